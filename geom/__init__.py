@@ -1,0 +1,40 @@
+"""Line of sight and measurement for tabletop wargames.
+
+>>> import geom
+>>> scene = geom.load("crossroads")
+>>> geom.rules("warzone-eternal").sight(scene, "marine", "legionnaire").level
+'heavy'
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from geom.errors import GeomError
+
+if TYPE_CHECKING:
+    from geom.asking import ask
+    from geom.formats.scene_file import load, save
+    from geom.games.registry import rules
+    from geom.scene.scene import Scene
+
+__all__ = ["GeomError", "Scene", "ask", "load", "rules", "save"]
+
+_HOMES = {
+    "Scene": "geom.scene.scene",
+    "ask": "geom.asking",
+    "load": "geom.formats.scene_file",
+    "rules": "geom.games.registry",
+    "save": "geom.formats.scene_file",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Import on first use, so that `import geom` loads no heavy library."""
+        if name not in _HOMES:
+            raise AttributeError(f"module 'geom' has no attribute {name!r}")
+        return globals().setdefault(name, getattr(importlib.import_module(_HOMES[name]), name))
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,0 +1,3 @@
+from geom.cli import main
+
+main()

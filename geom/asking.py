@@ -1,0 +1,58 @@
+"""A question as plain data in, an answer as plain data out."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from geom import forms
+from geom.errors import MissingValue, inside
+from geom.games.registry import rules_with
+from geom.games.rules import Rules
+from geom.questions import QUESTIONS, Question
+from geom.scene.scene import Scene, board_of
+
+
+class Asked(NamedTuple):
+    """A question with its answer, and the scene and rules that it came to be asked under."""
+
+    question: Question
+    scene: Scene
+    rules: Rules
+    answer: Any
+
+    def to_dict(self) -> dict[str, Any]:
+        answer: dict[str, Any] = self.answer.to_dict()
+        if getattr(self.question, "close_call", False):
+            answer["close_call"] = self.answer.close_call
+        return answer | {name: answer.get(name, []) for name in ("reasons", "warnings")}
+
+
+def ask(scene: Scene, question: Mapping[str, Any]) -> dict[str, Any]:
+    """Answer a question such as `{"ask": "sight", "source": "a", "target": "b"}`."""
+    return put(scene, question).to_dict()
+
+
+def put(scene: Scene, data: object) -> Asked:
+    board_of(scene)
+    given = forms.mapping(data, '{"ask": "sight", "source": "a", "target": "b"}')
+    name = next((value for key, value in given.items() if forms.folded(key) == "ask"), None)
+    if name is None:
+        raise MissingValue(f'"ask" is missing. Give one of {", ".join(QUESTIONS)}.')
+    with inside("ask"):
+        name = forms.one_of("question", QUESTIONS, joiner="_")(name)
+    question = QUESTIONS[name].read(given)
+    rules = rules_with(question.game or scene.game, question.options or {})
+    with inside("place"):
+        scene = _placed(scene, question.place or {})
+    answer = getattr(rules, question.method or name)(scene, **question.arguments())
+    return Asked(question, scene, rules, answer)
+
+
+def _placed(scene: Scene, places: Mapping[str, Any]) -> Scene:
+    for name, place in places.items():
+        is_position = not isinstance(place, Mapping) or "xy" in map(forms.folded, place)
+        with inside(str(name)):
+            changes = forms.keyed(
+                {"at": place} if is_position else place, ("at", "facing", "pose", "rotation")
+            )
+        scene = scene.move(name, **changes)
+    return scene

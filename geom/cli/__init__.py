@@ -1,0 +1,61 @@
+"""The `geom` command."""
+
+import os
+import re
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from cyclopts import App, CycloptsError
+
+from geom.cli import commands, output, questions
+from geom.errors import BadValue, GeomError
+from geom.questions import QUESTIONS
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        _app()([_unflagged(word) for word in words], exit_on_error=False, print_error=False)
+        sys.stdout.flush()
+    except (GeomError, CycloptsError) as error:
+        if isinstance(error, CycloptsError):
+            error = BadValue(f"{' '.join(str(error).split())} See geom --help.")
+        output.show_error(error, as_json="--json" in words)
+        sys.exit(BAD_INPUT)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except BrokenPipeError:  # The reader, such as head, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(0)
+
+
+def _app() -> App:
+    app = App(
+        name="geom",
+        help="Line of sight and measurement for tabletop wargames.",
+        help_format="plaintext",
+        version=_version,
+        result_action="return_value",
+        suppress_keyboard_interrupt=False,
+    )
+    for order, (name, question) in enumerate(QUESTIONS.items()):
+        command = questions.command(name, question)
+        app.command(command, name=name.replace("_", "-"), group="Questions", sort_key=order)
+    for command in commands.ALL:
+        app.command(command)
+    return app
+
+
+def _unflagged(word: str) -> str:
+    """A spot such as -2,10 is not a flag."""
+    return f"({word})" if re.match(r"-[\d.][^=;]*,[^=;]*$", word) else word
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("geom-los")

@@ -1,0 +1,71 @@
+"""The commands that are not questions."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import geom
+from geom.cli import output
+from geom.cli.words import AsJson, SceneName
+
+_DEMO = [
+    {"ask": "sight", "source": "marine", "target": "legionnaire"},
+    {"ask": "shot", "source": "sniper", "target": "razide", "ranges": {"short": 12, "long": 36}},
+    {"ask": "matrix"},
+]
+
+
+def check(
+    scene: SceneName,
+    /,
+    *,
+    game: Annotated[str | None, Parameter(help="The game to check it for.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find the faults in a scene, and warn of likely slips."""
+    from geom.games.check import cautions
+
+    table = geom.load(scene)
+    found = cautions(table, geom.rules(game or table.game))
+    counts = {
+        "terrain": len(table.terrain),
+        "models": len(table.models),
+        "regions": len(table.regions),
+    }
+    if as_json:
+        output.show_json(counts | {"warnings": [warning._asdict() for warning in found]})
+        return
+    output.show_warnings(found)
+    output.say(f"{scene} has no faults: {output.phrase(counts | {'warnings': len(found)})}.")
+
+
+def demo(
+    *,
+    out: Annotated[Path, Parameter(help="Where to save the picture.")] = Path("crossroads.png"),
+    as_json: AsJson = False,
+) -> None:
+    """Rule on the bundled table "crossroads", and save a picture of one ruling."""
+    from geom.asking import put
+    from geom.formats.scene_file import bundled
+    from geom.view import NoOpenGL, save_picture
+
+    scene = geom.load(bundled()["crossroads"])
+    asked = [put(scene, question) for question in _DEMO]
+    for each in [] if as_json else asked:
+        output.show_answer(each)
+        output.say()
+    picture: str | None = str(out)
+    try:
+        save_picture(asked[0], out)
+    except NoOpenGL as error:
+        picture = None
+        print(f"geom: no picture: {error}", file=sys.stderr)
+    if as_json:
+        output.show_json({"answers": [each.to_dict() for each in asked], "picture": picture})
+    elif picture:
+        output.say(f"Saved a picture of the first ruling as {picture}")
+
+
+ALL = (check, demo)

@@ -1,0 +1,101 @@
+"""Prints answers for people and for programs. Users' text is never markup or a control code."""
+
+import io
+import json
+import sys
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from geom.errors import GeomError, printable
+
+if TYPE_CHECKING:
+    from geom.asking import Asked
+    from geom.games.answers import Caution
+
+_TOLD_APART = ("reasons", "warnings", "lines", "crossings")
+_MARKS = ".123456789"
+
+
+def say(text: str = "", style: str = "") -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    if style and sys.stdout.isatty():
+        from rich.console import Console
+        from rich.text import Text
+
+        Console(soft_wrap=True).print(Text(printable(text), style))
+    else:
+        print(printable(text))
+
+
+def show_json(data: object) -> None:
+    print(json.dumps(data, allow_nan=False))
+
+
+def show_error(error: GeomError, *, as_json: bool) -> None:
+    print(f"geom: {error}", file=sys.stderr)
+    if as_json:
+        show_json({"error": {"code": error.code, "message": str(error)}})
+
+
+def show_answer(asked: "Asked") -> None:
+    answer = asked.to_dict()
+    if "ids" in answer:
+        _show_matrix(answer["ids"], answer["level"], asked.rules.levels)
+        return
+    say(str(asked.answer), "bold")
+    for reason in answer["reasons"]:
+        say(f"  {reason['text']}" + (f" ({reason['section']})" if reason["section"] else ""))
+    say()
+    show_rows(
+        [
+            (name.replace("_", " "), phrase(v))
+            for name, v in answer.items()
+            if name not in _TOLD_APART
+        ]
+    )
+    for line in answer.get("lines", []):
+        outcome = (
+            f"stopped by {line['blockers'][0]} at {phrase(line['stop'])}"
+            if line["stop"]
+            else "clear"
+        )
+        say(f"  line {phrase(line['start'])} to {phrase(line['end'])}: {outcome}", "dim")
+    for hit in answer.get("crossings", []):
+        say(f"  meets {hit['id']} at {phrase(hit['point'])}", "dim")
+    show_warnings(asked.answer.warnings)
+
+
+def show_warnings(warnings: Iterable["Caution"]) -> None:
+    for warning in warnings:
+        say(f"warning: {warning.text}", "yellow")
+
+
+def show_rows(rows: list[Any]) -> None:
+    """In columns."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        say("  " + "  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def phrase(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{round(value, 3) + 0:g}"
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {phrase(item)}" for key, item in value.items()) or "none"
+    if isinstance(value, list | tuple):
+        listing = ", ".join(map(phrase, value)) or "none"
+        return f"({listing})" if value and isinstance(value[0], float) else listing
+    return "none" if value is None else str(value)
+
+
+def _show_matrix(ids: list[str], levels: list[list[int]], names: tuple[str, ...]) -> None:
+    marks = [*_MARKS[: len(names) - 1], "#"]
+    say("Rows look at columns: " + ", ".join(map("{} {}".format, marks, names)), "bold")
+    digits = len(str(len(ids)))
+    numbers = [f"{i + 1:>{digits}}" for i in range(len(ids))]
+    heading = [("", "", " ".join(number[place] for number in numbers)) for place in range(digits)]
+    cells = (" ".join(marks[level] for level in row) for row in levels)
+    show_rows([*heading, *zip(numbers, map(printable, ids), cells, strict=True)])

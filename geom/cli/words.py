@@ -1,0 +1,48 @@
+"""Command-line words as the values of a JSON question."""
+
+from collections.abc import Collection, Iterable
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+from geom.errors import BadValue, quote
+
+SceneName = Annotated[str, Parameter(help="A scene file, or the name of a bundled table.")]
+AsJson = Annotated[bool, Parameter(name="--json", negative=(), help="Print JSON, for programs.")]
+
+
+def value_of(word: str, ids: Collection[str] = ()) -> Any:
+    """An id as it is, `12,20` as a list, `1,2;3,4` as a list of lists, and `a=1,b=2,3` as a
+    mapping. Anything in braces or square brackets is YAML, and so may be JSON."""
+    if word in ids:
+        return word
+    if word.lstrip().startswith(("{", "[")):
+        from geom.formats.documents import Document
+
+        return Document(word, is_json=False).data
+    if "=" in word:
+        return _mapping(word)
+    if ";" in word:
+        return [value_of(part) for part in word.split(";") if part.strip()]
+    return [part.strip() for part in word.strip("()").split(",")] if "," in word else word
+
+
+def merged(words: Iterable[str]) -> dict[str, Any]:
+    """One mapping from a flag that was given several times."""
+    whole: dict[str, Any] = {}
+    for word in words:
+        if not isinstance(part := value_of(word), dict):
+            raise BadValue(f"{quote(word)} has no name. Write it as name=value.")
+        whole |= part
+    return whole
+
+
+def _mapping(word: str) -> dict[str, Any]:
+    """A comma ends a value only where the next part has a name of its own."""
+    name, _, rest = word.partition("=")
+    if rest.lstrip().startswith("{") or "=" not in rest:
+        return {name.strip(): value_of(rest.strip())}
+    value, comma, _ = rest.partition("=")[0].rpartition(",")
+    if not comma:
+        raise BadValue(f"{quote(word)} will not do. Write it as name=value,name=value.")
+    return {name.strip(): value_of(value.strip())} | _mapping(rest[len(value) + 1 :])

@@ -1,0 +1,106 @@
+"""Errors for bad input. Each names the value, its place and the remedy, and has a stable code."""
+
+import difflib
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+Steps = tuple[str | int, ...]
+"""The keys and indices that lead to a value in a scene or a question."""
+
+
+class GeomError(ValueError):
+    """Bad input. The message may change between releases; `code` does not."""
+
+    code = "error"
+
+    def __init__(self, message: str, *steps: str | int) -> None:
+        super().__init__(message)
+        self.problem = message
+        self.steps: Steps = steps
+        self.place: str | None = None
+        self.line: int | None = None
+
+    def __str__(self) -> str:
+        place = spell(self.steps) if self.place is None else self.place
+        return printable(f"{place}: {self.problem}" if place else self.problem)
+
+
+class BadValue(GeomError):
+    code = "bad-value"
+
+
+class MissingValue(GeomError):
+    code = "missing-value"
+
+
+class UnknownName(GeomError):
+    """A key, kind, game, option or question that does not exist."""
+
+    code = "unknown-name"
+
+
+class UnknownId(GeomError):
+    code = "unknown-id"
+
+
+class DuplicateId(GeomError):
+    code = "duplicate-id"
+
+
+class BadFile(GeomError):
+    code = "bad-file"
+
+
+class BadMesh(GeomError):
+    code = "bad-mesh"
+
+
+class NoRule(GeomError):
+    """A question that the game has no rule for."""
+
+    code = "no-rule"
+
+
+@contextmanager
+def inside(*steps: str | int) -> Iterator[None]:
+    """Place any error raised in the block under these keys."""
+    try:
+        yield
+    except GeomError as error:
+        error.steps = (*steps, *error.steps)
+        raise
+
+
+def spell(steps: Steps) -> str:
+    """Write a place as people do.
+
+    >>> spell(("area", "outline", 2))
+    'area.outline[2]'
+    """
+    return "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in steps).removeprefix(".")
+
+
+def printable(text: str) -> str:
+    """Escape whatever a terminal would obey or hide instead of showing."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def quote(value: object, longest: int = 80) -> str:
+    """A user's value as they might have typed it, cut short if it is long."""
+    try:
+        text = json.dumps(value, ensure_ascii=False, default=str)
+    except (TypeError, ValueError, RecursionError):
+        text = f"a {type(value).__name__}"
+    return text if len(text) <= longest else text[: longest - 3] + "..."
+
+
+def suggest(wrong: object, known: Iterable[str], most: int = 16) -> str:
+    """The remedy for a name that does not exist: the nearest match, or else the choices."""
+    names = list(known)
+    folded = {name.casefold(): name for name in names}
+    if nearest := difflib.get_close_matches(str(wrong).casefold(), folded, n=1):
+        return f"Did you mean {quote(folded[nearest[0]])}?"
+    if not names:
+        return "There are none."
+    return f"Choose from {', '.join(names[:most])}{', ...' if len(names) > most else '.'}"

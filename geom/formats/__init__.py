@@ -1,0 +1,1 @@
+"""Files that geom reads and writes."""

@@ -1,0 +1,159 @@
+"""YAML and JSON text as plain data, with the line that each value is on."""
+
+import codecs
+import json
+import re
+from contextlib import suppress
+from typing import Any
+
+from ruamel.yaml import YAML, YAMLError, nodes
+
+from geom.errors import BadFile, Steps, quote
+from geom.forms import folded
+
+_MOST_VALUES = 5_000_000  # Aliases can make a short file stand for billions.
+_AS_TYPED = ("id", "name", "side", "unit", "file")
+_TAG = "tag:yaml.org,2002:"
+_NUMBER = re.compile(r"[-+]?(\d+|(?P<float>(\d+\.\d*|\.\d+|\d+)([eE][-+]?\d+)?))", re.ASCII)
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def decode(data: bytes) -> str:
+    """Text in any encoding that an editor on any system is likely to save."""
+    marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
+    if not marked and 0 in data[:2]:
+        marked = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    for encoding in marked[:1] or ("utf-8-sig", "cp1252"):
+        with suppress(UnicodeDecodeError):
+            return data.decode(encoding).rstrip("\x1a")
+    raise BadFile("this is not text. Save it as UTF-8.")
+
+
+class Document:
+    """JSON is tried first, because YAML's reader is slow and stumbles on tabs."""
+
+    def __init__(self, text: str, is_json: bool) -> None:
+        self._text = text
+        self._budget = _MOST_VALUES
+        try:
+            self.data = self._read(is_json)
+        except RecursionError:
+            raise BadFile("this is nested too deeply, or refers to itself. Flatten it.") from None
+
+    def line(self, steps: Steps) -> int | None:
+        """The line of the value that the steps lead to, or of the nearest that holds it."""
+        try:
+            node = _compose(self._text.replace("\t", " "))
+        except BadFile:
+            return None
+        line = node.start_mark.line if node else 0
+        for step in steps:
+            if isinstance(node, nodes.MappingNode):
+                found = [pair for pair in node.value if folded(pair[0].value) == folded(step)]
+            elif isinstance(node, nodes.SequenceNode) and isinstance(step, int):
+                found = [(item, item) for item in node.value[step : step + 1]]
+            else:
+                found = []
+            if not found:
+                break
+            line, node = found[-1][0].start_mark.line, found[-1][1]
+        return int(line) + 1
+
+    def _read(self, is_json: bool) -> Any:
+        try:
+            return json.loads(self._text, object_pairs_hook=_without_repeats)
+        except json.JSONDecodeError as error:
+            fault = _at(
+                error.lineno, f"this is not valid JSON: {error.msg.lower()}. Mend it there."
+            )
+        except BadFile as error:  # Read as YAML, a repeated key is found again with its line.
+            fault, is_json = error, False
+        except ValueError:
+            raise BadFile("it has a number with thousands of digits. Shorten it.") from None
+        if is_json:
+            raise fault
+        root = _compose(self._text)
+        return root and self._plain(root, as_typed=False, in_extra=False)
+
+    def _plain(self, node: nodes.Node, *, as_typed: bool, in_extra: bool) -> Any:
+        self._budget -= 1
+        if self._budget < 0:
+            raise _at(
+                _line(node), f"it stands for over {_MOST_VALUES:,} values. Use fewer aliases."
+            )
+        if isinstance(node, nodes.SequenceNode):
+            return [self._plain(item, as_typed=False, in_extra=in_extra) for item in node.value]
+        if isinstance(node, nodes.MappingNode):
+            return self._mapping(node, in_extra)
+        return _scalar(node, as_typed)
+
+    def _mapping(self, node: nodes.Node, in_extra: bool) -> dict[str, Any]:
+        own: dict[str, Any] = {}
+        merged: dict[str, Any] = {}
+        for key, value in node.value:
+            if not isinstance(key, nodes.ScalarNode):
+                raise _at(_line(key), "a key must be a word. Look for a stray bracket.")
+            if key.value in own:
+                raise _at(_line(key), f"{quote(key.value)} is given twice. Keep one.")
+            name = folded(key.value)
+            as_typed = name in _AS_TYPED and not in_extra
+            item = self._plain(value, as_typed=as_typed, in_extra=in_extra or name == "extra")
+            if key.tag != f"{_TAG}merge":
+                own[key.value] = item
+                continue
+            for part in item if isinstance(item, list) else [item]:
+                if not isinstance(part, dict):
+                    raise _at(_line(key), "<< takes a mapping, or a list of them.")
+                merged = part | merged
+        return merged | own
+
+
+def _compose(text: str) -> Any:
+    try:
+        return YAML(typ="safe", pure=True).compose(text)
+    except YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        problem = getattr(error, "problem", None) or str(error).splitlines()[0]
+        opened = getattr(error, "context_mark", None)
+        remedy = (
+            "Indent with spaces." if "'\\t'" in problem else "Check the brackets and indentation"
+        )
+        if not remedy.endswith("."):
+            remedy += f" from line {opened.line + 1}." if opened else "."
+        raise _at(mark and mark.line + 1, f"this is not valid YAML: {problem}. {remedy}") from None
+    except (AssertionError, ValueError, OverflowError) as error:
+        raise BadFile(f"this is not valid YAML: {error}. Mend or remove that.") from None
+
+
+def _scalar(node: nodes.Node, as_typed: bool) -> object:
+    """Numbers are decimal, and dates are text. An id such as 087589 stays as it was typed."""
+    text, tag = node.value, str(node.tag).removeprefix(_TAG)
+    if tag == "null":
+        return None
+    if as_typed or tag not in ("bool", "int", "float"):
+        return text
+    if tag == "bool":
+        return text.lower() in ("true", "yes", "on", "y")
+    number = _NUMBER.fullmatch(text) if len(text) < 400 else None
+    return text if not number else float(text) if number["float"] else int(text)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(mapping := dict(pairs)) < len(pairs):
+        raise BadFile("a key is given twice. Keep one.")
+    return mapping
+
+
+def _line(node: nodes.Node) -> int:
+    return int(node.start_mark.line) + 1
+
+
+def _at(line: int | None, problem: str) -> BadFile:
+    error = BadFile(problem)
+    error.line = line
+    return error

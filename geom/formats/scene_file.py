@@ -1,0 +1,131 @@
+"""Reads and writes scene files (docs/scene-file.md)."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from geom import forms, units
+from geom.errors import BadFile, BadValue, GeomError, Steps, inside, quote, spell, suggest
+from geom.formats import writing
+from geom.formats.documents import Document, decode
+from geom.games.registry import known_game
+from geom.scene.scene import FORMAT, Scene, SceneForm, board_of, form_of, read_format
+
+_LARGEST_FILE = 64 << 20
+_ITEMS = {"terrain": "piece", "models": "model", "regions": "region"}
+_PACKAGE = Path(__file__).parent.parent
+
+
+def load(source: str | os.PathLike[str] | Mapping[str, Any]) -> Scene:
+    """A scene from a YAML or JSON file, the name of a bundled table, or a mapping.
+
+    Paths in a mapping are relative to the current folder.
+    """
+    if isinstance(source, Mapping):
+        return _read(source, Path(), None, None)
+    if not isinstance(source, str | os.PathLike):
+        raise BadValue(f"{quote(source)} is not a scene. Give a path, a table's name or a mapping.")
+    path = _find(source)
+    try:
+        document = Document(decode(_contents(path)), path.suffix.lower() == ".json")
+        if document.data is None:
+            raise BadFile("it is empty. A scene needs at least a line such as table: [36, 36].")
+    except GeomError as error:
+        error.place = f"{source}:{error.line}" if error.line else str(source)
+        raise
+    return _read(document.data, path.parent, str(source), document)
+
+
+def save(scene: Scene, path: str | os.PathLike[str]) -> None:
+    """Write a scene as JSON if the name ends in .json, and otherwise as YAML.
+
+    A failure leaves any file that was there as it was. Meshes are referred to, not copied.
+    """
+    board_of(scene)
+    path = Path(path)
+    listed = form_of(scene).model_dump(exclude_defaults=True, context=path.parent.resolve())
+    head = {
+        "format": FORMAT,
+        "name": scene.name,
+        "game": scene.game,
+        "table": forms.written(scene.table),
+    }
+    data = {
+        key: list(value) if isinstance(value, tuple) else value
+        for key, value in (head | listed).items()
+        if value is not None
+    }
+    text = writing.as_json(data) if path.suffix.lower() == ".json" else writing.as_yaml(data)
+    writing.write_whole(path, text.encode())
+
+
+def bundled() -> dict[str, Path]:
+    """The tables that come with geom. A checkout keeps them beside the package."""
+    folder = _PACKAGE / "terrain_maps"
+    folder = folder if folder.is_dir() else _PACKAGE.parent / "terrain_maps"
+    return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
+
+
+def _find(source: str | os.PathLike[str]) -> Path:
+    path, tables = Path(source), bundled()
+    if os.path.exists(path) and not os.path.isdir(path):  # noqa: PTH110, PTH112 - these never raise
+        return path
+    if isinstance(source, str) and forms.folded(source) in tables:
+        return tables[forms.folded(source)]
+    if os.path.isdir(path):  # noqa: PTH112
+        raise BadFile(f"{quote(str(source), 300)} is a folder. Name a scene file.")
+    beside = [str(p) for kind in ("yaml", "yml", "json") for p in _glob(path.parent, f"*.{kind}")]
+    raise BadFile(
+        f"there is no file or table {quote(str(source), 300)}. {suggest(source, [*tables, *beside])}"
+    )
+
+
+def _glob(folder: Path, pattern: str) -> list[Path]:
+    return sorted(folder.glob(pattern)) if os.path.isdir(folder) else []  # noqa: PTH112
+
+
+def _contents(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(_LARGEST_FILE + 1)
+    except OSError as error:
+        raise BadFile(f"cannot read it: {error.strerror}.") from None
+    if len(data) > _LARGEST_FILE:
+        raise BadFile(f"it is over {_LARGEST_FILE >> 20} MB. Keep meshes in files of their own.")
+    return data
+
+
+def _read(data: Any, folder: Path, file: str | None, document: Document | None) -> Scene:
+    try:
+        head = _by_folded_key(forms.mapping(data, "keys and values, such as table: [36, 36]"))
+        with inside("format"):  # First, since a later format may have keys that this one lacks.
+            read_format(head.get("format", FORMAT), forms.IN_PYTHON)
+        with inside("units"):
+            origin = forms.Origin(units.unit(head.get("units", "in")), folder)
+        form = SceneForm.read(data, origin)
+        with inside("game"):
+            game = known_game(form.game)
+        return Scene(form.model_copy(update={"game": game}))
+    except GeomError as error:
+        error.line = document and document.line(error.steps)
+        where = file and (f"{file}:{error.line}" if error.line else file)
+        error.place = ": ".join(filter(None, [where, *_named(data, error.steps)]))
+        raise
+
+
+def _by_folded_key(data: Mapping[Any, Any]) -> dict[str, Any]:
+    return {forms.folded(key): value for key, value in data.items() if value is not None}
+
+
+def _named(data: Any, steps: Steps) -> list[str]:
+    """Steps in words, with an item called by its id."""
+    match steps:
+        case (str(key), int(index), *rest) if key in _ITEMS:
+            item = _by_folded_key(data)[key][index]
+            name = _by_folded_key(item).get("id") if isinstance(item, Mapping) else None
+            return [
+                f"{_ITEMS[key]} {index + 1 if name is None else quote(name)}",
+                spell(tuple(rest)),
+            ]
+    return [spell(steps)]

@@ -1,0 +1,78 @@
+"""Writes plain data as YAML or JSON, and files whole or not at all."""
+
+import io
+import json
+import os
+import re
+import secrets
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString
+
+from geom.errors import BadFile, quote
+
+
+def as_json(data: dict[str, Any]) -> str:
+    """With each item of a list of mappings on its own line."""
+
+    def entry(value: Any) -> str:
+        if not _is_listing(value):
+            return json.dumps(value)
+        return "[\n" + ",\n".join(f"    {json.dumps(item)}" for item in value) + "\n  ]"
+
+    return "{\n" + ",\n".join(f'  "{key}": {entry(value)}' for key, value in data.items()) + "\n}\n"
+
+
+def as_yaml(data: dict[str, Any]) -> str:
+    """With each item of a list of mappings on its own line."""
+    yaml, text = YAML(), io.StringIO()
+    yaml.width = 1 << 20
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    yaml.dump(
+        {k: [*map(_inline, v)] if _is_listing(v) else _inline(v) for k, v in data.items()}, text
+    )
+    return text.getvalue()
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write beside the file, then swap: a failure leaves the old file as it was."""
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".geom-{secrets.token_hex(6)}.tmp"
+    try:
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.is_file():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        problem = f"cannot write {quote(str(path), 300)}: {error.strerror}"
+        raise BadFile(f"{problem}. Choose a folder that exists and can be written.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _is_listing(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def _inline(value: Any) -> Any:
+    if isinstance(value, str) and not re.fullmatch(r"\w[\w ./+-]*", value):
+        return DoubleQuotedScalarString(value)
+    if not isinstance(value, dict | list):
+        return value
+    is_mapping = isinstance(value, dict)
+    flow = (
+        CommentedMap({_inline(k): _inline(v) for k, v in value.items()})
+        if is_mapping
+        else CommentedSeq(map(_inline, value))
+    )
+    flow.fa.set_flow_style()
+    return flow

@@ -1,0 +1,1 @@
+"""One adapter a game. Each reads like its rulebook, and holds no geometry."""

@@ -1,0 +1,69 @@
+"""What every answer has: fields worked out when first read, reasons, warnings and a JSON form."""
+
+from typing import Any, ClassVar, NamedTuple, TypeVar
+
+from geom.lazy import lazy
+
+T = TypeVar("T")
+
+
+class Reason(NamedTuple):
+    """Why a ruling is what it is. The text may change between releases; the code does not."""
+
+    code: str
+    text: str
+    section: str
+    """Of the rulebook."""
+
+    def saying(self, **values: object) -> "Reason":
+        """With the blanks in its text filled."""
+        return self._replace(text=self.text.format(**values))
+
+
+class Caution(NamedTuple):
+    """A warning: something that did not stop the ruling, but that a player should know."""
+
+    code: str
+    text: str
+
+
+class fact(lazy[T]):
+    """Marks a field of an answer. It is worked out when first read, and is in the JSON form."""
+
+
+class Answer:
+    _fields: ClassVar[tuple[str, ...]] = ()
+
+    def __init_subclass__(cls) -> None:
+        own = [name for name, value in vars(cls).items() if isinstance(value, fact)]
+        names = dict.fromkeys([*cls._fields, *own, "reasons", "warnings"])
+        cls._fields = tuple(sorted(names, key=lambda name: name in ("reasons", "warnings")))
+
+    @fact
+    def reasons(self) -> list[Reason]:
+        return []
+
+    @fact
+    def warnings(self) -> list[Caution]:
+        return []
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every field, as plain data that `json.dumps` takes."""
+        return {name: _plain(getattr(self, name)) for name in self._fields}
+
+    def __str__(self) -> str:
+        """The ruling in a line."""
+        return type(self).__name__
+
+    def __repr__(self) -> str:
+        return f"<{self}>"
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return value.tolist() if hasattr(value, "tolist") else value

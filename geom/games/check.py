@@ -1,0 +1,63 @@
+"""Finds what is odd about a scene that is valid: likely slips, for `geom check`."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from geom.games.answers import Caution
+from geom.games.rules import Rules
+from geom.measure import contact
+from geom.measure.cast import Cast
+from geom.scene.scene import Scene, board_of
+from geom.tolerances import CONTACT
+
+_FAR_FROM_ASKED = 1.0
+
+
+def cautions(scene: Scene, rules: Rules) -> list[Caution]:
+    return [*_about_terrain(scene), *_about_models(scene), *rules.cautions(scene)]
+
+
+def _about_terrain(scene: Scene) -> Iterator[Caution]:
+    for piece in scene.terrain.values():
+        low, high = piece.bounds
+        if (high[:2] < 0).any() or (low[:2] > scene.table).any():
+            yield Caution("off-table", f"{piece.id} is off the table. Check its at, and the units.")
+        if piece.solid and low[2] < -CONTACT:
+            yield Caution("below-table", f"{piece.id} reaches {-low[2]:.3g} in below the table.")
+        if piece.is_a("dense") and not piece.area:
+            yield Caution("no-area", f"{piece.id} is dense but has no area. Give it one.")
+        if piece.kind == "smoke" and piece.level is None:
+            yield Caution("no-level", f"{piece.id} is smoke with no level. Give it one.")
+
+
+def _about_models(scene: Scene) -> Iterator[Caution]:
+    board = board_of(scene)
+    cast, solids = Cast.of(board), board.ground.solid_pieces
+    cuts, touches = (
+        cast.meeting(how, slice(None)) for how in (contact.CUTS_INTO, contact.BASE_TOUCHES)
+    )
+    trouble = cast.trouble(scene.table, slice(None))
+    for seat, model in enumerate(board.models):
+        name, z = model.id, scene.position(model.id)[2]
+        if trouble[seat] & contact.OFF_TABLE:
+            yield Caution("off-table", f"{name} is not wholly on the table.")
+        if trouble[seat] & contact.BURIED:
+            yield Caution(
+                "buried", f"{name} is inside solid terrain. Leave out its z, and it will stand."
+            )
+        if trouble[seat] & contact.ON_A_MODEL:
+            yield Caution("models-overlap", f"{name} overlaps another model.")
+        for piece in (solids[i] for i in np.flatnonzero(cuts[seat]) if solids[i].kind != "woods"):
+            yield Caution(
+                "cut-off", f"{name} overlaps {piece.id}. The part cut off does not count."
+            )
+        if model.at.z and z > CONTACT and not touches[seat].any() and "airborne" not in model.tags:
+            yield Caution(
+                "floating", f"{name} stands on nothing. Tag it airborne, or leave out its z."
+            )
+        if model.at.near is not None and abs(z - model.at.near) > _FAR_FROM_ASKED:
+            yield Caution(
+                "no-floor",
+                f"{name} has no floor with room near {model.at.near:g}, and stands at {z:.3g}.",
+            )

@@ -1,0 +1,65 @@
+"""Finds a game's adapter by name: ours, or another package's through the `geom.games` entry point."""
+
+import dataclasses
+import functools
+import pkgutil
+import typing
+from collections.abc import Mapping
+
+import pydantic
+
+from geom import forms
+from geom.errors import UnknownName, inside, quote, suggest
+
+if typing.TYPE_CHECKING:
+    from geom.games.rules import Rules
+
+_OURS = {
+    "warzone-eternal": "geom.games.adapters.warzone_eternal:WarzoneEternal",
+}
+
+
+def rules(game: str, /, **options: object) -> "Rules":
+    """The rules of a game. Keyword options are house rules.
+
+    >>> rules("warzone-eternal", models_block=False).levels
+    ('clear', 'light', 'heavy', 'blocked')
+    """
+    return rules_with(game, options)
+
+
+def rules_with(game: object, options: Mapping[str, object]) -> "Rules":
+    with inside("game"):
+        adapter = _adapter(known_game(game))
+    with inside("options"):
+        return adapter(**dict(_options(adapter).read(options))) if options else adapter()
+
+
+def known_game(game: object) -> str:
+    """A game's name in its one spelling."""
+    if (name := forms.folded(game)) not in _OURS and name not in games():
+        raise UnknownName(f"there is no game {quote(game)}. {suggest(game, games())}")
+    return name
+
+
+def games() -> dict[str, str]:
+    """Where each installed game's adapter is."""
+    from importlib.metadata import entry_points
+
+    others = {forms.folded(entry.name): entry.value for entry in entry_points(group="geom.games")}
+    return _OURS | {name: place for name, place in others.items() if name not in _OURS}
+
+
+@functools.cache
+def _adapter(name: str) -> type["Rules"]:
+    adapter: type[Rules] = pkgutil.resolve_name(_OURS.get(name) or games()[name])
+    return adapter
+
+
+@functools.cache
+def _options(adapter: type["Rules"]) -> type[forms.Form]:
+    hints = typing.get_type_hints(adapter, include_extras=True)
+    fields: dict[str, typing.Any] = {
+        f.name: (hints[f.name], f.default) for f in dataclasses.fields(adapter)
+    }
+    return pydantic.create_model(f"{adapter.__name__}Options", __base__=forms.Form, **fields)

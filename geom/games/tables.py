@@ -1,0 +1,124 @@
+"""Rulings on many pairs at once, as arrays."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from geom import forms
+from geom.errors import BadValue, inside, quote
+from geom.measure.cast import Cast
+from geom.rays.batches import as_rows, check_finite
+from geom.rays.shapes import Floats
+from geom.scene.scene import Scene, board_of
+from geom.scene.standing import EXACT, LOWEST
+from geom.sight.view import View
+from geom.tolerances import CONTACT
+
+if TYPE_CHECKING:
+    from geom.games.rules import Rules
+
+Arrays = dict[str, NDArray[Any]]
+
+
+class SightArrays:
+    """Arrays of one shape. `level` indexes `rules.levels`. A game may add arrays of its own."""
+
+    ids: tuple[str, ...]
+    visible: NDArray[np.bool_]
+    level: NDArray[np.int8]
+    modifier: NDArray[np.int8]
+
+    def __init__(self, ids: tuple[str, ...], arrays: Mapping[str, object]) -> None:
+        vars(self).update(ids=ids, **arrays)
+
+    def to_dict(self) -> dict[str, Any]:
+        """As plain data that `json.dumps` takes."""
+        return {
+            name: value.to_dict() if isinstance(value, SightArrays) else np.asarray(value).tolist()
+            for name, value in vars(self).items()
+        }
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.level.shape}: {', '.join(vars(self))}>"
+
+
+class SightAt(SightArrays):
+    """Positions by other models: what the model would see from each position."""
+
+    incoming: SightArrays
+    """The same the other way: what each other model would see of it."""
+    distance: Floats
+    positions: Floats
+    """(n, 3): where it would stand."""
+    fits: NDArray[np.bool_]
+    """(n,): whether it could be put there."""
+
+
+def sight_matrix(rules: "Rules", scene: Scene, threads: int | None) -> SightArrays:
+    board = board_of(scene)
+    rows, columns = np.triu_indices(count := len(board.models))
+    view = rules._view(Cast.of(board), np.column_stack([rows, columns]), threads)
+    order = np.empty((count, count), np.intp)
+    order[columns, rows] = 2 * np.arange(len(rows)) + 1
+    order[rows, columns] = 2 * np.arange(len(rows))
+    arrays = {name: found.ravel()[order] for name, found in _arrays(rules, view).items()}
+    return SightArrays(tuple(board.seats), arrays)
+
+
+def sight_at(
+    rules: "Rules",
+    scene: Scene,
+    model: str,
+    positions: ArrayLike,
+    others: Iterable[str] | None,
+    threads: int | None,
+) -> SightAt:
+    board = board_of(scene)
+    seat = board.seat(model)
+    with inside("others"):
+        names = [m for m in board.seats if board.seats[m] != seat] if others is None else others
+        seats = [board.seat(name) for name in ([names] if forms.is_single(names) else names)]
+    with inside("positions"):
+        places, floor = _read_places(positions)
+    cast = Cast.of(board).joined_by(board.at_each(seat, places, floor))
+    stand_ins = slice(len(board.models), None)
+    pairs = np.empty((len(places), len(seats), 2), np.int64)
+    pairs[..., 0], pairs[..., 1] = np.arange(len(cast.bodies))[stand_ins, None], seats
+    view = rules._view(cast, pairs.reshape(-1, 2), threads)
+
+    def one_way(arrays: Arrays, way: int) -> Arrays:
+        return {name: both[:, way].reshape(pairs.shape[:2]).copy() for name, both in arrays.items()}
+
+    ids, arrays = tuple(board.models[s].id for s in seats), _arrays(rules, view)
+    distance = {"distance": np.broadcast_to(rules.distance(view), view.pairs.shape)}
+    more = {
+        "positions": cast.bodies["at"][stand_ins].copy(),
+        "fits": cast.fits(scene.table, stand_ins),
+        "incoming": SightArrays(ids, one_way(arrays, 1)),
+    }
+    return SightAt(ids, {**one_way(arrays | distance, 0), **more})
+
+
+def _arrays(rules: "Rules", view: View) -> Arrays:
+    """Each is (pairs, 2): there and back."""
+    level = rules._levels(view)
+    modifiers = np.array([rules.modifiers.get(name, 0) for name in rules.levels], np.int8)
+    own = {name: np.broadcast_to(found, level.shape) for name, found in rules.arrays(view).items()}
+    return {
+        "visible": level != len(rules.levels) - 1,
+        "level": level,
+        "modifier": modifiers[level],
+    } | own
+
+
+def _read_places(positions: ArrayLike) -> tuple[Floats, float]:
+    given = as_rows(positions, 2, 3)
+    check_finite(given)
+    places = np.zeros((len(given), 3))
+    places[:, : given.shape[1]] = given
+    if len(sunk := np.flatnonzero(places[:, 2] < -CONTACT)):
+        point = quote(given[sunk[0]].tolist())
+        raise BadValue(f"{point} is below the table. Give a z of 0 or more.", int(sunk[0]))
+    return places, EXACT if given.shape[1] == 3 else LOWEST

@@ -1,0 +1,1 @@
+"""Distance, contact and containment, free of any game."""

@@ -1,0 +1,94 @@
+"""The gap between two bases, edge to edge, on their exact outlines."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from geom.rays.bodies import NOBODY, Body, Plan, is_round, outermost
+from geom.rays.jit import inline, kernel, step
+from geom.rays.shapes import Floats
+from geom.rays.structs import Records, records
+from geom.tolerances import CONTACT, LIMIT
+
+Indices = NDArray[np.int64]
+
+HORIZONTAL, VERTICAL, BASE_GAP, BODY_GAP = range(4)
+_CLOSE_ENOUGH = 1e-10
+
+
+@kernel
+def measure_gaps(cast: Records, pairs: Indices, gaps: Floats) -> None:
+    """For (n, 2) pairs of bodies, fill (n, 4) gaps: in plan; between the undersides of the bases;
+    and in space, between the bases and between the bodies. The last two are infinite for spots."""
+    bodies = records(cast)
+    for i in range(len(pairs)):
+        a, b = bodies[pairs[i, 0]], bodies[pairs[i, 1]]
+        across, rise = plan_gap(a, b), b.at[2] - a.at[2]
+        gaps[i, HORIZONTAL], gaps[i, VERTICAL] = across, abs(rise)
+        if a.seat == NOBODY or b.seat == NOBODY:
+            across = math.inf
+        gaps[i, BASE_GAP] = _in_space(across, rise, a.base_height, b.base_height)
+        gaps[i, BODY_GAP] = _in_space(across, rise, a.height, b.height)
+
+
+@inline
+def _in_space(across: float, rise: float, lower_height: float, upper_height: float) -> float:
+    return math.sqrt(across**2 + max(rise - lower_height, -rise - upper_height, 0.0) ** 2)
+
+
+@inline
+def overlap(a: Body, b: Body) -> bool:
+    """Whether two bodies take up the same space by more than contact allows."""
+    rise = b.at[2] - a.at[2]
+    if rise >= a.height - CONTACT or -rise >= b.height - CONTACT:
+        return False
+    return plan_gap(a, b, -CONTACT / 2 - LIMIT) == 0
+
+
+@step
+def plan_gap(a: Body, b: Body, grow: float = 0.0) -> float:
+    """Never negative, and the same both ways."""
+    x, y = a.at[0] - b.at[0], a.at[1] - b.at[1]
+    if is_round(a) and is_round(b):
+        return max(math.sqrt(x * x + y * y) - (a.half_length + b.half_length + 2 * grow), 0.0)
+    if x < 0 or (x == 0 and y < 0):
+        return _convex_gap(b, a, grow)
+    return _convex_gap(a, b, grow)
+
+
+@step
+def _convex_gap(a: Body, b: Body, grow: float) -> float:
+    """Gilbert, Johnson and Keerthi (1988): close in on the point of A - B nearest the origin."""
+    near = one = other = a.at[0] - b.at[0], a.at[1] - b.at[1]
+    for _ in range(200):
+        upper = math.hypot(near[0], near[1])
+        if upper <= _CLOSE_ENOUGH:
+            return 0.0
+        on_a, on_b = outermost(a, (-near[0], -near[1]), grow), outermost(b, near, grow)
+        new = on_a[0] - on_b[0], on_a[1] - on_b[1]
+        if upper - (new[0] * near[0] + new[1] * near[1]) / upper <= _CLOSE_ENOUGH:
+            break
+        turns = _turn(one, other), _turn(other, new), _turn(new, one)
+        if min(turns) > 0 or max(turns) < 0:
+            return 0.0
+        by_one, by_other = _nearest(one, new), _nearest(other, new)
+        if math.hypot(by_other[0], by_other[1]) < math.hypot(by_one[0], by_one[1]):
+            one, by_one = other, by_other
+        near, other = by_one, new
+        if math.hypot(near[0], near[1]) >= upper:
+            break
+    return upper
+
+
+@inline
+def _turn(a: Plan, b: Plan) -> float:
+    return a[0] * b[1] - a[1] * b[0]
+
+
+@inline
+def _nearest(a: Plan, b: Plan) -> Plan:
+    """The point between `a` and `b` that is nearest the origin."""
+    x, y = b[0] - a[0], b[1] - a[1]
+    t = min(max(-(a[0] * x + a[1] * y) / (x * x + y * y), 0.0), 1.0) if x or y else 0.0
+    return a[0] + t * x, a[1] + t * y

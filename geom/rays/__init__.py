@@ -1,0 +1,1 @@
+"""Lines against triangles, plain bodies and volumes, compiled. Knows nothing of tables or games."""

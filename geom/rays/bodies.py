@@ -1,0 +1,134 @@
+"""A body is an ellipse or a rectangle raised to a height, taken exactly, or else a figure mesh."""
+
+import math
+
+from geom.rays.jit import inline, step
+from geom.rays.shapes import Solid, next_crossing
+from geom.rays.structs import Byte, Struct
+from geom.rays.triangles import MISS
+from geom.rays.vectors import Vec, comes_first, dot, minus
+from geom.tolerances import END_ON_PLANE, GRAZE, LIMIT
+
+Plan = tuple[float, float]
+Interval = tuple[float, float]
+"""Fractions along a line. It is empty if the first is greater than the second."""
+
+NOBODY = -1
+
+
+class Body(Struct):
+    """A spot is a body with no size."""
+
+    at: Vec
+    heading: Plan
+    half_length: float
+    half_width: float
+    height: float
+    base_height: float
+    eye: float
+    reach: float
+    """The radius about `at`, in plan, that holds all of it."""
+    top: float
+    """The height above `at` that holds all of it."""
+    seat: int
+    """The body in the world that this one is, or stands in for; or NOBODY."""
+    group: int
+    is_square: Byte
+    has_figure: Byte
+    is_crowded: Byte
+    """Whether any solid reaches into it."""
+    figure: Solid
+
+
+@inline
+def is_round(body: Body) -> bool:
+    return body.half_length == body.half_width and not body.is_square
+
+
+@inline
+def half_axes(body: Body, grow: float) -> Plan:
+    return max(body.half_length + grow, LIMIT), max(body.half_width + grow, LIMIT)
+
+
+@inline
+def in_unit_frame(body: Body, point: Vec, grow: float) -> Plan:
+    """A point in the frame where the outline, grown by `grow`, is the unit circle or square."""
+    cos, sin = body.heading
+    x, y = point[0] - body.at[0], point[1] - body.at[1]
+    length, width = half_axes(body, grow)
+    return (x * cos + y * sin) / length, (y * cos - x * sin) / width
+
+
+@step
+def outermost(body: Body, towards: Plan, grow: float) -> Plan:
+    """The grown outline's farthest point in a direction; of a whole side, its middle."""
+    cos, sin = body.heading
+    length, width = half_axes(body, grow)
+    along, across = towards[0] * cos + towards[1] * sin, towards[1] * cos - towards[0] * sin
+    if body.is_square:
+        square_on = 1e-9 * (abs(along) + abs(across))
+        x = math.copysign(length, along) if abs(along) > square_on else 0.0
+        y = math.copysign(width, across) if abs(across) > square_on else 0.0
+    else:
+        size = math.sqrt((along * length) ** 2 + (across * width) ** 2)
+        x, y = along * length * length / size, across * width * width / size
+    return body.at[0] + x * cos - y * sin, body.at[1] + x * sin + y * cos
+
+
+@inline
+def clip_to_range(start: float, end: float, low: float, high: float, part: Interval) -> Interval:
+    """Cut `part` to where a coordinate, going from `start` to `end`, is from `low` to `high`."""
+    if start == end:
+        return part if low <= start <= high else (1.0, 0.0)
+    one, other = (low - start) / (end - start), (high - start) / (end - start)
+    return max(part[0], min(one, other)), min(part[1], max(one, other))
+
+
+@step
+def clip_to_outline(body: Body, start: Vec, end: Vec, grow: float) -> Interval:
+    """The part of a line that is inside the grown outline, in plan."""
+    x, y = in_unit_frame(body, start, grow)
+    end_x, end_y = in_unit_frame(body, end, grow)
+    if body.is_square:
+        return clip_to_range(y, end_y, -1.0, 1.0, clip_to_range(x, end_x, -1.0, 1.0, (0.0, 1.0)))
+    dx, dy = end_x - x, end_y - y
+    size = dx * dx + dy * dy
+    if size == 0:
+        return (0.0, 1.0) if x * x + y * y <= 1 else (1.0, 0.0)
+    spare = size - (x * dy - y * dx) ** 2
+    if spare < 0:
+        return 1.0, 0.0
+    middle, half = -(x * dx + y * dy) / size, math.sqrt(spare) / size
+    return max(middle - half, 0.0), min(middle + half, 1.0)
+
+
+@step
+def body_crossing(body: Body, start: Vec, end: Vec) -> float:
+    """The first fraction along the line at which the body's surface blocks it, or MISS."""
+    if body.has_figure:
+        return next_crossing(body.figure, start, end, -1.0)
+    forward = comes_first(start, end)
+    a, b = (start, end) if forward else (end, start)
+    floor = body.at[2]
+    part = clip_to_outline(body, a, b, GRAZE)
+    enter, leave = clip_to_range(a[2], b[2], floor - GRAZE, floor + body.height + GRAZE, part)
+    if enter > leave or (enter == 0 and leave == 1):
+        return MISS
+    at_end = (GRAZE + END_ON_PLANE) / math.sqrt(dot(minus(b, a), minus(b, a)))
+    if leave <= at_end or enter >= 1 - at_end:
+        return MISS
+    if not forward:
+        enter, leave = 1 - leave, 1 - enter
+    return enter if enter > 0 else leave
+
+
+@inline
+def is_beside(body: Body, start: Vec, end: Vec, radius: float) -> bool:
+    """Whether, in plan, the body may come within `radius` of a line."""
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    x, y = body.at[0] - start[0], body.at[1] - start[1]
+    size, limit = dx * dx + dy * dy, (radius + body.reach + 2 * GRAZE) ** 2
+    if (x * dy - y * dx) ** 2 > limit * size:
+        return False
+    t = min(max((x * dx + y * dy) / size, 0.0), 1.0) if size > 0 else 0.0
+    return (x - t * dx) ** 2 + (y - t * dy) ** 2 <= limit

@@ -1,0 +1,61 @@
+"""Three-vectors as tuples, for compiled code. Components are numbers or `Float8` lanes."""
+
+from typing import Any, TypeAlias
+
+from geom.rays.jit import inline
+from geom.rays.lanes import Float8, splat
+
+Vec = tuple[float, float, float]
+Vec8 = tuple[Float8, Float8, Float8]
+AnyVec: TypeAlias = tuple[Any, Any, Any]
+
+
+@inline
+def plus(a: AnyVec, b: AnyVec) -> AnyVec:
+    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
+
+
+@inline
+def minus(a: AnyVec, b: AnyVec) -> AnyVec:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+@inline
+def dot(a: AnyVec, b: AnyVec) -> Any:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@inline
+def cross(a: AnyVec, b: AnyVec) -> AnyVec:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+@inline
+def between(a: Vec, b: Vec, t: float) -> Vec:
+    """The point a fraction `t` of the way from `a` to `b`."""
+    return a[0] + (b[0] - a[0]) * t, a[1] + (b[1] - a[1]) * t, a[2] + (b[2] - a[2]) * t
+
+
+@inline
+def turned(rows: AnyVec, a: AnyVec) -> AnyVec:
+    """A matrix, given by its rows, times a vector."""
+    return dot(rows[0], a), dot(rows[1], a), dot(rows[2], a)
+
+
+@inline
+def taxicab(a: Vec) -> float:
+    """A cheap upper bound on a vector's length."""
+    return abs(a[0]) + abs(a[1]) + abs(a[2])
+
+
+@inline
+def in_lanes(a: Vec) -> Vec8:
+    return splat(a[0]), splat(a[1]), splat(a[2])
+
+
+@inline
+def comes_first(a: Vec, b: Vec) -> bool:
+    """Dictionary order. Starting from the first end makes a test the same from both ends."""
+    if a[0] != b[0]:
+        return a[0] < b[0]
+    return a[1] < b[1] if a[1] != b[1] else a[2] <= b[2]

@@ -1,0 +1,160 @@
+"""Everything that a line can meet, with a choice of which things block it."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from geom.rays.bodies import NOBODY, Body, body_crossing, is_beside
+from geom.rays.jit import inline, kernel, step
+from geom.rays.shapes import blocking_leaf, next_crossing, to_local
+from geom.rays.solids import Solids, SolidSet, solids_met, sweep
+from geom.rays.structs import Byte, Pointer, Records, Struct, address, records
+from geom.rays.triangles import MISS
+from geom.rays.vectors import Vec, dot, minus
+from geom.rays.volumes import Volume, depth, reaches_depth
+from geom.tolerances import GRAZE, LIMIT
+
+
+class World(Struct):
+    """Things are numbered in one run: solids, then volumes, then bodies."""
+
+    solids: Solids
+    volumes: Pointer[Volume]
+    bodies: Pointer[Body]
+    first_volume: int
+    first_body: int
+    thing_count: int
+    blocks: Pointer[Byte]
+    """Whether each thing blocks."""
+    opaque_depth: float
+    """A volume that blocks does so once a line is this deep in it."""
+    groups_clear: Byte
+    """Whether a body lets past the lines to and from its own group."""
+
+
+class Crossing(NamedTuple):
+    fraction: float
+    thing: int
+
+
+class Stage:
+    """Owns the arrays behind a `World` record, which kernels take as `.world`."""
+
+    def __init__(
+        self,
+        solids: SolidSet,
+        volumes: Records,
+        bodies: Records,
+        blocks: Sequence[bool],
+        *,
+        opaque_depth: float = math.inf,
+        groups_clear: bool = False,
+    ) -> None:
+        self.first_volume = len(solids.placed)
+        self.first_body = self.first_volume + len(volumes)
+        self.blocks = np.array(blocks, np.uint8).reshape(self.first_body + len(bodies))
+        self._owned = solids, volumes, bodies
+        counts = self.first_volume, self.first_body, len(self.blocks)
+        row = (solids.record, address(volumes), address(bodies), *counts, address(self.blocks))
+        self.world: Records = np.array([(*row, opaque_depth, groups_clear)], World.dtype)
+
+    def crossings(
+        self, start: Vec, end: Vec, seats: tuple[int, int] = (NOBODY, NOBODY)
+    ) -> list[Crossing]:
+        """Every place where something blocks the line, in order. The bodies in `seats` do not."""
+        found = np.empty((32, 2))
+        while (count := _list_crossings(self.world, start, end, seats, found)) > len(found):
+            found = np.empty((count, 2))
+        return sorted(Crossing(t, int(thing)) for t, thing in found[:count].tolist())
+
+    def depths(self, start: Vec, end: Vec) -> list[float]:
+        """The line's depth in each volume, whether it blocks or not."""
+        found = np.empty(self.first_body - self.first_volume)
+        _list_depths(self.world, start, end, found)
+        return list(found.tolist())
+
+
+@inline
+def solids_block(world: World, start: Vec, end: Vec) -> bool:
+    """Any hit."""
+    for index in solids_met(world.solids, sweep(world.solids, start, end, 0.0)):
+        if world.blocks[index]:
+            solid = world.solids.solid[index]
+            if blocking_leaf(solid, to_local(solid, start), to_local(solid, end), -1) >= 0:
+                return True
+    return False
+
+
+@step
+def first_hit(world: World, start: Vec, end: Vec) -> tuple[float, int]:
+    """The least fraction at which a solid blocks the line, and which; or MISS and NOBODY."""
+    first, which = MISS, NOBODY
+    for index in solids_met(world.solids, sweep(world.solids, start, end, 0.0)):
+        if world.blocks[index]:
+            t = next_crossing(world.solids.solid[index], start, end, -1.0)
+            if t < first:
+                first, which = t, index
+    return first, which
+
+
+@inline
+def body_blocks(world: World, index: int, one_seat: int, other_seat: int) -> bool:
+    """Whether a body counts against the lines between the bodies in two seats."""
+    if index in (one_seat, other_seat) or not world.blocks[world.first_body + index]:
+        return False
+    if world.groups_clear:
+        for seat in (one_seat, other_seat):
+            if seat != NOBODY and world.bodies[seat].group == world.bodies[index].group:
+                return False
+    return True
+
+
+@inline
+def is_too_deep(world: World, volume: Volume, start: Vec, end: Vec) -> bool:
+    return depth(volume, start, end) >= world.opaque_depth - LIMIT
+
+
+@kernel
+def _list_crossings(
+    worlds: Records, start: Vec, end: Vec, seats: tuple[int, int], found: np.ndarray
+) -> int:
+    """Fill rows of (fraction, thing), and return how many rows there should be."""
+    world: World = records(worlds)[0]
+    count = 0
+    # The triangles round one edge or vertex are one crossing.
+    apart = 2 * GRAZE / math.sqrt(dot(minus(end, start), minus(end, start)))
+    for index in solids_met(world.solids, sweep(world.solids, start, end, 0.0)):
+        after = -1.0
+        while world.blocks[index]:
+            t = next_crossing(world.solids.solid[index], start, end, after)
+            if t == MISS:
+                break
+            count, after = _note(found, count, t, index), t + apart
+    for thing in range(world.first_volume, world.first_body):
+        volume = world.volumes[thing - world.first_volume]
+        if world.blocks[thing] and is_too_deep(world, volume, start, end):
+            t = reaches_depth(volume, start, end, world.opaque_depth - LIMIT)
+            count = _note(found, count, t, thing)
+    for index in range(world.thing_count - world.first_body):
+        body = world.bodies[index]
+        if is_beside(body, start, end, 0.0) and body_blocks(world, index, seats[0], seats[1]):
+            t = body_crossing(body, start, end)
+            if t != MISS:
+                count = _note(found, count, t, world.first_body + index)
+    return count
+
+
+@step
+def _note(found: np.ndarray, count: int, fraction: float, thing: int) -> int:
+    if count < len(found):
+        found[count, 0], found[count, 1] = fraction, thing
+    return count + 1
+
+
+@kernel
+def _list_depths(worlds: Records, start: Vec, end: Vec, found: np.ndarray) -> None:
+    world: World = records(worlds)[0]
+    for index in range(len(found)):
+        found[index] = depth(world.volumes[index], start, end)

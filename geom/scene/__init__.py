@@ -1,0 +1,1 @@
+"""The table and what is on it: terrain, models and regions, and where each base stands."""

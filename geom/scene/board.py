@@ -1,0 +1,133 @@
+"""The models of a scene, stood on its ground and packed for the kernels."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from geom import forms
+from geom.errors import UnknownId, quote, suggest
+from geom.lazy import lazy, without_lazy
+from geom.rays.bodies import Body
+from geom.rays.shapes import Floats
+from geom.rays.structs import Records
+from geom.rays.world import Stage
+from geom.scene.ground import Ground
+from geom.scene.index import PlanIndex
+from geom.scene.model import Model
+from geom.scene.standing import wanted_floor
+from geom.scene.terrain import Terrain
+
+
+class Blockers(NamedTuple):
+    """Which things block lines of sight in a game."""
+
+    models: bool = True
+    ignored_kinds: frozenset[str] = frozenset()
+    """The solids of these kinds of terrain do not block."""
+    ignored_tags: frozenset[str] = frozenset()
+    """Nor do models with one of these tags."""
+    squadmates: bool = True
+    """Whether the rest of the source's unit and of the target's block."""
+    opaque_trait: str | None = None
+    """An area with this trait blocks a line that goes `opaque_depth` through it."""
+    opaque_depth: float = math.inf
+
+
+class Board:
+    def __init__(self, ground: Ground, models: Sequence[Model]) -> None:
+        self.ground = ground
+        self.models = tuple(models)
+        self.seats = {model.id: seat for seat, model in enumerate(models)}
+
+    __getstate__ = without_lazy
+
+    @lazy
+    def by_id(self) -> dict[str, Model]:
+        return {model.id: model for model in self.models}
+
+    def seat(self, name: object) -> int:
+        """A model's place in the scene's order."""
+        if (seat := self.seats.get(name := forms.text(name))) is not None:
+            return seat
+        if name in self.ground.by_id:
+            raise UnknownId(f"{quote(name)} is terrain. Name a model. {suggest('', self.seats)}")
+        raise UnknownId(f"there is no model {quote(name)}. {suggest(name, self.seats)}")
+
+    def replacing(self, seat: int, model: Model) -> "Board":
+        """With one model moved. If the others have been stood, they are not stood again."""
+        board = Board(self.ground, (*self.models[:seat], model, *self.models[seat + 1 :]))
+        if "bodies" in vars(self):
+            bodies = vars(board)["bodies"] = copy_of(self.bodies)
+            bodies[seat : seat + 1] = self.stand_ins(seat, model.body, _wishes([model]))
+        return board
+
+    @lazy
+    def bodies(self) -> Records:
+        """Every model, standing where it should."""
+        bodies = joined([model.body for model in self.models])
+        groups: dict[object, int] = {}
+        bodies["seat"] = np.arange(len(bodies))
+        bodies["group"] = [groups.setdefault(model.squad, len(groups)) for model in self.models]
+        return self.ground.stand(bodies, _wishes(self.models))
+
+    def stand_ins(self, seat: int, bodies: Records, wishes: Floats) -> Records:
+        """Copies of these bodies, stood, as they would be in place of the model in a seat."""
+        bodies = copy_of(bodies)
+        bodies["seat"], bodies["group"] = seat, self.bodies["group"][seat]
+        return self.ground.stand(bodies, wishes)
+
+    def at_each(self, seat: int, places: Floats, floors: Floats | float) -> Records:
+        """A model at each of (n, 3) places, on the floors nearest those heights, or EXACT."""
+        model, wishes = self.models[seat], np.empty((len(places), 2))
+        bodies = joined([model.body] * len(places))
+        bodies["at"], wishes[:, 0], wishes[:, 1] = places, floors, model.height
+        return self.stand_ins(seat, bodies, wishes)
+
+    @lazy
+    def things(self) -> tuple[Terrain | Model, ...]:
+        """What each of a stage's things belongs to."""
+        return (*self.ground.solid_pieces, *self.ground.area_pieces, *self.models)
+
+    def stage(self, blockers: Blockers) -> Stage:
+        stage: Stage | None = self.kept.get(blockers)
+        return stage or self.kept.setdefault(blockers, self._stage(blockers))
+
+    @lazy
+    def kept(self) -> dict[object, Any]:
+        """Whatever has been worked out from this board and is worth keeping with it."""
+        return {}
+
+    def _stage(self, blockers: Blockers) -> Stage:
+        ground = self.ground
+        blocks = [
+            *(piece.kind not in blockers.ignored_kinds for piece in ground.solid_pieces),
+            *(blockers.opaque_trait in piece.traits for piece in ground.area_pieces),
+            *(blockers.models and not m.tags & blockers.ignored_tags for m in self.models),
+        ]
+        return Stage(
+            ground.solids,
+            ground.volumes,
+            self.bodies,
+            blocks,
+            opaque_depth=blockers.opaque_depth,
+            groups_clear=not blockers.squadmates,
+        )
+
+    @lazy
+    def index(self) -> PlanIndex[Model]:
+        return PlanIndex(self.models, [model.bounds for model in self.models])
+
+
+def joined(parts: Sequence[Records]) -> Records:
+    """Bodies end to end. numpy's own concatenate goes field by field, a hundred times slower."""
+    return np.frombuffer(bytearray().join(part.tobytes() for part in parts), Body.dtype)
+
+
+def copy_of(bodies: Records) -> Records:
+    return joined([bodies])
+
+
+def _wishes(models: Sequence[Model]) -> Floats:
+    return np.array([(wanted_floor(model.at), model.height) for model in models]).reshape(-1, 2)

@@ -1,0 +1,85 @@
+"""The terrain of a scene, packed for the kernels. Scenes with the same terrain share one."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from geom.lazy import lazy, without_lazy
+from geom.meshes.primitives import edges_of
+from geom.rays.bodies import NOBODY, Body
+from geom.rays.shapes import Floats
+from geom.rays.solids import SolidSet
+from geom.rays.structs import Records
+from geom.rays.volumes import Prism, pack
+from geom.rays.world import Stage
+from geom.scene import standing
+from geom.scene.index import PlanIndex
+from geom.scene.places import XYZ, Position
+from geom.scene.terrain import Terrain
+from geom.tolerances import CONTACT
+
+NEVER_STOOD_ON = ("woods", "soft")
+
+
+class Ground:
+    def __init__(self, pieces: Sequence[Terrain]) -> None:
+        self.pieces = tuple(pieces)
+        self.by_id = {piece.id: piece for piece in pieces}
+
+    __getstate__ = without_lazy
+
+    @lazy
+    def solid_pieces(self) -> tuple[Terrain, ...]:
+        """In the order of the kernels' solids."""
+        return tuple(piece for piece in self.pieces if piece.solid)
+
+    @lazy
+    def area_pieces(self) -> tuple[Terrain, ...]:
+        """In the order of the kernels' volumes."""
+        return tuple(piece for piece in self.pieces if piece.area)
+
+    @lazy
+    def solids(self) -> SolidSet:
+        return SolidSet([piece.solid for piece in self.pieces if piece.solid])
+
+    @lazy
+    def volumes(self) -> Records:
+        return pack(self._prisms)
+
+    @lazy
+    def _prisms(self) -> list[Prism]:
+        areas = [piece.area for piece in self.pieces if piece.area]
+        return [Prism(edges_of(outline), bottom, top) for outline, bottom, top in areas]
+
+    @lazy
+    def bare(self) -> Stage:
+        """Every solid blocks, and there is nothing else."""
+        return self._stage([True] * len(self.solid_pieces))
+
+    @lazy
+    def floors(self) -> Stage:
+        """What can be stood on blocks."""
+        return self._stage([piece.kind not in NEVER_STOOD_ON for piece in self.solid_pieces])
+
+    def _stage(self, blocks: list[bool]) -> Stage:
+        return Stage(self.solids, pack([]), np.zeros(0, Body.dtype), blocks)
+
+    def stand(self, bodies: Records, wishes: Floats) -> Records:
+        """Settle the bodies, in place. See `standing.stand`."""
+        standing.stand(self.floors.world, bodies, wishes)
+        return bodies
+
+    def spot(self, position: Position) -> Records:
+        """One body with no size, on the surface that the position means."""
+        body = np.zeros(1, Body.dtype)
+        body["at"] = position.x, position.y, position.z or 0.0
+        body["heading"], body["seat"], body["group"] = (1, 0), NOBODY, NOBODY
+        return self.stand(body, np.array([[standing.wanted_floor(position), CONTACT]]))
+
+    def surface(self, position: Position) -> XYZ:
+        x, y, z = self.spot(position)["at"][0].tolist()
+        return x, y, z
+
+    @lazy
+    def index(self) -> PlanIndex[Terrain]:
+        return PlanIndex(self.pieces, [tuple(p.bounds[:, :2].flat) for p in self.pieces])

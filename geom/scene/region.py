@@ -1,0 +1,31 @@
+"""A named outline: a deployment zone, a room, or one of Warfighter's Location cards."""
+
+import shapely
+
+from geom.forms import Count, Flag, Text, folded
+from geom.lazy import lazy
+from geom.scene.item import Item, ItemForm
+from geom.scene.places import Outline
+
+
+class RegionForm(ItemForm):
+    kind: Text | None = None
+    side: Text | None = None
+    location: Count | None = None
+    obstructed: Flag = False
+    outline: Outline
+
+
+class Region(Item[RegionForm]):
+    kind: str | None
+    side: str | None
+    location: int | None
+    obstructed: bool
+
+    def __init__(self, form: RegionForm) -> None:
+        self._set(form=form, id=form.id, kind=form.kind and folded(form.kind), side=form.side)
+        self._set(location=form.location, obstructed=form.obstructed)
+
+    @lazy
+    def footprint(self) -> shapely.Polygon:
+        return shapely.Polygon(self.form.outline)

@@ -1,0 +1,237 @@
+"""The scene: an immutable table with its terrain, models and regions."""
+
+import copy
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from types import MappingProxyType
+from typing import Annotated, Any, TypeVar
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike, NDArray
+
+from geom import forms
+from geom.errors import BadValue, DuplicateId, UnknownId, inside, quote, suggest
+from geom.forms import MANY, Extra, Field, Form, Origin, Text
+from geom.rays import batches
+from geom.scene.board import Board
+from geom.scene.ground import Ground
+from geom.scene.item import Frozen, Item, ItemForm
+from geom.scene.mesh_file import Unit
+from geom.scene.model import Model, ModelForm
+from geom.scene.places import XY, XYZ, read_outline, read_position
+from geom.scene.region import Region, RegionForm
+from geom.scene.terrain import Terrain, TerrainForm
+from geom.tolerances import LIMIT
+
+FORMAT = 1
+
+F = TypeVar("F", bound=ItemForm)
+T = TypeVar("T")
+
+
+def read_format(value: object, origin: Origin) -> int:
+    if (version := forms.count(value)) != FORMAT:
+        remedy = "Upgrade geom." if version > FORMAT else f"Write format: {FORMAT}."
+        raise BadValue(f"this geom reads format {FORMAT}, not {version}. {remedy}")
+    return version
+
+
+class SceneForm(Form):
+    format: Annotated[int, Field(read_format, {"const": FORMAT})] = FORMAT
+    name: Text | None = None
+    game: Text = "warzone-eternal"
+    units: Unit = "in"
+    table: Annotated[XY, forms.sizes("[width, depth]", 2)] = (36.0, 36.0)
+    terrain: Annotated[tuple[TerrainForm, ...], MANY] = ()
+    models: Annotated[tuple[ModelForm, ...], MANY] = ()
+    regions: Annotated[tuple[RegionForm, ...], MANY] = ()
+    extra: Extra | None = None
+
+
+class Scene(Frozen):
+    """A table. Get one from `geom.load`.
+
+    It never changes, so it can be pickled and shared between threads. `move`, `add` and `remove`
+    give a new scene that shares all that they leave alone.
+    """
+
+    name: str | None
+    game: str
+    table: XY
+    """Its size along x and along y."""
+    _extra: dict[str, Any] | None
+    _board: Board
+    _regions: dict[str, Region]
+
+    def __init__(self, form: SceneForm) -> None:
+        self._set(name=form.name, game=form.game, table=form.table, _extra=form.extra)
+        self._set(_board=Board(Ground(()), ()), _regions={})
+        self._set(**vars(self._adding(form)))
+
+    @property
+    def terrain(self) -> Mapping[str, Terrain]:
+        """The pieces by id, in order."""
+        return MappingProxyType(self._board.ground.by_id)
+
+    @property
+    def models(self) -> Mapping[str, Model]:
+        """The models by id, in order."""
+        return MappingProxyType(self._board.by_id)
+
+    @property
+    def regions(self) -> Mapping[str, Region]:
+        """The regions by id, in order."""
+        return MappingProxyType(self._regions)
+
+    @property
+    def extra(self) -> dict[str, Any]:
+        """A copy of what the scene file keeps for other tools."""
+        return copy.deepcopy(self._extra or {})
+
+    def position(self, what: object) -> XYZ:
+        """Where a model stands, or the point on a surface that a spot means."""
+        if forms.is_single(what):
+            x, y, z = self._board.bodies["at"][self._board.seat(what)].tolist()
+            return x, y, z
+        return self._board.ground.surface(read_position(what))
+
+    def blocked(
+        self, starts: ArrayLike, ends: ArrayLike, *, threads: int | None = None
+    ) -> NDArray[np.bool_]:
+        """(n,): whether terrain blocks each line from (n, 3) `starts` to (n, 3) `ends`.
+
+        No game is involved: every solid blocks, and areas and models do not. `threads=None` uses
+        every core.
+        """
+        return batches.blocked(self._board.ground.bare, starts, ends, threads)
+
+    def near(self, place: object, *, within: float | str = 0) -> list[str]:
+        """The ids of the pieces, then the models, whose footprints come that near in plan.
+
+        `place` is an id, a spot, or an outline. An id is not counted as near itself.
+        """
+        with inside("within"):
+            reach = forms.distance(within) + LIMIT
+        own = self._item(place) if forms.is_single(place) else None
+        shape = own.footprint if own else _in_plan(place)
+        indexes = self._board.ground.index, self._board.index
+        found = [thing for index in indexes for thing in index.near(shape.bounds, reach)]
+        return [t.id for t in found if t is not own and shapely.dwithin(t.footprint, shape, reach)]
+
+    def move(
+        self,
+        id: str,
+        at: object = None,
+        *,
+        facing: float | None = None,
+        pose: str | None = None,
+        rotation: float | Sequence[float] | None = None,
+    ) -> "Scene":
+        """With a model or a piece moved. `facing` and `pose` are a model's; `rotation`, a piece's."""
+        item, board = self._item(id), self._board
+        if isinstance(item, Region):
+            raise BadValue(
+                f"{quote(id)} is a region, which cannot move. Remove it and add another."
+            )
+        changes = {"at": at, "facing": facing, "pose": pose, "rotation": rotation}
+        with inside(item.id):
+            if isinstance(item, Model):
+                model = Model(item.form.changed(changes), item.figure)
+                return self._with(_board=board.replacing(board.seats[item.id], model))
+            piece = Terrain(item.form.changed(changes), item.placed and item.placed.shape)
+        ground = Ground([piece if each is item else each for each in board.ground.pieces])
+        return self._with(_board=Board(ground, board.models))
+
+    def add(
+        self,
+        *,
+        terrain: Iterable[Mapping[str, Any]] = (),
+        models: Iterable[Mapping[str, Any]] = (),
+        regions: Iterable[Mapping[str, Any]] = (),
+    ) -> "Scene":
+        """With more pieces, models or regions, each a mapping as in a scene file, in inches."""
+        return self._adding(
+            SceneForm.read({"terrain": terrain, "models": models, "regions": regions})
+        )
+
+    def remove(self, *ids: str) -> "Scene":
+        """Without these pieces, models or regions."""
+        gone, ground = {self._item(each).id for each in ids}, self._board.ground
+        if gone & ground.by_id.keys():
+            ground = Ground([piece for piece in ground.pieces if piece.id not in gone])
+        return self._with(
+            _board=Board(ground, [model for model in self._board.models if model.id not in gone]),
+            _regions={name: region for name, region in self._regions.items() if name not in gone},
+        )
+
+    def __repr__(self) -> str:
+        contents = f"{len(self.terrain)} pieces, {len(self.models)} models"
+        return (
+            f"<Scene {self.name or 'unnamed'!r}: {self.table[0]:g} x {self.table[1]:g}, {contents}>"
+        )
+
+    def _item(self, id: object) -> Terrain | Model | Region:
+        name = forms.text(id)
+        if item := self.models.get(name) or self.terrain.get(name) or self._regions.get(name):
+            return item
+        known = [*self.models, *self.terrain, *self._regions]
+        raise UnknownId(f"nothing has the id {quote(name)}. {suggest(name, known)}")
+
+    def _with(self, **changes: object) -> "Scene":
+        scene = object.__new__(Scene)
+        scene._set(**vars(self) | changes)
+        return scene
+
+    def _adding(self, form: SceneForm) -> "Scene":
+        taken = {*self.terrain, *self.models, *self._regions}
+        pieces = _made("terrain", form.terrain, Terrain, taken)
+        models = _made("models", form.models, Model, taken)
+        regions = _made("regions", form.regions, Region, taken)
+        ground = self._board.ground
+        ground = Ground([*ground.pieces, *pieces]) if pieces else ground
+        return self._with(
+            _board=Board(ground, [*self._board.models, *models]),
+            _regions=self._regions | {region.id: region for region in regions},
+        )
+
+
+def board_of(scene: Scene) -> Board:
+    """The packed form of a scene, for the layers above. It is not public."""
+    try:
+        return scene._board
+    except AttributeError:
+        raise BadValue(f"{quote(scene)} is not a scene. Get one from geom.load.") from None
+
+
+def form_of(scene: Scene) -> SceneForm:
+    """All that a scene file needs to say, in inches."""
+
+    def listing(items: Mapping[str, Item[F]]) -> tuple[F, ...]:
+        return tuple(item.form for item in items.values())
+
+    return SceneForm.model_construct(
+        name=scene.name,
+        game=scene.game,
+        table=scene.table,
+        terrain=listing(scene.terrain),
+        models=listing(scene.models),
+        regions=listing(scene.regions),
+        extra=scene._extra,
+    )
+
+
+def _made(key: str, given: Sequence[F], make: Callable[[F], T], taken: set[str]) -> list[T]:
+    made = []
+    for i, form in enumerate(given):
+        with inside(key, i):
+            if form.id in taken:
+                raise DuplicateId(f"the id {quote(form.id)} is already taken. Rename one.", "id")
+            taken.add(form.id)
+            made.append(make(form))
+    return made
+
+
+def _in_plan(place: Any) -> shapely.Geometry:
+    if not isinstance(place, Mapping) and not all(map(forms.is_single, place)):
+        return shapely.Polygon(read_outline(place))
+    return shapely.Point(read_position(place)[:2])

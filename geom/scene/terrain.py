@@ -1,0 +1,196 @@
+"""A piece of terrain: a solid, an area or both, with its kind and traits."""
+
+import weakref
+from collections.abc import Mapping
+from typing import Annotated, NamedTuple, Self
+
+import numpy as np
+import pydantic
+import shapely
+
+from geom import forms, units
+from geom.errors import BadValue, MissingValue, inside
+from geom.forms import Count, Distance, Field, Form, Origin
+from geom.lazy import lazy
+from geom.meshes import frames
+from geom.meshes.footprints import footprint, without_holes
+from geom.rays.shapes import Floats, Placed, Shape, bounds_of
+from geom.scene.item import Item, ItemForm
+from geom.scene.mesh_file import MeshFile
+from geom.scene.places import XYZ, Offset, Outline
+from geom.scene.solids import Box, Cylinder, Prism
+
+KINDS = {
+    "hard": {"cover"},
+    "soft": set(),
+    "building": {"cover"},
+    "hill": {"cover"},
+    "ruins": {"cover", "rough"},
+    "woods": {"cover", "rough", "dense"},
+    "water": {"rough"},
+    "smoke": set(),
+}
+TRAITS = ("cover", "dense", "rough", "dangerous", "impassable", "climbable", "enclosed")
+SOLIDS = ("box", "cylinder", "prism", "mesh")
+
+_AREA_KINDS = ("woods", "ruins", "water", "smoke")
+_read_trait = forms.one_of("trait", TRAITS, custom=True)
+
+
+def _read_traits(value: object, origin: Origin) -> dict[str, bool]:
+    if not isinstance(value, Mapping):
+        names = [value] if isinstance(value, str) else forms.listed(value, "[cover, rough]")
+        return dict.fromkeys(forms.each(names, _read_trait, origin), True)
+    traits = {}
+    for name, wanted in value.items():
+        with inside(str(name)):
+            traits[_read_trait(name)] = forms.flag(wanted)
+    return traits
+
+
+def _read_rotation(value: object, origin: Origin) -> XYZ:
+    if forms.is_single(value):
+        return 0.0, 0.0, units.degrees(value)
+    x, y, z = map(
+        units.degrees, forms.listed(value, "one angle, or [about x, about y, about z]", 3)
+    )
+    return x, y, z
+
+
+def _written_rotation(angles: XYZ) -> object:
+    return [forms.whole(angle) for angle in angles] if any(angles[:2]) else forms.whole(angles[2])
+
+
+_TRAITS_SCHEMA = {
+    "anyOf": [
+        forms.array_schema({"type": "string"}),
+        {"type": "object", "additionalProperties": {"type": "boolean"}},
+    ]
+}
+_ROTATION_SCHEMA = {"anyOf": [{"type": "number"}, forms.array_schema({"type": "number"}, 3, 3)]}
+Traits = Annotated[
+    dict[str, bool],
+    Field(_read_traits, _TRAITS_SCHEMA, lambda t: list(t) if all(t.values()) else t),
+]
+Rotation = Annotated[XYZ, Field(_read_rotation, _ROTATION_SCHEMA, _written_rotation)]
+
+
+class AreaForm(Form):
+    outline: Outline
+    height: Distance
+
+
+class TerrainForm(ItemForm):
+    kind: Annotated[str, forms.choice("kind", KINDS)] = "hard"
+    traits: Traits | None = None
+    level: Count | None = None
+    box: Annotated[XYZ, forms.sizes("[length, width, height]", 3)] | None = None
+    cylinder: Cylinder | None = None
+    prism: Prism | None = None
+    mesh: MeshFile | None = None
+    area: AreaForm | None = None
+    at: Offset = (0.0, 0.0, 0.0)
+    rotation: Rotation = (0.0, 0.0, 0.0)
+
+    @pydantic.model_validator(mode="after")
+    def _one_solid(self) -> Self:
+        given = [name for name in SOLIDS if getattr(self, name)]
+        if len(given) > 1:
+            raise BadValue(f"it has both {given[0]} and {given[1]}. Make them two pieces.")
+        if not given and not self.area:
+            raise MissingValue(f"it has no shape. Give it one of {', '.join(SOLIDS)}, or an area.")
+        return self
+
+    def shape(self) -> Shape | None:
+        for name in SOLIDS:
+            if solid := getattr(self, name):
+                with inside(name):
+                    return (Box(size=solid) if name == "box" else solid).shape()
+        return None
+
+
+class Area(NamedTuple):
+    """An outline on the table, raised from one height to another."""
+
+    outline: shapely.Geometry
+    bottom: float
+    top: float
+
+
+class Terrain(Item[TerrainForm]):
+    kind: str
+    traits: frozenset[str]
+    at: XYZ
+    rotation: XYZ
+    level: int | None
+    """How thick a cloud of smoke is."""
+    placed: Placed | None
+    """Its shape on the table, whether that is a solid or only gives a cloud its form."""
+
+    def __init__(self, form: TerrainForm, shape: Shape | None = None) -> None:
+        """Pass the `shape` of a piece that is only moving, so that no file is read again."""
+        shape = shape or form.shape()
+        wanted = dict.fromkeys(KINDS[form.kind], True) | (form.traits or {})
+        self._set(form=form, id=form.id, kind=form.kind, level=form.level)
+        self._set(traits=frozenset(trait for trait in wanted if wanted[trait]))
+        self._set(at=form.at, rotation=form.rotation)
+        self._set(
+            placed=shape and Placed(shape, frames.rotation(*form.rotation), np.array(form.at))
+        )
+
+    def is_a(self, label: str) -> bool:
+        """Whether it is of this kind, or has this trait."""
+        return label == self.kind or label in self.traits
+
+    @property
+    def solid(self) -> Placed | None:
+        return None if self.kind == "smoke" else self.placed
+
+    @lazy
+    def area(self) -> Area | None:
+        """Areas stay upright: of a tilted piece's rotation, they take only the turn about z."""
+        if given := self.form.area:
+            outline = self.on_table(shapely.Polygon(given.outline))
+            return Area(outline, self.at[2], self.at[2] + given.height)
+        if self.kind not in _AREA_KINDS:
+            return None
+        return Area(without_holes(self.shadow), *self.solid_bounds[:, 2].tolist())
+
+    @lazy
+    def shadow(self) -> shapely.Geometry:
+        """The solid alone, in plan."""
+        if not self.placed:
+            return shapely.Polygon()
+        if any(self.rotation[:2]):
+            return footprint(self.placed.triangles())
+        if (shape := self.placed.shape) not in _SHADOWS:
+            _SHADOWS[shape] = footprint(shape.triangles)
+        return self.on_table(_SHADOWS[shape])
+
+    @lazy
+    def footprint(self) -> shapely.Geometry:
+        """The solid and the area together, in plan."""
+        return shapely.union(self.shadow, self.area.outline) if self.area else self.shadow
+
+    @lazy
+    def solid_bounds(self) -> Floats:
+        assert self.placed
+        return bounds_of(self.placed.triangles())
+
+    @lazy
+    def bounds(self) -> Floats:
+        """(2, 3): the low and high corners of the solid and the area together."""
+        corners = [*self.solid_bounds] if self.placed else []
+        if self.form.area and self.area:
+            west, south, east, north = self.area.outline.bounds
+            corners += [(west, south, self.area.bottom), (east, north, self.area.top)]
+        return bounds_of(np.array(corners))
+
+    def on_table(self, outline: shapely.Geometry) -> shapely.Geometry:
+        """An outline that is relative to the piece, turned and moved with it."""
+        turn = frames.rotation(0, 0, self.rotation[2])[:2, :2]
+        moved = shapely.transform(outline, lambda points: points @ turn.T + self.at[:2])
+        return shapely.make_valid(moved, method="structure", keep_collapsed=False)
+
+
+_SHADOWS: weakref.WeakKeyDictionary[Shape, shapely.Geometry] = weakref.WeakKeyDictionary()

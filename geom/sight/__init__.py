@@ -1,0 +1,1 @@
+"""What one body sees of another, as facts that a game then rules on."""

@@ -1,0 +1,151 @@
+"""A view of one source and one target, which can also give the evidence behind its facts."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from geom import forms
+from geom.errors import GeomError
+from geom.lazy import lazy
+from geom.measure import contact
+from geom.measure.cast import Cast
+from geom.rays.bodies import NOBODY
+from geom.scene.board import Blockers, Board, joined
+from geom.scene.model import Model
+from geom.scene.places import XYZ, Position, read_position
+from geom.scene.standing import wanted_floor
+from geom.scene.terrain import Terrain
+from geom.sight import five_point, lines
+from geom.sight.view import End, Fact, View
+from geom.tolerances import LIMIT, NUDGE
+
+_NUDGES = (NUDGE, 0), (-NUDGE, 0), (0, NUDGE), (0, -NUDGE)
+
+
+class Who(End):
+    """One model or spot."""
+
+    def __init__(self, cast: Cast, row: int, given: int | Position) -> None:
+        super().__init__(cast, row)
+        self.model: Model | None = cast.board.models[given] if isinstance(given, int) else None
+        self._given = given
+
+    @property
+    def name(self) -> str:
+        """For a sentence."""
+        return self.model.id if self.model else "the spot ({:g}, {:g})".format(*self.position)
+
+    @property
+    def position(self) -> XYZ:
+        x, y, z = self._cast.bodies["at"][self._rows].tolist()
+        return x, y, z
+
+    @property
+    def touched_by_base(self) -> list[Terrain]:
+        """The pieces whose solids its base touches or stands on."""
+        return self._meeting(contact.BASE_TOUCHES)
+
+    @property
+    def touched_by_body(self) -> list[Terrain]:
+        return self._meeting(contact.BODY_TOUCHES)
+
+    @property
+    def cut_into(self) -> list[Terrain]:
+        """The pieces whose solids it overlaps by more than contact."""
+        return self._meeting(contact.CUTS_INTO) if self.model else []
+
+    @property
+    def areas_wholly_within(self) -> list[Terrain]:
+        return self._areas(contact.WHOLLY)
+
+    def _areas(self, how_far: int) -> list[Terrain]:
+        pieces = self._cast.board.ground.area_pieces
+        return [pieces[i] for i in np.flatnonzero(self._cast.within[self._rows] >= how_far)]
+
+    def _meeting(self, how: int) -> list[Terrain]:
+        met = self._cast.meeting(how, slice(self._rows, self._rows + 1))[0]
+        return [self._cast.board.ground.solid_pieces[i] for i in np.flatnonzero(met)]
+
+    def _nudged(self) -> Any:
+        """Four bodies, each a little way off in one of the table's directions."""
+        board, given = self._cast.board, self._given
+        if isinstance(given, int):
+            at = board.models[given].at
+            places = np.array([(at.x + x, at.y + y, at.z or 0.0) for x, y in _NUDGES])
+            return board.at_each(given, places, wanted_floor(at))
+        spots = [given._replace(x=given.x + x, y=given.y + y) for x, y in _NUDGES]
+        return joined([board.ground.spot(spot) for spot in spots])
+
+
+class Pair(View):
+    """Facts are single values, from the source to the target."""
+
+    def __init__(self, board: Board, blockers: Blockers, source: object, target: object) -> None:
+        self._given = given = _read(board, source, "source"), _read(board, target, "target")
+        cast, rows = Cast.of(board), list(given)
+        for i, end in enumerate(given):
+            if not isinstance(end, int):
+                cast, rows[i] = cast.joined_by(board.ground.spot(end)), len(cast.bodies)
+        self._rows: Any = rows
+        super().__init__(cast, blockers, np.array([rows]), 1)
+
+    @lazy
+    def source(self) -> Who:  # type: ignore[override]
+        return Who(self.cast, self._rows[0], self._given[0])
+
+    @lazy
+    def target(self) -> Who:  # type: ignore[override]
+        return Who(self.cast, self._rows[1], self._given[1])
+
+    def hits(self, start: XYZ, end: XYZ) -> list[lines.Hit]:
+        """What blocks a line between these two."""
+        one, other = (given if isinstance(given, int) else NOBODY for given in self._given)
+        return lines.hits(self.cast.board, self.stage, start, end, (one, other))
+
+    def five_point_lines(self) -> dict[str, list[lines.Line]]:
+        """From each of the source's points, by name, the lines to the target's five."""
+        found = np.empty((10, 3))
+        five_point.list_points(self.stage.world, self.cast.bodies, self.pairs, found)
+        points = [(x, y, z) for x, y, z in found.tolist()]
+        return {
+            name: [lines.line_of(start, end, self.hits(start, end)) for end in points[5:]]
+            for name, start in zip(five_point.POINTS, points, strict=False)
+        }
+
+    def neighbours(self, model: Model, reach: float) -> tuple[list[Model], View]:
+        """The other models that may be that near to one in plan, and the view from it to them."""
+        board = self.cast.board
+        others = [m for m in board.index.near(model.bounds, reach + LIMIT) if m is not model]
+        pairs = np.array([(board.seats[model.id], board.seats[m.id]) for m in others], np.int64)
+        return others, View(self.cast, self.blockers, pairs.reshape(-1, 2), 1)
+
+    def nudged(self) -> View:
+        """The eight pairs in which one end has moved a little."""
+        first, (source, target) = len(self.cast.bodies), self._rows
+        cast = self.cast.joined_by(self.source._nudged(), self.target._nudged())
+        pairs = [(first + i, target) for i in range(4)] + [(source, first + i) for i in range(4, 8)]
+        return View(cast, self.blockers, np.array(pairs), 1)
+
+    def _gap(self, column: int) -> Fact:
+        return self._gaps[0, column]
+
+    def _pick(self, both_ways: NDArray[Any]) -> Fact:
+        return both_ways[0, 0]
+
+    def _run(self, kernel: Callable[..., None], dtype: DTypeLike, width: int, world: Any) -> Any:
+        found = np.empty((1, width), dtype)
+        kernel(world, self.cast.bodies, self.pairs, found)
+        return found
+
+
+def _read(board: Board, end: Any, key: str) -> int | Position:
+    """A model's seat, or a spot."""
+    try:
+        if type(end) is str and end in board.seats:
+            return board.seats[end]
+        return board.seat(end) if forms.is_single(end) else read_position(end)
+    except GeomError as error:
+        error.steps = (key, *error.steps)
+        raise

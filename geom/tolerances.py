@@ -1,0 +1,28 @@
+"""Every tolerance of the geometry contract (docs/geometry.md), in inches unless it says so."""
+
+GRAZE = 1e-4
+"""A line that passes this near a surface is blocked. The contract allows 0.00001 to 0.001."""
+
+END_ON_PLANE = 1e-4
+"""A triangle does not block a line that has an end this near its plane."""
+
+CONTACT = 0.02
+"""Things this near are touching. Points on a model's side are drawn in by as much."""
+
+LIFT = 0.002
+"""How far a point is held off a surface, so that the surface still blocks lines from it."""
+
+LIMIT = 1e-6
+"""Slack on every inclusive limit, so that 12.000000000000002 is within 12."""
+
+NUDGE = 0.04
+"""A ruling is a close call if moving either end this far (1 mm) changes it."""
+
+SAME_LEVEL = 1e-4
+"""Surfaces this close in height are one floor."""
+
+NO_AREA = 1e-12
+"""A triangle has no area if it is thinner than this fraction of its longest edge."""
+
+FARTHEST = 1e6
+"""The largest coordinate accepted. Rounding in float64 is still far below GRAZE out there."""
