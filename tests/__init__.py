@@ -1,0 +1,1 @@
+"""The tests mirror the package. `reference` is their oracle, and `support` sets their tables."""
