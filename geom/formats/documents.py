@@ -6,7 +6,8 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from ruamel.yaml import YAML, YAMLError, nodes
+from ruamel.yaml import YAML, nodes
+from ruamel.yaml.error import YAMLError
 
 from geom.errors import BadFile, Steps, quote
 from geom.forms import folded

@@ -69,7 +69,7 @@ def bundled() -> dict[str, Path]:
 
 def _find(source: str | os.PathLike[str]) -> Path:
     path, tables = Path(source), bundled()
-    if os.path.exists(path) and not os.path.isdir(path):  # noqa: PTH110, PTH112 - these never raise
+    if os.path.exists(path) and not os.path.isdir(path):  # noqa: PTH110, PTH112 - never raise
         return path
     if isinstance(source, str) and forms.folded(source) in tables:
         return tables[forms.folded(source)]
@@ -108,7 +108,7 @@ def _read(data: Any, folder: Path, file: str | None, document: Document | None) 
             game = known_game(form.game)
         return Scene(form.model_copy(update={"game": game}))
     except GeomError as error:
-        error.line = document and document.line(error.steps)
+        error.line = document.line(error.steps) if document else None
         where = file and (f"{file}:{error.line}" if error.line else file)
         error.place = ": ".join(filter(None, [where, *_named(data, error.steps)]))
         raise

@@ -68,10 +68,9 @@ def _inline(value: Any) -> Any:
         return DoubleQuotedScalarString(value)
     if not isinstance(value, dict | list):
         return value
-    is_mapping = isinstance(value, dict)
     flow = (
         CommentedMap({_inline(k): _inline(v) for k, v in value.items()})
-        if is_mapping
+        if isinstance(value, dict)
         else CommentedSeq(map(_inline, value))
     )
     flow.fa.set_flow_style()

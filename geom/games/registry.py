@@ -1,4 +1,4 @@
-"""Finds a game's adapter by name: ours, or another package's through the `geom.games` entry point."""
+"""Finds a game's adapter: ours, or another package's, by the `geom.games` entry point."""
 
 import dataclasses
 import functools
@@ -30,9 +30,9 @@ def rules(game: str, /, **options: object) -> "Rules":
 
 def rules_with(game: object, options: Mapping[str, object]) -> "Rules":
     with inside("game"):
-        adapter = _adapter(known_game(game))
+        adapter = _adapter(name := known_game(game))
     with inside("options"):
-        return adapter(**dict(_options(adapter).read(options))) if options else adapter()
+        return adapter(**dict(_options(name).read(options))) if options else adapter()
 
 
 def known_game(game: object) -> str:
@@ -57,7 +57,8 @@ def _adapter(name: str) -> type["Rules"]:
 
 
 @functools.cache
-def _options(adapter: type["Rules"]) -> type[forms.Form]:
+def _options(name: str) -> type[forms.Form]:
+    adapter = _adapter(name)
     hints = typing.get_type_hints(adapter, include_extras=True)
     fields: dict[str, typing.Any] = {
         f.name: (hints[f.name], f.default) for f in dataclasses.fields(adapter)

@@ -23,7 +23,8 @@ class Cast:
     @staticmethod
     def of(board: Board) -> "Cast":
         """Just the board's models. It is kept, so each fact is worked out once a scene."""
-        return board.kept.get(Cast) or board.kept.setdefault(Cast, Cast(board, board.bodies))
+        cast: Cast | None = board.kept.get(Cast)
+        return cast or board.kept.setdefault(Cast, Cast(board, board.bodies))
 
     def joined_by(self, *more: Records) -> "Cast":
         return Cast(self.board, joined([self.bodies, *more]))
@@ -45,7 +46,8 @@ class Cast:
         """(bodies,): whether each is that far within any area that has this kind or trait."""
         if (key := (how_far, label)) not in self._in_any:
             chosen = [piece.is_a(label) for piece in self.board.ground.area_pieces]
-            self._in_any[key] = (self.within[:, np.array(chosen, bool)] >= how_far).any(axis=1)
+            within = self.within[:, np.array(chosen, bool)]
+            self._in_any[key] = within.max(axis=1, initial=contact.OUTSIDE) >= how_far
         return self._in_any[key]
 
     @lazy

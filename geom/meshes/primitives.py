@@ -31,7 +31,7 @@ def prism(outline: shapely.Geometry, height: float) -> Floats:
 def circle(radius: float, sides: int) -> Floats:
     """(sides, 2) corners, anticlockwise."""
     angles = np.linspace(0, 2 * math.pi, sides, endpoint=False)
-    return np.column_stack([np.cos(angles), np.sin(angles)]) * radius
+    return np.column_stack([radius * np.cos(angles), radius * np.sin(angles)])
 
 
 def edges_of(outline: shapely.Geometry) -> Floats:

@@ -72,7 +72,7 @@ def _cast_lines(worlds: Records, lines: Floats, answers: NDArray[np.bool_]) -> b
     world: World = records(worlds)[0]
     in_range = True
     for value in lines.reshape(-1):
-        in_range &= abs(value) <= FARTHEST
+        in_range &= abs(float(value)) <= FARTHEST
     for i in range(len(answers) if in_range else 0):
         start = lines[0, i, 0], lines[0, i, 1], lines[0, i, 2]
         end = lines[1, i, 0], lines[1, i, 1], lines[1, i, 2]

@@ -12,7 +12,7 @@ from geom.rays.vectors import Vec, between, comes_first, cross, minus
 
 NOWHERE = (0.0, 0.0, -math.inf)
 
-_new_corners = on_stack(Vec, 8)  # type: ignore[arg-type]
+_new_corners = on_stack(Vec, 8)
 
 
 @step
@@ -35,7 +35,7 @@ def column(solid: Solid, body: Body, grow: float, low: float, high: float) -> Pr
 def highest_point(triangle: Triangle, body: Body, grow: float, low: float, high: float) -> Vec:
     """The triangle's highest point inside the grown outline from `low` to `high`, or NOWHERE.
 
-    Both are convex, so it is on the rim of the triangle's slice or else at the outline's uphill end.
+    Both are convex, so it is on the rim of the triangle's slice or at the outline's uphill end.
     """
     a, b, c = triangle
     if max(a[2], b[2], c[2]) < low or min(a[2], b[2], c[2]) > high:

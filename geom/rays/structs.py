@@ -63,7 +63,7 @@ class Struct:
     def __init_subclass__(cls) -> None:
         layouts = {name: _layout(hint) for name, hint in cls.__annotations__.items()}
         cls.dtype = np.dtype([(name, dtype) for name, (_, dtype, _) in layouts.items()], align=True)
-        offsets = cls.dtype.fields or {}
+        offsets: Any = cls.dtype.fields or {}
         _FIELDS[cls.__name__] = {
             name: (numba_type, offsets[name][1], embedded)
             for name, (numba_type, _, embedded) in layouts.items()
@@ -202,7 +202,7 @@ records: Callable[[Records], Pointer[Any]] = intrinsic(_records)
 """In compiled code, a pointer to the structs in a contiguous numpy array."""
 
 
-def on_stack(item: type[T], count: int) -> Callable[[], Pointer[T]]:
+def on_stack(item: Any, count: int) -> Callable[[], Pointer[Any]]:
     """Make a compiled function that gives uninitialised room for `count` items.
 
     The room lasts until the function that asked for it returns.
@@ -218,5 +218,5 @@ def on_stack(item: type[T], count: int) -> Callable[[], Pointer[T]]:
     def allocate(typing_context: Any) -> Any:
         return _PointerType(numba_type, dtype.itemsize)(), emit
 
-    made: Callable[[], Pointer[T]] = intrinsic(allocate)
+    made: Callable[[], Pointer[Any]] = intrinsic(allocate)
     return made

@@ -21,7 +21,7 @@ class Volume(Struct):
 
 
 class Prism(NamedTuple):
-    """(n, 2, 2) edges that each have the inside on their left, so holes and islands need no more."""
+    """(n, 2, 2) edges that each have the inside on their left, which allows holes and islands."""
 
     edges: Floats
     bottom: float

@@ -82,4 +82,6 @@ class Ground:
 
     @lazy
     def index(self) -> PlanIndex[Terrain]:
-        return PlanIndex(self.pieces, [tuple(p.bounds[:, :2].flat) for p in self.pieces])
+        return PlanIndex(
+            self.pieces, [tuple(p.bounds[:, :2].ravel().tolist()) for p in self.pieces]
+        )

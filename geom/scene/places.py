@@ -13,7 +13,7 @@ XYZ = tuple[float, float, float]
 
 
 class Position(NamedTuple):
-    """Exactly at `z`; or on the floor nearest the height `near`; or, with neither, on the lowest."""
+    """Exactly at `z`; on the floor nearest the height `near`; or, with neither, on the lowest."""
 
     x: float
     y: float

@@ -127,7 +127,7 @@ class Scene(Frozen):
         pose: str | None = None,
         rotation: float | Sequence[float] | None = None,
     ) -> "Scene":
-        """With a model or a piece moved. `facing` and `pose` are a model's; `rotation`, a piece's."""
+        """With a model or a piece moved. A model has `facing` and `pose`; a piece, `rotation`."""
         item, board = self._item(id), self._board
         if isinstance(item, Region):
             raise BadValue(

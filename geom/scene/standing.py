@@ -48,7 +48,7 @@ def stand(worlds: Records, cast: Records, wishes: Floats) -> None:
 
 @step
 def floor_near(world: World, x: float, y: float, wanted: float, room: float) -> float:
-    """Of the surfaces over a point that have room and are inside nothing, the nearest to a height."""
+    """Of the surfaces over a point with room and inside nothing, the nearest to a height."""
     best, z = math.inf, 0.0
     while z - wanted < abs(best - wanted):
         is_inside, ceiling = look_up(world, x, y, z)

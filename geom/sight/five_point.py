@@ -28,7 +28,7 @@ _ALL = (1 << 25) - 1
 _ROW = 0b11111
 _COLUMN = sum(1 << 5 * i for i in range(5))
 
-_new_points = on_stack(Vec, 10)  # type: ignore[arg-type]
+_new_points = on_stack(Vec, 10)
 
 
 @kernel

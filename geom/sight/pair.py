@@ -92,11 +92,11 @@ class Pair(View):
         super().__init__(cast, blockers, np.array([rows]), 1)
 
     @lazy
-    def source(self) -> Who:  # type: ignore[override]
+    def source(self) -> Who:
         return Who(self.cast, self._rows[0], self._given[0])
 
     @lazy
-    def target(self) -> Who:  # type: ignore[override]
+    def target(self) -> Who:
         return Who(self.cast, self._rows[1], self._given[1])
 
     def hits(self, start: XYZ, end: XYZ) -> list[lines.Hit]:

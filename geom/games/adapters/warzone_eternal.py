@@ -105,7 +105,7 @@ class EternalSight(Sight):
 class EternalRange(Range):
     @fact
     def range_bands(self) -> list[str]:
-        """The bands that the active player may pick: two, when exactly on the limit between them."""
+        """The bands that the active player may pick: two, when exactly on a limit."""
         reaching = [name for name, limit in self._bands.items() if within(self.distance, limit)]
         on_limit = reaching and within(self._bands[reaching[0]], self._pair.straight)
         return reaching[: 2 if on_limit else 1]
