@@ -102,7 +102,7 @@ def _highest_ground(world: World, body: Body, floor: float, room: float) -> floa
 
 @step
 def _is_crowded(world: World, body: Body) -> bool:
-    low, high = body.at[2] + LIFT, body.at[2] + body.top
+    low, high = body.at[2] + LIFT, body.at[2] + body.top + LIFT
     for index in solids_met(world.solids, upright_sweep(world, body, low, high)):
         solid = world.solids.solid[index]
         if reaches_into(solid, body, _overhang(body) + LIFT - CONTACT, low, high):

@@ -66,7 +66,7 @@ def _place_points(world: World, a: Body, b: Body, points: Pointer[Vec]) -> None:
     is_overhead = x * x + y * y < 1e-12
     for first, body, sign in ((0, a, 1.0), (5, b, -1.0)):
         ahead = body.heading if is_overhead else (sign * x, sign * y)
-        top = body.at[2] + max(body.height - _headroom(body), LIFT)
+        top = _head_height(world, body)
         bottom = body.at[2] + max(body.base_height, LIFT)
         middle = body.at[0], body.at[1], (top + bottom) / 2
         points[first] = body.at[0], body.at[1], top
@@ -76,10 +76,17 @@ def _place_points(world: World, a: Body, b: Body, points: Pointer[Vec]) -> None:
         points[first + 4] = _side_point(world, body, middle, (ahead[1], -ahead[0]))
 
 
-@inline
-def _headroom(body: Body) -> float:
-    """A head that touches a thin ceiling must not see through it."""
-    return LIFT if body.is_crowded else 0.0
+@step
+def _head_height(world: World, body: Body) -> float:
+    """Held just under a ceiling that it touches, so that it is neither in it nor sees through."""
+    x, y, floor = body.at
+    top = floor + body.height
+    if body.is_crowded:
+        low, high = max(top - CONTACT - LIFT, floor + LIFT), top + LIFT
+        hit = first_hit(world, (x, y, low), (x, y, high))[0]
+        if hit != MISS:
+            top = low + hit * (high - low) - LIFT
+    return max(top, floor + LIFT)
 
 
 @step

@@ -98,8 +98,15 @@ def test_a_side_point_never_sees_through_a_wall_that_cuts_the_model(gap):
     assert 10 + gap - 0.0201 <= left[1] < 10 + gap
 
 
-@pytest.mark.parametrize("gap", [-0.00005, 0, 0.00005, 0.001, 0.00205, 0.01])
+@pytest.mark.parametrize("gap", [-0.02, -0.002, -0.00005, 0, 0.00005, 0.001, 0.00205, 0.01])
 def test_a_head_that_touches_a_thin_ceiling_does_not_see_through_it(gap, tmp_path):
     roof = soup(tmp_path, [[[0, 0, 0], [48, 0, 0], [0, 48, 0]]], at=[0, 0, 2 + gap])
     scene = table([roof], [{"id": "a", "at": [10, 10, 0]}, {"id": "b", "at": [20, 10, 3]}])
     assert RULES.sight(scene, "a", "b").level == "blocked"
+
+
+@pytest.mark.parametrize("gap", [-0.02, -0.01, -0.001, 0])
+def test_a_head_that_touches_a_ceiling_is_not_hidden_in_it(gap):
+    roof = {"id": "roof", "box": [4, 4, 1], "at": [20, 10, 2 + gap]}
+    scene = table([roof], [{"id": "a", "at": [10, 10]}, {"id": "b", "at": [20, 10, 0]}])
+    assert RULES.sight(scene, "a", "b").level == "clear"
