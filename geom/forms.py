@@ -6,7 +6,7 @@ becomes a `GeomError` that knows its place.
 
 import functools
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, ValuesView
 from dataclasses import dataclass, field
 from numbers import Integral
 from pathlib import Path
@@ -139,7 +139,8 @@ def is_single(value: object) -> bool:
 
 
 def listed(value: object, example: str, *lengths: int) -> Sequence[Any]:
-    """A list, a tuple or an array; if any lengths are given, of one of those."""
+    """A list, a tuple, an array or a generator; if any lengths are given, of one of those."""
+    value = list(value) if isinstance(value, Iterator | ValuesView) else value
     items = value.tolist() if hasattr(value, "tolist") else [] if value == {} else value
     if not isinstance(items, list | tuple) or (lengths and len(items) not in lengths):
         raise BadValue(f"{quote(items)} will not do. Write it as {example}.")

@@ -70,7 +70,7 @@ def assert_explains(error):
     assert error.code != geom.GeomError.code
 
 
-@settings(max_examples=200, derandomize=True, deadline=None)
+@settings(max_examples=200)
 @given(st.data())
 def test_a_mangled_scene_is_refused_or_can_be_ruled_on_and_saved(mapping, folder, data):
     try:
@@ -83,7 +83,7 @@ def test_a_mangled_scene_is_refused_or_can_be_ruled_on_and_saved(mapping, folder
     assert contents(geom.load(folder / "saved.json")) == contents(scene)
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=300)
 @given(st.sampled_from(QUESTIONS).flatmap(mangled))
 def test_a_mangled_question_is_refused_or_answered_in_json(scene, question):
     try:

@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from geom import GeomError, units
@@ -60,7 +60,6 @@ def test_a_length_is_neither_an_angle_nor_a_plain_number(read):
         read("90mm")
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.floats(-1e4, 1e4) | st.integers(1, 2000).map(lambda mm: units.inches(f"{mm}mm")))
 def test_a_written_length_reads_back_exactly(length):
     assert units.inches(units.written(length)) == length

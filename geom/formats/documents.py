@@ -1,8 +1,8 @@
 """YAML and JSON text as plain data, with the line that each value is on."""
 
 import codecs
+import functools
 import json
-import re
 from contextlib import suppress
 from typing import Any
 
@@ -15,7 +15,6 @@ from geom.forms import folded
 _MOST_VALUES = 5_000_000  # Aliases can make a short file stand for billions.
 _AS_TYPED = ("id", "name", "side", "unit", "file")
 _TAG = "tag:yaml.org,2002:"
-_NUMBER = re.compile(r"[-+]?(\d+|(?P<float>(\d+\.\d*|\.\d+|\d+)([eE][-+]?\d+)?))", re.ASCII)
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -33,6 +32,16 @@ def decode(data: bytes) -> str:
         with suppress(UnicodeDecodeError):
             return data.decode(encoding).rstrip("\x1a")
     raise BadFile("this is not text. Save it as UTF-8.")
+
+
+class _Typed(float):
+    """A JSON number whose text is as it was typed, in case it is an id such as 1.10."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def __str__(self) -> str:
+        return self._text
 
 
 class Document:
@@ -67,7 +76,7 @@ class Document:
 
     def _read(self, is_json: bool) -> Any:
         try:
-            return json.loads(self._text, object_pairs_hook=_without_repeats)
+            return json.loads(self._text, object_pairs_hook=_without_repeats, parse_float=_Typed)
         except json.JSONDecodeError as error:
             fault = _at(
                 error.lineno, f"this is not valid JSON: {error.msg.lower()}. Mend it there."
@@ -132,7 +141,7 @@ def _compose(text: str) -> Any:
 
 
 def _scalar(node: nodes.Node, as_typed: bool) -> object:
-    """Numbers are decimal, and dates are text. An id such as 087589 stays as it was typed."""
+    """Dates are text, and 010 is ten. An id such as 087589 stays as it was typed."""
     text, tag = node.value, str(node.tag).removeprefix(_TAG)
     if tag == "null":
         return None
@@ -140,8 +149,10 @@ def _scalar(node: nodes.Node, as_typed: bool) -> object:
         return text
     if tag == "bool":
         return text.lower() in ("true", "yes", "on", "y")
-    number = _NUMBER.fullmatch(text) if len(text) < 400 else None
-    return text if not number else float(text) if number["float"] else int(text)
+    for read in (int, functools.partial(int, base=0), float) if len(text) < 400 else ():
+        with suppress(ValueError):
+            return read(text)
+    return text
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -43,6 +43,8 @@ def save(scene: Scene, path: str | os.PathLike[str]) -> None:
     A failure leaves any file that was there as it was. Meshes are referred to, not copied.
     """
     board_of(scene)
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise BadFile(f"cannot write {quote(path)}: it is not a path. Give a file's name.")
     path = Path(path)
     listed = form_of(scene).model_dump(exclude_defaults=True, context=path.parent.resolve())
     head = {

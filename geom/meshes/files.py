@@ -2,6 +2,8 @@
 
 import codecs
 import io
+import json
+import re
 import struct
 import warnings
 from pathlib import Path
@@ -57,6 +59,8 @@ def _parse(data: bytes, path: Path) -> tuple[Floats, str | None]:
         return read_obj(_plain_text(data).decode(), name), None
     if suffix == ".stl" and (triangles := _binary_stl(data, name)) is not None:
         return triangles, None
+    if suffix == ".ply" and _is_short_text_ply(data):
+        raise BadMesh(f"{name} is cut off: it holds less than its header lists. {_AGAIN}")
     return _through_trimesh(data, path)
 
 
@@ -78,14 +82,24 @@ def _binary_stl(data: bytes, name: str) -> Floats | None:
     return None
 
 
+def _is_short_text_ply(data: bytes) -> bool:
+    """trimesh would read the faces that are there, and say nothing of the rest."""
+    header, _, body = data.partition(b"end_header")
+    promised = sum(map(int, re.findall(rb"(?m)^element\s+\S+\s+(\d{1,18})", header)))
+    return b"format ascii" in header and len(body.strip().splitlines()) < promised
+
+
 def _through_trimesh(data: bytes, path: Path) -> tuple[Floats, str | None]:
     import trimesh
 
     kind = path.suffix.lower()[1:]
+    data = _plain_text(data) if kind in ("stl", "gltf") else data
     try:
+        if kind == "gltf":
+            json.loads(data)  # Given broken JSON, trimesh reads any model.gltf beside it instead.
         with warnings.catch_warnings(action="ignore"):
             scene: Any = trimesh.load_scene(
-                io.BytesIO(_plain_text(data) if kind in ("stl", "gltf") else data),
+                io.BytesIO(data),
                 file_type=kind,
                 resolver=trimesh.resolvers.FilePathResolver(str(path)),
                 process=False,

@@ -24,8 +24,8 @@ class Base(NamedTuple):
 
     def written(self) -> object:
         if self.shape == "round":
-            return units.written(self.length)
-        return {self.shape: forms.written((self.length, self.width))}
+            return _written_size(self.length)
+        return {self.shape: [_written_size(self.length), _written_size(self.width)]}
 
     def outline(self, sides: int = 128) -> shapely.Polygon:
         """About the origin, facing +x. For pictures and overlays: rulings use the exact curve."""
@@ -44,6 +44,12 @@ def model_size(value: object, origin: Origin, what: str, way: str) -> float:
         typed = f"{units.number(value):g}"
         raise BadValue(f"a {what} of {typed} is {inches:.4g} inches {way}. Did you mean {typed}mm?")
     return inches
+
+
+def _written_size(inches: float) -> float | str:
+    """With its unit, where `model_size` would refuse the bare number."""
+    size = units.written(inches)
+    return f"{size}in" if inches > _SURELY_MILLIMETRES and units.is_bare(size) else size
 
 
 def _read_base(value: object, origin: Origin) -> Base:
@@ -66,5 +72,5 @@ _SHAPED = {"type": "object", "properties": {"oval": XY_SCHEMA, "rect": XY_SCHEMA
 BaseField = Annotated[Base, Field(_read_base, {"anyOf": [LENGTH_SCHEMA, _SHAPED]}, Base.written)]
 Height = Annotated[
     float,
-    Field(lambda v, origin: model_size(v, origin, "height", "tall"), LENGTH_SCHEMA, units.written),
+    Field(lambda v, origin: model_size(v, origin, "height", "tall"), LENGTH_SCHEMA, _written_size),
 ]

@@ -22,6 +22,7 @@ _SHORTEST, _TALLEST = 0.25, 24.0
 
 def find_file(value: object, origin: Origin) -> Path:
     """An existing file. As on Windows, backslashes and letter case make no difference."""
+    value = os.fspath(value) if isinstance(value, os.PathLike) else value
     typed = Path(forms.text(value).strip().replace("\\", "/"))
     path = origin.folder.absolute()
     try:
@@ -113,7 +114,7 @@ class MeshFile(Form):
 
     @classmethod
     def expand(cls, data: object) -> object:
-        return {"file": data} if isinstance(data, str) else data
+        return {"file": data} if isinstance(data, str | os.PathLike) else data
 
     def shape(self) -> Shape:
         """Shared by every piece, in any scene, that reads this file in this way."""

@@ -50,7 +50,10 @@ def test_each_command_speaks_to_people(run, command, words):
         ("sight t.yaml a b --close-call", ENDS | {"close_call": True}),
         ("sight t.yaml a -2,10", {"source": "a", "target": [-2, 10]}),
         ("sight t.yaml a [30,10]", {"source": "a", "target": [30, 10]}),
-        ("sight t.yaml a b --place b=5,5 --place a=9,9", ENDS | {"place": {"b": [5, 5], "a": [9, 9]}}),
+        (
+            "sight t.yaml a b --place b=5,5 --place a=9,9",
+            ENDS | {"place": {"b": [5, 5], "a": [9, 9]}},
+        ),
         ("sight t.yaml a b --place b={pose:\tprone}", ENDS | {"place": {"b": {"pose": "prone"}}}),
         ("range t.yaml a b --ranges short=6,long=1ft", ENDS | {"ranges": {"short": 6, "long": 12}}),
         ("shot t.yaml a b --game warzone-eternal", ENDS),

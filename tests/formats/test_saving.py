@@ -8,6 +8,7 @@ from ruamel.yaml import YAML
 import geom
 from tests.formats.samples import EXTRA, contents, everything
 
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 both_formats = pytest.mark.parametrize("name", ["scene.yaml", "scene.json"])
 
 

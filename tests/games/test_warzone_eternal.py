@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import geom
-from tests.support import table
+from tests.support import STANDARD_MODEL, table
 
 RULES = geom.rules("warzone-eternal")
 RANGES = {"short": 9, "long": 18}
@@ -21,7 +21,7 @@ def zone(west, east, height=5, **more):
 
 
 def model(name, at, **more):
-    return {"id": name, "at": at, "base": 1, "height": 2, "base_height": 0.2, **more}
+    return STANDARD_MODEL | {"id": name, "at": at, **more}
 
 
 def sight(*terrain):
@@ -112,11 +112,15 @@ def test_armour_needs_heavy_obstruction_from_cover_that_the_target_touches(terra
 
 
 def test_among_equal_points_the_observer_denies_the_armour_bonus():
-    """From on high the touched wall stops one line, and a hanging screen stops three more."""
-    screen = {"id": "screen", "kind": "soft", "box": [0.02, 8, 0.2], "at": [15, 10, 1.45]}
-    assert sight(wall(1.14)).blocked_lines == 1
-    ruling = sight(wall(1.14), screen)
-    assert (ruling.blocked_lines, ruling.armour_bonus) == (4, 0)
+    """A touched pole hides b's axis from a's axis, and two far canes hide it from a's sides."""
+    canes = [
+        {"id": f"cane{side}", "box": [0.02, 0.05, 3], "at": [12, 10 + 0.384 * side]}
+        for side in (1, -1)
+    ]
+    thin, thick = ({"id": "pole", "box": [0.02, w, 3], "at": [19.49, 10]} for w in (0.02, 0.2))
+    denied, granted = sight(thin, *canes), sight(thick, *canes)
+    assert (denied.blocked_lines, denied.armour_bonus) == (3, 0)
+    assert (granted.blocked_lines, granted.armour_bonus) == (3, 2)
 
 
 @pytest.mark.parametrize(
@@ -138,8 +142,10 @@ def test_a_dense_zone_blocks_at_two_inches_and_obstructs_those_wholly_inside(ter
 
 
 def test_a_model_that_towers_over_a_dense_zone_is_only_obstructed():
-    scene = table([zone(13, 19, height=2.5)]).remove("b")
-    assert RULES.sight(scene.add(models=[model("b", [20, 10], height=6)]), "a", "b").level == "heavy"
+    scene = table([zone(13, 19, height=3)]).remove("b")
+    assert (
+        RULES.sight(scene.add(models=[model("b", [20, 10], height=6)]), "a", "b").level == "heavy"
+    )
 
 
 @pytest.mark.parametrize(("height", "level"), [(0.9, "clear"), (1.1, "blocked")])

@@ -128,7 +128,7 @@ def test_an_empty_or_cut_off_file_is_refused_by_name(tmp_path, kind, share):
     data = path.read_bytes()
     kept = data[: int(len(data) * share)]
     # An OBJ that ends between two faces is a whole file of fewer faces.
-    path.write_bytes(kept.rpartition(b" ")[0].rpartition(b"\nf")[0] + b"\nf 1" if kind == "obj" else kept)
+    path.write_bytes(kept.rpartition(b"\nf")[0] + b"\nf 1" if kind == "obj" and kept else kept)
     with pytest.raises(geom.GeomError, match=rf"block\.{kind}.*again") as caught:
         scene_of(path)
     assert caught.value.code == "bad-mesh"
@@ -183,7 +183,8 @@ def test_a_path_typed_on_windows_is_found_beside_the_scene(tmp_path):
 
 
 def test_a_file_that_has_changed_is_read_again(tmp_path):
-    assert size(path := block(tmp_path, "stl")) == [1, 2, 3]
+    path = block(tmp_path, "stl")
+    assert size(path) == [1, 2, 3]
     trimesh.creation.icosphere(1, radius=25.4).export(path)
     assert size(path) == [2, 2, 2]
 

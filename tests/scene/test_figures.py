@@ -46,7 +46,7 @@ def test_a_figure_blocks_with_its_own_shape_turned_to_its_facing(
     signpost, front, facing, in_the_way
 ):
     figure = {"file": signpost, "front": front}
-    scene = table().add(models=[{"id": "post", "at": [15, 8.5], "figure": figure}])
+    scene = geom.load({"models": [{"id": "post", "at": [15, 8.5], "figure": figure}]})
     scene = scene.move("post", facing=facing)
     ruling = geom.rules("warzone-eternal").sight(scene, [10, 10, 1.75], [20, 10, 1.75])
     assert ruling.blockers == ["post"] * in_the_way
