@@ -95,7 +95,7 @@ class Field:
         def validate(value: object, info: ValidationInfo) -> T:
             return read(value, info.context or IN_PYTHON)
 
-        self.parts = PlainValidator(validate), PlainSerializer(write), WithJsonSchema(schema)
+        self.parts = PlainValidator(validate), PlainSerializer(write, Any), WithJsonSchema(schema)
 
     def __iter__(self) -> Iterator[object]:
         return iter(self.parts)

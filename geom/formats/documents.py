@@ -3,6 +3,7 @@
 import codecs
 import functools
 import json
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -130,14 +131,21 @@ def _compose(text: str) -> Any:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or str(error).splitlines()[0]
         opened = getattr(error, "context_mark", None)
-        remedy = (
-            "Indent with spaces." if "'\\t'" in problem else "Check the brackets and indentation"
-        )
-        if not remedy.endswith("."):
-            remedy += f" from line {opened.line + 1}." if opened else "."
+        remedy = _remedy(text, problem, opened and opened.line + 1)
         raise _at(mark and mark.line + 1, f"this is not valid YAML: {problem}. {remedy}") from None
     except (AssertionError, ValueError, OverflowError) as error:
         raise BadFile(f"this is not valid YAML: {error}. Mend or remove that.") from None
+
+
+def _remedy(text: str, problem: str, opened: int | None) -> str:
+    if "'\\t'" in problem:
+        return "Indent with spaces."
+    if "'`'" in problem:
+        return "Remove the ``` lines, or put the text in quotes."
+    if pasted := re.search(r"(?m)(^ *|:|^ *-)\xa0", text):
+        line = text.count("\n", 0, pasted.end()) + 1
+        return f"Line {line} has a no-break space. Type a plain one."
+    return "Check the brackets and indentation" + (f" from line {opened}." if opened else ".")
 
 
 def _scalar(node: nodes.Node, as_typed: bool) -> object:

@@ -91,6 +91,8 @@ def test_numbers_in_extra_stay_numbers(load):
         ("base: 30mm", "eye: 3", "bad-value", "8: .*more than the model's height"),
         ("base: 30mm", "at: [1, 1]", "bad-file", '8: "at" is given twice'),
         ("    base", "\tbase", "bad-file", "8: .*Indent with spaces"),
+        ("name: ", "name:\u00a0", "bad-file", "2: .*Line 1 has a no-break space"),
+        ("name:", "```yaml\nname:", "bad-file", "1: .*Remove the ``` lines"),
         ("[48, 36]", "[48, 36", "bad-file", "3: .*from line 2"),
         ("table:", "format: 2\nnovelty:", "bad-value", "2: .*Upgrade"),
         ("table:", "game: warzone-eternl\ntable:", "unknown-name", "2: .*Did you mean"),
