@@ -1,0 +1,5 @@
+"""Pictures of rulings. Importing this loads no graphics library."""
+
+from geom.view.output import NoOpenGL, save_picture
+
+__all__ = ["NoOpenGL", "save_picture"]

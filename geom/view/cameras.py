@@ -1,0 +1,55 @@
+"""Where a ruling is seen from."""
+
+import math
+
+import numpy as np
+import pyvista as pv
+
+from geom.rays.shapes import Floats
+from geom.scene.places import XYZ
+from geom.scene.scene import Scene
+from geom.view.evidence import Evidence
+
+_VIEW_ANGLE = 30
+_SWINGS = (-112, 112, -90, 90, -140, 140)  # From the line's bearing, best first.
+_ELEVATIONS = (33, 50, 70)
+
+
+def overlook(plotter: pv.Plotter, scene: Scene, evidence: Evidence) -> None:
+    """From beside the line and above it, wherever terrain hides least of the evidence."""
+    source, target = np.array(evidence.source.up(1)), np.array(evidence.target.up(1))
+    middle = (source + target) / 2
+    reach = 18 + 1.45 * math.dist(source, target) + 2 * evidence.target.height
+    bearing = math.degrees(math.atan2(target[1] - source[1], target[0] - source[0]))
+    shown = np.linspace(source, target, 9) + np.array([0, 0, 0.05])
+    places = [middle + reach * _towards(bearing + s, e) for e in _ELEVATIONS for s in _SWINGS]
+    place = min(places, key=lambda at: scene.blocked(np.tile(at, (len(shown), 1)), shown).sum())
+    _aim(plotter, place, middle - np.array([0, 0, reach / 50]), _VIEW_ANGLE)
+
+
+def look_along(plotter: pv.Plotter, evidence: Evidence) -> None:
+    """From where the lines start, with the target filling the view."""
+    eye, centre = np.array(evidence.lines[0].start), np.array(evidence.target.up(0.5))
+    radius = max(0.7, *(math.dist(centre, line.end) for line in evidence.lines))
+    _aim(plotter, eye, centre, 2 * math.degrees(math.atan2(1.7 * radius, math.dist(eye, centre))))
+
+
+def on_screen(plotter: pv.Plotter, point: XYZ) -> tuple[float, float]:
+    """Where a point appears, as shares of the view's width and height from its top left."""
+    width, height = plotter.window_size
+    matrix = plotter.camera.GetCompositeProjectionTransformMatrix(width / height, -1, 1)
+    x, y, _, w = pv.array_from_vtkmatrix(matrix) @ [*point, 1]
+    return float(1 + x / w) / 2, float(1 - y / w) / 2
+
+
+def _towards(bearing: float, elevation: float) -> Floats:
+    turn, rise = math.radians(bearing), math.radians(elevation)
+    flat = math.cos(rise)
+    return np.array([flat * math.cos(turn), flat * math.sin(turn), math.sin(rise)])
+
+
+def _aim(plotter: pv.Plotter, place: Floats, focus: Floats, angle: float) -> None:
+    is_plumb = np.allclose(place[:2], focus[:2])
+    plotter.camera_position = [tuple(place), tuple(focus), (0, 1, 0) if is_plumb else (0, 0, 1)]
+    plotter.camera.view_angle = angle
+    plotter.reset_camera_clipping_range()

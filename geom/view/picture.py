@@ -1,0 +1,104 @@
+"""Composes the picture of a ruling: the table, the source's own view, labels and a caption."""
+
+import numpy as np
+import pyvista as pv
+import shapely
+from PIL import Image, ImageOps
+
+from geom.scene.places import XYZ
+from geom.scene.scene import Scene
+from geom.view import cameras, figures, materials, ruling, table
+from geom.view.evidence import Evidence
+from geom.view.lettering import Point, Sheet
+
+WIDTH, HEIGHT = 1600, 1000
+_SCALE = 2  # Drawn this much larger and then shrunk, which smooths the edges.
+_INSET, _MARGIN = 290, 32
+
+
+def picture(scene: Scene, evidence: Evidence) -> Image.Image:
+    plotter = pv.Plotter(
+        off_screen=True, window_size=[WIDTH * _SCALE, HEIGHT * _SCALE], lighting="none"
+    )
+    plotter.disable_anti_aliasing()
+    at_the_eye = stage(plotter, scene, evidence)
+    cameras.overlook(plotter, scene, evidence)
+    image = _photograph(plotter)
+    sheet = Sheet(image, _SCALE)
+    _label(sheet, plotter, scene, evidence)
+    _caption(sheet, scene, evidence)
+    if evidence.lines and evidence.source != evidence.target:
+        for actor in at_the_eye:
+            actor.visibility = False
+        corner = _MARGIN * _SCALE, _MARGIN * _SCALE
+        image.paste(_inset(plotter, evidence), corner)
+    plotter.close()
+    return image.reduce(_SCALE)
+
+
+def stage(plotter: pv.Plotter, scene: Scene, evidence: Evidence) -> list[pv.Actor]:
+    """Set out the table and the ruling. Returns the actors that would bar the source's own view."""
+    plotter.background_color = pv.Color(materials.BACKDROP)
+    materials.light(plotter)
+    way = shapely.multipoints([evidence.source.foot[:2], evidence.target.foot[:2]]).convex_hull
+    busy = shapely.union_all([way, *(model.footprint for model in scene.models.values())])
+    standing = table.draw_terrain(plotter, scene, lit=evidence.blockers, keep_clear=busy)
+    at_the_eye = ruling.draw_lines(plotter, evidence.lines)
+    for name, model in scene.models.items():
+        for mesh, actor in figures.draw_model(plotter, scene, model, lit=name in evidence.blockers):
+            standing.append(mesh)
+            if name == evidence.source.name:
+                at_the_eye.append(actor)
+        if name in (evidence.target.name, *evidence.blockers):
+            figures.draw_body(plotter, scene, model)
+    table.draw_tabletop(plotter, scene, standing)
+    return at_the_eye
+
+
+def _photograph(plotter: pv.Plotter) -> Image.Image:
+    plotter.render()
+    return Image.fromarray(np.asarray(plotter.screenshot(return_img=True))).convert("RGB")
+
+
+def _label(sheet: Sheet, plotter: pv.Plotter, scene: Scene, evidence: Evidence) -> None:
+    def seen(point: XYZ) -> Point:
+        x, y = cameras.on_screen(plotter, point)
+        return x * WIDTH, y * HEIGHT
+
+    stops = {line.blockers[0]: line.stop for line in evidence.lines if line.stop}
+    for row, (name, stop) in enumerate(stops.items()):
+        sheet.label(seen(stop), name, materials.BLOCKER, lead=(50, 85 + 40 * row))
+    ends = sorted((evidence.source, evidence.target), key=lambda end: seen(end.up(1))[1])
+    for end, rise in zip(ends, (80, 44), strict=True):
+        model = scene.models.get(end.name)
+        colour = materials.of_side(scene, model.side if model else None)
+        sheet.label(seen(end.up(1.1)), end.name, colour, lead=(0, -rise))
+
+
+def _caption(sheet: Sheet, scene: Scene, evidence: Evidence) -> None:
+    top, key = HEIGHT - 84 - 30 * max(2, len(evidence.notes)), WIDTH - _INSET - _MARGIN
+    room = key - 2 * _MARGIN
+    sheet.panel(0, top, WIDTH, HEIGHT)
+    sheet.write((_MARGIN, top + 38), evidence.heading, 32, materials.INK, room=room, bold=True)
+    for row, note in enumerate(evidence.notes):
+        sheet.write((_MARGIN, top + 82 + 30 * row), note, 21, materials.FAINT_INK, room=room)
+    title = " · ".join(filter(None, (scene.name, evidence.game)))
+    sheet.write((key, top + 38), title, 19, materials.INK, room=_INSET)
+    for row, blocked in enumerate((False, True)):
+        sheet.key((key, top + 82 + 30 * row), blocked=blocked)
+
+
+def _inset(plotter: pv.Plotter, evidence: Evidence) -> Image.Image:
+    """The target as the source sees it, with a mark at the end of each line."""
+    side = _INSET * _SCALE
+    plotter.window_size = [side, side]
+    cameras.look_along(plotter, evidence)
+    image = _photograph(plotter)
+    sheet = Sheet(image, _SCALE)
+    sheet.panel(0, _INSET - 34, _INSET, _INSET)
+    title = f"as {evidence.source.name} sees it"
+    sheet.write((12, _INSET - 18), title, 17, materials.INK, room=_INSET - 24)
+    for line in evidence.lines:
+        x, y = cameras.on_screen(plotter, line.end)
+        sheet.mark((x * _INSET, y * _INSET), blocked=line.blocked)
+    return ImageOps.expand(ImageOps.crop(image, 2 * _SCALE), 2 * _SCALE, materials.INK)

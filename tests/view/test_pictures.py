@@ -1,0 +1,87 @@
+import json
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image, ImageColor
+
+import geom
+from geom.asking import put
+from geom.games.check import cautions
+from geom.view import NoOpenGL, materials, save_picture
+
+SIGHT = {"ask": "sight", "source": "marine", "target": "legionnaire"}
+
+
+def demo(folder, **settings):
+    command = [sys.executable, "-m", "geom", "demo", "--json", "--out", str(folder / "demo.png")]
+    return subprocess.run(command, env=os.environ | settings, capture_output=True, text=True)
+
+
+def pixels_of(path, colour):
+    """How many there are of one colour in the middle of a picture, clear of the key and inset."""
+    middle = np.asarray(Image.open(path))[200:800, 200:1200].astype(int)
+    return (np.abs(middle - ImageColor.getrgb(colour)).max(axis=-1) < 12).sum()
+
+
+def save_or_skip(asked, path):
+    try:
+        save_picture(asked, path)
+    except NoOpenGL:
+        pytest.skip("there is no OpenGL here")
+
+
+def test_crossroads_has_no_warnings_and_shows_a_firm_ruling():
+    scene, rules = geom.load("crossroads"), geom.rules("warzone-eternal")
+    ruling = rules.sight(scene, "marine", "legionnaire")
+    assert cautions(scene, rules) == []
+    assert (ruling.level, ruling.armour_bonus, ruling.close_call) == ("heavy", 2, False)
+    assert rules.shot(scene, "sniper", "razide").allowed
+
+
+def test_the_demo_draws_clear_and_blocked_lines(tmp_path):
+    run = demo(tmp_path)
+    assert run.returncode == 0, run.stderr
+    if json.loads(run.stdout)["picture"] is None:
+        pytest.skip("there is no OpenGL here")
+    assert pixels_of(tmp_path / "demo.png", materials.CLEAR) > 300
+    assert pixels_of(tmp_path / "demo.png", materials.BLOCKED) > 300
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="OpenGL is taken away through Linux's loader")
+def test_the_demo_still_rules_without_opengl(tmp_path):
+    """Empty files stand in front of the libraries that VTK would draw with."""
+    for name in "libEGL.so", "libEGL.so.1", "libOSMesa.so", "libOSMesa.so.6", "libOSMesa.so.8":
+        (tmp_path / name).touch()
+    libraries = [str(tmp_path), *filter(None, [os.environ.get("LD_LIBRARY_PATH")])]
+    run = demo(tmp_path, LD_LIBRARY_PATH=":".join(libraries), DISPLAY="")
+    said = json.loads(run.stdout)
+    assert (run.returncode, said["picture"], said["answers"][0]["level"]) == (0, None, "heavy")
+    (complaint,) = [line for line in run.stderr.splitlines() if "compil" not in line.lower()]
+    assert "libosmesa6" in complaint
+    assert not (tmp_path / "demo.png").exists()
+
+
+def test_a_clear_ruling_between_odd_ids_has_no_blocked_lines(tmp_path):
+    source, target = r"$\frac{$", "a|b"
+    scene = geom.load({"models": [{"id": source, "at": [9, 9]}, {"id": target, "at": [19, 9]}]})
+    save_or_skip(put(scene, SIGHT | {"source": source, "target": target}), tmp_path / "a.png")
+    assert pixels_of(tmp_path / "a.png", materials.CLEAR) > 300
+    assert pixels_of(tmp_path / "a.png", materials.BLOCKED) == 0
+
+
+def test_a_name_that_is_not_a_png_is_refused(tmp_path):
+    with pytest.raises(geom.GeomError, match=r"End it with \.png"):
+        save_picture(put(geom.load("crossroads"), SIGHT), tmp_path / "a.jpg")
+
+
+def test_only_sight_is_drawn(tmp_path):
+    with pytest.raises(geom.GeomError, match="sight"):
+        save_picture(put(geom.load("crossroads"), SIGHT | {"ask": "range"}), tmp_path / "a.png")
+
+
+def test_importing_the_view_loads_no_graphics():
+    code = "import sys, geom.view; sys.exit('pyvista' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
