@@ -4,6 +4,7 @@ import pickle
 import sys
 from pathlib import Path
 
+import numpy as np
 import pyvista as pv
 
 from geom.view.output import JOB, PICTURE, SEEKING_OPENGL
@@ -21,8 +22,12 @@ def main() -> None:
 
 
 def _has_opengl() -> bool:
-    window = pv.Plotter(off_screen=True).render_window
-    return window is not None and bool(window.SupportsOpenGL())
+    """Draw a white square. VTK's own SupportsOpenGL says yes even with no library to draw with."""
+    plotter = pv.Plotter(off_screen=True, window_size=[16, 16])
+    plotter.background_color = pv.Color("white")
+    pixels = np.asarray(plotter.screenshot(return_img=True))
+    plotter.close()
+    return bool(pixels.min() > 250)
 
 
 if __name__ == "__main__":
