@@ -1,0 +1,1 @@
+"""Times geom against other ray casters: python -m benchmarks [SCENE ...]."""

@@ -1,0 +1,44 @@
+"""Prints a Markdown table, and fails if geom and a peer disagree."""
+
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import geom
+from benchmarks import peers, tables, works
+from benchmarks.race import Result
+
+
+def main(files: list[str]) -> int:
+    with tempfile.TemporaryDirectory() as folder:
+        scenes = [geom.load(file) for file in files] or tables.generated(Path(folder))
+    print("| table | triangles | work | threads | peer | geom, /s | peer, /s | ratio | agree |")
+    print("|---|--:|---|--:|---|--:|--:|--:|--:|")
+    disagreed = False
+    for whole in scenes:
+        # No peer measures depth through an area.
+        dense = [p.id for p in whole.terrain.values() if p.is_a("woods") or p.is_a("dense")]
+        scene = whole.remove(*dense)
+        triangles = peers.triangles_of(scene)
+        for r in _results(scene, triangles):
+            disagreed |= r.agreement < r.least_agreement
+            cells = [scene.name, f"{len(triangles):,}", r.work, r.threads, r.peer]
+            cells += [f"{r.ours:,.0f}", f"{r.theirs:,.0f}", f"{r.ours / r.theirs:,.2f}"]
+            print("|", " | ".join(map(str, cells)), f"| {r.agreement:.3%} |", flush=True)
+    return int(disagreed)
+
+
+def _results(scene: geom.Scene, triangles: peers.Points) -> Iterator[Result]:
+    rivals = [make(triangles) for make in (peers.Open3D, peers.Embreex, peers.Trimesh)]
+    for work in [works.lines] + [works.five_point] * (len(scene.models) > 1):
+        for peer in rivals:
+            for threads in (1, 2) if peer.is_threaded else (1,):
+                yield work(scene, peer, threads)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except geom.GeomError as error:
+        sys.exit(f"benchmarks: {error}")

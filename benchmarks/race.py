@@ -1,0 +1,40 @@
+"""Times two ways of doing one job, by turns, and checks that they agree."""
+
+import time
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+ROUNDS = 5
+
+
+class Result(NamedTuple):
+    work: str
+    peer: str
+    threads: int
+    ours: float
+    """Answers a second."""
+    theirs: float
+    agreement: float
+    """The share of answers that are the same."""
+    least_agreement: float
+
+
+def race(
+    ours: Callable[[], Any], theirs: Callable[[], Any], tolerance: float = 0
+) -> tuple[float, float, float]:
+    """Each side's answers a second in its best round, and the share on which they agree.
+
+    The peer may answer only the first of our questions.
+    """
+    answers = [np.asarray(run(), float).ravel() for run in (ours, theirs)]
+    best = np.min([[_seconds(ours), _seconds(theirs)] for _ in range(ROUNDS)], axis=0)
+    agree = np.abs(answers[0][: len(answers[1])] - answers[1]) <= tolerance
+    return len(answers[0]) / best[0], len(answers[1]) / best[1], float(agree.mean())
+
+
+def _seconds(run: Callable[[], Any]) -> float:
+    start = time.perf_counter()
+    run()
+    return time.perf_counter() - start
