@@ -79,14 +79,13 @@ class Document:
         try:
             return json.loads(self._text, object_pairs_hook=_without_repeats, parse_float=_Typed)
         except json.JSONDecodeError as error:
-            fault = _at(
-                error.lineno, f"this is not valid JSON: {error.msg.lower()}. Mend it there."
-            )
+            problem = f"this is not valid JSON: {error.msg.lower()}"
+            fault = _at(error.lineno, f"{problem}. {_json_remedy(self._text, error.pos)}")
         except BadFile as error:  # Read as YAML, a repeated key is found again with its line.
             fault, is_json = error, False
         except ValueError:
             raise BadFile("it has a number with thousands of digits. Shorten it.") from None
-        if is_json:
+        if is_json and self._text.strip():
             raise fault
         root = _compose(self._text)
         return root and self._plain(root, as_typed=False, in_extra=False)
@@ -131,13 +130,24 @@ def _compose(text: str) -> Any:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or str(error).splitlines()[0]
         opened = getattr(error, "context_mark", None)
-        remedy = _remedy(text, problem, opened and opened.line + 1)
+        remedy = _yaml_remedy(text, problem, opened and opened.line + 1)
         raise _at(mark and mark.line + 1, f"this is not valid YAML: {problem}. {remedy}") from None
     except (AssertionError, ValueError, OverflowError) as error:
         raise BadFile(f"this is not valid YAML: {error}. Mend or remove that.") from None
 
 
-def _remedy(text: str, problem: str, opened: int | None) -> str:
+def _json_remedy(text: str, place: int) -> str:
+    before, after = text[:place].rstrip(), text[place:].lstrip()
+    if after.startswith(("//", "/*", "#")):
+        return "Remove the comment."
+    if after.startswith("`"):
+        return "Remove the ``` lines."
+    if re.match(r",\s*[]}]", before[-1:] + after) or re.match(r",\s*[]}]", after):
+        return "Remove the comma before the closing bracket."
+    return "Mend it there."
+
+
+def _yaml_remedy(text: str, problem: str, opened: int | None) -> str:
     if "'\\t'" in problem:
         return "Indent with spaces."
     if "'`'" in problem:

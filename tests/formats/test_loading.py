@@ -122,6 +122,21 @@ def test_a_file_that_is_no_scene_is_refused_by_name(load, text):
         load(text)
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{"table": [9, 9,]}', "Remove the comma"),
+        ('{"name": "a",\n}', "Remove the comma"),
+        ("// mine\n{}", "Remove the comment"),
+        ("```json\n{}\n```", "Remove the ``` lines"),
+        ("\n", "it is empty"),
+    ],
+)
+def test_the_usual_slips_in_json_are_named(load, text, cause):
+    with pytest.raises(geom.GeomError, match=cause):
+        load(text, "a.json")
+
+
 def test_a_missing_file_suggests_its_neighbour(load):
     load(YAML)
     with pytest.raises(geom.GeomError, match=r'Did you mean "ambush\.yaml"'):
