@@ -71,11 +71,11 @@ def bundled() -> dict[str, Path]:
 
 def _find(source: str | os.PathLike[str]) -> Path:
     path, tables = Path(source), bundled()
-    if os.path.exists(path) and not os.path.isdir(path):  # noqa: PTH110, PTH112 - never raise
+    if os.path.exists(path) and not os.path.isdir(path):
         return path
     if isinstance(source, str) and forms.folded(source) in tables:
         return tables[forms.folded(source)]
-    if os.path.isdir(path):  # noqa: PTH112
+    if os.path.isdir(path):
         raise BadFile(f"{quote(str(source), 300)} is a folder. Name a scene file.")
     beside = [str(p) for kind in ("yaml", "yml", "json") for p in _glob(path.parent, f"*.{kind}")]
     raise BadFile(
@@ -84,7 +84,7 @@ def _find(source: str | os.PathLike[str]) -> Path:
 
 
 def _glob(folder: Path, pattern: str) -> list[Path]:
-    return sorted(folder.glob(pattern)) if os.path.isdir(folder) else []  # noqa: PTH112
+    return sorted(folder.glob(pattern)) if os.path.isdir(folder) else []
 
 
 def _contents(path: Path) -> bytes:

@@ -14,7 +14,7 @@ from geom.rays.structs import Byte, Pointer, Records, Struct, address, records
 from geom.rays.triangles import MISS
 from geom.rays.vectors import Vec, dot, minus
 from geom.rays.volumes import Volume, depth, reaches_depth
-from geom.tolerances import GRAZE, LIMIT
+from geom.tolerances import LIFT, LIMIT
 
 
 class World(Struct):
@@ -123,8 +123,8 @@ def _list_crossings(
     """Fill rows of (fraction, thing), and return how many rows there should be."""
     world: World = records(worlds)[0]
     count = 0
-    # The triangles round one edge or vertex are one crossing.
-    apart = 2 * GRAZE / math.sqrt(dot(minus(end, start), minus(end, start)))
+    # The triangles round one edge or vertex are one crossing, even at a shallow angle.
+    apart = LIFT / math.sqrt(dot(minus(end, start), minus(end, start)))
     for index in solids_met(world.solids, sweep(world.solids, start, end, 0.0)):
         after = -1.0
         while world.blocks[index]:

@@ -82,6 +82,5 @@ class Ground:
 
     @lazy
     def index(self) -> PlanIndex[Terrain]:
-        return PlanIndex(
-            self.pieces, [tuple(p.bounds[:, :2].ravel().tolist()) for p in self.pieces]
-        )
+        corners = [piece.bounds.tolist() for piece in self.pieces]
+        return PlanIndex(self.pieces, [(w, s, e, n) for (w, s, _), (e, n, _) in corners])
