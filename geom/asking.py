@@ -49,6 +49,9 @@ def put(scene: Scene, data: object) -> Asked:
 
 def _placed(scene: Scene, places: Mapping[str, Any]) -> Scene:
     for name, place in places.items():
+        if isinstance(place, Mapping) and "open" in map(forms.folded, place):
+            scene = _opened(scene, name, place)
+            continue
         is_position = not isinstance(place, Mapping) or "xy" in map(forms.folded, place)
         with inside(str(name)):
             changes = forms.keyed(
@@ -56,3 +59,11 @@ def _placed(scene: Scene, places: Mapping[str, Any]) -> Scene:
             )
         scene = scene.move(name, **changes)
     return scene
+
+
+def _opened(scene: Scene, name: str, place: Mapping[str, Any]) -> Scene:
+    with inside(str(name)):
+        wanted = forms.keyed(place, ("open",)).get("open")
+        with inside("open"):
+            is_open = forms.flag(wanted)
+    return scene.open(name) if is_open else scene.close(name)

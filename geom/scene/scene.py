@@ -18,6 +18,7 @@ from geom.scene.ground import Ground
 from geom.scene.item import Frozen, Item, ItemForm
 from geom.scene.mesh_file import Unit
 from geom.scene.model import Model, ModelForm
+from geom.scene.openings import Opening
 from geom.scene.places import XY, XYZ, read_outline, read_position
 from geom.scene.region import Region, RegionForm
 from geom.scene.terrain import Terrain, TerrainForm
@@ -84,6 +85,12 @@ class Scene(Frozen):
         return MappingProxyType(self._regions)
 
     @property
+    def openings(self) -> Mapping[str, Opening]:
+        """The doors, windows and hatches of every piece by id, in order."""
+        pieces = self._board.ground.pieces
+        return MappingProxyType({each.id: each for piece in pieces for each in piece.openings})
+
+    @property
     def extra(self) -> dict[str, Any]:
         """A copy of what the scene file keeps for other tools."""
         return copy.deepcopy(self._extra or {})
@@ -139,7 +146,27 @@ class Scene(Frozen):
                 model = Model(item.form.changed(changes), item.figure)
                 return self._with(_board=board.replacing(board.seats[item.id], model))
             piece = Terrain(item.form.changed(changes), item.placed and item.placed.shape)
-        ground = Ground([piece if each is item else each for each in board.ground.pieces])
+        return self._with_piece(piece)
+
+    def open(self, id: str) -> "Scene":
+        """With a door, a window or a hatch open."""
+        return self._with_open(id, True)
+
+    def close(self, id: str) -> "Scene":
+        """With a door, a window or a hatch closed."""
+        return self._with_open(id, False)
+
+    def _with_open(self, id: str, is_open: bool) -> "Scene":
+        if not (opening := self.openings.get(name := forms.text(id))):
+            remedy = suggest(name, self.openings)
+            raise UnknownId(f"there is no door, window or hatch {quote(name)}. {remedy}")
+        with inside(name):
+            return self._with_piece(self.terrain[opening.piece].with_open(opening, is_open))
+
+    def _with_piece(self, piece: Terrain) -> "Scene":
+        """In place of the one with its id."""
+        board = self._board
+        ground = Ground([piece if each.id == piece.id else each for each in board.ground.pieces])
         return self._with(_board=Board(ground, board.models))
 
     def add(
@@ -174,6 +201,11 @@ class Scene(Frozen):
         name = forms.text(id)
         if item := self.models.get(name) or self.terrain.get(name) or self._regions.get(name):
             return item
+        if opening := self.openings.get(name):
+            raise BadValue(
+                f"{quote(name)} is a {opening.kind}, which can only open and close. "
+                f"Name its piece, {quote(opening.piece)}."
+            )
         known = [*self.models, *self.terrain, *self._regions]
         raise UnknownId(f"nothing has the id {quote(name)}. {suggest(name, known)}")
 
@@ -183,8 +215,9 @@ class Scene(Frozen):
         return scene
 
     def _adding(self, form: SceneForm) -> "Scene":
-        taken = {*self.terrain, *self.models, *self._regions}
+        taken = {*self.openings, *self.terrain, *self.models, *self._regions}
         pieces = _made("terrain", form.terrain, Terrain, taken)
+        _claim_openings(pieces, taken)
         models = _made("models", form.models, Model, taken)
         regions = _made("regions", form.regions, Region, taken)
         ground = self._board.ground
@@ -224,11 +257,23 @@ def _made(key: str, given: Sequence[F], make: Callable[[F], T], taken: set[str])
     made = []
     for i, form in enumerate(given):
         with inside(key, i):
-            if form.id in taken:
-                raise DuplicateId(f"the id {quote(form.id)} is already taken. Rename one.", "id")
-            taken.add(form.id)
+            _claim(form.id, taken)
             made.append(make(form))
     return made
+
+
+def _claim_openings(pieces: Sequence[Terrain], taken: set[str]) -> None:
+    for i, piece in enumerate(pieces):
+        holes = piece.form.structure.holes() if piece.form.structure else ()
+        for hole, opening in zip(holes, piece.openings, strict=True):
+            with inside("terrain", i, piece.form.solid_key, hole.key, hole.number):
+                _claim(opening.id, taken)
+
+
+def _claim(id: str, taken: set[str]) -> None:
+    if id in taken:
+        raise DuplicateId(f"the id {quote(id)} is already taken. Rename one.", "id")
+    taken.add(id)
 
 
 def _in_plan(place: Any) -> shapely.Geometry:

@@ -15,10 +15,13 @@ from geom.lazy import lazy
 from geom.meshes import frames
 from geom.meshes.footprints import footprint, without_holes
 from geom.rays.shapes import Floats, Placed, Shape, bounds_of
+from geom.scene.hills import Hill
 from geom.scene.item import Item, ItemForm
 from geom.scene.mesh_file import MeshFile
+from geom.scene.openings import Opening
 from geom.scene.places import XYZ, Offset, Outline
 from geom.scene.solids import Box, Cylinder, Prism
+from geom.scene.structures import Building, Ruin, Structure, Wall
 
 KINDS = {
     "hard": {"cover"},
@@ -30,9 +33,10 @@ KINDS = {
     "water": {"rough"},
     "smoke": set(),
 }
-TRAITS = ("cover", "dense", "rough", "dangerous", "impassable", "climbable", "enclosed")
-SOLIDS = ("box", "cylinder", "prism", "mesh")
+TRAITS = ("cover", "dense", "rough", "dangerous", "impassable", "climbable", "enclosed", "smooth")
+SOLIDS = ("box", "cylinder", "prism", "wall", "building", "ruin", "hill", "mesh")
 
+_USUAL_KINDS = {"building": "building", "ruin": "ruins", "hill": "hill"}
 _AREA_KINDS = ("woods", "ruins", "water", "smoke")
 _read_trait = forms.one_of("trait", TRAITS, custom=True)
 
@@ -81,12 +85,16 @@ class AreaForm(Form):
 
 
 class TerrainForm(ItemForm):
-    kind: Annotated[str, forms.choice("kind", KINDS)] = "hard"
+    kind: Annotated[str, forms.choice("kind", KINDS)] | None = None
     traits: Traits | None = None
     level: Count | None = None
     box: Annotated[XYZ, forms.sizes("[length, width, height]", 3)] | None = None
     cylinder: Cylinder | None = None
     prism: Prism | None = None
+    wall: Wall | None = None
+    building: Building | None = None
+    ruin: Ruin | None = None
+    hill: Hill | None = None
     mesh: MeshFile | None = None
     area: AreaForm | None = None
     at: Offset = (0.0, 0.0, 0.0)
@@ -101,12 +109,20 @@ class TerrainForm(ItemForm):
             raise MissingValue(f"it has no shape. Give it one of {', '.join(SOLIDS)}, or an area.")
         return self
 
+    @property
+    def solid_key(self) -> str:
+        """Empty if it has only an area."""
+        return next((name for name in SOLIDS if getattr(self, name)), "")
+
+    @property
+    def structure(self) -> Structure | None:
+        return self.wall or self.building or self.ruin
+
     def shape(self) -> Shape | None:
-        for name in SOLIDS:
-            if solid := getattr(self, name):
-                with inside(name):
-                    return (Box(size=solid) if name == "box" else solid).shape()
-        return None
+        if not (name := self.solid_key):
+            return None
+        with inside(name):
+            return (Box(size=self.box) if self.box else getattr(self, name)).shape()
 
 
 class Area(NamedTuple):
@@ -130,13 +146,40 @@ class Terrain(Item[TerrainForm]):
     def __init__(self, form: TerrainForm, shape: Shape | None = None) -> None:
         """Pass the `shape` of a piece that is only moving, so that no file is read again."""
         shape = shape or form.shape()
-        wanted = dict.fromkeys(KINDS[form.kind], True) | (form.traits or {})
-        self._set(form=form, id=form.id, kind=form.kind, level=form.level)
+        kind = form.kind or _USUAL_KINDS.get(form.solid_key, "hard")
+        wanted = dict.fromkeys(KINDS[kind], True) | {"smooth": bool(form.hill)}
+        wanted |= form.traits or {}
+        self._set(form=form, id=form.id, kind=kind, level=form.level)
         self._set(traits=frozenset(trait for trait in wanted if wanted[trait]))
         self._set(at=form.at, rotation=form.rotation)
         self._set(
             placed=shape and Placed(shape, frames.rotation(*form.rotation), np.array(form.at))
         )
+        if any(form.rotation[:2]) and self.openings:
+            raise BadValue("a piece with openings cannot be tilted. Give one angle.", "rotation")
+
+    @lazy
+    def openings(self) -> tuple[Opening, ...]:
+        """Its doors, then its windows, then its hatches."""
+        holes = self.form.structure.holes() if self.form.structure else ()
+        return tuple(hole.on_table(self.id, self.at, self.rotation[2]) for hole in holes)
+
+    @lazy
+    def rooms(self) -> tuple[Area, ...]:
+        """Each roofed cell of each storey of an upright building, to the middle of its walls."""
+        if not self.form.building or any(self.rotation[:2]):
+            return ()
+        return tuple(
+            Area(self.on_table(outline), self.at[2] + bottom, self.at[2] + top)
+            for outline, bottom, top in self.form.building.rooms()
+        )
+
+    def with_open(self, opening: Opening, is_open: bool) -> "Terrain":
+        """With one of its openings opened or closed."""
+        structure = self.form.structure
+        assert structure
+        changed = structure.with_open(structure.holes()[self.openings.index(opening)], is_open)
+        return Terrain(self.form.model_copy(update={self.form.solid_key: changed}))
 
     def is_a(self, label: str) -> bool:
         """Whether it is of this kind, or has this trait."""
@@ -154,7 +197,9 @@ class Terrain(Item[TerrainForm]):
             return Area(outline, self.at[2], self.at[2] + given.height)
         if self.kind not in _AREA_KINDS:
             return None
-        return Area(without_holes(self.shadow), *self.solid_bounds[:, 2].tolist())
+        ruin = None if any(self.rotation[:2]) else self.form.ruin
+        outline = self.on_table(ruin.plan()) if ruin else without_holes(self.shadow)
+        return Area(outline, *self.solid_bounds[:, 2].tolist())
 
     @lazy
     def shadow(self) -> shapely.Geometry:

@@ -1,0 +1,66 @@
+"""Solids joined and cut with Manifold, so that each is one closed skin with no buried faces."""
+
+import math
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+import shapely
+
+from geom.meshes.primitives import at_height, circle, edges_of
+from geom.rays.shapes import Floats
+
+_CONE_SIDES = 32
+
+
+class Block(NamedTuple):
+    """An outline, raised from one height to another."""
+
+    outline: shapely.Geometry
+    bottom: float
+    top: float
+
+
+def carved(blocks: Iterable[Block], cuts: Iterable[Block]) -> Floats:
+    """All that is in a block and in no cut."""
+    return _triangles(_union(map(_raised, blocks)) - _union(map(_raised, cuts)))
+
+
+def mound(outline: shapely.Polygon, height: float, run: float) -> Floats:
+    """Rises evenly from every edge, to a flat top that lies `run` inside the outline."""
+    cuts = []
+    for ends in edges_of(outline):
+        along = (ends[1] - ends[0]) / math.dist(*ends)
+        rim = circle(2 * run, _CONE_SIDES) @ [along, (-along[1], along[0])]
+        cuts.append(_hull(ends, (ends[:, None] + rim).reshape(-1, 2), 2 * height))
+    return _triangles(_raised(Block(outline, 0, height)) - _union(cuts))
+
+
+def frustum(foot: shapely.Polygon, top: shapely.Polygon, height: float) -> Floats:
+    """Slopes from one convex outline up to another."""
+    return _triangles(_hull(shapely.get_coordinates(foot), shapely.get_coordinates(top), height))
+
+
+def _raised(block: Block) -> Any:
+    from manifold3d import CrossSection
+
+    rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(block.outline)))
+    section = CrossSection([shapely.get_coordinates(ring)[:-1] for ring in rings])
+    return section.extrude(block.top - block.bottom).translate((0, 0, block.bottom))
+
+
+def _hull(low: Floats, high: Floats, height: float) -> Any:
+    from manifold3d import Manifold
+
+    return Manifold.hull_points(np.concatenate([at_height(low, 0), at_height(high, height)]))
+
+
+def _union(solids: Iterable[Any]) -> Any:
+    from manifold3d import Manifold, OpType
+
+    return Manifold.batch_boolean(list(solids), OpType.Add)
+
+
+def _triangles(solid: Any) -> Floats:
+    mesh = solid.to_mesh64()
+    return np.array(mesh.vert_properties, np.float64)[:, :3][np.array(mesh.tri_verts, np.intp)]

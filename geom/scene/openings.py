@@ -1,0 +1,106 @@
+"""Doors, windows and hatches: as a scene file gives them, and as the scene knows them."""
+
+from collections.abc import Mapping
+from typing import Annotated, ClassVar, NamedTuple
+
+from geom import forms
+from geom.errors import BadValue, quote
+from geom.forms import Angle, Distance, Field, Flag, Form, Origin, Size, Text
+from geom.scene.places import XY, XY_SCHEMA, XYZ, read_xy
+from geom.tolerances import LIMIT
+
+_LARGEST_SIZE = 6
+
+
+class Opening(NamedTuple):
+    """A door, a window or a hatch, where it is on the table."""
+
+    id: str
+    kind: str
+    piece: str
+    centre: XYZ
+    """The middle of the hole, halfway through the wall or the slab."""
+    facing: float
+    """Of the wall's normal, which points out of a building; or of a hatch's length."""
+    length: float
+    """Along `facing`: the wall's thickness, or the hatch's length."""
+    width: float
+    height: float
+    """For a hatch, the slab's thickness."""
+    floor: float
+    ceiling: float
+    """A base from `floor` up to this height is on its level. A hatch is on two storeys."""
+    size: int
+    is_open: bool
+
+
+def _read_size(value: object, origin: Origin) -> int:
+    if not 1 <= (size := forms.count(value)) <= _LARGEST_SIZE:
+        raise BadValue(f"{quote(value)} is not a Size. Give 1 to {_LARGEST_SIZE}, or a width.")
+    return size
+
+
+def _read_floor(value: object, origin: Origin) -> int:
+    if (floor := forms.count(value)) < 1:
+        raise BadValue(f"{quote(value)} is too low. Floors count from 1, the ground floor.")
+    return floor
+
+
+Floor = Annotated[int, Field(_read_floor, {"type": "integer", "minimum": 1})]
+Rating = Annotated[
+    int, Field(_read_size, {"type": "integer", "minimum": 1, "maximum": _LARGEST_SIZE})
+]
+
+
+class OpeningForm(Form):
+    kind: ClassVar[str]
+    width_per_size: ClassVar[float] = 0.5
+    usual_size: ClassVar[int] = 3
+
+    id: Text | None = None
+    at: Annotated[XY, Field(read_xy, XY_SCHEMA, forms.written)]
+    floor: Floor = 1
+    width: Size | None = None
+    size: Rating | None = None
+    open: Flag = False
+
+    @classmethod
+    def expand(cls, data: object) -> object:
+        return data if isinstance(data, Mapping) else {"at": data}
+
+    @property
+    def span(self) -> float:
+        """Its width, given or not."""
+        return self.width or self.width_per_size * (self.size or self.usual_size)
+
+    @property
+    def rating(self) -> int:
+        """Its Size, given or not: the largest that its width allows."""
+        return self.size or min(max(int(self.span / self.width_per_size + LIMIT), 1), _LARGEST_SIZE)
+
+
+class Door(OpeningForm):
+    kind = "door"
+    usual_height: ClassVar[float] = 2.0
+
+    height: Size | None = None
+
+
+class Window(OpeningForm):
+    kind = "window"
+    width_per_size = 0.25
+    usual_size = 4
+    usual_height: ClassVar[float] = 1.0
+
+    height: Size | None = None
+    sill: Distance = 0.75
+    open: Flag = True
+
+
+class Hatch(OpeningForm):
+    """It is in the ceiling of its `floor`."""
+
+    kind = "hatch"
+
+    length: Size | None = None
+    rotation: Angle = 0.0
