@@ -99,9 +99,9 @@ class Wall(Structure):
 
     def triangles(self) -> Floats:
         whole = Block(_along(self.path, self.thickness, "flat"), 0, self.height)
-        if not len(triangles := carved([whole], self._cuts())):
+        if not len(carved([whole], [hole.cut() for hole in self.holes()])):
             raise BadValue("its openings leave no wall. Make the wall longer or higher.")
-        return triangles
+        return carved([whole], self._cuts())
 
 
 class InnerWall(Form):
