@@ -183,6 +183,12 @@ def count(value: object, origin: Origin = IN_PYTHON) -> int:
     return int(amount)
 
 
+def share(value: object, origin: Origin = IN_PYTHON) -> float:
+    if not 0 <= (amount := units.number(value)) <= 1:
+        raise BadValue(f"{quote(value)} is not a share. Give a number from 0 to 1.")
+    return amount
+
+
 def flag(value: object, origin: Origin = IN_PYTHON) -> bool:
     word = str(value).strip().lower()
     if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
@@ -198,15 +204,13 @@ def text(value: object, origin: Origin = IN_PYTHON) -> str:
     return str(value).encode(errors="replace").decode()
 
 
-def one_of(
-    what: str, names: Iterable[str], *, custom: bool = False, joiner: str = "-"
-) -> Callable[..., str]:
+def one_of(what: str, names: Iterable[str], *, custom: bool = False) -> Callable[..., str]:
     """A reader for one of some names; with `custom`, also any that starts with x-."""
 
     def read(value: object, origin: Origin = IN_PYTHON) -> str:
         if custom and isinstance(value, str) and value.lower().startswith("x-"):
             return "x-" + value[2:]
-        if (name := folded(value, joiner)) not in names:
+        if (name := folded(value)) not in names:
             own = " Start your own with x-." if custom else ""
             raise UnknownName(f"there is no {what} {quote(value)}. {suggest(value, names)}{own}")
         return name
@@ -269,6 +273,7 @@ Distance = Annotated[float, Field(distance, LENGTH_SCHEMA, units.written)]
 Size = Annotated[float, Field(size, LENGTH_SCHEMA, units.written)]
 Angle = Annotated[float, Field(lambda value, _: units.degrees(value), {"type": "number"}, whole)]
 Count = Annotated[int, Field(count, {"type": "integer", "minimum": 0})]
+Share = Annotated[float, Field(share, {"type": "number", "minimum": 0, "maximum": 1})]
 Flag = Annotated[bool, Field(flag, {"type": "boolean"})]
 Text = Annotated[str, Field(text, TEXT_SCHEMA)]
 Extra = Annotated[

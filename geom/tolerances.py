@@ -26,3 +26,9 @@ NO_AREA = 1e-12
 
 FARTHEST = 1e6
 """The largest coordinate accepted. Rounding in float64 is still far below GRAZE out there."""
+
+SHARE = 0.01
+"""The accuracy of a hidden share, as a fraction. This far short of a threshold reaches it."""
+
+SLIVER = 0.02
+"""A hidden share under this fraction is none, where a game asks whether any part is hidden."""

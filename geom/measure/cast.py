@@ -1,5 +1,7 @@
 """A set of bodies on a board, real or supposed, and how each meets the terrain."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,6 +11,8 @@ from geom.measure.gaps import Indices
 from geom.rays.structs import Records
 from geom.scene.board import Board, joined
 from geom.scene.places import XY
+from geom.scene.terrain import Area
+from geom.scene.zones import Zones
 
 Flags = NDArray[np.bool_]
 
@@ -23,8 +27,7 @@ class Cast:
     @staticmethod
     def of(board: Board) -> "Cast":
         """Just the board's models. It is kept, so each fact is worked out once a scene."""
-        cast: Cast | None = board.kept.get(Cast)
-        return cast or board.kept.setdefault(Cast, Cast(board, board.bodies))
+        return board.keep(Cast, lambda: Cast(board, board.bodies))
 
     def joined_by(self, *more: Records) -> "Cast":
         return Cast(self.board, joined([self.bodies, *more]))
@@ -36,11 +39,7 @@ class Cast:
     @lazy
     def within(self) -> contact.Bytes:
         """(bodies, area pieces): how far each base is within each area."""
-        volumes = self.board.ground.volumes
-        within = np.zeros((len(self.bodies), len(volumes)), np.uint8)
-        if len(volumes):
-            contact.meet_areas(volumes, self.bodies, within)
-        return within
+        return _how_far_within(self.board.ground.volumes, self.bodies)
 
     def in_any(self, how_far: int, label: str) -> Flags:
         """(bodies,): whether each is that far within any area that has this kind or trait."""
@@ -53,6 +52,26 @@ class Cast:
     @lazy
     def _in_any(self) -> dict[tuple[int, str], Flags]:
         return {}
+
+    def touching_any(self, label: str) -> Flags:
+        """(bodies,): whether each base touches the solid of any piece with this kind or trait."""
+        chosen = np.array([piece.is_a(label) for piece in self.board.ground.solid_pieces], bool)
+        if not chosen.any():
+            return np.zeros(len(self.bodies), bool)
+        return np.asarray(self._bases_touch[:, chosen].any(axis=1))
+
+    @lazy
+    def _bases_touch(self) -> Flags:
+        return self.meeting(contact.BASE_TOUCHES, slice(None))
+
+    @lazy
+    def locations(self) -> Indices:
+        """(bodies,): the `location` of the region that holds each centre, or -1."""
+        cards = [region for region in self.board.regions.values() if region.location is not None]
+        zones = self.board.keep(
+            Zones, lambda: Zones([Area(c.footprint, 0, math.inf) for c in cards])
+        )
+        return np.array([*(card.location for card in cards), -1])[first_zone(zones, self.bodies)]
 
     def meeting(self, how: int, rows: slice) -> Flags:
         """(rows, solid pieces): whether each of some bodies meets each solid in that way."""
@@ -75,3 +94,16 @@ class Cast:
         fixed = np.array([piece.kind != "woods" for piece in ground.solid_pieces], bool)
         cuts = self.meeting(contact.CUTS_INTO, rows)[:, fixed].any(axis=1)
         return np.asarray(room & ~cuts & ~self.in_any(contact.PARTLY, "impassable")[rows])
+
+
+def first_zone(zones: Zones, bodies: Records) -> Indices:
+    """(bodies,): the first zone that holds each centre, or -1."""
+    holds = _how_far_within(zones.volumes, bodies) >= contact.BY_CENTRE
+    return np.asarray(np.column_stack([~holds.any(axis=1), holds]).argmax(axis=1) - 1)
+
+
+def _how_far_within(volumes: Records, bodies: Records) -> contact.Bytes:
+    within = np.zeros((len(bodies), len(volumes)), np.uint8)
+    if len(volumes):
+        contact.meet_areas(volumes, bodies, within)
+    return within

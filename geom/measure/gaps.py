@@ -65,7 +65,7 @@ def _convex_gap(a: Body, b: Body, grow: float) -> float:
         upper = math.hypot(near[0], near[1])
         if upper <= _CLOSE_ENOUGH:
             return 0.0
-        on_a, on_b = outermost(a, (-near[0], -near[1]), grow), outermost(b, near, grow)
+        on_a, on_b = _rim(a, (-near[0], -near[1]), grow), _rim(b, near, grow)
         new = on_a[0] - on_b[0], on_a[1] - on_b[1]
         if upper - (new[0] * near[0] + new[1] * near[1]) / upper <= _CLOSE_ENOUGH:
             break
@@ -79,6 +79,21 @@ def _convex_gap(a: Body, b: Body, grow: float) -> float:
         if math.hypot(near[0], near[1]) >= upper:
             break
     return upper
+
+
+@step
+def _rim(body: Body, towards: Plan, grow: float) -> Plan:
+    """The farthest point in a direction, of its hull if it has one, or else of its base."""
+    if not body.hull_count:
+        return outermost(body, towards, grow)
+    (cos, sin), best, farthest = body.heading, (0.0, 0.0), -math.inf
+    for i in range(body.hull_count):
+        x, y = body.hull[i]
+        x, y = x * cos - y * sin, x * sin + y * cos
+        if x * towards[0] + y * towards[1] > farthest:
+            best, farthest = (x, y), x * towards[0] + y * towards[1]
+    out = grow / math.hypot(towards[0], towards[1])
+    return body.at[0] + best[0] + out * towards[0], body.at[1] + best[1] + out * towards[1]
 
 
 @inline

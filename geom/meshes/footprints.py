@@ -45,3 +45,14 @@ def _polygons(mixed: shapely.Geometry) -> shapely.Geometry:
     """Drop the slivers that snapping collapsed to lines."""
     parts = shapely.get_parts(mixed)
     return shapely.multipolygons(parts[shapely.get_dimensions(parts) == 2])
+
+
+def cross_section(triangles: Floats, height: float) -> np.ndarray:
+    """The line segments, in plan, along which the triangles cross a height."""
+    above = triangles[..., 2] > height
+    crossing = triangles[above.any(axis=1) & ~above.all(axis=1)]
+    starts, ends = crossing, np.roll(crossing, 1, axis=1)
+    cut = (starts[..., 2] > height) != (ends[..., 2] > height)
+    a, b = starts[cut], ends[cut]
+    points = a[:, :2] + (b - a)[:, :2] * ((height - a[:, 2:]) / (b - a)[:, 2:])
+    return np.asarray(shapely.linestrings(points.reshape(-1, 2, 2)))

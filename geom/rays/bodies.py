@@ -4,7 +4,7 @@ import math
 
 from geom.rays.jit import inline, step
 from geom.rays.shapes import Solid, next_crossing
-from geom.rays.structs import Byte, Struct
+from geom.rays.structs import Byte, Pointer, Struct
 from geom.rays.triangles import MISS
 from geom.rays.vectors import Vec, comes_first, dot, minus
 from geom.tolerances import END_ON_PLANE, GRAZE, LIMIT
@@ -33,6 +33,9 @@ class Body(Struct):
     seat: int
     """The body in the world that this one is, or stands in for; or NOBODY."""
     group: int
+    hull: Pointer[Plan]
+    """The corners, facing +x, that gaps are measured from in place of the outline."""
+    hull_count: int
     is_square: Byte
     has_figure: Byte
     is_crowded: Byte
@@ -42,7 +45,7 @@ class Body(Struct):
 
 @inline
 def is_round(body: Body) -> bool:
-    return body.half_length == body.half_width and not body.is_square
+    return body.half_length == body.half_width and not (body.is_square or body.hull_count)
 
 
 @inline

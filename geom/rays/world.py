@@ -16,6 +16,8 @@ from geom.rays.vectors import Vec, dot, minus
 from geom.rays.volumes import Volume, depth, reaches_depth
 from geom.tolerances import LIFT, LIMIT
 
+FOREMOST = 2
+
 
 class World(Struct):
     """Things are numbered in one run: solids, then volumes, then bodies."""
@@ -27,7 +29,7 @@ class World(Struct):
     first_body: int
     thing_count: int
     blocks: Pointer[Byte]
-    """Whether each thing blocks."""
+    """Whether each thing blocks: 0, 1, or FOREMOST for one that is also measured apart."""
     opaque_depth: float
     """A volume that blocks does so once a line is this deep in it."""
     groups_clear: Byte
@@ -47,7 +49,7 @@ class Stage:
         solids: SolidSet,
         volumes: Records,
         bodies: Records,
-        blocks: Sequence[bool],
+        blocks: Sequence[int],
         *,
         opaque_depth: float = math.inf,
         groups_clear: bool = False,
@@ -58,7 +60,8 @@ class Stage:
         self._owned = solids, volumes, bodies
         counts = self.first_volume, self.first_body, len(self.blocks)
         row = (solids.record, address(volumes), address(bodies), *counts, address(self.blocks))
-        self.world: Records = np.array([(*row, opaque_depth, groups_clear)], World.dtype)
+        self.record = (*row, opaque_depth, groups_clear)
+        self.world: Records = np.array([self.record], World.dtype)
 
     def crossings(
         self, start: Vec, end: Vec, seats: tuple[int, int] = (NOBODY, NOBODY)

@@ -1,8 +1,8 @@
 """The models of a scene, stood on its ground and packed for the kernels."""
 
 import math
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -12,12 +12,16 @@ from geom.lazy import lazy, without_lazy
 from geom.rays.bodies import Body
 from geom.rays.shapes import Floats
 from geom.rays.structs import Records
-from geom.rays.world import Stage
+from geom.rays.world import FOREMOST, Stage
 from geom.scene.ground import Ground
 from geom.scene.index import PlanIndex
 from geom.scene.model import Model
+from geom.scene.region import Region
+from geom.scene.stances import AS_PLACED, Stance
 from geom.scene.standing import wanted_floor
 from geom.scene.terrain import Terrain
+
+T = TypeVar("T")
 
 
 class Blockers(NamedTuple):
@@ -36,8 +40,16 @@ class Blockers(NamedTuple):
 
 
 class Board:
-    def __init__(self, ground: Ground, models: Sequence[Model]) -> None:
+    def __init__(
+        self,
+        ground: Ground,
+        models: Sequence[Model],
+        regions: Mapping[str, Region],
+        stance: Stance = AS_PLACED,
+    ) -> None:
         self.ground = ground
+        self.regions = regions
+        self.stance = stance
         self.models = tuple(models)
         self.seats = {model.id: seat for seat, model in enumerate(models)}
 
@@ -57,7 +69,9 @@ class Board:
 
     def replacing(self, seat: int, model: Model) -> "Board":
         """With one model moved. If the others have been stood, they are not stood again."""
-        board = Board(self.ground, (*self.models[:seat], model, *self.models[seat + 1 :]))
+        board = Board(
+            self.ground, (*self.models[:seat], model, *self.models[seat + 1 :]), self.regions
+        )
         if "bodies" in vars(self):
             bodies = vars(board)["bodies"] = copy_of(self.bodies)
             bodies[seat : seat + 1] = self.stand_ins(seat, model.body, _wishes([model]))
@@ -70,6 +84,8 @@ class Board:
         groups: dict[object, int] = {}
         bodies["seat"] = np.arange(len(bodies))
         bodies["group"] = [groups.setdefault(model.squad, len(groups)) for model in self.models]
+        for seat, model in enumerate(self.models if self.stance.flight_step else ()):
+            bodies["at"][seat, 2] = self.stance.altitude(model, bodies["at"][seat, 2])
         return self.ground.stand(bodies, _wishes(self.models))
 
     def stand_ins(self, seat: int, bodies: Records, wishes: Floats) -> Records:
@@ -83,6 +99,7 @@ class Board:
         model, wishes = self.models[seat], np.empty((len(places), 2))
         bodies = joined([model.body] * len(places))
         bodies["at"], wishes[:, 0], wishes[:, 1] = places, floors, model.height
+        bodies["at"][:, 2] = self.stance.altitude(model, places[:, 2])
         return self.stand_ins(seat, bodies, wishes)
 
     @lazy
@@ -90,19 +107,35 @@ class Board:
         """What each of a stage's things belongs to."""
         return (*self.ground.solid_pieces, *self.ground.area_pieces, *self.models)
 
+    def under(self, stance: Stance) -> "Board":
+        """The board as a game sees it."""
+
+        def read() -> Board | None:
+            if not any(map(stance.changes, self.models)):
+                return None
+            return Board(self.ground, [*map(stance.read, self.models)], self.regions, stance)
+
+        return self if stance is AS_PLACED else self.keep(stance, read) or self
+
     def stage(self, blockers: Blockers) -> Stage:
-        stage: Stage | None = self.kept.get(blockers)
-        return stage or self.kept.setdefault(blockers, self._stage(blockers))
+        return self.keep(blockers, lambda: self._stage(blockers))
+
+    def keep(self, key: object, make: Callable[[], T]) -> T:
+        """Work something out from this board once."""
+        kept: dict[object, T] = self._kept
+        return kept[key] if key in kept else kept.setdefault(key, make())
 
     @lazy
-    def kept(self) -> dict[object, Any]:
-        """Whatever has been worked out from this board and is worth keeping with it."""
+    def _kept(self) -> dict[object, Any]:
         return {}
 
     def _stage(self, blockers: Blockers) -> Stage:
         ground = self.ground
         blocks = [
-            *(piece.kind not in blockers.ignored_kinds for piece in ground.solid_pieces),
+            *(
+                0 if piece.kind in blockers.ignored_kinds else FOREMOST if is_hard(piece) else 1
+                for piece in ground.solid_pieces
+            ),
             *(blockers.opaque_trait in piece.traits for piece in ground.area_pieces),
             *(blockers.models and not m.tags & blockers.ignored_tags for m in self.models),
         ]
@@ -118,6 +151,11 @@ class Board:
     @lazy
     def index(self) -> PlanIndex[Model]:
         return PlanIndex(self.models, [model.bounds for model in self.models])
+
+
+def is_hard(piece: Terrain) -> bool:
+    """Whether it stops a bullet. A wood gives cover, but its trees are not hard."""
+    return "cover" in piece.traits and piece.kind != "woods"
 
 
 def joined(parts: Sequence[Records]) -> Records:

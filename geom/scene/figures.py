@@ -37,15 +37,30 @@ class Figure(MeshFile):
 @functools.lru_cache(maxsize=64)
 def base_of(figure: Shape) -> Base:
     """The plate that a figure stands on. One on feet or wheels is measured from its whole hull."""
-    sole = without_holes(footprint(_sole(figure.triangles)))
-    is_plate = sole.area >= 0.9 * sole.convex_hull.area
-    hull = sole if is_plate else shapely.multipoints(figure.triangles[..., :2].reshape(-1, 2))
+    corners = hull_of(figure)
+    hull = _plate(figure) if corners is None else shapely.multipoints(corners)
     length, width = (2 * np.abs(np.reshape(hull.bounds, (2, 2))).max(axis=0)).clip(0.001).tolist()
     if hull.convex_hull.area > 0.85 * length * width:
         return Base("rect", length, width)
     if math.isclose(length, width, rel_tol=0.02):
         return Base("round", max(length, width), max(length, width))
     return Base("oval", length, width)
+
+
+@functools.lru_cache(maxsize=64)
+def hull_of(figure: Shape) -> Floats | None:
+    """(n, 2): the corners of its convex outline in plan, unless it stands on a plate."""
+    plate = _plate(figure)
+    if plate.area >= 0.9 * plate.convex_hull.area:
+        return None
+    hull = shapely.multipoints(figure.triangles[..., :2].reshape(-1, 2)).convex_hull
+    return np.ascontiguousarray(shapely.get_coordinates(hull))
+
+
+def on_its_side(body: Shape) -> Shape:
+    """Lying along +x, head first, over the origin."""
+    turn = frames.rotation(90, 0, 90)
+    return Shape(frames.rested(frames.transformed(body.triangles, turn)))
 
 
 @functools.lru_cache(maxsize=64)
@@ -60,6 +75,10 @@ def lower_half(figure: Shape, height: float) -> Shape:
     """What counts of a crouching figure."""
     lower = Shape(frames.cut_at(figure.triangles, height))
     return lower if len(lower.triangles) else figure
+
+
+def _plate(figure: Shape) -> shapely.Geometry:
+    return without_holes(footprint(_sole(figure.triangles)))
 
 
 def _sole(triangles: Floats) -> Floats:

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from geom.lazy import lazy, without_lazy
-from geom.meshes.primitives import edges_of
 from geom.rays.bodies import NOBODY, Body
 from geom.rays.shapes import Floats
 from geom.rays.solids import SolidSet
 from geom.rays.structs import Records
-from geom.rays.volumes import Prism, pack
+from geom.rays.volumes import pack
 from geom.rays.world import Stage
 from geom.scene import standing
 from geom.scene.index import PlanIndex
 from geom.scene.places import XYZ, Position
 from geom.scene.terrain import Terrain
+from geom.scene.zones import Zones
 from geom.tolerances import CONTACT
 
 NEVER_STOOD_ON = ("woods", "soft")
@@ -42,14 +42,13 @@ class Ground:
     def solids(self) -> SolidSet:
         return SolidSet([piece.solid for piece in self.pieces if piece.solid])
 
-    @lazy
+    @property
     def volumes(self) -> Records:
-        return pack(self._prisms)
+        return self._zones.volumes
 
     @lazy
-    def _prisms(self) -> list[Prism]:
-        areas = [piece.area for piece in self.pieces if piece.area]
-        return [Prism(edges_of(outline), bottom, top) for outline, bottom, top in areas]
+    def _zones(self) -> Zones:
+        return Zones([piece.area for piece in self.pieces if piece.area])
 
     @lazy
     def bare(self) -> Stage:

@@ -6,13 +6,13 @@ import numpy as np
 import shapely
 
 from geom import forms, units
-from geom.errors import BadValue, inside
+from geom.errors import BadValue, inside, quote
 from geom.forms import Angle, Count, Distance, Field, Origin, Text
 from geom.lazy import lazy
 from geom.meshes import frames, primitives
 from geom.rays.bodies import NOBODY, Body
-from geom.rays.shapes import Placed, Shape
-from geom.rays.structs import Records
+from geom.rays.shapes import Floats, Placed, Shape
+from geom.rays.structs import Records, address
 from geom.scene import figures
 from geom.scene.bases import Base, BaseField, Height
 from geom.scene.index import Rectangle
@@ -33,6 +33,13 @@ def _read_tags(value: object, origin: Origin) -> tuple[str, ...]:
     return forms.each(names, forms.one_of("tag", TAGS, custom=True), origin)
 
 
+def _read_arc(value: object, origin: Origin) -> float:
+    if not 0 < (arc := units.degrees(value)) <= 360:
+        raise BadValue(f"{quote(value)} is not an arc. Give degrees above 0, up to 360.")
+    return arc
+
+
+Arc = Annotated[float, Field(_read_arc, {"type": "number"}, forms.whole)]
 Pose = Annotated[str, forms.choice("pose", POSES)]
 Tags = Annotated[tuple[str, ...], Field(_read_tags, forms.array_schema({"type": "string"}), list)]
 
@@ -46,6 +53,7 @@ class ModelForm(ItemForm):
     height: Height | None = None
     base_height: Distance | None = None
     eye: Height | None = None
+    arc: Arc | None = None
     size: Count = 2
     pose: Pose = "standing"
     tags: Tags = ()
@@ -63,6 +71,8 @@ class Model(Item[ModelForm]):
     height: float
     base_height: float
     eye: float
+    arc: float | None
+    """Its firing arc in degrees, where its profile differs from the game's."""
     size: int
     pose: str
     tags: frozenset[str]
@@ -78,7 +88,7 @@ class Model(Item[ModelForm]):
         self._set(facing=form.facing or 0.0, size=form.size, pose=form.pose, height=height)
         self._set(base=form.base or (figures.base_of(figure) if figure else _USUAL_BASE))
         self._set(base_height=usual_base_height if form.base_height is None else form.base_height)
-        self._set(eye=form.eye or _EYE_LEVEL * height, tags=frozenset(form.tags))
+        self._set(eye=form.eye or _EYE_LEVEL * height, tags=frozenset(form.tags), arc=form.arc)
         for name in "base_height", "eye":
             if (inches := getattr(self, name)) > height:
                 raise BadValue(
@@ -117,9 +127,24 @@ class Model(Item[ModelForm]):
             return figures.lower_half(self.figure, self.posed_height)
         return self.figure
 
+    @lazy
+    def laid_flat(self) -> "Model":
+        """Knocked over: its whole body on its side. Gaps are still measured from its base."""
+        flat = Model(self.form, self.figure)
+        figure = figures.on_its_side(self.figure or self._plain_body(self.height))
+        flat._set(posed_figure=figure, posed_height=figures.extent_of(figure)[1])
+        return flat
+
+    @lazy
+    def _hull(self) -> Floats | None:
+        return figures.hull_of(self.figure) if self.figure and not self.form.base else None
+
+    def _plain_body(self, height: float) -> Shape:
+        return Shape(primitives.prism(self.base.outline(), height))
+
     def mesh(self) -> Shape:
         """Its body as triangles, about the origin and facing +x."""
-        return self.posed_figure or Shape(primitives.prism(self.base.outline(), self.posed_height))
+        return self.posed_figure or self._plain_body(self.posed_height)
 
     @lazy
     def body(self) -> Records:
@@ -134,6 +159,8 @@ class Model(Item[ModelForm]):
         body["base_height"] = min(self.base_height, height)
         body["eye"] = self.eye if self.pose == "standing" else height
         body["reach"], body["top"], body["seat"] = reach, height, NOBODY
+        if self._hull is not None:
+            body["hull"], body["hull_count"] = address(self._hull), len(self._hull)
         if figure := self.posed_figure:
             radius, top = figures.extent_of(figure)
             body["reach"], body["top"], body["has_figure"] = max(reach, radius), max(height, top), 1

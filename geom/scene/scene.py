@@ -62,11 +62,10 @@ class Scene(Frozen):
     """Its size along x and along y."""
     _extra: dict[str, Any] | None
     _board: Board
-    _regions: dict[str, Region]
 
     def __init__(self, form: SceneForm) -> None:
         self._set(name=form.name, game=form.game, table=form.table, _extra=form.extra)
-        self._set(_board=Board(Ground(()), ()), _regions={})
+        self._set(_board=Board(Ground(()), (), {}))
         self._set(**vars(self._adding(form)))
 
     @property
@@ -82,7 +81,7 @@ class Scene(Frozen):
     @property
     def regions(self) -> Mapping[str, Region]:
         """The regions by id, in order."""
-        return MappingProxyType(self._regions)
+        return MappingProxyType(self._board.regions)
 
     @property
     def openings(self) -> Mapping[str, Opening]:
@@ -167,7 +166,7 @@ class Scene(Frozen):
         """In place of the one with its id."""
         board = self._board
         ground = Ground([piece if each.id == piece.id else each for each in board.ground.pieces])
-        return self._with(_board=Board(ground, board.models))
+        return self._with(_board=Board(ground, board.models, board.regions))
 
     def add(
         self,
@@ -186,10 +185,9 @@ class Scene(Frozen):
         gone, ground = {self._item(each).id for each in ids}, self._board.ground
         if gone & ground.by_id.keys():
             ground = Ground([piece for piece in ground.pieces if piece.id not in gone])
-        return self._with(
-            _board=Board(ground, [model for model in self._board.models if model.id not in gone]),
-            _regions={name: region for name, region in self._regions.items() if name not in gone},
-        )
+        models = [model for model in self._board.models if model.id not in gone]
+        regions = {name: region for name, region in self.regions.items() if name not in gone}
+        return self._with(_board=Board(ground, models, regions))
 
     def __repr__(self) -> str:
         contents = f"{len(self.terrain)} pieces, {len(self.models)} models"
@@ -199,14 +197,14 @@ class Scene(Frozen):
 
     def _item(self, id: object) -> Terrain | Model | Region:
         name = forms.text(id)
-        if item := self.models.get(name) or self.terrain.get(name) or self._regions.get(name):
+        if item := self.models.get(name) or self.terrain.get(name) or self.regions.get(name):
             return item
         if opening := self.openings.get(name):
             raise BadValue(
                 f"{quote(name)} is a {opening.kind}, which can only open and close. "
                 f"Name its piece, {quote(opening.piece)}."
             )
-        known = [*self.models, *self.terrain, *self._regions]
+        known = [*self.models, *self.terrain, *self.regions]
         raise UnknownId(f"nothing has the id {quote(name)}. {suggest(name, known)}")
 
     def _with(self, **changes: object) -> "Scene":
@@ -215,17 +213,15 @@ class Scene(Frozen):
         return scene
 
     def _adding(self, form: SceneForm) -> "Scene":
-        taken = {*self.openings, *self.terrain, *self.models, *self._regions}
+        taken = {*self.openings, *self.terrain, *self.models, *self.regions}
         pieces = _made("terrain", form.terrain, Terrain, taken)
         _claim_openings(pieces, taken)
         models = _made("models", form.models, Model, taken)
         regions = _made("regions", form.regions, Region, taken)
         ground = self._board.ground
         ground = Ground([*ground.pieces, *pieces]) if pieces else ground
-        return self._with(
-            _board=Board(ground, [*self._board.models, *models]),
-            _regions=self._regions | {region.id: region for region in regions},
-        )
+        by_id = {**self.regions, **{region.id: region for region in regions}}
+        return self._with(_board=Board(ground, [*self._board.models, *models], by_id))
 
 
 def board_of(scene: Scene) -> Board:

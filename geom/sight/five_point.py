@@ -66,7 +66,7 @@ def _place_points(world: World, a: Body, b: Body, points: Pointer[Vec]) -> None:
     is_overhead = x * x + y * y < 1e-12
     for first, body, sign in ((0, a, 1.0), (5, b, -1.0)):
         ahead = body.heading if is_overhead else (sign * x, sign * y)
-        top = _head_height(world, body)
+        top = head_height(world, body)
         bottom = body.at[2] + max(body.base_height, LIFT)
         middle = body.at[0], body.at[1], (top + bottom) / 2
         points[first] = body.at[0], body.at[1], top
@@ -77,7 +77,7 @@ def _place_points(world: World, a: Body, b: Body, points: Pointer[Vec]) -> None:
 
 
 @step
-def _head_height(world: World, body: Body) -> float:
+def head_height(world: World, body: Body) -> float:
     """Held just under a ceiling that it touches, so that it is neither in it nor sees through."""
     x, y, floor = body.at
     top = floor + body.height

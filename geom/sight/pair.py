@@ -1,10 +1,9 @@
 """A view of one source and one target, which can also give the evidence behind its facts."""
 
-from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from geom import forms
 from geom.errors import GeomError
@@ -12,16 +11,26 @@ from geom.lazy import lazy
 from geom.measure import contact
 from geom.measure.cast import Cast
 from geom.rays.bodies import NOBODY
-from geom.scene.board import Blockers, Board, joined
+from geom.rays.shapes import Floats
+from geom.scene.board import Board, joined
 from geom.scene.model import Model
 from geom.scene.places import XYZ, Position, read_position
 from geom.scene.standing import wanted_floor
 from geom.scene.terrain import Terrain
 from geom.sight import five_point, lines
-from geom.sight.view import End, Fact, View
-from geom.tolerances import LIMIT, NUDGE
+from geom.sight.ends import End, Fact
+from geom.sight.view import Optics, View
+from geom.tolerances import LIFT, LIMIT, NUDGE
 
 _NUDGES = (NUDGE, 0), (-NUDGE, 0), (0, NUDGE), (0, -NUDGE)
+
+
+class EyeEvidence(NamedTuple):
+    eye: XYZ
+    seen: list[XYZ]
+    """The rightmost, most central and leftmost points of the target that it sees, if any."""
+    hidden_by: dict[str, float]
+    """The share that each blocker would hide by itself, greatest first."""
 
 
 class Who(End):
@@ -41,6 +50,11 @@ class Who(End):
     def position(self) -> XYZ:
         x, y, z = self._cast.bodies["at"][self._rows].tolist()
         return x, y, z
+
+    @property
+    def middle(self) -> XYZ:
+        x, y, z = self.position
+        return x, y, z + max(float(self.height) / 2, LIFT)
 
     @property
     def touched_by_base(self) -> list[Terrain]:
@@ -82,14 +96,14 @@ class Who(End):
 class Pair(View):
     """Facts are single values, from the source to the target."""
 
-    def __init__(self, board: Board, blockers: Blockers, source: object, target: object) -> None:
+    def __init__(self, board: Board, optics: Optics, source: object, target: object) -> None:
         self._given = given = _read(board, source, "source"), _read(board, target, "target")
         cast, rows = Cast.of(board), list(given)
         for i, end in enumerate(given):
             if not isinstance(end, int):
                 cast, rows[i] = cast.joined_by(board.ground.spot(end)), len(cast.bodies)
         self._rows: Any = rows
-        super().__init__(cast, blockers, np.array([rows]), 1)
+        super().__init__(cast, optics, np.array([rows]), 1)
 
     @lazy
     def source(self) -> Who:
@@ -114,30 +128,52 @@ class Pair(View):
             for name, start in zip(five_point.POINTS, points, strict=False)
         }
 
-    def neighbours(self, model: Model, reach: float) -> tuple[list[Model], View]:
-        """The other models that may be that near to one in plan, and the view from it to them."""
-        board = self.cast.board
-        others = [m for m in board.index.near(model.bounds, reach + LIMIT) if m is not model]
-        pairs = np.array([(board.seats[model.id], board.seats[m.id]) for m in others], np.int64)
-        return others, View(self.cast, self.blockers, pairs.reshape(-1, 2), 1)
+    @lazy
+    def from_the_eye(self) -> EyeEvidence:
+        alone, points = self._looks(self.pairs).evidence()
+        names = [thing.id for thing in self.cast.board.things]
+        names += [hole.id for hole in self.openings.each] if len(alone) > len(names) else []
+        shares = {names[i]: float(alone[i]) for i in np.argsort(-alone, kind="stable") if alone[i]}
+        eye, *seen = ((x, y, z) for x, y, z in points.tolist())
+        return EyeEvidence(eye, [point for point in seen if not np.isnan(point[0])], shares)
+
+    @lazy
+    def depths(self) -> dict[Terrain, float]:
+        """The areas that the line between their middles enters, and how deep."""
+        each = zip(self.cast.board.ground.area_pieces, self._depths[0].tolist(), strict=True)
+        return {piece: depth for piece, depth in each if depth > LIMIT}
+
+    @property
+    def seen_either_way(self) -> Fact:
+        return self.seen or self.reversed().seen
+
+    def reversed(self) -> "Pair":
+        source, target = (
+            end.model.id if end.model else end._given for end in (self.source, self.target)
+        )
+        return Pair(self.cast.board, self.optics, target, source)
 
     def nudged(self) -> View:
         """The eight pairs in which one end has moved a little."""
         first, (source, target) = len(self.cast.bodies), self._rows
         cast = self.cast.joined_by(self.source._nudged(), self.target._nudged())
         pairs = [(first + i, target) for i in range(4)] + [(source, first + i) for i in range(4, 8)]
-        return View(cast, self.blockers, np.array(pairs), 1)
+        return View(cast, self.optics, np.array(pairs), 1)
 
-    def _gap(self, column: int) -> Fact:
-        return self._gaps[0, column]
+    def _count_blocked(self) -> NDArray[np.int8]:
+        found = np.empty((1, 2), np.int8)
+        five_point.count_blocked(self.stage.world, self.cast.bodies, self.pairs, found)
+        return found
+
+    @lazy
+    def _shares(self) -> Floats:
+        return self._looks(self.pairs).shares(1)[None]
+
+    def _same_both_ways(self, values: NDArray[Any]) -> Fact:
+        return values[0]
 
     def _pick(self, both_ways: NDArray[Any]) -> Fact:
         return both_ways[0, 0]
-
-    def _run(self, kernel: Callable[..., None], dtype: DTypeLike, width: int, world: Any) -> Any:
-        found = np.empty((1, width), dtype)
-        kernel(world, self.cast.bodies, self.pairs, found)
-        return found
 
 
 def _read(board: Board, end: Any, key: str) -> int | Position:

@@ -4,72 +4,83 @@ A rule is written once, against a `View`. For a matrix each fact is an array wit
 and for a single ruling it is one numpy scalar, so comparisons, `&`, `|` and `~` serve both.
 """
 
-from collections.abc import Callable
-from typing import Any, TypeAlias
+import copy
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from geom.lazy import lazy
 from geom.measure import contact, gaps
+from geom.measure.access import Openings
+from geom.measure.arcs import measure_arcs
 from geom.measure.cast import Cast
+from geom.measure.depths import measure_depths
 from geom.measure.gaps import Indices
-from geom.rays.bodies import NOBODY
+from geom.rays.shapes import Floats
 from geom.rays.threads import spread
 from geom.rays.world import Stage
 from geom.scene.board import Blockers
-from geom.sight import five_point
+from geom.scene.region import Region
+from geom.sight import five_point, hidden
+from geom.sight.ends import End, Fact
+from geom.sight.looks import Flags, Looks
 from geom.tolerances import CONTACT, LIMIT
-
-Fact: TypeAlias = Any
-"""A number or a truth for one pair, or an array of them for many."""
 
 _CHUNK = 256
 
 
-class End:
-    """The sources of a view, or its targets."""
+class Optics(NamedTuple):
+    """What blocks sight in a game. All but `blockers` bear only on the hidden share."""
 
-    def __init__(self, cast: Cast, rows: Any) -> None:
-        self._cast = cast
-        self._rows = rows
-
-    @property
-    def is_model(self) -> Fact:
-        """False for a spot."""
-        return self._cast.seats[self._rows] != NOBODY
-
-    def wholly_within(self, label: str) -> Fact:
-        """Whether it is a model with all its base inside one area of this kind or trait."""
-        return self._cast.in_any(contact.WHOLLY, label)[self._rows] & self.is_model
+    blockers: Blockers
+    touched_first: bool = False
+    """Measure `hidden_by_touched`, in place of `hidden_by_hard`."""
+    overlooks: Callable[["View"], Fact] | None = None
+    """Whether the target is no obstacle to lines to or from the source."""
+    shuts: Callable[["View"], Fact] | None = None
+    """For each opening, whether sight between the two may not pass through it."""
 
 
 class View:
     """(n, 2) pairs of rows of a cast, both ways: facts are (n, 2), there and back."""
 
-    def __init__(self, cast: Cast, blockers: Blockers, pairs: Indices, threads: int | None) -> None:
+    def __init__(self, cast: Cast, optics: Optics, pairs: Indices, threads: int | None) -> None:
         self.cast = cast
-        self.blockers = blockers
+        self.optics = optics
         self.pairs = pairs
         self.threads = threads
 
-    @property
+    @lazy
     def source(self) -> End:
-        return End(self.cast, self._pick(self.pairs))
+        return End(self.cast, self.pairs)
+
+    @lazy
+    def target(self) -> End:
+        return End(self.cast, self.pairs[:, ::-1])
+
+    def model(self, name: str) -> End:
+        """A third model, where it stands in the scene."""
+        return End(self.cast, self.cast.board.seat(name))
 
     @property
-    def target(self) -> End:
-        return End(self.cast, self._pick(self.pairs[:, ::-1]))
+    def regions(self) -> Iterable[Region]:
+        return self.cast.board.regions.values()
+
+    @property
+    def openings(self) -> Openings:
+        return Openings.of(self.cast.board)
 
     @property
     def horizontal(self) -> Fact:
         """The gap between the bases in plan."""
-        return self._gap(gaps.HORIZONTAL)
+        return self._same_both_ways(self._gaps[:, gaps.HORIZONTAL])
 
     @property
     def vertical(self) -> Fact:
         """The difference in height between the undersides of the bases."""
-        return self._gap(gaps.VERTICAL)
+        return self._same_both_ways(self._gaps[:, gaps.VERTICAL])
 
     @property
     def straight(self) -> Fact:
@@ -79,40 +90,162 @@ class View:
     @lazy
     def bases_touch(self) -> Fact:
         """A model touches itself. A spot touches nothing."""
-        return self._gap(gaps.BASE_GAP) <= CONTACT + LIMIT
+        return self._same_both_ways(self._gaps[:, gaps.BASE_GAP]) <= CONTACT + LIMIT
 
     @lazy
     def bodies_touch(self) -> Fact:
-        return self._gap(gaps.BODY_GAP) <= CONTACT + LIMIT
+        return self._same_both_ways(self._gaps[:, gaps.BODY_GAP]) <= CONTACT + LIMIT
+
+    @property
+    def off_facing(self) -> Fact:
+        """Degrees from the source's facing to the nearest part of the target's base."""
+        return self._pick(self._angles)
+
+    @property
+    def off_target_facing(self) -> Fact:
+        """The same, from the target to the source."""
+        return self._pick(self._angles[:, ::-1])
 
     @lazy
     def blocked_lines(self) -> Fact:
         """Of the lines to the target's five points from the best of the source's, how many are."""
-        return self._pick(self._run(five_point.count_blocked, np.int8, 2, self.stage.world))
+        return self._pick(self._count_blocked())
+
+    @property
+    def seen(self) -> Fact:
+        """Whether the source's eye sees any part of the target."""
+        return self._share(hidden.SEEN) > 0
+
+    @property
+    def seen_either_way(self) -> Fact:
+        return self.seen.any(axis=1, keepdims=True)
+
+    @property
+    def hidden(self) -> Fact:
+        """The share of the target's outline that is hidden from the source's eye."""
+        return self._share(hidden.BY_ALL)
+
+    @property
+    def hidden_by_terrain(self) -> Fact:
+        """The share that would be if there were no other models."""
+        return self._share(hidden.BY_TERRAIN)
+
+    @property
+    def hidden_by_hard(self) -> Fact:
+        """The share that hard pieces alone hide."""
+        return self._with_first(touched=False)._share(hidden.BY_FOREMOST)
+
+    @property
+    def hidden_by_touched(self) -> Fact:
+        """The share that the pieces which the target touches alone hide."""
+        return self._with_first(touched=True)._share(hidden.BY_FOREMOST)
+
+    def depth_through(self, *labels: str, own: bool = True) -> Fact:
+        """Inches of the line between their middles, from base edge to base edge, that lie in areas
+        of these kinds or traits. Without `own`, an area that the source stands in is left out."""
+        counts = np.array(
+            [any(map(p.is_a, labels)) for p in self.cast.board.ground.area_pieces], bool
+        )
+        depths = self._depths[:, None, counts]
+        if not own:
+            depths = depths * (self.cast.within[:, counts][self.pairs] < contact.BY_CENTRE)
+        return self._pick(depths.sum(axis=-1))
+
+    @property
+    def on_opposite_sides(self) -> Fact:
+        """For each opening, whether they lie more than a right angle apart round its centre."""
+        source, target = self.source.openings, self.target.openings
+        return source.east * target.east + source.north * target.north < -LIMIT
+
+    @property
+    def joins_their_rooms(self) -> Fact:
+        """For each opening, whether it leads from the source's room to the target's."""
+        source, target = (np.expand_dims(end.room, -1) for end in (self.source, self.target))
+        one, other = self.openings.between
+        return ((source == one) & (target == other)) | ((source == other) & (target == one))
 
     @property
     def stage(self) -> Stage:
-        return self.cast.board.stage(self.blockers)
+        return self.cast.board.stage(self.optics.blockers)
 
     @lazy
-    def _gaps(self) -> NDArray[np.float64]:
+    def _gaps(self) -> Floats:
         found = np.empty((len(self.pairs), 4))
         gaps.measure_gaps(self.cast.bodies, self.pairs, found)
         return found
 
-    def _gap(self, column: int) -> Fact:
-        return self._gaps[:, column, None]
+    @lazy
+    def _angles(self) -> Floats:
+        found = np.empty((len(self.pairs), 2))
+        measure_arcs(self.cast.bodies, self.pairs, found)
+        return found
+
+    @lazy
+    def _depths(self) -> Floats:
+        volumes = self.cast.board.ground.volumes
+        found = np.empty((len(self.pairs), len(volumes)))
+        if len(volumes):
+            measure_depths(volumes, self.cast.bodies, self.pairs, found)
+        return found
+
+    def _count_blocked(self) -> NDArray[np.int8]:
+        world, bodies, pairs = self.stage.world, self.cast.bodies, self.pairs
+        found = np.empty((len(pairs), 2), np.int8)
+
+        def work(part: slice) -> None:
+            five_point.count_blocked(world, bodies, pairs[part], found[part])
+
+        spread(work, len(pairs), _CHUNK, self.threads)
+        return found
+
+    def _share(self, column: int) -> Fact:
+        return self._pick(self._shares[..., column])
+
+    @lazy
+    def _shares(self) -> Floats:
+        both_ways = np.stack([self.pairs, self.pairs[:, ::-1]], axis=1).reshape(-1, 2)
+        return self._looks(both_ways).shares(self.threads).reshape(-1, 2, 4)
+
+    def _looks(self, ordered: Indices) -> Looks:
+        """`ordered` lists the pairs as the facts do."""
+        screens, drawn = self.cast.bodies[:0], np.zeros(0, bool)
+        if self.optics.shuts and len(self.openings):
+            screens, drawn = self.openings.screens, np.ascontiguousarray(self.optics.shuts(self))
+        first = self.optics.touched_first
+        return Looks(self.stage, self.cast.bodies, ordered, first, self._overlooks, screens, drawn)
+
+    @lazy
+    def _overlooks(self) -> Flags | None:
+        if self.optics.overlooks is None or not self.optics.blockers.models:
+            return None
+        rows, count = np.unique(self.pairs), len(self.cast.board.models)
+        view = View(self.cast, self.optics, every_pair(rows, np.arange(count)), 1)
+        found = np.zeros((len(self.cast.bodies), count), bool)
+        found[rows] = view.outward(self.optics.overlooks(view)).reshape(len(rows), count)
+        return found
+
+    def _with_first(self, *, touched: bool) -> "View":
+        """This view, or a twin of it that ranks the blockers the other way."""
+        if self.optics.touched_first == touched:
+            return self
+        twin = copy.copy(self)
+        twin.optics = self.optics._replace(touched_first=touched)
+        vars(twin).pop("_shares", None)
+        return twin
+
+    def outward(self, fact: Fact) -> NDArray[Any]:
+        """(n,): a fact from the first of each pair to the second."""
+        return np.broadcast_to(fact, self.pairs.shape)[:, 0]
+
+    def _same_both_ways(self, values: NDArray[Any]) -> Fact:
+        return values[:, None]
 
     def _pick(self, both_ways: NDArray[Any]) -> Fact:
         return both_ways
 
-    def _run(self, kernel: Callable[..., None], dtype: DTypeLike, width: int, world: Any) -> Any:
-        found, bodies, pairs = (
-            np.empty((len(self.pairs), width), dtype),
-            self.cast.bodies,
-            self.pairs,
-        )
-        spread(
-            lambda s: kernel(world, bodies, pairs[s], found[s]), len(pairs), _CHUNK, self.threads
-        )
-        return found
+
+def every_pair(firsts: Any, seconds: Any) -> Indices:
+    """(firsts x seconds, 2)."""
+    pairs = np.empty((len(firsts), len(seconds), 2), np.int64)
+    pairs[..., 0], pairs[..., 1] = np.reshape(firsts, (-1, 1)), seconds
+    return pairs.reshape(-1, 2)

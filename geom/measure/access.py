@@ -1,0 +1,121 @@
+"""Where each body is in relation to each door, window and hatch, and which room it is in."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from geom.measure import gaps
+from geom.measure.arcs import measure_arcs
+from geom.measure.cast import Cast, first_zone
+from geom.meshes.frames import heading
+from geom.rays.bodies import NOBODY, Body
+from geom.rays.structs import Records
+from geom.scene.board import Board, copy_of, joined
+from geom.scene.openings import Opening
+from geom.scene.terrain import Area
+from geom.scene.zones import Zones
+from geom.tolerances import CONTACT, LIFT, LIMIT
+
+
+class Access(NamedTuple):
+    """Each field has a last axis over the openings."""
+
+    touches: Any
+    """Whether its base is on the opening's level, and against it."""
+    distance: Any
+    """From its base to the opening's centre in plan. Infinite if it is on another level."""
+    off_axis: Any
+    """Degrees from straight through the opening, on either face, to the nearest of its base."""
+    is_in_front: Any
+    """Of a door or a window; or above a hatch."""
+    east: Any
+    north: Any
+    """Its centre, from the opening's."""
+
+
+class Openings:
+    """The openings of a board's buildings. Arrays have one value an opening."""
+
+    def __init__(self, board: Board) -> None:
+        pieces = [piece for piece in board.ground.pieces if piece.kind == "building"]
+        self.each = found = [hole for piece in pieces for hole in piece.openings if hole.is_open]
+        self.size = np.array([hole.size for hole in found], int)
+        self.is_hatch = np.array([hole.kind == "hatch" for hole in found], bool)
+        self.is_window = np.array([hole.kind == "window" for hole in found], bool)
+        self.screens = _bodies(found, thin=True)
+        """A thin body across each, to shut it for some pairs."""
+
+        storeys = [room for piece in pieces for room in piece.rooms]
+        drawn = [r.footprint for r in board.regions.values() if r.kind == "room"]
+        # A model on the floor above must not be in the room below.
+        rooms = [room._replace(top=room.top - 2 * CONTACT) for room in storeys]
+        self.rooms = Zones([*rooms, *(Area(outline, 0.0, math.inf) for outline in drawn)])
+        self.between = first_zone(self.rooms, _either_side(found)).reshape(-1, 2).T
+        """(2, openings): the rooms on its two sides, where -1 is outdoors."""
+
+    @staticmethod
+    def of(board: Board) -> "Openings":
+        return board.keep(Openings, lambda: Openings(board))
+
+    def __len__(self) -> int:
+        return len(self.each)
+
+    def access(self, cast: Cast, rows: gaps.Indices) -> Access:
+        """Fields of shape (rows, openings)."""
+        holes, count, first = _bodies(self.each, thin=False), len(self), len(cast.bodies)
+        backs, centres = copy_of(holes), _spots([hole.centre for hole in self.each])
+        backs["heading"] *= -1
+        bodies = joined([cast.bodies, holes, backs, centres])
+        pairs = np.stack(np.meshgrid(first + np.arange(3 * count), rows), axis=-1).reshape(-1, 2)
+        apart, angles = np.empty((len(pairs), 4)), np.empty((len(pairs), 2))
+        gaps.measure_gaps(bodies, pairs, apart)
+        measure_arcs(bodies, pairs, angles)
+        gap, _, distance = apart[:, gaps.HORIZONTAL].reshape(len(rows), 3, count).swapaxes(0, 1)
+
+        at = cast.bodies["at"][rows, None]
+        east, north, up = np.moveaxis(at - centres["at"], -1, 0)
+        floors, ceilings = np.reshape([(h.floor, h.ceiling) for h in self.each], (-1, 2)).T
+        is_level = (at[..., 2] >= floors - CONTACT) & (at[..., 2] < ceilings - CONTACT)
+        ahead = east * holes["heading"][:, 0] + north * holes["heading"][:, 1]
+        return Access(
+            touches=is_level & (gap <= CONTACT + LIMIT),
+            distance=np.where(is_level, distance, np.inf),
+            off_axis=angles[:, 0].reshape(len(rows), 3, count)[:, :2].min(axis=1),
+            is_in_front=np.where(self.is_hatch, up, ahead) > 0,
+            east=east,
+            north=north,
+        )
+
+
+def _spots(points: Sequence[Any]) -> Records:
+    bodies = np.zeros(len(points), Body.dtype)
+    bodies["at"], bodies["heading"], bodies["seat"] = np.reshape(points, (-1, 3)), (1, 0), NOBODY
+    return bodies
+
+
+def _bodies(holes: Sequence[Opening], *, thin: bool) -> Records:
+    """A box for each. A thin one reaches a little into the wall, so that its rim cannot leak."""
+    bodies = _spots([hole.centre for hole in holes])
+    for body, hole in zip(bodies, holes, strict=True):
+        length, width, height = (
+            side + CONTACT * thin for side in (hole.length, hole.width, hole.height)
+        )
+        if thin:
+            length, height = (length, LIFT) if hole.kind == "hatch" else (LIFT, height)
+        body["at"][2] -= height / 2
+        body["heading"], body["is_square"] = heading(hole.facing), True
+        body["half_length"], body["half_width"] = length / 2, width / 2
+        body["height"], body["top"], body["reach"] = height, height, math.hypot(length, width) / 2
+    return bodies
+
+
+def _either_side(holes: Sequence[Opening]) -> Records:
+    points = []
+    for hole in holes:
+        is_hatch = hole.kind == "hatch"
+        way = np.array((0, 0, 1) if is_hatch else (*heading(hole.facing), 0))
+        step = way * ((hole.height if is_hatch else hole.length) / 2 + 4 * CONTACT)
+        points += [hole.centre - step, hole.centre + step]
+    return _spots(points)

@@ -1,0 +1,137 @@
+"""What an eye sees of one target, as sample directions that blockers paint over.
+
+The samples fill a window of bearing and sine of elevation, so each stands for the same solid
+angle, wherever the target is: even underfoot. Painting is in float32 with no margin. That is ample
+for a share, and a sample that slips through a seam is caught when its line is checked exactly.
+"""
+
+import math
+import threading
+from typing import Annotated
+
+from geom.measure.arcs import breadth, towards
+from geom.rays.bodies import Body, Plan, outermost
+from geom.rays.jit import inline, step
+from geom.rays.lanes import (
+    LANES,
+    Float8,
+    most,
+    root,
+    splat,
+)
+from geom.rays.structs import Pointer, Records, Struct
+from geom.rays.vectors import Vec, Vec8
+from geom.sight.pattern import BLOCK_HEIGHT, BLOCK_WIDTH, SIDES, Pattern, Plan8
+from geom.tolerances import CONTACT
+
+MOST_BLOCKS = SIDES[-1] ** 2 // LANES
+FAR = 1e30
+
+
+class Canvas(Struct):
+    sample: Annotated[Pointer[Vec8], MOST_BLOCKS * LANES]
+    """Unit directions, a tile at a time."""
+    depth: Annotated[Pointer[Float8], MOST_BLOCKS * LANES]
+    """How far along each the target is."""
+    tile_centre: Annotated[Pointer[Vec8], MOST_BLOCKS]
+    block_centre: Annotated[Pointer[Vec8], MOST_BLOCKS // LANES]
+    outline: Annotated[Pointer[int], MOST_BLOCKS]
+    """A bit for each sample that is on the target."""
+    seen: Annotated[Pointer[int], MOST_BLOCKS]
+    """And for each of those that nothing has covered yet."""
+    spare: Annotated[Pointer[int], MOST_BLOCKS]
+    eye: Vec
+    aim: Vec
+    """The middle of the target."""
+    girth: float
+    """The radius about `aim` of a ball that holds the target."""
+    ahead: Plan
+    bearings: Plan
+    """The window's right edge, in radians left of `ahead`, and its width."""
+    rises: Plan
+    """The sine of its lower edge, and its height."""
+    tile_radius: float
+    block_radius: float
+    block_count: int
+    total: int
+    """Samples on the target. Below zero until they are placed."""
+    seen_count: int
+
+
+_own = threading.local()
+
+
+def scratch() -> Records:
+    """This thread's canvas."""
+    if not hasattr(_own, "canvas"):
+        _own.canvas = Canvas.zeros(1)
+    canvas: Records = _own.canvas
+    return canvas
+
+
+@step
+def frame(canvas: Canvas, eye: Vec, target: Body) -> None:
+    """Point the canvas at a target."""
+    x, y, floor = target.at
+    canvas.eye, canvas.aim, canvas.total = eye, (x, y, floor + target.top / 2), -1
+    canvas.girth = math.hypot(target.reach, target.top / 2)
+    canvas.ahead = ahead = towards(eye, target)
+    apart = math.hypot(x - eye[0], y - eye[1])
+    if target.has_figure:
+        near = apart - target.reach
+        left = math.asin(target.reach / apart) if near > 0 else math.pi
+        right = -left
+    else:
+        back = outermost(target, (-ahead[0], -ahead[1]), -CONTACT)
+        near = (back[0] - eye[0]) * ahead[0] + (back[1] - eye[1]) * ahead[1]
+        right, left = breadth(target, eye, ahead, -CONTACT)
+    near, far = max(near, 1e-9), apart + target.reach
+    below, above = floor - eye[2], floor + target.top - eye[2]
+    low = below / math.hypot(below, near if below < 0 else far)
+    high = above / math.hypot(above, near if above > 0 else far)
+    canvas.bearings, canvas.rises = (right, left - right), (low, high - low)
+
+
+@step
+def spread_samples(canvas: Canvas, pattern: Pattern) -> None:
+    """Fill the window with directions, none yet on the target."""
+    canvas.block_count = count = pattern.block_count
+    for tile in range(count * LANES):
+        canvas.sample[tile], canvas.depth[tile] = (
+            _direction(canvas, pattern.samples[tile]),
+            splat(FAR),
+        )
+    for block in range(count):
+        canvas.tile_centre[block], canvas.outline[block] = (
+            _direction(canvas, pattern.tiles[block]),
+            0,
+        )
+    for group in range(count // LANES):
+        canvas.block_centre[group] = _direction(canvas, pattern.blocks[group])
+    canvas.tile_radius = _radius(canvas, 1 / pattern.side, 1 / pattern.side)
+    canvas.block_radius = _radius(canvas, BLOCK_WIDTH / pattern.side, BLOCK_HEIGHT / pattern.side)
+
+
+@inline
+def _direction(canvas: Canvas, point: Plan8) -> Vec8:
+    # Taylor series for a quarter of the bearing, at most pi / 4, and then double it twice.
+    quarter = (point[0] * canvas.bearings[1] + canvas.bearings[0]) * 0.25
+    square = quarter * quarter
+    sin = quarter * (
+        1.0 + square * (-1 / 6 + square * (1 / 120 + square * (-1 / 5040 + square * (1 / 362880))))
+    )
+    cos = 1.0 + square * (-1 / 2 + square * (1 / 24 + square * (-1 / 720 + square * (1 / 40320))))
+    for _ in range(2):
+        sin, cos = 2.0 * sin * cos, 1.0 - 2.0 * sin * sin
+    rise = point[1] * canvas.rises[1] + canvas.rises[0]
+    level, (x, y) = root(most((1.0 - rise) * (1.0 + rise), 0.0)), canvas.ahead
+    return level * (cos * x - sin * y), level * (cos * y + sin * x), rise
+
+
+@step
+def _radius(canvas: Canvas, width: float, height: float) -> float:
+    """An angle that holds any part of the window, of that size, about the part's centre."""
+    low, span = canvas.rises
+    steepest = min(max(abs(low), abs(low + span)), 1.0)
+    up = math.asin(steepest) - math.asin(steepest - span * height / 2)
+    return math.hypot(canvas.bearings[1] * width / 2, up) + 1e-6

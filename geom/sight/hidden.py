@@ -1,0 +1,301 @@
+"""The share of a target's outline that is hidden from an eye, and whether any part is seen.
+
+Samples are placed only once something is found in the way, and painting stops once none is left.
+Blockers are painted in three ranks, so that one pass gives the share that the first rank hides,
+the share that all terrain hides, and the share that everything hides.
+"""
+
+import math
+from typing import Annotated
+
+from geom.measure.gaps import Indices
+from geom.rays.bodies import NOBODY, Body, body_crossing, is_beside
+from geom.rays.jit import inline, kernel, step
+from geom.rays.lanes import LANES, choose, count_bits, lowest_bit, splat
+from geom.rays.overlap import reaches_into
+from geom.rays.shapes import Floats, Solid
+from geom.rays.solids import solids_met, sweep
+from geom.rays.structs import Byte, Pointer, Records, Struct, records
+from geom.rays.triangles import MISS
+from geom.rays.vectors import Vec, between
+from geom.rays.world import FOREMOST, World, body_blocks, first_hit
+from geom.sight.canvas import Canvas, frame, spread_samples
+from geom.sight.five_point import head_height
+from geom.sight.painting import outline_body, paint_body, paint_solid, through_body
+from geom.sight.pattern import SIDES, Pattern
+from geom.tolerances import CONTACT, LIFT, LIMIT
+
+BY_FOREMOST, BY_TERRAIN, BY_ALL, SEEN = range(4)
+
+_FEWEST_SAMPLES = 1400  # Right to 0.01, with room to spare.
+_SAMPLES_AN_INCH = 400  # A strip 0.05 wide right across the target then expects twenty.
+_STEPS_INWARD = 8
+
+
+class Look(Struct):
+    """One source looking at one target. The kernel sets the last four fields for each pair."""
+
+    world: World
+    cast: Pointer[Body]
+    patterns: Pointer[Pattern]
+    touched_first: Byte
+    """The first rank is the solids that the target touches, and not the world's FOREMOST."""
+    has_overlooks: Byte
+    overlooks: Pointer[Byte]
+    """(cast, world's bodies): whether the one ignores the other as a blocker."""
+    screens: Pointer[Body]
+    """Bodies that block only for the pairs that draw them."""
+    screen_count: int
+    drawn: Pointer[Byte]
+    """(pairs, screens)."""
+    wants_evidence: Byte
+    alone: Pointer[float]
+    """As evidence, the share that each thing, then each screen, would hide by itself."""
+    points: Annotated[Pointer[Vec], 3]
+    """As evidence, the rightmost, the most central and the leftmost points that are seen."""
+    eye: Vec
+    pair: int
+    source_row: int
+    target_row: int
+
+
+@kernel
+def measure_hidden(
+    looks: Records, canvases: Records, pairs: Indices, first: int, last: int, found: Floats
+) -> None:
+    """For some of (n, 2) pairs, fill rows of (n, 4): BY_FOREMOST, BY_TERRAIN, BY_ALL and SEEN."""
+    look: Look = records(looks)[0]
+    canvas: Canvas = records(canvases)[0]
+    for i in range(first, last):
+        look.pair, look.source_row, look.target_row = i, pairs[i, 0], pairs[i, 1]
+        source, target = look.cast[look.source_row], look.cast[look.target_row]
+        frame(canvas, _eye(look.world, source), target)
+        look.eye = canvas.eye
+        found[i, BY_FOREMOST] = found[i, BY_TERRAIN] = found[i, BY_ALL] = 0.0
+        found[i, SEEN] = 1.0
+        if source.seat == target.seat != NOBODY:
+            continue
+        if target.reach == 0:
+            _look_at_spot(look, canvas, found[i])
+            continue
+        for rank in range(2):
+            _paint_terrain(look, canvas, rank == 0)
+            found[i, rank] = _share(canvas)
+        _paint_bodies(look, canvas)
+        found[i, BY_ALL] = _share(canvas)
+        if look.wants_evidence:
+            _place_samples(look, canvas)
+        if canvas.total > 0 and not _find_seen(look, canvas):
+            found[i, BY_ALL], found[i, SEEN] = 1.0, 0.0
+
+
+@inline
+def _look_at_spot(look: Look, canvas: Canvas, found: Floats) -> None:
+    point = look.points[0] = look.points[1] = look.points[2] = _eye(
+        look.world, look.cast[look.target_row]
+    )
+    if not _is_clear(look, canvas.eye, point):
+        found[BY_ALL], found[SEEN] = 1.0, 0.0
+
+
+@inline
+def _eye(world: World, body: Body) -> Vec:
+    x, y, z = body.at
+    return x, y, min(z + max(body.eye, LIFT), head_height(world, body))
+
+
+@inline
+def _share(canvas: Canvas) -> float:
+    return 1 - canvas.seen_count / canvas.total if canvas.total > 0 else 0.0
+
+
+@inline
+def _is_done(look: Look, canvas: Canvas) -> bool:
+    return canvas.total >= 0 and canvas.seen_count == 0 and not look.wants_evidence
+
+
+@step
+def _paint_terrain(look: Look, canvas: Canvas, foremost: bool) -> None:
+    world, target = look.world, look.cast[look.target_row]
+    for index in solids_met(
+        world.solids, sweep(world.solids, canvas.eye, canvas.aim, canvas.girth)
+    ):
+        solid = world.solids.solid[index]
+        if _is_done(look, canvas):
+            return
+        if not world.blocks[index]:
+            continue
+        is_first = (
+            _touches(solid, target) if look.touched_first else world.blocks[index] == FOREMOST
+        )
+        if is_first == foremost:
+            _paint(look, canvas, solid, target, False, index)
+
+
+@inline
+def _touches(solid: Solid, body: Body) -> bool:
+    near, z = CONTACT + LIMIT, body.at[2]
+    return reaches_into(solid, body, near, z - near, z + body.height + near)
+
+
+@step
+def _paint_bodies(look: Look, canvas: Canvas) -> None:
+    world, reach = look.world, look.cast[look.target_row].reach
+    for index in range(_body_count(look)):
+        body = _body(look, index)
+        if is_beside(body, canvas.eye, canvas.aim, reach) and _counts(look, index):
+            if _is_done(look, canvas):
+                return
+            _paint(look, canvas, body.figure, body, not body.has_figure, world.first_body + index)
+
+
+@inline
+def _body_count(look: Look) -> int:
+    return look.world.thing_count - look.world.first_body + look.screen_count
+
+
+@inline
+def _body(look: Look, index: int) -> Body:
+    """The world's bodies, and then the screens."""
+    count = look.world.thing_count - look.world.first_body
+    return look.world.bodies[index] if index < count else look.screens[index - count]
+
+
+@step
+def _counts(look: Look, index: int) -> bool:
+    count = look.world.thing_count - look.world.first_body
+    if index >= count:
+        return bool(look.drawn[look.pair * look.screen_count + index - count])
+    for row in (look.source_row, look.target_row):
+        if look.has_overlooks and look.overlooks[row * count + index]:
+            return False
+    return body_blocks(
+        look.world, index, look.cast[look.source_row].seat, look.cast[look.target_row].seat
+    )
+
+
+@step
+def _paint(
+    look: Look, canvas: Canvas, solid: Solid, body: Body, is_plain: bool, thing: int
+) -> None:
+    """Paint the body if it is plain, and otherwise the solid."""
+    if canvas.total < 0 and not is_plain and not paint_solid(canvas, solid, False):
+        return
+    _place_samples(look, canvas)
+    blocks = canvas.block_count
+    if look.wants_evidence:
+        for block in range(blocks):
+            canvas.spare[block], canvas.seen[block] = canvas.seen[block], canvas.outline[block]
+        canvas.seen_count = canvas.total
+    if is_plain:
+        paint_body(canvas, body)
+    else:
+        paint_solid(canvas, solid, False)
+    if look.wants_evidence:
+        look.alone[thing], canvas.seen_count = _share(canvas), 0
+        for block in range(blocks):
+            canvas.seen[block] &= canvas.spare[block]
+            canvas.seen_count += count_bits(canvas.seen[block])
+
+
+@step
+def _place_samples(look: Look, canvas: Canvas) -> None:
+    """If they are not yet placed, use the coarsest pattern that puts enough on the target."""
+    target = look.cast[look.target_row]
+    wanted = max(_FEWEST_SAMPLES, _SAMPLES_AN_INCH * max(2 * target.reach, target.top))
+    for fineness in range(target.has_figure, len(SIDES) if canvas.total < 0 else 0):
+        spread_samples(canvas, look.patterns[fineness])
+        if target.has_figure:
+            paint_solid(canvas, target.figure, True)
+            for tile in range(
+                canvas.block_count * LANES
+            ):  # Its sole is behind the floor, not on it.
+                canvas.depth[tile] = canvas.depth[tile] + LIFT
+        else:
+            outline_body(canvas, target)
+        if target.is_crowded:
+            _drop_cut_off(look.world, canvas, target)
+        canvas.total = 0
+        for block in range(canvas.block_count):
+            canvas.seen[block] = canvas.outline[block]
+            canvas.total += count_bits(canvas.outline[block])
+        canvas.seen_count = canvas.total
+        if canvas.total >= wanted:
+            return
+
+
+@inline
+def _point(canvas: Canvas, tile: int, lane: int, depth: float) -> Vec:
+    (x, y, z), eye = canvas.sample[tile], canvas.eye
+    return eye[0] + x[lane] * depth, eye[1] + y[lane] * depth, eye[2] + z[lane] * depth
+
+
+@step
+def _drop_cut_off(world: World, canvas: Canvas, target: Body) -> None:
+    """Where terrain cuts the target's surface off from its axis, go on in to a part that counts."""
+    for tile in range(canvas.block_count * LANES):
+        block, shift = tile // LANES, LANES * (tile % LANES)
+        leave = through_body(target, canvas.eye, canvas.sample[tile], -CONTACT, LIFT)[1]
+        for lane in range(LANES):
+            if not canvas.outline[block] >> shift + lane & 1:
+                continue
+            first = float(canvas.depth[tile][lane])
+            stride = max(leave[lane] - first, 0.0) / _STEPS_INWARD
+            for steps in range(_STEPS_INWARD + 1):
+                depth = first + steps * stride
+                if not _is_cut_off(world, target, _point(canvas, tile, lane, depth)):
+                    canvas.depth[tile] = choose(1 << lane, splat(depth), canvas.depth[tile])
+                    break
+            else:
+                canvas.outline[block] ^= 1 << shift + lane
+
+
+@inline
+def _is_cut_off(world: World, body: Body, point: Vec) -> bool:
+    axis = body.at[0], body.at[1], max(point[2], body.at[2] + LIFT)
+    out = max(math.hypot(point[0] - axis[0], point[1] - axis[1]), LIMIT)
+    return (
+        first_hit(world, axis, between(axis, (point[0], point[1], axis[2]), 1 + LIFT / out))[0]
+        != MISS
+    )
+
+
+@step
+def _find_seen(look: Look, canvas: Canvas) -> bool:
+    """Whether the line to any sample that is still seen is clear by the exact test."""
+    best, (x, y) = (math.inf, math.inf, math.inf), canvas.ahead
+    for block in range(canvas.block_count):
+        seen = canvas.seen[block]
+        while seen:
+            bit = lowest_bit(seen)
+            seen &= seen - 1
+            tile, lane = block * LANES + bit // LANES, bit % LANES
+            point = _point(canvas, tile, lane, float(canvas.depth[tile][lane]))
+            left = (point[1] - canvas.aim[1]) * x - (point[0] - canvas.aim[0]) * y
+            off_level = abs(point[2] - canvas.aim[2])
+            scores = left + off_level / 8, math.hypot(left, off_level), off_level / 8 - left
+            if (scores[0] < best[0] or scores[1] < best[1] or scores[2] < best[2]) and _is_clear(
+                look, canvas.eye, point
+            ):
+                if not look.wants_evidence:
+                    return True
+                for k in range(3):
+                    if scores[k] < best[k]:
+                        look.points[k] = point
+                best = min(scores[0], best[0]), min(scores[1], best[1]), min(scores[2], best[2])
+    return best[0] < math.inf
+
+
+@step
+def _is_clear(look: Look, eye: Vec, point: Vec) -> bool:
+    if first_hit(look.world, eye, point)[0] != MISS:
+        return False
+    for index in range(_body_count(look)):
+        body = _body(look, index)
+        if (
+            is_beside(body, eye, point, 0.0)
+            and _counts(look, index)
+            and body_crossing(body, eye, point) != MISS
+        ):
+            return False
+    return True

@@ -1,0 +1,68 @@
+"""Runs the hidden-share kernel over pairs of a cast."""
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from geom.measure.gaps import Indices
+from geom.rays.shapes import Floats
+from geom.rays.structs import Records, address
+from geom.rays.threads import spread
+from geom.rays.world import Stage
+from geom.sight.canvas import scratch
+from geom.sight.hidden import Look, measure_hidden
+from geom.sight.pattern import patterns
+
+_CHUNK = 64
+
+Flags = NDArray[np.bool_]
+
+
+class Looks(NamedTuple):
+    """Holds every array that the kernel's record points at. See `hidden.Look`."""
+
+    stage: Stage
+    cast: Records
+    pairs: Indices
+    touched_first: bool
+    overlooks: Flags | None
+    screens: Records
+    drawn: Flags
+
+    def shares(self, threads: int | None) -> Floats:
+        """(pairs, 4), as `measure_hidden` gives them."""
+        found = np.empty((len(self.pairs), 4))
+
+        def work(part: slice) -> None:
+            measure_hidden(self._record(None), scratch(), self.pairs, part.start, part.stop, found)
+
+        spread(work, len(self.pairs), _CHUNK, threads)
+        return found
+
+    def evidence(self) -> tuple[Floats, Floats]:
+        """For the first pair, the share that each blocker hides alone, and the eye and 3 points."""
+        alone = np.zeros(len(self.stage.blocks) + len(self.screens))
+        look = self._record(alone)
+        measure_hidden(look, scratch(), self.pairs, 0, 1, np.empty((1, 4)))
+        return alone, np.concatenate([look["eye"], look["points"][0]])
+
+    def _record(self, alone: Floats | None) -> Records:
+        overlooks = 0 if self.overlooks is None else address(self.overlooks)
+        screens = (
+            (address(self.screens), len(self.screens), address(self.drawn))
+            if len(self.screens)
+            else (0, 0, 0)
+        )
+        evidence = (False, 0) if alone is None else (True, address(alone))
+        head = (self.stage.record, address(self.cast), _patterns_address(), self.touched_first)
+        return np.array(
+            [(*head, overlooks != 0, overlooks, *screens, *evidence, np.nan, 0.0, 0, 0, 0)],
+            Look.dtype,
+        )
+
+
+@functools.cache
+def _patterns_address() -> int:
+    return address(patterns())

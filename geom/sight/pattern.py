@@ -1,0 +1,74 @@
+"""The sample points of a hidden share, grouped so that a blocker visits only those near it.
+
+They are Sobol's first two dimensions under a fixed Owen scramble, so every cell of a square grid
+holds exactly eight: one tile, one `Float8`. Eight tiles make a block, whose 64 samples are the
+bits of one word. A grid of samples would be worse: a level wall would cross a whole row at once.
+"""
+
+import functools
+
+import numpy as np
+from numpy.typing import NDArray
+
+from geom.rays.lanes import LANES, Float8
+from geom.rays.structs import Pointer, Records, Struct, address
+
+Plan8 = tuple[Float8, Float8]
+
+SIDES = (16, 32, 64)
+"""Tiles along each side of the patterns, which have 2,048, 8,192 and 32,768 samples."""
+
+BLOCK_WIDTH, BLOCK_HEIGHT = 4, 2
+"""In tiles."""
+
+
+class Pattern(Struct):
+    """Points in the unit square, eight at a time: the samples, and the centres of the rest."""
+
+    samples: Pointer[Plan8]
+    tiles: Pointer[Plan8]
+    blocks: Pointer[Plan8]
+    side: int
+    block_count: int
+
+
+@functools.cache
+def patterns() -> Records:
+    """One for each of SIDES."""
+    rows = [(*map(address, _points(side)), side, side * side // LANES) for side in SIDES]
+    return np.array(rows, Pattern.dtype)
+
+
+def _points(side: int) -> list[NDArray[np.float32]]:
+    return _KEPT.setdefault(side, _grouped(side))
+
+
+def _grouped(side: int) -> list[NDArray[np.float32]]:
+    samples = _sobol(side * side * LANES)
+    x, y = (samples * side).astype(int).T
+    order = np.lexsort((x, y, x // BLOCK_WIDTH, y // BLOCK_HEIGHT))
+    tiles = (np.column_stack([x, y])[order][::LANES] + 0.5) / side
+    blocks = tiles.reshape(-1, LANES, 2).mean(axis=1)
+    groups = (
+        points.reshape(-1, LANES, 2).swapaxes(1, 2) for points in (samples[order], tiles, blocks)
+    )
+    return [np.ascontiguousarray(group, np.float32) for group in groups]
+
+
+def _sobol(count: int) -> NDArray[np.float64]:
+    """(count, 2), for a power of two. See Owen, "Randomly permuted (t,m,s)-nets" (1995)."""
+    bits, index = count.bit_length() - 1, np.arange(count)
+    second, direction = np.zeros(count, int), count >> 1
+    for bit in range(bits):
+        second ^= (index >> (bits - 1 - bit) & 1) * direction
+        direction ^= direction >> 1
+    # Flip each bit by a coin that depends on the bits above it. Raw bits never change by release.
+    coins, points = np.random.PCG64(0), np.column_stack([index, second])
+    flips = np.zeros_like(points)
+    for bit in range(bits):
+        tosses = (coins.random_raw((count >> bit + 1, 2)) & 1).astype(int)
+        flips |= np.take_along_axis(tosses, points >> bit + 1, axis=0) << bit
+    return np.asarray(((points ^ flips) + 0.5) / count)
+
+
+_KEPT: dict[int, list[NDArray[np.float32]]] = {}  # Owns what the records point at.
