@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from geom import forms
-from geom.errors import MissingValue, inside
+from geom.errors import MissingValue, UnknownName, inside, quote, suggest
 from geom.games.registry import rules_with
 from geom.games.rules import Rules
 from geom.questions import QUESTIONS, Question
@@ -34,11 +34,14 @@ def ask(scene: Scene, question: Mapping[str, Any]) -> dict[str, Any]:
 def put(scene: Scene, data: object) -> Asked:
     board_of(scene)
     given = forms.mapping(data, '{"ask": "sight", "source": "a", "target": "b"}')
-    name = next((value for key, value in given.items() if forms.folded(key) == "ask"), None)
-    if name is None:
+    head = {forms.folded(key): value for key, value in given.items()}
+    if (name := head.get("ask")) is None:
         raise MissingValue(f'"ask" is missing. Give one of {", ".join(QUESTIONS)}.')
-    with inside("ask"):
-        name = forms.one_of("question", QUESTIONS, joiner="_")(name)
+    if (name := forms.folded(name, "_")) not in QUESTIONS:
+        game = rules_with(head.get("game") or scene.game, {}).title
+        raise UnknownName(
+            f"{game} has no question {quote(name)}. {suggest(name, QUESTIONS)}", "ask"
+        )
     question = QUESTIONS[name].read(given)
     rules = rules_with(question.game or scene.game, question.options or {})
     with inside("place"):

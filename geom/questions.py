@@ -34,6 +34,16 @@ Table = Annotated[Any, Field(lambda value, _: forms.mapping(value), {"type": "ob
 Ranges = Annotated[Table, _about("The weapon's bands and their limits: short=12,long=36.")]
 
 
+ModelId = Annotated[Any, _passed_on(TEXT_SCHEMA), _about("A model's id.")]
+UnitId = Annotated[Any, _passed_on(TEXT_SCHEMA), _about("A unit, or the id of one of its models.")]
+MinRange = Annotated[Any, _passed_on(LENGTH_SCHEMA), _about("The weapon's least range.")]
+WeaponTraits = Annotated[
+    Any,
+    _passed_on(forms.array_schema({"type": "string"})),
+    _about("The weapon's traits, such as anti-tank."),
+]
+
+
 class Question(Form):
     method: ClassVar[str | None] = None
     """Of the rules, if it is not the question's name."""
@@ -77,9 +87,44 @@ class Range(Question):
 class Shot(Question):
     """Whether the source may shoot the target, and at what modifier."""
 
-    source: End
+    source: ModelId
     target: End
     ranges: Ranges = None
+    min_range: MinRange = None
+    weapon: WeaponTraits = None
+
+
+class Targets(Question):
+    """The enemies that a model could shoot, and those that it may pick."""
+
+    source: ModelId
+    ranges: Ranges = None
+    min_range: MinRange = None
+    weapon: WeaponTraits = None
+
+
+class Coherency(Question):
+    """Whether a unit is keeping together."""
+
+    unit: UnitId
+
+
+class UnitSight(Question):
+    """Which models of a unit may shoot at another, and which may be hit (Warsurge)."""
+
+    source: UnitId
+    target: UnitId
+    ranges: Ranges = None
+
+
+class Closing(Question):
+    """Whether a hostile moves closer to its target (Warfighter)."""
+
+    source: ModelId
+    target: ModelId
+    ranges: Ranges
+    min_range: MinRange = None
+    suppressed: Annotated[Flag, _about("The hostile has a Suppress counter.")] = False
 
 
 class Matrix(Question):
@@ -92,6 +137,10 @@ QUESTIONS: dict[str, type[Question]] = {
     "sight": Sight,
     "range": Range,
     "shot": Shot,
+    "targets": Targets,
+    "coherency": Coherency,
+    "unit_sight": UnitSight,
+    "closing": Closing,
     "line": Line,
     "matrix": Matrix,
 }

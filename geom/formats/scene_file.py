@@ -78,9 +78,8 @@ def _find(source: str | os.PathLike[str]) -> Path:
     if os.path.isdir(path):
         raise BadFile(f"{quote(str(source), 300)} is a folder. Name a scene file.")
     beside = [str(p) for kind in ("yaml", "yml", "json") for p in _glob(path.parent, f"*.{kind}")]
-    raise BadFile(
-        f"there is no file or table {quote(str(source), 300)}. {suggest(source, [*tables, *beside])}"
-    )
+    remedy = suggest(source, [*tables, *beside])
+    raise BadFile(f"there is no file or table {quote(str(source), 300)}. {remedy}")
 
 
 def _glob(folder: Path, pattern: str) -> list[Path]:

@@ -1,22 +1,10 @@
-"""The questions and their rulings. What is exported here is all that an adapter needs."""
+"""The questions and their rulings. What is exported here is all that a new game needs."""
 
-from geom.games.answers import Answer, Reason, fact
 from geom.games.rules import Rules
-from geom.games.rulings import Range, Shot, Sight, Term, Verdict
+from geom.games.rulings.sight import Verdict
+from geom.measure.limits import reaches, within
 from geom.scene.board import Blockers
-from geom.sight.view import Fact, View
+from geom.sight.ends import Fact
+from geom.sight.view import View
 
-__all__ = [
-    "Answer",
-    "Blockers",
-    "Fact",
-    "Range",
-    "Reason",
-    "Rules",
-    "Shot",
-    "Sight",
-    "Term",
-    "Verdict",
-    "View",
-    "fact",
-]
+__all__ = ["Blockers", "Fact", "Rules", "Verdict", "View", "reaches", "within"]

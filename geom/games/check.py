@@ -6,6 +6,8 @@ import numpy as np
 
 from geom.games.answers import Caution
 from geom.games.rules import Rules
+from geom.games.rulings.base import cut_off
+from geom.games.table import Table
 from geom.measure import contact
 from geom.measure.cast import Cast
 from geom.scene.scene import Scene, board_of
@@ -15,7 +17,7 @@ _FAR_FROM_ASKED = 1.0
 
 
 def cautions(scene: Scene, rules: Rules) -> list[Caution]:
-    return [*_about_terrain(scene), *_about_models(scene), *rules.cautions(scene)]
+    return [*_about_terrain(scene), *_about_models(scene), *rules.cautions(Table(rules, scene))]
 
 
 def _about_terrain(scene: Scene) -> Iterator[Caution]:
@@ -49,9 +51,7 @@ def _about_models(scene: Scene) -> Iterator[Caution]:
         if trouble[seat] & contact.ON_A_MODEL:
             yield Caution("models-overlap", f"{name} overlaps another model.")
         for piece in (solids[i] for i in np.flatnonzero(cuts[seat]) if solids[i].kind != "woods"):
-            yield Caution(
-                "cut-off", f"{name} overlaps {piece.id}. The part cut off does not count."
-            )
+            yield cut_off(name, piece.id)
         if model.at.z and z > CONTACT and not touches[seat].any() and "airborne" not in model.tags:
             yield Caution(
                 "floating", f"{name} stands on nothing. Tag it airborne, or leave out its z."

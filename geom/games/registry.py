@@ -16,6 +16,10 @@ if typing.TYPE_CHECKING:
 
 _OURS = {
     "warzone-eternal": "geom.games.adapters.warzone_eternal:WarzoneEternal",
+    "warzone": "geom.games.adapters.warzone:Warzone",
+    "eternal-war": "geom.games.adapters.eternal_war:EternalWar",
+    "warsurge": "geom.games.adapters.warsurge:Warsurge",
+    "warfighter": "geom.games.adapters.warfighter:Warfighter",
 }
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from geom.asking import Asked
 from geom.errors import BadValue
-from geom.games.rulings import Sight
+from geom.games.rulings.sight import Sight
 from geom.scene.places import XYZ
 from geom.sight.lines import Line
 

@@ -4,7 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
-from geom.games import Blockers, Fact, Range, Reason, Rules, Shot, Sight, Term, Verdict, View, fact
+from geom.games import Blockers, Fact, Rules, Verdict, View
+from geom.games.answers import Reason, fact
+from geom.games.rulings.range import Range
+from geom.games.rulings.shot import Shot, Term
+from geom.games.rulings.sight import Sight
+from geom.games.table import named
 from geom.lazy import lazy
 from geom.measure.limits import rounded_up, within
 from geom.sight.lines import Line
@@ -38,11 +43,6 @@ ON_THE_LIMIT = Reason(
     "Exactly between two bands: the active player picks.",
     "Gameplay Basics, Measuring",
 )
-NOT_AN_ENEMY = Reason(
-    "not-an-enemy", "A shot needs an enemy model, and {target} is not one.", _SHOOTING
-)
-OUT_OF_RANGE = Reason("out-of-range", "{target} is beyond the weapon's range.", _SHOOTING)
-ENGAGED = Reason("shooter-engaged", "{source} is engaged with {others}.", _SHOOTING)
 FRIEND_ENGAGED = Reason("target-engaged", "{target} is engaged with {others}: -5.", _SHOOTING)
 
 
@@ -106,8 +106,10 @@ class EternalRange(Range):
     @fact
     def range_bands(self) -> list[str]:
         """The bands that the active player may pick: two, when exactly on a limit."""
-        reaching = [name for name, limit in self._bands.items() if within(self.distance, limit)]
-        on_limit = reaching and within(self._bands[reaching[0]], self._pair.straight)
+        reaching = [
+            name for name, limit in self._weapon.bands.items() if within(self.distance, limit)
+        ]
+        on_limit = reaching and within(self._weapon.bands[reaching[0]], self._pair.straight)
         return reaching[: 2 if on_limit else 1]
 
     @fact
@@ -117,16 +119,10 @@ class EternalRange(Range):
 
 class EternalShot(Shot):
     def _terms(self) -> Iterator[Term]:
-        shooter = self._shooter
-        if not self._is_at_enemy:
-            yield self._bar(NOT_AN_ENEMY)
-        if self.range._is_beyond_reach:
-            yield self._bar(OUT_OF_RANGE)
-        if enemies := [m.id for m in self._touching(shooter) if not shooter.is_friend(m)]:
-            yield self._bar(ENGAGED, others=", ".join(enemies))
-        beside = self._touching(self._victim) if self._victim and self._is_at_enemy else []
-        if friends := [m.id for m in beside if shooter.is_friend(m) and m is not shooter]:
-            yield self._add("engaged", INTO_MELEE, FRIEND_ENGAGED, others=", ".join(friends))
+        yield from super()._terms()
+        yield from self._unless_engaged()
+        if friends := self._friends_in_melee:
+            yield from self._add("engaged", INTO_MELEE, FRIEND_ENGAGED, others=named(friends))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -139,6 +135,7 @@ class WarzoneEternal(Rules):
         "Measured between the nearest base edges, and rounded up to a whole inch.",
         "Gameplay Basics, Measuring",
     )
+    shooting_section = _SHOOTING
     sight_ruling = EternalSight
     range_ruling = EternalRange
     shot_ruling = EternalShot

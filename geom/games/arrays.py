@@ -8,12 +8,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from geom import forms
 from geom.errors import BadValue, inside, quote
+from geom.games.table import Table
 from geom.measure.cast import Cast
 from geom.rays.batches import as_rows, check_finite
 from geom.rays.shapes import Floats
-from geom.scene.scene import Scene, board_of
 from geom.scene.standing import EXACT, LOWEST
-from geom.sight.view import View
+from geom.sight.view import View, every_pair
 from geom.tolerances import CONTACT
 
 if TYPE_CHECKING:
@@ -56,10 +56,10 @@ class SightAt(SightArrays):
     """(n,): whether it could be put there."""
 
 
-def sight_matrix(rules: "Rules", scene: Scene, threads: int | None) -> SightArrays:
-    board = board_of(scene)
+def sight_matrix(table: Table, threads: int | None) -> SightArrays:
+    rules, board = table.rules, table.board
     rows, columns = np.triu_indices(count := len(board.models))
-    view = rules._view(Cast.of(board), np.column_stack([rows, columns]), threads)
+    view = table.view(Cast.of(board), np.column_stack([rows, columns]), threads)
     order = np.empty((count, count), np.intp)
     order[columns, rows] = 2 * np.arange(len(rows)) + 1
     order[rows, columns] = 2 * np.arange(len(rows))
@@ -68,14 +68,13 @@ def sight_matrix(rules: "Rules", scene: Scene, threads: int | None) -> SightArra
 
 
 def sight_at(
-    rules: "Rules",
-    scene: Scene,
+    table: Table,
     model: str,
     positions: ArrayLike,
     others: Iterable[str] | None,
     threads: int | None,
 ) -> SightAt:
-    board = board_of(scene)
+    rules, board = table.rules, table.board
     seat = board.seat(model)
     with inside("others"):
         names = [m for m in board.seats if board.seats[m] != seat] if others is None else others
@@ -84,18 +83,17 @@ def sight_at(
         places, floor = _read_places(positions)
     cast = Cast.of(board).joined_by(board.at_each(seat, places, floor))
     stand_ins = slice(len(board.models), None)
-    pairs = np.empty((len(places), len(seats), 2), np.int64)
-    pairs[..., 0], pairs[..., 1] = np.arange(len(cast.bodies))[stand_ins, None], seats
-    view = rules._view(cast, pairs.reshape(-1, 2), threads)
+    view = table.view(cast, every_pair(np.arange(len(cast.bodies))[stand_ins], seats), threads)
+    shape = len(places), len(seats)
 
     def one_way(arrays: Arrays, way: int) -> Arrays:
-        return {name: both[:, way].reshape(pairs.shape[:2]).copy() for name, both in arrays.items()}
+        return {name: both[:, way].reshape(shape).copy() for name, both in arrays.items()}
 
     ids, arrays = tuple(board.models[s].id for s in seats), _arrays(rules, view)
     distance = {"distance": np.broadcast_to(rules.distance(view), view.pairs.shape)}
     more = {
         "positions": cast.bodies["at"][stand_ins].copy(),
-        "fits": cast.fits(scene.table, stand_ins),
+        "fits": cast.fits(table.scene.table, stand_ins),
         "incoming": SightArrays(ids, one_way(arrays, 1)),
     }
     return SightAt(ids, {**one_way(arrays | distance, 0), **more})
@@ -103,13 +101,12 @@ def sight_at(
 
 def _arrays(rules: "Rules", view: View) -> Arrays:
     """Each is (pairs, 2): there and back."""
-    level = rules._levels(view)
-    modifiers = np.array([rules.modifiers.get(name, 0) for name in rules.levels], np.int8)
+    level, modifier = rules._judged(view)
     own = {name: np.broadcast_to(found, level.shape) for name, found in rules.arrays(view).items()}
     return {
         "visible": level != len(rules.levels) - 1,
         "level": level,
-        "modifier": modifiers[level],
+        "modifier": modifier,
     } | own
 
 

@@ -1,0 +1,155 @@
+"""Eternal War's shots and target priority."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from geom.games import within
+from geom.games.answers import Caution, Reason, fact
+from geom.games.rulings.shot import Lane, Shot, Term
+from geom.games.rulings.targets import Targets
+from geom.games.table import living, named
+from geom.measure.fire_lanes import Gap
+from geom.scene.model import Model
+
+if TYPE_CHECKING:
+    from geom.games.adapters.eternal_war import EternalWar, EternalWarRange
+
+ARC, MINIMAL_ARC, ALL_ROUND = 180, 90, 360
+LANE, SQUAD_GAP = 1, 2
+BY_SIZE = (-1, -1, 0, 0, 1, 2)
+BY_POSE = {"crouched": -2, "prone": 4}
+DARKER_BEYOND = (6, 12, 18)
+THICKEST_MURK = 8
+JOINS_SQUAD = 4
+MUCH_LARGER = 2
+
+HIDDEN = Reason("target-hidden", "{target} is hidden, and must be spotted first.", "")
+HELPLESS = Reason("shooter-prone", "{source} is prone, and helpless.", "Prone")
+NO_LANE = Reason(
+    "no-firing-lane",
+    "There is no lane between {lane.between[0]} and {lane.between[1]}, {lane.width:.2f} in apart.",
+    "Firing Through Friendly Models",
+)
+SIZE = Reason("size", "{target} is Size {size}: {modifier:+}.", "Size Modifiers")
+POSES = {
+    "crouched": Reason(
+        "minimal-presence", "{target} is in Minimal Presence: -2.", "Minimal Presence"
+    ),
+    "prone": Reason("prone", "{target} is prone: +4.", "Prone"),
+}
+ALTITUDE = Reason(
+    "altitude", "{target} flies at another height: {modifier}.", "Flying Models, Ranged Combat"
+)
+SMOKE = Reason("smoke", "The shot crosses smoke: {modifier}.", "Smoke")
+DARKNESS = Reason("darkness", "It is dark at that range: {modifier}.", "Darkness")
+INTO_MELEE = Reason(
+    "target-engaged", "{target} is engaged with {others}: {modifier}.", "Firing into Close Combat"
+)
+
+_PRIORITY = "Targeting Priorities"
+NEAREST = Reason("nearest", "{source} must pick the nearest model of the nearest squad.", _PRIORITY)
+UNCOVERED = Reason("past-cover", "It may pass over that squad's models in cover.", _PRIORITY)
+LARGER = Reason(
+    "much-larger", "It may pick the nearest enemy two Sizes larger than itself.", _PRIORITY
+)
+
+
+class EternalWarShot(Shot):
+    _rules: "EternalWar"
+    _range: "EternalWarRange"
+
+    @fact
+    def lane(self) -> Lane | None:
+        """The gap that the shot may not pass: under an inch, or through an enemy squad."""
+
+        def bars(gap: Gap) -> bool:
+            if not isinstance(gap.other, Model):
+                return False
+            in_enemy_squad = gap.model.squad == gap.other.squad and not self._shooter.is_friend(
+                gap.model
+            )
+            return in_enemy_squad or not within(LANE, gap.width)
+
+        return self._narrow_lane(bars, SQUAD_GAP)
+
+    @fact
+    def from_rear(self) -> bool:
+        """Whether all the shooter's base is in the target's rear 180 (Vehicles and Damage)."""
+        return bool(self._victim) and not within(self._pair.off_target_facing, ARC / 2)
+
+    @fact
+    def warnings(self) -> list[Caution]:
+        unknown = [p.id for p in self._pair.depths if p.kind == "smoke" and p.level is None]
+        smoke = [
+            Caution("no-level", f"{name} has no level, and counts for nothing.") for name in unknown
+        ]
+        return [*self._sight.warnings, *self._rules.needs(self._shooter), *smoke]
+
+    def _terms(self) -> Iterator[Term]:
+        yield from super()._terms()
+        yield from self._unless_engaged()
+        yield from self._within_arc(self._arc)
+        if self._shooter.pose == "prone":
+            yield self._bar(HELPLESS)
+        if self.lane:
+            yield self._bar(NO_LANE, lane=self.lane)
+        if self._victim:
+            yield from self._from_the_target(self._victim)
+        smoke = min(
+            sum(p.level or 0 for p in self._pair.depths if p.kind == "smoke"), THICKEST_MURK
+        )
+        dark = (
+            sum(not within(self.distance, limit) for limit in DARKER_BEYOND) * self._rules.darkness
+        )
+        yield from self._add("smoke", -smoke, SMOKE)
+        yield from self._add("darkness", -min(dark, THICKEST_MURK - smoke), DARKNESS)
+
+    @property
+    def _arc(self) -> float:
+        """Models Facing and Fire Arc. A vehicle with an open chassis has an `arc` of 360."""
+        if self._shooter.pose == "crouched":
+            return MINIMAL_ARC
+        return self._shooter.arc or (ALL_ROUND if "mounted" in self._shooter.tags else ARC)
+
+    def _from_the_target(self, victim: Model) -> Iterable[Term]:
+        if "hidden" in victim.tags:
+            yield self._bar(HIDDEN)
+        yield from self._add("size", BY_SIZE[min(victim.size, 5)], SIZE, size=victim.size)
+        if reason := POSES.get(victim.pose):
+            yield from self._add(reason.code, BY_POSE[victim.pose], reason)
+        if "airborne" in victim.tags:  # For this, the ground counts as band 1.
+            own, theirs = (max(each, 1) for each in self._range.height_bands)
+            yield from self._add("altitude", -abs(own - theirs), ALTITUDE)
+        friends = self._friends_in_melee
+        if any(friend.size >= victim.size for friend in friends):
+            yield from self._add("engaged", -len(friends), INTO_MELEE, others=named(friends))
+
+
+class EternalWarTargets(Targets):
+    def _is_in_reach(self, enemy: Model) -> bool:
+        return "hidden" not in enemy.tags and super()._is_in_reach(enemy)
+
+    def _choose(self) -> dict[Model, Reason]:
+        enemies = self._in_reach
+        larger = [enemy for enemy in enemies if enemy.size >= self._shooter.size + MUCH_LARGER]
+        picks = dict.fromkeys(self._nearest(larger), LARGER)
+        squads = {enemy: self._counts_with(enemy).squad for enemy in enemies}
+        for nearest in self._nearest(enemies):
+            uncovered = [
+                e for e in enemies if squads[e] == squads[nearest] and self._level[e] == "clear"
+            ]
+            picks |= dict.fromkeys(self._nearest(uncovered), UNCOVERED)
+        return picks | dict.fromkeys(self._nearest(enemies), NEAREST)
+
+    def _counts_with(self, enemy: Model) -> Model:
+        """An Individual close to its own squads counts with whichever is nearest the shooter."""
+
+        def squad_of(model: Model) -> list[Model]:
+            return living(self._table.squad_of(model))
+
+        if len(squad_of(enemy)) > 1:
+            return enemy
+        troops = [m for m in self._enemies if enemy.is_friend(m) and len(squad_of(m)) > 1]
+        distance = self._table.rules.distance
+        close = self._table.those(lambda view: within(distance(view), JOINS_SQUAD), enemy, troops)
+        return next(iter(self._nearest([m for model in close for m in squad_of(model)])), enemy)

@@ -1,0 +1,106 @@
+"""What an adapter says of its game."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from geom.forms import Flag
+from geom.games.answers import Answer, Caution, Reason
+from geom.games.rulings.coherency import Coherency
+from geom.games.rulings.range import Range
+from geom.games.rulings.shot import Shot
+from geom.games.rulings.sight import Sight, TrueSight, Verdict
+from geom.games.rulings.targets import Targets
+from geom.games.table import Table
+from geom.games.weapons import Ranges
+from geom.lazy import lazy, without_lazy
+from geom.scene.board import Blockers
+from geom.scene.model import Model
+from geom.scene.stances import AS_PLACED, Stance
+from geom.sight.ends import Fact
+from geom.sight.view import Optics, View
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rulebook:
+    """What an adapter says of its game. The dataclass fields are the game's options."""
+
+    title: ClassVar[str]
+    levels: ClassVar[tuple[str, ...]]
+    """The levels of sight, from clear to blocked."""
+    modifiers: ClassVar[Mapping[str, int]] = {}
+    """To hit, at each level that has one."""
+    bands: ClassVar[Ranges] = {}
+    """Range bands, if the game has the same ones for every weapon."""
+    contact_band: ClassVar[str | None] = None
+    weapon_traits: ClassVar[tuple[str, ...]] = ()
+    stance: ClassVar[Stance] = AS_PLACED
+    measured_in: ClassVar[str] = "in"
+    measuring: ClassVar[Reason] = Reason(
+        "base-to-base", "Measured between the nearest base edges.", ""
+    )
+    shooting_section: ClassVar[str] = ""
+
+    sight_ruling: ClassVar[type[Sight]] = TrueSight
+    range_ruling: ClassVar[type[Range]] = Range
+    shot_ruling: ClassVar[type[Shot]] = Shot
+    targets_ruling: ClassVar[type[Targets]] = Targets
+    coherency_ruling: ClassVar[type[Coherency] | None] = None
+    unit_sight_ruling: ClassVar[Callable[..., Answer] | None] = None
+    closing_ruling: ClassVar[Callable[..., Answer] | None] = None
+
+    models_block: Flag = True
+
+    __getstate__ = without_lazy
+
+    def blockers(self) -> Blockers:
+        """Which things block sight. The option `models_block` is applied afterwards."""
+        return Blockers()
+
+    def optics(self) -> Optics:
+        return Optics(self.blockers())
+
+    def judge(self, view: View) -> Iterator[tuple[Fact, Verdict]]:
+        """Conditions and their verdicts, in order. The first that holds decides; end with True."""
+        raise NotImplementedError
+
+    def distance(self, view: View) -> Fact:
+        """The range from source to target."""
+        return view.straight
+
+    def in_contact(self, view: View) -> Fact:
+        return view.bases_touch
+
+    def arrays(self, view: View) -> dict[str, Fact]:
+        """The game's own arrays for `sight_matrix` and `sight_at`."""
+        return {}
+
+    def needs(self, model: Model) -> Iterable[Caution]:
+        """What the game needs to know of a shooter, that this one leaves out."""
+        return ()
+
+    def cautions(self, table: Table) -> Iterable[Caution]:
+        """What the game needs that the scene leaves out, for `geom check`."""
+        return [caution for model in table.board.models for caution in self.needs(model)]
+
+    @lazy
+    def _optics(self) -> Optics:
+        optics = self.optics()
+        models = self.models_block and optics.blockers.models
+        return optics._replace(blockers=optics.blockers._replace(models=models))
+
+    def _modifier(self, verdict: Verdict) -> int:
+        return (
+            self.modifiers.get(verdict.level, 0) if verdict.modifier is None else verdict.modifier
+        )
+
+    def _judged(self, view: View) -> tuple[NDArray[np.int8], NDArray[np.int8]]:
+        """(pairs, 2), there and back: the index of each level, and each modifier."""
+        levels, modifiers = np.zeros((2, *view.pairs.shape), np.int8)
+        for holds, verdict in reversed(list(self.judge(view))):
+            np.copyto(levels, self.levels.index(verdict.level), where=holds)
+            np.copyto(modifiers, self._modifier(verdict), where=holds)
+        return levels, modifiers

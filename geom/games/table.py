@@ -1,0 +1,99 @@
+"""A scene under a game's rules, for rulings that look at more than one pair of models."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from geom import forms
+from geom.errors import BadValue, UnknownId, inside, quote, suggest
+from geom.measure.cast import Cast
+from geom.measure.gaps import Indices
+from geom.scene.model import Model
+from geom.scene.scene import Scene, board_of
+from geom.sight.ends import Fact
+from geom.sight.pair import Pair
+from geom.sight.view import View, every_pair
+from geom.tolerances import CONTACT, LIMIT
+
+if TYPE_CHECKING:
+    from geom.games.rules import Rules
+
+Measure = Callable[[View], Fact]
+
+
+class Table:
+    def __init__(self, rules: "Rules", scene: Scene) -> None:
+        self.rules = rules
+        self.scene = scene
+        self.board = board_of(scene).under(rules.stance)
+
+    def model(self, name: object, key: str) -> Model:
+        """The model that a question names under a key."""
+        with inside(key):
+            if not forms.is_single(name):
+                raise BadValue(f"{quote(name)} is a spot. Name a model.")
+            return self.board.models[self.board.seat(name)]
+
+    def unit(self, name: object, key: str) -> list[Model]:
+        """The models of a unit, casualties too. A model's id stands for its unit."""
+        models = self.board.models
+        with inside(key):
+            name = forms.text(name)
+            found = [m for m in models if m.unit == name] or [m for m in models if m.id == name]
+            if not found:
+                known = dict.fromkeys(model.unit or model.id for model in models)
+                raise UnknownId(f"there is no unit {quote(name)}. {suggest(name, known)}")
+            if len({model.side for model in found}) > 1:
+                raise BadValue(f"two sides have a unit {quote(name)}. Name one of its models.")
+        return self.squad_of(found[0])
+
+    def squad_of(self, model: Model) -> list[Model]:
+        return [other for other in self.board.models if other.squad == model.squad]
+
+    def enemies_of(self, model: Model) -> list[Model]:
+        return [other for other in self.board.models if not model.is_friend(other)]
+
+    def pair(self, source: object, target: object) -> Pair:
+        return Pair(self.board, self.rules._optics, source, target)
+
+    def view(self, cast: Cast, pairs: Indices, threads: int | None) -> View:
+        return View(cast, self.rules._optics, pairs, threads)
+
+    def measure(self, fact: Measure, source: Model, targets: Sequence[Model]) -> dict[Model, Any]:
+        """A fact from one model to each of some others."""
+        seats = self.board.seats
+        pairs = every_pair([seats[source.id]], [seats[target.id] for target in targets])
+        view = self.view(Cast.of(self.board), pairs, 1)
+        return dict(zip(targets, view.outward(fact(view)).tolist(), strict=True))
+
+    def those(self, holds: Measure, source: Model, targets: Sequence[Model]) -> list[Model]:
+        """The targets for which a condition holds."""
+        return [model for model, held in self.measure(holds, source, targets).items() if held]
+
+    def levels(self, source: Model, targets: Sequence[Model]) -> dict[Model, str]:
+        """The level of sight of each."""
+        found = self.measure(lambda view: self.rules._judged(view)[0], source, targets)
+        return {model: self.rules.levels[level] for model, level in found.items()}
+
+    def touching(self, model: Model) -> list[Model]:
+        """The other models that are in contact with one."""
+        near = self.board.index.near(model.bounds, CONTACT + LIMIT)
+        return self.those(self.rules.in_contact, model, [m for m in near if m is not model])
+
+    def engaged_with(self, model: Model) -> list[Model]:
+        """The living enemies that it touches."""
+        return [other for other in living(self.touching(model)) if not model.is_friend(other)]
+
+    def chain(self, link: Measure, first: Model, models: Sequence[Model]) -> list[Model]:
+        """The models that one is linked to, directly or through others; itself first."""
+        chain = [first]
+        for model in chain:
+            chain += self.those(link, model, [other for other in models if other not in chain])
+        return chain
+
+
+def living(models: Iterable[Model]) -> list[Model]:
+    return [model for model in models if "casualty" not in model.tags]
+
+
+def named(things: Iterable[Any]) -> str:
+    return ", ".join(thing.id for thing in things)

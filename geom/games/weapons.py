@@ -1,0 +1,47 @@
+"""What a question says of a weapon."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from geom import forms
+from geom.errors import BadValue, inside, quote
+from geom.measure.limits import within
+
+Ranges = Mapping[str, float | str]
+"""A weapon's bands, by name, with their upper limits."""
+
+
+class Weapon(NamedTuple):
+    bands: dict[str, float]
+    """Nearest first."""
+    min_range: float
+    traits: frozenset[str]
+
+    @staticmethod
+    def read(ranges: object, min_range: object, traits: object, known: Iterable[str]) -> "Weapon":
+        with inside("ranges"):
+            bands = _read_ranges(ranges)
+        with inside("min_range"):
+            nearest = forms.distance(min_range)
+        with inside("weapon"):
+            names = [traits] if forms.is_single(traits) else forms.listed(traits, "[anti-tank]")
+            read = forms.one_of("kind of weapon", known)
+            return Weapon(bands, nearest, frozenset(forms.each(names, read, forms.IN_PYTHON)))
+
+    def band_at(self, distance: float) -> str | None:
+        return next((name for name, limit in self.bands.items() if within(distance, limit)), None)
+
+    def reaches(self, distance: float) -> bool:
+        """With no bands, no target is too far."""
+        is_near_enough = not self.bands or self.band_at(distance) is not None
+        return is_near_enough and bool(within(self.min_range, distance))
+
+
+def _read_ranges(ranges: object) -> dict[str, float]:
+    bands = {}
+    for name, limit in forms.mapping(ranges, "{short: 12, long: 36}").items():
+        with inside(str(name)):
+            bands[forms.text(name)] = forms.distance(limit)
+    if len(set(bands.values())) < len(bands):
+        raise BadValue(f"two bands of {quote(ranges)} end together. Give each its own limit.")
+    return dict(sorted(bands.items(), key=lambda band: band[1]))
