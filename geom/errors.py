@@ -21,6 +21,9 @@ class GeomError(ValueError):
         self.place: str | None = None
         self.line: int | None = None
 
+    def to_dict(self) -> dict[str, dict[str, str]]:
+        return {"error": {"code": self.code, "message": str(self)}}
+
     def __str__(self) -> str:
         place = spell(self.steps) if self.place is None else self.place
         return printable(f"{place}: {self.problem}" if place else self.problem)

@@ -2,13 +2,14 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
 import geom
 from geom.cli import output
-from geom.cli.words import AsJson, SceneName
+from geom.cli.words import AsJson, SceneName, value_of
+from geom.errors import inside
 
 _DEMO = [
     {"ask": "sight", "source": "marine", "target": "legionnaire"},
@@ -41,6 +42,44 @@ def check(
     output.say(f"{scene} has no faults: {output.phrase(counts | {'warnings': len(found)})}.")
 
 
+def compare(scene: SceneName, source: str, target: str, /, *, as_json: AsJson = False) -> None:
+    """Set every game's ruling on one pair side by side."""
+    from geom.games.registry import games
+
+    table = geom.load(scene)
+    ends = {"source": value_of(source, table.models), "target": value_of(target, table.models)}
+    for key, end in ends.items():
+        with inside(key):
+            table.position(end)
+    asks = ["sight", "range"] + ["shot"] * (source in table.models)
+    answers: dict[str, Any] = {}
+    for game in games():
+        try:
+            answers[game] = {
+                ask: geom.ask(table, {"ask": ask, "game": game, **ends}) for ask in asks
+            }
+        except geom.GeomError as error:
+            answers[game] = error.to_dict()
+    if as_json:
+        output.show_json({"games": answers})
+    else:
+        rows = [(geom.rules(game).title, *_compared(answer)) for game, answer in answers.items()]
+        output.show_rows([("game", "level", "to hit", "range", "may shoot", "why"), *rows])
+
+
+def _compared(answers: dict[str, Any]) -> list[str]:
+    if "error" in answers:
+        return ["", "", "", "", answers["error"]["message"]]
+    sight, shot = answers["sight"], answers.get("shot", answers["sight"])
+    cells = (
+        sight["level"],
+        shot["modifier"],
+        answers["range"]["distance"],
+        shot.get("allowed", False),
+    )
+    return [*map(output.phrase, cells), shot["reasons"][0]["text"]]
+
+
 def demo(
     *,
     out: Annotated[Path, Parameter(help="Where to save the picture.")] = Path("crossroads.png"),
@@ -68,4 +107,4 @@ def demo(
         output.say(f"Saved a picture of the first ruling as {picture}")
 
 
-ALL = (check, demo)
+ALL = (check, compare, demo)

@@ -35,7 +35,7 @@ def show_json(data: object) -> None:
 def show_error(error: GeomError, *, as_json: bool) -> None:
     print(f"geom: {error}", file=sys.stderr)
     if as_json:
-        show_json({"error": {"code": error.code, "message": str(error)}})
+        show_json(error.to_dict())
 
 
 def show_answer(asked: "Asked") -> None:

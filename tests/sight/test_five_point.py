@@ -9,6 +9,7 @@ import geom
 from geom.scene.board import Blockers
 from geom.scene.scene import board_of
 from geom.sight.pair import Pair
+from geom.sight.view import Optics
 from tests import reference
 from tests.rays.tables import angles, carried, seeds, soup, terrains
 from tests.support import layout, table
@@ -80,7 +81,7 @@ def test_the_matrix_the_ruling_and_its_evidence_give_one_count(terrain, seed):
 
 
 def points_of_a(scene):
-    lines = Pair(board_of(scene), Blockers(), "a", "b").five_point_lines()
+    lines = Pair(board_of(scene), Optics(Blockers()), "a", "b").five_point_lines()
     return np.array([fan[0].start for fan in lines.values()])
 
 
