@@ -35,6 +35,8 @@ def _results(scene: geom.Scene, triangles: peers.Points) -> Iterator[Result]:
         for peer in rivals:
             for threads in (1, 2) if peer.is_threaded else (1,):
                 yield work(scene, peer, threads)
+    if len(scene.models) > 1:
+        yield from (works.hidden_share(scene, rivals[0], threads) for threads in (1, 2))
 
 
 if __name__ == "__main__":

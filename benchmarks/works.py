@@ -8,10 +8,14 @@ from numpy.typing import NDArray
 import geom
 from benchmarks.peers import Peer, Points
 from benchmarks.race import Result, race
-from geom.tolerances import CONTACT
+from geom.sight.pattern import sobol
+from geom.tolerances import CONTACT, LIFT
 
 LINES = 1_000_000
 HIGHEST_END = 3
+SHARE_LINES = 2048  # The fewest that put a share right to 0.01.
+SHARE_PAIRS = 500
+SHARE_BATCH = 20  # Pairs whose lines fit in the processor's cache.
 
 
 def lines(scene: geom.Scene, peer: Peer, threads: int) -> Result:
@@ -55,3 +59,50 @@ def _points(at: Points, sizes: Points, across: Points) -> Points:
     points[:, 3] += across * radius[:, None]
     points[:, 4] -= across * radius[:, None]
     return points
+
+
+def hidden_share(scene: geom.Scene, peer: Peer, threads: int) -> Result:
+    """Hidden shares for all ordered pairs. The peer answers only a random few of them."""
+    rules = geom.rules("warzone", models_block=False)
+    pairs = np.argwhere(~np.eye(len(scene.models), dtype=bool))
+    rows, columns = np.random.default_rng(0).permutation(pairs).T
+    models = scene.models.values()
+    at = np.array([scene.position(name) for name in scene.models])
+    eyes = at + [(0, 0, min(m.eye, m.posed_height)) for m in models]
+    sizes = np.array([(m.base.length / 2 - CONTACT, m.posed_height) for m in models])
+    square = sobol(SHARE_LINES).T.astype(np.float32)
+    square = square[:, np.lexsort(np.floor(square * 16))]  # Neighbouring lines are cast sooner.
+
+    def ours() -> Points:
+        return np.asarray(rules.sight_matrix(scene, threads=threads).hidden)[rows, columns]
+
+    def shares(a: NDArray[np.intp], b: NDArray[np.intp]) -> Points:
+        spans, is_on = _outline(at[b] - eyes[a], sizes[b], square)
+        starts = eyes[a, None].astype(np.float32)
+        blocked = peer.prepare(starts, starts + spans, threads)()
+        return np.asarray((blocked & is_on).sum(axis=1) / is_on.sum(axis=1))
+
+    def theirs() -> Points:
+        firsts = range(0, min(SHARE_PAIRS, len(rows)), SHARE_BATCH)
+        batches = (slice(first, first + SHARE_BATCH) for first in firsts)
+        return np.concatenate([shares(rows[batch], columns[batch]) for batch in batches])
+
+    # The peer takes every target for a cylinder, and knows nothing of parts that a wall cuts off.
+    return Result("hidden share", peer.name, threads, *race(ours, theirs, 0.02), 0.95)
+
+
+def _outline(feet: Points, sizes: Points, square: Points) -> tuple[Points, NDArray[np.bool_]]:
+    """Lines from the origin to (n,) cylinders, evenly by solid angle, and which meet them."""
+    (x, y, floor), (radius, height) = (a.T[..., None].astype(np.float32) for a in (feet, sizes))
+    apart, top = np.maximum(np.hypot(x, y), radius + CONTACT), floor + height
+    near, far = apart - radius, apart + radius
+    low = floor / np.hypot(floor, np.where(floor < 0, near, far))
+    high = top / np.hypot(top, np.where(top > 0, near, far))
+    bearing, rise = np.arcsin(radius / apart) * (2 * square[0] - 1), low + (high - low) * square[1]
+    cos, sin, slope = np.cos(bearing), np.sin(bearing), rise / np.sqrt(1 - rise * rise)
+    half = np.sqrt(np.maximum(radius**2 - (apart * sin) ** 2, 0))
+    one, other = (floor + LIFT) / slope, top / slope
+    enter = np.maximum(apart * cos - half, np.minimum(one, other))
+    leave = np.minimum(apart * cos + half, np.maximum(one, other))
+    ways = (x * cos - y * sin) / apart, (y * cos + x * sin) / apart, slope
+    return np.stack([way * enter for way in ways], axis=-1), enter < leave
