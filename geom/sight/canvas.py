@@ -50,6 +50,8 @@ class Canvas(Struct):
     """The window's right edge, in radians left of `ahead`, and its width."""
     rises: Plan
     """The sine of its lower edge, and its height."""
+    near: float
+    """How far off the target is at least, in plan."""
     tile_radius: float
     block_radius: float
     block_count: int
@@ -86,6 +88,7 @@ def frame(canvas: Canvas, eye: Vec, target: Body) -> None:
         near = (back[0] - eye[0]) * ahead[0] + (back[1] - eye[1]) * ahead[1]
         right, left = breadth(target, eye, ahead, -CONTACT)
     near, far = max(near, 1e-9), apart + target.reach
+    canvas.near = near
     below, above = floor - eye[2], floor + target.top - eye[2]
     low = below / math.hypot(below, near if below < 0 else far)
     high = above / math.hypot(above, near if above > 0 else far)

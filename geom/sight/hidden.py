@@ -29,6 +29,8 @@ BY_FOREMOST, BY_TERRAIN, BY_ALL, SEEN = range(4)
 
 _FEWEST_SAMPLES = 1400  # Right to 0.01, with room to spare.
 _SAMPLES_AN_INCH = 400  # A strip 0.05 wide right across the target then expects twenty.
+_STRIP, _FEWEST_ON_STRIP = 0.05, 6
+_ZOOM, _MOST_ZOOMS = 4, 4
 _STEPS_INWARD = 8
 
 
@@ -85,7 +87,9 @@ def measure_hidden(
         found[i, BY_ALL] = _share(canvas)
         if look.wants_evidence:
             _place_samples(look, canvas)
-        if canvas.total > 0 and not _find_seen(look, canvas):
+        if canvas.total == 0:  # It has no outline, as a flat figure seen edge on has none.
+            _look_at_spot(look, canvas, found[i])
+        elif canvas.total > 0 and not (_find_seen(look, canvas) or _search_ends(look, canvas)):
             found[i, BY_ALL], found[i, SEEN] = 1.0, 0.0
 
 
@@ -284,6 +288,34 @@ def _find_seen(look: Look, canvas: Canvas) -> bool:
                         look.points[k] = point
                 best = min(scores[0], best[0]), min(scores[1], best[1]), min(scores[2], best[2])
     return best[0] < math.inf
+
+
+@step
+def _search_ends(look: Look, canvas: Canvas) -> bool:
+    """Look closer at a top or a foot so foreshortened that a strip could fall between samples."""
+    (low, whole), total = canvas.rises, canvas.total
+    for edge, is_top in ((low, False), (low + whole, True)):
+        strip, span = _STRIP * max(1 - edge * edge, 0.0) ** 1.5 / canvas.near, whole
+        for _ in range(_MOST_ZOOMS):
+            if total * strip >= _FEWEST_ON_STRIP * span:
+                break
+            span /= _ZOOM
+            canvas.rises = (edge - span * is_top, span)
+            _paint_afresh(look, canvas)
+            if _find_seen(look, canvas):
+                return True
+    return False
+
+
+@inline
+def _paint_afresh(look: Look, canvas: Canvas) -> None:
+    """Each blocker's share is left as it was."""
+    wants_evidence, look.wants_evidence, canvas.total = look.wants_evidence, 0, -1
+    _place_samples(look, canvas)
+    for rank in range(2):
+        _paint_terrain(look, canvas, rank == 0)
+    _paint_bodies(look, canvas)
+    look.wants_evidence = wants_evidence
 
 
 @step

@@ -44,7 +44,7 @@ def _points(side: int) -> list[NDArray[np.float32]]:
 
 
 def _grouped(side: int) -> list[NDArray[np.float32]]:
-    samples = _sobol(side * side * LANES)
+    samples = sobol(side * side * LANES)
     x, y = (samples * side).astype(int).T
     order = np.lexsort((x, y, x // BLOCK_WIDTH, y // BLOCK_HEIGHT))
     tiles = (np.column_stack([x, y])[order][::LANES] + 0.5) / side
@@ -55,7 +55,7 @@ def _grouped(side: int) -> list[NDArray[np.float32]]:
     return [np.ascontiguousarray(group, np.float32) for group in groups]
 
 
-def _sobol(count: int) -> NDArray[np.float64]:
+def sobol(count: int) -> NDArray[np.float64]:
     """(count, 2), for a power of two. See Owen, "Randomly permuted (t,m,s)-nets" (1995)."""
     bits, index = count.bit_length() - 1, np.arange(count)
     second, direction = np.zeros(count, int), count >> 1

@@ -48,5 +48,7 @@ def telling_pairs(random, scene, count):
     """At most `count` of (source, target, true shares). Few are wholly clear or wholly hidden."""
     table = dense.Table(scene)
     pairs = random.permutation(list(itertools.permutations(scene.models, 2))).tolist()
-    kept = (p for p in pairs if random.random() < 0.025 or 0.02 < table.shares(*p, 12).hidden < 0.98)
+    kept = (
+        p for p in pairs if random.random() < 0.025 or 0.02 < table.shares(*p, 12).hidden < 0.98
+    )
     return [(*pair, table.shares(*pair)) for pair in itertools.islice(kept, count)]

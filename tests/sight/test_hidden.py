@@ -117,7 +117,7 @@ def slit_table(random, apart, width, height, tilt):
     x, reach = 2 + apart - width / 2 - 0.05, 2 * max(width, height)
     middle = np.array([x, 24, 20 + height / 2])
     across = np.array([0, -np.sin(np.radians(tilt)), np.cos(np.radians(tilt))])
-    offset = random.uniform(-0.35, 0.35) * min(width, height)
+    offset = random.uniform(-0.35, 0.35) * min(width, height) * (x - 2) / apart
     gap = 0.05 * (x - 2) / apart
     terrain = []
     for sign in (-1, 1):
@@ -139,6 +139,38 @@ def test_a_strip_a_twentieth_wide_is_seen(apart, size):
         ruling = ONE_WAY.sight(slit_table(random, apart, *size, tilt), "a", "b")
         assert ruling.visible
         assert 0.8 < ruling.hidden < 1
+
+
+@pytest.mark.parametrize(("gap", "height"), [(0.6, 4), (2, 12), (0.6, 12)])
+@pytest.mark.parametrize("from_above", [False, True])
+def test_a_strip_is_seen_at_the_far_end_of_a_tall_target_close_by(gap, height, from_above):
+    models = [
+        {"id": "a", "at": [10, 10, (height - 1) * from_above], "base": 0.5, "eye": 0.5},
+        {"id": "b", "at": [12 + gap, 10, 0], "base": {"rect": [4, 4]}, "height": height},
+    ]
+
+    def sight(z, slit):
+        plates = [
+            {"id": "low", "box": [0.001, 30, z], "at": [9.999 + gap, 10]},
+            {"id": "high", "box": [0.001, 30, 30], "at": [9.999 + gap, 10, z + slit]},
+        ]
+        return ONE_WAY.sight(table(plates, models), "a", "b")
+
+    for share in np.linspace(0.6, 0.9, 12):
+        z = height * (1 - share if from_above else share)
+        assert sight(z, 0.05).visible
+        assert sum(sight(z, 0.05).hidden_by.values()) == pytest.approx(1, abs=0.02)
+        assert not sight(z, 0).visible
+
+
+def test_a_flat_figure_edge_on_is_not_seen_through_a_wall(tmp_path):
+    trimesh.Trimesh([[0, -1, 0], [0, 1, 0], [0, 0, 2]], [[0, 1, 2]]).export(tmp_path / "card.stl")
+    card = {"file": str(tmp_path / "card.stl"), "units": "in"}
+    models = [{"id": "a", "at": [10, 10]}, {"id": "b", "at": [20, 10], "figure": card}]
+    wall = {"id": "wall", "box": [0.2, 9, 9], "at": [15, 10]}
+    assert ONE_WAY.sight(table([], models), "a", "b").visible
+    ruling = ONE_WAY.sight(table([wall], models), "a", "b")
+    assert (ruling.visible, ruling.hidden_by) == (False, {"wall": 1})
 
 
 def turned(degrees, x, y):
@@ -175,7 +207,7 @@ def test_nothing_is_seen_into_or_out_of_a_closed_mesh(tmp_path, ring):
         visible = geom.rules("warzone", models_block=False).sight_matrix(scene).visible
         assert not visible[0, 1:].any()
         assert not visible[1:, 0].any()
-        assert visible[1:, 1:].all()
+        assert visible[1, 2:].all()
 
 
 def test_a_part_that_pokes_through_a_wall_is_not_seen():

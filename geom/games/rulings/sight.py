@@ -80,8 +80,8 @@ class TrueSight(Sight):
     @fact
     def hidden_by(self) -> dict[str, float]:
         """The share that each blocker would hide by itself, greatest first. They may overlap."""
-        if self._pair.target.model or not self.hidden:
-            return self._pair.from_the_eye.hidden_by
+        if (shares := self._pair.from_the_eye.hidden_by) or self.hidden < 1:
+            return shares
         return dict.fromkeys(self.lines[0].blockers, 1.0)
 
     @fact
