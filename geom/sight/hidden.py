@@ -95,10 +95,10 @@ def measure_hidden(
 
 @inline
 def _look_at_spot(look: Look, canvas: Canvas, found: Floats) -> None:
-    point = look.points[0] = look.points[1] = look.points[2] = _eye(
-        look.world, look.cast[look.target_row]
-    )
-    if not _is_clear(look, canvas.eye, point):
+    point = _eye(look.world, look.cast[look.target_row])
+    if _is_clear(look, canvas.eye, point):
+        look.points[0] = look.points[1] = look.points[2] = point
+    else:
         found[BY_ALL], found[SEEN] = 1.0, 0.0
 
 

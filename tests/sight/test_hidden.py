@@ -204,7 +204,7 @@ def test_nothing_is_seen_into_or_out_of_a_closed_mesh(tmp_path, ring):
     for shape in {}, {"figure": ring}:
         inside = {"id": "inside", "at": [24, 24, 2]} | shape
         scene = table([ball | {"at": [24, 24]}], [inside, *models])
-        visible = geom.rules("warzone", models_block=False).sight_matrix(scene).visible
+        visible = geom.rules("warsurge", models_block=False).sight_matrix(scene).visible
         assert not visible[0, 1:].any()
         assert not visible[1:, 0].any()
         assert visible[1, 2:].all()
@@ -264,6 +264,7 @@ def test_a_spot_is_wholly_seen_or_wholly_hidden():
     scene = table([{"id": "wall", "box": [0.2, 6, 1], "at": [15, 10]}])
     behind, beyond = (ONE_WAY.sight(scene, "a", spot) for spot in ([16, 10], [40, 14]))
     assert (behind.visible, behind.hidden, behind.hidden_by) == (False, 1, {"wall": 1})
+    assert [line.blockers for line in behind.lines] == [["wall"]]
     assert (beyond.visible, beyond.hidden, beyond.hidden_by) == (True, 0, {})
 
 

@@ -82,7 +82,7 @@ class TrueSight(Sight):
         """The share that each blocker would hide by itself, greatest first. They may overlap."""
         if (shares := self._pair.from_the_eye.hidden_by) or self.hidden < 1:
             return shares
-        return dict.fromkeys(self.lines[0].blockers, 1.0)
+        return {name: 1.0 for line in self._lines_from_the_eye for name in line.blockers}
 
     @fact
     def blockers(self) -> list[str]:
@@ -100,7 +100,7 @@ class TrueSight(Sight):
         met = [
             hit
             for hit in pair.hits(eye, pair.target.middle)
-            if hit.id in blockers or not pair.target.model
+            if hit.id in blockers or not (blockers or seen)
         ]
         to_middle = [line_of(eye, pair.target.middle, met)] if met else []
         return [line_of(eye, point, []) for point in seen[1:2]] + to_middle
