@@ -32,7 +32,9 @@ OBSCURED = Verdict("obscured", "obscured", _SHARE + ": obscured.", _COVER)
 CLEAR = Verdict("clear", "mostly-seen", _SHARE + ", which is under half.", _COVER)
 
 IN_MELEE = Reason(
-    "in-melee", "The units are in melee: range, sight and cover are ignored.", "5.9 Melee"
+    "in-melee",
+    "The units are in melee: range, sight and cover are ignored.",
+    "5.9 Melee: Weapon Range, Line of Sight, Cover Bonuses",
 )
 WHO_SEES = Reason(
     "unit-sight", "{shooters} may attack, and {exposed} may be hit.", "5.5 Partial Line of Sight"
@@ -42,9 +44,21 @@ UNIT_COVER = Reason(
 )
 
 
-def in_melee(table: Table, one: list[Model], other: list[Model]) -> bool:
-    """Any model of one unit touches any of an enemy unit (4.3 Melee)."""
-    return any(enemy in other for model in living(one) for enemy in table.engaged_with(model))
+def in_play(table: Table, models: list[Model]) -> list[Model]:
+    """Casualties stay until the Attack Phase ends, but in Advanced games go at once (5.15)."""
+    assert isinstance(table.rules, Warsurge)
+    return living(models) if table.rules.advanced else models
+
+
+def engaged_squads(table: Table, model: Model) -> set[object]:
+    """The enemy units that any of a model's unit touches (4.3). A melee outlasts its casualties
+    for as long as they are in play (5.14)."""
+    return {
+        other.squad
+        for mate in in_play(table, table.squad_of(model))
+        for other in in_play(table, table.touching(mate))
+        if not mate.is_friend(other)
+    }
 
 
 class WarsurgeSight(TrueSight):
@@ -59,8 +73,7 @@ class WarsurgeSight(TrueSight):
 
 class WarsurgeShot(Shot):
     def _terms(self) -> Iterator[Term]:
-        squad_of = self._table.squad_of
-        if self._victim and in_melee(self._table, squad_of(self._shooter), squad_of(self._victim)):
+        if self._victim and self._victim.squad in engaged_squads(self._table, self._shooter):
             yield Term(IN_MELEE, "melee")
         else:
             yield from super()._terms()
@@ -72,8 +85,7 @@ class WarsurgeTargets(Targets):
 
     @lazy
     def _engaged_squads(self) -> set[object]:
-        own = living(self._table.squad_of(self._shooter))
-        return {enemy.squad for model in own for enemy in self._table.engaged_with(model)}
+        return engaged_squads(self._table, self._shooter)
 
 
 class UnitSight(Answer):
@@ -84,11 +96,9 @@ class UnitSight(Answer):
     ) -> None:
         assert isinstance(table.rules, Warsurge)
         self._table, self._rules, self._weapon = table, table.rules, weapon
-        self._unit, self._targets = (
-            living(u) if self._rules.advanced else u for u in (unit, targets)
-        )
+        self._unit, self._targets = in_play(table, unit), in_play(table, targets)
         self._names = [models[0].unit or models[0].id for models in (unit, targets)]
-        self._in_melee = in_melee(table, unit, targets)
+        self._in_melee = targets[0].squad in engaged_squads(table, unit[0])
 
     @fact
     def shooters(self) -> list[str]:

@@ -62,6 +62,10 @@ def height_band(end: End) -> Fact:
     return band(end.z, HEIGHT_BAND)
 
 
+def has_flyer(view: View) -> Fact:
+    return view.source.has_tag("airborne") | view.target.has_tag("airborne")
+
+
 class WarzoneSight(TrueSight):
     _rules: "Warzone"
 
@@ -104,9 +108,8 @@ class WarzoneShot(Shot):
         shooter, victim = self._shooter, self._victim
         yield from super()._terms()
         yield from self._unless_engaged()
-        yield from self._within_arc(
-            (shooter.arc or ARC) if shooter.pose == "standing" else PRONE_ARC
-        )
+        arc = shooter.arc or ARC
+        yield from self._within_arc(arc if shooter.pose == "standing" else min(arc, PRONE_ARC))
         if self.lane:
             yield self._bar(NO_LANE, lane=self.lane)
         if victim:
@@ -196,7 +199,7 @@ class Warzone(Rules):
         is_above, flies = source.z > target.z, source.has_tag("airborne")
         share = either(flies & self.flyer_full_dead_ground, 1, HALF)
         is_high = ~within(view.vertical, either(is_above, target.height, source.height))
-        binds = either(flies | target.has_tag("airborne"), flies & is_above, True)
+        binds = either(has_flyer(view), flies & is_above, True)
         return binds & is_high & within(view.horizontal, view.vertical * share)
 
     def overlooks(self, view: View) -> Fact:
@@ -207,8 +210,7 @@ class Warzone(Rules):
         by_bands = view.horizontal + HEIGHT_BAND * abs(
             height_band(view.source) - height_band(view.target)
         )
-        has_flyer = view.source.has_tag("airborne") | view.target.has_tag("airborne")
-        distance = either(has_flyer, by_bands, view.straight)
+        distance = either(has_flyer(view), by_bands, view.straight)
         if self.buildings and len(view.openings):
             return either(
                 buildings.at_one_hatch(view).any(axis=-1), self.range_between_levels, distance
@@ -216,8 +218,9 @@ class Warzone(Rules):
         return distance
 
     def in_contact(self, view: View) -> Fact:
-        """Bodies will do where bases cannot meet (Close Combat)."""
-        return view.bodies_touch
+        """Bodies will do where bases cannot meet (Close Combat), but never in the air (Flying
+        Units in Close Combat)."""
+        return view.bodies_touch & ~has_flyer(view)
 
     def arrays(self, view: View) -> dict[str, Fact]:
         return {"hidden": view.hidden}

@@ -13,7 +13,7 @@ SLIT = 1
 COMMAND_DISTANCE = 3
 
 _LEVELS = "Buildings, Ranged Combat Between Adjoining Levels"
-_COVER = "Buildings, Cover"
+_COVER = "Buildings, Cover in Buildings"
 ACROSS_HATCH = Verdict("clear", "across-hatch", "They touch one hatch, on opposite sides.", _LEVELS)
 BESIDE_HATCH = Verdict(
     "blocked", "same-side-of-hatch", "They touch one hatch, but on the same side.", _LEVELS
@@ -56,12 +56,19 @@ def judge_hatches(view: View) -> Iterator[tuple[Fact, Verdict]]:
 
 
 def judge_windows(view: View) -> Iterator[tuple[Fact, Verdict]]:
-    """Cover for a model that touches the window through which it is seen."""
+    """Cover for a model that touches the window through which it is seen. Two models in one area
+    are not parted by a window that leads out of it."""
     at_window = (
         view.openings.is_window & view.target.openings.touches & is_between(view) & ~shuts(view)
     )
-    yield (at_window & (view.openings.size == SLIT)).any(axis=-1) & view.target.is_model, AT_SLIT
-    yield at_window.any(axis=-1) & view.target.is_model, AT_WINDOW
+    are_apart = view.source.room != view.target.room
+
+    def at_any(windows: Fact) -> Fact:
+        joins_them = (windows & view.joins_their_rooms).any(axis=-1)
+        return view.target.is_model & ((windows.any(axis=-1) & are_apart) | joins_them)
+
+    yield at_any(at_window & (view.openings.size == SLIT)), AT_SLIT
+    yield at_any(at_window), AT_WINDOW
 
 
 def in_command(view: View) -> Fact:
