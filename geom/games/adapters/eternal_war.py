@@ -25,7 +25,7 @@ SIGHT_IN_DARKNESS = 24
 
 _GROWTH = "Cover and Ranged Combat, Organic Growth"
 _THROUGH = "The line runs through {sight.growth:.3g} in of growth: "
-_COVER = "Cover and Ranged Combat, General Cover Protection"
+_COVER = "General Cover Protection"
 DEAD_GROUND = Verdict("blocked", "dead-ground", "{target} is in dead ground.", "Dead Ground")
 TOO_DARK = Verdict("blocked", "too-dark", "In darkness, sight ends at 24 in.", "Darkness")
 OVERGROWN = Verdict("blocked", "growth-blocks", _THROUGH + "over 4 blocks sight.", _GROWTH)
@@ -38,9 +38,14 @@ PART_HIDDEN = Verdict(
 )
 SOME_GROWTH = Verdict("soft", "some-growth", _THROUGH + "soft cover.", _GROWTH)
 ON_RUBBLE = Verdict(
-    "soft", "on-rubble", "{target} stands in ruins or rubble.", "Cover and Ranged Combat, Ruins"
+    "soft", "on-rubble", "{target} stands in ruins or rubble.", "Ruins, Rubble, or Rocky Terrain"
 )
 IN_THE_OPEN = Verdict("clear", "in-the-open", "No terrain hides {target}.", _COVER)
+TRUE_HEIGHT = Reason(
+    "true-height",
+    "Measured in plan between the nearest base edges, plus the difference in height.",
+    "Height Bands for Terrain",
+)
 
 
 def height_band(end: End) -> Fact:
@@ -79,26 +84,34 @@ class EternalWarSight(TrueSight):
 
 
 class EternalWarRange(Range):
+    _rules: "EternalWar"
+
     @fact
     def height_bands(self) -> list[int]:
         return [int(height_band(end)) for end in (self._pair.source, self._pair.target)]
+
+    @fact
+    def reasons(self) -> list[Reason]:
+        by_tape = self._rules.true_height and not has_flyer(self._pair)
+        return [TRUE_HEIGHT if by_tape else self._rules.measuring]
 
 
 class Chain(Coherency):
     rule = Reason(
         "chain-from-leader",
-        "Each model must be linked to the leader by a chain of short gaps, unless it is in melee.",
-        "Squad Coherency",
+        "A chain of short gaps must link each model to the leader, unless the squad is in melee.",
+        "Squad Structure Coherency",
     )
 
     def _together(self) -> list[Model]:
         table, leader = self._table, self._leader
         assert isinstance(table.rules, EternalWar)
+        if any(map(table.engaged_with, self._members)):
+            return self._members
         in_band = table.those(
             lambda view: ~has_flyer(view) | (bands_apart(view) <= 1), leader, self._members
         )
-        in_melee = [model for model in self._members if table.engaged_with(model)]
-        return table.chain(table.rules.linked, leader, in_band) + in_melee
+        return table.chain(table.rules.linked, leader, in_band)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,8 +123,8 @@ class EternalWar(Rules):
     stance = Stance(prone_lies_flat=True, flight_step=HEIGHT_BAND)
     measuring = Reason(
         "height-bands",
-        "Measured in plan between the nearest base edges, plus 3 in a height band.",
-        "Flying Models, Calculating Range",
+        "Measured in plan between the nearest base edges, plus 3 in for each height band between.",
+        "Height Bands for Terrain; Flying Models: Calculating Range",
     )
     shooting_section = "Line of Sight and Ranged Combat"
     sight_ruling = EternalWarSight
@@ -149,12 +162,13 @@ class EternalWar(Rules):
 
     def dead_ground(self, view: View) -> Fact:
         """Across bands, within the whole height difference (Dead Ground). A flyer is not bound,
-        nor one who shoots up at a flyer (Flying Models, Dead Ground). A smooth slope has none."""
+        nor one who shoots up at a flyer (Flying Models: Dead Ground). A smooth slope has none."""
         source, target = view.source, view.target
         is_above = source.z > target.z
         binds = ~source.has_tag("airborne") & (is_above | ~target.has_tag("airborne"))
         on_slope = either(is_above, source.touches("smooth"), target.touches("smooth"))
-        return binds & ~on_slope & (bands_apart(view) > 0) & within(view.horizontal, view.vertical)
+        is_steep = within(view.horizontal, view.vertical) & ~view.bases_touch
+        return binds & ~on_slope & (bands_apart(view) > 0) & is_steep
 
     def distance(self, view: View) -> Fact:
         rise = HEIGHT_BAND * bands_apart(view)
@@ -163,7 +177,7 @@ class EternalWar(Rules):
         return view.horizontal + rise * ~view.bases_touch
 
     def linked(self, view: View) -> Fact:
-        """Flyers are linked in plan (Squad Coherency). Darkness takes an inch off (Darkness)."""
+        """Flyers are linked in plan (Squad Structure Coherency). Darkness takes an inch off."""
         gap = either(has_flyer(view), view.horizontal, view.straight)
         return within(gap, self.coherency_link - self.darkness)
 

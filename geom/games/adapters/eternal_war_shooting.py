@@ -10,6 +10,7 @@ from geom.games.rulings.targets import Targets
 from geom.games.table import living, named
 from geom.measure.fire_lanes import Gap
 from geom.scene.model import Model
+from geom.scene.terrain import Terrain
 
 if TYPE_CHECKING:
     from geom.games.adapters.eternal_war import EternalWar, EternalWarRange
@@ -38,9 +39,9 @@ POSES = {
     "prone": Reason("prone", "{target} is prone: +4.", "Prone"),
 }
 ALTITUDE = Reason(
-    "altitude", "{target} flies at another height: {modifier}.", "Flying Models, Ranged Combat"
+    "altitude", "{target} flies at another height: {modifier}.", "Flying Models: Ranged Combat"
 )
-SMOKE = Reason("smoke", "The shot crosses smoke: {modifier}.", "Smoke")
+SMOKE = Reason("smoke", "The shot crosses smoke: {modifier}.", "Special Rule Functions, Smoke")
 DARKNESS = Reason("darkness", "It is dark at that range: {modifier}.", "Darkness")
 INTO_MELEE = Reason(
     "target-engaged", "{target} is engaged with {others}: {modifier}.", "Firing into Close Combat"
@@ -65,10 +66,8 @@ class EternalWarShot(Shot):
         def bars(gap: Gap) -> bool:
             if not isinstance(gap.other, Model):
                 return False
-            in_enemy_squad = gap.model.squad == gap.other.squad and not self._shooter.is_friend(
-                gap.model
-            )
-            return in_enemy_squad or not within(LANE, gap.width)
+            is_enemy = not self._shooter.is_friend(gap.model)
+            return (is_enemy and gap.model.squad == gap.other.squad) or not within(LANE, gap.width)
 
         return self._narrow_lane(bars, SQUAD_GAP)
 
@@ -79,7 +78,7 @@ class EternalWarShot(Shot):
 
     @fact
     def warnings(self) -> list[Caution]:
-        unknown = [p.id for p in self._pair.depths if p.kind == "smoke" and p.level is None]
+        unknown = [cloud.id for cloud in self._clouds if cloud.level is None]
         smoke = [
             Caution("no-level", f"{name} has no level, and counts for nothing.") for name in unknown
         ]
@@ -95,14 +94,19 @@ class EternalWarShot(Shot):
             yield self._bar(NO_LANE, lane=self.lane)
         if self._victim:
             yield from self._from_the_target(self._victim)
-        smoke = min(
-            sum(p.level or 0 for p in self._pair.depths if p.kind == "smoke"), THICKEST_MURK
-        )
-        dark = (
-            sum(not within(self.distance, limit) for limit in DARKER_BEYOND) * self._rules.darkness
-        )
+        yield from self._through_the_murk()
+
+    def _through_the_murk(self) -> Iterator[Term]:
+        """Smoke and darkness add up, under one cap (Darkness)."""
+        smoke = min(sum(cloud.level or 0 for cloud in self._clouds), THICKEST_MURK)
         yield from self._add("smoke", -smoke, SMOKE)
-        yield from self._add("darkness", -min(dark, THICKEST_MURK - smoke), DARKNESS)
+        if self._rules.darkness:
+            dark = sum(not within(self.distance, limit) for limit in DARKER_BEYOND)
+            yield from self._add("darkness", -min(dark, THICKEST_MURK - smoke), DARKNESS)
+
+    @property
+    def _clouds(self) -> list[Terrain]:
+        return [piece for piece in self._pair.depths if piece.kind == "smoke"]
 
     @property
     def _arc(self) -> float:
@@ -127,7 +131,11 @@ class EternalWarShot(Shot):
 
 class EternalWarTargets(Targets):
     def _is_in_reach(self, enemy: Model) -> bool:
-        return "hidden" not in enemy.tags and super()._is_in_reach(enemy)
+        """Models that leave no lane block sight (Firing Through Friendly Models)."""
+        if "hidden" in enemy.tags or not super()._is_in_reach(enemy):
+            return False
+        pair = self._table.pair(self._shooter.id, enemy.id)
+        return not EternalWarShot(self._table, pair, self._weapon).lane
 
     def _choose(self) -> dict[Model, Reason]:
         enemies = self._in_reach

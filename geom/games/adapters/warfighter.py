@@ -9,21 +9,21 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from geom import forms
-from geom.errors import BadValue, inside
+from geom.errors import inside
 from geom.games import Fact, Rules, Verdict, View
+from geom.games.adapters.warfighter_attacks import (
+    OFF_THE_TRACK,
+    Attack,
+    Closing,
+    TrackRange,
+    TrackTargets,
+)
 from geom.games.answers import Caution, Reason, fact
-from geom.games.rulings.base import Ruling
-from geom.games.rulings.range import Range
-from geom.games.rulings.shot import Shot, Term
 from geom.games.rulings.sight import Sight
-from geom.games.rulings.targets import Targets
 from geom.games.table import Table
-from geom.games.weapons import Weapon
 from geom.measure.limits import either
-from geom.scene.model import Model
-from geom.sight.pair import Pair
+from geom.sight.pair import Who
 
-OFF_THE_TRACK = -1
 WAYS = ("through", "into", "out-of")
 
 _RANGE, _CLOSING = "Weapon Cards, Weapon Range", "Hostiles Close Range"
@@ -36,24 +36,7 @@ OBSTRUCTED = Verdict(
 SCREENED = Verdict("blocked", "screened", "{target} is screened (assumed).", "Hostile Cards")
 CLEAR = Verdict("clear", "not-obstructed", "Nothing on the track is in the way.", _RANGE)
 
-SAME_CARD = Reason(
-    "range-zero-only", "That attack needs both on one card.", "Thrown Attacks; Hand to Hand Attacks"
-)
-NOT_BY_HAND = Reason(
-    "no-hand-to-hand", "{target} cannot be fought hand to hand.", "Hand to Hand Attacks"
-)
-SUPPRESSED = Reason("suppressed", "{source} is suppressed, and cannot move.", _CLOSING)
-HOLDS = Reason("in-range", "{source} can attack from where it is.", _CLOSING)
-TOO_NEAR = Reason(
-    "too-near", "{source} is under its least range, and closing would not help.", _CLOSING
-)
-CLOSES = Reason("closes", "{source} cannot attack, and moves one card closer.", _CLOSING)
-
-ASSUMED = {
-    "obstructed": "The book does not define Obstructed. Assumed: it blocks attacks {} the card.",
-    "screened": "The book does not define Screened. "
-    "Assumed: a screen blocks from the target's card, or one between.",
-}
+_ASSUMED = "The book does not define {}. Assumed: {}."
 
 
 def _read_ways(value: object, origin: forms.Origin) -> tuple[str, ...]:
@@ -74,12 +57,9 @@ def lies_between(card: Fact, view: View) -> Fact:
     return (card - view.source.location) * (card - view.target.location) < 0
 
 
-def check_on_track(pair: Pair) -> None:
-    for key, end in ("source", pair.source), ("target", pair.target):
-        if end.location == OFF_THE_TRACK:
-            raise BadValue(
-                f"{end.name} is on no card. Put it in a region that has a location.", key
-            )
+def strays(ends: Iterable[Who]) -> list[Caution]:
+    names = dict.fromkeys(end.name for end in ends if end.location == OFF_THE_TRACK)
+    return [Caution("off-the-track", f"{n} is in no region that has a location.") for n in names]
 
 
 class TrackSight(Sight):
@@ -88,102 +68,27 @@ class TrackSight(Sight):
     @fact
     def blockers(self) -> list[str]:
         """Obstructed cards, then screens."""
-        return [
-            name
-            for name, blocks in [
-                *self._rules.obstructions(self._pair),
-                *self._rules.screens(self._pair),
-            ]
-            if blocks
-        ]
+        if self._verdict is NO_CARD:
+            return []
+        each = [*self._rules.obstructions(self._pair), *self._rules.screens(self._pair)]
+        return list(dict.fromkeys(name for name, blocks in each if blocks))
 
     @fact
     def warnings(self) -> list[Caution]:
+        return strays([self._pair.source, self._pair.target]) or [*self._assumptions()]
+
+    def _assumptions(self) -> Iterator[Caution]:
+        """Each keyword that, read another way, could change the ruling."""
         pair, rules = self._pair, self._rules
-        ends = sorted([pair.source.location, pair.target.location])
-        cards = [
-            r for r in pair.regions if r.obstructed and ends[0] <= (r.location or 0) <= ends[1]
-        ]
-        keywords = ["obstructed"] * bool(cards and ends[0] != ends[1])
-        keywords += ["screened"] * any(name == pair.target.name for name, _ in rules.screened_by)
-        ways = (
-            " or ".join(rules.obstructed_blocks).replace("-", " ") or "neither to, from nor through"
-        )
-        return [
-            Caution(f"assumed-{keyword}", ASSUMED[keyword].format(ways)) for keyword in keywords
-        ]
-
-
-class TrackRange(Range):
-    def __init__(self, table: Table, pair: Pair, weapon: Weapon) -> None:
-        check_on_track(pair)
-        super().__init__(table, pair, weapon)
-
-    @fact
-    def locations(self) -> list[int]:
-        return [int(self._pair.source.location), int(self._pair.target.location)]
-
-
-class Attack(Shot):
-    def _terms(self) -> Iterator[Term]:
-        yield from super()._terms()
-        if self._weapon.traits and self.distance:
-            yield self._bar(SAME_CARD)
-        if self._victim and not can_be_fought(self._victim, self._weapon):
-            yield self._bar(NOT_BY_HAND)
-
-
-class TrackTargets(Targets):
-    def _is_in_reach(self, enemy: Model) -> bool:
-        is_too_far = self._weapon.traits and self._distance[enemy]
-        return not is_too_far and can_be_fought(enemy, self._weapon) and super()._is_in_reach(enemy)
-
-
-def can_be_fought(enemy: Model, weapon: Weapon) -> bool:
-    return "hand-to-hand" not in weapon.traits or not enemy.tags & {"vehicle", "airborne"}
-
-
-class Closing(Ruling):
-    def __init__(self, table: Table, pair: Pair, weapon: Weapon, suppressed: object) -> None:
-        super().__init__(table, pair)
-        check_on_track(pair)
-        self._sight, self._weapon = TrackSight(table, pair), weapon
-        with inside("suppressed"):
-            self._is_suppressed = forms.flag(suppressed)
-
-    @fact
-    def moves(self) -> bool:
-        return self._why is CLOSES
-
-    @fact
-    def location(self) -> int:
-        """Where the hostile ends up."""
-        own, theirs = int(self._pair.source.location), int(self._pair.target.location)
-        return own + (1 if theirs > own else -1) * self.moves
-
-    @fact
-    def reasons(self) -> list[Reason]:
-        return [self._say(self._why)]
-
-    @fact
-    def warnings(self) -> list[Caution]:
-        return self._sight.warnings
-
-    def __str__(self) -> str:
-        return f"{self._heading()}: {'moves to' if self.moves else 'stays on'} card {self.location}"
-
-    @property
-    def _why(self) -> Reason:
-        distance = float(self._rules.distance(self._pair))
-        if self._is_suppressed:
-            return SUPPRESSED
-        if distance < self._weapon.min_range:
-            return TOO_NEAR
-        return (
-            HOLDS
-            if not distance or (self._weapon.reaches(distance) and self._sight.visible)
-            else CLOSES
-        )
+        low, high = sorted([pair.source.location, pair.target.location])
+        places = [c.location for c in pair.regions if c.obstructed and c.location is not None]
+        if any(low <= place <= high for place in places):
+            ways = " or ".join(rules.obstructed_blocks).replace("-", " ")
+            effect = f"it blocks attacks {ways} the card" if ways else "it blocks no attack"
+            yield Caution("assumed-obstructed", _ASSUMED.format("Obstructed", effect))
+        if rules.models_block and pair.target.name in dict(rules.screened_by):
+            effect = "a screen blocks from the target's card, or one between"
+            yield Caution("assumed-screened", _ASSUMED.format("Screened", effect))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -246,6 +151,7 @@ class Warfighter(Rules):
         return self.distance(view) == 0
 
     def cautions(self, table: Table) -> Iterable[Caution]:
-        for model in table.board.models:
-            if table.pair(model.id, model.id).source.location == OFF_THE_TRACK:
-                yield Caution("off-the-track", f"{model.id} is in no region that has a location.")
+        yield from strays(table.pair(model.id, model.id).source for model in table.board.models)
+        for card in table.board.regions.values():
+            if card.obstructed and card.location is None:
+                yield Caution("no-location", f"{card.id} is obstructed but has no location.")
