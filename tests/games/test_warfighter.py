@@ -226,7 +226,7 @@ def test_the_arrays_agree_with_single_rulings(seed):
         "warfighter", obstructed_blocks=ways, screened_by={"m0": ["m1", "m4"], "m2": "m3"}
     )
     matrix = rules.sight_matrix(scene)
-    assert matrix.visible.any() and not matrix.visible.all()
+    assert len(np.unique(matrix.level)) == 2
     for (i, source), (j, target) in itertools.product(enumerate(matrix.ids), repeat=2):
         assert matrix.visible[i, j] == rules.sight(scene, source, target).visible
     name, places = f"m{seed}", rng.uniform(0, [36, 10], (8, 2))
@@ -246,8 +246,8 @@ def test_the_arrays_agree_with_single_rulings(seed):
         ("sight t.yaml a b --option 'screened_by={b: [guard]}'", "a to b: blocked"),
         ("shot t.yaml a b --weapon thrown", "may not shoot"),
         ("targets t.yaml a", "does not define Obstructed"),
-        ("closing t.yaml b a --ranges r=1", "moves to card 3"),
-        ("closing t.yaml b a --ranges r=1 --suppressed", "stays on card 4"),
+        ("closing t.yaml b a r=1", "moves to card 3"),
+        ("closing t.yaml b a r=1 --suppressed", "stays on card 4"),
     ],
 )
 def test_the_command_line_answers(command, words, tmp_path, monkeypatch, capsys):
