@@ -44,7 +44,7 @@ def _app() -> App:
     )
     for order, (name, question) in enumerate(QUESTIONS.items()):
         command = questions.command(name, question)
-        app.command(command, name=name.replace("_", "-"), group="Questions", sort_key=order)
+        app.command(command, name=name, group="Questions", sort_key=order)
     for command in commands.ALL:
         app.command(command)
     return app

@@ -17,7 +17,7 @@ _ALSO_KNOWN_AS = {"options": "--option"}
 
 
 def command(name: str, question: type[Question]) -> Callable[..., None]:
-    """Required fields are positional, and the rest are flags."""
+    """Required fields are positional, unless they are mappings. The rest are flags."""
 
     def run(*positional: object, **named: object) -> None:
         given = signature.bind(*positional, **named).arguments
@@ -41,7 +41,7 @@ def _argument(name: str, field: FieldInfo) -> Argument:
     about = Parameter(
         help=field.description, alias=_ALSO_KNOWN_AS.get(name), negative=(), show_default=False
     )
-    if field.is_required():
+    if field.is_required() and MAPPING not in field.metadata:
         return Argument(name, Argument.POSITIONAL_ONLY, annotation=Annotated[str, about])
     kind: Any = (
         bool if field.annotation is bool else list[str] if MAPPING in field.metadata else str

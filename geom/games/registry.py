@@ -15,11 +15,11 @@ if typing.TYPE_CHECKING:
     from geom.games.rules import Rules
 
 _OURS = {
-    "warzone-eternal": "geom.games.adapters.warzone_eternal:WarzoneEternal",
-    "warzone": "geom.games.adapters.warzone:Warzone",
-    "eternal-war": "geom.games.adapters.eternal_war:EternalWar",
-    "warsurge": "geom.games.adapters.warsurge:Warsurge",
-    "warfighter": "geom.games.adapters.warfighter:Warfighter",
+    "warzone-eternal": "geom.games.adapters.warzone_eternal.rules:WarzoneEternal",
+    "warzone": "geom.games.adapters.warzone.rules:Warzone",
+    "eternal-war": "geom.games.adapters.eternal_war.rules:EternalWar",
+    "warsurge": "geom.games.adapters.warsurge.rules:Warsurge",
+    "warfighter": "geom.games.adapters.warfighter.rules:Warfighter",
 }
 
 

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from geom.forms import Distance, Flag
 from geom.games import Blockers, Fact, Rules, Verdict, View, reaches, within
-from geom.games.adapters.eternal_war_shooting import EternalWarShot, EternalWarTargets
+from geom.games.adapters.eternal_war.shooting import EternalWarShot, EternalWarTargets
 from geom.games.answers import Caution, Reason, fact
 from geom.games.rulings.coherency import Coherency
 from geom.games.rulings.range import Range

@@ -13,7 +13,7 @@ from geom.scene.model import Model
 from geom.scene.terrain import Terrain
 
 if TYPE_CHECKING:
-    from geom.games.adapters.eternal_war import EternalWar, EternalWarRange
+    from geom.games.adapters.eternal_war.rules import EternalWar, EternalWarRange
 
 ARC, MINIMAL_ARC, ALL_ROUND = 180, 90, 360
 LANE, SQUAD_GAP = 1, 2

@@ -11,7 +11,7 @@ from typing import Annotated
 from geom import forms
 from geom.errors import inside
 from geom.games import Fact, Rules, Verdict, View
-from geom.games.adapters.warfighter_attacks import (
+from geom.games.adapters.warfighter.attacks import (
     OFF_THE_TRACK,
     Attack,
     Closing,

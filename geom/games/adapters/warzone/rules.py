@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from geom.forms import Distance, Flag, Share
 from geom.games import Fact, Rules, Verdict, View, reaches, within
-from geom.games.adapters import warzone_buildings as buildings
+from geom.games.adapters.warzone import buildings
 from geom.games.answers import Caution, Reason, fact
 from geom.games.rulings.coherency import Coherency
 from geom.games.rulings.range import Range

@@ -1,0 +1,1 @@
+"""Warzone, 2nd edition."""
