@@ -246,8 +246,8 @@ def test_the_arrays_agree_with_single_rulings(seed):
         ("sight t.yaml a b --option 'screened_by={b: [guard]}'", "a to b: blocked"),
         ("shot t.yaml a b --weapon thrown", "may not shoot"),
         ("targets t.yaml a", "does not define Obstructed"),
-        ("closing t.yaml b a r=1", "moves to card 3"),
-        ("closing t.yaml b a r=1 --suppressed", "stays on card 4"),
+        ("closing t.yaml b a --ranges r=1", "moves to card 3"),
+        ("closing t.yaml b a --ranges r=1 --suppressed", "stays on card 4"),
     ],
 )
 def test_the_command_line_answers(command, words, tmp_path, monkeypatch, capsys):
