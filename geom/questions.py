@@ -94,6 +94,26 @@ class Shot(Question):
     weapon: WeaponTraits = None
 
 
+class Indirect(Question):
+    """Whether the source may lob a shot at the target, and at what modifier."""
+
+    source: ModelId
+    target: End
+    thrown: Annotated[Flag, _about("The weapon is thrown, not fired.")] = False
+    ranges: Ranges = None
+    min_range: MinRange = None
+    observers: Annotated[
+        Any,
+        _passed_on(forms.array_schema(TEXT_SCHEMA)),
+        _about("The Forward Observers' ids; by default, every friend (Eternal War)."),
+    ] = None
+    earlier_shots: Annotated[
+        Any,
+        _passed_on({"type": "integer", "minimum": 0}),
+        _about("Speculative shots already made in this activation (Eternal War)."),
+    ] = None
+
+
 class Targets(Question):
     """The enemies that a model could shoot, and those that it may pick."""
 
@@ -137,6 +157,7 @@ QUESTIONS: dict[str, type[Question]] = {
     "sight": Sight,
     "range": Range,
     "shot": Shot,
+    "indirect": Indirect,
     "targets": Targets,
     "coherency": Coherency,
     "unit_sight": UnitSight,

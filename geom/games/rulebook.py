@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from geom.forms import Flag
 from geom.games.answers import Answer, Caution, Reason
 from geom.games.rulings.coherency import Coherency
+from geom.games.rulings.indirect import Indirect
 from geom.games.rulings.range import Range
 from geom.games.rulings.shot import Shot
 from geom.games.rulings.sight import Sight, TrueSight, Verdict
@@ -48,6 +49,7 @@ class Rulebook:
     range_ruling: ClassVar[type[Range]] = Range
     shot_ruling: ClassVar[type[Shot]] = Shot
     targets_ruling: ClassVar[type[Targets]] = Targets
+    indirect_ruling: ClassVar[type[Indirect] | None] = None
     coherency_ruling: ClassVar[type[Coherency] | None] = None
     unit_sight_ruling: ClassVar[Callable[..., Answer] | None] = None
     closing_ruling: ClassVar[Callable[..., Answer] | None] = None

@@ -10,6 +10,7 @@ from geom.games import arrays
 from geom.games.line import Line
 from geom.games.rulebook import Rulebook
 from geom.games.rulings.coherency import Coherency
+from geom.games.rulings.indirect import Indirect, Lob
 from geom.games.rulings.range import Range
 from geom.games.rulings.shot import Shot
 from geom.games.rulings.sight import Sight
@@ -57,6 +58,23 @@ class Rules(Rulebook):
         """Whether the source may shoot the target, and at what modifier."""
         table, gun = Table(self, scene), self._weapon(ranges, min_range, weapon)
         return self.shot_ruling(table, table.pair(source, target), gun)
+
+    def indirect(
+        self,
+        scene: Scene,
+        source: str,
+        target: object,
+        *,
+        thrown: bool = False,
+        ranges: Ranges | None = None,
+        min_range: float | str = 0,
+        observers: Sequence[str] | None = None,
+        earlier_shots: int = 0,
+    ) -> Indirect:
+        """Whether the source may lob a shot at the target, and at what modifier."""
+        ruling, table = self._has("indirect", self.indirect_ruling), Table(self, scene)
+        lob = Lob.read(table, thrown, observers, earlier_shots)
+        return ruling(table, table.pair(source, target), self._weapon(ranges, min_range), lob)
 
     def targets(
         self,

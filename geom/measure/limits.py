@@ -20,6 +20,11 @@ def rounded_up(length: Any) -> Any:
     return np.ceil(length - LIMIT) + 0.0  # Adding zero turns -0.0 into 0.0.
 
 
+def rounded_down(length: Any) -> Any:
+    """To a whole number, but not for the sake of rounding noise."""
+    return np.floor(length + LIMIT)
+
+
 def band(height: Any, step: float, ground: float = 0.0) -> Any:
     """The height band, whose upper edge is inclusive. Up to `ground` is band 0.
 

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from geom.forms import Distance, Flag
 from geom.games import Blockers, Fact, Rules, Verdict, View, reaches, within
+from geom.games.adapters.eternal_war.indirect import EternalWarIndirect
 from geom.games.adapters.eternal_war.shooting import EternalWarShot, EternalWarTargets
 from geom.games.answers import Caution, Reason, fact
 from geom.games.rulings.coherency import Coherency
@@ -129,6 +130,7 @@ class EternalWar(Rules):
     shooting_section = "Line of Sight and Ranged Combat"
     sight_ruling = EternalWarSight
     range_ruling = EternalWarRange
+    indirect_ruling = EternalWarIndirect
     shot_ruling = EternalWarShot
     targets_ruling = EternalWarTargets
     coherency_ruling = Chain

@@ -7,6 +7,7 @@ from typing import ClassVar
 from geom.forms import Distance, Flag, Share
 from geom.games import Fact, Rules, Verdict, View, reaches, within
 from geom.games.adapters.warzone import buildings
+from geom.games.adapters.warzone.indirect import WarzoneIndirect
 from geom.games.answers import Caution, Reason, fact
 from geom.games.rulings.coherency import Coherency
 from geom.games.rulings.range import Range
@@ -165,6 +166,7 @@ class Warzone(Rules):
     shooting_section = "Ranged Combat, Firing Conditions"
     sight_ruling = WarzoneSight
     range_ruling = WarzoneRange
+    indirect_ruling = WarzoneIndirect
     shot_ruling = WarzoneShot
     targets_ruling = WarzoneTargets
     coherency_ruling = CommandDistance

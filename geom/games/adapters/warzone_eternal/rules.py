@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from geom.games import Blockers, Fact, Rules, Verdict, View
+from geom.games.adapters.warzone_eternal.indirect import EternalIndirect
 from geom.games.answers import Reason, fact
 from geom.games.rulings.range import Range
 from geom.games.rulings.shot import Shot, Term
@@ -138,6 +139,7 @@ class WarzoneEternal(Rules):
     shooting_section = _SHOOTING
     sight_ruling = EternalSight
     range_ruling = EternalRange
+    indirect_ruling = EternalIndirect
     shot_ruling = EternalShot
 
     def blockers(self) -> Blockers:

@@ -1,0 +1,114 @@
+"""What a lob passes over in plan, how near each end is to it, and what roofs each end."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from geom.meshes.footprints import cross_section
+from geom.rays.bodies import NOBODY
+from geom.rays.shapes import Floats
+from geom.scene.ground import Ground
+from geom.scene.model import Model
+from geom.scene.places import XYZ
+from geom.scene.terrain import Area, Terrain
+from geom.tolerances import CONTACT, FARTHEST, LIFT, LIMIT
+
+
+class Foot(NamedTuple):
+    """Where a lob starts or ends: a model's base, or with no model, a point."""
+
+    at: XYZ
+    model: Model | None = None
+
+    @property
+    def centre(self) -> shapely.Point:
+        return shapely.Point(self.at[:2])
+
+    def gap_to(self, outline: shapely.Geometry) -> float:
+        """In plan. A round base is a true circle."""
+        if self.model and self.model.base.shape != "round":
+            return float(self.model.footprint.distance(outline))
+        radius = self.model.base.length / 2 if self.model else 0.0
+        return max(float(self.centre.distance(outline)) - radius, 0.0)
+
+    def is_in(self, area: Area) -> bool:
+        """By its centre. To stand on top is not to be inside."""
+        is_level = area.bottom - CONTACT <= self.at[2] < area.top - CONTACT
+        return is_level and bool(area.outline.covers(self.centre))
+
+
+class Crest(NamedTuple):
+    """A high point that a lob passes over, as one end finds it."""
+
+    height: float
+    """Above that end."""
+    gap: float
+
+
+def pieces_near(ground: Ground, start: Foot, end: Foot) -> list[Terrain]:
+    """Every piece that a lob could pass over, nearest its start first."""
+    track = _track(start, end)
+    near = [p for p in ground.index.near(track.bounds, LIMIT) if p.footprint.intersects(track)]
+    return sorted(near, key=lambda piece: start.centre.distance(piece.footprint & track))
+
+
+def crests_of_solid(piece: Terrain, foot: Foot, other: Foot) -> Iterator[Crest]:
+    """What the line between two ends passes over of a solid, where that is higher than `foot`.
+
+    From outside the piece there is one crest: the highest point passed over, at the gap to the
+    piece's nearest edge. On it or among its walls, each corner passed over has its own gap.
+    """
+    points = _profile(piece.solid.triangles(), foot, other) if piece.solid else np.empty((0, 3))
+    points = points[points[:, 2] > foot.at[2] + CONTACT]
+    if piece.shadow.convex_hull.contains(foot.centre):
+        for x, y, z in np.unique(points, axis=0).tolist():
+            yield Crest(z - foot.at[2], foot.gap_to(shapely.Point(x, y)))
+    elif len(points):
+        yield Crest(float(points[:, 2].max()) - foot.at[2], foot.gap_to(piece.shadow))
+
+
+def crests_of_area(piece: Terrain, foot: Foot, other: Foot) -> Iterator[Crest]:
+    """The same for its area, which is of one height all over."""
+    area = piece.area
+    if area and area.top > foot.at[2] + CONTACT and area.outline.intersects(_track(foot, other)):
+        yield Crest(area.top - foot.at[2], foot.gap_to(area.outline))
+
+
+def roofs_over(ground: Ground, foot: Foot) -> list[Terrain]:
+    """The pieces whose solids lie straight above its centre, lowest first."""
+    x, y, z = foot.at
+    sky = max((piece.bounds[1, 2] for piece in ground.solid_pieces), default=0.0)
+    start, end = (x, y, z + LIFT), (x, y, max(float(sky), z) + 1)
+    met = ground.bare.crossings(start, end, (NOBODY, NOBODY))
+    return list(dict.fromkeys(ground.solid_pieces[index] for _, index in met))
+
+
+def pieces_around(ground: Ground, foot: Foot) -> list[Terrain]:
+    """The pieces that it is inside: under the roof, in a room, or in the area."""
+    roofs = roofs_over(ground, foot)
+    return [
+        piece
+        for piece in ground.index.near(foot.centre.bounds, LIMIT)
+        if piece in roofs or any(foot.is_in(area) for area in (piece.area, *piece.rooms) if area)
+    ]
+
+
+def _track(start: Foot, end: Foot) -> shapely.Geometry:
+    """The line in plan, or a point if one end is over the other."""
+    return shapely.MultiPoint([start.at[:2], end.at[:2]]).convex_hull
+
+
+def _profile(triangles: Floats, start: Foot, end: Foot) -> Floats:
+    """(n, 3): the corners of the upright slice through the triangles, between two ends."""
+    origin, length = np.array(start.at[:2]), math.dist(start.at[:2], end.at[:2])
+    if length <= LIMIT:
+        return np.empty((0, 3))
+    ahead = (end.at[:2] - origin) / length
+    plan = triangles[..., :2] - origin
+    side_on = np.stack([plan @ ahead, triangles[..., 2], plan @ (-ahead[1], ahead[0])], axis=-1)
+    cut = shapely.clip_by_rect(cross_section(side_on, 0.0), 0, -FARTHEST, length, FARTHEST)
+    along, z = shapely.get_coordinates(cut).T
+    return np.column_stack([origin + along[:, None] * ahead, z])
