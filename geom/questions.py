@@ -123,6 +123,67 @@ class Targets(Question):
     weapon: WeaponTraits = None
 
 
+TemplateShape = Annotated[
+    Any,
+    _passed_on({"type": ["string", "object"]}),
+    _about("blast=3, beam=8, teardrop=10,4, an outline, or a name such as FT."),
+]
+TemplateTraits = Annotated[WeaponTraits, _about("The weapon's traits, such as indirect.")]
+_WHOLE = {"type": "integer", "minimum": 0}
+Cluster = Annotated[Any, _passed_on(_WHOLE), _about("The most models that it may hit.")]
+HitChance = Annotated[
+    Any,
+    _passed_on({"type": "number", "minimum": 0, "maximum": 1}),
+    _about("The chance that the roll to hit succeeds."),
+]
+Stray = Annotated[
+    Any, _passed_on(LENGTH_SCHEMA), _about("How far a miss scatters, where no die says.")
+]
+
+
+class Template(Question):
+    """Who is hit by a template."""
+
+    source: ModelId
+    target: End
+    shape: TemplateShape
+    weapon: TemplateTraits = None
+    cluster: Cluster = None
+
+
+class Scatter(Question):
+    """Where a shot that misses comes down."""
+
+    source: End
+    target: End
+    rolls: Annotated[Any, _passed_on(forms.array_schema(_WHOLE)), _about("The d20s: 3,15.")] = None
+    bearing: Annotated[
+        Any, _passed_on({"type": "number"}), _about("Degrees anticlockwise from east.")
+    ] = None
+    distance: Stray = None
+    seed: Annotated[Any, _passed_on(_WHOLE), _about("Draws the dice that are not given.")] = None
+    weapon: TemplateTraits = None
+
+
+class Odds(Template):
+    """Each model's chance of being hit by a template."""
+
+    hit_chance: HitChance = None
+    distance: Stray = None
+
+
+class Aim(Question):
+    """The legal placement of a template with most hits on enemies, less friends."""
+
+    source: ModelId
+    shape: TemplateShape
+    ranges: Ranges = None
+    hit_chance: HitChance = None
+    distance: Stray = None
+    weapon: TemplateTraits = None
+    cluster: Cluster = None
+
+
 class Coherency(Question):
     """Whether a unit is keeping together."""
 
@@ -159,6 +220,10 @@ QUESTIONS: dict[str, type[Question]] = {
     "shot": Shot,
     "indirect": Indirect,
     "targets": Targets,
+    "template": Template,
+    "scatter": Scatter,
+    "odds": Odds,
+    "aim": Aim,
     "coherency": Coherency,
     "unit_sight": UnitSight,
     "closing": Closing,

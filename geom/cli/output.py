@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from geom.asking import Asked
     from geom.games.answers import Caution
 
-_TOLD_APART = ("reasons", "warnings", "lines", "crossings")
+_TOLD_APART = ("reasons", "warnings", "lines", "crossings", "outline")
 _MARKS = ".123456789"
 
 

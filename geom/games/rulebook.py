@@ -12,9 +12,11 @@ from geom.games.answers import Answer, Caution, Reason
 from geom.games.rulings.coherency import Coherency
 from geom.games.rulings.indirect import Indirect
 from geom.games.rulings.range import Range
+from geom.games.rulings.scatter import Deviation
 from geom.games.rulings.shot import Shot
 from geom.games.rulings.sight import Sight, TrueSight, Verdict
 from geom.games.rulings.targets import Targets
+from geom.games.rulings.template import Effect
 from geom.games.table import Table
 from geom.games.weapons import Ranges
 from geom.lazy import lazy, without_lazy
@@ -50,6 +52,8 @@ class Rulebook:
     shot_ruling: ClassVar[type[Shot]] = Shot
     targets_ruling: ClassVar[type[Targets]] = Targets
     indirect_ruling: ClassVar[type[Indirect] | None] = None
+    template_effect: ClassVar[type[Effect] | None] = None
+    deviation: ClassVar[type[Deviation] | None] = None
     coherency_ruling: ClassVar[type[Coherency] | None] = None
     unit_sight_ruling: ClassVar[Callable[..., Answer] | None] = None
     closing_ruling: ClassVar[Callable[..., Answer] | None] = None

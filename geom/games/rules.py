@@ -9,12 +9,16 @@ from geom.errors import NoRule
 from geom.games import arrays
 from geom.games.line import Line
 from geom.games.rulebook import Rulebook
+from geom.games.rulings.aim import Aim
 from geom.games.rulings.coherency import Coherency
 from geom.games.rulings.indirect import Indirect, Lob
+from geom.games.rulings.odds import Attack, Odds
 from geom.games.rulings.range import Range
+from geom.games.rulings.scatter import Given, Scatter
 from geom.games.rulings.shot import Shot
 from geom.games.rulings.sight import Sight
 from geom.games.rulings.targets import Targets
+from geom.games.rulings.template import Effect, Template
 from geom.games.table import Table
 from geom.games.weapons import Ranges, Weapon
 from geom.scene.scene import Scene
@@ -89,6 +93,71 @@ class Rules(Rulebook):
         table, gun = Table(self, scene), self._weapon(ranges, min_range, weapon)
         return self.targets_ruling(table, table.model(source, "source"), gun)
 
+    def template(
+        self,
+        scene: Scene,
+        source: str,
+        target: object,
+        shape: object,
+        *,
+        weapon: Sequence[str] = (),
+        cluster: int | None = None,
+    ) -> Template:
+        """Who is hit by a template that is centred on the target, or pointed at it."""
+        effect = self._effect("template", scene, source, shape, weapon, cluster)
+        return Template(effect, effect.table.pair(source, target))
+
+    def scatter(
+        self,
+        scene: Scene,
+        source: object,
+        target: object,
+        *,
+        rolls: Sequence[int] | None = None,
+        bearing: float | None = None,
+        distance: float | str | None = None,
+        seed: int | None = None,
+        weapon: Sequence[str] = (),
+    ) -> Scatter:
+        """Where a shot that misses comes down. A `seed` draws the dice that are not given."""
+        deviation, table = self._has("scatter", self.deviation), Table(self, scene)
+        given, traits = Given(rolls, bearing, distance, seed), self._template_traits(weapon)
+        return Scatter(deviation(table, table.pair(source, target), traits, given), given)
+
+    def odds(
+        self,
+        scene: Scene,
+        source: str,
+        target: object,
+        shape: object,
+        *,
+        hit_chance: float | None = None,
+        distance: float | str | None = None,
+        weapon: Sequence[str] = (),
+        cluster: int | None = None,
+    ) -> Odds:
+        """Each model's chance of being hit by a template, over every outcome of the dice."""
+        effect = self._effect("odds", scene, source, shape, weapon, cluster)
+        attack = Attack.read(effect, self._has("odds", self.deviation), hit_chance, distance)
+        return Odds(attack, effect.table.pair(source, target))
+
+    def aim(
+        self,
+        scene: Scene,
+        source: str,
+        shape: object,
+        *,
+        ranges: Ranges | None = None,
+        hit_chance: float = 1,
+        distance: float | str | None = None,
+        weapon: Sequence[str] = (),
+        cluster: int | None = None,
+    ) -> Aim:
+        """The legal placement of a template with most hits expected on enemies, less friends."""
+        effect = self._effect("aim", scene, source, shape, weapon, cluster)
+        attack = Attack.read(effect, self._has("aim", self.deviation), hit_chance, distance)
+        return Aim(attack, self._weapon(ranges))
+
     def coherency(self, scene: Scene, unit: str) -> Coherency:
         """Whether a unit is keeping together, and who is stranded."""
         ruling, table = self._has("coherency", self.coherency_ruling), Table(self, scene)
@@ -134,6 +203,17 @@ class Rules(Rulebook):
     ) -> arrays.SightAt:
         """What if the model stood at each of (n, 2) or (n, 3) positions: (n, others) arrays."""
         return arrays.sight_at(Table(self, scene), model, positions, others, threads)
+
+    def _effect(
+        self, ask: str, scene: Scene, source: str, shape: object, weapon: object, cluster: object
+    ) -> Effect:
+        effect, table = self._has(ask, self.template_effect), Table(self, scene)
+        shooter = table.model(source, "source")
+        return effect(table, shooter, shape, self._template_traits(weapon), cluster)
+
+    def _template_traits(self, traits: object) -> frozenset[str]:
+        known = self.template_effect.known_traits if self.template_effect else ()
+        return Weapon.read({}, 0, traits, known).traits
 
     def _has(self, question: str, ruling: T | None) -> T:
         if ruling is None:

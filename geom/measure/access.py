@@ -65,7 +65,7 @@ class Openings:
     def access(self, cast: Cast, rows: gaps.Indices) -> Access:
         """Fields of shape (rows, openings)."""
         holes, count, first = _bodies(self.each, thin=False), len(self), len(cast.bodies)
-        backs, centres = copy_of(holes), _spots([hole.centre for hole in self.each])
+        backs, centres = copy_of(holes), spots_at([hole.centre for hole in self.each])
         backs["heading"] *= -1
         bodies = joined([cast.bodies, holes, backs, centres])
         pairs = np.stack(np.meshgrid(first + np.arange(3 * count), rows), axis=-1).reshape(-1, 2)
@@ -89,7 +89,8 @@ class Openings:
         )
 
 
-def _spots(points: Sequence[Any]) -> Records:
+def spots_at(points: Any) -> Records:
+    """A body with no size at each of (n, 3) points."""
     bodies = np.zeros(len(points), Body.dtype)
     bodies["at"], bodies["heading"], bodies["seat"] = np.reshape(points, (-1, 3)), (1, 0), NOBODY
     return bodies
@@ -97,7 +98,7 @@ def _spots(points: Sequence[Any]) -> Records:
 
 def _bodies(holes: Sequence[Opening], *, thin: bool) -> Records:
     """A box for each. A thin one reaches a little into the wall, so that its rim cannot leak."""
-    bodies = _spots([hole.centre for hole in holes])
+    bodies = spots_at([hole.centre for hole in holes])
     for body, hole in zip(bodies, holes, strict=True):
         length, width, height = (
             side + CONTACT * thin for side in (hole.length, hole.width, hole.height)
@@ -118,4 +119,4 @@ def _either_side(holes: Sequence[Opening]) -> Records:
         way = np.array((0, 0, 1) if is_hatch else (*heading(hole.facing), 0))
         step = way * ((hole.height if is_hatch else hole.length) / 2 + 4 * CONTACT)
         points += [hole.centre - step, hole.centre + step]
-    return _spots(points)
+    return spots_at(points)

@@ -36,6 +36,11 @@ class End:
         """In its pose."""
         return self._cast.bodies["height"][self._rows]
 
+    @property
+    def eye(self) -> Fact:
+        """Above the underside of its base."""
+        return self._cast.bodies["eye"][self._rows]
+
     def has_tag(self, tag: str) -> Fact:
         return self._of_models(("tag", tag), lambda model: tag in model.tags)
 

@@ -15,6 +15,9 @@ class Ruling(Answer):
 
     @fact
     def warnings(self) -> list[Caution]:
+        return self._cut_off()
+
+    def _cut_off(self) -> list[Caution]:
         ends = self._pair.source, self._pair.target
         return list(dict.fromkeys(caution for end in ends for caution in self._cautions(end)))
 

@@ -8,6 +8,7 @@ from geom.forms import Distance, Flag
 from geom.games import Blockers, Fact, Rules, Verdict, View, reaches, within
 from geom.games.adapters.eternal_war.indirect import EternalWarIndirect
 from geom.games.adapters.eternal_war.shooting import EternalWarShot, EternalWarTargets
+from geom.games.adapters.eternal_war.templates import EternalWarDeviation, EternalWarTemplate
 from geom.games.answers import Caution, Reason, fact
 from geom.games.rulings.coherency import Coherency
 from geom.games.rulings.range import Range
@@ -131,6 +132,8 @@ class EternalWar(Rules):
     sight_ruling = EternalWarSight
     range_ruling = EternalWarRange
     indirect_ruling = EternalWarIndirect
+    template_effect = EternalWarTemplate
+    deviation = EternalWarDeviation
     shot_ruling = EternalWarShot
     targets_ruling = EternalWarTargets
     coherency_ruling = Chain

@@ -55,6 +55,13 @@ LARGER = Reason(
 )
 
 
+def fire_arc(model: Model) -> float:
+    """Models Facing and Fire Arc. A vehicle with an open chassis has an `arc` of 360."""
+    if model.pose == "crouched":
+        return MINIMAL_ARC
+    return model.arc or (ALL_ROUND if "mounted" in model.tags else ARC)
+
+
 class EternalWarShot(Shot):
     _rules: "EternalWar"
     _range: "EternalWarRange"
@@ -87,7 +94,7 @@ class EternalWarShot(Shot):
     def _terms(self) -> Iterator[Term]:
         yield from super()._terms()
         yield from self._unless_engaged()
-        yield from self._within_arc(self._arc)
+        yield from self._within_arc(fire_arc(self._shooter))
         if self._shooter.pose == "prone":
             yield self._bar(HELPLESS)
         if self.lane:
@@ -107,13 +114,6 @@ class EternalWarShot(Shot):
     @property
     def _clouds(self) -> list[Terrain]:
         return [piece for piece in self._pair.depths if piece.kind == "smoke"]
-
-    @property
-    def _arc(self) -> float:
-        """Models Facing and Fire Arc. A vehicle with an open chassis has an `arc` of 360."""
-        if self._shooter.pose == "crouched":
-            return MINIMAL_ARC
-        return self._shooter.arc or (ALL_ROUND if "mounted" in self._shooter.tags else ARC)
 
     def _from_the_target(self, victim: Model) -> Iterable[Term]:
         if "hidden" in victim.tags:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from geom.forms import Flag
 from geom.games import Blockers, Fact, Rules, Verdict, View, reaches, within
+from geom.games.adapters.warsurge.templates import PlainTemplate, ScatterArrow
 from geom.games.answers import Answer, Caution, Reason, fact
 from geom.games.rulings.coherency import Coherency
 from geom.games.rulings.shot import Shot, Term
@@ -187,6 +188,8 @@ class Warsurge(Rules):
     )
     shooting_section = "5.3 Targeting and Range"
     sight_ruling = WarsurgeSight
+    template_effect = PlainTemplate
+    deviation = ScatterArrow
     shot_ruling = WarsurgeShot
     targets_ruling = WarsurgeTargets
     coherency_ruling = OneGroup

@@ -8,6 +8,7 @@ from geom.forms import Distance, Flag, Share
 from geom.games import Fact, Rules, Verdict, View, reaches, within
 from geom.games.adapters.warzone import buildings
 from geom.games.adapters.warzone.indirect import WarzoneIndirect
+from geom.games.adapters.warzone.templates import WarzoneDeviation, WarzoneTemplate
 from geom.games.answers import Caution, Reason, fact
 from geom.games.rulings.coherency import Coherency
 from geom.games.rulings.range import Range
@@ -167,6 +168,8 @@ class Warzone(Rules):
     sight_ruling = WarzoneSight
     range_ruling = WarzoneRange
     indirect_ruling = WarzoneIndirect
+    template_effect = WarzoneTemplate
+    deviation = WarzoneDeviation
     shot_ruling = WarzoneShot
     targets_ruling = WarzoneTargets
     coherency_ruling = CommandDistance

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from geom.games import Blockers, Fact, Rules, Verdict, View
 from geom.games.adapters.warzone_eternal.indirect import EternalIndirect
+from geom.games.adapters.warzone_eternal.templates import EternalScatter, ThreatZone
 from geom.games.answers import Reason, fact
 from geom.games.rulings.range import Range
 from geom.games.rulings.shot import Shot, Term
@@ -140,6 +141,8 @@ class WarzoneEternal(Rules):
     sight_ruling = EternalSight
     range_ruling = EternalRange
     indirect_ruling = EternalIndirect
+    template_effect = ThreatZone
+    deviation = EternalScatter
     shot_ruling = EternalShot
 
     def blockers(self) -> Blockers:

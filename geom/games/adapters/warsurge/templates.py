@@ -1,0 +1,15 @@
+"""Warsurge leaves templates to its book of Perks, so every size comes from the caller."""
+
+from geom.games.answers import Reason
+from geom.games.rulings.scatter import Deviation
+from geom.games.rulings.template import Effect
+
+
+class PlainTemplate(Effect):
+    rule = Reason("touched", "It hits each base that it touches, at any height.", "")
+
+
+class ScatterArrow(Deviation):
+    rule = Reason(
+        "scatter", "It goes the way of the arrow, if it is given a distance to go.", "Scatter Arrow"
+    )

@@ -1,0 +1,143 @@
+"""Warzone's template weapons and deviation."""
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, cast
+
+from geom.games import Fact
+from geom.games.adapters.warzone import buildings
+from geom.games.answers import Reason
+from geom.games.rulings.scatter import Deviation
+from geom.games.rulings.template import Effect
+from geom.games.table import Table
+from geom.lazy import lazy
+from geom.measure.access import Openings
+from geom.measure.limits import band, either
+from geom.scene.openings import Opening
+from geom.templates.covered import Covered
+from geom.templates.dice import Rolls
+from geom.templates.landing import Flight, Throw
+from geom.templates.placements import bearing_to
+
+if TYPE_CHECKING:
+    from geom.games.adapters.warzone.rules import Warzone
+
+HEIGHT_BAND = 3
+POINTS_OF_THE_ROSE = 10
+WINDOW_SAVE = 0.5
+STAYS_UP = 10
+
+_INDOORS = "Buildings, Template Weapons"
+_UPWARDS = "Buildings, Firing Upwards"
+WINDOW = Reason("behind-window", "Behind an open window, a model is hit only on 11-20.", _INDOORS)
+DEVIATES = Reason(
+    "deviation",
+    "One d20 gives the direction, one the distance: half the range at most.",
+    "Deviation",
+)
+FLIES_PAST = Reason("flies-past", "A shot that misses a flyer flies past.", "Flying Models")
+HITS_CEILING = Reason("hits-ceiling", "Direct fire that misses up a hatch is lost.", _UPWARDS)
+FROM_THE_HATCH = Reason(
+    "from-the-hatch", "It deviates from the hatch: above on 1-10, and below on 11-20.", _UPWARDS
+)
+
+
+def uses_buildings(table: Table) -> bool:
+    return cast("Warzone", table.rules).buildings
+
+
+class WarzoneTemplate(Effect):
+    rule = Reason("touched", "It hits each base that it even partly covers.", "Template Weapons")
+    out_of_reach = Reason(
+        "out-of-reach", "Not at a height that it hits: {models}.", "Flying Models"
+    )
+    shelter = Reason("shielded", "Walls keep it from {models}.", _INDOORS)
+    known_traits = ("indirect",)
+
+    def reaches(self, under: Covered) -> Fact:
+        """Only a ranged template, fired directly, hits flyers, and only in the band where it
+        bursts. Centred on a flyer, it hits nobody in another band (Flying Models)."""
+        flies = under.model.has_tag("airborne")
+        if self.shape.is_direct or "indirect" in self.traits:
+            return ~flies
+        in_band = band(under.model.z, HEIGHT_BAND) == band(under.origin_z, HEIGHT_BAND)
+        return in_band | ~(flies | under.bursts_on("airborne"))
+
+    def shielded(self, caught: Covered) -> Fact:
+        return uses_buildings(self.table) and caught.is_behind(self.walls())
+
+    def saves(self, hit: Covered) -> Fact:
+        if not (uses_buildings(self.table) and Openings.of(self.table.board).is_window.any()):
+            return 0.0
+        return either(hit.is_behind(self.walls(windows_shut=True)), WINDOW_SAVE, 0.0)
+
+    def remarks(self, hit: Covered) -> Iterator[Reason]:
+        if hit.where(self.saves(hit) > 0).models:
+            yield WINDOW
+
+
+class WarzoneDeviation(Deviation):
+    takes = ("rolls",)
+
+    @lazy
+    def rule(self) -> Reason:  # type: ignore[override]
+        if self.pair.target.has_tag("airborne"):
+            return FLIES_PAST
+        if self._hatch and self.pair.target.z > self.pair.source.z:
+            return FROM_THE_HATCH if "indirect" in self.traits else HITS_CEILING
+        return DEVIATES
+
+    @property
+    def dice(self) -> tuple[str, ...]:
+        return ("level",) * (self.rule is FROM_THE_HATCH) + ("direction", "distance")
+
+    def throw(self, rolls: Rolls) -> Throw | None:
+        """Point 1 of the rose is straight away from the shooter, and the rest run clockwise."""
+        if self.rule is FLIES_PAST or self.rule is HITS_CEILING:
+            return None
+        start, (direction, distance) = self.start, rolls[-2:]
+        if self._hatch and self.rule is FROM_THE_HATCH:
+            level = self.start[2] if rolls[0] <= STAYS_UP else self._shooter_z
+            start = (*self._hatch.centre[:2], level)
+        turn = (math.ceil(direction / 2) - 1) * 360 / POINTS_OF_THE_ROSE
+        return Throw(start, min(distance, self._half_range), self._away - turn)
+
+    @property
+    def flight(self) -> Flight:
+        """Terrain stops it. Between areas, that is on the line from a shooter who does not touch
+        the opening (Deviation Between Adjacent Areas)."""
+        terrain = self.table.board.stage(self.pair.optics.blockers._replace(models=False))
+        if self._hatch:
+            return Flight(terrain, keeps_height=True)
+        source, target = self.pair.source, self.pair.target
+        are_apart = self._has_openings and source.room != target.room
+        if are_apart and not (self.pair.joins_their_rooms & source.openings.touches).any():
+            return Flight(terrain, traced_from=(source.position, float(source.eye)))
+        return Flight(terrain)
+
+    @lazy
+    def _half_range(self) -> float:
+        return float(self.table.rules.distance(self.pair)) / 2
+
+    @lazy
+    def _away(self) -> float:
+        shooter = self.pair.source
+        return bearing_to(
+            shooter.position, self.start, shooter.model.facing if shooter.model else 0
+        )
+
+    @lazy
+    def _shooter_z(self) -> float:
+        return float(self.pair.source.z)
+
+    @lazy
+    def _has_openings(self) -> bool:
+        return uses_buildings(self.table) and len(self.pair.openings) > 0
+
+    @lazy
+    def _hatch(self) -> Opening | None:
+        """The one that the shot goes through."""
+        if not (self._has_openings and self.pair.openings.is_hatch.any()):
+            return None
+        each = zip(self.pair.openings.each, buildings.at_one_hatch(self.pair), strict=True)
+        return next((hatch for hatch, is_shared in each if is_shared), None)

@@ -1,0 +1,1 @@
+"""Templates and scatter, free of any game. Everything works on many placements at once."""

@@ -1,0 +1,160 @@
+"""The facts about models under templates. Each has one value for a placement and a model."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from geom.lazy import lazy
+from geom.measure import gaps
+from geom.measure.access import Openings, spots_at
+from geom.measure.cast import Cast
+from geom.measure.gaps import Indices
+from geom.measure.limits import within
+from geom.rays.bodies import NOBODY
+from geom.rays.shapes import Floats
+from geom.rays.structs import Records
+from geom.rays.world import Stage
+from geom.scene.board import Blockers, Board, is_hard, joined
+from geom.scene.model import Model
+from geom.sight import five_point, lines
+from geom.sight.ends import End, Fact
+from geom.templates import overlap
+from geom.templates.placements import Placements
+from geom.templates.shapes import Shape
+
+
+class Firing(NamedTuple):
+    board: Board
+    shooter: int
+    shape: Shape
+    placed: Placements
+
+
+class Covered:
+    def __init__(self, firing: Firing, rows: Indices, seats: Indices) -> None:
+        self.firing = firing
+        self.rows = rows
+        self.seats = seats
+        self._board = firing.board
+
+    @staticmethod
+    def by(firing: Firing) -> "Covered":
+        """Every base that a template touches in plan."""
+        return Covered(firing, *overlap.touched(firing.board, firing.shape, firing.placed))
+
+    def where(self, holds: Fact) -> "Covered":
+        keep = np.full(len(self.rows), holds)
+        return Covered(self.firing, self.rows[keep], self.seats[keep])
+
+    def joined_by(self, others: "Covered", beside: Callable[[Model], Iterable[Model]]) -> "Covered":
+        """These, and under the same placements, whoever is beside each of the others."""
+        board, count = self._board, len(self._board.models)
+        keys = [self.rows * count + self.seats]
+        for seat in set(others.seats.tolist()):
+            for model in beside(board.models[seat]):
+                keys.append(others.rows[others.seats == seat] * count + board.seats[model.id])
+        return Covered(self.firing, *np.divmod(np.unique(np.concatenate(keys)), count))
+
+    @property
+    def models(self) -> list[Model]:
+        return [self._board.models[seat] for seat in self.seats.tolist()]
+
+    @property
+    def model(self) -> End:
+        return End(Cast.of(self._board), self.seats)
+
+    @property
+    def is_shooter(self) -> Fact:
+        return self.seats == self.firing.shooter
+
+    @property
+    def origin_z(self) -> Fact:
+        return self.firing.placed.origins[self.rows, 2]
+
+    @property
+    def aimed_z(self) -> Fact:
+        return self.firing.placed.aimed_z[self.rows]
+
+    @lazy
+    def from_origin(self) -> Fact:
+        """The straight line from the template's origin to the nearest of the base."""
+        across = overlap.gaps_to(self._board, self.firing.placed.origins[self.rows], self.seats)
+        return np.hypot(across, self.model.z - self.origin_z)
+
+    def bursts_on(self, tag: str) -> Fact:
+        """Whether the template's origin is on the base of a model with this tag."""
+        return (self.each_placement(self.model.has_tag(tag) & within(self.from_origin, 0)) > 0)[
+            self.rows
+        ]
+
+    def is_between(self, bottom: Fact, top: Fact) -> Fact:
+        """Whether any of the model's body is between two heights."""
+        return within(self.model.z, top) & within(bottom, self.model.z + self.model.height)
+
+    @property
+    def nearer_the_shooter(self) -> Fact:
+        """How many others under the same placement are. The scene's order breaks ties."""
+        pairs = np.column_stack([np.full_like(self.seats, self.firing.shooter), self.seats])
+        apart = np.empty((len(pairs), 4))
+        gaps.measure_gaps(self._board.bodies, pairs, apart)
+        order = np.lexsort((self.seats, apart[:, gaps.BASE_GAP], self.rows))
+        ranks = np.empty_like(order)
+        ranks[order] = np.arange(len(order)) - np.searchsorted(self.rows[order], self.rows[order])
+        return ranks
+
+    def holding_any(self, models: Iterable[Model]) -> Fact:
+        """One value a placement: whether it covers one of these."""
+        chosen = np.isin(self.seats, [self._board.seats[model.id] for model in models])
+        return self.each_placement(chosen) > 0
+
+    def each_placement(self, values: Fact) -> Floats:
+        """The values, added up for each placement."""
+        return np.bincount(self.rows, values, len(self.firing.placed.origins)).astype(float)
+
+    def each_model(self, values: Fact) -> Floats:
+        return np.bincount(self.seats, values, len(self._board.models)).astype(float)
+
+    def is_behind(self, walls: Stage) -> Fact:
+        """Whether all five of its points are hidden from the template's origin, or for a direct
+        template, from all five of the shooter's."""
+        counts = np.empty((len(self.rows), 2), np.int8)
+        five_point.count_blocked(walls.world, *self._ends, counts)
+        return counts[:, 0] == len(five_point.POINTS)
+
+    def behind_what(self, walls: Stage) -> list[list[str]]:
+        """For each, the pieces on the line to its middle."""
+        (bodies, pairs), points, found = self._ends, np.empty((10, 3)), []
+        for i in range(len(pairs)):
+            five_point.list_points(walls.world, bodies, pairs[i : i + 1], points)
+            start, end = map(tuple, points[1::5].tolist())
+            found.append(lines.once(hit.id for hit in lines.hits(self._board, walls, start, end)))
+        return found
+
+    @lazy
+    def _ends(self) -> tuple[Records, Indices]:
+        """Bodies, and the pairs of them that lines are drawn between. None has a seat, since
+        the bodies of a stage of walls are its windows."""
+        board, shooter, shape, placed = self.firing
+        bodies = joined([board.bodies, spots_at(() if shape.is_direct else placed.origins)])
+        bodies["seat"] = NOBODY
+        starts = self.rows + len(board.models)
+        if shape.is_direct:
+            starts[:] = shooter
+        return bodies, np.column_stack([starts, self.seats])
+
+
+def walls_of(board: Board, blockers: Blockers, *, windows_shut: bool = False) -> Stage:
+    """Only terrain that gives cover blocks: its solids, and its areas where the game says so."""
+
+    def build() -> Stage:
+        ground, openings = board.ground, Openings.of(board)
+        blocks = [
+            *map(is_hard, ground.solid_pieces),
+            *(blockers.opaque_trait in p.traits and p.is_a("cover") for p in ground.area_pieces),
+            *(openings.is_window & windows_shut),
+        ]
+        depth = blockers.opaque_depth
+        return Stage(ground.solids, ground.volumes, openings.screens, blocks, opaque_depth=depth)
+
+    return board.keep((walls_of, blockers, windows_shut), build)

@@ -1,0 +1,69 @@
+"""Where templates lie on the table."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from geom.rays.shapes import Floats
+from geom.scene.model import Model
+from geom.scene.places import XYZ
+from geom.tolerances import LIMIT
+
+
+class Placements(NamedTuple):
+    origins: Floats
+    """(n, 3)."""
+    bearings: Floats
+    """(n,): the way that each points, in degrees."""
+    aimed_z: Floats
+    """(n,): the height of what each is laid over."""
+
+    def off(self, facing: float) -> Floats:
+        """(n,): how many degrees each points to either side of a facing."""
+        return np.abs((self.bearings - facing + 180) % 360 - 180)
+
+    def on_table(self, row: int, points: Floats) -> Floats:
+        """(k, 2) points of one template, on the table."""
+        return turned(points, self.bearings[row]) + self.origins[row, :2]
+
+
+def turned(points: Floats, degrees: ArrayLike) -> Floats:
+    """(..., 2) points, turned about the origin."""
+    flat = (points[..., 0] + 1j * points[..., 1]) * np.exp(1j * np.radians(degrees))
+    return flat[..., None].view(float)
+
+
+def bearing_to(start: XYZ, end: XYZ, otherwise: float) -> float:
+    """In plan. `otherwise` serves where one is right above the other."""
+    x, y = end[0] - start[0], end[1] - start[1]
+    return math.degrees(math.atan2(y, x)) if math.hypot(x, y) > LIMIT else otherwise
+
+
+def centred_on(points: Floats, bearing: float) -> Placements:
+    return Placements(points, np.full(len(points), bearing), points[:, 2])
+
+
+def from_base(shooter: Model, at: XYZ, targets: Sequence[XYZ]) -> Placements:
+    """From the edge of the shooter's base, towards each target."""
+    bearings = np.array([bearing_to(at, target, shooter.facing) for target in targets])
+    off, base = np.radians(bearings - shooter.facing), shooter.base
+    along, across = np.abs(np.cos(off)) / base.length, np.abs(np.sin(off)) / base.width
+    rim = 0.5 / (np.maximum(along, across) if base.shape == "rect" else np.hypot(along, across))
+    return Placements(stepped(np.array([at]), bearings, rim), bearings, np.array(targets)[:, 2])
+
+
+def stepped(starts: Floats, bearings: Floats, distances: Floats | float) -> Floats:
+    """(n, 3): so far from each start, on the level."""
+    turns = np.radians(bearings)
+    steps = np.zeros((len(turns), 3))
+    steps[:, 0], steps[:, 1] = np.cos(turns) * distances, np.sin(turns) * distances
+    return starts + steps
+
+
+def ring(centre: XYZ, radius: float, count: int) -> list[XYZ]:
+    """Points evenly round a centre, at its height."""
+    points = stepped(np.array([centre]), np.arange(count) * 360 / count, radius)
+    return [(x, y, z) for x, y, z in points.tolist()]
