@@ -47,7 +47,7 @@ def shares(board: Board, shape: Shape, placed: Placements, seats: list[int]) -> 
 
     def share(model: Model) -> float:
         if shape.polygon is None and model.base.shape == "round":
-            apart = math.dist(model.at[:2], placed.origins[0, :2].tolist())  # type: ignore[arg-type]
+            apart = math.dist(model.at[:2], placed.origins[0, :2].tolist())
             return _lens(model.base.length / 2, shape.radius, apart)
         shapely.prepare(whole)
         if whole.contains(base := model.footprint):

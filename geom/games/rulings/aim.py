@@ -100,7 +100,7 @@ class Aim(Answer):
             if self._table.board.seats[enemies[row]] in hit.seats[hit.rows == row]:
                 return enemies[row]
         if not any(arcs := is_best[len(enemies) :]):
-            return enemies[is_best.index(True)]
+            return next(itertools.compress(enemies, is_best))
         return spots[_amid_longest_run(arcs)]
 
     def _pair(self, target: object) -> Pair:

@@ -80,7 +80,7 @@ class WarzoneDeviation(Deviation):
     takes = ("rolls",)
 
     @lazy
-    def rule(self) -> Reason:  # type: ignore[override]
+    def rule(self) -> Reason:
         if self.pair.target.has_tag("airborne"):
             return FLIES_PAST
         if self._hatch and self.pair.target.z > self.pair.source.z:
