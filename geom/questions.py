@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar
 import pydantic
 
 from geom import forms
-from geom.forms import LENGTH_SCHEMA, TEXT_SCHEMA, Field, Flag, Form, Text
+from geom.forms import LENGTH_SCHEMA, TEXT_SCHEMA, Count, Field, Flag, Form, Text
 
 _SPOT = {"anyOf": [forms.array_schema(LENGTH_SCHEMA, 2, 3), {"type": "object", "required": ["xy"]}]}
 
@@ -42,6 +42,14 @@ WeaponTraits = Annotated[
     _passed_on(forms.array_schema({"type": "string"})),
     _about("The weapon's traits, such as anti-tank."),
 ]
+
+
+Waypoints = Annotated[
+    Any,
+    _passed_on(forms.array_schema(_SPOT, 1)),
+    _about('The waypoints after the start: "14,10;14,12".'),
+]
+Allowance = Annotated[Any, _passed_on(LENGTH_SCHEMA), _about("How far it may go in an action.")]
 
 
 class Question(Form):
@@ -208,6 +216,33 @@ class Closing(Question):
     suppressed: Annotated[Flag, _about("The hostile has a Suppress counter.")] = False
 
 
+class Move(Question):
+    """Whether a model may move along a path, and what it costs."""
+
+    source: ModelId
+    path: Waypoints
+    allowance: Allowance
+    actions: Annotated[Count, _about("How many actions it may spend.")] = 1
+    manner: Annotated[Text | None, _about("A special move of the game's, such as run.")] = None
+
+
+class Charge(Question):
+    """The shortest legal way into contact, and whether the allowance covers it."""
+
+    source: ModelId
+    target: ModelId
+    allowance: Allowance
+
+
+class Watch(Question):
+    """Where along its path the target is seen by the source."""
+
+    source: ModelId
+    target: ModelId
+    path: Waypoints
+    ranges: Ranges = None
+
+
 class Matrix(Question):
     """Sight between all pairs of models."""
 
@@ -227,6 +262,9 @@ QUESTIONS: dict[str, type[Question]] = {
     "coherency": Coherency,
     "unit_sight": UnitSight,
     "closing": Closing,
+    "move": Move,
+    "charge": Charge,
+    "watch": Watch,
     "line": Line,
     "matrix": Matrix,
 }

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from geom.forms import Flag
 from geom.games.answers import Answer, Caution, Reason
+from geom.games.rulings.charge import Charge
 from geom.games.rulings.coherency import Coherency
 from geom.games.rulings.indirect import Indirect
 from geom.games.rulings.range import Range
@@ -17,6 +18,7 @@ from geom.games.rulings.shot import Shot
 from geom.games.rulings.sight import Sight, TrueSight, Verdict
 from geom.games.rulings.targets import Targets
 from geom.games.rulings.template import Effect
+from geom.games.rulings.watch import Watch
 from geom.games.table import Table
 from geom.games.weapons import Ranges
 from geom.lazy import lazy, without_lazy
@@ -56,6 +58,9 @@ class Rulebook:
     deviation: ClassVar[type[Deviation] | None] = None
     coherency_ruling: ClassVar[type[Coherency] | None] = None
     unit_sight_ruling: ClassVar[Callable[..., Answer] | None] = None
+    move_ruling: ClassVar[type[Any] | None] = None
+    charge_ruling: ClassVar[type[Charge] | None] = None
+    watch_ruling: ClassVar[type[Watch] | None] = Watch
     closing_ruling: ClassVar[Callable[..., Answer] | None] = None
 
     models_block: Flag = True

@@ -10,8 +10,10 @@ from geom.games import arrays
 from geom.games.line import Line
 from geom.games.rulebook import Rulebook
 from geom.games.rulings.aim import Aim
+from geom.games.rulings.charge import Charge
 from geom.games.rulings.coherency import Coherency
 from geom.games.rulings.indirect import Indirect, Lob
+from geom.games.rulings.move import Move, Order, forced
 from geom.games.rulings.odds import Attack, Odds
 from geom.games.rulings.range import Range
 from geom.games.rulings.scatter import Given, Scatter
@@ -19,6 +21,7 @@ from geom.games.rulings.shot import Shot
 from geom.games.rulings.sight import Sight
 from geom.games.rulings.targets import Targets
 from geom.games.rulings.template import Effect, Template
+from geom.games.rulings.watch import Watch
 from geom.games.table import Table
 from geom.games.weapons import Ranges, Weapon
 from geom.scene.scene import Scene
@@ -187,6 +190,41 @@ class Rules(Rulebook):
         return ruling(
             table, table.pair(source, target), self._weapon(ranges, min_range), suppressed
         )
+
+    def move(
+        self,
+        scene: Scene,
+        source: str,
+        path: object,
+        *,
+        allowance: float | str,
+        actions: int = 1,
+        manner: str | None = None,
+    ) -> Move:
+        """Whether the source may move through some waypoints, and what it costs."""
+        ruling, table = self._has("move", self.move_ruling), Table(self, scene)
+        model, waypoints = table.model(source, "source"), table.waypoints(path)
+        order = Order.read(ruling, allowance, actions, manner)
+        if order.manner in ("pushed", "pulled"):
+            return forced(ruling, table, model, waypoints[0], order)
+        move: Move = ruling(table, model, waypoints, order)
+        return move
+
+    def charge(self, scene: Scene, source: str, target: str, *, allowance: float | str) -> Charge:
+        """The shortest legal way into contact with the target, and whether it is within reach."""
+        ruling, table = self._has("charge", self.charge_ruling), Table(self, scene)
+        order = Order.read(ruling.move_ruling, allowance, 1, None)
+        return ruling(
+            table, table.model(source, "source"), table.model(target, "target"), order.allowance
+        )
+
+    def watch(
+        self, scene: Scene, source: str, target: str, path: object, *, ranges: Ranges | None = None
+    ) -> Watch:
+        """Where along its path the target is in the source's sight, and within any `ranges`."""
+        ruling, table = self._has("watch", self.watch_ruling), Table(self, scene)
+        watcher, mover = table.model(source, "source"), table.model(target, "target")
+        return ruling(table, watcher, mover, table.waypoints(path), self._weapon(ranges or {}))
 
     def sight_matrix(self, scene: Scene, *, threads: int | None = None) -> arrays.SightArrays:
         """`sight` for all pairs, as (n, n) arrays. Rows are sources, in the scene's order."""

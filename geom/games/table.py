@@ -1,18 +1,22 @@
 """A scene under a game's rules, for rulings that look at more than one pair of models."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from geom import forms
 from geom.errors import BadValue, UnknownId, inside, quote, suggest
 from geom.measure.cast import Cast
 from geom.measure.gaps import Indices
+from geom.rays.structs import Records
+from geom.scene.board import Blockers
 from geom.scene.model import Model
+from geom.scene.places import Position, read_position
 from geom.scene.scene import Scene, board_of
 from geom.sight.ends import Fact
+from geom.sight.lines import hits
 from geom.sight.pair import Pair
 from geom.sight.view import View, every_pair
-from geom.tolerances import CONTACT, LIMIT
+from geom.tolerances import CONTACT, FARTHEST, LIMIT
 
 if TYPE_CHECKING:
     from geom.games.rules import Rules
@@ -78,6 +82,43 @@ class Table:
         """The other models that are in contact with one."""
         near = self.board.index.near(model.bounds, CONTACT + LIMIT)
         return self.those(self.rules.in_contact, model, [m for m in near if m is not model])
+
+    def touching_from(self, stand_in: Records) -> list[Model]:
+        """The same, for one body that stands in for a model elsewhere."""
+        models, cast = self.board.models, Cast.of(self.board).joined_by(stand_in)
+        view = self.view(cast, every_pair([len(models)], range(len(models))), 1)
+        touches = view.outward(self.rules.in_contact(view))
+        return [m for seat, m in enumerate(models) if touches[seat] and seat != cast.seats[-1]]
+
+    def is_inside(self, model: Model, label: str) -> bool:
+        """Whether it stands in the area of a piece of this kind or trait, or under its roof."""
+        who = self.pair(model.id, model.id).source
+        x, y, _ = who.middle
+        above = hits(
+            self.board, self.board.stage(Blockers(models=False)), who.middle, (x, y, FARTHEST)
+        )
+        return bool(who.stands_in(label)) or any(
+            self.scene.terrain[hit.id].is_a(label) for hit in above
+        )
+
+    def waypoints(self, path: object) -> list[Position]:
+        """One waypoint alone will do, and a model's id stands for where it is."""
+
+        def read(point: object, origin: forms.Origin) -> Position:
+            if not forms.is_single(point):
+                return read_position(point)
+            return Position(*self.board.models[self.board.seat(point)].at[:2])
+
+        with inside("path"):
+            is_one = forms.is_single(path) or isinstance(path, Mapping)
+            points = [path] if is_one else forms.listed(path, "[[x, y], [x, y], ...]")
+            if not points:
+                raise BadValue("it has no waypoints. Give at least one, such as [[12, 20]].")
+            if len(points) > 1 and all(
+                forms.is_single(p) and p not in self.board.seats for p in points
+            ):
+                points = [points]
+            return list(forms.each(points, read, forms.IN_PYTHON))
 
     def engaged_with(self, model: Model) -> list[Model]:
         """The living enemies that it touches."""

@@ -87,6 +87,12 @@ class Cast:
         contact.find_trouble(board.ground.floors.world, board.bodies, bodies, table, trouble)
         return trouble
 
+    def off_table(self, table: XY) -> Flags:
+        """(bodies,): whether any of each base is off the table."""
+        off = np.empty(len(self.bodies), bool)
+        contact.find_off_table(self.bodies, table, off)
+        return off
+
     def fits(self, table: XY, rows: slice) -> Flags:
         """Whether each of some bodies could be put there: on the table, overlapping no other
         model, no impassable area and no solid but the trees of a wood, which players move."""

@@ -90,6 +90,12 @@ def find_trouble(
                 trouble[i] |= ON_A_MODEL
 
 
+@kernel
+def find_off_table(cast: Records, table: Plan, off: NDArray[np.bool_]) -> None:
+    for i in range(len(cast)):
+        off[i] = not _is_on_table(records(cast)[i], table)
+
+
 @inline
 def _is_on_table(body: Body, table: Plan) -> bool:
     for axis in range(2):

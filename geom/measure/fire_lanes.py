@@ -20,6 +20,8 @@ class Gap(NamedTuple):
     width: float
     model: Model
     other: Model | Terrain
+    along: float
+    """Inches from the start, in plan."""
 
 
 class _Flank(NamedTuple):
@@ -38,11 +40,13 @@ def gaps_along(
     models: Sequence[Model],
     pieces: Sequence[Terrain],
     widest: float,
+    to_terrain: float | None = None,
 ) -> list[Gap]:
-    """Every gap up to that width that the line threads, narrowest first.
+    """Every gap that the line threads, narrowest first, up to a width for each sort.
 
     A model counts if the line passes it lower than its head, and terrain at the height of the line.
     """
+    to_terrain = widest if to_terrain is None else to_terrain
     length = math.dist(start[:2], end[:2])
     if length == 0:
         return []
@@ -50,21 +54,28 @@ def gaps_along(
         np.array([[end[0] - start[0], end[1] - start[1]], [start[1] - end[1], end[0] - start[0]]])
         / length
     )
-    flanks = []
-    for model in models:
-        body = board.bodies[board.seats[model.id]]
-        along, aside = frame @ (body["at"][:2] - start[:2])
-        z = start[2] + (end[2] - start[2]) * min(max(along / length, 0), 1)
-        if abs(aside) <= widest + body["reach"] and 0 <= z - body["at"][2] <= body["height"]:
-            flanks.append(_Flank(model, along, aside, z))
+    seats = np.array([board.seats[model.id] for model in models], np.intp)
+    at, height, reach = (board.bodies[field][seats] for field in ("at", "height", "reach"))
+    along, aside = frame @ (at[:, :2] - start[:2]).T
+    z = start[2] + (end[2] - start[2]) * np.clip(along / length, 0, 1)
+    beyond = np.maximum(np.maximum(-along, along - length), np.abs(aside))
+    is_near = beyond <= widest + reach + reach.max(initial=0)
+    flanks = [
+        _Flank(models[i], along[i], aside[i], z[i])
+        for i in np.flatnonzero(is_near & (at[:, 2] <= z) & (z <= at[:, 2] + height))
+    ]
     found = [*_between_bases(board, flanks, length)]
     for flank in flanks:
-        if 0 < flank.along < length:
+        if (
+            pieces
+            and 0 < flank.along < length
+            and abs(flank.aside) < to_terrain + flank.model.base.length
+        ):
             far_side = np.array([[0, 0], [length, 0], [length, widest], [0, widest]])
             strip = shapely.Polygon(
                 far_side * [1, -math.copysign(1, flank.aside)] @ frame + start[:2]
             )
-            found += _to_terrain(flank, strip, pieces, widest)
+            found += _to_terrain(flank, strip, pieces, to_terrain)
     return sorted((gap for gap in found if gap.width <= widest + LIMIT), key=lambda gap: gap.width)
 
 
@@ -72,22 +83,25 @@ def _between_bases(board: Board, flanks: list[_Flank], length: float) -> Iterato
     for left in (flank for flank in flanks if flank.aside >= 0):
         for right in (flank for flank in flanks if flank.aside < 0):
             share = left.aside / (left.aside - right.aside)
-            if 0 < left.along + (right.along - left.along) * share < length:
+            if 0 < (along := left.along + (right.along - left.along) * share) < length:
                 apart = np.empty((1, 4))
                 pair = np.array([[board.seats[left.model.id], board.seats[right.model.id]]])
                 gaps.measure_gaps(board.bodies, pair, apart)
-                yield Gap(float(apart[0, gaps.HORIZONTAL]), left.model, right.model)
+                yield Gap(float(apart[0, gaps.HORIZONTAL]), left.model, right.model, float(along))
 
 
 def _to_terrain(
     flank: _Flank, far_side: shapely.Polygon, pieces: Sequence[Terrain], widest: float
 ) -> Iterator[Gap]:
-    base = flank.model.footprint
+    base, bounds = (
+        flank.model.footprint,
+        np.add(flank.model.bounds, [-widest, -widest, widest, widest]),
+    )
+    west, south, east, north = bounds.tolist()
     for piece in pieces:
-        (west, south, _), (east, north, _) = piece.bounds
-        if piece.solid and shapely.dwithin(base, shapely.box(west, south, east, north), widest):
-            facing = shapely.intersection(
-                cross_section(piece.solid.triangles(), flank.height), far_side
-            )
+        (left, bottom, _), (right, top, _) = piece.bounds.tolist()
+        if piece.solid and left <= east and right >= west and bottom <= north and top >= south:
+            cut = cross_section(piece.solid, flank.height, bounds)
+            facing = shapely.intersection(cut[shapely.intersects(far_side, cut)], far_side)
             if width := shapely.distance(base, facing[~shapely.is_empty(facing)]).tolist():
-                yield Gap(min(width), flank.model, piece)
+                yield Gap(min(width), flank.model, piece, float(flank.along))

@@ -1,9 +1,11 @@
 """The shadow of a mesh from straight above."""
 
+import functools
+
 import numpy as np
 import shapely
 
-from geom.rays.shapes import Floats
+from geom.rays.shapes import Floats, Placed, Shape
 from geom.tolerances import GRAZE
 
 _GRID = 1e-7  # Overlays on a fixed grid never fail on nearly coincident edges.
@@ -47,12 +49,21 @@ def _polygons(mixed: shapely.Geometry) -> shapely.Geometry:
     return shapely.multipolygons(parts[shapely.get_dimensions(parts) == 2])
 
 
-def cross_section(triangles: Floats, height: float) -> np.ndarray:
-    """The line segments, in plan, along which the triangles cross a height."""
-    above = triangles[..., 2] > height
-    crossing = triangles[above.any(axis=1) & ~above.all(axis=1)]
-    starts, ends = crossing, np.roll(crossing, 1, axis=1)
-    cut = (starts[..., 2] > height) != (ends[..., 2] > height)
-    a, b = starts[cut], ends[cut]
-    points = a[:, :2] + (b - a)[:, :2] * ((height - a[:, 2:]) / (b - a)[:, 2:])
-    return np.asarray(shapely.linestrings(points.reshape(-1, 2, 2)))
+def cross_section(solid: Placed, height: float, bounds: Floats) -> np.ndarray:
+    """The line segments in plan along which a solid crosses a height, near some bounds in plan."""
+    segments = _segments(solid.shape, tuple(solid.rotation[2]), float(height - solid.origin[2]))
+    plan = segments @ solid.rotation[:2].T + solid.origin[:2]
+    low, high = np.minimum(plan[:, 0], plan[:, 1]), np.maximum(plan[:, 0], plan[:, 1])
+    return np.asarray(
+        shapely.linestrings(plan[((high >= bounds[:2]) & (low <= bounds[2:])).all(axis=1)])
+    )
+
+
+@functools.lru_cache(maxsize=256)
+def _segments(shape: Shape, up: tuple[float, ...], height: float) -> Floats:
+    """(n, 2, 3), in the shape's own frame."""
+    above = (shape.triangles.reshape(-1, 3) @ up - height).reshape(-1, 3)
+    triangle, corner = np.nonzero((above > 0) != np.roll(above > 0, 1, axis=1))
+    a, b = shape.triangles[triangle, corner], shape.triangles[triangle, corner - 1]
+    share = above[triangle, corner] / (above[triangle, corner] - above[triangle, corner - 1])
+    return np.asarray(a + (b - a) * share[:, None]).reshape(-1, 2, 3)

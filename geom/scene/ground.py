@@ -60,6 +60,11 @@ class Ground:
         """What can be stood on blocks."""
         return self._stage([piece.kind not in NEVER_STOOD_ON for piece in self.solid_pieces])
 
+    @lazy
+    def obstacles(self) -> Stage:
+        """What a base cannot pass through blocks. Players move the trees of a wood aside."""
+        return self._stage([piece.kind != "woods" for piece in self.solid_pieces])
+
     def _stage(self, blocks: list[bool]) -> Stage:
         return Stage(self.solids, pack([]), np.zeros(0, Body.dtype), blocks)
 

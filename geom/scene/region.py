@@ -13,6 +13,7 @@ class RegionForm(ItemForm):
     side: Text | None = None
     location: Count | None = None
     obstructed: Flag = False
+    entrance: Count | None = None
     outline: Outline
 
 
@@ -21,10 +22,11 @@ class Region(Item[RegionForm]):
     side: str | None
     location: int | None
     obstructed: bool
+    entrance: int | None
 
     def __init__(self, form: RegionForm) -> None:
         self._set(form=form, id=form.id, kind=form.kind and folded(form.kind), side=form.side)
-        self._set(location=form.location, obstructed=form.obstructed)
+        self._set(location=form.location, obstructed=form.obstructed, entrance=form.entrance)
 
     @lazy
     def footprint(self) -> shapely.Polygon:

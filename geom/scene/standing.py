@@ -117,7 +117,7 @@ def _overhang(body: Body) -> float:
 
 
 @inline
-def upright_sweep(world: World, body: Body, low: float, high: float) -> Sweep:
+def upright_sweep(world: World, body: Body, low: float, high: float, grow: float = 0.0) -> Sweep:
     """A sweep that holds the body, and what touches it, between two heights."""
     x, y, _ = body.at
-    return sweep(world.solids, (x, y, low), (x, y, high), body.reach + 2 * CONTACT)
+    return sweep(world.solids, (x, y, low), (x, y, high), body.reach + 2 * max(grow, CONTACT))

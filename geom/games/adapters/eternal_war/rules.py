@@ -7,6 +7,7 @@ from typing import ClassVar
 from geom.forms import Distance, Flag
 from geom.games import Blockers, Fact, Rules, Verdict, View, reaches, within
 from geom.games.adapters.eternal_war.indirect import EternalWarIndirect
+from geom.games.adapters.eternal_war.moves import EternalWarCharge, EternalWarMove
 from geom.games.adapters.eternal_war.shooting import EternalWarShot, EternalWarTargets
 from geom.games.adapters.eternal_war.templates import EternalWarDeviation, EternalWarTemplate
 from geom.games.answers import Caution, Reason, fact
@@ -129,6 +130,8 @@ class EternalWar(Rules):
         "Height Bands for Terrain; Flying Models: Calculating Range",
     )
     shooting_section = "Line of Sight and Ranged Combat"
+    move_ruling = EternalWarMove
+    charge_ruling = EternalWarCharge
     sight_ruling = EternalWarSight
     range_ruling = EternalWarRange
     indirect_ruling = EternalWarIndirect

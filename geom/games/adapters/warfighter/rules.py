@@ -18,6 +18,7 @@ from geom.games.adapters.warfighter.attacks import (
     TrackRange,
     TrackTargets,
 )
+from geom.games.adapters.warfighter.moves import TrackMove
 from geom.games.answers import Caution, Reason, fact
 from geom.games.rulings.sight import Sight
 from geom.games.table import Table
@@ -42,6 +43,11 @@ _ASSUMED = "The book does not define {}. Assumed: {}."
 def _read_ways(value: object, origin: forms.Origin) -> tuple[str, ...]:
     names = [value] if forms.is_single(value) else forms.listed(value, "[through, into, out-of]")
     return forms.each(names, forms.one_of("way", WAYS), origin)
+
+
+def _read_penalties(value: object, origin: forms.Origin) -> tuple[tuple[str, int], ...]:
+    given = forms.mapping(value, "{machine-gun: 2}")
+    return tuple((forms.text(name), forms.count(penalty)) for name, penalty in given.items())
 
 
 def _read_screens(value: object, origin: forms.Origin) -> tuple[tuple[str, str], ...]:
@@ -99,6 +105,8 @@ class Warfighter(Rules):
     measured_in = "cards"
     measuring = Reason("cards-apart", "Range is the number of Location cards away.", _RANGE)
     shooting_section = _RANGE
+    move_ruling = TrackMove
+    watch_ruling = None
     sight_ruling = TrackSight
     range_ruling = TrackRange
     shot_ruling = Attack
@@ -110,6 +118,10 @@ class Warfighter(Rules):
     )
     screened_by: Annotated[
         tuple[tuple[str, str], ...], forms.Field(_read_screens, {"type": "object"})
+    ] = ()
+
+    entrance_penalties: Annotated[
+        tuple[tuple[str, int], ...], forms.Field(_read_penalties, {"type": "object"})
     ] = ()
 
     def judge(self, view: View) -> Iterator[tuple[Fact, Verdict]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from geom.forms import Flag
 from geom.games import Blockers, Fact, Rules, Verdict, View, reaches, within
+from geom.games.adapters.warsurge.moves import WarsurgeCharge, WarsurgeMove
 from geom.games.adapters.warsurge.templates import PlainTemplate, ScatterArrow
 from geom.games.answers import Answer, Caution, Reason, fact
 from geom.games.rulings.coherency import Coherency
@@ -187,6 +188,8 @@ class Warsurge(Rules):
         "base-to-base", "Measured between the nearest edges of bases, or of hulls.", "1.3 Bases"
     )
     shooting_section = "5.3 Targeting and Range"
+    move_ruling = WarsurgeMove
+    charge_ruling = WarsurgeCharge
     sight_ruling = WarsurgeSight
     template_effect = PlainTemplate
     deviation = ScatterArrow

@@ -8,6 +8,7 @@ from geom.forms import Distance, Flag, Share
 from geom.games import Fact, Rules, Verdict, View, reaches, within
 from geom.games.adapters.warzone import buildings
 from geom.games.adapters.warzone.indirect import WarzoneIndirect
+from geom.games.adapters.warzone.moves import Waiting, WarzoneCharge, WarzoneMove
 from geom.games.adapters.warzone.templates import WarzoneDeviation, WarzoneTemplate
 from geom.games.answers import Caution, Reason, fact
 from geom.games.rulings.coherency import Coherency
@@ -165,6 +166,9 @@ class Warzone(Rules):
         "Measuring",
     )
     shooting_section = "Ranged Combat, Firing Conditions"
+    move_ruling = WarzoneMove
+    charge_ruling = WarzoneCharge
+    watch_ruling = Waiting
     sight_ruling = WarzoneSight
     range_ruling = WarzoneRange
     indirect_ruling = WarzoneIndirect

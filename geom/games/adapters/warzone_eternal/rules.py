@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from geom.games import Blockers, Fact, Rules, Verdict, View
 from geom.games.adapters.warzone_eternal.indirect import EternalIndirect
+from geom.games.adapters.warzone_eternal.moves import Ambush, EternalCharge, EternalMove
 from geom.games.adapters.warzone_eternal.templates import EternalScatter, ThreatZone
 from geom.games.answers import Reason, fact
 from geom.games.rulings.range import Range
@@ -138,6 +139,9 @@ class WarzoneEternal(Rules):
         "Gameplay Basics, Measuring",
     )
     shooting_section = _SHOOTING
+    move_ruling = EternalMove
+    charge_ruling = EternalCharge
+    watch_ruling = Ambush
     sight_ruling = EternalSight
     range_ruling = EternalRange
     indirect_ruling = EternalIndirect

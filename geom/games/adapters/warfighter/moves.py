@@ -1,0 +1,76 @@
+"""Warfighter's moves: one card a turn, paid for in discards."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, cast
+
+from geom import forms
+from geom.errors import inside
+from geom.games.adapters.warfighter.attacks import check_on_track
+from geom.games.answers import Answer, Caution, Reason, fact
+from geom.games.rulings.move import Order
+from geom.games.table import Table
+from geom.scene.model import Model
+from geom.scene.places import Position
+
+if TYPE_CHECKING:
+    from geom.games.adapters.warfighter.rules import Warfighter
+
+TOO_FAR = Reason("not-adjacent", "A soldier moves once a turn, to an adjacent card.", "Move")
+ENTERS = Reason("entrance", "It costs {cost} to enter, less a Movement of {movement:g}.", "Move")
+
+
+class TrackMove(Answer):
+    """The allowance is the soldier's Movement value."""
+
+    manners = ()
+    read_allowance = staticmethod(forms.count)
+
+    def __init__(
+        self, table: Table, model: Model, waypoints: Sequence[Position], order: Order
+    ) -> None:
+        self._table, self._model, self._movement = table, model, order.allowance
+        self._pair = table.pair(model.id, waypoints[-1])
+        check_on_track(source=self._pair.source, path=self._pair.target)
+        self._card = next(r for r in self._pair.regions if r.location == self.location)
+
+    @fact
+    def legal(self) -> bool:
+        return self.length <= 1
+
+    @fact
+    def length(self) -> int:
+        """In cards."""
+        return int(self._table.rules.distance(self._pair))
+
+    @fact
+    def location(self) -> int:
+        return int(self._pair.target.location)
+
+    @fact
+    def cost(self) -> int:
+        """The card's Entrance cost, plus that of the hostiles on it (Hostile Penalties)."""
+        cost = self._card.entrance or 0
+        for name, penalty in cast("Warfighter", self._table.rules).entrance_penalties:
+            with inside("options", "entrance_penalties"):
+                hostile = self._pair.model(name)
+            cost += penalty * bool(
+                hostile.location == self.location and not hostile.has_tag("casualty")
+            )
+        return cost if self.length else 0
+
+    @fact
+    def discards(self) -> int:
+        return max(self.cost - int(self._movement), 0)
+
+    @fact
+    def reasons(self) -> list[Reason]:
+        return [ENTERS.saying(cost=self.cost, movement=self._movement) if self.legal else TOO_FAR]
+
+    @fact
+    def warnings(self) -> list[Caution]:
+        unknown = Caution("no-entrance", f"{self._card.id} has no entrance cost, and counts as 0.")
+        return [unknown] if self._card.entrance is None else []
+
+    def __str__(self) -> str:
+        outcome = f"may enter for {self.discards} discards" if self.legal else "may not enter"
+        return f"{self._model.id} to {self._card.id}: {outcome}"

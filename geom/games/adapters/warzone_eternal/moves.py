@@ -1,0 +1,100 @@
+"""Warzone Eternal's moves, charges and ambushes."""
+
+from collections.abc import Iterator
+
+from geom.games import Fact, View, within
+from geom.games.answers import Reason, fact
+from geom.games.rulings.charge import Charge
+from geom.games.rulings.move import Move, Stop
+from geom.games.rulings.watch import Watch
+from geom.measure.limits import rounded_up
+from geom.moves.trace import Course, Step
+from geom.scene.model import Model
+
+REPOSITION, ROUGH_REPOSITION = 2, 1
+FALL_DAMAGE_AN_INCH = 3
+AT_A_FLYER = -4
+
+ROUGH = Reason(
+    "rough", "It touches rough terrain, which halves its allowance.", "Terrain Traits, Rough"
+)
+CLIMB = Reason(
+    "climb", "Each inch climbed costs two, unless the piece is climbable.", "Movement, Climbing"
+)
+NOT_TO_TERRAIN = Reason(
+    "not-to-terrain", "A reposition must end against terrain.", "Movement, Reposition"
+)
+ENGAGED = Reason(
+    "engaged", "{source} is engaged with {by}, and may not reposition.", "Movement, Reposition"
+)
+
+
+class EternalMove(Move):
+    section = "Movement"
+    manners = ("reposition", "pushed", "pulled")
+
+    @fact
+    def fall_damage(self) -> int:
+        """What it suffers if it falls down its greatest drop, and does not jump (Falling)."""
+        drop = rounded_up(max((-step.rise for step in self._course.steps), default=0))
+        return 0 if within(drop, self._allowance / 2) else FALL_DAMAGE_AN_INCH * int(drop)
+
+    def _price(self, course: Course) -> float:
+        """In allowance, so that all of a halved allowance costs the whole one."""
+        heights = sum(map(self._height_price, self._tall(course)))
+        is_rough = self._is_rough(course)
+        if self._order.manner == "reposition":
+            reach: float = ROUGH_REPOSITION if is_rough else REPOSITION
+        else:
+            reach = rounded_up(self._allowance / 2) if is_rough else self._allowance
+        return float((course.ground + heights) * self._allowance / min(reach, self._allowance))
+
+    def _is_rough(self, course: Course) -> bool:
+        """Also any piece over half the model's height (Move Action)."""
+        return course.before_rough is not None or bool(self._low(course, above=self._height / 2))
+
+    def _height_price(self, step: Step) -> float:
+        """A jump down costs its depth (Jumping)."""
+        is_easy = step.rise < 0 or (step.piece and step.piece.is_a("climbable"))
+        return abs(step.rise) * (1 if is_easy else 2)
+
+    def _may_pass(self, other: Model) -> bool:
+        """Only friends on bases no larger than its own (Move Action)."""
+        own, theirs = self._model.base, other.base
+        return self._model.is_friend(other) and within(
+            theirs.length * theirs.width, own.length * own.width
+        )
+
+    @property
+    def _has_footing(self) -> bool:
+        """A climb may end part of the way up (Climbing)."""
+        return super()._has_footing or self._trace.ends_climbing
+
+    def _bars(self) -> Iterator[Stop]:
+        yield from super()._bars()
+        if self._order.manner == "reposition":
+            yield from (Stop(0, ENGAGED, enemy) for enemy in self._table.engaged_with(self._model))
+            if not self._trace.ends_against_terrain:
+                yield Stop(self._trace.plan, NOT_TO_TERRAIN)
+
+    def _notes(self) -> Iterator[Reason]:
+        yield from [ROUGH] * self._is_rough(self._course)
+        yield from [CLIMB] * any(step.rise > 0 for step in self._tall(self._course))
+
+
+class EternalCharge(Charge):
+    section = "Movement, Charge Action"
+    move_ruling = EternalMove
+
+
+class Ambush(Watch):
+    section = "Reactions, Ambush"
+
+    def _judge(self, view: View) -> tuple[Fact, Fact]:
+        """A flying model is in clear sight at -4, except from an enclosed piece (Actions, Fly)."""
+        levels, modifiers = super()._judge(view)
+        if "airborne" not in self._mover.tags:
+            return levels, modifiers
+        if self._table.is_inside(self._watcher, "enclosed"):
+            return levels * 0 + self._table.rules.levels.index("blocked"), modifiers * 0
+        return levels * 0, modifiers * 0 + AT_A_FLYER

@@ -1,0 +1,288 @@
+"""Rulings on a move along a path. An adapter's subclass prices it, and says what may be passed."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from typing import ClassVar, NamedTuple
+
+from geom import forms
+from geom.errors import BadValue, inside
+from geom.games.answers import Answer, Reason, fact
+from geom.games.table import Table
+from geom.lazy import lazy
+from geom.measure.limits import rounded_up, within
+from geom.moves.stations import Path
+from geom.moves.trace import Course, Step, Trace
+from geom.scene.model import Model
+from geom.scene.places import XYZ, Position
+from geom.scene.terrain import Terrain
+from geom.tolerances import CONTACT
+
+KERB = 0.25
+"""A step this low hinders nobody."""
+
+_OFF_TABLE = Reason("off-table", "{source} would leave the table.", "")
+_IMPASSABLE = Reason("impassable", "{by} is impassable.", "")
+_IN_THE_WAY = Reason("obstacle", "{source} does not fit past {by}, which is too tall to cross.", "")
+_NO_CLIMB = Reason("cannot-climb", "{source} has nothing there that it may climb.", "")
+_MODEL_IN_THE_WAY = Reason("model-in-the-way", "{source} may not pass through {by}.", "")
+_ENDS_ON_MODEL = Reason("ends-on-model", "{source} would end on the base of {by}.", "")
+_NO_FOOTING = Reason("cannot-stand", "{source} cannot stand where it would end.", "")
+_TOO_FAR = Reason("too-far", "It costs {cost:.4g} in of an allowance of {allowance:.4g}.", "")
+_WITHIN = Reason(
+    "within-allowance", "It costs {cost:.4g} in of an allowance of {allowance:.4g}.", ""
+)
+
+
+class Order(NamedTuple):
+    """What a player says of a move, but for its way."""
+
+    allowance: float
+    """Inches an action."""
+    actions: int = 1
+    manner: str | None = None
+
+    @staticmethod
+    def read(ruling: type["Move"], allowance: object, actions: object, manner: object) -> "Order":
+        with inside("allowance"):
+            inches = ruling.read_allowance(allowance)
+        with inside("actions"):
+            if not (count := forms.count(actions)):
+                raise BadValue("0 actions move nothing. Give 1 or more.")
+        with inside("manner"):
+            way = (
+                None if manner is None else forms.one_of("manner of moving", ruling.manners)(manner)
+            )
+        return Order(inches, count, way)
+
+
+class Stop(NamedTuple):
+    """Something that bars the move."""
+
+    along: float
+    reason: Reason
+    by: Model | Terrain | None = None
+    also: Model | Terrain | None = None
+    """The other side, if it is a gap."""
+
+
+class Move(Answer):
+    section: ClassVar[str]
+    manners: ClassVar[tuple[str, ...]] = ()
+    read_allowance = staticmethod(forms.size)
+
+    def __init__(
+        self, table: Table, model: Model, waypoints: Sequence[Position], order: Order
+    ) -> None:
+        self._table, self._model, self._order = table, model, order
+        self._allowance, self._height = order.allowance, model.posed_height
+        self._trace = Trace(Path(table.board, model, waypoints, turning=True))
+        if model.base.shape != "round" and any(self._bars()):  # It may fit as it faces now.
+            lengthwise, self._trace = (
+                self._trace,
+                Trace(Path(table.board, model, waypoints, turning=False)),
+            )
+            self._trace = lengthwise if any(self._bars()) else self._trace
+
+    @fact
+    def legal(self) -> bool:
+        return not self._stops
+
+    @fact
+    def length(self) -> float:
+        """Along the ground, with any climb or drop that is taller than the model."""
+        return self._course.ground + sum(abs(step.rise) for step in self._tall(self._course))
+
+    @fact
+    def cost(self) -> float:
+        """The inches of allowance that it uses."""
+        return self._price(self._course)
+
+    @fact
+    def actions(self) -> int:
+        """How many it needs."""
+        return self._actions(self._course)
+
+    @fact
+    def start(self) -> XYZ:
+        return self._trace.point(0)
+
+    @fact
+    def path(self) -> list[XYZ]:
+        """The waypoints after the start, at the height at which the base reaches each."""
+        return self._trace.arrivals
+
+    @fact
+    def stopped_at(self) -> XYZ | None:
+        """Where it fails, or where its allowance runs out."""
+        return self._trace.point(self._stops[0].along) if self._stops else None
+
+    @fact
+    def stopped_by(self) -> str | None:
+        return self._stops[0].by.id if self._stops and self._stops[0].by else None
+
+    @fact
+    def dangerous(self) -> list[str]:
+        """The dangerous pieces that it goes onto, in order."""
+        return [
+            piece.id for _, piece in sorted(self._trace.entering("dangerous"), key=lambda e: e[0])
+        ]
+
+    @fact
+    def reasons(self) -> list[Reason]:
+        """Those that bar it come first, in order along the path."""
+        bars = [
+            self._say(stop.reason, by=stop.by and stop.by.id, also=stop.also and stop.also.id)
+            for stop in self._stops
+        ]
+        return list(
+            dict.fromkeys([*(bars or [self._say(_WITHIN)]), *map(self._say, self._notes())])
+        )
+
+    def __str__(self) -> str:
+        return f"{self._model.id}: {'may' if self.legal else 'may not'} move {self.length:.4g} in"
+
+    # What an adapter says.
+
+    def _price(self, course: Course) -> float:
+        raise NotImplementedError
+
+    def _walking(self, course: Course) -> float:
+        """The price, less the actions spent on obstacles."""
+        return self._price(course)
+
+    def _obstacles(self, course: Course) -> list[Step]:
+        """The steps that each take one whole action."""
+        return []
+
+    def _may_pass(self, other: Model) -> bool:
+        return False
+
+    def _may_climb(self, piece: Terrain) -> bool:
+        return True
+
+    def _notes(self) -> Iterator[Reason]:
+        """Why it costs more than its length."""
+        yield from ()
+
+    def _bars(self) -> Iterator[Stop]:
+        """What every game forbids."""
+        trace = self._trace
+        if (along := trace.leaving(self._table.scene.table)) is not None:
+            yield Stop(along, _OFF_TABLE)
+        for along, piece in () if trace.path.flies else trace.entering("impassable"):
+            yield Stop(along, _IMPASSABLE, piece)
+        yield from (Stop(along, _IN_THE_WAY, piece) for along, piece in trace.barriers)
+        for step in self._tall(trace.course()):
+            if step.rise > 0:
+                if not step.is_meant:
+                    yield Stop(step.start, _IN_THE_WAY, step.piece)
+                elif not (step.piece and self._may_climb(step.piece)):
+                    yield Stop(step.start, _NO_CLIMB, step.piece)
+        for along, other in trace.passing:
+            if not self._may_pass(other):
+                yield Stop(along, _MODEL_IN_THE_WAY, other)
+        yield from (Stop(trace.plan, _ENDS_ON_MODEL, other) for other in trace.ends_on)
+        if not self._has_footing:
+            yield Stop(trace.plan, _NO_FOOTING, trace.end_support)
+
+    @property
+    def _has_footing(self) -> bool:
+        return self._trace.path.flies or self._trace.can_stand
+
+    # What it may use.
+
+    @lazy
+    def _course(self) -> Course:
+        return self._trace.course()
+
+    def _tall(self, course: Course) -> list[Step]:
+        """The climbs and drops."""
+        return [
+            step
+            for step in course.steps
+            if step.is_straight or not within(abs(step.rise), self._height)
+        ]
+
+    def _low(self, course: Course, above: float = KERB) -> list[Step]:
+        """The rises that are crossed without a climb, but are taller than some height."""
+        return [
+            s for s in course.steps if s not in self._tall(course) and not within(s.rise, above)
+        ]
+
+    @property
+    def _met_at_the_end(self) -> list[Model]:
+        """The models that it ends in contact with, and did not start so."""
+        before = self._table.touching(self._model)
+        return [
+            m
+            for m in self._table.touching_from(self._trace.stations.bodies[-1:])
+            if m not in before
+        ]
+
+    def _actions(self, course: Course) -> int:
+        """One for each obstacle, and enough for each stretch between them."""
+        obstacles = self._obstacles(course)
+        prices = [
+            0.0,
+            *(self._walking(self._trace.course(step.start)) for step in obstacles),
+            self._walking(course),
+        ]
+        stretches = [after - before for before, after in itertools.pairwise(prices)]
+        slop = KERB if obstacles else 0
+        return len(obstacles) + sum(
+            int(rounded_up(s / self._allowance)) for s in stretches if s > slop
+        )
+
+    def _say(self, reason: Reason, **values: object) -> Reason:
+        total = self._allowance * self._order.actions
+        said = reason.saying(source=self._model.id, cost=self.cost, allowance=total, **values)
+        return said._replace(section=reason.section or self.section)
+
+    @lazy
+    def _barring(self) -> list[Stop]:
+        """All but its allowance."""
+        return list(self._bars())
+
+    @lazy
+    def _stops(self) -> list[Stop]:
+        stops = list(self._barring)
+        if self.actions > self._order.actions:
+            stops.append(Stop(self._furthest(), _TOO_FAR))
+        # Where the allowance runs out at the foot of a wall, the wall is the better reason.
+        return sorted(stops, key=lambda stop: stop.along + CONTACT * (stop.reason is _TOO_FAR))
+
+    def _furthest(self) -> float:
+        low, high = 0.0, self._trace.plan
+        for _ in range(24):
+            middle = (low + high) / 2
+            is_paid = self._actions(self._trace.course(middle)) <= self._order.actions
+            low, high = (middle, high) if is_paid else (low, middle)
+        return low
+
+
+def forced(ruling: type[Move], table: Table, model: Model, centre: Position, order: Order) -> Move:
+    """Straight towards a point, or away from it, for the whole allowance or until it is stopped."""
+    x, y = model.at[:2]
+    apart = math.hypot(centre.x - x, centre.y - y)
+    if not apart:
+        raise BadValue(
+            "that is where the model is, which gives no direction. Name another.", "path"
+        )
+
+    def going(distance: float) -> Move:
+        share = distance / apart * (1 if order.manner == "pulled" else -1)
+        return ruling(
+            table, model, [Position(x + (centre.x - x) * share, y + (centre.y - y) * share)], order
+        )
+
+    whole = order.allowance * order.actions
+    move = going(min(whole, apart) if order.manner == "pulled" else whole)
+    first = move._stops[:1]
+    while stops := [
+        stop for stop in move._stops if stop.reason is not _OFF_TABLE and move._trace.plan
+    ]:
+        move = going(max(min(stops[0].along, move._trace.plan - CONTACT), 0))
+    if first and first[0].by:
+        vars(move).update(stopped_by=first[0].by.id, stopped_at=move._trace.end)
+    return move

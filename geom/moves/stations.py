@@ -1,0 +1,146 @@
+"""Places a model at close stations along a path."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from geom.errors import BadValue
+from geom.measure.gaps import Indices
+from geom.moves.follow import find_solids, follow
+from geom.rays.bodies import NOBODY
+from geom.rays.shapes import Floats
+from geom.rays.structs import Records
+from geom.scene.board import Board, joined
+from geom.scene.model import Model
+from geom.scene.places import Position
+from geom.scene.standing import wanted_floor
+from geom.tolerances import CONTACT, LIFT
+
+SPACING = 0.09
+"""So that no stretch of 0.1 lacks a station."""
+
+LONGEST = 1000
+"""Inches of path."""
+
+SAME_FLOOR = 0.25
+"""A waypoint this near in height to where the base arrives needs no climb."""
+
+_SPLITS = 24
+_HANDHOLD = 0.5
+
+
+class Stations(NamedTuple):
+    bodies: Records
+    along: Floats
+    """Inches from the start, in plan."""
+    leg: Indices
+    support: Indices
+    """The solid that each rests on or climbs, or NOBODY."""
+    barrier: Indices
+    """A solid that a flight or a straight climb would have to pass through, or NOBODY."""
+
+    @property
+    def at(self) -> Floats:
+        return self.bodies["at"]
+
+
+class Path:
+    """A model's way through some waypoints. It follows the ground, unless the model is airborne.
+
+    With `turning`, a base that is not round goes lengthwise; without, it keeps its facing.
+    """
+
+    def __init__(
+        self, board: Board, model: Model, waypoints: Sequence[Position], *, turning: bool
+    ) -> None:
+        self.board, self.model, self.waypoints = board, model, waypoints
+        self.seat = board.seats[model.id]
+        self.flies = "airborne" in model.tags
+        self._turning = turning
+        self._corners = np.array([model.at[:2], *(point[:2] for point in waypoints)], float)
+        self._lengths = np.hypot(*np.diff(self._corners, axis=0).T)
+        if (total := self._lengths.sum()) > LONGEST:
+            raise BadValue(f"it is {total:,.0f} inches long. Keep it under {LONGEST:,}.", "path")
+
+    def standing_at(self, position: Position) -> float:
+        """The height at which the model would stand there."""
+        place = np.array([[position.x, position.y, position.z or 0.0]])
+        return float(self.board.at_each(self.seat, place, wanted_floor(position))["at"][0, 2])
+
+    def stations(self, *refinements: Callable[[Stations], NDArray[Any]]) -> Stations:
+        """Each refinement flags the (n - 1) gaps between stations that need more of them."""
+        shares = [
+            np.linspace(0, 1, math.ceil(length / SPACING) + 1 + (length == 0))
+            for length in self._lengths
+        ]
+        stations = self._place(shares)
+        for refinement in refinements:
+            gaps = np.flatnonzero(refinement(stations) & (np.diff(stations.along) > 0))
+            if not len(gaps):
+                continue
+            starts = np.cumsum(self._lengths) - self._lengths
+            for leg in np.unique(stations.leg[gaps + 1]):
+                chosen = gaps[stations.leg[gaps + 1] == leg]
+                more = np.linspace(stations.along[chosen], stations.along[chosen + 1], _SPLITS + 1)[
+                    1:-1
+                ]
+                shares[leg] = np.sort(
+                    np.append(shares[leg], (more - starts[leg]) / self._lengths[leg])
+                )
+            stations = self._place(shares)
+        return stations
+
+    def _place(self, shares: list[Floats]) -> Stations:
+        here = self.board.bodies[self.seat : self.seat + 1]
+        parts = [self._part(here, np.zeros(1), 0)]
+        done, is_holding = 0.0, False
+        for leg, (waypoint, share) in enumerate(zip(self.waypoints, shares, strict=True)):
+            start, end, length = self._corners[leg], self._corners[leg + 1], self._lengths[leg]
+            bodies = joined([parts[-1].bodies[-1:]] * len(share))
+            bodies["at"][:, :2] = np.outer(1 - share, start) + np.outer(share, end)
+            if self._turning and length:
+                bodies["heading"] = (end - start) / length
+            part, done = self._part(bodies, done + share * length, leg), done + length
+            wanted = None if waypoint[2:] == (None, None) else self.standing_at(waypoint)
+            if self.flies:
+                parts.append(self._flown(part, share, wanted))
+                continue
+            held = int(np.sum(share * length <= self.model.base.length + _HANDHOLD)) * is_holding
+            follow(self.board.ground.obstacles.world, bodies, held, part.support)
+            parts.append(part)
+            is_holding = wanted is not None and abs(wanted - part.at[-1, 2]) > SAME_FLOOR
+            if wanted is not None and is_holding:
+                parts.append(self._climbed(part, wanted))
+        records, *columns = zip(*parts, strict=True)
+        return Stations(joined(records), *map(np.concatenate, columns))
+
+    def _part(self, bodies: Records, along: Floats, leg: int) -> Stations:
+        count = len(bodies)
+        return Stations(
+            bodies, along, np.full(count, leg), np.full(count, NOBODY), np.full(count, NOBODY)
+        )
+
+    def _flown(self, part: Stations, share: Floats, wanted: float | None) -> Stations:
+        z = part.at[:, 2]
+        z += share * (0 if wanted is None else wanted - z[0])
+        before = np.append(z[0], z[:-1])
+        self._find(
+            part, np.minimum(z, before), np.maximum(z, before), -CONTACT - LIFT, part.barrier
+        )
+        return part
+
+    def _climbed(self, arrival: Stations, wanted: float) -> Stations:
+        """One more station, straight above or below the last."""
+        part = self._part(joined([arrival.bodies[-1:]]), arrival.along[-1:], int(arrival.leg[-1]))
+        low, high = np.sort([arrival.at[-1, 2], wanted])[:, None]
+        part.at[:, 2] = wanted
+        self._find(part, low, high, -CONTACT - LIFT, part.barrier)
+        self._find(part, high - 2 * _HANDHOLD, high, _HANDHOLD, part.support)
+        return part
+
+    def _find(self, part: Stations, low: Floats, high: Floats, grow: float, found: Indices) -> None:
+        spans = np.column_stack([low + CONTACT, high + part.bodies["height"] - CONTACT])
+        find_solids(self.board.ground.obstacles.world, part.bodies, spans, grow, found)

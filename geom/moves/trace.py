@@ -1,0 +1,302 @@
+"""What a base meets along a path: slopes, steps, areas and other models."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from geom.lazy import lazy
+from geom.measure import contact
+from geom.measure.cast import Cast, Flags
+from geom.measure.fire_lanes import Gap, gaps_along
+from geom.moves.follow import find_overlaps
+from geom.moves.stations import SAME_FLOOR, Path, Stations
+from geom.rays.bodies import NOBODY
+from geom.rays.shapes import Floats
+from geom.scene.board import copy_of
+from geom.scene.model import Model
+from geom.scene.places import XY, XYZ, Position
+from geom.scene.terrain import Terrain
+from geom.tolerances import CONTACT, LIMIT
+
+_STEEPEST_SLOPE = 1.75  # About 60 degrees. Anything steeper is a step.
+_SHORTEST_TREAD = 0.2  # Ledges closer than this are one face, and not stairs.
+_THICKEST_WALL = 2.0  # A rise that is left again within this, and the base's length, was crossed.
+
+
+class Step(NamedTuple):
+    """A sheer change of height."""
+
+    start: float
+    """Inches along the path, in plan."""
+    rise: float
+    """Negative for a drop."""
+    piece: Terrain | None
+    is_meant: bool
+    """Whether the leg's waypoint is up there, so that the player means to climb it."""
+    end: float | None
+    """Where the base comes down on the far side, if this is something that it crosses."""
+    is_by_hatch: bool
+    is_straight: bool
+    """Whether a waypoint sends the model straight up or down."""
+
+
+class Course(NamedTuple):
+    """A path as far as some point, summed up for pricing."""
+
+    plan: float
+    """Its length seen from above."""
+    ground: float
+    """Its length along the ground or through the air, steps aside."""
+    ascent: float
+    """The height gained on slopes."""
+    rough: float
+    """How much of `ground` has the base on rough terrain."""
+    before_rough: float | None
+    """How much of `plan` comes before the first of that, if there is any."""
+    steps: list[Step]
+
+    def crossing(self, obstacles: list[Step]) -> float:
+        """How much of `plan` is spent on top of these."""
+        return sum(min(step.end or step.start, self.plan) - step.start for step in obstacles)
+
+
+class Trace:
+    def __init__(self, path: Path) -> None:
+        self.path, self.board, self.model = path, path.board, path.model
+        self.stations = path.stations(self._changes, self._rough_changes)
+        self.along = self.stations.along
+        self.plan = float(self.along[-1])
+
+    def point(self, along: float) -> XYZ:
+        """Where the base is as it first gets that far."""
+        after = min(max(int(np.searchsorted(self.along, along)), 1), len(self.along) - 1)
+        before, next_one = self.stations.at[after - 1 : after + 1]
+        gap = self.along[after] - self.along[after - 1]
+        x, y, z = before + (next_one - before) * (
+            (along - self.along[after - 1]) / gap if gap else 0
+        )
+        return float(x), float(y), float(before[2] if self._is_sheer[after - 1] else z)
+
+    @property
+    def end(self) -> XYZ:
+        x, y, z = self.stations.at[-1].tolist()
+        return x, y, z
+
+    @property
+    def arrivals(self) -> list[XYZ]:
+        ends = np.flatnonzero(np.diff(self.stations.leg, append=-1))
+        return [(x, y, z) for x, y, z in self.stations.at[ends].tolist()]
+
+    def course(self, until: float | None = None) -> Course:
+        along = self.plan if until is None else until
+        ground, ascent, rough = (float(np.interp(along, self.along, sums)) for sums in self._sums)
+        entry = float(self.along[self._is_rough.argmax()]) if self._is_rough.any() else None
+        steps = [step for step in self.steps if until is None or step.start < until]
+        return Course(
+            along,
+            ground,
+            ascent,
+            rough,
+            entry if entry is not None and entry <= along else None,
+            steps,
+        )
+
+    @lazy
+    def steps(self) -> list[Step]:
+        rises = np.diff(self.stations.at[:, 2])
+        runs: list[list[int]] = []
+        for i in np.flatnonzero(self._is_sheer).tolist():
+            last = runs[-1] if runs else None
+            if (
+                last
+                and rises[i] * rises[last[0]] > 0
+                and self.along[i] - self.along[last[1]] < _SHORTEST_TREAD
+            ):
+                last[1] = i + 1
+            else:
+                runs.append([i, i + 1])
+        return [self._step(first, last) for first, last in runs]
+
+    def first(self, flags: Flags) -> float | None:
+        """The last clear place before the first flagged station."""
+        return float(self.along[max(int(flags.argmax()) - 1, 0)]) if flags.any() else None
+
+    def entering(self, label: str) -> Iterator[tuple[float, Terrain]]:
+        """Where the base first goes onto each piece of this kind or trait, by more than contact."""
+        ground, drawn_in = self.board.ground, copy_of(self.stations.bodies)
+        drawn_in["half_length"] -= CONTACT
+        drawn_in["half_width"] -= CONTACT
+        cast = Cast(self.board, drawn_in)
+        for piece in (piece for piece in ground.pieces if piece.is_a(label)):
+            on = self.stations.support == (ground.solid_pieces.index(piece) if piece.solid else -2)
+            if piece.area:
+                on |= cast.within[:, ground.area_pieces.index(piece)] >= contact.PARTLY
+            if (along := self.first(on)) is not None:
+                yield along, piece
+
+    @property
+    def barriers(self) -> Iterator[tuple[float, Terrain]]:
+        """The first solid that a flight or a straight climb would pass through."""
+        for i in np.flatnonzero(self.stations.barrier != NOBODY)[:1]:
+            yield (
+                float(self.along[max(i - 1, 0)]),
+                self.board.ground.solid_pieces[self.stations.barrier[i]],
+            )
+
+    def leaving(self, table: XY) -> float | None:
+        """Where the base first goes off the table, having been on it."""
+        trouble = Cast(self.board, self.stations.bodies).off_table(table)
+        return (
+            self.first(trouble & np.logical_or.accumulate(~trouble)) if not trouble.all() else 0.0
+        )
+
+    @property
+    def passing(self) -> Iterator[tuple[float, Model]]:
+        """Where it first runs into each model, unless it only starts on one and goes away."""
+        starts_on = np.logical_and.accumulate(self._overlaps, axis=0)
+        for seat in np.flatnonzero(self._overlaps.any(axis=0)):
+            apart = np.hypot(*(self.stations.at - self.board.bodies["at"][seat])[:, :2].T)
+            is_into = self._overlaps[:, seat] & ~(
+                starts_on[:, seat] & (apart >= apart[0] - CONTACT)
+            )
+            if (along := self.first(is_into)) is not None:
+                yield along, self.board.models[seat]
+
+    @property
+    def ends_on(self) -> list[Model]:
+        return [self.board.models[seat] for seat in np.flatnonzero(self._overlaps[-1])]
+
+    @property
+    def can_stand(self) -> bool:
+        """Whether it ends with ground under its centre, and not perched on something's edge."""
+        x, y, z = self.end
+        return abs(self.path.standing_at(Position(x, y, near=z)) - z) <= 2 * CONTACT
+
+    @property
+    def end_support(self) -> Terrain | None:
+        return self._piece(self.stations.support[-1])
+
+    @property
+    def ends_climbing(self) -> bool:
+        """Whether it ends straight above or below its last footing, with something to hold."""
+        return bool(self._is_sheer[-1] and self.along[-1] == self.along[-2] and self.end_support)
+
+    @property
+    def ends_against_terrain(self) -> bool:
+        end = Cast(self.board, self.stations.bodies[-1:])
+        return bool(end.meeting(contact.BASE_TOUCHES, slice(None)).any() or end.within.any())
+
+    def changes_level(self, by: float) -> float | None:
+        """Where it is first that much higher or lower than it started."""
+        return self.first(np.abs(self.stations.at[:, 2] - self.stations.at[0, 2]) > by)
+
+    def climbs(self, kind: str) -> float | None:
+        """Where it first gains height on a piece of this kind."""
+        is_kind = np.array([*(p.kind == kind for p in self.board.ground.solid_pieces), False])
+        rises = np.diff(self.stations.at[:, 2], prepend=self.stations.at[0, 2])
+        return self.first(np.cumsum(rises.clip(0) * is_kind[self.stations.support]) > CONTACT)
+
+    def gaps(
+        self, models: list[Model], widest: float, *, to_terrain: float = 0
+    ) -> Iterator[tuple[float, Gap]]:
+        """The gaps up to those widths that it goes through: between these models, or between one
+        of them and terrain."""
+        pieces = [p for p in self.board.ground.solid_pieces if to_terrain and p.kind != "woods"]
+        waist = np.array([0, 0, self.model.posed_height / 2])
+        for leg in np.unique(self.stations.leg):
+            rows = np.flatnonzero(self.stations.leg == leg)
+            start, end = (tuple(self.stations.at[row] + waist) for row in rows[[0, -1]])
+            for gap in gaps_along(self.board, start, end, models, pieces, widest, to_terrain):
+                yield float(self.along[rows[0]]) + gap.along, gap
+
+    def _step(self, first: int, last: int) -> Step:
+        at, stations = self.stations.at, self.stations
+        rise = float(at[last, 2] - at[first, 2])
+        how = self._is_by_hatch(at[first], at[last]), bool(self.along[first] == self.along[last])
+        if rise < 0:
+            return Step(
+                float(self.along[first]),
+                rise,
+                self._piece(stations.support[first]),
+                True,
+                None,
+                *how,
+            )
+        leg = int(stations.leg[last])
+        arrival = at[stations.leg == leg][-1, 2]
+        wanted = self.path.standing_at(self.path.waypoints[leg])
+        is_meant = bool(arrival >= at[first, 2] + rise / 2 and abs(wanted - arrival) <= SAME_FLOOR)
+        is_close = self.along[last:] - self.along[last] <= _THICKEST_WALL + self.model.base.length
+        down = np.flatnonzero(is_close & (at[last:, 2] <= at[first, 2] + rise / 4))
+        end = float(self.along[last + down[0]]) if len(down) else None
+        return Step(
+            float(self.along[first]), rise, self._piece(stations.support[last]), is_meant, end, *how
+        )
+
+    def _is_by_hatch(self, start: Floats, end: Floats) -> bool:
+        low, high = sorted((start[2], end[2]))
+        for piece in self.board.ground.pieces:
+            for hole in piece.openings:
+                is_over = math.dist(end[:2], hole.centre[:2]) <= max(hole.length, hole.width) / 2
+                if (
+                    hole.kind == "hatch"
+                    and hole.is_open
+                    and is_over
+                    and low < hole.centre[2] < high
+                ):
+                    return True
+        return False
+
+    def _piece(self, solid: int) -> Terrain | None:
+        return None if solid == NOBODY else self.board.ground.solid_pieces[solid]
+
+    @lazy
+    def _overlaps(self) -> Flags:
+        return self._overlapping(self.stations)
+
+    @lazy
+    def _is_rough(self) -> Flags:
+        return self._on_rough(self.stations)
+
+    @lazy
+    def _is_sheer(self) -> Flags:
+        return self._sheer(self.stations)
+
+    @lazy
+    def _sums(self) -> Floats:
+        rises = np.diff(self.stations.at[:, 2]) * ~self._is_sheer
+        lengths = np.hypot(np.diff(self.along), rises)
+        each = [lengths, rises.clip(0), lengths * (self._is_rough[1:] & self._is_rough[:-1])]
+        return np.asarray(np.pad(np.cumsum(each, axis=1), [(0, 0), (1, 0)]))
+
+    def _sheer(self, stations: Stations) -> Flags:
+        steep = (
+            np.abs(np.diff(stations.at[:, 2])) > _STEEPEST_SLOPE * np.diff(stations.along) + LIMIT
+        )
+        return steep & (not self.path.flies)
+
+    def _on_rough(self, stations: Stations) -> Flags:
+        is_rough = np.array([*(p.is_a("rough") for p in self.board.ground.solid_pieces), False])
+        on = (
+            Cast(self.board, stations.bodies).in_any(contact.PARTLY, "rough")
+            | is_rough[stations.support]
+        )
+        return np.asarray(on & (not self.path.flies))
+
+    def _overlapping(self, stations: Stations) -> Flags:
+        found = np.empty((len(stations.bodies), len(self.board.models)), bool)
+        find_overlaps(self.board.bodies, stations.bodies, found)
+        return found
+
+    def _rough_changes(self, stations: Stations) -> Flags:
+        return np.diff(self._on_rough(stations))
+
+    def _changes(self, stations: Stations) -> Flags:
+        meets = np.diff(self._overlapping(stations), axis=0).any(axis=1)
+        steps = np.abs(np.diff(stations.at[:, 2], n=1)) > CONTACT
+        bends = np.abs(np.diff(stations.at[:, 2], n=2, prepend=stations.at[0, 2])) > CONTACT / 2
+        return np.asarray(
+            meets | (steps & bends) | self._sheer(stations) | self._rough_changes(stations)
+        )
