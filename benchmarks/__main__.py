@@ -7,6 +7,7 @@ from pathlib import Path
 
 import geom
 from benchmarks import peers, tables, works
+from benchmarks.latency import latencies
 from benchmarks.race import Result
 
 
@@ -15,17 +16,25 @@ def main(files: list[str]) -> int:
         scenes = [geom.load(file) for file in files] or tables.generated(Path(folder))
     print("| table | triangles | work | threads | peer | geom, /s | peer, /s | ratio | agree |")
     print("|---|--:|---|--:|---|--:|--:|--:|--:|")
-    disagreed = False
+    disagreed, line_rates = False, []
     for whole in scenes:
         # No peer measures depth through an area.
         dense = [p.id for p in whole.terrain.values() if p.is_a("woods") or p.is_a("dense")]
         scene = whole.remove(*dense)
         triangles = peers.triangles_of(scene)
         for r in _results(scene, triangles):
+            line_rates += [r.theirs] * ((r.work, r.peer, r.threads) == ("lines", "Open3D", 1))
             disagreed |= r.agreement < r.least_agreement
             cells = [scene.name, f"{len(triangles):,}", r.work, r.threads, r.peer]
             cells += [f"{r.ours:,.0f}", f"{r.theirs:,.0f}", f"{r.ours / r.theirs:,.2f}"]
             print("|", " | ".join(map(str, cells)), f"| {r.agreement:.3%} |", flush=True)
+    print("\n| table | question | game | median, ms | slowest, ms | median, in Open3D lines |")
+    print("|---|---|---|--:|--:|--:|")
+    for scene, rate in zip(scenes, line_rates, strict=True):
+        has_enemies = len({model.side or model.id for model in scene.models.values()}) > 1
+        for question, game, median, slowest in sorted(latencies(scene)) if has_enemies else ():
+            times = f"{median * 1e3:.2f} | {slowest * 1e3:.2f} | {median * rate:,.0f}"
+            print(f"| {scene.name} | {question} | {game} | {times} |", flush=True)
     return int(disagreed)
 
 

@@ -5,7 +5,9 @@ import runpy
 import pytest
 
 
-@pytest.mark.parametrize("file", ["lines", "five-point", "cover", "real-meshes"])
+@pytest.mark.parametrize(
+    "file", ["lines", "five-point", "cover", "real-meshes", "templates", "moves"]
+)
 def test_acceptance_cases_pass(shared, monkeypatch, file):
     folder = (shared / "cases").resolve()
     checker = runpy.run_path(str(folder / "check.py"))

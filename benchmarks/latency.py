@@ -1,0 +1,60 @@
+"""How long single questions take from Python, with every field of the answer read."""
+
+import time
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import geom
+
+GAMES = ("warzone-eternal", "warzone", "eternal-war", "warsurge")
+ASKERS = 25
+MOVE = 6
+
+_DICE: dict[str, dict[str, Any]] = {"warzone-eternal": {"distance": 3}, "warsurge": {"distance": 3}}
+
+
+class Latency(NamedTuple):
+    question: str
+    game: str
+    median: float
+    slowest: float
+    """Seconds."""
+
+
+def latencies(scene: geom.Scene) -> Iterator[Latency]:
+    """Each question from some of the models, at its best of three askings."""
+    for game in GAMES:
+        rules, seconds = geom.rules(game), dict[str, list[float]]()
+        for name, arguments in _questions(scene, _DICE.get(game, {})):
+            best = min(_seconds(getattr(rules, name), scene, arguments) for _ in range(3))
+            seconds.setdefault(name, []).append(best)
+        for name, each in seconds.items():
+            yield Latency(name, game, float(np.median(each)), max(each))
+
+
+def _seconds(method: Any, scene: geom.Scene, arguments: dict[str, Any]) -> float:
+    start = time.perf_counter()
+    method(scene, **arguments).to_dict()
+    return time.perf_counter() - start
+
+
+def _questions(scene: geom.Scene, dice: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Shots are at the enemy nearest to 12 inches off, and charges at the one nearest to 6."""
+    random, models = np.random.default_rng(0), list(scene.models.values())
+    for seed, model in enumerate(models[:ASKERS]):
+        here = np.array(model.at[:2])
+        apart = {m.id: np.hypot(*(here - m.at[:2])) for m in models if not model.is_friend(m)}
+        far, near = (min(apart, key=lambda name: abs(apart[name] - d)) for d in (12, MOVE))
+        bearing = random.uniform(0, 2 * np.pi)
+        end = here + MOVE * np.array([np.cos(bearing), np.sin(bearing)])
+        path = [np.clip(end, 1, np.subtract(scene.table, 1))]
+        shot, blast = {"source": model.id, "target": far}, {"shape": {"blast": 2}}
+        yield "template", shot | blast
+        yield "scatter", shot | dice | {"seed": seed}
+        yield "odds", shot | blast | dice | {"hit_chance": 0.5}
+        yield "aim", {"source": model.id, "ranges": {"long": 24}, **blast}
+        yield "move", {"source": model.id, "path": path, "allowance": MOVE}
+        yield "watch", {"source": far, "target": model.id, "path": path}
+        yield "charge", {"source": model.id, "target": near, "allowance": MOVE}
