@@ -59,7 +59,7 @@ class SightAt(SightArrays):
 def sight_matrix(table: Table, threads: int | None) -> SightArrays:
     rules, board = table.rules, table.board
     rows, columns = np.triu_indices(count := len(board.models))
-    view = table.view(Cast.of(board), np.column_stack([rows, columns]), threads)
+    view = table.both_ways(Cast.of(board), np.column_stack([rows, columns]), threads)
     order = np.empty((count, count), np.intp)
     order[columns, rows] = 2 * np.arange(len(rows)) + 1
     order[rows, columns] = 2 * np.arange(len(rows))
@@ -83,7 +83,7 @@ def sight_at(
         places, floor = _read_places(positions)
     cast = Cast.of(board).joined_by(board.at_each(seat, places, floor))
     stand_ins = slice(len(board.models), None)
-    view = table.view(cast, every_pair(np.arange(len(cast.bodies))[stand_ins], seats), threads)
+    view = table.both_ways(cast, every_pair(np.arange(len(cast.bodies))[stand_ins], seats), threads)
     shape = len(places), len(seats)
 
     def one_way(arrays: Arrays, way: int) -> Arrays:

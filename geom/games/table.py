@@ -15,7 +15,7 @@ from geom.scene.scene import Scene, board_of
 from geom.sight.ends import Fact
 from geom.sight.lines import hits
 from geom.sight.pair import Pair
-from geom.sight.view import View, every_pair
+from geom.sight.view import Outward, View, every_pair
 from geom.tolerances import CONTACT, FARTHEST, LIMIT
 
 if TYPE_CHECKING:
@@ -60,6 +60,10 @@ class Table:
         return Pair(self.board, self.rules._optics, source, target)
 
     def view(self, cast: Cast, pairs: Indices, threads: int | None) -> View:
+        """From the first of each pair to the second."""
+        return Outward(cast, self.rules._optics, pairs, threads)
+
+    def both_ways(self, cast: Cast, pairs: Indices, threads: int | None) -> View:
         return View(cast, self.rules._optics, pairs, threads)
 
     def measure(self, fact: Measure, source: Model, targets: Sequence[Model]) -> dict[Model, Any]:

@@ -62,7 +62,7 @@ def gaps_along(
     is_near = beyond <= widest + reach + reach.max(initial=0)
     flanks = [
         _Flank(models[i], along[i], aside[i], z[i])
-        for i in np.flatnonzero(is_near & (at[:, 2] <= z) & (z <= at[:, 2] + height))
+        for i in np.flatnonzero(is_near & (at[:, 2] <= z) & (z <= at[:, 2] + height)).tolist()
     ]
     found = [*_between_bases(board, flanks, length)]
     for flank in flanks:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from geom.meshes.footprints import cross_section
+from geom.meshes.footprints import sliced
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.scene.ground import Ground
@@ -108,7 +108,8 @@ def _profile(triangles: Floats, start: Foot, end: Foot) -> Floats:
         return np.empty((0, 3))
     ahead = (end.at[:2] - origin) / length
     plan = triangles[..., :2] - origin
-    side_on = np.stack([plan @ ahead, triangles[..., 2], plan @ (-ahead[1], ahead[0])], axis=-1)
-    cut = shapely.clip_by_rect(cross_section(side_on, 0.0), 0, -FARTHEST, length, FARTHEST)
+    side_on = np.stack([plan @ ahead, triangles[..., 2]], axis=-1)
+    segments = shapely.linestrings(sliced(side_on, plan @ (-ahead[1], ahead[0])))
+    cut = shapely.clip_by_rect(segments, 0, -FARTHEST, length, FARTHEST)
     along, z = shapely.get_coordinates(cut).T
     return np.column_stack([origin + along[:, None] * ahead, z])

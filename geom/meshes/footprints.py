@@ -62,8 +62,12 @@ def cross_section(solid: Placed, height: float, bounds: Floats) -> np.ndarray:
 @functools.lru_cache(maxsize=256)
 def _segments(shape: Shape, up: tuple[float, ...], height: float) -> Floats:
     """(n, 2, 3), in the shape's own frame."""
-    above = (shape.triangles.reshape(-1, 3) @ up - height).reshape(-1, 3)
+    return sliced(shape.triangles, (shape.triangles.reshape(-1, 3) @ up - height).reshape(-1, 3))
+
+
+def sliced(triangles: Floats, above: Floats) -> Floats:
+    """(n, 2, ...) segments where triangles cross a plane, given each corner's height above it."""
     triangle, corner = np.nonzero((above > 0) != np.roll(above > 0, 1, axis=1))
-    a, b = shape.triangles[triangle, corner], shape.triangles[triangle, corner - 1]
+    a, b = triangles[triangle, corner], triangles[triangle, corner - 1]
     share = above[triangle, corner] / (above[triangle, corner] - above[triangle, corner - 1])
-    return np.asarray(a + (b - a) * share[:, None]).reshape(-1, 2, 3)
+    return np.asarray(a + (b - a) * share[:, None]).reshape(-1, 2, triangles.shape[-1])

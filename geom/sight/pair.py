@@ -19,7 +19,7 @@ from geom.scene.standing import wanted_floor
 from geom.scene.terrain import Terrain
 from geom.sight import five_point, lines
 from geom.sight.ends import End, Fact
-from geom.sight.view import Optics, View
+from geom.sight.view import THERE, Optics, Outward, View
 from geom.tolerances import LIFT, LIMIT, NUDGE
 
 _NUDGES = (NUDGE, 0), (-NUDGE, 0), (0, NUDGE), (0, -NUDGE)
@@ -130,7 +130,7 @@ class Pair(View):
 
     @lazy
     def from_the_eye(self) -> EyeEvidence:
-        alone, points = self._looks(self.pairs).evidence()
+        alone, points = self._looks(slice(None), THERE).evidence()
         names = [thing.id for thing in self.cast.board.things]
         names += [hole.id for hole in self.openings.each] if len(alone) > len(names) else []
         shares = {names[i]: float(alone[i]) for i in np.argsort(-alone, kind="stable") if alone[i]}
@@ -158,7 +158,7 @@ class Pair(View):
         first, (source, target) = len(self.cast.bodies), self._rows
         cast = self.cast.joined_by(self.source._nudged(), self.target._nudged())
         pairs = [(first + i, target) for i in range(4)] + [(source, first + i) for i in range(4, 8)]
-        return View(cast, self.optics, np.array(pairs), 1)
+        return Outward(cast, self.optics, np.array(pairs), 1)
 
     def _count_blocked(self) -> NDArray[np.int8]:
         found = np.empty((1, 2), np.int8)
@@ -167,7 +167,7 @@ class Pair(View):
 
     @lazy
     def _shares(self) -> Floats:
-        return self._looks(self.pairs).shares(1)[None]
+        return self._looks(slice(None), THERE).shares(1)[None]
 
     def _same_both_ways(self, values: NDArray[Any]) -> Fact:
         return values[0]

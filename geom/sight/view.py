@@ -29,6 +29,7 @@ from geom.sight.looks import Flags, Looks
 from geom.tolerances import CONTACT, LIMIT
 
 _CHUNK = 256
+THERE, BACK = slice(0, 1), slice(1, 2)
 
 
 class Optics(NamedTuple):
@@ -203,15 +204,16 @@ class View:
 
     @lazy
     def _shares(self) -> Floats:
-        both_ways = np.stack([self.pairs, self.pairs[:, ::-1]], axis=1).reshape(-1, 2)
-        return self._looks(both_ways).shares(self.threads).reshape(-1, 2, 4)
+        return self._looks(slice(None), slice(None)).shares(self.threads).reshape(-1, 2, 4)
 
-    def _looks(self, ordered: Indices) -> Looks:
-        """`ordered` lists the pairs as the facts do."""
+    def _looks(self, rows: Any, ways: slice) -> Looks:
+        """For some of the pairs, there or back or both."""
+        ordered = np.stack([self.pairs, self.pairs[:, ::-1]], axis=1)[rows, ways].reshape(-1, 2)
         screens, drawn = self.cast.bodies[:0], np.zeros(0, bool)
         if self.optics.shuts and len(self.openings):
-            screens, drawn = self.openings.screens, np.ascontiguousarray(self.optics.shuts(self))
-        first = self.optics.touched_first
+            shut = np.broadcast_to(self.optics.shuts(self), (*self.pairs.shape, len(self.openings)))
+            screens, drawn = self.openings.screens, np.ascontiguousarray(shut[rows, ways])
+        first, ordered = self.optics.touched_first, np.ascontiguousarray(ordered)
         return Looks(self.stage, self.cast.bodies, ordered, first, self._overlooks, screens, drawn)
 
     @lazy
@@ -242,6 +244,21 @@ class View:
 
     def _pick(self, both_ways: NDArray[Any]) -> Fact:
         return both_ways
+
+
+class Outward(View):
+    """A view of which only `outward` will be read, so that it need not look back."""
+
+    @property
+    def seen_either_way(self) -> Fact:
+        seen = self.seen.copy()
+        unseen = np.flatnonzero(~seen)
+        seen[unseen, 0] = self._looks(unseen, BACK).shares(self.threads)[:, hidden.SEEN] > 0
+        return seen
+
+    @lazy
+    def _shares(self) -> Floats:
+        return self._looks(slice(None), THERE).shares(self.threads)[:, None]
 
 
 def every_pair(firsts: Any, seconds: Any) -> Indices:
