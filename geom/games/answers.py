@@ -60,6 +60,8 @@ class Answer:
 
 
 def _plain(value: Any) -> Any:
+    if type(value) is float:  # An outline has hundreds.
+        return value
     if hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, dict):

@@ -37,6 +37,7 @@ class Covered:
         self.rows = rows
         self.seats = seats
         self._board = firing.board
+        self._behind: dict[Stage, Fact] = {}
 
     @staticmethod
     def by(firing: Firing) -> "Covered":
@@ -44,7 +45,8 @@ class Covered:
         return Covered(firing, *overlap.touched(firing.board, firing.shape, firing.placed))
 
     def where(self, holds: Fact) -> "Covered":
-        keep = np.full(len(self.rows), holds)
+        if (keep := np.full(len(self.rows), holds)).all():
+            return self
         return Covered(self.firing, self.rows[keep], self.seats[keep])
 
     def joined_by(self, others: "Covered", beside: Callable[[Model], Iterable[Model]]) -> "Covered":
@@ -54,13 +56,15 @@ class Covered:
         for seat in set(others.seats.tolist()):
             for model in beside(board.models[seat]):
                 keys.append(others.rows[others.seats == seat] * count + board.seats[model.id])
+        if len(keys) == 1:
+            return self
         return Covered(self.firing, *np.divmod(np.unique(np.concatenate(keys)), count))
 
-    @property
+    @lazy
     def models(self) -> list[Model]:
         return [self._board.models[seat] for seat in self.seats.tolist()]
 
-    @property
+    @lazy
     def model(self) -> End:
         return End(Cast.of(self._board), self.seats)
 
@@ -84,9 +88,8 @@ class Covered:
 
     def bursts_on(self, tag: str) -> Fact:
         """Whether the template's origin is on the base of a model with this tag."""
-        return (self.each_placement(self.model.has_tag(tag) & within(self.from_origin, 0)) > 0)[
-            self.rows
-        ]
+        is_at_origin = self.model.has_tag(tag) & within(self.from_origin, 0)
+        return self.each_placement(is_at_origin)[self.rows] > 0
 
     def is_between(self, bottom: Fact, top: Fact) -> Fact:
         """Whether any of the model's body is between two heights."""
@@ -105,8 +108,9 @@ class Covered:
 
     def holding_any(self, models: Iterable[Model]) -> Fact:
         """One value a placement: whether it covers one of these."""
-        chosen = np.isin(self.seats, [self._board.seats[model.id] for model in models])
-        return self.each_placement(chosen) > 0
+        chosen = np.zeros(len(self._board.models), bool)
+        chosen[[self._board.seats[model.id] for model in models]] = True
+        return self.each_placement(chosen[self.seats]) > 0
 
     def each_placement(self, values: Fact) -> Floats:
         """The values, added up for each placement."""
@@ -118,9 +122,11 @@ class Covered:
     def is_behind(self, walls: Stage) -> Fact:
         """Whether all five of its points are hidden from the template's origin, or for a direct
         template, from all five of the shooter's."""
-        counts = np.empty((len(self.rows), 2), np.int8)
-        five_point.count_blocked(walls.world, *self._ends, counts)
-        return counts[:, 0] == len(five_point.POINTS)
+        if walls not in self._behind:
+            counts = np.empty((len(self.rows), 2), np.int8)
+            five_point.count_blocked(walls.world, *self._ends, counts)
+            self._behind[walls] = counts[:, 0] == len(five_point.POINTS)
+        return self._behind[walls]
 
     def behind_what(self, walls: Stage) -> list[list[str]]:
         """For each, the pieces on the line to its middle."""

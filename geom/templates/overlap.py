@@ -44,12 +44,12 @@ def gaps_to(board: Board, points: Floats, seats: Indices) -> Floats:
 def shares(board: Board, shape: Shape, placed: Placements, seats: list[int]) -> list[float]:
     """How much of each base lies under the first placement."""
     whole = shapely.polygons(placed.on_table(0, shape.corners))
+    shapely.prepare(whole)
 
     def share(model: Model) -> float:
         if shape.polygon is None and model.base.shape == "round":
             apart = math.dist(model.at[:2], placed.origins[0, :2].tolist())
             return _lens(model.base.length / 2, shape.radius, apart)
-        shapely.prepare(whole)
         if whole.contains(base := model.footprint):
             return 1.0
         return min(float(shapely.intersection(whole, base).area / base.area), 1.0)

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from geom.forms import Distance, Flag
 from geom.games import Blockers, Fact, Rules, Verdict, View, reaches, within
+from geom.games.adapters.eternal_war.heights import HEIGHT_BAND
 from geom.games.adapters.eternal_war.indirect import EternalWarIndirect
 from geom.games.adapters.eternal_war.moves import EternalWarCharge, EternalWarMove
 from geom.games.adapters.eternal_war.shooting import EternalWarShot, EternalWarTargets
@@ -21,7 +22,7 @@ from geom.scene.stances import Stance
 from geom.sight.ends import End
 
 HALF = 0.5
-HEIGHT_BAND, GROUND_LEVEL = 3, 0.25
+GROUND_LEVEL = 0.25
 GROWTH = ("woods", "dense")
 SOFT_GROWTH, HARD_GROWTH = 2, 4
 SIGHT_IN_DARKNESS = 24

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from geom.games import Fact, within
+from geom.games.adapters.eternal_war.heights import HEIGHT_BAND
 from geom.games.adapters.eternal_war.shooting import fire_arc
 from geom.games.answers import Caution, Reason
 from geom.games.rulings.scatter import Deviation
@@ -13,8 +14,6 @@ from geom.templates.covered import Covered
 from geom.templates.dice import Rolls
 from geom.templates.landing import Throw
 from geom.templates.shapes import blast, teardrop
-
-HEIGHT_BAND = 3
 
 _DIRECT, _RANGED = "Types of Direct Templates", "Types of Ranged Templates"
 _TYPES = f"{_DIRECT}; {_RANGED}"

@@ -7,6 +7,7 @@ from typing import ClassVar
 from geom.forms import Distance, Flag, Share
 from geom.games import Fact, Rules, Verdict, View, reaches, within
 from geom.games.adapters.warzone import buildings
+from geom.games.adapters.warzone.heights import HEIGHT_BAND
 from geom.games.adapters.warzone.indirect import WarzoneIndirect
 from geom.games.adapters.warzone.moves import Waiting, WarzoneCharge, WarzoneMove
 from geom.games.adapters.warzone.templates import WarzoneDeviation, WarzoneTemplate
@@ -25,7 +26,6 @@ from geom.sight.view import Optics
 
 HALF = 0.5
 POINT_BLANK = COMMAND_DISTANCE = 6
-HEIGHT_BAND = 3
 ARC, PRONE_ARC = 180, 90
 LANE = 1
 HARD_COVER_DAMAGE = -2

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, cast
 
 from geom.games import Fact
 from geom.games.adapters.warzone import buildings
+from geom.games.adapters.warzone.heights import HEIGHT_BAND
 from geom.games.answers import Reason
 from geom.games.rulings.scatter import Deviation
 from geom.games.rulings.template import Effect
@@ -22,7 +23,6 @@ from geom.templates.placements import bearing_to
 if TYPE_CHECKING:
     from geom.games.adapters.warzone.rules import Warzone
 
-HEIGHT_BAND = 3
 POINTS_OF_THE_ROSE = 10
 WINDOW_SAVE = 0.5
 STAYS_UP = 10

@@ -1,0 +1,3 @@
+"""Eternal War's height bands."""
+
+HEIGHT_BAND = 3

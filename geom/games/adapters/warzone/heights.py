@@ -1,0 +1,3 @@
+"""Warzone's height bands."""
+
+HEIGHT_BAND = 3
