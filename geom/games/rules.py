@@ -12,8 +12,9 @@ from geom.games.rulebook import Rulebook
 from geom.games.rulings.aim import Aim
 from geom.games.rulings.charge import Charge
 from geom.games.rulings.coherency import Coherency
+from geom.games.rulings.forced import FORCED, forced
 from geom.games.rulings.indirect import Indirect, Lob
-from geom.games.rulings.move import Move, Order, forced
+from geom.games.rulings.move import Move, Order
 from geom.games.rulings.odds import Attack, Odds
 from geom.games.rulings.range import Range
 from geom.games.rulings.scatter import Given, Scatter
@@ -205,8 +206,8 @@ class Rules(Rulebook):
         ruling, table = self._has("move", self.move_ruling), Table(self, scene)
         model, waypoints = table.model(source, "source"), table.waypoints(path)
         order = Order.read(ruling, allowance, actions, manner)
-        if order.manner in ("pushed", "pulled"):
-            return forced(ruling, table, model, waypoints[0], order)
+        if order.manner in FORCED:
+            return forced(ruling, table, model, waypoints, order)
         move: Move = ruling(table, model, waypoints, order)
         return move
 

@@ -23,6 +23,10 @@ from geom.tolerances import CONTACT, LIMIT
 _STEEPEST_SLOPE = 1.75  # About 60 degrees. Anything steeper is a step.
 _SHORTEST_TREAD = 0.2  # Ledges closer than this are one face, and not stairs.
 _THICKEST_WALL = 2.0  # A rise that is left again within this, and the base's length, was crossed.
+_ACROSS = [
+    (math.cos(turn) * _THICKEST_WALL / 2, math.sin(turn) * _THICKEST_WALL / 2)
+    for turn in np.linspace(0, math.pi, 4, endpoint=False)
+]
 
 
 class Step(NamedTuple):
@@ -43,8 +47,10 @@ class Step(NamedTuple):
 
 
 class Course(NamedTuple):
-    """A path as far as some point, summed up for pricing."""
+    """A stretch of a path, summed up for pricing."""
 
+    start: float
+    """Inches along the path, in plan."""
     plan: float
     """Its length seen from above."""
     ground: float
@@ -59,7 +65,8 @@ class Course(NamedTuple):
 
     def crossing(self, obstacles: list[Step]) -> float:
         """How much of `plan` is spent on top of these."""
-        return sum(min(step.end or step.start, self.plan) - step.start for step in obstacles)
+        end = self.start + self.plan
+        return sum(min(step.end or step.start, end) - step.start for step in obstacles)
 
 
 class Trace:
@@ -89,32 +96,26 @@ class Trace:
         ends = np.flatnonzero(np.diff(self.stations.leg, append=-1))
         return [(x, y, z) for x, y, z in self.stations.at[ends].tolist()]
 
-    def course(self, until: float | None = None) -> Course:
-        along = self.plan if until is None else until
-        ground, ascent, rough = (float(np.interp(along, self.along, sums)) for sums in self._sums)
-        entry = float(self.along[self._is_rough.argmax()]) if self._is_rough.any() else None
-        steps = [step for step in self.steps if until is None or step.start < until]
-        return Course(
-            along,
-            ground,
-            ascent,
-            rough,
-            entry if entry is not None and entry <= along else None,
-            steps,
+    def course(self, until: float | None = None, since: float = 0.0) -> Course:
+        end = self.plan if until is None else until
+        ground, ascent, rough = (
+            float(np.interp(end, self.along, sums) - np.interp(since, self.along, sums))
+            for sums in self._sums
         )
+        entries = self.along[self._is_rough & (self.along >= since) & (self.along <= end)]
+        before_rough = float(entries[0]) - since if len(entries) else None
+        if before_rough is not None and np.interp(since, self.along, self._is_rough) == 1:
+            before_rough = 0.0
+        steps = [s for s in self.steps if since <= s.start and (until is None or s.start < until)]
+        return Course(since, end - since, ground, ascent, rough, before_rough, steps)
 
     @lazy
     def steps(self) -> list[Step]:
         rises = np.diff(self.stations.at[:, 2])
         runs: list[list[int]] = []
         for i in np.flatnonzero(self._is_sheer).tolist():
-            last = runs[-1] if runs else None
-            if (
-                last
-                and rises[i] * rises[last[0]] > 0
-                and self.along[i] - self.along[last[1]] < _SHORTEST_TREAD
-            ):
-                last[1] = i + 1
+            if runs and rises[i] * rises[runs[-1][0]] > 0 and self._is_one_face(runs[-1], i):
+                runs[-1][1] = i + 1
             else:
                 runs.append([i, i + 1])
         return [self._step(first, last) for first, last in runs]
@@ -167,6 +168,10 @@ class Trace:
     @property
     def ends_on(self) -> list[Model]:
         return [self.board.models[seat] for seat in np.flatnonzero(self._overlaps[-1])]
+
+    @property
+    def ends_in_solid(self) -> bool:
+        return bool(self.stations.barrier[-1] != NOBODY)
 
     @property
     def can_stand(self) -> bool:
@@ -228,12 +233,48 @@ class Trace:
         arrival = at[stations.leg == leg][-1, 2]
         wanted = self.path.standing_at(self.path.waypoints[leg])
         is_meant = bool(arrival >= at[first, 2] + rise / 2 and abs(wanted - arrival) <= SAME_FLOOR)
-        is_close = self.along[last:] - self.along[last] <= _THICKEST_WALL + self.model.base.length
-        down = np.flatnonzero(is_close & (at[last:, 2] <= at[first, 2] + rise / 4))
-        end = float(self.along[last + down[0]]) if len(down) else None
+        piece = self._piece(stations.support[last])
         return Step(
-            float(self.along[first]), rise, self._piece(stations.support[last]), is_meant, end, *how
+            float(self.along[first]), rise, piece, is_meant, self._far_side(first, last), *how
         )
+
+    def _is_one_face(self, run: list[int], later: int) -> bool:
+        """Whether a later step goes on from one: a low wall is no stair to a taller one behind."""
+        first, last = run
+        if self.along[later] - self.along[last] < _SHORTEST_TREAD:
+            return True
+        z, support = self.stations.at[:, 2], self.stations.support
+        return bool(
+            z[last] > z[first]
+            and support[last] != support[later + 1]
+            and (self._far_side(first, last) or 0) > self.along[later]
+        )
+
+    def _far_side(self, first: int, last: int) -> float | None:
+        """Where the base is over what it steps onto, if that is a wall and not a floor."""
+        z = self.stations.at[:, 2]
+        rise = z[last] - z[first]
+        foot = z[first] + rise / 4
+        furthest = self.along[last] + _THICKEST_WALL + self.model.base.length
+        down = np.flatnonzero(z[last:] <= foot)
+        off = last + int(down[0]) if len(down) else len(z) - 1
+        if len(down) and self.along[off] <= furthest:
+            return float(self.along[off])
+        # It may cross a wall aslant, or stop on top of one.
+        is_level = z[last : off + 1].max() <= z[last] + rise / 4
+        middle = (self.along[last] + self.along[off]) / 2 if len(down) else self.plan
+        if is_level and self._is_ridge(self.point(middle), foot):
+            return float(min(self.along[off], furthest))
+        return None
+
+    def _is_ridge(self, top: XYZ, foot: float) -> bool:
+        """Whether the ground is down at this height on two opposite sides of a point."""
+        x, y, z = top
+
+        def is_down(dx: float, dy: float) -> bool:
+            return self.path.standing_at(Position(x + dx, y + dy, near=z)) <= foot
+
+        return any(is_down(dx, dy) and is_down(-dx, -dy) for dx, dy in _ACROSS)
 
     def _is_by_hatch(self, start: Floats, end: Floats) -> bool:
         low, high = sorted((start[2], end[2]))
@@ -288,6 +329,7 @@ class Trace:
     def _overlapping(self, stations: Stations) -> Flags:
         found = np.empty((len(stations.bodies), len(self.board.models)), bool)
         find_overlaps(self.board.bodies, stations.bodies, found)
+        found[:, ["casualty" in model.tags for model in self.board.models]] = False
         return found
 
     def _rough_changes(self, stations: Stations) -> Flags:

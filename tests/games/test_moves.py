@@ -102,7 +102,29 @@ class TestEveryGame:
         flyer = A | {"at": [10, 10, 3], "tags": ["airborne"]}
         over = move(game, [[14, 10, 6]], 5, [wall(2), patch(5, 20)], mover=flyer)
         assert (over.legal, over.length) == (True, pytest.approx(5))
-        assert move(game, [[14, 10]], 5, [wall(9)], mover=flyer).stopped_by == "wall"
+        assert move(game, [[12, 10]], 5, [wall(9)], mover=flyer).stopped_by == "wall"
+        past = move(game, [[14, 10]], 5, [wall(9)], mover=flyer)
+        assert past.legal == (game == "warzone-eternal")
+
+    def test_a_low_wall_is_no_stair_over_a_tall_one(self, game):
+        walls = [wall(1.5, x=11.5) | {"id": "low"}, wall(3, x=12.2)]
+        assert move(game, [[15, 10]], 9, walls, actions=9).stopped_by == "wall"
+
+    def test_a_casualty_is_not_in_the_way(self, game):
+        assert move(game, [[12, 10]], 5, others=[model("c", 12, 10, tags=["casualty"])]).legal
+
+    def test_rough_ground_slows_only_the_actions_that_touch_it(self, game):
+        ruling = move(game, [[19, 10]], 6, [patch(11, 11.2)], actions=2)
+        assert (ruling.legal, ruling.actions) == (True, 2)
+        assert not move(game, [[19, 10]], 6, [patch(5, 30)], actions=2).legal
+
+    def test_it_walks_up_a_stepped_hill(self, game):
+        steps = [
+            {"id": f"h{i}", "kind": "hill", "box": [9 - 2 * i, 9, 1], "at": [16, 10, i]}
+            for i in range(3)
+        ]
+        ruling = move(game, [[16, 10]], 9, steps)
+        assert (ruling.legal, ruling.path) == (True, [(16, 10, 3)])
 
     def test_it_walks_indoors_by_an_open_door(self, game):
         doors = [{"id": "door", "at": [-3, 0], "open": True}]
@@ -212,6 +234,21 @@ class TestWarzoneEternal:
         pushed = self.go([5, 10], 5, [wall(3)], manner="pushed")
         assert (pushed.stopped_by, pushed.length) == ("wall", pytest.approx(1.25, abs=0.03))
 
+    def test_a_forced_move_goes_its_full_distance_over_a_ledge_or_rough_ground(self):
+        tower = {"id": "tower", "box": [2, 2, 6], "at": [10, 10]}
+        fallen = self.go([5, 10], 3, [tower], manner="pushed")
+        assert (fallen.path, fallen.fall_damage) == ([(13, 10, 0)], 18)
+        assert self.go([5, 10], 4, [patch(5, 30)], manner="pushed").path == [(14, 10, 0)]
+
+    def test_a_forced_move_never_climbs_and_takes_one_point(self):
+        tower = {"id": "tower", "box": [20, 4, 3], "at": [22, 10]}
+        assert self.go([5, 10], 12, [tower], manner="pushed").stopped_by == "tower"
+        with pytest.raises(geom.GeomError, match="one point"):
+            self.go([[5, 10], [5, 5]], 3, manner="pushed")
+
+    def test_a_reposition_is_two_inches_however_slow_the_model(self):
+        assert self.go([[12, 10]], 1, [wall(3, x=12.75)], manner="reposition").legal
+
 
 class TestWarzone:
     def go(self, *arguments, **more):
@@ -229,6 +266,12 @@ class TestWarzone:
         assert move(game, [[15, 10]], 3, [wall(1)]).actions == 3
         assert not move(game, [[15, 10]], 3, [wall(1)], actions=2).legal
         assert move(game, [[15, 10]], 3, [wall(1)], actions=3).legal
+
+    @pytest.mark.parametrize("game", ["warzone", "eternal-war"])
+    @pytest.mark.parametrize("path", [[[13.5, 18]], [[12, 10]]], ids=["aslant", "onto"])
+    def test_a_low_wall_is_an_obstruction_however_it_is_met(self, game, path):
+        long = wall(1) | {"box": [0.5, 20, 1]}
+        assert "obstruction" in codes(move(game, path, 12, [long]))
 
     @pytest.mark.parametrize(
         ("unit", "gap", "legal"),

@@ -132,7 +132,7 @@ class Charge(Answer):
     def _detours(self, straight: Move) -> Iterator[Move]:
         """Round only what cannot be crossed; then low obstacles too; then rough ground too."""
         table, field = self._table, self._field
-        others = [m for m in table.board.models if m not in (self._model, self._target)]
+        others = [m for m in living(table.board.models) if m not in (self._model, self._target)]
         fixed = field.round_models([m for m in others if not straight._may_pass(m)])
         longest = _LONGEST_DETOUR * max(self._order.allowance, straight.length)
         tallest = self._model.posed_height - 2 * CONTACT

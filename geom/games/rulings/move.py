@@ -1,8 +1,7 @@
 """Rulings on a move along a path. An adapter's subclass prices it, and says what may be passed."""
 
 import itertools
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
 from geom import forms
@@ -21,9 +20,9 @@ from geom.tolerances import CONTACT
 KERB = 0.25
 """A step this low hinders nobody."""
 
-_OFF_TABLE = Reason("off-table", "{source} would leave the table.", "")
+OFF_TABLE = Reason("off-table", "{source} would leave the table.", "")
 _IMPASSABLE = Reason("impassable", "{by} is impassable.", "")
-_IN_THE_WAY = Reason("obstacle", "{source} does not fit past {by}, which is too tall to cross.", "")
+IN_THE_WAY = Reason("obstacle", "{source} does not fit past {by}, which is too tall to cross.", "")
 _NO_CLIMB = Reason("cannot-climb", "{source} has nothing there that it may climb.", "")
 _MODEL_IN_THE_WAY = Reason("model-in-the-way", "{source} may not pass through {by}.", "")
 _ENDS_ON_MODEL = Reason("ends-on-model", "{source} would end on the base of {by}.", "")
@@ -72,8 +71,15 @@ class Move(Answer):
     read_allowance = staticmethod(forms.size)
 
     def __init__(
-        self, table: Table, model: Model, waypoints: Sequence[Position], order: Order
+        self,
+        table: Table,
+        model: Model,
+        waypoints: Sequence[Position],
+        order: Order,
+        halted_by: Model | Terrain | None = None,
     ) -> None:
+        """`halted_by` is what cut a forced move short, which is legal all the same."""
+        self._halted_by = halted_by
         self._table, self._model, self._order = table, model, order
         self._allowance, self._height = order.allowance, model.posed_height
         self._trace = Trace(Path(table.board, model, waypoints, turning=True))
@@ -96,12 +102,13 @@ class Move(Answer):
     @fact
     def cost(self) -> float:
         """The inches of allowance that it uses."""
-        return self._price(self._course)
+        spent = len(self._pauses) - 1
+        return spent * self._allowance + self._price(self._trace.course(since=self._pauses[-1]))
 
     @fact
     def actions(self) -> int:
         """How many it needs."""
-        return self._actions(self._course)
+        return len(self._pauses) - 1 + self._actions(self._trace.course(since=self._pauses[-1]))
 
     @fact
     def start(self) -> XYZ:
@@ -115,11 +122,14 @@ class Move(Answer):
     @fact
     def stopped_at(self) -> XYZ | None:
         """Where it fails, or where its allowance runs out."""
-        return self._trace.point(self._stops[0].along) if self._stops else None
+        if self._stops:
+            return self._trace.point(self._stops[0].along)
+        return self._trace.end if self._halted_by else None
 
     @fact
     def stopped_by(self) -> str | None:
-        return self._stops[0].by.id if self._stops and self._stops[0].by else None
+        by = self._stops[0].by if self._stops else self._halted_by
+        return by.id if by else None
 
     @fact
     def dangerous(self) -> list[str]:
@@ -169,14 +179,14 @@ class Move(Answer):
         """What every game forbids."""
         trace = self._trace
         if (along := trace.leaving(self._table.scene.table)) is not None:
-            yield Stop(along, _OFF_TABLE)
+            yield Stop(along, OFF_TABLE)
         for along, piece in () if trace.path.flies else trace.entering("impassable"):
             yield Stop(along, _IMPASSABLE, piece)
-        yield from (Stop(along, _IN_THE_WAY, piece) for along, piece in trace.barriers)
+        yield from (Stop(along, IN_THE_WAY, piece) for along, piece in trace.barriers)
         for step in self._tall(trace.course()):
             if step.rise > 0:
                 if not step.is_meant:
-                    yield Stop(step.start, _IN_THE_WAY, step.piece)
+                    yield Stop(step.start, IN_THE_WAY, step.piece)
                 elif not (step.piece and self._may_climb(step.piece)):
                     yield Stop(step.start, _NO_CLIMB, step.piece)
         for along, other in trace.passing:
@@ -206,9 +216,12 @@ class Move(Answer):
 
     def _low(self, course: Course, above: float = KERB) -> list[Step]:
         """The rises that are crossed without a climb, but are taller than some height."""
-        return [
-            s for s in course.steps if s not in self._tall(course) and not within(s.rise, above)
-        ]
+        tall = self._tall(course)
+        return [s for s in course.steps if s not in tall and not within(s.rise, above)]
+
+    def _walls(self, course: Course) -> list[Step]:
+        """Those that are walls or fences. The steps of a hill are not."""
+        return [s for s in self._low(course) if s.end and not (s.piece and s.piece.kind == "hill")]
 
     @property
     def _met_at_the_end(self) -> list[Model]:
@@ -225,13 +238,33 @@ class Move(Answer):
         obstacles = self._obstacles(course)
         prices = [
             0.0,
-            *(self._walking(self._trace.course(step.start)) for step in obstacles),
+            *(self._walking(self._trace.course(step.start, course.start)) for step in obstacles),
             self._walking(course),
         ]
         stretches = [after - before for before, after in itertools.pairwise(prices)]
         slop = KERB if obstacles else 0
         return len(obstacles) + sum(
             int(rounded_up(s / self._allowance)) for s in stretches if s > slop
+        )
+
+    @lazy
+    def _pauses(self) -> list[float]:
+        """Where actions start, if rough ground slows some of them and so need not slow all."""
+        trace, pauses = self._trace, [0.0]
+        if self._course.before_rough is None and not self._low(self._course):
+            return pauses
+        while (left := self._actions(trace.course(since=pauses[-1]))) > 1:
+            if (reach := self._reach(pauses[-1], 1)) - pauses[-1] <= KERB:
+                break
+            pauses.append(reach)
+        needed = len(pauses) - 1 + left
+        return pauses if needed < self._actions(self._course) else [0.0]
+
+    def _reach(self, since: float, actions: int) -> float:
+        """How far along the path so many actions take it."""
+        trace = self._trace
+        return _last(
+            lambda to: self._actions(trace.course(to, since)) <= actions, since, trace.plan
         )
 
     def _say(self, reason: Reason, **values: object) -> Reason:
@@ -253,36 +286,13 @@ class Move(Answer):
         return sorted(stops, key=lambda stop: stop.along + CONTACT * (stop.reason is _TOO_FAR))
 
     def _furthest(self) -> float:
-        low, high = 0.0, self._trace.plan
-        for _ in range(24):
-            middle = (low + high) / 2
-            is_paid = self._actions(self._trace.course(middle)) <= self._order.actions
-            low, high = (middle, high) if is_paid else (low, middle)
-        return low
+        spent = min(len(self._pauses), self._order.actions) - 1
+        return self._reach(self._pauses[spent], self._order.actions - spent)
 
 
-def forced(ruling: type[Move], table: Table, model: Model, centre: Position, order: Order) -> Move:
-    """Straight towards a point, or away from it, for the whole allowance or until it is stopped."""
-    x, y = model.at[:2]
-    apart = math.hypot(centre.x - x, centre.y - y)
-    if not apart:
-        raise BadValue(
-            "that is where the model is, which gives no direction. Name another.", "path"
-        )
-
-    def going(distance: float) -> Move:
-        share = distance / apart * (1 if order.manner == "pulled" else -1)
-        return ruling(
-            table, model, [Position(x + (centre.x - x) * share, y + (centre.y - y) * share)], order
-        )
-
-    whole = order.allowance * order.actions
-    move = going(min(whole, apart) if order.manner == "pulled" else whole)
-    first = move._stops[:1]
-    while stops := [
-        stop for stop in move._stops if stop.reason is not _OFF_TABLE and move._trace.plan
-    ]:
-        move = going(max(min(stops[0].along, move._trace.plan - CONTACT), 0))
-    if first and first[0].by:
-        vars(move).update(stopped_by=first[0].by.id, stopped_at=move._trace.end)
-    return move
+def _last(holds: Callable[[float], bool], low: float, high: float) -> float:
+    """The furthest place at which something still holds."""
+    for _ in range(30):
+        middle = (low + high) / 2
+        low, high = (middle, high) if holds(middle) else (low, middle)
+    return low

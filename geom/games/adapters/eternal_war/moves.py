@@ -38,7 +38,7 @@ UPHILL = Reason("uphill", "{source} may not charge up a hill.", "Mountain or Hil
 
 
 class EternalWarMove(Move):
-    section = "Movement"
+    section = "Move"
     manners = ("run",)
 
     def _price(self, course: Course) -> float:
@@ -56,11 +56,7 @@ class EternalWarMove(Move):
 
     def _obstacles(self, course: Course) -> list[Step]:
         """Limiting terrain lower than the model, and each storey by a hatch (Buildings)."""
-        low = [
-            s
-            for s in self._low(course, above=KERB)
-            if s.end and not (s.piece and s.piece.kind == "hill")
-        ]
+        low = self._walls(course)
         return [s for s in course.steps if s in low or s.is_by_hatch]
 
     def _may_climb(self, piece: object) -> bool:

@@ -15,8 +15,9 @@ from geom.scene.places import Position
 if TYPE_CHECKING:
     from geom.games.adapters.warfighter.rules import Warfighter
 
-TOO_FAR = Reason("not-adjacent", "A soldier moves once a turn, to an adjacent card.", "Move")
-ENTERS = Reason("entrance", "It costs {cost} to enter, less a Movement of {movement:g}.", "Move")
+_SECTION = "Entering a Location"
+TOO_FAR = Reason("not-adjacent", "A soldier moves once a turn, to an adjacent card.", _SECTION)
+ENTERS = Reason("entrance", "It costs {cost} to enter, less a Movement of {movement:g}.", _SECTION)
 
 
 class TrackMove(Answer):

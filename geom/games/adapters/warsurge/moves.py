@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from geom.games.answers import Reason
 from geom.games.rulings.charge import Charge
 from geom.games.rulings.move import Move
+from geom.measure.limits import rounded_up
 from geom.moves.trace import Course
 from geom.scene.model import Model
 from geom.scene.terrain import Terrain
@@ -17,14 +18,15 @@ DIFFICULT = Reason(
 
 
 class WarsurgeMove(Move):
-    section = "4.7 Impassable Ground"
+    section = "4.1 Moving Units; 4.7 Impassable Ground"
 
     def _price(self, course: Course) -> float:
         distance = course.ground + sum(abs(step.rise) for step in self._tall(course))
         if not self._is_difficult(course):
             return distance
         loss = max(self._allowance * DIFFICULT_SHARE, LEAST_LOSS)
-        return distance + loss * self._order.actions
+        left = self._allowance - loss
+        return distance + loss * (max(float(rounded_up(distance / left)), 1) if left > 0 else 1)
 
     def _is_difficult(self, course: Course) -> bool:
         return course.before_rough is not None or bool(self._low(course, above=self._height / 2))
@@ -41,6 +43,6 @@ class WarsurgeMove(Move):
 
 
 class WarsurgeCharge(Charge):
-    section = "4.3 Melee"
+    section = "4.3 Melee: Engaging in Close Combat"
     move_ruling = WarsurgeMove
     needs_nearest_seen = False

@@ -17,6 +17,7 @@ CLIMB_AN_ACTION = 1
 
 ROUGH = Reason("rough", "Rough terrain halves what is left of its move.", "Terrain, Rough")
 ASCENT = Reason("ascent", "Each inch that it gains in height costs an inch.", "Movement")
+CLIMB = Reason("climb", "Each inch climbed takes an action.", "Climbing")
 OBSTRUCTION = Reason(
     "obstruction", "Each obstruction takes an action to cross.", "Terrain Obstructions"
 )
@@ -34,21 +35,20 @@ class WarzoneMove(Move):
         if self._trace.path.flies:
             return course.ground
         obstacles = self._obstacles(course)
-        steps = sum(step.rise for step in self._low(course, above=0) if step not in obstacles)
         climbs = sum(step.rise for step in self._tall(course) if step.rise > 0)
-        distance = course.plan - course.crossing(obstacles) + course.ascent + steps
+        distance = course.plan - course.crossing(obstacles) + self._ascent(course)
         halved = 0 if course.before_rough is None else course.plan - course.before_rough
         cost = distance + halved + climbs / CLIMB_AN_ACTION * self._allowance
         is_least_move = within(course.plan, min(LEAST_MOVE, self._allowance)) and not climbs
         return min(cost, self._allowance) if is_least_move else cost
 
+    def _ascent(self, course: Course) -> float:
+        """The height gained on slopes and stairs."""
+        walls = self._walls(course)
+        return course.ascent + sum(s.rise for s in self._low(course, above=0) if s not in walls)
+
     def _obstacles(self, course: Course) -> list[Step]:
-        """Walls and fences lower than the model. The steps of a hill are only an ascent."""
-        return [
-            s
-            for s in self._low(course, above=KERB)
-            if s.end and not (s.piece and s.piece.kind == "hill")
-        ]
+        return self._walls(course)
 
     def _may_pass(self, other: Model) -> bool:
         return self._model.is_friend(other)
@@ -73,9 +73,8 @@ class WarzoneMove(Move):
     def _notes(self) -> Iterator[Reason]:
         course = self._course
         yield from [ROUGH] * (course.before_rough is not None)
-        yield from [ASCENT] * (
-            self._trace.end[2] > self.start[2] + KERB and not self._trace.path.flies
-        )
+        yield from [ASCENT] * (self._ascent(course) > KERB and not self._trace.path.flies)
+        yield from [CLIMB] * any(step.rise > 0 for step in self._tall(course))
         yield from [OBSTRUCTION] * bool(self._obstacles(course))
 
 
