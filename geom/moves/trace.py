@@ -263,16 +263,17 @@ class Trace:
         # It may cross a wall aslant, or stop on top of one.
         is_level = z[last : off + 1].max() <= z[last] + rise / 4
         middle = (self.along[last] + self.along[off]) / 2 if len(down) else self.plan
-        if is_level and self._is_ridge(self.point(middle), foot):
+        if is_level and self._is_ridge(self.point(middle), z[first]):
             return float(min(self.along[off], furthest))
         return None
 
-    def _is_ridge(self, top: XYZ, foot: float) -> bool:
-        """Whether the ground is down at this height on two opposite sides of a point."""
+    def _is_ridge(self, top: XYZ, ground: float) -> bool:
+        """Whether the ground is back at this height on two opposite sides of a point."""
         x, y, z = top
 
         def is_down(dx: float, dy: float) -> bool:
-            return self.path.standing_at(Position(x + dx, y + dy, near=z)) <= foot
+            there = self.path.standing_at(Position(x + dx, y + dy, near=z))
+            return abs(there - ground) <= (z - ground) / 4
 
         return any(is_down(dx, dy) and is_down(-dx, -dy) for dx, dy in _ACROSS)
 

@@ -118,6 +118,13 @@ class TestEveryGame:
         assert (ruling.legal, ruling.actions) == (True, 2)
         assert not move(game, [[19, 10]], 6, [patch(5, 30)], actions=2).legal
 
+    def test_the_top_of_a_stair_is_no_wall(self, game):
+        treads = [
+            {"id": f"t{i}", "box": [0.5, 4, 0.4 * (i + 1)], "at": [12 + i / 2, 10]}
+            for i in range(6)
+        ]
+        assert move(game, [[14.5, 10]], 9, treads).legal
+
     def test_it_walks_up_a_stepped_hill(self, game):
         steps = [
             {"id": f"h{i}", "kind": "hill", "box": [9 - 2 * i, 9, 1], "at": [16, 10, i]}
@@ -179,6 +186,9 @@ class TestWarzoneEternal:
     def test_half_its_height_is_free_and_all_of_it_is_rough(self, height, cost):
         ruling = self.go([[14, 10]], 8, [wall(height)])
         assert (ruling.legal, ruling.cost) == (True, pytest.approx(cost))
+
+    def test_rough_ground_touched_at_the_very_end_still_halves_the_move(self):
+        assert not self.go([[14, 10]], 5, [patch(14.5, 20)]).legal
 
     def test_it_passes_only_friends_on_bases_no_larger(self):
         assert self.go([[14, 10]], 5, others=[model("pal", 12, 10, "red")]).legal

@@ -108,7 +108,7 @@ class Move(Answer):
     @fact
     def actions(self) -> int:
         """How many it needs."""
-        return len(self._pauses) - 1 + self._actions(self._trace.course(since=self._pauses[-1]))
+        return self._actions_with(self._pauses)
 
     @fact
     def start(self) -> XYZ:
@@ -253,12 +253,15 @@ class Move(Answer):
         trace, pauses = self._trace, [0.0]
         if self._course.before_rough is None and not self._low(self._course):
             return pauses
-        while (left := self._actions(trace.course(since=pauses[-1]))) > 1:
+        while self._actions(trace.course(since=pauses[-1])) > 1:
             if (reach := self._reach(pauses[-1], 1)) - pauses[-1] <= KERB:
                 break
             pauses.append(reach)
-        needed = len(pauses) - 1 + left
-        return pauses if needed < self._actions(self._course) else [0.0]
+        return min([0.0], pauses, key=self._actions_with)
+
+    def _actions_with(self, pauses: list[float]) -> int:
+        last = self._actions(self._trace.course(since=pauses[-1]))
+        return len(pauses) - 1 + max(last, 1) if len(pauses) > 1 else last
 
     def _reach(self, since: float, actions: int) -> float:
         """How far along the path so many actions take it."""
