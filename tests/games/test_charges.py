@@ -110,3 +110,9 @@ def test_on_random_tables_its_path_is_a_legal_move_into_contact(seed):
     assert rules.charge(scene, "b", "a", allowance=30).length == pytest.approx(
         ruling.length, abs=0.02
     )
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_it_makes_contact_down_a_slope(game):
+    hill = {"id": "hill", "hill": {"size": [30, 20], "height": 2, "slope": 15}, "at": [8, 10]}
+    assert charge(game, 12, [hill], target=model("b", 17, 10)).legal

@@ -7,10 +7,12 @@ from geom.games.answers import Answer, Reason, fact
 from geom.games.rulings.move import KERB, Move, Order, Stop
 from geom.games.table import Table, living
 from geom.lazy import lazy
+from geom.measure.cast import Cast
 from geom.measure.limits import within
 from geom.moves.routes import Field
 from geom.scene.model import Model
 from geom.scene.places import XY, XYZ, Position
+from geom.sight.view import every_pair
 from geom.tolerances import CONTACT
 
 CHARGING = "charge"
@@ -165,7 +167,16 @@ class Charge(Answer):
         )
 
     def _arrives(self, move: Move) -> bool:
-        return self._target in self._table.touching_from(move._trace.stations.bodies[-1:])
+        """Bases are kept level, so on a slope, where real ones tilt and meet, bodies will do."""
+        table, end = self._table, move._trace.stations.bodies[-1:]
+        if self._target in table.touching_from(end):
+            return True
+        seats = table.board.seats
+        pairs = every_pair([len(seats)], [seats[self._target.id]])
+        view = table.view(Cast.of(table.board).joined_by(end), pairs, 1)
+        is_sloping = view.source.touches("smooth") | view.target.touches("smooth")
+        is_flying = "airborne" in self._model.tags | self._target.tags
+        return not is_flying and bool(view.outward(view.bodies_touch & is_sloping)[0])
 
     def _is_open(self, move: Move) -> bool:
         return self._arrives(move) and not move._barring
