@@ -243,6 +243,19 @@ class Watch(Question):
     ranges: Ranges = None
 
 
+class Viewshed(Question):
+    """What a model, a unit or a region sees of the whole table."""
+
+    source: Annotated[Any, _passed_on(TEXT_SCHEMA), _about("A model, a unit or a region.")]
+    cell: Annotated[Any, _passed_on(LENGTH_SCHEMA), _about("The grid's spacing: 0.5 in.")] = None
+    base: Annotated[
+        Any,
+        _passed_on({"type": ["number", "string", "object"]}),
+        _about("The target's base: 30mm."),
+    ] = None
+    height: Annotated[Any, _passed_on(LENGTH_SCHEMA), _about("The target's height: 1.4 in.")] = None
+
+
 class Matrix(Question):
     """Sight between all pairs of models."""
 
@@ -265,6 +278,7 @@ QUESTIONS: dict[str, type[Question]] = {
     "move": Move,
     "charge": Charge,
     "watch": Watch,
+    "viewshed": Viewshed,
     "line": Line,
     "matrix": Matrix,
 }

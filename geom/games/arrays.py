@@ -93,7 +93,7 @@ def sight_at(
     distance = {"distance": np.broadcast_to(rules.distance(view), view.pairs.shape)}
     more = {
         "positions": cast.bodies["at"][stand_ins].copy(),
-        "fits": cast.fits(table.scene.table, stand_ins),
+        "fits": Cast(board, cast.bodies[stand_ins]).fits(table.scene.table),
         "incoming": SightArrays(ids, one_way(arrays, 1)),
     }
     return SightAt(ids, {**one_way(arrays | distance, 0), **more})

@@ -85,6 +85,10 @@ class Rulebook:
     def in_contact(self, view: View) -> Fact:
         return view.bases_touch
 
+    def dead_ground(self, view: View) -> Fact:
+        """Whether the shot is too steep, in a game that has that rule."""
+        return False
+
     def arrays(self, view: View) -> dict[str, Fact]:
         """The game's own arrays for `sight_matrix` and `sight_at`."""
         return {}

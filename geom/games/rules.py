@@ -22,6 +22,7 @@ from geom.games.rulings.shot import Shot
 from geom.games.rulings.sight import Sight
 from geom.games.rulings.targets import Targets
 from geom.games.rulings.template import Effect, Template
+from geom.games.rulings.viewshed import Viewshed
 from geom.games.rulings.watch import Watch
 from geom.games.table import Table
 from geom.games.weapons import Ranges, Weapon
@@ -226,6 +227,19 @@ class Rules(Rulebook):
         ruling, table = self._has("watch", self.watch_ruling), Table(self, scene)
         watcher, mover = table.model(source, "source"), table.model(target, "target")
         return ruling(table, watcher, mover, table.waypoints(path), self._weapon(ranges or {}))
+
+    def viewshed(
+        self,
+        scene: Scene,
+        source: str,
+        *,
+        cell: float | str = 0.5,
+        base: object = None,
+        height: float | str | None = None,
+        threads: int | None = None,
+    ) -> Viewshed:
+        """What a model, a unit or a region sees of a target of that size, wherever it stood."""
+        return Viewshed(Table(self, scene), source, cell, {"base": base, "height": height}, threads)
 
     def sight_matrix(self, scene: Scene, *, threads: int | None = None) -> arrays.SightArrays:
         """`sight` for all pairs, as (n, n) arrays. Rows are sources, in the scene's order."""

@@ -9,7 +9,7 @@ from geom.lazy import lazy
 from geom.measure import contact
 from geom.measure.gaps import Indices
 from geom.rays.structs import Records
-from geom.scene.board import Board, joined
+from geom.scene.board import Board, joined, taken
 from geom.scene.places import XY
 from geom.scene.terrain import Area
 from geom.scene.zones import Zones
@@ -93,13 +93,19 @@ class Cast:
         contact.find_off_table(self.bodies, table, off)
         return off
 
-    def fits(self, table: XY, rows: slice) -> Flags:
-        """Whether each of some bodies could be put there: on the table, overlapping no other
-        model, no impassable area and no solid but the trees of a wood, which players move."""
-        ground, room = self.board.ground, self.trouble(table, rows) == 0
-        fixed = np.array([piece.kind != "woods" for piece in ground.solid_pieces], bool)
-        cuts = self.meeting(contact.CUTS_INTO, rows)[:, fixed].any(axis=1)
-        return np.asarray(room & ~cuts & ~self.in_any(contact.PARTLY, "impassable")[rows])
+    def fits(self, table: XY) -> Flags:
+        """(bodies,): whether each fits the terrain there, and overlaps no other model."""
+        return np.asarray(self.fits_terrain(table) & (self.trouble(table, slice(None)) == 0))
+
+    def fits_terrain(self, table: XY) -> Flags:
+        """(bodies,): whether each is on the table, and overlaps no impassable area and no solid but
+        the trees of a wood, which players move."""
+        fits = ~self.off_table(table) & ~self.in_any(contact.PARTLY, "impassable")
+        crowded = np.flatnonzero(fits & (self.bodies["is_crowded"] > 0))
+        fixed = np.array([piece.kind != "woods" for piece in self.board.ground.solid_pieces], bool)
+        cuts = Cast(self.board, taken(self.bodies, crowded)).meeting(contact.CUTS_INTO, slice(None))
+        fits[crowded] = ~cuts[:, fixed].any(axis=1)
+        return np.asarray(fits)
 
 
 def first_zone(zones: Zones, bodies: Records) -> Indices:

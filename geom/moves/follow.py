@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from geom.measure.gaps import Indices, overlap
 from geom.rays.bodies import NOBODY, Body
+from geom.rays.columns import triangles_in
 from geom.rays.jit import kernel, step
-from geom.rays.overlap import column, highest_point
-from geom.rays.shapes import Floats, triangles_near, world_triangle
+from geom.rays.overlap import around_body, highest_point
+from geom.rays.shapes import Floats, world_triangle
 from geom.rays.solids import solids_met
 from geom.rays.structs import Records, records
 from geom.rays.world import World
@@ -84,7 +85,7 @@ def _highest(world: World, body: Body, low: float, high: float, inset: float) ->
     for index in solids_met(world.solids, upright_sweep(world, body, low, high, -inset)):
         if world.blocks[index]:
             solid = world.solids.solid[index]
-            for i in triangles_near(solid, column(solid, body, -inset, low, high)):
+            for i in triangles_in(solid, around_body(solid, body, -inset, low, high)):
                 z = highest_point(
                     world_triangle(solid, i), body, -inset, max(low, best + 1e-9), high
                 )[2]

@@ -3,10 +3,10 @@
 import math
 
 from geom.rays.bodies import Body, clip_to_outline, clip_to_range, outermost
+from geom.rays.columns import Column, column, triangles_in
 from geom.rays.jit import inline, step
-from geom.rays.shapes import Solid, around, triangles_near, world_triangle
+from geom.rays.shapes import Solid, world_triangle
 from geom.rays.structs import Pointer, on_stack
-from geom.rays.tree import Probe
 from geom.rays.triangles import Triangle
 from geom.rays.vectors import Vec, between, comes_first, cross, minus
 
@@ -18,17 +18,16 @@ _new_corners = on_stack(Vec, 8)
 @step
 def reaches_into(solid: Solid, body: Body, grow: float, low: float, high: float) -> bool:
     """Whether any of the solid's surface is inside the grown outline, from `low` to `high`."""
-    for index in triangles_near(solid, column(solid, body, grow, low, high)):
+    for index in triangles_in(solid, around_body(solid, body, grow, low, high)):
         if highest_point(world_triangle(solid, index), body, grow, low, high)[2] >= low:
             return True
     return False
 
 
 @inline
-def column(solid: Solid, body: Body, grow: float, low: float, high: float) -> Probe:
-    """A probe that holds the grown outline from `low` to `high`."""
-    x, y, _ = body.at
-    return around(solid, (x, y, low), (x, y, high), body.reach + 2 * max(grow, 0.0))
+def around_body(solid: Solid, body: Body, grow: float, low: float, high: float) -> Column:
+    """A column that holds the grown outline from `low` to `high`."""
+    return column(solid, body.at[0], body.at[1], body.reach + 2 * max(grow, 0.0), low, high)
 
 
 @step

@@ -13,9 +13,8 @@ from geom.lazy import lazy, without_lazy
 from geom.rays.build import build_tree
 from geom.rays.jit import inline, step
 from geom.rays.lanes import lowest_bit
-from geom.rays.loops import DONE, State, loop
 from geom.rays.structs import Pointer, Records, Struct, address
-from geom.rays.tree import Node, Probe, leaves_met, next_leaf, probe, slack
+from geom.rays.tree import Node, Probe, leaves_met, probe, slack
 from geom.rays.triangles import MISS, Leaf, Ray, Triangle, crossing, ray, sift
 from geom.rays.vectors import Vec, minus, plus, turned
 from geom.tolerances import NO_AREA
@@ -132,7 +131,8 @@ def aim(solid: Solid, start: Vec, end: Vec, radius: float) -> tuple[Probe, Ray]:
     """Prepare a line, given in the solid's frame, for its boxes and for its triangles."""
     span = minus(end, start)
     doubt = slack(start, span, solid.size)
-    return probe(start, span, radius + doubt), ray(start, span, doubt)
+    reach = radius + doubt
+    return probe(start, span, (reach, reach, reach)), ray(start, span, doubt)
 
 
 @inline
@@ -178,22 +178,5 @@ def next_crossing(solid: Solid, start: Vec, end: Vec, after: float) -> float:
 
 @inline
 def around(solid: Solid, start: Vec, end: Vec, radius: float) -> Probe:
-    """Prepare a thick line in the world for `triangles_near`."""
+    """Prepare a thick line in the world for the solid's boxes."""
     return aim(solid, to_local(solid, start), to_local(solid, end), radius)[0]
-
-
-@inline
-def _next_triangle(
-    solid: Solid, line: Probe, stack: Pointer[int], state: State
-) -> tuple[int, State]:
-    if not state[1]:
-        leaf, state = next_leaf(solid.nodes, line, stack, state)
-        if leaf == DONE:
-            return DONE, state
-        state = state[0], solid.leaves[leaf].longest_edge >= 0.0, leaf
-    top, lanes, leaf = state
-    return solid.leaves[leaf].triangle[lowest_bit(lanes)], (top, lanes & (lanes - 1), leaf)
-
-
-triangles_near = loop(_next_triangle)
-"""In compiled code, the index of each triangle in the leaves that a probe meets."""

@@ -66,7 +66,9 @@ class Sweep(NamedTuple):
 def sweep(solids: Solids, start: Vec, end: Vec, radius: float) -> Sweep:
     span = minus(end, start)
     radius += slack(start, span, solids.size)
-    return Sweep(probe(start, span, radius), in_lanes(start), in_lanes(span), splat(radius))
+    return Sweep(
+        probe(start, span, (radius, radius, radius)), in_lanes(start), in_lanes(span), splat(radius)
+    )
 
 
 @inline

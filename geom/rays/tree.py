@@ -63,12 +63,12 @@ def _slab(axis: int, start: float, span: float, radius: float) -> Slab:
 
 
 @inline
-def probe(start: Vec, span: Vec, radius: float) -> Probe:
-    """Prepare to find the boxes within `radius`, above zero, of the line `start` + `span`."""
+def probe(start: Vec, span: Vec, reach: Vec) -> Probe:
+    """Prepare to find the boxes within `reach`, above zero on each axis, of a line."""
     return (
-        _slab(0, start[0], span[0], radius),
-        _slab(1, start[1], span[1], radius),
-        _slab(2, start[2], span[2], radius),
+        _slab(0, start[0], span[0], reach[0]),
+        _slab(1, start[1], span[1], reach[1]),
+        _slab(2, start[2], span[2], reach[2]),
     )
 
 

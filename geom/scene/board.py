@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from geom import forms
 from geom.errors import UnknownId, quote, suggest
@@ -97,7 +98,7 @@ class Board:
     def at_each(self, seat: int, places: Floats, floors: Floats | float) -> Records:
         """A model at each of (n, 3) places, on the floors nearest those heights, or EXACT."""
         model, wishes = self.models[seat], np.empty((len(places), 2))
-        bodies = joined([model.body] * len(places))
+        bodies = taken(model.body, np.zeros(len(places), np.intp))
         bodies["at"], wishes[:, 0], wishes[:, 1] = places, floors, model.height
         bodies["at"][:, 2] = self.stance.altitude(model, places[:, 2])
         return self.stand_ins(seat, bodies, wishes)
@@ -161,6 +162,11 @@ def is_hard(piece: Terrain) -> bool:
 def joined(parts: Sequence[Records]) -> Records:
     """Bodies end to end. numpy's own concatenate goes field by field, a hundred times slower."""
     return np.frombuffer(bytearray().join(part.tobytes() for part in parts), Body.dtype)
+
+
+def taken(bodies: Records, rows: NDArray[Any]) -> Records:
+    """`bodies[rows]`, copied whole and not field by field."""
+    return np.asarray(bodies.view(f"V{bodies.itemsize}")[rows].view(Body.dtype))
 
 
 def copy_of(bodies: Records) -> Records:

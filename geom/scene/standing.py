@@ -3,12 +3,13 @@
 import math
 
 from geom.rays.bodies import Body
+from geom.rays.columns import column, triangles_in
 from geom.rays.jit import inline, kernel, step
-from geom.rays.overlap import column, height_at, highest_point, reaches_into
-from geom.rays.shapes import Floats, around, triangles_near, world_triangle
+from geom.rays.overlap import around_body, height_at, highest_point, reaches_into
+from geom.rays.shapes import Floats, Solid, world_triangle
 from geom.rays.solids import Sweep, solids_met, sweep
 from geom.rays.structs import Records, records
-from geom.rays.vectors import between
+from geom.rays.vectors import between, cross, minus
 from geom.rays.world import World
 from geom.scene.places import Position
 from geom.tolerances import CONTACT, LIFT, LIMIT, SAME_LEVEL
@@ -71,7 +72,7 @@ def look_up(world: World, x: float, y: float, z: float) -> tuple[bool, float]:
     for index in solids_met(world.solids, sweep(world.solids, start, end, 0.0)):
         if world.blocks[index]:
             solid, above = world.solids.solid[index], 0
-            for triangle in triangles_near(solid, around(solid, start, end, 0.0)):
+            for triangle in triangles_in(solid, column(solid, x, y, 0.0, z, end[2])):
                 height = height_at(world_triangle(solid, triangle), x, y)
                 if height > z:
                     above, ceiling = above + 1, min(ceiling, height)
@@ -87,17 +88,31 @@ def _highest_ground(world: World, body: Body, floor: float, room: float) -> floa
         if not world.blocks[index]:
             continue
         solid = world.solids.solid[index]
-        for i in triangles_near(solid, column(solid, body, 0.0, floor, limit)):
+        for i in triangles_in(solid, around_body(solid, body, 0.0, floor, limit)):
             a, b, c = triangle = world_triangle(solid, i)
+            normal = cross(minus(b, a), minus(c, a))
+            if abs(normal[2]) <= LIMIT * (abs(normal[0]) + abs(normal[1])):
+                continue
             point = highest_point(triangle, body, -CONTACT, best + SAME_LEVEL, limit)
             if point[2] > best:
                 # Just inside the triangle's rim, is it ground, or an underside or a buried face?
                 x, y, _ = between(point, between(a, between(b, c, 0.5), 2 / 3), 1e-5)
                 z = height_at(triangle, x + _ASIDE[0], y + _ASIDE[1])
-                if z > floor:
+                if z > floor and not _is_overhung(solid, x, y, z, room):
                     is_inside, ceiling = look_up(world, x, y, z)
                     best = point[2] if not is_inside and ceiling - z >= room - LIMIT else best
     return best
+
+
+@step
+def _is_overhung(solid: Solid, x: float, y: float, z: float, room: float) -> bool:
+    """Dismisses most ledges of a sculpted wall quickly: it stops at the first surface above."""
+    low, high = z + SAME_LEVEL, z + room - LIMIT
+    x, y = x + _ASIDE[0], y + _ASIDE[1]
+    for i in triangles_in(solid, column(solid, x, y, 0.0, low, high)):
+        if low < height_at(world_triangle(solid, i), x, y) < high:
+            return True
+    return False
 
 
 @step

@@ -71,7 +71,7 @@ def measure_hidden(
     for i in range(first, last):
         look.pair, look.source_row, look.target_row = i, pairs[i, 0], pairs[i, 1]
         source, target = look.cast[look.source_row], look.cast[look.target_row]
-        frame(canvas, _eye(look.world, source), target)
+        frame(canvas, eye_of(look.world, source), target)
         look.eye = canvas.eye
         found[i, BY_FOREMOST] = found[i, BY_TERRAIN] = found[i, BY_ALL] = 0.0
         found[i, SEEN] = 1.0
@@ -95,7 +95,7 @@ def measure_hidden(
 
 @inline
 def _look_at_spot(look: Look, canvas: Canvas, found: Floats) -> None:
-    point = _eye(look.world, look.cast[look.target_row])
+    point = eye_of(look.world, look.cast[look.target_row])
     if _is_clear(look, canvas.eye, point):
         look.points[0] = look.points[1] = look.points[2] = point
     else:
@@ -103,7 +103,7 @@ def _look_at_spot(look: Look, canvas: Canvas, found: Floats) -> None:
 
 
 @inline
-def _eye(world: World, body: Body) -> Vec:
+def eye_of(world: World, body: Body) -> Vec:
     x, y, z = body.at
     return x, y, min(z + max(body.eye, LIFT), head_height(world, body))
 

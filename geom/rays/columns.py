@@ -1,0 +1,81 @@
+"""Finds a solid's triangles in an upright cylinder, such as the space that a model takes up."""
+
+import math
+from typing import NamedTuple
+
+from geom.rays.jit import inline
+from geom.rays.lanes import Float8, least, lowest_bit, most
+from geom.rays.loops import DONE, State, loop
+from geom.rays.shapes import Solid, to_local, world_rows
+from geom.rays.structs import Pointer
+from geom.rays.tree import Probe, next_leaf, probe, slack
+from geom.rays.triangles import Leaf
+from geom.rays.vectors import Vec, dot, minus
+
+
+class Column(NamedTuple):
+    """In a solid's frame, with room for rounding."""
+
+    boxes: Probe
+    foot: Vec
+    radius: float
+    height: float
+
+
+@inline
+def column(solid: Solid, x: float, y: float, radius: float, low: float, high: float) -> Column:
+    foot, up = to_local(solid, (x, y, low)), world_rows(solid)[2]
+    span = up[0] * (high - low), up[1] * (high - low), up[2] * (high - low)
+    doubt = slack(foot, span, solid.size)
+    reach = (
+        _reach(radius, up[0]) + doubt,
+        _reach(radius, up[1]) + doubt,
+        _reach(radius, up[2]) + doubt,
+    )
+    below = to_local(solid, (x, y, low - doubt))
+    return Column(probe(foot, span, reach), below, radius + doubt, high - low + 2 * doubt)
+
+
+@inline
+def _reach(radius: float, up: float) -> float:
+    """How far a level disc reaches along an axis that has this much of up in it."""
+    return radius * math.sqrt(max(1 - up * up, 0.0))
+
+
+@inline
+def _spans(leaf: Leaf, foot: Vec, axis: Vec) -> tuple[Float8, Float8]:
+    corner, first, second = (
+        dot(minus(leaf.corner, foot), axis),
+        dot(leaf.first_edge, axis),
+        dot(leaf.second_edge, axis),
+    )
+    return corner + least(least(first, second), 0.0), corner + most(most(first, second), 0.0)
+
+
+@inline
+def _lanes_within(solid: Solid, leaf: Leaf, space: Column) -> int:
+    east, north, up = world_rows(solid)
+    x, y, z = (
+        _spans(leaf, space.foot, east),
+        _spans(leaf, space.foot, north),
+        _spans(leaf, space.foot, up),
+    )
+    dx, dy = most(most(x[0], -x[1]), 0.0), most(most(y[0], -y[1]), 0.0)
+    return (dx * dx + dy * dy <= space.radius**2) & (z[0] <= space.height) & (z[1] >= 0.0)
+
+
+@inline
+def _next_triangle(
+    solid: Solid, space: Column, stack: Pointer[int], state: State
+) -> tuple[int, State]:
+    while not state[1]:
+        leaf, state = next_leaf(solid.nodes, space.boxes, stack, state)
+        if leaf == DONE:
+            return DONE, state
+        state = state[0], _lanes_within(solid, solid.leaves[leaf], space), leaf
+    top, lanes, leaf = state
+    return solid.leaves[leaf].triangle[lowest_bit(lanes)], (top, lanes & (lanes - 1), leaf)
+
+
+triangles_in = loop(_next_triangle)
+"""In compiled code, the index of each triangle whose bounds meet a column."""

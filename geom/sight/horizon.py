@@ -1,0 +1,66 @@
+"""The least height above each place at which a point is seen."""
+
+import math
+
+from geom.rays.bodies import Body, body_crossing, is_beside
+from geom.rays.jit import kernel, step
+from geom.rays.shapes import Floats
+from geom.rays.structs import Records, records
+from geom.rays.triangles import MISS
+from geom.rays.vectors import Vec
+from geom.rays.world import World, body_blocks, first_hit, is_too_deep, solids_block
+from geom.sight.hidden import eye_of
+from geom.tolerances import LIFT
+
+HIGHEST = 12.0
+_RUNG = 0.25
+_HALVINGS = 5
+
+
+@kernel
+def find_least_heights(worlds: Records, sources: Records, places: Records, found: Floats) -> None:
+    """Fill (places,), or leave infinite what no eye sees under the ceiling or HIGHEST.
+
+    What is seen need not go on upward, as through a window, so this climbs before it halves.
+    """
+    world: World = records(worlds)[0]
+    for i in range(len(places)):
+        place: Body = records(places)[i]
+        x, y, floor = place.at
+        hit = first_hit(world, (x, y, floor + LIFT), (x, y, floor + HIGHEST))[0]
+        found[i] = math.inf
+        for j in range(len(sources)):
+            source: Body = records(sources)[j]
+            eye, highest = eye_of(world, source), min(min(hit, 1.0) * HIGHEST, found[i] + _RUNG)
+            low, high = 0.0, 0.0
+            while high < highest and not _is_seen(world, source, place, eye, high):
+                low, high = high, high + _RUNG
+            if high < highest:
+                for _ in range(_HALVINGS if high else 0):
+                    middle = (low + high) / 2
+                    low, high = (
+                        (low, middle)
+                        if _is_seen(world, source, place, eye, middle)
+                        else (middle, high)
+                    )
+                found[i] = min(found[i], high)
+
+
+@step
+def _is_seen(world: World, source: Body, place: Body, eye: Vec, height: float) -> bool:
+    point = place.at[0], place.at[1], place.at[2] + max(height, LIFT)
+    if solids_block(world, eye, point):
+        return False
+    for thing in range(world.first_volume, world.first_body):
+        if world.blocks[thing] and is_too_deep(
+            world, world.volumes[thing - world.first_volume], eye, point
+        ):
+            return False
+    for index in range(world.thing_count - world.first_body):
+        body = world.bodies[index]
+        is_near = is_beside(body, eye, point, 0.0) and body_blocks(
+            world, index, source.seat, place.seat
+        )
+        if is_near and body_crossing(body, eye, point) != MISS:
+            return False
+    return True
