@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from geom.games.answers import Caution
 
 _TOLD_APART = ("reasons", "warnings", "lines", "crossings", "outline")
+_LONGEST_LIST = 12
 _MARKS = ".123456789"
 
 
@@ -51,7 +52,7 @@ def show_answer(asked: "Asked") -> None:
         [
             (name.replace("_", " "), phrase(v))
             for name, v in answer.items()
-            if name not in _TOLD_APART
+            if name not in _TOLD_APART and not _is_long(v)
         ]
     )
     for line in answer.get("lines", []):
@@ -64,6 +65,11 @@ def show_answer(asked: "Asked") -> None:
     for hit in answer.get("crossings", []):
         say(f"  meets {hit['id']} at {phrase(hit['point'])}", "dim")
     show_warnings(asked.answer.warnings)
+
+
+def _is_long(value: object) -> bool:
+    """Arrays and outlines are for --json and for pictures."""
+    return isinstance(value, list) and len(value) > _LONGEST_LIST and not isinstance(value[0], str)
 
 
 def show_warnings(warnings: Iterable["Caution"]) -> None:

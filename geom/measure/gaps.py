@@ -28,7 +28,7 @@ def measure_gaps(cast: Records, pairs: Indices, gaps: Floats) -> None:
         gaps[i, HORIZONTAL], gaps[i, VERTICAL] = across, abs(rise)
         if a.seat == NOBODY or b.seat == NOBODY:
             across = math.inf
-        gaps[i, BASE_GAP] = _in_space(across, rise, a.base_height, b.base_height)
+        gaps[i, BASE_GAP] = _in_space(across, rise, a.base_height + b.sink, b.base_height + a.sink)
         gaps[i, BODY_GAP] = _in_space(across, rise, a.height, b.height)
 
 

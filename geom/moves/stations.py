@@ -13,7 +13,7 @@ from geom.moves.follow import find_solids, follow
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.rays.structs import Records
-from geom.scene.board import Board, joined
+from geom.scene.board import Board, joined, taken
 from geom.scene.model import Model
 from geom.scene.places import Position
 from geom.scene.standing import wanted_floor
@@ -62,7 +62,8 @@ class Path:
         self._turning = turning
         self._corners = np.array([model.at[:2], *(point[:2] for point in waypoints)], float)
         self._lengths = np.hypot(*np.diff(self._corners, axis=0).T)
-        if (total := self._lengths.sum()) > LONGEST:
+        heights = [model.at.z or 0.0, *(point.z for point in waypoints if point.z is not None)]
+        if (total := self._lengths.sum() + np.abs(np.diff(heights)).sum()) > LONGEST:
             raise BadValue(f"it is {total:,.0f} inches long. Keep it under {LONGEST:,}.", "path")
 
     def standing_at(self, position: Position) -> float:
@@ -99,7 +100,7 @@ class Path:
         done, is_holding = 0.0, False
         for leg, (waypoint, share) in enumerate(zip(self.waypoints, shares, strict=True)):
             start, end, length = self._corners[leg], self._corners[leg + 1], self._lengths[leg]
-            bodies = joined([parts[-1].bodies[-1:]] * len(share))
+            bodies = taken(parts[-1].bodies, np.full(len(share), -1))
             bodies["at"][:, :2] = np.outer(1 - share, start) + np.outer(share, end)
             if self._turning and length:
                 bodies["heading"] = (end - start) / length
@@ -133,10 +134,13 @@ class Path:
         return part
 
     def _climbed(self, arrival: Stations, wanted: float) -> Stations:
-        """One more station, straight above or below the last."""
-        part = self._part(joined([arrival.bodies[-1:]]), arrival.along[-1:], int(arrival.leg[-1]))
-        low, high = np.sort([arrival.at[-1, 2], wanted])[:, None]
-        part.at[:, 2] = wanted
+        """More stations, straight above or below the last."""
+        start = float(arrival.at[-1, 2])
+        z = np.linspace(start, wanted, math.ceil(abs(wanted - start) / SPACING) + 1)
+        bodies = taken(arrival.bodies, np.full(len(z) - 1, -1))
+        part = self._part(bodies, np.full(len(bodies), arrival.along[-1]), int(arrival.leg[-1]))
+        part.at[:, 2] = z[1:]
+        low, high = np.sort([z[:-1], z[1:]], axis=0)
         self._find(part, low, high, -CONTACT - LIFT, part.barrier)
         self._find(part, high - 2 * _HANDHOLD, high, _HANDHOLD, part.support)
         return part

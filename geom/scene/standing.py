@@ -40,9 +40,10 @@ def stand(worlds: Records, cast: Records, wishes: Floats) -> None:
         body: Body = records(cast)[i]
         x, y, z = body.at
         if not math.isnan(wishes[i, 0]):
-            z = floor_near(world, x, y, wishes[i, 0], wishes[i, 1])
+            z = floor = floor_near(world, x, y, wishes[i, 0], wishes[i, 1])
             if body.reach > 0:
-                z = _highest_ground(world, body, z, wishes[i, 1])
+                z = _highest_ground(world, body, floor, wishes[i, 1])
+            body.sink = 2 * (z - floor)
         body.at = body.figure.origin = x, y, z
         body.is_crowded = body.reach > 0 and _is_crowded(world, body)
 

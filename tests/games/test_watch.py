@@ -60,3 +60,9 @@ def test_warzone_eternal_sees_a_flyer_anywhere_but_from_an_enclosed_piece():
     assert not rules.watch(
         table([roof | {"traits": ["enclosed"]}], [A, flyer]), "a", "b", [[20, 3]]
     ).seen
+
+
+def test_a_climb_is_watched_all_the_way_up():
+    screens = [{"id": f"s{z}", "box": [0.2, 9, 3], "at": [19, 10, z]} for z in (0, 3.3, 6.3)]
+    ruling = geom.rules("warzone").watch(table(screens), "a", "b", [[20, 10, 6]])
+    assert 1 < ruling.first[2] < 1.5

@@ -2,6 +2,7 @@ import pytest
 import shapely
 from hypothesis import assume, given
 
+import geom
 from geom.measure import contact
 from geom.measure.cast import Cast
 from geom.scene.scene import board_of
@@ -55,3 +56,12 @@ def test_a_base_touches_a_wall_within_contact_and_cuts_it_beyond(gap, touches, c
     cast = cast_of({"id": "wall", "box": [2, 6, 4], "at": [20, 20]}, {"at": [18.5 - gap, 20]})
     assert cast.meeting(contact.BASE_TOUCHES, slice(1))[0, 0] == touches
     assert cast.meeting(contact.CUTS_INTO, slice(1))[0, 0] == cuts
+
+
+@pytest.mark.parametrize("game", ["warzone-eternal", "eternal-war"])
+def test_bases_touch_on_a_slope_but_not_across_a_ledge(game):
+    pair = [{"id": "a", "at": [12, 10]}, {"id": "b", "at": [13, 10]}]
+    slope = {"id": "hill", "hill": {"size": [20, 20], "height": 4, "slope": 25}, "at": [20, 10]}
+    ledge = {"id": "ledge", "box": [2, 2, 0.47], "at": [13.5, 10]}
+    assert geom.rules(game).range(table([slope], pair), "a", "b").contact
+    assert not geom.rules(game).range(table([ledge], pair), "a", "b").contact

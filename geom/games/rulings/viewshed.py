@@ -91,7 +91,7 @@ class Viewshed(Answer):
     @fact
     def dead_ground(self) -> Flags:
         """Whether it is unseen, and in the dead ground of a source."""
-        return self._judged[2] & (self.seen_by == 0)
+        return np.asarray(self._judged[2] & (self.seen_by == 0))
 
     @fact
     def least_height(self) -> Floats:

@@ -11,6 +11,7 @@ from geom.games.weapons import Weapon
 from geom.lazy import lazy
 from geom.measure.cast import Cast, Flags
 from geom.moves.stations import Path, Stations
+from geom.rays.shapes import Floats
 from geom.scene.model import Model
 from geom.scene.places import XYZ, Position
 from geom.scene.standing import EXACT
@@ -33,6 +34,7 @@ class Watch(Answer):
         weapon: Weapon,
     ) -> None:
         self._table, self._watcher, self._mover, self._weapon = table, watcher, mover, weapon
+        self._known: dict[XYZ, tuple[int, int]] = {}
         self._path = Path(table.board, mover, waypoints, turning=False)
 
     @fact
@@ -98,9 +100,17 @@ class Watch(Answer):
         return np.asarray(levels != len(self._table.rules.levels) - 1)
 
     def _look(self, stations: Stations) -> tuple[Fact, Fact]:
-        """At each station; out of the weapon's range counts as blocked."""
+        """At each station. Those that were judged before it was refined are not judged again."""
+        places = [(x, y, z) for x, y, z in stations.at.tolist()]
+        if new := [place for place in dict.fromkeys(places) if place not in self._known]:
+            self._known |= zip(new, zip(*self._look_at(np.array(new)), strict=True), strict=True)
+        levels, modifiers = np.array([self._known[place] for place in places]).T
+        return levels, modifiers
+
+    def _look_at(self, places: Floats) -> tuple[Fact, Fact]:
+        """Out of the weapon's range counts as blocked."""
         table, board = self._table, self._table.board
-        cast = Cast.of(board).joined_by(board.at_each(self._path.seat, stations.at, EXACT))
+        cast = Cast.of(board).joined_by(board.at_each(self._path.seat, places, EXACT))
         rows = np.arange(len(board.models), len(cast.bodies))
         view = table.view(cast, every_pair([board.seats[self._watcher.id]], rows), None)
         levels, modifiers = map(view.outward, self._judge(view))
