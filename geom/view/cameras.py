@@ -17,11 +17,13 @@ _ELEVATIONS = (33, 50, 70)
 
 def overlook(plotter: pv.Plotter, scene: Scene, evidence: Evidence) -> None:
     """From beside the line and above it, wherever terrain hides least of the evidence."""
-    source, target = np.array(evidence.source.up(1)), np.array(evidence.target.up(1))
-    middle = (source + target) / 2
-    reach = 18 + 1.45 * math.dist(source, target) + 2 * evidence.target.height
-    bearing = math.degrees(math.atan2(target[1] - source[1], target[0] - source[0]))
-    shown = np.linspace(source, target, 9) + np.array([0, 0, 0.05])
+    shown = evidence.points + np.array([0, 0, 0.05])
+    if evidence.is_whole_table or not len(shown):
+        shown = np.array([(0, 0, 0), (*scene.table, 0)], float)
+    middle = (shown.min(axis=0) + shown.max(axis=0)) / 2
+    reach = 20 + 1.45 * float(np.linalg.norm(np.ptp(shown, axis=0)))
+    x, y, _ = shown[min(2, len(shown) - 1)] - shown[0]
+    bearing = math.degrees(math.atan2(y, x))
     places = [middle + reach * _towards(bearing + s, e) for e in _ELEVATIONS for s in _SWINGS]
     place = min(places, key=lambda at: scene.blocked(np.tile(at, (len(shown), 1)), shown).sum())
     _aim(plotter, place, middle - np.array([0, 0, reach / 50]), _VIEW_ANGLE)
@@ -29,8 +31,9 @@ def overlook(plotter: pv.Plotter, scene: Scene, evidence: Evidence) -> None:
 
 def look_along(plotter: pv.Plotter, evidence: Evidence) -> None:
     """From where the lines start, with the target filling the view."""
-    eye, centre = np.array(evidence.lines[0].start), np.array(evidence.target.up(0.5))
-    radius = max(0.7, *(math.dist(centre, line.end) for line in evidence.lines))
+    assert evidence.target
+    eye, centre = np.array(evidence.rays[0].points[0]), np.array(evidence.target.up(0.5))
+    radius = max(0.7, *(math.dist(centre, ray.points[1]) for ray in evidence.rays))
     _aim(plotter, eye, centre, 2 * math.degrees(math.atan2(1.7 * radius, math.dist(eye, centre))))
 
 

@@ -1,47 +1,85 @@
 """What a picture says of a ruling, as plain data. Nothing is ruled on again to draw it."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from geom.asking import Asked
-from geom.errors import BadValue
-from geom.games.rulings.sight import Sight
-from geom.scene.places import XYZ
-from geom.sight.lines import Line
+from geom.scene.scene import Scene
+from geom.view import sketches
+from geom.view.marks import STYLES, Drape, End, Label, Lit, Mark, Outline, Role, Stop, Stroke
 
-
-class End(NamedTuple):
-    """The source or the target."""
-
-    name: str
-    foot: XYZ
-    height: float
-    """0 for a spot."""
-
-    def up(self, share: float) -> XYZ:
-        """The point at this share of its height."""
-        x, y, z = self.foot
-        return x, y, z + share * self.height
+M = TypeVar("M")
 
 
 class Evidence(NamedTuple):
-    source: End
-    target: End
-    lines: list[Line]
-    blockers: list[str]
     heading: str
-    notes: list[str]
-    game: str
+    notes: tuple[str, ...] = ()
+    game: str = ""
+    strokes: tuple[Stroke, ...] = ()
+    stops: tuple[Stop, ...] = ()
+    outlines: tuple[Outline, ...] = ()
+    lit: tuple[Lit, ...] = ()
+    labels: tuple[Label, ...] = ()
+    drape: Drape | None = None
+    source: End | None = None
+    target: End | None = None
+    rays: tuple[Stroke, ...] = ()
+    """A sight ruling's lines at their whole length, for the source's own view."""
+    is_whole_table: bool = False
+    """Whether the whole table matters, and not only what is marked."""
 
     @classmethod
     def of(cls, asked: Asked) -> "Evidence":
-        answer = asked.answer
-        if not isinstance(answer, Sight):
-            raise BadValue('only a ruling on sight can be drawn. Ask "sight".')
-        source, target = (
-            End(who.name, who.position, who.model.posed_height if who.model else 0.0)
-            for who in (answer._pair.source, answer._pair.target)
-        )
-        notes = [note.text for note in answer.reasons] + [note.text for note in answer.warnings]
+        """To be drawn over `asked.scene`, in which any `place` has been made."""
+        sketch = sketches.Sketch(asked)
+        marks = sketch.marks()
+        drape = next((mark for mark in marks if isinstance(mark, Drape)), None)
         return cls(
-            source, target, answer.lines, answer.blockers, str(answer), notes, asked.rules.title
+            sketch.heading,
+            sketch.notes,
+            "" if sketch.ask == "line" else asked.rules.title,
+            _only(Stroke, marks),
+            _only(Stop, marks),
+            _only(Outline, marks),
+            _only(Lit, marks),
+            _only(Label, marks),
+            drape,
+            sketch.source,
+            sketch.target,
+            sketch.rays,
+            is_whole_table=drape is not None,
         )
+
+    @classmethod
+    def of_scene(cls, scene: Scene) -> "Evidence":
+        """The table with no ruling. Each unit is named once."""
+        width, depth = scene.table
+        counts = f"pieces: {len(scene.terrain)}, models: {len(scene.models)}"
+        return cls(
+            scene.name or "Table",
+            (f"{width:g} x {depth:g} in; {counts}",),
+            labels=tuple(sketches.unit_names(scene)),
+            is_whole_table=True,
+        )
+
+    @property
+    def points(self) -> NDArray[np.float64]:
+        """(n, 3): all that a view of the marks should hold, the drape aside."""
+        ends = [end.up(share) for end in (self.source, self.target) if end for share in (0, 1)]
+        strokes = [point for stroke in self.strokes for point in stroke.points]
+        outlines = [(x, y, each.z) for each in self.outlines for x, y in each.corners]
+        spots = [stop.at for stop in self.stops] + [label.at for label in self.labels]
+        return np.array(ends + strokes + outlines + spots, float).reshape(-1, 3)
+
+    @property
+    def key(self) -> list[Role]:
+        """The roles of the lines and outlines, for a key."""
+        used = {each.role for each in self.strokes} | {each.role for each in self.outlines}
+        return [role for role in STYLES if role in used]
+
+
+def _only(kind: type[M], marks: Iterable[Mark]) -> tuple[M, ...]:
+    return tuple(dict.fromkeys(mark for mark in marks if isinstance(mark, kind)))

@@ -14,9 +14,10 @@ from geom.view import materials
 
 
 def draw_model(
-    plotter: pv.Plotter, scene: Scene, model: Model, *, lit: bool
+    plotter: pv.Plotter, scene: Scene, model: Model, *, lit: str | None = None
 ) -> list[tuple[pv.PolyData, pv.Actor]]:
-    colour = materials.BLOCKER if lit else materials.of_side(scene, model.side)
+    """`lit` is a colour to paint it in place of its side's."""
+    colour = lit or materials.of_side(scene, model.side)
     drawn = []
     for part, paint in _parts(model, colour):
         placed = part.rotate_z(model.facing).translate(scene.position(model.id))

@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from geom.errors import printable
 from geom.view import materials
+from geom.view.marks import STYLES
 
 Point = tuple[float, float]
 
@@ -46,17 +47,17 @@ class Sheet:
         """A cross for a blocked line's end, and a ring for a clear one's."""
         x, y = at
         if blocked:
-            for colour, width, arm in (materials.BACKDROP, 8, 10), (materials.BLOCKED, 4, 8):
+            for colour, width, arm in (materials.BACKDROP, 8, 10), (STYLES["blocked"].colour, 4, 8):
                 for side in arm, -arm:
                     self._stroke((x - arm, y - side), (x + arm, y + side), colour, width)
             return
-        for colour, width, r in (materials.BACKDROP, 8, 12), (materials.CLEAR, 4, 10):
+        for colour, width, r in (materials.BACKDROP, 8, 12), (STYLES["clear"].colour, 4, 10):
             box = self._pixels(x - r, y - r, x + r, y + r)
             self._pen.ellipse(box, outline=colour, width=width * self._scale)
 
     def key(self, at: Point, *, blocked: bool) -> None:
         x, y = at
-        colour = materials.BLOCKED if blocked else materials.CLEAR
+        colour = STYLES["blocked"].colour if blocked else STYLES["clear"].colour
         for start in 0, 20, 40:
             self._stroke((x + start, y), (x + start + (12 if blocked else 20), y), colour, 4)
         self.mark((x + 70, y), blocked=blocked)

@@ -5,11 +5,13 @@ import pickle
 import subprocess
 import sys
 import tempfile
+from importlib import import_module
 from pathlib import Path
 
 from geom.asking import Asked
 from geom.errors import BadFile, GeomError, quote
 from geom.formats.writing import write_whole
+from geom.scene.scene import Scene
 from geom.view.evidence import Evidence
 
 # The files through which the two processes speak.
@@ -20,11 +22,37 @@ class NoOpenGL(GeomError):
     code = "no-opengl"
 
 
-def save_picture(asked: Asked, path: str | os.PathLike[str]) -> None:
-    """Save a ruling on sight as a PNG. No display is needed, but OpenGL is, if only in software."""
-    if Path(path).suffix.lower() != ".png":
-        raise BadFile(f"{quote(str(path), 300)} is not a PNG's name. End it with .png.")
-    write_whole(Path(path), _drawn_apart(pickle.dumps((asked.scene, Evidence.of(asked)))))
+def save_picture(subject: Asked | Scene, path: str | os.PathLike[str]) -> None:
+    """Save a ruling, or a bare table, in the form that the path's suffix names."""
+    save = _SAVERS[suffix_of(path)]
+    if isinstance(subject, Asked):
+        save(subject.scene, Evidence.of(subject), Path(path))
+    else:
+        save(subject, Evidence.of_scene(subject), Path(path))
+
+
+def suffix_of(path: str | os.PathLike[str]) -> str:
+    """Refuses a name that is not a picture's."""
+    if (suffix := Path(path).suffix.lower()) not in _SAVERS:
+        name = quote(str(path), 300)
+        raise BadFile(f"{name} is not a picture's name. End it with .png, .svg or .html.")
+    return suffix
+
+
+def _save_png(scene: Scene, evidence: Evidence, path: Path) -> None:
+    """No display is needed, but OpenGL is, if only in software."""
+    write_whole(path, _drawn_apart(pickle.dumps((scene, evidence))))
+
+
+def _save_svg(scene: Scene, evidence: Evidence, path: Path) -> None:
+    write_whole(path, import_module("geom.view.diagram").svg(scene, evidence).encode())
+
+
+def _save_html(scene: Scene, evidence: Evidence, path: Path) -> None:
+    import_module("geom.view.page").save_page(scene, evidence, path)
+
+
+_SAVERS = {".png": _save_png, ".svg": _save_svg, ".html": _save_html}
 
 
 def _drawn_apart(job: bytes) -> bytes:
@@ -41,7 +69,8 @@ def _drawn_apart(job: bytes) -> bytes:
         if (folder / SEEKING_OPENGL).exists():
             raise NoOpenGL(
                 "OpenGL 3.2 or later is needed to draw, and none was found. Install a graphics "
-                "driver, or Mesa to draw in software (Debian and Ubuntu: apt install libosmesa6)."
+                "driver, or Mesa to draw in software (Debian and Ubuntu: apt install libosmesa6). "
+                "Or name a file that ends with .svg, which needs no OpenGL."
             )
         if painter.returncode:
             raise RuntimeError(f"drawing failed:\n{painter.stderr.decode(errors='replace')}")

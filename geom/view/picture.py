@@ -10,6 +10,7 @@ from geom.scene.scene import Scene
 from geom.view import cameras, figures, materials, ruling, table
 from geom.view.evidence import Evidence
 from geom.view.lettering import Point, Sheet
+from geom.view.marks import STYLES
 
 WIDTH, HEIGHT = 1600, 1000
 _SCALE = 2  # Drawn this much larger and then shrunk, which smooths the edges.
@@ -27,7 +28,7 @@ def picture(scene: Scene, evidence: Evidence) -> Image.Image:
     sheet = Sheet(image, _SCALE)
     _label(sheet, plotter, scene, evidence)
     _caption(sheet, scene, evidence)
-    if evidence.lines and evidence.source != evidence.target:
+    if evidence.rays and evidence.source != evidence.target:
         for actor in at_the_eye:
             actor.visibility = False
         corner = _MARGIN * _SCALE, _MARGIN * _SCALE
@@ -40,16 +41,17 @@ def stage(plotter: pv.Plotter, scene: Scene, evidence: Evidence) -> list[pv.Acto
     """Set out the table and the ruling. Returns the actors that would bar the source's own view."""
     plotter.background_color = pv.Color(materials.BACKDROP)
     materials.light(plotter)
-    way = shapely.multipoints([evidence.source.foot[:2], evidence.target.foot[:2]]).convex_hull
+    way = shapely.multipoints(evidence.points[:, :2]).convex_hull
     busy = shapely.union_all([way, *(model.footprint for model in scene.models.values())])
-    standing = table.draw_terrain(plotter, scene, lit=evidence.blockers, keep_clear=busy)
-    at_the_eye = ruling.draw_lines(plotter, evidence.lines)
+    lit = {each.id: STYLES[each.role].colour for each in evidence.lit}
+    standing = table.draw_terrain(plotter, scene, lit=lit, keep_clear=busy)
+    at_the_eye = ruling.draw_marks(plotter, evidence)
     for name, model in scene.models.items():
-        for mesh, actor in figures.draw_model(plotter, scene, model, lit=name in evidence.blockers):
+        for mesh, actor in figures.draw_model(plotter, scene, model, lit=lit.get(name)):
             standing.append(mesh)
-            if name == evidence.source.name:
+            if evidence.source and name == evidence.source.name:
                 at_the_eye.append(actor)
-        if name in (evidence.target.name, *evidence.blockers):
+        if evidence.rays and (name in lit or (evidence.target and name == evidence.target.name)):
             figures.draw_body(plotter, scene, model)
     table.draw_tabletop(plotter, scene, standing)
     return at_the_eye
@@ -65,14 +67,8 @@ def _label(sheet: Sheet, plotter: pv.Plotter, scene: Scene, evidence: Evidence) 
         x, y = cameras.on_screen(plotter, point)
         return x * WIDTH, y * HEIGHT
 
-    stops = {line.blockers[0]: line.stop for line in evidence.lines if line.stop}
-    for row, (name, stop) in enumerate(stops.items()):
-        sheet.label(seen(stop), name, materials.BLOCKER, lead=(50, 85 + 40 * row))
-    ends = sorted((evidence.source, evidence.target), key=lambda end: seen(end.up(1))[1])
-    for end, rise in zip(ends, (80, 44), strict=True):
-        model = scene.models.get(end.name)
-        colour = materials.of_side(scene, model.side if model else None)
-        sheet.label(seen(end.up(1.1)), end.name, colour, lead=(0, -rise))
+    for label in evidence.labels:
+        sheet.label(seen(label.at), label.text, STYLES[label.role].colour, lead=(0, -50))
 
 
 def _caption(sheet: Sheet, scene: Scene, evidence: Evidence) -> None:
@@ -90,6 +86,7 @@ def _caption(sheet: Sheet, scene: Scene, evidence: Evidence) -> None:
 
 def _inset(plotter: pv.Plotter, evidence: Evidence) -> Image.Image:
     """The target as the source sees it, with a mark at the end of each line."""
+    assert evidence.source
     side = _INSET * _SCALE
     plotter.window_size = [side, side]
     cameras.look_along(plotter, evidence)
@@ -98,7 +95,7 @@ def _inset(plotter: pv.Plotter, evidence: Evidence) -> Image.Image:
     sheet.panel(0, _INSET - 34, _INSET, _INSET)
     title = f"as {evidence.source.name} sees it"
     sheet.write((12, _INSET - 18), title, 17, materials.INK, room=_INSET - 24)
-    for line in evidence.lines:
-        x, y = cameras.on_screen(plotter, line.end)
-        sheet.mark((x * _INSET, y * _INSET), blocked=line.blocked)
+    for ray in evidence.rays:
+        x, y = cameras.on_screen(plotter, ray.points[1])
+        sheet.mark((x * _INSET, y * _INSET), blocked=ray.role == "blocked")
     return ImageOps.expand(ImageOps.crop(image, 2 * _SCALE), 2 * _SCALE, materials.INK)

@@ -1,6 +1,6 @@
 """Draws the table and its terrain."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import pyvista as pv
@@ -18,12 +18,12 @@ _TREE_SPACING, _TREE_RADIUS = 1.6, 1.0
 
 
 def draw_terrain(
-    plotter: pv.Plotter, scene: Scene, *, lit: Collection[str], keep_clear: shapely.Geometry
+    plotter: pv.Plotter, scene: Scene, *, lit: Mapping[str, str], keep_clear: shapely.Geometry
 ) -> list[pv.PolyData]:
     """Returns what casts shadows. No token tree is planted on `keep_clear`."""
     standing = []
     for piece in scene.terrain.values():
-        colour = materials.BLOCKER if piece.id in lit else materials.of_piece(piece)
+        colour = lit.get(piece.id) or materials.of_piece(piece)
         if piece.solid:
             standing.append(solid := materials.surface(piece.solid.triangles()))
             materials.paint(plotter, solid, colour, ambient=0.42 if piece.id in lit else 0.3)

@@ -10,7 +10,8 @@ from PIL import Image, ImageColor
 import geom
 from geom.asking import put
 from geom.games.check import cautions
-from geom.view import NoOpenGL, materials, save_picture
+from geom.view import NoOpenGL, save_picture
+from geom.view.marks import STYLES
 
 SIGHT = {"ask": "sight", "source": "marine", "target": "legionnaire"}
 
@@ -46,8 +47,8 @@ def test_the_demo_draws_clear_and_blocked_lines(tmp_path):
     assert run.returncode == 0, run.stderr
     if json.loads(run.stdout)["picture"] is None:
         pytest.skip("there is no OpenGL here")
-    assert pixels_of(tmp_path / "demo.png", materials.CLEAR) > 300
-    assert pixels_of(tmp_path / "demo.png", materials.BLOCKED) > 300
+    assert pixels_of(tmp_path / "demo.png", STYLES["clear"].colour) > 300
+    assert pixels_of(tmp_path / "demo.png", STYLES["blocked"].colour) > 300
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="OpenGL is taken away through Linux's loader")
@@ -68,18 +69,13 @@ def test_a_clear_ruling_between_odd_ids_has_no_blocked_lines(tmp_path):
     source, target = r"$\frac{$", "a|b"
     scene = geom.load({"models": [{"id": source, "at": [9, 9]}, {"id": target, "at": [19, 9]}]})
     save_or_skip(put(scene, SIGHT | {"source": source, "target": target}), tmp_path / "a.png")
-    assert pixels_of(tmp_path / "a.png", materials.CLEAR) > 300
-    assert pixels_of(tmp_path / "a.png", materials.BLOCKED) == 0
+    assert pixels_of(tmp_path / "a.png", STYLES["clear"].colour) > 300
+    assert pixels_of(tmp_path / "a.png", STYLES["blocked"].colour) == 0
 
 
 def test_a_name_that_is_not_a_png_is_refused(tmp_path):
     with pytest.raises(geom.GeomError, match=r"End it with \.png"):
         save_picture(put(geom.load("crossroads"), SIGHT), tmp_path / "a.jpg")
-
-
-def test_only_sight_is_drawn(tmp_path):
-    with pytest.raises(geom.GeomError, match="sight"):
-        save_picture(put(geom.load("crossroads"), SIGHT | {"ask": "range"}), tmp_path / "a.png")
 
 
 def test_importing_the_view_loads_no_graphics():

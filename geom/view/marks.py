@@ -1,0 +1,141 @@
+"""The marks that any renderer can draw, and how each role looks. Lengths are inches."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ImageColor
+
+from geom.scene.places import XY, XYZ
+
+Role = Literal[
+    "clear", "blocked", "allowed", "barred", "measure", "path", "seen", "unseen", "template",
+    "blocker", "hit", "spared", "danger", "name",
+]  # fmt: skip
+
+
+class Style(NamedTuple):
+    colour: str
+    """For a dark ground."""
+    dashed: bool
+    meaning: str
+    """For a key."""
+
+
+_YES, _NO, _PLAIN = "#8df3ff", "#ff6a3d", "#f4f1e8"
+STYLES: dict[Role, Style] = {
+    "clear": Style(_YES, False, "clear line"),
+    "blocked": Style(_NO, True, "blocked line"),
+    "allowed": Style(_YES, False, "allowed"),
+    "barred": Style(_NO, True, "not allowed"),
+    "measure": Style(_PLAIN, True, "distance"),
+    "path": Style(_PLAIN, False, "path"),
+    "seen": Style(_YES, False, "seen"),
+    "unseen": Style(_NO, True, "unseen"),
+    "template": Style("#ffb03a", False, "template"),
+    "blocker": Style("#ffd24d", False, "in the way"),
+    "hit": Style("#ff5fd2", False, "hit"),
+    "spared": Style(_YES, True, "shielded"),
+    "danger": Style("#ff5fd2", False, "dangerous"),
+    "name": Style(_PLAIN, False, ""),
+}
+
+
+class Stroke(NamedTuple):
+    """A line through two or more points."""
+
+    points: tuple[XYZ, ...]
+    role: Role
+
+
+class Stop(NamedTuple):
+    """A point where something ends: a cross if the role is dashed, and otherwise a ring."""
+
+    at: XYZ
+    role: Role
+
+
+class Outline(NamedTuple):
+    """A flat, closed shape at a height. The first corner is not repeated."""
+
+    corners: tuple[XY, ...]
+    z: float
+    role: Role
+
+
+class Lit(NamedTuple):
+    """A piece or a model that is picked out."""
+
+    id: str
+    role: Role
+
+
+class Label(NamedTuple):
+    """Words about a point. They are users' text, and never markup."""
+
+    at: XYZ
+    text: str
+    role: Role = "name"
+    of: str | None = None
+    """The id of the model or piece that it is about."""
+
+
+class Swatch(NamedTuple):
+    name: str
+    colour: str
+
+
+class Drape(NamedTuple):
+    """Square cells laid over the table and its floors."""
+
+    places: NDArray[np.float64]
+    """(n, 3): their centres."""
+    cell: float
+    classes: NDArray[np.intp]
+    """(n,): indexes `legend`."""
+    legend: tuple[Swatch, ...]
+
+    @property
+    def colours(self) -> NDArray[np.uint8]:
+        """(n, 3): red, green and blue."""
+        palette = np.array([ImageColor.getrgb(each.colour) for each in self.legend], np.uint8)
+        return palette[self.classes]
+
+
+class End(NamedTuple):
+    """The source or the target."""
+
+    name: str
+    foot: XYZ
+    height: float
+    """0 for a spot."""
+
+    def up(self, share: float) -> XYZ:
+        """The point at this share of its height."""
+        x, y, z = self.foot
+        return x, y, z + share * self.height
+
+
+Mark = Stroke | Stop | Outline | Lit | Label | Drape
+
+DEAD_GROUND = Swatch("dead ground", "#b0489b")
+_SHADES = np.array([(250, 232, 110), (110, 200, 120), (40, 140, 160), (38, 36, 84)])
+
+
+def shaded(names: Sequence[str]) -> tuple[Swatch, ...]:
+    """From light for the first to dark for the last, so that they differ by more than hue."""
+    steps = np.linspace(0, len(_SHADES) - 1, len(names))
+    channels = [np.interp(steps, range(len(_SHADES)), each).astype(int) for each in _SHADES.T]
+    return tuple(map(Swatch, names, map("#{:02x}{:02x}{:02x}".format, *channels)))
+
+
+def dashes(path: NDArray[np.float64], length: float) -> NDArray[np.float64]:
+    """(n, 2, 3) segments along a (k, 3) path: dashes of about that length, or for 0, all of it."""
+    along = np.cumsum([0, *np.linalg.norm(np.diff(path, axis=0), axis=1)])
+    count = max(round(along[-1] / length / 2), 1) if length else 1
+    edges = np.linspace(0, along[-1], 2 * count)
+    cuts = np.unique(np.concatenate([along, edges]).round(6))
+    points = np.column_stack([np.interp(cuts, along, axis) for axis in path.T])
+    is_drawn = np.searchsorted(edges, (cuts[:-1] + cuts[1:]) / 2) % 2 == 1
+    return np.stack([points[:-1], points[1:]], axis=1)[is_drawn]

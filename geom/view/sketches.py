@@ -1,0 +1,401 @@
+"""The marks for each question, from its answer's own fields."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import shapely
+
+from geom import forms
+from geom.asking import Asked
+from geom.games.table import Table, living
+from geom.scene.model import Model
+from geom.scene.places import XYZ
+from geom.scene.scene import Scene
+from geom.view.marks import (
+    DEAD_GROUND,
+    Drape,
+    End,
+    Label,
+    Lit,
+    Mark,
+    Outline,
+    Role,
+    Stop,
+    Stroke,
+    shaded,
+)
+
+Marks = Iterator[Mark]
+
+_OF_UNITS = ("unit_sight", "viewshed")
+_MOST_NAMES, _MOST_BANDS = 24, 5
+_RING = 0.18  # How far outside a base its ring is.
+
+
+class Sketch:
+    """A question with its answer, and the marks that several questions share."""
+
+    def __init__(self, asked: Asked) -> None:
+        self.question: Any = asked.question
+        self.scene, self.answer, self.rules = asked.scene, asked.answer, asked.rules
+        self.table = Table(asked.rules, asked.scene)
+        self.ask = forms.folded(asked.question.ask, "_")
+        self.source, self.target = self._ends()
+
+    @property
+    def heading(self) -> str:
+        return "Who sees whom" if self.ask == "matrix" else str(self.answer)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        if self.ask == "matrix":
+            return ("A line joins enemies in sight. It stops halfway if only one sees the other.",)
+        return tuple(note.text for note in (*self.answer.reasons, *self.answer.warnings))
+
+    @property
+    def rays(self) -> tuple[Stroke, ...]:
+        lines = self.answer.lines if self.ask == "sight" else []
+        return tuple(Stroke((x.start, x.end), "blocked" if x.blocked else "clear") for x in lines)
+
+    @property
+    def pair(self) -> tuple[End, End]:
+        assert self.source
+        assert self.target
+        return self.source, self.target
+
+    def marks(self) -> list[Mark]:
+        """An end that the question's own marks do not name is named as well."""
+        marks = list(_SKETCHES[self.ask](self))
+        named = {mark.of for mark in marks if isinstance(mark, Label)}
+        ends = [end for end in (self.source, self.target) if end and end.name not in named]
+        return marks + [_name(end) for end in ends]
+
+    def end(self, what: object) -> End:
+        return end_of(self.scene, what)
+
+    def unit(self, name: object) -> list[Model]:
+        return living(self.table.unit(name, "unit"))
+
+    def ringed(self, name: str, role: Role, remark: str = "") -> Marks:
+        """A model picked out, with a ring round its base and a label."""
+        end, base = self.end(name), self.scene.models[name].footprint.simplify(0.004)
+        corners = base.buffer(_RING, quad_segs=2).exterior.coords[:-1]
+        yield Lit(name, role)
+        yield Outline(tuple((x, y) for x, y in corners), end.foot[2], role)
+        yield Label(end.up(1), f"{name}: {remark}" if remark else name, role, name)
+
+    def lit(
+        self, name: str, role: Role = "blocker", at: XYZ | None = None, remark: str = ""
+    ) -> Marks:
+        """A piece, a model or a region picked out, and named at a point or else on its top."""
+        if name in self.scene.terrain or name in self.scene.models:
+            yield Lit(name, role)
+        if at := at or self._top_of(name):
+            yield Label(at, f"{name}: {remark}" if remark else name, role, name)
+
+    def span(self, start: XYZ, end: XYZ, role: Role, text: str) -> Marks:
+        """A straight line with words at its middle."""
+        yield Stroke((start, end), role)
+        yield Label(_between(start, end, 0.5), text, role)
+
+    def inches(self, distance: float) -> str:
+        return f"{distance:.3g} {self.rules.measured_in}"
+
+    def _top_of(self, name: str) -> XYZ | None:
+        if name in self.scene.models:
+            return self.end(name).up(1)
+        piece = self.scene.terrain.get(name)
+        if not (item := piece or self.scene.regions.get(name)) or item.footprint.is_empty:
+            return None
+        spot = item.footprint.representative_point()
+        return spot.x, spot.y, float(piece.bounds[1, 2]) if piece else 0.0
+
+    def _ends(self) -> tuple[End | None, End | None]:
+        if self.ask in _OF_UNITS:
+            return None, None
+        if self.ask == "line":
+            return _spot(self.answer.start), _spot(self.answer.end)
+        source = getattr(self.question, "source", None)
+        target = getattr(self.answer if self.ask == "aim" else self.question, "target", None)
+        return (
+            None if source is None else self.end(source),
+            None if target is None else self.end(target),
+        )
+
+
+def end_of(scene: Scene, what: object) -> End:
+    """A model's id, or a spot."""
+    if not forms.is_single(what):
+        return _spot(scene.position(what))
+    model = scene.models[forms.text(what)]
+    return End(model.id, scene.position(what), model.posed_height)
+
+
+def unit_names(scene: Scene) -> Iterator[Label]:
+    """One label a unit, on its first model. There are none if they would crowd the table."""
+    firsts = {model.squad: model for model in reversed(list(scene.models.values()))}
+    for model in reversed(firsts.values()) if len(firsts) <= _MOST_NAMES else ():
+        yield Label(end_of(scene, model.id).up(1), model.unit or model.id, of=model.id)
+
+
+def _spot(at: XYZ) -> End:
+    return End("({:.3g}, {:.3g})".format(*at), at, 0.0)
+
+
+def _name(end: End) -> Label:
+    return Label(end.up(1), end.name, of=end.name if end.height else None)
+
+
+def _between(start: XYZ, end: XYZ, share: float) -> XYZ:
+    x, y, z = (a + (b - a) * share for a, b in zip(start, end, strict=True))
+    return x, y, z
+
+
+def _ray(start: XYZ, end: XYZ, stop: XYZ | None) -> Marks:
+    role: Role = "blocked" if stop else "clear"
+    yield Stroke((start, stop or end), role)
+    yield Stop(stop or end, role)
+
+
+def _stretch(points: Sequence[XYZ], since: float, until: float) -> tuple[XYZ, ...]:
+    """The part of a path between two distances along it in plan."""
+    along = np.cumsum([0, *(math.dist(a[:2], b[:2]) for a, b in itertools.pairwise(points))])
+    marks = [since, *along[(since < along) & (along < until)], until]
+    xs, ys, zs = (np.interp(marks, along, axis).tolist() for axis in np.transpose(points))
+    return tuple(zip(xs, ys, zs, strict=True))
+
+
+def _line(s: Sketch) -> Marks:
+    crossings = s.answer.crossings
+    yield from _ray(s.answer.start, s.answer.end, crossings[0].point if crossings else None)
+    for name in s.answer.blockers:
+        yield from s.lit(name, at=next(hit.point for hit in crossings if hit.id == name))
+    for name, depth in s.answer.depth.items():
+        yield from s.lit(name, "measure", remark=f"{depth:.3g} in deep")
+
+
+def _sight(s: Sketch) -> Marks:
+    stops = {line.blockers[0]: line.stop for line in s.answer.lines if line.blockers}
+    for line in s.answer.lines:
+        yield from _ray(line.start, line.end, line.stop)
+    if not s.answer.lines:
+        source, target = s.pair
+        yield Stroke((source.up(0.5), target.up(0.5)), "seen" if s.answer.visible else "unseen")
+    for name in s.answer.blockers:
+        yield from s.lit(name, at=stops.get(name))
+
+
+def _range(s: Sketch) -> Marks:
+    source, target = s.pair
+    yield from s.span(source.foot, target.foot, "measure", s.inches(s.answer.distance))
+    if s.answer.vertical > 0.1:
+        low, high = sorted((source.foot, target.foot), key=lambda foot: foot[2])
+        yield from s.span((*high[:2], low[2]), high, "measure", f"{s.answer.vertical:.3g} in up")
+
+
+def _shot(s: Sketch) -> Marks:
+    (source, target), answer = s.pair, s.answer
+    words = f"{s.inches(answer.distance)}, {answer.level}"
+    yield from s.span(source.up(0.7), target.up(0.7), _verdict(answer.allowed), words)
+    if lane := getattr(answer, "lane", None):
+        for name in lane.between:
+            yield from s.lit(name)
+
+
+def _indirect(s: Sketch) -> Marks:
+    """The arc is a token: no game gives a lob a trajectory."""
+    (source, target), answer = s.pair, s.answer
+    start, end = source.up(0.7), target.up(0.7)
+    rise = max([math.dist(start, end) / 4, *(gap.height + 1 for gap in answer.overflown)])
+    level = [
+        (_between(start, end, t), 4 * rise * t * (1 - t)) for t in np.linspace(0, 1, 33).tolist()
+    ]
+    arc, role = tuple((x, y, z + up) for (x, y, z), up in level), _verdict(answer.allowed)
+    yield from (Stroke(arc, role), Stop(end, role), Label(arc[16], s.inches(answer.distance), role))
+    for gap in answer.overflown:
+        if not gap.clear:
+            yield from s.lit(gap.piece, remark=f"{gap.had:.3g} in off, needs {gap.needed:.3g}")
+    for name in answer.observers:
+        yield Stroke((s.end(name).up(0.9), end), "seen")
+        yield from s.ringed(name, "seen", "observer")
+
+
+def _targets(s: Sketch) -> Marks:
+    assert s.source
+    for name, distance in s.answer.distances.items():
+        role = _verdict(name in s.answer.priority)
+        yield Stroke((s.source.up(0.7), s.end(name).up(0.7)), role)
+        yield from s.ringed(name, role, s.inches(distance))
+
+
+def _coherency(s: Sketch) -> Marks:
+    for model in s.unit(s.question.unit):
+        is_stranded = model.id in s.answer.stranded
+        yield from s.ringed(model.id, _verdict(not is_stranded), "stranded" * is_stranded)
+
+
+def _unit_sight(s: Sketch) -> Marks:
+    for model in s.unit(s.question.source):
+        shoots = model.id in s.answer.shooters
+        yield from s.ringed(model.id, _verdict(shoots), "shoots" if shoots else "no shot")
+    for model in s.unit(s.question.target):
+        if model.id in s.answer.exposed:
+            remark = "in cover" if model.id in s.answer.covered else "exposed"
+            yield from s.ringed(model.id, "hit", remark)
+        else:
+            yield from s.ringed(model.id, "spared", "not exposed")
+
+
+def _card(s: Sketch, role: Role) -> Marks:
+    """The Location card on which a Warfighter move ends."""
+    for region in s.scene.regions.values():
+        if region.location == s.answer.location:
+            corners = shapely.get_coordinates(region.footprint)[:-1].tolist()
+            yield Outline(tuple((x, y) for x, y in corners), 0.0, role)
+            yield from s.lit(region.id, role)
+
+
+def _closing(s: Sketch) -> Marks:
+    source, target = s.pair
+    yield Stroke((source.foot, target.foot), "measure")
+    yield from _card(s, "path")
+
+
+def _template(s: Sketch) -> Marks:
+    answer = s.answer
+    yield Outline(tuple(answer.outline), answer.origin[2], "template")
+    yield Stop(answer.origin, "template")
+    for name in answer.hits:
+        yield from s.ringed(name, "hit", "hit")
+    for name, pieces in answer.shielded_by.items():
+        yield from s.ringed(name, "spared", "shielded")
+        for piece in pieces:
+            yield from s.lit(piece)
+
+
+def _scatter(s: Sketch) -> Marks:
+    answer = s.answer
+    yield Stroke((s.pair[0].up(0.7), answer.start), "measure")
+    if answer.point:
+        yield Stroke((answer.start, answer.point), "path")
+        yield Stop(answer.point, "blocked" if answer.stopped_by else "hit")
+        yield Label(answer.point, f"lands {answer.distance:.3g} in off", "hit")
+    if answer.stopped_by:
+        yield from s.lit(answer.stopped_by)
+
+
+def _chances(s: Sketch) -> Marks:
+    if s.source and s.target:
+        yield Stroke((s.source.up(0.7), s.target.foot), "template")
+        yield Stop(s.target.foot, "template")
+    for name, chance in s.answer.chance.items():
+        yield from s.ringed(name, "hit", f"{chance:.0%}" if chance >= 0.01 else "under 1%")
+
+
+def _move(s: Sketch) -> Marks:
+    assert s.source
+    answer = s.answer
+    if not hasattr(answer, "path"):
+        role = _verdict(answer.legal)
+        yield Stroke((s.source.foot, _waypoints(s)[-1]), role)
+        yield from _card(s, role)
+        return
+    way, stop = (answer.start, *answer.path), answer.stopped_at
+    if stop and not answer.legal:
+        gone, rest = _parted(way, stop)
+        yield from (Stroke(gone, "path"), Stroke(rest, "barred"), Stop(stop, "barred"))
+    else:
+        role = "path" if answer.legal else "barred"
+        yield from (Stroke(way, role), Stop(way[-1], role))
+    yield Label(way[-1], f"costs {answer.cost:.3g} in", "path" if answer.legal else "barred")
+    if answer.stopped_by:
+        yield from s.lit(answer.stopped_by)
+    for name in answer.dangerous:
+        yield from s.lit(name, "danger", remark="dangerous")
+
+
+def _parted(way: Sequence[XYZ], at: XYZ) -> tuple[tuple[XYZ, ...], tuple[XYZ, ...]]:
+    """A path up to where it first passes a point in plan, and the rest of it."""
+    legs = shapely.linestrings([(a[:2], b[:2]) for a, b in itertools.pairwise(way)])
+    leg = int(shapely.distance(legs, shapely.Point(at[:2])).round(6).argmin()) + 1
+    return (*way[:leg], at), (at, *way[leg:])
+
+
+def _waypoints(s: Sketch) -> list[XYZ]:
+    return [s.scene.position(spot) for spot in s.table.waypoints(s.question.path)]
+
+
+def _watch(s: Sketch) -> Marks:
+    watcher, mover = s.pair
+    way = [mover.foot, *_waypoints(s)]
+    edges = [0, *np.ravel(s.answer.intervals).tolist(), shapely.LineString(way).length]
+    for i, (since, until) in enumerate(itertools.pairwise(edges)):
+        if i % 2 or until - since > 1e-6:
+            yield Stroke(_stretch(way, since, until), "seen" if i % 2 else "unseen")
+    if first := s.answer.first:
+        yield from (Stroke((watcher.up(0.9), first), "measure"), Stop(first, "seen"))
+        yield Label(first, "first seen", "seen")
+
+
+def _matrix(s: Sketch) -> Marks:
+    models, visible = list(s.scene.models.values()), s.answer.visible
+    ends = [s.end(model.id) for model in models]
+    for i, j in np.argwhere(visible).tolist():
+        if not models[i].is_friend(models[j]) and (i < j or not visible[j, i]):
+            start, end = ends[i].up(0.8), ends[j].up(0.8)
+            yield Stroke((start, end if visible[j, i] else _between(start, end, 0.5)), "seen")
+    yield from map(_name, ends) if len(ends) <= _MOST_NAMES else unit_names(s.scene)
+
+
+def _viewshed(s: Sketch) -> Marks:
+    answer = s.answer
+    if len(answer.sources) > 1:
+        classes, names = _counts(answer.seen_by, len(answer.sources))
+    else:
+        classes, names = answer.level.astype(np.intp), answer.levels
+    legend = shaded(names) + (DEAD_GROUND,) * bool(answer.dead_ground.any())
+    classes = np.where(answer.dead_ground, len(names), classes)
+    yield Drape(answer.places, answer.cell, classes, legend)
+    name = forms.text(s.question.source)
+    if name in s.scene.regions:
+        yield from (Stop(tuple(at), "name") for at in answer.sources.tolist())
+        yield from s.lit(name, "name")
+    else:
+        lookers = [s.scene.models[name]] if name in s.scene.models else s.unit(name)
+        yield from (_name(s.end(model.id)) for model in lookers)
+
+
+def _counts(seen_by: Any, most: int) -> tuple[Any, list[str]]:
+    """Bands of how many see a place, from most to none."""
+    bands = np.array_split(np.arange(most, 0, -1), min(most, _MOST_BANDS))
+    names = [f"seen by {b[-1]}" + f" to {b[0]}" * (len(b) > 1) for b in bands]
+    return (seen_by[:, None] < [band[-1] for band in bands]).sum(axis=1), [*names, "unseen"]
+
+
+def _verdict(allowed: bool) -> Role:
+    return "allowed" if allowed else "barred"
+
+
+_SKETCHES: Mapping[str, Callable[[Sketch], Iterable[Mark]]] = {
+    "line": _line,
+    "sight": _sight,
+    "range": _range,
+    "shot": _shot,
+    "indirect": _indirect,
+    "targets": _targets,
+    "coherency": _coherency,
+    "unit_sight": _unit_sight,
+    "closing": _closing,
+    "template": _template,
+    "scatter": _scatter,
+    "odds": _chances,
+    "aim": _chances,
+    "move": _move,
+    "charge": _move,
+    "watch": _watch,
+    "matrix": _matrix,
+    "viewshed": _viewshed,
+}
