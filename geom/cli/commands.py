@@ -8,6 +8,7 @@ from cyclopts import Parameter
 
 import geom
 from geom.cli import output
+from geom.cli.maps import maps, new
 from geom.cli.words import AsJson, SceneName, value_of
 from geom.errors import inside
 
@@ -107,4 +108,4 @@ def demo(
         output.say(f"Saved a picture of the first ruling as {picture}")
 
 
-ALL = (check, compare, demo)
+ALL = (check, compare, demo, maps, new)

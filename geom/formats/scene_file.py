@@ -63,10 +63,19 @@ def save(scene: Scene, path: str | os.PathLike[str]) -> None:
 
 
 def bundled() -> dict[str, Path]:
-    """The tables that come with geom. A checkout keeps them beside the package."""
+    """The tables that come with geom."""
+    return {path.stem: path for path in sorted(_maps_folder().glob("*.yaml"))}
+
+
+def template() -> Path:
+    """The commented scene that a new one starts from."""
+    return _maps_folder() / "template" / "scene.yaml"
+
+
+def _maps_folder() -> Path:
+    """A checkout keeps it beside the package."""
     folder = _PACKAGE / "terrain_maps"
-    folder = folder if folder.is_dir() else _PACKAGE.parent / "terrain_maps"
-    return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
+    return folder if folder.is_dir() else _PACKAGE.parent / "terrain_maps"
 
 
 def _find(source: str | os.PathLike[str]) -> Path:
