@@ -9,6 +9,7 @@ from cyclopts import Parameter
 import geom
 from geom.cli import output
 from geom.cli.maps import maps, new
+from geom.cli.show import show
 from geom.cli.words import AsJson, SceneName, value_of
 from geom.errors import inside
 
@@ -108,4 +109,4 @@ def demo(
         output.say(f"Saved a picture of the first ruling as {picture}")
 
 
-ALL = (check, compare, demo, maps, new)
+ALL = (check, compare, show, demo, maps, new)

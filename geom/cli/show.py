@@ -1,0 +1,35 @@
+"""The command that shows a table."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import geom
+from geom.cli import output
+from geom.cli.words import SceneName
+
+
+def show(
+    scene: SceneName,
+    /,
+    *,
+    game: Annotated[str | None, Parameter(help="The game to start in.")] = None,
+    out: Annotated[
+        Path | None, Parameter(help="Save a picture instead: .png, .svg or .html.")
+    ] = None,
+) -> None:
+    """Open a table in a window. Click a model, then another, for the ruling."""
+    from geom.view import save_picture
+    from geom.view.window_screen import require_screen
+
+    table = geom.load(scene)
+    geom.rules(game or table.game)
+    if out:
+        save_picture(table, out)
+        output.say(f"Saved a picture as {out}")
+        return
+    require_screen()
+    from geom.view.window import Window
+
+    Window(table, game).run()

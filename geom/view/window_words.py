@@ -1,0 +1,72 @@
+"""The words over the window: the keys, what to do next, labels, and the ruling."""
+
+import textwrap
+
+import numpy as np
+import pyvista as pv
+from PIL import Image
+
+from geom.scene.places import XYZ
+from geom.view import cameras, materials
+from geom.view.lettering import Point, Sheet
+from geom.view.marks import STYLES, Label
+from geom.view.window_state import KEYS, State
+
+_MARGIN, _ROW, _LETTER = 20, 24, 9  # Pixels. `_LETTER` is the width of a wide letter of a note.
+_HELP = "      ".join([*(f"{key.upper()} {does}" for key, does in KEYS.items()), "drag to turn"])
+
+
+def words(plotter: pv.Plotter, state: State) -> Image.Image:
+    """The size of the window, and clear wherever nothing is written."""
+    width, height = plotter.window_size
+    image = Image.new("RGBA", (width, height))
+    sheet = Sheet(image, 1)
+    if state.is_at_the_eye:
+        for ray in state.evidence.rays:
+            sheet.mark(_seen(plotter, ray.points[1]), blocked=ray.role == "blocked")
+    else:
+        _label(sheet, plotter, state)
+    room = max(1, width - 2 * _MARGIN)
+    sheet.panel(0, 0, width, 64)
+    sheet.write((_MARGIN, 20), state.prompt, 18, materials.INK, room=room, bold=True)
+    sheet.write((_MARGIN, 46), _HELP, 15, materials.FAINT_INK, room=room)
+    _caption(sheet, state, width, height, room)
+    return image
+
+
+def _caption(sheet: Sheet, state: State, width: int, height: int, room: int) -> None:
+    notes = [*state.evidence.notes, state.title]
+    rows = [row for note in notes for row in textwrap.wrap(note, max(20, room // _LETTER))]
+    top = height - 58 - _ROW * len(rows)
+    sheet.panel(0, top, width, height)
+    heading = state.evidence.heading
+    sheet.write((_MARGIN, top + 26), heading, 24, materials.INK, room=room, bold=True)
+    for i, row in enumerate(rows):
+        sheet.write((_MARGIN, top + 58 + _ROW * i), row, 16, materials.FAINT_INK, room=room)
+
+
+def _label(sheet: Sheet, plotter: pv.Plotter, state: State) -> None:
+    """Pieces are named below and all else above, each label clear of those before it."""
+    camera, taken = plotter.camera, list[Point]()
+    for at, text, role, of in _labels(state):
+        if np.dot(np.subtract(at, camera.position), camera.direction) > 0:
+            way = -1 if of in state.scene.terrain else 1
+            (x, y), rise = _seen(plotter, at), 52 * way
+            while any(abs(x - u) < 170 and abs(y - rise - v) < 38 for u, v in taken):
+                rise += 10 * way
+            taken.append((x, y - rise))
+            sheet.label((x, y), text, STYLES[role].colour, lead=(0, -rise))
+
+
+def _labels(state: State) -> tuple[Label, ...]:
+    """The model that was last picked, until there is a ruling to label."""
+    picked = state.in_hand or (state.chosen[0] if len(state.chosen) == 1 else None)
+    if picked is None:
+        return state.evidence.labels
+    x, y, z = state.scene.position(picked)
+    return (Label((x, y, z + state.scene.models[picked].posed_height), picked, "clear"),)
+
+
+def _seen(plotter: pv.Plotter, point: XYZ) -> Point:
+    (x, y), (width, height) = cameras.on_screen(plotter, point), plotter.window_size
+    return x * width, y * height
