@@ -16,12 +16,14 @@ if TYPE_CHECKING:
     from geom.formats.scene_file import load, save
     from geom.games.registry import rules
     from geom.scene.scene import Scene
+    from geom.view.output import draw
 
-__all__ = ["GeomError", "Scene", "ask", "load", "rules", "save"]
+__all__ = ["GeomError", "Scene", "ask", "draw", "load", "rules", "save"]
 
 _HOMES = {
     "Scene": "geom.scene.scene",
     "ask": "geom.asking",
+    "draw": "geom.view.output",
     "load": "geom.formats.scene_file",
     "rules": "geom.games.registry",
     "save": "geom.formats.scene_file",

@@ -14,6 +14,7 @@ from geom.errors import inside
 from geom.questions import MAPPING, Question
 
 _ALSO_KNOWN_AS = {"options": "--option"}
+_Out = Annotated[str | None, Parameter(help="Also draw it, as FILE.png, FILE.svg or FILE.html.")]
 
 
 def command(name: str, question: type[Question]) -> Callable[..., None]:
@@ -21,7 +22,9 @@ def command(name: str, question: type[Question]) -> Callable[..., None]:
 
     def run(*positional: object, **named: object) -> None:
         given = signature.bind(*positional, **named).arguments
-        _answer(name, given.pop("scene"), given.pop("as_json", False), given)
+        _answer(
+            name, given.pop("scene"), given.pop("as_json", False), given.pop("out", None), given
+        )
 
     fields = [_argument(key, field) for key, field in question.model_fields.items() if key != "ask"]
     arguments = [
@@ -29,6 +32,7 @@ def command(name: str, question: type[Question]) -> Callable[..., None]:
         *sorted(
             fields, key=lambda argument: (argument.kind, argument.name in Question.model_fields)
         ),
+        Argument("out", Argument.KEYWORD_ONLY, default=None, annotation=_Out),
         Argument("as_json", Argument.KEYWORD_ONLY, default=False, annotation=words.AsJson),
     ]
     run.__signature__ = signature = Signature(arguments)  # type: ignore[attr-defined]
@@ -51,7 +55,7 @@ def _argument(name: str, field: FieldInfo) -> Argument:
     )
 
 
-def _answer(name: str, source: str, as_json: bool, given: dict[str, Any]) -> None:
+def _answer(name: str, source: str, as_json: bool, out: str | None, given: dict[str, Any]) -> None:
     from geom.asking import put
 
     scene = geom.load(source)
@@ -63,6 +67,10 @@ def _answer(name: str, source: str, as_json: bool, given: dict[str, Any]) -> Non
             else:
                 question[key] = words.merged(word) if isinstance(word, list) else word
     asked = put(scene, question)
+    if out is not None:
+        from geom.view import save_picture
+
+        save_picture(asked, out)
     if as_json:
         output.show_json(asked.to_dict())
     else:

@@ -8,9 +8,13 @@ from PIL import Image, ImageDraw, ImageFont
 
 from geom.errors import printable
 from geom.view import materials
-from geom.view.marks import STYLES
+from geom.view.marks import STYLES, Style
 
 Point = tuple[float, float]
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
+
+_TAG_TYPE, _TAG_ROOM, _TAG_HEIGHT = 19, 420, 34
 
 
 class Sheet:
@@ -22,6 +26,11 @@ class Sheet:
     def panel(self, left: float, top: float, right: float, bottom: float) -> None:
         self._pen.rectangle(self._pixels(left, top, right, bottom), materials.BACKDROP)
 
+    def swatch(self, at: Point, colour: str) -> None:
+        """A patch of colour for a key, from its left middle."""
+        x, y = at
+        self._pen.rectangle(self._pixels(x, y - 10, x + 42, y + 10), colour, materials.FAINT_INK)
+
     def write(
         self, at: Point, text: str, size: int, colour: str, *, room: float, bold: bool = False
     ) -> None:
@@ -31,38 +40,49 @@ class Sheet:
         self._pen.text((x, y), _fitted(text, font, room * self._scale), colour, font, "lm")
 
     def label(self, at: Point, text: str, colour: str, *, lead: Point) -> None:
-        """A name on a tag, at the end of a leader line from `at`."""
-        font = _font(19 * self._scale, True)
-        text = _fitted(text, font, 300 * self._scale)
-        x, y = at[0] + lead[0], at[1] + lead[1]
-        half = font.getlength(text) / self._scale / 2 + 12
-        self._stroke(at, (x, y), colour, 2)
-        box = self._pixels(x - half, y - 17, x + half, y + 17)
+        """A tag at the end of a leader line from `at`."""
+        (width, height), x, y = self.tag_size(text), at[0] + lead[0], at[1] + lead[1]
+        box = x - width / 2, y - height / 2, x + width / 2, y + height / 2
+        self.leader(at, box, colour)
+        self.tag(box, text, colour)
+
+    def tag_size(self, text: str) -> Point:
+        font = _font(_TAG_TYPE, True)
+        return font.getlength(_fitted(text, font, _TAG_ROOM)) + 24, _TAG_HEIGHT
+
+    def leader(self, at: Point, box: Box, colour: str) -> None:
+        self._stroke(at, ((box[0] + box[2]) / 2, (box[1] + box[3]) / 2), colour, 2)
+
+    def tag(self, box: Box, text: str, colour: str) -> None:
+        text = _fitted(text, _font(_TAG_TYPE, True), _TAG_ROOM)
+        scale, (left, top, right, bottom) = self._scale, self._pixels(*box)
         self._pen.rounded_rectangle(
-            box, 7 * self._scale, materials.BACKDROP, colour, 2 * self._scale
+            (left, top, right, bottom), 7 * scale, materials.BACKDROP, colour, 2 * scale
         )
-        self._pen.text((x * self._scale, y * self._scale), text, materials.INK, font, "mm")
+        middle = (left + right) / 2, (top + bottom) / 2
+        self._pen.text(middle, text, materials.INK, _font(_TAG_TYPE * scale, True), "mm")
+
+    def trace(self, start: Point, end: Point, colour: str) -> None:
+        """A faint line, which shows where a mark runs behind terrain."""
+        self._stroke(start, end, colour + "90", 2)
 
     def mark(self, at: Point, *, blocked: bool) -> None:
         """A cross for a blocked line's end, and a ring for a clear one's."""
-        x, y = at
-        if blocked:
-            for colour, width, arm in (materials.BACKDROP, 8, 10), (STYLES["blocked"].colour, 4, 8):
-                for side in arm, -arm:
-                    self._stroke((x - arm, y - side), (x + arm, y + side), colour, width)
-            return
-        for colour, width, r in (materials.BACKDROP, 8, 12), (STYLES["clear"].colour, 4, 10):
-            box = self._pixels(x - r, y - r, x + r, y + r)
-            self._pen.ellipse(box, outline=colour, width=width * self._scale)
+        (x, y), style = at, STYLES["blocked" if blocked else "clear"]
+        for colour, width, r in (materials.BACKDROP, 8, 10), (style.colour, 4, 8):
+            if blocked:
+                for side in r, -r:
+                    self._stroke((x - r, y - side), (x + r, y + side), colour, width)
+            else:
+                box = self._pixels(x - r - 2, y - r - 2, x + r + 2, y + r + 2)
+                self._pen.ellipse(box, outline=colour, width=width * self._scale)
 
-    def key(self, at: Point, *, blocked: bool) -> None:
+    def sample(self, at: Point, style: Style) -> None:
+        """A short length of line for a key, from its left end."""
         x, y = at
-        colour = STYLES["blocked"].colour if blocked else STYLES["clear"].colour
-        for start in 0, 20, 40:
-            self._stroke((x + start, y), (x + start + (12 if blocked else 20), y), colour, 4)
-        self.mark((x + 70, y), blocked=blocked)
-        text = "blocked line" if blocked else "clear line"
-        self.write((x + 94, y), text, 19, materials.FAINT_INK, room=150)
+        for start in 0, 14, 28:
+            end = x + start + (8 if style.dashed else 14)
+            self._stroke((x + start, y), (end, y), style.colour, 4)
 
     def _stroke(self, start: Point, end: Point, colour: str, width: int) -> None:
         self._pen.line(self._pixels(*start, *end), colour, width * self._scale)

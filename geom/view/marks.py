@@ -29,7 +29,7 @@ STYLES: dict[Role, Style] = {
     "blocked": Style(_NO, True, "blocked line"),
     "allowed": Style(_YES, False, "allowed"),
     "barred": Style(_NO, True, "not allowed"),
-    "measure": Style(_PLAIN, True, "distance"),
+    "measure": Style(_PLAIN, True, "straight line"),
     "path": Style(_PLAIN, False, "path"),
     "seen": Style(_YES, False, "seen"),
     "unseen": Style(_NO, True, "unseen"),
@@ -138,4 +138,4 @@ def dashes(path: NDArray[np.float64], length: float) -> NDArray[np.float64]:
     cuts = np.unique(np.concatenate([along, edges]).round(6))
     points = np.column_stack([np.interp(cuts, along, axis) for axis in path.T])
     is_drawn = np.searchsorted(edges, (cuts[:-1] + cuts[1:]) / 2) % 2 == 1
-    return np.stack([points[:-1], points[1:]], axis=1)[is_drawn]
+    return np.stack([points[:-1][is_drawn], points[1:][is_drawn]], axis=1)

@@ -12,6 +12,7 @@ from geom.scene.terrain import Terrain
 
 BACKDROP, FRAME, MAT, ROAD = "#161b22", "#3a2f28", "#76825a", "#5f5f61"
 INK, FAINT_INK, GUNMETAL, BARK = "#f4f1e8", "#b4bcc6", "#25282d", "#54402f"
+DOOR = "#8a4b2a"
 SUN = np.array([-0.42, -0.56, 0.71])
 """Towards the sun."""
 

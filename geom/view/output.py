@@ -5,13 +5,15 @@ import pickle
 import subprocess
 import sys
 import tempfile
+from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
-from geom.asking import Asked
+from geom.asking import Asked, put
 from geom.errors import BadFile, GeomError, quote
 from geom.formats.writing import write_whole
-from geom.scene.scene import Scene
+from geom.scene.scene import Scene, board_of
 from geom.view.evidence import Evidence
 
 # The files through which the two processes speak.
@@ -31,8 +33,22 @@ def save_picture(subject: Asked | Scene, path: str | os.PathLike[str]) -> None:
         save(subject, Evidence.of_scene(subject), Path(path))
 
 
+def draw(
+    scene: Scene, path: str | os.PathLike[str], question: Mapping[str, Any] | None = None
+) -> None:
+    """Save a picture of a table, or of the answer to a question as `geom.ask` takes it.
+
+    The path ends with .png, .svg or .html.
+    """
+    board_of(scene)
+    suffix_of(path)
+    save_picture(scene if question is None else put(scene, question), path)
+
+
 def suffix_of(path: str | os.PathLike[str]) -> str:
     """Refuses a name that is not a picture's."""
+    if not isinstance(path, str | os.PathLike):
+        raise BadFile(f"{quote(path)} is not a file's name. Give one such as ruling.png.")
     if (suffix := Path(path).suffix.lower()) not in _SAVERS:
         name = quote(str(path), 300)
         raise BadFile(f"{name} is not a picture's name. End it with .png, .svg or .html.")

@@ -1,10 +1,12 @@
 """Draws a ruling's marks into a plotter. Labels are left to whoever has the screen."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pyvista as pv
 import shapely
+from numpy.typing import NDArray
 
 from geom.meshes.primitives import fill
 from geom.rays.shapes import Floats
@@ -24,15 +26,20 @@ def draw_marks(plotter: pv.Plotter, evidence: Evidence) -> list[pv.Actor]:
     ]
 
 
+def dash_length(evidence: Evidence) -> float:
+    """In inches. It grows with the marks, as does the weight of lines, to look the same framed."""
+    points = evidence.points
+    return max(0.22, float(np.linalg.norm(np.ptp(points, axis=0))) / 45 if len(points) else 0)
+
+
 def _meshes(evidence: Evidence) -> Iterator[tuple[pv.PolyData, str, float]]:
-    if not len(points := evidence.points):
-        return
-    radius = max(0.02, float(np.linalg.norm(np.ptp(points, axis=0))) / 480)
+    dash = dash_length(evidence)
+    radius = dash / 12
     for role, style in STYLES.items():
         paths = [np.array(each.points) for each in evidence.strokes if each.role == role]
         outlines = [each for each in evidence.outlines if each.role == role]
         paths += [_rim(each) for each in outlines]
-        parts = [dashes(path, 16 * radius if style.dashed else 0) for path in paths]
+        parts = [dashes(path, dash * style.dashed) for path in paths]
         if sum(map(len, parts)):
             ends = np.concatenate(parts).reshape(-1, 3)
             ends[:, 2] = np.maximum(ends[:, 2], radius)
@@ -57,6 +64,7 @@ def _draw_drape(plotter: pv.Plotter, drape: Drape) -> pv.Actor | None:
         return None
     square = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * drape.cell / 2
     corners = (drape.places[:, None] + square + [0, 0, _LIFT]).reshape(-1, 3)
-    cells = pv.PolyData.from_regular_faces(corners, np.arange(len(corners)).reshape(-1, 4))
+    faces: NDArray[Any] = np.arange(len(corners)).reshape(-1, 4)
+    cells = pv.PolyData.from_regular_faces(corners, faces)
     cells.cell_data["colour"] = drape.colours
-    return plotter.add_mesh(cells, scalars="colour", rgb=True, lighting=False, opacity=0.8)
+    return plotter.add_mesh(cells, scalars="colour", rgb=True, lighting=False)

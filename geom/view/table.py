@@ -1,6 +1,6 @@
 """Draws the table and its terrain."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 import pyvista as pv
@@ -15,6 +15,8 @@ from geom.view.mat import mat
 
 _FLAT = 0.25  # An area lower than this is only painted on the mat.
 _TREE_SPACING, _TREE_RADIUS = 1.6, 1.0
+_GHOSTLY = 0.14
+_PROUD = 0.04  # How much larger than its hole a closed door is drawn.
 
 
 def draw_terrain(
@@ -26,7 +28,9 @@ def draw_terrain(
         colour = lit.get(piece.id) or materials.of_piece(piece)
         if piece.solid:
             standing.append(solid := materials.surface(piece.solid.triangles()))
-            materials.paint(plotter, solid, colour, ambient=0.42 if piece.id in lit else 0.3)
+            ambient = 0.42 if piece.id in lit else 0.3
+            materials.paint(plotter, solid, colour, ambient=ambient, name=_actor_name(piece.id))
+            _draw_leaves(plotter, piece)
             _draw_edges(plotter, solid, "#2b2620", 0.4)
         elif piece.kind == "woods":
             for part, paint in _trees(piece, keep_clear):
@@ -34,6 +38,14 @@ def draw_terrain(
                 materials.paint(plotter, part, paint)
         _draw_area(plotter, piece, colour)
     return standing
+
+
+def see_through(plotter: pv.Plotter, scene: Scene, pieces: Collection[str]) -> None:
+    """Make these pieces' solids translucent, and all the others opaque."""
+    actors = plotter.actors
+    for piece in scene.terrain.values():
+        if isinstance(actor := actors.get(_actor_name(piece.id)), pv.Actor):
+            actor.prop.opacity = _GHOSTLY if piece.id in pieces else 1
 
 
 def draw_tabletop(plotter: pv.Plotter, scene: Scene, standing: list[pv.PolyData]) -> None:
@@ -45,6 +57,20 @@ def draw_tabletop(plotter: pv.Plotter, scene: Scene, standing: list[pv.PolyData]
     plotter.add_mesh(top, texture=texture, lighting=False)
     frame = pv.Box((-0.6, width + 0.6, -0.6, depth + 0.6, -1.2, -0.03))
     materials.paint(plotter, frame, materials.FRAME)
+
+
+def _actor_name(piece: str) -> str:
+    return f"solid {piece!r}"
+
+
+def _draw_leaves(plotter: pv.Plotter, piece: Terrain) -> None:
+    """Closed doors, windows and hatches, which in the solid are one with their walls."""
+    for opening in piece.openings:
+        if not opening.is_open:
+            size = np.array([opening.length, opening.width, opening.height]) + _PROUD
+            leaf = pv.Cube().scale(size).rotate_z(opening.facing).translate(opening.centre)
+            materials.paint(plotter, leaf, materials.DOOR)
+            _draw_edges(plotter, leaf, "#2b2620", 0.8)
 
 
 def _draw_area(plotter: pv.Plotter, piece: Terrain, colour: str) -> None:

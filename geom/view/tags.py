@@ -1,0 +1,55 @@
+"""Finds room for labels on a picture, so that none covers another."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import shapely
+
+from geom.view.lettering import Box, Point
+
+_REACHES = (26, 56, 95, 145, 210, 300)
+_TURNS = np.radians([90, 55, 125, 20, 160, -90, -50, -130, -15, -165])  # Best first.
+_GAP = 4
+_PER_MARK, _PER_CROSSING, _PER_TURN = 70, 90, 5  # What each is worth, in length of leader.
+
+
+def arrange(
+    tags: Sequence[tuple[Point, Point]],
+    frame: Box,
+    taken: Iterable[Box] = (),
+    marks: Sequence[shapely.Geometry] = (),
+) -> list[Box | None]:
+    """A box for each tag's anchor and size, or None where there is no room. The first have first
+    choice. Boxes are inside the frame and off what is `taken`, and shun the `marks`."""
+    boxes: list[shapely.Geometry] = [shapely.box(*box) for box in taken]
+    leaders: list[shapely.Geometry] = []
+    shunned = [*marks, *(shapely.Point(anchor).buffer(8) for anchor, _ in tags)]
+    found: list[Box | None] = []
+    for anchor, size in tags:
+        choices = [
+            (reach + _PER_TURN * rank, box, shapely.LineString([anchor, box.centroid]))
+            for reach in _REACHES
+            for rank, turn in enumerate(_TURNS)
+            if shapely.box(*frame).covers(box := _beside(anchor, size, reach, turn))
+            and not shapely.dwithin(box, boxes, _GAP).any()
+        ]
+        costs = [
+            cost
+            + _PER_MARK * shapely.intersects(box, shunned + leaders).sum()
+            + _PER_CROSSING * shapely.intersects(leader, boxes + leaders).sum()
+            for cost, box, leader in choices
+        ]
+        if choices:
+            _, box, leader = choices[int(np.argmin(costs))]
+            boxes.append(box)
+            leaders.append(leader)
+        found.append(boxes[-1].bounds if choices else None)
+    return found
+
+
+def _beside(anchor: Point, size: Point, reach: float, turn: float) -> shapely.Polygon:
+    half_width, half_height = size[0] / 2, size[1] / 2
+    x = anchor[0] + (reach + half_width) * math.cos(turn)
+    y = anchor[1] - (reach + half_height) * math.sin(turn)
+    return shapely.box(x - half_width, y - half_height, x + half_width, y + half_height)
