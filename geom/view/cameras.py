@@ -13,7 +13,7 @@ from geom.view.evidence import Evidence
 _VIEW_ANGLE = 30
 _SWINGS = (-112, 112, -90, 90, -140, 140)  # From the marks' long axis, best first.
 _ELEVATIONS = (36, 50, 65)
-_FROM_THE_SOUTH = (-90, 52)
+_FROM_THE_SOUTH = (-90, 48)
 _MARGIN = np.array([1.6, 1.6, 0])
 _LEAST_REACH = 22
 _MOST_SAMPLES = 200
@@ -24,8 +24,9 @@ def overlook(plotter: pv.Plotter, scene: Scene, evidence: Evidence) -> None:
     width, height = plotter.window_size
     if evidence.is_whole_table or not len(points := evidence.points):
         x, y = scene.table
-        held = np.vstack([[(0, 0, 0), (x, 0, -1), (x, y, 3), (0, y, 3)], evidence.points])
-        _aim(plotter, *_holding(held, _towards(*_FROM_THE_SOUTH), width / height, 0.97))
+        corners = [(-1, -1, -1), (x + 1, -1, -1), (x, y, 1), (0, y, 1)]
+        held = np.vstack([corners, evidence.points, *(p.bounds for p in scene.terrain.values())])
+        _aim(plotter, *_holding(held, _towards(*_FROM_THE_SOUTH), width / height, 0.96))
         return
     held = np.vstack([points + _MARGIN, points - _MARGIN, points + np.array([0, 0, 1])])
     bearing, shown = _bearing(evidence), _sampled(evidence)

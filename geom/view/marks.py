@@ -120,7 +120,7 @@ class End(NamedTuple):
 Mark = Stroke | Stop | Outline | Lit | Label | Drape
 
 DEAD_GROUND = Swatch("dead ground", "#b0489b")
-_SHADES = np.array([(250, 232, 110), (110, 200, 120), (40, 140, 160), (38, 36, 84)])
+_SHADES = np.array([(244, 226, 150), (104, 190, 140), (44, 122, 168), (30, 28, 72)])
 
 
 def shaded(names: Sequence[str]) -> tuple[Swatch, ...]:

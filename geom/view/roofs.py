@@ -11,7 +11,7 @@ _OFF = np.array([0, 0, 0.1])
 
 
 def in_the_way(scene: Scene, evidence: Evidence, camera: Floats) -> set[str]:
-    """The pieces over any line or drape, and those before the models that it is about. Hills stay."""
+    """The pieces over a line or a drape, and those before the models that matter. Hills stay."""
     about = [each.id for each in evidence.lit] + [label.of for label in evidence.labels]
     middles = [
         np.add(scene.position(name), (0, 0, 0.7 * model.posed_height))

@@ -67,4 +67,4 @@ def _draw_drape(plotter: pv.Plotter, drape: Drape) -> pv.Actor | None:
     faces: NDArray[Any] = np.arange(len(corners)).reshape(-1, 4)
     cells = pv.PolyData.from_regular_faces(corners, faces)
     cells.cell_data["colour"] = drape.colours
-    return plotter.add_mesh(cells, scalars="colour", rgb=True, lighting=False)
+    return plotter.add_mesh(cells, scalars="colour", rgb=True, lighting=False, opacity=0.74)

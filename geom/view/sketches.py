@@ -53,6 +53,8 @@ class Sketch:
     def notes(self) -> tuple[str, ...]:
         if self.ask == "matrix":
             return ("A line joins enemies in sight. It stops halfway if only one sees the other.",)
+        if self.ask == "viewshed":
+            return (f"Each {self.answer.cell:g} in cell is a place where the target could stand.",)
         return tuple(note.text for note in (*self.answer.reasons, *self.answer.warnings))
 
     @property
@@ -289,7 +291,7 @@ def _scatter(s: Sketch) -> Marks:
 
 def _chances(s: Sketch) -> Marks:
     if s.source and s.target:
-        yield Stroke((s.source.up(0.7), s.target.foot), "template")
+        yield Stroke((s.source.up(0.7), s.target.foot), "measure")
         yield Stop(s.target.foot, "template")
     for name, chance in s.answer.chance.items():
         yield from s.ringed(name, "hit", f"{chance:.0%}" if chance >= 0.01 else "under 1%")

@@ -1,3 +1,4 @@
+import itertools
 import json
 import os
 import subprocess
@@ -5,12 +6,14 @@ import sys
 
 import numpy as np
 import pytest
+import shapely
 from PIL import Image, ImageColor
 
 import geom
 from geom.asking import put
 from geom.games.check import cautions
-from geom.view import NoOpenGL, save_picture
+from geom.view import NoOpenGL, roofs, save_picture, tags
+from geom.view.evidence import Evidence
 from geom.view.marks import STYLES
 
 SIGHT = {"ask": "sight", "source": "marine", "target": "legionnaire"}
@@ -23,7 +26,7 @@ def demo(folder, **settings):
 
 def pixels_of(path, colour):
     """How many there are of one colour in the middle of a picture, clear of the key and inset."""
-    middle = np.asarray(Image.open(path))[200:800, 200:1200].astype(int)
+    middle = np.asarray(Image.open(path))[200:800, 310:1200].astype(int)
     return (np.abs(middle - ImageColor.getrgb(colour)).max(axis=-1) < 12).sum()
 
 
@@ -42,11 +45,13 @@ def test_crossroads_has_no_warnings_and_shows_a_firm_ruling():
     assert rules.shot(scene, "sniper", "razide").allowed
 
 
-def test_the_demo_draws_clear_and_blocked_lines(tmp_path):
-    run = demo(tmp_path)
-    assert run.returncode == 0, run.stderr
-    if json.loads(run.stdout)["picture"] is None:
+def test_out_draws_clear_and_blocked_lines_and_still_answers(tmp_path):
+    words = ["sight", "crossroads", "marine", "legionnaire", "--json"]
+    command = [sys.executable, "-m", "geom", *words, "--out", str(tmp_path / "demo.png")]
+    run = subprocess.run(command, capture_output=True, text=True)
+    if "OpenGL" in run.stderr:
         pytest.skip("there is no OpenGL here")
+    assert (run.returncode, json.loads(run.stdout)["level"]) == (0, "heavy")
     assert pixels_of(tmp_path / "demo.png", STYLES["clear"].colour) > 300
     assert pixels_of(tmp_path / "demo.png", STYLES["blocked"].colour) > 300
 
@@ -62,6 +67,7 @@ def test_the_demo_still_rules_without_opengl(tmp_path):
     assert (run.returncode, said["picture"], said["answers"][0]["level"]) == (0, None, "heavy")
     (complaint,) = [line for line in run.stderr.splitlines() if "compil" not in line.lower()]
     assert "libosmesa6" in complaint
+    assert ".svg" in complaint
     assert not (tmp_path / "demo.png").exists()
 
 
@@ -73,11 +79,36 @@ def test_a_clear_ruling_between_odd_ids_has_no_blocked_lines(tmp_path):
     assert pixels_of(tmp_path / "a.png", STYLES["blocked"].colour) == 0
 
 
-def test_a_name_that_is_not_a_png_is_refused(tmp_path):
+def test_a_name_that_is_not_a_pictures_is_refused(tmp_path):
     with pytest.raises(geom.GeomError, match=r"End it with \.png"):
-        save_picture(put(geom.load("crossroads"), SIGHT), tmp_path / "a.jpg")
+        geom.draw(geom.load("crossroads"), tmp_path / "a.jpg", SIGHT)
+
+
+def test_labels_about_one_point_keep_off_each_other_and_in_the_frame():
+    frame, taken = (0, 0, 900, 600), (0, 0, 300, 300)
+    found = tags.arrange([((320, 40), (120, 34))] * 8, frame, [taken])
+    boxes = [shapely.box(*box) for box in [*found, taken]]
+    assert all(shapely.box(*frame).covers(box) for box in boxes)
+    assert not any(a.intersects(b) for a, b in itertools.combinations(boxes, 2))
+
+
+def test_a_label_with_no_room_is_left_out():
+    assert tags.arrange([((50, 50), (120, 34))], (0, 0, 100, 100)) == [None]
+
+
+@pytest.mark.parametrize(("at", "expected"), [([12, 9], {"house"}), ([12, 3], set())])
+def test_a_building_is_seen_through_only_when_it_hides_the_ruling(at, expected):
+    house = {"id": "house", "at": [12, 9], "building": {"size": [8, 6]}}
+    models = [{"id": "a", "at": [2, 2]}, {"id": "b", "at": at}]
+    asked = put(
+        geom.load({"terrain": [house], "models": models}),
+        {"ask": "range", "source": "a", "target": "b"},
+    )
+    assert roofs.in_the_way(asked.scene, Evidence.of(asked), np.array([8, -20, 25])) == expected
 
 
 def test_importing_the_view_loads_no_graphics():
-    code = "import sys, geom.view; sys.exit('pyvista' in sys.modules)"
+    code = (
+        "import sys, geom.view; sys.exit('pyvista' in sys.modules or 'matplotlib' in sys.modules)"
+    )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
