@@ -76,7 +76,7 @@ class Evidence(NamedTuple):
 
     @property
     def key(self) -> list[Role]:
-        """The roles of the lines and outlines, for a key. Rings round models have labels instead."""
+        """The roles of the lines and outlines, for a key. Rings on models have labels."""
         outlined = {each.role for each in self.outlines} - {each.role for each in self.lit}
         used = outlined | {each.role for each in self.strokes}
         return [role for role in STYLES if role in used]
