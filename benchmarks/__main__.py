@@ -7,7 +7,7 @@ from pathlib import Path
 
 import geom
 from benchmarks import peers, tables, works
-from benchmarks.latency import latencies
+from benchmarks.latency import latencies, whole_table
 from benchmarks.race import Result
 
 
@@ -32,7 +32,9 @@ def main(files: list[str]) -> int:
     print("|---|---|---|--:|--:|--:|")
     for scene, rate in zip(scenes, line_rates, strict=True):
         has_enemies = len({model.side or model.id for model in scene.models.values()}) > 1
-        for question, game, median, slowest in sorted(latencies(scene)) if has_enemies else ():
+        for question, game, median, slowest in (
+            [*sorted(latencies(scene)), *whole_table(scene)] if has_enemies else ()
+        ):
             times = f"{median * 1e3:.2f} | {slowest * 1e3:.2f} | {median * rate:,.0f}"
             print(f"| {scene.name} | {question} | {game} | {times} |", flush=True)
     return int(disagreed)

@@ -1,7 +1,9 @@
 """How long single questions take from Python, with every field of the answer read."""
 
 import time
+import timeit
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,6 +34,16 @@ def latencies(scene: geom.Scene) -> Iterator[Latency]:
             seconds.setdefault(name, []).append(best)
         for name, each in seconds.items():
             yield Latency(name, game, float(np.median(each)), max(each))
+
+
+def whole_table(scene: geom.Scene) -> Iterator[Latency]:
+    """A viewshed's levels at 0.25 inches from some of the models, and one survey."""
+    game, names = GAMES[0], list(scene.models)[:5]
+    viewshed = partial(geom.rules(game).viewshed, scene, cell=0.25)
+    each = [min(timeit.repeat(lambda n=n: viewshed(n).level, number=1, repeat=3)) for n in names]
+    yield Latency("viewshed", game, float(np.median(each)), max(each))
+    each = timeit.repeat(lambda: geom.survey(scene, game=game), number=1, repeat=3)
+    yield Latency("survey", game, float(np.median(each)), max(each))
 
 
 def _seconds(method: Any, scene: geom.Scene, arguments: dict[str, Any]) -> float:

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from geom.scene.scene import Scene
     from geom.view.output import draw
 
-__all__ = ["GeomError", "Scene", "ask", "draw", "load", "rules", "save"]
+__all__ = ["GeomError", "Scene", "ask", "draw", "load", "rules", "save", "survey"]
+    from geom.surveys.batch import survey
 
 _HOMES = {
     "Scene": "geom.scene.scene",
@@ -27,6 +28,7 @@ _HOMES = {
     "load": "geom.formats.scene_file",
     "rules": "geom.games.registry",
     "save": "geom.formats.scene_file",
+    "survey": "geom.surveys.batch",
 }
 
 if not TYPE_CHECKING:

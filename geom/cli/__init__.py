@@ -12,7 +12,6 @@ from geom.cli import commands, output, questions
 from geom.errors import BadValue, GeomError
 from geom.questions import QUESTIONS
 
-BAD_INPUT = 2
 INTERRUPTED = 130
 
 
@@ -25,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         if isinstance(error, CycloptsError):
             error = BadValue(f"{' '.join(str(error).split())} See geom --help.")
         output.show_error(error, as_json="--json" in words)
-        sys.exit(BAD_INPUT)
+        sys.exit(output.BAD_INPUT)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except BrokenPipeError:  # The reader, such as head, has had enough.

@@ -10,6 +10,7 @@ import geom
 from geom.cli import output
 from geom.cli.maps import maps, new
 from geom.cli.show import show
+from geom.cli.survey import survey
 from geom.cli.words import AsJson, SceneName, value_of
 from geom.errors import inside
 
@@ -109,4 +110,4 @@ def demo(
         output.say(f"Saved a picture of the first ruling as {picture}")
 
 
-ALL = (check, compare, show, demo, maps, new)
+ALL = (check, compare, show, demo, maps, new, survey)

@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from geom.asking import Asked
     from geom.games.answers import Caution
 
+BAD_INPUT = 2
+"""The exit code."""
+
 _TOLD_APART = ("reasons", "warnings", "lines", "crossings", "outline")
 _LONGEST_LIST = 12
 _MARKS = ".123456789"

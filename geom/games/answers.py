@@ -49,7 +49,7 @@ class Answer:
 
     def to_dict(self) -> dict[str, Any]:
         """Every field, as plain data that `json.dumps` takes."""
-        return {name: _plain(getattr(self, name)) for name in self._fields}
+        return {name: plain(getattr(self, name)) for name in self._fields}
 
     def __str__(self) -> str:
         """The ruling in a line."""
@@ -59,13 +59,13 @@ class Answer:
         return f"<{self}>"
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     if type(value) is float:  # An outline has hundreds.
         return value
     if hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
+        return [plain(item) for item in value]
     return value.tolist() if hasattr(value, "tolist") else value

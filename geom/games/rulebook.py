@@ -43,6 +43,8 @@ class Rulebook:
     contact_band: ClassVar[str | None] = None
     weapon_traits: ClassVar[tuple[str, ...]] = ()
     stance: ClassVar[Stance] = AS_PLACED
+    terrain_advice: ClassVar[tuple[float, float] | None] = None
+    """The share of the table that the book would have under obstructing terrain."""
     measured_in: ClassVar[str] = "in"
     measuring: ClassVar[Reason] = Reason(
         "base-to-base", "Measured between the nearest base edges.", ""

@@ -138,6 +138,7 @@ class WarzoneEternal(Rules):
         "Measured between the nearest base edges, and rounded up to a whole inch.",
         "Gameplay Basics, Measuring",
     )
+    terrain_advice = (0.5, 0.75)
     shooting_section = _SHOOTING
     move_ruling = EternalMove
     charge_ruling = EternalCharge

@@ -1,0 +1,151 @@
+"""`geom survey`."""
+
+import re
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import Parameter
+
+import geom
+from geom.cli import output
+from geom.cli.words import AsJson
+from geom.errors import BadFile, BadValue, printable, quote
+
+if TYPE_CHECKING:
+    from geom.surveys.report import Report
+
+_HEADING = (
+    "",
+    "table",
+    "balance",
+    "covered",
+    "advice",
+    "each zone sees",
+    "is hidden",
+    "longest lanes",
+)
+_SECONDS_TO_CONNECT = 10
+
+
+def survey(
+    scenes: Annotated[
+        list[str], Parameter(help="Scene files, bundled tables or folders.", negative=())
+    ],
+    /,
+    *,
+    game: Annotated[
+        str | None, Parameter(help="The game to rule under, in place of each table's.")
+    ] = None,
+    out: Annotated[
+        Path | None, Parameter(help="A folder for heat maps of what each zone sees.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Parameter(help="The address of a Dask scheduler to work on.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Rank tables by how fair they are."""
+    from geom.surveys.batch import Failure, ranked
+
+    with _executor(scheduler) as executor, _progress_bar() as progress:
+        outcomes = ranked(scenes, game, executor, progress)
+    reports = [
+        (outcome, source) for outcome, source in outcomes if not isinstance(outcome, Failure)
+    ]
+    for rank, (report, source) in enumerate(reports if out else (), 1):
+        _save_heat_maps(report, source, Path(out or ""), rank)
+    failures = [outcome for outcome, _ in outcomes if isinstance(outcome, Failure)]
+    for failure in failures:
+        failure.error.place = failure.error.place or failure.name
+        output.show_error(failure.error, as_json=False)
+    if as_json:
+        output.show_json({"tables": [outcome.to_dict() for outcome, _ in outcomes]})
+    elif reports:
+        output.show_warnings(
+            w._replace(text=f"{r.name}: {w.text}") for r, _ in reports for w in r.warnings
+        )
+        output.show_rows([_HEADING, *(_row(rank, r) for rank, (r, _) in enumerate(reports, 1))])
+    if failures:
+        raise SystemExit(output.BAD_INPUT)
+
+
+def _row(rank: int, report: "Report") -> tuple[str, ...]:
+    advice = "none"
+    if report.advice:
+        side = (
+            "within"
+            if report.follows_advice
+            else "under"
+            if report.obstructing < report.advice[0]
+            else "over"
+        )
+        advice = "{:.0%} obstructs: {} {:.0%}-{:.0%}".format(
+            report.obstructing, side, *report.advice
+        )
+    return (
+        str(rank),
+        printable(report.name),
+        f"{report.balance:.2f}",
+        f"{report.coverage:.0%}",
+        advice,
+        " / ".join(f"{zone.sees:.0%}" for zone in report.zones),
+        " / ".join(f"{zone.hidden:.0%}" for zone in report.zones),
+        ", ".join(f"{lane.length:.0f}" for lane in report.lanes) or "none",
+    )
+
+
+def _save_heat_maps(report: "Report", source: Any, folder: Path, rank: int) -> None:
+    from geom.surveys.report import deployed
+
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadFile(
+            f"cannot make {quote(str(folder), 300)}: {error.strerror}. Name another."
+        ) from None
+    scene, _ = deployed(geom.load(source))
+    for number, zone in enumerate(report.zones, 1):
+        name = re.sub(
+            r"\W+", "-", f"{rank} {Path(report.name).stem:.60} {number} {zone.id:.60}"
+        ).strip("-")
+        question = {"ask": "viewshed", "game": report.game, "source": zone.id, "cell": report.cell}
+        geom.draw(scene, folder / f"{name}.svg", question)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], object]]:
+    """On stderr, and only on a terminal."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Surveying", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+@contextmanager
+def _executor(address: str | None) -> Iterator[Executor | None]:
+    if address is None:
+        yield None
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise BadValue(
+            'this needs Dask. In a clone, run pip install ".[dask]".', "scheduler"
+        ) from None
+    try:
+        client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError):
+        problem = f"no Dask scheduler answers at {quote(address)}"
+        raise BadValue(f"{problem}. Give one such as tcp://127.0.0.1:8786.", "scheduler") from None
+    with client:
+        if not client.nthreads():
+            raise BadValue(
+                f"the scheduler at {quote(address)} has no workers. Start some.", "scheduler"
+            )
+        yield client.get_executor(pure=False)

@@ -1,0 +1,104 @@
+"""Surveys of many tables, here or on any executor. A bad one does not stop the rest."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Executor, as_completed
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from geom import forms
+from geom.errors import BadFile, GeomError, inside, quote
+from geom.formats.scene_file import load
+from geom.games.registry import known_game
+from geom.scene.scene import Scene
+from geom.surveys.report import Report, report
+
+Source = Scene | str | os.PathLike[str] | Mapping[str, Any]
+
+_SUFFIXES = (".yaml", ".yml", ".json")
+
+
+class Failure(NamedTuple):
+    name: str
+    error: GeomError
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"name": self.name, **self.error.to_dict()}
+
+
+def survey(
+    scenes: Source | Iterable[Source],
+    *,
+    game: str | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[int, int], object] | None = None,
+) -> list[dict[str, Any]]:
+    """One row a table, the best balanced first, and any that failed last, with their `error`.
+
+    Give scenes, files or folders of files. They are read here, so an executor's workers need no
+    access to them. `progress` is called with how many are done, and of how many.
+    """
+    return [outcome.to_dict() for outcome, _ in ranked(scenes, game, executor, progress)]
+
+
+def ranked(
+    scenes: Any,
+    game: str | None,
+    executor: Executor | None,
+    progress: Callable[[int, int], object] | None,
+) -> list[tuple[Report | Failure, Source]]:
+    with inside("game"):
+        game = game and known_game(game)
+    is_one = forms.is_single(scenes) or isinstance(scenes, Mapping)
+    sources = [each for source in ([scenes] if is_one else scenes) for each in _unfolded(source)]
+    done: dict[int, Report | Failure] = {}
+    for index, outcome in _outcomes(sources, game, executor):
+        done[index] = outcome
+        if progress:
+            progress(len(done), len(sources))
+    return sorted(
+        ((done[i], source) for i, source in enumerate(sources)), key=lambda row: _rank(row[0])
+    )
+
+
+def _outcomes(
+    sources: list[Source], game: str | None, executor: Executor | None
+) -> Iterator[tuple[int, Report | Failure]]:
+    futures = {}
+    for index, source in enumerate(sources):
+        name = str(source) if isinstance(source, str | os.PathLike) else None
+        try:
+            scene = source if isinstance(source, Scene) else load(source)
+        except GeomError as error:
+            yield index, Failure(name or f"table {index + 1}", error)
+            continue
+        job = scene, name or scene.name or f"table {index + 1}", game
+        if executor:
+            futures[executor.submit(_attempt, *job)] = index
+        else:
+            yield index, _attempt(*job)
+    yield from ((futures[future], future.result()) for future in as_completed(futures))
+
+
+def _attempt(scene: Scene, name: str, game: str | None) -> Report | Failure:
+    try:
+        return report(scene, name, game)
+    except GeomError as error:
+        return Failure(name, error)
+
+
+def _unfolded(source: Source) -> list[Source]:
+    if not (isinstance(source, str | os.PathLike) and os.path.isdir(source)):
+        return [source]
+    files = [path for path in Path(source).glob("[!.]*") if path.suffix.lower() in _SUFFIXES]
+    if not files:
+        raise BadFile(
+            f"the folder {quote(str(source), 300)} has no YAML or JSON files. Name another."
+        )
+    return [*sorted(files)]
+
+
+def _rank(outcome: Report | Failure) -> tuple[float, ...]:
+    if isinstance(outcome, Failure):
+        return (1,)
+    return 0, -round(outcome.balance, 2), -outcome.obstructing

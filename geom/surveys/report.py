@@ -1,0 +1,180 @@
+"""The survey of one table. Its models are taken off first, and standard ones stand in."""
+
+import dataclasses
+import itertools
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+import shapely
+
+from geom.errors import NoRule
+from geom.games.answers import Caution, plain
+from geom.games.registry import rules_with
+from geom.games.rules import Rules
+from geom.games.rulings.viewshed import Viewshed
+from geom.measure.limits import within
+from geom.scene.places import XYZ
+from geom.scene.region import Region
+from geom.scene.scene import Scene
+
+OBSTRUCTS = 0.5
+"""A piece this tall is large enough to obstruct sight."""
+
+_CELLS = 1300
+_LANE_ENDS = 200
+_LANES = 3
+_LANES_APART = 6
+
+
+class Zone(NamedTuple):
+    id: str
+    side: str
+    sees: float
+    """The share of the table's places that are seen from somewhere in it."""
+    hidden: float
+    """The share of its own places that no other side's zone sees."""
+
+
+class Lane(NamedTuple):
+    length: float
+    start: XYZ
+    end: XYZ
+
+
+class Report(NamedTuple):
+    name: str
+    game: str
+    cell: float
+    coverage: float
+    obstructing: float
+    advice: tuple[float, float] | None
+    follows_advice: bool | None
+    balance: float
+    zones: list[Zone]
+    lanes: list[Lane]
+    warnings: list[Caution]
+
+    def to_dict(self) -> dict[str, Any]:
+        fields: dict[str, Any] = plain(self)
+        return fields
+
+
+def report(scene: Scene, name: str, game: str | None) -> Report:
+    rules = rules_with(game or scene.game, {})
+    if rules.measured_in != "in":
+        raise NoRule(f"{rules.title} is not played on open terrain. Survey it under another game.")
+    empty, warnings = deployed(scene)
+    cell = round(max(math.sqrt(math.prod(scene.table) / _CELLS), 1), 1)
+    regions = deployment_zones(empty)
+    views = [rules.viewshed(empty, region.id, cell=cell) for region in regions]
+    zones = [_zone(region, regions, views) for region in regions]
+    obstructing, advice = _coverage(scene, OBSTRUCTS), rules.terrain_advice
+    follows = advice and bool(within(advice[0], obstructing) and within(obstructing, advice[1]))
+    lanes = _lanes(empty, rules, views[0])
+    return Report(
+        name,
+        game or scene.game,
+        cell,
+        _coverage(scene, 0),
+        obstructing,
+        advice,
+        follows,
+        _balance(zones),
+        zones,
+        lanes,
+        warnings,
+    )
+
+
+def deployed(scene: Scene) -> tuple[Scene, list[Caution]]:
+    """With no models, and with zones for two sides: if it lacks them, a quarter at each end."""
+    empty, zones = scene.remove(*scene.models), deployment_zones(scene)
+    if len({_side(zone) for zone in zones}) > 1:
+        return empty, []
+    width, depth = scene.table
+    quarters = [
+        {
+            "id": f"({name})",
+            "kind": "deployment",
+            "outline": shapely.box(0, y, width, y + depth / 4).exterior.coords[:4],
+        }
+        for name, y in (("south", 0), ("north", 0.75 * depth))
+    ]
+    caution = Caution("no-zones", "It lacks zones for two sides, so each end's quarter is used.")
+    return empty.remove(*(zone.id for zone in zones)).add(regions=quarters), [caution]
+
+
+def deployment_zones(scene: Scene) -> list[Region]:
+    return [region for region in scene.regions.values() if region.kind == "deployment"]
+
+
+def _side(zone: Region) -> str:
+    return zone.side or zone.id
+
+
+def _coverage(scene: Scene, tallness: float) -> float:
+    """The union of the footprints of the pieces that are at least so tall."""
+    pieces = [p for p in scene.terrain.values() if within(tallness, np.ptp(p.bounds[:, 2]))]
+    table = shapely.box(0, 0, *scene.table)
+    return float(
+        shapely.union_all([p.footprint for p in pieces]).intersection(table).area / table.area
+    )
+
+
+def _zone(region: Region, regions: list[Region], views: list[Viewshed]) -> Zone:
+    own = views[regions.index(region)]
+    enemies = [
+        view for other, view in zip(regions, views, strict=True) if _side(other) != _side(region)
+    ]
+    is_unseen = sum(view.seen_by for view in enemies) == np.zeros(len(own.places))
+    is_inside = shapely.intersects_xy(region.footprint, own.places[:, :2])
+    hidden = (is_unseen & is_inside).sum() / max(is_inside.sum(), 1)
+    return Zone(region.id, _side(region), own.share_seen, float(hidden))
+
+
+def _balance(zones: list[Zone]) -> float:
+    """1, less the greatest difference between two sides in what they see or in what is hidden."""
+    sides = {zone.side for zone in zones}
+    means = [
+        np.mean([(z.sees, z.hidden) for z in zones if z.side == side], axis=0) for side in sides
+    ]
+    return float(1 - np.ptp(means, axis=0).max())
+
+
+def _lanes(empty: Scene, rules: Rules, view: Viewshed) -> list[Lane]:
+    """The longest shots with clear sight both ways, between a spread of the lowest places."""
+    grid = np.stack([view.grid(axis) for axis in view.places.T], axis=-1)
+    stride = math.sqrt(grid[..., 0].size / _LANE_ENDS)
+    rows, columns = (
+        np.unique(np.linspace(0, n - 1, math.ceil(n / stride)).round().astype(int))
+        for n in _inset(grid).shape[:2]
+    )
+    ends = _inset(grid)[np.ix_(rows, columns)].reshape(-1, 3)
+    ends = ends[~np.isnan(ends[:, 0])]
+    crowd = empty.add(models=[{"id": f"\0{i}", "at": at} for i, at in enumerate(ends)])
+    is_clear = dataclasses.replace(rules, models_block=False).sight_matrix(crowd).level == 0
+    lengths = np.triu(np.linalg.norm(ends[:, None] - ends, axis=-1) * (is_clear & is_clear.T))
+    lanes: list[Lane] = []
+    for i, j in np.column_stack(
+        np.unravel_index(np.argsort(-lengths, None, "stable"), lengths.shape)
+    ):
+        lane = Lane(float(lengths[i, j]), tuple(ends[i].tolist()), tuple(ends[j].tolist()))
+        if not lane.length or len(lanes) == _LANES:
+            break
+        if not any(_is_alongside(lane, other) for other in lanes):
+            lanes.append(lane)
+    return lanes
+
+
+def _inset(grid: np.ndarray) -> np.ndarray:
+    """Without the rim of cells in which no base is wholly on the table."""
+    is_place = ~np.isnan(grid[..., 0])
+    return np.asarray(grid[np.ix_(is_place.any(axis=1), is_place.any(axis=0))])
+
+
+def _is_alongside(lane: Lane, other: Lane) -> bool:
+    return any(
+        max(math.dist(lane.start, start), math.dist(lane.end, end)) < _LANES_APART
+        for start, end in itertools.permutations(other[1:])
+    )
