@@ -16,10 +16,10 @@ if TYPE_CHECKING:
     from geom.formats.scene_file import load, save
     from geom.games.registry import rules
     from geom.scene.scene import Scene
+    from geom.surveys.batch import survey
     from geom.view.output import draw
 
 __all__ = ["GeomError", "Scene", "ask", "draw", "load", "rules", "save", "survey"]
-    from geom.surveys.batch import survey
 
 _HOMES = {
     "Scene": "geom.scene.scene",
