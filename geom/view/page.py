@@ -23,10 +23,11 @@ from PIL import Image
 from geom.errors import printable
 from geom.formats.writing import write_whole
 from geom.scene.scene import Scene
-from geom.view import cameras, materials
+from geom.view import cameras, materials, roofs
 from geom.view.evidence import Evidence
 from geom.view.marks import STYLES, Label
 from geom.view.picture import stage
+from geom.view.table import see_through
 
 Packed = dict[str, Any]
 
@@ -65,6 +66,8 @@ def _table(scene: Scene, evidence: Evidence) -> Packed:
         plotter = pv.Plotter(off_screen=True, window_size=[1600, 1000], lighting="none")
     stage(plotter, scene, evidence)
     cameras.overlook(plotter, scene, evidence)
+    camera = np.array(plotter.camera.position)
+    see_through(plotter, scene, roofs.in_the_way(scene, evidence, camera))
     actors = [each for each in plotter.actors.values() if isinstance(each, pv.Actor)]
     parts = [part for actor in actors for part in _parts(actor)]
     table = {

@@ -4,15 +4,17 @@ import textwrap
 
 import numpy as np
 import pyvista as pv
+import shapely
 from PIL import Image
 
 from geom.scene.places import XYZ
-from geom.view import cameras, materials
-from geom.view.lettering import Point, Sheet
+from geom.view import cameras, materials, tags
+from geom.view.lettering import Box, Point, Sheet
 from geom.view.marks import STYLES, Label
 from geom.view.window_state import KEYS, State
 
 _MARGIN, _ROW, _LETTER = 20, 24, 9  # Pixels. `_LETTER` is the width of a wide letter of a note.
+_TOP = 64
 _HELP = "      ".join([*(f"{key.upper()} {does}" for key, does in KEYS.items()), "drag to turn"])
 
 
@@ -21,20 +23,21 @@ def words(plotter: pv.Plotter, state: State) -> Image.Image:
     width, height = plotter.window_size
     image = Image.new("RGBA", (width, height))
     sheet = Sheet(image, 1)
+    room = max(1, width - 2 * _MARGIN)
+    sheet.panel(0, 0, width, _TOP)
+    sheet.write((_MARGIN, 20), state.prompt, 18, materials.INK, room=room, bold=True)
+    sheet.write((_MARGIN, 46), _HELP, 15, materials.FAINT_INK, room=room)
+    bottom = _caption(sheet, state, width, height, room)
     if state.is_at_the_eye:
         for ray in state.evidence.rays:
             sheet.mark(_seen(plotter, ray.points[1]), blocked=ray.role == "blocked")
     else:
-        _label(sheet, plotter, state)
-    room = max(1, width - 2 * _MARGIN)
-    sheet.panel(0, 0, width, 64)
-    sheet.write((_MARGIN, 20), state.prompt, 18, materials.INK, room=room, bold=True)
-    sheet.write((_MARGIN, 46), _HELP, 15, materials.FAINT_INK, room=room)
-    _caption(sheet, state, width, height, room)
+        _label(sheet, plotter, state, (0, _TOP, width, bottom))
     return image
 
 
-def _caption(sheet: Sheet, state: State, width: int, height: int, room: int) -> None:
+def _caption(sheet: Sheet, state: State, width: int, height: int, room: int) -> int:
+    """Returns its top."""
     notes = [*state.evidence.notes, state.title]
     rows = [row for note in notes for row in textwrap.wrap(note, max(20, room // _LETTER))]
     top = height - 58 - _ROW * len(rows)
@@ -43,19 +46,27 @@ def _caption(sheet: Sheet, state: State, width: int, height: int, room: int) -> 
     sheet.write((_MARGIN, top + 26), heading, 24, materials.INK, room=room, bold=True)
     for i, row in enumerate(rows):
         sheet.write((_MARGIN, top + 58 + _ROW * i), row, 16, materials.FAINT_INK, room=room)
+    return top
 
 
-def _label(sheet: Sheet, plotter: pv.Plotter, state: State) -> None:
-    """Pieces are named below and all else above, each label clear of those before it."""
-    camera, taken = plotter.camera, list[Point]()
-    for at, text, role, of in _labels(state):
-        if np.dot(np.subtract(at, camera.position), camera.direction) > 0:
-            way = -1 if of in state.scene.terrain else 1
-            (x, y), rise = _seen(plotter, at), 52 * way
-            while any(abs(x - u) < 170 and abs(y - rise - v) < 38 for u, v in taken):
-                rise += 10 * way
-            taken.append((x, y - rise))
-            sheet.label((x, y), text, STYLES[role].colour, lead=(0, -rise))
+def _label(sheet: Sheet, plotter: pv.Plotter, state: State, frame: Box) -> None:
+    """Only what is in view is named, and no label covers a line."""
+    camera, within = plotter.camera, shapely.box(*frame)
+    anchors = {
+        label: at
+        for label in _labels(state)
+        if np.dot(np.subtract(label.at, camera.position), camera.direction) > 0
+        and shapely.contains_xy(within, *(at := _seen(plotter, label.at)))
+    }
+    lines = [
+        shapely.LineString([_seen(plotter, point) for point in stroke.points])
+        for stroke in state.evidence.strokes
+    ]
+    wanted = [(at, sheet.tag_size(label.text)) for label, at in anchors.items()]
+    for label, box in zip(anchors, tags.arrange(wanted, frame, marks=lines), strict=True):
+        if box:
+            sheet.leader(anchors[label], box, STYLES[label.role].colour)
+            sheet.tag(box, label.text, STYLES[label.role].colour)
 
 
 def _labels(state: State) -> tuple[Label, ...]:
