@@ -1,5 +1,6 @@
 """The window: it hands clicks and keys to a State, and draws what that holds."""
 
+import itertools
 import math
 from typing import Any
 
@@ -18,7 +19,7 @@ from geom.view.window_words import words
 
 SIZE = 1280, 800
 _DRAG = 4  # Pixels. A press that travels further turns the table, and is no click.
-_UNDER = 0.03  # A cut runs this far under a ceiling.
+_UNDER = 0.1  # A cut runs this far under a ceiling, and so under its hatches.
 _EYE_ANGLE = 25  # The narrowest model's-eye view, so that the target's surroundings show.
 
 
@@ -103,15 +104,18 @@ class Window:
         cameras.overlook(self._plotter, self._state.scene, self._state.evidence)
 
     def _cut_roofs(self) -> None:
-        """A piece's faces and edges are told from other actors by their bounds."""
-        terrain, cuts = self._state.scene.terrain, self._state.cuts
-        for actor in self._actors():
+        """A piece's solid, doors and edges are told from other actors by their centres."""
+        terrain, actors = self._state.scene.terrain, self._actors()
+        centres = np.array([actor.center for actor in actors])
+        for actor in actors:
             actor.mapper.RemoveAllClippingPlanes()
-            bounds = np.reshape(actor.bounds, (3, 2)).T
-            for name, height in cuts.items():
-                if np.allclose(bounds, terrain[name].solid_bounds, atol=1e-3):
-                    cut = vtkPlane(origin=(0, 0, height - _UNDER), normal=(0, 0, -1))
-                    actor.mapper.AddClippingPlane(cut)
+        for name, height in self._state.cuts.items():
+            piece = terrain[name]
+            own = [piece.solid_bounds.mean(axis=0), *(each.centre for each in piece.openings)]
+            is_own = np.isclose(centres[:, None], own, atol=1e-3).all(axis=2).any(axis=1)
+            for actor in itertools.compress(actors, is_own):
+                cut = vtkPlane(origin=(0, 0, height - _UNDER), normal=(0, 0, -1))
+                actor.mapper.AddClippingPlane(cut)
 
     def _place_camera(self) -> None:
         plotter, state = self._plotter, self._state
