@@ -20,6 +20,7 @@ from geom.view.window_words import words
 SIZE = 1280, 800
 _DRAG = 4  # Pixels. A press that travels further turns the table, and is no click.
 _UNDER = 0.1  # A cut runs this far under a ceiling, and so under its hatches.
+_UNCOVERED = 0.76  # The share of the height that the words leave free.
 _EYE_ANGLE = 25  # The narrowest model's-eye view, so that the target's surroundings show.
 
 
@@ -102,6 +103,7 @@ class Window:
         """Look at the ruling, or with none at the whole table."""
         self._state.is_at_the_eye, self._overlook = False, None
         cameras.overlook(self._plotter, self._state.scene, self._state.evidence)
+        self._plotter.camera.zoom(_UNCOVERED)
 
     def _cut_roofs(self) -> None:
         """A piece's solid, doors and edges are told from other actors by their centres."""
