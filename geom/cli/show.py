@@ -1,5 +1,6 @@
 """The command that shows a table."""
 
+import signal
 from pathlib import Path
 from typing import Annotated
 
@@ -32,4 +33,5 @@ def show(
     require_screen()
     from geom.view.window import Window
 
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # VTK's loop would keep Ctrl-C waiting.
     Window(table, game).run()
