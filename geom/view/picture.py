@@ -28,6 +28,9 @@ def picture(scene: Scene, evidence: Evidence, *, scale: int = 2) -> Image.Image:
     size = [WIDTH * scale, HEIGHT * scale - caption.height]
     plotter = pv.Plotter(off_screen=True, window_size=size, lighting="none")
     plotter.disable_anti_aliasing()
+    if evidence.drape:  # Floors over floors are otherwise blended in no order.
+        plotter.renderer.SetUseDepthPeeling(True)
+        plotter.renderer.SetMaximumNumberOfPeels(6)
     at_the_eye = stage(plotter, scene, evidence)
     cameras.overlook(plotter, scene, evidence)
     camera = np.array(plotter.camera.position)

@@ -15,6 +15,7 @@ from geom.view.mat import mat
 
 _FLAT = 0.25  # An area lower than this is only painted on the mat.
 _TREE_SPACING, _TREE_RADIUS = 1.6, 1.0
+_LARGE = 30  # Square inches.
 _GHOSTLY = 0.14
 _PROUD = 0.04  # How much larger than its hole a closed door is drawn.
 
@@ -25,7 +26,7 @@ def draw_terrain(
     """Returns what casts shadows. No token tree is planted on `keep_clear`."""
     standing = []
     for piece in scene.terrain.values():
-        colour = lit.get(piece.id) or materials.of_piece(piece)
+        colour = _colour_of(piece, lit.get(piece.id))
         if piece.solid:
             standing.append(solid := materials.surface(piece.solid.triangles()))
             ambient = 0.42 if piece.id in lit else 0.3
@@ -57,6 +58,17 @@ def draw_tabletop(plotter: pv.Plotter, scene: Scene, standing: list[pv.PolyData]
     plotter.add_mesh(top, texture=texture, lighting=False)
     frame = pv.Box((-0.6, width + 0.6, -0.6, depth + 0.6, -1.2, -0.03))
     materials.paint(plotter, frame, materials.FRAME)
+
+
+def _colour_of(piece: Terrain, lit: str | None) -> str:
+    """A large piece that is lit is only tinted, or it would outshine the ruling."""
+    own = materials.of_piece(piece)
+    if lit and piece.footprint.area > _LARGE:
+        red, green, blue = np.mean(
+            [pv.Color(own).float_rgb, pv.Color(lit).float_rgb], axis=0
+        ).tolist()
+        return pv.Color((red, green, blue)).hex_rgb
+    return lit or own
 
 
 def _actor_name(piece: str) -> str:
