@@ -1,10 +1,15 @@
 """What every answer has: fields worked out when first read, reasons, warnings and a JSON form."""
 
-from typing import Any, ClassVar, NamedTuple, TypeVar
+import functools
+from collections.abc import Callable
+from typing import Any, ClassVar, NamedTuple, ParamSpec, TypeVar
 
 from geom.lazy import lazy
 
 T = TypeVar("T")
+P = ParamSpec("P")
+Call = tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any]]
+"""A method of the rules, with the arguments and options that it was given."""
 
 
 class Reason(NamedTuple):
@@ -33,6 +38,7 @@ class fact(lazy[T]):
 
 class Answer:
     _fields: ClassVar[tuple[str, ...]] = ()
+    _call: Call | None = None
 
     def __init_subclass__(cls) -> None:
         own = [name for name, value in vars(cls).items() if isinstance(value, fact)]
@@ -57,6 +63,24 @@ class Answer:
 
     def __repr__(self) -> str:
         return f"<{self}>"
+
+    def _repr_svg_(self) -> str | None:
+        """For notebooks."""
+        from geom.view import notebook
+
+        return self._call and notebook.of_answer(self, self._call)
+
+
+def drawable(method: Callable[P, T]) -> Callable[P, T]:
+    """Marks a question whose answer remembers what was asked, and so can draw itself."""
+
+    @functools.wraps(method)
+    def asking(*args: P.args, **options: P.kwargs) -> T:
+        answer = method(*args, **options)
+        vars(answer)["_call"] = asking, args, options
+        return answer
+
+    return asking
 
 
 def plain(value: Any) -> Any:

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from geom.errors import NoRule
 from geom.games import arrays
+from geom.games.answers import drawable
 from geom.games.line import Line
 from geom.games.rulebook import Rulebook
 from geom.games.rulings.aim import Aim
@@ -38,15 +39,18 @@ class Rules(Rulebook):
     limits, and `weapon` lists its traits.
     """
 
+    @drawable
     def line(self, scene: Scene, source: object, target: object) -> Line:
         """What terrain lies between two points. It is the same in every game."""
         return Line(scene, source, target)
 
+    @drawable
     def sight(self, scene: Scene, source: object, target: object) -> Sight:
         """Whether the source sees the target, and in what cover."""
         table = Table(self, scene)
         return self.sight_ruling(table, table.pair(source, target))
 
+    @drawable
     def range(
         self, scene: Scene, source: object, target: object, *, ranges: Ranges | None = None
     ) -> Range:
@@ -54,6 +58,7 @@ class Rules(Rulebook):
         table = Table(self, scene)
         return self.range_ruling(table, table.pair(source, target), self._weapon(ranges))
 
+    @drawable
     def shot(
         self,
         scene: Scene,
@@ -68,6 +73,7 @@ class Rules(Rulebook):
         table, gun = Table(self, scene), self._weapon(ranges, min_range, weapon)
         return self.shot_ruling(table, table.pair(source, target), gun)
 
+    @drawable
     def indirect(
         self,
         scene: Scene,
@@ -85,6 +91,7 @@ class Rules(Rulebook):
         lob = Lob.read(table, thrown, observers, earlier_shots)
         return ruling(table, table.pair(source, target), self._weapon(ranges, min_range), lob)
 
+    @drawable
     def targets(
         self,
         scene: Scene,
@@ -98,6 +105,7 @@ class Rules(Rulebook):
         table, gun = Table(self, scene), self._weapon(ranges, min_range, weapon)
         return self.targets_ruling(table, table.model(source, "source"), gun)
 
+    @drawable
     def template(
         self,
         scene: Scene,
@@ -112,6 +120,7 @@ class Rules(Rulebook):
         effect = self._effect("template", scene, source, shape, weapon, cluster)
         return Template(effect, effect.table.pair(source, target))
 
+    @drawable
     def scatter(
         self,
         scene: Scene,
@@ -129,6 +138,7 @@ class Rules(Rulebook):
         given, traits = Given(rolls, bearing, distance, seed), self._template_traits(weapon)
         return Scatter(deviation(table, table.pair(source, target), traits, given), given)
 
+    @drawable
     def odds(
         self,
         scene: Scene,
@@ -146,6 +156,7 @@ class Rules(Rulebook):
         attack = Attack.read(effect, self._has("odds", self.deviation), hit_chance, distance)
         return Odds(attack, effect.table.pair(source, target))
 
+    @drawable
     def aim(
         self,
         scene: Scene,
@@ -163,11 +174,13 @@ class Rules(Rulebook):
         attack = Attack.read(effect, self._has("aim", self.deviation), hit_chance, distance)
         return Aim(attack, self._weapon(ranges))
 
+    @drawable
     def coherency(self, scene: Scene, unit: str) -> Coherency:
         """Whether a unit is keeping together, and who is stranded."""
         ruling, table = self._has("coherency", self.coherency_ruling), Table(self, scene)
         return ruling(table, table.unit(unit, "unit"))
 
+    @drawable
     def unit_sight(
         self, scene: Scene, source: str, target: str, *, ranges: Ranges | None = None
     ) -> Any:
@@ -177,6 +190,7 @@ class Rules(Rulebook):
             table, table.unit(source, "source"), table.unit(target, "target"), self._weapon(ranges)
         )
 
+    @drawable
     def closing(
         self,
         scene: Scene,
@@ -193,6 +207,7 @@ class Rules(Rulebook):
             table, table.pair(source, target), self._weapon(ranges, min_range), suppressed
         )
 
+    @drawable
     def move(
         self,
         scene: Scene,
@@ -212,6 +227,7 @@ class Rules(Rulebook):
         move: Move = ruling(table, model, waypoints, order)
         return move
 
+    @drawable
     def charge(self, scene: Scene, source: str, target: str, *, allowance: float | str) -> Charge:
         """The shortest legal way into contact with the target, and whether it is within reach."""
         ruling, table = self._has("charge", self.charge_ruling), Table(self, scene)
@@ -220,6 +236,7 @@ class Rules(Rulebook):
             table, table.model(source, "source"), table.model(target, "target"), order.allowance
         )
 
+    @drawable
     def watch(
         self, scene: Scene, source: str, target: str, path: object, *, ranges: Ranges | None = None
     ) -> Watch:
@@ -228,6 +245,7 @@ class Rules(Rulebook):
         watcher, mover = table.model(source, "source"), table.model(target, "target")
         return ruling(table, watcher, mover, table.waypoints(path), self._weapon(ranges or {}))
 
+    @drawable
     def viewshed(
         self,
         scene: Scene,

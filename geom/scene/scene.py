@@ -195,6 +195,12 @@ class Scene(Frozen):
             f"<Scene {self.name or 'unnamed'!r}: {self.table[0]:g} x {self.table[1]:g}, {contents}>"
         )
 
+    def _repr_svg_(self) -> str:
+        """For notebooks."""
+        from geom.view import notebook
+
+        return notebook.of_scene(self)
+
     def _item(self, id: object) -> Terrain | Model | Region:
         name = forms.text(id)
         if item := self.models.get(name) or self.terrain.get(name) or self.regions.get(name):

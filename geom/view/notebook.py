@@ -1,0 +1,23 @@
+"""What a notebook shows for a scene or a ruling."""
+
+import inspect
+
+from geom.asking import Asked
+from geom.games.answers import Answer, Call
+from geom.questions import QUESTIONS
+from geom.scene.scene import Scene
+from geom.view.diagram import svg
+from geom.view.evidence import Evidence
+
+
+def of_scene(scene: Scene) -> str:
+    return svg(scene, Evidence.of_scene(scene))
+
+
+def of_answer(answer: Answer, call: Call) -> str:
+    """The question is put together from the call. Nothing is ruled on again."""
+    method, args, options = call
+    given = dict(inspect.signature(method).bind(*args, **options).arguments)
+    rules, scene = given.pop("self"), given.pop("scene")
+    question = QUESTIONS[method.__name__].model_construct(ask=method.__name__, **given)
+    return svg(scene, Evidence.of(Asked(question, scene, rules, answer)))
