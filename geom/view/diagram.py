@@ -36,10 +36,10 @@ def svg(scene: Scene, evidence: Evidence) -> str:
     for note in _notes(evidence):
         page.say(note, 13, FAINT_INK)
     page.show([("Plan, north up", plan)])
+    layers = diagram_plan.layers(scene, evidence.drape) if evidence.drape else []
     upper = [
         (f"Upper level {n}", diagram_plan.upper_plan(scene, evidence, layer, _ROOM / 2 - 5))
-        for n, layer in enumerate(diagram_plan.layers(evidence.drape) if evidence.drape else ())
-        if n
+        for n, layer in enumerate(layers[1:], 1)
     ]
     for n in range(0, len(upper), 2):
         page.show(upper[n : n + 2])

@@ -68,7 +68,17 @@ class Labeller:
         leader = add(self._panel.element, "path", d=lead, stroke=colour, stroke_width=0.8)
         self._put_under_tags(leader)
         tag = add(self._panel.element, "g", role="note")
-        add(tag, "rect", x=left, y=top, width=right - left, height=20, rx=4, fill=PAPER, stroke=colour)
+        add(
+            tag,
+            "rect",
+            x=left,
+            y=top,
+            width=right - left,
+            height=20,
+            rx=4,
+            fill=PAPER,
+            stroke=colour,
+        )
         write(tag, ((left + right) / 2, top + 10), text, 13).set("text-anchor", "middle")
 
     def remark(self, at: ArrayLike, text: str) -> None:
@@ -89,7 +99,9 @@ class Labeller:
     ) -> Box | None:
         if not (-1 <= x <= self._panel.width + 1 and -1 <= y <= self._panel.height + 1):
             return None
-        free = [(lead, b) for lead in leads for b in _round(x, y, width, height, lead) if self._fits(b)]
+        free = [
+            (lead, b) for lead in leads for b in _round(x, y, width, height, lead) if self._fits(b)
+        ]
         if not free:
             return None
         _, box = min(free, key=lambda each: each[0] + 50 * self._covers(each[1]))
@@ -103,9 +115,7 @@ class Labeller:
         left, top, right, bottom = box
         if min(left, top, self._panel.width - right, self._panel.height - bottom) < 1:
             return False
-        return all(
-            max(a - right, b - bottom, left - c, top - d) >= 3 for a, b, c, d in self._taken
-        )
+        return all(max(a - right, b - bottom, left - c, top - d) >= 3 for a, b, c, d in self._taken)
 
 
 def _round(x: float, y: float, width: float, height: float, lead: float) -> Iterator[Box]:

@@ -33,7 +33,7 @@ def plan(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple[Pane
     panel, lit = Panel(_window(scene, evidence), width), terrain.highlights(evidence)
     pieces = _draw_table(panel, scene, lit)
     if evidence.drape:
-        _draw_drape(panel, layers(evidence.drape)[0])
+        _draw_drape(panel, layers(scene, evidence.drape)[0])
     floors = {piece: _floor_shown(piece, evidence) for piece in pieces if piece.form.structure}
     names = set()
     for piece, floor in floors.items():
@@ -56,11 +56,18 @@ def upper_plan(scene: Scene, evidence: Evidence, layer: Drape, width: float) -> 
     return panel
 
 
-def layers(drape: Drape) -> list[Drape]:
-    """The lowest place in each cell, then the next above it, and so on."""
+def layers(scene: Scene, drape: Drape) -> list[Drape]:
+    """The lowest place in each cell, then the next. A building's floor is all in one layer."""
     order = np.lexsort(drape.places.T[::-1])
-    _, first, cell = np.unique(drape.places[order, :2], axis=0, return_index=True, return_inverse=True)
+    _, first, cell = np.unique(
+        drape.places[order, :2], axis=0, return_index=True, return_inverse=True
+    )
     rank = np.arange(len(order)) - first[cell.ravel()]
+    for piece in scene.terrain.values():
+        if house := piece.form.building or piece.form.ruin:
+            x, y, z = drape.places[order].T
+            storey = np.clip((z + _WAIST - piece.at[2]) // house.floor_height, 0, house.floors)
+            rank = np.maximum(rank, storey.astype(int) * shapely.intersects_xy(piece.shadow, x, y))
     picks = [order[rank == n] for n in range(rank.max(initial=0) + 1)]
     return [drape._replace(places=drape.places[i], classes=drape.classes[i]) for i in picks]
 
@@ -112,7 +119,9 @@ def _grid(scene: Scene, window: Box, step: int) -> shapely.Geometry:
 def _draw_solid(panel: Panel, piece: Terrain, lit: str | None) -> None:
     """Floors are faint, so that walls stand out. Hills and meshes have contours."""
     colour, form = palette.of_piece(piece), piece.form
-    opacity = 0.3 if form.building or form.ruin else 0.5 if piece.kind == "hill" else 0.8
+    opacity = (
+        0.3 if form.building or form.ruin else 0.5 if piece.kind in ("hill", "building") else 0.8
+    )
     look = {"fill_opacity": opacity, "stroke": lit or colour, "stroke_width": 2 if lit else 0.8}
     panel.draw(piece.shadow, title=piece.id, fill=lit or colour, **look)
     if form.hill or form.mesh:

@@ -1,4 +1,4 @@
-"""SVG elements, from shapes in inches. There are no ids or styles, so pages can share a document."""
+"""SVG elements, from shapes in inches. With no ids or styles, pages can share a document."""
 
 import functools
 import unicodedata

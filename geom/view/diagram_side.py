@@ -86,8 +86,8 @@ def side(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple[Pane
         colour, is_aside = palette.of_side(scene, model.side), named and model.id not in named
         look = {"stroke": lit.get(model.id, INK), "opacity": 0.35 if is_aside else None}
         panel.draw(body, title=model.id, fill=colour, **look)
-    draw_marks(panel, marks, cut.flatten)
     _draw_ruler(panel, cut)
+    draw_marks(panel, marks, cut.flatten)
     ruler = shapely.box(cut.since, panel.window[1], cut.until, 0)
     labeller = Labeller(panel, cut.flatten, [*bodies, *lines_of(marks, cut.flatten), *[ruler] * 3])
     for label in marks.labels:

@@ -1,0 +1,37 @@
+"""The colours of pieces and sides, which pictures and diagrams share."""
+
+import numpy as np
+
+from geom.scene.scene import Scene
+from geom.scene.terrain import Terrain
+
+_ROAD = "#5f5f61"
+_KINDS = {
+    "hard": "#a9b0b5",
+    "soft": "#a8814f",
+    "building": "#d3bfa2",
+    "hill": "#8e9666",
+    "ruins": "#978b7b",
+    "woods": "#3f6a45",
+    "water": "#3f84a8",
+    "smoke": "#d9dce0",
+}
+_HEDGE = "#4d7340"
+_SIDES = ("#3f86e8", "#c9344f", "#9a62d6", "#2bb5a0", "#e88fc0", "#e09a2b")
+_NO_SIDE = "#c4c4c4"
+
+
+def of_piece(piece: Terrain) -> str:
+    """A soft piece is paving if it has no solid, a hedge if it is long, and otherwise timber."""
+    if piece.kind != "soft":
+        return _KINDS[piece.kind]
+    if not piece.placed:
+        return _ROAD
+    width, length = np.sort(np.ptp(piece.placed.shape.bounds, axis=0)[:2])
+    return _HEDGE if length > 3 * width else _KINDS["soft"]
+
+
+def of_side(scene: Scene, side: str | None) -> str:
+    """Sides take their colours in the order of their first models."""
+    sides = list(dict.fromkeys(model.side for model in scene.models.values() if model.side))
+    return _SIDES[sides.index(side) % len(_SIDES)] if side in sides else _NO_SIDE
