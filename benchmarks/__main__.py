@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import geom
-from benchmarks import peers, tables, works
+from benchmarks import peers, service, tables, works
 from benchmarks.latency import latencies, whole_table
 from benchmarks.race import Result
 
 
-def main(files: list[str]) -> int:
-    with tempfile.TemporaryDirectory() as folder:
-        scenes = [geom.load(file) for file in files] or tables.generated(Path(folder))
+def main(files: list[str], folder: Path) -> int:
+    scenes = [geom.load(file) for file in files] or tables.generated(folder)
     print("| table | triangles | work | threads | peer | geom, /s | peer, /s | ratio | agree |")
     print("|---|--:|---|--:|---|--:|--:|--:|--:|")
     disagreed, line_rates = False, []
@@ -37,6 +36,13 @@ def main(files: list[str]) -> int:
         ):
             times = f"{median * 1e3:.2f} | {slowest * 1e3:.2f} | {median * rate:,.0f}"
             print(f"| {scene.name} | {question} | {game} | {times} |", flush=True)
+    print("\n| table | questions a request | rulings/s | of geom.ask in one process | memory, MB |")
+    print("|---|--:|--:|--:|--:|")
+    for scene in scenes:
+        for batch, rate, share, before, after in service.throughput(scene):
+            print(
+                f"| {scene.name} | {batch} | {rate:,.0f} | {share:.2f} | {before:.0f} to {after:.0f} |"
+            )
     return int(disagreed)
 
 
@@ -52,6 +58,7 @@ def _results(scene: geom.Scene, triangles: peers.Points) -> Iterator[Result]:
 
 if __name__ == "__main__":
     try:
-        sys.exit(main(sys.argv[1:]))
+        with tempfile.TemporaryDirectory() as scratch:
+            sys.exit(main(sys.argv[1:], Path(scratch)))
     except geom.GeomError as error:
         sys.exit(f"benchmarks: {error}")

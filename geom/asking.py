@@ -8,6 +8,7 @@ from geom.errors import MissingValue, UnknownName, inside, quote, suggest
 from geom.games.registry import rules_with
 from geom.games.rules import Rules
 from geom.questions import QUESTIONS, Question
+from geom.scene.patch import opened
 from geom.scene.scene import Scene, board_of
 
 
@@ -34,7 +35,7 @@ def ask(scene: Scene, question: Mapping[str, Any]) -> dict[str, Any]:
 def put(scene: Scene, data: object) -> Asked:
     board_of(scene)
     given = forms.mapping(data, '{"ask": "sight", "source": "a", "target": "b"}')
-    head = {forms.folded(key): value for key, value in given.items()}
+    head = given if "ask" in given else {forms.folded(key): value for key, value in given.items()}
     if (name := head.get("ask")) is None:
         raise MissingValue(f'"ask" is missing. Give one of {", ".join(QUESTIONS)}.')
     if (name := forms.folded(name, "_")) not in QUESTIONS:
@@ -53,7 +54,7 @@ def put(scene: Scene, data: object) -> Asked:
 def _placed(scene: Scene, places: Mapping[str, Any]) -> Scene:
     for name, place in places.items():
         if isinstance(place, Mapping) and "open" in map(forms.folded, place):
-            scene = _opened(scene, name, place)
+            scene = opened(scene, name, place)
             continue
         is_position = not isinstance(place, Mapping) or "xy" in map(forms.folded, place)
         with inside(str(name)):
@@ -62,11 +63,3 @@ def _placed(scene: Scene, places: Mapping[str, Any]) -> Scene:
             )
         scene = scene.move(name, **changes)
     return scene
-
-
-def _opened(scene: Scene, name: str, place: Mapping[str, Any]) -> Scene:
-    with inside(str(name)):
-        wanted = forms.keyed(place, ("open",)).get("open")
-        with inside("open"):
-            is_open = forms.flag(wanted)
-    return scene.open(name) if is_open else scene.close(name)

@@ -65,6 +65,38 @@ class NoRule(GeomError):
     code = "no-rule"
 
 
+class TooLarge(GeomError):
+    """Past one of the limits."""
+
+    code = "too-large"
+
+
+class BadJson(GeomError):
+    code = "bad-json"
+
+
+class Forbidden(GeomError):
+    """An origin, a host or a file that the service has not been told to allow."""
+
+    code = "forbidden"
+
+
+class NoToken(GeomError):
+    code = "no-token"
+
+
+class UnknownScene(GeomError):
+    code = "unknown-scene"
+
+
+class NameTaken(GeomError):
+    code = "name-taken"
+
+
+class StoreFull(GeomError):
+    code = "store-full"
+
+
 @contextmanager
 def inside(*steps: str | int) -> Iterator[None]:
     """Place any error raised in the block under these keys."""

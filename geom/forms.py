@@ -15,12 +15,10 @@ from typing import Annotated, Any, Self, TypeVar
 import pydantic
 from pydantic import PlainSerializer, PlainValidator, ValidationInfo, WithJsonSchema
 
-from geom import units
+from geom import limits, units
 from geom.errors import BadValue, GeomError, MissingValue, UnknownName, inside, quote, suggest
 
 T = TypeVar("T")
-
-_DEEPEST_EXTRA = 64
 
 
 @dataclass(frozen=True)
@@ -237,8 +235,7 @@ def written(lengths: Iterable[float]) -> list[float | str]:
 
 def plain_data(value: object, depth: int = 0) -> Any:
     """A deep copy of anything that both YAML and JSON can hold."""
-    if depth > _DEEPEST_EXTRA:
-        raise BadValue(f"this is nested over {_DEEPEST_EXTRA} deep. Flatten it.")
+    limits.check(depth, limits.NESTING, "levels of nesting", "Flatten it.")
     if isinstance(value, Mapping):
         copy = {}
         for key, item in value.items():

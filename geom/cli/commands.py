@@ -9,6 +9,7 @@ from cyclopts import Parameter
 import geom
 from geom.cli import output
 from geom.cli.maps import maps, new
+from geom.cli.programs import ask, schema, serve
 from geom.cli.show import show
 from geom.cli.survey import survey
 from geom.cli.words import AsJson, SceneName, value_of
@@ -110,4 +111,4 @@ def demo(
         output.say(f"Saved a picture of the first ruling as {picture}")
 
 
-ALL = (check, compare, show, demo, maps, new, survey)
+ALL = (check, compare, show, demo, maps, new, survey, ask, schema, serve)

@@ -10,10 +10,10 @@ from typing import Any
 from ruamel.yaml import YAML, nodes
 from ruamel.yaml.error import YAMLError
 
+from geom import limits
 from geom.errors import BadFile, Steps, quote
 from geom.forms import folded
 
-_MOST_VALUES = 5_000_000  # Aliases can make a short file stand for billions.
 _AS_TYPED = ("id", "name", "side", "unit", "file")
 _TAG = "tag:yaml.org,2002:"
 _MARKS = (
@@ -50,7 +50,7 @@ class Document:
 
     def __init__(self, text: str, is_json: bool) -> None:
         self._text = text
-        self._budget = _MOST_VALUES
+        self._values = 0
         try:
             self.data = self._read(is_json)
         except RecursionError:
@@ -91,11 +91,8 @@ class Document:
         return root and self._plain(root, as_typed=False, in_extra=False)
 
     def _plain(self, node: nodes.Node, *, as_typed: bool, in_extra: bool) -> Any:
-        self._budget -= 1
-        if self._budget < 0:
-            raise _at(
-                _line(node), f"it stands for over {_MOST_VALUES:,} values. Use fewer aliases."
-            )
+        self._values += 1  # Aliases can make a short file stand for billions.
+        limits.check(self._values, limits.VALUES, "values or more", "Use fewer aliases.")
         if isinstance(node, nodes.SequenceNode):
             return [self._plain(item, as_typed=False, in_extra=in_extra) for item in node.value]
         if isinstance(node, nodes.MappingNode):

@@ -5,14 +5,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from geom import forms, units
+from geom import forms, limits, units
 from geom.errors import BadFile, BadValue, GeomError, Steps, inside, quote, spell, suggest
 from geom.formats import writing
 from geom.formats.documents import Document, decode
 from geom.games.registry import known_game
 from geom.scene.scene import FORMAT, Scene, SceneForm, board_of, form_of, read_format
 
-_LARGEST_FILE = 64 << 20
 _ITEMS = {"terrain": "piece", "models": "model", "regions": "region"}
 _PACKAGE = Path(__file__).parent.parent
 
@@ -46,20 +45,22 @@ def save(scene: Scene, path: str | os.PathLike[str]) -> None:
     if not isinstance(path, str | os.PathLike) or "\0" in str(path):
         raise BadFile(f"cannot write {quote(path)}: it is not a path. Give a file's name.")
     path = Path(path)
-    listed = form_of(scene).model_dump(exclude_defaults=True, context=path.parent.resolve())
+    data = as_mapping(scene, path.parent.resolve())
+    text = writing.as_json(data) if path.suffix.lower() == ".json" else writing.as_yaml(data)
+    writing.write_whole(path, text.encode())
+
+
+def as_mapping(scene: Scene, folder: Path | None) -> dict[str, Any]:
+    """What its file would hold, with paths relative to a folder."""
+    listed = form_of(scene).model_dump(exclude_defaults=True, context=folder)
     head = {
         "format": FORMAT,
         "name": scene.name,
         "game": scene.game,
         "table": forms.written(scene.table),
     }
-    data = {
-        key: list(value) if isinstance(value, tuple) else value
-        for key, value in (head | listed).items()
-        if value is not None
-    }
-    text = writing.as_json(data) if path.suffix.lower() == ".json" else writing.as_yaml(data)
-    writing.write_whole(path, text.encode())
+    given = {key: value for key, value in (head | listed).items() if value is not None}
+    return {key: list(value) if isinstance(value, tuple) else value for key, value in given.items()}
 
 
 def bundled() -> dict[str, Path]:
@@ -98,11 +99,10 @@ def _glob(folder: Path, pattern: str) -> list[Path]:
 def _contents(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(_LARGEST_FILE + 1)
+            data = file.read(limits.SCENE_BYTES + 1)
     except OSError as error:
         raise BadFile(f"cannot read it: {error.strerror}.") from None
-    if len(data) > _LARGEST_FILE:
-        raise BadFile(f"it is over {_LARGEST_FILE >> 20} MB. Keep meshes in files of their own.")
+    limits.check(len(data), limits.SCENE_BYTES, "bytes or more", "Keep meshes in their own files.")
     return data
 
 

@@ -11,6 +11,8 @@ P = ParamSpec("P")
 Call = tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any]]
 """A method of the rules, with the arguments and options that it was given."""
 
+_PLAIN = frozenset({bool, int, float, str, type(None)})
+
 
 class Reason(NamedTuple):
     """Why a ruling is what it is. The text may change between releases; the code does not."""
@@ -84,12 +86,16 @@ def drawable(method: Callable[P, T]) -> Callable[P, T]:
 
 
 def plain(value: Any) -> Any:
-    if type(value) is float:  # An outline has hundreds.
+    """As JSON would have it. Most values already are, and are passed over first."""
+    if type(value) in _PLAIN:
         return value
     if hasattr(value, "_asdict"):
-        value = value._asdict()
+        return {
+            k: v if type(v) in _PLAIN else plain(v)
+            for k, v in zip(value._fields, value, strict=True)
+        }
+    if isinstance(value, list | tuple):
+        return [*value] if _PLAIN.issuperset(map(type, value)) else [*map(plain, value)]
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
     return value.tolist() if hasattr(value, "tolist") else value

@@ -36,7 +36,7 @@ def rules_with(game: object, options: Mapping[str, object]) -> "Rules":
     with inside("game"):
         adapter = _adapter(name := known_game(game))
     with inside("options"):
-        return adapter(**dict(_options(name).read(options))) if options else adapter()
+        return adapter(**dict(_options(name).read(options))) if options else _usual(name)
 
 
 def known_game(game: object) -> str:
@@ -52,6 +52,15 @@ def games() -> dict[str, str]:
 
     others = {forms.folded(entry.name): entry.value for entry in entry_points(group="geom.games")}
     return _OURS | {name: place for name, place in others.items() if name not in _OURS}
+
+
+def our_adapters() -> list[type["Rules"]]:
+    return list(map(_adapter, _OURS))
+
+
+@functools.cache
+def _usual(name: str) -> "Rules":
+    return _adapter(name)()
 
 
 @functools.cache

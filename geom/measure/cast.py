@@ -37,6 +37,10 @@ class Cast:
         return self.bodies["seat"]
 
     @lazy
+    def is_crowded(self) -> Flags:
+        return self.bodies["is_crowded"] > 0
+
+    @lazy
     def within(self) -> contact.Bytes:
         """(bodies, area pieces): how far each base is within each area."""
         return _how_far_within(self.board.ground.volumes, self.bodies)
@@ -101,7 +105,7 @@ class Cast:
         """(bodies,): whether each is on the table, and overlaps no impassable area and no solid but
         the trees of a wood, which players move."""
         fits = ~self.off_table(table) & ~self.in_any(contact.PARTLY, "impassable")
-        crowded = np.flatnonzero(fits & (self.bodies["is_crowded"] > 0))
+        crowded = np.flatnonzero(fits & self.is_crowded)
         fixed = np.array([piece.kind != "woods" for piece in self.board.ground.solid_pieces], bool)
         cuts = Cast(self.board, taken(self.bodies, crowded)).meeting(contact.CUTS_INTO, slice(None))
         fits[crowded] = ~cuts[:, fixed].any(axis=1)

@@ -8,10 +8,13 @@ import struct
 import warnings
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 import numpy as np
 
-from geom.errors import BadMesh, quote, suggest
+from geom import limits
+from geom.errors import BadMesh, GeomError, TooLarge, quote, suggest
+from geom.meshes import assets
 from geom.meshes.obj import read_obj
 from geom.rays.shapes import Floats
 
@@ -40,10 +43,7 @@ def read_mesh(path: Path) -> tuple[Floats, Convention]:
     name, suffix = quote(path.name), path.suffix.lower()
     if suffix not in CONVENTIONS:
         raise BadMesh(f"{name} is not a kind of mesh that geom reads. {suggest('', CONVENTIONS)}")
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise BadMesh(f"cannot read {quote(str(path), 300)}: {error.strerror}.") from None
+    data = _contents(path)
     triangles, declared = _parse(data, path)
     if not len(triangles):
         raise BadMesh(f"{name} holds no triangles: it is empty, cut off or only points. {_AGAIN}")
@@ -101,23 +101,47 @@ def _through_trimesh(data: bytes, path: Path) -> tuple[Floats, str | None]:
             scene: Any = trimesh.load_scene(
                 io.BytesIO(data),
                 file_type=kind,
-                resolver=trimesh.resolvers.FilePathResolver(str(path)),
+                resolver=_Companions(path.parent),  # type: ignore[arg-type]
                 process=False,
                 skip_materials=True,
             )
-            parts = [np.empty((0, 3, 3))]
+            parts, total = [np.empty((0, 3, 3))], 0
             for node in scene.graph.nodes_geometry:
                 transform, key = scene.graph[node]
                 if isinstance(mesh := scene.geometry[key], trimesh.Trimesh):
+                    total += len(mesh.faces)
+                    limits.check(total, limits.TRIANGLES, "triangles", "Simplify the mesh.")
                     corners = trimesh.transform_points(mesh.vertices, transform)
                     parts.append(corners[mesh.faces].reshape(-1, 3, 3))
             return np.concatenate(parts), scene.units
-    except FileNotFoundError as error:
-        missing = quote(Path(error.filename or str(error)).name)
-        raise BadMesh(f"{quote(path.name)} needs {missing}. Put that beside it.") from None
+    except TooLarge:
+        raise
+    except GeomError as error:
+        error.problem = f"{quote(path.name)} needs another file, but {error.problem}"
+        raise
     except Exception as error:  # trimesh's parsers raise whatever a damaged file leads them to.
         problem = f"is damaged, or is not {kind.upper()} ({quote(str(error))})"
         raise BadMesh(f"{quote(path.name)} {problem}. {_AGAIN}") from None
+
+
+class _Companions:
+    """Gives trimesh the files that a glTF refers to, found as any other is. Nothing is fetched."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def get(self, name: str) -> bytes:
+        return _contents(assets.find(unquote(name), self._folder))
+
+    __getitem__ = get
+
+
+def _contents(path: Path) -> bytes:
+    try:
+        limits.check(path.stat().st_size, limits.MESH_BYTES, "bytes of mesh", "Simplify it.")
+        return path.read_bytes()
+    except OSError as error:
+        raise BadMesh(f"cannot read {quote(path.name)}: {error.strerror}.") from None
 
 
 def _plain_text(data: bytes) -> bytes:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from geom.errors import BadValue
+from geom import limits
 from geom.measure.gaps import Indices
 from geom.moves.follow import find_solids, follow
 from geom.rays.bodies import NOBODY
@@ -21,9 +21,6 @@ from geom.tolerances import CONTACT, LIFT
 
 SPACING = 0.09
 """So that no stretch of 0.1 lacks a station."""
-
-LONGEST = 1000
-"""Inches of path."""
 
 SAME_FLOOR = 0.25
 """A waypoint this near in height to where the base arrives needs no climb."""
@@ -63,8 +60,8 @@ class Path:
         self._corners = np.array([model.at[:2], *(point[:2] for point in waypoints)], float)
         self._lengths = np.hypot(*np.diff(self._corners, axis=0).T)
         heights = [model.at.z or 0.0, *(point.z for point in waypoints if point.z is not None)]
-        if (total := self._lengths.sum() + np.abs(np.diff(heights)).sum()) > LONGEST:
-            raise BadValue(f"it is {total:,.0f} inches long. Keep it under {LONGEST:,}.", "path")
+        total = self._lengths.sum() + np.abs(np.diff(heights)).sum() + len(waypoints) * SPACING
+        limits.check(total, limits.PATH_INCHES, "inches", "Give a path less long.", "path")
 
     def standing_at(self, position: Position) -> float:
         """The height at which the model would stand there."""

@@ -124,13 +124,25 @@ def _list_crossings(
     worlds: Records, start: Vec, end: Vec, seats: tuple[int, int], found: np.ndarray
 ) -> int:
     """Fill rows of (fraction, thing), and return how many rows there should be."""
-    world: World = records(worlds)[0]
-    count = 0
-    # The triangles round one edge or vertex are one crossing, even at a shallow angle.
-    apart = LIFT / math.sqrt(dot(minus(end, start), minus(end, start)))
+    return note_crossings(records(worlds)[0], start, end, seats, LIFT, found, 0)
+
+
+@step
+def note_crossings(
+    world: World,
+    start: Vec,
+    end: Vec,
+    seats: tuple[int, int],
+    apart: float,
+    found: np.ndarray,
+    count: int,
+) -> int:
+    """Add rows after the first `count`. A solid's crossings that are not so far `apart` are one, as
+    are those of the triangles round an edge."""
+    apart /= math.sqrt(dot(minus(end, start), minus(end, start)))
     for index in solids_met(world.solids, sweep(world.solids, start, end, 0.0)):
         after = -1.0
-        while world.blocks[index]:
+        while world.blocks[index] and after < 1:
             t = next_crossing(world.solids.solid[index], start, end, after)
             if t == MISS:
                 break

@@ -9,9 +9,9 @@ import numpy as np
 import pydantic
 
 from geom import forms, units
-from geom.errors import BadMesh, BadValue, UnknownName, quote, suggest
+from geom.errors import BadMesh, BadValue, UnknownName, quote
 from geom.forms import Field, Form, Origin, Size
-from geom.meshes import frames
+from geom.meshes import assets, frames
 from geom.meshes.files import read_mesh
 from geom.rays.shapes import Floats, Shape, bounds_of
 from geom.scene.places import XYZ
@@ -21,25 +21,9 @@ _SHORTEST, _TALLEST = 0.25, 24.0
 
 
 def find_file(value: object, origin: Origin) -> Path:
-    """An existing file. As on Windows, backslashes and letter case make no difference."""
-    value = os.fspath(value) if isinstance(value, os.PathLike) else value
-    typed = Path(forms.text(value).strip().replace("\\", "/"))
-    path = origin.folder.absolute()
-    try:
-        for part in typed.parts:
-            if not (path / part).exists() and path.is_dir():
-                names = sorted(entry.name for entry in path.iterdir())
-                alike = [name for name in names if name.casefold() == part.casefold()]
-                if len(alike) != 1:
-                    raise BadMesh(f"there is no {quote(part)} in {path}. {suggest(part, names, 6)}")
-                part = alike[0]
-            path /= part
-        if path.is_file():
-            return path.parent.resolve() / path.name
-    except (OSError, ValueError) as error:
-        if isinstance(error, BadMesh):
-            raise
-    raise BadMesh(f"{quote(value, 300)} is not a file that can be read. Check the path.")
+    return assets.find(
+        forms.text(os.fspath(value) if isinstance(value, os.PathLike) else value), origin.folder
+    )
 
 
 def _written_path(path: Path, info: pydantic.SerializationInfo) -> str:
@@ -119,7 +103,7 @@ class MeshFile(Form):
     def shape(self) -> Shape:
         """Shared by every piece, in any scene, that reads this file in this way."""
         status = self.file.stat()
-        return _shape(self, status.st_mtime_ns, status.st_size)
+        return _shape(self, status.st_mtime_ns, status.st_size, assets.FENCE.get())
 
     def turn(self, up: str) -> Floats:
         """The matrix from the file's axes to ours."""
@@ -149,7 +133,7 @@ class MeshFile(Form):
 
 
 @functools.lru_cache(maxsize=64)
-def _shape(mesh: MeshFile, *version: int) -> Shape:
+def _shape(mesh: MeshFile, *version: object) -> Shape:
     with np.errstate(all="ignore"):
         triangles = mesh._triangles()
     name = quote(mesh.file.name)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, NamedTuple
 
-from geom import forms, units
+from geom import forms, limits, units
 from geom.errors import BadValue, MissingValue, inside, quote
 from geom.forms import IN_PYTHON, LENGTH_SCHEMA, Field, Origin, array_schema
 from geom.tolerances import CONTACT
@@ -66,7 +66,9 @@ def read_offset(value: object, origin: Origin = IN_PYTHON) -> XYZ:
 def read_outline(value: object, origin: Origin = IN_PYTHON) -> tuple[XY, ...]:
     import shapely
 
-    corners = forms.each(forms.listed(value, "[[x, y], [x, y], [x, y], ...]"), read_xy, origin)
+    listed = forms.listed(value, "[[x, y], [x, y], [x, y], ...]")
+    limits.check(len(listed), limits.CORNERS, "corners", "Simplify the outline.")
+    corners = forms.each(listed, read_xy, origin)
     if len(set(corners)) < 3 or shapely.MultiPoint(corners).convex_hull.area < 1e-9:
         raise BadValue(
             f"{quote(value)} encloses nothing. Give three or more corners, not in a line."

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from types import MappingProxyType
 from typing import Annotated, Any, TypeVar
 
@@ -9,10 +10,11 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 
-from geom import forms
+from geom import forms, limits
 from geom.errors import BadValue, DuplicateId, UnknownId, inside, quote, suggest
 from geom.forms import MANY, Extra, Field, Form, Origin, Text
 from geom.rays import batches
+from geom.rays.shapes import Shape
 from geom.scene.board import Board
 from geom.scene.ground import Ground
 from geom.scene.item import Frozen, Item, ItemForm
@@ -25,6 +27,8 @@ from geom.scene.terrain import Terrain, TerrainForm
 from geom.tolerances import LIMIT
 
 FORMAT = 1
+_FEW_TRIANGLES = limits.TRIANGLES // limits.PIECES  # Pieces this plain need no counting.
+_MOST = {"terrain": limits.PIECES, "models": limits.MODELS, "regions": limits.REGIONS}
 
 F = TypeVar("F", bound=ItemForm)
 T = TypeVar("T")
@@ -218,9 +222,21 @@ class Scene(Frozen):
         scene._set(**vars(self) | changes)
         return scene
 
+    def _ordered_as(self, other: "Scene") -> "Scene":
+        """With the pieces and models that the other has too in its order, and then the rest."""
+        pieces = [self.terrain[name] for name in {**other.terrain, **self.terrain}]
+        models = [self.models[name] for name in {**other.models, **self.models}]
+        is_same = tuple(pieces) == other._board.ground.pieces
+        ground = other._board.ground if is_same else Ground(pieces)
+        return self._with(_board=Board(ground, models, self._board.regions))
+
     def _adding(self, form: SceneForm) -> "Scene":
         taken = {*self.openings, *self.terrain, *self.models, *self.regions}
-        pieces = _made("terrain", form.terrain, Terrain, taken)
+        for key, most in _MOST.items():
+            count = len(getattr(self, key)) + len(getattr(form, key))
+            limits.check(count, most, "items", "Split the scene.", key)
+        shapes = {piece.placed.shape for piece in self.terrain.values() if piece.placed}
+        pieces = _made("terrain", form.terrain, partial(_counted, shapes), taken)
         _claim_openings(pieces, taken)
         models = _made("models", form.models, Model, taken)
         regions = _made("regions", form.regions, Region, taken)
@@ -262,6 +278,15 @@ def _made(key: str, given: Sequence[F], make: Callable[[F], T], taken: set[str])
             _claim(form.id, taken)
             made.append(make(form))
     return made
+
+
+def _counted(shapes: set[Shape], form: TerrainForm) -> Terrain:
+    piece = Terrain(form)
+    if piece.placed and len(piece.placed.shape.triangles) > _FEW_TRIANGLES:
+        shapes.add(piece.placed.shape)
+        total = sum(len(shape.triangles) for shape in shapes)
+        limits.check(total, limits.TRIANGLES, "triangles", "Simplify the meshes.")
+    return piece
 
 
 def _claim_openings(pieces: Sequence[Terrain], taken: set[str]) -> None:

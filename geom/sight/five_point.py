@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from geom.measure.gaps import Indices
 from geom.rays.bodies import NOBODY, Body, Plan, body_crossing, is_beside, outermost
-from geom.rays.jit import inline, kernel, step
+from geom.rays.jit import kernel, step
 from geom.rays.lanes import count_bits, lowest_bit
 from geom.rays.shapes import Floats, Solid, blocking_leaf, to_local
 from geom.rays.solids import solids_met, sweep
@@ -19,7 +19,7 @@ from geom.rays.structs import Pointer, Records, on_stack, records
 from geom.rays.triangles import MISS
 from geom.rays.vectors import Vec, between, dot, minus
 from geom.rays.volumes import is_near
-from geom.rays.world import World, body_blocks, first_hit, is_too_deep
+from geom.rays.world import World, body_blocks, first_hit, is_too_deep, note_crossings
 from geom.tolerances import CONTACT, LIFT
 
 POINTS = ("top", "middle", "bottom", "left", "right")
@@ -57,6 +57,34 @@ def list_points(worlds: Records, cast: Records, pairs: Indices, found: Floats) -
     )
     for i in range(10):
         found[i, 0], found[i, 1], found[i, 2] = points[i]
+
+
+@kernel
+def list_stops(
+    worlds: Records, cast: Records, pairs: Indices, point: int, ends: Floats, found: Floats
+) -> tuple[int, int]:
+    """The evidence for the first pair, from one of the source's points, or with -1 from the first
+    of its best. Fills (6, 3) `ends`, and rows of (fraction, thing, line) where each thing first
+    blocks each line. Returns how many rows there should be, and a bit for each best point."""
+    world: World = records(worlds)[0]
+    a, b, points = records(cast)[pairs[0, 0]], records(cast)[pairs[0, 1]], _new_points()
+    _place_points(world, a, b, points)
+    clear, most, best = _clear_lines(world, a, b, points), -1, 0
+    for k in range(5):
+        seen = count_bits(clear & _ROW << 5 * k)
+        if seen >= most:
+            most, best = seen, (best if seen == most else 0) | 1 << k
+    start, count = points[lowest_bit(best) if point < 0 else point], 0
+    ends[5, 0], ends[5, 1], ends[5, 2] = start
+    for line in range(5):
+        ends[line, 0], ends[line, 1], ends[line, 2] = end = points[5 + line]
+        first, count = (
+            count,
+            note_crossings(world, start, end, (a.seat, b.seat), math.inf, found, count),
+        )
+        for row in range(first, min(count, len(found))):
+            found[row, 2] = line
+    return count, best
 
 
 @step
@@ -104,7 +132,7 @@ def _side_point(world: World, body: Body, middle: Vec, towards: Plan) -> Vec:
     return point
 
 
-@inline
+@step
 def _clear_lines(world: World, a: Body, b: Body, points: Pointer[Vec]) -> int:
     start, end = points[1], points[6]
     reach = max(a.reach, b.reach)

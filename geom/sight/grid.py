@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from geom.errors import BadValue
+from geom import limits
 from geom.measure.cast import Cast
 from geom.measure.gaps import Indices
 from geom.rays.bodies import Body
@@ -21,7 +21,6 @@ from geom.scene.places import XY
 from geom.scene.standing import look_up, upright_sweep
 from geom.tolerances import CONTACT, LIMIT
 
-MOST_CELLS = 1_000_000
 _CHUNK = 2048
 
 
@@ -38,9 +37,8 @@ class Places(NamedTuple):
 def places_for(board: Board, seat: int, table: XY, cell: float, threads: int | None) -> Places:
     """Where the model in a seat fits among the terrain, at the centre of each cell."""
     rows, columns = (max(math.floor(side / cell + LIMIT), 1) for side in table[::-1])
-    if rows * columns > MOST_CELLS:
-        least = math.ceil(100 * math.sqrt(table[0] * table[1] / MOST_CELLS)) / 100
-        raise BadValue(f"{cell:g} makes over {MOST_CELLS:,} cells. Give {least} or more.", "cell")
+    least = math.ceil(100 * math.sqrt(table[0] * table[1] / limits.CELLS)) / 100
+    limits.check(rows * columns, limits.CELLS, "cells", f"Give a cell of {least} or more.", "cell")
     cells = np.indices((rows, columns)).reshape(2, -1).T
     found: dict[int, tuple[Records, Indices]] = {}
 

@@ -32,11 +32,29 @@ def hits(
     board: Board, stage: Stage, start: XYZ, end: XYZ, seats: tuple[int, int] = (NOBODY, NOBODY)
 ) -> list[Hit]:
     """Every crossing of the line, in order."""
-    found = []
-    for t, thing in stage.crossings(start, end, seats):
-        x, y, z = (a + (b - a) * t for a, b in zip(start, end, strict=True))
-        found.append(Hit(board.things[thing].id, (x, y, z), t * math.dist(start, end)))
-    return found
+    length = math.dist(start, end)
+    return [
+        Hit(board.things[thing].id, _between(start, end, t), t * length)
+        for t, thing in stage.crossings(start, end, seats)
+    ]
+
+
+def fan(board: Board, start: XYZ, ends: list[XYZ], stops: list[list[float]]) -> list[Line]:
+    """Lines from one point, given rows of (fraction, thing, line)."""
+    met: list[dict[str, float]] = [{} for _ in ends]
+    things = board.things
+    for t, thing, line in sorted(stops):
+        met[int(line)].setdefault(things[int(thing)].id, t)
+    return [
+        Line(
+            start, end, bool(ids), _between(start, end, min(ids.values())) if ids else None, [*ids]
+        )
+        for end, ids in zip(ends, met, strict=True)
+    ]
+
+
+def _between(a: XYZ, b: XYZ, t: float) -> XYZ:
+    return a[0] + (b[0] - a[0]) * t, a[1] + (b[1] - a[1]) * t, a[2] + (b[2] - a[2]) * t
 
 
 def line_of(start: XYZ, end: XYZ, met: list[Hit]) -> Line:

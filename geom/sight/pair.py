@@ -56,7 +56,7 @@ class Who(End):
         x, y, z = self.position
         return x, y, z + max(float(self.height) / 2, LIFT)
 
-    @property
+    @lazy
     def touched_by_base(self) -> list[Terrain]:
         """The pieces whose solids its base touches or stands on."""
         return self._meeting(contact.BASE_TOUCHES)
@@ -68,9 +68,10 @@ class Who(End):
     @property
     def cut_into(self) -> list[Terrain]:
         """The pieces whose solids it overlaps by more than contact."""
-        return self._meeting(contact.CUTS_INTO) if self.model else []
+        is_crowded = self._cast.is_crowded[self._rows]
+        return self._meeting(contact.CUTS_INTO) if is_crowded else []
 
-    @property
+    @lazy
     def areas_wholly_within(self) -> list[Terrain]:
         return self._areas(contact.WHOLLY)
 
@@ -118,15 +119,19 @@ class Pair(View):
         one, other = (given if isinstance(given, int) else NOBODY for given in self._given)
         return lines.hits(self.cast.board, self.stage, start, end, (one, other))
 
-    def five_point_lines(self) -> dict[str, list[lines.Line]]:
-        """From each of the source's points, by name, the lines to the target's five."""
-        found = np.empty((10, 3))
-        five_point.list_points(self.stage.world, self.cast.bodies, self.pairs, found)
-        points = [(x, y, z) for x, y, z in found.tolist()]
-        return {
-            name: [lines.line_of(start, end, self.hits(start, end)) for end in points[5:]]
-            for name, start in zip(five_point.POINTS, points, strict=False)
-        }
+    def five_point_lines(self, point: str | None = None) -> tuple[list[lines.Line], list[str]]:
+        """The lines from one of the source's points, by default the first of its best, to the
+        target's five; and the names of the best, which have fewest lines blocked."""
+        ends, found, count = np.empty((6, 3)), np.empty((0, 3)), 48
+        number = -1 if point is None else five_point.POINTS.index(point)
+        while count > len(found):
+            found = np.empty((count, 3))
+            count, best = five_point.list_stops(
+                self.stage.world, self.cast.bodies, self.pairs, number, ends, found
+            )
+        *targets, start = map(tuple, ends.tolist())
+        names = [name for i, name in enumerate(five_point.POINTS) if best >> i & 1]
+        return lines.fan(self.cast.board, start, targets, found[:count].tolist()), names
 
     @lazy
     def from_the_eye(self) -> EyeEvidence:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import geom
 from geom.scene.board import Blockers
 from geom.scene.scene import board_of
+from geom.sight.five_point import POINTS
 from geom.sight.pair import Pair
 from geom.sight.view import Optics
 from tests import reference
@@ -81,8 +82,8 @@ def test_the_matrix_the_ruling_and_its_evidence_give_one_count(terrain, seed):
 
 
 def points_of_a(scene):
-    lines = Pair(board_of(scene), Optics(Blockers()), "a", "b").five_point_lines()
-    return np.array([fan[0].start for fan in lines.values()])
+    pair = Pair(board_of(scene), Optics(Blockers()), "a", "b")
+    return np.array([pair.five_point_lines(point)[0][0].start for point in POINTS])
 
 
 def test_the_five_points_are_on_the_axis_and_just_inside_the_base():

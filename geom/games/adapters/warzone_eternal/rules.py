@@ -65,19 +65,11 @@ class EternalSight(Sight):
 
     @fact
     def source_point(self) -> str | None:
-        """The observer picks the point with fewest lines blocked, and denies cover if it can."""
-
-        def drawbacks(point: str) -> tuple[int, bool]:
-            lines = self._choices[point]
-            return sum(line.blocked for line in lines), bool(self._cover(lines))
-
-        return min(self._choices, key=drawbacks, default=None)
+        return self._choice[0]
 
     @fact
     def lines(self) -> list[Line]:
-        if self.source_point is None:
-            return []
-        return self._choices[self.source_point][: ALL_LINES if self._pair.target.model else 1]
+        return self._choice[1][: ALL_LINES if self._pair.target.model else 1]
 
     @fact
     def reasons(self) -> list[Reason]:
@@ -85,8 +77,15 @@ class EternalSight(Sight):
         return [self._why, *cover]
 
     @lazy
-    def _choices(self) -> dict[str, list[Line]]:
-        return {} if self._pair.bases_touch else self._pair.five_point_lines()
+    def _choice(self) -> tuple[str | None, list[Line]]:
+        """The observer picks a point with fewest lines blocked, and denies cover if it can."""
+        if self._pair.bases_touch:
+            return None, []
+        lines, best = self._pair.five_point_lines()
+        for point in best[1:] if self._cover(lines) else ():
+            if not self._cover(other := self._pair.five_point_lines(point)[0]):
+                return point, other
+        return best[0], lines
 
     def _cover(self, lines: list[Line]) -> list[str]:
         """Cover pieces that the target touches or is wholly in, each enough alone for heavy."""

@@ -1,0 +1,27 @@
+"""One JSON message, as a program sends it down a pipe or over HTTP."""
+
+import json
+from typing import Any
+
+from geom.errors import BadFile, BadJson
+from geom.formats.documents import decode
+
+_ENCODER = json.JSONEncoder(allow_nan=False, check_circular=False, separators=(",", ":"))
+
+
+def read_message(data: bytes) -> Any:
+    try:
+        return json.loads(decode(data))
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise BadJson(f"this is not JSON: {error.msg.lower()} at {place}. Mend it there.") from None
+    except (BadFile, ValueError, RecursionError):
+        problem = (
+            "this is not text, or is nested too deeply, or has a number of thousands of digits"
+        )
+        raise BadJson(f"{problem}. Send plain JSON in UTF-8.") from None
+
+
+def message(data: object) -> str:
+    """On one line, in ASCII, and with no NaN, which other languages refuse."""
+    return _ENCODER.encode(data)

@@ -1,0 +1,66 @@
+"""Finds the files that a scene names, and can keep a caller to one folder of them."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+from typing import NamedTuple
+
+from geom.errors import BadMesh, Forbidden, GeomError, quote, suggest
+
+
+class Fence(NamedTuple):
+    """Files may be read only under the folder; with none, not at all."""
+
+    folder: Path | None
+
+
+FENCE: ContextVar[Fence | None] = ContextVar("fence", default=None)
+
+
+@contextmanager
+def fenced(folder: Path | None) -> Iterator[None]:
+    """Within the block, paths are relative to the folder and may not leave it, even by a link."""
+    token = FENCE.set(Fence(folder and folder.resolve()))
+    try:
+        yield
+    finally:
+        FENCE.reset(token)
+
+
+def find(name: str, folder: Path) -> Path:
+    """An existing file. As on Windows, backslashes and letter case make no difference."""
+    fence, typed = FENCE.get(), Path(name.strip().replace("\\", "/"))
+    if fence and fence.folder is None:
+        raise Forbidden(f"{quote(name)} cannot be read: start the service with --assets FOLDER.")
+    path = fence.folder / folder if fence and fence.folder else folder.absolute()
+    try:
+        for part in typed.parts:
+            path = _allowed(path / _spelt(part, path), name)
+        if path.is_file():
+            return path.parent.resolve() / path.name
+    except GeomError:
+        raise
+    except (OSError, ValueError, RuntimeError):
+        pass
+    raise BadMesh(f"{quote(name, 300)} is not a file that can be read. Check the path.")
+
+
+def _spelt(part: str, folder: Path) -> str:
+    if os.path.lexists(folder / part) or not folder.is_dir():
+        return part
+    names = sorted(entry.name for entry in folder.iterdir())
+    alike = [name for name in names if name.casefold() == part.casefold()]
+    if len(alike) != 1:
+        where = "that folder" if FENCE.get() else folder
+        raise BadMesh(f"there is no {quote(part)} in {where}. {suggest(part, names, 6)}")
+    return alike[0]
+
+
+def _allowed(path: Path, name: str) -> Path:
+    """Checked at every step, so that a caller cannot even learn what exists outside."""
+    fence = FENCE.get()
+    if fence and fence.folder and not Path(os.path.realpath(path)).is_relative_to(fence.folder):
+        raise Forbidden(f"{quote(name, 300)} is outside the assets folder. Give a path within it.")
+    return path

@@ -1,0 +1,90 @@
+"""Changes to a scene as plain data: fields by id, and ids to remove."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from geom import forms
+from geom.errors import BadValue, GeomError, inside, quote
+from geom.meshes.assets import FENCE
+from geom.scene.item import Item, ItemForm
+from geom.scene.model import ModelForm
+from geom.scene.scene import Scene, SceneForm
+from geom.scene.terrain import SOLIDS, TerrainForm
+
+F = TypeVar("F", bound=ItemForm)
+
+_MOVES = {"at", "facing", "pose", "rotation"}
+
+
+def patched(scene: Scene, patch: object) -> Scene:
+    """`remove` comes first. Then each id's fields are laid over its own, or make a new item."""
+    parts = forms.keyed(patch, ("models", "terrain", "remove"))
+    with inside("remove"):
+        scene = scene.remove(*forms.listed(parts.get("remove", ()), '["id"]'))
+    rewritten: dict[str, dict[str, Mapping[str, Any]]] = {"terrain": {}, "models": {}}
+    doors = {}
+    for key, items in ("terrain", scene.terrain), ("models", scene.models):
+        with inside(key):
+            for name, given in forms.mapping(parts.get(key, {}), '{"id": {"at": [x, y]}}').items():
+                with inside(name := forms.text(name)):
+                    fields = {forms.folded(k, "_"): v for k, v in forms.mapping(given).items()}
+                if key == "terrain" and "open" in fields:
+                    doors[name] = fields
+                elif name in items and fields.keys() <= _MOVES and None not in fields.values():
+                    scene = scene.move(name, **fields)
+                else:
+                    rewritten[key][name] = fields
+    scene = _rewritten(scene, rewritten) if any(rewritten.values()) else scene
+    for name, fields in doors.items():
+        with inside("terrain"):
+            scene = opened(scene, name, fields)
+    return scene
+
+
+def opened(scene: Scene, name: str, fields: Mapping[str, Any]) -> Scene:
+    """As `{"open": true}` says."""
+    with inside(str(name)):
+        wanted = forms.keyed(fields, ("open",)).get("open")
+        with inside("open"):
+            is_open = forms.flag(wanted)
+    return scene.open(name) if is_open else scene.close(name)
+
+
+def _rewritten(scene: Scene, changes: Mapping[str, Mapping[str, Mapping[str, Any]]]) -> Scene:
+    """Every item keeps its place in the order, and those that do not change are shared."""
+    with inside("terrain"):
+        terrain = [
+            _merged(TerrainForm, n, scene.terrain.get(n), f) for n, f in changes["terrain"].items()
+        ]
+    with inside("models"):
+        models = [
+            _merged(ModelForm, n, scene.models.get(n), f) for n, f in changes["models"].items()
+        ]
+    old = [name for name in changes["terrain"] if name in scene.terrain]
+    old += [name for name in changes["models"] if name in scene.models]
+    try:
+        changed = scene.remove(*old)._adding(
+            SceneForm.model_construct(terrain=terrain, models=models)
+        )
+    except GeomError as error:
+        match error.steps:
+            case (str(key), int(index), *rest):
+                error.steps = (key, list(changes[key])[index], *rest)
+        raise
+    return changed._ordered_as(scene)
+
+
+def _merged(form: type[F], name: str, item: Item[F] | None, fields: Mapping[str, Any]) -> F:
+    """A null takes a field back to its default, and a new solid replaces the old."""
+    fence = FENCE.get()
+    folder = fence.folder if fence else Path.cwd()
+    own = item.form.model_dump(exclude_defaults=True, context=folder) if item else {}
+    if any(fields.get(solid) is not None for solid in SOLIDS):
+        own = {key: value for key, value in own.items() if key not in SOLIDS}
+    with inside(name):
+        if forms.text(fields.get("id") or name) != name:
+            raise BadValue(
+                f"{quote(fields['id'])} is not its key. Remove it and add another.", "id"
+            )
+        return form.read({**own, **fields, "id": name})

@@ -1,0 +1,113 @@
+"""The routes."""
+
+import threading
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Any, TypeVar
+
+from fastapi import FastAPI, Request, Response
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp
+
+from geom.errors import GeomError, UnknownName, quote
+from geom.formats.messages import message
+from geom.meshes.assets import fenced
+from geom.server import described
+from geom.server.guard import Guard
+from geom.server.replies import body_of, read_body, refusal, reply
+from geom.server.service import Service
+from geom.server.settings import Settings
+
+T = TypeVar("T")
+
+
+def make_app(settings: Settings, warm: threading.Event) -> ASGIApp:
+    # FastAPI's own docs pages load scripts from elsewhere, so only the OpenAPI file is served.
+    app = FastAPI(
+        title="geom",
+        version=version("geom-los"),
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+    )
+    service = Service(settings.assets)
+
+    async def serving(request: Request, work: Callable[[Any], T]) -> T:
+        """Off the event loop, and behind the fence."""
+        body = await body_of(request)
+
+        def run() -> T:
+            with fenced(settings.assets):
+                return work(read_body(body))
+
+        return await run_in_threadpool(run)
+
+    @app.get("/health", **described.HEALTH)
+    async def health() -> Response:
+        """Whether the kernels are warm. Until they are, answers may take a minute."""
+        return reply(message({"status": "ok", "warm": warm.is_set(), "version": app.version}))
+
+    @app.put("/ask", include_in_schema=False)  # Tabletop Simulator's put sends a body unchanged.
+    @app.post("/ask", **described.ASK)
+    async def ask(request: Request) -> Response:
+        """Answer some questions about one state of a scene. A bad question fails alone."""
+        return reply(await serving(request, service.ask))
+
+    @app.post("/matrix", **described.MATRIX)
+    async def matrix(request: Request) -> Response:
+        """Sight between all pairs of models."""
+        return reply(await serving(request, service.matrix))
+
+    @app.post("/svg", **described.SVG)
+    async def svg(request: Request) -> Response:
+        """A plan and a side view of a ruling, or of the scene alone."""
+        return Response(await serving(request, service.svg), media_type="image/svg+xml")
+
+    @app.get("/scenes", **described.NAMES)
+    async def list_scenes() -> Response:
+        """The names of the bundled tables, and the ids of the stored scenes."""
+        return reply(message(service.store.names()))
+
+    @app.get("/scenes/{id}", **described.READ)
+    def read_scene(id: str) -> Response:
+        """A scene as its file would have it."""
+        return reply(service.read(id))
+
+    @app.put("/scenes/{id}", **described.WRITE)
+    async def store_scene(id: str, request: Request) -> Response:
+        """Store a scene, or a copy of the one named, in memory."""
+        summary, is_new = await serving(request, lambda body: service.write(id, body))
+        return reply(summary, 201 if is_new else 200)
+
+    @app.patch("/scenes/{id}", **described.PATCH)
+    async def change_scene(id: str, request: Request) -> Response:
+        """Change a stored scene, wholly or not at all. Ids that are new are added."""
+        return reply(await serving(request, lambda body: service.patch(id, body)))
+
+    @app.delete("/scenes/{id}", **described.DELETE)
+    def delete_scene(id: str) -> Response:
+        """Forget a stored scene."""
+        service.store.delete(id)
+        return reply(message({"id": id}))
+
+    app.exception_handler(GeomError)(_refuse)
+    app.exception_handler(HTTPException)(_no_such_route)
+    described.complete(app, has_token=bool(settings.token))
+    methods, headers = ["GET", "POST", "PUT", "PATCH", "DELETE"], ["Authorization"]
+    # Outermost, so that a listed page may read a refusal too.
+    return CORSMiddleware(Guard(app, settings), sorted(settings.origins), methods, headers)
+
+
+async def _refuse(request: Request, error: GeomError) -> Response:
+    return refusal(error)
+
+
+async def _no_such_route(request: Request, error: HTTPException) -> Response:
+    route = quote(f"{request.method} {request.scope['path']}")
+    response = refusal(
+        UnknownName(f"there is no route {route}. See /openapi.json."), error.status_code
+    )
+    response.headers.update(error.headers or {})
+    return response

@@ -1,0 +1,114 @@
+"""The OpenAPI description of each route. Bodies are read by geom's own forms, not by FastAPI."""
+
+import functools
+from typing import Any
+
+from fastapi import FastAPI, Response
+from fastapi.openapi.utils import get_openapi
+
+from geom import schemas
+from geom.schemas import Schema
+from geom.server.replies import STATUS
+
+_REFS = "#/components/schemas/{model}"
+_TEXT, _OBJECT, _COUNT = {"type": "string"}, {"type": "object"}, {"type": "integer"}
+
+
+def _ref(name: str) -> Schema:
+    return {"$ref": _REFS.format(model=name)}
+
+
+def _list(items: Schema) -> Schema:
+    return {"type": "array", "items": items}
+
+
+def _fields(required: dict[str, Schema], **optional: Schema) -> Schema:
+    return {"type": "object", "properties": required | optional, "required": list(required)}
+
+
+def _route(
+    gives: Schema,
+    takes: Schema | None = None,
+    example: object = None,
+    *,
+    kind: str = "application/json",
+    also: tuple[int, ...] = (),
+) -> dict[str, Any]:
+    refused = {"description": "Refused", "content": {"application/json": {"schema": _ref("Error")}}}
+    done = {"description": "Done", "content": {kind: {"schema": gives}}}
+    responses = dict.fromkeys(sorted({*STATUS.values(), 422}), refused) | dict.fromkeys(
+        (200, *also), done
+    )
+    body = {
+        "required": True,
+        "content": {"application/json": {"schema": takes, "example": example}},
+    }
+    return {
+        "responses": responses,
+        "response_class": Response,
+        "openapi_extra": {"requestBody": body} if takes else None,
+    }
+
+
+_SCENE = {
+    "anyOf": [_TEXT | {"description": "A bundled table, or a stored scene's id."}, _ref("Scene")]
+}
+_SUMMARY = _fields({"id": _TEXT, "terrain": _COUNT, "models": _COUNT, "regions": _COUNT})
+_BY_ID = _OBJECT | {"additionalProperties": _OBJECT}
+_SIGHT = {"ask": "sight", "source": "marine", "target": "legionnaire"}
+
+HEALTH = _route(_fields({"status": _TEXT, "warm": {"type": "boolean"}, "version": _TEXT}))
+ASK = _route(
+    _fields({"answers": _list(_ref("Answer"))}),
+    _fields({"scene": _SCENE, "questions": _list(_ref("Question"))}),
+    {"scene": "crossroads", "questions": [_SIGHT]},
+)
+MATRIX = _route(
+    schemas.answer_to("matrix"),
+    _fields({"scene": _SCENE}, game=_TEXT, options=_OBJECT, place=_OBJECT),
+    {"scene": "crossroads", "game": "warzone"},
+)
+SVG = _route(
+    _TEXT,
+    _fields({"scene": _SCENE}, question=_ref("Question")),
+    {"scene": "crossroads", "question": _SIGHT},
+    kind="image/svg+xml",
+)
+NAMES = _route(_fields({"bundled": _list(_TEXT), "stored": _list(_TEXT)}))
+READ = _route(_ref("Scene"))
+WRITE = _route(
+    _SUMMARY,
+    _SCENE,
+    {
+        "terrain": [{"id": "wall", "box": [6, 0.5, 1], "at": [18, 12]}],
+        "models": [{"id": "marine", "at": [18, 4]}],
+    },
+    also=(201,),
+)
+PATCH = _route(
+    _SUMMARY,
+    _fields({}, models=_BY_ID, terrain=_BY_ID, remove=_list(_TEXT)),
+    {"models": {"marine": {"at": [12, 20]}}},
+)
+DELETE = _route(_fields({"id": _TEXT}))
+
+
+def complete(app: FastAPI, *, has_token: bool) -> None:
+    """Add the schemas that the routes refer to, when the description is first asked for."""
+
+    @functools.cache
+    def description() -> dict[str, Any]:
+        whole = get_openapi(title=app.title, version=app.version, routes=app.routes)
+        scene = schemas.scene(_REFS)
+        named = {
+            "Question": schemas.question(),
+            "Answer": schemas.answer(),
+            "Error": schemas.error(),
+        }
+        whole["components"] = {"schemas": scene.pop("$defs") | named | {"Scene": scene}}
+        if has_token:
+            whole["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+            whole["security"] = [{"token": []}]
+        return whole
+
+    app.openapi = description  # type: ignore[method-assign]

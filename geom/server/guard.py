@@ -1,0 +1,45 @@
+"""Refuses callers that are not expected, before any route runs.
+
+Tabletop Simulator's form posts need no preflight, so any web page could send them too. The
+`Origin` that a browser adds to them is what gives a page away, and `Host` gives away one that has
+pointed its own name at this machine.
+"""
+
+import hmac
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from geom.errors import Forbidden, GeomError, NoToken, quote
+from geom.server.replies import refusal
+from geom.server.settings import Settings
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self._app, self._settings = app, settings
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        error = (
+            self._objection(Headers(scope=scope), scope["path"])
+            if scope["type"] == "http"
+            else None
+        )
+        await (refusal(error) if error else self._app)(scope, receive, send)
+
+    def _objection(self, headers: Headers, path: str) -> GeomError | None:
+        settings, host, origin = self._settings, headers.get("host", ""), headers.get("origin")
+        if not settings.knows_host(host):
+            return Forbidden(f"the host {quote(host)} is not listed. Serve with --allow-host.")
+        if origin is not None and origin not in settings.origins:
+            return Forbidden(
+                f"the origin {quote(origin)} is not listed. Serve with --allow-origin."
+            )
+        scheme, _, token = headers.get("authorization", "").partition(" ")
+        if not settings.token or path == "/health":
+            return None
+        if scheme.lower() == "bearer" and hmac.compare_digest(
+            token.encode("latin-1"), settings.token.encode()
+        ):
+            return None
+        return NoToken("the token is missing or wrong. Send Authorization: Bearer TOKEN.")

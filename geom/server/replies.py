@@ -1,0 +1,59 @@
+"""Bodies in and out."""
+
+from typing import Any
+from urllib.parse import parse_qsl, unquote_plus
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+
+from geom import limits
+from geom.errors import BadJson, GeomError
+from geom.formats.messages import message, read_message
+
+STATUS = {
+    "bad-json": 400,
+    "no-token": 401,
+    "forbidden": 403,
+    "unknown-scene": 404,
+    "name-taken": 409,
+    "store-full": 409,
+    "too-large": 413,
+}
+"""Any other refusal is 422."""
+
+
+def reply(text: str, status: int = 200) -> Response:
+    return Response(text, status, media_type="application/json")
+
+
+def refusal(error: GeomError, status: int | None = None) -> Response:
+    response = reply(message(error.to_dict()), status or STATUS.get(error.code, 422))
+    if error.code == "no-token":
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+async def body_of(request: Request) -> bytes:
+    remedy, promised = "Send less at once.", request.headers.get("content-length", "")
+    limits.check(float(promised) if promised.isdecimal() else 0, limits.BODY_BYTES, "bytes", remedy)
+    body = bytearray()
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            limits.check(len(body), limits.BODY_BYTES, "bytes", remedy)
+    except ClientDisconnect:
+        raise BadJson("the body was cut off. Send it again.") from None
+    return bytes(body)
+
+
+def read_body(body: bytes) -> Any:
+    """JSON under any content type. Tabletop Simulator's `post` may percent-encode it, or send a
+    table of strings as a form."""
+    if body[:3].upper() == b"%7B":
+        return read_message(unquote_plus(body.decode("latin-1")).encode())
+    if body[:1].isalpha() and b"=" in body[:40]:
+        fields = parse_qsl(body.decode("latin-1"))
+        return {
+            key: read_message(text.encode()) if text[0] in "[{" else text for key, text in fields
+        }
+    return read_message(body)

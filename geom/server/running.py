@@ -1,0 +1,64 @@
+"""Starts the service, and warms its kernels in the background."""
+
+import os
+import socket
+import sys
+import threading
+
+import uvicorn
+
+from geom.asking import ask
+from geom.errors import BadValue, quote
+from geom.formats.scene_file import bundled, load
+from geom.server.app import make_app
+from geom.server.settings import Settings
+
+_PAIR = {"source": "marine", "target": "legionnaire"}
+_BLAST = {"shape": {"blast": 2}}
+_WARMERS = (
+    {"ask": "shot", **_PAIR},
+    {"ask": "sight", **_PAIR},
+    {"ask": "line", "source": [0, 0, 1], "target": [30, 30, 1]},
+    {"ask": "shot", "game": "eternal-war", **_PAIR},
+    {"ask": "odds", "game": "warzone", "hit_chance": 0.5, **_PAIR, **_BLAST},
+    {"ask": "template", **_PAIR, **_BLAST},
+    {"ask": "charge", "allowance": 6, **_PAIR},
+    {"ask": "viewshed", "source": "marine", "cell": 6},
+)
+
+
+def run(settings: Settings) -> None:
+    listener, warm = listen(settings), threading.Event()
+    host = f"[{settings.host}]" if ":" in settings.host else settings.host
+    print(
+        f"geom: listening on http://{host}:{listener.getsockname()[1]}", file=sys.stderr, flush=True
+    )
+    threading.Thread(target=_warm_up, args=(warm,), daemon=True).start()
+    app = make_app(settings, warm)
+    config = uvicorn.Config(
+        app, log_level="warning", lifespan="off", ws="none", proxy_headers=False
+    )
+    uvicorn.Server(config).run([listener])
+
+
+def listen(settings: Settings) -> socket.socket:
+    try:
+        # With the protocol named, asyncio turns off Nagle's delay on each connection.
+        family, kind, protocol, _, address = socket.getaddrinfo(
+            settings.host, settings.port, type=socket.SOCK_STREAM
+        )[0]
+        listener = socket.socket(family, kind, protocol)
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name == "posix")
+        listener.bind(address)
+        listener.listen()
+    except (OSError, UnicodeError) as error:
+        problem = f"cannot listen on {quote(settings.host)}, port {settings.port} ({error})"
+        raise BadValue(f"{problem}. Choose another --port or --host.") from None
+    return listener
+
+
+def _warm_up(warm: threading.Event) -> None:
+    scene = load(bundled()["crossroads"])
+    for question in _WARMERS:
+        ask(scene, question)
+    warm.set()

@@ -1,0 +1,106 @@
+"""What each route does, free of HTTP. Each takes a request's JSON, and gives the reply's text."""
+
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import pydantic_core
+
+from geom import forms, limits
+from geom.asking import ask, put
+from geom.errors import GeomError, MissingValue, inside
+from geom.formats.messages import message
+from geom.formats.scene_file import as_mapping, load
+from geom.scene.patch import patched
+from geom.scene.scene import Scene
+from geom.server.store import Store
+
+_log = logging.getLogger("geom")
+_OUR_FAULT = {
+    "error": {"code": "internal", "message": "geom failed on this question. Please report it."}
+}
+
+
+class Service:
+    def __init__(self, assets: Path | None) -> None:
+        self.assets = assets
+        self.store = Store()
+
+    def ask(self, body: object) -> str:
+        """Every question sees the same state of the scene, and a bad one fails alone."""
+        fields = _required(body, "scene", "questions")
+        with inside("questions"):
+            questions = forms.listed(fields["questions"], '[{"ask": "sight", ...}]')
+            limits.check(len(questions), limits.QUESTIONS, "questions", "Ask fewer at once.")
+        scene, size, answers = self._scene(fields["scene"]), 0, []
+        for question in questions:
+            answers.append(_answer(scene, question, size))
+            size += len(answers[-1])
+        return '{"answers":[' + ",".join(answers) + "]}"
+
+    def matrix(self, body: object) -> str:
+        fields = _required(body, "scene", optional=("game", "options", "place"))
+        return message(ask(self._scene(fields.pop("scene")), {"ask": "matrix", **fields}))
+
+    def svg(self, body: object) -> str:
+        from geom.view.diagram import svg
+        from geom.view.evidence import Evidence
+
+        fields = _required(body, "scene", optional=("question",))
+        scene = self._scene(fields["scene"])
+        if "question" not in fields:
+            return svg(scene, Evidence.of_scene(scene))
+        with inside("question"):
+            asked = put(scene, fields["question"])
+        return svg(asked.scene, Evidence.of(asked))
+
+    def read(self, name: str) -> str:
+        return message(as_mapping(self.store.get(name), self.assets))
+
+    def write(self, name: str, body: object) -> tuple[str, bool]:
+        """Also whether the id is new."""
+        self.store.check_name(name)
+        scene = self._scene(body)
+        return _summary(name, scene), self.store.put(name, scene)
+
+    def patch(self, name: str, body: object) -> str:
+        return _summary(name, self.store.change(name, lambda scene: patched(scene, body)))
+
+    def _scene(self, given: object) -> Scene:
+        """A name is never a path: only a mapping reaches the loader."""
+        if isinstance(given, Mapping):
+            return load(given)
+        with inside("scene"):
+            return self.store.get(forms.text(given))
+
+
+def _answer(scene: Scene, question: Any, size_so_far: int) -> str:
+    try:
+        limits.check(size_so_far, limits.ANSWER_BYTES, "bytes of answers", "Ask fewer at once.")
+        # This writes floats several times faster than the standard library.
+        return pydantic_core.to_json(ask(scene, question), inf_nan_mode="null").decode()
+    except GeomError as error:
+        return message(error.to_dict())
+    except Exception:
+        _log.exception("a question failed")
+        return message(_OUR_FAULT)
+
+
+def _required(body: object, *names: str, optional: tuple[str, ...] = ()) -> dict[str, Any]:
+    fields = forms.keyed(body, (*names, *optional))
+    for name in names:
+        if name not in fields:
+            raise MissingValue(f'"{name}" is missing. Add it.')
+    return fields
+
+
+def _summary(name: str, scene: Scene) -> str:
+    return message(
+        {
+            "id": name,
+            "terrain": len(scene.terrain),
+            "models": len(scene.models),
+            "regions": len(scene.regions),
+        }
+    )

@@ -1,0 +1,89 @@
+"""How the service is started, checked before it listens."""
+
+import ipaddress
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from geom.errors import BadValue, MissingValue, quote
+
+
+class Settings(NamedTuple):
+    host: str = "127.0.0.1"
+    port: int = 0
+    token: str | None = None
+    assets: Path | None = None
+    origins: frozenset[str] = frozenset()
+    hosts: frozenset[str] = frozenset()
+
+    @staticmethod
+    def read(
+        host: str,
+        port: int,
+        token: str | None,
+        assets: Path | None,
+        origins: Iterable[str],
+        hosts: Iterable[str],
+    ) -> "Settings":
+        if not 0 <= port < 1 << 16:
+            raise BadValue(f"{port} is not a port. Give one from 0 to 65535.", "--port")
+        if not token and not is_loopback(host):
+            raise MissingValue(
+                f"others could reach {quote(host)}. Give --token, or set GEOM_TOKEN."
+            )
+        if assets and not os.path.isdir(assets):
+            raise BadValue(f"{quote(str(assets), 300)} is not a folder. Name one.", "--assets")
+        names = frozenset(filter(None, (host_name(name) for name in (host, *hosts))))
+        return Settings(
+            host,
+            port,
+            token or None,
+            assets and assets.resolve(),
+            frozenset(map(_origin, origins)),
+            names,
+        )
+
+    def knows_host(self, header: str) -> bool:
+        """A page can point its own name at this machine, but not a bare address."""
+        name = host_name(header)
+        return (
+            is_loopback(name)
+            or name in self.hosts
+            or (not is_loopback(self.host) and bool(_address(name)))
+        )
+
+
+def host_name(text: str) -> str:
+    """Without its port or brackets; or nothing, if it is not a host."""
+    try:
+        parts = urlsplit(f"//{text}")
+    except ValueError:
+        return ""
+    return (
+        text
+        if _address(text)
+        else (parts.hostname or "") * (parts.netloc == text and "@" not in text)
+    )
+
+
+def is_loopback(name: str) -> bool:
+    address = _address(name)
+    return address.is_loopback if address else name.lower() == "localhost"
+
+
+def _address(name: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(name)
+    except ValueError:
+        return None
+
+
+def _origin(text: str) -> str:
+    """As a browser writes it."""
+    scheme, _, rest = text.strip().lower().rstrip("/").partition("://")
+    if not host_name(rest) or "*" in rest:
+        remedy = "Give one such as https://table.example or http://localhost:30000."
+        raise BadValue(f"{quote(text)} is not an origin. {remedy}", "--allow-origin")
+    return f"{scheme}://{rest.removesuffix({'http': ':80', 'https': ':443'}.get(scheme, ''))}"
