@@ -40,9 +40,8 @@ def main(files: list[str], folder: Path) -> int:
     print("|---|--:|--:|--:|--:|")
     for scene in scenes:
         for batch, rate, share, before, after in service.throughput(scene):
-            print(
-                f"| {scene.name} | {batch} | {rate:,.0f} | {share:.2f} | {before:.0f} to {after:.0f} |"
-            )
+            memory = f"{before:.0f} to {after:.0f}"
+            print(f"| {scene.name} | {batch} | {rate:,.0f} | {share:.2f} | {memory} |")
     return int(disagreed)
 
 

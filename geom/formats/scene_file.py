@@ -52,15 +52,14 @@ def save(scene: Scene, path: str | os.PathLike[str]) -> None:
 
 def as_mapping(scene: Scene, folder: Path | None) -> dict[str, Any]:
     """What its file would hold, with paths relative to a folder."""
-    listed = form_of(scene).model_dump(exclude_defaults=True, context=folder)
+    listed = form_of(scene).model_dump(mode="json", exclude_defaults=True, context=folder)
     head = {
         "format": FORMAT,
         "name": scene.name,
         "game": scene.game,
         "table": forms.written(scene.table),
     }
-    given = {key: value for key, value in (head | listed).items() if value is not None}
-    return {key: list(value) if isinstance(value, tuple) else value for key, value in given.items()}
+    return {key: value for key, value in (head | listed).items() if value is not None}
 
 
 def bundled() -> dict[str, Path]:

@@ -129,7 +129,7 @@ class Pair(View):
             count, best = five_point.list_stops(
                 self.stage.world, self.cast.bodies, self.pairs, number, ends, found
             )
-        *targets, start = map(tuple, ends.tolist())
+        *targets, start = ((x, y, z) for x, y, z in ends.tolist())
         names = [name for i, name in enumerate(five_point.POINTS) if best >> i & 1]
         return lines.fan(self.cast.board, start, targets, found[:count].tolist()), names
 
