@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from geom import forms
-from geom.errors import MissingValue, UnknownName, inside, quote, suggest
+from geom.errors import MissingValue, UnknownName, as_word, inside, quote, suggest
 from geom.games.registry import rules_with
 from geom.games.rules import Rules
 from geom.questions import QUESTIONS, Question
@@ -57,7 +57,7 @@ def _placed(scene: Scene, places: Mapping[str, Any]) -> Scene:
             scene = opened(scene, name, place)
             continue
         is_position = not isinstance(place, Mapping) or "xy" in map(forms.folded, place)
-        with inside(str(name)):
+        with inside(as_word(name)):
             changes = forms.keyed(
                 {"at": place} if is_position else place, ("at", "facing", "pose", "rotation")
             )

@@ -2,7 +2,7 @@
 
 import difflib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
 Steps = tuple[str | int, ...]
@@ -113,7 +113,8 @@ def spell(steps: Steps) -> str:
     >>> spell(("area", "outline", 2))
     'area.outline[2]'
     """
-    return "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in steps).removeprefix(".")
+    parts = (f"[{step}]" if isinstance(step, int) else f".{step[:200]}" for step in steps)
+    return _cut("".join(parts).removeprefix("."), 120)
 
 
 def printable(text: str) -> str:
@@ -123,10 +124,25 @@ def printable(text: str) -> str:
 
 def quote(value: object, longest: int = 80) -> str:
     """A user's value as they might have typed it, cut short if it is long."""
+    text = ""
     try:
-        text = json.dumps(value, ensure_ascii=False, default=str)
+        for part in json.JSONEncoder(ensure_ascii=False, default=str).iterencode(value):
+            if len(text := text + part) > longest:
+                break
     except (TypeError, ValueError, RecursionError):
-        text = f"a {type(value).__name__}"
+        text = "a huge number" if isinstance(value, int) else f"a {type(value).__name__}"
+    return _cut(text, longest)
+
+
+def as_word(value: object) -> str:
+    """`str`, for what should be one word. It neither fails on a huge value nor spells it out."""
+    if isinstance(value, str):
+        return value
+    is_huge = isinstance(value, int) and value.bit_length() > 1024
+    return quote(value) if is_huge or isinstance(value, Collection) else str(value)
+
+
+def _cut(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - 3] + "..."
 
 
@@ -134,7 +150,7 @@ def suggest(wrong: object, known: Iterable[str], most: int = 16) -> str:
     """The remedy for a name that does not exist: the nearest match, or else the choices."""
     names = list(known)
     folded = {name.casefold(): name for name in names}
-    if nearest := difflib.get_close_matches(str(wrong).casefold(), folded, n=1):
+    if nearest := difflib.get_close_matches(as_word(wrong)[:300].casefold(), folded, n=1):
         return f"Did you mean {quote(folded[nearest[0]])}?"
     if not names:
         return "There are none."

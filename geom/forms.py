@@ -5,7 +5,9 @@ becomes a `GeomError` that knows its place.
 """
 
 import functools
-import math
+import itertools
+import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, ValuesView
 from dataclasses import dataclass, field
 from numbers import Integral
@@ -16,7 +18,16 @@ import pydantic
 from pydantic import PlainSerializer, PlainValidator, ValidationInfo, WithJsonSchema
 
 from geom import limits, units
-from geom.errors import BadValue, GeomError, MissingValue, UnknownName, inside, quote, suggest
+from geom.errors import (
+    BadValue,
+    GeomError,
+    MissingValue,
+    UnknownName,
+    as_word,
+    inside,
+    quote,
+    suggest,
+)
 
 T = TypeVar("T")
 
@@ -105,7 +116,7 @@ def folded(name: object, joiner: str = "-") -> str:
     >>> folded(" Warzone Eternal"), folded("Base-Height", "_")
     ('warzone-eternal', 'base_height')
     """
-    return joiner.join(str(name).lower().replace("_", " ").replace("-", " ").split())
+    return joiner.join(as_word(name).lower().replace("_", " ").replace("-", " ").split())
 
 
 def mapping(value: object, example: str = "{key: value}") -> Mapping[Any, Any]:
@@ -123,9 +134,9 @@ def keyed(value: object, known: Iterable[str]) -> dict[str, Any]:
     for key, item in mapping(value).items():
         name = key if key in known else folded(key, "_")
         if name not in known:
-            raise UnknownName(f"there is no key {quote(key)}. {suggest(key, known)}", str(key))
+            raise UnknownName(f"there is no key {quote(key)}. {suggest(key, known)}", as_word(key))
         if name in tidy:
-            raise BadValue(f"{quote(name)} is given twice. Keep one.", str(key))
+            raise BadValue(f"{quote(name)} is given twice. Keep one.", as_word(key))
         if item is not None:
             tidy[name] = item
     return tidy
@@ -188,7 +199,7 @@ def share(value: object, origin: Origin = IN_PYTHON) -> float:
 
 
 def flag(value: object, origin: Origin = IN_PYTHON) -> bool:
-    word = str(value).strip().lower()
+    word = as_word(value).strip().lower()
     if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
         raise BadValue(f"{quote(value)} is neither true nor false. Give one of those.")
     return word in ("true", "yes", "on", "1")
@@ -196,10 +207,14 @@ def flag(value: object, origin: Origin = IN_PYTHON) -> bool:
 
 def text(value: object, origin: Origin = IN_PYTHON) -> str:
     """An id or a name. A number stands for its digits."""
-    is_number = isinstance(value, Integral | float) and not isinstance(value, bool)
-    if not (is_number or (isinstance(value, str) and value.strip())):
+    if not (value.strip() if isinstance(value, str) else _has_digits(value)):
         raise BadValue(f"{quote(value)} is not a name. Give some text.")
     return str(value).encode(errors="replace").decode()
+
+
+def _has_digits(value: object) -> bool:
+    is_number = isinstance(value, Integral | float) and not isinstance(value, bool)
+    return is_number and as_word(value)[-1].isdigit()
 
 
 def one_of(what: str, names: Iterable[str], *, custom: bool = False) -> Callable[..., str]:
@@ -233,22 +248,47 @@ def written(lengths: Iterable[float]) -> list[float | str]:
     return [units.written(each) for each in lengths]
 
 
-def plain_data(value: object, depth: int = 0) -> Any:
+def plain_data(value: object) -> Any:
     """A deep copy of anything that both YAML and JSON can hold."""
+    return _copied(value, 0, itertools.count(1))
+
+
+def _copied(value: object, depth: int, tally: Iterator[int]) -> Any:
     limits.check(depth, limits.NESTING, "levels of nesting", "Flatten it.")
+    limits.check(next(tally), limits.VALUES, "values or more", "Keep them in another file.")
     if isinstance(value, Mapping):
         copy = {}
         for key, item in value.items():
-            with inside(str(key)):
-                copy[key if isinstance(key, str) else text(key)] = plain_data(item, depth + 1)
+            with inside(name := key if isinstance(key, str) else text(key)):
+                if name in copy:
+                    raise BadValue(f"{quote(name)} is given twice. Keep one.")
+                copy[_copied(name, depth, tally)] = _copied(item, depth + 1, tally)
         return copy
     if isinstance(value, list | tuple):
-        return list(each(value, lambda item, _: plain_data(item, depth + 1), IN_PYTHON))
-    if value is None or isinstance(value, str | int):
+        return list(each(value, lambda item, _: _copied(item, depth + 1, tally), IN_PYTHON))
+    if isinstance(value, str) and re.search(r"[\ud800-\udfff]", value):
+        raise BadValue(f"{quote(value)} has half of a character. Remove it.")
+    if value is None or isinstance(value, str):
         return value
-    if isinstance(value, float) and math.isfinite(value):
-        return float(value)
+    if isinstance(value, int | float) and abs(value) <= sys.float_info.max:
+        return value if isinstance(value, int) else float(value)
     raise BadValue(f"{quote(value)} cannot be saved. Use text, finite numbers, lists and mappings.")
+
+
+class Many:
+    """Annotates a list of forms. It is counted before any is read, and read to its first fault."""
+
+    __is_annotated_types_grouped_metadata__ = True
+
+    def __init__(self, most: int, what: str, remedy: str) -> None:
+        def counted(value: object) -> Sequence[Any]:
+            limits.check(len(items := listed(value, "a list")), most, what, remedy)
+            return items
+
+        self.parts = pydantic.FailFast(), pydantic.BeforeValidator(counted)
+
+    def __iter__(self) -> Iterator[object]:
+        return iter(self.parts)
 
 
 def array_schema(items: dict[str, Any], fewest: int = 0, most: int | None = None) -> dict[str, Any]:
@@ -276,4 +316,3 @@ Text = Annotated[str, Field(text, TEXT_SCHEMA)]
 Extra = Annotated[
     dict[str, Any], Field(lambda value, _: plain_data(mapping(value)), {"type": "object"})
 ]
-MANY = pydantic.BeforeValidator(lambda value: listed(value, "a list"))

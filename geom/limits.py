@@ -7,7 +7,7 @@ MESH_BYTES = 1 << 30
 BODY_BYTES = 16 << 20
 ANSWER_BYTES = 256 << 20
 VALUES = 2_000_000
-"""In a scene file, with its aliases spelt out."""
+"""In a YAML file with its aliases spelt out, and in one `extra`."""
 NESTING = 64
 TRIANGLES = 20_000_000
 """In a scene, counting the copies of a mesh once."""
@@ -16,6 +16,10 @@ MODELS = 2_000
 REGIONS = 2_000
 CORNERS = 100_000
 """Of one outline."""
+CARVED_CORNERS = 10_000
+"""Of one wall, building, ruin or hill, counted again on each floor."""
+OPENINGS = 1_000
+"""Of one piece: each of doors, windows, hatches and inner walls."""
 CELLS = 1_000_000
 PATH_INCHES = 1_000
 QUESTIONS = 10_000

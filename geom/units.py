@@ -4,7 +4,7 @@ import math
 import re
 from numbers import Real
 
-from geom.errors import BadValue, UnknownName, quote, suggest
+from geom.errors import BadValue, UnknownName, as_word, quote, suggest
 from geom.tolerances import FARTHEST
 
 MILLIMETRES = {"in": 25.4, "ft": 304.8, "mm": 1.0, "cm": 10.0, "m": 1000.0, "um": 0.001}
@@ -27,12 +27,13 @@ _QUANTITY = re.compile(
         \s* (?P<suffix>\D*)""",
     re.VERBOSE,
 )
+_LONGEST = 100  # The pattern takes quadratic time over a run of spaces.
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
 def unit(name: object) -> str:
     """The short name of a unit of length, however it is spelt."""
-    if (short := _UNITS.get(str(name).strip().lower())) is None:
+    if (short := _UNITS.get(as_word(name).strip().lower())) is None:
         raise UnknownName(f"{quote(name)} is not a unit of length. {suggest(name, MILLIMETRES)}")
     return short
 
@@ -88,7 +89,8 @@ def _quantity(value: object, what: str, remedy: str) -> tuple[float, str]:
     """Split a value into a finite amount and whatever follows it."""
     amount, suffix = math.nan, ""
     if isinstance(value, str):
-        if found := _QUANTITY.fullmatch(value.translate(_TYPOGRAPHY).strip().lower()):
+        typed = value.translate(_TYPOGRAPHY).strip().lower()
+        if len(typed) <= _LONGEST and (found := _QUANTITY.fullmatch(typed)):
             amount, suffix = _amount(found), found["suffix"]
     elif isinstance(value, float | int | Real) and not isinstance(value, bool):
         try:

@@ -9,25 +9,61 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import geom
+from geom import questions
 from tests.formats.samples import contents, everything
 
-ATOMS = st.sampled_from(
-    [
-        *(None, True, 0, -1, 3, 19, 1e-300, 9e5, 1e300, 10**400, math.nan, math.inf, b"x", {1}),
-        *("", " ", "wall", "scout", "north", "20in", "1,000", "{x}", "\0", "\ud800", "x" * 300),
-    ]
-)
-KEYS = st.sampled_from(["id", "at", "xy", "near", "oval", "height", "file", "scout", "", 1, None])
+
+class Huge(int):
+    """Too long for `str`, though Hypothesis can still print it."""
+
+    __str__ = int.__repr__
+
+    def __repr__(self):
+        return "Huge(10**5000)"
+
+
+HUGE = Huge(10**5000)
+NUMBERS = 0, -1, 3, 19, 100, 0.001, 1e-300, 9e5, 2**31 - 1, 1e300, HUGE, math.nan, math.inf
+WORDS = "", " ", "wall", "scout", "front", "20in", "1,000", "{x}", "\0", "\ud800", "x" * 300
+ATOMS = st.sampled_from([None, True, b"x", {1}, *NUMBERS, *WORDS])
+KEYS = st.sampled_from(
+    ["id", "at", "xy", "near", "oval", "height", "file", "scout", "", "\ud800", 1, None, (1, 2)]
+) | st.just(HUGE)
 JUNK = ATOMS | st.lists(ATOMS, max_size=3) | st.dictionaries(KEYS, ATOMS, max_size=2)
+GAMES = "warzone-eternal", "warzone", "eternal-war", "warsurge", "warfighter"
 ENDS = {"source": "scout", "target": "ogre"}
+WEAPON = {"ranges": {"short": 12, "long": 36}, "min_range": 1}
+PATH = [[22, 16], {"xy": [20, 17], "near": 0}]
 QUESTIONS = [
     {"ask": "sight", **ENDS, "close_call": True, "options": {"models_block": False}},
     {"ask": "sight", "source": [3, 3], "target": {"xy": [9, 9], "near": 1}},
-    {"ask": "range", **ENDS, "ranges": {"short": 12}, "game": "warzone-eternal"},
+    {"ask": "range", **ENDS, "ranges": {"short": 12}},
     {"ask": "shot", **ENDS, "place": {"scout": {"at": [5, 5], "facing": 9, "pose": "prone"}}},
+    {"ask": "shot", **ENDS, **WEAPON, "weapon": [], "place": {"front": {"open": False}}},
+    {"ask": "indirect", **ENDS, "thrown": True},
+    {"ask": "indirect", **ENDS, **WEAPON, "observers": ["spy"], "earlier_shots": 1},
+    {"ask": "targets", "source": "scout", **WEAPON},
+    {"ask": "template", **ENDS, "shape": {"blast": 2}, "cluster": 2},
+    {"ask": "template", **ENDS, "shape": {"teardrop": [8, 3]}, "weapon": []},
+    {"ask": "template", **ENDS, "shape": {"outline": [[0, 0], [4, 0], [3, 3]]}},
+    {"ask": "scatter", **ENDS, "rolls": [3, 15]},
+    {"ask": "scatter", **ENDS, "bearing": 30, "distance": 2, "seed": 1},
+    {"ask": "odds", **ENDS, "shape": {"blast": 2}, "hit_chance": 0.5},
+    {"ask": "odds", **ENDS, "shape": {"blast": 2}, "hit_chance": 0.5, "distance": 2},
+    {"ask": "aim", "source": "scout", "shape": {"beam": 8}},
+    {"ask": "aim", "source": "scout", "shape": {"blast": 1}, "ranges": {"short": 12}},
+    {"ask": "coherency", "unit": "01"},
+    {"ask": "unit_sight", **ENDS, "ranges": {"short": 12}},
+    {"ask": "closing", **ENDS, "ranges": {"max": 1}, "suppressed": False},
+    {"ask": "move", "source": "scout", "path": PATH, "allowance": 5, "actions": 1},
+    {"ask": "move", "source": "scout", "path": [[22, 16, 0]], "allowance": 5, "manner": "run"},
+    {"ask": "charge", "source": "scout", "target": "087589", "allowance": 12},
+    {"ask": "watch", "source": "ogre", "target": "scout", "path": PATH},
+    {"ask": "viewshed", "source": "scout", "cell": 6, "base": "30mm", "height": 1},
     {"ask": "line", "source": [1, 2, 3], "target": [30, 20]},
     {"ask": "matrix", "place": {"wall": {"rotation": [1, 2, 3]}, "ogre": [4, 4]}},
 ]
+IN_EACH_GAME = [question | {"game": game} for question in QUESTIONS for game in GAMES]
 
 
 def slots(data):
@@ -43,8 +79,11 @@ def mangled(draw, original):
     data = json.loads(json.dumps(original))
     places = list(slots(data))
     holder, key = places[draw(st.integers(0, len(places) - 1))]
-    if draw(st.integers(0, 7)):
-        holder[key] = copy.deepcopy(draw(JUNK))
+    change = draw(st.sampled_from(["value"] * 4 + ["number"] * 2 + ["key", "gone"]))
+    if change in ("value", "number"):
+        holder[key] = copy.deepcopy(draw(JUNK if change == "value" else st.sampled_from(NUMBERS)))
+    elif change == "key" and isinstance(holder, dict):
+        holder[draw(KEYS)] = holder.pop(key)
     else:
         del holder[key]
     return data
@@ -70,6 +109,10 @@ def assert_explains(error):
     assert error.code != geom.GeomError.code
 
 
+def test_every_kind_of_question_is_mangled():
+    assert {question["ask"] for question in QUESTIONS} == set(questions.QUESTIONS)
+
+
 @settings(max_examples=200)
 @given(st.data())
 def test_a_mangled_scene_is_refused_or_can_be_ruled_on_and_saved(mapping, folder, data):
@@ -84,7 +127,7 @@ def test_a_mangled_scene_is_refused_or_can_be_ruled_on_and_saved(mapping, folder
 
 
 @settings(max_examples=300)
-@given(st.sampled_from(QUESTIONS).flatmap(mangled))
+@given(st.sampled_from(IN_EACH_GAME).flatmap(mangled))
 def test_a_mangled_question_is_refused_or_answered_in_json(scene, question):
     try:
         answer = geom.ask(scene, question)

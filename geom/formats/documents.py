@@ -2,8 +2,10 @@
 
 import codecs
 import functools
+import itertools
 import json
 import re
+import warnings
 from contextlib import suppress
 from typing import Any
 
@@ -11,10 +13,12 @@ from ruamel.yaml import YAML, nodes
 from ruamel.yaml.error import YAMLError
 
 from geom import limits
-from geom.errors import BadFile, Steps, quote
+from geom.errors import BadFile, Steps, TooLarge, quote
+from geom.formats import lines
 from geom.forms import folded
 
 _AS_TYPED = ("id", "name", "side", "unit", "file")
+_SLASHES = "In a path, write / in place of each backslash."
 _TAG = "tag:yaml.org,2002:"
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -49,51 +53,39 @@ class Document:
     """JSON is tried first, because YAML's reader is slow and stumbles on tabs."""
 
     def __init__(self, text: str, is_json: bool) -> None:
-        self._text = text
-        self._values = 0
+        self._text = re.sub(r"\r\n?", "\n", text)
+        self._root: nodes.Node | None = None
         try:
             self.data = self._read(is_json)
         except RecursionError:
-            raise BadFile("this is nested too deeply, or refers to itself. Flatten it.") from None
+            raise TooLarge("this is nested too deeply, or refers to itself. Flatten it.") from None
 
-    def line(self, steps: Steps) -> int | None:
+    def line(self, steps: Steps) -> int:
         """The line of the value that the steps lead to, or of the nearest that holds it."""
-        try:
-            node = _compose(self._text.replace("\t", " "))
-        except BadFile:
-            return None
-        line = node.start_mark.line if node else 0
-        for step in steps:
-            if isinstance(node, nodes.MappingNode):
-                found = [pair for pair in node.value if folded(pair[0].value) == folded(step)]
-            elif isinstance(node, nodes.SequenceNode) and isinstance(step, int):
-                found = [(item, item) for item in node.value[step : step + 1]]
-            else:
-                found = []
-            if not found:
-                break
-            line, node = found[-1][0].start_mark.line, found[-1][1]
-        return int(line) + 1
+        return lines.in_yaml(self._root, steps) if self._root else lines.in_json(self._text, steps)
 
     def _read(self, is_json: bool) -> Any:
         try:
             return json.loads(self._text, object_pairs_hook=_without_repeats, parse_float=_Typed)
         except json.JSONDecodeError as error:
             problem = f"this is not valid JSON: {error.msg.lower()}"
-            fault = _at(error.lineno, f"{problem}. {_json_remedy(self._text, error.pos)}")
+            fault = _at(error.lineno, f"{problem}. {_json_remedy(self._text, error)}")
         except BadFile as error:  # Read as YAML, a repeated key is found again with its line.
             fault, is_json = error, False
         except ValueError:
             raise BadFile("it has a number with thousands of digits. Shorten it.") from None
         if is_json and self._text.strip():
             raise fault
-        root = _compose(self._text)
-        return root and self._plain(root, as_typed=False, in_extra=False)
+        self._root = _compose(self._text)
+        if self._root is None:
+            return None
+        _weigh(self._root, {})
+        return self._plain(self._root, as_typed=False, in_extra=False)
 
     def _plain(self, node: nodes.Node, *, as_typed: bool, in_extra: bool) -> Any:
-        self._values += 1  # Aliases can make a short file stand for billions.
-        limits.check(self._values, limits.VALUES, "values or more", "Use fewer aliases.")
         if isinstance(node, nodes.SequenceNode):
+            if not in_extra:
+                _refuse_decimal_commas(node.value)
             return [self._plain(item, as_typed=False, in_extra=in_extra) for item in node.value]
         if isinstance(node, nodes.MappingNode):
             return self._mapping(node, in_extra)
@@ -102,7 +94,7 @@ class Document:
     def _mapping(self, node: nodes.Node, in_extra: bool) -> dict[str, Any]:
         own: dict[str, Any] = {}
         merged: dict[str, Any] = {}
-        for key, value in node.value:
+        for key, value in node.value if in_extra else _rejoined(node.value):
             if not isinstance(key, nodes.ScalarNode):
                 raise _at(_line(key), "a key must be a word. Look for a stray bracket.")
             if key.value in own:
@@ -120,9 +112,64 @@ class Document:
         return merged | own
 
 
+def _is_split_number(before: nodes.Node, after: nodes.Node) -> bool:
+    """Whether YAML took the comma of a number such as 1,5in for the end of a value."""
+    return bool(
+        after.start_mark.index == before.end_mark.index + 1
+        and all(isinstance(node, nodes.ScalarNode) and not node.style for node in (before, after))
+        and re.fullmatch(r"[-+]?\d+,\d+[^\d.]*", f"{before.value},{after.value}")
+    )
+
+
+def _rejoined(pairs: list[tuple[Any, Any]]) -> list[tuple[Any, Any]]:
+    """To YAML, {height: 1,5in} is a height of 1 and a key with no value."""
+    joined: list[tuple[Any, Any]] = []
+    for key, value in pairs:
+        if joined and value.value == "" and _is_split_number(whole := joined[-1][1], key):
+            text = f"{whole.value},{key.value}"
+            number = nodes.ScalarNode(f"{_TAG}str", text, whole.start_mark, key.end_mark)
+            joined[-1] = joined[-1][0], number
+        else:
+            joined.append((key, value))
+    return joined
+
+
+def _refuse_decimal_commas(items: list[Any]) -> None:
+    """[1,5,3] is three numbers, but [1,5, 3] may well be two."""
+    pairs = list(itertools.pairwise(items))
+    if not any(after.start_mark.index > before.end_mark.index + 1 for before, after in pairs):
+        return
+    for before, after in pairs:
+        if _is_split_number(before, after):
+            a, b = before.value[:20], after.value[:20]
+            problem = (
+                f'{a},{b} could be one number or two. Write {a}.{b}, or "{a}, {b}" with a space.'
+            )
+            raise _at(_line(before), problem)
+
+
+def _weigh(node: nodes.Node, known: dict[int, tuple[int, int]]) -> tuple[int, int]:
+    """Its values and its letters with aliases spelt out, which can be billions in a short file."""
+    if isinstance(node, nodes.ScalarNode):
+        return 1, len(node.value)
+    if id(node) not in known:
+        is_list = isinstance(node, nodes.SequenceNode)
+        parts = [
+            _weigh(n, known) for n in (node.value if is_list else itertools.chain(*node.value))
+        ]
+        values, letters = 1 + sum(part[0] for part in parts), sum(part[1] for part in parts)
+        limits.check(values, limits.VALUES, "values or more", "Use fewer aliases.")
+        limits.check(letters, limits.SCENE_BYTES, "bytes or more", "Use fewer aliases.")
+        known[id(node)] = values, letters
+    return known[id(node)]
+
+
 def _compose(text: str) -> Any:
+    rough = text.count(",") + text.count("\n")  # Parsing so many would take minutes.
+    limits.check(rough, limits.VALUES, "values and lines", "Save it as JSON.")
     try:
-        return YAML(typ="safe", pure=True).compose(text)
+        with warnings.catch_warnings(action="ignore"):  # YAML lets an anchor be used again.
+            return YAML(typ="safe", pure=True).compose(text)
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or str(error).splitlines()[0]
@@ -133,8 +180,14 @@ def _compose(text: str) -> Any:
         raise BadFile(f"this is not valid YAML: {error}. Mend or remove that.") from None
 
 
-def _json_remedy(text: str, place: int) -> str:
-    before, after = text[:place].rstrip(), text[place:].lstrip()
+def _json_remedy(text: str, error: json.JSONDecodeError) -> str:
+    before, after = text[: error.pos].rstrip(), text[error.pos :].lstrip()
+    if "escape" in error.msg:
+        return _SLASHES
+    if after.startswith(("'", "\u201c", "\u201d")):
+        return 'Put text in straight double quotes (").'
+    if not after or error.msg.startswith("Unterminated"):
+        return "The file may be cut off. If not, close the quote or the bracket."
     if after.startswith(("//", "/*", "#")):
         return "Remove the comment."
     if after.startswith("`"):
@@ -147,6 +200,8 @@ def _json_remedy(text: str, place: int) -> str:
 def _yaml_remedy(text: str, problem: str, opened: int | None) -> str:
     if "'\\t'" in problem:
         return "Indent with spaces."
+    if "escape" in problem:
+        return _SLASHES
     if "'`'" in problem:
         return "Remove the ``` lines, or put the text in quotes."
     if pasted := re.search(r"(?m)(^ *|:|^ *-)\xa0", text):
@@ -164,6 +219,7 @@ def _scalar(node: nodes.Node, as_typed: bool) -> object:
         return text
     if tag == "bool":
         return text.lower() in ("true", "yes", "on", "y")
+    text = re.sub(r"(?i)\.(?=inf|nan)", "", text)
     for read in (int, functools.partial(int, base=0), float) if len(text) < 400 else ():
         with suppress(ValueError):
             return read(text)

@@ -42,12 +42,19 @@ def save(scene: Scene, path: str | os.PathLike[str]) -> None:
     A failure leaves any file that was there as it was. Meshes are referred to, not copied.
     """
     board_of(scene)
-    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+    if not _is_path(path):
         raise BadFile(f"cannot write {quote(path)}: it is not a path. Give a file's name.")
     path = Path(path)
     data = as_mapping(scene, path.parent.resolve())
     text = writing.as_json(data) if path.suffix.lower() == ".json" else writing.as_yaml(data)
     writing.write_whole(path, text.encode())
+
+
+def _is_path(value: Any) -> bool:
+    try:
+        return b"\0" not in os.fsencode(Path(value))
+    except (TypeError, UnicodeError):
+        return False
 
 
 def as_mapping(scene: Scene, folder: Path | None) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from geom import forms
-from geom.errors import BadValue, inside, quote
+from geom.errors import BadValue, as_word, inside, quote
 from geom.measure.limits import within
 
 Ranges = Mapping[str, float | str]
@@ -40,7 +40,7 @@ class Weapon(NamedTuple):
 def _read_ranges(ranges: object) -> dict[str, float]:
     bands = {}
     for name, limit in forms.mapping(ranges, "{short: 12, long: 36}").items():
-        with inside(str(name)):
+        with inside(as_word(name)):
             bands[forms.text(name)] = forms.distance(limit)
     if len(set(bands.values())) < len(bands):
         raise BadValue(f"two bands of {quote(ranges)} end together. Give each its own limit.")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from geom.errors import BadMesh, Forbidden, GeomError, quote, suggest
@@ -52,6 +52,8 @@ def _spelt(part: str, folder: Path) -> str:
         return part
     names = sorted(entry.name for entry in folder.iterdir())
     alike = [name for name in names if name.casefold() == part.casefold()]
+    if not alike and PureWindowsPath(part).drive:
+        raise BadMesh(f"there is no drive {quote(part)}. Give a path from the scene's folder.")
     if len(alike) != 1:
         where = "that folder" if FENCE.get() else folder
         raise BadMesh(f"there is no {quote(part)} in {where}. {suggest(part, names, 6)}")

@@ -9,6 +9,7 @@ import warnings
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote
+from zipfile import ZipFile
 
 import numpy as np
 
@@ -34,6 +35,7 @@ CONVENTIONS = {
 }
 
 _AGAIN = "Export or download it again."
+_WIDE_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 _STL_HEADER = 84
 _STL_FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("colour", "<u2")])
 
@@ -56,47 +58,87 @@ def read_mesh(path: Path) -> tuple[Floats, Convention]:
 def _parse(data: bytes, path: Path) -> tuple[Floats, str | None]:
     name, suffix = quote(path.name), path.suffix.lower()
     if suffix == ".obj" or not data:
-        return read_obj(_plain_text(data).decode(), name), None
-    if suffix == ".stl" and (triangles := _binary_stl(data, name)) is not None:
-        return triangles, None
-    if suffix == ".ply" and _is_short_text_ply(data):
-        raise BadMesh(f"{name} is cut off: it holds less than its header lists. {_AGAIN}")
+        data = _plain_text(data)
+        _refuse_too_many(data.count(b"\nf "))
+        return read_obj(data.decode(), name), None
+    if suffix == ".stl":
+        if (triangles := _binary_stl(data, name)) is not None:
+            return triangles, None
+        data = _text_stl(_plain_text(data), name)
+    elif suffix == ".ply":
+        data = _whole_ply(data, name)
     return _through_trimesh(data, path)
+
+
+def _refuse_too_many(triangles: int) -> None:
+    limits.check(triangles, limits.TRIANGLES, "triangles", "Simplify the mesh.")
+
+
+def _refuse_too_large(size: int) -> None:
+    limits.check(size, limits.MESH_BYTES, "bytes of mesh", "Simplify it.")
 
 
 def _binary_stl(data: bytes, name: str) -> Floats | None:
     """None if the file is text. Reading it here spares the import of trimesh, and lets a file
     that is cut off be told from one whose header starts with "solid"."""
-    if len(data) < _STL_HEADER or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if len(data) < _STL_HEADER or data.startswith(_WIDE_MARKS):
         return None
     (promised,) = struct.unpack_from("<I", data, _STL_HEADER - 4)
     held = (len(data) - _STL_HEADER) // _STL_FACET.itemsize
     if held >= promised:
+        _refuse_too_many(promised)
         with np.errstate(invalid="ignore"):
             facets = np.frombuffer(data, _STL_FACET, promised, _STL_HEADER)
             return facets["corners"].astype(np.float64)
     if b"\0" in data[:1024]:
         raise BadMesh(f"{name} is cut off: it holds {held:,} of {promised:,} triangles. {_AGAIN}")
-    if data.lower().count(b"endsolid") == 0:
-        raise BadMesh(f'{name} is cut off, or is not an STL: it has no "endsolid". {_AGAIN}')
     return None
 
 
-def _is_short_text_ply(data: bytes) -> bool:
-    """trimesh would read the faces that are there, and say nothing of the rest."""
-    header, _, body = data.partition(b"end_header")
-    promised = sum(map(int, re.findall(rb"(?m)^element\s+\S+\s+(\d{1,18})", header)))
-    return b"format ascii" in header and len(body.strip().splitlines()) < promised
+def _text_stl(text: bytes, name: str) -> bytes:
+    """Of a file with several solids, trimesh would read those that are whole and say nothing."""
+    _, end, rest = text.lower().rpartition(b"endsolid")
+    if not end or re.search(rb"\n\s*(solid|facet)", rest[:1024]):
+        raise BadMesh(f'{name} is cut off, or is not an STL: it lacks its "endsolid". {_AGAIN}')
+    return text
+
+
+def _whole_ply(data: bytes, name: str) -> bytes:
+    """Of a text file, trimesh would read the faces that are there, and say nothing of the rest."""
+    if faces := re.search(rb"element\s+face\s+(\d{1,18})", data[:4096]):
+        _refuse_too_many(int(faces[1]))
+    if b"format ascii" not in _plain_text(data[:1024]):
+        return data
+    text = b"".join(row for row in _plain_text(data).splitlines(keepends=True) if row.strip())
+    header, _, body = text.partition(b"end_header")
+    rows = body.strip().splitlines()
+    elements = re.findall(rb"(?m)^element\s+\S+\s+(\d{1,18})((?:.*\n(?!element))*.*)", header)
+    last = 0
+    for count, properties in elements:
+        last += int(count)
+        if len(rows) < last or (int(count) and _is_short_row(rows[last - 1], properties)):
+            raise BadMesh(f"{name} is cut off: it holds less than its header lists. {_AGAIN}")
+    return text
+
+
+def _is_short_row(row: bytes, properties: bytes) -> bool:
+    values, needed = row.split(), 0
+    for kind in re.findall(rb"(?m)^property\s+(\S+)", properties):
+        length = values[needed] if kind == b"list" and needed < len(values) else b""
+        needed += 1 + (int(length[:18]) if length.isdigit() else 0)
+    return len(values) < needed
 
 
 def _through_trimesh(data: bytes, path: Path) -> tuple[Floats, str | None]:
     import trimesh
 
     kind = path.suffix.lower()[1:]
-    data = _plain_text(data) if kind in ("stl", "gltf") else data
+    data = _plain_text(data) if kind == "gltf" else data
     try:
         if kind == "gltf":
             json.loads(data)  # Given broken JSON, trimesh reads any model.gltf beside it instead.
+        if kind == "3mf":
+            _refuse_too_large(sum(part.file_size for part in ZipFile(io.BytesIO(data)).infolist()))
         with warnings.catch_warnings(action="ignore"):
             scene: Any = trimesh.load_scene(
                 io.BytesIO(data),
@@ -110,7 +152,7 @@ def _through_trimesh(data: bytes, path: Path) -> tuple[Floats, str | None]:
                 transform, key = scene.graph[node]
                 if isinstance(mesh := scene.geometry[key], trimesh.Trimesh):
                     total += len(mesh.faces)
-                    limits.check(total, limits.TRIANGLES, "triangles", "Simplify the mesh.")
+                    _refuse_too_many(total)
                     corners = trimesh.transform_points(mesh.vertices, transform)
                     parts.append(corners[mesh.faces].reshape(-1, 3, 3))
             return np.concatenate(parts), scene.units
@@ -138,13 +180,13 @@ class _Companions:
 
 def _contents(path: Path) -> bytes:
     try:
-        limits.check(path.stat().st_size, limits.MESH_BYTES, "bytes of mesh", "Simplify it.")
+        _refuse_too_large(path.stat().st_size)
         return path.read_bytes()
     except OSError as error:
         raise BadMesh(f"cannot read {quote(path.name)}: {error.strerror}.") from None
 
 
 def _plain_text(data: bytes) -> bytes:
-    """UTF-8 with no byte-order mark. Only names and comments are beyond ASCII."""
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return data.decode("utf-16" if is_wide else "utf-8-sig", "replace").encode()
+    """UTF-8 with Unix line ends and no byte-order mark. Only names and comments go beyond ASCII."""
+    text = data.decode("utf-16" if data.startswith(_WIDE_MARKS) else "utf-8-sig", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n").encode()

@@ -17,8 +17,8 @@ def read_obj(text: str, name: str) -> Floats:
     """(n, 3, 3) triangles."""
     vertices: list[tuple[float, float, float]] = []
     faces: dict[int, list[list[int]]] = defaultdict(list)
-    joined = text.replace("\\\r\n", " ").replace("\\\n", " ")
-    for number, line in enumerate(joined.splitlines(), 1):
+    joined = text.replace("\\\n", " ")
+    for number, line in enumerate(joined.split("\n"), 1):
         kind, *values = line.partition("#")[0].split() or [""]
         try:
             if kind == "v":

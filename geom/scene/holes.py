@@ -115,8 +115,10 @@ def in_slab(number: int, form: Hatch, below: Storey, above: Storey | None) -> Ho
 
 def refuse_overlaps(holes: Sequence[Hole]) -> None:
     blocks = [hole.block(-LIMIT) for hole in holes]
-    for (first, a), (second, b) in itertools.combinations(zip(holes, blocks, strict=True), 2):
-        if a.bottom < b.top and b.bottom < a.top and a.outline.intersects(b.outline):
+    outlines = np.array([block.outline for block in blocks], object)
+    for i, j in sorted(shapely.STRtree(outlines).query(outlines, "intersects").T.tolist()):
+        if i < j and blocks[i].bottom < blocks[j].top and blocks[j].bottom < blocks[i].top:
+            first, second = holes[i], holes[j]
             other = spell((first.key, first.number))
             raise BadValue(f"it overlaps {other}. Move them apart.", second.key, second.number)
 

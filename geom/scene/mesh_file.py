@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -9,7 +10,7 @@ import numpy as np
 import pydantic
 
 from geom import forms, units
-from geom.errors import BadMesh, BadValue, UnknownName, quote
+from geom.errors import BadMesh, BadValue, UnknownName, as_word, quote
 from geom.forms import Field, Form, Origin, Size
 from geom.meshes import assets, frames
 from geom.meshes.files import read_mesh
@@ -21,9 +22,13 @@ _SHORTEST, _TALLEST = 0.25, 24.0
 
 
 def find_file(value: object, origin: Origin) -> Path:
-    return assets.find(
-        forms.text(os.fspath(value) if isinstance(value, os.PathLike) else value), origin.folder
-    )
+    name = forms.text(os.fspath(value) if isinstance(value, os.PathLike) else value)
+    if re.search(r"[\0-\x1f\x85\u2028\u2029]", name.strip()):
+        raise BadMesh(
+            f"{quote(name, 300)} is not a path: within double quotes, a backslash changes the "
+            "letter after it. Write / between folders."
+        )
+    return assets.find(name, origin.folder)
 
 
 def _written_path(path: Path, info: pydantic.SerializationInfo) -> str:
@@ -35,7 +40,7 @@ def _written_path(path: Path, info: pydantic.SerializationInfo) -> str:
 
 
 def _read_axis(value: object, origin: Origin) -> str:
-    name = str(value).strip().lower()
+    name = as_word(value).strip().lower()
     if (axis := name if len(name) == 2 else f"+{name}") not in frames.AXES:
         raise UnknownName(f"{quote(value)} is not an axis. Give x, y or z, with - for the far end.")
     return axis

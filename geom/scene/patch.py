@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from geom import forms
-from geom.errors import BadValue, GeomError, inside, quote
+from geom.errors import BadValue, GeomError, as_word, inside, quote
 from geom.meshes.assets import FENCE
 from geom.scene.item import Item, ItemForm
 from geom.scene.model import ModelForm
@@ -44,7 +44,7 @@ def patched(scene: Scene, patch: object) -> Scene:
 
 def opened(scene: Scene, name: str, fields: Mapping[str, Any]) -> Scene:
     """As `{"open": true}` says."""
-    with inside(str(name)):
+    with inside(as_word(name)):
         wanted = forms.keyed(fields, ("open",)).get("open")
         with inside("open"):
             is_open = forms.flag(wanted)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from geom import forms, limits
 from geom.errors import BadValue, DuplicateId, UnknownId, inside, quote, suggest
-from geom.forms import MANY, Extra, Field, Form, Origin, Text
+from geom.forms import Extra, Field, Form, Many, Origin, Text
 from geom.rays import batches
 from geom.rays.shapes import Shape
 from geom.scene.board import Board
@@ -23,11 +23,13 @@ from geom.scene.model import Model, ModelForm
 from geom.scene.openings import Opening
 from geom.scene.places import XY, XYZ, read_outline, read_position
 from geom.scene.region import Region, RegionForm
+from geom.scene.sides import refuse_near_misses
 from geom.scene.terrain import Terrain, TerrainForm
 from geom.tolerances import LIMIT
 
 FORMAT = 1
 _FEW_TRIANGLES = limits.TRIANGLES // limits.PIECES  # Pieces this plain need no counting.
+_SPLIT = "Split the scene."
 _MOST = {"terrain": limits.PIECES, "models": limits.MODELS, "regions": limits.REGIONS}
 
 F = TypeVar("F", bound=ItemForm)
@@ -47,9 +49,9 @@ class SceneForm(Form):
     game: Text = "warzone-eternal"
     units: Unit = "in"
     table: Annotated[XY, forms.sizes("[width, depth]", 2)] = (36.0, 36.0)
-    terrain: Annotated[tuple[TerrainForm, ...], MANY] = ()
-    models: Annotated[tuple[ModelForm, ...], MANY] = ()
-    regions: Annotated[tuple[RegionForm, ...], MANY] = ()
+    terrain: Annotated[tuple[TerrainForm, ...], Many(limits.PIECES, "pieces", _SPLIT)] = ()
+    models: Annotated[tuple[ModelForm, ...], Many(limits.MODELS, "models", _SPLIT)] = ()
+    regions: Annotated[tuple[RegionForm, ...], Many(limits.REGIONS, "regions", _SPLIT)] = ()
     extra: Extra | None = None
 
 
@@ -234,7 +236,9 @@ class Scene(Frozen):
         taken = {*self.openings, *self.terrain, *self.models, *self.regions}
         for key, most in _MOST.items():
             count = len(getattr(self, key)) + len(getattr(form, key))
-            limits.check(count, most, "items", "Split the scene.", key)
+            limits.check(count, most, "items", _SPLIT, key)
+        old: list[Model | Region] = [*self.models.values(), *self.regions.values()]
+        refuse_near_misses([item.form for item in old], form.models, form.regions)
         shapes = {piece.placed.shape for piece in self.terrain.values() if piece.placed}
         pieces = _made("terrain", form.terrain, partial(_counted, shapes), taken)
         _claim_openings(pieces, taken)

@@ -10,26 +10,28 @@ import pydantic
 import shapely
 from shapely import affinity
 
-from geom import forms
+from geom import forms, limits
 from geom.errors import BadValue, inside, quote
-from geom.forms import MANY, Distance, Field, Flag, Form, Origin, Size
+from geom.forms import Distance, Field, Flag, Form, Many, Origin, Size
 from geom.meshes.carving import Block, carved
 from geom.rays.shapes import Floats
 from geom.scene import holes
 from geom.scene.holes import Hole, Storey
 from geom.scene.openings import Door, Floor, Hatch, OpeningForm, Window
 from geom.scene.places import XY, XY_SCHEMA, read_xy, written_path
-from geom.scene.solids import Built, Plan
+from geom.scene.solids import Built, Plan, refuse_intricate
 from geom.tolerances import LIMIT
 
 _MOST_FLOORS = 100
 _STEPS_A_STOREY = 3
 _STUMP = 1 / 6  # Of a storey: what is left of a fallen wall.
 _WIDEST, _NARROWEST = 0.9, 0.4  # Of a ruin's plan: what its lowest and its highest step keep.
+_SOME = Many(limits.OPENINGS, "of these", "Split the piece.")
 
 
 def _read_path(value: object, origin: Origin) -> tuple[XY, ...]:
-    points = forms.each(forms.listed(value, "[[x, y], [x, y], ...]"), read_xy, origin)
+    refuse_intricate(len(listed := forms.listed(value, "[[x, y], [x, y], ...]")))
+    points = forms.each(listed, read_xy, origin)
     if len(points) < 2 or any(math.dist(*ends) < 0.001 for ends in itertools.pairwise(points)):
         raise BadValue(
             f"{quote(value)} is not a path. Give two or more points, none twice running."
@@ -42,8 +44,8 @@ Path = Annotated[tuple[XY, ...], Field(_read_path, forms.array_schema(XY_SCHEMA,
 
 class Structure(Built):
     thickness: Size = 0.25
-    doors: Annotated[tuple[Door, ...], MANY] = ()
-    windows: Annotated[tuple[Window, ...], MANY] = ()
+    doors: Annotated[tuple[Door, ...], _SOME] = ()
+    windows: Annotated[tuple[Window, ...], _SOME] = ()
 
     def storeys(self) -> list[Storey]:
         raise NotImplementedError
@@ -118,13 +120,15 @@ class Storeyed(Structure, Plan):
 
     floors: Floor = 1
     floor_height: Size = 3.0
-    walls: Annotated[tuple[InnerWall, ...], MANY] = ()
-    hatches: Annotated[tuple[Hatch, ...], MANY] = ()
+    walls: Annotated[tuple[InnerWall, ...], _SOME] = ()
+    hatches: Annotated[tuple[Hatch, ...], _SOME] = ()
 
     @pydantic.model_validator(mode="after")
     def _has_room(self) -> Self:
         if self.floors > _MOST_FLOORS:
             raise BadValue(f"{self.floors} is too many. Give {_MOST_FLOORS} or fewer.", "floors")
+        inner = sum(len(wall.path) * (1 if wall.floor else self.floors) for wall in self.walls)
+        refuse_intricate(len(self.outline or ()) * self.floors + inner)
         if self.thickness >= self.floor_height or self._inset(self.thickness).is_empty:
             raise BadValue(
                 f"walls and floors {self.thickness:.4g} inches thick leave no room inside. "

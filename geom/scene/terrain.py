@@ -9,7 +9,7 @@ import pydantic
 import shapely
 
 from geom import forms, units
-from geom.errors import BadValue, MissingValue, inside
+from geom.errors import BadValue, MissingValue, as_word, inside
 from geom.forms import Count, Distance, Field, Form, Origin
 from geom.lazy import lazy
 from geom.meshes import frames
@@ -47,7 +47,7 @@ def _read_traits(value: object, origin: Origin) -> dict[str, bool]:
         return dict.fromkeys(forms.each(names, _read_trait, origin), True)
     traits = {}
     for name, wanted in value.items():
-        with inside(str(name)):
+        with inside(as_word(name)):
             traits[_read_trait(name)] = forms.flag(wanted)
     return traits
 
