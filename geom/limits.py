@@ -17,7 +17,8 @@ REGIONS = 2_000
 CORNERS = 100_000
 """Of one outline."""
 CARVED_CORNERS = 10_000
-"""Of one wall, building, ruin or hill, counted again on each floor."""
+"""Of one wall, building or ruin, counted again on each floor."""
+HILL_CORNERS = 1_000
 OPENINGS = 1_000
 """Of one piece: each of doors, windows, hatches and inner walls."""
 CELLS = 1_000_000

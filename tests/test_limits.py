@@ -125,7 +125,7 @@ def zigzag(corners):
     [
         ({"prism": {"outline": [0] * 100_001, "height": 1}}, "100,001 corners"),
         ({"wall": {"path": [0] * 10_001, "height": 1}}, "10,001 corners"),
-        ({"hill": {"outline": zigzag(10_001), "height": 1}}, "10,001 corners"),
+        ({"hill": {"outline": zigzag(1001), "height": 1}}, "1,001 corners"),
         ({"ruin": {"outline": zigzag(101), "floors": 100}}, "10,100 corners"),
         ({"building": {"size": [9, 9], "floors": 100, "walls": [zigzag(101)]}}, "10,100 corners"),
         *(

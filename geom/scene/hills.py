@@ -6,14 +6,14 @@ from typing import Annotated, Self
 import pydantic
 import shapely
 
-from geom import forms
+from geom import forms, limits
 from geom.errors import BadValue
 from geom.forms import Angle, Size
 from geom.meshes import carving
 from geom.meshes.primitives import circle
 from geom.rays.shapes import Floats
 from geom.scene.places import XY
-from geom.scene.solids import Built, Plan, refuse_intricate
+from geom.scene.solids import Built, Plan
 from geom.tolerances import GRAZE, LIMIT
 
 _OVAL_SIDES = 48
@@ -32,7 +32,7 @@ class Hill(Oval, Built):
 
     @pydantic.model_validator(mode="after")
     def _can_rise(self) -> Self:
-        refuse_intricate(len(self.outline or ()))
+        limits.check(len(self.outline or ()), limits.HILL_CORNERS, "corners", "Simplify the hill.")
         if self.top and self.slope is not None:
             raise BadValue("it has both slope and top. Keep one.")
         if self.top:

@@ -19,9 +19,10 @@ def refuse_near_misses(
 ) -> None:
     """Refuse a new side or unit that is another but for letter case, spacing or the like."""
     seen: _Spellings = {}
+    added: dict[str, Iterable[ModelForm | RegionForm]] = {"models": models, "regions": regions}
     for form in old:
         _note(form, seen)
-    for key, new in ("models", models), ("regions", regions):
+    for key, new in added.items():
         for number, form in enumerate(new):
             with inside(key, number):
                 _note(form, seen)

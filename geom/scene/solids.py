@@ -6,7 +6,7 @@ from typing import Annotated, Self
 import pydantic
 import shapely
 
-from geom import forms, limits
+from geom import forms
 from geom.errors import BadValue, MissingValue
 from geom.forms import Form, Size
 from geom.meshes import primitives
@@ -27,11 +27,6 @@ class Built(Form):
 @functools.lru_cache(maxsize=256)
 def _shape(solid: Built) -> Shape:
     return Shape(solid.triangles())
-
-
-def refuse_intricate(corners: int) -> None:
-    """Carving takes far longer for each corner than raising an outline does."""
-    limits.check(corners, limits.CARVED_CORNERS, "corners", "Simplify the piece, or split it.")
 
 
 class Plan(Form):

@@ -19,7 +19,7 @@ from geom.scene import holes
 from geom.scene.holes import Hole, Storey
 from geom.scene.openings import Door, Floor, Hatch, OpeningForm, Window
 from geom.scene.places import XY, XY_SCHEMA, read_xy, written_path
-from geom.scene.solids import Built, Plan, refuse_intricate
+from geom.scene.solids import Built, Plan
 from geom.tolerances import LIMIT
 
 _MOST_FLOORS = 100
@@ -29,8 +29,13 @@ _WIDEST, _NARROWEST = 0.9, 0.4  # Of a ruin's plan: what its lowest and its high
 _SOME = Many(limits.OPENINGS, "of these", "Split the piece.")
 
 
+def _refuse_intricate(corners: int) -> None:
+    """Carving takes far longer for each corner than raising an outline does."""
+    limits.check(corners, limits.CARVED_CORNERS, "corners", "Simplify the piece, or split it.")
+
+
 def _read_path(value: object, origin: Origin) -> tuple[XY, ...]:
-    refuse_intricate(len(listed := forms.listed(value, "[[x, y], [x, y], ...]")))
+    _refuse_intricate(len(listed := forms.listed(value, "[[x, y], [x, y], ...]")))
     points = forms.each(listed, read_xy, origin)
     if len(points) < 2 or any(math.dist(*ends) < 0.001 for ends in itertools.pairwise(points)):
         raise BadValue(
@@ -128,7 +133,7 @@ class Storeyed(Structure, Plan):
         if self.floors > _MOST_FLOORS:
             raise BadValue(f"{self.floors} is too many. Give {_MOST_FLOORS} or fewer.", "floors")
         inner = sum(len(wall.path) * (1 if wall.floor else self.floors) for wall in self.walls)
-        refuse_intricate(len(self.outline or ()) * self.floors + inner)
+        _refuse_intricate(len(self.outline or ()) * self.floors + inner)
         if self.thickness >= self.floor_height or self._inset(self.thickness).is_empty:
             raise BadValue(
                 f"walls and floors {self.thickness:.4g} inches thick leave no room inside. "

@@ -59,6 +59,13 @@ def everything(folder):
         "regions": [
             {"id": "north", "kind": "deployment", "side": "no", "outline": OUTLINE},
             {"id": "card", "location": 3, "obstructed": True, "outline": OUTLINE, "extra": EXTRA},
+            {"id": "near", "location": 1, "outline": [[0, 10], [48, 10], [48, 36], [0, 36]]},
+            {
+                "id": "far",
+                "location": 2,
+                "entrance": 1,
+                "outline": [[5, 0], [48, 0], [48, 10], [5, 10]],
+            },
         ],
     }
 

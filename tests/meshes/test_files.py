@@ -171,7 +171,7 @@ def test_a_gltf_without_its_buffer_names_it(tmp_path):
     path = block(tmp_path, "gltf")
     for buffer in tmp_path.glob("*.bin"):
         buffer.unlink()
-    with pytest.raises(geom.GeomError, match=r'needs ".*\.bin"'):
+    with pytest.raises(geom.GeomError, match=r'needs another file.*".*\.bin"'):
         scene_of(path)
 
 
