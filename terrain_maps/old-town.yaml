@@ -14,10 +14,11 @@ terrain:
   - {id: plinth, box: [1.2, 1.2, 1], at: [18, 18], rotation: 45}
   - {id: column, cylinder: {diameter: 0.7, height: 3}, at: [18, 18, 1]}
 
-  # A ruin is tallest at its south-west corner until it is turned. Openings turn with it.
+  # A ruin is tallest at its south-west corner until it is turned. Openings turn with it. Most of
+  # these have their tall walls towards the square, where they block most.
   - id: guildhall
     at: [5.5, 30.5]
-    rotation: -90
+    rotation: 90
     ruin:
       size: [9, 9]
       floors: 3
@@ -25,7 +26,6 @@ terrain:
       windows: [[0, -4.5], [-4.5, -2.5], [-4.5, 0], {at: [-3, -4.5], floor: 2}, {at: [-1, -4.5], floor: 2}, {at: [-4.5, -2.5], floor: 2}, {at: [-3, -4.5], floor: 3}, {at: [-4.5, -3], floor: 3}]
   - id: library
     at: [17.5, 31.5]
-    rotation: 180
     ruin:
       size: [10, 7]
       doors: [{at: [-3, -3.5], open: true}]
@@ -40,14 +40,14 @@ terrain:
       windows: [[-3, -4.5], [0, -4.5], [-5, 0], {at: [-3, -4.5], floor: 2}, {at: [-1, -4.5], floor: 2}, {at: [-5, -2.5], floor: 2}, {at: [-3.5, -4.5], floor: 3}, {at: [-5, -3], floor: 3}]
   - id: chapel
     at: [5.5, 18.5]
-    rotation: -98
+    rotation: 82
     ruin:
       size: [9, 8]
       doors: [{at: [-2.5, -4], open: true}]
       windows: [[0, -4], [-4.5, -2], [-4.5, 0], {at: [-3, -4], floor: 2}, {at: [-4.5, -2.5], floor: 2}]
   - id: granary
     at: [30.5, 17.5]
-    rotation: 82
+    rotation: -98
     ruin:
       size: [9, 8]
       doors: [{at: [-2.5, -4], open: true}]
@@ -60,10 +60,11 @@ terrain:
       windows: [[0, -4.5], [-5, -2.5], [-5, 0], {at: [-3.5, -4.5], floor: 2}, {at: [-1.5, -4.5], floor: 2}, {at: [-5, -2.5], floor: 2}]
   - id: market
     at: [18.5, 4.5]
+    rotation: 180
     ruin: {size: [10, 7], floors: 1, doors: [{at: [-3.5, -3.5], open: true, height: 1.8}], windows: [[-5, -2]]}
   - id: inn
     at: [30.5, 5.5]
-    rotation: 90
+    rotation: -90
     ruin:
       size: [9, 9]
       doors: [{at: [-4.5, -2.5], open: true}]
