@@ -37,7 +37,8 @@ def test_scene_samples_load(page, sample, tmp_path):
 @pytest.mark.parametrize(
     ("page", "command"), found(r"^(?:\.venv/bin/)?geom (\w+ crossroads[^\n]*)")
 )
-def test_commands_succeed(page, command):
+def test_commands_succeed(page, command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     with pytest.raises(SystemExit, match="0"):
         main(shlex.split(command, comments=True))
 

@@ -58,7 +58,8 @@ def _draw_key(page: "_Page", scene: Scene, evidence: Evidence, openings: Collect
         page.key(swatch.name, fill=swatch.colour, stroke=FAINT_INK)
     for role in evidence.key:
         page.key(STYLES[role].meaning, is_line=True, **pen(role))
-    for role in dict.fromkeys(lit.role for lit in evidence.lit if lit.role not in evidence.key):
+    labelled = {*evidence.key, *(ring.role for ring in evidence.outlines)}
+    for role in dict.fromkeys(lit.role for lit in evidence.lit if lit.role not in labelled):
         page.key(STYLES[role].meaning, fill=STYLES[role].colour)
     for name in filter(openings.__contains__, OPENINGS):
         page.key(name, is_line=False, **OPENINGS[name])

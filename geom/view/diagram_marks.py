@@ -84,10 +84,10 @@ class Labeller:
     def remark(self, at: ArrayLike, text: str) -> None:
         """Small words beside a point."""
         x, y = self._panel.pixels(self._flatten(at)).tolist()
-        if box := self._claim(x, y, width_of(text, 11) + 6, 14, (0, 12, 20)):
+        if box := self._claim(x, y, width_of(text, 11) + 6, 14, (0, 12, 20, 30, 42)):
             left, top, right, _ = box
             tag = add(self._panel.element, "g", role="note")
-            add(tag, "rect", x=left, y=top, width=right - left, height=14, fill=PAPER, opacity=0.6)
+            add(tag, "rect", x=left, y=top, width=right - left, height=14, fill=PAPER, opacity=0.9)
             write(tag, (left + 3, top + 7), text, 11, FAINT_INK)
 
     def _put_under_tags(self, leader: Element) -> None:

@@ -123,9 +123,10 @@ def _draw_solid(panel: Panel, piece: Terrain, lit: str | None) -> None:
         0.3 if form.building or form.ruin else 0.5 if piece.kind in ("hill", "building") else 0.8
     )
     look = {"fill_opacity": opacity, "stroke": lit or colour, "stroke_width": 2 if lit else 0.8}
-    panel.draw(piece.shadow, title=piece.id, fill=lit or colour, **look)
+    panel.draw(piece.shadow, piece.id, fill=lit or colour, **look)
     if form.hill or form.mesh:
-        for height in np.linspace(*piece.solid_bounds[:, 2], 4)[1:] - 0.01:
+        bottom, top = piece.solid_bounds[:, 2].tolist()
+        for height in np.linspace(bottom, top, 4)[1:] - 0.01:
             panel.draw(_level_cut(piece, height), stroke=PAPER, stroke_opacity=0.5)
 
 
@@ -155,7 +156,7 @@ def _draw_walls(panel: Panel, piece: Terrain, floor: int, lit: str | None) -> se
     shown = [each for each in piece.openings if each.floor <= height < each.ceiling]
     for opening in shown:
         look = terrain.OPENINGS[terrain.name_of(opening)]
-        panel.draw(terrain.plan_of(opening), title=opening.id, **look)
+        panel.draw(terrain.plan_of(opening), opening.id, **look)
     return {terrain.name_of(each) for each in shown if panel.shows(terrain.plan_of(each))}
 
 
@@ -186,7 +187,7 @@ def _draw_model(panel: Panel, model: Model, colour: str, lit: str | None) -> Non
     """Its base, with an arrowhead for its facing."""
     dashes = "3 2" if "airborne" in model.tags else None
     look = {"stroke": lit or INK, "stroke_width": 2.5 if lit else 1, "stroke_dasharray": dashes}
-    panel.draw(model.footprint, title=model.id, fill=colour, **look)
+    panel.draw(model.footprint, model.id, fill=colour, **look)
     nose, size = model.base.length / 2, model.base.width / 5
     arrow = shapely.Polygon([(nose, 0), (nose - 1.5 * size, size), (nose - 1.5 * size, -size)])
     arrow = shapely.affinity.rotate(arrow, model.facing, origin=(0, 0))

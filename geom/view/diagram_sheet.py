@@ -85,7 +85,7 @@ class Panel:
     def shows(self, shape: shapely.Geometry) -> bool:
         return bool(shape.intersects(shapely.box(*self.window)))
 
-    def draw(self, shape: shapely.Geometry, *, title: str = "", **look: object) -> None:
+    def draw(self, shape: shapely.Geometry, title: str = "", /, **look: object) -> None:
         """Polygons or lines. The title shows when the pointer rests on them."""
         if not self.shows(shape):
             return

@@ -41,7 +41,9 @@ class Cut(NamedTuple):
             return cls(np.array([0.0, y]), np.array([1.0, 0.0]), 0.0, scene.table[0])
         start = np.array(evidence.source.foot[:2]) if evidence.source else points[0]
         farthest = points[np.linalg.norm(points - start, axis=1).argmax()]
-        way = (np.array(evidence.target.foot[:2]) if evidence.target else farthest) - start
+        measured = [each.points[-1] for each in evidence.strokes if each.role == "measure"]
+        end = measured[0] if measured else evidence.target.foot if evidence.target else farthest
+        way = np.array(end[:2]) - start
         heading = way / length if (length := math.hypot(*way)) > 0.01 else np.array([1.0, 0.0])
         along = (points - start) @ heading
         spare = max(_MARGIN, (_LEAST_SPAN - np.ptp(along)) / 2)
@@ -85,7 +87,7 @@ def side(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple[Pane
     for model, body in zip(models, bodies, strict=True):
         colour, is_aside = palette.of_side(scene, model.side), named and model.id not in named
         look = {"stroke": lit.get(model.id, INK), "opacity": 0.35 if is_aside else None}
-        panel.draw(body, title=model.id, fill=colour, **look)
+        panel.draw(body, model.id, fill=colour, **look)
     _draw_ruler(panel, cut)
     draw_marks(panel, marks, cut.flatten)
     ruler = shapely.box(cut.since, panel.window[1], cut.until, 0)
@@ -122,7 +124,7 @@ def _draw_terrain(panel: Panel, pieces: list[Terrain], cut: Cut, lit: dict[str, 
         if plan.intersects(cut.line):
             names.add(name := terrain.name_of(opening))
             shape = cut.boxes(plan & cut.line, z - half, z + half)
-            panel.draw(shape, title=opening.id, **terrain.OPENINGS[name])
+            panel.draw(shape, opening.id, **terrain.OPENINGS[name])
     return names
 
 
@@ -132,7 +134,7 @@ def _draw_solid(panel: Panel, piece: Terrain, triangles: Floats, lit: str | None
     if len(triangles) <= _FEW_TRIANGLES or (lit and edges.is_empty):
         colour = lit or palette.of_piece(piece)
         look = {"fill_opacity": 0.14, "stroke": colour, "stroke_opacity": 0.4}
-        panel.draw(footprint(triangles), title=piece.id, fill=colour, **look)
+        panel.draw(footprint(triangles), piece.id, fill=colour, **look)
     terrain.draw_cut(panel, piece, edges, lit)
 
 

@@ -45,7 +45,7 @@ def draw_area(panel: Panel, piece: Terrain, shape: shapely.Geometry, lit: str | 
     colour = palette.of_piece(piece)
     panel.draw(
         shape,
-        title=piece.id,
+        piece.id,
         fill=colour,
         fill_opacity=0.22 if piece.solid else 0.55,
         stroke=lit or colour,
@@ -57,7 +57,7 @@ def draw_area(panel: Panel, piece: Terrain, shape: shapely.Geometry, lit: str | 
 def draw_cut(panel: Panel, piece: Terrain, edges: shapely.Geometry, lit: str | None) -> None:
     """A section's edges, filled where they close. An open mesh leaves only lines."""
     colour = lit or palette.of_piece(piece)
-    panel.draw(shapely.build_area(edges), title=piece.id, fill=colour)
+    panel.draw(shapely.build_area(edges), piece.id, fill=colour)
     panel.draw(edges, stroke=colour, stroke_width=1.2)
 
 

@@ -35,9 +35,9 @@ class Sheet:
         self, at: Point, text: str, size: int, colour: str, *, room: float, bold: bool = False
     ) -> None:
         """One line from its left middle, cut short if it is wider than `room`."""
-        font = _font(size * self._scale, bold)
+        face = font(size * self._scale, bold)
         x, y = self._pixels(*at)
-        self._pen.text((x, y), _fitted(text, font, room * self._scale), colour, font, "lm")
+        self._pen.text((x, y), _fitted(text, face, room * self._scale), colour, face, "lm")
 
     def label(self, at: Point, text: str, colour: str, *, lead: Point) -> None:
         """A tag at the end of a leader line from `at`."""
@@ -47,20 +47,20 @@ class Sheet:
         self.tag(box, text, colour)
 
     def tag_size(self, text: str) -> Point:
-        font = _font(_TAG_TYPE, True)
-        return font.getlength(_fitted(text, font, _TAG_ROOM)) + 24, _TAG_HEIGHT
+        face = font(_TAG_TYPE, True)
+        return face.getlength(_fitted(text, face, _TAG_ROOM)) + 24, _TAG_HEIGHT
 
     def leader(self, at: Point, box: Box, colour: str) -> None:
         self._stroke(at, ((box[0] + box[2]) / 2, (box[1] + box[3]) / 2), colour, 2)
 
     def tag(self, box: Box, text: str, colour: str) -> None:
-        text = _fitted(text, _font(_TAG_TYPE, True), _TAG_ROOM)
+        text = _fitted(text, font(_TAG_TYPE, True), _TAG_ROOM)
         scale, (left, top, right, bottom) = self._scale, self._pixels(*box)
         self._pen.rounded_rectangle(
             (left, top, right, bottom), 7 * scale, materials.BACKDROP, colour, 2 * scale
         )
         middle = (left + right) / 2, (top + bottom) / 2
-        self._pen.text(middle, text, materials.INK, _font(_TAG_TYPE * scale, True), "mm")
+        self._pen.text(middle, text, materials.INK, font(_TAG_TYPE * scale, True), "mm")
 
     def trace(self, start: Point, end: Point, colour: str) -> None:
         """A faint line, which shows where a mark runs behind terrain."""
@@ -91,14 +91,14 @@ class Sheet:
         return [each * self._scale for each in points]
 
 
-def _fitted(text: str, font: ImageFont.FreeTypeFont, room: float) -> str:
+def _fitted(text: str, face: ImageFont.FreeTypeFont, room: float) -> str:
     text = printable(text)[:400]
-    while len(text) > 1 and font.getlength(text) > room:
+    while len(text) > 1 and face.getlength(text) > room:
         text = text[:-2] + "…"
     return text
 
 
 @functools.cache
-def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
+def font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
     name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
     return ImageFont.truetype(Path(matplotlib.get_data_path(), "fonts", "ttf", name), size)

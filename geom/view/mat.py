@@ -1,5 +1,7 @@
 """The tabletop as an image: areas, regions, an inch grid and soft shadows."""
 
+import math
+
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
@@ -7,11 +9,14 @@ from PIL import Image, ImageColor, ImageDraw, ImageFilter
 
 from geom.meshes.primitives import fill
 from geom.rays.shapes import Floats
+from geom.scene.places import XY
 from geom.scene.scene import Scene
 from geom.view import materials
+from geom.view.lettering import font
 
 _PIXELS = 2400
 _BOLD_EVERY = 6
+_TYPE = 0.9  # Inches, of the numbers on Location cards.
 _SHADE, _VERGE = "#101a24", "#b3a67f"
 
 
@@ -30,6 +35,8 @@ def mat(scene: Scene, standing: list[Floats]) -> Image.Image:
         colour, outline = materials.of_side(scene, region.side), region.footprint
         cloth.wash(fill(outline), colour, 0.14)
         cloth.wash(fill(shapely.buffer(outline.boundary, 0.06)), colour, 0.7)
+        if region.location is not None:
+            cloth.write((outline.centroid.x, outline.bounds[1] + _TYPE), str(region.location))
     cloth.grid()
     if standing:
         triangles = np.concatenate(standing)
@@ -47,13 +54,28 @@ class _Cloth:
 
     def wash(self, tiles: ArrayLike, colour: str, strength: float, blur: float = 0) -> None:
         """Tint the union of (n, 3, 2) triangles, its edge softened over `blur` inches."""
+        corners = np.reshape(tiles, (-1, 3, 2))
+        if not corners.size:
+            return
         mask = Image.new("L", self.image.size)
-        pen = ImageDraw.Draw(mask)
-        for tile in self._pixels(np.reshape(tiles, (-1, 3, 2))):
-            pen.polygon(tile, fill=round(255 * strength))
+        pen, ink = ImageDraw.Draw(mask), round(255 * strength)
+        for tile in self._pixels(corners):
+            pen.polygon(tile, fill=ink)
+        if not (inked := mask.getbbox()):
+            return
+        # Blurring and pasting are most of the work, so they keep to what is inked.
+        reach = math.ceil(3 * blur * self._scale)
+        left, top = (max(edge - reach, 0) for edge in inked[:2])
+        right, bottom = np.minimum(np.add(inked[2:], reach), mask.size).tolist()
+        mask = mask.crop((left, top, right, bottom))
         if blur:
             mask = mask.filter(ImageFilter.GaussianBlur(blur * self._scale))
-        self.image.paste(ImageColor.getrgb(colour), mask=mask)
+        self.image.paste(ImageColor.getrgb(colour), (left, top), mask)
+
+    def write(self, at: XY, text: str) -> None:
+        """From its middle."""
+        ((x, y),), size = self._pixels(np.array([[at]])), max(round(_TYPE * self._scale), 1)
+        ImageDraw.Draw(self.image).text((x, y), text, materials.INK, font(size, True), "mm")
 
     def grid(self) -> None:
         pen = ImageDraw.Draw(self.image, "RGBA")
@@ -65,4 +87,5 @@ class _Cloth:
     def _pixels(self, shapes: Floats) -> list[list[float]]:
         """(n, corners, 2) inches as n flat lists."""
         pixels = (shapes * [1, -1] + [0, self._depth]) * self._scale
-        return [shape.ravel().tolist() for shape in pixels]
+        flat: list[list[float]] = pixels.reshape(len(pixels), -1).tolist()
+        return flat

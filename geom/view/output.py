@@ -1,10 +1,7 @@
-"""Saves a picture. It is drawn in another process, as VTK aborts where it finds no OpenGL."""
+"""Saves a picture, in the form that its file's name asks for."""
 
+import functools
 import os
-import pickle
-import subprocess
-import sys
-import tempfile
 from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
@@ -15,9 +12,7 @@ from geom.errors import BadFile, GeomError, quote
 from geom.formats.writing import write_whole
 from geom.scene.scene import Scene, board_of
 from geom.view.evidence import Evidence
-
-# The files through which the two processes speak.
-JOB, PICTURE, SEEKING_OPENGL = "job.pickle", "picture.png", "seeking-opengl"
+from geom.view.opengl import can_draw
 
 
 class NoOpenGL(GeomError):
@@ -57,7 +52,8 @@ def suffix_of(path: str | os.PathLike[str]) -> str:
 
 def _save_png(scene: Scene, evidence: Evidence, path: Path) -> None:
     """No display is needed, but OpenGL is, if only in software."""
-    write_whole(path, _drawn_apart(pickle.dumps((scene, evidence))))
+    _require_opengl()
+    write_whole(path, import_module("geom.view.painter").png(scene, evidence))
 
 
 def _save_svg(scene: Scene, evidence: Evidence, path: Path) -> None:
@@ -71,23 +67,12 @@ def _save_html(scene: Scene, evidence: Evidence, path: Path) -> None:
 _SAVERS = {".png": _save_png, ".svg": _save_svg, ".html": _save_html}
 
 
-def _drawn_apart(job: bytes) -> bytes:
-    with tempfile.TemporaryDirectory(prefix="geom-") as name:
-        folder = Path(name)
-        (folder / JOB).write_bytes(job)
-        painter = subprocess.run(
-            [sys.executable, "-m", "geom.view.painter"],
-            cwd=folder,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
+@functools.cache
+def _require_opengl() -> None:
+    """A success is remembered, and a failure is not."""
+    if not can_draw():
+        raise NoOpenGL(
+            "OpenGL 3.2 or later is needed to draw, and none was found. Install a graphics "
+            "driver, or Mesa to draw in software (Debian and Ubuntu: apt install libosmesa6). "
+            "Or name a file that ends with .svg, which needs no OpenGL."
         )
-        if (folder / SEEKING_OPENGL).exists():
-            raise NoOpenGL(
-                "OpenGL 3.2 or later is needed to draw, and none was found. Install a graphics "
-                "driver, or Mesa to draw in software (Debian and Ubuntu: apt install libosmesa6). "
-                "Or name a file that ends with .svg, which needs no OpenGL."
-            )
-        if painter.returncode:
-            raise RuntimeError(f"drawing failed:\n{painter.stderr.decode(errors='replace')}")
-        return (folder / PICTURE).read_bytes()

@@ -26,7 +26,7 @@ from geom.scene.scene import Scene
 from geom.view import cameras, materials, roofs
 from geom.view.evidence import Evidence
 from geom.view.marks import STYLES, Label
-from geom.view.picture import stage
+from geom.view.picture import stage, unseen_plotter
 from geom.view.table import see_through
 
 Packed = dict[str, Any]
@@ -62,8 +62,7 @@ def _legend(evidence: Evidence) -> Iterator[str]:
 
 
 def _table(scene: Scene, evidence: Evidence) -> Packed:
-    with pv.vtk_verbosity("off"):  # It warns of a missing display, which is not needed.
-        plotter = pv.Plotter(off_screen=True, window_size=[1600, 1000], lighting="none")
+    plotter = unseen_plotter([1600, 1000])
     stage(plotter, scene, evidence)
     cameras.overlook(plotter, scene, evidence)
     camera = np.array(plotter.camera.position)

@@ -1,34 +1,41 @@
-"""The process that draws: it reads a job from its working folder, and leaves a picture there."""
+"""Draws a PNG, here or in a process of its own."""
 
+import io
 import pickle
 import sys
+import tempfile
+import threading
 from pathlib import Path
 
-import numpy as np
-import pyvista as pv
-
-from geom.view.output import JOB, PICTURE, SEEKING_OPENGL
-from geom.view.picture import picture
+from geom.scene.scene import Scene
+from geom.view.evidence import Evidence
+from geom.view.opengl import run_apart
 
 
-def main() -> None:
-    scene, evidence = pickle.loads(Path(JOB).read_bytes())
-    mark = Path(SEEKING_OPENGL)
-    mark.touch()  # Left behind if VTK aborts, so that this is told from any other failure.
-    if not _has_opengl():
-        sys.exit(1)
-    mark.unlink()
-    picture(scene, evidence).save(PICTURE, optimize=True)
+def png(scene: Scene, evidence: Evidence) -> bytes:
+    """Only a main thread draws: VTK is not safe for threads, and macOS gives others no window."""
+    is_main = threading.current_thread() is threading.main_thread()
+    return _drawn_here(scene, evidence) if is_main else _drawn_apart(scene, evidence)
 
 
-def _has_opengl() -> bool:
-    """Draw a white square. VTK's own SupportsOpenGL says yes even with no library to draw with."""
-    plotter = pv.Plotter(off_screen=True, window_size=[16, 16])
-    plotter.background_color = pv.Color("white")
-    pixels = np.asarray(plotter.screenshot(return_img=True))
-    plotter.close()
-    return bool(pixels.min() > 250)
+def _drawn_here(scene: Scene, evidence: Evidence) -> bytes:
+    from geom.view.picture import picture
+
+    picture(scene, evidence).save(file := io.BytesIO(), "png")
+    return file.getvalue()
+
+
+def _drawn_apart(scene: Scene, evidence: Evidence) -> bytes:
+    """The other process writes the picture over its job."""
+    with tempfile.TemporaryDirectory(prefix="geom-") as folder:
+        job = Path(folder, "job")
+        job.write_bytes(pickle.dumps((scene, evidence)))
+        painter = run_apart("-m", __name__, str(job))
+        if painter.returncode:
+            raise RuntimeError(f"drawing failed:\n{painter.stderr.decode(errors='replace')}")
+        return job.read_bytes()
 
 
 if __name__ == "__main__":
-    main()
+    _job = Path(sys.argv[1])
+    _job.write_bytes(_drawn_here(*pickle.loads(_job.read_bytes())))

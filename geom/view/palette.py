@@ -32,6 +32,7 @@ def of_piece(piece: Terrain) -> str:
 
 
 def of_side(scene: Scene, side: str | None) -> str:
-    """Sides take their colours in the order of their first models."""
-    sides = list(dict.fromkeys(model.side for model in scene.models.values() if model.side))
+    """Sides take their colours in the order of their first models, and then of their regions."""
+    named = [each.side for each in scene.models.values()] + [r.side for r in scene.regions.values()]
+    sides = list(dict.fromkeys(filter(None, named)))
     return _SIDES[sides.index(side) % len(_SIDES)] if side in sides else _NO_SIDE

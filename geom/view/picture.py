@@ -19,6 +19,7 @@ WIDTH, HEIGHT = 1600, 1000
 _INSET, _MARGIN, _ROW = 270, 32, 30
 _KEY_WIDTH, _KEY_ROWS = 220, 3
 _MOST_NOTES, _LETTER_WIDTH = 5, 11.2
+_MOST_HEADINGS, _HEADING_ROW, _BOLD_WIDTH = 3, 40, 17.8
 _MOST_TRACED = 40
 
 
@@ -26,7 +27,7 @@ def picture(scene: Scene, evidence: Evidence, *, scale: int = 2) -> Image.Image:
     """It is drawn `scale` times larger and then shrunk, which smooths the edges."""
     caption = _caption(scene, evidence, scale)
     size = [WIDTH * scale, HEIGHT * scale - caption.height]
-    plotter = pv.Plotter(off_screen=True, window_size=size, lighting="none")
+    plotter = unseen_plotter(size)
     plotter.disable_anti_aliasing()
     if evidence.drape:  # Floors over floors are otherwise blended in no order.
         plotter.renderer.SetUseDepthPeeling(True)
@@ -48,6 +49,15 @@ def picture(scene: Scene, evidence: Evidence, *, scale: int = 2) -> Image.Image:
     image = ImageOps.expand(view, (0, 0, 0, caption.height))
     image.paste(caption, (0, view.height))
     return image.reduce(scale)
+
+
+def unseen_plotter(size: list[int]) -> pv.Plotter:
+    """It takes no account of a theme or a notebook that the caller's own pyvista may use."""
+    theme = pv.themes.DocumentTheme()
+    with pv.vtk_verbosity("off"):  # It warns of a missing display, which is not needed.
+        return pv.Plotter(
+            off_screen=True, notebook=False, window_size=size, lighting="none", theme=theme
+        )
 
 
 def stage(plotter: pv.Plotter, scene: Scene, evidence: Evidence) -> list[pv.Actor]:
@@ -101,11 +111,7 @@ def _annotate(
             sheet.trace(seen(tuple(start)), seen(tuple(end)), style.colour)
     for stop in () if evidence.rays or evidence.drape else evidence.stops:
         sheet.mark(seen(stop.at), blocked=STYLES[stop.role].dashed)
-    shunned = [shapely.LineString(list(map(seen, each.points))) for each in strokes]
-    for name, model in scene.models.items():
-        x, y, z = scene.position(name)
-        foot, head = seen((x, y, z)), seen((x, y, z + model.posed_height))
-        shunned.append(shapely.LineString([foot, head]).buffer(14))
+    shunned = tags.shunned(scene, strokes, seen)
     wanted = [(seen(label.at), sheet.tag_size(label.text)) for label in evidence.labels]
     boxes = tags.arrange(wanted, (8, 8, WIDTH - 8, height - 8), taken, shunned)
     placed = [(label, box) for label, box in zip(evidence.labels, boxes, strict=True) if box]
@@ -130,12 +136,18 @@ def _caption(scene: Scene, evidence: Evidence, scale: int) -> Image.Image:
     notes = [x for note in evidence.notes for x in textwrap.wrap(note, int(room / _LETTER_WIDTH))]
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES - 1 :] = ["…"]
-    height = 84 + _ROW * max(len(notes), min(len(names), _KEY_ROWS))
+    headings = textwrap.wrap(
+        evidence.heading, int(room / _BOLD_WIDTH), max_lines=_MOST_HEADINGS, placeholder=" …"
+    )
+    drop = _HEADING_ROW * max(len(headings) - 1, 0)
+    height = 84 + max(drop + _ROW * len(notes), _ROW * min(len(names), _KEY_ROWS))
     image = Image.new("RGB", (WIDTH * scale, height * scale), materials.BACKDROP)
     sheet = Sheet(image, scale)
-    sheet.write((_MARGIN, 36), evidence.heading, 30, materials.INK, room=room, bold=True)
+    for row, line in enumerate(headings):
+        y = 36 + _HEADING_ROW * row
+        sheet.write((_MARGIN, y), line, 30, materials.INK, room=room, bold=True)
     for row, note in enumerate(notes):
-        sheet.write((_MARGIN, 78 + _ROW * row), note, 21, materials.FAINT_INK, room=room)
+        sheet.write((_MARGIN, 78 + drop + _ROW * row), note, 21, materials.FAINT_INK, room=room)
     title = " · ".join(filter(None, (scene.name, evidence.game))) if evidence.game else ""
     sheet.write((left, 36), title, 19, materials.INK, room=WIDTH - left - 12)
     for i, name in enumerate(names):

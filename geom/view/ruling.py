@@ -15,6 +15,7 @@ from geom.view.evidence import Evidence
 from geom.view.marks import STYLES, Drape, Outline, dashes
 
 _LIFT = 0.04  # Of what lies on a surface, so that the two do not flicker.
+_THINNEST = 0.028
 
 
 def draw_marks(plotter: pv.Plotter, evidence: Evidence) -> list[pv.Actor]:
@@ -34,7 +35,7 @@ def dash_length(evidence: Evidence) -> float:
 
 def _meshes(evidence: Evidence) -> Iterator[tuple[pv.PolyData, str, float]]:
     dash = dash_length(evidence)
-    radius = dash / 12
+    radius = max(dash / 12, _THINNEST)
     for role, style in STYLES.items():
         paths = [np.array(each.points) for each in evidence.strokes if each.role == role]
         outlines = [each for each in evidence.outlines if each.role == role]

@@ -104,7 +104,7 @@ class Sketch:
         yield Label(_between(start, end, 0.5), text, role)
 
     def inches(self, distance: float) -> str:
-        return f"{distance:.3g} {self.rules.measured_in}"
+        return f"{distance:.4g} {self.rules.measured_in}"
 
     def _top_of(self, name: str) -> XYZ | None:
         if name in self.scene.models:
@@ -173,6 +173,8 @@ def _stretch(points: Sequence[XYZ], since: float, until: float) -> tuple[XYZ, ..
 def _line(s: Sketch) -> Marks:
     crossings = s.answer.crossings
     yield from _ray(s.answer.start, s.answer.end, crossings[0].point if crossings else None)
+    if crossings:
+        yield Stroke((crossings[0].point, s.answer.end), "measure")
     for name in s.answer.blockers:
         yield from s.lit(name, at=next(hit.point for hit in crossings if hit.id == name))
     for name, depth in s.answer.depth.items():
@@ -187,7 +189,21 @@ def _sight(s: Sketch) -> Marks:
         source, target = s.pair
         yield Stroke((source.up(0.5), target.up(0.5)), "seen" if s.answer.visible else "unseen")
     for name in s.answer.blockers:
-        yield from s.lit(name, at=stops.get(name))
+        yield from s.lit(name, at=stops.get(name) or _nearest_the_line(s, name))
+
+
+def _nearest_the_line(s: Sketch, name: str) -> XYZ | None:
+    """For a piece that hides some of the target and stops no drawn line."""
+    if not (piece := s.scene.terrain.get(name)) or piece.footprint.is_empty:
+        return None
+    source, target = s.pair
+    way = shapely.LineString([source.foot[:2], target.foot[:2]])
+    met = way & piece.footprint
+    near = shapely.shortest_line(
+        *((met, shapely.Point(source.foot)) if met else (piece.footprint, way))
+    )
+    x, y = near.coords[0][:2]
+    return x, y, min(float(piece.bounds[1, 2]), max(source.up(1)[2], target.up(1)[2]))
 
 
 def _range(s: Sketch) -> Marks:
@@ -257,7 +273,7 @@ def _card(s: Sketch, role: Role) -> Marks:
         if region.location == s.answer.location:
             corners = shapely.get_coordinates(region.footprint)[:-1].tolist()
             yield Outline(tuple((x, y) for x, y in corners), 0.0, role)
-            yield from s.lit(region.id, role)
+            yield from s.lit(region.id, role, remark=f"card {region.location}")
 
 
 def _closing(s: Sketch) -> Marks:
@@ -266,10 +282,14 @@ def _closing(s: Sketch) -> Marks:
     yield from _card(s, "path")
 
 
+def _laid(template: Any) -> Marks:
+    yield Outline(tuple(template.outline), template.origin[2], "template")
+    yield Stop(template.origin, "template")
+
+
 def _template(s: Sketch) -> Marks:
     answer = s.answer
-    yield Outline(tuple(answer.outline), answer.origin[2], "template")
-    yield Stop(answer.origin, "template")
+    yield from _laid(answer)
     for name in answer.hits:
         yield from s.ringed(name, "hit", "hit")
     for name, pieces in answer.shielded_by.items():
@@ -290,9 +310,13 @@ def _scatter(s: Sketch) -> Marks:
 
 
 def _chances(s: Sketch) -> Marks:
+    """The template lies where it would if the shot were on target."""
     if s.source and s.target:
-        yield Stroke((s.source.up(0.7), s.target.foot), "measure")
-        yield Stop(s.target.foot, "template")
+        asked = s.question
+        target = s.answer.target if s.ask == "aim" else asked.target
+        options = {"weapon": asked.weapon or (), "cluster": asked.cluster}
+        yield from _laid(s.rules.template(s.scene, asked.source, target, asked.shape, **options))
+        yield Stroke((s.source.up(0.7), s.target.up(0.7)), "measure")
     for name, chance in s.answer.chance.items():
         yield from s.ringed(name, "hit", f"{chance:.0%}" if chance >= 0.01 else "under 1%")
 
@@ -312,7 +336,7 @@ def _move(s: Sketch) -> Marks:
     else:
         role = "path" if answer.legal else "barred"
         yield from (Stroke(way, role), Stop(way[-1], role))
-    yield Label(way[-1], f"costs {answer.cost:.3g} in", "path" if answer.legal else "barred")
+    yield Label(way[-1], f"costs {answer.cost:.4g} in", "path" if answer.legal else "barred")
     if answer.stopped_by:
         yield from s.lit(answer.stopped_by)
     for name in answer.dangerous:
@@ -338,7 +362,8 @@ def _watch(s: Sketch) -> Marks:
         if i % 2 or until - since > 1e-6:
             yield Stroke(_stretch(way, since, until), "seen" if i % 2 else "unseen")
     if first := s.answer.first:
-        yield from (Stroke((watcher.up(0.9), first), "measure"), Stop(first, "seen"))
+        head = mover._replace(foot=first).up(1)
+        yield from (Stroke((watcher.up(0.9), head, first), "measure"), Stop(first, "seen"))
         yield Label(first, "first seen", "seen")
 
 

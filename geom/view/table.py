@@ -16,7 +16,7 @@ from geom.view.mat import mat
 _FLAT = 0.25  # An area lower than this is only painted on the mat.
 _TREE_SPACING, _TREE_RADIUS = 1.6, 1.0
 _LARGE = 30  # Square inches.
-_GHOSTLY = 0.14
+_GHOSTLY = 0.085
 _PROUD = 0.04  # How much larger than its hole a closed door is drawn.
 
 

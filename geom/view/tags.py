@@ -1,16 +1,19 @@
 """Finds room for labels on a picture, so that none covers another."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 import shapely
 
+from geom.scene.places import XYZ
+from geom.scene.scene import Scene
 from geom.view.lettering import Box, Point
+from geom.view.marks import Stroke
 
 _REACHES = (26, 56, 95, 145, 210, 300)
 _TURNS = np.radians([90, 55, 125, 20, 160, -90, -50, -130, -15, -165])  # Best first.
-_GAP = 4
+_GAP, _GIRTH = 4, 14
 _PER_MARK, _PER_CROSSING, _PER_TURN = 70, 90, 5  # What each is worth, in length of leader.
 
 
@@ -24,7 +27,7 @@ def arrange(
     choice. Boxes are inside the frame and off what is `taken`, and shun the `marks`."""
     boxes: list[shapely.Geometry] = [shapely.box(*box) for box in taken]
     leaders: list[shapely.Geometry] = []
-    shunned = [*marks, *(shapely.Point(anchor).buffer(8) for anchor, _ in tags)]
+    busy = [*marks, *(shapely.Point(anchor).buffer(8) for anchor, _ in tags)]
     found: list[Box | None] = []
     for anchor, size in tags:
         choices = [
@@ -36,7 +39,7 @@ def arrange(
         ]
         costs = [
             cost
-            + _PER_MARK * shapely.intersects(box, shunned + leaders).sum()
+            + _PER_MARK * shapely.intersects(box, busy + leaders).sum()
             + _PER_CROSSING * shapely.intersects(leader, boxes + leaders).sum()
             for cost, box, leader in choices
         ]
@@ -46,6 +49,18 @@ def arrange(
             leaders.append(leader)
         found.append(boxes[-1].bounds if choices else None)
     return found
+
+
+def shunned(
+    scene: Scene, strokes: Iterable[Stroke], seen: Callable[[XYZ], Point]
+) -> list[shapely.Geometry]:
+    """The lines and the models, where they appear in a view."""
+    marks = [shapely.LineString(list(map(seen, each.points))) for each in strokes]
+    for name, model in scene.models.items():
+        x, y, z = scene.position(name)
+        foot, head = seen((x, y, z)), seen((x, y, z + model.posed_height))
+        marks.append(shapely.LineString([foot, head]).buffer(_GIRTH))
+    return marks
 
 
 def _beside(anchor: Point, size: Point, reach: float, turn: float) -> shapely.Polygon:

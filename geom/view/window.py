@@ -95,6 +95,8 @@ class Window:
         self._at_the_eye = stage(plotter, *self._staged)
         for actor in self._actors():
             actor.pickable = actor.prop.opacity == 1
+            if actor.texture is not None:  # A window has too few pixels for the mat's thin lines.
+                actor.texture.mipmap = True
         plotter.renderer.AddViewProp(vtkActor2D(mapper=self._words))
         plotter.camera = camera
         plotter.suppress_rendering = False
@@ -114,7 +116,7 @@ class Window:
         for name, height in self._state.cuts.items():
             piece = terrain[name]
             own = [piece.solid_bounds.mean(axis=0), *(each.centre for each in piece.openings)]
-            is_own = np.isclose(centres[:, None], own, atol=1e-3).all(axis=2).any(axis=1)
+            is_own = np.abs(centres[:, None] - np.array(own)).max(axis=2).min(axis=1) < 2e-3
             for actor in itertools.compress(actors, is_own):
                 cut = vtkPlane(origin=(0, 0, height - _UNDER), normal=(0, 0, -1))
                 actor.mapper.AddClippingPlane(cut)

@@ -1,5 +1,6 @@
 """The words over the window: the keys, what to do next, labels, and the ruling."""
 
+import functools
 import textwrap
 
 import numpy as np
@@ -50,7 +51,7 @@ def _caption(sheet: Sheet, state: State, width: int, height: int, room: int) -> 
 
 
 def _label(sheet: Sheet, plotter: pv.Plotter, state: State, frame: Box) -> None:
-    """Only what is in view is named, and no label covers a line."""
+    """Only what is in view is named, and labels keep off lines and models."""
     camera, within = plotter.camera, shapely.box(*frame)
     anchors = {
         label: at
@@ -58,12 +59,9 @@ def _label(sheet: Sheet, plotter: pv.Plotter, state: State, frame: Box) -> None:
         if np.dot(np.subtract(label.at, camera.position), camera.direction) > 0
         and shapely.contains_xy(within, *(at := _seen(plotter, label.at)))
     }
-    lines = [
-        shapely.LineString([_seen(plotter, point) for point in stroke.points])
-        for stroke in state.evidence.strokes
-    ]
+    shunned = tags.shunned(state.scene, state.evidence.strokes, functools.partial(_seen, plotter))
     wanted = [(at, sheet.tag_size(label.text)) for label, at in anchors.items()]
-    for label, box in zip(anchors, tags.arrange(wanted, frame, marks=lines), strict=True):
+    for label, box in zip(anchors, tags.arrange(wanted, frame, marks=shunned), strict=True):
         if box:
             sheet.leader(anchors[label], box, STYLES[label.role].colour)
             sheet.tag(box, label.text, STYLES[label.role].colour)

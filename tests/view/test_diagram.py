@@ -125,6 +125,14 @@ def test_the_side_view_cuts_along_the_line_and_leaves_a_window_open():
     assert np.allclose(bounds, [(3.75, 0, 4.25, 0.75), (3.75, 1.75, 4.25, 3)], atol=1e-3)
 
 
+def test_the_side_view_of_a_watch_is_cut_through_where_the_mover_is_first_seen():
+    question = {"ask": "watch", "source": "sentry", "target": "commander", "path": [[23, 4]]}
+    asked = put(load("embassy").move("commander", at=(6, 5)), question)
+    cut = Cut.of(asked.scene, Evidence.of(asked))
+    assert asked.answer.first[0] > 7
+    assert cut.frame(asked.answer.first)[2] == pytest.approx(0, abs=1e-9)
+
+
 def test_the_plan_shows_the_doors_of_the_floor_that_the_ruling_is_on():
     scene, sight = load("embassy"), {"ask": "sight", "source": "breacher", "target": "sentry"}
     below = panels(drawn(scene.close("front-door"), sight)[0])[0]

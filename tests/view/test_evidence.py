@@ -67,7 +67,7 @@ def test_a_line_stops_at_its_first_crossing():
 
 def test_range_gives_the_distance_and_the_rise_from_where_a_model_is_placed():
     answer, evidence = drawn("range", source="sniper", target="razide", place={"razide": [18, 12]})
-    assert texts(evidence)[:2] == [f"{answer.distance:.3g} in", "2.6 in up"]
+    assert texts(evidence)[:2] == [f"{answer.distance:.4g} in", "2.6 in up"]
     assert evidence.target.foot == (18, 12, 0)
 
 
@@ -127,6 +127,25 @@ def test_each_chance_is_written_by_its_model(ask, ends):
     assert lit(evidence, "hit") == list(answer.chance)
     name, chance = next(iter(answer.chance.items()))
     assert f"{name}: {chance:.0%}" in texts(evidence)
+
+
+@pytest.mark.parametrize("shape", [{"blast": 4}, {"teardrop": [8, 3]}])
+def test_aim_and_odds_lay_the_template_as_if_on_target(shape):
+    asked = {"source": "marine", "shape": shape, "place": {"marine": [19, 19]}}
+    aim, aimed = drawn("aim", **asked)
+    template, _ = drawn("template", target=aim.target, **asked)
+    for evidence in aimed, drawn("odds", target=aim.target, hit_chance=0.5, **asked)[1]:
+        laid = [each.corners for each in evidence.outlines if each.role == "template"]
+        assert laid == [tuple(template.outline)]
+
+
+def test_a_piece_that_stops_no_drawn_line_is_named_where_the_line_meets_it():
+    wall = {"id": "wall", "box": [0.5, 20, 0.3], "at": [14, 18]}
+    models = [{"id": "a", "at": [5, 10]}, {"id": "b", "at": [15, 10]}]
+    scene = {"game": "warzone", "terrain": [wall], "models": models}
+    _, evidence = drawn("sight", scene, source="a", target="b")
+    assert not paths(evidence, "blocked")
+    assert [x.at for x in evidence.labels if x.of == "wall"] == [pytest.approx((13.75, 10, 0.3))]
 
 
 def test_a_move_is_barred_from_where_it_stops():

@@ -111,7 +111,8 @@ def test_show_saves_a_page_with_no_display_and_no_opengl(tmp_path):
     libraries = [str(tmp_path), *filter(None, [os.environ.get("LD_LIBRARY_PATH")])]
     settings = os.environ | {"LD_LIBRARY_PATH": ":".join(libraries), "DISPLAY": ""}
     out = tmp_path / "table.html"
-    command = [sys.executable, "-m", "geom", "show", "crossroads", "--out", out]
+    geom.save(geom.load(YARD), tmp_path / "yard.yaml")
+    command = [sys.executable, "-m", "geom", "show", tmp_path / "yard.yaml", "--out", out]
     run = subprocess.run(command, env=settings, capture_output=True, text=True)
     assert (run.returncode, "WARN" in run.stderr) == (0, False)
-    assert "Crossroads" in Parsed(out.read_text("utf-8")).words
+    assert MARKUP in Parsed(out.read_text("utf-8")).words

@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -11,10 +12,12 @@ from PIL import Image, ImageColor
 
 import geom
 from geom.asking import put
+from geom.cli import main
 from geom.games.check import cautions
-from geom.view import NoOpenGL, roofs, save_picture, tags
+from geom.view import NoOpenGL, figures, roofs, save_picture, tags
 from geom.view.evidence import Evidence
 from geom.view.marks import STYLES
+from geom.view.picture import unseen_plotter
 
 SIGHT = {"ask": "sight", "source": "marine", "target": "legionnaire"}
 
@@ -45,13 +48,14 @@ def test_crossroads_has_no_warnings_and_shows_a_firm_ruling():
     assert rules.shot(scene, "sniper", "razide").allowed
 
 
-def test_out_draws_clear_and_blocked_lines_and_still_answers(tmp_path):
+def test_out_draws_clear_and_blocked_lines_and_still_answers(tmp_path, capsys):
     words = ["sight", "crossroads", "marine", "legionnaire", "--json"]
-    command = [sys.executable, "-m", "geom", *words, "--out", str(tmp_path / "demo.png")]
-    run = subprocess.run(command, capture_output=True, text=True)
-    if "OpenGL" in run.stderr:
+    with pytest.raises(SystemExit) as ended:
+        main([*words, "--out", str(tmp_path / "demo.png")])
+    said = capsys.readouterr()
+    if "OpenGL" in said.err:
         pytest.skip("there is no OpenGL here")
-    assert (run.returncode, json.loads(run.stdout)["level"]) == (0, "heavy")
+    assert (ended.value.code, json.loads(said.out)["level"]) == (0, "heavy")
     assert pixels_of(tmp_path / "demo.png", STYLES["clear"].colour) > 300
     assert pixels_of(tmp_path / "demo.png", STYLES["blocked"].colour) > 300
 
@@ -71,12 +75,24 @@ def test_the_demo_still_rules_without_opengl(tmp_path):
     assert not (tmp_path / "demo.png").exists()
 
 
-def test_a_clear_ruling_between_odd_ids_has_no_blocked_lines(tmp_path):
+def test_a_thread_draws_a_clear_ruling_between_odd_ids_with_no_blocked_lines(tmp_path):
     source, target = r"$\frac{$", "a|b"
     scene = geom.load({"models": [{"id": source, "at": [9, 9]}, {"id": target, "at": [19, 9]}]})
-    save_or_skip(put(scene, SIGHT | {"source": source, "target": target}), tmp_path / "a.png")
+    asked = put(scene, SIGHT | {"source": source, "target": target})
+    with ThreadPoolExecutor() as pool:
+        pool.submit(save_or_skip, asked, tmp_path / "a.png").result()
     assert pixels_of(tmp_path / "a.png", STYLES["clear"].colour) > 300
     assert pixels_of(tmp_path / "a.png", STYLES["blocked"].colour) == 0
+
+
+@pytest.mark.parametrize(("tags", "lowest"), [(["vehicle"], 5), (["vehicle", "airborne"], 0)])
+def test_a_token_is_as_tall_as_its_model_and_a_flyer_has_a_stem(tags, lowest):
+    model = {"id": "a", "at": [9, 9, 5], "base": {"rect": [4, 2]}, "height": 1.5, "tags": tags}
+    scene, plotter = geom.load({"models": [model]}), unseen_plotter([16, 16])
+    points = np.vstack([m.points for m, _ in figures.draw_model(plotter, scene, scene.models["a"])])
+    plotter.close()
+    assert (points[:, 2].min(), points[:, 2].max()) == pytest.approx((lowest, 6.5))
+    assert (np.abs(points[:, :2] - 9) <= (2, 1)).all()
 
 
 def test_a_name_that_is_not_a_pictures_is_refused(tmp_path):
