@@ -45,7 +45,7 @@ def read_mesh(path: Path) -> tuple[Floats, Convention]:
     name, suffix = quote(path.name), path.suffix.lower()
     if suffix not in CONVENTIONS:
         raise BadMesh(f"{name} is not a kind of mesh that geom reads. {suggest('', CONVENTIONS)}")
-    data = _contents(path)
+    data = contents(path)
     triangles, declared = _parse(data, path)
     if not len(triangles):
         raise BadMesh(f"{name} holds no triangles: it is empty, cut off or only points. {_AGAIN}")
@@ -58,13 +58,13 @@ def read_mesh(path: Path) -> tuple[Floats, Convention]:
 def _parse(data: bytes, path: Path) -> tuple[Floats, str | None]:
     name, suffix = quote(path.name), path.suffix.lower()
     if suffix == ".obj" or not data:
-        data = _plain_text(data)
+        data = plain_text(data)
         _refuse_too_many(data.count(b"\nf "))
         return read_obj(data.decode(), name), None
     if suffix == ".stl":
         if (triangles := _binary_stl(data, name)) is not None:
             return triangles, None
-        data = _text_stl(_plain_text(data), name)
+        data = _text_stl(plain_text(data), name)
     elif suffix == ".ply":
         data = _whole_ply(data, name)
     return _through_trimesh(data, path)
@@ -107,9 +107,9 @@ def _whole_ply(data: bytes, name: str) -> bytes:
     """Of a text file, trimesh would read the faces that are there, and say nothing of the rest."""
     if faces := re.search(rb"element\s+face\s+(\d{1,18})", data[:4096]):
         _refuse_too_many(int(faces[1]))
-    if b"format ascii" not in _plain_text(data[:1024]):
+    if b"format ascii" not in plain_text(data[:1024]):
         return data
-    text = b"".join(row for row in _plain_text(data).splitlines(keepends=True) if row.strip())
+    text = b"".join(row for row in plain_text(data).splitlines(keepends=True) if row.strip())
     header, _, body = text.partition(b"end_header")
     rows = body.strip().splitlines()
     elements = re.findall(rb"(?m)^element\s+\S+\s+(\d{1,18})((?:.*\n(?!element))*.*)", header)
@@ -133,7 +133,7 @@ def _through_trimesh(data: bytes, path: Path) -> tuple[Floats, str | None]:
     import trimesh
 
     kind = path.suffix.lower()[1:]
-    data = _plain_text(data) if kind == "gltf" else data
+    data = plain_text(data) if kind == "gltf" else data
     try:
         if kind == "gltf":
             json.loads(data)  # Given broken JSON, trimesh reads any model.gltf beside it instead.
@@ -173,12 +173,12 @@ class _Companions:
         self._folder = folder
 
     def get(self, name: str) -> bytes:
-        return _contents(assets.find(unquote(name), self._folder))
+        return contents(assets.find(unquote(name), self._folder))
 
     __getitem__ = get
 
 
-def _contents(path: Path) -> bytes:
+def contents(path: Path) -> bytes:
     try:
         _refuse_too_large(path.stat().st_size)
         return path.read_bytes()
@@ -186,7 +186,7 @@ def _contents(path: Path) -> bytes:
         raise BadMesh(f"cannot read {quote(path.name)}: {error.strerror}.") from None
 
 
-def _plain_text(data: bytes) -> bytes:
+def plain_text(data: bytes) -> bytes:
     """UTF-8 with Unix line ends and no byte-order mark. Only names and comments go beyond ASCII."""
     text = data.decode("utf-16" if data.startswith(_WIDE_MARKS) else "utf-8-sig", "replace")
     return text.replace("\r\n", "\n").replace("\r", "\n").encode()

@@ -18,7 +18,7 @@ from geom.rays.shapes import Floats, Shape, bounds_of
 from geom.scene.places import XYZ
 from geom.tolerances import FARTHEST
 
-_SHORTEST, _TALLEST = 0.25, 24.0
+SHORTEST, TALLEST = 0.25, 24.0
 
 
 def find_file(value: object, origin: Origin) -> Path:
@@ -128,7 +128,7 @@ class MeshFile(Form):
         extent = np.ptp(bounds_of(triangles), axis=0)
         if self.fit and extent.any():
             triangles *= self.fit.factor(extent)
-        elif not (self.units or self.scale) and (extent.max() < _SHORTEST or extent[2] > _TALLEST):
+        elif not (self.units or self.scale) and (extent.max() < SHORTEST or extent[2] > TALLEST):
             sizes = " x ".join(f"{side:.3g}" for side in extent)
             raise BadMesh(
                 f"{quote(self.file.name)} comes out {sizes} inches, read in {usual.units}. "

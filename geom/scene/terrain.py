@@ -15,6 +15,7 @@ from geom.lazy import lazy
 from geom.meshes import frames
 from geom.meshes.footprints import footprint, without_holes
 from geom.rays.shapes import Floats, Placed, Shape, bounds_of
+from geom.scene.heightmap import Heightmap
 from geom.scene.hills import Hill
 from geom.scene.item import Item, ItemForm
 from geom.scene.mesh_file import MeshFile
@@ -34,9 +35,9 @@ KINDS = {
     "smoke": set(),
 }
 TRAITS = ("cover", "dense", "rough", "dangerous", "impassable", "climbable", "enclosed", "smooth")
-SOLIDS = ("box", "cylinder", "prism", "wall", "building", "ruin", "hill", "mesh")
+SOLIDS = ("box", "cylinder", "prism", "wall", "building", "ruin", "hill", "heightmap", "mesh")
 
-_USUAL_KINDS = {"building": "building", "ruin": "ruins", "hill": "hill"}
+_USUAL_KINDS = {"building": "building", "ruin": "ruins", "hill": "hill", "heightmap": "hill"}
 _AREA_KINDS = ("woods", "ruins", "water", "smoke")
 _read_trait = forms.one_of("trait", TRAITS, custom=True)
 
@@ -95,6 +96,7 @@ class TerrainForm(ItemForm):
     building: Building | None = None
     ruin: Ruin | None = None
     hill: Hill | None = None
+    heightmap: Heightmap | None = None
     mesh: MeshFile | None = None
     area: AreaForm | None = None
     at: Offset = (0.0, 0.0, 0.0)
@@ -147,7 +149,7 @@ class Terrain(Item[TerrainForm]):
         """Pass the `shape` of a piece that is only moving, so that no file is read again."""
         shape = shape or form.shape()
         kind = form.kind or _USUAL_KINDS.get(form.solid_key, "hard")
-        wanted = dict.fromkeys(KINDS[kind], True) | {"smooth": bool(form.hill)}
+        wanted = dict.fromkeys(KINDS[kind], True) | {"smooth": bool(form.hill or form.heightmap)}
         wanted |= form.traits or {}
         self._set(form=form, id=form.id, kind=kind, level=form.level)
         self._set(traits=frozenset(trait for trait in wanted if wanted[trait]))

@@ -124,7 +124,7 @@ def _draw_solid(panel: Panel, piece: Terrain, lit: str | None) -> None:
     )
     look = {"fill_opacity": opacity, "stroke": lit or colour, "stroke_width": 2 if lit else 0.8}
     panel.draw(piece.shadow, piece.id, fill=lit or colour, **look)
-    if form.hill or form.mesh:
+    if form.hill or form.heightmap or form.mesh:
         bottom, top = piece.solid_bounds[:, 2].tolist()
         for height in np.linspace(bottom, top, 4)[1:] - 0.01:
             panel.draw(_level_cut(piece, height), stroke=PAPER, stroke_opacity=0.5)
