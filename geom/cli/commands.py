@@ -8,6 +8,7 @@ from cyclopts import Parameter
 
 import geom
 from geom.cli import output
+from geom.cli.importing import import_
 from geom.cli.maps import maps, new
 from geom.cli.programs import ask, schema, serve
 from geom.cli.show import show
@@ -111,4 +112,4 @@ def demo(
         output.say(f"Saved a picture of the first ruling as {picture}")
 
 
-ALL = (check, compare, show, demo, maps, new, survey, ask, schema, serve)
+ALL = (check, compare, show, demo, maps, new, import_, survey, ask, schema, serve)

@@ -11,6 +11,8 @@ from geom.cli import output
 from geom.cli.words import AsJson
 from geom.errors import BadFile, quote
 
+Force = Annotated[bool, Parameter(negative=(), help="Replace a file that is there.")]
+
 
 def maps(*, as_json: AsJson = False) -> None:
     """List the bundled tables. Any command takes one's name in place of a scene file."""
@@ -42,7 +44,7 @@ def new(
     file: Annotated[Path, Parameter(help="The scene file to write, such as ambush.yaml.")],
     /,
     *,
-    force: Annotated[bool, Parameter(negative=(), help="Replace a file that is there.")] = False,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Start a scene from a commented template."""
@@ -50,14 +52,19 @@ def new(
     from geom.formats.writing import write_whole
 
     name = quote(str(file), 300)
-    if os.path.isdir(file):
-        raise BadFile(f"{name} is a folder. Name a file, such as ambush.yaml.")
     if file.suffix.lower() == ".json":
         raise BadFile(f"{name} would be JSON, which cannot hold comments. End the name in .yaml.")
-    if os.path.lexists(file) and not force:
-        raise BadFile(f"{name} is already there. Choose another name, or add --force.")
+    refuse_to_replace(file, force)
     write_whole(file, template().read_bytes())
     if as_json:
         output.show_json({"file": str(file)})
     else:
         output.say(f"Wrote {file}. Edit it, and find its faults with geom check.")
+
+
+def refuse_to_replace(file: Path, force: bool) -> None:
+    name = quote(str(file), 300)
+    if os.path.isdir(file):
+        raise BadFile(f"{name} is a folder. Name a file, such as ambush.yaml.")
+    if os.path.lexists(file) and not force:
+        raise BadFile(f"{name} is already there. Choose another name, or add --force.")

@@ -1,0 +1,65 @@
+"""The command that writes a scene file from another program's files."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+from geom.cli import output
+from geom.cli.maps import Force, refuse_to_replace
+from geom.cli.words import AsJson
+from geom.errors import BadFile, inside, quote
+
+_SOURCE = "A Universal VTT map, a heightmap, a Tabletop Simulator save, or a folder of meshes."
+_CELL = "The size of a cell. For a map, 1 in; for a heightmap, what makes its longer side 36 in."
+_HEIGHT = "Of a map's walls, 3 in; of a heightmap's top, 4 in, or to scale for an ESRI grid."
+_SURFACE = "For a save: the game's y at the table's top. By default it is worked out."
+
+
+def import_(
+    source: Annotated[Path, Parameter(help=_SOURCE)],
+    out: Annotated[Path, Parameter(help="The scene file to write: .yaml or .json.")],
+    /,
+    *,
+    cell: Annotated[str | None, Parameter(help=_CELL)] = None,
+    height: Annotated[str | None, Parameter(help=_HEIGHT)] = None,
+    meshes: Annotated[
+        Path | None, Parameter(help="For a save: the folder of its meshes, such as Mods/Models.")
+    ] = None,
+    bag: Annotated[
+        str | None, Parameter(help="For a save: lay out what is in this bag, by name or GUID.")
+    ] = None,
+    surface: Annotated[str | None, Parameter(help=_SURFACE)] = None,
+    force: Force = False,
+    as_json: AsJson = False,
+) -> None:
+    """Write a scene file from a map, a heightmap, a saved game or a folder of meshes."""
+    from geom import forms
+    from geom.formats.importing.sources import convert
+
+    _check_out(source, out, force)
+    options: dict[str, Any] = {"meshes": meshes, "bag": bag}
+    lengths = ("cell", cell, forms.size), ("height", height, forms.size)
+    for name, word, read in (*lengths, ("surface", surface, forms.length)):
+        with inside(f"--{name}"):
+            options[name] = None if word is None else read(word)
+    draft = convert(source, out, {name: v for name, v in options.items() if v is not None})
+    counts = {"terrain": len(draft.terrain), "models": len(draft.models)}
+    if as_json:
+        notes = {"assumed": draft.assumed, "skipped": [each._asdict() for each in draft.skipped]}
+        output.show_json({"file": str(out), "table": draft.table} | counts | notes)
+        return
+    width, depth = draft.table
+    output.say(f"Wrote {out}: {width:g} x {depth:g} in, {output.phrase(counts)}.")
+    for note in draft.notes():
+        output.say(note)
+
+
+def _check_out(source: Path, out: Path, force: bool) -> None:
+    name = quote(str(out), 300)
+    if os.path.exists(out) and os.path.exists(source) and out.samefile(source):
+        raise BadFile(f"{name} is the source itself. Choose another name.")
+    if out.suffix.lower() not in (".yaml", ".yml", ".json"):
+        raise BadFile(f"{name} is no name for a scene file. End it in .yaml or .json.")
+    refuse_to_replace(out, force)

@@ -1,0 +1,1 @@
+"""Turns other programs' files into scene files (docs/importing.md), one module a format."""

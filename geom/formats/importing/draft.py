@@ -1,0 +1,92 @@
+"""A scene in the making, with what was assumed and what was left out."""
+
+import re
+import textwrap
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from geom.errors import printable
+from geom.formats import writing
+from geom.formats.scene_file import as_mapping, load
+
+_COMMENT_WIDTH = 98
+_MOST_NAMED = 12
+
+
+class Skipped(NamedTuple):
+    what: str
+    why: str
+
+
+@dataclass
+class Draft:
+    """Items are mappings as in a scene file, in inches, and with absolute paths."""
+
+    name: str
+    table: list[float] = field(default_factory=lambda: [36.0, 36.0])
+    terrain: list[dict[str, Any]] = field(default_factory=list)
+    models: list[dict[str, Any]] = field(default_factory=list)
+    extra: dict[str, Any] = field(default_factory=dict)
+    assumed: list[str] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    comments: dict[str, str] = field(default_factory=dict)
+    """By id."""
+    _ids: set[str] = field(default_factory=set)
+
+    def new_id(self, words: str) -> str:
+        """One that is easy to type, and not yet given out."""
+        name = stem = "-".join(re.findall(r"[^\W_]+", words.lower())) or "piece"
+        number = 1
+        while name in self._ids:
+            number += 1
+            name = f"{stem}-{number}"
+        self._ids.add(name)
+        return name
+
+    def skip(self, what: str, why: str) -> None:
+        self.skipped.append(Skipped(what, why))
+
+    def notes(self) -> list[str]:
+        """For people: things left out for one reason share a line."""
+        by_reason: dict[str, list[str]] = {}
+        for what, why in self.skipped:
+            by_reason.setdefault(why, []).append(what)
+        left_out = (f"Not placed: {_listing(names)}: {why}" for why, names in by_reason.items())
+        return [*(f"Assumed: {each}" for each in self.assumed), *left_out]
+
+    def write(self, path: Path) -> None:
+        """Only once it is known to load. JSON has no comments, so its notes go in `extra`."""
+        is_json = path.suffix.lower() == ".json"
+        extra = self.extra | ({"notes": self.notes()} if is_json else {})
+        items = {"terrain": self.terrain, "models": self.models, "extra": extra or None}
+        scene = load({"name": self.name.strip() or None, "table": self.table, **items})
+        data = as_mapping(scene, path.parent.resolve())
+        text = writing.as_json(data) if is_json else self._commented(writing.as_yaml(data))
+        writing.write_whole(path, text.encode())
+
+    def _commented(self, yaml: str) -> str:
+        lines = [line for note in self.notes() for line in _comment(note, "")]
+        ids = (item["id"] for item in (*self.terrain, *self.models))
+        for line in yaml.split("\n"):
+            if line.startswith("  - {"):
+                lines += _comment(self.comments.get(next(ids), ""), "  ")
+            lines.append(line)
+        return "\n".join(lines)
+
+
+def rounded(numbers: Iterable[float], places: int = 4) -> list[float]:
+    return [round(float(number), places) + 0.0 for number in numbers]
+
+
+def _listing(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def _comment(text: str, indent: str) -> list[str]:
+    lines = textwrap.wrap(
+        printable(text), _COMMENT_WIDTH, break_long_words=False, break_on_hyphens=False
+    )
+    return [f"{indent}# {'  ' * (i > 0)}{line}" for i, line in enumerate(lines)]

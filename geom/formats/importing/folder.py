@@ -1,0 +1,102 @@
+"""A starter scene with every mesh in a folder laid out in rows."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from geom import limits
+from geom.errors import BadFile, GeomError
+from geom.formats.importing.draft import Draft
+from geom.meshes.files import CONVENTIONS
+from geom.scene.mesh_file import SHORTEST, TALLEST, MeshFile
+
+_COMPANIONS = (".bin", ".mtl", ".png", ".jpg", ".jpeg")
+_GAP = 1
+_LEAST_TABLE = 36
+_LONGEST = 72.0
+_FITTED = 4.0
+
+
+def draft(source: Path) -> Draft:
+    scene, plans = Draft(source.resolve().name), []
+    for path in _mesh_files(source, scene):
+        name = path.relative_to(source).as_posix()
+        try:
+            mesh, size, guess = _sized(path.absolute())
+        except GeomError as error:
+            scene.skip(name, error.problem)
+            continue
+        scene.terrain.append({"id": (id := scene.new_id(path.stem)), "mesh": mesh})
+        scene.comments[id] = "{:.3g} x {:.3g} x {:.3g} in".format(*size) + (guess and f", {guess}")
+        plans.append((math.ceil(size[0]) + _GAP, math.ceil(size[1]) + _GAP))
+        if guess:
+            scene.assumed.append(f"{name} has no likely size of its own, and is {guess}.")
+    if not plans:
+        remedy = " ".join(scene.notes()) or f"Give one with {', '.join(CONVENTIONS)} files."
+        raise BadFile(f"this folder has no mesh that can be read. {remedy}")
+    scene.assumed.insert(
+        0, "every piece is of kind hard, with its format's usual unit and up axis."
+    )
+    _lay_out(scene, plans)
+    return scene
+
+
+def _mesh_files(source: Path, scene: Draft) -> list[Path]:
+    meshes = []
+    for path in _files(source, scene):
+        if path.suffix.lower() in CONVENTIONS:
+            meshes.append(path)
+            limits.check(len(meshes), limits.PIECES, "meshes", "Give a smaller folder.")
+        elif path.suffix.lower() not in _COMPANIONS:
+            scene.skip(path.relative_to(source).as_posix(), "not a kind of mesh that geom reads.")
+    return meshes
+
+
+def _files(folder: Path, scene: Draft) -> Iterator[Path]:
+    """In it and below it, less those that are hidden."""
+    try:
+        paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+    except OSError as error:
+        scene.skip(str(folder), f"cannot read it: {error.strerror}.")
+        return
+    for path in paths:
+        if path.is_dir() and not path.is_symlink():
+            yield from _files(path, scene)
+        else:
+            yield path
+
+
+def _sized(path: Path) -> tuple[dict[str, Any], list[float], str]:
+    """How to read a mesh, its size then, and what was guessed. Inches come before a fit, since
+    they keep the pieces of one kit in proportion."""
+    if _is_likely(size := _size({"file": path, "scale": 1})):
+        return {"file": path}, size, ""
+    if _is_likely(size := _size(mesh := {"file": path, "units": "in"})):
+        return mesh, size, "read in inches"
+    mesh = {"file": path, "fit": {("length", "width", "height")[np.argmax(size)]: _FITTED}}
+    return mesh, _size(mesh), f"fitted to {_FITTED:g} in"
+
+
+def _size(mesh: dict[str, Any]) -> list[float]:
+    return [float(side) for side in np.ptp(MeshFile.read(mesh).shape().bounds, axis=0)]
+
+
+def _is_likely(size: list[float]) -> bool:
+    return SHORTEST <= max(size) <= _LONGEST and size[2] <= TALLEST
+
+
+def _lay_out(scene: Draft, plans: list[tuple[int, int]]) -> None:
+    """Deepest first, in rows from the south-west, on a table that is about square."""
+    square = math.isqrt(sum(length * width for length, width in plans))
+    side = max(_LEAST_TABLE, square, *(length + _GAP for length, _ in plans))
+    x = y = top = 0
+    for i in sorted(range(len(plans)), key=lambda i: -plans[i][1]):
+        length, width = plans[i]
+        if x + length + _GAP > side:
+            x, y = 0, top
+        scene.terrain[i]["at"] = [x + (length + _GAP) / 2, y + (width + _GAP) / 2]
+        x, top = x + length, max(top, y + width)
+    scene.table = [side, max(_LEAST_TABLE, top + _GAP)]

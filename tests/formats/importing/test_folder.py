@@ -1,0 +1,39 @@
+import itertools
+from pathlib import Path
+
+import numpy as np
+import pytest
+import shapely
+import trimesh
+
+
+def assert_laid_out(scene):
+    plans = [shapely.box(*piece.bounds[:, :2].ravel()) for piece in scene.terrain.values()]
+    assert all(shapely.box(0, 0, *scene.table).contains(plan) for plan in plans)
+    assert all(a.distance(b) > 0.999 for a, b in itertools.combinations(plans, 2))
+
+
+def test_every_mesh_is_laid_out_with_its_size(imported):
+    Path("kit/more").mkdir(parents=True)
+    for i, size in enumerate(np.random.default_rng(0).uniform(20, 500, (30, 3))):
+        trimesh.creation.box(size).export(f"kit/{i}.stl")
+    trimesh.creation.box([50.8, 25.4, 76.2]).export("kit/Wall.STL", file_type="stl")
+    trimesh.creation.box([4, 3, 1]).export("kit/more/wall.glb")
+    trimesh.creation.box([900, 450, 90]).export("kit/more/huge.glb")
+    Path("kit/cut.stl").write_bytes(Path("kit/0.stl").read_bytes()[:200])
+    Path("kit/tree.fbx").touch()
+    scene, report = imported("kit")
+    assert len(scene.terrain) == 33
+    assert_laid_out(scene)
+    assert set(report["skipped"]) == {"cut.stl", "tree.fbx"}
+    text = Path("out.yaml").read_text()
+    assert "# 2 x 1 x 3 in\n  - {id: wall, mesh: {file: kit/Wall.STL}" in text
+    assert "# 4 x 1 x 3 in, read in inches\n  - {id: wall-2," in text
+    assert "# 4 x 0.4 x 2 in, fitted to 4 in\n  - {id: huge," in text
+
+
+@pytest.mark.parametrize(("folder", "count"), [("meshes", 15), ("figures", 3)])
+def test_every_sample_mesh_is_placed(shared, imported, folder, count):
+    scene, report = imported(shared / "samples" / folder)
+    assert (len(scene.terrain), report["skipped"]) == (count, {})
+    assert_laid_out(scene)

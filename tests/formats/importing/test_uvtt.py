@@ -1,0 +1,107 @@
+import json
+
+import numpy as np
+import pytest
+import shapely
+
+
+def points(line):
+    return [{"x": x, "y": y} for x, y in line]
+
+
+def door(*ends, closed=True):
+    return {"bounds": points(ends), "closed": closed}
+
+
+def vtt(walls=(), doors=(), objects=(), origin=(0, 0)):
+    return {
+        "resolution": {"map_origin": points([origin])[0], "map_size": {"x": 10, "y": 8}},
+        "line_of_sight": [*map(points, walls)],
+        "objects_line_of_sight": [*map(points, objects)],
+        "portals": list(doors),
+    }
+
+
+def is_blocked(scene, start, end, z=1):
+    return scene.blocked([[*start, z]], [[*end, z]])[0]
+
+
+def assert_blocks_as_drawn(scene, lines):
+    """Random sight lines that cross a drawn line are blocked, and those well clear are not."""
+    ends = np.random.default_rng(0).uniform((0, 0, 1), (*scene.table, 1), (4000, 2, 3))
+    ends[:, 1] = ends[:, 0] + (ends[:, 1] - ends[:, 0]) / 3
+    sights, drawn = shapely.linestrings(ends[..., :2]), shapely.MultiLineString(lines)
+    is_free = ~shapely.dwithin(drawn, shapely.points(ends[..., :2]), 0.26).any(axis=1)
+    blocked = scene.blocked(ends[:, 0], ends[:, 1])
+    crosses = shapely.intersects(drawn, sights) & is_free
+    assert crosses.sum() > 50
+    assert blocked[crosses].all()
+    assert not blocked[~shapely.dwithin(drawn, sights, 0.26)].any()
+
+
+def test_the_origin_is_subtracted_and_y_flipped(imported):
+    source = vtt([[(21, 31), (24, 31)]], origin=(20, 30))
+    scene, report = imported(source, "--cell", "2", "--height", "50.8mm")
+    assert scene.table == (20, 16)
+    assert scene.terrain["wall-1"].bounds == pytest.approx(np.array([[2, 13.9, 0], [8, 14.1, 2]]))
+    assert not any("--" in note for note in report["assumed"])
+
+
+@pytest.mark.parametrize(
+    "walls", [[[(1, 1), (4, 4)], [(5, 5), (7, 7)]], [[(1, 1), (7, 7)]]], ids=["gap", "through"]
+)
+def test_a_doubled_door_opens_as_one_and_closes_without_a_crack(imported, walls):
+    scene, report = imported(vtt(walls, [door((4, 4), (5, 5), closed=False), door((5, 5), (4, 4))]))
+    assert list(scene.openings) == ["door-1"]
+    assert report["skipped"] == {"portals[1]": "doubles another door."}
+    along = np.concatenate([np.linspace(-0.01, 0.01, 201) + end for end in (4, 4.5, 5)])
+    middles = np.column_stack([along, 8 - along, np.ones_like(along)])
+    across = middles - (1, 1, 0), middles + np.array([1, 1, 0])
+    assert scene.blocked(*across).all()
+    is_inside = (along > 4.003) & (along < 4.997)
+    assert not scene.open("door-1").blocked(*across)[is_inside].any()
+
+
+def test_a_wall_that_meets_a_doorway_is_not_cut(imported):
+    scene, _ = imported(vtt([[(4, 1), (4, 7)]], [door((4, 4), (5, 4), closed=False)]))
+    assert scene.openings["door-1"].is_open
+    assert is_blocked(scene, (3, 4), (4.5, 4))
+
+
+def test_a_cave_of_short_segments_is_one_tight_wall(imported):
+    angles = np.linspace(0, 2 * np.pi, 1500, endpoint=False)
+    radii = 3 + 0.4 * np.sin(7 * angles) + np.random.default_rng(2).uniform(-0.02, 0.02, 1500)
+    ring = np.column_stack([5 + radii * np.cos(angles), 4 + radii * np.sin(angles)])
+    segments = np.stack([ring, np.roll(ring, 1, axis=0)], axis=1)
+    scene, _ = imported(vtt(segments.tolist()))
+    assert len(scene.terrain) == 1
+    assert_blocks_as_drawn(scene, (segments * (1, -1) + (0, 8)).tolist())
+
+
+def test_what_is_outside_the_map_is_cut_off_and_listed(imported):
+    walls = [[(20, 1), (30, 1)], [(5, 4), (15, 4)], [(0, 0), (0, 8)], [(2, 2), (2, 2)]]
+    scene, report = imported(vtt(walls, [door((20, 1), (21, 1))]))
+    assert len(scene.terrain) == 2
+    assert max(piece.bounds[1, 0] for piece in scene.terrain.values()) == 10
+    named = {"line_of_sight[0]", "part of line_of_sight[1]", "line_of_sight[3]", "portals[0]"}
+    assert set(report["skipped"]) == named
+
+
+def test_closed_objects_are_solid_even_if_they_cross_themselves(imported):
+    bow = [(1, 1), (3, 3), (3, 1), (1, 3), (1, 1.01)]
+    scene, _ = imported(vtt(objects=[bow, [(6, 1), (8, 1), (8, 3)]]))
+    assert [piece.form.solid_key for piece in scene.terrain.values()] == ["prism", "prism", "wall"]
+
+
+@pytest.mark.parametrize("name", ["academy_north", "headmaster_v02", "sample_map"])
+def test_sample_maps_block_as_drawn(shared, imported, name):
+    path = shared / f"samples/uvtt/{name}.dd2vtt"
+    data, (scene, _) = json.loads(path.read_text()), imported(path)
+    origin, doors = data["resolution"]["map_origin"], [p["bounds"] for p in data["portals"]]
+    lines = [
+        [(p["x"] - origin["x"], scene.table[1] - p["y"] + origin["y"]) for p in line]
+        for line in data["line_of_sight"] + data.get("objects_line_of_sight", []) + doors
+    ]
+    for opening in scene.openings:
+        scene = scene.close(opening)
+    assert_blocks_as_drawn(scene, lines)
