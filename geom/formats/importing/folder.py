@@ -89,11 +89,11 @@ def _is_likely(size: list[float]) -> bool:
 
 
 def _lay_out(scene: Draft, plans: list[tuple[int, int]]) -> None:
-    """Deepest first, in rows from the south-west, on a table that is about square."""
+    """In rows from the south-west, with the small in front, on a table that is about square."""
     square = math.isqrt(sum(length * width for length, width in plans))
     side = max(_LEAST_TABLE, square, *(length + _GAP for length, _ in plans))
     x = y = top = 0
-    for i in sorted(range(len(plans)), key=lambda i: -plans[i][1]):
+    for i in sorted(range(len(plans)), key=lambda i: plans[i][1]):
         length, width = plans[i]
         if x + length + _GAP > side:
             x, y = 0, top

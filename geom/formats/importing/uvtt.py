@@ -22,6 +22,7 @@ _SMOOTHING = 0.01  # Of a cell: well within the wall, so the line as drawn still
 _DOORWAY = 0.9  # Of the wall's height. The rest is a lintel.
 _GRID = 0.002  # Inches. Corners are snapped to it, so that no stretch is too short for a wall.
 _PARALLEL = 0.1  # The sine of the angle within which a wall runs along a door.
+_MOST_CORNERS = limits.CARVED_CORNERS // 10  # Of one piece.
 _OUTSIDE = "outside the map."
 
 
@@ -149,7 +150,8 @@ class _Map:
         )
         for line in _parts(shapely.line_merge(joined), 1):
             path = _corners(line.simplify(_SMOOTHING * self.cell))
-            self._add(stem, wall={"path": path, **self._wall()})
+            for start in range(0, max(len(path) - 2, 1), _MOST_CORNERS - 2):  # Parts overlap.
+                self._add(stem, wall={"path": path[start : start + _MOST_CORNERS], **self._wall()})
 
     def _add_object(self, line: shapely.LineString) -> None:
         """An outline that closes is solid. Any other is a wall."""

@@ -78,6 +78,16 @@ def test_a_cave_of_short_segments_is_one_tight_wall(imported):
     assert_blocks_as_drawn(scene, (segments * (1, -1) + (0, 8)).tolist())
 
 
+def test_a_wall_of_very_many_corners_is_split_with_no_gap(imported):
+    turns = np.linspace(0, 24 * np.pi, 2500)
+    radii = 0.5 + turns / 23 + 0.02 * (-1) ** np.arange(2500)
+    spiral = np.column_stack([5 + radii * np.cos(turns), 4 + radii * np.sin(turns)])
+    scene, _ = imported(vtt([spiral.tolist()]))
+    plan = shapely.union_all([piece.shadow for piece in scene.terrain.values()])
+    assert len(scene.terrain) > 1
+    assert plan.buffer(0.02).covers(shapely.LineString(spiral[1:-1] * (1, -1) + (0, 8)))
+
+
 def test_what_is_outside_the_map_is_cut_off_and_listed(imported):
     walls = [[(20, 1), (30, 1)], [(5, 4), (15, 4)], [(0, 0), (0, 8)], [(2, 2), (2, 2)]]
     scene, report = imported(vtt(walls, [door((20, 1), (21, 1))]))
