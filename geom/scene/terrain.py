@@ -211,7 +211,10 @@ class Terrain(Item[TerrainForm]):
         if any(self.rotation[:2]):
             return footprint(self.placed.triangles())
         if (shape := self.placed.shape) not in _SHADOWS:
-            _SHADOWS[shape] = footprint(shape.triangles)
+            faces = shape.triangles
+            if self.form.heightmap:  # Its underside is enough, and has far fewer faces.
+                faces = faces[~faces[..., 2].any(axis=1)]
+            _SHADOWS[shape] = footprint(faces)
         return self.on_table(_SHADOWS[shape])
 
     @lazy

@@ -10,6 +10,7 @@ from geom import units
 from geom.errors import BadValue, inside
 from geom.meshes import frames
 from geom.rays.shapes import Floats
+from geom.tolerances import FARTHEST
 
 SWAP = np.eye(3)[[0, 2, 1]]
 """From Unity's axes to ours, and back."""
@@ -54,7 +55,7 @@ class Transform(NamedTuple):
     def pose(self) -> Pose:
         matrix = SWAP @ self.matrix @ FROM_MESH
         scale = np.linalg.norm(matrix, axis=0)
-        if not scale.all():
+        if scale.min() < 1 / FARTHEST:
             raise BadValue("a scale of 0 leaves nothing of it.")
         scale[0] *= np.sign(np.linalg.det(matrix)) or 1
         turn = matrix / scale

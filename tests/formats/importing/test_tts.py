@@ -108,7 +108,7 @@ def test_what_is_not_on_the_table_is_listed(saved):
         bag | {"Nickname": "[b]Ruins[/b]", "States": {"2": thing("wall", "alt")}},
         thing("gone", "g"),
         thing("wall", "n", pos=("NaN", 0, 0)),
-        thing("wall", "z", scale=(1, 0, 1)),
+        thing("wall", "z", scale=(1, 1e-9, 1)),
         {"Name": "Die_6", "GUID": "d", "Transform": {}},
     ]
     scene, report = saved(entries)
