@@ -6,12 +6,11 @@ from numpy.typing import ArrayLike, NDArray
 from geom.errors import BadValue, inside, quote
 from geom.rays.jit import kernel
 from geom.rays.shapes import Floats
+from geom.rays.streams import LINES, Stream, cast
 from geom.rays.structs import Records, records
-from geom.rays.threads import spread
-from geom.rays.world import Stage, World, solids_block
+from geom.rays.threads import scratch, spread
+from geom.rays.world import Stage
 from geom.tolerances import FARTHEST
-
-_CHUNK = 8192  # Small enough that its float64 copy stays in cache.
 
 
 def blocked(
@@ -30,12 +29,13 @@ def blocked(
     refused: list[slice] = []
 
     def work(part: slice) -> None:
-        lines = np.empty((2, part.stop - part.start, 3))
-        lines[0], lines[1] = first[part], second[part]
-        if not _cast_lines(stage.world, lines, answers[part]):
+        stream, count = scratch(Stream), part.stop - part.start
+        stream["starts"][0, :count], stream["ends"][0, :count] = first[part], second[part]
+        if not _cast_lines(stage.world, stream, count):
             refused.append(part)
+        answers[part] = stream["blocked"][0, :count]
 
-    spread(work, len(first), _CHUNK, threads)
+    spread(work, len(first), LINES, threads)
     if refused:
         for name, points in ("starts", first), ("ends", second):
             with inside(name):
@@ -67,14 +67,13 @@ def check_finite(points: Floats) -> None:
 
 
 @kernel
-def _cast_lines(worlds: Records, lines: Floats, answers: NDArray[np.bool_]) -> bool:
-    """Answer for (2, n, 3) ends. False if one is out of range, which is cheapest to notice here."""
-    world: World = records(worlds)[0]
+def _cast_lines(worlds: Records, streams: Records, count: int) -> bool:
+    """False if a point is out of range, which is cheapest to notice here."""
+    stream: Stream = records(streams)[0]
     in_range = True
-    for value in lines.reshape(-1):
-        in_range &= abs(float(value)) <= FARTHEST
-    for i in range(len(answers) if in_range else 0):
-        start = lines[0, i, 0], lines[0, i, 1], lines[0, i, 2]
-        end = lines[1, i, 0], lines[1, i, 1], lines[1, i, 2]
-        answers[i] = solids_block(world, start, end)
+    for i in range(count):
+        for x, y, z in stream.starts[i], stream.ends[i]:
+            in_range &= (abs(x) <= FARTHEST) & (abs(y) <= FARTHEST) & (abs(z) <= FARTHEST)
+    if in_range:
+        cast(records(worlds)[0], stream, count)
     return in_range

@@ -3,10 +3,12 @@
 import math
 
 from geom.rays.jit import inline, step
+from geom.rays.lanes import ALL_LANES, Float8, least, most, root, with_sign
 from geom.rays.shapes import Solid, next_crossing
 from geom.rays.structs import Byte, Pointer, Struct
+from geom.rays.tree import LEAST_STEP
 from geom.rays.triangles import MISS
-from geom.rays.vectors import Vec, comes_first, dot, minus
+from geom.rays.vectors import Vec, Vec8, comes_first, dot, minus
 from geom.tolerances import END_ON_PLANE, GRAZE, LIMIT
 
 Plan = tuple[float, float]
@@ -125,6 +127,49 @@ def body_crossing(body: Body, start: Vec, end: Vec) -> float:
     if not forward:
         enter, leave = 1 - leave, 1 - enter
     return enter if enter > 0 else leave
+
+
+@inline
+def _between_planes(start: float, along: Float8, low: float, high: float) -> tuple[Float8, Float8]:
+    scale = with_sign(1.0 / most(abs(along), LEAST_STEP), along)
+    one, other = scale * (low - start), scale * (high - start)
+    return least(one, other), most(one, other)
+
+
+@inline
+def through_body(
+    body: Body, eye: Vec, sample: Vec8, grow: float, low: float, high: float
+) -> tuple[Float8, Float8]:
+    """How far along each direction it enters and leaves the grown outline, between two heights
+    above the body's underside. It misses unless they are in order."""
+    (cos, sin), (length, width) = body.heading, half_axes(body, grow)
+    x, y = in_unit_frame(body, eye, grow)
+    dx = sample[0] * (cos / length) + sample[1] * (sin / length)
+    dy = sample[1] * (cos / width) - sample[0] * (sin / width)
+    if body.is_square:
+        along, across = _between_planes(x, dx, -1.0, 1.0), _between_planes(y, dy, -1.0, 1.0)
+        enter, leave = most(along[0], across[0]), least(along[1], across[1])
+    else:
+        size, aside = most(dx * dx + dy * dy, LEAST_STEP), dy * x - dx * y
+        spare, scale = size - aside * aside, 1.0 / size
+        middle, half = -(dx * x + dy * y) * scale, with_sign(root(abs(spare)), spare) * scale
+        enter, leave = middle - half, middle + half
+    below, above = _between_planes(eye[2], sample[2], body.at[2] + low, body.at[2] + high)
+    return most(most(enter, below), 0.0), least(leave, above)
+
+
+@inline
+def sift_body(body: Body, start: Vec, spans: Vec8, slack: float) -> tuple[int, int]:
+    """Of eight lines from a point, those that a plain body surely blocks, and those that it may."""
+    narrow, wide = min(body.half_length, body.half_width), max(body.half_length, body.half_width)
+    slack *= 2 * wide / narrow  # Rounding is even in the frame where the outline is a circle.
+    if min(narrow, body.height) <= 2 * slack:
+        return 0, ALL_LANES
+    enter, leave = through_body(body, start, spans, slack, -slack, body.height + slack)
+    deep, out = through_body(body, start, spans, -slack, slack, body.height - slack)
+    upright = abs(spans[0]) + abs(spans[1]) < slack * wide
+    surely = (deep < least(out, 1.0)) & ((enter > 0.0) | (leave < 1.0))
+    return surely & ~upright, (enter <= least(leave, 1.0)) | upright
 
 
 @inline

@@ -60,7 +60,7 @@ class _Model(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, numba_type, _VECTOR)
 
 
-def splat(value: float) -> Float8:
+def splat(value: Operand) -> Float8:
     """Eight copies of a number."""
     raise TypeError("for compiled code only")
 

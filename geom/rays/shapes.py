@@ -13,13 +13,15 @@ from geom.lazy import lazy, without_lazy
 from geom.rays.build import build_tree
 from geom.rays.jit import inline, step
 from geom.rays.lanes import lowest_bit
-from geom.rays.structs import Pointer, Records, Struct, address
+from geom.rays.structs import Byte, Pointer, Records, Struct, address
 from geom.rays.tree import Node, Probe, leaves_met, probe, slack
 from geom.rays.triangles import MISS, Leaf, Ray, Triangle, crossing, ray, sift
 from geom.rays.vectors import Vec, minus, plus, turned
 from geom.tolerances import NO_AREA
 
 Floats = NDArray[np.float64]
+
+_DETAILED = 200
 
 
 class Solid(Struct):
@@ -28,6 +30,11 @@ class Solid(Struct):
     axes: tuple[Vec, Vec, Vec]
     origin: Vec
     size: float
+    centre: Vec
+    half: Vec
+    """Of its bounds, in its own frame."""
+    is_box: Byte
+    is_detailed: Byte
     nodes: Pointer[Node]
     leaves: Pointer[Leaf]
     triangles: Pointer[Triangle]
@@ -54,9 +61,8 @@ class Shape:
     def tree(self) -> tuple[Records, Records]:
         """The nodes and the leaves."""
         a, b, c = self.triangles.transpose(1, 0, 2)
-        nodes, members = build_tree(
-            np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
-        )
+        low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
+        nodes, members = build_tree(low, high)
         rows = np.full((len(a) + 1, 10), np.nan, np.float32)  # Member -1 picks the last row.
         rows[:-1, :3], rows[:-1, 3:6], rows[:-1, 6:9] = a, b - a, c - a
         rows[:-1, 9] = _longest(b - a, c - a)
@@ -68,10 +74,23 @@ class Shape:
         return nodes, leaves
 
     @lazy
-    def fields(self) -> tuple[float, int, int, int]:
+    def is_box(self) -> bool:
+        """Whether it is just the faces of its bounds, each cut along a diagonal."""
+        if len(self.triangles) != 12:
+            return False
+        low, high = (self.triangles == corner for corner in self.bounds)
+        faces = [high[side[..., axis].all(axis=1)] for side in (low, high) for axis in range(3)]
+        return bool((low ^ high).all()) and all(
+            len(face) == 2 and np.count_nonzero(face.sum(axis=(0, 1)) == 3) == 2 for face in faces
+        )
+
+    @lazy
+    def fields(self) -> tuple[object, ...]:
         """The fields of a `Solid` that every copy shares."""
         size = float(np.abs(self.bounds).max(axis=0).sum())
-        return size, *map(address, self.tree), address(self.triangles)  # type: ignore[return-value]
+        low, high = self.bounds
+        box = (low + high) / 2, (high - low) / 2, self.is_box, len(self.triangles) > _DETAILED
+        return size, *box, *map(address, self.tree), address(self.triangles)
 
 
 class Placed(NamedTuple):
@@ -135,28 +154,28 @@ def aim(solid: Solid, start: Vec, end: Vec, radius: float) -> tuple[Probe, Ray]:
     return probe(start, span, (reach, reach, reach)), ray(start, span, doubt)
 
 
-@inline
-def leaf_blocks(solid: Solid, leaf: Leaf, line: Ray, start: Vec, end: Vec) -> bool:
-    surely, maybe = sift(leaf, line)
-    if surely:
-        return True
-    while maybe:
-        if crossing(solid.triangles[leaf.triangle[lowest_bit(maybe)]], start, end) != MISS:
-            return True
-        maybe &= maybe - 1
-    return False
-
-
-@inline
-def blocking_leaf(solid: Solid, start: Vec, end: Vec, hint: int) -> int:
-    """A leaf that blocks the line, given in the solid's frame, or -1. Tries leaf `hint` first."""
-    boxes, line = aim(solid, start, end, 0.0)
-    if hint >= 0 and leaf_blocks(solid, solid.leaves[hint], line, start, end):
-        return hint
-    for leaf in leaves_met(solid.nodes, boxes):
-        if leaf_blocks(solid, solid.leaves[leaf], line, start, end):
-            return leaf
+@step
+def exact_blocker(solid: Solid, leaf: Leaf, lanes: int, start: Vec, end: Vec) -> int:
+    """One of these lanes whose triangle blocks the line, given in the solid's frame, or -1."""
+    while lanes:
+        if crossing(solid.triangles[leaf.triangle[lowest_bit(lanes)]], start, end) != MISS:
+            return lowest_bit(lanes)
+        lanes &= lanes - 1
     return -1
+
+
+@inline
+def any_blocker(solid: Solid, start: Vec, end: Vec) -> tuple[int, int]:
+    """The leaf and lane of a triangle that blocks a line in the solid's frame, or -1 for both."""
+    boxes, line = aim(solid, start, end, 0.0)
+    for index in leaves_met(solid.nodes, boxes):
+        leaf = solid.leaves[index]
+        surely, maybe = sift(leaf, line)
+        if maybe:
+            lane = lowest_bit(surely) if surely else exact_blocker(solid, leaf, maybe, start, end)
+            if lane >= 0:
+                return index, lane
+    return -1, -1
 
 
 @step

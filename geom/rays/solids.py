@@ -5,13 +5,14 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from geom.rays.boxes import sift_boxes
 from geom.rays.build import build_tree
 from geom.rays.jit import inline
-from geom.rays.lanes import LANES, Float8, least, lowest_bit, most, splat, with_sign
+from geom.rays.lanes import LANES, Float8, Operand, lowest_bit, splat
 from geom.rays.loops import DONE, State, loop
 from geom.rays.shapes import Placed, Solid
 from geom.rays.structs import Int32, Pointer, Struct, address
-from geom.rays.tree import LEAST_STEP, Node, Probe, next_leaf, probe, slack
+from geom.rays.tree import Node, Probe, next_leaf, probe, slack
 from geom.rays.vectors import Vec, Vec8, in_lanes, minus, turned
 
 
@@ -22,6 +23,10 @@ class Frames(Struct):
     centre: Vec8
     half: Vec8
     solid: Annotated[Pointer[Int32], LANES]
+    count: int
+    boxes: int
+    """A bit for each solid that is just its box."""
+    padding: tuple[int, int]
 
 
 class Solids(Struct):
@@ -44,8 +49,13 @@ class SolidSet:
         reach = np.einsum("na,naw->nw", half, np.abs(axes))
         self._nodes, members = build_tree(centre - reach, centre + reach)
 
+        # The largest first, since they block most often. Empty lanes pick the last value.
+        faces = np.append((half * np.roll(half, 1, axis=1)).sum(axis=1), -1)
+        members = np.take_along_axis(members, np.argsort(-faces[members], axis=1), axis=1)
+        is_box = np.append(self._solids["is_box"], 0).astype(int)
         self._frames = Frames.zeros(len(members))
-        self._frames["solid"] = members
+        self._frames["solid"], self._frames["count"] = members, (members >= 0).sum(axis=1)
+        self._frames["boxes"] = is_box[members] @ (1 << np.arange(LANES))
         for name, values in ("axes", axes), ("centre", centre), ("half", half):
             padded = np.concatenate([values, np.full((1, *values.shape[1:]), np.nan)])
             self._frames[name] = np.moveaxis(padded[members], 1, -1)
@@ -72,22 +82,10 @@ def sweep(solids: Solids, start: Vec, end: Vec, radius: float) -> Sweep:
 
 
 @inline
-def _slab(offset: Float8, span: Float8, half: Float8) -> tuple[Float8, Float8]:
-    scale = 1.0 / most(abs(span), LEAST_STEP)
-    middle, width = offset * with_sign(scale, span), half * scale
-    return middle - width, middle + width
-
-
-@inline
-def _frames_met(frames: Frames, line: Sweep) -> int:
-    """The lanes whose box the sweep may touch."""
-    offset = turned(frames.axes, minus(frames.centre, line.start))
-    span, half = turned(frames.axes, line.span), frames.half
-    enter_x, leave_x = _slab(offset[0], span[0], half[0] + line.radius)
-    enter_y, leave_y = _slab(offset[1], span[1], half[1] + line.radius)
-    enter_z, leave_z = _slab(offset[2], span[2], half[2] + line.radius)
-    enter = most(most(0.0, enter_x), most(enter_y, enter_z))
-    return enter <= least(least(1.0, leave_x), least(leave_y, leave_z))
+def sift_frames(frames: Frames, start: Vec8, span: Vec8, radius: Operand) -> tuple[int, int]:
+    """As `sift_boxes`, for a line in the world."""
+    offset = turned(frames.axes, minus(frames.centre, start))
+    return sift_boxes(offset, turned(frames.axes, span), frames.half, splat(radius))
 
 
 @inline
@@ -98,7 +96,8 @@ def _next_solid(
         leaf, state = next_leaf(solids.nodes, line.boxes, stack, state)
         if leaf == DONE:
             return DONE, state
-        state = state[0], _frames_met(solids.frames[leaf], line), leaf
+        met = sift_frames(solids.frames[leaf], line.start, line.span, line.radius)[1]
+        state = state[0], met, leaf
     top, lanes, leaf = state
     return solids.frames[leaf].solid[lowest_bit(lanes)], (top, lanes & (lanes - 1), leaf)
 

@@ -6,11 +6,15 @@ Numba's own `parallel=True` is not used: it aborts the process when two threads 
 import functools
 import itertools
 import os
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from numbers import Integral
 
 from geom.errors import BadValue, quote
+from geom.rays.structs import Records, Struct
+
+_own = threading.local()
 
 
 def spread(work: Callable[[slice], None], count: int, chunk: int, threads: int | None) -> None:
@@ -33,6 +37,13 @@ def spread(work: Callable[[slice], None], count: int, chunk: int, threads: int |
         for future in futures:
             if not future.cancel():
                 future.result()
+
+
+def scratch(struct: type[Struct]) -> Records:
+    """This thread's own record of that kind, as its last user left it."""
+    if (record := getattr(_own, struct.__name__, None)) is None:
+        setattr(_own, struct.__name__, record := struct.zeros(1))
+    return record
 
 
 def _wanted(threads: int | None) -> int:

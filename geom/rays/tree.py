@@ -3,11 +3,10 @@
 The tree knows nothing of what its leaves hold: triangles in one use, placed shapes in another.
 """
 
-import math
 from typing import Annotated, NamedTuple
 
 from geom.rays.jit import inline
-from geom.rays.lanes import ALL_LANES, LANES, Float8, least, lowest_bit, most, splat
+from geom.rays.lanes import ALL_LANES, LANES, Float8, least, lowest_bit, most, splat, with_sign
 from geom.rays.loops import DONE, STACK, State, loop
 from geom.rays.structs import Int32, Pointer, Struct
 from geom.rays.vectors import Vec, taxicab
@@ -38,9 +37,9 @@ class Slab(NamedTuple):
 
     row: int
     far_row: int
-    scale: Float8
-    enter: Float8
-    leave: Float8
+    scale: float
+    enter: float
+    leave: float
 
 
 Probe = tuple[Slab, Slab, Slab]
@@ -55,11 +54,10 @@ def slack(start: Vec, span: Vec, size: float) -> float:
 
 @inline
 def _slab(axis: int, start: float, span: float, radius: float) -> Slab:
-    scale = math.copysign(1.0, span) / splat(max(abs(span), LEAST_STEP))
-    swell = math.copysign(radius, span)
-    flip = 3 * (swell < 0)
-    enter, leave = scale * (-start - swell), scale * (swell - start)
-    return Slab(axis + flip, axis + 3 - flip, scale, enter, leave)
+    scale = with_sign(1.0 / most(abs(splat(span)), LEAST_STEP), span)
+    middle, width = scale * -start, abs(scale) * radius
+    flip = (scale < 0.0) & 3
+    return Slab(axis + flip, axis + 3 - flip, scale[0], (middle - width)[0], (middle + width)[0])
 
 
 @inline
@@ -73,7 +71,7 @@ def probe(start: Vec, span: Vec, reach: Vec) -> Probe:
 
 
 @inline
-def _boxes_met(node: Node, line: Probe) -> int:
+def boxes_met(node: Node, line: Probe) -> int:
     x, y, z = line
     bounds = node.bounds
     enter = most(
@@ -98,7 +96,7 @@ def next_leaf(
     """
     top = state[0]
     if top < 0:
-        stack[0] = met = _boxes_met(nodes[0], line)
+        stack[0] = met = boxes_met(nodes[0], line)
         top = int(met != 0)
     while top:
         entry = stack[top - 1]
@@ -107,7 +105,7 @@ def next_leaf(
         top -= entry & ALL_LANES == 0
         if child < 0:
             return ~child, (top, 0, ~child)
-        met = _boxes_met(nodes[child], line)
+        met = boxes_met(nodes[child], line)
         stack[top] = child << LANES | met
         top += met != 0
     return DONE, state

@@ -10,7 +10,18 @@ from typing import Annotated, NamedTuple
 from geom.rays.jit import inline, step
 from geom.rays.lanes import LANES, Float8, least, most, splat
 from geom.rays.structs import Int32, Pointer, Struct
-from geom.rays.vectors import Vec, Vec8, between, comes_first, cross, dot, in_lanes, minus, taxicab
+from geom.rays.vectors import (
+    Vec,
+    Vec8,
+    between,
+    comes_first,
+    cross,
+    dot,
+    in_lanes,
+    minus,
+    one_lane,
+    taxicab,
+)
 from geom.tolerances import END_ON_PLANE, GRAZE
 
 MISS = math.inf
@@ -43,17 +54,32 @@ def ray(start: Vec, span: Vec, slack: float) -> Ray:
 
 @inline
 def sift(leaf: Leaf, line: Ray) -> tuple[int, int]:
+    """Of eight triangles, those that surely block one line, and those that may."""
+    return _sift(leaf.corner, leaf.first_edge, leaf.second_edge, leaf.longest_edge, line)
+
+
+@inline
+def sift_lines(leaf: Leaf, lane: int, lines: Ray) -> int:
+    """Of eight lines, those that one triangle surely blocks."""
+    corner = in_lanes(one_lane(leaf.corner, lane))
+    first, second = one_lane(leaf.first_edge, lane), one_lane(leaf.second_edge, lane)
+    longest = splat(leaf.longest_edge[lane])
+    return _sift(corner, in_lanes(first), in_lanes(second), longest, lines)[0]
+
+
+@inline
+def _sift(corner: Vec8, first: Vec8, second: Vec8, longest: Float8, line: Ray) -> tuple[int, int]:
     """The lanes that surely block, and those that may.
 
     Seen along the line, each edge function is the line's distance from an edge, times at most the
     lengths of both (Moller and Trumbore, 1997). If one is clearly positive and another clearly
     negative, the line passes outside by more than the slack, whichever way the triangle faces.
     """
-    offset = minus(leaf.corner, line.start)
-    normal = cross(leaf.first_edge, leaf.second_edge)
+    offset = minus(corner, line.start)
+    normal = cross(first, second)
     twist = cross(offset, line.span)
     closing = dot(normal, line.span)
-    u, v = dot(twist, leaf.second_edge), -dot(twist, leaf.first_edge)
+    u, v = dot(twist, second), -dot(twist, first)
     w = closing - u - v
     inside = most(least(least(u, v), w), -most(most(u, v), w))
 
@@ -61,8 +87,8 @@ def sift(leaf: Leaf, line: Ray) -> tuple[int, int]:
     from_end = from_start - closing
     straddle = least(most(from_start, from_end), -least(from_start, from_end))
 
-    edge_doubt = line.slack_by_length * leaf.longest_edge
-    plane_doubt = line.slack * leaf.longest_edge * leaf.longest_edge
+    edge_doubt = line.slack_by_length * longest
+    plane_doubt = line.slack * longest * longest
     surely = (inside > edge_doubt) & (straddle > plane_doubt)
     return surely, (inside >= -edge_doubt) & (straddle >= -plane_doubt)
 

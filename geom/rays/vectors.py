@@ -21,6 +21,11 @@ def minus(a: AnyVec, b: AnyVec) -> AnyVec:
 
 
 @inline
+def scaled(a: AnyVec, factor: Any) -> AnyVec:
+    return a[0] * factor, a[1] * factor, a[2] * factor
+
+
+@inline
 def dot(a: AnyVec, b: AnyVec) -> Any:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
@@ -51,6 +56,11 @@ def taxicab(a: Vec) -> float:
 @inline
 def in_lanes(a: Vec) -> Vec8:
     return splat(a[0]), splat(a[1]), splat(a[2])
+
+
+@inline
+def one_lane(a: Vec8, lane: int) -> Vec:
+    return a[0][lane], a[1][lane], a[2][lane]
 
 
 @inline

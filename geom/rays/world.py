@@ -8,7 +8,7 @@ import numpy as np
 
 from geom.rays.bodies import NOBODY, Body, body_crossing, is_beside
 from geom.rays.jit import inline, kernel, step
-from geom.rays.shapes import blocking_leaf, next_crossing, to_local
+from geom.rays.shapes import any_blocker, next_crossing, to_local
 from geom.rays.solids import Solids, SolidSet, solids_met, sweep
 from geom.rays.structs import Byte, Pointer, Records, Struct, address, records
 from geom.rays.triangles import MISS
@@ -85,7 +85,7 @@ def solids_block(world: World, start: Vec, end: Vec) -> bool:
     for index in solids_met(world.solids, sweep(world.solids, start, end, 0.0)):
         if world.blocks[index]:
             solid = world.solids.solid[index]
-            if blocking_leaf(solid, to_local(solid, start), to_local(solid, end), -1) >= 0:
+            if any_blocker(solid, to_local(solid, start), to_local(solid, end))[0] >= 0:
                 return True
     return False
 

@@ -6,7 +6,6 @@ for a share, and a sample that slips through a seam is caught when its line is c
 """
 
 import math
-import threading
 from typing import Annotated
 
 from geom.measure.arcs import breadth, towards
@@ -19,7 +18,7 @@ from geom.rays.lanes import (
     root,
     splat,
 )
-from geom.rays.structs import Pointer, Records, Struct
+from geom.rays.structs import Pointer, Struct
 from geom.rays.vectors import Vec, Vec8
 from geom.sight.pattern import BLOCK_HEIGHT, BLOCK_WIDTH, SIDES, Pattern, Plan8
 from geom.tolerances import CONTACT
@@ -60,17 +59,6 @@ class Canvas(Struct):
     seen_count: int
 
 
-_own = threading.local()
-
-
-def scratch() -> Records:
-    """This thread's canvas."""
-    if not hasattr(_own, "canvas"):
-        _own.canvas = Canvas.zeros(1)
-    canvas: Records = _own.canvas
-    return canvas
-
-
 @step
 def frame(canvas: Canvas, eye: Vec, target: Body) -> None:
     """Point the canvas at a target."""
@@ -97,22 +85,24 @@ def frame(canvas: Canvas, eye: Vec, target: Body) -> None:
 
 @step
 def spread_samples(canvas: Canvas, pattern: Pattern) -> None:
-    """Fill the window with directions, none yet on the target."""
+    """Fill the window with directions, none yet on the target, and none yet covered."""
     canvas.block_count = count = pattern.block_count
     for tile in range(count * LANES):
-        canvas.sample[tile], canvas.depth[tile] = (
-            _direction(canvas, pattern.samples[tile]),
-            splat(FAR),
-        )
+        canvas.sample[tile] = _direction(canvas, pattern.samples[tile])
+        canvas.depth[tile] = splat(FAR)
     for block in range(count):
-        canvas.tile_centre[block], canvas.outline[block] = (
-            _direction(canvas, pattern.tiles[block]),
-            0,
-        )
+        canvas.tile_centre[block] = _direction(canvas, pattern.tiles[block])
+        canvas.outline[block], canvas.seen[block] = 0, -1
     for group in range(count // LANES):
         canvas.block_centre[group] = _direction(canvas, pattern.blocks[group])
     canvas.tile_radius = _radius(canvas, 1 / pattern.side, 1 / pattern.side)
     canvas.block_radius = _radius(canvas, BLOCK_WIDTH / pattern.side, BLOCK_HEIGHT / pattern.side)
+
+
+@inline
+def point_along(canvas: Canvas, tile: int, lane: int, depth: float) -> Vec:
+    (x, y, z), eye = canvas.sample[tile], canvas.eye
+    return eye[0] + x[lane] * depth, eye[1] + y[lane] * depth, eye[2] + z[lane] * depth
 
 
 @inline

@@ -19,9 +19,10 @@ from geom.rays.structs import Byte, Pointer, Records, Struct, records
 from geom.rays.triangles import MISS
 from geom.rays.vectors import Vec, between
 from geom.rays.world import FOREMOST, World, body_blocks, first_hit
-from geom.sight.canvas import Canvas, frame, spread_samples
+from geom.sight.canvas import Canvas, frame, point_along, spread_samples
 from geom.sight.five_point import head_height
-from geom.sight.painting import outline_body, paint_body, paint_solid, through_body
+from geom.sight.painting import outline_body, paint_body, through_target
+from geom.sight.painting_solids import may_hide, paint_solid, scout_solid
 from geom.sight.pattern import SIDES, Pattern
 from geom.tolerances import CONTACT, LIFT, LIMIT
 
@@ -120,20 +121,32 @@ def _is_done(look: Look, canvas: Canvas) -> bool:
 
 @step
 def _paint_terrain(look: Look, canvas: Canvas, foremost: bool) -> None:
+    """Every solid's large faces go on first, since they may leave no need for the detail."""
     world, target = look.world, look.cast[look.target_row]
-    for index in solids_met(
-        world.solids, sweep(world.solids, canvas.eye, canvas.aim, canvas.girth)
-    ):
-        solid = world.solids.solid[index]
-        if _is_done(look, canvas):
-            return
-        if not world.blocks[index]:
-            continue
-        is_first = (
-            _touches(solid, target) if look.touched_first else world.blocks[index] == FOREMOST
-        )
-        if is_first == foremost:
-            _paint(look, canvas, solid, target, False, index)
+    shaft = sweep(world.solids, canvas.eye, canvas.aim, canvas.girth)
+    for is_scouting in (True, False):
+        for index in solids_met(world.solids, shaft):
+            solid = world.solids.solid[index]
+            if _is_done(look, canvas):
+                return
+            if not world.blocks[index] or _is_foremost(look, index) != foremost:
+                continue
+            if look.wants_evidence or not solid.is_detailed:
+                if is_scouting:
+                    _paint(look, canvas, solid, target, False, index)
+            elif not is_scouting:
+                if canvas.total >= 0:
+                    paint_solid(canvas, solid, False)
+            elif canvas.total >= 0 or may_hide(canvas, solid):
+                _place_samples(look, canvas)
+                scout_solid(canvas, solid)
+
+
+@step
+def _is_foremost(look: Look, index: int) -> bool:
+    if look.touched_first:
+        return _touches(look.world.solids.solid[index], look.cast[look.target_row])
+    return look.world.blocks[index] == FOREMOST
 
 
 @inline
@@ -183,7 +196,7 @@ def _paint(
     look: Look, canvas: Canvas, solid: Solid, body: Body, is_plain: bool, thing: int
 ) -> None:
     """Paint the body if it is plain, and otherwise the solid."""
-    if canvas.total < 0 and not is_plain and not paint_solid(canvas, solid, False):
+    if canvas.total < 0 and not is_plain and not may_hide(canvas, solid):
         return
     _place_samples(look, canvas)
     blocks = canvas.block_count
@@ -211,9 +224,8 @@ def _place_samples(look: Look, canvas: Canvas) -> None:
         spread_samples(canvas, look.patterns[fineness])
         if target.has_figure:
             paint_solid(canvas, target.figure, True)
-            for tile in range(
-                canvas.block_count * LANES
-            ):  # Its sole is behind the floor, not on it.
+            # Its sole is behind the floor, not on it.
+            for tile in range(canvas.block_count * LANES):
                 canvas.depth[tile] = canvas.depth[tile] + LIFT
         else:
             outline_body(canvas, target)
@@ -228,18 +240,12 @@ def _place_samples(look: Look, canvas: Canvas) -> None:
             return
 
 
-@inline
-def _point(canvas: Canvas, tile: int, lane: int, depth: float) -> Vec:
-    (x, y, z), eye = canvas.sample[tile], canvas.eye
-    return eye[0] + x[lane] * depth, eye[1] + y[lane] * depth, eye[2] + z[lane] * depth
-
-
 @step
 def _drop_cut_off(world: World, canvas: Canvas, target: Body) -> None:
     """Where terrain cuts the target's surface off from its axis, go on in to a part that counts."""
     for tile in range(canvas.block_count * LANES):
         block, shift = tile // LANES, LANES * (tile % LANES)
-        leave = through_body(target, canvas.eye, canvas.sample[tile], -CONTACT, LIFT)[1]
+        leave = through_target(target, canvas, tile)[1]
         for lane in range(LANES):
             if not canvas.outline[block] >> shift + lane & 1:
                 continue
@@ -247,7 +253,7 @@ def _drop_cut_off(world: World, canvas: Canvas, target: Body) -> None:
             stride = max(leave[lane] - first, 0.0) / _STEPS_INWARD
             for steps in range(_STEPS_INWARD + 1):
                 depth = first + steps * stride
-                if not _is_cut_off(world, target, _point(canvas, tile, lane, depth)):
+                if not _is_cut_off(world, target, point_along(canvas, tile, lane, depth)):
                     canvas.depth[tile] = choose(1 << lane, splat(depth), canvas.depth[tile])
                     break
             else:
@@ -274,7 +280,7 @@ def _find_seen(look: Look, canvas: Canvas) -> bool:
             bit = lowest_bit(seen)
             seen &= seen - 1
             tile, lane = block * LANES + bit // LANES, bit % LANES
-            point = _point(canvas, tile, lane, float(canvas.depth[tile][lane]))
+            point = point_along(canvas, tile, lane, float(canvas.depth[tile][lane]))
             left = (point[1] - canvas.aim[1]) * x - (point[0] - canvas.aim[0]) * y
             off_level = abs(point[2] - canvas.aim[2])
             scores = left + off_level / 8, math.hypot(left, off_level), off_level / 8 - left

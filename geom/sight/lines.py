@@ -4,10 +4,15 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
+
+from geom.measure.gaps import Indices
 from geom.rays.bodies import NOBODY
+from geom.rays.structs import Records
 from geom.rays.world import Stage
 from geom.scene.board import Board
 from geom.scene.places import XYZ
+from geom.sight.five_point import POINTS, list_stops
 
 
 class Hit(NamedTuple):
@@ -39,7 +44,22 @@ def hits(
     ]
 
 
-def fan(board: Board, start: XYZ, ends: list[XYZ], stops: list[list[float]]) -> list[Line]:
+def five_point_lines(
+    board: Board, stage: Stage, bodies: Records, pair: Indices, point: str | None
+) -> tuple[list[Line], list[str]]:
+    """The lines from one of the source's points, by default the first of its best, to the
+    target's five; and the names of the best, which have fewest lines blocked."""
+    ends, found, count = np.empty((6, 3)), np.empty((0, 3)), 48
+    number = -1 if point is None else POINTS.index(point)
+    while count > len(found):
+        found = np.empty((count, 3))
+        count, best = list_stops(stage.world, bodies, pair, number, ends, found)
+    *targets, start = ((x, y, z) for x, y, z in ends.tolist())
+    names = [name for i, name in enumerate(POINTS) if best >> i & 1]
+    return _fan(board, start, targets, found[:count].tolist()), names
+
+
+def _fan(board: Board, start: XYZ, ends: list[XYZ], stops: list[list[float]]) -> list[Line]:
     """Lines from one point, given rows of (fraction, thing, line)."""
     met: list[dict[str, float]] = [{} for _ in ends]
     things = board.things

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from geom.measure.gaps import Indices
 from geom.rays.shapes import Floats
 from geom.rays.structs import Records, address
-from geom.rays.threads import spread
+from geom.rays.threads import scratch, spread
 from geom.rays.world import Stage
-from geom.sight.canvas import scratch
+from geom.sight.canvas import Canvas
 from geom.sight.hidden import Look, measure_hidden
 from geom.sight.pattern import patterns
 
@@ -36,7 +36,9 @@ class Looks(NamedTuple):
         found = np.empty((len(self.pairs), 4))
 
         def work(part: slice) -> None:
-            measure_hidden(self._record(None), scratch(), self.pairs, part.start, part.stop, found)
+            measure_hidden(
+                self._record(None), scratch(Canvas), self.pairs, part.start, part.stop, found
+            )
 
         spread(work, len(self.pairs), _CHUNK, threads)
         return found
@@ -45,7 +47,7 @@ class Looks(NamedTuple):
         """For the first pair, the share that each blocker hides alone, and the eye and 3 points."""
         alone = np.zeros(len(self.stage.blocks) + len(self.screens))
         look = self._record(alone)
-        measure_hidden(look, scratch(), self.pairs, 0, 1, np.empty((1, 4)))
+        measure_hidden(look, scratch(Canvas), self.pairs, 0, 1, np.empty((1, 4)))
         return alone, np.concatenate([look["eye"], look["points"][0]])
 
     def _record(self, alone: Floats | None) -> Records:

@@ -120,18 +120,8 @@ class Pair(View):
         return lines.hits(self.cast.board, self.stage, start, end, (one, other))
 
     def five_point_lines(self, point: str | None = None) -> tuple[list[lines.Line], list[str]]:
-        """The lines from one of the source's points, by default the first of its best, to the
-        target's five; and the names of the best, which have fewest lines blocked."""
-        ends, found, count = np.empty((6, 3)), np.empty((0, 3)), 48
-        number = -1 if point is None else five_point.POINTS.index(point)
-        while count > len(found):
-            found = np.empty((count, 3))
-            count, best = five_point.list_stops(
-                self.stage.world, self.cast.bodies, self.pairs, number, ends, found
-            )
-        *targets, start = ((x, y, z) for x, y, z in ends.tolist())
-        names = [name for i, name in enumerate(five_point.POINTS) if best >> i & 1]
-        return lines.fan(self.cast.board, start, targets, found[:count].tolist()), names
+        cast = self.cast
+        return lines.five_point_lines(cast.board, self.stage, cast.bodies, self.pairs, point)
 
     @lazy
     def from_the_eye(self) -> EyeEvidence:

@@ -130,12 +130,12 @@ class Covered:
 
     def behind_what(self, walls: Stage) -> list[list[str]]:
         """For each, the pieces on the line to its middle."""
-        (bodies, pairs), points, found = self._ends, np.empty((10, 3)), []
-        for i in range(len(pairs)):
-            five_point.list_points(walls.world, bodies, pairs[i : i + 1], points)
-            start, end = map(tuple, points[1::5].tolist())
-            found.append(lines.once(hit.id for hit in lines.hits(self._board, walls, start, end)))
-        return found
+        bodies, pairs = self._ends
+        fans = (
+            lines.five_point_lines(self._board, walls, bodies, pair, "middle")[0]
+            for pair in pairs[:, None]
+        )
+        return [fan[five_point.POINTS.index("middle")].blockers for fan in fans]
 
     @lazy
     def _ends(self) -> tuple[Records, Indices]:

@@ -1,0 +1,38 @@
+"""Lines against turned boxes, eight at once: eight boxes and one line, or eight lines and one box.
+
+Most terrain that people type is boxes, and most lines are settled on them without a triangle.
+"""
+
+from geom.rays.jit import inline
+from geom.rays.lanes import Float8, least, most, with_sign
+from geom.rays.tree import LEAST_STEP
+from geom.rays.vectors import Vec8
+
+
+@inline
+def _slab(offset: Float8, span: Float8) -> tuple[Float8, Float8]:
+    """The fraction at which a line passes the middle of a slab, and the fraction an inch takes."""
+    scale = 1.0 / most(abs(span), LEAST_STEP)
+    return offset * with_sign(scale, span), scale
+
+
+@inline
+def _inside(middle: Vec8, scale: Vec8, half: Vec8, grow: Float8) -> tuple[Float8, Float8]:
+    """The fractions at which an unbounded line enters and leaves the grown box."""
+    x, y, z = (half[0] + grow) * scale[0], (half[1] + grow) * scale[1], (half[2] + grow) * scale[2]
+    return (
+        most(most(middle[0] - x, middle[1] - y), middle[2] - z),
+        least(least(middle[0] + x, middle[1] + y), middle[2] + z),
+    )
+
+
+@inline
+def sift_boxes(offset: Vec8, span: Vec8, half: Vec8, slack: Float8) -> tuple[int, int]:
+    """The lanes in which a line surely passes from outside a box to inside it, and those in which
+    it may touch it. In the box's frame, `offset` leads from the line's start to the centre."""
+    x, y, z = _slab(offset[0], span[0]), _slab(offset[1], span[1]), _slab(offset[2], span[2])
+    middle, scale = (x[0], y[0], z[0]), (x[1], y[1], z[1])
+    enter, leave = _inside(middle, scale, half, slack)
+    deep, out = _inside(middle, scale, half, -slack)
+    surely = (most(0.0, deep) < least(1.0, out)) & ((enter > 0.0) | (leave < 1.0))
+    return surely, most(0.0, enter) <= least(1.0, leave)
