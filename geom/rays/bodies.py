@@ -6,7 +6,7 @@ from geom.rays.jit import inline, step
 from geom.rays.lanes import ALL_LANES, Float8, least, most, root, with_sign
 from geom.rays.shapes import Solid, next_crossing
 from geom.rays.structs import Byte, Pointer, Struct
-from geom.rays.tree import LEAST_STEP
+from geom.rays.tree import LEAST_STEP, reciprocal
 from geom.rays.triangles import MISS
 from geom.rays.vectors import Vec, Vec8, comes_first, dot, minus
 from geom.tolerances import END_ON_PLANE, GRAZE, LIMIT
@@ -131,7 +131,7 @@ def body_crossing(body: Body, start: Vec, end: Vec) -> float:
 
 @inline
 def _between_planes(start: float, along: Float8, low: float, high: float) -> tuple[Float8, Float8]:
-    scale = with_sign(1.0 / most(abs(along), LEAST_STEP), along)
+    scale = reciprocal(along)
     one, other = scale * (low - start), scale * (high - start)
     return least(one, other), most(one, other)
 

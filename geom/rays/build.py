@@ -82,7 +82,7 @@ def _grow(
         _copy(parent, runs[0])
         run_count = _divide(runs, boxes, order, parent.depth >= _HALVE_BELOW)
         for row in range(6):
-            node.bounds[row] = splat(_FAR)
+            node.bounds[row] = splat(_FAR if row < 3 else -_FAR)
         for lane in range(run_count if len(order) else 0):
             run = runs[_largest(runs, run_count, 0)]  # Large boxes first: they block most often.
             for row in range(6):

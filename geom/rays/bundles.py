@@ -9,13 +9,13 @@ from typing import Annotated
 from geom.rays.bodies import Body, body_crossing, is_beside, sift_body
 from geom.rays.boxes import sift_boxes
 from geom.rays.jit import inline, step
-from geom.rays.lanes import LANES, Float8, choose, lowest_bit, splat
+from geom.rays.lanes import LANES, Float8, lowest_bit, splat
 from geom.rays.shapes import Solid, any_blocker, to_local
 from geom.rays.solids import solids_met, sweep
 from geom.rays.structs import Pointer, Struct, on_stack
 from geom.rays.tree import slack
 from geom.rays.triangles import MISS, Ray, sift_lines
-from geom.rays.vectors import Vec, Vec8, in_lanes, minus, one_lane, taxicab, turned
+from geom.rays.vectors import Vec, Vec8, in_lanes, minus, one_lane, taxicab, turned, with_point
 from geom.rays.volumes import is_near
 from geom.rays.world import World, body_blocks, is_too_deep
 
@@ -74,15 +74,10 @@ def clear_lines(world: World, bundle: Bundle, one_seat: int, other_seat: int) ->
 
 @inline
 def _gathered(points: Pointer[Vec]) -> Vec8:
-    x, y, z = in_lanes(points[0])
+    lanes = in_lanes(points[0])
     for i in range(1, POINTS):
-        point = points[i]
-        x, y, z = (
-            choose(1 << i, point[0], x),
-            choose(1 << i, point[1], y),
-            choose(1 << i, point[2], z),
-        )
-    return x, y, z
+        lanes = with_point(lanes, i, points[i])
+    return lanes
 
 
 @inline

@@ -90,6 +90,11 @@ def choose(lanes: int, a: Operand, b: Operand) -> Float8:
     raise TypeError("for compiled code only")
 
 
+def with_lane(a: Float8, lane: int, value: float) -> Float8:
+    """`a` with one lane replaced."""
+    raise TypeError("for compiled code only")
+
+
 def lowest_bit(bits: int) -> int:
     """The index of the lowest bit that is set."""
     raise TypeError("for compiled code only")
@@ -180,5 +185,8 @@ _define(least, _TWO, float8, _selection("<"))
 _define(most, _TWO, float8, _selection(">"))
 _define(splat, _ONE, float8, lambda builder, a: a)
 _define(choose, (_INT, *_TWO), float8, _choose)
+_define(
+    with_lane, (float8, _INT, types.float32), float8, lambda b, a, i, v: b.insert_element(a, v, i)
+)
 _define(lowest_bit, (_INT,), _INT, lambda builder, bits: builder.cttz(bits, ir.IntType(1)(1)))
 _define(count_bits, (_INT,), _INT, lambda builder, bits: builder.ctpop(bits))

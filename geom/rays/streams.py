@@ -9,41 +9,34 @@ them. The steps are independent, and a line joins its next list by arithmetic, n
 from typing import Annotated
 
 from geom.rays.jit import inline, step
-from geom.rays.lanes import ALL_LANES, LANES, lowest_bit
+from geom.rays.lanes import ALL_LANES, LANES, Float8, lowest_bit
 from geom.rays.loops import STACK
-from geom.rays.shapes import Solid, aim, exact_blocker, to_local
+from geom.rays.shapes import Solid, exact_blocker, to_local
 from geom.rays.solids import Frames, sift_frames
-from geom.rays.structs import Byte, Float32, Int32, Pointer, Struct, prefetch
-from geom.rays.tree import Node, Probe, Slab, boxes_met, probe, slack
+from geom.rays.structs import Byte, Int32, Pointer, Struct
+from geom.rays.tree import Node, Probe, boxes_met, probe, slack
 from geom.rays.triangles import ray, sift
-from geom.rays.vectors import Vec, in_lanes, minus
+from geom.rays.vectors import Vec, Vec8, in_lanes, minus, one_lane, taxicab, turned, with_point
 from geom.rays.world import World
 
 LINES = 4096
 """So many that each solid meets a good many, and so few that they stay in the cache."""
 
 _WALKERS = 256
-_AHEAD = 4
-
-Vec32 = tuple[Float32, Float32, Float32]
 
 
-class Segment(Struct):
-    start: Vec32
-    span: Vec32
-    slack: Float32
+class Packet(Struct):
+    """Eight lines, prepared together."""
+
+    start: Vec8
+    span: Vec8
+    slack: Float8
+    boxes: Probe
 
 
 class Walker(Struct):
     """A line on its way through one solid's tree."""
 
-    segment: Segment
-    x: Vec32
-    y: Vec32
-    z: Vec32
-    """Each slab's scale, enter and leave."""
-    rows: tuple[Byte, Byte, Byte, Byte, Byte, Byte]
-    line: Int32
     child: Int32
     """The node that it will test next, or the leaf `~child`."""
     top: Int32
@@ -67,7 +60,8 @@ class Stream(Struct):
     starts: Annotated[Pointer[Vec], LINES]
     ends: Annotated[Pointer[Vec], LINES]
     blocked: Annotated[Pointer[Byte], LINES]
-    segments: Annotated[Pointer[Segment], LINES]
+    in_world: Annotated[Pointer[Packet], LINES // LANES]
+    in_solid: Annotated[Pointer[Packet], _WALKERS // LANES]
     chosen: Annotated[Pointer[Int32], LINES]
     walkers: Annotated[Pointer[Walker], _WALKERS]
     at_nodes: Annotated[Pointer[Int32], _WALKERS + 1]
@@ -79,12 +73,14 @@ class Stream(Struct):
 @inline
 def cast(world: World, stream: Stream, count: int) -> None:
     """Take the lines down the tree over the solids together, leaving behind those blocked."""
-    for line in range(count):
-        start, span = stream.starts[line], minus(stream.ends[line], stream.starts[line])
-        segment = stream.segments[line]
-        segment.start, segment.span = start, span
-        segment.slack = slack(start, span, world.solids.size)
-        stream.blocked[line], stream.chosen[line] = 0, line
+    for first in range(0, count, LANES):
+        start = span = in_lanes((0.0, 0.0, 0.0))
+        for lane in range(LANES):
+            line = first + lane
+            start = with_point(start, lane, stream.starts[line])
+            span = with_point(span, lane, minus(stream.ends[line], stream.starts[line]))
+            stream.blocked[line], stream.chosen[line] = 0, line
+        _prepare(stream.in_world[first >> 3], start, span, world.solids.size)
     depth, child = -1, 0
     while True:
         if child < 0:
@@ -105,6 +101,29 @@ def cast(world: World, stream: Stream, count: int) -> None:
 
 
 @inline
+def _prepare(packet: Packet, start: Vec8, span: Vec8, size: float) -> None:
+    packet.start, packet.span = start, span
+    packet.slack = doubt = slack(start, span, size)
+    packet.boxes = probe(start, span, (doubt, doubt, doubt))
+
+
+@inline
+def _probe_of(packets: Pointer[Packet], index: int) -> Probe:
+    (scale, low, high), lane = packets[index >> 3].boxes, index & 7
+    return (
+        in_lanes(one_lane(scale, lane)),
+        in_lanes(one_lane(low, lane)),
+        in_lanes(one_lane(high, lane)),
+    )
+
+
+@inline
+def _segment_of(packets: Pointer[Packet], index: int) -> tuple[Vec, Vec, float]:
+    packet, lane = packets[index >> 3], index & 7
+    return one_lane(packet.start, lane), one_lane(packet.span, lane), packet.slack[lane]
+
+
+@inline
 def _choose_next(stream: Stream, level: Level) -> int:
     """Choose the lines that meet the level's next lane and are not yet blocked. How many?"""
     lane, count = lowest_bit(level.lanes), 0
@@ -119,9 +138,7 @@ def _choose_next(stream: Stream, level: Level) -> int:
 @inline
 def _meet_node(stream: Stream, count: int, node: Node, level: Level) -> None:
     for i in range(count):
-        segment = stream.segments[stream.chosen[i]]
-        reach = segment.slack, segment.slack, segment.slack
-        stream.found[i] = boxes_met(node, probe(segment.start, segment.span, reach))
+        stream.found[i] = boxes_met(node, _probe_of(stream.in_world, stream.chosen[i]))
     _keep(stream, count, level)
 
 
@@ -144,10 +161,8 @@ def _meet_frames(world: World, stream: Stream, count: int, frames: Frames, level
     boxes = blocking & frames.boxes
     for i in range(count):
         line = stream.chosen[i]
-        segment = stream.segments[line]
-        surely, met = sift_frames(
-            frames, in_lanes(segment.start), in_lanes(segment.span), segment.slack
-        )
+        start, span, doubt = _segment_of(stream.in_world, line)
+        surely, met = sift_frames(frames, in_lanes(start), in_lanes(span), doubt)
         stream.blocked[line] = is_blocked = surely & boxes != 0
         stream.found[i] = met & blocking & is_blocked - 1
     _keep(stream, count, level)
@@ -161,19 +176,13 @@ def _meet_frames(world: World, stream: Stream, count: int, frames: Frames, level
 @step
 def _walk_solid(solid: Solid, stream: Stream, first: int, count: int) -> None:
     """Walk some of the chosen lines through a solid's tree, a step each by turns."""
-    for i in range(count):
-        _set_out(stream.walkers[i], solid, stream, stream.chosen[first + i])
-        stream.at_nodes[i] = i
+    _set_out(solid, stream, first, count)
     at_nodes, at_leaves = count, 0
     while at_nodes | at_leaves:
         for i in range(at_nodes):
-            ahead = solid.nodes[
-                stream.walkers[stream.at_nodes[min(i + _AHEAD, at_nodes - 1)]].child
-            ]
-            for offset in range(0, 256, 64):
-                prefetch(ahead, offset)
-            walker = stream.walkers[stream.at_nodes[i]]
-            stream.found[i] = boxes_met(solid.nodes[walker.child], _probe_of(walker))
+            index = stream.at_nodes[i]
+            node = solid.nodes[stream.walkers[index].child]
+            stream.found[i] = boxes_met(node, _probe_of(stream.in_solid, index))
         for i in range(at_nodes):
             walker, met = stream.walkers[stream.at_nodes[i]], stream.found[i]
             walker.stack[walker.top + 1] = walker.child << LANES | met
@@ -181,50 +190,39 @@ def _walk_solid(solid: Solid, stream: Stream, first: int, count: int) -> None:
         at_nodes, at_leaves = _send_on(solid, stream, stream.at_nodes, at_nodes, 0, at_leaves)
 
         for i in range(at_leaves):
-            leaf = solid.leaves[
-                ~stream.walkers[stream.at_leaves[min(i + _AHEAD, at_leaves - 1)]].child
-            ]
-            for offset in range(0, 320, 64):
-                prefetch(leaf, offset)
-            walker = stream.walkers[stream.at_leaves[i]]
-            stream.found[i] = _is_stopped(walker, solid, stream)
+            index = stream.at_leaves[i]
+            stream.found[i] = _is_stopped(solid, stream, index, first + index)
         for i in range(at_leaves):
-            walker, is_blocked = stream.walkers[stream.at_leaves[i]], stream.found[i]
-            stream.blocked[walker.line] = is_blocked
+            index, is_blocked = stream.at_leaves[i], stream.found[i]
+            stream.blocked[stream.chosen[first + index]] = is_blocked
+            walker = stream.walkers[index]
             stream.found[i] = _next_child(walker, solid, walker.top & is_blocked - 1)
         at_nodes, at_leaves = _send_on(solid, stream, stream.at_leaves, at_leaves, at_nodes, 0)
 
 
 @inline
-def _set_out(walker: Walker, solid: Solid, stream: Stream, line: int) -> None:
-    start, end = to_local(solid, stream.starts[line]), to_local(solid, stream.ends[line])
-    (x, y, z), local = aim(solid, start, end, 0.0)
-    segment = walker.segment
-    segment.start, segment.span, segment.slack = start, minus(end, start), local.slack[0]
-    walker.x, walker.y = (x.scale, x.enter, x.leave), (y.scale, y.enter, y.leave)
-    walker.z = z.scale, z.enter, z.leave
-    walker.rows = x.row, x.far_row, y.row, y.far_row, z.row, z.far_row
-    walker.line, walker.child, walker.top = line, 0, 0
-    walker.stack[0] = 1  # Read when the stack is empty, and then not used.
+def _set_out(solid: Solid, stream: Stream, first: int, count: int) -> None:
+    """The slack allows for moving them into the solid's frame in float32."""
+    for i in range(0, count, LANES):
+        start = span = in_lanes((0.0, 0.0, 0.0))
+        for lane in range(LANES):
+            line = _segment_of(stream.in_world, stream.chosen[first + i + lane])
+            start, span = with_point(start, lane, line[0]), with_point(span, lane, line[1])
+            walker, stream.at_nodes[i + lane] = stream.walkers[i + lane], i + lane
+            walker.child = walker.top = 0
+            walker.stack[0] = 1  # Read when the stack is empty, and then not used.
+        start, span = turned(solid.axes, minus(start, solid.origin)), turned(solid.axes, span)
+        _prepare(stream.in_solid[i >> 3], start, span, solid.size + taxicab(solid.origin))
 
 
 @inline
-def _probe_of(walker: Walker) -> Probe:
-    rows, x, y, z = walker.rows, walker.x, walker.y, walker.z
-    return (
-        Slab(rows[0], rows[1], x[0], x[1], x[2]),
-        Slab(rows[2], rows[3], y[0], y[1], y[2]),
-        Slab(rows[4], rows[5], z[0], z[1], z[2]),
-    )
-
-
-@inline
-def _is_stopped(walker: Walker, solid: Solid, stream: Stream) -> bool:
-    leaf, segment = solid.leaves[~walker.child], walker.segment
-    surely, maybe = sift(leaf, ray(segment.start, segment.span, segment.slack))
+def _is_stopped(solid: Solid, stream: Stream, index: int, choice: int) -> bool:
+    leaf = solid.leaves[~stream.walkers[index].child]
+    surely, maybe = sift(leaf, ray(*_segment_of(stream.in_solid, index)))
     if maybe > surely << LANES:  # Some lane is in doubt and none is sure, as one rare branch.
-        start, end = stream.starts[walker.line], stream.ends[walker.line]
-        return exact_blocker(solid, leaf, maybe, to_local(solid, start), to_local(solid, end)) >= 0
+        line = stream.chosen[choice]
+        start, end = to_local(solid, stream.starts[line]), to_local(solid, stream.ends[line])
+        return exact_blocker(solid, leaf, maybe, start, end) >= 0
     return surely != 0
 
 

@@ -3,13 +3,13 @@
 The tree knows nothing of what its leaves hold: triangles in one use, placed shapes in another.
 """
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any
 
 from geom.rays.jit import inline
-from geom.rays.lanes import ALL_LANES, LANES, Float8, least, lowest_bit, most, splat, with_sign
+from geom.rays.lanes import ALL_LANES, LANES, Float8, least, lowest_bit, most, with_sign
 from geom.rays.loops import DONE, STACK, State, loop
 from geom.rays.structs import Int32, Pointer, Struct
-from geom.rays.vectors import Vec, taxicab
+from geom.rays.vectors import AnyVec, Vec8, in_lanes, minus, plus, taxicab, times
 from geom.tolerances import END_ON_PLANE, GRAZE
 
 DEEPEST = STACK - 1
@@ -25,64 +25,54 @@ _MARGIN = max(GRAZE, END_ON_PLANE)
 
 
 class Node(Struct):
-    """Eight boxes: rows of low x, y, z and high x, y, z. A child below zero is leaf `~child`."""
+    """Eight boxes: rows of low x, y, z and high x, y, z. A child below zero is leaf `~child`.
+
+    An empty lane is a point far away.
+    """
 
     bounds: Annotated[Pointer[Float8], 6]
     child: Annotated[Pointer[Int32], LANES]
     padding: Float8
 
 
-class Slab(NamedTuple):
-    """A line along one axis: it is inside a box from `bounds[row] * scale + enter`."""
-
-    row: int
-    far_row: int
-    scale: float
-    enter: float
-    leave: float
-
-
-Probe = tuple[Slab, Slab, Slab]
+Probe = tuple[Vec8, Vec8, Vec8]
+"""A line's scale, low and high. On each axis it is inside a box between the fractions
+`box's low * scale + low` and `box's high * scale + high`."""
 
 
 @inline
-def slack(start: Vec, span: Vec, size: float) -> float:
+def slack(start: AnyVec, span: AnyVec, size: float) -> Any:
     """How far off float32 may place a line among things within `size` of the origin, plus the
     contract's margins. Whatever it passes by more than this, it surely does not touch."""
     return _MARGIN + _ROUNDING * (taxicab(start) + taxicab(span) + size)
 
 
 @inline
-def _slab(axis: int, start: float, span: float, radius: float) -> Slab:
-    scale = with_sign(1.0 / most(abs(splat(span)), LEAST_STEP), span)
-    middle, width = scale * -start, abs(scale) * radius
-    flip = (scale < 0.0) & 3
-    return Slab(axis + flip, axis + 3 - flip, scale[0], (middle - width)[0], (middle + width)[0])
+def reciprocal(span: Float8) -> Float8:
+    return with_sign(1.0 / most(abs(span), LEAST_STEP), span)
 
 
 @inline
-def probe(start: Vec, span: Vec, reach: Vec) -> Probe:
+def probe(start: AnyVec, span: AnyVec, reach: AnyVec) -> Probe:
     """Prepare to find the boxes within `reach`, above zero on each axis, of a line."""
-    return (
-        _slab(0, start[0], span[0], reach[0]),
-        _slab(1, start[1], span[1], reach[1]),
-        _slab(2, start[2], span[2], reach[2]),
-    )
+    x, y, z = in_lanes(span)
+    scale = reciprocal(x), reciprocal(y), reciprocal(z)
+    low, high = minus((0.0, 0.0, 0.0), plus(start, reach)), minus(reach, start)
+    return scale, times(scale, low), times(scale, high)
+
+
+@inline
+def _slab(node: Node, line: Probe, axis: int) -> tuple[Float8, Float8]:
+    scale, low, high = line
+    one = node.bounds[axis] * scale[axis] + low[axis]
+    other = node.bounds[axis + 3] * scale[axis] + high[axis]
+    return least(one, other), most(one, other)
 
 
 @inline
 def boxes_met(node: Node, line: Probe) -> int:
-    x, y, z = line
-    bounds = node.bounds
-    enter = most(
-        most(bounds[x.row] * x.scale + x.enter, bounds[y.row] * y.scale + y.enter),
-        most(bounds[z.row] * z.scale + z.enter, 0.0),
-    )
-    leave = least(
-        least(bounds[x.far_row] * x.scale + x.leave, bounds[y.far_row] * y.scale + y.leave),
-        least(bounds[z.far_row] * z.scale + z.leave, 1.0),
-    )
-    return enter <= leave
+    x, y, z = _slab(node, line, 0), _slab(node, line, 1), _slab(node, line, 2)
+    return most(most(x[0], y[0]), most(z[0], 0.0)) <= least(least(x[1], y[1]), least(z[1], 1.0))
 
 
 @inline

@@ -3,7 +3,7 @@
 from typing import Any, TypeAlias
 
 from geom.rays.jit import inline
-from geom.rays.lanes import Float8, splat
+from geom.rays.lanes import Float8, splat, with_lane
 
 Vec = tuple[float, float, float]
 Vec8 = tuple[Float8, Float8, Float8]
@@ -23,6 +23,11 @@ def minus(a: AnyVec, b: AnyVec) -> AnyVec:
 @inline
 def scaled(a: AnyVec, factor: Any) -> AnyVec:
     return a[0] * factor, a[1] * factor, a[2] * factor
+
+
+@inline
+def times(a: AnyVec, b: AnyVec) -> AnyVec:
+    return a[0] * b[0], a[1] * b[1], a[2] * b[2]
 
 
 @inline
@@ -48,19 +53,25 @@ def turned(rows: AnyVec, a: AnyVec) -> AnyVec:
 
 
 @inline
-def taxicab(a: Vec) -> float:
+def taxicab(a: AnyVec) -> Any:
     """A cheap upper bound on a vector's length."""
     return abs(a[0]) + abs(a[1]) + abs(a[2])
 
 
 @inline
-def in_lanes(a: Vec) -> Vec8:
+def in_lanes(a: AnyVec) -> Vec8:
     return splat(a[0]), splat(a[1]), splat(a[2])
 
 
 @inline
 def one_lane(a: Vec8, lane: int) -> Vec:
     return a[0][lane], a[1][lane], a[2][lane]
+
+
+@inline
+def with_point(a: Vec8, lane: int, point: Vec) -> Vec8:
+    x, y, z = point
+    return with_lane(a[0], lane, x), with_lane(a[1], lane, y), with_lane(a[2], lane, z)
 
 
 @inline
