@@ -1,12 +1,13 @@
-"""A bundle is every line from a few starts to a few ends, such as those between two models.
+"""A bundle is every line from five starts to five ends, such as those between two models.
 
-Its lines lie close together, so what blocks one is tried on all the rest, a row at a time. A row
-is the lines from one start, with an end in each lane. Line (i, j) is bit `8 i + j` of a mask.
+Its lines lie close together. So things are culled once for them all, what blocks one line is tried
+on the rest, and a line is only cast if the caller asks for it. Line (i, j) is bit `8 i + j` of a
+mask, so that a row, the lines from one start, is one `Float8`.
 """
 
 from typing import Annotated
 
-from geom.rays.bodies import Body, body_crossing, is_beside, sift_body
+from geom.rays.bodies import body_crossing, sift_body
 from geom.rays.boxes import sift_boxes
 from geom.rays.jit import inline, step
 from geom.rays.lanes import LANES, Float8, lowest_bit, splat
@@ -17,17 +18,35 @@ from geom.rays.tree import slack
 from geom.rays.triangles import MISS, Ray, sift_lines
 from geom.rays.vectors import Vec, Vec8, in_lanes, minus, one_lane, taxicab, turned, with_point
 from geom.rays.volumes import is_near
-from geom.rays.world import World, body_blocks, is_too_deep
+from geom.rays.world import World, bodies_beside, body_blocks, is_too_deep, path_of
 
 POINTS = 5
 ROW = (1 << POINTS) - 1
 COLUMN = sum(1 << LANES * i for i in range(POINTS))
 EVERY_LINE = ROW * COLUMN
 
-_PUT_OFF = 8
+_ROOM = 24
+_UNSIFTED = -1
+_SMALL = 0.25
+"""A triangle shorter than this share of the bundle's radius seldom blocks two lines."""
+
+
+class Obstacle(Struct):
+    """A thing of the world's that is near the bundle. The last four are for one with a mesh."""
+
+    thing: int
+    lines: int
+    """Those that it may block, or _UNSIFTED."""
+    hint: int
+    """The leaf that last blocked one."""
+    slack: float
+    starts: Vec8
+    ends: Vec8
 
 
 class Bundle(Struct):
+    """Set the first five fields, call `gather`, and then `settle` the lines that matter."""
+
     starts: Annotated[Pointer[Vec], POINTS]
     ends: Annotated[Pointer[Vec], POINTS]
     axis: tuple[Vec, Vec]
@@ -35,45 +54,62 @@ class Bundle(Struct):
     """No line is farther from the axis in plan."""
     radius: float
     """Nor in space."""
+    unblocked: int
+    """The lines that nothing has been found to block."""
+    unsettled: int
+    """Those of them that something still might."""
+    count: int
+    slack: float
+    length: float
+    """At least that of any line."""
+    padding: int
     start_lanes: Vec8
     end_lanes: Vec8
-    slack: float
-    longest: float
+    obstacles: Annotated[Pointer[Obstacle], _ROOM + 1]
 
 
 new_bundle = on_stack(Bundle, 1)
-_new_solids = on_stack(int, _PUT_OFF)
-_new_masks = on_stack(int, _PUT_OFF)
-
-
-@step
-def clear_lines(world: World, bundle: Bundle, one_seat: int, other_seat: int) -> int:
-    """The lines that nothing blocks. The bodies in the two seats do not."""
-    start, end = bundle.axis
-    bundle.start_lanes, bundle.end_lanes = _gathered(bundle.starts), _gathered(bundle.ends)
-    bundle.longest = taxicab(minus(end, start)) + 4 * bundle.radius
-    bundle.slack = slack(start, minus(end, start), 6 * bundle.radius)
-    clear = _past_solids(world, bundle)
-    for index in range(world.thing_count - world.first_body):
-        if not clear:
-            return 0
-        body = world.bodies[index]
-        is_in_the_way = is_beside(body, start, end, bundle.reach)
-        if is_in_the_way and body_blocks(world, index, one_seat, other_seat):
-            clear = _past_body(body, bundle, clear)
-    for index in range(world.first_body - world.first_volume):
-        volume = world.volumes[index]
-        if world.blocks[world.first_volume + index] and is_near(volume, start, end, bundle.radius):
-            waiting = clear
-            while waiting:
-                if is_too_deep(world, volume, *_ends_of(bundle, waiting)):
-                    clear ^= waiting & -waiting
-                waiting &= waiting - 1
-    return clear
 
 
 @inline
-def _gathered(points: Pointer[Vec]) -> Vec8:
+def gather(world: World, bundle: Bundle, one_seat: int, other_seat: int) -> None:
+    """Find what is near the bundle and may block it. The bodies in the two seats do not."""
+    start, end = bundle.axis
+    bundle.start_lanes, bundle.end_lanes = _in_lanes(bundle.starts), _in_lanes(bundle.ends)
+    bundle.length = taxicab(minus(end, start)) + 2 * bundle.radius
+    bundle.slack = slack(start, minus(end, start), 6 * bundle.radius)
+    bundle.unblocked, bundle.count = EVERY_LINE, 0
+    for index in solids_met(world.solids, sweep(world.solids, start, end, bundle.radius)):
+        if world.blocks[index] and bundle.unblocked:
+            _add(world, bundle, index)
+    if bundle.unblocked:
+        for index in bodies_beside(world, path_of(start, end, bundle.reach)):
+            if body_blocks(world, index, one_seat, other_seat):
+                _add(world, bundle, world.first_body + index)
+        for thing in range(world.first_volume, world.first_body):
+            volume = world.volumes[thing - world.first_volume]
+            if world.blocks[thing] and is_near(volume, start, end, bundle.radius):
+                _add(world, bundle, thing)
+    bundle.unsettled = bundle.unblocked if bundle.count else 0
+
+
+@inline
+def settle(world: World, bundle: Bundle, lines: int) -> None:
+    """Cast the first of some lines. That may settle others too."""
+    line, in_doubt = lines & -lines, 0
+    for i in range(bundle.count):
+        obstacle = bundle.obstacles[i]
+        if obstacle.lines & line:
+            _try(world, bundle, obstacle, line)
+        if not bundle.unblocked & line:
+            bundle.unsettled &= bundle.unblocked
+            return
+        in_doubt |= obstacle.lines
+    bundle.unsettled &= bundle.unblocked & in_doubt & ~line
+
+
+@inline
+def _in_lanes(points: Pointer[Vec]) -> Vec8:
     lanes = in_lanes(points[0])
     for i in range(1, POINTS):
         lanes = with_point(lanes, i, points[i])
@@ -81,84 +117,85 @@ def _gathered(points: Pointer[Vec]) -> Vec8:
 
 
 @inline
-def _ends_of(bundle: Bundle, lines: int) -> tuple[Vec, Vec]:
-    """Of the first of some lines."""
-    return bundle.starts[lowest_bit(lines) >> 3], bundle.ends[lowest_bit(lines) & 7]
-
-
-@inline
-def _past_solids(world: World, bundle: Bundle) -> int:
-    """A line that gets past a solid costs more than one that is blocked, and another solid may
-    yet block it. So a solid is put off once a line has got past it."""
-    clear, count, solids, masks = EVERY_LINE, 0, _new_solids(), _new_masks()
-    start, end = bundle.axis
-    for index in solids_met(world.solids, sweep(world.solids, start, end, bundle.radius)):
-        if world.blocks[index]:
-            solid = world.solids.solid[index]
-            clear, waiting = _past_solid(solid, bundle, clear, clear, count < _PUT_OFF)
-            if not clear:
-                return 0
-            if waiting:
-                solids[count], masks[count], count = index, waiting, count + 1
-    for i in range(count):
-        if masks[i] & clear:
-            clear = _past_solid(world.solids.solid[solids[i]], bundle, clear, masks[i], False)[0]
-    return clear
+def _add(world: World, bundle: Bundle, thing: int) -> None:
+    """A box is sifted at once, since that nearly always leaves nothing to cast."""
+    obstacle = bundle.obstacles[bundle.count]
+    obstacle.thing, obstacle.lines = thing, _UNSIFTED
+    if thing < world.first_volume and world.solids.solid[thing].is_box:
+        _sift_solid(world.solids.solid[thing], bundle, obstacle)
+    if bundle.count < _ROOM:
+        bundle.count += obstacle.lines != 0
+        return
+    for bit in range(POINTS * LANES):
+        if obstacle.lines & bundle.unblocked & 1 << bit:
+            _try(world, bundle, obstacle, 1 << bit)
 
 
 @step
-def _past_solid(
-    solid: Solid, bundle: Bundle, clear: int, waiting: int, may_stop: bool
-) -> tuple[int, int]:
-    """Try the waiting lines. Return the lines that are still clear, and those not yet tried."""
-    starts = turned(solid.axes, minus(bundle.start_lanes, solid.origin))
-    ends = turned(solid.axes, minus(bundle.end_lanes, solid.origin))
-    doubt = splat(bundle.slack + slack(solid.origin, solid.origin, solid.size))
-    through = near = 0
-    for row in range(POINTS):
-        start = in_lanes(one_lane(starts, row))
-        half, offset = in_lanes(solid.half), minus(solid.centre, start)
-        surely, maybe = sift_boxes(offset, minus(ends, start), half, doubt)
-        through, near = through | surely << LANES * row, near | maybe << LANES * row
-    clear &= ~(through * solid.is_box)
-    waiting &= near & clear
-    while waiting:
-        start, end = _ends_of(bundle, waiting)
-        leaf, lane = any_blocker(solid, to_local(solid, start), to_local(solid, end))
-        line, waiting = waiting & -waiting, waiting & (waiting - 1)
+def _try(world: World, bundle: Bundle, obstacle: Obstacle, line: int) -> None:
+    """Take the line from the unblocked if the obstacle blocks it, and any others found so."""
+    start, end = bundle.starts[lowest_bit(line) >> 3], bundle.ends[lowest_bit(line) & 7]
+    thing = obstacle.thing
+    if world.first_volume <= thing < world.first_body:
+        if is_too_deep(world, world.volumes[thing - world.first_volume], start, end):
+            bundle.unblocked &= ~line
+        return
+    solid = world.solids.solid[thing]
+    if thing >= world.first_body:
+        body = world.bodies[thing - world.first_body]
+        solid = body.figure
+        if not body.has_figure:
+            if obstacle.lines == _UNSIFTED:
+                _sift_body(world, bundle, obstacle)
+            if obstacle.lines & line and body_crossing(body, start, end) != MISS:
+                bundle.unblocked &= ~line
+            return
+    if obstacle.lines == _UNSIFTED:
+        _sift_solid(solid, bundle, obstacle)
+    if obstacle.lines & line:
+        start, end = to_local(solid, start), to_local(solid, end)
+        leaf, lane = any_blocker(solid, start, end, obstacle.hint)
         if leaf >= 0:
-            clear &= ~(line | _behind(solid, leaf, lane, starts, ends, doubt, bundle.longest))
-            waiting &= clear
-        elif may_stop:
-            break
-    return clear, waiting
+            obstacle.hint = leaf
+            bundle.unblocked &= ~(line | _behind(solid, bundle, obstacle, lane))
 
 
 @inline
-def _behind(
-    solid: Solid, leaf: int, lane: int, starts: Vec8, ends: Vec8, doubt: Float8, longest: float
-) -> int:
-    """The lines that one triangle surely blocks."""
-    blocked = 0
-    for row in range(POINTS):
-        start = in_lanes(one_lane(starts, row))
-        lines = Ray(start, minus(ends, start), doubt, doubt * longest)
-        blocked |= sift_lines(solid.leaves[leaf], lane, lines) << LANES * row
-    return blocked
-
-
-@step
-def _past_body(body: Body, bundle: Bundle, clear: int) -> int:
-    if body.has_figure:
-        return _past_solid(body.figure, bundle, clear, clear, False)[0]
-    waiting = 0
+def _sift_body(world: World, bundle: Bundle, obstacle: Obstacle) -> None:
+    body, blocked, near = world.bodies[obstacle.thing - world.first_body], 0, 0
     for row in range(POINTS):
         start = bundle.starts[row]
         surely, maybe = sift_body(body, start, minus(bundle.end_lanes, start), bundle.slack)
-        clear, waiting = clear & ~(surely << LANES * row), waiting | maybe << LANES * row
-    waiting &= clear
-    while waiting:
-        if body_crossing(body, *_ends_of(bundle, waiting)) != MISS:
-            clear ^= waiting & -waiting
-        waiting &= waiting - 1
-    return clear
+        blocked, near = blocked | surely << LANES * row, near | maybe << LANES * row
+    bundle.unblocked &= ~blocked
+    obstacle.lines = near & bundle.unblocked
+
+
+@step
+def _sift_solid(solid: Solid, bundle: Bundle, obstacle: Obstacle) -> None:
+    """Move the lines into its frame, and find those that meet its bounds."""
+    obstacle.starts = starts = turned(solid.axes, minus(bundle.start_lanes, solid.origin))
+    obstacle.ends = ends = turned(solid.axes, minus(bundle.end_lanes, solid.origin))
+    obstacle.slack = bundle.slack + slack(solid.origin, (0.0, 0.0, 0.0), solid.size)
+    obstacle.hint = -1
+    half, doubt, through, near = in_lanes(solid.half), splat(obstacle.slack), 0, 0
+    for row in range(POINTS):
+        start = in_lanes(one_lane(starts, row))
+        surely, maybe = sift_boxes(minus(solid.centre, start), minus(ends, start), half, doubt)
+        through, near = through | surely << LANES * row, near | maybe << LANES * row
+    bundle.unblocked &= ~(through * solid.is_box)
+    obstacle.lines = near & bundle.unblocked
+
+
+@inline
+def _behind(solid: Solid, bundle: Bundle, obstacle: Obstacle, lane: int) -> int:
+    """The lines that one triangle of the hinted leaf surely blocks."""
+    leaf, blocked = solid.leaves[obstacle.hint], 0
+    if leaf.longest_edge[lane] < _SMALL * bundle.radius:
+        return 0
+    doubt: Float8 = splat(obstacle.slack)
+    for row in range(POINTS):
+        start = in_lanes(one_lane(obstacle.starts, row))
+        lines = Ray(start, minus(obstacle.ends, start), doubt, doubt * bundle.length)
+        blocked |= sift_lines(leaf, lane, lines) << LANES * row
+    return blocked

@@ -165,9 +165,16 @@ def exact_blocker(solid: Solid, leaf: Leaf, lanes: int, start: Vec, end: Vec) ->
 
 
 @inline
-def any_blocker(solid: Solid, start: Vec, end: Vec) -> tuple[int, int]:
-    """The leaf and lane of a triangle that blocks a line in the solid's frame, or -1 for both."""
+def any_blocker(solid: Solid, start: Vec, end: Vec, hint: int) -> tuple[int, int]:
+    """The leaf and lane of a triangle that blocks a line in the solid's frame, or -1 for both.
+
+    A `hint` of 0 or more is a leaf to try first.
+    """
     boxes, line = aim(solid, start, end, 0.0)
+    if hint >= 0:
+        surely = sift(solid.leaves[hint], line)[0]
+        if surely:
+            return hint, lowest_bit(surely)
     for index in leaves_met(solid.nodes, boxes):
         leaf = solid.leaves[index]
         surely, maybe = sift(leaf, line)

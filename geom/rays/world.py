@@ -5,18 +5,30 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from geom.rays.bodies import NOBODY, Body, body_crossing, is_beside
+from geom.rays.bodies import NOBODY, Body, Plan, body_crossing
 from geom.rays.jit import inline, kernel, step
+from geom.rays.lanes import LANES, Float8, least, lowest_bit, most
+from geom.rays.loops import DONE, State, loop
 from geom.rays.shapes import any_blocker, next_crossing, to_local
 from geom.rays.solids import Solids, SolidSet, solids_met, sweep
 from geom.rays.structs import Byte, Pointer, Records, Struct, address, records
+from geom.rays.tree import LEAST_STEP, slack
 from geom.rays.triangles import MISS
 from geom.rays.vectors import Vec, dot, minus
 from geom.rays.volumes import Volume, depth, reaches_depth
-from geom.tolerances import LIFT, LIMIT
+from geom.tolerances import GRAZE, LIFT, LIMIT
 
 FOREMOST = 2
+
+
+class Discs(Struct):
+    """Eight circles in plan. A lane that is NaN meets nothing."""
+
+    x: Float8
+    y: Float8
+    radius: Float8
 
 
 class World(Struct):
@@ -25,6 +37,9 @@ class World(Struct):
     solids: Solids
     volumes: Pointer[Volume]
     bodies: Pointer[Body]
+    discs: Pointer[Discs]
+    """Round the bodies that block."""
+    disc_count: int
     first_volume: int
     first_body: int
     thing_count: int
@@ -57,10 +72,11 @@ class Stage:
         self.first_volume = len(solids.placed)
         self.first_body = self.first_volume + len(volumes)
         self.blocks = np.array(blocks, np.uint8).reshape(self.first_body + len(bodies))
-        self._owned = solids, volumes, bodies
+        discs = _discs(bodies, self.blocks[self.first_body :])
+        self._owned = solids, volumes, bodies, discs
         counts = self.first_volume, self.first_body, len(self.blocks)
-        row = (solids.record, address(volumes), address(bodies), *counts, address(self.blocks))
-        self.record = (*row, opaque_depth, groups_clear)
+        things = solids.record, address(volumes), address(bodies), address(discs), len(discs)
+        self.record = (*things, *counts, address(self.blocks), opaque_depth, groups_clear)
         self.world: Records = np.array([self.record], World.dtype)
 
     def crossings(
@@ -79,13 +95,58 @@ class Stage:
         return list(found.tolist())
 
 
+def _discs(bodies: Records, blocks: NDArray[np.uint8]) -> NDArray[np.float32]:
+    rows = np.full((-(-len(bodies) // LANES) * LANES * blocks.any(), 3), np.nan, np.float32)
+    if len(rows):
+        rows[: len(bodies), :2] = bodies["at"][:, :2]
+        rows[: len(bodies), 2] = np.where(blocks, bodies["reach"], np.nan)
+    return rows.reshape(-1, LANES, 3).swapaxes(1, 2).copy()
+
+
+class Path(NamedTuple):
+    """A line in plan, thickened to a radius."""
+
+    start: Plan
+    span: Plan
+    along: Plan
+    """An offset from the start, dotted with this, is a fraction of the way."""
+    radius: float
+
+
+@inline
+def path_of(start: Vec, end: Vec, radius: float) -> Path:
+    x, y, _ = span = minus(end, start)
+    scale = 1 / max(x * x + y * y, LEAST_STEP)
+    radius += 2 * GRAZE + slack(start, span, radius)
+    return Path((start[0], start[1]), (x, y), (x * scale, y * scale), radius)
+
+
+@inline
+def _next_body(world: World, path: Path, stack: Pointer[int], state: State) -> tuple[int, State]:
+    group, lanes = state[0], state[1]
+    while not lanes:
+        group += 1
+        if group == world.disc_count:
+            return DONE, state
+        discs = world.discs[group]
+        x, y = discs.x - path.start[0], discs.y - path.start[1]
+        t = least(most(x * path.along[0] + y * path.along[1], 0.0), 1.0)
+        x, y, reach = x - t * path.span[0], y - t * path.span[1], discs.radius + path.radius
+        lanes = x * x + y * y <= reach * reach
+    return group * LANES + lowest_bit(lanes), (group, lanes & (lanes - 1), 0)
+
+
+bodies_beside = loop(_next_body)
+"""In compiled code, the index of each body that blocks and may be on a path."""
+
+
 @inline
 def solids_block(world: World, start: Vec, end: Vec) -> bool:
     """Any hit."""
     for index in solids_met(world.solids, sweep(world.solids, start, end, 0.0)):
         if world.blocks[index]:
             solid = world.solids.solid[index]
-            if any_blocker(solid, to_local(solid, start), to_local(solid, end))[0] >= 0:
+            if any_blocker(solid, to_local(solid, start), to_local(solid, end), -1)[0] >= 0:
                 return True
     return False
 
@@ -152,10 +213,9 @@ def note_crossings(
         if world.blocks[thing] and is_too_deep(world, volume, start, end):
             t = reaches_depth(volume, start, end, world.opaque_depth - LIMIT)
             count = _note(found, count, t, thing)
-    for index in range(world.thing_count - world.first_body):
-        body = world.bodies[index]
-        if is_beside(body, start, end, 0.0) and body_blocks(world, index, seats[0], seats[1]):
-            t = body_crossing(body, start, end)
+    for index in bodies_beside(world, path_of(start, end, 0.0)):
+        if body_blocks(world, index, seats[0], seats[1]):
+            t = body_crossing(world.bodies[index], start, end)
             if t != MISS:
                 count = _note(found, count, t, world.first_body + index)
     return count

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from geom.measure.gaps import Indices
 from geom.rays.bodies import NOBODY, Body, Plan, outermost
-from geom.rays.bundles import COLUMN, EVERY_LINE, ROW, Bundle, clear_lines, new_bundle
+from geom.rays.bundles import COLUMN, EVERY_LINE, ROW, Bundle, gather, new_bundle, settle
 from geom.rays.jit import inline, kernel, step
 from geom.rays.lanes import LANES, count_bits, lowest_bit
 from geom.rays.shapes import Floats
@@ -32,12 +32,9 @@ def count_blocked(worlds: Records, cast: Records, pairs: Indices, counts: NDArra
     bundle: Bundle = new_bundle()[0]
     for i in range(len(pairs)):
         a, b = records(cast)[pairs[i, 0]], records(cast)[pairs[i, 1]]
-        clear = EVERY_LINE if a.seat == b.seat != NOBODY else _clear_between(world, a, b, bundle)
-        forth = back = 0
-        for k in range(5):
-            forth = max(forth, count_bits(clear & ROW << LANES * k))
-            back = max(back, count_bits(clear & COLUMN << k))
-        counts[i, 0], counts[i, 1] = 5 - forth, 5 - back
+        counts[i, 0] = counts[i, 1] = 0
+        if a.seat != b.seat or a.seat == NOBODY:
+            counts[i, 0], counts[i, 1] = _fewest_blocked(world, a, b, bundle, False)
 
 
 @kernel
@@ -49,9 +46,10 @@ def list_stops(
     blocks each line. Returns how many rows there should be, and a bit for each best point."""
     world: World = records(worlds)[0]
     a, b, bundle = records(cast)[pairs[0, 0]], records(cast)[pairs[0, 1]], new_bundle()[0]
-    clear, most, best = _clear_between(world, a, b, bundle), -1, 0
+    _fewest_blocked(world, a, b, bundle, True)
+    most, best = -1, 0
     for k in range(5):
-        seen = count_bits(clear & ROW << LANES * k)
+        seen = count_bits(bundle.unblocked & ROW << LANES * k)
         if seen >= most:
             most, best = seen, (best if seen == most else 0) | 1 << k
     start, count = bundle.starts[lowest_bit(best) if point < 0 else point], 0
@@ -66,14 +64,39 @@ def list_stops(
 
 
 @step
-def _clear_between(world: World, a: Body, b: Body, bundle: Bundle) -> int:
+def _fewest_blocked(
+    world: World, a: Body, b: Body, bundle: Bundle, cast_all: bool
+) -> tuple[int, int]:
+    """Only the best row and the best column matter, so those that look best are cast first."""
+    _draw(world, a, b, bundle)
+    gather(world, bundle, a.seat, b.seat)
+    while True:
+        row, column = _best(bundle, ROW, LANES), _best(bundle, COLUMN, 1)
+        waiting = bundle.unsettled & (EVERY_LINE if cast_all else row | column)
+        if not waiting:
+            return 5 - count_bits(bundle.unblocked & row), 5 - count_bits(bundle.unblocked & column)
+        settle(world, bundle, waiting)
+
+
+@inline
+def _best(bundle: Bundle, first: int, stride: int) -> int:
+    """The row or column with most lines unblocked; of those, the one with fewest left to cast."""
+    best = 0
+    for k in range(5):
+        lines = first << stride * k
+        score = 8 * count_bits(bundle.unblocked & lines) - count_bits(bundle.unsettled & lines)
+        best = max(best, score << 3 | 7 - k)
+    return first << stride * (7 - (best & 7))
+
+
+@inline
+def _draw(world: World, a: Body, b: Body, bundle: Bundle) -> None:
     x, y = b.at[0] - a.at[0], b.at[1] - a.at[1]
     is_overhead = x * x + y * y < 1e-12
     _place_points(world, a, a.heading if is_overhead else (x, y), bundle.starts)
     _place_points(world, b, b.heading if is_overhead else (-x, -y), bundle.ends)
     bundle.axis, bundle.reach = (bundle.starts[1], bundle.ends[1]), max(a.reach, b.reach)
     bundle.radius = max(bundle.reach, a.height / 2, b.height / 2)
-    return clear_lines(world, bundle, a.seat, b.seat)
 
 
 @inline
