@@ -10,12 +10,12 @@ from typing import Annotated
 from geom.rays.bodies import body_crossing, sift_body
 from geom.rays.boxes import sift_boxes
 from geom.rays.jit import inline, step
-from geom.rays.lanes import LANES, Float8, lowest_bit, splat
-from geom.rays.shapes import Solid, any_blocker, to_local
+from geom.rays.lanes import LANES, lowest_bit, splat
+from geom.rays.shapes import Solid, aimed_blocker
 from geom.rays.solids import solids_met, sweep
 from geom.rays.structs import Pointer, Struct, on_stack
-from geom.rays.tree import slack
-from geom.rays.triangles import MISS, Ray, sift_lines
+from geom.rays.tree import probe, slack
+from geom.rays.triangles import MISS, Leaf, Ray, sift_lines
 from geom.rays.vectors import Vec, Vec8, in_lanes, minus, one_lane, taxicab, turned, with_point
 from geom.rays.volumes import is_near
 from geom.rays.world import World, bodies_beside, body_blocks, is_too_deep, path_of
@@ -32,14 +32,13 @@ _SMALL = 0.25
 
 
 class Obstacle(Struct):
-    """A thing of the world's that is near the bundle. The last four are for one with a mesh."""
+    """A thing of the world's that is near the bundle. The last fields are for one with a mesh."""
 
     thing: int
     lines: int
     """Those that it may block, or _UNSIFTED."""
-    hint: int
-    """The leaf that last blocked one."""
     slack: float
+    padding: int
     starts: Vec8
     ends: Vec8
 
@@ -153,11 +152,14 @@ def _try(world: World, bundle: Bundle, obstacle: Obstacle, line: int) -> None:
     if obstacle.lines == _UNSIFTED:
         _sift_solid(solid, bundle, obstacle)
     if obstacle.lines & line:
-        start, end = to_local(solid, start), to_local(solid, end)
-        leaf, lane = any_blocker(solid, start, end, obstacle.hint)
+        local = in_lanes(one_lane(obstacle.starts, lowest_bit(line) >> 3))
+        span = minus(in_lanes(one_lane(obstacle.ends, lowest_bit(line) & 7)), local)
+        doubt = splat(obstacle.slack)
+        boxes = probe(local, span, (doubt, doubt, doubt))
+        aimed = Ray(local, span, doubt, doubt * bundle.length)
+        leaf, lane = aimed_blocker(solid, boxes, aimed, start, end)
         if leaf >= 0:
-            obstacle.hint = leaf
-            bundle.unblocked &= ~(line | _behind(solid, bundle, obstacle, lane))
+            bundle.unblocked &= ~(line | _behind(solid.leaves[leaf], lane, bundle, obstacle))
 
 
 @inline
@@ -177,7 +179,6 @@ def _sift_solid(solid: Solid, bundle: Bundle, obstacle: Obstacle) -> None:
     obstacle.starts = starts = turned(solid.axes, minus(bundle.start_lanes, solid.origin))
     obstacle.ends = ends = turned(solid.axes, minus(bundle.end_lanes, solid.origin))
     obstacle.slack = bundle.slack + slack(solid.origin, (0.0, 0.0, 0.0), solid.size)
-    obstacle.hint = -1
     half, doubt, through, near = in_lanes(solid.half), splat(obstacle.slack), 0, 0
     for row in range(POINTS):
         start = in_lanes(one_lane(starts, row))
@@ -188,13 +189,14 @@ def _sift_solid(solid: Solid, bundle: Bundle, obstacle: Obstacle) -> None:
 
 
 @inline
-def _behind(solid: Solid, bundle: Bundle, obstacle: Obstacle, lane: int) -> int:
-    """The lines that one triangle of the hinted leaf surely blocks."""
-    leaf, blocked = solid.leaves[obstacle.hint], 0
+def _behind(leaf: Leaf, lane: int, bundle: Bundle, obstacle: Obstacle) -> int:
+    """The lines that one triangle surely blocks."""
     if leaf.longest_edge[lane] < _SMALL * bundle.radius:
         return 0
-    doubt: Float8 = splat(obstacle.slack)
-    for row in range(POINTS):
+    doubt, blocked, rows = splat(obstacle.slack), 0, bundle.unblocked
+    while rows:
+        row = lowest_bit(rows) >> 3
+        rows &= ~(ROW << LANES * row)
         start = in_lanes(one_lane(obstacle.starts, row))
         lines = Ray(start, minus(obstacle.ends, start), doubt, doubt * bundle.length)
         blocked |= sift_lines(leaf, lane, lines) << LANES * row

@@ -18,6 +18,8 @@ import numba
 import platformdirs
 from numba.core import caching
 
+from geom.rays.parts import part
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parent.parent
@@ -33,12 +35,12 @@ def kernel(function: F) -> F:
 
 def step(function: F) -> F:
     """Compile as a part of the kernels that call it."""
-    return cast(F, numba.njit(no_cpython_wrapper=True, **_COMMON)(function))
+    return cast(F, part(function, forceinline=False, **_COMMON))
 
 
 def inline(function: F) -> F:
     """As `step`, but always inlined, so that vectors stay in registers."""
-    return cast(F, numba.njit(no_cpython_wrapper=True, forceinline=True, **_COMMON)(function))
+    return cast(F, part(function, forceinline=True, **_COMMON))
 
 
 @functools.cache

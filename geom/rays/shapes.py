@@ -156,7 +156,8 @@ def aim(solid: Solid, start: Vec, end: Vec, radius: float) -> tuple[Probe, Ray]:
 
 @step
 def exact_blocker(solid: Solid, leaf: Leaf, lanes: int, start: Vec, end: Vec) -> int:
-    """One of these lanes whose triangle blocks the line, given in the solid's frame, or -1."""
+    """One of these lanes whose triangle blocks a line in the world, or -1."""
+    start, end = to_local(solid, start), to_local(solid, end)
     while lanes:
         if crossing(solid.triangles[leaf.triangle[lowest_bit(lanes)]], start, end) != MISS:
             return lowest_bit(lanes)
@@ -164,17 +165,16 @@ def exact_blocker(solid: Solid, leaf: Leaf, lanes: int, start: Vec, end: Vec) ->
     return -1
 
 
-@inline
-def any_blocker(solid: Solid, start: Vec, end: Vec, hint: int) -> tuple[int, int]:
-    """The leaf and lane of a triangle that blocks a line in the solid's frame, or -1 for both.
+@step
+def any_blocker(solid: Solid, start: Vec, end: Vec) -> tuple[int, int]:
+    """The leaf and lane of a triangle that blocks a line in the world, or -1 for both."""
+    boxes, line = aim(solid, to_local(solid, start), to_local(solid, end), 0.0)
+    return aimed_blocker(solid, boxes, line, start, end)
 
-    A `hint` of 0 or more is a leaf to try first.
-    """
-    boxes, line = aim(solid, start, end, 0.0)
-    if hint >= 0:
-        surely = sift(solid.leaves[hint], line)[0]
-        if surely:
-            return hint, lowest_bit(surely)
+
+@inline
+def aimed_blocker(solid: Solid, boxes: Probe, line: Ray, start: Vec, end: Vec) -> tuple[int, int]:
+    """The same, for a line that has been prepared in the solid's frame."""
     for index in leaves_met(solid.nodes, boxes):
         leaf = solid.leaves[index]
         surely, maybe = sift(leaf, line)

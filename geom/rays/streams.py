@@ -11,7 +11,7 @@ from typing import Annotated
 from geom.rays.jit import inline, step
 from geom.rays.lanes import ALL_LANES, LANES, Float8, lowest_bit
 from geom.rays.loops import STACK
-from geom.rays.shapes import Solid, exact_blocker, to_local
+from geom.rays.shapes import Solid, exact_blocker
 from geom.rays.solids import Frames, sift_frames
 from geom.rays.structs import Byte, Int32, Pointer, Struct
 from geom.rays.tree import Node, Probe, boxes_met, probe, slack
@@ -221,8 +221,7 @@ def _is_stopped(solid: Solid, stream: Stream, index: int, choice: int) -> bool:
     surely, maybe = sift(leaf, ray(*_segment_of(stream.in_solid, index)))
     if maybe > surely << LANES:  # Some lane is in doubt and none is sure, as one rare branch.
         line = stream.chosen[choice]
-        start, end = to_local(solid, stream.starts[line]), to_local(solid, stream.ends[line])
-        return exact_blocker(solid, leaf, maybe, start, end) >= 0
+        return exact_blocker(solid, leaf, maybe, stream.starts[line], stream.ends[line]) >= 0
     return surely != 0
 
 

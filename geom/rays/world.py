@@ -11,7 +11,7 @@ from geom.rays.bodies import NOBODY, Body, Plan, body_crossing
 from geom.rays.jit import inline, kernel, step
 from geom.rays.lanes import LANES, Float8, least, lowest_bit, most
 from geom.rays.loops import DONE, State, loop
-from geom.rays.shapes import any_blocker, next_crossing, to_local
+from geom.rays.shapes import any_blocker, next_crossing
 from geom.rays.solids import Solids, SolidSet, solids_met, sweep
 from geom.rays.structs import Byte, Pointer, Records, Struct, address, records
 from geom.rays.tree import LEAST_STEP, slack
@@ -144,10 +144,8 @@ bodies_beside = loop(_next_body)
 def solids_block(world: World, start: Vec, end: Vec) -> bool:
     """Any hit."""
     for index in solids_met(world.solids, sweep(world.solids, start, end, 0.0)):
-        if world.blocks[index]:
-            solid = world.solids.solid[index]
-            if any_blocker(solid, to_local(solid, start), to_local(solid, end), -1)[0] >= 0:
-                return True
+        if world.blocks[index] and any_blocker(world.solids.solid[index], start, end)[0] >= 0:
+            return True
     return False
 
 

@@ -82,7 +82,7 @@ def scout_solid(canvas: Canvas, solid: Solid) -> None:
             bit, before = lowest_bit(canvas.seen[block]), canvas.seen_count
             tile, lane = block * LANES + bit // LANES, bit % LANES
             point = point_along(canvas, tile, lane, float(canvas.depth[tile][lane]))
-            leaf = any_blocker(solid, eye, to_local(solid, point), -1)[0]
+            leaf = any_blocker(solid, canvas.eye, point)[0]
             if leaf >= 0:
                 _paint_leaf(canvas, solid, solid.leaves[leaf], eye, False)
             if before - canvas.seen_count < _WORTH_SCOUTING:
