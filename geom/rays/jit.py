@@ -17,6 +17,7 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba.core import caching
+from numba.core.runtime import rtsys
 
 from geom.rays.parts import part
 
@@ -100,8 +101,10 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
     _impl_class = _Store
 
     def load_overload(self, signature: object, context: object) -> object:
+        """Numba's own would first import all that a compile needs, which takes longer."""
+        rtsys.initialize(context)
         try:
-            found = super().load_overload(signature, context)
+            found = self._load_overload(signature, context)
         except Exception:  # Unpickling a damaged file can raise anything.
             found = None
             with suppress(OSError):

@@ -26,7 +26,7 @@ def test_every_box_is_in_one_leaf_inside_all_the_boxes_above_it(name):
         assert depth <= DEEPEST
         found = []
         for box, child in zip(nodes["bounds"][node].T, nodes["child"][node], strict=True):
-            if box[0] <= box[3]:
+            if child:  # The root is no one's child, so 0 is an empty lane.
                 held = leaves[~child] if child < 0 else items_under(child, depth + 1)
                 held = [item for item in held if item >= 0]
                 assert (box[:3] <= low[held]).all()
