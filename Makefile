@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+SCENES ?= $(wildcard ../shared/samples/tables/*.yaml)
 
 .PHONY: demo test lint bench
 

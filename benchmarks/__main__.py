@@ -1,48 +1,79 @@
-"""Prints a Markdown table, and fails if geom and a peer disagree."""
+"""Prints Markdown tables and draws a chart. Fails if geom and a peer disagree."""
 
+import math
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+import cyclopts
+
 import geom
-from benchmarks import peers, service, tables, works
-from benchmarks.latency import latencies, whole_table
+from benchmarks import chart, latency, peers, scaling, service, starting, tables, works
 from benchmarks.race import Result
 
+PARTS = "peers", "threads", "triangles", "questions", "start", "service"
 
-def main(files: list[str], folder: Path) -> int:
-    scenes = [geom.load(file) for file in files] or tables.generated(folder)
-    print("| table | triangles | work | threads | peer | geom, /s | peer, /s | ratio | agree |")
-    print("|---|--:|---|--:|---|--:|--:|--:|--:|")
-    disagreed, line_rates = False, []
-    for whole in scenes:
+Scenes = dict[str, geom.Scene]
+
+
+def main(*files: Path, only: tuple[str, ...] = PARTS, out: Path = Path("benchmark.png")) -> int:
+    """Time geom on scene files, or else on two tables that it generates.
+
+    Args:
+        only: Some of peers, threads, triangles, questions, start and service.
+        out: Where to save the chart.
+    """
+    if unknown := set(only) - set(PARTS):
+        sys.exit(f"benchmarks: there is no part {min(unknown)!r}. Give some of {', '.join(PARTS)}.")
+    with tempfile.TemporaryDirectory() as scratch:
+        paths = files or tables.generated(Path(scratch))
+        scenes = {path.stem: geom.load(path) for path in paths}
+        agreed = _against_peers(scenes, out) if "peers" in only else True
+        for part, run in {
+            "threads": lambda: _threads(scenes),
+            "triangles": lambda: _triangles(Path(scratch)),
+            "questions": lambda: _questions(scenes),
+            "start": lambda: _start(list(paths), Path(scratch)),
+            "service": lambda: _service(scenes),
+        }.items():
+            if part in only:
+                run()
+    return int(not agreed)
+
+
+def _head(*names: str) -> None:
+    print()
+    _row(*names)
+    _row(*["---"] * len(names))
+
+
+def _row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def _against_peers(scenes: Scenes, out: Path) -> bool:
+    _head("table", "triangles", "work", "threads", "peer", "geom, /s", "peer, /s", "ratio", "agree")
+    agreed, least = True, dict[str, dict[str, float]]()
+    for name, whole in scenes.items():
         # No peer measures depth through an area.
         dense = [p.id for p in whole.terrain.values() if p.is_a("woods") or p.is_a("dense")]
         scene = whole.remove(*dense)
         triangles = peers.triangles_of(scene)
         for r in _results(scene, triangles):
-            line_rates += [r.theirs] * ((r.work, r.peer, r.threads) == ("lines", "Open3D", 1))
-            disagreed |= r.agreement < r.least_agreement
-            cells = [scene.name, f"{len(triangles):,}", r.work, r.threads, r.peer]
-            cells += [f"{r.ours:,.0f}", f"{r.theirs:,.0f}", f"{r.ours / r.theirs:,.2f}"]
-            print("|", " | ".join(map(str, cells)), f"| {r.agreement:.3%} |", flush=True)
-    print("\n| table | question | game | median, ms | slowest, ms | median, in Open3D lines |")
-    print("|---|---|---|--:|--:|--:|")
-    for scene, rate in zip(scenes, line_rates, strict=True):
-        has_enemies = len({model.side or model.id for model in scene.models.values()}) > 1
-        for question, game, median, slowest in (
-            [*sorted(latencies(scene)), *whole_table(scene)] if has_enemies else ()
-        ):
-            times = f"{median * 1e3:.2f} | {slowest * 1e3:.2f} | {median * rate:,.0f}"
-            print(f"| {scene.name} | {question} | {game} | {times} |", flush=True)
-    print("\n| table | questions a request | rulings/s | of geom.ask in one process | memory, MB |")
-    print("|---|--:|--:|--:|--:|")
-    for scene in scenes:
-        for batch, rate, share, before, after in service.throughput(scene):
-            memory = f"{before:.0f} to {after:.0f}"
-            print(f"| {scene.name} | {batch} | {rate:,.0f} | {share:.2f} | {memory} |")
-    return int(disagreed)
+            agreed &= r.agreement >= r.least_agreement
+            ratio, by_table = r.ours / r.theirs, least.setdefault(r.work, {})
+            if r.threads == 1:
+                by_table[name] = min(ratio, by_table.get(name, math.inf))
+            rates = f"{r.ours:,.0f}", f"{r.theirs:,.0f}", f"{ratio:,.2f}", f"{r.agreement:.3%}"
+            _row(name, f"{len(triangles):,}", r.work, r.threads, r.peer, *rates)
+    _head("work", "geometric mean over the fastest peer, one thread", "worst table")
+    for work, by_table in least.items():
+        mean = math.prod(by_table.values()) ** (1 / len(by_table))
+        _row(work, f"{mean:.2f}", f"{min(by_table.values()):.2f}")
+    chart.draw(least, out)
+    print(f"\nThe chart is {out}")
+    return agreed
 
 
 def _results(scene: geom.Scene, triangles: peers.Points) -> Iterator[Result]:
@@ -55,9 +86,50 @@ def _results(scene: geom.Scene, triangles: peers.Points) -> Iterator[Result]:
         yield from (works.hidden_share(scene, rivals[0], threads) for threads in (1, 2))
 
 
+def _threads(scenes: Scenes) -> None:
+    _head("table", "work", "two threads over one")
+    for name, scene in scenes.items():
+        for work, ratio in scaling.second_thread(scene) if scene.models else ():
+            _row(name, work, f"{ratio:.2f}")
+
+
+def _triangles(folder: Path) -> None:
+    _head("triangles", "lines, /s", "Open3D, /s", "ratio", "bytes a triangle")
+    for count, r, size in scaling.more_triangles(folder):
+        rates = f"{r.ours:,.0f}", f"{r.theirs:,.0f}", f"{r.ours / r.theirs:.2f}"
+        _row(f"{count:,}", *rates, f"{size:.0f}")
+
+
+def _questions(scenes: Scenes) -> None:
+    _head("table", "question", "game", "median, ms", "slowest, ms", "median, in Open3D lines")
+    for name, scene in scenes.items():
+        if len({model.side or model.id for model in scene.models.values()}) < 2:
+            continue
+        rate = works.lines(scene, peers.Open3D(peers.triangles_of(scene)), 1).theirs
+        for question, game, median, slowest in latency.every(scene):
+            times = f"{median * 1e3:.3f}", f"{slowest * 1e3:.3f}", f"{median * rate:,.0f}"
+            _row(name, question, game, *times)
+
+
+def _start(files: list[Path], folder: Path) -> None:
+    _head("table", "to a first ruling, s", "trimesh and Open3D, s", "ratio")
+    for file in files:
+        if times := starting.loading(file):
+            _row(file.stem, f"{times[0]:.3f}", f"{times[1]:.3f}", f"{times[1] / times[0]:.2f}")
+    _head("command", "s", "over the first")
+    for command, seconds in (each := list(starting.commands(folder))):
+        _row(command, f"{seconds:.2f}", f"{seconds / each[0][1]:.2f}")
+
+
+def _service(scenes: Scenes) -> None:
+    _head("table", "questions a request", "rulings/s", "of geom.ask in one process", "memory, MB")
+    for name, scene in scenes.items():
+        for batch, rate, share, before, after in service.throughput(scene):
+            _row(name, batch, f"{rate:,.0f}", f"{share:.2f}", f"{before:.0f} to {after:.0f}")
+
+
 if __name__ == "__main__":
     try:
-        with tempfile.TemporaryDirectory() as scratch:
-            sys.exit(main(sys.argv[1:], Path(scratch)))
+        cyclopts.run(main)
     except geom.GeomError as error:
         sys.exit(f"benchmarks: {error}")

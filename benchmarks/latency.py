@@ -2,13 +2,14 @@
 
 import time
 import timeit
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 import geom
+from benchmarks.race import best_of
 
 GAMES = ("warzone-eternal", "warzone", "eternal-war", "warsurge")
 ASKERS = 25
@@ -23,6 +24,35 @@ class Latency(NamedTuple):
     median: float
     slowest: float
     """Seconds."""
+
+
+def every(scene: geom.Scene) -> list[Latency]:
+    return [*game_loop(scene), *sorted(latencies(scene)), *whole_table(scene)]
+
+
+def game_loop(scene: geom.Scene) -> Iterator[Latency]:
+    """What a game AI asks, with models blocking, and every core for a batch."""
+    game, random = GAMES[0], np.random.default_rng(0)
+    rules, names = geom.rules(game), list(scene.models)
+    spots = random.uniform(1, np.subtract(scene.table, 1), (2000, 2))
+    fifty, pairs = scene.remove(*names[50:]), random.choice(names, (ASKERS, 200, 2)).tolist()
+
+    def timed(question: str, runs: Iterable[Callable[[], object]], calls: int = 1) -> Latency:
+        each = [best_of(run, 3) / calls for run in runs]
+        return Latency(question, game, float(np.median(each)), max(each))
+
+    def levels(some: list[list[str]]) -> None:
+        for source, target in some:
+            _ = rules.sight(scene, source, target).level
+
+    def move_and_rule(name: str, at: object) -> None:
+        rules.sight_matrix(fifty.move(name, at=at))
+
+    yield timed("one level", (partial(levels, some) for some in pairs), 200)
+    moves = zip(names[:ASKERS], spots, strict=False)
+    yield timed("a move, then all pairs of 50", (partial(move_and_rule, *move) for move in moves))
+    ask = partial(rules.sight_at, scene, positions=spots, others=names[-25:])
+    yield timed("sight_at, 2,000 by 25", (partial(ask, name) for name in names[:5]))
 
 
 def latencies(scene: geom.Scene) -> Iterator[Latency]:

@@ -30,14 +30,17 @@ def triangles_of(scene: geom.Scene) -> Points:
 class Open3D:
     name, is_threaded, most_lines = "Open3D", True, 10**9
 
-    def __init__(self, triangles: Points) -> None:
+    def __init__(self, triangles: Points | None = None) -> None:
         import open3d
 
         self._tensor = open3d.core.Tensor
         self._scene = open3d.t.geometry.RaycastingScene()
-        faces = np.arange(3 * len(triangles), dtype=np.uint32).reshape(-1, 3)
-        corners = triangles.reshape(-1, 3).astype(np.float32)
-        self._scene.add_triangles(self._tensor(corners), self._tensor(faces))
+        if triangles is not None:
+            self.add(triangles.reshape(-1, 3), np.arange(3 * len(triangles)).reshape(-1, 3))
+
+    def add(self, corners: Points, faces: NDArray[np.int64]) -> None:
+        arrays = corners.astype(np.float32), faces.astype(np.uint32)
+        self._scene.add_triangles(*map(self._tensor, arrays))
 
     def prepare(self, starts: Points, ends: Points, threads: int) -> Cast:
         rays = np.empty((*np.broadcast_shapes(starts.shape, ends.shape)[:-1], 6), np.float32)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-ROUNDS = 5
+ROUNDS = 9
 
 
 class Result(NamedTuple):
@@ -29,12 +29,16 @@ def race(
     The peer may answer only the first of our questions.
     """
     answers = [np.asarray(run(), float).ravel() for run in (ours, theirs)]
-    best = np.min([[_seconds(ours), _seconds(theirs)] for _ in range(ROUNDS)], axis=0)
+    best = np.min([[seconds(ours), seconds(theirs)] for _ in range(ROUNDS)], axis=0)
     agree = np.abs(answers[0][: len(answers[1])] - answers[1]) <= tolerance
     return len(answers[0]) / best[0], len(answers[1]) / best[1], float(agree.mean())
 
 
-def _seconds(run: Callable[[], Any]) -> float:
+def best_of(run: Callable[[], Any], rounds: int = ROUNDS) -> float:
+    return min(seconds(run) for _ in range(rounds))
+
+
+def seconds(run: Callable[[], Any]) -> float:
     start = time.perf_counter()
     run()
     return time.perf_counter() - start

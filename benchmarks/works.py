@@ -18,10 +18,15 @@ SHARE_PAIRS = 500
 SHARE_BATCH = 20  # Pairs whose lines fit in the processor's cache.
 
 
+def random_lines(scene: geom.Scene) -> Points:
+    """(2, LINES, 3)."""
+    ends = np.random.default_rng(0).random((2, LINES, 3)) * [*scene.table, HIGHEST_END]
+    return ends.astype(np.float32)
+
+
 def lines(scene: geom.Scene, peer: Peer, threads: int) -> Result:
     """Lines between random points over the table. The peer's packing is not timed."""
-    ends = np.random.default_rng(0).random((2, LINES, 3)) * [*scene.table, HIGHEST_END]
-    starts, stops = ends.astype(np.float32)
+    starts, stops = random_lines(scene)
     ours = partial(scene.blocked, starts, stops, threads=threads)
     theirs = peer.prepare(starts[: peer.most_lines], stops[: peer.most_lines], threads)
     return Result("lines", peer.name, threads, *race(ours, theirs), 0.999)

@@ -1,5 +1,6 @@
 """Rulings on many pairs at once, as arrays."""
 
+import functools
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ from geom import forms
 from geom.errors import BadValue, inside, quote
 from geom.games.table import Table
 from geom.measure.cast import Cast
+from geom.measure.gaps import Indices
 from geom.rays.batches import as_rows, check_finite
 from geom.rays.shapes import Floats
 from geom.scene.standing import EXACT, LOWEST
@@ -58,13 +60,20 @@ class SightAt(SightArrays):
 
 def sight_matrix(table: Table, threads: int | None) -> SightArrays:
     rules, board = table.rules, table.board
-    rows, columns = np.triu_indices(count := len(board.models))
-    view = table.both_ways(Cast.of(board), np.column_stack([rows, columns]), threads)
-    order = np.empty((count, count), np.intp)
+    pairs, order = _each_pair_once(len(board.models))
+    view = table.both_ways(Cast.of(board), pairs, threads)
+    arrays = {name: found.take(order) for name, found in _arrays(rules, view).items()}
+    return SightArrays(tuple(board.seats), arrays)
+
+
+@functools.lru_cache(maxsize=2)
+def _each_pair_once(count: int) -> tuple[Indices, Indices]:
+    """(n, 2) pairs, and where each cell of the matrix is among their facts, there and back."""
+    rows, columns = np.triu_indices(count)
+    order = np.empty((count, count), np.int64)
     order[columns, rows] = 2 * np.arange(len(rows)) + 1
     order[rows, columns] = 2 * np.arange(len(rows))
-    arrays = {name: found.ravel()[order] for name, found in _arrays(rules, view).items()}
-    return SightArrays(tuple(board.seats), arrays)
+    return np.column_stack([rows, columns]), order
 
 
 def sight_at(

@@ -118,6 +118,8 @@ class Rulebook:
         """(pairs, 2), there and back: the index of each level, and each modifier."""
         levels, modifiers = np.zeros((2, *view.pairs.shape), np.int8)
         for holds, verdict in reversed(list(self.judge(view))):
-            np.copyto(levels, self.levels.index(verdict.level), where=holds)
-            np.copyto(modifiers, self._modifier(verdict), where=holds)
+            # Arithmetic, since numpy's masked copy is several times slower.
+            holds = np.broadcast_to(holds, levels.shape).astype(bool)
+            levels += holds * (self.levels.index(verdict.level) - levels)
+            modifiers += holds * (self._modifier(verdict) - modifiers)
         return levels, modifiers
