@@ -21,7 +21,7 @@ def main(*files: Path, only: tuple[str, ...] = PARTS, out: Path = Path("benchmar
     """Time geom on scene files, or else on two tables that it generates.
 
     Args:
-        only: Some of peers, threads, triangles, questions, start and service.
+        only: One of peers, threads, triangles, questions, start and service. It may repeat.
         out: Where to save the chart.
     """
     if unknown := set(only) - set(PARTS):

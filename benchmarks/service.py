@@ -14,10 +14,11 @@ import numpy as np
 import psutil
 
 import geom
+from benchmarks.race import best_of
 from geom.formats.scene_file import as_mapping
 
 RULINGS = 5000
-ROUNDS = 4
+ROUNDS = 3
 
 
 class Throughput(NamedTuple):
@@ -35,10 +36,7 @@ def throughput(scene: geom.Scene) -> Iterator[Throughput]:
         return
     ends = np.random.default_rng(0).choice(list(scene.models), (RULINGS, 2)).tolist()
     questions = [{"ask": "sight", "source": a, "target": b} for a, b in ends]
-    start = time.perf_counter()
-    for question in questions:
-        geom.ask(scene, question)
-    direct = RULINGS / (time.perf_counter() - start)
+    direct = RULINGS / best_of(lambda: [geom.ask(scene, each)["level"] for each in questions], 2)
 
     forms = [item.form for item in (*scene.terrain.values(), *scene.models.values())]
     meshes = [getattr(form, key, None) for form in forms for key in ("mesh", "figure")]

@@ -51,6 +51,7 @@ def test_a_wall_near_one_side_unbalances_it():
     (row,) = geom.survey(geom.load(plan("lopsided", screen(7) | {"kind": "soft"})))
     red, blue = row["zones"]
     assert (red["sees"], blue["sees"]) == pytest.approx((5 / 20, 15 / 20))
+    assert red["sees_on_average"] == pytest.approx(5 / 20)
     assert (red["hidden"], blue["hidden"], row["balance"]) == pytest.approx((1, 1, 0.5))
 
 

@@ -24,6 +24,7 @@ _HEADING = (
     "covered",
     "advice",
     "each zone sees",
+    "on average",
     "is hidden",
     "longest lanes",
 )
@@ -92,6 +93,7 @@ def _row(rank: int, report: "Report") -> tuple[str, ...]:
         f"{report.coverage:.0%}",
         advice,
         " / ".join(f"{zone.sees:.0%}" for zone in report.zones),
+        " / ".join(f"{zone.sees_on_average:.0%}" for zone in report.zones),
         " / ".join(f"{zone.hidden:.0%}" for zone in report.zones),
         ", ".join(f"{lane.length:.0f}" for lane in report.lanes) or "none",
     )

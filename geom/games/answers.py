@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple, ParamSpec, TypeVar
 
 from geom.lazy import lazy
+from geom.sight.lines import Line
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -89,6 +90,8 @@ def plain(value: Any) -> Any:
     """As JSON would have it. Most values already are, and are passed over first."""
     if type(value) in _PLAIN:
         return value
+    if type(value) is Line:
+        return value.to_dict()
     if hasattr(value, "_asdict"):
         return {
             k: v if type(v) in _PLAIN else plain(v)

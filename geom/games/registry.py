@@ -33,6 +33,8 @@ def rules(game: str, /, **options: object) -> "Rules":
 
 
 def rules_with(game: object, options: Mapping[str, object]) -> "Rules":
+    if not options and isinstance(game, str) and game in _OURS:
+        return _usual(game)
     with inside("game"):
         adapter = _adapter(name := known_game(game))
     with inside("options"):
@@ -41,8 +43,10 @@ def rules_with(game: object, options: Mapping[str, object]) -> "Rules":
 
 def known_game(game: object) -> str:
     """A game's name in its one spelling."""
-    if (name := forms.folded(game)) not in _OURS and name not in games():
-        raise UnknownName(f"there is no game {quote(game)}. {suggest(game, games())}")
+    try:
+        _place(name := forms.folded(game))
+    except KeyError:
+        raise UnknownName(f"there is no game {quote(game)}. {suggest(game, games())}") from None
     return name
 
 
@@ -59,13 +63,19 @@ def our_adapters() -> list[type["Rules"]]:
 
 
 @functools.cache
+def _place(name: str) -> str:
+    """Kept, since listing the entry points takes milliseconds."""
+    return _OURS.get(name) or games()[name]
+
+
+@functools.cache
 def _usual(name: str) -> "Rules":
     return _adapter(name)()
 
 
 @functools.cache
 def _adapter(name: str) -> type["Rules"]:
-    adapter: type[Rules] = pkgutil.resolve_name(_OURS.get(name) or games()[name])
+    adapter: type[Rules] = pkgutil.resolve_name(_place(name))
     return adapter
 
 

@@ -27,13 +27,12 @@ def blocked(
         )
     answers = np.empty(len(first), np.bool_)
     refused: list[slice] = []
+    precision = np.float32 if first.dtype == second.dtype == np.float32 else np.float64
 
     def work(part: slice) -> None:
-        stream, count = scratch(Stream), part.stop - part.start
-        stream["starts"][0, :count], stream["ends"][0, :count] = first[part], second[part]
-        if not _cast_lines(stage.world, stream, count):
+        lines = (np.require(points[part], precision, "CAW") for points in (first, second))
+        if not _cast_lines(stage.world, scratch(Stream), *lines, answers[part]):
             refused.append(part)
-        answers[part] = stream["blocked"][0, :count]
 
     spread(work, len(first), LINES, threads)
     if refused:
@@ -67,13 +66,21 @@ def check_finite(points: Floats) -> None:
 
 
 @kernel
-def _cast_lines(worlds: Records, streams: Records, count: int) -> bool:
+def _cast_lines(
+    worlds: Records, streams: Records, starts: Floats, ends: Floats, answers: NDArray[np.bool_]
+) -> bool:
     """False if a point is out of range, which is cheapest to notice here."""
     stream: Stream = records(streams)[0]
-    in_range = True
-    for i in range(count):
-        for x, y, z in stream.starts[i], stream.ends[i]:
-            in_range &= (abs(x) <= FARTHEST) & (abs(y) <= FARTHEST) & (abs(z) <= FARTHEST)
-    if in_range:
+    for first in range(0, len(answers), LINES):
+        count, in_range = min(len(answers) - first, LINES), True
+        for i in range(count):
+            a, b = starts[first + i], ends[first + i]
+            stream.starts[i], stream.ends[i] = (a[0], a[1], a[2]), (b[0], b[1], b[2])
+            for axis in range(3):
+                in_range &= (abs(a[axis]) <= FARTHEST) & (abs(b[axis]) <= FARTHEST)
+        if not in_range:
+            return False
         cast(records(worlds)[0], stream, count)
-    return in_range
+        for i in range(count):
+            answers[first + i] = stream.blocked[i]
+    return True

@@ -61,7 +61,8 @@ class Bundle(Struct):
     slack: float
     length: float
     """At least that of any line."""
-    padding: int
+    likeliest: int
+    """The obstacle that last blocked a line."""
     start_lanes: Vec8
     end_lanes: Vec8
     obstacles: Annotated[Pointer[Obstacle], _ROOM + 1]
@@ -77,7 +78,7 @@ def gather(world: World, bundle: Bundle, one_seat: int, other_seat: int) -> None
     bundle.start_lanes, bundle.end_lanes = _in_lanes(bundle.starts), _in_lanes(bundle.ends)
     bundle.length = taxicab(minus(end, start)) + 2 * bundle.radius
     bundle.slack = slack(start, minus(end, start), 6 * bundle.radius)
-    bundle.unblocked, bundle.count = EVERY_LINE, 0
+    bundle.unblocked, bundle.count, bundle.likeliest = EVERY_LINE, 0, 0
     for index in solids_met(world.solids, sweep(world.solids, start, end, bundle.radius)):
         if world.blocks[index] and bundle.unblocked:
             _add(world, bundle, index)
@@ -96,12 +97,13 @@ def gather(world: World, bundle: Bundle, one_seat: int, other_seat: int) -> None
 def settle(world: World, bundle: Bundle, lines: int) -> None:
     """Cast the first of some lines. That may settle others too."""
     line, in_doubt = lines & -lines, 0
-    for i in range(bundle.count):
-        obstacle = bundle.obstacles[i]
+    for turn in range(bundle.likeliest, bundle.likeliest + bundle.count):
+        index = turn - bundle.count * (turn >= bundle.count)
+        obstacle = bundle.obstacles[index]
         if obstacle.lines & line:
             _try(world, bundle, obstacle, line)
         if not bundle.unblocked & line:
-            bundle.unsettled &= bundle.unblocked
+            bundle.unsettled, bundle.likeliest = bundle.unsettled & bundle.unblocked, index
             return
         in_doubt |= obstacle.lines
     bundle.unsettled &= bundle.unblocked & in_doubt & ~line

@@ -70,7 +70,7 @@ class Stream(Struct):
     levels: Annotated[Pointer[Level], STACK + 1]
 
 
-@inline
+@step
 def cast(world: World, stream: Stream, count: int) -> None:
     """Take the lines down the tree over the solids together, leaving behind those blocked."""
     for first in range(0, count, LANES):
@@ -187,7 +187,7 @@ def _walk_solid(solid: Solid, stream: Stream, first: int, count: int) -> None:
             walker, met = stream.walkers[stream.at_nodes[i]], stream.found[i]
             walker.stack[walker.top + 1] = walker.child << LANES | met
             stream.found[i] = _next_child(walker, solid, walker.top + (met != 0))
-        at_nodes, at_leaves = _send_on(solid, stream, stream.at_nodes, at_nodes, 0, at_leaves)
+        at_nodes, at_leaves = _send_on(stream, stream.at_nodes, at_nodes, 0, at_leaves)
 
         for i in range(at_leaves):
             index = stream.at_leaves[i]
@@ -197,7 +197,7 @@ def _walk_solid(solid: Solid, stream: Stream, first: int, count: int) -> None:
             stream.blocked[stream.chosen[first + index]] = is_blocked
             walker = stream.walkers[index]
             stream.found[i] = _next_child(walker, solid, walker.top & is_blocked - 1)
-        at_nodes, at_leaves = _send_on(solid, stream, stream.at_leaves, at_leaves, at_nodes, 0)
+        at_nodes, at_leaves = _send_on(stream, stream.at_leaves, at_leaves, at_nodes, 0)
 
 
 @inline
@@ -237,7 +237,7 @@ def _next_child(walker: Walker, solid: Solid, top: int) -> int:
 
 @inline
 def _send_on(
-    solid: Solid, stream: Stream, walkers: Pointer[int], count: int, at_nodes: int, at_leaves: int
+    stream: Stream, walkers: Pointer[int], count: int, at_nodes: int, at_leaves: int
 ) -> tuple[int, int]:
     """List each walker for the child that was found for it. Return the lengths of the lists."""
     for i in range(count):

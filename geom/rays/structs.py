@@ -202,21 +202,6 @@ records: Callable[[Records], Pointer[Any]] = intrinsic(_records)
 """In compiled code, a pointer to the structs in a contiguous numpy array."""
 
 
-def _prefetch(typing_context: Any, record: Any, offset: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        word = ir.IntType(32)
-        shape = ir.FunctionType(ir.VoidType(), [_BYTE.as_pointer(), word, word, word])
-        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
-        builder.call(function, [builder.gep(values[0], [values[1]]), word(0), word(3), word(1)])
-        return context.get_dummy_value()
-
-    return types.none(record, types.int64), emit
-
-
-prefetch: Callable[[Struct, int], None] = intrinsic(_prefetch)
-"""In compiled code, ask for the cache line that is so many bytes into a record."""
-
-
 def on_stack(item: Any, count: int) -> Callable[[], Pointer[Any]]:
     """Make a compiled function that gives uninitialised room for `count` items.
 

@@ -4,39 +4,50 @@ Numba's own `parallel=True` is not used: it aborts the process when two threads 
 """
 
 import functools
-import itertools
 import os
 import threading
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from numbers import Integral
 
 from geom.errors import BadValue, quote
 from geom.rays.structs import Records, Struct
 
+_LARGEST = 32
+"""Times the least slice. It bounds the memory that one takes, and the wait after Ctrl-C."""
+
 _own = threading.local()
 
 
-def spread(work: Callable[[slice], None], count: int, chunk: int, threads: int | None) -> None:
-    """Call `work` on slices of at most `chunk` that together cover `range(count)`.
+def spread(work: Callable[[slice], None], count: int, least: int, threads: int | None) -> None:
+    """Call `work` on slices that together cover `range(count)`, none under `least` but the last.
 
     The caller takes slices too, so it never waits for a pool that other callers keep busy.
     """
-    helpers = min(_wanted(threads), -(-count // chunk)) - 1
-    starts = itertools.count(0, chunk)
+    workers = min(_wanted(threads), -(-count // least))
+    waiting = iter([*_slices(count, least, workers)])
 
     def take_slices() -> None:
-        while (start := next(starts)) < count:
-            work(slice(start, min(start + chunk, count)))
+        for part in waiting:
+            work(part)
 
-    futures = [_pool(os.getpid()).submit(take_slices) for _ in range(helpers)]
+    futures = [_pool(os.getpid()).submit(take_slices) for _ in range(workers - 1)]
     try:
         take_slices()
     finally:
-        starts = itertools.count(count)
+        deque(waiting, maxlen=0)  # After an error, the helpers find nothing left to do.
         for future in futures:
             if not future.cancel():
                 future.result()
+
+
+def _slices(count: int, least: int, workers: int) -> Iterator[slice]:
+    """Large at first, since each costs a turn at the GIL; and then small, so all end together."""
+    start = 0
+    while start < count:
+        size = min(max((count - start) // (2 * workers - 1), least), _LARGEST * least)
+        yield slice(start, start := min(start + size, count))
 
 
 def scratch(struct: type[Struct]) -> Records:

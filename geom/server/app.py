@@ -17,10 +17,13 @@ from geom.meshes.assets import fenced
 from geom.server import described
 from geom.server.guard import Guard
 from geom.server.replies import body_of, read_body, refusal, reply
-from geom.server.service import Service
+from geom.server.service import Service, is_quick
 from geom.server.settings import Settings
 
 T = TypeVar("T")
+
+_SHORT = 1000
+"""Bytes: about a dozen questions."""
 
 
 def make_app(settings: Settings, warm: threading.Event) -> ASGIApp:
@@ -35,13 +38,15 @@ def make_app(settings: Settings, warm: threading.Event) -> ASGIApp:
     service = Service(settings.assets)
 
     async def serving(request: Request, work: Callable[[Any], T]) -> T:
-        """Off the event loop, and behind the fence."""
+        """Behind the fence, and off the event loop unless a thread costs more than the work."""
         body = await body_of(request)
 
         def run() -> T:
             with fenced(settings.assets):
                 return work(read_body(body))
 
+        if len(body) <= _SHORT and warm.is_set() and is_quick(read_body(body)):
+            return run()
         return await run_in_threadpool(run)
 
     @app.get("/health", **described.HEALTH)

@@ -36,7 +36,7 @@ def run(settings: Settings) -> None:
     threading.Thread(target=_warm_up, args=(warm,), daemon=True).start()
     app = make_app(settings, warm)
     config = uvicorn.Config(
-        app, log_level="warning", lifespan="off", ws="none", proxy_headers=False
+        app, log_level="warning", access_log=False, lifespan="off", ws="none", proxy_headers=False
     )
     uvicorn.Server(config).run([listener])
 

@@ -13,10 +13,11 @@ from geom.errors import GeomError, MissingValue, inside
 from geom.formats.messages import message
 from geom.formats.scene_file import as_mapping, load
 from geom.scene.patch import patched
-from geom.scene.scene import Scene
+from geom.scene.scene import Scene, board_of
 from geom.server.store import Store
 
 _log = logging.getLogger("geom")
+_QUICK = "sight", "range", "shot", "line"
 _OUR_FAULT = {
     "error": {"code": "internal", "message": "geom failed on this question. Please report it."}
 }
@@ -61,11 +62,11 @@ class Service:
     def write(self, name: str, body: object) -> tuple[str, bool]:
         """Also whether the id is new."""
         self.store.check_name(name)
-        scene = self._scene(body)
+        scene = _prepared(self._scene(body))
         return _summary(name, scene), self.store.put(name, scene)
 
     def patch(self, name: str, body: object) -> str:
-        return _summary(name, self.store.change(name, lambda scene: patched(scene, body)))
+        return _summary(name, self.store.change(name, lambda old: _prepared(patched(old, body))))
 
     def _scene(self, given: object) -> Scene:
         """A name is never a path: only a mapping reaches the loader."""
@@ -73,6 +74,14 @@ class Service:
             return load(given)
         with inside("scene"):
             return self.store.get(forms.text(given))
+
+
+def is_quick(body: object) -> bool:
+    """Whether it only asks about pairs, in a scene that is already here."""
+    match body:
+        case {"scene": str(), "questions": list(questions)}:
+            return all(isinstance(q, dict) and q.get("ask") in _QUICK for q in questions)
+    return False
 
 
 def _answer(scene: Scene, question: Any, size_so_far: int) -> str:
@@ -93,6 +102,12 @@ def _required(body: object, *names: str, optional: tuple[str, ...] = ()) -> dict
         if name not in fields:
             raise MissingValue(f'"{name}" is missing. Add it.')
     return fields
+
+
+def _prepared(scene: Scene) -> Scene:
+    """With its trees built and its models stood, so that no quick question has to wait for that."""
+    _ = board_of(scene).bodies
+    return scene
 
 
 def _summary(name: str, scene: Scene) -> str:

@@ -32,6 +32,17 @@ class Line(NamedTuple):
     blockers: list[str]
     """All that would block it, in order from the start."""
 
+    def to_dict(self) -> dict[str, object]:
+        """Spelt out, since most of a ruling's JSON is lines."""
+        start, end, blocked, stop, blockers = self
+        return {
+            "start": [*start],
+            "end": [*end],
+            "blocked": blocked,
+            "stop": stop and [*stop],
+            "blockers": [*blockers],
+        }
+
 
 def hits(
     board: Board, stage: Stage, start: XYZ, end: XYZ, seats: tuple[int, int] = (NOBODY, NOBODY)
@@ -61,16 +72,14 @@ def five_point_lines(
 
 def _fan(board: Board, start: XYZ, ends: list[XYZ], stops: list[list[float]]) -> list[Line]:
     """Lines from one point, given rows of (fraction, thing, line)."""
-    met: list[dict[str, float]] = [{} for _ in ends]
-    things = board.things
-    for t, thing, line in sorted(stops):
-        met[int(line)].setdefault(things[int(thing)].id, t)
-    return [
-        Line(
-            start, end, bool(ids), _between(start, end, min(ids.values())) if ids else None, [*ids]
-        )
-        for end, ids in zip(ends, met, strict=True)
-    ]
+    lines, things = [Line(start, end, False, None, []) for end in ends], board.things
+    for t, thing, number in sorted(stops):
+        _, end, is_blocked, _, blockers = lines[int(number)]
+        if (name := things[int(thing)].id) not in blockers:
+            blockers.append(name)
+        if not is_blocked:
+            lines[int(number)] = Line(start, end, True, _between(start, end, t), blockers)
+    return lines
 
 
 def _between(a: XYZ, b: XYZ, t: float) -> XYZ:

@@ -15,7 +15,7 @@ from geom.sight.canvas import Canvas
 from geom.sight.hidden import Look, measure_hidden
 from geom.sight.pattern import patterns
 
-_CHUNK = 64
+_CHUNK = 16
 
 Flags = NDArray[np.bool_]
 

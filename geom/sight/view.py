@@ -28,7 +28,7 @@ from geom.sight.ends import End, Fact
 from geom.sight.looks import Flags, Looks
 from geom.tolerances import CONTACT, LIMIT
 
-_CHUNK = 256
+_CHUNK = 128
 THERE, BACK = slice(0, 1), slice(1, 2)
 
 

@@ -32,6 +32,8 @@ class Zone(NamedTuple):
     side: str
     sees: float
     """The share of the table's places that are seen from somewhere in it."""
+    sees_on_average: float
+    """The share that is seen from one place in it."""
     hidden: float
     """The share of its own places that no other side's zone sees."""
 
@@ -130,14 +132,16 @@ def _zone(region: Region, regions: list[Region], views: list[Viewshed]) -> Zone:
     is_unseen = sum(view.seen_by for view in enemies) == np.zeros(len(own.places))
     is_inside = shapely.intersects_xy(region.footprint, own.places[:, :2])
     hidden = (is_unseen & is_inside).sum() / max(is_inside.sum(), 1)
-    return Zone(region.id, _side(region), own.share_seen, float(hidden))
+    average = own.seen_by.sum() / max(len(own.places) * len(own.sources), 1)
+    return Zone(region.id, _side(region), own.share_seen, float(average), float(hidden))
 
 
 def _balance(zones: list[Zone]) -> float:
     """1, less the greatest difference between two sides in what they see or in what is hidden."""
     sides = {zone.side for zone in zones}
     means = [
-        np.mean([(z.sees, z.hidden) for z in zones if z.side == side], axis=0) for side in sides
+        np.mean([(z.sees, z.sees_on_average, z.hidden) for z in zones if z.side == side], axis=0)
+        for side in sides
     ]
     return float(1 - np.ptp(means, axis=0).max())
 
