@@ -8,7 +8,7 @@ demo: .venv/has-geom
 	$(BIN)/geom demo
 
 test: .venv/has-dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

@@ -1,8 +1,8 @@
 """Rulings a second through `geom serve`, from one client that waits for each reply."""
 
-import http.client
 import json
 import os
+import socket
 import subprocess
 import sys
 import time
@@ -17,8 +17,8 @@ import geom
 from benchmarks.race import best_of
 from geom.formats.scene_file import as_mapping
 
-RULINGS = 5000
-ROUNDS = 3
+RULINGS = 1000
+ROUNDS = 20
 
 
 class Throughput(NamedTuple):
@@ -31,12 +31,31 @@ class Throughput(NamedTuple):
     """The server's resident megabytes after the first round, and after the last."""
 
 
+class _Client:
+    """Python's own takes longer over a reply's headers than the service does over a ruling."""
+
+    def __init__(self, port: int) -> None:
+        self._socket = socket.create_connection(("127.0.0.1", port))
+        self._replies = self._socket.makefile("rb")
+
+    def call(self, method: str, path: str, body: bytes) -> bytes:
+        head = f"{method} {path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}\r\n\r\n"
+        self._socket.sendall(head.encode() + body)
+        length = 0
+        while line := self._replies.readline().strip():
+            if line.startswith(b"content-length:"):
+                length = int(line.split()[1])
+        if b'"error"' in (reply := self._replies.read(length)) or not reply:
+            raise RuntimeError(reply.decode()[:300])
+        return reply
+
+
 def throughput(scene: geom.Scene) -> Iterator[Throughput]:
     if not scene.models:
         return
     ends = np.random.default_rng(0).choice(list(scene.models), (RULINGS, 2)).tolist()
     questions = [{"ask": "sight", "source": a, "target": b} for a, b in ends]
-    direct = RULINGS / best_of(lambda: [geom.ask(scene, each)["level"] for each in questions], 2)
+    direct = RULINGS / best_of(lambda: [geom.ask(scene, each)["level"] for each in questions])
 
     forms = [item.form for item in (*scene.terrain.values(), *scene.models.values())]
     meshes = [getattr(form, key, None) for form in forms for key in ("mesh", "figure")]
@@ -45,9 +64,9 @@ def throughput(scene: geom.Scene) -> Iterator[Throughput]:
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             assert server.stderr
-            client = http.client.HTTPConnection(server.stderr.readline().split("//")[1].strip())
-            _call(client, "PUT", "/scenes/timed", json.dumps(as_mapping(scene, assets)).encode())
-            while not json.loads(_call(client, "GET", "/health", None))["warm"]:
+            client = _Client(int(server.stderr.readline().split(":")[-1]))
+            client.call("PUT", "/scenes/timed", json.dumps(as_mapping(scene, assets)).encode())
+            while not json.loads(client.call("GET", "/health", b""))["warm"]:
                 time.sleep(0.2)
             for batch in 1, 250:
                 parts = (questions[i : i + batch] for i in range(0, RULINGS, batch))
@@ -63,17 +82,8 @@ def throughput(scene: geom.Scene) -> Iterator[Throughput]:
             server.kill()
 
 
-def _round(
-    client: http.client.HTTPConnection, bodies: list[bytes], server: int
-) -> tuple[float, float]:
+def _round(client: _Client, bodies: list[bytes], server: int) -> tuple[float, float]:
     start = time.perf_counter()
     for body in bodies:
-        _call(client, "POST", "/ask", body)
+        client.call("POST", "/ask", body)
     return time.perf_counter() - start, psutil.Process(server).memory_info().rss / 1e6
-
-
-def _call(client: http.client.HTTPConnection, method: str, path: str, body: bytes | None) -> bytes:
-    client.request(method, path, body)
-    if b'"error"' in (reply := client.getresponse().read()):
-        raise RuntimeError(reply.decode()[:300])
-    return reply

@@ -2,8 +2,7 @@
 
 import difflib
 import json
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable
 
 Steps = tuple[str | int, ...]
 """The keys and indices that lead to a value in a scene or a question."""
@@ -97,14 +96,18 @@ class StoreFull(GeomError):
     code = "store-full"
 
 
-@contextmanager
-def inside(*steps: str | int) -> Iterator[None]:
-    """Place any error raised in the block under these keys."""
-    try:
-        yield
-    except GeomError as error:
-        error.steps = (*steps, *error.steps)
-        raise
+class inside:
+    """Places any error raised in the block under these keys. A class, since it is on hot paths."""
+
+    def __init__(self, *steps: str | int) -> None:
+        self._steps = steps
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        if isinstance(error, GeomError):
+            error.steps = (*self._steps, *error.steps)
 
 
 def spell(steps: Steps) -> str:

@@ -56,7 +56,7 @@ def serve(
         str | None, Parameter(env_var="GEOM_TOKEN", help="Callers must send it as a bearer token.")
     ] = None,
     assets: Annotated[
-        Path | None, Parameter(help="The one folder whose meshes callers may name.")
+        Path | None, Parameter(help="The one folder whose meshes and heightmaps callers may name.")
     ] = None,
     allow_origin: Annotated[
         list[str] | None, Parameter(negative=(), help="A web origin that may call it.")

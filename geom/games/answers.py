@@ -90,8 +90,8 @@ def plain(value: Any) -> Any:
     """As JSON would have it. Most values already are, and are passed over first."""
     if type(value) in _PLAIN:
         return value
-    if type(value) is Line:
-        return value.to_dict()
+    if type(value) is list and value and type(value[0]) is Line:
+        return [*map(Line.to_dict, value)]
     if hasattr(value, "_asdict"):
         return {
             k: v if type(v) in _PLAIN else plain(v)

@@ -9,6 +9,7 @@ from fastapi import FastAPI, Request, Response
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
+from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from geom.errors import GeomError, UnknownName, quote
@@ -41,24 +42,26 @@ def make_app(settings: Settings, warm: threading.Event) -> ASGIApp:
         """Behind the fence, and off the event loop unless a thread costs more than the work."""
         body = await body_of(request)
 
-        def run() -> T:
+        def run(data: object) -> T:
             with fenced(settings.assets):
-                return work(read_body(body))
+                return work(data)
 
-        if len(body) <= _SHORT and warm.is_set() and is_quick(read_body(body)):
-            return run()
-        return await run_in_threadpool(run)
+        if len(body) <= _SHORT and warm.is_set() and is_quick(data := read_body(body)):
+            return run(data)
+        return await run_in_threadpool(lambda: run(read_body(body)))
 
     @app.get("/health", **described.HEALTH)
     async def health() -> Response:
         """Whether the kernels are warm. Until they are, answers may take a minute."""
         return reply(message({"status": "ok", "warm": warm.is_set(), "version": app.version}))
 
-    @app.put("/ask", include_in_schema=False)  # Tabletop Simulator's put sends a body unchanged.
     @app.post("/ask", **described.ASK)
     async def ask(request: Request) -> Response:
         """Answer some questions about one state of a scene. A bad question fails alone."""
         return reply(await serving(request, service.ask))
+
+    # First, and bare of FastAPI's work on each call. Tabletop Simulator's put keeps a body whole.
+    app.router.routes.insert(0, Route("/ask", ask, methods=["POST", "PUT"]))
 
     @app.post("/matrix", **described.MATRIX)
     async def matrix(request: Request) -> Response:

@@ -1,5 +1,6 @@
 """How the service is started, checked before it listens."""
 
+import functools
 import ipaddress
 import os
 from collections.abc import Iterable
@@ -55,6 +56,7 @@ class Settings(NamedTuple):
         )
 
 
+@functools.lru_cache(maxsize=16)
 def host_name(text: str) -> str:
     """Without its port or brackets; or nothing, if it is not a host."""
     try:
@@ -68,6 +70,7 @@ def host_name(text: str) -> str:
     )
 
 
+@functools.lru_cache(maxsize=16)
 def is_loopback(name: str) -> bool:
     address = _address(name)
     return address.is_loopback if address else name.lower() == "localhost"

@@ -8,11 +8,14 @@ import numpy as np
 
 from geom.measure.gaps import Indices
 from geom.rays.bodies import NOBODY
+from geom.rays.shapes import Floats
 from geom.rays.structs import Records
 from geom.rays.world import Stage
 from geom.scene.board import Board
 from geom.scene.places import XYZ
 from geom.sight.five_point import POINTS, list_stops
+
+_NAMED = [[name for i, name in enumerate(POINTS) if bits >> i & 1] for bits in range(32)]
 
 
 class Hit(NamedTuple):
@@ -65,21 +68,22 @@ def five_point_lines(
     while count > len(found):
         found = np.empty((count, 3))
         count, best = list_stops(stage.world, bodies, pair, number, ends, found)
-    *targets, start = ((x, y, z) for x, y, z in ends.tolist())
-    names = [name for i, name in enumerate(POINTS) if best >> i & 1]
-    return _fan(board, start, targets, found[:count].tolist()), names
+    *targets, start = zip(*ends.T.tolist(), strict=True)
+    return _fan(board, start, targets, found[:count]), _NAMED[best]
 
 
-def _fan(board: Board, start: XYZ, ends: list[XYZ], stops: list[list[float]]) -> list[Line]:
+def _fan(board: Board, start: XYZ, ends: list[XYZ], stops: Floats) -> list[Line]:
     """Lines from one point, given rows of (fraction, thing, line)."""
-    lines, things = [Line(start, end, False, None, []) for end in ends], board.things
-    for t, thing, number in sorted(stops):
-        _, end, is_blocked, _, blockers = lines[int(number)]
-        if (name := things[int(thing)].id) not in blockers:
-            blockers.append(name)
-        if not is_blocked:
-            lines[int(number)] = Line(start, end, True, _between(start, end, t), blockers)
-    return lines
+    met: list[dict[str, float]] = [{}, {}, {}, {}, {}]
+    things = board.things
+    for t, thing, line in sorted(stops.tolist()):
+        met[int(line)].setdefault(things[int(thing)].id, t)
+    return [
+        Line(start, end, True, _between(start, end, next(iter(ids.values()))), [*ids])
+        if ids
+        else Line(start, end, False, None, [])
+        for end, ids in zip(ends, met, strict=True)
+    ]
 
 
 def _between(a: XYZ, b: XYZ, t: float) -> XYZ:

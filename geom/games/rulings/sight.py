@@ -1,5 +1,6 @@
 """Rulings on sight."""
 
+from itertools import chain
 from typing import NamedTuple
 
 from geom.games.answers import Reason, fact
@@ -36,7 +37,7 @@ class Sight(Ruling):
     @fact
     def blockers(self) -> list[str]:
         """The ids of the pieces and models that are in the way."""
-        return once(name for line in self.lines for name in line.blockers)
+        return once(chain.from_iterable([line.blockers for line in self.lines]))
 
     @fact
     def lines(self) -> list[Line]:
