@@ -30,8 +30,8 @@ def blocked(
     precision = np.float32 if first.dtype == second.dtype == np.float32 else np.float64
 
     def work(part: slice) -> None:
-        lines = (np.require(points[part], precision, "CAW") for points in (first, second))
-        if not _cast_lines(stage.world, scratch(Stream), *lines, answers[part]):
+        a, b = (np.require(points[part], precision, ["C", "A", "W"]) for points in (first, second))
+        if not _cast_lines(stage.world, scratch(Stream), a, b, answers[part]):
             refused.append(part)
 
     spread(work, len(first), LINES, threads)

@@ -10,14 +10,15 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
-from numba.core import codegen, compiler, types
+from numba.core import codegen, compiler
+from numba.core.types.misc import unliteral
 
 
 def part(function: Callable[..., Any], **options: object) -> Any:
     compiled = numba.njit(no_cpython_wrapper=True, pipeline_class=_Compiler, **options)(function)
     template = compiled.get_call_template
     # Numba would compile it anew for each constant that it is called with.
-    compiled.get_call_template = lambda args, named: template([*map(types.unliteral, args)], named)
+    compiled.get_call_template = lambda args, named: template([*map(unliteral, args)], named)
     return compiled
 
 
