@@ -90,7 +90,7 @@ def sight_at(
         seats = [board.seat(name) for name in ([names] if forms.is_single(names) else names)]
     with inside("positions"):
         places, floor = _read_places(positions)
-    cast = Cast.of(board).joined_by(board.at_each(seat, places, floor))
+    cast = Cast.of(board).joined_by(board.at_each(seat, places, floor, threads))
     stand_ins = slice(len(board.models), None)
     view = table.both_ways(cast, every_pair(np.arange(len(cast.bodies))[stand_ins], seats), threads)
     shape = len(places), len(seats)

@@ -7,7 +7,7 @@ mask, so that a row, the lines from one start, is one `Float8`.
 
 from typing import Annotated
 
-from geom.rays.bodies import body_crossing, sift_body
+from geom.rays.bodies import Body, body_crossing, sift_body
 from geom.rays.boxes import sift_boxes
 from geom.rays.jit import inline, step
 from geom.rays.lanes import LANES, lowest_bit, splat
@@ -84,7 +84,7 @@ def gather(world: World, bundle: Bundle, one_seat: int, other_seat: int) -> None
             _add(world, bundle, index)
     if bundle.unblocked:
         for index in bodies_beside(world, path_of(start, end, bundle.reach)):
-            if body_blocks(world, index, one_seat, other_seat):
+            if bundle.unblocked and body_blocks(world, index, one_seat, other_seat):
                 _add(world, bundle, world.first_body + index)
         for thing in range(world.first_volume, world.first_body):
             volume = world.volumes[thing - world.first_volume]
@@ -119,11 +119,13 @@ def _in_lanes(points: Pointer[Vec]) -> Vec8:
 
 @inline
 def _add(world: World, bundle: Bundle, thing: int) -> None:
-    """A box is sifted at once, since that nearly always leaves nothing to cast."""
+    """A box or a plain body is sifted at once, which nearly always leaves nothing to cast."""
     obstacle = bundle.obstacles[bundle.count]
     obstacle.thing, obstacle.lines = thing, _UNSIFTED
     if thing < world.first_volume and world.solids.solid[thing].is_box:
         _sift_solid(world.solids.solid[thing], bundle, obstacle)
+    elif thing >= world.first_body and not world.bodies[thing - world.first_body].has_figure:
+        _sift_body(world.bodies[thing - world.first_body], bundle, obstacle)
     if bundle.count < _ROOM:
         bundle.count += obstacle.lines != 0
         return
@@ -146,9 +148,7 @@ def _try(world: World, bundle: Bundle, obstacle: Obstacle, line: int) -> None:
         body = world.bodies[thing - world.first_body]
         solid = body.figure
         if not body.has_figure:
-            if obstacle.lines == _UNSIFTED:
-                _sift_body(world, bundle, obstacle)
-            if obstacle.lines & line and body_crossing(body, start, end) != MISS:
+            if body_crossing(body, start, end) != MISS:
                 bundle.unblocked &= ~line
             return
     if obstacle.lines == _UNSIFTED:
@@ -164,10 +164,12 @@ def _try(world: World, bundle: Bundle, obstacle: Obstacle, line: int) -> None:
             bundle.unblocked &= ~(line | _behind(solid.leaves[leaf], lane, bundle, obstacle))
 
 
-@inline
-def _sift_body(world: World, bundle: Bundle, obstacle: Obstacle) -> None:
-    body, blocked, near = world.bodies[obstacle.thing - world.first_body], 0, 0
-    for row in range(POINTS):
+@step
+def _sift_body(body: Body, bundle: Bundle, obstacle: Obstacle) -> None:
+    blocked, near, rows = 0, 0, bundle.unblocked
+    while rows:
+        row = lowest_bit(rows) >> 3
+        rows &= ~(ROW << LANES * row)
         start = bundle.starts[row]
         surely, maybe = sift_body(body, start, minus(bundle.end_lanes, start), bundle.slack)
         blocked, near = blocked | surely << LANES * row, near | maybe << LANES * row

@@ -89,19 +89,23 @@ class Board:
             bodies["at"][seat, 2] = self.stance.altitude(model, bodies["at"][seat, 2])
         return self.ground.stand(bodies, _wishes(self.models))
 
-    def stand_ins(self, seat: int, bodies: Records, wishes: Floats) -> Records:
+    def stand_ins(
+        self, seat: int, bodies: Records, wishes: Floats, threads: int | None = 1
+    ) -> Records:
         """Copies of these bodies, stood, as they would be in place of the model in a seat."""
         bodies = copy_of(bodies)
         bodies["seat"], bodies["group"] = seat, self.bodies["group"][seat]
-        return self.ground.stand(bodies, wishes)
+        return self.ground.stand(bodies, wishes, threads)
 
-    def at_each(self, seat: int, places: Floats, floors: Floats | float) -> Records:
+    def at_each(
+        self, seat: int, places: Floats, floors: Floats | float, threads: int | None = 1
+    ) -> Records:
         """A model at each of (n, 3) places, on the floors nearest those heights, or EXACT."""
         model, wishes = self.models[seat], np.empty((len(places), 2))
         bodies = taken(model.body, np.zeros(len(places), np.intp))
         bodies["at"], wishes[:, 0], wishes[:, 1] = places, floors, model.height
         bodies["at"][:, 2] = self.stance.altitude(model, places[:, 2])
-        return self.stand_ins(seat, bodies, wishes)
+        return self.stand_ins(seat, bodies, wishes, threads)
 
     @lazy
     def things(self) -> tuple[Terrain | Model, ...]:

@@ -9,6 +9,7 @@ from geom.rays.bodies import NOBODY, Body
 from geom.rays.shapes import Floats
 from geom.rays.solids import SolidSet
 from geom.rays.structs import Records
+from geom.rays.threads import spread
 from geom.rays.volumes import pack
 from geom.rays.world import Stage
 from geom.scene import standing
@@ -68,9 +69,13 @@ class Ground:
     def _stage(self, blocks: list[bool]) -> Stage:
         return Stage(self.solids, pack([]), np.zeros(0, Body.dtype), blocks)
 
-    def stand(self, bodies: Records, wishes: Floats) -> Records:
+    def stand(self, bodies: Records, wishes: Floats, threads: int | None = 1) -> Records:
         """Settle the bodies, in place. See `standing.stand`."""
-        standing.stand(self.floors.world, bodies, wishes)
+        world = self.floors.world
+        if threads == 1:
+            standing.stand(world, bodies, wishes)
+        else:
+            spread(lambda s: standing.stand(world, bodies[s], wishes[s]), len(bodies), 128, threads)
         return bodies
 
     def spot(self, position: Position) -> Records:
