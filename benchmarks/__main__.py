@@ -79,7 +79,7 @@ def _against_peers(scenes: Scenes, out: Path) -> bool:
 def _results(scene: geom.Scene, triangles: peers.Points) -> Iterator[Result]:
     rivals = [make(triangles) for make in (peers.Open3D, peers.Embreex, peers.Trimesh)]
     for work in [works.lines] + [works.five_point] * (len(scene.models) > 1):
-        for peer in rivals:
+        for peer in rivals if work is works.lines else rivals[:2]:
             for threads in (1, 2) if peer.is_threaded else (1,):
                 yield work(scene, peer, threads)
     if len(scene.models) > 1:

@@ -68,7 +68,7 @@ class Embreex:
 class Trimesh:
     """Its own ray caster, on rtree. It is so slow that it gets only a few lines."""
 
-    name, is_threaded, most_lines = "trimesh", False, 100
+    name, is_threaded, most_lines = "trimesh", False, 25
 
     def __init__(self, triangles: Points) -> None:
         mesh = trimesh.Trimesh(**trimesh.triangles.to_kwargs(triangles), process=False)

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-ROUNDS = 9
+MOST_ROUNDS = 40
+PATIENCE = 3
+"""Seconds, after which a race starts no new round."""
 
 
 class Result(NamedTuple):
@@ -29,12 +31,15 @@ def race(
     The peer may answer only the first of our questions.
     """
     answers = [np.asarray(run(), float).ravel() for run in (ours, theirs)]
-    best = np.min([[seconds(ours), seconds(theirs)] for _ in range(ROUNDS)], axis=0)
+    rounds, end = list[list[float]](), time.perf_counter() + PATIENCE
+    while not rounds or (len(rounds) < MOST_ROUNDS and time.perf_counter() < end):
+        rounds.append([seconds(ours), seconds(theirs)])
+    best = np.min(rounds, axis=0)
     agree = np.abs(answers[0][: len(answers[1])] - answers[1]) <= tolerance
     return len(answers[0]) / best[0], len(answers[1]) / best[1], float(agree.mean())
 
 
-def best_of(run: Callable[[], Any], rounds: int = ROUNDS) -> float:
+def best_of(run: Callable[[], Any], rounds: int = 9) -> float:
     return min(seconds(run) for _ in range(rounds))
 
 

@@ -62,7 +62,7 @@ class Shape:
         """The nodes and the leaves."""
         a, b, c = self.triangles.transpose(1, 0, 2)
         low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
-        nodes, members = build_tree(low, high)
+        nodes, members = build_tree(low, high, _lengths(np.cross(b - a, c - a)) / 2)
         rows = np.full((len(a) + 1, 10), np.nan, np.float32)  # Member -1 picks the last row.
         rows[:-1, :3], rows[:-1, 3:6], rows[:-1, 6:9] = a, b - a, c - a
         rows[:-1, 9] = _longest(b - a, c - a)
