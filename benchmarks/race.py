@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 MOST_ROUNDS = 40
 PATIENCE = 3
@@ -31,12 +32,17 @@ def race(
     The peer may answer only the first of our questions.
     """
     answers = [np.asarray(run(), float).ravel() for run in (ours, theirs)]
-    rounds, end = list[list[float]](), time.perf_counter() + PATIENCE
-    while not rounds or (len(rounds) < MOST_ROUNDS and time.perf_counter() < end):
-        rounds.append([seconds(ours), seconds(theirs)])
-    best = np.min(rounds, axis=0)
+    best = by_turns(ours, theirs).min(axis=0)
     agree = np.abs(answers[0][: len(answers[1])] - answers[1]) <= tolerance
     return len(answers[0]) / best[0], len(answers[1]) / best[1], float(agree.mean())
+
+
+def by_turns(one: Callable[[], Any], other: Callable[[], Any]) -> NDArray[np.float64]:
+    """(rounds, 2) seconds."""
+    rounds, end = list[list[float]](), time.perf_counter() + PATIENCE
+    while not rounds or (len(rounds) < MOST_ROUNDS and time.perf_counter() < end):
+        rounds.append([seconds(one), seconds(other)])
+    return np.array(rounds)
 
 
 def best_of(run: Callable[[], Any], rounds: int = 9) -> float:

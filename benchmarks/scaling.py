@@ -5,9 +5,11 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 import geom
 from benchmarks import peers, tables, works
-from benchmarks.race import Result, race
+from benchmarks.race import Result, by_turns
 
 
 class Growth(NamedTuple):
@@ -17,17 +19,20 @@ class Growth(NamedTuple):
 
 
 def second_thread(scene: geom.Scene) -> Iterator[tuple[str, float]]:
-    """For each work, geom's speed on two threads over its speed on one."""
+    """For each work, the speed on two threads over its speed on one, in the median round."""
     starts, ends = works.random_lines(scene)
+    peer = peers.Open3D(peers.triangles_of(scene))
+    casts = {n: peer.prepare(starts, ends, n) for n in (1, 2)}
     five_point, true_sight = geom.rules("warzone-eternal"), geom.rules("warzone")
     for work, run in {
         "lines": lambda n: scene.blocked(starts, ends, threads=n),
         "five-point": lambda n: five_point.sight_matrix(scene, threads=n).level,
         "hidden share": lambda n: true_sight.sight_matrix(scene, threads=n).level,
+        "lines, Open3D": lambda n: casts[n](),
     }.items():
-        two, one, agreement = race(partial(run, 2), partial(run, 1))
-        assert agreement == 1, f"{work} depends on the number of threads"
-        yield work, two / one
+        assert np.array_equal(run(1), run(2)), f"{work} depends on the number of threads"
+        one, two = by_turns(partial(run, 1), partial(run, 2)).T
+        yield work, float(np.median(one / two))
 
 
 def more_triangles(folder: Path) -> Iterator[Growth]:

@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from textwrap import wrap
 from typing import NoReturn
 
 from cyclopts import App, CycloptsError
@@ -13,12 +14,16 @@ from geom.errors import BadValue, GeomError
 from geom.questions import QUESTIONS
 
 INTERRUPTED = 130
+_ABOUT = "Line of sight and measurement for tabletop wargames."
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     words = list(sys.argv[1:] if arguments is None else arguments)
     try:
-        _app()([_unflagged(word) for word in words], exit_on_error=False, print_error=False)
+        if words in ([], ["--help"], ["-h"]):
+            print(_overview())
+        else:
+            _app()([_unflagged(word) for word in words], exit_on_error=False, print_error=False)
         sys.stdout.flush()
     except (GeomError, CycloptsError) as error:
         if isinstance(error, CycloptsError):
@@ -35,7 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 def _app() -> App:
     app = App(
         name="geom",
-        help="Line of sight and measurement for tabletop wargames.",
+        help=_ABOUT,
         help_format="plaintext",
         version=_version,
         result_action="return_value",
@@ -47,6 +52,18 @@ def _app() -> App:
     for command in commands.ALL:
         app.command(command)
     return app
+
+
+def _overview() -> str:
+    """Cyclopts would first build every command, and take half as long again."""
+    others = {command.__name__.rstrip("_"): command for command in commands.ALL}
+    lines = ["Usage: geom COMMAND ...", "", _ABOUT]
+    for heading, group in ("Questions", QUESTIONS), ("Other commands", others):
+        lines += ["", f"{heading}:"]
+        for name, each in group.items():
+            summary = (each.__doc__ or "").partition("\n")[0]
+            lines += wrap(summary, 79, initial_indent=f"  {name:12}", subsequent_indent=" " * 14)
+    return "\n".join([*lines, "", "See geom COMMAND --help, and geom --version."])
 
 
 def _unflagged(word: str) -> str:
