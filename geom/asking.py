@@ -47,7 +47,7 @@ def put(scene: Scene, data: object) -> Asked:
     rules = rules_with(question.game or scene.game, question.options or {})
     with inside("place"):
         scene = _placed(scene, question.place or {})
-    answer = getattr(rules, question.method or name)(scene, **question.arguments())
+    answer = getattr(rules, name)(scene, **question.arguments())
     return Asked(question, scene, rules, answer)
 
 

@@ -3,13 +3,14 @@
 A question's own fields are the arguments of the method of the same name on the rules.
 """
 
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 import pydantic
 
 from geom import forms
 from geom.forms import LENGTH_SCHEMA, TEXT_SCHEMA, Count, Field, Flag, Form, Text
 
+_WHOLE = {"type": "integer", "minimum": 0}
 _SPOT = {"anyOf": [forms.array_schema(LENGTH_SCHEMA, 2, 3), {"type": "object", "required": ["xy"]}]}
 
 
@@ -53,9 +54,6 @@ Allowance = Annotated[Any, _passed_on(LENGTH_SCHEMA), _about("How far it may go 
 
 
 class Question(Form):
-    method: ClassVar[str | None] = None
-    """Of the rules, if it is not the question's name."""
-
     ask: Text
     game: Annotated[Text | None, _about("The game to rule under, in place of the scene's own.")] = (
         None
@@ -117,7 +115,7 @@ class Indirect(Question):
     ] = None
     earlier_shots: Annotated[
         Any,
-        _passed_on({"type": "integer", "minimum": 0}),
+        _passed_on(_WHOLE),
         _about("Speculative shots already made in this activation (Eternal War)."),
     ] = None
 
@@ -137,7 +135,6 @@ TemplateShape = Annotated[
     _about("blast=3, beam=8, teardrop=10,4, an outline, or a name such as FT."),
 ]
 TemplateTraits = Annotated[WeaponTraits, _about("The weapon's traits, such as indirect.")]
-_WHOLE = {"type": "integer", "minimum": 0}
 Cluster = Annotated[Any, _passed_on(_WHOLE), _about("The most models that it may hit.")]
 HitChance = Annotated[
     Any,
@@ -256,10 +253,8 @@ class Viewshed(Question):
     height: Annotated[Any, _passed_on(LENGTH_SCHEMA), _about("The target's height: 1.4 in.")] = None
 
 
-class Matrix(Question):
+class SightMatrix(Question):
     """Sight between all pairs of models."""
-
-    method = "sight_matrix"
 
 
 QUESTIONS: dict[str, type[Question]] = {
@@ -280,7 +275,7 @@ QUESTIONS: dict[str, type[Question]] = {
     "watch": Watch,
     "viewshed": Viewshed,
     "line": Line,
-    "matrix": Matrix,
+    "sight_matrix": SightMatrix,
 }
 
 _NOT_PASSED = {*Question.model_fields, "close_call"}

@@ -18,6 +18,7 @@ DIALECT = "https://json-schema.org/draft/2020-12/schema"
 
 _PLAIN = {bool: "boolean", int: "integer", float: "number", str: "string", type(None): "null"}
 _ARRAY: Schema = {"type": "array"}
+_MATRIX = "ids", "levels", "visible", "level", "modifier", "reasons", "warnings"
 
 
 def scene(refs: str = "#/$defs/{model}") -> Schema:
@@ -44,10 +45,8 @@ def error() -> Schema:
 
 
 def answer_to(name: str) -> Schema:
-    if name == "matrix":
-        return _object(dict.fromkeys(("ids", "visible", "level", "modifier"), _ARRAY)) | {
-            "title": name
-        }
+    if name == "sight_matrix":
+        return _object(dict.fromkeys(_MATRIX, _ARRAY)) | {"title": name}
     games = [getattr(adapter, f"{name}_ruling", None) for adapter in our_adapters()]
     kinds = [kind for kind in games if kind] or [
         typing.get_type_hints(getattr(Rules, name))["return"]

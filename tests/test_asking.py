@@ -16,7 +16,14 @@ SIGHT = {"ask": "sight", "source": "a", "target": "b"}
         (SIGHT | {"ask": "range"}, {"distance": 9, "vertical": 0, "contact": False}),
         (SIGHT | {"ask": "shot"}, {"allowed": False, "modifiers": {}}),
         ({"ask": "line", "source": [10, 10, 1], "target": [20, 10, 1]}, {"blockers": ["wall"]}),
-        ({"ask": "matrix"}, {"ids": ["a", "b"], "level": [[0, 3], [3, 0]]}),
+        (
+            {"ask": "sight_matrix"},
+            {
+                "ids": ["a", "b"],
+                "levels": ["clear", "light", "heavy", "blocked"],
+                "level": [[0, 3], [3, 0]],
+            },
+        ),
     ],
 )
 def test_every_answer_is_plain_json_with_reasons_and_warnings(question, expected):

@@ -61,7 +61,7 @@ QUESTIONS = [
     {"ask": "watch", "source": "ogre", "target": "scout", "path": PATH},
     {"ask": "viewshed", "source": "scout", "cell": 6, "base": "30mm", "height": 1},
     {"ask": "line", "source": [1, 2, 3], "target": [30, 20]},
-    {"ask": "matrix", "place": {"wall": {"rotation": [1, 2, 3]}, "ogre": [4, 4]}},
+    {"ask": "sight_matrix", "place": {"wall": {"rotation": [1, 2, 3]}, "ogre": [4, 4]}},
 ]
 IN_EACH_GAME = [question | {"game": game} for question in QUESTIONS for game in GAMES]
 
@@ -121,7 +121,7 @@ def test_a_mangled_scene_is_refused_or_can_be_ruled_on_and_saved(mapping, folder
     except geom.GeomError as error:
         assert_explains(error)
         return
-    assert geom.ask(scene, {"ask": "matrix"})["ids"] == list(scene.models)
+    assert geom.ask(scene, {"ask": "sight_matrix"})["ids"] == list(scene.models)
     geom.save(scene, folder / "saved.json")
     assert contents(geom.load(folder / "saved.json")) == contents(scene)
 

@@ -14,6 +14,7 @@ from geom.errors import BadValue, GeomError
 from geom.questions import QUESTIONS
 
 INTERRUPTED = 130
+_SHORT_FOR = {"sight_matrix": "matrix"}
 _ABOUT = "Line of sight and measurement for tabletop wargames."
 
 
@@ -48,7 +49,9 @@ def _app() -> App:
     )
     for order, (name, question) in enumerate(QUESTIONS.items()):
         command = questions.command(name, question)
-        app.command(command, name=name, group="Questions", sort_key=order)
+        app.command(
+            command, name=name, alias=_SHORT_FOR.get(name), group="Questions", sort_key=order
+        )
     for command in commands.ALL:
         app.command(command)
     return app

@@ -19,7 +19,7 @@ from geom.errors import inside
 _DEMO = [
     {"ask": "sight", "source": "marine", "target": "legionnaire"},
     {"ask": "shot", "source": "sniper", "target": "razide", "ranges": {"short": 12, "long": 36}},
-    {"ask": "matrix"},
+    {"ask": "sight_matrix"},
 ]
 
 

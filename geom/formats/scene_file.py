@@ -16,7 +16,7 @@ _ITEMS = {"terrain": "piece", "models": "model", "regions": "region"}
 _PACKAGE = Path(__file__).parent.parent
 
 
-def load(source: str | os.PathLike[str] | Mapping[str, Any]) -> Scene:
+def load(source: str | os.PathLike[str] | Mapping[str, Any], /) -> Scene:
     """A scene from a YAML or JSON file, the name of a bundled table, or a mapping.
 
     Paths in a mapping are relative to the current folder.

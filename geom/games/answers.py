@@ -45,8 +45,8 @@ class Answer:
 
     def __init_subclass__(cls) -> None:
         own = [name for name, value in vars(cls).items() if isinstance(value, fact)]
-        names = dict.fromkeys([*cls._fields, *own, "reasons", "warnings"])
-        cls._fields = tuple(sorted(names, key=lambda name: name in ("reasons", "warnings")))
+        last = "reasons", "warnings"
+        cls._fields = (*dict.fromkeys(n for n in (*cls._fields, *own) if n not in last), *last)
 
     @fact
     def reasons(self) -> list[Reason]:

@@ -25,15 +25,18 @@ Arrays = dict[str, NDArray[Any]]
 
 
 class SightArrays:
-    """Arrays of one shape. `level` indexes `rules.levels`. A game may add arrays of its own."""
+    """Arrays of one shape. `level` indexes `levels`. A game may add arrays of its own."""
 
     ids: tuple[str, ...]
+    levels: tuple[str, ...]
     visible: NDArray[np.bool_]
     level: NDArray[np.int8]
     modifier: NDArray[np.int8]
 
-    def __init__(self, ids: tuple[str, ...], arrays: Mapping[str, object]) -> None:
-        vars(self).update(ids=ids, **arrays)
+    def __init__(
+        self, ids: tuple[str, ...], levels: tuple[str, ...], arrays: Mapping[str, object]
+    ) -> None:
+        vars(self).update(ids=ids, levels=levels, **arrays)
 
     def to_dict(self) -> dict[str, Any]:
         """As plain data that `json.dumps` takes."""
@@ -63,7 +66,7 @@ def sight_matrix(table: Table, threads: int | None) -> SightArrays:
     pairs, order = _each_pair_once(len(board.models))
     view = table.both_ways(Cast.of(board), pairs, threads)
     arrays = {name: found.take(order) for name, found in _arrays(rules, view).items()}
-    return SightArrays(tuple(board.seats), arrays)
+    return SightArrays(tuple(board.seats), rules.levels, arrays)
 
 
 @functools.lru_cache(maxsize=2)
@@ -78,13 +81,13 @@ def _each_pair_once(count: int) -> tuple[Indices, Indices]:
 
 def sight_at(
     table: Table,
-    model: str,
+    source: str,
     positions: ArrayLike,
     others: Iterable[str] | None,
     threads: int | None,
 ) -> SightAt:
     rules, board = table.rules, table.board
-    seat = board.seat(model)
+    seat = board.seats[table.model(source, "source").id]
     with inside("others"):
         names = [m for m in board.seats if board.seats[m] != seat] if others is None else others
         seats = [board.seat(name) for name in ([names] if forms.is_single(names) else names)]
@@ -103,9 +106,9 @@ def sight_at(
     more = {
         "positions": cast.bodies["at"][stand_ins].copy(),
         "fits": Cast(board, cast.bodies[stand_ins]).fits(table.scene.table),
-        "incoming": SightArrays(ids, one_way(arrays, 1)),
+        "incoming": SightArrays(ids, rules.levels, one_way(arrays, 1)),
     }
-    return SightAt(ids, {**one_way(arrays | distance, 0), **more})
+    return SightAt(ids, rules.levels, {**one_way(arrays | distance, 0), **more})
 
 
 def _arrays(rules: "Rules", view: View) -> Arrays:

@@ -266,14 +266,14 @@ class Rules(Rulebook):
     def sight_at(
         self,
         scene: Scene,
-        model: str,
+        source: str,
         positions: ArrayLike,
         *,
         others: Iterable[str] | None = None,
         threads: int | None = None,
     ) -> arrays.SightAt:
-        """What if the model stood at each of (n, 2) or (n, 3) positions: (n, others) arrays."""
-        return arrays.sight_at(Table(self, scene), model, positions, others, threads)
+        """What if the source stood at each of (n, 2) or (n, 3) positions: (n, others) arrays."""
+        return arrays.sight_at(Table(self, scene), source, positions, others, threads)
 
     def _effect(
         self, ask: str, scene: Scene, source: str, shape: object, weapon: object, cluster: object

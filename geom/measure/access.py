@@ -40,7 +40,7 @@ class Openings:
 
     def __init__(self, board: Board) -> None:
         pieces = [piece for piece in board.ground.pieces if piece.kind == "building"]
-        self.each = found = [hole for piece in pieces for hole in piece.openings if hole.is_open]
+        self.each = found = [hole for piece in pieces for hole in piece.openings if hole.open]
         self.size = np.array([hole.size for hole in found], int)
         self.is_hatch = np.array([hole.kind == "hatch" for hole in found], bool)
         self.is_window = np.array([hole.kind == "window" for hole in found], bool)

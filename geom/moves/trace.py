@@ -282,12 +282,7 @@ class Trace:
         for piece in self.board.ground.pieces:
             for hole in piece.openings:
                 is_over = math.dist(end[:2], hole.centre[:2]) <= max(hole.length, hole.width) / 2
-                if (
-                    hole.kind == "hatch"
-                    and hole.is_open
-                    and is_over
-                    and low < hole.centre[2] < high
-                ):
+                if hole.kind == "hatch" and hole.open and is_over and low < hole.centre[2] < high:
                     return True
         return False
 

@@ -69,7 +69,7 @@ class Hole(NamedTuple):
             floor=self.floor + at[2],
             ceiling=self.ceiling + at[2],
             size=self.form.rating,
-            is_open=self.form.open,
+            open=self.form.open,
         )
 
 

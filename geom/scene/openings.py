@@ -31,7 +31,7 @@ class Opening(NamedTuple):
     ceiling: float
     """A base from `floor` up to this height is on its level. A hatch is on two storeys."""
     size: int
-    is_open: bool
+    open: bool
 
 
 def _read_size(value: object, origin: Origin) -> int:

@@ -100,7 +100,7 @@ class Scene(Frozen):
         """A copy of what the scene file keeps for other tools."""
         return copy.deepcopy(self._extra or {})
 
-    def position(self, what: object) -> XYZ:
+    def position(self, what: object, /) -> XYZ:
         """Where a model stands, or the point on a surface that a spot means."""
         if forms.is_single(what):
             x, y, z = self._board.bodies["at"][self._board.seat(what)].tolist()
@@ -117,7 +117,7 @@ class Scene(Frozen):
         """
         return batches.blocked(self._board.ground.bare, starts, ends, threads)
 
-    def near(self, place: object, *, within: float | str = 0) -> list[str]:
+    def near(self, place: object, /, *, within: float | str = 0) -> list[str]:
         """The ids of the pieces, then the models, whose footprints come that near in plan.
 
         `place` is an id, a spot, or an outline. An id is not counted as near itself.

@@ -63,10 +63,10 @@ def make_app(settings: Settings, warm: threading.Event) -> ASGIApp:
     # First, and bare of FastAPI's work on each call. Tabletop Simulator's put keeps a body whole.
     app.router.routes.insert(0, Route("/ask", ask, methods=["POST", "PUT"]))
 
-    @app.post("/matrix", **described.MATRIX)
-    async def matrix(request: Request) -> Response:
+    @app.post("/sight_matrix", **described.MATRIX)
+    async def sight_matrix(request: Request) -> Response:
         """Sight between all pairs of models."""
-        return reply(await serving(request, service.matrix))
+        return reply(await serving(request, service.sight_matrix))
 
     @app.post("/svg", **described.SVG)
     async def svg(request: Request) -> Response:

@@ -64,7 +64,7 @@ ASK = _route(
     {"scene": "crossroads", "questions": [_SIGHT]},
 )
 MATRIX = _route(
-    schemas.answer_to("matrix"),
+    schemas.answer_to("sight_matrix"),
     _fields({"scene": _SCENE}, game=_TEXT, options=_OBJECT, place=_OBJECT),
     {"scene": "crossroads", "game": "warzone"},
 )

@@ -40,9 +40,9 @@ class Service:
             size += len(answers[-1])
         return '{"answers":[' + ",".join(answers) + "]}"
 
-    def matrix(self, body: object) -> str:
+    def sight_matrix(self, body: object) -> str:
         fields = _required(body, "scene", optional=("game", "options", "place"))
-        return message(ask(self._scene(fields.pop("scene")), {"ask": "matrix", **fields}))
+        return message(ask(self._scene(fields.pop("scene")), {"ask": "sight_matrix", **fields}))
 
     def svg(self, body: object) -> str:
         from geom.view.diagram import svg

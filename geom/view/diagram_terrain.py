@@ -25,7 +25,7 @@ OPENINGS: dict[str, dict[str, object]] = {
 
 
 def name_of(opening: Opening) -> str:
-    name = f"{'open' if opening.is_open else 'closed'} {opening.kind}"
+    name = f"{'open' if opening.open else 'closed'} {opening.kind}"
     return "window" if name == "open window" else name
 
 

@@ -47,11 +47,11 @@ class Sketch:
 
     @property
     def heading(self) -> str:
-        return "Who sees whom" if self.ask == "matrix" else str(self.answer)
+        return "Who sees whom" if self.ask == "sight_matrix" else str(self.answer)
 
     @property
     def notes(self) -> tuple[str, ...]:
-        if self.ask == "matrix":
+        if self.ask == "sight_matrix":
             return ("A line joins enemies in sight. It stops halfway if only one sees the other.",)
         if self.ask == "viewshed":
             return (f"Each {self.answer.cell:g} in cell is a place where the target could stand.",)
@@ -423,6 +423,6 @@ _SKETCHES: Mapping[str, Callable[[Sketch], Iterable[Mark]]] = {
     "move": _move,
     "charge": _move,
     "watch": _watch,
-    "matrix": _matrix,
+    "sight_matrix": _matrix,
     "viewshed": _viewshed,
 }

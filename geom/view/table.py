@@ -78,7 +78,7 @@ def _actor_name(piece: str) -> str:
 def _draw_leaves(plotter: pv.Plotter, piece: Terrain) -> None:
     """Closed doors, windows and hatches, which in the solid are one with their walls."""
     for opening in piece.openings:
-        if not opening.is_open:
+        if not opening.open:
             size = np.array([opening.length, opening.width, opening.height]) + _PROUD
             leaf = pv.Cube().scale(size).rotate_z(opening.facing).translate(opening.centre)
             materials.paint(plotter, leaf, materials.DOOR)

@@ -26,7 +26,7 @@ EXAMPLES = {
     "charge": PAIR | {"allowance": 5},
     "watch": PAIR | {"path": [[20, 25]]},
     "viewshed": {"source": "marine", "cell": 6},
-    "matrix": {},
+    "sight_matrix": {},
 }
 
 

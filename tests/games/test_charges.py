@@ -67,7 +67,7 @@ def test_the_target_must_be_the_nearest_enemy_in_sight():
     engaged = [*nearer, model("pal", 10, 16, "red")]
     assert charge("warzone", 12, others=engaged).legal
     assert not charge("warzone-eternal", 12, others=engaged).legal
-    assert codes(charge("warzone-eternal", 30, [wall(3, x=15)]))[0] == "target-unseen"
+    assert codes(charge("warzone-eternal", 30, [wall(3, x=15)]))[0] == "not-seen"
 
 
 def test_a_walled_in_target_cannot_be_reached():

@@ -55,7 +55,7 @@ def test_a_door_blocks_until_it_is_opened():
     assert sees(shut.open("gate"))
     assert not sees(shut.open("gate").close("gate"))
     assert sees(shut, place={"gate": {"open": True}})
-    assert not shut.openings["gate"].is_open
+    assert not shut.openings["gate"].open
 
 
 def test_a_window_shows_what_is_behind_it_until_it_is_closed():

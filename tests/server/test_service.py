@@ -123,7 +123,7 @@ def test_the_store_has_a_limit(monkeypatch):
 
 
 def test_the_matrix_and_a_drawing(client):
-    assert client.post("/matrix", json={"scene": layout([WALL])}).json()["level"] == [
+    assert client.post("/sight_matrix", json={"scene": layout([WALL])}).json()["level"] == [
         [0, 3],
         [3, 0],
     ]

@@ -43,7 +43,7 @@ ASKS = {
     "charge": ("crossroads", {"source": "gunner", "target": "razide", "allowance": 16}),
     "watch": ("embassy", {"source": "sentry", "target": "commander", "path": [[23, 4]]}),
     "viewshed": ("embassy", {"source": "breacher", "cell": 1}),
-    "matrix": ("crossroads", {}),
+    "sight_matrix": ("crossroads", {}),
 }
 
 

@@ -175,7 +175,7 @@ def test_the_matrix_joins_only_enemies_in_sight():
         {"id": "b", "side": "y", "at": [20, 5]},
     ]
     wall = {"id": "wall", "box": [1, 16, 5], "at": [10, 18]}
-    _, evidence = drawn("matrix", {"terrain": [wall], "models": models})
+    _, evidence = drawn("sight_matrix", {"terrain": [wall], "models": models})
     assert [[at[:2] for at in each.points] for each in evidence.strokes] == [[(2, 5), (20, 5)]]
 
 

@@ -19,7 +19,7 @@ CHARGING = "charge"
 """The manner of the move that a charge makes."""
 
 _NOT_AN_ENEMY = Reason("not-an-enemy", "A charge needs an enemy, and {target} is not one.", "")
-_UNSEEN = Reason("target-unseen", "{source} cannot see {target}.", "")
+_UNSEEN = Reason("not-seen", "{source} cannot see {target}.", "")
 _NOT_NEAREST = Reason("not-nearest", "{source} must charge {nearer}, which is nearer.", "")
 _NO_CONTACT = Reason("no-contact", "There is no way on this level into contact with {target}.", "")
 _MOST_DETOURS = 8

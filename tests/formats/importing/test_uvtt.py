@@ -64,7 +64,7 @@ def test_a_doubled_door_opens_as_one_and_closes_without_a_crack(imported, walls)
 
 def test_a_wall_that_meets_a_doorway_is_not_cut(imported):
     scene, _ = imported(vtt([[(4, 1), (4, 7)]], [door((4, 4), (5, 4), closed=False)]))
-    assert scene.openings["door-1"].is_open
+    assert scene.openings["door-1"].open
     assert is_blocked(scene, (3, 4), (4.5, 4))
 
 
