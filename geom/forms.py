@@ -5,9 +5,6 @@ becomes a `GeomError` that knows its place.
 """
 
 import functools
-import itertools
-import re
-import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, ValuesView
 from dataclasses import dataclass, field
 from numbers import Integral
@@ -30,6 +27,8 @@ from geom.errors import (
 )
 
 T = TypeVar("T")
+
+_YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 
 
 @dataclass(frozen=True)
@@ -156,6 +155,11 @@ def listed(value: object, example: str, *lengths: int) -> Sequence[Any]:
     return items
 
 
+def one_or_more(value: object, example: str, *lengths: int) -> Sequence[Any]:
+    """A list, in which one item may also stand by itself."""
+    return listed([value] if is_single(value) else value, example, *lengths)
+
+
 def each(items: Iterable[Any], read: Reader[T], origin: Origin) -> tuple[T, ...]:
     done: list[T] = []
     try:
@@ -199,10 +203,9 @@ def share(value: object, origin: Origin = IN_PYTHON) -> float:
 
 
 def flag(value: object, origin: Origin = IN_PYTHON) -> bool:
-    word = as_word(value).strip().lower()
-    if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+    if (word := as_word(value).strip().lower()) not in _YES + _NO:
         raise BadValue(f"{quote(value)} is neither true nor false. Give one of those.")
-    return word in ("true", "yes", "on", "1")
+    return word in _YES
 
 
 def text(value: object, origin: Origin = IN_PYTHON) -> str:
@@ -248,33 +251,6 @@ def written(lengths: Iterable[float]) -> list[float | str]:
     return [units.written(each) for each in lengths]
 
 
-def plain_data(value: object) -> Any:
-    """A deep copy of anything that both YAML and JSON can hold."""
-    return _copied(value, 0, itertools.count(1))
-
-
-def _copied(value: object, depth: int, tally: Iterator[int]) -> Any:
-    limits.check(depth, limits.NESTING, "levels of nesting", "Flatten it.")
-    limits.check(next(tally), limits.VALUES, "values or more", "Keep them in another file.")
-    if isinstance(value, Mapping):
-        copy = {}
-        for key, item in value.items():
-            with inside(name := key if isinstance(key, str) else text(key)):
-                if name in copy:
-                    raise BadValue(f"{quote(name)} is given twice. Keep one.")
-                copy[_copied(name, depth, tally)] = _copied(item, depth + 1, tally)
-        return copy
-    if isinstance(value, list | tuple):
-        return list(each(value, lambda item, _: _copied(item, depth + 1, tally), IN_PYTHON))
-    if isinstance(value, str) and re.search(r"[\ud800-\udfff]", value):
-        raise BadValue(f"{quote(value)} has half of a character. Remove it.")
-    if value is None or isinstance(value, str):
-        return value
-    if isinstance(value, int | float) and abs(value) <= sys.float_info.max:
-        return value if isinstance(value, int) else float(value)
-    raise BadValue(f"{quote(value)} cannot be saved. Use text, finite numbers, lists and mappings.")
-
-
 class Many:
     """Annotates a list of forms. It is counted before any is read, and read to its first fault."""
 
@@ -305,7 +281,6 @@ def whole(number: float) -> float:
 LENGTH_SCHEMA = {"type": ["number", "string"], "description": 'A number, or text such as "30mm".'}
 TEXT_SCHEMA = {"type": ["string", "integer"]}
 
-Length = Annotated[float, Field(length, LENGTH_SCHEMA, units.written)]
 Distance = Annotated[float, Field(distance, LENGTH_SCHEMA, units.written)]
 Size = Annotated[float, Field(size, LENGTH_SCHEMA, units.written)]
 Angle = Annotated[float, Field(lambda value, _: units.degrees(value), {"type": "number"}, whole)]
@@ -313,6 +288,3 @@ Count = Annotated[int, Field(count, {"type": "integer", "minimum": 0})]
 Share = Annotated[float, Field(share, {"type": "number", "minimum": 0, "maximum": 1})]
 Flag = Annotated[bool, Field(flag, {"type": "boolean"})]
 Text = Annotated[str, Field(text, TEXT_SCHEMA)]
-Extra = Annotated[
-    dict[str, Any], Field(lambda value, _: plain_data(mapping(value)), {"type": "object"})
-]

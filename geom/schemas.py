@@ -10,7 +10,7 @@ from geom.games.answers import Answer, fact
 from geom.games.registry import our_adapters
 from geom.games.rules import Rules
 from geom.questions import QUESTIONS
-from geom.scene.scene import SceneForm
+from geom.scene.form import SceneForm
 
 Schema = dict[str, Any]
 

@@ -10,7 +10,8 @@ from geom.errors import BadFile, BadValue, GeomError, Steps, inside, quote, spel
 from geom.formats import writing
 from geom.formats.documents import Document, decode
 from geom.games.registry import known_game
-from geom.scene.scene import FORMAT, Scene, SceneForm, board_of, form_of, read_format
+from geom.scene.form import FORMAT, SceneForm, read_format
+from geom.scene.scene import Scene, board_of, form_of
 
 _ITEMS = {"terrain": "piece", "models": "model", "regions": "region"}
 _PACKAGE = Path(__file__).parent.parent

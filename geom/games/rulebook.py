@@ -106,8 +106,13 @@ class Rulebook:
     @lazy
     def _optics(self) -> Optics:
         optics = self.optics()
-        models = self.models_block and optics.blockers.models
-        return optics._replace(blockers=optics.blockers._replace(models=models))
+        given = optics.blockers
+        blockers = given._replace(
+            models=self.models_block and given.models,
+            ignored_kinds=_names(given.ignored_kinds),
+            ignored_tags=_names(given.ignored_tags),
+        )
+        return optics._replace(blockers=blockers)
 
     def _modifier(self, verdict: Verdict) -> int:
         return (
@@ -123,3 +128,8 @@ class Rulebook:
             levels += holds * (self.levels.index(verdict.level) - levels)
             modifiers += holds * (self._modifier(verdict) - modifiers)
         return levels, modifiers
+
+
+def _names(given: Iterable[str]) -> frozenset[str]:
+    """A game's author may give a set, a list or one name."""
+    return frozenset([given] if isinstance(given, str) else given)

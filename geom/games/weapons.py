@@ -24,7 +24,7 @@ class Weapon(NamedTuple):
         with inside("min_range"):
             nearest = forms.distance(min_range)
         with inside("weapon"):
-            names = [traits] if forms.is_single(traits) else forms.listed(traits, "[anti-tank]")
+            names = forms.one_or_more(traits, "[anti-tank]")
             read = forms.one_of("kind of weapon", known)
             return Weapon(bands, nearest, frozenset(forms.each(names, read, forms.IN_PYTHON)))
 

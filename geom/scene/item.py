@@ -3,8 +3,9 @@
 import copy
 from typing import Any, Generic, NoReturn, TypeVar
 
-from geom.forms import Extra, Form, Text
+from geom.forms import Form, Text
 from geom.lazy import without_lazy
+from geom.scene.extra import Extra
 
 
 class ItemForm(Form):

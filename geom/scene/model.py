@@ -29,7 +29,7 @@ _EYE_LEVEL = 0.9
 
 
 def _read_tags(value: object, origin: Origin) -> tuple[str, ...]:
-    names = [value] if isinstance(value, str) else forms.listed(value, "[leader, hidden]")
+    names = forms.one_or_more(value, "[leader, hidden]")
     return forms.each(names, forms.one_of("tag", TAGS, custom=True), origin)
 
 

@@ -7,9 +7,10 @@ from typing import Any, TypeVar
 from geom import forms
 from geom.errors import BadValue, GeomError, as_word, inside, quote
 from geom.meshes.assets import FENCE
+from geom.scene.form import SceneForm
 from geom.scene.item import Item, ItemForm
 from geom.scene.model import ModelForm
-from geom.scene.scene import Scene, SceneForm
+from geom.scene.scene import Scene
 from geom.scene.terrain import SOLIDS, TerrainForm
 
 F = TypeVar("F", bound=ItemForm)

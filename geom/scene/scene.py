@@ -1,58 +1,30 @@
 """The scene: an immutable table with its terrain, models and regions."""
 
 import copy
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
-from typing import Annotated, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 
-from geom import forms, limits
-from geom.errors import BadValue, DuplicateId, UnknownId, inside, quote, suggest
-from geom.forms import Extra, Field, Form, Many, Origin, Text
+from geom import forms
+from geom.errors import BadValue, UnknownId, inside, quote, suggest
 from geom.rays import batches
-from geom.rays.shapes import Shape
+from geom.scene.adding import added
 from geom.scene.board import Board
+from geom.scene.form import SceneForm
 from geom.scene.ground import Ground
 from geom.scene.item import Frozen, Item, ItemForm
-from geom.scene.mesh_file import Unit
-from geom.scene.model import Model, ModelForm
+from geom.scene.model import Model
 from geom.scene.openings import Opening
 from geom.scene.places import XY, XYZ, read_outline, read_position
-from geom.scene.region import Region, RegionForm
-from geom.scene.sides import refuse_near_misses
-from geom.scene.terrain import Terrain, TerrainForm
+from geom.scene.region import Region
+from geom.scene.terrain import Terrain
 from geom.tolerances import LIMIT
 
-FORMAT = 1
-_FEW_TRIANGLES = limits.TRIANGLES // limits.PIECES  # Pieces this plain need no counting.
-_SPLIT = "Split the scene."
-_MOST = {"terrain": limits.PIECES, "models": limits.MODELS, "regions": limits.REGIONS}
-
 F = TypeVar("F", bound=ItemForm)
-T = TypeVar("T")
-
-
-def read_format(value: object, origin: Origin) -> int:
-    if (version := forms.count(value)) != FORMAT:
-        remedy = "Upgrade geom." if version > FORMAT else f"Write format: {FORMAT}."
-        raise BadValue(f"this geom reads format {FORMAT}, not {version}. {remedy}")
-    return version
-
-
-class SceneForm(Form):
-    format: Annotated[int, Field(read_format, {"const": FORMAT})] = FORMAT
-    name: Text | None = None
-    game: Text = "warzone-eternal"
-    units: Unit = "in"
-    table: Annotated[XY, forms.sizes("[width, depth]", 2)] = (36.0, 36.0)
-    terrain: Annotated[tuple[TerrainForm, ...], Many(limits.PIECES, "pieces", _SPLIT)] = ()
-    models: Annotated[tuple[ModelForm, ...], Many(limits.MODELS, "models", _SPLIT)] = ()
-    regions: Annotated[tuple[RegionForm, ...], Many(limits.REGIONS, "regions", _SPLIT)] = ()
-    extra: Extra | None = None
 
 
 class Scene(Frozen):
@@ -233,21 +205,7 @@ class Scene(Frozen):
         return self._with(_board=Board(ground, models, self._board.regions))
 
     def _adding(self, form: SceneForm) -> "Scene":
-        taken = {*self.openings, *self.terrain, *self.models, *self.regions}
-        for key, most in _MOST.items():
-            count = len(getattr(self, key)) + len(getattr(form, key))
-            limits.check(count, most, "items", _SPLIT, key)
-        old: list[Model | Region] = [*self.models.values(), *self.regions.values()]
-        refuse_near_misses([item.form for item in old], form.models, form.regions)
-        shapes = {piece.placed.shape for piece in self.terrain.values() if piece.placed}
-        pieces = _made("terrain", form.terrain, partial(_counted, shapes), taken)
-        _claim_openings(pieces, taken)
-        models = _made("models", form.models, Model, taken)
-        regions = _made("regions", form.regions, Region, taken)
-        ground = self._board.ground
-        ground = Ground([*ground.pieces, *pieces]) if pieces else ground
-        by_id = {**self.regions, **{region.id: region for region in regions}}
-        return self._with(_board=Board(ground, [*self._board.models, *models], by_id))
+        return self._with(_board=added(self._board, form))
 
 
 def board_of(scene: Scene) -> Board:
@@ -273,38 +231,6 @@ def form_of(scene: Scene) -> SceneForm:
         regions=listing(scene.regions),
         extra=scene._extra,
     )
-
-
-def _made(key: str, given: Sequence[F], make: Callable[[F], T], taken: set[str]) -> list[T]:
-    made = []
-    for i, form in enumerate(given):
-        with inside(key, i):
-            _claim(form.id, taken)
-            made.append(make(form))
-    return made
-
-
-def _counted(shapes: set[Shape], form: TerrainForm) -> Terrain:
-    piece = Terrain(form)
-    if piece.placed and len(piece.placed.shape.triangles) > _FEW_TRIANGLES:
-        shapes.add(piece.placed.shape)
-        total = sum(len(shape.triangles) for shape in shapes)
-        limits.check(total, limits.TRIANGLES, "triangles", "Simplify the meshes.")
-    return piece
-
-
-def _claim_openings(pieces: Sequence[Terrain], taken: set[str]) -> None:
-    for i, piece in enumerate(pieces):
-        holes = piece.form.structure.holes() if piece.form.structure else ()
-        for hole, opening in zip(holes, piece.openings, strict=True):
-            with inside("terrain", i, piece.form.solid_key, hole.key, hole.number):
-                _claim(opening.id, taken)
-
-
-def _claim(id: str, taken: set[str]) -> None:
-    if id in taken:
-        raise DuplicateId(f"the id {quote(id)} is already taken. Rename one.", "id")
-    taken.add(id)
 
 
 def _in_plan(place: Any) -> shapely.Geometry:

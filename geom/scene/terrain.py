@@ -44,7 +44,7 @@ _read_trait = forms.one_of("trait", TRAITS, custom=True)
 
 def _read_traits(value: object, origin: Origin) -> dict[str, bool]:
     if not isinstance(value, Mapping):
-        names = [value] if isinstance(value, str) else forms.listed(value, "[cover, rough]")
+        names = forms.one_or_more(value, "[cover, rough]")
         return dict.fromkeys(forms.each(names, _read_trait, origin), True)
     traits = {}
     for name, wanted in value.items():

@@ -8,6 +8,7 @@ import pytest
 
 import geom
 from geom.cli import main
+from geom.games import Blockers
 from tests.support import layout, table
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "sixth_game"
@@ -49,6 +50,16 @@ def test_its_option_is_read_and_checked(installed):
     assert not geom.rules("back-alley", fog="8").sight(table(), "a", "b").visible
     with pytest.raises(geom.GeomError, match="thick"):
         geom.rules("back-alley", fog="thick")
+
+
+@pytest.mark.parametrize("kinds", [{"soft"}, ["soft"], "soft"])
+def test_ignored_kinds_may_be_written_in_any_plain_way(installed, kinds):
+    class Variant(type(geom.rules("back-alley"))):
+        def blockers(self):
+            return Blockers(ignored_kinds=kinds)
+
+    for kind, level in ("soft", "exposed"), ("hard", "lurking"):
+        assert Variant().sight(table([WALL | {"kind": kind}]), "a", "b").level == level
 
 
 def test_compare_sets_every_game_side_by_side(installed, tmp_path, capsys):

@@ -104,7 +104,7 @@ class Charge(Answer):
         enemies = [
             m
             for m in living(table.enemies_of(self._model))
-            if not m.tags & rules.blockers().ignored_tags
+            if not m.tags & rules._optics.blockers.ignored_tags
         ]
         apart = table.measure(lambda view: view.straight, self._model, enemies)
         near = [m for m in enemies if within(apart[m], apart.get(self._target, 0))]

@@ -42,7 +42,7 @@ class Lob(NamedTuple):
         if observers is None:
             return Lob(is_thrown, None, shots)
         with inside("observers"):
-            names = [observers] if forms.is_single(observers) else forms.listed(observers, "[a, b]")
+            names = forms.one_or_more(observers, "[a, b]")
         models = dict.fromkeys(table.model(name, "observers") for name in names)
         return Lob(is_thrown, list(models), shots)
 

@@ -11,7 +11,8 @@ from geom.games.table import Table
 from geom.lazy import lazy
 from geom.measure.limits import rounded_up, within
 from geom.moves.stations import Path
-from geom.moves.trace import Course, Step, Trace
+from geom.moves.steps import Step
+from geom.moves.trace import Course, Trace
 from geom.scene.model import Model
 from geom.scene.places import XYZ, Position
 from geom.scene.terrain import Terrain

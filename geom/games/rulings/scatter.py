@@ -6,7 +6,9 @@ from typing import ClassVar, NamedTuple
 
 from geom import forms, units
 from geom.errors import BadValue, MissingValue, inside
+from geom.games import dice
 from geom.games.answers import Reason, fact
+from geom.games.dice import Rolls
 from geom.games.rulings.base import Ruling
 from geom.games.table import Table
 from geom.lazy import lazy
@@ -14,8 +16,7 @@ from geom.measure.limits import within
 from geom.rays.shapes import Floats
 from geom.scene.places import XYZ
 from geom.sight.pair import Pair
-from geom.templates import dice, landing
-from geom.templates.dice import Rolls
+from geom.templates import landing
 from geom.templates.landing import Flight, Throw
 
 _STOPPED = Reason("stopped", "It is stopped by {piece}.", "")

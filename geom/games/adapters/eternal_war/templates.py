@@ -7,11 +7,11 @@ from geom.games import Fact, within
 from geom.games.adapters.eternal_war.heights import HEIGHT_BAND
 from geom.games.adapters.eternal_war.shooting import fire_arc
 from geom.games.answers import Caution, Reason
+from geom.games.dice import Rolls
 from geom.games.rulings.scatter import Deviation
 from geom.games.rulings.template import Effect
 from geom.measure.limits import band, either
 from geom.templates.covered import Covered
-from geom.templates.dice import Rolls
 from geom.templates.landing import Throw
 from geom.templates.shapes import blast, teardrop
 

@@ -8,7 +8,8 @@ from geom.games.rulings.charge import CHARGING, Charge
 from geom.games.rulings.move import KERB, Move, Stop
 from geom.games.rulings.watch import Watch
 from geom.games.table import living
-from geom.moves.trace import Course, Step
+from geom.moves.steps import Step
+from geom.moves.trace import Course
 from geom.scene.model import Model
 
 LEAST_MOVE = 1

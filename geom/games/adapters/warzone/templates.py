@@ -8,6 +8,7 @@ from geom.games import Fact
 from geom.games.adapters.warzone import buildings
 from geom.games.adapters.warzone.heights import HEIGHT_BAND
 from geom.games.answers import Reason
+from geom.games.dice import Rolls
 from geom.games.rulings.scatter import Deviation
 from geom.games.rulings.template import Effect
 from geom.games.table import Table
@@ -16,7 +17,6 @@ from geom.measure.access import Openings
 from geom.measure.limits import band, either
 from geom.scene.openings import Opening
 from geom.templates.covered import Covered
-from geom.templates.dice import Rolls
 from geom.templates.landing import Flight, Throw
 from geom.templates.placements import bearing_to
 

@@ -9,7 +9,8 @@ from geom.games.rulings.forced import FORCED
 from geom.games.rulings.move import IN_THE_WAY, Move, Stop
 from geom.games.rulings.watch import Watch
 from geom.measure.limits import rounded_up
-from geom.moves.trace import Course, Step
+from geom.moves.steps import Step
+from geom.moves.trace import Course
 from geom.scene.model import Model
 from geom.scene.terrain import Terrain
 

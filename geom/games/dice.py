@@ -29,8 +29,7 @@ def every_roll(count: int) -> Iterator[Rolls]:
 
 def read_rolls(value: object, names: tuple[str, ...]) -> Rolls:
     """One d20 for each name."""
-    given = [value] if forms.is_single(value) else value
-    rolls = forms.listed(given, f"[{', '.join(names)}]", len(names))
+    rolls = forms.one_or_more(value, f"[{', '.join(names)}]", len(names))
     return forms.each(rolls, _read_roll, forms.IN_PYTHON)
 
 
