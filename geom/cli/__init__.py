@@ -65,7 +65,7 @@ def _overview() -> str:
         lines += ["", f"{heading}:"]
         for name, each in group.items():
             summary = (each.__doc__ or "").partition("\n")[0]
-            lines += wrap(summary, 79, initial_indent=f"  {name:12}", subsequent_indent=" " * 14)
+            lines += wrap(summary, 79, initial_indent=f"  {name:14}", subsequent_indent=" " * 16)
     return "\n".join([*lines, "", "See geom COMMAND --help, and geom --version."])
 
 
