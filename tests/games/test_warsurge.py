@@ -97,6 +97,43 @@ def test_a_cover_area_counts_by_the_centre_of_the_base(north, areas, bonus):
     )
 
 
+CANOPY = {"outline": [[18, 12], [25, 12], [25, 20], [18, 20]], "height": 4}
+WOOD = {"id": "wood", "kind": "woods", "area": CANOPY}
+
+
+def test_cover_areas_need_the_players_agreement():
+    scene = table(A, model("b", 20, 15), WOOD)
+    assert RULES.unit_sight(scene, "A", "B").cover_bonus == 0
+    agreed = geom.rules("warsurge", cover_areas=True).unit_sight(scene, "A", "B")
+    assert (agreed.cover_bonus, agreed.reasons[-1].code) == (1, "cover-area")
+
+
+def test_one_hidden_and_one_in_a_cover_area_are_not_half_of_four():
+    scene = table(A, *FOUR, WOOD, wall(1, north=8.3))
+    ruling = geom.rules("warsurge", cover_areas=True).unit_sight(scene, "A", "B")
+    assert (ruling.covered, ruling.cover_bonus) == (["b1"], 0)
+
+
+def test_a_template_counts_casualties_until_they_are_removed():
+    scene = table(A, B, model("b2", 21, 10, **DEAD))
+    assert RULES.template(scene, "a", "b", shape={"blast": 2}).hits == ["b", "b2"]
+    assert ADVANCED.template(scene, "a", "b", shape={"blast": 2}).hits == ["b"]
+
+
+def test_a_unit_in_melee_keeps_a_model_in_contact():
+    pair = model("a", 19, 10), B
+    leaving = RULES.move(table(*pair), "a", [[16, 10]], allowance=6)
+    assert (leaving.legal, leaving.reasons[0].code) == (False, "engaged")
+    assert RULES.move(table(*pair), "a", [[19, 11], [20, 11]], allowance=6).legal
+    assert RULES.move(table(*pair, model("a2", 21, 10)), "a", [[16, 10]], allowance=6).legal
+
+
+def test_a_move_of_an_inch_gets_nowhere_on_difficult_ground():
+    scene = table(model("a", 20, 15), WOOD)
+    assert not RULES.move(scene, "a", [[20.5, 15]], allowance=1, actions=3).legal
+    assert RULES.move(scene, "a", [[20.5, 15]], allowance=1.5).legal
+
+
 def test_friends_in_melee_with_the_target_give_it_cover():
     scene = table(A, B, model("f", 19, 10, height=1.2))
     assert RULES.unit_sight(scene, "A", "B").cover_bonus == 1

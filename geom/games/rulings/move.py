@@ -225,14 +225,14 @@ class Move(Answer):
         return [s for s in self._low(course) if s.end and not (s.piece and s.piece.kind == "hill")]
 
     @property
+    def _touching_at_the_end(self) -> list[Model]:
+        return self._table.touching_from(self._trace.stations.bodies[-1:])
+
+    @property
     def _met_at_the_end(self) -> list[Model]:
         """The models that it ends in contact with, and did not start so."""
         before = self._table.touching(self._model)
-        return [
-            m
-            for m in self._table.touching_from(self._trace.stations.bodies[-1:])
-            if m not in before
-        ]
+        return [m for m in self._touching_at_the_end if m not in before]
 
     def _actions(self, course: Course) -> int:
         """One for each obstacle, and enough for each stretch between them."""

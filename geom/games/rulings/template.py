@@ -105,6 +105,10 @@ class Effect:
         """Whether it may point any way, and need not be centred on an enemy."""
         return False
 
+    @property
+    def counts_casualties(self) -> bool:
+        return False
+
     def walls(self, *, windows_shut: bool = False) -> Stage:
         blockers = self.table.rules._optics.blockers
         return walls_of(self.table.board, blockers, windows_shut=windows_shut)
@@ -128,9 +132,10 @@ class Effect:
         return Strike(touched, caught, self.hits(caught))
 
     def _in_play(self, under: Covered) -> Covered:
-        """Casualties are out of it, and a direct template never takes its own shooter."""
+        """A direct template never takes its own shooter."""
         is_firer = under.is_shooter & self.shape.is_direct
-        return under.where(~(is_firer | under.model.has_tag("casualty")))
+        is_gone = under.model.has_tag("casualty") & (not self.counts_casualties)
+        return under.where(~(is_firer | is_gone))
 
 
 class Template(Ruling):

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from geom.games import within
 from geom.games.answers import Reason
 from geom.games.rulings.charge import Charge
-from geom.games.rulings.move import Move
+from geom.games.rulings.move import Move, Stop
+from geom.games.table import living
 from geom.measure.limits import rounded_up
 from geom.moves.trace import Course
 from geom.scene.model import Model
@@ -14,6 +16,12 @@ DIFFICULT_SHARE, LEAST_LOSS = 1 / 3, 1
 
 DIFFICULT = Reason(
     "rough", "Difficult ground takes a third off its whole move.", "4.5 Difficult Ground"
+)
+BOGGED = Reason("too-far", "Difficult ground leaves {source} no move.", "4.5 Difficult Ground")
+LOCKED = Reason(
+    "engaged",
+    "{source} is the last of its unit in contact with {by}, and may not leave the melee.",
+    "4.4 Melee: Effects on Movement",
 )
 
 
@@ -37,6 +45,21 @@ class WarsurgeMove(Move):
 
     def _may_pass(self, other: Model) -> bool:
         return self._model.squad == other.squad
+
+    def _bars(self) -> Iterator[Stop]:
+        yield from super()._bars()
+        course = self._trace.course()
+        if within(self._allowance, LEAST_LOSS) and course.plan and self._is_difficult(course):
+            yield Stop(course.before_rough or 0, BOGGED)
+        if (enemies := self._table.engaged_with(self._model)) and not self._keeps_contact():
+            yield Stop(0, LOCKED, enemies[0])
+
+    def _keeps_contact(self) -> bool:
+        """Whether it or a squadmate touches an enemy once it has moved."""
+        table, model = self._table, self._model
+        mates = [mate for mate in living(table.squad_of(model)) if mate is not model]
+        touched = living(self._touching_at_the_end)
+        return any(map(table.engaged_with, mates)) or not all(map(model.is_friend, touched))
 
     def _notes(self) -> Iterator[Reason]:
         yield from [DIFFICULT] * self._is_difficult(self._course)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from geom.forms import Flag
 from geom.games import Blockers, Fact, Rules, Verdict, View, reaches, within
+from geom.games.adapters.warsurge.melee import engaged_squads, in_play
 from geom.games.adapters.warsurge.moves import WarsurgeCharge, WarsurgeMove
 from geom.games.adapters.warsurge.templates import PlainTemplate, ScatterArrow
 from geom.games.answers import Answer, Caution, Reason, fact
@@ -41,26 +42,8 @@ IN_MELEE = Reason(
 WHO_SEES = Reason(
     "unit-sight", "{shooters} may attack, and {exposed} may be hit.", "5.5 Partial Line of Sight"
 )
-UNIT_COVER = Reason(
-    "unit-cover", "{covered} of {count} are half hidden or in a cover area.", _COVER
-)
-
-
-def in_play(table: Table, models: list[Model]) -> list[Model]:
-    """Casualties stay until the Attack Phase ends, but in Advanced games go at once (5.15)."""
-    assert isinstance(table.rules, Warsurge)
-    return living(models) if table.rules.advanced else models
-
-
-def engaged_squads(table: Table, model: Model) -> set[object]:
-    """The enemy units that any of a model's unit touches (4.3). A melee outlasts its casualties
-    for as long as they are in play (5.14)."""
-    return {
-        other.squad
-        for mate in in_play(table, table.squad_of(model))
-        for other in in_play(table, table.touching(mate))
-        if not mate.is_friend(other)
-    }
+UNIT_COVER = Reason("unit-cover", "{covered} of {count} are half hidden or more.", _COVER)
+COVER_AREA = Reason("cover-area", "{covered} of {count} are in a cover area.", _COVER)
 
 
 class WarsurgeSight(TrueSight):
@@ -113,17 +96,8 @@ class UnitSight(Answer):
 
     @fact
     def covered(self) -> list[str]:
-        """The target's models that every shooter finds half hidden, or that are in a cover area."""
-
-        def is_covered(view: View) -> Fact:
-            return reaches(view.hidden, HALF) | (
-                view.target.stands_in("cover") & self._rules.cover_areas
-            )
-
-        covered = self._targets if self._seen_by and not self._in_melee else []
-        for shooter in self._seen_by:
-            covered = self._table.those(is_covered, shooter, covered)
-        return [model.id for model in covered]
+        """The target's models that are half hidden; or if they are more, those in a cover area."""
+        return [model.id for model in self._cover[1]]
 
     @fact
     def cover_bonus(self) -> int:
@@ -135,11 +109,24 @@ class UnitSight(Answer):
         if self._in_melee:
             return [IN_MELEE]
         who = WHO_SEES.saying(shooters=len(self.shooters), exposed=len(self.exposed))
-        return [who, UNIT_COVER.saying(covered=len(self.covered), count=len(self._targets))]
+        return [who, self._cover[0].saying(covered=len(self.covered), count=len(self._targets))]
 
     def __str__(self) -> str:
         bonus = f", +{self.cover_bonus} Defence" if self.cover_bonus else ""
         return f"{' to '.join(self._names)}: {len(self.exposed)} exposed{bonus}"
+
+    @lazy
+    def _cover(self) -> tuple[Reason, list[Model]]:
+        """Two ways to the bonus, each of which needs half the unit by itself (5.6)."""
+        those = self._table.those
+        hidden = inside = self._targets if self._seen_by and not self._in_melee else []
+        for shooter in self._seen_by:
+            hidden = those(lambda view: reaches(view.hidden, HALF), shooter, hidden)
+        if self._rules.cover_areas and inside:
+            inside = those(lambda view: view.target.stands_in("cover"), self._unit[0], inside)
+            if len(inside) > len(hidden):
+                return COVER_AREA, inside
+        return UNIT_COVER, hidden
 
     @lazy
     def _seen_by(self) -> dict[Model, list[Model]]:
@@ -199,7 +186,7 @@ class Warsurge(Rules):
     unit_sight_ruling = UnitSight
 
     advanced: Flag = False
-    cover_areas: Flag = True
+    cover_areas: Flag = False
 
     def blockers(self) -> Blockers:
         """A model's own unit never blocks (5.4). Casualties do, until they are removed (5.15)."""

@@ -1,5 +1,6 @@
 """Warsurge leaves templates to its book of Perks, so every size comes from the caller."""
 
+from geom.games.adapters.warsurge.melee import keeps_casualties
 from geom.games.answers import Reason
 from geom.games.rulings.scatter import Deviation
 from geom.games.rulings.template import Effect
@@ -8,8 +9,15 @@ from geom.games.rulings.template import Effect
 class PlainTemplate(Effect):
     rule = Reason("touched", "It hits each base that it touches, at any height.", "")
 
+    @property
+    def counts_casualties(self) -> bool:
+        """Until they are removed, they count towards the Attack Dice (5.15)."""
+        return keeps_casualties(self.table)
+
 
 class ScatterArrow(Deviation):
     rule = Reason(
-        "scatter", "It goes the way of the arrow, if it is given a distance to go.", "Scatter Arrow"
+        "scatter",
+        "It goes the way of the arrow, if it is given a distance to go.",
+        "1.4 Dice Terminology",
     )
