@@ -152,7 +152,8 @@ def test_any_enemy_in_sight_and_range_may_be_picked():
         (track(2, 4), 2, {}, 4, "in-range"),
         (track(2, 5), 2, {}, 4, "closes"),
         (track(2, 4, [3]), 2, {}, 3, "closes"),
-        (track(2, 2), 2, {"min_range": 1}, 2, "too-near"),
+        (track(2, 2), 2, {"min_range": 1}, 2, "same-card"),
+        (track(2, 3), 3, {"min_range": 2}, 2, "closes"),
     ],
 )
 def test_a_hostile_that_cannot_attack_closes_one_card(scene, reach, more, location, why):
@@ -256,3 +257,9 @@ def test_the_command_line_answers(command, words, tmp_path, monkeypatch, capsys)
     with pytest.raises(SystemExit, match="0"):
         main(shlex.split(command))
     assert words in "".join(capsys.readouterr())
+
+
+@pytest.mark.parametrize(("way", "length"), [([3, 3], 1), ([3, 2], 2), ([4, 3], 3)])
+def test_every_card_on_the_way_counts_against_the_one_move(way, length):
+    move = RULES.move(track(2, 6), "a", [on(card) for card in way], allowance=1)
+    assert (move.length, move.legal) == (length, length == 1)

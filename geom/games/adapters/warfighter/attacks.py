@@ -25,9 +25,6 @@ NOT_BY_HAND = Reason(
 )
 SUPPRESSED = Reason("suppressed", "{source} is suppressed, and cannot move.", _CLOSING)
 HOLDS = Reason("in-range", "{source} can attack from where it is.", _CLOSING)
-TOO_NEAR = Reason(
-    "too-near", "{source} is under its least range, and closing would not help.", _CLOSING
-)
 CLOSES = Reason("closes", "{source} cannot attack, and moves one card closer.", _CLOSING)
 ARRIVED = Reason("same-card", "{source} cannot attack, but can come no closer.", _CLOSING)
 
@@ -114,8 +111,6 @@ class Closing(Ruling):
         distance = float(self._rules.distance(self._pair))
         if self._is_suppressed:
             return SUPPRESSED
-        if distance < self._weapon.min_range:
-            return TOO_NEAR
         if self._weapon.reaches(distance) and self._sight.visible:
             return HOLDS
         return CLOSES if distance else ARRIVED

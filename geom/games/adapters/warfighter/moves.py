@@ -1,6 +1,7 @@
 """Warfighter's moves: one card a turn, paid for in discards."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, cast
 
 from geom import forms
@@ -31,7 +32,9 @@ class TrackMove(Answer):
     ) -> None:
         self._table, self._model, self._movement = table, model, order.allowance
         self._pair = table.pair(model.id, waypoints[-1])
-        check_on_track(source=self._pair.source, path=self._pair.target)
+        self._way = [self._pair.source, *(table.pair(model.id, at).target for at in waypoints)]
+        for end in self._way[1:]:
+            check_on_track(source=self._pair.source, path=end)
         self._card = next(r for r in self._pair.regions if r.location == self.location)
 
     @fact
@@ -40,8 +43,8 @@ class TrackMove(Answer):
 
     @fact
     def length(self) -> int:
-        """In cards."""
-        return int(self._table.rules.distance(self._pair))
+        """In cards, by way of each waypoint."""
+        return sum(abs(int(to.location) - int(at.location)) for at, to in pairwise(self._way))
 
     @fact
     def location(self) -> int:
