@@ -1,5 +1,6 @@
 import itertools
 import json
+import math
 
 import numpy as np
 import pytest
@@ -353,6 +354,106 @@ def test_an_individual_within_four_inches_counts_with_the_squad(gap, picks):
 def test_the_nearest_enemy_two_sizes_larger_may_be_picked():
     sizes = [blue("s2", 14, 10), blue("s3", 4, 10, size=3), blue("s4", 10, 20, size=4)]
     assert priority(*sizes, blue("s5", 30, 30, size=5)) == ["s2", "s4"]
+
+
+def test_a_squads_last_survivor_is_no_individual():
+    squad = [blue("near", 20, 10, unit="u"), blue("mate", 22, 10, unit="u")]
+    last = [blue("last", 20, 15, unit="v"), blue("dead", 30, 30, unit="v", tags=["casualty"])]
+    assert priority(*squad, *last, terrain=[area("ruins", 19, 5) | {"at": [0, -1]}]) == ["near"]
+
+
+def test_minimal_presence_never_widens_an_arc():
+    assert not shot(duel(a={"pose": "crouched", "arc": 30, "facing": 30})).allowed
+
+
+@pytest.mark.parametrize("thrown", [True, False])
+def test_no_speculative_shot_is_at_the_ground(thrown):
+    lob = RULES.indirect(duel([wall(4, x=15)]), "a", [22, 10], thrown=thrown)
+    assert (lob.allowed, codes(lob.reasons)[0]) == (False, "not-a-model")
+
+
+def test_a_lob_at_ground_in_sight_draws_a_warning_and_one_at_a_friend_is_barred():
+    lob = RULES.indirect(duel(), "a", [15, 10])
+    assert (lob.allowed, codes(lob.warnings)) == (True, ["not-a-model"])
+    assert codes(RULES.indirect(duel(b={"side": "red"}), "a", "b").reasons)[0] == "not-an-enemy"
+
+
+def test_rubble_covers_a_model_from_a_blind_throw():
+    lob = RULES.indirect(duel([wall(4, x=15), area("ruins", 19, 3)]), "a", "b", thrown=True)
+    assert (lob.allowed, lob.modifiers) == (True, {"speculative": -2, "cover": -2})
+
+
+@pytest.mark.parametrize("turn", [0, 37])
+class TestMovesAtAnyAngle:
+    """Places are inches along a line from the middle of the table."""
+
+    @pytest.fixture(autouse=True)
+    def _turned(self, turn):
+        self.turn = turn
+
+    def at(self, along):
+        angle = math.radians(self.turn)
+        return [24 + along * math.cos(angle), 24 + along * math.sin(angle)]
+
+    def block(self, near, depth, height, **more):
+        at = self.at(near + depth / 2)
+        return {"id": "block", "box": [depth, 8, height], "at": at, "rotation": self.turn} | more
+
+    def go(self, to, allowance, terrain=(), mover=(), others=(), **more):
+        scene = table(terrain, [red("a", *self.at(0)) | dict(mover), *others])
+        question = {"ask": "move", "game": "eternal-war", "source": "a", "path": [self.at(to)]}
+        return geom.ask(scene, question | {"allowance": allowance} | more)
+
+    def why(self, answer):
+        return [reason["code"] for reason in answer["reasons"]]
+
+    @pytest.mark.parametrize(("allowance", "reach"), [(3, 1.5), (6, 3), (1.5, 1)])
+    def test_a_crawl_is_half_a_move_and_at_least_an_inch(self, allowance, reach):
+        assert self.go(reach, allowance, mover={"pose": "crouched"})["legal"]
+        assert not self.go(reach + 0.01, allowance, mover={"pose": "crouched"})["legal"]
+
+    def test_a_prone_model_must_first_get_up(self):
+        assert self.why(self.go(1, 3, mover={"pose": "prone"})) == ["must-stand"]
+
+    @pytest.mark.parametrize(("kind", "actions"), [("hard", 3), ("hill", 1), ("building", 1)])
+    def test_a_thick_low_block_takes_an_action_to_mount(self, kind, actions):
+        assert self.go(7, 8, [self.block(2, 3, 1, kind=kind)])["actions"] == actions
+
+    def test_one_action_takes_it_wholly_onto_a_block(self):
+        assert self.go(1, 3, [self.block(0.5, 4, 1)])["legal"]
+
+    @pytest.mark.parametrize(("foot", "actions"), [(0.5, 1), (1.5, 2)])
+    def test_a_climb_starts_an_action(self, foot, actions):
+        answer = self.go(foot + 0.5, 8, [self.block(foot, 4, 3)])
+        assert (answer["actions"], answer["legal"]) == (actions, actions == 1)
+
+    @pytest.mark.parametrize(("edge", "actions"), [(0.5, 1), (2, 2)])
+    def test_a_jump_down_starts_an_action(self, edge, actions):
+        answer = self.go(4, 5, [self.block(edge - 6, 6, 3)])
+        assert (answer["actions"], answer["legal"]) == (actions, actions == 1)
+
+    def test_a_vehicle_neither_climbs_nor_jumps(self):
+        vehicle = {"tags": ["vehicle"]}
+        assert self.why(self.go(1, 8, [self.block(0.5, 4, 3)], vehicle))[0] == "cannot-climb"
+        assert self.why(self.go(3, 8, [self.block(-5.5, 6, 3)], vehicle))[0] == "cannot-jump"
+
+    def test_an_engaged_model_may_break_away_but_not_run(self):
+        foe = [blue("foe", *self.at(-1))]
+        away = self.go(2, 3, others=foe)
+        assert (away["legal"], self.why(away)[-1]) == (True, "break-away")
+        assert self.why(self.go(2, 3, others=foe, manner="run")) == ["engaged"]
+
+
+def test_an_engaged_model_may_not_charge():
+    scene = duel(b={"at": [13, 10]}, others=[blue("foe", 9, 10)])
+    assert codes(RULES.charge(scene, "a", "b", allowance=5).reasons) == ["engaged"]
+
+
+@pytest.mark.parametrize(("size", "legal"), [(2, True), (3, False)])
+def test_attackers_add_up_to_four_times_the_targets_size(size, legal):
+    crowd = [red("east", 21, 10), red("north", 20, 11), red("south", 20, 9)]
+    charge = RULES.charge(duel(a={"size": size}, others=crowd), "a", "b", allowance=9)
+    assert (charge.legal, "crowded" in codes(charge.reasons)) == (legal, not legal)
 
 
 def stranded(xs, rules=RULES, others=(), **changes):

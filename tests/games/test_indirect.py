@@ -149,11 +149,10 @@ def test_cover_is_judged_from_the_observer_with_the_best_view():
     assert (better.observers, better.modifier) == (["flanker", "scout"], -2)
 
 
-@pytest.mark.parametrize(("target", "code"), [("b", "target-hidden"), ([28, 10], "not-a-model")])
-def test_only_a_thrown_weapon_guesses_at_a_hidden_model_or_a_spot(target, code):
+def test_only_a_thrown_weapon_guesses_at_a_hidden_model():
     things = A, B | {"tags": ["hidden"]}, SCOUT, wall(4)
-    assert codes(lob(WAR, target, *things))[0] == code
-    thrown = lob(WAR, target, *things, thrown=True)
+    assert codes(lob(WAR, "b", *things))[0] == "target-hidden"
+    thrown = lob(WAR, "b", *things, thrown=True)
     assert (thrown.allowed, thrown.modifier) == (True, -2)
 
 

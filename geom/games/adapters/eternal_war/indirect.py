@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from geom.games import within
-from geom.games.answers import Reason, fact
+from geom.games.answers import Caution, Reason, fact
 from geom.games.rulings.indirect import SOURCE, TARGET, Indirect
 from geom.games.rulings.shot import Term
 from geom.games.rulings.sight import Sight
@@ -26,7 +26,15 @@ OBSERVED = Reason("observed", "{observer} sees {target}, at level {level}.", _IN
 NO_OBSERVER = Reason(
     "no-observer", "Neither {source} nor a Forward Observer can see {target}.", _INDIRECT
 )
-NOT_A_MODEL = Reason("not-a-model", "A Forward Observer can only pick out a model.", _INDIRECT)
+NOT_A_MODEL = Reason(
+    "not-a-model", "A speculative shot must be at a model, not the ground.", "Targeting Priorities"
+)
+AT_THE_GROUND = Caution(
+    "not-a-model", "Only a weapon whose own rules allow it may be aimed at the ground."
+)
+ON_RUBBLE = Reason(
+    "on-rubble", "Ruins or rubble cover {target} from any side.", "Ruins, Rubble, or Rocky Terrain"
+)
 ROOFED = Reason("roofed", "{who} is under the hard cover of {piece}.", _TRAJECTORY)
 
 
@@ -39,8 +47,14 @@ class EternalWarIndirect(Indirect):
         """The one with the best view first."""
         return list(self._observed)
 
+    @fact
+    def warnings(self) -> list[Caution]:
+        is_at_ground = self._is_direct and not self._victim
+        shot = self._rules.shot_ruling(self._table, self._pair, self._weapon)
+        return [*shot.warnings, *[AT_THE_GROUND] * is_at_ground]
+
     def _terms(self) -> Iterator[Term]:
-        yield from self._as_for_any_shot(*BARS)
+        yield from self._as_for_any_shot(*BARS, *["not-an-enemy"] * bool(self._victim))
         yield from self._under_open_sky()
         yield from self._out_of_shadow()
         yield from [self._note(DIRECTLY)] if self._is_direct else self._speculative()
@@ -56,14 +70,16 @@ class EternalWarIndirect(Indirect):
         modifier = FIRST_SHOT + EACH_LATER_SHOT * earlier
         reason = self._say(SPECULATIVE, number=earlier + 1, modifier=modifier)
         yield Term(reason, "speculative", modifier)
-        if not self._lob.thrown:
+        if not self._victim:
+            yield self._bar(NOT_A_MODEL)
+        elif not self._lob.thrown:
             yield from self._through_an_observer()
+        elif self._pair.target.stands_in("ruins"):
+            yield from self._add("cover", self._rules.modifiers["soft"], ON_RUBBLE)
         yield from self._as_for_any_shot("minimal-presence")
 
     def _through_an_observer(self) -> Iterator[Term]:
-        if not self._victim:
-            yield self._bar(NOT_A_MODEL)
-        elif self._is_hidden:
+        if self._is_hidden:
             yield from self._as_for_any_shot("target-hidden")
         elif not self._observed:
             yield self._bar(NO_OBSERVER)

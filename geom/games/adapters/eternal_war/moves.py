@@ -1,6 +1,7 @@
 """Eternal War's moves, runs and charges."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from geom.games import within
 from geom.games.answers import Reason
@@ -11,14 +12,30 @@ from geom.measure.limits import rounded_up
 from geom.moves.steps import Step
 from geom.moves.trace import Course
 from geom.scene.model import Model
+from geom.scene.terrain import Terrain
 
-RUN = 1.5
+RUN, CRAWL, LEAST_MOVE = 1.5, 0.5, 1
+CLIMB_LOSS = 1
 FRIENDLY_GAP, ENEMY_GAP = 1, 4
 ANY_GAP = 1000
+CROWD = 4
+FREE_STANDING = ("hard", "soft")
 
 _TERRAIN = "Terrain and Movement"
 ROUGH = Reason("rough", "Rough terrain halves its move, rounded up.", _TERRAIN)
 LIMITING = Reason("obstruction", "Each limiting piece or storey takes an action.", _TERRAIN)
+CRAWLING = Reason("crawl", "In Minimal Presence it crawls, at half its move.", "Minimal Presence")
+CLIMB = Reason("climb", "A climb starts a new action, and each goes an inch short.", "Climb")
+JUMP = Reason("jump", "A jump down starts a new action.", "Jumping Down")
+BREAK_AWAY = Reason("break-away", "{source} is engaged, and must roll to get away.", "Break Away")
+ENGAGED = Reason(
+    "engaged", "{source} is engaged with {by}, and may not run or charge.", "Break Away"
+)
+HELPLESS = Reason("must-stand", "{source} is prone, and must first get up.", "Prone")
+NO_JUMP = Reason(
+    "cannot-jump", "A vehicle may not jump down from {by}.", "Vehicles: General Movement Rules"
+)
+CROWDED = Reason("crowded", "There is no room for {source} to fight {by}.", "Size and Close Combat")
 THROUGH_FRIENDS = Reason(
     "gap-too-narrow",
     "The gap between {by} and {also} is too narrow.",
@@ -46,22 +63,60 @@ class EternalWarMove(Move):
         return self._walking(course) + self._allowance * len(self._obstacles(course))
 
     def _walking(self, course: Course) -> float:
-        """A move that is partly rough pays in proportion. A climb is an inch short an action."""
-        rough_move = max(rounded_up(self._allowance / 2), 1)
-        slowed = course.rough * (max(self._allowance / rough_move, 1) - 1)
-        obstacles = self._obstacles(course)
-        climbs = sum(s.rise for s in self._tall(course) if s.rise > 0 and s not in obstacles)
-        climbing = climbs * self._allowance / (self._allowance - 1) if self._allowance > 1 else 0
-        cost = course.ground - course.crossing(obstacles) + slowed + climbing
-        return float(cost / RUN if self._runs else cost)
+        """Each stretch pays its share of an action, at the pace that it allows."""
+        pace, climbing_pace = self._pace, self._allowance - CLIMB_LOSS
+        rough_pace = min(max(rounded_up(pace / 2), LEAST_MOVE), pace)
+        clear = course.ground - course.crossing(self._obstacles(course)) - course.rough
+        climbs = sum(step.rise for step in self._faces(course) if step.rise > 0)
+        climbing = climbs / climbing_pace if climbing_pace > 0 else 0
+        return float(self._allowance * (clear / pace + course.rough / rough_pace + climbing))
+
+    @property
+    def _pace(self) -> float:
+        """Inches an action, on normal terrain."""
+        if self._model.pose == "crouched":
+            return min(max(self._allowance * CRAWL, LEAST_MOVE), self._allowance)
+        return self._allowance * (RUN if self._runs else 1)
+
+    def _actions(self, course: Course) -> int:
+        """A climb starts an action, and so does a jump, from the last footing before it."""
+        starts = [course.start]
+        for face in self._faces(course):
+            start = face.start - (self._model.base.length if face.rise < 0 else 0)
+            if not within(start, starts[-1] + KERB):
+                starts.append(start)
+        legs = [self._trace.course(until, since) for since, until in pairwise(starts)]
+        end = course.start + course.plan
+        last = self._trace.course(None if within(self._trace.plan, end) else end, starts[-1])
+        return sum(map(super()._actions, [*legs, last] if legs else [course]))
+
+    def _faces(self, course: Course) -> list[Step]:
+        """What it climbs up or jumps down."""
+        return [step for step in self._tall(course) if not step.is_by_hatch]
 
     def _obstacles(self, course: Course) -> list[Step]:
-        """Limiting terrain lower than the model, and each storey by a hatch (Buildings)."""
-        low = self._walls(course)
-        return [s for s in course.steps if s in low or s.is_by_hatch]
+        """Limiting terrain lower than the model, and each storey by a hatch (Buildings). The
+        action takes it over a wall, or wholly onto a block."""
+        walls, blocks = self._walls(course), self._blocks
+        return [
+            step._replace(end=step.start + self._model.base.length) if step in blocks else step
+            for step in course.steps
+            if step in walls or step in blocks or step.is_by_hatch
+        ]
 
-    def _may_climb(self, piece: object) -> bool:
-        return self._allowance > 1
+    @property
+    def _blocks(self) -> list[Step]:
+        """Rises onto free-standing pieces too thick to be walls. Several close together are
+        stairs (Free Standing 'Hardened' Terrain)."""
+        rises = [step for step in self._low(self._trace.course()) if step.end is None]
+        tread = self._model.base.length
+        stairs = [
+            s for two in pairwise(rises) if within(two[1].start, two[0].start + tread) for s in two
+        ]
+        return [s for s in rises if s not in stairs and s.piece and s.piece.kind in FREE_STANDING]
+
+    def _may_climb(self, piece: Terrain) -> bool:
+        return self._allowance > CLIMB_LOSS and "vehicle" not in self._model.tags
 
     def _may_pass(self, other: Model) -> bool:
         return self._model.squad == other.squad and not self._runs
@@ -75,8 +130,27 @@ class EternalWarMove(Move):
         yield from self._gaps()
         if self._runs:
             yield from self._running()
-        if self._order.manner == CHARGING and (along := self._trace.climbs("hill")) is not None:
+        if self._order.manner == CHARGING:
+            yield from self._charging()
+        if self._order.manner is not None:
+            yield from (Stop(0, ENGAGED, enemy) for enemy in self._table.engaged_with(self._model))
+        if self._model.pose == "prone":
+            yield Stop(0, HELPLESS)
+        if "vehicle" in self._model.tags:
+            drops = [face for face in self._faces(self._trace.course()) if face.rise < 0]
+            yield from (Stop(drop.start, NO_JUMP, drop.piece) for drop in drops)
+
+    def _charging(self) -> Iterator[Stop]:
+        if (along := self._trace.climbs("hill")) is not None:
             yield Stop(along, UPHILL)
+        for enemy in self._enemies_met:
+            attackers = [self._model, *self._table.engaged_with(enemy)]
+            if sum(model.size for model in attackers) > CROWD * enemy.size:
+                yield Stop(self._trace.plan, CROWDED, enemy)
+
+    @property
+    def _enemies_met(self) -> list[Model]:
+        return [model for model in living(self._met_at_the_end) if not self._model.is_friend(model)]
 
     def _gaps(self) -> Iterator[Stop]:
         model, trace = self._model, self._trace
@@ -100,15 +174,15 @@ class EternalWarMove(Move):
         for along in course.before_rough, None if trace.path.flies else trace.changes_level(KERB):
             if along is not None:
                 yield Stop(along, NO_RUN)
-        yield from (
-            Stop(trace.plan, RUN_INTO_CONTACT, m)
-            for m in self._met_at_the_end
-            if not self._model.is_friend(m)
-        )
+        yield from (Stop(trace.plan, RUN_INTO_CONTACT, enemy) for enemy in self._enemies_met)
 
     def _notes(self) -> Iterator[Reason]:
-        yield from [ROUGH] * (self._course.before_rough is not None)
-        yield from [LIMITING] * bool(self._obstacles(self._course))
+        course, is_plain = self._course, self._order.manner is None
+        yield from [BREAK_AWAY] * (is_plain and bool(self._table.engaged_with(self._model)))
+        yield from [CRAWLING] * (self._model.pose == "crouched")
+        yield from [ROUGH] * (course.before_rough is not None)
+        yield from [LIMITING] * bool(self._obstacles(course))
+        yield from (CLIMB if face.rise > 0 else JUMP for face in self._faces(course))
 
 
 class EternalWarCharge(Charge):

@@ -1,5 +1,6 @@
 """Eternal War's shots and target priority."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -7,7 +8,8 @@ from geom.games import within
 from geom.games.answers import Caution, Reason, fact
 from geom.games.rulings.shot import Lane, Shot, Term
 from geom.games.rulings.targets import Targets
-from geom.games.table import living, named
+from geom.games.table import named
+from geom.lazy import lazy
 from geom.measure.fire_lanes import Gap
 from geom.scene.model import Model
 from geom.scene.terrain import Terrain
@@ -57,9 +59,8 @@ LARGER = Reason(
 
 def fire_arc(model: Model) -> float:
     """Models Facing and Fire Arc. A vehicle with an open chassis has an `arc` of 360."""
-    if model.pose == "crouched":
-        return MINIMAL_ARC
-    return model.arc or (ALL_ROUND if "mounted" in model.tags else ARC)
+    arc = model.arc or (ALL_ROUND if "mounted" in model.tags else ARC)
+    return min(arc, MINIMAL_ARC) if model.pose == "crouched" else arc
 
 
 class EternalWarShot(Shot):
@@ -151,13 +152,15 @@ class EternalWarTargets(Targets):
 
     def _counts_with(self, enemy: Model) -> Model:
         """An Individual close to its own squads counts with whichever is nearest the shooter."""
-
-        def squad_of(model: Model) -> list[Model]:
-            return living(self._table.squad_of(model))
-
-        if len(squad_of(enemy)) > 1:
+        if enemy in self._troops:
             return enemy
-        troops = [m for m in self._enemies if enemy.is_friend(m) and len(squad_of(m)) > 1]
-        distance = self._table.rules.distance
-        close = self._table.those(lambda view: within(distance(view), JOINS_SQUAD), enemy, troops)
-        return next(iter(self._nearest([m for model in close for m in squad_of(model)])), enemy)
+        friends, distance = [*filter(enemy.is_friend, self._troops)], self._table.rules.distance
+        close = self._table.those(lambda view: within(distance(view), JOINS_SQUAD), enemy, friends)
+        squads = {model.squad for model in close}
+        return next(iter(self._nearest([m for m in friends if m.squad in squads])), enemy)
+
+    @lazy
+    def _troops(self) -> dict[Model, None]:
+        """The enemies that are not Individuals. A squad's last survivor is still a squad."""
+        sizes = Counter(model.squad for model in self._table.board.models)
+        return dict.fromkeys(enemy for enemy in self._enemies if sizes[enemy.squad] > 1)
