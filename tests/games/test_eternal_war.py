@@ -427,6 +427,10 @@ class TestMovesAtAnyAngle:
         answer = self.go(foot + 0.5, 8, [self.block(foot, 4, 3)])
         assert (answer["actions"], answer["legal"]) == (actions, actions == 1)
 
+    @pytest.mark.parametrize(("height", "actions"), [(3, 1), (3.1, 2), (6, 2)])
+    def test_a_climb_goes_an_inch_short_and_ends_on_top(self, height, actions):
+        assert self.go(1, 4, [self.block(0.5, 4, height)])["actions"] == actions
+
     @pytest.mark.parametrize(("edge", "actions"), [(0.5, 1), (2, 2)])
     def test_a_jump_down_starts_an_action(self, edge, actions):
         answer = self.go(4, 5, [self.block(edge - 6, 6, 3)])

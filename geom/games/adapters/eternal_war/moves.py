@@ -66,9 +66,9 @@ class EternalWarMove(Move):
         """Each stretch pays its share of an action, at the pace that it allows."""
         pace, climbing_pace = self._pace, self._allowance - CLIMB_LOSS
         rough_pace = min(max(rounded_up(pace / 2), LEAST_MOVE), pace)
-        clear = course.ground - course.crossing(self._obstacles(course)) - course.rough
-        climbs = sum(step.rise for step in self._faces(course) if step.rise > 0)
-        climbing = climbs / climbing_pace if climbing_pace > 0 else 0
+        climbs = [self._onto(step) for step in self._faces(course) if step.rise > 0]
+        clear = course.ground - course.crossing(self._obstacles(course) + climbs) - course.rough
+        climbing = sum(step.rise for step in climbs) / climbing_pace if climbing_pace > 0 else 0
         return float(self._allowance * (clear / pace + course.rough / rough_pace + climbing))
 
     @property
@@ -80,26 +80,30 @@ class EternalWarMove(Move):
 
     def _actions(self, course: Course) -> int:
         """A climb starts an action, and so does a jump, from the last footing before it."""
+        if not (faces := self._faces(course)):
+            return super()._actions(course)
         starts = [course.start]
-        for face in self._faces(course):
-            start = face.start - (self._model.base.length if face.rise < 0 else 0)
-            if not within(start, starts[-1] + KERB):
-                starts.append(start)
+        for face in faces:
+            starts.append(max(face.start - self._model.base.length * (face.rise < 0), starts[-1]))
         legs = [self._trace.course(until, since) for since, until in pairwise(starts)]
+        legs = [leg for leg in legs if leg.steps or not within(leg.plan, KERB)]
         end = course.start + course.plan
         last = self._trace.course(None if within(self._trace.plan, end) else end, starts[-1])
-        return sum(map(super()._actions, [*legs, last] if legs else [course]))
+        return sum(map(super()._actions, [*legs, last]))
+
+    def _onto(self, step: Step) -> Step:
+        """A rise, with the way on until all the base is on top."""
+        return step._replace(end=step.start + self._model.base.length)
 
     def _faces(self, course: Course) -> list[Step]:
         """What it climbs up or jumps down."""
         return [step for step in self._tall(course) if not step.is_by_hatch]
 
     def _obstacles(self, course: Course) -> list[Step]:
-        """Limiting terrain lower than the model, and each storey by a hatch (Buildings). The
-        action takes it over a wall, or wholly onto a block."""
+        """Limiting terrain lower than the model, and each storey by a hatch (Buildings)."""
         walls, blocks = self._walls(course), self._blocks
         return [
-            step._replace(end=step.start + self._model.base.length) if step in blocks else step
+            self._onto(step) if step in blocks else step
             for step in course.steps
             if step in walls or step in blocks or step.is_by_hatch
         ]
