@@ -7,6 +7,8 @@ from collections.abc import Collection, Iterable
 Steps = tuple[str | int, ...]
 """The keys and indices that lead to a value in a scene or a question."""
 
+_OUR_WORD_FOR = {"position": "at", "type": "kind", "name": "id", "team": "side", "forest": "woods"}
+
 
 class GeomError(ValueError):
     """Bad input. The message may change between releases; `code` does not."""
@@ -149,11 +151,14 @@ def _cut(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - 3] + "..."
 
 
-def suggest(wrong: object, known: Iterable[str], most: int = 16) -> str:
+def suggest(wrong: object, known: Iterable[str], most: int = 20) -> str:
     """The remedy for a name that does not exist: the nearest match, or else the choices."""
     names = list(known)
     folded = {name.casefold(): name for name in names}
-    if nearest := difflib.get_close_matches(as_word(wrong)[:300].casefold(), folded, n=1):
+    typed = as_word(wrong)[:300].casefold()
+    if (ours := _OUR_WORD_FOR.get(typed)) in folded:
+        typed = ours
+    if nearest := difflib.get_close_matches(typed, folded, n=1):
         return f"Did you mean {quote(folded[nearest[0]])}?"
     if not names:
         return "There are none."

@@ -10,7 +10,8 @@ from typing import NoReturn
 from cyclopts import App, CycloptsError
 
 from geom.cli import commands, output, questions
-from geom.errors import BadValue, GeomError
+from geom.cli.words import refusal
+from geom.errors import GeomError
 from geom.questions import QUESTIONS
 
 INTERRUPTED = 130
@@ -28,7 +29,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         sys.stdout.flush()
     except (GeomError, CycloptsError) as error:
         if isinstance(error, CycloptsError):
-            error = BadValue(f"{' '.join(str(error).split())} See geom --help.")
+            error = refusal(error)
         output.show_error(error, as_json="--json" in words)
         sys.exit(output.BAD_INPUT)
     except KeyboardInterrupt:

@@ -53,9 +53,10 @@ def show_answer(asked: "Asked") -> None:
     say()
     show_rows(
         [
-            (name.replace("_", " "), phrase(v))
-            for name, v in answer.items()
-            if name not in _TOLD_APART and not _is_long(v)
+            row
+            for name, value in answer.items()
+            if name not in _TOLD_APART and not _is_long(value)
+            for row in _rows(name.replace("_", " "), value)
         ]
     )
     for line in answer.get("lines", []):
@@ -70,9 +71,20 @@ def show_answer(asked: "Asked") -> None:
     show_warnings(asked.answer.warnings)
 
 
-def _is_long(value: object) -> bool:
+def _rows(name: str, value: object) -> list[tuple[str, str]]:
+    """Records, and lists that have names, get a row each: commas alone would run them together."""
+    parts = [value]
+    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+        parts = value
+    elif isinstance(value, dict) and any(isinstance(item, list) for item in value.values()):
+        parts = [f"{key}: {phrase(item)}" for key, item in value.items()]
+    return [("" if i else name, phrase(part)) for i, part in enumerate(parts)]
+
+
+def _is_long(value: Any) -> bool:
     """Arrays and outlines are for --json and for pictures."""
-    return isinstance(value, list) and len(value) > _LONGEST_LIST and not isinstance(value[0], str)
+    is_long = isinstance(value, list) and len(value) > _LONGEST_LIST
+    return is_long and not isinstance(value[0], str | dict)
 
 
 def show_warnings(warnings: Iterable["Caution"]) -> None:

@@ -74,29 +74,25 @@ def survey(
 
 
 def _row(rank: int, report: "Report") -> tuple[str, ...]:
-    advice = "none"
-    if report.advice:
-        side = (
-            "within"
-            if report.follows_advice
-            else "under"
-            if report.obstructing < report.advice[0]
-            else "over"
-        )
-        advice = "{:.0%} obstructs: {} {:.0%}-{:.0%}".format(
-            report.obstructing, side, *report.advice
-        )
     return (
         str(rank),
         printable(report.name),
         f"{report.balance:.2f}",
         f"{report.coverage:.0%}",
-        advice,
+        _advice(report),
         " / ".join(f"{zone.sees:.0%}" for zone in report.zones),
         " / ".join(f"{zone.sees_on_average:.0%}" for zone in report.zones),
         " / ".join(f"{zone.hidden:.0%}" for zone in report.zones),
         ", ".join(f"{lane.length:.0f}" for lane in report.lanes) or "none",
     )
+
+
+def _advice(report: "Report") -> str:
+    if not report.advice:
+        return "none"
+    least, most = report.advice
+    side = "within" if report.follows_advice else "under" if report.obstructing < least else "over"
+    return f"{report.obstructing:.0%} obstructs: {side} {least:.0%}-{most:.0%}"
 
 
 def _save_heat_maps(report: "Report", source: Any, folder: Path, rank: int) -> None:

@@ -1,9 +1,10 @@
 """Command-line words as the values of a JSON question."""
 
+import inspect
 from collections.abc import Collection, Iterable
 from typing import Annotated, Any
 
-from cyclopts import Parameter
+from cyclopts import CycloptsError, Parameter, UnusedCliTokensError
 
 from geom.errors import BadValue, quote
 
@@ -32,9 +33,23 @@ def merged(words: Iterable[str]) -> dict[str, Any]:
     whole: dict[str, Any] = {}
     for word in words:
         if not isinstance(part := value_of(word), dict):
-            raise BadValue(f"{quote(word)} has no name. Write it as name=value.")
+            raise BadValue(f"{quote(word)} has no name. Write it as name=value,name=value.")
         whole |= part
     return whole
+
+
+def refusal(error: CycloptsError) -> BadValue:
+    """For words that fit no command: what is wrong, and the words that their command takes."""
+    problem = " ".join(str(error).split())
+    if not (error.command_chain and error.target):
+        return BadValue(f"{problem} See geom --help.")
+    if isinstance(error, UnusedCliTokensError):
+        spare = quote(" ".join(error.unused_tokens or ()))
+        problem = f"{spare} is left over. A value has no spaces: 12,20 or short=12,long=24."
+    command = " ".join(["geom", *error.command_chain])
+    arguments = inspect.signature(error.target).parameters.values()
+    usage = [command, *(a.name.upper() for a in arguments if a.kind is a.POSITIONAL_ONLY)]
+    return BadValue(f"{problem} Write {' '.join(usage)}, or see {command} --help.")
 
 
 def _mapping(word: str) -> dict[str, Any]:

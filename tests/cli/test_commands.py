@@ -72,7 +72,10 @@ def test_json_output_is_the_answer_that_ask_gives(run, command, fields):
     ("command", "words"),
     [
         ("sight t.yaml a nobody", "nobody"),
-        ("sight t.yaml a", "--help"),
+        ("sight t.yaml a", "geom sight SCENE SOURCE TARGET, or see geom sight --help"),
+        ("sight t.yaml a 12 20", '"20" is left over'),
+        ("move t.yaml a 12,10 --allowance 5", "geom move SCENE SOURCE PATH ALLOWANCE"),
+        ("check", "geom check SCENE"),
         ("sight t.yaml a b --colour", "--colour"),
         ("sight t.yaml a b --game chess", "chess"),
         ("sight t.yaml a {", "YAML"),
@@ -117,6 +120,29 @@ def test_an_odd_id_is_taken_and_shown_as_text(run, name):
     for done in run("sight odd.yaml a", name), run("matrix odd.yaml"):
         assert done.code == 0
         assert name.replace("\x1b", r"\x1b") in done.out
+
+
+def test_each_obstacle_and_each_end_of_a_lob_has_a_row(run):
+    geom.save(table([WALL, WALL | {"id": "fence", "at": [14, 10]}]), "two.yaml")
+    rows = [" ".join(row.split()) for row in run("indirect two.yaml a b").out.splitlines()]
+    obstacles = [row.partition(",")[0] for row in rows if "needed" in row]
+    assert obstacles == ["overflown piece fence", "piece wall"]
+    assert {"roofs source: none", "target: none"} <= set(rows)
+
+
+@pytest.mark.parametrize(
+    ("items", "ours"),
+    [
+        ({"terrain": [WALL | {"position": [1, 1]}]}, "at"),
+        ({"terrain": [WALL | {"Type": "soft"}]}, "kind"),
+        ({"terrain": [WALL | {"kind": "forest"}]}, "woods"),
+        ({"models": [{"name": "a", "at": [1, 1]}]}, "id"),
+        ({"models": [{"id": "a", "at": [1, 1], "team": "red"}]}, "side"),
+    ],
+)
+def test_check_offers_our_word_for_a_usual_one(run, tmp_path, items, ours):
+    (tmp_path / "slip.json").write_text(json.dumps(items))
+    assert f'Did you mean "{ours}"?' in run("check slip.json").err
 
 
 @pytest.mark.parametrize("command", ["matrix", "check"])
