@@ -94,7 +94,8 @@ class Path:
     def _place(self, shares: list[Floats]) -> Stations:
         here = self.board.bodies[self.seat : self.seat + 1]
         parts = [self._part(here, np.zeros(1), 0)]
-        done, is_holding = 0.0, False
+        # One that starts part of the way up a wall keeps its hold, if it is sent to a height.
+        done, is_holding = 0.0, self.waypoints[0][2:] != (None, None)
         for leg, (waypoint, share) in enumerate(zip(self.waypoints, shares, strict=True)):
             start, end, length = self._corners[leg], self._corners[leg + 1], self._lengths[leg]
             bodies = taken(parts[-1].bodies, np.full(len(share), -1))

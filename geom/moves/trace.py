@@ -1,6 +1,7 @@
 """What a base meets along a path: rough ground, areas, solids and other models."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -60,6 +61,20 @@ class Trace(Profile):
             before_rough = 0.0
         steps = [s for s in self.steps if since <= s.start and (until is None or s.start < until)]
         return Course(since, end - since, ground, ascent, rough, before_rough, steps)
+
+    def heights(self, course: Course) -> list[float]:
+        """Of the base at each station of a course, in order."""
+        is_on = (self.along >= course.start) & (self.along <= course.start + course.plan)
+        return list(self.stations.at[is_on, 2].tolist())
+
+    def split(self, course: Course, at: Callable[[Step], bool]) -> tuple[list[Course], list[Step]]:
+        """The stretches between some of its steps, and those steps, which are one fewer."""
+        cuts, others = list(filter(at, course.steps)), [s for s in course.steps if not at(s)]
+        ends = [course.start, *(cut.start for cut in cuts), course.start + course.plan]
+        stretches = [self.course(to, since)._replace(steps=[]) for since, to in pairwise(ends)]
+        for step in others:
+            stretches[sum(cut.start <= step.start for cut in cuts)].steps.append(step)
+        return stretches, cuts
 
     def first(self, flags: Flags) -> float | None:
         """The last clear place before the first flagged station."""

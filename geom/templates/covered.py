@@ -20,8 +20,9 @@ from geom.scene.model import Model
 from geom.sight import five_point, lines
 from geom.sight.ends import End, Fact
 from geom.templates import overlap
-from geom.templates.placements import Placements
+from geom.templates.placements import Placements, turned
 from geom.templates.shapes import Shape
+from geom.tolerances import CONTACT
 
 
 class Firing(NamedTuple):
@@ -86,6 +87,15 @@ class Covered:
         across = overlap.gaps_to(self._board, self.firing.placed.origins[self.rows], self.seats)
         return np.hypot(across, self.model.z - self.origin_z)
 
+    @property
+    def is_past_outlet(self) -> Fact:
+        """Whether it stands on the outlet's level, and beyond it. True if there is no outlet."""
+        if (outlet := self.firing.placed.outlet) is None:
+            return True
+        offsets = self._board.bodies["at"][self.seats, :2] - outlet[:2]
+        ahead = turned(offsets, -self.firing.placed.bearings[self.rows])[:, 0]
+        return ~within(ahead, 0) & self.is_between(outlet[2], outlet[2] + CONTACT)
+
     def bursts_on(self, tag: str) -> Fact:
         """Whether the template's origin is on the base of a model with this tag."""
         is_at_origin = self.model.has_tag(tag) & within(self.from_origin, 0)
@@ -121,7 +131,7 @@ class Covered:
 
     def is_behind(self, walls: Stage) -> Fact:
         """Whether all five of its points are hidden from the template's origin, or for a direct
-        template, from all five of the shooter's."""
+        template, from its outlet or all five of the shooter's."""
         if walls not in self._behind:
             counts = np.empty((len(self.rows), 2), np.int8)
             five_point.count_blocked(walls.world, *self._ends, counts)
@@ -142,25 +152,34 @@ class Covered:
         """Bodies, and the pairs of them that lines are drawn between. None has a seat, since
         the bodies of a stage of walls are its windows."""
         board, shooter, shape, placed = self.firing
-        bodies = joined([board.bodies, spots_at(() if shape.is_direct else placed.origins)])
+        outlets = [placed.outlet] if placed.outlet else []
+        bodies = joined([board.bodies, spots_at(outlets if shape.is_direct else placed.origins)])
         bodies["seat"] = NOBODY
         starts = self.rows + len(board.models)
-        if shape.is_direct:
+        if shape.is_direct and not outlets:
             starts[:] = shooter
         return bodies, np.column_stack([starts, self.seats])
 
 
-def walls_of(board: Board, blockers: Blockers, *, windows_shut: bool = False) -> Stage:
-    """Only terrain that gives cover blocks: its solids, and its areas where the game says so."""
+def walls_of(
+    board: Board,
+    blockers: Blockers,
+    *,
+    kind: str | None = None,
+    windows_shut: bool = False,
+    hatches_shut: bool = False,
+) -> Stage:
+    """Only terrain that gives cover blocks: its solids, of one `kind` if that is given, and its
+    areas where the game says so."""
 
     def build() -> Stage:
         ground, openings = board.ground, Openings.of(board)
         blocks = [
-            *map(is_hard, ground.solid_pieces),
+            *(is_hard(p) and kind in (None, p.kind) for p in ground.solid_pieces),
             *(blockers.opaque_trait in p.traits and p.is_a("cover") for p in ground.area_pieces),
-            *(openings.is_window & windows_shut),
+            *((openings.is_window & windows_shut) | (openings.is_hatch & hatches_shut)),
         ]
         depth = blockers.opaque_depth
         return Stage(ground.solids, ground.volumes, openings.screens, blocks, opaque_depth=depth)
 
-    return board.keep((walls_of, blockers, windows_shut), build)
+    return board.keep((walls_of, blockers, kind, windows_shut, hatches_shut), build)

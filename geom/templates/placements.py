@@ -20,6 +20,8 @@ class Placements(NamedTuple):
     """(n,): the way that each points, in degrees."""
     aimed_z: Floats
     """(n,): the height of what each is laid over."""
+    outlet: XYZ | None = None
+    """Where a direct template spreads from, if not from the shooter."""
 
     def off(self, facing: float) -> Floats:
         """(n,): how many degrees each points to either side of a facing."""
@@ -53,6 +55,13 @@ def from_base(shooter: Model, at: XYZ, targets: Sequence[XYZ]) -> Placements:
     along, across = np.abs(np.cos(off)) / base.length, np.abs(np.sin(off)) / base.width
     rim = 0.5 / (np.maximum(along, across) if base.shape == "rect" else np.hypot(along, across))
     return Placements(stepped(np.array([at]), bearings, rim), bearings, np.array(targets)[:, 2])
+
+
+def through(outlet: XYZ, bearing: float, along: float) -> Placements:
+    """One template, with the point so far along its axis on an outlet."""
+    bearings = np.array([bearing])
+    origins = stepped(np.array([outlet]), bearings, -along)
+    return Placements(origins, bearings, origins[:, 2], outlet)
 
 
 def stepped(starts: Floats, bearings: Floats, distances: Floats | float) -> Floats:

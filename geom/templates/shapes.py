@@ -34,6 +34,11 @@ class Shape(NamedTuple):
         """The radius about its origin that holds it."""
         return max(float(np.hypot(*self.corners.T).max()), self.ahead + self.radius)
 
+    @property
+    def middle(self) -> float:
+        """How far ahead of its origin the middle of its length is."""
+        return float(self.corners[:, 0].min() + self.corners[:, 0].max()) / 2
+
 
 def blast(radius: float) -> Shape:
     return Shape(None, radius, 0.0, False, _RIM * radius)

@@ -82,7 +82,7 @@ class Charge(Answer):
     @lazy
     def _bars(self) -> list[Reason]:
         ends = {"source": self._model.id, "target": self._target.id}
-        bars = [] if self._arrives(self._move) else [_NO_CONTACT]
+        bars = self._forbids() + ([] if self._arrives(self._move) else [_NO_CONTACT])
         if self._model.is_friend(self._target):
             bars.append(_NOT_AN_ENEMY)
         elif self.needs_nearest_seen:
@@ -96,7 +96,11 @@ class Charge(Answer):
             ]:
                 bars.append(_NOT_NEAREST)
                 ends["nearer"] = min(nearer, key=seen.__getitem__).id
-        return [bar.saying(**ends)._replace(section=self.section) for bar in bars]
+        return [bar.saying(**ends)._replace(section=bar.section or self.section) for bar in bars]
+
+    def _forbids(self) -> list[Reason]:
+        """The game's own bars."""
+        return []
 
     def _seen_enemies(self) -> dict[Model, float]:
         """The target and those no further off that are in sight, with their distances."""

@@ -69,6 +69,7 @@ class Stop(NamedTuple):
 class Move(Answer):
     section: ClassVar[str]
     manners: ClassVar[tuple[str, ...]] = ()
+    may_end_climbing: ClassVar[bool] = False
     read_allowance = staticmethod(forms.size)
 
     def __init__(
@@ -199,7 +200,10 @@ class Move(Answer):
 
     @property
     def _has_footing(self) -> bool:
-        return self._trace.path.flies or self._trace.can_stand
+        trace = self._trace
+        return (
+            trace.path.flies or trace.can_stand or (self.may_end_climbing and trace.ends_climbing)
+        )
 
     # What it may use.
 
@@ -214,6 +218,10 @@ class Move(Answer):
             for step in course.steps
             if step.is_straight or not within(abs(step.rise), self._height)
         ]
+
+    def _is_a_jump(self, step: Step) -> bool:
+        """Whether it is a drop with somewhere to land."""
+        return step.rise < 0 and (step.start < self._trace.plan or self._trace.can_stand)
 
     def _low(self, course: Course, above: float = KERB) -> list[Step]:
         """The rises that are crossed without a climb, but are taller than some height."""

@@ -44,6 +44,8 @@ class Effect:
     named: ClassVar[Mapping[str, Shape]] = {}
     known_traits: ClassVar[tuple[str, ...]] = ()
     has_clusters: ClassVar[bool] = False
+    sheltering_kind: ClassVar[str | None] = None
+    """The one kind of terrain that makes `walls`, if not all that gives cover."""
 
     def __init__(
         self, table: Table, shooter: Model, shape: object, traits: frozenset[str], cluster: object
@@ -109,9 +111,20 @@ class Effect:
     def counts_casualties(self) -> bool:
         return False
 
+    @property
+    def hatches_shut(self) -> bool:
+        """Whether open hatches are part of its `walls`."""
+        return False
+
     def walls(self, *, windows_shut: bool = False) -> Stage:
         blockers = self.table.rules._optics.blockers
-        return walls_of(self.table.board, blockers, windows_shut=windows_shut)
+        return walls_of(
+            self.table.board,
+            blockers,
+            kind=self.sheltering_kind,
+            windows_shut=windows_shut,
+            hatches_shut=self.hatches_shut,
+        )
 
     def placed_at(self, target: XYZ) -> Placements:
         if self.shape.is_direct:

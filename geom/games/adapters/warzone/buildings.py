@@ -4,9 +4,14 @@ Facts about openings have a last axis with one value for each open door, window 
 """
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING, cast
 
 from geom.games import Fact, Verdict, View, within
+from geom.games.table import Table
 from geom.sight.ends import End
+
+if TYPE_CHECKING:
+    from geom.games.adapters.warzone.rules import Warzone
 
 VISIBILITY_ARC = 120
 SLIT = 1
@@ -21,6 +26,10 @@ BESIDE_HATCH = Verdict(
 AT_SLIT = Verdict("cover", "at-slit", "{target} touches a window of Size 1.", _COVER, modifier=-5)
 AT_WINDOW = Verdict("cover", "at-window", "{target} touches a window.", _COVER)
 AT_WINDOWS = (AT_SLIT, AT_WINDOW)
+
+
+def uses_buildings(table: Table) -> bool:
+    return cast("Warzone", table.rules).buildings
 
 
 def in_view_zone(end: End, size: Fact) -> Fact:

@@ -9,10 +9,15 @@ from geom.scene.terrain import Terrain
 
 SPECULATIVE_FIRE = -3
 
+_TAKING = "Speculative Fire, Taking a Speculative Shot"
+IN_SIGHT = Reason("in-sight", "{source} can see {target}, so there is no penalty.", _TAKING)
+ENEMY_IN_SIGHT = Reason(
+    "enemy-in-sight", "No speculative fire while {enemy} is in sight and range.", _TAKING
+)
 SPECULATIVE = Reason(
     "speculative",
     "{source} cannot see {target}: a Leadership test, then {modifier}.",
-    "Speculative Fire, Taking a Speculative Shot",
+    _TAKING,
 )
 AIRBORNE = Reason(
     "target-airborne",
@@ -25,19 +30,28 @@ class WarzoneIndirect(Indirect):
     section = "Speculative Fire, Weapon Trajectory"
 
     def _terms(self) -> Iterator[Term]:
-        yield from self._as_for_any_shot("out-of-range", "shooter-engaged", "out-of-arc")
-        yield from self._out_of_shadow()
         if self._victim and "airborne" in self._victim.tags:
             yield self._bar(AIRBORNE)
+        if self._is_ordinary:
+            yield from self._ordinary_terms
+            return
+        yield from self._as_for_any_shot("out-of-range", "shooter-engaged", "out-of-arc")
+        if seen := self._rules.targets_ruling(self._table, self._shooter, self._weapon).targets:
+            yield self._bar(ENEMY_IN_SIGHT, enemy=seen[0])
+        yield from self._out_of_shadow()
         if self._sight.visible:
-            yield Term(self._sight.reasons[0], "cover", self._sight.modifier)
-            yield from self._as_for_any_shot("size", "prone")
+            yield self._note(IN_SIGHT)
         else:
             yield from self._add("speculative", SPECULATIVE_FIRE, SPECULATIVE)
 
+    @property
+    def _is_ordinary(self) -> bool:
+        """At an enemy in sight it is a shot like any other (Firing Conditions)."""
+        return self._is_at_enemy and self._sight.visible
+
     def _solid_counts(self, piece: Terrain) -> bool:
-        """A shot in sight may pass under a roof, as through a window (Speculative Fire)."""
-        return not (self._is_a_roof(piece) and self._sight.visible)
+        """A shot at a spot in sight may pass under a roof, as through a window."""
+        return not (self._is_ordinary or (self._is_a_roof(piece) and self._sight.visible))
 
     def _needed(self, height: float, end: str) -> float:
         """Half the height if thrown, and all of it if fired."""

@@ -1,13 +1,17 @@
 """Warzone's moves on foot, charges and interruptions."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from geom.games import within
+from geom.games.adapters.warzone.buildings import uses_buildings
+from geom.games.adapters.warzone.heights import HEIGHT_BAND
 from geom.games.answers import Reason
 from geom.games.rulings.charge import CHARGING, Charge
 from geom.games.rulings.move import KERB, Move, Stop
 from geom.games.rulings.watch import Watch
 from geom.games.table import living
+from geom.measure.limits import band, rounded_up
 from geom.moves.steps import Step
 from geom.moves.trace import Course
 from geom.scene.model import Model
@@ -22,26 +26,52 @@ CLIMB = Reason("climb", "Each inch climbed takes an action.", "Climbing")
 OBSTRUCTION = Reason(
     "obstruction", "Each obstruction takes an action to cross.", "Terrain Obstructions"
 )
+PRONE = Reason("prone", "{source} is prone, which halves its move.", "Ranged Combat, Prone")
+ALTITUDE = Reason(
+    "altitude", "Each height band up or down takes an action.", "Flying Models, Movement"
+)
+_LEVELS = "Buildings, Movement Between Adjoining Levels"
+HATCH = Reason("hatch", "Going through a hatch takes an action.", _LEVELS)
+NOT_BY_HATCH = Reason("cannot-climb", "A mount or a vehicle may not use a hatch.", _LEVELS)
+ENGAGED = Reason(
+    "engaged", "{source} is in close combat, and must break away first.", "Initiating Close Combat"
+)
 NARROW_GAP = Reason("gap-too-narrow", "The gap between {by} and {also} is too narrow.", "Movement")
 INTO_CONTACT = Reason("not-a-charge", "Only a charge may end in contact with {by}.", "Movement")
 
 
 class WarzoneMove(Move):
     section = "Movement"
+    may_end_climbing = True
 
     def _price(self, course: Course) -> float:
         return self._walking(course) + self._allowance * len(self._obstacles(course))
 
     def _walking(self, course: Course) -> float:
         if self._trace.path.flies:
-            return course.ground
-        obstacles = self._obstacles(course)
-        climbs = sum(step.rise for step in self._tall(course) if step.rise > 0)
-        distance = course.plan - course.crossing(obstacles) + self._ascent(course)
+            return course.plan + self._allowance * self._bands_changed(course)
+        distance = course.plan - course.crossing(self._walls(course)) + self._ascent(course)
         halved = 0 if course.before_rough is None else course.plan - course.before_rough
-        cost = distance + halved + climbs / CLIMB_AN_ACTION * self._allowance
-        is_least_move = within(course.plan, min(LEAST_MOVE, self._allowance)) and not climbs
-        return min(cost, self._allowance) if is_least_move else cost
+        cost = (distance + halved) * (2 if self._is_prone else 1)
+        if within(course.plan, min(LEAST_MOVE, self._allowance)):
+            cost = min(cost, self._allowance)
+        climbs = (rounded_up(abs(step.rise) / CLIMB_AN_ACTION) for step in self._climbs(course))
+        return cost + self._allowance * float(sum(climbs))
+
+    @property
+    def _is_prone(self) -> bool:
+        return self._model.pose != "standing" and not self._trace.path.flies
+
+    def _bands_changed(self, course: Course) -> int:
+        bands = [band(z, HEIGHT_BAND) for z in self._trace.heights(course)]
+        return int(sum(abs(after - before) for before, after in pairwise(bands)))
+
+    def _climbs(self, course: Course) -> list[Step]:
+        hatches = self._hatches(course)
+        return [s for s in self._tall(course) if not (self._is_a_jump(s) or s in hatches)]
+
+    def _hatches(self, course: Course) -> list[Step]:
+        return [s for s in course.steps if s.is_by_hatch and uses_buildings(self._table)]
 
     def _ascent(self, course: Course) -> float:
         """The height gained on slopes and stairs."""
@@ -49,13 +79,15 @@ class WarzoneMove(Move):
         return course.ascent + sum(s.rise for s in self._low(course, above=0) if s not in walls)
 
     def _obstacles(self, course: Course) -> list[Step]:
-        return self._walls(course)
+        return sorted({*self._walls(course), *self._hatches(course)}, key=course.steps.index)
 
     def _may_pass(self, other: Model) -> bool:
         return self._model.is_friend(other)
 
     def _bars(self) -> Iterator[Stop]:
         yield from super()._bars()
+        if self._model.tags & {"mounted", "vehicle"}:
+            yield from (Stop(s.start, NOT_BY_HATCH, s.piece) for s in self._hatches(self._course))
         enemies = living(self._table.enemies_of(self._model))
         for along, gap in self._trace.gaps(enemies, BETWEEN_SQUADS, to_terrain=SQUAD_TO_TERRAIN):
             if not isinstance(gap.other, Model):
@@ -72,17 +104,23 @@ class WarzoneMove(Move):
             )
 
     def _notes(self) -> Iterator[Reason]:
-        course = self._course
+        course, flies = self._course, self._trace.path.flies
         yield from [ROUGH] * (course.before_rough is not None)
-        yield from [ASCENT] * (self._ascent(course) > KERB and not self._trace.path.flies)
-        yield from [CLIMB] * any(step.rise > 0 for step in self._tall(course))
-        yield from [OBSTRUCTION] * bool(self._obstacles(course))
+        yield from [PRONE] * self._is_prone
+        yield from [ALTITUDE] * (flies and self._bands_changed(course) > 0)
+        yield from [ASCENT] * (not flies and self._ascent(course) > KERB)
+        yield from [CLIMB] * bool(self._climbs(course))
+        yield from [OBSTRUCTION] * bool(self._walls(course))
+        yield from [HATCH] * bool(self._hatches(course))
 
 
 class WarzoneCharge(Charge):
     section = "Charging into Close Combat"
     move_ruling = WarzoneMove
     passes_over_engaged = True
+
+    def _forbids(self) -> list[Reason]:
+        return [ENGAGED] * bool(self._table.engaged_with(self._model))
 
 
 class Waiting(Watch):

@@ -29,7 +29,8 @@ POINT_BLANK = COMMAND_DISTANCE = 6
 ARC, PRONE_ARC = 180, 90
 LANE = 1
 HARD_COVER_DAMAGE = -2
-TANK_SIZE = 5
+MAN_SIZE, TANK_SIZE = 2, 5
+AT_PRONE = -1
 
 _SHARE = "{sight.hidden:.0%} of {target} is hidden"
 DEAD_GROUND = Verdict(
@@ -116,18 +117,20 @@ class WarzoneShot(Shot):
         if self.lane:
             yield self._bar(NO_LANE, lane=self.lane)
         if victim:
-            yield from self._add("size", max(victim.size - 2, 0), LARGE)
+            yield from self._add("size", max(victim.size - MAN_SIZE, 0), LARGE)
         if victim and victim.pose != "standing" and not within(self.distance, POINT_BLANK):
-            yield from self._add("prone", -1, PRONE)
+            yield from self._add("prone", AT_PRONE, PRONE)
 
 
 class WarzoneTargets(Targets):
     def _choose(self) -> dict[Model, Reason]:
-        enemies = self._in_reach
+        """While any enemy is in point blank, no other may be picked."""
+        in_point_blank = [m for m in self._in_reach if within(self._distance[m], POINT_BLANK)]
+        enemies = in_point_blank or self._in_reach
         free = [enemy for enemy in enemies if not self._table.engaged_with(enemy)]
         limit = self._distance[free[0]] if free else float("inf")
         picks = {enemy: PAST_MELEE for enemy in enemies if within(self._distance[enemy], limit)}
-        if not within(limit, POINT_BLANK):
+        if not in_point_blank:
             wants_tanks = "anti-tank" in self._weapon.traits
             suited = [enemy for enemy in free if (enemy.size >= TANK_SIZE) == wants_tanks]
             picks = dict.fromkeys(self._nearest(suited), BY_SIZE) | picks
@@ -145,9 +148,8 @@ class CommandDistance(Coherency):
         return self._table.those(self._in_command, self._leader, self._members)
 
     def _in_command(self, view: View) -> Fact:
-        rules = self._table.rules
-        is_near = within(rules.distance(view), COMMAND_DISTANCE)
-        if not (isinstance(rules, Warzone) and rules.buildings):
+        is_near = within(self._table.rules.distance(view), COMMAND_DISTANCE)
+        if not buildings.uses_buildings(self._table):
             return is_near
         return either(view.source.room == view.target.room, is_near, buildings.in_command(view))
 

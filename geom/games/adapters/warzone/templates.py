@@ -2,64 +2,80 @@
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, cast
 
-from geom.games import Fact
+from geom.games import Fact, View, within
 from geom.games.adapters.warzone import buildings
+from geom.games.adapters.warzone.buildings import uses_buildings
 from geom.games.adapters.warzone.heights import HEIGHT_BAND
 from geom.games.answers import Reason
 from geom.games.dice import Rolls
 from geom.games.rulings.scatter import Deviation
 from geom.games.rulings.template import Effect
-from geom.games.table import Table
 from geom.lazy import lazy
 from geom.measure.access import Openings
 from geom.measure.limits import band, either
 from geom.scene.openings import Opening
+from geom.scene.places import XYZ
 from geom.templates.covered import Covered
 from geom.templates.landing import Flight, Throw
-from geom.templates.placements import bearing_to
-
-if TYPE_CHECKING:
-    from geom.games.adapters.warzone.rules import Warzone
+from geom.templates.placements import Placements, bearing_to, through
 
 POINTS_OF_THE_ROSE = 10
 WINDOW_SAVE = 0.5
 STAYS_UP = 10
 
 _INDOORS = "Buildings, Template Weapons"
+_FLYERS = "Flying Models, Ranged Combat"
 _UPWARDS = "Buildings, Firing Upwards"
 WINDOW = Reason("behind-window", "Behind an open window, a model is hit only on 11-20.", _INDOORS)
+THROUGH_HATCH = Reason(
+    "across-hatch",
+    "It is centred on the hatch, and hits only those on the far side.",
+    "Buildings, Directly Placed Template Weapons Between Levels",
+)
 DEVIATES = Reason(
     "deviation",
     "One d20 gives the direction, one the distance: half the range at most.",
     "Deviation",
 )
-FLIES_PAST = Reason("flies-past", "A shot that misses a flyer flies past.", "Flying Models")
+FLIES_PAST = Reason("flies-past", "A shot that misses a flyer flies past.", _FLYERS)
 HITS_CEILING = Reason("hits-ceiling", "Direct fire that misses up a hatch is lost.", _UPWARDS)
 FROM_THE_HATCH = Reason(
     "from-the-hatch", "It deviates from the hatch: above on 1-10, and below on 11-20.", _UPWARDS
 )
 
 
-def uses_buildings(table: Table) -> bool:
-    return cast("Warzone", table.rules).buildings
+def first_hatch(view: View, among: Fact) -> Opening | None:
+    each = zip(view.openings.each, view.openings.is_hatch & among, strict=True)
+    return next((hatch for hatch, holds in each if holds), None)
 
 
 class WarzoneTemplate(Effect):
     rule = Reason("touched", "It hits each base that it even partly covers.", "Template Weapons")
     out_of_reach = Reason(
-        "out-of-reach", "Not at a height that it hits: {models}.", "Flying Models"
+        "out-of-reach", "Under it, but out of its reach: {models}.", "Flying Models; Buildings"
     )
     shelter = Reason("shielded", "Walls keep it from {models}.", _INDOORS)
     known_traits = ("indirect",)
+    sheltering_kind = "building"
+
+    @property
+    def hatches_shut(self) -> bool:
+        """A direct template passes a hatch only if it is fired through it."""
+        return self.shape.is_direct
+
+    def placed_at(self, target: XYZ) -> Placements:
+        if self.shape.is_direct and (hatch := self._hatch_towards(target)):
+            outlet = (*hatch.centre[:2], target[2])
+            return through(outlet, self.bearing_to(outlet), self.shape.middle)
+        return super().placed_at(target)
 
     def reaches(self, under: Covered) -> Fact:
         """Only a ranged template, fired directly, hits flyers, and only in the band where it
         bursts. Centred on a flyer, it hits nobody in another band (Flying Models)."""
         flies = under.model.has_tag("airborne")
         if self.shape.is_direct or "indirect" in self.traits:
-            return ~flies
+            return ~flies & under.is_past_outlet
         in_band = band(under.model.z, HEIGHT_BAND) == band(under.origin_z, HEIGHT_BAND)
         return in_band | ~(flies | under.bursts_on("airborne"))
 
@@ -74,6 +90,17 @@ class WarzoneTemplate(Effect):
     def remarks(self, hit: Covered) -> Iterator[Reason]:
         if hit.where(self.saves(hit) > 0).models:
             yield WINDOW
+        if hit.firing.placed.outlet:
+            yield THROUGH_HATCH
+
+    def _hatch_towards(self, target: XYZ) -> Opening | None:
+        """One that the shooter touches, and that leads to a place near enough to be hit."""
+        pair = self.table.pair(self.shooter.id, target)
+        if not (uses_buildings(self.table) and len(pair.openings)):
+            return None
+        leads_there = buildings.is_between(pair) & pair.joins_their_rooms
+        is_near = within(pair.target.openings.distance, self.shape.reach)
+        return first_hatch(pair, pair.source.openings.touches & leads_there & is_near)
 
 
 class WarzoneDeviation(Deviation):
@@ -139,5 +166,4 @@ class WarzoneDeviation(Deviation):
         """The one that the shot goes through."""
         if not (self._has_openings and self.pair.openings.is_hatch.any()):
             return None
-        each = zip(self.pair.openings.each, buildings.at_one_hatch(self.pair), strict=True)
-        return next((hatch for hatch, is_shared in each if is_shared), None)
+        return first_hatch(self.pair, buildings.at_one_hatch(self.pair))

@@ -6,6 +6,7 @@ from geom.games import within
 from geom.games.answers import Reason
 from geom.games.rulings.indirect import SOURCE, TARGET, Indirect
 from geom.games.rulings.shot import Term
+from geom.measure.limits import rounded_up
 from geom.scene.terrain import Terrain
 
 UNSEEN_SPOT = LONG_RANGE = -2
@@ -46,8 +47,8 @@ class EternalIndirect(Indirect):
         return self._area_counts(piece) and piece.kind != "woods"
 
     def _needed(self, height: float, end: str) -> float:
-        """Only the spot must keep away, by half the height."""
-        return height / 2 if end == TARGET else 0
+        """Only the spot must keep away, by half the height (Gameplay Basics, Rounding Up)."""
+        return float(rounded_up(height / 2)) if end == TARGET else 0
 
     def _is_clear(self, had: float, needed: float, end: str) -> bool:
         return not within(had, needed)
