@@ -187,7 +187,7 @@ def test_range_is_edge_to_edge_rounded_up_with_a_choice_on_the_limit(at, distanc
 @pytest.mark.parametrize(
     ("terrain", "more", "target", "why"),
     [
-        ([wall(3)], [], "b", "all-lines-blocked"),
+        ([wall(3)], [], "b", "not-seen"),
         ([], [model("c", [10, 30], side="blue")], "c", "out-of-range"),
         ([], [model("c", [9, 10], side="blue")], "b", "shooter-engaged"),
         ([], [model("c", [10, 15], side="red")], "c", "not-an-enemy"),

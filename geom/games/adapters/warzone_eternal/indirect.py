@@ -13,7 +13,7 @@ UNSEEN_SPOT = LONG_RANGE = -2
 
 _INDIRECT = "Ranged Attacks, Indirect Fire"
 SEEN = Reason("in-sight", "{source} can see {target}, and cover does not count.", _INDIRECT)
-UNSEEN = Reason("unseen", "{source} cannot see {target}: {modifier}.", _INDIRECT)
+UNSEEN = Reason("not-seen", "{source} cannot see {target}: {modifier}.", _INDIRECT)
 FAR = Reason("long-range", "{target} is at long range: {modifier}.", _INDIRECT)
 ENCLOSED = Reason("enclosed", "{source} is inside {piece}, and {target} is not.", _INDIRECT)
 

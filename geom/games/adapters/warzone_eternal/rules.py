@@ -27,7 +27,7 @@ _SHOOTING = "Ranged Attacks, Shoot Actions"
 _COUNT = "{sight.blocked_lines} of 5 lines blocked"
 
 TOUCHING = Verdict("clear", "base-contact", "Sight is always clear in base contact.", _SIGHT)
-BLOCKED = Verdict("blocked", "all-lines-blocked", "Every line to {target} is blocked.", _SIGHT)
+BLOCKED = Verdict("blocked", "not-seen", "Every line to {target} is blocked.", _SIGHT)
 HEAVY = Verdict("heavy", "heavy-obstruction", _COUNT + ": heavy obstruction.", _SIGHT)
 LIGHT = Verdict("light", "light-obstruction", _COUNT + ": light obstruction.", _SIGHT)
 CLEAR = Verdict("clear", "no-lines-blocked", "No line to {target} is blocked.", _SIGHT)
