@@ -1,0 +1,73 @@
+"""Nothing public is removed, renamed, newly required or changed in type. Additions pass."""
+
+import inspect
+
+import jsonschema
+import pytest
+
+import geom
+from geom.games.answers import Answer
+from geom.questions import QUESTIONS, Question
+from tests.compatibility import pins, surface
+from tests.compatibility.described import of_input, of_output, of_signature
+
+
+def test_every_pinned_promise_is_kept():
+    assert pins.breaks(pins.read(), surface.today()) == []
+
+
+def test_answers_have_the_types_that_are_pinned():
+    for asked in surface.answers().values():
+        if isinstance(asked.answer, Answer):
+            jsonschema.validate(asked.to_dict(), surface.declared(asked.answer))
+
+
+@pytest.mark.parametrize("name", QUESTIONS)
+def test_a_question_has_the_same_fields_in_python_and_in_json(name):
+    fields = QUESTIONS[name].model_fields
+    method = inspect.signature(getattr(geom.rules("warzone"), name)).parameters
+    own = fields.keys() - {*Question.model_fields, "close_call"}
+    assert own == method.keys() - {"scene", "threads"}
+    for key in own:
+        assert fields[key].is_required() == (method[key].default is inspect.Parameter.empty)
+        assert fields[key].is_required() or method[key].kind is inspect.Parameter.KEYWORD_ONLY
+
+
+def is_kept(before, after):
+    return not pins.breaks(*({(s, r): v for s, r, v in each} for each in (before, after)))
+
+
+@pytest.mark.parametrize(
+    ("later", "kept"),
+    [
+        (lambda a, b, *, c=1, d=2: None, True),
+        (lambda a, b=0, c=1: None, True),
+        (lambda a, b: None, False),
+        (lambda a, z, *, c=1: None, False),
+        (lambda b, a, *, c=1: None, False),
+        (lambda a, *, b, c=1: None, False),
+        (lambda a, b, *, c=2: None, False),
+        (lambda a, b, *, c=1, d: None, False),
+    ],
+)
+def test_a_signature_may_only_grow(later, kept):
+    assert is_kept(of_signature("f", lambda a, b, *, c=1: None), of_signature("f", later)) == kept
+
+
+def fields(*required, **types):
+    return {"properties": {k: {"type": v} for k, v in types.items()}, "required": required}
+
+
+@pytest.mark.parametrize(
+    ("later", "as_input", "as_output"),
+    [
+        (fields(a="number", b="string"), True, True),
+        (fields(a=["number", "null"]), True, False),
+        (fields("b", a="number", b="string"), False, True),
+        (fields(a="string"), False, False),
+        (fields(b="number"), False, False),
+    ],
+)
+def test_an_input_may_widen_and_an_output_may_only_gain_fields(later, as_input, as_output):
+    for describe, kept in (of_input, as_input), (of_output, as_output):
+        assert is_kept(describe("x", fields(a="number")), describe("x", later)) == kept
