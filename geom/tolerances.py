@@ -1,7 +1,11 @@
 """Every tolerance of the geometry contract (docs/geometry.md), in inches unless it says so."""
 
-GRAZE = 1e-4
-"""A line that passes this near a surface is blocked. The contract allows 0.00001 to 0.001."""
+GRAZE = 1.5e-4
+"""A line that passes this near a surface is blocked. The contract allows 0.00001 to 0.001.
+
+At over root two times END_ON_PLANE, no line gets into a box past a corner where two faces do not
+count. `rays.boxes` relies on that.
+"""
 
 END_ON_PLANE = 1e-4
 """A triangle does not block a line that has an end this near its plane."""

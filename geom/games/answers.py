@@ -67,6 +67,13 @@ class Answer:
     def __repr__(self) -> str:
         return f"<{self}>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """As its question, to be asked again: its evidence holds addresses in this process."""
+        if self._call is None:
+            raise TypeError(f"{self!r} cannot be pickled. Pickle its to_dict().")
+        method, arguments, options = self._call
+        return functools.partial(method, **options), arguments
+
     def _repr_svg_(self) -> str | None:
         """For notebooks."""
         from geom.view import notebook

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 from geom.errors import BadValue, inside, quote
 from geom.rays.jit import kernel
 from geom.rays.shapes import Floats
-from geom.rays.streams import LINES, Stream, cast
+from geom.rays.streams import LINES, Stream, cast_stream
 from geom.rays.structs import Records, records
 from geom.rays.threads import scratch, spread
 from geom.rays.world import Stage
@@ -60,7 +60,7 @@ def as_rows(points: ArrayLike, *widths: int) -> Floats:
 
 def check_finite(points: Floats) -> None:
     """Refuse the first row that is not a point."""
-    if len(bad := np.flatnonzero(~(np.abs(points) <= np.float64(FARTHEST)).all(axis=1))):
+    if len(bad := np.flatnonzero(~(np.abs(points, dtype=np.float64) <= FARTHEST).all(axis=1))):
         remedy = f"Give finite numbers up to {FARTHEST:,.0f} inches."
         raise BadValue(f"{quote(points[bad[0]].tolist())} is not a point. {remedy}", int(bad[0]))
 
@@ -80,7 +80,7 @@ def _cast_lines(
                 in_range &= (abs(a[axis]) <= FARTHEST) & (abs(b[axis]) <= FARTHEST)
         if not in_range:
             return False
-        cast(records(worlds)[0], stream, count)
+        cast_stream(records(worlds)[0], stream, count)
         for i in range(count):
             answers[first + i] = stream.blocked[i]
     return True

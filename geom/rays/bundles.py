@@ -20,9 +20,9 @@ from geom.rays.vectors import Vec, Vec8, in_lanes, minus, one_lane, taxicab, tur
 from geom.rays.volumes import is_near
 from geom.rays.world import World, bodies_beside, body_blocks, is_too_deep, path_of
 
-POINTS = 5
-ROW = (1 << POINTS) - 1
-COLUMN = sum(1 << LANES * i for i in range(POINTS))
+ENDS = 5
+ROW = (1 << ENDS) - 1
+COLUMN = sum(1 << LANES * i for i in range(ENDS))
 EVERY_LINE = ROW * COLUMN
 
 _ROOM = 24
@@ -39,6 +39,7 @@ class Obstacle(Struct):
     """Those that it may block, or _UNSIFTED."""
     slack: float
     padding: int
+    """So that no vector straddles two cache lines."""
     starts: Vec8
     ends: Vec8
 
@@ -46,8 +47,8 @@ class Obstacle(Struct):
 class Bundle(Struct):
     """Set the first five fields, call `gather`, and then `settle` the lines that matter."""
 
-    starts: Annotated[Pointer[Vec], POINTS]
-    ends: Annotated[Pointer[Vec], POINTS]
+    starts: Annotated[Pointer[Vec], ENDS]
+    ends: Annotated[Pointer[Vec], ENDS]
     axis: tuple[Vec, Vec]
     reach: float
     """No line is farther from the axis in plan."""
@@ -112,7 +113,7 @@ def settle(world: World, bundle: Bundle, lines: int) -> None:
 @inline
 def _in_lanes(points: Pointer[Vec]) -> Vec8:
     lanes = in_lanes(points[0])
-    for i in range(1, POINTS):
+    for i in range(1, ENDS):
         lanes = with_point(lanes, i, points[i])
     return lanes
 
@@ -129,7 +130,7 @@ def _add(world: World, bundle: Bundle, thing: int) -> None:
     if bundle.count < _ROOM:
         bundle.count += obstacle.lines != 0
         return
-    for bit in range(POINTS * LANES):
+    for bit in range(ENDS * LANES):
         if obstacle.lines & bundle.unblocked & 1 << bit:
             _try(world, bundle, obstacle, 1 << bit)
 
@@ -143,8 +144,9 @@ def _try(world: World, bundle: Bundle, obstacle: Obstacle, line: int) -> None:
         if is_too_deep(world, world.volumes[thing - world.first_volume], start, end):
             bundle.unblocked &= ~line
         return
-    solid = world.solids.solid[thing]
-    if thing >= world.first_body:
+    if thing < world.first_volume:
+        solid = world.solids.solid[thing]
+    else:
         body = world.bodies[thing - world.first_body]
         solid = body.figure
         if not body.has_figure:
@@ -184,7 +186,7 @@ def _sift_solid(solid: Solid, bundle: Bundle, obstacle: Obstacle) -> None:
     obstacle.ends = ends = turned(solid.axes, minus(bundle.end_lanes, solid.origin))
     obstacle.slack = bundle.slack + slack(solid.origin, (0.0, 0.0, 0.0), solid.size)
     half, doubt, through, near = in_lanes(solid.half), splat(obstacle.slack), 0, 0
-    for row in range(POINTS):
+    for row in range(ENDS):
         start = in_lanes(one_lane(starts, row))
         surely, maybe = sift_boxes(minus(solid.centre, start), minus(ends, start), half, doubt)
         through, near = through | surely << LANES * row, near | maybe << LANES * row

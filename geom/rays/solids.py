@@ -27,6 +27,7 @@ class Frames(Struct):
     boxes: int
     """A bit for each solid that is just its box."""
     padding: tuple[int, int]
+    """So that no vector straddles two cache lines."""
 
 
 class Solids(Struct):

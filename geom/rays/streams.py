@@ -55,7 +55,10 @@ class Level(Struct):
 
 
 class Stream(Struct):
-    """Fill `starts` and `ends`, call `cast`, and read `blocked`."""
+    """Fill `starts` and `ends`, call `cast_stream`, and read `blocked`.
+
+    A last packet's spare lanes hold whatever was there before. They are prepared, but never used.
+    """
 
     starts: Annotated[Pointer[Vec], LINES]
     ends: Annotated[Pointer[Vec], LINES]
@@ -71,7 +74,7 @@ class Stream(Struct):
 
 
 @step
-def cast(world: World, stream: Stream, count: int) -> None:
+def cast_stream(world: World, stream: Stream, count: int) -> None:
     """Take the lines down the tree over the solids together, leaving behind those blocked."""
     for first in range(0, count, LANES):
         start = span = in_lanes((0.0, 0.0, 0.0))

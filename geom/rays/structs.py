@@ -41,7 +41,6 @@ T = TypeVar("T")
 Records = NDArray[np.void]
 Int32 = Annotated[int, np.int32]
 Byte = Annotated[int, np.uint8]
-Float32 = Annotated[float, np.float32]
 
 _CACHE_LINE = 64
 _BYTE = ir.IntType(8)

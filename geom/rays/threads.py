@@ -9,6 +9,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from numbers import Integral
 
 from geom.errors import BadValue, quote
@@ -32,7 +33,10 @@ def spread(work: Callable[[slice], None], count: int, least: int, threads: int |
         for part in waiting:
             work(part)
 
-    futures = [_pool(os.getpid()).submit(take_slices) for _ in range(workers - 1)]
+    futures = []
+    with suppress(RuntimeError):  # The pool closes with the main thread. Others may still call.
+        for _ in range(workers - 1):
+            futures.append(_pool(os.getpid()).submit(take_slices))
     try:
         take_slices()
     finally:

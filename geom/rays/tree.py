@@ -27,12 +27,13 @@ _MARGIN = max(GRAZE, END_ON_PLANE)
 class Node(Struct):
     """Eight boxes: rows of low x, y, z and high x, y, z. A child below zero is leaf `~child`.
 
-    An empty lane is a point far away.
+    An empty lane is a point far away, which no finite line meets. None other may be walked.
     """
 
     bounds: Annotated[Pointer[Float8], 6]
     child: Annotated[Pointer[Int32], LANES]
     padding: Float8
+    """To four whole cache lines."""
 
 
 Probe = tuple[Vec8, Vec8, Vec8]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from geom.measure.gaps import Indices
 from geom.rays.bodies import NOBODY, Body, Plan, outermost
-from geom.rays.bundles import COLUMN, EVERY_LINE, ROW, Bundle, gather, new_bundle, settle
+from geom.rays.bundles import COLUMN, ENDS, EVERY_LINE, ROW, Bundle, gather, new_bundle, settle
 from geom.rays.jit import inline, kernel, step
 from geom.rays.lanes import LANES, count_bits, lowest_bit
 from geom.rays.shapes import Floats
@@ -33,7 +33,7 @@ def count_blocked(worlds: Records, cast: Records, pairs: Indices, counts: NDArra
     for i in range(len(pairs)):
         a, b = records(cast)[pairs[i, 0]], records(cast)[pairs[i, 1]]
         counts[i, 0] = counts[i, 1] = 0
-        if a.seat != b.seat or a.seat == NOBODY:
+        if not _are_one(a, b):
             counts[i, 0], counts[i, 1] = _fewest_blocked(world, a, b, bundle, False)
 
 
@@ -48,19 +48,26 @@ def list_stops(
     a, b, bundle = records(cast)[pairs[0, 0]], records(cast)[pairs[0, 1]], new_bundle()[0]
     _fewest_blocked(world, a, b, bundle, True)
     most, best = -1, 0
-    for k in range(5):
+    for k in range(ENDS):
         seen = count_bits(bundle.unblocked & ROW << LANES * k)
         if seen >= most:
             most, best = seen, (best if seen == most else 0) | 1 << k
     start, count = bundle.starts[lowest_bit(best) if point < 0 else point], 0
-    ends[5, 0], ends[5, 1], ends[5, 2] = start
-    for line in range(5):
+    ends[ENDS, 0], ends[ENDS, 1], ends[ENDS, 2] = start
+    for line in range(ENDS):
         ends[line, 0], ends[line, 1], ends[line, 2] = end = bundle.ends[line]
         first = count
-        count = note_crossings(world, start, end, (a.seat, b.seat), math.inf, found, count)
+        if not _are_one(a, b):
+            count = note_crossings(world, start, end, (a.seat, b.seat), math.inf, found, count)
         for row in range(first, min(count, len(found))):
             found[row, 2] = line
     return count, best
+
+
+@inline
+def _are_one(a: Body, b: Body) -> bool:
+    """Nothing comes between a model and itself."""
+    return a.seat == b.seat != NOBODY
 
 
 @step
@@ -74,7 +81,7 @@ def _fewest_blocked(
         row, column = _best(bundle, ROW, LANES), _best(bundle, COLUMN, 1)
         waiting = bundle.unsettled & (EVERY_LINE if cast_all else row | column)
         if not waiting:
-            return 5 - count_bits(bundle.unblocked & row), 5 - count_bits(bundle.unblocked & column)
+            return count_bits(row & ~bundle.unblocked), count_bits(column & ~bundle.unblocked)
         settle(world, bundle, waiting)
 
 
@@ -82,7 +89,7 @@ def _fewest_blocked(
 def _best(bundle: Bundle, first: int, stride: int) -> int:
     """The row or column with most lines unblocked; of those, the one with fewest left to cast."""
     best = 0
-    for k in range(5):
+    for k in range(ENDS):
         lines = first << stride * k
         score = 8 * count_bits(bundle.unblocked & lines) - count_bits(bundle.unsettled & lines)
         best = max(best, score << 3 | 7 - k)

@@ -1,6 +1,5 @@
 """Runs the hidden-share kernel over pairs of a cast."""
 
-import functools
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +12,7 @@ from geom.rays.threads import scratch, spread
 from geom.rays.world import Stage
 from geom.sight.canvas import Canvas
 from geom.sight.hidden import Look, measure_hidden
-from geom.sight.pattern import patterns
+from geom.sight.pattern import PATTERNS
 
 _CHUNK = 16
 
@@ -58,13 +57,8 @@ class Looks(NamedTuple):
             else (0, 0, 0)
         )
         evidence = (False, 0) if alone is None else (True, address(alone))
-        head = (self.stage.record, address(self.cast), _patterns_address(), self.touched_first)
+        head = (self.stage.record, address(self.cast), PATTERNS.address, self.touched_first)
         return np.array(
             [(*head, overlooks != 0, overlooks, *screens, *evidence, np.nan, 0.0, 0, 0, 0)],
             Look.dtype,
         )
-
-
-@functools.cache
-def _patterns_address() -> int:
-    return address(patterns())

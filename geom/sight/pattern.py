@@ -5,11 +5,10 @@ holds exactly eight: one tile, one `Float8`. Eight tiles make a block, whose 64 
 bits of one word. A grid of samples would be worse: a level wall would cross a whole row at once.
 """
 
-import functools
-
 import numpy as np
 from numpy.typing import NDArray
 
+from geom.lazy import lazy
 from geom.rays.lanes import LANES, Float8
 from geom.rays.structs import Pointer, Records, Struct, address
 
@@ -32,15 +31,23 @@ class Pattern(Struct):
     block_count: int
 
 
-@functools.cache
-def patterns() -> Records:
-    """One for each of SIDES."""
-    rows = [(*map(address, _points(side)), side, side * side // LANES) for side in SIDES]
-    return np.array(rows, Pattern.dtype)
+class _Patterns:
+    """Lazy, and not cached, so that two threads which both build them get the one that is kept."""
 
+    @lazy
+    def _points(self) -> list[list[NDArray[np.float32]]]:
+        return [_grouped(side) for side in SIDES]
 
-def _points(side: int) -> list[NDArray[np.float32]]:
-    return _KEPT.setdefault(side, _grouped(side))
+    @lazy
+    def _records(self) -> Records:
+        each = zip(SIDES, self._points, strict=True)
+        rows = [(*map(address, points), side, side * side // LANES) for side, points in each]
+        return np.array(rows, Pattern.dtype)
+
+    @lazy
+    def address(self) -> int:
+        """Of one `Pattern` for each of SIDES."""
+        return address(self._records)
 
 
 def _grouped(side: int) -> list[NDArray[np.float32]]:
@@ -71,4 +78,4 @@ def sobol(count: int) -> NDArray[np.float64]:
     return np.asarray(((points ^ flips) + 0.5) / count)
 
 
-_KEPT: dict[int, list[NDArray[np.float32]]] = {}  # Owns what the records point at.
+PATTERNS = _Patterns()

@@ -47,7 +47,7 @@ def test_a_stream_blocks_the_lines_that_are_blocked_one_by_one(pieces, largest):
     ("pieces", "largest", "models"), [(40, 4, 24), (900, 0.25, 12), (0, 1, 150)]
 )
 def test_a_bundle_counts_the_lines_that_are_blocked_one_by_one(pieces, largest, models):
-    """The last two crowd more things round one pair than a bundle has room to list."""
+    """The second crowds more things round one pair than a bundle has room to list."""
     rng = np.random.default_rng(models)
     bases = [0.3, {"oval": [0.6, 0.1]}, {"rect": [0.4, 0.2]}]
     terrain = scatter(rng, pieces, largest)
@@ -81,3 +81,16 @@ def test_a_line_wholly_inside_a_box_or_ending_on_it_is_clear():
     scene = table([{"id": "crate", "box": [4, 4, 4], "at": [10, 10]}])
     starts, ends = [[9, 9, 1], [10, 10, 1], [2, 10, 1]], [[11, 11, 3], [12, 10, 1], [10, 10, 1]]
     assert scene.blocked(starts, ends).tolist() == [False, False, True]
+
+
+def test_a_line_into_a_box_past_a_corner_is_blocked_by_every_route():
+    scene = table([{"id": "crate", "box": [4, 4, 4], "at": [10, 10]}])
+    start, end = (7.998, 12.00009, 4.00009), (11.9, 11.99, 3.99)
+    assert scene.blocked([start], [end])[0]
+    assert board_of(scene).ground.bare.crossings(start, end)
+
+
+@pytest.mark.parametrize("kind", [np.int32, np.int64])
+def test_the_lowest_integer_is_refused(kind):
+    with pytest.raises(geom.GeomError, match="is not a point"):
+        table().blocked(np.array([[np.iinfo(kind).min, 0, 1]], kind), [[1, 0, 1]])
