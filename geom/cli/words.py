@@ -49,7 +49,7 @@ def refusal(error: CycloptsError) -> BadValue:
     command = " ".join(["geom", *error.command_chain])
     arguments = inspect.signature(error.target).parameters.values()
     usage = [command, *(a.name.upper() for a in arguments if a.kind is a.POSITIONAL_ONLY)]
-    return BadValue(f"{problem} Write {' '.join(usage)}, or see {command} --help.")
+    return BadValue(f"{problem} Usage: {' '.join(usage)} [OPTIONS]. See {command} --help.")
 
 
 def _mapping(word: str) -> dict[str, Any]:

@@ -72,7 +72,7 @@ def test_json_output_is_the_answer_that_ask_gives(run, command, fields):
     ("command", "words"),
     [
         ("sight t.yaml a nobody", "nobody"),
-        ("sight t.yaml a", "geom sight SCENE SOURCE TARGET, or see geom sight --help"),
+        ("sight t.yaml a", "SCENE SOURCE TARGET [OPTIONS]. See geom sight --help"),
         ("sight t.yaml a 12 20", '"20" is left over'),
         ("move t.yaml a 12,10 --allowance 5", "geom move SCENE SOURCE PATH ALLOWANCE"),
         ("check", "geom check SCENE"),
