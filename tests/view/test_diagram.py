@@ -15,7 +15,6 @@ from PIL import Image
 
 import geom
 from geom.asking import put
-from geom.questions import QUESTIONS
 from geom.view.diagram import svg
 from geom.view.diagram_side import Cut
 from geom.view.diagram_terrain import OPENINGS, section
@@ -85,7 +84,7 @@ def test_every_question_is_drawn_with_its_labels_apart(ask):
     assert evidence.heading in " ".join(words(page))
     assert {label.text for label in evidence.labels} <= set(words(panels(page)[0]))
     assert_labels_are_apart(page)
-    if not QUESTIONS[ask].method:
+    if ask != "sight_matrix":
         in_notebook = getattr(geom.rules(scene.game), ask)(scene, **question)._repr_svg_()
         assert in_notebook == svg(scene, evidence)
 
