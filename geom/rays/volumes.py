@@ -82,15 +82,34 @@ def depth(volume: Volume, start: Vec, end: Vec) -> float:
 
     inside = 0.0
     for i in range(volume.edge_count):
-        a, b = volume.edges[i]
-        a_left = span[0] * (a[1] - start[1]) - span[1] * (a[0] - start[0])
-        b_left = span[0] * (b[1] - start[1]) - span[1] * (b[0] - start[0])
-        if (a_left > 0) != (b_left > 0):
-            along = a_left / (a_left - b_left)
-            x, y = a[0] + along * (b[0] - a[0]) - start[0], a[1] + along * (b[1] - a[1]) - start[1]
-            t = min(max((x * span[0] + y * span[1]) / flat, first), last)
-            inside += -t if a_left > 0 else t
+        way, t = _across(volume.edges[i], start, span)
+        inside += way * min(max(t, first), last)
     return max(inside, 0.0) * length
+
+
+@inline
+def _across(edge: tuple[Plan, Plan], start: Vec, span: Vec) -> tuple[int, float]:
+    """-1 if the unbounded line enters by an edge, 1 if it leaves, or else 0; and the fraction."""
+    a, b = edge
+    a_left = span[0] * (a[1] - start[1]) - span[1] * (a[0] - start[0])
+    b_left = span[0] * (b[1] - start[1]) - span[1] * (b[0] - start[0])
+    if (a_left > 0) == (b_left > 0):
+        return 0, 0.0
+    along = a_left / (a_left - b_left)
+    x, y = a[0] + along * (b[0] - a[0]) - start[0], a[1] + along * (b[1] - a[1]) - start[1]
+    return -1 if a_left > 0 else 1, (x * span[0] + y * span[1]) / (span[0] ** 2 + span[1] ** 2)
+
+
+@step
+def next_boundary(volume: Volume, start: Vec, end: Vec, after: float) -> float:
+    """The least fraction beyond `after`, 0 or more, at which a line may enter or leave; or 1."""
+    least = 1.0
+    for t in clip_to_range(start[2], end[2], volume.low[2], volume.high[2], (0.0, 1.0)):
+        least = t if after < t < least else least
+    for i in range(volume.edge_count):
+        t = _across(volume.edges[i], start, minus(end, start))[1]
+        least = t if after < t < least else least
+    return least
 
 
 @step

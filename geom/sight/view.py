@@ -16,7 +16,7 @@ from geom.measure import contact, gaps
 from geom.measure.access import Openings
 from geom.measure.arcs import measure_arcs
 from geom.measure.cast import Cast
-from geom.measure.depths import measure_depths
+from geom.measure.depths import measure_depths, measure_joint_depths
 from geom.measure.gaps import Indices
 from geom.rays.shapes import Floats
 from geom.rays.threads import spread
@@ -144,13 +144,20 @@ class View:
     def depth_through(self, *labels: str, own: bool = True) -> Fact:
         """Inches of the line between their middles, from base edge to base edge, that lie in areas
         of these kinds or traits. Without `own`, an area that the source stands in is left out."""
-        counts = np.array(
-            [any(map(p.is_a, labels)) for p in self.cast.board.ground.area_pieces], bool
-        )
-        depths = self._depths[:, None, counts]
+        ground = self.cast.board.ground
+        counts = np.array([any(map(piece.is_a, labels)) for piece in ground.area_pieces], bool)
+        chosen = np.repeat(((self._depths > 0) & counts)[:, None], 2, axis=1)
         if not own:
-            depths = depths * (self.cast.within[:, counts][self.pairs] < contact.BY_CENTRE)
-        return self._pick(depths.sum(axis=-1))
+            chosen &= self.cast.within[self.pairs] < contact.BY_CENTRE
+        depths = (self._depths[:, None] * chosen).sum(axis=-1)
+        if (may_overlap := chosen.sum(axis=-1) > 1).any():
+            pairs = self.pairs[np.nonzero(may_overlap)[0]]
+            joint = np.empty(len(pairs))
+            measure_joint_depths(
+                ground.volumes, self.cast.bodies, pairs, chosen[may_overlap], joint
+            )
+            depths[may_overlap] = joint
+        return self._pick(depths)
 
     @property
     def on_opposite_sides(self) -> Fact:

@@ -169,13 +169,18 @@ def walls_of(
     windows_shut: bool = False,
     hatches_shut: bool = False,
 ) -> Stage:
-    """Only terrain that gives cover blocks: its solids, of one `kind` if that is given, and its
-    areas where the game says so."""
+    """Only terrain that gives cover blocks: its solids, and its areas where the game says so.
+
+    If a `kind` is given, a solid must be of it, or have doors or windows.
+    """
 
     def build() -> Stage:
         ground, openings = board.ground, Openings.of(board)
         blocks = [
-            *(is_hard(p) and kind in (None, p.kind) for p in ground.solid_pieces),
+            *(
+                is_hard(p) and (kind in (None, p.kind) or bool(p.openings))
+                for p in ground.solid_pieces
+            ),
             *(blockers.opaque_trait in p.traits and p.is_a("cover") for p in ground.area_pieces),
             *((openings.is_window & windows_shut) | (openings.is_hatch & hatches_shut)),
         ]

@@ -134,3 +134,10 @@ def test_command_across_an_opening_needs_both_within_three_inches_of_it():
 
 def test_command_between_levels_is_measured_from_the_hatch():
     assert stranded(HATCH, (18, 20), near=(23.5, 20, 3), far=(20, 24, 3)) == ["far"]
+
+
+@pytest.mark.parametrize(("doors", "hits"), [([], ["b"]), ([{"at": [19, 18]}], [])])
+def test_a_wall_with_a_door_stops_a_template_where_a_garden_wall_does_not(doors, hits):
+    wall = {"id": "wall", "wall": {"path": [[19, 2], [19, 20]], "height": 3, "doors": doors}}
+    blast = geom.rules("warzone").template(table([wall]), "a", [18, 10], {"blast": 3})
+    assert blast.hits == hits

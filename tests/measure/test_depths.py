@@ -5,6 +5,7 @@ import shapely
 from hypothesis import given
 
 import geom
+from geom.games.table import Table
 from tests.measure.outlines import models, outline
 from tests.support import table
 
@@ -56,3 +57,18 @@ def test_straight_up_runs_from_the_head_to_the_underside():
 
 def test_bases_in_contact_have_nothing_between_them():
     assert depth(EVERYWHERE, 4, {"at": [10, 10]}, {"at": [11, 10]}) == pytest.approx(0, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("second", "height", "depth"),
+    [((12, 15), 4, 3), ((13, 17), 4, 5), ((16, 18), 4, 5), ((13, 14), 4, 3), ((13, 17), 0.5, 3)],
+)
+def test_woods_add_up_but_an_overlap_counts_once(second, height, depth):
+    def wood(name, west, east, tall):
+        outline = [[west, 5], [east, 5], [east, 15], [west, 15]]
+        return {"id": name, "kind": "woods", "area": {"outline": outline, "height": tall}}
+
+    scene = table([wood("one", 12, 15, 4), wood("other", *second, height)])
+    pair = Table(geom.rules("eternal-war"), scene).pair("a", "b")
+    assert pair.depth_through("woods") == pytest.approx(depth)
+    assert pair.reversed().depth_through("woods") == pytest.approx(depth)
