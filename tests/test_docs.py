@@ -40,10 +40,10 @@ EXAMPLES = [
 FENCED = re.compile(r"^ *(```+|~~~+)([^\n]*)\n(.*?)^ *\1$", re.DOTALL | re.MULTILINE)
 # A command runs to the end of its line, or on past it within quotes or after a backslash.
 COMMAND = r"""(?:#[^\n]*|'[^']*'|"[^"]*"|\\\n|[^\n])+"""
-# These install, run the tests, or open a window.
+# These install, run the tests, rewrite their pins, or open a window.
 NOT_RUN = re.compile(
     r"(make|pip install|pytest|(py|python3?) -m venv)\b|(source )?\S+activate\b"
-    r"|geom show (?!.*--out)"
+    r"|python -m tests\.|geom show (?!.*--out)"
 )
 SERVICE = "localhost:8765"
 
@@ -85,7 +85,7 @@ class Reader:
         before, *steps = re.split(rf"^\$ ({COMMAND})\n", sample, flags=re.MULTILINE)
         assert not before, "start each command with $"
         for command, shown in zip(steps[::2], steps[1::2], strict=True):
-            printed = self._run(command).rstrip() + "\n"
+            shown, printed = shown.rstrip(), self._run(command).rstrip()
             assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed
 
     def _run(self, command):
