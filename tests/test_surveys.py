@@ -95,7 +95,8 @@ def test_the_command_ends_with_a_row_a_table_and_saves_heat_maps(folder, capsys)
         ["2", str(folder / "lopsided.json")],
     ]
     assert (
-        len([file for file in (folder / "maps").glob("*.svg") if "<svg" in file.read_text()]) == 4
+        len([file for file in (folder / "maps").glob("*.svg") if "<svg" in file.read_text("utf-8")])
+        == 4
     )
 
 

@@ -1,5 +1,6 @@
 """The `geom` command."""
 
+import errno
 import os
 import re
 import sys
@@ -15,6 +16,9 @@ from geom.errors import GeomError
 from geom.questions import QUESTIONS
 
 INTERRUPTED = 130
+
+_READER_GONE = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
+"""A pipe's reader, such as head, has had enough."""
 _SHORT_FOR = {"sight_matrix": "matrix"}
 _ABOUT = "Line of sight and measurement for tabletop wargames."
 
@@ -34,7 +38,9 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         sys.exit(output.BAD_INPUT)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
-    except BrokenPipeError:  # The reader, such as head, has had enough.
+    except OSError as error:
+        if error.errno not in _READER_GONE:
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(0)
 

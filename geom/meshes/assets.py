@@ -34,6 +34,8 @@ def find(name: str, folder: Path) -> Path:
     fence, typed = FENCE.get(), Path(name.strip().replace("\\", "/"))
     if fence and fence.folder is None:
         raise Forbidden(f"{quote(name)} cannot be read: start the service with --assets FOLDER.")
+    if fence and PureWindowsPath(typed).drive:  # Even to look at a share, Windows would log in.
+        raise _outside(name)
     path = fence.folder / folder if fence and fence.folder else folder.absolute()
     try:
         for part in typed.parts:
@@ -64,5 +66,9 @@ def _allowed(path: Path, name: str) -> Path:
     """Checked at every step, so that a caller cannot even learn what exists outside."""
     fence = FENCE.get()
     if fence and fence.folder and not Path(os.path.realpath(path)).is_relative_to(fence.folder):
-        raise Forbidden(f"{quote(name, 300)} is outside the assets folder. Give a path within it.")
+        raise _outside(name)
     return path
+
+
+def _outside(name: str) -> Forbidden:
+    return Forbidden(f"{quote(name, 300)} is outside the assets folder. Give a path within it.")

@@ -87,7 +87,10 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(scene, tmp_path, monkey
     assert set(tmp_path.iterdir()) == before
 
 
-@pytest.mark.parametrize("name", ["absent/a.yaml", ".", "a\0.yaml", "\ud800.yaml"])
+UNNAMEABLE = "a?.yaml" if os.name == "nt" else "\ud800.yaml"
+
+
+@pytest.mark.parametrize("name", ["absent/a.yaml", ".", "a\0.yaml", UNNAMEABLE])
 def test_a_place_that_cannot_be_written_is_refused(scene, tmp_path, name):
     with pytest.raises(geom.GeomError, match="cannot write"):
         geom.save(scene, tmp_path / name)

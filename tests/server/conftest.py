@@ -33,7 +33,6 @@ def assets(tmp_path_factory):
     block = trimesh.creation.box([50, 50, 50])
     block.export(folder / "block.stl")
     block.export(folder.parent / "secret.stl")
-    (folder / "link.stl").symlink_to(folder.parent / "secret.stl")
     files = trimesh.exchange.gltf.export_gltf(block, merge_buffers=True)
     gltf = json.loads(files.pop("model.gltf"))
     (buffer,) = files.values()

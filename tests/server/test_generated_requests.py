@@ -12,7 +12,7 @@ def test_seeded_schemathesis_gets_no_server_error(client, tmp_path):
         "--suppress-health-check all --generation-database none --no-color --request-timeout 200"
     )
     url = client.base_url.join("/openapi.json")
-    command = [sys.executable, "-c", run, "run", str(url), *flags.split(), *quiet.split()]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    command = [sys.executable, "-Xutf8", "-c", run, "run", str(url), *flags.split(), *quiet.split()]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stdout[-4000:]
     assert "Tested: 9" in done.stdout

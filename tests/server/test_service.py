@@ -188,13 +188,21 @@ def test_meshes_under_the_assets_folder_are_read(client, name):
         "../secret.stl",
         "..\\secret.stl",
         "../absent.stl",
-        "link.stl",
+        "C:/secret.stl",
         "outside.gltf",
         "{}/secret.stl",
     ],
 )
 def test_meshes_outside_it_are_not(client, assets, name):
     assert code(with_mesh(client, name.format(assets.parent))) == (403, "forbidden")
+
+
+def test_a_link_that_leads_out_is_not_followed(client, assets):
+    try:
+        (assets / "link.stl").symlink_to(assets.parent / "secret.stl")
+    except OSError:
+        pytest.skip("this user may not make links, as is usual on Windows")
+    assert code(with_mesh(client, "link.stl")) == (403, "forbidden")
 
 
 def test_only_listed_origins_and_hosts_are_served(client):

@@ -142,7 +142,7 @@ def test_a_link_cannot_name_a_file_outside_the_folder(saved, meshes):
 
 def test_the_sample_bag_is_laid_out_with_stand_in_meshes(shared, imported, meshes):
     path = shared / "samples/tts/legion_hangar_bag.json"
-    for entry in json.loads(path.read_text())["ObjectStates"][0]["ContainedObjects"]:
+    for entry in json.loads(path.read_bytes())["ObjectStates"][0]["ContainedObjects"]:
         name = "".join(filter(str.isalnum, entry["CustomMesh"]["MeshURL"]))
         is_board = entry["Nickname"] == "BATTLEFIELD"
         mesh = meshes["board"].copy().apply_scale([1.5, 1, 1]) if is_board else meshes["wall"]

@@ -106,7 +106,7 @@ def test_closed_objects_are_solid_even_if_they_cross_themselves(imported):
 @pytest.mark.parametrize("name", ["academy_north", "headmaster_v02", "sample_map"])
 def test_sample_maps_block_as_drawn(shared, imported, name):
     path = shared / f"samples/uvtt/{name}.dd2vtt"
-    data, (scene, _) = json.loads(path.read_text()), imported(path)
+    data, (scene, _) = json.loads(path.read_bytes()), imported(path)
     origin, doors = data["resolution"]["map_origin"], [p["bounds"] for p in data["portals"]]
     lines = [
         [(p["x"] - origin["x"], scene.table[1] - p["y"] + origin["y"]) for p in line]
