@@ -103,3 +103,8 @@ def test_a_bad_question_is_refused_with_its_place_and_remedy(change, code, words
 def test_a_name_in_place_of_a_scene_points_to_load():
     with pytest.raises(geom.GeomError, match=r"geom\.load"):
         geom.ask("crossroads", SIGHT)
+
+
+def test_a_ruling_is_not_taken_for_true():
+    with pytest.raises(TypeError, match="visible"):
+        bool(geom.rules("warzone").sight(geom.load("crossroads"), "marine", "legionnaire"))

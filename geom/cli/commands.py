@@ -58,8 +58,10 @@ def compare(scene: SceneName, source: str, target: str, /, *, as_json: AsJson = 
             table.position(end)
     asks = ["sight", "range"] + ["shot"] * (source in table.models)
     answers: dict[str, Any] = {}
+    titles = {}
     for game in games():
         try:
+            titles[game] = geom.rules(game).title
             answers[game] = {
                 ask: geom.ask(table, {"ask": ask, "game": game, **ends}) for ask in asks
             }
@@ -68,7 +70,7 @@ def compare(scene: SceneName, source: str, target: str, /, *, as_json: AsJson = 
     if as_json:
         output.show_json({"games": answers})
     else:
-        rows = [(geom.rules(game).title, *_compared(answer)) for game, answer in answers.items()]
+        rows = [(titles.get(game, game), *_compared(answer)) for game, answer in answers.items()]
         output.show_rows([("game", "level", "to hit", "range", "may shoot", "why"), *rows])
 
 

@@ -13,7 +13,6 @@ from geom.cli import output, words
 from geom.errors import inside
 from geom.questions import MAPPING, Question
 
-_ALSO_KNOWN_AS = {"options": "--option"}
 _Out = Annotated[str | None, Parameter(help="Also draw it, as FILE.png, FILE.svg or FILE.html.")]
 
 
@@ -42,9 +41,7 @@ def command(name: str, question: type[Question]) -> Callable[..., None]:
 
 
 def _argument(name: str, field: FieldInfo) -> Argument:
-    about = Parameter(
-        help=field.description, alias=_ALSO_KNOWN_AS.get(name), negative=(), show_default=False
-    )
+    about = Parameter(help=field.description, negative=(), show_default=False)
     if field.is_required() and MAPPING not in field.metadata:
         return Argument(name, Argument.POSITIONAL_ONLY, annotation=Annotated[str, about])
     kind: Any = (

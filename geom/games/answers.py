@@ -67,6 +67,10 @@ class Answer:
     def __repr__(self) -> str:
         return f"<{self}>"
 
+    def __bool__(self) -> bool:
+        """Or else `if rules.sight(...)` would hold for a target that is not seen."""
+        raise TypeError(f"{self!r} is not true or false. Test a field: {', '.join(self._fields)}.")
+
     def __reduce__(self) -> tuple[Any, ...]:
         """As its question, to be asked again: its evidence holds addresses in this process."""
         if self._call is None:

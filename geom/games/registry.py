@@ -9,7 +9,7 @@ from collections.abc import Mapping
 import pydantic
 
 from geom import forms
-from geom.errors import UnknownName, inside, quote, suggest
+from geom.errors import BadFile, UnknownName, inside, quote, suggest
 
 if typing.TYPE_CHECKING:
     from geom.games.rules import Rules
@@ -75,7 +75,11 @@ def _usual(name: str) -> "Rules":
 
 @functools.cache
 def _adapter(name: str) -> type["Rules"]:
-    adapter: type[Rules] = pkgutil.resolve_name(_place(name))
+    try:
+        adapter: type[Rules] = pkgutil.resolve_name(_place(name))
+    except Exception as error:  # Importing another package can raise anything.
+        problem = f"the game {quote(name)} does not load: {quote(repr(error), 300)}"
+        raise BadFile(f"{problem}. Mend or uninstall the package that adds it.") from error
     return adapter
 
 

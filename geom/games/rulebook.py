@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from geom.errors import BadValue, quote
 from geom.forms import Flag
 from geom.games.answers import Answer, Caution, Reason
 from geom.games.rulings.charge import Charge
@@ -121,13 +122,31 @@ class Rulebook:
 
     def _judged(self, view: View) -> tuple[NDArray[np.int8], NDArray[np.int8]]:
         """(pairs, 2), there and back: the index of each level, and each modifier."""
-        levels, modifiers = np.zeros((2, *view.pairs.shape), np.int8)
+        levels, modifiers = np.full((2, *view.pairs.shape), -1, np.int8)
         for holds, verdict in reversed(list(self.judge(view))):
             # Arithmetic, since numpy's masked copy is several times slower.
             holds = np.broadcast_to(holds, levels.shape).astype(bool)
-            levels += holds * (self.levels.index(verdict.level) - levels)
+            levels += holds * (self._level(verdict) - levels)
             modifiers += holds * (self._modifier(verdict) - modifiers)
+        if (levels < 0).any():
+            raise self._undecided()
         return levels, modifiers
+
+    def _verdict(self, pair: View) -> Verdict:
+        for holds, verdict in self.judge(pair):
+            if holds:
+                self._level(verdict)
+                return verdict
+        raise self._undecided()
+
+    def _level(self, verdict: Verdict) -> int:
+        if verdict.level not in self.levels:
+            problem = f"{self.title} gave the level {quote(verdict.level)}"
+            raise BadValue(f"{problem}, which is not one of its levels. Add it to them.")
+        return self.levels.index(verdict.level)
+
+    def _undecided(self) -> BadValue:
+        return BadValue(f"no verdict of {self.title} holds. End its judge with one for True.")
 
 
 def _names(given: Iterable[str]) -> frozenset[str]:

@@ -16,7 +16,7 @@ from geom.tolerances import CONTACT, LIMIT
 
 Bytes = NDArray[np.uint8]
 
-BASE_TOUCHES, BODY_TOUCHES, CUTS_INTO = 1, 2, 3
+BASE_TOUCHES, CUTS_INTO = 1, 2
 """How a body meets a solid. See `meet_solids`."""
 
 OFF_TABLE, BURIED, ON_A_MODEL = 1, 2, 4

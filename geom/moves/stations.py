@@ -107,8 +107,11 @@ class Path:
             if self.flies:
                 parts.append(self._flown(part, share, wanted))
                 continue
-            held = int(np.sum(share * length <= self.model.base.length + _HANDHOLD)) * is_holding
+            in_reach = self.model.base.length + _HANDHOLD
+            held = int(np.sum(share * length <= in_reach)) * is_holding
             follow(self.board.ground.obstacles.world, bodies, held, part.support)
+            if wanted is not None:
+                _keep_to_the_top(part, int(np.sum((1 - share) * length > in_reach)), wanted)
             parts.append(part)
             is_holding = wanted is not None and abs(wanted - part.at[-1, 2]) > SAME_FLOOR
             if wanted is not None and is_holding:
@@ -146,3 +149,13 @@ class Path:
     def _find(self, part: Stations, low: Floats, high: Floats, grow: float, found: Indices) -> None:
         spans = np.column_stack([low + CONTACT, high + part.bodies["height"] - CONTACT])
         find_solids(self.board.ground.obstacles.world, part.bodies, spans, grow, found)
+
+
+def _keep_to_the_top(part: Stations, first: int, wanted: float) -> None:
+    """One that goes over an edge, after station `first`, to part of the way down climbs from the
+    top. It does not drop to the foot and climb back."""
+    z = part.at[:, 2]
+    is_above = z[first:] >= wanted - SAME_FLOOR
+    if is_above.any() and not is_above[-1]:
+        edge = first + int(np.flatnonzero(is_above)[-1])
+        z[edge:], part.support[edge:] = z[edge], part.support[edge]

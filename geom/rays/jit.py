@@ -61,8 +61,15 @@ def fingerprint(package: Path = _PACKAGE) -> str:
 @functools.cache
 def _folder() -> Path:
     """Outside the package, which may be read-only."""
-    chosen = os.environ.get("GEOM_CACHE_DIR")
-    return Path(chosen or platformdirs.user_cache_dir("geom", appauthor=False)) / fingerprint()
+    return Path(os.environ.get("GEOM_CACHE_DIR") or _users_cache()) / fingerprint()
+
+
+def _users_cache() -> str:
+    """With no home, nowhere: in a shared folder, another user could put code for us to load."""
+    with suppress(RuntimeError):
+        if Path(folder := platformdirs.user_cache_dir("geom", appauthor=False)).is_absolute():
+            return folder
+    return os.devnull
 
 
 @functools.cache

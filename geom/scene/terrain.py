@@ -39,6 +39,8 @@ SOLIDS = ("box", "cylinder", "prism", "wall", "building", "ruin", "hill", "heigh
 
 _USUAL_KINDS = {"building": "building", "ruin": "ruins", "hill": "hill", "heightmap": "hill"}
 _AREA_KINDS = ("woods", "ruins", "water", "smoke")
+_LABELS = dict.fromkeys([*KINDS, *TRAITS])
+_read_label = forms.one_of("kind or trait", _LABELS, custom=True)
 _read_trait = forms.one_of("trait", TRAITS, custom=True)
 
 
@@ -185,6 +187,8 @@ class Terrain(Item[TerrainForm]):
 
     def is_a(self, label: str) -> bool:
         """Whether it is of this kind, or has this trait."""
+        if label not in _LABELS:
+            label = _read_label(label)
         return label == self.kind or label in self.traits
 
     @property

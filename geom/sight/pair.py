@@ -62,10 +62,6 @@ class Who(End):
         return self._meeting(contact.BASE_TOUCHES)
 
     @property
-    def touched_by_body(self) -> list[Terrain]:
-        return self._meeting(contact.BODY_TOUCHES)
-
-    @property
     def cut_into(self) -> list[Terrain]:
         """The pieces whose solids it overlaps by more than contact."""
         is_crowded = self._cast.is_crowded[self._rows]

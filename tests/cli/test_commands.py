@@ -58,7 +58,7 @@ def test_each_command_speaks_to_people(run, command, words):
         ("range t.yaml a b --ranges short=6,long=1ft", ENDS | {"ranges": {"short": 6, "long": 12}}),
         ("shot t.yaml a b --game warzone-eternal", ENDS),
         ("line t.yaml 1,10,1 30,10", {"source": [1, 10, 1], "target": [30, 10]}),
-        ("sight_matrix t.yaml --option models_block=false", {"options": {"models_block": False}}),
+        ("sight_matrix t.yaml --options models_block=false", {"options": {"models_block": False}}),
     ],
 )
 def test_json_output_is_the_answer_that_ask_gives(run, command, fields):

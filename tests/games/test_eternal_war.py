@@ -586,9 +586,9 @@ def test_bad_questions_are_refused(name, question, words):
     [
         ("sight t.yaml a b", "hard, -4 to hit"),
         ("range t.yaml a b --ranges close=6,medium=12", "9 in, medium range"),
-        ("shot t.yaml a b --option darkness=true", "may shoot, -5 to hit"),
+        ("shot t.yaml a b --options darkness=true", "may shoot, -5 to hit"),
         ("targets t.yaml a", "a may pick b"),
-        ("coherency t.yaml a --option coherency_link=75mm", "a: coherent"),
+        ("coherency t.yaml a --options coherency_link=75mm", "a: coherent"),
     ],
 )
 def test_the_command_line_answers(command, words, tmp_path, monkeypatch, capsys):

@@ -348,6 +348,19 @@ class TestEternalWar:
         assert ruling.path[-1] == pytest.approx((12, 10, 3))
 
 
+def test_a_climb_part_of_the_way_down_starts_from_the_top():
+    tower = {"id": "tower", "box": [3, 3, 9], "at": [10, 10], "traits": ["climbable"]}
+    ruling = move(GAMES[0], [[12, 10, 6]], 6, [tower], mover=A | {"at": [11, 10, 9]}, actions=3)
+    assert (ruling.legal, ruling.length) == (True, pytest.approx(4, abs=0.05))
+
+
+def test_a_move_that_lacks_actions_and_not_inches_says_so():
+    block = {"id": "block", "box": [4, 4, 3], "at": [10, 10]}
+    ruling = move("eternal-war", [[14, 10]], 4, [block], mover=A | {"at": [10, 10, 3]})
+    assert codes(ruling)[0] == "too-far"
+    assert f"{ruling.actions} actions" in ruling.reasons[0].text
+
+
 def test_warsurge_climbs_only_what_is_climbable_and_passes_only_its_own_unit():
     tower = {"id": "tower", "box": [3, 3, 3], "at": [12, 10]}
     assert not move("warsurge", [[12, 10]], 9, [tower]).legal

@@ -8,7 +8,7 @@ import pytest
 
 import geom
 from geom.cli import main
-from geom.games import Blockers
+from geom.games import Blockers, Rules, Verdict
 from tests.support import layout, table
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "sixth_game"
@@ -77,3 +77,34 @@ def test_compare_sets_every_game_side_by_side(installed, tmp_path, capsys):
 def test_compare_prints_one_row_a_game(tmp_path, capsys):
     rows = [line.split() for line in compared(tmp_path, capsys).splitlines()]
     assert ["Eternal", "War", "soft", "-2", "9", "yes"] in [row[:6] for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("judge", "named"),
+    [
+        (lambda view: [(view.horizontal > 99, Verdict("clear", "far", "", ""))], "for True"),
+        (lambda view: [(True, Verdict("claer", "typo", "", ""))], '"claer"'),
+        (lambda view: [(view.depth_through("wods") > 0, None)], '"woods"'),
+    ],
+)
+def test_an_adapter_s_slip_is_named_in_a_ruling_and_in_a_matrix(judge, named):
+    class Slipping(Rules):
+        title, levels = "Slipping", ("clear", "blocked")
+
+    Slipping.judge = staticmethod(judge)
+    pond = {"id": "pond", "kind": "water", "box": [2, 2, 0.1], "at": [15, 10]}
+    with pytest.raises(geom.GeomError, match=named):
+        _ = Slipping().sight(table([pond]), "a", "b").level
+    with pytest.raises(geom.GeomError, match=named):
+        Slipping().sight_matrix(table([pond]))
+
+
+def test_a_game_that_does_not_load_spoils_only_its_own_row(tmp_path, monkeypatch, capsys):
+    (record := tmp_path / "broken-1.0.dist-info").mkdir()
+    (record / "METADATA").write_text("Name: broken\nVersion: 1.0\n")
+    (record / "entry_points.txt").write_text("[geom.games]\nbroken = no_such_module:Rules\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    games = json.loads(compared(tmp_path, capsys, "--json"))["games"]
+    assert games["broken"]["error"]["code"] == "bad-file"
+    assert games["warzone"]["sight"]["visible"]
+    assert "broken" in compared(tmp_path, capsys)

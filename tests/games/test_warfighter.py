@@ -242,9 +242,9 @@ def test_the_arrays_agree_with_single_rulings(seed):
     ("command", "words"),
     [
         ("range t.yaml a b", "2 cards"),
-        ("sight t.yaml a b --option obstructed_blocks=into", "a to b: blocked"),
-        ("sight t.yaml a b --option obstructed_blocks=[into,through]", "a to b: blocked"),
-        ("sight t.yaml a b --option 'screened_by={b: [guard]}'", "a to b: blocked"),
+        ("sight t.yaml a b --options obstructed_blocks=into", "a to b: blocked"),
+        ("sight t.yaml a b --options obstructed_blocks=[into,through]", "a to b: blocked"),
+        ("sight t.yaml a b --options 'screened_by={b: [guard]}'", "a to b: blocked"),
         ("shot t.yaml a b --weapon thrown", "may not shoot"),
         ("targets t.yaml a", "does not define Obstructed"),
         ("closing t.yaml b a --ranges r=1", "moves to card 3"),

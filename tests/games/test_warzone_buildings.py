@@ -139,5 +139,6 @@ def test_command_between_levels_is_measured_from_the_hatch():
 @pytest.mark.parametrize(("doors", "hits"), [([], ["b"]), ([{"at": [19, 18]}], [])])
 def test_a_wall_with_a_door_stops_a_template_where_a_garden_wall_does_not(doors, hits):
     wall = {"id": "wall", "wall": {"path": [[19, 2], [19, 20]], "height": 3, "doors": doors}}
-    blast = geom.rules("warzone").template(table([wall]), "a", [18, 10], {"blast": 3})
+    a, b = {"id": "a", "side": "red", "at": [5, 10]}, {"id": "b", "side": "blue", "at": [20, 10]}
+    blast = RULES.template(table(wall, a, b), "a", [18, 10], {"blast": 3})
     assert blast.hits == hits

@@ -63,6 +63,17 @@ def test_an_unwritable_cache_still_answers_and_gives_the_remedy(start, tmp_path)
     assert stderr_of(start(tmp_path / "file" / "cache")).count("set GEOM_CACHE_DIR") == 1
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="every user of Windows has a home")
+def test_a_user_with_no_home_still_gets_answers_and_the_remedy(start, tmp_path, monkeypatch):
+    nobody = "import pwd; pwd.getpwuid = {}.__getitem__"
+    (tmp_path / "tiny.py").write_text(nobody + PROGRAM)
+    for name in "HOME", "XDG_CACHE_HOME":
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.chdir(tmp_path)
+    assert stderr_of(start("")).count("set GEOM_CACHE_DIR") == 1
+    assert [path.name for path in tmp_path.iterdir()] == ["tiny.py"]
+
+
 @pytest.mark.parametrize(
     ("name", "source", "matters"),
     [

@@ -42,7 +42,7 @@ class Aim(Answer):
     @fact
     def hits(self) -> list[str]:
         """If the shot is on target."""
-        return self._template.hits if self._template else []
+        return [] if self._template is None else self._template.hits
 
     @fact
     def expected(self) -> float:
@@ -56,13 +56,13 @@ class Aim(Answer):
 
     @fact
     def reasons(self) -> list[Reason]:
-        if self._template:
+        if self._template is not None:
             return self._template.reasons
         return [_NO_TARGET._replace(section=self._effect.rule.section).saying(source=self._name)]
 
     @fact
     def warnings(self) -> list[Caution]:
-        own = self._template.warnings if self._template else []
+        own = [] if self._template is None else self._template.warnings
         return [*own, *self._table.rules.needs(self._shooter)]
 
     def __str__(self) -> str:

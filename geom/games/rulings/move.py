@@ -29,6 +29,7 @@ _MODEL_IN_THE_WAY = Reason("model-in-the-way", "{source} may not pass through {b
 _ENDS_ON_MODEL = Reason("ends-on-model", "{source} would end on the base of {by}.", "")
 _NO_FOOTING = Reason("cannot-stand", "{source} cannot stand where it would end.", "")
 _TOO_FAR = Reason("too-far", "It costs {cost:.4g} in of an allowance of {allowance:.4g}.", "")
+_TOO_MANY = Reason("too-far", "It takes {needs} actions, and has {has}.", "")
 _WITHIN = Reason(
     "within-allowance", "It costs {cost:.4g} in of an allowance of {allowance:.4g}.", ""
 )
@@ -293,9 +294,11 @@ class Move(Answer):
     def _stops(self) -> list[Stop]:
         stops = list(self._barring)
         if self.actions > self._order.actions:
-            stops.append(Stop(self._furthest(), _TOO_FAR))
+            is_short = within(self.cost, self._allowance * self._order.actions)
+            actions = _TOO_MANY.saying(needs=self.actions, has=self._order.actions)
+            stops.append(Stop(self._furthest(), actions if is_short else _TOO_FAR))
         # Where the allowance runs out at the foot of a wall, the wall is the better reason.
-        return sorted(stops, key=lambda stop: stop.along + CONTACT * (stop.reason is _TOO_FAR))
+        return sorted(stops, key=lambda stop: stop.along + CONTACT * (stop not in self._barring))
 
     def _furthest(self) -> float:
         spent = min(len(self._pauses), self._order.actions) - 1

@@ -64,10 +64,7 @@ class Sight(Ruling):
 
     @lazy
     def _verdict(self) -> Verdict:
-        for holds, verdict in self._rules.judge(self._pair):
-            if holds:
-                return verdict
-        raise TypeError(f"{self._rules.title}: judge must end with a verdict that always holds")
+        return self._rules._verdict(self._pair)
 
 
 class TrueSight(Sight):

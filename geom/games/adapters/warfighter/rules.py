@@ -41,7 +41,7 @@ _ASSUMED = "The book does not define {}. Assumed: {}."
 
 
 def _read_ways(value: object, origin: forms.Origin) -> tuple[str, ...]:
-    names = [value] if forms.is_single(value) else forms.listed(value, "[through, into, out-of]")
+    names = forms.one_or_more(value, "[through, into, out-of]")
     return forms.each(names, forms.one_of("way", WAYS), origin)
 
 
@@ -52,10 +52,7 @@ def _read_penalties(value: object, origin: forms.Origin) -> tuple[tuple[str, int
 
 def _read_screens(value: object, origin: forms.Origin) -> tuple[tuple[str, str], ...]:
     given = forms.mapping(value, "{officer: [guard]}")
-    lists = {
-        name: [ids] if forms.is_single(ids) else forms.listed(ids, "[guard]")
-        for name, ids in given.items()
-    }
+    lists = {name: forms.one_or_more(ids, "[guard]") for name, ids in given.items()}
     return tuple((forms.text(name), forms.text(screen)) for name in lists for screen in lists[name])
 
 
