@@ -68,7 +68,9 @@ def test_an_outline_may_be_laid_on_the_target_and_points_away_from_the_shooter()
 
 
 def test_a_blast_may_take_its_own_shooter_but_no_casualty():
-    assert under({"blast": 3}, [12, 10], target="b", tags=["casualty"]).hits == ["a"]
+    scene = table(models=[SHOOTER, {"id": "b", "at": [12, 10], "tags": ["casualty"]}])
+    rules = geom.rules("warsurge", advanced=True)  # Otherwise its casualties stay, and count.
+    assert rules.template(scene, "a", "b", {"blast": 3}).hits == ["a"]
 
 
 @pytest.mark.parametrize(
