@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from itertools import chain
 from typing import Any, ClassVar, NamedTuple, ParamSpec, TypeVar
 
 from geom.lazy import lazy
@@ -101,8 +102,11 @@ def plain(value: Any) -> Any:
     """As JSON would have it. Most values already are, and are passed over first."""
     if type(value) in _PLAIN:
         return value
-    if type(value) is list and value and type(value[0]) is Line:
+    kinds = set(map(type, value)) if type(value) is list else None
+    if kinds == {Line}:
         return [*map(Line.to_dict, value)]
+    if kinds == {tuple} and _PLAIN.issuperset(map(type, chain.from_iterable(value))):
+        return [*map(list, value)]
     if hasattr(value, "_asdict"):
         return {
             k: v if type(v) in _PLAIN else plain(v)

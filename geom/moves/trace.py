@@ -50,11 +50,19 @@ class Trace(Profile):
         return self.path.stations(self._changes, self._rough_changes)
 
     def course(self, until: float | None = None, since: float = 0.0) -> Course:
+        if (until, since) not in self._courses:
+            self._courses[until, since] = self._course(until, since)
+        return self._courses[until, since]
+
+    @lazy
+    def _courses(self) -> dict[tuple[float | None, float], Course]:
+        """A search for where an action ends asks for the same few again and again."""
+        return {}
+
+    def _course(self, until: float | None, since: float) -> Course:
         end = self.plan if until is None else until
-        ground, ascent, rough = (
-            float(np.interp(end, self.along, sums) - np.interp(since, self.along, sums))
-            for sums in self._sums
-        )
+        totals = (np.interp((since, end), self.along, sums).tolist() for sums in self._sums)
+        ground, ascent, rough = (after - before for before, after in totals)
         entries = self.along[self._is_rough & (self.along >= since) & (self.along <= end)]
         before_rough = float(entries[0]) - since if len(entries) else None
         if before_rough is not None and np.interp(since, self.along, self._is_rough) == 1:
