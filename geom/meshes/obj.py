@@ -3,6 +3,7 @@
 trimesh cuts every face into a fan, which fills in the doorway of a wall drawn as one concave face.
 """
 
+import re
 from collections import defaultdict
 
 import numpy as np
@@ -12,29 +13,34 @@ from geom.errors import BadMesh, quote
 from geom.meshes.primitives import fill
 from geom.rays.shapes import Floats
 
+_NOT_NEEDED = re.compile(r"#.*|(?<=\d)/[-/\d]*")
+"""Comments, and the numbers of textures and normals."""
+
 
 def read_obj(text: str, name: str) -> Floats:
     """(n, 3, 3) triangles."""
-    vertices: list[tuple[float, float, float]] = []
-    faces: dict[int, list[list[int]]] = defaultdict(list)
-    joined = text.replace("\\\n", " ")
-    for number, line in enumerate(joined.split("\n"), 1):
-        kind, *values = line.partition("#")[0].split() or [""]
+    coordinates: list[float] = []
+    faces: dict[int, list[int]] = defaultdict(list)  # By number of sides, end to end.
+    for number, line in enumerate(_NOT_NEEDED.sub("", text.replace("\\\n", " ")).split("\n"), 1):
+        kind, *values = line.split() or [""]
         try:
             if kind == "v":
-                vertices.append((float(values[0]), float(values[1]), float(values[2])))
+                coordinates += float(values[0]), float(values[1]), float(values[2])
             elif kind == "f":
-                face = [int(value.partition("/")[0]) for value in values]
+                face = [*map(int, values)]
                 if len(face) < 3 or 0 in face:
                     raise IndexError
-                faces[len(face)].append([i - 1 if i > 0 else len(vertices) + i for i in face])
+                if "-" in line:
+                    face = [i if i > 0 else len(coordinates) // 3 + i + 1 for i in face]
+                faces[len(face)] += face
         except (ValueError, IndexError):
             problem = f"is damaged or cut off at line {number}, {quote(line)}"
             raise BadMesh(f"{name} {problem}. Export it again.") from None
-    if any(not 0 <= i < len(vertices) for group in faces.values() for f in group for i in f):
+    corners = np.reshape(coordinates, (-1, 3))
+    if any(min(group) < 1 or max(group) > len(corners) for group in faces.values()):
         raise BadMesh(f"{name} has faces whose corners it does not list. Export it again.")
-    corners = np.array(vertices)
-    return np.concatenate([np.empty((0, 3, 3)), *(_cut(corners[f]) for f in faces.values())])
+    groups = (corners[np.reshape(group, (-1, sides)) - 1] for sides, group in faces.items())
+    return np.concatenate([np.empty((0, 3, 3)), *map(_cut, groups)])
 
 
 def _cut(faces: Floats) -> Floats:

@@ -4,6 +4,7 @@ Copies of a mesh share one shape, and moving a solid changes only its frame. Fra
 tolerances mean the same inside them.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from geom.rays.build import build_tree
 from geom.rays.jit import inline, step
 from geom.rays.lanes import lowest_bit
 from geom.rays.structs import Byte, Pointer, Records, Struct, address
+from geom.rays.threads import spread
 from geom.rays.tree import Node, Probe, leaves_met, probe, slack
 from geom.rays.triangles import MISS, Leaf, Ray, Triangle, crossing, ray, sift
 from geom.rays.vectors import Vec, minus, plus, turned
@@ -22,6 +24,8 @@ from geom.tolerances import NO_AREA
 Floats = NDArray[np.float64]
 
 _DETAILED = 200
+_LARGE = 2000
+"""Triangles: enough to be worth scouting when painted, and worth a thread when built."""
 
 
 class Solid(Struct):
@@ -106,6 +110,18 @@ class Placed(NamedTuple):
 
     def triangles(self) -> Floats:
         return self.shape.triangles @ self.rotation.T + self.origin
+
+
+def build_trees(shapes: Iterable[Shape]) -> None:
+    """Those that are large and not yet built, on every core."""
+    waiting = [s for s in shapes if len(s.triangles) > _LARGE and "tree" not in vars(s)]
+    waiting.sort(key=lambda shape: -len(shape.triangles))
+
+    def build(part: slice) -> None:
+        for shape in waiting[part]:
+            _ = shape.tree
+
+    spread(build, len(waiting), 1, None)
 
 
 def bounds_of(points: Floats) -> Floats:

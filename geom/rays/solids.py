@@ -10,7 +10,7 @@ from geom.rays.build import build_tree
 from geom.rays.jit import inline
 from geom.rays.lanes import LANES, Float8, Operand, lowest_bit, splat
 from geom.rays.loops import DONE, State, loop
-from geom.rays.shapes import Placed, Solid
+from geom.rays.shapes import Placed, Solid, build_trees
 from geom.rays.structs import Int32, Pointer, Struct, address
 from geom.rays.tree import Node, Probe, next_leaf, probe, slack
 from geom.rays.vectors import Vec, Vec8, in_lanes, minus, turned
@@ -38,10 +38,11 @@ class Solids(Struct):
 
 
 class SolidSet:
-    """Owns the arrays behind a `Solids` record. Building one reads no triangles."""
+    """Owns the arrays behind a `Solids` record. Shapes keep their trees from one to the next."""
 
     def __init__(self, placed: Sequence[Placed]) -> None:
         self.placed = tuple(placed)
+        build_trees({each.shape for each in placed})
         self._solids = np.array([each.record() for each in placed], Solid.dtype)
         axes = self._solids["axes"]
         bounds = np.array([each.shape.bounds for each in placed]).reshape(-1, 2, 3)
