@@ -396,6 +396,18 @@ class TestWarfighter:
         assert not self.enter(10, 9, 1).legal
 
 
+def test_a_long_base_that_keeps_its_facing_is_told_of_the_ground_that_it_sweeps():
+    """Lengthwise it would miss the pond, but would end against the enemy."""
+    tank = A | {"base": {"oval": [3, 1]}, "facing": 90, "tags": ["vehicle"]}
+    outline = [[11.5, 11], [13, 11], [13, 13], [11.5, 13]]
+    pond = {"id": "pond", "kind": "water", "area": {"outline": outline, "height": 0}}
+    lengthwise = move("warzone", [[14, 10]], 10, [pond], mover=tank)
+    sideways = move("warzone", [[14, 10]], 10, [pond], [model("b", 16, 10)], tank)
+    assert codes(lengthwise) == ["within-allowance"]
+    assert codes(sideways) == ["within-allowance", "rough"]
+    assert sideways.cost > lengthwise.cost
+
+
 @pytest.mark.parametrize(
     ("wrong", "named"),
     [

@@ -208,7 +208,7 @@ class Move(Answer):
 
     # What it may use.
 
-    @lazy
+    @property
     def _course(self) -> Course:
         return self._trace.course()
 
