@@ -1,7 +1,5 @@
 """How long single questions take from Python, with every field of the answer read."""
 
-import time
-import timeit
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -9,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import geom
-from benchmarks.race import best_of
+from benchmarks.race import best_of, seconds
 
 GAMES = ("warzone-eternal", "warzone", "eternal-war", "warsurge")
 ASKERS = 25
@@ -25,6 +23,10 @@ class Latency(NamedTuple):
     slowest: float
     """Seconds."""
 
+    @staticmethod
+    def of(question: str, game: str, each: list[float]) -> "Latency":
+        return Latency(question, game, float(np.median(each)), max(each))
+
 
 def every(scene: geom.Scene) -> list[Latency]:
     return [*game_loop(scene), *sorted(latencies(scene)), *whole_table(scene)]
@@ -38,8 +40,7 @@ def game_loop(scene: geom.Scene) -> Iterator[Latency]:
     fifty, pairs = scene.remove(*names[50:]), random.choice(names, (ASKERS, 200, 2)).tolist()
 
     def timed(question: str, runs: Iterable[Callable[[], object]], calls: int = 1) -> Latency:
-        each = [best_of(run, 3) / calls for run in runs]
-        return Latency(question, game, float(np.median(each)), max(each))
+        return Latency.of(question, game, [best_of(run, 3) / calls for run in runs])
 
     def levels(some: list[list[str]]) -> None:
         for source, target in some:
@@ -58,28 +59,29 @@ def game_loop(scene: geom.Scene) -> Iterator[Latency]:
 def latencies(scene: geom.Scene) -> Iterator[Latency]:
     """Each question from some of the models, at its best of three askings."""
     for game in GAMES:
-        rules, seconds = geom.rules(game), dict[str, list[float]]()
+        rules, bests = geom.rules(game), dict[str, list[float]]()
         for name, arguments in _questions(scene, _DICE.get(game, {})):
-            best = min(_seconds(getattr(rules, name), scene, arguments) for _ in range(3))
-            seconds.setdefault(name, []).append(best)
-        for name, each in seconds.items():
-            yield Latency(name, game, float(np.median(each)), max(each))
+            best = best_of(partial(_read_whole, getattr(rules, name), scene, arguments), 3)
+            bests.setdefault(name, []).append(best)
+        for name, each in bests.items():
+            yield Latency.of(name, game, each)
 
 
 def whole_table(scene: geom.Scene) -> Iterator[Latency]:
     """A viewshed's levels at 0.25 inches from some of the models, and one survey."""
     game, names = GAMES[0], list(scene.models)[:5]
     viewshed = partial(geom.rules(game).viewshed, scene, cell=0.25)
-    each = [min(timeit.repeat(lambda n=n: viewshed(n).level, number=1, repeat=3)) for n in names]
-    yield Latency("viewshed", game, float(np.median(each)), max(each))
-    each = timeit.repeat(lambda: geom.survey(scene, game=game), number=1, repeat=3)
-    yield Latency("survey", game, float(np.median(each)), max(each))
+
+    def levels(name: str) -> object:
+        return viewshed(name).level
+
+    yield Latency.of("viewshed", game, [best_of(partial(levels, name), 3) for name in names])
+    survey = partial(geom.survey, scene, game=game)
+    yield Latency.of("survey", game, [seconds(survey) for _ in range(3)])
 
 
-def _seconds(method: Any, scene: geom.Scene, arguments: dict[str, Any]) -> float:
-    start = time.perf_counter()
+def _read_whole(method: Any, scene: geom.Scene, arguments: dict[str, Any]) -> None:
     method(scene, **arguments).to_dict()
-    return time.perf_counter() - start
 
 
 def _questions(scene: geom.Scene, dice: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:

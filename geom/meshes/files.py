@@ -34,7 +34,7 @@ CONVENTIONS = {
     ".3mf": Convention("mm", "z"),
 }
 
-_AGAIN = "Export or download it again."
+AGAIN = "Export or download it again."
 _WIDE_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 _STL_HEADER = 84
 _STL_FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("colour", "<u2")])
@@ -48,9 +48,9 @@ def read_mesh(path: Path) -> tuple[Floats, Convention]:
     data = contents(path)
     triangles, declared = _parse(data, path)
     if not len(triangles):
-        raise BadMesh(f"{name} holds no triangles: it is empty, cut off or only points. {_AGAIN}")
+        raise BadMesh(f"{name} holds no triangles: it is empty, cut off or only points. {AGAIN}")
     if not np.isfinite(triangles).all():
-        raise BadMesh(f"{name} has corners that are not numbers. {_AGAIN}")
+        raise BadMesh(f"{name} has corners that are not numbers. {AGAIN}")
     usual = CONVENTIONS[suffix]
     return triangles, usual._replace(units=declared) if declared and suffix == ".3mf" else usual
 
@@ -91,7 +91,7 @@ def _binary_stl(data: bytes, name: str) -> Floats | None:
             facets = np.frombuffer(data, _STL_FACET, promised, _STL_HEADER)
             return facets["corners"].astype(np.float64)
     if b"\0" in data[:1024]:
-        raise BadMesh(f"{name} is cut off: it holds {held:,} of {promised:,} triangles. {_AGAIN}")
+        raise BadMesh(f"{name} is cut off: it holds {held:,} of {promised:,} triangles. {AGAIN}")
     return None
 
 
@@ -99,7 +99,7 @@ def _text_stl(text: bytes, name: str) -> bytes:
     """Of a file with several solids, trimesh would read those that are whole and say nothing."""
     _, end, rest = text.lower().rpartition(b"endsolid")
     if not end or re.search(rb"\n\s*(solid|facet)", rest[:1024]):
-        raise BadMesh(f'{name} is cut off, or is not an STL: it lacks its "endsolid". {_AGAIN}')
+        raise BadMesh(f'{name} is cut off, or is not an STL: it lacks its "endsolid". {AGAIN}')
     return text
 
 
@@ -117,7 +117,7 @@ def _whole_ply(data: bytes, name: str) -> bytes:
     for count, properties in elements:
         last += int(count)
         if len(rows) < last or (int(count) and _is_short_row(rows[last - 1], properties)):
-            raise BadMesh(f"{name} is cut off: it holds less than its header lists. {_AGAIN}")
+            raise BadMesh(f"{name} is cut off: it holds less than its header lists. {AGAIN}")
     return text
 
 
@@ -163,7 +163,7 @@ def _through_trimesh(data: bytes, path: Path) -> tuple[Floats, str | None]:
         raise
     except Exception as error:  # trimesh's parsers raise whatever a damaged file leads them to.
         problem = f"is damaged, or is not {kind.upper()} ({quote(str(error))})"
-        raise BadMesh(f"{quote(path.name)} {problem}. {_AGAIN}") from None
+        raise BadMesh(f"{quote(path.name)} {problem}. {AGAIN}") from None
 
 
 class _Companions:

@@ -9,7 +9,7 @@ import numpy as np
 
 from geom import limits
 from geom.errors import BadMesh, quote
-from geom.meshes.files import contents, plain_text
+from geom.meshes.files import AGAIN, contents, plain_text
 from geom.rays.shapes import Floats
 
 _PNG = b"\x89PNG\r\n\x1a\n"
@@ -19,7 +19,6 @@ _NO_DATA = -9999.0  # ESRI's default.
 _HEADER_LINE = re.compile(
     r"\s*(ncols|nrows|[xy]ll(?:corner|center)|cellsize|d[xy]|nodata_value)[ \t]+(\S+)", re.I
 )
-_AGAIN = "Export or download it again."
 
 
 class Heights(NamedTuple):
@@ -55,7 +54,7 @@ def _picture(data: bytes, name: str) -> Floats:
     """A wholly transparent pixel is a gap."""
     from PIL import Image
 
-    damaged = BadMesh(f"{name} is damaged or cut off. {_AGAIN}")
+    damaged = BadMesh(f"{name} is damaged or cut off. {AGAIN}")
     if len(data) < 26 or data[12:16] != b"IHDR":
         raise damaged
     _check_size(int.from_bytes(data[16:20]), int.from_bytes(data[20:24]), name)
@@ -91,7 +90,7 @@ def _grid(text: str, name: str) -> Heights:
     values = np.array([_number(word, text, name) for word in words[: columns * rows]])
     if len(words) != columns * rows:
         held = f"only {len(words):,}" if len(words) < columns * rows else "more"
-        raise BadMesh(f"{name} lists {columns} x {rows} heights, but holds {held}. {_AGAIN}")
+        raise BadMesh(f"{name} lists {columns} x {rows} heights, but holds {held}. {AGAIN}")
     # Some programs round the mark for a gap, such as -3.4028235e38, differently in the header.
     is_gap = np.isclose(values, header.get("nodata_value", _NO_DATA), rtol=1e-6, atol=0)
     values[is_gap | np.isinf(values)] = np.nan

@@ -150,11 +150,12 @@ def _lanes(empty: Scene, rules: Rules, view: Viewshed) -> list[Lane]:
     """The longest shots with clear sight both ways, between a spread of the lowest places."""
     grid = np.stack([view.grid(axis) for axis in view.places.T], axis=-1)
     stride = math.sqrt(grid[..., 0].size / _LANE_ENDS)
+    inner = _inset(grid)
     rows, columns = (
         np.unique(np.linspace(0, n - 1, math.ceil(n / stride)).round().astype(int))
-        for n in _inset(grid).shape[:2]
+        for n in inner.shape[:2]
     )
-    ends = _inset(grid)[np.ix_(rows, columns)].reshape(-1, 3)
+    ends = inner[np.ix_(rows, columns)].reshape(-1, 3)
     ends = ends[~np.isnan(ends[:, 0])]
     crowd = empty.add(models=[{"id": f"\0{i}", "at": at} for i, at in enumerate(ends)])
     is_clear = dataclasses.replace(rules, models_block=False).sight_matrix(crowd).level == 0

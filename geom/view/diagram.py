@@ -6,21 +6,12 @@ from xml.etree.ElementTree import Element, tostring
 from geom.scene.scene import Scene
 from geom.view import diagram_plan, palette
 from geom.view.diagram_marks import pen
-from geom.view.diagram_sheet import (
-    FAINT_INK,
-    INK,
-    PAPER,
-    Panel,
-    add,
-    fitted,
-    width_of,
-    wrapped,
-    write,
-)
+from geom.view.diagram_sheet import Panel, add, fitted, width_of, wrapped, write
 from geom.view.diagram_side import Cut, side
 from geom.view.diagram_terrain import OPENINGS
 from geom.view.evidence import Evidence
 from geom.view.marks import STYLES
+from geom.view.palette import BACKDROP, FAINT_INK, INK
 
 _WIDTH, _MARGIN = 860, 20
 _ROOM = _WIDTH - 2 * _MARGIN
@@ -73,7 +64,7 @@ class _Page:
     def __init__(self, title: str) -> None:
         self._root = Element("svg", xmlns="http://www.w3.org/2000/svg")
         add(self._root, "title").text = fitted(title, 12, _ROOM)
-        add(self._root, "rect", width="100%", height="100%", fill=PAPER)
+        add(self._root, "rect", width="100%", height="100%", fill=BACKDROP)
         font = "DejaVu Sans, Arial, sans-serif"
         look = {"fill": "none", "fill_rule": "evenodd", "stroke_linejoin": "round"}
         self._body = add(self._root, "g", font_family=font, **look)

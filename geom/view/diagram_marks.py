@@ -9,9 +9,10 @@ import shapely
 from numpy.typing import ArrayLike
 
 from geom.rays.shapes import Floats
-from geom.view.diagram_sheet import FAINT_INK, PAPER, Box, Panel, add, fitted, width_of, write
+from geom.view.diagram_sheet import Box, Panel, add, fitted, width_of, write
 from geom.view.evidence import Evidence
 from geom.view.marks import STYLES, Label, Role
+from geom.view.palette import BACKDROP, FAINT_INK
 
 Flatten = Callable[[ArrayLike], Floats]
 """From (..., 3) points on the table to (..., 2) on a panel's plane."""
@@ -76,7 +77,7 @@ class Labeller:
             width=right - left,
             height=20,
             rx=4,
-            fill=PAPER,
+            fill=BACKDROP,
             stroke=colour,
         )
         write(tag, ((left + right) / 2, top + 10), text, 13).set("text-anchor", "middle")
@@ -87,7 +88,16 @@ class Labeller:
         if box := self._claim(x, y, width_of(text, 11) + 6, 14, (0, 12, 20, 30, 42)):
             left, top, right, _ = box
             tag = add(self._panel.element, "g", role="note")
-            add(tag, "rect", x=left, y=top, width=right - left, height=14, fill=PAPER, opacity=0.9)
+            add(
+                tag,
+                "rect",
+                x=left,
+                y=top,
+                width=right - left,
+                height=14,
+                fill=BACKDROP,
+                opacity=0.9,
+            )
             write(tag, (left + 3, top + 7), text, 11, FAINT_INK)
 
     def _put_under_tags(self, leader: Element) -> None:

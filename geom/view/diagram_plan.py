@@ -17,10 +17,11 @@ from geom.scene.terrain import Terrain
 from geom.view import diagram_terrain as terrain
 from geom.view import palette
 from geom.view.diagram_marks import Labeller, draw_marks, lines_of
-from geom.view.diagram_sheet import FAINT_INK, INK, PAPER, Box, Panel, add
+from geom.view.diagram_sheet import Box, Panel, add
 from geom.view.diagram_side import Cut
 from geom.view.evidence import Evidence
 from geom.view.marks import Drape
+from geom.view.palette import BACKDROP, FAINT_INK, INK
 
 _TALLEST = 0.8  # Of a plan's width.
 _LEAST_SPAN, _MARGIN = 14.0, 3.0
@@ -51,7 +52,7 @@ def upper_plan(scene: Scene, evidence: Evidence, layer: Drape, width: float) -> 
     """One layer of a drape, over the bare terrain."""
     panel = Panel(_window(scene, evidence), width)
     _draw_table(panel, scene, {})
-    add(panel.element, "rect", width=panel.width, height=panel.height, fill=PAPER, opacity=0.5)
+    add(panel.element, "rect", width=panel.width, height=panel.height, fill=BACKDROP, opacity=0.5)
     _draw_drape(panel, layer)
     return panel
 
@@ -127,7 +128,7 @@ def _draw_solid(panel: Panel, piece: Terrain, lit: str | None) -> None:
     if form.hill or form.heightmap or form.mesh:
         bottom, top = piece.solid_bounds[:, 2].tolist()
         for height in np.linspace(bottom, top, 4)[1:] - 0.01:
-            panel.draw(_level_cut(piece, height), stroke=PAPER, stroke_opacity=0.5)
+            panel.draw(_level_cut(piece, height), stroke=BACKDROP, stroke_opacity=0.5)
 
 
 def _level_cut(piece: Terrain, height: float) -> shapely.Geometry:

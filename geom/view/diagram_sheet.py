@@ -15,8 +15,8 @@ from PIL import ImageFont
 from geom.errors import printable
 from geom.rays.shapes import Floats
 from geom.scene.places import XY
+from geom.view.palette import INK
 
-PAPER, INK, FAINT_INK = "#161b22", "#f4f1e8", "#b4bcc6"
 Box = tuple[float, float, float, float]
 """The least x and y, then the greatest."""
 

@@ -15,8 +15,9 @@ from geom.scene.terrain import Terrain
 from geom.view import diagram_terrain as terrain
 from geom.view import palette
 from geom.view.diagram_marks import Labeller, draw_marks, lines_of
-from geom.view.diagram_sheet import FAINT_INK, INK, Panel, add, write
+from geom.view.diagram_sheet import Panel, add, write
 from geom.view.evidence import Evidence
+from geom.view.palette import FAINT_INK, INK
 
 _MARGIN, _LEAST_SPAN = 2.0, 12.0
 _BESIDE = 1.0  # What is this near the cut is drawn too.

@@ -8,15 +8,16 @@ from geom.rays.shapes import Floats
 from geom.scene.openings import Opening
 from geom.scene.terrain import Terrain
 from geom.view import palette
-from geom.view.diagram_sheet import PAPER, Panel
+from geom.view.diagram_sheet import Panel
 from geom.view.evidence import Evidence
 from geom.view.marks import STYLES
+from geom.view.palette import BACKDROP
 
 GROUND = "#252d2b"
 OPENINGS: dict[str, dict[str, object]] = {
     "open door": {"fill": GROUND, "stroke": "#8fe08a", "stroke_dasharray": "2 2"},
-    "closed door": {"fill": "#b8642c", "stroke": PAPER},
-    "window": {"fill": "#6fb4ff", "stroke": PAPER},
+    "closed door": {"fill": "#b8642c", "stroke": BACKDROP},
+    "window": {"fill": "#6fb4ff", "stroke": BACKDROP},
     "closed window": {"fill": "#34506e", "stroke": "#6fb4ff"},
     "open hatch": {"stroke": "#d6a8ff", "stroke_dasharray": "2 2"},
     "closed hatch": {"fill": "#7c5c9c", "stroke": "#d6a8ff"},

@@ -7,11 +7,13 @@ import pyvista as pv
 from numpy.typing import NDArray
 
 from geom.rays.shapes import Floats
+from geom.view.palette import BACKDROP as BACKDROP
+from geom.view.palette import FAINT_INK as FAINT_INK
+from geom.view.palette import INK as INK
 from geom.view.palette import of_piece as of_piece
 from geom.view.palette import of_side as of_side
 
-BACKDROP, FRAME, MAT = "#161b22", "#3a2f28", "#76825a"
-INK, FAINT_INK, GUNMETAL, BARK = "#f4f1e8", "#b4bcc6", "#25282d", "#54402f"
+FRAME, MAT, GUNMETAL, BARK = "#3a2f28", "#76825a", "#25282d", "#54402f"
 DOOR = "#8a4b2a"
 SUN = np.array([-0.42, -0.56, 0.71])
 """Towards the sun."""

@@ -1,9 +1,11 @@
-"""The colours of pieces and sides, which pictures and diagrams share."""
+"""The colours of lettering, pieces and sides, which pictures and diagrams share."""
 
 import numpy as np
 
 from geom.scene.scene import Scene
 from geom.scene.terrain import Terrain
+
+BACKDROP, INK, FAINT_INK = "#161b22", "#f4f1e8", "#b4bcc6"
 
 _ROAD = "#5f5f61"
 _KINDS = {

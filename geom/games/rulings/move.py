@@ -100,7 +100,7 @@ class Move(Answer):
     @fact
     def length(self) -> float:
         """Along the ground, with any climb or drop that is taller than the model."""
-        return self._course.ground + sum(abs(step.rise) for step in self._tall(self._course))
+        return self._length(self._course)
 
     @fact
     def cost(self) -> float:
@@ -157,12 +157,9 @@ class Move(Answer):
 
     # What an adapter says.
 
-    def _price(self, course: Course) -> float:
-        raise NotImplementedError
-
     def _walking(self, course: Course) -> float:
         """The price, less the actions spent on obstacles."""
-        return self._price(course)
+        raise NotImplementedError
 
     def _obstacles(self, course: Course) -> list[Step]:
         """The steps that each take one whole action."""
@@ -211,6 +208,12 @@ class Move(Answer):
     @property
     def _course(self) -> Course:
         return self._trace.course()
+
+    def _length(self, course: Course) -> float:
+        return course.ground + sum(abs(step.rise) for step in self._tall(course))
+
+    def _price(self, course: Course) -> float:
+        return self._walking(course) + self._allowance * len(self._obstacles(course))
 
     def _tall(self, course: Course) -> list[Step]:
         """The climbs and drops."""
@@ -294,9 +297,9 @@ class Move(Answer):
     def _stops(self) -> list[Stop]:
         stops = list(self._barring)
         if self.actions > self._order.actions:
-            is_short = within(self.cost, self._allowance * self._order.actions)
+            has_inches = within(self.cost, self._allowance * self._order.actions)
             actions = _TOO_MANY.saying(needs=self.actions, has=self._order.actions)
-            stops.append(Stop(self._furthest(), actions if is_short else _TOO_FAR))
+            stops.append(Stop(self._furthest(), actions if has_inches else _TOO_FAR))
         # Where the allowance runs out at the foot of a wall, the wall is the better reason.
         return sorted(stops, key=lambda stop: stop.along + CONTACT * (stop not in self._barring))
 

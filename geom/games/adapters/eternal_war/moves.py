@@ -59,9 +59,6 @@ class EternalWarMove(Move):
     section = "Move"
     manners = ("run",)
 
-    def _price(self, course: Course) -> float:
-        return self._walking(course) + self._allowance * len(self._obstacles(course))
-
     def _walking(self, course: Course) -> float:
         """Each stretch pays its share of an action, at the pace that it allows."""
         pace, climbing_pace = self._pace, self._allowance - CLIMB_LOSS

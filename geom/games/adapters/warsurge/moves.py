@@ -28,8 +28,8 @@ LOCKED = Reason(
 class WarsurgeMove(Move):
     section = "4.1 Moving Units; 4.7 Impassable Ground"
 
-    def _price(self, course: Course) -> float:
-        distance = course.ground + sum(abs(step.rise) for step in self._tall(course))
+    def _walking(self, course: Course) -> float:
+        distance = self._length(course)
         if not self._is_difficult(course):
             return distance
         loss = max(self._allowance * DIFFICULT_SHARE, LEAST_LOSS)

@@ -44,9 +44,6 @@ class WarzoneMove(Move):
     section = "Movement"
     may_end_climbing = True
 
-    def _price(self, course: Course) -> float:
-        return self._walking(course) + self._allowance * len(self._obstacles(course))
-
     def _walking(self, course: Course) -> float:
         if self._trace.path.flies:
             return course.plan + self._allowance * self._bands_changed(course)

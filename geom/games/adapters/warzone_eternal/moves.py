@@ -63,7 +63,7 @@ class EternalMove(Move):
     def _is_forced(self) -> bool:
         return self._order.manner in FORCED
 
-    def _price(self, course: Course) -> float:
+    def _walking(self, course: Course) -> float:
         """In allowance, so that all of a halved allowance costs the whole one."""
         if self._is_forced:  # It goes the full distance, and a fall is not movement.
             return course.plan
