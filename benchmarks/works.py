@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 import geom
 from benchmarks.peers import Peer, Points
 from benchmarks.race import Result, race
+from geom.core.tolerances import CONTACT, LIFT
 from geom.sight.pattern import sobol
-from geom.tolerances import CONTACT, LIFT
 
 LINES = 1_000_000
 HIGHEST_END = 3

@@ -9,22 +9,22 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from geom.errors import GeomError
+from geom.core.errors import GeomError
 
 if TYPE_CHECKING:
-    from geom.asking import ask
+    from geom.formats.asking import ask
     from geom.formats.scene_file import load, save
     from geom.games.registry import rules
     from geom.scene.scene import Scene
     from geom.surveys.batch import survey
-    from geom.view.output import draw
+    from geom.view.saving import draw
 
 __all__ = ["GeomError", "Scene", "ask", "draw", "load", "rules", "save", "survey"]
 
 _HOMES = {
     "Scene": "geom.scene.scene",
-    "ask": "geom.asking",
-    "draw": "geom.view.output",
+    "ask": "geom.formats.asking",
+    "draw": "geom.view.saving",
     "load": "geom.formats.scene_file",
     "rules": "geom.games.registry",
     "save": "geom.formats.scene_file",

@@ -7,11 +7,13 @@ from typing import Annotated, Any
 
 import pydantic
 
-from geom import forms
-from geom.forms import LENGTH_SCHEMA, TEXT_SCHEMA, Count, Field, Flag, Form, Text
+from geom.core import parsing
+from geom.core.parsing import LENGTH_SCHEMA, TEXT_SCHEMA, Count, Field, Flag, Form, Text
 
 _WHOLE = {"type": "integer", "minimum": 0}
-_SPOT = {"anyOf": [forms.array_schema(LENGTH_SCHEMA, 2, 3), {"type": "object", "required": ["xy"]}]}
+_SPOT = {
+    "anyOf": [parsing.array_schema(LENGTH_SCHEMA, 2, 3), {"type": "object", "required": ["xy"]}]
+}
 
 
 def _passed_on(schema: dict[str, Any]) -> Field:
@@ -31,7 +33,7 @@ End = Annotated[
 Point = Annotated[Any, _passed_on(_SPOT), _about("A point x,y,z, or a spot x,y.")]
 MAPPING = "mapping"
 """Marks a field whose flag may be repeated, each time adding to it."""
-Table = Annotated[Any, Field(lambda value, _: forms.mapping(value), {"type": "object"}), MAPPING]
+Table = Annotated[Any, Field(lambda value, _: parsing.mapping(value), {"type": "object"}), MAPPING]
 Ranges = Annotated[Table, _about("The weapon's bands and their limits: short=12,long=36.")]
 
 
@@ -40,14 +42,14 @@ UnitId = Annotated[Any, _passed_on(TEXT_SCHEMA), _about("A unit, or the id of on
 MinRange = Annotated[Any, _passed_on(LENGTH_SCHEMA), _about("The weapon's least range.")]
 WeaponTraits = Annotated[
     Any,
-    _passed_on(forms.array_schema({"type": "string"})),
+    _passed_on(parsing.array_schema({"type": "string"})),
     _about("The weapon's traits, such as anti-tank."),
 ]
 
 
 Waypoints = Annotated[
     Any,
-    _passed_on(forms.array_schema(_SPOT, 1)),
+    _passed_on(parsing.array_schema(_SPOT, 1)),
     _about('The waypoints after the start: "14,10;14,12".'),
 ]
 Allowance = Annotated[Any, _passed_on(LENGTH_SCHEMA), _about("How far it may go in an action.")]
@@ -110,7 +112,7 @@ class Indirect(Question):
     min_range: MinRange = None
     observers: Annotated[
         Any,
-        _passed_on(forms.array_schema(TEXT_SCHEMA)),
+        _passed_on(parsing.array_schema(TEXT_SCHEMA)),
         _about("The Forward Observers' ids; by default, every friend (Eternal War)."),
     ] = None
     earlier_shots: Annotated[
@@ -161,7 +163,9 @@ class Scatter(Question):
 
     source: End
     target: End
-    rolls: Annotated[Any, _passed_on(forms.array_schema(_WHOLE)), _about("The d20s: 3,15.")] = None
+    rolls: Annotated[Any, _passed_on(parsing.array_schema(_WHOLE)), _about("The d20s: 3,15.")] = (
+        None
+    )
     bearing: Annotated[
         Any, _passed_on({"type": "number"}), _about("Degrees anticlockwise from east.")
     ] = None

@@ -21,7 +21,7 @@ from PIL import Image
 
 import geom
 from geom.cli import main
-from geom.view.opengl import can_draw
+from geom.view.vtk.opengl import can_draw
 from tests.formats.importing import saves
 from tests.formats.importing.test_uvtt import vtt
 from tests.server.conftest import serving

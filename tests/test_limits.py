@@ -7,8 +7,8 @@ import pytest
 import trimesh
 
 import geom
-from geom import limits
-from geom.errors import TooLarge
+from geom.core import limits
+from geom.core.errors import TooLarge
 from tests.support import table
 
 

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from geom import GeomError, units
+from geom import GeomError
+from geom.core import units
 
 
 @pytest.mark.parametrize(

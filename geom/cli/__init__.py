@@ -10,9 +10,9 @@ from typing import NoReturn
 
 from cyclopts import App, CycloptsError
 
-from geom.cli import commands, output, questions
+from geom.cli import commands, printing, question_commands
 from geom.cli.words import refusal
-from geom.errors import GeomError
+from geom.core.errors import GeomError
 from geom.questions import QUESTIONS
 
 INTERRUPTED = 130
@@ -34,8 +34,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except (GeomError, CycloptsError) as error:
         if isinstance(error, CycloptsError):
             error = refusal(error)
-        output.show_error(error, as_json="--json" in words)
-        sys.exit(output.BAD_INPUT)
+        printing.show_error(error, as_json="--json" in words)
+        sys.exit(printing.BAD_INPUT)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except OSError as error:
@@ -55,7 +55,7 @@ def _app() -> App:
         suppress_keyboard_interrupt=False,
     )
     for order, (name, question) in enumerate(QUESTIONS.items()):
-        command = questions.command(name, question)
+        command = question_commands.command(name, question)
         app.command(
             command, name=name, alias=_SHORT_FOR.get(name), group="Questions", sort_key=order
         )

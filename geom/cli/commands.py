@@ -7,14 +7,14 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 import geom
-from geom.cli import output
+from geom.cli import printing
 from geom.cli.importing import import_
 from geom.cli.maps import maps, new
 from geom.cli.programs import ask, schema, serve
 from geom.cli.show import show
 from geom.cli.survey import survey
 from geom.cli.words import AsJson, SceneName, value_of
-from geom.errors import inside
+from geom.core.errors import inside
 
 _DEMO = [
     {"ask": "sight", "source": "marine", "target": "legionnaire"},
@@ -41,10 +41,10 @@ def check(
         "regions": len(table.regions),
     }
     if as_json:
-        output.show_json(counts | {"warnings": [warning._asdict() for warning in found]})
+        printing.show_json(counts | {"warnings": [warning._asdict() for warning in found]})
         return
-    output.show_warnings(found)
-    output.say(f"{scene} has no faults: {output.phrase(counts | {'warnings': len(found)})}.")
+    printing.show_warnings(found)
+    printing.say(f"{scene} has no faults: {printing.phrase(counts | {'warnings': len(found)})}.")
 
 
 def compare(scene: SceneName, source: str, target: str, /, *, as_json: AsJson = False) -> None:
@@ -68,10 +68,10 @@ def compare(scene: SceneName, source: str, target: str, /, *, as_json: AsJson = 
         except geom.GeomError as error:
             answers[game] = error.to_dict()
     if as_json:
-        output.show_json({"games": answers})
+        printing.show_json({"games": answers})
     else:
         rows = [(titles.get(game, game), *_compared(answer)) for game, answer in answers.items()]
-        output.show_rows([("game", "level", "to hit", "range", "may shoot", "why"), *rows])
+        printing.show_rows([("game", "level", "to hit", "range", "may shoot", "why"), *rows])
 
 
 def _compared(answers: dict[str, Any]) -> list[str]:
@@ -84,7 +84,7 @@ def _compared(answers: dict[str, Any]) -> list[str]:
         answers["range"]["distance"],
         shot.get("allowed", False),
     )
-    return [*map(output.phrase, cells), shot["reasons"][0]["text"]]
+    return [*map(printing.phrase, cells), shot["reasons"][0]["text"]]
 
 
 def demo(
@@ -93,15 +93,15 @@ def demo(
     as_json: AsJson = False,
 ) -> None:
     """Rule on the bundled table "crossroads", and save a picture of one ruling."""
-    from geom.asking import put
+    from geom.formats.asking import put
     from geom.formats.scene_file import bundled
     from geom.view import NoOpenGL, save_picture
 
     scene = geom.load(bundled()["crossroads"])
     asked = [put(scene, question) for question in _DEMO]
     for each in [] if as_json else asked:
-        output.show_answer(each)
-        output.say()
+        printing.show_answer(each)
+        printing.say()
     picture: str | None = str(out)
     try:
         save_picture(asked[0], out)
@@ -109,9 +109,9 @@ def demo(
         picture = None
         print(f"geom: no picture: {error}", file=sys.stderr)
     if as_json:
-        output.show_json({"answers": [each.to_dict() for each in asked], "picture": picture})
+        printing.show_json({"answers": [each.to_dict() for each in asked], "picture": picture})
     elif picture:
-        output.say(f"Saved a picture of the first ruling as {picture}")
+        printing.say(f"Saved a picture of the first ruling as {picture}")
 
 
 ALL = (check, compare, show, demo, maps, new, import_, survey, ask, schema, serve)

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from geom.cli import output
+from geom.cli import printing
 from geom.cli.maps import Force, refuse_to_replace
 from geom.cli.words import AsJson
-from geom.errors import BadFile, inside, quote
+from geom.core.errors import BadFile, inside, quote
 
 _SOURCE = "A Universal VTT map, a heightmap, a Tabletop Simulator save, or a folder of meshes."
 _CELL = "The size of a cell. For a map, 1 in; for a heightmap, what makes its longer side 36 in."
@@ -35,25 +35,25 @@ def import_(
     as_json: AsJson = False,
 ) -> None:
     """Write a scene file from a map, a heightmap, a saved game or a folder of meshes."""
-    from geom import forms
+    from geom.core import parsing
     from geom.formats.importing.sources import convert
 
     _check_out(source, out, force)
     options: dict[str, Any] = {"meshes": meshes, "bag": bag}
-    lengths = ("cell", cell, forms.size), ("height", height, forms.size)
-    for name, word, read in (*lengths, ("surface", surface, forms.length)):
+    lengths = ("cell", cell, parsing.size), ("height", height, parsing.size)
+    for name, word, read in (*lengths, ("surface", surface, parsing.length)):
         with inside(f"--{name}"):
             options[name] = None if word is None else read(word)
     draft = convert(source, out, {name: v for name, v in options.items() if v is not None})
     counts = {"terrain": len(draft.terrain), "models": len(draft.models)}
     if as_json:
         notes = {"assumed": draft.assumed, "skipped": [each._asdict() for each in draft.skipped]}
-        output.show_json({"file": str(out), "table": draft.table} | counts | notes)
+        printing.show_json({"file": str(out), "table": draft.table} | counts | notes)
         return
     width, depth = draft.table
-    output.say(f"Wrote {out}: {width:g} x {depth:g} in, {output.phrase(counts)}.")
+    printing.say(f"Wrote {out}: {width:g} x {depth:g} in, {printing.phrase(counts)}.")
     for note in draft.notes():
-        output.say(note)
+        printing.say(note)
 
 
 def _check_out(source: Path, out: Path, force: bool) -> None:

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 import geom
-from geom.cli import output
+from geom.cli import printing
 from geom.cli.words import AsJson
-from geom.errors import BadFile, quote
+from geom.core.errors import BadFile, quote
 
 Force = Annotated[bool, Parameter(negative=(), help="Replace a file that is there.")]
 
@@ -20,11 +20,11 @@ def maps(*, as_json: AsJson = False) -> None:
 
     tables = [_listed(name, path) for name, path in bundled().items()]
     if as_json:
-        output.show_json({"maps": tables})
+        printing.show_json({"maps": tables})
         return
     heads = ("name", "title", "game", "inches", "terrain", "models")
     rows = [table | {"inches": "{:g} x {:g}".format(*table["table"])} for table in tables]
-    output.show_rows([heads, *([str(row[head]) for head in heads] for row in rows)])
+    printing.show_rows([heads, *([str(row[head]) for head in heads] for row in rows)])
 
 
 def _listed(name: str, path: Path) -> dict[str, Any]:
@@ -57,9 +57,9 @@ def new(
     refuse_to_replace(file, force)
     write_whole(file, template().read_bytes())
     if as_json:
-        output.show_json({"file": str(file)})
+        printing.show_json({"file": str(file)})
     else:
-        output.say(f"Wrote {file}. Edit it, and find its faults with geom check.")
+        printing.say(f"Wrote {file}. Edit it, and find its faults with geom check.")
 
 
 def refuse_to_replace(file: Path, force: bool) -> None:

@@ -9,9 +9,9 @@ from typing import Annotated, BinaryIO, Literal
 from cyclopts import Parameter
 
 import geom
-from geom import limits
 from geom.cli.words import SceneName
-from geom.errors import GeomError
+from geom.core import limits
+from geom.core.errors import GeomError
 
 
 def ask(scene: SceneName, /) -> None:
@@ -39,7 +39,7 @@ def _lines(stream: BinaryIO) -> Iterator[bytes]:
 
 def schema(what: Literal["scene", "question", "answer"] | None = None, /) -> None:
     """Print JSON Schema for scenes, questions and answers, or for one of them."""
-    from geom import schemas
+    from geom.formats import schemas
 
     names = [what] if what else ["scene", "question", "answer"]
     each = {name: {"$schema": schemas.DIALECT} | getattr(schemas, name)() for name in names}

@@ -7,7 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import geom
-from geom.cli import output
+from geom.cli import printing
 from geom.cli.words import SceneName
 
 
@@ -22,16 +22,16 @@ def show(
 ) -> None:
     """Open a table in a window. Click a model, then another, for the ruling."""
     from geom.view import save_picture
-    from geom.view.window_screen import require_screen
+    from geom.view.window.screen import require_screen
 
     table = geom.load(scene)
     geom.rules(game or table.game)
     if out:
         save_picture(table, out)
-        output.say(f"Saved a picture as {out}")
+        printing.say(f"Saved a picture as {out}")
         return
     require_screen()
-    from geom.view.window import Window
+    from geom.view.window.viewer import Viewer
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # VTK's loop would keep Ctrl-C waiting.
-    Window(table, game).run()
+    Viewer(table, game).run()

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 import geom
-from geom.cli import output
+from geom.cli import printing
 from geom.cli.words import AsJson
-from geom.errors import BadFile, BadValue, printable, quote
+from geom.core.errors import BadFile, BadValue, printable, quote
 
 if TYPE_CHECKING:
     from geom.surveys.report import Report
@@ -61,16 +61,16 @@ def survey(
     failures = [outcome for outcome, _ in outcomes if isinstance(outcome, Failure)]
     for failure in failures:
         failure.error.place = failure.error.place or failure.name
-        output.show_error(failure.error, as_json=False)
+        printing.show_error(failure.error, as_json=False)
     if as_json:
-        output.show_json({"tables": [outcome.to_dict() for outcome, _ in outcomes]})
+        printing.show_json({"tables": [outcome.to_dict() for outcome, _ in outcomes]})
     elif reports:
-        output.show_warnings(
+        printing.show_warnings(
             w._replace(text=f"{r.name}: {w.text}") for r, _ in reports for w in r.warnings
         )
-        output.show_rows([_HEADING, *(_row(rank, r) for rank, (r, _) in enumerate(reports, 1))])
+        printing.show_rows([_HEADING, *(_row(rank, r) for rank, (r, _) in enumerate(reports, 1))])
     if failures:
-        raise SystemExit(output.BAD_INPUT)
+        raise SystemExit(printing.BAD_INPUT)
 
 
 def _row(rank: int, report: "Report") -> tuple[str, ...]:

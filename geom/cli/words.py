@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from cyclopts import CycloptsError, Parameter, UnusedCliTokensError
 
-from geom.errors import BadValue, quote
+from geom.core.errors import BadValue, quote
 
 SceneName = Annotated[str, Parameter(help="A scene file, or the name of a bundled table.")]
 AsJson = Annotated[bool, Parameter(name="--json", negative=(), help="Print JSON, for programs.")]

@@ -12,10 +12,10 @@ from typing import Any
 from ruamel.yaml import YAML, nodes
 from ruamel.yaml.error import YAMLError
 
-from geom import limits
-from geom.errors import BadFile, Steps, TooLarge, quote
-from geom.formats import lines
-from geom.forms import folded
+from geom.core import limits
+from geom.core.errors import BadFile, Steps, TooLarge, quote
+from geom.core.parsing import folded
+from geom.formats import line_numbers
 
 _AS_TYPED = ("id", "name", "side", "unit", "file")
 _SLASHES = "In a path, write / in place of each backslash."
@@ -62,7 +62,11 @@ class Document:
 
     def line(self, steps: Steps) -> int:
         """The line of the value that the steps lead to, or of the nearest that holds it."""
-        return lines.in_yaml(self._root, steps) if self._root else lines.in_json(self._text, steps)
+        return (
+            line_numbers.in_yaml(self._root, steps)
+            if self._root
+            else line_numbers.in_json(self._text, steps)
+        )
 
     def _read(self, is_json: bool) -> Any:
         try:

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from geom.errors import BadFile, BadJson
+from geom.core.errors import BadFile, BadJson
 from geom.formats.documents import decode
 
 _ENCODER = json.JSONEncoder(allow_nan=False, check_circular=False, separators=(",", ":"))

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from geom import forms, limits, units
-from geom.errors import BadFile, BadValue, GeomError, Steps, inside, quote, spell, suggest
+from geom.core import limits, parsing, units
+from geom.core.errors import BadFile, BadValue, GeomError, Steps, inside, quote, spell, suggest
 from geom.formats import writing
 from geom.formats.documents import Document, decode
 from geom.games.registry import known_game
-from geom.scene.form import FORMAT, SceneForm, read_format
-from geom.scene.scene import Scene, board_of, form_of
+from geom.scene.contents import FORMAT, SceneForm, read_format
+from geom.scene.scene import Scene, form_of, packed_scene
 
 _ITEMS = {"terrain": "piece", "models": "model", "regions": "region"}
 _PACKAGE = Path(__file__).parent.parent
@@ -42,7 +42,7 @@ def save(scene: Scene, path: str | os.PathLike[str]) -> None:
 
     A failure leaves any file that was there as it was. Meshes are referred to, not copied.
     """
-    board_of(scene)
+    packed_scene(scene)
     if not _is_path(path):
         raise BadFile(f"cannot write {quote(path)}: it is not a path. Give a file's name.")
     path = Path(path)
@@ -65,7 +65,7 @@ def as_mapping(scene: Scene, folder: Path | None) -> dict[str, Any]:
         "format": FORMAT,
         "name": scene.name,
         "game": scene.game,
-        "table": forms.written(scene.table),
+        "table": parsing.written(scene.table),
     }
     return {key: value for key, value in (head | listed).items() if value is not None}
 
@@ -90,8 +90,8 @@ def _find(source: str | os.PathLike[str]) -> Path:
     path, tables = Path(source), bundled()
     if os.path.exists(path) and not os.path.isdir(path):
         return path
-    if isinstance(source, str) and forms.folded(source) in tables:
-        return tables[forms.folded(source)]
+    if isinstance(source, str) and parsing.folded(source) in tables:
+        return tables[parsing.folded(source)]
     if os.path.isdir(path):
         raise BadFile(f"{quote(str(source), 300)} is a folder. Name a scene file.")
     beside = [str(p) for kind in ("yaml", "yml", "json") for p in _glob(path.parent, f"*.{kind}")]
@@ -115,11 +115,11 @@ def _contents(path: Path) -> bytes:
 
 def _read(data: Any, folder: Path, file: str | None, document: Document | None) -> Scene:
     try:
-        head = _by_folded_key(forms.mapping(data, "keys and values, such as table: [36, 36]"))
+        head = _by_folded_key(parsing.mapping(data, "keys and values, such as table: [36, 36]"))
         with inside("format"):  # First, since a later format may have keys that this one lacks.
-            read_format(head.get("format", FORMAT), forms.IN_PYTHON)
+            read_format(head.get("format", FORMAT), parsing.IN_PYTHON)
         with inside("units"):
-            origin = forms.Origin(units.unit(head.get("units", "in")), folder)
+            origin = parsing.Origin(units.unit(head.get("units", "in")), folder)
         form = SceneForm.read(data, origin)
         with inside("game"):
             game = known_game(form.game)
@@ -132,7 +132,7 @@ def _read(data: Any, folder: Path, file: str | None, document: Document | None) 
 
 
 def _by_folded_key(data: Mapping[Any, Any]) -> dict[str, Any]:
-    return {forms.folded(key): value for key, value in data.items() if value is not None}
+    return {parsing.folded(key): value for key, value in data.items() if value is not None}
 
 
 def _named(data: Any, steps: Steps) -> list[str]:

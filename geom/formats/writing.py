@@ -14,7 +14,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
-from geom.errors import BadFile, quote
+from geom.core.errors import BadFile, quote
 
 
 def as_json(data: dict[str, Any]) -> str:

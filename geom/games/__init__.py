@@ -1,10 +1,10 @@
 """The questions and their rulings. What is exported here is all that a new game needs."""
 
 from geom.games.rules import Rules
-from geom.games.rulings.sight import Verdict
-from geom.measure.limits import reaches, within
-from geom.scene.board import Blockers
+from geom.measure.thresholds import reaches, within
+from geom.rulings.sight import Verdict
+from geom.scene.packed.packed_scene import Blockers
 from geom.sight.ends import Fact
-from geom.sight.view import View
+from geom.sight.facts import View
 
 __all__ = ["Blockers", "Fact", "Rules", "Verdict", "View", "reaches", "within"]

@@ -4,20 +4,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from geom.games.answers import Caution
+from geom.core.tolerances import CONTACT
 from geom.games.rules import Rules
-from geom.games.rulings.base import cut_off
-from geom.games.table import Table
 from geom.measure import contact
-from geom.measure.cast import Cast
-from geom.scene.scene import Scene, board_of
-from geom.tolerances import CONTACT
+from geom.measure.body_batch import BodyBatch
+from geom.referee.answers import Caution
+from geom.referee.pair_ruling import cut_off
+from geom.referee.referee import Referee
+from geom.scene.scene import Scene, packed_scene
 
 _FAR_FROM_ASKED = 1.0
 
 
 def cautions(scene: Scene, rules: Rules) -> list[Caution]:
-    return [*_about_terrain(scene), *_about_models(scene), *rules.cautions(Table(rules, scene))]
+    return [*_about_terrain(scene), *_about_models(scene), *rules.cautions(Referee(rules, scene))]
 
 
 def _about_terrain(scene: Scene) -> Iterator[Caution]:
@@ -34,13 +34,13 @@ def _about_terrain(scene: Scene) -> Iterator[Caution]:
 
 
 def _about_models(scene: Scene) -> Iterator[Caution]:
-    board = board_of(scene)
-    cast, solids = Cast.of(board), board.ground.solid_pieces
+    packed = packed_scene(scene)
+    batch, solids = BodyBatch.of(packed), packed.terrain.solid_pieces
     cuts, touches = (
-        cast.meeting(how, slice(None)) for how in (contact.CUTS_INTO, contact.BASE_TOUCHES)
+        batch.meeting(how, slice(None)) for how in (contact.CUTS_INTO, contact.BASE_TOUCHES)
     )
-    trouble = cast.trouble(scene.table, slice(None))
-    for seat, model in enumerate(board.models):
+    trouble = batch.trouble(scene.table, slice(None))
+    for seat, model in enumerate(packed.models):
         name, z = model.id, scene.position(model.id)[2]
         if trouble[seat] & contact.OFF_TABLE:
             yield Caution("off-table", f"{name} is not wholly on the table.")

@@ -8,18 +8,18 @@ from collections.abc import Mapping
 
 import pydantic
 
-from geom import forms
-from geom.errors import BadFile, UnknownName, inside, quote, suggest
+from geom.core import parsing
+from geom.core.errors import BadFile, UnknownName, inside, quote, suggest
 
 if typing.TYPE_CHECKING:
     from geom.games.rules import Rules
 
 _OURS = {
-    "warzone-eternal": "geom.games.adapters.warzone_eternal.rules:WarzoneEternal",
-    "warzone": "geom.games.adapters.warzone.rules:Warzone",
-    "eternal-war": "geom.games.adapters.eternal_war.rules:EternalWar",
-    "warsurge": "geom.games.adapters.warsurge.rules:Warsurge",
-    "warfighter": "geom.games.adapters.warfighter.rules:Warfighter",
+    "warzone-eternal": "geom.games.warzone_eternal.rules:WarzoneEternal",
+    "warzone": "geom.games.warzone.rules:Warzone",
+    "eternal-war": "geom.games.eternal_war.rules:EternalWar",
+    "warsurge": "geom.games.warsurge.rules:Warsurge",
+    "warfighter": "geom.games.warfighter.rules:Warfighter",
 }
 
 
@@ -44,7 +44,7 @@ def rules_with(game: object, options: Mapping[str, object]) -> "Rules":
 def known_game(game: object) -> str:
     """A game's name in its one spelling."""
     try:
-        _place(name := forms.folded(game))
+        _place(name := parsing.folded(game))
     except KeyError:
         raise UnknownName(f"there is no game {quote(game)}. {suggest(game, games())}") from None
     return name
@@ -54,7 +54,7 @@ def games() -> dict[str, str]:
     """Where each installed game's adapter is."""
     from importlib.metadata import entry_points
 
-    others = {forms.folded(entry.name): entry.value for entry in entry_points(group="geom.games")}
+    others = {parsing.folded(entry.name): entry.value for entry in entry_points(group="geom.games")}
     return _OURS | {name: place for name, place in others.items() if name not in _OURS}
 
 
@@ -84,10 +84,10 @@ def _adapter(name: str) -> type["Rules"]:
 
 
 @functools.cache
-def _options(name: str) -> type[forms.Form]:
+def _options(name: str) -> type[parsing.Form]:
     adapter = _adapter(name)
     hints = typing.get_type_hints(adapter, include_extras=True)
     fields: dict[str, typing.Any] = {
         f.name: (hints[f.name], f.default) for f in dataclasses.fields(adapter)
     }
-    return pydantic.create_model(f"{adapter.__name__}Options", __base__=forms.Form, **fields)
+    return pydantic.create_model(f"{adapter.__name__}Options", __base__=parsing.Form, **fields)

@@ -5,34 +5,34 @@ from typing import Any, TypeVar
 
 from numpy.typing import ArrayLike
 
-from geom.errors import NoRule
-from geom.games import arrays
-from geom.games.answers import drawable
-from geom.games.line import Line
-from geom.games.rulebook import Rulebook
-from geom.games.rulings.aim import Aim
-from geom.games.rulings.charge import Charge
-from geom.games.rulings.coherency import Coherency
-from geom.games.rulings.forced import FORCED, forced
-from geom.games.rulings.indirect import Indirect, Lob
-from geom.games.rulings.move import Move, Order
-from geom.games.rulings.odds import Attack, Odds
-from geom.games.rulings.range import Range
-from geom.games.rulings.scatter import Given, Scatter
-from geom.games.rulings.shot import Shot
-from geom.games.rulings.sight import Sight
-from geom.games.rulings.targets import Targets
-from geom.games.rulings.template import Effect, Template
-from geom.games.rulings.viewshed import Viewshed
-from geom.games.rulings.watch import Watch
-from geom.games.table import Table
-from geom.games.weapons import Ranges, Weapon
+from geom.core.errors import NoRule
+from geom.referee.answers import drawable
+from geom.referee.game import Game
+from geom.referee.referee import Referee
+from geom.referee.weapons import Ranges, Weapon
+from geom.rulings import sight_matrix as arrays
+from geom.rulings.aim import Aim
+from geom.rulings.charge import Charge
+from geom.rulings.coherency import Coherency
+from geom.rulings.forced import FORCED, forced
+from geom.rulings.indirect import Indirect, Lob
+from geom.rulings.line import Line
+from geom.rulings.move import Move, Order
+from geom.rulings.odds import Odds, TemplateAttack
+from geom.rulings.range import Range
+from geom.rulings.scatter import Given, Scatter
+from geom.rulings.shot import Shot
+from geom.rulings.sight import Sight
+from geom.rulings.targets import Targets
+from geom.rulings.template import Effect, Template
+from geom.rulings.viewshed import Viewshed
+from geom.rulings.watch import Watch
 from geom.scene.scene import Scene
 
 T = TypeVar("T")
 
 
-class Rules(Rulebook):
+class Rules(Game):
     """One game's rules. Get them from `geom.rules`.
 
     A `source` or `target` is a model's id or a spot. `ranges` are a weapon's bands with their upper
@@ -47,16 +47,16 @@ class Rules(Rulebook):
     @drawable
     def sight(self, scene: Scene, source: object, target: object) -> Sight:
         """Whether the source sees the target, and in what cover."""
-        table = Table(self, scene)
-        return self.sight_ruling(table, table.pair(source, target))
+        referee = Referee(self, scene)
+        return self.sight_ruling(referee, referee.pair(source, target))
 
     @drawable
     def range(
         self, scene: Scene, source: object, target: object, *, ranges: Ranges | None = None
     ) -> Range:
         """How far it is from source to target, and in which band."""
-        table = Table(self, scene)
-        return self.range_ruling(table, table.pair(source, target), self._weapon(ranges))
+        referee = Referee(self, scene)
+        return self.range_ruling(referee, referee.pair(source, target), self._weapon(ranges))
 
     @drawable
     def shot(
@@ -70,8 +70,8 @@ class Rules(Rulebook):
         weapon: Sequence[str] = (),
     ) -> Shot:
         """Whether the source may shoot the target, and at what modifier."""
-        table, gun = Table(self, scene), self._weapon(ranges, min_range, weapon)
-        return self.shot_ruling(table, table.pair(source, target), gun)
+        referee, gun = Referee(self, scene), self._weapon(ranges, min_range, weapon)
+        return self.shot_ruling(referee, referee.pair(source, target), gun)
 
     @drawable
     def indirect(
@@ -87,9 +87,9 @@ class Rules(Rulebook):
         earlier_shots: int = 0,
     ) -> Indirect:
         """Whether the source may lob a shot at the target, and at what modifier."""
-        ruling, table = self._has("indirect", self.indirect_ruling), Table(self, scene)
-        lob = Lob.read(table, thrown, observers, earlier_shots)
-        return ruling(table, table.pair(source, target), self._weapon(ranges, min_range), lob)
+        ruling, referee = self._has("indirect", self.indirect_ruling), Referee(self, scene)
+        lob = Lob.read(referee, thrown, observers, earlier_shots)
+        return ruling(referee, referee.pair(source, target), self._weapon(ranges, min_range), lob)
 
     @drawable
     def targets(
@@ -102,8 +102,8 @@ class Rules(Rulebook):
         weapon: Sequence[str] = (),
     ) -> Targets:
         """The enemies that the source could shoot, and those of them that it may pick."""
-        table, gun = Table(self, scene), self._weapon(ranges, min_range, weapon)
-        return self.targets_ruling(table, table.model(source, "source"), gun)
+        referee, gun = Referee(self, scene), self._weapon(ranges, min_range, weapon)
+        return self.targets_ruling(referee, referee.model(source, "source"), gun)
 
     @drawable
     def template(
@@ -118,7 +118,7 @@ class Rules(Rulebook):
     ) -> Template:
         """Who is hit by a template that is centred on the target, or pointed at it."""
         effect = self._effect("template", scene, source, shape, weapon, cluster)
-        return Template(effect, effect.table.pair(source, target))
+        return Template(effect, effect.referee.pair(source, target))
 
     @drawable
     def scatter(
@@ -134,9 +134,9 @@ class Rules(Rulebook):
         weapon: Sequence[str] = (),
     ) -> Scatter:
         """Where a shot that misses comes down. A `seed` draws the dice that are not given."""
-        deviation, table = self._has("scatter", self.deviation), Table(self, scene)
+        deviation, referee = self._has("scatter", self.deviation), Referee(self, scene)
         given, traits = Given(rolls, bearing, distance, seed), self._template_traits(weapon)
-        return Scatter(deviation(table, table.pair(source, target), traits, given), given)
+        return Scatter(deviation(referee, referee.pair(source, target), traits, given), given)
 
     @drawable
     def odds(
@@ -153,8 +153,10 @@ class Rules(Rulebook):
     ) -> Odds:
         """Each model's chance of being hit by a template, over every outcome of the dice."""
         effect = self._effect("odds", scene, source, shape, weapon, cluster)
-        attack = Attack.read(effect, self._has("odds", self.deviation), hit_chance, distance)
-        return Odds(attack, effect.table.pair(source, target))
+        attack = TemplateAttack.read(
+            effect, self._has("odds", self.deviation), hit_chance, distance
+        )
+        return Odds(attack, effect.referee.pair(source, target))
 
     @drawable
     def aim(
@@ -171,23 +173,26 @@ class Rules(Rulebook):
     ) -> Aim:
         """The legal placement of a template with most hits expected on enemies, less friends."""
         effect = self._effect("aim", scene, source, shape, weapon, cluster)
-        attack = Attack.read(effect, self._has("aim", self.deviation), hit_chance, distance)
+        attack = TemplateAttack.read(effect, self._has("aim", self.deviation), hit_chance, distance)
         return Aim(attack, self._weapon(ranges))
 
     @drawable
     def coherency(self, scene: Scene, unit: str) -> Coherency:
         """Whether a unit is keeping together, and who is stranded."""
-        ruling, table = self._has("coherency", self.coherency_ruling), Table(self, scene)
-        return ruling(table, table.unit(unit, "unit"))
+        ruling, referee = self._has("coherency", self.coherency_ruling), Referee(self, scene)
+        return ruling(referee, referee.unit(unit, "unit"))
 
     @drawable
     def unit_sight(
         self, scene: Scene, source: str, target: str, *, ranges: Ranges | None = None
     ) -> Any:
         """Which models of one unit may shoot at another, and which of that may be hit."""
-        ruling, table = self._has("unit_sight", self.unit_sight_ruling), Table(self, scene)
+        ruling, referee = self._has("unit_sight", self.unit_sight_ruling), Referee(self, scene)
         return ruling(
-            table, table.unit(source, "source"), table.unit(target, "target"), self._weapon(ranges)
+            referee,
+            referee.unit(source, "source"),
+            referee.unit(target, "target"),
+            self._weapon(ranges),
         )
 
     @drawable
@@ -202,9 +207,9 @@ class Rules(Rulebook):
         suppressed: bool = False,
     ) -> Any:
         """Whether a hostile moves closer to the soldier that it has targeted."""
-        ruling, table = self._has("closing", self.closing_ruling), Table(self, scene)
+        ruling, referee = self._has("closing", self.closing_ruling), Referee(self, scene)
         return ruling(
-            table, table.pair(source, target), self._weapon(ranges, min_range), suppressed
+            referee, referee.pair(source, target), self._weapon(ranges, min_range), suppressed
         )
 
     @drawable
@@ -219,21 +224,24 @@ class Rules(Rulebook):
         manner: str | None = None,
     ) -> Move:
         """Whether the source may move through some waypoints, and what it costs."""
-        ruling, table = self._has("move", self.move_ruling), Table(self, scene)
-        model, waypoints = table.model(source, "source"), table.waypoints(path)
+        ruling, referee = self._has("move", self.move_ruling), Referee(self, scene)
+        model, waypoints = referee.model(source, "source"), referee.waypoints(path)
         order = Order.read(ruling, allowance, actions, manner)
         if order.manner in FORCED:
-            return forced(ruling, table, model, waypoints, order)
-        move: Move = ruling(table, model, waypoints, order)
+            return forced(ruling, referee, model, waypoints, order)
+        move: Move = ruling(referee, model, waypoints, order)
         return move
 
     @drawable
     def charge(self, scene: Scene, source: str, target: str, *, allowance: float | str) -> Charge:
         """The shortest legal way into contact with the target, and whether it is within reach."""
-        ruling, table = self._has("charge", self.charge_ruling), Table(self, scene)
+        ruling, referee = self._has("charge", self.charge_ruling), Referee(self, scene)
         order = Order.read(ruling.move_ruling, allowance, 1, None)
         return ruling(
-            table, table.model(source, "source"), table.model(target, "target"), order.allowance
+            referee,
+            referee.model(source, "source"),
+            referee.model(target, "target"),
+            order.allowance,
         )
 
     @drawable
@@ -241,9 +249,9 @@ class Rules(Rulebook):
         self, scene: Scene, source: str, target: str, path: object, *, ranges: Ranges | None = None
     ) -> Watch:
         """Where along its path the target is in the source's sight, and within any `ranges`."""
-        ruling, table = self._has("watch", self.watch_ruling), Table(self, scene)
-        watcher, mover = table.model(source, "source"), table.model(target, "target")
-        return ruling(table, watcher, mover, table.waypoints(path), self._weapon(ranges or {}))
+        ruling, referee = self._has("watch", self.watch_ruling), Referee(self, scene)
+        watcher, mover = referee.model(source, "source"), referee.model(target, "target")
+        return ruling(referee, watcher, mover, referee.waypoints(path), self._weapon(ranges or {}))
 
     @drawable
     def viewshed(
@@ -257,11 +265,13 @@ class Rules(Rulebook):
         threads: int | None = None,
     ) -> Viewshed:
         """What a model, a unit or a region sees of a target of that size, wherever it stood."""
-        return Viewshed(Table(self, scene), source, cell, {"base": base, "height": height}, threads)
+        return Viewshed(
+            Referee(self, scene), source, cell, {"base": base, "height": height}, threads
+        )
 
     def sight_matrix(self, scene: Scene, *, threads: int | None = None) -> arrays.SightArrays:
         """`sight` for all pairs, as (n, n) arrays. Rows are sources, in the scene's order."""
-        return arrays.sight_matrix(Table(self, scene), threads)
+        return arrays.sight_matrix(Referee(self, scene), threads)
 
     def sight_at(
         self,
@@ -273,14 +283,14 @@ class Rules(Rulebook):
         threads: int | None = None,
     ) -> arrays.SightAt:
         """What if the source stood at each of (n, 2) or (n, 3) positions: (n, others) arrays."""
-        return arrays.sight_at(Table(self, scene), source, positions, others, threads)
+        return arrays.sight_at(Referee(self, scene), source, positions, others, threads)
 
     def _effect(
         self, ask: str, scene: Scene, source: str, shape: object, weapon: object, cluster: object
     ) -> Effect:
-        effect, table = self._has(ask, self.template_effect), Table(self, scene)
-        shooter = table.model(source, "source")
-        return effect(table, shooter, shape, self._template_traits(weapon), cluster)
+        effect, referee = self._has(ask, self.template_effect), Referee(self, scene)
+        shooter = referee.model(source, "source")
+        return effect(referee, shooter, shape, self._template_traits(weapon), cluster)
 
     def _template_traits(self, traits: object) -> frozenset[str]:
         known = self.template_effect.known_traits if self.template_effect else ()

@@ -6,17 +6,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from geom.core.tolerances import CONTACT, LIFT, LIMIT
+from geom.jit.structs import Records
 from geom.measure import gaps
 from geom.measure.arcs import measure_arcs
-from geom.measure.cast import Cast, first_zone
+from geom.measure.body_batch import BodyBatch, first_zone
 from geom.meshes.frames import heading
 from geom.rays.bodies import NOBODY, Body
-from geom.rays.structs import Records
-from geom.scene.board import Board, copy_of, joined
 from geom.scene.openings import Opening
+from geom.scene.packed.packed_scene import PackedScene, copy_of, joined
+from geom.scene.packed.zones import Zones
 from geom.scene.terrain import Area
-from geom.scene.zones import Zones
-from geom.tolerances import CONTACT, LIFT, LIMIT
 
 
 class Access(NamedTuple):
@@ -38,8 +38,8 @@ class Access(NamedTuple):
 class Openings:
     """The openings of a board's buildings. Arrays have one value an opening."""
 
-    def __init__(self, board: Board) -> None:
-        pieces = [piece for piece in board.ground.pieces if piece.kind == "building"]
+    def __init__(self, packed: PackedScene) -> None:
+        pieces = [piece for piece in packed.terrain.pieces if piece.kind == "building"]
         self.each = found = [hole for piece in pieces for hole in piece.openings if hole.open]
         self.size = np.array([hole.size for hole in found], int)
         self.is_hatch = np.array([hole.kind == "hatch" for hole in found], bool)
@@ -48,7 +48,7 @@ class Openings:
         """A thin body across each, to shut it for some pairs."""
 
         storeys = [room for piece in pieces for room in piece.rooms]
-        drawn = [r.footprint for r in board.regions.values() if r.kind == "room"]
+        drawn = [r.footprint for r in packed.regions.values() if r.kind == "room"]
         # A model on the floor above must not be in the room below.
         rooms = [room._replace(top=room.top - 2 * CONTACT) for room in storeys]
         self.rooms = Zones([*rooms, *(Area(outline, 0.0, math.inf) for outline in drawn)])
@@ -56,25 +56,25 @@ class Openings:
         """(2, openings): the rooms on its two sides, where -1 is outdoors."""
 
     @staticmethod
-    def of(board: Board) -> "Openings":
-        return board.keep(Openings, lambda: Openings(board))
+    def of(packed: PackedScene) -> "Openings":
+        return packed.keep(Openings, lambda: Openings(packed))
 
     def __len__(self) -> int:
         return len(self.each)
 
-    def access(self, cast: Cast, rows: gaps.Indices) -> Access:
+    def access(self, batch: BodyBatch, rows: gaps.Indices) -> Access:
         """Fields of shape (rows, openings)."""
-        holes, count, first = _bodies(self.each, thin=False), len(self), len(cast.bodies)
+        holes, count, first = _bodies(self.each, thin=False), len(self), len(batch.bodies)
         backs, centres = copy_of(holes), spots_at([hole.centre for hole in self.each])
         backs["heading"] *= -1
-        bodies = joined([cast.bodies, holes, backs, centres])
+        bodies = joined([batch.bodies, holes, backs, centres])
         pairs = np.stack(np.meshgrid(first + np.arange(3 * count), rows), axis=-1).reshape(-1, 2)
         apart, angles = np.empty((len(pairs), 4)), np.empty((len(pairs), 2))
         gaps.measure_gaps(bodies, pairs, apart)
         measure_arcs(bodies, pairs, angles)
         gap, _, distance = apart[:, gaps.HORIZONTAL].reshape(len(rows), 3, count).swapaxes(0, 1)
 
-        at = cast.bodies["at"][rows, None]
+        at = batch.bodies["at"][rows, None]
         east, north, up = np.moveaxis(at - centres["at"], -1, 0)
         floors, ceilings = np.reshape([(h.floor, h.ceiling) for h in self.each], (-1, 2)).T
         is_level = (at[..., 2] >= floors - CONTACT) & (at[..., 2] < ceilings - CONTACT)

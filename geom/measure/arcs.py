@@ -2,11 +2,11 @@
 
 import math
 
+from geom.jit.decorators import inline, kernel, step
+from geom.jit.structs import Records, records
 from geom.measure.gaps import Indices
 from geom.rays.bodies import Body, Interval, Plan, half_axes, in_unit_frame
-from geom.rays.jit import inline, kernel, step
 from geom.rays.shapes import Floats
-from geom.rays.structs import Records, records
 from geom.rays.vectors import Vec
 
 

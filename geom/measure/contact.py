@@ -3,16 +3,16 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from geom.core.tolerances import CONTACT, LIMIT
+from geom.jit.decorators import inline, kernel, step
+from geom.jit.structs import Records, records
 from geom.measure.gaps import overlap
 from geom.rays.bodies import Body, Plan, clip_to_outline, outermost
-from geom.rays.jit import inline, kernel, step
-from geom.rays.overlap import reaches_into
+from geom.rays.cuts import reaches_into
 from geom.rays.solids import solids_met
-from geom.rays.structs import Records, records
 from geom.rays.volumes import Volume, covers
 from geom.rays.world import World
-from geom.scene.standing import look_up, upright_sweep
-from geom.tolerances import CONTACT, LIMIT
+from geom.scene.packed.standing import look_up, upright_sweep
 
 Bytes = NDArray[np.uint8]
 

@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from geom.core.tolerances import LIFT
+from geom.jit.decorators import inline, kernel, step
+from geom.jit.structs import Records, records
 from geom.measure.gaps import Indices
 from geom.rays.bodies import Body, clip_to_outline
-from geom.rays.jit import inline, kernel, step
 from geom.rays.shapes import Floats
-from geom.rays.structs import Records, records
 from geom.rays.vectors import Vec, between
 from geom.rays.volumes import depth, is_near, next_boundary
-from geom.tolerances import LIFT
 
 
 @kernel

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from geom.core.tolerances import LIMIT
 from geom.measure import gaps
 from geom.meshes.footprints import cross_section
-from geom.scene.board import Board
-from geom.scene.model import Model
-from geom.scene.places import XYZ
+from geom.scene.models.model import Model
+from geom.scene.packed.packed_scene import PackedScene
+from geom.scene.positions import XYZ
 from geom.scene.terrain import Terrain
-from geom.tolerances import LIMIT
 
 
 class Gap(NamedTuple):
@@ -34,7 +34,7 @@ class _Flank(NamedTuple):
 
 
 def gaps_along(
-    board: Board,
+    packed: PackedScene,
     start: XYZ,
     end: XYZ,
     models: Sequence[Model],
@@ -54,8 +54,8 @@ def gaps_along(
         np.array([[end[0] - start[0], end[1] - start[1]], [start[1] - end[1], end[0] - start[0]]])
         / length
     )
-    seats = np.array([board.seats[model.id] for model in models], np.intp)
-    at, height, reach = (board.bodies[field][seats] for field in ("at", "height", "reach"))
+    seats = np.array([packed.seats[model.id] for model in models], np.intp)
+    at, height, reach = (packed.bodies[field][seats] for field in ("at", "height", "reach"))
     along, aside = frame @ (at[:, :2] - start[:2]).T
     z = start[2] + (end[2] - start[2]) * np.clip(along / length, 0, 1)
     beyond = np.maximum(np.maximum(-along, along - length), np.abs(aside))
@@ -64,7 +64,7 @@ def gaps_along(
         _Flank(models[i], along[i], aside[i], z[i])
         for i in np.flatnonzero(is_near & (at[:, 2] <= z) & (z <= at[:, 2] + height)).tolist()
     ]
-    found = [*_between_bases(board, flanks, length)]
+    found = [*_between_bases(packed, flanks, length)]
     for flank in flanks:
         if (
             pieces
@@ -79,14 +79,14 @@ def gaps_along(
     return sorted((gap for gap in found if gap.width <= widest + LIMIT), key=lambda gap: gap.width)
 
 
-def _between_bases(board: Board, flanks: list[_Flank], length: float) -> Iterator[Gap]:
+def _between_bases(packed: PackedScene, flanks: list[_Flank], length: float) -> Iterator[Gap]:
     for left in (flank for flank in flanks if flank.aside >= 0):
         for right in (flank for flank in flanks if flank.aside < 0):
             share = left.aside / (left.aside - right.aside)
             if 0 < (along := left.along + (right.along - left.along) * share) < length:
                 apart = np.empty((1, 4))
-                pair = np.array([[board.seats[left.model.id], board.seats[right.model.id]]])
-                gaps.measure_gaps(board.bodies, pair, apart)
+                pair = np.array([[packed.seats[left.model.id], packed.seats[right.model.id]]])
+                gaps.measure_gaps(packed.bodies, pair, apart)
                 yield Gap(float(apart[0, gaps.HORIZONTAL]), left.model, right.model, float(along))
 
 

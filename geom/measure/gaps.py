@@ -5,11 +5,11 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from geom.core.tolerances import CONTACT, LIMIT
+from geom.jit.decorators import inline, kernel, step
+from geom.jit.structs import Records, records
 from geom.rays.bodies import NOBODY, Body, Plan, is_round, outermost
-from geom.rays.jit import inline, kernel, step
 from geom.rays.shapes import Floats
-from geom.rays.structs import Records, records
-from geom.tolerances import CONTACT, LIMIT
 
 Indices = NDArray[np.int64]
 

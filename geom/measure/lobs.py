@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from geom.core.tolerances import CONTACT, FARTHEST, LIFT, LIMIT
 from geom.meshes.footprints import sliced
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
-from geom.scene.ground import Ground
-from geom.scene.model import Model
-from geom.scene.places import XYZ
+from geom.scene.models.model import Model
+from geom.scene.packed.packed_terrain import PackedTerrain
+from geom.scene.positions import XYZ
 from geom.scene.terrain import Area, Terrain
-from geom.tolerances import CONTACT, FARTHEST, LIFT, LIMIT
 
 
 class Foot(NamedTuple):
@@ -48,7 +48,7 @@ class Crest(NamedTuple):
     gap: float
 
 
-def pieces_near(ground: Ground, start: Foot, end: Foot) -> list[Terrain]:
+def pieces_near(ground: PackedTerrain, start: Foot, end: Foot) -> list[Terrain]:
     """Every piece that a lob could pass over, nearest its start first."""
     track = _track(start, end)
     near = [p for p in ground.index.near(track.bounds, LIMIT) if p.footprint.intersects(track)]
@@ -77,7 +77,7 @@ def crests_of_area(piece: Terrain, foot: Foot, other: Foot) -> Iterator[Crest]:
         yield Crest(area.top - foot.at[2], foot.gap_to(area.outline))
 
 
-def roofs_over(ground: Ground, foot: Foot) -> list[Terrain]:
+def roofs_over(ground: PackedTerrain, foot: Foot) -> list[Terrain]:
     """The pieces whose solids lie straight above its centre, lowest first."""
     x, y, z = foot.at
     sky = max((piece.bounds[1, 2] for piece in ground.solid_pieces), default=0.0)
@@ -86,7 +86,7 @@ def roofs_over(ground: Ground, foot: Foot) -> list[Terrain]:
     return list(dict.fromkeys(ground.solid_pieces[index] for _, index in met))
 
 
-def pieces_around(ground: Ground, foot: Foot) -> list[Terrain]:
+def pieces_around(ground: PackedTerrain, foot: Foot) -> list[Terrain]:
     """The pieces that it is inside: under the roof, in a room, or in the area."""
     roofs = roofs_over(ground, foot)
     return [

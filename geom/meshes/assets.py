@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-from geom.errors import BadMesh, Forbidden, GeomError, quote, suggest
+from geom.core.errors import BadMesh, Forbidden, GeomError, quote, suggest
 
 
 class Fence(NamedTuple):

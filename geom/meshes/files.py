@@ -13,8 +13,8 @@ from zipfile import ZipFile
 
 import numpy as np
 
-from geom import limits
-from geom.errors import BadMesh, GeomError, TooLarge, quote, suggest
+from geom.core import limits
+from geom.core.errors import BadMesh, GeomError, TooLarge, quote, suggest
 from geom.meshes import assets
 from geom.meshes.obj import read_obj
 from geom.rays.shapes import Floats

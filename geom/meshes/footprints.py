@@ -5,8 +5,8 @@ import functools
 import numpy as np
 import shapely
 
+from geom.core.tolerances import GRAZE
 from geom.rays.shapes import Floats, Placed, Shape
-from geom.tolerances import GRAZE
 
 _GRID = 1e-7  # Overlays on a fixed grid never fail on nearly coincident edges.
 

@@ -9,7 +9,7 @@ from collections import defaultdict
 import numpy as np
 import shapely
 
-from geom.errors import BadMesh, quote
+from geom.core.errors import BadMesh, quote
 from geom.meshes.primitives import fill
 from geom.rays.shapes import Floats
 

@@ -5,8 +5,8 @@ import math
 import numpy as np
 import shapely
 
+from geom.core.tolerances import GRAZE
 from geom.rays.shapes import Floats
-from geom.tolerances import GRAZE
 
 
 def box(length: float, width: float, height: float) -> Floats:

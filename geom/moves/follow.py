@@ -9,17 +9,17 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from geom.core.tolerances import CONTACT, LIFT
+from geom.jit.decorators import kernel, step
+from geom.jit.structs import Records, records
 from geom.measure.gaps import Indices, overlap
 from geom.rays.bodies import NOBODY, Body
 from geom.rays.columns import triangles_in
-from geom.rays.jit import kernel, step
-from geom.rays.overlap import around_body, highest_point
+from geom.rays.cuts import around_body, highest_point
 from geom.rays.shapes import Floats, world_triangle
 from geom.rays.solids import solids_met
-from geom.rays.structs import Records, records
 from geom.rays.world import World
-from geom.scene.standing import upright_sweep
-from geom.tolerances import CONTACT, LIFT
+from geom.scene.packed.standing import upright_sweep
 
 
 @kernel

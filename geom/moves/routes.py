@@ -6,17 +6,17 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
+from geom.core.tolerances import CONTACT
 from geom.measure import gaps
 from geom.meshes import frames
 from geom.meshes.footprints import footprint
 from geom.meshes.primitives import edges_of
 from geom.moves.search import NO_WAY, search
 from geom.rays.shapes import Floats, Placed, Shape
-from geom.scene.board import Board, joined
-from geom.scene.model import Model
-from geom.scene.places import XY
+from geom.scene.models.model import Model
+from geom.scene.packed.packed_scene import PackedScene, joined
+from geom.scene.positions import XY
 from geom.scene.terrain import Terrain
-from geom.tolerances import CONTACT
 
 _ROUNDNESS = 6  # Segments a quarter turn. Their sag stays within contact on any usual base.
 _DETAIL = CONTACT / 4
@@ -24,19 +24,19 @@ _GOAL_SPACING = 0.05
 _MOST_ROUNDS = 40
 
 
-class Field:
+class Obstacles:
     """Where a model's centre may not go. Only obstacles that prove to be in the way are drawn."""
 
-    def __init__(self, board: Board, model: Model) -> None:
-        self._board, self._model = board, model
+    def __init__(self, packed: PackedScene, model: Model) -> None:
+        self._packed, self._model = packed, model
         self._radius = min(model.base.length, model.base.width) / 2
-        self._floor = float(board.bodies["at"][board.seats[model.id], 2])
+        self._floor = float(packed.bodies["at"][packed.seats[model.id], 2])
 
     def round_terrain(self, above: float, labels: Sequence[str]) -> list[shapely.Geometry]:
         """Solids from a height to the model's head, and areas of these kinds or traits."""
         low, high = self._floor + above, self._floor + self._model.posed_height - CONTACT / 2
         shapes = []
-        for piece in self._board.ground.pieces:
+        for piece in self._packed.terrain.pieces:
             is_avoided = any(map(piece.is_a, labels))
             if (
                 piece.area
@@ -54,11 +54,11 @@ class Field:
         return shapes
 
     def round_models(self, models: Sequence[Model]) -> list[shapely.Geometry]:
-        levels = self._board.bodies["at"][:, 2] - self._floor
+        levels = self._packed.bodies["at"][:, 2] - self._floor
         level = [
             m
             for m in models
-            if -m.posed_height < levels[self._board.seats[m.id]] < self._model.posed_height
+            if -m.posed_height < levels[self._packed.seats[m.id]] < self._model.posed_height
         ]
         return list(self.round([model.footprint for model in level]))
 
@@ -73,9 +73,9 @@ class Field:
 
     def closing_on(self, target: Model, start: XY) -> XY:
         """Where the model touches the target in plan, going lengthwise straight at it."""
-        seats = self._board.seats
+        seats = self._packed.seats
         bodies = joined(
-            [self._board.bodies[seats[m.id] : seats[m.id] + 1] for m in (self._model, target)]
+            [self._packed.bodies[seats[m.id] : seats[m.id] + 1] for m in (self._model, target)]
         )
         bodies["at"][0, :2], way, apart = start, np.subtract(target.at[:2], start), np.empty((1, 4))
         if not way.any():

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from geom.jit.decorators import inline, kernel, step
 from geom.measure.gaps import Indices
-from geom.rays.jit import inline, kernel, step
 from geom.rays.shapes import Floats
 
 NO_WAY = -1

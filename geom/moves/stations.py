@@ -7,17 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from geom import limits
+from geom.core import limits
+from geom.core.tolerances import CONTACT, LIFT
+from geom.jit.structs import Records
 from geom.measure.gaps import Indices
 from geom.moves.follow import find_solids, follow
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
-from geom.rays.structs import Records
-from geom.scene.board import Board, joined, taken
-from geom.scene.model import Model
-from geom.scene.places import Position
-from geom.scene.standing import wanted_floor
-from geom.tolerances import CONTACT, LIFT
+from geom.scene.models.model import Model
+from geom.scene.packed.packed_scene import PackedScene, joined, taken
+from geom.scene.packed.standing import wanted_floor
+from geom.scene.positions import Position
 
 SPACING = 0.09
 """So that no stretch of 0.1 lacks a station."""
@@ -51,10 +51,10 @@ class Path:
     """
 
     def __init__(
-        self, board: Board, model: Model, waypoints: Sequence[Position], *, turning: bool
+        self, packed: PackedScene, model: Model, waypoints: Sequence[Position], *, turning: bool
     ) -> None:
-        self.board, self.model, self.waypoints = board, model, waypoints
-        self.seat = board.seats[model.id]
+        self.packed, self.model, self.waypoints = packed, model, waypoints
+        self.seat = packed.seats[model.id]
         self.flies = "airborne" in model.tags
         self._turning = turning
         self._corners = np.array([model.at[:2], *(point[:2] for point in waypoints)], float)
@@ -66,7 +66,7 @@ class Path:
     def standing_at(self, position: Position) -> float:
         """The height at which the model would stand there."""
         place = np.array([[position.x, position.y, position.z or 0.0]])
-        return float(self.board.at_each(self.seat, place, wanted_floor(position))["at"][0, 2])
+        return float(self.packed.at_each(self.seat, place, wanted_floor(position))["at"][0, 2])
 
     def stations(self, *refinements: Callable[[Stations], NDArray[Any]]) -> Stations:
         """Each refinement flags the (n - 1) gaps between stations that need more of them."""
@@ -92,7 +92,7 @@ class Path:
         return stations
 
     def _place(self, shares: list[Floats]) -> Stations:
-        here = self.board.bodies[self.seat : self.seat + 1]
+        here = self.packed.bodies[self.seat : self.seat + 1]
         parts = [self._part(here, np.zeros(1), 0)]
         # One that starts part of the way up a wall keeps its hold, if it is sent to a height.
         done, is_holding = 0.0, self.waypoints[0][2:] != (None, None)
@@ -109,7 +109,7 @@ class Path:
                 continue
             in_reach = self.model.base.length + _HANDHOLD
             held = int(np.sum(share * length <= in_reach)) * is_holding
-            follow(self.board.ground.obstacles.world, bodies, held, part.support)
+            follow(self.packed.terrain.obstacles.world, bodies, held, part.support)
             if wanted is not None:
                 _keep_to_the_top(part, int(np.sum((1 - share) * length > in_reach)), wanted)
             parts.append(part)
@@ -148,7 +148,7 @@ class Path:
 
     def _find(self, part: Stations, low: Floats, high: Floats, grow: float, found: Indices) -> None:
         spans = np.column_stack([low + CONTACT, high + part.bodies["height"] - CONTACT])
-        find_solids(self.board.ground.obstacles.world, part.bodies, spans, grow, found)
+        find_solids(self.packed.terrain.obstacles.world, part.bodies, spans, grow, found)
 
 
 def _keep_to_the_top(part: Stations, first: int, wanted: float) -> None:

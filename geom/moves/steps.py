@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from geom.lazy import lazy
-from geom.measure.cast import Flags
+from geom.core.lazy import lazy
+from geom.core.tolerances import LIMIT
+from geom.measure.body_batch import Flags
 from geom.moves.stations import SAME_FLOOR, Path, Stations
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
-from geom.scene.places import XYZ, Position
+from geom.scene.positions import XYZ, Position
 from geom.scene.terrain import Terrain
-from geom.tolerances import LIMIT
 
 _STEEPEST_SLOPE = 1.75  # About 60 degrees. Anything steeper is a step.
 _SHORTEST_TREAD = 0.2  # Ledges closer than this are one face, and not stairs.
@@ -44,7 +44,7 @@ class Profile:
     """A path seen from the side. A subclass says where the base is sampled."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self.board, self.model = path, path.board, path.model
+        self.path, self.packed, self.model = path, path.packed, path.model
         self.stations = self._find_stations()
         self.along = self.stations.along
         self.plan = float(self.along[-1])
@@ -146,7 +146,7 @@ class Profile:
 
     def _is_by_hatch(self, start: Floats, end: Floats) -> bool:
         low, high = sorted((start[2], end[2]))
-        for piece in self.board.ground.pieces:
+        for piece in self.packed.terrain.pieces:
             for hole in piece.openings:
                 is_over = math.dist(end[:2], hole.centre[:2]) <= max(hole.length, hole.width) / 2
                 if hole.kind == "hatch" and hole.open and is_over and low < hole.centre[2] < high:
@@ -154,7 +154,7 @@ class Profile:
         return False
 
     def _piece(self, solid: int) -> Terrain | None:
-        return None if solid == NOBODY else self.board.ground.solid_pieces[solid]
+        return None if solid == NOBODY else self.packed.terrain.solid_pieces[solid]
 
     @lazy
     def _is_sheer(self) -> Flags:

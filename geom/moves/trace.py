@@ -6,20 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from geom.lazy import lazy
+from geom.core.lazy import lazy
+from geom.core.tolerances import CONTACT
 from geom.measure import contact
-from geom.measure.cast import Cast, Flags
+from geom.measure.body_batch import BodyBatch, Flags
 from geom.measure.fire_lanes import Gap, gaps_along
 from geom.moves.follow import find_overlaps
 from geom.moves.stations import Stations
 from geom.moves.steps import Profile, Step
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
-from geom.scene.board import copy_of
-from geom.scene.model import Model
-from geom.scene.places import XY, Position
+from geom.scene.models.model import Model
+from geom.scene.packed.packed_scene import copy_of
+from geom.scene.positions import XY, Position
 from geom.scene.terrain import Terrain
-from geom.tolerances import CONTACT
 
 
 class Course(NamedTuple):
@@ -90,14 +90,14 @@ class Trace(Profile):
 
     def entering(self, label: str) -> Iterator[tuple[float, Terrain]]:
         """Where the base first goes onto each piece of this kind or trait, by more than contact."""
-        ground, drawn_in = self.board.ground, copy_of(self.stations.bodies)
+        ground, drawn_in = self.packed.terrain, copy_of(self.stations.bodies)
         drawn_in["half_length"] -= CONTACT
         drawn_in["half_width"] -= CONTACT
-        cast = Cast(self.board, drawn_in)
+        batch = BodyBatch(self.packed, drawn_in)
         for piece in (piece for piece in ground.pieces if piece.is_a(label)):
             on = self.stations.support == (ground.solid_pieces.index(piece) if piece.solid else -2)
             if piece.area:
-                on |= cast.within[:, ground.area_pieces.index(piece)] >= contact.PARTLY
+                on |= batch.within[:, ground.area_pieces.index(piece)] >= contact.PARTLY
             if (along := self.first(on)) is not None:
                 yield along, piece
 
@@ -107,12 +107,12 @@ class Trace(Profile):
         for i in np.flatnonzero(self.stations.barrier != NOBODY)[:1]:
             yield (
                 float(self.along[max(i - 1, 0)]),
-                self.board.ground.solid_pieces[self.stations.barrier[i]],
+                self.packed.terrain.solid_pieces[self.stations.barrier[i]],
             )
 
     def leaving(self, table: XY) -> float | None:
         """Where the base first goes off the table, having been on it."""
-        trouble = Cast(self.board, self.stations.bodies).off_table(table)
+        trouble = BodyBatch(self.packed, self.stations.bodies).off_table(table)
         return (
             self.first(trouble & np.logical_or.accumulate(~trouble)) if not trouble.all() else 0.0
         )
@@ -122,16 +122,16 @@ class Trace(Profile):
         """Where it first runs into each model, unless it only starts on one and goes away."""
         starts_on = np.logical_and.accumulate(self._overlaps, axis=0)
         for seat in np.flatnonzero(self._overlaps.any(axis=0)):
-            apart = np.hypot(*(self.stations.at - self.board.bodies["at"][seat])[:, :2].T)
+            apart = np.hypot(*(self.stations.at - self.packed.bodies["at"][seat])[:, :2].T)
             is_into = self._overlaps[:, seat] & ~(
                 starts_on[:, seat] & (apart >= apart[0] - CONTACT)
             )
             if (along := self.first(is_into)) is not None:
-                yield along, self.board.models[seat]
+                yield along, self.packed.models[seat]
 
     @property
     def ends_on(self) -> list[Model]:
-        return [self.board.models[seat] for seat in np.flatnonzero(self._overlaps[-1])]
+        return [self.packed.models[seat] for seat in np.flatnonzero(self._overlaps[-1])]
 
     @property
     def ends_in_solid(self) -> bool:
@@ -154,7 +154,7 @@ class Trace(Profile):
 
     @property
     def ends_against_terrain(self) -> bool:
-        end = Cast(self.board, self.stations.bodies[-1:])
+        end = BodyBatch(self.packed, self.stations.bodies[-1:])
         return bool(end.meeting(contact.BASE_TOUCHES, slice(None)).any() or end.within.any())
 
     def changes_level(self, by: float) -> float | None:
@@ -163,7 +163,7 @@ class Trace(Profile):
 
     def climbs(self, kind: str) -> float | None:
         """Where it first gains height on a piece of this kind."""
-        is_kind = np.array([*(p.kind == kind for p in self.board.ground.solid_pieces), False])
+        is_kind = np.array([*(p.kind == kind for p in self.packed.terrain.solid_pieces), False])
         rises = np.diff(self.stations.at[:, 2], prepend=self.stations.at[0, 2])
         return self.first(np.cumsum(rises.clip(0) * is_kind[self.stations.support]) > CONTACT)
 
@@ -172,12 +172,12 @@ class Trace(Profile):
     ) -> Iterator[tuple[float, Gap]]:
         """The gaps up to those widths that it goes through: between these models, or between one
         of them and terrain."""
-        pieces = [p for p in self.board.ground.solid_pieces if to_terrain and p.kind != "woods"]
+        pieces = [p for p in self.packed.terrain.solid_pieces if to_terrain and p.kind != "woods"]
         waist = np.array([0, 0, self.model.posed_height / 2])
         for leg in np.unique(self.stations.leg):
             rows = np.flatnonzero(self.stations.leg == leg)
             start, end = (tuple(self.stations.at[row] + waist) for row in rows[[0, -1]])
-            for gap in gaps_along(self.board, start, end, models, pieces, widest, to_terrain):
+            for gap in gaps_along(self.packed, start, end, models, pieces, widest, to_terrain):
                 yield float(self.along[rows[0]]) + gap.along, gap
 
     @lazy
@@ -196,17 +196,17 @@ class Trace(Profile):
         return np.asarray(np.pad(np.cumsum(each, axis=1), [(0, 0), (1, 0)]))
 
     def _on_rough(self, stations: Stations) -> Flags:
-        is_rough = np.array([*(p.is_a("rough") for p in self.board.ground.solid_pieces), False])
+        is_rough = np.array([*(p.is_a("rough") for p in self.packed.terrain.solid_pieces), False])
         on = (
-            Cast(self.board, stations.bodies).in_any(contact.PARTLY, "rough")
+            BodyBatch(self.packed, stations.bodies).in_any(contact.PARTLY, "rough")
             | is_rough[stations.support]
         )
         return np.asarray(on & (not self.path.flies))
 
     def _overlapping(self, stations: Stations) -> Flags:
-        found = np.empty((len(stations.bodies), len(self.board.models)), bool)
-        find_overlaps(self.board.bodies, stations.bodies, found)
-        found[:, ["casualty" in model.tags for model in self.board.models]] = False
+        found = np.empty((len(stations.bodies), len(self.packed.models)), bool)
+        find_overlaps(self.packed.bodies, stations.bodies, found)
+        found[:, ["casualty" in model.tags for model in self.packed.models]] = False
         return found
 
     def _rough_changes(self, stations: Stations) -> Flags:

@@ -3,18 +3,18 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from geom.errors import BadValue, inside, quote
-from geom.rays.jit import kernel
+from geom.core.errors import BadValue, inside, quote
+from geom.core.tolerances import FARTHEST
+from geom.jit.decorators import kernel
+from geom.jit.structs import Records, records
+from geom.jit.threads import scratch, spread
 from geom.rays.shapes import Floats
 from geom.rays.streams import LINES, Stream, cast_stream
-from geom.rays.structs import Records, records
-from geom.rays.threads import scratch, spread
-from geom.rays.world import Stage
-from geom.tolerances import FARTHEST
+from geom.rays.world import RayCaster
 
 
 def blocked(
-    stage: Stage, starts: ArrayLike, ends: ArrayLike, threads: int | None
+    caster: RayCaster, starts: ArrayLike, ends: ArrayLike, threads: int | None
 ) -> NDArray[np.bool_]:
     """(n,): whether a solid blocks each line between (n, 3) starts and ends."""
     with inside("starts"):
@@ -31,7 +31,7 @@ def blocked(
 
     def work(part: slice) -> None:
         a, b = (np.require(points[part], precision, ["C", "A", "W"]) for points in (first, second))
-        if not _cast_lines(stage.world, scratch(Stream), a, b, answers[part]):
+        if not _cast_lines(caster.world, scratch(Stream), a, b, answers[part]):
             refused.append(part)
 
     spread(work, len(first), LINES, threads)

@@ -2,14 +2,14 @@
 
 import math
 
-from geom.rays.jit import inline, step
-from geom.rays.lanes import ALL_LANES, Float8, least, most, root, with_sign
+from geom.core.tolerances import END_ON_PLANE, GRAZE, LIMIT
+from geom.jit.decorators import inline, step
+from geom.jit.lanes import ALL_LANES, Float8, least, most, root, with_sign
+from geom.jit.structs import Byte, Pointer, Struct
 from geom.rays.shapes import Solid, next_crossing
-from geom.rays.structs import Byte, Pointer, Struct
 from geom.rays.tree import LEAST_STEP, reciprocal
 from geom.rays.triangles import MISS
 from geom.rays.vectors import Vec, Vec8, comes_first, dot, minus
-from geom.tolerances import END_ON_PLANE, GRAZE, LIMIT
 
 Plan = tuple[float, float]
 Interval = tuple[float, float]

@@ -3,8 +3,8 @@
 Most terrain that people type is boxes, and most lines are settled on them without a triangle.
 """
 
-from geom.rays.jit import inline
-from geom.rays.lanes import Float8, least, most, with_sign
+from geom.jit.decorators import inline
+from geom.jit.lanes import Float8, least, most, with_sign
 from geom.rays.tree import LEAST_STEP
 from geom.rays.vectors import Vec8
 

@@ -10,9 +10,9 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from geom.rays.jit import inline, kernel, step
-from geom.rays.lanes import LANES, Float8, least, splat
-from geom.rays.structs import Pointer, Records, Struct, on_stack, records
+from geom.jit.decorators import inline, kernel, step
+from geom.jit.lanes import LANES, Float8, least, splat
+from geom.jit.structs import Pointer, Records, Struct, on_stack, records
 from geom.rays.tree import DEEPEST, Node
 
 Floats = NDArray[np.float64]
@@ -23,7 +23,7 @@ _FAR = 1e18  # The low corner of an empty box. Times any reciprocal, it is still
 _HALVE_BELOW = DEEPEST - 12  # Halving makes eight equal children, and 8**12 items is plenty.
 
 
-class Box(Struct):
+class Bounds(Struct):
     corners: Float8
 
 
@@ -55,7 +55,7 @@ def build_tree(low: Floats, high: Floats, areas: Floats | float = 0) -> Tree:
     `areas` are those of the surfaces in the boxes, if they are known.
     """
     count = len(low)
-    boxes = Box.zeros(count)
+    boxes = Bounds.zeros(count)
     boxes["corners"][:, _SURFACE] = areas
     boxes["corners"][:, :3], boxes["corners"][:, 3:6] = low, -high
     # Only a node with eight children has nodes below it, and any other holds over eight items.
@@ -116,7 +116,7 @@ def _grow(
 
 
 @step
-def _promise(run: Run, boxes: Pointer[Box], order: NDArray[np.int32]) -> float:
+def _promise(run: Run, boxes: Pointer[Bounds], order: NDArray[np.int32]) -> float:
     """Children are tried in this order: by the chance that a line through the box is blocked, for
     the cost of finding out. That saves a tenth of the steps on sculpted meshes. Failing that, the
     largest box comes first."""
@@ -129,7 +129,9 @@ def _promise(run: Run, boxes: Pointer[Box], order: NDArray[np.int32]) -> float:
 
 
 @step
-def _divide(runs: Pointer[Run], boxes: Pointer[Box], order: NDArray[np.int32], halve: bool) -> int:
+def _divide(
+    runs: Pointer[Run], boxes: Pointer[Bounds], order: NDArray[np.int32], halve: bool
+) -> int:
     """Split `runs[0]`, largest part first, into eight parts or into leaves. Return how many."""
     for count in range(1, LANES):
         index = _longest(runs, count) if halve else _largest(runs, count)
@@ -146,7 +148,7 @@ def _divide(runs: Pointer[Run], boxes: Pointer[Box], order: NDArray[np.int32], h
 
 
 @step
-def _partition(boxes: Pointer[Box], order: NDArray[np.int32], first: int, last: int) -> int:
+def _partition(boxes: Pointer[Bounds], order: NDArray[np.int32], first: int, last: int) -> int:
     """Reorder the run about its cheapest plane, and return where the second part starts."""
     best_cost, best_axis, best_bin, best_low, best_scale = math.inf, 0, 0, 0.0, 0.0
     bins = _new_bins()[0]
@@ -209,7 +211,7 @@ def _area(corners: Float8) -> float:
 
 
 @inline
-def _centre(box: Box, axis: int) -> float:
+def _centre(box: Bounds, axis: int) -> float:
     """Twice the centre, which sorts the same."""
     return float(box.corners[axis]) - float(box.corners[axis + 3])
 
@@ -235,7 +237,7 @@ def _longest(runs: Pointer[Run], count: int) -> int:
 
 @step
 def _enclose(
-    run: Run, boxes: Pointer[Box], order: NDArray[np.int32], first: int, last: int
+    run: Run, boxes: Pointer[Bounds], order: NDArray[np.int32], first: int, last: int
 ) -> None:
     corners = splat(_FAR)
     for i in range(first, last):

@@ -7,13 +7,13 @@ mask, so that a row, the lines from one start, is one `Float8`.
 
 from typing import Annotated
 
+from geom.jit.decorators import inline, step
+from geom.jit.lanes import LANES, lowest_bit, splat
+from geom.jit.structs import Pointer, Struct, on_stack
 from geom.rays.bodies import Body, body_crossing, sift_body
 from geom.rays.boxes import sift_boxes
-from geom.rays.jit import inline, step
-from geom.rays.lanes import LANES, lowest_bit, splat
 from geom.rays.shapes import Solid, aimed_blocker
 from geom.rays.solids import solids_met, sweep
-from geom.rays.structs import Pointer, Struct, on_stack
 from geom.rays.tree import probe, slack
 from geom.rays.triangles import MISS, Leaf, Ray, sift_lines
 from geom.rays.vectors import Vec, Vec8, in_lanes, minus, one_lane, taxicab, turned, with_point

@@ -3,11 +3,11 @@
 import math
 from typing import NamedTuple
 
-from geom.rays.jit import inline
-from geom.rays.lanes import Float8, least, lowest_bit, most
-from geom.rays.loops import DONE, State, loop
+from geom.jit.decorators import inline
+from geom.jit.lanes import Float8, least, lowest_bit, most
+from geom.jit.loops import DONE, State, loop
+from geom.jit.structs import Pointer
 from geom.rays.shapes import Solid, to_local, world_rows
-from geom.rays.structs import Pointer
 from geom.rays.tree import Probe, next_leaf, probe, slack
 from geom.rays.triangles import Leaf
 from geom.rays.vectors import Vec, dot, minus

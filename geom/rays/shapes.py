@@ -10,16 +10,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from geom.lazy import lazy, without_lazy
+from geom.core.lazy import lazy, without_lazy
+from geom.core.tolerances import NO_AREA
+from geom.jit.decorators import inline, step
+from geom.jit.lanes import lowest_bit
+from geom.jit.structs import Byte, Pointer, Records, Struct, address
+from geom.jit.threads import spread
 from geom.rays.build import build_tree
-from geom.rays.jit import inline, step
-from geom.rays.lanes import lowest_bit
-from geom.rays.structs import Byte, Pointer, Records, Struct, address
-from geom.rays.threads import spread
 from geom.rays.tree import Node, Probe, leaves_met, probe, slack
 from geom.rays.triangles import MISS, Leaf, Ray, Triangle, crossing, ray, sift
 from geom.rays.vectors import Vec, minus, plus, turned
-from geom.tolerances import NO_AREA
 
 Floats = NDArray[np.float64]
 

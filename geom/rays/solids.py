@@ -5,13 +5,13 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from geom.jit.decorators import inline
+from geom.jit.lanes import LANES, Float8, Operand, lowest_bit, splat
+from geom.jit.loops import DONE, State, loop
+from geom.jit.structs import Int32, Pointer, Struct, address
 from geom.rays.boxes import sift_boxes
 from geom.rays.build import build_tree
-from geom.rays.jit import inline
-from geom.rays.lanes import LANES, Float8, Operand, lowest_bit, splat
-from geom.rays.loops import DONE, State, loop
 from geom.rays.shapes import Placed, Solid, build_trees
-from geom.rays.structs import Int32, Pointer, Struct, address
 from geom.rays.tree import Node, Probe, next_leaf, probe, slack
 from geom.rays.vectors import Vec, Vec8, in_lanes, minus, turned
 

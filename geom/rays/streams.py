@@ -8,12 +8,12 @@ them. The steps are independent, and a line joins its next list by arithmetic, n
 
 from typing import Annotated
 
-from geom.rays.jit import inline, step
-from geom.rays.lanes import ALL_LANES, LANES, Float8, lowest_bit
-from geom.rays.loops import STACK
+from geom.jit.decorators import inline, step
+from geom.jit.lanes import ALL_LANES, LANES, Float8, lowest_bit
+from geom.jit.loops import STACK
+from geom.jit.structs import Byte, Int32, Pointer, Struct
 from geom.rays.shapes import Solid, exact_blocker
 from geom.rays.solids import Frames, sift_frames
-from geom.rays.structs import Byte, Int32, Pointer, Struct
 from geom.rays.tree import Node, Probe, boxes_met, probe, slack
 from geom.rays.triangles import ray, sift
 from geom.rays.vectors import Vec, Vec8, in_lanes, minus, one_lane, taxicab, turned, with_point

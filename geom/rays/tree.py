@@ -5,12 +5,12 @@ The tree knows nothing of what its leaves hold: triangles in one use, placed sha
 
 from typing import Annotated, Any
 
-from geom.rays.jit import inline
-from geom.rays.lanes import ALL_LANES, LANES, Float8, least, lowest_bit, most, with_sign
-from geom.rays.loops import DONE, STACK, State, loop
-from geom.rays.structs import Int32, Pointer, Struct
+from geom.core.tolerances import END_ON_PLANE, GRAZE
+from geom.jit.decorators import inline
+from geom.jit.lanes import ALL_LANES, LANES, Float8, least, lowest_bit, most, with_sign
+from geom.jit.loops import DONE, STACK, State, loop
+from geom.jit.structs import Int32, Pointer, Struct
 from geom.rays.vectors import AnyVec, Vec8, in_lanes, minus, plus, taxicab, times
-from geom.tolerances import END_ON_PLANE, GRAZE
 
 DEEPEST = STACK - 1
 """No tree is built deeper, so a walk's stack cannot overflow."""

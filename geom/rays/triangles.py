@@ -7,9 +7,10 @@ once in float32 and answers only where rounding cannot matter, so it never chang
 import math
 from typing import Annotated, NamedTuple
 
-from geom.rays.jit import inline, step
-from geom.rays.lanes import LANES, Float8, least, most, splat
-from geom.rays.structs import Int32, Pointer, Struct
+from geom.core.tolerances import END_ON_PLANE, GRAZE
+from geom.jit.decorators import inline, step
+from geom.jit.lanes import LANES, Float8, least, most, splat
+from geom.jit.structs import Int32, Pointer, Struct
 from geom.rays.vectors import (
     Vec,
     Vec8,
@@ -22,7 +23,6 @@ from geom.rays.vectors import (
     one_lane,
     taxicab,
 )
-from geom.tolerances import END_ON_PLANE, GRAZE
 
 MISS = math.inf
 """The fraction along a line at which it meets nothing."""

@@ -2,8 +2,8 @@
 
 from typing import Any, TypeAlias
 
-from geom.rays.jit import inline
-from geom.rays.lanes import Float8, splat, with_lane
+from geom.jit.decorators import inline
+from geom.jit.lanes import Float8, splat, with_lane
 
 Vec = tuple[float, float, float]
 Vec8 = tuple[Float8, Float8, Float8]

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from geom.jit.decorators import inline, step
+from geom.jit.structs import Pointer, Records, Struct, address
 from geom.rays.bodies import Plan, clip_to_range
-from geom.rays.jit import inline, step
 from geom.rays.shapes import Floats
-from geom.rays.structs import Pointer, Records, Struct, address
 from geom.rays.vectors import Vec, between, comes_first, dot, minus
 
 
@@ -20,7 +20,7 @@ class Volume(Struct):
     edge_count: int
 
 
-class Prism(NamedTuple):
+class Extrusion(NamedTuple):
     """(n, 2, 2) edges that each have the inside on their left, which allows holes and islands."""
 
     edges: Floats
@@ -28,7 +28,7 @@ class Prism(NamedTuple):
     top: float
 
 
-def pack(prisms: Sequence[Prism]) -> Records:
+def pack(prisms: Sequence[Extrusion]) -> Records:
     """`Volume` records, valid for as long as the prisms live."""
     rows = [
         (

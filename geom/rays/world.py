@@ -7,18 +7,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from geom.core.tolerances import GRAZE, LIFT, LIMIT
+from geom.jit.decorators import inline, kernel, step
+from geom.jit.lanes import LANES, Float8, least, lowest_bit, most
+from geom.jit.loops import DONE, State, loop
+from geom.jit.structs import Byte, Pointer, Records, Struct, address, records
 from geom.rays.bodies import NOBODY, Body, Plan, body_crossing
-from geom.rays.jit import inline, kernel, step
-from geom.rays.lanes import LANES, Float8, least, lowest_bit, most
-from geom.rays.loops import DONE, State, loop
 from geom.rays.shapes import any_blocker, next_crossing
 from geom.rays.solids import Solids, SolidSet, solids_met, sweep
-from geom.rays.structs import Byte, Pointer, Records, Struct, address, records
 from geom.rays.tree import LEAST_STEP, slack
 from geom.rays.triangles import MISS
 from geom.rays.vectors import Vec, dot, minus
 from geom.rays.volumes import Volume, depth, reaches_depth
-from geom.tolerances import GRAZE, LIFT, LIMIT
 
 FOREMOST = 2
 
@@ -56,7 +56,7 @@ class Crossing(NamedTuple):
     thing: int
 
 
-class Stage:
+class RayCaster:
     """Owns the arrays behind a `World` record, which kernels take as `.world`."""
 
     def __init__(
@@ -103,7 +103,7 @@ def _discs(bodies: Records, blocks: NDArray[np.uint8]) -> NDArray[np.float32]:
     return rows.reshape(-1, LANES, 3).swapaxes(1, 2).copy()
 
 
-class Path(NamedTuple):
+class Corridor(NamedTuple):
     """A line in plan, thickened to a radius."""
 
     start: Plan
@@ -114,15 +114,17 @@ class Path(NamedTuple):
 
 
 @inline
-def path_of(start: Vec, end: Vec, radius: float) -> Path:
+def path_of(start: Vec, end: Vec, radius: float) -> Corridor:
     x, y, _ = span = minus(end, start)
     scale = 1 / max(x * x + y * y, LEAST_STEP)
     radius += 2 * GRAZE + slack(start, span, radius)
-    return Path((start[0], start[1]), (x, y), (x * scale, y * scale), radius)
+    return Corridor((start[0], start[1]), (x, y), (x * scale, y * scale), radius)
 
 
 @inline
-def _next_body(world: World, path: Path, stack: Pointer[int], state: State) -> tuple[int, State]:
+def _next_body(
+    world: World, path: Corridor, stack: Pointer[int], state: State
+) -> tuple[int, State]:
     group, lanes = state[0], state[1]
     while not lanes:
         group += 1

@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
-from geom import limits
-from geom.errors import DuplicateId, inside, quote
+from geom.core import limits
+from geom.core.errors import DuplicateId, inside, quote
 from geom.rays.shapes import Shape
-from geom.scene.board import Board
-from geom.scene.form import SPLIT, SceneForm
-from geom.scene.ground import Ground
+from geom.scene.contents import SPLIT, SceneForm
 from geom.scene.item import ItemForm
-from geom.scene.model import Model
+from geom.scene.models.model import Model
+from geom.scene.models.sides import refuse_near_misses
+from geom.scene.packed.packed_scene import PackedScene
+from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.scene.region import Region
-from geom.scene.sides import refuse_near_misses
 from geom.scene.terrain import Terrain, TerrainForm
 
 _FEW_TRIANGLES = limits.TRIANGLES // limits.PIECES  # Pieces this plain need no counting.
@@ -22,31 +22,31 @@ F = TypeVar("F", bound=ItemForm)
 T = TypeVar("T")
 
 
-def added(board: Board, form: SceneForm) -> Board:
+def added(packed: PackedScene, form: SceneForm) -> PackedScene:
     """With the form's pieces, models and regions after its own."""
-    _refuse_too_many(board, form)
-    ground = board.ground
-    old: list[Model | Region] = [*board.models, *board.regions.values()]
+    _refuse_too_many(packed, form)
+    terrain = packed.terrain
+    old: list[Model | Region] = [*packed.models, *packed.regions.values()]
     refuse_near_misses([item.form for item in old], form.models, form.regions)
-    taken = {*ground.by_id, *board.seats, *board.regions}
-    taken |= {opening.id for piece in ground.pieces for opening in piece.openings}
-    shapes = {piece.placed.shape for piece in ground.pieces if piece.placed}
+    taken = {*terrain.by_id, *packed.seats, *packed.regions}
+    taken |= {opening.id for piece in terrain.pieces for opening in piece.openings}
+    shapes = {piece.placed.shape for piece in terrain.pieces if piece.placed}
     pieces = _made("terrain", form.terrain, partial(_counted, shapes), taken)
     _claim_openings(pieces, taken)
     models = _made("models", form.models, Model, taken)
     regions = _made("regions", form.regions, Region, taken)
-    return Board(
-        Ground([*ground.pieces, *pieces]) if pieces else ground,
-        [*board.models, *models],
-        {**board.regions, **{region.id: region for region in regions}},
+    return PackedScene(
+        PackedTerrain([*terrain.pieces, *pieces]) if pieces else terrain,
+        [*packed.models, *models],
+        {**packed.regions, **{region.id: region for region in regions}},
     )
 
 
-def _refuse_too_many(board: Board, form: SceneForm) -> None:
+def _refuse_too_many(packed: PackedScene, form: SceneForm) -> None:
     for key, count, most in (
-        ("terrain", len(board.ground.pieces) + len(form.terrain), limits.PIECES),
-        ("models", len(board.models) + len(form.models), limits.MODELS),
-        ("regions", len(board.regions) + len(form.regions), limits.REGIONS),
+        ("terrain", len(packed.terrain.pieces) + len(form.terrain), limits.PIECES),
+        ("models", len(packed.models) + len(form.models), limits.MODELS),
+        ("regions", len(packed.regions) + len(form.regions), limits.REGIONS),
     ):
         limits.check(count, most, "items", SPLIT, key)
 

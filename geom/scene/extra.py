@@ -6,9 +6,9 @@ import sys
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
-from geom import limits
-from geom.errors import BadValue, inside, quote
-from geom.forms import IN_PYTHON, Field, each, mapping, text
+from geom.core import limits
+from geom.core.errors import BadValue, inside, quote
+from geom.core.parsing import IN_PYTHON, Field, each, mapping, text
 
 
 def _plain_data(value: object) -> Any:

@@ -3,8 +3,8 @@
 import copy
 from typing import Any, Generic, NoReturn, TypeVar
 
-from geom.forms import Form, Text
-from geom.lazy import without_lazy
+from geom.core.lazy import without_lazy
+from geom.core.parsing import Form, Text
 from geom.scene.extra import Extra
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Annotated, ClassVar, NamedTuple
 
-from geom import forms
-from geom.errors import BadValue, quote
-from geom.forms import Angle, Distance, Field, Flag, Form, Origin, Size, Text
-from geom.scene.places import XY, XY_SCHEMA, XYZ, read_xy
-from geom.tolerances import LIMIT
+from geom.core import parsing
+from geom.core.errors import BadValue, quote
+from geom.core.parsing import Angle, Distance, Field, Flag, Form, Origin, Size, Text
+from geom.core.tolerances import LIMIT
+from geom.scene.positions import XY, XY_SCHEMA, XYZ, read_xy
 
 _LARGEST_SIZE = 6
 
@@ -35,13 +35,13 @@ class Opening(NamedTuple):
 
 
 def _read_size(value: object, origin: Origin) -> int:
-    if not 1 <= (size := forms.count(value)) <= _LARGEST_SIZE:
+    if not 1 <= (size := parsing.count(value)) <= _LARGEST_SIZE:
         raise BadValue(f"{quote(value)} is not a Size. Give 1 to {_LARGEST_SIZE}, or a width.")
     return size
 
 
 def _read_floor(value: object, origin: Origin) -> int:
-    if (floor := forms.count(value)) < 1:
+    if (floor := parsing.count(value)) < 1:
         raise BadValue(f"{quote(value)} is too low. Floors count from 1, the ground floor.")
     return floor
 
@@ -58,7 +58,7 @@ class OpeningForm(Form):
     usual_size: ClassVar[int] = 3
 
     id: Text | None = None
-    at: Annotated[XY, Field(read_xy, XY_SCHEMA, forms.written)]
+    at: Annotated[XY, Field(read_xy, XY_SCHEMA, parsing.written)]
     floor: Floor = 1
     width: Size | None = None
     size: Rating | None = None

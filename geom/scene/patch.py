@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from geom import forms
-from geom.errors import BadValue, GeomError, as_word, inside, quote
+from geom.core import parsing
+from geom.core.errors import BadValue, GeomError, as_word, inside, quote
 from geom.meshes.assets import FENCE
-from geom.scene.form import SceneForm
+from geom.scene.contents import SceneForm
 from geom.scene.item import Item, ItemForm
-from geom.scene.model import ModelForm
+from geom.scene.models.model import ModelForm
 from geom.scene.scene import Scene
 from geom.scene.terrain import SOLIDS, TerrainForm
 
@@ -20,16 +20,18 @@ _MOVES = {"at", "facing", "pose", "rotation"}
 
 def patched(scene: Scene, patch: object) -> Scene:
     """`remove` comes first. Then each id's fields are laid over its own, or make a new item."""
-    parts = forms.keyed(patch, ("models", "terrain", "remove"))
+    parts = parsing.keyed(patch, ("models", "terrain", "remove"))
     with inside("remove"):
-        scene = scene.remove(*forms.listed(parts.get("remove", ()), '["id"]'))
+        scene = scene.remove(*parsing.listed(parts.get("remove", ()), '["id"]'))
     rewritten: dict[str, dict[str, Mapping[str, Any]]] = {"terrain": {}, "models": {}}
     doors = {}
     for key, items in ("terrain", scene.terrain), ("models", scene.models):
         with inside(key):
-            for name, given in forms.mapping(parts.get(key, {}), '{"id": {"at": [x, y]}}').items():
-                with inside(name := forms.text(name)):
-                    fields = {forms.folded(k, "_"): v for k, v in forms.mapping(given).items()}
+            for name, given in parsing.mapping(
+                parts.get(key, {}), '{"id": {"at": [x, y]}}'
+            ).items():
+                with inside(name := parsing.text(name)):
+                    fields = {parsing.folded(k, "_"): v for k, v in parsing.mapping(given).items()}
                 if key == "terrain" and "open" in fields:
                     doors[name] = fields
                 elif name in items and fields.keys() <= _MOVES and None not in fields.values():
@@ -46,9 +48,9 @@ def patched(scene: Scene, patch: object) -> Scene:
 def opened(scene: Scene, name: str, fields: Mapping[str, Any]) -> Scene:
     """As `{"open": true}` says."""
     with inside(as_word(name)):
-        wanted = forms.keyed(fields, ("open",)).get("open")
+        wanted = parsing.keyed(fields, ("open",)).get("open")
         with inside("open"):
-            is_open = forms.flag(wanted)
+            is_open = parsing.flag(wanted)
     return scene.open(name) if is_open else scene.close(name)
 
 
@@ -84,7 +86,7 @@ def _merged(form: type[F], name: str, item: Item[F] | None, fields: Mapping[str,
     if any(fields.get(solid) is not None for solid in SOLIDS):
         own = {key: value for key, value in own.items() if key not in SOLIDS}
     with inside(name):
-        if forms.text(fields.get("id") or name) != name:
+        if parsing.text(fields.get("id") or name) != name:
             raise BadValue(
                 f"{quote(fields['id'])} is not its key. Remove it and add another.", "id"
             )

@@ -2,10 +2,10 @@
 
 import shapely
 
-from geom.forms import Count, Flag, Text, folded
-from geom.lazy import lazy
+from geom.core.lazy import lazy
+from geom.core.parsing import Count, Flag, Text, folded
 from geom.scene.item import Item, ItemForm
-from geom.scene.places import Outline
+from geom.scene.positions import Outline
 
 
 class RegionForm(ItemForm):

@@ -9,20 +9,20 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 
-from geom import forms
-from geom.errors import BadValue, UnknownId, inside, quote, suggest
+from geom.core import parsing
+from geom.core.errors import BadValue, UnknownId, inside, quote, suggest
+from geom.core.tolerances import LIMIT
 from geom.rays import batches
 from geom.scene.adding import added
-from geom.scene.board import Board
-from geom.scene.form import SceneForm
-from geom.scene.ground import Ground
+from geom.scene.contents import SceneForm
 from geom.scene.item import Frozen, Item, ItemForm
-from geom.scene.model import Model
+from geom.scene.models.model import Model
 from geom.scene.openings import Opening
-from geom.scene.places import XY, XYZ, read_outline, read_position
+from geom.scene.packed.packed_scene import PackedScene
+from geom.scene.packed.packed_terrain import PackedTerrain
+from geom.scene.positions import XY, XYZ, read_outline, read_position
 from geom.scene.region import Region
 from geom.scene.terrain import Terrain
-from geom.tolerances import LIMIT
 
 F = TypeVar("F", bound=ItemForm)
 
@@ -39,32 +39,32 @@ class Scene(Frozen):
     table: XY
     """Its size along x and along y."""
     _extra: dict[str, Any] | None
-    _board: Board
+    _packed: PackedScene
 
     def __init__(self, form: SceneForm) -> None:
         self._set(name=form.name, game=form.game, table=form.table, _extra=form.extra)
-        self._set(_board=Board(Ground(()), (), {}))
+        self._set(_packed=PackedScene(PackedTerrain(()), (), {}))
         self._set(**vars(self._adding(form)))
 
     @property
     def terrain(self) -> Mapping[str, Terrain]:
         """The pieces by id, in order."""
-        return MappingProxyType(self._board.ground.by_id)
+        return MappingProxyType(self._packed.terrain.by_id)
 
     @property
     def models(self) -> Mapping[str, Model]:
         """The models by id, in order."""
-        return MappingProxyType(self._board.by_id)
+        return MappingProxyType(self._packed.by_id)
 
     @property
     def regions(self) -> Mapping[str, Region]:
         """The regions by id, in order."""
-        return MappingProxyType(self._board.regions)
+        return MappingProxyType(self._packed.regions)
 
     @property
     def openings(self) -> Mapping[str, Opening]:
         """The doors, windows and hatches of every piece by id, in order."""
-        pieces = self._board.ground.pieces
+        pieces = self._packed.terrain.pieces
         return MappingProxyType({each.id: each for piece in pieces for each in piece.openings})
 
     @property
@@ -74,10 +74,10 @@ class Scene(Frozen):
 
     def position(self, what: object, /) -> XYZ:
         """Where a model stands, or the point on a surface that a spot means."""
-        if forms.is_single(what):
-            x, y, z = self._board.bodies["at"][self._board.seat(what)].tolist()
+        if parsing.is_single(what):
+            x, y, z = self._packed.bodies["at"][self._packed.seat(what)].tolist()
             return x, y, z
-        return self._board.ground.surface(read_position(what))
+        return self._packed.terrain.surface(read_position(what))
 
     def blocked(
         self, starts: ArrayLike, ends: ArrayLike, *, threads: int | None = None
@@ -87,7 +87,7 @@ class Scene(Frozen):
         No game is involved: every solid blocks, and areas and models do not. `threads=None` uses
         every core.
         """
-        return batches.blocked(self._board.ground.bare, starts, ends, threads)
+        return batches.blocked(self._packed.terrain.bare, starts, ends, threads)
 
     def near(self, place: object, /, *, within: float | str = 0) -> list[str]:
         """The ids of the pieces, then the models, whose footprints come that near in plan.
@@ -95,10 +95,10 @@ class Scene(Frozen):
         `place` is an id, a spot, or an outline. An id is not counted as near itself.
         """
         with inside("within"):
-            reach = forms.distance(within) + LIMIT
-        own = self._item(place) if forms.is_single(place) else None
+            reach = parsing.distance(within) + LIMIT
+        own = self._item(place) if parsing.is_single(place) else None
         shape = own.footprint if own else _in_plan(place)
-        indexes = self._board.ground.index, self._board.index
+        indexes = self._packed.terrain.index, self._packed.index
         found = [thing for index in indexes for thing in index.near(shape.bounds, reach)]
         return [t.id for t in found if t is not own and shapely.dwithin(t.footprint, shape, reach)]
 
@@ -112,7 +112,7 @@ class Scene(Frozen):
         rotation: float | Sequence[float] | None = None,
     ) -> "Scene":
         """With a model or a piece moved. A model has `facing` and `pose`; a piece, `rotation`."""
-        item, board = self._item(id), self._board
+        item, packed = self._item(id), self._packed
         if isinstance(item, Region):
             raise BadValue(
                 f"{quote(id)} is a region, which cannot move. Remove it and add another."
@@ -121,7 +121,7 @@ class Scene(Frozen):
         with inside(item.id):
             if isinstance(item, Model):
                 model = Model(item.form.changed(changes), item.figure)
-                return self._with(_board=board.replacing(board.seats[item.id], model))
+                return self._with(_packed=packed.replacing(packed.seats[item.id], model))
             piece = Terrain(item.form.changed(changes), item.placed and item.placed.shape)
         return self._with_piece(piece)
 
@@ -134,7 +134,7 @@ class Scene(Frozen):
         return self._with_open(id, False)
 
     def _with_open(self, id: str, is_open: bool) -> "Scene":
-        if not (opening := self.openings.get(name := forms.text(id))):
+        if not (opening := self.openings.get(name := parsing.text(id))):
             remedy = suggest(name, self.openings)
             raise UnknownId(f"there is no door, window or hatch {quote(name)}. {remedy}")
         with inside(name):
@@ -142,9 +142,11 @@ class Scene(Frozen):
 
     def _with_piece(self, piece: Terrain) -> "Scene":
         """In place of the one with its id."""
-        board = self._board
-        ground = Ground([piece if each.id == piece.id else each for each in board.ground.pieces])
-        return self._with(_board=Board(ground, board.models, board.regions))
+        packed = self._packed
+        terrain = PackedTerrain(
+            [piece if each.id == piece.id else each for each in packed.terrain.pieces]
+        )
+        return self._with(_packed=PackedScene(terrain, packed.models, packed.regions))
 
     def add(
         self,
@@ -160,12 +162,12 @@ class Scene(Frozen):
 
     def remove(self, *ids: str) -> "Scene":
         """Without these pieces, models or regions."""
-        gone, ground = {self._item(each).id for each in ids}, self._board.ground
-        if gone & ground.by_id.keys():
-            ground = Ground([piece for piece in ground.pieces if piece.id not in gone])
-        models = [model for model in self._board.models if model.id not in gone]
+        gone, terrain = {self._item(each).id for each in ids}, self._packed.terrain
+        if gone & terrain.by_id.keys():
+            terrain = PackedTerrain([piece for piece in terrain.pieces if piece.id not in gone])
+        models = [model for model in self._packed.models if model.id not in gone]
         regions = {name: region for name, region in self.regions.items() if name not in gone}
-        return self._with(_board=Board(ground, models, regions))
+        return self._with(_packed=PackedScene(terrain, models, regions))
 
     def __repr__(self) -> str:
         contents = f"{len(self.terrain)} pieces, {len(self.models)} models"
@@ -180,7 +182,7 @@ class Scene(Frozen):
         return notebook.of_scene(self)
 
     def _item(self, id: object) -> Terrain | Model | Region:
-        name = forms.text(id)
+        name = parsing.text(id)
         if item := self.models.get(name) or self.terrain.get(name) or self.regions.get(name):
             return item
         if opening := self.openings.get(name):
@@ -200,18 +202,18 @@ class Scene(Frozen):
         """With the pieces and models that the other has too in its order, and then the rest."""
         pieces = [self.terrain[name] for name in {**other.terrain, **self.terrain}]
         models = [self.models[name] for name in {**other.models, **self.models}]
-        is_same = tuple(pieces) == other._board.ground.pieces
-        ground = other._board.ground if is_same else Ground(pieces)
-        return self._with(_board=Board(ground, models, self._board.regions))
+        is_same = tuple(pieces) == other._packed.terrain.pieces
+        terrain = other._packed.terrain if is_same else PackedTerrain(pieces)
+        return self._with(_packed=PackedScene(terrain, models, self._packed.regions))
 
     def _adding(self, form: SceneForm) -> "Scene":
-        return self._with(_board=added(self._board, form))
+        return self._with(_packed=added(self._packed, form))
 
 
-def board_of(scene: Scene) -> Board:
+def packed_scene(scene: Scene) -> PackedScene:
     """The packed form of a scene, for the layers above. It is not public."""
     try:
-        return scene._board
+        return scene._packed
     except AttributeError:
         raise BadValue(f"{quote(scene)} is not a scene. Get one from geom.load.") from None
 
@@ -234,6 +236,6 @@ def form_of(scene: Scene) -> SceneForm:
 
 
 def _in_plan(place: Any) -> shapely.Geometry:
-    if not isinstance(place, Mapping) and not all(map(forms.is_single, place)):
+    if not isinstance(place, Mapping) and not all(map(parsing.is_single, place)):
         return shapely.Polygon(read_outline(place))
     return shapely.Point(read_position(place)[:2])

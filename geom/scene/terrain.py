@@ -8,21 +8,21 @@ import numpy as np
 import pydantic
 import shapely
 
-from geom import forms, units
-from geom.errors import BadValue, MissingValue, as_word, inside
-from geom.forms import Count, Distance, Field, Form, Origin
-from geom.lazy import lazy
+from geom.core import parsing, units
+from geom.core.errors import BadValue, MissingValue, as_word, inside
+from geom.core.lazy import lazy
+from geom.core.parsing import Count, Distance, Field, Form, Origin
 from geom.meshes import frames
 from geom.meshes.footprints import footprint, without_holes
 from geom.rays.shapes import Floats, Placed, Shape, bounds_of
-from geom.scene.heightmap import Heightmap
-from geom.scene.hills import Hill
 from geom.scene.item import Item, ItemForm
-from geom.scene.mesh_file import MeshFile
 from geom.scene.openings import Opening
-from geom.scene.places import XYZ, Offset, Outline
-from geom.scene.solids import Box, Cylinder, Prism
-from geom.scene.structures import Building, Ruin, Structure, Wall
+from geom.scene.positions import XYZ, Offset, Outline
+from geom.scene.solids.heightmap import Heightmap
+from geom.scene.solids.hill import Hill
+from geom.scene.solids.mesh_file import MeshFile
+from geom.scene.solids.simple import Box, Cylinder, Prism
+from geom.scene.solids.structures import Building, Ruin, Structure, Wall
 
 KINDS = {
     "hard": {"cover"},
@@ -40,41 +40,43 @@ SOLIDS = ("box", "cylinder", "prism", "wall", "building", "ruin", "hill", "heigh
 _USUAL_KINDS = {"building": "building", "ruin": "ruins", "hill": "hill", "heightmap": "hill"}
 _AREA_KINDS = ("woods", "ruins", "water", "smoke")
 _LABELS = dict.fromkeys([*KINDS, *TRAITS])
-_read_label = forms.one_of("kind or trait", _LABELS, custom=True)
-_read_trait = forms.one_of("trait", TRAITS, custom=True)
+_read_label = parsing.one_of("kind or trait", _LABELS, custom=True)
+_read_trait = parsing.one_of("trait", TRAITS, custom=True)
 
 
 def _read_traits(value: object, origin: Origin) -> dict[str, bool]:
     if not isinstance(value, Mapping):
-        names = forms.one_or_more(value, "[cover, rough]")
-        return dict.fromkeys(forms.each(names, _read_trait, origin), True)
+        names = parsing.one_or_more(value, "[cover, rough]")
+        return dict.fromkeys(parsing.each(names, _read_trait, origin), True)
     traits = {}
     for name, wanted in value.items():
         with inside(as_word(name)):
-            traits[_read_trait(name)] = forms.flag(wanted)
+            traits[_read_trait(name)] = parsing.flag(wanted)
     return traits
 
 
 def _read_rotation(value: object, origin: Origin) -> XYZ:
-    if forms.is_single(value):
+    if parsing.is_single(value):
         return 0.0, 0.0, units.degrees(value)
     x, y, z = map(
-        units.degrees, forms.listed(value, "one angle, or [about x, about y, about z]", 3)
+        units.degrees, parsing.listed(value, "one angle, or [about x, about y, about z]", 3)
     )
     return x, y, z
 
 
 def _written_rotation(angles: XYZ) -> object:
-    return [forms.whole(angle) for angle in angles] if any(angles[:2]) else forms.whole(angles[2])
+    return (
+        [parsing.whole(angle) for angle in angles] if any(angles[:2]) else parsing.whole(angles[2])
+    )
 
 
 _TRAITS_SCHEMA = {
     "anyOf": [
-        forms.array_schema({"type": "string"}),
+        parsing.array_schema({"type": "string"}),
         {"type": "object", "additionalProperties": {"type": "boolean"}},
     ]
 }
-_ROTATION_SCHEMA = {"anyOf": [{"type": "number"}, forms.array_schema({"type": "number"}, 3, 3)]}
+_ROTATION_SCHEMA = {"anyOf": [{"type": "number"}, parsing.array_schema({"type": "number"}, 3, 3)]}
 Traits = Annotated[
     dict[str, bool],
     Field(_read_traits, _TRAITS_SCHEMA, lambda t: list(t) if all(t.values()) else t),
@@ -88,10 +90,10 @@ class AreaForm(Form):
 
 
 class TerrainForm(ItemForm):
-    kind: Annotated[str, forms.choice("kind", KINDS)] | None = None
+    kind: Annotated[str, parsing.choice("kind", KINDS)] | None = None
     traits: Traits | None = None
     level: Count | None = None
-    box: Annotated[XYZ, forms.sizes("[length, width, height]", 3)] | None = None
+    box: Annotated[XYZ, parsing.sizes("[length, width, height]", 3)] | None = None
     cylinder: Cylinder | None = None
     prism: Prism | None = None
     wall: Wall | None = None

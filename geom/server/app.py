@@ -12,7 +12,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from geom.errors import GeomError, UnknownName, quote
+from geom.core.errors import GeomError, UnknownName, quote
 from geom.formats.messages import message
 from geom.meshes.assets import fenced
 from geom.server import described

@@ -6,8 +6,8 @@ from typing import Any
 from fastapi import FastAPI, Response
 from fastapi.openapi.utils import get_openapi
 
-from geom import schemas
-from geom.schemas import Schema
+from geom.formats import schemas
+from geom.formats.schemas import Schema
 from geom.server.replies import STATUS
 
 _REFS = "#/components/schemas/{model}"

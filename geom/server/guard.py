@@ -10,7 +10,7 @@ import hmac
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from geom.errors import Forbidden, GeomError, NoToken, quote
+from geom.core.errors import Forbidden, GeomError, NoToken, quote
 from geom.server.replies import refusal
 from geom.server.settings import Settings
 

@@ -6,8 +6,8 @@ from urllib.parse import parse_qsl, unquote_plus
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
-from geom import limits
-from geom.errors import BadJson, GeomError
+from geom.core import limits
+from geom.core.errors import BadJson, GeomError
 from geom.formats.messages import message, read_message
 
 STATUS = {

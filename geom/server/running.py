@@ -7,8 +7,8 @@ import threading
 
 import uvicorn
 
-from geom.asking import ask
-from geom.errors import BadValue, quote
+from geom.core.errors import BadValue, quote
+from geom.formats.asking import ask
 from geom.formats.scene_file import bundled, load
 from geom.server.app import make_app
 from geom.server.settings import Settings

@@ -7,13 +7,13 @@ from typing import Any
 
 import pydantic_core
 
-from geom import forms, limits
-from geom.asking import ask, put
-from geom.errors import GeomError, MissingValue, inside
+from geom.core import limits, parsing
+from geom.core.errors import GeomError, MissingValue, inside
+from geom.formats.asking import ask, put
 from geom.formats.messages import message
 from geom.formats.scene_file import as_mapping, load
 from geom.scene.patch import patched
-from geom.scene.scene import Scene, board_of
+from geom.scene.scene import Scene, packed_scene
 from geom.server.store import Store
 
 _log = logging.getLogger("geom")
@@ -32,7 +32,7 @@ class Service:
         """Every question sees the same state of the scene, and a bad one fails alone."""
         fields = _required(body, "scene", "questions")
         with inside("questions"):
-            questions = forms.listed(fields["questions"], '[{"ask": "sight", ...}]')
+            questions = parsing.listed(fields["questions"], '[{"ask": "sight", ...}]')
             limits.check(len(questions), limits.QUESTIONS, "questions", "Ask fewer at once.")
         scene, size, answers = self._scene(fields["scene"]), 0, []
         for question in questions:
@@ -45,8 +45,8 @@ class Service:
         return message(ask(self._scene(fields.pop("scene")), {"ask": "sight_matrix", **fields}))
 
     def svg(self, body: object) -> str:
-        from geom.view.diagram import svg
         from geom.view.evidence import Evidence
+        from geom.view.svg.diagram import svg
 
         fields = _required(body, "scene", optional=("question",))
         scene = self._scene(fields["scene"])
@@ -73,7 +73,7 @@ class Service:
         if isinstance(given, Mapping):
             return load(given)
         with inside("scene"):
-            return self.store.get(forms.text(given))
+            return self.store.get(parsing.text(given))
 
 
 def is_quick(body: object) -> bool:
@@ -97,7 +97,7 @@ def _answer(scene: Scene, question: Any, size_so_far: int) -> str:
 
 
 def _required(body: object, *names: str, optional: tuple[str, ...] = ()) -> dict[str, Any]:
-    fields = forms.keyed(body, (*names, *optional))
+    fields = parsing.keyed(body, (*names, *optional))
     for name in names:
         if name not in fields:
             raise MissingValue(f'"{name}" is missing. Add it.')
@@ -106,7 +106,7 @@ def _required(body: object, *names: str, optional: tuple[str, ...] = ()) -> dict
 
 def _prepared(scene: Scene) -> Scene:
     """With its trees built and its models stood, so that no quick question has to wait for that."""
-    _ = board_of(scene).bodies
+    _ = packed_scene(scene).bodies
     return scene
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from geom.errors import BadValue, MissingValue, quote
+from geom.core.errors import BadValue, MissingValue, quote
 
 
 class Settings(NamedTuple):

@@ -4,8 +4,8 @@ import functools
 import threading
 from collections.abc import Callable
 
-from geom import forms, limits
-from geom.errors import BadValue, NameTaken, StoreFull, UnknownScene, quote
+from geom.core import limits, parsing
+from geom.core.errors import BadValue, NameTaken, StoreFull, UnknownScene, quote
 from geom.formats.scene_file import bundled, load
 from geom.scene.scene import Scene
 
@@ -27,7 +27,7 @@ class Store:
     def get(self, name: str) -> Scene:
         if scene := self._scenes.get(name):
             return scene
-        if path := self._bundled.get(forms.folded(name)):
+        if path := self._bundled.get(parsing.folded(name)):
             return self._load(path)
         remedy = "Store it with PUT /scenes/{id}; a restart forgets them all."
         raise UnknownScene(f"there is no scene {quote(name)}. {remedy}")
@@ -55,7 +55,7 @@ class Store:
             del self._scenes[name]
 
     def check_name(self, name: str) -> None:
-        if forms.folded(name) in self._bundled:
+        if parsing.folded(name) in self._bundled:
             raise NameTaken(f"{quote(name)} is a bundled table. Store a copy under another id.")
         if len(name) > _LONGEST_ID:
             raise BadValue(f"the id {quote(name)} is over {_LONGEST_ID} characters. Shorten it.")

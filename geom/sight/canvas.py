@@ -8,20 +8,20 @@ for a share, and a sample that slips through a seam is caught when its line is c
 import math
 from typing import Annotated
 
-from geom.measure.arcs import breadth, towards
-from geom.rays.bodies import Body, Plan, outermost
-from geom.rays.jit import inline, step
-from geom.rays.lanes import (
+from geom.core.tolerances import CONTACT
+from geom.jit.decorators import inline, step
+from geom.jit.lanes import (
     LANES,
     Float8,
     most,
     root,
     splat,
 )
-from geom.rays.structs import Pointer, Struct
+from geom.jit.structs import Pointer, Struct
+from geom.measure.arcs import breadth, towards
+from geom.rays.bodies import Body, Plan, outermost
 from geom.rays.vectors import Vec, Vec8
 from geom.sight.pattern import BLOCK_HEIGHT, BLOCK_WIDTH, SIDES, Pattern, Plan8
-from geom.tolerances import CONTACT
 
 MOST_BLOCKS = SIDES[-1] ** 2 // LANES
 FAR = 1e30

@@ -5,80 +5,80 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from geom.lazy import lazy
+from geom.core.lazy import lazy
 from geom.measure import contact
 from geom.measure.access import Access, Openings
-from geom.measure.cast import Cast, first_zone
+from geom.measure.body_batch import BodyBatch, first_zone
 from geom.rays.bodies import NOBODY
-from geom.scene.model import Model
+from geom.scene.models.model import Model
 
 Fact: TypeAlias = Any
 """A number or a truth for one pair, or an array of them for many."""
 
 
 class End:
-    def __init__(self, cast: Cast, rows: Any) -> None:
-        self._cast = cast
+    def __init__(self, batch: BodyBatch, rows: Any) -> None:
+        self._batch = batch
         self._rows = rows
 
     @property
     def is_model(self) -> Fact:
         """False for a spot."""
-        return self._cast.seats[self._rows] != NOBODY
+        return self._batch.seats[self._rows] != NOBODY
 
     @property
     def z(self) -> Fact:
         """The height of the underside of its base."""
-        return self._cast.bodies["at"][self._rows, 2]
+        return self._batch.bodies["at"][self._rows, 2]
 
     @property
     def height(self) -> Fact:
         """In its pose."""
-        return self._cast.bodies["height"][self._rows]
+        return self._batch.bodies["height"][self._rows]
 
     @property
     def eye(self) -> Fact:
         """Above the underside of its base."""
-        return self._cast.bodies["eye"][self._rows]
+        return self._batch.bodies["eye"][self._rows]
 
     def has_tag(self, tag: str) -> Fact:
         return self._of_models(("tag", tag), lambda model: tag in model.tags)
 
     def is_called(self, name: str) -> Fact:
-        return self._cast.seats[self._rows] == self._cast.board.seat(name)
+        return self._batch.seats[self._rows] == self._batch.packed.seat(name)
 
     def wholly_within(self, label: str) -> Fact:
         """Whether it is a model with all its base inside one area of this kind or trait."""
-        return self._cast.in_any(contact.WHOLLY, label)[self._rows] & self.is_model
+        return self._batch.in_any(contact.WHOLLY, label)[self._rows] & self.is_model
 
     def partly_within(self, label: str) -> Fact:
-        return self._cast.in_any(contact.PARTLY, label)[self._rows] & self.is_model
+        return self._batch.in_any(contact.PARTLY, label)[self._rows] & self.is_model
 
     def stands_in(self, label: str) -> Fact:
         """The same, by the centre of its base."""
-        return self._cast.in_any(contact.BY_CENTRE, label)[self._rows] & self.is_model
+        return self._batch.in_any(contact.BY_CENTRE, label)[self._rows] & self.is_model
 
     def touches(self, label: str) -> Fact:
         """Whether its base touches or stands on the solid of a piece of this kind or trait."""
-        return self._cast.touching_any(label)[self._rows]
+        return self._batch.touching_any(label)[self._rows]
 
     @property
     def location(self) -> Fact:
         """The `location` of the region that holds its centre, or -1."""
-        return self._cast.locations[self._rows]
+        return self._batch.locations[self._rows]
 
     @property
     def room(self) -> Fact:
         """A number for the room that holds its centre, or -1 outdoors."""
-        return first_zone(Openings.of(self._cast.board).rooms, self._cast.bodies)[self._rows]
+        return first_zone(Openings.of(self._batch.packed).rooms, self._batch.bodies)[self._rows]
 
     @lazy
     def openings(self) -> Access:
         rows, places = np.unique(self._rows, return_inverse=True)
-        access = Openings.of(self._cast.board).access(self._cast, rows)
+        access = Openings.of(self._batch.packed).access(self._batch, rows)
         return Access(*(field[places.reshape(np.shape(self._rows))] for field in access))
 
     def _of_models(self, key: object, holds: Callable[[Model], bool]) -> Fact:
-        board = self._cast.board
-        by_seat = board.keep(key, lambda: np.array([*map(holds, board.models), False]))
-        return by_seat[self._cast.seats[self._rows]]  # NOBODY picks the last.
+        packed = self._batch.packed
+        by_seat = packed.keep(key, lambda: np.array([*map(holds, packed.models), False]))
+        return by_seat[self._batch.seats[self._rows]]  # NOBODY picks the last.

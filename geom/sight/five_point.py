@@ -9,17 +9,17 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from geom.core.tolerances import CONTACT, LIFT
+from geom.jit.decorators import inline, kernel, step
+from geom.jit.lanes import LANES, count_bits, lowest_bit
+from geom.jit.structs import Pointer, Records, records
 from geom.measure.gaps import Indices
 from geom.rays.bodies import NOBODY, Body, Plan, outermost
 from geom.rays.bundles import COLUMN, ENDS, EVERY_LINE, ROW, Bundle, gather, new_bundle, settle
-from geom.rays.jit import inline, kernel, step
-from geom.rays.lanes import LANES, count_bits, lowest_bit
 from geom.rays.shapes import Floats
-from geom.rays.structs import Pointer, Records, records
 from geom.rays.triangles import MISS
 from geom.rays.vectors import Vec, between, dot, minus
 from geom.rays.world import World, first_hit, note_crossings
-from geom.tolerances import CONTACT, LIFT
 
 POINTS = ("top", "middle", "bottom", "left", "right")
 

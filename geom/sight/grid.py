@@ -5,21 +5,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from geom import limits
-from geom.measure.cast import Cast
+from geom.core import limits
+from geom.core.tolerances import CONTACT, LIMIT
+from geom.jit.decorators import kernel, step
+from geom.jit.structs import Records, records
+from geom.jit.threads import spread
+from geom.measure.body_batch import BodyBatch
 from geom.measure.gaps import Indices
 from geom.rays.bodies import Body
-from geom.rays.jit import kernel, step
-from geom.rays.overlap import reaches_into
+from geom.rays.cuts import reaches_into
 from geom.rays.shapes import Floats
 from geom.rays.solids import solids_met
-from geom.rays.structs import Records, records
-from geom.rays.threads import spread
 from geom.rays.world import World
-from geom.scene.board import Board, copy_of, joined, taken
-from geom.scene.places import XY
-from geom.scene.standing import look_up, upright_sweep
-from geom.tolerances import CONTACT, LIMIT
+from geom.scene.packed.packed_scene import PackedScene, copy_of, joined, taken
+from geom.scene.packed.standing import look_up, upright_sweep
+from geom.scene.positions import XY
 
 _CHUNK = 2048
 
@@ -34,7 +34,9 @@ class Places(NamedTuple):
     """Rows and columns."""
 
 
-def places_for(board: Board, seat: int, table: XY, cell: float, threads: int | None) -> Places:
+def places_for(
+    packed: PackedScene, seat: int, table: XY, cell: float, threads: int | None
+) -> Places:
     """Where the model in a seat fits among the terrain, at the centre of each cell."""
     rows, columns = (max(math.floor(side / cell + LIMIT), 1) for side in table[::-1])
     least = math.ceil(100 * math.sqrt(table[0] * table[1] / limits.CELLS)) / 100
@@ -43,7 +45,7 @@ def places_for(board: Board, seat: int, table: XY, cell: float, threads: int | N
     found: dict[int, tuple[Records, Indices]] = {}
 
     def work(part: slice) -> None:
-        found[part.start] = _fitting(board, seat, table, cells[part], cell)
+        found[part.start] = _fitting(packed, seat, table, cells[part], cell)
 
     spread(work, len(cells), _CHUNK, threads)
     bodies, kept = zip(*(found[start] for start in sorted(found)), strict=True)
@@ -51,17 +53,17 @@ def places_for(board: Board, seat: int, table: XY, cell: float, threads: int | N
 
 
 def _fitting(
-    board: Board, seat: int, table: XY, cells: Indices, cell: float
+    packed: PackedScene, seat: int, table: XY, cells: Indices, cell: float
 ) -> tuple[Records, Indices]:
     centres = (cells[:, ::-1] + 0.5) * cell
     floors = np.empty((2 * len(cells), 2))
-    world, body = board.ground.floors.world, copy_of(board.bodies[seat : seat + 1])
+    world, body = packed.terrain.floors.world, copy_of(packed.bodies[seat : seat + 1])
     while (count := _list_floors(world, body, centres, floors)) > len(floors):
         floors = np.empty((count, 2))
     which, z = floors[:count, 0].astype(np.int64), floors[:count, 1]
-    cast = Cast(board, board.at_each(seat, np.column_stack([centres[which], z]), z))
-    fits = cast.fits_terrain(table)
-    return taken(cast.bodies, fits), cells[which[fits]]
+    batch = BodyBatch(packed, packed.at_each(seat, np.column_stack([centres[which], z]), z))
+    fits = batch.fits_terrain(table)
+    return taken(batch.bodies, fits), cells[which[fits]]
 
 
 @kernel

@@ -8,14 +8,15 @@ the share that all terrain hides, and the share that everything hides.
 import math
 from typing import Annotated
 
+from geom.core.tolerances import CONTACT, LIFT, LIMIT
+from geom.jit.decorators import inline, kernel, step
+from geom.jit.lanes import LANES, choose, count_bits, lowest_bit, splat
+from geom.jit.structs import Byte, Pointer, Records, Struct, records
 from geom.measure.gaps import Indices
 from geom.rays.bodies import NOBODY, Body, body_crossing, is_beside
-from geom.rays.jit import inline, kernel, step
-from geom.rays.lanes import LANES, choose, count_bits, lowest_bit, splat
-from geom.rays.overlap import reaches_into
+from geom.rays.cuts import reaches_into
 from geom.rays.shapes import Floats, Solid
 from geom.rays.solids import solids_met, sweep
-from geom.rays.structs import Byte, Pointer, Records, Struct, records
 from geom.rays.triangles import MISS
 from geom.rays.vectors import Vec, between
 from geom.rays.world import FOREMOST, World, body_blocks, first_hit
@@ -24,7 +25,6 @@ from geom.sight.five_point import head_height
 from geom.sight.painting import outline_body, paint_body, through_target
 from geom.sight.painting_solids import may_hide, paint_solid, scout_solid
 from geom.sight.pattern import SIDES, Pattern
-from geom.tolerances import CONTACT, LIFT, LIMIT
 
 BY_FOREMOST, BY_TERRAIN, BY_ALL, SEEN = range(4)
 

@@ -2,15 +2,15 @@
 
 import math
 
+from geom.core.tolerances import LIFT
+from geom.jit.decorators import kernel, step
+from geom.jit.structs import Records, records
 from geom.rays.bodies import Body, body_crossing, is_beside
-from geom.rays.jit import kernel, step
 from geom.rays.shapes import Floats
-from geom.rays.structs import Records, records
 from geom.rays.triangles import MISS
 from geom.rays.vectors import Vec
 from geom.rays.world import World, body_blocks, first_hit, is_too_deep, solids_block
 from geom.sight.hidden import eye_of
-from geom.tolerances import LIFT
 
 HIGHEST = 12.0
 _RUNG = 0.25

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from geom.jit.structs import Records
 from geom.measure.gaps import Indices
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
-from geom.rays.structs import Records
-from geom.rays.world import Stage
-from geom.scene.board import Board
-from geom.scene.places import XYZ
+from geom.rays.world import RayCaster
+from geom.scene.packed.packed_scene import PackedScene
+from geom.scene.positions import XYZ
 from geom.sight.five_point import POINTS, list_stops
 
 _NAMED = [[name for i, name in enumerate(POINTS) if bits >> i & 1] for bits in range(32)]
@@ -26,7 +26,7 @@ class Hit(NamedTuple):
     distance: float
 
 
-class Line(NamedTuple):
+class SightLine(NamedTuple):
     start: XYZ
     end: XYZ
     blocked: bool
@@ -48,40 +48,44 @@ class Line(NamedTuple):
 
 
 def hits(
-    board: Board, stage: Stage, start: XYZ, end: XYZ, seats: tuple[int, int] = (NOBODY, NOBODY)
+    packed: PackedScene,
+    caster: RayCaster,
+    start: XYZ,
+    end: XYZ,
+    seats: tuple[int, int] = (NOBODY, NOBODY),
 ) -> list[Hit]:
     """Every crossing of the line, in order."""
     length = math.dist(start, end)
     return [
-        Hit(board.things[thing].id, _between(start, end, t), t * length)
-        for t, thing in stage.crossings(start, end, seats)
+        Hit(packed.things[thing].id, _between(start, end, t), t * length)
+        for t, thing in caster.crossings(start, end, seats)
     ]
 
 
 def five_point_lines(
-    board: Board, stage: Stage, bodies: Records, pair: Indices, point: str | None
-) -> tuple[list[Line], list[str]]:
+    packed: PackedScene, caster: RayCaster, bodies: Records, pair: Indices, point: str | None
+) -> tuple[list[SightLine], list[str]]:
     """The lines from one of the source's points, by default the first of its best, to the
     target's five; and the names of the best, which have fewest lines blocked."""
     ends, found, count = np.empty((6, 3)), np.empty((0, 3)), 48
     number = -1 if point is None else POINTS.index(point)
     while count > len(found):
         found = np.empty((count, 3))
-        count, best = list_stops(stage.world, bodies, pair, number, ends, found)
+        count, best = list_stops(caster.world, bodies, pair, number, ends, found)
     *targets, start = zip(*ends.T.tolist(), strict=True)
-    return _fan(board, start, targets, found[:count]), _NAMED[best]
+    return _fan(packed, start, targets, found[:count]), _NAMED[best]
 
 
-def _fan(board: Board, start: XYZ, ends: list[XYZ], stops: Floats) -> list[Line]:
+def _fan(packed: PackedScene, start: XYZ, ends: list[XYZ], stops: Floats) -> list[SightLine]:
     """Lines from one point, given rows of (fraction, thing, line)."""
     met: list[dict[str, float]] = [{}, {}, {}, {}, {}]
-    things = board.things
+    things = packed.things
     for t, thing, line in sorted(stops.tolist()):
         met[int(line)].setdefault(things[int(thing)].id, t)
     return [
-        Line(start, end, True, _between(start, end, next(iter(ids.values()))), [*ids])
+        SightLine(start, end, True, _between(start, end, next(iter(ids.values()))), [*ids])
         if ids
-        else Line(start, end, False, None, [])
+        else SightLine(start, end, False, None, [])
         for end, ids in zip(ends, met, strict=True)
     ]
 
@@ -90,8 +94,10 @@ def _between(a: XYZ, b: XYZ, t: float) -> XYZ:
     return a[0] + (b[0] - a[0]) * t, a[1] + (b[1] - a[1]) * t, a[2] + (b[2] - a[2]) * t
 
 
-def line_of(start: XYZ, end: XYZ, met: list[Hit]) -> Line:
-    return Line(start, end, bool(met), met[0].point if met else None, once(hit.id for hit in met))
+def line_of(start: XYZ, end: XYZ, met: list[Hit]) -> SightLine:
+    return SightLine(
+        start, end, bool(met), met[0].point if met else None, once(hit.id for hit in met)
+    )
 
 
 def once(ids: Iterable[str]) -> list[str]:

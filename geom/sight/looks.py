@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from geom.jit.structs import Records, address
+from geom.jit.threads import scratch, spread
 from geom.measure.gaps import Indices
 from geom.rays.shapes import Floats
-from geom.rays.structs import Records, address
-from geom.rays.threads import scratch, spread
-from geom.rays.world import Stage
+from geom.rays.world import RayCaster
 from geom.sight.canvas import Canvas
 from geom.sight.hidden import Look, measure_hidden
 from geom.sight.pattern import PATTERNS
@@ -22,8 +22,8 @@ Flags = NDArray[np.bool_]
 class Looks(NamedTuple):
     """Holds every array that the kernel's record points at. See `hidden.Look`."""
 
-    stage: Stage
-    cast: Records
+    caster: RayCaster
+    batch: Records
     pairs: Indices
     touched_first: bool
     overlooks: Flags | None
@@ -44,7 +44,7 @@ class Looks(NamedTuple):
 
     def evidence(self) -> tuple[Floats, Floats]:
         """For the first pair, the share that each blocker hides alone, and the eye and 3 points."""
-        alone = np.zeros(len(self.stage.blocks) + len(self.screens))
+        alone = np.zeros(len(self.caster.blocks) + len(self.screens))
         look = self._record(alone)
         measure_hidden(look, scratch(Canvas), self.pairs, 0, 1, np.empty((1, 4)))
         return alone, np.concatenate([look["eye"], look["points"][0]])
@@ -57,7 +57,7 @@ class Looks(NamedTuple):
             else (0, 0, 0)
         )
         evidence = (False, 0) if alone is None else (True, address(alone))
-        head = (self.stage.record, address(self.cast), PATTERNS.address, self.touched_first)
+        head = (self.caster.record, address(self.batch), PATTERNS.address, self.touched_first)
         return np.array(
             [(*head, overlooks != 0, overlooks, *screens, *evidence, np.nan, 0.0, 0, 0, 0)],
             Look.dtype,

@@ -1,15 +1,15 @@
 """Paints plain bodies onto a canvas: the target's outline, and then what covers it."""
 
-from geom.rays.bodies import Body, through_body
-from geom.rays.jit import inline, step
-from geom.rays.lanes import (
+from geom.core.tolerances import CONTACT, LIFT
+from geom.jit.decorators import inline, step
+from geom.jit.lanes import (
     LANES,
     Float8,
     choose,
     count_bits,
 )
+from geom.rays.bodies import Body, through_body
 from geom.sight.canvas import Canvas
-from geom.tolerances import CONTACT, LIFT
 
 
 @inline

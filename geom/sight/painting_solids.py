@@ -7,8 +7,9 @@ and Greer, "Triangle scan conversion using 2D homogeneous coordinates", 1997).
 import math
 from typing import NamedTuple
 
-from geom.rays.jit import inline, step
-from geom.rays.lanes import (
+from geom.core.tolerances import END_ON_PLANE
+from geom.jit.decorators import inline, step
+from geom.jit.lanes import (
     ALL_LANES,
     LANES,
     Float8,
@@ -18,15 +19,14 @@ from geom.rays.lanes import (
     root,
     with_sign,
 )
-from geom.rays.loops import STACK
+from geom.jit.loops import STACK
+from geom.jit.structs import Pointer, Struct, on_stack
 from geom.rays.shapes import Solid, any_blocker, around, to_local, world_rows
-from geom.rays.structs import Pointer, Struct, on_stack
 from geom.rays.tree import Node, Probe, boxes_met, leaves_met
 from geom.rays.triangles import Leaf
 from geom.rays.vectors import Vec, Vec8, cross, dot, minus, one_lane, plus, scaled, turned
 from geom.sight.canvas import Canvas, point_along
 from geom.sight.painting import cover
-from geom.tolerances import END_ON_PLANE
 
 _FEW = 8
 """A leaf over so few tiles is painted on just those."""

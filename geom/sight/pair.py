@@ -5,22 +5,22 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from geom import forms
-from geom.errors import GeomError
-from geom.lazy import lazy
+from geom.core import parsing
+from geom.core.errors import GeomError
+from geom.core.lazy import lazy
+from geom.core.tolerances import LIFT, LIMIT, NUDGE
 from geom.measure import contact
-from geom.measure.cast import Cast
+from geom.measure.body_batch import BodyBatch
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
-from geom.scene.board import Board, joined
-from geom.scene.model import Model
-from geom.scene.places import XYZ, Position, read_position
-from geom.scene.standing import wanted_floor
+from geom.scene.models.model import Model
+from geom.scene.packed.packed_scene import PackedScene, joined
+from geom.scene.packed.standing import wanted_floor
+from geom.scene.positions import XYZ, Position, read_position
 from geom.scene.terrain import Terrain
 from geom.sight import five_point, lines
 from geom.sight.ends import End, Fact
-from geom.sight.view import THERE, Optics, Outward, View
-from geom.tolerances import LIFT, LIMIT, NUDGE
+from geom.sight.facts import THERE, Optics, Outward, View
 
 _NUDGES = (NUDGE, 0), (-NUDGE, 0), (0, NUDGE), (0, -NUDGE)
 
@@ -36,9 +36,9 @@ class EyeEvidence(NamedTuple):
 class Who(End):
     """One model or spot."""
 
-    def __init__(self, cast: Cast, row: int, given: int | Position) -> None:
-        super().__init__(cast, row)
-        self.model: Model | None = cast.board.models[given] if isinstance(given, int) else None
+    def __init__(self, batch: BodyBatch, row: int, given: int | Position) -> None:
+        super().__init__(batch, row)
+        self.model: Model | None = batch.packed.models[given] if isinstance(given, int) else None
         self._given = given
 
     @property
@@ -48,7 +48,7 @@ class Who(End):
 
     @property
     def position(self) -> XYZ:
-        x, y, z = self._cast.bodies["at"][self._rows].tolist()
+        x, y, z = self._batch.bodies["at"][self._rows].tolist()
         return x, y, z
 
     @property
@@ -64,7 +64,7 @@ class Who(End):
     @property
     def cut_into(self) -> list[Terrain]:
         """The pieces whose solids it overlaps by more than contact."""
-        is_crowded = self._cast.is_crowded[self._rows]
+        is_crowded = self._batch.is_crowded[self._rows]
         return self._meeting(contact.CUTS_INTO) if is_crowded else []
 
     @lazy
@@ -72,57 +72,57 @@ class Who(End):
         return self._areas(contact.WHOLLY)
 
     def _areas(self, how_far: int) -> list[Terrain]:
-        pieces = self._cast.board.ground.area_pieces
-        return [pieces[i] for i in np.flatnonzero(self._cast.within[self._rows] >= how_far)]
+        pieces = self._batch.packed.terrain.area_pieces
+        return [pieces[i] for i in np.flatnonzero(self._batch.within[self._rows] >= how_far)]
 
     def _meeting(self, how: int) -> list[Terrain]:
-        met = self._cast.meeting(how, slice(self._rows, self._rows + 1))[0]
-        return [self._cast.board.ground.solid_pieces[i] for i in np.flatnonzero(met)]
+        met = self._batch.meeting(how, slice(self._rows, self._rows + 1))[0]
+        return [self._batch.packed.terrain.solid_pieces[i] for i in np.flatnonzero(met)]
 
     def _nudged(self) -> Any:
         """Four bodies, each a little way off in one of the table's directions."""
-        board, given = self._cast.board, self._given
+        packed, given = self._batch.packed, self._given
         if isinstance(given, int):
-            at = board.models[given].at
+            at = packed.models[given].at
             places = np.array([(at.x + x, at.y + y, at.z or 0.0) for x, y in _NUDGES])
-            return board.at_each(given, places, wanted_floor(at))
+            return packed.at_each(given, places, wanted_floor(at))
         spots = [given._replace(x=given.x + x, y=given.y + y) for x, y in _NUDGES]
-        return joined([board.ground.spot(spot) for spot in spots])
+        return joined([packed.terrain.spot(spot) for spot in spots])
 
 
 class Pair(View):
     """Facts are single values, from the source to the target."""
 
-    def __init__(self, board: Board, optics: Optics, source: object, target: object) -> None:
-        self._given = given = _read(board, source, "source"), _read(board, target, "target")
-        cast, rows = Cast.of(board), list(given)
+    def __init__(self, packed: PackedScene, optics: Optics, source: object, target: object) -> None:
+        self._given = given = _read(packed, source, "source"), _read(packed, target, "target")
+        batch, rows = BodyBatch.of(packed), list(given)
         for i, end in enumerate(given):
             if not isinstance(end, int):
-                cast, rows[i] = cast.joined_by(board.ground.spot(end)), len(cast.bodies)
+                batch, rows[i] = batch.joined_by(packed.terrain.spot(end)), len(batch.bodies)
         self._rows: Any = rows
-        super().__init__(cast, optics, np.array([rows]), 1)
+        super().__init__(batch, optics, np.array([rows]), 1)
 
     @lazy
     def source(self) -> Who:
-        return Who(self.cast, self._rows[0], self._given[0])
+        return Who(self.batch, self._rows[0], self._given[0])
 
     @lazy
     def target(self) -> Who:
-        return Who(self.cast, self._rows[1], self._given[1])
+        return Who(self.batch, self._rows[1], self._given[1])
 
     def hits(self, start: XYZ, end: XYZ) -> list[lines.Hit]:
         """What blocks a line between these two."""
         one, other = (given if isinstance(given, int) else NOBODY for given in self._given)
-        return lines.hits(self.cast.board, self.stage, start, end, (one, other))
+        return lines.hits(self.batch.packed, self.caster, start, end, (one, other))
 
-    def five_point_lines(self, point: str | None = None) -> tuple[list[lines.Line], list[str]]:
-        cast = self.cast
-        return lines.five_point_lines(cast.board, self.stage, cast.bodies, self.pairs, point)
+    def five_point_lines(self, point: str | None = None) -> tuple[list[lines.SightLine], list[str]]:
+        batch = self.batch
+        return lines.five_point_lines(batch.packed, self.caster, batch.bodies, self.pairs, point)
 
     @lazy
     def from_the_eye(self) -> EyeEvidence:
         alone, points = self._looks(slice(None), THERE).evidence()
-        names = [thing.id for thing in self.cast.board.things]
+        names = [thing.id for thing in self.batch.packed.things]
         names += [hole.id for hole in self.openings.each] if len(alone) > len(names) else []
         shares = {names[i]: float(alone[i]) for i in np.argsort(-alone, kind="stable") if alone[i]}
         eye, *seen = ((x, y, z) for x, y, z in points.tolist())
@@ -131,7 +131,7 @@ class Pair(View):
     @lazy
     def depths(self) -> dict[Terrain, float]:
         """The areas that the line between their middles enters, and how deep."""
-        each = zip(self.cast.board.ground.area_pieces, self._depths[0].tolist(), strict=True)
+        each = zip(self.batch.packed.terrain.area_pieces, self._depths[0].tolist(), strict=True)
         return {piece: depth for piece, depth in each if depth > LIMIT}
 
     @property
@@ -142,18 +142,18 @@ class Pair(View):
         source, target = (
             end.model.id if end.model else end._given for end in (self.source, self.target)
         )
-        return Pair(self.cast.board, self.optics, target, source)
+        return Pair(self.batch.packed, self.optics, target, source)
 
     def nudged(self) -> View:
         """The eight pairs in which one end has moved a little."""
-        first, (source, target) = len(self.cast.bodies), self._rows
-        cast = self.cast.joined_by(self.source._nudged(), self.target._nudged())
+        first, (source, target) = len(self.batch.bodies), self._rows
+        batch = self.batch.joined_by(self.source._nudged(), self.target._nudged())
         pairs = [(first + i, target) for i in range(4)] + [(source, first + i) for i in range(4, 8)]
-        return Outward(cast, self.optics, np.array(pairs), 1)
+        return Outward(batch, self.optics, np.array(pairs), 1)
 
     def _count_blocked(self) -> NDArray[np.int8]:
         found = np.empty((1, 2), np.int8)
-        five_point.count_blocked(self.stage.world, self.cast.bodies, self.pairs, found)
+        five_point.count_blocked(self.caster.world, self.batch.bodies, self.pairs, found)
         return found
 
     @lazy
@@ -167,12 +167,12 @@ class Pair(View):
         return both_ways[0, 0]
 
 
-def _read(board: Board, end: Any, key: str) -> int | Position:
+def _read(packed: PackedScene, end: Any, key: str) -> int | Position:
     """A model's seat, or a spot."""
     try:
-        if type(end) is str and end in board.seats:
-            return board.seats[end]
-        return board.seat(end) if forms.is_single(end) else read_position(end)
+        if type(end) is str and end in packed.seats:
+            return packed.seats[end]
+        return packed.seat(end) if parsing.is_single(end) else read_position(end)
     except GeomError as error:
         error.steps = (key, *error.steps)
         raise

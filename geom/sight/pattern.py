@@ -8,9 +8,9 @@ bits of one word. A grid of samples would be worse: a level wall would cross a w
 import numpy as np
 from numpy.typing import NDArray
 
-from geom.lazy import lazy
-from geom.rays.lanes import LANES, Float8
-from geom.rays.structs import Pointer, Records, Struct, address
+from geom.core.lazy import lazy
+from geom.jit.lanes import LANES, Float8
+from geom.jit.structs import Pointer, Records, Struct, address
 
 Plan8 = tuple[Float8, Float8]
 

@@ -6,8 +6,8 @@ from concurrent.futures import Executor, as_completed
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from geom import forms
-from geom.errors import BadFile, GeomError, inside, quote
+from geom.core import parsing
+from geom.core.errors import BadFile, GeomError, inside, quote
 from geom.formats.scene_file import load
 from geom.games.registry import known_game
 from geom.scene.scene import Scene
@@ -49,7 +49,7 @@ def ranked(
 ) -> list[tuple[Report | Failure, Source]]:
     with inside("game"):
         game = game and known_game(game)
-    is_one = forms.is_single(scenes) or isinstance(scenes, Mapping)
+    is_one = parsing.is_single(scenes) or isinstance(scenes, Mapping)
     sources = [each for source in ([scenes] if is_one else scenes) for each in _unfolded(source)]
     done: dict[int, Report | Failure] = {}
     for index, outcome in _outcomes(sources, game, executor):

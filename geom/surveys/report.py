@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from geom.errors import NoRule
-from geom.games.answers import Caution, plain
+from geom.core.errors import NoRule
 from geom.games.registry import rules_with
 from geom.games.rules import Rules
-from geom.games.rulings.viewshed import Viewshed
-from geom.measure.limits import within
-from geom.scene.places import XYZ
+from geom.measure.thresholds import within
+from geom.referee.answers import Caution, plain
+from geom.rulings.viewshed import Viewshed
+from geom.scene.positions import XYZ
 from geom.scene.region import Region
 from geom.scene.scene import Scene
 
@@ -38,7 +38,7 @@ class Zone(NamedTuple):
     """The share of its own places that no other side's zone sees."""
 
 
-class Lane(NamedTuple):
+class OpenLane(NamedTuple):
     length: float
     start: XYZ
     end: XYZ
@@ -54,7 +54,7 @@ class Report(NamedTuple):
     follows_advice: bool | None
     balance: float
     zones: list[Zone]
-    lanes: list[Lane]
+    lanes: list[OpenLane]
     warnings: list[Caution]
 
     def to_dict(self) -> dict[str, Any]:
@@ -146,7 +146,7 @@ def _balance(zones: list[Zone]) -> float:
     return float(1 - np.ptp(means, axis=0).max())
 
 
-def _lanes(empty: Scene, rules: Rules, view: Viewshed) -> list[Lane]:
+def _lanes(empty: Scene, rules: Rules, view: Viewshed) -> list[OpenLane]:
     """The longest shots with clear sight both ways, between a spread of the lowest places."""
     grid = np.stack([view.grid(axis) for axis in view.places.T], axis=-1)
     stride = math.sqrt(grid[..., 0].size / _LANE_ENDS)
@@ -160,11 +160,11 @@ def _lanes(empty: Scene, rules: Rules, view: Viewshed) -> list[Lane]:
     crowd = empty.add(models=[{"id": f"\0{i}", "at": at} for i, at in enumerate(ends)])
     is_clear = dataclasses.replace(rules, models_block=False).sight_matrix(crowd).level == 0
     lengths = np.triu(np.linalg.norm(ends[:, None] - ends, axis=-1) * (is_clear & is_clear.T))
-    lanes: list[Lane] = []
+    lanes: list[OpenLane] = []
     for i, j in np.column_stack(
         np.unravel_index(np.argsort(-lengths, None, "stable"), lengths.shape)
     ):
-        lane = Lane(float(lengths[i, j]), tuple(ends[i].tolist()), tuple(ends[j].tolist()))
+        lane = OpenLane(float(lengths[i, j]), tuple(ends[i].tolist()), tuple(ends[j].tolist()))
         if not lane.length or len(lanes) == _LANES:
             break
         if not any(_is_alongside(lane, other) for other in lanes):
@@ -178,7 +178,7 @@ def _inset(grid: np.ndarray) -> np.ndarray:
     return np.asarray(grid[np.ix_(is_place.any(axis=1), is_place.any(axis=0))])
 
 
-def _is_alongside(lane: Lane, other: Lane) -> bool:
+def _is_alongside(lane: OpenLane, other: OpenLane) -> bool:
     return any(
         max(math.dist(lane.start, start), math.dist(lane.end, end)) < _LANES_APART
         for start, end in itertools.permutations(other[1:])

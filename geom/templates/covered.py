@@ -5,30 +5,30 @@ from typing import NamedTuple
 
 import numpy as np
 
-from geom.lazy import lazy
+from geom.core.lazy import lazy
+from geom.core.tolerances import CONTACT
+from geom.jit.structs import Records
 from geom.measure import gaps
 from geom.measure.access import Openings, spots_at
-from geom.measure.cast import Cast
+from geom.measure.body_batch import BodyBatch
 from geom.measure.gaps import Indices
-from geom.measure.limits import within
+from geom.measure.thresholds import within
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
-from geom.rays.structs import Records
-from geom.rays.world import Stage
-from geom.scene.board import Blockers, Board, is_hard, joined
-from geom.scene.model import Model
+from geom.rays.world import RayCaster
+from geom.scene.models.model import Model
+from geom.scene.packed.packed_scene import Blockers, PackedScene, is_hard, joined
 from geom.sight import five_point, lines
 from geom.sight.ends import End, Fact
 from geom.templates import overlap
+from geom.templates.outlines import TemplateShape
 from geom.templates.placements import Placements, turned
-from geom.templates.shapes import Shape
-from geom.tolerances import CONTACT
 
 
 class Firing(NamedTuple):
-    board: Board
+    packed: PackedScene
     shooter: int
-    shape: Shape
+    shape: TemplateShape
     placed: Placements
 
 
@@ -37,13 +37,13 @@ class Covered:
         self.firing = firing
         self.rows = rows
         self.seats = seats
-        self._board = firing.board
-        self._behind: dict[Stage, Fact] = {}
+        self._packed = firing.packed
+        self._behind: dict[RayCaster, Fact] = {}
 
     @staticmethod
     def by(firing: Firing) -> "Covered":
         """Every base that a template touches in plan."""
-        return Covered(firing, *overlap.touched(firing.board, firing.shape, firing.placed))
+        return Covered(firing, *overlap.touched(firing.packed, firing.shape, firing.placed))
 
     def where(self, holds: Fact) -> "Covered":
         if (keep := np.full(len(self.rows), holds)).all():
@@ -52,22 +52,22 @@ class Covered:
 
     def joined_by(self, others: "Covered", beside: Callable[[Model], Iterable[Model]]) -> "Covered":
         """These, and under the same placements, whoever is beside each of the others."""
-        board, count = self._board, len(self._board.models)
+        packed, count = self._packed, len(self._packed.models)
         keys = [self.rows * count + self.seats]
         for seat in set(others.seats.tolist()):
-            for model in beside(board.models[seat]):
-                keys.append(others.rows[others.seats == seat] * count + board.seats[model.id])
+            for model in beside(packed.models[seat]):
+                keys.append(others.rows[others.seats == seat] * count + packed.seats[model.id])
         if len(keys) == 1:
             return self
         return Covered(self.firing, *np.divmod(np.unique(np.concatenate(keys)), count))
 
     @lazy
     def models(self) -> list[Model]:
-        return [self._board.models[seat] for seat in self.seats.tolist()]
+        return [self._packed.models[seat] for seat in self.seats.tolist()]
 
     @lazy
     def model(self) -> End:
-        return End(Cast.of(self._board), self.seats)
+        return End(BodyBatch.of(self._packed), self.seats)
 
     @property
     def is_shooter(self) -> Fact:
@@ -84,7 +84,7 @@ class Covered:
     @lazy
     def from_origin(self) -> Fact:
         """The straight line from the template's origin to the nearest of the base."""
-        across = overlap.gaps_to(self._board, self.firing.placed.origins[self.rows], self.seats)
+        across = overlap.gaps_to(self._packed, self.firing.placed.origins[self.rows], self.seats)
         return np.hypot(across, self.model.z - self.origin_z)
 
     @property
@@ -92,7 +92,7 @@ class Covered:
         """Whether it stands on the outlet's level, and beyond it. True if there is no outlet."""
         if (outlet := self.firing.placed.outlet) is None:
             return True
-        offsets = self._board.bodies["at"][self.seats, :2] - outlet[:2]
+        offsets = self._packed.bodies["at"][self.seats, :2] - outlet[:2]
         ahead = turned(offsets, -self.firing.placed.bearings[self.rows])[:, 0]
         return ~within(ahead, 0) & self.is_between(outlet[2], outlet[2] + CONTACT)
 
@@ -110,7 +110,7 @@ class Covered:
         """How many others under the same placement are. The scene's order breaks ties."""
         pairs = np.column_stack([np.full_like(self.seats, self.firing.shooter), self.seats])
         apart = np.empty((len(pairs), 4))
-        gaps.measure_gaps(self._board.bodies, pairs, apart)
+        gaps.measure_gaps(self._packed.bodies, pairs, apart)
         order = np.lexsort((self.seats, apart[:, gaps.BASE_GAP], self.rows))
         ranks = np.empty_like(order)
         ranks[order] = np.arange(len(order)) - np.searchsorted(self.rows[order], self.rows[order])
@@ -118,8 +118,8 @@ class Covered:
 
     def holding_any(self, models: Iterable[Model]) -> Fact:
         """One value a placement: whether it covers one of these."""
-        chosen = np.zeros(len(self._board.models), bool)
-        chosen[[self._board.seats[model.id] for model in models]] = True
+        chosen = np.zeros(len(self._packed.models), bool)
+        chosen[[self._packed.seats[model.id] for model in models]] = True
         return self.each_placement(chosen[self.seats]) > 0
 
     def each_placement(self, values: Fact) -> Floats:
@@ -127,9 +127,9 @@ class Covered:
         return np.bincount(self.rows, values, len(self.firing.placed.origins)).astype(float)
 
     def each_model(self, values: Fact) -> Floats:
-        return np.bincount(self.seats, values, len(self._board.models)).astype(float)
+        return np.bincount(self.seats, values, len(self._packed.models)).astype(float)
 
-    def is_behind(self, walls: Stage) -> Fact:
+    def is_behind(self, walls: RayCaster) -> Fact:
         """Whether all five of its points are hidden from the template's origin, or for a direct
         template, from its outlet or all five of the shooter's."""
         if walls not in self._behind:
@@ -138,11 +138,11 @@ class Covered:
             self._behind[walls] = counts[:, 0] == len(five_point.POINTS)
         return self._behind[walls]
 
-    def behind_what(self, walls: Stage) -> list[list[str]]:
+    def behind_what(self, walls: RayCaster) -> list[list[str]]:
         """For each, the pieces on the line to its middle."""
         bodies, pairs = self._ends
         fans = (
-            lines.five_point_lines(self._board, walls, bodies, pair, "middle")[0]
+            lines.five_point_lines(self._packed, walls, bodies, pair, "middle")[0]
             for pair in pairs[:, None]
         )
         return [fan[five_point.POINTS.index("middle")].blockers for fan in fans]
@@ -151,40 +151,42 @@ class Covered:
     def _ends(self) -> tuple[Records, Indices]:
         """Bodies, and the pairs of them that lines are drawn between. None has a seat, since
         the bodies of a stage of walls are its windows."""
-        board, shooter, shape, placed = self.firing
+        packed, shooter, shape, placed = self.firing
         outlets = [placed.outlet] if placed.outlet else []
-        bodies = joined([board.bodies, spots_at(outlets if shape.is_direct else placed.origins)])
+        bodies = joined([packed.bodies, spots_at(outlets if shape.is_direct else placed.origins)])
         bodies["seat"] = NOBODY
-        starts = self.rows + len(board.models)
+        starts = self.rows + len(packed.models)
         if shape.is_direct and not outlets:
             starts[:] = shooter
         return bodies, np.column_stack([starts, self.seats])
 
 
 def walls_of(
-    board: Board,
+    packed: PackedScene,
     blockers: Blockers,
     *,
     kind: str | None = None,
     windows_shut: bool = False,
     hatches_shut: bool = False,
-) -> Stage:
+) -> RayCaster:
     """Only terrain that gives cover blocks: its solids, and its areas where the game says so.
 
     If a `kind` is given, a solid must be of it, or have doors or windows.
     """
 
-    def build() -> Stage:
-        ground, openings = board.ground, Openings.of(board)
+    def build() -> RayCaster:
+        terrain, openings = packed.terrain, Openings.of(packed)
         blocks = [
             *(
                 is_hard(p) and (kind in (None, p.kind) or bool(p.openings))
-                for p in ground.solid_pieces
+                for p in terrain.solid_pieces
             ),
-            *(blockers.opaque_trait in p.traits and p.is_a("cover") for p in ground.area_pieces),
+            *(blockers.opaque_trait in p.traits and p.is_a("cover") for p in terrain.area_pieces),
             *((openings.is_window & windows_shut) | (openings.is_hatch & hatches_shut)),
         ]
         depth = blockers.opaque_depth
-        return Stage(ground.solids, ground.volumes, openings.screens, blocks, opaque_depth=depth)
+        return RayCaster(
+            terrain.solids, terrain.volumes, openings.screens, blocks, opaque_depth=depth
+        )
 
-    return board.keep((walls_of, blockers, kind, windows_shut, hatches_shut), build)
+    return packed.keep((walls_of, blockers, kind, windows_shut, hatches_shut), build)

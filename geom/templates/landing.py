@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from geom.core.tolerances import CONTACT, LIFT
 from geom.measure.access import spots_at
 from geom.rays.batches import blocked
 from geom.rays.shapes import Floats
-from geom.rays.world import Stage
-from geom.scene.board import Board
-from geom.scene.places import XYZ
+from geom.rays.world import RayCaster
+from geom.scene.packed.packed_scene import PackedScene
+from geom.scene.positions import XYZ
 from geom.sight import lines
 from geom.templates.placements import stepped
-from geom.tolerances import CONTACT, LIFT
 
 SKIM = 0.1
 """A shot strays this far above the ground, so that the texture of a floor does not stop it."""
@@ -32,7 +32,7 @@ class Throw(NamedTuple):
 class Flight(NamedTuple):
     """How a shot strays."""
 
-    stopped_by: Stage | None = None
+    stopped_by: RayCaster | None = None
     traced_from: tuple[XYZ, float] | None = None
     """A place and a height above it, that the line to the new point starts from in place of the
     old point."""
@@ -51,9 +51,11 @@ def fanned(throws: Mapping[Throw, float], count: int) -> tuple[Floats, Floats]:
     return stepped(rows[which, :3], bearings, rows[which, 3]), (rows[:, 5] / counts)[which]
 
 
-def land(board: Board, flight: Flight, start: XYZ, ends: Floats) -> tuple[Floats, dict[int, str]]:
+def land(
+    packed: PackedScene, flight: Flight, start: XYZ, ends: Floats
+) -> tuple[Floats, dict[int, str]]:
     """Where each of (n, 3) shots comes down, and by row, the pieces that stopped any."""
-    points = ends.copy() if flight.keeps_height else _on_surfaces(board, ends)
+    points = ends.copy() if flight.keeps_height else _on_surfaces(packed, ends)
     if flight.stopped_by is None:
         return points, {}
     (x, y, floor), rise = flight.traced_from or (start, SKIM)
@@ -65,17 +67,17 @@ def land(board: Board, flight: Flight, start: XYZ, ends: Floats) -> tuple[Floats
     stops = {}
     for row in np.flatnonzero(blocked(flight.stopped_by, starts, tops, 1)).tolist():
         a, b = tuple(starts[row].tolist()), tuple(tops[row].tolist())
-        hit, length = lines.hits(board, flight.stopped_by, a, b)[0], math.dist(a, b)
+        hit, length = lines.hits(packed, flight.stopped_by, a, b)[0], math.dist(a, b)
         share = max(hit.distance - 2 * LIFT, 0) / length
         x, y, z = (one + (other - one) * share for one, other in zip(a, b, strict=True))
         points[row], stops[row] = (x, y, z - rise - (SKIM - rise) * share), hit.id
     if stops and not flight.keeps_height:
-        points[[*stops]] = _on_surfaces(board, points[[*stops]])
+        points[[*stops]] = _on_surfaces(packed, points[[*stops]])
     return points, stops
 
 
-def _on_surfaces(board: Board, points: Floats) -> Floats:
+def _on_surfaces(packed: PackedScene, points: Floats) -> Floats:
     """Each point on the surface nearest its height."""
     wishes = np.full((len(points), 2), CONTACT)
     wishes[:, 0] = points[:, 2]
-    return np.array(board.ground.stand(spots_at(points), wishes)["at"])
+    return np.array(packed.terrain.stand(spots_at(points), wishes)["at"])

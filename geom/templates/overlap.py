@@ -7,41 +7,45 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from geom.measure.cast import Flags
+from geom.core.tolerances import CONTACT
+from geom.measure.body_batch import Flags
 from geom.measure.gaps import Indices
-from geom.measure.limits import within
+from geom.measure.thresholds import within
 from geom.rays.shapes import Floats
-from geom.scene.board import Board
-from geom.scene.model import Model
+from geom.scene.models.model import Model
+from geom.scene.packed.packed_scene import PackedScene
+from geom.templates.outlines import TemplateShape
 from geom.templates.placements import Placements, stepped, turned
-from geom.templates.shapes import Shape
-from geom.tolerances import CONTACT
 
 
-def touched(board: Board, shape: Shape, placed: Placements) -> tuple[Indices, Indices]:
+def touched(
+    packed: PackedScene, shape: TemplateShape, placed: Placements
+) -> tuple[Indices, Indices]:
     """The rows of placements and the seats of models, wherever a template touches a base."""
-    rows, seats = _within_reach(board, shape.reach, placed.origins)
+    rows, seats = _within_reach(packed, shape.reach, placed.origins)
     touches = np.zeros(len(rows), bool)
     if shape.radius:
         centres = stepped(placed.origins, placed.bearings, shape.ahead)[rows]
-        touches = within(gaps_to(board, centres, seats), shape.radius)
+        touches = within(gaps_to(packed, centres, seats), shape.radius)
     if shape.polygon is not None:
         rest = np.flatnonzero(~touches)
-        touches[rest] = _meets_polygon(board, shape.polygon, placed, rows[rest], seats[rest])
+        touches[rest] = _meets_polygon(packed, shape.polygon, placed, rows[rest], seats[rest])
     return rows[touches], seats[touches]
 
 
-def gaps_to(board: Board, points: Floats, seats: Indices) -> Floats:
+def gaps_to(packed: PackedScene, points: Floats, seats: Indices) -> Floats:
     """(n,): in plan, from each point to the base in each seat."""
-    at, bodies = board.bodies["at"], board.bodies
+    at, bodies = packed.bodies["at"], packed.bodies
     apart = np.hypot(points[:, 0] - at[seats, 0], points[:, 1] - at[seats, 1])
     gaps: Floats = np.maximum(apart - bodies["half_length"][seats], 0)
-    for model, own in _not_round(board, seats):
+    for model, own in _not_round(packed, seats):
         gaps[own] = shapely.distance(model.footprint, shapely.points(points[own, :2]))
     return gaps
 
 
-def shares(board: Board, shape: Shape, placed: Placements, seats: list[int]) -> list[float]:
+def shares(
+    packed: PackedScene, shape: TemplateShape, placed: Placements, seats: list[int]
+) -> list[float]:
     """How much of each base lies under the first placement."""
     whole = shapely.polygons(placed.on_table(0, shape.corners))
     shapely.prepare(whole)
@@ -54,7 +58,7 @@ def shares(board: Board, shape: Shape, placed: Placements, seats: list[int]) -> 
             return 1.0
         return min(float(shapely.intersection(whole, base).area / base.area), 1.0)
 
-    return [share(board.models[seat]) for seat in seats]
+    return [share(packed.models[seat]) for seat in seats]
 
 
 def _lens(base: float, disc: float, apart: float) -> float:
@@ -68,38 +72,38 @@ def _lens(base: float, disc: float, apart: float) -> float:
     return area / (math.pi * base**2)
 
 
-def _within_reach(board: Board, reach: float, origins: Floats) -> tuple[Indices, Indices]:
+def _within_reach(packed: PackedScene, reach: float, origins: Floats) -> tuple[Indices, Indices]:
     x, y = origins[:, 0], origins[:, 1]
-    near = board.index.near((x.min(), y.min(), x.max(), y.max()), reach + CONTACT)
-    seats = np.array([board.seats[model.id] for model in near], np.int64)
-    at, limits = board.bodies["at"][seats], board.bodies["reach"][seats] + reach + CONTACT
+    near = packed.index.near((x.min(), y.min(), x.max(), y.max()), reach + CONTACT)
+    seats = np.array([packed.seats[model.id] for model in near], np.int64)
+    at, limits = packed.bodies["at"][seats], packed.bodies["reach"][seats] + reach + CONTACT
     columns, rows = np.nonzero(np.abs(x - at[:, :1]) <= limits[:, None])
     is_near = np.abs(y[rows] - at[columns, 1]) <= limits[columns]
     return rows[is_near], seats[columns[is_near]]
 
 
 def _meets_polygon(
-    board: Board, polygon: shapely.Polygon, placed: Placements, rows: Indices, seats: Indices
+    packed: PackedScene, polygon: shapely.Polygon, placed: Placements, rows: Indices, seats: Indices
 ) -> Flags:
     """Bases are taken into the template's frame, so that one polygon serves every placement."""
     origins, back = placed.origins[rows, :2], -placed.bearings[rows]
-    centres = turned(board.bodies["at"][seats, :2] - origins, back)
+    centres = turned(packed.bodies["at"][seats, :2] - origins, back)
     west, south, east, north = polygon.bounds
     beyond = np.maximum((west, south) - centres, centres - (east, north)).max(axis=1)
-    near = np.flatnonzero(within(beyond, board.bodies["reach"][seats]))
+    near = np.flatnonzero(within(beyond, packed.bodies["reach"][seats]))
     gaps = np.full(len(rows), np.inf)
-    radii = board.bodies["half_length"][seats[near]]
+    radii = packed.bodies["half_length"][seats[near]]
     gaps[near] = shapely.distance(polygon, shapely.points(centres[near])) - radii
-    for model, own in _not_round(board, seats[near]):
+    for model, own in _not_round(packed, seats[near]):
         edge = shapely.get_coordinates(model.footprint) - origins[near[own], None]
         bases = shapely.polygons(turned(edge, back[near[own], None]))
         gaps[near[own]] = shapely.distance(polygon, bases)
     return np.asarray(within(gaps, 0))
 
 
-def _not_round(board: Board, seats: Indices) -> list[tuple[Model, NDArray[Any]]]:
+def _not_round(packed: PackedScene, seats: Indices) -> list[tuple[Model, NDArray[Any]]]:
     """Each model with an oval or rectangular base, and where it comes among the seats."""
-    is_odd = board.keep(
-        _not_round, lambda: np.array([m.base.shape != "round" for m in board.models], bool)
+    is_odd = packed.keep(
+        _not_round, lambda: np.array([m.base.shape != "round" for m in packed.models], bool)
     )
-    return [(board.models[seat], seats == seat) for seat in set(seats[is_odd[seats]].tolist())]
+    return [(packed.models[seat], seats == seat) for seat in set(seats[is_odd[seats]].tolist())]

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from geom.core.tolerances import LIMIT
 from geom.rays.shapes import Floats
-from geom.scene.model import Model
-from geom.scene.places import XYZ
-from geom.tolerances import LIMIT
+from geom.scene.models.model import Model
+from geom.scene.positions import XYZ
 
 
 class Placements(NamedTuple):

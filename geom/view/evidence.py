@@ -6,10 +6,21 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from geom.asking import Asked
+from geom.formats.asking import Asked
 from geom.scene.scene import Scene
 from geom.view import sketches
-from geom.view.marks import STYLES, Drape, End, Label, Lit, Mark, Outline, Role, Stop, Stroke
+from geom.view.marks import (
+    STYLES,
+    Drape,
+    EndMark,
+    Label,
+    Lit,
+    Mark,
+    Outline,
+    Role,
+    StopMark,
+    Stroke,
+)
 
 M = TypeVar("M")
 
@@ -19,13 +30,13 @@ class Evidence(NamedTuple):
     notes: tuple[str, ...] = ()
     game: str = ""
     strokes: tuple[Stroke, ...] = ()
-    stops: tuple[Stop, ...] = ()
+    stops: tuple[StopMark, ...] = ()
     outlines: tuple[Outline, ...] = ()
     lit: tuple[Lit, ...] = ()
     labels: tuple[Label, ...] = ()
     drape: Drape | None = None
-    source: End | None = None
-    target: End | None = None
+    source: EndMark | None = None
+    target: EndMark | None = None
     rays: tuple[Stroke, ...] = ()
     """A sight ruling's lines at their whole length, for the source's own view."""
     is_whole_table: bool = False
@@ -42,7 +53,7 @@ class Evidence(NamedTuple):
             sketch.notes,
             "" if sketch.ask == "line" else asked.rules.title,
             _only(Stroke, marks),
-            _only(Stop, marks),
+            _only(StopMark, marks),
             _only(Outline, marks),
             _only(Lit, marks),
             _only(Label, marks),

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ImageColor
 
-from geom.scene.places import XY, XYZ
+from geom.scene.positions import XY, XYZ
 
 Role = Literal[
     "clear", "blocked", "allowed", "barred", "measure", "path", "seen", "unseen", "template",
@@ -49,7 +49,7 @@ class Stroke(NamedTuple):
     role: Role
 
 
-class Stop(NamedTuple):
+class StopMark(NamedTuple):
     """A point where something ends: a cross if the role is dashed, and otherwise a ring."""
 
     at: XYZ
@@ -103,7 +103,7 @@ class Drape(NamedTuple):
         return palette[self.classes]
 
 
-class End(NamedTuple):
+class EndMark(NamedTuple):
     """The source or the target."""
 
     name: str
@@ -117,7 +117,7 @@ class End(NamedTuple):
         return x, y, z + share * self.height
 
 
-Mark = Stroke | Stop | Outline | Lit | Label | Drape
+Mark = Stroke | StopMark | Outline | Lit | Label | Drape
 
 DEAD_GROUND = Swatch("dead ground", "#b0489b")
 _SHADES = np.array([(244, 226, 150), (104, 190, 140), (44, 122, 168), (30, 28, 72)])

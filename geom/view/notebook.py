@@ -2,12 +2,12 @@
 
 import inspect
 
-from geom.asking import Asked
-from geom.games.answers import Answer, Call
+from geom.formats.asking import Asked
 from geom.questions import QUESTIONS
+from geom.referee.answers import Answer, Call
 from geom.scene.scene import Scene
-from geom.view.diagram import svg
 from geom.view.evidence import Evidence
+from geom.view.svg.diagram import svg
 
 
 def of_scene(scene: Scene) -> str:

@@ -8,22 +8,22 @@ from typing import Any
 import numpy as np
 import shapely
 
-from geom import forms
-from geom.asking import Asked
-from geom.games.table import Table, living
-from geom.scene.model import Model
-from geom.scene.places import XYZ
+from geom.core import parsing
+from geom.formats.asking import Asked
+from geom.referee.referee import Referee, living
+from geom.scene.models.model import Model
+from geom.scene.positions import XYZ
 from geom.scene.scene import Scene
 from geom.view.marks import (
     DEAD_GROUND,
     Drape,
-    End,
+    EndMark,
     Label,
     Lit,
     Mark,
     Outline,
     Role,
-    Stop,
+    StopMark,
     Stroke,
     shaded,
 )
@@ -41,8 +41,8 @@ class Sketch:
     def __init__(self, asked: Asked) -> None:
         self.question: Any = asked.question
         self.scene, self.answer, self.rules = asked.scene, asked.answer, asked.rules
-        self.table = Table(asked.rules, asked.scene)
-        self.ask = forms.folded(asked.question.ask, "_")
+        self.table = Referee(asked.rules, asked.scene)
+        self.ask = parsing.folded(asked.question.ask, "_")
         self.source, self.target = self._ends()
 
     @property
@@ -63,7 +63,7 @@ class Sketch:
         return tuple(Stroke((x.start, x.end), "blocked" if x.blocked else "clear") for x in lines)
 
     @property
-    def pair(self) -> tuple[End, End]:
+    def pair(self) -> tuple[EndMark, EndMark]:
         assert self.source
         assert self.target
         return self.source, self.target
@@ -75,7 +75,7 @@ class Sketch:
         ends = [end for end in (self.source, self.target) if end and end.name not in named]
         return marks + [_name(end) for end in ends]
 
-    def end(self, what: object) -> End:
+    def end(self, what: object) -> EndMark:
         return end_of(self.scene, what)
 
     def unit(self, name: object) -> list[Model]:
@@ -115,7 +115,7 @@ class Sketch:
         spot = item.footprint.representative_point()
         return spot.x, spot.y, float(piece.bounds[1, 2]) if piece else 0.0
 
-    def _ends(self) -> tuple[End | None, End | None]:
+    def _ends(self) -> tuple[EndMark | None, EndMark | None]:
         if self.ask in _OF_UNITS:
             return None, None
         if self.ask == "line":
@@ -128,12 +128,12 @@ class Sketch:
         )
 
 
-def end_of(scene: Scene, what: object) -> End:
+def end_of(scene: Scene, what: object) -> EndMark:
     """A model's id, or a spot."""
-    if not forms.is_single(what):
+    if not parsing.is_single(what):
         return _spot(scene.position(what))
-    model = scene.models[forms.text(what)]
-    return End(model.id, scene.position(what), model.posed_height)
+    model = scene.models[parsing.text(what)]
+    return EndMark(model.id, scene.position(what), model.posed_height)
 
 
 def unit_names(scene: Scene) -> Iterator[Label]:
@@ -143,11 +143,11 @@ def unit_names(scene: Scene) -> Iterator[Label]:
         yield Label(end_of(scene, model.id).up(1), model.unit or model.id, of=model.id)
 
 
-def _spot(at: XYZ) -> End:
-    return End("({:.3g}, {:.3g})".format(*at), at, 0.0)
+def _spot(at: XYZ) -> EndMark:
+    return EndMark("({:.3g}, {:.3g})".format(*at), at, 0.0)
 
 
-def _name(end: End) -> Label:
+def _name(end: EndMark) -> Label:
     return Label(end.up(1), end.name, of=end.name if end.height else None)
 
 
@@ -159,7 +159,7 @@ def _between(start: XYZ, end: XYZ, share: float) -> XYZ:
 def _ray(start: XYZ, end: XYZ, stop: XYZ | None) -> Marks:
     role: Role = "blocked" if stop else "clear"
     yield Stroke((start, stop or end), role)
-    yield Stop(stop or end, role)
+    yield StopMark(stop or end, role)
 
 
 def _stretch(points: Sequence[XYZ], since: float, until: float) -> tuple[XYZ, ...]:
@@ -232,7 +232,11 @@ def _indirect(s: Sketch) -> Marks:
         (_between(start, end, t), 4 * rise * t * (1 - t)) for t in np.linspace(0, 1, 33).tolist()
     ]
     arc, role = tuple((x, y, z + up) for (x, y, z), up in level), _verdict(answer.allowed)
-    yield from (Stroke(arc, role), Stop(end, role), Label(arc[16], s.inches(answer.distance), role))
+    yield from (
+        Stroke(arc, role),
+        StopMark(end, role),
+        Label(arc[16], s.inches(answer.distance), role),
+    )
     for gap in answer.overflown:
         if not gap.clear:
             yield from s.lit(gap.piece, remark=f"{gap.had:.3g} in off, needs {gap.needed:.3g}")
@@ -284,7 +288,7 @@ def _closing(s: Sketch) -> Marks:
 
 def _laid(template: Any) -> Marks:
     yield Outline(tuple(template.outline), template.origin[2], "template")
-    yield Stop(template.origin, "template")
+    yield StopMark(template.origin, "template")
 
 
 def _template(s: Sketch) -> Marks:
@@ -303,7 +307,7 @@ def _scatter(s: Sketch) -> Marks:
     yield Stroke((s.pair[0].up(0.7), answer.start), "measure")
     if answer.point:
         yield Stroke((answer.start, answer.point), "path")
-        yield Stop(answer.point, "blocked" if answer.stopped_by else "hit")
+        yield StopMark(answer.point, "blocked" if answer.stopped_by else "hit")
         yield Label(answer.point, f"lands {answer.distance:.3g} in off", "hit")
     if answer.stopped_by:
         yield from s.lit(answer.stopped_by)
@@ -332,10 +336,10 @@ def _move(s: Sketch) -> Marks:
     way, stop = (answer.start, *answer.path), answer.stopped_at
     if stop and not answer.legal:
         gone, rest = _parted(way, stop)
-        yield from (Stroke(gone, "path"), Stroke(rest, "barred"), Stop(stop, "barred"))
+        yield from (Stroke(gone, "path"), Stroke(rest, "barred"), StopMark(stop, "barred"))
     else:
         role = "path" if answer.legal else "barred"
-        yield from (Stroke(way, role), Stop(way[-1], role))
+        yield from (Stroke(way, role), StopMark(way[-1], role))
     yield Label(way[-1], f"costs {answer.cost:.4g} in", "path" if answer.legal else "barred")
     if answer.stopped_by:
         yield from s.lit(answer.stopped_by)
@@ -363,7 +367,7 @@ def _watch(s: Sketch) -> Marks:
             yield Stroke(_stretch(way, since, until), "seen" if i % 2 else "unseen")
     if first := s.answer.first:
         head = mover._replace(foot=first).up(1)
-        yield from (Stroke((watcher.up(0.9), head, first), "measure"), Stop(first, "seen"))
+        yield from (Stroke((watcher.up(0.9), head, first), "measure"), StopMark(first, "seen"))
         yield Label(first, "first seen", "seen")
 
 
@@ -386,9 +390,9 @@ def _viewshed(s: Sketch) -> Marks:
     legend = shaded(names) + (DEAD_GROUND,) * bool(answer.dead_ground.any())
     classes = np.where(answer.dead_ground, len(names), classes)
     yield Drape(answer.places, answer.cell, classes, legend)
-    name = forms.text(s.question.source)
+    name = parsing.text(s.question.source)
     if name in s.scene.regions:
-        yield from (Stop(tuple(at), "name") for at in answer.sources.tolist())
+        yield from (StopMark(tuple(at), "name") for at in answer.sources.tolist())
         yield from s.lit(name, "name")
     else:
         lookers = [s.scene.models[name]] if name in s.scene.models else s.unit(name)

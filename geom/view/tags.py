@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 import shapely
 
-from geom.scene.places import XYZ
+from geom.scene.positions import XYZ
 from geom.scene.scene import Scene
-from geom.view.lettering import Box, Point
 from geom.view.marks import Stroke
+from geom.view.vtk.lettering import Box, Point
 
 _REACHES = (26, 56, 95, 145, 210, 300)
 _TURNS = np.radians([90, 55, 125, 20, 160, -90, -50, -130, -15, -165])  # Best first.

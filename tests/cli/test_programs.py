@@ -6,8 +6,9 @@ import jsonschema
 import pytest
 
 import geom
-from geom import limits, schemas
 from geom.cli import main
+from geom.core import limits
+from geom.formats import schemas
 from geom.formats.scene_file import as_mapping, bundled
 from geom.questions import QUESTIONS
 from tests.support import layout

@@ -16,13 +16,14 @@ import numpy as np
 
 import geom
 import geom.games
-from geom import cli, schemas
-from geom.asking import put
+from geom import cli
+from geom.formats import schemas
+from geom.formats.asking import put
 from geom.formats.scene_file import bundled
-from geom.games.answers import Answer
 from geom.games.registry import _OURS
 from geom.questions import QUESTIONS
-from geom.scene.model import TAGS
+from geom.referee.answers import Answer
+from geom.scene.models.model import TAGS
 from geom.scene.terrain import KINDS, TRAITS
 from geom.server.app import make_app
 from geom.server.replies import STATUS
@@ -30,7 +31,7 @@ from geom.server.service import _OUR_FAULT
 from geom.server.settings import Settings
 from geom.sight.ends import End
 from geom.surveys.report import Report
-from geom.templates import shapes
+from geom.templates import outlines
 from tests.compatibility.described import listing, of_input, of_output, of_signature, schema_of
 
 FROZEN = Path(__file__).parent / "format1"
@@ -155,7 +156,7 @@ def _games():
 def _questions():
     for schema in schemas.question()["oneOf"]:
         yield from of_input(f"question {schema['title']}", schema)
-    yield "question any shape", "takes", listing(shapes._KINDS)
+    yield "question any shape", "takes", listing(outlines._KINDS)
 
 
 def _answers():

@@ -10,7 +10,7 @@ import jsonschema
 import pytest
 
 import geom
-from geom import schemas
+from geom.formats import schemas
 from geom.formats.documents import Document
 from tests.compatibility import pins
 from tests.compatibility.described import keys_of

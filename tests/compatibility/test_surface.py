@@ -6,8 +6,8 @@ import jsonschema
 import pytest
 
 import geom
-from geom.games.answers import Answer
 from geom.questions import QUESTIONS, Question
+from geom.referee.answers import Answer
 from tests.compatibility import pins, surface
 from tests.compatibility.described import of_input, of_output, of_signature
 

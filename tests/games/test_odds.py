@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 import geom
-from geom.games.dice import drawn
+from geom.referee.dice import drawn
 from tests.games.test_warzone import blue, red, table
 
 ETERNAL, WARZONE, WAR = map(geom.rules, ("warzone-eternal", "warzone", "eternal-war"))

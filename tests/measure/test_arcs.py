@@ -6,14 +6,14 @@ import shapely
 from hypothesis import assume, given
 
 import geom
-from geom.games.table import Table
+from geom.referee.referee import Referee
 from tests.measure.outlines import models, outline
 from tests.support import table
 
 
 def pair(a, b):
     scene = table(models=[a | {"id": "a"}, b | {"id": "b"}])
-    return Table(geom.rules("eternal-war"), scene).pair("a", "b")
+    return Referee(geom.rules("eternal-war"), scene).pair("a", "b")
 
 
 @given(models, models)

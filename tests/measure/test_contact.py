@@ -4,8 +4,8 @@ from hypothesis import assume, given
 
 import geom
 from geom.measure import contact
-from geom.measure.cast import Cast
-from geom.scene.scene import board_of
+from geom.measure.body_batch import BodyBatch
+from geom.scene.scene import packed_scene
 from tests.measure.outlines import ERROR, models, outline
 from tests.support import table
 
@@ -14,7 +14,7 @@ WOODS = {"id": "woods", "kind": "woods", "area": {"outline": NOTCHED, "height": 
 
 
 def cast_of(piece, model):
-    return Cast.of(board_of(table([piece], [model | {"id": "m"}])))
+    return BodyBatch.of(packed_scene(table([piece], [model | {"id": "m"}])))
 
 
 @given(models)
@@ -44,8 +44,8 @@ def test_touching_a_wall_agrees_with_shapely(model):
     wall = {"id": "wall", "box": [0.1, 6, 4], "at": [20, 20]}
     gap = outline(model).distance(shapely.box(19.95, 17, 20.05, 23))
     assume(abs(gap - 0.02) > 0.01)
-    cast = cast_of(wall, model | {"at": [*model["at"], 0]})
-    assert cast.meeting(contact.BASE_TOUCHES, slice(1))[0, 0] == (gap < 0.02)
+    batch = cast_of(wall, model | {"at": [*model["at"], 0]})
+    assert batch.meeting(contact.BASE_TOUCHES, slice(1))[0, 0] == (gap < 0.02)
 
 
 @pytest.mark.parametrize(
@@ -53,9 +53,9 @@ def test_touching_a_wall_agrees_with_shapely(model):
     [(0.021, False, False), (0.02, True, False), (-0.02, True, False), (-0.021, True, True)],
 )
 def test_a_base_touches_a_wall_within_contact_and_cuts_it_beyond(gap, touches, cuts):
-    cast = cast_of({"id": "wall", "box": [2, 6, 4], "at": [20, 20]}, {"at": [18.5 - gap, 20]})
-    assert cast.meeting(contact.BASE_TOUCHES, slice(1))[0, 0] == touches
-    assert cast.meeting(contact.CUTS_INTO, slice(1))[0, 0] == cuts
+    batch = cast_of({"id": "wall", "box": [2, 6, 4], "at": [20, 20]}, {"at": [18.5 - gap, 20]})
+    assert batch.meeting(contact.BASE_TOUCHES, slice(1))[0, 0] == touches
+    assert batch.meeting(contact.CUTS_INTO, slice(1))[0, 0] == cuts
 
 
 @pytest.mark.parametrize("game", ["warzone-eternal", "eternal-war"])

@@ -5,7 +5,7 @@ import shapely
 from hypothesis import given
 
 import geom
-from geom.games.table import Table
+from geom.referee.referee import Referee
 from tests.measure.outlines import models, outline
 from tests.support import table
 
@@ -69,6 +69,6 @@ def test_woods_add_up_but_an_overlap_counts_once(second, height, depth):
         return {"id": name, "kind": "woods", "area": {"outline": outline, "height": tall}}
 
     scene = table([wood("one", 12, 15, 4), wood("other", *second, height)])
-    pair = Table(geom.rules("eternal-war"), scene).pair("a", "b")
+    pair = Referee(geom.rules("eternal-war"), scene).pair("a", "b")
     assert pair.depth_through("woods") == pytest.approx(depth)
     assert pair.reversed().depth_through("woods") == pytest.approx(depth)

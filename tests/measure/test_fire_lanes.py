@@ -4,13 +4,13 @@ import pytest
 
 import geom
 from geom.measure.fire_lanes import gaps_along
-from geom.scene.scene import board_of
+from geom.scene.scene import packed_scene
 
 
 def lanes(places, terrain=(), start=(10, 10, 1), end=(20, 10, 1)):
     models = [{"id": f"m{i}", "at": at, "base": 1, "height": 2} for i, at in enumerate(places)]
-    board = board_of(geom.load({"models": models, "terrain": list(terrain)}))
-    found = gaps_along(board, start, end, board.models, board.ground.solid_pieces, 1)
+    packed = packed_scene(geom.load({"models": models, "terrain": list(terrain)}))
+    found = gaps_along(packed, start, end, packed.models, packed.terrain.solid_pieces, 1)
     return [(round(gap.width, 2), gap.model.id, gap.other.id) for gap in found]
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 
 import geom
-from geom.measure.limits import rounded_up, within
+from geom.measure.thresholds import rounded_up, within
 from tests.measure.outlines import ERROR, models, outline
 from tests.support import table
 

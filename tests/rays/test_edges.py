@@ -5,9 +5,9 @@ import pytest
 import trimesh
 
 import geom
-from geom.games.table import Table
 from geom.rays.bundles import _ROOM
-from geom.scene.scene import board_of
+from geom.referee.referee import Referee
+from geom.scene.scene import packed_scene
 from geom.sight.five_point import POINTS
 from tests import reference
 from tests.rays.tables import ELL, near_misses, soup
@@ -18,9 +18,9 @@ WARZONE_ETERNAL = geom.rules("warzone-eternal")
 
 
 def one_by_one(scene, starts, ends):
-    stage = board_of(scene).ground.bare
+    caster = packed_scene(scene).ground.bare
     lines = zip(map(tuple, starts.tolist()), map(tuple, ends.tolist()), strict=True)
-    return [bool(stage.crossings(start, end)) for start, end in lines]
+    return [bool(caster.crossings(start, end)) for start, end in lines]
 
 
 @pytest.mark.parametrize("count", [0, 1, 7, 255, 257, 4095, 4097])
@@ -88,6 +88,6 @@ def test_what_a_full_bundle_has_no_room_for_still_blocks(tmp_path, last):
     else:
         area = {"outline": [[11, 5], [19, 5], [19, 15], [11, 15]], "height": 4}
         terrain.append({"id": "c", "kind": "woods", "area": area})
-    pair = Table(WARZONE_ETERNAL, table(terrain, models)).pair("a", "b")
+    pair = Referee(WARZONE_ETERNAL, table(terrain, models)).pair("a", "b")
     assert all(line.blocked for point in POINTS for line in pair.five_point_lines(point)[0])
     assert pair.blocked_lines == 5

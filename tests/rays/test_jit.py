@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 import geom
-from geom.rays.jit import fingerprint
+from geom.jit.decorators import fingerprint
 
 NOTICE = "compiling kernels"
 PROGRAM = """
-from geom.rays.jit import kernel
+from geom.jit.decorators import kernel
 
 @kernel
 def double(x):
@@ -79,7 +79,7 @@ def test_a_user_with_no_home_still_gets_answers_and_the_remedy(start, tmp_path, 
     [
         ("rays/vectors.py", "", True),
         ("tolerances.py", "", True),
-        ("sight/steps.py", "from geom.rays.jit import step\n", True),
+        ("sight/steps.py", "from geom.jit.decorators import step\n", True),
         ("cli/words.py", "", False),
     ],
 )

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import geom
-from geom.games.table import Table
 from geom.meshes.primitives import box
 from geom.rays.shapes import Shape
-from geom.scene.scene import board_of
+from geom.referee.referee import Referee
+from geom.scene.scene import packed_scene
 from geom.sight.five_point import POINTS
 from tests.rays.tables import ELL, near_misses
 from tests.support import table
@@ -36,9 +36,9 @@ def test_a_stream_blocks_the_lines_that_are_blocked_one_by_one(pieces, largest):
     scene = table(scatter(rng, pieces, largest))
     faces = np.concatenate([piece.solid.triangles() for piece in scene.terrain.values()])
     starts, ends = near_misses(rng, faces, 9001)
-    stage = board_of(scene).ground.bare
+    caster = packed_scene(scene).ground.bare
     lines = zip(map(tuple, starts.tolist()), map(tuple, ends.tolist()), strict=True)
-    alone = [bool(stage.crossings(start, end)) for start, end in lines]
+    alone = [bool(caster.crossings(start, end)) for start, end in lines]
     assert scene.blocked(starts, ends).tolist() == alone
     assert 0.1 < np.mean(alone) < 0.95
 
@@ -61,7 +61,7 @@ def test_a_bundle_counts_the_lines_that_are_blocked_one_by_one(pieces, largest, 
     scene, rules = table(terrain, crowd), geom.rules("warzone-eternal")
     counts, found = rules.sight_matrix(scene).blocked_lines, set()
     for a, b in np.argwhere(~np.eye(12, dtype=bool)):
-        pair = Table(rules, scene).pair(f"m{a}", f"m{b}")
+        pair = Referee(rules, scene).pair(f"m{a}", f"m{b}")
         if not pair.bases_touch:
             fans = (pair.five_point_lines(point)[0] for point in POINTS)
             assert counts[a, b] == min(sum(line.blocked for line in fan) for fan in fans)
@@ -87,7 +87,7 @@ def test_a_line_into_a_box_past_a_corner_is_blocked_by_every_route():
     scene = table([{"id": "crate", "box": [4, 4, 4], "at": [10, 10]}])
     start, end = (7.998, 12.00009, 4.00009), (11.9, 11.99, 3.99)
     assert scene.blocked([start], [end])[0]
-    assert board_of(scene).ground.bare.crossings(start, end)
+    assert packed_scene(scene).ground.bare.crossings(start, end)
 
 
 @pytest.mark.parametrize("kind", [np.int32, np.int64])

@@ -5,11 +5,11 @@ import pytest
 import shapely
 from hypothesis import given, settings
 
-from geom.rays.jit import kernel
-from geom.rays.structs import records
+from geom.jit.decorators import kernel
+from geom.jit.structs import records
 from geom.rays.world import first_hit
-from geom.scene.board import Blockers
-from geom.scene.scene import board_of
+from geom.scene.packed.packed_scene import Blockers
+from geom.scene.scene import packed_scene
 from tests import reference
 from tests.rays.tables import near_misses, seeds, terrains
 from tests.support import table
@@ -23,12 +23,12 @@ HORSESHOE = [[0, 0], [9, 0], [9, 6], [6, 6], [6, 2], [2, 2], [2, 6], [0, 6]]
 
 
 def stage_of(scene, **blockers):
-    return board_of(scene).stage(Blockers(**blockers))
+    return packed_scene(scene).caster(Blockers(**blockers))
 
 
 def met(scene, start, end, seats=(-1, -1), **blockers):
     """Each thing crossed, and how far along."""
-    things, length = board_of(scene).things, math.dist(start, end)
+    things, length = packed_scene(scene).things, math.dist(start, end)
     crossings = stage_of(scene, **blockers).crossings(start, end, seats)
     return [(things[thing].id, round(t * length, 3)) for t, thing in crossings]
 

@@ -8,8 +8,8 @@ import httpx
 import pytest
 
 import geom
-from geom import limits
 from geom.cli import main
+from geom.core import limits
 from geom.server.settings import Settings
 from geom.server.store import Store
 from tests.server.conftest import ORIGIN, serving

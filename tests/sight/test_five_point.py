@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import geom
-from geom.scene.board import Blockers
-from geom.scene.scene import board_of
+from geom.scene.packed.packed_scene import Blockers
+from geom.scene.scene import packed_scene
+from geom.sight.facts import Optics
 from geom.sight.five_point import POINTS
 from geom.sight.pair import Pair
-from geom.sight.view import Optics
 from tests import reference
 from tests.rays.tables import angles, carried, seeds, soup, terrains
 from tests.support import layout, table
@@ -82,7 +82,7 @@ def test_the_matrix_the_ruling_and_its_evidence_give_one_count(terrain, seed):
 
 
 def points_of_a(scene):
-    pair = Pair(board_of(scene), Optics(Blockers()), "a", "b")
+    pair = Pair(packed_scene(scene), Optics(Blockers()), "a", "b")
     return np.array([pair.five_point_lines(point)[0][0].start for point in POINTS])
 
 

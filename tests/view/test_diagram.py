@@ -14,12 +14,12 @@ import trimesh
 from PIL import Image
 
 import geom
-from geom.asking import put
-from geom.view.diagram import svg
-from geom.view.diagram_side import Cut
-from geom.view.diagram_terrain import OPENINGS, section
+from geom.formats.asking import put
 from geom.view.evidence import Evidence
 from geom.view.marks import STYLES
+from geom.view.svg.diagram import svg
+from geom.view.svg.section import Cut
+from geom.view.svg.shading import OPENINGS, section
 
 load = functools.cache(geom.load)
 PAIR = {"source": "marine", "target": "legionnaire"}

@@ -5,7 +5,7 @@ import pytest
 import shapely
 
 import geom
-from geom.asking import put
+from geom.formats.asking import put
 from geom.questions import QUESTIONS
 from geom.view import sketches
 from geom.view.evidence import Evidence

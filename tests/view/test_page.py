@@ -9,7 +9,7 @@ import pytest
 from PIL import Image, ImageColor
 
 import geom
-from geom.asking import put
+from geom.formats.asking import put
 from geom.view import save_picture
 from geom.view.marks import STYLES
 

@@ -11,13 +11,14 @@ import shapely
 from PIL import Image, ImageColor
 
 import geom
-from geom.asking import put
 from geom.cli import main
+from geom.formats.asking import put
 from geom.games.check import cautions
-from geom.view import NoOpenGL, figures, roofs, save_picture, tags
+from geom.view import NoOpenGL, save_picture, tags
 from geom.view.evidence import Evidence
 from geom.view.marks import STYLES
-from geom.view.picture import unseen_plotter
+from geom.view.vtk import miniatures, roofs
+from geom.view.vtk.picture import unseen_plotter
 
 SIGHT = {"ask": "sight", "source": "marine", "target": "legionnaire"}
 
@@ -89,7 +90,9 @@ def test_a_thread_draws_a_clear_ruling_between_odd_ids_with_no_blocked_lines(tmp
 def test_a_token_is_as_tall_as_its_model_and_a_flyer_has_a_stem(tags, lowest):
     model = {"id": "a", "at": [9, 9, 5], "base": {"rect": [4, 2]}, "height": 1.5, "tags": tags}
     scene, plotter = geom.load({"models": [model]}), unseen_plotter([16, 16])
-    points = np.vstack([m.points for m, _ in figures.draw_model(plotter, scene, scene.models["a"])])
+    points = np.vstack(
+        [m.points for m, _ in miniatures.draw_model(plotter, scene, scene.models["a"])]
+    )
     plotter.close()
     assert (points[:, 2].min(), points[:, 2].max()) == pytest.approx((lowest, 6.5))
     assert (np.abs(points[:, :2] - 9) <= (2, 1)).all()

@@ -12,7 +12,7 @@ from PIL import ImageColor, ImageGrab
 import geom
 from geom.games.registry import games
 from geom.view.marks import STYLES
-from geom.view.window_state import State
+from geom.view.window.state import State
 
 YARD = {
     "name": "Yard",

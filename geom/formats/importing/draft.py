@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from geom.errors import printable
+from geom.core.errors import printable
 from geom.formats import writing
 from geom.formats.scene_file import as_mapping, load
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from geom import limits
-from geom.errors import BadFile, GeomError
+from geom.core import limits
+from geom.core.errors import BadFile, GeomError
 from geom.formats.importing.draft import Draft
 from geom.meshes.files import CONVENTIONS
-from geom.scene.mesh_file import SHORTEST, TALLEST, MeshFile
+from geom.scene.solids.mesh_file import SHORTEST, TALLEST, MeshFile
 
 _COMPANIONS = (".bin", ".mtl", ".png", ".jpg", ".jpeg")
 _GAP = 1

@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from geom import limits
-from geom.errors import BadFile, BadValue, GeomError, quote, spell
+from geom.core import limits
+from geom.core.errors import BadFile, BadValue, GeomError, quote, spell
 from geom.formats.documents import Document, decode
-from geom.formats.importing import folder, heightmap, tts, uvtt
+from geom.formats.importing import folder, landscape, tts, uvtt
 from geom.formats.importing.draft import Draft
 from geom.meshes.files import CONVENTIONS
 
@@ -51,7 +51,7 @@ def _importer(source: Path) -> _Importer:
     if not os.path.exists(source):
         raise BadFile("there is no such file or folder. Check the path.")
     if suffix in _HEIGHTMAPS:
-        return _Importer("a heightmap", ("cell", "height"), heightmap.draft)
+        return _Importer("a heightmap", ("cell", "height"), landscape.draft)
     if suffix in CONVENTIONS:
         raise BadFile("this is one mesh. Give its folder, or name it in a scene file.")
     data = _json(source) if suffix in _JSON else None

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from geom.errors import GeomError
+from geom.core.errors import GeomError
+from geom.core.tolerances import CONTACT
 from geom.formats.importing import tts_objects as objects
 from geom.formats.importing.draft import Draft, rounded
 from geom.formats.importing.tts_objects import Entry, Thing, label
@@ -14,8 +15,7 @@ from geom.formats.importing.unity import FROM_MESH, SWAP
 from geom.meshes import frames
 from geom.meshes.footprints import footprint
 from geom.rays.shapes import Floats, bounds_of
-from geom.scene.figures import Figure, base_of
-from geom.tolerances import CONTACT
+from geom.scene.models.figures import Figure, base_of
 
 _LEAST_BOARD, _SURELY_TABLE = 18.0, 29.0  # Inches each way.
 _FLAT = 0.9  # The share of a board's plan that is level with its top.
@@ -58,10 +58,10 @@ def _frame(
 ) -> Floats:
     """Sizes the table, and gives its south-west corner. A board is taken out of `pieces`."""
     boxes = np.reshape([*(thing.bounds for thing in pieces), *map(_bounds, figurines)], (-1, 2, 3))
-    if board := _board(pieces, boxes, surface):
-        pieces[:] = [thing for thing in pieces if thing is not board]
-        scene.assumed.append(f"{label(board.entry)} is the table itself, and not a piece.")
-        (low, high), level = board.bounds[:, :2], board.bounds[1, 2]
+    if packed := _packed(pieces, boxes, surface):
+        pieces[:] = [thing for thing in pieces if thing is not packed]
+        scene.assumed.append(f"{label(packed.entry)} is the table itself, and not a piece.")
+        (low, high), level = packed.bounds[:, :2], packed.bounds[1, 2]
     elif len(boxes):
         scene.assumed.append(f"the table reaches about {_MARGIN:g} in beyond what is on it.")
         low, high = bounds_of(boxes)[:, :2]
@@ -88,7 +88,7 @@ def _is_over(boxes: Floats, box: Floats) -> Any:
     return ((middles >= box[0, :2]) & (middles <= box[1, :2])).all(axis=1)
 
 
-def _board(pieces: list[Thing], boxes: Floats, surface: float | None) -> Thing | None:
+def _packed(pieces: list[Thing], boxes: Floats, surface: float | None) -> Thing | None:
     """The highest wide, flat piece that bears most of the rest, or whose top is the `surface`.
     Left as a piece, a board would count as cover for every model on it."""
     slabs = [thing for thing in pieces if _is_slab(thing)]

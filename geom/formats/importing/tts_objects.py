@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from geom import forms, limits, units
-from geom.errors import BadFile, BadValue, GeomError, UnknownId, inside, quote, suggest
+from geom.core import limits, parsing, units
+from geom.core.errors import BadFile, BadValue, GeomError, UnknownId, inside, quote, suggest
+from geom.core.lazy import lazy
 from geom.formats.importing.draft import Draft
 from geom.formats.importing.unity import Transform
-from geom.lazy import lazy
 from geom.rays.shapes import Floats, bounds_of
-from geom.scene.mesh_file import MeshFile
+from geom.scene.solids.mesh_file import MeshFile
 
 _FIGURINE = 1  # A TypeIndex.
 _MARKUP = re.compile(r"\[(/?(b|i|u|s|sub|sup)|-|[0-9a-f]{6}|[0-9a-f]{8})\]", re.I)
@@ -95,9 +95,9 @@ def is_figurine(entry: Entry) -> bool:
 
 def entries(holder: Entry, key: str) -> list[Entry]:
     with inside(key):
-        listed = forms.listed(holder.get(key) or [], "a list of objects")
+        listed = parsing.listed(holder.get(key) or [], "a list of objects")
         limits.check(len(listed), limits.PIECES, "objects", "Save a smaller table.")
-        return list(forms.each(listed, lambda item, _: forms.mapping(item), forms.IN_PYTHON))
+        return list(parsing.each(listed, lambda item, _: parsing.mapping(item), parsing.IN_PYTHON))
 
 
 def bag_called(name: str, save: Entry) -> Entry:
@@ -132,7 +132,7 @@ def things_of(
         scene.skip(f"{len(held)} in {label(entry)}", why)
     try:
         with inside("Transform"):
-            own = Transform.read(forms.mapping(entry.get("Transform")))
+            own = Transform.read(parsing.mapping(entry.get("Transform")))
     except GeomError as error:
         scene.skip(label(entry), str(error))
         return

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from geom import units
-from geom.errors import BadValue, inside
+from geom.core import units
+from geom.core.errors import BadValue, inside
+from geom.core.tolerances import FARTHEST
 from geom.meshes import frames
 from geom.rays.shapes import Floats
-from geom.tolerances import FARTHEST
 
 SWAP = np.eye(3)[[0, 2, 1]]
 """From Unity's axes to ours, and back."""

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from geom import forms, limits, units
-from geom.errors import BadValue, MissingValue, inside
+from geom.core import limits, parsing, units
+from geom.core.errors import BadValue, MissingValue, inside
 from geom.formats.importing.draft import Draft, rounded
-from geom.scene.places import XY
+from geom.scene.positions import XY
 
 _CELL = 1.0
 _HEIGHT = 3.0
@@ -49,14 +49,14 @@ class _Map:
         self.thickness = max(round(_THICKNESS * cell, 4), 2 * _GRID)
         self.counts: Counter[str] = Counter()
         with inside("resolution"):
-            resolution = forms.mapping(data["resolution"])
+            resolution = parsing.mapping(data["resolution"])
             with inside("map_origin"):
                 self.origin = _xy(resolution.get("map_origin") or {"x": 0, "y": 0})
             with inside("map_size"):
                 self.cells = _xy(resolution.get("map_size"))
                 if min(self.cells) <= 0:
                     raise BadValue("the map has no area. Export it again.")
-        scene.table = rounded(forms.size(side * cell) for side in self.cells)
+        scene.table = rounded(parsing.size(side * cell) for side in self.cells)
         self.edge = shapely.box(0, 0, *scene.table)
 
     def build(self) -> None:
@@ -74,16 +74,16 @@ class _Map:
                 f"a portal that is not closed is an open door, not a window: {', '.join(is_open)}."
             )
 
-    def _point(self, value: object, origin: forms.Origin) -> XY:
+    def _point(self, value: object, origin: parsing.Origin) -> XY:
         x, y = _xy(value)
         east, north = x - self.origin[0], self.cells[1] - (y - self.origin[1])
         return units.inches(east * self.cell), units.inches(north * self.cell)
 
     def _line(self, name: str, value: object) -> shapely.LineString | None:
         """None, and noted, if it has no length on the map."""
-        listed = forms.listed(value, 'a list of {"x": 1, "y": 2}')
+        listed = parsing.listed(value, 'a list of {"x": 1, "y": 2}')
         limits.check(len(listed), limits.CORNERS, "corners", "Simplify the line.")
-        points = forms.each(listed, self._point, forms.IN_PYTHON)
+        points = parsing.each(listed, self._point, parsing.IN_PYTHON)
         line = shapely.LineString(points if len(points) > 1 else None)
         if line.length < 2 * _GRID:
             self.scene.skip(name, "no length.")
@@ -95,7 +95,7 @@ class _Map:
 
     def _entries(self, key: str) -> Iterator[tuple[int, Any]]:
         with inside(key):
-            return enumerate(forms.listed(self.data.get(key) or [], "a list"))
+            return enumerate(parsing.listed(self.data.get(key) or [], "a list"))
 
     def _lines(self, key: str) -> list[shapely.LineString]:
         lines = []
@@ -112,11 +112,11 @@ class _Map:
         doors: dict[str, _Door] = {}
         for number, value in self._entries("portals"):
             with inside("portals", number):
-                portal, name = forms.mapping(value), f"portals[{number}]"
+                portal, name = parsing.mapping(value), f"portals[{number}]"
                 with inside("bounds"):
-                    line = self._line(name, forms.listed(portal.get("bounds"), "its two ends", 2))
+                    line = self._line(name, parsing.listed(portal.get("bounds"), "its two ends", 2))
                 with inside("closed"):
-                    is_open = not forms.flag(portal.get("closed", True))
+                    is_open = not parsing.flag(portal.get("closed", True))
             if line:
                 doors[name] = _Door(line, is_open)
         return self._without_doubles(doors)

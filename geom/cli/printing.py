@@ -1,0 +1,122 @@
+"""Prints answers for people and for programs. Users' text is never markup or a control code."""
+
+import io
+import json
+import sys
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from geom.core.errors import GeomError, printable
+
+if TYPE_CHECKING:
+    from geom.formats.asking import Asked
+    from geom.referee.answers import Caution
+
+BAD_INPUT = 2
+"""The exit code."""
+
+_TOLD_APART = ("reasons", "warnings", "lines", "crossings", "outline")
+_LONGEST_LIST = 12
+_MARKS = ".123456789"
+
+
+def say(text: str = "", style: str = "") -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    if style and sys.stdout.isatty():
+        from rich.console import Console
+        from rich.text import Text
+
+        Console(soft_wrap=True).print(Text(printable(text), style))
+    else:
+        print(printable(text))
+
+
+def show_json(data: object) -> None:
+    print(json.dumps(data, allow_nan=False))
+
+
+def show_error(error: GeomError, *, as_json: bool) -> None:
+    print(f"geom: {error}", file=sys.stderr)
+    if as_json:
+        show_json(error.to_dict())
+
+
+def show_answer(asked: "Asked") -> None:
+    answer = asked.to_dict()
+    if "ids" in answer:
+        _show_matrix(answer["ids"], answer["level"], asked.rules.levels)
+        return
+    say(str(asked.answer), "bold")
+    for reason in answer["reasons"]:
+        say(f"  {reason['text']}" + (f" ({reason['section']})" if reason["section"] else ""))
+    say()
+    show_rows(
+        [
+            row
+            for name, value in answer.items()
+            if name not in _TOLD_APART and not _is_long(value)
+            for row in _rows(name.replace("_", " "), value)
+        ]
+    )
+    for line in answer.get("lines", []):
+        outcome = (
+            f"stopped by {line['blockers'][0]} at {phrase(line['stop'])}"
+            if line["stop"]
+            else "clear"
+        )
+        say(f"  line {phrase(line['start'])} to {phrase(line['end'])}: {outcome}", "dim")
+    for hit in answer.get("crossings", []):
+        say(f"  meets {hit['id']} at {phrase(hit['point'])}", "dim")
+    show_warnings(asked.answer.warnings)
+
+
+def _rows(name: str, value: object) -> list[tuple[str, str]]:
+    """Records, and lists that have names, get a row each: commas alone would run them together."""
+    parts = [value]
+    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+        parts = value
+    elif isinstance(value, dict) and any(isinstance(item, list) for item in value.values()):
+        parts = [f"{key}: {phrase(item)}" for key, item in value.items()]
+    return [("" if i else name, phrase(part)) for i, part in enumerate(parts)]
+
+
+def _is_long(value: Any) -> bool:
+    """Arrays and outlines are for --json and for pictures."""
+    is_long = isinstance(value, list) and len(value) > _LONGEST_LIST
+    return is_long and not isinstance(value[0], str | dict)
+
+
+def show_warnings(warnings: Iterable["Caution"]) -> None:
+    for warning in warnings:
+        say(f"warning: {warning.text}", "yellow")
+
+
+def show_rows(rows: list[Any]) -> None:
+    """In columns."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        say("  " + "  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def phrase(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{round(value, 3) + 0:g}"
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {phrase(item)}" for key, item in value.items()) or "none"
+    if isinstance(value, list | tuple):
+        listing = ", ".join(map(phrase, value)) or "none"
+        return f"({listing})" if value and isinstance(value[0], float) else listing
+    return "none" if value is None else str(value)
+
+
+def _show_matrix(ids: list[str], levels: list[list[int]], names: tuple[str, ...]) -> None:
+    marks = [*_MARKS[: len(names) - 1], "#"]
+    say("Rows look at columns: " + ", ".join(map("{} {}".format, marks, names)), "bold")
+    digits = len(str(len(ids)))
+    numbers = [f"{i + 1:>{digits}}" for i in range(len(ids))]
+    heading = [("", "", " ".join(number[place] for number in numbers)) for place in range(digits)]
+    cells = (" ".join(marks[level] for level in row) for row in levels)
+    show_rows([*heading, *zip(numbers, map(printable, ids), cells, strict=True)])

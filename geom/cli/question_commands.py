@@ -1,0 +1,74 @@
+"""Makes a command from the declaration of a question."""
+
+from collections.abc import Callable
+from inspect import Parameter as Argument
+from inspect import Signature
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+from pydantic.fields import FieldInfo
+
+import geom
+from geom.cli import printing, words
+from geom.core.errors import inside
+from geom.questions import MAPPING, Question
+
+_Out = Annotated[str | None, Parameter(help="Also draw it, as FILE.png, FILE.svg or FILE.html.")]
+
+
+def command(name: str, question: type[Question]) -> Callable[..., None]:
+    """Required fields are positional, unless they are mappings. The rest are flags."""
+
+    def run(*positional: object, **named: object) -> None:
+        given = signature.bind(*positional, **named).arguments
+        _answer(
+            name, given.pop("scene"), given.pop("as_json", False), given.pop("out", None), given
+        )
+
+    fields = [_argument(key, field) for key, field in question.model_fields.items() if key != "ask"]
+    arguments = [
+        Argument("scene", Argument.POSITIONAL_ONLY, annotation=words.SceneName),
+        *sorted(
+            fields, key=lambda argument: (argument.kind, argument.name in Question.model_fields)
+        ),
+        Argument("out", Argument.KEYWORD_ONLY, default=None, annotation=_Out),
+        Argument("as_json", Argument.KEYWORD_ONLY, default=False, annotation=words.AsJson),
+    ]
+    run.__signature__ = signature = Signature(arguments)  # type: ignore[attr-defined]
+    run.__annotations__ = {argument.name: argument.annotation for argument in arguments}
+    run.__doc__ = question.__doc__
+    return run
+
+
+def _argument(name: str, field: FieldInfo) -> Argument:
+    about = Parameter(help=field.description, negative=(), show_default=False)
+    if field.is_required() and MAPPING not in field.metadata:
+        return Argument(name, Argument.POSITIONAL_ONLY, annotation=Annotated[str, about])
+    kind: Any = (
+        bool if field.annotation is bool else list[str] if MAPPING in field.metadata else str
+    )
+    return Argument(
+        name, Argument.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, about]
+    )
+
+
+def _answer(name: str, source: str, as_json: bool, out: str | None, given: dict[str, Any]) -> None:
+    from geom.formats.asking import put
+
+    scene = geom.load(source)
+    question: dict[str, Any] = {"ask": name}
+    for key, word in given.items():
+        with inside(key):
+            if isinstance(word, str):
+                question[key] = words.value_of(word, scene.models)
+            else:
+                question[key] = words.merged(word) if isinstance(word, list) else word
+    asked = put(scene, question)
+    if out is not None:
+        from geom.view import save_picture
+
+        save_picture(asked, out)
+    if as_json:
+        printing.show_json(asked.to_dict())
+    else:
+        printing.show_answer(asked)

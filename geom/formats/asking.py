@@ -1,0 +1,65 @@
+"""A question as plain data in, an answer as plain data out."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from geom.core import parsing
+from geom.core.errors import MissingValue, UnknownName, as_word, inside, quote, suggest
+from geom.games.registry import rules_with
+from geom.games.rules import Rules
+from geom.questions import QUESTIONS, Question
+from geom.scene.patch import opened
+from geom.scene.scene import Scene, packed_scene
+
+
+class Asked(NamedTuple):
+    """A question with its answer, and the scene and rules that it came to be asked under."""
+
+    question: Question
+    scene: Scene
+    rules: Rules
+    answer: Any
+
+    def to_dict(self) -> dict[str, Any]:
+        answer: dict[str, Any] = self.answer.to_dict()
+        if getattr(self.question, "close_call", False):
+            answer["close_call"] = self.answer.close_call
+        return answer | {name: answer.get(name, []) for name in ("reasons", "warnings")}
+
+
+def ask(scene: Scene, question: Mapping[str, Any]) -> dict[str, Any]:
+    """Answer a question such as `{"ask": "sight", "source": "a", "target": "b"}`."""
+    return put(scene, question).to_dict()
+
+
+def put(scene: Scene, data: object) -> Asked:
+    packed_scene(scene)
+    given = parsing.mapping(data, '{"ask": "sight", "source": "a", "target": "b"}')
+    head = given if "ask" in given else {parsing.folded(key): value for key, value in given.items()}
+    if (name := head.get("ask")) is None:
+        raise MissingValue(f'"ask" is missing. Give one of {", ".join(QUESTIONS)}.')
+    if (name := parsing.folded(name, "_")) not in QUESTIONS:
+        game = rules_with(head.get("game") or scene.game, {}).title
+        raise UnknownName(
+            f"{game} has no question {quote(name)}. {suggest(name, QUESTIONS)}", "ask"
+        )
+    question = QUESTIONS[name].read(given)
+    rules = rules_with(question.game or scene.game, question.options or {})
+    with inside("place"):
+        scene = _placed(scene, question.place or {})
+    answer = getattr(rules, name)(scene, **question.arguments())
+    return Asked(question, scene, rules, answer)
+
+
+def _placed(scene: Scene, places: Mapping[str, Any]) -> Scene:
+    for name, place in places.items():
+        if isinstance(place, Mapping) and "open" in map(parsing.folded, place):
+            scene = opened(scene, name, place)
+            continue
+        is_position = not isinstance(place, Mapping) or "xy" in map(parsing.folded, place)
+        with inside(as_word(name)):
+            changes = parsing.keyed(
+                {"at": place} if is_position else place, ("at", "facing", "pose", "rotation")
+            )
+        scene = scene.move(name, **changes)
+    return scene

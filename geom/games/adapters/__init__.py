@@ -1,1 +1,0 @@
-"""One adapter a game. Each reads like its rulebook, and holds no geometry."""

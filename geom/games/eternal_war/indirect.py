@@ -1,0 +1,128 @@
+"""Eternal War's indirect fire: terrain shadow, roofs and Forward Observers."""
+
+from collections.abc import Iterator
+
+from geom.core.lazy import lazy
+from geom.games import within
+from geom.measure.thresholds import rounded_down
+from geom.referee.answers import Caution, Reason, fact
+from geom.referee.referee import living
+from geom.rulings.indirect import SOURCE, TARGET, Indirect
+from geom.rulings.shot import Term
+from geom.rulings.sight import Sight
+from geom.scene.packed.packed_scene import is_hard
+from geom.scene.terrain import Terrain
+
+FIRST_SHOT, EACH_LATER_SHOT = -2, 2
+BARS = ("out-of-range", "shooter-engaged", "out-of-arc", "shooter-prone")
+SITUATION = ("size", "prone", "altitude", "target-engaged", "smoke", "darkness")
+
+_INDIRECT, _TRAJECTORY = "Indirect Fire", "Indirect Fire, Fire Trajectory"
+DIRECTLY = Reason(
+    "in-sight", "{source} can see {target}: cover and Minimal Presence do not count.", _INDIRECT
+)
+SPECULATIVE = Reason("speculative", "Speculative shot {number}: {modifier:+}.", _INDIRECT)
+OBSERVED = Reason("observed", "{observer} sees {target}, at level {level}.", _INDIRECT)
+NO_OBSERVER = Reason(
+    "no-observer", "Neither {source} nor a Forward Observer can see {target}.", _INDIRECT
+)
+NOT_A_MODEL = Reason(
+    "not-a-model", "A speculative shot must be at a model, not the ground.", "Targeting Priorities"
+)
+AT_THE_GROUND = Caution(
+    "not-a-model", "Only a weapon whose own rules allow it may be aimed at the ground."
+)
+ON_RUBBLE = Reason(
+    "on-rubble", "Ruins or rubble cover {target} from any side.", "Ruins, Rubble, or Rocky Terrain"
+)
+ROOFED = Reason("roofed", "{who} is under the hard cover of {piece}.", _TRAJECTORY)
+
+
+class EternalWarIndirect(Indirect):
+    section = _TRAJECTORY
+    aims_at_a_point = False
+
+    @fact
+    def observers(self) -> list[str]:
+        """The one with the best view first."""
+        return list(self._observed)
+
+    @fact
+    def warnings(self) -> list[Caution]:
+        is_at_ground = self._is_direct and not self._victim
+        shot = self._rules.shot_ruling(self._referee, self._pair, self._weapon)
+        return [*shot.warnings, *[AT_THE_GROUND] * is_at_ground]
+
+    def _terms(self) -> Iterator[Term]:
+        yield from self._as_for_any_shot(*BARS, *["not-an-enemy"] * bool(self._victim))
+        yield from self._under_open_sky()
+        yield from self._out_of_shadow()
+        yield from [self._note(DIRECTLY)] if self._is_direct else self._speculative()
+        yield from self._as_for_any_shot(*SITUATION)
+
+    def _under_open_sky(self) -> Iterator[Term]:
+        for end, who in (SOURCE, self._pair.source), (TARGET, self._pair.target):
+            for piece in filter(is_hard, self._roofs[end]):
+                yield self._bar(ROOFED, who=who.name, piece=piece.id)
+
+    def _speculative(self) -> Iterator[Term]:
+        earlier = self._lob.earlier_shots
+        modifier = FIRST_SHOT + EACH_LATER_SHOT * earlier
+        reason = self._say(SPECULATIVE, number=earlier + 1, modifier=modifier)
+        yield Term(reason, "speculative", modifier)
+        if not self._victim:
+            yield self._bar(NOT_A_MODEL)
+        elif not self._lob.thrown:
+            yield from self._through_an_observer()
+        elif self._pair.target.stands_in("ruins"):
+            yield from self._add("cover", self._rules.modifiers["soft"], ON_RUBBLE)
+        yield from self._as_for_any_shot("minimal-presence")
+
+    def _through_an_observer(self) -> Iterator[Term]:
+        if self._is_hidden:
+            yield from self._as_for_any_shot("target-hidden")
+        elif not self._observed:
+            yield self._bar(NO_OBSERVER)
+        else:
+            name, sight = next(iter(self._observed.items()))
+            reason = self._say(OBSERVED, observer=name, level=sight.level)
+            yield Term(reason, "cover", sight.modifier)
+
+    @property
+    def _is_hidden(self) -> bool:
+        return self._victim is not None and "hidden" in self._victim.tags
+
+    @property
+    def _is_direct(self) -> bool:
+        return self._sight.visible and not self._is_hidden
+
+    @lazy
+    def _observed(self) -> dict[str, Sight]:
+        """An observer needs sight of the target, and nothing of the shooter."""
+        referee, victim = self._referee, self._victim
+        if self._is_direct or self._lob.thrown or self._is_hidden or not victim:
+            return {}
+        friends = [model for model in referee.packed.models if self._shooter.is_friend(model)]
+        models = living(friends if self._lob.observers is None else self._lob.observers)
+        sights = {
+            model.id: self._rules.sight_ruling(referee, referee.pair(model.id, victim.id))
+            for model in models
+            if model is not victim
+        }
+        best_first = sorted(sights.items(), key=lambda each: -each[1].modifier)
+        return {name: sight for name, sight in best_first if sight.visible}
+
+    def _solid_counts(self, piece: Terrain) -> bool:
+        """A roof has its own rule, and a wood is its growth (Organic Growth)."""
+        return piece.kind != "woods" and not self._is_a_roof(piece)
+
+    def _area_counts(self, piece: Terrain) -> bool:
+        """A wood is an obstacle, but its leaves shelter nobody who is in it."""
+        return piece.kind == "woods" and piece not in self._inside[SOURCE] + self._inside[TARGET]
+
+    def _needed(self, height: float, end: str) -> float:
+        return float(rounded_down(height / 2))
+
+    def _is_clear(self, had: float, needed: float, end: str) -> bool:
+        """The target may not be within the shadow; the shooter may be on its very edge."""
+        return not within(had, needed) if end == TARGET else bool(within(needed, had))

@@ -1,0 +1,199 @@
+"""Eternal War: any sliver hidden is soft cover, half is hard, and height counts in bands."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+from geom.core.parsing import Distance, Flag
+from geom.games import Blockers, Fact, Rules, Verdict, View, reaches, within
+from geom.games.eternal_war.heights import HEIGHT_BAND
+from geom.games.eternal_war.indirect import EternalWarIndirect
+from geom.games.eternal_war.moves import EternalWarCharge, EternalWarMove
+from geom.games.eternal_war.shooting import EternalWarShot, EternalWarTargets
+from geom.games.eternal_war.templates import EternalWarDeviation, EternalWarTemplate
+from geom.measure.thresholds import band, either, is_any
+from geom.referee.answers import Caution, Reason, fact
+from geom.rulings.coherency import Coherency
+from geom.rulings.range import Range
+from geom.rulings.shot import needs_facing
+from geom.rulings.sight import TrueSight
+from geom.scene.models.model import Model
+from geom.scene.models.stances import Stance
+from geom.sight.ends import End
+
+HALF = 0.5
+GROUND_LEVEL = 0.25
+GROWTH = ("woods", "dense")
+SOFT_GROWTH, HARD_GROWTH = 2, 4
+SIGHT_IN_DARKNESS = 24
+
+_GROWTH = "Cover and Ranged Combat, Organic Growth"
+_THROUGH = "The line runs through {sight.growth:.3g} in of growth: "
+_COVER = "General Cover Protection"
+DEAD_GROUND = Verdict("blocked", "dead-ground", "{target} is in dead ground.", "Dead Ground")
+TOO_DARK = Verdict("blocked", "too-dark", "In darkness, sight ends at 24 in.", "Darkness")
+OVERGROWN = Verdict("blocked", "growth-blocks", _THROUGH + "over 4 blocks sight.", _GROWTH)
+UNSEEN = Verdict("blocked", "not-seen", "No part of {target} can be seen.", "Line of Sight")
+SPOT_SEEN = Verdict("clear", "spot-seen", "{source} can see it.", "Line of Sight")
+HALF_HIDDEN = Verdict("hard", "half-hidden", "Hard terrain hides half or more of {target}.", _COVER)
+DEEP_GROWTH = Verdict("hard", "deep-growth", _THROUGH + "hard cover.", _GROWTH)
+PART_HIDDEN = Verdict(
+    "soft", "part-hidden", "Terrain hides {sight.hidden_by_terrain:.0%} of {target}.", _COVER
+)
+SOME_GROWTH = Verdict("soft", "some-growth", _THROUGH + "soft cover.", _GROWTH)
+ON_RUBBLE = Verdict(
+    "soft", "on-rubble", "{target} stands in ruins or rubble.", "Ruins, Rubble, or Rocky Terrain"
+)
+IN_THE_OPEN = Verdict("clear", "in-the-open", "No terrain hides {target}.", _COVER)
+TRUE_HEIGHT = Reason(
+    "true-height",
+    "Measured in plan between the nearest base edges, plus the difference in height.",
+    "Height Bands for Terrain",
+)
+
+
+def height_band(end: End) -> Fact:
+    return band(end.z, HEIGHT_BAND, GROUND_LEVEL)
+
+
+def bands_apart(view: View) -> Fact:
+    return abs(height_band(view.source) - height_band(view.target))
+
+
+def has_flyer(view: View) -> Fact:
+    return view.source.has_tag("airborne") | view.target.has_tag("airborne")
+
+
+class EternalWarSight(TrueSight):
+    _rules: "EternalWar"
+
+    @fact
+    def dead_ground(self) -> bool:
+        return self._verdict is DEAD_GROUND
+
+    @fact
+    def hidden_by_terrain(self) -> float:
+        """Models block sight but give no cover, so this share decides the level."""
+        return float(self._pair.hidden_by_terrain)
+
+    @fact
+    def growth(self) -> float:
+        """Inches of organic growth on the line of fire."""
+        return float(self._rules.growth(self._pair))
+
+    @fact
+    def blockers(self) -> list[str]:
+        woods = [piece.id for piece in self._pair.depths if any(map(piece.is_a, GROWTH))]
+        return list(dict.fromkeys([*self.hidden_by, *(woods if self.growth else [])]))
+
+
+class EternalWarRange(Range):
+    _rules: "EternalWar"
+
+    @fact
+    def height_bands(self) -> list[int]:
+        return [int(height_band(end)) for end in (self._pair.source, self._pair.target)]
+
+    @fact
+    def reasons(self) -> list[Reason]:
+        by_tape = self._rules.true_height and not has_flyer(self._pair)
+        return [TRUE_HEIGHT if by_tape else self._rules.measuring]
+
+
+class Chain(Coherency):
+    rule = Reason(
+        "chain-from-leader",
+        "A chain of short gaps must link each model to the leader, unless the squad is in melee.",
+        "Squad Structure Coherency",
+    )
+
+    def _together(self) -> list[Model]:
+        referee, leader = self._referee, self._leader
+        assert isinstance(referee.rules, EternalWar)
+        if any(map(referee.engaged_with, self._members)):
+            return self._members
+        in_band = referee.those(
+            lambda view: ~has_flyer(view) | (bands_apart(view) <= 1), leader, self._members
+        )
+        return referee.chain(referee.rules.linked, leader, in_band)
+
+
+@dataclass(frozen=True, kw_only=True)
+class EternalWar(Rules):
+    title = "Eternal War"
+    levels = ("clear", "soft", "hard", "blocked")
+    modifiers: ClassVar = {"soft": -2, "hard": -4}
+    contact_band = "close-combat"
+    stance = Stance(prone_lies_flat=True, flight_step=HEIGHT_BAND)
+    measuring = Reason(
+        "height-bands",
+        "Measured in plan between the nearest base edges, plus 3 in for each height band between.",
+        "Height Bands for Terrain; Flying Models: Calculating Range",
+    )
+    shooting_section = "Line of Sight and Ranged Combat"
+    move_ruling = EternalWarMove
+    charge_ruling = EternalWarCharge
+    sight_ruling = EternalWarSight
+    range_ruling = EternalWarRange
+    indirect_ruling = EternalWarIndirect
+    template_effect = EternalWarTemplate
+    deviation = EternalWarDeviation
+    shot_ruling = EternalWarShot
+    targets_ruling = EternalWarTargets
+    coherency_ruling = Chain
+
+    darkness: Flag = False
+    own_growth_counts: Flag = True
+    true_height: Flag = False
+    coherency_link: Distance = 2.0
+
+    def blockers(self) -> Blockers:
+        """Growth is abstract (Organic Growth). Hidden models do not block (Line of Sight)."""
+        return Blockers(ignored_kinds=frozenset({"woods"}), ignored_tags=frozenset({"hidden"}))
+
+    def judge(self, view: View) -> Iterator[tuple[Fact, Verdict]]:
+        yield self.dead_ground(view), DEAD_GROUND
+        if self.darkness:
+            yield ~within(self.distance(view), SIGHT_IN_DARKNESS), TOO_DARK
+        growth = self.growth(view)
+        yield ~within(growth, HARD_GROWTH), OVERGROWN
+        yield ~view.seen, UNSEEN
+        yield ~view.target.is_model, SPOT_SEEN
+        yield reaches(view.hidden_by_hard, HALF), HALF_HIDDEN
+        yield ~within(growth, SOFT_GROWTH), DEEP_GROWTH
+        yield is_any(view.hidden_by_terrain), PART_HIDDEN
+        yield ~within(growth, 0), SOME_GROWTH
+        yield view.target.stands_in("ruins"), ON_RUBBLE
+        yield True, IN_THE_OPEN
+
+    def growth(self, view: View) -> Fact:
+        return view.depth_through(*GROWTH, own=self.own_growth_counts)
+
+    def dead_ground(self, view: View) -> Fact:
+        """Across bands, within the whole height difference (Dead Ground). A flyer is not bound,
+        nor one who shoots up at a flyer (Flying Models: Dead Ground). A smooth slope has none."""
+        source, target = view.source, view.target
+        is_above = source.z > target.z
+        binds = ~source.has_tag("airborne") & (is_above | ~target.has_tag("airborne"))
+        on_slope = either(is_above, source.touches("smooth"), target.touches("smooth"))
+        is_steep = within(view.horizontal, view.vertical) & ~view.bases_touch
+        return binds & ~on_slope & (bands_apart(view) > 0) & is_steep
+
+    def distance(self, view: View) -> Fact:
+        rise = HEIGHT_BAND * bands_apart(view)
+        if self.true_height:
+            rise = either(has_flyer(view), rise, view.vertical)
+        return view.horizontal + rise * ~view.bases_touch
+
+    def linked(self, view: View) -> Fact:
+        """Flyers are linked in plan (Squad Structure Coherency). Darkness takes an inch off."""
+        gap = either(has_flyer(view), view.horizontal, view.straight)
+        return within(gap, self.coherency_link - self.darkness)
+
+    def arrays(self, view: View) -> dict[str, Fact]:
+        return {"hidden": view.hidden}
+
+    def needs(self, model: Model) -> Iterable[Caution]:
+        if model.pose == "crouched" and model.tags & {"vehicle", "airborne"}:
+            yield Caution("cannot-crouch", f"{model.id} may not take Minimal Presence.")
+        yield from () if "mounted" in model.tags else needs_facing(model)

@@ -1,0 +1,104 @@
+"""Eternal War's templates and deviation."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from geom.games import Fact, within
+from geom.games.eternal_war.heights import HEIGHT_BAND
+from geom.games.eternal_war.shooting import fire_arc
+from geom.measure.thresholds import band, either
+from geom.referee.answers import Caution, Reason
+from geom.referee.dice import Rolls
+from geom.rulings.scatter import Deviation
+from geom.rulings.template import Effect
+from geom.templates.covered import Covered
+from geom.templates.landing import Throw
+from geom.templates.outlines import blast, teardrop
+
+_DIRECT, _RANGED = "Types of Direct Templates", "Types of Ranged Templates"
+_TYPES = f"{_DIRECT}; {_RANGED}"
+CLUSTER = Reason("cluster", "Only the {count} nearest the shooter can be hit.", "Cluster Effect")
+OUT_OF_ARC = Caution("out-of-arc", "A direct template must point into the front firing arc.")
+CANNOT_FIRE = Caution("cannot-fire", "A model that is engaged or prone may not fire.")
+
+
+def layer(z: Fact) -> Fact:
+    """The height band, where the ground counts as band 1 (Flying Models)."""
+    return either(within(z, HEIGHT_BAND), 1, band(z, HEIGHT_BAND))
+
+
+class EternalWarTemplate(Effect):
+    rule = Reason("touched", "It hits each base that it touches.", _TYPES)
+    out_of_reach = Reason("out-of-reach", "In another height band: {models}.", _TYPES)
+    shelter = Reason(
+        "shielded", "Wholly hidden by terrain, though no rule spares them: {models}.", _TYPES
+    )
+    named: ClassVar = {
+        "LFT": teardrop(6, 3),
+        "FT": teardrop(10, 4),
+        "HFT": teardrop(10, 5),
+        "LCH": teardrop(7, 3),
+        "CH": teardrop(7, 5),
+        "NS": teardrop(10, 2),
+        "DS": teardrop(5.75, 4.375),
+        "EX": blast(2),
+        "LEX": blast(3),
+    }
+    known_traits = ("indirect", "smoke")
+    has_clusters = True
+
+    def reaches(self, under: Covered) -> Fact:
+        """The band that it bursts in; or if direct, those from the shooter's to the target's."""
+        own = layer(under.model.z)
+        return (own - layer(under.origin_z)) * (own - layer(under.aimed_z)) <= 0
+
+    def heights(self, origin_z: float, aimed_z: float) -> tuple[float, float]:
+        low, high = sorted(float(layer(z)) for z in (origin_z, aimed_z))
+        return (low - 1) * HEIGHT_BAND, high * HEIGHT_BAND
+
+    def shielded(self, caught: Covered) -> Fact:
+        return caught.is_behind(self.walls())
+
+    def hits(self, caught: Covered) -> Covered:
+        """No rule lets a wall stop a template. A Cluster Effect takes the nearest first."""
+        return caught.where(self.cluster is None or caught.nearer_the_shooter < self.cluster)
+
+    def remarks(self, hit: Covered) -> Iterator[Reason]:
+        if self.cluster is not None:
+            yield CLUSTER.saying(count=self.cluster)
+
+    def forbids(self, hit: Covered) -> Iterator[tuple[Fact, Caution]]:
+        if self.shape.is_direct:
+            off_facing = hit.firing.placed.off(self.shooter.facing)
+            yield ~within(off_facing, fire_arc(self.shooter) / 2), OUT_OF_ARC
+            is_busy = bool(self.referee.engaged_with(self.shooter))
+            yield is_busy or self.shooter.pose == "prone", CANNOT_FIRE
+
+    @property
+    def deviates(self) -> bool:
+        return deviates(self.traits)
+
+    @property
+    def aims_freely(self) -> bool:
+        return self.shape.is_direct
+
+
+def deviates(traits: frozenset[str]) -> bool:
+    """Indirect fire loses damage instead, but for smoke, which has none (Ranged Template)."""
+    return "indirect" not in traits or "smoke" in traits
+
+
+class EternalWarDeviation(Deviation):
+    rule = Reason(
+        "deviation",
+        "It goes the way that the d20 points, by its units digit; damaging indirect fire does not.",
+        "Deviation; Indirect Fire Damage",
+    )
+    takes = ("rolls", "bearing")
+
+    @property
+    def dice(self) -> tuple[str, ...]:
+        return ("distance",)
+
+    def throw(self, rolls: Rolls) -> Throw:
+        return Throw(self.start, rolls[0] % 10 if deviates(self.traits) else 0)

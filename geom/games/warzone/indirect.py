@@ -1,0 +1,58 @@
+"""Warzone's speculative fire: both ends keep clear of what the shot passes over."""
+
+from collections.abc import Iterator
+
+from geom.referee.answers import Reason
+from geom.rulings.indirect import Indirect
+from geom.rulings.shot import Term
+from geom.scene.terrain import Terrain
+
+SPECULATIVE_FIRE = -3
+
+_TAKING = "Speculative Fire, Taking a Speculative Shot"
+IN_SIGHT = Reason("in-sight", "{source} can see {target}, so there is no penalty.", _TAKING)
+ENEMY_IN_SIGHT = Reason(
+    "enemy-in-sight", "No speculative fire while {enemy} is in sight and range.", _TAKING
+)
+SPECULATIVE = Reason(
+    "speculative",
+    "{source} cannot see {target}: a Leadership test, then {modifier}.",
+    _TAKING,
+)
+AIRBORNE = Reason(
+    "target-airborne",
+    "{target} is airborne, and safe from indirect fire.",
+    "Flying Models, Ranged Combat",
+)
+
+
+class WarzoneIndirect(Indirect):
+    section = "Speculative Fire, Weapon Trajectory"
+
+    def _terms(self) -> Iterator[Term]:
+        if self._victim and "airborne" in self._victim.tags:
+            yield self._bar(AIRBORNE)
+        if self._is_ordinary:
+            yield from self._ordinary_terms
+            return
+        yield from self._as_for_any_shot("out-of-range", "shooter-engaged", "out-of-arc")
+        if seen := self._rules.targets_ruling(self._referee, self._shooter, self._weapon).targets:
+            yield self._bar(ENEMY_IN_SIGHT, enemy=seen[0])
+        yield from self._out_of_shadow()
+        if self._sight.visible:
+            yield self._note(IN_SIGHT)
+        else:
+            yield from self._add("speculative", SPECULATIVE_FIRE, SPECULATIVE)
+
+    @property
+    def _is_ordinary(self) -> bool:
+        """At an enemy in sight it is a shot like any other (Firing Conditions)."""
+        return self._is_at_enemy and self._sight.visible
+
+    def _solid_counts(self, piece: Terrain) -> bool:
+        """A shot at a spot in sight may pass under a roof, as through a window."""
+        return not (self._is_ordinary or (self._is_a_roof(piece) and self._sight.visible))
+
+    def _needed(self, height: float, end: str) -> float:
+        """Half the height if thrown, and all of it if fired."""
+        return height / 2 if self._lob.thrown else height

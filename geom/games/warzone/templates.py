@@ -1,0 +1,169 @@
+"""Warzone's template weapons and deviation."""
+
+import math
+from collections.abc import Iterator
+
+from geom.core.lazy import lazy
+from geom.games import Fact, View, within
+from geom.games.warzone import buildings
+from geom.games.warzone.buildings import uses_buildings
+from geom.games.warzone.heights import HEIGHT_BAND
+from geom.measure.access import Openings
+from geom.measure.thresholds import band, either
+from geom.referee.answers import Reason
+from geom.referee.dice import Rolls
+from geom.rulings.scatter import Deviation
+from geom.rulings.template import Effect
+from geom.scene.openings import Opening
+from geom.scene.positions import XYZ
+from geom.templates.covered import Covered
+from geom.templates.landing import Flight, Throw
+from geom.templates.placements import Placements, bearing_to, through
+
+POINTS_OF_THE_ROSE = 10
+WINDOW_SAVE = 0.5
+STAYS_UP = 10
+
+_INDOORS = "Buildings, Template Weapons"
+_FLYERS = "Flying Models, Ranged Combat"
+_UPWARDS = "Buildings, Firing Upwards"
+WINDOW = Reason("behind-window", "Behind an open window, a model is hit only on 11-20.", _INDOORS)
+THROUGH_HATCH = Reason(
+    "across-hatch",
+    "It is centred on the hatch, and hits only those on the far side.",
+    "Buildings, Directly Placed Template Weapons Between Levels",
+)
+DEVIATES = Reason(
+    "deviation",
+    "One d20 gives the direction, one the distance: half the range at most.",
+    "Deviation",
+)
+FLIES_PAST = Reason("flies-past", "A shot that misses a flyer flies past.", _FLYERS)
+HITS_CEILING = Reason("hits-ceiling", "Direct fire that misses up a hatch is lost.", _UPWARDS)
+FROM_THE_HATCH = Reason(
+    "from-the-hatch", "It deviates from the hatch: above on 1-10, and below on 11-20.", _UPWARDS
+)
+
+
+def first_hatch(view: View, among: Fact) -> Opening | None:
+    each = zip(view.openings.each, view.openings.is_hatch & among, strict=True)
+    return next((hatch for hatch, holds in each if holds), None)
+
+
+class WarzoneTemplate(Effect):
+    rule = Reason("touched", "It hits each base that it even partly covers.", "Template Weapons")
+    out_of_reach = Reason(
+        "out-of-reach", "Under it, but out of its reach: {models}.", "Flying Models; Buildings"
+    )
+    shelter = Reason("shielded", "Walls keep it from {models}.", _INDOORS)
+    known_traits = ("indirect",)
+    sheltering_kind = "building"
+
+    @property
+    def hatches_shut(self) -> bool:
+        """A direct template passes a hatch only if it is fired through it."""
+        return self.shape.is_direct
+
+    def placed_at(self, target: XYZ) -> Placements:
+        if self.shape.is_direct and (hatch := self._hatch_towards(target)):
+            outlet = (*hatch.centre[:2], target[2])
+            return through(outlet, self.bearing_to(outlet), self.shape.middle)
+        return super().placed_at(target)
+
+    def reaches(self, under: Covered) -> Fact:
+        """Only a ranged template, fired directly, hits flyers, and only in the band where it
+        bursts. Centred on a flyer, it hits nobody in another band (Flying Models)."""
+        flies = under.model.has_tag("airborne")
+        if self.shape.is_direct or "indirect" in self.traits:
+            return ~flies & under.is_past_outlet
+        in_band = band(under.model.z, HEIGHT_BAND) == band(under.origin_z, HEIGHT_BAND)
+        return in_band | ~(flies | under.bursts_on("airborne"))
+
+    def shielded(self, caught: Covered) -> Fact:
+        return uses_buildings(self.referee) and caught.is_behind(self.walls())
+
+    def saves(self, hit: Covered) -> Fact:
+        if not (uses_buildings(self.referee) and Openings.of(self.referee.packed).is_window.any()):
+            return 0.0
+        return either(hit.is_behind(self.walls(windows_shut=True)), WINDOW_SAVE, 0.0)
+
+    def remarks(self, hit: Covered) -> Iterator[Reason]:
+        if hit.where(self.saves(hit) > 0).models:
+            yield WINDOW
+        if hit.firing.placed.outlet:
+            yield THROUGH_HATCH
+
+    def _hatch_towards(self, target: XYZ) -> Opening | None:
+        """One that the shooter touches, and that leads to a place near enough to be hit."""
+        pair = self.referee.pair(self.shooter.id, target)
+        if not (uses_buildings(self.referee) and len(pair.openings)):
+            return None
+        leads_there = buildings.is_between(pair) & pair.joins_their_rooms
+        is_near = within(pair.target.openings.distance, self.shape.reach)
+        return first_hatch(pair, pair.source.openings.touches & leads_there & is_near)
+
+
+class WarzoneDeviation(Deviation):
+    takes = ("rolls",)
+
+    @lazy
+    def rule(self) -> Reason:
+        if self.pair.target.has_tag("airborne"):
+            return FLIES_PAST
+        if self._hatch and self.pair.target.z > self.pair.source.z:
+            return FROM_THE_HATCH if "indirect" in self.traits else HITS_CEILING
+        return DEVIATES
+
+    @property
+    def dice(self) -> tuple[str, ...]:
+        return ("level",) * (self.rule is FROM_THE_HATCH) + ("direction", "distance")
+
+    def throw(self, rolls: Rolls) -> Throw | None:
+        """Point 1 of the rose is straight away from the shooter, and the rest run clockwise."""
+        if self.rule is FLIES_PAST or self.rule is HITS_CEILING:
+            return None
+        start, (direction, distance) = self.start, rolls[-2:]
+        if self._hatch and self.rule is FROM_THE_HATCH:
+            level = self.start[2] if rolls[0] <= STAYS_UP else self._shooter_z
+            start = (*self._hatch.centre[:2], level)
+        turn = (math.ceil(direction / 2) - 1) * 360 / POINTS_OF_THE_ROSE
+        return Throw(start, min(distance, self._half_range), self._away - turn)
+
+    @property
+    def flight(self) -> Flight:
+        """Terrain stops it. Between areas, that is on the line from a shooter who does not touch
+        the opening (Deviation Between Adjacent Areas)."""
+        terrain = self.referee.packed.caster(self.pair.optics.blockers._replace(models=False))
+        if self._hatch:
+            return Flight(terrain, keeps_height=True)
+        source, target = self.pair.source, self.pair.target
+        are_apart = self._has_openings and source.room != target.room
+        if are_apart and not (self.pair.joins_their_rooms & source.openings.touches).any():
+            return Flight(terrain, traced_from=(source.position, float(source.eye)))
+        return Flight(terrain)
+
+    @lazy
+    def _half_range(self) -> float:
+        return float(self.referee.rules.distance(self.pair)) / 2
+
+    @lazy
+    def _away(self) -> float:
+        shooter = self.pair.source
+        return bearing_to(
+            shooter.position, self.start, shooter.model.facing if shooter.model else 0
+        )
+
+    @lazy
+    def _shooter_z(self) -> float:
+        return float(self.pair.source.z)
+
+    @lazy
+    def _has_openings(self) -> bool:
+        return uses_buildings(self.referee) and len(self.pair.openings) > 0
+
+    @lazy
+    def _hatch(self) -> Opening | None:
+        """The one that the shot goes through."""
+        if not (self._has_openings and self.pair.openings.is_hatch.any()):
+            return None
+        return first_hatch(self.pair, buildings.at_one_hatch(self.pair))

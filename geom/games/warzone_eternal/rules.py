@@ -1,0 +1,171 @@
+"""Warzone Eternal: five lines of sight, three levels of obstruction, whole inches."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+from geom.core.lazy import lazy
+from geom.games import Blockers, Fact, Rules, Verdict, View
+from geom.games.warzone_eternal.indirect import WarzoneEternalIndirect
+from geom.games.warzone_eternal.moves import Ambush, WarzoneEternalCharge, WarzoneEternalMove
+from geom.games.warzone_eternal.templates import ThreatZone, WarzoneEternalScatter
+from geom.measure.thresholds import rounded_up, within
+from geom.referee.answers import Reason, fact
+from geom.referee.referee import named
+from geom.rulings.range import Range
+from geom.rulings.shot import Shot, Term
+from geom.rulings.sight import Sight
+from geom.sight.lines import SightLine
+
+LIGHT_FROM, HEAVY_FROM, ALL_LINES = 1, 3, 5
+DENSE_DEPTH = 2
+ARMOUR_BONUS = 2
+INTO_MELEE = -5
+
+_SIGHT = "Gameplay Basics, Line of Sight"
+_SHOOTING = "Ranged Attacks, Shoot Actions"
+_COUNT = "{sight.blocked_lines} of 5 lines blocked"
+
+TOUCHING = Verdict("clear", "base-contact", "Sight is always clear in base contact.", _SIGHT)
+BLOCKED = Verdict("blocked", "not-seen", "Every line to {target} is blocked.", _SIGHT)
+HEAVY = Verdict("heavy", "heavy-obstruction", _COUNT + ": heavy obstruction.", _SIGHT)
+LIGHT = Verdict("light", "light-obstruction", _COUNT + ": light obstruction.", _SIGHT)
+CLEAR = Verdict("clear", "no-lines-blocked", "No line to {target} is blocked.", _SIGHT)
+IN_DENSE_ZONE = Verdict(
+    "heavy",
+    "in-dense-zone",
+    "{target} is wholly inside a dense zone: heavy obstruction.",
+    "Terrain Traits, Zone (Dense)",
+)
+
+IN_COVER = Reason(
+    "in-cover", "{target} is in the cover of {piece}: +2 armour.", "Terrain Traits, Cover"
+)
+ON_THE_LIMIT = Reason(
+    "on-band-limit",
+    "Exactly between two bands: the active player picks.",
+    "Gameplay Basics, Measuring",
+)
+FRIEND_ENGAGED = Reason("target-engaged", "{target} is engaged with {others}: -5.", _SHOOTING)
+
+
+def blocked_lines(view: View) -> Fact:
+    """No lines are drawn to a model in base contact."""
+    return view.blocked_lines * ~view.bases_touch
+
+
+class WarzoneEternalSight(Sight):
+    @fact
+    def blocked_lines(self) -> int:
+        return int(blocked_lines(self._pair))
+
+    @fact
+    def armour_bonus(self) -> int:
+        return ARMOUR_BONUS if self._cover(self.lines) else 0
+
+    @fact
+    def source_point(self) -> str | None:
+        return self._choice[0]
+
+    @fact
+    def lines(self) -> list[SightLine]:
+        return self._choice[1][: ALL_LINES if self._pair.target.model else 1]
+
+    @fact
+    def reasons(self) -> list[Reason]:
+        cover = [self._say(IN_COVER, piece=piece) for piece in self._cover(self.lines)[:1]]
+        return [self._why, *cover]
+
+    @lazy
+    def _choice(self) -> tuple[str | None, list[SightLine]]:
+        """The observer picks a point with fewest lines blocked, and denies cover if it can."""
+        if self._pair.bases_touch:
+            return None, []
+        lines, best = self._pair.five_point_lines()
+        for point in best[1:] if self._cover(lines) else ():
+            if not self._cover(other := self._pair.five_point_lines(point)[0]):
+                return point, other
+        return best[0], lines
+
+    def _cover(self, lines: list[SightLine]) -> list[str]:
+        """Cover pieces that the target touches or is wholly in, each enough alone for heavy."""
+        if self.level != "heavy":
+            return []
+        zones = self._pair.target.areas_wholly_within
+        touched = [piece for piece in self._pair.target.touched_by_base if piece.kind != "woods"]
+        return [
+            piece.id
+            for piece in touched + zones
+            if piece.is_a("cover")
+            and (
+                sum(piece.id in line.blockers for line in lines) >= HEAVY_FROM
+                or (piece in zones and piece.is_a("dense"))
+            )
+        ]
+
+
+class WarzoneEternalRange(Range):
+    @fact
+    def range_bands(self) -> list[str]:
+        """The bands that the active player may pick: two, when exactly on a limit."""
+        reaching = [
+            name for name, limit in self._weapon.bands.items() if within(self.distance, limit)
+        ]
+        on_limit = reaching and within(self._weapon.bands[reaching[0]], self._pair.straight)
+        return reaching[: 2 if on_limit else 1]
+
+    @fact
+    def reasons(self) -> list[Reason]:
+        return [self._rules.measuring] + [ON_THE_LIMIT] * (len(self.range_bands) > 1)
+
+
+class WarzoneEternalShot(Shot):
+    def _terms(self) -> Iterator[Term]:
+        yield from super()._terms()
+        yield from self._unless_engaged()
+        if friends := self._friends_in_melee:
+            yield from self._add("engaged", INTO_MELEE, FRIEND_ENGAGED, others=named(friends))
+
+
+@dataclass(frozen=True, kw_only=True)
+class WarzoneEternal(Rules):
+    title = "Warzone Eternal"
+    levels = ("clear", "light", "heavy", "blocked")
+    modifiers: ClassVar = {"light": -2, "heavy": -4}
+    measuring = Reason(
+        "base-to-base",
+        "Measured between the nearest base edges, and rounded up to a whole inch.",
+        "Gameplay Basics, Measuring",
+    )
+    terrain_advice = (0.5, 0.75)
+    shooting_section = _SHOOTING
+    move_ruling = WarzoneEternalMove
+    charge_ruling = WarzoneEternalCharge
+    watch_ruling = Ambush
+    sight_ruling = WarzoneEternalSight
+    range_ruling = WarzoneEternalRange
+    indirect_ruling = WarzoneEternalIndirect
+    template_effect = ThreatZone
+    deviation = WarzoneEternalScatter
+    shot_ruling = WarzoneEternalShot
+
+    def blockers(self) -> Blockers:
+        """A wood is its zone, not its model trees (Terrain Traits, Zone)."""
+        return Blockers(
+            ignored_kinds=frozenset({"woods"}), opaque_trait="dense", opaque_depth=DENSE_DEPTH
+        )
+
+    def judge(self, view: View) -> Iterator[tuple[Fact, Verdict]]:
+        yield view.bases_touch, TOUCHING
+        yield view.blocked_lines == ALL_LINES, BLOCKED
+        yield view.blocked_lines >= HEAVY_FROM, HEAVY
+        yield view.target.wholly_within("dense"), IN_DENSE_ZONE
+        yield view.blocked_lines >= LIGHT_FROM, LIGHT
+        yield True, CLEAR
+
+    def distance(self, view: View) -> Fact:
+        """Gameplay Basics, Measuring and Rounding Up."""
+        return rounded_up(view.straight) * ~view.bases_touch
+
+    def arrays(self, view: View) -> dict[str, Fact]:
+        return {"blocked_lines": blocked_lines(view)}

@@ -1,0 +1,70 @@
+"""Warzone Eternal's Threat Zones and Scatter."""
+
+from collections.abc import Iterator
+
+from geom.games import Fact, within
+from geom.referee.answers import Caution, Reason
+from geom.rulings.scatter import Deviation
+from geom.rulings.template import Effect
+from geom.scene.models.model import Model
+from geom.templates.covered import Covered
+
+_AREAS = "Ranged Attacks, Area of Effect Weapons"
+NO_PRIMARY_TARGET = Caution("no-primary-target", "The zone must hold an enemy that is in sight.")
+
+
+class ThreatZone(Effect):
+    """Explosive or Cloud round the target, or Projected from the shooter's base."""
+
+    rule = Reason(
+        "threat-zone", "It takes each base partly inside, and all engaged with those.", _AREAS
+    )
+    out_of_reach = Reason("out-of-reach", "Above or below the zone: {models}.", _AREAS)
+    shelter = Reason("shielded", "Wholly hidden by cover, and so spared: {models}.", _AREAS)
+    known_traits = ("cloud",)
+
+    def reaches(self, under: Covered) -> Fact:
+        """Projected is as tall as its wielder. The others spread alike in all directions."""
+        if self.shape.is_direct:
+            return under.is_between(under.origin_z, under.origin_z + self.shooter.posed_height)
+        return within(under.from_origin, self.shape.reach)
+
+    def heights(self, origin_z: float, aimed_z: float) -> tuple[float, float]:
+        if self.shape.is_direct:
+            return origin_z, origin_z + self.shooter.posed_height
+        return max(origin_z - self.shape.reach, 0.0), origin_z + self.shape.reach
+
+    def catches(self, reached: Covered) -> Covered:
+        """A model that cover spares is not in the zone, so it draws in nobody."""
+        return reached.joined_by(self.hits(reached), self._engaged_with)
+
+    def shielded(self, caught: Covered) -> Fact:
+        return "cloud" not in self.traits and caught.is_behind(self.walls())
+
+    def forbids(self, hit: Covered) -> Iterator[tuple[Fact, Caution]]:
+        if self.shape.is_direct:
+            enemies = [m for m in dict.fromkeys(hit.models) if not self.shooter.is_friend(m)]
+            levels = self.referee.levels(self.shooter, enemies)
+            seen = [enemy for enemy in enemies if levels[enemy] != "blocked"]
+            yield ~hit.holding_any(seen), NO_PRIMARY_TARGET
+
+    @property
+    def rolls_to_hit(self) -> bool:
+        return True
+
+    @property
+    def aims_freely(self) -> bool:
+        return self.shape.is_direct
+
+    def _engaged_with(self, model: Model) -> list[Model]:
+        return self.referee.packed.keep(
+            (ThreatZone, model.id), lambda: self.referee.engaged_with(model)
+        )
+
+
+class WarzoneEternalScatter(Deviation):
+    rule = Reason(
+        "scatter",
+        "It goes the way that the d20 points, if a rule gives it a distance to go.",
+        "Gameplay Basics, Scatter",
+    )

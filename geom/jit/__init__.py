@@ -1,0 +1,1 @@
+"""Compiling with Numba. No other package imports it."""

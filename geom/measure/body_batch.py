@@ -1,0 +1,129 @@
+"""A set of bodies on a board, real or supposed, and how each meets the terrain."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from geom.core.lazy import lazy
+from geom.jit.structs import Records
+from geom.measure import contact
+from geom.measure.gaps import Indices
+from geom.scene.packed.packed_scene import PackedScene, joined, taken
+from geom.scene.packed.zones import Zones
+from geom.scene.positions import XY
+from geom.scene.terrain import Area
+
+Flags = NDArray[np.bool_]
+
+
+class BodyBatch:
+    """The board's own models come first, in their seats. Then come spots and stand-ins."""
+
+    def __init__(self, packed: PackedScene, bodies: Records) -> None:
+        self.packed = packed
+        self.bodies = bodies
+
+    @staticmethod
+    def of(packed: PackedScene) -> "BodyBatch":
+        """Just the board's models. It is kept, so each fact is worked out once a scene."""
+        return packed.keep(BodyBatch, lambda: BodyBatch(packed, packed.bodies))
+
+    def joined_by(self, *more: Records) -> "BodyBatch":
+        return BodyBatch(self.packed, joined([self.bodies, *more]))
+
+    @lazy
+    def seats(self) -> Indices:
+        return self.bodies["seat"]
+
+    @lazy
+    def is_crowded(self) -> Flags:
+        return self.bodies["is_crowded"] > 0
+
+    @lazy
+    def within(self) -> contact.Bytes:
+        """(bodies, area pieces): how far each base is within each area."""
+        return _how_far_within(self.packed.terrain.volumes, self.bodies)
+
+    def in_any(self, how_far: int, label: str) -> Flags:
+        """(bodies,): whether each is that far within any area that has this kind or trait."""
+        if (key := (how_far, label)) not in self._in_any:
+            chosen = [piece.is_a(label) for piece in self.packed.terrain.area_pieces]
+            within = self.within[:, np.array(chosen, bool)]
+            self._in_any[key] = within.max(axis=1, initial=contact.OUTSIDE) >= how_far
+        return self._in_any[key]
+
+    @lazy
+    def _in_any(self) -> dict[tuple[int, str], Flags]:
+        return {}
+
+    def touching_any(self, label: str) -> Flags:
+        """(bodies,): whether each base touches the solid of any piece with this kind or trait."""
+        chosen = np.array([piece.is_a(label) for piece in self.packed.terrain.solid_pieces], bool)
+        if not chosen.any():
+            return np.zeros(len(self.bodies), bool)
+        return np.asarray(self._bases_touch[:, chosen].any(axis=1))
+
+    @lazy
+    def _bases_touch(self) -> Flags:
+        return self.meeting(contact.BASE_TOUCHES, slice(None))
+
+    @lazy
+    def locations(self) -> Indices:
+        """(bodies,): the `location` of the region that holds each centre, or -1."""
+        cards = [region for region in self.packed.regions.values() if region.location is not None]
+        zones = self.packed.keep(
+            Zones, lambda: Zones([Area(c.footprint, 0, math.inf) for c in cards])
+        )
+        return np.array([*(card.location for card in cards), -1])[first_zone(zones, self.bodies)]
+
+    def meeting(self, how: int, rows: slice) -> Flags:
+        """(rows, solid pieces): whether each of some bodies meets each solid in that way."""
+        terrain, bodies = self.packed.terrain, self.bodies[rows]
+        met = np.zeros((len(bodies), len(terrain.solid_pieces)), np.bool_)
+        contact.meet_solids(terrain.bare.world, bodies, how, met)
+        return met
+
+    def trouble(self, table: XY, rows: slice) -> contact.Bytes:
+        """For each of some bodies, the bits OFF_TABLE, BURIED and ON_A_MODEL."""
+        packed, bodies = self.packed, self.bodies[rows]
+        trouble = np.empty(len(bodies), np.uint8)
+        contact.find_trouble(packed.terrain.floors.world, packed.bodies, bodies, table, trouble)
+        return trouble
+
+    def off_table(self, table: XY) -> Flags:
+        """(bodies,): whether any of each base is off the table."""
+        off = np.empty(len(self.bodies), bool)
+        contact.find_off_table(self.bodies, table, off)
+        return off
+
+    def fits(self, table: XY) -> Flags:
+        """(bodies,): whether each fits the terrain there, and overlaps no other model."""
+        return np.asarray(self.fits_terrain(table) & (self.trouble(table, slice(None)) == 0))
+
+    def fits_terrain(self, table: XY) -> Flags:
+        """(bodies,): whether each is on the table, and overlaps no impassable area and no solid but
+        the trees of a wood, which players move."""
+        fits = ~self.off_table(table) & ~self.in_any(contact.PARTLY, "impassable")
+        crowded = np.flatnonzero(fits & self.is_crowded)
+        fixed = np.array(
+            [piece.kind != "woods" for piece in self.packed.terrain.solid_pieces], bool
+        )
+        cuts = BodyBatch(self.packed, taken(self.bodies, crowded)).meeting(
+            contact.CUTS_INTO, slice(None)
+        )
+        fits[crowded] = ~cuts[:, fixed].any(axis=1)
+        return np.asarray(fits)
+
+
+def first_zone(zones: Zones, bodies: Records) -> Indices:
+    """(bodies,): the first zone that holds each centre, or -1."""
+    holds = _how_far_within(zones.volumes, bodies) >= contact.BY_CENTRE
+    return np.asarray(np.column_stack([~holds.any(axis=1), holds]).argmax(axis=1) - 1)
+
+
+def _how_far_within(volumes: Records, bodies: Records) -> contact.Bytes:
+    within = np.zeros((len(bodies), len(volumes)), np.uint8)
+    if len(volumes):
+        contact.meet_areas(volumes, bodies, within)
+    return within

@@ -1,0 +1,87 @@
+"""Where a body's outline, raised between two heights, meets triangles."""
+
+import math
+
+from geom.jit.decorators import inline, step
+from geom.jit.structs import Pointer, on_stack
+from geom.rays.bodies import Body, clip_to_outline, clip_to_range, outermost
+from geom.rays.columns import Column, column, triangles_in
+from geom.rays.shapes import Solid, world_triangle
+from geom.rays.triangles import Triangle
+from geom.rays.vectors import Vec, between, comes_first, cross, minus
+
+NOWHERE = (0.0, 0.0, -math.inf)
+
+_new_corners = on_stack(Vec, 8)
+
+
+@step
+def reaches_into(solid: Solid, body: Body, grow: float, low: float, high: float) -> bool:
+    """Whether any of the solid's surface is inside the grown outline, from `low` to `high`."""
+    for index in triangles_in(solid, around_body(solid, body, grow, low, high)):
+        if highest_point(world_triangle(solid, index), body, grow, low, high)[2] >= low:
+            return True
+    return False
+
+
+@inline
+def around_body(solid: Solid, body: Body, grow: float, low: float, high: float) -> Column:
+    """A column that holds the grown outline from `low` to `high`."""
+    return column(solid, body.at[0], body.at[1], body.reach + 2 * max(grow, 0.0), low, high)
+
+
+@step
+def highest_point(triangle: Triangle, body: Body, grow: float, low: float, high: float) -> Vec:
+    """The triangle's highest point inside the grown outline from `low` to `high`, or NOWHERE.
+
+    Both are convex, so it is on the rim of the triangle's slice or at the outline's uphill end.
+    """
+    a, b, c = triangle
+    if max(a[2], b[2], c[2]) < low or min(a[2], b[2], c[2]) > high:
+        return NOWHERE
+    best, corners = NOWHERE, _new_corners()
+    count = _slice(triangle, low, high, corners)
+    for i in range(count):
+        start, end = corners[i], corners[(i + 1) % count]
+        enter, leave = clip_to_outline(body, start, end, grow)
+        if enter <= leave:
+            point = between(start, end, leave if end[2] > start[2] else enter)
+            best = point if point[2] > best[2] else best
+
+    normal = cross(minus(b, a), minus(c, a))
+    uphill = -normal[0] * normal[2], -normal[1] * normal[2]
+    is_level = abs(uphill[0]) + abs(uphill[1]) <= 1e-12 * normal[2] ** 2
+    x, y = (body.at[0], body.at[1]) if is_level else outermost(body, uphill, grow)
+    z = height_at(triangle, x, y)
+    return (x, y, z) if max(low, best[2]) <= z <= high else best
+
+
+@step
+def height_at(triangle: Triangle, x: float, y: float) -> float:
+    """The triangle's height over a point, or minus infinity if it is not over it.
+
+    The triangles on either side of an edge get exactly opposite values for it, and a tie goes to
+    one of them, so an upright line meets a surface exactly once.
+    """
+    total, weighted, lefts = 0.0, 0.0, 0
+    for i in range(3):
+        start, end = triangle[i], triangle[(i + 1) % 3]
+        turn = (start[0] - x) * (end[1] - y) - (start[1] - y) * (end[0] - x)
+        lefts += turn > 0 or (turn == 0 and comes_first(start, end))
+        total, weighted = total + turn, weighted + turn * triangle[(i + 2) % 3][2]
+    return weighted / total if lefts % 3 == 0 and total != 0 else -math.inf
+
+
+@inline
+def _slice(triangle: Triangle, low: float, high: float, corners: Pointer[Vec]) -> int:
+    """Write the corners of the part between two heights, in order, and return how many."""
+    count = 0
+    for i in range(3):
+        start, end = triangle[i], triangle[(i + 1) % 3]
+        enter, leave = clip_to_range(start[2], end[2], low, high, (0.0, 1.0))
+        if enter <= leave:
+            for t in (enter, leave):
+                x, y, z = between(start, end, t)
+                corners[count] = x, y, min(max(z, low), high)
+                count += 1
+    return count

@@ -1,0 +1,119 @@
+"""What every answer has: fields worked out when first read, reasons, warnings and a JSON form."""
+
+import functools
+from collections.abc import Callable
+from itertools import chain
+from typing import Any, ClassVar, NamedTuple, ParamSpec, TypeVar
+
+from geom.core.lazy import lazy
+from geom.sight.lines import SightLine
+
+T = TypeVar("T")
+P = ParamSpec("P")
+Call = tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any]]
+"""A method of the rules, with the arguments and options that it was given."""
+
+_PLAIN = frozenset({bool, int, float, str, type(None)})
+
+
+class Reason(NamedTuple):
+    """Why a ruling is what it is. The text may change between releases; the code does not."""
+
+    code: str
+    text: str
+    section: str
+    """Of the rulebook."""
+
+    def saying(self, **values: object) -> "Reason":
+        """With the blanks in its text filled."""
+        return self._replace(text=self.text.format(**values))
+
+
+class Caution(NamedTuple):
+    """A warning: something that did not stop the ruling, but that a player should know."""
+
+    code: str
+    text: str
+
+
+class fact(lazy[T]):
+    """Marks a field of an answer. It is worked out when first read, and is in the JSON form."""
+
+
+class Answer:
+    _fields: ClassVar[tuple[str, ...]] = ()
+    _call: Call | None = None
+
+    def __init_subclass__(cls) -> None:
+        own = [name for name, value in vars(cls).items() if isinstance(value, fact)]
+        last = "reasons", "warnings"
+        cls._fields = (*dict.fromkeys(n for n in (*cls._fields, *own) if n not in last), *last)
+
+    @fact
+    def reasons(self) -> list[Reason]:
+        return []
+
+    @fact
+    def warnings(self) -> list[Caution]:
+        return []
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every field, as plain data that `json.dumps` takes."""
+        return {name: plain(getattr(self, name)) for name in self._fields}
+
+    def __str__(self) -> str:
+        """The ruling in a line."""
+        return type(self).__name__
+
+    def __repr__(self) -> str:
+        return f"<{self}>"
+
+    def __bool__(self) -> bool:
+        """Or else `if rules.sight(...)` would hold for a target that is not seen."""
+        raise TypeError(f"{self!r} is not true or false. Test a field: {', '.join(self._fields)}.")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """As its question, to be asked again: its evidence holds addresses in this process."""
+        if self._call is None:
+            raise TypeError(f"{self!r} cannot be pickled. Pickle its to_dict().")
+        method, arguments, options = self._call
+        return functools.partial(method, **options), arguments
+
+    def _repr_svg_(self) -> str | None:
+        """For notebooks."""
+        from geom.view import notebook
+
+        return self._call and notebook.of_answer(self, self._call)
+
+
+def drawable(method: Callable[P, T]) -> Callable[P, T]:
+    """Marks a question whose answer remembers what was asked, and so can draw itself."""
+
+    @functools.wraps(method)
+    def asking(*args: P.args, **options: P.kwargs) -> T:
+        answer = method(*args, **options)
+        vars(answer)["_call"] = asking, args, options
+        return answer
+
+    return asking
+
+
+def plain(value: Any) -> Any:
+    """As JSON would have it. Most values already are, and are passed over first."""
+    if type(value) in _PLAIN:
+        return value
+    kinds = set(map(type, value)) if type(value) is list else None
+    if kinds == {SightLine}:
+        return [*map(SightLine.to_dict, value)]
+    if kinds == {tuple} and _PLAIN.issuperset(map(type, chain.from_iterable(value))):
+        return [*map(list, value)]
+    if hasattr(value, "_asdict"):
+        return {
+            k: v if type(v) in _PLAIN else plain(v)
+            for k, v in zip(value._fields, value, strict=True)
+        }
+    if isinstance(value, list | tuple):
+        return [*value] if _PLAIN.issuperset(map(type, value)) else [*map(plain, value)]
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    return value.tolist() if hasattr(value, "tolist") else value

@@ -1,0 +1,135 @@
+"""Rulings on where a template does most good."""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+
+from geom.core.lazy import lazy
+from geom.rays.shapes import Floats
+from geom.referee.answers import Answer, Caution, Reason, fact
+from geom.referee.referee import living
+from geom.referee.weapons import Weapon
+from geom.rulings.odds import Odds, TemplateAttack
+from geom.rulings.template import Template
+from geom.scene.positions import XYZ
+from geom.sight.pair import Pair
+from geom.templates.placements import ring
+
+_DIRECTIONS = 1440
+_ROUGH_BEARINGS, _SHORTLIST = 32, 4
+"""Targets are ranked with a few bearings of scatter, and the best are then worked out in full."""
+
+_NO_TARGET = Reason("no-placement", "{source} has no legal placement that hits an enemy.", "")
+
+
+class Aim(Answer):
+    def __init__(self, attack: TemplateAttack, weapon: Weapon) -> None:
+        self._attack = attack
+        self._weapon = weapon
+        self._effect = attack.effect
+        self._referee = attack.effect.referee
+        self._shooter = attack.effect.shooter
+
+    @fact
+    def target(self) -> str | XYZ | None:
+        """An enemy's id, or a spot to point at. None if there is no legal placement."""
+        if self._effect.aims_freely:
+            return self._best_direction()
+        shortlist = [*itertools.islice(self._legal_targets(), _SHORTLIST)]
+        return max(shortlist, key=lambda name: self._net(self._chances(name)), default=None)
+
+    @fact
+    def hits(self) -> list[str]:
+        """If the shot is on target."""
+        return [] if self._template is None else self._template.hits
+
+    @fact
+    def expected(self) -> float:
+        """Hits on enemies, less hits on friends."""
+        seats = self._referee.packed.seats
+        return round(float(sum(p * self._worth[seats[n]] for n, p in self.chance.items())), 12)
+
+    @fact
+    def chance(self) -> dict[str, float]:
+        return {} if self.target is None else Odds(self._attack, self._pair(self.target)).chance
+
+    @fact
+    def reasons(self) -> list[Reason]:
+        if self._template is not None:
+            return self._template.reasons
+        return [_NO_TARGET._replace(section=self._effect.rule.section).saying(source=self._name)]
+
+    @fact
+    def warnings(self) -> list[Caution]:
+        own = [] if self._template is None else self._template.warnings
+        return [*own, *self._referee.rules.needs(self._shooter)]
+
+    def __str__(self) -> str:
+        if self.target is None:
+            return f"{self._name} has nothing to aim at"
+        target = self._pair(self.target).target.name
+        return f"{self._name} aims at {target}: {self.expected:.2f} net hits expected"
+
+    def _legal_targets(self) -> Iterator[str]:
+        """The enemies that it may pick and shoot, most promising first."""
+        referee, rules, weapon = self._referee, self._referee.rules, self._weapon
+        picks = rules.targets_ruling(referee, self._shooter, weapon).priority
+        chances = {name: self._chances(name, _ROUGH_BEARINGS) for name in picks}
+        for name in sorted(picks, key=lambda name: -self._net(chances[name])):
+            can_hit = chances[name][self._worth > 0].any()
+            if can_hit and rules.shot_ruling(referee, self._pair(name), weapon).allowed:
+                yield name
+
+    def _best_direction(self) -> str | XYZ | None:
+        """Straight at an enemy if that is as good as any; else amid the widest best arc."""
+        effect = self._effect
+        enemies = [model.id for model in living(self._referee.enemies_of(self._shooter))]
+        spots = ring(effect.position, effect.shape.reach + self._shooter.base.length, _DIRECTIONS)
+        placed = effect.pointed_at([*(self._pair(n).target.position for n in enemies), *spots])
+        hit = effect.strike(placed).hit
+        worth = self._worth[hit.seats]
+        scores = hit.each_placement(worth * self._attack.unsaved(hit))
+        is_legal = hit.each_placement(worth > 0) > 0
+        for holds, _ in effect.forbids(hit):
+            is_legal &= np.logical_not(holds)
+        if not is_legal.any():
+            return None
+        is_best = (is_legal & (scores == scores[is_legal].max())).tolist()
+        for row in itertools.compress(range(len(enemies)), is_best):
+            if self._referee.packed.seats[enemies[row]] in hit.seats[hit.rows == row]:
+                return enemies[row]
+        if not any(arcs := is_best[len(enemies) :]):
+            return next(itertools.compress(enemies, is_best))
+        return spots[_amid_longest_run(arcs)]
+
+    def _pair(self, target: object) -> Pair:
+        return self._referee.pair(self._name, target)
+
+    def _chances(self, name: str, *bearings: int) -> Floats:
+        return self._attack.chances(self._pair(name), *bearings)
+
+    def _net(self, chances: Floats) -> float:
+        return round(float(chances @ self._worth), 9)
+
+    @property
+    def _name(self) -> str:
+        return self._shooter.id
+
+    @lazy
+    def _worth(self) -> Floats:
+        """Of a hit on each model."""
+        return np.array(
+            [-1.0 if self._shooter.is_friend(m) else 1 for m in self._referee.packed.models]
+        )
+
+    @lazy
+    def _template(self) -> Template | None:
+        return None if self.target is None else Template(self._effect, self._pair(self.target))
+
+
+def _amid_longest_run(flags: list[bool]) -> int:
+    """The flags go round in a circle."""
+    runs = itertools.groupby(range(2 * len(flags)), lambda i: flags[i % len(flags)])
+    longest = max(([*run] for holds, run in runs if holds), key=len)
+    return longest[len(longest) // 2] % len(flags)

@@ -1,0 +1,48 @@
+"""Rulings on whether a unit is keeping together."""
+
+from typing import ClassVar
+
+from geom.core.lazy import lazy
+from geom.referee.answers import Answer, Caution, Reason, fact
+from geom.referee.referee import Referee, living
+from geom.scene.models.model import Model
+
+
+class Coherency(Answer):
+    """An adapter's subclass says which models are `_together`. Casualties do not count."""
+
+    rule: ClassVar[Reason]
+
+    def __init__(self, referee: Referee, unit: list[Model]) -> None:
+        self._referee = referee
+        self._name = unit[0].unit or unit[0].id
+        self._members = living(unit)
+
+    @fact
+    def coherent(self) -> bool:
+        return not self.stranded
+
+    @fact
+    def stranded(self) -> list[str]:
+        together = self._together() if self._members else []
+        return [model.id for model in self._members if model not in together]
+
+    @fact
+    def reasons(self) -> list[Reason]:
+        return [self.rule]
+
+    @fact
+    def warnings(self) -> list[Caution]:
+        if len(self._members) < 2 or "leader" in self._leader.tags:
+            return []
+        return [Caution("no-leader", f"{self._name} has no leader, so {self._leader.id} leads.")]
+
+    def __str__(self) -> str:
+        return f"{self._name}: {'coherent' if self.coherent else 'not coherent'}"
+
+    def _together(self) -> list[Model]:
+        raise NotImplementedError
+
+    @lazy
+    def _leader(self) -> Model:
+        return next((m for m in self._members if "leader" in m.tags), self._members[0])

@@ -1,0 +1,155 @@
+"""Rulings on indirect fire: a shot that is lobbed over terrain."""
+
+from collections.abc import Iterable, Iterator
+from typing import ClassVar, NamedTuple
+
+from geom.core import parsing
+from geom.core.errors import inside
+from geom.core.lazy import lazy
+from geom.measure import lobs
+from geom.measure.thresholds import within
+from geom.referee.answers import Reason, fact
+from geom.referee.referee import Referee
+from geom.referee.weapons import Weapon
+from geom.rulings.shot import Shot, Term
+from geom.scene.models.model import Model
+from geom.scene.terrain import Terrain
+from geom.sight.pair import Pair
+
+SOURCE, TARGET = "source", "target"
+_OTHER = {SOURCE: TARGET, TARGET: SOURCE}
+
+_TOO_CLOSE = Reason(
+    "terrain-shadow",
+    "{who} is {gap.had:.3g} in from {gap.piece}, whose shadow reaches {gap.needed:.3g} in.",
+    "",
+)
+
+
+class Lob(NamedTuple):
+    """What a question says of the attack."""
+
+    thrown: bool
+    observers: list[Model] | None
+    earlier_shots: int
+
+    @staticmethod
+    def read(referee: Referee, thrown: object, observers: object, earlier_shots: object) -> "Lob":
+        with inside("thrown"):
+            is_thrown = parsing.flag(thrown)
+        with inside("earlier_shots"):
+            shots = parsing.count(earlier_shots)
+        if observers is None:
+            return Lob(is_thrown, None, shots)
+        with inside("observers"):
+            names = parsing.one_or_more(observers, "[a, b]")
+        models = dict.fromkeys(referee.model(name, "observers") for name in names)
+        return Lob(is_thrown, list(models), shots)
+
+
+class Clearance(NamedTuple):
+    """How one end of a lob stands to a piece that the lob passes over."""
+
+    piece: str
+    end: str
+    height: float
+    """Of the piece where it is passed over, above that end."""
+    needed: float
+    had: float
+    clear: bool
+
+
+class Indirect(Shot):
+    """An adapter says what is an obstacle, how far to keep from one, and the `_terms`."""
+
+    section: ClassVar[str]
+    aims_at_a_point: ClassVar[bool] = True
+    """Whether a target model's clearance runs from its centre, and not from its base's edge."""
+
+    def __init__(self, referee: Referee, pair: Pair, weapon: Weapon, lob: Lob) -> None:
+        super().__init__(referee, pair, weapon)
+        self._lob = lob
+        self._ground = referee.packed.terrain
+        self._feet = {
+            SOURCE: lobs.Foot(pair.source.position, self._shooter),
+            TARGET: lobs.Foot(pair.target.position, None if self.aims_at_a_point else self._victim),
+        }
+
+    @fact
+    def overflown(self) -> list[Clearance]:
+        """For each obstacle in order, the tightest clearance of each end that needs any."""
+        pieces = lobs.pieces_near(self._ground, *self._feet.values())
+        each = (self._tightest(piece, end) for piece in pieces for end in self._feet)
+        return [clearance for clearance in each if clearance]
+
+    @fact
+    def roofs(self) -> dict[str, list[str]]:
+        """The pieces over each end, lowest first, whether or not the game minds them."""
+        return {end: [piece.id for piece in pieces] for end, pieces in self._roofs.items()}
+
+    @fact
+    def observers(self) -> list[str]:
+        """Those who see the target for the shooter, if the shot calls for any."""
+        return []
+
+    def __str__(self) -> str:
+        outcome = f"may lob, {self.modifier:+} to hit" if self.allowed else "may not lob"
+        return f"{self._heading()}: {outcome}"
+
+    def _solid_counts(self, piece: Terrain) -> bool:
+        """Whether the piece's solid is an obstacle."""
+        return True
+
+    def _area_counts(self, piece: Terrain) -> bool:
+        return False
+
+    def _needed(self, height: float, end: str) -> float:
+        """How far an end must keep from an obstacle that stands so high above it."""
+        raise NotImplementedError
+
+    def _is_clear(self, had: float, needed: float, end: str) -> bool:
+        return bool(within(needed, had))
+
+    def _out_of_shadow(self) -> Iterator[Term]:
+        names = {SOURCE: self._pair.source.name, TARGET: self._pair.target.name}
+        for gap in self.overflown:
+            if not gap.clear:
+                yield self._bar(
+                    _TOO_CLOSE._replace(section=self.section), who=names[gap.end], gap=gap
+                )
+
+    def _as_for_any_shot(self, *codes: str) -> Iterable[Term]:
+        """The terms of the game's ordinary shot that have these codes."""
+        return [term for term in self._ordinary_terms if term.reason.code in codes]
+
+    def _note(self, reason: Reason, **values: object) -> Term:
+        """A reason that neither bars nor modifies."""
+        return Term(self._say(reason, **values), reason.code)
+
+    @lazy
+    def _ordinary_terms(self) -> list[Term]:
+        return self._rules.shot_ruling(self._referee, self._pair, self._weapon)._all_terms
+
+    @lazy
+    def _roofs(self) -> dict[str, list[Terrain]]:
+        return {end: lobs.roofs_over(self._ground, foot) for end, foot in self._feet.items()}
+
+    @lazy
+    def _inside(self) -> dict[str, list[Terrain]]:
+        return {end: lobs.pieces_around(self._ground, foot) for end, foot in self._feet.items()}
+
+    def _is_a_roof(self, piece: Terrain) -> bool:
+        return piece in self._roofs[SOURCE] + self._roofs[TARGET]
+
+    def _tightest(self, piece: Terrain, end: str) -> Clearance | None:
+        feet = self._feet[end], self._feet[_OTHER[end]]
+        crests = [
+            *(lobs.crests_of_solid(piece, *feet) if self._solid_counts(piece) else ()),
+            *(lobs.crests_of_area(piece, *feet) if self._area_counts(piece) else ()),
+        ]
+        found = [
+            Clearance(piece.id, end, height, needed, had, self._is_clear(had, needed, end))
+            for height, had in crests
+            if (needed := self._needed(height, end))
+        ]
+        return min(found, key=lambda gap: gap.had - gap.needed, default=None)

@@ -1,0 +1,151 @@
+"""Rulings on a shot: sight, range, and whatever else the game asks of position and size."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from geom.core.errors import BadValue
+from geom.core.lazy import lazy
+from geom.measure.fire_lanes import Gap, gaps_along
+from geom.measure.thresholds import within
+from geom.referee.answers import Caution, Reason, fact
+from geom.referee.pair_ruling import Ruling
+from geom.referee.referee import Referee, living, named
+from geom.referee.weapons import Weapon
+from geom.scene.models.model import Model
+from geom.sight.pair import Pair
+
+_NOT_AN_ENEMY = Reason("not-an-enemy", "A shot needs an enemy model, and {target} is not one.", "")
+_OUT_OF_RANGE = Reason("out-of-range", "{target} is out of the weapon's range.", "")
+_ENGAGED = Reason("shooter-engaged", "{source} is engaged with {others}.", "")
+_OUT_OF_ARC = Reason("out-of-arc", "{target} is outside the {arc:g} degree arc of {source}.", "")
+
+
+class Term(NamedTuple):
+    """One rule's bearing on a shot: a named modifier, or with no name, a bar to shooting at all."""
+
+    reason: Reason
+    name: str | None = None
+    modifier: int = 0
+
+
+class FireLane(NamedTuple):
+    """A gap that a shot must pass through."""
+
+    width: float
+    between: tuple[str, str]
+
+
+class Shot(Ruling):
+    """An adapter's subclass adds to the `_terms`."""
+
+    def __init__(self, referee: Referee, pair: Pair, weapon: Weapon) -> None:
+        super().__init__(referee, pair)
+        if pair.source.model is None:
+            raise BadValue("a spot cannot shoot. Name a model.", "source")
+        self._shooter: Model = pair.source.model
+        self._victim: Model | None = pair.target.model
+        self._weapon = weapon
+        self._sight = referee.rules.sight_ruling(referee, pair)
+        self._range = referee.rules.range_ruling(referee, pair, weapon)
+
+    @fact
+    def allowed(self) -> bool:
+        return all(term.name for term in self._all_terms)
+
+    @fact
+    def modifier(self) -> int:
+        return sum(self.modifiers.values())
+
+    @fact
+    def modifiers(self) -> dict[str, int]:
+        """All that position and size add to the roll, by name. Those of 0 are left out."""
+        return {term.name: term.modifier for term in self._all_terms if term.name and term.modifier}
+
+    @fact
+    def level(self) -> str:
+        return self._sight.level
+
+    @fact
+    def distance(self) -> float:
+        return self._range.distance
+
+    @fact
+    def range_band(self) -> str | None:
+        return self._range.range_band
+
+    @fact
+    def reasons(self) -> list[Reason]:
+        """Those that bar the shot come first."""
+        terms = sorted(self._all_terms, key=lambda term: term.name is not None)
+        return [term.reason for term in terms]
+
+    @fact
+    def warnings(self) -> list[Caution]:
+        return [*self._sight.warnings, *self._rules.needs(self._shooter)]
+
+    def __str__(self) -> str:
+        outcome = f"may shoot, {self.modifier:+} to hit" if self.allowed else "may not shoot"
+        return f"{self._heading()}: {outcome}"
+
+    def _terms(self) -> Iterator[Term]:
+        """What every game asks: sight of an enemy that is in range."""
+        first, *others = self._sight.reasons
+        yield Term(first, "cover" if self._sight.visible else None, self._sight.modifier)
+        yield from (Term(reason, "cover") for reason in others)
+        if not self._is_at_enemy:
+            yield self._bar(_NOT_AN_ENEMY)
+        if not self._weapon.reaches(self.distance):
+            yield self._bar(_OUT_OF_RANGE)
+
+    @lazy
+    def _all_terms(self) -> list[Term]:
+        return list(self._terms())
+
+    def _bar(self, reason: Reason, **values: object) -> Term:
+        section = reason.section or self._rules.shooting_section
+        return Term(self._say(reason._replace(section=section), **values))
+
+    def _add(self, name: str, modifier: int, reason: Reason, **values: object) -> Iterable[Term]:
+        term = Term(self._say(reason, modifier=modifier, **values), name, modifier)
+        return [term] if modifier else []
+
+    def _unless_engaged(self) -> Iterable[Term]:
+        enemies = self._referee.engaged_with(self._shooter)
+        return [self._bar(_ENGAGED, others=named(enemies))] if enemies else []
+
+    def _within_arc(self, arc: float) -> Iterable[Term]:
+        is_within = within(self._pair.off_facing, arc / 2)
+        return [] if is_within else [self._bar(_OUT_OF_ARC, arc=arc)]
+
+    @property
+    def _is_at_enemy(self) -> bool:
+        return self._victim is not None and not self._shooter.is_friend(self._victim)
+
+    @property
+    def _friends_in_melee(self) -> list[Model]:
+        """The shooter's friends that touch the target."""
+        beside = self._referee.touching(self._victim) if self._victim and self._is_at_enemy else []
+        return [m for m in living(beside) if self._shooter.is_friend(m) and m is not self._shooter]
+
+    def _narrow_lane(self, bars: Callable[[Gap], bool], widest: float) -> FireLane | None:
+        """If every line to what is seen of the target threads a gap that bars it, the widest."""
+        packed, blockers = self._referee.packed, self._pair.optics.blockers
+        others = [m for m in packed.models if m not in (self._shooter, self._victim)]
+        models = [m for m in others if blockers.models and not m.tags & blockers.ignored_tags]
+        pieces = [p for p in packed.terrain.solid_pieces if p.kind not in blockers.ignored_kinds]
+        eye, seen, _ = self._pair.from_the_eye
+        worst = []
+        for point in seen:
+            if not (
+                narrow := [*filter(bars, gaps_along(packed, eye, point, models, pieces, widest))]
+            ):
+                return None
+            worst.append(FireLane(narrow[0].width, (narrow[0].model.id, narrow[0].other.id)))
+        return max(worst, default=None)
+
+
+def needs_facing(model: Model) -> list[Caution]:
+    """For the games that have firing arcs."""
+    if model.form.facing is not None or model.arc == 360:
+        return []
+    return [Caution("no-facing", f"{model.id} has no facing, so it faces east.")]

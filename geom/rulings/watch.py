@@ -1,0 +1,120 @@
+"""Rulings on where along a move a model is seen, for ambushes and overwatch."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from geom.core.lazy import lazy
+from geom.measure.body_batch import BodyBatch, Flags
+from geom.moves.stations import Path, Stations
+from geom.rays.shapes import Floats
+from geom.referee.answers import Answer, Reason, fact
+from geom.referee.referee import Referee
+from geom.referee.weapons import Weapon
+from geom.scene.models.model import Model
+from geom.scene.packed.standing import EXACT
+from geom.scene.positions import XYZ, Position
+from geom.sight.ends import Fact
+from geom.sight.facts import View, every_pair
+
+_SEEN = Reason("seen-moving", "{source} first sees {target} after {along:.3g} in.", "")
+_UNSEEN = Reason("never-seen", "{source} never sees {target} on the way.", "")
+
+
+class Watch(Answer):
+    section: ClassVar[str] = ""
+
+    def __init__(
+        self,
+        referee: Referee,
+        watcher: Model,
+        mover: Model,
+        waypoints: Sequence[Position],
+        weapon: Weapon,
+    ) -> None:
+        self._referee, self._watcher, self._mover, self._weapon = referee, watcher, mover, weapon
+        self._known: dict[XYZ, tuple[int, int]] = {}
+        self._path = Path(referee.packed, mover, waypoints, turning=False)
+
+    @fact
+    def seen(self) -> bool:
+        return bool(self.intervals)
+
+    @fact
+    def first(self) -> XYZ | None:
+        """Where the mover's base is when it is first seen."""
+        if not self.seen:
+            return None
+        x, y, z = self._stations.at[self._is_seen.argmax()].tolist()
+        return x, y, z
+
+    @fact
+    def intervals(self) -> list[tuple[float, float]]:
+        """The stretches in which it is seen, in inches along the path in plan."""
+        edges = np.flatnonzero(np.diff(self._is_seen, prepend=False, append=False)).reshape(-1, 2)
+        return [
+            (start, end)
+            for start, end in self._stations.along[edges - np.array([0, 1], np.intp)].tolist()
+        ]
+
+    @fact
+    def level(self) -> str:
+        """At the first point."""
+        levels = self._referee.rules.levels
+        return levels[self._judged[0][self._is_seen.argmax()]] if self.seen else levels[-1]
+
+    @fact
+    def modifier(self) -> int:
+        """To hit, at the first point."""
+        return int(self._judged[1][self._is_seen.argmax()]) if self.seen else 0
+
+    @fact
+    def reasons(self) -> list[Reason]:
+        reason, along = (_SEEN, self.intervals[0][0]) if self.seen else (_UNSEEN, 0)
+        said = reason.saying(source=self._watcher.id, target=self._mover.id, along=along)
+        return [said._replace(section=self.section or self._referee.rules.shooting_section)]
+
+    def __str__(self) -> str:
+        return f"{self._watcher.id} {'sees' if self.seen else 'does not see'} {self._mover.id} move"
+
+    def _judge(self, view: View) -> tuple[Fact, Fact]:
+        """The index of each level, and each modifier."""
+        return self._referee.rules._judged(view)
+
+    @lazy
+    def _stations(self) -> Stations:
+        return self._path.stations(
+            lambda stations: np.diff(self._in_sight(self._look(stations)[0]))
+        )
+
+    @lazy
+    def _judged(self) -> tuple[Fact, Fact]:
+        return self._look(self._stations)
+
+    @lazy
+    def _is_seen(self) -> Flags:
+        return self._in_sight(self._judged[0])
+
+    def _in_sight(self, levels: Fact) -> Flags:
+        return np.asarray(levels != len(self._referee.rules.levels) - 1)
+
+    def _look(self, stations: Stations) -> tuple[Fact, Fact]:
+        """At each station. Those that were judged before it was refined are not judged again."""
+        places = [(x, y, z) for x, y, z in stations.at.tolist()]
+        if new := [place for place in dict.fromkeys(places) if place not in self._known]:
+            self._known |= zip(new, zip(*self._look_at(np.array(new)), strict=True), strict=True)
+        levels, modifiers = np.array([self._known[place] for place in places]).T
+        return levels, modifiers
+
+    def _look_at(self, places: Floats) -> tuple[Fact, Fact]:
+        """Out of the weapon's range counts as blocked."""
+        referee, packed = self._referee, self._referee.packed
+        batch = BodyBatch.of(packed).joined_by(packed.at_each(self._path.seat, places, EXACT))
+        rows = np.arange(len(packed.models), len(batch.bodies))
+        view = referee.view(batch, every_pair([packed.seats[self._watcher.id]], rows), None)
+        levels, modifiers = map(view.outward, self._judge(view))
+        reaches = list(
+            map(self._weapon.reaches, view.outward(referee.rules.distance(view)).tolist())
+        )
+        return np.where(reaches, levels, len(referee.rules.levels) - 1), modifiers

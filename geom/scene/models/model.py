@@ -1,0 +1,170 @@
+"""A model: a base, a body raised on it, and what the games need to know of it."""
+
+from typing import Annotated
+
+import numpy as np
+import shapely
+
+from geom.core import parsing, units
+from geom.core.errors import BadValue, inside, quote
+from geom.core.lazy import lazy
+from geom.core.parsing import Angle, Count, Distance, Field, Origin, Text
+from geom.jit.structs import Records, address
+from geom.meshes import frames, primitives
+from geom.rays.bodies import NOBODY, Body
+from geom.rays.shapes import Floats, Placed, Shape
+from geom.scene.item import Item, ItemForm
+from geom.scene.models import figures
+from geom.scene.models.bases import Base, BaseField, Height
+from geom.scene.packed.plan_index import Rectangle
+from geom.scene.positions import At, Position
+
+POSES = ("standing", "crouched", "prone")
+TAGS = ("airborne", "hidden", "leader", "vehicle", "mounted", "casualty")
+
+_USUAL_BASE = Base("round", units.inches("30mm"), units.inches("30mm"))
+_USUAL_HEIGHT = 1.4
+_USUAL_BASE_HEIGHT = units.inches("3mm")
+_EYE_LEVEL = 0.9
+
+
+def _read_tags(value: object, origin: Origin) -> tuple[str, ...]:
+    names = parsing.one_or_more(value, "[leader, hidden]")
+    return parsing.each(names, parsing.one_of("tag", TAGS, custom=True), origin)
+
+
+def _read_arc(value: object, origin: Origin) -> float:
+    if not 0 < (arc := units.degrees(value)) <= 360:
+        raise BadValue(f"{quote(value)} is not an arc. Give degrees above 0, up to 360.")
+    return arc
+
+
+Arc = Annotated[float, Field(_read_arc, {"type": "number"}, parsing.whole)]
+Pose = Annotated[str, parsing.choice("pose", POSES)]
+Tags = Annotated[tuple[str, ...], Field(_read_tags, parsing.array_schema({"type": "string"}), list)]
+
+
+class ModelForm(ItemForm):
+    side: Text | None = None
+    unit: Text | None = None
+    at: At
+    facing: Angle | None = None
+    base: BaseField | None = None
+    height: Height | None = None
+    base_height: Distance | None = None
+    eye: Height | None = None
+    arc: Arc | None = None
+    size: Count = 2
+    pose: Pose = "standing"
+    tags: Tags = ()
+    figure: figures.Figure | None = None
+
+
+class Model(Item[ModelForm]):
+    """`height` and `eye` are those of the model standing, whatever its pose."""
+
+    at: Position
+    side: str | None
+    unit: str | None
+    facing: float
+    base: Base
+    height: float
+    base_height: float
+    eye: float
+    arc: float | None
+    """Its firing arc in degrees, where its profile differs from the game's."""
+    size: int
+    pose: str
+    tags: frozenset[str]
+    figure: Shape | None
+
+    def __init__(self, form: ModelForm, figure: Shape | None = None) -> None:
+        """Pass the `figure` of a model that is only moving, so that no file is read again."""
+        with inside("figure"):
+            figure = figure or (form.figure.shape() if form.figure else None)
+        height = form.height or (figures.extent_of(figure)[1] if figure else _USUAL_HEIGHT)
+        usual_base_height = min(_USUAL_BASE_HEIGHT, height / 2)
+        self._set(form=form, id=form.id, at=form.at, side=form.side, unit=form.unit, figure=figure)
+        self._set(facing=form.facing or 0.0, size=form.size, pose=form.pose, height=height)
+        self._set(base=form.base or (figures.base_of(figure) if figure else _USUAL_BASE))
+        self._set(base_height=usual_base_height if form.base_height is None else form.base_height)
+        self._set(eye=form.eye or _EYE_LEVEL * height, tags=frozenset(form.tags), arc=form.arc)
+        for name in "base_height", "eye":
+            if (inches := getattr(self, name)) > height:
+                raise BadValue(
+                    f"{inches:.4g} inches is more than the model's height of {height:.4g}. "
+                    "Give less, or add a unit such as mm.",
+                    name,
+                )
+
+    @property
+    def squad(self) -> tuple[str | None, ...]:
+        """Equal for squadmates. A model with no unit is its own."""
+        return (self.side, self.unit) if self.unit else (self.id,)
+
+    def is_friend(self, other: "Model") -> bool:
+        """With no side given, a model is friends only with itself and its squadmates."""
+        return self.side == other.side if self.side else self.squad == other.squad
+
+    @lazy
+    def footprint(self) -> shapely.Polygon:
+        """The base in plan. A curved one is a polygon here, though rulings use the exact curve."""
+        turn = frames.rotation(0, 0, self.facing)[:2, :2]
+        return shapely.transform(self.base.outline(), lambda points: points @ turn.T + self.at[:2])
+
+    @lazy
+    def bounds(self) -> Rectangle:
+        x, y, reach = self.at.x, self.at.y, float(self.body["reach"][0])
+        return x - reach, y - reach, x + reach, y + reach
+
+    @lazy
+    def posed_height(self) -> float:
+        return self.height if self.pose == "standing" else self.height / 2
+
+    @lazy
+    def posed_figure(self) -> Shape | None:
+        if self.figure and self.pose != "standing":
+            return figures.lower_half(self.figure, self.posed_height)
+        return self.figure
+
+    @lazy
+    def laid_flat(self) -> "Model":
+        """Knocked over: its whole body on its side. Gaps are still measured from its base."""
+        flat = Model(self.form, self.figure)
+        figure = figures.on_its_side(self.figure or self._plain_body(self.height))
+        flat._set(posed_figure=figure, posed_height=figures.extent_of(figure)[1])
+        return flat
+
+    @lazy
+    def _hull(self) -> Floats | None:
+        return figures.hull_of(self.figure) if self.figure and not self.form.base else None
+
+    def _plain_body(self, height: float) -> Shape:
+        return Shape(primitives.prism(self.base.outline(), height))
+
+    def mesh(self) -> Shape:
+        """Its body as triangles, about the origin and facing +x."""
+        return self.posed_figure or self._plain_body(self.posed_height)
+
+    @lazy
+    def body(self) -> Records:
+        """One `Body` record, not yet stood on anything, and valid while the model lives."""
+        length, width, height = self.base.length / 2, self.base.width / 2, self.posed_height
+        is_square = self.base.shape == "rect"
+        reach = float(np.hypot(length, width)) if is_square else max(length, width)
+        body = np.zeros(1, Body.dtype)
+        body["at"] = self.at.x, self.at.y, self.at.z or 0.0
+        body["heading"], body["is_square"] = frames.heading(self.facing), is_square
+        body["half_length"], body["half_width"], body["height"] = length, width, height
+        body["base_height"] = min(self.base_height, height)
+        body["eye"] = self.eye if self.pose == "standing" else height
+        body["reach"], body["top"], body["seat"] = reach, height, NOBODY
+        if self._hull is not None:
+            body["hull"], body["hull_count"] = address(self._hull), len(self._hull)
+        if figure := self.posed_figure:
+            radius, top = figures.extent_of(figure)
+            body["reach"], body["top"], body["has_figure"] = max(reach, radius), max(height, top), 1
+            body["figure"] = Placed(
+                figure, frames.rotation(0, 0, self.facing), body["at"][0]
+            ).record()
+        return body

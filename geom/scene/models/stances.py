@@ -1,0 +1,36 @@
+"""How a game reads a pose or an altitude, where the games differ."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from geom.core.tolerances import LIMIT
+from geom.rays.shapes import Floats
+from geom.scene.models.model import Model
+
+
+class Stance(NamedTuple):
+    prone_lies_flat: bool = False
+    """On its side, and not at half height."""
+    upright_tag: str | None = None
+    """A model with this tag counts as standing, whatever its pose."""
+    flight_step: float = 0.0
+    """An airborne model is at the next multiple of this height."""
+
+    def read(self, model: Model) -> Model:
+        if self.upright_tag in model.tags and model.pose != "standing":
+            return Model(model.form.changed({"pose": "standing"}), model.figure)
+        return model.laid_flat if self.prone_lies_flat and model.pose == "prone" else model
+
+    def altitude(self, model: Model, z: Floats) -> Floats:
+        if not self.flight_step or "airborne" not in model.tags:
+            return z
+        return np.ceil(z / self.flight_step - LIMIT) * self.flight_step + 0.0
+
+    def changes(self, model: Model) -> bool:
+        return self.read(model) is not model or (
+            bool(self.flight_step) and "airborne" in model.tags
+        )
+
+
+AS_PLACED = Stance()

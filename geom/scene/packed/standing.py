@@ -1,0 +1,139 @@
+"""Finds the surface that a base stands on (docs/geometry.md, Standing)."""
+
+import math
+
+from geom.core.tolerances import CONTACT, LIFT, LIMIT, SAME_LEVEL
+from geom.jit.decorators import inline, kernel, step
+from geom.jit.structs import Records, records
+from geom.rays.bodies import Body
+from geom.rays.columns import column, triangles_in
+from geom.rays.cuts import around_body, height_at, highest_point, reaches_into
+from geom.rays.shapes import Floats, Solid, world_triangle
+from geom.rays.solids import Sweep, solids_met, sweep
+from geom.rays.vectors import between, cross, minus
+from geom.rays.world import World
+from geom.scene.positions import Position
+
+EXACT = math.nan
+LOWEST = -1.0
+
+# An upright line through a round number would often run down the very face of a wall, or along
+# a seam where the edges of two triangles do not share their ends.
+_ASIDE = 1e-8 * math.e, 1e-8 * math.pi
+
+
+def wanted_floor(position: Position) -> float:
+    """A position's height as `stand` takes it."""
+    if position.z is not None:
+        return EXACT
+    return LOWEST if position.near is None else position.near
+
+
+@kernel
+def stand(worlds: Records, cast: Records, wishes: Floats) -> None:
+    """Settle each body on the solids that block in this world, and note whether any crowds it.
+
+    `wishes` is (n, 2): the height whose nearest floor each wants, or EXACT; and the room it needs.
+    """
+    world: World = records(worlds)[0]
+    for i in range(len(cast)):
+        body: Body = records(cast)[i]
+        x, y, z = body.at
+        if not math.isnan(wishes[i, 0]):
+            z = floor = floor_near(world, x, y, wishes[i, 0], wishes[i, 1])
+            if body.reach > 0:
+                z = _highest_ground(world, body, floor, wishes[i, 1])
+            body.sink = 2 * (z - floor)
+        body.at = body.figure.origin = x, y, z
+        body.is_crowded = body.reach > 0 and _is_crowded(world, body)
+
+
+@step
+def floor_near(world: World, x: float, y: float, wanted: float, room: float) -> float:
+    """Of the surfaces over a point with room and inside nothing, the nearest to a height."""
+    best, z = math.inf, 0.0
+    while z - wanted < abs(best - wanted):
+        is_inside, ceiling = look_up(world, x, y, z)
+        if not is_inside and ceiling - z >= room - LIMIT:
+            best = z
+        z = ceiling
+    return best
+
+
+@step
+def look_up(world: World, x: float, y: float, z: float) -> tuple[bool, float]:
+    """Whether a point is inside any solid, and the height of the next surface above it.
+
+    Going down from the sky, surfaces enter and leave a solid by turns, so an odd number above
+    means inside. That holds for a hill with no underside, and trusts no winding.
+    """
+    x, y, z = x + _ASIDE[0], y + _ASIDE[1], z + SAME_LEVEL
+    start, end = (x, y, z), (x, y, max(z, world.solids.size) + 1)
+    is_inside, ceiling = False, math.inf
+    for index in solids_met(world.solids, sweep(world.solids, start, end, 0.0)):
+        if world.blocks[index]:
+            solid, above = world.solids.solid[index], 0
+            for triangle in triangles_in(solid, column(solid, x, y, 0.0, z, end[2])):
+                height = height_at(world_triangle(solid, triangle), x, y)
+                if height > z:
+                    above, ceiling = above + 1, min(ceiling, height)
+            is_inside |= above % 2 == 1
+    return is_inside, ceiling
+
+
+@step
+def _highest_ground(world: World, body: Body, floor: float, room: float) -> float:
+    """The highest ground under the base, up to half its width above the floor at its centre."""
+    best, limit = floor, floor + min(body.half_length, body.half_width) + LIMIT
+    for index in solids_met(world.solids, upright_sweep(world, body, floor, limit)):
+        if not world.blocks[index]:
+            continue
+        solid = world.solids.solid[index]
+        for i in triangles_in(solid, around_body(solid, body, 0.0, floor, limit)):
+            a, b, c = triangle = world_triangle(solid, i)
+            normal = cross(minus(b, a), minus(c, a))
+            if abs(normal[2]) <= LIMIT * (abs(normal[0]) + abs(normal[1])):
+                continue
+            point = highest_point(triangle, body, -CONTACT, best + SAME_LEVEL, limit)
+            if point[2] > best:
+                # Just inside the triangle's rim, is it ground, or an underside or a buried face?
+                x, y, _ = between(point, between(a, between(b, c, 0.5), 2 / 3), 1e-5)
+                z = height_at(triangle, x + _ASIDE[0], y + _ASIDE[1])
+                if z > floor and not _is_overhung(solid, x, y, z, room):
+                    is_inside, ceiling = look_up(world, x, y, z)
+                    best = point[2] if not is_inside and ceiling - z >= room - LIMIT else best
+    return best
+
+
+@step
+def _is_overhung(solid: Solid, x: float, y: float, z: float, room: float) -> bool:
+    """Dismisses most ledges of a sculpted wall quickly: it stops at the first surface above."""
+    low, high = z + SAME_LEVEL, z + room - LIMIT
+    x, y = x + _ASIDE[0], y + _ASIDE[1]
+    for i in triangles_in(solid, column(solid, x, y, 0.0, low, high)):
+        if low < height_at(world_triangle(solid, i), x, y) < high:
+            return True
+    return False
+
+
+@step
+def _is_crowded(world: World, body: Body) -> bool:
+    low, high = body.at[2] + LIFT, body.at[2] + body.top + LIFT
+    for index in solids_met(world.solids, upright_sweep(world, body, low, high)):
+        solid = world.solids.solid[index]
+        if reaches_into(solid, body, _overhang(body) + LIFT - CONTACT, low, high):
+            return True
+    return False
+
+
+@inline
+def _overhang(body: Body) -> float:
+    """Enough to grow the base by to hold a figure."""
+    return body.reach + CONTACT - min(body.half_length, body.half_width) if body.has_figure else 0.0
+
+
+@inline
+def upright_sweep(world: World, body: Body, low: float, high: float, grow: float = 0.0) -> Sweep:
+    """A sweep that holds the body, and what touches it, between two heights."""
+    x, y, _ = body.at
+    return sweep(world.solids, (x, y, low), (x, y, high), body.reach + 2 * max(grow, CONTACT))

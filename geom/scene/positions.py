@@ -1,0 +1,105 @@
+"""Positions and outlines, as scene files and questions give them."""
+
+from collections.abc import Mapping
+from typing import Annotated, NamedTuple
+
+from geom.core import limits, parsing, units
+from geom.core.errors import BadValue, MissingValue, inside, quote
+from geom.core.parsing import IN_PYTHON, LENGTH_SCHEMA, Field, Origin, array_schema
+from geom.core.tolerances import CONTACT
+
+XY = tuple[float, float]
+XYZ = tuple[float, float, float]
+
+
+class Position(NamedTuple):
+    """Exactly at `z`; on the floor nearest the height `near`; or, with neither, on the lowest."""
+
+    x: float
+    y: float
+    z: float | None = None
+    near: float | None = None
+
+    def written(self) -> object:
+        if self.near is not None:
+            return {"xy": parsing.written(self[:2]), "near": units.written(self.near)}
+        return parsing.written((self.x, self.y) if self.z is None else (self.x, self.y, self.z))
+
+
+def read_xy(value: object, origin: Origin = IN_PYTHON) -> XY:
+    x, y = parsing.each(parsing.listed(value, "[x, y]", 2), parsing.length, origin)
+    return x, y
+
+
+def read_point(value: object, origin: Origin = IN_PYTHON) -> Position:
+    """Any of the three forms of a position, even one below the table."""
+    if isinstance(value, Position):
+        return value
+    if not isinstance(value, Mapping):
+        items = parsing.listed(value, "[x, y], [x, y, z] or {xy: [x, y], near: z}", 2, 3)
+        return Position(*parsing.each(items, parsing.length, origin))
+    parts = parsing.keyed(value, ("xy", "near"))
+    if "xy" not in parts:
+        raise MissingValue('"xy" is missing. Write {xy: [x, y], near: z}.')
+    with inside("xy"):
+        x, y = read_xy(parts["xy"], origin)
+    with inside("near"):
+        return Position(
+            x, y, near=parsing.length(parts["near"], origin) if "near" in parts else None
+        )
+
+
+def read_position(value: object, origin: Origin = IN_PYTHON) -> Position:
+    """Where a model or a spot is."""
+    position = read_point(value, origin)
+    if position.z is not None and position.z < -CONTACT:
+        raise BadValue(
+            f"{quote(value)} is below the table. Give a z of 0 or more, or leave it out."
+        )
+    return position
+
+
+def read_offset(value: object, origin: Origin = IN_PYTHON) -> XYZ:
+    items = parsing.listed(value, "[x, y] or [x, y, z]", 2, 3)
+    x, y, z, *_ = (*parsing.each(items, parsing.length, origin), 0.0)
+    return x, y, z
+
+
+def read_outline(value: object, origin: Origin = IN_PYTHON) -> tuple[XY, ...]:
+    import shapely
+
+    listed = parsing.listed(value, "[[x, y], [x, y], [x, y], ...]")
+    limits.check(len(listed), limits.CORNERS, "corners", "Simplify the outline.")
+    corners = parsing.each(listed, read_xy, origin)
+    if len(set(corners)) < 3 or shapely.MultiPoint(corners).convex_hull.area < 1e-9:
+        raise BadValue(
+            f"{quote(value)} encloses nothing. Give three or more corners, not in a line."
+        )
+    if not (polygon := shapely.Polygon(corners)).is_valid:
+        where = shapely.is_valid_reason(polygon).partition("[")[2].rstrip("]").replace(" ", ", ")
+        raise BadValue(f"it crosses itself at ({where}). List the corners in order round the edge.")
+    return corners
+
+
+def written_path(points: tuple[XY, ...]) -> object:
+    return [parsing.written(point) for point in points]
+
+
+XY_SCHEMA = array_schema(LENGTH_SCHEMA, 2, 2)
+OFFSET_SCHEMA = array_schema(LENGTH_SCHEMA, 2, 3)
+POSITION_SCHEMA = {
+    "anyOf": [
+        OFFSET_SCHEMA,
+        {
+            "type": "object",
+            "properties": {"xy": XY_SCHEMA, "near": LENGTH_SCHEMA},
+            "required": ["xy"],
+        },
+    ]
+}
+
+At = Annotated[Position, Field(read_position, POSITION_SCHEMA, Position.written)]
+Offset = Annotated[
+    XYZ, Field(read_offset, OFFSET_SCHEMA, lambda at: parsing.written(at if at[2] else at[:2]))
+]
+Outline = Annotated[tuple[XY, ...], Field(read_outline, array_schema(XY_SCHEMA, 3), written_path)]

@@ -1,0 +1,150 @@
+"""A mesh file as a scene names it, brought to inches with z up."""
+
+import functools
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Self
+
+import numpy as np
+import pydantic
+
+from geom.core import parsing, units
+from geom.core.errors import BadMesh, BadValue, UnknownName, as_word, quote
+from geom.core.parsing import Field, Form, Origin, Size
+from geom.core.tolerances import FARTHEST
+from geom.meshes import assets, frames
+from geom.meshes.files import read_mesh
+from geom.rays.shapes import Floats, Shape, bounds_of
+from geom.scene.positions import XYZ
+
+SHORTEST, TALLEST = 0.25, 24.0
+
+
+def find_file(value: object, origin: Origin) -> Path:
+    name = parsing.text(os.fspath(value) if isinstance(value, os.PathLike) else value)
+    if re.search(r"[\0-\x1f\x85\u2028\u2029]", name.strip()):
+        raise BadMesh(
+            f"{quote(name, 300)} is not a path: within double quotes, a backslash changes the "
+            "letter after it. Write / between folders."
+        )
+    return assets.find(name, origin.folder)
+
+
+def _written_path(path: Path, info: pydantic.SerializationInfo) -> str:
+    """Relative to the folder that the scene is being saved in, if there is a way."""
+    try:
+        return Path(os.path.relpath(path, info.context)).as_posix() if info.context else str(path)
+    except ValueError:  # On another drive.
+        return path.as_posix()
+
+
+def _read_axis(value: object, origin: Origin) -> str:
+    name = as_word(value).strip().lower()
+    if (axis := name if len(name) == 2 else f"+{name}") not in frames.AXES:
+        raise UnknownName(f"{quote(value)} is not an axis. Give x, y or z, with - for the far end.")
+    return axis
+
+
+def _read_scale(value: object, origin: Origin) -> XYZ:
+    factors = (
+        [value] * 3 if parsing.is_single(value) else parsing.listed(value, "one number or three", 3)
+    )
+    x, y, z = map(units.number, factors)
+    if not all(1 / FARTHEST <= abs(factor) <= FARTHEST for factor in (x, y, z)):
+        raise BadValue(f"{quote(value)} is no scale. Give factors from a millionth to a million.")
+    return x, y, z
+
+
+def _written_scale(scale: XYZ) -> object:
+    return parsing.whole(scale[0]) if len(set(scale)) == 1 else [parsing.whole(s) for s in scale]
+
+
+_NUMBER = {"type": "number"}
+Axis = Annotated[
+    str, Field(_read_axis, {"enum": [*frames.AXES, "x", "y", "z"]}, lambda a: a.lstrip("+"))
+]
+Unit = Annotated[str, Field(lambda name, _: units.unit(name), {"enum": list(units.MILLIMETRES)})]
+Scale = Annotated[
+    XYZ,
+    Field(_read_scale, {"anyOf": [_NUMBER, parsing.array_schema(_NUMBER, 3, 3)]}, _written_scale),
+]
+File = Annotated[
+    Path, Field(find_file, {"type": "string"}), pydantic.PlainSerializer(_written_path)
+]
+
+
+class Fit(Form):
+    """The size to scale a mesh to: along x, along y, or upward."""
+
+    length: Size | None = None
+    width: Size | None = None
+    height: Size | None = None
+
+    @pydantic.model_validator(mode="after")
+    def _one_size(self) -> Self:
+        if len(self.model_fields_set) != 1:
+            raise BadValue("give one of length, width and height. To stretch a mesh, use scale.")
+        return self
+
+    def factor(self, extent: Floats) -> float:
+        (name,) = self.model_fields_set
+        if (have := extent[("length", "width", "height").index(name)]) < 1e-9 * extent.max():
+            raise BadMesh(f"the mesh has no {name}. Fit another of its sizes.", "fit")
+        return float(getattr(self, name) / have)
+
+
+class MeshFile(Form):
+    file: File
+    units: Unit | None = None
+    up: Axis | None = None
+    scale: Scale | None = None
+    fit: Fit | None = None
+    origin: Annotated[str, parsing.choice("origin", ("bounds", "file"))] = "bounds"
+
+    @classmethod
+    def expand(cls, data: object) -> object:
+        return {"file": data} if isinstance(data, str | os.PathLike) else data
+
+    def shape(self) -> Shape:
+        """Shared by every piece, in any scene, that reads this file in this way."""
+        status = self.file.stat()
+        return _shape(self, status.st_mtime_ns, status.st_size, assets.FENCE.get())
+
+    def turn(self, up: str) -> Floats:
+        """The matrix from the file's axes to ours."""
+        return frames.upright(up)
+
+    def centre(self, triangles: Floats) -> Floats:
+        return frames.rested(triangles)
+
+    def _triangles(self) -> Floats:
+        triangles, usual = read_mesh(self.file)
+        stretch = np.multiply(
+            self.scale or (1, 1, 1), units.inches(1, units.unit(self.units or usual.units))
+        )
+        triangles = frames.transformed(
+            triangles, stretch[:, None] * self.turn(self.up or f"+{usual.up}")
+        )
+        extent = np.ptp(bounds_of(triangles), axis=0)
+        if self.fit and extent.any():
+            triangles *= self.fit.factor(extent)
+        elif not (self.units or self.scale) and (extent.max() < SHORTEST or extent[2] > TALLEST):
+            sizes = " x ".join(f"{side:.3g}" for side in extent)
+            raise BadMesh(
+                f"{quote(self.file.name)} comes out {sizes} inches, read in {usual.units}. "
+                "Give its size with fit: {height: 3}, or give its units or scale."
+            )
+        return triangles if self.origin == "file" else self.centre(triangles)
+
+
+@functools.lru_cache(maxsize=64)
+def _shape(mesh: MeshFile, *version: object) -> Shape:
+    with np.errstate(all="ignore"):
+        triangles = mesh._triangles()
+    name = quote(mesh.file.name)
+    if not (np.abs(bounds_of(triangles)) <= FARTHEST).all():
+        raise BadMesh(f"{name} reaches beyond {FARTHEST:,.0f} inches. Give its size with fit.")
+    if not len((shape := Shape(triangles)).triangles):
+        raise BadMesh(f"{name} has no triangle with any area. Export it again.")
+    return shape

@@ -1,0 +1,1 @@
+"""Diagrams in SVG, which need no OpenGL."""

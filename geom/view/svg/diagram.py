@@ -1,0 +1,102 @@
+"""A plan and a side view of a scene and a ruling's marks, as SVG. It needs no OpenGL."""
+
+from collections.abc import Collection
+from xml.etree.ElementTree import Element, tostring
+
+from geom.scene.scene import Scene
+from geom.view import palette
+from geom.view.evidence import Evidence
+from geom.view.marks import STYLES
+from geom.view.palette import BACKDROP, FAINT_INK, INK
+from geom.view.svg import plan as plan_view
+from geom.view.svg.annotations import pen
+from geom.view.svg.elements import Panel, add, fitted, width_of, wrapped, write
+from geom.view.svg.section import Cut, side
+from geom.view.svg.shading import OPENINGS
+
+_WIDTH, _MARGIN = 860, 20
+_ROOM = _WIDTH - 2 * _MARGIN
+_MOST_NOTES = 8
+
+
+def svg(scene: Scene, evidence: Evidence) -> str:
+    """The same scene and evidence always give the same text."""
+    cut, page = Cut.of(scene, evidence), _Page(evidence.heading)
+    plan, in_plan = plan_view.plan(scene, evidence, cut, _ROOM)
+    section, in_section = side(scene, evidence, cut, _ROOM)
+    page.say(evidence.heading, 20, INK)
+    for note in _notes(evidence):
+        page.say(note, 13, FAINT_INK)
+    page.show([("Plan, north up", plan)])
+    layers = plan_view.layers(scene, evidence.drape) if evidence.drape else []
+    upper = [
+        (f"Upper level {n}", plan_view.upper_plan(scene, evidence, layer, _ROOM / 2 - 5))
+        for n, layer in enumerate(layers[1:], 1)
+    ]
+    for n in range(0, len(upper), 2):
+        page.show(upper[n : n + 2])
+    page.show([("Side view from A to B, in inches", section)])
+    _draw_key(page, scene, evidence, in_plan | in_section)
+    return page.text()
+
+
+def _notes(evidence: Evidence) -> list[str]:
+    more = len(evidence.notes) - _MOST_NOTES
+    return [evidence.game, *evidence.notes[:_MOST_NOTES], f"And {more} more." * (more > 0)]
+
+
+def _draw_key(page: "_Page", scene: Scene, evidence: Evidence, openings: Collection[str]) -> None:
+    for swatch in evidence.drape.legend if evidence.drape else ():
+        page.key(swatch.name, fill=swatch.colour, stroke=FAINT_INK)
+    for role in evidence.key:
+        page.key(STYLES[role].meaning, is_line=True, **pen(role))
+    labelled = {*evidence.key, *(ring.role for ring in evidence.outlines)}
+    for role in dict.fromkeys(lit.role for lit in evidence.lit if lit.role not in labelled):
+        page.key(STYLES[role].meaning, fill=STYLES[role].colour)
+    for name in filter(openings.__contains__, OPENINGS):
+        page.key(name, is_line=False, **OPENINGS[name])
+    for name in dict.fromkeys(model.side for model in scene.models.values() if model.side):
+        page.key(name, fill=palette.of_side(scene, name), stroke=INK)
+
+
+class _Page:
+    """Filled from the top down."""
+
+    def __init__(self, title: str) -> None:
+        self._root = Element("svg", xmlns="http://www.w3.org/2000/svg")
+        add(self._root, "title").text = fitted(title, 12, _ROOM)
+        add(self._root, "rect", width="100%", height="100%", fill=BACKDROP)
+        font = "DejaVu Sans, Arial, sans-serif"
+        look = {"fill": "none", "fill_rule": "evenodd", "stroke_linejoin": "round"}
+        self._body = add(self._root, "g", font_family=font, **look)
+        self._y, self._key_x = float(_MARGIN), float(_WIDTH)
+
+    def say(self, text: str, size: int, colour: str) -> None:
+        for line in wrapped(text, size, _ROOM):
+            write(self._body, (_MARGIN, self._y + size / 2), line, size, colour)
+            self._y += 1.45 * size
+
+    def show(self, panels: list[tuple[str, Panel]]) -> None:
+        """Side by side, each under its caption."""
+        x = float(_MARGIN)
+        for caption, panel in panels:
+            write(self._body, (x, self._y + 16), caption, 11, FAINT_INK)
+            panel.element.attrib |= {"x": f"{x:.1f}", "y": f"{self._y + 26:.1f}"}
+            self._body.append(panel.element)
+            x += panel.width + 10
+        self._y += 26 + max(panel.height for _, panel in panels)
+
+    def key(self, name: str, *, is_line: bool = False, **look: object) -> None:
+        name = fitted(name, 12, 200)
+        if self._key_x + (width := 44 + width_of(name, 12)) > _WIDTH:
+            self._key_x, self._y = _MARGIN, self._y + 22
+        shape = "h22" if is_line else "m0 -4h22v8h-22z"
+        add(self._body, "path", d=f"M{self._key_x:.1f} {self._y:.1f}{shape}", **look)
+        write(self._body, (self._key_x + 28, self._y), name, 12, FAINT_INK)
+        self._key_x += width
+
+    def text(self) -> str:
+        height = round(self._y + _MARGIN)
+        size = {"width": str(_WIDTH), "height": str(height), "viewBox": f"0 0 {_WIDTH} {height}"}
+        self._root.attrib |= size
+        return tostring(self._root, encoding="unicode") + "\n"

@@ -1,0 +1,216 @@
+"""The table from above. A building is cut open at one floor, as on an architect's plan."""
+
+import base64
+import io
+import math
+
+import numpy as np
+import shapely
+import shapely.affinity
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from geom.rays.shapes import Floats
+from geom.scene.models.model import Model
+from geom.scene.scene import Scene
+from geom.scene.terrain import Terrain
+from geom.view import palette
+from geom.view.evidence import Evidence
+from geom.view.marks import Drape
+from geom.view.palette import BACKDROP, FAINT_INK, INK
+from geom.view.svg import shading as terrain
+from geom.view.svg.annotations import Labeller, draw_marks, lines_of
+from geom.view.svg.elements import Box, Panel, add
+from geom.view.svg.section import Cut
+
+_TALLEST = 0.8  # Of a plan's width.
+_LEAST_SPAN, _MARGIN = 14.0, 3.0
+_WAIST = 0.3  # Walls are cut this far above a floor: under sills, and through a ruin's stumps.
+_MOST_LINES = 100
+
+
+def plan(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple[Panel, set[str]]:
+    """The panel, and the names of the kinds of opening on it."""
+    panel, lit = Panel(_window(scene, evidence), width), terrain.highlights(evidence)
+    pieces = _draw_table(panel, scene, lit)
+    if evidence.drape:
+        _draw_drape(panel, layers(scene, evidence.drape)[0])
+    floors = {piece: _floor_shown(piece, evidence) for piece in pieces if piece.form.structure}
+    names = set()
+    for piece, floor in floors.items():
+        names |= _draw_walls(panel, piece, floor, lit.get(piece.id))
+    _draw_regions(panel, scene)
+    panel.draw(cut.line, stroke=FAINT_INK, stroke_opacity=0.5, stroke_dasharray="10 3 2 3")
+    for model in scene.models.values():
+        _draw_model(panel, model, palette.of_side(scene, model.side), lit.get(model.id))
+    draw_marks(panel, evidence, _flatten)
+    _label(panel, scene, evidence, cut, floors)
+    return panel, names
+
+
+def upper_plan(scene: Scene, evidence: Evidence, layer: Drape, width: float) -> Panel:
+    """One layer of a drape, over the bare terrain."""
+    panel = Panel(_window(scene, evidence), width)
+    _draw_table(panel, scene, {})
+    add(panel.element, "rect", width=panel.width, height=panel.height, fill=BACKDROP, opacity=0.5)
+    _draw_drape(panel, layer)
+    return panel
+
+
+def layers(scene: Scene, drape: Drape) -> list[Drape]:
+    """The lowest place in each cell, then the next. A building's floor is all in one layer."""
+    order = np.lexsort(drape.places.T[::-1])
+    _, first, cell = np.unique(
+        drape.places[order, :2], axis=0, return_index=True, return_inverse=True
+    )
+    rank = np.arange(len(order)) - first[cell.ravel()]
+    for piece in scene.terrain.values():
+        if house := piece.form.building or piece.form.ruin:
+            x, y, z = drape.places[order].T
+            storey = np.clip((z + _WAIST - piece.at[2]) // house.floor_height, 0, house.floors)
+            rank = np.maximum(rank, storey.astype(int) * shapely.intersects_xy(piece.shadow, x, y))
+    picks = [order[rank == n] for n in range(rank.max(initial=0) + 1)]
+    return [drape._replace(places=drape.places[i], classes=drape.classes[i]) for i in picks]
+
+
+def _flatten(points: ArrayLike) -> Floats:
+    return np.asarray(points, float)[..., :2]
+
+
+def _window(scene: Scene, evidence: Evidence) -> Box:
+    """It holds the marks, and is widened to suit the page."""
+    points, margin = _flatten(evidence.points), _MARGIN
+    if evidence.is_whole_table or not len(points):
+        points, margin = np.vstack([points, (0, 0), scene.table]), 0.02 * max(scene.table)
+    low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
+    width, depth = (high - low).tolist()
+    width = max(width, depth / _TALLEST, _LEAST_SPAN)
+    depth = max(depth, width / 3)
+    x, y = ((low + high) / 2).tolist()
+    return x - width / 2, y - depth / 2, x + width / 2, y + depth / 2
+
+
+def _draw_table(panel: Panel, scene: Scene, lit: dict[str, str]) -> list[Terrain]:
+    """Returns the pieces in view, lowest first."""
+    panel.draw(shapely.box(0, 0, *scene.table), fill=terrain.GROUND, stroke=FAINT_INK)
+    pieces = [p for p in scene.terrain.values() if panel.shows(shapely.box(*p.bounds[:, :2].flat))]
+    pieces.sort(key=lambda piece: piece.bounds[1, 2])
+    for piece in pieces:
+        if piece.area:
+            terrain.draw_area(panel, piece, piece.area.outline, lit.get(piece.id))
+        if piece.solid:
+            _draw_solid(panel, piece, lit.get(piece.id))
+    for step, opacity in (1, 0.05), (6, 0.1):
+        panel.draw(_grid(scene, panel.window, step), stroke=INK, stroke_opacity=opacity)
+    return pieces
+
+
+def _grid(scene: Scene, window: Box, step: int) -> shapely.Geometry:
+    width, depth = scene.table
+    xs, ys = (
+        range(max(math.ceil(low / step), 1) * step, math.ceil(min(high, size)), step)
+        for low, high, size in zip(window[:2], window[2:], scene.table, strict=True)
+    )
+    if max(len(xs), len(ys)) > _MOST_LINES:
+        return shapely.MultiLineString()
+    lines = [[(x, 0), (x, depth)] for x in xs] + [[(0, y), (width, y)] for y in ys]
+    return shapely.MultiLineString(lines)
+
+
+def _draw_solid(panel: Panel, piece: Terrain, lit: str | None) -> None:
+    """Floors are faint, so that walls stand out. Hills and meshes have contours."""
+    colour, form = palette.of_piece(piece), piece.form
+    opacity = (
+        0.3 if form.building or form.ruin else 0.5 if piece.kind in ("hill", "building") else 0.8
+    )
+    look = {"fill_opacity": opacity, "stroke": lit or colour, "stroke_width": 2 if lit else 0.8}
+    panel.draw(piece.shadow, piece.id, fill=lit or colour, **look)
+    if form.hill or form.heightmap or form.mesh:
+        bottom, top = piece.solid_bounds[:, 2].tolist()
+        for height in np.linspace(bottom, top, 4)[1:] - 0.01:
+            panel.draw(_level_cut(piece, height), stroke=BACKDROP, stroke_opacity=0.5)
+
+
+def _level_cut(piece: Terrain, height: float) -> shapely.Geometry:
+    assert piece.placed
+    return terrain.section(piece.placed.triangles() - (0, 0, height))
+
+
+def _storeys(piece: Terrain) -> list[float]:
+    """The height of each floor."""
+    house = piece.form.building or piece.form.ruin
+    rises = [n * house.floor_height for n in range(house.floors)] if house else [0.0]
+    return [piece.at[2] + rise for rise in rises]
+
+
+def _floor_shown(piece: Terrain, evidence: Evidence) -> int:
+    """From 0: the floor of an end of the ruling that is in the piece, or else the ground."""
+    for end in filter(None, (evidence.source, evidence.target)):
+        if shapely.intersects_xy(piece.footprint, *end.foot[:2]):
+            return max(sum(z <= end.foot[2] + _WAIST for z in _storeys(piece)) - 1, 0)
+    return 0
+
+
+def _draw_walls(panel: Panel, piece: Terrain, floor: int, lit: str | None) -> set[str]:
+    height = _storeys(piece)[floor] + _WAIST
+    terrain.draw_cut(panel, piece, _level_cut(piece, height), lit)
+    shown = [each for each in piece.openings if each.floor <= height < each.ceiling]
+    for opening in shown:
+        look = terrain.OPENINGS[terrain.name_of(opening)]
+        panel.draw(terrain.plan_of(opening), opening.id, **look)
+    return {terrain.name_of(each) for each in shown if panel.shows(terrain.plan_of(each))}
+
+
+def _draw_drape(panel: Panel, drape: Drape) -> None:
+    """As an image of one pixel a cell."""
+    if not len(drape.places):
+        return
+    corner = np.array([drape.places[:, 0].min(), drape.places[:, 1].max()])
+    columns, rows = np.rint(abs(drape.places[:, :2] - corner) / drape.cell).astype(int).T
+    pixels = np.zeros((rows.max() + 1, columns.max() + 1, 4), np.uint8)
+    pixels[rows, columns, :3], pixels[rows, columns, 3] = drape.colours, 255
+    Image.fromarray(pixels).save(png := io.BytesIO(), "png")
+    x, y = panel.pixels(corner + np.array([-0.5, 0.5]) * drape.cell).tolist()
+    height, width = (count * drape.cell * panel.scale for count in pixels.shape[:2])
+    href = f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
+    look = {"href": href, "image_rendering": "pixelated", "opacity": 0.9}
+    add(panel.element, "image", x=x, y=y, width=width, height=height, **look)
+
+
+def _draw_regions(panel: Panel, scene: Scene) -> None:
+    for region in scene.regions.values():
+        colour = palette.of_side(scene, region.side)
+        look = {"fill_opacity": 0.07, "stroke_width": 1.5, "stroke_dasharray": "9 5"}
+        panel.draw(region.footprint, fill=colour, stroke=colour, **look)
+
+
+def _draw_model(panel: Panel, model: Model, colour: str, lit: str | None) -> None:
+    """Its base, with an arrowhead for its facing."""
+    dashes = "3 2" if "airborne" in model.tags else None
+    look = {"stroke": lit or INK, "stroke_width": 2.5 if lit else 1, "stroke_dasharray": dashes}
+    panel.draw(model.footprint, model.id, fill=colour, **look)
+    nose, size = model.base.length / 2, model.base.width / 5
+    arrow = shapely.Polygon([(nose, 0), (nose - 1.5 * size, size), (nose - 1.5 * size, -size)])
+    arrow = shapely.affinity.rotate(arrow, model.facing, origin=(0, 0))
+    panel.draw(shapely.affinity.translate(arrow, model.at.x, model.at.y), fill=INK)
+
+
+def _label(
+    panel: Panel, scene: Scene, evidence: Evidence, cut: Cut, floors: dict[Terrain, int]
+) -> None:
+    bases = [model.footprint for model in scene.models.values()]
+    labeller = Labeller(panel, _flatten, [*bases, *lines_of(evidence, _flatten)])
+    for label in evidence.labels:
+        labeller.tag(label)
+    for end, letter in zip(cut.line.coords, "AB", strict=True):
+        labeller.remark(end, letter)
+    for piece, floor in floors.items():
+        if (count := len(_storeys(piece))) > 1:
+            labeller.remark(piece.bounds.mean(axis=0), f"floor {floor + 1} of {count}")
+    for model in scene.models:
+        if (at := scene.position(model))[2] > _WAIST:
+            labeller.remark(at, f"↑{at[2]:.3g}")
+    for region in scene.regions.values():
+        if region.location is not None:
+            middle = region.footprint.centroid.x, region.footprint.bounds[1]
+            labeller.remark(middle, f"card {region.location}" + ", obstructed" * region.obstructed)

@@ -1,0 +1,152 @@
+"""The table from the side: an upright section, at true scale."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike
+
+from geom.meshes.footprints import footprint
+from geom.rays.shapes import Floats
+from geom.scene.models.model import Model
+from geom.scene.scene import Scene
+from geom.scene.terrain import Terrain
+from geom.view import palette
+from geom.view.evidence import Evidence
+from geom.view.palette import FAINT_INK, INK
+from geom.view.svg import shading as terrain
+from geom.view.svg.annotations import Labeller, draw_marks, lines_of
+from geom.view.svg.elements import Panel, add, write
+
+_MARGIN, _LEAST_SPAN = 2.0, 12.0
+_BESIDE = 1.0  # What is this near the cut is drawn too.
+_FEW_TRIANGLES = 3000  # A finer mesh is outlined only if the ruling names it and the cut misses it.
+_HEADROOM, _FOOTROOM = 48, 18  # Pixels, for labels and for the ruler.
+
+
+class Cut(NamedTuple):
+    """An upright plane. Distances along it count from `origin`."""
+
+    origin: Floats
+    heading: Floats
+    since: float
+    until: float
+
+    @classmethod
+    def of(cls, scene: Scene, evidence: Evidence) -> "Cut":
+        """Along the ruling's line, or else west to east through the marks or the tallest piece."""
+        points = evidence.points[:, :2]
+        if evidence.is_whole_table or not len(points):
+            y = points[0, 1] if evidence.drape and len(points) else _through_tallest(scene)
+            return cls(np.array([0.0, y]), np.array([1.0, 0.0]), 0.0, scene.table[0])
+        start = np.array(evidence.source.foot[:2]) if evidence.source else points[0]
+        farthest = points[np.linalg.norm(points - start, axis=1).argmax()]
+        measured = [each.points[-1] for each in evidence.strokes if each.role == "measure"]
+        end = measured[0] if measured else evidence.target.foot if evidence.target else farthest
+        way = np.array(end[:2]) - start
+        heading = way / length if (length := math.hypot(*way)) > 0.01 else np.array([1.0, 0.0])
+        along = (points - start) @ heading
+        spare = max(_MARGIN, (_LEAST_SPAN - np.ptp(along)) / 2)
+        return cls(start, heading, float(along.min() - spare), float(along.max() + spare))
+
+    @property
+    def line(self) -> shapely.LineString:
+        return shapely.LineString(self.origin + np.outer([self.since, self.until], self.heading))
+
+    def frame(self, points: ArrayLike) -> Floats:
+        """(..., 3): along it, up, and behind it."""
+        (x, y), offsets = self.heading, np.asarray(points, float) - (*self.origin, 0)
+        return np.asarray(offsets @ np.array([[x, 0, -y], [y, 0, x], [0, 1, 0]]))
+
+    def flatten(self, points: ArrayLike) -> Floats:
+        return self.frame(points)[..., :2]
+
+    def boxes(self, shape: shapely.Geometry, bottom: float, top: float) -> shapely.Geometry:
+        """A shape in plan, raised between two heights: a box for each of its parts."""
+        parts = [part for part in shapely.get_parts(shape) if not part.is_empty]
+        spans = [(shapely.get_coordinates(part) - self.origin) @ self.heading for part in parts]
+        return shapely.union_all([shapely.box(s.min(), bottom, s.max(), top) for s in spans])
+
+
+def _through_tallest(scene: Scene) -> float:
+    tallest = max(scene.terrain.values(), key=lambda piece: piece.bounds[1, 2], default=None)
+    return float(tallest.bounds[:, 1] @ (0.7, 0.3)) if tallest else scene.table[1] / 2
+
+
+def side(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple[Panel, set[str]]:
+    """The panel, and the names of the kinds of opening on it."""
+    lit, strip = terrain.highlights(evidence), cut.line.buffer(_BESIDE, cap_style="flat")
+    named = {*lit, *(label.of for label in evidence.labels if not evidence.is_whole_table)}
+    pieces = [p for p in scene.terrain.values() if p.id in lit or strip.intersects(p.footprint)]
+    models = [m for m in scene.models.values() if m.id in named or strip.intersects(m.footprint)]
+    bodies = [_body(scene, model, cut) for model in models]
+    marks = Evidence("") if evidence.is_whole_table else evidence
+    tops = [*(p.bounds[1, 2] for p in pieces), *(b.bounds[3] for b in bodies), *marks.points[:, 2]]
+    panel = _panel(cut, max(tops, default=0), width)
+    names = _draw_terrain(panel, pieces, cut, lit)
+    for model, body in zip(models, bodies, strict=True):
+        colour, is_aside = palette.of_side(scene, model.side), named and model.id not in named
+        look = {"stroke": lit.get(model.id, INK), "opacity": 0.35 if is_aside else None}
+        panel.draw(body, model.id, fill=colour, **look)
+    _draw_ruler(panel, cut)
+    draw_marks(panel, marks, cut.flatten)
+    ruler = shapely.box(cut.since, panel.window[1], cut.until, 0)
+    labeller = Labeller(panel, cut.flatten, [*bodies, *lines_of(marks, cut.flatten), *[ruler] * 3])
+    for label in marks.labels:
+        labeller.tag(label)
+    return panel, names
+
+
+def _panel(cut: Cut, top: float, width: float) -> Panel:
+    """A tall section is drawn narrower."""
+    span = cut.until - cut.since
+    scale = min(width / span, 0.5 * width / max(top, 1))
+    window = cut.since, -_FOOTROOM / scale, cut.until, top + _HEADROOM / scale
+    return Panel(window, span * scale)
+
+
+def _body(scene: Scene, model: Model, cut: Cut) -> shapely.Geometry:
+    z = scene.position(model.id)[2]
+    return cut.boxes(model.footprint, z, z + model.posed_height)
+
+
+def _draw_terrain(panel: Panel, pieces: list[Terrain], cut: Cut, lit: dict[str, str]) -> set[str]:
+    for piece in pieces:
+        if area := piece.area:
+            crossed = cut.boxes(area.outline & cut.line, area.bottom, area.top)
+            terrain.draw_area(panel, piece, crossed, lit.get(piece.id))
+    for piece in pieces:
+        if piece.solid:
+            _draw_solid(panel, piece, cut.frame(piece.solid.triangles()), lit.get(piece.id))
+    names = set()
+    for opening in (each for piece in pieces for each in piece.openings):
+        plan, z, half = terrain.plan_of(opening), opening.centre[2], opening.height / 2
+        if plan.intersects(cut.line):
+            names.add(name := terrain.name_of(opening))
+            shape = cut.boxes(plan & cut.line, z - half, z + half)
+            panel.draw(shape, opening.id, **terrain.OPENINGS[name])
+    return names
+
+
+def _draw_solid(panel: Panel, piece: Terrain, triangles: Floats, lit: str | None) -> None:
+    """Solid where it is cut, and faint where it only stands beside the cut."""
+    edges = terrain.section(triangles)
+    if len(triangles) <= _FEW_TRIANGLES or (lit and edges.is_empty):
+        colour = lit or palette.of_piece(piece)
+        look = {"fill_opacity": 0.14, "stroke": colour, "stroke_opacity": 0.4}
+        panel.draw(footprint(triangles), piece.id, fill=colour, **look)
+    terrain.draw_cut(panel, piece, edges, lit)
+
+
+def _draw_ruler(panel: Panel, cut: Cut) -> None:
+    """The tabletop, marked in inches."""
+    y = panel.height - _FOOTROOM
+    add(panel.element, "rect", y=y, width=panel.width, height=_FOOTROOM, fill=terrain.GROUND)
+    add(panel.element, "path", d=f"M0 {y:.1f}H{panel.width:.1f}", stroke=FAINT_INK)
+    step = math.ceil(44 / panel.scale)
+    for inches in range(math.ceil(cut.since / step) * step, math.ceil(cut.until), step):
+        x = (inches - cut.since) * panel.scale
+        add(panel.element, "path", d=f"M{x:.1f} {y:.1f}v6", stroke=FAINT_INK)
+        if x < panel.width - 24:
+            write(panel.element, (x + 3, y + 10), str(inches), 10, FAINT_INK)

@@ -1,0 +1,97 @@
+"""Where a ruling is seen from."""
+
+import math
+
+import numpy as np
+import pyvista as pv
+
+from geom.rays.shapes import Floats, bounds_of
+from geom.scene.positions import XYZ
+from geom.scene.scene import Scene
+from geom.view.evidence import Evidence
+
+_VIEW_ANGLE = 30
+_SWINGS = (-112, 112, -90, 90, -140, 140)  # From the marks' long axis, best first.
+_ELEVATIONS = (36, 50, 65)
+_FROM_THE_SOUTH = (-90, 48)
+_MARGIN = np.array([1.6, 1.6, 0])
+_LEAST_REACH = 22
+_MOST_SAMPLES = 200
+
+
+def overlook(plotter: pv.Plotter, scene: Scene, evidence: Evidence) -> None:
+    """From beside the marks and above them, wherever terrain hides least; or the whole table."""
+    width, height = plotter.window_size
+    if evidence.is_whole_table or not len(points := evidence.points):
+        x, y = scene.table
+        corners = [(-1, -1, -1), (x + 1, -1, -1), (x, y, 1), (0, y, 1)]
+        held = np.vstack([corners, evidence.points, *(p.bounds for p in scene.terrain.values())])
+        _aim(plotter, *_holding(held, _towards(*_FROM_THE_SOUTH), width / height, 0.96))
+        return
+    held = np.vstack([points + _MARGIN, points - _MARGIN, points + np.array([0, 0, 1])])
+    bearing, shown = _bearing(evidence), _sampled(evidence)
+    views = [
+        _holding(held, _towards(bearing + swing, elevation), width / height, 0.8)
+        for elevation in _ELEVATIONS
+        for swing in _SWINGS
+    ]
+    hidden = [scene.blocked(np.tile(place, (len(shown), 1)), shown).mean() for place, _ in views]
+    _aim(plotter, *views[int(np.round(hidden, 1).argmin())])
+
+
+def _sampled(evidence: Evidence) -> Floats:
+    """(n, 3): points that should be in plain view, each just off any surface that it is on."""
+    ends = [end.up(0.5) for end in (evidence.source, evidence.target) if end]
+    along = [np.linspace(each.points[0], each.points[1], 5) for each in evidence.strokes]
+    points = np.vstack([evidence.points, *along])
+    points = points[:: len(points) // _MOST_SAMPLES + 1]
+    return np.asarray(np.vstack([points, *ends * 3]) + np.array([0, 0, 0.05]), np.float64)
+
+
+def look_along(plotter: pv.Plotter, evidence: Evidence) -> None:
+    """From where the lines start, with the target filling the view."""
+    assert evidence.target
+    eye, centre = np.array(evidence.rays[0].points[0]), np.array(evidence.target.up(0.5))
+    radius = max(0.7, *(math.dist(centre, ray.points[1]) for ray in evidence.rays))
+    _aim(plotter, eye, centre, 2 * math.degrees(math.atan2(1.7 * radius, math.dist(eye, centre))))
+
+
+def on_screen(plotter: pv.Plotter, point: XYZ) -> tuple[float, float]:
+    """Where a point appears, as shares of the view's width and height from its top left."""
+    width, height = plotter.window_size
+    matrix = plotter.camera.GetCompositeProjectionTransformMatrix(width / height, -1, 1)
+    x, y, _, w = pv.array_from_vtkmatrix(matrix) @ [*point, 1]
+    return float(1 + x / w) / 2, float(1 - y / w) / 2
+
+
+def _bearing(evidence: Evidence) -> float:
+    """Of the marks' long axis in plan, pointing away from the first of them."""
+    plan = evidence.points[:, :2]
+    axis = np.linalg.svd(plan - plan.mean(axis=0), full_matrices=False)[2][0]
+    x, y = axis if axis @ (plan.mean(axis=0) - plan[0]) >= 0 else -axis
+    return math.degrees(math.atan2(y, x))
+
+
+def _holding(points: Floats, back: Floats, aspect: float, fill: float) -> tuple[Floats, Floats]:
+    """The place and focus from which the points are centred, and fill that share of the view."""
+    right = np.cross((0, 0, 1), back) / math.hypot(*back[:2])
+    axes = np.array([right, np.cross(back, right)])
+    slopes = fill * math.tan(math.radians(_VIEW_ANGLE / 2)) * np.array([aspect, 1])
+    focus = bounds_of(points).mean(axis=0)
+    across, depth = (points - focus) @ axes.T, ((points - focus) @ back)[:, None]
+    high, low = (across + slopes * depth).max(axis=0), (across - slopes * depth).min(axis=0)
+    focus = focus + (high + low) / 2 @ axes
+    return focus + back * max(_LEAST_REACH, *((high - low) / 2 / slopes)), focus
+
+
+def _towards(bearing: float, elevation: float) -> Floats:
+    turn, rise = math.radians(bearing), math.radians(elevation)
+    flat = math.cos(rise)
+    return np.array([flat * math.cos(turn), flat * math.sin(turn), math.sin(rise)])
+
+
+def _aim(plotter: pv.Plotter, place: Floats, focus: Floats, angle: float = _VIEW_ANGLE) -> None:
+    is_plumb = np.allclose(place[:2], focus[:2])
+    plotter.camera_position = [tuple(place), tuple(focus), (0, 1, 0) if is_plumb else (0, 0, 1)]
+    plotter.camera.view_angle = angle
+    plotter.reset_camera_clipping_range()

@@ -1,0 +1,41 @@
+"""Draws a PNG, here or in a process of its own."""
+
+import io
+import pickle
+import sys
+import tempfile
+import threading
+from pathlib import Path
+
+from geom.scene.scene import Scene
+from geom.view.evidence import Evidence
+from geom.view.vtk.opengl import run_apart
+
+
+def png(scene: Scene, evidence: Evidence) -> bytes:
+    """Only a main thread draws: VTK is not safe for threads, and macOS gives others no window."""
+    is_main = threading.current_thread() is threading.main_thread()
+    return _drawn_here(scene, evidence) if is_main else _drawn_apart(scene, evidence)
+
+
+def _drawn_here(scene: Scene, evidence: Evidence) -> bytes:
+    from geom.view.vtk.picture import picture
+
+    picture(scene, evidence).save(file := io.BytesIO(), "png")
+    return file.getvalue()
+
+
+def _drawn_apart(scene: Scene, evidence: Evidence) -> bytes:
+    """The other process writes the picture over its job."""
+    with tempfile.TemporaryDirectory(prefix="geom-") as folder:
+        job = Path(folder, "job")
+        job.write_bytes(pickle.dumps((scene, evidence)))
+        painter = run_apart("-m", __name__, str(job))
+        if painter.returncode:
+            raise RuntimeError(f"drawing failed:\n{painter.stderr.decode(errors='replace')}")
+        return job.read_bytes()
+
+
+if __name__ == "__main__":
+    _job = Path(sys.argv[1])
+    _job.write_bytes(_drawn_here(*pickle.loads(_job.read_bytes())))

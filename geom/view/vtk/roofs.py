@@ -1,0 +1,38 @@
+"""Which pieces would hide a ruling from a camera."""
+
+import numpy as np
+
+from geom.rays.shapes import Floats
+from geom.rulings.line import Line
+from geom.scene.scene import Scene
+from geom.view.evidence import Evidence
+
+_OFF = np.array([0, 0, 0.1])
+
+
+def in_the_way(scene: Scene, evidence: Evidence, camera: Floats) -> set[str]:
+    """The pieces over a line or a drape, and those before the models that matter. Hills stay."""
+    about = [each.id for each in evidence.lit] + [label.of for label in evidence.labels]
+    middles = [
+        np.add(scene.position(name), (0, 0, 0.7 * model.posed_height))
+        for name, model in scene.models.items()
+        if name in about or evidence.is_whole_table
+    ]
+    hiding = {name for middle in middles for name in Line(scene, camera, middle).blockers}
+    ends = [point for stroke in evidence.strokes for point in stroke.points]
+    places = np.vstack(
+        [np.reshape(ends, (-1, 3)), *([evidence.drape.places] if evidence.drape else [])]
+    )
+    roofs = _over(scene, places + _OFF) - {each.id for each in evidence.lit}
+    return {name for name in hiding | roofs if scene.terrain[name].kind != "hill"}
+
+
+def _over(scene: Scene, places: Floats) -> set[str]:
+    """One place is looked up from in each square inch."""
+    sky = max(
+        (piece.solid_bounds[1, 2] for piece in scene.terrain.values() if piece.solid), default=0
+    )
+    up = np.array([0, 0, sky + 1])
+    covered = places[scene.blocked(places, places + up)]
+    _, rows = np.unique(covered.round(), axis=0, return_index=True)
+    return {name for place in covered[rows] for name in Line(scene, place, place + up).blockers}

@@ -1,0 +1,151 @@
+"""Draws the table and its terrain."""
+
+from collections.abc import Collection, Iterator, Mapping
+
+import numpy as np
+import pyvista as pv
+import shapely
+
+from geom.meshes import primitives
+from geom.rays.shapes import Floats
+from geom.scene.scene import Scene
+from geom.scene.terrain import Terrain
+from geom.view.vtk import materials
+from geom.view.vtk.mat import mat
+
+_FLAT = 0.25  # An area lower than this is only painted on the mat.
+_TREE_SPACING, _TREE_RADIUS = 1.6, 1.0
+_LARGE = 30  # Square inches.
+_GHOSTLY = 0.085
+_PROUD = 0.04  # How much larger than its hole a closed door is drawn.
+
+
+def draw_terrain(
+    plotter: pv.Plotter, scene: Scene, *, lit: Mapping[str, str], keep_clear: shapely.Geometry
+) -> list[pv.PolyData]:
+    """Returns what casts shadows. No token tree is planted on `keep_clear`."""
+    standing = []
+    for piece in scene.terrain.values():
+        colour = _colour_of(piece, lit.get(piece.id))
+        if piece.solid:
+            standing.append(solid := materials.surface(piece.solid.triangles()))
+            ambient = 0.42 if piece.id in lit else 0.3
+            materials.paint(plotter, solid, colour, ambient=ambient, name=_actor_name(piece.id))
+            _draw_leaves(plotter, piece)
+            _draw_edges(plotter, solid, "#2b2620", 0.4)
+        elif piece.kind == "woods":
+            for part, paint in _trees(piece, keep_clear):
+                standing.append(part)
+                materials.paint(plotter, part, paint)
+        _draw_area(plotter, piece, colour)
+    return standing
+
+
+def see_through(plotter: pv.Plotter, scene: Scene, pieces: Collection[str]) -> None:
+    """Make these pieces' solids translucent, and all the others opaque."""
+    actors = plotter.actors
+    for piece in scene.terrain.values():
+        if isinstance(actor := actors.get(_actor_name(piece.id)), pv.Actor):
+            actor.prop.opacity = _GHOSTLY if piece.id in pieces else 1
+
+
+def draw_tabletop(plotter: pv.Plotter, scene: Scene, standing: list[pv.PolyData]) -> None:
+    width, depth = scene.table
+    top = pv.Plane(center=(width / 2, depth / 2, 0), i_size=width, j_size=depth)
+    top.active_texture_coordinates = top.points[:, :2] / scene.table
+    texture = pv.Texture(np.asarray(mat(scene, [_triangles(mesh) for mesh in standing])))
+    texture.interpolate = True
+    plotter.add_mesh(top, texture=texture, lighting=False)
+    frame = pv.Box((-0.6, width + 0.6, -0.6, depth + 0.6, -1.2, -0.03))
+    materials.paint(plotter, frame, materials.FRAME)
+
+
+def _colour_of(piece: Terrain, lit: str | None) -> str:
+    """A large piece that is lit is only tinted, or it would outshine the ruling."""
+    own = materials.of_piece(piece)
+    if lit and piece.footprint.area > _LARGE:
+        red, green, blue = np.mean(
+            [pv.Color(own).float_rgb, pv.Color(lit).float_rgb], axis=0
+        ).tolist()
+        return pv.Color((red, green, blue)).hex_rgb
+    return lit or own
+
+
+def _actor_name(piece: str) -> str:
+    return f"solid {piece!r}"
+
+
+def _draw_leaves(plotter: pv.Plotter, piece: Terrain) -> None:
+    """Closed doors, windows and hatches, which in the solid are one with their walls."""
+    for opening in piece.openings:
+        if not opening.open:
+            size = np.array([opening.length, opening.width, opening.height]) + _PROUD
+            leaf = pv.Cube().scale(size).rotate_z(opening.facing).translate(opening.centre)
+            materials.paint(plotter, leaf, materials.DOOR)
+            _draw_edges(plotter, leaf, "#2b2620", 0.8)
+
+
+def _draw_area(plotter: pv.Plotter, piece: Terrain, colour: str) -> None:
+    if not (area := piece.area) or area.outline.is_empty or area.top < _FLAT:
+        return
+    if piece.solid and not piece.form.area and piece.kind != "woods":
+        return
+    raised = primitives.prism(area.outline, area.top - area.bottom)
+    volume = materials.surface(raised + np.array([0, 0, area.bottom + 0.01]))
+    materials.paint(plotter, volume, colour, opacity=0.35 if piece.kind == "smoke" else 0.13)
+    _draw_edges(plotter, volume, colour, 0.6)
+
+
+def _draw_edges(plotter: pv.Plotter, mesh: pv.PolyData, colour: str, opacity: float) -> None:
+    edges = mesh.extract_feature_edges(
+        feature_angle=50, boundary_edges=False, non_manifold_edges=False
+    )
+    if edges.n_cells:
+        plotter.add_mesh(edges, color=colour, opacity=opacity, line_width=2, lighting=False)
+
+
+def _trees(piece: Terrain, keep_clear: shapely.Geometry) -> Iterator[tuple[pv.PolyData, str]]:
+    """Token firs that mark a wood given as an area alone. They stay inside its volume."""
+    assert piece.area
+    outline, bottom, top = piece.area
+    room = outline.buffer(-0.7 * _TREE_RADIUS) - keep_clear.buffer(_TREE_RADIUS)
+    if room.is_empty or top - bottom < _FLAT:
+        return
+    random = np.random.default_rng(0)
+    planted: list[Floats] = []
+    for spot in random.uniform(room.bounds[:2], room.bounds[2:], (300, 2)):
+        if shapely.contains_xy(room, *spot) and all(
+            np.hypot(*(spot - other)) > _TREE_SPACING for other in planted
+        ):
+            planted.append(spot)
+    trunks, crowns = [], []
+    for x, y in planted:
+        tall = (top - bottom) * random.uniform(0.65, 1)
+        trunks.append(
+            pv.Cylinder(
+                center=(x, y, bottom + tall / 8),
+                direction=(0, 0, 1),
+                radius=0.13,
+                height=tall / 4,
+                resolution=8,
+            )
+        )
+        for middle, spread in (0.4, 0.85), (0.6, 0.68), (0.79, 0.48):
+            centre, radius = (x, y, bottom + middle * tall), spread * _TREE_RADIUS
+            crowns.append(
+                pv.Cone(
+                    center=centre,
+                    direction=(0, 0, 1),
+                    height=0.42 * tall,
+                    radius=radius,
+                    resolution=8,
+                )
+            )
+    if planted:
+        yield pv.merge(trunks), materials.BARK
+        yield pv.merge(crowns), materials.of_piece(piece)
+
+
+def _triangles(mesh: pv.PolyData) -> Floats:
+    tiled = mesh.triangulate()
+    return np.asarray(tiled.points[tiled.regular_faces], dtype=np.float64)

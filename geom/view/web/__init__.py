@@ -1,0 +1,1 @@
+"""A page that turns in a browser."""
