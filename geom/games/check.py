@@ -50,7 +50,7 @@ def _about_models(scene: Scene) -> Iterator[Caution]:
             )
         if trouble[seat] & contact.ON_A_MODEL:
             yield Caution("models-overlap", f"{name} overlaps another model.")
-        for piece in (solids[i] for i in np.flatnonzero(cuts[seat]) if solids[i].kind != "woods"):
+        for piece in (solids[i] for i in np.flatnonzero(cuts[seat]) if solids[i].is_obstacle):
             yield cut_off(name, piece.id)
         if model.at.z and z > CONTACT and not touches[seat].any() and "airborne" not in model.tags:
             yield Caution(

@@ -1,6 +1,8 @@
 """A set of bodies on a board, real or supposed, and how each meets the terrain."""
 
 import math
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +14,11 @@ from geom.measure.gaps import Indices
 from geom.scene.packed.packed_scene import PackedScene, joined, taken
 from geom.scene.packed.zones import Zones
 from geom.scene.positions import XY
+from geom.scene.region import Region
 from geom.scene.terrain import Area
 
 Flags = NDArray[np.bool_]
+RegionNumber = Callable[[Region], int | None]
 
 
 class BodyBatch:
@@ -47,14 +51,14 @@ class BodyBatch:
 
     def in_any(self, how_far: int, label: str) -> Flags:
         """(bodies,): whether each is that far within any area that has this kind or trait."""
-        if (key := (how_far, label)) not in self._in_any:
+        if (key := (how_far, label)) not in self._kept:
             chosen = [piece.is_a(label) for piece in self.packed.terrain.area_pieces]
             within = self.within[:, np.array(chosen, bool)]
-            self._in_any[key] = within.max(axis=1, initial=contact.OUTSIDE) >= how_far
-        return self._in_any[key]
+            self._kept[key] = within.max(axis=1, initial=contact.OUTSIDE) >= how_far
+        return self._kept[key]
 
     @lazy
-    def _in_any(self) -> dict[tuple[int, str], Flags]:
+    def _kept(self) -> dict[object, NDArray[Any]]:
         return {}
 
     def touching_any(self, label: str) -> Flags:
@@ -68,14 +72,18 @@ class BodyBatch:
     def _bases_touch(self) -> Flags:
         return self.meeting(contact.BASE_TOUCHES, slice(None))
 
-    @lazy
-    def locations(self) -> Indices:
-        """(bodies,): the `location` of the region that holds each centre, or -1."""
-        cards = [region for region in self.packed.regions.values() if region.location is not None]
-        zones = self.packed.keep(
-            Zones, lambda: Zones([Area(c.footprint, 0, math.inf) for c in cards])
-        )
-        return np.array([*(card.location for card in cards), -1])[first_zone(zones, self.bodies)]
+    def in_regions(self, number: RegionNumber) -> Indices:
+        """(bodies,): the number of the first numbered region that holds each centre, or -1."""
+
+        def numbered() -> tuple[Zones, Indices]:
+            regions = [each for each in self.packed.regions.values() if number(each) is not None]
+            zones = Zones([Area(each.footprint, 0, math.inf) for each in regions])
+            return zones, np.array([*map(number, regions), -1])
+
+        if number not in self._kept:
+            zones, numbers = self.packed.keep(number, numbered)
+            self._kept[number] = numbers[first_zone(zones, self.bodies)]
+        return self._kept[number]
 
     def meeting(self, how: int, rows: slice) -> Flags:
         """(rows, solid pieces): whether each of some bodies meets each solid in that way."""
@@ -106,9 +114,7 @@ class BodyBatch:
         the trees of a wood, which players move."""
         fits = ~self.off_table(table) & ~self.in_any(contact.PARTLY, "impassable")
         crowded = np.flatnonzero(fits & self.is_crowded)
-        fixed = np.array(
-            [piece.kind != "woods" for piece in self.packed.terrain.solid_pieces], bool
-        )
+        fixed = np.array([piece.is_obstacle for piece in self.packed.terrain.solid_pieces], bool)
         cuts = BodyBatch(self.packed, taken(self.bodies, crowded)).meeting(
             contact.CUTS_INTO, slice(None)
         )

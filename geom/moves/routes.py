@@ -45,7 +45,7 @@ class Obstacles:
                 and piece.area.top >= self._floor
             ):
                 shapes.append(self.round(piece.area.outline, CONTACT))
-            if piece.solid and piece.kind != "woods":
+            if piece.solid and piece.is_obstacle:
                 shapes.append(
                     self._section(
                         piece, piece.solid, self._floor + CONTACT if is_avoided else low, high

@@ -172,7 +172,7 @@ class Trace(Profile):
     ) -> Iterator[tuple[float, Gap]]:
         """The gaps up to those widths that it goes through: between these models, or between one
         of them and terrain."""
-        pieces = [p for p in self.packed.terrain.solid_pieces if to_terrain and p.kind != "woods"]
+        pieces = [p for p in self.packed.terrain.solid_pieces if to_terrain and p.is_obstacle]
         waist = np.array([0, 0, self.model.posed_height / 2])
         for leg in np.unique(self.stations.leg):
             rows = np.flatnonzero(self.stations.leg == leg)

@@ -194,6 +194,21 @@ class Terrain(Item[TerrainForm]):
         return label == self.kind or label in self.traits
 
     @property
+    def is_obstacle(self) -> bool:
+        """Whether its solid stops a base. Players move the trees of a wood aside."""
+        return self.kind != "woods"
+
+    @property
+    def is_floor(self) -> bool:
+        """Whether a base may rest on its solid."""
+        return self.is_obstacle and self.kind != "soft"
+
+    @property
+    def is_hard(self) -> bool:
+        """Whether its solid stops a bullet."""
+        return self.is_obstacle and "cover" in self.traits
+
+    @property
     def solid(self) -> Placed | None:
         return None if self.kind == "smoke" else self.placed
 

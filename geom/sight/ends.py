@@ -8,7 +8,7 @@ import numpy as np
 from geom.core.lazy import lazy
 from geom.measure import contact
 from geom.measure.access import Access, Openings
-from geom.measure.body_batch import BodyBatch, first_zone
+from geom.measure.body_batch import BodyBatch, RegionNumber, first_zone
 from geom.rays.bodies import NOBODY
 from geom.scene.models.model import Model
 
@@ -62,10 +62,9 @@ class End:
         """Whether its base touches or stands on the solid of a piece of this kind or trait."""
         return self._batch.touching_any(label)[self._rows]
 
-    @property
-    def location(self) -> Fact:
-        """The `location` of the region that holds its centre, or -1."""
-        return self._batch.locations[self._rows]
+    def in_regions(self, number: RegionNumber) -> Fact:
+        """The number of the first numbered region that holds its centre, or -1."""
+        return self._batch.in_regions(number)[self._rows]
 
     @property
     def room(self) -> Fact:

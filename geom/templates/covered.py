@@ -17,7 +17,7 @@ from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.rays.world import RayCaster
 from geom.scene.models.model import Model
-from geom.scene.packed.packed_scene import Blockers, PackedScene, is_hard, joined
+from geom.scene.packed.packed_scene import Blockers, PackedScene, joined
 from geom.sight import five_point, lines
 from geom.sight.ends import End, Fact
 from geom.templates import overlap
@@ -178,7 +178,7 @@ def walls_of(
         terrain, openings = packed.terrain, Openings.of(packed)
         blocks = [
             *(
-                is_hard(p) and (kind in (None, p.kind) or bool(p.openings))
+                p.is_hard and (kind in (None, p.kind) or bool(p.openings))
                 for p in terrain.solid_pieces
             ),
             *(blockers.opaque_trait in p.traits and p.is_a("cover") for p in terrain.area_pieces),

@@ -18,7 +18,7 @@ WARZONE_ETERNAL = geom.rules("warzone-eternal")
 
 
 def one_by_one(scene, starts, ends):
-    caster = packed_scene(scene).ground.bare
+    caster = packed_scene(scene).terrain.bare
     lines = zip(map(tuple, starts.tolist()), map(tuple, ends.tolist()), strict=True)
     return [bool(caster.crossings(start, end)) for start, end in lines]
 

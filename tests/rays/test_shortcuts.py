@@ -36,7 +36,7 @@ def test_a_stream_blocks_the_lines_that_are_blocked_one_by_one(pieces, largest):
     scene = table(scatter(rng, pieces, largest))
     faces = np.concatenate([piece.solid.triangles() for piece in scene.terrain.values()])
     starts, ends = near_misses(rng, faces, 9001)
-    caster = packed_scene(scene).ground.bare
+    caster = packed_scene(scene).terrain.bare
     lines = zip(map(tuple, starts.tolist()), map(tuple, ends.tolist()), strict=True)
     alone = [bool(caster.crossings(start, end)) for start, end in lines]
     assert scene.blocked(starts, ends).tolist() == alone
@@ -87,7 +87,7 @@ def test_a_line_into_a_box_past_a_corner_is_blocked_by_every_route():
     scene = table([{"id": "crate", "box": [4, 4, 4], "at": [10, 10]}])
     start, end = (7.998, 12.00009, 4.00009), (11.9, 11.99, 3.99)
     assert scene.blocked([start], [end])[0]
-    assert packed_scene(scene).ground.bare.crossings(start, end)
+    assert packed_scene(scene).terrain.bare.crossings(start, end)
 
 
 @pytest.mark.parametrize("kind", [np.int32, np.int64])

@@ -10,7 +10,6 @@ from geom.referee.referee import living
 from geom.rulings.indirect import SOURCE, TARGET, Indirect
 from geom.rulings.shot import Term
 from geom.rulings.sight import Sight
-from geom.scene.packed.packed_scene import is_hard
 from geom.scene.terrain import Terrain
 
 FIRST_SHOT, EACH_LATER_SHOT = -2, 2
@@ -62,7 +61,7 @@ class EternalWarIndirect(Indirect):
 
     def _under_open_sky(self) -> Iterator[Term]:
         for end, who in (SOURCE, self._pair.source), (TARGET, self._pair.target):
-            for piece in filter(is_hard, self._roofs[end]):
+            for piece in (roof for roof in self._roofs[end] if roof.is_hard):
                 yield self._bar(ROOFED, who=who.name, piece=piece.id)
 
     def _speculative(self) -> Iterator[Term]:

@@ -1,6 +1,7 @@
 """Warfighter's ranges, attacks and closing hostiles."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 
 from geom.core import parsing
 from geom.core.errors import BadValue, inside
@@ -12,9 +13,11 @@ from geom.rulings.range import Range
 from geom.rulings.shot import Shot, Term
 from geom.rulings.targets import Targets
 from geom.scene.models.model import Model
+from geom.sight.ends import End, Fact
 from geom.sight.pair import Pair, Who
 
 OFF_THE_TRACK = -1
+_LOCATION = attrgetter("location")
 
 _CLOSING = "Hostiles Close Range"
 SAME_CARD = Reason(
@@ -29,9 +32,14 @@ CLOSES = Reason("closes", "{source} cannot attack, and moves one card closer.", 
 ARRIVED = Reason("same-card", "{source} cannot attack, but can come no closer.", _CLOSING)
 
 
+def location_of(end: End) -> Fact:
+    """The number of the card that it is on."""
+    return end.in_regions(_LOCATION)
+
+
 def check_on_track(**ends: Who) -> None:
     for key, end in ends.items():
-        if end.location == OFF_THE_TRACK:
+        if location_of(end) == OFF_THE_TRACK:
             raise BadValue(
                 f"{end.name} is on no card. Put it in a region that has a location.", key
             )
@@ -44,7 +52,7 @@ class WarfighterRange(Range):
 
     @fact
     def locations(self) -> list[int]:
-        return [int(self._pair.source.location), int(self._pair.target.location)]
+        return [int(location_of(self._pair.source)), int(location_of(self._pair.target))]
 
 
 class WarfighterShot(Shot):
@@ -94,7 +102,7 @@ class Closing(Ruling):
     @fact
     def location(self) -> int:
         """Where the hostile ends up."""
-        own, theirs = int(self._pair.source.location), int(self._pair.target.location)
+        own, theirs = int(location_of(self._pair.source)), int(location_of(self._pair.target))
         return own + (1 if theirs > own else -1) * self.moves
 
     @fact

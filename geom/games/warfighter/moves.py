@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 
 from geom.core import parsing
 from geom.core.errors import inside
-from geom.games.warfighter.attacks import check_on_track
+from geom.games.warfighter.attacks import check_on_track, location_of
 from geom.referee.answers import Answer, Caution, Reason, fact
 from geom.referee.referee import Referee
 from geom.rulings.move import Order
@@ -44,11 +44,13 @@ class WarfighterMove(Answer):
     @fact
     def length(self) -> int:
         """In cards, by way of each waypoint."""
-        return sum(abs(int(to.location) - int(at.location)) for at, to in pairwise(self._way))
+        return sum(
+            abs(int(location_of(to)) - int(location_of(at))) for at, to in pairwise(self._way)
+        )
 
     @fact
     def location(self) -> int:
-        return int(self._pair.target.location)
+        return int(location_of(self._pair.target))
 
     @fact
     def cost(self) -> int:
@@ -58,7 +60,7 @@ class WarfighterMove(Answer):
             with inside("options", "entrance_penalties"):
                 hostile = self._pair.model(name)
             cost += penalty * bool(
-                hostile.location == self.location and not hostile.has_tag("casualty")
+                location_of(hostile) == self.location and not hostile.has_tag("casualty")
             )
         return cost if self.length else 0
 

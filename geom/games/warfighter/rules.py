@@ -17,6 +17,7 @@ from geom.games.warfighter.attacks import (
     WarfighterRange,
     WarfighterShot,
     WarfighterTargets,
+    location_of,
 )
 from geom.games.warfighter.moves import WarfighterMove
 from geom.measure.thresholds import either
@@ -59,11 +60,11 @@ def _read_screens(value: object, origin: parsing.Origin) -> tuple[tuple[str, str
 
 
 def lies_between(card: Fact, view: View) -> Fact:
-    return (card - view.source.location) * (card - view.target.location) < 0
+    return (card - location_of(view.source)) * (card - location_of(view.target)) < 0
 
 
 def strays(ends: Iterable[Who]) -> list[Caution]:
-    names = dict.fromkeys(end.name for end in ends if end.location == OFF_THE_TRACK)
+    names = dict.fromkeys(end.name for end in ends if location_of(end) == OFF_THE_TRACK)
     return [Caution("off-the-track", f"{n} is in no region that has a location.") for n in names]
 
 
@@ -85,7 +86,7 @@ class WarfighterSight(Sight):
     def _assumptions(self) -> Iterator[Caution]:
         """Each keyword that, read another way, could change the ruling."""
         pair, rules = self._pair, self._rules
-        low, high = sorted([pair.source.location, pair.target.location])
+        low, high = sorted([location_of(pair.source), location_of(pair.target)])
         places = [c.location for c in pair.regions if c.obstructed and c.location is not None]
         if any(low <= place <= high for place in places):
             ways = " or ".join(rules.obstructed_blocks).replace("-", " ")
@@ -130,7 +131,7 @@ class Warfighter(Rules):
         yield True, CLEAR
 
     def obstructions(self, view: View) -> Iterator[tuple[str, Fact]]:
-        source, target = view.source.location, view.target.location
+        source, target = location_of(view.source), location_of(view.target)
         for card in view.regions:
             if card.obstructed and (place := card.location) is not None:
                 ways = {
@@ -144,17 +145,19 @@ class Warfighter(Rules):
         for screened, name in self.screened_by if self.models_block else ():
             with inside("options", "screened_by"):
                 screen, is_target = view.model(name), view.target.is_called(screened)
-            in_the_way = lies_between(screen.location, view) | (
-                screen.location == view.target.location
+            in_the_way = lies_between(location_of(screen), view) | (
+                location_of(screen) == location_of(view.target)
             )
             is_third = ~view.source.is_called(name) & ~view.source.is_called(screened)
             yield name, is_target & is_third & in_the_way & ~screen.has_tag("casualty")
 
     def is_off_the_track(self, view: View) -> Fact:
-        return (view.source.location == OFF_THE_TRACK) | (view.target.location == OFF_THE_TRACK)
+        return (location_of(view.source) == OFF_THE_TRACK) | (
+            location_of(view.target) == OFF_THE_TRACK
+        )
 
     def distance(self, view: View) -> Fact:
-        cards = abs(view.source.location - view.target.location)
+        cards = abs(location_of(view.source) - location_of(view.target))
         return either(self.is_off_the_track(view), float("inf"), cards)
 
     def in_contact(self, view: View) -> Fact:

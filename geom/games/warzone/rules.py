@@ -20,7 +20,6 @@ from geom.rulings.shot import FireLane, Shot, Term, needs_facing
 from geom.rulings.sight import TrueSight
 from geom.rulings.targets import Targets
 from geom.scene.models.model import Model
-from geom.scene.packed.packed_scene import is_hard
 from geom.sight.ends import End
 from geom.sight.facts import Optics
 
@@ -83,7 +82,7 @@ class WarzoneSight(TrueSight):
         if self.level not in ("obscured", "cover"):
             return 0
         piece = self._referee.scene.terrain.get(next(iter(self.hidden_by), ""))
-        is_hard_cover = self._verdict in buildings.AT_WINDOWS or (piece and is_hard(piece))
+        is_hard_cover = self._verdict in buildings.AT_WINDOWS or (piece and piece.is_hard)
         return HARD_COVER_DAMAGE if is_hard_cover else 0
 
     @fact

@@ -138,7 +138,7 @@ class PackedScene:
         terrain = self.terrain
         blocks = [
             *(
-                0 if piece.kind in blockers.ignored_kinds else FOREMOST if is_hard(piece) else 1
+                0 if piece.kind in blockers.ignored_kinds else FOREMOST if piece.is_hard else 1
                 for piece in terrain.solid_pieces
             ),
             *(blockers.opaque_trait in piece.traits for piece in terrain.area_pieces),
@@ -156,11 +156,6 @@ class PackedScene:
     @lazy
     def index(self) -> PlanIndex[Model]:
         return PlanIndex(self.models, [model.bounds for model in self.models])
-
-
-def is_hard(piece: Terrain) -> bool:
-    """Whether it stops a bullet. A wood gives cover, but its trees are not hard."""
-    return "cover" in piece.traits and piece.kind != "woods"
 
 
 def joined(parts: Sequence[Records]) -> Records:

@@ -19,8 +19,6 @@ from geom.scene.packed.zones import Zones
 from geom.scene.positions import XYZ, Position
 from geom.scene.terrain import Terrain
 
-NEVER_STOOD_ON = ("woods", "soft")
-
 
 class PackedTerrain:
     def __init__(self, pieces: Sequence[Terrain]) -> None:
@@ -59,12 +57,12 @@ class PackedTerrain:
     @lazy
     def floors(self) -> RayCaster:
         """What can be stood on blocks."""
-        return self._caster([piece.kind not in NEVER_STOOD_ON for piece in self.solid_pieces])
+        return self._caster([piece.is_floor for piece in self.solid_pieces])
 
     @lazy
     def obstacles(self) -> RayCaster:
-        """What a base cannot pass through blocks. Players move the trees of a wood aside."""
-        return self._caster([piece.kind != "woods" for piece in self.solid_pieces])
+        """What a base cannot pass through blocks."""
+        return self._caster([piece.is_obstacle for piece in self.solid_pieces])
 
     def _caster(self, blocks: list[bool]) -> RayCaster:
         return RayCaster(self.solids, pack([]), np.zeros(0, Body.dtype), blocks)
