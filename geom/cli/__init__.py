@@ -11,15 +11,14 @@ from typing import NoReturn
 from cyclopts import App, CycloptsError
 
 from geom.cli import commands, printing, question_commands
+from geom.cli.declarations import declared_questions
 from geom.cli.words import refusal
 from geom.core.errors import GeomError
-from geom.questions import QUESTIONS
 
 INTERRUPTED = 130
 
 _READER_GONE = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
 """A pipe's reader, such as head, has had enough."""
-_SHORT_FOR = {"sight_matrix": "matrix"}
 _ABOUT = "Line of sight and measurement for tabletop wargames."
 
 
@@ -54,11 +53,9 @@ def _app() -> App:
         result_action="return_value",
         suppress_keyboard_interrupt=False,
     )
-    for order, (name, question) in enumerate(QUESTIONS.items()):
-        command = question_commands.command(name, question)
-        app.command(
-            command, name=name, alias=_SHORT_FOR.get(name), group="Questions", sort_key=order
-        )
+    for question in declared_questions():
+        command = question_commands.command(question)
+        app.command(command, name=question.name, alias=question.alias, group="Questions")
     for command in commands.ALL:
         app.command(command)
     return app
@@ -68,7 +65,8 @@ def _overview() -> str:
     """Cyclopts would first build every command, and take half as long again."""
     others = {command.__name__.rstrip("_"): command for command in commands.ALL}
     lines = ["Usage: geom COMMAND ...", "", _ABOUT]
-    for heading, group in ("Questions", QUESTIONS), ("Other commands", others):
+    questions = {each.name: each.function for each in declared_questions()}
+    for heading, group in ("Questions", questions), ("Other commands", others):
         lines += ["", f"{heading}:"]
         for name, each in group.items():
             summary = (each.__doc__ or "").partition("\n")[0]

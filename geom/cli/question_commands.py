@@ -11,32 +11,39 @@ from pydantic.fields import FieldInfo
 import geom
 from geom.cli import printing, words
 from geom.core.errors import inside
-from geom.questions import MAPPING, Question
+from geom.referee.arguments import MAPPING
+from geom.referee.question import Question, QuestionForm
 
 _Out = Annotated[str | None, Parameter(help="Also draw it, as FILE.png, FILE.svg or FILE.html.")]
 
 
-def command(name: str, question: type[Question]) -> Callable[..., None]:
+def command(question: Question) -> Callable[..., None]:
     """Required fields are positional, unless they are mappings. The rest are flags."""
 
     def run(*positional: object, **named: object) -> None:
         given = signature.bind(*positional, **named).arguments
         _answer(
-            name, given.pop("scene"), given.pop("as_json", False), given.pop("out", None), given
+            question.name,
+            given.pop("scene"),
+            given.pop("as_json", False),
+            given.pop("out", None),
+            given,
         )
 
-    fields = [_argument(key, field) for key, field in question.model_fields.items() if key != "ask"]
+    fields = [
+        _argument(key, field) for key, field in question.form.model_fields.items() if key != "ask"
+    ]
     arguments = [
         Argument("scene", Argument.POSITIONAL_ONLY, annotation=words.SceneName),
         *sorted(
-            fields, key=lambda argument: (argument.kind, argument.name in Question.model_fields)
+            fields, key=lambda argument: (argument.kind, argument.name in QuestionForm.model_fields)
         ),
         Argument("out", Argument.KEYWORD_ONLY, default=None, annotation=_Out),
         Argument("as_json", Argument.KEYWORD_ONLY, default=False, annotation=words.AsJson),
     ]
     run.__signature__ = signature = Signature(arguments)  # type: ignore[attr-defined]
     run.__annotations__ = {argument.name: argument.annotation for argument in arguments}
-    run.__doc__ = question.__doc__
+    run.__doc__ = question.function.__doc__
     return run
 
 

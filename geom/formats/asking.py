@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from geom.core import parsing
 from geom.core.errors import MissingValue, UnknownName, as_word, inside, quote, suggest
 from geom.games.registry import rules_with
-from geom.games.rules import Rules
-from geom.questions import QUESTIONS, Question
+from geom.games.rules import QUESTIONS, Rules
+from geom.referee.question import Question, QuestionForm
 from geom.scene.patch import opened
 from geom.scene.scene import Scene, packed_scene
 
@@ -15,15 +15,17 @@ from geom.scene.scene import Scene, packed_scene
 class Asked(NamedTuple):
     """A question with its answer, and the scene and rules that it came to be asked under."""
 
-    question: Question
+    declared: Question
+    question: QuestionForm
     scene: Scene
     rules: Rules
     answer: Any
 
     def to_dict(self) -> dict[str, Any]:
         answer: dict[str, Any] = self.answer.to_dict()
-        if getattr(self.question, "close_call", False):
-            answer["close_call"] = self.answer.close_call
+        for name in self.declared.on_request:
+            if getattr(self.question, name):
+                answer[name] = getattr(self.answer, name)
         return answer | {name: answer.get(name, []) for name in ("reasons", "warnings")}
 
 
@@ -43,12 +45,13 @@ def put(scene: Scene, data: object) -> Asked:
         raise UnknownName(
             f"{game} has no question {quote(name)}. {suggest(name, QUESTIONS)}", "ask"
         )
-    question = QUESTIONS[name].read(given)
+    question = QUESTIONS[name].form.read(given)
     rules = rules_with(question.game or scene.game, question.options or {})
     with inside("place"):
         scene = _placed(scene, question.place or {})
-    answer = getattr(rules, name)(scene, **question.arguments())
-    return Asked(question, scene, rules, answer)
+    said = question.model_fields_set & QUESTIONS[name].arguments.keys()
+    answer = getattr(rules, name)(scene, **{key: getattr(question, key) for key in said})
+    return Asked(QUESTIONS[name], question, scene, rules, answer)
 
 
 def _placed(scene: Scene, places: Mapping[str, Any]) -> Scene:

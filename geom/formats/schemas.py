@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from geom.core.lazy import lazy
 from geom.games.registry import our_adapters
-from geom.games.rules import Rules
-from geom.questions import QUESTIONS
-from geom.referee.answers import Answer, fact
+from geom.games.rules import QUESTIONS
+from geom.referee.answers import Answer
 from geom.scene.contents import SceneForm
 
 Schema = dict[str, Any]
@@ -18,7 +18,6 @@ DIALECT = "https://json-schema.org/draft/2020-12/schema"
 
 _PLAIN = {bool: "boolean", int: "integer", float: "number", str: "string", type(None): "null"}
 _ARRAY: Schema = {"type": "array"}
-_MATRIX = "ids", "levels", "visible", "level", "modifier", "reasons", "warnings"
 
 
 def scene(refs: str = "#/$defs/{model}") -> Schema:
@@ -27,8 +26,8 @@ def scene(refs: str = "#/$defs/{model}") -> Schema:
 
 def question() -> Schema:
     each = []
-    for name, form in QUESTIONS.items():
-        schema: Schema = form.model_json_schema() | {"title": name}
+    for name, declared in QUESTIONS.items():
+        schema: Schema = declared.form.model_json_schema() | {"title": name}
         schema["properties"]["ask"] = {"const": name}
         each.append(schema)
     return {"title": "Question", "oneOf": each}
@@ -45,14 +44,15 @@ def error() -> Schema:
 
 
 def answer_to(name: str) -> Schema:
-    if name == "sight_matrix":
-        return _object(dict.fromkeys(_MATRIX, _ARRAY)) | {"title": name}
-    games = [getattr(adapter, f"{name}_ruling", None) for adapter in our_adapters()]
-    kinds = [kind for kind in games if kind] or [
-        typing.get_type_hints(getattr(Rules, name))["return"]
-    ]
-    fields = [_fields(kind) for kind in kinds]
-    merged: dict[str, Schema] = {"close_call": {"type": "boolean"}} if name == "sight" else {}
+    declared = QUESTIONS[name]
+    general = typing.get_type_hints(declared.function)["return"]
+    if not issubclass(general, Answer):
+        arrays = [*typing.get_type_hints(general), "reasons", "warnings"]
+        return _object(dict.fromkeys(arrays, _ARRAY)) | {"title": name}
+    fields = [_fields(adapter.class_for(general)) for adapter in our_adapters()]
+    merged: dict[str, Schema] = {
+        key: _type_of(getattr(general, key)) for key in declared.on_request
+    }
     for key in dict.fromkeys(key for each in fields for key in each):
         forms = list({repr(each[key]): each[key] for each in fields if key in each}.values())
         merged[key] = forms[0] if len(forms) == 1 else {"anyOf": forms}
@@ -61,8 +61,11 @@ def answer_to(name: str) -> Schema:
 
 
 def _fields(kind: type[Answer]) -> dict[str, Schema]:
-    facts: dict[str, fact[Any]] = {name: getattr(kind, name) for name in kind._fields}
-    return {name: _of(typing.get_type_hints(f.compute)["return"]) for name, f in facts.items()}
+    return {name: _type_of(getattr(kind, name)) for name in kind._fields}
+
+
+def _type_of(field: lazy[Any]) -> Schema:
+    return _of(typing.get_type_hints(field.compute)["return"])
 
 
 def _of(hint: Any) -> Schema:

@@ -1,8 +1,8 @@
-"""The questions and their rulings. What is exported here is all that a new game needs."""
+"""One folder for each game. What is exported here is all that a new game needs."""
 
 from geom.games.rules import Rules
 from geom.measure.thresholds import reaches, within
-from geom.rulings.sight import Verdict
+from geom.referee.game import Verdict
 from geom.scene.packed.packed_scene import Blockers
 from geom.sight.ends import Fact
 from geom.sight.facts import View

@@ -9,15 +9,14 @@ from geom.games.rules import Rules
 from geom.measure import contact
 from geom.measure.body_batch import BodyBatch
 from geom.referee.answers import Caution
-from geom.referee.pair_ruling import cut_off
-from geom.referee.referee import Referee
+from geom.referee.ruling import cut_off
 from geom.scene.scene import Scene, packed_scene
 
 _FAR_FROM_ASKED = 1.0
 
 
 def cautions(scene: Scene, rules: Rules) -> list[Caution]:
-    return [*_about_terrain(scene), *_about_models(scene), *rules.cautions(Referee(rules, scene))]
+    return [*_about_terrain(scene), *_about_models(scene), *rules.cautions(scene)]
 
 
 def _about_terrain(scene: Scene) -> Iterator[Caution]:

@@ -3,13 +3,12 @@
 import functools
 from collections.abc import Callable
 from itertools import chain
-from typing import Any, ClassVar, NamedTuple, ParamSpec, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from geom.core.lazy import lazy
 from geom.sight.lines import SightLine
 
 T = TypeVar("T")
-P = ParamSpec("P")
 Call = tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any]]
 """A method of the rules, with the arguments and options that it was given."""
 
@@ -84,18 +83,6 @@ class Answer:
         from geom.view import notebook
 
         return self._call and notebook.of_answer(self, self._call)
-
-
-def drawable(method: Callable[P, T]) -> Callable[P, T]:
-    """Marks a question whose answer remembers what was asked, and so can draw itself."""
-
-    @functools.wraps(method)
-    def asking(*args: P.args, **options: P.kwargs) -> T:
-        answer = method(*args, **options)
-        vars(answer)["_call"] = asking, args, options
-        return answer
-
-    return asking
 
 
 def plain(value: Any) -> Any:

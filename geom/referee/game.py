@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,36 +10,43 @@ from numpy.typing import NDArray
 from geom.core.errors import BadValue, quote
 from geom.core.lazy import lazy, without_lazy
 from geom.core.parsing import Flag
-from geom.referee.answers import Answer, Caution, Reason
-from geom.referee.referee import Referee
-from geom.referee.weapons import Ranges
-from geom.rulings.charge import Charge
-from geom.rulings.coherency import Coherency
-from geom.rulings.indirect import Indirect
-from geom.rulings.range import Range
-from geom.rulings.scatter import Deviation
-from geom.rulings.shot import Shot
-from geom.rulings.sight import Sight, TrueSight, Verdict
-from geom.rulings.targets import Targets
-from geom.rulings.template import Effect
-from geom.rulings.watch import Watch
+from geom.referee.answers import Caution, Reason
+from geom.referee.question import no_rule
+from geom.referee.weapons import Weapon
 from geom.scene.models.model import Model
 from geom.scene.models.stances import AS_PLACED, Stance
 from geom.scene.packed.packed_scene import Blockers
+from geom.scene.scene import Scene
 from geom.sight.ends import Fact
 from geom.sight.facts import Optics, View
+
+T = TypeVar("T")
+
+
+class Verdict(NamedTuple):
+    """A level of sight, and the reason for it. `{source}` and `{target}` in the text are filled."""
+
+    level: str
+    code: str
+    text: str
+    section: str
+    modifier: int | None = None
+    """To hit, if it is not the level's usual one."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Game:
-    """What an adapter says of its game. The dataclass fields are the game's options."""
+    """What a game says: its levels, its sight and its own rulings. Its fields are its options.
+
+    Rulings are written against this class. `Rules` adds the questions, which import the rulings.
+    """
 
     title: ClassVar[str]
     levels: ClassVar[tuple[str, ...]]
     """The levels of sight, from clear to blocked."""
     modifiers: ClassVar[Mapping[str, int]] = {}
     """To hit, at each level that has one."""
-    bands: ClassVar[Ranges] = {}
+    bands: ClassVar[Mapping[str, float]] = {}
     """Range bands, if the game has the same ones for every weapon."""
     contact_band: ClassVar[str | None] = None
     weapon_traits: ClassVar[tuple[str, ...]] = ()
@@ -51,24 +58,39 @@ class Game:
         "base-to-base", "Measured between the nearest base edges.", ""
     )
     shooting_section: ClassVar[str] = ""
-
-    sight_ruling: ClassVar[type[Sight]] = TrueSight
-    range_ruling: ClassVar[type[Range]] = Range
-    shot_ruling: ClassVar[type[Shot]] = Shot
-    targets_ruling: ClassVar[type[Targets]] = Targets
-    indirect_ruling: ClassVar[type[Indirect] | None] = None
-    template_effect: ClassVar[type[Effect] | None] = None
-    deviation: ClassVar[type[Deviation] | None] = None
-    coherency_ruling: ClassVar[type[Coherency] | None] = None
-    unit_sight_ruling: ClassVar[Callable[..., Answer] | None] = None
-    move_ruling: ClassVar[type[Any] | None] = None
-    charge_ruling: ClassVar[type[Charge] | None] = None
-    watch_ruling: ClassVar[type[Watch] | None] = Watch
-    closing_ruling: ClassVar[Callable[..., Answer] | None] = None
+    no_rule_for: ClassVar[tuple[str, ...]] = ()
+    """The questions that make no sense in this game."""
+    _own_rulings: ClassVar[dict[type, type]] = {}
 
     models_block: Flag = True
 
     __getstate__ = without_lazy
+
+    @classmethod
+    def ruling_for(cls, general: type) -> Callable[[type[T]], type[T]]:
+        """Decorates the class that this game uses in place of a general one, such as `Shot`."""
+
+        def register(own: type[T]) -> type[T]:
+            cls._own_rulings = cls._own_rulings | {general: own}
+            return own
+
+        return register
+
+    @classmethod
+    def class_for(cls, general: type[T], default: type[T] | None = None) -> type[T]:
+        """This game's own class; or else the default, or the general class itself."""
+        return cls._own_rulings.get(general) or default or general
+
+    def required(self, general: type[T], question: str) -> type[T]:
+        """This game's own class, for a question that has no answer without one."""
+        if general not in self._own_rulings:
+            raise no_rule(self.title, question)
+        return self._own_rulings[general]
+
+    def weapon(self, ranges: object, min_range: object = 0, traits: object = ()) -> Weapon:
+        """The weapon that a question describes. With no `ranges`, it has the game's own bands."""
+        bands = self.bands if ranges is None else ranges
+        return Weapon.read(bands, min_range, traits, self.weapon_traits)
 
     def blockers(self) -> Blockers:
         """Which things block sight. The option `models_block` is applied afterwards."""
@@ -100,9 +122,9 @@ class Game:
         """What the game needs to know of a shooter, that this one leaves out."""
         return ()
 
-    def cautions(self, referee: Referee) -> Iterable[Caution]:
+    def cautions(self, scene: Scene) -> Iterable[Caution]:
         """What the game needs that the scene leaves out, for `geom check`."""
-        return [caution for model in referee.packed.models for caution in self.needs(model)]
+        return [caution for model in scene.models.values() for caution in self.needs(model)]
 
     @lazy
     def _optics(self) -> Optics:

@@ -1,14 +1,11 @@
 """What a question says of a weapon."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from geom.core import parsing
 from geom.core.errors import BadValue, as_word, inside, quote
 from geom.measure.thresholds import within
-
-Ranges = Mapping[str, float | str]
-"""A weapon's bands, by name, with their upper limits."""
 
 
 class Weapon(NamedTuple):

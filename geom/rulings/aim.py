@@ -7,12 +7,20 @@ import numpy as np
 
 from geom.core.lazy import lazy
 from geom.rays.shapes import Floats
-from geom.referee.answers import Answer, Caution, Reason, fact
-from geom.referee.referee import living
+from geom.referee.answers import Caution, Reason, fact
+from geom.referee.arguments import Cluster, HitChance, ModelId, Outline, Ranges, Stray, Traits
+from geom.referee.game import Game
+from geom.referee.question import question
+from geom.referee.referee import Referee, living
+from geom.referee.ruling import Ruling
 from geom.referee.weapons import Weapon
 from geom.rulings.odds import Odds, TemplateAttack
-from geom.rulings.template import Template
+from geom.rulings.scatter import Deviation
+from geom.rulings.shot import Shot
+from geom.rulings.targets import Targets
+from geom.rulings.template import Effect, Template
 from geom.scene.positions import XYZ
+from geom.scene.scene import Scene
 from geom.sight.pair import Pair
 from geom.templates.placements import ring
 
@@ -23,12 +31,12 @@ _ROUGH_BEARINGS, _SHORTLIST = 32, 4
 _NO_TARGET = Reason("no-placement", "{source} has no legal placement that hits an enemy.", "")
 
 
-class Aim(Answer):
+class Aim(Ruling):
     def __init__(self, attack: TemplateAttack, weapon: Weapon) -> None:
+        super().__init__(attack.effect.referee)
         self._attack = attack
         self._weapon = weapon
         self._effect = attack.effect
-        self._referee = attack.effect.referee
         self._shooter = attack.effect.shooter
 
     @fact
@@ -63,7 +71,7 @@ class Aim(Answer):
     @fact
     def warnings(self) -> list[Caution]:
         own = [] if self._template is None else self._template.warnings
-        return [*own, *self._referee.rules.needs(self._shooter)]
+        return [*own, *self._rules.needs(self._shooter)]
 
     def __str__(self) -> str:
         if self.target is None:
@@ -73,12 +81,12 @@ class Aim(Answer):
 
     def _legal_targets(self) -> Iterator[str]:
         """The enemies that it may pick and shoot, most promising first."""
-        referee, rules, weapon = self._referee, self._referee.rules, self._weapon
-        picks = rules.targets_ruling(referee, self._shooter, weapon).priority
+        referee, rules, weapon = self._referee, self._rules, self._weapon
+        picks = rules.class_for(Targets)(referee, self._shooter, weapon).priority
         chances = {name: self._chances(name, _ROUGH_BEARINGS) for name in picks}
         for name in sorted(picks, key=lambda name: -self._net(chances[name])):
             can_hit = chances[name][self._worth > 0].any()
-            if can_hit and rules.shot_ruling(referee, self._pair(name), weapon).allowed:
+            if can_hit and rules.class_for(Shot)(referee, self._pair(name), weapon).allowed:
                 yield name
 
     def _best_direction(self) -> str | XYZ | None:
@@ -133,3 +141,22 @@ def _amid_longest_run(flags: list[bool]) -> int:
     runs = itertools.groupby(range(2 * len(flags)), lambda i: flags[i % len(flags)])
     longest = max(([*run] for holds, run in runs if holds), key=len)
     return longest[len(longest) // 2] % len(flags)
+
+
+@question(example={"source": "marine", "shape": {"beam": 8}})
+def ask_aim(
+    rules: Game,
+    scene: Scene,
+    source: ModelId,
+    shape: Outline,
+    *,
+    ranges: Ranges = None,
+    hit_chance: HitChance = 1,
+    distance: Stray = None,
+    weapon: Traits = (),
+    cluster: Cluster = None,
+) -> Aim:
+    """The legal placement of a template with most hits on enemies, less friends."""
+    effect = rules.required(Effect, "aim")(Referee(rules, scene), source, shape, weapon, cluster)
+    attack = TemplateAttack.read(effect, rules.required(Deviation, "aim"), hit_chance, distance)
+    return Aim(attack, rules.weapon(ranges))

@@ -8,11 +8,16 @@ from geom.core.tolerances import CONTACT
 from geom.measure.body_batch import BodyBatch
 from geom.measure.thresholds import within
 from geom.moves.routes import Obstacles
-from geom.referee.answers import Answer, Reason, fact
+from geom.referee.answers import Reason, fact
+from geom.referee.arguments import Allowance, ModelId
+from geom.referee.game import Game
+from geom.referee.question import question
 from geom.referee.referee import Referee, living
+from geom.referee.ruling import Ruling
 from geom.rulings.move import KERB, Move, Order, Stop
 from geom.scene.models.model import Model
 from geom.scene.positions import XY, XYZ, Position
+from geom.scene.scene import Scene
 from geom.sight.facts import every_pair
 
 CHARGING = "charge"
@@ -26,15 +31,15 @@ _MOST_DETOURS = 8
 _LONGEST_DETOUR = 3  # Times the allowance, or the straight way if that is longer.
 
 
-class Charge(Answer):
+class Charge(Ruling):
     section: ClassVar[str]
-    move_ruling: ClassVar[type[Move]]
     needs_nearest_seen: ClassVar[bool] = True
     passes_over_engaged: ClassVar[bool] = False
     goes_round: ClassVar[bool] = True
 
     def __init__(self, referee: Referee, model: Model, target: Model, allowance: float) -> None:
-        self._referee, self._model, self._target = referee, model, target
+        super().__init__(referee)
+        self._model, self._target = model, target
         self._field = Obstacles(referee.packed, model)
         self._order = Order(allowance, manner=CHARGING)
 
@@ -104,7 +109,7 @@ class Charge(Answer):
 
     def _seen_enemies(self) -> dict[Model, float]:
         """The target and those no further off that are in sight, with their distances."""
-        referee, rules = self._referee, self._referee.rules
+        referee, rules = self._referee, self._rules
         enemies = [
             m
             for m in living(referee.enemies_of(self._model))
@@ -166,7 +171,7 @@ class Charge(Answer):
         here = way[-1] if way else self._model.at[:2]
         if (end := self._field.closing_on(self._target, here)) != here or not way:
             way = [*way, end]
-        return self.move_ruling(
+        return self._rules.class_for(Move)(
             referee, self._model, [Position(*point) for point in way], self._order
         )
 
@@ -189,3 +194,13 @@ class Charge(Answer):
 def _can_go_round(stop: Stop) -> bool:
     """A gap beside a model, or a model that it may pass but not end on."""
     return stop.also is not None or stop.reason.code == "ends-on-model"
+
+
+@question(example={"source": "marine", "target": "legionnaire", "allowance": 6})
+def ask_charge(
+    rules: Game, scene: Scene, source: ModelId, target: ModelId, *, allowance: Allowance
+) -> Charge:
+    """The shortest legal way into contact, and whether the allowance covers it."""
+    ruling, referee = rules.required(Charge, "charge"), Referee(rules, scene)
+    inches = Order.read(rules.class_for(Move), allowance, 1, None).allowance
+    return ruling(referee, referee.model(source, "source"), referee.model(target, "target"), inches)

@@ -3,18 +3,23 @@
 from typing import ClassVar
 
 from geom.core.lazy import lazy
-from geom.referee.answers import Answer, Caution, Reason, fact
+from geom.referee.answers import Caution, Reason, fact
+from geom.referee.arguments import UnitId
+from geom.referee.game import Game
+from geom.referee.question import question
 from geom.referee.referee import Referee, living
+from geom.referee.ruling import Ruling
 from geom.scene.models.model import Model
+from geom.scene.scene import Scene
 
 
-class Coherency(Answer):
+class Coherency(Ruling):
     """An adapter's subclass says which models are `_together`. Casualties do not count."""
 
     rule: ClassVar[Reason]
 
     def __init__(self, referee: Referee, unit: list[Model]) -> None:
-        self._referee = referee
+        super().__init__(referee)
         self._name = unit[0].unit or unit[0].id
         self._members = living(unit)
 
@@ -46,3 +51,10 @@ class Coherency(Answer):
     @lazy
     def _leader(self) -> Model:
         return next((m for m in self._members if "leader" in m.tags), self._members[0])
+
+
+@question(example={"unit": "marine", "game": "warzone"})
+def ask_coherency(rules: Game, scene: Scene, unit: UnitId) -> Coherency:
+    """Whether a unit is keeping together, and who is stranded."""
+    ruling, referee = rules.required(Coherency, "coherency"), Referee(rules, scene)
+    return ruling(referee, referee.unit(unit, "unit"))

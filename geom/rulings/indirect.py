@@ -1,7 +1,7 @@
 """Rulings on indirect fire: a shot that is lobbed over terrain."""
 
 from collections.abc import Iterable, Iterator
-from typing import ClassVar, NamedTuple
+from typing import Annotated, ClassVar, NamedTuple
 
 from geom.core import parsing
 from geom.core.errors import inside
@@ -9,10 +9,14 @@ from geom.core.lazy import lazy
 from geom.measure import lobs
 from geom.measure.thresholds import within
 from geom.referee.answers import Reason, fact
+from geom.referee.arguments import Count, Flag, MinRange, ModelId, ModelOrSpot, Names, Ranges, about
+from geom.referee.game import Game
+from geom.referee.question import question
 from geom.referee.referee import Referee
 from geom.referee.weapons import Weapon
 from geom.rulings.shot import Shot, Term
 from geom.scene.models.model import Model
+from geom.scene.scene import Scene
 from geom.scene.terrain import Terrain
 from geom.sight.pair import Pair
 
@@ -128,7 +132,7 @@ class Indirect(Shot):
 
     @lazy
     def _ordinary_terms(self) -> list[Term]:
-        return self._rules.shot_ruling(self._referee, self._pair, self._weapon)._all_terms
+        return self._rules.class_for(Shot)(self._referee, self._pair, self._weapon)._all_terms
 
     @lazy
     def _roofs(self) -> dict[str, list[Terrain]]:
@@ -153,3 +157,22 @@ class Indirect(Shot):
             if (needed := self._needed(height, end))
         ]
         return min(found, key=lambda gap: gap.had - gap.needed, default=None)
+
+
+@question(example={"source": "marine", "target": "legionnaire"})
+def ask_indirect(
+    rules: Game,
+    scene: Scene,
+    source: ModelId,
+    target: ModelOrSpot,
+    *,
+    thrown: Annotated[Flag, about("The weapon is thrown, not fired.")] = False,
+    ranges: Ranges = None,
+    min_range: MinRange = 0,
+    observers: Annotated[Names, about("The Forward Observers; by default, every friend.")] = None,
+    earlier_shots: Annotated[Count, about("Speculative shots so far in this activation.")] = 0,
+) -> Indirect:
+    """Whether the source may lob a shot at the target, and at what modifier."""
+    ruling, referee = rules.required(Indirect, "indirect"), Referee(rules, scene)
+    lob = Lob.read(referee, thrown, observers, earlier_shots)
+    return ruling(referee, referee.pair(source, target), rules.weapon(ranges, min_range), lob)

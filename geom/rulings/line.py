@@ -5,6 +5,9 @@ from geom.core.lazy import lazy
 from geom.core.tolerances import LIFT, LIMIT
 from geom.rays.world import RayCaster
 from geom.referee.answers import Answer, fact
+from geom.referee.arguments import Point
+from geom.referee.game import Game
+from geom.referee.question import question
 from geom.scene.packed.packed_scene import Blockers
 from geom.scene.positions import XYZ, read_point
 from geom.scene.scene import Scene, packed_scene
@@ -67,3 +70,9 @@ class Line(Answer):
             return position.x, position.y, position.z
         x, y, z = self._packed.terrain.surface(position)
         return x, y, z + LIFT
+
+
+@question(example={"source": [0, 0, 1], "target": [30, 30, 1]}, is_quick=True)
+def ask_line(rules: Game, scene: Scene, source: Point, target: Point) -> Line:
+    """What terrain lies between two points. It is the same in every game."""
+    return Line(scene, source, target)

@@ -1,6 +1,7 @@
 """Rulings on a move along a path. An adapter's subclass prices it, and says what may be passed."""
 
 import itertools
+import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
@@ -12,10 +13,15 @@ from geom.measure.thresholds import rounded_up, within
 from geom.moves.stations import Path
 from geom.moves.steps import Step
 from geom.moves.trace import Course, Trace
-from geom.referee.answers import Answer, Reason, fact
+from geom.referee.answers import Reason, fact
+from geom.referee.arguments import Actions, Allowance, Manner, ModelId, Waypoints
+from geom.referee.game import Game
+from geom.referee.question import question
 from geom.referee.referee import Referee
+from geom.referee.ruling import Ruling
 from geom.scene.models.model import Model
 from geom.scene.positions import XYZ, Position
+from geom.scene.scene import Scene
 from geom.scene.terrain import Terrain
 
 KERB = 0.25
@@ -69,7 +75,7 @@ class Stop(NamedTuple):
     """The other side, if it is a gap."""
 
 
-class Move(Answer):
+class Move(Ruling):
     section: ClassVar[str]
     manners: ClassVar[tuple[str, ...]] = ()
     may_end_climbing: ClassVar[bool] = False
@@ -85,7 +91,8 @@ class Move(Answer):
     ) -> None:
         """`halted_by` is what cut a forced move short, which is legal all the same."""
         self._halted_by = halted_by
-        self._referee, self._model, self._order = referee, model, order
+        super().__init__(referee)
+        self._model, self._order = model, order
         self._allowance, self._height = order.allowance, model.posed_height
         self._trace = Trace(Path(referee.packed, model, waypoints, turning=True))
         if model.base.shape != "round" and any(self._bars()):  # It may fit as it faces now.
@@ -316,3 +323,56 @@ def _last(holds: Callable[[float], bool], low: float, high: float) -> float:
         middle = (low + high) / 2
         low, high = (middle, high) if holds(middle) else (low, middle)
     return low
+
+
+FORCED = ("pushed", "pulled")
+"""The manners of such a move."""
+
+
+def forced(
+    ruling: type[Move], referee: Referee, model: Model, path: Sequence[Position], order: Order
+) -> Move:
+    """Along the line of centres, for the whole allowance or until it is stopped."""
+    if len(path) > 1:
+        raise BadValue(
+            f"a model is {order.manner} by one point, not {len(path)}. Give one.", "path"
+        )
+    x, y = model.at[:2]
+    dx, dy = path[0].x - x, path[0].y - y
+    if not (apart := math.hypot(dx, dy)):
+        raise BadValue(
+            "that is where the model is, which gives no direction. Name another.", "path"
+        )
+    is_pulled = order.manner == "pulled"
+
+    def going(distance: float, stop: Stop | None) -> Move:
+        share = distance / apart * (1 if is_pulled else -1)
+        end = Position(x + dx * share, y + dy * share)
+        return ruling(referee, model, [end], order, stop.by if stop else None)
+
+    whole = order.allowance * order.actions
+    move, first = going(min(whole, apart) if is_pulled else whole, None), None
+    while move._trace.plan and (stops := [s for s in move._stops if s.reason is not OFF_TABLE]):
+        first = first or stops[0]
+        move = going(max(min(stops[0].along, move._trace.plan - CONTACT), 0), first)
+    return move
+
+
+@question(example={"source": "marine", "path": [[12, 12]], "allowance": 6})
+def ask_move(
+    rules: Game,
+    scene: Scene,
+    source: ModelId,
+    path: Waypoints,
+    *,
+    allowance: Allowance,
+    actions: Actions = 1,
+    manner: Manner = None,
+) -> Move:
+    """Whether the source may move along a path, and what it costs."""
+    ruling, referee = rules.required(Move, "move"), Referee(rules, scene)
+    model, waypoints = referee.model(source, "source"), referee.waypoints(path)
+    order = Order.read(ruling, allowance, actions, manner)
+    if order.manner in FORCED:
+        return forced(ruling, referee, model, waypoints, order)
+    return ruling(referee, model, waypoints, order)

@@ -8,9 +8,14 @@ from geom.core import parsing
 from geom.core.errors import MissingValue, inside
 from geom.rays.shapes import Floats
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.pair_ruling import Ruling
+from geom.referee.arguments import Cluster, HitChance, ModelId, ModelOrSpot, Outline, Stray, Traits
+from geom.referee.game import Game
+from geom.referee.question import question
+from geom.referee.referee import Referee
+from geom.referee.ruling import PairRuling
 from geom.rulings.scatter import Deviation, Given
 from geom.rulings.template import Effect, Template
+from geom.scene.scene import Scene
 from geom.sight.pair import Pair
 from geom.templates.covered import Covered
 from geom.templates.placements import Placements, centred_on
@@ -64,7 +69,7 @@ class TemplateAttack(NamedTuple):
         return hit.each_model(chances[hit.rows] * self.unsaved(hit))
 
 
-class Odds(Ruling):
+class Odds(PairRuling):
     def __init__(self, attack: TemplateAttack, pair: Pair) -> None:
         super().__init__(attack.effect.referee, pair)
         self._attack = attack
@@ -84,7 +89,8 @@ class Odds(Ruling):
 
     @fact
     def reasons(self) -> list[Reason]:
-        return [self._attack.effect.rule] + [self._miss.rule] * self._attack.strays
+        rule = self._attack.effect.rule
+        return [rule, self._miss.rule] if self._attack.strays else [rule]
 
     @fact
     def warnings(self) -> list[Caution]:
@@ -92,3 +98,30 @@ class Odds(Ruling):
 
     def __str__(self) -> str:
         return f"{self._heading()}: {sum(self.chance.values()):.2f} hits expected"
+
+
+@question(
+    example={
+        "source": "marine",
+        "target": "legionnaire",
+        "shape": {"blast": 2},
+        "hit_chance": 0.5,
+        "game": "warzone",
+    }
+)
+def ask_odds(
+    rules: Game,
+    scene: Scene,
+    source: ModelId,
+    target: ModelOrSpot,
+    shape: Outline,
+    *,
+    hit_chance: HitChance = None,
+    distance: Stray = None,
+    weapon: Traits = (),
+    cluster: Cluster = None,
+) -> Odds:
+    """Each model's chance of being hit by a template, over every roll of the dice."""
+    effect = rules.required(Effect, "odds")(Referee(rules, scene), source, shape, weapon, cluster)
+    attack = TemplateAttack.read(effect, rules.required(Deviation, "odds"), hit_chance, distance)
+    return Odds(attack, effect.referee.pair(source, target))

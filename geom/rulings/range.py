@@ -1,13 +1,17 @@
 """Rulings on range."""
 
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.pair_ruling import Ruling
+from geom.referee.arguments import ModelOrSpot, Ranges
+from geom.referee.game import Game
+from geom.referee.question import question
 from geom.referee.referee import Referee
+from geom.referee.ruling import PairRuling
 from geom.referee.weapons import Weapon
+from geom.scene.scene import Scene
 from geom.sight.pair import Pair
 
 
-class Range(Ruling):
+class Range(PairRuling):
     def __init__(self, referee: Referee, pair: Pair, weapon: Weapon) -> None:
         super().__init__(referee, pair)
         self._weapon = weapon
@@ -50,3 +54,12 @@ class Range(Ruling):
         band = f", {self.range_band or 'out of'} range" if self._weapon.bands else ""
         measure = f"{self.distance:.4g} {self._rules.measured_in}"
         return f"{self._heading()}: {measure}{', in contact' if self.contact else band}"
+
+
+@question(example={"source": "marine", "target": "legionnaire"}, is_quick=True)
+def ask_range(
+    rules: Game, scene: Scene, source: ModelOrSpot, target: ModelOrSpot, *, ranges: Ranges = None
+) -> Range:
+    """How far it is from the source to the target, and in which band."""
+    referee = Referee(rules, scene)
+    return rules.class_for(Range)(referee, referee.pair(source, target), rules.weapon(ranges))

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from typing import ClassVar, NamedTuple
+from typing import Annotated, ClassVar, NamedTuple
 
 from geom.core import parsing, units
 from geom.core.errors import BadValue, MissingValue, inside
@@ -11,10 +11,15 @@ from geom.measure.thresholds import within
 from geom.rays.shapes import Floats
 from geom.referee import dice
 from geom.referee.answers import Reason, fact
+from geom.referee.arguments import D20s, MaybeCount, MaybeNumber, ModelOrSpot, Stray, Traits, about
 from geom.referee.dice import Rolls
-from geom.referee.pair_ruling import Ruling
+from geom.referee.game import Game
+from geom.referee.question import question
 from geom.referee.referee import Referee
+from geom.referee.ruling import PairRuling
+from geom.rulings.template import Effect
 from geom.scene.positions import XYZ
+from geom.scene.scene import Scene
 from geom.sight.pair import Pair
 from geom.templates import landing
 from geom.templates.landing import Flight, Throw
@@ -40,7 +45,7 @@ class Deviation:
     """Which of `rolls`, `bearing` and `distance` decide it."""
 
     def __init__(self, referee: Referee, pair: Pair, traits: frozenset[str], given: Given) -> None:
-        self.referee = referee
+        self.referee, self.rules = referee, referee.rules
         self.pair = pair
         self.traits = traits
         self.start = pair.target.position
@@ -65,7 +70,7 @@ class Deviation:
 
     @property
     def needs(self) -> str:
-        return f"{self.referee.rules.title} scatters by {' and '.join(self.takes)}"
+        return f"{self.rules.title} scatters by {' and '.join(self.takes)}"
 
     def outcomes(self, bearings: int) -> tuple[Floats, Floats] | None:
         """Every place where a miss can come down, and the chance of each."""
@@ -78,7 +83,7 @@ class Deviation:
         return landing.land(self.referee.packed, self.flight, start, ends)[0], chances
 
 
-class Scatter(Ruling):
+class Scatter(PairRuling):
     def __init__(self, deviation: Deviation, given: Given) -> None:
         super().__init__(deviation.referee, deviation.pair)
         self._deviation = deviation
@@ -155,3 +160,23 @@ class Scatter(Ruling):
         points, stops = landing.land(self._referee.packed, self._deviation.flight, self.start, ends)
         x, y, z = points[0].tolist()
         return (x, y, z), stops.get(0)
+
+
+@question(example={"source": "marine", "target": "legionnaire", "seed": 1, "game": "warzone"})
+def ask_scatter(
+    rules: Game,
+    scene: Scene,
+    source: ModelOrSpot,
+    target: ModelOrSpot,
+    *,
+    rolls: D20s = None,
+    bearing: Annotated[MaybeNumber, about("Degrees anticlockwise from east.")] = None,
+    distance: Stray = None,
+    seed: Annotated[MaybeCount, about("Draws the dice that are not given.")] = None,
+    weapon: Traits = (),
+) -> Scatter:
+    """Where a shot that misses comes down."""
+    deviation, referee = rules.required(Deviation, "scatter"), Referee(rules, scene)
+    given = Given(rolls, bearing, distance, seed)
+    traits = rules.class_for(Effect).read_traits(weapon)
+    return Scatter(deviation(referee, referee.pair(source, target), traits, given), given)

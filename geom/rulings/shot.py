@@ -8,10 +8,16 @@ from geom.core.lazy import lazy
 from geom.measure.fire_lanes import Gap, gaps_along
 from geom.measure.thresholds import within
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.pair_ruling import Ruling
+from geom.referee.arguments import MinRange, ModelId, ModelOrSpot, Ranges, Traits
+from geom.referee.game import Game
+from geom.referee.question import question
 from geom.referee.referee import Referee, living, named
+from geom.referee.ruling import PairRuling
 from geom.referee.weapons import Weapon
+from geom.rulings.range import Range
+from geom.rulings.sight import sight_between
 from geom.scene.models.model import Model
+from geom.scene.scene import Scene
 from geom.sight.pair import Pair
 
 _NOT_AN_ENEMY = Reason("not-an-enemy", "A shot needs an enemy model, and {target} is not one.", "")
@@ -35,7 +41,7 @@ class FireLane(NamedTuple):
     between: tuple[str, str]
 
 
-class Shot(Ruling):
+class Shot(PairRuling):
     """An adapter's subclass adds to the `_terms`."""
 
     def __init__(self, referee: Referee, pair: Pair, weapon: Weapon) -> None:
@@ -45,8 +51,8 @@ class Shot(Ruling):
         self._shooter: Model = pair.source.model
         self._victim: Model | None = pair.target.model
         self._weapon = weapon
-        self._sight = referee.rules.sight_ruling(referee, pair)
-        self._range = referee.rules.range_ruling(referee, pair, weapon)
+        self._sight = sight_between(referee, pair)
+        self._range = referee.rules.class_for(Range)(referee, pair, weapon)
 
     @fact
     def allowed(self) -> bool:
@@ -149,3 +155,21 @@ def needs_facing(model: Model) -> list[Caution]:
     if model.form.facing is not None or model.arc == 360:
         return []
     return [Caution("no-facing", f"{model.id} has no facing, so it faces east.")]
+
+
+@question(
+    example={"source": "marine", "target": "legionnaire", "game": "eternal-war"}, is_quick=True
+)
+def ask_shot(
+    rules: Game,
+    scene: Scene,
+    source: ModelId,
+    target: ModelOrSpot,
+    *,
+    ranges: Ranges = None,
+    min_range: MinRange = 0,
+    weapon: Traits = (),
+) -> Shot:
+    """Whether the source may shoot the target, and at what modifier."""
+    referee, gun = Referee(rules, scene), rules.weapon(ranges, min_range, weapon)
+    return rules.class_for(Shot)(referee, referee.pair(source, target), gun)

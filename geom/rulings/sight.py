@@ -1,26 +1,20 @@
 """Rulings on sight."""
 
 from itertools import chain
-from typing import NamedTuple
 
 from geom.core.lazy import lazy
 from geom.referee.answers import Reason, fact
-from geom.referee.pair_ruling import Ruling
+from geom.referee.arguments import ModelOrSpot
+from geom.referee.game import Game, Verdict
+from geom.referee.question import question
+from geom.referee.referee import Referee
+from geom.referee.ruling import PairRuling
+from geom.scene.scene import Scene
 from geom.sight.lines import SightLine, line_of, once
+from geom.sight.pair import Pair
 
 
-class Verdict(NamedTuple):
-    """A level of sight, and the reason for it. `{source}` and `{target}` in the text are filled."""
-
-    level: str
-    code: str
-    text: str
-    section: str
-    modifier: int | None = None
-    """To hit, if it is not the level's usual one."""
-
-
-class Sight(Ruling):
+class Sight(PairRuling):
     @fact
     def visible(self) -> bool:
         return self.level != self._rules.levels[-1]
@@ -102,3 +96,18 @@ class TrueSight(Sight):
         ]
         to_middle = [line_of(eye, pair.target.middle, met)] if met else []
         return [line_of(eye, point, []) for point in seen[1:2]] + to_middle
+
+
+def sight_between(referee: Referee, pair: Pair) -> Sight:
+    return referee.rules.class_for(Sight, TrueSight)(referee, pair)
+
+
+@question(
+    example={"source": "marine", "target": "legionnaire"},
+    is_quick=True,
+    on_request={"close_call": "Also say whether a move of 1 mm changes the level."},
+)
+def ask_sight(rules: Game, scene: Scene, source: ModelOrSpot, target: ModelOrSpot) -> Sight:
+    """Whether the source sees the target, and in what cover."""
+    referee = Referee(rules, scene)
+    return sight_between(referee, referee.pair(source, target))

@@ -4,17 +4,22 @@ from collections.abc import Sequence
 
 from geom.core.lazy import lazy
 from geom.measure.thresholds import within
-from geom.referee.answers import Answer, Reason, fact
+from geom.referee.answers import Reason, fact
+from geom.referee.arguments import MinRange, ModelId, Ranges, Traits
+from geom.referee.game import Game
+from geom.referee.question import question
 from geom.referee.referee import Referee, living
+from geom.referee.ruling import Ruling
 from geom.referee.weapons import Weapon
 from geom.scene.models.model import Model
+from geom.scene.scene import Scene
 
 
-class Targets(Answer):
+class Targets(Ruling):
     """With no rule of priority, any may be picked."""
 
     def __init__(self, referee: Referee, shooter: Model, weapon: Weapon) -> None:
-        self._referee = referee
+        super().__init__(referee)
         self._shooter = shooter
         self._weapon = weapon
 
@@ -42,14 +47,14 @@ class Targets(Answer):
 
     def _choose(self) -> dict[Model, Reason]:
         """The models that may be picked, and why."""
-        section = self._referee.rules.shooting_section
+        section = self._rules.shooting_section
         any_target = Reason(
             "any-target", "{source} may pick any enemy in sight and range.", section
         )
         return dict.fromkeys(self._in_reach, any_target)
 
     def _is_in_reach(self, enemy: Model) -> bool:
-        is_seen = self._level[enemy] != self._referee.rules.levels[-1]
+        is_seen = self._level[enemy] != self._rules.levels[-1]
         return is_seen and self._weapon.reaches(self._distance[enemy])
 
     def _nearest(self, models: Sequence[Model]) -> list[Model]:
@@ -67,7 +72,7 @@ class Targets(Answer):
 
     @lazy
     def _distance(self) -> dict[Model, float]:
-        return self._referee.measure(self._referee.rules.distance, self._shooter, self._enemies)
+        return self._referee.measure(self._rules.distance, self._shooter, self._enemies)
 
     @lazy
     def _level(self) -> dict[Model, str]:
@@ -76,3 +81,18 @@ class Targets(Answer):
     @lazy
     def _in_reach(self) -> list[Model]:
         return sorted(filter(self._is_in_reach, self._enemies), key=self._distance.__getitem__)
+
+
+@question(example={"source": "marine"})
+def ask_targets(
+    rules: Game,
+    scene: Scene,
+    source: ModelId,
+    *,
+    ranges: Ranges = None,
+    min_range: MinRange = 0,
+    weapon: Traits = (),
+) -> Targets:
+    """The enemies that the source could shoot, and those that it may pick."""
+    referee, gun = Referee(rules, scene), rules.weapon(ranges, min_range, weapon)
+    return rules.class_for(Targets)(referee, referee.model(source, "source"), gun)

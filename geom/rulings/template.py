@@ -10,10 +10,14 @@ from geom.core.errors import BadValue, inside
 from geom.core.lazy import lazy
 from geom.rays.world import RayCaster
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.pair_ruling import Ruling
+from geom.referee.arguments import Cluster, ModelId, ModelOrSpot, Outline, Traits
+from geom.referee.game import Game
+from geom.referee.question import question
 from geom.referee.referee import Referee, named
-from geom.scene.models.model import Model
+from geom.referee.ruling import PairRuling
+from geom.referee.weapons import Weapon
 from geom.scene.positions import XY, XYZ
+from geom.scene.scene import Scene
 from geom.sight.ends import Fact
 from geom.sight.pair import Pair
 from geom.templates import overlap, placements
@@ -48,16 +52,11 @@ class Effect:
     """The one kind of terrain that makes `walls`, if not all that gives cover."""
 
     def __init__(
-        self,
-        referee: Referee,
-        shooter: Model,
-        shape: object,
-        traits: frozenset[str],
-        cluster: object,
+        self, referee: Referee, source: object, shape: object, weapon: object, cluster: object
     ) -> None:
-        self.referee = referee
-        self.shooter = shooter
-        self.traits = traits
+        self.referee, self.rules = referee, referee.rules
+        self.shooter = shooter = referee.model(source, "source")
+        self.traits = self.read_traits(weapon)
         self._seat = referee.packed.seats[shooter.id]
         x, y, z = referee.packed.bodies["at"][self._seat].tolist()
         self.position: XYZ = x, y, z
@@ -67,6 +66,10 @@ class Effect:
             self.cluster = None if cluster is None else parsing.count(cluster)
             if self.cluster is not None and not self.has_clusters:
                 raise BadValue(f"{referee.rules.title} has no Cluster Effect. Leave this out.")
+
+    @classmethod
+    def read_traits(cls, weapon: object) -> frozenset[str]:
+        return Weapon.read({}, 0, weapon, cls.known_traits).traits
 
     def reaches(self, under: Covered) -> Fact:
         """Whether it reaches the height of a model whose base it covers."""
@@ -122,7 +125,7 @@ class Effect:
         return False
 
     def walls(self, *, windows_shut: bool = False) -> RayCaster:
-        blockers = self.referee.rules._optics.blockers
+        blockers = self.rules._optics.blockers
         return walls_of(
             self.referee.packed,
             blockers,
@@ -156,7 +159,7 @@ class Effect:
         return under.where(~(is_firer | is_gone))
 
 
-class Template(Ruling):
+class Template(PairRuling):
     def __init__(self, effect: Effect, pair: Pair) -> None:
         super().__init__(effect.referee, pair)
         self._effect = effect
@@ -236,3 +239,21 @@ class Template(Ruling):
 def _nearest_first(under: Covered) -> list[str]:
     models = under.models
     return [models[i].id for i in np.argsort(under.from_origin.round(9), kind="stable")]
+
+
+@question(example={"source": "marine", "target": "legionnaire", "shape": {"blast": 2}})
+def ask_template(
+    rules: Game,
+    scene: Scene,
+    source: ModelId,
+    target: ModelOrSpot,
+    shape: Outline,
+    *,
+    weapon: Traits = (),
+    cluster: Cluster = None,
+) -> Template:
+    """Who is hit by a template that is centred on the target, or pointed at it."""
+    effect = rules.required(Effect, "template")(
+        Referee(rules, scene), source, shape, weapon, cluster
+    )
+    return Template(effect, effect.referee.pair(source, target))

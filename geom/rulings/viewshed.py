@@ -1,7 +1,7 @@
 """What a model, a unit or a region sees of the whole table."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import shapely
@@ -14,11 +14,16 @@ from geom.jit.structs import Records
 from geom.jit.threads import spread
 from geom.measure.body_batch import BodyBatch, Flags
 from geom.rays.shapes import Floats
-from geom.referee.answers import Answer, fact
+from geom.referee.answers import fact
+from geom.referee.arguments import BaseSize, Length, MaybeLength, Name, about
+from geom.referee.game import Game
+from geom.referee.question import question
 from geom.referee.referee import Referee, living
+from geom.referee.ruling import Ruling
 from geom.scene.models.model import Model, ModelForm
 from geom.scene.packed.packed_scene import PackedScene, taken
 from geom.scene.region import Region
+from geom.scene.scene import Scene
 from geom.sight.facts import every_pair
 from geom.sight.grid import places_for
 from geom.sight.horizon import find_least_heights
@@ -30,7 +35,7 @@ _PAIRS_AT_ONCE = 100_000
 _NOWHERE = {"at": [-1e5, -1e5, 0]}
 
 
-class Viewshed(Answer):
+class Viewshed(Ruling):
     """The arrays have one row for each place where the target could stand."""
 
     def __init__(
@@ -43,7 +48,8 @@ class Viewshed(Answer):
     ) -> None:
         with inside("cell"):
             self._cell = parsing.size(cell)
-        self._referee, self._threads = referee, threads
+        super().__init__(referee)
+        self._threads = threads
         # Two models that are not in the scene: the target, and a region's lookout.
         packed, more = (
             referee.packed,
@@ -68,7 +74,7 @@ class Viewshed(Answer):
 
     @fact
     def levels(self) -> tuple[str, ...]:
-        return self._referee.rules.levels
+        return self._rules.levels
 
     @fact
     def sources(self) -> Floats:
@@ -98,7 +104,7 @@ class Viewshed(Answer):
     @fact
     def least_height(self) -> Floats:
         """Of a point there that a source's eye sees. Infinite, or null in JSON, if none is."""
-        world = self._packed.caster(self._referee.rules._optics.blockers).world
+        world = self._packed.caster(self._rules._optics.blockers).world
         places, found = self._places.bodies, np.empty(len(self.places))
         spread(
             lambda s: find_least_heights(world, self._sources, places[s], found[s]),
@@ -133,7 +139,7 @@ class Viewshed(Answer):
 
     @lazy
     def _judged(self) -> tuple[NDArray[np.int8], NDArray[np.int64], Flags]:
-        rules, places, count = self._referee.rules, self._places.bodies, len(self._sources)
+        rules, places, count = self._rules, self._places.bodies, len(self._sources)
         levels, seen_by, dead = (np.zeros(len(places), kind) for kind in (np.int8, np.int64, bool))
         first, step = len(self._packed.models), max(_PAIRS_AT_ONCE // max(count, 1), 1)
         for start in range(0, len(places), step):
@@ -177,3 +183,19 @@ class Viewshed(Answer):
         if not (is_inside := shapely.intersects_xy(on_table, bodies["at"][:, :2])).any():
             raise BadValue(f"no model can stand in {quote(region.id)}. Name another region.")
         return taken(bodies, is_inside)
+
+
+@question(example={"source": "marine", "cell": 6})
+def ask_viewshed(
+    rules: Game,
+    scene: Scene,
+    source: Annotated[Name, about("A model, a unit or a region.")],
+    *,
+    cell: Annotated[Length, about("The grid's spacing: 0.5 in.")] = 0.5,
+    base: Annotated[BaseSize, about("The target's base: 30mm.")] = None,
+    height: Annotated[MaybeLength, about("The target's height: 1.4 in.")] = None,
+    threads: int | None = None,
+) -> Viewshed:
+    """What a model, a unit or a region sees of the whole table."""
+    target = {"base": base, "height": height}
+    return Viewshed(Referee(rules, scene), source, cell, target, threads)

@@ -9,12 +9,17 @@ from geom.core.lazy import lazy
 from geom.measure.body_batch import BodyBatch, Flags
 from geom.moves.stations import Path, Stations
 from geom.rays.shapes import Floats
-from geom.referee.answers import Answer, Reason, fact
+from geom.referee.answers import Reason, fact
+from geom.referee.arguments import ModelId, Ranges, Waypoints
+from geom.referee.game import Game
+from geom.referee.question import question
 from geom.referee.referee import Referee
+from geom.referee.ruling import Ruling
 from geom.referee.weapons import Weapon
 from geom.scene.models.model import Model
 from geom.scene.packed.standing import EXACT
 from geom.scene.positions import XYZ, Position
+from geom.scene.scene import Scene
 from geom.sight.ends import Fact
 from geom.sight.facts import View, every_pair
 
@@ -22,7 +27,7 @@ _SEEN = Reason("seen-moving", "{source} first sees {target} after {along:.3g} in
 _UNSEEN = Reason("never-seen", "{source} never sees {target} on the way.", "")
 
 
-class Watch(Answer):
+class Watch(Ruling):
     section: ClassVar[str] = ""
 
     def __init__(
@@ -33,7 +38,8 @@ class Watch(Answer):
         waypoints: Sequence[Position],
         weapon: Weapon,
     ) -> None:
-        self._referee, self._watcher, self._mover, self._weapon = referee, watcher, mover, weapon
+        super().__init__(referee)
+        self._watcher, self._mover, self._weapon = watcher, mover, weapon
         self._known: dict[XYZ, tuple[int, int]] = {}
         self._path = Path(referee.packed, mover, waypoints, turning=False)
 
@@ -61,7 +67,7 @@ class Watch(Answer):
     @fact
     def level(self) -> str:
         """At the first point."""
-        levels = self._referee.rules.levels
+        levels = self._rules.levels
         return levels[self._judged[0][self._is_seen.argmax()]] if self.seen else levels[-1]
 
     @fact
@@ -73,14 +79,14 @@ class Watch(Answer):
     def reasons(self) -> list[Reason]:
         reason, along = (_SEEN, self.intervals[0][0]) if self.seen else (_UNSEEN, 0)
         said = reason.saying(source=self._watcher.id, target=self._mover.id, along=along)
-        return [said._replace(section=self.section or self._referee.rules.shooting_section)]
+        return [said._replace(section=self.section or self._rules.shooting_section)]
 
     def __str__(self) -> str:
         return f"{self._watcher.id} {'sees' if self.seen else 'does not see'} {self._mover.id} move"
 
     def _judge(self, view: View) -> tuple[Fact, Fact]:
         """The index of each level, and each modifier."""
-        return self._referee.rules._judged(view)
+        return self._rules._judged(view)
 
     @lazy
     def _stations(self) -> Stations:
@@ -97,7 +103,7 @@ class Watch(Answer):
         return self._in_sight(self._judged[0])
 
     def _in_sight(self, levels: Fact) -> Flags:
-        return np.asarray(levels != len(self._referee.rules.levels) - 1)
+        return np.asarray(levels != len(self._rules.levels) - 1)
 
     def _look(self, stations: Stations) -> tuple[Fact, Fact]:
         """At each station. Those that were judged before it was refined are not judged again."""
@@ -118,3 +124,19 @@ class Watch(Answer):
             map(self._weapon.reaches, view.outward(referee.rules.distance(view)).tolist())
         )
         return np.where(reaches, levels, len(referee.rules.levels) - 1), modifiers
+
+
+@question(example={"source": "marine", "target": "legionnaire", "path": [[30, 30]]})
+def ask_watch(
+    rules: Game,
+    scene: Scene,
+    source: ModelId,
+    target: ModelId,
+    path: Waypoints,
+    *,
+    ranges: Ranges = None,
+) -> Watch:
+    """Where along its path the target is seen by the source, within any ranges."""
+    referee, weapon = Referee(rules, scene), rules.weapon(ranges or {})
+    watcher, mover = referee.model(source, "source"), referee.model(target, "target")
+    return rules.class_for(Watch)(referee, watcher, mover, referee.waypoints(path), weapon)

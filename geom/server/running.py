@@ -10,21 +10,9 @@ import uvicorn
 from geom.core.errors import BadValue, quote
 from geom.formats.asking import ask
 from geom.formats.scene_file import bundled, load
+from geom.games.rules import QUESTIONS
 from geom.server.app import make_app
 from geom.server.settings import Settings
-
-_PAIR = {"source": "marine", "target": "legionnaire"}
-_BLAST = {"shape": {"blast": 2}}
-_WARMERS = (
-    {"ask": "shot", **_PAIR},
-    {"ask": "sight", **_PAIR},
-    {"ask": "line", "source": [0, 0, 1], "target": [30, 30, 1]},
-    {"ask": "shot", "game": "eternal-war", **_PAIR},
-    {"ask": "odds", "game": "warzone", "hit_chance": 0.5, **_PAIR, **_BLAST},
-    {"ask": "template", **_PAIR, **_BLAST},
-    {"ask": "charge", "allowance": 6, **_PAIR},
-    {"ask": "viewshed", "source": "marine", "cell": 6},
-)
 
 
 def run(settings: Settings) -> None:
@@ -59,6 +47,7 @@ def listen(settings: Settings) -> socket.socket:
 
 def _warm_up(warm: threading.Event) -> None:
     scene = load(bundled()["crossroads"])
-    for question in _WARMERS:
-        ask(scene, question)
+    for name, question in QUESTIONS.items():
+        if question.example is not None:
+            ask(scene, {"ask": name, **question.example})
     warm.set()

@@ -12,12 +12,13 @@ from geom.core.errors import GeomError, MissingValue, inside
 from geom.formats.asking import ask, put
 from geom.formats.messages import message
 from geom.formats.scene_file import as_mapping, load
+from geom.games.rules import QUESTIONS
 from geom.scene.patch import patched
 from geom.scene.scene import Scene, packed_scene
 from geom.server.store import Store
 
 _log = logging.getLogger("geom")
-_QUICK = "sight", "range", "shot", "line"
+_QUICK = [name for name, question in QUESTIONS.items() if question.is_quick]
 _OUR_FAULT = {
     "error": {"code": "internal", "message": "geom failed on this question. Please report it."}
 }

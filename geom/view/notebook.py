@@ -3,7 +3,6 @@
 import inspect
 
 from geom.formats.asking import Asked
-from geom.questions import QUESTIONS
 from geom.referee.answers import Answer, Call
 from geom.scene.scene import Scene
 from geom.view.evidence import Evidence
@@ -18,6 +17,7 @@ def of_answer(answer: Answer, call: Call) -> str:
     """The question is put together from the call. Nothing is ruled on again."""
     method, args, options = call
     given = dict(inspect.signature(method).bind(*args, **options).arguments)
-    rules, scene = given.pop("self"), given.pop("scene")
-    question = QUESTIONS[method.__name__].model_construct(ask=method.__name__, **given)
-    return svg(scene, Evidence.of(Asked(question, scene, rules, answer)))
+    rules, scene = given.pop("rules"), given.pop("scene")
+    declared = vars(method)["question"]
+    question = declared.form.model_construct(ask=declared.name, **given)
+    return svg(scene, Evidence.of(Asked(declared, question, scene, rules, answer)))

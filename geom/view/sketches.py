@@ -1,8 +1,11 @@
-"""The marks for each question, from its answer's own fields."""
+"""The marks for each question, from its answer's own fields.
+
+A question with no marks of its own is drawn as its source, its target and its reasons.
+"""
 
 import itertools
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +13,8 @@ import shapely
 
 from geom.core import parsing
 from geom.formats.asking import Asked
+from geom.games.rules import Rules
+from geom.referee.arguments import ModelId, ModelOrSpot, Point
 from geom.referee.referee import Referee, living
 from geom.scene.models.model import Model
 from geom.scene.positions import XYZ
@@ -30,7 +35,7 @@ from geom.view.marks import (
 
 Marks = Iterator[Mark]
 
-_OF_UNITS = ("unit_sight", "viewshed")
+_SKETCHES: dict[str, Callable[["Sketch"], Marks]] = {}
 _MOST_NAMES, _MOST_BANDS = 24, 5
 _RING = 0.18  # How far outside a base its ring is.
 
@@ -39,10 +44,11 @@ class Sketch:
     """A question with its answer, and the marks that several questions share."""
 
     def __init__(self, asked: Asked) -> None:
+        self.declared = asked.declared
         self.question: Any = asked.question
         self.scene, self.answer, self.rules = asked.scene, asked.answer, asked.rules
-        self.table = Referee(asked.rules, asked.scene)
-        self.ask = parsing.folded(asked.question.ask, "_")
+        self.referee = Referee(asked.rules, asked.scene)
+        self.ask = asked.declared.name
         self.source, self.target = self._ends()
 
     @property
@@ -70,7 +76,7 @@ class Sketch:
 
     def marks(self) -> list[Mark]:
         """An end that the question's own marks do not name is named as well."""
-        marks = list(_SKETCHES[self.ask](self))
+        marks = list(_SKETCHES[self.ask](self)) if self.ask in _SKETCHES else []
         named = {mark.of for mark in marks if isinstance(mark, Label)}
         ends = [end for end in (self.source, self.target) if end and end.name not in named]
         return marks + [_name(end) for end in ends]
@@ -79,7 +85,7 @@ class Sketch:
         return end_of(self.scene, what)
 
     def unit(self, name: object) -> list[Model]:
-        return living(self.table.unit(name, "unit"))
+        return living(self.referee.unit(name, "unit"))
 
     def ringed(self, name: str, role: Role, remark: str = "") -> Marks:
         """A model picked out, with a ring round its base and a label."""
@@ -116,7 +122,8 @@ class Sketch:
         return spot.x, spot.y, float(piece.bounds[1, 2]) if piece else 0.0
 
     def _ends(self) -> tuple[EndMark | None, EndMark | None]:
-        if self.ask in _OF_UNITS:
+        source_type = self.declared.arguments.get("source")
+        if source_type and source_type.annotation not in (ModelId, ModelOrSpot, Point):
             return None, None
         if self.ask == "line":
             return _spot(self.answer.start), _spot(self.answer.end)
@@ -170,6 +177,17 @@ def _stretch(points: Sequence[XYZ], since: float, until: float) -> tuple[XYZ, ..
     return tuple(zip(xs, ys, zs, strict=True))
 
 
+def _draws(*methods: Any) -> Callable[[Callable[[Sketch], Marks]], Callable[[Sketch], Marks]]:
+    """Decorates the function that draws the answers to these questions."""
+
+    def register(draw: Callable[[Sketch], Marks]) -> Callable[[Sketch], Marks]:
+        _SKETCHES.update({method.question.name: draw for method in methods})
+        return draw
+
+    return register
+
+
+@_draws(Rules.line)
 def _line(s: Sketch) -> Marks:
     crossings = s.answer.crossings
     yield from _ray(s.answer.start, s.answer.end, crossings[0].point if crossings else None)
@@ -181,6 +199,7 @@ def _line(s: Sketch) -> Marks:
         yield from s.lit(name, "measure", remark=f"{depth:.3g} in deep")
 
 
+@_draws(Rules.sight)
 def _sight(s: Sketch) -> Marks:
     stops = {line.blockers[0]: line.stop for line in s.answer.lines if line.blockers}
     for line in s.answer.lines:
@@ -206,6 +225,7 @@ def _nearest_the_line(s: Sketch, name: str) -> XYZ | None:
     return x, y, min(float(piece.bounds[1, 2]), max(source.up(1)[2], target.up(1)[2]))
 
 
+@_draws(Rules.range)
 def _range(s: Sketch) -> Marks:
     source, target = s.pair
     yield from s.span(source.foot, target.foot, "measure", s.inches(s.answer.distance))
@@ -214,6 +234,7 @@ def _range(s: Sketch) -> Marks:
         yield from s.span((*high[:2], low[2]), high, "measure", f"{s.answer.vertical:.3g} in up")
 
 
+@_draws(Rules.shot)
 def _shot(s: Sketch) -> Marks:
     (source, target), answer = s.pair, s.answer
     words = f"{s.inches(answer.distance)}, {answer.level}"
@@ -223,6 +244,7 @@ def _shot(s: Sketch) -> Marks:
             yield from s.lit(name)
 
 
+@_draws(Rules.indirect)
 def _indirect(s: Sketch) -> Marks:
     """The arc is a token: no game gives a lob a trajectory."""
     (source, target), answer = s.pair, s.answer
@@ -245,6 +267,7 @@ def _indirect(s: Sketch) -> Marks:
         yield from s.ringed(name, "seen", "observer")
 
 
+@_draws(Rules.targets)
 def _targets(s: Sketch) -> Marks:
     assert s.source
     for name, distance in s.answer.distances.items():
@@ -253,12 +276,14 @@ def _targets(s: Sketch) -> Marks:
         yield from s.ringed(name, role, s.inches(distance))
 
 
+@_draws(Rules.coherency)
 def _coherency(s: Sketch) -> Marks:
     for model in s.unit(s.question.unit):
         is_stranded = model.id in s.answer.stranded
-        yield from s.ringed(model.id, _verdict(not is_stranded), "stranded" * is_stranded)
+        yield from s.ringed(model.id, _verdict(not is_stranded), "stranded" if is_stranded else "")
 
 
+@_draws(Rules.unit_sight)
 def _unit_sight(s: Sketch) -> Marks:
     for model in s.unit(s.question.source):
         shoots = model.id in s.answer.shooters
@@ -280,6 +305,7 @@ def _card(s: Sketch, role: Role) -> Marks:
             yield from s.lit(region.id, role, remark=f"card {region.location}")
 
 
+@_draws(Rules.closing)
 def _closing(s: Sketch) -> Marks:
     source, target = s.pair
     yield Stroke((source.foot, target.foot), "measure")
@@ -291,6 +317,7 @@ def _laid(template: Any) -> Marks:
     yield StopMark(template.origin, "template")
 
 
+@_draws(Rules.template)
 def _template(s: Sketch) -> Marks:
     answer = s.answer
     yield from _laid(answer)
@@ -302,6 +329,7 @@ def _template(s: Sketch) -> Marks:
             yield from s.lit(piece)
 
 
+@_draws(Rules.scatter)
 def _scatter(s: Sketch) -> Marks:
     answer = s.answer
     yield Stroke((s.pair[0].up(0.7), answer.start), "measure")
@@ -313,6 +341,7 @@ def _scatter(s: Sketch) -> Marks:
         yield from s.lit(answer.stopped_by)
 
 
+@_draws(Rules.odds, Rules.aim)
 def _chances(s: Sketch) -> Marks:
     """The template lies where it would if the shot were on target."""
     if s.source and s.target:
@@ -325,6 +354,7 @@ def _chances(s: Sketch) -> Marks:
         yield from s.ringed(name, "hit", f"{chance:.0%}" if chance >= 0.01 else "under 1%")
 
 
+@_draws(Rules.move, Rules.charge)
 def _move(s: Sketch) -> Marks:
     assert s.source
     answer = s.answer
@@ -355,9 +385,10 @@ def _parted(way: Sequence[XYZ], at: XYZ) -> tuple[tuple[XYZ, ...], tuple[XYZ, ..
 
 
 def _waypoints(s: Sketch) -> list[XYZ]:
-    return [s.scene.position(spot) for spot in s.table.waypoints(s.question.path)]
+    return [s.scene.position(spot) for spot in s.referee.waypoints(s.question.path)]
 
 
+@_draws(Rules.watch)
 def _watch(s: Sketch) -> Marks:
     watcher, mover = s.pair
     way = [mover.foot, *_waypoints(s)]
@@ -371,6 +402,7 @@ def _watch(s: Sketch) -> Marks:
         yield Label(first, "first seen", "seen")
 
 
+@_draws(Rules.sight_matrix)
 def _matrix(s: Sketch) -> Marks:
     models, visible = list(s.scene.models.values()), s.answer.visible
     ends = [s.end(model.id) for model in models]
@@ -381,6 +413,7 @@ def _matrix(s: Sketch) -> Marks:
     yield from map(_name, ends) if len(ends) <= _MOST_NAMES else unit_names(s.scene)
 
 
+@_draws(Rules.viewshed)
 def _viewshed(s: Sketch) -> Marks:
     answer = s.answer
     if len(answer.sources) > 1:
@@ -408,25 +441,3 @@ def _counts(seen_by: Any, most: int) -> tuple[Any, list[str]]:
 
 def _verdict(allowed: bool) -> Role:
     return "allowed" if allowed else "barred"
-
-
-_SKETCHES: Mapping[str, Callable[[Sketch], Iterable[Mark]]] = {
-    "line": _line,
-    "sight": _sight,
-    "range": _range,
-    "shot": _shot,
-    "indirect": _indirect,
-    "targets": _targets,
-    "coherency": _coherency,
-    "unit_sight": _unit_sight,
-    "closing": _closing,
-    "template": _template,
-    "scatter": _scatter,
-    "odds": _chances,
-    "aim": _chances,
-    "move": _move,
-    "charge": _move,
-    "watch": _watch,
-    "sight_matrix": _matrix,
-    "viewshed": _viewshed,
-}

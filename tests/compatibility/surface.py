@@ -21,8 +21,11 @@ from geom.formats import schemas
 from geom.formats.asking import put
 from geom.formats.scene_file import bundled
 from geom.games.registry import _OURS
-from geom.questions import QUESTIONS
+from geom.games.rules import QUESTIONS
 from geom.referee.answers import Answer
+from geom.rulings.move import Move
+from geom.rulings.scatter import Deviation
+from geom.rulings.template import Effect
 from geom.scene.models.model import TAGS
 from geom.scene.terrain import KINDS, TRAITS
 from geom.server.app import make_app
@@ -84,7 +87,7 @@ def answers():
     for game in _OURS:
         for name in QUESTIONS:
             question = {"ask": name, "game": game} | _ASKED.get(name, _PAIR)
-            if name == "scatter" and "distance" in getattr(geom.rules(game).deviation, "takes", ()):
+            if name == "scatter" and "distance" in geom.rules(game).class_for(Deviation).takes:
                 question["distance"] = 2
             with contextlib.suppress(geom.GeomError):
                 found[game, name] = put(frozen_scene(), question)
@@ -142,12 +145,12 @@ def _kind(value):
 def _games():
     for game in _OURS:
         rules, subject = geom.rules(game), f"game {game}"
-        effect = rules.template_effect
+        effect = rules._own_rulings.get(Effect)
         yield subject, "levels", ", ".join(rules.levels)
         for option in dataclasses.fields(rules):
             yield f"{subject} option {option.name}", "default", json.dumps(option.default)
         yield f"{subject} weapon", "takes", listing(rules.weapon_traits)
-        yield f"{subject} manner", "takes", listing(rules.move_ruling.manners)
+        yield f"{subject} manner", "takes", listing(rules.class_for(Move).manners)
         if effect:
             yield f"{subject} template weapon", "takes", listing(effect.known_traits)
             yield f"{subject} template shape", "takes", listing(effect.named)

@@ -1,12 +1,8 @@
 """Nothing public is removed, renamed, newly required or changed in type. Additions pass."""
 
-import inspect
-
 import jsonschema
 import pytest
 
-import geom
-from geom.questions import QUESTIONS, Question
 from geom.referee.answers import Answer
 from tests.compatibility import pins, surface
 from tests.compatibility.described import of_input, of_output, of_signature
@@ -20,17 +16,6 @@ def test_answers_have_the_types_that_are_pinned():
     for asked in surface.answers().values():
         if isinstance(asked.answer, Answer):
             jsonschema.validate(asked.to_dict(), surface.declared(asked.answer))
-
-
-@pytest.mark.parametrize("name", QUESTIONS)
-def test_a_question_has_the_same_fields_in_python_and_in_json(name):
-    fields = QUESTIONS[name].model_fields
-    method = inspect.signature(getattr(geom.rules("warzone"), name)).parameters
-    own = fields.keys() - {*Question.model_fields, "close_call"}
-    assert own == method.keys() - {"scene", "threads"}
-    for key in own:
-        assert fields[key].is_required() == (method[key].default is inspect.Parameter.empty)
-        assert fields[key].is_required() or method[key].kind is inspect.Parameter.KEYWORD_ONLY
 
 
 def is_kept(before, after):

@@ -6,7 +6,7 @@ import shapely
 
 import geom
 from geom.formats.asking import put
-from geom.questions import QUESTIONS
+from geom.games.rules import QUESTIONS
 from geom.view import sketches
 from geom.view.evidence import Evidence
 from geom.view.marks import dashes

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from geom.core.lazy import lazy
 from geom.games import within
+from geom.games.eternal_war.rules import EternalWar
 from geom.measure.thresholds import rounded_down
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.referee import living
 from geom.rulings.indirect import SOURCE, TARGET, Indirect
-from geom.rulings.shot import Term
-from geom.rulings.sight import Sight
+from geom.rulings.shot import Shot, Term
+from geom.rulings.sight import Sight, sight_between
 from geom.scene.terrain import Terrain
 
 FIRST_SHOT, EACH_LATER_SHOT = -2, 2
@@ -37,6 +38,7 @@ ON_RUBBLE = Reason(
 ROOFED = Reason("roofed", "{who} is under the hard cover of {piece}.", _TRAJECTORY)
 
 
+@EternalWar.ruling_for(Indirect)
 class EternalWarIndirect(Indirect):
     section = _TRAJECTORY
     aims_at_a_point = False
@@ -49,7 +51,7 @@ class EternalWarIndirect(Indirect):
     @fact
     def warnings(self) -> list[Caution]:
         is_at_ground = self._is_direct and not self._victim
-        shot = self._rules.shot_ruling(self._referee, self._pair, self._weapon)
+        shot = self._rules.class_for(Shot)(self._referee, self._pair, self._weapon)
         return [*shot.warnings, *[AT_THE_GROUND] * is_at_ground]
 
     def _terms(self) -> Iterator[Term]:
@@ -104,7 +106,7 @@ class EternalWarIndirect(Indirect):
         friends = [model for model in referee.packed.models if self._shooter.is_friend(model)]
         models = living(friends if self._lob.observers is None else self._lob.observers)
         sights = {
-            model.id: self._rules.sight_ruling(referee, referee.pair(model.id, victim.id))
+            model.id: sight_between(referee, referee.pair(model.id, victim.id))
             for model in models
             if model is not victim
         }

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from geom.games import within
+from geom.games.eternal_war.rules import EternalWar
 from geom.measure.thresholds import rounded_up
 from geom.moves.steps import Step
 from geom.moves.trace import Course
@@ -55,6 +56,7 @@ RUN_INTO_CONTACT = Reason("not-a-charge", "{source} may not run into contact wit
 UPHILL = Reason("uphill", "{source} may not charge up a hill.", "Mountain or Hill")
 
 
+@EternalWar.ruling_for(Move)
 class EternalWarMove(Move):
     section = "Move"
     manners = ("run",)
@@ -188,8 +190,8 @@ class EternalWarMove(Move):
         yield from (CLIMB if face.rise > 0 else JUMP for face in self._faces(course))
 
 
+@EternalWar.ruling_for(Charge)
 class EternalWarCharge(Charge):
     section = "Charge"
-    move_ruling = EternalWarMove
     passes_over_engaged = True
     goes_round = False

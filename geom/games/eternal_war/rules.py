@@ -6,22 +6,18 @@ from typing import ClassVar
 
 from geom.core.parsing import Distance, Flag
 from geom.games import Blockers, Fact, Rules, Verdict, View, reaches, within
-from geom.games.eternal_war.heights import HEIGHT_BAND
-from geom.games.eternal_war.indirect import EternalWarIndirect
-from geom.games.eternal_war.moves import EternalWarCharge, EternalWarMove
-from geom.games.eternal_war.shooting import EternalWarShot, EternalWarTargets
-from geom.games.eternal_war.templates import EternalWarDeviation, EternalWarTemplate
 from geom.measure.thresholds import band, either, is_any
 from geom.referee.answers import Caution, Reason, fact
 from geom.rulings.coherency import Coherency
 from geom.rulings.range import Range
 from geom.rulings.shot import needs_facing
-from geom.rulings.sight import TrueSight
+from geom.rulings.sight import Sight, TrueSight
 from geom.scene.models.model import Model
 from geom.scene.models.stances import Stance
 from geom.sight.ends import End
 
 HALF = 0.5
+HEIGHT_BAND = 3
 GROUND_LEVEL = 0.25
 GROWTH = ("woods", "dense")
 SOFT_GROWTH, HARD_GROWTH = 2, 4
@@ -64,60 +60,6 @@ def has_flyer(view: View) -> Fact:
     return view.source.has_tag("airborne") | view.target.has_tag("airborne")
 
 
-class EternalWarSight(TrueSight):
-    _rules: "EternalWar"
-
-    @fact
-    def dead_ground(self) -> bool:
-        return self._verdict is DEAD_GROUND
-
-    @fact
-    def hidden_by_terrain(self) -> float:
-        """Models block sight but give no cover, so this share decides the level."""
-        return float(self._pair.hidden_by_terrain)
-
-    @fact
-    def growth(self) -> float:
-        """Inches of organic growth on the line of fire."""
-        return float(self._rules.growth(self._pair))
-
-    @fact
-    def blockers(self) -> list[str]:
-        woods = [piece.id for piece in self._pair.depths if any(map(piece.is_a, GROWTH))]
-        return list(dict.fromkeys([*self.hidden_by, *(woods if self.growth else [])]))
-
-
-class EternalWarRange(Range):
-    _rules: "EternalWar"
-
-    @fact
-    def height_bands(self) -> list[int]:
-        return [int(height_band(end)) for end in (self._pair.source, self._pair.target)]
-
-    @fact
-    def reasons(self) -> list[Reason]:
-        by_tape = self._rules.true_height and not has_flyer(self._pair)
-        return [TRUE_HEIGHT if by_tape else self._rules.measuring]
-
-
-class Chain(Coherency):
-    rule = Reason(
-        "chain-from-leader",
-        "A chain of short gaps must link each model to the leader, unless the squad is in melee.",
-        "Squad Structure Coherency",
-    )
-
-    def _together(self) -> list[Model]:
-        referee, leader = self._referee, self._leader
-        assert isinstance(referee.rules, EternalWar)
-        if any(map(referee.engaged_with, self._members)):
-            return self._members
-        in_band = referee.those(
-            lambda view: ~has_flyer(view) | (bands_apart(view) <= 1), leader, self._members
-        )
-        return referee.chain(referee.rules.linked, leader, in_band)
-
-
 @dataclass(frozen=True, kw_only=True)
 class EternalWar(Rules):
     title = "Eternal War"
@@ -131,16 +73,6 @@ class EternalWar(Rules):
         "Height Bands for Terrain; Flying Models: Calculating Range",
     )
     shooting_section = "Line of Sight and Ranged Combat"
-    move_ruling = EternalWarMove
-    charge_ruling = EternalWarCharge
-    sight_ruling = EternalWarSight
-    range_ruling = EternalWarRange
-    indirect_ruling = EternalWarIndirect
-    template_effect = EternalWarTemplate
-    deviation = EternalWarDeviation
-    shot_ruling = EternalWarShot
-    targets_ruling = EternalWarTargets
-    coherency_ruling = Chain
 
     darkness: Flag = False
     own_growth_counts: Flag = True
@@ -197,3 +129,60 @@ class EternalWar(Rules):
         if model.pose == "crouched" and model.tags & {"vehicle", "airborne"}:
             yield Caution("cannot-crouch", f"{model.id} may not take Minimal Presence.")
         yield from () if "mounted" in model.tags else needs_facing(model)
+
+
+@EternalWar.ruling_for(Sight)
+class EternalWarSight(TrueSight):
+    _rules: EternalWar
+
+    @fact
+    def dead_ground(self) -> bool:
+        return self._verdict is DEAD_GROUND
+
+    @fact
+    def hidden_by_terrain(self) -> float:
+        """Models block sight but give no cover, so this share decides the level."""
+        return float(self._pair.hidden_by_terrain)
+
+    @fact
+    def growth(self) -> float:
+        """Inches of organic growth on the line of fire."""
+        return float(self._rules.growth(self._pair))
+
+    @fact
+    def blockers(self) -> list[str]:
+        woods = [piece.id for piece in self._pair.depths if any(map(piece.is_a, GROWTH))]
+        return list(dict.fromkeys([*self.hidden_by, *(woods if self.growth else [])]))
+
+
+@EternalWar.ruling_for(Range)
+class EternalWarRange(Range):
+    _rules: EternalWar
+
+    @fact
+    def height_bands(self) -> list[int]:
+        return [int(height_band(end)) for end in (self._pair.source, self._pair.target)]
+
+    @fact
+    def reasons(self) -> list[Reason]:
+        by_tape = self._rules.true_height and not has_flyer(self._pair)
+        return [TRUE_HEIGHT if by_tape else self._rules.measuring]
+
+
+@EternalWar.ruling_for(Coherency)
+class Chain(Coherency):
+    _rules: EternalWar
+    rule = Reason(
+        "chain-from-leader",
+        "A chain of short gaps must link each model to the leader, unless the squad is in melee.",
+        "Squad Structure Coherency",
+    )
+
+    def _together(self) -> list[Model]:
+        referee, leader = self._referee, self._leader
+        if any(map(referee.engaged_with, self._members)):
+            return self._members
+        in_band = referee.those(
+            lambda view: ~has_flyer(view) | (bands_apart(view) <= 1), leader, self._members
+        )
+        return referee.chain(self._rules.linked, leader, in_band)

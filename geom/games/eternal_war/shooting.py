@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from geom.core.lazy import lazy
 from geom.games import within
+from geom.games.eternal_war.rules import EternalWar, EternalWarRange
 from geom.measure.fire_lanes import Gap
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.referee import named
@@ -13,9 +13,6 @@ from geom.rulings.shot import FireLane, Shot, Term
 from geom.rulings.targets import Targets
 from geom.scene.models.model import Model
 from geom.scene.terrain import Terrain
-
-if TYPE_CHECKING:
-    from geom.games.eternal_war.rules import EternalWar, EternalWarRange
 
 ARC, MINIMAL_ARC, ALL_ROUND = 180, 90, 360
 LANE, SQUAD_GAP = 1, 2
@@ -63,9 +60,10 @@ def fire_arc(model: Model) -> float:
     return min(arc, MINIMAL_ARC) if model.pose == "crouched" else arc
 
 
+@EternalWar.ruling_for(Shot)
 class EternalWarShot(Shot):
-    _rules: "EternalWar"
-    _range: "EternalWarRange"
+    _rules: EternalWar
+    _range: EternalWarRange
 
     @fact
     def lane(self) -> FireLane | None:
@@ -130,6 +128,7 @@ class EternalWarShot(Shot):
             yield from self._add("engaged", -len(friends), INTO_MELEE, others=named(friends))
 
 
+@EternalWar.ruling_for(Targets)
 class EternalWarTargets(Targets):
     def _is_in_reach(self, enemy: Model) -> bool:
         """Models that leave no lane block sight (Firing Through Friendly Models)."""
@@ -154,7 +153,7 @@ class EternalWarTargets(Targets):
         """An Individual close to its own squads counts with whichever is nearest the shooter."""
         if enemy in self._troops:
             return enemy
-        friends, distance = [*filter(enemy.is_friend, self._troops)], self._referee.rules.distance
+        friends, distance = [*filter(enemy.is_friend, self._troops)], self._rules.distance
         close = self._referee.those(
             lambda view: within(distance(view), JOINS_SQUAD), enemy, friends
         )

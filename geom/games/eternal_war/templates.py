@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from geom.games import Fact, within
-from geom.games.eternal_war.heights import HEIGHT_BAND
+from geom.games.eternal_war.rules import HEIGHT_BAND, EternalWar
 from geom.games.eternal_war.shooting import fire_arc
 from geom.measure.thresholds import band, either
 from geom.referee.answers import Caution, Reason
@@ -27,6 +27,7 @@ def layer(z: Fact) -> Fact:
     return either(within(z, HEIGHT_BAND), 1, band(z, HEIGHT_BAND))
 
 
+@EternalWar.ruling_for(Effect)
 class EternalWarTemplate(Effect):
     rule = Reason("touched", "It hits each base that it touches.", _TYPES)
     out_of_reach = Reason("out-of-reach", "In another height band: {models}.", _TYPES)
@@ -88,6 +89,7 @@ def deviates(traits: frozenset[str]) -> bool:
     return "indirect" not in traits or "smoke" in traits
 
 
+@EternalWar.ruling_for(Deviation)
 class EternalWarDeviation(Deviation):
     rule = Reason(
         "deviation",

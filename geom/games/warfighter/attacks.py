@@ -1,23 +1,19 @@
 """Warfighter's ranges, attacks and closing hostiles."""
 
 from collections.abc import Iterator
-from operator import attrgetter
 
-from geom.core import parsing
-from geom.core.errors import BadValue, inside
+from geom.core.errors import BadValue
+from geom.games.warfighter.rules import OFF_THE_TRACK, Warfighter, location_of
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.pair_ruling import Ruling
 from geom.referee.referee import Referee
 from geom.referee.weapons import Weapon
+from geom.rulings.closing import Closing
 from geom.rulings.range import Range
 from geom.rulings.shot import Shot, Term
+from geom.rulings.sight import sight_between
 from geom.rulings.targets import Targets
 from geom.scene.models.model import Model
-from geom.sight.ends import End, Fact
 from geom.sight.pair import Pair, Who
-
-OFF_THE_TRACK = -1
-_LOCATION = attrgetter("location")
 
 _CLOSING = "Hostiles Close Range"
 SAME_CARD = Reason(
@@ -32,11 +28,6 @@ CLOSES = Reason("closes", "{source} cannot attack, and moves one card closer.", 
 ARRIVED = Reason("same-card", "{source} cannot attack, but can come no closer.", _CLOSING)
 
 
-def location_of(end: End) -> Fact:
-    """The number of the card that it is on."""
-    return end.in_regions(_LOCATION)
-
-
 def check_on_track(**ends: Who) -> None:
     for key, end in ends.items():
         if location_of(end) == OFF_THE_TRACK:
@@ -45,6 +36,7 @@ def check_on_track(**ends: Who) -> None:
             )
 
 
+@Warfighter.ruling_for(Range)
 class WarfighterRange(Range):
     def __init__(self, referee: Referee, pair: Pair, weapon: Weapon) -> None:
         check_on_track(source=pair.source, target=pair.target)
@@ -55,6 +47,7 @@ class WarfighterRange(Range):
         return [int(location_of(self._pair.source)), int(location_of(self._pair.target))]
 
 
+@Warfighter.ruling_for(Shot)
 class WarfighterShot(Shot):
     def _terms(self) -> Iterator[Term]:
         yield from super()._terms()
@@ -64,6 +57,7 @@ class WarfighterShot(Shot):
             yield self._bar(NOT_BY_HAND)
 
 
+@Warfighter.ruling_for(Targets)
 class WarfighterTargets(Targets):
     def __init__(self, referee: Referee, shooter: Model, weapon: Weapon) -> None:
         check_on_track(source=referee.pair(shooter.id, shooter.id).source)
@@ -73,9 +67,7 @@ class WarfighterTargets(Targets):
     def warnings(self) -> list[Caution]:
         """Those of its sight of each enemy: what is assumed, and who is on no card."""
         referee, source = self._referee, self._shooter.id
-        sights = [
-            referee.rules.sight_ruling(referee, referee.pair(source, e.id)) for e in self._enemies
-        ]
+        sights = [sight_between(referee, referee.pair(source, e.id)) for e in self._enemies]
         return list(dict.fromkeys(caution for sight in sights for caution in sight.warnings))
 
     def _is_in_reach(self, enemy: Model) -> bool:
@@ -87,13 +79,12 @@ def can_be_fought(enemy: Model, weapon: Weapon) -> bool:
     return "hand-to-hand" not in weapon.traits or not enemy.tags & {"vehicle", "airborne"}
 
 
-class Closing(Ruling):
+@Warfighter.ruling_for(Closing)
+class WarfighterClosing(Closing):
     def __init__(self, referee: Referee, pair: Pair, weapon: Weapon, suppressed: object) -> None:
-        super().__init__(referee, pair)
         check_on_track(source=pair.source, target=pair.target)
-        self._sight, self._weapon = referee.rules.sight_ruling(referee, pair), weapon
-        with inside("suppressed"):
-            self._is_suppressed = parsing.flag(suppressed)
+        super().__init__(referee, pair, weapon, suppressed)
+        self._sight = sight_between(referee, pair)
 
     @fact
     def moves(self) -> bool:
@@ -101,7 +92,6 @@ class Closing(Ruling):
 
     @fact
     def location(self) -> int:
-        """Where the hostile ends up."""
         own, theirs = int(location_of(self._pair.source)), int(location_of(self._pair.target))
         return own + (1 if theirs > own else -1) * self.moves
 

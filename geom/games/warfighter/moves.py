@@ -2,35 +2,36 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, cast
 
 from geom.core import parsing
 from geom.core.errors import inside
-from geom.games.warfighter.attacks import check_on_track, location_of
-from geom.referee.answers import Answer, Caution, Reason, fact
+from geom.games.warfighter.attacks import check_on_track
+from geom.games.warfighter.rules import Warfighter, location_of
+from geom.referee.answers import Caution, Reason, fact
 from geom.referee.referee import Referee
-from geom.rulings.move import Order
+from geom.referee.ruling import Ruling
+from geom.rulings.move import Move, Order
 from geom.scene.models.model import Model
 from geom.scene.positions import Position
-
-if TYPE_CHECKING:
-    from geom.games.warfighter.rules import Warfighter
 
 _SECTION = "Entering a Location"
 TOO_FAR = Reason("not-adjacent", "A soldier moves once a turn, to an adjacent card.", _SECTION)
 ENTERS = Reason("entrance", "It costs {cost} to enter, less a Movement of {movement:g}.", _SECTION)
 
 
-class WarfighterMove(Answer):
+@Warfighter.ruling_for(Move)
+class WarfighterMove(Ruling):
     """The allowance is the soldier's Movement value."""
 
+    _rules: Warfighter
     manners = ()
     read_allowance = staticmethod(parsing.count)
 
     def __init__(
         self, referee: Referee, model: Model, waypoints: Sequence[Position], order: Order
     ) -> None:
-        self._referee, self._model, self._movement = referee, model, order.allowance
+        super().__init__(referee)
+        self._model, self._movement = model, order.allowance
         self._pair = referee.pair(model.id, waypoints[-1])
         self._way = [self._pair.source, *(referee.pair(model.id, at).target for at in waypoints)]
         for end in self._way[1:]:
@@ -56,7 +57,7 @@ class WarfighterMove(Answer):
     def cost(self) -> int:
         """The card's Entrance cost, plus that of the hostiles on it (Hostile Penalties)."""
         cost = self._card.entrance or 0
-        for name, penalty in cast("Warfighter", self._referee.rules).entrance_penalties:
+        for name, penalty in self._rules.entrance_penalties:
             with inside("options", "entrance_penalties"):
                 hostile = self._pair.model(name)
             cost += penalty * bool(

@@ -6,27 +6,24 @@ they do here is an assumption, and every ruling that rests on one says so.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Annotated
 
 from geom.core import parsing
 from geom.core.errors import inside
 from geom.games import Fact, Rules, Verdict, View
-from geom.games.warfighter.attacks import (
-    OFF_THE_TRACK,
-    Closing,
-    WarfighterRange,
-    WarfighterShot,
-    WarfighterTargets,
-    location_of,
-)
-from geom.games.warfighter.moves import WarfighterMove
 from geom.measure.thresholds import either
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.referee import Referee
 from geom.rulings.sight import Sight
+from geom.scene.scene import Scene
+from geom.sight.ends import End
 from geom.sight.pair import Who
 
 WAYS = ("through", "into", "out-of")
+
+OFF_THE_TRACK = -1
+_LOCATION = attrgetter("location")
 
 _RANGE, _CLOSING = "Weapon Cards, Weapon Range", "Hostiles Close Range"
 NO_CARD = Verdict(
@@ -59,6 +56,11 @@ def _read_screens(value: object, origin: parsing.Origin) -> tuple[tuple[str, str
     )
 
 
+def location_of(end: End) -> Fact:
+    """The number of the card that it is on."""
+    return end.in_regions(_LOCATION)
+
+
 def lies_between(card: Fact, view: View) -> Fact:
     return (card - location_of(view.source)) * (card - location_of(view.target)) < 0
 
@@ -66,35 +68,6 @@ def lies_between(card: Fact, view: View) -> Fact:
 def strays(ends: Iterable[Who]) -> list[Caution]:
     names = dict.fromkeys(end.name for end in ends if location_of(end) == OFF_THE_TRACK)
     return [Caution("off-the-track", f"{n} is in no region that has a location.") for n in names]
-
-
-class WarfighterSight(Sight):
-    _rules: "Warfighter"
-
-    @fact
-    def blockers(self) -> list[str]:
-        """Obstructed cards, then screens."""
-        if self._verdict is NO_CARD:
-            return []
-        each = [*self._rules.obstructions(self._pair), *self._rules.screens(self._pair)]
-        return list(dict.fromkeys(name for name, blocks in each if blocks))
-
-    @fact
-    def warnings(self) -> list[Caution]:
-        return strays([self._pair.source, self._pair.target]) or [*self._assumptions()]
-
-    def _assumptions(self) -> Iterator[Caution]:
-        """Each keyword that, read another way, could change the ruling."""
-        pair, rules = self._pair, self._rules
-        low, high = sorted([location_of(pair.source), location_of(pair.target)])
-        places = [c.location for c in pair.regions if c.obstructed and c.location is not None]
-        if any(low <= place <= high for place in places):
-            ways = " or ".join(rules.obstructed_blocks).replace("-", " ")
-            effect = f"it blocks attacks {ways} the card" if ways else "it blocks no attack"
-            yield Caution("assumed-obstructed", _ASSUMED.format("Obstructed", effect))
-        if rules.models_block and pair.target.name in dict(rules.screened_by):
-            effect = "a screen blocks from the target's card, or one between"
-            yield Caution("assumed-screened", _ASSUMED.format("Screened", effect))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -105,13 +78,7 @@ class Warfighter(Rules):
     measured_in = "cards"
     measuring = Reason("cards-apart", "Range is the number of Location cards away.", _RANGE)
     shooting_section = _RANGE
-    move_ruling = WarfighterMove
-    watch_ruling = None
-    sight_ruling = WarfighterSight
-    range_ruling = WarfighterRange
-    shot_ruling = WarfighterShot
-    targets_ruling = WarfighterTargets
-    closing_ruling = Closing
+    no_rule_for = ("watch",)
 
     obstructed_blocks: Annotated[tuple[str, ...], parsing.Field(_read_ways, {"type": "array"})] = (
         "through",
@@ -164,10 +131,41 @@ class Warfighter(Rules):
         """On one card, they can fight hand to hand."""
         return self.distance(view) == 0
 
-    def cautions(self, referee: Referee) -> Iterable[Caution]:
+    def cautions(self, scene: Scene) -> Iterable[Caution]:
+        referee = Referee(self, scene)
         yield from strays(
             referee.pair(model.id, model.id).source for model in referee.packed.models
         )
         for card in referee.packed.regions.values():
             if card.obstructed and card.location is None:
                 yield Caution("no-location", f"{card.id} is obstructed but has no location.")
+
+
+@Warfighter.ruling_for(Sight)
+class WarfighterSight(Sight):
+    _rules: Warfighter
+
+    @fact
+    def blockers(self) -> list[str]:
+        """Obstructed cards, then screens."""
+        if self._verdict is NO_CARD:
+            return []
+        each = [*self._rules.obstructions(self._pair), *self._rules.screens(self._pair)]
+        return list(dict.fromkeys(name for name, blocks in each if blocks))
+
+    @fact
+    def warnings(self) -> list[Caution]:
+        return strays([self._pair.source, self._pair.target]) or [*self._assumptions()]
+
+    def _assumptions(self) -> Iterator[Caution]:
+        """Each keyword that, read another way, could change the ruling."""
+        pair, rules = self._pair, self._rules
+        low, high = sorted([location_of(pair.source), location_of(pair.target)])
+        places = [c.location for c in pair.regions if c.obstructed and c.location is not None]
+        if any(low <= place <= high for place in places):
+            ways = " or ".join(rules.obstructed_blocks).replace("-", " ")
+            effect = f"it blocks attacks {ways} the card" if ways else "it blocks no attack"
+            yield Caution("assumed-obstructed", _ASSUMED.format("Obstructed", effect))
+        if rules.models_block and pair.target.name in dict(rules.screened_by):
+            effect = "a screen blocks from the target's card, or one between"
+            yield Caution("assumed-screened", _ASSUMED.format("Screened", effect))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from geom.games import within
+from geom.games.warsurge.rules import Warsurge
 from geom.measure.thresholds import rounded_up
 from geom.moves.trace import Course
 from geom.referee.answers import Reason
@@ -25,6 +26,7 @@ LOCKED = Reason(
 )
 
 
+@Warsurge.ruling_for(Move)
 class WarsurgeMove(Move):
     section = "4.1 Moving Units; 4.7 Impassable Ground"
 
@@ -65,7 +67,7 @@ class WarsurgeMove(Move):
         yield from [DIFFICULT] * self._is_difficult(self._course)
 
 
+@Warsurge.ruling_for(Charge)
 class WarsurgeCharge(Charge):
     section = "4.3 Melee: Engaging in Close Combat"
-    move_ruling = WarsurgeMove
     needs_nearest_seen = False

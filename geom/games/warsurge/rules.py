@@ -6,19 +6,18 @@ from dataclasses import dataclass
 from geom.core.lazy import lazy
 from geom.core.parsing import Flag
 from geom.games import Blockers, Fact, Rules, Verdict, View, reaches, within
-from geom.games.warsurge.melee import engaged_squads, in_play
-from geom.games.warsurge.moves import WarsurgeCharge, WarsurgeMove
-from geom.games.warsurge.templates import PlainTemplate, ScatterArrow
 from geom.measure.thresholds import either
-from geom.referee.answers import Answer, Caution, Reason, fact
+from geom.referee.answers import Caution, Reason, fact
 from geom.referee.referee import Referee, living
 from geom.referee.weapons import Weapon
 from geom.rulings.coherency import Coherency
 from geom.rulings.shot import Shot, Term
-from geom.rulings.sight import TrueSight
+from geom.rulings.sight import Sight, TrueSight
 from geom.rulings.targets import Targets
+from geom.rulings.unit_sight import UnitSight
 from geom.scene.models.model import Model
 from geom.scene.models.stances import Stance
+from geom.scene.scene import Scene
 from geom.sight.lines import SightLine, line_of
 
 HALF = 0.5
@@ -46,6 +45,62 @@ UNIT_COVER = Reason("unit-cover", "{covered} of {count} are half hidden or more.
 COVER_AREA = Reason("cover-area", "{covered} of {count} are in a cover area.", _COVER)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Warsurge(Rules):
+    title = "Warsurge"
+    levels = ("clear", "obscured", "blocked")
+    stance = Stance(upright_tag="casualty")
+    measuring = Reason(
+        "base-to-base", "Measured between the nearest edges of bases, or of hulls.", "1.3 Bases"
+    )
+    shooting_section = "5.3 Targeting and Range"
+
+    advanced: Flag = False
+    cover_areas: Flag = False
+
+    def blockers(self) -> Blockers:
+        """A model's own unit never blocks (5.4). Casualties do, until they are removed (5.15)."""
+        return Blockers(
+            squadmates=False, ignored_tags=frozenset({"casualty"} if self.advanced else ())
+        )
+
+    def judge(self, view: View) -> Iterator[tuple[Fact, Verdict]]:
+        yield (
+            ~either(view.target.is_model & view.source.is_model, view.seen_either_way, view.seen),
+            UNSEEN,
+        )
+        yield ~view.seen, SEEN_BACK
+        yield reaches(view.hidden, HALF), OBSCURED
+        yield True, CLEAR
+
+    def in_contact(self, view: View) -> Fact:
+        return view.bodies_touch
+
+    def arrays(self, view: View) -> dict[str, Fact]:
+        return {"hidden": view.hidden}
+
+    def in_play(self, models: list[Model]) -> list[Model]:
+        """Casualties stay until the Attack Phase ends, but in Advanced games go at once (5.15)."""
+        return living(models) if self.advanced else models
+
+    def engaged_squads(self, referee: Referee, model: Model) -> set[object]:
+        """The enemy units that any of a model's unit touches (4.3). A melee outlasts its
+        casualties for as long as they are in play (5.14)."""
+        return {
+            other.squad
+            for mate in self.in_play(referee.squad_of(model))
+            for other in self.in_play(referee.touching(mate))
+            if not mate.is_friend(other)
+        }
+
+    def cautions(self, scene: Scene) -> Iterable[Caution]:
+        if alone := [model.id for model in scene.models.values() if model.unit is None]:
+            yield Caution(
+                "no-unit", f"Each of these has no unit, and is its own: {', '.join(alone)}."
+            )
+
+
+@Warsurge.ruling_for(Sight)
 class WarsurgeSight(TrueSight):
     @fact
     def lines(self) -> list[SightLine]:
@@ -56,43 +111,44 @@ class WarsurgeSight(TrueSight):
         return [line_of(eye, seen[1], []), *self._lines_from_the_eye]
 
 
+@Warsurge.ruling_for(Shot)
 class WarsurgeShot(Shot):
+    _rules: Warsurge
+
     def _terms(self) -> Iterator[Term]:
-        if self._victim and self._victim.squad in engaged_squads(self._referee, self._shooter):
+        if self._victim and self._victim.squad in self._rules.engaged_squads(
+            self._referee, self._shooter
+        ):
             yield Term(IN_MELEE, "melee")
         else:
             yield from super()._terms()
 
 
+@Warsurge.ruling_for(Targets)
 class WarsurgeTargets(Targets):
+    _rules: Warsurge
+
     def _is_in_reach(self, enemy: Model) -> bool:
         return enemy.squad in self._engaged_squads or super()._is_in_reach(enemy)
 
     @lazy
     def _engaged_squads(self) -> set[object]:
-        return engaged_squads(self._referee, self._shooter)
+        return self._rules.engaged_squads(self._referee, self._shooter)
 
 
-class UnitSight(Answer):
+@Warsurge.ruling_for(UnitSight)
+class WarsurgeUnitSight(UnitSight):
     """Casualties can be seen and measured to, but cannot be hit again (5.15)."""
+
+    _rules: Warsurge
 
     def __init__(
         self, referee: Referee, unit: list[Model], targets: list[Model], weapon: Weapon
     ) -> None:
-        assert isinstance(referee.rules, Warsurge)
-        self._referee, self._rules, self._weapon = referee, referee.rules, weapon
-        self._unit, self._targets = in_play(referee, unit), in_play(referee, targets)
+        super().__init__(referee, unit, targets, weapon)
+        self._unit, self._targets = map(self._rules.in_play, (unit, targets))
         self._names = [models[0].unit or models[0].id for models in (unit, targets)]
-        self._in_melee = targets[0].squad in engaged_squads(referee, unit[0])
-
-    @fact
-    def shooters(self) -> list[str]:
-        return [model.id for model in self._seen_by]
-
-    @fact
-    def exposed(self) -> list[str]:
-        seen = [model for models in self._seen_by.values() for model in models]
-        return [model.id for model in living(self._targets) if model in seen]
+        self._in_melee = targets[0].squad in self._rules.engaged_squads(referee, unit[0])
 
     @fact
     def covered(self) -> list[str]:
@@ -130,7 +186,6 @@ class UnitSight(Answer):
 
     @lazy
     def _seen_by(self) -> dict[Model, list[Model]]:
-        """Each model that can target one of the unit, and all of the unit that it sees."""
         if self._in_melee:
             return dict.fromkeys(self._unit, self._targets)
         found = {}
@@ -142,6 +197,7 @@ class UnitSight(Answer):
         return found
 
 
+@Warsurge.ruling_for(Coherency)
 class OneGroup(Coherency):
     rule = Reason(
         "one-group",
@@ -164,53 +220,3 @@ class OneGroup(Coherency):
             if not any(model in group for group in groups):
                 groups.append(self._referee.chain(linked, model, self._members))
         return max(groups, key=len)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Warsurge(Rules):
-    title = "Warsurge"
-    levels = ("clear", "obscured", "blocked")
-    stance = Stance(upright_tag="casualty")
-    measuring = Reason(
-        "base-to-base", "Measured between the nearest edges of bases, or of hulls.", "1.3 Bases"
-    )
-    shooting_section = "5.3 Targeting and Range"
-    move_ruling = WarsurgeMove
-    charge_ruling = WarsurgeCharge
-    sight_ruling = WarsurgeSight
-    template_effect = PlainTemplate
-    deviation = ScatterArrow
-    shot_ruling = WarsurgeShot
-    targets_ruling = WarsurgeTargets
-    coherency_ruling = OneGroup
-    unit_sight_ruling = UnitSight
-
-    advanced: Flag = False
-    cover_areas: Flag = False
-
-    def blockers(self) -> Blockers:
-        """A model's own unit never blocks (5.4). Casualties do, until they are removed (5.15)."""
-        return Blockers(
-            squadmates=False, ignored_tags=frozenset({"casualty"} if self.advanced else ())
-        )
-
-    def judge(self, view: View) -> Iterator[tuple[Fact, Verdict]]:
-        yield (
-            ~either(view.target.is_model & view.source.is_model, view.seen_either_way, view.seen),
-            UNSEEN,
-        )
-        yield ~view.seen, SEEN_BACK
-        yield reaches(view.hidden, HALF), OBSCURED
-        yield True, CLEAR
-
-    def in_contact(self, view: View) -> Fact:
-        return view.bodies_touch
-
-    def arrays(self, view: View) -> dict[str, Fact]:
-        return {"hidden": view.hidden}
-
-    def cautions(self, referee: Referee) -> Iterable[Caution]:
-        if alone := [model.id for model in referee.packed.models if model.unit is None]:
-            yield Caution(
-                "no-unit", f"Each of these has no unit, and is its own: {', '.join(alone)}."
-            )

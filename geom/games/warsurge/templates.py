@@ -1,20 +1,23 @@
 """Warsurge leaves templates to its book of Perks, so every size comes from the caller."""
 
-from geom.games.warsurge.melee import keeps_casualties
+from geom.games.warsurge.rules import Warsurge
 from geom.referee.answers import Reason
 from geom.rulings.scatter import Deviation
 from geom.rulings.template import Effect
 
 
+@Warsurge.ruling_for(Effect)
 class PlainTemplate(Effect):
+    rules: Warsurge
     rule = Reason("touched", "It hits each base that it touches, at any height.", "")
 
     @property
     def counts_casualties(self) -> bool:
         """Until they are removed, they count towards the Attack Dice (5.15)."""
-        return keeps_casualties(self.referee)
+        return not self.rules.advanced
 
 
+@Warsurge.ruling_for(Deviation)
 class ScatterArrow(Deviation):
     rule = Reason(
         "scatter",

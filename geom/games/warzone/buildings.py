@@ -4,14 +4,9 @@ Facts about openings have a last axis with one value for each open door, window 
 """
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, cast
 
 from geom.games import Fact, Verdict, View, within
-from geom.referee.referee import Referee
 from geom.sight.ends import End
-
-if TYPE_CHECKING:
-    from geom.games.warzone.rules import Warzone
 
 VISIBILITY_ARC = 120
 SLIT = 1
@@ -26,10 +21,6 @@ BESIDE_HATCH = Verdict(
 AT_SLIT = Verdict("cover", "at-slit", "{target} touches a window of Size 1.", _COVER, modifier=-5)
 AT_WINDOW = Verdict("cover", "at-window", "{target} touches a window.", _COVER)
 AT_WINDOWS = (AT_SLIT, AT_WINDOW)
-
-
-def uses_buildings(referee: Referee) -> bool:
-    return cast("Warzone", referee.rules).buildings
 
 
 def in_view_zone(end: End, size: Fact) -> Fact:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from geom.games.warzone.rules import Warzone
 from geom.referee.answers import Reason
 from geom.rulings.indirect import Indirect
 from geom.rulings.shot import Term
+from geom.rulings.targets import Targets
 from geom.scene.terrain import Terrain
 
 SPECULATIVE_FIRE = -3
@@ -26,6 +28,7 @@ AIRBORNE = Reason(
 )
 
 
+@Warzone.ruling_for(Indirect)
 class WarzoneIndirect(Indirect):
     section = "Speculative Fire, Weapon Trajectory"
 
@@ -36,7 +39,9 @@ class WarzoneIndirect(Indirect):
             yield from self._ordinary_terms
             return
         yield from self._as_for_any_shot("out-of-range", "shooter-engaged", "out-of-arc")
-        if seen := self._rules.targets_ruling(self._referee, self._shooter, self._weapon).targets:
+        if seen := self._rules.class_for(Targets)(
+            self._referee, self._shooter, self._weapon
+        ).targets:
             yield self._bar(ENEMY_IN_SIGHT, enemy=seen[0])
         yield from self._out_of_shadow()
         if self._sight.visible:

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from geom.games import within
-from geom.games.warzone.buildings import uses_buildings
-from geom.games.warzone.heights import HEIGHT_BAND
+from geom.games.warzone.rules import HEIGHT_BAND, Warzone
 from geom.measure.thresholds import band, rounded_up
 from geom.moves.steps import Step
 from geom.moves.trace import Course
@@ -40,7 +39,9 @@ NARROW_GAP = Reason("gap-too-narrow", "The gap between {by} and {also} is too na
 INTO_CONTACT = Reason("not-a-charge", "Only a charge may end in contact with {by}.", "Movement")
 
 
+@Warzone.ruling_for(Move)
 class WarzoneMove(Move):
+    _rules: Warzone
     section = "Movement"
     may_end_climbing = True
 
@@ -68,7 +69,7 @@ class WarzoneMove(Move):
         return [s for s in self._tall(course) if not (self._is_a_jump(s) or s in hatches)]
 
     def _hatches(self, course: Course) -> list[Step]:
-        return [s for s in course.steps if s.is_by_hatch and uses_buildings(self._referee)]
+        return [s for s in course.steps if s.is_by_hatch and self._rules.buildings]
 
     def _ascent(self, course: Course) -> float:
         """The height gained on slopes and stairs."""
@@ -111,14 +112,15 @@ class WarzoneMove(Move):
         yield from [HATCH] * bool(self._hatches(course))
 
 
+@Warzone.ruling_for(Charge)
 class WarzoneCharge(Charge):
     section = "Charging into Close Combat"
-    move_ruling = WarzoneMove
     passes_over_engaged = True
 
     def _forbids(self) -> list[Reason]:
         return [ENGAGED] * bool(self._referee.engaged_with(self._model))
 
 
+@Warzone.ruling_for(Watch)
 class Waiting(Watch):
     section = "Waiting"

@@ -7,23 +7,20 @@ from typing import ClassVar
 from geom.core.parsing import Distance, Flag, Share
 from geom.games import Fact, Rules, Verdict, View, reaches, within
 from geom.games.warzone import buildings
-from geom.games.warzone.heights import HEIGHT_BAND
-from geom.games.warzone.indirect import WarzoneIndirect
-from geom.games.warzone.moves import Waiting, WarzoneCharge, WarzoneMove
-from geom.games.warzone.templates import WarzoneDeviation, WarzoneTemplate
 from geom.measure.fire_lanes import Gap
 from geom.measure.thresholds import band, either
 from geom.referee.answers import Caution, Reason, fact
 from geom.rulings.coherency import Coherency
 from geom.rulings.range import Range
 from geom.rulings.shot import FireLane, Shot, Term, needs_facing
-from geom.rulings.sight import TrueSight
+from geom.rulings.sight import Sight, TrueSight
 from geom.rulings.targets import Targets
 from geom.scene.models.model import Model
 from geom.sight.ends import End
 from geom.sight.facts import Optics
 
 HALF = 0.5
+HEIGHT_BAND = 3
 POINT_BLANK = COMMAND_DISTANCE = 6
 ARC, PRONE_ARC = 180, 90
 LANE = 1
@@ -69,90 +66,6 @@ def has_flyer(view: View) -> Fact:
     return view.source.has_tag("airborne") | view.target.has_tag("airborne")
 
 
-class WarzoneSight(TrueSight):
-    _rules: "Warzone"
-
-    @fact
-    def dead_ground(self) -> bool:
-        return self._verdict is DEAD_GROUND
-
-    @fact
-    def damage_modifier(self) -> int:
-        """Hard cover is that of a window, or of a hard piece that hides more than anything else."""
-        if self.level not in ("obscured", "cover"):
-            return 0
-        piece = self._referee.scene.terrain.get(next(iter(self.hidden_by), ""))
-        is_hard_cover = self._verdict in buildings.AT_WINDOWS or (piece and piece.is_hard)
-        return HARD_COVER_DAMAGE if is_hard_cover else 0
-
-    @fact
-    def reasons(self) -> list[Reason]:
-        return [self._why] + [HARD_COVER] * bool(self.damage_modifier)
-
-
-class WarzoneRange(Range):
-    @fact
-    def height_bands(self) -> list[int]:
-        return [int(height_band(end)) for end in (self._pair.source, self._pair.target)]
-
-
-class WarzoneShot(Shot):
-    @fact
-    def lane(self) -> FireLane | None:
-        """The gap beside a friend that is too narrow to shoot through, if there is one."""
-
-        def is_too_narrow(gap: Gap) -> bool:
-            models = [side for side in (gap.model, gap.other) if isinstance(side, Model)]
-            return all(map(self._shooter.is_friend, models)) and not within(LANE, gap.width)
-
-        return self._narrow_lane(is_too_narrow, LANE)
-
-    def _terms(self) -> Iterator[Term]:
-        shooter, victim = self._shooter, self._victim
-        yield from super()._terms()
-        yield from self._unless_engaged()
-        arc = shooter.arc or ARC
-        yield from self._within_arc(arc if shooter.pose == "standing" else min(arc, PRONE_ARC))
-        if self.lane:
-            yield self._bar(NO_LANE, lane=self.lane)
-        if victim:
-            yield from self._add("size", max(victim.size - MAN_SIZE, 0), LARGE)
-        if victim and victim.pose != "standing" and not within(self.distance, POINT_BLANK):
-            yield from self._add("prone", AT_PRONE, PRONE)
-
-
-class WarzoneTargets(Targets):
-    def _choose(self) -> dict[Model, Reason]:
-        """While any enemy is in point blank, no other may be picked."""
-        in_point_blank = [m for m in self._in_reach if within(self._distance[m], POINT_BLANK)]
-        enemies = in_point_blank or self._in_reach
-        free = [enemy for enemy in enemies if not self._referee.engaged_with(enemy)]
-        limit = self._distance[free[0]] if free else float("inf")
-        picks = {enemy: PAST_MELEE for enemy in enemies if within(self._distance[enemy], limit)}
-        if not in_point_blank:
-            wants_tanks = "anti-tank" in self._weapon.traits
-            suited = [enemy for enemy in free if (enemy.size >= TANK_SIZE) == wants_tanks]
-            picks = dict.fromkeys(self._nearest(suited), BY_SIZE) | picks
-        return picks | dict.fromkeys(self._nearest(enemies), NEAREST)
-
-
-class CommandDistance(Coherency):
-    rule = Reason(
-        "command-distance",
-        "Each model must be within 6 in of the leader; across an opening, both within 3 in of it.",
-        "Squad Leaders and Command Distance",
-    )
-
-    def _together(self) -> list[Model]:
-        return self._referee.those(self._in_command, self._leader, self._members)
-
-    def _in_command(self, view: View) -> Fact:
-        is_near = within(self._referee.rules.distance(view), COMMAND_DISTANCE)
-        if not buildings.uses_buildings(self._referee):
-            return is_near
-        return either(view.source.room == view.target.room, is_near, buildings.in_command(view))
-
-
 @dataclass(frozen=True, kw_only=True)
 class Warzone(Rules):
     title = "Warzone"
@@ -167,17 +80,6 @@ class Warzone(Rules):
         "Measuring",
     )
     shooting_section = "Ranged Combat, Firing Conditions"
-    move_ruling = WarzoneMove
-    charge_ruling = WarzoneCharge
-    watch_ruling = Waiting
-    sight_ruling = WarzoneSight
-    range_ruling = WarzoneRange
-    indirect_ruling = WarzoneIndirect
-    template_effect = WarzoneTemplate
-    deviation = WarzoneDeviation
-    shot_ruling = WarzoneShot
-    targets_ruling = WarzoneTargets
-    coherency_ruling = CommandDistance
 
     least_seen: Share = 0.0
     flyer_full_dead_ground: Flag = False
@@ -237,3 +139,93 @@ class Warzone(Rules):
 
     def needs(self, model: Model) -> Iterable[Caution]:
         return needs_facing(model)
+
+
+@Warzone.ruling_for(Sight)
+class WarzoneSight(TrueSight):
+    _rules: Warzone
+
+    @fact
+    def dead_ground(self) -> bool:
+        return self._verdict is DEAD_GROUND
+
+    @fact
+    def damage_modifier(self) -> int:
+        """Hard cover is that of a window, or of a hard piece that hides more than anything else."""
+        if self.level not in ("obscured", "cover"):
+            return 0
+        piece = self._referee.scene.terrain.get(next(iter(self.hidden_by), ""))
+        is_hard_cover = self._verdict in buildings.AT_WINDOWS or (piece and piece.is_hard)
+        return HARD_COVER_DAMAGE if is_hard_cover else 0
+
+    @fact
+    def reasons(self) -> list[Reason]:
+        return [self._why, HARD_COVER] if self.damage_modifier else [self._why]
+
+
+@Warzone.ruling_for(Range)
+class WarzoneRange(Range):
+    @fact
+    def height_bands(self) -> list[int]:
+        return [int(height_band(end)) for end in (self._pair.source, self._pair.target)]
+
+
+@Warzone.ruling_for(Shot)
+class WarzoneShot(Shot):
+    @fact
+    def lane(self) -> FireLane | None:
+        """The gap beside a friend that is too narrow to shoot through, if there is one."""
+
+        def is_too_narrow(gap: Gap) -> bool:
+            models = [side for side in (gap.model, gap.other) if isinstance(side, Model)]
+            return all(map(self._shooter.is_friend, models)) and not within(LANE, gap.width)
+
+        return self._narrow_lane(is_too_narrow, LANE)
+
+    def _terms(self) -> Iterator[Term]:
+        shooter, victim = self._shooter, self._victim
+        yield from super()._terms()
+        yield from self._unless_engaged()
+        arc = shooter.arc or ARC
+        yield from self._within_arc(arc if shooter.pose == "standing" else min(arc, PRONE_ARC))
+        if self.lane:
+            yield self._bar(NO_LANE, lane=self.lane)
+        if victim:
+            yield from self._add("size", max(victim.size - MAN_SIZE, 0), LARGE)
+        if victim and victim.pose != "standing" and not within(self.distance, POINT_BLANK):
+            yield from self._add("prone", AT_PRONE, PRONE)
+
+
+@Warzone.ruling_for(Targets)
+class WarzoneTargets(Targets):
+    def _choose(self) -> dict[Model, Reason]:
+        """While any enemy is in point blank, no other may be picked."""
+        in_point_blank = [m for m in self._in_reach if within(self._distance[m], POINT_BLANK)]
+        enemies = in_point_blank or self._in_reach
+        free = [enemy for enemy in enemies if not self._referee.engaged_with(enemy)]
+        limit = self._distance[free[0]] if free else float("inf")
+        picks = {enemy: PAST_MELEE for enemy in enemies if within(self._distance[enemy], limit)}
+        if not in_point_blank:
+            wants_tanks = "anti-tank" in self._weapon.traits
+            suited = [enemy for enemy in free if (enemy.size >= TANK_SIZE) == wants_tanks]
+            picks = dict.fromkeys(self._nearest(suited), BY_SIZE) | picks
+        return picks | dict.fromkeys(self._nearest(enemies), NEAREST)
+
+
+@Warzone.ruling_for(Coherency)
+class CommandDistance(Coherency):
+    _rules: Warzone
+    rule = Reason(
+        "command-distance",
+        "Each model must be within 6 in of the leader; across an opening, both within 3 in of it.",
+        "Squad Leaders and Command Distance",
+    )
+
+    def _together(self) -> list[Model]:
+        return self._referee.those(self._in_command, self._leader, self._members)
+
+    def _in_command(self, view: View) -> Fact:
+        is_near = within(self._rules.distance(view), COMMAND_DISTANCE)
+        if not self._rules.buildings:
+            return is_near
+        return either(view.source.room == view.target.room, is_near, buildings.in_command(view))

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from geom.core.lazy import lazy
 from geom.games import Fact, View, within
 from geom.games.warzone import buildings
-from geom.games.warzone.buildings import uses_buildings
-from geom.games.warzone.heights import HEIGHT_BAND
+from geom.games.warzone.rules import HEIGHT_BAND, Warzone
 from geom.measure.access import Openings
 from geom.measure.thresholds import band, either
 from geom.referee.answers import Reason
@@ -50,7 +49,9 @@ def first_hatch(view: View, among: Fact) -> Opening | None:
     return next((hatch for hatch, holds in each if holds), None)
 
 
+@Warzone.ruling_for(Effect)
 class WarzoneTemplate(Effect):
+    rules: Warzone
     rule = Reason("touched", "It hits each base that it even partly covers.", "Template Weapons")
     out_of_reach = Reason(
         "out-of-reach", "Under it, but out of its reach: {models}.", "Flying Models; Buildings"
@@ -80,10 +81,10 @@ class WarzoneTemplate(Effect):
         return in_band | ~(flies | under.bursts_on("airborne"))
 
     def shielded(self, caught: Covered) -> Fact:
-        return uses_buildings(self.referee) and caught.is_behind(self.walls())
+        return self.rules.buildings and caught.is_behind(self.walls())
 
     def saves(self, hit: Covered) -> Fact:
-        if not (uses_buildings(self.referee) and Openings.of(self.referee.packed).is_window.any()):
+        if not (self.rules.buildings and Openings.of(self.referee.packed).is_window.any()):
             return 0.0
         return either(hit.is_behind(self.walls(windows_shut=True)), WINDOW_SAVE, 0.0)
 
@@ -96,14 +97,16 @@ class WarzoneTemplate(Effect):
     def _hatch_towards(self, target: XYZ) -> Opening | None:
         """One that the shooter touches, and that leads to a place near enough to be hit."""
         pair = self.referee.pair(self.shooter.id, target)
-        if not (uses_buildings(self.referee) and len(pair.openings)):
+        if not (self.rules.buildings and len(pair.openings)):
             return None
         leads_there = buildings.is_between(pair) & pair.joins_their_rooms
         is_near = within(pair.target.openings.distance, self.shape.reach)
         return first_hatch(pair, pair.source.openings.touches & leads_there & is_near)
 
 
+@Warzone.ruling_for(Deviation)
 class WarzoneDeviation(Deviation):
+    rules: Warzone
     takes = ("rolls",)
 
     @lazy
@@ -144,7 +147,7 @@ class WarzoneDeviation(Deviation):
 
     @lazy
     def _half_range(self) -> float:
-        return float(self.referee.rules.distance(self.pair)) / 2
+        return float(self.rules.distance(self.pair)) / 2
 
     @lazy
     def _away(self) -> float:
@@ -159,7 +162,7 @@ class WarzoneDeviation(Deviation):
 
     @lazy
     def _has_openings(self) -> bool:
-        return uses_buildings(self.referee) and len(self.pair.openings) > 0
+        return self.rules.buildings and len(self.pair.openings) > 0
 
     @lazy
     def _hatch(self) -> Opening | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from geom.games import within
+from geom.games.warzone_eternal.rules import WarzoneEternal
 from geom.measure.thresholds import rounded_up
 from geom.referee.answers import Reason
 from geom.rulings.indirect import SOURCE, TARGET, Indirect
@@ -18,6 +19,7 @@ FAR = Reason("long-range", "{target} is at long range: {modifier}.", _INDIRECT)
 ENCLOSED = Reason("enclosed", "{source} is inside {piece}, and {target} is not.", _INDIRECT)
 
 
+@WarzoneEternal.ruling_for(Indirect)
 class WarzoneEternalIndirect(Indirect):
     section = _INDIRECT
 

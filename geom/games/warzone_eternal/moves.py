@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from geom.core.tolerances import CONTACT
 from geom.games import Fact, View, within
+from geom.games.warzone_eternal.rules import WarzoneEternal
 from geom.measure.thresholds import rounded_up
 from geom.moves.steps import Step
 from geom.moves.trace import Course
 from geom.referee.answers import Reason, fact
 from geom.rulings.charge import Charge
-from geom.rulings.forced import FORCED
-from geom.rulings.move import IN_THE_WAY, Move, Stop
+from geom.rulings.move import FORCED, IN_THE_WAY, Move, Stop
 from geom.rulings.watch import Watch
 from geom.scene.models.model import Model
 from geom.scene.terrain import Terrain
@@ -44,6 +44,7 @@ def half(inches: float) -> float:
     return min(float(rounded_up(inches / 2)), inches)
 
 
+@WarzoneEternal.ruling_for(Move)
 class WarzoneEternalMove(Move):
     section = "Movement"
     manners = ("reposition", *FORCED)
@@ -136,9 +137,9 @@ class WarzoneEternalMove(Move):
             yield from [CLIMB] * any(map(self._is_climb, self._course.steps))
 
 
+@WarzoneEternal.ruling_for(Charge)
 class WarzoneEternalCharge(Charge):
     section = "Movement, Charge Action"
-    move_ruling = WarzoneEternalMove
 
     def _is_skipped(self, enemy: Model) -> bool:
         return enemy in self._referee.engaged_with(self._model)
@@ -147,6 +148,7 @@ class WarzoneEternalCharge(Charge):
         return [ALREADY_ENGAGED] * self._is_skipped(self._target)
 
 
+@WarzoneEternal.ruling_for(Watch)
 class Ambush(Watch):
     section = "Reactions, Ambush"
 
@@ -156,5 +158,5 @@ class Ambush(Watch):
         if "airborne" not in self._mover.tags:
             return levels, modifiers
         if self._referee.is_inside(self._watcher, "enclosed"):
-            return levels * 0 + self._referee.rules.levels.index("blocked"), modifiers * 0
+            return levels * 0 + self._rules.levels.index("blocked"), modifiers * 0
         return levels * 0, modifiers * 0 + AT_A_FLYER

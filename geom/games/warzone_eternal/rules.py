@@ -6,9 +6,6 @@ from typing import ClassVar
 
 from geom.core.lazy import lazy
 from geom.games import Blockers, Fact, Rules, Verdict, View
-from geom.games.warzone_eternal.indirect import WarzoneEternalIndirect
-from geom.games.warzone_eternal.moves import Ambush, WarzoneEternalCharge, WarzoneEternalMove
-from geom.games.warzone_eternal.templates import ThreatZone, WarzoneEternalScatter
 from geom.measure.thresholds import rounded_up, within
 from geom.referee.answers import Reason, fact
 from geom.referee.referee import named
@@ -54,6 +51,42 @@ def blocked_lines(view: View) -> Fact:
     return view.blocked_lines * ~view.bases_touch
 
 
+@dataclass(frozen=True, kw_only=True)
+class WarzoneEternal(Rules):
+    title = "Warzone Eternal"
+    levels = ("clear", "light", "heavy", "blocked")
+    modifiers: ClassVar = {"light": -2, "heavy": -4}
+    measuring = Reason(
+        "base-to-base",
+        "Measured between the nearest base edges, and rounded up to a whole inch.",
+        "Gameplay Basics, Measuring",
+    )
+    terrain_advice = (0.5, 0.75)
+    shooting_section = _SHOOTING
+
+    def blockers(self) -> Blockers:
+        """A wood is its zone, not its model trees (Terrain Traits, Zone)."""
+        return Blockers(
+            ignored_kinds=frozenset({"woods"}), opaque_trait="dense", opaque_depth=DENSE_DEPTH
+        )
+
+    def judge(self, view: View) -> Iterator[tuple[Fact, Verdict]]:
+        yield view.bases_touch, TOUCHING
+        yield view.blocked_lines == ALL_LINES, BLOCKED
+        yield view.blocked_lines >= HEAVY_FROM, HEAVY
+        yield view.target.wholly_within("dense"), IN_DENSE_ZONE
+        yield view.blocked_lines >= LIGHT_FROM, LIGHT
+        yield True, CLEAR
+
+    def distance(self, view: View) -> Fact:
+        """Gameplay Basics, Measuring and Rounding Up."""
+        return rounded_up(view.straight) * ~view.bases_touch
+
+    def arrays(self, view: View) -> dict[str, Fact]:
+        return {"blocked_lines": blocked_lines(view)}
+
+
+@WarzoneEternal.ruling_for(Sight)
 class WarzoneEternalSight(Sight):
     @fact
     def blocked_lines(self) -> int:
@@ -104,6 +137,7 @@ class WarzoneEternalSight(Sight):
         ]
 
 
+@WarzoneEternal.ruling_for(Range)
 class WarzoneEternalRange(Range):
     @fact
     def range_bands(self) -> list[str]:
@@ -116,56 +150,14 @@ class WarzoneEternalRange(Range):
 
     @fact
     def reasons(self) -> list[Reason]:
-        return [self._rules.measuring] + [ON_THE_LIMIT] * (len(self.range_bands) > 1)
+        measuring = self._rules.measuring
+        return [measuring, ON_THE_LIMIT] if len(self.range_bands) > 1 else [measuring]
 
 
+@WarzoneEternal.ruling_for(Shot)
 class WarzoneEternalShot(Shot):
     def _terms(self) -> Iterator[Term]:
         yield from super()._terms()
         yield from self._unless_engaged()
         if friends := self._friends_in_melee:
             yield from self._add("engaged", INTO_MELEE, FRIEND_ENGAGED, others=named(friends))
-
-
-@dataclass(frozen=True, kw_only=True)
-class WarzoneEternal(Rules):
-    title = "Warzone Eternal"
-    levels = ("clear", "light", "heavy", "blocked")
-    modifiers: ClassVar = {"light": -2, "heavy": -4}
-    measuring = Reason(
-        "base-to-base",
-        "Measured between the nearest base edges, and rounded up to a whole inch.",
-        "Gameplay Basics, Measuring",
-    )
-    terrain_advice = (0.5, 0.75)
-    shooting_section = _SHOOTING
-    move_ruling = WarzoneEternalMove
-    charge_ruling = WarzoneEternalCharge
-    watch_ruling = Ambush
-    sight_ruling = WarzoneEternalSight
-    range_ruling = WarzoneEternalRange
-    indirect_ruling = WarzoneEternalIndirect
-    template_effect = ThreatZone
-    deviation = WarzoneEternalScatter
-    shot_ruling = WarzoneEternalShot
-
-    def blockers(self) -> Blockers:
-        """A wood is its zone, not its model trees (Terrain Traits, Zone)."""
-        return Blockers(
-            ignored_kinds=frozenset({"woods"}), opaque_trait="dense", opaque_depth=DENSE_DEPTH
-        )
-
-    def judge(self, view: View) -> Iterator[tuple[Fact, Verdict]]:
-        yield view.bases_touch, TOUCHING
-        yield view.blocked_lines == ALL_LINES, BLOCKED
-        yield view.blocked_lines >= HEAVY_FROM, HEAVY
-        yield view.target.wholly_within("dense"), IN_DENSE_ZONE
-        yield view.blocked_lines >= LIGHT_FROM, LIGHT
-        yield True, CLEAR
-
-    def distance(self, view: View) -> Fact:
-        """Gameplay Basics, Measuring and Rounding Up."""
-        return rounded_up(view.straight) * ~view.bases_touch
-
-    def arrays(self, view: View) -> dict[str, Fact]:
-        return {"blocked_lines": blocked_lines(view)}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from geom.games import Fact, within
+from geom.games.warzone_eternal.rules import WarzoneEternal
 from geom.referee.answers import Caution, Reason
 from geom.rulings.scatter import Deviation
 from geom.rulings.template import Effect
@@ -13,6 +14,7 @@ _AREAS = "Ranged Attacks, Area of Effect Weapons"
 NO_PRIMARY_TARGET = Caution("no-primary-target", "The zone must hold an enemy that is in sight.")
 
 
+@WarzoneEternal.ruling_for(Effect)
 class ThreatZone(Effect):
     """Explosive or Cloud round the target, or Projected from the shooter's base."""
 
@@ -62,6 +64,7 @@ class ThreatZone(Effect):
         )
 
 
+@WarzoneEternal.ruling_for(Deviation)
 class WarzoneEternalScatter(Deviation):
     rule = Reason(
         "scatter",

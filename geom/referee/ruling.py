@@ -1,4 +1,4 @@
-"""What every ruling on a source and a target has."""
+"""The base classes of answers that a game has a say in."""
 
 from collections.abc import Iterator
 
@@ -8,9 +8,18 @@ from geom.sight.pair import Pair, Who
 
 
 class Ruling(Answer):
-    def __init__(self, referee: Referee, pair: Pair) -> None:
+    """A game's subclass declares `_rules: ItsOwnGame`, to read that game's options."""
+
+    def __init__(self, referee: Referee) -> None:
         self._referee = referee
         self._rules = referee.rules
+
+
+class PairRuling(Ruling):
+    """A ruling on a source and a target."""
+
+    def __init__(self, referee: Referee, pair: Pair) -> None:
+        super().__init__(referee)
         self._pair = pair
 
     @fact

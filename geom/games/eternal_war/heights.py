@@ -1,3 +1,0 @@
-"""Eternal War's height bands."""
-
-HEIGHT_BAND = 3

@@ -1,3 +1,0 @@
-"""Warzone's height bands."""
-
-HEIGHT_BAND = 3

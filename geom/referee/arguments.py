@@ -1,0 +1,75 @@
+"""The types of questions' arguments. Each gives its Python type, its JSON Schema and its help."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+import pydantic
+
+from geom.core import parsing
+from geom.core.parsing import LENGTH_SCHEMA, TEXT_SCHEMA, Field, array_schema
+
+MAPPING = "mapping"
+"""Marks an argument whose flag may be repeated, each time adding to it."""
+
+_WHOLE = {"type": "integer", "minimum": 0}
+_SPOT = {"anyOf": [array_schema(LENGTH_SCHEMA, 2, 3), {"type": "object", "required": ["xy"]}]}
+_A_MAPPING = Field(lambda value, _: parsing.mapping(value), {"type": "object"})
+
+
+def about(text: str) -> Any:
+    """The help for an argument."""
+    return pydantic.Field(description=text)
+
+
+def _json(schema: dict[str, Any]) -> Field:
+    """The value is passed on as it is. The ruling checks it, as for a caller in Python."""
+    return Field(lambda value, _: value, schema)
+
+
+Flag = parsing.Flag
+Count = Annotated[int, _json(_WHOLE)]
+MaybeCount = Annotated[int | None, _json(_WHOLE)]
+Length = Annotated[float | str, _json(LENGTH_SCHEMA)]
+MaybeLength = Annotated[float | str | None, _json(LENGTH_SCHEMA)]
+MaybeNumber = Annotated[float | None, _json({"type": "number"})]
+Name = Annotated[str, _json(TEXT_SCHEMA)]
+MaybeName = Annotated[str | None, _json({"anyOf": [TEXT_SCHEMA, {"type": "null"}]})]
+Names = Annotated[Sequence[str] | None, _json(array_schema(TEXT_SCHEMA))]
+Keywords = Annotated[Mapping[str, Any] | None, _A_MAPPING, MAPPING]
+
+ModelId = Annotated[Name, about("A model's id.")]
+UnitId = Annotated[Name, about("A unit, or the id of one of its models.")]
+ModelOrSpot = Annotated[
+    object, _json({"anyOf": [TEXT_SCHEMA, _SPOT]}), about("A model's id, or a spot: x,y or x,y,z.")
+]
+Point = Annotated[object, _json(_SPOT), about("A point x,y,z, or a spot x,y.")]
+BaseSize = Annotated[object, _json({"type": ["number", "string", "object"]})]
+
+Ranges = Annotated[Keywords, about("The weapon's bands and their limits: short=12,long=36.")]
+MinRange = Annotated[Length, about("The weapon's least range.")]
+Traits = Annotated[
+    Sequence[str],
+    _json(array_schema({"type": "string"})),
+    about("The weapon's traits, such as anti-tank or indirect."),
+]
+
+Outline = Annotated[
+    object,
+    _json({"type": ["string", "object"]}),
+    about("blast=3, beam=8, teardrop=10,4, an outline, or a name such as FT."),
+]
+Cluster = Annotated[MaybeCount, about("The most models that it may hit.")]
+HitChance = Annotated[
+    float | None,
+    _json({"type": "number", "minimum": 0, "maximum": 1}),
+    about("The chance that the roll to hit succeeds."),
+]
+Stray = Annotated[MaybeLength, about("How far a miss scatters, where no die says.")]
+D20s = Annotated[Sequence[int] | None, _json(array_schema(_WHOLE)), about("The d20s: 3,15.")]
+
+Waypoints = Annotated[
+    object, _json(array_schema(_SPOT, 1)), about('The waypoints after the start: "14,10;14,12".')
+]
+Allowance = Annotated[Length, about("How far it may go in an action.")]
+Actions = Annotated[Count, about("How many actions it may spend.")]
+Manner = Annotated[MaybeName, about("A special move of the game's, such as run.")]

@@ -1,0 +1,99 @@
+"""Declares a question. Its JSON form, schema, command and warm-up all follow from the declaration.
+
+A declaration is a function `ask_<name>(rules, scene, ...)` in a file of its own under `rulings/`.
+An argument with a type from `arguments` is in the JSON form too; any other is for Python alone.
+"""
+
+import functools
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, ParamSpec, TypeVar, get_origin
+
+import pydantic
+
+from geom.core.errors import NoRule
+from geom.core.lazy import lazy
+from geom.core.parsing import Form, Text
+from geom.referee.arguments import Flag, Keywords, about
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class QuestionForm(Form):
+    """What any JSON question may say."""
+
+    ask: Text
+    game: Annotated[Text | None, about("The game to rule under, in place of the scene's.")] = None
+    options: Annotated[Keywords, about("House rules: models_block=false.")] = None
+    place: Annotated[Keywords, about("What if it stood there: marine=12,20.")] = None
+
+
+@dataclass(frozen=True)
+class Question:
+    function: Callable[..., Any]
+    example: Mapping[str, object] | None
+    is_quick: bool
+    on_request: Mapping[str, str]
+    alias: str | None
+
+    @lazy
+    def name(self) -> str:
+        return self.function.__name__.removeprefix("ask_")
+
+    @lazy
+    def arguments(self) -> dict[str, inspect.Parameter]:
+        """Those that JSON may give."""
+        every = inspect.signature(self.function).parameters.values()
+        return {each.name: each for each in every if get_origin(each.annotation) is Annotated}
+
+    @lazy
+    def form(self) -> type[QuestionForm]:
+        fields: dict[str, Any] = {
+            name: (each.annotation, ... if each.default is each.empty else each.default)
+            for name, each in self.arguments.items()
+        }
+        for name, text in self.on_request.items():
+            fields[name] = Annotated[Flag, about(text)], False
+        return pydantic.create_model(
+            self.name, __base__=QuestionForm, __doc__=self.function.__doc__, **fields
+        )
+
+
+def question(
+    *,
+    example: Mapping[str, object] | None,
+    is_quick: bool = False,
+    on_request: Mapping[str, str] = {},
+    alias: str | None = None,
+) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Mark a function as a question.
+
+    `example` is a JSON question on the table `crossroads`, which the service asks to warm up.
+    It is None only if the question cannot be asked there.
+    `is_quick` says that it always takes well under a millisecond, and so needs no worker thread.
+    `on_request` names costly fields of the answer that JSON gives only if asked, with their help.
+    `alias` is a second name for the command.
+    """
+
+    def declare(function: Callable[P, T]) -> Callable[P, T]:
+        declared = Question(function, example, is_quick, on_request, alias)
+
+        @functools.wraps(function)
+        def asking(*args: P.args, **options: P.kwargs) -> T:
+            rules: Any = args[0]
+            if declared.name in rules.no_rule_for:
+                raise no_rule(rules.title, declared.name)
+            answer: Any = function(*args, **options)
+            answer._call = asking, args, options  # So that it can be drawn and pickled.
+            return answer  # type: ignore[no-any-return]
+
+        vars(asking)["question"] = declared
+        return asking
+
+    return declare
+
+
+def no_rule(game: str, name: str) -> NoRule:
+    return NoRule(f'{game} has no rule for "{name}". Ask it under another game.')
