@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import geom
-from geom import questions
+from geom.formats import schemas
 from tests.formats.samples import contents, everything
 
 
@@ -65,6 +65,10 @@ QUESTIONS = [
 ]
 IN_EACH_GAME = [question | {"game": game} for question in QUESTIONS for game in GAMES]
 
+# So that refusing everything cannot pass. Each is about half of the number usually answered.
+FEWEST_SCENES_ANSWERED = 15
+FEWEST_QUESTIONS_ANSWERED = 20
+
 
 def slots(data):
     """Every container and key, though not those within an `extra`."""
@@ -110,28 +114,43 @@ def assert_explains(error):
 
 
 def test_every_kind_of_question_is_mangled():
-    assert {question["ask"] for question in QUESTIONS} == set(questions.QUESTIONS)
+    names = {form["title"] for form in schemas.question()["oneOf"]}
+    assert {question["ask"] for question in QUESTIONS} == names
 
 
-@settings(max_examples=200)
-@given(st.data())
-def test_a_mangled_scene_is_refused_or_can_be_ruled_on_and_saved(mapping, folder, data):
-    try:
-        scene = geom.load(data.draw(mangled(mapping)))
-    except geom.GeomError as error:
-        assert_explains(error)
-        return
-    assert geom.ask(scene, {"ask": "sight_matrix"})["ids"] == list(scene.models)
-    geom.save(scene, folder / "saved.json")
-    assert contents(geom.load(folder / "saved.json")) == contents(scene)
+def test_a_mangled_scene_is_refused_or_can_be_ruled_on_and_saved(mapping, folder):
+    answered = []
+
+    @settings(max_examples=200)
+    @given(mangled(mapping))
+    def check(data):
+        try:
+            scene = geom.load(data)
+        except geom.GeomError as error:
+            assert_explains(error)
+            return
+        assert geom.ask(scene, {"ask": "sight_matrix"})["ids"] == list(scene.models)
+        geom.save(scene, folder / "saved.json")
+        assert contents(geom.load(folder / "saved.json")) == contents(scene)
+        answered.append(data)
+
+    check()
+    assert len(answered) >= FEWEST_SCENES_ANSWERED
 
 
-@settings(max_examples=300)
-@given(st.sampled_from(IN_EACH_GAME).flatmap(mangled))
-def test_a_mangled_question_is_refused_or_answered_in_json(scene, question):
-    try:
-        answer = geom.ask(scene, question)
-    except geom.GeomError as error:
-        assert_explains(error)
-        return
-    assert json.loads(json.dumps(answer, allow_nan=False)) == answer
+def test_a_mangled_question_is_refused_or_answered_in_json(scene):
+    answered = []
+
+    @settings(max_examples=300)
+    @given(st.sampled_from(IN_EACH_GAME).flatmap(mangled))
+    def check(question):
+        try:
+            answer = geom.ask(scene, question)
+        except geom.GeomError as error:
+            assert_explains(error)
+            return
+        assert json.loads(json.dumps(answer, allow_nan=False)) == answer
+        answered.append(question)
+
+    check()
+    assert len(answered) >= FEWEST_QUESTIONS_ANSWERED
