@@ -55,7 +55,7 @@ _WORD = ir.IntType(64)
 
 
 @register_model(Float8Type)
-class _Model(models.PrimitiveModel):  # type: ignore[misc]
+class _Float8Model(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, numba_type: Any) -> None:
         super().__init__(manager, numba_type, _VECTOR)
 

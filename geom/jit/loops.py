@@ -48,7 +48,7 @@ class _LoopType(types.SimpleIteratorType):  # type: ignore[misc]
 
 
 @register_model(_LoopType)
-class _Model(models.StructModel):  # type: ignore[misc]
+class _LoopModel(models.StructModel):  # type: ignore[misc]
     def __init__(self, manager: Any, loop_type: _LoopType) -> None:
         a, b, stack, state = loop_type.takes
         members = [("a", a), ("b", b), ("stack", stack), ("state", types.CPointer(state))]

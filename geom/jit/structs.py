@@ -14,6 +14,7 @@ reference-counted at every call. The price: whoever stores an address must keep 
 and nothing checks an index.
 """
 
+import hashlib
 import operator
 from collections.abc import Callable
 from typing import Annotated, Any, ClassVar, Protocol, TypeVar, get_args, get_origin
@@ -58,16 +59,29 @@ class Struct:
     """Subclasses lay out their annotated fields in order."""
 
     dtype: ClassVar[np.dtype[np.void]]
+    _numba_type: ClassVar["_StructType"]
 
     def __init_subclass__(cls) -> None:
         layouts = {name: _layout(hint) for name, hint in cls.__annotations__.items()}
         cls.dtype = np.dtype([(name, dtype) for name, (_, dtype, _) in layouts.items()], align=True)
         offsets: Any = cls.dtype.fields or {}
-        _FIELDS[cls.__name__] = {
+        fields = {
             name: (numba_type, offsets[name][1], embedded)
             for name, (numba_type, _, embedded) in layouts.items()
         }
-        _BY_RECORD[from_dtype(cls.dtype)] = _StructType(cls.__name__)
+        known = _BY_RECORD.setdefault(from_dtype(cls.dtype), _StructType(cls.__name__, fields))
+        if known.fields != fields:  # They differ only in what they point to.
+            raise TypeError(f"{cls.__name__} has the same dtype as {known}. Rename a field.")
+        cls._numba_type = known
+
+    @classmethod
+    def record(cls, **values: object) -> tuple[object, ...]:
+        """One record from every field's value: a row for `np.array`, or a nested struct's value."""
+        fields = cls._numba_type.fields
+        if values.keys() != fields.keys():
+            missing, unknown = sorted(fields.keys() - values), sorted(values.keys() - fields)
+            raise TypeError(f"{cls.__name__}: missing fields {missing}, unknown fields {unknown}")
+        return tuple([values[name] for name in fields])
 
     @classmethod
     def zeros(cls, count: int) -> Records:
@@ -82,7 +96,10 @@ def address(array: NDArray[Any]) -> int:
 
 
 class _StructType(types.Type):  # type: ignore[misc]
-    pass
+    def __init__(self, name: str, fields: dict[str, tuple[Any, int, bool]]) -> None:
+        """Numba tells types apart by name, so the name includes a hash of the layout."""
+        self.fields = fields
+        super().__init__(f"{name}_{hashlib.sha256(repr(fields).encode()).hexdigest()[:12]}")
 
 
 class _PointerType(types.Type):  # type: ignore[misc]
@@ -93,13 +110,17 @@ class _PointerType(types.Type):  # type: ignore[misc]
 
 @register_model(_StructType)
 @register_model(_PointerType)
-class _Model(models.PrimitiveModel):  # type: ignore[misc]
+class _AddressModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, numba_type: Any) -> None:
         super().__init__(manager, numba_type, _BYTE.as_pointer())
 
 
-_FIELDS: dict[str, dict[str, tuple[Any, int, bool]]] = {}
 _BY_RECORD: dict[Any, _StructType] = {}
+
+
+def struct_in(array: Any) -> Any:
+    """Given an array's Numba type, that of the struct it holds, or None."""
+    return _BY_RECORD.get(getattr(array, "dtype", None))
 
 
 def _layout(hint: Any) -> tuple[Any, np.dtype[Any], bool]:
@@ -117,7 +138,7 @@ def _layout(hint: Any) -> tuple[Any, np.dtype[Any], bool]:
     if hint is Float8:
         return float8, _repeated(np.dtype(np.float32), LANES), False
     if origin is None and issubclass(hint, Struct):
-        return _StructType(hint.__name__), hint.dtype, True
+        return hint._numba_type, hint.dtype, True
     dtype = np.dtype(arguments[1] if origin is Annotated else hint)
     return from_dtype(dtype), dtype, False
 
@@ -144,17 +165,17 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
     key = _StructType
 
     def generic_resolve(self, struct: _StructType, name: str) -> Any:
-        return _FIELDS[struct.name][name][0] if name in _FIELDS[struct.name] else None
+        return struct.fields[name][0] if name in struct.fields else None
 
 
 def _get_field(context: Any, builder: Any, struct: Any, record: Any, name: str) -> Any:
-    numba_type, offset, embedded = _FIELDS[struct.name][name]
+    numba_type, offset, embedded = struct.fields[name]
     place = builder.gep(record, [_WORD(offset)])
     return place if embedded else _load(context, builder, place, numba_type)
 
 
 def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
-    numba_type, offset, _ = _FIELDS[signature.args[0].name][name]
+    numba_type, offset, _ = signature.args[0].fields[name]
     place = builder.gep(values[0], [_WORD(offset)])
     _store(context, builder, place, values[1], signature.args[1], numba_type)
 

@@ -11,12 +11,13 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from numbers import Integral
+from typing import Any
 
 from geom.core.errors import BadValue, quote
 from geom.jit.structs import Records, Struct
 
 _LARGEST = 32
-"""Times the least slice. It bounds the memory that one takes, and the wait after Ctrl-C."""
+"""The largest slice, in multiples of the least. It bounds memory, and the wait after Ctrl-C."""
 
 _own = threading.local()
 
@@ -47,7 +48,7 @@ def spread(work: Callable[[slice], None], count: int, least: int, threads: int |
 
 
 def _slices(count: int, least: int, workers: int) -> Iterator[slice]:
-    """Large at first, since each costs a turn at the GIL; and then small, so all end together."""
+    """Large at first, since each must take the GIL; then small, so that threads end together."""
     start = 0
     while start < count:
         size = min(max((count - start) // (2 * workers - 1), least), _LARGEST * least)
@@ -56,8 +57,9 @@ def _slices(count: int, least: int, workers: int) -> Iterator[slice]:
 
 def scratch(struct: type[Struct]) -> Records:
     """This thread's own record of that kind, as its last user left it."""
-    if (record := getattr(_own, struct.__name__, None)) is None:
-        setattr(_own, struct.__name__, record := struct.zeros(1))
+    own: dict[Any, Records] = vars(_own)
+    if (record := own.get(struct)) is None:
+        record = own[struct] = struct.zeros(1)
     return record
 
 
@@ -76,5 +78,5 @@ def _cores() -> int:
 
 @functools.cache
 def _pool(process: int) -> ThreadPoolExecutor:
-    """One a process, since a forked child inherits the pool but not its threads."""
+    """One pool per process, since a forked child inherits the pool but not its threads."""
     return ThreadPoolExecutor(_cores(), thread_name_prefix="geom")

@@ -25,7 +25,7 @@ Floats = NDArray[np.float64]
 
 _DETAILED = 200
 _LARGE = 2000
-"""Triangles: enough to be worth scouting when painted, and worth a thread when built."""
+"""The triangle counts above which a shape is scouted before painting, and built on a thread."""
 
 
 class Solid(Struct):
@@ -36,7 +36,7 @@ class Solid(Struct):
     size: float
     centre: Vec
     half: Vec
-    """Of its bounds, in its own frame."""
+    """The centre and half-sizes of its bounding box, in its own frame."""
     is_box: Byte
     is_detailed: Byte
     nodes: Pointer[Node]
@@ -89,12 +89,19 @@ class Shape:
         )
 
     @lazy
-    def fields(self) -> tuple[object, ...]:
+    def fields(self) -> dict[str, object]:
         """The fields of a `Solid` that every copy shares."""
-        size = float(np.abs(self.bounds).max(axis=0).sum())
-        low, high = self.bounds
-        box = (low + high) / 2, (high - low) / 2, self.is_box, len(self.triangles) > _DETAILED
-        return size, *box, *map(address, self.tree), address(self.triangles)
+        (low, high), (nodes, leaves) = self.bounds, self.tree
+        return {
+            "size": float(np.abs(self.bounds).max(axis=0).sum()),
+            "centre": (low + high) / 2,
+            "half": (high - low) / 2,
+            "is_box": self.is_box,
+            "is_detailed": len(self.triangles) > _DETAILED,
+            "nodes": address(nodes),
+            "leaves": address(leaves),
+            "triangles": address(self.triangles),
+        }
 
 
 class Placed(NamedTuple):
@@ -106,14 +113,14 @@ class Placed(NamedTuple):
 
     def record(self) -> tuple[object, ...]:
         """As a `Solid`, which is valid for as long as the shape lives."""
-        return self.rotation.T, self.origin, *self.shape.fields
+        return Solid.record(axes=self.rotation.T, origin=self.origin, **self.shape.fields)
 
     def triangles(self) -> Floats:
         return self.shape.triangles @ self.rotation.T + self.origin
 
 
 def build_trees(shapes: Iterable[Shape]) -> None:
-    """Those that are large and not yet built, on every core."""
+    """Build the missing trees of the large shapes, on every core."""
     waiting = [s for s in shapes if len(s.triangles) > _LARGE and "tree" not in vars(s)]
     waiting.sort(key=lambda shape: -len(shape.triangles))
 

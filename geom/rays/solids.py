@@ -38,7 +38,7 @@ class Solids(Struct):
 
 
 class SolidSet:
-    """Owns the arrays behind a `Solids` record. Shapes keep their trees from one to the next."""
+    """Owns the arrays behind a `Solids` record. Each shape's own tree is reused."""
 
     def __init__(self, placed: Sequence[Placed]) -> None:
         self.placed = tuple(placed)
@@ -62,7 +62,12 @@ class SolidSet:
             padded = np.concatenate([values, np.full((1, *values.shape[1:]), np.nan)])
             self._frames[name] = np.moveaxis(padded[members], 1, -1)
         size = (np.abs(centre) + reach).sum(axis=1).max(initial=0.0)
-        self.record = (address(self._nodes), address(self._frames), address(self._solids), size)
+        self.record = Solids.record(
+            nodes=address(self._nodes),
+            frames=address(self._frames),
+            solid=address(self._solids),
+            size=size,
+        )
 
 
 class Sweep(NamedTuple):

@@ -30,15 +30,10 @@ class Extrusion(NamedTuple):
 
 def pack(prisms: Sequence[Extrusion]) -> Records:
     """`Volume` records, valid for as long as the prisms live."""
-    rows = [
-        (
-            (*edges.min(axis=(0, 1)), bottom),
-            (*edges.max(axis=(0, 1)), top),
-            address(edges),
-            len(edges),
-        )
-        for edges, bottom, top in prisms
-    ]
+    rows = []
+    for edges, bottom, top in prisms:
+        low, high = (*edges.min(axis=(0, 1)), bottom), (*edges.max(axis=(0, 1)), top)
+        rows.append(Volume.record(low=low, high=high, edges=address(edges), edge_count=len(edges)))
     return np.array(rows, Volume.dtype)
 
 

@@ -32,13 +32,13 @@ class Discs(Struct):
 
 
 class World(Struct):
-    """Things are numbered in one run: solids, then volumes, then bodies."""
+    """A `RayCaster` as kernels see it. Its things are numbered: solids, volumes, then bodies."""
 
     solids: Solids
     volumes: Pointer[Volume]
     bodies: Pointer[Body]
     discs: Pointer[Discs]
-    """Round the bodies that block."""
+    """A bounding circle for each body that blocks."""
     disc_count: int
     first_volume: int
     first_body: int
@@ -74,9 +74,19 @@ class RayCaster:
         self.blocks = np.array(blocks, np.uint8).reshape(self.first_body + len(bodies))
         discs = _discs(bodies, self.blocks[self.first_body :])
         self._owned = solids, volumes, bodies, discs
-        counts = self.first_volume, self.first_body, len(self.blocks)
-        things = solids.record, address(volumes), address(bodies), address(discs), len(discs)
-        self.record = (*things, *counts, address(self.blocks), opaque_depth, groups_clear)
+        self.record = World.record(
+            solids=solids.record,
+            volumes=address(volumes),
+            bodies=address(bodies),
+            discs=address(discs),
+            disc_count=len(discs),
+            first_volume=self.first_volume,
+            first_body=self.first_body,
+            thing_count=len(self.blocks),
+            blocks=address(self.blocks),
+            opaque_depth=opaque_depth,
+            groups_clear=groups_clear,
+        )
         self.world: Records = np.array([self.record], World.dtype)
 
     def crossings(
@@ -144,7 +154,7 @@ bodies_beside = loop(_next_body)
 
 @inline
 def solids_block(world: World, start: Vec, end: Vec) -> bool:
-    """Any hit."""
+    """Whether any solid blocks the line."""
     for index in solids_met(world.solids, sweep(world.solids, start, end, 0.0)):
         if world.blocks[index] and any_blocker(world.solids.solid[index], start, end)[0] >= 0:
             return True
@@ -198,8 +208,8 @@ def note_crossings(
     found: np.ndarray,
     count: int,
 ) -> int:
-    """Add rows after the first `count`. A solid's crossings that are not so far `apart` are one, as
-    are those of the triangles round an edge."""
+    """Add rows of (fraction, thing) after the first `count`, and return the new count. Crossings of
+    one solid closer than `apart` count once, as where a line meets an edge between triangles."""
     apart /= math.sqrt(dot(minus(end, start), minus(end, start)))
     for index in solids_met(world.solids, sweep(world.solids, start, end, 0.0)):
         after = -1.0

@@ -25,13 +25,15 @@ POINTS = ("top", "middle", "bottom", "left", "right")
 
 
 @kernel
-def count_blocked(worlds: Records, cast: Records, pairs: Indices, counts: NDArray[np.int8]) -> None:
+def count_blocked(
+    worlds: Records, bodies: Records, pairs: Indices, counts: NDArray[np.int8]
+) -> None:
     """For (n, 2) pairs, fill (n, 2) counts: the fewest lines blocked from any one point of the
     first to the second, and from the second to the first."""
     world: World = records(worlds)[0]
     bundle: Bundle = new_bundle()[0]
     for i in range(len(pairs)):
-        a, b = records(cast)[pairs[i, 0]], records(cast)[pairs[i, 1]]
+        a, b = records(bodies)[pairs[i, 0]], records(bodies)[pairs[i, 1]]
         counts[i, 0] = counts[i, 1] = 0
         if not _are_one(a, b):
             counts[i, 0], counts[i, 1] = _fewest_blocked(world, a, b, bundle, False)
@@ -39,13 +41,13 @@ def count_blocked(worlds: Records, cast: Records, pairs: Indices, counts: NDArra
 
 @kernel
 def list_stops(
-    worlds: Records, cast: Records, pairs: Indices, point: int, ends: Floats, found: Floats
+    worlds: Records, bodies: Records, pairs: Indices, point: int, ends: Floats, found: Floats
 ) -> tuple[int, int]:
     """The evidence for the first pair, from one of the source's points, or with -1 from the first
     of its best. Fills (6, 3) `ends`, and rows of (fraction, thing, line) where each thing first
     blocks each line. Returns how many rows there should be, and a bit for each best point."""
     world: World = records(worlds)[0]
-    a, b, bundle = records(cast)[pairs[0, 0]], records(cast)[pairs[0, 1]], new_bundle()[0]
+    a, b, bundle = records(bodies)[pairs[0, 0]], records(bodies)[pairs[0, 1]], new_bundle()[0]
     _fewest_blocked(world, a, b, bundle, True)
     most, best = -1, 0
     for k in range(ENDS):
@@ -119,7 +121,7 @@ def _place_points(world: World, body: Body, ahead: Plan, points: Pointer[Vec]) -
 
 @step
 def head_height(world: World, body: Body) -> float:
-    """Held just under a ceiling that it touches, so that it is neither in it nor sees through."""
+    """The height of the body's top, kept just under any ceiling so that it cannot see through."""
     x, y, floor = body.at
     top = floor + body.height
     if body.is_crowded:

@@ -39,18 +39,18 @@ class Look(Struct):
     """One source looking at one target. The kernel sets the last four fields for each pair."""
 
     world: World
-    cast: Pointer[Body]
+    bodies: Pointer[Body]
     patterns: Pointer[Pattern]
     touched_first: Byte
     """The first rank is the solids that the target touches, and not the world's FOREMOST."""
     has_overlooks: Byte
     overlooks: Pointer[Byte]
-    """(cast, world's bodies): whether the one ignores the other as a blocker."""
+    """(bodies, world's bodies): whether each source or target ignores each blocker."""
     screens: Pointer[Body]
-    """Bodies that block only for the pairs that draw them."""
+    """Extra bodies, each of which blocks only for some pairs."""
     screen_count: int
     drawn: Pointer[Byte]
-    """(pairs, screens)."""
+    """(pairs, screens): whether each screen blocks for each pair."""
     wants_evidence: Byte
     alone: Pointer[float]
     """As evidence, the share that each thing, then each screen, would hide by itself."""
@@ -71,7 +71,7 @@ def measure_hidden(
     canvas: Canvas = records(canvases)[0]
     for i in range(first, last):
         look.pair, look.source_row, look.target_row = i, pairs[i, 0], pairs[i, 1]
-        source, target = look.cast[look.source_row], look.cast[look.target_row]
+        source, target = look.bodies[look.source_row], look.bodies[look.target_row]
         frame(canvas, eye_of(look.world, source), target)
         look.eye = canvas.eye
         found[i, BY_FOREMOST] = found[i, BY_TERRAIN] = found[i, BY_ALL] = 0.0
@@ -96,7 +96,7 @@ def measure_hidden(
 
 @inline
 def _look_at_spot(look: Look, canvas: Canvas, found: Floats) -> None:
-    point = eye_of(look.world, look.cast[look.target_row])
+    point = eye_of(look.world, look.bodies[look.target_row])
     if _is_clear(look, canvas.eye, point):
         look.points[0] = look.points[1] = look.points[2] = point
     else:
@@ -122,7 +122,7 @@ def _is_done(look: Look, canvas: Canvas) -> bool:
 @step
 def _paint_terrain(look: Look, canvas: Canvas, foremost: bool) -> None:
     """Every solid's large faces go on first, since they may leave no need for the detail."""
-    world, target = look.world, look.cast[look.target_row]
+    world, target = look.world, look.bodies[look.target_row]
     shaft = sweep(world.solids, canvas.eye, canvas.aim, canvas.girth)
     for is_scouting in (True, False):
         for index in solids_met(world.solids, shaft):
@@ -145,7 +145,7 @@ def _paint_terrain(look: Look, canvas: Canvas, foremost: bool) -> None:
 @step
 def _is_foremost(look: Look, index: int) -> bool:
     if look.touched_first:
-        return _touches(look.world.solids.solid[index], look.cast[look.target_row])
+        return _touches(look.world.solids.solid[index], look.bodies[look.target_row])
     return look.world.blocks[index] == FOREMOST
 
 
@@ -157,7 +157,7 @@ def _touches(solid: Solid, body: Body) -> bool:
 
 @step
 def _paint_bodies(look: Look, canvas: Canvas) -> None:
-    world, reach = look.world, look.cast[look.target_row].reach
+    world, reach = look.world, look.bodies[look.target_row].reach
     for index in range(_body_count(look)):
         body = _body(look, index)
         if is_beside(body, canvas.eye, canvas.aim, reach) and _counts(look, index):
@@ -187,7 +187,7 @@ def _counts(look: Look, index: int) -> bool:
         if look.has_overlooks and look.overlooks[row * count + index]:
             return False
     return body_blocks(
-        look.world, index, look.cast[look.source_row].seat, look.cast[look.target_row].seat
+        look.world, index, look.bodies[look.source_row].seat, look.bodies[look.target_row].seat
     )
 
 
@@ -218,7 +218,7 @@ def _paint(
 @step
 def _place_samples(look: Look, canvas: Canvas) -> None:
     """If they are not yet placed, use the coarsest pattern that puts enough on the target."""
-    target = look.cast[look.target_row]
+    target = look.bodies[look.target_row]
     wanted = max(_FEWEST_SAMPLES, _SAMPLES_AN_INCH * max(2 * target.reach, target.top))
     for fineness in range(target.has_figure, len(SIDES) if canvas.total < 0 else 0):
         spread_samples(canvas, look.patterns[fineness])
@@ -242,7 +242,7 @@ def _place_samples(look: Look, canvas: Canvas) -> None:
 
 @step
 def _drop_cut_off(world: World, canvas: Canvas, target: Body) -> None:
-    """Where terrain cuts the target's surface off from its axis, go on in to a part that counts."""
+    """Move each sample that terrain cuts off from the target's axis inward, or else drop it."""
     for tile in range(canvas.block_count * LANES):
         block, shift = tile // LANES, LANES * (tile % LANES)
         leave = through_target(target, canvas, tile)[1]
@@ -315,7 +315,7 @@ def _search_ends(look: Look, canvas: Canvas) -> bool:
 
 @inline
 def _paint_afresh(look: Look, canvas: Canvas) -> None:
-    """Each blocker's share is left as it was."""
+    """Paint everything again in a new window, leaving each blocker's recorded share as it was."""
     wants_evidence, look.wants_evidence, canvas.total = look.wants_evidence, 0, -1
     _place_samples(look, canvas)
     for rank in range(2):

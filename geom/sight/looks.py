@@ -1,4 +1,4 @@
-"""Runs the hidden-share kernel over pairs of a cast."""
+"""Runs the hidden-share kernel over pairs of bodies."""
 
 from typing import NamedTuple
 
@@ -50,15 +50,22 @@ class Looks(NamedTuple):
         return alone, np.concatenate([look["eye"], look["points"][0]])
 
     def _record(self, alone: Floats | None) -> Records:
-        overlooks = 0 if self.overlooks is None else address(self.overlooks)
-        screens = (
-            (address(self.screens), len(self.screens), address(self.drawn))
-            if len(self.screens)
-            else (0, 0, 0)
+        look = Look.record(
+            world=self.caster.record,
+            bodies=address(self.batch),
+            patterns=PATTERNS.address,
+            touched_first=self.touched_first,
+            overlooks=0 if self.overlooks is None else address(self.overlooks),
+            has_overlooks=self.overlooks is not None,
+            screens=address(self.screens) if len(self.screens) else 0,
+            screen_count=len(self.screens),
+            drawn=address(self.drawn) if len(self.screens) else 0,
+            wants_evidence=alone is not None,
+            alone=0 if alone is None else address(alone),
+            points=np.nan,
+            eye=0.0,
+            pair=0,
+            source_row=0,
+            target_row=0,
         )
-        evidence = (False, 0) if alone is None else (True, address(alone))
-        head = (self.caster.record, address(self.batch), PATTERNS.address, self.touched_first)
-        return np.array(
-            [(*head, overlooks != 0, overlooks, *screens, *evidence, np.nan, 0.0, 0, 0, 0)],
-            Look.dtype,
-        )
+        return np.array([look], Look.dtype)

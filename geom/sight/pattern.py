@@ -22,7 +22,7 @@ BLOCK_WIDTH, BLOCK_HEIGHT = 4, 2
 
 
 class Pattern(Struct):
-    """Points in the unit square, eight at a time: the samples, and the centres of the rest."""
+    """Points in the unit square, eight at a time: samples, tile centres and block centres."""
 
     samples: Pointer[Plan8]
     tiles: Pointer[Plan8]
@@ -32,7 +32,7 @@ class Pattern(Struct):
 
 
 class _Patterns:
-    """Lazy, and not cached, so that two threads which both build them get the one that is kept."""
+    """Uses `lazy`, so that two threads which build them at once both get the copy that is kept."""
 
     @lazy
     def _points(self) -> list[list[NDArray[np.float32]]]:
@@ -40,13 +40,21 @@ class _Patterns:
 
     @lazy
     def _records(self) -> Records:
-        each = zip(SIDES, self._points, strict=True)
-        rows = [(*map(address, points), side, side * side // LANES) for side, points in each]
+        rows = [
+            Pattern.record(
+                samples=address(samples),
+                tiles=address(tiles),
+                blocks=address(blocks),
+                side=side,
+                block_count=side * side // LANES,
+            )
+            for side, (samples, tiles, blocks) in zip(SIDES, self._points, strict=True)
+        ]
         return np.array(rows, Pattern.dtype)
 
     @lazy
     def address(self) -> int:
-        """Of one `Pattern` for each of SIDES."""
+        """The address of an array with one `Pattern` for each of SIDES."""
         return address(self._records)
 
 
