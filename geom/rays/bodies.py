@@ -19,7 +19,7 @@ NOBODY = -1
 
 
 class Body(Struct):
-    """A spot is a body with no size."""
+    """A model's shape and place. A bare spot on the table is a body with no size."""
 
     at: Vec
     heading: Plan
@@ -35,7 +35,7 @@ class Body(Struct):
     top: float
     """The height above `at` that holds all of it."""
     seat: int
-    """The body in the world that this one is, or stands in for; or NOBODY."""
+    """The index in `World.bodies` of the model that this represents, or NOBODY."""
     group: int
     hull: Pointer[Plan]
     """The corners, facing +x, that gaps are measured from in place of the outline."""
@@ -68,7 +68,7 @@ def in_unit_frame(body: Body, point: Vec, grow: float) -> Plan:
 
 @step
 def outermost(body: Body, towards: Plan, grow: float) -> Plan:
-    """The grown outline's farthest point in a direction; of a whole side, its middle."""
+    """The grown outline's farthest point in a direction. If a whole side ties, its middle."""
     cos, sin = body.heading
     length, width = half_axes(body, grow)
     along, across = towards[0] * cos + towards[1] * sin, towards[1] * cos - towards[0] * sin
@@ -141,7 +141,7 @@ def through_body(
     body: Body, eye: Vec, sample: Vec8, grow: float, low: float, high: float
 ) -> tuple[Float8, Float8]:
     """How far along each direction it enters and leaves the grown outline, between two heights
-    above the body's underside. It misses unless they are in order."""
+    above the body's underside. A direction misses if it leaves before it enters."""
     (cos, sin), (length, width) = body.heading, half_axes(body, grow)
     x, y = in_unit_frame(body, eye, grow)
     dx = sample[0] * (cos / length) + sample[1] * (sin / length)

@@ -117,9 +117,9 @@ def _grow(
 
 @step
 def _promise(run: Run, boxes: Pointer[Bounds], order: NDArray[np.int32]) -> float:
-    """Children are tried in this order: by the chance that a line through the box is blocked, for
-    the cost of finding out. That saves a tenth of the steps on sculpted meshes. Failing that, the
-    largest box comes first."""
+    """A child's priority: the chance that a line through its box is blocked, over the cost of
+    testing it. That saves a tenth of the steps on sculpted meshes. If the surface areas are not
+    known, it is the box's area."""
     held, box = 0.0, _area(run.corners)
     for i in range(run.first, run.last):
         held += boxes[order[i]].corners[_SURFACE]

@@ -32,11 +32,11 @@ _SMALL = 0.25
 
 
 class Obstacle(Struct):
-    """A thing of the world's that is near the bundle. The last fields are for one with a mesh."""
+    """A solid, volume or body near the bundle. Only meshes use `slack`, `starts` and `ends`."""
 
     thing: int
     lines: int
-    """Those that it may block, or _UNSIFTED."""
+    """The lines that it may block, or _UNSIFTED."""
     slack: float
     padding: int
     """So that no vector straddles two cache lines."""
@@ -53,15 +53,15 @@ class Bundle(Struct):
     reach: float
     """No line is farther from the axis in plan."""
     radius: float
-    """Nor in space."""
+    """No line is farther from the axis in three dimensions."""
     unblocked: int
     """The lines that nothing has been found to block."""
     unsettled: int
-    """Those of them that something still might."""
+    """The unblocked lines that something may yet be found to block."""
     count: int
     slack: float
     length: float
-    """At least that of any line."""
+    """An upper bound on the length of any line."""
     likeliest: int
     """The obstacle that last blocked a line."""
     start_lanes: Vec8
@@ -137,7 +137,7 @@ def _add(world: World, bundle: Bundle, thing: int) -> None:
 
 @step
 def _try(world: World, bundle: Bundle, obstacle: Obstacle, line: int) -> None:
-    """Take the line from the unblocked if the obstacle blocks it, and any others found so."""
+    """If the obstacle blocks the line, mark it blocked, with any others found along the way."""
     start, end = bundle.starts[lowest_bit(line) >> 3], bundle.ends[lowest_bit(line) & 7]
     thing = obstacle.thing
     if world.first_volume <= thing < world.first_body:

@@ -45,7 +45,7 @@ class Solid(Struct):
 
 
 class Shape:
-    """(n, 3, 3) triangles, less those without area. The tree is built when first needed."""
+    """(n, 3, 3) triangles. Those with no area are dropped. The tree is built when first needed."""
 
     def __init__(self, triangles: ArrayLike) -> None:
         corners = np.asarray(triangles, np.float64).reshape(-1, 3, 3)
@@ -197,7 +197,7 @@ def any_blocker(solid: Solid, start: Vec, end: Vec) -> tuple[int, int]:
 
 @inline
 def aimed_blocker(solid: Solid, boxes: Probe, line: Ray, start: Vec, end: Vec) -> tuple[int, int]:
-    """The same, for a line that has been prepared in the solid's frame."""
+    """As `any_blocker`, for a line that has been prepared in the solid's frame."""
     for index in leaves_met(solid.nodes, boxes):
         leaf = solid.leaves[index]
         surely, maybe = sift(leaf, line)

@@ -20,7 +20,7 @@ from geom.rays.vectors import Vec, Vec8, in_lanes, minus, one_lane, taxicab, tur
 from geom.rays.world import World
 
 LINES = 4096
-"""So many that each solid meets a good many, and so few that they stay in the cache."""
+"""Lines in a stream: enough that each solid meets many, and few enough to stay in CPU cache."""
 
 _WALKERS = 256
 
@@ -128,7 +128,7 @@ def _segment_of(packets: Pointer[Packet], index: int) -> tuple[Vec, Vec, float]:
 
 @inline
 def _choose_next(stream: Stream, level: Level) -> int:
-    """Choose the lines that meet the level's next lane and are not yet blocked. How many?"""
+    """Choose the unblocked lines that meet the level's next lane, and return how many."""
     lane, count = lowest_bit(level.lanes), 0
     level.lanes &= level.lanes - 1
     for i in range(level.count):
@@ -205,7 +205,7 @@ def _walk_solid(solid: Solid, stream: Stream, first: int, count: int) -> None:
 
 @inline
 def _set_out(solid: Solid, stream: Stream, first: int, count: int) -> None:
-    """The slack allows for moving them into the solid's frame in float32."""
+    """Move the chosen lines into the solid's frame, with slack for float32 rounding."""
     for i in range(0, count, LANES):
         start = span = in_lanes((0.0, 0.0, 0.0))
         for lane in range(LANES):
@@ -230,7 +230,7 @@ def _is_stopped(solid: Solid, stream: Stream, index: int, choice: int) -> bool:
 
 @inline
 def _next_child(walker: Walker, solid: Solid, top: int) -> int:
-    """Take the next child off its stack. 0, which is the root, if the stack is empty."""
+    """Pop the next child from the walker's stack. Return 0, the root, if the stack is empty."""
     entry = walker.stack[top]
     walker.child = child = solid.nodes[entry >> LANES].child[lowest_bit(entry)]
     walker.stack[top] = entry = entry & (entry - 1)

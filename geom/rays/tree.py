@@ -27,7 +27,7 @@ _MARGIN = max(GRAZE, END_ON_PLANE)
 class Node(Struct):
     """Eight boxes: rows of low x, y, z and high x, y, z. A child below zero is leaf `~child`.
 
-    An empty lane is a point far away, which no finite line meets. None other may be walked.
+    An empty lane is a far-off point that no finite line meets, so lines must be finite.
     """
 
     bounds: Annotated[Pointer[Float8], 6]

@@ -10,13 +10,7 @@ from typing import Annotated
 
 from geom.core.tolerances import CONTACT
 from geom.jit.decorators import inline, step
-from geom.jit.lanes import (
-    LANES,
-    Float8,
-    most,
-    root,
-    splat,
-)
+from geom.jit.lanes import LANES, Float8, most, root, splat
 from geom.jit.structs import Pointer, Struct
 from geom.measure.arcs import breadth, towards
 from geom.rays.bodies import Body, Plan, outermost
@@ -31,13 +25,13 @@ class Canvas(Struct):
     sample: Annotated[Pointer[Vec8], MOST_BLOCKS * LANES]
     """Unit directions, a tile at a time."""
     depth: Annotated[Pointer[Float8], MOST_BLOCKS * LANES]
-    """How far along each the target is."""
+    """The distance to the target along each direction."""
     tile_centre: Annotated[Pointer[Vec8], MOST_BLOCKS]
     block_centre: Annotated[Pointer[Vec8], MOST_BLOCKS // LANES]
     outline: Annotated[Pointer[int], MOST_BLOCKS]
     """A bit for each sample that is on the target."""
     seen: Annotated[Pointer[int], MOST_BLOCKS]
-    """And for each of those that nothing has covered yet."""
+    """A bit for each sample on the target that nothing has covered yet."""
     spare: Annotated[Pointer[int], MOST_BLOCKS]
     eye: Vec
     aim: Vec
@@ -48,9 +42,9 @@ class Canvas(Struct):
     bearings: Plan
     """The window's right edge, in radians left of `ahead`, and its width."""
     rises: Plan
-    """The sine of its lower edge, and its height."""
+    """The window's lower edge and its height, as sines of elevation."""
     near: float
-    """How far off the target is at least, in plan."""
+    """A lower bound on the distance to the target, in plan."""
     tile_radius: float
     block_radius: float
     block_count: int
@@ -123,7 +117,7 @@ def _direction(canvas: Canvas, point: Plan8) -> Vec8:
 
 @step
 def _radius(canvas: Canvas, width: float, height: float) -> float:
-    """An angle that holds any part of the window, of that size, about the part's centre."""
+    """The angular radius of a cone that holds any patch of this size in the window."""
     low, span = canvas.rises
     steepest = min(max(abs(low), abs(low + span)), 1.0)
     up = math.asin(steepest) - math.asin(steepest - span * height / 2)

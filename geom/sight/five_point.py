@@ -43,9 +43,11 @@ def count_blocked(
 def list_stops(
     worlds: Records, bodies: Records, pairs: Indices, point: int, ends: Floats, found: Floats
 ) -> tuple[int, int]:
-    """The evidence for the first pair, from one of the source's points, or with -1 from the first
-    of its best. Fills (6, 3) `ends`, and rows of (fraction, thing, line) where each thing first
-    blocks each line. Returns how many rows there should be, and a bit for each best point."""
+    """List what blocks the first pair's lines from one source point; -1 means the first best point.
+
+    Fills (6, 3) `ends` with the five ends and the start, and `found` with a row of (fraction,
+    thing, line) per blocker of each line. Returns the rows needed, and a bit for each best point.
+    """
     world: World = records(worlds)[0]
     a, b, bundle = records(bodies)[pairs[0, 0]], records(bodies)[pairs[0, 1]], new_bundle()[0]
     _fewest_blocked(world, a, b, bundle, True)
@@ -134,7 +136,7 @@ def head_height(world: World, body: Body) -> float:
 
 @step
 def _side_point(world: World, body: Body, middle: Vec, towards: Plan) -> Vec:
-    """Drawn in from the base's edge, and pulled back short of any surface that cuts it off."""
+    """A point just inside the base's edge, moved short of any surface between it and the axis."""
     if body.reach == 0:
         return middle
     x, y = outermost(body, towards, -CONTACT)

@@ -42,7 +42,7 @@ class Look(Struct):
     bodies: Pointer[Body]
     patterns: Pointer[Pattern]
     touched_first: Byte
-    """The first rank is the solids that the target touches, and not the world's FOREMOST."""
+    """Whether the first rank is the solids that the target touches, instead of the FOREMOST."""
     has_overlooks: Byte
     overlooks: Pointer[Byte]
     """(bodies, world's bodies): whether each source or target ignores each blocker."""
@@ -264,10 +264,8 @@ def _drop_cut_off(world: World, canvas: Canvas, target: Body) -> None:
 def _is_cut_off(world: World, body: Body, point: Vec) -> bool:
     axis = body.at[0], body.at[1], max(point[2], body.at[2] + LIFT)
     out = max(math.hypot(point[0] - axis[0], point[1] - axis[1]), LIMIT)
-    return (
-        first_hit(world, axis, between(axis, (point[0], point[1], axis[2]), 1 + LIFT / out))[0]
-        != MISS
-    )
+    beyond = between(axis, (point[0], point[1], axis[2]), 1 + LIFT / out)
+    return first_hit(world, axis, beyond)[0] != MISS
 
 
 @step
@@ -298,7 +296,7 @@ def _find_seen(look: Look, canvas: Canvas) -> bool:
 
 @step
 def _search_ends(look: Look, canvas: Canvas) -> bool:
-    """Look closer at a top or a foot so foreshortened that a strip could fall between samples."""
+    """Zoom in on the target's top and foot, where a visible strip could fall between samples."""
     (low, whole), total = canvas.rises, canvas.total
     for edge, is_top in ((low, False), (low + whole, True)):
         strip, span = _STRIP * max(1 - edge * edge, 0.0) ** 1.5 / canvas.near, whole

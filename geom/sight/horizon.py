@@ -19,9 +19,9 @@ _HALVINGS = 5
 
 @kernel
 def find_least_heights(worlds: Records, sources: Records, places: Records, found: Floats) -> None:
-    """Fill (places,), or leave infinite what no eye sees under the ceiling or HIGHEST.
+    """Fill (places,) with heights; infinity where nothing is seen below the ceiling or HIGHEST.
 
-    What is seen need not go on upward, as through a window, so this climbs before it halves.
+    A higher point may be hidden again, as above a window, so this climbs in steps, then bisects.
     """
     world: World = records(worlds)[0]
     for i in range(len(places)):
@@ -38,11 +38,8 @@ def find_least_heights(worlds: Records, sources: Records, places: Records, found
             if high < highest:
                 for _ in range(_HALVINGS if high else 0):
                     middle = (low + high) / 2
-                    low, high = (
-                        (low, middle)
-                        if _is_seen(world, source, place, eye, middle)
-                        else (middle, high)
-                    )
+                    is_seen = _is_seen(world, source, place, eye, middle)
+                    low, high = (low, middle) if is_seen else (middle, high)
                 found[i] = min(found[i], high)
 
 
@@ -52,9 +49,8 @@ def _is_seen(world: World, source: Body, place: Body, eye: Vec, height: float) -
     if solids_block(world, eye, point):
         return False
     for thing in range(world.first_volume, world.first_body):
-        if world.blocks[thing] and is_too_deep(
-            world, world.volumes[thing - world.first_volume], eye, point
-        ):
+        volume = world.volumes[thing - world.first_volume]
+        if world.blocks[thing] and is_too_deep(world, volume, eye, point):
             return False
     for index in range(world.thing_count - world.first_body):
         body = world.bodies[index]

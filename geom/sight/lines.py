@@ -33,10 +33,10 @@ class SightLine(NamedTuple):
     stop: XYZ | None
     """Where it is first blocked."""
     blockers: list[str]
-    """All that would block it, in order from the start."""
+    """The ids of everything that would block it, in order from the start."""
 
     def to_dict(self) -> dict[str, object]:
-        """Spelt out, since most of a ruling's JSON is lines."""
+        """Written by hand for speed, since most of a ruling's JSON is lines."""
         start, end, blocked, stop, blockers = self
         return {
             "start": [*start],
@@ -65,8 +65,8 @@ def hits(
 def five_point_lines(
     packed: PackedScene, caster: RayCaster, bodies: Records, pair: Indices, point: str | None
 ) -> tuple[list[SightLine], list[str]]:
-    """The lines from one of the source's points, by default the first of its best, to the
-    target's five; and the names of the best, which have fewest lines blocked."""
+    """The five lines from one of the source's points, and the names of its best points: those
+    with fewest lines blocked. With no `point`, the lines start from the first of the best."""
     ends, found, count = np.empty((6, 3)), np.empty((0, 3)), 48
     number = -1 if point is None else POINTS.index(point)
     while count > len(found):
@@ -101,5 +101,5 @@ def line_of(start: XYZ, end: XYZ, met: list[Hit]) -> SightLine:
 
 
 def once(ids: Iterable[str]) -> list[str]:
-    """Each id at its first appearance."""
+    """The ids in order, without repeats."""
     return list(dict.fromkeys(ids))

@@ -2,19 +2,14 @@
 
 from geom.core.tolerances import CONTACT, LIFT
 from geom.jit.decorators import inline, step
-from geom.jit.lanes import (
-    LANES,
-    Float8,
-    choose,
-    count_bits,
-)
+from geom.jit.lanes import LANES, Float8, choose, count_bits
 from geom.rays.bodies import Body, through_body
 from geom.sight.canvas import Canvas
 
 
 @inline
 def through_target(target: Body, canvas: Canvas, tile: int) -> tuple[Float8, Float8]:
-    """Its side is drawn in, and its underside lifted off the floor."""
+    """Where a tile's samples enter and leave the target, shrunk a little at its side and foot."""
     return through_body(target, canvas.eye, canvas.sample[tile], -CONTACT, LIFT, target.height)
 
 

@@ -9,16 +9,7 @@ from typing import NamedTuple
 
 from geom.core.tolerances import END_ON_PLANE
 from geom.jit.decorators import inline, step
-from geom.jit.lanes import (
-    ALL_LANES,
-    LANES,
-    Float8,
-    choose,
-    least,
-    lowest_bit,
-    root,
-    with_sign,
-)
+from geom.jit.lanes import ALL_LANES, LANES, Float8, choose, least, lowest_bit, root, with_sign
 from geom.jit.loops import STACK
 from geom.jit.structs import Pointer, Struct, on_stack
 from geom.rays.shapes import Solid, any_blocker, around, to_local, world_rows
@@ -29,10 +20,10 @@ from geom.sight.canvas import Canvas, point_along
 from geom.sight.painting import cover
 
 _FEW = 8
-"""A leaf over so few tiles is painted on just those."""
+"""A leaf that overlaps at most this many tiles is painted on just those."""
 
 _WORTH_SCOUTING = 12
-"""A scout pays for itself if it covers so many samples."""
+"""A scout pays for itself if it covers this many samples."""
 
 _IDLE_SCOUTS = 4
 
@@ -45,7 +36,7 @@ class Wedges(NamedTuple):
     third: Vec8
     volume: Float8
     lanes: int
-    """Those that may be in front of some of the target."""
+    """The triangles that may be in front of some of the target."""
 
 
 class Cones(Struct):
@@ -63,7 +54,7 @@ _new_tiles = on_stack(int, _FEW + LANES)
 
 @step
 def may_hide(canvas: Canvas, solid: Solid) -> bool:
-    """It needs no samples."""
+    """Whether any triangle may be in front of the target. This works before samples are placed."""
     eye = to_local(solid, canvas.eye)
     for index in leaves_met(solid.nodes, around(solid, canvas.eye, canvas.aim, canvas.girth)):
         if _wedges(canvas, solid, solid.leaves[index], eye).lanes:
@@ -77,7 +68,7 @@ def scout_solid(canvas: Canvas, solid: Solid) -> None:
     its triangles, and a line to a sample is likely to find one of those."""
     eye, idle = to_local(solid, canvas.eye), 0
     for turn in range(canvas.block_count):
-        block = turn * 13 % canvas.block_count  # Each in the end, and far from the one before.
+        block = turn * 13 % canvas.block_count  # Visits every block, in a scattered order.
         while canvas.seen[block]:
             bit, before = lowest_bit(canvas.seen[block]), canvas.seen_count
             tile, lane = block * LANES + bit // LANES, bit % LANES

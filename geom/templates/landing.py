@@ -26,7 +26,7 @@ class Throw(NamedTuple):
     start: XYZ
     distance: float
     bearing: float | None = None
-    """None if it may be any."""
+    """None if every bearing is equally likely."""
 
 
 class Flight(NamedTuple):
@@ -34,14 +34,13 @@ class Flight(NamedTuple):
 
     stopped_by: RayCaster | None = None
     traced_from: tuple[XYZ, float] | None = None
-    """A place and a height above it, that the line to the new point starts from in place of the
-    old point."""
+    """A place and a height above it. If given, the shot is traced from there, not from its aim."""
     keeps_height: bool = False
 
 
 def fanned(throws: Mapping[Throw, float], count: int) -> tuple[Floats, Floats]:
-    """(n, 3) points in the air and (n,) chances. A free bearing is shared among so many, each
-    ring turned a little from the last so that their errors do not add up."""
+    """(n, 3) points in the air and their (n,) chances. A throw with no bearing becomes a ring of
+    `count` points. Each ring is turned a little from the last, so that errors do not add up."""
     rows = np.array([(*t.start, t.distance, t.bearing, p) for t, p in throws.items()], float)
     is_free = np.isnan(rows[:, 4])
     counts = np.where(is_free & (rows[:, 3] > 0), count, 1)

@@ -21,7 +21,7 @@ from geom.templates.placements import Placements, stepped, turned
 def touched(
     packed: PackedScene, shape: TemplateShape, placed: Placements
 ) -> tuple[Indices, Indices]:
-    """The rows of placements and the seats of models, wherever a template touches a base."""
+    """Each placement and model whose template and base touch, as arrays of rows and of seats."""
     rows, seats = _within_reach(packed, shape.reach, placed.origins)
     touches = np.zeros(len(rows), bool)
     if shape.radius:
@@ -102,7 +102,7 @@ def _meets_polygon(
 
 
 def _not_round(packed: PackedScene, seats: Indices) -> list[tuple[Model, NDArray[Any]]]:
-    """Each model with an oval or rectangular base, and where it comes among the seats."""
+    """Each model with an oval or rectangular base, and a mask of its entries in `seats`."""
     is_odd = packed.keep(
         _not_round, lambda: np.array([m.base.shape != "round" for m in packed.models], bool)
     )

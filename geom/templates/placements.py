@@ -39,7 +39,7 @@ def turned(points: Floats, degrees: ArrayLike) -> Floats:
 
 
 def bearing_to(start: XYZ, end: XYZ, otherwise: float) -> float:
-    """In plan. `otherwise` serves where one is right above the other."""
+    """The bearing in degrees, or `otherwise` if one point is right above the other."""
     x, y = end[0] - start[0], end[1] - start[1]
     return math.degrees(math.atan2(y, x)) if math.hypot(x, y) > LIMIT else otherwise
 
@@ -58,14 +58,14 @@ def from_base(shooter: Model, at: XYZ, targets: Sequence[XYZ]) -> Placements:
 
 
 def through(outlet: XYZ, bearing: float, along: float) -> Placements:
-    """One template, with the point so far along its axis on an outlet."""
+    """One template, placed so that the outlet is `along` inches down its axis."""
     bearings = np.array([bearing])
     origins = stepped(np.array([outlet]), bearings, -along)
     return Placements(origins, bearings, origins[:, 2], outlet)
 
 
 def stepped(starts: Floats, bearings: Floats, distances: Floats | float) -> Floats:
-    """(n, 3): so far from each start, on the level."""
+    """(n, 3): each start, moved horizontally by its distance along its bearing."""
     turns = np.radians(bearings)
     steps = np.zeros((len(turns), 3))
     steps[:, 0], steps[:, 1] = np.cos(turns) * distances, np.sin(turns) * distances
