@@ -4,7 +4,7 @@ Copies of a mesh share one shape, and moving a solid changes only its frame. Fra
 tolerances mean the same inside them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -89,19 +89,16 @@ class Shape:
         )
 
     @lazy
-    def fields(self) -> dict[str, object]:
-        """The fields of a `Solid` that every copy shares."""
+    def solid(self) -> bytes:
+        """A `Solid` with its frame unset. As bytes, since those are the quickest to join."""
         (low, high), (nodes, leaves) = self.bounds, self.tree
-        return {
-            "size": float(np.abs(self.bounds).max(axis=0).sum()),
-            "centre": (low + high) / 2,
-            "half": (high - low) / 2,
-            "is_box": self.is_box,
-            "is_detailed": len(self.triangles) > _DETAILED,
-            "nodes": address(nodes),
-            "leaves": address(leaves),
-            "triangles": address(self.triangles),
-        }
+        solid = np.zeros(1, Solid.dtype)
+        solid["size"] = np.abs(self.bounds).max(axis=0).sum()
+        solid["centre"], solid["half"] = (low + high) / 2, (high - low) / 2
+        solid["is_box"], solid["is_detailed"] = self.is_box, len(self.triangles) > _DETAILED
+        solid["nodes"], solid["leaves"] = address(nodes), address(leaves)
+        solid["triangles"] = address(self.triangles)
+        return solid.tobytes()
 
 
 class Placed(NamedTuple):
@@ -111,12 +108,20 @@ class Placed(NamedTuple):
     rotation: Floats
     origin: Floats
 
-    def record(self) -> tuple[object, ...]:
-        """As a `Solid`, which is valid for as long as the shape lives."""
-        return Solid.record(axes=self.rotation.T, origin=self.origin, **self.shape.fields)
+    def record(self) -> Records:
+        return pack_solids([self])
 
     def triangles(self) -> Floats:
         return self.shape.triangles @ self.rotation.T + self.origin
+
+
+def pack_solids(placed: Sequence[Placed]) -> Records:
+    """`Solid` records, valid for as long as the shapes live."""
+    solids = np.frombuffer(bytearray().join(each.shape.solid for each in placed), Solid.dtype)
+    if placed:
+        solids["axes"] = [each.rotation.T for each in placed]
+        solids["origin"] = [each.origin for each in placed]
+    return solids
 
 
 def build_trees(shapes: Iterable[Shape]) -> None:

@@ -11,7 +11,7 @@ from geom.jit.loops import DONE, State, loop
 from geom.jit.structs import Int32, Pointer, Struct, address
 from geom.rays.boxes import sift_boxes
 from geom.rays.build import build_tree
-from geom.rays.shapes import Placed, Solid, build_trees
+from geom.rays.shapes import Placed, Solid, build_trees, pack_solids
 from geom.rays.tree import Node, Probe, next_leaf, probe, slack
 from geom.rays.vectors import Vec, Vec8, in_lanes, minus, turned
 
@@ -43,7 +43,7 @@ class SolidSet:
     def __init__(self, placed: Sequence[Placed]) -> None:
         self.placed = tuple(placed)
         build_trees({each.shape for each in placed})
-        self._solids = np.array([each.record() for each in placed], Solid.dtype)
+        self._solids = pack_solids(placed)
         axes = self._solids["axes"]
         bounds = np.array([each.shape.bounds for each in placed]).reshape(-1, 2, 3)
         half = (bounds[:, 1] - bounds[:, 0]) / 2
