@@ -4,7 +4,7 @@ Copies of a mesh share one shape, and moving a solid changes only its frame. Fra
 tolerances mean the same inside them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +25,7 @@ Floats = NDArray[np.float64]
 
 _DETAILED = 200
 _LARGE = 2000
-"""Triangles: enough to be worth scouting when painted, and worth a thread when built."""
+"""The triangle counts above which a shape is scouted before painting, and built on a thread."""
 
 
 class Solid(Struct):
@@ -36,7 +36,7 @@ class Solid(Struct):
     size: float
     centre: Vec
     half: Vec
-    """Of its bounds, in its own frame."""
+    """The centre and half-sizes of its bounding box, in its own frame."""
     is_box: Byte
     is_detailed: Byte
     nodes: Pointer[Node]
@@ -45,7 +45,7 @@ class Solid(Struct):
 
 
 class Shape:
-    """(n, 3, 3) triangles, less those without area. The tree is built when first needed."""
+    """(n, 3, 3) triangles. Those with no area are dropped. The tree is built when first needed."""
 
     def __init__(self, triangles: ArrayLike) -> None:
         corners = np.asarray(triangles, np.float64).reshape(-1, 3, 3)
@@ -89,12 +89,16 @@ class Shape:
         )
 
     @lazy
-    def fields(self) -> tuple[object, ...]:
-        """The fields of a `Solid` that every copy shares."""
-        size = float(np.abs(self.bounds).max(axis=0).sum())
-        low, high = self.bounds
-        box = (low + high) / 2, (high - low) / 2, self.is_box, len(self.triangles) > _DETAILED
-        return size, *box, *map(address, self.tree), address(self.triangles)
+    def solid(self) -> bytes:
+        """A `Solid` with its frame unset. As bytes, since those are the quickest to join."""
+        (low, high), (nodes, leaves) = self.bounds, self.tree
+        solid = np.zeros(1, Solid.dtype)
+        solid["size"] = np.abs(self.bounds).max(axis=0).sum()
+        solid["centre"], solid["half"] = (low + high) / 2, (high - low) / 2
+        solid["is_box"], solid["is_detailed"] = self.is_box, len(self.triangles) > _DETAILED
+        solid["nodes"], solid["leaves"] = address(nodes), address(leaves)
+        solid["triangles"] = address(self.triangles)
+        return solid.tobytes()
 
 
 class Placed(NamedTuple):
@@ -104,16 +108,24 @@ class Placed(NamedTuple):
     rotation: Floats
     origin: Floats
 
-    def record(self) -> tuple[object, ...]:
-        """As a `Solid`, which is valid for as long as the shape lives."""
-        return self.rotation.T, self.origin, *self.shape.fields
+    def record(self) -> Records:
+        return pack_solids([self])
 
     def triangles(self) -> Floats:
         return self.shape.triangles @ self.rotation.T + self.origin
 
 
+def pack_solids(placed: Sequence[Placed]) -> Records:
+    """`Solid` records, valid for as long as the shapes live."""
+    solids = np.frombuffer(bytearray().join(each.shape.solid for each in placed), Solid.dtype)
+    if placed:
+        solids["axes"] = [each.rotation.T for each in placed]
+        solids["origin"] = [each.origin for each in placed]
+    return solids
+
+
 def build_trees(shapes: Iterable[Shape]) -> None:
-    """Those that are large and not yet built, on every core."""
+    """Build the missing trees of the large shapes, on every core."""
     waiting = [s for s in shapes if len(s.triangles) > _LARGE and "tree" not in vars(s)]
     waiting.sort(key=lambda shape: -len(shape.triangles))
 
@@ -190,7 +202,7 @@ def any_blocker(solid: Solid, start: Vec, end: Vec) -> tuple[int, int]:
 
 @inline
 def aimed_blocker(solid: Solid, boxes: Probe, line: Ray, start: Vec, end: Vec) -> tuple[int, int]:
-    """The same, for a line that has been prepared in the solid's frame."""
+    """As `any_blocker`, for a line that has been prepared in the solid's frame."""
     for index in leaves_met(solid.nodes, boxes):
         leaf = solid.leaves[index]
         surely, maybe = sift(leaf, line)

@@ -11,7 +11,7 @@ from geom.jit.loops import DONE, State, loop
 from geom.jit.structs import Int32, Pointer, Struct, address
 from geom.rays.boxes import sift_boxes
 from geom.rays.build import build_tree
-from geom.rays.shapes import Placed, Solid, build_trees
+from geom.rays.shapes import Placed, Solid, build_trees, pack_solids
 from geom.rays.tree import Node, Probe, next_leaf, probe, slack
 from geom.rays.vectors import Vec, Vec8, in_lanes, minus, turned
 
@@ -38,12 +38,12 @@ class Solids(Struct):
 
 
 class SolidSet:
-    """Owns the arrays behind a `Solids` record. Shapes keep their trees from one to the next."""
+    """Owns the arrays behind a `Solids` record. Each shape's own tree is reused."""
 
     def __init__(self, placed: Sequence[Placed]) -> None:
         self.placed = tuple(placed)
         build_trees({each.shape for each in placed})
-        self._solids = np.array([each.record() for each in placed], Solid.dtype)
+        self._solids = pack_solids(placed)
         axes = self._solids["axes"]
         bounds = np.array([each.shape.bounds for each in placed]).reshape(-1, 2, 3)
         half = (bounds[:, 1] - bounds[:, 0]) / 2
@@ -62,7 +62,12 @@ class SolidSet:
             padded = np.concatenate([values, np.full((1, *values.shape[1:]), np.nan)])
             self._frames[name] = np.moveaxis(padded[members], 1, -1)
         size = (np.abs(centre) + reach).sum(axis=1).max(initial=0.0)
-        self.record = (address(self._nodes), address(self._frames), address(self._solids), size)
+        self.record = Solids.record(
+            nodes=address(self._nodes),
+            frames=address(self._frames),
+            solid=address(self._solids),
+            size=size,
+        )
 
 
 class Sweep(NamedTuple):
