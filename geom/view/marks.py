@@ -17,10 +17,10 @@ Role = Literal[
 
 class Style(NamedTuple):
     colour: str
-    """For a dark ground."""
+    """Chosen for a dark background."""
     dashed: bool
     meaning: str
-    """For a key."""
+    """Its name in the legend."""
 
 
 _YES, _NO, _PLAIN = "#8df3ff", "#ff6a3d", "#f4f1e8"
@@ -65,14 +65,14 @@ class Outline(NamedTuple):
 
 
 class Lit(NamedTuple):
-    """A piece or a model that is picked out."""
+    """A piece or a model that is highlighted."""
 
     id: str
     role: Role
 
 
 class Label(NamedTuple):
-    """Words about a point. They are users' text, and never markup."""
+    """Text attached to a point. It may hold users' names, and is never read as markup."""
 
     at: XYZ
     text: str
@@ -124,14 +124,14 @@ _SHADES = np.array([(244, 226, 150), (104, 190, 140), (44, 122, 168), (30, 28, 7
 
 
 def shaded(names: Sequence[str]) -> tuple[Swatch, ...]:
-    """From light for the first to dark for the last, so that they differ by more than hue."""
+    """A swatch for each name, from light to dark, so that they differ by more than hue."""
     steps = np.linspace(0, len(_SHADES) - 1, len(names))
     channels = [np.interp(steps, range(len(_SHADES)), each).astype(int) for each in _SHADES.T]
     return tuple(map(Swatch, names, map("#{:02x}{:02x}{:02x}".format, *channels)))
 
 
 def dashes(path: NDArray[np.float64], length: float) -> NDArray[np.float64]:
-    """(n, 2, 3) segments along a (k, 3) path: dashes of about that length, or for 0, all of it."""
+    """(n, 2, 3) segments along a (k, 3) path: dashes about `length` long, or solid if it is 0."""
     along = np.cumsum([0, *np.linalg.norm(np.diff(path, axis=0), axis=1)])
     count = max(round(along[-1] / length / 2), 1) if length else 1
     edges = np.linspace(0, along[-1], 2 * count)

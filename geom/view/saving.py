@@ -1,9 +1,8 @@
-"""Saves a picture, in the form that its file's name asks for."""
+"""Saves a picture as PNG, SVG or HTML. A graphics library is imported only when it is needed."""
 
 import functools
 import os
 from collections.abc import Mapping
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +20,11 @@ class NoOpenGL(GeomError):
 
 def save_picture(subject: Asked | Scene, path: str | os.PathLike[str]) -> None:
     """Save a ruling, or a bare table, in the form that the path's suffix names."""
-    save = _SAVERS[suffix_of(path)]
+    render = _RENDERERS[suffix_of(path)]
     if isinstance(subject, Asked):
-        save(subject.scene, Evidence.of(subject), Path(path))
+        write_whole(Path(path), render(subject.scene, Evidence.of(subject)))
     else:
-        save(subject, Evidence.of_scene(subject), Path(path))
+        write_whole(Path(path), render(subject, Evidence.of_scene(subject)))
 
 
 def draw(
@@ -41,30 +40,36 @@ def draw(
 
 
 def suffix_of(path: str | os.PathLike[str]) -> str:
-    """Refuses a name that is not a picture's."""
+    """The suffix in lower case. Any but .png, .svg or .html is refused."""
     if not isinstance(path, str | os.PathLike):
         raise BadFile(f"{quote(path)} is not a file's name. Give one such as ruling.png.")
-    if (suffix := Path(path).suffix.lower()) not in _SAVERS:
+    if (suffix := Path(path).suffix.lower()) not in _RENDERERS:
         name = quote(str(path), 300)
         raise BadFile(f"{name} is not a picture's name. End it with .png, .svg or .html.")
     return suffix
 
 
-def _save_png(scene: Scene, evidence: Evidence, path: Path) -> None:
+def _png(scene: Scene, evidence: Evidence) -> bytes:
     """No display is needed, but OpenGL is, if only in software."""
+    from geom.view.vtk.painter import png
+
     _require_opengl()
-    write_whole(path, import_module("geom.view.vtk.painter").png(scene, evidence))
+    return png(scene, evidence)
 
 
-def _save_svg(scene: Scene, evidence: Evidence, path: Path) -> None:
-    write_whole(path, import_module("geom.view.svg.diagram").svg(scene, evidence).encode())
+def _svg(scene: Scene, evidence: Evidence) -> bytes:
+    from geom.view.svg.diagram import svg
+
+    return svg(scene, evidence).encode()
 
 
-def _save_html(scene: Scene, evidence: Evidence, path: Path) -> None:
-    import_module("geom.view.web.page").save_page(scene, evidence, path)
+def _html(scene: Scene, evidence: Evidence) -> bytes:
+    from geom.view.web.page import page
+
+    return page(scene, evidence).encode()
 
 
-_SAVERS = {".png": _save_png, ".svg": _save_svg, ".html": _save_html}
+_RENDERERS = {".png": _png, ".svg": _svg, ".html": _html}
 
 
 @functools.cache

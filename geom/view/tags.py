@@ -8,13 +8,13 @@ import shapely
 
 from geom.scene.positions import XYZ
 from geom.scene.scene import Scene
+from geom.view.lettering import Box, Point
 from geom.view.marks import Stroke
-from geom.view.vtk.lettering import Box, Point
 
-_REACHES = (26, 56, 95, 145, 210, 300)
-_TURNS = np.radians([90, 55, 125, 20, 160, -90, -50, -130, -15, -165])  # Best first.
-_GAP, _GIRTH = 4, 14
-_PER_MARK, _PER_CROSSING, _PER_TURN = 70, 90, 5  # What each is worth, in length of leader.
+_LEADER_LENGTHS = (26, 56, 95, 145, 210, 300)
+_ANGLES = np.radians([90, 55, 125, 20, 160, -90, -50, -130, -15, -165])  # Best first.
+_GAP, _MODEL_RADIUS = 4, 14
+_PER_MARK, _PER_CROSSING, _PER_ANGLE = 70, 90, 5  # Penalties, in pixels of leader line.
 
 
 def arrange(
@@ -23,18 +23,18 @@ def arrange(
     taken: Iterable[Box] = (),
     marks: Sequence[shapely.Geometry] = (),
 ) -> list[Box | None]:
-    """A box for each tag's anchor and size, or None where there is no room. The first have first
-    choice. Boxes are inside the frame and off what is `taken`, and shun the `marks`."""
+    """A box for each tag's anchor and size, or None where there is no room. Earlier tags choose
+    first. Boxes stay inside the frame and off `taken`, and avoid `marks` where they can."""
     boxes: list[shapely.Geometry] = [shapely.box(*box) for box in taken]
     leaders: list[shapely.Geometry] = []
     busy = [*marks, *(shapely.Point(anchor).buffer(8) for anchor, _ in tags)]
     found: list[Box | None] = []
     for anchor, size in tags:
         choices = [
-            (reach + _PER_TURN * rank, box, shapely.LineString([anchor, box.centroid]))
-            for reach in _REACHES
-            for rank, turn in enumerate(_TURNS)
-            if shapely.box(*frame).covers(box := _beside(anchor, size, reach, turn))
+            (reach + _PER_ANGLE * rank, box, shapely.LineString([anchor, box.centroid]))
+            for reach in _LEADER_LENGTHS
+            for rank, angle in enumerate(_ANGLES)
+            if shapely.box(*frame).covers(box := _beside(anchor, size, reach, angle))
             and not shapely.dwithin(box, boxes, _GAP).any()
         ]
         costs = [
@@ -51,20 +51,20 @@ def arrange(
     return found
 
 
-def shunned(
-    scene: Scene, strokes: Iterable[Stroke], seen: Callable[[XYZ], Point]
+def to_avoid(
+    scene: Scene, strokes: Iterable[Stroke], project: Callable[[XYZ], Point]
 ) -> list[shapely.Geometry]:
     """The lines and the models, where they appear in a view."""
-    marks = [shapely.LineString(list(map(seen, each.points))) for each in strokes]
+    marks = [shapely.LineString(list(map(project, each.points))) for each in strokes]
     for name, model in scene.models.items():
         x, y, z = scene.position(name)
-        foot, head = seen((x, y, z)), seen((x, y, z + model.posed_height))
-        marks.append(shapely.LineString([foot, head]).buffer(_GIRTH))
+        foot, head = project((x, y, z)), project((x, y, z + model.posed_height))
+        marks.append(shapely.LineString([foot, head]).buffer(_MODEL_RADIUS))
     return marks
 
 
-def _beside(anchor: Point, size: Point, reach: float, turn: float) -> shapely.Polygon:
+def _beside(anchor: Point, size: Point, reach: float, angle: float) -> shapely.Polygon:
     half_width, half_height = size[0] / 2, size[1] / 2
-    x = anchor[0] + (reach + half_width) * math.cos(turn)
-    y = anchor[1] - (reach + half_height) * math.sin(turn)
+    x = anchor[0] + (reach + half_width) * math.cos(angle)
+    y = anchor[1] - (reach + half_height) * math.sin(angle)
     return shapely.box(x - half_width, y - half_height, x + half_width, y + half_height)

@@ -10,9 +10,10 @@ from numpy.typing import ArrayLike
 
 from geom.rays.shapes import Floats
 from geom.view.evidence import Evidence
+from geom.view.lettering import Box
 from geom.view.marks import STYLES, Label, Role
 from geom.view.palette import BACKDROP, FAINT_INK
-from geom.view.svg.elements import Box, Panel, add, fitted, width_of, write
+from geom.view.svg.elements import Panel, add, fitted, width_of, write
 
 Flatten = Callable[[ArrayLike], Floats]
 """From (..., 3) points on the table to (..., 2) on a panel's plane."""
@@ -37,10 +38,10 @@ def draw_marks(panel: Panel, evidence: Evidence, flatten: Flatten) -> None:
             panel.draw(shapely.LineString(flatten(stroke.points)), **pen(stroke.role))
     for stop in evidence.stops:
         x, y = panel.pixels(flatten(stop.at)).tolist()
-        draw_stop(panel.element, x, y, stop.role)
+        _draw_stop(panel.element, x, y, stop.role)
 
 
-def draw_stop(parent: Element, x: float, y: float, role: Role) -> None:
+def _draw_stop(parent: Element, x: float, y: float, role: Role) -> None:
     colour = STYLES[role].colour
     if STYLES[role].dashed:
         cross = f"M{x - 4:.1f} {y - 4:.1f}l8 8m0 -8l-8 8"
@@ -68,18 +69,7 @@ class Labeller:
         lead = f"M{x:.1f} {y:.1f}L{np.clip(x, left, right):.1f} {np.clip(y, top, bottom):.1f}"
         leader = add(self._panel.element, "path", d=lead, stroke=colour, stroke_width=0.8)
         self._put_under_tags(leader)
-        tag = add(self._panel.element, "g", role="note")
-        add(
-            tag,
-            "rect",
-            x=left,
-            y=top,
-            width=right - left,
-            height=20,
-            rx=4,
-            fill=BACKDROP,
-            stroke=colour,
-        )
+        tag = self._note(left, top, right - left, 20, rx=4, fill=BACKDROP, stroke=colour)
         write(tag, ((left + right) / 2, top + 10), text, 13).set("text-anchor", "middle")
 
     def remark(self, at: ArrayLike, text: str) -> None:
@@ -87,18 +77,14 @@ class Labeller:
         x, y = self._panel.pixels(self._flatten(at)).tolist()
         if box := self._claim(x, y, width_of(text, 11) + 6, 14, (0, 12, 20, 30, 42)):
             left, top, right, _ = box
-            tag = add(self._panel.element, "g", role="note")
-            add(
-                tag,
-                "rect",
-                x=left,
-                y=top,
-                width=right - left,
-                height=14,
-                fill=BACKDROP,
-                opacity=0.9,
-            )
+            tag = self._note(left, top, right - left, 14, fill=BACKDROP, opacity=0.9)
             write(tag, (left + 3, top + 7), text, 11, FAINT_INK)
+
+    def _note(self, x: float, y: float, width: float, height: int, **look: object) -> Element:
+        """A group that holds a label's background, ready for its text."""
+        group = add(self._panel.element, "g", role="note")
+        add(group, "rect", x=x, y=y, width=width, height=height, **look)
+        return group
 
     def _put_under_tags(self, leader: Element) -> None:
         self._panel.element.remove(leader)
@@ -109,9 +95,7 @@ class Labeller:
     ) -> Box | None:
         if not (-1 <= x <= self._panel.width + 1 and -1 <= y <= self._panel.height + 1):
             return None
-        free = [
-            (lead, b) for lead in leads for b in _round(x, y, width, height, lead) if self._fits(b)
-        ]
+        free = [(n, b) for n in leads for b in _around(x, y, width, height, n) if self._fits(b)]
         if not free:
             return None
         _, box = min(free, key=lambda each: each[0] + 50 * self._covers(each[1]))
@@ -128,17 +112,18 @@ class Labeller:
         return all(max(a - right, b - bottom, left - c, top - d) >= 3 for a, b, c, d in self._taken)
 
 
-def _round(x: float, y: float, width: float, height: float, lead: float) -> Iterator[Box]:
-    """Boxes about a lead's length away from a point, the likeliest first."""
-    for bearing in _BEARINGS if lead else ():
+def _around(x: float, y: float, width: float, height: float, lead: float) -> Iterator[Box]:
+    """Boxes about `lead` pixels from a point, in order of preference."""
+    if not lead:
+        yield x - width / 2, y - height / 2, x + width / 2, y + height / 2
+        return
+    for bearing in _BEARINGS:
         left = x + (lead + width / 2) * math.cos(bearing) - width / 2
         top = y - (lead + height / 2) * math.sin(bearing) - height / 2
         yield left, top, left + width, top + height
-    if not lead:
-        yield x - width / 2, y - height / 2, x + width / 2, y + height / 2
 
 
 def lines_of(evidence: Evidence, flatten: Flatten) -> list[shapely.Geometry]:
-    """Its strokes and stops, for labels to keep clear of."""
+    """The strokes and stop marks, for labels to keep clear of."""
     strokes = [shapely.LineString(flatten(x.points)) for x in evidence.strokes if len(x.points) > 1]
     return [*strokes, *(shapely.Point(flatten(stop.at)) for stop in evidence.stops)]

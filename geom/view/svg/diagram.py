@@ -8,10 +8,10 @@ from geom.view import palette
 from geom.view.evidence import Evidence
 from geom.view.marks import STYLES
 from geom.view.palette import BACKDROP, FAINT_INK, INK
-from geom.view.svg import plan as plan_view
 from geom.view.svg.annotations import pen
 from geom.view.svg.elements import Panel, add, fitted, width_of, wrapped, write
-from geom.view.svg.section import Cut, side
+from geom.view.svg.plan import drape_layers, plan_view, upper_plan
+from geom.view.svg.section import Cut, side_view
 from geom.view.svg.shading import OPENINGS
 
 _WIDTH, _MARGIN = 860, 20
@@ -22,15 +22,15 @@ _MOST_NOTES = 8
 def svg(scene: Scene, evidence: Evidence) -> str:
     """The same scene and evidence always give the same text."""
     cut, page = Cut.of(scene, evidence), _Page(evidence.heading)
-    plan, in_plan = plan_view.plan(scene, evidence, cut, _ROOM)
-    section, in_section = side(scene, evidence, cut, _ROOM)
+    plan, in_plan = plan_view(scene, evidence, cut, _ROOM)
+    section, in_section = side_view(scene, evidence, cut, _ROOM)
     page.say(evidence.heading, 20, INK)
     for note in _notes(evidence):
         page.say(note, 13, FAINT_INK)
     page.show([("Plan, north up", plan)])
-    layers = plan_view.layers(scene, evidence.drape) if evidence.drape else []
+    layers = drape_layers(scene, evidence.drape) if evidence.drape else []
     upper = [
-        (f"Upper level {n}", plan_view.upper_plan(scene, evidence, layer, _ROOM / 2 - 5))
+        (f"Upper level {n}", upper_plan(scene, evidence, layer, _ROOM / 2 - 5))
         for n, layer in enumerate(layers[1:], 1)
     ]
     for n in range(0, len(upper), 2):
@@ -42,7 +42,8 @@ def svg(scene: Scene, evidence: Evidence) -> str:
 
 def _notes(evidence: Evidence) -> list[str]:
     more = len(evidence.notes) - _MOST_NOTES
-    return [evidence.game, *evidence.notes[:_MOST_NOTES], f"And {more} more." * (more > 0)]
+    notes = [evidence.game, *evidence.notes[:_MOST_NOTES]]
+    return [*notes, f"And {more} more."] if more > 0 else notes
 
 
 def _draw_key(page: "_Page", scene: Scene, evidence: Evidence, openings: Collection[str]) -> None:
@@ -60,7 +61,7 @@ def _draw_key(page: "_Page", scene: Scene, evidence: Evidence, openings: Collect
 
 
 class _Page:
-    """Filled from the top down."""
+    """The SVG document, filled from the top down."""
 
     def __init__(self, title: str) -> None:
         self._root = Element("svg", xmlns="http://www.w3.org/2000/svg")

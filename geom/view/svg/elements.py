@@ -1,24 +1,18 @@
 """SVG elements, from shapes in inches. With no ids or styles, pages can share a document."""
 
-import functools
 import unicodedata
 from collections.abc import Sequence
-from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement
 
-import matplotlib
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
-from PIL import ImageFont
 
 from geom.core.errors import printable
 from geom.rays.shapes import Floats
 from geom.scene.positions import XY
+from geom.view.lettering import Box, font
 from geom.view.palette import INK
-
-Box = tuple[float, float, float, float]
-"""The least x and y, then the greatest."""
 
 _DETAIL = 0.35  # Pixels. Anything finer is left out.
 
@@ -34,16 +28,16 @@ def add(parent: Element, tag: str, **attributes: object) -> Element:
 
 
 def write(parent: Element, at: XY, text: str, size: int, colour: str = INK) -> Element:
-    """One line from its left middle. The text has been through `fitted` or `wrapped`."""
+    """One line of text, anchored at its left middle. Pass it through `fitted` or `wrapped`."""
     element = add(parent, "text", x=at[0], y=at[1] + 0.35 * size, font_size=size, fill=colour)
     element.text = text
     return element
 
 
 def width_of(text: str, size: int) -> float:
-    """In the widest of the fonts that the page asks for."""
+    """The width in pixels, in the widest of the fonts that the page asks for."""
     wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
-    return size * (_font().getlength(text) / 100 + 0.5 * wide)
+    return size * (font(100, False).getlength(text) / 100 + 0.5 * wide)
 
 
 def fitted(text: str, size: int, room: float) -> str:
@@ -64,13 +58,8 @@ def wrapped(text: str, size: int, room: float) -> list[str]:
     return lines
 
 
-@functools.cache
-def _font() -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf"), 100)
-
-
 class Panel:
-    """A window on a plane, drawn to scale with its second axis upwards, and clipped."""
+    """A rectangle of a plane (least x and y, then greatest), drawn to scale with y upwards."""
 
     def __init__(self, window: Box, width: float) -> None:
         self.window, self.width = window, width
@@ -93,13 +82,14 @@ class Panel:
         parts = shapely.simplify(parts[shapely.length(parts) > 2 * _DETAIL], _DETAIL)
         is_polygon = shapely.get_dimensions(parts) == 2
         lines = [*shapely.get_rings(parts[is_polygon]), *parts[~is_polygon]]
-        if steps := "".join(_steps(line.coords) for line in lines):
-            path = add(self.element, "path", d=steps, **look)
+        if data := "".join(_path_data(line.coords) for line in lines):
+            path = add(self.element, "path", d=data, **look)
             if title:
                 add(path, "title").text = fitted(title, 12, 400)
 
 
-def _steps(points: Sequence[XY]) -> str:
+def _path_data(points: Sequence[XY]) -> str:
     pairs = [f"{round(x, 1):g} {round(y, 1):g}" for x, y in points]
-    is_closed = len(pairs) > 3 and pairs[0] == pairs[-1]
-    return "M" + " ".join(pairs[:-1] if is_closed else pairs) + "Z" * is_closed
+    if len(pairs) > 3 and pairs[0] == pairs[-1]:
+        return f"M{' '.join(pairs[:-1])}Z"
+    return f"M{' '.join(pairs)}"

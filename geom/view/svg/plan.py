@@ -16,25 +16,26 @@ from geom.scene.scene import Scene
 from geom.scene.terrain import Terrain
 from geom.view import palette
 from geom.view.evidence import Evidence
+from geom.view.lettering import Box
 from geom.view.marks import Drape
 from geom.view.palette import BACKDROP, FAINT_INK, INK
-from geom.view.svg import shading as terrain
+from geom.view.svg import shading
 from geom.view.svg.annotations import Labeller, draw_marks, lines_of
-from geom.view.svg.elements import Box, Panel, add
+from geom.view.svg.elements import Panel, add
 from geom.view.svg.section import Cut
 
 _TALLEST = 0.8  # Of a plan's width.
 _LEAST_SPAN, _MARGIN = 14.0, 3.0
-_WAIST = 0.3  # Walls are cut this far above a floor: under sills, and through a ruin's stumps.
+_CUT_HEIGHT = 0.3  # Above a floor: under window sills, and through a ruin's low walls.
 _MOST_LINES = 100
 
 
-def plan(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple[Panel, set[str]]:
+def plan_view(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple[Panel, set[str]]:
     """The panel, and the names of the kinds of opening on it."""
-    panel, lit = Panel(_window(scene, evidence), width), terrain.highlights(evidence)
+    panel, lit = Panel(_window(scene, evidence), width), shading.highlights(evidence)
     pieces = _draw_table(panel, scene, lit)
     if evidence.drape:
-        _draw_drape(panel, layers(scene, evidence.drape)[0])
+        _draw_drape(panel, drape_layers(scene, evidence.drape)[0])
     floors = {piece: _floor_shown(piece, evidence) for piece in pieces if piece.form.structure}
     names = set()
     for piece, floor in floors.items():
@@ -57,8 +58,8 @@ def upper_plan(scene: Scene, evidence: Evidence, layer: Drape, width: float) -> 
     return panel
 
 
-def layers(scene: Scene, drape: Drape) -> list[Drape]:
-    """The lowest place in each cell, then the next. A building's floor is all in one layer."""
+def drape_layers(scene: Scene, drape: Drape) -> list[Drape]:
+    """The drape split by level, lowest first. A building's floor is all in one layer."""
     order = np.lexsort(drape.places.T[::-1])
     _, first, cell = np.unique(
         drape.places[order, :2], axis=0, return_index=True, return_inverse=True
@@ -67,7 +68,7 @@ def layers(scene: Scene, drape: Drape) -> list[Drape]:
     for piece in scene.terrain.values():
         if house := piece.form.building or piece.form.ruin:
             x, y, z = drape.places[order].T
-            storey = np.clip((z + _WAIST - piece.at[2]) // house.floor_height, 0, house.floors)
+            storey = np.clip((z + _CUT_HEIGHT - piece.at[2]) // house.floor_height, 0, house.floors)
             rank = np.maximum(rank, storey.astype(int) * shapely.intersects_xy(piece.shadow, x, y))
     picks = [order[rank == n] for n in range(rank.max(initial=0) + 1)]
     return [drape._replace(places=drape.places[i], classes=drape.classes[i]) for i in picks]
@@ -78,7 +79,7 @@ def _flatten(points: ArrayLike) -> Floats:
 
 
 def _window(scene: Scene, evidence: Evidence) -> Box:
-    """It holds the marks, and is widened to suit the page."""
+    """The part of the table to draw: it holds the marks, and is widened to suit the page."""
     points, margin = _flatten(evidence.points), _MARGIN
     if evidence.is_whole_table or not len(points):
         points, margin = np.vstack([points, (0, 0), scene.table]), 0.02 * max(scene.table)
@@ -92,12 +93,12 @@ def _window(scene: Scene, evidence: Evidence) -> Box:
 
 def _draw_table(panel: Panel, scene: Scene, lit: dict[str, str]) -> list[Terrain]:
     """Returns the pieces in view, lowest first."""
-    panel.draw(shapely.box(0, 0, *scene.table), fill=terrain.GROUND, stroke=FAINT_INK)
+    panel.draw(shapely.box(0, 0, *scene.table), fill=shading.GROUND, stroke=FAINT_INK)
     pieces = [p for p in scene.terrain.values() if panel.shows(shapely.box(*p.bounds[:, :2].flat))]
     pieces.sort(key=lambda piece: piece.bounds[1, 2])
     for piece in pieces:
         if piece.area:
-            terrain.draw_area(panel, piece, piece.area.outline, lit.get(piece.id))
+            shading.draw_area(panel, piece, piece.area.outline, lit.get(piece.id))
         if piece.solid:
             _draw_solid(panel, piece, lit.get(piece.id))
     for step, opacity in (1, 0.05), (6, 0.1):
@@ -120,9 +121,9 @@ def _grid(scene: Scene, window: Box, step: int) -> shapely.Geometry:
 def _draw_solid(panel: Panel, piece: Terrain, lit: str | None) -> None:
     """Floors are faint, so that walls stand out. Hills and meshes have contours."""
     colour, form = palette.of_piece(piece), piece.form
-    opacity = (
-        0.3 if form.building or form.ruin else 0.5 if piece.kind in ("hill", "building") else 0.8
-    )
+    opacity = 0.5 if piece.kind in ("hill", "building") else 0.8
+    if form.building or form.ruin:
+        opacity = 0.3
     look = {"fill_opacity": opacity, "stroke": lit or colour, "stroke_width": 2 if lit else 0.8}
     panel.draw(piece.shadow, piece.id, fill=lit or colour, **look)
     if form.hill or form.heightmap or form.mesh:
@@ -133,7 +134,7 @@ def _draw_solid(panel: Panel, piece: Terrain, lit: str | None) -> None:
 
 def _level_cut(piece: Terrain, height: float) -> shapely.Geometry:
     assert piece.placed
-    return terrain.section(piece.placed.triangles() - (0, 0, height))
+    return shading.section(piece.placed.triangles() - (0, 0, height))
 
 
 def _storeys(piece: Terrain) -> list[float]:
@@ -144,21 +145,21 @@ def _storeys(piece: Terrain) -> list[float]:
 
 
 def _floor_shown(piece: Terrain, evidence: Evidence) -> int:
-    """From 0: the floor of an end of the ruling that is in the piece, or else the ground."""
+    """The floor that the source or target is on, if in this piece; else 0, the ground."""
     for end in filter(None, (evidence.source, evidence.target)):
         if shapely.intersects_xy(piece.footprint, *end.foot[:2]):
-            return max(sum(z <= end.foot[2] + _WAIST for z in _storeys(piece)) - 1, 0)
+            return max(sum(z <= end.foot[2] + _CUT_HEIGHT for z in _storeys(piece)) - 1, 0)
     return 0
 
 
 def _draw_walls(panel: Panel, piece: Terrain, floor: int, lit: str | None) -> set[str]:
-    height = _storeys(piece)[floor] + _WAIST
-    terrain.draw_cut(panel, piece, _level_cut(piece, height), lit)
+    height = _storeys(piece)[floor] + _CUT_HEIGHT
+    shading.draw_cut(panel, piece, _level_cut(piece, height), lit)
     shown = [each for each in piece.openings if each.floor <= height < each.ceiling]
     for opening in shown:
-        look = terrain.OPENINGS[terrain.name_of(opening)]
-        panel.draw(terrain.plan_of(opening), opening.id, **look)
-    return {terrain.name_of(each) for each in shown if panel.shows(terrain.plan_of(each))}
+        look = shading.OPENINGS[shading.name_of(opening)]
+        panel.draw(shading.plan_of(opening), opening.id, **look)
+    return {shading.name_of(each) for each in shown if panel.shows(shading.plan_of(each))}
 
 
 def _draw_drape(panel: Panel, drape: Drape) -> None:
@@ -208,9 +209,10 @@ def _label(
         if (count := len(_storeys(piece))) > 1:
             labeller.remark(piece.bounds.mean(axis=0), f"floor {floor + 1} of {count}")
     for model in scene.models:
-        if (at := scene.position(model))[2] > _WAIST:
+        if (at := scene.position(model))[2] > _CUT_HEIGHT:
             labeller.remark(at, f"↑{at[2]:.3g}")
     for region in scene.regions.values():
         if region.location is not None:
             middle = region.footprint.centroid.x, region.footprint.bounds[1]
-            labeller.remark(middle, f"card {region.location}" + ", obstructed" * region.obstructed)
+            suffix = ", obstructed" if region.obstructed else ""
+            labeller.remark(middle, f"card {region.location}{suffix}")

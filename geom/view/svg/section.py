@@ -15,7 +15,7 @@ from geom.scene.terrain import Terrain
 from geom.view import palette
 from geom.view.evidence import Evidence
 from geom.view.palette import FAINT_INK, INK
-from geom.view.svg import shading as terrain
+from geom.view.svg import shading
 from geom.view.svg.annotations import Labeller, draw_marks, lines_of
 from geom.view.svg.elements import Panel, add, write
 
@@ -55,7 +55,7 @@ class Cut(NamedTuple):
         return shapely.LineString(self.origin + np.outer([self.since, self.until], self.heading))
 
     def frame(self, points: ArrayLike) -> Floats:
-        """(..., 3): along it, up, and behind it."""
+        """(..., 3) points in the plane's own axes: along it, up, and behind it."""
         (x, y), offsets = self.heading, np.asarray(points, float) - (*self.origin, 0)
         return np.asarray(offsets @ np.array([[x, 0, -y], [y, 0, x], [0, 1, 0]]))
 
@@ -74,9 +74,9 @@ def _through_tallest(scene: Scene) -> float:
     return float(tallest.bounds[:, 1] @ (0.7, 0.3)) if tallest else scene.table[1] / 2
 
 
-def side(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple[Panel, set[str]]:
+def side_view(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple[Panel, set[str]]:
     """The panel, and the names of the kinds of opening on it."""
-    lit, strip = terrain.highlights(evidence), cut.line.buffer(_BESIDE, cap_style="flat")
+    lit, strip = shading.highlights(evidence), cut.line.buffer(_BESIDE, cap_style="flat")
     named = {*lit, *(label.of for label in evidence.labels if not evidence.is_whole_table)}
     pieces = [p for p in scene.terrain.values() if p.id in lit or strip.intersects(p.footprint)]
     models = [m for m in scene.models.values() if m.id in named or strip.intersects(m.footprint)]
@@ -92,7 +92,8 @@ def side(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple[Pane
     _draw_ruler(panel, cut)
     draw_marks(panel, marks, cut.flatten)
     ruler = shapely.box(cut.since, panel.window[1], cut.until, 0)
-    labeller = Labeller(panel, cut.flatten, [*bodies, *lines_of(marks, cut.flatten), *[ruler] * 3])
+    keep_clear = [*bodies, *lines_of(marks, cut.flatten), ruler, ruler, ruler]  # Weighted by 3.
+    labeller = Labeller(panel, cut.flatten, keep_clear)
     for label in marks.labels:
         labeller.tag(label)
     return panel, names
@@ -115,34 +116,34 @@ def _draw_terrain(panel: Panel, pieces: list[Terrain], cut: Cut, lit: dict[str, 
     for piece in pieces:
         if area := piece.area:
             crossed = cut.boxes(area.outline & cut.line, area.bottom, area.top)
-            terrain.draw_area(panel, piece, crossed, lit.get(piece.id))
+            shading.draw_area(panel, piece, crossed, lit.get(piece.id))
     for piece in pieces:
         if piece.solid:
             _draw_solid(panel, piece, cut.frame(piece.solid.triangles()), lit.get(piece.id))
     names = set()
     for opening in (each for piece in pieces for each in piece.openings):
-        plan, z, half = terrain.plan_of(opening), opening.centre[2], opening.height / 2
+        plan, z, half = shading.plan_of(opening), opening.centre[2], opening.height / 2
         if plan.intersects(cut.line):
-            names.add(name := terrain.name_of(opening))
+            names.add(name := shading.name_of(opening))
             shape = cut.boxes(plan & cut.line, z - half, z + half)
-            panel.draw(shape, opening.id, **terrain.OPENINGS[name])
+            panel.draw(shape, opening.id, **shading.OPENINGS[name])
     return names
 
 
 def _draw_solid(panel: Panel, piece: Terrain, triangles: Floats, lit: str | None) -> None:
     """Solid where it is cut, and faint where it only stands beside the cut."""
-    edges = terrain.section(triangles)
+    edges = shading.section(triangles)
     if len(triangles) <= _FEW_TRIANGLES or (lit and edges.is_empty):
         colour = lit or palette.of_piece(piece)
         look = {"fill_opacity": 0.14, "stroke": colour, "stroke_opacity": 0.4}
         panel.draw(footprint(triangles), piece.id, fill=colour, **look)
-    terrain.draw_cut(panel, piece, edges, lit)
+    shading.draw_cut(panel, piece, edges, lit)
 
 
 def _draw_ruler(panel: Panel, cut: Cut) -> None:
     """The tabletop, marked in inches."""
     y = panel.height - _FOOTROOM
-    add(panel.element, "rect", y=y, width=panel.width, height=_FOOTROOM, fill=terrain.GROUND)
+    add(panel.element, "rect", y=y, width=panel.width, height=_FOOTROOM, fill=shading.GROUND)
     add(panel.element, "path", d=f"M0 {y:.1f}H{panel.width:.1f}", stroke=FAINT_INK)
     step = math.ceil(44 / panel.scale)
     for inches in range(math.ceil(cut.since / step) * step, math.ceil(cut.until), step):

@@ -22,7 +22,7 @@ OPENINGS: dict[str, dict[str, object]] = {
     "open hatch": {"stroke": "#d6a8ff", "stroke_dasharray": "2 2"},
     "closed hatch": {"fill": "#7c5c9c", "stroke": "#d6a8ff"},
 }
-"""By their names in the key."""
+"""How each kind of opening is drawn, by its name in the legend."""
 
 
 def name_of(opening: Opening) -> str:
@@ -31,28 +31,22 @@ def name_of(opening: Opening) -> str:
 
 
 def plan_of(opening: Opening) -> shapely.Geometry:
-    """A little thicker than its wall, so that it shows at any scale."""
+    """An opening from above, a little thicker than its wall, so that it shows at any scale."""
     along, across = opening.length / 2 + 0.06, opening.width / 2
     turned = shapely.affinity.rotate(shapely.box(-along, -across, along, across), opening.facing)
     return shapely.affinity.translate(turned, *opening.centre[:2])
 
 
 def highlights(evidence: Evidence) -> dict[str, str]:
-    """The colours of what is picked out, by id."""
+    """The colours of the highlighted pieces and models, by id."""
     return {lit.id: STYLES[lit.role].colour for lit in evidence.lit}
 
 
 def draw_area(panel: Panel, piece: Terrain, shape: shapely.Geometry, lit: str | None) -> None:
     colour = palette.of_piece(piece)
-    panel.draw(
-        shape,
-        piece.id,
-        fill=colour,
-        fill_opacity=0.22 if piece.solid else 0.55,
-        stroke=lit or colour,
-        stroke_width=2 if lit else None,
-        stroke_dasharray="4 3",
-    )
+    fill = {"fill": colour, "fill_opacity": 0.22 if piece.solid else 0.55}
+    edge = {"stroke": lit or colour, "stroke_width": 2 if lit else None, "stroke_dasharray": "4 3"}
+    panel.draw(shape, piece.id, **fill, **edge)
 
 
 def draw_cut(panel: Panel, piece: Terrain, edges: shapely.Geometry, lit: str | None) -> None:
@@ -63,7 +57,7 @@ def draw_cut(panel: Panel, piece: Terrain, edges: shapely.Geometry, lit: str | N
 
 
 def section(triangles: Floats) -> shapely.Geometry:
-    """The lines, in the first two coordinates, along which the third is 0."""
+    """The lines along which (n, 3, 3) triangles cross the plane z = 0."""
     segments = sliced(triangles[..., :2], triangles[..., 2]).round(5)
     segments = segments[(segments[:, 0] != segments[:, 1]).any(axis=1)]
     return shapely.line_merge(shapely.union_all(shapely.linestrings(segments), grid_size=1e-5))

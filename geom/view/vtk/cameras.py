@@ -1,4 +1,4 @@
-"""Where a ruling is seen from."""
+"""Places the camera."""
 
 import math
 
@@ -9,6 +9,7 @@ from geom.rays.shapes import Floats, bounds_of
 from geom.scene.positions import XYZ
 from geom.scene.scene import Scene
 from geom.view.evidence import Evidence
+from geom.view.lettering import Point
 
 _VIEW_ANGLE = 30
 _SWINGS = (-112, 112, -90, 90, -140, 140)  # From the marks' long axis, best first.
@@ -20,18 +21,18 @@ _MOST_SAMPLES = 200
 
 
 def overlook(plotter: pv.Plotter, scene: Scene, evidence: Evidence) -> None:
-    """From beside the marks and above them, wherever terrain hides least; or the whole table."""
+    """Look down on the marks from wherever terrain hides least, or on the whole table."""
     width, height = plotter.window_size
     if evidence.is_whole_table or not len(points := evidence.points):
         x, y = scene.table
         corners = [(-1, -1, -1), (x + 1, -1, -1), (x, y, 1), (0, y, 1)]
-        held = np.vstack([corners, evidence.points, *(p.bounds for p in scene.terrain.values())])
-        _aim(plotter, *_holding(held, _towards(*_FROM_THE_SOUTH), width / height, 0.96))
+        framed = np.vstack([corners, evidence.points, *(p.bounds for p in scene.terrain.values())])
+        _aim(plotter, *_framing(framed, _towards(*_FROM_THE_SOUTH), width / height, 0.96))
         return
-    held = np.vstack([points + _MARGIN, points - _MARGIN, points + np.array([0, 0, 1])])
+    framed = np.vstack([points + _MARGIN, points - _MARGIN, points + np.array([0, 0, 1])])
     bearing, shown = _bearing(evidence), _sampled(evidence)
     views = [
-        _holding(held, _towards(bearing + swing, elevation), width / height, 0.8)
+        _framing(framed, _towards(bearing + swing, elevation), width / height, 0.8)
         for elevation in _ELEVATIONS
         for swing in _SWINGS
     ]
@@ -56,24 +57,24 @@ def look_along(plotter: pv.Plotter, evidence: Evidence) -> None:
     _aim(plotter, eye, centre, 2 * math.degrees(math.atan2(1.7 * radius, math.dist(eye, centre))))
 
 
-def on_screen(plotter: pv.Plotter, point: XYZ) -> tuple[float, float]:
-    """Where a point appears, as shares of the view's width and height from its top left."""
+def on_screen(plotter: pv.Plotter, size: Point, point: XYZ) -> Point:
+    """Where a point appears in a view of this width and height, from its top left."""
     width, height = plotter.window_size
     matrix = plotter.camera.GetCompositeProjectionTransformMatrix(width / height, -1, 1)
     x, y, _, w = pv.array_from_vtkmatrix(matrix) @ [*point, 1]
-    return float(1 + x / w) / 2, float(1 - y / w) / 2
+    return float(1 + x / w) / 2 * size[0], float(1 - y / w) / 2 * size[1]
 
 
 def _bearing(evidence: Evidence) -> float:
-    """Of the marks' long axis in plan, pointing away from the first of them."""
+    """The bearing of the marks' long axis in plan, pointing away from the first of them."""
     plan = evidence.points[:, :2]
     axis = np.linalg.svd(plan - plan.mean(axis=0), full_matrices=False)[2][0]
     x, y = axis if axis @ (plan.mean(axis=0) - plan[0]) >= 0 else -axis
     return math.degrees(math.atan2(y, x))
 
 
-def _holding(points: Floats, back: Floats, aspect: float, fill: float) -> tuple[Floats, Floats]:
-    """The place and focus from which the points are centred, and fill that share of the view."""
+def _framing(points: Floats, back: Floats, aspect: float, fill: float) -> tuple[Floats, Floats]:
+    """The camera position and focus that centre the points and fill that share of the view."""
     right = np.cross((0, 0, 1), back) / math.hypot(*back[:2])
     axes = np.array([right, np.cross(back, right)])
     slopes = fill * math.tan(math.radians(_VIEW_ANGLE / 2)) * np.array([aspect, 1])
@@ -91,7 +92,7 @@ def _towards(bearing: float, elevation: float) -> Floats:
 
 
 def _aim(plotter: pv.Plotter, place: Floats, focus: Floats, angle: float = _VIEW_ANGLE) -> None:
-    is_plumb = np.allclose(place[:2], focus[:2])
-    plotter.camera_position = [tuple(place), tuple(focus), (0, 1, 0) if is_plumb else (0, 0, 1)]
+    is_vertical = np.allclose(place[:2], focus[:2])
+    plotter.camera_position = [tuple(place), tuple(focus), (0, 1, 0) if is_vertical else (0, 0, 1)]
     plotter.camera.view_angle = angle
     plotter.reset_camera_clipping_range()

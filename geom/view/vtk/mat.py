@@ -11,12 +11,14 @@ from geom.meshes.primitives import fill
 from geom.rays.shapes import Floats
 from geom.scene.positions import XY
 from geom.scene.scene import Scene
+from geom.view import palette
+from geom.view.lettering import font
+from geom.view.palette import INK
 from geom.view.vtk import materials
-from geom.view.vtk.lettering import font
 
 _PIXELS = 2400
 _BOLD_EVERY = 6
-_TYPE = 0.9  # Inches, of the numbers on Location cards.
+_FONT_SIZE = 0.9  # Inches, of the numbers on Location cards.
 _SHADE, _VERGE = "#101a24", "#b3a67f"
 
 
@@ -24,25 +26,25 @@ def mat(scene: Scene, standing: list[Floats]) -> Image.Image:
     """North is up. `standing` holds the (n, 3, 3) triangles of each thing that casts a shadow."""
     cloth = _Cloth(*scene.table)
     areas = [
-        (fill(piece.area.outline), fill(piece.area.outline.buffer(0.2)), materials.of_piece(piece))
+        (fill(piece.area.outline), fill(piece.area.outline.buffer(0.2)), palette.of_piece(piece))
         for piece in scene.terrain.values()
         if piece.area and piece.kind != "smoke" and not piece.area.outline.is_empty
     ]
-    cloth.wash([tile for _, verge, _ in areas for tile in verge], _VERGE, 0.5, blur=0.1)
+    cloth.tint([tile for _, verge, _ in areas for tile in verge], _VERGE, 0.5, blur=0.1)
     for tiles, _, colour in areas:
-        cloth.wash(tiles, colour, 1)
+        cloth.tint(tiles, colour, 1)
     for region in scene.regions.values():
-        colour, outline = materials.of_side(scene, region.side), region.footprint
-        cloth.wash(fill(outline), colour, 0.14)
-        cloth.wash(fill(shapely.buffer(outline.boundary, 0.06)), colour, 0.7)
+        colour, outline = palette.of_side(scene, region.side), region.footprint
+        cloth.tint(fill(outline), colour, 0.14)
+        cloth.tint(fill(shapely.buffer(outline.boundary, 0.06)), colour, 0.7)
         if region.location is not None:
-            cloth.write((outline.centroid.x, outline.bounds[1] + _TYPE), str(region.location))
+            cloth.write((outline.centroid.x, outline.bounds[1] + _FONT_SIZE), str(region.location))
     cloth.grid()
     if standing:
         triangles = np.concatenate(standing)
         plan, heights = triangles[..., :2], triangles[..., 2:]
-        cloth.wash(plan - heights * materials.SUN[:2] / materials.SUN[2], _SHADE, 0.42, blur=0.07)
-        cloth.wash(plan[heights.min(axis=(1, 2)) < 0.2], _SHADE, 0.6, blur=0.25)
+        cloth.tint(plan - heights * materials.SUN[:2] / materials.SUN[2], _SHADE, 0.42, blur=0.07)
+        cloth.tint(plan[heights.min(axis=(1, 2)) < 0.2], _SHADE, 0.6, blur=0.25)
     return cloth.image
 
 
@@ -52,7 +54,7 @@ class _Cloth:
         size = max(1, round(width * self._scale)), max(1, round(depth * self._scale))
         self.image = Image.new("RGB", size, materials.MAT)
 
-    def wash(self, tiles: ArrayLike, colour: str, strength: float, blur: float = 0) -> None:
+    def tint(self, tiles: ArrayLike, colour: str, strength: float, blur: float = 0) -> None:
         """Tint the union of (n, 3, 2) triangles, its edge softened over `blur` inches."""
         corners = np.reshape(tiles, (-1, 3, 2))
         if not corners.size:
@@ -73,9 +75,9 @@ class _Cloth:
         self.image.paste(ImageColor.getrgb(colour), (left, top), mask)
 
     def write(self, at: XY, text: str) -> None:
-        """From its middle."""
-        ((x, y),), size = self._pixels(np.array([[at]])), max(round(_TYPE * self._scale), 1)
-        ImageDraw.Draw(self.image).text((x, y), text, materials.INK, font(size, True), "mm")
+        """Text centred on a point."""
+        ((x, y),), size = self._pixels(np.array([[at]])), max(round(_FONT_SIZE * self._scale), 1)
+        ImageDraw.Draw(self.image).text((x, y), text, INK, font(size, True), "mm")
 
     def grid(self) -> None:
         pen = ImageDraw.Draw(self.image, "RGBA")

@@ -1,4 +1,4 @@
-"""The colours of things, and the light that they are seen in."""
+"""The paint and lighting of 3D pictures."""
 
 from typing import Any
 
@@ -7,11 +7,6 @@ import pyvista as pv
 from numpy.typing import NDArray
 
 from geom.rays.shapes import Floats
-from geom.view.palette import BACKDROP as BACKDROP
-from geom.view.palette import FAINT_INK as FAINT_INK
-from geom.view.palette import INK as INK
-from geom.view.palette import of_piece as of_piece
-from geom.view.palette import of_side as of_side
 
 FRAME, MAT, GUNMETAL, BARK = "#3a2f28", "#76825a", "#25282d", "#54402f"
 DOOR = "#8a4b2a"

@@ -11,6 +11,8 @@ from geom.meshes import primitives
 from geom.scene.models.model import Model
 from geom.scene.positions import XYZ
 from geom.scene.scene import Scene
+from geom.view import palette
+from geom.view.palette import FAINT_INK, INK
 from geom.view.vtk import materials
 
 
@@ -18,7 +20,7 @@ def draw_model(
     plotter: pv.Plotter, scene: Scene, model: Model, *, lit: str | None = None
 ) -> list[tuple[pv.PolyData, pv.Actor]]:
     """`lit` is a colour to paint it in place of its side's."""
-    colour = lit or materials.of_side(scene, model.side)
+    colour = lit or palette.of_side(scene, model.side)
     drawn = []
     for part, paint in *_parts(model, colour), *_stand(model, scene.position(model.id)[2]):
         placed = part.rotate_z(model.facing).translate(scene.position(model.id))
@@ -31,11 +33,11 @@ def draw_body(plotter: pv.Plotter, scene: Scene, model: Model) -> None:
     if not model.figure:
         body = materials.surface(model.mesh().triangles).rotate_z(model.facing)
         placed = body.translate(scene.position(model.id))
-        materials.paint(plotter, placed, materials.INK, opacity=0.09)
+        materials.paint(plotter, placed, INK, opacity=0.09)
 
 
 def _parts(model: Model, colour: str) -> Iterator[tuple[pv.PolyData, str]]:
-    """About the origin, facing +x."""
+    """A model's meshes and their colours, at the origin and facing +x."""
     if model.figure:
         yield materials.surface(model.mesh().triangles), colour
         return
@@ -52,35 +54,31 @@ def _parts(model: Model, colour: str) -> Iterator[tuple[pv.PolyData, str]]:
     yield materials.surface(inner), materials.GUNMETAL
     girth = min(model.base.length, model.base.width, model.height)
     size = girth, girth, model.posed_height - floor
-    for part, paint in zip(_trooper(), (colour, materials.GUNMETAL, materials.INK), strict=True):
+    for part, paint in zip(_trooper(), (colour, materials.GUNMETAL, INK), strict=True):
         yield part.scale(size).translate((0, 0, floor)), paint
 
 
 def _stand(model: Model, height: float) -> Iterator[tuple[pv.PolyData, str]]:
     """A flyer's stem, which shows what it is over."""
     if "airborne" in model.tags and height > 0:
-        yield (
-            pv.Line((0, 0, -height), (0, 0, 0.05)).tube(radius=0.05, n_sides=8),
-            materials.FAINT_INK,
-        )
+        yield pv.Line((0, 0, -height), (0, 0, 0.05)).tube(radius=0.05, n_sides=8), FAINT_INK
 
 
 @functools.cache
 def _tank() -> tuple[pv.PolyData, pv.PolyData]:
-    """Its armour and kit, within a box 1 each way."""
+    """Its armour and kit, within a unit cube."""
     turret = pv.Cylinder(
         center=(-0.08, 0, 0.8), direction=(0, 0, 1), radius=0.24, height=0.4, resolution=16
     )
     tracks = [pv.Box((-0.46, 0.46, y, y + 0.2, 0, 0.42)) for y in (-0.48, 0.28)]
     gun = _limb((0.1, 0, 0.82), (0.45, 0, 0.82), 0.045)
-    return pv.merge([pv.Box((-0.42, 0.42, -0.36, 0.36, 0.12, 0.6)), turret]), pv.merge(
-        [*tracks, gun]
-    )
+    hull = pv.Box((-0.42, 0.42, -0.36, 0.36, 0.12, 0.6))
+    return pv.merge([hull, turret]), pv.merge([*tracks, gun])
 
 
 @functools.cache
 def _aircraft() -> tuple[pv.PolyData, pv.PolyData]:
-    """Its skin and kit, within a box 1 each way."""
+    """Its skin and kit, within a unit cube."""
     fuselage = pv.Sphere(radius=0.5).scale((1, 0.34, 0.7)).translate((0, 0, 0.35))
     plan = [(0.2, 0), (-0.1, 0.48), (-0.22, 0.44), (-0.2, 0), (-0.22, -0.44), (-0.1, -0.48)]
     wings = materials.surface(primitives.prism(shapely.Polygon(plan), 0.08)).translate((0, 0, 0.35))

@@ -8,22 +8,22 @@ import subprocess
 import sys
 from typing import Any
 
-_PATIENCE = 60  # Seconds. A display that never answers would keep VTK waiting for ever.
-_UNSEEN = ("vtkEGLRenderWindow", "vtkOSOpenGLRenderWindow")
+_TIMEOUT = 60  # Seconds. A display that never answers would keep VTK waiting for ever.
+_OFF_SCREEN_WINDOWS = ("vtkEGLRenderWindow", "vtkOSOpenGLRenderWindow")
 
 
 def can_draw(*, on_screen: bool = False) -> bool:
     try:
-        trial = run_apart(__file__, *["on-screen"] * on_screen, timeout=_PATIENCE)
+        trial = run_python(__file__, "on-screen" if on_screen else "off-screen", timeout=_TIMEOUT)
     except subprocess.TimeoutExpired:
         return False
     return trial.returncode == 0
 
 
-def run_apart(*words: str, **options: Any) -> subprocess.CompletedProcess[bytes]:
+def run_python(*arguments: str, **options: Any) -> subprocess.CompletedProcess[bytes]:
     """Run another Python, which finds the modules that this one does."""
     return subprocess.run(
-        [sys.executable, "-P", *words],
+        [sys.executable, "-P", *arguments],
         env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
         stdin=subprocess.DEVNULL,
         capture_output=True,
@@ -38,7 +38,7 @@ def _draws_white(on_screen: bool) -> bool:
     from vtkmodules.vtkRenderingCore import vtkRenderer, vtkRenderWindow, vtkWindowToImageFilter
 
     window, renderer, camera = vtkRenderWindow(), vtkRenderer(), vtkWindowToImageFilter()
-    if on_screen and window.GetClassName() in _UNSEEN:
+    if on_screen and window.GetClassName() in _OFF_SCREEN_WINDOWS:
         return False
     renderer.SetBackground(1, 1, 1)
     window.SetOffScreenRendering(True)

@@ -1,4 +1,4 @@
-"""Draws a ruling's marks into a plotter. Labels are left to whoever has the screen."""
+"""Draws a ruling's marks into a plotter. The caller draws the labels."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -14,21 +14,22 @@ from geom.view.evidence import Evidence
 from geom.view.marks import STYLES, Drape, Outline, dashes
 from geom.view.vtk import materials
 
-_LIFT = 0.04  # Of what lies on a surface, so that the two do not flicker.
+_LIFT = 0.04  # Marks are raised this far off a surface, to avoid z-fighting.
 _THINNEST = 0.028
 
 
 def draw_marks(plotter: pv.Plotter, evidence: Evidence) -> list[pv.Actor]:
     """Returns all that it adds, so that a window can take them away again."""
-    actors = [_draw_drape(plotter, evidence.drape)] if evidence.drape else []
-    return [actor for actor in actors if actor] + [
+    drape = evidence.drape
+    actors = [_draw_drape(plotter, drape)] if drape and len(drape.places) else []
+    return actors + [
         plotter.add_mesh(mesh, color=colour, opacity=opacity, lighting=False)
         for mesh, colour, opacity in _meshes(evidence)
     ]
 
 
 def dash_length(evidence: Evidence) -> float:
-    """In inches. It grows with the marks, as does the weight of lines, to look the same framed."""
+    """In inches. It grows with the extent of the marks, so that it looks the same on screen."""
     points = evidence.points
     return max(0.22, float(np.linalg.norm(np.ptp(points, axis=0))) / 45 if len(points) else 0)
 
@@ -40,7 +41,7 @@ def _meshes(evidence: Evidence) -> Iterator[tuple[pv.PolyData, str, float]]:
         paths = [np.array(each.points) for each in evidence.strokes if each.role == role]
         outlines = [each for each in evidence.outlines if each.role == role]
         paths += [_rim(each) for each in outlines]
-        parts = [dashes(path, dash * style.dashed) for path in paths]
+        parts = [dashes(path, dash if style.dashed else 0) for path in paths]
         if sum(map(len, parts)):
             ends = np.concatenate(parts).reshape(-1, 3)
             ends[:, 2] = np.maximum(ends[:, 2], radius)
@@ -60,9 +61,7 @@ def _sheet(outline: Outline) -> pv.PolyData:
     return materials.surface(np.insert(tiles, 2, outline.z + _LIFT, axis=2))
 
 
-def _draw_drape(plotter: pv.Plotter, drape: Drape) -> pv.Actor | None:
-    if not len(drape.places):
-        return None
+def _draw_drape(plotter: pv.Plotter, drape: Drape) -> pv.Actor:
     square = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * drape.cell / 2
     corners = (drape.places[:, None] + square + [0, 0, _LIFT]).reshape(-1, 3)
     faces: NDArray[Any] = np.arange(len(corners)).reshape(-1, 4)

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from geom.scene.scene import Scene
 from geom.view.evidence import Evidence
-from geom.view.vtk.opengl import run_apart
+from geom.view.vtk.opengl import run_python
 
 
 def png(scene: Scene, evidence: Evidence) -> bytes:
     """Only a main thread draws: VTK is not safe for threads, and macOS gives others no window."""
     is_main = threading.current_thread() is threading.main_thread()
-    return _drawn_here(scene, evidence) if is_main else _drawn_apart(scene, evidence)
+    return _drawn_here(scene, evidence) if is_main else _drawn_in_subprocess(scene, evidence)
 
 
 def _drawn_here(scene: Scene, evidence: Evidence) -> bytes:
@@ -25,12 +25,12 @@ def _drawn_here(scene: Scene, evidence: Evidence) -> bytes:
     return file.getvalue()
 
 
-def _drawn_apart(scene: Scene, evidence: Evidence) -> bytes:
-    """The other process writes the picture over its job."""
+def _drawn_in_subprocess(scene: Scene, evidence: Evidence) -> bytes:
+    """The other process reads its job from a file, and overwrites that with the picture."""
     with tempfile.TemporaryDirectory(prefix="geom-") as folder:
         job = Path(folder, "job")
         job.write_bytes(pickle.dumps((scene, evidence)))
-        painter = run_apart("-m", __name__, str(job))
+        painter = run_python("-m", __name__, str(job))
         if painter.returncode:
             raise RuntimeError(f"drawing failed:\n{painter.stderr.decode(errors='replace')}")
         return job.read_bytes()

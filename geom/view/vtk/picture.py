@@ -1,6 +1,7 @@
 """Composes the picture of a ruling: the table, the source's own view, labels and a caption."""
 
 import functools
+import math
 import textwrap
 
 import numpy as np
@@ -8,13 +9,13 @@ import pyvista as pv
 import shapely
 from PIL import Image, ImageOps
 
-from geom.scene.positions import XYZ
 from geom.scene.scene import Scene
-from geom.view import tags
+from geom.view import palette, tags
 from geom.view.evidence import Evidence
+from geom.view.lettering import Box, Sheet
 from geom.view.marks import STYLES, Label, dashes
+from geom.view.palette import BACKDROP, FAINT_INK, INK
 from geom.view.vtk import cameras, materials, miniatures, overlay, roofs, tabletop
-from geom.view.vtk.lettering import Box, Point, Sheet
 
 WIDTH, HEIGHT = 1600, 1000
 _INSET, _MARGIN, _ROW = 270, 32, 30
@@ -33,17 +34,15 @@ def picture(scene: Scene, evidence: Evidence, *, scale: int = 2) -> Image.Image:
     if evidence.drape:  # Floors over floors are otherwise blended in no order.
         plotter.renderer.SetUseDepthPeeling(True)
         plotter.renderer.SetMaximumNumberOfPeels(6)
-    at_the_eye = caster(plotter, scene, evidence)
-    cameras.overlook(plotter, scene, evidence)
-    camera = np.array(plotter.camera.position)
-    tabletop.see_through(plotter, scene, roofs.in_the_way(scene, evidence, camera))
-    view = _photograph(plotter)
+    in_front_of_eye = add_scene(plotter, scene, evidence)
+    frame_ruling(plotter, scene, evidence)
+    view = _screenshot(plotter)
     has_inset = bool(evidence.rays) and evidence.source != evidence.target
     taken: list[Box] = [(0, 0, _MARGIN + _INSET, _MARGIN + _INSET)] if has_inset else []
     _annotate(Sheet(view, scale), plotter, scene, evidence, view.height / scale, taken)
     if has_inset:
         tabletop.see_through(plotter, scene, ())
-        for actor in at_the_eye:
+        for actor in in_front_of_eye:
             actor.visibility = False
         view.paste(_inset(plotter, evidence, scale), (_MARGIN * scale, _MARGIN * scale))
     plotter.close()
@@ -53,7 +52,7 @@ def picture(scene: Scene, evidence: Evidence, *, scale: int = 2) -> Image.Image:
 
 
 def unseen_plotter(size: list[int]) -> pv.Plotter:
-    """It takes no account of a theme or a notebook that the caller's own pyvista may use."""
+    """An off-screen plotter that ignores the caller's own pyvista theme and notebook."""
     theme = pv.themes.DocumentTheme()
     with pv.vtk_verbosity("off"):  # It warns of a missing display, which is not needed.
         return pv.Plotter(
@@ -61,24 +60,31 @@ def unseen_plotter(size: list[int]) -> pv.Plotter:
         )
 
 
-def caster(plotter: pv.Plotter, scene: Scene, evidence: Evidence) -> list[pv.Actor]:
-    """Set out the table and the ruling. Returns the actors that would bar the source's own view."""
-    plotter.background_color = pv.Color(materials.BACKDROP)
+def add_scene(plotter: pv.Plotter, scene: Scene, evidence: Evidence) -> list[pv.Actor]:
+    """Add the table and the ruling. Returns the actors that would block the source's view."""
+    plotter.background_color = pv.Color(BACKDROP)
     materials.light(plotter)
     busy = shapely.union_all([*_in_plan(evidence), *(m.footprint for m in scene.models.values())])
     lit = {each.id: STYLES[each.role].colour for each in evidence.lit}
     standing = tabletop.draw_terrain(plotter, scene, lit=lit, keep_clear=busy)
-    at_the_eye = overlay.draw_marks(plotter, evidence)
+    in_front_of_eye = overlay.draw_marks(plotter, evidence)
     blockers = {each.id: lit[each.id] for each in evidence.lit if each.role == "blocker"}
     for name, model in scene.models.items():
         for mesh, actor in miniatures.draw_model(plotter, scene, model, lit=blockers.get(name)):
             standing.append(mesh)
             if evidence.source and name == evidence.source.name:
-                at_the_eye.append(actor)
+                in_front_of_eye.append(actor)
         if evidence.rays and (name in lit or (evidence.target and name == evidence.target.name)):
             miniatures.draw_body(plotter, scene, model)
     tabletop.draw_tabletop(plotter, scene, standing)
-    return at_the_eye
+    return in_front_of_eye
+
+
+def frame_ruling(plotter: pv.Plotter, scene: Scene, evidence: Evidence) -> None:
+    """Aim the camera at the ruling, and make the pieces that would hide it translucent."""
+    cameras.overlook(plotter, scene, evidence)
+    camera = np.array(plotter.camera.position)
+    tabletop.see_through(plotter, scene, roofs.in_the_way(scene, evidence, camera))
 
 
 def _in_plan(evidence: Evidence) -> list[shapely.Geometry]:
@@ -86,7 +92,7 @@ def _in_plan(evidence: Evidence) -> list[shapely.Geometry]:
     return [*shapely.make_valid(strokes), *(shapely.Polygon(o.corners) for o in evidence.outlines)]
 
 
-def _photograph(plotter: pv.Plotter) -> Image.Image:
+def _screenshot(plotter: pv.Plotter) -> Image.Image:
     plotter.render()
     return Image.fromarray(np.asarray(plotter.screenshot(return_img=True))).convert("RGB")
 
@@ -99,32 +105,28 @@ def _annotate(
     height: float,
     taken: list[Box],
 ) -> None:
-    @functools.cache
-    def seen(point: XYZ) -> Point:
-        x, y = cameras.on_screen(plotter, point)
-        return x * WIDTH, y * height
-
+    project = functools.cache(functools.partial(cameras.on_screen, plotter, (WIDTH, height)))
     strokes = evidence.strokes if len(evidence.strokes) <= _MOST_TRACED else ()
     for stroke in strokes:
         style = STYLES[stroke.role]
-        dash = overlay.dash_length(evidence) * style.dashed
+        dash = overlay.dash_length(evidence) if style.dashed else 0
         for start, end in dashes(np.array(stroke.points), dash).tolist():
-            sheet.trace(seen(tuple(start)), seen(tuple(end)), style.colour)
+            sheet.trace(project(tuple(start)), project(tuple(end)), style.colour)
     for stop in () if evidence.rays or evidence.drape else evidence.stops:
-        sheet.mark(seen(stop.at), blocked=STYLES[stop.role].dashed)
-    shunned = tags.shunned(scene, strokes, seen)
-    wanted = [(seen(label.at), sheet.tag_size(label.text)) for label in evidence.labels]
-    boxes = tags.arrange(wanted, (8, 8, WIDTH - 8, height - 8), taken, shunned)
+        sheet.mark(project(stop.at), blocked=STYLES[stop.role].dashed)
+    avoided = tags.to_avoid(scene, strokes, project)
+    wanted = [(project(label.at), sheet.tag_size(label.text)) for label in evidence.labels]
+    boxes = tags.arrange(wanted, (8, 8, WIDTH - 8, height - 8), taken, avoided)
     placed = [(label, box) for label, box in zip(evidence.labels, boxes, strict=True) if box]
     for label, box in placed:
-        sheet.leader(seen(label.at), box, _colour_of(scene, label))
+        sheet.leader(project(label.at), box, _colour_of(scene, label))
     for label, box in placed:
         sheet.tag(box, label.text, _colour_of(scene, label))
 
 
 def _colour_of(scene: Scene, label: Label) -> str:
     if label.role == "name" and label.of and (model := scene.models.get(label.of)):
-        return materials.of_side(scene, model.side)
+        return palette.of_side(scene, model.side)
     return STYLES[label.role].colour
 
 
@@ -132,7 +134,7 @@ def _caption(scene: Scene, evidence: Evidence, scale: int) -> Image.Image:
     """The ruling in words on the left, and the key on the right."""
     legend = evidence.drape.legend if evidence.drape else ()
     names = [STYLES[role].meaning for role in evidence.key] + [each.name for each in legend]
-    left = WIDTH - _MARGIN - max(-(-len(names) // _KEY_ROWS) * _KEY_WIDTH, 330)
+    left = WIDTH - _MARGIN - max(math.ceil(len(names) / _KEY_ROWS) * _KEY_WIDTH, 330)
     room = left - 2 * _MARGIN
     notes = [x for note in evidence.notes for x in textwrap.wrap(note, int(room / _LETTER_WIDTH))]
     if len(notes) > _MOST_NOTES:
@@ -142,22 +144,22 @@ def _caption(scene: Scene, evidence: Evidence, scale: int) -> Image.Image:
     )
     drop = _HEADING_ROW * max(len(headings) - 1, 0)
     height = 84 + max(drop + _ROW * len(notes), _ROW * min(len(names), _KEY_ROWS))
-    image = Image.new("RGB", (WIDTH * scale, height * scale), materials.BACKDROP)
+    image = Image.new("RGB", (WIDTH * scale, height * scale), BACKDROP)
     sheet = Sheet(image, scale)
     for row, line in enumerate(headings):
         y = 36 + _HEADING_ROW * row
-        sheet.write((_MARGIN, y), line, 30, materials.INK, room=room, bold=True)
+        sheet.write((_MARGIN, y), line, 30, INK, room=room, bold=True)
     for row, note in enumerate(notes):
-        sheet.write((_MARGIN, 78 + drop + _ROW * row), note, 21, materials.FAINT_INK, room=room)
+        sheet.write((_MARGIN, 78 + drop + _ROW * row), note, 21, FAINT_INK, room=room)
     title = " · ".join(filter(None, (scene.name, evidence.game))) if evidence.game else ""
-    sheet.write((left, 36), title, 19, materials.INK, room=WIDTH - left - 12)
+    sheet.write((left, 36), title, 19, INK, room=WIDTH - left - 12)
     for i, name in enumerate(names):
         x, y = left + i // _KEY_ROWS * _KEY_WIDTH, 78 + _ROW * (i % _KEY_ROWS)
         if i < len(evidence.key):
             sheet.sample((x, y), STYLES[evidence.key[i]])
         else:
             sheet.swatch((x, y), legend[i - len(evidence.key)].colour)
-        sheet.write((x + 54, y), name, 18, materials.FAINT_INK, room=_KEY_WIDTH - 56)
+        sheet.write((x + 54, y), name, 18, FAINT_INK, room=_KEY_WIDTH - 56)
     return image
 
 
@@ -166,12 +168,12 @@ def _inset(plotter: pv.Plotter, evidence: Evidence, scale: int) -> Image.Image:
     assert evidence.source
     plotter.window_size = [_INSET * scale] * 2
     cameras.look_along(plotter, evidence)
-    image = _photograph(plotter)
+    image = _screenshot(plotter)
     sheet = Sheet(image, scale)
     sheet.panel(0, _INSET - 34, _INSET, _INSET)
     title = f"as {evidence.source.name} sees it"
-    sheet.write((12, _INSET - 18), title, 17, materials.INK, room=_INSET - 24)
+    sheet.write((12, _INSET - 18), title, 17, INK, room=_INSET - 24)
     for ray in evidence.rays:
-        x, y = cameras.on_screen(plotter, ray.points[1])
-        sheet.mark((x * _INSET, y * _INSET), blocked=ray.role == "blocked")
-    return ImageOps.expand(ImageOps.crop(image, 2 * scale), 2 * scale, materials.INK)
+        at = cameras.on_screen(plotter, (_INSET, _INSET), ray.points[1])
+        sheet.mark(at, blocked=ray.role == "blocked")
+    return ImageOps.expand(ImageOps.crop(image, 2 * scale), 2 * scale, INK)

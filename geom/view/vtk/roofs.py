@@ -11,7 +11,7 @@ _OFF = np.array([0, 0, 0.1])
 
 
 def in_the_way(scene: Scene, evidence: Evidence, camera: Floats) -> set[str]:
-    """The pieces over a line or a drape, and those before the models that matter. Hills stay."""
+    """The pieces over a line or a drape, or in front of the models that matter. Never hills."""
     about = [each.id for each in evidence.lit] + [label.of for label in evidence.labels]
     middles = [
         np.add(scene.position(name), (0, 0, 0.7 * model.posed_height))
@@ -20,19 +20,17 @@ def in_the_way(scene: Scene, evidence: Evidence, camera: Floats) -> set[str]:
     ]
     hiding = {name for middle in middles for name in Line(scene, camera, middle).blockers}
     ends = [point for stroke in evidence.strokes for point in stroke.points]
-    places = np.vstack(
-        [np.reshape(ends, (-1, 3)), *([evidence.drape.places] if evidence.drape else [])]
-    )
+    places = np.reshape(ends, (-1, 3))
+    if evidence.drape:
+        places = np.vstack([places, evidence.drape.places])
     roofs = _over(scene, places + _OFF) - {each.id for each in evidence.lit}
     return {name for name in hiding | roofs if scene.terrain[name].kind != "hill"}
 
 
 def _over(scene: Scene, places: Floats) -> set[str]:
-    """One place is looked up from in each square inch."""
-    sky = max(
-        (piece.solid_bounds[1, 2] for piece in scene.terrain.values() if piece.solid), default=0
-    )
-    up = np.array([0, 0, sky + 1])
+    """The pieces above these places, from one upward ray for each square inch."""
+    tops = [piece.solid_bounds[1, 2] for piece in scene.terrain.values() if piece.solid]
+    up = np.array([0, 0, max(tops, default=0) + 1])
     covered = places[scene.blocked(places, places + up)]
     _, rows = np.unique(covered.round(), axis=0, return_index=True)
     return {name for place in covered[rows] for name in Line(scene, place, place + up).blockers}

@@ -1,6 +1,7 @@
 """Draws the table and its terrain."""
 
 from collections.abc import Collection, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 import pyvista as pv
@@ -10,14 +11,16 @@ from geom.meshes import primitives
 from geom.rays.shapes import Floats
 from geom.scene.scene import Scene
 from geom.scene.terrain import Terrain
+from geom.view import palette
 from geom.view.vtk import materials
 from geom.view.vtk.mat import mat
 
 _FLAT = 0.25  # An area lower than this is only painted on the mat.
 _TREE_SPACING, _TREE_RADIUS = 1.6, 1.0
+_UPRIGHT: dict[str, Any] = {"direction": (0, 0, 1), "resolution": 8}
 _LARGE = 30  # Square inches.
-_GHOSTLY = 0.085
-_PROUD = 0.04  # How much larger than its hole a closed door is drawn.
+_SEE_THROUGH_OPACITY = 0.085
+_DOOR_OVERLAP = 0.04  # How much larger than its hole a closed door is drawn.
 
 
 def draw_terrain(
@@ -31,7 +34,7 @@ def draw_terrain(
             standing.append(solid := materials.surface(piece.solid.triangles()))
             ambient = 0.42 if piece.id in lit else 0.3
             materials.paint(plotter, solid, colour, ambient=ambient, name=_actor_name(piece.id))
-            _draw_leaves(plotter, piece)
+            _draw_closed_openings(plotter, piece)
             _draw_edges(plotter, solid, "#2b2620", 0.4)
         elif piece.kind == "woods":
             for part, paint in _trees(piece, keep_clear):
@@ -46,7 +49,7 @@ def see_through(plotter: pv.Plotter, scene: Scene, pieces: Collection[str]) -> N
     actors = plotter.actors
     for piece in scene.terrain.values():
         if isinstance(actor := actors.get(_actor_name(piece.id)), pv.Actor):
-            actor.prop.opacity = _GHOSTLY if piece.id in pieces else 1
+            actor.prop.opacity = _SEE_THROUGH_OPACITY if piece.id in pieces else 1
 
 
 def draw_tabletop(plotter: pv.Plotter, scene: Scene, standing: list[pv.PolyData]) -> None:
@@ -62,12 +65,10 @@ def draw_tabletop(plotter: pv.Plotter, scene: Scene, standing: list[pv.PolyData]
 
 def _colour_of(piece: Terrain, lit: str | None) -> str:
     """A large piece that is lit is only tinted, or it would outshine the ruling."""
-    own = materials.of_piece(piece)
+    own = palette.of_piece(piece)
     if lit and piece.footprint.area > _LARGE:
-        red, green, blue = np.mean(
-            [pv.Color(own).float_rgb, pv.Color(lit).float_rgb], axis=0
-        ).tolist()
-        return pv.Color((red, green, blue)).hex_rgb
+        mixed = np.mean([pv.Color(own).float_rgb, pv.Color(lit).float_rgb], axis=0)
+        return pv.Color(mixed.tolist()).hex_rgb
     return lit or own
 
 
@@ -75,14 +76,14 @@ def _actor_name(piece: str) -> str:
     return f"solid {piece!r}"
 
 
-def _draw_leaves(plotter: pv.Plotter, piece: Terrain) -> None:
-    """Closed doors, windows and hatches, which in the solid are one with their walls."""
+def _draw_closed_openings(plotter: pv.Plotter, piece: Terrain) -> None:
+    """Closed doors, windows and hatches, which in the solid are merged with their walls."""
     for opening in piece.openings:
         if not opening.open:
-            size = np.array([opening.length, opening.width, opening.height]) + _PROUD
-            leaf = pv.Cube().scale(size).rotate_z(opening.facing).translate(opening.centre)
-            materials.paint(plotter, leaf, materials.DOOR)
-            _draw_edges(plotter, leaf, "#2b2620", 0.8)
+            size = np.array([opening.length, opening.width, opening.height]) + _DOOR_OVERLAP
+            door = pv.Cube().scale(size).rotate_z(opening.facing).translate(opening.centre)
+            materials.paint(plotter, door, materials.DOOR)
+            _draw_edges(plotter, door, "#2b2620", 0.8)
 
 
 def _draw_area(plotter: pv.Plotter, piece: Terrain, colour: str) -> None:
@@ -121,29 +122,14 @@ def _trees(piece: Terrain, keep_clear: shapely.Geometry) -> Iterator[tuple[pv.Po
     trunks, crowns = [], []
     for x, y in planted:
         tall = (top - bottom) * random.uniform(0.65, 1)
-        trunks.append(
-            pv.Cylinder(
-                center=(x, y, bottom + tall / 8),
-                direction=(0, 0, 1),
-                radius=0.13,
-                height=tall / 4,
-                resolution=8,
-            )
-        )
+        centre = x, y, bottom + tall / 8
+        trunks.append(pv.Cylinder(center=centre, radius=0.13, height=tall / 4, **_UPRIGHT))
         for middle, spread in (0.4, 0.85), (0.6, 0.68), (0.79, 0.48):
             centre, radius = (x, y, bottom + middle * tall), spread * _TREE_RADIUS
-            crowns.append(
-                pv.Cone(
-                    center=centre,
-                    direction=(0, 0, 1),
-                    height=0.42 * tall,
-                    radius=radius,
-                    resolution=8,
-                )
-            )
+            crowns.append(pv.Cone(center=centre, height=0.42 * tall, radius=radius, **_UPRIGHT))
     if planted:
         yield pv.merge(trunks), materials.BARK
-        yield pv.merge(crowns), materials.of_piece(piece)
+        yield pv.merge(crowns), palette.of_piece(piece)
 
 
 def _triangles(mesh: pv.PolyData) -> Floats:

@@ -1,1 +1,1 @@
-"""A page that turns in a browser."""
+"""A 3D view of the table as one HTML page."""

@@ -1,6 +1,6 @@
-"""One HTML file that turns in a browser, offline.
+"""One HTML file that shows the table in 3D in a browser, offline.
 
-The table is staged as for a PNG but never rendered, so no OpenGL is needed. Its meshes are packed
+The table is set up as for a PNG but never rendered, so no OpenGL is needed. Its meshes are packed
 for the viewer in page.js.
 """
 
@@ -11,7 +11,6 @@ import json
 import math
 from collections.abc import Iterator
 from importlib.resources import files
-from pathlib import Path
 from string import Template
 from typing import Any
 
@@ -21,20 +20,18 @@ from numpy.typing import ArrayLike, DTypeLike
 from PIL import Image
 
 from geom.core.errors import printable
-from geom.formats.writing import write_whole
 from geom.scene.scene import Scene
 from geom.view.evidence import Evidence
 from geom.view.marks import STYLES, Label
-from geom.view.vtk import cameras, materials, roofs
-from geom.view.vtk.picture import caster, unseen_plotter
-from geom.view.vtk.tabletop import see_through
+from geom.view.palette import BACKDROP, FAINT_INK, INK
+from geom.view.vtk.picture import add_scene, frame_ruling, unseen_plotter
 
 Packed = dict[str, Any]
 
 
-def save_page(scene: Scene, evidence: Evidence, path: Path) -> None:
+def page(scene: Scene, evidence: Evidence) -> str:
     assets = files("geom.view.web")
-    page = Template((assets / "page.html").read_text("utf-8")).substitute(
+    return Template((assets / "page.html").read_text("utf-8")).substitute(
         title=_text(" · ".join(filter(None, (scene.name, evidence.game))) or evidence.heading),
         heading=_text(evidence.heading),
         notes="".join(f"<p>{_text(note)}</p>" for note in evidence.notes),
@@ -42,11 +39,10 @@ def save_page(scene: Scene, evidence: Evidence, path: Path) -> None:
         # With no "<" in it, no name can end the script that holds it.
         table=json.dumps(_table(scene, evidence)).replace("<", r"\u003c"),
         viewer=(assets / "page.js").read_text("utf-8"),
-        backdrop=materials.BACKDROP,
-        ink=materials.INK,
-        faint_ink=materials.FAINT_INK,
+        backdrop=BACKDROP,
+        ink=INK,
+        faint_ink=FAINT_INK,
     )
-    write_whole(path, page.encode())
 
 
 def _text(words: str) -> str:
@@ -63,17 +59,15 @@ def _legend(evidence: Evidence) -> Iterator[str]:
 
 def _table(scene: Scene, evidence: Evidence) -> Packed:
     plotter = unseen_plotter([1600, 1000])
-    caster(plotter, scene, evidence)
-    cameras.overlook(plotter, scene, evidence)
-    camera = np.array(plotter.camera.position)
-    see_through(plotter, scene, roofs.in_the_way(scene, evidence, camera))
+    add_scene(plotter, scene, evidence)
+    frame_ruling(plotter, scene, evidence)
     actors = [each for each in plotter.actors.values() if isinstance(each, pv.Actor)]
     parts = [part for actor in actors for part in _parts(actor)]
     table = {
         "parts": sorted(parts, key=lambda part: part["translucent"]),
         "lights": [_light(light) for light in plotter.renderer.lights],
         "camera": _camera(plotter.camera),
-        "backdrop": pv.Color(materials.BACKDROP).float_rgb,
+        "backdrop": pv.Color(BACKDROP).float_rgb,
         "labels": [_label(scene, label) for label in evidence.labels],
     }
     plotter.close()
@@ -81,15 +75,15 @@ def _table(scene: Scene, evidence: Evidence) -> Packed:
 
 
 def _parts(actor: pv.Actor) -> Iterator[Packed]:
-    """Its faces, then its lines."""
+    """An actor's faces, then its lines."""
     mesh = pv.wrap(actor.mapper.dataset).extract_surface(algorithm="dataset_surface")
     mesh = mesh.triangulate(pass_lines=True)
     for mode, cells, corners in ("TRIANGLES", mesh.faces, 3), ("LINES", mesh.lines, 2):
         if len(cells):
-            yield {"mode": mode, **_finish(actor), **_corners(actor, mesh, cells, corners)}
+            yield {"mode": mode, **_material(actor), **_vertex_arrays(actor, mesh, cells, corners)}
 
 
-def _finish(actor: pv.Actor) -> Packed:
+def _material(actor: pv.Actor) -> Packed:
     paint = actor.prop
     colour = (1, 1, 1) if actor.mapper.scalar_visibility else paint.color.float_rgb
     return {
@@ -100,8 +94,8 @@ def _finish(actor: pv.Actor) -> Packed:
     }
 
 
-def _corners(actor: pv.Actor, mesh: pv.PolyData, cells: ArrayLike, each: int) -> Packed:
-    order = np.reshape(cells, (-1, each + 1))[:, 1:].ravel()
+def _vertex_arrays(actor: pv.Actor, mesh: pv.PolyData, cells: ArrayLike, per_cell: int) -> Packed:
+    order = np.reshape(cells, (-1, per_cell + 1))[:, 1:].ravel()
     arrays: dict[str, tuple[Any, DTypeLike]] = {"points": (mesh.points, "<f4")}
     if actor.prop.lighting and (normals := mesh.point_data.active_normals) is not None:
         arrays["normals"] = np.round(127 * normals), "i1"
@@ -111,7 +105,7 @@ def _corners(actor: pv.Actor, mesh: pv.PolyData, cells: ArrayLike, each: int) ->
         colours = pv.convert_array(tints)
         if mesh.active_scalars_info.association == pv.FieldAssociation.CELL:
             arrays = {name: (values[order], kind) for name, (values, kind) in arrays.items()}
-            colours, order = np.repeat(colours, each, axis=0), np.arange(len(order))
+            colours, order = np.repeat(colours, per_cell, axis=0), np.arange(len(order))
         arrays["tints"] = colours, "u1"
     arrays["corners"] = order, "<u4"
     packed = {name: _base64(np.asarray(*array).tobytes()) for name, array in arrays.items()}

@@ -2,6 +2,7 @@
 
 import functools
 import textwrap
+from collections.abc import Callable
 
 import numpy as np
 import pyvista as pv
@@ -10,9 +11,10 @@ from PIL import Image
 
 from geom.scene.positions import XYZ
 from geom.view import tags
+from geom.view.lettering import Box, Point, Sheet
 from geom.view.marks import STYLES, Label
-from geom.view.vtk import cameras, materials
-from geom.view.vtk.lettering import Box, Point, Sheet
+from geom.view.palette import FAINT_INK, INK
+from geom.view.vtk import cameras
 from geom.view.window.state import KEYS, State
 
 _MARGIN, _ROW, _LETTER = 20, 24, 9  # Pixels. `_LETTER` is the width of a wide letter of a note.
@@ -21,48 +23,50 @@ _HELP = "      ".join([*(f"{key.upper()} {does}" for key, does in KEYS.items()),
 
 
 def words(plotter: pv.Plotter, state: State) -> Image.Image:
-    """The size of the window, and clear wherever nothing is written."""
+    """An image the size of the window, transparent wherever nothing is written."""
     width, height = plotter.window_size
     image = Image.new("RGBA", (width, height))
-    sheet = Sheet(image, 1)
+    sheet, project = Sheet(image, 1), functools.partial(cameras.on_screen, plotter, (width, height))
     room = max(1, width - 2 * _MARGIN)
     sheet.panel(0, 0, width, _TOP)
-    sheet.write((_MARGIN, 20), state.prompt, 18, materials.INK, room=room, bold=True)
-    sheet.write((_MARGIN, 46), _HELP, 15, materials.FAINT_INK, room=room)
+    sheet.write((_MARGIN, 20), state.prompt, 18, INK, room=room, bold=True)
+    sheet.write((_MARGIN, 46), _HELP, 15, FAINT_INK, room=room)
     bottom = _caption(sheet, state, width, height, room)
     if state.is_at_the_eye:
         for ray in state.evidence.rays:
-            sheet.mark(_seen(plotter, ray.points[1]), blocked=ray.role == "blocked")
+            sheet.mark(project(ray.points[1]), blocked=ray.role == "blocked")
     else:
-        _label(sheet, plotter, state, (0, _TOP, width, bottom))
+        _label(sheet, plotter.camera, project, state, (0, _TOP, width, bottom))
     return image
 
 
 def _caption(sheet: Sheet, state: State, width: int, height: int, room: int) -> int:
-    """Returns its top."""
+    """Write the ruling along the bottom of the window, and return the y of its top edge."""
     notes = [*state.evidence.notes, state.title]
     rows = [row for note in notes for row in textwrap.wrap(note, max(20, room // _LETTER))]
     top = height - 58 - _ROW * len(rows)
     sheet.panel(0, top, width, height)
     heading = state.evidence.heading
-    sheet.write((_MARGIN, top + 26), heading, 24, materials.INK, room=room, bold=True)
+    sheet.write((_MARGIN, top + 26), heading, 24, INK, room=room, bold=True)
     for i, row in enumerate(rows):
-        sheet.write((_MARGIN, top + 58 + _ROW * i), row, 16, materials.FAINT_INK, room=room)
+        sheet.write((_MARGIN, top + 58 + _ROW * i), row, 16, FAINT_INK, room=room)
     return top
 
 
-def _label(sheet: Sheet, plotter: pv.Plotter, state: State, frame: Box) -> None:
+def _label(
+    sheet: Sheet, camera: pv.Camera, project: Callable[[XYZ], Point], state: State, frame: Box
+) -> None:
     """Only what is in view is named, and labels keep off lines and models."""
-    camera, within = plotter.camera, shapely.box(*frame)
+    within = shapely.box(*frame)
     anchors = {
         label: at
         for label in _labels(state)
         if np.dot(np.subtract(label.at, camera.position), camera.direction) > 0
-        and shapely.contains_xy(within, *(at := _seen(plotter, label.at)))
+        and shapely.contains_xy(within, *(at := project(label.at)))
     }
-    shunned = tags.shunned(state.scene, state.evidence.strokes, functools.partial(_seen, plotter))
+    avoided = tags.to_avoid(state.scene, state.evidence.strokes, project)
     wanted = [(at, sheet.tag_size(label.text)) for label, at in anchors.items()]
-    for label, box in zip(anchors, tags.arrange(wanted, frame, marks=shunned), strict=True):
+    for label, box in zip(anchors, tags.arrange(wanted, frame, marks=avoided), strict=True):
         if box:
             sheet.leader(anchors[label], box, STYLES[label.role].colour)
             sheet.tag(box, label.text, STYLES[label.role].colour)
@@ -75,8 +79,3 @@ def _labels(state: State) -> tuple[Label, ...]:
         return state.evidence.labels
     x, y, z = state.scene.position(picked)
     return (Label((x, y, z + state.scene.models[picked].posed_height), picked, "clear"),)
-
-
-def _seen(plotter: pv.Plotter, point: XYZ) -> Point:
-    (x, y), (width, height) = cameras.on_screen(plotter, point), plotter.window_size
-    return x * width, y * height

@@ -1,7 +1,5 @@
 """What the window shows, and what each click and key does to it. It knows nothing of VTK."""
 
-from collections.abc import Callable
-
 import numpy as np
 import shapely
 
@@ -63,7 +61,7 @@ class State:
         }
 
     def click(self, point: XYZ) -> None:
-        """On a point of the table, a piece or a model."""
+        """Handle a click on the table, a piece or a model."""
         self.refusal, model = "", self._model_at(point)
         if self.in_hand:
             self._put_down(self.in_hand, point)
@@ -74,7 +72,7 @@ class State:
             self._rule()
 
     def press(self, key: str) -> None:
-        actions: dict[str, Callable[[], None]] = {
+        actions = {
             "m": self._toggle_moving,
             "g": self._next_game,
             "e": self._toggle_eye,

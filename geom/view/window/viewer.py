@@ -13,12 +13,12 @@ from geom.core.errors import printable
 from geom.scene.scene import Scene
 from geom.view.evidence import Evidence
 from geom.view.vtk import cameras
-from geom.view.vtk.picture import caster
+from geom.view.vtk.picture import add_scene
 from geom.view.window.hints import words
 from geom.view.window.state import State
 
 SIZE = 1280, 800
-_DRAG = 4  # Pixels. A press that travels further turns the table, and is no click.
+_DRAG = 4  # Pixels. A press that travels further turns the table, and is not a click.
 _UNDER = 0.1  # A cut runs this far under a ceiling, and so under its hatches.
 _UNCOVERED = 0.76  # The share of the height that the words leave free.
 _EYE_ANGLE = 25  # The narrowest model's-eye view, so that the target's surroundings show.
@@ -30,8 +30,8 @@ class Viewer:
         self._plotter = pv.Plotter(
             off_screen=False, window_size=list(SIZE), lighting="none", title="geom"
         )
-        self._staged: tuple[Scene, Evidence] | None = None
-        self._at_the_eye: list[pv.Actor] = []
+        self._drawn: tuple[Scene, Evidence] | None = None
+        self._in_front_of_eye: list[pv.Actor] = []
         self._overlook: pv.Camera | None = None
         """Where the camera was, for as long as it is at a model's eye."""
         self._pressed_at = 0, 0
@@ -39,7 +39,7 @@ class Viewer:
 
     def run(self) -> None:
         """Returns when the window is closed."""
-        self._restage()
+        self._rebuild()
         self._frame()
         self._listen()
         self._plotter.show()
@@ -79,20 +79,20 @@ class Viewer:
 
     def _refresh(self) -> None:
         scene, evidence = self._state.scene, self._state.evidence
-        if (scene, evidence) != self._staged:
-            self._restage()
+        if (scene, evidence) != self._drawn:
+            self._rebuild()
         self._cut_roofs()
         self._place_camera()
         self._plotter.render()
         self._interactor.GetRenderWindow().SetWindowName(printable(f"geom: {evidence.heading}"))
 
-    def _restage(self) -> None:
-        plotter, self._staged = self._plotter, (self._state.scene, self._state.evidence)
+    def _rebuild(self) -> None:
+        plotter, self._drawn = self._plotter, (self._state.scene, self._state.evidence)
         camera = plotter.camera.copy()
         plotter.suppress_rendering = True
         plotter.renderer.RemoveAllViewProps()
         plotter.remove_all_lights()
-        self._at_the_eye = caster(plotter, *self._staged)
+        self._in_front_of_eye = add_scene(plotter, *self._drawn)
         for actor in self._actors():
             actor.pickable = actor.prop.opacity == 1
             if actor.texture is not None:  # A window has too few pixels for the mat's thin lines.
@@ -123,7 +123,7 @@ class Viewer:
 
     def _place_camera(self) -> None:
         plotter, state = self._plotter, self._state
-        for actor in self._at_the_eye:
+        for actor in self._in_front_of_eye:
             actor.visibility = not state.is_at_the_eye
         if state.is_at_the_eye:
             self._overlook = self._overlook or plotter.camera.copy()

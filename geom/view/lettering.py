@@ -8,13 +8,13 @@ from PIL import Image, ImageDraw, ImageFont
 
 from geom.core.errors import printable
 from geom.view.marks import STYLES, Style
-from geom.view.vtk import materials
+from geom.view.palette import BACKDROP, FAINT_INK, INK
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom."""
 
-_TAG_TYPE, _TAG_ROOM, _TAG_HEIGHT = 19, 420, 34
+_TAG_FONT_SIZE, _TAG_ROOM, _TAG_HEIGHT = 19, 420, 34
 
 
 class Sheet:
@@ -24,43 +24,35 @@ class Sheet:
         self._pen, self._scale = ImageDraw.Draw(image, "RGBA"), scale
 
     def panel(self, left: float, top: float, right: float, bottom: float) -> None:
-        self._pen.rectangle(self._pixels(left, top, right, bottom), materials.BACKDROP)
+        self._pen.rectangle(self._pixels(left, top, right, bottom), BACKDROP)
 
     def swatch(self, at: Point, colour: str) -> None:
         """A patch of colour for a key, from its left middle."""
         x, y = at
-        self._pen.rectangle(self._pixels(x, y - 10, x + 42, y + 10), colour, materials.FAINT_INK)
+        self._pen.rectangle(self._pixels(x, y - 10, x + 42, y + 10), colour, FAINT_INK)
 
     def write(
         self, at: Point, text: str, size: int, colour: str, *, room: float, bold: bool = False
     ) -> None:
-        """One line from its left middle, cut short if it is wider than `room`."""
+        """One line, anchored at its left middle and cut short if it is wider than `room`."""
         face = font(size * self._scale, bold)
         x, y = self._pixels(*at)
         self._pen.text((x, y), _fitted(text, face, room * self._scale), colour, face, "lm")
 
-    def label(self, at: Point, text: str, colour: str, *, lead: Point) -> None:
-        """A tag at the end of a leader line from `at`."""
-        (width, height), x, y = self.tag_size(text), at[0] + lead[0], at[1] + lead[1]
-        box = x - width / 2, y - height / 2, x + width / 2, y + height / 2
-        self.leader(at, box, colour)
-        self.tag(box, text, colour)
-
     def tag_size(self, text: str) -> Point:
-        face = font(_TAG_TYPE, True)
+        face = font(_TAG_FONT_SIZE, True)
         return face.getlength(_fitted(text, face, _TAG_ROOM)) + 24, _TAG_HEIGHT
 
     def leader(self, at: Point, box: Box, colour: str) -> None:
         self._stroke(at, ((box[0] + box[2]) / 2, (box[1] + box[3]) / 2), colour, 2)
 
     def tag(self, box: Box, text: str, colour: str) -> None:
-        text = _fitted(text, font(_TAG_TYPE, True), _TAG_ROOM)
-        scale, (left, top, right, bottom) = self._scale, self._pixels(*box)
-        self._pen.rounded_rectangle(
-            (left, top, right, bottom), 7 * scale, materials.BACKDROP, colour, 2 * scale
-        )
+        text = _fitted(text, font(_TAG_FONT_SIZE, True), _TAG_ROOM)
+        scale, pixels = self._scale, self._pixels(*box)
+        self._pen.rounded_rectangle(pixels, 7 * scale, BACKDROP, colour, 2 * scale)
+        left, top, right, bottom = pixels
         middle = (left + right) / 2, (top + bottom) / 2
-        self._pen.text(middle, text, materials.INK, font(_TAG_TYPE * scale, True), "mm")
+        self._pen.text(middle, text, INK, font(_TAG_FONT_SIZE * scale, True), "mm")
 
     def trace(self, start: Point, end: Point, colour: str) -> None:
         """A faint line, which shows where a mark runs behind terrain."""
@@ -69,7 +61,7 @@ class Sheet:
     def mark(self, at: Point, *, blocked: bool) -> None:
         """A cross for a blocked line's end, and a ring for a clear one's."""
         (x, y), style = at, STYLES["blocked" if blocked else "clear"]
-        for colour, width, r in (materials.BACKDROP, 8, 10), (style.colour, 4, 8):
+        for colour, width, r in (BACKDROP, 8, 10), (style.colour, 4, 8):
             if blocked:
                 for side in r, -r:
                     self._stroke((x - r, y - side), (x + r, y + side), colour, width)
