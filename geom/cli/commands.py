@@ -1,5 +1,6 @@
 """The commands that are not questions."""
 
+import signal
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,10 +9,8 @@ from cyclopts import Parameter
 
 import geom
 from geom.cli import printing
-from geom.cli.importing import import_
-from geom.cli.maps import maps, new
+from geom.cli.maps import import_, maps, new
 from geom.cli.programs import ask, schema, serve
-from geom.cli.show import show
 from geom.cli.survey import survey
 from geom.cli.words import AsJson, SceneName, value_of
 from geom.core.errors import inside
@@ -56,7 +55,7 @@ def compare(scene: SceneName, source: str, target: str, /, *, as_json: AsJson = 
     for key, end in ends.items():
         with inside(key):
             table.position(end)
-    asks = ["sight", "range"] + ["shot"] * (source in table.models)
+    asks = ["sight", "range", "shot"] if source in table.models else ["sight", "range"]
     answers: dict[str, Any] = {}
     titles = {}
     for game in games():
@@ -78,13 +77,35 @@ def _compared(answers: dict[str, Any]) -> list[str]:
     if "error" in answers:
         return ["", "", "", "", answers["error"]["message"]]
     sight, shot = answers["sight"], answers.get("shot", answers["sight"])
-    cells = (
-        sight["level"],
-        shot["modifier"],
-        answers["range"]["distance"],
-        shot.get("allowed", False),
-    )
+    distance = answers["range"]["distance"]
+    cells = sight["level"], shot["modifier"], distance, shot.get("allowed", False)
     return [*map(printing.phrase, cells), shot["reasons"][0]["text"]]
+
+
+def show(
+    scene: SceneName,
+    /,
+    *,
+    game: Annotated[str | None, Parameter(help="The game to start in.")] = None,
+    out: Annotated[
+        Path | None, Parameter(help="Save a picture instead: .png, .svg or .html.")
+    ] = None,
+) -> None:
+    """Open a table in a window. Click a model, then another, for the ruling."""
+    from geom.view import save_picture
+    from geom.view.window.screen import require_screen
+
+    table = geom.load(scene)
+    geom.rules(game or table.game)
+    if out:
+        save_picture(table, out)
+        printing.say(f"Saved a picture as {out}")
+        return
+    require_screen()
+    from geom.view.window.viewer import Viewer
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # VTK's loop would keep Ctrl-C waiting.
+    Viewer(table, game).run()
 
 
 def demo(
@@ -99,9 +120,10 @@ def demo(
 
     scene = geom.load(bundled()["crossroads"])
     asked = [put(scene, question) for question in _DEMO]
-    for each in [] if as_json else asked:
-        printing.show_answer(each)
-        printing.say()
+    if not as_json:
+        for each in asked:
+            printing.show_answer(each)
+            printing.say()
     picture: str | None = str(out)
     try:
         save_picture(asked[0], out)

@@ -1,4 +1,4 @@
-"""The commands that list the bundled tables, and start a new one."""
+"""The commands that list the bundled tables, and write a scene file: `maps`, `new` and `import`."""
 
 import os
 from pathlib import Path
@@ -9,9 +9,14 @@ from cyclopts import Parameter
 import geom
 from geom.cli import printing
 from geom.cli.words import AsJson
-from geom.core.errors import BadFile, quote
+from geom.core.errors import BadFile, inside, quote
 
 Force = Annotated[bool, Parameter(negative=(), help="Replace a file that is there.")]
+
+_SOURCE = "A Universal VTT map, a heightmap, a Tabletop Simulator save, or a folder of meshes."
+_CELL = "The size of a cell. For a map, 1 in; for a heightmap, what makes its longer side 36 in."
+_HEIGHT = "Of a map's walls, 3 in; of a heightmap's top, 4 in, or to scale for an ESRI grid."
+_SURFACE = "For a save: the game's y at the table's top. By default it is worked out."
 
 
 def maps(*, as_json: AsJson = False) -> None:
@@ -54,7 +59,7 @@ def new(
     name = quote(str(file), 300)
     if file.suffix.lower() == ".json":
         raise BadFile(f"{name} would be JSON, which cannot hold comments. End the name in .yaml.")
-    refuse_to_replace(file, force)
+    _refuse_to_replace(file, force)
     write_whole(file, template().read_bytes())
     if as_json:
         printing.show_json({"file": str(file)})
@@ -62,7 +67,55 @@ def new(
         printing.say(f"Wrote {file}. Edit it, and find its faults with geom check.")
 
 
-def refuse_to_replace(file: Path, force: bool) -> None:
+def import_(
+    source: Annotated[Path, Parameter(help=_SOURCE)],
+    out: Annotated[Path, Parameter(help="The scene file to write: .yaml or .json.")],
+    /,
+    *,
+    cell: Annotated[str | None, Parameter(help=_CELL)] = None,
+    height: Annotated[str | None, Parameter(help=_HEIGHT)] = None,
+    meshes: Annotated[
+        Path | None, Parameter(help="For a save: the folder of its meshes, such as Mods/Models.")
+    ] = None,
+    bag: Annotated[
+        str | None, Parameter(help="For a save: lay out what is in this bag, by name or GUID.")
+    ] = None,
+    surface: Annotated[str | None, Parameter(help=_SURFACE)] = None,
+    force: Force = False,
+    as_json: AsJson = False,
+) -> None:
+    """Write a scene file from a map, a heightmap, a saved game or a folder of meshes."""
+    from geom.core import parsing
+    from geom.formats.importing.sources import convert
+
+    _check_out(source, out, force)
+    options: dict[str, Any] = {"meshes": meshes, "bag": bag}
+    lengths = ("cell", cell, parsing.size), ("height", height, parsing.size)
+    for name, word, read in (*lengths, ("surface", surface, parsing.length)):
+        with inside(f"--{name}"):
+            options[name] = None if word is None else read(word)
+    draft = convert(source, out, {name: v for name, v in options.items() if v is not None})
+    counts = {"terrain": len(draft.terrain), "models": len(draft.models)}
+    if as_json:
+        notes = {"assumed": draft.assumed, "skipped": [each._asdict() for each in draft.skipped]}
+        printing.show_json({"file": str(out), "table": draft.table} | counts | notes)
+        return
+    width, depth = draft.table
+    printing.say(f"Wrote {out}: {width:g} x {depth:g} in, {printing.phrase(counts)}.")
+    for note in draft.notes():
+        printing.say(note)
+
+
+def _check_out(source: Path, out: Path, force: bool) -> None:
+    name = quote(str(out), 300)
+    if os.path.exists(out) and os.path.exists(source) and out.samefile(source):
+        raise BadFile(f"{name} is the source itself. Choose another name.")
+    if out.suffix.lower() not in (".yaml", ".yml", ".json"):
+        raise BadFile(f"{name} is no name for a scene file. End it in .yaml or .json.")
+    _refuse_to_replace(out, force)
+
+
+def _refuse_to_replace(file: Path, force: bool) -> None:
     name = quote(str(file), 300)
     if os.path.isdir(file):
         raise BadFile(f"{name} is a folder. Name a file, such as ambush.yaml.")

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Annotated, BinaryIO, Literal
 
@@ -29,7 +29,7 @@ def ask(scene: SceneName, /) -> None:
 
 
 def _lines(stream: BinaryIO) -> Iterator[bytes]:
-    """Those that are not blank. Of one that is too long, only the start."""
+    """The lines that are not blank. A line that is too long is cut short."""
     while line := (rest := stream.readline(limits.BODY_BYTES + 1)):
         while len(rest) > limits.BODY_BYTES and not rest.endswith(b"\n"):
             rest = stream.readline(limits.BODY_BYTES + 1)
@@ -41,8 +41,10 @@ def schema(what: Literal["scene", "question", "answer"] | None = None, /) -> Non
     """Print JSON Schema for scenes, questions and answers, or for one of them."""
     from geom.formats import schemas
 
-    names = [what] if what else ["scene", "question", "answer"]
-    each = {name: {"$schema": schemas.DIALECT} | getattr(schemas, name)() for name in names}
+    makers: dict[str, Callable[[], schemas.Schema]]
+    makers = {"scene": schemas.scene, "question": schemas.question, "answer": schemas.answer}
+    names = [what] if what else list(makers)
+    each = {name: {"$schema": schemas.DIALECT} | makers[name]() for name in names}
     print(json.dumps(each[what] if what else each, indent=2))
 
 

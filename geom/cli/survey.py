@@ -17,17 +17,6 @@ from geom.core.errors import BadFile, BadValue, printable, quote
 if TYPE_CHECKING:
     from geom.surveys.report import Report
 
-_HEADING = (
-    "",
-    "table",
-    "balance",
-    "covered",
-    "advice",
-    "each zone sees",
-    "on average",
-    "is hidden",
-    "longest lanes",
-)
 _SECONDS_TO_CONNECT = 10
 
 
@@ -53,11 +42,10 @@ def survey(
 
     with _executor(scheduler) as executor, _progress_bar() as progress:
         outcomes = ranked(scenes, game, executor, progress)
-    reports = [
-        (outcome, source) for outcome, source in outcomes if not isinstance(outcome, Failure)
-    ]
-    for rank, (report, source) in enumerate(reports if out else (), 1):
-        _save_heat_maps(report, source, Path(out or ""), rank)
+    reports = [(each, source) for each, source in outcomes if not isinstance(each, Failure)]
+    if out:
+        for rank, (report, source) in enumerate(reports, 1):
+            _save_heat_maps(report, source, out, rank)
     failures = [outcome for outcome, _ in outcomes if isinstance(outcome, Failure)]
     for failure in failures:
         failure.error.place = failure.error.place or failure.name
@@ -68,23 +56,25 @@ def survey(
         printing.show_warnings(
             w._replace(text=f"{r.name}: {w.text}") for r, _ in reports for w in r.warnings
         )
-        printing.show_rows([_HEADING, *(_row(rank, r) for rank, (r, _) in enumerate(reports, 1))])
+        rows = [_row(rank, report) for rank, (report, _) in enumerate(reports, 1)]
+        printing.show_rows([list(rows[0]), *(list(row.values()) for row in rows)])
     if failures:
         raise SystemExit(printing.BAD_INPUT)
 
 
-def _row(rank: int, report: "Report") -> tuple[str, ...]:
-    return (
-        str(rank),
-        printable(report.name),
-        f"{report.balance:.2f}",
-        f"{report.coverage:.0%}",
-        _advice(report),
-        " / ".join(f"{zone.sees:.0%}" for zone in report.zones),
-        " / ".join(f"{zone.sees_on_average:.0%}" for zone in report.zones),
-        " / ".join(f"{zone.hidden:.0%}" for zone in report.zones),
-        ", ".join(f"{lane.length:.0f}" for lane in report.lanes) or "none",
-    )
+def _row(rank: int, report: "Report") -> dict[str, str]:
+    """A table's cells, by the heading of their column."""
+    return {
+        "": str(rank),
+        "table": printable(report.name),
+        "balance": f"{report.balance:.2f}",
+        "covered": f"{report.coverage:.0%}",
+        "advice": _advice(report),
+        "each zone sees": " / ".join(f"{zone.sees:.0%}" for zone in report.zones),
+        "on average": " / ".join(f"{zone.sees_on_average:.0%}" for zone in report.zones),
+        "is hidden": " / ".join(f"{zone.hidden:.0%}" for zone in report.zones),
+        "longest lanes": ", ".join(f"{lane.length:.0f}" for lane in report.lanes) or "none",
+    }
 
 
 def _advice(report: "Report") -> str:
@@ -101,21 +91,19 @@ def _save_heat_maps(report: "Report", source: Any, folder: Path, rank: int) -> N
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise BadFile(
-            f"cannot make {quote(str(folder), 300)}: {error.strerror}. Name another."
-        ) from None
+        problem = f"cannot make {quote(str(folder), 300)}: {error.strerror}"
+        raise BadFile(f"{problem}. Name another.") from None
     scene, _ = deployed(geom.load(source))
     for number, zone in enumerate(report.zones, 1):
-        name = re.sub(
-            r"\W+", "-", f"{rank} {Path(report.name).stem:.60} {number} {zone.id:.60}"
-        ).strip("-")
+        title = f"{rank} {Path(report.name).stem:.60} {number} {zone.id:.60}"
+        name = re.sub(r"\W+", "-", title).strip("-")
         question = {"ask": "viewshed", "game": report.game, "source": zone.id, "cell": report.cell}
         geom.draw(scene, folder / f"{name}.svg", question)
 
 
 @contextmanager
 def _progress_bar() -> Iterator[Callable[[int, int], object]]:
-    """On stderr, and only on a terminal."""
+    """A progress bar on stderr, shown only on a terminal."""
     from rich.console import Console
     from rich.progress import Progress
 
@@ -133,9 +121,8 @@ def _executor(address: str | None) -> Iterator[Executor | None]:
     try:
         from distributed import Client
     except ImportError:
-        raise BadValue(
-            'this needs Dask. In a clone, run pip install ".[dask]".', "scheduler"
-        ) from None
+        problem = 'this needs Dask. In a clone, run pip install ".[dask]".'
+        raise BadValue(problem, "scheduler") from None
     try:
         client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError):
@@ -143,7 +130,6 @@ def _executor(address: str | None) -> Iterator[Executor | None]:
         raise BadValue(f"{problem}. Give one such as tcp://127.0.0.1:8786.", "scheduler") from None
     with client:
         if not client.nthreads():
-            raise BadValue(
-                f"the scheduler at {quote(address)} has no workers. Start some.", "scheduler"
-            )
+            problem = f"the scheduler at {quote(address)} has no workers"
+            raise BadValue(f"{problem}. Start some.", "scheduler")
         yield client.get_executor(pure=False)

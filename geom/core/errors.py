@@ -99,7 +99,7 @@ class StoreFull(GeomError):
 
 
 class inside:
-    """Places any error raised in the block under these keys. A class, since it is on hot paths."""
+    """Prefixes these keys to the place of any error in the block. A class, for speed."""
 
     def __init__(self, *steps: str | int) -> None:
         self._steps = steps
@@ -113,7 +113,7 @@ class inside:
 
 
 def spell(steps: Steps) -> str:
-    """Write a place as people do.
+    """Write the steps to a value as a dotted path.
 
     >>> spell(("area", "outline", 2))
     'area.outline[2]'

@@ -110,7 +110,7 @@ class Field:
 
 
 def folded(name: object, joiner: str = "-") -> str:
-    """A key or a name in its one spelling.
+    """A key or a name, normalised: in lower case, with its words joined by `joiner`.
 
     >>> folded(" Warzone Eternal"), folded("Base-Height", "_")
     ('warzone-eternal', 'base_height')
@@ -128,7 +128,7 @@ def mapping(value: object, example: str = "{key: value}") -> Mapping[Any, Any]:
 
 
 def keyed(value: object, known: Iterable[str]) -> dict[str, Any]:
-    """A mapping whose keys are all known, in their proper spelling, less those with no value."""
+    """A mapping with its keys normalised and its None values dropped. Unknown keys fail."""
     tidy: dict[str, Any] = {}
     for key, item in mapping(value).items():
         name = key if key in known else folded(key, "_")
@@ -183,7 +183,7 @@ def distance(value: object, origin: Origin = IN_PYTHON) -> float:
 
 
 def size(value: object, origin: Origin = IN_PYTHON) -> float:
-    """A length that something can have."""
+    """A length of at least 0.001 inches."""
     if (inches := length(value, origin)) < 0.001:
         raise BadValue(f"{quote(value)} is too small for a size. Give 0.001 inches or more.")
     return inches
@@ -239,7 +239,7 @@ def choice(what: str, names: Iterable[str]) -> Field:
 
 
 def sizes(example: str, number: int) -> Field:
-    """A field of so many sizes."""
+    """A field that holds a list of exactly `number` sizes."""
     return Field(
         lambda value, origin: each(listed(value, example, number), size, origin),
         array_schema(LENGTH_SCHEMA, number, number),
@@ -252,7 +252,7 @@ def written(lengths: Iterable[float]) -> list[float | str]:
 
 
 class Many:
-    """Annotates a list of forms. It is counted before any is read, and read to its first fault."""
+    """Annotates a list of forms: its length is checked first, and reading stops at a fault."""
 
     __is_annotated_types_grouped_metadata__ = True
 
@@ -268,9 +268,8 @@ class Many:
 
 
 def array_schema(items: dict[str, Any], fewest: int = 0, most: int | None = None) -> dict[str, Any]:
-    return {"type": "array", "items": items, "minItems": fewest} | (
-        {"maxItems": most} if most else {}
-    )
+    schema = {"type": "array", "items": items, "minItems": fewest}
+    return schema | {"maxItems": most} if most else schema
 
 
 def whole(number: float) -> float:

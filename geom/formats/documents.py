@@ -20,7 +20,7 @@ from geom.formats import line_numbers
 _AS_TYPED = ("id", "name", "side", "unit", "file")
 _SLASHES = "In a path, write / in place of each backslash."
 _TAG = "tag:yaml.org,2002:"
-_MARKS = (
+_BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
@@ -30,7 +30,7 @@ _MARKS = (
 
 def decode(data: bytes) -> str:
     """Text in any encoding that an editor on any system is likely to save."""
-    marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
+    marked = [encoding for mark, encoding in _BYTE_ORDER_MARKS if data.startswith(mark)]
     if not marked and 0 in data[:2]:
         marked = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
     for encoding in marked[:1] or ("utf-8-sig", "cp1252"):
@@ -62,18 +62,16 @@ class Document:
 
     def line(self, steps: Steps) -> int:
         """The line of the value that the steps lead to, or of the nearest that holds it."""
-        return (
-            line_numbers.in_yaml(self._root, steps)
-            if self._root
-            else line_numbers.in_json(self._text, steps)
-        )
+        if self._root:
+            return line_numbers.in_yaml(self._root, steps)
+        return line_numbers.in_json(self._text, steps)
 
     def _read(self, is_json: bool) -> Any:
         try:
             return json.loads(self._text, object_pairs_hook=_without_repeats, parse_float=_Typed)
         except json.JSONDecodeError as error:
             problem = f"this is not valid JSON: {error.msg.lower()}"
-            fault = _at(error.lineno, f"{problem}. {_json_remedy(self._text, error)}")
+            fault = _error_at(error.lineno, f"{problem}. {_json_remedy(self._text, error)}")
         except BadFile as error:  # Read as YAML, a repeated key is found again with its line.
             fault, is_json = error, False
         except ValueError:
@@ -83,7 +81,7 @@ class Document:
         self._root = _compose(self._text)
         if self._root is None:
             return None
-        _weigh(self._root, {})
+        _expanded_size(self._root, {})
         return self._plain(self._root, as_typed=False, in_extra=False)
 
     def _plain(self, node: nodes.Node, *, as_typed: bool, in_extra: bool) -> Any:
@@ -100,9 +98,9 @@ class Document:
         merged: dict[str, Any] = {}
         for key, value in node.value if in_extra else _rejoined(node.value):
             if not isinstance(key, nodes.ScalarNode):
-                raise _at(_line(key), "a key must be a word. Look for a stray bracket.")
+                raise _error_at(_line(key), "a key must be a word. Look for a stray bracket.")
             if key.value in own:
-                raise _at(_line(key), f"{quote(key.value)} is given twice. Keep one.")
+                raise _error_at(_line(key), f"{quote(key.value)} is given twice. Keep one.")
             name = folded(key.value)
             as_typed = name in _AS_TYPED and not in_extra
             item = self._plain(value, as_typed=as_typed, in_extra=in_extra or name == "extra")
@@ -111,7 +109,7 @@ class Document:
                 continue
             for part in item if isinstance(item, list) else [item]:
                 if not isinstance(part, dict):
-                    raise _at(_line(key), "<< takes a mapping, or a list of them.")
+                    raise _error_at(_line(key), "<< takes a mapping, or a list of them.")
                 merged = part | merged
         return merged | own
 
@@ -149,18 +147,16 @@ def _refuse_decimal_commas(items: list[Any]) -> None:
             problem = (
                 f'{a},{b} could be one number or two. Write {a}.{b}, or "{a}, {b}" with a space.'
             )
-            raise _at(_line(before), problem)
+            raise _error_at(_line(before), problem)
 
 
-def _weigh(node: nodes.Node, known: dict[int, tuple[int, int]]) -> tuple[int, int]:
-    """Its values and its letters with aliases spelt out, which can be billions in a short file."""
+def _expanded_size(node: nodes.Node, known: dict[int, tuple[int, int]]) -> tuple[int, int]:
+    """A node's values and characters with aliases expanded: a short file can hold billions."""
     if isinstance(node, nodes.ScalarNode):
         return 1, len(node.value)
     if id(node) not in known:
-        is_list = isinstance(node, nodes.SequenceNode)
-        parts = [
-            _weigh(n, known) for n in (node.value if is_list else itertools.chain(*node.value))
-        ]
+        items = node.value if isinstance(node, nodes.SequenceNode) else itertools.chain(*node.value)
+        parts = [_expanded_size(item, known) for item in items]
         values, letters = 1 + sum(part[0] for part in parts), sum(part[1] for part in parts)
         limits.check(values, limits.VALUES, "values or more", "Use fewer aliases.")
         limits.check(letters, limits.SCENE_BYTES, "bytes or more", "Use fewer aliases.")
@@ -179,7 +175,9 @@ def _compose(text: str) -> Any:
         problem = getattr(error, "problem", None) or str(error).splitlines()[0]
         opened = getattr(error, "context_mark", None)
         remedy = _yaml_remedy(text, problem, opened and opened.line + 1)
-        raise _at(mark and mark.line + 1, f"this is not valid YAML: {problem}. {remedy}") from None
+        raise _error_at(
+            mark and mark.line + 1, f"this is not valid YAML: {problem}. {remedy}"
+        ) from None
     except (AssertionError, ValueError, OverflowError) as error:
         raise BadFile(f"this is not valid YAML: {error}. Mend or remove that.") from None
 
@@ -240,7 +238,7 @@ def _line(node: nodes.Node) -> int:
     return int(node.start_mark.line) + 1
 
 
-def _at(line: int | None, problem: str) -> BadFile:
+def _error_at(line: int | None, problem: str) -> BadFile:
     error = BadFile(problem)
     error.line = line
     return error

@@ -16,10 +16,8 @@ def read_message(data: bytes) -> Any:
         place = f"line {error.lineno}, column {error.colno}"
         raise BadJson(f"this is not JSON: {error.msg.lower()} at {place}. Mend it there.") from None
     except (BadFile, ValueError, RecursionError):
-        problem = (
-            "this is not text, or is nested too deeply, or has a number of thousands of digits"
-        )
-        raise BadJson(f"{problem}. Send plain JSON in UTF-8.") from None
+        problem = "is not text, or is nested too deeply, or has a number of thousands of digits"
+        raise BadJson(f"this {problem}. Send plain JSON in UTF-8.") from None
 
 
 def message(data: object) -> str:

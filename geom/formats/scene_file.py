@@ -59,14 +59,10 @@ def _is_path(value: Any) -> bool:
 
 
 def as_mapping(scene: Scene, folder: Path | None) -> dict[str, Any]:
-    """What its file would hold, with paths relative to a folder."""
+    """A scene as its file would hold it, with paths relative to a folder."""
     listed = form_of(scene).model_dump(mode="json", exclude_defaults=True, context=folder)
-    head = {
-        "format": FORMAT,
-        "name": scene.name,
-        "game": scene.game,
-        "table": parsing.written(scene.table),
-    }
+    table = parsing.written(scene.table)
+    head = {"format": FORMAT, "name": scene.name, "game": scene.game, "table": table}
     return {key: value for key, value in (head | listed).items() if value is not None}
 
 
@@ -136,13 +132,11 @@ def _by_folded_key(data: Mapping[Any, Any]) -> dict[str, Any]:
 
 
 def _named(data: Any, steps: Steps) -> list[str]:
-    """Steps in words, with an item called by its id."""
+    """An error's place in words, naming a piece, model or region by its id."""
     match steps:
         case (str(key), int(index), *rest) if key in _ITEMS:
             item = _by_folded_key(data)[key][index]
             name = _by_folded_key(item).get("id") if isinstance(item, Mapping) else None
-            return [
-                f"{_ITEMS[key]} {index + 1 if name is None else quote(name)}",
-                spell(tuple(rest)),
-            ]
+            called = index + 1 if name is None else quote(name)
+            return [f"{_ITEMS[key]} {called}", spell(tuple(rest))]
     return [spell(steps)]

@@ -23,8 +23,7 @@ from geom.server.settings import Settings
 
 T = TypeVar("T")
 
-_SHORT = 1000
-"""Bytes: about a dozen questions."""
+_SHORT = 1000  # Bytes: about a dozen questions.
 
 
 def make_app(settings: Settings, warm: threading.Event) -> ASGIApp:
@@ -39,7 +38,8 @@ def make_app(settings: Settings, warm: threading.Event) -> ASGIApp:
     service = Service(settings.assets)
 
     async def serving(request: Request, work: Callable[[Any], T]) -> T:
-        """Behind the fence, and off the event loop unless a thread costs more than the work."""
+        """Run `work` on the body, with files confined to the assets folder. It runs on a
+        thread, unless the thread would cost more than the work."""
         body = await body_of(request)
 
         def run(data: object) -> T:
@@ -60,7 +60,8 @@ def make_app(settings: Settings, warm: threading.Event) -> ASGIApp:
         """Answer some questions about one state of a scene. A bad question fails alone."""
         return reply(await serving(request, service.ask))
 
-    # First, and bare of FastAPI's work on each call. Tabletop Simulator's put keeps a body whole.
+    # A plain route, matched first, skips FastAPI's overhead on each call. It takes PUT too,
+    # because Tabletop Simulator's `put` sends a body unchanged.
     app.router.routes.insert(0, Route("/ask", ask, methods=["POST", "PUT"]))
 
     @app.post("/sight_matrix", **described.MATRIX)
@@ -114,8 +115,7 @@ async def _refuse(request: Request, error: GeomError) -> Response:
 
 async def _no_such_route(request: Request, error: HTTPException) -> Response:
     route = quote(f"{request.method} {request.scope['path']}")
-    response = refusal(
-        UnknownName(f"there is no route {route}. See /openapi.json."), error.status_code
-    )
+    unknown = UnknownName(f"there is no route {route}. See /openapi.json.")
+    response = refusal(unknown, error.status_code)
     response.headers.update(error.headers or {})
     return response

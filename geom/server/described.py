@@ -10,6 +10,7 @@ from geom.formats import schemas
 from geom.formats.schemas import Schema
 from geom.server.replies import STATUS
 
+_JSON = "application/json"
 _REFS = "#/components/schemas/{model}"
 _TEXT, _OBJECT, _COUNT = {"type": "string"}, {"type": "object"}, {"type": "integer"}
 
@@ -31,20 +32,15 @@ def _route(
     takes: Schema | None = None,
     example: object = None,
     *,
-    kind: str = "application/json",
+    kind: str = _JSON,
     also: tuple[int, ...] = (),
 ) -> dict[str, Any]:
-    refused = {"description": "Refused", "content": {"application/json": {"schema": _ref("Error")}}}
+    refused = {"description": "Refused", "content": {_JSON: {"schema": _ref("Error")}}}
     done = {"description": "Done", "content": {kind: {"schema": gives}}}
-    responses = dict.fromkeys(sorted({*STATUS.values(), 422}), refused) | dict.fromkeys(
-        (200, *also), done
-    )
-    body = {
-        "required": True,
-        "content": {"application/json": {"schema": takes, "example": example}},
-    }
+    refusals = dict.fromkeys(sorted({*STATUS.values(), 422}), refused)
+    body = {"required": True, "content": {_JSON: {"schema": takes, "example": example}}}
     return {
-        "responses": responses,
+        "responses": refusals | dict.fromkeys((200, *also), done),
         "response_class": Response,
         "openapi_extra": {"requestBody": body} if takes else None,
     }

@@ -20,11 +20,8 @@ class Guard:
         self._app, self._settings = app, settings
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        error = (
-            self._objection(Headers(scope=scope), scope["path"])
-            if scope["type"] == "http"
-            else None
-        )
+        is_http = scope["type"] == "http"
+        error = self._objection(Headers(scope=scope), scope["path"]) if is_http else None
         await (refusal(error) if error else self._app)(scope, receive, send)
 
     def _objection(self, headers: Headers, path: str) -> GeomError | None:

@@ -1,4 +1,4 @@
-"""Bodies in and out."""
+"""Reads the bodies of requests, and builds responses."""
 
 from typing import Any
 from urllib.parse import parse_qsl, unquote_plus

@@ -37,37 +37,28 @@ class Settings(NamedTuple):
         if assets and not os.path.isdir(assets):
             raise BadValue(f"{quote(str(assets), 300)} is not a folder. Name one.", "--assets")
         names = frozenset(filter(None, (host_name(name) for name in (host, *hosts))))
-        return Settings(
-            host,
-            port,
-            token or None,
-            assets and assets.resolve(),
-            frozenset(map(_origin, origins)),
-            names,
-        )
+        folder, allowed = assets and assets.resolve(), frozenset(map(_origin, origins))
+        return Settings(host, port, token or None, folder, allowed, names)
 
     def knows_host(self, header: str) -> bool:
         """A page can point its own name at this machine, but not a bare address."""
         name = host_name(header)
-        return (
-            is_loopback(name)
-            or name in self.hosts
-            or (not is_loopback(self.host) and bool(_address(name)))
-        )
+        if is_loopback(name) or name in self.hosts:
+            return True
+        return not is_loopback(self.host) and bool(_address(name))
 
 
 @functools.lru_cache(maxsize=16)
 def host_name(text: str) -> str:
-    """Without its port or brackets; or nothing, if it is not a host."""
+    """A host without its port or brackets, or "" if the text is not a host."""
     try:
         parts = urlsplit(f"//{text}")
     except ValueError:
         return ""
-    return (
-        text
-        if _address(text)
-        else (parts.hostname or "") * (parts.netloc == text and "@" not in text)
-    )
+    if _address(text):
+        return text
+    is_only_host = parts.netloc == text and "@" not in text
+    return (parts.hostname or "") if is_only_host else ""
 
 
 @functools.lru_cache(maxsize=16)
@@ -84,7 +75,7 @@ def _address(name: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
 
 
 def _origin(text: str) -> str:
-    """As a browser writes it."""
+    """An origin as a browser writes it: in lower case, without the default port."""
     scheme, _, rest = text.strip().lower().rstrip("/").partition("://")
     if not host_name(rest) or "*" in rest:
         remedy = "Give one such as https://table.example or http://localhost:30000."

@@ -33,7 +33,7 @@ class Store:
         raise UnknownScene(f"there is no scene {quote(name)}. {remedy}")
 
     def put(self, name: str, scene: Scene) -> bool:
-        """Whether the name is new."""
+        """Store a scene, and return whether its name is new."""
         self.check_name(name)
         with self._writing:
             is_new = name not in self._scenes

@@ -50,15 +50,14 @@ def ranked(
     with inside("game"):
         game = game and known_game(game)
     is_one = parsing.is_single(scenes) or isinstance(scenes, Mapping)
-    sources = [each for source in ([scenes] if is_one else scenes) for each in _unfolded(source)]
+    sources = [each for given in ([scenes] if is_one else scenes) for each in _expand(given)]
     done: dict[int, Report | Failure] = {}
     for index, outcome in _outcomes(sources, game, executor):
         done[index] = outcome
         if progress:
             progress(len(done), len(sources))
-    return sorted(
-        ((done[i], source) for i, source in enumerate(sources)), key=lambda row: _rank(row[0])
-    )
+    rows = [(done[i], source) for i, source in enumerate(sources)]
+    return sorted(rows, key=lambda row: _rank(row[0]))
 
 
 def _outcomes(
@@ -87,7 +86,8 @@ def _attempt(scene: Scene, name: str, game: str | None) -> Report | Failure:
         return Failure(name, error)
 
 
-def _unfolded(source: Source) -> list[Source]:
+def _expand(source: Source) -> list[Source]:
+    """The scene files in a folder. Any other source stands for itself."""
     if not (isinstance(source, str | os.PathLike) and os.path.isdir(source)):
         return [source]
     files = [path for path in Path(source).glob("[!.]*") if path.suffix.lower() in _SUFFIXES]

@@ -73,24 +73,23 @@ def report(scene: Scene, name: str, game: str | None) -> Report:
     zones = [_zone(region, regions, views) for region in regions]
     obstructing, advice = _coverage(scene, OBSTRUCTS), rules.terrain_advice
     follows = advice and bool(within(advice[0], obstructing) and within(obstructing, advice[1]))
-    lanes = _lanes(empty, rules, views[0])
     return Report(
-        name,
-        game or scene.game,
-        cell,
-        _coverage(scene, 0),
-        obstructing,
-        advice,
-        follows,
-        _balance(zones),
-        zones,
-        lanes,
-        warnings,
+        name=name,
+        game=game or scene.game,
+        cell=cell,
+        coverage=_coverage(scene, 0),
+        obstructing=obstructing,
+        advice=advice,
+        follows_advice=follows,
+        balance=_balance(zones),
+        zones=zones,
+        lanes=_lanes(empty, rules, views[0]),
+        warnings=warnings,
     )
 
 
 def deployed(scene: Scene) -> tuple[Scene, list[Caution]]:
-    """With no models, and with zones for two sides: if it lacks them, a quarter at each end."""
+    """The scene without models. If it lacks zones for two sides, each end's quarter is one."""
     empty, zones = scene.remove(*scene.models), deployment_zones(scene)
     if len({_side(zone) for zone in zones}) > 1:
         return empty, []
@@ -115,20 +114,17 @@ def _side(zone: Region) -> str:
     return zone.side or zone.id
 
 
-def _coverage(scene: Scene, tallness: float) -> float:
-    """The union of the footprints of the pieces that are at least so tall."""
-    pieces = [p for p in scene.terrain.values() if within(tallness, np.ptp(p.bounds[:, 2]))]
+def _coverage(scene: Scene, least_height: float) -> float:
+    """The share of the table under pieces that are at least this tall."""
+    pieces = [p for p in scene.terrain.values() if within(least_height, np.ptp(p.bounds[:, 2]))]
     table = shapely.box(0, 0, *scene.table)
-    return float(
-        shapely.union_all([p.footprint for p in pieces]).intersection(table).area / table.area
-    )
+    covered = shapely.union_all([p.footprint for p in pieces]).intersection(table)
+    return float(covered.area / table.area)
 
 
 def _zone(region: Region, regions: list[Region], views: list[Viewshed]) -> Zone:
     own = views[regions.index(region)]
-    enemies = [
-        view for other, view in zip(regions, views, strict=True) if _side(other) != _side(region)
-    ]
+    enemies = [v for r, v in zip(regions, views, strict=True) if _side(r) != _side(region)]
     is_unseen = sum(view.seen_by for view in enemies) == np.zeros(len(own.places))
     is_inside = shapely.intersects_xy(region.footprint, own.places[:, :2])
     hidden = (is_unseen & is_inside).sum() / max(is_inside.sum(), 1)
@@ -161,9 +157,8 @@ def _lanes(empty: Scene, rules: Rules, view: Viewshed) -> list[OpenLane]:
     is_clear = dataclasses.replace(rules, models_block=False).sight_matrix(crowd).level == 0
     lengths = np.triu(np.linalg.norm(ends[:, None] - ends, axis=-1) * (is_clear & is_clear.T))
     lanes: list[OpenLane] = []
-    for i, j in np.column_stack(
-        np.unravel_index(np.argsort(-lengths, None, "stable"), lengths.shape)
-    ):
+    longest_first = np.argsort(-lengths, None, "stable")
+    for i, j in np.column_stack(np.unravel_index(longest_first, lengths.shape)):
         lane = OpenLane(float(lengths[i, j]), tuple(ends[i].tolist()), tuple(ends[j].tolist()))
         if not lane.length or len(lanes) == _LANES:
             break
@@ -173,7 +168,7 @@ def _lanes(empty: Scene, rules: Rules, view: Viewshed) -> list[OpenLane]:
 
 
 def _inset(grid: np.ndarray) -> np.ndarray:
-    """Without the rim of cells in which no base is wholly on the table."""
+    """The grid without the rim of cells in which no base is wholly on the table."""
     is_place = ~np.isnan(grid[..., 0])
     return np.asarray(grid[np.ix_(is_place.any(axis=1), is_place.any(axis=0))])
 

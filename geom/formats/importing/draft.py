@@ -32,11 +32,11 @@ class Draft:
     assumed: list[str] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     comments: dict[str, str] = field(default_factory=dict)
-    """By id."""
+    """The comment to write above each item, by id."""
     _ids: set[str] = field(default_factory=set)
 
     def new_id(self, words: str) -> str:
-        """One that is easy to type, and not yet given out."""
+        """An id that is easy to type, and not yet given out."""
         name = stem = "-".join(re.findall(r"[^\W_]+", words.lower())) or "piece"
         number = 1
         while name in self._ids:
@@ -49,7 +49,7 @@ class Draft:
         self.skipped.append(Skipped(what, why))
 
     def notes(self) -> list[str]:
-        """For people: things left out for one reason share a line."""
+        """The assumptions, then what was left out, with one line for each reason."""
         by_reason: dict[str, list[str]] = {}
         for what, why in self.skipped:
             by_reason.setdefault(why, []).append(what)
@@ -57,7 +57,7 @@ class Draft:
         return [*(f"Assumed: {each}" for each in self.assumed), *left_out]
 
     def write(self, path: Path) -> None:
-        """Only once it is known to load. JSON has no comments, so its notes go in `extra`."""
+        """Write the scene if it loads. JSON has no comments, so its notes go in `extra`."""
         is_json = path.suffix.lower() == ".json"
         extra = self.extra | ({"notes": self.notes()} if is_json else {})
         items = {"terrain": self.terrain, "models": self.models, "extra": extra or None}
@@ -89,4 +89,4 @@ def _comment(text: str, indent: str) -> list[str]:
     lines = textwrap.wrap(
         printable(text), _COMMENT_WIDTH, break_long_words=False, break_on_hyphens=False
     )
-    return [f"{indent}# {'  ' * (i > 0)}{line}" for i, line in enumerate(lines)]
+    return [f"{indent}# {'  ' if i else ''}{line}" for i, line in enumerate(lines)]

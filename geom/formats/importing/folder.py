@@ -56,7 +56,7 @@ def _mesh_files(source: Path, scene: Draft) -> list[Path]:
 
 
 def _files(folder: Path, scene: Draft) -> Iterator[Path]:
-    """In it and below it, less those that are hidden."""
+    """The files in a folder and its subfolders, except hidden ones."""
     try:
         paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
     except OSError as error:

@@ -58,10 +58,10 @@ def _frame(
 ) -> Floats:
     """Sizes the table, and gives its south-west corner. A board is taken out of `pieces`."""
     boxes = np.reshape([*(thing.bounds for thing in pieces), *map(_bounds, figurines)], (-1, 2, 3))
-    if packed := _packed(pieces, boxes, surface):
-        pieces[:] = [thing for thing in pieces if thing is not packed]
-        scene.assumed.append(f"{label(packed.entry)} is the table itself, and not a piece.")
-        (low, high), level = packed.bounds[:, :2], packed.bounds[1, 2]
+    if board := _find_board(pieces, boxes, surface):
+        pieces[:] = [thing for thing in pieces if thing is not board]
+        scene.assumed.append(f"{label(board.entry)} is the table itself, and not a piece.")
+        (low, high), level = board.bounds[:, :2], board.bounds[1, 2]
     elif len(boxes):
         scene.assumed.append(f"the table reaches about {_MARGIN:g} in beyond what is on it.")
         low, high = bounds_of(boxes)[:, :2]
@@ -88,27 +88,27 @@ def _is_over(boxes: Floats, box: Floats) -> Any:
     return ((middles >= box[0, :2]) & (middles <= box[1, :2])).all(axis=1)
 
 
-def _packed(pieces: list[Thing], boxes: Floats, surface: float | None) -> Thing | None:
-    """The highest wide, flat piece that bears most of the rest, or whose top is the `surface`.
+def _find_board(pieces: list[Thing], boxes: Floats, surface: float | None) -> Thing | None:
+    """The highest wide, flat piece that supports most of the rest, or whose top is the `surface`.
     Left as a piece, a board would count as cover for every model on it."""
     slabs = [thing for thing in pieces if _is_slab(thing)]
     slabs.sort(key=lambda slab: slab.bounds[1, 2])
     if surface is not None:
         slabs = [slab for slab in slabs if abs(slab.bounds[1, 2] - surface) <= _SAME_HEIGHT]
     for slab in reversed(slabs):
-        if surface is not None or _bears_most(slab.bounds, boxes):
+        if surface is not None or _supports_most(slab.bounds, boxes):
             return slab
     return None
 
 
-def _bears_most(slab: Floats, boxes: Floats) -> bool:
+def _supports_most(slab: Floats, boxes: Floats) -> bool:
     """Beside a slab as wide as a table, things are in reserve and do not count."""
     others = boxes[(boxes != slab).any(axis=(1, 2))]
     overlaps = ((others[:, 1, :2] > slab[0, :2]) & (others[:, 0, :2] < slab[1, :2])).all(axis=1)
-    is_borne = overlaps & (others[:, 1, 2] > slab[1, 2])
+    is_supported = overlaps & (others[:, 1, 2] > slab[1, 2])
     is_table = np.ptp(slab, axis=0)[:2].min() >= _SURELY_TABLE
-    rivals = (others[:, 1, 2] > slab[0, 2]) & ~is_borne & (overlaps | ~is_table)
-    return bool(is_borne.sum() > rivals.sum())
+    rivals = (others[:, 1, 2] > slab[0, 2]) & ~is_supported & (overlaps | ~is_table)
+    return bool(is_supported.sum() > rivals.sum())
 
 
 def _is_slab(thing: Thing) -> bool:
@@ -120,12 +120,12 @@ def _is_slab(thing: Thing) -> bool:
 
 
 def _resting_level(boxes: Floats) -> float:
-    """The middle one among the undersides of things that are over nothing else. The lowest would
-    not do, since people sink terrain into the table."""
-    undersides, is_borne = boxes[:, 0, 2], np.zeros(len(boxes), bool)
+    """The median underside of the things that rest on nothing else. The lowest would not
+    do, since people sink terrain into the table."""
+    undersides, is_supported = boxes[:, 0, 2], np.zeros(len(boxes), bool)
     for box in boxes:
-        is_borne |= _is_over(boxes, box) & (undersides > box[0, 2] + _SAME_HEIGHT)
-    return float(statistics.median_low(undersides[~is_borne]))
+        is_supported |= _is_over(boxes, box) & (undersides > box[0, 2] + _SAME_HEIGHT)
+    return float(statistics.median_low(undersides[~is_supported]))
 
 
 def _is_placed(scene: Draft, entry: Entry, box: Floats) -> bool:

@@ -147,8 +147,8 @@ def _with_mesh(thing: Thing, meshes: Meshes, scene: Draft) -> Thing:
         found = Thing(thing.entry, thing.transform, meshes.find(_link(thing.entry)))
         units.inches(float(abs(found.bounds).max()))
     except GeomError as error:
-        what = "the mesh of " * is_figurine(thing.entry) + label(thing.entry)
-        scene.skip(what, error.problem)
+        name = label(thing.entry)
+        scene.skip(f"the mesh of {name}" if is_figurine(thing.entry) else name, error.problem)
         return thing
     return found
 

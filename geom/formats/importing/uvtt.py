@@ -80,7 +80,7 @@ class _Map:
         return units.inches(east * self.cell), units.inches(north * self.cell)
 
     def _line(self, name: str, value: object) -> shapely.LineString | None:
-        """None, and noted, if it has no length on the map."""
+        """A line in inches. One with no length on the map is noted as skipped, and gives None."""
         listed = parsing.listed(value, 'a list of {"x": 1, "y": 2}')
         limits.check(len(listed), limits.CORNERS, "corners", "Simplify the line.")
         points = parsing.each(listed, self._point, parsing.IN_PYTHON)
@@ -122,7 +122,7 @@ class _Map:
         return self._without_doubles(doors)
 
     def _without_doubles(self, doors: dict[str, _Door]) -> list[_Door]:
-        """Two in one doorway would both have to be opened. If either is closed, the one kept is."""
+        """Keep one door a doorway, or both would need opening. It is closed if either was."""
         names, near = list(doors), self.thickness / 2
         lines = np.array([door.line for door in doors.values()], object)
         pairs = shapely.STRtree(lines).query(lines, "dwithin", near)
@@ -168,7 +168,7 @@ class _Map:
             self._add_walls("object", [line], [])
 
     def _add_door(self, id: str, door: _Door) -> None:
-        """A short wall that is all doorway. It laps its neighbours, whose ends were snapped."""
+        """A short wall that is all doorway. It overlaps its neighbours, whose ends were snapped."""
         (x0, y0), (x1, y1) = door.line.coords
         half = round(door.line.length / 2 + _GRID, 4)
         opening = {"id": id, "at": [0, 0], "width": 2 * half, "open": door.is_open}
