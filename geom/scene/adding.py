@@ -71,8 +71,7 @@ def _counted(shapes: set[Shape], form: TerrainForm) -> Terrain:
 
 def _claim_openings(pieces: Sequence[Terrain], taken: set[str]) -> None:
     for i, piece in enumerate(pieces):
-        holes = piece.form.structure.holes() if piece.form.structure else ()
-        for hole, opening in zip(holes, piece.openings, strict=True):
+        for hole, opening in zip(piece.form.solid.holes(), piece.openings, strict=True):
             with inside("terrain", i, piece.form.solid_key, hole.key, hole.number):
                 _claim(opening.id, taken)
 

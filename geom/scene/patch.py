@@ -11,7 +11,7 @@ from geom.scene.contents import SceneForm
 from geom.scene.item import Item, ItemForm
 from geom.scene.models.model import ModelForm
 from geom.scene.scene import Scene
-from geom.scene.terrain import SOLIDS, TerrainForm
+from geom.scene.terrain import TerrainForm
 
 F = TypeVar("F", bound=ItemForm)
 
@@ -83,8 +83,9 @@ def _merged(form: type[F], name: str, item: Item[F] | None, fields: Mapping[str,
     fence = FENCE.get()
     folder = fence.folder if fence else Path.cwd()
     own = item.form.model_dump(exclude_defaults=True, context=folder) if item else {}
-    if any(fields.get(solid) is not None for solid in SOLIDS):
-        own = {key: value for key, value in own.items() if key not in SOLIDS}
+    solids = TerrainForm.solid_keys()
+    if any(fields.get(solid) is not None for solid in solids):
+        own = {key: value for key, value in own.items() if key not in solids}
     with inside(name):
         if parsing.text(fields.get("id") or name) != name:
             raise BadValue(

@@ -1,8 +1,9 @@
 """A piece of terrain: a solid, an area or both, with its kind and traits."""
 
+import functools
 import weakref
 from collections.abc import Mapping
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, NamedTuple, Self, get_args, get_type_hints
 
 import numpy as np
 import pydantic
@@ -18,11 +19,17 @@ from geom.rays.shapes import Floats, Placed, Shape, bounds_of
 from geom.scene.item import Item, ItemForm
 from geom.scene.openings import Opening
 from geom.scene.positions import XYZ, Offset, Outline
+from geom.scene.solids.box import BoxField
+from geom.scene.solids.building import Building
+from geom.scene.solids.cylinder import Cylinder
 from geom.scene.solids.heightmap import Heightmap
 from geom.scene.solids.hill import Hill
 from geom.scene.solids.mesh_file import MeshFile
-from geom.scene.solids.simple import Box, Cylinder, Prism
-from geom.scene.solids.structures import Building, Ruin, Structure, Wall
+from geom.scene.solids.prism import Prism
+from geom.scene.solids.ruin import Ruin
+from geom.scene.solids.solid_form import SolidForm
+from geom.scene.solids.structure import Structure
+from geom.scene.solids.wall import Wall
 
 KINDS = {
     "hard": {"cover"},
@@ -35,9 +42,7 @@ KINDS = {
     "smoke": set(),
 }
 TRAITS = ("cover", "dense", "rough", "dangerous", "impassable", "climbable", "enclosed", "smooth")
-SOLIDS = ("box", "cylinder", "prism", "wall", "building", "ruin", "hill", "heightmap", "mesh")
 
-_USUAL_KINDS = {"building": "building", "ruin": "ruins", "hill": "hill", "heightmap": "hill"}
 _AREA_KINDS = ("woods", "ruins", "water", "smoke")
 _LABELS = dict.fromkeys([*KINDS, *TRAITS])
 _read_label = parsing.one_of("kind or trait", _LABELS, custom=True)
@@ -93,7 +98,7 @@ class TerrainForm(ItemForm):
     kind: Annotated[str, parsing.choice("kind", KINDS)] | None = None
     traits: Traits | None = None
     level: Count | None = None
-    box: Annotated[XYZ, parsing.sizes("[length, width, height]", 3)] | None = None
+    box: BoxField | None = None
     cylinder: Cylinder | None = None
     prism: Prism | None = None
     wall: Wall | None = None
@@ -108,27 +113,41 @@ class TerrainForm(ItemForm):
 
     @pydantic.model_validator(mode="after")
     def _one_solid(self) -> Self:
-        given = [name for name in SOLIDS if getattr(self, name)]
+        given = [name for name in self.solid_keys() if getattr(self, name)]
         if len(given) > 1:
             raise BadValue(f"it has both {given[0]} and {given[1]}. Make them two pieces.")
         if not given and not self.area:
-            raise MissingValue(f"it has no shape. Give it one of {', '.join(SOLIDS)}, or an area.")
+            keys = ", ".join(self.solid_keys())
+            raise MissingValue(f"it has no shape. Give it one of {keys}, or an area.")
         return self
+
+    @classmethod
+    @functools.cache
+    def solid_keys(cls) -> tuple[str, ...]:
+        """The names of the fields that hold a `SolidForm`."""
+        hints = get_type_hints(cls)
+        return tuple(key for key in cls.model_fields if _is_solid(hints[key]))
 
     @property
     def solid_key(self) -> str:
-        """Empty if it has only an area."""
-        return next((name for name in SOLIDS if getattr(self, name)), "")
+        """The name of its solid's field, or "" if it has only an area."""
+        return next((name for name in self.solid_keys() if getattr(self, name)), "")
+
+    @property
+    def solid(self) -> SolidForm:
+        """If it has only an area, a bare `SolidForm`, which has the defaults and no triangles."""
+        return getattr(self, key) if (key := self.solid_key) else _NO_SOLID
 
     @property
     def structure(self) -> Structure | None:
-        return self.wall or self.building or self.ruin
+        return solid if isinstance(solid := self.solid, Structure) else None
 
-    def shape(self) -> Shape | None:
-        if not (name := self.solid_key):
-            return None
-        with inside(name):
-            return (Box(size=self.box) if self.box else getattr(self, name)).shape()
+
+_NO_SOLID = SolidForm.model_construct()
+
+
+def _is_solid(hint: object) -> bool:
+    return any(isinstance(part, type) and issubclass(part, SolidForm) for part in get_args(hint))
 
 
 class Area(NamedTuple):
@@ -147,13 +166,16 @@ class Terrain(Item[TerrainForm]):
     level: int | None
     """How thick a cloud of smoke is."""
     placed: Placed | None
-    """Its shape on the table, whether that is a solid or only gives a cloud its form."""
+    """Its shape on the table. Smoke has one too, although it is not `solid`."""
 
     def __init__(self, form: TerrainForm, shape: Shape | None = None) -> None:
         """Pass the `shape` of a piece that is only moving, so that no file is read again."""
-        shape = shape or form.shape()
-        kind = form.kind or _USUAL_KINDS.get(form.solid_key, "hard")
-        wanted = dict.fromkeys(KINDS[kind], True) | {"smooth": bool(form.hill or form.heightmap)}
+        solid = form.solid
+        if not shape and (key := form.solid_key):
+            with inside(key):
+                shape = solid.shape()
+        kind = form.kind or solid.usual_kind
+        wanted = dict.fromkeys((*KINDS[kind], *solid.usual_traits), True)
         wanted |= form.traits or {}
         self._set(form=form, id=form.id, kind=kind, level=form.level)
         self._set(traits=frozenset(trait for trait in wanted if wanted[trait]))
@@ -167,21 +189,21 @@ class Terrain(Item[TerrainForm]):
     @lazy
     def openings(self) -> tuple[Opening, ...]:
         """Its doors, then its windows, then its hatches."""
-        holes = self.form.structure.holes() if self.form.structure else ()
+        holes = self.form.solid.holes()
         return tuple(hole.on_table(self.id, self.at, self.rotation[2]) for hole in holes)
 
     @lazy
     def rooms(self) -> tuple[Area, ...]:
-        """Each roofed cell of each storey of an upright building, to the middle of its walls."""
-        if not self.form.building or any(self.rotation[:2]):
+        """Its roofed rooms, each reaching to the middle of its walls. A tilted piece has none."""
+        if any(self.rotation[:2]):
             return ()
         return tuple(
             Area(self.on_table(outline), self.at[2] + bottom, self.at[2] + top)
-            for outline, bottom, top in self.form.building.rooms()
+            for outline, bottom, top in self.form.solid.rooms()
         )
 
     def with_open(self, opening: Opening, is_open: bool) -> "Terrain":
-        """With one of its openings opened or closed."""
+        """A copy with one of its openings opened or closed."""
         structure = self.form.structure
         assert structure
         changed = structure.with_open(structure.holes()[self.openings.index(opening)], is_open)
@@ -214,33 +236,30 @@ class Terrain(Item[TerrainForm]):
 
     @lazy
     def area(self) -> Area | None:
-        """Areas stay upright: of a tilted piece's rotation, they take only the turn about z."""
+        """Its own area, or the one that its kind implies. It turns about z, but never tilts."""
         if given := self.form.area:
             outline = self.on_table(shapely.Polygon(given.outline))
             return Area(outline, self.at[2], self.at[2] + given.height)
         if self.kind not in _AREA_KINDS:
             return None
-        ruin = None if any(self.rotation[:2]) else self.form.ruin
-        outline = self.on_table(ruin.plan()) if ruin else without_holes(self.shadow)
+        own = None if any(self.rotation[:2]) else self.form.solid.area_outline()
+        outline = self.on_table(own) if own else without_holes(self.shadow)
         return Area(outline, *self.solid_bounds[:, 2].tolist())
 
     @lazy
     def shadow(self) -> shapely.Geometry:
-        """The solid alone, in plan."""
+        """The outline of the solid, seen from above."""
         if not self.placed:
             return shapely.Polygon()
         if any(self.rotation[:2]):
             return footprint(self.placed.triangles())
         if (shape := self.placed.shape) not in _SHADOWS:
-            faces = shape.triangles
-            if self.form.heightmap:  # Its underside is enough, and has far fewer faces.
-                faces = faces[~faces[..., 2].any(axis=1)]
-            _SHADOWS[shape] = footprint(faces)
+            _SHADOWS[shape] = footprint(self.form.solid.shadow_faces(shape.triangles))
         return self.on_table(_SHADOWS[shape])
 
     @lazy
     def footprint(self) -> shapely.Geometry:
-        """The solid and the area together, in plan."""
+        """The outline of the solid and the area together, seen from above."""
         return shapely.union(self.shadow, self.area.outline) if self.area else self.shadow
 
     @lazy

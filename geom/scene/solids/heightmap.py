@@ -6,20 +6,33 @@ from typing import Annotated
 import numpy as np
 
 from geom.core import parsing
-from geom.core.parsing import Form, Size
+from geom.core.parsing import Size
 from geom.meshes.height_grids import read_heights
 from geom.meshes.relief import relief
-from geom.rays.shapes import Shape
+from geom.rays.shapes import Floats, Shape
 from geom.scene.positions import XY
 from geom.scene.solids.mesh_file import File
+from geom.scene.solids.solid_form import SolidForm
 
 
-class Heightmap(Form):
+class Heightmap(SolidForm):
     """Its lowest value and its gaps lie on the table, and its highest at `height`."""
+
+    usual_kind = "hill"
+    usual_traits = ("smooth",)
 
     file: File
     size: Annotated[XY, parsing.sizes("[length, width]", 2)]
     height: Size
+
+    def triangles(self) -> Floats:
+        heights = read_heights(self.file)
+        shares = np.nan_to_num((heights.values - np.nanmin(heights.values)) / heights.relief)
+        return relief(shares * self.height, *self.size)
+
+    def shadow_faces(self, triangles: Floats) -> Floats:
+        """Its underside is enough, and has far fewer faces."""
+        return triangles[~triangles[..., 2].any(axis=1)]
 
     def shape(self) -> Shape:
         status = self.file.stat()
@@ -28,6 +41,5 @@ class Heightmap(Form):
 
 @functools.lru_cache(maxsize=8)
 def _shape(heightmap: Heightmap, *version: object) -> Shape:
-    heights = read_heights(heightmap.file)
-    shares = np.nan_to_num((heights.values - np.nanmin(heights.values)) / heights.relief)
-    return Shape(relief(shares * heightmap.height, *heightmap.size))
+    """`version` is only part of the cache's key, so that a changed file is read again."""
+    return Shape(heightmap.triangles())

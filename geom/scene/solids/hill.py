@@ -14,18 +14,21 @@ from geom.meshes import carving
 from geom.meshes.primitives import circle
 from geom.rays.shapes import Floats
 from geom.scene.positions import XY
-from geom.scene.solids.simple import Built, Plan
+from geom.scene.solids.solid_form import PlanForm, SolidForm
 
 _OVAL_SIDES = 48
 
 
-class Oval(Plan):
+class Oval(PlanForm):
     @staticmethod
     def sized(size: XY) -> shapely.Polygon:
         return shapely.Polygon(circle(0.5, _OVAL_SIDES) * size)
 
 
-class Hill(Oval, Built):
+class Hill(Oval, SolidForm):
+    usual_kind = "hill"
+    usual_traits = ("smooth",)
+
     height: Size
     slope: Angle | None = None
     top: Annotated[Oval | None, pydantic.BeforeValidator(lambda top: _named(top))] = None
@@ -69,7 +72,7 @@ class Hill(Oval, Built):
 
 
 def _named(top: object) -> object:
-    """A bare size or outline, under its key."""
+    """Turn a bare size or outline into the mapping that it stands for."""
     if not isinstance(top, list | tuple):
         return top
     return {"size" if all(map(parsing.is_single, top)) else "outline": top}

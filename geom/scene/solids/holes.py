@@ -1,4 +1,4 @@
-"""Fits openings into walls and slabs. All is relative to the piece."""
+"""Fits openings into walls and slabs. Coordinates are relative to the piece."""
 
 import itertools
 import math
@@ -16,7 +16,7 @@ from geom.meshes.carving import Block
 from geom.scene.openings import Door, Hatch, Opening, OpeningForm, Window
 from geom.scene.positions import XY, XYZ
 
-_THROUGH = 1e-5  # A cut stands this proud of each face, so that rounding leaves no skin.
+_THROUGH = 1e-5  # A cut reaches this far beyond each face, so that rounding leaves no skin.
 
 
 class Storey(NamedTuple):
@@ -30,7 +30,7 @@ class Storey(NamedTuple):
 
 
 class Hole(NamedTuple):
-    """An opening, with the list and the index that it has in the file."""
+    """An opening fitted to its piece. `key` and `number` locate it in the file, as in doors[0]."""
 
     key: str
     number: int
@@ -49,6 +49,7 @@ class Hole(NamedTuple):
         return Block(outline, z - self.height / 2 - margin, z + self.height / 2 + margin)
 
     def cut(self) -> Block:
+        """The block to carve out of the solid when it is open."""
         outline, bottom, top = self.block()
         if isinstance(self.form, Hatch):
             return Block(outline, bottom - _THROUGH, top + _THROUGH)
@@ -74,7 +75,7 @@ class Hole(NamedTuple):
 
 
 def stretches(path: Iterable[XY]) -> list[shapely.LineString]:
-    """A path's straight parts, each as long as it can be."""
+    """A path's straight parts. Segments that are in line are merged."""
     corners = shapely.LineString(path).simplify(LIMIT).coords
     return [shapely.LineString(ends) for ends in itertools.pairwise(corners)]
 
@@ -104,7 +105,7 @@ def in_wall(key: str, number: int, form: Door | Window, storey: Storey) -> Hole:
 
 
 def in_slab(number: int, form: Hatch, below: Storey, above: Storey | None) -> Hole:
-    """With no storey above, the slab is the roof."""
+    """A hatch between two storeys, or in the roof if there is none above."""
     centre = *form.at, below.ceiling - below.thickness / 2
     sizes = form.length or form.span, below.thickness
     ceiling = above.ceiling if above else math.inf
@@ -146,7 +147,7 @@ def _refuse_walls_across(hole: Hole, walls: Sequence[shapely.LineString], storey
 def _rectangle(
     centre: XY, facing: float, length: float, width: float, ends: float, sides: float
 ) -> shapely.Polygon:
-    """With its ends and its sides moved out by so much."""
+    """A turned rectangle, grown by `ends` at each end and by `sides` at each side."""
     half = length / 2 + ends, width / 2 + sides
     corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * half
     return shapely.Polygon(corners @ frames.rotation(0, 0, facing)[:2, :2].T + centre)

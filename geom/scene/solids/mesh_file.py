@@ -17,6 +17,7 @@ from geom.meshes import assets, frames
 from geom.meshes.files import read_mesh
 from geom.rays.shapes import Floats, Shape, bounds_of
 from geom.scene.positions import XYZ
+from geom.scene.solids.solid_form import SolidForm
 
 SHORTEST, TALLEST = 0.25, 24.0
 
@@ -32,7 +33,7 @@ def find_file(value: object, origin: Origin) -> Path:
 
 
 def _written_path(path: Path, info: pydantic.SerializationInfo) -> str:
-    """Relative to the folder that the scene is being saved in, if there is a way."""
+    """Relative to the folder that the scene is being saved in, where that is possible."""
     try:
         return Path(os.path.relpath(path, info.context)).as_posix() if info.context else str(path)
     except ValueError:  # On another drive.
@@ -94,7 +95,7 @@ class Fit(Form):
         return float(getattr(self, name) / have)
 
 
-class MeshFile(Form):
+class MeshFile(SolidForm):
     file: File
     units: Unit | None = None
     up: Axis | None = None
@@ -118,7 +119,7 @@ class MeshFile(Form):
     def centre(self, triangles: Floats) -> Floats:
         return frames.rested(triangles)
 
-    def _triangles(self) -> Floats:
+    def triangles(self) -> Floats:
         triangles, usual = read_mesh(self.file)
         stretch = np.multiply(
             self.scale or (1, 1, 1), units.inches(1, units.unit(self.units or usual.units))
@@ -141,7 +142,7 @@ class MeshFile(Form):
 @functools.lru_cache(maxsize=64)
 def _shape(mesh: MeshFile, *version: object) -> Shape:
     with np.errstate(all="ignore"):
-        triangles = mesh._triangles()
+        triangles = mesh.triangles()
     name = quote(mesh.file.name)
     if not (np.abs(bounds_of(triangles)) <= FARTHEST).all():
         raise BadMesh(f"{name} reaches beyond {FARTHEST:,.0f} inches. Give its size with fit.")

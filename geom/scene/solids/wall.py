@@ -1,0 +1,23 @@
+"""A free-standing wall along a path."""
+
+from geom.core.errors import BadValue
+from geom.core.parsing import Size
+from geom.meshes.carving import Block, carved
+from geom.rays.shapes import Floats
+from geom.scene.solids import holes
+from geom.scene.solids.holes import Storey
+from geom.scene.solids.structure import Path, Structure, wall_outline
+
+
+class Wall(Structure):
+    path: Path
+    height: Size
+
+    def storeys(self) -> list[Storey]:
+        return [Storey(0.0, self.height, self.height, holes.stretches(self.path), self.thickness)]
+
+    def triangles(self) -> Floats:
+        whole = Block(wall_outline(self.path, self.thickness, "flat"), 0, self.height)
+        if not len(carved([whole], [hole.cut() for hole in self.holes()])):
+            raise BadValue("its openings leave no wall. Make the wall longer or higher.")
+        return carved([whole], self._cuts())
