@@ -12,31 +12,31 @@ from geom.measure import gaps
 from geom.measure.arcs import measure_arcs
 from geom.measure.body_batch import BodyBatch, first_zone
 from geom.meshes.frames import heading
-from geom.rays.bodies import NOBODY, Body
 from geom.scene.openings import Opening
-from geom.scene.packed.packed_scene import PackedScene, copy_of, joined
-from geom.scene.packed.zones import Zones
+from geom.scene.packed.body_arrays import copy_of, joined, spots_at
+from geom.scene.packed.packed_scene import PackedScene
+from geom.scene.packed.packed_terrain import Zones
 from geom.scene.terrain import Area
 
 
 class Access(NamedTuple):
-    """Each field has a last axis over the openings."""
+    """Where bodies are in relation to the openings. The last axis of each field is the opening."""
 
     touches: Any
     """Whether its base is on the opening's level, and against it."""
     distance: Any
     """From its base to the opening's centre in plan. Infinite if it is on another level."""
     off_axis: Any
-    """Degrees from straight through the opening, on either face, to the nearest of its base."""
+    """The angle between the opening's axis, on either side, and the nearest part of its base."""
     is_in_front: Any
-    """Of a door or a window; or above a hatch."""
+    """Whether it is on the side that a door or window faces, or above a hatch."""
     east: Any
     north: Any
-    """Its centre, from the opening's."""
+    """With `east`, the offset of its centre from the opening's."""
 
 
 class Openings:
-    """The openings of a board's buildings. Arrays have one value an opening."""
+    """The open doors, windows and hatches of a scene's buildings. Arrays have a value for each."""
 
     def __init__(self, packed: PackedScene) -> None:
         pieces = [piece for piece in packed.terrain.pieces if piece.kind == "building"]
@@ -45,7 +45,7 @@ class Openings:
         self.is_hatch = np.array([hole.kind == "hatch" for hole in found], bool)
         self.is_window = np.array([hole.kind == "window" for hole in found], bool)
         self.screens = _bodies(found, thin=True)
-        """A thin body across each, to shut it for some pairs."""
+        """A thin body across each opening, which blocks sight where a rule treats it as shut."""
 
         storeys = [room for piece in pieces for room in piece.rooms]
         drawn = [r.footprint for r in packed.regions.values() if r.kind == "room"]
@@ -69,8 +69,7 @@ class Openings:
         backs["heading"] *= -1
         bodies = joined([batch.bodies, holes, backs, centres])
         pairs = np.stack(np.meshgrid(first + np.arange(3 * count), rows), axis=-1).reshape(-1, 2)
-        apart, angles = np.empty((len(pairs), 4)), np.empty((len(pairs), 2))
-        gaps.measure_gaps(bodies, pairs, apart)
+        apart, angles = gaps.gaps_between(bodies, pairs), np.empty((len(pairs), 2))
         measure_arcs(bodies, pairs, angles)
         gap, _, distance = apart[:, gaps.HORIZONTAL].reshape(len(rows), 3, count).swapaxes(0, 1)
 
@@ -87,13 +86,6 @@ class Openings:
             east=east,
             north=north,
         )
-
-
-def spots_at(points: Any) -> Records:
-    """A body with no size at each of (n, 3) points."""
-    bodies = np.zeros(len(points), Body.dtype)
-    bodies["at"], bodies["heading"], bodies["seat"] = np.reshape(points, (-1, 3)), (1, 0), NOBODY
-    return bodies
 
 
 def _bodies(holes: Sequence[Opening], *, thin: bool) -> Records:

@@ -11,10 +11,10 @@ from geom.rays.vectors import Vec
 
 
 @kernel
-def measure_arcs(cast: Records, pairs: Indices, angles: Floats) -> None:
-    """For (n, 2) pairs, fill (n, 2) angles in degrees, there and back: from the facing of one, at
-    its centre, to the nearest part of the other's base."""
-    bodies = records(cast)
+def measure_arcs(batch: Records, pairs: Indices, angles: Floats) -> None:
+    """For (n, 2) pairs, fill (n, 2) angles: how many degrees each body of the pair would have to
+    turn to face some part of the other's base."""
+    bodies = records(batch)
     for i in range(len(pairs)):
         for way in range(2):
             looker, other = bodies[pairs[i, way]], bodies[pairs[i, 1 - way]]
@@ -35,8 +35,8 @@ def towards(point: Vec, body: Body) -> Plan:
 
 @step
 def breadth(body: Body, point: Vec, ahead: Plan, grow: float) -> Interval:
-    """The grown outline's right and left edges from a point, in radians left of `ahead`, which
-    must point at its centre. From inside it, that is all round."""
+    """The bearings from a point to the right and left edges of a base grown by `grow`, in radians
+    left of `ahead`, which must point at its centre. From inside the base, it is the full circle."""
     x, y = in_unit_frame(body, point, grow)
     apart = x * x + y * y
     if (max(abs(x), abs(y)) if body.is_square else apart) <= 1:

@@ -1,4 +1,4 @@
-"""A set of bodies on a board, real or supposed, and how each meets the terrain."""
+"""A batch of bodies in a scene, and how each meets the terrain."""
 
 import math
 from collections.abc import Callable
@@ -11,8 +11,9 @@ from geom.core.lazy import lazy
 from geom.jit.structs import Records
 from geom.measure import contact
 from geom.measure.gaps import Indices
-from geom.scene.packed.packed_scene import PackedScene, joined, taken
-from geom.scene.packed.zones import Zones
+from geom.scene.packed.body_arrays import joined, taken
+from geom.scene.packed.packed_scene import PackedScene
+from geom.scene.packed.packed_terrain import Zones
 from geom.scene.positions import XY
 from geom.scene.region import Region
 from geom.scene.terrain import Area
@@ -22,15 +23,19 @@ RegionNumber = Callable[[Region], int | None]
 
 
 class BodyBatch:
-    """The board's own models come first, in their seats. Then come spots and stand-ins."""
+    """The bodies that one question is about. Unlike a `PackedScene`, it may hold supposed ones.
+
+    The scene's models come first, in order. Then come spots, and copies of models put elsewhere.
+    """
 
     def __init__(self, packed: PackedScene, bodies: Records) -> None:
         self.packed = packed
         self.bodies = bodies
+        self._kept: dict[object, NDArray[Any]] = {}
 
     @staticmethod
     def of(packed: PackedScene) -> "BodyBatch":
-        """Just the board's models. It is kept, so each fact is worked out once a scene."""
+        """Just the scene's models. It is cached, so each fact is worked out once for a scene."""
         return packed.keep(BodyBatch, lambda: BodyBatch(packed, packed.bodies))
 
     def joined_by(self, *more: Records) -> "BodyBatch":
@@ -50,16 +55,12 @@ class BodyBatch:
         return _how_far_within(self.packed.terrain.volumes, self.bodies)
 
     def in_any(self, how_far: int, label: str) -> Flags:
-        """(bodies,): whether each is that far within any area that has this kind or trait."""
+        """(bodies,): whether each is at least `how_far` within an area of this kind or trait."""
         if (key := (how_far, label)) not in self._kept:
             chosen = [piece.is_a(label) for piece in self.packed.terrain.area_pieces]
             within = self.within[:, np.array(chosen, bool)]
             self._kept[key] = within.max(axis=1, initial=contact.OUTSIDE) >= how_far
         return self._kept[key]
-
-    @lazy
-    def _kept(self) -> dict[object, NDArray[Any]]:
-        return {}
 
     def touching_any(self, label: str) -> Flags:
         """(bodies,): whether each base touches the solid of any piece with this kind or trait."""
@@ -86,7 +87,7 @@ class BodyBatch:
         return self._kept[number]
 
     def meeting(self, how: int, rows: slice) -> Flags:
-        """(rows, solid pieces): whether each of some bodies meets each solid in that way."""
+        """(rows, solid pieces): whether each body meets each solid as `how` says."""
         terrain, bodies = self.packed.terrain, self.bodies[rows]
         met = np.zeros((len(bodies), len(terrain.solid_pieces)), np.bool_)
         contact.meet_solids(terrain.bare.world, bodies, how, met)
@@ -110,15 +111,12 @@ class BodyBatch:
         return np.asarray(self.fits_terrain(table) & (self.trouble(table, slice(None)) == 0))
 
     def fits_terrain(self, table: XY) -> Flags:
-        """(bodies,): whether each is on the table, and overlaps no impassable area and no solid but
-        the trees of a wood, which players move."""
+        """(bodies,): whether each is on the table, and clear of impassable areas and obstacles."""
         fits = ~self.off_table(table) & ~self.in_any(contact.PARTLY, "impassable")
         crowded = np.flatnonzero(fits & self.is_crowded)
         fixed = np.array([piece.is_obstacle for piece in self.packed.terrain.solid_pieces], bool)
-        cuts = BodyBatch(self.packed, taken(self.bodies, crowded)).meeting(
-            contact.CUTS_INTO, slice(None)
-        )
-        fits[crowded] = ~cuts[:, fixed].any(axis=1)
+        batch = BodyBatch(self.packed, taken(self.bodies, crowded))
+        fits[crowded] = ~batch.meeting(contact.CUTS_INTO, slice(None))[:, fixed].any(axis=1)
         return np.asarray(fits)
 
 

@@ -26,11 +26,11 @@ OUTSIDE, PARTLY, BY_CENTRE, WHOLLY = range(4)
 
 
 @kernel
-def meet_solids(worlds: Records, cast: Records, how: int, met: NDArray[np.bool_]) -> None:
-    """Set (bodies, solids) flags, which start false, where each meets each in that way."""
+def meet_solids(worlds: Records, batch: Records, how: int, met: NDArray[np.bool_]) -> None:
+    """Set `met`, (bodies, solids) and all false, where a body meets a solid as `how` says."""
     world: World = records(worlds)[0]
-    for i in range(len(cast)):
-        body: Body = records(cast)[i]
+    for i in range(len(batch)):
+        body: Body = records(batch)[i]
         grow = -CONTACT - LIMIT if how == CUTS_INTO else CONTACT + LIMIT
         low = body.at[2] - grow
         high = body.at[2] + (body.base_height if how == BASE_TOUCHES else body.height) + grow
@@ -39,11 +39,11 @@ def meet_solids(worlds: Records, cast: Records, how: int, met: NDArray[np.bool_]
 
 
 @kernel
-def meet_areas(volumes: Records, cast: Records, within: Bytes) -> None:
-    """Fill (bodies, volumes) with how far each base is within each."""
-    for i in range(len(cast)):
+def meet_areas(volumes: Records, batch: Records, within: Bytes) -> None:
+    """Fill (bodies, volumes) with OUTSIDE, PARTLY, BY_CENTRE or WHOLLY."""
+    for i in range(len(batch)):
         for j in range(len(volumes)):
-            within[i, j] = _how_far_within(records(cast)[i], records(volumes)[j])
+            within[i, j] = _how_far_within(records(batch)[i], records(volumes)[j])
 
 
 @step
@@ -73,12 +73,12 @@ def _rim_meets(volume: Volume, body: Body, grow: float) -> bool:
 
 @kernel
 def find_trouble(
-    worlds: Records, others: Records, cast: Records, table: Plan, trouble: Bytes
+    worlds: Records, others: Records, batch: Records, table: Plan, trouble: Bytes
 ) -> None:
-    """Fill (bodies,) with the bits of whatever is wrong with where each stands."""
+    """Fill (bodies,) with the bits OFF_TABLE, BURIED and ON_A_MODEL, where they apply."""
     world: World = records(worlds)[0]
-    for i in range(len(cast)):
-        body: Body = records(cast)[i]
+    for i in range(len(batch)):
+        body: Body = records(batch)[i]
         x, y, z = body.at
         trouble[i] = 0 if _is_on_table(body, table) else OFF_TABLE
         if look_up(world, x, y, z + CONTACT)[0]:
@@ -91,9 +91,9 @@ def find_trouble(
 
 
 @kernel
-def find_off_table(cast: Records, table: Plan, off: NDArray[np.bool_]) -> None:
-    for i in range(len(cast)):
-        off[i] = not _is_on_table(records(cast)[i], table)
+def find_off_table(batch: Records, table: Plan, off: NDArray[np.bool_]) -> None:
+    for i in range(len(batch)):
+        off[i] = not _is_on_table(records(batch)[i], table)
 
 
 @inline

@@ -14,10 +14,10 @@ from geom.rays.volumes import depth, is_near, next_boundary
 
 
 @kernel
-def measure_depths(volumes: Records, cast: Records, pairs: Indices, depths: Floats) -> None:
-    """Fill (pairs, volumes)."""
+def measure_depths(volumes: Records, batch: Records, pairs: Indices, depths: Floats) -> None:
+    """Fill (pairs, volumes) with the length of each pair's line that is inside each volume."""
     for i in range(len(pairs)):
-        start, end = _edge_to_edge(records(cast)[pairs[i, 0]], records(cast)[pairs[i, 1]])
+        start, end = _edge_to_edge(records(batch)[pairs[i, 0]], records(batch)[pairs[i, 1]])
         for j in range(len(volumes)):
             volume = records(volumes)[j]
             depths[i, j] = depth(volume, start, end) if is_near(volume, start, end, 0.0) else 0.0
@@ -25,11 +25,11 @@ def measure_depths(volumes: Records, cast: Records, pairs: Indices, depths: Floa
 
 @kernel
 def measure_joint_depths(
-    volumes: Records, cast: Records, pairs: Indices, chosen: NDArray[np.bool_], depths: Floats
+    volumes: Records, batch: Records, pairs: Indices, chosen: NDArray[np.bool_], depths: Floats
 ) -> None:
     """Fill (pairs,) with the depth in any of the (pairs, volumes) chosen. Overlaps count once."""
     for i in range(len(pairs)):
-        start, end = _edge_to_edge(records(cast)[pairs[i, 0]], records(cast)[pairs[i, 1]])
+        start, end = _edge_to_edge(records(batch)[pairs[i, 0]], records(batch)[pairs[i, 1]])
         first, depths[i] = 0.0, 0.0
         while first < 1:
             last, deepest = 1.0, 0.0

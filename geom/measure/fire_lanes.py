@@ -28,9 +28,9 @@ class _Flank(NamedTuple):
     model: Model
     along: float
     aside: float
-    """To the left of the line."""
+    """How far the model is to the left of the line."""
     height: float
-    """Of the line, as it passes."""
+    """The height of the line where it passes the model."""
 
 
 def gaps_along(
@@ -42,18 +42,17 @@ def gaps_along(
     widest: float,
     to_terrain: float | None = None,
 ) -> list[Gap]:
-    """Every gap that the line threads, narrowest first, up to a width for each sort.
+    """The gaps up to `widest` that the line passes through, narrowest first.
 
-    A model counts if the line passes it lower than its head, and terrain at the height of the line.
+    A model counts if the line passes it below its head. Terrain is sliced at the height of the
+    line, and is looked for within `to_terrain` of each model.
     """
     to_terrain = widest if to_terrain is None else to_terrain
     length = math.dist(start[:2], end[:2])
     if length == 0:
         return []
-    frame = (
-        np.array([[end[0] - start[0], end[1] - start[1]], [start[1] - end[1], end[0] - start[0]]])
-        / length
-    )
+    east, north = end[0] - start[0], end[1] - start[1]
+    frame = np.array([[east, north], [-north, east]]) / length
     seats = np.array([packed.seats[model.id] for model in models], np.intp)
     at, height, reach = (packed.bodies[field][seats] for field in ("at", "height", "reach"))
     along, aside = frame @ (at[:, :2] - start[:2]).T
@@ -66,16 +65,11 @@ def gaps_along(
     ]
     found = [*_between_bases(packed, flanks, length)]
     for flank in flanks:
-        if (
-            pieces
-            and 0 < flank.along < length
-            and abs(flank.aside) < to_terrain + flank.model.base.length
-        ):
-            far_side = np.array([[0, 0], [length, 0], [length, widest], [0, widest]])
-            strip = shapely.Polygon(
-                far_side * [1, -math.copysign(1, flank.aside)] @ frame + start[:2]
-            )
-            found += _to_terrain(flank, strip, pieces, to_terrain)
+        is_close = abs(flank.aside) < to_terrain + flank.model.base.length
+        if pieces and 0 < flank.along < length and is_close:
+            strip = np.array([[0, 0], [length, 0], [length, widest], [0, widest]])
+            far_side = strip * [1, -math.copysign(1, flank.aside)] @ frame + start[:2]
+            found += _to_terrain(flank, shapely.Polygon(far_side), pieces, to_terrain)
     return sorted((gap for gap in found if gap.width <= widest + LIMIT), key=lambda gap: gap.width)
 
 
@@ -84,19 +78,16 @@ def _between_bases(packed: PackedScene, flanks: list[_Flank], length: float) -> 
         for right in (flank for flank in flanks if flank.aside < 0):
             share = left.aside / (left.aside - right.aside)
             if 0 < (along := left.along + (right.along - left.along) * share) < length:
-                apart = np.empty((1, 4))
                 pair = np.array([[packed.seats[left.model.id], packed.seats[right.model.id]]])
-                gaps.measure_gaps(packed.bodies, pair, apart)
+                apart = gaps.gaps_between(packed.bodies, pair)
                 yield Gap(float(apart[0, gaps.HORIZONTAL]), left.model, right.model, float(along))
 
 
 def _to_terrain(
     flank: _Flank, far_side: shapely.Polygon, pieces: Sequence[Terrain], widest: float
 ) -> Iterator[Gap]:
-    base, bounds = (
-        flank.model.footprint,
-        np.add(flank.model.bounds, [-widest, -widest, widest, widest]),
-    )
+    base = flank.model.footprint
+    bounds = np.add(flank.model.bounds, [-widest, -widest, widest, widest])
     west, south, east, north = bounds.tolist()
     for piece in pieces:
         (left, bottom, _), (right, top, _) = piece.bounds.tolist()

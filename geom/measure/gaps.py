@@ -17,11 +17,18 @@ HORIZONTAL, VERTICAL, BASE_GAP, BODY_GAP = range(4)
 _CLOSE_ENOUGH = 1e-10
 
 
+def gaps_between(bodies: Records, pairs: Indices) -> Floats:
+    """(n, 4) gaps for (n, 2) pairs of bodies. See `measure_gaps`."""
+    found = np.empty((len(pairs), 4))
+    measure_gaps(bodies, pairs, found)
+    return found
+
+
 @kernel
-def measure_gaps(cast: Records, pairs: Indices, gaps: Floats) -> None:
+def measure_gaps(batch: Records, pairs: Indices, gaps: Floats) -> None:
     """For (n, 2) pairs of bodies, fill (n, 4) gaps: in plan; between the undersides of the bases;
     and in space, between the bases and between the bodies. The last two are infinite for spots."""
-    bodies = records(cast)
+    bodies = records(batch)
     for i in range(len(pairs)):
         a, b = bodies[pairs[i, 0]], bodies[pairs[i, 1]]
         across, rise = plan_gap(a, b), b.at[2] - a.at[2]
@@ -48,7 +55,7 @@ def overlap(a: Body, b: Body) -> bool:
 
 @step
 def plan_gap(a: Body, b: Body, grow: float = 0.0) -> float:
-    """Never negative, and the same both ways."""
+    """The gap between two bases, seen from above. It is never negative, and is symmetric."""
     x, y = a.at[0] - b.at[0], a.at[1] - b.at[1]
     if is_round(a) and is_round(b):
         return max(math.sqrt(x * x + y * y) - (a.half_length + b.half_length + 2 * grow), 0.0)

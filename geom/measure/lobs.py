@@ -1,4 +1,4 @@
-"""What a lob passes over in plan, how near each end is to it, and what roofs each end."""
+"""What a lobbed shot passes over, how near each end is to that, and what is above each end."""
 
 import math
 from collections.abc import Iterator
@@ -28,35 +28,35 @@ class Foot(NamedTuple):
         return shapely.Point(self.at[:2])
 
     def gap_to(self, outline: shapely.Geometry) -> float:
-        """In plan. A round base is a true circle."""
+        """The gap to an outline, seen from above. A round base is measured as a true circle."""
         if self.model and self.model.base.shape != "round":
             return float(self.model.footprint.distance(outline))
         radius = self.model.base.length / 2 if self.model else 0.0
         return max(float(self.centre.distance(outline)) - radius, 0.0)
 
     def is_in(self, area: Area) -> bool:
-        """By its centre. To stand on top is not to be inside."""
+        """Whether its centre is in the area. Standing on top does not count."""
         is_level = area.bottom - CONTACT <= self.at[2] < area.top - CONTACT
         return is_level and bool(area.outline.covers(self.centre))
 
 
 class Crest(NamedTuple):
-    """A high point that a lob passes over, as one end finds it."""
+    """A high point that a lob passes over, measured from one end."""
 
     height: float
-    """Above that end."""
+    """Its height above that end."""
     gap: float
 
 
-def pieces_near(ground: PackedTerrain, start: Foot, end: Foot) -> list[Terrain]:
+def pieces_near(terrain: PackedTerrain, start: Foot, end: Foot) -> list[Terrain]:
     """Every piece that a lob could pass over, nearest its start first."""
     track = _track(start, end)
-    near = [p for p in ground.index.near(track.bounds, LIMIT) if p.footprint.intersects(track)]
+    near = [p for p in terrain.index.near(track.bounds, LIMIT) if p.footprint.intersects(track)]
     return sorted(near, key=lambda piece: start.centre.distance(piece.footprint & track))
 
 
 def crests_of_solid(piece: Terrain, foot: Foot, other: Foot) -> Iterator[Crest]:
-    """What the line between two ends passes over of a solid, where that is higher than `foot`.
+    """The points of a solid that the lob passes over, and that are higher than `foot`.
 
     From outside the piece there is one crest: the highest point passed over, at the gap to the
     piece's nearest edge. On it or among its walls, each corner passed over has its own gap.
@@ -71,27 +71,27 @@ def crests_of_solid(piece: Terrain, foot: Foot, other: Foot) -> Iterator[Crest]:
 
 
 def crests_of_area(piece: Terrain, foot: Foot, other: Foot) -> Iterator[Crest]:
-    """The same for its area, which is of one height all over."""
+    """The crest of a piece's area, if the lob passes over it and it is higher than `foot`."""
     area = piece.area
     if area and area.top > foot.at[2] + CONTACT and area.outline.intersects(_track(foot, other)):
         yield Crest(area.top - foot.at[2], foot.gap_to(area.outline))
 
 
-def roofs_over(ground: PackedTerrain, foot: Foot) -> list[Terrain]:
+def roofs_over(terrain: PackedTerrain, foot: Foot) -> list[Terrain]:
     """The pieces whose solids lie straight above its centre, lowest first."""
     x, y, z = foot.at
-    sky = max((piece.bounds[1, 2] for piece in ground.solid_pieces), default=0.0)
+    sky = max((piece.bounds[1, 2] for piece in terrain.solid_pieces), default=0.0)
     start, end = (x, y, z + LIFT), (x, y, max(float(sky), z) + 1)
-    met = ground.bare.crossings(start, end, (NOBODY, NOBODY))
-    return list(dict.fromkeys(ground.solid_pieces[index] for _, index in met))
+    met = terrain.bare.crossings(start, end, (NOBODY, NOBODY))
+    return list(dict.fromkeys(terrain.solid_pieces[index] for _, index in met))
 
 
-def pieces_around(ground: PackedTerrain, foot: Foot) -> list[Terrain]:
+def pieces_around(terrain: PackedTerrain, foot: Foot) -> list[Terrain]:
     """The pieces that it is inside: under the roof, in a room, or in the area."""
-    roofs = roofs_over(ground, foot)
+    roofs = roofs_over(terrain, foot)
     return [
         piece
-        for piece in ground.index.near(foot.centre.bounds, LIMIT)
+        for piece in terrain.index.near(foot.centre.bounds, LIMIT)
         if piece in roofs or any(foot.is_in(area) for area in (piece.area, *piece.rooms) if area)
     ]
 

@@ -16,12 +16,12 @@ def within(length: Any, limit: Any) -> Any:
 
 
 def rounded_up(length: Any) -> Any:
-    """To a whole number, but not for the sake of rounding noise."""
+    """Round up to a whole number, ignoring floating-point noise."""
     return np.ceil(length - LIMIT) + 0.0  # Adding zero turns -0.0 into 0.0.
 
 
 def rounded_down(length: Any) -> Any:
-    """To a whole number, but not for the sake of rounding noise."""
+    """Round down to a whole number, ignoring floating-point noise."""
     return np.floor(length + LIMIT)
 
 
@@ -40,7 +40,7 @@ def reaches(share: Any, threshold: Any) -> Any:
 
 
 def is_any(share: Any) -> Any:
-    """Whether a hidden share counts as some part."""
+    """Whether a hidden share is large enough to count at all."""
     return share >= SLIVER
 
 

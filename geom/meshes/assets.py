@@ -1,4 +1,4 @@
-"""Finds the files that a scene names, and can keep a caller to one folder of them."""
+"""Finds the files that a scene names, and can confine that search to one folder."""
 
 import os
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from geom.core.errors import BadMesh, Forbidden, GeomError, quote, suggest
 
 
 class Fence(NamedTuple):
-    """Files may be read only under the folder; with none, not at all."""
+    """Only files under the folder may be read. If it is None, no file may be."""
 
     folder: Path | None
 
@@ -63,7 +63,7 @@ def _spelt(part: str, folder: Path) -> str:
 
 
 def _allowed(path: Path, name: str) -> Path:
-    """Checked at every step, so that a caller cannot even learn what exists outside."""
+    """Refuse a path outside the fence. Each step is checked, to hide what exists out there."""
     fence = FENCE.get()
     if fence and fence.folder and not Path(os.path.realpath(path)).is_relative_to(fence.folder):
         raise _outside(name)

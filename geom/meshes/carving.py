@@ -22,7 +22,7 @@ class Block(NamedTuple):
 
 
 def carved(blocks: Iterable[Block], cuts: Iterable[Block]) -> Floats:
-    """All that is in a block and in no cut."""
+    """The union of the blocks, minus the cuts."""
     return _triangles(_union(map(_raised, blocks)) - _union(map(_raised, cuts)))
 
 

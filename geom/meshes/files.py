@@ -79,8 +79,8 @@ def _refuse_too_large(size: int) -> None:
 
 
 def _binary_stl(data: bytes, name: str) -> Floats | None:
-    """None if the file is text. Reading it here spares the import of trimesh, and lets a file
-    that is cut off be told from one whose header starts with "solid"."""
+    """The triangles, or None if the file is text. Reading it here saves importing trimesh, and
+    tells a binary file that is cut off from a text one, even if both start with "solid"."""
     if len(data) < _STL_HEADER or data.startswith(_WIDE_MARKS):
         return None
     (promised,) = struct.unpack_from("<I", data, _STL_HEADER - 4)
@@ -96,7 +96,7 @@ def _binary_stl(data: bytes, name: str) -> Floats | None:
 
 
 def _text_stl(text: bytes, name: str) -> bytes:
-    """Of a file with several solids, trimesh would read those that are whole and say nothing."""
+    """Refuse a text STL that is cut off. trimesh would silently read just its whole solids."""
     _, end, rest = text.lower().rpartition(b"endsolid")
     if not end or re.search(rb"\n\s*(solid|facet)", rest[:1024]):
         raise BadMesh(f'{name} is cut off, or is not an STL: it lacks its "endsolid". {AGAIN}')
@@ -104,7 +104,7 @@ def _text_stl(text: bytes, name: str) -> bytes:
 
 
 def _whole_ply(data: bytes, name: str) -> bytes:
-    """Of a text file, trimesh would read the faces that are there, and say nothing of the rest."""
+    """Refuse a text PLY that is cut off. trimesh would silently read just the faces it has."""
     if faces := re.search(rb"element\s+face\s+(\d{1,18})", data[:4096]):
         _refuse_too_many(int(faces[1]))
     if b"format ascii" not in plain_text(data[:1024]):
@@ -167,7 +167,7 @@ def _through_trimesh(data: bytes, path: Path) -> tuple[Floats, str | None]:
 
 
 class _Companions:
-    """Gives trimesh the files that a glTF refers to, found as any other is. Nothing is fetched."""
+    """Gives trimesh the files that a glTF refers to, through `assets.find`. It fetches no URL."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

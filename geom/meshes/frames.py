@@ -51,7 +51,7 @@ def transformed(triangles: Floats, matrix: Floats) -> Floats:
 
 
 def rested(triangles: Floats, on: Floats | None = None) -> Floats:
-    """Moved so that the bounds of `on`, or else their own, are centred and rest on z = 0."""
+    """The triangles, centred and resting on z = 0. Given `on`, that part is centred instead."""
     low, high = bounds_of(triangles if on is None else on)
     return np.asarray(triangles - [(low[0] + high[0]) / 2, (low[1] + high[1]) / 2, low[2]])
 

@@ -64,8 +64,7 @@ def _cut_concave(face: Floats, normal: Floats, fan: Floats) -> Floats:
     outline = shapely.make_valid(shapely.Polygon(flat), method="structure", keep_collapsed=False)
     corner_at = {tuple(point): corner for point, corner in zip(flat.tolist(), face, strict=True)}
     try:
-        return np.array([corner_at[x, y] for x, y in fill(outline).reshape(-1, 2)]).reshape(
-            -1, 3, 3
-        )
+        corners = [corner_at[x, y] for x, y in fill(outline).reshape(-1, 2)]
     except KeyError:  # It crosses itself, so it has no one meaning.
         return fan
+    return np.reshape(corners, (-1, 3, 3))

@@ -16,7 +16,7 @@ def box(length: float, width: float, height: float) -> Floats:
 
 
 def cylinder(diameter: float, height: float) -> Floats:
-    """Centred on the origin, with so many sides that it blocks all that the true one would."""
+    """Centred on the origin, with enough sides to block every line that a true one would."""
     radius = diameter / 2
     sides = 4 * math.ceil(math.pi / 4 / math.acos(1 - min(0.8 * GRAZE / radius, 0.01)))
     corners = circle(radius, sides)

@@ -1,4 +1,4 @@
-"""Puts new items on a board, within the limits and each with an id of its own."""
+"""Adds items to a scene, checking the size limits and that no id is used twice."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -7,48 +7,48 @@ from typing import TypeVar
 from geom.core import limits
 from geom.core.errors import DuplicateId, inside, quote
 from geom.rays.shapes import Shape
-from geom.scene.contents import SPLIT, SceneForm
-from geom.scene.item import ItemForm
-from geom.scene.models.model import Model
+from geom.scene.item import F
+from geom.scene.models.model import Model, ModelForm
 from geom.scene.models.sides import refuse_near_misses
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.packed_terrain import PackedTerrain
-from geom.scene.region import Region
+from geom.scene.region import Region, RegionForm
 from geom.scene.terrain import Terrain, TerrainForm
 
+SPLIT = "Split the scene."
 _FEW_TRIANGLES = limits.TRIANGLES // limits.PIECES  # Pieces this plain need no counting.
 
-F = TypeVar("F", bound=ItemForm)
 T = TypeVar("T")
 
 
-def added(packed: PackedScene, form: SceneForm) -> PackedScene:
-    """With the form's pieces, models and regions after its own."""
-    _refuse_too_many(packed, form)
+def added(
+    packed: PackedScene,
+    new_pieces: Sequence[TerrainForm],
+    new_models: Sequence[ModelForm],
+    new_regions: Sequence[RegionForm],
+) -> PackedScene:
+    """A copy with the new items after its own."""
+    for key, count, most in (
+        ("terrain", len(packed.terrain.pieces) + len(new_pieces), limits.PIECES),
+        ("models", len(packed.models) + len(new_models), limits.MODELS),
+        ("regions", len(packed.regions) + len(new_regions), limits.REGIONS),
+    ):
+        limits.check(count, most, "items", SPLIT, key)
     terrain = packed.terrain
     old: list[Model | Region] = [*packed.models, *packed.regions.values()]
-    refuse_near_misses([item.form for item in old], form.models, form.regions)
+    refuse_near_misses([item.form for item in old], new_models, new_regions)
     taken = {*terrain.by_id, *packed.seats, *packed.regions}
     taken |= {opening.id for piece in terrain.pieces for opening in piece.openings}
     shapes = {piece.placed.shape for piece in terrain.pieces if piece.placed}
-    pieces = _made("terrain", form.terrain, partial(_counted, shapes), taken)
+    pieces = _made("terrain", new_pieces, partial(_counted, shapes), taken)
     _claim_openings(pieces, taken)
-    models = _made("models", form.models, Model, taken)
-    regions = _made("regions", form.regions, Region, taken)
+    models = _made("models", new_models, Model, taken)
+    regions = _made("regions", new_regions, Region, taken)
     return PackedScene(
         PackedTerrain([*terrain.pieces, *pieces]) if pieces else terrain,
         [*packed.models, *models],
         {**packed.regions, **{region.id: region for region in regions}},
     )
-
-
-def _refuse_too_many(packed: PackedScene, form: SceneForm) -> None:
-    for key, count, most in (
-        ("terrain", len(packed.terrain.pieces) + len(form.terrain), limits.PIECES),
-        ("models", len(packed.models) + len(form.models), limits.MODELS),
-        ("regions", len(packed.regions) + len(form.regions), limits.REGIONS),
-    ):
-        limits.check(count, most, "items", SPLIT, key)
 
 
 def _made(key: str, given: Sequence[F], make: Callable[[F], T], taken: set[str]) -> list[T]:
@@ -61,6 +61,7 @@ def _made(key: str, given: Sequence[F], make: Callable[[F], T], taken: set[str])
 
 
 def _counted(shapes: set[Shape], form: TerrainForm) -> Terrain:
+    """Make the piece, and refuse it if it takes the scene over the limit on triangles."""
     piece = Terrain(form)
     if piece.placed and len(piece.placed.shape.triangles) > _FEW_TRIANGLES:
         shapes.add(piece.placed.shape)

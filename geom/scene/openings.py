@@ -21,7 +21,7 @@ class Opening(NamedTuple):
     centre: XYZ
     """The middle of the hole, halfway through the wall or the slab."""
     facing: float
-    """Of the wall's normal, which points out of a building; or of a hatch's length."""
+    """The bearing through the wall, out of a building. For a hatch, that of its length."""
     length: float
     """Along `facing`: the wall's thickness, or the hatch's length."""
     width: float
@@ -29,7 +29,7 @@ class Opening(NamedTuple):
     """For a hatch, the slab's thickness."""
     floor: float
     ceiling: float
-    """A base from `floor` up to this height is on its level. A hatch is on two storeys."""
+    """A base between `floor` and this height is on its level. A hatch's level spans two storeys."""
     size: int
     open: bool
 
@@ -70,12 +70,12 @@ class OpeningForm(Form):
 
     @property
     def span(self) -> float:
-        """Its width, given or not."""
+        """Its width: as given, or else from its Size."""
         return self.width or self.width_per_size * (self.size or self.usual_size)
 
     @property
     def rating(self) -> int:
-        """Its Size, given or not: the largest that its width allows."""
+        """Its Size: as given, or else the largest that its width allows."""
         return self.size or min(max(int(self.span / self.width_per_size + LIMIT), 1), _LARGEST_SIZE)
 
 

@@ -2,24 +2,21 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from geom.core import parsing
 from geom.core.errors import BadValue, GeomError, as_word, inside, quote
 from geom.meshes.assets import FENCE
-from geom.scene.contents import SceneForm
-from geom.scene.item import Item, ItemForm
+from geom.scene.item import F, Item
 from geom.scene.models.model import ModelForm
-from geom.scene.scene import Scene
+from geom.scene.scene import Scene, SceneForm
 from geom.scene.terrain import TerrainForm
-
-F = TypeVar("F", bound=ItemForm)
 
 _MOVES = {"at", "facing", "pose", "rotation"}
 
 
 def patched(scene: Scene, patch: object) -> Scene:
-    """`remove` comes first. Then each id's fields are laid over its own, or make a new item."""
+    """Apply `remove` first. Then update each item that is named, or add it if its id is new."""
     parts = parsing.keyed(patch, ("models", "terrain", "remove"))
     with inside("remove"):
         scene = scene.remove(*parsing.listed(parts.get("remove", ()), '["id"]'))
@@ -27,9 +24,8 @@ def patched(scene: Scene, patch: object) -> Scene:
     doors = {}
     for key, items in ("terrain", scene.terrain), ("models", scene.models):
         with inside(key):
-            for name, given in parsing.mapping(
-                parts.get(key, {}), '{"id": {"at": [x, y]}}'
-            ).items():
+            by_id = parsing.mapping(parts.get(key, {}), '{"id": {"at": [x, y]}}')
+            for name, given in by_id.items():
                 with inside(name := parsing.text(name)):
                     fields = {parsing.folded(k, "_"): v for k, v in parsing.mapping(given).items()}
                 if key == "terrain" and "open" in fields:
@@ -46,7 +42,7 @@ def patched(scene: Scene, patch: object) -> Scene:
 
 
 def opened(scene: Scene, name: str, fields: Mapping[str, Any]) -> Scene:
-    """As `{"open": true}` says."""
+    """Open or close an opening, given `{"open": true}` or `{"open": false}`."""
     with inside(as_word(name)):
         wanted = parsing.keyed(fields, ("open",)).get("open")
         with inside("open"):
@@ -55,7 +51,7 @@ def opened(scene: Scene, name: str, fields: Mapping[str, Any]) -> Scene:
 
 
 def _rewritten(scene: Scene, changes: Mapping[str, Mapping[str, Mapping[str, Any]]]) -> Scene:
-    """Every item keeps its place in the order, and those that do not change are shared."""
+    """Rebuild the changed items. All keep their order, and unchanged ones are shared."""
     with inside("terrain"):
         terrain = [
             _merged(TerrainForm, n, scene.terrain.get(n), f) for n, f in changes["terrain"].items()

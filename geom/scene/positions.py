@@ -13,7 +13,7 @@ XYZ = tuple[float, float, float]
 
 
 class Position(NamedTuple):
-    """Exactly at `z`; on the floor nearest the height `near`; or, with neither, on the lowest."""
+    """A point at height `z`, or on the floor nearest the height `near`, or on the lowest floor."""
 
     x: float
     y: float
@@ -44,9 +44,8 @@ def read_point(value: object, origin: Origin = IN_PYTHON) -> Position:
     with inside("xy"):
         x, y = read_xy(parts["xy"], origin)
     with inside("near"):
-        return Position(
-            x, y, near=parsing.length(parts["near"], origin) if "near" in parts else None
-        )
+        near = parsing.length(parts["near"], origin) if "near" in parts else None
+    return Position(x, y, near=near)
 
 
 def read_position(value: object, origin: Origin = IN_PYTHON) -> Position:

@@ -1,4 +1,4 @@
-"""A named outline: a deployment zone, a room, or one of Warfighter's Location cards."""
+"""A named outline: a deployment zone, a room, or a numbered location."""
 
 import shapely
 

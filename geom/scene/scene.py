@@ -3,35 +3,55 @@
 import copy
 from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, TypeVar
+from typing import Annotated, Any
 
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 
-from geom.core import parsing
+from geom.core import limits, parsing
 from geom.core.errors import BadValue, UnknownId, inside, quote, suggest
+from geom.core.parsing import Field, Form, Many, Origin, Text
 from geom.core.tolerances import LIMIT
 from geom.rays import batches
-from geom.scene.adding import added
-from geom.scene.contents import SceneForm
-from geom.scene.item import Frozen, Item, ItemForm
-from geom.scene.models.model import Model
+from geom.scene.adding import SPLIT, added
+from geom.scene.item import Extra, F, Frozen, Item
+from geom.scene.models.model import Model, ModelForm
 from geom.scene.openings import Opening
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.scene.positions import XY, XYZ, read_outline, read_position
-from geom.scene.region import Region
-from geom.scene.terrain import Terrain
+from geom.scene.region import Region, RegionForm
+from geom.scene.solids.mesh_file import Unit
+from geom.scene.terrain import Terrain, TerrainForm
 
-F = TypeVar("F", bound=ItemForm)
+FORMAT = 1
+
+
+def read_format(value: object, origin: Origin) -> int:
+    if (version := parsing.count(value)) != FORMAT:
+        remedy = "Upgrade geom." if version > FORMAT else f"Write format: {FORMAT}."
+        raise BadValue(f"this geom reads format {FORMAT}, not {version}. {remedy}")
+    return version
+
+
+class SceneForm(Form):
+    format: Annotated[int, Field(read_format, {"const": FORMAT})] = FORMAT
+    name: Text | None = None
+    game: Text = "warzone-eternal"
+    units: Unit = "in"
+    table: Annotated[XY, parsing.sizes("[width, depth]", 2)] = (36.0, 36.0)
+    terrain: Annotated[tuple[TerrainForm, ...], Many(limits.PIECES, "pieces", SPLIT)] = ()
+    models: Annotated[tuple[ModelForm, ...], Many(limits.MODELS, "models", SPLIT)] = ()
+    regions: Annotated[tuple[RegionForm, ...], Many(limits.REGIONS, "regions", SPLIT)] = ()
+    extra: Extra | None = None
 
 
 class Scene(Frozen):
-    """A table. Get one from `geom.load`.
+    """A table and what is on it, as users see it. It holds no rules. Get one from `geom.load`.
 
     It never changes, so it can be pickled and shared between threads. `move`, `add` and `remove`
-    give a new scene that shares all that they leave alone.
+    give a new scene, which shares the unchanged parts with this one.
     """
 
     name: str | None
@@ -90,7 +110,7 @@ class Scene(Frozen):
         return batches.blocked(self._packed.terrain.bare, starts, ends, threads)
 
     def near(self, place: object, /, *, within: float | str = 0) -> list[str]:
-        """The ids of the pieces, then the models, whose footprints come that near in plan.
+        """The ids of the pieces, then the models, whose footprints are `within` of a place.
 
         `place` is an id, a spot, or an outline. An id is not counted as near itself.
         """
@@ -111,7 +131,8 @@ class Scene(Frozen):
         pose: str | None = None,
         rotation: float | Sequence[float] | None = None,
     ) -> "Scene":
-        """With a model or a piece moved. A model has `facing` and `pose`; a piece, `rotation`."""
+        """A copy with a model or piece moved. Only a piece has `rotation`; only a model, `facing`
+        and `pose`."""
         item, packed = self._item(id), self._packed
         if isinstance(item, Region):
             raise BadValue(
@@ -126,11 +147,11 @@ class Scene(Frozen):
         return self._with_piece(piece)
 
     def open(self, id: str) -> "Scene":
-        """With a door, a window or a hatch open."""
+        """A copy with a door, a window or a hatch open."""
         return self._with_open(id, True)
 
     def close(self, id: str) -> "Scene":
-        """With a door, a window or a hatch closed."""
+        """A copy with a door, a window or a hatch closed."""
         return self._with_open(id, False)
 
     def _with_open(self, id: str, is_open: bool) -> "Scene":
@@ -141,7 +162,7 @@ class Scene(Frozen):
             return self._with_piece(self.terrain[opening.piece].with_open(opening, is_open))
 
     def _with_piece(self, piece: Terrain) -> "Scene":
-        """In place of the one with its id."""
+        """A copy in which this piece replaces the one with the same id."""
         packed = self._packed
         terrain = PackedTerrain(
             [piece if each.id == piece.id else each for each in packed.terrain.pieces]
@@ -155,13 +176,13 @@ class Scene(Frozen):
         models: Iterable[Mapping[str, Any]] = (),
         regions: Iterable[Mapping[str, Any]] = (),
     ) -> "Scene":
-        """With more pieces, models or regions, each a mapping as in a scene file, in inches."""
+        """A copy with more items. Each is a mapping as in a scene file, in inches."""
         return self._adding(
             SceneForm.read({"terrain": terrain, "models": models, "regions": regions})
         )
 
     def remove(self, *ids: str) -> "Scene":
-        """Without these pieces, models or regions."""
+        """A copy without these pieces, models or regions."""
         gone, terrain = {self._item(each).id for each in ids}, self._packed.terrain
         if gone & terrain.by_id.keys():
             terrain = PackedTerrain([piece for piece in terrain.pieces if piece.id not in gone])
@@ -199,7 +220,7 @@ class Scene(Frozen):
         return scene
 
     def _ordered_as(self, other: "Scene") -> "Scene":
-        """With the pieces and models that the other has too in its order, and then the rest."""
+        """A copy with its pieces and models in the other scene's order. New ones come last."""
         pieces = [self.terrain[name] for name in {**other.terrain, **self.terrain}]
         models = [self.models[name] for name in {**other.models, **self.models}]
         is_same = tuple(pieces) == other._packed.terrain.pieces
@@ -207,7 +228,7 @@ class Scene(Frozen):
         return self._with(_packed=PackedScene(terrain, models, self._packed.regions))
 
     def _adding(self, form: SceneForm) -> "Scene":
-        return self._with(_packed=added(self._packed, form))
+        return self._with(_packed=added(self._packed, form.terrain, form.models, form.regions))
 
 
 def packed_scene(scene: Scene) -> PackedScene:
@@ -219,7 +240,7 @@ def packed_scene(scene: Scene) -> PackedScene:
 
 
 def form_of(scene: Scene) -> SceneForm:
-    """All that a scene file needs to say, in inches."""
+    """The scene as the contents of a scene file, in inches."""
 
     def listing(items: Mapping[str, Item[F]]) -> tuple[F, ...]:
         return tuple(item.form for item in items.values())

@@ -63,16 +63,13 @@ def _read_traits(value: object, origin: Origin) -> dict[str, bool]:
 def _read_rotation(value: object, origin: Origin) -> XYZ:
     if parsing.is_single(value):
         return 0.0, 0.0, units.degrees(value)
-    x, y, z = map(
-        units.degrees, parsing.listed(value, "one angle, or [about x, about y, about z]", 3)
-    )
+    angles = parsing.listed(value, "one angle, or [about x, about y, about z]", 3)
+    x, y, z = map(units.degrees, angles)
     return x, y, z
 
 
 def _written_rotation(angles: XYZ) -> object:
-    return (
-        [parsing.whole(angle) for angle in angles] if any(angles[:2]) else parsing.whole(angles[2])
-    )
+    return [*map(parsing.whole, angles)] if any(angles[:2]) else parsing.whole(angles[2])
 
 
 _TRAITS_SCHEMA = {
@@ -179,10 +176,8 @@ class Terrain(Item[TerrainForm]):
         wanted |= form.traits or {}
         self._set(form=form, id=form.id, kind=kind, level=form.level)
         self._set(traits=frozenset(trait for trait in wanted if wanted[trait]))
-        self._set(at=form.at, rotation=form.rotation)
-        self._set(
-            placed=shape and Placed(shape, frames.rotation(*form.rotation), np.array(form.at))
-        )
+        placed = shape and Placed(shape, frames.rotation(*form.rotation), np.array(form.at))
+        self._set(at=form.at, rotation=form.rotation, placed=placed)
         if any(form.rotation[:2]) and self.openings:
             raise BadValue("a piece with openings cannot be tilted. Give one angle.", "rotation")
 

@@ -13,10 +13,12 @@ from geom.rays.bodies import NOBODY
 from geom.scene.models.model import Model
 
 Fact: TypeAlias = Any
-"""A number or a truth for one pair, or an array of them for many."""
+"""A number or a boolean for one pair, or an array of them for many."""
 
 
 class End:
+    """Some rows of a `BodyBatch`. Each fact has the shape of `rows`."""
+
     def __init__(self, batch: BodyBatch, rows: Any) -> None:
         self._batch = batch
         self._rows = rows
@@ -33,12 +35,12 @@ class End:
 
     @property
     def height(self) -> Fact:
-        """In its pose."""
+        """Its height in its pose."""
         return self._batch.bodies["height"][self._rows]
 
     @property
     def eye(self) -> Fact:
-        """Above the underside of its base."""
+        """The height of its eye above the underside of its base."""
         return self._batch.bodies["eye"][self._rows]
 
     def has_tag(self, tag: str) -> Fact:
@@ -55,7 +57,7 @@ class End:
         return self._batch.in_any(contact.PARTLY, label)[self._rows] & self.is_model
 
     def stands_in(self, label: str) -> Fact:
-        """The same, by the centre of its base."""
+        """Whether it is a model with the centre of its base in an area of this kind or trait."""
         return self._batch.in_any(contact.BY_CENTRE, label)[self._rows] & self.is_model
 
     def touches(self, label: str) -> Fact:

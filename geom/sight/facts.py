@@ -4,7 +4,6 @@ A rule is written once, against a `View`. For a matrix each fact is an array wit
 and for a single ruling it is one numpy scalar, so comparisons, `&`, `|` and `~` serve both.
 """
 
-import copy
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
@@ -22,30 +21,36 @@ from geom.measure.depths import measure_depths, measure_joint_depths
 from geom.measure.gaps import Indices
 from geom.rays.shapes import Floats
 from geom.rays.world import RayCaster
-from geom.scene.packed.packed_scene import Blockers
+from geom.scene.packed.blockers import Blockers
 from geom.scene.region import Region
 from geom.sight import five_point, hidden
 from geom.sight.ends import End, Fact
 from geom.sight.looks import Flags, Looks
 
 _CHUNK = 128
-THERE, BACK = slice(0, 1), slice(1, 2)
+THERE, BACK, BOTH = slice(0, 1), slice(1, 2), slice(0, 2)
 
 
 class Optics(NamedTuple):
-    """What blocks sight in a game. All but `blockers` bear only on the hidden share."""
+    """What blocks sight in a game. Every field but `blockers` affects only the hidden share."""
 
     blockers: Blockers
     touched_first: bool = False
-    """Measure `hidden_by_touched`, in place of `hidden_by_hard`."""
+    """Which share comes free with `hidden`: `hidden_by_touched` if true, else `hidden_by_hard`."""
     overlooks: Callable[["View"], Fact] | None = None
-    """Whether the target is no obstacle to lines to or from the source."""
+    """Whether lines to or from the source ignore the target, when it is a third model."""
     shuts: Callable[["View"], Fact] | None = None
     """For each opening, whether sight between the two may not pass through it."""
 
 
 class View:
-    """(n, 2) pairs of rows of a cast, both ways: facts are (n, 2), there and back."""
+    """Facts about (n, 2) pairs of rows of a `BodyBatch`.
+
+    Each fact is (n, 2): from the first body of the pair to the second, and then the reverse.
+    """
+
+    _ways = BOTH
+    """The directions in which hidden shares are measured."""
 
     def __init__(
         self, batch: BodyBatch, optics: Optics, pairs: Indices, threads: int | None
@@ -54,6 +59,7 @@ class View:
         self.optics = optics
         self.pairs = pairs
         self.threads = threads
+        self._shares: dict[bool, Floats] = {}
 
     @lazy
     def source(self) -> End:
@@ -111,7 +117,7 @@ class View:
 
     @lazy
     def blocked_lines(self) -> Fact:
-        """Of the lines to the target's five points from the best of the source's, how many are."""
+        """How many of the five lines are blocked, from the source's best point."""
         return self._pick(self._count_blocked())
 
     @property
@@ -130,18 +136,18 @@ class View:
 
     @property
     def hidden_by_terrain(self) -> Fact:
-        """The share that would be if there were no other models."""
+        """The share that would be hidden if there were no other models."""
         return self._share(hidden.BY_TERRAIN)
 
     @property
     def hidden_by_hard(self) -> Fact:
-        """The share that hard pieces alone hide."""
-        return self._with_first(touched=False)._share(hidden.BY_FOREMOST)
+        """The share that is hidden by hard pieces alone."""
+        return self._share(hidden.BY_FOREMOST, touched_first=False)
 
     @property
     def hidden_by_touched(self) -> Fact:
-        """The share that the pieces which the target touches alone hide."""
-        return self._with_first(touched=True)._share(hidden.BY_FOREMOST)
+        """The share that is hidden by just the pieces that the target touches."""
+        return self._share(hidden.BY_FOREMOST, touched_first=True)
 
     def depth_through(self, *labels: str, own: bool = True) -> Fact:
         """Inches of the line between their middles, from base edge to base edge, that lie in areas
@@ -180,9 +186,7 @@ class View:
 
     @lazy
     def _gaps(self) -> Floats:
-        found = np.empty((len(self.pairs), 4))
-        gaps.measure_gaps(self.batch.bodies, self.pairs, found)
-        return found
+        return gaps.gaps_between(self.batch.bodies, self.pairs)
 
     @lazy
     def _angles(self) -> Floats:
@@ -208,24 +212,24 @@ class View:
         spread(work, len(pairs), _CHUNK, self.threads)
         return found
 
-    def _share(self, column: int) -> Fact:
-        return self._pick(self._shares[..., column])
+    def _share(self, column: int, touched_first: bool | None = None) -> Fact:
+        """One of four shares that are measured together, once for each ranking of the blockers."""
+        first = self.optics.touched_first if touched_first is None else touched_first
+        if first not in self._shares:
+            shares = self._looks(slice(None), self._ways, first).shares(self.threads)
+            self._shares[first] = shares.reshape(-1, self._ways.stop - self._ways.start, 4)
+        return self._pick(self._shares[first][..., column])
 
-    @lazy
-    def _shares(self) -> Floats:
-        return self._looks(slice(None), slice(None)).shares(self.threads).reshape(-1, 2, 4)
-
-    def _looks(self, rows: Any, ways: slice) -> Looks:
-        """For some of the pairs, there or back or both."""
+    def _looks(self, rows: Any, ways: slice, first: bool) -> Looks:
+        """The hidden-share kernel's input for some of the pairs. `first` is `touched_first`."""
         ordered = np.stack([self.pairs, self.pairs[:, ::-1]], axis=1)[rows, ways].reshape(-1, 2)
-        screens, drawn = self.batch.bodies[:0], np.zeros(0, bool)
+        bodies = self.batch.bodies
+        screens, drawn = bodies[:0], np.zeros(0, bool)
         if self.optics.shuts and len(self.openings):
             shut = np.broadcast_to(self.optics.shuts(self), (*self.pairs.shape, len(self.openings)))
             screens, drawn = self.openings.screens, np.ascontiguousarray(shut[rows, ways])
-        first, ordered = self.optics.touched_first, np.ascontiguousarray(ordered)
-        return Looks(
-            self.caster, self.batch.bodies, ordered, first, self._overlooks, screens, drawn
-        )
+        ordered = np.ascontiguousarray(ordered)
+        return Looks(self.caster, bodies, ordered, first, self._overlooks, screens, drawn)
 
     @lazy
     def _overlooks(self) -> Flags | None:
@@ -236,15 +240,6 @@ class View:
         found = np.zeros((len(self.batch.bodies), count), bool)
         found[rows] = view.outward(self.optics.overlooks(view)).reshape(len(rows), count)
         return found
-
-    def _with_first(self, *, touched: bool) -> "View":
-        """This view, or a twin of it that ranks the blockers the other way."""
-        if self.optics.touched_first == touched:
-            return self
-        twin = copy.copy(self)
-        twin.optics = self.optics._replace(touched_first=touched)
-        vars(twin).pop("_shares", None)
-        return twin
 
     def outward(self, fact: Fact) -> NDArray[Any]:
         """(n,): a fact from the first of each pair to the second."""
@@ -258,22 +253,21 @@ class View:
 
 
 class Outward(View):
-    """A view of which only `outward` will be read, so that it need not look back."""
+    """A view that is only read through `outward`, so it skips the reverse hidden shares."""
+
+    _ways = THERE
 
     @property
     def seen_either_way(self) -> Fact:
         seen = self.seen.copy()
         unseen = np.flatnonzero(~seen)
-        seen[unseen, 0] = self._looks(unseen, BACK).shares(self.threads)[:, hidden.SEEN] > 0
+        back = self._looks(unseen, BACK, self.optics.touched_first)
+        seen[unseen, 0] = back.shares(self.threads)[:, hidden.SEEN] > 0
         return seen
-
-    @lazy
-    def _shares(self) -> Floats:
-        return self._looks(slice(None), THERE).shares(self.threads)[:, None]
 
 
 def every_pair(firsts: Any, seconds: Any) -> Indices:
-    """(firsts x seconds, 2)."""
+    """(firsts x seconds, 2): each of the firsts with each of the seconds."""
     pairs = np.empty((len(firsts), len(seconds), 2), np.int64)
     pairs[..., 0], pairs[..., 1] = np.reshape(firsts, (-1, 1)), seconds
     return pairs.reshape(-1, 2)

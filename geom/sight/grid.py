@@ -17,7 +17,8 @@ from geom.rays.cuts import reaches_into
 from geom.rays.shapes import Floats
 from geom.rays.solids import solids_met
 from geom.rays.world import World
-from geom.scene.packed.packed_scene import PackedScene, copy_of, joined, taken
+from geom.scene.packed.body_arrays import copy_of, joined, taken
+from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.standing import look_up, upright_sweep
 from geom.scene.positions import XY
 
@@ -25,7 +26,7 @@ _CHUNK = 2048
 
 
 class Places(NamedTuple):
-    """One row a place, by cell and then upward."""
+    """A row for each place, sorted by cell and then by height."""
 
     bodies: Records
     cells: Indices
@@ -91,7 +92,7 @@ def _list_floors(worlds: Records, bodies: Records, points: Floats, floors: Float
 
 @step
 def _is_in_a_wall(world: World, body: Body) -> bool:
-    """Whether it cuts into a solid however its base comes to rest, which is slow to find."""
+    """Whether it cuts a solid at any height it could rest at. This saves standing it."""
     low = body.at[2] + min(body.half_length, body.half_width) + 2 * CONTACT
     high = body.at[2] + body.height - 2 * CONTACT
     for index in solids_met(world.solids, upright_sweep(world, body, low, max(low, high))):

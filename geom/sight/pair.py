@@ -12,9 +12,9 @@ from geom.core.tolerances import LIFT, LIMIT, NUDGE
 from geom.measure import contact
 from geom.measure.body_batch import BodyBatch
 from geom.rays.bodies import NOBODY
-from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
-from geom.scene.packed.packed_scene import PackedScene, joined
+from geom.scene.packed.body_arrays import joined
+from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.standing import wanted_floor
 from geom.scene.positions import XYZ, Position, read_position
 from geom.scene.terrain import Terrain
@@ -43,7 +43,7 @@ class Who(End):
 
     @property
     def name(self) -> str:
-        """For a sentence."""
+        """What to call it in a sentence."""
         return self.model.id if self.model else "the spot ({:g}, {:g})".format(*self.position)
 
     @property
@@ -93,6 +93,8 @@ class Who(End):
 class Pair(View):
     """Facts are single values, from the source to the target."""
 
+    _ways = THERE
+
     def __init__(self, packed: PackedScene, optics: Optics, source: object, target: object) -> None:
         self._given = given = _read(packed, source, "source"), _read(packed, target, "target")
         batch, rows = BodyBatch.of(packed), list(given)
@@ -121,7 +123,7 @@ class Pair(View):
 
     @lazy
     def from_the_eye(self) -> EyeEvidence:
-        alone, points = self._looks(slice(None), THERE).evidence()
+        alone, points = self._looks(slice(None), THERE, self.optics.touched_first).evidence()
         names = [thing.id for thing in self.batch.packed.things]
         names += [hole.id for hole in self.openings.each] if len(alone) > len(names) else []
         shares = {names[i]: float(alone[i]) for i in np.argsort(-alone, kind="stable") if alone[i]}
@@ -156,10 +158,6 @@ class Pair(View):
         five_point.count_blocked(self.caster.world, self.batch.bodies, self.pairs, found)
         return found
 
-    @lazy
-    def _shares(self) -> Floats:
-        return self._looks(slice(None), THERE).shares(1)[None]
-
     def _same_both_ways(self, values: NDArray[Any]) -> Fact:
         return values[0]
 
@@ -168,7 +166,7 @@ class Pair(View):
 
 
 def _read(packed: PackedScene, end: Any, key: str) -> int | Position:
-    """A model's seat, or a spot."""
+    """Read an id as the model's index, or a spot as a position."""
     try:
         if type(end) is str and end in packed.seats:
             return packed.seats[end]

@@ -9,7 +9,7 @@ from geom.core.lazy import lazy
 from geom.core.tolerances import CONTACT
 from geom.jit.structs import Records
 from geom.measure import gaps
-from geom.measure.access import Openings, spots_at
+from geom.measure.access import Openings
 from geom.measure.body_batch import BodyBatch
 from geom.measure.gaps import Indices
 from geom.measure.thresholds import within
@@ -17,7 +17,9 @@ from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.rays.world import RayCaster
 from geom.scene.models.model import Model
-from geom.scene.packed.packed_scene import Blockers, PackedScene, joined
+from geom.scene.packed.blockers import Blockers
+from geom.scene.packed.body_arrays import joined, spots_at
+from geom.scene.packed.packed_scene import PackedScene
 from geom.sight import five_point, lines
 from geom.sight.ends import End, Fact
 from geom.templates import overlap
@@ -33,6 +35,8 @@ class Firing(NamedTuple):
 
 
 class Covered:
+    """Pairs of a placement, in `rows`, and a model under it, in `seats`."""
+
     def __init__(self, firing: Firing, rows: Indices, seats: Indices) -> None:
         self.firing = firing
         self.rows = rows
@@ -51,7 +55,7 @@ class Covered:
         return Covered(self.firing, self.rows[keep], self.seats[keep])
 
     def joined_by(self, others: "Covered", beside: Callable[[Model], Iterable[Model]]) -> "Covered":
-        """These, and under the same placements, whoever is beside each of the others."""
+        """These pairs, plus the models `beside` each model in `others`, under its placement."""
         packed, count = self._packed, len(self._packed.models)
         keys = [self.rows * count + self.seats]
         for seat in set(others.seats.tolist()):
@@ -83,7 +87,7 @@ class Covered:
 
     @lazy
     def from_origin(self) -> Fact:
-        """The straight line from the template's origin to the nearest of the base."""
+        """The straight line from the template's origin to the nearest part of the base."""
         across = overlap.gaps_to(self._packed, self.firing.placed.origins[self.rows], self.seats)
         return np.hypot(across, self.model.z - self.origin_z)
 
@@ -107,17 +111,16 @@ class Covered:
 
     @property
     def nearer_the_shooter(self) -> Fact:
-        """How many others under the same placement are. The scene's order breaks ties."""
+        """How many models under the same placement are nearer the shooter. Ties go by seat."""
         pairs = np.column_stack([np.full_like(self.seats, self.firing.shooter), self.seats])
-        apart = np.empty((len(pairs), 4))
-        gaps.measure_gaps(self._packed.bodies, pairs, apart)
+        apart = gaps.gaps_between(self._packed.bodies, pairs)
         order = np.lexsort((self.seats, apart[:, gaps.BASE_GAP], self.rows))
         ranks = np.empty_like(order)
         ranks[order] = np.arange(len(order)) - np.searchsorted(self.rows[order], self.rows[order])
         return ranks
 
     def holding_any(self, models: Iterable[Model]) -> Fact:
-        """One value a placement: whether it covers one of these."""
+        """For each placement, whether it covers one of these models."""
         chosen = np.zeros(len(self._packed.models), bool)
         chosen[[self._packed.seats[model.id] for model in models]] = True
         return self.each_placement(chosen[self.seats]) > 0
@@ -130,8 +133,8 @@ class Covered:
         return np.bincount(self.seats, values, len(self._packed.models)).astype(float)
 
     def is_behind(self, walls: RayCaster) -> Fact:
-        """Whether all five of its points are hidden from the template's origin, or for a direct
-        template, from its outlet or all five of the shooter's."""
+        """Whether all five of the model's points are hidden from the template's origin. A direct
+        template looks from its outlet if it has one, or else from the shooter's five points."""
         if walls not in self._behind:
             counts = np.empty((len(self.rows), 2), np.int8)
             five_point.count_blocked(walls.world, *self._ends, counts)
@@ -139,7 +142,7 @@ class Covered:
         return self._behind[walls]
 
     def behind_what(self, walls: RayCaster) -> list[list[str]]:
-        """For each, the pieces on the line to its middle."""
+        """For each model, the ids of the pieces that block the line to its middle."""
         bodies, pairs = self._ends
         fans = (
             lines.five_point_lines(self._packed, walls, bodies, pair, "middle")[0]
@@ -149,8 +152,8 @@ class Covered:
 
     @lazy
     def _ends(self) -> tuple[Records, Indices]:
-        """Bodies, and the pairs of them that lines are drawn between. None has a seat, since
-        the bodies of a stage of walls are its windows."""
+        """Bodies, and the pairs of them that lines are drawn between. Their seats are cleared,
+        because in a caster from `walls_of` a seat would mean an opening, not a model."""
         packed, shooter, shape, placed = self.firing
         outlets = [placed.outlet] if placed.outlet else []
         bodies = joined([packed.bodies, spots_at(outlets if shape.is_direct else placed.origins)])
@@ -169,7 +172,7 @@ def walls_of(
     windows_shut: bool = False,
     hatches_shut: bool = False,
 ) -> RayCaster:
-    """Only terrain that gives cover blocks: its solids, and its areas where the game says so.
+    """A caster in which only cover blocks: its solids, and its areas if the game says so.
 
     If a `kind` is given, a solid must be of it, or have doors or windows.
     """

@@ -29,16 +29,13 @@ class Base(NamedTuple):
 
     def outline(self, sides: int = 128) -> shapely.Polygon:
         """About the origin, facing +x. For pictures and overlays: rulings use the exact curve."""
-        unit = (
-            np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]])
-            if self.shape == "rect"
-            else circle(1, sides)
-        )
+        square = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]])
+        unit = square if self.shape == "rect" else circle(1, sides)
         return shapely.Polygon(unit * [self.length / 2, self.width / 2])
 
 
 def model_size(value: object, origin: Origin, what: str, way: str) -> float:
-    """A size on a model, where a large bare number is surely a slip for millimetres."""
+    """Read a size of a model. A large number with no unit is refused: it must mean millimetres."""
     inches = parsing.size(value, origin)
     if inches > _SURELY_MILLIMETRES and units.is_bare(value):
         typed = f"{units.number(value):g}"
@@ -47,7 +44,7 @@ def model_size(value: object, origin: Origin, what: str, way: str) -> float:
 
 
 def _written_size(inches: float) -> float | str:
-    """With its unit, where `model_size` would refuse the bare number."""
+    """A size for saving, with a unit if `model_size` would refuse it without one."""
     size = units.written(inches)
     return f"{size}in" if inches > _SURELY_MILLIMETRES and units.is_bare(size) else size
 
@@ -65,9 +62,8 @@ def _read_base(value: object, origin: Origin) -> Base:
         raise BadValue(f"{quote(value)} is not a base. Give {shapes}.")
     ((shape, sides),) = given.items()
     with inside(shape):
-        return Base(
-            shape, *parsing.each(parsing.listed(sides, "[length, width]", 2), across, origin)
-        )
+        sides = parsing.listed(sides, "[length, width]", 2)
+        return Base(shape, *parsing.each(sides, across, origin))
 
 
 _SHAPED = {"type": "object", "properties": {"oval": XY_SCHEMA, "rect": XY_SCHEMA}}

@@ -17,7 +17,7 @@ _SOLE = 0.02  # The share of a figure's height that it stands on.
 
 
 class Figure(MeshFile):
-    """Its shape faces +x."""
+    """A mesh that is turned to face +x, and centred on the part that it stands on."""
 
     front: Axis | None = None
 
@@ -36,7 +36,7 @@ class Figure(MeshFile):
 
 @functools.lru_cache(maxsize=64)
 def base_of(figure: Shape) -> Base:
-    """The plate that a figure stands on. One on feet or wheels is measured from its whole hull."""
+    """The base that fits the plate under a figure, or its whole hull if it has no plate."""
     corners = hull_of(figure)
     hull = _plate(figure) if corners is None else shapely.multipoints(corners)
     length, width = (2 * np.abs(np.reshape(hull.bounds, (2, 2))).max(axis=0)).clip(0.001).tolist()
@@ -72,7 +72,7 @@ def extent_of(figure: Shape) -> tuple[float, float]:
 
 @functools.lru_cache(maxsize=64)
 def lower_half(figure: Shape, height: float) -> Shape:
-    """What counts of a crouching figure."""
+    """The part of a figure below a height, which is all that counts when it crouches."""
     lower = Shape(frames.cut_at(figure.triangles, height))
     return lower if len(lower.triangles) else figure
 

@@ -99,7 +99,7 @@ class Model(Item[ModelForm]):
 
     @property
     def squad(self) -> tuple[str | None, ...]:
-        """Equal for squadmates. A model with no unit is its own."""
+        """A key that squadmates share. A model with no unit is a squad of one."""
         return (self.side, self.unit) if self.unit else (self.id,)
 
     def is_friend(self, other: "Model") -> bool:
@@ -129,7 +129,7 @@ class Model(Item[ModelForm]):
 
     @lazy
     def laid_flat(self) -> "Model":
-        """Knocked over: its whole body on its side. Gaps are still measured from its base."""
+        """A copy lying on its side. Gaps are still measured from its base."""
         flat = Model(self.form, self.figure)
         figure = figures.on_its_side(self.figure or self._plain_body(self.height))
         flat._set(posed_figure=figure, posed_height=figures.extent_of(figure)[1])
@@ -164,7 +164,6 @@ class Model(Item[ModelForm]):
         if figure := self.posed_figure:
             radius, top = figures.extent_of(figure)
             body["reach"], body["top"], body["has_figure"] = max(reach, radius), max(height, top), 1
-            body["figure"] = Placed(
-                figure, frames.rotation(0, 0, self.facing), body["at"][0]
-            ).record()
+            turn = frames.rotation(0, 0, self.facing)
+            body["figure"] = Placed(figure, turn, body["at"][0]).record()
         return body

@@ -17,7 +17,7 @@ def refuse_near_misses(
     models: Iterable[ModelForm],
     regions: Iterable[RegionForm],
 ) -> None:
-    """Refuse a new side or unit that is another but for letter case, spacing or the like."""
+    """Refuse a new side or unit that differs from another only in letter case, spacing or such."""
     seen: _Spellings = {}
     added: dict[str, Iterable[ModelForm | RegionForm]] = {"models": models, "regions": regions}
     for form in old:

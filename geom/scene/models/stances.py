@@ -11,7 +11,7 @@ from geom.scene.models.model import Model
 
 class Stance(NamedTuple):
     prone_lies_flat: bool = False
-    """On its side, and not at half height."""
+    """Whether a prone model lies on its side. If not, it stands at half height."""
     upright_tag: str | None = None
     """A model with this tag counts as standing, whatever its pose."""
     flight_step: float = 0.0
@@ -28,9 +28,8 @@ class Stance(NamedTuple):
         return np.ceil(z / self.flight_step - LIMIT) * self.flight_step + 0.0
 
     def changes(self, model: Model) -> bool:
-        return self.read(model) is not model or (
-            bool(self.flight_step) and "airborne" in model.tags
-        )
+        is_lifted = bool(self.flight_step) and "airborne" in model.tags
+        return self.read(model) is not model or is_lifted
 
 
 AS_PLACED = Stance()

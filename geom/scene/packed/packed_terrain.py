@@ -1,4 +1,4 @@
-"""The terrain of a scene, packed for the kernels. Scenes with the same terrain share one."""
+"""The terrain of a scene, as arrays for the kernels."""
 
 from collections.abc import Sequence
 
@@ -8,19 +8,30 @@ from geom.core.lazy import lazy, without_lazy
 from geom.core.tolerances import CONTACT
 from geom.jit.structs import Records
 from geom.jit.threads import spread
+from geom.meshes.primitives import edges_of
 from geom.rays.bodies import NOBODY, Body
 from geom.rays.shapes import Floats
 from geom.rays.solids import SolidSet
-from geom.rays.volumes import pack
+from geom.rays.volumes import Extrusion, pack
 from geom.rays.world import RayCaster
 from geom.scene.packed import standing
+from geom.scene.packed.body_arrays import spots_at
 from geom.scene.packed.plan_index import PlanIndex
-from geom.scene.packed.zones import Zones
 from geom.scene.positions import XYZ, Position
-from geom.scene.terrain import Terrain
+from geom.scene.terrain import Area, Terrain
+
+
+class Zones:
+    """Areas as `Volume` records. It keeps alive the arrays that the records point at."""
+
+    def __init__(self, areas: Sequence[Area]) -> None:
+        self._prisms = [Extrusion(edges_of(outline), bottom, top) for outline, bottom, top in areas]
+        self.volumes = pack(self._prisms)
 
 
 class PackedTerrain:
+    """The pieces alone, without models. Scenes that differ only in their models share one."""
+
     def __init__(self, pieces: Sequence[Terrain]) -> None:
         self.pieces = tuple(pieces)
         self.by_id = {piece.id: piece for piece in pieces}
@@ -51,24 +62,24 @@ class PackedTerrain:
 
     @lazy
     def bare(self) -> RayCaster:
-        """Every solid blocks, and there is nothing else."""
+        """A caster in which every solid blocks. It has no areas or models."""
         return self._caster([True] * len(self.solid_pieces))
 
     @lazy
     def floors(self) -> RayCaster:
-        """What can be stood on blocks."""
+        """A caster in which only the solids that a base can stand on block."""
         return self._caster([piece.is_floor for piece in self.solid_pieces])
 
     @lazy
     def obstacles(self) -> RayCaster:
-        """What a base cannot pass through blocks."""
+        """A caster in which only the solids that stop a base block."""
         return self._caster([piece.is_obstacle for piece in self.solid_pieces])
 
     def _caster(self, blocks: list[bool]) -> RayCaster:
         return RayCaster(self.solids, pack([]), np.zeros(0, Body.dtype), blocks)
 
     def stand(self, bodies: Records, wishes: Floats, threads: int | None = 1) -> Records:
-        """Settle the bodies, in place. See `standing.stand`."""
+        """Stand the bodies on the terrain, changing them in place. See `standing.stand`."""
         world = self.floors.world
         if threads == 1:
             standing.stand(world, bodies, wishes)
@@ -78,9 +89,8 @@ class PackedTerrain:
 
     def spot(self, position: Position) -> Records:
         """One body with no size, on the surface that the position means."""
-        body = np.zeros(1, Body.dtype)
-        body["at"] = position.x, position.y, position.z or 0.0
-        body["heading"], body["seat"], body["group"] = (1, 0), NOBODY, NOBODY
+        body = spots_at([(position.x, position.y, position.z or 0.0)])
+        body["group"] = NOBODY
         return self.stand(body, np.array([[standing.wanted_floor(position), CONTACT]]))
 
     def surface(self, position: Position) -> XYZ:

@@ -1,4 +1,4 @@
-"""An R-tree over things in plan, that is safe to share between threads."""
+"""An R-tree of rectangles on the table that is safe to share between threads."""
 
 import threading
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ class PlanIndex(Generic[T]):
         self._tree = Index((i, box, None) for i, box in enumerate(bounds)) if bounds else Index()
 
     def near(self, bounds: Rectangle, within: float) -> list[T]:
-        """The things whose bounds come that near to these, in their own order."""
+        """The things whose bounds come within a distance of these bounds, in the order given."""
         west, south, east, north = bounds
         wider = west - within, south - within, east + within, north + within
         with self._lock:

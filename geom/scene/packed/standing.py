@@ -23,21 +23,22 @@ _ASIDE = 1e-8 * math.e, 1e-8 * math.pi
 
 
 def wanted_floor(position: Position) -> float:
-    """A position's height as `stand` takes it."""
+    """The height of the floor that a position asks for, or EXACT if it gives z."""
     if position.z is not None:
         return EXACT
     return LOWEST if position.near is None else position.near
 
 
 @kernel
-def stand(worlds: Records, cast: Records, wishes: Floats) -> None:
-    """Settle each body on the solids that block in this world, and note whether any crowds it.
+def stand(worlds: Records, batch: Records, wishes: Floats) -> None:
+    """Stand each body on the solids that block in this world, and set its `is_crowded`.
 
-    `wishes` is (n, 2): the height whose nearest floor each wants, or EXACT; and the room it needs.
+    `wishes` is (n, 2). Each body goes on the floor nearest the first number, or stays put if that
+    is EXACT. The second is the headroom that it needs.
     """
     world: World = records(worlds)[0]
-    for i in range(len(cast)):
-        body: Body = records(cast)[i]
+    for i in range(len(batch)):
+        body: Body = records(batch)[i]
         x, y, z = body.at
         if not math.isnan(wishes[i, 0]):
             z = floor = floor_near(world, x, y, wishes[i, 0], wishes[i, 1])
@@ -50,7 +51,7 @@ def stand(worlds: Records, cast: Records, wishes: Floats) -> None:
 
 @step
 def floor_near(world: World, x: float, y: float, wanted: float, room: float) -> float:
-    """Of the surfaces over a point with room and inside nothing, the nearest to a height."""
+    """The floor nearest the wanted height, of those at (x, y) that have enough headroom."""
     best, z = math.inf, 0.0
     while z - wanted < abs(best - wanted):
         is_inside, ceiling = look_up(world, x, y, z)
@@ -118,6 +119,7 @@ def _is_overhung(solid: Solid, x: float, y: float, z: float, room: float) -> boo
 
 @step
 def _is_crowded(world: World, body: Body) -> bool:
+    """Whether a solid, other than the ground under it, may reach into the body."""
     low, high = body.at[2] + LIFT, body.at[2] + body.top + LIFT
     for index in solids_met(world.solids, upright_sweep(world, body, low, high)):
         solid = world.solids.solid[index]
@@ -128,7 +130,7 @@ def _is_crowded(world: World, body: Body) -> bool:
 
 @inline
 def _overhang(body: Body) -> float:
-    """Enough to grow the base by to hold a figure."""
+    """How much the base's outline must grow to contain the body's figure."""
     return body.reach + CONTACT - min(body.half_length, body.half_width) if body.has_figure else 0.0
 
 

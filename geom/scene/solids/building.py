@@ -12,7 +12,7 @@ from geom.core.tolerances import LIMIT
 from geom.meshes.carving import Block, carved
 from geom.rays.shapes import Floats
 from geom.scene.positions import XY
-from geom.scene.solids.storeyed import Storeyed
+from geom.scene.solids.structure import Storeyed
 
 
 class Building(Storeyed):

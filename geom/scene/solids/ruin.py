@@ -12,7 +12,7 @@ from geom.meshes.carving import Block, carved
 from geom.rays.shapes import Floats
 from geom.scene.openings import Floor
 from geom.scene.solids.holes import Hole, Storey
-from geom.scene.solids.storeyed import Storeyed
+from geom.scene.solids.structure import Storeyed
 
 _STEPS_A_STOREY = 3
 _STUMP = 1 / 6  # The height of a fallen wall, as a share of a storey.

@@ -1,0 +1,47 @@
+"""A game's choice of what blocks sight."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from geom.jit.structs import Records
+from geom.rays.world import FOREMOST, RayCaster
+from geom.scene.models.model import Model
+from geom.scene.packed.packed_terrain import PackedTerrain
+
+
+class Blockers(NamedTuple):
+    """Which things block lines of sight in a game."""
+
+    models: bool = True
+    ignored_kinds: frozenset[str] = frozenset()
+    """The solids of these kinds of terrain do not block."""
+    ignored_tags: frozenset[str] = frozenset()
+    """Nor do models with one of these tags."""
+    squadmates: bool = True
+    """Whether the rest of the source's unit and of the target's block."""
+    opaque_trait: str | None = None
+    """An area with this trait blocks a line that goes `opaque_depth` through it."""
+    opaque_depth: float = math.inf
+
+
+def caster_for(
+    blockers: Blockers, terrain: PackedTerrain, models: Sequence[Model], bodies: Records
+) -> RayCaster:
+    """A `RayCaster` in which just these things block. `bodies` has a record for each model."""
+    blocks = [
+        *(
+            0 if piece.kind in blockers.ignored_kinds else FOREMOST if piece.is_hard else 1
+            for piece in terrain.solid_pieces
+        ),
+        *(blockers.opaque_trait in piece.traits for piece in terrain.area_pieces),
+        *(blockers.models and not m.tags & blockers.ignored_tags for m in models),
+    ]
+    return RayCaster(
+        terrain.solids,
+        terrain.volumes,
+        bodies,
+        blocks,
+        opaque_depth=blockers.opaque_depth,
+        groups_clear=not blockers.squadmates,
+    )

@@ -1,0 +1,33 @@
+"""Fast ways to make, join and copy arrays of `Body` records."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from geom.jit.structs import Records
+from geom.rays.bodies import NOBODY, Body
+
+
+def spots_at(points: Any) -> Records:
+    """A body with no size at each of (n, 3) points."""
+    bodies = np.zeros(len(points), Body.dtype)
+    bodies["heading"], bodies["seat"] = (1, 0), NOBODY
+    if len(points):
+        bodies["at"] = points
+    return bodies
+
+
+def joined(parts: Sequence[Records]) -> Records:
+    """Bodies end to end. numpy's own concatenate goes field by field, a hundred times slower."""
+    return np.frombuffer(bytearray().join(part.tobytes() for part in parts), Body.dtype)
+
+
+def taken(bodies: Records, rows: NDArray[Any]) -> Records:
+    """`bodies[rows]`, copied whole and not field by field."""
+    return np.asarray(bodies.view(f"V{bodies.itemsize}")[rows].view(Body.dtype))
+
+
+def copy_of(bodies: Records) -> Records:
+    return joined([bodies])
