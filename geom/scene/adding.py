@@ -72,7 +72,7 @@ def _counted(shapes: set[Shape], form: TerrainForm) -> Terrain:
 
 def _claim_openings(pieces: Sequence[Terrain], taken: set[str]) -> None:
     for i, piece in enumerate(pieces):
-        for hole, opening in zip(piece.form.solid.holes(), piece.openings, strict=True):
+        for hole, opening in zip(piece.solid_form.holes(), piece.openings, strict=True):
             with inside("terrain", i, piece.form.solid_key, hole.key, hole.number):
                 _claim(opening.id, taken)
 

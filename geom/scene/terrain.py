@@ -131,16 +131,12 @@ class TerrainForm(ItemForm):
         return next((name for name in self.solid_keys() if getattr(self, name)), "")
 
     @property
-    def solid(self) -> SolidForm:
-        """If it has only an area, a bare `SolidForm`, which has the defaults and no triangles."""
-        return getattr(self, key) if (key := self.solid_key) else _NO_SOLID
-
-    @property
     def structure(self) -> Structure | None:
-        return solid if isinstance(solid := self.solid, Structure) else None
+        solid = getattr(self, key) if (key := self.solid_key) else None
+        return solid if isinstance(solid, Structure) else None
 
 
-_NO_SOLID = SolidForm.model_construct()
+_NO_SOLID = SolidForm.model_construct()  # Gives a piece that is only an area its defaults.
 
 
 def _is_solid(hint: object) -> bool:
@@ -162,19 +158,20 @@ class Terrain(Item[TerrainForm]):
     rotation: XYZ
     level: int | None
     """How thick a cloud of smoke is."""
+    solid_form: SolidForm
     placed: Placed | None
     """Its shape on the table. Smoke has one too, although it is not `solid`."""
 
     def __init__(self, form: TerrainForm, shape: Shape | None = None) -> None:
         """Pass the `shape` of a piece that is only moving, so that no file is read again."""
-        solid = form.solid
-        if not shape and (key := form.solid_key):
+        solid: SolidForm = getattr(form, key) if (key := form.solid_key) else _NO_SOLID
+        if key and not shape:
             with inside(key):
                 shape = solid.shape()
         kind = form.kind or solid.usual_kind
         wanted = dict.fromkeys((*KINDS[kind], *solid.usual_traits), True)
         wanted |= form.traits or {}
-        self._set(form=form, id=form.id, kind=kind, level=form.level)
+        self._set(form=form, id=form.id, kind=kind, level=form.level, solid_form=solid)
         self._set(traits=frozenset(trait for trait in wanted if wanted[trait]))
         placed = shape and Placed(shape, frames.rotation(*form.rotation), np.array(form.at))
         self._set(at=form.at, rotation=form.rotation, placed=placed)
@@ -184,7 +181,7 @@ class Terrain(Item[TerrainForm]):
     @lazy
     def openings(self) -> tuple[Opening, ...]:
         """Its doors, then its windows, then its hatches."""
-        holes = self.form.solid.holes()
+        holes = self.solid_form.holes()
         return tuple(hole.on_table(self.id, self.at, self.rotation[2]) for hole in holes)
 
     @lazy
@@ -194,7 +191,7 @@ class Terrain(Item[TerrainForm]):
             return ()
         return tuple(
             Area(self.on_table(outline), self.at[2] + bottom, self.at[2] + top)
-            for outline, bottom, top in self.form.solid.rooms()
+            for outline, bottom, top in self.solid_form.rooms()
         )
 
     def with_open(self, opening: Opening, is_open: bool) -> "Terrain":
@@ -237,7 +234,7 @@ class Terrain(Item[TerrainForm]):
             return Area(outline, self.at[2], self.at[2] + given.height)
         if self.kind not in _AREA_KINDS:
             return None
-        own = None if any(self.rotation[:2]) else self.form.solid.area_outline()
+        own = None if any(self.rotation[:2]) else self.solid_form.area_outline()
         outline = self.on_table(own) if own else without_holes(self.shadow)
         return Area(outline, *self.solid_bounds[:, 2].tolist())
 
@@ -249,7 +246,7 @@ class Terrain(Item[TerrainForm]):
         if any(self.rotation[:2]):
             return footprint(self.placed.triangles())
         if (shape := self.placed.shape) not in _SHADOWS:
-            _SHADOWS[shape] = footprint(self.form.solid.shadow_faces(shape.triangles))
+            _SHADOWS[shape] = footprint(self.solid_form.shadow_faces(shape.triangles))
         return self.on_table(_SHADOWS[shape])
 
     @lazy
