@@ -13,7 +13,8 @@ import trimesh
 import geom
 from benchmarks import peers
 from benchmarks.race import best_of, race, seconds
-from geom.scene.solids import mesh_file, simple
+from geom.scene.solids import mesh_file
+from geom.scene.solids import solid_form as simple
 
 _SIGHT = "-m", "geom", "sight", "crossroads", "marine", "legionnaire"
 

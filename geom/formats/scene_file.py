@@ -10,8 +10,7 @@ from geom.core.errors import BadFile, BadValue, GeomError, Steps, inside, quote,
 from geom.formats import writing
 from geom.formats.documents import Document, decode
 from geom.games.registry import known_game
-from geom.scene.contents import FORMAT, SceneForm, read_format
-from geom.scene.scene import Scene, form_of, packed_scene
+from geom.scene.scene import FORMAT, Scene, SceneForm, form_of, packed_scene, read_format
 
 _ITEMS = {"terrain": "piece", "models": "model", "regions": "region"}
 _PACKAGE = Path(__file__).parent.parent

@@ -10,7 +10,7 @@ from geom.games.registry import our_adapters
 from geom.games.rules import Rules
 from geom.questions import QUESTIONS
 from geom.referee.answers import Answer, fact
-from geom.scene.contents import SceneForm
+from geom.scene.scene import SceneForm
 
 Schema = dict[str, Any]
 

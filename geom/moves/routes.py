@@ -14,7 +14,8 @@ from geom.meshes.primitives import edges_of
 from geom.moves.search import NO_WAY, search
 from geom.rays.shapes import Floats, Placed, Shape
 from geom.scene.models.model import Model
-from geom.scene.packed.packed_scene import PackedScene, joined
+from geom.scene.packed.body_arrays import joined
+from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.positions import XY
 from geom.scene.terrain import Terrain
 

@@ -15,7 +15,8 @@ from geom.moves.follow import find_solids, follow
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
-from geom.scene.packed.packed_scene import PackedScene, joined, taken
+from geom.scene.packed.body_arrays import joined, taken
+from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.standing import wanted_floor
 from geom.scene.positions import Position
 

@@ -17,7 +17,7 @@ from geom.moves.steps import Profile, Step
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
-from geom.scene.packed.packed_scene import copy_of
+from geom.scene.packed.body_arrays import copy_of
 from geom.scene.positions import XY, Position
 from geom.scene.terrain import Terrain
 

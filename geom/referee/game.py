@@ -25,7 +25,7 @@ from geom.rulings.template import Effect
 from geom.rulings.watch import Watch
 from geom.scene.models.model import Model
 from geom.scene.models.stances import AS_PLACED, Stance
-from geom.scene.packed.packed_scene import Blockers
+from geom.scene.packed.blockers import Blockers
 from geom.sight.ends import Fact
 from geom.sight.facts import Optics, View
 

@@ -10,7 +10,7 @@ from geom.jit.structs import Records
 from geom.measure.body_batch import BodyBatch
 from geom.measure.gaps import Indices
 from geom.scene.models.model import Model
-from geom.scene.packed.packed_scene import Blockers
+from geom.scene.packed.blockers import Blockers
 from geom.scene.positions import Position, read_position
 from geom.scene.scene import Scene, packed_scene
 from geom.sight.ends import Fact

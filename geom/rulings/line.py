@@ -5,7 +5,7 @@ from geom.core.lazy import lazy
 from geom.core.tolerances import LIFT, LIMIT
 from geom.rays.world import RayCaster
 from geom.referee.answers import Answer, fact
-from geom.scene.packed.packed_scene import Blockers
+from geom.scene.packed.blockers import Blockers
 from geom.scene.positions import XYZ, read_point
 from geom.scene.scene import Scene, packed_scene
 from geom.sight import lines

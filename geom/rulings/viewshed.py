@@ -17,7 +17,8 @@ from geom.rays.shapes import Floats
 from geom.referee.answers import Answer, fact
 from geom.referee.referee import Referee, living
 from geom.scene.models.model import Model, ModelForm
-from geom.scene.packed.packed_scene import PackedScene, taken
+from geom.scene.packed.body_arrays import taken
+from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.region import Region
 from geom.sight.facts import every_pair
 from geom.sight.grid import places_for

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from geom.core.tolerances import CONTACT, LIFT
-from geom.measure.access import spots_at
 from geom.rays.batches import blocked
 from geom.rays.shapes import Floats
 from geom.rays.world import RayCaster
+from geom.scene.packed.body_arrays import spots_at
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.positions import XYZ
 from geom.sight import lines

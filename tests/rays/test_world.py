@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from geom.jit.decorators import kernel
 from geom.jit.structs import records
 from geom.rays.world import first_hit
-from geom.scene.packed.packed_scene import Blockers
+from geom.scene.packed.blockers import Blockers
 from geom.scene.scene import packed_scene
 from tests import reference
 from tests.rays.tables import near_misses, seeds, terrains

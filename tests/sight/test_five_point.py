@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import geom
-from geom.scene.packed.packed_scene import Blockers
+from geom.scene.packed.blockers import Blockers
 from geom.scene.scene import packed_scene
 from geom.sight.facts import Optics
 from geom.sight.five_point import POINTS
