@@ -21,7 +21,8 @@ from geom.referee.question import question
 from geom.referee.referee import Referee, living
 from geom.referee.ruling import Ruling
 from geom.scene.models.model import Model, ModelForm
-from geom.scene.packed.packed_scene import PackedScene, taken
+from geom.scene.packed.body_arrays import taken
+from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.region import Region
 from geom.scene.scene import Scene
 from geom.sight.facts import every_pair

@@ -1,4 +1,4 @@
-"""Walls, buildings and ruins: the solids that have openings."""
+"""What walls, buildings and ruins share: walls with openings in them, and storeys."""
 
 import functools
 import itertools
@@ -8,29 +8,23 @@ from typing import Annotated, Self
 
 import pydantic
 import shapely
-from shapely import affinity
 
 from geom.core import limits, parsing
 from geom.core.errors import BadValue, inside, quote
-from geom.core.parsing import Distance, Field, Flag, Form, Many, Origin, Size
-from geom.core.tolerances import LIMIT
-from geom.meshes.carving import Block, carved
-from geom.rays.shapes import Floats
+from geom.core.parsing import Field, Form, Many, Origin, Size
+from geom.meshes.carving import Block
 from geom.scene.openings import Door, Floor, Hatch, OpeningForm, Window
 from geom.scene.positions import XY, XY_SCHEMA, read_xy, written_path
 from geom.scene.solids import holes
 from geom.scene.solids.holes import Hole, Storey
-from geom.scene.solids.simple import Built, Plan
+from geom.scene.solids.solid_form import PlanForm, SolidForm
 
 _MOST_FLOORS = 100
-_STEPS_A_STOREY = 3
-_STUMP = 1 / 6  # Of a storey: what is left of a fallen wall.
-_WIDEST, _NARROWEST = 0.9, 0.4  # Of a ruin's plan: what its lowest and its highest step keep.
-_SOME = Many(limits.OPENINGS, "of these", "Split the piece.")
+_LIST_LIMIT = Many(limits.OPENINGS, "of these", "Split the piece.")
 
 
 def _refuse_intricate(corners: int) -> None:
-    """Carving takes far longer for each corner than raising an outline does."""
+    """Carved solids get fewer corners than prisms, because carving is far slower."""
     limits.check(corners, limits.CARVED_CORNERS, "corners", "Simplify the piece, or split it.")
 
 
@@ -49,10 +43,10 @@ Path = Annotated[
 ]
 
 
-class Structure(Built):
+class Structure(SolidForm):
     thickness: Size = 0.25
-    doors: Annotated[tuple[Door, ...], _SOME] = ()
-    windows: Annotated[tuple[Window, ...], _SOME] = ()
+    doors: Annotated[tuple[Door, ...], _LIST_LIMIT] = ()
+    windows: Annotated[tuple[Window, ...], _LIST_LIMIT] = ()
 
     def storeys(self) -> list[Storey]:
         raise NotImplementedError
@@ -92,25 +86,11 @@ def _refuse_missing_floor(floor: int, floors: int) -> None:
         raise BadValue(f"there is no floor {floor}. The top one is {floors}.", "floor")
 
 
-def _along(path: tuple[XY, ...], thickness: float, ends: str) -> shapely.Geometry:
-    """A wall in plan. A path that ends where it began is mitred there too."""
+def wall_outline(path: tuple[XY, ...], thickness: float, ends: str) -> shapely.Geometry:
+    """A wall seen from above. Its corners are mitred, even the one that closes a loop."""
     is_ring = path[0] == path[-1] and len(path) > 3
     line = shapely.LinearRing(path) if is_ring else shapely.LineString(path)
     return line.buffer(thickness / 2, cap_style=ends, join_style="mitre")
-
-
-class Wall(Structure):
-    path: Path
-    height: Size
-
-    def storeys(self) -> list[Storey]:
-        return [Storey(0.0, self.height, self.height, holes.stretches(self.path), self.thickness)]
-
-    def triangles(self) -> Floats:
-        whole = Block(_along(self.path, self.thickness, "flat"), 0, self.height)
-        if not len(carved([whole], [hole.cut() for hole in self.holes()])):
-            raise BadValue("its openings leave no wall. Make the wall longer or higher.")
-        return carved([whole], self._cuts())
 
 
 class InnerWall(Form):
@@ -122,13 +102,13 @@ class InnerWall(Form):
         return data if isinstance(data, Mapping) else {"path": data}
 
 
-class Storeyed(Structure, Plan):
+class Storeyed(Structure, PlanForm):
     """Its plan is the outer face of its walls. The ground floor is the table."""
 
     floors: Floor = 1
     floor_height: Size = 3.0
-    walls: Annotated[tuple[InnerWall, ...], _SOME] = ()
-    hatches: Annotated[tuple[Hatch, ...], _SOME] = ()
+    walls: Annotated[tuple[InnerWall, ...], _LIST_LIMIT] = ()
+    hatches: Annotated[tuple[Hatch, ...], _LIST_LIMIT] = ()
 
     @pydantic.model_validator(mode="after")
     def _has_room(self) -> Self:
@@ -193,87 +173,8 @@ class Storeyed(Structure, Plan):
         return [wall.path for wall in self.walls if wall.floor in (None, floor)]
 
     def _air(self) -> Iterator[Block]:
+        """The empty space on each floor, to be cut out of the solid."""
         for floor, storey in enumerate(self.storeys(), 1):
-            walls = [_along(path, self.thickness, "square") for path in self._paths(floor)]
+            walls = [wall_outline(path, self.thickness, "square") for path in self._paths(floor)]
             top = storey.floor + storey.headroom if self.is_roofed(floor) else storey.ceiling + 1
             yield Block(self._inset(self.thickness) - shapely.union_all(walls), storey.floor, top)
-
-
-class Building(Storeyed):
-    roof: Flag = True
-    parapet: Distance = 0.0
-
-    @pydantic.model_validator(mode="after")
-    def _parapet_has_roof(self) -> Self:
-        if self.parapet and not self.roof:
-            raise BadValue("a parapet needs a roof. Leave out one of the two keys.", "parapet")
-        return self
-
-    def is_roofed(self, floor: int) -> bool:
-        return self.roof or floor < self.floors
-
-    def triangles(self) -> Floats:
-        roof = self._level(self.floors + 1)
-        sky = Block(self._inset(self.thickness), roof, roof + self.parapet + 1)
-        return carved(
-            [Block(self.plan(), 0, roof + self.parapet)], [*self._air(), sky, *self._cuts()]
-        )
-
-    def rooms(self) -> list[Block]:
-        return [
-            Block(cell, self._level(floor), self._level(floor + 1))
-            for floor in range(1, self.floors + 1)
-            if self.is_roofed(floor)
-            for cell in self._cells(floor)
-        ]
-
-    def _cells(self, floor: int) -> list[shapely.Polygon]:
-        """An inner wall that touches another divides the floor right up to the other's middle."""
-        whole = self._inset(self.thickness / 2)
-        lines = [_lengthened(path, self.thickness + LIMIT) for path in self._paths(floor)]
-        edges = shapely.get_parts(shapely.union_all([whole.boundary, *lines]))
-        air = list(self._air())[floor - 1].outline
-        cells = shapely.get_parts(shapely.polygonize(edges))
-        return [cell for cell in cells if (cell & air).area > LIMIT]
-
-
-def _lengthened(path: tuple[XY, ...], by: float) -> shapely.LineString:
-    def beyond(end: XY, before: XY) -> XY:
-        share = by / math.dist(end, before)
-        return end[0] + share * (end[0] - before[0]), end[1] + share * (end[1] - before[1])
-
-    return shapely.LineString([beyond(path[0], path[1]), *path, beyond(path[-1], path[-2])])
-
-
-class Ruin(Storeyed):
-    """A roofless building that stands whole at its first corner, and falls away in steps."""
-
-    floors: Floor = 2
-
-    def triangles(self) -> Floats:
-        return carved(self._remains(), [*self._air(), *self._cuts()])
-
-    def _remains(self) -> list[Block]:
-        plan, steps = self.plan(), _STEPS_A_STOREY * self.floors
-        bounds, corner = shapely.box(*plan.bounds), plan.exterior.coords[0]
-        blocks = [Block(plan, 0, _STUMP * self.floor_height)]
-        for step in range(steps):
-            share = _WIDEST + (_NARROWEST - _WIDEST) * step / (steps - 1)
-            kept = plan & affinity.scale(bounds, share, share, origin=corner)
-            top = round((step + 1) * self.floor_height / _STEPS_A_STOREY, 12)
-            blocks.append(Block(kept, 0, top))
-        return blocks
-
-    def _fitted(self, storeys: list[Storey]) -> Iterator[Hole]:
-        remains = self._remains()
-        for hole in super()._fitted(storeys):
-            outline, _, top = hole.block(-LIMIT)
-            if not any(left.top >= top and left.outline.covers(outline) for left in remains):
-                corner = quote(parsing.written(self.plan().exterior.coords[0]))
-                raise BadValue(
-                    f"the ruin has fallen there. Move the {hole.form.kind} towards {corner}, the "
-                    "corner that stands.",
-                    hole.key,
-                    hole.number,
-                )
-            yield hole
