@@ -13,8 +13,7 @@ import trimesh
 import geom
 from benchmarks import peers
 from benchmarks.race import best_of, race, seconds
-from geom.scene.solids import mesh_file
-from geom.scene.solids import solid_form as simple
+from geom.scene.solids import mesh_file, solid_form
 
 _SIGHT = "-m", "geom", "sight", "crossroads", "marine", "legionnaire"
 
@@ -33,7 +32,7 @@ def loading(file: Path) -> tuple[float, float] | None:
 
     def ours() -> bool:
         mesh_file._shape.cache_clear()
-        simple._shape.cache_clear()
+        solid_form._shape.cache_clear()
         fresh = geom.load(file)
         return geom.rules(fresh.game).sight(fresh, *list(fresh.models)[:2]).visible
 

@@ -10,7 +10,7 @@ from geom.core.lazy import lazy
 from geom.games.registry import our_adapters
 from geom.games.rules import QUESTIONS
 from geom.referee.answers import Answer
-from geom.scene.contents import SceneForm
+from geom.scene.scene import SceneForm
 
 Schema = dict[str, Any]
 

@@ -3,7 +3,7 @@
 from geom.games.rules import Rules
 from geom.measure.thresholds import reaches, within
 from geom.referee.game import Verdict
-from geom.scene.packed.packed_scene import Blockers
+from geom.scene.packed.blockers import Blockers
 from geom.sight.ends import Fact
 from geom.sight.facts import View
 

@@ -15,7 +15,7 @@ from geom.referee.question import no_rule
 from geom.referee.weapons import Weapon
 from geom.scene.models.model import Model
 from geom.scene.models.stances import AS_PLACED, Stance
-from geom.scene.packed.packed_scene import Blockers
+from geom.scene.packed.blockers import Blockers
 from geom.scene.scene import Scene
 from geom.sight.ends import Fact
 from geom.sight.facts import Optics, View

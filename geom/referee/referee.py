@@ -10,7 +10,7 @@ from geom.measure.gaps import Indices
 from geom.referee.game import Game
 from geom.referee.lookup import Lookup
 from geom.scene.models.model import Model
-from geom.scene.packed.packed_scene import Blockers
+from geom.scene.packed.blockers import Blockers
 from geom.scene.scene import Scene, packed_scene
 from geom.sight.ends import Fact
 from geom.sight.facts import Outward, View, every_pair

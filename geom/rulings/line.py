@@ -8,7 +8,7 @@ from geom.referee.answers import Answer, fact
 from geom.referee.arguments import Point
 from geom.referee.game import Game
 from geom.referee.question import question
-from geom.scene.packed.packed_scene import Blockers
+from geom.scene.packed.blockers import Blockers
 from geom.scene.positions import XYZ, read_point
 from geom.scene.scene import Scene, packed_scene
 from geom.sight import lines
