@@ -18,7 +18,7 @@ _DECLARATION = re.compile(r'^@question\(.*?^def .*?""".*?"""', re.MULTILINE | re
 
 def declared_questions() -> list[Question]:
     """In the order of their names."""
-    paths = [path for path in files("geom.rulings").iterdir() if path.name.endswith(".py")]
+    paths = [path for path in (files("geom") / "rulings").iterdir() if path.name.endswith(".py")]
     found = (_DECLARATION.search(path.read_text("utf-8")) for path in paths)
     return sorted((_read(match[0]) for match in found if match), key=lambda each: each.name)
 

@@ -1,4 +1,4 @@
-"""Finds a game's adapter: ours, or another package's, by the `geom.games` entry point."""
+"""Finds a game's class: ours, or another package's, by the `geom.games` entry point."""
 
 import dataclasses
 import functools
@@ -51,7 +51,7 @@ def known_game(game: object) -> str:
 
 
 def games() -> dict[str, str]:
-    """Where each installed game's adapter is."""
+    """Each installed game's name, and the import path of its class."""
     from importlib.metadata import entry_points
 
     others = {parsing.folded(entry.name): entry.value for entry in entry_points(group="geom.games")}

@@ -21,7 +21,7 @@ class Reason(NamedTuple):
     code: str
     text: str
     section: str
-    """Of the rulebook."""
+    """The section of the rulebook that it comes from."""
 
     def saying(self, **values: object) -> "Reason":
         """With the blanks in its text filled."""
@@ -68,11 +68,11 @@ class Answer:
         return f"<{self}>"
 
     def __bool__(self) -> bool:
-        """Or else `if rules.sight(...)` would hold for a target that is not seen."""
+        """Refused, since `if rules.sight(...)` would hold even for a target that is not seen."""
         raise TypeError(f"{self!r} is not true or false. Test a field: {', '.join(self._fields)}.")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """As its question, to be asked again: its evidence holds addresses in this process."""
+        """Pickle the question, to be asked again: the answer holds addresses in this process."""
         if self._call is None:
             raise TypeError(f"{self!r} cannot be pickled. Pickle its to_dict().")
         method, arguments, options = self._call
@@ -86,7 +86,7 @@ class Answer:
 
 
 def plain(value: Any) -> Any:
-    """As JSON would have it. Most values already are, and are passed over first."""
+    """The value as plain data for JSON. The commonest cases come first, for speed."""
     if type(value) in _PLAIN:
         return value
     kinds = set(map(type, value)) if type(value) is list else None
@@ -95,10 +95,8 @@ def plain(value: Any) -> Any:
     if kinds == {tuple} and _PLAIN.issuperset(map(type, chain.from_iterable(value))):
         return [*map(list, value)]
     if hasattr(value, "_asdict"):
-        return {
-            k: v if type(v) in _PLAIN else plain(v)
-            for k, v in zip(value._fields, value, strict=True)
-        }
+        fields = zip(value._fields, value, strict=True)
+        return {key: item if type(item) in _PLAIN else plain(item) for key, item in fields}
     if isinstance(value, list | tuple):
         return [*value] if _PLAIN.issuperset(map(type, value)) else [*map(plain, value)]
     if isinstance(value, dict):

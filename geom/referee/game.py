@@ -1,4 +1,4 @@
-"""What an adapter says of its game."""
+"""`Game`: what each game's class must say, and the defaults for the rest."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -21,6 +21,7 @@ from geom.sight.ends import Fact
 from geom.sight.facts import Optics, View
 
 T = TypeVar("T")
+_BASE_TO_BASE = Reason("base-to-base", "Measured between the nearest base edges.", "")
 
 
 class Verdict(NamedTuple):
@@ -54,9 +55,7 @@ class Game:
     terrain_advice: ClassVar[tuple[float, float] | None] = None
     """The share of the table that the book would have under obstructing terrain."""
     measured_in: ClassVar[str] = "in"
-    measuring: ClassVar[Reason] = Reason(
-        "base-to-base", "Measured between the nearest base edges.", ""
-    )
+    measuring: ClassVar[Reason] = _BASE_TO_BASE
     shooting_section: ClassVar[str] = ""
     no_rule_for: ClassVar[tuple[str, ...]] = ()
     """The questions that make no sense in this game."""
@@ -119,7 +118,7 @@ class Game:
         return {}
 
     def needs(self, model: Model) -> Iterable[Caution]:
-        """What the game needs to know of a shooter, that this one leaves out."""
+        """Warnings of what the game needs to know about a shooter, but this model leaves out."""
         return ()
 
     def cautions(self, scene: Scene) -> Iterable[Caution]:
@@ -138,9 +137,8 @@ class Game:
         return optics._replace(blockers=blockers)
 
     def _modifier(self, verdict: Verdict) -> int:
-        return (
-            self.modifiers.get(verdict.level, 0) if verdict.modifier is None else verdict.modifier
-        )
+        usual = self.modifiers.get(verdict.level, 0)
+        return usual if verdict.modifier is None else verdict.modifier
 
     def _judged(self, view: View) -> tuple[NDArray[np.int8], NDArray[np.int8]]:
         """(pairs, 2), there and back: the index of each level, and each modifier."""

@@ -1,4 +1,4 @@
-"""What a question says of a weapon."""
+"""A weapon's range bands, least range and traits."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -5,23 +5,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from geom.core.lazy import lazy
 from geom.rays.shapes import Floats
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import Cluster, HitChance, ModelId, Outline, Ranges, Stray, Traits
-from geom.referee.game import Game
-from geom.referee.question import question
-from geom.referee.referee import Referee, living
-from geom.referee.ruling import Ruling
-from geom.referee.weapons import Weapon
+from geom.referee.referee import living
+from geom.rulings import Game, Pair, Referee, Ruling, Scene, Weapon, lazy, question
 from geom.rulings.odds import Odds, TemplateAttack
 from geom.rulings.scatter import Deviation
 from geom.rulings.shot import Shot
 from geom.rulings.targets import Targets
 from geom.rulings.template import Effect, Template
 from geom.scene.positions import XYZ
-from geom.scene.scene import Scene
-from geom.sight.pair import Pair
 from geom.templates.placements import ring
 
 _DIRECTIONS = 1440
@@ -38,6 +32,7 @@ class Aim(Ruling):
         self._weapon = weapon
         self._effect = attack.effect
         self._shooter = attack.effect.shooter
+        self._name = self._shooter.id
 
     @fact
     def target(self) -> str | XYZ | None:
@@ -49,7 +44,7 @@ class Aim(Ruling):
 
     @fact
     def hits(self) -> list[str]:
-        """If the shot is on target."""
+        """The models that are hit, if the shot is on target."""
         return [] if self._template is None else self._template.hits
 
     @fact
@@ -90,7 +85,7 @@ class Aim(Ruling):
                 yield name
 
     def _best_direction(self) -> str | XYZ | None:
-        """Straight at an enemy if that is as good as any; else amid the widest best arc."""
+        """An enemy, if pointing at one is as good as any; or the middle of the widest best arc."""
         effect = self._effect
         enemies = [model.id for model in living(self._referee.enemies_of(self._shooter))]
         spots = ring(effect.position, effect.shape.reach + self._shooter.base.length, _DIRECTIONS)
@@ -120,16 +115,11 @@ class Aim(Ruling):
     def _net(self, chances: Floats) -> float:
         return round(float(chances @ self._worth), 9)
 
-    @property
-    def _name(self) -> str:
-        return self._shooter.id
-
     @lazy
     def _worth(self) -> Floats:
-        """Of a hit on each model."""
-        return np.array(
-            [-1.0 if self._shooter.is_friend(m) else 1 for m in self._referee.packed.models]
-        )
+        """What a hit on each model is worth: 1 for an enemy, and -1 for a friend."""
+        models = self._referee.packed.models
+        return np.array([-1.0 if self._shooter.is_friend(model) else 1.0 for model in models])
 
     @lazy
     def _template(self) -> Template | None:
@@ -137,7 +127,7 @@ class Aim(Ruling):
 
 
 def _amid_longest_run(flags: list[bool]) -> int:
-    """The flags go round in a circle."""
+    """The index of the middle of the longest run of True. The last flag adjoins the first."""
     runs = itertools.groupby(range(2 * len(flags)), lambda i: flags[i % len(flags)])
     longest = max(([*run] for holds, run in runs if holds), key=len)
     return longest[len(longest) // 2] % len(flags)

@@ -6,13 +6,7 @@ from geom.core import parsing
 from geom.core.errors import inside
 from geom.referee.answers import fact
 from geom.referee.arguments import Flag, MinRange, ModelId, Ranges, about
-from geom.referee.game import Game
-from geom.referee.question import question
-from geom.referee.referee import Referee
-from geom.referee.ruling import PairRuling
-from geom.referee.weapons import Weapon
-from geom.scene.scene import Scene
-from geom.sight.pair import Pair
+from geom.rulings import Game, Pair, PairRuling, Referee, Scene, Weapon, question
 
 
 class Closing(PairRuling):

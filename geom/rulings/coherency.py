@@ -2,19 +2,14 @@
 
 from typing import ClassVar
 
-from geom.core.lazy import lazy
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import UnitId
-from geom.referee.game import Game
-from geom.referee.question import question
-from geom.referee.referee import Referee, living
-from geom.referee.ruling import Ruling
-from geom.scene.models.model import Model
-from geom.scene.scene import Scene
+from geom.referee.referee import living
+from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy, question
 
 
 class Coherency(Ruling):
-    """An adapter's subclass says which models are `_together`. Casualties do not count."""
+    """A game's subclass says which models are `_together`. Casualties do not count."""
 
     rule: ClassVar[Reason]
 

@@ -5,20 +5,13 @@ from typing import Annotated, ClassVar, NamedTuple
 
 from geom.core import parsing
 from geom.core.errors import inside
-from geom.core.lazy import lazy
 from geom.measure import lobs
 from geom.measure.thresholds import within
 from geom.referee.answers import Reason, fact
 from geom.referee.arguments import Count, Flag, MinRange, ModelId, ModelOrSpot, Names, Ranges, about
-from geom.referee.game import Game
-from geom.referee.question import question
-from geom.referee.referee import Referee
-from geom.referee.weapons import Weapon
+from geom.rulings import Game, Model, Pair, Referee, Scene, Weapon, lazy, question
 from geom.rulings.shot import Shot, Term
-from geom.scene.models.model import Model
-from geom.scene.scene import Scene
 from geom.scene.terrain import Terrain
-from geom.sight.pair import Pair
 
 SOURCE, TARGET = "source", "target"
 _OTHER = {SOURCE: TARGET, TARGET: SOURCE}
@@ -31,7 +24,7 @@ _TOO_CLOSE = Reason(
 
 
 class Lob(NamedTuple):
-    """What a question says of the attack."""
+    """Whether the attack is thrown, who observes for it, and how many shots came before it."""
 
     thrown: bool
     observers: list[Model] | None
@@ -52,19 +45,19 @@ class Lob(NamedTuple):
 
 
 class Clearance(NamedTuple):
-    """How one end of a lob stands to a piece that the lob passes over."""
+    """How far the source or the target is from an obstacle, and how far it must be."""
 
     piece: str
     end: str
     height: float
-    """Of the piece where it is passed over, above that end."""
+    """The piece's height above that end, where the shot passes over it."""
     needed: float
     had: float
     clear: bool
 
 
 class Indirect(Shot):
-    """An adapter says what is an obstacle, how far to keep from one, and the `_terms`."""
+    """A game's subclass says what is an obstacle, how far to keep from one, and the `_terms`."""
 
     section: ClassVar[str]
     aims_at_a_point: ClassVar[bool] = True
@@ -116,11 +109,10 @@ class Indirect(Shot):
 
     def _out_of_shadow(self) -> Iterator[Term]:
         names = {SOURCE: self._pair.source.name, TARGET: self._pair.target.name}
+        too_close = _TOO_CLOSE._replace(section=self.section)
         for gap in self.overflown:
             if not gap.clear:
-                yield self._bar(
-                    _TOO_CLOSE._replace(section=self.section), who=names[gap.end], gap=gap
-                )
+                yield self._bar(too_close, who=names[gap.end], gap=gap)
 
     def _as_for_any_shot(self, *codes: str) -> Iterable[Term]:
         """The terms of the game's ordinary shot that have these codes."""
@@ -147,10 +139,9 @@ class Indirect(Shot):
 
     def _tightest(self, piece: Terrain, end: str) -> Clearance | None:
         feet = self._feet[end], self._feet[_OTHER[end]]
-        crests = [
-            *(lobs.crests_of_solid(piece, *feet) if self._solid_counts(piece) else ()),
-            *(lobs.crests_of_area(piece, *feet) if self._area_counts(piece) else ()),
-        ]
+        crests = [*lobs.crests_of_solid(piece, *feet)] if self._solid_counts(piece) else []
+        if self._area_counts(piece):
+            crests += lobs.crests_of_area(piece, *feet)
         found = [
             Clearance(piece.id, end, height, needed, had, self._is_clear(had, needed, end))
             for height, had in crests

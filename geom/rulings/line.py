@@ -1,16 +1,14 @@
 """A plain line across the terrain, under no game."""
 
 from geom.core.errors import inside
-from geom.core.lazy import lazy
 from geom.core.tolerances import LIFT, LIMIT
 from geom.rays.world import RayCaster
 from geom.referee.answers import Answer, fact
 from geom.referee.arguments import Point
-from geom.referee.game import Game
-from geom.referee.question import question
+from geom.rulings import Game, Scene, lazy, question
 from geom.scene.packed.blockers import Blockers
 from geom.scene.positions import XYZ, read_point
-from geom.scene.scene import Scene, packed_scene
+from geom.scene.scene import packed_scene
 from geom.sight import lines
 
 
@@ -34,10 +32,8 @@ class Line(Answer):
     @fact
     def depth(self) -> dict[str, float]:
         """Inches through each area that the line enters."""
-        depths = zip(
-            self._packed.terrain.area_pieces, self._caster.depths(self.start, self.end), strict=True
-        )
-        return {piece.id: depth for piece, depth in depths if depth > LIMIT}
+        pieces, depths = self._packed.terrain.area_pieces, self._caster.depths(self.start, self.end)
+        return {p.id: depth for p, depth in zip(pieces, depths, strict=True) if depth > LIMIT}
 
     @fact
     def start(self) -> XYZ:
@@ -53,11 +49,8 @@ class Line(Answer):
         return lines.hits(self._packed, self._caster, self.start, self.end)
 
     def __str__(self) -> str:
-        return (
-            f"the line is blocked by {', '.join(self.blockers)}"
-            if self.blocked
-            else "the line is clear"
-        )
+        outcome = f"blocked by {', '.join(self.blockers)}" if self.blocked else "clear"
+        return f"the line is {outcome}"
 
     @lazy
     def _caster(self) -> RayCaster:

@@ -9,19 +9,14 @@ from geom.core.errors import MissingValue, inside
 from geom.rays.shapes import Floats
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import Cluster, HitChance, ModelId, ModelOrSpot, Outline, Stray, Traits
-from geom.referee.game import Game
-from geom.referee.question import question
-from geom.referee.referee import Referee
-from geom.referee.ruling import PairRuling
+from geom.rulings import Game, Pair, PairRuling, Referee, Scene, question
 from geom.rulings.scatter import Deviation, Given
 from geom.rulings.template import Effect, Template
-from geom.scene.scene import Scene
-from geom.sight.pair import Pair
 from geom.templates.covered import Covered
 from geom.templates.placements import Placements, centred_on
 
 BEARINGS = 1024
-"""For a free direction. The arc over which a model is hit is then right to 1 part in as many."""
+"""Directions tried for a miss that may go any way. An arc of hits is right to 1 part in 1024."""
 
 
 class TemplateAttack(NamedTuple):
@@ -41,9 +36,8 @@ class TemplateAttack(NamedTuple):
             raise MissingValue('"hit_chance" is missing. Give a number from 0 to 1.')
         with inside("hit_chance"):
             chance = 1.0 if hit_chance is None else parsing.share(hit_chance)
-        return TemplateAttack(
-            effect, deviation, chance if is_rolled else 1.0, Given(distance=distance)
-        )
+        given = Given(distance=distance)
+        return TemplateAttack(effect, deviation, chance if is_rolled else 1.0, given)
 
     @property
     def strays(self) -> bool:

@@ -2,13 +2,7 @@
 
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import ModelOrSpot, Ranges
-from geom.referee.game import Game
-from geom.referee.question import question
-from geom.referee.referee import Referee
-from geom.referee.ruling import PairRuling
-from geom.referee.weapons import Weapon
-from geom.scene.scene import Scene
-from geom.sight.pair import Pair
+from geom.rulings import Game, Pair, PairRuling, Referee, Scene, Weapon, question
 
 
 class Range(PairRuling):

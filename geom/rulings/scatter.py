@@ -6,21 +6,15 @@ from typing import Annotated, ClassVar, NamedTuple
 
 from geom.core import parsing, units
 from geom.core.errors import BadValue, MissingValue, inside
-from geom.core.lazy import lazy
 from geom.measure.thresholds import within
 from geom.rays.shapes import Floats
 from geom.referee import dice
 from geom.referee.answers import Reason, fact
 from geom.referee.arguments import D20s, MaybeCount, MaybeNumber, ModelOrSpot, Stray, Traits, about
 from geom.referee.dice import Rolls
-from geom.referee.game import Game
-from geom.referee.question import question
-from geom.referee.referee import Referee
-from geom.referee.ruling import PairRuling
+from geom.rulings import Game, Pair, PairRuling, Referee, Scene, lazy, question
 from geom.rulings.template import Effect
 from geom.scene.positions import XYZ
-from geom.scene.scene import Scene
-from geom.sight.pair import Pair
 from geom.templates import landing
 from geom.templates.landing import Flight, Throw
 
@@ -29,7 +23,7 @@ _OFF_TABLE = Reason("off-table", "It comes down off the table.", "")
 
 
 class Given(NamedTuple):
-    """What a question says of the dice."""
+    """The rolls, bearing, distance and seed that the caller gave, not yet checked."""
 
     rolls: object = None
     bearing: object = None
@@ -38,7 +32,7 @@ class Given(NamedTuple):
 
 
 class Deviation:
-    """How a game's misses stray. As it stands: in any direction, as far as the caller says."""
+    """How a game's misses stray. By default: in any direction, as far as the caller says."""
 
     rule: Reason
     takes: ClassVar[tuple[str, ...]] = ("bearing", "distance")
@@ -143,7 +137,8 @@ class Scatter(PairRuling):
     def reasons(self) -> list[Reason]:
         rule = self._deviation.rule
         more = [_STOPPED.saying(piece=self.stopped_by)] if self.stopped_by else []
-        more += [_OFF_TABLE] if self.point and not self.on_table else []
+        if self.point and not self.on_table:
+            more.append(_OFF_TABLE)
         return [rule, *(reason._replace(section=rule.section) for reason in more)]
 
     def __str__(self) -> str:

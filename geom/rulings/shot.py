@@ -4,21 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from geom.core.errors import BadValue
-from geom.core.lazy import lazy
 from geom.measure.fire_lanes import Gap, gaps_along
 from geom.measure.thresholds import within
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import MinRange, ModelId, ModelOrSpot, Ranges, Traits
-from geom.referee.game import Game
-from geom.referee.question import question
-from geom.referee.referee import Referee, living, named
-from geom.referee.ruling import PairRuling
-from geom.referee.weapons import Weapon
+from geom.referee.referee import living, named
+from geom.rulings import Game, Model, Pair, PairRuling, Referee, Scene, Weapon, lazy, question
 from geom.rulings.range import Range
 from geom.rulings.sight import sight_between
-from geom.scene.models.model import Model
-from geom.scene.scene import Scene
-from geom.sight.pair import Pair
 
 _NOT_AN_ENEMY = Reason("not-an-enemy", "A shot needs an enemy model, and {target} is not one.", "")
 _OUT_OF_RANGE = Reason("out-of-range", "{target} is out of the weapon's range.", "")
@@ -27,7 +20,7 @@ _OUT_OF_ARC = Reason("out-of-arc", "{target} is outside the {arc:g} degree arc o
 
 
 class Term(NamedTuple):
-    """One rule's bearing on a shot: a named modifier, or with no name, a bar to shooting at all."""
+    """What one rule does to a shot. With a name it is a modifier; without, it bars the shot."""
 
     reason: Reason
     name: str | None = None
@@ -42,7 +35,7 @@ class FireLane(NamedTuple):
 
 
 class Shot(PairRuling):
-    """An adapter's subclass adds to the `_terms`."""
+    """A game's subclass adds to the `_terms`."""
 
     def __init__(self, referee: Referee, pair: Pair, weapon: Weapon) -> None:
         super().__init__(referee, pair)
@@ -134,7 +127,7 @@ class Shot(PairRuling):
         return [m for m in living(beside) if self._shooter.is_friend(m) and m is not self._shooter]
 
     def _narrow_lane(self, bars: Callable[[Gap], bool], widest: float) -> FireLane | None:
-        """If every line to what is seen of the target threads a gap that bars it, the widest."""
+        """The widest gap that `bars` the shot. None if any line to the target avoids such gaps."""
         packed, blockers = self._referee.packed, self._pair.optics.blockers
         others = [m for m in packed.models if m not in (self._shooter, self._victim)]
         models = [m for m in others if blockers.models and not m.tags & blockers.ignored_tags]
@@ -142,9 +135,8 @@ class Shot(PairRuling):
         eye, seen, _ = self._pair.from_the_eye
         worst = []
         for point in seen:
-            if not (
-                narrow := [*filter(bars, gaps_along(packed, eye, point, models, pieces, widest))]
-            ):
+            narrow = [*filter(bars, gaps_along(packed, eye, point, models, pieces, widest))]
+            if not narrow:
                 return None
             worst.append(FireLane(narrow[0].width, (narrow[0].model.id, narrow[0].other.id)))
         return max(worst, default=None)

@@ -2,16 +2,11 @@
 
 from itertools import chain
 
-from geom.core.lazy import lazy
 from geom.referee.answers import Reason, fact
 from geom.referee.arguments import ModelOrSpot
-from geom.referee.game import Game, Verdict
-from geom.referee.question import question
-from geom.referee.referee import Referee
-from geom.referee.ruling import PairRuling
-from geom.scene.scene import Scene
+from geom.referee.game import Verdict
+from geom.rulings import Game, Pair, PairRuling, Referee, Scene, lazy, question
 from geom.sight.lines import SightLine, line_of, once
-from geom.sight.pair import Pair
 
 
 class Sight(PairRuling):
@@ -62,7 +57,7 @@ class Sight(PairRuling):
 
 
 class TrueSight(Sight):
-    """For the games in which a player stoops to the model's eye."""
+    """True line of sight: what is seen of the target from the source's eye."""
 
     @fact
     def hidden(self) -> float:
@@ -86,14 +81,11 @@ class TrueSight(Sight):
 
     @property
     def _lines_from_the_eye(self) -> list[SightLine]:
-        """To a point that is seen, if any is; and to the target's middle, if that is hidden."""
+        """A line to a seen point, if there is one; and one to the middle, if that is hidden."""
         pair = self._pair
         eye, seen, blockers = pair.from_the_eye
-        met = [
-            hit
-            for hit in pair.hits(eye, pair.target.middle)
-            if hit.id in blockers or not (blockers or seen)
-        ]
+        hits = pair.hits(eye, pair.target.middle)
+        met = [hit for hit in hits if hit.id in blockers or not (blockers or seen)]
         to_middle = [line_of(eye, pair.target.middle, met)] if met else []
         return [line_of(eye, point, []) for point in seen[1:2]] + to_middle
 

@@ -11,11 +11,9 @@ from geom.core.tolerances import CONTACT
 from geom.measure.body_batch import BodyBatch
 from geom.rays.batches import as_rows, check_finite
 from geom.rays.shapes import Floats
-from geom.referee.game import Game
-from geom.referee.referee import Referee
+from geom.rulings import Game, Referee, Scene
 from geom.rulings.sight_matrix import Arrays, SightArrays, arrays_of
 from geom.scene.packed.standing import EXACT, LOWEST
-from geom.scene.scene import Scene
 from geom.sight.facts import every_pair
 
 
@@ -51,9 +49,8 @@ def ask_sight_at(
         places, floor = _read_places(positions)
     batch = BodyBatch.of(packed).joined_by(packed.at_each(seat, places, floor, threads))
     stand_ins = slice(len(packed.models), None)
-    view = referee.both_ways(
-        batch, every_pair(np.arange(len(batch.bodies))[stand_ins], seats), threads
-    )
+    pairs = every_pair(np.arange(len(batch.bodies))[stand_ins], seats)
+    view = referee.both_ways(batch, pairs, threads)
     shape = len(places), len(seats)
 
     def one_way(arrays: Arrays, way: int) -> Arrays:

@@ -9,10 +9,7 @@ from numpy.typing import NDArray
 
 from geom.measure.body_batch import BodyBatch
 from geom.measure.gaps import Indices
-from geom.referee.game import Game
-from geom.referee.question import question
-from geom.referee.referee import Referee
-from geom.scene.scene import Scene
+from geom.rulings import Game, Referee, Scene, question
 from geom.sight.facts import View
 
 Arrays = dict[str, NDArray[Any]]
@@ -61,14 +58,11 @@ def _each_pair_once(count: int) -> tuple[Indices, Indices]:
 
 
 def arrays_of(rules: Game, view: View) -> Arrays:
-    """Each is (pairs, 2): there and back."""
+    """The arrays of sight, by name. Each is (pairs, 2): source to target, and back."""
     level, modifier = rules._judged(view)
     own = {name: np.broadcast_to(found, level.shape) for name, found in rules.arrays(view).items()}
-    return {
-        "visible": level != len(rules.levels) - 1,
-        "level": level,
-        "modifier": modifier,
-    } | own
+    visible = level != len(rules.levels) - 1
+    return {"visible": visible, "level": level, "modifier": modifier} | own
 
 
 @question(example={}, alias="matrix")

@@ -2,17 +2,13 @@
 
 from collections.abc import Sequence
 
-from geom.core.lazy import lazy
 from geom.measure.thresholds import within
 from geom.referee.answers import Reason, fact
 from geom.referee.arguments import MinRange, ModelId, Ranges, Traits
-from geom.referee.game import Game
-from geom.referee.question import question
-from geom.referee.referee import Referee, living
-from geom.referee.ruling import Ruling
-from geom.referee.weapons import Weapon
-from geom.scene.models.model import Model
-from geom.scene.scene import Scene
+from geom.referee.referee import living
+from geom.rulings import Game, Model, Referee, Ruling, Scene, Weapon, lazy, question
+
+_ANY_TARGET = Reason("any-target", "{source} may pick any enemy in sight and range.", "")
 
 
 class Targets(Ruling):
@@ -30,7 +26,7 @@ class Targets(Ruling):
 
     @fact
     def priority(self) -> list[str]:
-        """Those of them that it may pick."""
+        """Those of the `targets` that it may pick."""
         return [model.id for model in self._in_reach if model in self._picks]
 
     @fact
@@ -47,10 +43,7 @@ class Targets(Ruling):
 
     def _choose(self) -> dict[Model, Reason]:
         """The models that may be picked, and why."""
-        section = self._rules.shooting_section
-        any_target = Reason(
-            "any-target", "{source} may pick any enemy in sight and range.", section
-        )
+        any_target = _ANY_TARGET._replace(section=self._rules.shooting_section)
         return dict.fromkeys(self._in_reach, any_target)
 
     def _is_in_reach(self, enemy: Model) -> bool:

@@ -7,19 +7,13 @@ import numpy as np
 
 from geom.core import parsing
 from geom.core.errors import BadValue, inside
-from geom.core.lazy import lazy
 from geom.rays.world import RayCaster
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import Cluster, ModelId, ModelOrSpot, Outline, Traits
-from geom.referee.game import Game
-from geom.referee.question import question
-from geom.referee.referee import Referee, named
-from geom.referee.ruling import PairRuling
-from geom.referee.weapons import Weapon
+from geom.referee.referee import named
+from geom.rulings import Game, Pair, PairRuling, Referee, Scene, Weapon, lazy, question
 from geom.scene.positions import XY, XYZ
-from geom.scene.scene import Scene
 from geom.sight.ends import Fact
-from geom.sight.pair import Pair
 from geom.templates import overlap, placements
 from geom.templates.covered import Covered, Firing, walls_of
 from geom.templates.outlines import TemplateShape, read_shape
@@ -35,9 +29,9 @@ class Strike(NamedTuple):
 
 
 class Effect:
-    """What one weapon's template does in a game. As it stands, it hits each base that it touches.
+    """What one weapon's template does in a game. By default, it hits each base that it touches.
 
-    An adapter's rules are written against `Covered`, so they serve one placement or thousands.
+    A game's rules are written against `Covered`, so they serve one placement or thousands.
     """
 
     rule: Reason
@@ -76,7 +70,7 @@ class Effect:
         return True
 
     def heights(self, origin_z: float, aimed_z: float) -> tuple[float, float] | None:
-        """The least and greatest that it reaches, if there are any."""
+        """The lowest and highest z that it reaches. None if the game sets no limit."""
         return None
 
     def catches(self, reached: Covered) -> Covered:
@@ -94,7 +88,7 @@ class Effect:
         return 0.0
 
     def forbids(self, hit: Covered) -> Iterator[tuple[Fact, Caution]]:
-        """Conditions, with one value a placement, under which it may not be placed so."""
+        """Rules on placing it: for each, which placements break it, and the warning to give."""
         yield from ()
 
     def remarks(self, hit: Covered) -> Iterator[Reason]:
@@ -146,9 +140,8 @@ class Effect:
         return placements.bearing_to(self.position, target, self.shooter.facing)
 
     def strike(self, placed: Placements) -> Strike:
-        touched = self._in_play(
-            Covered.by(Firing(self.referee.packed, self._seat, self.shape, placed))
-        )
+        firing = Firing(self.referee.packed, self._seat, self.shape, placed)
+        touched = self._in_play(Covered.by(firing))
         caught = self._in_play(self.catches(touched.where(self.reaches(touched))))
         return Strike(touched, caught, self.hits(caught))
 
@@ -206,7 +199,7 @@ class Template(PairRuling):
 
     @fact
     def heights(self) -> tuple[float, float] | None:
-        """The least and the greatest that it reaches. None if the game sets no limit."""
+        """The lowest and highest z that it reaches. None if the game sets no limit."""
         return self._effect.heights(self.origin[2], float(self._placed.aimed_z[0]))
 
     @fact
@@ -253,7 +246,5 @@ def ask_template(
     cluster: Cluster = None,
 ) -> Template:
     """Who is hit by a template that is centred on the target, or pointed at it."""
-    effect = rules.required(Effect, "template")(
-        Referee(rules, scene), source, shape, weapon, cluster
-    )
-    return Template(effect, effect.referee.pair(source, target))
+    kind, referee = rules.required(Effect, "template"), Referee(rules, scene)
+    return Template(kind(referee, source, shape, weapon, cluster), referee.pair(source, target))

@@ -1,15 +1,9 @@
 """Rulings on sight between two whole units."""
 
-from geom.core.lazy import lazy
 from geom.referee.answers import fact
 from geom.referee.arguments import Ranges, UnitId
-from geom.referee.game import Game
-from geom.referee.question import question
-from geom.referee.referee import Referee, living
-from geom.referee.ruling import Ruling
-from geom.referee.weapons import Weapon
-from geom.scene.models.model import Model
-from geom.scene.scene import Scene
+from geom.referee.referee import living
+from geom.rulings import Game, Model, Referee, Ruling, Scene, Weapon, lazy, question
 
 
 class UnitSight(Ruling):

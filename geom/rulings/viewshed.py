@@ -9,22 +9,18 @@ from numpy.typing import NDArray
 
 from geom.core import parsing
 from geom.core.errors import BadValue, UnknownId, inside, quote, suggest
-from geom.core.lazy import lazy
 from geom.jit.structs import Records
 from geom.jit.threads import spread
 from geom.measure.body_batch import BodyBatch, Flags
 from geom.rays.shapes import Floats
 from geom.referee.answers import fact
 from geom.referee.arguments import BaseSize, Length, MaybeLength, Name, about
-from geom.referee.game import Game
-from geom.referee.question import question
-from geom.referee.referee import Referee, living
-from geom.referee.ruling import Ruling
-from geom.scene.models.model import Model, ModelForm
+from geom.referee.referee import living
+from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy, question
+from geom.scene.models.model import ModelForm
 from geom.scene.packed.body_arrays import taken
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.region import Region
-from geom.scene.scene import Scene
 from geom.sight.facts import every_pair
 from geom.sight.grid import places_for
 from geom.sight.horizon import find_least_heights
@@ -52,22 +48,15 @@ class Viewshed(Ruling):
         super().__init__(referee)
         self._threads = threads
         # Two models that are not in the scene: the target, and a region's lookout.
-        packed, more = (
-            referee.packed,
-            [
-                Model(ModelForm.read({"id": name, **_NOWHERE, **target}))
-                for name in ("\0target", "\0lookout")
-            ],
-        )
-        self._packed = PackedScene(
-            packed.terrain, [*packed.models, *more], packed.regions, packed.stance
-        )
+        packed, names = referee.packed, ("\0target", "\0lookout")
+        more = [Model(ModelForm.read({"id": name, **_NOWHERE, **target})) for name in names]
+        models = [*packed.models, *more]
+        self._packed = PackedScene(packed.terrain, models, packed.regions, packed.stance)
         with inside("source"):
             self._name = parsing.text(source)
             self._sources = self._find_sources()
-        self._places = places_for(
-            self._packed, len(packed.models), referee.scene.table, self._cell, threads
-        )
+        target_seat, table = len(packed.models), referee.scene.table
+        self._places = places_for(self._packed, target_seat, table, self._cell, threads)
 
     @fact
     def cell(self) -> float:
@@ -89,7 +78,7 @@ class Viewshed(Ruling):
 
     @fact
     def level(self) -> NDArray[np.int8]:
-        """The best that any source has of it. It indexes `levels`."""
+        """The clearest sight that any source has of each place, as an index into `levels`."""
         return self._judged[0]
 
     @fact
@@ -104,15 +93,14 @@ class Viewshed(Ruling):
 
     @fact
     def least_height(self) -> Floats:
-        """Of a point there that a source's eye sees. Infinite, or null in JSON, if none is."""
+        """How high a point there must be for a source to see it. Infinite (JSON null) if never."""
         world = self._packed.caster(self._rules._optics.blockers).world
         places, found = self._places.bodies, np.empty(len(self.places))
-        spread(
-            lambda s: find_least_heights(world, self._sources, places[s], found[s]),
-            len(found),
-            256,
-            self._threads,
-        )
+
+        def find(part: slice) -> None:
+            find_least_heights(world, self._sources, places[part], found[part])
+
+        spread(find, len(found), 256, self._threads)
         return found
 
     @fact
@@ -124,9 +112,8 @@ class Viewshed(Ruling):
         place. `floor` counts each cell's places up from 0, or down from -1."""
         rows, columns = self._places.cells.T
         index = rows * self._places.shape[1] + columns
-        rank = np.arange(len(index)) - np.searchsorted(
-            index, index, "right" if floor < 0 else "left"
-        )
+        first = np.searchsorted(index, index, "right" if floor < 0 else "left")
+        rank = np.arange(len(index)) - first
         grid = np.full(self._places.shape, np.nan)
         grid.flat[index[rank == floor]] = np.asarray(values)[rank == floor]
         return grid
@@ -150,30 +137,22 @@ class Viewshed(Ruling):
             view = self._referee.view(batch, every_pair(rows[:count], rows[count:]), self._threads)
             shape, blocked = (count, len(rows) - count), len(rules.levels) - 1
             each = view.outward(rules._judged(view)[0]).reshape(shape)
-            levels[part], seen_by[part] = (
-                each.min(axis=0, initial=blocked),
-                (each != blocked).sum(axis=0),
-            )
+            levels[part] = each.min(axis=0, initial=blocked)
+            seen_by[part] = (each != blocked).sum(axis=0)
             dead[part] = view.outward(rules.dead_ground(view)).reshape(shape).any(axis=0)
         return levels, seen_by, dead
 
     def _find_sources(self) -> Records:
-        referee, name = self._referee, self._name
-        if name in referee.packed.regions:
-            return self._lookouts(referee.packed.regions[name])
-        units = [model.unit for model in referee.packed.models if model.unit]
-        if name not in (known := [*referee.packed.seats, *units, *referee.packed.regions]):
-            raise UnknownId(
-                f"there is no model, unit or region {quote(name)}. {suggest(name, known)}"
-            )
-        models = (
-            [referee.packed.by_id[name]]
-            if name in referee.packed.seats
-            else living(referee.unit(name, "unit"))
-        )
-        return taken(
-            self._packed.bodies, np.array([referee.packed.seats[m.id] for m in models], np.int64)
-        )
+        packed, name = self._referee.packed, self._name
+        if name in packed.regions:
+            return self._lookouts(packed.regions[name])
+        units = [model.unit for model in packed.models if model.unit]
+        if name not in (known := [*packed.seats, *units, *packed.regions]):
+            remedy = suggest(name, known)
+            raise UnknownId(f"there is no model, unit or region {quote(name)}. {remedy}")
+        is_model = name in packed.seats
+        models = [packed.by_id[name]] if is_model else living(self._referee.unit(name, "unit"))
+        return taken(self._packed.bodies, np.array([packed.seats[m.id] for m in models], np.int64))
 
     def _lookouts(self, region: Region) -> Records:
         """Models like the target, spread evenly over the places in a region."""

@@ -106,6 +106,10 @@ class View:
         return self._same_both_ways(self._gaps[:, gaps.BODY_GAP]) <= CONTACT + LIMIT
 
     @property
+    def has_flyer(self) -> Fact:
+        return self.source.has_tag("airborne") | self.target.has_tag("airborne")
+
+    @property
     def off_facing(self) -> Fact:
         """Degrees from the source's facing to the nearest part of the target's base."""
         return self._pick(self._angles)
@@ -159,11 +163,9 @@ class View:
             chosen &= self.batch.within[self.pairs] < contact.BY_CENTRE
         depths = (self._depths[:, None] * chosen).sum(axis=-1)
         if (may_overlap := chosen.sum(axis=-1) > 1).any():
-            pairs = self.pairs[np.nonzero(may_overlap)[0]]
+            pairs, areas = self.pairs[np.nonzero(may_overlap)[0]], chosen[may_overlap]
             joint = np.empty(len(pairs))
-            measure_joint_depths(
-                terrain.volumes, self.batch.bodies, pairs, chosen[may_overlap], joint
-            )
+            measure_joint_depths(terrain.volumes, self.batch.bodies, pairs, areas, joint)
             depths[may_overlap] = joint
         return self._pick(depths)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from geom.core.lazy import lazy
 from geom.games import within
-from geom.games.eternal_war.rules import EternalWar
+from geom.games.eternal_war.rules import RUBBLE_SECTION, EternalWar
 from geom.measure.thresholds import rounded_down
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.referee import living
@@ -32,9 +32,7 @@ NOT_A_MODEL = Reason(
 AT_THE_GROUND = Caution(
     "not-a-model", "Only a weapon whose own rules allow it may be aimed at the ground."
 )
-ON_RUBBLE = Reason(
-    "on-rubble", "Ruins or rubble cover {target} from any side.", "Ruins, Rubble, or Rocky Terrain"
-)
+ON_RUBBLE = Reason("on-rubble", "Ruins or rubble cover {target} from any side.", RUBBLE_SECTION)
 ROOFED = Reason("roofed", "{who} is under the hard cover of {piece}.", _TRAJECTORY)
 
 
@@ -50,12 +48,13 @@ class EternalWarIndirect(Indirect):
 
     @fact
     def warnings(self) -> list[Caution]:
-        is_at_ground = self._is_direct and not self._victim
         shot = self._rules.class_for(Shot)(self._referee, self._pair, self._weapon)
-        return [*shot.warnings, *[AT_THE_GROUND] * is_at_ground]
+        is_at_ground = self._is_direct and not self._victim
+        return [*shot.warnings, AT_THE_GROUND] if is_at_ground else shot.warnings
 
     def _terms(self) -> Iterator[Term]:
-        yield from self._as_for_any_shot(*BARS, *["not-an-enemy"] * bool(self._victim))
+        bars = (*BARS, "not-an-enemy") if self._victim else BARS
+        yield from self._as_for_any_shot(*bars)
         yield from self._under_open_sky()
         yield from self._out_of_shadow()
         yield from [self._note(DIRECTLY)] if self._is_direct else self._speculative()
@@ -105,11 +104,8 @@ class EternalWarIndirect(Indirect):
             return {}
         friends = [model for model in referee.packed.models if self._shooter.is_friend(model)]
         models = living(friends if self._lob.observers is None else self._lob.observers)
-        sights = {
-            model.id: sight_between(referee, referee.pair(model.id, victim.id))
-            for model in models
-            if model is not victim
-        }
+        names = [model.id for model in models if model is not victim]
+        sights = {name: sight_between(referee, referee.pair(name, victim.id)) for name in names}
         best_first = sorted(sights.items(), key=lambda each: -each[1].modifier)
         return {name: sight for name, sight in best_first if sight.visible}
 

@@ -26,6 +26,7 @@ SIGHT_IN_DARKNESS = 24
 _GROWTH = "Cover and Ranged Combat, Organic Growth"
 _THROUGH = "The line runs through {sight.growth:.3g} in of growth: "
 _COVER = "General Cover Protection"
+RUBBLE_SECTION = "Ruins, Rubble, or Rocky Terrain"
 DEAD_GROUND = Verdict("blocked", "dead-ground", "{target} is in dead ground.", "Dead Ground")
 TOO_DARK = Verdict("blocked", "too-dark", "In darkness, sight ends at 24 in.", "Darkness")
 OVERGROWN = Verdict("blocked", "growth-blocks", _THROUGH + "over 4 blocks sight.", _GROWTH)
@@ -37,9 +38,7 @@ PART_HIDDEN = Verdict(
     "soft", "part-hidden", "Terrain hides {sight.hidden_by_terrain:.0%} of {target}.", _COVER
 )
 SOME_GROWTH = Verdict("soft", "some-growth", _THROUGH + "soft cover.", _GROWTH)
-ON_RUBBLE = Verdict(
-    "soft", "on-rubble", "{target} stands in ruins or rubble.", "Ruins, Rubble, or Rocky Terrain"
-)
+ON_RUBBLE = Verdict("soft", "on-rubble", "{target} stands in ruins or rubble.", RUBBLE_SECTION)
 IN_THE_OPEN = Verdict("clear", "in-the-open", "No terrain hides {target}.", _COVER)
 TRUE_HEIGHT = Reason(
     "true-height",
@@ -54,10 +53,6 @@ def height_band(end: End) -> Fact:
 
 def bands_apart(view: View) -> Fact:
     return abs(height_band(view.source) - height_band(view.target))
-
-
-def has_flyer(view: View) -> Fact:
-    return view.source.has_tag("airborne") | view.target.has_tag("airborne")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,8 +97,10 @@ class EternalWar(Rules):
         return view.depth_through(*GROWTH, own=self.own_growth_counts)
 
     def dead_ground(self, view: View) -> Fact:
-        """Across bands, within the whole height difference (Dead Ground). A flyer is not bound,
-        nor one who shoots up at a flyer (Flying Models: Dead Ground). A smooth slope has none."""
+        """The two are in different height bands, and nearer in plan than in height (Dead Ground).
+
+        It does not apply to a flyer, to a shot up at a flyer (Flying Models: Dead Ground), or on a
+        smooth slope."""
         source, target = view.source, view.target
         is_above = source.z > target.z
         binds = ~source.has_tag("airborne") & (is_above | ~target.has_tag("airborne"))
@@ -114,12 +111,12 @@ class EternalWar(Rules):
     def distance(self, view: View) -> Fact:
         rise = HEIGHT_BAND * bands_apart(view)
         if self.true_height:
-            rise = either(has_flyer(view), rise, view.vertical)
+            rise = either(view.has_flyer, rise, view.vertical)
         return view.horizontal + rise * ~view.bases_touch
 
     def linked(self, view: View) -> Fact:
         """Flyers are linked in plan (Squad Structure Coherency). Darkness takes an inch off."""
-        gap = either(has_flyer(view), view.horizontal, view.straight)
+        gap = either(view.has_flyer, view.horizontal, view.straight)
         return within(gap, self.coherency_link - self.darkness)
 
     def arrays(self, view: View) -> dict[str, Fact]:
@@ -128,7 +125,8 @@ class EternalWar(Rules):
     def needs(self, model: Model) -> Iterable[Caution]:
         if model.pose == "crouched" and model.tags & {"vehicle", "airborne"}:
             yield Caution("cannot-crouch", f"{model.id} may not take Minimal Presence.")
-        yield from () if "mounted" in model.tags else needs_facing(model)
+        if "mounted" not in model.tags:
+            yield from needs_facing(model)
 
 
 @EternalWar.ruling_for(Sight)
@@ -165,7 +163,7 @@ class EternalWarRange(Range):
 
     @fact
     def reasons(self) -> list[Reason]:
-        by_tape = self._rules.true_height and not has_flyer(self._pair)
+        by_tape = self._rules.true_height and not self._pair.has_flyer
         return [TRUE_HEIGHT if by_tape else self._rules.measuring]
 
 
@@ -183,6 +181,6 @@ class Chain(Coherency):
         if any(map(referee.engaged_with, self._members)):
             return self._members
         in_band = referee.those(
-            lambda view: ~has_flyer(view) | (bands_apart(view) <= 1), leader, self._members
+            lambda view: ~view.has_flyer | (bands_apart(view) <= 1), leader, self._members
         )
         return referee.chain(self._rules.linked, leader, in_band)

@@ -3,15 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from geom.core.lazy import lazy
 from geom.games import within
 from geom.games.eternal_war.rules import EternalWar, EternalWarRange
 from geom.measure.fire_lanes import Gap
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.referee import named
+from geom.rulings import Model, lazy
 from geom.rulings.shot import FireLane, Shot, Term
 from geom.rulings.targets import Targets
-from geom.scene.models.model import Model
 from geom.scene.terrain import Terrain
 
 ARC, MINIMAL_ARC, ALL_ROUND = 180, 90, 360
@@ -31,12 +30,9 @@ NO_LANE = Reason(
     "Firing Through Friendly Models",
 )
 SIZE = Reason("size", "{target} is Size {size}: {modifier:+}.", "Size Modifiers")
-POSES = {
-    "crouched": Reason(
-        "minimal-presence", "{target} is in Minimal Presence: -2.", "Minimal Presence"
-    ),
-    "prone": Reason("prone", "{target} is prone: +4.", "Prone"),
-}
+CROUCHED = Reason("minimal-presence", "{target} is in Minimal Presence: -2.", "Minimal Presence")
+PRONE = Reason("prone", "{target} is prone: +4.", "Prone")
+POSES = {"crouched": CROUCHED, "prone": PRONE}
 ALTITUDE = Reason(
     "altitude", "{target} flies at another height: {modifier}.", "Flying Models: Ranged Combat"
 )
@@ -67,7 +63,7 @@ class EternalWarShot(Shot):
 
     @fact
     def lane(self) -> FireLane | None:
-        """The gap that the shot may not pass: under an inch, or through an enemy squad."""
+        """A gap that bars the shot: one under an inch wide, or one within an enemy squad."""
 
         def bars(gap: Gap) -> bool:
             if not isinstance(gap.other, Model):
@@ -85,9 +81,7 @@ class EternalWarShot(Shot):
     @fact
     def warnings(self) -> list[Caution]:
         unknown = [cloud.id for cloud in self._clouds if cloud.level is None]
-        smoke = [
-            Caution("no-level", f"{name} has no level, and counts for nothing.") for name in unknown
-        ]
+        smoke = [Caution("no-level", f"{n} has no level, and counts for nothing.") for n in unknown]
         return [*self._sight.warnings, *self._rules.needs(self._shooter), *smoke]
 
     def _terms(self) -> Iterator[Term]:
@@ -143,9 +137,8 @@ class EternalWarTargets(Targets):
         picks = dict.fromkeys(self._nearest(larger), LARGER)
         squads = {enemy: self._counts_with(enemy).squad for enemy in enemies}
         for nearest in self._nearest(enemies):
-            uncovered = [
-                e for e in enemies if squads[e] == squads[nearest] and self._level[e] == "clear"
-            ]
+            squad = [enemy for enemy in enemies if squads[enemy] == squads[nearest]]
+            uncovered = [enemy for enemy in squad if self._level[enemy] == "clear"]
             picks |= dict.fromkeys(self._nearest(uncovered), UNCOVERED)
         return picks | dict.fromkeys(self._nearest(enemies), NEAREST)
 
@@ -154,9 +147,7 @@ class EternalWarTargets(Targets):
         if enemy in self._troops:
             return enemy
         friends, distance = [*filter(enemy.is_friend, self._troops)], self._rules.distance
-        close = self._referee.those(
-            lambda view: within(distance(view), JOINS_SQUAD), enemy, friends
-        )
+        close = self._referee.those(lambda v: within(distance(v), JOINS_SQUAD), enemy, friends)
         squads = {model.squad for model in close}
         return next(iter(self._nearest([m for m in friends if m.squad in squads])), enemy)
 

@@ -49,7 +49,7 @@ class EternalWarTemplate(Effect):
     has_clusters = True
 
     def reaches(self, under: Covered) -> Fact:
-        """The band that it bursts in; or if direct, those from the shooter's to the target's."""
+        """It reaches the band that it bursts in. If direct, all from shooter's to target's."""
         own = layer(under.model.z)
         return (own - layer(under.origin_z)) * (own - layer(under.aimed_z)) <= 0
 

@@ -5,15 +5,13 @@ from collections.abc import Iterator
 from geom.core.errors import BadValue
 from geom.games.warfighter.rules import OFF_THE_TRACK, Warfighter, location_of
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.referee import Referee
-from geom.referee.weapons import Weapon
+from geom.rulings import Model, Pair, Referee, Weapon
 from geom.rulings.closing import Closing
 from geom.rulings.range import Range
 from geom.rulings.shot import Shot, Term
 from geom.rulings.sight import sight_between
 from geom.rulings.targets import Targets
-from geom.scene.models.model import Model
-from geom.sight.pair import Pair, Who
+from geom.sight.pair import Who
 
 _CLOSING = "Hostiles Close Range"
 SAME_CARD = Reason(
@@ -31,9 +29,8 @@ ARRIVED = Reason("same-card", "{source} cannot attack, but can come no closer.",
 def check_on_track(**ends: Who) -> None:
     for key, end in ends.items():
         if location_of(end) == OFF_THE_TRACK:
-            raise BadValue(
-                f"{end.name} is on no card. Put it in a region that has a location.", key
-            )
+            remedy = "Put it in a region that has a location."
+            raise BadValue(f"{end.name} is on no card. {remedy}", key)
 
 
 @Warfighter.ruling_for(Range)
@@ -65,7 +62,7 @@ class WarfighterTargets(Targets):
 
     @fact
     def warnings(self) -> list[Caution]:
-        """Those of its sight of each enemy: what is assumed, and who is on no card."""
+        """The warnings from its sight of each enemy: what is assumed, and who is on no card."""
         referee, source = self._referee, self._shooter.id
         sights = [sight_between(referee, referee.pair(source, e.id)) for e in self._enemies]
         return list(dict.fromkeys(caution for sight in sights for caution in sight.warnings))
@@ -93,7 +90,8 @@ class WarfighterClosing(Closing):
     @fact
     def location(self) -> int:
         own, theirs = int(location_of(self._pair.source)), int(location_of(self._pair.target))
-        return own + (1 if theirs > own else -1) * self.moves
+        step = 1 if theirs > own else -1
+        return own + step if self.moves else own
 
     @fact
     def reasons(self) -> list[Reason]:

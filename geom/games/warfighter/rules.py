@@ -11,12 +11,12 @@ from typing import Annotated
 
 from geom.core import parsing
 from geom.core.errors import inside
+from geom.core.parsing import Field
 from geom.games import Fact, Rules, Verdict, View
 from geom.measure.thresholds import either
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.referee import Referee
+from geom.rulings import Referee, Scene
 from geom.rulings.sight import Sight
-from geom.scene.scene import Scene
 from geom.sight.ends import End
 from geom.sight.pair import Who
 
@@ -51,9 +51,13 @@ def _read_penalties(value: object, origin: parsing.Origin) -> tuple[tuple[str, i
 def _read_screens(value: object, origin: parsing.Origin) -> tuple[tuple[str, str], ...]:
     given = parsing.mapping(value, "{officer: [guard]}")
     lists = {name: parsing.one_or_more(ids, "[guard]") for name, ids in given.items()}
-    return tuple(
-        (parsing.text(name), parsing.text(screen)) for name in lists for screen in lists[name]
-    )
+    pairs = ((name, screen) for name in lists for screen in lists[name])
+    return tuple((parsing.text(name), parsing.text(screen)) for name, screen in pairs)
+
+
+Ways = Annotated[tuple[str, ...], Field(_read_ways, {"type": "array"})]
+Screens = Annotated[tuple[tuple[str, str], ...], Field(_read_screens, {"type": "object"})]
+Penalties = Annotated[tuple[tuple[str, int], ...], Field(_read_penalties, {"type": "object"})]
 
 
 def location_of(end: End) -> Fact:
@@ -80,16 +84,9 @@ class Warfighter(Rules):
     shooting_section = _RANGE
     no_rule_for = ("watch",)
 
-    obstructed_blocks: Annotated[tuple[str, ...], parsing.Field(_read_ways, {"type": "array"})] = (
-        "through",
-    )
-    screened_by: Annotated[
-        tuple[tuple[str, str], ...], parsing.Field(_read_screens, {"type": "object"})
-    ] = ()
-
-    entrance_penalties: Annotated[
-        tuple[tuple[str, int], ...], parsing.Field(_read_penalties, {"type": "object"})
-    ] = ()
+    obstructed_blocks: Ways = ("through",)
+    screened_by: Screens = ()
+    entrance_penalties: Penalties = ()
 
     def judge(self, view: View) -> Iterator[tuple[Fact, Verdict]]:
         yield self.is_off_the_track(view), NO_CARD
@@ -112,16 +109,14 @@ class Warfighter(Rules):
         for screened, name in self.screened_by if self.models_block else ():
             with inside("options", "screened_by"):
                 screen, is_target = view.model(name), view.target.is_called(screened)
-            in_the_way = lies_between(location_of(screen), view) | (
-                location_of(screen) == location_of(view.target)
-            )
+            card = location_of(screen)
+            in_the_way = lies_between(card, view) | (card == location_of(view.target))
             is_third = ~view.source.is_called(name) & ~view.source.is_called(screened)
             yield name, is_target & is_third & in_the_way & ~screen.has_tag("casualty")
 
     def is_off_the_track(self, view: View) -> Fact:
-        return (location_of(view.source) == OFF_THE_TRACK) | (
-            location_of(view.target) == OFF_THE_TRACK
-        )
+        source, target = location_of(view.source), location_of(view.target)
+        return (source == OFF_THE_TRACK) | (target == OFF_THE_TRACK)
 
     def distance(self, view: View) -> Fact:
         cards = abs(location_of(view.source) - location_of(view.target))
@@ -133,9 +128,8 @@ class Warfighter(Rules):
 
     def cautions(self, scene: Scene) -> Iterable[Caution]:
         referee = Referee(self, scene)
-        yield from strays(
-            referee.pair(model.id, model.id).source for model in referee.packed.models
-        )
+        ends = [referee.pair(name, name).source for name in scene.models]
+        yield from strays(ends)
         for card in referee.packed.regions.values():
             if card.obstructed and card.location is None:
                 yield Caution("no-location", f"{card.id} is obstructed but has no location.")

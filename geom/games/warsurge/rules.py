@@ -3,21 +3,18 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from geom.core.lazy import lazy
 from geom.core.parsing import Flag
 from geom.games import Blockers, Fact, Rules, Verdict, View, reaches, within
 from geom.measure.thresholds import either
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.referee import Referee, living
-from geom.referee.weapons import Weapon
+from geom.referee.referee import living, named
+from geom.rulings import Model, Referee, Scene, Weapon, lazy
 from geom.rulings.coherency import Coherency
 from geom.rulings.shot import Shot, Term
 from geom.rulings.sight import Sight, TrueSight
 from geom.rulings.targets import Targets
 from geom.rulings.unit_sight import UnitSight
-from geom.scene.models.model import Model
 from geom.scene.models.stances import Stance
-from geom.scene.scene import Scene
 from geom.sight.lines import SightLine, line_of
 
 HALF = 0.5
@@ -60,15 +57,12 @@ class Warsurge(Rules):
 
     def blockers(self) -> Blockers:
         """A model's own unit never blocks (5.4). Casualties do, until they are removed (5.15)."""
-        return Blockers(
-            squadmates=False, ignored_tags=frozenset({"casualty"} if self.advanced else ())
-        )
+        ignored = frozenset({"casualty"} if self.advanced else ())
+        return Blockers(squadmates=False, ignored_tags=ignored)
 
     def judge(self, view: View) -> Iterator[tuple[Fact, Verdict]]:
-        yield (
-            ~either(view.target.is_model & view.source.is_model, view.seen_either_way, view.seen),
-            UNSEEN,
-        )
+        are_models = view.target.is_model & view.source.is_model
+        yield ~either(are_models, view.seen_either_way, view.seen), UNSEEN
         yield ~view.seen, SEEN_BACK
         yield reaches(view.hidden, HALF), OBSCURED
         yield True, CLEAR
@@ -94,10 +88,8 @@ class Warsurge(Rules):
         }
 
     def cautions(self, scene: Scene) -> Iterable[Caution]:
-        if alone := [model.id for model in scene.models.values() if model.unit is None]:
-            yield Caution(
-                "no-unit", f"Each of these has no unit, and is its own: {', '.join(alone)}."
-            )
+        if alone := named(model for model in scene.models.values() if model.unit is None):
+            yield Caution("no-unit", f"Each of these has no unit, and is its own: {alone}.")
 
 
 @Warsurge.ruling_for(Sight)
@@ -116,9 +108,8 @@ class WarsurgeShot(Shot):
     _rules: Warsurge
 
     def _terms(self) -> Iterator[Term]:
-        if self._victim and self._victim.squad in self._rules.engaged_squads(
-            self._referee, self._shooter
-        ):
+        referee, victim = self._referee, self._victim
+        if victim and victim.squad in self._rules.engaged_squads(referee, self._shooter):
             yield Term(IN_MELEE, "melee")
         else:
             yield from super()._terms()
@@ -152,7 +143,7 @@ class WarsurgeUnitSight(UnitSight):
 
     @fact
     def covered(self) -> list[str]:
-        """The target's models that are half hidden; or if they are more, those in a cover area."""
+        """The target's half-hidden models, or those in a cover area if there are more of them."""
         return [model.id for model in self._cover[1]]
 
     @fact

@@ -58,9 +58,8 @@ def judge_hatches(view: View) -> Iterator[tuple[Fact, Verdict]]:
 def judge_windows(view: View) -> Iterator[tuple[Fact, Verdict]]:
     """Cover for a model that touches the window through which it is seen. Two models in one area
     are not parted by a window that leads out of it."""
-    at_window = (
-        view.openings.is_window & view.target.openings.touches & is_between(view) & ~shuts(view)
-    )
+    touches_window = view.openings.is_window & view.target.openings.touches
+    at_window = touches_window & is_between(view) & ~shuts(view)
     are_apart = view.source.room != view.target.room
 
     def at_any(windows: Fact) -> Fact:

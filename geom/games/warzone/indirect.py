@@ -39,9 +39,8 @@ class WarzoneIndirect(Indirect):
             yield from self._ordinary_terms
             return
         yield from self._as_for_any_shot("out-of-range", "shooter-engaged", "out-of-arc")
-        if seen := self._rules.class_for(Targets)(
-            self._referee, self._shooter, self._weapon
-        ).targets:
+        in_reach = self._rules.class_for(Targets)(self._referee, self._shooter, self._weapon)
+        if seen := in_reach.targets:
             yield self._bar(ENEMY_IN_SIGHT, enemy=seen[0])
         yield from self._out_of_shadow()
         if self._sight.visible:

@@ -29,20 +29,15 @@ MAN_SIZE, TANK_SIZE = 2, 5
 AT_PRONE = -1
 
 _SHARE = "{sight.hidden:.0%} of {target} is hidden"
-DEAD_GROUND = Verdict(
-    "blocked", "dead-ground", "{target} is in dead ground.", "Ranged Combat, Dead Ground"
-)
-UNSEEN = Verdict("blocked", "not-seen", "No part of {target} can be seen.", "Line of Sight")
-TINY_PART = Verdict(
-    "blocked", "too-little-seen", "Too little of {target} can be seen.", "Line of Sight"
-)
-IN_COVER = Verdict(
-    "cover", "in-cover", _SHARE + ", by terrain that it touches.", "Ranged Combat, Cover"
-)
-OBSCURED = Verdict("obscured", "obscured", _SHARE + ": obscured.", "Ranged Combat, Cover")
-CLEAR = Verdict("clear", "mostly-seen", _SHARE + ", which is under half.", "Ranged Combat, Cover")
+_SIGHT, _COVER, _DEAD = "Line of Sight", "Ranged Combat, Cover", "Ranged Combat, Dead Ground"
+DEAD_GROUND = Verdict("blocked", "dead-ground", "{target} is in dead ground.", _DEAD)
+UNSEEN = Verdict("blocked", "not-seen", "No part of {target} can be seen.", _SIGHT)
+TINY_PART = Verdict("blocked", "too-little-seen", "Too little of {target} can be seen.", _SIGHT)
+IN_COVER = Verdict("cover", "in-cover", _SHARE + ", by terrain that it touches.", _COVER)
+OBSCURED = Verdict("obscured", "obscured", _SHARE + ": obscured.", _COVER)
+CLEAR = Verdict("clear", "mostly-seen", _SHARE + ", which is under half.", _COVER)
 
-HARD_COVER = Reason("hard-cover", "The cover is hard: -2 damage.", "Ranged Combat, Cover")
+HARD_COVER = Reason("hard-cover", "The cover is hard: -2 damage.", _COVER)
 LARGE = Reason("size", "{target} is large: {modifier:+}.", "Ranged Combat, Targeting Large Models")
 PRONE = Reason("prone", "{target} is prone, beyond point blank: -1.", "Ranged Combat, Prone")
 NO_LANE = Reason(
@@ -60,10 +55,6 @@ BY_SIZE = Reason(
 
 def height_band(end: End) -> Fact:
     return band(end.z, HEIGHT_BAND)
-
-
-def has_flyer(view: View) -> Fact:
-    return view.source.has_tag("airborne") | view.target.has_tag("airborne")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,8 +78,9 @@ class Warzone(Rules):
     range_between_levels: Distance = 3.0
 
     def optics(self) -> Optics:
+        """Models in one's dead ground may be shot over (Ranged Combat, Dead Ground)."""
         shuts = buildings.shuts if self.buildings else None
-        return Optics(self.blockers(), touched_first=True, overlooks=self.overlooks, shuts=shuts)
+        return Optics(self.blockers(), touched_first=True, overlooks=self.dead_ground, shuts=shuts)
 
     def judge(self, view: View) -> Iterator[tuple[Fact, Verdict]]:
         indoors = self.buildings and len(view.openings)
@@ -111,28 +103,21 @@ class Warzone(Rules):
         is_above, flies = source.z > target.z, source.has_tag("airborne")
         share = either(flies & self.flyer_full_dead_ground, 1, HALF)
         is_high = ~within(view.vertical, either(is_above, target.height, source.height))
-        binds = either(has_flyer(view), flies & is_above, True)
+        binds = either(view.has_flyer, flies & is_above, True)
         return binds & is_high & within(view.horizontal, view.vertical * share)
 
-    def overlooks(self, view: View) -> Fact:
-        """Models in one's dead ground may be shot over (Ranged Combat, Dead Ground)."""
-        return self.dead_ground(view)
-
     def distance(self, view: View) -> Fact:
-        by_bands = view.horizontal + HEIGHT_BAND * abs(
-            height_band(view.source) - height_band(view.target)
-        )
-        distance = either(has_flyer(view), by_bands, view.straight)
+        rise = HEIGHT_BAND * abs(height_band(view.source) - height_band(view.target))
+        distance = either(view.has_flyer, view.horizontal + rise, view.straight)
         if self.buildings and len(view.openings):
-            return either(
-                buildings.at_one_hatch(view).any(axis=-1), self.range_between_levels, distance
-            )
+            across_hatch = buildings.at_one_hatch(view).any(axis=-1)
+            return either(across_hatch, self.range_between_levels, distance)
         return distance
 
     def in_contact(self, view: View) -> Fact:
         """Bodies will do where bases cannot meet (Close Combat), but never in the air (Flying
         Units in Close Combat)."""
-        return view.bodies_touch & ~has_flyer(view)
+        return view.bodies_touch & ~view.has_flyer
 
     def arrays(self, view: View) -> dict[str, Fact]:
         return {"hidden": view.hidden}

@@ -95,7 +95,7 @@ class WarzoneTemplate(Effect):
             yield THROUGH_HATCH
 
     def _hatch_towards(self, target: XYZ) -> Opening | None:
-        """One that the shooter touches, and that leads to a place near enough to be hit."""
+        """A hatch that the shooter touches, and that leads to a place near enough to be hit."""
         pair = self.referee.pair(self.shooter.id, target)
         if not (self.rules.buildings and len(pair.openings)):
             return None
@@ -119,7 +119,8 @@ class WarzoneDeviation(Deviation):
 
     @property
     def dice(self) -> tuple[str, ...]:
-        return ("level",) * (self.rule is FROM_THE_HATCH) + ("direction", "distance")
+        usual = "direction", "distance"
+        return ("level", *usual) if self.rule is FROM_THE_HATCH else usual
 
     def throw(self, rolls: Rolls) -> Throw | None:
         """Point 1 of the rose is straight away from the shooter, and the rest run clockwise."""
@@ -152,9 +153,8 @@ class WarzoneDeviation(Deviation):
     @lazy
     def _away(self) -> float:
         shooter = self.pair.source
-        return bearing_to(
-            shooter.position, self.start, shooter.model.facing if shooter.model else 0
-        )
+        facing = shooter.model.facing if shooter.model else 0
+        return bearing_to(shooter.position, self.start, facing)
 
     @lazy
     def _shooter_z(self) -> float:
@@ -166,7 +166,7 @@ class WarzoneDeviation(Deviation):
 
     @lazy
     def _hatch(self) -> Opening | None:
-        """The one that the shot goes through."""
+        """The hatch that the shot goes through, if any."""
         if not (self._has_openings and self.pair.openings.is_hatch.any()):
             return None
         return first_hatch(self.pair, buildings.at_one_hatch(self.pair))

@@ -12,6 +12,7 @@ from geom.referee.referee import named
 from geom.rulings.range import Range
 from geom.rulings.shot import Shot, Term
 from geom.rulings.sight import Sight
+from geom.scene.terrain import Terrain
 from geom.sight.lines import SightLine
 
 LIGHT_FROM, HEAVY_FROM, ALL_LINES = 1, 3, 5
@@ -20,6 +21,7 @@ ARMOUR_BONUS = 2
 INTO_MELEE = -5
 
 _SIGHT = "Gameplay Basics, Line of Sight"
+_MEASURING = "Gameplay Basics, Measuring"
 _SHOOTING = "Ranged Attacks, Shoot Actions"
 _COUNT = "{sight.blocked_lines} of 5 lines blocked"
 
@@ -39,9 +41,7 @@ IN_COVER = Reason(
     "in-cover", "{target} is in the cover of {piece}: +2 armour.", "Terrain Traits, Cover"
 )
 ON_THE_LIMIT = Reason(
-    "on-band-limit",
-    "Exactly between two bands: the active player picks.",
-    "Gameplay Basics, Measuring",
+    "on-band-limit", "Exactly between two bands: the active player picks.", _MEASURING
 )
 FRIEND_ENGAGED = Reason("target-engaged", "{target} is engaged with {others}: -5.", _SHOOTING)
 
@@ -59,7 +59,7 @@ class WarzoneEternal(Rules):
     measuring = Reason(
         "base-to-base",
         "Measured between the nearest base edges, and rounded up to a whole inch.",
-        "Gameplay Basics, Measuring",
+        _MEASURING,
     )
     terrain_advice = (0.5, 0.75)
     shooting_section = _SHOOTING
@@ -126,15 +126,12 @@ class WarzoneEternalSight(Sight):
             return []
         zones = self._pair.target.areas_wholly_within
         touched = [piece for piece in self._pair.target.touched_by_base if piece.kind != "woods"]
-        return [
-            piece.id
-            for piece in touched + zones
-            if piece.is_a("cover")
-            and (
-                sum(piece.id in line.blockers for line in lines) >= HEAVY_FROM
-                or (piece in zones and piece.is_a("dense"))
-            )
-        ]
+
+        def makes_heavy(piece: Terrain) -> bool:
+            blocked = sum(piece.id in line.blockers for line in lines)
+            return blocked >= HEAVY_FROM or (piece in zones and piece.is_a("dense"))
+
+        return [piece.id for piece in touched + zones if piece.is_a("cover") and makes_heavy(piece)]
 
 
 @WarzoneEternal.ruling_for(Range)
@@ -142,10 +139,9 @@ class WarzoneEternalRange(Range):
     @fact
     def range_bands(self) -> list[str]:
         """The bands that the active player may pick: two, when exactly on a limit."""
-        reaching = [
-            name for name, limit in self._weapon.bands.items() if within(self.distance, limit)
-        ]
-        on_limit = reaching and within(self._weapon.bands[reaching[0]], self._pair.straight)
+        bands = self._weapon.bands
+        reaching = [name for name, limit in bands.items() if within(self.distance, limit)]
+        on_limit = reaching and within(bands[reaching[0]], self._pair.straight)
         return reaching[: 2 if on_limit else 1]
 
     @fact

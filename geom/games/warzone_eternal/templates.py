@@ -59,9 +59,8 @@ class ThreatZone(Effect):
         return self.shape.is_direct
 
     def _engaged_with(self, model: Model) -> list[Model]:
-        return self.referee.packed.keep(
-            (ThreatZone, model.id), lambda: self.referee.engaged_with(model)
-        )
+        referee = self.referee
+        return referee.packed.keep((ThreatZone, model.id), lambda: referee.engaged_with(model))
 
 
 @WarzoneEternal.ruling_for(Deviation)
