@@ -31,14 +31,11 @@ def check(
 ) -> None:
     """Find the faults in a scene, and warn of likely slips."""
     from geom.games.check import cautions
+    from geom.scene.scene import counts_of
 
     table = geom.load(scene)
     found = cautions(table, geom.rules(game or table.game))
-    counts = {
-        "terrain": len(table.terrain),
-        "models": len(table.models),
-        "regions": len(table.regions),
-    }
+    counts = counts_of(table)
     if as_json:
         printing.show_json(counts | {"warnings": [warning._asdict() for warning in found]})
         return
@@ -61,9 +58,8 @@ def compare(scene: SceneName, source: str, target: str, /, *, as_json: AsJson = 
     for game in games():
         try:
             titles[game] = geom.rules(game).title
-            answers[game] = {
-                ask: geom.ask(table, {"ask": ask, "game": game, **ends}) for ask in asks
-            }
+            question = {"game": game, **ends}
+            answers[game] = {ask: geom.ask(table, {"ask": ask, **question}) for ask in asks}
         except geom.GeomError as error:
             answers[game] = error.to_dict()
     if as_json:

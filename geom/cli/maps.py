@@ -16,6 +16,8 @@ Force = Annotated[bool, Parameter(negative=(), help="Replace a file that is ther
 _SOURCE = "A Universal VTT map, a heightmap, a Tabletop Simulator save, or a folder of meshes."
 _CELL = "The size of a cell. For a map, 1 in; for a heightmap, what makes its longer side 36 in."
 _HEIGHT = "Of a map's walls, 3 in; of a heightmap's top, 4 in, or to scale for an ESRI grid."
+_MESHES = "For a save: the folder of its meshes, such as Mods/Models."
+_BAG = "For a save: lay out what is in this bag, by name or GUID."
 _SURFACE = "For a save: the game's y at the table's top. By default it is worked out."
 
 
@@ -74,12 +76,8 @@ def import_(
     *,
     cell: Annotated[str | None, Parameter(help=_CELL)] = None,
     height: Annotated[str | None, Parameter(help=_HEIGHT)] = None,
-    meshes: Annotated[
-        Path | None, Parameter(help="For a save: the folder of its meshes, such as Mods/Models.")
-    ] = None,
-    bag: Annotated[
-        str | None, Parameter(help="For a save: lay out what is in this bag, by name or GUID.")
-    ] = None,
+    meshes: Annotated[Path | None, Parameter(help=_MESHES)] = None,
+    bag: Annotated[str | None, Parameter(help=_BAG)] = None,
     surface: Annotated[str | None, Parameter(help=_SURFACE)] = None,
     force: Force = False,
     as_json: AsJson = False,

@@ -51,20 +51,11 @@ def show_answer(asked: "Asked") -> None:
     for reason in answer["reasons"]:
         say(f"  {reason['text']}" + (f" ({reason['section']})" if reason["section"] else ""))
     say()
-    show_rows(
-        [
-            row
-            for name, value in answer.items()
-            if name not in _TOLD_APART and not _is_long(value)
-            for row in _rows(name.replace("_", " "), value)
-        ]
-    )
+    fields = {k: v for k, v in answer.items() if k not in _TOLD_APART and not _is_long(v)}
+    show_rows([row for name in fields for row in _rows(name.replace("_", " "), fields[name])])
     for line in answer.get("lines", []):
-        outcome = (
-            f"stopped by {line['blockers'][0]} at {phrase(line['stop'])}"
-            if line["stop"]
-            else "clear"
-        )
+        stop = line["stop"]
+        outcome = f"stopped by {line['blockers'][0]} at {phrase(stop)}" if stop else "clear"
         say(f"  line {phrase(line['start'])} to {phrase(line['end'])}: {outcome}", "dim")
     for hit in answer.get("crossings", []):
         say(f"  meets {hit['id']} at {phrase(hit['point'])}", "dim")
@@ -87,9 +78,9 @@ def _is_long(value: Any) -> bool:
     return is_long and not isinstance(value[0], str | dict)
 
 
-def show_warnings(warnings: Iterable["Caution"]) -> None:
+def show_warnings(warnings: Iterable["Caution"], prefix: str = "") -> None:
     for warning in warnings:
-        say(f"warning: {warning.text}", "yellow")
+        say(f"warning: {prefix}{warning.text}", "yellow")
 
 
 def show_rows(rows: list[Any]) -> None:

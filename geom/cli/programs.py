@@ -13,6 +13,12 @@ from geom.cli.words import SceneName
 from geom.core import limits
 from geom.core.errors import GeomError
 
+_HOST = "The address to listen on. Beyond loopback, give a token."
+_TOKEN = "Callers must send it as a bearer token."
+_ASSETS = "The one folder whose meshes and heightmaps callers may name."
+_ORIGIN = "A web origin that may call it."
+_OTHER_HOST = "Another name that it is reached by."
+
 
 def ask(scene: SceneName, /) -> None:
     """Read one JSON question a line, and answer each at once on a line."""
@@ -51,21 +57,11 @@ def schema(what: Literal["scene", "question", "answer"] | None = None, /) -> Non
 def serve(
     *,
     port: Annotated[int, Parameter(help="With 0, any that is free.")] = 8765,
-    host: Annotated[
-        str, Parameter(help="The address to listen on. Beyond loopback, give a token.")
-    ] = "127.0.0.1",
-    token: Annotated[
-        str | None, Parameter(env_var="GEOM_TOKEN", help="Callers must send it as a bearer token.")
-    ] = None,
-    assets: Annotated[
-        Path | None, Parameter(help="The one folder whose meshes and heightmaps callers may name.")
-    ] = None,
-    allow_origin: Annotated[
-        list[str] | None, Parameter(negative=(), help="A web origin that may call it.")
-    ] = None,
-    allow_host: Annotated[
-        list[str] | None, Parameter(negative=(), help="Another name that it is reached by.")
-    ] = None,
+    host: Annotated[str, Parameter(help=_HOST)] = "127.0.0.1",
+    token: Annotated[str | None, Parameter(env_var="GEOM_TOKEN", help=_TOKEN)] = None,
+    assets: Annotated[Path | None, Parameter(help=_ASSETS)] = None,
+    allow_origin: Annotated[list[str] | None, Parameter(negative=(), help=_ORIGIN)] = None,
+    allow_host: Annotated[list[str] | None, Parameter(negative=(), help=_OTHER_HOST)] = None,
 ) -> None:
     """Answer questions over HTTP."""
     from geom.server.running import run

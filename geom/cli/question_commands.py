@@ -21,23 +21,13 @@ def command(question: Question) -> Callable[..., None]:
     """Required fields are positional, unless they are mappings. The rest are flags."""
 
     def run(*positional: object, **named: object) -> None:
-        given = signature.bind(*positional, **named).arguments
-        _answer(
-            question.name,
-            given.pop("scene"),
-            given.pop("as_json", False),
-            given.pop("out", None),
-            given,
-        )
+        _answer(question.name, signature.bind(*positional, **named).arguments)
 
-    fields = [
-        _argument(key, field) for key, field in question.form.model_fields.items() if key != "ask"
-    ]
+    fields = question.form.model_fields
+    own = [_argument(key, field) for key, field in fields.items() if key != "ask"]
     arguments = [
         Argument("scene", Argument.POSITIONAL_ONLY, annotation=words.SceneName),
-        *sorted(
-            fields, key=lambda argument: (argument.kind, argument.name in QuestionForm.model_fields)
-        ),
+        *sorted(own, key=lambda each: (each.kind, each.name in QuestionForm.model_fields)),
         Argument("out", Argument.KEYWORD_ONLY, default=None, annotation=_Out),
         Argument("as_json", Argument.KEYWORD_ONLY, default=False, annotation=words.AsJson),
     ]
@@ -51,18 +41,16 @@ def _argument(name: str, field: FieldInfo) -> Argument:
     about = Parameter(help=field.description, negative=(), show_default=False)
     if field.is_required() and MAPPING not in field.metadata:
         return Argument(name, Argument.POSITIONAL_ONLY, annotation=Annotated[str, about])
-    kind: Any = (
-        bool if field.annotation is bool else list[str] if MAPPING in field.metadata else str
-    )
-    return Argument(
-        name, Argument.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, about]
-    )
+    kind: Any = list[str] if MAPPING in field.metadata else str
+    hint: Any = Annotated[(bool if field.annotation is bool else kind) | None, about]
+    return Argument(name, Argument.KEYWORD_ONLY, default=None, annotation=hint)
 
 
-def _answer(name: str, source: str, as_json: bool, out: str | None, given: dict[str, Any]) -> None:
+def _answer(name: str, given: dict[str, Any]) -> None:
     from geom.formats.asking import put
 
-    scene = geom.load(source)
+    scene = geom.load(given.pop("scene"))
+    as_json, out = given.pop("as_json", False), given.pop("out", None)
     question: dict[str, Any] = {"ask": name}
     for key, word in given.items():
         with inside(key):

@@ -18,23 +18,19 @@ if TYPE_CHECKING:
     from geom.surveys.report import Report
 
 _SECONDS_TO_CONNECT = 10
+_SCENES = "Scene files, bundled tables or folders."
+_GAME = "The game to rule under, in place of each table's."
+_OUT = "A folder for heat maps of what each zone sees."
+_SCHEDULER = "The address of a Dask scheduler to work on."
 
 
 def survey(
-    scenes: Annotated[
-        list[str], Parameter(help="Scene files, bundled tables or folders.", negative=())
-    ],
+    scenes: Annotated[list[str], Parameter(help=_SCENES, negative=())],
     /,
     *,
-    game: Annotated[
-        str | None, Parameter(help="The game to rule under, in place of each table's.")
-    ] = None,
-    out: Annotated[
-        Path | None, Parameter(help="A folder for heat maps of what each zone sees.")
-    ] = None,
-    scheduler: Annotated[
-        str | None, Parameter(help="The address of a Dask scheduler to work on.")
-    ] = None,
+    game: Annotated[str | None, Parameter(help=_GAME)] = None,
+    out: Annotated[Path | None, Parameter(help=_OUT)] = None,
+    scheduler: Annotated[str | None, Parameter(help=_SCHEDULER)] = None,
     as_json: AsJson = False,
 ) -> None:
     """Rank tables by how fair they are."""
@@ -53,9 +49,8 @@ def survey(
     if as_json:
         printing.show_json({"tables": [outcome.to_dict() for outcome, _ in outcomes]})
     elif reports:
-        printing.show_warnings(
-            w._replace(text=f"{r.name}: {w.text}") for r, _ in reports for w in r.warnings
-        )
+        for report, _ in reports:
+            printing.show_warnings(report.warnings, f"{report.name}: ")
         rows = [_row(rank, report) for rank, (report, _) in enumerate(reports, 1)]
         printing.show_rows([list(rows[0]), *(list(row.values()) for row in rows)])
     if failures:

@@ -42,9 +42,8 @@ def put(scene: Scene, data: object) -> Asked:
         raise MissingValue(f'"ask" is missing. Give one of {", ".join(QUESTIONS)}.')
     if (name := parsing.folded(name, "_")) not in QUESTIONS:
         game = rules_with(head.get("game") or scene.game, {}).title
-        raise UnknownName(
-            f"{game} has no question {quote(name)}. {suggest(name, QUESTIONS)}", "ask"
-        )
+        remedy = suggest(name, QUESTIONS)
+        raise UnknownName(f"{game} has no question {quote(name)}. {remedy}", "ask")
     question = QUESTIONS[name].form.read(given)
     rules = rules_with(question.game or scene.game, question.options or {})
     with inside("place"):
@@ -60,9 +59,8 @@ def _placed(scene: Scene, places: Mapping[str, Any]) -> Scene:
             scene = opened(scene, name, place)
             continue
         is_position = not isinstance(place, Mapping) or "xy" in map(parsing.folded, place)
+        fields = {"at": place} if is_position else place
         with inside(as_word(name)):
-            changes = parsing.keyed(
-                {"at": place} if is_position else place, ("at", "facing", "pose", "rotation")
-            )
+            changes = parsing.keyed(fields, ("at", "facing", "pose", "rotation"))
         scene = scene.move(name, **changes)
     return scene

@@ -116,11 +116,10 @@ class Document:
 
 def _is_split_number(before: nodes.Node, after: nodes.Node) -> bool:
     """Whether YAML took the comma of a number such as 1,5in for the end of a value."""
-    return bool(
-        after.start_mark.index == before.end_mark.index + 1
-        and all(isinstance(node, nodes.ScalarNode) and not node.style for node in (before, after))
-        and re.fullmatch(r"[-+]?\d+,\d+[^\d.]*", f"{before.value},{after.value}")
-    )
+    are_plain = all(isinstance(n, nodes.ScalarNode) and not n.style for n in (before, after))
+    if not are_plain or after.start_mark.index != before.end_mark.index + 1:
+        return False
+    return bool(re.fullmatch(r"[-+]?\d+,\d+[^\d.]*", f"{before.value},{after.value}"))
 
 
 def _rejoined(pairs: list[tuple[Any, Any]]) -> list[tuple[Any, Any]]:
@@ -144,10 +143,8 @@ def _refuse_decimal_commas(items: list[Any]) -> None:
     for before, after in pairs:
         if _is_split_number(before, after):
             a, b = before.value[:20], after.value[:20]
-            problem = (
-                f'{a},{b} could be one number or two. Write {a}.{b}, or "{a}, {b}" with a space.'
-            )
-            raise _error_at(_line(before), problem)
+            remedy = f'Write {a}.{b}, or "{a}, {b}" with a space.'
+            raise _error_at(_line(before), f"{a},{b} could be one number or two. {remedy}")
 
 
 def _expanded_size(node: nodes.Node, known: dict[int, tuple[int, int]]) -> tuple[int, int]:
@@ -175,9 +172,8 @@ def _compose(text: str) -> Any:
         problem = getattr(error, "problem", None) or str(error).splitlines()[0]
         opened = getattr(error, "context_mark", None)
         remedy = _yaml_remedy(text, problem, opened and opened.line + 1)
-        raise _error_at(
-            mark and mark.line + 1, f"this is not valid YAML: {problem}. {remedy}"
-        ) from None
+        line = mark and mark.line + 1
+        raise _error_at(line, f"this is not valid YAML: {problem}. {remedy}") from None
     except (AssertionError, ValueError, OverflowError) as error:
         raise BadFile(f"this is not valid YAML: {error}. Mend or remove that.") from None
 

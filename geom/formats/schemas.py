@@ -39,8 +39,8 @@ def answer() -> Schema:
 
 
 def error() -> Schema:
-    fault = _object({"code": {"type": "string"}, "message": {"type": "string"}})
-    return _object({"error": fault}) | {"title": "error"}
+    fault = object_of({"code": {"type": "string"}, "message": {"type": "string"}})
+    return object_of({"error": fault}) | {"title": "error"}
 
 
 def answer_to(name: str) -> Schema:
@@ -48,11 +48,9 @@ def answer_to(name: str) -> Schema:
     general = typing.get_type_hints(declared.function)["return"]
     if not issubclass(general, Answer):
         arrays = [*typing.get_type_hints(general), "reasons", "warnings"]
-        return _object(dict.fromkeys(arrays, _ARRAY)) | {"title": name}
+        return object_of(dict.fromkeys(arrays, _ARRAY)) | {"title": name}
     fields = [_fields(adapter.class_for(general)) for adapter in our_adapters()]
-    merged: dict[str, Schema] = {
-        key: _type_of(getattr(general, key)) for key in declared.on_request
-    }
+    merged = {key: _type_of(getattr(general, key)) for key in declared.on_request}
     for key in dict.fromkeys(key for each in fields for key in each):
         forms = list({repr(each[key]): each[key] for each in fields if key in each}.values())
         merged[key] = forms[0] if len(forms) == 1 else {"anyOf": forms}
@@ -76,19 +74,16 @@ def _of(hint: Any) -> Schema:
     if origin in (types.UnionType, typing.Union):
         return {"anyOf": list(map(_of, parts))}
     if hasattr(hint, "_fields"):
-        return _object({name: _of(each) for name, each in typing.get_type_hints(hint).items()})
+        return object_of({name: _of(each) for name, each in typing.get_type_hints(hint).items()})
     if origin is dict:
         return {"type": "object", "additionalProperties": _of(parts[1])}
     if origin is list or (origin is tuple and parts[-1] is ...):
         return _ARRAY | {"items": _of(parts[0])}
     if origin is tuple:
-        return _ARRAY | {
-            "prefixItems": list(map(_of, parts)),
-            "minItems": len(parts),
-            "items": False,
-        }
+        items = list(map(_of, parts))
+        return _ARRAY | {"prefixItems": items, "minItems": len(items), "items": False}
     return _ARRAY if np.ndarray in (hint, origin) else {}
 
 
-def _object(properties: dict[str, Schema]) -> Schema:
-    return {"type": "object", "properties": properties, "required": list(properties)}
+def object_of(required: dict[str, Schema], **optional: Schema) -> Schema:
+    return {"type": "object", "properties": required | optional, "required": list(required)}

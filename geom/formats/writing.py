@@ -33,9 +33,8 @@ def as_yaml(data: dict[str, Any]) -> str:
     yaml, text = YAML(), io.StringIO()
     yaml.width = 1 << 20
     yaml.indent(mapping=2, sequence=4, offset=2)
-    yaml.dump(
-        {k: [*map(_inline, v)] if _is_listing(v) else _inline(v) for k, v in data.items()}, text
-    )
+    inlined = {k: [*map(_inline, v)] if _is_listing(v) else _inline(v) for k, v in data.items()}
+    yaml.dump(inlined, text)
     return text.getvalue()
 
 
@@ -66,12 +65,11 @@ def _is_listing(value: Any) -> bool:
 def _inline(value: Any) -> Any:
     if isinstance(value, str) and not re.fullmatch(r"\w[\w ./+-]*", value):
         return DoubleQuotedScalarString(value)
-    if not isinstance(value, dict | list):
+    if isinstance(value, dict):
+        flow: Any = CommentedMap({_inline(k): _inline(v) for k, v in value.items()})
+    elif isinstance(value, list):
+        flow = CommentedSeq(map(_inline, value))
+    else:
         return value
-    flow = (
-        CommentedMap({_inline(k): _inline(v) for k, v in value.items()})
-        if isinstance(value, dict)
-        else CommentedSeq(map(_inline, value))
-    )
     flow.fa.set_flow_style()
     return flow

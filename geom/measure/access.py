@@ -92,9 +92,8 @@ def _bodies(holes: Sequence[Opening], *, thin: bool) -> Records:
     """A box for each. A thin one reaches a little into the wall, so that its rim cannot leak."""
     bodies = spots_at([hole.centre for hole in holes])
     for body, hole in zip(bodies, holes, strict=True):
-        length, width, height = (
-            side + CONTACT * thin for side in (hole.length, hole.width, hole.height)
-        )
+        margin = CONTACT if thin else 0.0
+        length, width, height = hole.length + margin, hole.width + margin, hole.height + margin
         if thin:
             length, height = (length, LIFT) if hole.kind == "hatch" else (LIFT, height)
         body["at"][2] -= height / 2

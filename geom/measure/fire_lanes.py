@@ -59,10 +59,9 @@ def gaps_along(
     z = start[2] + (end[2] - start[2]) * np.clip(along / length, 0, 1)
     beyond = np.maximum(np.maximum(-along, along - length), np.abs(aside))
     is_near = beyond <= widest + reach + reach.max(initial=0)
-    flanks = [
-        _Flank(models[i], along[i], aside[i], z[i])
-        for i in np.flatnonzero(is_near & (at[:, 2] <= z) & (z <= at[:, 2] + height)).tolist()
-    ]
+    is_level = (at[:, 2] <= z) & (z <= at[:, 2] + height)
+    beside = np.flatnonzero(is_near & is_level).tolist()
+    flanks = [_Flank(models[i], along[i], aside[i], z[i]) for i in beside]
     found = [*_between_bases(packed, flanks, length)]
     for flank in flanks:
         is_close = abs(flank.aside) < to_terrain + flank.model.base.length

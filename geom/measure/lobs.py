@@ -88,12 +88,8 @@ def roofs_over(terrain: PackedTerrain, foot: Foot) -> list[Terrain]:
 
 def pieces_around(terrain: PackedTerrain, foot: Foot) -> list[Terrain]:
     """The pieces that it is inside: under the roof, in a room, or in the area."""
-    roofs = roofs_over(terrain, foot)
-    return [
-        piece
-        for piece in terrain.index.near(foot.centre.bounds, LIMIT)
-        if piece in roofs or any(foot.is_in(area) for area in (piece.area, *piece.rooms) if area)
-    ]
+    roofs, near = roofs_over(terrain, foot), terrain.index.near(foot.centre.bounds, LIMIT)
+    return [p for p in near if p in roofs or any(foot.is_in(a) for a in (p.area, *p.rooms) if a)]
 
 
 def _track(start: Foot, end: Foot) -> shapely.Geometry:

@@ -32,9 +32,8 @@ def footprint(triangles: Floats) -> shapely.Geometry:
 
 
 def without_holes(outline: shapely.Geometry) -> shapely.Geometry:
-    return shapely.union_all(
-        shapely.polygons(shapely.get_exterior_ring(shapely.get_parts(outline)))
-    )
+    rims = shapely.get_exterior_ring(shapely.get_parts(outline))
+    return shapely.union_all(shapely.polygons(rims))
 
 
 def _uncovered(shapes: np.ndarray, shadow: shapely.Geometry) -> np.ndarray:
@@ -54,9 +53,8 @@ def cross_section(solid: Placed, height: float, bounds: Floats) -> np.ndarray:
     segments = _segments(solid.shape, tuple(solid.rotation[2]), float(height - solid.origin[2]))
     plan = segments @ solid.rotation[:2].T + solid.origin[:2]
     low, high = np.minimum(plan[:, 0], plan[:, 1]), np.maximum(plan[:, 0], plan[:, 1])
-    return np.asarray(
-        shapely.linestrings(plan[((high >= bounds[:2]) & (low <= bounds[2:])).all(axis=1)])
-    )
+    is_near = ((high >= bounds[:2]) & (low <= bounds[2:])).all(axis=1)
+    return np.asarray(shapely.linestrings(plan[is_near]))
 
 
 @functools.lru_cache(maxsize=256)

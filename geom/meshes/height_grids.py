@@ -80,10 +80,8 @@ def _grid(text: str, name: str) -> Heights:
     while found := _HEADER_LINE.match(text, start):
         header[found[1].lower()], start = _number(found[2], text, name), found.end()
     if not all(header.get(key, -0.5).is_integer() for key in ("ncols", "nrows")):
-        raise BadMesh(
-            f"{name} is not a heightmap. Give a PNG, or an ESRI ASCII grid, which starts with "
-            "ncols and nrows."
-        )
+        remedy = "Give a PNG, or an ESRI ASCII grid, which starts with ncols and nrows."
+        raise BadMesh(f"{name} is not a heightmap. {remedy}")
     columns, rows = int(header["ncols"]), int(header["nrows"])
     _check_size(columns, rows, name)
     words = text[start:].split(maxsplit=columns * rows)

@@ -46,10 +46,9 @@ def _read_floor(value: object, origin: Origin) -> int:
     return floor
 
 
+_SIZE_SCHEMA = {"type": "integer", "minimum": 1, "maximum": _LARGEST_SIZE}
+Rating = Annotated[int, Field(_read_size, _SIZE_SCHEMA)]
 Floor = Annotated[int, Field(_read_floor, {"type": "integer", "minimum": 1})]
-Rating = Annotated[
-    int, Field(_read_size, {"type": "integer", "minimum": 1, "maximum": _LARGEST_SIZE})
-]
 
 
 class OpeningForm(Form):

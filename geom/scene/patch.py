@@ -52,20 +52,15 @@ def opened(scene: Scene, name: str, fields: Mapping[str, Any]) -> Scene:
 
 def _rewritten(scene: Scene, changes: Mapping[str, Mapping[str, Mapping[str, Any]]]) -> Scene:
     """Rebuild the changed items. All keep their order, and unchanged ones are shared."""
+    pieces, models = changes["terrain"], changes["models"]
     with inside("terrain"):
-        terrain = [
-            _merged(TerrainForm, n, scene.terrain.get(n), f) for n, f in changes["terrain"].items()
-        ]
+        new_pieces = [_merged(TerrainForm, n, scene.terrain.get(n), f) for n, f in pieces.items()]
     with inside("models"):
-        models = [
-            _merged(ModelForm, n, scene.models.get(n), f) for n, f in changes["models"].items()
-        ]
-    old = [name for name in changes["terrain"] if name in scene.terrain]
-    old += [name for name in changes["models"] if name in scene.models]
+        new_models = [_merged(ModelForm, n, scene.models.get(n), f) for n, f in models.items()]
+    form = SceneForm.model_construct(terrain=new_pieces, models=new_models)
+    old = [*(pieces.keys() & scene.terrain), *(models.keys() & scene.models)]
     try:
-        changed = scene.remove(*old)._adding(
-            SceneForm.model_construct(terrain=terrain, models=models)
-        )
+        changed = scene.remove(*old)._adding(form)
     except GeomError as error:
         match error.steps:
             case (str(key), int(index), *rest):
@@ -83,8 +78,6 @@ def _merged(form: type[F], name: str, item: Item[F] | None, fields: Mapping[str,
     if any(fields.get(solid) is not None for solid in solids):
         own = {key: value for key, value in own.items() if key not in solids}
     with inside(name):
-        if parsing.text(fields.get("id") or name) != name:
-            raise BadValue(
-                f"{quote(fields['id'])} is not its key. Remove it and add another.", "id"
-            )
+        if parsing.text(given := fields.get("id") or name) != name:
+            raise BadValue(f"{quote(given)} is not its key. Remove it and add another.", "id")
         return form.read({**own, **fields, "id": name})

@@ -52,9 +52,8 @@ def read_position(value: object, origin: Origin = IN_PYTHON) -> Position:
     """Where a model or a spot is."""
     position = read_point(value, origin)
     if position.z is not None and position.z < -CONTACT:
-        raise BadValue(
-            f"{quote(value)} is below the table. Give a z of 0 or more, or leave it out."
-        )
+        remedy = "Give a z of 0 or more, or leave it out."
+        raise BadValue(f"{quote(value)} is below the table. {remedy}")
     return position
 
 
@@ -71,9 +70,8 @@ def read_outline(value: object, origin: Origin = IN_PYTHON) -> tuple[XY, ...]:
     limits.check(len(listed), limits.CORNERS, "corners", "Simplify the outline.")
     corners = parsing.each(listed, read_xy, origin)
     if len(set(corners)) < 3 or shapely.MultiPoint(corners).convex_hull.area < 1e-9:
-        raise BadValue(
-            f"{quote(value)} encloses nothing. Give three or more corners, not in a line."
-        )
+        remedy = "Give three or more corners, not in a line."
+        raise BadValue(f"{quote(value)} encloses nothing. {remedy}")
     if not (polygon := shapely.Polygon(corners)).is_valid:
         where = shapely.is_valid_reason(polygon).partition("[")[2].rstrip("]").replace(" ", ", ")
         raise BadValue(f"it crosses itself at ({where}). List the corners in order round the edge.")
@@ -86,16 +84,9 @@ def written_path(points: tuple[XY, ...]) -> object:
 
 XY_SCHEMA = array_schema(LENGTH_SCHEMA, 2, 2)
 OFFSET_SCHEMA = array_schema(LENGTH_SCHEMA, 2, 3)
-POSITION_SCHEMA = {
-    "anyOf": [
-        OFFSET_SCHEMA,
-        {
-            "type": "object",
-            "properties": {"xy": XY_SCHEMA, "near": LENGTH_SCHEMA},
-            "required": ["xy"],
-        },
-    ]
-}
+_NEAR_KEYS = {"xy": XY_SCHEMA, "near": LENGTH_SCHEMA}
+_NEAR_SCHEMA = {"type": "object", "properties": _NEAR_KEYS, "required": ["xy"]}
+POSITION_SCHEMA = {"anyOf": [OFFSET_SCHEMA, _NEAR_SCHEMA]}
 
 At = Annotated[Position, Field(read_position, POSITION_SCHEMA, Position.written)]
 Offset = Annotated[

@@ -164,10 +164,8 @@ class Scene(Frozen):
     def _with_piece(self, piece: Terrain) -> "Scene":
         """A copy in which this piece replaces the one with the same id."""
         packed = self._packed
-        terrain = PackedTerrain(
-            [piece if each.id == piece.id else each for each in packed.terrain.pieces]
-        )
-        return self._with(_packed=PackedScene(terrain, packed.models, packed.regions))
+        pieces = [piece if each.id == piece.id else each for each in packed.terrain.pieces]
+        return self._with(_packed=PackedScene(PackedTerrain(pieces), packed.models, packed.regions))
 
     def add(
         self,
@@ -177,9 +175,8 @@ class Scene(Frozen):
         regions: Iterable[Mapping[str, Any]] = (),
     ) -> "Scene":
         """A copy with more items. Each is a mapping as in a scene file, in inches."""
-        return self._adding(
-            SceneForm.read({"terrain": terrain, "models": models, "regions": regions})
-        )
+        form = SceneForm.read({"terrain": terrain, "models": models, "regions": regions})
+        return self._adding(form)
 
     def remove(self, *ids: str) -> "Scene":
         """A copy without these pieces, models or regions."""
@@ -192,9 +189,8 @@ class Scene(Frozen):
 
     def __repr__(self) -> str:
         contents = f"{len(self.terrain)} pieces, {len(self.models)} models"
-        return (
-            f"<Scene {self.name or 'unnamed'!r}: {self.table[0]:g} x {self.table[1]:g}, {contents}>"
-        )
+        width, depth = self.table
+        return f"<Scene {self.name or 'unnamed'!r}: {width:g} x {depth:g}, {contents}>"
 
     def _repr_svg_(self) -> str:
         """For notebooks."""
@@ -237,6 +233,10 @@ def packed_scene(scene: Scene) -> PackedScene:
         return scene._packed
     except AttributeError:
         raise BadValue(f"{quote(scene)} is not a scene. Get one from geom.load.") from None
+
+
+def counts_of(scene: Scene) -> dict[str, int]:
+    return {key: len(getattr(scene, key)) for key in ("terrain", "models", "regions")}
 
 
 def form_of(scene: Scene) -> SceneForm:

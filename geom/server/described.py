@@ -7,7 +7,7 @@ from fastapi import FastAPI, Response
 from fastapi.openapi.utils import get_openapi
 
 from geom.formats import schemas
-from geom.formats.schemas import Schema
+from geom.formats.schemas import Schema, object_of
 from geom.server.replies import STATUS
 
 _JSON = "application/json"
@@ -21,10 +21,6 @@ def _ref(name: str) -> Schema:
 
 def _list(items: Schema) -> Schema:
     return {"type": "array", "items": items}
-
-
-def _fields(required: dict[str, Schema], **optional: Schema) -> Schema:
-    return {"type": "object", "properties": required | optional, "required": list(required)}
 
 
 def _route(
@@ -49,44 +45,38 @@ def _route(
 _SCENE = {
     "anyOf": [_TEXT | {"description": "A bundled table, or a stored scene's id."}, _ref("Scene")]
 }
-_SUMMARY = _fields({"id": _TEXT, "terrain": _COUNT, "models": _COUNT, "regions": _COUNT})
+_SUMMARY = object_of({"id": _TEXT, "terrain": _COUNT, "models": _COUNT, "regions": _COUNT})
 _BY_ID = _OBJECT | {"additionalProperties": _OBJECT}
 _SIGHT = {"ask": "sight", "source": "marine", "target": "legionnaire"}
+_WALL = {"id": "wall", "box": [6, 0.5, 1], "at": [18, 12]}
+_MARINE = {"id": "marine", "at": [18, 4]}
 
-HEALTH = _route(_fields({"status": _TEXT, "warm": {"type": "boolean"}, "version": _TEXT}))
+HEALTH = _route(object_of({"status": _TEXT, "warm": {"type": "boolean"}, "version": _TEXT}))
 ASK = _route(
-    _fields({"answers": _list(_ref("Answer"))}),
-    _fields({"scene": _SCENE, "questions": _list(_ref("Question"))}),
+    object_of({"answers": _list(_ref("Answer"))}),
+    object_of({"scene": _SCENE, "questions": _list(_ref("Question"))}),
     {"scene": "crossroads", "questions": [_SIGHT]},
 )
 MATRIX = _route(
     schemas.answer_to("sight_matrix"),
-    _fields({"scene": _SCENE}, game=_TEXT, options=_OBJECT, place=_OBJECT),
+    object_of({"scene": _SCENE}, game=_TEXT, options=_OBJECT, place=_OBJECT),
     {"scene": "crossroads", "game": "warzone"},
 )
 SVG = _route(
     _TEXT,
-    _fields({"scene": _SCENE}, question=_ref("Question")),
+    object_of({"scene": _SCENE}, question=_ref("Question")),
     {"scene": "crossroads", "question": _SIGHT},
     kind="image/svg+xml",
 )
-NAMES = _route(_fields({"bundled": _list(_TEXT), "stored": _list(_TEXT)}))
+NAMES = _route(object_of({"bundled": _list(_TEXT), "stored": _list(_TEXT)}))
 READ = _route(_ref("Scene"))
-WRITE = _route(
-    _SUMMARY,
-    _SCENE,
-    {
-        "terrain": [{"id": "wall", "box": [6, 0.5, 1], "at": [18, 12]}],
-        "models": [{"id": "marine", "at": [18, 4]}],
-    },
-    also=(201,),
-)
+WRITE = _route(_SUMMARY, _SCENE, {"terrain": [_WALL], "models": [_MARINE]}, also=(201,))
 PATCH = _route(
     _SUMMARY,
-    _fields({}, models=_BY_ID, terrain=_BY_ID, remove=_list(_TEXT)),
+    object_of({}, models=_BY_ID, terrain=_BY_ID, remove=_list(_TEXT)),
     {"models": {"marine": {"at": [12, 20]}}},
 )
-DELETE = _route(_fields({"id": _TEXT}))
+DELETE = _route(object_of({"id": _TEXT}))
 
 
 def complete(app: FastAPI, *, has_token: bool) -> None:
@@ -96,12 +86,8 @@ def complete(app: FastAPI, *, has_token: bool) -> None:
     def description() -> dict[str, Any]:
         whole = get_openapi(title=app.title, version=app.version, routes=app.routes)
         scene = schemas.scene(_REFS)
-        named = {
-            "Question": schemas.question(),
-            "Answer": schemas.answer(),
-            "Error": schemas.error(),
-        }
-        whole["components"] = {"schemas": scene.pop("$defs") | named | {"Scene": scene}}
+        named = scene.pop("$defs") | {"Question": schemas.question(), "Answer": schemas.answer()}
+        whole["components"] = {"schemas": named | {"Error": schemas.error(), "Scene": scene}}
         if has_token:
             whole["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
             whole["security"] = [{"token": []}]

@@ -35,8 +35,7 @@ class Guard:
         scheme, _, token = headers.get("authorization", "").partition(" ")
         if not settings.token or path == "/health":
             return None
-        if scheme.lower() == "bearer" and hmac.compare_digest(
-            token.encode("latin-1"), settings.token.encode()
-        ):
+        is_bearer, sent = scheme.lower() == "bearer", token.encode("latin-1")
+        if is_bearer and hmac.compare_digest(sent, settings.token.encode()):
             return None
         return NoToken("the token is missing or wrong. Send Authorization: Bearer TOKEN.")

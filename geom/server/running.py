@@ -18,9 +18,8 @@ from geom.server.settings import Settings
 def run(settings: Settings) -> None:
     listener, warm = listen(settings), threading.Event()
     host = f"[{settings.host}]" if ":" in settings.host else settings.host
-    print(
-        f"geom: listening on http://{host}:{listener.getsockname()[1]}", file=sys.stderr, flush=True
-    )
+    port = listener.getsockname()[1]
+    print(f"geom: listening on http://{host}:{port}", file=sys.stderr, flush=True)
     threading.Thread(target=_warm_up, args=(warm,), daemon=True).start()
     app = make_app(settings, warm)
     config = uvicorn.Config(
@@ -32,9 +31,8 @@ def run(settings: Settings) -> None:
 def listen(settings: Settings) -> socket.socket:
     try:
         # With the protocol named, asyncio turns off Nagle's delay on each connection.
-        family, kind, protocol, _, address = socket.getaddrinfo(
-            settings.host, settings.port, type=socket.SOCK_STREAM
-        )[0]
+        found = socket.getaddrinfo(settings.host, settings.port, type=socket.SOCK_STREAM)
+        family, kind, protocol, _, address = found[0]
         listener = socket.socket(family, kind, protocol)
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name == "posix")
         listener.bind(address)

@@ -14,7 +14,7 @@ from geom.formats.messages import message
 from geom.formats.scene_file import as_mapping, load
 from geom.games.rules import QUESTIONS
 from geom.scene.patch import patched
-from geom.scene.scene import Scene, packed_scene
+from geom.scene.scene import Scene, counts_of, packed_scene
 from geom.server.store import Store
 
 _log = logging.getLogger("geom")
@@ -112,11 +112,4 @@ def _prepared(scene: Scene) -> Scene:
 
 
 def _summary(name: str, scene: Scene) -> str:
-    return message(
-        {
-            "id": name,
-            "terrain": len(scene.terrain),
-            "models": len(scene.models),
-            "regions": len(scene.regions),
-        }
-    )
+    return message({"id": name, **counts_of(scene)})

@@ -56,10 +56,8 @@ def hits(
 ) -> list[Hit]:
     """Every crossing of the line, in order."""
     length = math.dist(start, end)
-    return [
-        Hit(packed.things[thing].id, _between(start, end, t), t * length)
-        for t, thing in caster.crossings(start, end, seats)
-    ]
+    crossings = caster.crossings(start, end, seats)
+    return [Hit(packed.things[i].id, _between(start, end, t), t * length) for t, i in crossings]
 
 
 def five_point_lines(
@@ -95,9 +93,8 @@ def _between(a: XYZ, b: XYZ, t: float) -> XYZ:
 
 
 def line_of(start: XYZ, end: XYZ, met: list[Hit]) -> SightLine:
-    return SightLine(
-        start, end, bool(met), met[0].point if met else None, once(hit.id for hit in met)
-    )
+    stop = met[0].point if met else None
+    return SightLine(start, end, bool(met), stop, once(hit.id for hit in met))
 
 
 def once(ids: Iterable[str]) -> list[str]:

@@ -35,9 +35,8 @@ class Looks(NamedTuple):
         found = np.empty((len(self.pairs), 4))
 
         def work(part: slice) -> None:
-            measure_hidden(
-                self._record(None), scratch(Canvas), self.pairs, part.start, part.stop, found
-            )
+            look = self._record(None)
+            measure_hidden(look, scratch(Canvas), self.pairs, part.start, part.stop, found)
 
         spread(work, len(self.pairs), _CHUNK, threads)
         return found

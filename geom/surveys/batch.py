@@ -92,9 +92,8 @@ def _expand(source: Source) -> list[Source]:
         return [source]
     files = [path for path in Path(source).glob("[!.]*") if path.suffix.lower() in _SUFFIXES]
     if not files:
-        raise BadFile(
-            f"the folder {quote(str(source), 300)} has no YAML or JSON files. Name another."
-        )
+        name = quote(str(source), 300)
+        raise BadFile(f"the folder {name} has no YAML or JSON files. Name another.")
     return [*sorted(files)]
 
 

@@ -94,14 +94,10 @@ def deployed(scene: Scene) -> tuple[Scene, list[Caution]]:
     if len({_side(zone) for zone in zones}) > 1:
         return empty, []
     width, depth = scene.table
-    quarters = [
-        {
-            "id": f"({name})",
-            "kind": "deployment",
-            "outline": shapely.box(0, y, width, y + depth / 4).exterior.coords[:4],
-        }
-        for name, y in (("south", 0), ("north", 0.75 * depth))
-    ]
+    quarters = []
+    for name, y in ("south", 0), ("north", 0.75 * depth):
+        outline = shapely.box(0, y, width, y + depth / 4).exterior.coords[:4]
+        quarters.append({"id": f"({name})", "kind": "deployment", "outline": outline})
     caution = Caution("no-zones", "It lacks zones for two sides, so each end's quarter is used.")
     return empty.remove(*(zone.id for zone in zones)).add(regions=quarters), [caution]
 
@@ -134,11 +130,8 @@ def _zone(region: Region, regions: list[Region], views: list[Viewshed]) -> Zone:
 
 def _balance(zones: list[Zone]) -> float:
     """1, less the greatest difference between two sides in what they see or in what is hidden."""
-    sides = {zone.side for zone in zones}
-    means = [
-        np.mean([(z.sees, z.sees_on_average, z.hidden) for z in zones if z.side == side], axis=0)
-        for side in sides
-    ]
+    sides = [[zone for zone in zones if zone.side == side] for side in {z.side for z in zones}]
+    means = [np.mean([(z.sees, z.sees_on_average, z.hidden) for z in own], axis=0) for own in sides]
     return float(1 - np.ptp(means, axis=0).max())
 
 
@@ -147,10 +140,8 @@ def _lanes(empty: Scene, rules: Rules, view: Viewshed) -> list[OpenLane]:
     grid = np.stack([view.grid(axis) for axis in view.places.T], axis=-1)
     stride = math.sqrt(grid[..., 0].size / _LANE_ENDS)
     inner = _inset(grid)
-    rows, columns = (
-        np.unique(np.linspace(0, n - 1, math.ceil(n / stride)).round().astype(int))
-        for n in inner.shape[:2]
-    )
+    spreads = (np.linspace(0, n - 1, math.ceil(n / stride)) for n in inner.shape[:2])
+    rows, columns = (np.unique(spread.round().astype(int)) for spread in spreads)
     ends = inner[np.ix_(rows, columns)].reshape(-1, 3)
     ends = ends[~np.isnan(ends[:, 0])]
     crowd = empty.add(models=[{"id": f"\0{i}", "at": at} for i, at in enumerate(ends)])
@@ -174,7 +165,6 @@ def _inset(grid: np.ndarray) -> np.ndarray:
 
 
 def _is_alongside(lane: OpenLane, other: OpenLane) -> bool:
-    return any(
-        max(math.dist(lane.start, start), math.dist(lane.end, end)) < _LANES_APART
-        for start, end in itertools.permutations(other[1:])
-    )
+    either_way = itertools.permutations(other[1:])
+    gaps = (max(math.dist(lane.start, a), math.dist(lane.end, b)) for a, b in either_way)
+    return min(gaps) < _LANES_APART

@@ -1,6 +1,7 @@
 """The facts about models under templates. Each has one value for a placement and a model."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -144,11 +145,9 @@ class Covered:
     def behind_what(self, walls: RayCaster) -> list[list[str]]:
         """For each model, the ids of the pieces that block the line to its middle."""
         bodies, pairs = self._ends
-        fans = (
-            lines.five_point_lines(self._packed, walls, bodies, pair, "middle")[0]
-            for pair in pairs[:, None]
-        )
-        return [fan[five_point.POINTS.index("middle")].blockers for fan in fans]
+        middle = five_point.POINTS.index("middle")
+        fan_of = partial(lines.five_point_lines, self._packed, walls, bodies)
+        return [fan_of(pair, "middle")[0][middle].blockers for pair in pairs[:, None]]
 
     @lazy
     def _ends(self) -> tuple[Records, Indices]:
@@ -179,17 +178,11 @@ def walls_of(
 
     def build() -> RayCaster:
         terrain, openings = packed.terrain, Openings.of(packed)
-        blocks = [
-            *(
-                p.is_hard and (kind in (None, p.kind) or bool(p.openings))
-                for p in terrain.solid_pieces
-            ),
-            *(blockers.opaque_trait in p.traits and p.is_a("cover") for p in terrain.area_pieces),
-            *((openings.is_window & windows_shut) | (openings.is_hatch & hatches_shut)),
-        ]
-        depth = blockers.opaque_depth
-        return RayCaster(
-            terrain.solids, terrain.volumes, openings.screens, blocks, opaque_depth=depth
-        )
+        pieces, trait = terrain.solid_pieces, blockers.opaque_trait
+        solids = [p.is_hard and (kind in (None, p.kind) or bool(p.openings)) for p in pieces]
+        areas = [trait in p.traits and p.is_a("cover") for p in terrain.area_pieces]
+        shut = (openings.is_window & windows_shut) | (openings.is_hatch & hatches_shut)
+        things = terrain.solids, terrain.volumes, openings.screens
+        return RayCaster(*things, [*solids, *areas, *shut], opaque_depth=blockers.opaque_depth)
 
     return packed.keep((walls_of, blockers, kind, windows_shut, hatches_shut), build)

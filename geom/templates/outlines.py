@@ -86,6 +86,5 @@ def read_shape(
         if kind == "teardrop":
             sides = parsing.listed(size, "[length, width]", 2)
             return teardrop(*parsing.each(sides, parsing.size, parsing.IN_PYTHON))
-        return (
-            blast(parsing.size(size)) if kind == "blast" else beam(parsing.size(size), beam_width)
-        )
+        length = parsing.size(size)
+        return blast(length) if kind == "blast" else beam(length, beam_width)

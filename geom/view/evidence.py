@@ -9,18 +9,7 @@ from numpy.typing import NDArray
 from geom.formats.asking import Asked
 from geom.scene.scene import Scene
 from geom.view import sketches
-from geom.view.marks import (
-    STYLES,
-    Drape,
-    EndMark,
-    Label,
-    Lit,
-    Mark,
-    Outline,
-    Role,
-    StopMark,
-    Stroke,
-)
+from geom.view.marks import STYLES, Drape, EndMark, Label, Lit, Outline, Role, StopMark, Stroke
 
 M = TypeVar("M")
 
@@ -67,14 +56,10 @@ class Evidence(NamedTuple):
     @classmethod
     def of_scene(cls, scene: Scene) -> "Evidence":
         """The table with no ruling. Each unit is named once."""
-        width, depth = scene.table
-        counts = f"pieces: {len(scene.terrain)}, models: {len(scene.models)}"
-        return cls(
-            scene.name or "Table",
-            (f"{width:g} x {depth:g} in; {counts}",),
-            labels=tuple(sketches.unit_names(scene)),
-            is_whole_table=True,
-        )
+        size = "{:g} x {:g} in".format(*scene.table)
+        note = f"{size}; pieces: {len(scene.terrain)}, models: {len(scene.models)}"
+        labels = tuple(sketches.unit_names(scene))
+        return cls(scene.name or "Table", (note,), labels=labels, is_whole_table=True)
 
     @property
     def points(self) -> NDArray[np.float64]:
@@ -93,5 +78,5 @@ class Evidence(NamedTuple):
         return [role for role in STYLES if role in used]
 
 
-def _only(kind: type[M], marks: Iterable[Mark]) -> tuple[M, ...]:
+def _only(kind: type[M], marks: Iterable[object]) -> tuple[M, ...]:
     return tuple(dict.fromkeys(mark for mark in marks if isinstance(mark, kind)))

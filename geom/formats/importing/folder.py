@@ -37,9 +37,8 @@ def draft(source: Path) -> Draft:
     if not plans:
         remedy = " ".join(scene.notes()) or f"Give one with {', '.join(CONVENTIONS)} files."
         raise BadFile(f"this folder has no mesh that can be read. {remedy}")
-    scene.assumed.insert(
-        0, "every piece is of kind hard, with its format's usual unit and up axis."
-    )
+    usual = "every piece is of kind hard, with its format's usual unit and up axis."
+    scene.assumed.insert(0, usual)
     _lay_out(scene, plans)
     return scene
 

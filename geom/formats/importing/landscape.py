@@ -18,10 +18,8 @@ def draft(source: Path, *, cell: float | None = None, height: float | None = Non
     spans = columns - 1, (rows - 1) * dy / dx
     if cell is None:
         cell = _LONGER_SIDE / max(spans)
-        scene.assumed.append(
-            f"the longer side is {_LONGER_SIDE:g} in, so a cell is {cell:.4g} in. "
-            "Set it with --cell."
-        )
+        size = f"the longer side is {_LONGER_SIDE:g} in, so a cell is {cell:.4g} in"
+        scene.assumed.append(f"{size}. Set it with --cell.")
     scene.table = rounded(span * cell for span in spans)
     if height is None:
         height, how = _usual_height(heights, cell, max(scene.table))

@@ -140,10 +140,8 @@ def _is_placed(scene: Draft, entry: Entry, box: Floats) -> bool:
 
 def _item(scene: Draft, entry: Entry, **extra: object) -> dict[str, Any]:
     guid = objects.guid(entry)
-    return {
-        "id": scene.new_id(f"{objects.title(entry)} {guid}"),
-        "extra": {"tts": {"guid": guid, **extra}},
-    }
+    name = scene.new_id(f"{objects.title(entry)} {guid}")
+    return {"id": name, "extra": {"tts": {"guid": guid, **extra}}}
 
 
 def _add_piece(scene: Draft, thing: Thing, origin: Floats) -> None:
@@ -151,9 +149,8 @@ def _add_piece(scene: Draft, thing: Thing, origin: Floats) -> None:
         scale, rotation = thing.transform.pose()
         mesh = {"file": thing.file, "units": "in", "scale": scale, "origin": "file"}
         at = rounded(SWAP @ thing.transform.position - origin)
-        scene.terrain.append(
-            _item(scene, thing.entry) | {"mesh": mesh, "at": at, "rotation": rotation}
-        )
+        piece = _item(scene, thing.entry) | {"mesh": mesh, "at": at, "rotation": rotation}
+        scene.terrain.append(piece)
 
 
 def _add_model(scene: Draft, things: list[Thing], origin: Floats) -> None:
@@ -171,10 +168,8 @@ def _add_model(scene: Draft, things: list[Thing], origin: Floats) -> None:
     _, _, up = SWAP @ root.transform.matrix[:, 1] / np.linalg.norm(root.transform.matrix[:, 1])
     if up < frames.heading(_LEANING)[0]:
         scene.assumed.append(f"{label(root.entry)} stands upright, though it leans in the game.")
-    place = {
-        "at": {"xy": [x, y], "near": z} if z > _SAME_HEIGHT else [x, y],
-        "facing": round(float(np.degrees(np.arctan2(north, east))), 2) % 360,
-    }
+    facing = round(float(np.degrees(np.arctan2(north, east))), 2) % 360
+    place = {"at": {"xy": [x, y], "near": z} if z > _SAME_HEIGHT else [x, y], "facing": facing}
     scene.models.append(_item(scene, root.entry, foot=rounded(FROM_MESH @ foot, 6)) | place | body)
 
 

@@ -136,18 +136,16 @@ class _Map:
 
     def _add_walls(self, stem: str, lines: list[shapely.LineString], doors: list[_Door]) -> None:
         """Stretches drawn twice count once, and those that meet end to end become one wall."""
-        stretches = np.array(
-            [shapely.LineString(ends) for line in lines for ends in _stretches(line)], object
-        )
+        ends = [pair for line in lines for pair in _stretches(line)]
+        stretches = np.array([shapely.LineString(pair) for pair in ends], object)
         tree = shapely.STRtree(stretches.copy())
         for door in doors:  # Some programs draw the wall straight through the doorway.
             doorway = door.line.buffer(0.4 * self.thickness, cap_style="flat")
             for i in tree.query(doorway):
                 if _sine(tree.geometries[i], door.line) < _PARALLEL:
                     stretches[i] -= doorway
-        joined = shapely.union_all(
-            _parts(shapely.intersection(stretches, self.edge), 1), grid_size=_GRID
-        )
+        on_map = _parts(shapely.intersection(stretches, self.edge), 1)
+        joined = shapely.union_all(on_map, grid_size=_GRID)
         for line in _parts(shapely.line_merge(joined), 1):
             path = _corners(line.simplify(_SMOOTHING * self.cell))
             for start in range(0, max(len(path) - 2, 1), _MOST_CORNERS - 2):  # Parts overlap.
@@ -161,9 +159,8 @@ class _Map:
             whole = shapely.make_valid(shapely.Polygon(line.coords), method="structure")
             parts = _parts(shapely.intersection(whole, self.edge, grid_size=_GRID), 2)
         for part in parts:
-            self._add(
-                "object", prism={"outline": _corners(part.exterior)[:-1], "height": self.height}
-            )
+            outline = _corners(part.exterior)[:-1]
+            self._add("object", prism={"outline": outline, "height": self.height})
         if not parts:
             self._add_walls("object", [line], [])
 
@@ -173,12 +170,9 @@ class _Map:
         half = round(door.line.length / 2 + _GRID, 4)
         opening = {"id": id, "at": [0, 0], "width": 2 * half, "open": door.is_open}
         opening["height"] = round(_DOORWAY * self.height, 4)
-        self._add(
-            "doorway",
-            wall={"path": [[-half, 0], [half, 0]], "doors": [opening], **self._wall()},
-            at=rounded(door.line.centroid.coords[0]),
-            rotation=round(math.degrees(math.atan2(y1 - y0, x1 - x0)) % 180, 4),
-        )
+        wall = {"path": [[-half, 0], [half, 0]], "doors": [opening], **self._wall()}
+        rotation = round(math.degrees(math.atan2(y1 - y0, x1 - x0)) % 180, 4)
+        self._add("doorway", wall=wall, at=rounded(door.line.centroid.coords[0]), rotation=rotation)
 
     def _wall(self) -> dict[str, float]:
         return {"height": self.height, "thickness": self.thickness}

@@ -33,9 +33,8 @@ class Building(Storeyed):
     def triangles(self) -> Floats:
         roof = self._level(self.floors + 1)
         sky = Block(self._inset(self.thickness), roof, roof + self.parapet + 1)
-        return carved(
-            [Block(self.plan(), 0, roof + self.parapet)], [*self._air(), sky, *self._cuts()]
-        )
+        whole = Block(self.plan(), 0, roof + self.parapet)
+        return carved([whole], [*self._air(), sky, *self._cuts()])
 
     def rooms(self) -> list[Block]:
         return [

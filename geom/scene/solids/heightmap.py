@@ -8,7 +8,7 @@ import numpy as np
 from geom.core import parsing
 from geom.core.parsing import Size
 from geom.meshes.height_grids import read_heights
-from geom.meshes.relief import relief
+from geom.meshes.primitives import relief
 from geom.rays.shapes import Floats, Shape
 from geom.scene.positions import XY
 from geom.scene.solids.mesh_file import File

@@ -64,11 +64,10 @@ class Hill(Oval, SolidForm):
         if not 0 < slope < 90:
             raise BadValue(f"{slope:g} is no slope. Give degrees between 0 and 90.", "slope")
         if slope < (least := math.degrees(math.atan2(self.height, self._depth()))) - LIMIT:
-            raise BadValue(
-                f"at {slope:g} degrees it never reaches its height of {self.height:.4g} inches. "
-                f"Give {math.ceil(least)} or more, or a wider hill.",
-                "slope",
+            problem = (
+                f"at {slope:g} degrees it never reaches its height of {self.height:.4g} inches"
             )
+            raise BadValue(f"{problem}. Give {math.ceil(least)} or more, or a wider hill.", "slope")
 
 
 def _named(top: object) -> object:

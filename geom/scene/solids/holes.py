@@ -129,11 +129,9 @@ def _wall_at(at: XY, storey: Storey) -> shapely.LineString:
     wall = min(storey.walls, key=point.distance)
     if point.distance(wall) > storey.thickness + LIMIT:
         nearest = [round(n, 3) for n in wall.interpolate(wall.project(point)).coords[0]]
-        raise BadValue(
-            f"{quote(parsing.written(at))} is on no wall. The nearest point on one is "
-            f"{quote(parsing.written(nearest))}, in inches from the piece's own at.",
-            "at",
-        )
+        given, remedy = quote(parsing.written(at)), quote(parsing.written(nearest))
+        problem = f"{given} is on no wall. The nearest point on one is {remedy}"
+        raise BadValue(f"{problem}, in inches from the piece's own at.", "at")
     return wall
 
 

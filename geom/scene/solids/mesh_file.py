@@ -48,9 +48,8 @@ def _read_axis(value: object, origin: Origin) -> str:
 
 
 def _read_scale(value: object, origin: Origin) -> XYZ:
-    factors = (
-        [value] * 3 if parsing.is_single(value) else parsing.listed(value, "one number or three", 3)
-    )
+    is_single = parsing.is_single(value)
+    factors = [value] * 3 if is_single else parsing.listed(value, "one number or three", 3)
     x, y, z = map(units.number, factors)
     if not all(1 / FARTHEST <= abs(factor) <= FARTHEST for factor in (x, y, z)):
         raise BadValue(f"{quote(value)} is no scale. Give factors from a millionth to a million.")
@@ -62,14 +61,11 @@ def _written_scale(scale: XYZ) -> object:
 
 
 _NUMBER = {"type": "number"}
-Axis = Annotated[
-    str, Field(_read_axis, {"enum": [*frames.AXES, "x", "y", "z"]}, lambda a: a.lstrip("+"))
-]
+_AXIS_SCHEMA = {"enum": [*frames.AXES, "x", "y", "z"]}
+_SCALE_SCHEMA = {"anyOf": [_NUMBER, parsing.array_schema(_NUMBER, 3, 3)]}
+Axis = Annotated[str, Field(_read_axis, _AXIS_SCHEMA, lambda axis: axis.lstrip("+"))]
 Unit = Annotated[str, Field(lambda name, _: units.unit(name), {"enum": list(units.MILLIMETRES)})]
-Scale = Annotated[
-    XYZ,
-    Field(_read_scale, {"anyOf": [_NUMBER, parsing.array_schema(_NUMBER, 3, 3)]}, _written_scale),
-]
+Scale = Annotated[XYZ, Field(_read_scale, _SCALE_SCHEMA, _written_scale)]
 File = Annotated[
     Path, Field(find_file, {"type": "string"}), pydantic.PlainSerializer(_written_path)
 ]
@@ -121,12 +117,10 @@ class MeshFile(SolidForm):
 
     def triangles(self) -> Floats:
         triangles, usual = read_mesh(self.file)
-        stretch = np.multiply(
-            self.scale or (1, 1, 1), units.inches(1, units.unit(self.units or usual.units))
-        )
-        triangles = frames.transformed(
-            triangles, stretch[:, None] * self.turn(self.up or f"+{usual.up}")
-        )
+        unit = units.inches(1, units.unit(self.units or usual.units))
+        stretch = np.multiply(self.scale or (1, 1, 1), unit)
+        matrix = stretch[:, None] * self.turn(self.up or f"+{usual.up}")
+        triangles = frames.transformed(triangles, matrix)
         extent = np.ptp(bounds_of(triangles), axis=0)
         if self.fit and extent.any():
             triangles *= self.fit.factor(extent)

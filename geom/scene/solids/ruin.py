@@ -49,10 +49,6 @@ class Ruin(Storeyed):
             outline, _, top = hole.block(-LIMIT)
             if not any(left.top >= top and left.outline.covers(outline) for left in remains):
                 corner = quote(parsing.written(self.plan().exterior.coords[0]))
-                raise BadValue(
-                    f"the ruin has fallen there. Move the {hole.form.kind} towards {corner}, the "
-                    "corner that stands.",
-                    hole.key,
-                    hole.number,
-                )
+                remedy = f"Move the {hole.form.kind} towards {corner}, the corner that stands."
+                raise BadValue(f"the ruin has fallen there. {remedy}", hole.key, hole.number)
             yield hole

@@ -21,6 +21,7 @@ from geom.scene.solids.solid_form import PlanForm, SolidForm
 
 _MOST_FLOORS = 100
 _LIST_LIMIT = Many(limits.OPENINGS, "of these", "Split the piece.")
+_IN_PLAN = "within the plan, relative to the piece's own at"
 
 
 def _refuse_intricate(corners: int) -> None:
@@ -32,9 +33,8 @@ def _read_path(value: object, origin: Origin) -> tuple[XY, ...]:
     _refuse_intricate(len(listed := parsing.listed(value, "[[x, y], [x, y], ...]")))
     points = parsing.each(listed, read_xy, origin)
     if len(points) < 2 or any(math.dist(*ends) < 0.001 for ends in itertools.pairwise(points)):
-        raise BadValue(
-            f"{quote(value)} is not a path. Give two or more points, none twice running."
-        )
+        remedy = "Give two or more points, none twice running."
+        raise BadValue(f"{quote(value)} is not a path. {remedy}")
     return points
 
 
@@ -125,10 +125,8 @@ class Storeyed(Structure, PlanForm):
             with inside("walls", number):
                 _refuse_missing_floor(wall.floor or 1, self.floors)
                 if not self.plan().buffer(self.thickness).covers(shapely.LineString(wall.path)):
-                    raise BadValue(
-                        f"{quote([parsing.written(point) for point in wall.path])} goes outside. "
-                        "Give points within the plan, relative to the piece's own at."
-                    )
+                    path = quote(written_path(wall.path))
+                    raise BadValue(f"{path} goes outside. Give points {_IN_PLAN}.")
         return self
 
     def is_roofed(self, floor: int) -> bool:
@@ -151,15 +149,11 @@ class Storeyed(Structure, PlanForm):
             with inside("hatches", number):
                 below = _storey_of(form, storeys)
                 if not self.is_roofed(form.floor):
-                    raise BadValue(
-                        f"floor {form.floor} has no ceiling. Give the floor under the hatch."
-                    )
+                    remedy = "Give the floor under the hatch."
+                    raise BadValue(f"floor {form.floor} has no ceiling. {remedy}")
                 if not self.plan().contains(shapely.Point(form.at)):
-                    raise BadValue(
-                        f"{quote(parsing.written(form.at))} is outside. Give a point within the "
-                        "plan, relative to the piece's own at.",
-                        "at",
-                    )
+                    at = quote(parsing.written(form.at))
+                    raise BadValue(f"{at} is outside. Give a point {_IN_PLAN}.", "at")
                 above = storeys[form.floor] if form.floor < self.floors else None
                 yield holes.in_slab(number, form, below, above)
 

@@ -29,10 +29,8 @@ def svg(scene: Scene, evidence: Evidence) -> str:
         page.say(note, 13, FAINT_INK)
     page.show([("Plan, north up", plan)])
     layers = drape_layers(scene, evidence.drape) if evidence.drape else []
-    upper = [
-        (f"Upper level {n}", upper_plan(scene, evidence, layer, _ROOM / 2 - 5))
-        for n, layer in enumerate(layers[1:], 1)
-    ]
+    plans = [upper_plan(scene, evidence, layer, _ROOM / 2 - 5) for layer in layers[1:]]
+    upper = [(f"Upper level {n}", panel) for n, panel in enumerate(plans, 1)]
     for n in range(0, len(upper), 2):
         page.show(upper[n : n + 2])
     page.show([("Side view from A to B, in inches", section)])

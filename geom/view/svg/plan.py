@@ -61,13 +61,11 @@ def upper_plan(scene: Scene, evidence: Evidence, layer: Drape, width: float) -> 
 def drape_layers(scene: Scene, drape: Drape) -> list[Drape]:
     """The drape split by level, lowest first. A building's floor is all in one layer."""
     order = np.lexsort(drape.places.T[::-1])
-    _, first, cell = np.unique(
-        drape.places[order, :2], axis=0, return_index=True, return_inverse=True
-    )
+    x, y, z = (places := drape.places[order]).T
+    _, first, cell = np.unique(places[:, :2], axis=0, return_index=True, return_inverse=True)
     rank = np.arange(len(order)) - first[cell.ravel()]
     for piece in scene.terrain.values():
         if house := piece.form.building or piece.form.ruin:
-            x, y, z = drape.places[order].T
             storey = np.clip((z + _CUT_HEIGHT - piece.at[2]) // house.floor_height, 0, house.floors)
             rank = np.maximum(rank, storey.astype(int) * shapely.intersects_xy(piece.shadow, x, y))
     picks = [order[rank == n] for n in range(rank.max(initial=0) + 1)]
@@ -107,11 +105,9 @@ def _draw_table(panel: Panel, scene: Scene, lit: dict[str, str]) -> list[Terrain
 
 
 def _grid(scene: Scene, window: Box, step: int) -> shapely.Geometry:
-    width, depth = scene.table
-    xs, ys = (
-        range(max(math.ceil(low / step), 1) * step, math.ceil(min(high, size)), step)
-        for low, high, size in zip(window[:2], window[2:], scene.table, strict=True)
-    )
+    (width, depth), (west, south, east, north) = scene.table, window
+    xs = range(max(math.ceil(west / step), 1) * step, math.ceil(min(east, width)), step)
+    ys = range(max(math.ceil(south / step), 1) * step, math.ceil(min(north, depth)), step)
     if max(len(xs), len(ys)) > _MOST_LINES:
         return shapely.MultiLineString()
     lines = [[(x, 0), (x, depth)] for x in xs] + [[(0, y), (width, y)] for y in ys]

@@ -31,11 +31,8 @@ def overlook(plotter: pv.Plotter, scene: Scene, evidence: Evidence) -> None:
         return
     framed = np.vstack([points + _MARGIN, points - _MARGIN, points + np.array([0, 0, 1])])
     bearing, shown = _bearing(evidence), _sampled(evidence)
-    views = [
-        _framing(framed, _towards(bearing + swing, elevation), width / height, 0.8)
-        for elevation in _ELEVATIONS
-        for swing in _SWINGS
-    ]
+    angles = [(bearing + swing, elevation) for elevation in _ELEVATIONS for swing in _SWINGS]
+    views = [_framing(framed, _towards(*each), width / height, 0.8) for each in angles]
     hidden = [scene.blocked(np.tile(place, (len(shown), 1)), shown).mean() for place, _ in views]
     _aim(plotter, *views[int(np.round(hidden, 1).argmin())])
 

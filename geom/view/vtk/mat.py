@@ -25,14 +25,12 @@ _SHADE, _VERGE = "#101a24", "#b3a67f"
 def mat(scene: Scene, standing: list[Floats]) -> Image.Image:
     """North is up. `standing` holds the (n, 3, 3) triangles of each thing that casts a shadow."""
     cloth = _Cloth(*scene.table)
-    areas = [
-        (fill(piece.area.outline), fill(piece.area.outline.buffer(0.2)), palette.of_piece(piece))
-        for piece in scene.terrain.values()
-        if piece.area and piece.kind != "smoke" and not piece.area.outline.is_empty
-    ]
-    cloth.tint([tile for _, verge, _ in areas for tile in verge], _VERGE, 0.5, blur=0.1)
-    for tiles, _, colour in areas:
-        cloth.tint(tiles, colour, 1)
+    pieces = [piece for piece in scene.terrain.values() if piece.kind != "smoke"]
+    areas = [(p.area.outline, p) for p in pieces if p.area and not p.area.outline.is_empty]
+    verges = [tile for outline, _ in areas for tile in fill(outline.buffer(0.2))]
+    cloth.tint(verges, _VERGE, 0.5, blur=0.1)
+    for outline, piece in areas:
+        cloth.tint(fill(outline), palette.of_piece(piece), 1)
     for region in scene.regions.values():
         colour, outline = palette.of_side(scene, region.side), region.footprint
         cloth.tint(fill(outline), colour, 0.14)

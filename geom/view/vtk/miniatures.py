@@ -110,9 +110,7 @@ def _trooper() -> tuple[pv.PolyData, pv.PolyData, pv.PolyData]:
 
 
 def _limb(start: XYZ, end: XYZ, radius: float) -> pv.PolyData:
-    joints = [
-        pv.Sphere(radius=radius, center=at, theta_resolution=14, phi_resolution=10)
-        for at in (start, end)
-    ]
+    ball = functools.partial(pv.Sphere, radius=radius, theta_resolution=14, phi_resolution=10)
+    joints = ball(center=start), ball(center=end)
     limb: pv.PolyData = pv.merge([pv.Line(start, end).tube(radius=radius, n_sides=14), *joints])
     return limb

@@ -22,10 +22,9 @@ def draw_marks(plotter: pv.Plotter, evidence: Evidence) -> list[pv.Actor]:
     """Returns all that it adds, so that a window can take them away again."""
     drape = evidence.drape
     actors = [_draw_drape(plotter, drape)] if drape and len(drape.places) else []
-    return actors + [
-        plotter.add_mesh(mesh, color=colour, opacity=opacity, lighting=False)
-        for mesh, colour, opacity in _meshes(evidence)
-    ]
+    for mesh, colour, opacity in _meshes(evidence):
+        actors.append(plotter.add_mesh(mesh, color=colour, opacity=opacity, lighting=False))
+    return actors
 
 
 def dash_length(evidence: Evidence) -> float:

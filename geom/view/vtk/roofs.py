@@ -13,11 +13,8 @@ _OFF = np.array([0, 0, 0.1])
 def in_the_way(scene: Scene, evidence: Evidence, camera: Floats) -> set[str]:
     """The pieces over a line or a drape, or in front of the models that matter. Never hills."""
     about = [each.id for each in evidence.lit] + [label.of for label in evidence.labels]
-    middles = [
-        np.add(scene.position(name), (0, 0, 0.7 * model.posed_height))
-        for name, model in scene.models.items()
-        if name in about or evidence.is_whole_table
-    ]
+    models = [m for m in scene.models.values() if m.id in about or evidence.is_whole_table]
+    middles = [np.add(scene.position(m.id), (0, 0, 0.7 * m.posed_height)) for m in models]
     hiding = {name for middle in middles for name in Line(scene, camera, middle).blockers}
     ends = [point for stroke in evidence.strokes for point in stroke.points]
     places = np.reshape(ends, (-1, 3))

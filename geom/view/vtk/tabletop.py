@@ -115,9 +115,8 @@ def _trees(piece: Terrain, keep_clear: shapely.Geometry) -> Iterator[tuple[pv.Po
     random = np.random.default_rng(0)
     planted: list[Floats] = []
     for spot in random.uniform(room.bounds[:2], room.bounds[2:], (300, 2)):
-        if shapely.contains_xy(room, *spot) and all(
-            np.hypot(*(spot - other)) > _TREE_SPACING for other in planted
-        ):
+        is_apart = (np.hypot(*(spot - other)) > _TREE_SPACING for other in planted)
+        if shapely.contains_xy(room, *spot) and all(is_apart):
             planted.append(spot)
     trunks, crowns = [], []
     for x, y in planted:

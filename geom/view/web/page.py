@@ -130,10 +130,8 @@ def _label(scene: Scene, label: Label) -> Packed:
 
 def _light(light: pv.Light) -> Packed:
     towards = np.subtract(light.position, light.focal_point)
-    return {
-        "towards": (towards / np.linalg.norm(towards)).tolist(),
-        "glow": [light.intensity * share for share in light.diffuse_color.float_rgb],
-    }
+    glow = [light.intensity * share for share in light.diffuse_color.float_rgb]
+    return {"towards": (towards / np.linalg.norm(towards)).tolist(), "glow": glow}
 
 
 def _camera(camera: pv.Camera) -> Packed:

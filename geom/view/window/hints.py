@@ -57,13 +57,9 @@ def _label(
     sheet: Sheet, camera: pv.Camera, project: Callable[[XYZ], Point], state: State, frame: Box
 ) -> None:
     """Only what is in view is named, and labels keep off lines and models."""
-    within = shapely.box(*frame)
-    anchors = {
-        label: at
-        for label in _labels(state)
-        if np.dot(np.subtract(label.at, camera.position), camera.direction) > 0
-        and shapely.contains_xy(within, *(at := project(label.at)))
-    }
+    within, eye = shapely.box(*frame), np.array(camera.position)
+    ahead = {x: project(x.at) for x in _labels(state) if np.dot(x.at - eye, camera.direction) > 0}
+    anchors = {label: at for label, at in ahead.items() if shapely.contains_xy(within, *at)}
     avoided = tags.to_avoid(state.scene, state.evidence.strokes, project)
     wanted = [(at, sheet.tag_size(label.text)) for label, at in anchors.items()]
     for label, box in zip(anchors, tags.arrange(wanted, frame, marks=avoided), strict=True):

@@ -54,11 +54,9 @@ class State:
     @property
     def cuts(self) -> dict[str, float]:
         """The height above which each piece is hidden. Rulings still use the whole piece."""
-        return {
-            name: heights[-min(self._lifted, len(heights))]
-            for name, heights in self._ceilings.items()
-            if heights and self._lifted and not self.is_at_the_eye
-        }
+        storeys = 0 if self.is_at_the_eye else self._lifted
+        ceilings = self._ceilings.items() if storeys else ()
+        return {name: heights[-min(storeys, len(heights))] for name, heights in ceilings if heights}
 
     def click(self, point: XYZ) -> None:
         """Handle a click on the table, a piece or a model."""
@@ -152,8 +150,5 @@ def _ceilings(piece: Terrain) -> list[float]:
     areas = -np.cross(level[:, 1] - level[:, 0], level[:, 2] - level[:, 0])[:, 2] / 2
     heights = level[:, 0, 2].round(2)
     least = _LEAST_CEILING * np.prod(np.ptp(piece.solid_bounds, axis=0)[:2])
-    return [
-        float(z)
-        for z in np.unique(heights[heights >= _LOWEST_CEILING])
-        if areas[heights == z].clip(0).sum() >= least
-    ]
+    candidates = np.unique(heights[heights >= _LOWEST_CEILING])
+    return [float(z) for z in candidates if areas[heights == z].clip(0).sum() >= least]
