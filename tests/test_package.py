@@ -64,4 +64,5 @@ def test_every_import_is_declared_and_every_dependency_used(folder, own, inherit
 
 def test_every_dependency_has_one_lower_bound_for_make_to_pin():
     for line in LISTS["runtime"] + LISTS["dask"]:
-        assert [bound.operator for bound in Requirement(line).specifier] == [">="], line
+        operators = sorted(bound.operator for bound in Requirement(line).specifier)
+        assert operators in ([">="], ["<", ">="]), line

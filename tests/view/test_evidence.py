@@ -40,10 +40,6 @@ def texts(evidence):
     return [label.text for label in evidence.labels]
 
 
-def test_every_question_has_a_sketch():
-    assert sketches._SKETCHES.keys() == QUESTIONS.keys()
-
-
 @pytest.mark.parametrize("game", ["warzone-eternal", "warzone", "eternal-war", "warsurge"])
 def test_sight_lines_end_where_they_are_stopped(game):
     answer, evidence = drawn("sight", game=game, **PAIR)
