@@ -25,6 +25,10 @@ CELLS = 1_000_000
 HEIGHTS = 4_200_000
 """Cells of a heightmap: 2,049 x 2,049 will do."""
 PATH_INCHES = 1_000
+SEARCH_INCHES = 120
+"""The allowance of all its actions, in a search for routes."""
+SEARCH_CELLS = 250_000
+"""Within that distance of the model."""
 QUESTIONS = 10_000
 """In one request."""
 STORED_SCENES = 256

@@ -10,12 +10,16 @@ from geom.rulings.indirect import ask_indirect
 from geom.rulings.line import ask_line
 from geom.rulings.move import ask_move
 from geom.rulings.odds import ask_odds
+from geom.rulings.places import ask_places
 from geom.rulings.range import ask_range
+from geom.rulings.reach import ask_reach
+from geom.rulings.route import ask_route
 from geom.rulings.scatter import ask_scatter
 from geom.rulings.shot import ask_shot
 from geom.rulings.sight import ask_sight
 from geom.rulings.sight_at import ask_sight_at
 from geom.rulings.sight_matrix import ask_sight_matrix
+from geom.rulings.stand import ask_stand
 from geom.rulings.targets import ask_targets
 from geom.rulings.template import ask_template
 from geom.rulings.unit_sight import ask_unit_sight
@@ -42,7 +46,11 @@ class Rules(Game):
     coherency = ask_coherency
     unit_sight = ask_unit_sight
     closing = ask_closing
+    stand = ask_stand
+    places = ask_places
     move = ask_move
+    route = ask_route
+    reach = ask_reach
     charge = ask_charge
     watch = ask_watch
     viewshed = ask_viewshed

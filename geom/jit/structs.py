@@ -69,7 +69,9 @@ class Struct:
             name: (numba_type, offsets[name][1], embedded)
             for name, (numba_type, _, embedded) in layouts.items()
         }
-        known = _BY_RECORD.setdefault(from_dtype(cls.dtype), _StructType(cls.__name__, fields))
+        known = _BY_RECORD.setdefault(
+            from_dtype(cls.dtype), _StructType(cls.__name__, fields, cls.dtype.itemsize)
+        )
         if known.fields != fields:  # They differ only in what they point to.
             raise TypeError(f"{cls.__name__} has the same dtype as {known}. Rename a field.")
         cls._numba_type = known
@@ -96,9 +98,9 @@ def address(array: NDArray[Any]) -> int:
 
 
 class _StructType(types.Type):  # type: ignore[misc]
-    def __init__(self, name: str, fields: dict[str, tuple[Any, int, bool]]) -> None:
+    def __init__(self, name: str, fields: dict[str, tuple[Any, int, bool]], size: int) -> None:
         """Numba tells types apart by name, so the name includes a hash of the layout."""
-        self.fields = fields
+        self.fields, self.size = fields, size
         super().__init__(f"{name}_{hashlib.sha256(repr(fields).encode()).hexdigest()[:12]}")
 
 
@@ -220,6 +222,18 @@ def _records(typing_context: Any, array: Any) -> Any:
 
 records: Callable[[Records], Pointer[Any]] = intrinsic(_records)
 """In compiled code, a pointer to the structs in a contiguous numpy array."""
+
+
+def _copy(typing_context: Any, target: Any, source: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        cgutils.raw_memmove(builder, *values, _WORD(target.size), 1)
+        return context.get_dummy_value()
+
+    return (types.none(target, source), emit) if target == source else None
+
+
+copy_record: Callable[[Any, Any], None] = intrinsic(_copy)
+"""In compiled code, overwrite the first struct with the second."""
 
 
 def on_stack(item: Any, count: int) -> Callable[[], Pointer[Any]]:

@@ -11,10 +11,9 @@ from geom.core.lazy import lazy
 from geom.jit.structs import Records
 from geom.measure import contact
 from geom.measure.gaps import Indices
-from geom.scene.packed.body_arrays import joined, taken
+from geom.scene.packed.body_arrays import joined
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.packed_terrain import Zones
-from geom.scene.positions import XY
 from geom.scene.region import Region
 from geom.scene.terrain import Area
 
@@ -93,37 +92,16 @@ class BodyBatch:
         contact.meet_solids(terrain.bare.world, bodies, how, met)
         return met
 
-    def trouble(self, table: XY, rows: slice) -> contact.Bytes:
-        """For each of some bodies, the bits OFF_TABLE, BURIED and ON_A_MODEL."""
-        packed, bodies = self.packed, self.bodies[rows]
-        trouble = np.empty(len(bodies), np.uint8)
-        contact.find_trouble(packed.terrain.floors.world, packed.bodies, bodies, table, trouble)
-        return trouble
-
-    def off_table(self, table: XY) -> Flags:
-        """(bodies,): whether any of each base is off the table."""
-        off = np.empty(len(self.bodies), bool)
-        contact.find_off_table(self.bodies, table, off)
-        return off
-
-    def fits(self, table: XY) -> Flags:
-        """(bodies,): whether each fits the terrain there, and overlaps no other model."""
-        return np.asarray(self.fits_terrain(table) & (self.trouble(table, slice(None)) == 0))
-
-    def fits_terrain(self, table: XY) -> Flags:
-        """(bodies,): whether each is on the table, and clear of impassable areas and obstacles."""
-        fits = ~self.off_table(table) & ~self.in_any(contact.PARTLY, "impassable")
-        crowded = np.flatnonzero(fits & self.is_crowded)
-        fixed = np.array([piece.is_obstacle for piece in self.packed.terrain.solid_pieces], bool)
-        batch = BodyBatch(self.packed, taken(self.bodies, crowded))
-        fits[crowded] = ~batch.meeting(contact.CUTS_INTO, slice(None))[:, fixed].any(axis=1)
-        return np.asarray(fits)
-
 
 def first_zone(zones: Zones, bodies: Records) -> Indices:
     """(bodies,): the first zone that holds each centre, or -1."""
     holds = _how_far_within(zones.volumes, bodies) >= contact.BY_CENTRE
     return np.asarray(np.column_stack([~holds.any(axis=1), holds]).argmax(axis=1) - 1)
+
+
+def wholly_within(zones: Zones, bodies: Records) -> Flags:
+    """(bodies,): whether all of each base is in one of the zones."""
+    return np.asarray((_how_far_within(zones.volumes, bodies) == contact.WHOLLY).any(axis=1))
 
 
 def _how_far_within(volumes: Records, bodies: Records) -> contact.Bytes:

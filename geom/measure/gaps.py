@@ -45,6 +45,17 @@ def _in_space(across: float, rise: float, lower_height: float, upper_height: flo
 
 
 @inline
+def touch(a: Body, b: Body, by_body: bool) -> bool:
+    """Whether two models are in contact: by their bases, or with `by_body`, by any part."""
+    across, rise = plan_gap(a, b), b.at[2] - a.at[2]
+    if by_body:
+        return _in_space(across, rise, a.height, b.height) <= CONTACT + LIMIT
+    return (
+        _in_space(across, rise, a.base_height + b.sink, b.base_height + a.sink) <= CONTACT + LIMIT
+    )
+
+
+@inline
 def overlap(a: Body, b: Body) -> bool:
     """Whether two bodies take up the same space by more than contact allows."""
     rise = b.at[2] - a.at[2]

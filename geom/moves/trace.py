@@ -1,221 +1,158 @@
-"""What a base meets along a path: rough ground, areas, solids and other models."""
+"""One move along one path: what it costs, what stops it, and where the base goes."""
 
-from collections.abc import Callable, Iterator
-from itertools import pairwise
+import dataclasses
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from geom.core.lazy import lazy
 from geom.core.tolerances import CONTACT
-from geom.measure import contact
-from geom.measure.body_batch import BodyBatch, Flags
-from geom.measure.fire_lanes import Gap, gaps_along
-from geom.moves.follow import find_overlaps
-from geom.moves.stations import Stations
-from geom.moves.steps import Profile, Step
+from geom.jit.structs import Records, address
+from geom.measure.footing import STEEPEST_SLOPE, supports_of
+from geom.meshes.frames import heading
+from geom.moves.course import STRIDE, Bar, Event, Footprint, Progress
+from geom.moves.legs import follow_path, last_footing
+from geom.moves.mover import Mover, PackedCourse
+from geom.moves.paths import Via, waypoints_for
+from geom.moves.prices import Turns
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
-from geom.scene.packed.body_arrays import copy_of
-from geom.scene.positions import XY, Position
+from geom.scene.openings import Opening
+from geom.scene.positions import XYZ
 from geom.scene.terrain import Terrain
 
-
-class Course(NamedTuple):
-    """A stretch of a path, summed up for pricing."""
-
-    start: float
-    """Inches along the path, in plan."""
-    plan: float
-    """Its length seen from above."""
-    ground: float
-    """Its length along the ground or through the air, steps aside."""
-    ascent: float
-    """The height gained on slopes."""
-    rough: float
-    """How much of `ground` has the base on rough terrain."""
-    before_rough: float | None
-    """How much of `plan` comes before the first of that, if there is any."""
-    steps: list[Step]
-
-    def crossing(self, obstacles: list[Step]) -> float:
-        """How much of `plan` is spent on top of these."""
-        end = self.start + self.plan
-        return sum(min(step.end or step.start, end) - step.start for step in obstacles)
+_OF_OPENINGS = (Bar.NO_HATCH, Bar.NO_WINDOW, Bar.SMALL_OPENING)
 
 
-class Trace(Profile):
-    def _find_stations(self) -> Stations:
-        return self.path.stations(self._changes, self._rough_changes)
+class Happening(NamedTuple):
+    """An `Event`, with its things looked up."""
 
-    def course(self, until: float | None = None, since: float = 0.0) -> Course:
-        if (until, since) not in self._courses:
-            self._courses[until, since] = self._course(until, since)
-        return self._courses[until, since]
+    along: float
+    what: int
+    by: Model | Terrain | Opening | None
+    also: Model | Terrain | None
 
-    @lazy
-    def _courses(self) -> dict[tuple[float | None, float], Course]:
-        """A search for where an action ends asks for the same few again and again."""
-        return {}
 
-    def _course(self, until: float | None, since: float) -> Course:
-        end = self.plan if until is None else until
-        totals = (np.interp((since, end), self.along, sums).tolist() for sums in self._sums)
-        ground, ascent, rough = (after - before for before, after in totals)
-        entries = self.along[self._is_rough & (self.along >= since) & (self.along <= end)]
-        before_rough = float(entries[0]) - since if len(entries) else None
-        if before_rough is not None and np.interp(since, self.along, self._is_rough) == 1:
-            before_rough = 0.0
-        steps = [s for s in self.steps if since <= s.start and (until is None or s.start < until)]
-        return Course(since, end - since, ground, ascent, rough, before_rough, steps)
-
-    def heights(self, course: Course) -> list[float]:
-        """Of the base at each station of a course, in order."""
-        is_on = (self.along >= course.start) & (self.along <= course.start + course.plan)
-        return list(self.stations.at[is_on, 2].tolist())
-
-    def split(self, course: Course, at: Callable[[Step], bool]) -> tuple[list[Course], list[Step]]:
-        """The stretches between some of its steps, and those steps, which are one fewer."""
-        cuts, others = list(filter(at, course.steps)), [s for s in course.steps if not at(s)]
-        ends = [course.start, *(cut.start for cut in cuts), course.start + course.plan]
-        stretches = [self.course(to, since)._replace(steps=[]) for since, to in pairwise(ends)]
-        for step in others:
-            stretches[sum(cut.start <= step.start for cut in cuts)].steps.append(step)
-        return stretches, cuts
-
-    def first(self, flags: Flags) -> float | None:
-        """The last clear place before the first flagged station."""
-        return float(self.along[max(int(flags.argmax()) - 1, 0)]) if flags.any() else None
-
-    def entering(self, label: str) -> Iterator[tuple[float, Terrain]]:
-        """Where the base first goes onto each piece of this kind or trait, by more than contact."""
-        ground, drawn_in = self.packed.terrain, copy_of(self.stations.bodies)
-        drawn_in["half_length"] -= CONTACT
-        drawn_in["half_width"] -= CONTACT
-        batch = BodyBatch(self.packed, drawn_in)
-        for piece in (piece for piece in ground.pieces if piece.is_a(label)):
-            on = self.stations.support == (ground.solid_pieces.index(piece) if piece.solid else -2)
-            if piece.area:
-                on |= batch.within[:, ground.area_pieces.index(piece)] >= contact.PARTLY
-            if (along := self.first(on)) is not None:
-                yield along, piece
-
-    @property
-    def barriers(self) -> Iterator[tuple[float, Terrain]]:
-        """The first solid that a flight or a straight climb would pass through."""
-        for i in np.flatnonzero(self.stations.barrier != NOBODY)[:1]:
-            yield (
-                float(self.along[max(i - 1, 0)]),
-                self.packed.terrain.solid_pieces[self.stations.barrier[i]],
+class Trace:
+    def __init__(self, mover: Mover, path: Sequence[Via], facing: float | None = None) -> None:
+        self.mover = mover
+        waypoints, ends = waypoints_for(mover, path)
+        corners = np.vstack([mover.start[:2], waypoints["at"]])
+        self._course = PackedCourse(mover, np.array([corners.min(axis=0), corners.max(axis=0)]))
+        course, arrivals = self._course.records[0], np.empty((len(waypoints), 3))
+        rooms = 16, 8 * len(waypoints) + int(4 * np.ptp(corners, axis=0).sum() / STRIDE)
+        while True:
+            events, trail = np.empty(rooms[0], Event.dtype), np.empty(rooms[1], Footprint.dtype)
+            course["events"], course["event_room"], course["event_count"] = (
+                address(events),
+                rooms[0],
+                0,
             )
-
-    def leaving(self, table: XY) -> float | None:
-        """Where the base first goes off the table, having been on it."""
-        trouble = BodyBatch(self.packed, self.stations.bodies).off_table(table)
-        return (
-            self.first(trouble & np.logical_or.accumulate(~trouble)) if not trouble.all() else 0.0
-        )
-
-    @property
-    def passing(self) -> Iterator[tuple[float, Model]]:
-        """Where it first runs into each model, unless it only starts on one and goes away."""
-        starts_on = np.logical_and.accumulate(self._overlaps, axis=0)
-        for seat in np.flatnonzero(self._overlaps.any(axis=0)):
-            apart = np.hypot(*(self.stations.at - self.packed.bodies["at"][seat])[:, :2].T)
-            is_into = self._overlaps[:, seat] & ~(
-                starts_on[:, seat] & (apart >= apart[0] - CONTACT)
+            course["trail"], course["trail_room"], course["trail_count"] = (
+                address(trail),
+                rooms[1],
+                0,
             )
-            if (along := self.first(is_into)) is not None:
-                yield along, self.packed.models[seat]
+            self._states = np.zeros(1, Progress.dtype)
+            last = (0.0, 0.0) if facing is None else heading(facing)
+            follow_path(self._course.records, self._states, waypoints, last, arrivals)
+            counts = int(course["event_count"]), int(course["trail_count"])
+            if counts[0] <= rooms[0] and counts[1] <= rooms[1]:
+                break
+            rooms = max(counts[0], rooms[0]), max(counts[1], rooms[1])
+        self._events, self.trail = events[: counts[0]], trail[: counts[1]]
+        self.progress = self._states[0]
+        self.arrivals: list[XYZ] = [(x, y, z) for x, y, z in arrivals[ends].tolist()]
+        tally = self.progress["tally"]
+        self.cost = float(tally["paid"] + tally["spent"])
+        self.actions = int(tally["done"] + tally["is_begun"])
+        self.ran_out_at = float(tally["ran_out_at"])
+        self.plan, self.is_barred = float(self.progress["along"]), bool(self.progress["is_barred"])
 
-    @property
-    def ends_on(self) -> list[Model]:
-        return [self.packed.models[seat] for seat in np.flatnonzero(self._overlaps[-1])]
-
-    @property
-    def ends_in_solid(self) -> bool:
-        return bool(self.stations.barrier[-1] != NOBODY)
-
-    @property
-    def can_stand(self) -> bool:
-        """Whether it ends with ground under its centre, and not perched on something's edge."""
-        x, y, z = self.end
-        return abs(self.path.standing_at(Position(x, y, near=z)) - z) <= 2 * CONTACT
-
-    @property
-    def end_support(self) -> Terrain | None:
-        return self._piece(self.stations.support[-1])
-
-    @property
-    def ends_climbing(self) -> bool:
-        """Whether it ends straight above or below its last footing, with something to hold."""
-        return bool(self._is_sheer[-1] and self.along[-1] == self.along[-2] and self.end_support)
-
-    @property
-    def ends_against_terrain(self) -> bool:
-        end = BodyBatch(self.packed, self.stations.bodies[-1:])
-        return bool(end.meeting(contact.BASE_TOUCHES, slice(None)).any() or end.within.any())
-
-    def changes_level(self, by: float) -> float | None:
-        """Where it is first that much higher or lower than it started."""
-        return self.first(np.abs(self.stations.at[:, 2] - self.stations.at[0, 2]) > by)
-
-    def climbs(self, kind: str) -> float | None:
-        """Where it first gains height on a piece of this kind."""
-        is_kind = np.array([*(p.kind == kind for p in self.packed.terrain.solid_pieces), False])
-        rises = np.diff(self.stations.at[:, 2], prepend=self.stations.at[0, 2])
-        return self.first(np.cumsum(rises.clip(0) * is_kind[self.stations.support]) > CONTACT)
-
-    def gaps(
-        self, models: list[Model], widest: float, *, to_terrain: float = 0
-    ) -> Iterator[tuple[float, Gap]]:
-        """The gaps up to those widths that it goes through: between these models, or between one
-        of them and terrain."""
-        pieces = [p for p in self.packed.terrain.solid_pieces if to_terrain and p.is_obstacle]
-        waist = np.array([0, 0, self.model.posed_height / 2])
-        for leg in np.unique(self.stations.leg):
-            rows = np.flatnonzero(self.stations.leg == leg)
-            start, end = (tuple(self.stations.at[row] + waist) for row in rows[[0, -1]])
-            for gap in gaps_along(self.packed, start, end, models, pieces, widest, to_terrain):
-                yield float(self.along[rows[0]]) + gap.along, gap
+    @classmethod
+    def fitted(cls, mover: Mover, path: Sequence[Via], facing: float | None = None) -> "Trace":
+        """A base that is not round goes lengthwise; or if only that will do, as it faces now."""
+        trace = cls(mover, path, facing)
+        if (
+            trace.is_barred
+            and mover.model.base.shape != "round"
+            and mover.prices.turns == Turns.FREELY
+        ):
+            prices = dataclasses.replace(mover.prices, goes_lengthwise=False)
+            sideways = cls(dataclasses.replace(mover, prices=prices), path, facing)
+            return trace if sideways.is_barred else sideways
+        return trace
 
     @lazy
-    def _overlaps(self) -> Flags:
-        return self._overlapping(self.stations)
+    def events(self) -> list[Happening]:
+        """In order along the path."""
+        things, found = self.mover.packed.things, []
+        for along, what, thing, also in self._events.tolist():
+            named = self.mover.openings if what in _OF_OPENINGS else things
+            by, other = (
+                None if thing == NOBODY else named[thing],
+                None if also == NOBODY else things[also],
+            )
+            found.append(Happening(along, what, by, other))
+        return sorted(found, key=lambda event: event.along)
 
-    @lazy
-    def _is_rough(self) -> Flags:
-        return self._on_rough(self.stations)
+    @property
+    def notes(self) -> int:
+        """The bits of each `Note` that applies."""
+        return int(self.progress["notes"])
 
-    @lazy
-    def _sums(self) -> Floats:
-        rises = np.diff(self.stations.at[:, 2]) * ~self._is_sheer
-        lengths = np.hypot(np.diff(self.along), rises)
-        each = [lengths, rises.clip(0), lengths * (self._is_rough[1:] & self._is_rough[:-1])]
-        return np.asarray(np.pad(np.cumsum(each, axis=1), [(0, 0), (1, 0)]))
+    @property
+    def deepest_drop(self) -> float:
+        return float(self.progress["deepest_drop"])
 
-    def _on_rough(self, stations: Stations) -> Flags:
-        is_rough = np.array([*(p.is_a("rough") for p in self.packed.terrain.solid_pieces), False])
-        on = (
-            BodyBatch(self.packed, stations.bodies).in_any(contact.PARTLY, "rough")
-            | is_rough[stations.support]
+    @property
+    def deepest_jump(self) -> float:
+        """Of the drops that are too deep to step down, and are not climbed."""
+        return float(self.progress["deepest_jump"])
+
+    @property
+    def lands(self) -> bool:
+        """Whether it comes down, to end on the table or a piece."""
+        z = self.arrivals[-1][2]
+        is_down = z <= 2 * CONTACT or supports_of(self.mover.packed.terrain, self.end)[0] != NOBODY
+        return bool(is_down and z < self.mover.start[2])
+
+    @property
+    def facing(self) -> float:
+        east, north = self.progress["facing"].tolist()
+        return round(math.degrees(math.atan2(north, east)), 9) % 360
+
+    @property
+    def end(self) -> Records:
+        """Its body where it ends."""
+        body = self.mover.bodies_at(np.array(self.arrivals[-1:]))
+        body["heading"] = self.progress["facing"]
+        return body
+
+    def points(self, alongs: Floats) -> Floats:
+        """(n, 3): where the base is at so many inches along the path, in plan."""
+        marks, at = self.trail["along"], self.trail["at"]
+        return np.column_stack([np.interp(alongs, marks, at[:, axis]) for axis in range(3)])
+
+    def straight_up(self, spacing: float) -> tuple[Floats, Floats]:
+        """Points that far apart on each sheer rise or drop: how far along, and (n, 3) where."""
+        marks, at = self.trail["along"], self.trail["at"]
+        is_sheer = np.abs(np.diff(at[:, 2])) > STEEPEST_SLOPE * np.diff(marks) + spacing
+        rows = np.column_stack([marks, at])
+        counts = np.ceil(np.abs(np.diff(at[:, 2])) / spacing).astype(int) + 1
+        found = np.vstack(
+            [
+                rows[:0],
+                *(np.linspace(rows[i], rows[i + 1], counts[i]) for i in np.flatnonzero(is_sheer)),
+            ]
         )
-        return np.asarray(on & (not self.path.flies))
+        return found[:, 0], found[:, 1:]
 
-    def _overlapping(self, stations: Stations) -> Flags:
-        found = np.empty((len(stations.bodies), len(self.packed.models)), bool)
-        find_overlaps(self.packed.bodies, stations.bodies, found)
-        found[:, ["casualty" in model.tags for model in self.packed.models]] = False
-        return found
-
-    def _rough_changes(self, stations: Stations) -> Flags:
-        return np.diff(self._on_rough(stations))
-
-    def _changes(self, stations: Stations) -> Flags:
-        meets = np.diff(self._overlapping(stations), axis=0).any(axis=1)
-        steps = np.abs(np.diff(stations.at[:, 2], n=1)) > CONTACT
-        bends = np.abs(np.diff(stations.at[:, 2], n=2, prepend=stations.at[0, 2])) > CONTACT / 2
-        return np.asarray(
-            meets | (steps & bends) | self._sheer(stations) | self._rough_changes(stations)
-        )
+    def last_footing(self, along: float) -> tuple[float, XYZ]:
+        """The furthest that it gets, up to so far along, with a place to stand; and that place."""
+        along = last_footing(self._course.records, self._states.copy(), min(along, self.plan))
+        x, y, z = self._course.records["body"]["at"][0].tolist()
+        return along, (x, y, z) if along else self.mover.start

@@ -28,22 +28,23 @@ def column(solid: Solid, x: float, y: float, radius: float, low: float, high: fl
     span = up[0] * (high - low), up[1] * (high - low), up[2] * (high - low)
     doubt = slack(foot, span, solid.size)
     reach = (
-        _reach(radius, up[0]) + doubt,
-        _reach(radius, up[1]) + doubt,
-        _reach(radius, up[2]) + doubt,
+        disc_reach(radius, up[0]) + doubt,
+        disc_reach(radius, up[1]) + doubt,
+        disc_reach(radius, up[2]) + doubt,
     )
     below = to_local(solid, (x, y, low - doubt))
     return Column(probe(foot, span, reach), below, radius + doubt, high - low + 2 * doubt)
 
 
 @inline
-def _reach(radius: float, up: float) -> float:
+def disc_reach(radius: float, up: float) -> float:
     """How far a level disc reaches along an axis that has this much of up in it."""
     return radius * math.sqrt(max(1 - up * up, 0.0))
 
 
 @inline
-def _spans(leaf: Leaf, foot: Vec, axis: Vec) -> tuple[Float8, Float8]:
+def spans(leaf: Leaf, foot: Vec, axis: Vec) -> tuple[Float8, Float8]:
+    """The least and the greatest of each triangle along an axis, from a point."""
     corner, first, second = (
         dot(minus(leaf.corner, foot), axis),
         dot(leaf.first_edge, axis),
@@ -56,9 +57,9 @@ def _spans(leaf: Leaf, foot: Vec, axis: Vec) -> tuple[Float8, Float8]:
 def _lanes_within(solid: Solid, leaf: Leaf, space: Column) -> int:
     east, north, up = world_rows(solid)
     x, y, z = (
-        _spans(leaf, space.foot, east),
-        _spans(leaf, space.foot, north),
-        _spans(leaf, space.foot, up),
+        spans(leaf, space.foot, east),
+        spans(leaf, space.foot, north),
+        spans(leaf, space.foot, up),
     )
     dx, dy = most(most(x[0], -x[1]), 0.0), most(most(y[0], -y[1]), 0.0)
     return (dx * dx + dy * dy <= space.radius**2) & (z[0] <= space.height) & (z[1] >= 0.0)

@@ -12,7 +12,7 @@ from geom.rays.vectors import Vec, between, comes_first, cross, minus
 
 NOWHERE = (0.0, 0.0, -math.inf)
 
-_new_corners = on_stack(Vec, 8)
+new_corners = on_stack(Vec, 8)
 
 
 @step
@@ -39,8 +39,8 @@ def highest_point(triangle: Triangle, body: Body, grow: float, low: float, high:
     a, b, c = triangle
     if max(a[2], b[2], c[2]) < low or min(a[2], b[2], c[2]) > high:
         return NOWHERE
-    best, corners = NOWHERE, _new_corners()
-    count = _slice(triangle, low, high, corners)
+    best, corners = NOWHERE, new_corners()
+    count = slice_between(triangle, low, high, corners)
     for i in range(count):
         start, end = corners[i], corners[(i + 1) % count]
         enter, leave = clip_to_outline(body, start, end, grow)
@@ -73,7 +73,7 @@ def height_at(triangle: Triangle, x: float, y: float) -> float:
 
 
 @inline
-def _slice(triangle: Triangle, low: float, high: float, corners: Pointer[Vec]) -> int:
+def slice_between(triangle: Triangle, low: float, high: float, corners: Pointer[Vec]) -> int:
     """Write the corners of the part between two heights, in order, and return how many."""
     count = 0
     for i in range(3):

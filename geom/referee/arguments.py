@@ -13,6 +13,7 @@ MAPPING = "mapping"
 
 _WHOLE = {"type": "integer", "minimum": 0}
 _SPOT = {"anyOf": [array_schema(LENGTH_SCHEMA, 2, 3), {"type": "object", "required": ["xy"]}]}
+_VIA = {"anyOf": [*_SPOT["anyOf"], {"type": "object", "required": ["jump"]}, TEXT_SCHEMA]}
 _A_MAPPING = Field(lambda value, _: parsing.mapping(value), {"type": "object"})
 
 
@@ -68,8 +69,9 @@ Stray = Annotated[MaybeLength, about("How far a miss scatters, where no die says
 D20s = Annotated[Sequence[int] | None, _json(array_schema(_WHOLE)), about("The d20s: 3,15.")]
 
 Waypoints = Annotated[
-    object, _json(array_schema(_SPOT, 1)), about('The waypoints after the start: "14,10;14,12".')
+    object, _json(array_schema(_VIA, 1)), about('The waypoints after the start: "14,10;14,12".')
 ]
 Allowance = Annotated[Length, about("How far it may go in an action.")]
+Cell = Annotated[Length, about("The grid's spacing: 0.5 in.")]
 Actions = Annotated[Count, about("How many actions it may spend.")]
 Manner = Annotated[MaybeName, about("A special move of the game's, such as run.")]

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from geom.core.errors import BadValue, quote
 from geom.core.lazy import lazy, without_lazy
 from geom.core.parsing import Flag
+from geom.measure.footing import Leeway
 from geom.referee.answers import Caution, Reason
 from geom.referee.question import no_rule
 from geom.referee.weapons import Weapon
@@ -52,6 +53,7 @@ class Game:
     contact_band: ClassVar[str | None] = None
     weapon_traits: ClassVar[tuple[str, ...]] = ()
     stance: ClassVar[Stance] = AS_PLACED
+    leeway: ClassVar[Leeway] = Leeway()
     terrain_advice: ClassVar[tuple[float, float] | None] = None
     """The share of the table that the book would have under obstructing terrain."""
     measured_in: ClassVar[str] = "in"

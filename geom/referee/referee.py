@@ -1,20 +1,22 @@
 """Applies a game's sight, distance and contact to the models of a scene."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import compress
 from typing import Any
 
 from geom.core.tolerances import CONTACT, FARTHEST, LIMIT
 from geom.jit.structs import Records
-from geom.measure.body_batch import BodyBatch
+from geom.measure.body_batch import BodyBatch, Flags
+from geom.measure.contact import BY_CENTRE
+from geom.measure.footing import faults_of
 from geom.measure.gaps import Indices
 from geom.referee.game import Game
 from geom.referee.lookup import Lookup
 from geom.scene.models.model import Model
-from geom.scene.packed.blockers import Blockers
 from geom.scene.scene import Scene, packed_scene
+from geom.scene.terrain import Terrain
 from geom.sight.ends import Fact
 from geom.sight.facts import Outward, View, every_pair
-from geom.sight.lines import hits
 from geom.sight.pair import Pair
 
 Measure = Callable[[View], Fact]
@@ -66,16 +68,42 @@ class Referee(Lookup):
         touches = view.outward(self.rules.in_contact(view))
         return [m for seat, m in enumerate(models) if touches[seat] and seat != batch.seats[-1]]
 
-    def is_inside(self, model: Model, label: str) -> bool:
-        """Whether it stands in the area of a piece of this kind or trait, or under its roof."""
-        who = self.pair(model.id, model.id).source
-        x, y, _ = who.middle
-        above = hits(
-            self.packed, self.packed.caster(Blockers(models=False)), who.middle, (x, y, FARTHEST)
-        )
-        return bool(who.stands_in(label)) or any(
-            self.scene.terrain[hit.id].is_a(label) for hit in above
-        )
+    def view_from(self, stand_ins: Records, other: Model) -> View:
+        """From each of some bodies to a model."""
+        first, batch = len(self.packed.models), BodyBatch.of(self.packed).joined_by(stand_ins)
+        rows = range(first, first + len(stand_ins))
+        return self.view(batch, every_pair(rows, [self.packed.seats[other.id]]), 1)
+
+    def touch(self, stand_ins: Records, other: Model) -> Flags:
+        """Whether each of some bodies is in contact with a model. Bases are kept level, so on a
+        slope, where real ones would tilt and meet, it is enough that the bodies touch."""
+        view = self.view_from(stand_ins, other)
+        is_sloping = view.source.touches("smooth") | view.target.touches("smooth")
+        on_a_slope = view.bodies_touch & is_sloping & ~view.has_flyer
+        touches: Flags = view.outward(self.rules.in_contact(view) | on_a_slope)
+        return touches
+
+    def faults(self, model: Model, bodies: Records) -> Indices:
+        """Why the model may not stand as each of these bodies does. See `footing.faults_of`."""
+        leeway, flies = self.rules.leeway, "airborne" in model.tags
+        climbs = not model.tags & {"airborne", "vehicle"}
+        leeway = leeway._replace(hovers=leeway.hovers and flies, hangs=leeway.hangs and climbs)
+        return faults_of(self.packed, self.scene.table, bodies, leeway)
+
+    def body_of(self, model: Model) -> Records:
+        seat = self.packed.seats[model.id]
+        return self.packed.bodies[seat : seat + 1]
+
+    def pieces_round(self, body: Records, label: str) -> list[Terrain]:
+        """Those of this kind or trait in whose area one body stands, or under whose roof."""
+        terrain, (x, y, z) = self.packed.terrain, body["at"][0].tolist()
+        above = terrain.bare.crossings((x, y, z + float(body["height"][0]) / 2), (x, y, FARTHEST))
+        is_in = BodyBatch(self.packed, body).within[0] >= BY_CENTRE
+        pieces = [
+            *compress(terrain.area_pieces, is_in),
+            *(terrain.solid_pieces[i] for _, i in above),
+        ]
+        return [piece for piece in dict.fromkeys(pieces) if piece.is_a(label)]
 
     def engaged_with(self, model: Model) -> list[Model]:
         """The living enemies that it touches."""

@@ -9,6 +9,7 @@ from geom.core import parsing
 from geom.core.errors import BadValue, inside, quote
 from geom.core.tolerances import CONTACT
 from geom.measure.body_batch import BodyBatch
+from geom.measure.footing import Fault
 from geom.rays.batches import as_rows, check_finite
 from geom.rays.shapes import Floats
 from geom.rulings import Game, Referee, Scene
@@ -60,7 +61,7 @@ def ask_sight_at(
     distance = {"distance": np.broadcast_to(rules.distance(view), view.pairs.shape)}
     more = {
         "positions": batch.bodies["at"][stand_ins].copy(),
-        "fits": BodyBatch(packed, batch.bodies[stand_ins]).fits(referee.scene.table),
+        "fits": referee.faults(packed.models[seat], batch.bodies[stand_ins])[:, 0] == Fault.NONE,
         "incoming": SightArrays(ids, rules.levels, one_way(arrays, 1)),
     }
     return SightAt(ids, rules.levels, {**one_way(arrays | distance, 0), **more})

@@ -12,6 +12,7 @@ from geom.core.errors import BadValue, UnknownId, inside, quote, suggest
 from geom.jit.structs import Records
 from geom.jit.threads import spread
 from geom.measure.body_batch import BodyBatch, Flags
+from geom.moves.grid import places_for
 from geom.rays.shapes import Floats
 from geom.referee.answers import fact
 from geom.referee.arguments import BaseSize, Length, MaybeLength, Name, about
@@ -22,7 +23,6 @@ from geom.scene.packed.body_arrays import taken
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.region import Region
 from geom.sight.facts import every_pair
-from geom.sight.grid import places_for
 from geom.sight.horizon import find_least_heights
 
 LOOKOUTS = 40
@@ -56,7 +56,10 @@ class Viewshed(Ruling):
             self._name = parsing.text(source)
             self._sources = self._find_sources()
         target_seat, table = len(packed.models), referee.scene.table
-        self._places = places_for(self._packed, target_seat, table, self._cell, threads)
+        on_climbable = self._rules.leeway.on_climbable
+        self._places = places_for(
+            self._packed, target_seat, table, self._cell, on_climbable, threads
+        )
 
     @fact
     def cell(self) -> float:
@@ -159,7 +162,8 @@ class Viewshed(Ruling):
         size = self._referee.scene.table
         on_table = shapely.intersection(region.footprint, shapely.box(0, 0, *size))
         spacing = max(np.sqrt(on_table.area / LOOKOUTS), 0.5)
-        bodies = places_for(self._packed, len(self._packed.models) - 1, size, spacing, 1).bodies
+        seat, on_climbable = len(self._packed.models) - 1, self._rules.leeway.on_climbable
+        bodies = places_for(self._packed, seat, size, spacing, on_climbable, 1).bodies
         if not (is_inside := shapely.intersects_xy(on_table, bodies["at"][:, :2])).any():
             raise BadValue(f"no model can stand in {quote(region.id)}. Name another region.")
         return taken(bodies, is_inside)

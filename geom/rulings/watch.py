@@ -1,30 +1,45 @@
 """Rulings on where along a move a model is seen, for ambushes and overwatch."""
 
+import math
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
+from geom.core import limits
 from geom.core.lazy import lazy
 from geom.measure.body_batch import BodyBatch, Flags
-from geom.moves.stations import Path, Stations
+from geom.moves.paths import Via
+from geom.moves.trace import Trace
 from geom.rays.shapes import Floats
 from geom.referee.answers import Reason, fact
 from geom.referee.arguments import ModelId, Ranges, Waypoints
 from geom.referee.game import Game
+from geom.referee.movement import Movement, Order
 from geom.referee.question import question
 from geom.referee.referee import Referee
 from geom.referee.ruling import Ruling
 from geom.referee.weapons import Weapon
 from geom.scene.models.model import Model
 from geom.scene.packed.standing import EXACT
-from geom.scene.positions import XYZ, Position
+from geom.scene.positions import XYZ
 from geom.scene.scene import Scene
 from geom.sight.ends import Fact
 from geom.sight.facts import View, every_pair
 
+_SPACING = 0.09
+"""So that no stretch of 0.1 is missed."""
+_SPLITS = 24
+
 _SEEN = Reason("seen-moving", "{source} first sees {target} after {along:.3g} in.", "")
 _UNSEEN = Reason("never-seen", "{source} never sees {target} on the way.", "")
+
+
+class _Looks(NamedTuple):
+    along: Floats
+    at: Floats
+    level: Fact
+    modifier: Fact
 
 
 class Watch(Ruling):
@@ -35,13 +50,15 @@ class Watch(Ruling):
         referee: Referee,
         watcher: Model,
         mover: Model,
-        waypoints: Sequence[Position],
+        waypoints: Sequence[Via],
         weapon: Weapon,
     ) -> None:
         super().__init__(referee)
         self._watcher, self._mover, self._weapon = watcher, mover, weapon
-        self._known: dict[XYZ, tuple[int, int]] = {}
-        self._path = Path(referee.packed, mover, waypoints, turning=False)
+        # Whether the move is legal is not asked, so any price will do.
+        plain = Movement(referee, mover, Order(limits.PATH_INCHES)).mover
+        plain.prices.goes_lengthwise, plain.prices.hovers = False, True
+        self._trace = Trace(plain, waypoints)
 
     @fact
     def seen(self) -> bool:
@@ -52,7 +69,7 @@ class Watch(Ruling):
         """Where the mover's base is when it is first seen."""
         if not self.seen:
             return None
-        x, y, z = self._stations.at[self._is_seen.argmax()].tolist()
+        x, y, z = self._looks.at[self._is_seen.argmax()].tolist()
         return x, y, z
 
     @fact
@@ -61,19 +78,19 @@ class Watch(Ruling):
         edges = np.flatnonzero(np.diff(self._is_seen, prepend=False, append=False)).reshape(-1, 2)
         return [
             (start, end)
-            for start, end in self._stations.along[edges - np.array([0, 1], np.intp)].tolist()
+            for start, end in self._looks.along[edges - np.array([0, 1], np.intp)].tolist()
         ]
 
     @fact
     def level(self) -> str:
         """At the first point."""
         levels = self._rules.levels
-        return levels[self._judged[0][self._is_seen.argmax()]] if self.seen else levels[-1]
+        return levels[self._looks.level[self._is_seen.argmax()]] if self.seen else levels[-1]
 
     @fact
     def modifier(self) -> int:
         """To hit, at the first point."""
-        return int(self._judged[1][self._is_seen.argmax()]) if self.seen else 0
+        return int(self._looks.modifier[self._is_seen.argmax()]) if self.seen else 0
 
     @fact
     def reasons(self) -> list[Reason]:
@@ -89,37 +106,45 @@ class Watch(Ruling):
         return self._rules._judged(view)
 
     @lazy
-    def _stations(self) -> Stations:
-        return self._path.stations(
-            lambda stations: np.diff(self._in_sight(self._look(stations)[0]))
-        )
-
-    @lazy
-    def _judged(self) -> tuple[Fact, Fact]:
-        return self._look(self._stations)
+    def _looks(self) -> _Looks:
+        """The distances along the path at which it is looked for, and the level and modifier at
+        each. They are closer together where it comes into sight or goes out of it."""
+        trace = self._trace
+        evenly = np.linspace(0, trace.plan, math.ceil(trace.plan / _SPACING) + 1)
+        alongs, places = trace.straight_up(_SPACING)
+        alongs, places = np.append(evenly, alongs), np.vstack([trace.points(evenly), places])
+        order = np.argsort(alongs, kind="stable")
+        alongs, places = alongs[order], places[order]
+        levels, modifiers = self._look_at(places)
+        edges = np.flatnonzero(np.diff(self._in_sight(levels)) & (np.diff(alongs) > 0))
+        if len(edges):
+            more = np.linspace(alongs[edges], alongs[edges + 1], _SPLITS + 1)[1:-1].ravel()
+            looks = zip(
+                (alongs, levels, modifiers), (more, *self._look_at(trace.points(more))), strict=True
+            )
+            alongs, levels, modifiers = (np.concatenate(both) for both in looks)
+            places = np.vstack([places, trace.points(more)])
+        order = np.argsort(alongs, kind="stable")
+        return _Looks(alongs[order], places[order], levels[order], modifiers[order])
 
     @lazy
     def _is_seen(self) -> Flags:
-        return self._in_sight(self._judged[0])
+        return self._in_sight(self._looks.level)
 
     def _in_sight(self, levels: Fact) -> Flags:
         return np.asarray(levels != len(self._rules.levels) - 1)
 
-    def _look(self, stations: Stations) -> tuple[Fact, Fact]:
-        """At each station. Those that were judged before it was refined are not judged again."""
-        places = [(x, y, z) for x, y, z in stations.at.tolist()]
-        if new := [place for place in dict.fromkeys(places) if place not in self._known]:
-            self._known |= zip(new, zip(*self._look_at(np.array(new)), strict=True), strict=True)
-        levels, modifiers = np.array([self._known[place] for place in places]).T
-        return levels, modifiers
-
     def _look_at(self, places: Floats) -> tuple[Fact, Fact]:
         """Out of the weapon's range counts as blocked."""
         referee, packed = self._referee, self._referee.packed
-        batch = BodyBatch.of(packed).joined_by(packed.at_each(self._path.seat, places, EXACT))
+        batch = BodyBatch.of(packed).joined_by(
+            packed.at_each(self._trace.mover.seat, places, EXACT)
+        )
         rows = np.arange(len(packed.models), len(batch.bodies))
         view = referee.view(batch, every_pair([packed.seats[self._watcher.id]], rows), None)
-        levels, modifiers = map(view.outward, self._judge(view))
+        levels, modifiers = (
+            view.outward(np.broadcast_to(each, view.pairs.shape)) for each in self._judge(view)
+        )
         reaches = list(
             map(self._weapon.reaches, view.outward(referee.rules.distance(view)).tolist())
         )
@@ -139,4 +164,4 @@ def ask_watch(
     """Where along its path the target is seen by the source, within any ranges."""
     referee, weapon = Referee(rules, scene), rules.weapon(ranges or {})
     watcher, mover = referee.model(source, "source"), referee.model(target, "target")
-    return rules.class_for(Watch)(referee, watcher, mover, referee.waypoints(path), weapon)
+    return rules.class_for(Watch)(referee, watcher, mover, referee.path(path), weapon)

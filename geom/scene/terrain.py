@@ -41,11 +41,22 @@ KINDS = {
     "water": {"rough"},
     "smoke": set(),
 }
-TRAITS = ("cover", "dense", "rough", "dangerous", "impassable", "climbable", "enclosed", "smooth")
+TRAITS = (
+    "cover",
+    "dense",
+    "rough",
+    "dangerous",
+    "impassable",
+    "climbable",
+    "enclosed",
+    "smooth",
+    "transparent",
+    "passable",
+)
 
 _AREA_KINDS = ("woods", "ruins", "water", "smoke")
 _LABELS = dict.fromkeys([*KINDS, *TRAITS])
-_read_label = parsing.one_of("kind or trait", _LABELS, custom=True)
+read_label = parsing.one_of("kind or trait", _LABELS, custom=True)
 _read_trait = parsing.one_of("trait", TRAITS, custom=True)
 
 
@@ -204,13 +215,13 @@ class Terrain(Item[TerrainForm]):
     def is_a(self, label: str) -> bool:
         """Whether it is of this kind, or has this trait."""
         if label not in _LABELS:
-            label = _read_label(label)
+            label = read_label(label)
         return label == self.kind or label in self.traits
 
     @property
     def is_obstacle(self) -> bool:
         """Whether its solid stops a base. Players move the trees of a wood aside."""
-        return self.kind != "woods"
+        return self.kind != "woods" and "passable" not in self.traits
 
     @property
     def is_floor(self) -> bool:
@@ -220,7 +231,7 @@ class Terrain(Item[TerrainForm]):
     @property
     def is_hard(self) -> bool:
         """Whether its solid stops a bullet."""
-        return self.is_obstacle and "cover" in self.traits
+        return self.kind != "woods" and "cover" in self.traits
 
     @property
     def solid(self) -> Placed | None:

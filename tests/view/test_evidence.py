@@ -6,8 +6,6 @@ import shapely
 
 import geom
 from geom.formats.asking import put
-from geom.games.rules import QUESTIONS
-from geom.view import sketches
 from geom.view.evidence import Evidence
 from geom.view.marks import dashes
 

@@ -1,5 +1,5 @@
 """Eternal War. Importing each file gives the game the rulings in it."""
 
-from geom.games.eternal_war import indirect, moves, rules, shooting, templates
+from geom.games.eternal_war import charges, indirect, moves, rules, shooting, templates
 
-__all__ = ["indirect", "moves", "rules", "shooting", "templates"]
+__all__ = ["charges", "indirect", "moves", "rules", "shooting", "templates"]

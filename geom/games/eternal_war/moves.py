@@ -1,197 +1,254 @@
-"""Eternal War's moves, runs and charges."""
+"""Eternal War's moves, runs, special moves and flights."""
 
+import math
 from collections.abc import Iterator
-from itertools import pairwise
+from typing import ClassVar
 
+from geom.core.tolerances import CONTACT
 from geom.games import within
-from geom.games.eternal_war.rules import EternalWar
-from geom.measure.thresholds import rounded_up
-from geom.moves.steps import Step
-from geom.moves.trace import Course
-from geom.referee.answers import Reason
+from geom.games.eternal_war.rules import GROUND_LEVEL, HEIGHT_BAND, EternalWar
+from geom.games.eternal_war.vehicles import price_vehicle
+from geom.measure.thresholds import rounded_down, rounded_up
+from geom.moves.course import Bar, Note
+from geom.moves.fences import GapRule
+from geom.moves.prices import Measured, Pay, Prices, Slows, Turns
+from geom.moves.trace import Trace
+from geom.referee.answers import Caution, Reason
+from geom.referee.movement import CHARGING, Ban, Fall, Movement
 from geom.referee.referee import living
-from geom.rulings.charge import CHARGING, Charge
-from geom.rulings.move import KERB, Move, Stop
 from geom.scene.models.model import Model
 from geom.scene.terrain import Terrain
 
-RUN, CRAWL, LEAST_MOVE = 1.5, 0.5, 1
+RUN, HALF, LEAST_MOVE = 1.5, 0.5, 1
 CLIMB_LOSS = 1
 FRIENDLY_GAP, ENEMY_GAP = 1, 4
-ANY_GAP = 1000
-CROWD = 4
-FREE_STANDING = ("hard", "soft")
+LEAP_ALONG = 1.5
+FALL_DAMAGE = 7
 
-_TERRAIN = "Terrain and Movement"
-ROUGH = Reason("rough", "Rough terrain halves its move, rounded up.", _TERRAIN)
-LIMITING = Reason("obstruction", "Each limiting piece or storey takes an action.", _TERRAIN)
+_TERRAIN, _ENEMIES = "Terrain and Movement", "Moving between Enemy Models"
+_VEHICLES, _FLYING = "Vehicles: General Movement Rules", "Flying Models: Movement"
 CRAWLING = Reason("crawl", "In Minimal Presence it crawls, at half its move.", "Minimal Presence")
-CLIMB = Reason("climb", "A climb starts a new action, and each goes an inch short.", "Climb")
-JUMP = Reason("jump", "A jump down starts a new action.", "Jumping Down")
 BREAK_AWAY = Reason("break-away", "{source} is engaged, and must roll to get away.", "Break Away")
+BREAKS_FREELY = Reason(
+    "break-away", "{source} is engaged, but gets away with no roll.", "Break Away"
+)
 ENGAGED = Reason(
     "engaged", "{source} is engaged with {by}, and may not run or charge.", "Break Away"
 )
 HELPLESS = Reason("must-stand", "{source} is prone, and must first get up.", "Prone")
-NO_JUMP = Reason(
-    "cannot-jump", "A vehicle may not jump down from {by}.", "Vehicles: General Movement Rules"
-)
-CROWDED = Reason("crowded", "There is no room for {source} to fight {by}.", "Size and Close Combat")
 THROUGH_FRIENDS = Reason(
     "gap-too-narrow",
     "The gap between {by} and {also} is too narrow.",
     "Moving between Friendly Models",
 )
-THROUGH_SQUAD = Reason(
-    "through-enemy-squad", "{by} and {also} are one enemy squad.", "Moving between Enemy Models"
-)
-PAST_ENEMIES = Reason(
-    "gap-too-narrow",
-    "The gap between {by} and {also} is under 4 in.",
-    "Moving between Enemy Models",
-)
+THROUGH_SQUAD = Reason("through-enemy-squad", "{by} and {also} are one enemy squad.", _ENEMIES)
+PAST_ENEMIES = Reason("gap-too-narrow", "The gap between {by} and {also} is under 4 in.", _ENEMIES)
 NO_RUN = Reason("cannot-run", "{source} may not run on slopes or rough or limiting terrain.", "Run")
 NO_HIDDEN_RUN = Reason("cannot-run", "{source} may not run while hidden or crawling.", "Run")
-RUN_INTO_CONTACT = Reason("not-a-charge", "{source} may not run into contact with {by}.", "Run")
-UPHILL = Reason("uphill", "{source} may not charge up a hill.", "Mountain or Hill")
+NO_TAXIING_RUN = Reason("cannot-run", "A flying vehicle may not run on the ground.", _VEHICLES)
+NO_REVERSE = Reason("cannot-reverse", "Only a vehicle on the ground reverses.", _VEHICLES)
+NO_STRIP = Reason(
+    "cannot-land", "{source} needs a clear, straight strip as long as its MV.", "Landing Zone"
+)
+NO_GROUND = Reason("ground", "{source} has no move left on such ground.", "Vehicle Types")
+LOSES_HEIGHT = Reason(
+    "loses-height", "It flies less than its MV, so it drops a band at the end.", _FLYING
+)
+JUMP_ROLL = Reason("jump-roll", "A running jump fails on a roll of 19 or 20.", "Jump")
+NERVE = Reason("nerve-test", "The jump down takes an LD test, and leaves it prone.", "Jumping Down")
 
 
-@EternalWar.ruling_for(Move)
-class EternalWarMove(Move):
+@EternalWar.ruling_for(Movement)
+class EternalWarMovement(Movement):
     section = "Move"
-    manners = ("run",)
+    manners = ("run", "reverse", "leap", "trample", "stalk", "infiltrate")
+    bars: ClassVar = {
+        Bar.NOT_LEVEL: NO_RUN,
+        Bar.NO_JUMP_DOWN: Reason(
+            "cannot-jump", "A vehicle may not jump down, nor may a charge.", "Jumping Down"
+        ),
+        Bar.JUMP_TOO_FAR: Reason(
+            "jump-too-far",
+            "{source} may jump a gap of {prices.widest_gap:.3g} in, from its edge.",
+            "Jump",
+        ),
+        Bar.INTO_CONTACT: Reason(
+            "not-a-charge", "{source} may not run or jump into contact with {by}.", "Run"
+        ),
+        Bar.UPHILL: Reason("uphill", "{source} may not charge up a hill.", "Mountain or Hill"),
+    }
+    notes: ClassVar = {
+        Note.ROUGH: Reason("rough", "Rough terrain slows it.", _TERRAIN),
+        Note.OBSTACLE: Reason("obstruction", "Each limiting piece takes an action.", _TERRAIN),
+        Note.STEP: Reason(
+            "obstruction", "Limiting terrain slows its whole action.", "Vehicle Types"
+        ),
+        Note.HATCH: Reason(
+            "obstruction", "Each storey takes an action.", "Buildings and Structures"
+        ),
+        Note.WINDOW: Reason("window", "A window's sill is limiting terrain.", _TERRAIN),
+        Note.CLIMB: Reason(
+            "climb", "A climb starts a new action, and each goes an inch short.", "Climb"
+        ),
+        Note.JUMP_DOWN: Reason("jump", "A jump down starts a new action.", "Jumping Down"),
+        Note.JUMP_ACROSS: Reason("jump", "A jump across takes an action.", "Jump"),
+        Note.TURN: Reason("turn", "It may turn once in each action.", _VEHICLES),
+        Note.PIVOT: Reason("pivot", "It spends an action to turn on the spot.", "Vehicle Types"),
+        Note.BAND: Reason(
+            "altitude",
+            "Each height band takes an action, but one descent is free.",
+            "Ascending and Descending",
+        ),
+    }
 
-    def _walking(self, course: Course) -> float:
-        """Each stretch pays its share of an action, at the pace that it allows."""
-        pace, climbing_pace = self._pace, self._allowance - CLIMB_LOSS
-        rough_pace = min(max(rounded_up(pace / 2), LEAST_MOVE), pace)
-        climbs = [self._onto(step) for step in self._faces(course) if step.rise > 0]
-        clear = course.ground - course.crossing(self._obstacles(course) + climbs) - course.rough
-        climbing = sum(step.rise for step in climbs) / climbing_pace if climbing_pace > 0 else 0
-        return float(self._allowance * (clear / pace + course.rough / rough_pace + climbing))
+    def prices(self) -> Prices:
+        prices, model, move = super().prices(), self.model, self.allowance
+        prices.pace = pace = self._pace
+        prices.rough_pace = min(max(float(rounded_up(pace / 2)), LEAST_MOVE), pace)
+        prices.slows, prices.wall_takes_action, prices.block_takes_action = (
+            Slows.THAT_STRETCH,
+            True,
+            True,
+        )
+        prices.climbing, prices.hatches = Pay.NEW_ACTION, Pay.OWN_ACTION
+        prices.climb_pace = prices.ladder_pace = (
+            move if "climber" in model.tags else move - CLIMB_LOSS
+        )
+        prices.safe_drop, prices.jumping_down, prices.lands_prone = (
+            max(model.size / 2, GROUND_LEVEL),
+            Pay.NEW_ACTION,
+            True,
+        )
+        prices.jumping_across, prices.widest_gap = Pay.OWN_ACTION, move if self._runs else move / 2
+        prices.longest_jump = prices.widest_gap + 2 * model.base.length
+        # It must have more headroom than half its Size, or crawling, a quarter (Minimal Presence).
+        prices.headroom = (
+            max(model.size, 1) / (4 if model.pose == "crouched" else 2) + 1.5 * CONTACT
+        )
+        if self.flies:
+            self._price_flight(prices)
+        if self.is_vehicle:
+            price_vehicle(prices, model)
+        self._price_manner(prices)
+        return prices
 
     @property
     def _pace(self) -> float:
         """Inches an action, on normal terrain."""
-        if self._model.pose == "crouched":
-            return min(max(self._allowance * CRAWL, LEAST_MOVE), self._allowance)
-        return self._allowance * (RUN if self._runs else 1)
+        if self.model.pose == "crouched" or self.manner == "infiltrate":
+            return min(max(self.allowance * HALF, LEAST_MOVE), self.allowance)
+        return self.allowance * {"run": RUN, "reverse": HALF}.get(self.manner or "", 1)
 
-    def _actions(self, course: Course) -> int:
-        """A climb starts an action, and so does a jump, from the last footing before it."""
-        if not (faces := self._faces(course)):
-            return super()._actions(course)
-        starts = [course.start]
-        for face in faces:
-            starts.append(max(face.start - self._model.base.length * (face.rise < 0), starts[-1]))
-        legs = [self._trace.course(until, since) for since, until in pairwise(starts)]
-        legs = [leg for leg in legs if leg.steps or not within(leg.plan, KERB)]
-        end = course.start + course.plan
-        last = self._trace.course(None if within(self._trace.plan, end) else end, starts[-1])
-        return sum(map(super()._actions, [*legs, last]))
+    def _price_flight(self, prices: Prices) -> None:
+        """Ascending and Descending; Height Bands for Terrain; Landing Zone."""
+        prices.measured, prices.band, prices.lowest_band = (
+            Measured.IN_PLAN,
+            HEIGHT_BAND,
+            GROUND_LEVEL,
+        )
+        prices.free_descents, prices.goes_one_way = 1, True
+        prices.stopped_in_band, prices.lands_on_rough = True, False
 
-    def _onto(self, step: Step) -> Step:
-        """A rise, with the way on until all the base is on top."""
-        return step._replace(end=step.start + self._model.base.length)
+    def _price_manner(self, prices: Prices) -> None:
+        if self._runs and not self.flies:
+            prices.keeps_level, prices.rough_pace = True, 0
+        elif self.manner == "reverse":
+            prices.reverses = True
+        elif self.manner == CHARGING:
+            prices.may_go_uphill = False
+            prices.jumping_down = prices.jumping_across = Pay.BARRED
+        elif self.manner == "stalk":
+            prices.rough_pace, prices.wall_takes_action, prices.block_takes_action = (
+                prices.pace,
+                False,
+                False,
+            )
+        elif self.manner == "leap":
+            prices.leap, prices.longest_jump = self.model.size, LEAP_ALONG * self.model.size
+            prices.widest_gap = prices.longest_jump
+        elif self.manner == "trample":  # In one straight line.
+            prices.turns, prices.sharpest_turn = Turns.BETWEEN_ACTIONS, 360
 
-    def _faces(self, course: Course) -> list[Step]:
-        """What it climbs up or jumps down."""
-        return [step for step in self._tall(course) if not step.is_by_hatch]
+    def may_pass(self, other: Model) -> bool:
+        if self.manner == "leap":
+            return other.size <= self.model.size
+        is_unseen = self.is_vehicle and "hidden" in other.tags
+        return is_unseen or (self.model.squad == other.squad and not self._runs)
 
-    def _obstacles(self, course: Course) -> list[Step]:
-        """Limiting terrain lower than the model, and each storey by a hatch (Buildings)."""
-        walls, blocks = self._walls(course), self._blocks
-        return [
-            self._onto(step) if step in blocks else step
-            for step in course.steps
-            if step in walls or step in blocks or step.is_by_hatch
-        ]
+    def rams(self, other: Model) -> bool:
+        is_smaller = other.size < self.model.size and not self.model.is_friend(other)
+        return self.manner == "trample" and is_smaller
+
+    def may_end_touching(self, other: Model) -> bool:
+        return not self._runs or self.model.is_friend(other)
+
+    def gaps(self) -> Iterator[GapRule]:
+        if self.manner in ("leap", "trample"):
+            return
+        model, others = self.model, living(self.referee.packed.models)
+        friends = [m for m in others if model.is_friend(m) and m.squad != model.squad]
+        yield GapRule(friends, FRIENDLY_GAP, FRIENDLY_GAP)
+        enemies = [enemy for enemy in self.enemies if not self.may_pass(enemy)]
+        yield GapRule(enemies, math.inf, ENEMY_GAP, ENEMY_GAP, any_area_counts=True)
+
+    def narrow_gap(self, one: Model, other: Model | Terrain) -> Reason:
+        if self.model.is_friend(one):
+            return THROUGH_FRIENDS
+        is_one_squad = isinstance(other, Model) and one.squad == other.squad
+        return THROUGH_SQUAD if is_one_squad else PAST_ENEMIES
+
+    def word_for(self, bar: Bar) -> Reason | None:
+        if bar == Bar.NO_ROUGH:
+            return NO_RUN if self._runs else NO_GROUND
+        return super().word_for(bar)
+
+    def forbids(self) -> Iterator[Ban]:
+        model = self.model
+        if self.manner in ("run", CHARGING):
+            yield from (Ban(ENGAGED, enemy) for enemy in self.engaged_with)
+        if model.pose == "prone":
+            yield Ban(HELPLESS)
+        if self._runs and ("hidden" in model.tags or model.pose != "standing"):
+            yield Ban(NO_HIDDEN_RUN)
+        if self._runs and model.propulsion == "flying" and not self.flies:
+            yield Ban(NO_TAXIING_RUN)
+        if self.manner == "reverse" and (self.flies or not self.is_vehicle):
+            yield Ban(NO_REVERSE)
 
     @property
-    def _blocks(self) -> list[Step]:
-        """Rises onto free-standing pieces too thick to be walls. Several close together are
-        stairs (Free Standing 'Hardened' Terrain)."""
-        rises = [step for step in self._low(self._trace.course()) if step.end is None]
-        tread = self._model.base.length
-        stairs = [
-            s for two in pairwise(rises) if within(two[1].start, two[0].start + tread) for s in two
-        ]
-        return [s for s in rises if s not in stairs and s.piece and s.piece.kind in FREE_STANDING]
+    def has_rules_for_endings(self) -> bool:
+        return self.flies and self.model.propulsion == "flying"
 
-    def _may_climb(self, piece: Terrain) -> bool:
-        return self._allowance > CLIMB_LOSS and "vehicle" not in self._model.tags
+    def forbids_ending(self, trace: Trace) -> Iterator[Ban]:
+        if trace.lands and not self.has_strip(trace, self.allowance):
+            yield Ban(NO_STRIP)
 
-    def _may_pass(self, other: Model) -> bool:
-        return self._model.squad == other.squad and not self._runs
+    def remarks(self, trace: Trace) -> Iterator[Reason]:
+        if self.manner is None and self.engaged_with:
+            yield BREAKS_FREELY if self.is_vehicle or self.flies else BREAK_AWAY
+        if self.model.pose == "crouched":
+            yield CRAWLING
+        if self._runs and trace.notes & Note.JUMP_ACROSS:
+            yield JUMP_ROLL
+        if trace.deepest_jump:
+            yield NERVE
+        if (
+            self.has_rules_for_endings
+            and not trace.lands
+            and not within(self.allowance, trace.plan)
+        ):
+            yield LOSES_HEIGHT
+
+    def fall(self, trace: Trace) -> Fall:
+        """Falling: a Size 3 model that falls 8 inches takes damage 13, times 3."""
+        if not trace.deepest_jump:
+            return Fall(0)
+        excess = int(rounded_down(trace.deepest_jump - self.model.size / 2))
+        return Fall(FALL_DAMAGE + excess, max(excess // 2, 1))
+
+    def cautions(self) -> Iterator[Caution]:
+        return self.without_propulsion()
 
     @property
     def _runs(self) -> bool:
-        return self._order.manner == "run"
-
-    def _bars(self) -> Iterator[Stop]:
-        yield from super()._bars()
-        yield from self._gaps()
-        if self._runs:
-            yield from self._running()
-        if self._order.manner == CHARGING:
-            yield from self._charging()
-        if self._order.manner is not None:
-            yield from (
-                Stop(0, ENGAGED, enemy) for enemy in self._referee.engaged_with(self._model)
-            )
-        if self._model.pose == "prone":
-            yield Stop(0, HELPLESS)
-        if "vehicle" in self._model.tags:
-            drops = [face for face in self._faces(self._trace.course()) if face.rise < 0]
-            yield from (Stop(drop.start, NO_JUMP, drop.piece) for drop in drops)
-
-    def _charging(self) -> Iterator[Stop]:
-        if (along := self._trace.climbs("hill")) is not None:
-            yield Stop(along, UPHILL)
-        for enemy in self._enemies_met:
-            attackers = [self._model, *self._referee.engaged_with(enemy)]
-            if sum(model.size for model in attackers) > CROWD * enemy.size:
-                yield Stop(self._trace.plan, CROWDED, enemy)
-
-    @property
-    def _enemies_met(self) -> list[Model]:
-        return [model for model in living(self._met_at_the_end) if not self._model.is_friend(model)]
-
-    def _gaps(self) -> Iterator[Stop]:
-        model, trace = self._model, self._trace
-        others = living(self._referee.packed.models)
-        friends = [m for m in others if model.is_friend(m) and m.squad != model.squad]
-        for along, gap in trace.gaps(friends, FRIENDLY_GAP):
-            if not within(FRIENDLY_GAP, gap.width):
-                yield Stop(along, THROUGH_FRIENDS, gap.model, gap.other)
-        enemies = [m for m in others if not model.is_friend(m)]
-        for along, gap in trace.gaps(enemies, ENEMY_GAP, to_terrain=ENEMY_GAP):
-            if not within(ENEMY_GAP, gap.width):
-                yield Stop(along, PAST_ENEMIES, gap.model, gap.other)
-        for squad in {enemy.squad for enemy in enemies if enemy.unit}:
-            for along, gap in trace.gaps([m for m in enemies if m.squad == squad], ANY_GAP):
-                yield Stop(along, THROUGH_SQUAD, gap.model, gap.other)
-
-    def _running(self) -> Iterator[Stop]:
-        course, trace = self._course, self._trace
-        if "hidden" in self._model.tags or self._model.pose != "standing":
-            yield Stop(0, NO_HIDDEN_RUN)
-        for along in course.before_rough, None if trace.path.flies else trace.changes_level(KERB):
-            if along is not None:
-                yield Stop(along, NO_RUN)
-        yield from (Stop(trace.plan, RUN_INTO_CONTACT, enemy) for enemy in self._enemies_met)
-
-    def _notes(self) -> Iterator[Reason]:
-        course, is_plain = self._course, self._order.manner is None
-        yield from [BREAK_AWAY] * (is_plain and bool(self._referee.engaged_with(self._model)))
-        yield from [CRAWLING] * (self._model.pose == "crouched")
-        yield from [ROUGH] * (course.before_rough is not None)
-        yield from [LIMITING] * bool(self._obstacles(course))
-        yield from (CLIMB if face.rise > 0 else JUMP for face in self._faces(course))
-
-
-@EternalWar.ruling_for(Charge)
-class EternalWarCharge(Charge):
-    section = "Charge"
-    passes_over_engaged = True
-    goes_round = False
+        return self.manner == "run"

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from geom.core.parsing import Distance, Flag
 from geom.games import Blockers, Fact, Rules, Verdict, View, reaches, within
+from geom.measure.footing import Leeway
 from geom.measure.thresholds import band, either, is_any
 from geom.referee.answers import Caution, Reason, fact
 from geom.rulings.coherency import Coherency
@@ -61,6 +62,7 @@ class EternalWar(Rules):
     levels = ("clear", "soft", "hard", "blocked")
     modifiers: ClassVar = {"soft": -2, "hard": -4}
     contact_band = "close-combat"
+    leeway = Leeway(hangs=True, on_climbable=True)
     stance = Stance(prone_lies_flat=True, flight_step=HEIGHT_BAND)
     measuring = Reason(
         "height-bands",

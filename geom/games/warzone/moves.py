@@ -1,124 +1,193 @@
-"""Warzone's moves on foot, charges and interruptions."""
+"""Warzone's moves, charges and interruptions."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from typing import ClassVar, NamedTuple
 
+from geom.core.tolerances import CONTACT
 from geom.games import within
 from geom.games.warzone.rules import HEIGHT_BAND, Warzone
-from geom.measure.thresholds import band, rounded_up
-from geom.moves.steps import Step
-from geom.moves.trace import Course
-from geom.referee.answers import Reason
-from geom.referee.referee import living
-from geom.rulings.charge import CHARGING, Charge
-from geom.rulings.move import KERB, Move, Stop
+from geom.measure.footing import KERB
+from geom.measure.thresholds import rounded_up
+from geom.moves.course import Bar, Note
+from geom.moves.fences import GapRule
+from geom.moves.prices import Measured, Pay, Prices, Slows, Turns
+from geom.moves.trace import Trace
+from geom.referee.answers import Caution, Reason
+from geom.referee.movement import CHARGING, Ban, Fall, Movement
+from geom.rulings.charge import Charge
 from geom.rulings.watch import Watch
 from geom.scene.models.model import Model
 
 LEAST_MOVE = 1
 WITHIN_A_SQUAD, BETWEEN_SQUADS, SQUAD_TO_TERRAIN = 2, 4, 2
 CLIMB_AN_ACTION = 1
+NERVE_FROM = 6
+FALLS = (Fall(4), Fall(7), Fall(10, 2), Fall(13, 2), Fall(16, 3), Fall(19, 3))
+"""For each 3 inches of height (Jumping and Falling)."""
+HOVER_CLEARANCE = 0.5
+GLIDER_TURN, GLIDER_BANDS = 45, 2
 
-ROUGH = Reason("rough", "Rough terrain halves what is left of its move.", "Terrain, Rough")
-ASCENT = Reason("ascent", "Each inch that it gains in height costs an inch.", "Movement")
-CLIMB = Reason("climb", "Each inch climbed takes an action.", "Climbing")
-OBSTRUCTION = Reason(
-    "obstruction", "Each obstruction takes an action to cross.", "Terrain Obstructions"
-)
-PRONE = Reason("prone", "{source} is prone, which halves its move.", "Ranged Combat, Prone")
-ALTITUDE = Reason(
-    "altitude", "Each height band up or down takes an action.", "Flying Models, Movement"
-)
+
+class Propulsion(NamedTuple):
+    turn: float
+    rams: bool = True
+
+
+PROPULSIONS = {
+    "wheeled": Propulsion(90),
+    "tracked": Propulsion(90),
+    "bike": Propulsion(90),
+    "flying": Propulsion(90),
+    "hover": Propulsion(45),
+    "walker": Propulsion(45, rams=False),
+}
+
 _LEVELS = "Buildings, Movement Between Adjoining Levels"
-HATCH = Reason("hatch", "Going through a hatch takes an action.", _LEVELS)
-NOT_BY_HATCH = Reason("cannot-climb", "A mount or a vehicle may not use a hatch.", _LEVELS)
+_AREAS = "Buildings, Movement Between Adjacent Areas"
+_TURNING, _GLIDING = "Moving Vehicles, Turning", "Gliding Models"
+PRONE = Reason("prone", "{source} is prone, which halves its move.", "Ranged Combat, Prone")
+REVERSE = Reason("reverse", "In reverse, its move is halved.", "Moving Vehicles, Reversing")
+NO_REVERSE = Reason("cannot-reverse", "Only a vehicle on the ground reverses.", REVERSE.section)
+NERVE = Reason("nerve-test", "To jump 6 in or more takes a Leadership Test.", "Jumping and Falling")
 ENGAGED = Reason(
     "engaged", "{source} is in close combat, and must break away first.", "Initiating Close Combat"
 )
-NARROW_GAP = Reason("gap-too-narrow", "The gap between {by} and {also} is too narrow.", "Movement")
-INTO_CONTACT = Reason("not-a-charge", "Only a charge may end in contact with {by}.", "Movement")
+ONLY_WALKERS = Reason(
+    "cannot-charge", "Of vehicles, only walkers charge.", "Vehicles in Close Combat"
+)
+IN_THE_AIR = Reason(
+    "cannot-charge", "There is no close combat in the air.", "Flying Units in Close Combat"
+)
 
 
-@Warzone.ruling_for(Move)
-class WarzoneMove(Move):
-    _rules: Warzone
+@Warzone.ruling_for(Movement)
+class WarzoneMovement(Movement):
+    rules: Warzone
     section = "Movement"
-    may_end_climbing = True
+    manners = ("reverse",)
+    bars: ClassVar = {
+        Bar.NO_HATCH: Reason("cannot-climb", "A mount or a vehicle may not use a hatch.", _LEVELS),
+        Bar.SHARP_TURN: Reason(
+            "turn-too-sharp",
+            "{source} may turn {prices.sharpest_turn:g} degrees at most.",
+            _TURNING,
+        ),
+        Bar.NO_ASCENT: Reason("cannot-ascend", "A glider may not ascend.", _GLIDING),
+    }
+    notes: ClassVar = {
+        Note.ROUGH: Reason(
+            "rough", "Rough terrain halves what is left of its move.", "Terrain, Rough"
+        ),
+        Note.BAND: Reason(
+            "altitude", "Each height band up or down takes an action.", "Flying Models, Movement"
+        ),
+        Note.ASCENT: Reason(
+            "ascent", "Each inch that it gains in height costs an inch.", "Movement"
+        ),
+        Note.CLIMB: Reason("climb", "Each inch climbed takes an action.", "Climbing"),
+        Note.OBSTACLE: Reason(
+            "obstruction", "Each obstruction takes an action to cross.", "Terrain Obstructions"
+        ),
+        Note.HATCH: Reason("hatch", "Going through a hatch takes an action.", _LEVELS),
+        Note.WINDOW: Reason("window", "Climbing through a window takes an action.", _AREAS),
+        Note.TURN: Reason("turn", "It turns once an action, at the start or the end.", _TURNING),
+    }
 
-    def _walking(self, course: Course) -> float:
-        if self._trace.path.flies:
-            return course.plan + self._allowance * self._bands_changed(course)
-        distance = course.plan - course.crossing(self._walls(course)) + self._ascent(course)
-        halved = 0 if course.before_rough is None else course.plan - course.before_rough
-        cost = (distance + halved) * (2 if self._is_prone else 1)
-        if within(course.plan, min(LEAST_MOVE, self._allowance)):
-            cost = min(cost, self._allowance)
-        climbs = (rounded_up(abs(step.rise) / CLIMB_AN_ACTION) for step in self._climbs(course))
-        return cost + self._allowance * float(sum(climbs))
+    def prices(self) -> Prices:
+        prices = super().prices()
+        if self._is_prone or self.manner == "reverse":
+            prices.pace /= 2
+        prices.rough_pace, prices.slows = prices.pace / 2, Slows.THE_REST
+        prices.least_move = min(LEAST_MOVE, self.allowance)
+        prices.measured, prices.wall_takes_action = Measured.IN_PLAN_PLUS_ASCENT, True
+        prices.climbing, prices.jumping_down = Pay.WHOLE_ACTIONS, Pay.FREE
+        prices.climb_pace = prices.ladder_pace = CLIMB_AN_ACTION
+        prices.contact_by_body, prices.band = True, HEIGHT_BAND
+        if self.rules.buildings:
+            is_on_foot = not self.model.tags & {"mounted", "vehicle"}
+            prices.size = max(self.model.size, 1)
+            prices.hatches = prices.windows = Pay.OWN_ACTION if is_on_foot else Pay.BARRED
+        if self.is_vehicle:
+            self._price_vehicle(prices)
+        if self.flies and "glider" in self.model.tags:
+            prices.may_ascend, prices.bands_a_descent = False, GLIDER_BANDS
+            prices.turns, prices.sharpest_turn = Turns.BETWEEN_ACTIONS, GLIDER_TURN
+        return prices
+
+    def _price_vehicle(self, prices: Prices) -> None:
+        """Moving Vehicles. With no propulsion, it gets the best that any has."""
+        propulsion, half_height = self.model.propulsion, self.model.posed_height / 2
+        prices.climb_pace = prices.ladder_pace = 0
+        prices.hangs, prices.reverses = False, self.manner == "reverse"
+        if propulsion is None:
+            prices.tallest_obstacle = max(half_height - CONTACT, HOVER_CLEARANCE)
+            return
+        prices.turns, prices.sharpest_turn = Turns.BETWEEN_ACTIONS, PROPULSIONS[propulsion].turn
+        prices.pace, prices.slows = max(prices.pace, prices.least_move), Slows.ALL_OF_IT
+        prices.rough_pace = max(prices.rough_pace, prices.least_move)
+        if propulsion == "hover":
+            prices.rough_pace = prices.pace
+            prices.free_step = prices.tallest_obstacle = HOVER_CLEARANCE
+        else:
+            prices.tallest_obstacle = half_height - CONTACT if propulsion == "walker" else KERB
+
+    def may_pass(self, other: Model) -> bool:
+        return self.model.is_friend(other)
+
+    def rams(self, other: Model) -> bool:
+        return self._can_ram and not self.model.is_friend(other) and "airborne" not in other.tags
+
+    def may_end_touching(self, other: Model) -> bool:
+        return self.manner == CHARGING or self.model.is_friend(other) or "airborne" in other.tags
+
+    def gaps(self) -> Iterator[GapRule]:
+        if not self._can_ram:
+            yield GapRule(self.enemies, WITHIN_A_SQUAD, BETWEEN_SQUADS, SQUAD_TO_TERRAIN)
+
+    def forbids(self) -> Iterator[Ban]:
+        if self.manner == "reverse" and (self.flies or not self.is_vehicle):
+            yield Ban(NO_REVERSE)
+
+    def remarks(self, trace: Trace) -> Iterator[Reason]:
+        if self._is_prone:
+            yield PRONE
+        if self.manner == "reverse":
+            yield REVERSE
+        if within(NERVE_FROM, trace.deepest_jump):
+            yield NERVE
+
+    def fall(self, trace: Trace) -> Fall:
+        """The book's table ends at 18 inches. A deeper fall gets its last row."""
+        rows = int(rounded_up(trace.deepest_jump / HEIGHT_BAND))
+        return FALLS[min(rows, len(FALLS)) - 1] if rows else Fall(0)
+
+    def cautions(self) -> Iterator[Caution]:
+        return self.without_propulsion()
 
     @property
     def _is_prone(self) -> bool:
-        return self._model.pose != "standing" and not self._trace.path.flies
+        return self.model.pose != "standing" and not self.flies
 
-    def _bands_changed(self, course: Course) -> int:
-        bands = [band(z, HEIGHT_BAND) for z in self._trace.heights(course)]
-        return int(sum(abs(after - before) for before, after in pairwise(bands)))
-
-    def _climbs(self, course: Course) -> list[Step]:
-        hatches = self._hatches(course)
-        return [s for s in self._tall(course) if not (self._is_a_jump(s) or s in hatches)]
-
-    def _hatches(self, course: Course) -> list[Step]:
-        return [s for s in course.steps if s.is_by_hatch and self._rules.buildings]
-
-    def _ascent(self, course: Course) -> float:
-        """The height gained on slopes and stairs."""
-        walls = self._walls(course)
-        return course.ascent + sum(s.rise for s in self._low(course, above=0) if s not in walls)
-
-    def _obstacles(self, course: Course) -> list[Step]:
-        return sorted({*self._walls(course), *self._hatches(course)}, key=course.steps.index)
-
-    def _may_pass(self, other: Model) -> bool:
-        return self._model.is_friend(other)
-
-    def _bars(self) -> Iterator[Stop]:
-        yield from super()._bars()
-        if self._model.tags & {"mounted", "vehicle"}:
-            yield from (Stop(s.start, NOT_BY_HATCH, s.piece) for s in self._hatches(self._course))
-        enemies = living(self._referee.enemies_of(self._model))
-        for along, gap in self._trace.gaps(enemies, BETWEEN_SQUADS, to_terrain=SQUAD_TO_TERRAIN):
-            if not isinstance(gap.other, Model):
-                needed = SQUAD_TO_TERRAIN
-            else:
-                needed = WITHIN_A_SQUAD if gap.model.squad == gap.other.squad else BETWEEN_SQUADS
-            if not within(needed, gap.width):
-                yield Stop(along, NARROW_GAP, gap.model, gap.other)
-        if self._order.manner != CHARGING:
-            yield from (
-                Stop(self._trace.plan, INTO_CONTACT, m)
-                for m in self._met_at_the_end
-                if m in enemies
-            )
-
-    def _notes(self) -> Iterator[Reason]:
-        course, flies = self._course, self._trace.path.flies
-        yield from [ROUGH] * (course.before_rough is not None)
-        yield from [PRONE] * self._is_prone
-        yield from [ALTITUDE] * (flies and self._bands_changed(course) > 0)
-        yield from [ASCENT] * (not flies and self._ascent(course) > KERB)
-        yield from [CLIMB] * bool(self._climbs(course))
-        yield from [OBSTRUCTION] * bool(self._walls(course))
-        yield from [HATCH] * bool(self._hatches(course))
+    @property
+    def _can_ram(self) -> bool:
+        propulsion = PROPULSIONS[self.model.propulsion or "wheeled"]
+        return self.is_vehicle and propulsion.rams and not self.flies and self.manner != CHARGING
 
 
 @Warzone.ruling_for(Charge)
 class WarzoneCharge(Charge):
     section = "Charging into Close Combat"
-    passes_over_engaged = True
 
-    def _forbids(self) -> list[Reason]:
-        return [ENGAGED] * bool(self._referee.engaged_with(self._model))
+    def _may_pass_over(self, enemy: Model) -> bool:
+        return "airborne" in enemy.tags or bool(self._referee.engaged_with(enemy))
+
+    def _forbids(self) -> Iterator[Reason]:
+        if self._movement.engaged_with:
+            yield ENGAGED
+        if self._model.propulsion not in (None, "walker"):
+            yield ONLY_WALKERS
+        if "airborne" in self._model.tags | self._target.tags:
+            yield IN_THE_AIR
 
 
 @Warzone.ruling_for(Watch)

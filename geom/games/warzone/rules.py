@@ -8,6 +8,7 @@ from geom.core.parsing import Distance, Flag, Share
 from geom.games import Fact, Rules, Verdict, View, reaches, within
 from geom.games.warzone import buildings
 from geom.measure.fire_lanes import Gap
+from geom.measure.footing import Leeway
 from geom.measure.thresholds import band, either
 from geom.referee.answers import Caution, Reason, fact
 from geom.rulings.coherency import Coherency
@@ -64,6 +65,7 @@ class Warzone(Rules):
     modifiers: ClassVar = {"obscured": -1, "cover": -2}
     bands: ClassVar = {"point-blank": 6, "short": 12, "medium": 24, "long": 36, "extreme": 48}
     contact_band = "close-combat"
+    leeway = Leeway(hangs=True)
     weapon_traits = ("anti-tank",)
     measuring = Reason(
         "base-to-base",

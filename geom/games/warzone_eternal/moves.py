@@ -1,25 +1,25 @@
 """Warzone Eternal's moves, charges and ambushes."""
 
 from collections.abc import Iterator
+from typing import ClassVar
 
-from geom.core.tolerances import CONTACT
+from geom.core.tolerances import CONTACT, LIMIT
 from geom.games import Fact, View, within
 from geom.games.warzone_eternal.rules import WarzoneEternal
 from geom.measure.thresholds import rounded_up
-from geom.moves.steps import Step
-from geom.moves.trace import Course
-from geom.referee.answers import Reason, fact
+from geom.moves.course import Bar, Note
+from geom.moves.prices import Measured, Pay, Prices, Turns
+from geom.moves.trace import Trace
+from geom.referee.answers import Reason
+from geom.referee.movement import Ban, Fall, Movement
 from geom.rulings.charge import Charge
-from geom.rulings.move import FORCED, IN_THE_WAY, Move, Stop
+from geom.rulings.move import FORCED
 from geom.rulings.watch import Watch
 from geom.scene.models.model import Model
-from geom.scene.terrain import Terrain
 
 REPOSITION, ROUGH_REPOSITION = 2, 1
 FALL_DAMAGE_AN_INCH = 3
 AT_A_FLYER = -4
-NO_WALK = 3 * CONTACT
-"""So short a way to a wall, or on from its top, is part of the climb."""
 
 ROUGH = Reason(
     "rough", "It touches rough terrain, which halves its allowance.", "Terrain Traits, Rough"
@@ -29,13 +29,20 @@ CLIMB = Reason(
     "A climb is an action of its own, at half speed unless the piece is climbable.",
     "Movement, Climbing",
 )
+JUMP = Reason("jump", "A jump costs its length, or a jump down its depth.", "Movement, Jumping")
+STRAIGHT = Reason(
+    "turn", "A flight is one straight line, so a bend starts another.", "Actions, Fly"
+)
+NO_CLIMB = Reason(
+    "cannot-climb", "{source} may climb only by a Climb Action, on terrain.", "Movement, Climbing"
+)
 NOT_TO_TERRAIN = Reason(
     "not-to-terrain", "A reposition must end against terrain.", "Movement, Reposition"
 )
 ENGAGED = Reason(
     "engaged", "{source} is engaged with {by}, and may not reposition.", "Movement, Reposition"
 )
-
+ENCLOSED = Reason("enclosed", "{source} may not fly into {by}, which is enclosed.", "Actions, Fly")
 ALREADY_ENGAGED = Reason("engaged", "{source} is already engaged with {target}.", "Actions, Charge")
 
 
@@ -44,108 +51,95 @@ def half(inches: float) -> float:
     return min(float(rounded_up(inches / 2)), inches)
 
 
-@WarzoneEternal.ruling_for(Move)
-class WarzoneEternalMove(Move):
+@WarzoneEternal.ruling_for(Movement)
+class WarzoneEternalMovement(Movement):
     section = "Movement"
     manners = ("reposition", *FORCED)
-    may_end_climbing = True
+    bars: ClassVar = {Bar.NO_CLIMB: NO_CLIMB}
+    notes: ClassVar = {
+        Note.ROUGH: ROUGH,
+        Note.STEP: ROUGH,
+        Note.CLIMB: CLIMB,
+        Note.JUMP_ACROSS: JUMP,
+        Note.TURN: STRAIGHT,
+    }
 
-    @fact
-    def fall_damage(self) -> int:
-        """What it suffers if it falls down its greatest drop, and does not jump (Falling).
+    def prices(self) -> Prices:
+        prices, move = super().prices(), self.allowance
+        prices.by_touch = True
+        if self.manner in FORCED:  # It goes the full distance, and a fall is not movement.
+            prices.measured, prices.jumping_down = Measured.IN_PLAN, Pay.FREE
+            return prices
+        prices.rough_pace = half(move)
+        if self.manner == "reposition":
+            prices.pace, prices.rough_pace = REPOSITION, ROUGH_REPOSITION
+        # A piece over half its height is rough (Move Action).
+        prices.free_step, prices.step_pace = prices.tallest_step / 2, prices.rough_pace
+        prices.jumping_across, prices.longest_jump, prices.deepest_jump = (
+            Pay.WALKED,
+            prices.pace,
+            move,
+        )
+        # What is left of a climb may only be used to fit the base on top (Climbing).
+        prices.climbing, prices.waste_is_paid, prices.shuffle = Pay.OWN_ACTION, True, 3 * CONTACT
+        if self.manner is None:
+            prices.climb_pace, prices.rough_climb_pace = half(move), half(half(move))
+            prices.ladder_pace, prices.rough_ladder_pace = move, half(move)
+        if self.flies:  # One straight line, in any direction, whatever is between (Fly).
+            prices.flies_through, prices.turns, prices.sharpest_turn = (
+                True,
+                Turns.BETWEEN_ACTIONS,
+                360,
+            )
+        return prices
 
-        The allowance of a forced move is not the model's own, so no fall is taken to be safe.
-        """
-        drop = rounded_up(max([0, *(-step.rise for step in self._course.steps)]))
-        safe = 0 if self._is_forced else half(self._allowance)
-        return 0 if within(drop, safe) else FALL_DAMAGE_AN_INCH * int(drop)
+    def may_pass(self, other: Model) -> bool:
+        """Only friends on bases no larger than its own (Move Action); anyone in flight (Fly)."""
+        own, theirs = self.model.base, other.base
+        is_no_larger = theirs.length * theirs.width <= own.length * own.width + LIMIT
+        return self.flies or (self.model.is_friend(other) and is_no_larger)
+
+    def forbids(self) -> Iterator[Ban]:
+        if self.manner == "reposition":
+            yield from (Ban(ENGAGED, enemy) for enemy in self.engaged_with)
 
     @property
-    def _is_forced(self) -> bool:
-        return self._order.manner in FORCED
-
-    def _walking(self, course: Course) -> float:
-        """In allowance, so that all of a halved allowance costs the whole one."""
-        if self._is_forced:  # It goes the full distance, and a fall is not movement.
-            return course.plan
-        *earlier, last = [share for share in self._walks_and_climbs(course) if share] or [0]
-        return float(sum(map(rounded_up, earlier)) + last) * self._allowance
-
-    def _walks_and_climbs(self, course: Course) -> Iterator[float]:
-        """The actions that each takes, by turns. What is left of a climb may only be used to
-        fit the base on top (Climbing)."""
-        walks, climbs = self._trace.split(course, self._is_climb)
-        walked = self._walked(walks[0])
-        for before, climb, after in zip(walks, climbs, walks[1:], strict=False):
-            yield walked / self._walking_reach(before) if walked > NO_WALK else 0
-            reach, height = self._climbing_reach(climb), abs(climb.rise)
-            spare = rounded_up(height / reach) * reach - height
-            landing = min(spare, self._model.base.length, self._walked(after))
-            yield (height + landing) / reach
-            walked = self._walked(after) - landing
-        yield walked / self._walking_reach(walks[-1]) if walked > NO_WALK or not climbs else 0
-
-    def _is_climb(self, step: Step) -> bool:
-        """Any way up, and a way down that is too deep to jump or has no landing (Jumping)."""
-        is_jump = self._is_a_jump(step) and within(-step.rise, self._allowance)
-        return step in self._tall(self._course) and not is_jump
-
-    def _walked(self, walk: Course) -> float:
-        """A jump down costs its depth (Jumping)."""
-        return walk.ground - sum(jump.rise for jump in self._tall(walk))
-
-    def _walking_reach(self, walk: Course) -> float:
-        if self._order.manner == "reposition":
-            return ROUGH_REPOSITION if self._is_rough(walk) else REPOSITION
-        return half(self._allowance) if self._is_rough(walk) else self._allowance
-
-    def _climbing_reach(self, climb: Step) -> float:
-        piece, foot = climb.piece, self._trace.course(climb.start, climb.start)
-        is_rough = foot.before_rough is not None or (piece and piece.is_a("rough"))
-        movement = half(self._allowance) if is_rough else self._allowance
-        return movement if piece and piece.is_a("climbable") else half(movement)
-
-    def _may_climb(self, piece: Terrain) -> bool:
-        return self._order.manner is None
-
-    def _is_rough(self, course: Course) -> bool:
-        """Also any piece over half the model's height (Move Action)."""
-        return course.before_rough is not None or bool(self._low(course, above=self._height / 2))
-
-    def _may_pass(self, other: Model) -> bool:
-        """Only friends on bases no larger than its own (Move Action); anyone in flight (Fly)."""
-        if self._trace.path.flies:
-            return True
-        own, theirs = self._model.base, other.base
-        return self._model.is_friend(other) and within(
-            theirs.length * theirs.width, own.length * own.width
+    def has_rules_for_endings(self) -> bool:
+        pieces = self.referee.packed.terrain.pieces
+        return self.manner == "reposition" or (
+            self.flies and any(p.is_a("enclosed") for p in pieces)
         )
 
-    def _bars(self) -> Iterator[Stop]:
-        flies_over = self._trace.path.flies and not self._trace.ends_in_solid
-        yield from (s for s in super()._bars() if not (flies_over and s.reason is IN_THE_WAY))
-        if self._order.manner == "reposition":
-            yield from (
-                Stop(0, ENGAGED, enemy) for enemy in self._referee.engaged_with(self._model)
-            )
-            if not self._trace.ends_against_terrain:
-                yield Stop(self._trace.plan, NOT_TO_TERRAIN)
+    def forbids_ending(self, trace: Trace) -> Iterator[Ban]:
+        if self.manner == "reposition" and not self.ends_against_terrain(trace):
+            yield Ban(NOT_TO_TERRAIN)
+        if self.flies:
+            was_in = self.referee.pieces_round(self.mover.body, "enclosed")
+            now_in = self.referee.pieces_round(trace.end, "enclosed")
+            yield from (Ban(ENCLOSED, piece) for piece in now_in if piece not in was_in)
 
-    def _notes(self) -> Iterator[Reason]:
-        if not self._is_forced:
-            yield from [ROUGH] * self._is_rough(self._course)
-            yield from [CLIMB] * any(map(self._is_climb, self._course.steps))
+    def fall(self, trace: Trace) -> Fall:
+        """If it falls down its greatest drop, and does not jump (Falling). The allowance of a
+        forced move is not the model's own, so no fall is then taken to be safe."""
+        drop = rounded_up(trace.deepest_drop)
+        safe = 0 if self.manner in FORCED else half(self.allowance)
+        return Fall(0 if within(drop, safe) else FALL_DAMAGE_AN_INCH * int(drop))
 
 
 @WarzoneEternal.ruling_for(Charge)
 class WarzoneEternalCharge(Charge):
     section = "Movement, Charge Action"
 
-    def _is_skipped(self, enemy: Model) -> bool:
-        return enemy in self._referee.engaged_with(self._model)
+    def _distance(self, view: View) -> Fact:
+        """Not rounded up, or two enemies most of an inch apart would be equally near."""
+        return view.straight
 
-    def _forbids(self) -> list[Reason]:
-        return [ALREADY_ENGAGED] * self._is_skipped(self._target)
+    def _may_pass_over(self, enemy: Model) -> bool:
+        return enemy in self._movement.engaged_with
+
+    def _forbids(self) -> Iterator[Reason]:
+        if self._target in self._movement.engaged_with:
+            yield ALREADY_ENGAGED
 
 
 @WarzoneEternal.ruling_for(Watch)
@@ -154,9 +148,8 @@ class Ambush(Watch):
 
     def _judge(self, view: View) -> tuple[Fact, Fact]:
         """A flying model is in clear sight at -4, except from an enclosed piece (Actions, Fly)."""
-        levels, modifiers = super()._judge(view)
         if "airborne" not in self._mover.tags:
-            return levels, modifiers
-        if self._referee.is_inside(self._watcher, "enclosed"):
-            return levels * 0 + self._rules.levels.index("blocked"), modifiers * 0
-        return levels * 0, modifiers * 0 + AT_A_FLYER
+            return super()._judge(view)
+        if self._referee.pieces_round(self._referee.body_of(self._watcher), "enclosed"):
+            return self._rules.levels.index("blocked"), 0
+        return self._rules.levels.index("clear"), AT_A_FLYER

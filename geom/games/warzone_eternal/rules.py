@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from geom.core.lazy import lazy
 from geom.games import Blockers, Fact, Rules, Verdict, View
+from geom.measure.footing import Leeway
 from geom.measure.thresholds import rounded_up, within
 from geom.referee.answers import Reason, fact
 from geom.referee.referee import named
@@ -61,6 +62,7 @@ class WarzoneEternal(Rules):
         "Measured between the nearest base edges, and rounded up to a whole inch.",
         _MEASURING,
     )
+    leeway = Leeway(hovers=False, hangs=True)
     terrain_advice = (0.5, 0.75)
     shooting_section = _SHOOTING
 

@@ -18,9 +18,11 @@ from geom.scene.models import figures
 from geom.scene.models.bases import Base, BaseField, Height
 from geom.scene.packed.plan_index import Rectangle
 from geom.scene.positions import At, Position
+from geom.scene.terrain import read_label
 
 POSES = ("standing", "crouched", "prone")
-TAGS = ("airborne", "hidden", "leader", "vehicle", "mounted", "casualty")
+TAGS = ("airborne", "hidden", "leader", "vehicle", "mounted", "casualty", "glider", "climber")
+PROPULSIONS = ("wheeled", "tracked", "walker", "hover", "bike", "flying")
 
 _USUAL_BASE = Base("round", units.inches("30mm"), units.inches("30mm"))
 _USUAL_HEIGHT = 1.4
@@ -33,6 +35,10 @@ def _read_tags(value: object, origin: Origin) -> tuple[str, ...]:
     return parsing.each(names, parsing.one_of("tag", TAGS, custom=True), origin)
 
 
+def _read_ignores(value: object, origin: Origin) -> tuple[str, ...]:
+    return parsing.each(parsing.one_or_more(value, "[woods, rough]"), read_label, origin)
+
+
 def _read_arc(value: object, origin: Origin) -> float:
     if not 0 < (arc := units.degrees(value)) <= 360:
         raise BadValue(f"{quote(value)} is not an arc. Give degrees above 0, up to 360.")
@@ -41,7 +47,10 @@ def _read_arc(value: object, origin: Origin) -> float:
 
 Arc = Annotated[float, Field(_read_arc, {"type": "number"}, parsing.whole)]
 Pose = Annotated[str, parsing.choice("pose", POSES)]
-Tags = Annotated[tuple[str, ...], Field(_read_tags, parsing.array_schema({"type": "string"}), list)]
+Propulsion = Annotated[str, parsing.choice("propulsion", PROPULSIONS)]
+_WORDS = parsing.array_schema({"type": "string"})
+Tags = Annotated[tuple[str, ...], Field(_read_tags, _WORDS, list)]
+Ignores = Annotated[tuple[str, ...], Field(_read_ignores, _WORDS, list)]
 
 
 class ModelForm(ItemForm):
@@ -57,6 +66,8 @@ class ModelForm(ItemForm):
     size: Count = 2
     pose: Pose = "standing"
     tags: Tags = ()
+    propulsion: Propulsion | None = None
+    ignores: Ignores = ()
     figure: figures.Figure | None = None
 
 
@@ -76,6 +87,9 @@ class Model(Item[ModelForm]):
     size: int
     pose: str
     tags: frozenset[str]
+    propulsion: str | None
+    ignores: frozenset[str]
+    """The kinds and traits of ground that do not slow it."""
     figure: Shape | None
 
     def __init__(self, form: ModelForm, figure: Shape | None = None) -> None:
@@ -88,7 +102,9 @@ class Model(Item[ModelForm]):
         self._set(facing=form.facing or 0.0, size=form.size, pose=form.pose, height=height)
         self._set(base=form.base or (figures.base_of(figure) if figure else _USUAL_BASE))
         self._set(base_height=usual_base_height if form.base_height is None else form.base_height)
-        self._set(eye=form.eye or _EYE_LEVEL * height, tags=frozenset(form.tags), arc=form.arc)
+        self._set(eye=form.eye or _EYE_LEVEL * height, arc=form.arc)
+        self._set(propulsion=form.propulsion, ignores=frozenset(form.ignores))
+        self._set(tags=frozenset([*form.tags, "vehicle"] if form.propulsion else form.tags))
         for name in "base_height", "eye":
             if (inches := getattr(self, name)) > height:
                 raise BadValue(

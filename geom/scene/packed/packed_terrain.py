@@ -1,6 +1,7 @@
 """The terrain of a scene, as arrays for the kernels."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -37,6 +38,11 @@ class PackedTerrain:
         self.by_id = {piece.id: piece for piece in pieces}
 
     __getstate__ = without_lazy
+
+    @lazy
+    def kept(self) -> dict[object, Any]:
+        """For the layers above, to cache what depends on the terrain alone."""
+        return {}
 
     @lazy
     def solid_pieces(self) -> tuple[Terrain, ...]:

@@ -41,12 +41,19 @@ def stand(worlds: Records, batch: Records, wishes: Floats) -> None:
         body: Body = records(batch)[i]
         x, y, z = body.at
         if not math.isnan(wishes[i, 0]):
-            z = floor = floor_near(world, x, y, wishes[i, 0], wishes[i, 1])
-            if body.reach > 0:
-                z = _highest_ground(world, body, floor, wishes[i, 1])
-            body.sink = 2 * (z - floor)
+            z = resting_height(world, body, wishes[i, 0], wishes[i, 1])
         body.at = body.figure.origin = x, y, z
         body.is_crowded = body.reach > 0 and _is_crowded(world, body)
+
+
+@step
+def resting_height(world: World, body: Body, wanted: float, room: float) -> float:
+    """Where the base rests, on the floor nearest a height. It also sets the body's `sink`."""
+    z = floor = floor_near(world, body.at[0], body.at[1], wanted, room)
+    if body.reach > 0:
+        z = _highest_ground(world, body, floor, room)
+    body.sink = 2 * (z - floor)
+    return z
 
 
 @step

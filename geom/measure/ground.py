@@ -1,0 +1,144 @@
+"""The terrain as a base meets it: what stops it, what holds it up, and what is underfoot."""
+
+from collections.abc import Set
+
+import numpy as np
+
+from geom.core.tolerances import CONTACT
+from geom.jit.decorators import inline, step
+from geom.jit.structs import Pointer, Struct, address
+from geom.measure.contact import rim_meets
+from geom.rays.bodies import NOBODY, Body, Plan
+from geom.rays.cuts import reaches_into
+from geom.rays.solids import solids_met
+from geom.rays.volumes import Volume, covers
+from geom.rays.world import World
+from geom.scene.packed.packed_terrain import PackedTerrain
+from geom.scene.packed.standing import upright_sweep
+from geom.scene.positions import XY
+from geom.scene.terrain import Terrain
+
+ROUGH, IMPASSABLE, DANGEROUS, CLIMBABLE, WATER, HILL, FREE_STANDING, IGNORED = (
+    1 << bit for bit in range(8)
+)
+"""The bits of a piece's traits. A piece that is IGNORED costs the mover nothing to step over."""
+
+_BITS = {
+    "rough": ROUGH,
+    "impassable": IMPASSABLE,
+    "dangerous": DANGEROUS,
+    "climbable": CLIMBABLE,
+    "water": WATER,
+    "hill": HILL,
+    "smooth": HILL,
+    "hard": FREE_STANDING,
+    "soft": FREE_STANDING,
+}
+
+
+class Ground(Struct):
+    """Things are numbered as in `PackedScene.things`: solids, then areas, then models."""
+
+    obstacles: World
+    floors: World
+    areas: Pointer[Volume]
+    first_area: int
+    first_model: int
+    traits: Pointer[int]
+    """Of each solid and area."""
+    solid_traits: int
+    area_traits: int
+    """The bits that any solid has, and any area."""
+    table: Plan
+
+
+class PackedGround:
+    """Owns the arrays behind a `Ground` record, for a mover that `ignores` some kinds of ground."""
+
+    def __init__(self, terrain: PackedTerrain, table: XY, ignores: Set[str]) -> None:
+        first_area = len(terrain.solid_pieces)
+        pieces = (*terrain.solid_pieces, *terrain.area_pieces)
+        self.traits = np.array([_traits_of(piece, ignores) for piece in pieces], np.int64)
+        self._owned = terrain.obstacles, terrain.floors, terrain.volumes
+        row = Ground.record(
+            obstacles=terrain.obstacles.record,
+            floors=terrain.floors.record,
+            areas=address(terrain.volumes),
+            first_area=first_area,
+            first_model=len(pieces),
+            traits=address(self.traits),
+            solid_traits=np.bitwise_or.reduce(self.traits[:first_area], initial=0),
+            area_traits=np.bitwise_or.reduce(self.traits[first_area:], initial=0),
+            table=table,
+        )
+        self.records = np.array([row], Ground.dtype)
+
+    @staticmethod
+    def of(terrain: PackedTerrain, table: XY, ignores: Set[str] = frozenset()) -> "PackedGround":
+        if (found := terrain.kept.get(key := (PackedGround, table, ignores))) is None:
+            found = terrain.kept.setdefault(key, PackedGround(terrain, table, ignores))
+        ground: PackedGround = found
+        return ground
+
+
+def _traits_of(piece: Terrain, ignores: Set[str]) -> int:
+    labels = {piece.kind, *piece.traits}
+    bits = sum({_BITS.get(label, 0) for label in labels})
+    if ignored := labels & ignores:
+        bits = bits & ~ROUGH | (0 if ignored == {"rough"} else IGNORED)
+    return bits
+
+
+@step
+def next_underfoot(
+    ground: Ground, body: Body, trait: int, after: int, grow: float, by_touch: bool
+) -> int:
+    """The first thing after another that has a trait, and that the grown base is in or rests on.
+
+    With `by_touch`, touching the side of a solid counts too. It is NOBODY if there is none.
+    """
+    found, world, z = ground.first_model, ground.floors, body.at[2]
+    if ground.solid_traits & trait:
+        reach, top = (CONTACT * 1.0001, z + body.base_height) if by_touch else (-CONTACT, z)
+        for index in solids_met(
+            world.solids, upright_sweep(world, body, z - CONTACT, top + CONTACT)
+        ):
+            if after < index < found and ground.traits[index] & trait:
+                solid = world.solids.solid[index]
+                if reaches_into(solid, body, reach, z - CONTACT, top + CONTACT) and (
+                    reaches_into(solid, body, reach, z + CONTACT, top + 2 * CONTACT)
+                    or not _is_floored_over(ground, body, trait)
+                ):
+                    found = index
+    for index in range(
+        max(after + 1, ground.first_area), found if ground.area_traits & trait else 0
+    ):
+        area = ground.areas[index - ground.first_area]
+        if ground.traits[index] & trait and _is_in(area, body, grow):
+            is_flush = area.low[2] < z - CONTACT and area.high[2] <= z + CONTACT
+            if not (is_flush and _is_floored_over(ground, body, trait)):
+                return index
+    return found if found < ground.first_model else NOBODY
+
+
+@inline
+def _is_in(area: Volume, body: Body, grow: float) -> bool:
+    x, y, z = body.at
+    if z > area.high[2] + CONTACT or z + max(body.height - CONTACT, CONTACT) < area.low[2]:
+        return False
+    for axis in range(2):
+        reach = body.reach + CONTACT
+        if not area.low[axis] - reach <= body.at[axis] <= area.high[axis] + reach:
+            return False
+    return covers(area, x, y) or rim_meets(area, body, grow)
+
+
+@step
+def _is_floored_over(ground: Ground, body: Body, trait: int) -> bool:
+    """Whether the base rests on a floor without the trait, such as a bridge flush with a river."""
+    world, low, high = ground.floors, body.at[2] - CONTACT, body.at[2] + CONTACT
+    for index in solids_met(world.solids, upright_sweep(world, body, low, high)):
+        is_plain = world.blocks[index] and not ground.traits[index] & trait
+        if is_plain and reaches_into(world.solids.solid[index], body, -CONTACT, low, high):
+            return True
+    return False

@@ -1,0 +1,242 @@
+"""The solids near a base: their highest point, their nearest, and the first in its way.
+
+Only the solids that block in the given world count.
+"""
+
+import math
+from typing import NamedTuple
+
+from geom.jit.decorators import inline, step
+from geom.jit.lanes import lowest_bit, most, root
+from geom.rays.bodies import NOBODY, Body, Interval, Plan, half_axes, in_unit_frame, outermost
+from geom.rays.columns import column, disc_reach, spans, triangles_in
+from geom.rays.cuts import (
+    NOWHERE,
+    around_body,
+    height_at,
+    highest_point,
+    new_corners,
+    slice_between,
+)
+from geom.rays.shapes import Solid, to_local, world_rows, world_triangle
+from geom.rays.solids import solids_met, sweep
+from geom.rays.tree import leaves_met, probe, slack
+from geom.rays.vectors import Vec, plus, scaled
+from geom.rays.world import World
+from geom.scene.packed.standing import upright_sweep
+
+NEVER = (math.inf, -math.inf)
+NO_WAY = (0.0, 0.0)
+
+_PATIENCE = 16
+"""After this many triangles, a walk of the tree starts again, with what it has learnt."""
+_SAME_SIDE = 0.05
+"""The cosine above which two directions are to the same side."""
+
+
+class Surface(NamedTuple):
+    point: Vec
+    solid: int
+    """NOBODY if there is none."""
+    triangle: int
+
+
+@step
+def highest(
+    world: World, body: Body, low: float, high: float, inset: float, enough: float
+) -> Surface:
+    """The highest point between two heights in the drawn-in outline, or any that is `enough`."""
+    best = Surface(NOWHERE, NOBODY, 0)
+    for index in solids_met(world.solids, upright_sweep(world, body, low, high, -inset)):
+        solid, patience = world.solids.solid[index], _PATIENCE if world.blocks[index] else 0
+        while patience:
+            floor, patience_left, limit = max(low, best.point[2] + 1e-9), patience, patience
+            patience = 0
+            for i in triangles_in(solid, around_body(solid, body, -inset, floor, high)):
+                above = max(low, best.point[2] + 1e-9)
+                point = highest_point(world_triangle(solid, i), body, -inset, above, high)
+                if point[2] >= above:
+                    best = Surface(point, int(index), int(i))
+                    if point[2] >= min(enough, high - 1e-9):
+                        return best
+                patience_left -= 1
+                if patience_left < 0 and best.point[2] > floor:
+                    patience = 2 * limit
+                    break
+    return best
+
+
+@step
+def any_solid(world: World, body: Body, low: float, high: float, inset: float) -> int:
+    """A solid with a surface between two heights in the drawn-in outline, or NOBODY."""
+    return highest(world, body, low, high, inset, -math.inf).solid
+
+
+@step
+def ground_at(world: World, x: float, y: float, low: float, high: float) -> float:
+    """The highest surface over a point between two heights, the table too; or minus infinity."""
+    best = 0.0 if low <= 0 else -math.inf
+    for index in solids_met(world.solids, sweep(world.solids, (x, y, low), (x, y, high), 0.0)):
+        if world.blocks[index]:
+            solid = world.solids.solid[index]
+            for i in triangles_in(solid, column(solid, x, y, 0.0, low, high)):
+                z = height_at(world_triangle(solid, i), x, y)
+                best = z if max(low, best) <= z <= high else best
+    return best
+
+
+@step
+def nearest_point(
+    solid: Solid, at: Vec, height: float, radius: float, not_towards: tuple[Plan, Plan, Plan]
+) -> tuple[float, Plan]:
+    """The distance in plan to a solid's nearest point within a radius, and that point.
+
+    It looks from `at` up by `height`, and not to the side of any of three directions, each of
+    which may be NO_WAY. The distance is infinite if it finds nothing.
+    """
+    x, y, low = at
+    best, where, corners, patience = math.inf, (x, y), new_corners(), _PATIENCE
+    while patience:
+        radius, patience_left, limit = min(radius, best), patience, patience
+        patience = 0
+        for i in triangles_in(solid, column(solid, x, y, radius, low, low + height)):
+            count = slice_between(world_triangle(solid, i), low, low + height, corners)
+            for j in range(count):
+                east, north = offset_to_edge((x, y), corners[j], corners[(j + 1) % count])
+                apart = math.hypot(east, north)
+                if apart < best and apart <= radius and not _is_towards(east, north, not_towards):
+                    best, where = apart, (x + east, y + north)
+            patience_left -= 1
+            if patience_left < 0 and best < radius:
+                patience = 2 * limit
+                break
+    return best, where
+
+
+@inline
+def offset_to_edge(point: Plan, a: Vec, b: Vec) -> Plan:
+    """From a point to the nearest point of an edge, in plan."""
+    x, y, dx, dy = a[0] - point[0], a[1] - point[1], b[0] - a[0], b[1] - a[1]
+    size = dx * dx + dy * dy
+    t = min(max(-(x * dx + y * dy) / size, 0.0), 1.0) if size > 0 else 0.0
+    return x + t * dx, y + t * dy
+
+
+@inline
+def _is_towards(east: float, north: float, ways: tuple[Plan, Plan, Plan]) -> bool:
+    for way in ways:
+        if east * way[0] + north * way[1] > _SAME_SIDE * math.hypot(east, north):
+            return True
+    return False
+
+
+@step
+def first_contact(
+    world: World, body: Body, way: Plan, length: float, low: float, high: float, inset: float
+) -> float:
+    """How far, up to `length`, the drawn-in outline slides before it meets a surface between two
+    heights. It must start clear of them: it then meets an edge of a triangle's slice first."""
+    x, y, _ = body.at
+    start, half = (x, y, (low + high) / 2), (high - low) / 2
+    end = x + way[0] * length, y + way[1] * length, start[2]
+    for index in solids_met(world.solids, sweep(world.solids, start, end, body.reach + half)):
+        if world.blocks[index]:
+            length = _contact_with(world.solids.solid[index], body, way, length, low, high, inset)
+    return length
+
+
+@step
+def _contact_with(
+    solid: Solid, body: Body, way: Plan, length: float, low: float, high: float, inset: float
+) -> float:
+    """Triangles are sifted eight at a time by their bounds along the way, across it and up."""
+    east, north, up = world_rows(solid)
+    ahead = plus(scaled(east, way[0]), scaled(north, way[1]))
+    aside = plus(scaled(east, -way[1]), scaled(north, way[0]))
+    middle, half = to_local(solid, (body.at[0], body.at[1], (low + high) / 2)), (high - low) / 2
+    doubt = slack(middle, scaled(ahead, length), solid.size)
+    radius, half = body.reach - inset + doubt, half + doubt
+    edge = outermost(body, (-way[1], way[0]), doubt - inset)
+    side = (edge[1] - body.at[1]) * way[0] - (edge[0] - body.at[0]) * way[1]
+    reach = (
+        disc_reach(radius, up[0]) + abs(up[0]) * half,
+        disc_reach(radius, up[1]) + abs(up[1]) * half,
+        disc_reach(radius, up[2]) + abs(up[2]) * half,
+    )
+    corners = new_corners()
+    for index in leaves_met(solid.nodes, probe(middle, scaled(ahead, length), reach)):
+        leaf = solid.leaves[index]
+        along, across, z = (
+            spans(leaf, middle, ahead),
+            spans(leaf, middle, aside),
+            spans(leaf, middle, up),
+        )
+        off = most(most(across[0], -across[1]), 0.0)
+        chord = root(most(radius * radius - off * off, 0.0))
+        lanes = (off <= side) & (along[0] - chord <= length) & (along[1] + chord >= 0.0)
+        lanes &= (z[0] <= half) & (z[1] >= -half)
+        while lanes:
+            triangle = world_triangle(solid, leaf.triangle[lowest_bit(lanes)])
+            lanes &= lanes - 1
+            count = slice_between(triangle, low, high, corners)
+            for i in range(count):
+                enter, leave = over_edge(body, way, corners[i], corners[(i + 1) % count], -inset)
+                if leave >= max(enter, 0.0):
+                    length = min(length, max(enter, 0.0))
+    return length
+
+
+@step
+def level_run(world: World, body: Body, way: Plan, under: Surface, inset: float) -> float:
+    """How far the drawn-in outline slides before it leaves the triangle that it rests on. It is 0
+    if that triangle is not level."""
+    a, b, c = world_triangle(world.solids.solid[under.solid], under.triangle)
+    if max(a[2], b[2], c[2]) - min(a[2], b[2], c[2]) > 1e-6:
+        return 0.0
+    run = 0.0
+    for start, end in ((a, b), (b, c), (c, a)):
+        enter, leave = over_edge(body, way, start, end, -inset)
+        run = max(run, leave) if enter <= leave else run
+    return run
+
+
+@step
+def over_edge(body: Body, way: Plan, a: Vec, b: Vec, grow: float) -> Interval:
+    """The distances along a way between which the grown outline is over an edge, in plan.
+
+    It works in the frame where the outline is the unit square or circle.
+    """
+    (cos, sin), (length, width) = body.heading, half_axes(body, grow)
+    dx, dy = (way[0] * cos + way[1] * sin) / length, (way[1] * cos - way[0] * sin) / width
+    (ax, ay), (bx, by) = in_unit_frame(body, a, grow), in_unit_frame(body, b, grow)
+    ex, ey, part = bx - ax, by - ay, (-math.inf, math.inf)
+    margin = abs(ex) + abs(ey) if body.is_square else math.hypot(ex, ey)
+    across = ay * ex - ax * ey
+    part = _while_between(dy * ex - dx * ey, across - margin, across + margin, part)
+    if body.is_square:
+        part = _while_between(dx, min(ax, bx) - 1, max(ax, bx) + 1, part)
+        return _while_between(dy, min(ay, by) - 1, max(ay, by) + 1, part)
+    part = _while_between(dx * ex + dy * ey, ax * ex + ay * ey, bx * ex + by * ey, part)
+    enter, leave = part if part[0] <= part[1] and margin > 1e-12 else NEVER
+    one, other = near_point((ax, ay), (dx, dy), 1.0), near_point((bx, by), (dx, dy), 1.0)
+    return min(enter, one[0], other[0]), max(leave, one[1], other[1])
+
+
+@inline
+def near_point(point: Plan, speed: Plan, radius: float) -> Interval:
+    """The times at which something that leaves the origin is within a radius of a point."""
+    size = speed[0] ** 2 + speed[1] ** 2
+    spare = size * radius**2 - (point[0] * speed[1] - point[1] * speed[0]) ** 2
+    if spare < 0:
+        return NEVER
+    middle, half = (point[0] * speed[0] + point[1] * speed[1]) / size, math.sqrt(spare) / size
+    return middle - half, middle + half
+
+
+@inline
+def _while_between(speed: float, low: float, high: float, part: Interval) -> Interval:
+    """Cut `part` to the times at which `speed` has gone from `low` to `high`."""
+    if abs(speed) < 1e-14:
+        return part if low <= 0 <= high else NEVER
+    one, other = low / speed, high / speed
+    return max(part[0], min(one, other)), min(part[1], max(one, other))

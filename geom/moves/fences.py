@@ -1,0 +1,141 @@
+"""The lines across gaps that a game forbids a model to go through, though its base would fit."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from geom.core.tolerances import CONTACT, LIMIT
+from geom.jit.decorators import inline, kernel
+from geom.jit.structs import Records, records
+from geom.measure import gaps
+from geom.measure.footing import KERB
+from geom.measure.ground import HILL, IMPASSABLE, Ground, PackedGround
+from geom.measure.surfaces import NO_WAY, nearest_point, offset_to_edge
+from geom.moves.course import Bar, Fence
+from geom.rays.bodies import Body, Plan, outermost
+from geom.rays.shapes import Floats
+from geom.rays.solids import solids_met, sweep
+from geom.rays.volumes import covers
+from geom.scene.models.model import Model
+from geom.scene.packed.packed_scene import PackedScene
+
+_MOST_KEPT = 4096
+"""Models' places whose gaps to terrain are remembered, for one table."""
+
+
+class GapRule(NamedTuple):
+    """The least gap that the mover needs between any two of some models, or beside one of them."""
+
+    models: Sequence[Model]
+    within_a_squad: float
+    between_squads: float
+    to_terrain: float = 0.0
+    any_area_counts: bool = False
+    """If not, of the areas only an impassable one counts as terrain."""
+
+
+def fences_for(
+    packed: PackedScene, ground: PackedGround, rule: GapRule, bounds: Floats
+) -> Iterator[Records]:
+    """Those that a move within (2, 2) bounds in plan might reach."""
+    seats = np.array([packed.seats[model.id] for model in rule.models], np.int64)
+    at, reach = packed.bodies["at"][seats, :2], packed.bodies["reach"][seats]
+    outside = np.maximum(np.maximum(bounds[0] - at, at - bounds[1]).max(axis=1, initial=0), 0)
+    is_near = outside <= max(rule.within_a_squad, rule.between_squads) + 2 * reach.max(initial=0)
+    yield _between_models(packed, rule, seats[is_near], bounds, len(ground.traits))
+    for seat in seats[outside < rule.to_terrain + reach].tolist() if rule.to_terrain else ():
+        yield _to_terrain(packed, ground, rule, seat)
+
+
+def _between_models(
+    packed: PackedScene, rule: GapRule, seats: gaps.Indices, bounds: Floats, first_model: int
+) -> Records:
+    bodies = packed.bodies
+    pairs = seats[np.column_stack(np.triu_indices(len(seats), 1))]
+    ends = bodies["at"][pairs]
+    is_near = (ends.min(axis=1)[:, :2] <= bounds[1]) & (ends.max(axis=1)[:, :2] >= bounds[0])
+    pairs = np.ascontiguousarray(pairs[is_near.all(axis=1)])
+    apart, groups = gaps.gaps_between(bodies, pairs), bodies["group"][pairs]
+    needed = np.where(groups[:, 0] == groups[:, 1], rule.within_a_squad, rule.between_squads)
+    width, heights = apart[:, gaps.HORIZONTAL], bodies["height"][pairs]
+    # Two on a slope flank one gap. Two on different floors do not.
+    are_level = apart[:, gaps.VERTICAL] < heights.max(axis=1, initial=0) + np.minimum(width, 2) / 2
+    pairs = pairs[(width < needed - LIMIT) & are_level]
+    fences, ends = np.zeros(len(pairs), Fence.dtype), bodies["at"][pairs]
+    fences["start"], fences["end"], fences["bar"] = ends[:, 0, :2], ends[:, 1, :2], Bar.NARROW_GAP
+    fences["low"] = ends[..., 2].min(axis=1)
+    fences["high"] = (ends[..., 2] + bodies["height"][pairs]).max(axis=1)
+    fences["thing"], fences["also"] = first_model + pairs.T
+    return fences
+
+
+def _to_terrain(packed: PackedScene, ground: PackedGround, rule: GapRule, seat: int) -> Records:
+    body = packed.bodies[seat : seat + 1]
+    kept: dict[object, Records] = packed.terrain.kept.setdefault(GapRule, {})
+    if (fences := kept.get(key := (body.tobytes(), rule[3:], len(ground.traits)))) is None:
+        fences = np.zeros(32, Fence.dtype)
+        while (count := _list_gaps_to_terrain(ground.records, body, *rule[3:], fences)) > len(
+            fences
+        ):
+            fences = np.zeros(count, Fence.dtype)
+        if len(kept) >= _MOST_KEPT:
+            kept.clear()
+        fences = kept[key] = fences[:count].copy()
+    return fences
+
+
+@kernel
+def _list_gaps_to_terrain(
+    grounds: Records, bodies: Records, needed: float, any_area_counts: bool, fences: Records
+) -> int:
+    """From a model to the nearest point of each piece near it, on up to three sides. A hill is no
+    side of a gap. Return how many fences there should be."""
+    ground: Ground = records(grounds)[0]
+    body: Body = records(bodies)[0]
+    world, (x, y, z), radius, count = ground.obstacles, body.at, needed + body.reach, 0
+    foot, height = (x, y, z + KERB + CONTACT), max(body.height - KERB - 2 * CONTACT, CONTACT)
+    for index in solids_met(
+        world.solids, sweep(world.solids, foot, (x, y, z + body.height), radius)
+    ):
+        ways = NO_WAY, NO_WAY, NO_WAY
+        for _ in range(3 if world.blocks[index] and not ground.traits[index] & HILL else 0):
+            apart, point = nearest_point(world.solids.solid[index], foot, height, radius, ways)
+            if not LIMIT < apart < math.inf:
+                break
+            ways = ((point[0] - x) / apart, (point[1] - y) / apart), ways[0], ways[1]
+            count = _add_if_narrow(ground, body, point, index, needed, fences, count)
+    for thing in range(ground.first_area, ground.first_model):
+        area, apart, point = ground.areas[thing - ground.first_area], radius, (x, y)
+        is_level = area.low[2] - KERB <= z <= area.high[2] + KERB
+        counts = any_area_counts or ground.traits[thing] & IMPASSABLE
+        for i in range(area.edge_count if is_level and counts and not covers(area, x, y) else 0):
+            a, b = area.edges[i]
+            east, north = offset_to_edge((x, y), (a[0], a[1], 0.0), (b[0], b[1], 0.0))
+            if math.hypot(east, north) < apart:
+                apart, point = math.hypot(east, north), (x + east, y + north)
+        if LIMIT < apart < radius:
+            count = _add_if_narrow(ground, body, point, thing, needed, fences, count)
+    return count
+
+
+@inline
+def _add_if_narrow(
+    ground: Ground, body: Body, point: Plan, thing: int, needed: float, fences: Records, count: int
+) -> int:
+    x, y, z = body.at
+    apart = math.hypot(point[0] - x, point[1] - y)
+    way = (point[0] - x) / apart, (point[1] - y) / apart
+    edge = outermost(body, way, 0.0)
+    if (point[0] - edge[0]) * way[0] + (point[1] - edge[1]) * way[1] >= needed - LIMIT:
+        return count
+    if count < len(fences):
+        fence: Fence = records(fences)[count]
+        fence.start, fence.end, fence.low, fence.high = (x, y), point, z, z + body.height
+        fence.bar, fence.thing, fence.also = (
+            Bar.NARROW_GAP.value,
+            ground.first_model + body.seat,
+            thing,
+        )
+    return count + 1

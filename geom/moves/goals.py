@@ -1,0 +1,164 @@
+"""Where a route may end: at a spot, or in contact with a model or a piece."""
+
+import math
+from collections.abc import Callable
+from typing import Protocol
+
+import numpy as np
+import shapely
+
+from geom.core.tolerances import CONTACT, FARTHEST, LIFT, LIMIT
+from geom.jit.decorators import kernel
+from geom.jit.structs import Records, records
+from geom.measure.body_batch import Flags
+from geom.measure.gaps import plan_gap
+from geom.measure.surfaces import NO_WAY, nearest_point
+from geom.moves.mover import Mover
+from geom.moves.tiles import SPACING
+from geom.rays.bodies import Body
+from geom.rays.shapes import Floats
+from geom.rays.world import World
+from geom.scene.models.model import Model
+from geom.scene.terrain import Terrain
+
+_BEARINGS = np.linspace(0, 2 * math.pi, 32, endpoint=False)
+
+
+class Goal(Protocol):
+    middle: Floats
+    radius: float
+    """Every place that will do is within this distance of the middle, in plan."""
+
+    def straight_from(self, origin: Floats) -> Floats:
+        """(3,): where a base gets to that goes straight for it, whether or not that will do."""
+
+    def ends(self, origins: Floats, lattice: Floats | None = None) -> Floats:
+        """(n, 3) places that will do: those straight on from some origins; and, given the places
+        of a lattice, others all round."""
+
+
+class AtSpot:
+    def __init__(self, at: Floats) -> None:
+        self._at, self.middle, self.radius = at, at[:2], 0.0
+
+    def straight_from(self, origin: Floats) -> Floats:
+        return self._at
+
+    def ends(self, origins: Floats, lattice: Floats | None = None) -> Floats:
+        return self._at[None]
+
+
+class AgainstModel:
+    """`touches` says which of some bodies are in contact with it, as the game judges that.
+    `altitude` is the height at which a flyer meets it, if it does not land."""
+
+    def __init__(
+        self,
+        mover: Mover,
+        other: Model,
+        touches: Callable[[Records], Flags],
+        altitude: float | None = None,
+    ) -> None:
+        self._mover, self._touches, self._altitude = mover, touches, altitude
+        self.seat = mover.packed.seats[other.id]
+        self._other = mover.packed.bodies[self.seat : self.seat + 1]
+        self.middle = self._other["at"][0, :2]
+        self.radius = float(self._other["reach"][0] + mover.body["reach"][0])
+
+    def straight_from(self, origin: Floats) -> Floats:
+        return np.asarray(self._closed_in(origin[None])["at"][0])
+
+    def ends(self, origins: Floats, lattice: Floats | None = None) -> Floats:
+        if lattice is not None:
+            ring = np.column_stack([np.cos(_BEARINGS), np.sin(_BEARINGS)]) * 2 * self.radius
+            origins = np.vstack([origins[:, :2], self.middle + ring])
+        bodies = self._closed_in(origins)
+        return np.asarray(
+            bodies["at"][self._touches(bodies) & (self._mover.faults(bodies)[:, 0] == 0)]
+        )
+
+    def _closed_in(self, origins: Floats) -> Records:
+        bodies = self._mover.bodies_at(np.column_stack([origins[:, :2], np.zeros(len(origins))]))
+        _close_in(bodies, self._other)
+        if self._altitude is not None:
+            bodies["at"][:, 2] = self._altitude
+            return bodies
+        wishes = np.full(
+            (len(bodies), 2), (self._other["at"][0, 2], self._mover.model.posed_height)
+        )
+        return self._mover.packed.terrain.stand(bodies, wishes)
+
+
+@kernel
+def _close_in(bodies: Records, others: Records) -> None:
+    """Turn each body to the other's centre, and put it on that line where the two just touch."""
+    other: Body = records(others)[0]
+    for i in range(len(bodies)):
+        body: Body = records(bodies)[i]
+        east, north = other.at[0] - body.at[0], other.at[1] - body.at[1]
+        apart = math.hypot(east, north)
+        if apart > 0:
+            body.heading = east / apart, north / apart
+        (east, north), near, far = body.heading, 0.0, body.reach + other.reach + CONTACT
+        for _ in range(40):
+            out = (near + far) / 2
+            body.at = other.at[0] - east * out, other.at[1] - north * out, 0.0
+            near, far = (near, out) if plan_gap(body, other) > 0 else (out, far)
+
+
+class AgainstPiece:
+    """Against its solid, or if that stops no base, against the edge of its footprint."""
+
+    def __init__(self, mover: Mover, piece: Terrain) -> None:
+        self._mover, self._piece, self._reach = mover, piece, mover.model.base.length / 2
+        low, high = piece.bounds[:, :2]
+        self.middle, self.radius = (low + high) / 2, math.dist(low, high) / 2 + self._reach
+
+    def straight_from(self, origin: Floats) -> Floats:
+        found = self._against(origin[None], FARTHEST)
+        return found[0] if len(found) else np.append(self.middle, origin[2])
+
+    def ends(self, origins: Floats, lattice: Floats | None = None) -> Floats:
+        found = self._against(origins, FARTHEST)
+        if lattice is not None:
+            is_near = np.hypot(*(lattice[:, :2] - self.middle).T) <= self.radius + 2 * SPACING
+            found = np.vstack([found, self._against(lattice[is_near], self._reach + 1.5 * SPACING)])
+        return np.asarray(found[self._mover.faults(self._mover.bodies_at(found))[:, 0] == 0])
+
+    def _against(self, origins: Floats, within: float) -> Floats:
+        """For each origin near enough, where a base touches the nearest point of the piece."""
+        mover, piece, points = self._mover, self._piece, np.full((len(origins), 2), np.nan)
+        terrain = mover.packed.terrain
+        if piece.solid and piece.is_obstacle:
+            index, height = terrain.solid_pieces.index(piece), mover.model.posed_height
+            _nearest_points(
+                terrain.obstacles.world,
+                index,
+                np.ascontiguousarray(origins),
+                height,
+                within,
+                points,
+            )
+        else:
+            lines = shapely.shortest_line(piece.footprint, shapely.points(origins[:, :2]))
+            points = shapely.get_coordinates(lines)[::2]
+        away = origins[:, :2] - points
+        apart = np.hypot(*away.T)
+        is_near, out = apart <= within, np.minimum(self._reach / np.maximum(apart, LIMIT), 1)
+        points = (points + away * out[:, None])[is_near]
+        return np.column_stack([points, mover.floors_at(points, origins[is_near, 2])])
+
+
+@kernel
+def _nearest_points(
+    worlds: Records, index: int, origins: Floats, height: float, within: float, points: Floats
+) -> None:
+    """Fill in the solid's nearest point to a body at each origin, where one is near enough."""
+    world: World = records(worlds)[0]
+    for i in range(len(origins)):
+        foot, ways = (origins[i, 0], origins[i, 1], origins[i, 2] - LIFT), (NO_WAY, NO_WAY, NO_WAY)
+        apart, point = nearest_point(
+            world.solids.solid[index], foot, height - CONTACT, within, ways
+        )
+        if apart < math.inf:
+            points[i, 0], points[i, 1] = point

@@ -1,0 +1,119 @@
+"""Every place on a grid where a base may stand, on every floor."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from geom.core import limits
+from geom.core.tolerances import CONTACT, LIMIT, SAME_LEVEL
+from geom.jit.decorators import inline, kernel
+from geom.jit.structs import Records, records
+from geom.jit.threads import spread
+from geom.measure.footing import Fault, terrain_fault
+from geom.measure.gaps import Indices
+from geom.measure.ground import Ground, PackedGround
+from geom.measure.surfaces import any_solid
+from geom.rays.bodies import NOBODY, Body
+from geom.rays.shapes import Floats
+from geom.scene.packed.body_arrays import copy_of, joined
+from geom.scene.packed.packed_scene import PackedScene
+from geom.scene.packed.standing import EXACT, look_up, resting_height
+from geom.scene.positions import XY
+
+_CHUNK = 2048
+
+
+class StandingPlaces(NamedTuple):
+    """One row for each place, sorted by cell and then by height."""
+
+    bodies: Records
+    cells: Indices
+    """(n, 2): its row from the south, and its column from the west."""
+    shape: tuple[int, int]
+    """Rows and columns."""
+
+
+def grid_shape(table: XY, cell: float) -> tuple[int, int]:
+    rows, columns = (max(math.floor(side / cell + LIMIT), 1) for side in table[::-1])
+    return rows, columns
+
+
+def cells_within(table: XY, cell: float, bounds: Floats, most: int) -> Indices:
+    """(n, 2): the row and column of each cell whose centre is within (2, 2) bounds in plan."""
+    low = np.clip(np.ceil(bounds[0, ::-1] / cell - 0.5), 0, None)
+    high = np.minimum(np.floor(bounds[1, ::-1] / cell - 0.5) + 1, grid_shape(table, cell))
+    rows, columns = np.maximum(high - low, 0).tolist()
+    least = math.ceil(100 * cell * math.sqrt(rows * columns / most)) / 100
+    limits.check(rows * columns, most, "cells", f"Give a cell of {least} or more.", "cell")
+    return np.indices((int(rows), int(columns))).reshape(2, -1).T + low.astype(np.int64)
+
+
+def places_for(
+    packed: PackedScene,
+    seat: int,
+    table: XY,
+    cell: float,
+    on_climbable: bool,
+    threads: int | None,
+    bounds: Floats | None = None,
+) -> StandingPlaces:
+    """Where the terrain lets the model in a seat stand, at the centre of each cell."""
+    whole = np.array([(0, 0), np.maximum(table, cell)])
+    cells = cells_within(table, cell, whole if bounds is None else bounds, limits.CELLS)
+    ground, body = PackedGround.of(packed.terrain, table), packed.bodies[seat : seat + 1]
+    found: dict[int, tuple[Records, Indices]] = {-1: (body[:0], cells[:0])}
+
+    def work(part: slice) -> None:
+        rows = standing_at(ground, body, (cells[part, ::-1] + 0.5) * cell, on_climbable)
+        bodies = packed.at_each(seat, rows[:, :3], EXACT)
+        bodies["at"], bodies["sink"] = rows[:, :3], rows[:, 3]
+        found[part.start] = bodies, cells[part][rows[:, 4].astype(np.int64)]
+
+    spread(work, len(cells), _CHUNK, threads)
+    bodies, kept = zip(*(found[start] for start in sorted(found)), strict=True)
+    return StandingPlaces(joined(bodies), np.concatenate(kept), grid_shape(table, cell))
+
+
+def standing_at(ground: PackedGround, body: Records, points: Floats, on_climbable: bool) -> Floats:
+    """A row for each floor over (n, 2) points where one body may stand: its x, y, z and sink, and
+    the point's index."""
+    rows, body, points = np.empty((2 * len(points), 5)), copy_of(body), np.ascontiguousarray(points)
+    while (count := _list_places(ground.records, body, points, on_climbable, rows)) > len(rows):
+        rows = np.empty((count, 5))
+    return rows[:count]
+
+
+@kernel
+def _list_places(
+    grounds: Records, bodies: Records, points: Floats, on_climbable: bool, rows: Floats
+) -> int:
+    """Fill the rows that there is room for, and return how many there should be."""
+    ground: Ground = records(grounds)[0]
+    body: Body = records(bodies)[0]
+    count = 0
+    for i in range(len(points)):
+        x, y, floor, last = points[i, 0], points[i, 1], 0.0, -1.0
+        while floor < math.inf:
+            is_inside, ceiling = look_up(ground.floors, x, y, floor)
+            body.at = x, y, floor
+            has_room = not is_inside and ceiling - floor >= body.height - LIMIT
+            if has_room and not _is_in_a_wall(ground, body):
+                z = resting_height(ground.floors, body, floor, body.height)
+                body.at = x, y, z
+                fault, _ = terrain_fault(ground, body, False, False, on_climbable)
+                if fault == Fault.NONE and z > last + SAME_LEVEL:
+                    if count < len(rows):
+                        rows[count, 0], rows[count, 1], rows[count, 2] = x, y, z
+                        rows[count, 3], rows[count, 4] = body.sink, i
+                    count, last = count + 1, z
+            floor = ceiling
+    return count
+
+
+@inline
+def _is_in_a_wall(ground: Ground, body: Body) -> bool:
+    """Whether it cuts into a solid however its base comes to rest, which is slow to find."""
+    low = body.at[2] + min(body.half_length, body.half_width) + 2 * CONTACT
+    high = body.at[2] + body.height - 2 * CONTACT
+    return low < high and any_solid(ground.obstacles, body, low, high, 2 * CONTACT) != NOBODY

@@ -1,0 +1,247 @@
+"""Lays out the nodes for one search, runs it, and reads the ways that it found."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from geom.core.tolerances import CONTACT
+from geom.jit.structs import Records, address
+from geom.measure.footing import KERB
+from geom.measure.gaps import Indices
+from geom.moves.course import BLOCKS, Leg, Waypoint
+from geom.moves.heap import Offer
+from geom.moves.mover import Mover, PackedCourse
+from geom.moves.paths import Jump, Via, either_side
+from geom.moves.prices import Pay, Turns
+from geom.moves.search import (
+    BY_HATCH,
+    DEAD_END,
+    MAY_END,
+    STANDS,
+    Node,
+    Search,
+    WayLabel,
+    run_search,
+)
+from geom.moves.tiles import SPACING, by_way_of, places_near
+from geom.rays.bodies import NOBODY
+from geom.rays.shapes import Floats
+from geom.scene.packed.body_arrays import taken
+from geom.scene.positions import Position
+
+_LABELS_A_NODE, _OFFERS_A_NODE = 8, 64
+_MOST_BANDS = 3
+"""A search takes a flyer no more actions than this up or down."""
+_ROUND_A_MODEL = np.linspace(0, 2 * math.pi, 8, endpoint=False)
+
+
+class Nodes(NamedTuple):
+    """(n, 3) places, with one role or one for each."""
+
+    at: Floats
+    role: int | Indices = 0
+
+
+class Lattice:
+    """It covers the ways of up to `length` from one focus to the other. The first is the start."""
+
+    def __init__(self, mover: Mover, foci: Floats, length: float, *, lists_ends: bool) -> None:
+        """With `lists_ends`, a move may end at each place of the lattice where a base may stand."""
+        self.mover, self._foci, self._length = mover, foci, length
+        middle, half = foci.mean(axis=0), length / 2 + SPACING
+        self.bounds = np.array(
+            [np.maximum(middle - half, 0), np.minimum(middle + half, mover.table)]
+        )
+        self.bounds = np.array(
+            [np.minimum(self.bounds[0], foci[0]), np.maximum(self.bounds[1], foci[0])]
+        )
+        self.course = PackedCourse(mover, self.bounds)
+        model, prices = mover.model, mover.prices
+        rows = places_near(
+            mover.ground,
+            model.base.width / 2,
+            model.posed_height,
+            prices.on_climbable,
+            foci,
+            length,
+        )
+        self.standing: Floats = rows[rows[:, 3] > 0, :3]
+        ends = (MAY_END | STANDS * (model.base.shape == "round")) * lists_ends
+        self._parts = [Nodes(rows[:, :3], (rows[:, 3] > 0) * ends | DEAD_END * prices.flies)]
+        if prices.flies:
+            self._parts += [
+                Nodes(layer, MAY_END * lists_ends) for layer in self.in_the_air(SPACING)
+            ]
+        self._parts += self._between_models()
+        if prices.turns != Turns.FREELY:
+            self._parts.append(self._straight_ahead())
+
+    def in_the_air(self, cell: float) -> Iterator[Floats]:
+        """For a flyer, the centres of cells at each altitude that it could get to."""
+        prices, z = self.mover.prices, self.mover.start[2]
+        if not prices.hovers:
+            return
+        low, high = np.ceil(self.bounds[0] / cell - 0.5), np.floor(self.bounds[1] / cell - 0.5) + 1
+        points = (
+            np.indices(np.maximum(high - low, 0).astype(int).tolist()).reshape(2, -1).T + low + 0.5
+        ) * cell
+        points = points[by_way_of(points, self._foci) <= self._length]
+        actions = min(prices.actions, _MOST_BANDS)
+        for bands in range(-actions * prices.bands_a_descent - prices.free_descents, actions + 1):
+            if (height := z + bands * prices.band if bands else z) > KERB:
+                yield np.column_stack([points, np.full(len(points), height)])
+
+    def hug_models(self) -> None:
+        """Add a ring of nodes round each model in the way."""
+        others = self._blockers()
+        radius = (others["reach"] + self.mover.model.base.width / 2) / math.cos(
+            math.pi / 8
+        ) + CONTACT
+        ring = np.column_stack([np.cos(_ROUND_A_MODEL), np.sin(_ROUND_A_MODEL)])
+        points = (others["at"][:, None, :2] + radius[:, None, None] * ring).reshape(-1, 2)
+        self._parts.append(self._on_the_ground(points, np.repeat(others["at"][:, 2], len(ring))))
+
+    def search(
+        self, more: list[Nodes], aim: Floats | None = None, *, goes_straight: bool = False
+    ) -> int:
+        """Run it with some more nodes. Return the label that reached a goal, or NOBODY."""
+        openings, links = self._at_openings()
+        parts = [*openings, *self._parts, *more]
+        at = np.concatenate([part.at for part in parts])
+        roles = np.concatenate([np.broadcast_to(part.role, len(part.at)) for part in parts])
+        corner = np.floor(self.bounds[0] / SPACING) * SPACING
+        shape = ((self.bounds[1] - corner) // SPACING).astype(np.int64) + 1
+        cells = np.clip((at[:, :2] - corner) // SPACING, 0, shape - 1).astype(np.int64) @ (
+            1,
+            shape[0],
+        )
+        order = np.lexsort((at[:, 2], cells))
+        self.nodes = nodes = np.zeros(len(at), Node.dtype)
+        nodes["at"], nodes["role"], nodes["link"], nodes["opening"] = (
+            at[order],
+            roles[order],
+            NOBODY,
+            NOBODY,
+        )
+        if links:  # The two sides of each are the first nodes, in pairs.
+            sides = np.argsort(order)[: 2 * len(links)].reshape(-1, 2)
+            nodes["link"][sides], nodes["opening"][sides] = sides[:, ::-1], np.array(links)[:, None]
+        starts = np.searchsorted(cells[order], np.arange(shape.prod() + 1))
+        prices = self.mover.prices
+        many = 1 if prices.turns == Turns.FREELY else 3
+        self.labels = np.empty(_LABELS_A_NODE * many * len(nodes) + 2, WayLabel.dtype)
+        self.labels[:1] = np.zeros(1, WayLabel.dtype)
+        offers = np.empty(_OFFERS_A_NODE * many * len(nodes) + 1, Offer.dtype)
+
+        searches = np.zeros(1, Search.dtype)
+        search = searches[0]
+        search["nodes"], search["node_count"], search["cell_starts"] = (
+            address(nodes),
+            len(nodes),
+            address(starts),
+        )
+        search["corner"], (search["columns"], search["rows"]) = corner, shape.tolist()
+        search["labels"], search["label_room"] = address(self.labels), len(self.labels)
+        search["heap"]["offers"], search["heap"]["room"] = address(offers), len(offers)
+        search["goes_straight"] = goes_straight or (prices.flies_through and prices.flies)
+        if aim is not None:
+            search["aim"] = centre = aim[:, :2].mean(axis=0)
+            search["aim_radius"] = np.hypot(*(aim[:, :2] - centre).T).max()
+            search["aim_rate"] = prices.allowance / max(prices.pace, prices.water_pace)
+        return run_search(self.course.records, searches)
+
+    def waypoints(self, label: int) -> Records:
+        """Those of the way that a label stands for."""
+        rows = []
+        while label:
+            way = self.labels[label]
+            node = self.nodes[way["node"]]
+            x, y, z = node["at"].tolist()
+            floor = z if node["role"] & DEAD_END or not self.mover.prices.flies else -1.0
+            rows.append(
+                Waypoint.record(
+                    at=(x, y),
+                    height=z,
+                    floor=floor,
+                    climbs_to=z,
+                    leg=way["leg"],
+                    opening=node["opening"],
+                    may_go_straight_up=node["role"] & BY_HATCH != 0,
+                    is_pulled_tight=False,
+                )
+            )
+            label = int(way["parent"])
+        return np.array(rows[::-1], Waypoint.dtype)
+
+    def _blockers(self) -> Records:
+        return taken(self.mover.packed.bodies, self.course.seats[self.course.roles & BLOCKS != 0])
+
+    def _on_the_ground(self, points: Floats, near: Floats | float) -> Nodes:
+        """Those of the points that are in the lattice, on the floors nearest some heights."""
+        is_in = by_way_of(points, self._foci) <= self._length
+        points, near = points[is_in], np.broadcast_to(near, len(is_in))[is_in]
+        z = (
+            np.full(len(points), self.mover.start[2])
+            if self.mover.prices.flies
+            else self.mover.floors_at(points, near)
+        )
+        return Nodes(np.column_stack([points, z]))
+
+    def _between_models(self) -> Iterator[Nodes]:
+        """On the middle line of each tight gap between two models that it cannot pass through."""
+        others = self._blockers()
+        one, other = np.triu_indices(len(others), 1)
+        at, radius = others["at"], others["half_width"]
+        span = at[other, :2] - at[one, :2]
+        apart = np.hypot(*span.T)
+        spare = apart - radius[one] - radius[other] - self.mover.model.base.width
+        if (is_tight := (spare >= -2 * CONTACT) & (spare < SPACING)).any():
+            one, way, out = (
+                one[is_tight],
+                span[is_tight] / apart[is_tight, None],
+                (apart - radius[other] + radius[one])[is_tight] / 2,
+            )
+            middle, through = at[one, :2] + way * out[:, None], way[:, ::-1] * (-SPACING, SPACING)
+            points = np.concatenate([middle, middle + through, middle - through])
+            yield self._on_the_ground(points, np.tile(at[one, 2], 3))
+
+    def _straight_ahead(self) -> Nodes:
+        """Where a vehicle gets to without using up its turn."""
+        way = self.mover.body["heading"][0] * (-1 if self.mover.prices.reverses else 1)
+        outs = np.arange(1, self._length / SPACING)[:, None] * SPACING
+        return self._on_the_ground(self._foci[0] + way * outs, self.mover.start[2])
+
+    def _at_openings(self) -> tuple[list[Nodes], list[int]]:
+        """Nodes on both sides of each door and window, and then on both floors at each hatch; and
+        the indices of the doors and windows."""
+        mover, sides, floors, links, hatches = self.mover, [], [], [], []
+        if not mover.openings or mover.prices.flies:
+            return [], []
+        centres = np.array([opening.centre for opening in mover.openings])
+        for index in np.flatnonzero(by_way_of(centres, self._foci) <= self._length).tolist():
+            opening = mover.openings[index]
+            x, y, z = opening.centre
+            if opening.kind == "hatch":
+                hatches += [(x, y, opening.floor), (x, y, z + opening.height / 2)]
+            elif opening.kind == "door" or mover.prices.windows != Pay.BARRED:
+                sides += either_side(opening, mover.model.base.length / 2)
+                floors += [opening.floor] * 2
+                links.append(index)
+        points = np.reshape(sides, (-1, 2))
+        at = np.column_stack([points, mover.floors_at(points, floors)])
+        return [Nodes(at), Nodes(np.reshape(hatches, (-1, 3)), BY_HATCH)], links
+
+
+def as_path(mover: Mover, waypoints: Records) -> list[Via]:
+    """The same way, as a caller would give it."""
+    path: list[Via] = []
+    for waypoint in waypoints:
+        x, y = waypoint["at"].tolist()
+        to = Position(x, y, float(waypoint["height"]))
+        if waypoint["leg"] == Leg.WINDOW:
+            path.append(mover.openings[waypoint["opening"]])
+        else:
+            path.append(Jump(to) if waypoint["leg"] == Leg.JUMP else to)
+    return path

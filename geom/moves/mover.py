@@ -1,0 +1,169 @@
+"""One model about to move: its prices, and the course that the kernels run it on."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from geom.core.lazy import lazy
+from geom.core.tolerances import CONTACT
+from geom.jit.structs import Records, address
+from geom.measure.footing import Leeway, faults_of
+from geom.measure.gaps import Indices
+from geom.measure.ground import PackedGround
+from geom.meshes.frames import heading
+from geom.moves.course import Bar, Course, Fence, Meeting, Passage
+from geom.moves.faces import THICKEST_WALL
+from geom.moves.fences import GapRule, fences_for
+from geom.moves.prices import Pay, Prices
+from geom.rays.bodies import NOBODY
+from geom.rays.shapes import Floats
+from geom.scene.models.model import Model
+from geom.scene.openings import Opening
+from geom.scene.packed.body_arrays import taken
+from geom.scene.packed.packed_scene import PackedScene
+from geom.scene.packed.packed_terrain import PackedTerrain
+from geom.scene.positions import XY, XYZ
+
+
+@dataclass
+class Mover:
+    packed: PackedScene
+    table: XY
+    model: Model
+    prices: Prices
+    role_of: Callable[[Model], int]
+    """What each other model is to it, as the bits in `course`."""
+    gap_rules: Sequence[GapRule] = ()
+
+    @lazy
+    def seat(self) -> int:
+        return self.packed.seats[self.model.id]
+
+    @lazy
+    def body(self) -> Records:
+        return self.packed.bodies[self.seat : self.seat + 1]
+
+    @lazy
+    def start(self) -> XYZ:
+        x, y, z = self.body["at"][0].tolist()
+        return x, y, z
+
+    @lazy
+    def ground(self) -> PackedGround:
+        return PackedGround.of(self.packed.terrain, self.table, self.model.ignores)
+
+    @property
+    def openings(self) -> list[Opening]:
+        """The open ones, in the order of the course's passages."""
+        return _passages(self.packed.terrain)[0]
+
+    @property
+    def furthest(self) -> float:
+        """In plan, no move that it may make goes further."""
+        prices, base = self.prices, self.model.base.length
+        stride = max(prices.pace, prices.water_pace, prices.least_move, prices.forward_a_band)
+        if prices.wall_takes_action or prices.hatches == Pay.OWN_ACTION:
+            stride = max(stride, THICKEST_WALL + base + 2 * prices.shuffle)
+        if prices.jumping_across == Pay.OWN_ACTION:
+            stride = max(stride, prices.longest_jump)
+        landing = base if prices.climbing == Pay.NEW_ACTION else 0.0
+        return prices.actions * (stride + landing) + CONTACT
+
+    def bodies_at(self, places: Floats) -> Records:
+        """Copies of its body, at exactly (n, 3) places."""
+        bodies = taken(self.body, np.zeros(len(places), np.intp))
+        bodies["at"] = places
+        return bodies
+
+    def stood_at(self, points: Floats, near: ArrayLike) -> Records:
+        """Copies of its body over (n, 2) points, each on the floor nearest a height."""
+        places, wishes = np.zeros((len(points), 3)), np.empty((len(points), 2))
+        places[:, :2], wishes[:, 0], wishes[:, 1] = points, near, self.model.posed_height
+        return self.packed.terrain.stand(self.bodies_at(places), wishes)
+
+    def floors_at(self, points: Floats, near: ArrayLike) -> Floats:
+        return self.stood_at(points, near)["at"][:, 2]
+
+    def faults(self, bodies: Records) -> Indices:
+        """As `faults_of`, for a move that ends on the ground or in flight."""
+        leeway = Leeway(self.prices.hovers, False, self.prices.on_climbable)
+        return faults_of(self.packed, self.table, bodies, leeway)
+
+
+class PackedCourse:
+    """Owns the arrays behind a `Course` record, for moves that stay within (2, 2) bounds."""
+
+    def __init__(self, mover: Mover, bounds: Floats) -> None:
+        self.mover, packed = mover, mover.packed
+        self.prices = np.array([Prices.record(**vars(mover.prices))], Prices.dtype)
+        bodies = packed.bodies
+        at, reach = (
+            bodies["at"][:, :2],
+            bodies["reach"][:, None] + mover.body["reach"] + 2 * CONTACT,
+        )
+        is_near = ((at >= bounds[0] - reach) & (at <= bounds[1] + reach)).all(axis=1)
+        is_near[mover.seat] = False
+        self.seats = np.flatnonzero(is_near)
+        roles = [mover.role_of(packed.models[seat]) for seat in self.seats.tolist()]
+        self.roles = np.array(roles, np.int64)
+        _, passages, doors = _passages(packed.terrain)
+        fences = (
+            [doors[passages["rating"][doors["thing"]] < mover.prices.size]] if len(doors) else []
+        )
+        for rule in mover.gap_rules:
+            fences += fences_for(packed, mover.ground, rule, bounds)
+        self._fences = np.frombuffer(b"".join(each.tobytes() for each in fences), Fence.dtype)
+        self._meetings = np.empty(len(self.seats) + len(self._fences), Meeting.dtype)
+
+        self.records = np.zeros(1, Course.dtype)
+        course = self.records[0]
+        course["ground"], course["prices"] = address(mover.ground.records), address(self.prices)
+        course["body"]["seat"], course["slack"], course["models"] = (
+            mover.seat,
+            CONTACT,
+            address(bodies),
+        )
+        course["seats"], course["roles"] = address(self.seats), address(self.roles)
+        course["passages"], course["passage_count"] = address(passages), len(passages)
+        course["fences"], course["fence_count"] = address(self._fences), len(self._fences)
+        course["model_count"], course["meetings"] = len(self.seats), address(self._meetings)
+
+
+def _passages(terrain: PackedTerrain) -> tuple[list[Opening], Records, Records]:
+    """The open openings, their records, and a fence across each door for those too large for it."""
+    if Passage not in terrain.kept:
+        openings = [each for piece in terrain.pieces for each in piece.openings if each.open]
+        rows = [
+            Passage.record(
+                centre=each.centre,
+                heading=heading(each.facing),
+                length=each.length,
+                width=each.width,
+                height=each.height,
+                floor=each.floor,
+                rating=each.size,
+                is_hatch=each.kind == "hatch",
+                is_door=each.kind == "door",
+            )
+            for each in openings
+        ]
+        doors = [_across(each, index) for index, each in enumerate(openings) if each.kind == "door"]
+        packed = openings, np.array(rows, Passage.dtype), np.array(doors, Fence.dtype)
+        terrain.kept.setdefault(Passage, packed)
+    kept: tuple[list[Opening], Records, Records] = terrain.kept[Passage]
+    return kept
+
+
+def _across(door: Opening, index: int) -> tuple[object, ...]:
+    middle, side = np.array(door.centre[:2]), np.array(heading(door.facing + 90)) * door.width / 2
+    return Fence.record(
+        start=middle - side,
+        end=middle + side,
+        low=door.floor,
+        high=door.floor + door.height / 2,
+        bar=Bar.SMALL_OPENING,
+        thing=index,
+        also=NOBODY,
+    )

@@ -1,0 +1,361 @@
+"""Slides a base along one leg on the ground, riding up over whatever is in its way.
+
+On level ground it goes at once as far as the next thing that it meets. Elsewhere it looks at the
+ground every STRIDE, at fixed places on the table, so that splitting a leg changes nothing.
+"""
+
+import math
+
+from geom.core.tolerances import CONTACT, LIFT, LIMIT
+from geom.jit.decorators import inline, step
+from geom.measure.footing import HANDHOLD, KERB, STEEPEST_SLOPE
+from geom.measure.ground import HILL, IMPASSABLE
+from geom.measure.surfaces import Surface, any_solid, first_contact, highest, level_run
+from geom.moves.course import (
+    SAME_FLOOR,
+    STRIDE,
+    Bar,
+    Course,
+    Progress,
+    Waypoint,
+    advance_to,
+    is_given_up,
+    stop,
+)
+from geom.moves.faces import (
+    SHORTEST_TREAD,
+    close_face,
+    extend_face,
+    foot_of,
+    is_in_passage,
+    leave_wall,
+)
+from geom.moves.passing import look_ahead, meet, next_change, passes_marked_solid, tread
+from geom.moves.prices import Measured
+from geom.moves.tally import pay_for_walk
+from geom.rays.bodies import NOBODY, Plan, is_round
+from geom.scene.packed.standing import look_up
+
+_FINEST = 0.002
+"""A step is placed to within this."""
+_SHORT = 1e-5
+"""A level run stops this short of what it meets."""
+
+
+@step
+def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: float) -> None:
+    """To the waypoint in plan, and then straight up or down to its height, if it has one."""
+    look_ahead(course, progress, way, length)
+    x, y, z = progress.at
+    if course.is_hasty and abs(goal.height - z) <= KERB:
+        meet(course, progress, math.inf, z, z)  # A search need not look for a bridge over a model.
+    if progress.along == 0 and not math.isnan(goal.height):
+        progress.hold = max(progress.hold, 2 * course.body.half_length + HANDHOLD)
+    under = _ground_at_start(course, progress, goal)
+    t, grade, change, is_stopped = 0.0, 0.0, 0.0, False
+    clear, clear_z, is_marked = -1.0, 0.0, False
+    while t < length and not is_given_up(course, progress):
+        z, is_new_ground = progress.at[2], t >= change
+        course.body.at = progress.at
+        if is_new_ground:
+            change = t + next_change(course, way, length - t)
+        if z != clear_z or t == 0:
+            is_marked = passes_marked_solid(course, way, length - t)
+        to = _next_station(progress.at, way) + t
+        if is_stopped:
+            to, after = length, under
+        elif (
+            grade == 0
+            and progress.hold <= 0
+            and not _fit_to_doors(course, progress.at[0], progress.at[1], z, progress.inset)
+        ):
+            if z != clear_z or t > clear:
+                clear_z, clear = z, t + _clear_run(course, progress, way, length - t)
+            level = (
+                clear
+                if under.solid == NOBODY
+                else min(clear, t + _supported_run(course, progress, way, under))
+            )
+            if level >= length or level - _SHORT > t + _SHORT:
+                run_to = length if level >= length else level - _SHORT
+                to, after = min(to, run_to) if is_marked else run_to, under
+            else:
+                to = min(t + _FINEST, change, length)
+                after = _ground_at(course, progress, x + way[0] * to, y + way[1] * to, goal)
+        else:
+            to, after = _next_ground(
+                course, progress, goal, way, min(to, change, length) - t, grade
+            )
+            to, clear_z = to + t, math.nan
+        to = min(to, change, length)
+        to = length if to > length - 1e-9 else to
+        at = goal.at if to == length else (x + way[0] * to, y + way[1] * to)
+        rise = after.point[2] - z
+        if _keeps_hold(course, progress, goal, after, length - to):
+            after, rise = Surface(progress.at, progress.support, 0), 0.0
+        is_sheer = abs(rise) > max(STEEPEST_SLOPE * (to - t), 3 * LIFT)
+        if is_sheer and rise > 0 and not _may_go_up(course, progress, goal, after):
+            is_stopped, after, rise, is_sheer = True, Surface(progress.at, NOBODY, 0), 0.0, False
+        if is_new_ground or is_marked or rise:
+            back = min((to - t) / 2, 1e-4)
+            course.body.at = at[0] - way[0] * back, at[1] - way[1] * back, z + rise
+            tread(course, progress)
+        _stride(course, progress, at, to - t, after, is_sheer)
+        t, under, grade = to, after, 0.0 if is_sheer or abs(rise) < 1e-6 else rise / (to - t)
+        if progress.hold > 0 or (
+            under.solid != NOBODY and _is_sloping(course, progress, way, under)
+        ):
+            grade = grade or 1e-9
+    if is_given_up(course, progress):
+        return
+    if is_stopped:
+        z = goal.floor if math.isnan(goal.height) else goal.height
+        advance_to(course, progress, (goal.at[0], goal.at[1], z), 0.0)
+    elif abs(goal.height - progress.at[2]) > SAME_FLOOR:
+        _go_straight(course, progress, goal)
+    course.body.at = progress.at
+    tread(course, progress)
+    if progress.face.is_open:
+        progress.face.pace = min(progress.face.pace, progress.ground_pace)
+    else:
+        pay_for_walk(progress.tally, course.prices[0], 0.0, 0.0, 0.0, progress.ground_pace)
+
+
+@inline
+def _is_sloping(course: Course, progress: Progress, way: Plan, under: Surface) -> bool:
+    course.swept.at = progress.at
+    return _supported_run(course, progress, way, under) == 0
+
+
+@inline
+def _supported_run(course: Course, progress: Progress, way: Plan, under: Surface) -> float:
+    return level_run(course.ground[0].obstacles, course.swept, way, under, progress.inset)
+
+
+@inline
+def _clear_run(course: Course, progress: Progress, way: Plan, length: float) -> float:
+    z, swept = progress.at[2], course.swept
+    low, high = z + LIFT, z + swept.height - CONTACT
+    return first_contact(course.ground[0].obstacles, swept, way, length, low, high, progress.inset)
+
+
+@inline
+def _next_station(at: tuple[float, float, float], way: Plan) -> float:
+    """How far it is to the next multiple of STRIDE, on the axis that the way runs most along."""
+    axis = int(abs(way[1]) > abs(way[0]))
+    place = at[axis] / STRIDE * math.copysign(1.0, way[axis])
+    return (math.floor(place + 1e-3) + 1 - place) * STRIDE / abs(way[axis])
+
+
+@step
+def _ground_at_start(course: Course, progress: Progress, goal: Waypoint) -> Surface:
+    """Find what the base rests on, now that it may have turned, and take note of that ground."""
+    x, y, z = progress.at
+    _fit_to_doors(course, x, y, z, progress.inset)
+    if z == 0 and progress.along > 0 and is_round(course.body):
+        return Surface(progress.at, NOBODY, 0)
+    world, swept = course.ground[0].obstacles, course.swept
+    if progress.along == 0:  # One that starts a little way into a wall may slide out of it.
+        inset, low, high = progress.inset, z + KERB, z + swept.height - CONTACT
+        while inset < swept.half_width / 2 and any_solid(world, swept, low, high, inset) != NOBODY:
+            inset += CONTACT
+        progress.inset = inset if inset < swept.half_width / 2 else progress.inset
+    under = _ground_at(course, progress, x, y, goal)
+    rise = under.point[2] - z
+    if _keeps_hold(course, progress, goal, under, math.inf):
+        return Surface(progress.at, progress.support, 0)
+    is_on_a_hill = under.solid != NOBODY and course.ground[0].traits[under.solid] & HILL
+    if abs(rise) <= (swept.reach if is_on_a_hill else KERB):
+        progress.support = under.solid
+        advance_to(course, progress, (x, y, under.point[2]), 0.0)
+    elif rise < 0 or _may_go_up(course, progress, goal, under):
+        _stride(course, progress, (x, y), 0.0, under, True)
+    else:
+        under = Surface(progress.at, NOBODY, 0)
+    if progress.along == 0:
+        course.body.at = progress.at
+        tread(course, progress)
+        pay_for_walk(progress.tally, course.prices[0], 0.0, 0.0, 0.0, progress.ground_pace)
+    return under
+
+
+@step
+def _fit_to_doors(course: Course, x: float, y: float, z: float, inset: float) -> bool:
+    """Put the swept body there. In a doorway that passes it by Size, shrink it to fit. Return
+    whether it is smaller than usual, either so or by sliding out of a wall."""
+    body, swept, prices = course.body, course.swept, course.prices[0]
+    swept.at, swept.heading = (x, y, z), body.heading
+    swept.half_length, swept.half_width, swept.height = (
+        body.half_length,
+        body.half_width,
+        prices.headroom,
+    )
+    for i in range(course.passage_count if prices.size else 0):
+        door = course.passages[i]
+        is_tight = door.width < 2 * body.half_width - CONTACT or door.height < prices.headroom
+        is_its_own = door.is_door and prices.size <= door.rating and abs(z - door.floor) <= 2 * KERB
+        if is_tight and is_its_own and is_in_passage(door, (x, y), body.reach + 2 * STRIDE):
+            swept.half_length = swept.half_width = min(body.half_width, door.width / 4)
+            swept.height = min(swept.height, door.height - KERB)
+            return True
+    return inset > course.slack + LIFT
+
+
+@step
+def _ground_at(course: Course, progress: Progress, x: float, y: float, goal: Waypoint) -> Surface:
+    """What the base comes to rest on there, from its height now: whatever reaches into the body
+    lifts it, and otherwise it drops."""
+    world, swept, z = course.ground[0].obstacles, course.swept, progress.at[2]
+    _fit_to_doors(course, x, y, z, progress.inset)
+    usual, head = course.slack + LIFT, swept.height - CONTACT
+    if progress.inset > usual and any_solid(world, swept, z + KERB, z + head, usual) == NOBODY:
+        progress.inset = usual
+    found = highest(world, swept, z + LIFT, z + head, progress.inset, math.inf)
+    if found.solid == NOBODY:
+        high, depth = z + LIFT, 0.01
+        while found.solid == NOBODY and high > LIFT:
+            found = highest(world, swept, z - depth, high, progress.inset, min(high, z) - 1e-9)
+            high, depth = z - depth, depth * 5
+        return found if found.point[2] > 0 else Surface((x, y, 0.0), NOBODY, 0)
+    foot = foot_of(progress)
+    while found.point[2] - foot <= max(
+        course.prices[0].tallest_step + LIMIT, 2 * (goal.climbs_to - foot)
+    ):
+        top = found.point[2]
+        higher = highest(world, swept, top + LIFT, top + head, progress.inset, math.inf)
+        if higher.solid == NOBODY:
+            break
+        found = higher
+    return found
+
+
+@step
+def _next_ground(
+    course: Course, progress: Progress, goal: Waypoint, way: Plan, most: float, grade: float
+) -> tuple[float, Surface]:
+    """The next stride, up to `most`, over which the ground is an even slope or one sheer step."""
+    x, y, z = progress.at
+    after = _ground_at(course, progress, x + way[0] * most, y + way[1] * most, goal)
+    near, near_ground = 0.0, after
+    while abs(after.point[2] - z - grade * most) > CONTACT and most - near > _FINEST:
+        if course.is_hasty and after.point[2] - z > max(
+            course.prices[0].tallest_step, 2 * (goal.climbs_to - z)
+        ):
+            break
+        half, start = (near + most) / 2, near_ground.point[2] if near else z
+        middle = _ground_at(course, progress, x + way[0] * half, y + way[1] * half, goal)
+        first, second = middle.point[2] - start, after.point[2] - middle.point[2]
+        if abs(first - second) <= 0.2 * abs(first + second):
+            break
+        if abs(first) > abs(second):
+            most, after = half, middle
+        else:
+            near, near_ground = half, middle
+    return (near, near_ground) if near else (most, after)
+
+
+@inline
+def _keeps_hold(
+    course: Course, progress: Progress, goal: Waypoint, ground: Surface, to_go: float
+) -> bool:
+    """Whether it stays at its height and does not drop: it has hold of a wall or a hatch, or it is
+    going over an edge to climb part of the way down."""
+    z, below = progress.at[2], ground.point[2]
+    if below >= z - (CONTACT if progress.hold > 0 else SAME_FLOOR):
+        progress.hold = 0.0
+        return False
+    is_near = goal.may_go_straight_up and to_go <= 2 * course.body.half_length + HANDHOLD
+    if is_near and z >= goal.height - SAME_FLOOR > below:
+        progress.hold = max(progress.hold, to_go + STRIDE)
+    return progress.hold > 0
+
+
+@step
+def _may_go_up(course: Course, progress: Progress, goal: Waypoint, top: Surface) -> bool:
+    """A model climbs what is taller than itself only if it is sent up there, and never through a
+    ceiling. Otherwise the move is stopped, and the rest of the leg is only measured."""
+    (x, y, z), foot, ground = progress.at, foot_of(progress), course.ground[0]
+    if progress.face.is_open and progress.face.top < progress.face.foot:
+        foot = z
+    height = top.point[2] - foot
+    if height <= course.prices[0].tallest_step + LIMIT:
+        return True
+    if goal.climbs_to >= foot + height / 2:
+        is_inside, ceiling = look_up(ground.obstacles, x, y, z + CONTACT)
+        if is_inside or ceiling >= top.point[2] - KERB:
+            return True
+    is_rising = progress.face.is_open and foot < z
+    along = progress.face.along if is_rising else progress.along
+    bar = Bar.IMPASSABLE if ground.traits[top.solid] & IMPASSABLE else Bar.OBSTACLE
+    stop(course, progress, along, bar, top.solid)
+    if is_rising:
+        progress.face.top = progress.face.foot
+    return False
+
+
+@step
+def _stride(
+    course: Course, progress: Progress, to: Plan, plan: float, ground: Surface, is_sheer: bool
+) -> None:
+    """Go one stride, on one kind of ground, and pay for it."""
+    prices, face, z = course.prices[0], progress.face, progress.at[2]
+    top, along = ground.point[2], progress.along
+    meet(course, progress, along + plan, min(z, top), max(z, top))
+    rise = 0.0 if is_sheer else top - z
+    length = math.hypot(plan, rise)
+    measured = length if prices.measured == Measured.ALONG_THE_GROUND else plan
+    ascent = max(rise, 0.0) if prices.measured == Measured.IN_PLAN_PLUS_ASCENT else 0.0
+    if is_sheer:
+        extend_face(course, progress, top, ground.solid, (ground.point[0], ground.point[1]))
+    elif face.is_open and face.tread + plan >= SHORTEST_TREAD:
+        close_face(course, progress)
+    if face.is_open:
+        face.tread += 0.0 if is_sheer else plan
+        face.plan, face.length = face.plan + plan, face.length + measured + ascent
+        face.pace = min(face.pace, progress.ground_pace)
+    else:
+        pay_for_walk(progress.tally, prices, plan, measured, ascent, progress.ground_pace)
+        leave_wall(course, progress, top)
+    if ground.solid != NOBODY and course.ground[0].traits[ground.solid] & HILL:
+        progress.uphill += max(top - z, 0.0)
+        if progress.uphill > CONTACT and not prices.may_go_uphill:
+            stop(course, progress, along, Bar.UPHILL, ground.solid)
+    if prices.keeps_level and abs(top - progress.start_height) > KERB:
+        stop(course, progress, along, Bar.NOT_LEVEL, NOBODY)
+    progress.length, progress.ascent = progress.length + length, progress.ascent + ascent
+    progress.support, progress.hold = ground.solid, progress.hold - plan
+    progress.is_hanging &= plan == 0
+    advance_to(course, progress, (to[0], to[1], top), plan)
+
+
+@step
+def _go_straight(course: Course, progress: Progress, goal: Waypoint) -> None:
+    """Straight up or down to the waypoint's height, by a wall or through a hatch."""
+    world, swept, prices = course.ground[0].obstacles, course.swept, course.prices[0]
+    x, y, z = progress.at
+    if not goal.may_go_straight_up:
+        progress.is_barred = True
+        return
+    _fit_to_doors(course, x, y, z, progress.inset)
+    low, high = min(z, goal.height), max(z, goal.height)
+    hold = any_solid(world, swept, high - 2 * HANDHOLD, high + swept.height - CONTACT, -HANDHOLD)
+    for i in range(course.passage_count):
+        hatch = course.passages[i]
+        if hatch.is_hatch and low < hatch.centre[2] < high and is_in_passage(hatch, (x, y), 0.0):
+            if hold == NOBODY:
+                hold = any_solid(world, swept, low + KERB, high, -max(hatch.length, hatch.width))
+            if prices.size:
+                swept.half_length = swept.half_width = min(swept.half_width, hatch.width / 4)
+    in_the_way = any_solid(
+        world, swept, low + CONTACT, high + swept.height - CONTACT, progress.inset
+    )
+    if in_the_way != NOBODY:
+        stop(course, progress, progress.along, Bar.OBSTACLE, in_the_way)
+    if prices.keeps_level:
+        stop(course, progress, progress.along, Bar.NOT_LEVEL, NOBODY)
+    extend_face(course, progress, goal.height, hold, (x, y))
+    progress.face.is_straight, progress.is_hanging = True, True
+    if goal.height < z and hold != NOBODY:
+        progress.face.solid = hold
+    progress.support, progress.hold = hold, 2 * course.body.half_length + HANDHOLD
+    advance_to(course, progress, (x, y, goal.height), 0.0)

@@ -1,0 +1,128 @@
+"""Puts into words what stopped a move, or what is wrong with where a model stands."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from geom.core.tolerances import CONTACT
+from geom.meshes.frames import heading
+from geom.moves.course import STRIDE, Bar
+from geom.moves.trace import Happening, Trace
+from geom.referee.answers import Reason
+from geom.referee.movement import Movement
+from geom.scene.models.model import Model
+from geom.scene.openings import Opening
+from geom.scene.terrain import Terrain
+
+BARS: Mapping[Bar, Reason] = {
+    Bar.OFF_TABLE: Reason("off-table", "{source} would not be wholly on the table.", ""),
+    Bar.CUTS_SOLID: Reason("cannot-stand", "{source} cannot stand there: {by} is in the way.", ""),
+    Bar.SEALED_IN: Reason("cannot-stand", "{source} cannot stand inside solid terrain.", ""),
+    Bar.IMPASSABLE: Reason("impassable", "{by} is impassable.", ""),
+    Bar.IN_THE_AIR: Reason("cannot-stand", "{source} would have nothing under its base.", ""),
+    Bar.UNSTABLE: Reason("cannot-stand", "{source} cannot stand flat and unaided on {by}.", ""),
+    Bar.ON_A_MODEL: Reason("ends-on-model", "{source} would be on the base of {by}.", ""),
+    Bar.OBSTACLE: Reason(
+        "obstacle", "{source} does not fit past {by}, which is too tall to cross.", ""
+    ),
+    Bar.TOO_TALL: Reason(
+        "obstacle",
+        "{source} may cross nothing over {prices.tallest_obstacle:.3g} in, and {by} is taller.",
+        "",
+    ),
+    Bar.NO_CLIMB: Reason("cannot-climb", "{source} has nothing there that it may climb.", ""),
+    Bar.NO_JUMP_DOWN: Reason("cannot-jump", "{source} may not jump down there.", ""),
+    Bar.NO_JUMP_ACROSS: Reason("cannot-jump", "{source} may not jump across gaps.", ""),
+    Bar.NO_GAP: Reason("cannot-jump", "There is no gap there to jump.", ""),
+    Bar.JUMP_TOO_FAR: Reason(
+        "jump-too-far",
+        "A jump by {source} may go {prices.longest_jump:.3g} in, and not upward.",
+        "",
+    ),
+    Bar.NO_HATCH: Reason("cannot-climb", "{source} may not go through the hatch {by}.", ""),
+    Bar.NO_WINDOW: Reason("cannot-climb", "{source} may not climb through the window {by}.", ""),
+    Bar.MODEL: Reason("model-in-the-way", "{source} may not pass through {by}.", ""),
+    Bar.INTO_CONTACT: Reason("not-a-charge", "Only a charge may end in contact with {by}.", ""),
+    Bar.NO_ROUGH: Reason("too-far", "{source} may not move on such ground.", ""),
+    Bar.NOT_LEVEL: Reason("not-level", "{source} must keep to level ground.", ""),
+    Bar.UPHILL: Reason("uphill", "{source} may not go up {by}.", ""),
+    Bar.SHARP_TURN: Reason(
+        "turn-too-sharp", "{source} may turn {prices.sharpest_turn:g} degrees at most.", ""
+    ),
+    Bar.TOO_MANY_TURNS: Reason("too-many-turns", "{source} has no turn left.", ""),
+    Bar.NO_ASCENT: Reason("cannot-ascend", "{source} may not ascend.", ""),
+    Bar.UP_AND_DOWN: Reason("up-and-down", "{source} may not both ascend and descend.", ""),
+    Bar.TOO_STEEP: Reason(
+        "too-steep", "{source} must fly {prices.forward_a_band:g} in forward for each band.", ""
+    ),
+    Bar.NO_LANDING: Reason("cannot-land", "{source} may not land on {by}, which is rough.", ""),
+}
+_TOO_SMALL = Reason(
+    "opening-too-small",
+    "The {hole.kind} {hole.id} is Size {hole.size}, and {source} is Size {prices.size}.",
+    "",
+)
+_TOO_NARROW = Reason(
+    "opening-too-narrow",
+    "{hole.id} is {hole.width:.3g} in wide, and the base of {source} is {width:.3g} in.",
+    "",
+)
+_TOO_LOW = Reason(
+    "opening-too-low",
+    "{hole.id} is {hole.height:.3g} in high, and {source} needs {prices.headroom:.3g} in.",
+    "",
+)
+_CLOSED = Reason("obstacle", "The {hole.kind} {hole.id} is closed.", "")
+
+
+class Stop(NamedTuple):
+    """Something that bars a move, so many inches along it in plan."""
+
+    along: float
+    reason: Reason
+    by: str | None = None
+
+
+def stop_for(movement: Movement, trace: Trace, event: Happening) -> Stop:
+    bar, by, model, prices = Bar(event.what), event.by, movement.model, trace.mover.prices
+    hole = by if isinstance(by, Opening) else None
+    if bar == Bar.OBSTACLE and isinstance(by, Terrain):
+        hole = _opening_ahead(trace, by, event.along)
+    reason = hole and bar in (Bar.OBSTACLE, Bar.SMALL_OPENING) and _fault_of(hole, trace)
+    if bar == Bar.NARROW_GAP and isinstance(by, Model) and event.also:
+        reason = movement.narrow_gap(by, event.also)
+    reason = reason or movement.word_for(bar) or BARS[bar]
+    names = {
+        "source": model.id,
+        "by": by.id if by else "terrain",
+        "also": event.also and event.also.id,
+    }
+    said = reason.saying(**names, hole=hole, width=model.base.width, prices=prices)
+    return Stop(event.along, said, by.piece if isinstance(by, Opening) else by.id if by else None)
+
+
+def _opening_ahead(trace: Trace, piece: Terrain, along: float) -> Opening | None:
+    """The door that the base was making for when the piece stopped it, or the hatch over it."""
+    if not piece.openings:
+        return None
+    at, radius = trace.points(np.array([along - 1e-9]))[0], trace.mover.model.base.length / 2
+    for hole in piece.openings:
+        east, north = heading(hole.facing)
+        ahead, aside = np.abs(np.array([[east, north], [-north, east]]) @ (at - hole.centre)[:2])
+        is_level = hole.floor - 2 * CONTACT <= at[2] < hole.ceiling
+        is_at = aside <= hole.width / 2 and ahead <= hole.length / 2 + radius + STRIDE
+        if hole.kind != "window" and is_level and is_at:
+            return hole
+    return None
+
+
+def _fault_of(hole: Opening, trace: Trace) -> Reason | None:
+    prices, width = trace.mover.prices, trace.mover.model.base.width
+    if not hole.open:
+        return _CLOSED
+    if prices.size:
+        return _TOO_SMALL if prices.size > hole.size else None
+    if hole.width < width - 2 * CONTACT:
+        return _TOO_NARROW
+    return _TOO_LOW if hole.kind != "hatch" and hole.height < prices.headroom - CONTACT else None

@@ -1,0 +1,119 @@
+"""Rulings on the cheapest way to a spot, or into contact with a piece or a model."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import numpy as np
+
+from geom.core import limits, parsing
+from geom.core.errors import BadValue, UnknownId, inside, quote, suggest
+from geom.moves.course import SAME_FLOOR
+from geom.moves.goals import AgainstModel, AgainstPiece, AtSpot, Goal
+from geom.moves.paths import Jump, Via, waypoints_for
+from geom.moves.routes import Way, best_way, straight_way
+from geom.referee.answers import Reason, fact
+from geom.referee.arguments import Actions, Allowance, Manner, ModelId, ModelOrSpot, about
+from geom.referee.movement import Movement
+from geom.rulings import Game, Scene, question
+from geom.rulings.move import FORCED, Move, movement_of
+from geom.scene.openings import Opening
+from geom.scene.positions import Position, read_position
+
+_NO_ROUTE = Reason("no-route", "There is no way there for {source}.", "")
+
+
+class Route(Move):
+    """With no way there, it is the straight one, and says what bars that."""
+
+    def __init__(self, movement: Movement, way: Way) -> None:
+        super().__init__(movement, way.trace)
+        self._way = way
+
+    @classmethod
+    def to(cls, movement: Movement, target: object) -> "Route":
+        check_search(movement)
+        with inside("target"):
+            goal = _goal(movement, target)
+        is_barred = any(movement.forbids())
+        return cls(movement, (straight_way if is_barred else best_way)(movement.mover, goal))
+
+    @fact
+    def legal(self) -> bool:
+        return self._way.arrives and Move.legal.compute(self)
+
+    @fact
+    def waypoints(self) -> list[Any]:
+        """The path to give to `move`."""
+        return written(self._way.path)
+
+    @fact
+    def reasons(self) -> list[Reason]:
+        own = Move.reasons.compute(self)
+        if self._way.arrives or self._bans:
+            return own
+        return [self._say(_NO_ROUTE)._replace(section=self._movement.section), *without_leave(own)]
+
+
+def without_leave(reasons: list[Reason]) -> list[Reason]:
+    """Less the one that says that a move is within its allowance, for a ruling against it."""
+    return [reason for reason in reasons if reason.code != "within-allowance"]
+
+
+def written(path: Sequence[Via]) -> list[Any]:
+    """As plain data that `move` takes."""
+    return [
+        via.id
+        if isinstance(via, Opening)
+        else {"jump": list(via.to[:3])}
+        if isinstance(via, Jump)
+        else list(via[:3])
+        for via in path
+    ]
+
+
+def check_search(movement: Movement) -> None:
+    order = movement.order
+    if order.manner in FORCED:
+        raise BadValue(f"a model that is {order.manner} has no choice of way. Ask move.", "manner")
+    remedy = "Give a smaller allowance, or fewer actions."
+    limits.check(
+        order.allowance * order.actions, limits.SEARCH_INCHES, "inches", remedy, "allowance"
+    )
+
+
+def _goal(movement: Movement, target: object) -> Goal:
+    mover, referee = movement.mover, movement.referee
+    if not parsing.is_single(target):
+        spot: Position = read_position(target)
+        (waypoint,), _ = waypoints_for(mover, [spot])
+        level = mover.start[2] if mover.prices.hovers else waypoint["floor"]
+        height = level if np.isnan(waypoint["height"]) else waypoint["height"]
+        is_on_floor = not mover.prices.flies and abs(height - waypoint["floor"]) <= SAME_FLOOR
+        return AtSpot(np.array([spot.x, spot.y, waypoint["floor"] if is_on_floor else height]))
+    name, packed = parsing.text(target), referee.packed
+    if piece := packed.terrain.by_id.get(name):
+        return AgainstPiece(mover, piece)
+    if name not in packed.seats:
+        known = [*packed.terrain.by_id, *packed.seats]
+        raise UnknownId(f"there is no piece or model {quote(name)}. {suggest(name, known)}")
+    if (other := packed.by_id[name]) is movement.model:
+        raise BadValue(f"{quote(name)} is the model that moves. Name another, a piece or a spot.")
+    return AgainstModel(mover, other, lambda bodies: referee.touch(bodies, other))
+
+
+@question(example={"source": "marine", "target": [20, 20], "allowance": 6, "actions": 2})
+def ask_route(
+    rules: Game,
+    scene: Scene,
+    source: ModelId,
+    target: Annotated[
+        ModelOrSpot, about("A spot, or the id of a piece or a model to end against.")
+    ],
+    *,
+    allowance: Allowance,
+    actions: Actions = 1,
+    manner: Manner = None,
+) -> Route:
+    """The cheapest way to a spot, or into contact with a piece."""
+    movement = movement_of(rules, scene, "route", source, allowance, actions, manner)
+    return rules.class_for(Route).to(movement, target)
