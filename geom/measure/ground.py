@@ -9,8 +9,10 @@ from geom.jit.decorators import inline, step
 from geom.jit.structs import Pointer, Struct, address
 from geom.measure.contact import rim_meets
 from geom.rays.bodies import NOBODY, Body, Plan
-from geom.rays.cuts import reaches_into
-from geom.rays.solids import solids_met
+from geom.rays.columns import column, triangles_in
+from geom.rays.cuts import height_at, reaches_into
+from geom.rays.shapes import world_triangle
+from geom.rays.solids import solids_met, sweep
 from geom.rays.volumes import Volume, covers
 from geom.rays.world import World
 from geom.scene.packed.packed_terrain import PackedTerrain
@@ -22,6 +24,9 @@ ROUGH, IMPASSABLE, DANGEROUS, CLIMBABLE, WATER, HILL, FREE_STANDING, IGNORED = (
     1 << bit for bit in range(8)
 )
 """The bits of a piece's traits. A piece that is IGNORED costs the mover nothing to step over."""
+
+KERB = 0.25
+"""A step this low hinders nobody."""
 
 _BITS = {
     "rough": ROUGH,
@@ -114,23 +119,53 @@ def next_underfoot(
         max(after + 1, ground.first_area), found if ground.area_traits & trait else 0
     ):
         area = ground.areas[index - ground.first_area]
-        if ground.traits[index] & trait and _is_in(area, body, grow):
-            is_flush = area.low[2] < z - CONTACT and area.high[2] <= z + CONTACT
-            if not (is_flush and _is_floored_over(ground, body, trait)):
-                return index
+        if ground.traits[index] & trait and _is_in(ground, area, body, grow, trait):
+            return index
     return found if found < ground.first_model else NOBODY
 
 
 @inline
-def _is_in(area: Volume, body: Body, grow: float) -> bool:
+def _is_in(ground: Ground, area: Volume, body: Body, grow: float, trait: int) -> bool:
+    """A floor over an area, even flush with its top, is not in it. A base that has only its rim on
+    a low floor, and its centre over the area, is."""
     x, y, z = body.at
-    if z > area.high[2] + CONTACT or z + max(body.height - CONTACT, CONTACT) < area.low[2]:
+    if z > area.high[2] + KERB or z + max(body.height - CONTACT, CONTACT) < area.low[2]:
         return False
     for axis in range(2):
         reach = body.reach + CONTACT
         if not area.low[axis] - reach <= body.at[axis] <= area.high[axis] + reach:
             return False
-    return covers(area, x, y) or rim_meets(area, body, grow)
+    is_over, top = covers(area, x, y), area.high[2]
+    if not (is_over or rim_meets(area, body, grow)):
+        return False
+    if z < top - CONTACT or z <= area.low[2] + CONTACT:
+        return True
+    if is_over:
+        return not _has_floor(
+            ground,
+            x,
+            y,
+            max(top - CONTACT, area.low[2] + CONTACT),
+            z + CONTACT,
+            trait,
+            z > top + CONTACT,
+        )
+    return z <= top + CONTACT and not _is_floored_over(ground, body, trait)
+
+
+@step
+def _has_floor(
+    ground: Ground, x: float, y: float, low: float, high: float, trait: int, any_will_do: bool
+) -> bool:
+    """Whether a floor without the trait lies over a point between two heights."""
+    world = ground.floors
+    for index in solids_met(world.solids, sweep(world.solids, (x, y, low), (x, y, high), 0.0)):
+        if world.blocks[index] and (any_will_do or not ground.traits[index] & trait):
+            solid = world.solids.solid[index]
+            for i in triangles_in(solid, column(solid, x, y, 0.0, low, high)):
+                if low <= height_at(world_triangle(solid, i), x, y) <= high:
+                    return True
+    return False
 
 
 @step

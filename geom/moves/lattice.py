@@ -19,6 +19,7 @@ from geom.moves.search import (
     BY_HATCH,
     DEAD_END,
     MAY_END,
+    NO_FLOOR,
     STANDS,
     Node,
     Search,
@@ -90,7 +91,7 @@ class Lattice:
         points = points[by_way_of(points, self._foci) <= self._length]
         actions = min(prices.actions, _MOST_BANDS)
         for bands in range(-actions * prices.bands_a_descent - prices.free_descents, actions + 1):
-            if (height := z + bands * prices.band if bands else z) > KERB:
+            if KERB < (height := z + bands * prices.band if bands else z) < math.inf:
                 yield np.column_stack([points, np.full(len(points), height)])
 
     def hug_models(self) -> None:
@@ -159,7 +160,8 @@ class Lattice:
             way = self.labels[label]
             node = self.nodes[way["node"]]
             x, y, z = node["at"].tolist()
-            floor = z if node["role"] & DEAD_END or not self.mover.prices.flies else -1.0
+            is_aloft = self.mover.prices.flies and not node["role"] & DEAD_END
+            floor = NO_FLOOR if is_aloft or node["role"] & BY_HATCH else z
             rows.append(
                 Waypoint.record(
                     at=(x, y),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geom.core import limits
-from geom.core.tolerances import LIMIT
+from geom.core.tolerances import CONTACT, LIMIT
 from geom.jit.structs import Records
 from geom.moves.course import SOUGHT, Leg, Progress, Waypoint
 from geom.moves.goals import AgainstModel, Goal
@@ -26,6 +26,7 @@ LONGEST_DETOUR = 3
 straight way if that is longer."""
 
 _MORE_BENDS = 12
+_AIMS = 2
 
 
 class Way(NamedTuple):
@@ -84,24 +85,29 @@ def _search(mover: Mover, goal: Goal, length: float, goes_straight: bool) -> lis
     lattice.hug_models()
     if (label := lattice.search(more, ends, goes_straight=goes_straight)) == NOBODY:
         return None
-    route = _tightened(lattice, lattice.waypoints(label))
-    if len(route) > 1 and route["leg"][-1] == Leg.PLAIN and goal.radius:
-        route = _aimed_afresh(lattice, goal, route)
-    return as_path(mover, route)
+    route = lattice.waypoints(label)
+    for _ in range(_AIMS if goal.radius else 0):
+        route = _aimed_afresh(lattice, goal, _tightened(lattice, route, eases=False))
+    return as_path(mover, _tightened(lattice, route, eases=True))
 
 
-def _tightened(lattice: Lattice, route: Records) -> Records:
+def _tightened(lattice: Lattice, route: Records, *, eases: bool) -> Records:
     if len(route) < 2:
         return route
-    room = np.zeros(2 * (len(route) + _MORE_BENDS), Waypoint.dtype)
+    room, states = (
+        np.zeros(2 * (len(route) + _MORE_BENDS), Waypoint.dtype),
+        np.zeros(2, Progress.dtype),
+    )
     room[: len(route)] = route
-    return room[: tighten(lattice.course.records, np.zeros(2, Progress.dtype), room, len(route))]
+    return room[: tighten(lattice.course.records, states, room, len(route), eases)]
 
 
 def _aimed_afresh(lattice: Lattice, goal: Goal, route: Records) -> Records:
     """Go straight for the goal from the last bend, if that is allowed and no dearer."""
+    if len(route) < 2 or route["leg"][-1] != Leg.PLAIN:
+        return route
     bend: Floats = np.append(route["at"][-2], route["height"][-2])
-    if not len(ends := goal.ends(bend[None])):
+    if not len(ends := goal.ends(bend[None])) or math.dist(ends[0, :2], route["at"][-1]) < CONTACT:
         return route
     aimed = route.copy()
     aimed["at"][-1] = ends[0, :2]
@@ -109,4 +115,4 @@ def _aimed_afresh(lattice: Lattice, goal: Goal, route: Records) -> Records:
         aimed[name][-1] = ends[0, 2]
     old, new = (Trace(lattice.mover, as_path(lattice.mover, each)) for each in (route, aimed))
     is_better = not new.is_barred and new.actions <= old.actions and new.cost <= old.cost
-    return _tightened(lattice, aimed) if is_better else route
+    return aimed if is_better else route

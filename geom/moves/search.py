@@ -30,6 +30,8 @@ MAY_END, STANDS, GOAL, DEAD_END, BY_HATCH, _TAKEN = (1 << bit for bit in range(6
 end there ends the search; no way goes on from it; it may be reached straight up or down; a model
 that the mover cannot pass is on it."""
 
+NO_FLOOR = -1.0
+"""The floor of a waypoint that is in the air, or in a hatch."""
 UNCOUNTED = 10_000
 """With so many actions to spend, only cost is compared."""
 
@@ -354,8 +356,8 @@ def _try_leg(course: Course, search: Search, source: int, index: int, leg: int) 
         node.at[2],
     )
     goal.leg, goal.opening, goal.may_go_straight_up = leg, node.opening, node.role & BY_HATCH != 0
-    if prices.flies and not node.role & DEAD_END:
-        goal.floor = -1.0
+    if node.role & BY_HATCH or (prices.flies and not node.role & DEAD_END):
+        goal.floor = NO_FLOOR
     take_leg(course, progress, goal)
     is_there = progress.at[:2] == goal.at and abs(progress.at[2] - node.at[2]) <= SAME_FLOOR / 2
     if progress.is_barred or not is_there:

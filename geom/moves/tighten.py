@@ -2,7 +2,7 @@
 
 import math
 
-from geom.core.tolerances import CONTACT, LIFT
+from geom.core.tolerances import CONTACT
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Pointer, Records, copy_record, records
 from geom.measure.surfaces import NO_WAY
@@ -20,7 +20,7 @@ _LEAST_BEND = 12.0
 
 
 @kernel
-def tighten(courses: Records, states: Records, waypoints: Records, count: int) -> int:
+def tighten(courses: Records, states: Records, waypoints: Records, count: int, eases: bool) -> int:
     """Drop, slide and split the bends of a route, for as long as that makes it cheaper.
 
     The first `count` waypoints are the route, and the last of them stays. The rest are room, of
@@ -44,8 +44,38 @@ def tighten(courses: Records, states: Records, waypoints: Records, count: int) -
                 i += 1
         if best > before - 10 * _GAIN:
             break
+    if eases and best < math.inf:
+        _ease(course, blank, progress, route, trial, count, best)
     _price(course, blank, progress, route, count)
     return count
+
+
+@step
+def _ease(
+    course: Course,
+    blank: Progress,
+    progress: Progress,
+    route: Pointer[Waypoint],
+    trial: Pointer[Waypoint],
+    count: int,
+    best: float,
+) -> None:
+    """A tight route overlaps each corner by the contact tolerance. Where it can, move the bend out
+    by as much, so that the base only touches."""
+    start = course.models[course.body.seat].at
+    for i in range(count - 1):
+        bend = route[i].at
+        one = _between(route[i - 1].at if i else (start[0], start[1]), bend)[0]
+        other = _between(route[i + 1].at, bend)[0]
+        outward, size = _between(NO_WAY, (one[0] + other[0], one[1] + other[1]))
+        out = CONTACT / math.sqrt(max(1 - size * size / 4, 0.25))
+        _splice(route, trial, count, i, 1, _along(bend, outward, out), NO_WAY)
+        cost = (
+            _price(course, blank, progress, trial, count) if route[i].is_pulled_tight else math.inf
+        )
+        if cost <= best + 4 * out:
+            best = cost
+            _splice(trial, route, count, count, 0, NO_WAY, NO_WAY)
 
 
 @step
@@ -136,19 +166,14 @@ def _splice(
 def _price(
     course: Course, blank: Progress, progress: Progress, route: Pointer[Waypoint], count: int
 ) -> float:
-    """The cost of a route, or infinity if it is not allowed. A leg to or from a bend that has been
-    moved may brush nothing, so that the route does not live on the contact tolerance."""
+    """The cost of a route, or infinity if it is not allowed. Bends that were moved get heights."""
     copy_record(progress, blank)
     set_out(course, progress)
     for i in range(count):
-        goal, is_flying = route[i], course.prices[0].flies
-        is_strict = goal.is_pulled_tight or (i > 0 and route[i - 1].is_pulled_tight)
-        course.slack = LIFT / 2 if is_strict else CONTACT
-        progress.inset = course.slack + LIFT
-        if goal.is_pulled_tight and not is_flying:
+        goal = route[i]
+        if goal.is_pulled_tight and not course.prices[0].flies:
             goal.height = math.nan
         take_leg(course, progress, goal)
-        course.slack = CONTACT
         if progress.is_barred or progress.at[:2] != goal.at:
             return math.inf
         if goal.is_pulled_tight:

@@ -264,7 +264,10 @@ def _keeps_hold(
     if below >= z - (CONTACT if progress.hold > 0 else SAME_FLOOR):
         progress.hold = 0.0
         return False
-    is_near = goal.may_go_straight_up and to_go <= 2 * course.body.half_length + HANDHOLD
+    is_near = (
+        abs(goal.height - goal.floor) > SAME_FLOOR
+        and to_go <= 2 * course.body.half_length + HANDHOLD
+    )
     if is_near and z >= goal.height - SAME_FLOOR > below:
         progress.hold = max(progress.hold, to_go + STRIDE)
     return progress.hold > 0
