@@ -141,15 +141,15 @@ def first_contact(
     end = x + way[0] * length, y + way[1] * length, start[2]
     for index in solids_met(world.solids, sweep(world.solids, start, end, body.reach + half)):
         if world.blocks[index]:
-            length = _contact_with(world.solids.solid[index], body, way, length, low, high, inset)
+            length = contact_with(world.solids.solid[index], body, way, length, low, high, inset)
     return length
 
 
 @step
-def _contact_with(
+def contact_with(
     solid: Solid, body: Body, way: Plan, length: float, low: float, high: float, inset: float
 ) -> float:
-    """Triangles are sifted eight at a time by their bounds along the way, across it and up."""
+    """The same for one solid. Its triangles are first sifted, eight at a time, by their bounds."""
     east, north, up = world_rows(solid)
     ahead = plus(scaled(east, way[0]), scaled(north, way[1]))
     aside = plus(scaled(east, -way[1]), scaled(north, way[0]))

@@ -231,6 +231,9 @@ class Course(Struct):
     fence_count: int
     meetings: Pointer[Meeting]
     meeting_count: int
+    clear_until: float
+    clear_height: float
+    """On the leg in hand, nothing is in the way at that height until so far along the path."""
     is_hasty: bool
     """Whether to give up at the first bar and keep no record, as a search does."""
     events: Pointer[Event]

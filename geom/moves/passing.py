@@ -7,12 +7,13 @@ from geom.jit.decorators import inline, step
 from geom.measure.footing import half_extent
 from geom.measure.gaps import plan_gap
 from geom.measure.ground import CLIMBABLE, DANGEROUS, IMPASSABLE, ROUGH, WATER, next_underfoot
-from geom.measure.surfaces import NEVER, near_point, over_edge
+from geom.measure.surfaces import NEVER, contact_with, near_point, over_edge
 from geom.moves.course import (
     BLOCKS,
     DANGER,
     RAMMED,
     RAMMING,
+    STRIDE,
     Bar,
     Course,
     Fence,
@@ -28,6 +29,7 @@ from geom.rays.volumes import is_near
 UNDERFOOT = ROUGH | IMPASSABLE | DANGEROUS | WATER
 
 _LEAST_ADVANCE = 0.004
+_NEARLY = 0.001
 
 
 @step
@@ -150,11 +152,24 @@ def _margin(course: Course, trait: int) -> float:
 
 
 @step
-def passes_marked_solid(course: Course, way: Plan, length: float) -> bool:
-    """Whether a leg, at any height, may come near a solid that is rough, dangerous or the like."""
+def next_touch(course: Course, way: Plan, length: float) -> float:
+    """In a game where that counts, how far the base can go, up to `length`, before it touches a
+    rough or dangerous solid. It comes up to one, then just touches it, and then goes by strides."""
     body, ground = course.body, course.ground[0]
-    if not ground.solid_traits & UNDERFOOT:
-        return False
+    if not (course.prices[0].by_touch and ground.solid_traits & (ROUGH | DANGEROUS)):
+        return length
+    (x, y, z), solids, clear = body.at, ground.floors.solids, length
+    end, low, high = (
+        (x + way[0] * length, y + way[1] * length, z),
+        z - CONTACT,
+        z + body.base_height + CONTACT,
+    )
+    for index in solids_met(solids, sweep(solids, body.at, end, body.reach + high - low)):
+        if ground.traits[index] & (ROUGH | DANGEROUS):
+            clear = contact_with(solids.solid[index], body, way, clear, low, high, -CONTACT)
+    if clear >= length:
+        return length
+    return min(clear - _NEARLY if clear > 2 * _NEARLY else 4 * _NEARLY if clear else STRIDE, length)
     x, y, z = body.at
     solids, end = ground.floors.solids, (x + way[0] * length, y + way[1] * length, z)
     for index in solids_met(solids, sweep(solids, body.at, end, body.reach + body.height)):

@@ -8,14 +8,14 @@ import numpy as np
 
 from geom.core import limits
 from geom.core.tolerances import CONTACT, LIMIT
-from geom.jit.structs import Records
-from geom.moves.course import SOUGHT, Leg, Progress, Waypoint
+from geom.jit.structs import Records, address
+from geom.moves.course import SOUGHT, Leg, Waypoint
 from geom.moves.goals import AgainstModel, Goal
 from geom.moves.lattice import Lattice, Nodes, as_path
 from geom.moves.mover import Mover
 from geom.moves.paths import Via
 from geom.moves.search import DEAD_END, GOAL, MAY_END, UNCOUNTED
-from geom.moves.tighten import tighten
+from geom.moves.tighten import TautRoute, tighten
 from geom.moves.trace import Trace
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
@@ -26,7 +26,6 @@ LONGEST_DETOUR = 3
 straight way if that is longer."""
 
 _MORE_BENDS = 12
-_AIMS = 2
 
 
 class Way(NamedTuple):
@@ -56,12 +55,9 @@ def best_way(mover: Mover, goal: Goal, *, goes_straight: bool = False) -> Way:
         most = min(most, limits.SEARCH_INCHES)
         # Most ways are not much longer than the straight one, and need only a small lattice.
         for length in sorted({min(1.3 * plan + 2.5, most), most}) if nearest <= most else ():
-            path = _search(searcher, goal, length, goes_straight)
-            if not path or (trace := Trace.fitted(mover, path)).is_barred:
-                continue
-            if length == most or trace.cost * pace / prices.allowance <= length:
-                ways = Way(path, trace, True), straight
-                return min(ways, key=lambda way: _rank(way, prices.actions))
+            way = _search(searcher, mover, goal, length, goes_straight)
+            if way and (length == most or way.trace.cost * pace / prices.allowance <= length):
+                return min(way, straight, key=lambda each: _rank(each, prices.actions))
     return straight
 
 
@@ -69,7 +65,10 @@ def _rank(way: Way, actions: int) -> tuple[bool, bool, float]:
     return not way.arrives, way.trace.actions > actions, way.trace.cost
 
 
-def _search(mover: Mover, goal: Goal, length: float, goes_straight: bool) -> list[Via] | None:
+def _search(
+    mover: Mover, judge: Mover, goal: Goal, length: float, goes_straight: bool
+) -> Way | None:
+    """`judge` is the same mover with the actions that it really has."""
     start = np.array(mover.start)
     lattice = Lattice(
         mover, np.array([start[:2], goal.middle]), length + goal.radius, lists_ends=False
@@ -85,21 +84,30 @@ def _search(mover: Mover, goal: Goal, length: float, goes_straight: bool) -> lis
     lattice.hug_models()
     if (label := lattice.search(more, ends, goes_straight=goes_straight)) == NOBODY:
         return None
-    route = lattice.waypoints(label)
-    for _ in range(_AIMS if goal.radius else 0):
+    route = found = lattice.waypoints(label)
+    if goal.radius:
         route = _aimed_afresh(lattice, goal, _tightened(lattice, route, eases=False))
-    return as_path(mover, _tightened(lattice, route, eases=True))
+    # Each bend was judged only as far as the next, so the whole is judged again.
+    cost, actions = lattice.labels[["cost", "actions"]][label].tolist()
+    for each in _tightened(lattice, route, eases=True), route, found:
+        way = Way(path := as_path(mover, each), Trace.fitted(judge, path), True)
+        if (
+            not way.trace.is_barred
+            and way.trace.actions <= actions
+            and way.trace.cost <= cost + 0.1
+        ):
+            return way
+    return None
 
 
 def _tightened(lattice: Lattice, route: Records, *, eases: bool) -> Records:
     if len(route) < 2:
         return route
-    room, states = (
-        np.zeros(2 * (len(route) + _MORE_BENDS), Waypoint.dtype),
-        np.zeros(2, Progress.dtype),
-    )
+    room, taut = np.zeros(len(route) + _MORE_BENDS, Waypoint.dtype), np.zeros(1, TautRoute.dtype)
     room[: len(route)] = route
-    return room[: tighten(lattice.course.records, states, room, len(route), eases)]
+    taut["waypoints"], taut["count"], taut["room"] = address(room), len(route), len(room)
+    tighten(lattice.course.records, taut, eases)
+    return room[: taut["count"][0]]
 
 
 def _aimed_afresh(lattice: Lattice, goal: Goal, route: Records) -> Records:

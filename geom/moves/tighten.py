@@ -4,130 +4,181 @@ import math
 
 from geom.core.tolerances import CONTACT
 from geom.jit.decorators import inline, kernel, step
-from geom.jit.structs import Pointer, Records, copy_record, records
+from geom.jit.structs import Pointer, Records, Struct, copy_record, records
 from geom.measure.surfaces import NO_WAY
 from geom.moves.course import Course, Leg, Progress, Waypoint
+from geom.moves.faces import close_face
 from geom.moves.legs import degrees_between, finish, set_out, take_leg
+from geom.moves.prices import Turns
 from geom.moves.tally import actions_of, cost_of
 from geom.rays.bodies import Plan, is_round
 
 _ROUNDS = 3
 _PRECISION = 0.01
-_GAIN = 1e-4
-"""A change must save this much."""
-_LEAST_BEND = 12.0
-"""Degrees. To cut a slighter corner would save next to nothing."""
+_GAIN = 0.002
+"""Inches. A change that could save less is not tried."""
+
+
+class TautRoute(Struct):
+    """A route being worked on, one bend at a time."""
+
+    waypoints: Pointer[Waypoint]
+    count: int
+    room: int
+    before: Progress
+    """At the waypoint before the bend in hand."""
+    trial: Progress
+    blank: Progress
+    bend: Waypoint
+    cost: float
+    actions: int
+    pace: float
+    """As far as a change to that bend can matter."""
 
 
 @kernel
-def tighten(courses: Records, states: Records, waypoints: Records, count: int, eases: bool) -> int:
-    """Drop, slide and split the bends of a route, for as long as that makes it cheaper.
+def tighten(courses: Records, routes: Records, eases: bool) -> None:
+    """Drop, slide and split the bends of a `TautRoute`, for as long as that makes it cheaper.
 
-    The first `count` waypoints are the route, and the last of them stays. The rest are room, of
-    which the second half is scratch. `states` is two records of zeros. Return the new count.
+    A tight route overlaps each corner by the contact tolerance. With `eases`, each bend is then
+    moved out by as much, so that the base only touches.
     """
     course: Course = records(courses)[0]
-    blank, progress = records(states)[0], records(states)[1]
-    room = len(waypoints) // 2
-    route, trial = records(waypoints), records(waypoints[room:])
+    route: TautRoute = records(routes)[0]
     course.is_hasty = True
-    best = _price(course, blank, progress, route, count)
-    course.prices[0].actions = actions_of(progress.tally)
-    for _ in range(_ROUNDS if best < math.inf else 0):
-        i, before = 0, best
-        while i < count - 1:
-            if route[i].leg == route[i + 1].leg == Leg.PLAIN and not route[i].may_go_straight_up:
-                count, best, i = _improve_bend(
-                    course, blank, progress, route, trial, count, room, best, i
-                )
-            else:
-                i += 1
-        if best > before - 10 * _GAIN:
+    for _ in range(_ROUNDS):
+        if _pass_along(course, route, False) < _GAIN:
             break
-    if eases and best < math.inf:
-        _ease(course, blank, progress, route, trial, count, best)
-    _price(course, blank, progress, route, count)
-    return count
+    if eases:
+        _pass_along(course, route, True)
 
 
 @step
-def _ease(
-    course: Course,
-    blank: Progress,
-    progress: Progress,
-    route: Pointer[Waypoint],
-    trial: Pointer[Waypoint],
-    count: int,
-    best: float,
-) -> None:
-    """A tight route overlaps each corner by the contact tolerance. Where it can, move the bend out
-    by as much, so that the base only touches."""
-    start = course.models[course.body.seat].at
-    for i in range(count - 1):
-        bend = route[i].at
-        one = _between(route[i - 1].at if i else (start[0], start[1]), bend)[0]
-        other = _between(route[i + 1].at, bend)[0]
-        outward, size = _between(NO_WAY, (one[0] + other[0], one[1] + other[1]))
-        out = CONTACT / math.sqrt(max(1 - size * size / 4, 0.25))
-        _splice(route, trial, count, i, 1, _along(bend, outward, out), NO_WAY)
-        cost = (
-            _price(course, blank, progress, trial, count) if route[i].is_pulled_tight else math.inf
+def _pass_along(course: Course, route: TautRoute, eases: bool) -> float:
+    """Work on each bend in turn, and return what that saved."""
+    copy_record(route.before, route.blank)
+    set_out(course, route.before)
+    i, saved = 0, 0.0
+    while i < route.count - 1:
+        bend, count = route.waypoints[i], route.count
+        is_free = (
+            bend.leg == route.waypoints[i + 1].leg == Leg.PLAIN and not bend.may_go_straight_up
         )
-        if cost <= best + 4 * out:
-            best = cost
-            _splice(trial, route, count, count, 0, NO_WAY, NO_WAY)
+        if is_free and _try_bend(course, route, i, 1, bend.at, NO_WAY, math.inf):
+            cost = route.cost
+            if eases:
+                _ease(course, route, i)
+            else:
+                _pull(course, route, i)
+            saved += cost - route.cost
+        for _ in range(1 + route.count - count):
+            _take(course, route.before, route.waypoints[i])
+            i += 1
+        if route.before.is_barred:
+            break
+    return saved
 
 
 @step
-def _improve_bend(
-    course: Course,
-    blank: Progress,
-    progress: Progress,
-    route: Pointer[Waypoint],
-    trial: Pointer[Waypoint],
-    count: int,
-    room: int,
-    best: float,
-    i: int,
-) -> tuple[int, float, int]:
-    """Return the new count and cost, and the index of the next bend."""
-    start = course.models[course.body.seat].at
-    before, after = route[i - 1].at if i else (start[0], start[1]), route[i + 1].at
-    _splice(route, trial, count, i, 0, NO_WAY, NO_WAY)
-    cost = _price(course, blank, progress, trial, count - 1)
-    if cost <= best + _GAIN:
-        _splice(trial, route, count - 1, count, 0, NO_WAY, NO_WAY)
-        return count - 1, cost, i
-    # Slide back along the leg before it, then on along the leg after it, and then cut the corner.
+def _pull(course: Course, route: TautRoute, i: int) -> None:
+    """Drop it; or slide it back along the leg before, on along the leg after, and cut it."""
+    before, after = route.before.at[:2], route.waypoints[i + 1].at
+    if _try_bend(course, route, i, 0, NO_WAY, NO_WAY, _GAIN / 10):
+        _replace_bend(route, i, 0, NO_WAY, NO_WAY)
+        return
     for back, on in ((True, False), (False, True), (True, True)):
-        bend, points = route[i].at, back + on
+        bend, points = route.waypoints[i].at, back + on
         to_before, to_after = _between(bend, before), _between(bend, after)
-        limit = min(to_before[1] if back else math.inf, to_after[1] if on else math.inf)
-        is_slight = 180 - degrees_between(to_before[0], to_after[0]) < _LEAST_BEND
-        if points == 2 and (is_slight or count == room):
-            break
-        good, bad, out = 0.0, limit, min(limit / 2, 0.5)
-        while bad - good > _PRECISION:
-            one, other = (
-                _along(bend, to_before[0] if back else to_after[0], out),
-                _along(bend, to_after[0], out),
-            )
-            _splice(route, trial, count, i, points, one, other)
-            cost = _price(course, blank, progress, trial, count + points - 1)
-            if cost < best - _GAIN:
-                good, best = out, cost
+        first, second = to_before[0] if back else to_after[0], to_after[0]
+        good, bad = 0.0, min(to_before[1] if back else math.inf, to_after[1] if on else math.inf)
+        # To move it an inch can save no more than this.
+        rate = 1 + math.cos(math.radians(degrees_between(to_before[0], to_after[0])))
+        out = min(bad / 2, 0.25)
+        while bad - good > _PRECISION and (bad - good) * rate > _GAIN and route.count < route.room:
+            if _try_bend(
+                course, route, i, points, _along(bend, first, out), _along(bend, second, out), 0.0
+            ):
+                good = out
             else:
                 bad = out
-            out = min((good + bad) / 2, 2 * out)
+            out = min((good + bad) / 2, 3 * out)
         if good:
-            one, other = (
-                _along(bend, to_before[0] if back else to_after[0], good),
-                _along(bend, to_after[0], good),
-            )
-            _splice(route, trial, count, i, points, one, other)
-            count, i = count + points - 1, i + points - 1
-            _splice(trial, route, count, count, 0, NO_WAY, NO_WAY)
-    return count, best, i + 1
+            _replace_bend(route, i, points, _along(bend, first, good), _along(bend, second, good))
+
+
+@step
+def _ease(course: Course, route: TautRoute, i: int) -> None:
+    bend = route.waypoints[i]
+    one, other = (
+        _between(route.before.at[:2], bend.at)[0],
+        _between(route.waypoints[i + 1].at, bend.at)[0],
+    )
+    outward, size = _between(NO_WAY, (one[0] + other[0], one[1] + other[1]))
+    out = CONTACT / math.sqrt(max(1 - size * size / 4, 0.25))
+    eased = _along(bend.at, outward, out)
+    if bend.is_pulled_tight and _try_bend(course, route, i, 1, eased, NO_WAY, 4 * out):
+        _replace_bend(route, i, 1, eased, NO_WAY)
+
+
+@step
+def _try_bend(
+    course: Course, route: TautRoute, i: int, points: int, one: Plan, other: Plan, dearer: float
+) -> bool:
+    """Whether the route is allowed with up to two points in place of its bend `i`, and is no more
+    than so much dearer. If so, that is the price to beat."""
+    trial, bend, prices = route.trial, route.bend, course.prices[0]
+    copy_record(trial, route.before)
+    for k in range(points):
+        copy_record(bend, route.waypoints[i])
+        bend.at, bend.is_pulled_tight = (
+            other if k else one,
+            bend.is_pulled_tight or dearer < math.inf,
+        )
+        _take(course, trial, bend)
+    is_local = prices.turns == Turns.FREELY and is_round(course.body)
+    last = i + 1 if is_local else route.count - 1
+    for j in range(i + 1, last + 1):
+        height = route.waypoints[j].height
+        copy_record(bend, route.waypoints[j])
+        _take(course, trial, bend)
+        trial.is_barred |= abs(trial.at[2] - height) > 4 * CONTACT
+    if trial.is_barred:
+        return False
+    if last == route.count - 1:
+        finish(course, trial, NO_WAY, is_round(course.body))
+    close_face(course, trial)
+    cost, actions, pace = cost_of(trial.tally), actions_of(trial.tally), trial.tally.pace
+    is_no_worse = cost <= route.cost + dearer and actions <= route.actions
+    is_no_worse &= last == route.count - 1 or pace >= route.pace or actions < route.actions
+    if trial.is_barred or not (is_no_worse or dearer == math.inf):
+        return False
+    route.cost, route.actions, route.pace = cost, actions, pace
+    return True
+
+
+@step
+def _take(course: Course, progress: Progress, goal: Waypoint) -> None:
+    """A bend that has been moved follows the ground, and takes its height from that."""
+    if progress.is_barred:
+        return
+    if goal.is_pulled_tight and not course.prices[0].flies:
+        goal.height = math.nan
+    take_leg(course, progress, goal)
+    progress.is_barred |= progress.at[:2] != goal.at
+    if goal.is_pulled_tight:
+        goal.height = progress.at[2]
+
+
+@step
+def _replace_bend(route: TautRoute, i: int, points: int, one: Plan, other: Plan) -> None:
+    waypoints = route.waypoints
+    for j in range(i, route.count - 1 if points == 0 else i):
+        copy_record(waypoints[j], waypoints[j + 1])
+    for j in range(route.count if points == 2 else i, i, -1):
+        copy_record(waypoints[j], waypoints[j - 1])
+    for k in range(points):
+        waypoints[i + k].at, waypoints[i + k].is_pulled_tight = other if k else one, True
+    route.count += points - 1
 
 
 @inline
@@ -139,45 +190,3 @@ def _between(start: Plan, end: Plan) -> tuple[Plan, float]:
 @inline
 def _along(start: Plan, way: Plan, distance: float) -> Plan:
     return start[0] + way[0] * distance, start[1] + way[1] * distance
-
-
-@step
-def _splice(
-    source: Pointer[Waypoint],
-    target: Pointer[Waypoint],
-    count: int,
-    i: int,
-    points: int,
-    one: Plan,
-    other: Plan,
-) -> None:
-    """Copy a route, with up to two points on the ground in place of its waypoint `i`."""
-    made = 0
-    for j in range(count):
-        for k in range(points if j == i else 1):
-            each = target[made]
-            copy_record(each, source[j])
-            made += 1
-            if j == i:
-                each.at, each.is_pulled_tight = other if k else one, True
-
-
-@step
-def _price(
-    course: Course, blank: Progress, progress: Progress, route: Pointer[Waypoint], count: int
-) -> float:
-    """The cost of a route, or infinity if it is not allowed. Bends that were moved get heights."""
-    copy_record(progress, blank)
-    set_out(course, progress)
-    for i in range(count):
-        goal = route[i]
-        if goal.is_pulled_tight and not course.prices[0].flies:
-            goal.height = math.nan
-        take_leg(course, progress, goal)
-        if progress.is_barred or progress.at[:2] != goal.at:
-            return math.inf
-        if goal.is_pulled_tight:
-            goal.height = progress.at[2]
-    finish(course, progress, NO_WAY, is_round(course.body))
-    is_allowed = not progress.is_barred and actions_of(progress.tally) <= course.prices[0].actions
-    return cost_of(progress.tally) if is_allowed else math.inf

@@ -10,11 +10,11 @@ import weakref
 import numpy as np
 
 from geom.core.tolerances import CONTACT, LIMIT
-from geom.jit.decorators import kernel, step
+from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, records
 from geom.measure.footing import KERB, solid_cut
 from geom.measure.ground import Ground, PackedGround
-from geom.measure.surfaces import NO_WAY, nearest_point
+from geom.measure.surfaces import NO_WAY, any_solid, nearest_point
 from geom.moves.grid import grid_shape, standing_at
 from geom.rays.bodies import NOBODY, Body, Plan
 from geom.rays.shapes import Floats
@@ -132,11 +132,15 @@ def _is_new(rows: Floats, count: int, at: Vec) -> bool:
 def _middle_of_gap(ground: Ground, body: Body, at: Vec) -> tuple[Plan, Plan]:
     """The middle of the tight gap that a point is in, and the way through; or else NO_WAY."""
     radius, (x, y, z), through, width = body.half_width, at, NO_WAY, 0.0
+    if _has_solid_within(ground, body, at, radius - SPACING * 0.75):
+        return (x, y), NO_WAY
     for _ in range(3):
         near, one = _nearest(ground, body, (x, y, z), radius + SPACING / 2, NO_WAY)
         if not max(radius - SPACING * 0.75, LIMIT) < near < math.inf:
             return (x, y), NO_WAY
         side = (one[0] - x) / near, (one[1] - y) / near
+        if _is_open_behind(ground, body, (x, y, z), side, 2 * radius + SPACING * 1.2 - near):
+            return (x, y), NO_WAY
         far, other = _nearest(ground, body, (x, y, z), 2 * radius + SPACING * 1.2 - near, side)
         width = math.hypot(other[0] - one[0], other[1] - one[1])
         if far == math.inf or width < 0.9 * (near + far) or width < 2 * (radius - CONTACT):
@@ -144,6 +148,26 @@ def _middle_of_gap(ground: Ground, body: Body, at: Vec) -> tuple[Plan, Plan]:
         x, y = (one[0] + other[0]) / 2, (one[1] + other[1]) / 2
         through = (one[1] - other[1]) / width, (other[0] - one[0]) / width
     return (x, y), through
+
+
+@inline
+def _is_open_behind(ground: Ground, body: Body, at: Vec, side: Plan, reach: float) -> bool:
+    """A quick sign that nothing within reach faces the wall on one side. It looks in a circle that
+    holds the wedge opposite, and so passes over the wall's own triangles."""
+    middle = at[0] - side[0] * 0.6 * reach, at[1] - side[1] * 0.6 * reach, at[2]
+    return not _has_solid_within(ground, body, middle, 0.7 * reach)
+
+
+@step
+def _has_solid_within(ground: Ground, body: Body, at: Vec, radius: float) -> bool:
+    size, body.at = body.half_width, at
+    body.half_length = body.half_width = body.reach = radius
+    low, high = at[2] + KERB, at[2] + body.height - CONTACT
+    is_met = (
+        radius > 0 and low < high and any_solid(ground.obstacles, body, low, high, 0.0) != NOBODY
+    )
+    body.half_length = body.half_width = body.reach = size
+    return is_met
 
 
 @step

@@ -30,14 +30,17 @@ from geom.moves.faces import (
     is_in_passage,
     leave_wall,
 )
-from geom.moves.passing import look_ahead, meet, next_change, passes_marked_solid, tread
+from geom.moves.passing import UNDERFOOT, look_ahead, meet, next_change, next_touch, tread
 from geom.moves.prices import Measured
 from geom.moves.tally import pay_for_walk
 from geom.rays.bodies import NOBODY, Plan, is_round
+from geom.rays.vectors import between
+from geom.rays.world import first_hit, solids_block
 from geom.scene.packed.standing import look_up
 
 _FINEST = 0.002
 """A step is placed to within this."""
+_WALL_FOOT = 0.3
 _SHORT = 1e-5
 """A level run stops this short of what it meets."""
 
@@ -46,66 +49,37 @@ _SHORT = 1e-5
 def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: float) -> None:
     """To the waypoint in plan, and then straight up or down to its height, if it has one."""
     look_ahead(course, progress, way, length)
-    x, y, z = progress.at
-    if course.is_hasty and abs(goal.height - z) <= KERB:
-        meet(course, progress, math.inf, z, z)  # A search need not look for a bridge over a model.
+    if course.is_hasty and _is_hopeless(course, progress, goal, way):
+        progress.is_barred = True
+        return
     if progress.along == 0 and not math.isnan(goal.height):
         progress.hold = max(progress.hold, 2 * course.body.half_length + HANDHOLD)
-    under = _ground_at_start(course, progress, goal)
-    t, grade, change, is_stopped = 0.0, 0.0, 0.0, False
-    clear, clear_z, is_marked = -1.0, 0.0, False
+    under, (x, y, _) = _ground_at_start(course, progress, goal), progress.at
+    has_marked_solids = course.ground[0].solid_traits & UNDERFOOT
+    t, grade, change, is_stopped, course.clear_until = 0.0, 0.0, 0.0, False, -1.0
     while t < length and not is_given_up(course, progress):
-        z, is_new_ground = progress.at[2], t >= change
-        course.body.at = progress.at
+        z, is_new_ground, course.body.at = progress.at[2], t >= change, progress.at
         if is_new_ground:
             change = t + next_change(course, way, length - t)
-        if z != clear_z or t == 0:
-            is_marked = passes_marked_solid(course, way, length - t)
-        to = _next_station(progress.at, way) + t
         if is_stopped:
-            to, after = length, under
-        elif (
-            grade == 0
-            and progress.hold <= 0
-            and not _fit_to_doors(course, progress.at[0], progress.at[1], z, progress.inset)
-        ):
-            if z != clear_z or t > clear:
-                clear_z, clear = z, t + _clear_run(course, progress, way, length - t)
-            level = (
-                clear
-                if under.solid == NOBODY
-                else min(clear, t + _supported_run(course, progress, way, under))
-            )
-            if level >= length or level - _SHORT > t + _SHORT:
-                run_to = length if level >= length else level - _SHORT
-                to, after = min(to, run_to) if is_marked else run_to, under
-            else:
-                to = min(t + _FINEST, change, length)
-                after = _ground_at(course, progress, x + way[0] * to, y + way[1] * to, goal)
+            stride, after = change - t, under
         else:
-            to, after = _next_ground(
-                course, progress, goal, way, min(to, change, length) - t, grade
-            )
-            to, clear_z = to + t, math.nan
-        to = min(to, change, length)
-        to = length if to > length - 1e-9 else to
-        at = goal.at if to == length else (x + way[0] * to, y + way[1] * to)
+            stride, after = _next_stride(course, progress, goal, way, change - t, under, grade)
+        t = change if t + stride > change - 1e-9 else t + stride
+        t = length if t > length - 1e-9 else t
+        at = goal.at if t == length else (x + way[0] * t, y + way[1] * t)
+        if _keeps_hold(course, progress, goal, after, length - t):
+            after = Surface(progress.at, progress.support, 0)
         rise = after.point[2] - z
-        if _keeps_hold(course, progress, goal, after, length - to):
-            after, rise = Surface(progress.at, progress.support, 0), 0.0
-        is_sheer = abs(rise) > max(STEEPEST_SLOPE * (to - t), 3 * LIFT)
+        is_sheer = abs(rise) > max(STEEPEST_SLOPE * stride, 3 * LIFT)
         if is_sheer and rise > 0 and not _may_go_up(course, progress, goal, after):
             is_stopped, after, rise, is_sheer = True, Surface(progress.at, NOBODY, 0), 0.0, False
-        if is_new_ground or is_marked or rise:
-            back = min((to - t) / 2, 1e-4)
+        if is_new_ground or has_marked_solids or rise:
+            back = min(stride / 2, 1e-4)  # The stride ends where the ground changes.
             course.body.at = at[0] - way[0] * back, at[1] - way[1] * back, z + rise
             tread(course, progress)
-        _stride(course, progress, at, to - t, after, is_sheer)
-        t, under, grade = to, after, 0.0 if is_sheer or abs(rise) < 1e-6 else rise / (to - t)
-        if progress.hold > 0 or (
-            under.solid != NOBODY and _is_sloping(course, progress, way, under)
-        ):
-            grade = grade or 1e-9
+        _stride(course, progress, at, stride, after, is_sheer)
+        under, grade = after, 0.0 if is_sheer or abs(rise) < 1e-6 else rise / stride
     if is_given_up(course, progress):
         return
     if is_stopped:
@@ -121,22 +95,74 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
         pay_for_walk(progress.tally, course.prices[0], 0.0, 0.0, 0.0, progress.ground_pace)
 
 
-@inline
-def _is_sloping(course: Course, progress: Progress, way: Plan, under: Surface) -> bool:
-    course.swept.at = progress.at
-    return _supported_run(course, progress, way, under) == 0
+@step
+def _is_hopeless(course: Course, progress: Progress, goal: Waypoint, way: Plan) -> bool:
+    """Quick signs, for a search, that a leg is barred: a model or a fence on a level leg, or a
+    wall taller than the mover that it is not sent up. Any way that this loses is found in parts."""
+    world, (x, y, z), prices = course.ground[0].obstacles, progress.at, course.prices[0]
+    if abs(goal.height - z) <= KERB:
+        meet(course, progress, math.inf, z, z)
+    if (
+        progress.is_barred
+        or goal.climbs_to - z > prices.tallest_step / 2
+        or course.passage_count * prices.size
+    ):
+        return progress.is_barred
+    head, plan = (
+        z + max(prices.tallest_step, prices.headroom) + KERB / 2,
+        math.hypot(goal.at[0] - x, goal.at[1] - y),
+    )
+    for side in (0.0, -1.0, 1.0):
+        aside = side * (course.body.half_width - 4 * CONTACT)
+        east, north = -way[1] * aside, way[0] * aside
+        start, end = (x + east, y + north, head), (goal.at[0] + east, goal.at[1] + north, head)
+        high, _ = first_hit(world, start, end)
+        if high <= 1:  # It is a wall, and no slope or lintel, if it is as near at knee height.
+            near, far = max(high - _WALL_FOOT / plan, 0.0), min(high + _WALL_FOOT / plan, 1.0)
+            one, other, knee = between(start, end, near), between(start, end, far), z + 2 * KERB
+            is_wall = solids_block(world, (one[0], one[1], knee), (other[0], other[1], knee))
+            if is_wall:
+                return True
+    return False
 
 
-@inline
-def _supported_run(course: Course, progress: Progress, way: Plan, under: Surface) -> float:
-    return level_run(course.ground[0].obstacles, course.swept, way, under, progress.inset)
-
-
-@inline
-def _clear_run(course: Course, progress: Progress, way: Plan, length: float) -> float:
-    z, swept = progress.at[2], course.swept
-    low, high = z + LIFT, z + swept.height - CONTACT
-    return first_contact(course.ground[0].obstacles, swept, way, length, low, high, progress.inset)
+@step
+def _next_stride(
+    course: Course,
+    progress: Progress,
+    goal: Waypoint,
+    way: Plan,
+    most: float,
+    under: Surface,
+    grade: float,
+) -> tuple[float, Surface]:
+    """How far it can go in one, up to `most`, and what it then rests on. `grade` is that of the
+    stride before."""
+    world, swept, (x, y, z) = course.ground[0].obstacles, course.swept, progress.at
+    is_level = not (_fit_to_doors(course, x, y, z, progress.inset) or grade or progress.hold > 0)
+    run = (
+        level_run(world, swept, way, under, progress.inset)
+        if is_level and under.solid != NOBODY
+        else math.inf
+    )
+    if not is_level or run == 0:
+        most, course.clear_until = (
+            next_touch(course, way, min(most, _next_station(progress.at, way))),
+            -1.0,
+        )
+        return _next_ground(course, progress, goal, way, most, grade)
+    most = next_touch(course, way, most)
+    if progress.along >= course.clear_until or z != course.clear_height:
+        low, high = z + LIFT, z + swept.height - CONTACT
+        clear = first_contact(
+            world, swept, way, min(most, run + _FINEST) + 2 * _SHORT, low, high, progress.inset
+        )
+        course.clear_until, course.clear_height = progress.along + clear - _SHORT, z
+    run = min(run - _SHORT, course.clear_until - progress.along)
+    if run > _SHORT:
+        return min(run, most), under
+    most = min(most, _FINEST)
+    return most, _ground_at(course, progress, x + way[0] * most, y + way[1] * most, goal)
 
 
 @inline
