@@ -103,7 +103,7 @@ def next_underfoot(
     With `by_touch`, touching the side of a solid counts too. It is NOBODY if there is none.
     """
     found, world, z = ground.first_model, ground.floors, body.at[2]
-    if ground.solid_traits & trait:
+    if ground.solid_traits & trait and after + 1 < ground.first_area:
         reach, top = (CONTACT * 1.0001, z + body.base_height) if by_touch else (-CONTACT, z)
         for index in solids_met(
             world.solids, upright_sweep(world, body, z - CONTACT, top + CONTACT)

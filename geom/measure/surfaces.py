@@ -6,6 +6,7 @@ Only the solids that block in the given world count.
 import math
 from typing import NamedTuple
 
+from geom.core.tolerances import LIMIT
 from geom.jit.decorators import inline, step
 from geom.jit.lanes import lowest_bit, most, root
 from geom.rays.bodies import NOBODY, Body, Interval, Plan, half_axes, in_unit_frame, outermost
@@ -21,7 +22,8 @@ from geom.rays.cuts import (
 from geom.rays.shapes import Solid, to_local, world_rows, world_triangle
 from geom.rays.solids import solids_met, sweep
 from geom.rays.tree import leaves_met, probe, slack
-from geom.rays.vectors import Vec, plus, scaled
+from geom.rays.triangles import Triangle
+from geom.rays.vectors import Vec, norm, plus, scaled
 from geom.rays.world import World
 from geom.scene.packed.standing import upright_sweep
 
@@ -54,7 +56,7 @@ def highest(
             patience = 0
             for i in triangles_in(solid, around_body(solid, body, -inset, floor, high)):
                 above = max(low, best.point[2] + 1e-9)
-                point = highest_point(world_triangle(solid, i), body, -inset, above, high)
+                point = _top_of(world_triangle(solid, i), body, inset, above, high)
                 if point[2] >= above:
                     best = Surface(point, int(index), int(i))
                     if point[2] >= min(enough, high - 1e-9):
@@ -64,6 +66,28 @@ def highest(
                     patience = 2 * limit
                     break
     return best
+
+
+@inline
+def _top_of(triangle: Triangle, body: Body, inset: float, low: float, high: float) -> Vec:
+    """As `highest_point`, but quick for the many triangles that are plainly in or out."""
+    a, b, c = triangle
+    top = a if a[2] >= max(b[2], c[2]) else b if b[2] >= c[2] else c
+    if top[2] < low:
+        return NOWHERE
+    u, v = in_unit_frame(body, top, -inset)
+    if top[2] <= high and (max(abs(u), abs(v)) if body.is_square else u * u + v * v) <= 1:
+        return top
+    centre, radius = (body.at[0], body.at[1]), body.reach - inset + LIMIT
+    for one, other, third in ((a, b, c), (b, c, a), (c, a, b)):
+        east, north = offset_to_edge(centre, one, other)
+        size = east * east + north * north
+        # The line through the edge's nearest point, square to the centre, parts it from the base.
+        if size > radius * radius:
+            beyond = (third[0] - centre[0]) * east + (third[1] - centre[1]) * north
+            if beyond > 0 and beyond * beyond > radius * radius * size:
+                return NOWHERE
+    return highest_point(triangle, body, -inset, low, high)
 
 
 @step
@@ -103,7 +127,7 @@ def nearest_point(
             count = slice_between(world_triangle(solid, i), low, low + height, corners)
             for j in range(count):
                 east, north = offset_to_edge((x, y), corners[j], corners[(j + 1) % count])
-                apart = math.hypot(east, north)
+                apart = norm(east, north)
                 if apart < best and apart <= radius and not _is_towards(east, north, not_towards):
                     best, where = apart, (x + east, y + north)
             patience_left -= 1
@@ -125,7 +149,7 @@ def offset_to_edge(point: Plan, a: Vec, b: Vec) -> Plan:
 @inline
 def _is_towards(east: float, north: float, ways: tuple[Plan, Plan, Plan]) -> bool:
     for way in ways:
-        if east * way[0] + north * way[1] > _SAME_SIDE * math.hypot(east, north):
+        if east * way[0] + north * way[1] > _SAME_SIDE * norm(east, north):
             return True
     return False
 
@@ -209,8 +233,11 @@ def over_edge(body: Body, way: Plan, a: Vec, b: Vec, grow: float) -> Interval:
     (cos, sin), (length, width) = body.heading, half_axes(body, grow)
     dx, dy = (way[0] * cos + way[1] * sin) / length, (way[1] * cos - way[0] * sin) / width
     (ax, ay), (bx, by) = in_unit_frame(body, a, grow), in_unit_frame(body, b, grow)
+    aside = ax * dy - ay * dx, bx * dy - by * dx
+    if aside[0] * aside[1] > 0 and min(abs(aside[0]), abs(aside[1])) > abs(dx) + abs(dy):
+        return NEVER
     ex, ey, part = bx - ax, by - ay, (-math.inf, math.inf)
-    margin = abs(ex) + abs(ey) if body.is_square else math.hypot(ex, ey)
+    margin = abs(ex) + abs(ey) if body.is_square else norm(ex, ey)
     across = ay * ex - ax * ey
     part = _while_between(dy * ex - dx * ey, across - margin, across + margin, part)
     if body.is_square:

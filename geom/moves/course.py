@@ -234,6 +234,9 @@ class Course(Struct):
     clear_until: float
     clear_height: float
     """On the leg in hand, nothing is in the way at that height until so far along the path."""
+    is_in_rough_area: bool
+    effort: int
+    """How many times it has looked for the ground, which is what takes time."""
     is_hasty: bool
     """Whether to give up at the first bar and keep no record, as a search does."""
     events: Pointer[Event]

@@ -156,7 +156,8 @@ def next_touch(course: Course, way: Plan, length: float) -> float:
     """In a game where that counts, how far the base can go, up to `length`, before it touches a
     rough or dangerous solid. It comes up to one, then just touches it, and then goes by strides."""
     body, ground = course.body, course.ground[0]
-    if not (course.prices[0].by_touch and ground.solid_traits & (ROUGH | DANGEROUS)):
+    traits = (0 if course.is_in_rough_area else ROUGH) | (0 if course.is_hasty else DANGEROUS)
+    if not (course.prices[0].by_touch and ground.solid_traits & traits):
         return length
     (x, y, z), solids, clear = body.at, ground.floors.solids, length
     end, low, high = (
@@ -165,7 +166,7 @@ def next_touch(course: Course, way: Plan, length: float) -> float:
         z + body.base_height + CONTACT,
     )
     for index in solids_met(solids, sweep(solids, body.at, end, body.reach + high - low)):
-        if ground.traits[index] & (ROUGH | DANGEROUS):
+        if ground.traits[index] & traits:
             clear = contact_with(solids.solid[index], body, way, clear, low, high, -CONTACT)
     if clear >= length:
         return length
@@ -201,7 +202,10 @@ def tread(course: Course, progress: Progress) -> None:
     if prices.water_pace and next_underfoot(ground, body, WATER, NOBODY, LIMIT, False) != NOBODY:
         progress.ground_pace = prices.water_pace
         return
-    thing = next_underfoot(ground, body, ROUGH, NOBODY, LIMIT, prices.by_touch)
+    thing = next_underfoot(ground, body, ROUGH, ground.first_area - 1, LIMIT, False)
+    course.is_in_rough_area = thing != NOBODY
+    if thing == NOBODY and ground.solid_traits & ROUGH:
+        thing = next_underfoot(ground, body, ROUGH, NOBODY, LIMIT, prices.by_touch)
     if thing != NOBODY:
         if prices.rough_pace <= 0:
             stop(course, progress, progress.along, Bar.NO_ROUGH, thing)

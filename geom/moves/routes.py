@@ -18,7 +18,6 @@ from geom.moves.search import DEAD_END, GOAL, MAY_END, UNCOUNTED
 from geom.moves.tighten import TautRoute, tighten
 from geom.moves.trace import Trace
 from geom.rays.bodies import NOBODY
-from geom.rays.shapes import Floats
 from geom.scene.positions import Position
 
 LONGEST_DETOUR = 3
@@ -26,6 +25,7 @@ LONGEST_DETOUR = 3
 straight way if that is longer."""
 
 _MORE_BENDS = 12
+_AIMS, _AIMS_TRIED = 32, 3
 
 
 class Way(NamedTuple):
@@ -85,7 +85,7 @@ def _search(
     if (label := lattice.search(more, ends, goes_straight=goes_straight)) == NOBODY:
         return None
     route = found = lattice.waypoints(label)
-    if goal.radius:
+    for _ in range(2 if goal.radius else 0):
         route = _aimed_afresh(lattice, goal, _tightened(lattice, route, eases=False))
     # Each bend was judged only as far as the next, so the whole is judged again.
     cost, actions = lattice.labels[["cost", "actions"]][label].tolist()
@@ -111,16 +111,24 @@ def _tightened(lattice: Lattice, route: Records, *, eases: bool) -> Records:
 
 
 def _aimed_afresh(lattice: Lattice, goal: Goal, route: Records) -> Records:
-    """Go straight for the goal from the last bend, if that is allowed and no dearer."""
-    if len(route) < 2 or route["leg"][-1] != Leg.PLAIN:
+    """End as near to straight on from the last bend as is allowed, if that is no dearer."""
+    if route["leg"][-1] != Leg.PLAIN:
         return route
-    bend: Floats = np.append(route["at"][-2], route["height"][-2])
-    if not len(ends := goal.ends(bend[None])) or math.dist(ends[0, :2], route["at"][-1]) < CONTACT:
-        return route
-    aimed = route.copy()
-    aimed["at"][-1] = ends[0, :2]
-    for name in "height", "floor", "climbs_to":
-        aimed[name][-1] = ends[0, 2]
-    old, new = (Trace(lattice.mover, as_path(lattice.mover, each)) for each in (route, aimed))
-    is_better = not new.is_barred and new.actions <= old.actions and new.cost <= old.cost
-    return aimed if is_better else route
+    mover, places = lattice.mover, np.column_stack([route["at"], route["height"]])
+    bend, end = np.vstack([mover.start, places])[-2:]
+    ends = goal.ends(end + np.geomspace(1, 0.002, _AIMS)[:, None] * (bend - end))
+    apart = np.hypot(*(ends - bend)[:, :2].T)
+    nearer = np.flatnonzero(apart < math.dist(bend[:2], end[:2]) - CONTACT / 4)
+    old = Trace(mover, as_path(mover, route)) if len(nearer) else None
+    for x, y, z in ends[nearer[np.argsort(apart[nearer])][:_AIMS_TRIED]].tolist():
+        aimed = route.copy()
+        aimed["at"][-1], aimed["height"][-1], aimed["floor"][-1], aimed["climbs_to"][-1] = (
+            (x, y),
+            z,
+            z,
+            z,
+        )
+        new = Trace(mover, as_path(mover, aimed))
+        if old and not new.is_barred and new.actions <= old.actions and new.cost <= old.cost:
+            return aimed
+    return route

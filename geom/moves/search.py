@@ -15,15 +15,16 @@ from geom.jit.structs import Pointer, Records, Struct, copy_record, records
 from geom.measure.footing import KERB, STEEPEST_SLOPE
 from geom.measure.ground import HILL
 from geom.measure.surfaces import NO_WAY
-from geom.moves.course import BLOCKS, SAME_FLOOR, Course, Leg, Progress, Waypoint
+from geom.moves.course import BLOCKS, Course, Leg, Progress, Waypoint
 from geom.moves.faces import THICKEST_WALL, close_face
 from geom.moves.heap import Heap, pop, push
 from geom.moves.legs import degrees_between, finish, set_out, take_leg, turn
 from geom.moves.prices import Measured, Pay, Prices, Slows, Turns
 from geom.moves.tally import Tally, actions_of, cost_of, pay_for_climb, pay_for_walk
 from geom.moves.tiles import SPACING
+from geom.moves.walking import same_floor
 from geom.rays.bodies import NOBODY, Plan, is_round
-from geom.rays.vectors import Vec
+from geom.rays.vectors import Vec, norm
 
 MAY_END, STANDS, GOAL, DEAD_END, BY_HATCH, _TAKEN = (1 << bit for bit in range(6))
 """The bits of a node's role. A move may end there; the terrain is known to hold the base there; to
@@ -37,6 +38,8 @@ UNCOUNTED = 10_000
 
 _MOST_LABELS, _MOST_TURNING_LABELS = 4, 12
 _REMEMBERED = 6
+_PATIENCE = 60
+"""The effort that may be wasted on a node that has been reached. Sculpted ground is slow to try."""
 _SAME_WAY = 22.0
 """Degrees between two facings that are as good as each other."""
 _DIRECTIONS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
@@ -54,6 +57,8 @@ class Node(Struct):
     pace: float
     is_on_a_hill: bool
     """What the first label to arrive found of its ground."""
+    wasted: int
+    """The effort spent on tries that came to nothing."""
     tried: Annotated[Pointer[int], _REMEMBERED]
     try_count: int
     """The last few labels from which it was offered."""
@@ -70,6 +75,8 @@ class WayLabel(Struct):
     leg: int
     next: int
     may_end: bool
+    height: float
+    """Where the base comes to rest if it does."""
     cost: float
     actions: int
 
@@ -106,8 +113,10 @@ def run_search(courses: Records, searches: Records) -> int:
     while search.heap.count and search.label_count < search.label_room:
         key, label, node, leg = pop(search.heap)
         if node != NOBODY:
-            label = _try_leg(course, search, label, node, leg)
+            label, effort = _try_leg(course, search, label, node, leg), course.effort
+            course.effort = 0
             if label == NOBODY:
+                search.nodes[node].wasted += effort
                 continue
             true_key = _key(search, search.labels[label].cost, node)
             if true_key > key + 1e-3:
@@ -172,7 +181,7 @@ def _expand(course: Course, search: Search, label: int) -> None:
     across = max(across, min(prices.longest_jump, 24.0)) if may_jump else across
     for east, north in _DIRECTIONS:
         other_levels = 0
-        for k in range(1, int(across / SPACING / math.hypot(east, north)) + 2):
+        for k in range(1, int(across / SPACING / norm(east, north)) + 2):
             to_column, to_row = column + east * k, row + north * k
             may_change = may_climb and other_levels < 3
             level, other = _offer_cell(
@@ -295,7 +304,7 @@ def _is_worth_trying(course: Course, search: Search, label: int, index: int, leg
             tally,
             prices,
             0.0,
-            math.hypot(plan, rise) - plan if is_by_ground else max(rise, 0.0),
+            norm(plan, rise) - plan if is_by_ground else max(rise, 0.0),
             0.0,
             pace,
         )
@@ -344,7 +353,10 @@ def _outdoes(prices: Prices, one: Tally, other: Tally) -> bool:
 def _try_leg(course: Course, search: Search, source: int, index: int, leg: int) -> int:
     """Make the leg. Return a new label if it is allowed and may be of use, or else NOBODY."""
     node, prices, goal = search.nodes[index], course.prices[0], search.waypoint
-    if node.first_label != NOBODY and not _is_worth_trying(course, search, source, index, leg):
+    is_reached = node.first_label != NOBODY
+    if node.wasted > (_PATIENCE if is_reached else 4 * _PATIENCE) and not node.role & GOAL:
+        return NOBODY
+    if is_reached and not _is_worth_trying(course, search, source, index, leg):
         return NOBODY
     way = search.labels[search.label_count]
     progress, ended = way.progress, search.guess
@@ -359,7 +371,9 @@ def _try_leg(course: Course, search: Search, source: int, index: int, leg: int) 
     if node.role & BY_HATCH or (prices.flies and not node.role & DEAD_END):
         goal.floor = NO_FLOOR
     take_leg(course, progress, goal)
-    is_there = progress.at[:2] == goal.at and abs(progress.at[2] - node.at[2]) <= SAME_FLOOR / 2
+    is_there = progress.at[:2] == goal.at and abs(progress.at[2] - node.at[2]) <= same_floor(
+        course, progress
+    )
     if progress.is_barred or not is_there:
         return NOBODY
     copy_record(ended, progress)
@@ -372,8 +386,10 @@ def _try_leg(course: Course, search: Search, source: int, index: int, leg: int) 
     way.cost, way.actions = cost_of(ended.tally), actions_of(ended.tally)
     way.node, way.parent, way.leg, way.may_end = index, source, leg, False
     if node.role & MAY_END and (node.best == NOBODY or way.cost < search.labels[node.best].cost):
-        finish(course, ended, NO_WAY, node.role & STANDS != 0)
-        way.may_end = not ended.is_barred and abs(ended.at[2] - node.at[2]) <= 2 * CONTACT
+        is_known = node.role & STANDS and abs(ended.at[2] - node.at[2]) <= CONTACT
+        ended.at = node.at if is_known else ended.at
+        finish(course, ended, NO_WAY, bool(is_known))
+        way.may_end, way.height = not ended.is_barred, ended.at[2]
     search.label_count += 1
     return search.label_count - 1
 

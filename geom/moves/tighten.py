@@ -12,11 +12,13 @@ from geom.moves.legs import degrees_between, finish, set_out, take_leg
 from geom.moves.prices import Turns
 from geom.moves.tally import actions_of, cost_of
 from geom.rays.bodies import Plan, is_round
+from geom.rays.vectors import norm
 
 _ROUNDS = 3
 _PRECISION = 0.01
 _GAIN = 0.002
 """Inches. A change that could save less is not tried."""
+_WORTH_A_BEND = 0.008
 
 
 class TautRoute(Struct):
@@ -83,7 +85,7 @@ def _pass_along(course: Course, route: TautRoute, eases: bool) -> float:
 def _pull(course: Course, route: TautRoute, i: int) -> None:
     """Drop it; or slide it back along the leg before, on along the leg after, and cut it."""
     before, after = route.before.at[:2], route.waypoints[i + 1].at
-    if _try_bend(course, route, i, 0, NO_WAY, NO_WAY, _GAIN / 10):
+    if _try_bend(course, route, i, 0, NO_WAY, NO_WAY, _GAIN):
         _replace_bend(route, i, 0, NO_WAY, NO_WAY)
         return
     for back, on in ((True, False), (False, True), (True, True)):
@@ -93,7 +95,7 @@ def _pull(course: Course, route: TautRoute, i: int) -> None:
         good, bad = 0.0, min(to_before[1] if back else math.inf, to_after[1] if on else math.inf)
         # To move it an inch can save no more than this.
         rate = 1 + math.cos(math.radians(degrees_between(to_before[0], to_after[0])))
-        out = min(bad / 2, 0.25)
+        out, cost = min(bad / 2, 0.25), route.cost
         while bad - good > _PRECISION and (bad - good) * rate > _GAIN and route.count < route.room:
             if _try_bend(
                 course, route, i, points, _along(bend, first, out), _along(bend, second, out), 0.0
@@ -102,7 +104,9 @@ def _pull(course: Course, route: TautRoute, i: int) -> None:
             else:
                 bad = out
             out = min((good + bad) / 2, 3 * out)
-        if good:
+        if points == 2 and route.cost > cost - _WORTH_A_BEND:
+            route.cost = cost
+        elif good:
             _replace_bend(route, i, points, _along(bend, first, good), _along(bend, second, good))
 
 
@@ -183,7 +187,7 @@ def _replace_bend(route: TautRoute, i: int, points: int, one: Plan, other: Plan)
 
 @inline
 def _between(start: Plan, end: Plan) -> tuple[Plan, float]:
-    apart = max(math.hypot(end[0] - start[0], end[1] - start[1]), 1e-12)
+    apart = max(norm(end[0] - start[0], end[1] - start[1]), 1e-12)
     return ((end[0] - start[0]) / apart, (end[1] - start[1]) / apart), apart
 
 

@@ -19,7 +19,7 @@ from geom.moves.grid import grid_shape, standing_at
 from geom.rays.bodies import NOBODY, Body, Plan
 from geom.rays.shapes import Floats
 from geom.rays.solids import solids_met, sweep
-from geom.rays.vectors import Vec
+from geom.rays.vectors import Vec, norm
 from geom.scene.packed.body_arrays import spots_at
 from geom.scene.packed.standing import look_up, resting_height
 
@@ -122,7 +122,7 @@ def _list_gaps(grounds: Records, bodies: Records, points: Floats, rows: Floats) 
 @step
 def _is_new(rows: Floats, count: int, at: Vec) -> bool:
     for i in range(count):
-        is_near = math.hypot(rows[i, 0] - at[0], rows[i, 1] - at[1]) < SPACING / 3
+        is_near = norm(rows[i, 0] - at[0], rows[i, 1] - at[1]) < SPACING / 3
         if is_near and abs(rows[i, 2] - at[2]) < 1:
             return False
     return True
@@ -142,7 +142,7 @@ def _middle_of_gap(ground: Ground, body: Body, at: Vec) -> tuple[Plan, Plan]:
         if _is_open_behind(ground, body, (x, y, z), side, 2 * radius + SPACING * 1.2 - near):
             return (x, y), NO_WAY
         far, other = _nearest(ground, body, (x, y, z), 2 * radius + SPACING * 1.2 - near, side)
-        width = math.hypot(other[0] - one[0], other[1] - one[1])
+        width = norm(other[0] - one[0], other[1] - one[1])
         if far == math.inf or width < 0.9 * (near + far) or width < 2 * (radius - CONTACT):
             return (x, y), NO_WAY
         x, y = (one[0] + other[0]) / 2, (one[1] + other[1]) / 2

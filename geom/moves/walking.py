@@ -34,13 +34,16 @@ from geom.moves.passing import UNDERFOOT, look_ahead, meet, next_change, next_to
 from geom.moves.prices import Measured
 from geom.moves.tally import pay_for_walk
 from geom.rays.bodies import NOBODY, Plan, is_round
-from geom.rays.vectors import between
+from geom.rays.vectors import between, norm
 from geom.rays.world import first_hit, solids_block
 from geom.scene.packed.standing import look_up
 
 _FINEST = 0.002
 """A step is placed to within this."""
+_LEAST_STEP = 0.05
+"""A lesser change of height within a stride is taken as a slope."""
 _WALL_FOOT = 0.3
+"""A wall is as near at its foot as at its head, give or take this."""
 _SHORT = 1e-5
 """A level run stops this short of what it meets."""
 
@@ -60,7 +63,7 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
     while t < length and not is_given_up(course, progress):
         z, is_new_ground, course.body.at = progress.at[2], t >= change, progress.at
         if is_new_ground:
-            change = t + next_change(course, way, length - t)
+            change, course.is_in_rough_area = t + next_change(course, way, length - t), False
         if is_stopped:
             stride, after = change - t, under
         else:
@@ -85,7 +88,7 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
     if is_stopped:
         z = goal.floor if math.isnan(goal.height) else goal.height
         advance_to(course, progress, (goal.at[0], goal.at[1], z), 0.0)
-    elif abs(goal.height - progress.at[2]) > SAME_FLOOR:
+    elif abs(goal.height - progress.at[2]) > same_floor(course, progress):
         _go_straight(course, progress, goal)
     course.body.at = progress.at
     tread(course, progress)
@@ -93,6 +96,18 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
         progress.face.pace = min(progress.face.pace, progress.ground_pace)
     else:
         pay_for_walk(progress.tally, course.prices[0], 0.0, 0.0, 0.0, progress.ground_pace)
+
+
+@inline
+def same_floor(course: Course, progress: Progress) -> float:
+    """How near to the base a height must be to mean its floor. On a slope, a long base rests
+    higher or lower as it turns."""
+    is_on_a_hill = progress.support != NOBODY and course.ground[0].traits[progress.support] & HILL
+    return (
+        max(course.body.reach, SAME_FLOOR)
+        if is_on_a_hill and not is_round(course.body)
+        else SAME_FLOOR
+    )
 
 
 @step
@@ -110,7 +125,7 @@ def _is_hopeless(course: Course, progress: Progress, goal: Waypoint, way: Plan) 
         return progress.is_barred
     head, plan = (
         z + max(prices.tallest_step, prices.headroom) + KERB / 2,
-        math.hypot(goal.at[0] - x, goal.at[1] - y),
+        norm(goal.at[0] - x, goal.at[1] - y),
     )
     for side in (0.0, -1.0, 1.0):
         aside = side * (course.body.half_width - 4 * CONTACT)
@@ -232,6 +247,7 @@ def _ground_at(course: Course, progress: Progress, x: float, y: float, goal: Way
     """What the base comes to rest on there, from its height now: whatever reaches into the body
     lifts it, and otherwise it drops."""
     world, swept, z = course.ground[0].obstacles, course.swept, progress.at[2]
+    course.effort += 1
     _fit_to_doors(course, x, y, z, progress.inset)
     usual, head = course.slack + LIFT, swept.height - CONTACT
     if progress.inset > usual and any_solid(world, swept, z + KERB, z + head, usual) == NOBODY:
@@ -263,7 +279,7 @@ def _next_ground(
     x, y, z = progress.at
     after = _ground_at(course, progress, x + way[0] * most, y + way[1] * most, goal)
     near, near_ground = 0.0, after
-    while abs(after.point[2] - z - grade * most) > CONTACT and most - near > _FINEST:
+    while abs(after.point[2] - z - grade * most) > _LEAST_STEP and most - near > _FINEST:
         if course.is_hasty and after.point[2] - z > max(
             course.prices[0].tallest_step, 2 * (goal.climbs_to - z)
         ):
@@ -271,7 +287,9 @@ def _next_ground(
         half, start = (near + most) / 2, near_ground.point[2] if near else z
         middle = _ground_at(course, progress, x + way[0] * half, y + way[1] * half, goal)
         first, second = middle.point[2] - start, after.point[2] - middle.point[2]
-        if abs(first - second) <= 0.2 * abs(first + second):
+        lesser, greater = min(abs(first), abs(second)), max(abs(first), abs(second))
+        is_gentle = lesser > LIFT and greater <= STEEPEST_SLOPE * (most - half)
+        if is_gentle or abs(first - second) <= 0.2 * abs(first + second):
             break
         if abs(first) > abs(second):
             most, after = half, middle
@@ -331,7 +349,7 @@ def _stride(
     top, along = ground.point[2], progress.along
     meet(course, progress, along + plan, min(z, top), max(z, top))
     rise = 0.0 if is_sheer else top - z
-    length = math.hypot(plan, rise)
+    length = norm(plan, rise)
     measured = length if prices.measured == Measured.ALONG_THE_GROUND else plan
     ascent = max(rise, 0.0) if prices.measured == Measured.IN_PLAN_PLUS_ASCENT else 0.0
     if is_sheer:

@@ -1,5 +1,6 @@
 """Three-vectors as tuples, for compiled code. Components are numbers or `Float8` lanes."""
 
+import math
 from typing import Any, TypeAlias
 
 from geom.jit.decorators import inline
@@ -50,6 +51,12 @@ def between(a: Vec, b: Vec, t: float) -> Vec:
 def turned(rows: AnyVec, a: AnyVec) -> AnyVec:
     """A matrix, given by its rows, times a vector."""
     return dot(rows[0], a), dot(rows[1], a), dot(rows[2], a)
+
+
+@inline
+def norm(x: float, y: float) -> float:
+    """As `math.hypot`, which guards against overflow and is several times slower for that."""
+    return math.sqrt(x * x + y * y)
 
 
 @inline

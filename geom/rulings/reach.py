@@ -97,6 +97,7 @@ class Reach(Ruling):
         if movement.has_rules_for_endings:
             paths = (as_path(mover, lattice.waypoints(label)) for label in nodes["best"].tolist())
             nodes = nodes[[not any(movement.forbids_ending(Trace(mover, path))) for path in paths]]
+        nodes["at"][:, 2] = lattice.labels["height"][nodes["best"]]
         places, first = np.unique(nodes["at"][:, [1, 0, 2]], axis=0, return_index=True)
         self._places, self._labels = places[:, [1, 0, 2]], nodes["best"][first]
         self._costs = lattice.labels["cost"][self._labels]
