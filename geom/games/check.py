@@ -8,9 +8,8 @@ from geom.core.tolerances import CONTACT
 from geom.games.rules import Rules
 from geom.measure import contact
 from geom.measure.body_batch import BodyBatch
-from geom.measure.footing import Fault
+from geom.measure.footing import misplacings
 from geom.referee.answers import Caution
-from geom.referee.referee import Referee
 from geom.referee.ruling import cut_off
 from geom.scene.scene import Scene, packed_scene
 
@@ -18,7 +17,7 @@ _FAR_FROM_ASKED = 1.0
 
 
 def cautions(scene: Scene, rules: Rules) -> list[Caution]:
-    return [*_about_terrain(scene), *_about_models(scene, rules), *rules.cautions(scene)]
+    return [*_about_terrain(scene), *_about_models(scene), *rules.cautions(scene)]
 
 
 def _about_terrain(scene: Scene) -> Iterator[Caution]:
@@ -34,23 +33,23 @@ def _about_terrain(scene: Scene) -> Iterator[Caution]:
             yield Caution("no-level", f"{piece.id} is smoke with no level. Give it one.")
 
 
-def _about_models(scene: Scene, rules: Rules) -> Iterator[Caution]:
+def _about_models(scene: Scene) -> Iterator[Caution]:
     packed = packed_scene(scene)
     batch, solids = BodyBatch.of(packed), packed.terrain.solid_pieces
     cuts, touches = (
         batch.meeting(how, slice(None)) for how in (contact.CUTS_INTO, contact.BASE_TOUCHES)
     )
-    referee = Referee(rules, scene)
+    misplaced = misplacings(packed, scene.table)
     for seat, model in enumerate(packed.models):
         name, z = model.id, scene.position(model.id)[2]
-        fault, _ = referee.faults(model, referee.body_of(model))[0]
-        if fault == Fault.OFF_TABLE:
+        is_off_table, is_buried, overlaps = misplaced[seat]
+        if is_off_table:
             yield Caution("off-table", f"{name} is not wholly on the table.")
-        if fault == Fault.SEALED_IN:
+        if is_buried:
             yield Caution(
                 "buried", f"{name} is inside solid terrain. Leave out its z, and it will stand."
             )
-        if fault == Fault.ON_A_MODEL:
+        if overlaps:
             yield Caution("models-overlap", f"{name} overlaps another model.")
         for piece in (solids[i] for i in np.flatnonzero(cuts[seat]) if solids[i].is_obstacle):
             yield cut_off(name, piece.id)

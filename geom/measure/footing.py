@@ -1,4 +1,4 @@
-"""Where a base may stand (docs/moves.md, Standing). Every question that needs to know asks here."""
+"""Where a base may stand (docs/geometry.md, Standing). Every question about that asks here."""
 
 import math
 from enum import IntEnum
@@ -9,14 +9,19 @@ import numpy as np
 from geom.core.tolerances import CONTACT, LIMIT
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Pointer, Records, records
+from geom.measure.body_batch import Flags
 from geom.measure.gaps import Indices, overlap
 from geom.measure.ground import CLIMBABLE, IMPASSABLE, Ground, PackedGround, next_underfoot
 from geom.measure.surfaces import any_solid, ground_at, highest
 from geom.rays.bodies import NOBODY, Body, Plan, outermost
-from geom.rays.vectors import Vec
+from geom.rays.columns import triangles_in
+from geom.rays.cuts import around_body, highest_point
+from geom.rays.shapes import world_triangle
+from geom.rays.solids import solids_met
+from geom.rays.vectors import Vec, cross, minus
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.packed_terrain import PackedTerrain
-from geom.scene.packed.standing import look_up
+from geom.scene.packed.standing import highest_ground, look_up, upright_sweep
 from geom.scene.positions import XY
 
 KERB = 0.25
@@ -29,6 +34,9 @@ HANDHOLD = 0.5
 _SAMPLES = 8
 """The ground under a base is sampled on a grid with this many points a side."""
 _STRIDE = 0.1
+"""Steps are looked for at points this far apart."""
+_LEAST_RISER = 0.2
+"""A rise of more than this in one stride is a stair, and no slope."""
 
 
 class Fault(IntEnum):
@@ -58,12 +66,12 @@ class Leeway(NamedTuple):
 def faults_of(packed: PackedScene, table: XY, bodies: Records, leeway: Leeway) -> Indices:
     """(n, 2): each body's `Fault`, and the index in `packed.things` of what to blame, or NOBODY."""
 
-    def list_living() -> Indices:
-        return np.flatnonzero(["casualty" not in model.tags for model in packed.models])
+    def list_living() -> Flags:
+        return np.array(["casualty" not in model.tags for model in packed.models], np.bool_)
 
-    ground, living = PackedGround.of(packed.terrain, table), packed.keep(Fault, list_living)
+    ground, is_living = PackedGround.of(packed.terrain, table), packed.keep(Fault, list_living)
     found = np.empty((len(bodies), 2), np.int64)
-    _find_faults(ground.records, bodies, *leeway, packed.bodies, living, found)
+    _find_faults(ground.records, bodies, *leeway, packed.bodies, is_living, found)
     return found
 
 
@@ -75,18 +83,39 @@ def _find_faults(
     hangs: bool,
     on_climbable: bool,
     others: Records,
-    living: Indices,
+    is_living: Flags,
     found: Indices,
 ) -> None:
     ground: Ground = records(grounds)[0]
     for i in range(len(bodies)):
         body: Body = records(bodies)[i]
         fault, thing = terrain_fault(ground, body, hovers, hangs, on_climbable)
-        for seat in living if fault == Fault.NONE else living[:0]:
-            if is_on_model(body, records(others), seat):
+        needs_room = fault == Fault.NONE and (body.seat == NOBODY or is_living[body.seat])
+        for seat in range(len(others) if needs_room else 0):
+            if is_living[seat] and is_on_model(body, records(others), seat):
                 fault, thing = Fault.ON_A_MODEL, ground.first_model + seat
                 break
         found[i, 0], found[i, 1] = fault, thing
+
+
+def misplacings(packed: PackedScene, table: XY) -> Flags:
+    """(models, 3): whether each is off the table, inside a solid that it could stand on, and
+    overlapping any model, a casualty too. Unlike faults, none of these hides another."""
+    found = np.zeros((len(packed.models), 3), np.bool_)
+    _find_misplacings(PackedGround.of(packed.terrain, table).records, packed.bodies, found)
+    return found
+
+
+@kernel
+def _find_misplacings(grounds: Records, bodies: Records, found: Flags) -> None:
+    ground: Ground = records(grounds)[0]
+    for i in range(len(bodies)):
+        body: Body = records(bodies)[i]
+        x, y, z = body.at
+        found[i, 0] = not _is_on_table(body, ground.table)
+        found[i, 1] = look_up(ground.floors, x, y, z + CONTACT)[0]
+        for seat in range(len(bodies)):
+            found[i, 2] |= is_on_model(body, records(bodies), seat)
 
 
 def supports_of(terrain: PackedTerrain, bodies: Records) -> Indices:
@@ -120,7 +149,7 @@ def terrain_fault(
     if not _is_on_table(body, ground.table):
         return Fault.OFF_TABLE, NOBODY
     cut = solid_cut(ground, body)
-    if cut != NOBODY:
+    if cut != NOBODY and not _is_dug_into_a_slope(ground, body):
         return Fault.CUTS_SOLID, cut
     if look_up(ground.obstacles, x, y, z + CONTACT)[0]:
         return Fault.SEALED_IN, any_solid(
@@ -131,7 +160,7 @@ def terrain_fault(
         thing = next_underfoot(ground, body, IMPASSABLE, thing, -CONTACT, False)
     if thing != NOBODY:
         return Fault.IMPASSABLE, thing
-    if hovers or z <= 2 * CONTACT:
+    if hovers or z <= 2 * CONTACT or cut != NOBODY:
         return Fault.NONE, NOBODY
     under = highest(ground.floors, body, z - 2 * CONTACT, z + CONTACT, CONTACT, math.inf)
     if under.solid != NOBODY and _is_stable(ground, body, under.point):
@@ -141,7 +170,7 @@ def terrain_fault(
     soft = any_solid(ground.obstacles, body, z - 2 * CONTACT, z + CONTACT, CONTACT)
     if soft != NOBODY:
         return Fault.UNSTABLE, soft
-    if hangs and any_solid(ground.obstacles, body, z + CONTACT, z + body.height, -HANDHOLD) >= 0:
+    if hangs and _has_handhold(ground, body):
         return Fault.NONE, NOBODY
     return Fault.IN_THE_AIR, NOBODY
 
@@ -149,8 +178,62 @@ def terrain_fault(
 @inline
 def solid_cut(ground: Ground, body: Body) -> int:
     """A solid that reaches into the body by more than contact allows, or NOBODY."""
-    z, inset = body.at[2], CONTACT + LIMIT
+    return _cut_at(ground, body, body.at[2])
+
+
+@inline
+def _cut_at(ground: Ground, body: Body, z: float) -> int:
+    inset = CONTACT + LIMIT
     return any_solid(ground.obstacles, body, z + inset, z + body.height - inset, inset)
+
+
+@inline
+def greatest_rise(body: Body) -> float:
+    """How far above the ground at its centre a base may rest."""
+    length, width = body.half_length, body.half_width
+    size = math.hypot(length, width) if body.is_square else max(length, width)
+    return STEEPEST_SLOPE * size + KERB
+
+
+@step
+def height_on_slope(ground: Ground, body: Body, floor: float) -> float:
+    """The height at which a base is clear of the steep slope or stairs that rise from the floor
+    under its centre. It is infinite if the base would be unstable there, or still cut a solid."""
+    high = floor + greatest_rise(body)
+    peak = highest(ground.floors, body, floor, high, CONTACT, math.inf)
+    z = peak.point[2]
+    if peak.solid == NOBODY or _cut_at(ground, body, z) != NOBODY:
+        return math.inf
+    return z if _is_stable(ground, body, peak.point) else math.inf
+
+
+@step
+def _is_dug_into_a_slope(ground: Ground, body: Body) -> bool:
+    """`[x, y]` raises a base by half its width at most, so on steep ground its uphill rim digs in.
+    A real base would tilt, so that is no fault if the base could rest clear of the slope."""
+    x, y, z = body.at
+    low = z - min(body.half_length, body.half_width) - 2 * CONTACT
+    floor = ground_at(ground.floors, x, y, low, z + CONTACT)
+    if floor == -math.inf or height_on_slope(ground, body, floor) == math.inf:
+        return False
+    return abs(highest_ground(ground.floors, body, floor, body.height) - z) <= 2 * CONTACT
+
+
+@step
+def _has_handhold(ground: Ground, body: Body) -> bool:
+    """Whether a face that is too steep to walk up, and may be climbed, is beside the body."""
+    world, low, high = ground.floors, body.at[2] + CONTACT, body.at[2] + body.height
+    for index in solids_met(world.solids, upright_sweep(world, body, low, high, HANDHOLD)):
+        if not world.blocks[index] or ground.traits[index] & (IMPASSABLE | CLIMBABLE) == IMPASSABLE:
+            continue
+        solid = world.solids.solid[index]
+        for i in triangles_in(solid, around_body(solid, body, HANDHOLD, low, high)):
+            a, b, c = triangle = world_triangle(solid, i)
+            east, north, up = cross(minus(b, a), minus(c, a))
+            is_steep = math.hypot(east, north) > STEEPEST_SLOPE * abs(up)
+            if is_steep and highest_point(triangle, body, HANDHOLD, low, high)[2] >= low:
+                return True
+    return False
 
 
 @inline
@@ -170,9 +253,8 @@ def _is_on_table(body: Body, table: Plan) -> bool:
 @step
 def _is_stable(ground: Ground, body: Body, peak: Vec) -> bool:
     """Whether ground lies under its centre and under half of it. It rests on the point `peak`."""
-    x, y, z = body.at
-    size = max(body.half_length, body.half_width)
-    floor = ground_at(ground.floors, x, y, z - STEEPEST_SLOPE * size - KERB, z + CONTACT)
+    x, y, z = body.at[0], body.at[1], peak[2]
+    floor = ground_at(ground.floors, x, y, z - greatest_rise(body), z + CONTACT)
     if floor == -math.inf or (z - floor > KERB and _hangs_by_its_rim(ground, body, peak, floor)):
         return False
     # On a slope, the ground falls away on one side about as far as it rises on the other.
@@ -196,18 +278,25 @@ def _is_stable(ground: Ground, body: Body, peak: Vec) -> bool:
 def _hangs_by_its_rim(ground: Ground, body: Body, peak: Vec, floor: float) -> bool:
     """Whether a sheer step lies between the peak and the floor under the centre. On stairs, which
     go on down behind it, that does no harm."""
-    x, y, z = body.at
-    apart = max(math.hypot(peak[0] - x, peak[1] - y), LIMIT)
-    east, north = (peak[0] - x) / apart, (peak[1] - y) / apart
-    count, last, is_sheer = math.ceil(apart / _STRIDE), floor, False
-    for i in range(1, count + 1):
-        out = apart * i / count
-        there = ground_at(ground.floors, x + east * out, y + north * out, last - KERB, z + CONTACT)
-        there = z if i == count else max(there, last)
-        is_sheer, last = is_sheer or there - last > KERB, there
-    if not is_sheer:
+    x, y, z = body.at[0], body.at[1], peak[2]
+    if _tallest_step(ground, (x, y, floor), peak) <= KERB:
         return False
-    out = 1.5 * min(body.half_length, body.half_width)
-    low = floor - 3 * (z - floor)
-    behind = ground_at(ground.floors, x - east * out, y - north * out, low, z + CONTACT)
-    return not low <= behind <= floor - (z - floor) / 4
+    apart = max(math.hypot(peak[0] - x, peak[1] - y), LIMIT)
+    back = 1.5 * max(min(body.half_length, body.half_width), apart) / apart
+    tail_x, tail_y = x - (peak[0] - x) * back, y - (peak[1] - y) * back
+    behind = ground_at(ground.floors, tail_x, tail_y, floor - 3 * (z - floor), z + CONTACT)
+    if not -math.inf < behind <= floor - (z - floor) / 4:
+        return True
+    return _tallest_step(ground, (tail_x, tail_y, behind), (x, y, floor)) <= _LEAST_RISER
+
+
+@step
+def _tallest_step(ground: Ground, foot: Vec, top: Vec) -> float:
+    """The most that the ground rises in one stride, on the way up from one point to another."""
+    east, north, _ = minus(top, foot)
+    count, last, tallest = max(math.ceil(math.hypot(east, north) / _STRIDE), 1), foot[2], 0.0
+    for i in range(1, count):
+        x, y = foot[0] + east * i / count, foot[1] + north * i / count
+        there = max(ground_at(ground.floors, x, y, last - KERB, top[2] + CONTACT), last)
+        tallest, last = max(tallest, there - last), there
+    return max(tallest, top[2] - last)

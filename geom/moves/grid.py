@@ -7,10 +7,10 @@ import numpy as np
 
 from geom.core import limits
 from geom.core.tolerances import CONTACT, LIMIT, SAME_LEVEL
-from geom.jit.decorators import inline, kernel
+from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, records
 from geom.jit.threads import spread
-from geom.measure.footing import Fault, terrain_fault
+from geom.measure.footing import Fault, greatest_rise, height_on_slope, solid_cut, terrain_fault
 from geom.measure.gaps import Indices
 from geom.measure.ground import Ground, PackedGround
 from geom.measure.surfaces import any_solid
@@ -99,10 +99,8 @@ def _list_places(
             body.at = x, y, floor
             has_room = not is_inside and ceiling - floor >= body.height - LIMIT
             if has_room and not _is_in_a_wall(ground, body):
-                z = resting_height(ground.floors, body, floor, body.height)
-                body.at = x, y, z
-                fault, _ = terrain_fault(ground, body, False, False, on_climbable)
-                if fault == Fault.NONE and z > last + SAME_LEVEL:
+                z = _legal_height(ground, body, on_climbable)
+                if last + SAME_LEVEL < z < math.inf:
                     if count < len(rows):
                         rows[count, 0], rows[count, 1], rows[count, 2] = x, y, z
                         rows[count, 3], rows[count, 4] = body.sink, i
@@ -111,9 +109,24 @@ def _list_places(
     return count
 
 
+@step
+def _legal_height(ground: Ground, body: Body, on_climbable: bool) -> float:
+    """Rest a body on the floor that it is at. The height is infinite if it may not stand there."""
+    x, y, floor = body.at
+    z = resting_height(ground.floors, body, floor, body.height)
+    body.at = x, y, z
+    if solid_cut(ground, body) != NOBODY:
+        z = height_on_slope(ground, body, floor)
+        if z == math.inf:
+            return z
+        body.at, body.sink = (x, y, z), 2 * (z - floor)
+    fault, _ = terrain_fault(ground, body, False, False, on_climbable)
+    return z if fault == Fault.NONE else math.inf
+
+
 @inline
 def _is_in_a_wall(ground: Ground, body: Body) -> bool:
     """Whether it cuts into a solid however its base comes to rest, which is slow to find."""
-    low = body.at[2] + min(body.half_length, body.half_width) + 2 * CONTACT
+    low = body.at[2] + greatest_rise(body) + 2 * CONTACT
     high = body.at[2] + body.height - 2 * CONTACT
     return low < high and any_solid(ground.obstacles, body, low, high, 2 * CONTACT) != NOBODY

@@ -32,11 +32,8 @@ class Places(Ruling):
                     )
             outline = packed.regions[name].footprint
             bounds = np.reshape(outline.bounds, (2, 2))
-        seat, table, on_climbable = (
-            packed.seats[model.id],
-            referee.scene.table,
-            self._rules.leeway.on_climbable,
-        )
+        seat, table = packed.seats[model.id], referee.scene.table
+        on_climbable = self._rules.leeway.on_climbable
         bodies = places_for(packed, seat, table, self._cell, on_climbable, None, bounds).bodies
         is_legal = referee.faults(model, bodies)[:, 0] == Fault.NONE
         if outline is not None:

@@ -131,7 +131,7 @@ class Shot(PairRuling):
         packed, blockers = self._referee.packed, self._pair.optics.blockers
         others = [m for m in packed.models if m not in (self._shooter, self._victim)]
         models = [m for m in others if blockers.models and not m.tags & blockers.ignored_tags]
-        pieces = [p for p in packed.terrain.solid_pieces if p.kind not in blockers.ignored_kinds]
+        pieces = [*filter(blockers.include, packed.terrain.solid_pieces)]
         eye, seen, _ = self._pair.from_the_eye
         worst = []
         for point in seen:

@@ -104,10 +104,10 @@ class Scene(Frozen):
     ) -> NDArray[np.bool_]:
         """(n,): whether terrain blocks each line from (n, 3) `starts` to (n, 3) `ends`.
 
-        No game is involved: every solid blocks, and areas and models do not. `threads=None` uses
-        every core.
+        No game is involved: every solid blocks unless it is `transparent`, and areas and models do
+        not. `threads=None` uses every core.
         """
-        return batches.blocked(self._packed.terrain.bare, starts, ends, threads)
+        return batches.blocked(self._packed.terrain.opaque, starts, ends, threads)
 
     def near(self, place: object, /, *, within: float | str = 0) -> list[str]:
         """The ids of the pieces, then the models, whose footprints are `within` of a place.

@@ -229,6 +229,11 @@ class Terrain(Item[TerrainForm]):
         return self.is_obstacle and self.kind != "soft"
 
     @property
+    def is_opaque(self) -> bool:
+        """Whether its solid stops sight."""
+        return "transparent" not in self.traits
+
+    @property
     def is_hard(self) -> bool:
         """Whether its solid stops a bullet."""
         return self.kind != "woods" and "cover" in self.traits

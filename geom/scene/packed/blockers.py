@@ -8,6 +8,7 @@ from geom.jit.structs import Records
 from geom.rays.world import FOREMOST, RayCaster
 from geom.scene.models.model import Model
 from geom.scene.packed.packed_terrain import PackedTerrain
+from geom.scene.terrain import Terrain
 
 
 class Blockers(NamedTuple):
@@ -24,6 +25,10 @@ class Blockers(NamedTuple):
     """An area with this trait blocks a line that goes `opaque_depth` through it."""
     opaque_depth: float = math.inf
 
+    def include(self, piece: Terrain) -> bool:
+        """Whether a piece's solid blocks."""
+        return piece.is_opaque and piece.kind not in self.ignored_kinds
+
 
 def caster_for(
     blockers: Blockers, terrain: PackedTerrain, models: Sequence[Model], bodies: Records
@@ -31,7 +36,7 @@ def caster_for(
     """A `RayCaster` in which just these things block. `bodies` has a record for each model."""
     blocks = [
         *(
-            0 if piece.kind in blockers.ignored_kinds else FOREMOST if piece.is_hard else 1
+            (FOREMOST if piece.is_hard else 1) if blockers.include(piece) else 0
             for piece in terrain.solid_pieces
         ),
         *(blockers.opaque_trait in piece.traits for piece in terrain.area_pieces),

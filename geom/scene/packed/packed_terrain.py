@@ -68,8 +68,13 @@ class PackedTerrain:
 
     @lazy
     def bare(self) -> RayCaster:
-        """A caster in which every solid blocks. It has no areas or models."""
+        """A caster in which every solid blocks, glass too. It has no areas or models."""
         return self._caster([True] * len(self.solid_pieces))
+
+    @lazy
+    def opaque(self) -> RayCaster:
+        """A caster in which only the solids that stop sight block."""
+        return self._caster([piece.is_opaque for piece in self.solid_pieces])
 
     @lazy
     def floors(self) -> RayCaster:

@@ -5,12 +5,14 @@ import math
 from geom.core.tolerances import CONTACT, LIFT, LIMIT, SAME_LEVEL
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, records
-from geom.rays.bodies import Body
-from geom.rays.columns import column, triangles_in
+from geom.rays.bodies import Body, Plan
+from geom.rays.columns import Column, column, triangles_in
 from geom.rays.cuts import around_body, height_at, highest_point, reaches_into
-from geom.rays.shapes import Floats, Solid, world_triangle
+from geom.rays.shapes import Floats, Solid, to_local, world_triangle
 from geom.rays.solids import Sweep, solids_met, sweep
-from geom.rays.vectors import between, cross, minus
+from geom.rays.tree import probe, slack
+from geom.rays.triangles import Triangle
+from geom.rays.vectors import Vec, between, cross, minus
 from geom.rays.world import World
 from geom.scene.positions import Position
 
@@ -51,7 +53,7 @@ def resting_height(world: World, body: Body, wanted: float, room: float) -> floa
     """Where the base rests, on the floor nearest a height. It also sets the body's `sink`."""
     z = floor = floor_near(world, body.at[0], body.at[1], wanted, room)
     if body.reach > 0:
-        z = _highest_ground(world, body, floor, room)
+        z = highest_ground(world, body, floor, room)
     body.sink = 2 * (z - floor)
     return z
 
@@ -73,24 +75,72 @@ def look_up(world: World, x: float, y: float, z: float) -> tuple[bool, float]:
     """Whether a point is inside any solid, and the height of the next surface above it.
 
     Going down from the sky, surfaces enter and leave a solid by turns, so an odd number above
-    means inside. That holds for a hill with no underside, and trusts no winding.
+    means inside. That holds for a hill with no underside, and trusts no winding. Where two
+    shells overlap the number is even, and only their winding tells the overlap from a room.
     """
     x, y, z = x + _ASIDE[0], y + _ASIDE[1], z + SAME_LEVEL
     start, end = (x, y, z), (x, y, max(z, world.solids.size) + 1)
     is_inside, ceiling = False, math.inf
     for index in solids_met(world.solids, sweep(world.solids, start, end, 0.0)):
         if world.blocks[index]:
-            solid, above = world.solids.solid[index], 0
-            for triangle in triangles_in(solid, column(solid, x, y, 0.0, z, end[2])):
-                height = height_at(world_triangle(solid, triangle), x, y)
+            solid, above, winding = world.solids.solid[index], 0, 0
+            for i in triangles_in(solid, column(solid, x, y, 0.0, z, end[2])):
+                triangle = world_triangle(solid, i)
+                height = height_at(triangle, x, y)
                 if height > z:
                     above, ceiling = above + 1, min(ceiling, height)
-            is_inside |= above % 2 == 1
+                    winding += _facing(triangle)
+            if above % 2 == 1:
+                is_inside = True
+            elif winding and not is_inside:
+                is_inside = _is_walled_in(solid, start, winding)
     return is_inside, ceiling
 
 
+@inline
+def _facing(triangle: Triangle) -> int:
+    """1 if it is wound to face up, and -1 if down."""
+    a, b, c = triangle
+    return 1 if (b[0] - a[0]) * (c[1] - a[1]) > (b[1] - a[1]) * (c[0] - a[0]) else -1
+
+
 @step
-def _highest_ground(world: World, body: Body, floor: float, room: float) -> float:
+def _is_walled_in(solid: Solid, point: Vec, winding: int) -> bool:
+    """Whether level lines to east, north, west and south all leave a shell that is wound as those
+    above are. Faces that are wound at random, or sheets one over another, do not agree like that."""
+    for side in range(4):
+        way = float((1, 0, -1, 0)[side]), float((0, 1, 0, -1)[side])
+        if _winding_towards(solid, point, way) * winding <= 0:
+            return False
+    return True
+
+
+@inline
+def _winding_towards(solid: Solid, point: Vec, way: Plan) -> int:
+    """Of the faces on a level line from a point, how many more face away than towards it."""
+    start = to_local(solid, point)
+    length = 4 * solid.size
+    end = to_local(solid, (point[0] + way[0] * length, point[1] + way[1] * length, point[2]))
+    doubt = slack(start, minus(end, start), solid.size)
+    line = probe(start, minus(end, start), (doubt, doubt, doubt))
+    below, winding = to_local(solid, (point[0], point[1], point[2] - doubt)), 0
+    for i in triangles_in(solid, Column(line, below, length, 2 * doubt)):
+        a, b, c = world_triangle(solid, i)
+        turned = _way_up(a, point, way), _way_up(b, point, way), _way_up(c, point, way)
+        if height_at(turned, 0.0, 0.0) > 0:
+            winding += _facing(turned)
+    return winding
+
+
+@inline
+def _way_up(corner: Vec, origin: Vec, way: Plan) -> Vec:
+    """A corner, measured from an origin and turned so that a level direction points up."""
+    x, y, z = minus(corner, origin)
+    return y * way[0] - x * way[1], z, x * way[0] + y * way[1]
+
+
+@step
+def highest_ground(world: World, body: Body, floor: float, room: float) -> float:
     """The highest ground under the base, up to half its width above the floor at its centre."""
     best, limit = floor, floor + min(body.half_length, body.half_width) + LIMIT
     for index in solids_met(world.solids, upright_sweep(world, body, floor, limit)):
