@@ -281,13 +281,18 @@ def _hangs_by_its_rim(ground: Ground, body: Body, peak: Vec, floor: float) -> bo
     x, y, z = body.at[0], body.at[1], peak[2]
     if _tallest_step(ground, (x, y, floor), peak) <= KERB:
         return False
-    apart = max(math.hypot(peak[0] - x, peak[1] - y), LIMIT)
-    back = 1.5 * max(min(body.half_length, body.half_width), apart) / apart
-    tail_x, tail_y = x - (peak[0] - x) * back, y - (peak[1] - y) * back
-    behind = ground_at(ground.floors, tail_x, tail_y, floor - 3 * (z - floor), z + CONTACT)
-    if not -math.inf < behind <= floor - (z - floor) / 4:
-        return True
-    return _tallest_step(ground, (tail_x, tail_y, behind), (x, y, floor)) <= _LEAST_RISER
+    # The peak may be anywhere on a level tread, so it says only roughly which way is down.
+    away, rise = math.atan2(y - peak[1], x - peak[0]), z - floor
+    out = 2 * max(min(body.half_length, body.half_width), math.hypot(x - peak[0], y - peak[1]))
+    for turn in (0, -30, 30, -60, 60, -90, 90):
+        way = away + math.radians(turn)
+        tail_x, tail_y = x + out * math.cos(way), y + out * math.sin(way)
+        behind = ground_at(ground.floors, tail_x, tail_y, floor - 4 * rise, z + CONTACT)
+        if -math.inf < behind <= floor - rise / 4:
+            riser = _tallest_step(ground, (tail_x, tail_y, behind), (x, y, floor))
+            if _LEAST_RISER < riser <= 2 * rise:
+                return False
+    return True
 
 
 @step

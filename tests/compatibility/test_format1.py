@@ -18,14 +18,26 @@ from tests.compatibility.described import keys_of
 FOLDER = Path(__file__).parent / "format1"
 
 
-@pytest.fixture(scope="module", params=["as written", "saved.yaml", "saved.json"])
-def scene(request, tmp_path_factory):
+FORMS = ["as written", "saved.yaml", "saved.json"]
+
+
+def frozen(name, form, tmp_path_factory):
     folder = shutil.copytree(FOLDER, tmp_path_factory.mktemp("frozen") / "format1")
-    scene = geom.load(folder / "scene.yaml")
-    if request.param == "as written":
+    scene = geom.load(folder / name)
+    if form == "as written":
         return scene
-    geom.save(scene, folder.parent / request.param)
-    return geom.load(folder.parent / request.param)
+    geom.save(scene, folder.parent / form)
+    return geom.load(folder.parent / form)
+
+
+@pytest.fixture(scope="module", params=FORMS)
+def scene(request, tmp_path_factory):
+    return frozen("scene.yaml", request.param, tmp_path_factory)
+
+
+@pytest.fixture(scope="module", params=FORMS)
+def ground(request, tmp_path_factory):
+    return frozen("ground.yaml", request.param, tmp_path_factory)
 
 
 def keys_used(data, path="scene"):
@@ -181,6 +193,22 @@ def test_rulings_stand(scene, question, wanted):
     assert {field: answer[field] for field in wanted} == wanted
 
 
-def test_a_saved_file_fits_the_schema(scene, tmp_path):
-    geom.save(scene, path := tmp_path / "scene.json")
-    jsonschema.validate(Document(path.read_text("utf-8"), True).data, schemas.scene())
+def test_models_keep_their_ways_of_moving(ground):
+    assert {id: (m.propulsion, m.ignores, m.tags) for id, m in ground.models.items()} == {
+        "tank": ("tracked", {"rough"}, {"vehicle"}),
+        "skimmer": ("hover", {"water", "x-mud"}, {"vehicle"}),
+        "scout": (None, {"woods"}, {"climber"}),
+        "raven": (None, set(), {"airborne", "glider"}),
+    }
+
+
+def test_glass_stops_bases_and_a_curtain_stops_lines(ground):
+    assert ground.blocked([[4, 4, 1], [4, 12, 1]], [[12, 4, 1], [12, 12, 1]]).tolist() == [0, 1]
+    stands = [{"ask": "stand", "source": "scout", "place": {"scout": [8, y, 0]}} for y in (4, 12)]
+    assert [geom.ask(ground, stand)["stopped_by"] for stand in stands] == ["pane", None]
+
+
+def test_a_saved_file_fits_the_schema(scene, ground, tmp_path):
+    for each in scene, ground:
+        geom.save(each, path := tmp_path / "scene.json")
+        jsonschema.validate(Document(path.read_text("utf-8"), True).data, schemas.scene())

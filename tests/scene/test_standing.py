@@ -88,3 +88,31 @@ def test_a_model_stands_anew_when_terrain_changes():
     moved = scene.move("block", at=(20, 10))
     assert (moved.position("a")[2], moved.position("b")[2]) == pytest.approx((0, 3))
     assert scene.add(terrain=[slab(3, 4)]).position("a")[2] == pytest.approx(4)
+
+
+def overlapping_blocks():
+    return reference.triangles([slab(0, 3), slab(0, 4, id="other", at=[12, 12])])
+
+
+@pytest.mark.parametrize("rotation", [0, 30])
+@pytest.mark.parametrize("has_underside", [True, False])
+@pytest.mark.parametrize("order", [1, -1], ids=["outward", "inside out"])
+def test_shells_are_solid_where_they_overlap(order, has_underside, rotation, tmp_path):
+    faces = overlapping_blocks()[:, ::order] - [11, 11, 0]
+    faces = faces[has_underside | (faces[:, :, 2].max(axis=1) > 0)]
+    rocks = soup(tmp_path, faces, at=[11, 11], rotation=rotation)
+    assert height_on([rocks], (11, 11)) == pytest.approx(4)
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["outward", "inside out"])
+def test_a_closed_house_with_an_inner_shell_is_hollow(order, tmp_path):
+    inner = reference.triangles([slab(0.25, 3, box=[5, 5, 2.75])])[:, ::-1]
+    faces = np.concatenate([reference.triangles([slab(0, 3.25)]), inner])
+    assert height_on([soup(tmp_path, faces[:, ::order])]) == pytest.approx(0.25)
+
+
+def test_a_bridge_whose_underside_is_wound_upward_is_stood_under(tmp_path):
+    faces = reference.triangles([slab(3, 3.25)])
+    is_underside = faces[:, :, 2].max(axis=1) == 3
+    faces[is_underside] = faces[is_underside, ::-1]
+    assert height_on([soup(tmp_path, faces)]) == 0
