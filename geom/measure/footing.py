@@ -12,13 +12,14 @@ from geom.jit.structs import Pointer, Records, records
 from geom.measure.body_batch import Flags
 from geom.measure.gaps import Indices, overlap
 from geom.measure.ground import CLIMBABLE, IMPASSABLE, Ground, PackedGround, next_underfoot
-from geom.measure.surfaces import any_solid, ground_at, highest
+from geom.measure.surfaces import Surface, any_solid, ground_at, highest
 from geom.rays.bodies import NOBODY, Body, Plan, outermost
 from geom.rays.columns import triangles_in
 from geom.rays.cuts import around_body, highest_point
 from geom.rays.shapes import world_triangle
 from geom.rays.solids import solids_met
 from geom.rays.vectors import Vec, cross, minus
+from geom.rays.world import World
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.scene.packed.standing import highest_ground, look_up, upright_sweep
@@ -112,7 +113,7 @@ def _find_misplacings(grounds: Records, bodies: Records, found: Flags) -> None:
     for i in range(len(bodies)):
         body: Body = records(bodies)[i]
         x, y, z = body.at
-        found[i, 0] = not _is_on_table(body, ground.table)
+        found[i, 0] = not is_on_table(body, ground.table)
         found[i, 1] = look_up(ground.floors, x, y, z + CONTACT)[0]
         for seat in range(len(bodies)):
             found[i, 2] |= is_on_model(body, records(bodies), seat)
@@ -129,8 +130,7 @@ def supports_of(terrain: PackedTerrain, bodies: Records) -> Indices:
 def _find_supports(worlds: Records, bodies: Records, found: Indices) -> None:
     for i in range(len(bodies)):
         body: Body = records(bodies)[i]
-        low, high = body.at[2] - 2 * CONTACT, body.at[2] + CONTACT
-        found[i] = highest(records(worlds)[0], body, low, high, CONTACT, math.inf).solid
+        found[i] = _support(records(worlds)[0], body, body.at[2]).solid
 
 
 @inline
@@ -145,24 +145,31 @@ def terrain_fault(
     ground: Ground, body: Body, hovers: bool, hangs: bool, on_climbable: bool
 ) -> tuple[Fault, int]:
     """The first thing wrong with where a body is, other models aside, and the thing to blame."""
-    x, y, z = body.at
-    if not _is_on_table(body, ground.table):
+    if not is_on_table(body, ground.table):
         return Fault.OFF_TABLE, NOBODY
     cut = solid_cut(ground, body)
     if cut != NOBODY and not _is_dug_into_a_slope(ground, body):
         return Fault.CUTS_SOLID, cut
+    return footing_fault(ground, body, hovers or cut != NOBODY, hangs, on_climbable)
+
+
+@step
+def footing_fault(
+    ground: Ground, body: Body, is_held: bool, hangs: bool, on_climbable: bool
+) -> tuple[Fault, int]:
+    """The rest of `terrain_fault`, for a body that is on the table and cuts no solid. One that
+    `is_held` flies, or is already known to be stable."""
+    (x, y, z), sky = body.at, ground.obstacles.solids.size
     if look_up(ground.obstacles, x, y, z + CONTACT)[0]:
-        return Fault.SEALED_IN, any_solid(
-            ground.obstacles, body, z, ground.obstacles.solids.size, CONTACT
-        )
+        return Fault.SEALED_IN, any_solid(ground.obstacles, body, z, sky, CONTACT)
     thing = next_underfoot(ground, body, IMPASSABLE, NOBODY, -CONTACT, False)
     while on_climbable and 0 <= thing < ground.first_area and ground.traits[thing] & CLIMBABLE:
         thing = next_underfoot(ground, body, IMPASSABLE, thing, -CONTACT, False)
     if thing != NOBODY:
         return Fault.IMPASSABLE, thing
-    if hovers or z <= 2 * CONTACT or cut != NOBODY:
+    if is_held or z <= 2 * CONTACT:
         return Fault.NONE, NOBODY
-    under = highest(ground.floors, body, z - 2 * CONTACT, z + CONTACT, CONTACT, math.inf)
+    under = _support(ground.floors, body, z)
     if under.solid != NOBODY and _is_stable(ground, body, under.point):
         return Fault.NONE, NOBODY
     if under.solid != NOBODY:
@@ -204,7 +211,13 @@ def height_on_slope(ground: Ground, body: Body, floor: float) -> float:
     z = peak.point[2]
     if peak.solid == NOBODY or _cut_at(ground, body, z) != NOBODY:
         return math.inf
-    return z if _is_stable(ground, body, peak.point) else math.inf
+    return z if _is_stable(ground, body, _support(ground.floors, body, z).point) else math.inf
+
+
+@inline
+def _support(floors: World, body: Body, z: float) -> Surface:
+    """The point that a base rests on, if it is at this height."""
+    return highest(floors, body, z - 2 * CONTACT, z + CONTACT, CONTACT, math.inf)
 
 
 @step
@@ -243,7 +256,7 @@ def half_extent(body: Body, axis: int) -> float:
 
 
 @inline
-def _is_on_table(body: Body, table: Plan) -> bool:
+def is_on_table(body: Body, table: Plan) -> bool:
     for axis in range(2):
         if not half_extent(body, axis) <= body.at[axis] <= table[axis] - half_extent(body, axis):
             return False

@@ -10,7 +10,14 @@ from geom.core.tolerances import CONTACT, LIMIT, SAME_LEVEL
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, records
 from geom.jit.threads import spread
-from geom.measure.footing import Fault, greatest_rise, height_on_slope, solid_cut, terrain_fault
+from geom.measure.footing import (
+    Fault,
+    footing_fault,
+    greatest_rise,
+    height_on_slope,
+    is_on_table,
+    solid_cut,
+)
 from geom.measure.gaps import Indices
 from geom.measure.ground import Ground, PackedGround
 from geom.measure.surfaces import any_solid
@@ -94,11 +101,14 @@ def _list_places(
     count = 0
     for i in range(len(points)):
         x, y, floor, last = points[i, 0], points[i, 1], 0.0, -1.0
+        body.at = x, y, floor
+        if not is_on_table(body, ground.table):
+            continue
         while floor < math.inf:
             is_inside, ceiling = look_up(ground.floors, x, y, floor)
             body.at = x, y, floor
             has_room = not is_inside and ceiling - floor >= body.height - LIMIT
-            if has_room and not _is_in_a_wall(ground, body):
+            if has_room:
                 z = _legal_height(ground, body, on_climbable)
                 if last + SAME_LEVEL < z < math.inf:
                     if count < len(rows):
@@ -113,20 +123,23 @@ def _list_places(
 def _legal_height(ground: Ground, body: Body, on_climbable: bool) -> float:
     """Rest a body on the floor that it is at. The height is infinite if it may not stand there."""
     x, y, floor = body.at
-    z = resting_height(ground.floors, body, floor, body.height)
+    is_steep = _is_cut_above(ground, body, min(body.half_length, body.half_width))
+    if is_steep and _is_cut_above(ground, body, greatest_rise(body)):
+        return math.inf
+    z = floor if is_steep else resting_height(ground.floors, body, floor, body.height)
     body.at = x, y, z
-    if solid_cut(ground, body) != NOBODY:
+    is_steep = is_steep or solid_cut(ground, body) != NOBODY
+    if is_steep:
         z = height_on_slope(ground, body, floor)
         if z == math.inf:
             return z
         body.at, body.sink = (x, y, z), 2 * (z - floor)
-    fault, _ = terrain_fault(ground, body, False, False, on_climbable)
+    fault, _ = footing_fault(ground, body, is_steep, False, on_climbable)
     return z if fault == Fault.NONE else math.inf
 
 
 @inline
-def _is_in_a_wall(ground: Ground, body: Body) -> bool:
-    """Whether it cuts into a solid however its base comes to rest, which is slow to find."""
-    low = body.at[2] + greatest_rise(body) + 2 * CONTACT
-    high = body.at[2] + body.height - 2 * CONTACT
+def _is_cut_above(ground: Ground, body: Body, rise: float) -> bool:
+    """Whether it cuts a solid at any rise up to this one. That saves finding where it rests."""
+    low, high = body.at[2] + rise + 2 * CONTACT, body.at[2] + body.height - 2 * CONTACT
     return low < high and any_solid(ground.obstacles, body, low, high, 2 * CONTACT) != NOBODY

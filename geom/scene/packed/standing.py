@@ -107,7 +107,7 @@ def _facing(triangle: Triangle) -> int:
 @step
 def _is_walled_in(solid: Solid, point: Vec, winding: int) -> bool:
     """Whether level lines to east, north, west and south all leave a shell that is wound as those
-    above are. Faces that are wound at random, or sheets one over another, do not agree like that."""
+    above are. Faces wound at random, or sheets one over another, do not agree like that."""
     for side in range(4):
         way = float((1, 0, -1, 0)[side]), float((0, 1, 0, -1)[side])
         if _winding_towards(solid, point, way) * winding <= 0:
