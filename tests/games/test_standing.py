@@ -15,7 +15,6 @@ from tests.support import table
 
 GAMES = ["warzone-eternal", "warzone", "eternal-war", "warsurge"]
 TABLES = sorted((Path(__file__).parents[2] / "terrain_maps").glob("*.yaml"))
-SAMPLES = Path(__file__).parents[3] / "shared" / "samples"
 BASES = [1, 2, {"oval": [3, 1.5]}, {"rect": [4, 2]}]
 
 
@@ -260,10 +259,8 @@ def test_every_model_on_a_bundled_table_may_stand_where_it_is(path):
 
 
 @pytest.mark.parametrize("name", ["ruins", "city"])
-def test_a_model_fits_in_every_place_of_a_viewshed_among_real_meshes(name):
-    if not (path := SAMPLES / "tables" / f"{name}.yaml").exists():
-        pytest.skip("the sample tables are absent")
-    scene, rules = geom.load(path), geom.rules("warsurge")
+def test_a_model_fits_in_every_place_of_a_viewshed_among_real_meshes(name, shared):
+    scene, rules = geom.load(shared / f"samples/tables/{name}.yaml"), geom.rules("warsurge")
     scene = scene.remove(*scene.models).add(models=[{"id": "a", "at": [1, 1]}])
     assert rules.sight_at(scene, "a", rules.viewshed(scene, "a").places).fits.all()
 

@@ -78,6 +78,13 @@ def look_up(world: World, x: float, y: float, z: float) -> tuple[bool, float]:
     means inside. That holds for a hill with no underside, and trusts no winding. Where two
     shells overlap the number is even, and only their winding tells the overlap from a room.
     """
+    return _look_up(world, x, y, z, True)
+
+
+@inline
+def _look_up(
+    world: World, x: float, y: float, z: float, finds_overlaps: bool
+) -> tuple[bool, float]:
     x, y, z = x + _ASIDE[0], y + _ASIDE[1], z + SAME_LEVEL
     start, end = (x, y, z), (x, y, max(z, world.solids.size) + 1)
     is_inside, ceiling = False, math.inf
@@ -92,7 +99,7 @@ def look_up(world: World, x: float, y: float, z: float) -> tuple[bool, float]:
                     winding += _facing(triangle)
             if above % 2 == 1:
                 is_inside = True
-            elif winding and not is_inside:
+            elif finds_overlaps and winding and not is_inside:
                 is_inside = _is_walled_in(solid, start, winding)
     return is_inside, ceiling
 
@@ -158,7 +165,8 @@ def highest_ground(world: World, body: Body, floor: float, room: float) -> float
                 x, y, _ = between(point, between(a, between(b, c, 0.5), 2 / 3), 1e-5)
                 z = height_at(triangle, x + _ASIDE[0], y + _ASIDE[1])
                 if z > floor and not _is_overhung(solid, x, y, z, room):
-                    is_inside, ceiling = look_up(world, x, y, z)
+                    # Overlaps choose only the floor, so they move no model that is not sealed in.
+                    is_inside, ceiling = _look_up(world, x, y, z, False)
                     best = point[2] if not is_inside and ceiling - z >= room - LIMIT else best
     return best
 
