@@ -7,10 +7,17 @@ import numpy as np
 
 from geom.core import limits
 from geom.core.tolerances import CONTACT, LIMIT, SAME_LEVEL
-from geom.jit.decorators import inline, kernel
+from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, records
 from geom.jit.threads import spread
-from geom.measure.footing import Fault, terrain_fault
+from geom.measure.footing import (
+    Fault,
+    footing_fault,
+    greatest_rise,
+    height_on_slope,
+    is_on_table,
+    solid_cut,
+)
 from geom.measure.gaps import Indices
 from geom.measure.ground import Ground, PackedGround
 from geom.measure.surfaces import any_solid
@@ -94,15 +101,16 @@ def _list_places(
     count = 0
     for i in range(len(points)):
         x, y, floor, last = points[i, 0], points[i, 1], 0.0, -1.0
+        body.at = x, y, floor
+        if not is_on_table(body, ground.table):
+            continue
         while floor < math.inf:
             is_inside, ceiling = look_up(ground.floors, x, y, floor)
             body.at = x, y, floor
             has_room = not is_inside and ceiling - floor >= body.height - LIMIT
-            if has_room and not _is_in_a_wall(ground, body):
-                z = resting_height(ground.floors, body, floor, body.height)
-                body.at = x, y, z
-                fault, _ = terrain_fault(ground, body, False, False, on_climbable)
-                if fault == Fault.NONE and z > last + SAME_LEVEL:
+            if has_room:
+                z = _legal_height(ground, body, on_climbable)
+                if last + SAME_LEVEL < z < math.inf:
                     if count < len(rows):
                         rows[count, 0], rows[count, 1], rows[count, 2] = x, y, z
                         rows[count, 3], rows[count, 4] = body.sink, i
@@ -111,9 +119,27 @@ def _list_places(
     return count
 
 
+@step
+def _legal_height(ground: Ground, body: Body, on_climbable: bool) -> float:
+    """Rest a body on the floor that it is at. The height is infinite if it may not stand there."""
+    x, y, floor = body.at
+    is_steep = _is_cut_above(ground, body, min(body.half_length, body.half_width))
+    if is_steep and _is_cut_above(ground, body, greatest_rise(body)):
+        return math.inf
+    z = floor if is_steep else resting_height(ground.floors, body, floor, body.height)
+    body.at = x, y, z
+    is_steep = is_steep or solid_cut(ground, body) != NOBODY
+    if is_steep:
+        z = height_on_slope(ground, body, floor)
+        if z == math.inf:
+            return z
+        body.at, body.sink = (x, y, z), 2 * (z - floor)
+    fault, _ = footing_fault(ground, body, is_steep, False, on_climbable)
+    return z if fault == Fault.NONE else math.inf
+
+
 @inline
-def _is_in_a_wall(ground: Ground, body: Body) -> bool:
-    """Whether it cuts into a solid however its base comes to rest, which is slow to find."""
-    low = body.at[2] + min(body.half_length, body.half_width) + 2 * CONTACT
-    high = body.at[2] + body.height - 2 * CONTACT
+def _is_cut_above(ground: Ground, body: Body, rise: float) -> bool:
+    """Whether it cuts a solid at any rise up to this one. That saves finding where it rests."""
+    low, high = body.at[2] + rise + 2 * CONTACT, body.at[2] + body.height - 2 * CONTACT
     return low < high and any_solid(ground.obstacles, body, low, high, 2 * CONTACT) != NOBODY
