@@ -140,8 +140,7 @@ def leave_wall(course: Course, progress: Progress, z: float) -> None:
         progress.wall_ends
         and z <= progress.wall_foot + (progress.wall_top - progress.wall_foot) / 4
     ):
-        progress.wall_ends = 0.0
-        progress.tally.landing = min(progress.tally.landing, course.prices[0].shuffle)
+        progress.wall_ends = progress.tally.landing = 0.0
 
 
 @step

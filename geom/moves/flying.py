@@ -5,9 +5,18 @@ import math
 from geom.core.tolerances import CONTACT, LIFT, LIMIT
 from geom.jit.decorators import inline, step
 from geom.measure.footing import KERB, Fault, is_on_model, terrain_fault
-from geom.measure.ground import HILL, IMPASSABLE, WATER, next_underfoot
+from geom.measure.ground import (
+    DANGEROUS,
+    FREE_STANDING,
+    HILL,
+    IMPASSABLE,
+    ROUGH,
+    WATER,
+    next_underfoot,
+)
 from geom.measure.surfaces import any_solid, first_contact, ground_at
 from geom.moves.course import (
+    DANGER,
     STRIDE,
     TAKES_ROOM,
     Bar,
@@ -25,8 +34,10 @@ from geom.moves.passing import look_ahead, meet, tread
 from geom.moves.prices import Measured, Pay, Prices
 from geom.moves.tally import end_action, pay_for_actions, pay_for_obstacle, pay_for_walk
 from geom.rays.bodies import NOBODY, Plan
+from geom.rays.cuts import reaches_into
 from geom.rays.solids import solids_met, sweep
 from geom.rays.volumes import covers
+from geom.scene.packed.standing import upright_sweep
 
 _INSET = CONTACT + LIFT
 
@@ -37,10 +48,18 @@ def fly(course: Course, progress: Progress, goal: Waypoint, way: Plan, plan: flo
     prices, (x, y, z) = course.prices[0], progress.at
     end = goal.at[0], goal.at[1], z if math.isnan(goal.height) else goal.height
     look_ahead(course, progress, way, plan)
+    if progress.along == 0 and z == progress.start_height and is_grounded(course):
+        _take_off(course, progress, end[2] > z)
     is_near_terrain = not prices.flies_through and _passes_terrain(course, progress, end)
-    is_landing = abs(end[2] - goal.floor) <= 2 * CONTACT and end[2] < z
-    is_in_band = prices.stopped_in_band and plan > 0 and not is_landing
-    is_in_band = is_in_band and _in_its_band(course, progress.at) == NOBODY
+    is_in_band, left, perch = (
+        prices.stopped_in_band and is_near_terrain and plan > 0,
+        NOBODY,
+        NOBODY,
+    )
+    if is_in_band:  # It may leave the piece that it is over, and come down onto one.
+        left = _in_its_band(course, progress.at, NOBODY, NOBODY)
+        if abs(end[2] - goal.floor) <= 2 * CONTACT and end[2] < z:
+            perch = _in_its_band(course, end, NOBODY, NOBODY)
     count = math.ceil(plan / STRIDE) if is_near_terrain or course.meeting_count else 0
     for i in range(1, max(count, 1) + 1):
         share, last = i / max(count, 1), progress.at[2]
@@ -50,7 +69,8 @@ def fly(course: Course, progress: Progress, goal: Waypoint, way: Plan, plan: flo
         if is_near_terrain:
             course.body.at, top = at, high + course.body.height - CONTACT
             thing = any_solid(course.ground[0].obstacles, course.body, low + CONTACT, top, _INSET)
-            thing = _in_its_band(course, at) if thing == NOBODY and is_in_band else thing
+            if thing == NOBODY and is_in_band:
+                thing = _in_its_band(course, at, left, perch)
             if thing != NOBODY:
                 stop(course, progress, progress.along, Bar.OBSTACLE, thing)
         advance_to(course, progress, end if share == 1 else at, plan / max(count, 1))
@@ -61,6 +81,26 @@ def fly(course: Course, progress: Progress, goal: Waypoint, way: Plan, plan: flo
     _change_band(course, progress, _band(prices, end[2]) - _band(prices, z), progress.along - plan)
     measured = length if prices.measured == Measured.ALONG_THE_GROUND else plan
     pay_for_walk(progress.tally, prices, plan, measured, 0.0, prices.pace)
+
+
+@step
+def is_grounded(course: Course) -> bool:
+    """Whether the course's body is on the table or a piece."""
+    body, z = course.body, course.body.at[2]
+    if z <= 2 * CONTACT:
+        return True
+    return any_solid(course.ground[0].floors, body, z - 2 * CONTACT, z + CONTACT, CONTACT) != NOBODY
+
+
+@step
+def _take_off(course: Course, progress: Progress, rises: bool) -> None:
+    ground, prices, body = course.ground[0], course.prices[0], course.body
+    danger = next_underfoot(ground, body, DANGEROUS, NOBODY, -CONTACT, prices.by_touch)
+    if danger != NOBODY:
+        record(course, progress, 0.0, DANGER, danger, NOBODY)
+    rough = next_underfoot(ground, body, ROUGH, NOBODY, -CONTACT, False)
+    if rough != NOBODY and rises and not prices.lands_on_rough:
+        stop(course, progress, 0.0, Bar.NO_LANDING, rough)
 
 
 @inline
@@ -84,14 +124,18 @@ def _passes_terrain(course: Course, progress: Progress, end: tuple[float, float,
 
 
 @step
-def _in_its_band(course: Course, at: tuple[float, float, float]) -> int:
-    """A piece under a flyer that reaches its band, and is no mere hill; or NOBODY."""
+def _in_its_band(course: Course, at: tuple[float, float, float], left: int, perch: int) -> int:
+    """A free-standing or impassable piece under a flyer that reaches its band, or NOBODY. The two
+    solids that are given do not count."""
     ground, prices, body = course.ground[0], course.prices[0], course.body
     bottom = max((_band(prices, at[2]) - 1) * prices.band, prices.lowest_band) + CONTACT
-    body.at = at[0], at[1], bottom + CONTACT
-    solid = any_solid(ground.obstacles, body, bottom, max(at[2], bottom), _INSET)
-    if solid != NOBODY and not ground.traits[solid] & HILL:
-        return solid
+    body.at, top, world = (at[0], at[1], bottom + CONTACT), max(at[2], bottom), ground.obstacles
+    for index in solids_met(world.solids, upright_sweep(world, body, bottom, top)):
+        traits = ground.traits[index]
+        is_limiting = traits & IMPASSABLE or (traits & FREE_STANDING and not traits & HILL)
+        is_counted = is_limiting and world.blocks[index] and index != left and index != perch
+        if is_counted and reaches_into(world.solids.solid[index], body, -_INSET, bottom, top):
+            return index
     return next_underfoot(ground, body, IMPASSABLE, NOBODY, -CONTACT, False)
 
 
@@ -109,7 +153,7 @@ def _change_band(course: Course, progress: Progress, bands: int, along: float) -
         stop(course, progress, along, Bar.NO_ASCENT, NOBODY)
     if prices.goes_one_way and progress.bands_up and progress.bands_down:
         stop(course, progress, along, Bar.UP_AND_DOWN, NOBODY)
-    if progress.along - along < prices.forward_a_band * abs(bands) - LIMIT:
+    if progress.along < prices.forward_a_band * (progress.bands_up + progress.bands_down) - LIMIT:
         stop(course, progress, along, Bar.TOO_STEEP, NOBODY)
     actions = _band_actions(prices, progress) - before
     progress.notes |= Note.BAND.value
@@ -127,61 +171,87 @@ def _band_actions(prices: Prices, progress: Progress) -> int:
 def jump(course: Course, progress: Progress, goal: Waypoint, way: Plan, plan: float) -> None:
     """Level from the higher end, and down onto the landing."""
     close_face(course, progress)
-    prices, body, world = course.prices[0], course.body, course.ground[0].obstacles
-    z, along = progress.at[2], progress.along
-    landing = (
-        goal.floor
-        if abs(goal.height - goal.floor) <= KERB or math.isnan(goal.height)
-        else goal.height
-    )
-    top, length = max(z + prices.leap, landing), math.hypot(plan, landing - z)
-    if prices.jumping_across == Pay.BARRED:
-        stop(course, progress, along, Bar.NO_JUMP_ACROSS, NOBODY)
+    prices, tally, z = course.prices[0], progress.tally, progress.at[2]
+    is_in_the_air = abs(goal.height - goal.floor) > KERB
+    end = goal.at[0], goal.at[1], goal.height if is_in_the_air else goal.floor
+    depth, length = z - end[2], math.hypot(plan, z - end[2])
+    pace = min(_pace_at(course, progress, progress.at), _pace_at(course, progress, end))
     look_ahead(course, progress, way, plan)
-    meet(course, progress, along + plan, z, z)
-    gap, is_over_a_drop = _gap(course, progress, way, plan, min(z, landing))
-    is_down = landing < z - KERB
-    if not (prices.leap or (is_over_a_drop if course.is_hasty else gap or is_down)):
-        stop(course, progress, along, Bar.NO_GAP, NOBODY)
-    is_too_long = (plan if prices.leap else length) > prices.longest_jump + LIMIT
-    if (
-        is_too_long
-        or gap > prices.widest_gap + CONTACT
-        or landing > z + max(prices.leap, KERB) + LIMIT
-    ):
-        stop(course, progress, along, Bar.JUMP_TOO_FAR, NOBODY)
-    body.at = progress.at
-    clear = first_contact(
-        world, body, way, plan, top + KERB, top + KERB + body.height - CONTACT, _INSET
-    )
-    if clear < plan:
-        body.at = body.at[0] + way[0] * clear, body.at[1] + way[1] * clear, z
-        stop(
-            course,
-            progress,
-            along,
-            Bar.OBSTACLE,
-            any_solid(world, body, top + KERB, top + KERB + body.height, 0.0),
-        )
-    body.at = goal.at[0], goal.at[1], landing
-    above = any_solid(world, body, landing + KERB, top + body.height - CONTACT, _INSET)
-    if above >= 0:
-        stop(course, progress, along, Bar.OBSTACLE, above)
-
-    tally = progress.tally
-    progress.notes |= Note.JUMP_ACROSS.value
+    meet(course, progress, progress.along + plan, z, z)
+    if prices.jumping_across == Pay.BARRED:
+        stop(course, progress, progress.along, Bar.NO_JUMP_ACROSS, NOBODY)
+    else:
+        progress.notes |= Note.JUMP_ACROSS.value
+        _judge_span(course, progress, way, plan, depth, pace)
+        _judge_clearance(course, progress, way, plan, end)
     if prices.jumping_across == Pay.OWN_ACTION:
         pay_for_obstacle(tally, prices, 0.0, 0.0)
         tally.along += plan
-        if z - landing > max(prices.safe_drop, prices.leap) + LIMIT:
+        if depth > max(prices.safe_drop, prices.leap) + LIMIT:
             tally.is_prone |= prices.lands_prone
-            progress.deepest_jump = max(progress.deepest_jump, z - landing)
+            progress.deepest_jump = max(progress.deepest_jump, depth)
     else:
-        if tally.length + length > min(tally.pace, prices.pace) + LIMIT:
+        if tally.length + length > min(tally.pace, pace) + LIMIT:
             end_action(tally, prices, prices.waste_is_paid)  # No action ends in mid-air.
-        pay_for_walk(tally, prices, plan, length, 0.0, prices.pace)
-    progress.deepest_drop = max(progress.deepest_drop, z - landing)
-    _land(course, progress, (goal.at[0], goal.at[1], landing), plan, length)
+        pay_for_walk(tally, prices, plan, length, 0.0, pace)
+    progress.deepest_drop = max(progress.deepest_drop, depth)
+    _land(course, progress, end, plan, length)
+
+
+@step
+def _pace_at(course: Course, progress: Progress, at: tuple[float, float, float]) -> float:
+    course.body.at = at
+    tread(course, progress)
+    return progress.ground_pace
+
+
+@step
+def _judge_span(
+    course: Course, progress: Progress, way: Plan, plan: float, depth: float, pace: float
+) -> None:
+    """Whether a jump has anything to cross, and is not too high or too long."""
+    prices, along = course.prices[0], progress.along
+    gap, is_over_a_drop = _gap(course, progress, way, plan, progress.at[2] - max(depth, 0.0))
+    if prices.leap:
+        is_too_long = plan > prices.longest_jump + LIMIT
+    elif not (is_over_a_drop if course.is_hasty else gap > 0 or depth > KERB):
+        stop(course, progress, along, Bar.NO_GAP, NOBODY)
+        return
+    elif prices.jumping_across == Pay.WALKED:
+        is_too_long = math.hypot(plan, depth) > min(prices.longest_jump, pace) + LIMIT
+    elif depth > prices.safe_drop + LIMIT and plan <= prices.allowance + LIMIT:
+        is_too_long = False  # A jump down may land anywhere within its move.
+    else:
+        is_too_long = gap > prices.widest_gap + CONTACT or plan > prices.longest_jump + LIMIT
+    if is_too_long:
+        stop(course, progress, along, Bar.JUMP_TOO_FAR, NOBODY)
+    if -depth > max(prices.leap, prices.free_step) + LIMIT:
+        stop(course, progress, along, Bar.NO_ASCENT, NOBODY)
+
+
+@step
+def _judge_clearance(
+    course: Course, progress: Progress, way: Plan, plan: float, end: tuple[float, float, float]
+) -> None:
+    """Whether terrain is in a jump's way. A leap goes no higher than it must."""
+    body, world, (x, y, z) = course.body, course.ground[0].obstacles, progress.at
+    top, highest = max(z, end[2]), z + course.prices[0].leap
+    body.at = progress.at
+    while True:
+        low, high = top + KERB, top + body.height - CONTACT
+        clear = first_contact(world, body, way, plan, low, high, _INSET)
+        if clear >= plan or top >= highest:
+            break
+        top = min(top + KERB, highest)
+    thing = any_solid(world, body, z + KERB, high, _INSET) if top > z else NOBODY
+    if thing == NOBODY and clear < plan:
+        body.at = x + way[0] * clear, y + way[1] * clear, z
+        stop(course, progress, progress.along, Bar.OBSTACLE, any_solid(world, body, low, high, 0.0))
+    elif thing == NOBODY:
+        body.at = end
+        thing = any_solid(world, body, end[2] + KERB, high, _INSET)
+    if thing != NOBODY:
+        stop(course, progress, progress.along, Bar.OBSTACLE, thing)
 
 
 @step

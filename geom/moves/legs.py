@@ -8,7 +8,6 @@ from geom.jit.structs import Records, copy_record, records
 from geom.measure.footing import Fault, is_on_model, terrain_fault
 from geom.measure.gaps import plan_gap, touch
 from geom.measure.ground import DANGEROUS, ROUGH, next_underfoot
-from geom.measure.surfaces import any_solid
 from geom.moves.course import (
     BLOCKS,
     DANGER,
@@ -27,7 +26,7 @@ from geom.moves.course import (
     stop,
 )
 from geom.moves.faces import close_face
-from geom.moves.flying import climb_through, fly, jump
+from geom.moves.flying import climb_through, fly, is_grounded, jump
 from geom.moves.prices import Turns
 from geom.moves.tally import begin_action, end_action, pay_for_actions
 from geom.moves.walking import walk
@@ -90,7 +89,7 @@ def take_leg(course: Course, progress: Progress, goal: Waypoint) -> None:
         return
     if prices.flies:
         fly(course, progress, goal, way, plan)
-    elif goal.leg == Leg.JUMP:
+    elif goal.leg == Leg.JUMP or (prices.leap and plan and goal.leg == Leg.PLAIN):
         jump(course, progress, goal, way, plan)
     elif goal.leg == Leg.WINDOW:
         climb_through(course, progress, goal, plan)
@@ -158,8 +157,7 @@ def judge_ending(course: Course, progress: Progress, can_stand: bool) -> None:
     """Record all that is wrong with ending where the course's body is."""
     ground, prices, body, along = course.ground[0], course.prices[0], course.body, progress.along
     z = body.at[2]
-    is_down = not prices.flies or z <= 2 * CONTACT
-    is_down = is_down or any_solid(ground.floors, body, z - 2 * CONTACT, z + CONTACT, CONTACT) >= 0
+    is_down = not prices.flies or is_grounded(course)
     if not can_stand:
         is_landing = is_down and (not prices.flies or z < progress.start_height - LIMIT)
         hovers, hangs = prices.hovers and not is_landing, prices.hangs and progress.is_hanging
@@ -171,7 +169,7 @@ def judge_ending(course: Course, progress: Progress, can_stand: bool) -> None:
         if rough != NOBODY and not prices.lands_on_rough and z < progress.start_height - LIMIT:
             stop(course, progress, along, Bar.NO_LANDING, rough)
         danger = next_underfoot(ground, body, DANGEROUS, NOBODY, -CONTACT, prices.by_touch)
-        if (danger) >= 0:
+        if danger != NOBODY:
             record(course, progress, along, DANGER, danger, NOBODY)
     for i in range(course.model_count):
         seat, role = course.seats[i], course.roles[i]

@@ -108,7 +108,7 @@ class Prices(Struct):
     widest_gap: float = math.inf
     longest_jump: float = math.inf
     leap: float = 0.0
-    """How high a jump across may go. One that has any height needs no gap."""
+    """How high a jump across may go. If it has any height, every leg is a jump, gap or none."""
 
     # Openings.
     hatches: int = Pay.WALKED
@@ -136,7 +136,8 @@ class Prices(Struct):
     lowest_band: float = 0.0
     """The height at which the first band starts."""
     stopped_in_band: bool = False
-    """Whether a piece that reaches its band stops it, even if its body would clear the piece."""
+    """Whether a free-standing or impassable piece that reaches its band stops it, even if its
+    body would clear the piece."""
     free_descents: int = 0
     bands_a_descent: int = 1
     may_ascend: bool = True
@@ -145,6 +146,7 @@ class Prices(Struct):
     forward_a_band: float = 0.0
     """The inches that it must fly forward for each band, which are part of that band's action."""
     lands_on_rough: bool = True
+    """And takes off from it."""
 
     # Ending.
     hovers: bool = False

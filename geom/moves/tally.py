@@ -30,6 +30,8 @@ class Tally(Struct):
     landing: float
     landing_rate: float
     """The inches still to go that belong to a climb or an obstacle, and what each costs."""
+    shuffled: float
+    """The inches walked since an action of its own. They are paid for only if it walks on."""
     along: float
     ran_out_at: float
     """Inches along the path in plan: now, and where it first needed more actions than it has."""
@@ -59,7 +61,13 @@ def pay_for_walk(
     if left <= LIMIT or (length == 0 and tally.is_full):
         return
     if tally.is_full:
+        shuffled = tally.shuffled
+        if plan > 0 and shuffled + plan * left <= prices.shuffle + LIMIT:
+            tally.shuffled, tally.along = shuffled + plan * left, tally.along + plan * left
+            return
         end_action(tally, prices, prices.waste_is_paid)
+        plan, length, ascent = plan * left + shuffled, length * left + shuffled, ascent * left
+        tally.along, left = tally.along - shuffled, 1.0
     if prices.slows == Slows.ALL_OF_IT and tally.length > pace + LIMIT:
         end_action(tally, prices, True)  # It has gone too far to enter, and stops at the edge.
         begin_action(tally, prices)
@@ -121,7 +129,7 @@ def pay_for_climb(
     tally.spent, tally.length = last * prices.allowance, height
     tally.is_full, tally.landing = prices.climbing != Pay.NEW_ACTION, base_length
     if prices.climbing == Pay.OWN_ACTION:
-        tally.landing = min((1 - last) * pace, base_length) + prices.shuffle
+        tally.landing = min((1 - last) * pace, base_length)
         tally.landing_rate = prices.allowance / pace
 
 
@@ -129,7 +137,7 @@ def pay_for_climb(
 def pay_for_obstacle(tally: Tally, prices: Prices, before: float, after: float) -> None:
     """An action of its own, which includes so many inches before and after this point."""
     start_afresh(tally, prices, before)
-    tally.spent, tally.is_full, tally.landing = prices.allowance, True, after + prices.shuffle
+    tally.spent, tally.is_full, tally.landing = prices.allowance, True, after
 
 
 @step
@@ -168,4 +176,4 @@ def end_action(tally: Tally, prices: Prices, costs_all: bool) -> None:
         tally.paid += prices.allowance if costs_all else tally.spent
         tally.is_begun = tally.is_full = tally.has_turned = False
         tally.spent = tally.length = tally.plan = tally.landing = tally.landing_rate = 0.0
-        tally.pace = math.inf
+        tally.pace, tally.shuffled = math.inf, 0.0

@@ -1,11 +1,14 @@
 """What a game says of how one model moves. `move`, `route`, `reach` and `charge` all go by it."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import ClassVar, NamedTuple
 
 from geom.core import parsing
 from geom.core.errors import BadValue, inside
 from geom.core.lazy import lazy
+from geom.core.tolerances import CONTACT
+from geom.jit.structs import Records
 from geom.measure import contact
 from geom.measure.body_batch import BodyBatch
 from geom.moves.course import BLOCKS, KEEP_OFF, RAMMED, TAKES_ROOM, Bar, Note
@@ -113,6 +116,9 @@ class Movement:
     def word_for(self, bar: Bar) -> Reason | None:
         return self.bars.get(bar)
 
+    def word_for_note(self, note: Note) -> Reason | None:
+        return self.notes.get(note)
+
     def forbids(self) -> Iterator[Ban]:
         """Rules that bar the move whatever its path."""
         yield from ()
@@ -169,20 +175,31 @@ class Movement:
         end = BodyBatch(self.referee.packed, trace.end)
         return bool(end.meeting(contact.BASE_TOUCHES, slice(None)).any() or end.within.any())
 
-    def has_strip(self, trace: Trace, length: float) -> bool:
-        """Whether the last so many inches before its end, straight back, are open and level."""
-        body, prices = trace.end, Movement.prices(self)
-        prices.flies, prices.pace, prices.rough_pace = False, length, 0
-        prices.keeps_level, prices.reverses = True, True
-        end = self.model.form.changed(
-            {"at": body["at"][0].tolist(), "facing": trace.facing, "tags": []}
-        )
-        packed = self.referee.packed.replacing(self.mover.seat, Model(end, self.model.figure))
+    def has_strip(self, body: Records, length: float) -> bool:
+        """Whether the ground is open and level so far ahead of a body, or behind if negative."""
+        prices, at, ahead = Movement.prices(self), body["at"][0], body["heading"][0]
+        prices.flies, prices.pace, prices.rough_pace = False, abs(length), 0
+        prices.keeps_level, prices.reverses = True, length < 0
+        facing = math.degrees(math.atan2(ahead[1], ahead[0]))
+        form = self.model.form.changed({"at": at.tolist(), "facing": facing, "tags": []})
+        packed = self.referee.packed.replacing(self.mover.seat, Model(form, self.model.figure))
         taxiing = Mover(
             packed, self.mover.table, packed.models[self.mover.seat], prices, self._role_of
         )
-        start = body["at"][0, :2] - body["heading"][0] * length
-        return not Trace(taxiing, [Position(*start.tolist())]).is_barred
+        return not Trace(taxiing, [Position(*(at[:2] + ahead * length).tolist())]).is_barred
+
+    @property
+    def starts_on_the_table(self) -> bool:
+        return self.mover.start[2] <= 2 * CONTACT
+
+    def still_on_the_table(self) -> Iterator[Caution]:
+        """For the games in which a flyer that has landed moves as others do."""
+        if self.flies and self.starts_on_the_table:
+            yield Caution(
+                "not-in-the-air",
+                f"{self.model.id} is on the table but tagged airborne, so no ground slows it. "
+                "To move it along the ground, take the tag off.",
+            )
 
     def without_propulsion(self) -> Iterator[Caution]:
         """For the games in which that decides how a vehicle moves."""

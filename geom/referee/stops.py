@@ -33,11 +33,13 @@ BARS: Mapping[Bar, Reason] = {
     ),
     Bar.NO_CLIMB: Reason("cannot-climb", "{source} has nothing there that it may climb.", ""),
     Bar.NO_JUMP_DOWN: Reason("cannot-jump", "{source} may not jump down there.", ""),
-    Bar.NO_JUMP_ACROSS: Reason("cannot-jump", "{source} may not jump across gaps.", ""),
+    Bar.NO_JUMP_ACROSS: Reason(
+        "cannot-jump", "{source} may not jump across gaps. A plain waypoint goes off an edge.", ""
+    ),
     Bar.NO_GAP: Reason("cannot-jump", "There is no gap there to jump.", ""),
     Bar.JUMP_TOO_FAR: Reason(
         "jump-too-far",
-        "A jump by {source} may go {prices.longest_jump:.3g} in, and not upward.",
+        "A jump by {source} may go {prices.longest_jump:.3g} in.",
         "",
     ),
     Bar.NO_HATCH: Reason("cannot-climb", "{source} may not go through the hatch {by}.", ""),
@@ -56,11 +58,14 @@ BARS: Mapping[Bar, Reason] = {
     Bar.TOO_STEEP: Reason(
         "too-steep", "{source} must fly {prices.forward_a_band:g} in forward for each band.", ""
     ),
-    Bar.NO_LANDING: Reason("cannot-land", "{source} may not land on {by}, which is rough.", ""),
+    Bar.NO_LANDING: Reason(
+        "cannot-land", "{source} may not land on or take off from {by}, which is rough.", ""
+    ),
 }
 _TOO_SMALL = Reason(
     "opening-too-small",
-    "The {hole.kind} {hole.id} is Size {hole.size}, and {source} is Size {prices.size}.",
+    "{hole.id} is Size {hole.size} and {hole.width:.3g} in wide. "
+    "{source} is Size {prices.size}, on a base {width:.3g} in wide.",
     "",
 )
 _TOO_NARROW = Reason(
@@ -73,7 +78,9 @@ _TOO_LOW = Reason(
     "{hole.id} is {hole.height:.3g} in high, and {source} needs {prices.headroom:.3g} in.",
     "",
 )
-_CLOSED = Reason("obstacle", "The {hole.kind} {hole.id} is closed.", "")
+_CLOSED = Reason("obstacle", "{hole.id} is closed.", "")
+_IN_FLIGHT = Reason("obstacle", "{by} is in the way of {source}. Fly round it, or higher.", "")
+_TOO_HIGH = Reason("jump-too-high", "{source} may not jump up that far.", "")
 
 
 class Stop(NamedTuple):
@@ -92,6 +99,10 @@ def stop_for(movement: Movement, trace: Trace, event: Happening) -> Stop:
     reason = hole and bar in (Bar.OBSTACLE, Bar.SMALL_OPENING) and _fault_of(hole, trace)
     if bar == Bar.NARROW_GAP and isinstance(by, Model) and event.also:
         reason = movement.narrow_gap(by, event.also)
+    if bar == Bar.OBSTACLE and prices.flies:
+        reason = reason or _IN_FLIGHT
+    if bar == Bar.NO_ASCENT and not prices.flies:
+        reason = _TOO_HIGH
     reason = reason or movement.word_for(bar) or BARS[bar]
     names = {
         "source": model.id,

@@ -104,6 +104,12 @@ class Charge(Ruling):
 
     # The rest.
 
+    @property
+    def _size_of_attackers(self) -> int:
+        """Its own Size, and that of each enemy that the target already touches."""
+        attackers = {self._model, *self._referee.engaged_with(self._target)}
+        return sum(model.size for model in attackers)
+
     def _say(self, reason: Reason, **values: object) -> Reason:
         said = reason.saying(source=self._model.id, target=self._target.id, **values)
         return said._replace(section=reason.section or self.section)

@@ -116,7 +116,8 @@ class Move(Ruling):
     def reasons(self) -> list[Reason]:
         """Those that bar it come first, in order along the path."""
         movement, noted = self._movement, self._trace.notes
-        notes = [reason for note, reason in movement.notes.items() if noted & note]
+        words = [movement.word_for_note(note) for note in movement.notes if noted & note]
+        notes = [reason for reason in words if reason]
         bars = [stop.reason for stop in self._stops] or [self._say(_WITHIN)]
         found = [*bars, *map(self._say, [*notes, *movement.remarks(self._trace)])]
         return list(dict.fromkeys(r._replace(section=r.section or movement.section) for r in found))

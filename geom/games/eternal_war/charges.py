@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator
 
+from geom.core.lazy import lazy
 from geom.core.tolerances import CONTACT
 from geom.games import within
-from geom.games.eternal_war.rules import HEIGHT_BAND, EternalWar, height_band
+from geom.games.eternal_war.rules import GROUND_LEVEL, HEIGHT_BAND, EternalWar, height_band
 from geom.jit.structs import Records
 from geom.measure.body_batch import Flags
 from geom.referee.answers import Caution, Reason, fact
 from geom.rulings.charge import Charge
 from geom.scene.models.model import Model
+from geom.sight.ends import End
 
 CROWD = 4
 HOVERING = 1
 """The band from which a flyer fights those on the ground."""
+TALL_FROM = 4
+"""From this Size, each Size fights one band higher (Flying Models: Close Combat)."""
 
 CROWDED = Reason(
     "crowded", "There is no room for {source} to fight {target}.", "Size and Close Combat"
@@ -27,6 +31,19 @@ OTHER_BAND = Reason(
     "Dive Attacks",
 )
 DIVE = Reason("dive", "{source} dives from the band above.", "Dive Attacks")
+NO_VTOL_DIVE = Reason(
+    "cannot-charge", "Only a creature may dive, and {source} is a vehicle.", DIVE.section
+)
+COLLISION = Reason(
+    "collision", "To charge a flying vehicle damages both models.", NO_AIRCRAFT.section
+)
+NO_BONUS = Reason("no-bonus", "{source} charges upward, so it has no bonus.", "Charge")
+MAY_TEST = Caution(
+    "individual", "An Individual may pass an LD test to charge the nearest model of another squad."
+)
+AT_A_WALL = Caution(
+    "back-to-wall", "If the target has its back to the wall, there is no room for this attacker."
+)
 NEEDS_WEAPON = Caution("needs-weapon", "A vehicle may charge only if it has a close combat weapon.")
 
 
@@ -37,24 +54,43 @@ class EternalWarCharge(Charge):
 
     @fact
     def reasons(self) -> list[Reason]:
-        own = Charge.reasons.compute(self)
-        return [*own, self._say(DIVE)] if self._movement.flies and self._bands_above == 1 else own
+        return [*Charge.reasons.compute(self), *map(self._say, self._remarks())]
 
     @fact
     def warnings(self) -> list[Caution]:
-        own = Charge.warnings.compute(self)
-        return [*own, NEEDS_WEAPON] if self._movement.is_vehicle else own
+        return [*Charge.warnings.compute(self), *self._cautions()]
+
+    def _remarks(self) -> Iterator[Reason]:
+        if self._dives and not self._movement.is_vehicle:
+            yield DIVE
+        if self._target.propulsion == "flying" and "airborne" in self._target.tags:
+            yield COLLISION
+        if not self._has_flyer and not within(self.path[-1][2] - self.start[2], GROUND_LEVEL):
+            yield NO_BONUS
+
+    def _cautions(self) -> Iterator[Caution]:
+        referee = self._referee
+        if self._movement.is_vehicle:
+            yield NEEDS_WEAPON
+        is_individual = len(referee.squad_of(self._model)) == 1
+        if is_individual and any(ban.code == "not-nearest" for ban in self._bans):
+            yield MAY_TEST
+        if self.legal and self._size_of_attackers > CROWD * self._target.size / 2:
+            target = referee.pair(self._model.id, self._target.id).target
+            if target.touches("hard") or target.touches("building"):
+                yield AT_A_WALL
 
     def _may_pass_over(self, enemy: Model) -> bool:
         return bool(self._referee.engaged_with(enemy))
 
     def _forbids(self) -> Iterator[Reason]:
-        attackers = {self._model, *self._referee.engaged_with(self._target)}
-        if sum(model.size for model in attackers) > CROWD * self._target.size:
+        if self._size_of_attackers > CROWD * self._target.size:
             yield CROWDED
         if self._model.propulsion == "flying":
             yield NO_AIRCRAFT
-        if self._has_flyer and self._bands_above not in ((0, 1) if self._movement.flies else (0,)):
+        elif self._dives and self._movement.is_vehicle:
+            yield NO_VTOL_DIVE
+        if self._has_flyer and self._bands_above and not self._dives:
             yield OTHER_BAND
 
     def _touches(self, bodies: Records) -> Flags:
@@ -67,17 +103,39 @@ class EternalWarCharge(Charge):
 
     @property
     def _altitude(self) -> float | None:
-        return HEIGHT_BAND * self._bands[1] if self._movement.flies else None
+        return HEIGHT_BAND * self._meeting_band if self._movement.flies else None
 
     @property
     def _has_flyer(self) -> bool:
         return "airborne" in self._model.tags | self._target.tags
 
     @property
-    def _bands(self) -> list[int]:
+    def _dives(self) -> bool:
+        return self._movement.flies and self._bands_above == 1
+
+    @lazy
+    def _bands(self) -> tuple[range, range]:
+        """Those in which the source fights, and the target."""
         pair = self._referee.pair(self._model.id, self._target.id)
-        return [max(int(height_band(end)), HOVERING) for end in (pair.source, pair.target)]
+        return _bands_of(self._model, pair.source), _bands_of(self._target, pair.target)
+
+    @property
+    def _meeting_band(self) -> int:
+        """Of the target's bands, the nearest to the source's own."""
+        own, theirs = self._bands
+        return _nearest(theirs, own[0])
 
     @property
     def _bands_above(self) -> int:
-        return self._bands[0] - self._bands[1]
+        """How far the source is above the target's reach. It is negative below its own."""
+        return _nearest(self._bands[0], self._meeting_band) - self._meeting_band
+
+
+def _bands_of(model: Model, end: End) -> range:
+    lowest = max(int(height_band(end)), HOVERING)
+    more = 0 if "airborne" in model.tags else min(max(model.size + 1 - TALL_FROM, 0), 2)
+    return range(lowest, lowest + more + 1)
+
+
+def _nearest(bands: range, band: int) -> int:
+    return min(max(band, bands[0]), bands[-1])

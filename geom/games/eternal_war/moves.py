@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterator
 from typing import ClassVar
 
+from geom.core.lazy import lazy
 from geom.core.tolerances import CONTACT
 from geom.games import within
 from geom.games.eternal_war.rules import GROUND_LEVEL, HEIGHT_BAND, EternalWar
-from geom.games.eternal_war.vehicles import price_vehicle
+from geom.games.eternal_war.vehicles import price_vehicle, takes_rough_as_normal
 from geom.measure.thresholds import rounded_down, rounded_up
 from geom.moves.course import Bar, Note
 from geom.moves.fences import GapRule
@@ -25,6 +26,7 @@ FRIENDLY_GAP, ENEMY_GAP = 1, 4
 LEAP_ALONG = 1.5
 FALL_DAMAGE = 7
 
+_NOT_FROM_A_MELEE = ("run", "leap", "trample", CHARGING)
 _TERRAIN, _ENEMIES = "Terrain and Movement", "Moving between Enemy Models"
 _VEHICLES, _FLYING = "Vehicles: General Movement Rules", "Flying Models: Movement"
 CRAWLING = Reason("crawl", "In Minimal Presence it crawls, at half its move.", "Minimal Presence")
@@ -33,7 +35,7 @@ BREAKS_FREELY = Reason(
     "break-away", "{source} is engaged, but gets away with no roll.", "Break Away"
 )
 ENGAGED = Reason(
-    "engaged", "{source} is engaged with {by}, and may not run or charge.", "Break Away"
+    "engaged", "{source} is engaged with {by}, and must break away first.", "Break Away"
 )
 HELPLESS = Reason("must-stand", "{source} is prone, and must first get up.", "Prone")
 THROUGH_FRIENDS = Reason(
@@ -45,6 +47,13 @@ THROUGH_SQUAD = Reason("through-enemy-squad", "{by} and {also} are one enemy squ
 PAST_ENEMIES = Reason("gap-too-narrow", "The gap between {by} and {also} is under 4 in.", _ENEMIES)
 NO_RUN = Reason("cannot-run", "{source} may not run on slopes or rough or limiting terrain.", "Run")
 NO_HIDDEN_RUN = Reason("cannot-run", "{source} may not run while hidden or crawling.", "Run")
+NOT_HIDDEN = Reason("not-hidden", "{source} must be hidden to infiltrate.", "Infiltrate")
+REVERSE = Reason("reverse", "In reverse, its move is halved.", _VEHICLES)
+NO_VEHICLE_JUMP = Reason("cannot-jump", "A vehicle may not jump, down or across.", _VEHICLES)
+LEAP = Reason("jump", "Each leap takes an action.", "Leap")
+LEAP_TOO_FAR = Reason("jump-too-far", "{source} may leap {prices.longest_jump:.3g} in.", "Leap")
+TRAMPLE = Reason("turn", "A trample is one straight line, so a bend starts another.", "Trample")
+ONE_TURN = Reason("turn", "It may turn once in all its actions.", _FLYING)
 NO_TAXIING_RUN = Reason("cannot-run", "A flying vehicle may not run on the ground.", _VEHICLES)
 NO_REVERSE = Reason("cannot-reverse", "Only a vehicle on the ground reverses.", _VEHICLES)
 NO_STRIP = Reason(
@@ -64,12 +73,11 @@ class EternalWarMovement(Movement):
     manners = ("run", "reverse", "leap", "trample", "stalk", "infiltrate")
     bars: ClassVar = {
         Bar.NOT_LEVEL: NO_RUN,
-        Bar.NO_JUMP_DOWN: Reason(
-            "cannot-jump", "A vehicle may not jump down, nor may a charge.", "Jumping Down"
-        ),
+        Bar.NO_JUMP_DOWN: Reason("cannot-jump", "A charge may not jump down.", "Jumping Down"),
         Bar.JUMP_TOO_FAR: Reason(
             "jump-too-far",
-            "{source} may jump a gap of {prices.widest_gap:.3g} in, from its edge.",
+            "{source} may jump a gap of {prices.widest_gap:.3g} in from its edge, "
+            "or down to a spot {prices.allowance:.3g} in away.",
             "Jump",
         ),
         Bar.INTO_CONTACT: Reason(
@@ -91,7 +99,7 @@ class EternalWarMovement(Movement):
             "climb", "A climb starts a new action, and each goes an inch short.", "Climb"
         ),
         Note.JUMP_DOWN: Reason("jump", "A jump down starts a new action.", "Jumping Down"),
-        Note.JUMP_ACROSS: Reason("jump", "A jump across takes an action.", "Jump"),
+        Note.JUMP_ACROSS: Reason("jump", "A jump takes an action.", "Jump"),
         Note.TURN: Reason("turn", "It may turn once in each action.", _VEHICLES),
         Note.PIVOT: Reason("pivot", "It spends an action to turn on the spot.", "Vehicle Types"),
         Note.BAND: Reason(
@@ -151,7 +159,9 @@ class EternalWarMovement(Movement):
 
     def _price_manner(self, prices: Prices) -> None:
         if self._runs and not self.flies:
-            prices.keeps_level, prices.rough_pace = True, 0
+            prices.keeps_level = True
+            if not takes_rough_as_normal(self.model):
+                prices.rough_pace = 0
         elif self.manner == "reverse":
             prices.reverses = True
         elif self.manner == CHARGING:
@@ -167,7 +177,8 @@ class EternalWarMovement(Movement):
             prices.leap, prices.longest_jump = self.model.size, LEAP_ALONG * self.model.size
             prices.widest_gap = prices.longest_jump
         elif self.manner == "trample":  # In one straight line.
-            prices.turns, prices.sharpest_turn = Turns.BETWEEN_ACTIONS, 360
+            prices.sharpest_turn = prices.sharpest_turn if self.model.propulsion else 360
+            prices.turns = Turns.BETWEEN_ACTIONS
 
     def may_pass(self, other: Model) -> bool:
         if self.manner == "leap":
@@ -183,12 +194,14 @@ class EternalWarMovement(Movement):
         return not self._runs or self.model.is_friend(other)
 
     def gaps(self) -> Iterator[GapRule]:
-        if self.manner in ("leap", "trample"):
+        if self.manner == "leap":
             return
         model, others = self.model, living(self.referee.packed.models)
         friends = [m for m in others if model.is_friend(m) and m.squad != model.squad]
         yield GapRule(friends, FRIENDLY_GAP, FRIENDLY_GAP)
-        enemies = [enemy for enemy in self.enemies if not self.may_pass(enemy)]
+        enemies = [
+            enemy for enemy in self.enemies if not (self.may_pass(enemy) or self.rams(enemy))
+        ]
         yield GapRule(enemies, math.inf, ENEMY_GAP, ENEMY_GAP, any_area_counts=True)
 
     def narrow_gap(self, one: Model, other: Model | Terrain) -> Reason:
@@ -200,11 +213,26 @@ class EternalWarMovement(Movement):
     def word_for(self, bar: Bar) -> Reason | None:
         if bar == Bar.NO_ROUGH:
             return NO_RUN if self._runs else NO_GROUND
+        if bar in (Bar.NO_JUMP_DOWN, Bar.NO_JUMP_ACROSS) and self.is_vehicle:
+            return NO_VEHICLE_JUMP
+        if bar == Bar.JUMP_TOO_FAR and self.manner == "leap":
+            return LEAP_TOO_FAR
         return super().word_for(bar)
+
+    def word_for_note(self, note: Note) -> Reason | None:
+        if self.manner == "leap":
+            return LEAP if note == Note.JUMP_ACROSS else None
+        if note == Note.JUMP_DOWN and not self._may_jump:
+            return None
+        if note == Note.TURN and self.manner == "trample":
+            return TRAMPLE
+        if note == Note.TURN and self._is_aircraft:
+            return ONE_TURN
+        return super().word_for_note(note)
 
     def forbids(self) -> Iterator[Ban]:
         model = self.model
-        if self.manner in ("run", CHARGING):
+        if self.manner in _NOT_FROM_A_MELEE:
             yield from (Ban(ENGAGED, enemy) for enemy in self.engaged_with)
         if model.pose == "prone":
             yield Ban(HELPLESS)
@@ -214,29 +242,32 @@ class EternalWarMovement(Movement):
             yield Ban(NO_TAXIING_RUN)
         if self.manner == "reverse" and (self.flies or not self.is_vehicle):
             yield Ban(NO_REVERSE)
+        if self.manner == "infiltrate" and "hidden" not in model.tags:
+            yield Ban(NOT_HIDDEN)
 
     @property
     def has_rules_for_endings(self) -> bool:
-        return self.flies and self.model.propulsion == "flying"
+        return self._is_aircraft
 
     def forbids_ending(self, trace: Trace) -> Iterator[Ban]:
-        if trace.lands and not self.has_strip(trace, self.allowance):
+        if trace.lands and not self.has_strip(trace.end, -self.allowance):
+            yield Ban(NO_STRIP)
+        takes_off = self.starts_on_the_table and trace.notes & Note.BAND
+        if takes_off and not self._has_strip_ahead:
             yield Ban(NO_STRIP)
 
     def remarks(self, trace: Trace) -> Iterator[Reason]:
-        if self.manner is None and self.engaged_with:
+        if self.manner == "reverse":
+            yield REVERSE
+        if self.manner not in _NOT_FROM_A_MELEE and self.engaged_with:
             yield BREAKS_FREELY if self.is_vehicle or self.flies else BREAK_AWAY
         if self.model.pose == "crouched":
             yield CRAWLING
         if self._runs and trace.notes & Note.JUMP_ACROSS:
             yield JUMP_ROLL
-        if trace.deepest_jump:
+        if trace.deepest_jump and self._may_jump:
             yield NERVE
-        if (
-            self.has_rules_for_endings
-            and not trace.lands
-            and not within(self.allowance, trace.plan)
-        ):
+        if self._is_aircraft and not trace.lands and not within(self.allowance, trace.plan):
             yield LOSES_HEIGHT
 
     def fall(self, trace: Trace) -> Fall:
@@ -247,7 +278,21 @@ class EternalWarMovement(Movement):
         return Fall(FALL_DAMAGE + excess, max(excess // 2, 1))
 
     def cautions(self) -> Iterator[Caution]:
-        return self.without_propulsion()
+        yield from self.without_propulsion()
+        yield from self.still_on_the_table()
+
+    @lazy
+    def _has_strip_ahead(self) -> bool:
+        return self.has_strip(self.mover.body, self.allowance)
+
+    @property
+    def _is_aircraft(self) -> bool:
+        """Whether it is a Flying Vehicle in the air, and neither a creature nor a VTOL."""
+        return self.flies and self.model.propulsion == "flying"
+
+    @property
+    def _may_jump(self) -> bool:
+        return not self.is_vehicle and self.manner != CHARGING
 
     @property
     def _runs(self) -> bool:

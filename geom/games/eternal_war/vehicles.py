@@ -31,6 +31,10 @@ TYPES = {
 }
 
 
+def takes_rough_as_normal(model: Model) -> bool:
+    return model.propulsion is not None and not TYPES[model.propulsion].rough_loss
+
+
 def price_vehicle(prices: Prices, model: Model) -> None:
     """With no propulsion it pays as troops do, and is barred only from what no vehicle may do."""
     prices.climb_pace = prices.ladder_pace = 0

@@ -8,7 +8,7 @@ from geom.games import within
 from geom.games.warzone.rules import HEIGHT_BAND, Warzone
 from geom.measure.footing import KERB
 from geom.measure.thresholds import rounded_up
-from geom.moves.course import Bar, Note
+from geom.moves.course import RAMMING, Bar, Note
 from geom.moves.fences import GapRule
 from geom.moves.prices import Measured, Pay, Prices, Slows, Turns
 from geom.moves.trace import Trace
@@ -25,7 +25,8 @@ NERVE_FROM = 6
 FALLS = (Fall(4), Fall(7), Fall(10, 2), Fall(13, 2), Fall(16, 3), Fall(19, 3))
 """For each 3 inches of height (Jumping and Falling)."""
 HOVER_CLEARANCE = 0.5
-GLIDER_TURN, GLIDER_BANDS = 45, 2
+FLYER_TURN, GLIDER_TURN, GLIDER_BANDS = 90, 45, 2
+CROWD = 4
 
 
 class Propulsion(NamedTuple):
@@ -49,6 +50,18 @@ PRONE = Reason("prone", "{source} is prone, which halves its move.", "Ranged Com
 REVERSE = Reason("reverse", "In reverse, its move is halved.", "Moving Vehicles, Reversing")
 NO_REVERSE = Reason("cannot-reverse", "Only a vehicle on the ground reverses.", REVERSE.section)
 NERVE = Reason("nerve-test", "To jump 6 in or more takes a Leadership Test.", "Jumping and Falling")
+ROUGH_DRIVE = Reason("rough", "Rough terrain halves the whole action's move.", _TURNING)
+WHEELING = Reason("turn", "It may turn once in each action.", "Movement for Flying Models")
+RAM = Reason("ram", "{source} rams those in its way, and any of them may stop it.", "Ramming")
+BREAK_AWAY = Reason(
+    "break-away", "{source} is engaged, and must pass a Leadership Test to leave.", "Breaking Away"
+)
+NO_LANDING = Reason(
+    "not-a-charge", "{source} may not land in contact with {by}.", "General Rules for Flying Models"
+)
+CROWDED = Reason(
+    "crowded", "There is no room for {source} to fight {target}.", "Multiple Attackers"
+)
 ENGAGED = Reason(
     "engaged", "{source} is in close combat, and must break away first.", "Initiating Close Combat"
 )
@@ -91,6 +104,7 @@ class WarzoneMovement(Movement):
         Note.HATCH: Reason("hatch", "Going through a hatch takes an action.", _LEVELS),
         Note.WINDOW: Reason("window", "Climbing through a window takes an action.", _AREAS),
         Note.TURN: Reason("turn", "It turns once an action, at the start or the end.", _TURNING),
+        Note.PIVOT: Reason("pivot", "It spends an action to turn further.", WHEELING.section),
     }
 
     def prices(self) -> Prices:
@@ -104,15 +118,30 @@ class WarzoneMovement(Movement):
         prices.climb_pace = prices.ladder_pace = CLIMB_AN_ACTION
         prices.contact_by_body, prices.band = True, HEIGHT_BAND
         if self.rules.buildings:
-            is_on_foot = not self.model.tags & {"mounted", "vehicle"}
             prices.size = max(self.model.size, 1)
-            prices.hatches = prices.windows = Pay.OWN_ACTION if is_on_foot else Pay.BARRED
+            prices.hatches = prices.windows = Pay.OWN_ACTION
+            if self.model.tags & {"mounted", "vehicle"}:
+                prices.hatches = Pay.BARRED
+        if self.is_vehicle or self.manner == CHARGING:
+            prices.windows = Pay.BARRED
         if self.is_vehicle:
             self._price_vehicle(prices)
-        if self.flies and "glider" in self.model.tags:
-            prices.may_ascend, prices.bands_a_descent = False, GLIDER_BANDS
-            prices.turns, prices.sharpest_turn = Turns.BETWEEN_ACTIONS, GLIDER_TURN
+        if self.flies:
+            self._price_flight(prices)
+        elif self.manner == CHARGING:  # A walker charges as any model does.
+            prices.turns = Turns.FREELY
         return prices
+
+    def _price_flight(self, prices: Prices) -> None:
+        """Movement for Flying Models; Gliding Models."""
+        is_glider = "glider" in self.model.tags
+        prices.sharpest_turn = min(prices.sharpest_turn, GLIDER_TURN if is_glider else FLYER_TURN)
+        if self.is_vehicle:
+            prices.turns = Turns.BETWEEN_ACTIONS
+        else:
+            prices.turns, prices.pivot = Turns.ONCE_AN_ACTION, prices.sharpest_turn
+        if is_glider:
+            prices.may_ascend, prices.bands_a_descent = False, GLIDER_BANDS
 
     def _price_vehicle(self, prices: Prices) -> None:
         """Moving Vehicles. With no propulsion, it gets the best that any has."""
@@ -144,6 +173,16 @@ class WarzoneMovement(Movement):
         if not self._can_ram:
             yield GapRule(self.enemies, WITHIN_A_SQUAD, BETWEEN_SQUADS, SQUAD_TO_TERRAIN)
 
+    def word_for(self, bar: Bar) -> Reason | None:
+        return NO_LANDING if bar == Bar.INTO_CONTACT and self.flies else super().word_for(bar)
+
+    def word_for_note(self, note: Note) -> Reason | None:
+        if note == Note.ROUGH and self.model.propulsion:
+            return ROUGH_DRIVE
+        if note == Note.TURN and not self.is_vehicle:
+            return WHEELING
+        return super().word_for_note(note)
+
     def forbids(self) -> Iterator[Ban]:
         if self.manner == "reverse" and (self.flies or not self.is_vehicle):
             yield Ban(NO_REVERSE)
@@ -155,6 +194,10 @@ class WarzoneMovement(Movement):
             yield REVERSE
         if within(NERVE_FROM, trace.deepest_jump):
             yield NERVE
+        if any(event.what == RAMMING for event in trace.events):
+            yield RAM
+        if self.manner is None and not self.is_vehicle and trace.plan and self.engaged_with:
+            yield BREAK_AWAY
 
     def fall(self, trace: Trace) -> Fall:
         """The book's table ends at 18 inches. A deeper fall gets its last row."""
@@ -162,7 +205,8 @@ class WarzoneMovement(Movement):
         return FALLS[min(rows, len(FALLS)) - 1] if rows else Fall(0)
 
     def cautions(self) -> Iterator[Caution]:
-        return self.without_propulsion()
+        yield from self.without_propulsion()
+        yield from self.still_on_the_table()
 
     @property
     def _is_prone(self) -> bool:
@@ -188,6 +232,8 @@ class WarzoneCharge(Charge):
             yield ONLY_WALKERS
         if "airborne" in self._model.tags | self._target.tags:
             yield IN_THE_AIR
+        if self._size_of_attackers > CROWD * self._target.size:
+            yield CROWDED
 
 
 @Warzone.ruling_for(Watch)

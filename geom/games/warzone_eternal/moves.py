@@ -10,12 +10,14 @@ from geom.measure.thresholds import rounded_up
 from geom.moves.course import Bar, Note
 from geom.moves.prices import Measured, Pay, Prices, Turns
 from geom.moves.trace import Trace
-from geom.referee.answers import Reason
-from geom.referee.movement import Ban, Fall, Movement
+from geom.referee.answers import Caution, Reason
+from geom.referee.movement import CHARGING, Ban, Fall, Movement, Order
+from geom.referee.referee import Referee, living
 from geom.rulings.charge import Charge
 from geom.rulings.move import FORCED
 from geom.rulings.watch import Watch
 from geom.scene.models.model import Model
+from geom.scene.terrain import Terrain
 
 REPOSITION, ROUGH_REPOSITION = 2, 1
 FALL_DAMAGE_AN_INCH = 3
@@ -43,6 +45,23 @@ ENGAGED = Reason(
     "engaged", "{source} is engaged with {by}, and may not reposition.", "Movement, Reposition"
 )
 ENCLOSED = Reason("enclosed", "{source} may not fly into {by}, which is enclosed.", "Actions, Fly")
+JUMP_TOO_FAR = Reason(
+    "jump-too-far",
+    "A jump may go {prices.pace:.3g} in, or {prices.rough_pace:.3g} from or onto rough terrain.",
+    "Movement, Jumping",
+)
+PARTING_BLOW = Reason(
+    "parting-blow", "{source} is engaged, so an enemy may strike it.", "Reactions, Parting Blow"
+)
+HELD = Reason(
+    "entry-test",
+    "{source} must pass an LD test to enter a piece that only enemies hold.",
+    "Terrain Traits, Enclosed",
+)
+LANDINGS = Caution(
+    "unchecked-landings",
+    "Each Fly action must end on a surface. Only the last is checked: ask one action at a time.",
+)
 ALREADY_ENGAGED = Reason("engaged", "{source} is already engaged with {target}.", "Actions, Charge")
 
 
@@ -55,7 +74,7 @@ def half(inches: float) -> float:
 class WarzoneEternalMovement(Movement):
     section = "Movement"
     manners = ("reposition", *FORCED)
-    bars: ClassVar = {Bar.NO_CLIMB: NO_CLIMB}
+    bars: ClassVar = {Bar.NO_CLIMB: NO_CLIMB, Bar.JUMP_TOO_FAR: JUMP_TOO_FAR}
     notes: ClassVar = {
         Note.ROUGH: ROUGH,
         Note.STEP: ROUGH,
@@ -63,6 +82,10 @@ class WarzoneEternalMovement(Movement):
         Note.JUMP_ACROSS: JUMP,
         Note.TURN: STRAIGHT,
     }
+
+    def __init__(self, referee: Referee, model: Model, order: Order) -> None:
+        super().__init__(referee, model, order)
+        self.flies &= self.manner in (None, CHARGING)  # Only these may be flown (Fly).
 
     def prices(self) -> Prices:
         prices, move = super().prices(), self.allowance
@@ -105,18 +128,43 @@ class WarzoneEternalMovement(Movement):
 
     @property
     def has_rules_for_endings(self) -> bool:
-        pieces = self.referee.packed.terrain.pieces
-        return self.manner == "reposition" or (
-            self.flies and any(p.is_a("enclosed") for p in pieces)
-        )
+        return self.manner == "reposition" or (self.flies and self._has_enclosures)
 
     def forbids_ending(self, trace: Trace) -> Iterator[Ban]:
         if self.manner == "reposition" and not self.ends_against_terrain(trace):
             yield Ban(NOT_TO_TERRAIN)
         if self.flies:
-            was_in = self.referee.pieces_round(self.mover.body, "enclosed")
-            now_in = self.referee.pieces_round(trace.end, "enclosed")
-            yield from (Ban(ENCLOSED, piece) for piece in now_in if piece not in was_in)
+            yield from (Ban(ENCLOSED, piece) for piece in self._entered(trace))
+
+    def remarks(self, trace: Trace) -> Iterator[Reason]:
+        if self.manner != "reposition" and trace.plan and self.engaged_with:
+            yield PARTING_BLOW
+        if not self.flies and any(map(self._is_held, self._entered(trace))):
+            yield HELD
+
+    def cautions(self) -> Iterator[Caution]:
+        if self.flies and self.order.actions > 1:
+            yield LANDINGS
+
+    @property
+    def _has_enclosures(self) -> bool:
+        return any(piece.is_a("enclosed") for piece in self.referee.packed.terrain.pieces)
+
+    def _entered(self, trace: Trace) -> list[Terrain]:
+        """The enclosed pieces that it ends in, and did not start in."""
+        if not self._has_enclosures:
+            return []
+        was_in = self.referee.pieces_round(self.mover.body, "enclosed")
+        return [p for p in self.referee.pieces_round(trace.end, "enclosed") if p not in was_in]
+
+    def _is_held(self, piece: Terrain) -> bool:
+        referee = self.referee
+        inside = [
+            model
+            for model in living(referee.packed.models)
+            if piece in referee.pieces_round(referee.body_of(model), "enclosed")
+        ]
+        return bool(inside) and not any(map(self.model.is_friend, inside))
 
     def fall(self, trace: Trace) -> Fall:
         """If it falls down its greatest drop, and does not jump (Falling). The allowance of a
