@@ -29,6 +29,19 @@ def move(game, path, allowance, terrain=(), others=(), mover=A, **more):
     return geom.rules(game).move(scene, "a", path, allowance=allowance, **more)
 
 
+def block(size, x, name="block", **more):
+    return {"id": name, "box": size, "at": [x, 10], **more}
+
+
+def charge(game, target, allowance, terrain=(), others=(), mover=A):
+    scene = table(terrain, [mover, target, *others])
+    return geom.rules(game).charge(scene, "a", target["id"], allowance=allowance)
+
+
+def warned(ruling):
+    return [warning.code for warning in ruling.warnings]
+
+
 def codes(ruling):
     return [reason.code for reason in ruling.reasons]
 
@@ -74,9 +87,10 @@ class TestEveryGame:
         long = A | {"base": {"oval": [2, 1]}, "facing": 90}
         assert move(game, [[16, 10]], 6, posts, mover=long).legal
 
-    @pytest.mark.parametrize(("clearance", "fits"), [(2.1, True), (1.8, False)])
-    def test_it_needs_headroom(self, game, clearance, fits):
-        lintel = {"id": "lintel", "box": [0.5, 4, 1], "at": [12, 10, clearance]}
+    @pytest.mark.parametrize(("spare", "fits"), [(0.1, True), (-0.1, False)])
+    def test_it_needs_headroom(self, game, spare, fits):
+        needed = 1 if game == "eternal-war" else 2  # Half its Size, or else its height.
+        lintel = {"id": "lintel", "box": [0.5, 4, 3], "at": [12, 10, needed + spare]}
         assert move(game, [[14, 10]], 5, [lintel]).legal == fits
 
     def test_impassable_ground_may_be_touched_but_not_entered(self, game):
@@ -100,9 +114,11 @@ class TestEveryGame:
 
     def test_a_flyer_ignores_the_ground_but_not_a_tower(self, game):
         flyer = A | {"at": [10, 10, 3], "tags": ["airborne"]}
-        over = move(game, [[14, 10, 6]], 5, [wall(2), patch(5, 20)], mover=flyer, actions=2)
+        z = 0 if game == "warzone-eternal" else 6  # There, a flight must end on a surface.
+        low = wall(2, kind="building")
+        over = move(game, [[14, 10, z]], 5, [low, patch(5, 20)], mover=flyer, actions=2)
         assert (over.legal, over.length) == (True, pytest.approx(5))
-        assert move(game, [[12, 10]], 5, [wall(9)], mover=flyer).stopped_by == "wall"
+        assert move(game, [[12, 10, 3]], 5, [wall(9)], mover=flyer).stopped_by == "wall"
         past = move(game, [[14, 10]], 5, [wall(9)], mover=flyer)
         assert past.legal == (game == "warzone-eternal")
 
@@ -348,6 +364,116 @@ class TestEternalWar:
         assert ruling.path[-1] == pytest.approx((12, 10, 3))
 
 
+class TestGroundUnderfoot:
+    def test_to_touch_a_wreck_is_dangerous_and_slow_in_warzone_eternal(self):
+        wreck = {"id": "wreck", "box": [12, 2, 3], "at": [12, 11.5]}
+        terrain = [wreck | {"traits": ["dangerous", "rough"]}]
+        along = move("warzone-eternal", [[13, 10]], 5, terrain)
+        assert (along.legal, along.dangerous) == (True, ["wreck"])
+        assert not move("warzone-eternal", [[14, 10]], 5, terrain).legal
+
+    @pytest.mark.parametrize("game", GAMES)
+    def test_a_base_may_not_end_perched_on_a_fence(self, game):
+        fence, wide = block([0.1, 8, 0.9], 13), A | {"base": 2}
+        assert "cannot-stand" in codes(move(game, [[13, 10]], 9, [fence], mover=wide, actions=3))
+
+    def test_a_bridge_level_with_a_river_is_not_the_river(self):
+        terrain = [block([4, 20, 0.125], 14, "river", kind="water"), block([5, 2, 0.125], 14)]
+        assert move("warzone-eternal", [[18, 10]], 10, terrain).cost == pytest.approx(8, abs=0.02)
+
+    @pytest.mark.parametrize(
+        ("ignores", "legal"),
+        [([], False), (["woods"], False), (["water"], True), (["rough"], True)],
+    )
+    def test_ground_that_it_ignores_does_not_slow_it(self, ignores, legal):
+        mover = A | {"ignores": ignores}
+        assert move("warzone", [[13.5, 10]], 4, [patch(5, 30)], mover=mover).legal == legal
+
+    @pytest.mark.parametrize("game", GAMES)
+    def test_glass_stops_it_and_a_curtain_does_not(self, game):
+        assert move(game, [[15, 10]], 6, [wall(5, traits=["transparent"])]).stopped_by == "wall"
+        assert move(game, [[15, 10]], 6, [wall(5, traits=["passable"])]).cost == pytest.approx(5)
+
+    def test_a_slow_crawler_goes_an_inch_in_each_action_in_warzone(self):
+        assert move("warzone", [[12, 10]], 1, mover=A | {"pose": "prone"}, actions=2).legal
+
+    @pytest.mark.parametrize("game", ["warzone", "eternal-war"])
+    @pytest.mark.parametrize("stops", [[], [[11.6, 10]], [[11.7, 10], [11.9, 10]]])
+    def test_all_the_way_on_from_a_wall_is_paid_for(self, game, stops):
+        """The base is clear of the wall at 11.5."""
+        low = [wall(1, x=10.75)]
+        assert move(game, [*stops, [14.45, 10]], 3, low, actions=2).legal
+        assert not move(game, [*stops, [14.6, 10]], 3, low, actions=2).legal
+
+
+class TestAmongEnemies:
+    @pytest.mark.parametrize("path", [[[16, 10]], [[13, 10], [16, 10]]])
+    def test_no_height_or_waypoint_opens_a_squad_in_eternal_war(self, path):
+        foes = [model(f"e{y}", 13, y, unit="e", height=1.4) for y in (8.5, 11.5)]
+        ruling = move("eternal-war", path, 6, others=foes, mover=A | {"height": 3, "size": 4})
+        assert codes(ruling) == ["through-enemy-squad"]
+
+    @pytest.mark.parametrize("kind", ["water", "woods"])
+    def test_an_area_makes_a_gap_with_an_enemy_in_eternal_war(self, kind):
+        outline = [[10, 11.2], [16, 11.2], [16, 15], [10, 15]]
+        area = {"id": "area", "kind": kind, "area": {"outline": outline, "height": 0.1}}
+        ruling = move("eternal-war", [[16, 10]], 6, [area], [model("e", 13, 8.2)])
+        assert codes(ruling) == ["gap-too-narrow"]
+
+    def test_a_locked_unit_may_not_swap_one_melee_for_another_in_warsurge(self):
+        near, far = model("b", 11, 10, unit="s"), model("c", 4, 10, unit="t")
+        assert codes(move("warsurge", [[5, 10]], 6, others=[near, far]))[0] == "engaged"
+        assert not charge("warsurge", far, 6, others=[near]).legal
+
+    @pytest.mark.parametrize(
+        ("game", "code"),
+        [
+            ("warzone", "break-away"),
+            ("eternal-war", "break-away"),
+            ("warzone-eternal", "parting-blow"),
+        ],
+    )
+    def test_it_is_told_the_risk_of_leaving_a_melee(self, game, code):
+        ruling = move(game, [[14, 10]], 5, others=[model("b", 9, 10)])
+        assert (ruling.legal, codes(ruling)[-1]) == (True, code)
+
+
+class TestRulesOfCharging:
+    @pytest.mark.parametrize("game", ["warzone", "eternal-war"])
+    def test_attackers_total_four_times_the_size_of_the_target(self, game):
+        big, target = A | {"size": 4}, model("b", 14, 10)
+        pals = [model("p", 15, 10, "red", size=4), model("q", 14, 11, "red", size=4)]
+        assert charge(game, target, 6, others=pals[:1], mover=big).legal
+        assert codes(charge(game, target, 6, others=pals, mover=big))[0] == "crowded"
+
+    def test_a_back_to_the_wall_may_halve_that_in_eternal_war(self):
+        pals, big = [model("p", 14, 11, "red", size=4)], A | {"size": 4}
+        ruling = charge("eternal-war", model("b", 14, 10), 6, [wall(3, x=14.75)], pals, big)
+        assert (ruling.legal, warned(ruling)) == (True, ["back-to-wall"])
+
+    def test_an_individual_is_told_that_it_may_test_for_another_squad(self):
+        ruling = charge("eternal-war", model("b", 14, 10), 6, others=[model("c", 10, 7)])
+        assert (codes(ruling)[0], warned(ruling)) == ("not-nearest", ["individual"])
+
+    @pytest.mark.parametrize("kind", ["hill", "ruins"])
+    def test_eternal_war_has_no_charge_up_a_hill_rocky_or_not(self, kind):
+        hill = {"id": "h", "kind": kind, "at": [16, 10], "hill": {"size": [12, 12], "height": 1.5}}
+        ruling = charge(
+            "eternal-war", model("b", 14.5, 10), 8, [hill], mover=A | {"at": [10.5, 10]}
+        )
+        assert "uphill" in codes(ruling)
+
+    def test_up_any_other_rise_it_loses_its_bonus(self):
+        dais = block([6, 6, 0.5], 15, kind="building")
+        ruling = charge("eternal-war", model("b", 15, 10), 8, [dais])
+        assert (ruling.legal, codes(ruling)[-1]) == (True, "no-bonus")
+
+    @pytest.mark.parametrize("x", [18, 16.4])
+    def test_a_wall_takes_the_action_that_a_charge_needs_in_warzone(self, x):
+        long = block([0.25, 20, 0.5], 15)
+        assert not charge("warzone", model("b", x, 10), 8, [long], mover=A | {"at": [12, 10]}).legal
+
+
 def test_a_climb_part_of_the_way_down_starts_from_the_top():
     tower = {"id": "tower", "box": [3, 3, 9], "at": [10, 10], "traits": ["climbable"]}
     ruling = move(GAMES[0], [[12, 10, 6]], 6, [tower], mover=A | {"at": [11, 10, 9]}, actions=3)
@@ -398,11 +524,11 @@ class TestWarfighter:
 
 def test_a_long_base_that_keeps_its_facing_is_told_of_the_ground_that_it_sweeps():
     """Lengthwise it would miss the pond, but would end against the enemy."""
-    tank = A | {"base": {"oval": [3, 1]}, "facing": 90, "tags": ["vehicle"]}
+    rider = A | {"base": {"oval": [3, 1]}, "facing": 90, "tags": ["mounted"]}
     outline = [[11.5, 11], [13, 11], [13, 13], [11.5, 13]]
     pond = {"id": "pond", "kind": "water", "area": {"outline": outline, "height": 0}}
-    lengthwise = move("warzone", [[14, 10]], 10, [pond], mover=tank)
-    sideways = move("warzone", [[14, 10]], 10, [pond], [model("b", 16, 10)], tank)
+    lengthwise = move("warzone", [[14, 10]], 10, [pond], mover=rider)
+    sideways = move("warzone", [[14, 10]], 10, [pond], [model("b", 16, 10)], rider)
     assert codes(lengthwise) == ["within-allowance"]
     assert codes(sideways) == ["within-allowance", "rough"]
     assert sideways.cost > lengthwise.cost
@@ -413,7 +539,7 @@ def test_a_long_base_that_keeps_its_facing_is_told_of_the_ground_that_it_sweeps(
     [
         ({"path": []}, "path"),
         ({"path": [[1]]}, r"path\[0\]"),
-        ({"path": [[9e5, 0]]}, "long"),
+        ({"path": [[9e5, 0]]}, "shorter path"),
         ({"allowance": -1}, "allowance"),
         ({"manner": "runn"}, "run"),
         ({"actions": 0}, "actions"),
