@@ -2,10 +2,12 @@
 
 import io
 import json
+import shlex
 import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+from geom.cli import levels, words
 from geom.core.errors import GeomError, printable
 
 if TYPE_CHECKING:
@@ -51,6 +53,12 @@ def show_answer(asked: "Asked") -> None:
     for reason in answer["reasons"]:
         say(f"  {reason['text']}" + (f" ({reason['section']})" if reason["section"] else ""))
     say()
+    if asked.declared.name in ("places", "reach"):
+        _show_places(answer)
+        show_warnings(asked.answer.warnings)
+        return
+    if "waypoints" in answer:
+        answer["waypoints"] = shlex.quote(words.path_word(answer["waypoints"]))
     fields = {k: v for k, v in answer.items() if k not in _TOLD_APART and not _is_long(v)}
     show_rows([row for name in fields for row in _rows(name.replace("_", " "), fields[name])])
     for line in answer.get("lines", []):
@@ -60,6 +68,15 @@ def show_answer(asked: "Asked") -> None:
     for hit in answer.get("crossings", []):
         say(f"  meets {hit['id']} at {phrase(hit['point'])}", "dim")
     show_warnings(asked.answer.warnings)
+
+
+def _show_places(answer: dict[str, Any]) -> None:
+    rows = levels.summary(answer)
+    show_rows(rows)
+    if rows and "cell" in answer:
+        say()
+        advice = "--json lists them, and --out FILE.svg draws them."
+        say(f"  They are the centres of {answer['cell']:g} in cells. {advice}", "dim")
 
 
 def _rows(name: str, value: object) -> list[tuple[str, str]]:
@@ -103,11 +120,11 @@ def phrase(value: Any) -> str:
     return "none" if value is None else str(value)
 
 
-def _show_matrix(ids: list[str], levels: list[list[int]], names: tuple[str, ...]) -> None:
+def _show_matrix(ids: list[str], matrix: list[list[int]], names: tuple[str, ...]) -> None:
     marks = [*_MARKS[: len(names) - 1], "#"]
     say("Rows look at columns: " + ", ".join(map("{} {}".format, marks, names)), "bold")
     digits = len(str(len(ids)))
     numbers = [f"{i + 1:>{digits}}" for i in range(len(ids))]
     heading = [("", "", " ".join(number[place] for number in numbers)) for place in range(digits)]
-    cells = (" ".join(marks[level] for level in row) for row in levels)
+    cells = (" ".join(marks[level] for level in row) for row in matrix)
     show_rows([*heading, *zip(numbers, map(printable, ids), cells, strict=True)])

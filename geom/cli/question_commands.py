@@ -38,7 +38,8 @@ def command(question: Question) -> Callable[..., None]:
 
 
 def _argument(name: str, field: FieldInfo) -> Argument:
-    about = Parameter(help=field.description, negative=(), show_default=False)
+    text = f"{field.description} {words.PATH_HELP}" if name == "path" else field.description
+    about = Parameter(help=text, negative=(), show_default=False)
     if field.is_required() and MAPPING not in field.metadata:
         return Argument(name, Argument.POSITIONAL_ONLY, annotation=Annotated[str, about])
     kind: Any = list[str] if MAPPING in field.metadata else str
@@ -52,10 +53,11 @@ def _answer(name: str, given: dict[str, Any]) -> None:
     scene = geom.load(given.pop("scene"))
     as_json, out = given.pop("as_json", False), given.pop("out", None)
     question: dict[str, Any] = {"ask": name}
+    ids = {*scene.models, *scene.terrain, *scene.regions, *scene.openings}
     for key, word in given.items():
         with inside(key):
             if isinstance(word, str):
-                question[key] = words.value_of(word, scene.models)
+                question[key] = (words.path_of if key == "path" else words.value_of)(word, ids)
             else:
                 question[key] = words.merged(word) if isinstance(word, list) else word
     asked = put(scene, question)

@@ -10,6 +10,7 @@ from geom.core.errors import BadValue, quote
 
 SceneName = Annotated[str, Parameter(help="A scene file, or the name of a bundled table.")]
 AsJson = Annotated[bool, Parameter(name="--json", negative=(), help="Print JSON, for programs.")]
+PATH_HELP = """One may be an opening's id, or a jump: "14,10;front-door;jump=18,12,3"."""
 
 
 def value_of(word: str, ids: Collection[str] = ()) -> Any:
@@ -26,6 +27,27 @@ def value_of(word: str, ids: Collection[str] = ()) -> Any:
     if ";" in word:
         return [value_of(part) for part in word.split(";") if part.strip()]
     return [part.strip() for part in word.strip("()").split(",")] if "," in word else word
+
+
+def path_of(word: str, ids: Collection[str]) -> Any:
+    """Waypoints between semicolons. Each is a spot, an id, or a jump: `3,4;door;jump=9,4,3`."""
+    if word in ids or ";" not in word:
+        return value_of(word, ids)
+    return [value_of(part.strip(), ids) for part in word.split(";") if part.strip()]
+
+
+def path_word(waypoints: Iterable[Any]) -> str:
+    """The reverse of `path_of`. No digit is dropped: a route may have no room to spare."""
+
+    def spot(point: Iterable[float]) -> str:
+        return ",".join(repr(number + 0.0).removesuffix(".0") for number in point)
+
+    def part(via: Any) -> str:
+        if isinstance(via, str):
+            return via
+        return f"jump={spot(via['jump'])}" if isinstance(via, dict) else spot(via)
+
+    return ";".join(map(part, waypoints))
 
 
 def merged(words: Iterable[str]) -> dict[str, Any]:

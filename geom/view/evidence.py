@@ -1,5 +1,6 @@
 """What a picture says of a ruling, as plain data. Nothing is ruled on again to draw it."""
 
+import itertools
 from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
@@ -12,6 +13,8 @@ from geom.view import sketches
 from geom.view.marks import STYLES, Drape, EndMark, Label, Lit, Outline, Role, StopMark, Stroke
 
 M = TypeVar("M")
+
+_DIRECTIONS = np.array(list(itertools.product((-1, 0, 1), repeat=3)))
 
 
 class Evidence(NamedTuple):
@@ -50,7 +53,7 @@ class Evidence(NamedTuple):
             sketch.source,
             sketch.target,
             sketch.rays,
-            is_whole_table=drape is not None,
+            is_whole_table=sketch.is_whole_table,
         )
 
     @classmethod
@@ -63,12 +66,16 @@ class Evidence(NamedTuple):
 
     @property
     def points(self) -> NDArray[np.float64]:
-        """(n, 3): all that a view of the marks should hold, the drape aside."""
+        """(n, 3): all that a view of the marks should hold. A drape counts by its extremes."""
         ends = [end.up(share) for end in (self.source, self.target) if end for share in (0, 1)]
         strokes = [point for stroke in self.strokes for point in stroke.points]
         outlines = [(x, y, each.z) for each in self.outlines for x, y in each.corners]
         spots = [stop.at for stop in self.stops] + [label.at for label in self.labels]
-        return np.array(ends + strokes + outlines + spots, float).reshape(-1, 3)
+        points = np.array(ends + strokes + outlines + spots, float).reshape(-1, 3)
+        if self.is_whole_table or not self.drape or not len(places := self.drape.places):
+            return points
+        extents = places @ _DIRECTIONS.T
+        return np.vstack([points, places[extents.argmax(axis=0)]])
 
     @property
     def key(self) -> list[Role]:

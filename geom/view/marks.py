@@ -11,7 +11,7 @@ from geom.scene.positions import XY, XYZ
 
 Role = Literal[
     "clear", "blocked", "allowed", "barred", "measure", "path", "seen", "unseen", "template",
-    "blocker", "hit", "spared", "danger", "name",
+    "blocker", "hit", "spared", "danger", "goal", "name",
 ]  # fmt: skip
 
 
@@ -38,6 +38,7 @@ STYLES: dict[Role, Style] = {
     "hit": Style("#ff5fd2", False, "hit"),
     "spared": Style(_YES, True, "shielded"),
     "danger": Style("#ff5fd2", False, "dangerous"),
+    "goal": Style(_YES, False, "where it is to go"),
     "name": Style(_PLAIN, False, ""),
 }
 
@@ -95,12 +96,22 @@ class Drape(NamedTuple):
     classes: NDArray[np.intp]
     """(n,): indexes `legend`."""
     legend: tuple[Swatch, ...]
+    aloft: NDArray[np.bool_] | None = None
+    """(n,): which are in the air, if any can be."""
+
+    @property
+    def in_the_air(self) -> NDArray[np.bool_]:
+        return np.zeros(len(self.places), bool) if self.aloft is None else self.aloft
+
+    def only(self, rows: NDArray[np.intp] | NDArray[np.bool_]) -> "Drape":
+        aloft = self.in_the_air[rows]
+        return self._replace(places=self.places[rows], classes=self.classes[rows], aloft=aloft)
 
     @property
     def colours(self) -> NDArray[np.uint8]:
         """(n, 3): red, green and blue."""
         palette = np.array([ImageColor.getrgb(each.colour) for each in self.legend], np.uint8)
-        return palette[self.classes]
+        return palette.reshape(-1, 3)[self.classes]
 
 
 class EndMark(NamedTuple):
@@ -120,6 +131,7 @@ class EndMark(NamedTuple):
 Mark = Stroke | StopMark | Outline | Lit | Label | Drape
 
 DEAD_GROUND = Swatch("dead ground", "#b0489b")
+STANDING_ROOM = Swatch("may stand", "#68be8c")
 _SHADES = np.array([(244, 226, 150), (104, 190, 140), (44, 122, 168), (30, 28, 72)])
 
 

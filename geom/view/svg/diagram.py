@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, tostring
 from geom.scene.scene import Scene
 from geom.view import palette
 from geom.view.evidence import Evidence
-from geom.view.marks import STYLES
+from geom.view.marks import STYLES, Drape
 from geom.view.palette import BACKDROP, FAINT_INK, INK
 from geom.view.svg.annotations import pen
 from geom.view.svg.elements import Panel, add, fitted, width_of, wrapped, write
@@ -29,13 +29,21 @@ def svg(scene: Scene, evidence: Evidence) -> str:
         page.say(note, 13, FAINT_INK)
     page.show([("Plan, north up", plan)])
     layers = drape_layers(scene, evidence.drape) if evidence.drape else []
-    plans = [upper_plan(scene, evidence, layer, _ROOM / 2 - 5) for layer in layers[1:]]
-    upper = [(f"Upper level {n}", panel) for n, panel in enumerate(plans, 1)]
+    upper = [
+        (_caption(n, layer), upper_plan(scene, evidence, layer, _ROOM / 2 - 5))
+        for n, layer in enumerate(layers[1:], 1)
+    ]
     for n in range(0, len(upper), 2):
         page.show(upper[n : n + 2])
     page.show([("Side view from A to B, in inches", section)])
     _draw_key(page, scene, evidence, in_plan | in_section)
     return page.text()
+
+
+def _caption(number: int, layer: Drape) -> str:
+    heights = layer.places[:, 2].round(1)
+    span = " to ".join(dict.fromkeys(f"{z:g}" for z in (heights.min(), heights.max())))
+    return f"{'In the air' if layer.in_the_air.any() else f'Upper level {number}'}, {span} in up"
 
 
 def _notes(evidence: Evidence) -> list[str]:

@@ -27,7 +27,7 @@ from geom.view.svg.section import Cut
 _TALLEST = 0.8  # Of a plan's width.
 _LEAST_SPAN, _MARGIN = 14.0, 3.0
 _CUT_HEIGHT = 0.3  # Above a floor: under window sills, and through a ruin's low walls.
-_MOST_LINES = 100
+_MOST_LINES, _MOST_ALTITUDES = 100, 8
 
 
 def plan_view(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple[Panel, set[str]]:
@@ -50,16 +50,29 @@ def plan_view(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple
 
 
 def upper_plan(scene: Scene, evidence: Evidence, layer: Drape, width: float) -> Panel:
-    """One layer of a drape, over the bare terrain."""
+    """One layer of a drape, over the bare terrain, with the source if it is at that level."""
     panel = Panel(_window(scene, evidence), width)
     _draw_table(panel, scene, {})
     add(panel.element, "rect", width=panel.width, height=panel.height, fill=BACKDROP, opacity=0.5)
     _draw_drape(panel, layer)
+    if (source := evidence.source) and (abs(layer.places[:, 2] - source.foot[2]) < 0.1).any():
+        model = scene.models[source.name]
+        _draw_model(panel, model, palette.of_side(scene, model.side), None)
     return panel
 
 
 def drape_layers(scene: Scene, drape: Drape) -> list[Drape]:
-    """The drape split by level, lowest first. A building's floor is all in one layer."""
+    """The drape split by level, lowest first, and then what is in the air, by height."""
+    air = drape.only(drape.in_the_air)
+    heights = air.places[:, 2].round(2)
+    levels = np.unique(heights)
+    if len(levels) > _MOST_ALTITUDES:
+        levels = levels[np.linspace(0, len(levels) - 1, _MOST_ALTITUDES).round().astype(int)]
+    return _floors(scene, drape.only(~drape.in_the_air)) + [air.only(heights == z) for z in levels]
+
+
+def _floors(scene: Scene, drape: Drape) -> list[Drape]:
+    """A building's floor is all in one layer."""
     order = np.lexsort(drape.places.T[::-1])
     x, y, z = (places := drape.places[order]).T
     _, first, cell = np.unique(places[:, :2], axis=0, return_index=True, return_inverse=True)
@@ -68,8 +81,7 @@ def drape_layers(scene: Scene, drape: Drape) -> list[Drape]:
         if house := piece.form.building or piece.form.ruin:
             storey = np.clip((z + _CUT_HEIGHT - piece.at[2]) // house.floor_height, 0, house.floors)
             rank = np.maximum(rank, storey.astype(int) * shapely.intersects_xy(piece.shadow, x, y))
-    picks = [order[rank == n] for n in range(rank.max(initial=0) + 1)]
-    return [drape._replace(places=drape.places[i], classes=drape.classes[i]) for i in picks]
+    return [drape.only(order[rank == n]) for n in np.union1d([0], rank)]
 
 
 def _flatten(points: ArrayLike) -> Floats:

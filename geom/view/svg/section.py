@@ -14,6 +14,7 @@ from geom.scene.scene import Scene
 from geom.scene.terrain import Terrain
 from geom.view import palette
 from geom.view.evidence import Evidence
+from geom.view.marks import Drape
 from geom.view.palette import FAINT_INK, INK
 from geom.view.svg import shading
 from geom.view.svg.annotations import Labeller, draw_marks, lines_of
@@ -40,6 +41,11 @@ class Cut(NamedTuple):
         if evidence.is_whole_table or not len(points):
             y = points[0, 1] if evidence.drape and len(points) else _through_tallest(scene)
             return cls(np.array([0.0, y]), np.array([1.0, 0.0]), 0.0, scene.table[0])
+        if evidence.drape:
+            west, east = points[:, 0].min() - _MARGIN, points[:, 0].max() + _MARGIN
+            regions = [each.corners for each in evidence.outlines]
+            y = np.mean(regions[0], axis=0)[1] if regions else points[0, 1]
+            return cls(np.array([0.0, y]), np.array([1.0, 0.0]), float(west), float(east))
         start = np.array(evidence.source.foot[:2]) if evidence.source else points[0]
         farthest = points[np.linalg.norm(points - start, axis=1).argmax()]
         measured = [each.points[-1] for each in evidence.strokes if each.role == "measure"]
@@ -85,6 +91,8 @@ def side_view(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple
     tops = [*(p.bounds[1, 2] for p in pieces), *(b.bounds[3] for b in bodies), *marks.points[:, 2]]
     panel = _panel(cut, max(tops, default=0), width)
     names = _draw_terrain(panel, pieces, cut, lit)
+    if marks.drape:
+        _draw_drape(panel, marks.drape, cut)
     for model, body in zip(models, bodies, strict=True):
         colour, is_aside = palette.of_side(scene, model.side), named and model.id not in named
         look = {"stroke": lit.get(model.id, INK), "opacity": 0.35 if is_aside else None}
@@ -128,6 +136,18 @@ def _draw_terrain(panel: Panel, pieces: list[Terrain], cut: Cut, lit: dict[str, 
             shape = cut.boxes(plan & cut.line, z - half, z + half)
             panel.draw(shape, opening.id, **shading.OPENINGS[name])
     return names
+
+
+def _draw_drape(panel: Panel, drape: Drape, cut: Cut) -> None:
+    """The cells that the cut passes through."""
+    along, up, behind = cut.frame(drape.places).T
+    half = drape.cell / 2
+    for i, swatch in enumerate(drape.legend):
+        rows = (drape.classes == i) & (-half < behind) & (behind <= half)
+        cells = shapely.box(
+            along[rows] - half, up[rows], along[rows] + half, up[rows] + 4 / panel.scale
+        )
+        panel.draw(shapely.union_all(cells), fill=swatch.colour)
 
 
 def _draw_solid(panel: Panel, piece: Terrain, triangles: Floats, lit: str | None) -> None:

@@ -16,6 +16,7 @@ from geom.view.vtk import materials
 
 _LIFT = 0.04  # Marks are raised this far off a surface, to avoid z-fighting.
 _THINNEST = 0.028
+_IN_THE_AIR = 0.4  # Of a cell, so that what is under it shows.
 
 
 def draw_marks(plotter: pv.Plotter, evidence: Evidence) -> list[pv.Actor]:
@@ -62,7 +63,8 @@ def _sheet(outline: Outline) -> pv.PolyData:
 
 def _draw_drape(plotter: pv.Plotter, drape: Drape) -> pv.Actor:
     square = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * drape.cell / 2
-    corners = (drape.places[:, None] + square + [0, 0, _LIFT]).reshape(-1, 3)
+    sizes = np.where(drape.in_the_air, _IN_THE_AIR, 1)[:, None, None]
+    corners = (drape.places[:, None] + square * sizes + [0, 0, _LIFT]).reshape(-1, 3)
     faces: NDArray[Any] = np.arange(len(corners)).reshape(-1, 4)
     cells = pv.PolyData.from_regular_faces(corners, faces)
     cells.cell_data["colour"] = drape.colours

@@ -1,0 +1,134 @@
+"""Two sides move, take cover, shoot and charge. geom does all the measuring.
+
+Usage: python skirmish.py old-town --game warzone --seed 1
+
+The statistics and the dice are made up, and are the same in every game.
+"""
+
+import argparse
+import random
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+import geom
+
+MOVE, CHARGE = 5, 8
+MARCH = 8  # How many moves ahead it looks for a way to the enemy.
+RANGES = {"short": 8, "long": 16}
+TO_KILL = 6  # Or less, on a d20.
+
+
+class Skirmish:
+    def __init__(self, scene: geom.Scene, game: str | None = None, seed: int = 0) -> None:
+        self.scene, self.rules = scene, geom.rules(game or scene.game)
+        self.dice = random.Random(seed)
+        self.tally: Counter[str] = Counter()
+        self.log: list[str] = []
+
+    def play(self, turns: int) -> None:
+        for turn in range(1, turns + 1):
+            for name in self.dice.sample(list(self.scene.models), len(self.scene.models)):
+                if name in self.scene.models and (enemies := self.enemies_of(name)):
+                    self.log.append(f"Turn {turn}: {name}")
+                    self.activate(name, enemies)
+
+    def enemies_of(self, name: str) -> list[str]:
+        """Nearest first."""
+        me, models = self.scene.models[name], self.scene.models.values()
+        enemies = [m.id for m in models if not me.is_friend(m) and "casualty" not in m.tags]
+        return sorted(enemies, key=lambda enemy: self.rules.range(self.scene, name, enemy).distance)
+
+    def activate(self, name: str, enemies: list[str]) -> None:
+        if "casualty" in self.scene.models[name].tags:
+            return
+        if self.scene.models[name].pose == "prone":
+            self.scene = self.scene.move(name, pose="standing")
+            self.note("stands", "up")
+        elif self.rules.range(self.scene, name, enemies[0]).contact:
+            self.attack("fights", enemies[0])
+        elif not self.charge(name, enemies):
+            self.advance(name, enemies)
+            self.shoot(name)
+
+    def charge(self, name: str, enemies: list[str]) -> bool:
+        for enemy in enemies[:2]:
+            charge = self.rules.charge(self.scene, name, enemy, allowance=CHARGE)
+            if charge.legal and self.move(name, charge.waypoints, CHARGE):
+                self.attack("charges", enemy)
+                return True
+        return False
+
+    def advance(self, name: str, enemies: list[str]) -> None:
+        """To a place with a shot and good cover. With none in reach, towards the enemy."""
+        reach = self.rules.reach(self.scene, name, allowance=MOVE)
+        if not len(reach.places):
+            self.note("stuck", " ".join(reason.text for reason in reach.reasons))
+            return
+        # One call rules on every place against every enemy, both ways.
+        sight = self.rules.sight_at(self.scene, name, reach.places, others=enemies)
+        has_shot = (sight.visible & (sight.distance <= RANGES["long"])).any(axis=1)
+        # An enemy counts 1 if its view is clear, less for each level of cover, and 0 if blocked.
+        exposure = (1 - sight.incoming.level / (len(self.rules.levels) - 1)).sum(axis=1)
+        danger = exposure + sight.distance.min(axis=1) / MOVE
+        if has_shot.any() or not self.march(name, enemies[0]):
+            self.move(name, reach.path(np.lexsort([danger, ~has_shot])[0]), MOVE)
+
+    def march(self, name: str, enemy: str) -> bool:
+        """As far as one move goes along the way to an enemy, however that winds."""
+        route = self.rules.route(self.scene, name, enemy, allowance=MOVE, actions=MARCH)
+        if not route.legal:
+            return False
+        stop = self.rules.move(self.scene, name, route.waypoints, allowance=MOVE).stopped_at
+        if stop in (None, route.start):
+            return False
+        leg = self.rules.route(self.scene, name, stop, allowance=MOVE)
+        return leg.legal and self.move(name, leg.waypoints, MOVE)
+
+    def move(self, name: str, path: Sequence[object], allowance: float) -> bool:
+        """The referee has the last word, and says which way the model ends up facing."""
+        move = self.rules.move(self.scene, name, path, allowance=allowance)
+        if move.legal:
+            self.scene = self.scene.move(name, at=move.path[-1], facing=move.facing)
+            self.note("moves", "to ({:.1f}, {:.1f}, {:.1f})".format(*move.path[-1]))
+        else:
+            self.note("refused", f"{path}: {move.reasons[0].text}")
+        return move.legal
+
+    def shoot(self, name: str) -> None:
+        targets = self.rules.targets(self.scene, name, ranges=RANGES).priority
+        shots = {each: self.rules.shot(self.scene, name, each, ranges=RANGES) for each in targets}
+        if allowed := [target for target in targets if shots[target].allowed]:
+            best = max(allowed, key=lambda target: shots[target].modifier)
+            self.attack("shoots", best, shots[best].modifier)
+
+    def attack(self, verb: str, target: str, modifier: int = 0) -> None:
+        self.note(verb, target)
+        if self.dice.randint(1, 20) <= max(TO_KILL + modifier, 1):
+            self.scene = self.scene.remove(target)
+            self.note("kills", target)
+
+    def note(self, event: str, detail: str) -> None:
+        self.tally[event] += 1
+        self.log.append(f"  {event} {detail}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description="Play a game between two bots.")
+    parser.add_argument("scene", help="a scene file, or the name of a bundled table")
+    parser.add_argument("--game", help="any game with inches; by default, the scene's")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--turns", type=int, default=8)
+    given = parser.parse_args()
+    try:
+        skirmish = Skirmish(geom.load(given.scene), given.game, given.seed)
+        if skirmish.rules.measured_in != "in":
+            parser.error(f"{skirmish.rules.title} has no inches. Name another with --game.")
+        skirmish.play(given.turns)
+    except geom.GeomError as error:
+        parser.error(str(error))
+    print(*skirmish.log, sep="\n")
+    for event in "moves", "shoots", "charges", "kills", "stuck", "refused":
+        print(f"{event}: {skirmish.tally[event]}")
+    print("Left standing:", dict(Counter(model.side for model in skirmish.scene.models.values())))

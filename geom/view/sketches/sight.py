@@ -1,0 +1,124 @@
+"""The marks for lines, sight and viewsheds."""
+
+from typing import Any
+
+import numpy as np
+import shapely
+
+from geom.core import parsing
+from geom.games.rules import Rules
+from geom.scene.positions import XYZ
+from geom.view.marks import (
+    DEAD_GROUND,
+    Drape,
+    Role,
+    StopMark,
+    Stroke,
+    shaded,
+)
+from geom.view.sketches.sketch import (
+    MOST_NAMES,
+    Marks,
+    Sketch,
+    between,
+    draws,
+    name_of,
+    unit_names,
+    verdict,
+)
+
+_MOST_BANDS = 5
+
+
+@draws(Rules.line)
+def _line(s: Sketch) -> Marks:
+    crossings = s.answer.crossings
+    yield from _ray(s.answer.start, s.answer.end, crossings[0].point if crossings else None)
+    if crossings:
+        yield Stroke((crossings[0].point, s.answer.end), "measure")
+    for name in s.answer.blockers:
+        yield from s.lit(name, at=next(hit.point for hit in crossings if hit.id == name))
+    for name, depth in s.answer.depth.items():
+        yield from s.lit(name, "measure", remark=f"{depth:.3g} in deep")
+
+
+@draws(Rules.sight)
+def _sight(s: Sketch) -> Marks:
+    stops = {line.blockers[0]: line.stop for line in s.answer.lines if line.blockers}
+    for line in s.answer.lines:
+        yield from _ray(line.start, line.end, line.stop)
+    if not s.answer.lines:
+        source, target = s.pair
+        yield Stroke((source.up(0.5), target.up(0.5)), "seen" if s.answer.visible else "unseen")
+    for name in s.answer.blockers:
+        yield from s.lit(name, at=stops.get(name) or _nearest_the_line(s, name))
+
+
+def _ray(start: XYZ, end: XYZ, stop: XYZ | None) -> Marks:
+    role: Role = "blocked" if stop else "clear"
+    yield Stroke((start, stop or end), role)
+    yield StopMark(stop or end, role)
+
+
+def _nearest_the_line(s: Sketch, name: str) -> XYZ | None:
+    """For a piece that hides some of the target and stops no drawn line."""
+    if not (piece := s.scene.terrain.get(name)) or piece.footprint.is_empty:
+        return None
+    source, target = s.pair
+    way = shapely.LineString([source.foot[:2], target.foot[:2]])
+    met = way & piece.footprint
+    near = shapely.shortest_line(
+        *((met, shapely.Point(source.foot)) if met else (piece.footprint, way))
+    )
+    x, y = near.coords[0][:2]
+    return x, y, min(float(piece.bounds[1, 2]), max(source.up(1)[2], target.up(1)[2]))
+
+
+@draws(Rules.unit_sight)
+def _unit_sight(s: Sketch) -> Marks:
+    for model in s.unit(s.question.source):
+        shoots = model.id in s.answer.shooters
+        yield from s.ringed(model.id, verdict(shoots), "shoots" if shoots else "no shot")
+    for model in s.unit(s.question.target):
+        if model.id in s.answer.exposed:
+            remark = "in cover" if model.id in s.answer.covered else "exposed"
+            yield from s.ringed(model.id, "hit", remark)
+        else:
+            yield from s.ringed(model.id, "spared", "not exposed")
+
+
+@draws(Rules.sight_matrix)
+def _matrix(s: Sketch) -> Marks:
+    models, visible = list(s.scene.models.values()), s.answer.visible
+    ends = [s.end(model.id) for model in models]
+    for i, j in np.argwhere(visible).tolist():
+        if not models[i].is_friend(models[j]) and (i < j or not visible[j, i]):
+            start, end = ends[i].up(0.8), ends[j].up(0.8)
+            yield Stroke((start, end if visible[j, i] else between(start, end, 0.5)), "seen")
+    yield from map(name_of, ends) if len(ends) <= MOST_NAMES else unit_names(s.scene)
+
+
+@draws(Rules.viewshed)
+def _viewshed(s: Sketch) -> Marks:
+    answer = s.answer
+    if len(answer.sources) > 1:
+        classes, names = _counts(answer.seen_by, len(answer.sources))
+    else:
+        classes, names = answer.level.astype(np.intp), answer.levels
+    legend = shaded(names) + (DEAD_GROUND,) * bool(answer.dead_ground.any())
+    classes = np.where(answer.dead_ground, len(names), classes)
+    yield Drape(answer.places, answer.cell, classes, legend)
+    name = parsing.text(s.question.source)
+    if name in s.scene.regions:
+        yield from (StopMark(tuple(at), "name") for at in answer.sources.tolist())
+        yield from s.lit(name, "name")
+    else:
+        lookers = [s.scene.models[name]] if name in s.scene.models else s.unit(name)
+        yield from (name_of(s.end(model.id)) for model in lookers)
+
+
+def _counts(seen_by: Any, most: int) -> tuple[Any, list[str]]:
+    """Bands of how many see a place, from most to none."""
+    bands = np.array_split(np.arange(most, 0, -1), min(most, _MOST_BANDS))
+    names = [f"seen by {b[-1]}" + f" to {b[0]}" * (len(b) > 1) for b in bands]
+    return (seen_by[:, None] < [band[-1] for band in bands]).sum(axis=1), [*names, "unseen"]
