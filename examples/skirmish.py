@@ -8,16 +8,18 @@ The statistics and the dice are made up, and are the same in every game.
 import argparse
 import random
 from collections import Counter
-from collections.abc import Sequence
 
 import numpy as np
 
 import geom
 
 MOVE, CHARGE = 5, 8
-MARCH = 8  # How many moves ahead it looks for a way to the enemy.
+ACTIONS, LOOK_AHEAD = 2, 3  # The actions in a turn, and how many it plans for.
+WATCHED = 3  # It minds only so many enemies, the nearest.
 RANGES = {"short": 8, "long": 16}
 TO_KILL = 6  # Or less, on a d20.
+
+Path = list[object]
 
 
 class Skirmish:
@@ -28,6 +30,8 @@ class Skirmish:
         self.log: list[str] = []
 
     def play(self, turns: int) -> None:
+        models = self.scene.models.values()
+        self.scene = self.scene.remove(*(model.id for model in models if "casualty" in model.tags))
         for turn in range(1, turns + 1):
             for name in self.dice.sample(list(self.scene.models), len(self.scene.models)):
                 if name in self.scene.models and (enemies := self.enemies_of(name)):
@@ -37,12 +41,10 @@ class Skirmish:
     def enemies_of(self, name: str) -> list[str]:
         """Nearest first."""
         me, models = self.scene.models[name], self.scene.models.values()
-        enemies = [m.id for m in models if not me.is_friend(m) and "casualty" not in m.tags]
+        enemies = [m.id for m in models if not me.is_friend(m)]
         return sorted(enemies, key=lambda enemy: self.rules.range(self.scene, name, enemy).distance)
 
     def activate(self, name: str, enemies: list[str]) -> None:
-        if "casualty" in self.scene.models[name].tags:
-            return
         if self.scene.models[name].pose == "prone":
             self.scene = self.scene.move(name, pose="standing")
             self.note("stands", "up")
@@ -50,7 +52,6 @@ class Skirmish:
             self.attack("fights", enemies[0])
         elif not self.charge(name, enemies):
             self.advance(name, enemies)
-            self.shoot(name)
 
     def charge(self, name: str, enemies: list[str]) -> bool:
         for enemy in enemies[:2]:
@@ -61,34 +62,45 @@ class Skirmish:
         return False
 
     def advance(self, name: str, enemies: list[str]) -> None:
-        """To a place with a shot and good cover. With none in reach, towards the enemy."""
-        reach = self.rules.reach(self.scene, name, allowance=MOVE)
+        """Move and shoot. With no shot in reach, spend both actions on the way to one."""
+        path, has_shot = self.best_path(name, enemies, actions=1)
+        if has_shot:
+            self.move(name, path, MOVE)
+            self.shoot(name)
+        elif path := self.march(name, enemies) or path:
+            self.move(name, path, MOVE, ACTIONS)
+        else:
+            self.note("stuck", "with nowhere to go")
+
+    def best_path(
+        self, name: str, enemies: list[str], actions: int, cell: float = 0.5
+    ) -> tuple[Path, bool]:
+        """The way to the best place in reach, and whether it has a shot from there."""
+        reach = self.rules.reach(self.scene, name, allowance=MOVE, actions=actions, cell=cell)
         if not len(reach.places):
-            self.note("stuck", " ".join(reason.text for reason in reach.reasons))
-            return
+            return [], False
         # One call rules on every place against every enemy, both ways.
-        sight = self.rules.sight_at(self.scene, name, reach.places, others=enemies)
+        sight = self.rules.sight_at(self.scene, name, reach.places, others=enemies[:WATCHED])
         has_shot = (sight.visible & (sight.distance <= RANGES["long"])).any(axis=1)
         # An enemy counts 1 if its view is clear, less for each level of cover, and 0 if blocked.
         exposure = (1 - sight.incoming.level / (len(self.rules.levels) - 1)).sum(axis=1)
-        danger = exposure + sight.distance.min(axis=1) / MOVE
-        if has_shot.any() or not self.march(name, enemies[0]):
-            self.move(name, reach.path(np.lexsort([danger, ~has_shot])[0]), MOVE)
+        best = np.lexsort([exposure + sight.distance.min(axis=1) / 2, ~has_shot])[0]
+        return reach.path(best), bool(has_shot[best])
 
-    def march(self, name: str, enemy: str) -> bool:
-        """As far as one move goes along the way to an enemy, however that winds."""
-        route = self.rules.route(self.scene, name, enemy, allowance=MOVE, actions=MARCH)
-        if not route.legal:
-            return False
-        stop = self.rules.move(self.scene, name, route.waypoints, allowance=MOVE).stopped_at
-        if stop in (None, route.start):
-            return False
-        leg = self.rules.route(self.scene, name, stop, allowance=MOVE)
-        return leg.legal and self.move(name, leg.waypoints, MOVE)
+    def march(self, name: str, enemies: list[str]) -> Path:
+        """This turn's part of a longer way, which may have to start by leading away."""
+        path, _ = self.best_path(name, enemies, LOOK_AHEAD, cell=1)
+        if not path:
+            return []
+        move = self.rules.move(self.scene, name, path, allowance=MOVE, actions=ACTIONS)
+        if move.legal:
+            return path
+        route = self.rules.route(self.scene, name, move.stopped_at, allowance=MOVE, actions=ACTIONS)
+        return route.waypoints if route.legal and route.length else []
 
-    def move(self, name: str, path: Sequence[object], allowance: float) -> bool:
+    def move(self, name: str, path: Path, allowance: float, actions: int = 1) -> bool:
         """The referee has the last word, and says which way the model ends up facing."""
-        move = self.rules.move(self.scene, name, path, allowance=allowance)
+        move = self.rules.move(self.scene, name, path, allowance=allowance, actions=actions)
         if move.legal:
             self.scene = self.scene.move(name, at=move.path[-1], facing=move.facing)
             self.note("moves", "to ({:.1f}, {:.1f}, {:.1f})".format(*move.path[-1]))

@@ -34,6 +34,8 @@ GAMES = "warzone-eternal", "warzone", "eternal-war", "warsurge", "warfighter"
 ENDS = {"source": "scout", "target": "ogre"}
 WEAPON = {"ranges": {"short": 12, "long": 36}, "min_range": 1}
 PATH = [[22, 16], {"xy": [20, 17], "near": 0}]
+LEAPS = [{"jump": [23, 15, 0]}, "front", {"jump": {"xy": [29, 13], "near": 0}}, "depot.hatch1"]
+MOVER = {"source": "scout", "allowance": 3}
 QUESTIONS = [
     {"ask": "sight", **ENDS, "close_call": True, "options": {"models_block": False}},
     {"ask": "sight", "source": [3, 3], "target": {"xy": [9, 9], "near": 1}},
@@ -57,6 +59,15 @@ QUESTIONS = [
     {"ask": "closing", **ENDS, "ranges": {"max": 1}, "suppressed": False},
     {"ask": "move", "source": "scout", "path": PATH, "allowance": 5, "actions": 1},
     {"ask": "move", "source": "scout", "path": [[22, 16, 0]], "allowance": 5, "manner": "run"},
+    {"ask": "move", **MOVER, "path": LEAPS, "actions": 3, "facing": 90},
+    {"ask": "move", **MOVER, "path": ["depot.window1", [36, 15]]},
+    {"ask": "stand", "source": "scout", "place": {"scout": [29, 14, 2.5]}},
+    {"ask": "places", "source": "scout", "region": "far", "cell": 3},
+    {"ask": "route", **MOVER, "target": [24, 16], "actions": 2, "manner": "run"},
+    {"ask": "route", **MOVER, "target": "wall"},
+    {"ask": "route", **MOVER, "target": {"xy": [24, 14], "near": 0}},
+    {"ask": "reach", **MOVER, "actions": 1, "cell": 1},
+    {"ask": "watch", "source": "ogre", "target": "scout", "path": LEAPS},
     {"ask": "charge", "source": "scout", "target": "087589", "allowance": 12},
     {"ask": "watch", "source": "ogre", "target": "scout", "path": PATH},
     {"ask": "viewshed", "source": "scout", "cell": 6, "base": "30mm", "height": 1},

@@ -38,7 +38,7 @@ STYLES: dict[Role, Style] = {
     "hit": Style("#ff5fd2", False, "hit"),
     "spared": Style(_YES, True, "shielded"),
     "danger": Style("#ff5fd2", False, "dangerous"),
-    "goal": Style(_YES, False, "where it is to go"),
+    "goal": Style(_YES, False, "goal"),
     "name": Style(_PLAIN, False, ""),
 }
 
@@ -131,14 +131,16 @@ class EndMark(NamedTuple):
 Mark = Stroke | StopMark | Outline | Lit | Label | Drape
 
 DEAD_GROUND = Swatch("dead ground", "#b0489b")
-STANDING_ROOM = Swatch("may stand", "#68be8c")
+STANDING_ROOM = Swatch("may stand", "#f4e296")
 _SHADES = np.array([(244, 226, 150), (104, 190, 140), (44, 122, 168), (30, 28, 72)])
+COSTS = np.array([(250, 236, 160), (244, 164, 84), (206, 90, 120), (110, 62, 160)])
+"""Shades that stand out from grass and water, for a drape that covers only some of the table."""
 
 
-def shaded(names: Sequence[str]) -> tuple[Swatch, ...]:
+def shaded(names: Sequence[str], shades: NDArray[np.intp] = _SHADES) -> tuple[Swatch, ...]:
     """A swatch for each name, from light to dark, so that they differ by more than hue."""
-    steps = np.linspace(0, len(_SHADES) - 1, len(names))
-    channels = [np.interp(steps, range(len(_SHADES)), each).astype(int) for each in _SHADES.T]
+    steps = np.linspace(0, len(shades) - 1, len(names))
+    channels = [np.interp(steps, range(len(shades)), each).astype(int) for each in shades.T]
     return tuple(map(Swatch, names, map("#{:02x}{:02x}{:02x}".format, *channels)))
 
 

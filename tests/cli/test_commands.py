@@ -1,4 +1,5 @@
 import json
+import shlex
 from types import SimpleNamespace
 
 import pytest
@@ -33,6 +34,12 @@ def run(tmp_path, monkeypatch, capsys):
         ("shot t.yaml a b", ["may shoot, -4 to hit"]),
         ("line t.yaml 10,10,1 30,10,1", ["blocked by wall"]),
         ("matrix t.yaml", ["2 heavy", "a  . 2"]),
+        ("stand t.yaml a --place a=19.4,10,0", ["a may not stand", "stopped by  wall"]),
+        ("places embassy sentry", ["places  height", "0.5 in cells", "  3  "]),
+        ("reach t.yaml a 2", ["a can reach", "8.25 to 11.75", "cost", "--json"]),
+        ("reach patrol sergeant 1", ["card  cost  discards", "3     3     2"]),
+        ("route t.yaml a 13,14 6", ["may move 5 in", "waypoints        13,14,0"]),
+        ("move --help", ["jump="]),
         ("check t.yaml", ["no faults", "models 2"]),
         ("--help", ["sight", "range", "shot", "line", "matrix", "check"]),
         ("shot --help", ["--ranges", "--json"]),
@@ -57,6 +64,14 @@ def test_each_command_speaks_to_people(run, command, words):
         ("sight t.yaml a b --place b={pose:\tprone}", ENDS | {"place": {"b": {"pose": "prone"}}}),
         ("range t.yaml a b --ranges short=6,long=1ft", ENDS | {"ranges": {"short": 6, "long": 12}}),
         ("shot t.yaml a b --game warzone-eternal", ENDS),
+        (
+            "move t.yaml a 11,10;jump=13,10,0;14,10 6",
+            {"source": "a", "path": [[11, 10], {"jump": [13, 10, 0]}, [14, 10]], "allowance": 6},
+        ),
+        (
+            "move t.yaml a jump=13,10;14,10 6",
+            {"source": "a", "path": [{"jump": [13, 10]}, [14, 10]], "allowance": 6},
+        ),
         ("line t.yaml 1,10,1 30,10", {"source": [1, 10, 1], "target": [30, 10]}),
         ("sight_matrix t.yaml --options models_block=false", {"options": {"models_block": False}}),
     ],
@@ -149,3 +164,12 @@ def test_check_offers_our_word_for_a_usual_one(run, tmp_path, items, ours):
 def test_an_empty_table_is_no_fault(run, command):
     geom.save(geom.load({}), "empty.json")
     assert run(command, "empty.json").code == 0
+
+
+def test_the_waypoints_that_route_prints_can_be_given_to_move(run):
+    route = run("route embassy sentry safe 6 --actions 6").out
+    (path,) = shlex.split(route.partition("waypoints")[2])
+    assert ";house.window" in path
+    move = json.loads(run("move embassy sentry --actions 6 --json", path, "6").out)
+    assert move["legal"]
+    assert f"It costs {move['cost']:.4g} in" in route

@@ -5,11 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote, urlencode
 
 import httpx
+import jsonschema
 import pytest
 
 import geom
 from geom.cli import main
 from geom.core import limits
+from geom.formats import schemas
 from geom.server.settings import Settings
 from geom.server.store import Store
 from tests.server.conftest import ORIGIN, serving
@@ -39,6 +41,29 @@ def test_answers_are_those_of_geom_ask_and_a_bad_question_fails_alone(client):
     good, bad, odd = ask(client, layout([WALL]), SIGHT, SIGHT | {"target": "bb"}, 7)
     assert good == geom.ask(table([WALL]), SIGHT)
     assert (bad["error"]["code"], odd["error"]["code"]) == ("unknown-id", "bad-value")
+
+
+@pytest.mark.parametrize(
+    ("scene", "question"),
+    [
+        ("embassy", {"ask": "stand"}),
+        ("embassy", {"ask": "places", "region": "street", "cell": 2}),
+        ("embassy", {"ask": "reach", "allowance": 2}),
+        ("embassy", {"ask": "route", "target": "desk", "allowance": 6}),
+        ("embassy", {"ask": "move", "path": ["front-door", {"jump": [18, 10]}], "allowance": 6}),
+        ("patrol", {"ask": "stand"}),
+        ("patrol", {"ask": "places", "cell": 4}),
+        ("patrol", {"ask": "reach", "allowance": 1}),
+        ("patrol", {"ask": "route", "target": "village", "allowance": 1}),
+    ],
+)
+def test_questions_about_the_ground_and_their_answers_match_the_schemas(client, scene, question):
+    question = question | {"source": "sentry" if scene == "embassy" else "sergeant"}
+    (answer,) = ask(client, scene, question)
+    assert answer == geom.ask(geom.load(scene), question)
+    schema = schemas.answer_to(question["ask"])
+    jsonschema.validate(question, schemas.question())
+    jsonschema.validate(answer, schema | {"additionalProperties": False})
 
 
 def test_a_name_is_a_bundled_table_or_a_stored_scene_and_never_a_path(client, assets):

@@ -12,7 +12,7 @@ from geom.games.rules import Rules
 from geom.measure.footing import supports_of
 from geom.rays.bodies import NOBODY
 from geom.scene.packed.standing import EXACT
-from geom.view.marks import STANDING_ROOM, Drape, Label, shaded
+from geom.view.marks import COSTS, STANDING_ROOM, Drape, Label, shaded
 from geom.view.sketches.sketch import Marks, Sketch, draws, verdict
 
 _MOST_BANDS = 6
@@ -55,8 +55,7 @@ def _reach(s: Sketch) -> Marks:
     limits = _band_limits(answer.cost.max(initial=0), parsing.size(s.question.allowance))
     names = [f"costs {low:.3g} to {high:.3g} in" for low, high in itertools.pairwise([0, *limits])]
     classes = np.searchsorted(np.add(limits[:-1], CONTACT), answer.cost)
-    # The darkest shade is left out: it would look like ground that is out of reach.
-    legend = shaded([*names, ""])[:-1] if len(classes) else ()
+    legend = shaded(names, COSTS) if len(classes) else ()
     yield Drape(answer.places, answer.cell, classes, legend, _is_aloft(s))
 
 

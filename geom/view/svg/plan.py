@@ -81,7 +81,7 @@ def _floors(scene: Scene, drape: Drape) -> list[Drape]:
         if house := piece.form.building or piece.form.ruin:
             storey = np.clip((z + _CUT_HEIGHT - piece.at[2]) // house.floor_height, 0, house.floors)
             rank = np.maximum(rank, storey.astype(int) * shapely.intersects_xy(piece.shadow, x, y))
-    return [drape.only(order[rank == n]) for n in np.union1d([0], rank)]
+    return [drape.only(order[rank == n]) for n in np.unique(rank).tolist() or [0]]
 
 
 def _flatten(points: ArrayLike) -> Floats:

@@ -1,0 +1,72 @@
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import geom
+
+ROOT = Path(__file__).parents[2]
+SCRIPT = ROOT / "examples" / "skirmish.py"
+RUINS = ROOT.parent / "shared" / "samples" / "tables" / "ruins.yaml"
+GAMES = "warzone-eternal", "warzone", "eternal-war", "warsurge"
+TABLES = [
+    path.stem
+    for path in sorted((ROOT / "terrain_maps").glob("*.yaml"))
+    if geom.load(path).game in GAMES
+]
+
+Skirmish = runpy.run_path(str(SCRIPT))["Skirmish"]
+
+
+def played(scene, game=None, turns=2):
+    skirmish = Skirmish(geom.load(scene), game, seed=1)
+    skirmish.play(turns)
+    assert [line for line in skirmish.log if line.startswith(("  refused", "  stuck"))] == []
+    return skirmish
+
+
+def facing_off(*models):
+    """Its models, against one enemy to the east."""
+    ours = [{"id": f"m{i}", "side": "west", **model} for i, model in enumerate(models)]
+    return {"models": [*ours, {"id": "foe", "side": "east", "at": [26, 10]}]}
+
+
+@pytest.mark.parametrize("table", [*TABLES, RUINS], ids=lambda table: Path(table).stem)
+def test_it_moves_and_shoots_on_every_table_with_no_refusal(table):
+    if table == RUINS and not RUINS.exists():
+        pytest.skip("the sample tables are not in ../shared")
+    skirmish, start = played(table), geom.load(table)
+    assert skirmish.tally["shoots"]
+    assert any(skirmish.scene.position(m) != start.position(m) for m in skirmish.scene.models)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_it_charges_into_contact(game):
+    assert played(facing_off({"at": [21, 10]}), game).tally["charges"]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_it_copes_with_vehicles_flyers_and_prone_models(game):
+    tank = {"at": [4, 20], "propulsion": "tracked", "base": {"rect": [3, 2]}, "facing": 120}
+    flyer = {"at": [4, 28, 6], "tags": ["airborne"]}
+    skirmish = played(facing_off(tank, flyer, {"at": [2, 2], "pose": "prone"}), game, turns=1)
+    assert (skirmish.tally["moves"], skirmish.tally["stands"]) == (3, 1)
+    assert skirmish.scene.models["m0"].facing != 120
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_engaged_models_fight(game):
+    scene = geom.load(facing_off({"at": [20, 10]}))
+    touching = scene.move("m0", [26 - scene.models["foe"].base.width, 10])
+    skirmish = Skirmish(touching, game)
+    skirmish.play(1)
+    assert skirmish.tally["fights"]
+    assert not skirmish.tally["moves"]
+
+
+def test_it_runs_as_a_script():
+    command = [sys.executable, SCRIPT, "crossroads", "--game", "warsurge", "--turns", "1"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "refused: 0" in done.stdout
