@@ -55,6 +55,8 @@ class Skirmish:
 
     def charge(self, name: str, enemies: list[str]) -> bool:
         for enemy in enemies[:2]:
+            if self.rules.range(self.scene, name, enemy).distance > CHARGE:
+                break
             charge = self.rules.charge(self.scene, name, enemy, allowance=CHARGE)
             if charge.legal and self.move(name, charge.waypoints, CHARGE):
                 self.attack("charges", enemy)
@@ -67,7 +69,7 @@ class Skirmish:
         if has_shot:
             self.move(name, path, MOVE)
             self.shoot(name)
-        elif path := self.march(name, enemies) or path:
+        elif path := self.march(name, enemies) or self.best_path(name, enemies, ACTIONS)[0]:
             self.move(name, path, MOVE, ACTIONS)
         else:
             self.note("stuck", "with nowhere to go")

@@ -35,7 +35,7 @@ def run(tmp_path, monkeypatch, capsys):
         ("line t.yaml 10,10,1 30,10,1", ["blocked by wall"]),
         ("matrix t.yaml", ["2 heavy", "a  . 2"]),
         ("stand t.yaml a --place a=19.4,10,0", ["a may not stand", "stopped by  wall"]),
-        ("places embassy sentry", ["places  height", "0.5 in cells", "  3  "]),
+        ("places embassy sentry", ["places  height", "0.5 in cells", "2.6 to 3"]),
         ("reach t.yaml a 2", ["a can reach", "8.25 to 11.75", "cost", "--json"]),
         ("reach patrol sergeant 1", ["card  cost  discards", "3     3     2"]),
         ("route t.yaml a 13,14 6", ["may move 5 in", "waypoints        13,14,0"]),

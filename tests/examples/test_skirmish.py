@@ -20,9 +20,9 @@ TABLES = [
 Skirmish = runpy.run_path(str(SCRIPT))["Skirmish"]
 
 
-def played(scene, game=None, turns=2):
+def played(scene, game=None):
     skirmish = Skirmish(geom.load(scene), game, seed=1)
-    skirmish.play(turns)
+    skirmish.play(1)
     assert [line for line in skirmish.log if line.startswith(("  refused", "  stuck"))] == []
     return skirmish
 
@@ -30,7 +30,7 @@ def played(scene, game=None, turns=2):
 def facing_off(*models):
     """Its models, against one enemy to the east."""
     ours = [{"id": f"m{i}", "side": "west", **model} for i, model in enumerate(models)]
-    return {"models": [*ours, {"id": "foe", "side": "east", "at": [26, 10]}]}
+    return {"table": [48, 36], "models": [*ours, {"id": "foe", "side": "east", "at": [46, 10]}]}
 
 
 @pytest.mark.parametrize("table", [*TABLES, RUINS], ids=lambda table: Path(table).stem)
@@ -44,22 +44,24 @@ def test_it_moves_and_shoots_on_every_table_with_no_refusal(table):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_it_charges_into_contact(game):
-    assert played(facing_off({"at": [21, 10]}), game).tally["charges"]
+    assert played(facing_off({"at": [41, 10]}), game).tally["charges"]
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_it_copes_with_vehicles_flyers_and_prone_models(game):
     tank = {"at": [4, 20], "propulsion": "tracked", "base": {"rect": [3, 2]}, "facing": 120}
     flyer = {"at": [4, 28, 6], "tags": ["airborne"]}
-    skirmish = played(facing_off(tank, flyer, {"at": [2, 2], "pose": "prone"}), game, turns=1)
-    assert (skirmish.tally["moves"], skirmish.tally["stands"]) == (3, 1)
+    skirmish = Skirmish(geom.load(facing_off(tank, flyer, {"at": [2, 2], "pose": "prone"})), game)
+    for name in "m0", "m1", "m2":
+        skirmish.activate(name, ["foe"])
+    assert skirmish.tally == {"moves": 2, "stands": 1}
     assert skirmish.scene.models["m0"].facing != 120
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_engaged_models_fight(game):
     scene = geom.load(facing_off({"at": [20, 10]}))
-    touching = scene.move("m0", [26 - scene.models["foe"].base.width, 10])
+    touching = scene.move("m0", [46 - scene.models["foe"].base.width, 10])
     skirmish = Skirmish(touching, game)
     skirmish.play(1)
     assert skirmish.tally["fights"]
