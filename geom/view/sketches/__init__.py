@@ -3,7 +3,7 @@
 A question with no marks of its own is drawn as its source, its target and its reasons.
 """
 
-from geom.view.sketches import ground, moves, shooting, sight, templates  # noqa: F401
+from geom.view.sketches import moves, positioning, seeing, shooting, templates  # noqa: F401
 from geom.view.sketches.sketch import Sketch, end_of, unit_names
 
 __all__ = ["Sketch", "end_of", "unit_names"]
