@@ -8,6 +8,7 @@ The statistics and the dice are made up, and are the same in every game.
 import argparse
 import random
 from collections import Counter
+from typing import Any
 
 import numpy as np
 
@@ -58,7 +59,9 @@ class Skirmish:
             if self.rules.range(self.scene, name, enemy).distance > CHARGE:
                 break
             charge = self.rules.charge(self.scene, name, enemy, allowance=CHARGE)
-            if charge.legal and self.move(name, charge.waypoints, CHARGE):
+            if charge.legal and self.move(
+                name, charge.waypoints, allowance=CHARGE, manner="charge"
+            ):
                 self.attack("charges", enemy)
                 return True
         return False
@@ -67,10 +70,10 @@ class Skirmish:
         """Move and shoot. With no shot in reach, spend both actions on the way to one."""
         path, has_shot = self.best_path(name, enemies, actions=1)
         if has_shot:
-            self.move(name, path, MOVE)
+            self.move(name, path, allowance=MOVE)
             self.shoot(name)
         elif path := self.march(name, enemies) or self.best_path(name, enemies, ACTIONS)[0]:
-            self.move(name, path, MOVE, ACTIONS)
+            self.move(name, path, allowance=MOVE, actions=ACTIONS)
         else:
             self.note("stuck", "with nowhere to go")
 
@@ -100,9 +103,9 @@ class Skirmish:
         route = self.rules.route(self.scene, name, move.stopped_at, allowance=MOVE, actions=ACTIONS)
         return route.waypoints if route.legal and route.length else []
 
-    def move(self, name: str, path: Path, allowance: float, actions: int = 1) -> bool:
+    def move(self, name: str, path: Path, **order: Any) -> bool:
         """The referee has the last word, and says which way the model ends up facing."""
-        move = self.rules.move(self.scene, name, path, allowance=allowance, actions=actions)
+        move = self.rules.move(self.scene, name, path, **order)
         if move.legal:
             self.scene = self.scene.move(name, at=move.path[-1], facing=move.facing)
             self.note("moves", "to ({:.1f}, {:.1f}, {:.1f})".format(*move.path[-1]))

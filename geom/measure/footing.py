@@ -11,7 +11,7 @@ from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Pointer, Records, records
 from geom.measure.body_batch import Flags
 from geom.measure.gaps import Indices, overlap
-from geom.measure.ground import CLIMBABLE, IMPASSABLE, Ground, PackedGround, next_underfoot
+from geom.measure.ground import CLIMBABLE, IMPASSABLE, KERB, Ground, PackedGround, next_underfoot
 from geom.measure.surfaces import Surface, any_solid, ground_at, highest
 from geom.rays.bodies import NOBODY, Body, Plan, outermost
 from geom.rays.columns import triangles_in
@@ -25,8 +25,6 @@ from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.scene.packed.standing import highest_ground, look_up, upright_sweep
 from geom.scene.positions import XY
 
-KERB = 0.25
-"""A step this low hinders nobody."""
 STEEPEST_SLOPE = 1.75
 """About 60 degrees. Anything steeper is a step."""
 HANDHOLD = 0.5

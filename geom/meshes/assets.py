@@ -10,19 +10,19 @@ from typing import NamedTuple
 from geom.core.errors import BadMesh, Forbidden, GeomError, quote, suggest
 
 
-class Fence(NamedTuple):
+class AllowedFolder(NamedTuple):
     """Only files under the folder may be read. If it is None, no file may be."""
 
     folder: Path | None
 
 
-FENCE: ContextVar[Fence | None] = ContextVar("fence", default=None)
+FENCE: ContextVar[AllowedFolder | None] = ContextVar("fence", default=None)
 
 
 @contextmanager
 def fenced(folder: Path | None) -> Iterator[None]:
     """Within the block, paths are relative to the folder and may not leave it, even by a link."""
-    token = FENCE.set(Fence(folder and folder.resolve()))
+    token = FENCE.set(AllowedFolder(folder and folder.resolve()))
     try:
         yield
     finally:

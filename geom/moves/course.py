@@ -235,6 +235,8 @@ class Course(Struct):
     clear_height: float
     """On the leg in hand, nothing is in the way at that height until so far along the path."""
     is_in_rough_area: bool
+    starts_aloft: bool
+    """Whether the model starts with no ground under it, as a climber part of the way up does."""
     effort: int
     """How many times it has looked for the ground, which is what takes time."""
     is_hasty: bool

@@ -7,8 +7,7 @@ import math
 
 from geom.core.tolerances import CONTACT, LIMIT
 from geom.jit.decorators import inline, step
-from geom.measure.footing import KERB
-from geom.measure.ground import CLIMBABLE, FREE_STANDING, HILL, IGNORED, ROUGH
+from geom.measure.ground import CLIMBABLE, FREE_STANDING, HILL, IGNORED, KERB, ROUGH
 from geom.measure.surfaces import ground_at
 from geom.moves.course import Bar, Course, Note, Passage, Progress, stop
 from geom.moves.prices import Measured, Pay

@@ -10,8 +10,7 @@ from geom.core.tolerances import CONTACT, LIMIT
 from geom.jit.decorators import inline, kernel
 from geom.jit.structs import Records, records
 from geom.measure import gaps
-from geom.measure.footing import KERB
-from geom.measure.ground import HILL, IMPASSABLE, Ground, PackedGround
+from geom.measure.ground import HILL, IMPASSABLE, KERB, Ground, PackedGround
 from geom.measure.surfaces import NO_WAY, nearest_point, offset_to_edge
 from geom.moves.course import Bar, Fence
 from geom.rays.bodies import Body, Plan, outermost

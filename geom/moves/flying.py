@@ -4,12 +4,13 @@ import math
 
 from geom.core.tolerances import CONTACT, LIFT, LIMIT
 from geom.jit.decorators import inline, step
-from geom.measure.footing import KERB, Fault, is_on_model, terrain_fault
+from geom.measure.footing import Fault, is_on_model, terrain_fault
 from geom.measure.ground import (
     DANGEROUS,
     FREE_STANDING,
     HILL,
     IMPASSABLE,
+    KERB,
     ROUGH,
     WATER,
     next_underfoot,

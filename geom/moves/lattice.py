@@ -8,8 +8,8 @@ import numpy as np
 
 from geom.core.tolerances import CONTACT
 from geom.jit.structs import Records, address
-from geom.measure.footing import KERB
 from geom.measure.gaps import Indices
+from geom.measure.ground import KERB
 from geom.moves.course import BLOCKS, Leg, Waypoint
 from geom.moves.heap import Offer
 from geom.moves.mover import Mover, PackedCourse
@@ -21,7 +21,7 @@ from geom.moves.search import (
     MAY_END,
     NO_FLOOR,
     STANDS,
-    Node,
+    LatticeNode,
     Search,
     WayLabel,
     run_search,
@@ -91,7 +91,8 @@ class Lattice:
         points = points[by_way_of(points, self._foci) <= self._length]
         actions = min(prices.actions, _MOST_BANDS)
         for bands in range(-actions * prices.bands_a_descent - prices.free_descents, actions + 1):
-            if KERB < (height := z + bands * prices.band if bands else z) < math.inf:
+            height = z + bands * prices.band if bands else z
+            if not bands or KERB < height < math.inf:
                 yield np.column_stack([points, np.full(len(points), height)])
 
     def hug_models(self) -> None:
@@ -119,7 +120,7 @@ class Lattice:
             shape[0],
         )
         order = np.lexsort((at[:, 2], cells))
-        self.nodes = nodes = np.zeros(len(at), Node.dtype)
+        self.nodes = nodes = np.zeros(len(at), LatticeNode.dtype)
         nodes["at"], nodes["role"], nodes["link"], nodes["opening"] = (
             at[order],
             roles[order],

@@ -62,6 +62,7 @@ def set_out(course: Course, progress: Progress) -> None:
     body = course.body
     copy_record(body, course.models[body.seat])
     copy_record(course.swept, body)
+    course.starts_aloft = not is_grounded(course)
     progress.facing, progress.support = body.heading, NOBODY
     progress.inset, progress.start_height = course.slack + LIFT, body.at[2]
     progress.ground_pace, progress.last_step = course.prices[0].pace, -math.inf

@@ -1,7 +1,7 @@
 """One model about to move: its prices, and the course that the kernels run it on."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +16,7 @@ from geom.meshes.frames import heading
 from geom.moves.course import Bar, Course, Fence, Meeting, Passage
 from geom.moves.faces import THICKEST_WALL
 from geom.moves.fences import GapRule, fences_for
-from geom.moves.prices import Pay, Prices
+from geom.moves.prices import Pay, Prices, Turns
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
@@ -53,6 +53,14 @@ class Mover:
     @lazy
     def ground(self) -> PackedGround:
         return PackedGround.of(self.packed.terrain, self.table, self.model.ignores)
+
+    @lazy
+    def sideways(self) -> "Mover | None":
+        """The same, keeping the facing that it has. None if it may not, or its base is round."""
+        prices = self.prices
+        if self.model.base.shape == "round" or prices.turns != Turns.FREELY:
+            return None
+        return replace(self, prices=replace(prices, goes_lengthwise=False))
 
     @property
     def openings(self) -> list[Opening]:

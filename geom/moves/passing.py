@@ -171,12 +171,6 @@ def next_touch(course: Course, way: Plan, length: float) -> float:
     if clear >= length:
         return length
     return min(clear - _NEARLY if clear > 2 * _NEARLY else 4 * _NEARLY if clear else STRIDE, length)
-    x, y, z = body.at
-    solids, end = ground.floors.solids, (x + way[0] * length, y + way[1] * length, z)
-    for index in solids_met(solids, sweep(solids, body.at, end, body.reach + body.height)):
-        if ground.traits[index] & UNDERFOOT:
-            return True
-    return False
 
 
 @step

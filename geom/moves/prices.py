@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from geom.jit.structs import Struct
-from geom.measure.footing import KERB
+from geom.measure.ground import KERB
 
 
 class Pay(IntEnum):

@@ -55,14 +55,16 @@ def best_way(mover: Mover, goal: Goal, *, goes_straight: bool = False) -> Way:
         most = min(most, limits.SEARCH_INCHES)
         # Most ways are not much longer than the straight one, and need only a small lattice.
         for length in sorted({min(1.3 * plan + 2.5, most), most}) if nearest <= most else ():
-            way = _search(searcher, mover, goal, length, goes_straight)
+            searchers = filter(None, (searcher, searcher.sideways))
+            ways = [_search(each, mover, goal, length, goes_straight) for each in searchers]
+            way = min(filter(None, ways), key=_rank, default=None)
             if way and (length == most or way.trace.cost * pace / prices.allowance <= length):
-                return min(way, straight, key=lambda each: _rank(each, prices.actions))
+                return min(way, straight, key=_rank)
     return straight
 
 
-def _rank(way: Way, actions: int) -> tuple[bool, bool, float]:
-    return not way.arrives, way.trace.actions > actions, way.trace.cost
+def _rank(way: Way) -> tuple[bool, bool, float]:
+    return not way.arrives, not way.trace.is_legal, way.trace.cost
 
 
 def _search(

@@ -12,8 +12,8 @@ from typing import Annotated
 from geom.core.tolerances import CONTACT, LIMIT
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Pointer, Records, Struct, copy_record, records
-from geom.measure.footing import KERB, STEEPEST_SLOPE
-from geom.measure.ground import HILL
+from geom.measure.footing import STEEPEST_SLOPE
+from geom.measure.ground import HILL, KERB
 from geom.measure.surfaces import NO_WAY
 from geom.moves.course import BLOCKS, Course, Leg, Progress, Waypoint
 from geom.moves.faces import THICKEST_WALL, close_face
@@ -45,7 +45,7 @@ _SAME_WAY = 22.0
 _DIRECTIONS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
 
 
-class Node(Struct):
+class LatticeNode(Struct):
     at: Vec
     role: int
     link: int
@@ -82,7 +82,7 @@ class WayLabel(Struct):
 
 
 class Search(Struct):
-    nodes: Pointer[Node]
+    nodes: Pointer[LatticeNode]
     node_count: int
     cell_starts: Pointer[int]
     """The nodes are sorted by cell, row by row. This is where each cell's begin."""
@@ -312,7 +312,9 @@ def _is_worth_trying(course: Course, search: Search, label: int, index: int, leg
 
 
 @step
-def _is_outdone(course: Course, search: Search, node: Node, tally: Tally, facing: Plan) -> bool:
+def _is_outdone(
+    course: Course, search: Search, node: LatticeNode, tally: Tally, facing: Plan
+) -> bool:
     prices, label, count = course.prices[0], node.first_label, 0
     needs_an_end = node.role & MAY_END and node.best == NOBODY and not is_round(course.body)
     while label != NOBODY:

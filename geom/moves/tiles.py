@@ -12,8 +12,8 @@ import numpy as np
 from geom.core.tolerances import CONTACT, LIMIT
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, records
-from geom.measure.footing import KERB, solid_cut
-from geom.measure.ground import Ground, PackedGround
+from geom.measure.footing import solid_cut
+from geom.measure.ground import KERB, Ground, PackedGround
 from geom.measure.surfaces import NO_WAY, any_solid, nearest_point
 from geom.moves.grid import grid_shape, standing_at
 from geom.rays.bodies import NOBODY, Body, Plan

@@ -1,6 +1,5 @@
 """One move along one path: what it costs, what stops it, and where the base goes."""
 
-import dataclasses
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,7 +15,6 @@ from geom.moves.course import STRIDE, Bar, Event, Footprint, Progress
 from geom.moves.legs import follow_path, last_footing
 from geom.moves.mover import Mover, PackedCourse
 from geom.moves.paths import Via, waypoints_for
-from geom.moves.prices import Turns
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
@@ -76,13 +74,8 @@ class Trace:
     def fitted(cls, mover: Mover, path: Sequence[Via], facing: float | None = None) -> "Trace":
         """A base that is not round goes lengthwise; or if only that will do, as it faces now."""
         trace = cls(mover, path, facing)
-        if (
-            trace.is_barred
-            and mover.model.base.shape != "round"
-            and mover.prices.turns == Turns.FREELY
-        ):
-            prices = dataclasses.replace(mover.prices, goes_lengthwise=False)
-            sideways = cls(dataclasses.replace(mover, prices=prices), path, facing)
+        if trace.is_barred and mover.sideways:
+            sideways = cls(mover.sideways, path, facing)
             return trace if sideways.is_barred else sideways
         return trace
 
@@ -98,6 +91,11 @@ class Trace:
             )
             found.append(Happening(along, what, by, other))
         return sorted(found, key=lambda event: event.along)
+
+    @property
+    def is_legal(self) -> bool:
+        """Whether nothing bars it, and the mover has the actions for it."""
+        return not self.is_barred and self.actions <= self.mover.prices.actions
 
     @property
     def notes(self) -> int:

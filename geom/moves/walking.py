@@ -8,9 +8,9 @@ import math
 
 from geom.core.tolerances import CONTACT, LIFT, LIMIT
 from geom.jit.decorators import inline, step
-from geom.measure.footing import HANDHOLD, KERB, STEEPEST_SLOPE
-from geom.measure.ground import HILL, IMPASSABLE
-from geom.measure.surfaces import Surface, any_solid, first_contact, highest, level_run
+from geom.measure.footing import HANDHOLD, STEEPEST_SLOPE
+from geom.measure.ground import HILL, IMPASSABLE, KERB
+from geom.measure.surfaces import Surface, any_solid, first_contact, ground_at, highest, level_run
 from geom.moves.course import (
     SAME_FLOOR,
     STRIDE,
@@ -31,7 +31,7 @@ from geom.moves.faces import (
     leave_wall,
 )
 from geom.moves.passing import UNDERFOOT, look_ahead, meet, next_change, next_touch, tread
-from geom.moves.prices import Measured
+from geom.moves.prices import Measured, Pay
 from geom.moves.tally import pay_for_walk
 from geom.rays.bodies import NOBODY, Plan, is_round
 from geom.rays.vectors import between, norm
@@ -55,7 +55,7 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
     if course.is_hasty and _is_hopeless(course, progress, goal, way):
         progress.is_barred = True
         return
-    if progress.along == 0 and not math.isnan(goal.height):
+    if progress.along == 0 and course.starts_aloft and not math.isnan(goal.height):
         progress.hold = max(progress.hold, 2 * course.body.half_length + HANDHOLD)
     under, (x, y, _) = _ground_at_start(course, progress, goal), progress.at
     has_marked_solids = course.ground[0].solid_traits & UNDERFOOT
@@ -278,6 +278,8 @@ def _next_ground(
     """The next stride, up to `most`, over which the ground is an even slope or one sheer step."""
     x, y, z = progress.at
     after = _ground_at(course, progress, x + way[0] * most, y + way[1] * most, goal)
+    if progress.hold > 0 and after.point[2] < z - SAME_FLOOR:
+        return most, after
     near, near_ground = 0.0, after
     while abs(after.point[2] - z - grade * most) > _LEAST_STEP and most - near > _FINEST:
         if course.is_hasty and after.point[2] - z > max(
@@ -401,7 +403,10 @@ def _go_straight(course: Course, progress: Progress, goal: Waypoint) -> None:
     if prices.keeps_level:
         stop(course, progress, progress.along, Bar.NOT_LEVEL, NOBODY)
     extend_face(course, progress, goal.height, hold, (x, y))
-    progress.face.is_straight, progress.is_hanging = True, True
+    # Where a jump down is only walked, nobody climbs down who could jump to the floor.
+    lands = ground_at(world, x, y, goal.height - SAME_FLOOR, goal.height + SAME_FLOOR) > -math.inf
+    may_drop = goal.height < z and lands and prices.jumping_down == Pay.WALKED
+    progress.face.is_straight, progress.is_hanging = not may_drop, True
     if goal.height < z and hold != NOBODY:
         progress.face.solid = hold
     progress.support, progress.hold = hold, 2 * course.body.half_length + HANDHOLD

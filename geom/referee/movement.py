@@ -53,7 +53,7 @@ class Movement:
     """As it stands, a model walks its allowance, climbs nothing, and passes through nobody."""
 
     section: ClassVar[str] = ""
-    manners: ClassVar[tuple[str, ...]] = ()
+    manners: ClassVar[tuple[str, ...]] = (CHARGING,)
     bars: ClassVar[Mapping[Bar, Reason]] = {}
     """The game's own words for some of the things that stop a move."""
     notes: ClassVar[Mapping[Note, Reason]] = {}

@@ -56,7 +56,7 @@ class Charge(Ruling):
 
     @fact
     def waypoints(self) -> list[Any]:
-        """The path to give to `move`."""
+        """The path to give to `move`, with the manner `charge`."""
         return written(self._way.path)
 
     @fact
@@ -166,6 +166,6 @@ def ask_charge(
         Referee(rules, scene),
         rules.class_for(Movement),
     )
-    order = kind.read_order(allowance, 1, None)._replace(manner=CHARGING)
+    order = kind.read_order(allowance, 1, CHARGING)
     movement = kind(referee, referee.model(source, "source"), order)
     return ruling(movement, referee.model(target, "target"))

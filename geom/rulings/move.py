@@ -49,8 +49,7 @@ class Move(Ruling):
 
     @fact
     def legal(self) -> bool:
-        trace, actions = self._trace, self._movement.order.actions
-        return not (trace.is_barred or trace.actions > actions or self._bans)
+        return self._trace.is_legal and not self._bans
 
     @fact
     def length(self) -> float:

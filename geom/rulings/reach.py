@@ -4,14 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from geom.core import limits, parsing
+from geom.core import parsing
 from geom.core.errors import BadValue, inside, quote
-from geom.moves.grid import cells_within, standing_at
-from geom.moves.lattice import Lattice, Nodes, as_path
-from geom.moves.search import DEAD_END, MAY_END
-from geom.moves.tiles import SPACING, upright_disc
+from geom.moves.reachable import Reachable
 from geom.moves.trace import Trace
-from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import Actions, Allowance, Cell, Manner, ModelId
@@ -30,9 +26,8 @@ class Reach(Ruling):
         with inside("cell"):
             self._cell = parsing.size(cell)
         self._movement, self._bans = movement, list(movement.forbids())
-        self._places, self._costs, self._labels = np.empty((0, 3)), np.empty(0), np.empty(0, int)
-        if not self._bans:
-            self._search()
+        may_end = self._may_end if movement.has_rules_for_endings else None
+        self._found = None if self._bans else Reachable(movement.mover, self._cell, may_end)
 
     @fact
     def cell(self) -> float:
@@ -41,12 +36,12 @@ class Reach(Ruling):
     @fact
     def places(self) -> Floats:
         """(n, 3): the centres of cells, by row from the south, by column, and then upward."""
-        return self._places
+        return self._found.places if self._found else np.empty((0, 3))
 
     @fact
     def cost(self) -> Floats:
         """(n,): the inches of allowance that the cheapest way there uses."""
-        return self._costs
+        return self._found.costs if self._found else np.empty(0)
 
     @fact
     def reasons(self) -> list[Reason]:
@@ -63,44 +58,17 @@ class Reach(Ruling):
 
     def path(self, index: int) -> list[Any]:
         """The waypoints to one of the places, to give to `move`."""
-        waypoints = self._lattice.waypoints(int(self._labels[self._checked(index)]))
-        return written(as_path(self._movement.mover, waypoints))
+        count = len(self.places)
+        is_index = isinstance(index, int | np.integer) and -count <= index < count
+        if not (self._found and is_index):
+            raise BadValue(f"there is no place {quote(index)}. Give an index under {count}.")
+        return written(self._found.path(index))
 
     def __str__(self) -> str:
         return f"{self._movement.model.id} can reach {len(self.places):,} places"
 
-    def _checked(self, index: int) -> int:
-        count = len(self.places)
-        if not isinstance(index, int | np.integer) or not -count <= index < count:
-            raise BadValue(f"there is no place {quote(index)}. Give an index under {count}.")
-        return index
-
-    def _search(self) -> None:
-        movement, mover, cell = self._movement, self._movement.mover, self._cell
-        start, furthest = np.array(mover.start[:2]), mover.furthest
-        more, is_own_grid = [], cell == SPACING
-        if not is_own_grid:
-            bounds = np.array([start - furthest, start + furthest])
-            points = (
-                cells_within(mover.table, cell, bounds, limits.SEARCH_CELLS)[:, ::-1] + 0.5
-            ) * cell
-        self._lattice = lattice = Lattice(
-            mover, np.array([start, start]), 2 * furthest, lists_ends=is_own_grid
-        )
-        if not is_own_grid:
-            points = points[np.hypot(*(points - start).T) <= furthest]
-            disc = upright_disc(mover.model.base.width / 2, mover.model.posed_height)
-            floors = standing_at(mover.ground, disc, points, mover.prices.on_climbable)[:, :3]
-            more = [Nodes(at, MAY_END | DEAD_END) for at in (floors, *lattice.in_the_air(cell))]
-        lattice.search(more)
-        nodes = lattice.nodes[lattice.nodes["best"] != NOBODY]
-        if movement.has_rules_for_endings:
-            paths = (as_path(mover, lattice.waypoints(label)) for label in nodes["best"].tolist())
-            nodes = nodes[[not any(movement.forbids_ending(Trace(mover, path))) for path in paths]]
-        nodes["at"][:, 2] = lattice.labels["height"][nodes["best"]]
-        places, first = np.unique(nodes["at"][:, [1, 0, 2]], axis=0, return_index=True)
-        self._places, self._labels = places[:, [1, 0, 2]], nodes["best"][first]
-        self._costs = lattice.labels["cost"][self._labels]
+    def _may_end(self, trace: Trace) -> bool:
+        return not any(self._movement.forbids_ending(trace))
 
 
 @question(example={"source": "marine", "allowance": 3})

@@ -23,7 +23,7 @@ from geom.formats.scene_file import bundled
 from geom.games.registry import _OURS
 from geom.games.rules import QUESTIONS
 from geom.referee.answers import Answer
-from geom.rulings.move import Move
+from geom.referee.movement import Movement
 from geom.rulings.scatter import Deviation
 from geom.rulings.template import Effect
 from geom.scene.models.model import TAGS
@@ -52,6 +52,10 @@ _ASKED = {
     "odds": _PAIR | _BLAST | {"hit_chance": 0.5},
     "aim": {"source": "marine"} | _BLAST,
     "move": {"source": "marine", "allowance": 5} | _PATH,
+    "stand": {"source": "marine"},
+    "places": {"source": "marine", "cell": 6},
+    "reach": {"source": "marine", "allowance": 2},
+    "route": {"source": "marine", "target": [5, 4], "allowance": 5},
     "charge": _PAIR | {"allowance": 5},
     "watch": _PAIR | _PATH,
     "viewshed": {"source": "marine", "cell": 12},
@@ -150,7 +154,7 @@ def _games():
         for option in dataclasses.fields(rules):
             yield f"{subject} option {option.name}", "default", json.dumps(option.default)
         yield f"{subject} weapon", "takes", listing(rules.weapon_traits)
-        yield f"{subject} manner", "takes", listing(rules.class_for(Move).manners)
+        yield f"{subject} manner", "takes", listing(rules.class_for(Movement).manners)
         if effect:
             yield f"{subject} template weapon", "takes", listing(effect.known_traits)
             yield f"{subject} template shape", "takes", listing(effect.named)

@@ -163,12 +163,13 @@ class TestWarzone:
 
     @pytest.mark.parametrize(("start", "end"), [(0, 3), (3, 0)])
     def test_a_hatch_takes_one_action_and_no_vehicle(self, t, start, end):
-        def move(**more):
+        def move(to=2.5, **more):
             model = t.red("a", 1.25, 0, start, **more)
-            path = [t.at(1.25, 0, end), t.at(2.5, 0)]
+            path = [t.at(1.25, 0, end), t.at(to, 0)]
             return t.ask(WARZONE, "move", t.house(), a=model, path=path, allowance=3, actions=2)
 
-        assert (move()["legal"], move()["actions"]) == (True, 2)
+        assert (move()["legal"], move()["actions"]) == (True, 1)  # It ends touching the hatch.
+        assert (move(3.5)["legal"], move(3.5)["actions"]) == (True, 2)
         assert codes(move(tags=["vehicle"]))[0] == "cannot-climb"
 
     @pytest.mark.parametrize(("z", "actions"), [(2, 1), (3, 1), (6, 2), (9, 3)])

@@ -70,7 +70,7 @@ NERVE = Reason("nerve-test", "The jump down takes an LD test, and leaves it pron
 @EternalWar.ruling_for(Movement)
 class EternalWarMovement(Movement):
     section = "Move"
-    manners = ("run", "reverse", "leap", "trample", "stalk", "infiltrate")
+    manners = (CHARGING, "run", "reverse", "leap", "trample", "stalk", "infiltrate")
     bars: ClassVar = {
         Bar.NOT_LEVEL: NO_RUN,
         Bar.NO_JUMP_DOWN: Reason("cannot-jump", "A charge may not jump down.", "Jumping Down"),

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from geom.measure.footing import KERB
+from geom.measure.ground import KERB
 from geom.moves.prices import Pay, Prices, Slows, Turns
 from geom.scene.models.model import Model
 

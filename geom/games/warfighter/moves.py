@@ -27,6 +27,7 @@ ENTERS = Reason("entrance", "It costs {cost} to enter, less a Movement of {movem
 class WarfighterMovement(Movement):
     """The allowance is the soldier's Movement value."""
 
+    manners = ()
     read_allowance = staticmethod(parsing.count)
 
     @property

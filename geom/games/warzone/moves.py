@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 from geom.core.tolerances import CONTACT
 from geom.games import within
 from geom.games.warzone.rules import HEIGHT_BAND, Warzone
-from geom.measure.footing import KERB
+from geom.measure.ground import KERB
 from geom.measure.thresholds import rounded_up
 from geom.moves.course import RAMMING, Bar, Note
 from geom.moves.fences import GapRule
@@ -77,7 +77,7 @@ IN_THE_AIR = Reason(
 class WarzoneMovement(Movement):
     rules: Warzone
     section = "Movement"
-    manners = ("reverse",)
+    manners = (CHARGING, "reverse")
     bars: ClassVar = {
         Bar.NO_HATCH: Reason("cannot-climb", "A mount or a vehicle may not use a hatch.", _LEVELS),
         Bar.SHARP_TURN: Reason(

@@ -73,7 +73,7 @@ def half(inches: float) -> float:
 @WarzoneEternal.ruling_for(Movement)
 class WarzoneEternalMovement(Movement):
     section = "Movement"
-    manners = ("reposition", *FORCED)
+    manners = (CHARGING, "reposition", *FORCED)
     bars: ClassVar = {Bar.NO_CLIMB: NO_CLIMB, Bar.JUMP_TOO_FAR: JUMP_TOO_FAR}
     notes: ClassVar = {
         Note.ROUGH: ROUGH,

@@ -1,0 +1,94 @@
+"""Every cell's centre at which a move can end, with the cheapest way to each."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from geom.core import limits
+from geom.measure.gaps import Indices
+from geom.moves.grid import cells_within, standing_at
+from geom.moves.lattice import Lattice, Nodes, as_path
+from geom.moves.mover import Mover
+from geom.moves.paths import Via
+from geom.moves.search import DEAD_END, MAY_END
+from geom.moves.tiles import SPACING, upright_disc
+from geom.moves.trace import Trace
+from geom.rays.bodies import NOBODY
+from geom.rays.shapes import Floats
+
+_WORTH_A_CHECK = 0.99
+"""A way with the base kept sideways is looked at if it costs under this share of the other."""
+
+
+class Reachable:
+    """`places` is (n, 3), by row from the south, by column, and then upward. `costs` is (n,)."""
+
+    def __init__(self, mover: Mover, cell: float, may_end: Callable[[Trace], bool] | None) -> None:
+        """`may_end` has the game's own rules about where a move ends, if any apply."""
+        self._mover, self._lattice = mover, _searched(mover, cell)
+        self._other_paths: list[list[Via]] = []
+        nodes = self._lattice.nodes[self._lattice.nodes["best"] != NOBODY]
+        if may_end:
+            nodes = nodes[[may_end(Trace(mover, self._path_to(label))) for label in nodes["best"]]]
+        labels, spots = nodes["best"], nodes["at"]
+        ways = self._lattice.labels
+        rows = np.column_stack([spots, ways["height"][labels], ways["cost"][labels]])
+        if mover.sideways:
+            known = dict(zip(map(tuple, spots.tolist()), rows[:, 4].tolist(), strict=True))
+            more = self._found_sideways(_searched(mover.sideways, cell), known, may_end)
+            rows, labels = np.vstack([rows, more]), np.append(labels, ~np.arange(len(more)))
+        kept = _cheapest_at_each(rows[:, :3], rows[:, 4])
+        self.places: Floats = rows[kept][:, [0, 1, 3]]
+        self.costs: Floats = rows[kept, 4]
+        self._labels = labels[kept]
+        """A label of the lattice; or if negative, the complement of an index in the other paths."""
+
+    def path(self, index: int) -> list[Via]:
+        label = int(self._labels[index])
+        return self._path_to(label) if label >= 0 else self._other_paths[~label]
+
+    def _path_to(self, label: int) -> list[Via]:
+        return as_path(self._mover, self._lattice.waypoints(label))
+
+    def _found_sideways(
+        self,
+        lattice: Lattice,
+        known: dict[tuple[float, ...], float],
+        may_end: Callable[[Trace], bool] | None,
+    ) -> Floats:
+        """Rows for the ways that beat those known. `move` goes lengthwise where it can, so each
+        is priced as `move` would."""
+        mover, rows = self._mover, [np.empty((0, 5))]
+        for node in lattice.nodes[lattice.nodes["best"] != NOBODY]:
+            spot, cost = tuple(node["at"].tolist()), lattice.labels["cost"][node["best"]]
+            if cost < _WORTH_A_CHECK * known.get(spot, np.inf):
+                trace = Trace.fitted(mover, path := as_path(mover, lattice.waypoints(node["best"])))
+                if trace.is_legal and (not may_end or may_end(trace)):
+                    rows.append(np.array([[*spot, trace.arrivals[-1][2], trace.cost]]))
+                    self._other_paths.append(path)
+        return np.vstack(rows)
+
+
+def _searched(mover: Mover, cell: float) -> Lattice:
+    """With ends at the centres of cells of any size. Those of the lattice's size cost least."""
+    start, furthest = np.array(mover.start[:2]), mover.furthest
+    if cell == SPACING:
+        lattice = Lattice(mover, np.array([start, start]), 2 * furthest, lists_ends=True)
+        lattice.search([])
+        return lattice
+    bounds = np.array([start - furthest, start + furthest])
+    points = (cells_within(mover.table, cell, bounds, limits.SEARCH_CELLS)[:, ::-1] + 0.5) * cell
+    points = points[np.hypot(*(points - start).T) <= furthest]
+    disc = upright_disc(mover.model.base.width / 2, mover.model.posed_height)
+    floors = standing_at(mover.ground, disc, points, mover.prices.on_climbable)[:, :3]
+    lattice = Lattice(mover, np.array([start, start]), 2 * furthest, lists_ends=False)
+    lattice.search([Nodes(at, MAY_END | DEAD_END) for at in (floors, *lattice.in_the_air(cell))])
+    return lattice
+
+
+def _cheapest_at_each(spots: Floats, costs: Floats) -> Indices:
+    """The index of one row for each of (n, 3) spots, in the order of `Reachable.places`."""
+    order = np.lexsort((costs, spots[:, 2], spots[:, 0], spots[:, 1]))
+    is_first = np.ones(len(order), np.bool_)
+    is_first[1:] = (np.diff(spots[order], axis=0) != 0).any(axis=1)
+    return order[is_first]
