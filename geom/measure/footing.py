@@ -13,7 +13,7 @@ from geom.measure.body_batch import Flags
 from geom.measure.gaps import Indices, overlap
 from geom.measure.ground import CLIMBABLE, IMPASSABLE, KERB, Ground, PackedGround, next_underfoot
 from geom.measure.surfaces import Surface, any_solid, ground_at, highest
-from geom.rays.bodies import NOBODY, Body, Plan, outermost
+from geom.rays.bodies import NOBODY, Body, Plan, is_round, outermost
 from geom.rays.columns import triangles_in
 from geom.rays.cuts import around_body, highest_point
 from geom.rays.shapes import world_triangle
@@ -269,7 +269,8 @@ def _is_stable(ground: Ground, body: Body, peak: Vec) -> bool:
     if floor == -math.inf or (z - floor > KERB and _hangs_by_its_rim(ground, body, peak, floor)):
         return False
     # On a slope, the ground falls away on one side about as far as it rises on the other.
-    low, (cos, sin) = floor - 2 * (z - floor) - KERB, body.heading
+    low = floor - 2 * (z - floor) - KERB
+    cos, sin = (1.0, 0.0) if is_round(body) else body.heading
     total = _SAMPLES**2 if body.is_square else 52
     held = missed = 0
     for i in range(_SAMPLES**2):

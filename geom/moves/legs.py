@@ -5,7 +5,7 @@ import math
 from geom.core.tolerances import CONTACT, LIFT, LIMIT
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, copy_record, records
-from geom.measure.footing import Fault, is_on_model, terrain_fault
+from geom.measure.footing import Fault, is_on_model, solid_cut, terrain_fault
 from geom.measure.gaps import plan_gap, touch
 from geom.measure.ground import DANGEROUS, ROUGH, next_underfoot
 from geom.moves.course import (
@@ -147,7 +147,9 @@ def finish(course: Course, progress: Progress, facing: Plan, can_stand: bool) ->
     if not can_stand or prices.flies:
         x, y, z = progress.at
         resting = resting_height(ground.floors, body, z, body.height)
-        if abs(resting - z) <= (2 * CONTACT if prices.flies else SAME_FLOOR):
+        body.at = x, y, resting
+        is_near = abs(resting - z) <= (2 * CONTACT if prices.flies else SAME_FLOOR)
+        if is_near and (resting >= z - LIMIT or solid_cut(ground, body) == NOBODY):
             advance_to(course, progress, (x, y, resting), 0.0)
         body.at = progress.at
     judge_ending(course, progress, can_stand and not prices.flies)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from geom.core import limits
 from geom.core.tolerances import CONTACT, LIMIT
 from geom.jit.structs import Records, address
 from geom.moves.course import SOUGHT, Leg, Waypoint
-from geom.moves.goals import AgainstModel, Goal
+from geom.moves.goals import AgainstModel, AtSpot, Goal
 from geom.moves.lattice import Lattice, Nodes, as_path
 from geom.moves.mover import Mover
 from geom.moves.paths import Via
@@ -18,6 +19,7 @@ from geom.moves.search import DEAD_END, GOAL, MAY_END, UNCOUNTED
 from geom.moves.tighten import TautRoute, tighten
 from geom.moves.trace import Trace
 from geom.rays.bodies import NOBODY
+from geom.rays.shapes import Floats
 from geom.scene.positions import Position
 
 LONGEST_DETOUR = 3
@@ -26,6 +28,8 @@ straight way if that is longer."""
 
 _MORE_BENDS = 12
 _AIMS, _AIMS_TRIED = 32, 3
+_TURNS_AT = 0.15, 0.5
+"""Shares of the last leg."""
 
 
 class Way(NamedTuple):
@@ -33,6 +37,16 @@ class Way(NamedTuple):
     trace: Trace
     arrives: bool
     """Whether it gets to the goal with nothing to bar it, at whatever cost."""
+
+
+class _Attempt(NamedTuple):
+    """One search, for ways up to a length."""
+
+    mover: Mover
+    length: float
+    is_widest: bool = True
+    is_aimed: bool = True
+    """If not, it spreads all round as `reach` does. On sculpted ground that tries other lines."""
 
 
 def straight_way(mover: Mover, goal: Goal) -> Way:
@@ -45,36 +59,48 @@ def straight_way(mover: Mover, goal: Goal) -> Way:
 def best_way(mover: Mover, goal: Goal, *, goes_straight: bool = False) -> Way:
     """The cheapest that it can afford; or else the cheapest of all; or else the straight one."""
     straight, prices = straight_way(mover, goal), mover.prices
-    plan, pace = straight.trace.plan, max(prices.pace, prices.water_pace)
-    if straight.arrives and straight.trace.cost <= plan * prices.allowance / pace + LIMIT:
+    plan, rate = straight.trace.plan, prices.allowance / max(prices.pace, prices.water_pace)
+    is_cheapest = straight.arrives and straight.trace.cost <= plan * rate + LIMIT
+    if is_cheapest and (straight.trace.is_legal or plan > mover.furthest):
         return straight
+    for attempt in _attempts(mover, goal, plan):
+        both = [attempt._replace(mover=m) for m in (attempt.mover, attempt.mover.sideways) if m]
+        ways = [_search(each, mover, goal, goes_straight) for each in both]
+        way = min(filter(None, ways), key=_rank, default=None)
+        if way and (attempt.is_widest or way.trace.cost / rate <= attempt.length):
+            return min(way, straight, key=_rank)
+    return straight
+
+
+def _attempts(mover: Mover, goal: Goal, plan: float) -> Iterator[_Attempt]:
+    """Within its actions, and then with any number. `plan` is the length of the straight way."""
+    prices = mover.prices
     unlimited = dataclasses.replace(mover, prices=dataclasses.replace(prices, actions=UNCOUNTED))
     longest = LONGEST_DETOUR * max(prices.allowance * prices.actions, plan)
     nearest = math.dist(mover.start[:2], goal.middle) - goal.radius
-    for searcher, most in (mover, mover.furthest), (unlimited, longest):
-        most = min(most, limits.SEARCH_INCHES)
-        # Most ways are not much longer than the straight one, and need only a small lattice.
-        for length in sorted({min(1.3 * plan + 2.5, most), most}) if nearest <= most else ():
-            searchers = filter(None, (searcher, searcher.sideways))
-            ways = [_search(each, mover, goal, length, goes_straight) for each in searchers]
-            way = min(filter(None, ways), key=_rank, default=None)
-            if way and (length == most or way.trace.cost * pace / prices.allowance <= length):
-                return min(way, straight, key=_rank)
-    return straight
+    # Most ways are not much longer than the straight one, and need only a small lattice.
+    likely = 1.3 * plan + 2.5
+    for searcher, length in (mover, mover.furthest), (unlimited, longest):
+        if nearest <= (most := min(length, limits.SEARCH_INCHES)):
+            if likely < most:
+                yield _Attempt(searcher, likely, is_widest=False)
+            yield _Attempt(searcher, most)
+            if searcher is mover and isinstance(goal, AtSpot):
+                yield _Attempt(searcher, most, is_aimed=False)
 
 
 def _rank(way: Way) -> tuple[bool, bool, float]:
     return not way.arrives, not way.trace.is_legal, way.trace.cost
 
 
-def _search(
-    mover: Mover, judge: Mover, goal: Goal, length: float, goes_straight: bool
-) -> Way | None:
-    """`judge` is the same mover with the actions that it really has."""
-    start = np.array(mover.start)
-    lattice = Lattice(
-        mover, np.array([start[:2], goal.middle]), length + goal.radius, lists_ends=False
-    )
+def _search(attempt: _Attempt, judge: Mover, goal: Goal, goes_straight: bool) -> Way | None:
+    """`judge` is the mover as it really is, with only the actions that it has."""
+    mover, start = attempt.mover, np.array(judge.start)
+    if attempt.is_aimed:
+        foci, length = np.array([start[:2], goal.middle]), attempt.length + goal.radius
+    else:
+        foci, length = np.array([start[:2], start[:2]]), 2 * attempt.length
+    lattice = Lattice(mover, foci, length, lists_ends=not attempt.is_aimed)
     if not len(ends := goal.ends(start[None], lattice.standing)):
         return None
     more = [Nodes(ends, GOAL | MAY_END | DEAD_END)]
@@ -83,8 +109,10 @@ def _search(
         # A place behind each end, from which a long base can come in squarely.
         behind = ends[:, :2] + (ends[:, :2] - goal.middle) / 2
         more.append(Nodes(np.column_stack([behind, ends[:, 2]])))
-    lattice.hug_models()
-    if (label := lattice.search(more, ends, goes_straight=goes_straight)) == NOBODY:
+    if attempt.is_aimed:
+        lattice.hug_models()
+    aim = ends if attempt.is_aimed else None
+    if (label := lattice.search(more, aim, goes_straight=goes_straight)) == NOBODY:
         return None
     route = found = lattice.waypoints(label)
     for _ in range(2 if goal.radius else 0):
@@ -121,16 +149,21 @@ def _aimed_afresh(lattice: Lattice, goal: Goal, route: Records) -> Records:
     ends = goal.ends(end + np.geomspace(1, 0.002, _AIMS)[:, None] * (bend - end))
     apart = np.hypot(*(ends - bend)[:, :2].T)
     nearer = np.flatnonzero(apart < math.dist(bend[:2], end[:2]) - CONTACT / 4)
-    old = Trace(mover, as_path(mover, route)) if len(nearer) else None
-    for x, y, z in ends[nearer[np.argsort(apart[nearer])][:_AIMS_TRIED]].tolist():
-        aimed = route.copy()
-        aimed["at"][-1], aimed["height"][-1], aimed["floor"][-1], aimed["climbs_to"][-1] = (
-            (x, y),
-            z,
-            z,
-            z,
-        )
-        new = Trace(mover, as_path(mover, aimed))
-        if old and not new.is_barred and new.actions <= old.actions and new.cost <= old.cost:
-            return aimed
+    if not len(nearer):
+        return route
+    old = Trace(mover, as_path(mover, route))
+    for new_end in ends[nearer[np.argsort(apart[nearer])][:_AIMS_TRIED]]:
+        # To turn at the bend itself may cut the corner that it goes round.
+        for last in [new_end], *([bend + share * (end - bend), new_end] for share in _TURNS_AT):
+            aimed = np.concatenate([route[:-1], _waypoints_like(route[-1:], np.array(last))])
+            new = Trace(mover, as_path(mover, aimed))
+            if not new.is_barred and new.actions <= old.actions and new.cost <= old.cost:
+                return aimed
     return route
+
+
+def _waypoints_like(waypoint: Records, places: Floats) -> Records:
+    copies = np.repeat(waypoint, len(places))
+    copies["at"] = places[:, :2]
+    copies["height"] = copies["floor"] = copies["climbs_to"] = places[:, 2]
+    return copies
