@@ -9,10 +9,10 @@ from pathlib import Path
 import cyclopts
 
 import geom
-from benchmarks import chart, latency, peers, scaling, service, starting, tables, works
+from benchmarks import chart, ground, latency, peers, scaling, service, starting, tables, works
 from benchmarks.race import Result
 
-PARTS = "peers", "threads", "triangles", "questions", "start", "service"
+PARTS = "peers", "threads", "triangles", "questions", "ground", "start", "service"
 
 Scenes = dict[str, geom.Scene]
 
@@ -21,7 +21,8 @@ def main(*files: Path, only: tuple[str, ...] = PARTS, out: Path = Path("benchmar
     """Time geom on scene files, or else on two tables that it generates.
 
     Args:
-        only: One of peers, threads, triangles, questions, start and service. It may repeat.
+        only: One of peers, threads, triangles, questions, ground, start and service.
+            It may repeat.
         out: Where to save the chart.
     """
     if unknown := set(only) - set(PARTS):
@@ -34,6 +35,7 @@ def main(*files: Path, only: tuple[str, ...] = PARTS, out: Path = Path("benchmar
             "threads": lambda: _threads(scenes),
             "triangles": lambda: _triangles(Path(scratch)),
             "questions": lambda: _questions(scenes),
+            "ground": lambda: _ground(list(paths), Path(scratch)),
             "start": lambda: _start(list(paths), Path(scratch)),
             "service": lambda: _service(scenes),
         }.items():
@@ -109,6 +111,30 @@ def _questions(scenes: Scenes) -> None:
         for question, game, median, slowest in latency.every(scene):
             times = f"{median * 1e3:.3f}", f"{slowest * 1e3:.3f}", f"{median * rate:,.0f}"
             _row(name, question, game, *times)
+
+
+def _ground(files: list[Path], folder: Path) -> None:
+    if earlier := ground.earlier_release(folder):
+        _head("table", "game", "work", "ms", f"{ground.EARLIER}, ms", "ratio")
+        for file in files:
+            for game, work, ours, theirs in ground.against(earlier, file):
+                times = f"{ours * 1e3:,.2f}", f"{theirs * 1e3:,.2f}", f"{theirs / ours:.1f}"
+                _row(file.stem, game, work, *times)
+    else:
+        print(f"\nCharges and moves are not compared: git has no commit {ground.EARLIER} here.")
+    _head("table", "game", "reach", "median, ms", "slowest, ms", "median, in Open3D lines")
+    for file in files:
+        scene = geom.load(file)
+        rate = works.lines(scene, peers.Open3D(peers.triangles_of(scene)), 1).theirs
+        for state, game, median, slowest in ground.reaches(file):
+            times = f"{median * 1e3:.1f}", f"{slowest * 1e3:.1f}", f"{median * rate:,.0f}"
+            _row(file.stem, game, state, *times)
+    _head("table", "kept for the whole table, MB")
+    for file in files:
+        _row(file.stem, f"{ground.bytes_kept(file) / 1e6:.2f}")
+    _head("work", "time with 400 pieces over time with 40")
+    for work, ratio in ground.more_pieces():
+        _row(work, f"{ratio:.1f}")
 
 
 def _start(files: list[Path], folder: Path) -> None:

@@ -22,8 +22,10 @@ def generated(folder: Path) -> list[Path]:
     return files
 
 
-def crates() -> geom.Scene:
-    return _table("crates", 40, lambda i, size: {"box": size.tolist()})
+def crates(pieces: int = 40) -> geom.Scene:
+    """However many there are, they cover about as much of the table."""
+    shrink = np.array([1, 1, 0]) * (40 / pieces) ** 0.5 + (0, 0, 1)
+    return _table("crates", pieces, lambda i, size: {"box": (size * shrink).tolist()})
 
 
 def boulders(folder: Path, rings: int) -> geom.Scene:

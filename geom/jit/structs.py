@@ -92,6 +92,13 @@ class Struct:
         return np.ndarray(count, cls.dtype, raw, -address(raw) % _CACHE_LINE)
 
 
+def fill(record: np.void, **values: Any) -> None:
+    """Set some fields of a record. A `Pointer` takes an array, which the caller must keep alive."""
+    for name, value in values.items():
+        is_pointer = isinstance(value, np.ndarray) and record.dtype[name].shape == ()
+        record[name] = address(value) if is_pointer else value
+
+
 def address(array: NDArray[Any]) -> int:
     """The value for a `Pointer` field."""
     return int(array.ctypes.data)

@@ -24,6 +24,24 @@ def gaps_between(bodies: Records, pairs: Indices) -> Floats:
     return found
 
 
+def seats_near(bodies: Records, bounds: Floats, within: float) -> Indices:
+    """The bodies that may come within a distance of (2, 2) bounds in plan, in order."""
+    found = np.empty(len(bodies), np.int64)
+    return found[: _list_near(bodies, bounds, within, found)]
+
+
+@kernel
+def _list_near(bodies: Records, bounds: Floats, within: float, found: Indices) -> int:
+    count = 0
+    for i in range(len(bodies)):
+        body: Body = records(bodies)[i]
+        east = max(bounds[0, 0] - body.at[0], body.at[0] - bounds[1, 0], 0.0)
+        north = max(bounds[0, 1] - body.at[1], body.at[1] - bounds[1, 1], 0.0)
+        if east * east + north * north <= (body.reach + within) ** 2:
+            found[count], count = i, count + 1
+    return count
+
+
 @kernel
 def measure_gaps(batch: Records, pairs: Indices, gaps: Floats) -> None:
     """For (n, 2) pairs of bodies, fill (n, 4) gaps: in plan; between the undersides of the bases;

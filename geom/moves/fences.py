@@ -1,7 +1,8 @@
 """The lines across gaps that a game forbids a model to go through, though its base would fit."""
 
+import functools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from geom.core.tolerances import CONTACT, LIMIT
 from geom.jit.decorators import inline, kernel
 from geom.jit.structs import Records, records
-from geom.measure import gaps
+from geom.measure.gaps import plan_gap, seats_near
 from geom.measure.ground import HILL, IMPASSABLE, KERB, Ground, PackedGround
 from geom.measure.surfaces import NO_WAY, nearest_point, offset_to_edge
 from geom.moves.course import Bar, Fence
@@ -18,6 +19,7 @@ from geom.rays.shapes import Floats
 from geom.rays.solids import solids_met, sweep
 from geom.rays.volumes import covers
 from geom.scene.models.model import Model
+from geom.scene.packed.body_arrays import taken
 from geom.scene.packed.packed_scene import PackedScene
 
 _MOST_KEPT = 4096
@@ -27,7 +29,8 @@ _MOST_KEPT = 4096
 class GapRule(NamedTuple):
     """The least gap that the mover needs between any two of some models, or beside one of them."""
 
-    models: Sequence[Model]
+    counts: Callable[[Model], bool]
+    """Which models those are. Casualties never count."""
     within_a_squad: float
     between_squads: float
     to_terrain: float = 0.0
@@ -39,35 +42,60 @@ def fences_for(
     packed: PackedScene, ground: PackedGround, rule: GapRule, bounds: Floats
 ) -> Iterator[Records]:
     """Those that a move within (2, 2) bounds in plan might reach."""
-    seats = np.array([packed.seats[model.id] for model in rule.models], np.int64)
-    at, reach = packed.bodies["at"][seats, :2], packed.bodies["reach"][seats]
-    outside = np.maximum(np.maximum(bounds[0] - at, at - bounds[1]).max(axis=1, initial=0), 0)
-    is_near = outside <= max(rule.within_a_squad, rule.between_squads) + 2 * reach.max(initial=0)
-    yield _between_models(packed, rule, seats[is_near], bounds, len(ground.traits))
-    for seat in seats[outside < rule.to_terrain + reach].tolist() if rule.to_terrain else ():
-        yield _to_terrain(packed, ground, rule, seat)
+    bodies, first_model = packed.bodies, len(ground.traits)
+
+    @functools.cache
+    def counts(seat: int) -> bool:
+        return "casualty" not in packed.models[seat].tags and rule.counts(packed.models[seat])
+
+    fences = np.empty(len(bodies), Fence.dtype)
+    needs = float(rule.within_a_squad), float(rule.between_squads)
+    while (count := _list_gaps_between(bodies, needs, bounds, first_model, fences)) > len(fences):
+        fences = np.empty(count, Fence.dtype)
+    ones, others = ((fences[side][:count] - first_model).tolist() for side in ("thing", "also"))
+    are_kept = [counts(one) and counts(other) for one, other in zip(ones, others, strict=True)]
+    yield taken(fences, np.flatnonzero(are_kept))
+    if rule.to_terrain:
+        for seat in filter(counts, seats_near(bodies, bounds, float(rule.to_terrain)).tolist()):
+            yield _to_terrain(packed, ground, rule, seat)
 
 
-def _between_models(
-    packed: PackedScene, rule: GapRule, seats: gaps.Indices, bounds: Floats, first_model: int
-) -> Records:
-    bodies = packed.bodies
-    pairs = seats[np.column_stack(np.triu_indices(len(seats), 1))]
-    ends = bodies["at"][pairs]
-    is_near = (ends.min(axis=1)[:, :2] <= bounds[1]) & (ends.max(axis=1)[:, :2] >= bounds[0])
-    pairs = np.ascontiguousarray(pairs[is_near.all(axis=1)])
-    apart, groups = gaps.gaps_between(bodies, pairs), bodies["group"][pairs]
-    needed = np.where(groups[:, 0] == groups[:, 1], rule.within_a_squad, rule.between_squads)
-    width, heights = apart[:, gaps.HORIZONTAL], bodies["height"][pairs]
-    # Two on a slope flank one gap. Two on different floors do not.
-    are_level = apart[:, gaps.VERTICAL] < heights.max(axis=1, initial=0) + np.minimum(width, 2) / 2
-    pairs = pairs[(width < needed - LIMIT) & are_level]
-    fences, ends = np.zeros(len(pairs), Fence.dtype), bodies["at"][pairs]
-    fences["start"], fences["end"], fences["bar"] = ends[:, 0, :2], ends[:, 1, :2], Bar.NARROW_GAP
-    fences["low"] = ends[..., 2].min(axis=1)
-    fences["high"] = (ends[..., 2] + bodies["height"][pairs]).max(axis=1)
-    fences["thing"], fences["also"] = first_model + pairs.T
-    return fences
+@kernel
+def _list_gaps_between(
+    bodies: Records, needs: tuple[float, float], bounds: Floats, first_model: int, fences: Records
+) -> int:
+    """From centre to centre of each two models that are closer than is needed, within a squad or
+    between squads. Return how many fences there should be."""
+    count = 0
+    for i in range(len(bodies)):
+        one: Body = records(bodies)[i]
+        for j in range(i + 1, len(bodies)):
+            other: Body = records(bodies)[j]
+            needed = needs[0] if one.group == other.group else needs[1]
+            if _may_cross(one, other, bounds) and _flank_a_gap(one, other, needed):
+                if count < len(fences):
+                    fence: Fence = records(fences)[count]
+                    fence.start, fence.end = one.at[:2], other.at[:2]
+                    fence.low = min(one.at[2], other.at[2])
+                    fence.high = max(one.at[2] + one.height, other.at[2] + other.height)
+                    fence.bar = Bar.NARROW_GAP.value
+                    fence.thing, fence.also = first_model + i, first_model + j
+                count += 1
+    return count
+
+
+@inline
+def _may_cross(one: Body, other: Body, bounds: Floats) -> bool:
+    (x, y, _), (u, v, _) = one.at, other.at
+    is_across = min(x, u) <= bounds[1, 0] and max(x, u) >= bounds[0, 0]
+    return bool(is_across and min(y, v) <= bounds[1, 1] and max(y, v) >= bounds[0, 1])
+
+
+@inline
+def _flank_a_gap(one: Body, other: Body, needed: float) -> bool:
+    """Two on a slope flank one gap. Two on different floors do not."""
+    width, rise = plan_gap(one, other), abs(one.at[2] - other.at[2])
+    return width < needed - LIMIT and rise < max(one.height, other.height) + min(width, 2) / 2
 
 
 def _to_terrain(packed: PackedScene, ground: PackedGround, rule: GapRule, seat: int) -> Records:

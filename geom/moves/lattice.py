@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geom.core.tolerances import CONTACT
-from geom.jit.structs import Records, address
+from geom.jit.structs import Records, fill
 from geom.measure.gaps import Indices
 from geom.measure.ground import KERB
 from geom.moves.course import BLOCKS, Leg, Waypoint
@@ -121,12 +121,8 @@ class Lattice:
         )
         order = np.lexsort((at[:, 2], cells))
         self.nodes = nodes = np.zeros(len(at), LatticeNode.dtype)
-        nodes["at"], nodes["role"], nodes["link"], nodes["opening"] = (
-            at[order],
-            roles[order],
-            NOBODY,
-            NOBODY,
-        )
+        nodes["at"], nodes["role"] = at[order], roles[order]
+        nodes["link"] = nodes["opening"] = NOBODY
         if links:  # The two sides of each are the first nodes, in pairs.
             sides = np.argsort(order)[: 2 * len(links)].reshape(-1, 2)
             nodes["link"][sides], nodes["opening"][sides] = sides[:, ::-1], np.array(links)[:, None]
@@ -139,14 +135,10 @@ class Lattice:
 
         searches = np.zeros(1, Search.dtype)
         search = searches[0]
-        search["nodes"], search["node_count"], search["cell_starts"] = (
-            address(nodes),
-            len(nodes),
-            address(starts),
-        )
-        search["corner"], (search["columns"], search["rows"]) = corner, shape.tolist()
-        search["labels"], search["label_room"] = address(self.labels), len(self.labels)
-        search["heap"]["offers"], search["heap"]["room"] = address(offers), len(offers)
+        fill(search, nodes=nodes, node_count=len(nodes), cell_starts=starts)
+        fill(search, corner=corner, columns=shape[0], rows=shape[1])
+        fill(search, labels=self.labels, label_room=len(self.labels))
+        fill(search["heap"], offers=offers, room=len(offers))
         search["goes_straight"] = goes_straight or (prices.flies_through and prices.flies)
         if aim is not None:
             search["aim"] = centre = aim[:, :2].mean(axis=0)

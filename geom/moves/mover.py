@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from geom.core.lazy import lazy
 from geom.core.tolerances import CONTACT
-from geom.jit.structs import Records, address
+from geom.jit.structs import Records, fill
 from geom.measure.footing import Leeway, faults_of
-from geom.measure.gaps import Indices
+from geom.measure.gaps import Indices, seats_near
 from geom.measure.ground import PackedGround
 from geom.meshes.frames import heading
 from geom.moves.course import Bar, Course, Fence, Meeting, Passage
@@ -21,7 +21,7 @@ from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
 from geom.scene.openings import Opening
-from geom.scene.packed.body_arrays import taken
+from geom.scene.packed.body_arrays import joined, taken
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.scene.positions import XY, XYZ
@@ -53,6 +53,10 @@ class Mover:
     @lazy
     def ground(self) -> PackedGround:
         return PackedGround.of(self.packed.terrain, self.table, self.model.ignores)
+
+    @lazy
+    def packed_prices(self) -> Records:
+        return np.array([Prices.record(**vars(self.prices))], Prices.dtype)
 
     @lazy
     def sideways(self) -> "Mover | None":
@@ -105,15 +109,9 @@ class PackedCourse:
 
     def __init__(self, mover: Mover, bounds: Floats) -> None:
         self.mover, packed = mover, mover.packed
-        self.prices = np.array([Prices.record(**vars(mover.prices))], Prices.dtype)
         bodies = packed.bodies
-        at, reach = (
-            bodies["at"][:, :2],
-            bodies["reach"][:, None] + mover.body["reach"] + 2 * CONTACT,
-        )
-        is_near = ((at >= bounds[0] - reach) & (at <= bounds[1] + reach)).all(axis=1)
-        is_near[mover.seat] = False
-        self.seats = np.flatnonzero(is_near)
+        near = seats_near(bodies, bounds, mover.body["reach"][0] + 2 * CONTACT)
+        self.seats = near[near != mover.seat]
         roles = [mover.role_of(packed.models[seat]) for seat in self.seats.tolist()]
         self.roles = np.array(roles, np.int64)
         _, passages, doors = _passages(packed.terrain)
@@ -122,21 +120,26 @@ class PackedCourse:
         )
         for rule in mover.gap_rules:
             fences += fences_for(packed, mover.ground, rule, bounds)
-        self._fences = np.frombuffer(b"".join(each.tobytes() for each in fences), Fence.dtype)
+        self._fences = joined(fences, Fence.dtype)
         self._meetings = np.empty(len(self.seats) + len(self._fences), Meeting.dtype)
 
         self.records = np.zeros(1, Course.dtype)
-        course = self.records[0]
-        course["ground"], course["prices"] = address(mover.ground.records), address(self.prices)
-        course["body"]["seat"], course["slack"], course["models"] = (
-            mover.seat,
-            CONTACT,
-            address(bodies),
+        self.records["body"]["seat"] = mover.seat
+        fill(
+            self.records[0],
+            ground=mover.ground.records,
+            prices=mover.packed_prices,
+            slack=CONTACT,
+            models=bodies,
+            seats=self.seats,
+            roles=self.roles,
+            model_count=len(self.seats),
+            passages=passages,
+            passage_count=len(passages),
+            fences=self._fences,
+            fence_count=len(self._fences),
+            meetings=self._meetings,
         )
-        course["seats"], course["roles"] = address(self.seats), address(self.roles)
-        course["passages"], course["passage_count"] = address(passages), len(passages)
-        course["fences"], course["fence_count"] = address(self._fences), len(self._fences)
-        course["model_count"], course["meetings"] = len(self.seats), address(self._meetings)
 
 
 def _passages(terrain: PackedTerrain) -> tuple[list[Opening], Records, Records]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from geom.core import limits
 from geom.core.tolerances import CONTACT, LIMIT
-from geom.jit.structs import Records, address
+from geom.jit.structs import Records, fill
 from geom.moves.course import SOUGHT, Leg, Waypoint
 from geom.moves.goals import AgainstModel, AtSpot, Goal
 from geom.moves.lattice import Lattice, Nodes, as_path
@@ -116,7 +116,9 @@ def _search(attempt: _Attempt, judge: Mover, goal: Goal, goes_straight: bool) ->
         return None
     route = found = lattice.waypoints(label)
     for _ in range(2 if goal.radius else 0):
-        route = _aimed_afresh(lattice, goal, _tightened(lattice, route, eases=False))
+        tight = _tightened(lattice, route, eases=False)
+        if (route := _aimed_afresh(lattice, goal, tight)) is tight:
+            break
     # Each bend was judged only as far as the next, so the whole is judged again.
     cost, actions = lattice.labels[["cost", "actions"]][label].tolist()
     for each in _tightened(lattice, route, eases=True), route, found:
@@ -135,7 +137,7 @@ def _tightened(lattice: Lattice, route: Records, *, eases: bool) -> Records:
         return route
     room, taut = np.zeros(len(route) + _MORE_BENDS, Waypoint.dtype), np.zeros(1, TautRoute.dtype)
     room[: len(route)] = route
-    taut["waypoints"], taut["count"], taut["room"] = address(room), len(route), len(room)
+    fill(taut[0], waypoints=room, count=len(route), room=len(room))
     tighten(lattice.course.records, taut, eases)
     return room[: taut["count"][0]]
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from geom.core.lazy import lazy
 from geom.core.tolerances import CONTACT
-from geom.jit.structs import Records, address
+from geom.jit.structs import Records, fill
 from geom.measure.footing import STEEPEST_SLOPE, supports_of
 from geom.meshes.frames import heading
 from geom.moves.course import STRIDE, Bar, Event, Footprint, Progress
@@ -19,6 +19,7 @@ from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
 from geom.scene.openings import Opening
+from geom.scene.packed.body_arrays import copy_of
 from geom.scene.positions import XYZ
 from geom.scene.terrain import Terrain
 
@@ -38,22 +39,15 @@ class Trace:
     def __init__(self, mover: Mover, path: Sequence[Via], facing: float | None = None) -> None:
         self.mover = mover
         waypoints, ends = waypoints_for(mover, path)
-        corners = np.vstack([mover.start[:2], waypoints["at"]])
-        self._course = PackedCourse(mover, np.array([corners.min(axis=0), corners.max(axis=0)]))
+        xs, ys = zip(mover.start[:2], *waypoints["at"].tolist(), strict=True)
+        self._course = PackedCourse(mover, np.array([(min(xs), min(ys)), (max(xs), max(ys))]))
         course, arrivals = self._course.records[0], np.empty((len(waypoints), 3))
-        rooms = 16, 8 * len(waypoints) + int(4 * np.ptp(corners, axis=0).sum() / STRIDE)
+        span = max(xs) - min(xs) + max(ys) - min(ys)
+        rooms = 16, 8 * len(waypoints) + int(4 * span / STRIDE)
         while True:
             events, trail = np.empty(rooms[0], Event.dtype), np.empty(rooms[1], Footprint.dtype)
-            course["events"], course["event_room"], course["event_count"] = (
-                address(events),
-                rooms[0],
-                0,
-            )
-            course["trail"], course["trail_room"], course["trail_count"] = (
-                address(trail),
-                rooms[1],
-                0,
-            )
+            fill(course, events=events, event_room=len(events), event_count=0)
+            fill(course, trail=trail, trail_room=len(trail), trail_count=0)
             self._states = np.zeros(1, Progress.dtype)
             last = (0.0, 0.0) if facing is None else heading(facing)
             follow_path(self._course.records, self._states, waypoints, last, arrivals)
@@ -151,6 +145,6 @@ class Trace:
 
     def last_footing(self, along: float) -> tuple[float, XYZ]:
         """The furthest that it gets, up to so far along, with a place to stand; and that place."""
-        along = last_footing(self._course.records, self._states.copy(), min(along, self.plan))
+        along = last_footing(self._course.records, copy_of(self._states), min(along, self.plan))
         x, y, z = self._course.records["body"]["at"][0].tolist()
         return along, (x, y, z) if along else self.mover.start

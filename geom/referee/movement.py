@@ -157,6 +157,9 @@ class Movement:
             tuple(self.gaps()),
         )
 
+    def is_enemy(self, other: Model) -> bool:
+        return not self.model.is_friend(other)
+
     @lazy
     def enemies(self) -> list[Model]:
         return living(self.referee.enemies_of(self.model))

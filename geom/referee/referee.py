@@ -9,7 +9,7 @@ from geom.jit.structs import Records
 from geom.measure.body_batch import BodyBatch, Flags
 from geom.measure.contact import BY_CENTRE
 from geom.measure.footing import faults_of
-from geom.measure.gaps import Indices
+from geom.measure.gaps import Indices, seats_near
 from geom.referee.game import Game
 from geom.referee.lookup import Lookup
 from geom.scene.models.model import Model
@@ -58,8 +58,11 @@ class Referee(Lookup):
 
     def touching(self, model: Model) -> list[Model]:
         """The other models that are in contact with one."""
-        near = self.packed.index.near(model.bounds, CONTACT + LIMIT)
-        return self.those(self.rules.in_contact, model, [m for m in near if m is not model])
+        packed, body = self.packed, self.body_of(model)
+        centre, within = body["at"][[0, 0], :2], body["reach"][0] + CONTACT + 2 * LIMIT
+        near = [packed.models[seat] for seat in seats_near(packed.bodies, centre, within).tolist()]
+        others = [other for other in near if other is not model]
+        return self.those(self.rules.in_contact, model, others) if others else []
 
     def touching_from(self, stand_in: Records) -> list[Model]:
         """The same, for one body that stands in for a model elsewhere."""

@@ -16,7 +16,6 @@ from geom.moves.prices import Measured, Pay, Prices, Slows, Turns
 from geom.moves.trace import Trace
 from geom.referee.answers import Caution, Reason
 from geom.referee.movement import CHARGING, Ban, Fall, Movement
-from geom.referee.referee import living
 from geom.scene.models.model import Model
 from geom.scene.terrain import Terrain
 
@@ -196,13 +195,16 @@ class EternalWarMovement(Movement):
     def gaps(self) -> Iterator[GapRule]:
         if self.manner == "leap":
             return
-        model, others = self.model, living(self.referee.packed.models)
-        friends = [m for m in others if model.is_friend(m) and m.squad != model.squad]
-        yield GapRule(friends, FRIENDLY_GAP, FRIENDLY_GAP)
-        enemies = [
-            enemy for enemy in self.enemies if not (self.may_pass(enemy) or self.rams(enemy))
-        ]
-        yield GapRule(enemies, math.inf, ENEMY_GAP, ENEMY_GAP, any_area_counts=True)
+        yield GapRule(self._is_of_a_friendly_squad, FRIENDLY_GAP, FRIENDLY_GAP)
+        yield GapRule(
+            self._is_an_enemy_in_the_way, math.inf, ENEMY_GAP, ENEMY_GAP, any_area_counts=True
+        )
+
+    def _is_of_a_friendly_squad(self, other: Model) -> bool:
+        return self.model.is_friend(other) and other.squad != self.model.squad
+
+    def _is_an_enemy_in_the_way(self, other: Model) -> bool:
+        return self.is_enemy(other) and not (self.may_pass(other) or self.rams(other))
 
     def narrow_gap(self, one: Model, other: Model | Terrain) -> Reason:
         if self.model.is_friend(one):

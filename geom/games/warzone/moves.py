@@ -171,7 +171,7 @@ class WarzoneMovement(Movement):
 
     def gaps(self) -> Iterator[GapRule]:
         if not self._can_ram:
-            yield GapRule(self.enemies, WITHIN_A_SQUAD, BETWEEN_SQUADS, SQUAD_TO_TERRAIN)
+            yield GapRule(self.is_enemy, WITHIN_A_SQUAD, BETWEEN_SQUADS, SQUAD_TO_TERRAIN)
 
     def word_for(self, bar: Bar) -> Reason | None:
         return NO_LANDING if bar == Bar.INTO_CONTACT and self.flies else super().word_for(bar)

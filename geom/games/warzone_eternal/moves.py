@@ -148,7 +148,7 @@ class WarzoneEternalMovement(Movement):
 
     @property
     def _has_enclosures(self) -> bool:
-        return any(piece.is_a("enclosed") for piece in self.referee.packed.terrain.pieces)
+        return "enclosed" in self.referee.packed.terrain.labels
 
     def _entered(self, trace: Trace) -> list[Terrain]:
         """The enclosed pieces that it ends in, and did not start in."""

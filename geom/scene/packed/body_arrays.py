@@ -1,4 +1,4 @@
-"""Fast ways to make, join and copy arrays of `Body` records."""
+"""Fast ways to make, join and copy arrays of records, such as those of `Body`."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -19,15 +19,15 @@ def spots_at(points: Any) -> Records:
     return bodies
 
 
-def joined(parts: Sequence[Records]) -> Records:
-    """Bodies end to end. numpy's own concatenate goes field by field, a hundred times slower."""
-    return np.frombuffer(bytearray().join(part.tobytes() for part in parts), Body.dtype)
+def joined(parts: Sequence[Records], dtype: np.dtype[np.void] = Body.dtype) -> Records:
+    """Records end to end. numpy's own concatenate goes field by field, a hundred times slower."""
+    return np.frombuffer(bytearray().join(part.tobytes() for part in parts), dtype)
 
 
 def taken(bodies: Records, rows: NDArray[Any]) -> Records:
     """`bodies[rows]`, copied whole and not field by field."""
-    return np.asarray(bodies.view(f"V{bodies.itemsize}")[rows].view(Body.dtype))
+    return np.asarray(bodies.view(f"V{bodies.itemsize}")[rows].view(bodies.dtype))
 
 
 def copy_of(bodies: Records) -> Records:
-    return joined([bodies])
+    return joined([bodies], bodies.dtype)

@@ -45,6 +45,11 @@ class PackedTerrain:
         return {}
 
     @lazy
+    def labels(self) -> frozenset[str]:
+        """Every kind and trait that some piece has."""
+        return frozenset(label for piece in self.pieces for label in (piece.kind, *piece.traits))
+
+    @lazy
     def solid_pieces(self) -> tuple[Terrain, ...]:
         """In the order of the kernels' solids."""
         return tuple(piece for piece in self.pieces if piece.solid)
