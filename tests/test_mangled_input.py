@@ -57,6 +57,7 @@ QUESTIONS = [
     {"ask": "coherency", "unit": "01"},
     {"ask": "unit_sight", **ENDS, "ranges": {"short": 12}},
     {"ask": "closing", **ENDS, "ranges": {"max": 1}, "suppressed": False},
+    {"ask": "placement", "source": "scout", "keyword": "beyond", "target": "ogre", "offset": 1},
     {"ask": "move", "source": "scout", "path": PATH, "allowance": 5, "actions": 1},
     {"ask": "move", "source": "scout", "path": [[22, 16, 0]], "allowance": 5, "manner": "run"},
     {"ask": "move", **MOVER, "path": LEAPS, "actions": 3, "facing": 90},

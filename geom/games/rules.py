@@ -10,6 +10,7 @@ from geom.rulings.indirect import ask_indirect
 from geom.rulings.line import ask_line
 from geom.rulings.move import ask_move
 from geom.rulings.odds import ask_odds
+from geom.rulings.placement import ask_placement
 from geom.rulings.places import ask_places
 from geom.rulings.range import ask_range
 from geom.rulings.reach import ask_reach
@@ -46,6 +47,7 @@ class Rules(Game):
     coherency = ask_coherency
     unit_sight = ask_unit_sight
     closing = ask_closing
+    placement = ask_placement
     stand = ask_stand
     places = ask_places
     move = ask_move

@@ -13,7 +13,7 @@ from geom.core.tolerances import CONTACT, LIMIT
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Pointer, Records, Struct, copy_record, records
 from geom.measure.footing import STEEPEST_SLOPE
-from geom.measure.ground import HILL, KERB
+from geom.measure.ground import CLIMBABLE, HILL, KERB
 from geom.measure.surfaces import NO_WAY
 from geom.moves.course import BLOCKS, Course, Leg, Progress, Waypoint
 from geom.moves.faces import THICKEST_WALL, close_face
@@ -40,6 +40,8 @@ _MOST_LABELS, _MOST_TURNING_LABELS = 4, 12
 _REMEMBERED = 6
 _PATIENCE = 60
 """The effort that may be wasted on a node that has been reached. Sculpted ground is slow to try."""
+_STEEPEST_STAIRS = 1.5
+"""Rise over run. A model that cannot climb still tries a higher place that may be up stairs."""
 _SAME_WAY = 22.0
 """Degrees between two facings that are as good as each other."""
 _DIRECTIONS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
@@ -220,7 +222,9 @@ def _offer_cell(
         rise = node.at[2] - z
         if abs(rise) > level and not (prices.flies or node.role & BY_HATCH):
             has_other = True
-            if has_level or (rise > 0 and not may_climb):
+            plan = norm(node.at[0] - way.progress.at[0], node.at[1] - way.progress.at[1])
+            tallest = min(_STEEPEST_STAIRS * plan, 2 * level) if prices.climb_pace <= 0 else 0.0
+            if has_level or not (may_climb or rise <= tallest):
                 continue
         for source in (way.parent, label):
             if source != NOBODY and i != way.node and (source == label or way.leg == Leg.PLAIN):
@@ -233,7 +237,8 @@ def _offer_cell(
 @step
 def _can_afford_climb(course: Course, search: Search, way: WayLabel) -> bool:
     prices, tally = course.prices[0], search.guess.tally
-    pace = max(prices.climb_pace, prices.ladder_pace)
+    has_ladders = course.ground[0].solid_traits & CLIMBABLE
+    pace = max(prices.climb_pace, prices.ladder_pace if has_ladders else 0.0)
     if pace <= 0:
         return False
     copy_record(tally, way.tally)

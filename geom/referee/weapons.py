@@ -13,6 +13,8 @@ class Weapon(NamedTuple):
     """Nearest first."""
     min_range: float
     traits: frozenset[str]
+    arc: float | None = None
+    """Its own firing arc in degrees, where that differs from its bearer's."""
 
     @staticmethod
     def read(ranges: object, min_range: object, traits: object, known: Iterable[str]) -> "Weapon":

@@ -1,19 +1,31 @@
 """Rulings on a shot: sight, range, and whatever else the game asks of position and size."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from geom.core.errors import BadValue
+from geom.core import parsing
+from geom.core.errors import BadValue, inside
 from geom.measure.fire_lanes import Gap, gaps_along
 from geom.measure.thresholds import within
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.arguments import MinRange, ModelId, ModelOrSpot, Ranges, Traits
+from geom.referee.arguments import (
+    MaybeLength,
+    MaybeNumber,
+    MinRange,
+    ModelId,
+    ModelOrSpot,
+    Ranges,
+    Traits,
+    about,
+)
 from geom.referee.referee import living, named
 from geom.rulings import Game, Model, Pair, PairRuling, Referee, Scene, Weapon, lazy, question
 from geom.rulings.range import Range
 from geom.rulings.sight import sight_between
+from geom.scene.models.model import read_arc
 
 _NOT_AN_ENEMY = Reason("not-an-enemy", "A shot needs an enemy model, and {target} is not one.", "")
+_A_CASUALTY = Reason("not-an-enemy", "{target} is a casualty, and no target.", "")
 _OUT_OF_RANGE = Reason("out-of-range", "{target} is out of the weapon's range.", "")
 _ENGAGED = Reason("shooter-engaged", "{source} is engaged with {others}.", "")
 _OUT_OF_ARC = Reason("out-of-arc", "{target} is outside the {arc:g} degree arc of {source}.", "")
@@ -37,8 +49,11 @@ class FireLane(NamedTuple):
 class Shot(PairRuling):
     """A game's subclass adds to the `_terms`."""
 
-    def __init__(self, referee: Referee, pair: Pair, weapon: Weapon) -> None:
+    def __init__(
+        self, referee: Referee, pair: Pair, weapon: Weapon, target_speed: float | None = None
+    ) -> None:
         super().__init__(referee, pair)
+        self._target_speed = target_speed
         if pair.source.model is None:
             raise BadValue("a spot cannot shoot. Name a model.", "source")
         self._shooter: Model = pair.source.model
@@ -73,6 +88,11 @@ class Shot(PairRuling):
         return self._range.range_band
 
     @fact
+    def may_hit(self) -> list[str]:
+        """For a shot into a melee, those whom the game says it may hit by chance."""
+        return [model.id for model in self._endangered()]
+
+    @fact
     def reasons(self) -> list[Reason]:
         """Those that bar the shot come first."""
         terms = sorted(self._all_terms, key=lambda term: term.name is not None)
@@ -93,8 +113,13 @@ class Shot(PairRuling):
         yield from (Term(reason, "cover") for reason in others)
         if not self._is_at_enemy:
             yield self._bar(_NOT_AN_ENEMY)
+        elif self._pair.target.has_tag("casualty"):
+            yield self._bar(_A_CASUALTY)
         if not self._weapon.reaches(self.distance):
             yield self._bar(_OUT_OF_RANGE)
+
+    def _endangered(self) -> list[Model]:
+        return []
 
     @lazy
     def _all_terms(self) -> list[Term]:
@@ -113,6 +138,8 @@ class Shot(PairRuling):
         return [self._bar(_ENGAGED, others=named(enemies))] if enemies else []
 
     def _within_arc(self, arc: float) -> Iterable[Term]:
+        """`arc` is the shooter's, which a weapon's own replaces."""
+        arc = self._weapon.arc or arc
         is_within = within(self._pair.off_facing, arc / 2)
         return [] if is_within else [self._bar(_OUT_OF_ARC, arc=arc)]
 
@@ -161,7 +188,13 @@ def ask_shot(
     ranges: Ranges = None,
     min_range: MinRange = 0,
     weapon: Traits = (),
+    arc: Annotated[MaybeNumber, about("The weapon's own firing arc, in degrees.")] = None,
+    target_speed: Annotated[MaybeLength, about("The MV of a target that is flying.")] = None,
 ) -> Shot:
     """Whether the source may shoot the target, and at what modifier."""
     referee, gun = Referee(rules, scene), rules.weapon(ranges, min_range, weapon)
-    return rules.class_for(Shot)(referee, referee.pair(source, target), gun)
+    with inside("arc"):
+        gun = gun if arc is None else gun._replace(arc=read_arc(arc))
+    with inside("target_speed"):
+        speed = None if target_speed is None else parsing.distance(target_speed)
+    return rules.class_for(Shot)(referee, referee.pair(source, target), gun, speed)

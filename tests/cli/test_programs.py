@@ -69,7 +69,7 @@ def test_every_bundled_table_fits_the_schema(name):
     jsonschema.validate(as_mapping(geom.load(name), None), schemas.scene())
 
 
-@pytest.mark.parametrize("name", [name for name in QUESTIONS if name != "closing"])
+@pytest.mark.parametrize("name", [name for name in QUESTIONS if QUESTIONS[name].example])
 def test_every_question_and_its_answers_fit_their_schemas(name):
     question, answered = {"ask": name} | EXAMPLES.get(name, PAIR), 0
     jsonschema.validate(question, schemas.question())

@@ -1,5 +1,6 @@
 """The pinned surface, as lines of `subject | relation | value`.
 
+A line is never removed: a wider promise stands beside the one that it widens.
 To pin what has been added, run `python -m tests.compatibility.pins`.
 """
 
@@ -18,15 +19,14 @@ HEADING = """\
 
 def read():
     lines = FILE.read_text("utf-8").splitlines()
-    rows = (line.split(" | ", 2) for line in lines if not line.startswith("#"))
-    return {(subject, relation): value for subject, relation, value in rows}
+    return {tuple(line.split(" | ", 2)) for line in lines if not line.startswith("#")}
 
 
 def breaks(pinned, found):
     """Each promise that is no longer kept, in words."""
     return [
         f"{subject} | {relation} | was {old}, and is now {found.get((subject, relation), 'gone')}"
-        for (subject, relation), old in pinned.items()
+        for subject, relation, old in sorted(pinned)
         if not _keeps(relation, old, found.get((subject, relation)))
     ]
 
@@ -39,12 +39,13 @@ def _keeps(relation, old, new):
 
 
 def main():
-    pinned, found = read() if FILE.exists() else {}, today()
+    pinned, found = read(), today()
     if broken := breaks(pinned, found):
         sys.exit("\n".join(["Nothing was pinned, since these are broken:", *broken]))
-    lines = [" | ".join((*key, value)) + "\n" for key, value in sorted(found.items())]
+    added = {(*key, value) for key, value in found.items()} - pinned
+    lines = [" | ".join(row) + "\n" for row in sorted(pinned | added)]
     FILE.write_text(HEADING + "".join(lines), "utf-8", newline="\n")
-    print(f"Pinned {len(found.items() - pinned.items())} new or wider entries.")
+    print(f"Pinned {len(added)} new or wider entries.")
 
 
 if __name__ == "__main__":

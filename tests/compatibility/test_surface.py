@@ -19,7 +19,7 @@ def test_answers_have_the_types_that_are_pinned():
 
 
 def is_kept(before, after):
-    return not pins.breaks(*({(s, r): v for s, r, v in each} for each in (before, after)))
+    return not pins.breaks(set(before), {(s, r): v for s, r, v in after})
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import geom
+from geom.core.tolerances import CONTACT
 from tests.games.random_moves import (
     MOVERS,
     assert_move_agrees,
@@ -27,18 +28,17 @@ TABLES = {
 def trials(request):
     """Scenes of one kind, each with a model to move and an order for it."""
     random, found = np.random.default_rng(0), []
-    for key in TABLES[request.param]:
+    keys = TABLES[request.param]
+    if request.param == "real meshes":
+        keys = [request.getfixturevalue("shared") / f"samples/tables/{key}.yaml" for key in keys]
+    for key in keys:
         if request.param == "random":
             scene, names = random_table(key), MOVERS
         else:
-            if request.param == "real meshes":
-                key = request.getfixturevalue("shared") / f"samples/tables/{key}.yaml"
             scene = geom.load(key)
-            names = random.choice(list(scene.models), 24 // len(TABLES[request.param]), False)
+            names = random.choice(list(scene.models), 30 // len(keys), replace=False).tolist()
         for name in names:
-            found.append(
-                (scene, str(name), {"allowance": 5, "actions": int(random.integers(1, 3))})
-            )
+            found.append((scene, name, {"allowance": 5, "actions": int(random.integers(1, 3))}))
     return found
 
 
@@ -54,7 +54,7 @@ def test_move_agrees_with_reach_and_route(trials, rules):
         chosen = random.permutation(len(reach.places))[:8]
         for i in chosen:
             move = assert_move_agrees(rules, scene, name, reach.path(i), reach.cost[i], order)
-            assert move.path[-1] == pytest.approx(reach.places[i], abs=1e-6)
+            assert move.path[-1] == pytest.approx(reach.places[i], abs=CONTACT)
         for i in chosen[:2]:
             route = rules.route(scene, name, reach.places[i].tolist(), **order)
             assert route.legal, (name, order, reach.path(i))
@@ -77,7 +77,7 @@ def test_move_agrees_with_charge(trials, rules):
 def test_reach_misses_or_overprices_under_one_legal_move_in_a_hundred(trials, rules):
     random, counts = np.random.default_rng(2), Counter()
     for scene, name, order in trials:
-        counts += faults_of_reach(rules, scene, name, order, random, 80)[0]
+        counts += faults_of_reach(rules, scene, name, order, random, 160)[0]
     assert counts["missed"] + counts["dear"] < 0.01 * counts.total(), counts
     assert counts.total() > 300
 

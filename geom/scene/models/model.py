@@ -21,7 +21,25 @@ from geom.scene.positions import At, Position
 from geom.scene.terrain import read_label
 
 POSES = ("standing", "crouched", "prone")
-TAGS = ("airborne", "hidden", "leader", "vehicle", "mounted", "casualty", "glider", "climber")
+TAGS = (
+    "airborne",
+    "hidden",
+    "leader",
+    "vehicle",
+    "mounted",
+    "casualty",
+    "glider",
+    "climber",
+    "fire-points",
+    "immobile",
+    "pinned",
+    "panicked",
+    "camouflage",
+    "chameleon",
+    "sniper",
+    "sense-presence",
+    "blind-fighting",
+)
 PROPULSIONS = ("wheeled", "tracked", "walker", "hover", "bike", "flying")
 
 _USUAL_BASE = Base("round", units.inches("30mm"), units.inches("30mm"))
@@ -39,13 +57,13 @@ def _read_ignores(value: object, origin: Origin) -> tuple[str, ...]:
     return parsing.each(parsing.one_or_more(value, "[woods, rough]"), read_label, origin)
 
 
-def _read_arc(value: object, origin: Origin) -> float:
+def read_arc(value: object, origin: Origin = parsing.IN_PYTHON) -> float:
     if not 0 < (arc := units.degrees(value)) <= 360:
         raise BadValue(f"{quote(value)} is not an arc. Give degrees above 0, up to 360.")
     return arc
 
 
-Arc = Annotated[float, Field(_read_arc, {"type": "number"}, parsing.whole)]
+Arc = Annotated[float, Field(read_arc, {"type": "number"}, parsing.whole)]
 Pose = Annotated[str, parsing.choice("pose", POSES)]
 Propulsion = Annotated[str, parsing.choice("propulsion", PROPULSIONS)]
 _WORDS = parsing.array_schema({"type": "string"})
