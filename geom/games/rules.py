@@ -6,8 +6,11 @@ from geom.rulings.aim import ask_aim
 from geom.rulings.charge import ask_charge
 from geom.rulings.closing import ask_closing
 from geom.rulings.coherency import ask_coherency
+from geom.rulings.countercharge import ask_countercharge
+from geom.rulings.deploy import ask_deploy
 from geom.rulings.indirect import ask_indirect
 from geom.rulings.line import ask_line
+from geom.rulings.melee import ask_melee
 from geom.rulings.move import ask_move
 from geom.rulings.odds import ask_odds
 from geom.rulings.placement import ask_placement
@@ -20,12 +23,14 @@ from geom.rulings.shot import ask_shot
 from geom.rulings.sight import ask_sight
 from geom.rulings.sight_at import ask_sight_at
 from geom.rulings.sight_matrix import ask_sight_matrix
+from geom.rulings.spotting import ask_spotting
 from geom.rulings.stand import ask_stand
 from geom.rulings.targets import ask_targets
 from geom.rulings.template import ask_template
 from geom.rulings.unit_sight import ask_unit_sight
 from geom.rulings.viewshed import ask_viewshed
 from geom.rulings.watch import ask_watch
+from geom.rulings.within import ask_within
 
 
 class Rules(Game):
@@ -37,7 +42,9 @@ class Rules(Game):
 
     sight = ask_sight
     range = ask_range
+    within = ask_within
     shot = ask_shot
+    spotting = ask_spotting
     indirect = ask_indirect
     targets = ask_targets
     template = ask_template
@@ -50,10 +57,13 @@ class Rules(Game):
     placement = ask_placement
     stand = ask_stand
     places = ask_places
+    deploy = ask_deploy
     move = ask_move
     route = ask_route
     reach = ask_reach
     charge = ask_charge
+    countercharge = ask_countercharge
+    melee = ask_melee
     watch = ask_watch
     viewshed = ask_viewshed
     line = ask_line

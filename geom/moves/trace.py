@@ -117,6 +117,12 @@ class Trace:
         east, north = self.progress["facing"].tolist()
         return round(math.degrees(math.atan2(north, east)), 9) % 360
 
+    def facing_at(self, along: float) -> float:
+        """In degrees, as it gets so far along the path in plan."""
+        mark = min(int(np.searchsorted(self.trail["along"], along)), len(self.trail) - 1)
+        east, north = self.trail["heading"][mark].tolist()
+        return math.degrees(math.atan2(north, east))
+
     @property
     def end(self) -> Records:
         """Its body where it ends."""

@@ -43,6 +43,11 @@ UnitId = Annotated[Name, about("A unit, or the id of one of its models.")]
 ModelOrSpot = Annotated[
     object, _json({"anyOf": [TEXT_SCHEMA, _SPOT]}), about("A model's id, or a spot: x,y or x,y,z.")
 ]
+Anywhere = Annotated[
+    object,
+    _json({"anyOf": [TEXT_SCHEMA, _SPOT, {"type": "object", "required": ["edge"]}]}),
+    about("A model, unit, piece or region; a spot x,y; or a table edge: edge=south."),
+]
 Point = Annotated[object, _json(_SPOT), about("A point x,y,z, or a spot x,y.")]
 BaseSize = Annotated[object, _json({"type": ["number", "string", "object"]})]
 
@@ -70,6 +75,9 @@ D20s = Annotated[Sequence[int] | None, _json(array_schema(_WHOLE)), about("The d
 
 Waypoints = Annotated[
     object, _json(array_schema(_VIA, 1)), about('The waypoints after the start: "14,10;14,12".')
+]
+MaybeWaypoints = Annotated[
+    object, _json(array_schema(_VIA, 1)), about("The target's path, if it makes for another.")
 ]
 Allowance = Annotated[Length, about("How far it may go in an action.")]
 Cell = Annotated[Length, about("The grid's spacing: 0.5 in.")]

@@ -1,11 +1,13 @@
 """Finds the models, units and waypoints that a question names."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from geom.core import parsing
 from geom.core.errors import BadValue, UnknownId, inside, quote, suggest
+from geom.measure.landmarks import Landmark
 from geom.moves.paths import Jump, Via
 from geom.scene.models.model import Model
+from geom.scene.models.transports import transports_of
 from geom.scene.openings import Opening
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.positions import Position, read_position
@@ -20,11 +22,30 @@ class Lookup:
         with inside(key):
             if not parsing.is_single(name):
                 raise BadValue(f"{quote(name)} is a spot. Name a model.")
+            if passenger := self.passenger(name):
+                raise _aboard(passenger)
             return self.packed.models[self.packed.seat(name)]
 
+    def passenger(self, name: object) -> Model | None:
+        """The model with this id, if there is one and it is aboard another."""
+        model = self.packed.by_id.get(parsing.text(name)) if parsing.is_single(name) else None
+        return model if model and model.aboard else None
+
+    def transports_of(self, model: Model) -> list[Model]:
+        """The one that it is aboard, then any that this is aboard. The last is on the table."""
+        return transports_of(model, self.packed.by_id)
+
     def unit(self, name: object, key: str) -> list[Model]:
-        """The models of a unit, casualties too. A model's id stands for its unit."""
-        models = self.packed.models
+        """The models of a unit that are on the table, casualties too."""
+        whole = self.whole_unit(name, key)
+        if not (found := self.squad_of(whole[0])):
+            with inside(key):
+                raise _aboard(whole[0])
+        return found
+
+    def whole_unit(self, name: object, key: str) -> list[Model]:
+        """With its casualties and its passengers. A model's id stands for its unit."""
+        models = self.packed.listed
         with inside(key):
             name = parsing.text(name)
             found = [m for m in models if m.unit == name] or [m for m in models if m.id == name]
@@ -33,7 +54,22 @@ class Lookup:
                 raise UnknownId(f"there is no unit {quote(name)}. {suggest(name, known)}")
             if len({model.side for model in found}) > 1:
                 raise BadValue(f"two sides have a unit {quote(name)}. Name one of its models.")
-        return self.squad_of(found[0])
+        return [model for model in models if model.squad == found[0].squad]
+
+    def landmark(self, name: object) -> Landmark | None:
+        """The piece, region or opening with this id, if there is one."""
+        packed = self.packed
+        if not parsing.is_single(name) or (key := parsing.text(name)) in packed.by_id:
+            return None
+        thing = packed.terrain.by_id.get(key) or packed.regions.get(key) or self._opening(key)
+        return packed.keep((Landmark, key), lambda: Landmark.of(thing)) if thing else None
+
+    def check_pieces(self, names: Iterable[str], *steps: str) -> None:
+        """Refuse any id that is not a piece's."""
+        pieces = self.packed.terrain.by_id
+        for name in names:
+            if name not in pieces:
+                raise UnknownId(f"there is no piece {quote(name)}. {suggest(name, pieces)}", *steps)
 
     def squad_of(self, model: Model) -> list[Model]:
         return [other for other in self.packed.models if other.squad == model.squad]
@@ -85,3 +121,7 @@ class Lookup:
             return None
         openings = (each for piece in self.packed.terrain.pieces for each in piece.openings)
         return next((each for each in openings if each.id == str(name)), None)
+
+
+def _aboard(model: Model) -> BadValue:
+    return BadValue(f"{quote(model.id)} is aboard {quote(model.aboard)}. Place it on the table.")

@@ -185,7 +185,7 @@ class Movement:
         prices.keeps_level, prices.reverses = True, length < 0
         facing = math.degrees(math.atan2(ahead[1], ahead[0]))
         form = self.model.form.changed({"at": at.tolist(), "facing": facing, "tags": []})
-        packed = self.referee.packed.replacing(self.mover.seat, Model(form, self.model.figure))
+        packed = self.referee.packed.replacing(Model(form, self.model.figure))
         taxiing = Mover(
             packed, self.mover.table, packed.models[self.mover.seat], prices, self._role_of
         )

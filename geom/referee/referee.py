@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import compress
 from typing import Any
 
+import numpy as np
+
 from geom.core.tolerances import CONTACT, FARTHEST, LIMIT
 from geom.jit.structs import Records
 from geom.measure.body_batch import BodyBatch, Flags
@@ -13,6 +15,7 @@ from geom.measure.gaps import Indices, seats_near
 from geom.referee.game import Game
 from geom.referee.lookup import Lookup
 from geom.scene.models.model import Model
+from geom.scene.packed.body_arrays import taken
 from geom.scene.scene import Scene, packed_scene
 from geom.scene.terrain import Terrain
 from geom.sight.ends import Fact
@@ -56,13 +59,19 @@ class Referee(Lookup):
         found = self.measure(lambda view: self.rules._judged(view)[0], source, targets)
         return {model: self.rules.levels[level] for model, level in found.items()}
 
+    def sees(self, source: Model, target: Model) -> bool:
+        return self.rules._verdict(self.pair(source.id, target.id)).level != self.rules.levels[-1]
+
     def touching(self, model: Model) -> list[Model]:
         """The other models that are in contact with one."""
-        packed, body = self.packed, self.body_of(model)
-        centre, within = body["at"][[0, 0], :2], body["reach"][0] + CONTACT + 2 * LIMIT
-        near = [packed.models[seat] for seat in seats_near(packed.bodies, centre, within).tolist()]
-        others = [other for other in near if other is not model]
+        others = self.models_near(model, CONTACT + 2 * LIMIT)
         return self.those(self.rules.in_contact, model, others) if others else []
+
+    def models_near(self, model: Model, inches: float) -> list[Model]:
+        """The others whose bases may be so near to its own in plan. Some may prove further."""
+        packed, body = self.packed, self.body_of(model)
+        seats = seats_near(packed.bodies, body["at"][[0, 0], :2], body["reach"][0] + inches)
+        return [other for seat in seats.tolist() if (other := packed.models[seat]) is not model]
 
     def touching_from(self, stand_in: Records) -> list[Model]:
         """The same, for one body that stands in for a model elsewhere."""
@@ -96,6 +105,11 @@ class Referee(Lookup):
     def body_of(self, model: Model) -> Records:
         seat = self.packed.seats[model.id]
         return self.packed.bodies[seat : seat + 1]
+
+    def bodies_of(self, models: Sequence[Model]) -> Records:
+        """A copy of each one's body."""
+        seats = self.packed.seats
+        return taken(self.packed.bodies, np.array([seats[model.id] for model in models], np.intp))
 
     def pieces_round(self, body: Records, label: str) -> list[Terrain]:
         """Those of this kind or trait in whose area one body stands, or under whose roof."""

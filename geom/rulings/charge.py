@@ -145,15 +145,31 @@ class Charge(Ruling):
     @lazy
     def _way(self) -> Way:
         """A charge that is barred outright is only shown straight, with no search."""
-        mover = self._movement.mover
-        goal = AgainstModel(mover, self._target, self._touches, self._altitude)
         if self._bans or any(self._movement.forbids()):
-            return straight_way(mover, goal)
-        return best_way(mover, goal, goes_straight=not self.goes_round)
+            return straight_way(self._movement.mover, self._goal)
+        return self._cheapest_way
+
+    @lazy
+    def _cheapest_way(self) -> Way:
+        return best_way(self._movement.mover, self._goal, goes_straight=not self.goes_round)
+
+    @property
+    def _goal(self) -> AgainstModel:
+        return AgainstModel(self._movement.mover, self._target, self._touches, self._altitude)
 
     @lazy
     def _move(self) -> Move:
         return self._rules.class_for(Move)(self._movement, self._way.trace)
+
+
+def charge_of(
+    rules: Game, scene: Scene, source: object, target: object, allowance: object
+) -> Charge:
+    ruling, referee = rules.required(Charge, "charge"), Referee(rules, scene)
+    kind = rules.class_for(Movement)
+    order = kind.read_order(allowance, 1, CHARGING)
+    movement = kind(referee, referee.model(source, "source"), order)
+    return ruling(movement, referee.model(target, "target"))
 
 
 @question(example={"source": "marine", "target": "legionnaire", "allowance": 6, "game": "warsurge"})
@@ -161,11 +177,4 @@ def ask_charge(
     rules: Game, scene: Scene, source: ModelId, target: ModelId, *, allowance: Allowance
 ) -> Charge:
     """The cheapest legal way into contact, and whether the allowance covers it."""
-    ruling, referee, kind = (
-        rules.required(Charge, "charge"),
-        Referee(rules, scene),
-        rules.class_for(Movement),
-    )
-    order = kind.read_order(allowance, 1, CHARGING)
-    movement = kind(referee, referee.model(source, "source"), order)
-    return ruling(movement, referee.model(target, "target"))
+    return charge_of(rules, scene, source, target, allowance)

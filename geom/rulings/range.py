@@ -1,7 +1,15 @@
 """Rulings on range."""
 
+from typing import Annotated
+
+import numpy as np
+
+from geom.core.errors import inside
+from geom.core.tolerances import CONTACT
+from geom.measure.landmarks import Landmark
+from geom.measure.thresholds import within
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.arguments import ModelOrSpot, Ranges
+from geom.referee.arguments import ModelOrSpot, Ranges, about
 from geom.rulings import Game, Pair, PairRuling, Referee, Scene, Weapon, question
 
 
@@ -9,6 +17,8 @@ class Range(PairRuling):
     def __init__(self, referee: Referee, pair: Pair, weapon: Weapon) -> None:
         super().__init__(referee, pair)
         self._weapon = weapon
+        self._landmark: Landmark | None = None
+        """What the target is the nearest point of, if it is no model or spot."""
 
     @fact
     def distance(self) -> float:
@@ -27,6 +37,9 @@ class Range(PairRuling):
 
     @fact
     def contact(self) -> bool:
+        if self._landmark:
+            is_inches = self._rules.measured_in == "in"
+            return bool(within(self._pair.straight if is_inches else self.distance, CONTACT))
         return bool(self._rules.in_contact(self._pair))
 
     @fact
@@ -49,11 +62,34 @@ class Range(PairRuling):
         measure = f"{self.distance:.4g} {self._rules.measured_in}"
         return f"{self._heading()}: {measure}{', in contact' if self.contact else band}"
 
+    def _heading(self) -> str:
+        return f"{self._pair.source.name} to {(self._landmark or self._pair.target).name}"
+
+
+def _nearest_point(referee: Referee, source: object, landmark: Landmark) -> list[float]:
+    """In a game of cards, its middle: the nearest point of one card may be on the next."""
+    if referee.rules.measured_in != "in":
+        return [*landmark.outline.representative_point().coords[0], 0.0]
+    end = referee.pair(source, source).source
+    if end.model:
+        return list(landmark.nearest_to_bases([end.model], referee.body_of(end.model))[0].tolist())
+    return list(landmark.nearest_to_points(np.array([end.position]))[0].tolist())
+
 
 @question(example={"source": "marine", "target": "legionnaire"}, is_quick=True)
 def ask_range(
-    rules: Game, scene: Scene, source: ModelOrSpot, target: ModelOrSpot, *, ranges: Ranges = None
+    rules: Game,
+    scene: Scene,
+    source: ModelOrSpot,
+    target: Annotated[ModelOrSpot, about("A model, piece, opening or region; or a spot x,y.")],
+    *,
+    ranges: Ranges = None,
 ) -> Range:
     """How far it is from the source to the target, and in which band."""
     referee = Referee(rules, scene)
-    return rules.class_for(Range)(referee, referee.pair(source, target), rules.weapon(ranges))
+    with inside("target"):
+        landmark = referee.landmark(target)
+    pair = referee.pair(source, _nearest_point(referee, source, landmark) if landmark else target)
+    ruling = rules.class_for(Range)(referee, pair, rules.weapon(ranges))
+    ruling._landmark = landmark
+    return ruling

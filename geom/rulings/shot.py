@@ -6,7 +6,6 @@ from typing import Annotated, NamedTuple
 from geom.core import parsing
 from geom.core.errors import BadValue, inside
 from geom.measure.fire_lanes import Gap, gaps_along
-from geom.measure.thresholds import within
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import (
     MaybeLength,
@@ -18,25 +17,20 @@ from geom.referee.arguments import (
     Traits,
     about,
 )
+from geom.referee.attempts import Attempt
+from geom.referee.attempts import Term as Term
 from geom.referee.referee import living, named
-from geom.rulings import Game, Model, Pair, PairRuling, Referee, Scene, Weapon, lazy, question
+from geom.rulings import Game, Model, Pair, Referee, Scene, Weapon, lazy, question
 from geom.rulings.range import Range
 from geom.rulings.sight import sight_between
 from geom.scene.models.model import read_arc
 
 _NOT_AN_ENEMY = Reason("not-an-enemy", "A shot needs an enemy model, and {target} is not one.", "")
 _A_CASUALTY = Reason("not-an-enemy", "{target} is a casualty, and no target.", "")
+_SHUT_IN = Reason("aboard", "{passenger} is aboard {source}, and may not fire out.", "")
+_SHELTERED = Reason("aboard", "{passenger} is aboard {target}, and may not be attacked.", "")
 _OUT_OF_RANGE = Reason("out-of-range", "{target} is out of the weapon's range.", "")
 _ENGAGED = Reason("shooter-engaged", "{source} is engaged with {others}.", "")
-_OUT_OF_ARC = Reason("out-of-arc", "{target} is outside the {arc:g} degree arc of {source}.", "")
-
-
-class Term(NamedTuple):
-    """What one rule does to a shot. With a name it is a modifier; without, it bars the shot."""
-
-    reason: Reason
-    name: str | None = None
-    modifier: int = 0
 
 
 class FireLane(NamedTuple):
@@ -46,14 +40,21 @@ class FireLane(NamedTuple):
     between: tuple[str, str]
 
 
-class Shot(PairRuling):
+class Riders(NamedTuple):
+    """The passengers that a shot is by and at, if any. Its pair has their transports."""
+
+    source: Model | None = None
+    target: Model | None = None
+
+
+class Shot(Attempt):
     """A game's subclass adds to the `_terms`."""
 
     def __init__(
         self, referee: Referee, pair: Pair, weapon: Weapon, target_speed: float | None = None
     ) -> None:
         super().__init__(referee, pair)
-        self._target_speed = target_speed
+        self._target_speed, self._riders = target_speed, Riders()
         if pair.source.model is None:
             raise BadValue("a spot cannot shoot. Name a model.", "source")
         self._shooter: Model = pair.source.model
@@ -61,19 +62,6 @@ class Shot(PairRuling):
         self._weapon = weapon
         self._sight = sight_between(referee, pair)
         self._range = referee.rules.class_for(Range)(referee, pair, weapon)
-
-    @fact
-    def allowed(self) -> bool:
-        return all(term.name for term in self._all_terms)
-
-    @fact
-    def modifier(self) -> int:
-        return sum(self.modifiers.values())
-
-    @fact
-    def modifiers(self) -> dict[str, int]:
-        """All that position and size add to the roll, by name. Those of 0 are left out."""
-        return {term.name: term.modifier for term in self._all_terms if term.name and term.modifier}
 
     @fact
     def level(self) -> str:
@@ -91,12 +79,6 @@ class Shot(PairRuling):
     def may_hit(self) -> list[str]:
         """For a shot into a melee, those whom the game says it may hit by chance."""
         return [model.id for model in self._endangered()]
-
-    @fact
-    def reasons(self) -> list[Reason]:
-        """Those that bar the shot come first."""
-        terms = sorted(self._all_terms, key=lambda term: term.name is not None)
-        return [term.reason for term in terms]
 
     @fact
     def warnings(self) -> list[Caution]:
@@ -118,20 +100,23 @@ class Shot(PairRuling):
         if not self._weapon.reaches(self.distance):
             yield self._bar(_OUT_OF_RANGE)
 
-    def _endangered(self) -> list[Model]:
-        return []
+    def _may_fire_out(self, passenger: Model) -> bool:
+        return False
+
+    def _may_be_hit(self, passenger: Model) -> bool:
+        return False
 
     @lazy
     def _all_terms(self) -> list[Term]:
-        return list(self._terms())
+        (shooter, victim), terms = self._riders, list(self._terms())
+        if shooter and not self._may_fire_out(shooter):
+            terms.append(self._bar(_SHUT_IN, passenger=shooter.id))
+        if victim and not self._may_be_hit(victim):
+            terms.append(self._bar(_SHELTERED, passenger=victim.id))
+        return terms
 
-    def _bar(self, reason: Reason, **values: object) -> Term:
-        section = reason.section or self._rules.shooting_section
-        return Term(self._say(reason._replace(section=section), **values))
-
-    def _add(self, name: str, modifier: int, reason: Reason, **values: object) -> Iterable[Term]:
-        term = Term(self._say(reason, modifier=modifier, **values), name, modifier)
-        return [term] if modifier else []
+    def _endangered(self) -> list[Model]:
+        return []
 
     def _unless_engaged(self) -> Iterable[Term]:
         enemies = self._referee.engaged_with(self._shooter)
@@ -139,9 +124,11 @@ class Shot(PairRuling):
 
     def _within_arc(self, arc: float) -> Iterable[Term]:
         """`arc` is the shooter's, which a weapon's own replaces."""
-        arc = self._weapon.arc or arc
-        is_within = within(self._pair.off_facing, arc / 2)
-        return [] if is_within else [self._bar(_OUT_OF_ARC, arc=arc)]
+        return super()._within_arc(self._weapon.arc or arc)
+
+    @property
+    def _section(self) -> str:
+        return self._rules.shooting_section
 
     @property
     def _is_at_enemy(self) -> bool:
@@ -197,4 +184,6 @@ def ask_shot(
         gun = gun if arc is None else gun._replace(arc=read_arc(arc))
     with inside("target_speed"):
         speed = None if target_speed is None else parsing.distance(target_speed)
-    return rules.class_for(Shot)(referee, referee.pair(source, target), gun, speed)
+    shot = rules.class_for(Shot)(referee, referee.pair(source, target), gun, speed)
+    shot._riders = Riders(referee.passenger(source), referee.passenger(target))
+    return shot

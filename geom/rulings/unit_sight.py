@@ -44,5 +44,5 @@ def ask_unit_sight(
 ) -> UnitSight:
     """Which models of a unit may shoot at another, and which may be hit (Warsurge)."""
     ruling, referee = rules.required(UnitSight, "unit_sight"), Referee(rules, scene)
-    unit, targets = referee.unit(source, "source"), referee.unit(target, "target")
+    unit, targets = referee.whole_unit(source, "source"), referee.whole_unit(target, "target")
     return ruling(referee, unit, targets, rules.weapon(ranges))

@@ -11,6 +11,7 @@ from geom.core.parsing import folded
 from geom.rays.shapes import Shape
 from geom.scene.item import F
 from geom.scene.models.model import Model, ModelForm
+from geom.scene.models.transports import transports_of
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.scene.region import Region, RegionForm
@@ -32,11 +33,11 @@ def added(
     """A copy with the new items after its own."""
     terrain = packed.terrain
     limits.check(len(terrain.pieces) + len(new_pieces), limits.PIECES, "items", SPLIT, "terrain")
-    limits.check(len(packed.models) + len(new_models), limits.MODELS, "items", SPLIT, "models")
+    limits.check(len(packed.listed) + len(new_models), limits.MODELS, "items", SPLIT, "models")
     limits.check(len(packed.regions) + len(new_regions), limits.REGIONS, "items", SPLIT, "regions")
-    old: list[Model | Region] = [*packed.models, *packed.regions.values()]
+    old: list[Model | Region] = [*packed.listed, *packed.regions.values()]
     _refuse_near_misses([item.form for item in old], new_models, new_regions)
-    taken = {*terrain.by_id, *packed.seats, *packed.regions}
+    taken = {*terrain.by_id, *packed.by_id, *packed.regions}
     taken |= {opening.id for piece in terrain.pieces for opening in piece.openings}
     shapes = {piece.placed.shape for piece in terrain.pieces if piece.placed}
     pieces = _made("terrain", new_pieces, partial(_counted, shapes), taken)
@@ -45,7 +46,11 @@ def added(
     regions = _made("regions", new_regions, Region, taken)
     terrain = PackedTerrain([*terrain.pieces, *pieces]) if pieces else terrain
     by_id = {**packed.regions, **{region.id: region for region in regions}}
-    return PackedScene(terrain, [*packed.models, *models], by_id)
+    packed = PackedScene(terrain, [*packed.listed, *models], by_id)
+    for number, model in enumerate(models):
+        with inside("models", number, "aboard"):
+            transports_of(model, packed.by_id)
+    return packed
 
 
 def _made(key: str, given: Sequence[F], make: Callable[[F], T], taken: set[str]) -> list[T]:

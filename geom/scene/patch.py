@@ -60,7 +60,7 @@ def _rewritten(scene: Scene, changes: Mapping[str, Mapping[str, Mapping[str, Any
     form = SceneForm.model_construct(terrain=new_pieces, models=new_models)
     old = [*(pieces.keys() & scene.terrain), *(models.keys() & scene.models)]
     try:
-        changed = scene.remove(*old)._adding(form)
+        changed = scene._without(old)._adding(form)
     except GeomError as error:
         match error.steps:
             case (str(key), int(index), *rest):
@@ -70,13 +70,15 @@ def _rewritten(scene: Scene, changes: Mapping[str, Mapping[str, Mapping[str, Any
 
 
 def _merged(form: type[F], name: str, item: Item[F] | None, fields: Mapping[str, Any]) -> F:
-    """A null takes a field back to its default, and a new solid replaces the old."""
+    """A null takes a field back to its default, and a new solid or place replaces the old."""
     fence = FENCE.get()
     folder = fence.folder if fence else Path.cwd()
     own = item.form.model_dump(exclude_defaults=True, context=folder) if item else {}
     solids = TerrainForm.solid_keys()
     if any(fields.get(solid) is not None for solid in solids):
         own = {key: value for key, value in own.items() if key not in solids}
+    if fields.get("at") is not None or fields.get("aboard") is not None:
+        own = {key: value for key, value in own.items() if key not in ("at", "aboard")}
     with inside(name):
         if parsing.text(given := fields.get("id") or name) != name:
             raise BadValue(f"{quote(given)} is not its key. Remove it and add another.", "id")

@@ -17,6 +17,7 @@ from geom.rays import batches
 from geom.scene.adding import SPLIT, added
 from geom.scene.item import Extra, F, Frozen, Item
 from geom.scene.models.model import Model, ModelForm
+from geom.scene.models.transports import transports_of
 from geom.scene.openings import Opening
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.packed_terrain import PackedTerrain
@@ -132,7 +133,7 @@ class Scene(Frozen):
         rotation: float | Sequence[float] | None = None,
     ) -> "Scene":
         """A copy with a model or piece moved. Only a piece has `rotation`; only a model, `facing`
-        and `pose`."""
+        and `pose`. To give a passenger an `at` puts it on the table."""
         item, packed = self._item(id), self._packed
         if isinstance(item, Region):
             raise BadValue(
@@ -141,8 +142,10 @@ class Scene(Frozen):
         changes = {"at": at, "facing": facing, "pose": pose, "rotation": rotation}
         with inside(item.id):
             if isinstance(item, Model):
-                model = Model(item.form.changed(changes), item.figure)
-                return self._with(_packed=packed.replacing(packed.seats[item.id], model))
+                form = item.form.changed(changes)
+                if item.aboard and form.at:
+                    form = form.model_copy(update={"aboard": None})
+                return self._with(_packed=packed.replacing(Model(form, item.figure)))
             piece = Terrain(item.form.changed(changes), item.placed and item.placed.shape)
         return self._with_piece(piece)
 
@@ -165,7 +168,7 @@ class Scene(Frozen):
         """A copy in which this piece replaces the one with the same id."""
         packed = self._packed
         pieces = [piece if each.id == piece.id else each for each in packed.terrain.pieces]
-        return self._with(_packed=PackedScene(PackedTerrain(pieces), packed.models, packed.regions))
+        return self._with(_packed=PackedScene(PackedTerrain(pieces), packed.listed, packed.regions))
 
     def add(
         self,
@@ -179,11 +182,17 @@ class Scene(Frozen):
         return self._adding(form)
 
     def remove(self, *ids: str) -> "Scene":
-        """A copy without these pieces, models or regions."""
+        """A copy without these pieces, models or regions. No passenger may be left stranded."""
+        scene = self._without(ids)
+        for model in scene.models.values():
+            transports_of(model, scene.models)
+        return scene
+
+    def _without(self, ids: Iterable[str]) -> "Scene":
         gone, terrain = {self._item(each).id for each in ids}, self._packed.terrain
         if gone & terrain.by_id.keys():
             terrain = PackedTerrain([piece for piece in terrain.pieces if piece.id not in gone])
-        models = [model for model in self._packed.models if model.id not in gone]
+        models = [model for model in self._packed.listed if model.id not in gone]
         regions = {name: region for name, region in self.regions.items() if name not in gone}
         return self._with(_packed=PackedScene(terrain, models, regions))
 
@@ -233,6 +242,11 @@ def packed_scene(scene: Scene) -> PackedScene:
         return scene._packed
     except AttributeError:
         raise BadValue(f"{quote(scene)} is not a scene. Get one from geom.load.") from None
+
+
+def on_table(scene: Scene) -> dict[str, Model]:
+    """Its models by id, without the passengers."""
+    return {model.id: model for model in scene._packed.models}
 
 
 def counts_of(scene: Scene) -> dict[str, int]:

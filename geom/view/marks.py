@@ -11,7 +11,7 @@ from geom.scene.positions import XY, XYZ
 
 Role = Literal[
     "clear", "blocked", "allowed", "barred", "measure", "path", "seen", "unseen", "template",
-    "blocker", "hit", "spared", "danger", "goal", "name",
+    "blocker", "hit", "spared", "danger", "goal", "radius", "name",
 ]  # fmt: skip
 
 
@@ -39,6 +39,7 @@ STYLES: dict[Role, Style] = {
     "spared": Style(_YES, True, "shielded"),
     "danger": Style("#ff5fd2", False, "dangerous"),
     "goal": Style(_YES, False, "goal"),
+    "radius": Style("#ffb03a", False, "the distance, in plan"),
     "name": Style(_PLAIN, False, ""),
 }
 

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from geom.scene.positions import XYZ
-from geom.scene.scene import Scene
+from geom.scene.scene import Scene, on_table
 from geom.view.lettering import Box, Point
 from geom.view.marks import Stroke
 
@@ -56,7 +56,7 @@ def to_avoid(
 ) -> list[shapely.Geometry]:
     """The lines and the models, where they appear in a view."""
     marks = [shapely.LineString(list(map(project, each.points))) for each in strokes]
-    for name, model in scene.models.items():
+    for name, model in on_table(scene).items():
         x, y, z = scene.position(name)
         foot, head = project((x, y, z)), project((x, y, z + model.posed_height))
         marks.append(shapely.LineString([foot, head]).buffer(_MODEL_RADIUS))

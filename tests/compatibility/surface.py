@@ -46,6 +46,7 @@ _ASKED = {
     "line": {"source": [4, 6, 0.5], "target": [14, 6, 0.5]},
     "targets": {"source": "marine"},
     "coherency": {"unit": "alpha"},
+    "placement": {"source": "raider", "keyword": "front-most"},
     "closing": _PAIR | {"ranges": {"rifle": 1}},
     "template": _PAIR | _BLAST,
     "scatter": _PAIR | {"seed": 1},
@@ -53,6 +54,9 @@ _ASKED = {
     "aim": {"source": "marine"} | _BLAST,
     "move": {"source": "marine", "allowance": 5} | _PATH,
     "stand": {"source": "marine"},
+    "deploy": {"source": "marine"},
+    "within": {"source": "marine", "distance": 12},
+    "countercharge": _PAIR | {"allowance": 12, "target_allowance": 12},
     "places": {"source": "marine", "cell": 6},
     "reach": {"source": "marine", "allowance": 2},
     "route": {"source": "marine", "target": [5, 4], "allowance": 5},
@@ -62,7 +66,7 @@ _ASKED = {
     "sight_matrix": {},
 }
 _MEMBERS = {
-    "Model": "id extra side unit facing height size pose tags",
+    "Model": "id extra side unit aboard facing height size pose tags",
     "Terrain": "id extra kind traits at",
     "Region": "id extra kind side",
     "Opening": "id kind piece centre width height size open",

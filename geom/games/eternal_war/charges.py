@@ -117,7 +117,7 @@ class EternalWarCharge(Charge):
     def _bands(self) -> tuple[range, range]:
         """Those in which the source fights, and the target."""
         pair = self._referee.pair(self._model.id, self._target.id)
-        return _bands_of(self._model, pair.source), _bands_of(self._target, pair.target)
+        return bands_of(self._model, pair.source), bands_of(self._target, pair.target)
 
     @property
     def _meeting_band(self) -> int:
@@ -131,7 +131,7 @@ class EternalWarCharge(Charge):
         return _nearest(self._bands[0], self._meeting_band) - self._meeting_band
 
 
-def _bands_of(model: Model, end: End) -> range:
+def bands_of(model: Model, end: End) -> range:
     lowest = max(int(height_band(end)), HOVERING)
     more = 0 if "airborne" in model.tags else min(max(model.size + 1 - TALL_FROM, 0), 2)
     return range(lowest, lowest + more + 1)

@@ -1,5 +1,5 @@
 """Warsurge. Importing each file gives the game the rulings in it."""
 
-from geom.games.warsurge import moves, rules, templates
+from geom.games.warsurge import deploy, melee, moves, rules, shooting, templates
 
-__all__ = ["moves", "rules", "templates"]
+__all__ = ["deploy", "melee", "moves", "rules", "shooting", "templates"]

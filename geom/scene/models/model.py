@@ -1,12 +1,13 @@
 """A model: a base, a body raised on it, and what the games need to know of it."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
+import pydantic
 import shapely
 
 from geom.core import parsing, units
-from geom.core.errors import BadValue, inside, quote
+from geom.core.errors import BadValue, MissingValue, inside, quote
 from geom.core.lazy import lazy
 from geom.core.parsing import Angle, Count, Distance, Field, Origin, Text
 from geom.jit.structs import Records, address
@@ -37,6 +38,7 @@ TAGS = (
     "camouflage",
     "chameleon",
     "sniper",
+    "silenced",
     "sense-presence",
     "blind-fighting",
 )
@@ -74,7 +76,8 @@ Ignores = Annotated[tuple[str, ...], Field(_read_ignores, _WORDS, list)]
 class ModelForm(ItemForm):
     side: Text | None = None
     unit: Text | None = None
-    at: At
+    at: At | None = None
+    aboard: Text | None = None
     facing: Angle | None = None
     base: BaseField | None = None
     height: Height | None = None
@@ -88,11 +91,21 @@ class ModelForm(ItemForm):
     ignores: Ignores = ()
     figure: figures.Figure | None = None
 
+    @pydantic.model_validator(mode="after")
+    def _one_place(self) -> Self:
+        if self.at is not None and self.aboard is not None:
+            raise BadValue("it has both at and aboard. A passenger has no at: take one out.")
+        if self.at is None and self.aboard is None:
+            raise MissingValue('"at" is missing. Add it, or name its transport in aboard.')
+        return self
+
 
 class Model(Item[ModelForm]):
     """`height` and `eye` are those of the model standing, whatever its pose."""
 
     at: Position
+    """It means nothing for a passenger."""
+    aboard: str | None
     side: str | None
     unit: str | None
     facing: float
@@ -116,7 +129,8 @@ class Model(Item[ModelForm]):
             figure = figure or (form.figure.shape() if form.figure else None)
         height = form.height or (figures.extent_of(figure)[1] if figure else _USUAL_HEIGHT)
         usual_base_height = min(_USUAL_BASE_HEIGHT, height / 2)
-        self._set(form=form, id=form.id, at=form.at, side=form.side, unit=form.unit, figure=figure)
+        self._set(form=form, id=form.id, side=form.side, unit=form.unit, figure=figure)
+        self._set(at=form.at or Position(0.0, 0.0), aboard=form.aboard)
         self._set(facing=form.facing or 0.0, size=form.size, pose=form.pose, height=height)
         self._set(base=form.base or (figures.base_of(figure) if figure else _USUAL_BASE))
         self._set(base_height=usual_base_height if form.base_height is None else form.base_height)

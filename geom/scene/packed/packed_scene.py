@@ -13,6 +13,7 @@ from geom.rays.shapes import Floats
 from geom.rays.world import RayCaster
 from geom.scene.models.model import Model
 from geom.scene.models.stances import AS_PLACED, Stance
+from geom.scene.models.transports import transports_of
 from geom.scene.packed.blockers import Blockers, caster_for
 from geom.scene.packed.body_arrays import copy_of, joined, taken
 from geom.scene.packed.packed_terrain import PackedTerrain
@@ -28,6 +29,7 @@ class PackedScene:
     """What is inside a `Scene`: its `PackedTerrain`, its regions, and a `Body` record a model.
 
     It knows no game's rules. A model's index in `models` and in `bodies` is called its seat.
+    Passengers have none, so nothing meets them. They are only in `listed` and `by_id`.
     """
 
     def __init__(
@@ -40,30 +42,32 @@ class PackedScene:
         self.terrain = terrain
         self.regions = regions
         self.stance = stance
-        self.models = tuple(models)
-        self.seats = {model.id: seat for seat, model in enumerate(models)}
+        self.listed = tuple(models)
+        self.models = tuple([model for model in models if model.aboard is None])
+        self.seats = {model.id: seat for seat, model in enumerate(self.models)}
         self._is_stood = False
 
     __getstate__ = without_lazy
 
     @lazy
     def by_id(self) -> dict[str, Model]:
-        return {model.id: model for model in self.models}
+        return {model.id: model for model in self.listed}
 
     def seat(self, name: object) -> int:
-        """The index of the model with this id."""
+        """The index of the model with this id. A passenger is where its transport is."""
         if (seat := self.seats.get(name := parsing.text(name))) is not None:
             return seat
+        if name in self.by_id:
+            return self.seats[transports_of(self.by_id[name], self.by_id)[-1].id]
         if name in self.terrain.by_id:
             raise UnknownId(f"{quote(name)} is terrain. Name a model. {suggest('', self.seats)}")
-        raise UnknownId(f"there is no model {quote(name)}. {suggest(name, self.seats)}")
+        raise UnknownId(f"there is no model {quote(name)}. {suggest(name, self.by_id)}")
 
-    def replacing(self, seat: int, model: Model) -> "PackedScene":
+    def replacing(self, model: Model) -> "PackedScene":
         """A copy with one model changed. If the others have been stood, that work is reused."""
-        packed = PackedScene(
-            self.terrain, (*self.models[:seat], model, *self.models[seat + 1 :]), self.regions
-        )
-        if self._is_stood:
+        listed = [model if each.id == model.id else each for each in self.listed]
+        packed, seat = PackedScene(self.terrain, listed, self.regions), self.seats.get(model.id)
+        if self._is_stood and seat is not None:
             packed.bodies, packed._is_stood = copy_of(self.bodies), True
             packed.bodies[seat : seat + 1] = self._stood_as(seat, model.body, _wishes([model]))
         return packed
@@ -112,7 +116,7 @@ class PackedScene:
         def read() -> PackedScene | None:
             if not any(map(stance.changes, self.models)):
                 return None
-            return PackedScene(self.terrain, [*map(stance.read, self.models)], self.regions, stance)
+            return PackedScene(self.terrain, [*map(stance.read, self.listed)], self.regions, stance)
 
         return self if stance is AS_PLACED else self.keep(stance, read) or self
 

@@ -3,7 +3,15 @@
 A question with no marks of its own is drawn as its source, its target and its reasons.
 """
 
-from geom.view.sketches import moves, positioning, seeing, shooting, templates  # noqa: F401
+from geom.view.sketches import (  # noqa: F401
+    fighting,
+    moves,
+    positioning,
+    seeing,
+    setting_up,
+    shooting,
+    templates,
+)
 from geom.view.sketches.sketch import Sketch, end_of, unit_names
 
 __all__ = ["Sketch", "end_of", "unit_names"]

@@ -8,6 +8,7 @@ import shapely
 from geom.core import parsing
 from geom.games.rules import Rules
 from geom.scene.positions import XYZ
+from geom.scene.scene import on_table
 from geom.view.marks import (
     DEAD_GROUND,
     Drape,
@@ -89,7 +90,7 @@ def _unit_sight(s: Sketch) -> Marks:
 
 @draws(Rules.sight_matrix)
 def _matrix(s: Sketch) -> Marks:
-    models, visible = list(s.scene.models.values()), s.answer.visible
+    models, visible = list(on_table(s.scene).values()), s.answer.visible
     ends = [s.end(model.id) for model in models]
     for i, j in np.argwhere(visible).tolist():
         if not models[i].is_friend(models[j]) and (i < j or not visible[j, i]):

@@ -17,6 +17,8 @@ from geom.view.sketches.sketch import Marks, Sketch, between, draws, verdict
 def _range(s: Sketch) -> Marks:
     source, target = s.pair
     yield from s.span(source.foot, target.foot, "measure", s.inches(s.answer.distance))
+    if s.answer._landmark:
+        yield from s.lit(target.name, "goal", at=target.foot)
     if s.answer.vertical > 0.1:
         low, high = sorted((source.foot, target.foot), key=lambda foot: foot[2])
         yield from s.span((*high[:2], low[2]), high, "measure", f"{s.answer.vertical:.3g} in up")

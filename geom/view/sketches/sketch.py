@@ -11,7 +11,7 @@ from geom.referee.arguments import ModelId, ModelOrSpot, Point
 from geom.referee.referee import Referee, living
 from geom.scene.models.model import Model
 from geom.scene.positions import XYZ
-from geom.scene.scene import Scene
+from geom.scene.scene import Scene, on_table, packed_scene
 from geom.view.marks import (
     EndMark,
     Label,
@@ -91,15 +91,16 @@ class Sketch:
         return end_of(self.scene, what)
 
     def unit(self, name: object) -> list[Model]:
-        return living(self.referee.unit(name, "unit"))
+        return living(self.referee.whole_unit(name, "unit"))
 
     def ringed(self, name: str, role: Role, remark: str = "") -> Marks:
         """A model picked out, with a ring round its base and a label."""
-        end, base = self.end(name), self.scene.models[name].footprint.simplify(0.004)
+        end = self.end(name)
+        base = self.scene.models[end.name].footprint.simplify(0.004)
         corners = base.buffer(_RING, quad_segs=2).exterior.coords[:-1]
-        yield Lit(name, role)
+        yield Lit(end.name, role)
         yield Outline(tuple((x, y) for x, y in corners), end.foot[2], role)
-        yield Label(end.up(1), f"{name}: {remark}" if remark else name, role, name)
+        yield Label(end.up(1), f"{name}: {remark}" if remark else name, role, end.name)
 
     def lit(
         self, name: str, role: Role = "blocker", at: XYZ | None = None, remark: str = ""
@@ -145,6 +146,11 @@ class Sketch:
         spot = item.footprint.representative_point()
         return spot.x, spot.y, float(piece.bounds[1, 2]) if piece else 0.0
 
+    def _end_of_range(self, target: object) -> EndMark:
+        if landmark := self.answer._landmark:
+            return EndMark(landmark.name, self.answer._pair.target.position, 0.0)
+        return self.end(target)
+
     def _ends(self) -> tuple[EndMark | None, EndMark | None]:
         source_type = self.declared.arguments.get("source")
         if source_type and source_type.annotation not in (ModelId, ModelOrSpot, Point):
@@ -155,6 +161,8 @@ class Sketch:
         target = getattr(self.answer if self.ask == "aim" else self.question, "target", None)
         if self.ask == "route" and parsing.is_single(target):
             target = target if parsing.text(target) in self.scene.models else None
+        if self.ask == "range":  # For a piece, a region or an opening, its nearest point.
+            return self.end(source), self._end_of_range(target)
         return (
             None if source is None else self.end(source),
             None if target is None else self.end(target),
@@ -175,13 +183,14 @@ def end_of(scene: Scene, what: object) -> EndMark:
     """A model's id, or a spot."""
     if not parsing.is_single(what):
         return _spot(scene.position(what))
-    model = scene.models[parsing.text(what)]
+    packed = packed_scene(scene)
+    model = packed.models[packed.seat(what)]  # For a passenger, its transport.
     return EndMark(model.id, scene.position(what), model.posed_height)
 
 
 def unit_names(scene: Scene) -> Iterator[Label]:
     """One label a unit, on its first model. There are none if they would crowd the table."""
-    firsts = {model.squad: model for model in reversed(list(scene.models.values()))}
+    firsts = {model.squad: model for model in reversed(list(on_table(scene).values()))}
     for model in reversed(firsts.values()) if len(firsts) <= MOST_NAMES else ():
         yield Label(end_of(scene, model.id).up(1), model.unit or model.id, of=model.id)
 

@@ -12,7 +12,7 @@ from PIL import Image
 
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
-from geom.scene.scene import Scene
+from geom.scene.scene import Scene, on_table
 from geom.scene.terrain import Terrain
 from geom.view import palette
 from geom.view.evidence import Evidence
@@ -42,7 +42,7 @@ def plan_view(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple
         names |= _draw_walls(panel, piece, floor, lit.get(piece.id))
     _draw_regions(panel, scene)
     panel.draw(cut.line, stroke=FAINT_INK, stroke_opacity=0.5, stroke_dasharray="10 3 2 3")
-    for model in scene.models.values():
+    for model in on_table(scene).values():
         _draw_model(panel, model, palette.of_side(scene, model.side), lit.get(model.id))
     draw_marks(panel, evidence, _flatten)
     _label(panel, scene, evidence, cut, floors)
@@ -207,7 +207,7 @@ def _draw_model(panel: Panel, model: Model, colour: str, lit: str | None) -> Non
 def _label(
     panel: Panel, scene: Scene, evidence: Evidence, cut: Cut, floors: dict[Terrain, int]
 ) -> None:
-    bases = [model.footprint for model in scene.models.values()]
+    bases = [model.footprint for model in on_table(scene).values()]
     labeller = Labeller(panel, _flatten, [*bases, *lines_of(evidence, _flatten)])
     for label in evidence.labels:
         labeller.tag(label)
@@ -216,7 +216,7 @@ def _label(
     for piece, floor in floors.items():
         if (count := len(_storeys(piece))) > 1:
             labeller.remark(piece.bounds.mean(axis=0), f"floor {floor + 1} of {count}")
-    for model in scene.models:
+    for model in on_table(scene):
         if (at := scene.position(model))[2] > _CUT_HEIGHT:
             labeller.remark(at, f"↑{at[2]:.3g}")
     for region in scene.regions.values():

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from geom.meshes.footprints import footprint
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
-from geom.scene.scene import Scene
+from geom.scene.scene import Scene, on_table
 from geom.scene.terrain import Terrain
 from geom.view import palette
 from geom.view.evidence import Evidence
@@ -85,7 +85,7 @@ def side_view(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple
     lit, strip = shading.highlights(evidence), cut.line.buffer(_BESIDE, cap_style="flat")
     named = {*lit, *(label.of for label in evidence.labels if not evidence.is_whole_table)}
     pieces = [p for p in scene.terrain.values() if p.id in lit or strip.intersects(p.footprint)]
-    models = [m for m in scene.models.values() if m.id in named or strip.intersects(m.footprint)]
+    models = [m for m in on_table(scene).values() if m.id in named or strip.intersects(m.footprint)]
     bodies = [_body(scene, model, cut) for model in models]
     marks = Evidence("") if evidence.is_whole_table else evidence
     tops = [*(p.bounds[1, 2] for p in pieces), *(b.bounds[3] for b in bodies), *marks.points[:, 2]]

@@ -9,7 +9,7 @@ import pyvista as pv
 import shapely
 from PIL import Image, ImageOps
 
-from geom.scene.scene import Scene
+from geom.scene.scene import Scene, on_table
 from geom.view import palette, tags
 from geom.view.evidence import Evidence
 from geom.view.lettering import Box, Sheet
@@ -64,12 +64,14 @@ def add_scene(plotter: pv.Plotter, scene: Scene, evidence: Evidence) -> list[pv.
     """Add the table and the ruling. Returns the actors that would block the source's view."""
     plotter.background_color = pv.Color(BACKDROP)
     materials.light(plotter)
-    busy = shapely.union_all([*_in_plan(evidence), *(m.footprint for m in scene.models.values())])
+    busy = shapely.union_all(
+        [*_in_plan(evidence), *(m.footprint for m in on_table(scene).values())]
+    )
     lit = {each.id: STYLES[each.role].colour for each in evidence.lit}
     standing = tabletop.draw_terrain(plotter, scene, lit=lit, keep_clear=busy)
     in_front_of_eye = overlay.draw_marks(plotter, evidence)
     blockers = {each.id: lit[each.id] for each in evidence.lit if each.role == "blocker"}
-    for name, model in scene.models.items():
+    for name, model in on_table(scene).items():
         for mesh, actor in miniatures.draw_model(plotter, scene, model, lit=blockers.get(name)):
             standing.append(mesh)
             if evidence.source and name == evidence.source.name:

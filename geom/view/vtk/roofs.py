@@ -4,7 +4,7 @@ import numpy as np
 
 from geom.rays.shapes import Floats
 from geom.rulings.line import Line
-from geom.scene.scene import Scene
+from geom.scene.scene import Scene, on_table
 from geom.view.evidence import Evidence
 
 _OFF = np.array([0, 0, 0.1])
@@ -13,7 +13,7 @@ _OFF = np.array([0, 0, 0.1])
 def in_the_way(scene: Scene, evidence: Evidence, camera: Floats) -> set[str]:
     """The pieces over a line or a drape, or in front of the models that matter. Never hills."""
     about = [each.id for each in evidence.lit] + [label.of for label in evidence.labels]
-    models = [m for m in scene.models.values() if m.id in about or evidence.is_whole_table]
+    models = [m for m in on_table(scene).values() if m.id in about or evidence.is_whole_table]
     middles = [np.add(scene.position(m.id), (0, 0, 0.7 * m.posed_height)) for m in models]
     hiding = {name for middle in middles for name in Line(scene, camera, middle).blockers}
     ends = [point for stroke in evidence.strokes for point in stroke.points]

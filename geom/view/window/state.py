@@ -7,7 +7,7 @@ from geom.core.errors import GeomError
 from geom.formats.asking import put
 from geom.games.registry import games, known_game, rules
 from geom.scene.positions import XYZ
-from geom.scene.scene import Scene
+from geom.scene.scene import Scene, on_table
 from geom.scene.terrain import Terrain
 from geom.view.evidence import Evidence
 
@@ -133,7 +133,7 @@ class State:
     def _model_at(self, point: XYZ) -> str | None:
         x, y, z = point
         misses = {}
-        for name, model in self.scene.models.items():
+        for name, model in on_table(self.scene).items():
             foot = self.scene.position(name)[2]
             aside = shapely.distance(model.footprint, shapely.Point(x, y))
             misses[name] = max(aside, foot - z, z - foot - model.posed_height)

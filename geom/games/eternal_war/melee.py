@@ -1,0 +1,117 @@
+"""Eternal War's close combat and countercharges."""
+
+from collections.abc import Iterable, Iterator
+
+from geom.core.tolerances import CONTACT
+from geom.games import within
+from geom.games.eternal_war.charges import AT_A_WALL, CROWD, TALL_FROM, bands_of
+from geom.games.eternal_war.rules import GROUND_LEVEL, HEIGHT_BAND, EternalWar, height_band
+from geom.referee.answers import Caution, Reason, fact
+from geom.referee.attempts import Term
+from geom.referee.referee import named
+from geom.rulings.countercharge import Countercharge
+from geom.rulings.melee import Blow, Melee
+from geom.scene.models.model import Model
+from geom.sight.pair import Pair
+
+FRONT_ARC = 180
+AT_PRONE, FROM_A_VTOL = 4, -4
+
+_FLYING, _REACH = "Flying Models: Close Combat", "Polearm / Reach Special Ability"
+IN_ITS_BAND = Reason("same-band", "{source} meets {target} in a band that both reach.", _FLYING)
+BY_REACH = Reason("reach", "{source} reaches {target}, and is not engaged by that.", _REACH)
+FROM_BELOW = Reason(
+    "from-below",
+    "{source} is large enough to strike up from the foot of the terrain.",
+    "Models at Raised Elevation",
+)
+TOO_FAR = Reason("out-of-reach", "{target} is out of the reach of {source}.", _REACH)
+NO_AIRCRAFT = Reason("cannot-strike", "A flying vehicle makes no close combat attack.", _FLYING)
+HELPLESS = Reason("cannot-strike", "{source} is prone, and helpless.", "Prone")
+CROWDED = Reason(
+    "crowded", "The attackers' Sizes are over four times that of {target}.", "Size and Close Combat"
+)
+STACKING = Reason(
+    "outnumbered",
+    "{target} is also engaged with {others}: {modifier:+} to hit and to damage.",
+    "Multiple Attackers",
+)
+PRONE = Reason("prone", "{target} is prone: {modifier:+}.", "Prone")
+VTOL = Reason("vtol", "{source} is a vehicle in the air: {modifier}.", _FLYING)
+FROM_BEHIND = Reason("from-rear", "{target} starts in the rear arc of {source}.", "")
+UNSEEN_CHARGER = Reason("target-hidden", "{target} is hidden, and gives no warning.", "")
+
+
+@EternalWar.ruling_for(Melee)
+class EternalWarMelee(Melee):
+    section = "Close Combat"
+    has_reach = True
+
+    @fact
+    def warnings(self) -> list[Caution]:
+        target, size = self._pair.target, sum(model.size for model in self._engaged)
+        is_at_a_wall = target.touches("hard") or target.touches("building")
+        is_crowded = size > CROWD * self._victim.size / 2 and is_at_a_wall
+        return [*Melee.warnings.compute(self), *([AT_A_WALL] if is_crowded else [])]
+
+    def _find_blow(self, attacker: Model, reach: float) -> Blow | None:
+        if attacker.pose == "prone" or attacker.propulsion == "flying":
+            return None
+        pair = self._pair_from(attacker)
+        own, theirs = bands_of(attacker, pair.source), bands_of(self._victim, pair.target)
+        if not pair.has_flyer:
+            if blow := super()._find_blow(attacker, reach):
+                return blow
+            if _strikes_up(attacker, pair, own):
+                return Blow(FROM_BELOW)
+        elif within(pair.horizontal, CONTACT) and set(own) & set(theirs):
+            return Blow(IN_ITS_BAND)
+        if reach and within(pair.horizontal, reach) and pair.seen_either_way:
+            # It reaches a band if it goes an inch into it, counting from the foot of its own.
+            more = int((attacker.size + reach) // HEIGHT_BAND)
+            if own[0] - more <= theirs[-1] and theirs[0] <= max(own[-1], own[0] + more):
+                return Blow(BY_REACH)
+        return None
+
+    def _why_not(self) -> Reason:
+        if self._attacker.pose == "prone":
+            return HELPLESS
+        return NO_AIRCRAFT if self._attacker.propulsion == "flying" else TOO_FAR
+
+    def _terms(self) -> Iterator[Term]:
+        attacker, victim = self._attacker, self._victim
+        yield from super()._terms()
+        if attacker in self._engaged and sum(m.size for m in self._engaged) > CROWD * victim.size:
+            yield self._bar(CROWDED)
+        friends = [m for m in self._engaged if m is not attacker and attacker.is_friend(m)]
+        yield from self._add("friends", len(friends), STACKING, others=named(friends))
+        if victim.pose == "prone":
+            yield from self._add("prone", AT_PRONE, PRONE)
+        if {"airborne", "vehicle"} <= attacker.tags:
+            yield from self._add("vtol", FROM_A_VTOL, VTOL)
+
+    @property
+    def _engaged(self) -> Iterable[Model]:
+        """To strike by reach or from below is not to be engaged."""
+        return [m for m, blow in self._blows.items() if blow.reason not in (BY_REACH, FROM_BELOW)]
+
+
+def _strikes_up(attacker: Model, pair: Pair, bands: range) -> bool:
+    """From Size 4, touching the terrain that the target stands on: 1 in off, or at Size 5, 2 in."""
+    source, target = pair.source, pair.target
+    if attacker.size < TALL_FROM or within(target.z - source.z, GROUND_LEVEL):
+        return False
+    is_near = within(pair.horizontal, min(attacker.size + 1 - TALL_FROM, 2))
+    shares_terrain = any(piece in target.touched_by_base for piece in source.touched_by_base)
+    return bool(is_near and shares_terrain and height_band(target) <= bands[-1])
+
+
+@EternalWar.ruling_for(Countercharge)
+class EternalWarCountercharge(Countercharge):
+    section = "Countercharge"
+
+    def _forbids(self) -> Iterator[Reason]:
+        if not within(self._pair.off_facing, FRONT_ARC / 2):
+            yield FROM_BEHIND
+        if "hidden" in self._charger.tags:
+            yield UNSEEN_CHARGER

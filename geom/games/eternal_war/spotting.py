@@ -1,0 +1,86 @@
+"""Eternal War's Spot action, who may hide, and effects that need sight."""
+
+from collections.abc import Iterator
+
+from geom.games import within
+from geom.games.eternal_war.rules import EternalWar
+from geom.games.eternal_war.shooting import fire_arc
+from geom.referee.answers import Reason
+from geom.referee.attempts import Term
+from geom.referee.referee import living, named
+from geom.rulings.spotting import Spotting
+from geom.rulings.within import Within
+from geom.scene.models.model import Model
+
+IN_COVER, FAR_OFF, CROUCHING = -4, -4, -2
+NEAR, NO_HIDING = 12, 6
+CAMOUFLAGE, CHAMELEON = -2, -8
+SENSED, SENSE_SHARED = 4, 4
+AFTER_A_SILENCED_SHOT = {8: 6, 16: 4, 24: 2}
+"""By the greatest distance for each."""
+
+COVER = Reason("in-cover", "{target} has cover: {modifier}.", "Spot")
+RANGE = Reason("far-off", "{target} is over 12 in away: {modifier}.", "Spot")
+TARGET_LOW = Reason("minimal-presence", "{target} is in Minimal Presence: {modifier}.", "Spot")
+SPOTTER_LOW = Reason("minimal-presence", "{source} is in Minimal Presence: {modifier}.", "Spot")
+HELPLESS = Reason("shooter-prone", "{source} is prone, and helpless.", "Prone")
+BLENDS_IN = Reason("camouflage", "{target} blends in: {modifier}.", "Camouflage; Chameleon")
+HEARD = Reason("silenced", "{target} has fired a silenced shot: {modifier:+}.", "Silencer")
+GUIDED = Reason("sense-presence", "{others} senses it: {modifier:+}.", "Sense Presence")
+
+
+@EternalWar.ruling_for(Spotting)
+class Spot(Spotting):
+    _rules: EternalWar
+
+    def _terms(self) -> Iterator[Term]:
+        spotter, sought, distance = self._spotter, self._sought, self._rules.distance(self._pair)
+        yield from super()._terms()
+        yield from self._within_arc(fire_arc(spotter))
+        if spotter.pose == "prone":
+            yield self._bar(HELPLESS)
+        if self._sight.level in ("soft", "hard"):
+            yield from self._add("cover", IN_COVER, COVER)
+        if not within(distance, NEAR):
+            yield from self._add("range", FAR_OFF, RANGE)
+        if sought.pose == "crouched":
+            yield from self._add("minimal-presence", CROUCHING, TARGET_LOW)
+        if spotter.pose == "crouched":
+            yield from self._add("own-minimal-presence", CROUCHING, SPOTTER_LOW)
+        if sought.tags & {"camouflage", "chameleon"}:
+            penalty = CHAMELEON if "chameleon" in sought.tags else CAMOUFLAGE
+            yield from self._add("camouflage", penalty, BLENDS_IN)
+        if "silenced" in sought.tags:
+            bonuses = (b for limit, b in AFTER_A_SILENCED_SHOT.items() if within(distance, limit))
+            yield from self._add("silenced", next(bonuses, 0), HEARD)
+        if guides := self._guides:
+            yield from self._add("sense-presence", SENSED, GUIDED, others=named(guides[:1]))
+
+    @property
+    def _section(self) -> str:
+        return "Spot"
+
+    @property
+    def _guides(self) -> list[Model]:
+        """Its friends with Sense Presence that are near enough to help."""
+        spotter, referee, distance = self._spotter, self._referee, self._rules.distance
+        near = living(referee.models_near(spotter, SENSE_SHARED))
+        sensers = [m for m in near if "sense-presence" in m.tags and spotter.is_friend(m)]
+        return referee.those(lambda view: within(distance(view), SENSE_SHARED), spotter, sensers)
+
+    def _prevent_hiding(self) -> list[Model]:
+        """Those within 6 in that have it in sight (Hide)."""
+        sought, referee, distance = self._sought, self._referee, self._rules.distance
+        near = [
+            m for m in living(referee.models_near(sought, NO_HIDING)) if not sought.is_friend(m)
+        ]
+        near = referee.those(lambda view: within(distance(view), NO_HIDING), sought, near)
+        return [m for m in near if "sense-presence" in m.tags or referee.sees(m, sought)]
+
+
+@EternalWar.ruling_for(Within)
+class EternalWarWithin(Within):
+    def _seen(self, looker: Model, models: list[Model]) -> list[Model]:
+        """A model with Sense Presence has sight of everyone, and suffers what needs it."""
+        seen = models if "sense-presence" in looker.tags else super()._seen(looker, models)
+        return [model for model in models if model in seen or "sense-presence" in model.tags]

@@ -1,0 +1,36 @@
+"""Warsurge's deployment, and getting out of a transport."""
+
+from collections.abc import Iterator
+
+from geom.games.warsurge.rules import Warsurge
+from geom.referee.answers import Reason
+from geom.rulings.deploy import WRECKED, Breach, Deploy
+
+_LEAVING, _WRECKS = "6.3 Disembarking Passengers", "6.6 Transport Casualty and Passengers"
+STRANDED = Reason("not-coherent", "Out of coherency: {models}.", "4.2 Coherency")
+TOO_FAR = Reason("far-from-transport", "No move from {transport} gets so far: {models}.", _LEAVING)
+IMMOBILE = Reason("immobile", "Immobile, and may leave only a wreck: {models}.", _LEAVING)
+ASTRAY = Reason(
+    "far-from-transport",
+    "Neither where {transport} stood, nor packed round that once it is full: {models}.",
+    _WRECKS,
+)
+
+
+@Warsurge.ruling_for(Deploy)
+class WarsurgeDeploy(Deploy):
+    section = "3.6 Deployment"
+    manners = (WRECKED,)
+    has_transports = removes_wrecks = True
+
+    def _breaches(self) -> Iterator[Breach]:
+        if not self._transport:
+            yield from super()._breaches()
+        elif self._manner == WRECKED:
+            yield self._still_aboard
+            yield self._astray_from(self._transport), ASTRAY
+        else:
+            yield self._still_aboard
+            yield [model for model in self._formation.models if "immobile" in model.tags], IMMOBILE
+            yield self._cannot_walk_out(self._transport), TOO_FAR
+        yield self._stranded(), STRANDED

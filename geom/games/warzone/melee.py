@@ -1,0 +1,90 @@
+"""Warzone's close combat and countercharges."""
+
+from collections.abc import Iterator
+
+from geom.games import within
+from geom.games.warzone import buildings
+from geom.games.warzone.rules import ARC, Warzone
+from geom.referee.answers import Reason
+from geom.referee.attempts import Term
+from geom.referee.referee import named
+from geom.rulings.countercharge import Countercharge
+from geom.rulings.melee import Blow, Melee
+from geom.scene.models.model import Model
+
+CROWD, CROWD_AT_A_WALL = 4, 2
+MOST_HELP = 3
+WIDEST_WALL = 1.02
+"""An inch, and what contact allows."""
+SWORD_OVER_A_WALL = -3
+
+_OVER, _MANY = "Close Combat Over Terrain Obstructions", "Multiple Attackers"
+OVER_A_WALL = Reason("across-obstruction", "They fight over {across}, which both touch.", _OVER)
+THROUGH_A_HATCH = Reason(
+    "across-hatch", "They fight through {across}.", "Close Combat Between Adjoining Levels"
+)
+TOO_WIDE = Reason("too-wide", "The obstruction between them is over 1 in wide.", _OVER)
+NOT_CLOSEST = Reason("not-closest", "{source} could get closer to {target} along it.", _OVER)
+TOO_TALL = Reason("not-seen", "{source} cannot see {target} over or through it.", _OVER)
+IN_THE_AIR = Reason(
+    "in-the-air", "There is no close combat in the air.", "Flying Units in Close Combat"
+)
+CROWDED = Reason("crowded", "The attackers' Sizes are over {times} times that of {target}.", _MANY)
+OUTNUMBERED = Reason("outnumbered", "{target} also touches {others}: {modifier:+}.", _MANY)
+SHORT_WEAPON = Reason("melee-only", "With only a melee weapon, that is {modifier}.", _OVER)
+FROM_BEHIND = Reason("from-rear", "{target} does not start in front of {source}.", "")
+
+
+@Warzone.ruling_for(Melee)
+class CloseCombat(Melee):
+    _rules: Warzone
+    section = "Close Combat"
+    weapon_traits = ("melee-only",)
+
+    def _find_blow(self, attacker: Model, reach: float) -> Blow | None:
+        if "airborne" in attacker.tags | self._victim.tags:
+            return None
+        if blow := super()._find_blow(attacker, reach):
+            return blow
+        pair = self._pair_from(attacker)
+        if self._rules.buildings and len(pair.openings):
+            for hatch, is_at in zip(pair.openings.each, buildings.at_one_hatch(pair), strict=True):
+                if is_at:
+                    return Blow(THROUGH_A_HATCH, hatch.id)
+        for wall in self._walls_between(attacker):
+            if within(wall.width, WIDEST_WALL) and wall.is_closest and pair.seen:
+                return Blow(OVER_A_WALL, wall.id)
+        return None
+
+    def _why_not(self) -> Reason:
+        if self._pair.has_flyer:
+            return IN_THE_AIR
+        for wall in self._walls_between(self._attacker):
+            if not within(wall.width, WIDEST_WALL):
+                return TOO_WIDE
+            return TOO_TALL if wall.is_closest else NOT_CLOSEST
+        return super()._why_not()
+
+    def _terms(self) -> Iterator[Term]:
+        yield from super()._terms()
+        if not (blow := self._blows.get(self._attacker)):
+            return
+        is_over_a_wall = blow.reason is OVER_A_WALL
+        over_walls = [model for model, each in self._blows.items() if each.reason is OVER_A_WALL]
+        for crowd, times in (self._blows, CROWD), (over_walls, CROWD_AT_A_WALL):
+            if self._attacker in crowd and sum(m.size for m in crowd) > times * self._victim.size:
+                yield self._bar(CROWDED, times=times)
+        friends = self._friends_in_contact
+        help_ = min(len(friends), MOST_HELP)
+        yield from self._add("friends", help_, OUTNUMBERED, others=named(friends))
+        if is_over_a_wall and "melee-only" in self._weapon.traits:
+            yield from self._add("obstruction", SWORD_OVER_A_WALL, SHORT_WEAPON)
+
+
+@Warzone.ruling_for(Countercharge)
+class WarzoneCountercharge(Countercharge):
+    section = "Countercharge"
+
+    def _forbids(self) -> Iterator[Reason]:
+        if not within(self._pair.off_facing, ARC / 2):
+            yield FROM_BEHIND

@@ -1,0 +1,22 @@
+"""Warzone Eternal's deployment."""
+
+from collections.abc import Iterator
+
+from geom.games.warzone_eternal.rules import WarzoneEternal
+from geom.referee.answers import Reason
+from geom.rulings.deploy import Breach, Deploy
+
+TOUCHES_ENEMY = Reason("touches-enemy", "In base contact with an enemy: {models}.", "")
+TOUCHES_OBJECTIVE = Reason("touches-objective", "In base contact with an objective: {models}.", "")
+
+
+@WarzoneEternal.ruling_for(Deploy)
+class WarzoneEternalDeploy(Deploy):
+    section = "Deploy Forces"
+    manners = ("alternative",)
+
+    def _breaches(self) -> Iterator[Breach]:
+        if self._manner is None:  # An ability may free it of its zone (Alternative Deployment).
+            yield from super()._breaches()
+        yield self._formation.for_any_enemy(self._rules.in_contact), TOUCHES_ENEMY
+        yield self._formation.touching_an_objective(), TOUCHES_OBJECTIVE

@@ -1,0 +1,149 @@
+"""Rulings on a waiting model that runs to meet a charge."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, ClassVar, NamedTuple
+
+from geom.core.errors import inside
+from geom.moves.paths import Via
+from geom.moves.routes import Way
+from geom.referee.answers import Caution, Reason, fact
+from geom.referee.arguments import Length, MaybeWaypoints, ModelId, about
+from geom.referee.movement import Movement
+from geom.referee.stops import stop_for
+from geom.rulings import Game, PairRuling, Referee, Scene, lazy, question
+from geom.rulings.charge import Charge, charge_of
+from geom.rulings.watch import Watch
+from geom.scene.positions import XYZ
+
+_NOT_AN_ENEMY = Reason("not-an-enemy", "{target} is not a living enemy of {source}.", "")
+_NOT_NEAR = Reason(
+    "never-near", "{target} never comes within {source}'s sight and its {inches:g} in.", ""
+)
+_NO_WAY = Reason("no-contact", "{source} and {target} have no way to each other.", "")
+_TOO_FAR = Reason("too-far", "Together they cannot close the {inches:.4g} in between them.", "")
+_HALFWAY = Reason("meet-halfway", "They meet halfway, after {inches:.4g} in each.", "")
+_AT_LIMIT = Reason("meet-at-limit", "They meet after the {inches:.4g} in that {slower} can go.", "")
+
+
+class _Meeting(NamedTuple):
+    reason: Reason
+    places: dict[str, XYZ]
+    """Empty if they do not meet."""
+    ways: dict[str, Way]
+    """That each was taking, for a picture. The first stops part of the way along its own."""
+
+
+class Countercharge(PairRuling):
+    """The source waits, and the target charges. A game's subclass says what `_forbids` it."""
+
+    section: ClassVar[str] = ""
+
+    def __init__(self, own: Charge, theirs: Charge, path: Sequence[Via] | None) -> None:
+        """Each model's charge at the other, and any path that the target was taking instead."""
+        referee, self._waiter, self._charger = own._referee, own._model, theirs._model
+        super().__init__(referee, referee.pair(self._waiter.id, self._charger.id))
+        self._own, self._theirs, self._path = own, theirs, path
+
+    @fact
+    def legal(self) -> bool:
+        return bool(self.meet)
+
+    @fact
+    def meet(self) -> dict[str, XYZ]:
+        """Where each base ends, by id. It is empty if they do not meet."""
+        return {} if self._bans else self._meeting.places
+
+    @fact
+    def reasons(self) -> list[Reason]:
+        found = self._bans or [self._meeting.reason]
+        return [reason._replace(section=reason.section or self.section) for reason in found]
+
+    @fact
+    def warnings(self) -> list[Caution]:
+        return list(self._rules.needs(self._waiter))
+
+    def __str__(self) -> str:
+        outcome = "may" if self.legal else "may not"
+        return f"{self._waiter.id} {outcome} countercharge {self._charger.id}"
+
+    def _forbids(self) -> Iterator[Reason]:
+        """The game's own rules, beyond those that would bar the source from charging."""
+        yield from ()
+
+    @lazy
+    def _bans(self) -> list[Reason]:
+        own, movement = self._own, self._own._movement
+        if self._waiter.is_friend(self._charger) or "casualty" in self._charger.tags:
+            return [self._say(_NOT_AN_ENEMY)]
+        bans = [*map(self._say, self._forbids()), *map(own._say, own._forbids())]
+        bans += [self._say(reason, by=by and by.id) for reason, by in movement.forbids()]
+        if self._path:
+            reach = self._rules.weapon({"charge": movement.allowance})
+            watch = self._rules.class_for(Watch)
+            if not watch(self._referee, self._waiter, self._charger, self._path, reach).seen:
+                bans.append(self._say(_NOT_NEAR, inches=movement.allowance))
+        return bans
+
+    @lazy
+    def _meeting(self) -> _Meeting:
+        """The one who gets less far goes first, and then the other closes what is left."""
+        ways = {each: each._cheapest_way for each in (self._own, self._theirs)}
+        if not (arriving := [way.trace.plan for way in ways.values() if way.arrives]):
+            return _Meeting(self._what_bars(ways[self._own]), {}, {})
+        half = min(arriving) / 2
+        stops = {each: _halfway(way, half) for each, way in ways.items()}
+        first, second = sorted(ways, key=lambda each: round(stops[each][0], 6))
+        inches, at, facing = stops[first]
+        moved = self._referee.scene.move(first._model.id, at=at, facing=facing)
+        allowance = second._movement.allowance
+        rest = charge_of(self._rules, moved, second._model.id, first._model.id, allowance)
+        way = rest._cheapest_way
+        if not (way.arrives and way.trace.is_legal):
+            why = self._say(_TOO_FAR, inches=2 * half) if way.arrives else self._say(_NO_WAY)
+            return _Meeting(why, {}, {})
+        places = {first._model.id: at, second._model.id: way.trace.arrivals[-1]}
+        how = _HALFWAY if round(half - inches, 6) <= 0 else _AT_LIMIT
+        said = self._say(how, inches=inches, slower=first._model.id)
+        in_order = {name: places[name] for name in (self._waiter.id, self._charger.id)}
+        return _Meeting(said, in_order, {first._model.id: ways[first], second._model.id: way})
+
+    def _what_bars(self, way: Way) -> Reason:
+        bars = (event for event in way.trace.events if event.what > 0)
+        stops = (stop_for(self._own._movement, way.trace, event).reason for event in bars)
+        return next(stops, self._say(_NO_WAY))
+
+
+def _halfway(way: Way, half: float) -> tuple[float, XYZ, float]:
+    """How far a model gets towards halfway, where that is, and its facing there."""
+    trace = way.trace
+    barred_at = [event.along for event in trace.events if event.what > 0]
+    inches, at = trace.last_footing(min(half, trace.ran_out_at, *barred_at))
+    return inches, at, trace.facing_at(inches)
+
+
+@question(
+    example={
+        "source": "marine",
+        "target": "legionnaire",
+        "allowance": 12,
+        "target_allowance": 12,
+        "game": "warzone",
+    }
+)
+def ask_countercharge(
+    rules: Game,
+    scene: Scene,
+    source: ModelId,
+    target: ModelId,
+    *,
+    allowance: Annotated[Length, about("How far the source may charge.")],
+    target_allowance: Annotated[Length, about("How far the target may.")],
+    path: MaybeWaypoints = None,
+) -> Countercharge:
+    """Whether the source, which waits, may meet the target's charge, and where the two end."""
+    ruling, referee = rules.required(Countercharge, "countercharge"), Referee(rules, scene)
+    own = charge_of(rules, scene, source, target, allowance)
+    with inside("target_allowance"):
+        inches = rules.class_for(Movement).read_allowance(target_allowance)
+    theirs = charge_of(rules, scene, target, source, inches)
+    return ruling(own, theirs, None if path is None else referee.path(path))

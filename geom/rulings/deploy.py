@@ -1,0 +1,178 @@
+"""Rulings on whether a model or a unit may be set up where it is."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated, ClassVar, NamedTuple
+
+from geom.core import parsing
+from geom.core.errors import BadValue, MissingValue, inside, quote
+from geom.measure.footing import Fault
+from geom.moves.course import Bar
+from geom.rays.bodies import NOBODY
+from geom.referee import disembarking
+from geom.referee.answers import Caution, Reason, fact
+from geom.referee.arguments import MaybeLength, MaybeName, Name, about
+from geom.referee.formation import Formation
+from geom.referee.question import no_rule
+from geom.referee.referee import living, named
+from geom.referee.stops import BARS
+from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy, question
+from geom.rulings.coherency import Coherency
+from geom.scene.patch import patched
+
+WRECKED = "wrecked"
+"""The manner of passengers whose transport has been destroyed."""
+
+OUTSIDE_ZONE = Reason("outside-zone", "Not wholly in the deployment zone: {models}.", "")
+_DEPLOYS = Reason("deploys", "{source} may be set up there.", "")
+_STILL_ABOARD = Reason("still-aboard", "Still aboard, and not placed: {models}.", "")
+
+Breach = tuple[Iterable[Model], Reason]
+"""The models that break a rule, if any, and its reason. `{models}` in the text is filled."""
+
+
+class Arrival(NamedTuple):
+    """How the models come onto the table."""
+
+    manner: str | None = None
+    transport: Model | None = None
+    allowance: float | None = None
+
+
+class Deploy(Ruling):
+    """Every model must be able to stand where it is. A game's subclass adds its `_breaches`."""
+
+    section: ClassVar[str] = ""
+    manners: ClassVar[tuple[str, ...]] = ()
+    has_transports: ClassVar[bool] = False
+    removes_wrecks: ClassVar[bool] = False
+    """Whether a destroyed transport leaves the table, so that its passengers may stand there."""
+
+    def __init__(self, referee: Referee, name: str, models: list[Model], arrival: Arrival) -> None:
+        super().__init__(referee)
+        self._name, self._manner, self._transport = name, arrival.manner, arrival.transport
+        self._allowance, self._listed = arrival.allowance, living(models)
+        placed = [model for model in self._listed if model.aboard is None]
+        self._formation = Formation(referee, placed, models[0].side)
+
+    @fact
+    def legal(self) -> bool:
+        return not self._found
+
+    @fact
+    def misplaced(self) -> list[str]:
+        """The models that break a rule, in the scene's order."""
+        culprits = {model for models, _ in self._found for model in models}
+        return [model.id for model in self._listed if model in culprits]
+
+    @fact
+    def reasons(self) -> list[Reason]:
+        found = [reason for _, reason in self._found] or [_DEPLOYS.saying(source=self._name)]
+        return [reason._replace(section=reason.section or self.section) for reason in found]
+
+    @fact
+    def warnings(self) -> list[Caution]:
+        return list(self._cautions())
+
+    def __str__(self) -> str:
+        return f"{self._name} {'may' if self.legal else 'may not'} be set up there"
+
+    # What a game says.
+
+    def _breaches(self) -> Iterator[Breach]:
+        yield self._formation.outside_its_zone(), OUTSIDE_ZONE
+
+    @property
+    def _needs_a_zone(self) -> bool:
+        """Whether this way of arriving is judged by the side's own zone."""
+        return self._manner is None and self._transport is None
+
+    def _cautions(self) -> Iterator[Caution]:
+        if self._needs_a_zone and not self._formation.zones:
+            remedy = "Add a region of kind deployment."
+            yield Caution("no-zone", f"{self._name} has no zone, so none is checked. {remedy}")
+
+    # What it may use.
+
+    @property
+    def _still_aboard(self) -> Breach:
+        return [model for model in self._listed if model.aboard], _STILL_ABOARD
+
+    def _stranded(self) -> list[Model]:
+        """Those that are out of coherency with their unit."""
+        if not (models := self._formation.models):
+            return []
+        ruling = self._rules.required(Coherency, "coherency")
+        stranded = ruling(self._referee, self._referee.squad_of(models[0])).stranded
+        return [model for model in models if model.id in stranded]
+
+    def _cannot_walk_out(self, transport: Model) -> list[Model]:
+        """Those that no legal move of the allowance gets from the hull to where they are."""
+        if (inches := self._allowance) is None:
+            raise MissingValue('"allowance" is missing. Give how far the passengers may move.')
+        models, referee = self._formation.models, self._referee
+        return [m for m in models if not disembarking.can_walk_out(referee, m, transport, inches)]
+
+    def _astray_from(self, wreck: Model) -> list[Model]:
+        """Those neither in its footprint, nor packed round that once it is full."""
+        return disembarking.astray_from_wreck(self._referee, self._formation.models, wreck)
+
+    # The rest.
+
+    @lazy
+    def _found(self) -> list[tuple[list[Model], Reason]]:
+        breaches = [(list(models), reason) for models, reason in self._breaches()]
+        transport = self._transport and self._transport.id
+        said = [(m, why.saying(models=named(m), transport=transport)) for m, why in breaches if m]
+        return [*self._cannot_stand(), *said]
+
+    def _cannot_stand(self) -> Iterator[tuple[list[Model], Reason]]:
+        referee = self._referee
+        for model in self._formation.models:
+            fault, thing = referee.faults(model, referee.body_of(model))[0].tolist()
+            if fault != Fault.NONE:
+                by = None if thing == NOBODY else referee.packed.things[thing].id
+                yield [model], BARS[Bar(fault)].saying(source=model.id, by=by)
+
+
+def _read_arrival(
+    ruling: type[Deploy], referee: Referee, manner: object, transport: object, allowance: object
+) -> Arrival:
+    with inside("manner"):
+        read = parsing.one_of("manner of deploying", ruling.manners)
+        how = None if manner is None else read(manner)
+    with inside("allowance"):
+        inches = None if allowance is None else parsing.size(allowance)
+    if transport is None:
+        if how == WRECKED or inches:
+            raise MissingValue('"transport" is missing. Name the model that they get out of.')
+        return Arrival(how)
+    if not ruling.has_transports:
+        raise no_rule(referee.rules.title, "transport")
+    if how not in (None, WRECKED):
+        raise BadValue(f"{quote(how)} is no way out of a transport. Leave one out.", "manner")
+    return Arrival(how, referee.model(transport, "transport"), inches)
+
+
+@question(example={"source": "marine"})
+def ask_deploy(
+    rules: Game,
+    scene: Scene,
+    source: Annotated[Name, about("A model, or a unit.")],
+    *,
+    manner: Annotated[MaybeName, about("A special way of arriving, such as infiltrate.")] = None,
+    transport: Annotated[MaybeName, about("The model that they get out of.")] = None,
+    allowance: Annotated[MaybeLength, about("How far they may move from it.")] = None,
+) -> Deploy:
+    """Whether a model or a unit may be set up where it is, or where `place` puts it."""
+    ruling, referee = rules.required(Deploy, "deploy"), Referee(rules, scene)
+    arrival = _read_arrival(ruling, referee, manner, transport, allowance)
+    if (wreck := arrival.transport) and arrival.manner == WRECKED and ruling.removes_wrecks:
+        gone = {wreck.id: {"tags": [*wreck.tags, "casualty"]}}
+        referee = Referee(rules, patched(scene, {"models": gone}))
+        arrival = arrival._replace(transport=referee.packed.by_id[wreck.id])
+    unit = referee.whole_unit(source, "source")
+    name = parsing.text(source)
+    models = [model for model in unit if model.id == name] or unit
+    if arrival.transport in models:
+        raise BadValue(f"{quote(transport)} cannot get out of itself. Name another.", "transport")
+    return ruling(referee, name, models, arrival)
