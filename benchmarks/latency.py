@@ -8,10 +8,11 @@ import numpy as np
 
 import geom
 from benchmarks.race import best_of, seconds
+from geom.scene.patch import patched
 
 GAMES = ("warzone-eternal", "warzone", "eternal-war", "warsurge")
 ASKERS = 25
-MOVE = 6
+MOVE, SQUAD = 6, 5
 
 _DICE: dict[str, dict[str, Any]] = {"warzone-eternal": {"distance": 3}, "warsurge": {"distance": 3}}
 
@@ -60,8 +61,8 @@ def latencies(scene: geom.Scene) -> Iterator[Latency]:
     """Each question from some of the models, at its best of three askings."""
     for game in GAMES:
         rules, bests = geom.rules(game), dict[str, list[float]]()
-        for name, arguments in _questions(scene, _DICE.get(game, {})):
-            best = best_of(partial(_read_whole, getattr(rules, name), scene, arguments), 3)
+        for name, table, arguments in _asked(scene, game):
+            best = best_of(partial(_read_whole, getattr(rules, name), table, arguments), 3)
             bests.setdefault(name, []).append(best)
         for name, each in bests.items():
             yield Latency.of(name, game, each)
@@ -82,6 +83,38 @@ def whole_table(scene: geom.Scene) -> Iterator[Latency]:
 
 def _read_whole(method: Any, scene: geom.Scene, arguments: dict[str, Any]) -> None:
     method(scene, **arguments).to_dict()
+
+
+def _asked(scene: geom.Scene, game: str) -> Iterator[tuple[str, geom.Scene, dict[str, Any]]]:
+    """Each question, with the table to ask it of. A melee's attacker is first put in contact."""
+    formed, rules = _in_squads(scene), geom.rules(game)
+    for name, arguments in _questions(scene, _DICE.get(game, {})):
+        yield name, scene, arguments
+        if name == "charge":
+            source, pair = arguments["source"], {k: arguments[k] for k in ("source", "target")}
+            end = rules.charge(scene, **arguments).path[-1]
+            yield "melee", scene.move(source, at=end), pair
+            yield "within", scene, {"source": source, "distance": MOVE}
+            yield "deploy", formed, {"source": formed.models[source].unit}
+            if game == "eternal-war":
+                yield "spotting", scene, pair
+
+
+def _in_squads(scene: geom.Scene) -> geom.Scene:
+    """With its models in units of five, and a zone for each side."""
+    sides = dict.fromkeys(model.side for model in scene.models.values())
+    units = {
+        model.id: {"unit": f"{side}-{i // SQUAD}"}
+        for side in sides
+        for i, model in enumerate(m for m in scene.models.values() if m.side == side)
+    }
+    width, depth = scene.table
+    outline = [[0, 0], [width, 0], [width, depth / 2], [0, depth / 2]]
+    zones = [
+        {"id": f"zone{i}", "kind": "deployment", "side": side, "outline": outline}
+        for i, side in enumerate(sides)
+    ]
+    return patched(scene, {"models": units}).add(regions=zones)
 
 
 def _questions(scene: geom.Scene, dice: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -35,7 +35,7 @@ class Blow(NamedTuple):
     """The id of the piece or opening between them."""
 
 
-class Wall(NamedTuple):
+class Obstruction(NamedTuple):
     """A piece that two bases touch, one on each side."""
 
     id: str
@@ -126,7 +126,7 @@ class Melee(Attempt):
     def _pair_from(self, attacker: Model) -> Pair:
         return self._referee.pair(attacker.id, self._victim.id)
 
-    def _walls_between(self, attacker: Model) -> Iterator[Wall]:
+    def _walls_between(self, attacker: Model) -> Iterator[Obstruction]:
         referee, pair = self._referee, self._pair_from(attacker)
         shared = [p for p in pair.source.touched_by_base if p in pair.target.touched_by_base]
         bodies = referee.body_of(attacker), referee.body_of(self._victim)
@@ -137,7 +137,7 @@ class Melee(Attempt):
                 if hole.piece == piece.id and pair.source.openings.touches[i]
                 if pair.target.openings.touches[i]
             )
-            yield Wall(next(windows, piece.id), width, self._is_closest(attacker, offset))
+            yield Obstruction(next(windows, piece.id), width, self._is_closest(attacker, offset))
 
     # The rest.
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import ModelId
 from geom.referee.attempts import Attempt, Term
-from geom.rulings import Game, Model, Referee, Scene, question
+from geom.rulings import Game, Model, Referee, Scene, lazy, question
 from geom.rulings.sight import sight_between
 
 _NOT_AN_ENEMY = Reason("not-an-enemy", "{target} is not a living enemy of {source}.", "")
@@ -19,10 +19,10 @@ class Spotting(Attempt):
         self._spotter, self._sought = spotter, sought
         self._sight = sight_between(referee, self._pair)
 
-    @fact
+    @lazy
     def may_hide(self) -> bool:
         """Whether the target may go into hiding where it is, given all its enemies."""
-        return not self._prevent_hiding()
+        return self._may_hide()
 
     @fact
     def warnings(self) -> list[Caution]:
@@ -38,12 +38,14 @@ class Spotting(Attempt):
         if self._spotter.is_friend(self._sought) or "casualty" in self._sought.tags:
             yield self._bar(_NOT_AN_ENEMY)
 
-    def _prevent_hiding(self) -> list[Model]:
-        """The enemies because of whom the target may not hide."""
-        return []
+    def _may_hide(self) -> bool:
+        return True
 
 
-@question(example={"source": "marine", "target": "legionnaire", "game": "eternal-war"})
+@question(
+    example={"source": "marine", "target": "legionnaire", "game": "eternal-war"},
+    on_request={"may_hide": "Also say whether the target may go into hiding."},
+)
 def ask_spotting(rules: Game, scene: Scene, source: ModelId, target: ModelId) -> Spotting:
     """Whether the source may try to spot the target, and at what modifier (Eternal War)."""
     ruling, referee = rules.required(Spotting, "spotting"), Referee(rules, scene)

@@ -132,6 +132,7 @@ def _python():
     yield from _members("Rules", owners["Rules"], QUESTIONS)
     yield from _members("GeomError", geom.GeomError(""), ["code", "to_dict"])
     yield from _members("sight", answers()["warzone", "sight"].answer, ["close_call", "to_dict"])
+    yield from _members("spotting", answers()["eternal-war", "spotting"].answer, ["may_hide"])
     yield from _members("reach", answers()["warzone", "reach"].answer, ["path"])
     yield from _members("viewshed", answers()["warzone", "viewshed"].answer, ["grid"])
 

@@ -68,14 +68,15 @@ class Spot(Spotting):
         sensers = [m for m in near if "sense-presence" in m.tags and spotter.is_friend(m)]
         return referee.those(lambda view: within(distance(view), SENSE_SHARED), spotter, sensers)
 
-    def _prevent_hiding(self) -> list[Model]:
-        """Those within 6 in that have it in sight (Hide)."""
+    def _may_hide(self) -> bool:
+        """Not if an enemy within 6 in has it in sight (Hide). The nearest is the likeliest to."""
         sought, referee, distance = self._sought, self._referee, self._rules.distance
         near = [
             m for m in living(referee.models_near(sought, NO_HIDING)) if not sought.is_friend(m)
         ]
-        near = referee.those(lambda view: within(distance(view), NO_HIDING), sought, near)
-        return [m for m in near if "sense-presence" in m.tags or referee.sees(m, sought)]
+        apart = referee.measure(distance, sought, near)
+        near = sorted((m for m in near if within(apart[m], NO_HIDING)), key=apart.__getitem__)
+        return not any("sense-presence" in m.tags or referee.sees(m, sought) for m in near)
 
 
 @EternalWar.ruling_for(Within)

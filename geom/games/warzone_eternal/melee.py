@@ -16,7 +16,7 @@ OUTNUMBERED = Reason(
 
 
 @WarzoneEternal.ruling_for(Melee)
-class Strike(Melee):
+class StrikeAction(Melee):
     section = "Strike Action"
 
     def _terms(self) -> Iterator[Term]:
