@@ -2,6 +2,7 @@
 # count in this game: the scenery shows what is printed on them.
 #
 #   geom range patrol sergeant officer
+#   geom placement patrol sniper beyond --offset 2
 format: 1
 name: Patrol
 game: warfighter
@@ -31,11 +32,13 @@ models:
 
 regions:
   # `entrance` is the cost of moving on to a card. An `obstructed` card stops attacks through it.
-  - {id: landing-zone, location: 1, entrance: 0, outline: [[1.2, 1], [7.8, 1], [7.8, 13], [1.2, 13]]}
-  - {id: ford, location: 2, entrance: 2, outline: [[8.2, 1], [14.8, 1], [14.8, 13], [8.2, 13]]}
-  - {id: grove, location: 3, entrance: 3, obstructed: true, outline: [[15.2, 1], [21.8, 1], [21.8, 13], [15.2, 13]]}
-  - {id: village, location: 4, entrance: 2, outline: [[22.2, 1], [28.8, 1], [28.8, 13], [22.2, 13]]}
-  - {id: hillside, location: 5, entrance: 3, outline: [[29.2, 1], [35.8, 1], [35.8, 13], [29.2, 13]]}
-  - {id: objective, location: 6, entrance: 4, outline: [[36.2, 1], [42.8, 1], [42.8, 13], [36.2, 13]]}
+  # `engage` is the cost of fighting hand to hand there. Nobody moves or attacks into the Objective
+  # until it is no longer `inactive`. docs/games/warfighter.md has the other keys.
+  - {id: landing-zone, location: 1, entrance: 0, engage: 1, reinforce: never, outline: [[1.2, 1], [7.8, 1], [7.8, 13], [1.2, 13]]}
+  - {id: ford, location: 2, entrance: 2, engage: 2, outline: [[8.2, 1], [14.8, 1], [14.8, 13], [8.2, 13]]}
+  - {id: grove, location: 3, entrance: 3, engage: 1, obstructed: true, outline: [[15.2, 1], [21.8, 1], [21.8, 13], [15.2, 13]]}
+  - {id: village, location: 4, entrance: 2, engage: 1, obstacle: true, reinforce: always, outline: [[22.2, 1], [28.8, 1], [28.8, 13], [22.2, 13]]}
+  - {id: hillside, location: 5, entrance: 3, night_entrance: 1, engage: 2, outline: [[29.2, 1], [35.8, 1], [35.8, 13], [29.2, 13]]}
+  - {id: objective, location: 6, card: objective, inactive: true, entrance: 4, engage: 2, outline: [[36.2, 1], [42.8, 1], [42.8, 13], [36.2, 13]]}
   - {id: start, kind: deployment, side: squad, outline: [[1.6, 1.4], [7.4, 1.4], [7.4, 12.6], [1.6, 12.6]]}
   - {id: garrison, kind: deployment, side: hostiles, outline: [[36.6, 1.4], [42.4, 1.4], [42.4, 12.6], [36.6, 12.6]]}

@@ -1,43 +1,53 @@
-"""Warfighter's ranges, attacks and closing hostiles."""
+"""Warfighter's ranges and attacks."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from typing import Any
 
-from geom.core.errors import BadValue
-from geom.games.warfighter.rules import OFF_THE_TRACK, Warfighter, location_of
-from geom.referee.answers import Caution, Reason, fact
-from geom.rulings import Model, Pair, Referee, Weapon
-from geom.rulings.closing import Closing
+from geom.games.warfighter.rules import Warfighter, location_of
+from geom.referee.answers import Reason, fact
+from geom.referee.track import Track
+from geom.rulings import Model
 from geom.rulings.range import Range
 from geom.rulings.shot import Shot, Term
-from geom.rulings.sight import sight_between
-from geom.rulings.targets import Targets
-from geom.sight.pair import Who
 
-_CLOSING = "Hostiles Close Range"
+_BY_HAND, _DOORS = "Hand to Hand Combat", "Doors"
 SAME_CARD = Reason(
-    "range-zero-only", "That attack needs both on one card.", "Thrown Attacks; Hand to Hand Combat"
+    "range-zero-only", "That attack needs both on one card.", f"Thrown Attacks; {_BY_HAND}"
 )
-NOT_BY_HAND = Reason(
-    "no-hand-to-hand", "{target} cannot be fought hand to hand.", "Hand to Hand Combat"
-)
-SUPPRESSED = Reason("suppressed", "{source} is suppressed, and cannot move.", _CLOSING)
-HOLDS = Reason("in-range", "{source} can attack from where it is.", _CLOSING)
-CLOSES = Reason("closes", "{source} cannot attack, and moves one card closer.", _CLOSING)
-ARRIVED = Reason("same-card", "{source} cannot attack, but can come no closer.", _CLOSING)
+AT_THE_DOOR = Reason("range-zero-only", "A door is attacked only from its own card.", _DOORS)
+NOT_BY_HAND = Reason("no-hand-to-hand", "{target} cannot be fought hand to hand.", _BY_HAND)
+NORMAL_COVER = Reason("no-breaching", "A vehicle or aircraft must defeat normal Cover.", _DOORS)
+BREACHED = Reason("no-breaching", "The door of {target} is already breached.", _DOORS)
+INTERIOR = Reason("interior", "{target} is breached, and has its interior's Cover.", _DOORS)
 
 
-def check_on_track(**ends: Who) -> None:
-    for key, end in ends.items():
-        if location_of(end) == OFF_THE_TRACK:
-            remedy = "Put it in a region that has a location."
-            raise BadValue(f"{end.name} is on no card. {remedy}", key)
+def is_machine(model: Model) -> bool:
+    return bool(model.tags & {"vehicle", "airborne"})
+
+
+def bars(
+    rules: Warfighter, track: Track, source: Model, target: Model, traits: Collection[str]
+) -> Iterator[Reason]:
+    """What forbids an attack with a weapon of these traits, even at range 0."""
+    is_open = is_breached(rules, track, target)
+    is_exempt = target in [track.named("no_hand_to_hand", name) for name in rules.no_hand_to_hand]
+    if "hand-to-hand" in traits and (is_machine(target) or is_exempt) and not is_open:
+        yield NOT_BY_HAND
+    if "breaching" in traits and is_machine(source):
+        yield NORMAL_COVER
+    if "breaching" in traits and is_open:
+        yield BREACHED
+
+
+def is_breached(rules: Warfighter, track: Track, target: Model | None) -> bool:
+    return target in [track.named("breached", name) for name in rules.breached]
 
 
 @Warfighter.ruling_for(Range)
 class WarfighterRange(Range):
-    def __init__(self, referee: Referee, pair: Pair, weapon: Weapon) -> None:
-        check_on_track(source=pair.source, target=pair.target)
-        super().__init__(referee, pair, weapon)
+    def __init__(self, *given: Any) -> None:
+        super().__init__(*given)
+        Track.check(source=self._pair.source, target=self._pair.target)
 
     @fact
     def locations(self) -> list[int]:
@@ -46,69 +56,39 @@ class WarfighterRange(Range):
 
 @Warfighter.ruling_for(Shot)
 class WarfighterShot(Shot):
-    def _terms(self) -> Iterator[Term]:
-        yield from super()._terms()
-        if self._weapon.traits and self.distance:
-            yield self._bar(SAME_CARD)
-        if self._victim and not can_be_fought(self._victim, self._weapon):
-            yield self._bar(NOT_BY_HAND)
-
-
-@Warfighter.ruling_for(Targets)
-class WarfighterTargets(Targets):
-    def __init__(self, referee: Referee, shooter: Model, weapon: Weapon) -> None:
-        check_on_track(source=referee.pair(shooter.id, shooter.id).source)
-        super().__init__(referee, shooter, weapon)
+    _rules: Warfighter
 
     @fact
-    def warnings(self) -> list[Caution]:
-        """The warnings from its sight of each enemy: what is assumed, and who is on no card."""
-        referee, source = self._referee, self._shooter.id
-        sights = [sight_between(referee, referee.pair(source, e.id)) for e in self._enemies]
-        return list(dict.fromkeys(caution for sight in sights for caution in sight.warnings))
-
-    def _is_in_reach(self, enemy: Model) -> bool:
-        is_too_far = self._weapon.traits and self._distance[enemy]
-        return not is_too_far and can_be_fought(enemy, self._weapon) and super()._is_in_reach(enemy)
-
-
-def can_be_fought(enemy: Model, weapon: Weapon) -> bool:
-    return "hand-to-hand" not in weapon.traits or not enemy.tags & {"vehicle", "airborne"}
-
-
-@Warfighter.ruling_for(Closing)
-class WarfighterClosing(Closing):
-    def __init__(self, referee: Referee, pair: Pair, weapon: Weapon, suppressed: object) -> None:
-        check_on_track(source=pair.source, target=pair.target)
-        super().__init__(referee, pair, weapon, suppressed)
-        self._sight = sight_between(referee, pair)
+    def against(self) -> str:
+        """Which of the target's Cover values it must defeat: normal, door or interior."""
+        if self.distance or is_machine(self._shooter):
+            return "normal"
+        if is_breached(self._rules, self._track, self._victim):
+            return "interior"
+        return "door" if "breaching" in self._weapon.traits else "normal"
 
     @fact
-    def moves(self) -> bool:
-        return self._why is CLOSES
+    def engage(self) -> int | None:
+        """The Actions that it costs to engage, if it is hand to hand and the card says."""
+        card = self._track.cards[int(location_of(self._pair.source))]
+        return card.engage if "hand-to-hand" in self._weapon.traits and self.allowed else None
 
     @fact
-    def location(self) -> int:
-        own, theirs = int(location_of(self._pair.source)), int(location_of(self._pair.target))
-        step = 1 if theirs > own else -1
-        return own + step if self.moves else own
-
-    @fact
-    def reasons(self) -> list[Reason]:
-        return [self._say(self._why)]
-
-    @fact
-    def warnings(self) -> list[Caution]:
-        return self._sight.warnings
-
-    def __str__(self) -> str:
-        return f"{self._heading()}: {'moves to' if self.moves else 'stays on'} card {self.location}"
+    def heard_by(self) -> list[str]:
+        """The enemies on the shooter's card or the target's (Noise Track)."""
+        cards = location_of(self._pair.source), location_of(self._pair.target)
+        return [m.id for m, at in self._track.enemies_of(self._shooter).items() if at in cards]
 
     @property
-    def _why(self) -> Reason:
-        distance = float(self._rules.distance(self._pair))
-        if self._is_suppressed:
-            return SUPPRESSED
-        if self._weapon.reaches(distance) and self._sight.visible:
-            return HOLDS
-        return CLOSES if distance else ARRIVED
+    def _track(self) -> Track:
+        return Track(self._referee)
+
+    def _terms(self) -> Iterator[Term]:
+        yield from super()._terms()
+        traits = self._weapon.traits
+        if traits and self.distance:
+            yield self._bar(AT_THE_DOOR if "breaching" in traits else SAME_CARD)
+        if target := self._victim:
+            yield from map(self._bar, bars(self._rules, self._track, self._shooter, target, traits))
+        if self.against == "interior":
+            yield Term(self._say(INTERIOR), "cover")

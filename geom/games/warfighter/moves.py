@@ -1,166 +1,133 @@
 """Warfighter's moves: one card a turn, paid for in discards."""
 
-from collections.abc import Sequence
-from itertools import pairwise
 from typing import Any
 
-from geom.core import parsing
-from geom.core.errors import BadValue, inside, quote
-from geom.games.warfighter.attacks import check_on_track
-from geom.games.warfighter.rules import Warfighter, location_of
-from geom.moves.paths import Via
+from geom.games.warfighter.mission import MissionPath
+from geom.games.warfighter.rules import Warfighter
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.movement import Movement
-from geom.referee.ruling import Ruling
 from geom.rulings.move import Move
 from geom.rulings.reach import Reach
 from geom.rulings.route import Route
-from geom.scene.positions import XYZ, Position, read_position
-from geom.scene.region import Region
+from geom.rulings.track_moves import TrackMove, TrackMovement, TrackReach
 
-_SECTION = "Entering a Location"
+_SECTION, _ACTIVATING = "Entering a Location", "Activate the Objective Card"
 TOO_FAR = Reason("not-adjacent", "A soldier moves once a turn, to an adjacent card.", _SECTION)
-ENTERS = Reason("entrance", "It costs {cost} to enter, less a Movement of {movement:g}.", _SECTION)
+NOT_LAID = Reason("not-laid", "That space has no Location card yet.", _SECTION)
+INACTIVE = Reason("inactive", "The Objective is not yet active.", _ACTIVATING)
+ENTERS = Reason("entrance", "It costs {cost} to enter, less a Movement of {movement}.", _SECTION)
+EXTRACTS = Reason("extraction", "The Extraction card is one move from any.", "Extraction Cards")
+NIGHT = Reason("night-entrance", "Night adds {night}, which Movement cannot pay.", "Location Cards")
+K9 = Reason("k9", "The handler pays for the K9 too, whose Movement is {k9}.", "K9 Mission")
+OBSTACLE = Reason(
+    "obstacle",
+    "The first soldier in rolls to detect the obstacle. If it does, it may go back for free.",
+    "Obstacles (Fail)",
+)
+MAY_LAY = Reason("may-lay", "A card may be laid in space {at}.", "Play a Location Card")
+MAY_ACTIVATE = Reason("may-activate", "The Objective, card {at}, may be activated.", _ACTIVATING)
 
-
-@Warfighter.ruling_for(Movement)
-class WarfighterMovement(Movement):
-    """The allowance is the soldier's Movement value."""
-
-    manners = ()
-    read_allowance = staticmethod(parsing.count)
-
-    @property
-    def location(self) -> int:
-        source = self.referee.pair(self.model.id, self.model.id).source
-        check_on_track(source=source)
-        return int(location_of(source))
-
-    @property
-    def cards(self) -> dict[int, Region]:
-        """By location, in order. Of two with one number, the first counts."""
-        regions = list(self.referee.packed.regions.values())[::-1]
-        return dict(sorted({r.location: r for r in regions if r.location is not None}.items()))
-
-
-def middle_of(card: Region) -> Position:
-    point = card.footprint.representative_point()
-    return Position(point.x, point.y)
+Warfighter.ruling_for(Movement)(TrackMovement)
 
 
 @Warfighter.ruling_for(Move)
-class WarfighterMove(Ruling):
+class WarfighterMove(TrackMove):
+    """The allowance is the soldier's Movement value."""
+
     _rules: Warfighter
-
-    def __init__(self, movement: Movement, waypoints: Sequence[Position]) -> None:
-        super().__init__(referee := movement.referee)
-        self._model, self._movement = movement.model, movement.allowance
-        self._pair = referee.pair(self._model.id, waypoints[-1])
-        self._way = [
-            self._pair.source,
-            *(referee.pair(self._model.id, at).target for at in waypoints),
-        ]
-        for end in self._way[1:]:
-            check_on_track(source=self._pair.source, path=end)
-        self._card = next(r for r in self._pair.regions if r.location == self.location)
-
-    @classmethod
-    def along(cls, movement: Movement, path: Sequence[Via], facing: object) -> "WarfighterMove":
-        if not all(isinstance(via, Position) for via in path):
-            raise BadValue("cards have no jumps or openings. Give a spot on each card.", "path")
-        return cls(movement, [via for via in path if isinstance(via, Position)])
 
     @fact
     def legal(self) -> bool:
-        return self.length <= 1
-
-    @fact
-    def length(self) -> int:
-        """In cards, by way of each waypoint."""
-        return sum(
-            abs(int(location_of(to)) - int(location_of(at))) for at, to in pairwise(self._way)
-        )
-
-    @fact
-    def location(self) -> int:
-        return int(location_of(self._pair.target))
+        return self._bar is None
 
     @fact
     def cost(self) -> int:
         """The card's Entrance cost, plus that of the hostiles on it (Hostile Penalties)."""
-        cost = self._card.entrance or 0
+        track, cost = self._track, self._card.entrance or 0
         for name, penalty in self._rules.entrance_penalties:
-            with inside("options", "entrance_penalties"):
-                hostile = self._pair.model(name)
-            cost += penalty * bool(
-                location_of(hostile) == self.location and not hostile.has_tag("casualty")
-            )
+            if track.locations.get(track.named("entrance_penalties", name)) == self.location:
+                cost += penalty
         return cost if self.length else 0
 
     @fact
     def discards(self) -> int:
-        return max(self.cost - int(self._movement), 0)
+        return sum(max(self.cost - each, 0) for each in self._movements) + self.night_discards
+
+    @fact
+    def night_discards(self) -> int:
+        """Those of the `discards` that are for the Night Entrance penalty."""
+        return self._card.night_entrance * len(self._movements) if self.length else 0
+
+    @fact
+    def obstacle(self) -> bool:
+        """Whether it is the first soldier onto a card that has one."""
+        is_first = self.location not in self._track.friends_of(self._model).values()
+        return self._enters and self._card.obstacle and is_first
+
+    @fact
+    def heard_by(self) -> list[str]:
+        """The enemies on the card that it enters (Noise Track)."""
+        enemies = self._track.enemies_of(self._model) if self._enters else {}
+        return [enemy.id for enemy, at in enemies.items() if at == self.location]
 
     @fact
     def reasons(self) -> list[Reason]:
-        return [ENTERS.saying(cost=self.cost, movement=self._movement) if self.legal else TOO_FAR]
+        if self._bar:
+            return [self._bar]
+        each = {
+            ENTERS: True,
+            EXTRACTS: self.length < abs(self.location - self._way[0]),
+            NIGHT: self.night_discards > 0,
+            K9: self._enters and len(self._movements) > 1,
+            OBSTACLE: self.obstacle,
+        }
+        values = {"cost": self.cost, "movement": self._allowance, "night": self.night_discards}
+        return [r.saying(k9=self._movements[-1], **values) for r, holds in each.items() if holds]
 
     @fact
     def warnings(self) -> list[Caution]:
         unknown = Caution("no-entrance", f"{self._card.id} has no entrance cost, and counts as 0.")
-        return [unknown] if self._card.entrance is None else []
+        return [unknown] if self._card.entrance is None and self._card.card != "empty" else []
 
     def __str__(self) -> str:
         outcome = f"may enter for {self.discards} discards" if self.legal else "may not enter"
         return f"{self._model.id} to {self._card.id}: {outcome}"
 
+    @property
+    def _bar(self) -> Reason | None:
+        if self.length > 1:
+            return TOO_FAR
+        if self.length and self._card.card == "empty":
+            return NOT_LAID
+        return INACTIVE if self.length and self._card.inactive else None
+
+    @property
+    def _enters(self) -> bool:
+        return self.legal and self.length > 0
+
+    @property
+    def _movements(self) -> list[int]:
+        """The soldier's Movement value, and its K9's if it is a handler."""
+        dogs = {self._track.named("k9_movement", n): value for n, value in self._rules.k9_movement}
+        return [self._allowance, dogs[self._model]] if self._model in dogs else [self._allowance]
+
+    def _steps(self, start: int, stop: int) -> int:
+        ends = self._track.cards[start].card, self._track.cards[stop].card
+        has_shortcut = self._rules.extracting and "extraction" in ends
+        return int(start != stop) if has_shortcut else abs(stop - start)
+
 
 @Warfighter.ruling_for(Route)
 class WarfighterRoute(WarfighterMove):
-    def __init__(self, movement: Movement, waypoints: Sequence[Position]) -> None:
-        super().__init__(movement, waypoints)
-        self._waypoints = waypoints
-
-    @classmethod
-    def to(cls, movement: WarfighterMovement, target: object) -> "WarfighterRoute":
-        """To a card by its id, or to the one that a spot or a model is on."""
-        packed = movement.referee.packed
-        with inside("target"):
-            if not parsing.is_single(target):
-                end = read_position(target)
-            elif card := packed.regions.get(parsing.text(target)):
-                end = middle_of(card)
-            else:
-                end = packed.models[packed.seat(target)].at
-        check_on_track(target=(there := movement.referee.pair(movement.model.id, end).target))
-        start, stop = movement.location, int(location_of(there))
-        between = [card for at, card in movement.cards.items() if (at - start) * (at - stop) < 0]
-        return cls(movement, [*map(middle_of, between if stop > start else between[::-1]), end])
-
     @fact
     def waypoints(self) -> list[Any]:
         """A spot on each card on the way."""
-        return [list(point[:2]) for point in self._waypoints]
+        return self._waypoints
 
 
 @Warfighter.ruling_for(Reach)
-class WarfighterReach(Ruling):
-    """Its own card and those next to it. The lists have one item for each."""
-
-    def __init__(self, movement: WarfighterMovement, cell: object) -> None:
-        super().__init__(movement.referee)
-        self._name, own = movement.model.id, movement.location
-        self._spots = [middle_of(card) for at, card in movement.cards.items() if abs(at - own) <= 1]
-        self._moves = [WarfighterMove(movement, [spot]) for spot in self._spots]
-
-    @fact
-    def locations(self) -> list[int]:
-        return [move.location for move in self._moves]
-
-    @fact
-    def places(self) -> list[XYZ]:
-        """The middle of each card."""
-        return [self._referee.scene.position(spot) for spot in self._spots]
+class WarfighterReach(TrackReach):
+    _rules: Warfighter
 
     @fact
     def cost(self) -> list[int]:
@@ -171,15 +138,28 @@ class WarfighterReach(Ruling):
         return [move.discards for move in self._moves]
 
     @fact
+    def next_location(self) -> int | None:
+        """Where its side may now lay a card, or activate the Objective."""
+        return self._path.next_space if self._is_at_front else None
+
+    @fact
+    def reasons(self) -> list[Reason]:
+        if (at := self.next_location) is None:
+            return []
+        card = self._track.cards.get(at)
+        return [(MAY_ACTIVATE if card and card.inactive else MAY_LAY).saying(at=at)]
+
+    @fact
     def warnings(self) -> list[Caution]:
-        return [caution for move in self._moves if move.length for caution in move.warnings]
+        found = [caution for move in self._moves if move.length for caution in move.warnings]
+        is_complete = self._is_at_front and self.next_location is None
+        return [*found, *self._path.assumptions()] if is_complete else found
 
-    def path(self, index: int) -> list[Any]:
-        if index not in range(-len(self._spots), len(self._spots)):
-            raise BadValue(
-                f"there is no place {quote(index)}. Give an index under {len(self._spots)}."
-            )
-        return [list(self._spots[index][:2])]
+    @property
+    def _path(self) -> MissionPath:
+        return MissionPath(self._track, self._rules.mission)
 
-    def __str__(self) -> str:
-        return f"{self._name} can reach cards {', '.join(map(str, self.locations))}"
+    @property
+    def _is_at_front(self) -> bool:
+        """Whether its side has a soldier on the front-most card."""
+        return self._path.front_most in self._track.friends_of(self._model).values()

@@ -6,28 +6,26 @@ they do here is an assumption, and every ruling that rests on one says so.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from operator import attrgetter
 from typing import Annotated
 
-from geom.core import parsing
-from geom.core.errors import inside
-from geom.core.parsing import Field
 from geom.games import Fact, Rules, Verdict, View
+from geom.games.warfighter.mission import MissionPath
 from geom.measure.thresholds import either
+from geom.referee import option_types
 from geom.referee.answers import Caution, Reason, fact
-from geom.rulings import Referee, Scene
+from geom.referee.track import Track
+from geom.rulings import Scene
 from geom.rulings.sight import Sight
-from geom.sight.ends import End
-from geom.sight.pair import Who
 
 WAYS = ("through", "into", "out-of")
-
-OFF_THE_TRACK = -1
-_LOCATION = attrgetter("location")
+MISSIONS = ("standard", "escape", "holding-action", "hold-the-line", "shore")
 
 _RANGE, _CLOSING = "Weapon Cards, Weapon Range", "Hostiles Close Range"
 NO_CARD = Verdict(
     "blocked", "off-the-track", "One of them is on no Location card.", "Location Cards"
+)
+INACTIVE = Verdict(
+    "blocked", "inactive", "The Objective is not yet active.", "Activate the Objective Card"
 )
 OBSTRUCTED = Verdict(
     "blocked", "obstructed", "An Obstructed Location is in the way (assumed).", _CLOSING
@@ -38,61 +36,45 @@ CLEAR = Verdict("clear", "not-obstructed", "Nothing on the track is in the way."
 _ASSUMED = "The book does not define {}. Assumed: {}."
 
 
-def _read_ways(value: object, origin: parsing.Origin) -> tuple[str, ...]:
-    names = parsing.one_or_more(value, "[through, into, out-of]")
-    return parsing.each(names, parsing.one_of("way", WAYS), origin)
-
-
-def _read_penalties(value: object, origin: parsing.Origin) -> tuple[tuple[str, int], ...]:
-    given = parsing.mapping(value, "{machine-gun: 2}")
-    return tuple((parsing.text(name), parsing.count(penalty)) for name, penalty in given.items())
-
-
-def _read_screens(value: object, origin: parsing.Origin) -> tuple[tuple[str, str], ...]:
-    given = parsing.mapping(value, "{officer: [guard]}")
-    lists = {name: parsing.one_or_more(ids, "[guard]") for name, ids in given.items()}
-    pairs = ((name, screen) for name in lists for screen in lists[name])
-    return tuple((parsing.text(name), parsing.text(screen)) for name, screen in pairs)
-
-
-Ways = Annotated[tuple[str, ...], Field(_read_ways, {"type": "array"})]
-Screens = Annotated[tuple[tuple[str, str], ...], Field(_read_screens, {"type": "object"})]
-Penalties = Annotated[tuple[tuple[str, int], ...], Field(_read_penalties, {"type": "object"})]
-
-
-def location_of(end: End) -> Fact:
-    """The number of the card that it is on."""
-    return end.in_regions(_LOCATION)
+location_of = Track.location_of
 
 
 def lies_between(card: Fact, view: View) -> Fact:
     return (card - location_of(view.source)) * (card - location_of(view.target)) < 0
 
 
-def strays(ends: Iterable[Who]) -> list[Caution]:
-    names = dict.fromkeys(end.name for end in ends if location_of(end) == OFF_THE_TRACK)
-    return [Caution("off-the-track", f"{n} is in no region that has a location.") for n in names]
-
-
 @dataclass(frozen=True, kw_only=True)
 class Warfighter(Rules):
     title = "Warfighter"
     levels = ("clear", "blocked")
-    weapon_traits = ("thrown", "hand-to-hand")
+    weapon_traits = ("thrown", "hand-to-hand", "breaching")
     measured_in = "cards"
     measuring = Reason("cards-apart", "Range is the number of Location cards away.", _RANGE)
     shooting_section = _RANGE
     no_rule_for = ("watch",)
 
-    obstructed_blocks: Ways = ("through",)
-    screened_by: Screens = ()
-    entrance_penalties: Penalties = ()
+    obstructed_blocks: Annotated[tuple[str, ...], option_types.any_of("way", WAYS)] = ("through",)
+    screened_by: option_types.IdsById = ()
+    entrance_penalties: option_types.CountById = ()
+    mission: Annotated[str, option_types.one_of("mission", MISSIONS)] = "standard"
+    extracting: option_types.Flag = False
+    breached: option_types.Ids = ()
+    no_hand_to_hand: option_types.Ids = ()
+    k9_movement: option_types.CountById = ()
+    search: option_types.IntegersById = ()
 
     def judge(self, view: View) -> Iterator[tuple[Fact, Verdict]]:
         yield self.is_off_the_track(view), NO_CARD
+        yield from ((blocks, INACTIVE) for _, blocks in self.inactive_cards(view))
         yield from ((blocks, OBSTRUCTED) for _, blocks in self.obstructions(view))
         yield from ((blocks, SCREENED) for _, blocks in self.screens(view))
         yield True, CLEAR
+
+    def inactive_cards(self, view: View) -> Iterator[tuple[str, Fact]]:
+        source, target = location_of(view.source), location_of(view.target)
+        for card in view.regions:
+            if card.inactive:
+                yield card.id, (target == card.location) & (source != card.location)
 
     def obstructions(self, view: View) -> Iterator[tuple[str, Fact]]:
         source, target = location_of(view.source), location_of(view.target)
@@ -107,7 +89,7 @@ class Warfighter(Rules):
 
     def screens(self, view: View) -> Iterator[tuple[str, Fact]]:
         for screened, name in self.screened_by if self.models_block else ():
-            with inside("options", "screened_by"):
+            with option_types.reading("screened_by"):
                 screen, is_target = view.model(name), view.target.is_called(screened)
             card = location_of(screen)
             in_the_way = lies_between(card, view) | (card == location_of(view.target))
@@ -116,7 +98,7 @@ class Warfighter(Rules):
 
     def is_off_the_track(self, view: View) -> Fact:
         source, target = location_of(view.source), location_of(view.target)
-        return (source == OFF_THE_TRACK) | (target == OFF_THE_TRACK)
+        return (source == Track.OFF) | (target == Track.OFF)
 
     def distance(self, view: View) -> Fact:
         cards = abs(location_of(view.source) - location_of(view.target))
@@ -127,10 +109,11 @@ class Warfighter(Rules):
         return self.distance(view) == 0
 
     def cautions(self, scene: Scene) -> Iterable[Caution]:
-        referee = Referee(self, scene)
-        ends = [referee.pair(name, name).source for name in scene.models]
-        yield from strays(ends)
-        for card in referee.packed.regions.values():
+        track = Track.of(self, scene)
+        yield from track.off_the_track(scene.models.values())
+        if track.cards:
+            yield from MissionPath(track, self.mission).faults()
+        for card in scene.regions.values():
             if card.obstructed and card.location is None:
                 yield Caution("no-location", f"{card.id} is obstructed but has no location.")
 
@@ -141,15 +124,16 @@ class WarfighterSight(Sight):
 
     @fact
     def blockers(self) -> list[str]:
-        """Obstructed cards, then screens."""
+        """An inactive Objective, then Obstructed cards, then screens."""
         if self._verdict is NO_CARD:
             return []
-        each = [*self._rules.obstructions(self._pair), *self._rules.screens(self._pair)]
+        rules, pair = self._rules, self._pair
+        each = [*rules.inactive_cards(pair), *rules.obstructions(pair), *rules.screens(pair)]
         return list(dict.fromkeys(name for name, blocks in each if blocks))
 
     @fact
     def warnings(self) -> list[Caution]:
-        return strays([self._pair.source, self._pair.target]) or [*self._assumptions()]
+        return Track.strays(self._pair.source, self._pair.target) or [*self._assumptions()]
 
     def _assumptions(self) -> Iterator[Caution]:
         """Each keyword that, read another way, could change the ruling."""

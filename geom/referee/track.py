@@ -1,0 +1,97 @@
+"""A track of numbered regions, and who stands on which. It knows no game's rules."""
+
+from collections.abc import Iterable
+from operator import attrgetter
+from typing import Self
+
+from geom.core.errors import BadValue
+from geom.core.lazy import lazy
+from geom.measure.body_batch import BodyBatch
+from geom.referee import option_types
+from geom.referee.answers import Caution
+from geom.referee.game import Game
+from geom.referee.referee import Referee, living
+from geom.scene.models.model import Model
+from geom.scene.region import Region
+from geom.scene.scene import Scene
+from geom.sight.ends import End, Fact
+from geom.sight.pair import Who
+
+_LOCATION = attrgetter("location")
+
+
+class Track:
+    OFF = -1
+    """The location of whatever is on no card."""
+
+    def __init__(self, referee: Referee) -> None:
+        self._referee = referee
+
+    @classmethod
+    def of(cls, rules: Game, scene: Scene) -> Self:
+        return cls(Referee(rules, scene))
+
+    @staticmethod
+    def location_of(end: End) -> Fact:
+        """The number of the card that each end of a view is on."""
+        return end.in_regions(_LOCATION)
+
+    @classmethod
+    def check(cls, **ends: Who) -> None:
+        """Refuses an end that is on no card, under its key."""
+        for key, end in ends.items():
+            if cls.location_of(end) == cls.OFF:
+                raise _on_no_card(end.name, key)
+
+    @classmethod
+    def strays(cls, *ends: Who) -> list[Caution]:
+        return _strays(end.name for end in ends if cls.location_of(end) == cls.OFF)
+
+    @lazy
+    def cards(self) -> dict[int, Region]:
+        """By location, in order. Of two with one number, the first counts."""
+        regions = list(self._referee.packed.regions.values())[::-1]
+        return dict(sorted({r.location: r for r in regions if r.location is not None}.items()))
+
+    @lazy
+    def locations(self) -> dict[Model, int]:
+        """Each model's, in the scene's order. Casualties and those on no card are left out."""
+        return {m: self._all[m] for m in living(self._all) if self._all[m] != self.OFF}
+
+    def location(self, model: Model, key: str) -> int:
+        """That of a model which a question names under a key, and which must be on a card."""
+        if self._all[model] == self.OFF:
+            raise _on_no_card(model.id, key)
+        return self._all[model]
+
+    def friends_of(self, model: Model) -> dict[Model, int]:
+        """With their locations. It is among them itself."""
+        return {other: at for other, at in self.locations.items() if model.is_friend(other)}
+
+    def enemies_of(self, model: Model) -> dict[Model, int]:
+        return {other: at for other, at in self.locations.items() if not model.is_friend(other)}
+
+    def off_the_track(self, models: Iterable[Model]) -> list[Caution]:
+        """A warning for each of these that is on no card."""
+        return _strays(model.id for model in models if self._all[model] == self.OFF)
+
+    def named(self, option: str, name: str) -> Model:
+        """The model that one of the game's options names."""
+        packed = self._referee.packed
+        with option_types.reading(option):
+            return packed.models[packed.seat(name)]
+
+    @lazy
+    def _all(self) -> dict[Model, int]:
+        packed = self._referee.packed
+        numbers = BodyBatch.of(packed).in_regions(_LOCATION).tolist()
+        return dict(zip(packed.models, numbers, strict=True))
+
+
+def _on_no_card(name: str, key: str) -> BadValue:
+    return BadValue(f"{name} is on no card. Put it in a region that has a location.", key)
+
+
+def _strays(names: Iterable[str]) -> list[Caution]:
+    text = "{} is in no region that has a location."
+    return [Caution("off-the-track", text.format(name)) for name in dict.fromkeys(names)]
