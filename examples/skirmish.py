@@ -1,4 +1,4 @@
-"""Two sides move, take cover, shoot and charge. geom does all the measuring.
+"""Two sides deploy, take cover, shoot, charge and hold objectives. geom does all the measuring.
 
 Usage: python skirmish.py old-town --game warzone --seed 1
 
@@ -18,6 +18,8 @@ MOVE, CHARGE = 5, 8
 ACTIONS, LOOK_AHEAD = 2, 3  # The actions in a turn, and how many it plans for.
 WATCHED = 3  # It minds only so many enemies, the nearest.
 RANGES = {"short": 8, "long": 16}
+HOLDS_FROM = 3  # The inches from an objective at which a model holds it.
+TRIES = 20  # To find room for a unit in its zone.
 TO_KILL = 6  # Or less, on a d20.
 
 Path = list[object]
@@ -28,16 +30,50 @@ class Skirmish:
         self.scene, self.rules = scene, geom.rules(game or scene.game)
         self.dice = random.Random(seed)
         self.tally: Counter[str] = Counter()
+        self.score: Counter[str | None] = Counter()
         self.log: list[str] = []
+        self.objectives = [each.id for each in scene.regions.values() if each.kind == "objective"]
+        unused = [m.id for m in scene.models.values() if "casualty" in m.tags or m.aboard]
+        self.scene = scene.remove(*unused)
+
+    def deploy(self) -> None:
+        """Each unit gathers round a random place in its zone. With no zone, it stays as it is."""
+        zones = {
+            each.side: each.id for each in self.scene.regions.values() if each.kind == "deployment"
+        }
+        units: dict[tuple[str | None, str], list[str]] = {}
+        for model in self.scene.models.values():
+            units.setdefault((model.side, model.unit or model.id), []).append(model.id)
+        for (side, unit), names in units.items():
+            if side in zones:
+                tries = (self.gathered(names, zones[side]) for _ in range(TRIES))
+                legal = (s for s in tries if all(self.rules.deploy(s, n).legal for n in names))
+                self.scene = next(legal, before := self.scene)
+                self.note("stuck" if self.scene is before else "deploys", unit)
+
+    def gathered(self, names: list[str], zone: str) -> geom.Scene:
+        scene, middle = self.scene, None
+        for name in names:
+            places = self.rules.places(scene, name, region=zone, cell=1.5).places
+            if len(places):
+                middle = self.dice.choice(places) if middle is None else middle
+                scene = scene.move(name, at=places[np.abs(places - middle).sum(axis=1).argmin()])
+        return scene
 
     def play(self, turns: int) -> None:
-        models = self.scene.models.values()
-        self.scene = self.scene.remove(*(model.id for model in models if "casualty" in model.tags))
         for turn in range(1, turns + 1):
             for name in self.dice.sample(list(self.scene.models), len(self.scene.models)):
                 if name in self.scene.models and (enemies := self.enemies_of(name)):
                     self.log.append(f"Turn {turn}: {name}")
                     self.activate(name, enemies)
+            for objective in self.objectives:
+                if len(sides := self.sides_at(objective)) == 1:
+                    self.score[side := sides.pop()] += 1
+                    self.note("scores", f"{objective} for {side}")
+
+    def sides_at(self, objective: str) -> set[str | None]:
+        near = self.rules.within(self.scene, objective, HOLDS_FROM).partly
+        return {self.scene.models[name].side for name in near}
 
     def enemies_of(self, name: str) -> list[str]:
         """Nearest first."""
@@ -49,9 +85,9 @@ class Skirmish:
         if self.scene.models[name].pose == "prone":
             self.scene = self.scene.move(name, pose="standing")
             self.note("stands", "up")
-        elif self.rules.range(self.scene, name, enemies[0]).contact:
+        elif self.rules.melee(self.scene, name, enemies[0]).allowed:
             self.attack("fights", enemies[0])
-        elif not self.charge(name, enemies):
+        elif not (self.charge(name, enemies) or self.take_objective(name)):
             self.advance(name, enemies)
 
     def charge(self, name: str, enemies: list[str]) -> bool:
@@ -64,6 +100,20 @@ class Skirmish:
             ):
                 self.attack("charges", enemy)
                 return True
+        return False
+
+    def take_objective(self, name: str) -> bool:
+        """Of its side, the model nearest to an objective goes there, and then shoots from it."""
+        scene, side = self.scene, self.scene.models[name].side
+        for objective in self.objectives:
+            near = self.rules.within(scene, objective, sum(scene.table), side=side)
+            if side and near.partly[0] == name:
+                if near.distances[name] <= HOLDS_FROM:
+                    self.shoot(name)
+                    return True
+                way = self.rules.route(scene, name, objective, allowance=MOVE, actions=LOOK_AHEAD)
+                if path := self.this_turn(name, way.waypoints):
+                    return self.move(name, path, allowance=MOVE, actions=ACTIONS)
         return False
 
     def advance(self, name: str, enemies: list[str]) -> None:
@@ -93,10 +143,12 @@ class Skirmish:
         return reach.path(best), bool(has_shot[best])
 
     def march(self, name: str, enemies: list[str]) -> Path:
-        """This turn's part of a longer way, which may have to start by leading away."""
+        """Along a longer way, which may have to start by leading away."""
         path, _ = self.best_path(name, enemies, LOOK_AHEAD, cell=1)
-        if not path:
-            return []
+        return self.this_turn(name, path) if path else []
+
+    def this_turn(self, name: str, path: Path) -> Path:
+        """As much of a path as it can go now."""
         move = self.rules.move(self.scene, name, path, allowance=MOVE, actions=ACTIONS)
         if move.legal:
             return path
@@ -142,10 +194,12 @@ if __name__ == "__main__":
         skirmish = Skirmish(geom.load(given.scene), given.game, given.seed)
         if skirmish.rules.measured_in != "in":
             parser.error(f"{skirmish.rules.title} has no inches. Name another with --game.")
+        skirmish.deploy()
         skirmish.play(given.turns)
     except geom.GeomError as error:
         parser.error(str(error))
     print(*skirmish.log, sep="\n")
-    for event in "moves", "shoots", "charges", "kills", "stuck", "refused":
+    for event in "deploys", "moves", "shoots", "charges", "kills", "stuck", "refused":
         print(f"{event}: {skirmish.tally[event]}")
     print("Left standing:", dict(Counter(model.side for model in skirmish.scene.models.values())))
+    print("Score:", dict(skirmish.score))

@@ -73,6 +73,8 @@ def show_answer(asked: "Asked") -> None:
 def _show_places(answer: dict[str, Any]) -> None:
     rows = levels.summary(answer)
     show_rows(rows)
+    if answer.get("next_location") is not None:
+        say(f"  The next card would be laid at {answer['next_location']}.")
     if rows and "cell" in answer:
         say()
         advice = "--json lists them, and --out FILE.svg draws them."

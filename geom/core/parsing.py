@@ -196,12 +196,6 @@ def count(value: object, origin: Origin = IN_PYTHON) -> int:
     return int(amount)
 
 
-def counts(value: object, origin: Origin = IN_PYTHON) -> tuple[tuple[str, int], ...]:
-    """A count for each of some ids, as pairs, so that it can be hashed."""
-    given = mapping(value, "{some-id: 2}")
-    return tuple((text(name), count(amount)) for name, amount in given.items())
-
-
 def share(value: object, origin: Origin = IN_PYTHON) -> float:
     if not 0 <= (amount := units.number(value)) <= 1:
         raise BadValue(f"{quote(value)} is not a share. Give a number from 0 to 1.")
@@ -293,4 +287,3 @@ Count = Annotated[int, Field(count, {"type": "integer", "minimum": 0})]
 Share = Annotated[float, Field(share, {"type": "number", "minimum": 0, "maximum": 1})]
 Flag = Annotated[bool, Field(flag, {"type": "boolean"})]
 Text = Annotated[str, Field(text, TEXT_SCHEMA)]
-Counts = Annotated[tuple[tuple[str, int], ...], Field(counts, {"type": "object"})]

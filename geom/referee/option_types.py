@@ -9,6 +9,8 @@ from geom.core.parsing import Field, Origin, Reader
 from geom.scene.region import read_integer
 
 Flag = parsing.Flag
+Distance = parsing.Distance
+Share = parsing.Share
 
 
 def one_of(what: str, names: tuple[str, ...]) -> Field:

@@ -51,7 +51,7 @@ def keys_used(data, path="scene"):
 
 def test_the_frozen_files_use_every_pinned_key_of_the_schema():
     files = [Document(path.read_text("utf-8"), False).data for path in FOLDER.glob("*.yaml")]
-    pinned = {subject for subject, _ in pins.read()}
+    pinned = {subject for subject, *_ in pins.read()}
     wanted = {path for path, _ in keys_of(schemas.scene(), "scene")} & pinned
     assert "scene.terrain[].ruin.hatches[].rotation" in wanted
     assert wanted - {key for data in files for key in keys_used(data)} == set()
@@ -212,3 +212,9 @@ def test_a_saved_file_fits_the_schema(scene, ground, tmp_path):
     for each in scene, ground:
         geom.save(each, path := tmp_path / "scene.json")
         jsonschema.validate(Document(path.read_text("utf-8"), True).data, schemas.scene())
+
+
+def test_a_passenger_rides_in_its_transport():
+    scene = geom.load(FOLDER / "transports.yaml")
+    assert (scene.models["rifleman"].aboard, scene.position("rifleman")) == ("carrier", (10, 10, 0))
+    assert geom.rules(scene.game).unit_sight(scene, "rifles", "raiders").shooters == ["rifleman"]

@@ -42,6 +42,22 @@ def test_it_moves_and_shoots_on_every_table_with_no_refusal(table):
     assert any(skirmish.scene.position(m) != start.position(m) for m in skirmish.scene.models)
 
 
+@pytest.mark.parametrize("table", TABLES)
+def test_it_deploys_every_unit_in_its_zone(table):
+    skirmish = Skirmish(geom.load(table))
+    skirmish.deploy()
+    assert set(skirmish.tally) == {"deploys"}
+    assert all(skirmish.rules.deploy(skirmish.scene, m).legal for m in skirmish.scene.models)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_it_walks_to_an_objective_and_scores_it(game):
+    marker = {"id": "marker", "kind": "objective", "outline": [[20, 30], [22, 30], [22, 32]]}
+    skirmish = Skirmish(geom.load(facing_off({"at": [4, 30]}) | {"regions": [marker]}), game)
+    skirmish.play(2)
+    assert (skirmish.score, skirmish.tally["refused"]) == ({"west": 1}, 0)
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_it_charges_into_contact(game):
     assert played(facing_off({"at": [41, 10]}), game).tally["charges"]

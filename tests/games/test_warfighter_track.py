@@ -9,7 +9,6 @@ import jsonschema
 import pytest
 
 import geom
-import geom.view.sketches.placing
 from geom.cli import main
 from geom.formats import schemas
 from geom.games.check import cautions

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from geom.core.parsing import Counts, Flag
 from geom.games import Blockers, Fact, Rules, Verdict, View, reaches, within
 from geom.measure.thresholds import either
+from geom.referee import option_types
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.referee import living, named
 from geom.rulings import Model, Referee, Scene
@@ -44,10 +44,10 @@ class Warsurge(Rules):
     shooting_section = "5.3 Targeting and Range"
     weapon_traits = ("heavy", "battle")
 
-    advanced: Flag = False
-    cover_areas: Flag = False
-    cover_bonuses: Counts = ()
-    nested_fire_points: Flag = True
+    advanced: option_types.Flag = False
+    cover_areas: option_types.Flag = False
+    cover_bonuses: option_types.CountById = ()
+    nested_fire_points: option_types.Flag = True
 
     def blockers(self) -> Blockers:
         """A model's own unit never blocks (5.4). Casualties do, until they are removed (5.15)."""

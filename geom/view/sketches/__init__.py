@@ -6,6 +6,7 @@ A question with no marks of its own is drawn as its source, its target and its r
 from geom.view.sketches import (  # noqa: F401
     fighting,
     moves,
+    placing,
     positioning,
     seeing,
     setting_up,
