@@ -95,6 +95,6 @@ models:
 regions:
   - {id: south, kind: deployment, side: capitol, outline: [[0, 0], [36, 0], [36, 6], [0, 6]]}
   - {id: north, kind: deployment, side: legion, outline: [[0, 30], [36, 30], [36, 36], [0, 36]]}
-  - {id: west-objective, kind: objective, outline: [[6.7, 19.7], [8.3, 19.7], [8.3, 21.3], [6.7, 21.3]]}
-  - {id: centre-objective, kind: objective, outline: [[6.7, 19.7], [8.3, 19.7], [8.3, 21.3], [6.7, 21.3]]}
-  - {id: east-objective, kind: objective, outline: [[33.7, 18.7], [35.3, 18.7], [35.3, 20.3], [33.7, 20.3]]}
+  - {id: west-objective, kind: objective, outline: [[6.5, 17.0], [8.0, 17.0], [8.0, 18.5], [6.5, 18.5]]}
+  - {id: centre-objective, kind: objective, outline: [[17.0, 17.0], [18.5, 17.0], [18.5, 18.5], [17.0, 18.5]]}
+  - {id: east-objective, kind: objective, outline: [[28.0, 17.0], [29.5, 17.0], [29.5, 18.5], [28.0, 18.5]]}

@@ -69,5 +69,5 @@ models:
 regions:
   - {id: street, kind: deployment, side: cybertronic, outline: [[0, 0], [36, 0], [36, 6], [0, 6]]}
   - {id: grounds, kind: deployment, side: imperial, outline: [[8, 13], [28, 13], [28, 30], [8, 30]]}
-  - {id: west-objective, kind: objective, outline: [[6.7, 8.7], [8.3, 8.7], [8.3, 10.3], [6.7, 10.3]]}
-  - {id: east-objective, kind: objective, outline: [[20.7, 7.7], [22.3, 7.7], [22.3, 9.3], [20.7, 9.3]]}
+  - {id: west-objective, kind: objective, outline: [[7.0, 8.5], [8.5, 8.5], [8.5, 10.0], [7.0, 10.0]]}
+  - {id: east-objective, kind: objective, outline: [[26.5, 8.0], [28.0, 8.0], [28.0, 9.5], [26.5, 9.5]]}

@@ -51,6 +51,6 @@ models:
 regions:
   - {id: south, kind: deployment, side: expedition, outline: [[0, 0], [48, 0], [48, 12], [0, 12]]}
   - {id: north, kind: deployment, side: clans, outline: [[0, 36], [48, 36], [48, 48], [0, 48]]}
-  - {id: west-objective, kind: objective, outline: [[8.7, 22.7], [10.3, 22.7], [10.3, 24.3], [8.7, 24.3]]}
-  - {id: centre-objective, kind: objective, outline: [[22.7, 22.7], [24.3, 22.7], [24.3, 24.3], [22.7, 24.3]]}
-  - {id: east-objective, kind: objective, outline: [[37.7, 22.7], [39.3, 22.7], [39.3, 24.3], [37.7, 24.3]]}
+  - {id: west-objective, kind: objective, outline: [[9.0, 23.0], [10.5, 23.0], [10.5, 24.5], [9.0, 24.5]]}
+  - {id: centre-objective, kind: objective, outline: [[23.0, 23.0], [24.5, 23.0], [24.5, 24.5], [23.0, 24.5]]}
+  - {id: east-objective, kind: objective, outline: [[37.5, 23.0], [39.0, 23.0], [39.0, 24.5], [37.5, 24.5]]}

@@ -52,6 +52,6 @@ models:
 regions:
   - {id: west, kind: deployment, side: bauhaus, outline: [[0, 0], [8, 0], [8, 36], [0, 36]]}
   - {id: east, kind: deployment, side: mishima, outline: [[40, 0], [48, 0], [48, 36], [40, 36]]}
-  - {id: south-objective, kind: objective, outline: [[23.7, 7.7], [25.3, 7.7], [25.3, 9.3], [23.7, 9.3]]}
-  - {id: centre-objective, kind: objective, outline: [[21.7, 11.7], [23.3, 11.7], [23.3, 13.3], [21.7, 13.3]]}
-  - {id: north-objective, kind: objective, outline: [[23.7, 26.7], [25.3, 26.7], [25.3, 28.3], [23.7, 28.3]]}
+  - {id: south-objective, kind: objective, outline: [[23.0, 6.5], [24.5, 6.5], [24.5, 8.0], [23.0, 8.0]]}
+  - {id: centre-objective, kind: objective, outline: [[21.5, 17.0], [23.0, 17.0], [23.0, 18.5], [21.5, 18.5]]}
+  - {id: north-objective, kind: objective, outline: [[23.0, 28.0], [24.5, 28.0], [24.5, 29.5], [23.0, 29.5]]}

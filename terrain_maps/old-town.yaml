@@ -96,6 +96,6 @@ models:
 regions:
   - {id: south, kind: deployment, side: capitol, outline: [[0, 0], [36, 0], [36, 6], [0, 6]]}
   - {id: north, kind: deployment, side: legion, outline: [[0, 30], [36, 30], [36, 36], [0, 36]]}
-  - {id: west-objective, kind: objective, outline: [[5.7, 11.7], [7.3, 11.7], [7.3, 13.3], [5.7, 13.3]]}
-  - {id: centre-objective, kind: objective, outline: [[5.7, 11.7], [7.3, 11.7], [7.3, 13.3], [5.7, 13.3]]}
-  - {id: east-objective, kind: objective, outline: [[28.7, 22.7], [30.3, 22.7], [30.3, 24.3], [28.7, 24.3]]}
+  - {id: west-objective, kind: objective, outline: [[6.5, 17.0], [8.0, 17.0], [8.0, 18.5], [6.5, 18.5]]}
+  - {id: centre-objective, kind: objective, outline: [[14.0, 17.0], [15.5, 17.0], [15.5, 18.5], [14.0, 18.5]]}
+  - {id: east-objective, kind: objective, outline: [[28.0, 17.0], [29.5, 17.0], [29.5, 18.5], [28.0, 18.5]]}
