@@ -21,6 +21,7 @@ _TOO_CLOSE = Reason(
     "{who} is {gap.had:.3g} in from {gap.piece}, whose shadow reaches {gap.needed:.3g} in.",
     "",
 )
+_OFF_TABLE = Reason("off-table", "A shot must be aimed at the table, and {target} is off it.", "")
 
 
 class Lob(NamedTuple):
@@ -121,6 +122,13 @@ class Indirect(Shot):
     def _note(self, reason: Reason, **values: object) -> Term:
         """A reason that neither bars nor modifies."""
         return Term(self._say(reason, **values), reason.code)
+
+    @lazy
+    def _all_terms(self) -> list[Term]:
+        sides = zip(self._pair.target.position, self._referee.scene.table, strict=False)
+        if all(within(0, at) and within(at, side) for at, side in sides):
+            return list(self._terms())
+        return [self._bar(_OFF_TABLE._replace(section=self.section)), *self._terms()]
 
     @lazy
     def _ordinary_terms(self) -> list[Term]:

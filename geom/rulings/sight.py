@@ -1,15 +1,20 @@
 """Rulings on sight."""
 
 from itertools import chain
+from typing import ClassVar
 
-from geom.referee.answers import Reason, fact
+from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import ModelOrSpot
 from geom.referee.game import Verdict
 from geom.rulings import Game, Pair, PairRuling, Referee, Scene, lazy, question
+from geom.scene.terrain import Terrain
 from geom.sight.lines import SightLine, line_of, once
 
 
 class Sight(PairRuling):
+    _warns_of_smoke: ClassVar[bool] = False
+    """For a game in which smoke is not ruled on."""
+
     @fact
     def visible(self) -> bool:
         return self.level != self._rules.levels[-1]
@@ -36,6 +41,10 @@ class Sight(PairRuling):
     def reasons(self) -> list[Reason]:
         return [self._why]
 
+    @fact
+    def warnings(self) -> list[Caution]:
+        return [*self._cut_off(), *map(self._no_trees, self._bare_woods), *self._unruled_smoke]
+
     @lazy
     def close_call(self) -> bool:
         """Whether moving either end 1 mm north, south, east or west changes the level."""
@@ -50,6 +59,35 @@ class Sight(PairRuling):
     def _why(self) -> Reason:
         _, code, text, section, _ = self._verdict
         return self._say(Reason(code, text, section), sight=self)
+
+    @property
+    def _bare_woods(self) -> list[Terrain]:
+        """The woods on the line that only trees could make count in this game, and have none."""
+        blockers = self._pair.optics.blockers
+        if "woods" in blockers.ignored_kinds or "woods" not in self._referee.packed.terrain.labels:
+            return []
+        crossed = self._pair.depths if self.visible else {}
+        bare = [piece for piece in crossed if piece.kind == "woods" and not piece.solid]
+        return [wood for wood in bare if blockers.opaque_trait not in wood.traits]
+
+    @property
+    def _unruled_smoke(self) -> list[Caution]:
+        has_smoke = self._warns_of_smoke and "smoke" in self._referee.packed.terrain.labels
+        if not (has_smoke and self.visible):
+            return []
+        opaque = self._pair.optics.blockers.opaque_trait
+        return [
+            Caution("unruled-smoke", f"The line runs through {piece.id}. Smoke is not ruled on.")
+            for piece in self._pair.depths
+            if piece.kind == "smoke" and opaque not in piece.traits
+        ]
+
+    def _no_trees(self, wood: Terrain) -> Caution:
+        return Caution(
+            "no-trees",
+            f"The line runs {self._pair.depths[wood]:.3g} in through {wood.id}, which has no trees "
+            f"and so hides nothing in {self._rules.title}. Give it trees, or another solid.",
+        )
 
     @lazy
     def _verdict(self) -> Verdict:

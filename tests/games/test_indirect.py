@@ -219,3 +219,11 @@ def test_a_game_without_indirect_fire_refuses(game):
 def test_bad_input_is_refused_by_name(bad):
     with pytest.raises(geom.GeomError, match=next(iter(bad))):
         lob(WAR, "b", A, B, **bad)
+
+
+@pytest.mark.parametrize("game", ["warzone-eternal", "warzone", "eternal-war"])
+@pytest.mark.parametrize(("x", "allowed"), [(0, True), (-1, False)])
+def test_a_lob_must_be_aimed_at_the_table(game, x, allowed):
+    scene = geom.load({"models": [{"id": "a", "at": [10, 10], "facing": 180}]})
+    ruling = geom.rules(game).indirect(scene, "a", [x, 10])
+    assert (ruling.allowed, ruling.reasons[0].code != "off-table") == (allowed, allowed)
