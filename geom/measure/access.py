@@ -48,10 +48,15 @@ class Openings:
         """A thin body across each opening, which blocks sight where a rule treats it as shut."""
 
         storeys = [room for piece in pieces for room in piece.rooms]
-        drawn = [r.footprint for r in packed.regions.values() if r.kind == "room"]
+        drawn = [region for region in packed.regions.values() if region.kind == "room"]
         # A model on the floor above must not be in the room below.
         rooms = [room._replace(top=room.top - 2 * CONTACT) for room in storeys]
-        self.rooms = Zones([*rooms, *(Area(outline, 0.0, math.inf) for outline in drawn)])
+        self.rooms = Zones([*rooms, *(Area(each.footprint, 0.0, math.inf) for each in drawn)])
+        built = [f"{p.id}.room{n}" for p in pieces for n, _ in enumerate(p.rooms, 1)]
+        self.room_names = [*built, *(region.id for region in drawn)]
+        is_opaque = [piece.is_opaque for piece in pieces for _ in piece.rooms]
+        self.is_walled = np.array([*is_opaque, *(False for _ in drawn), False])
+        """For each room, and last for outdoors, whether walls that stop sight go all round it."""
         self.between = first_zone(self.rooms, _either_side(found)).reshape(-1, 2).T
         """(2, openings): the rooms on its two sides, where -1 is outdoors."""
 

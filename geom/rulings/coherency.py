@@ -16,7 +16,7 @@ class Coherency(Ruling):
     def __init__(self, referee: Referee, unit: list[Model]) -> None:
         super().__init__(referee)
         self._name = unit[0].unit or unit[0].id
-        self._members = living(unit)
+        self._unit, self._members = unit, living(unit)
 
     @fact
     def coherent(self) -> bool:
@@ -43,9 +43,13 @@ class Coherency(Ruling):
     def _together(self) -> list[Model]:
         raise NotImplementedError
 
+    def _deputy(self) -> Model:
+        """Who leads if no living model is tagged as the leader."""
+        return self._members[0]
+
     @lazy
     def _leader(self) -> Model:
-        return next((m for m in self._members if "leader" in m.tags), self._members[0])
+        return next((m for m in self._members if "leader" in m.tags), None) or self._deputy()
 
 
 @question(example={"unit": "marine", "game": "warzone"})

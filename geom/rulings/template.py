@@ -11,7 +11,7 @@ from geom.rays.world import RayCaster
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import Cluster, ModelId, ModelOrSpot, Outline, Traits
 from geom.referee.referee import named
-from geom.rulings import Game, Pair, PairRuling, Referee, Scene, Weapon, lazy, question
+from geom.rulings import Game, Model, Pair, PairRuling, Referee, Scene, Weapon, lazy, question
 from geom.scene.positions import XY, XYZ
 from geom.sight.ends import Fact
 from geom.templates import overlap, placements
@@ -73,6 +73,10 @@ class Effect:
         """The lowest and highest z that it reaches. None if the game sets no limit."""
         return None
 
+    def heights_of(self, placed: Placements) -> tuple[float, float] | None:
+        """The same for one placement, for a game in which its tilt matters."""
+        return self.heights(float(placed.origins[0, 2]), float(placed.aimed_z[0]))
+
     def catches(self, reached: Covered) -> Covered:
         """Those in reach, and any others that it takes with them."""
         return reached
@@ -93,6 +97,10 @@ class Effect:
 
     def remarks(self, hit: Covered) -> Iterator[Reason]:
         """Further reasons, for one placement."""
+        yield from ()
+
+    def cautions(self, target: Model) -> Iterator[Caution]:
+        """Warnings for a template that is aimed at this model."""
         yield from ()
 
     @property
@@ -200,7 +208,7 @@ class Template(PairRuling):
     @fact
     def heights(self) -> tuple[float, float] | None:
         """The lowest and highest z that it reaches. None if the game sets no limit."""
-        return self._effect.heights(self.origin[2], float(self._placed.aimed_z[0]))
+        return self._effect.heights_of(self._placed)
 
     @fact
     def reasons(self) -> list[Reason]:
@@ -215,7 +223,8 @@ class Template(PairRuling):
     @fact
     def warnings(self) -> list[Caution]:
         broken = [why for holds, why in self._effect.forbids(self._strike.hit) if np.any(holds)]
-        return [*self._cut_off(), *broken]
+        target = self._pair.target.model
+        return [*self._cut_off(), *broken, *(self._effect.cautions(target) if target else ())]
 
     def __str__(self) -> str:
         return f"{self._heading()}: hits {', '.join(self.hits) or 'nobody'}"
@@ -247,4 +256,5 @@ def ask_template(
 ) -> Template:
     """Who is hit by a template that is centred on the target, or pointed at it."""
     kind, referee = rules.required(Effect, "template"), Referee(rules, scene)
-    return Template(kind(referee, source, shape, weapon, cluster), referee.pair(source, target))
+    effect = kind(referee, source, shape, weapon, cluster)
+    return rules.class_for(Template)(effect, referee.pair(source, target))

@@ -1,7 +1,7 @@
 """Rulings on where along a move a model is seen, for ambushes and overwatch."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -65,6 +65,11 @@ class Watch(Ruling):
         return bool(self.intervals)
 
     @fact
+    def allowed(self) -> bool:
+        """Whether it is seen, and nothing that the game rules on bars the source from reacting."""
+        return self.seen and not any(self._forbids())
+
+    @fact
     def first(self) -> XYZ | None:
         """Where the mover's base is when it is first seen."""
         if not self.seen:
@@ -95,11 +100,17 @@ class Watch(Ruling):
     @fact
     def reasons(self) -> list[Reason]:
         reason, along = (_SEEN, self.intervals[0][0]) if self.seen else (_UNSEEN, 0)
-        said = reason.saying(source=self._watcher.id, target=self._mover.id, along=along)
-        return [said._replace(section=self.section or self._rules.shooting_section)]
+        values = {"source": self._watcher.id, "target": self._mover.id, "along": along}
+        usual = self.section or self._rules.shooting_section
+        said = (each.saying(**values) for each in (*self._forbids(), reason))
+        return [each._replace(section=each.section or usual) for each in said]
 
     def __str__(self) -> str:
         return f"{self._watcher.id} {'sees' if self.seen else 'does not see'} {self._mover.id} move"
+
+    def _forbids(self) -> Iterator[Reason]:
+        """The game's rules that bar a reaction, wherever the target is seen."""
+        yield from ()
 
     def _judge(self, view: View) -> tuple[Fact, Fact]:
         """The index of each level, and each modifier."""

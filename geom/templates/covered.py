@@ -23,7 +23,7 @@ from geom.scene.packed.body_arrays import joined, spots_at
 from geom.scene.packed.packed_scene import PackedScene
 from geom.sight import five_point, lines
 from geom.sight.ends import End, Fact
-from geom.templates import overlap
+from geom.templates import apertures, overlap
 from geom.templates.outlines import TemplateShape
 from geom.templates.placements import Placements, turned
 
@@ -110,6 +110,21 @@ class Covered:
         """Whether any of the model's body is between two heights."""
         return within(self.model.z, top) & within(bottom, self.model.z + self.model.height)
 
+    def is_in_slab(self, thickness: float) -> Fact:
+        """Whether, seen from the side, any of the model's body is in a slab of the template's
+        length, whose underside runs from the origin through what it is aimed at."""
+        placed, bodies = self.firing.placed, self._packed.bodies
+        tilts = 0.0 if placed.tilts is None else placed.tilts[self.rows]
+        cos, sin = np.cos(tilts), np.sin(tilts)
+        offsets = bodies["at"][self.seats] - placed.origins[self.rows]
+        ahead = turned(offsets[:, :2], -placed.bearings[self.rows])[:, 0]
+        radius, half_height = bodies["reach"][self.seats], self.model.height / 2
+        up = offsets[:, 2] + half_height
+        nearest = ahead * cos + up * sin - radius * cos - half_height * abs(sin)
+        above, spread = up * cos - ahead * sin, radius * abs(sin) + half_height * cos
+        is_across = within(above - spread, thickness) & within(0, above + spread)
+        return is_across & within(nearest, self.firing.shape.length)
+
     @property
     def nearer_the_shooter(self) -> Fact:
         """How many models under the same placement are nearer the shooter. Ties go by seat."""
@@ -141,6 +156,15 @@ class Covered:
             five_point.count_blocked(walls.world, *self._ends, counts)
             self._behind[walls] = counts[:, 0] == len(five_point.POINTS)
         return self._behind[walls]
+
+    def is_walled_off(self, walls: RayCaster) -> Fact:
+        """Whether it `is_behind` the walls, and no door or window in them lets a flat template
+        through to its base, however high the sill."""
+        is_off, (bodies, pairs) = self.is_behind(walls).copy(), self._ends
+        if is_off.any():
+            starts, seats = bodies["at"][pairs[is_off, 0]], self.seats[is_off]
+            is_off[is_off] = ~apertures.spreads_to(self._packed, walls, starts, seats)
+        return is_off
 
     def behind_what(self, walls: RayCaster) -> list[list[str]]:
         """For each model, the ids of the pieces that block the line to its middle."""

@@ -35,6 +35,11 @@ class TemplateShape(NamedTuple):
         return max(float(np.hypot(*self.corners.T).max()), self.ahead + self.radius)
 
     @property
+    def length(self) -> float:
+        """How far ahead of its origin it ends."""
+        return float(self.corners[:, 0].max())
+
+    @property
     def middle(self) -> float:
         """How far ahead of its origin the middle of its length is."""
         return float(self.corners[:, 0].min() + self.corners[:, 0].max()) / 2

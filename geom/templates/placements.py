@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from geom.core.tolerances import LIMIT
+from geom.core.tolerances import CONTACT, LIMIT
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
 from geom.scene.positions import XYZ
@@ -22,10 +22,18 @@ class Placements(NamedTuple):
     """(n,): the height of what each is laid over."""
     outlet: XYZ | None = None
     """Where a direct template spreads from, if not from the shooter."""
+    tilts: Floats | None = None
+    """(n,): for direct templates, the radians upward from each origin to what it is aimed at."""
 
     def off(self, facing: float) -> Floats:
         """(n,): how many degrees each points to either side of a facing."""
         return np.abs((self.bearings - facing + 180) % 360 - 180)
+
+    def heights(self, length: float, thickness: float) -> tuple[float, float]:
+        """The lowest and highest z of a slab that lies on the first one's tilted axis."""
+        z, tilt = float(self.origins[0, 2]), 0.0 if self.tilts is None else float(self.tilts[0])
+        low, high = sorted((z, z + length * math.sin(tilt)))
+        return max(low, 0.0), high + thickness * math.cos(tilt)
 
     def on_table(self, row: int, points: Floats) -> Floats:
         """(k, 2) points of one template, on the table."""
@@ -54,7 +62,10 @@ def from_base(shooter: Model, at: XYZ, targets: Sequence[XYZ]) -> Placements:
     off, base = np.radians(bearings - shooter.facing), shooter.base
     along, across = np.abs(np.cos(off)) / base.length, np.abs(np.sin(off)) / base.width
     rim = 0.5 / (np.maximum(along, across) if base.shape == "rect" else np.hypot(along, across))
-    return Placements(stepped(np.array([at]), bearings, rim), bearings, np.array(targets)[:, 2])
+    aims = np.array(targets, float)
+    east, north, up = (aims - at).T
+    tilts = np.arctan2(up, np.maximum(np.hypot(east, north) - rim, CONTACT))
+    return Placements(stepped(np.array([at]), bearings, rim), bearings, aims[:, 2], tilts=tilts)
 
 
 def through(outlet: XYZ, bearing: float, along: float) -> Placements:
