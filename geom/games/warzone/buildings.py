@@ -6,7 +6,9 @@ Facts about openings have a last axis with one value for each open door, window 
 from collections.abc import Iterator
 
 from geom.games import Fact, Verdict, View, within
+from geom.sight import rooms
 from geom.sight.ends import End
+from geom.sight.pair import Pair, Who
 
 VISIBILITY_ARC = 120
 SLIT = 1
@@ -17,6 +19,12 @@ _COVER = "Buildings, Cover in Buildings"
 ACROSS_HATCH = Verdict("clear", "across-hatch", "They touch one hatch, on opposite sides.", _LEVELS)
 BESIDE_HATCH = Verdict(
     "blocked", "same-side-of-hatch", "They touch one hatch, but on the same side.", _LEVELS
+)
+OTHER_AREA = Verdict(
+    "blocked",
+    "other-area",
+    "{target} counts as in another area, and no opening gives sight between the two.",
+    "Buildings, Ranged Combat Between Adjacent Areas",
 )
 AT_SLIT = Verdict("cover", "at-slit", "{target} touches a window of Size 1.", _COVER, modifier=-5)
 AT_WINDOW = Verdict("cover", "at-window", "{target} touches a window.", _COVER)
@@ -38,6 +46,19 @@ def shuts(view: View) -> Fact:
     source, target, size = view.source, view.target, view.openings.size
     in_zone = in_view_zone(source, size) | in_view_zone(target, size)
     return view.openings.is_hatch | ~(in_zone & in_arc(source) & in_arc(target))
+
+
+def are_shut_apart(view: View) -> Fact:
+    """A model is wholly in the area that holds most of its base (Movement Between Adjacent
+    Areas), so what sticks out of a door is seen only by the rules for that door."""
+    gives_sight = ~shuts(view)
+
+    def is_shut_in(end: End) -> Fact:
+        has_a_view = (gives_sight & rooms.leads_from(view, end)).any(axis=-1)
+        return rooms.is_walled_in(view, end) & ~has_a_view
+
+    are_apart = view.source.room != view.target.room
+    return are_apart & (is_shut_in(view.source) | is_shut_in(view.target))
 
 
 def is_between(view: View) -> Fact:
@@ -74,4 +95,25 @@ def in_command(view: View) -> Fact:
     """Both are near an opening that joins their two areas (Command Distance in Buildings)."""
     source, target = view.source.openings, view.target.openings
     are_near = within(source.distance, COMMAND_DISTANCE) & within(target.distance, COMMAND_DISTANCE)
-    return (view.joins_their_rooms & are_near).any(axis=-1)
+    is_on_its_floor = ~view.openings.is_hatch | is_between(view)  # The street is not the roof.
+    return (view.joins_their_rooms & are_near & is_on_its_floor).any(axis=-1)
+
+
+def area_of(pair: Pair, end: Who) -> str | None:
+    """A covered area, a building's exposed area, or None for the tabletop (Levels and Areas)."""
+    if room := rooms.room_of(pair, end):
+        return room
+    building = None if end.has_tag("airborne") else rooms.building_under(pair, end)
+    return building and f"{building}.exposed"
+
+
+def revealed(pair: Pair) -> list[str]:
+    """The covered area that the source is in, and each that it could look into: it is in the view
+    zone and the arc of an opening (Concealed Models)."""
+    source, openings = pair.source, pair.openings
+    found = [own] if (own := rooms.room_of(pair, source)) else []
+    if len(openings):
+        at_wall = ~openings.is_hatch & in_view_zone(source, openings.size) & in_arc(source)
+        at_hatch = openings.is_hatch & source.openings.touches
+        found += rooms.rooms_behind(pair, (at_wall | at_hatch) & rooms.leads_from(pair, source))
+    return list(dict.fromkeys(found))

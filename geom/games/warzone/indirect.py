@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from geom.games.warzone.rules import Warzone
+from geom.games.warzone.rules import Warzone, milling_about
 from geom.referee.answers import Reason
 from geom.rulings.indirect import Indirect
 from geom.rulings.shot import Term
 from geom.rulings.targets import Targets
+from geom.scene.models.model import Model
 from geom.scene.terrain import Terrain
 
 SPECULATIVE_FIRE = -3
@@ -38,7 +39,9 @@ class WarzoneIndirect(Indirect):
         if self._is_ordinary:
             yield from self._ordinary_terms
             return
-        yield from self._as_for_any_shot("out-of-range", "shooter-engaged", "out-of-arc")
+        yield from self._as_for_any_shot(
+            "out-of-range", "shooter-engaged", "out-of-arc", "target-hidden"
+        )
         in_reach = self._rules.class_for(Targets)(self._referee, self._shooter, self._weapon)
         if seen := in_reach.targets:
             yield self._bar(ENEMY_IN_SIGHT, enemy=seen[0])
@@ -47,6 +50,9 @@ class WarzoneIndirect(Indirect):
             yield self._note(IN_SIGHT)
         else:
             yield from self._add("speculative", SPECULATIVE_FIRE, SPECULATIVE)
+
+    def _endangered(self) -> list[Model]:
+        return milling_about(self._referee, self._victim) if self._is_ordinary else []
 
     @property
     def _is_ordinary(self) -> bool:

@@ -5,7 +5,7 @@ from typing import ClassVar, NamedTuple
 
 from geom.core.tolerances import CONTACT
 from geom.games import within
-from geom.games.warzone.rules import HEIGHT_BAND, Warzone
+from geom.games.warzone.rules import HEIGHT_BAND, STALKING, Warzone
 from geom.measure.ground import KERB
 from geom.measure.thresholds import rounded_up
 from geom.moves.course import RAMMING, Bar, Note
@@ -70,6 +70,9 @@ ONLY_WALKERS = Reason(
 )
 IN_THE_AIR = Reason(
     "cannot-charge", "There is no close combat in the air.", "Flying Units in Close Combat"
+)
+PANICKED = Reason(
+    "panicked", "{source} is panicked, and may neither charge nor wait.", "The Effects of Panic"
 )
 
 
@@ -161,17 +164,18 @@ class WarzoneMovement(Movement):
             prices.tallest_obstacle = half_height - CONTACT if propulsion == "walker" else KERB
 
     def may_pass(self, other: Model) -> bool:
-        return self.model.is_friend(other)
+        """A stalker neither blocks nor is blocked (Special Abilities, Stalk)."""
+        return self.model.is_friend(other) or "hidden" in self.model.tags | other.tags
 
     def rams(self, other: Model) -> bool:
-        return self._can_ram and not self.model.is_friend(other) and "airborne" not in other.tags
+        return self._can_ram and self._is_in_the_way(other) and "airborne" not in other.tags
 
     def may_end_touching(self, other: Model) -> bool:
         return self.manner == CHARGING or self.model.is_friend(other) or "airborne" in other.tags
 
     def gaps(self) -> Iterator[GapRule]:
         if not self._can_ram:
-            yield GapRule(self.is_enemy, WITHIN_A_SQUAD, BETWEEN_SQUADS, SQUAD_TO_TERRAIN)
+            yield GapRule(self._is_in_the_way, WITHIN_A_SQUAD, BETWEEN_SQUADS, SQUAD_TO_TERRAIN)
 
     def word_for(self, bar: Bar) -> Reason | None:
         return NO_LANDING if bar == Bar.INTO_CONTACT and self.flies else super().word_for(bar)
@@ -208,6 +212,9 @@ class WarzoneMovement(Movement):
         yield from self.without_propulsion()
         yield from self.still_on_the_table()
 
+    def _is_in_the_way(self, other: Model) -> bool:
+        return not self.may_pass(other)
+
     @property
     def _is_prone(self) -> bool:
         return self.model.pose != "standing" and not self.flies
@@ -228,6 +235,8 @@ class WarzoneCharge(Charge):
     def _forbids(self) -> Iterator[Reason]:
         if self._movement.engaged_with:
             yield ENGAGED
+        if "panicked" in self._model.tags:
+            yield PANICKED
         if self._model.propulsion not in (None, "walker"):
             yield ONLY_WALKERS
         if "airborne" in self._model.tags | self._target.tags:
@@ -239,3 +248,9 @@ class WarzoneCharge(Charge):
 @Warzone.ruling_for(Watch)
 class Waiting(Watch):
     section = "Waiting"
+
+    def _forbids(self) -> Iterator[Reason]:
+        if "panicked" in self._watcher.tags:
+            yield PANICKED
+        if "hidden" in self._mover.tags:
+            yield STALKING

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from geom.core.parsing import Distance, Flag, Share
-from geom.games import Fact, Rules, Verdict, View, reaches, within
+from geom.games import Blockers, Fact, Rules, Verdict, View, reaches, within
 from geom.games.warzone import buildings
 from geom.measure.fire_lanes import Gap
 from geom.measure.footing import Leeway
 from geom.measure.thresholds import band, either
 from geom.referee.answers import Caution, Reason, fact
+from geom.referee.referee import Referee, living
 from geom.rulings.coherency import Coherency
 from geom.rulings.range import Range
 from geom.rulings.shot import FireLane, Shot, Term, needs_facing
@@ -23,11 +24,11 @@ from geom.sight.facts import Optics
 HALF = 0.5
 HEIGHT_BAND = 3
 POINT_BLANK = COMMAND_DISTANCE = 6
-ARC, PRONE_ARC = 180, 90
+ARC, PRONE_ARC, VEHICLE_ARC = 180, 90, 90
 LANE = 1
 HARD_COVER_DAMAGE = -2
 MAN_SIZE, TANK_SIZE = 2, 5
-AT_PRONE = -1
+AT_PRONE = AT_CAMOUFLAGE = -1
 
 _SHARE = "{sight.hidden:.0%} of {target} is hidden"
 _SIGHT, _COVER, _DEAD = "Line of Sight", "Ranged Combat, Cover", "Ranged Combat, Dead Ground"
@@ -41,6 +42,20 @@ CLEAR = Verdict("clear", "mostly-seen", _SHARE + ", which is under half.", _COVE
 HARD_COVER = Reason("hard-cover", "The cover is hard: -2 damage.", _COVER)
 LARGE = Reason("size", "{target} is large: {modifier:+}.", "Ranged Combat, Targeting Large Models")
 PRONE = Reason("prone", "{target} is prone, beyond point blank: -1.", "Ranged Combat, Prone")
+PRONE_OUT_OF_ARC = Reason(
+    "out-of-arc", "{target} is outside the 90 degree arc of {source}, who is prone.", PRONE.section
+)
+CAMOUFLAGED = Reason(
+    "camouflage", "{target} is camouflaged and in cover: -1.", "Special Abilities, Camouflage"
+)
+STALKING = Reason(
+    "target-hidden", "{target} is stalking, and cannot be targeted.", "Special Abilities, Stalk"
+)
+INTO_MELEE = Reason(
+    "target-engaged",
+    "A hit falls on whichever of {others} rolls highest, adding twice its Size.",
+    "Ranged Combat, Firing into Close Combat",
+)
 NO_LANE = Reason(
     "no-firing-lane",
     "The gap between {lane.between[0]} and {lane.between[1]} is only {lane.width:.2f} in.",
@@ -56,6 +71,18 @@ BY_SIZE = Reason(
 
 def height_band(end: End) -> Fact:
     return band(end.z, HEIGHT_BAND)
+
+
+def milling_about(referee: Referee, target: Model | None) -> list[Model]:
+    """A target in close combat, and each model that touches it (Firing into Close Combat)."""
+    if not (target and referee.engaged_with(target)):
+        return []
+    return [target, *living(referee.touching(target))]
+
+
+def gives_the_cover(share: Fact, view: View) -> Fact:
+    """Whether some pieces hide half of what terrain hides, and half of what it takes to obscure."""
+    return reaches(share, view.hidden_by_terrain / 2) & reaches(share, HALF / 2)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,6 +106,10 @@ class Warzone(Rules):
     buildings: Flag = True
     range_between_levels: Distance = 3.0
 
+    def blockers(self) -> Blockers:
+        """A stalker is not really where its model stands (Special Abilities, Stalk)."""
+        return Blockers(ignored_tags=frozenset({"hidden"}))
+
     def optics(self) -> Optics:
         """Models in one's dead ground may be shot over (Ranged Combat, Dead Ground)."""
         shuts = buildings.shuts if self.buildings else None
@@ -92,9 +123,10 @@ class Warzone(Rules):
         yield ~view.seen, UNSEEN
         yield 1 - view.hidden < self.least_seen, TINY_PART
         if indoors:
+            yield buildings.are_shut_apart(view), buildings.OTHER_AREA
             yield from buildings.judge_windows(view)
         is_obscured = reaches(view.hidden, HALF)
-        yield is_obscured & reaches(view.hidden_by_touched, view.hidden / 2), IN_COVER
+        yield is_obscured & gives_the_cover(view.hidden_by_touched, view), IN_COVER
         yield is_obscured, OBSCURED
         yield True, CLEAR
 
@@ -131,6 +163,7 @@ class Warzone(Rules):
 @Warzone.ruling_for(Sight)
 class WarzoneSight(TrueSight):
     _rules: Warzone
+    _warns_of_smoke = True
 
     @fact
     def dead_ground(self) -> bool:
@@ -138,12 +171,23 @@ class WarzoneSight(TrueSight):
 
     @fact
     def damage_modifier(self) -> int:
-        """Hard cover is that of a window, or of a hard piece that hides more than anything else."""
+        """Hard cover is that of a window, or of hard pieces, whoever else is in the way."""
         if self.level not in ("obscured", "cover"):
             return 0
-        piece = self._referee.scene.terrain.get(next(iter(self.hidden_by), ""))
-        is_hard_cover = self._verdict in buildings.AT_WINDOWS or (piece and piece.is_hard)
+        pair, is_at_window = self._pair, self._verdict in buildings.AT_WINDOWS
+        is_hard_cover = is_at_window or gives_the_cover(pair.hidden_by_hard, pair)
         return HARD_COVER_DAMAGE if is_hard_cover else 0
+
+    @fact
+    def areas(self) -> list[str | None]:
+        """The source's, then the target's. None is the tabletop."""
+        pair = self._pair
+        return [buildings.area_of(pair, end) for end in (pair.source, pair.target)]
+
+    @fact
+    def reveals(self) -> list[str]:
+        """The covered areas that the source reveals from where it stands."""
+        return buildings.revealed(self._pair)
 
     @fact
     def reasons(self) -> list[Reason]:
@@ -170,21 +214,50 @@ class WarzoneShot(Shot):
         return self._narrow_lane(is_too_narrow, LANE)
 
     def _terms(self) -> Iterator[Term]:
-        shooter, victim = self._shooter, self._victim
         yield from super()._terms()
         yield from self._unless_engaged()
-        arc = shooter.arc or ARC
-        yield from self._within_arc(arc if shooter.pose == "standing" else min(arc, PRONE_ARC))
+        yield from self._within_its_arc()
         if self.lane:
             yield self._bar(NO_LANE, lane=self.lane)
-        if victim:
-            yield from self._add("size", max(victim.size - MAN_SIZE, 0), LARGE)
-        if victim and victim.pose != "standing" and not within(self.distance, POINT_BLANK):
+        if self._victim:
+            yield from self._for_target(self._victim)
+
+    def _within_its_arc(self) -> Iterable[Term]:
+        shooter = self._shooter
+        if shooter.pose != "standing" and not within(self._pair.off_facing, PRONE_ARC / 2):
+            return [self._bar(PRONE_OUT_OF_ARC)]
+        return self._within_arc(shooter.arc or (VEHICLE_ARC if "vehicle" in shooter.tags else ARC))
+
+    def _for_target(self, victim: Model) -> Iterator[Term]:
+        if "hidden" in victim.tags:
+            yield self._bar(STALKING)
+        yield from self._add("size", max(victim.size - MAN_SIZE, 0), LARGE)
+        if victim.pose != "standing" and not within(self.distance, POINT_BLANK):
             yield from self._add("prone", AT_PRONE, PRONE)
+        if "camouflage" in victim.tags and self.level == "cover":
+            yield from self._add("camouflage", AT_CAMOUFLAGE, CAMOUFLAGED)
+        if self.may_hit:
+            yield Term(self._say(INTO_MELEE, others=", ".join(self.may_hit)), "melee")
+
+    def _endangered(self) -> list[Model]:
+        return milling_about(self._referee, self._victim)
 
 
 @Warzone.ruling_for(Targets)
 class WarzoneTargets(Targets):
+    @fact
+    def aimed_priority(self) -> list[str]:
+        """Those that it may pick after one action of aiming. A sniper may then take the nearest
+        of any unit, and after two, any of the `targets` (Special Abilities, Sniper)."""
+        tags, enemies, picks = self._shooter.tags, self._in_reach, set(self._picks)
+        if "sniper" in tags and "panicked" not in tags:
+            for squad in {enemy.squad for enemy in enemies}:
+                picks.update(self._nearest([enemy for enemy in enemies if enemy.squad == squad]))
+        return [enemy.id for enemy in enemies if enemy in picks]
+
+    def _is_in_reach(self, enemy: Model) -> bool:
+        return "hidden" not in enemy.tags and super()._is_in_reach(enemy)
+
     def _choose(self) -> dict[Model, Reason]:
         """While any enemy is in point blank, no other may be picked."""
         in_point_blank = [m for m in self._in_reach if within(self._distance[m], POINT_BLANK)]
@@ -210,6 +283,14 @@ class CommandDistance(Coherency):
 
     def _together(self) -> list[Model]:
         return self._referee.those(self._in_command, self._leader, self._members)
+
+    def _deputy(self) -> Model:
+        """The model nearest to where the leader fell."""
+        fallen = next((model for model in self._unit if "leader" in model.tags), None)
+        if fallen is None:
+            return super()._deputy()
+        apart = self._referee.measure(self._rules.distance, fallen, self._members)
+        return min(self._members, key=apart.__getitem__)
 
     def _in_command(self, view: View) -> Fact:
         is_near = within(self._rules.distance(view), COMMAND_DISTANCE)

@@ -9,12 +9,14 @@ from geom.games.warzone import buildings
 from geom.games.warzone.rules import HEIGHT_BAND, Warzone
 from geom.measure.access import Openings
 from geom.measure.thresholds import band, either
-from geom.referee.answers import Reason
+from geom.referee.answers import Caution, Reason, fact
 from geom.referee.dice import Rolls
 from geom.rulings.scatter import Deviation
-from geom.rulings.template import Effect
+from geom.rulings.template import Effect, Template
+from geom.scene.models.model import Model
 from geom.scene.openings import Opening
 from geom.scene.positions import XYZ
+from geom.sight import rooms
 from geom.templates.covered import Covered
 from geom.templates.landing import Flight, Throw
 from geom.templates.placements import Placements, bearing_to, through
@@ -42,6 +44,12 @@ HITS_CEILING = Reason("hits-ceiling", "Direct fire that misses up a hatch is los
 FROM_THE_HATCH = Reason(
     "from-the-hatch", "It deviates from the hatch: above on 1-10, and below on 11-20.", _UPWARDS
 )
+ENGAGED = Caution("shooter-engaged", "A direct template may never be used in close combat.")
+INTO_MELEE = Caution(
+    "target-engaged",
+    "The target is in close combat, so dice pick who takes the shot, from the may_hit of shot. "
+    "This answer holds only if they pick the target: ask again for whoever they do.",
+)
 
 
 def first_hatch(view: View, among: Fact) -> Opening | None:
@@ -54,7 +62,9 @@ class WarzoneTemplate(Effect):
     rules: Warzone
     rule = Reason("touched", "It hits each base that it even partly covers.", "Template Weapons")
     out_of_reach = Reason(
-        "out-of-reach", "Under it, but out of its reach: {models}.", "Flying Models; Buildings"
+        "out-of-reach",
+        "Under it, but out of its reach: {models}.",
+        "Flying Models; Buildings; Stalk",
     )
     shelter = Reason("shielded", "Walls keep it from {models}.", _INDOORS)
     known_traits = ("indirect",)
@@ -72,6 +82,10 @@ class WarzoneTemplate(Effect):
         return super().placed_at(target)
 
     def reaches(self, under: Covered) -> Fact:
+        """Nothing hits a stalker (Special Abilities, Stalk)."""
+        return self._reaches_height(under) & ~under.model.has_tag("hidden")
+
+    def _reaches_height(self, under: Covered) -> Fact:
         """Only a ranged template, fired directly, hits flyers, and only in the band where it
         bursts. Centred on a flyer, it hits nobody in another band (Flying Models)."""
         flies = under.model.has_tag("airborne")
@@ -81,12 +95,21 @@ class WarzoneTemplate(Effect):
         return in_band | ~(flies | under.bursts_on("airborne"))
 
     def shielded(self, caught: Covered) -> Fact:
-        return self.rules.buildings and caught.is_behind(self.walls())
+        return self.rules.buildings and caught.is_walled_off(self.walls())
 
     def saves(self, hit: Covered) -> Fact:
         if not (self.rules.buildings and Openings.of(self.referee.packed).is_window.any()):
             return 0.0
-        return either(hit.is_behind(self.walls(windows_shut=True)), WINDOW_SAVE, 0.0)
+        needs_a_window = hit.is_walled_off(self.walls(windows_shut=True))
+        return either(needs_a_window, WINDOW_SAVE, 0.0)
+
+    def forbids(self, hit: Covered) -> Iterator[tuple[Fact, Caution]]:
+        if self.shape.is_direct:
+            yield bool(self.referee.engaged_with(self.shooter)), ENGAGED
+
+    def cautions(self, target: Model) -> Iterator[Caution]:
+        if self.referee.engaged_with(target):
+            yield INTO_MELEE
 
     def remarks(self, hit: Covered) -> Iterator[Reason]:
         if hit.where(self.saves(hit) > 0).models:
@@ -102,6 +125,14 @@ class WarzoneTemplate(Effect):
         leads_there = buildings.is_between(pair) & pair.joins_their_rooms
         is_near = within(pair.target.openings.distance, self.shape.reach)
         return first_hatch(pair, pair.source.openings.touches & leads_there & is_near)
+
+
+@Warzone.ruling_for(Template)
+class RevealingTemplate(Template):
+    @fact
+    def reveals(self) -> list[str]:
+        """The covered area that it is aimed into, if any (Concealed Models)."""
+        return [room] if (room := rooms.room_of(self._pair, self._pair.target)) else []
 
 
 @Warzone.ruling_for(Deviation)

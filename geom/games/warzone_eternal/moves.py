@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
+from geom.core.lazy import lazy
 from geom.core.tolerances import CONTACT, LIMIT
 from geom.games import Fact, View, within
 from geom.games.warzone_eternal.rules import WarzoneEternal
@@ -63,6 +64,16 @@ LANDINGS = Caution(
     "Each Fly action must end on a surface. Only the last is checked: ask one action at a time.",
 )
 ALREADY_ENGAGED = Reason("engaged", "{source} is already engaged with {target}.", "Actions, Charge")
+_PINNED = "Taking Damage, Pinned Counter"
+NO_NEARER = Reason(
+    "pinned", "{source} is pinned, and may not move nearer to {by}, which it sees.", _PINNED
+)
+NO_REACTION = Reason("pinned", "{source} is pinned, and may not react.", _PINNED)
+NO_AMBUSH = Reason("engaged", "{source} is engaged with an enemy that is not pinned.", "")
+
+
+def any_unpinned(models: list[Model]) -> bool:
+    return any("pinned" not in model.tags for model in models)
 
 
 def half(inches: float) -> float:
@@ -117,10 +128,14 @@ class WarzoneEternalMovement(Movement):
         return prices
 
     def may_pass(self, other: Model) -> bool:
-        """Only friends on bases no larger than its own (Move Action); anyone in flight (Fly)."""
+        """Only friends on bases no larger than its own (Move Action); anyone in flight (Fly). A
+        forced move passes such enemies too, if they are pinned (Compulsory Movement)."""
         own, theirs = self.model.base, other.base
         is_no_larger = theirs.length * theirs.width <= own.length * own.width + LIMIT
-        return self.flies or (self.model.is_friend(other) and is_no_larger)
+        gives_way = self.model.is_friend(other) or (
+            self.manner in FORCED and "pinned" in other.tags
+        )
+        return self.flies or (gives_way and is_no_larger)
 
     def forbids(self) -> Iterator[Ban]:
         if self.manner == "reposition":
@@ -128,16 +143,20 @@ class WarzoneEternalMovement(Movement):
 
     @property
     def has_rules_for_endings(self) -> bool:
-        return self.manner == "reposition" or (self.flies and self._has_enclosures)
+        is_restricted = self.manner == "reposition" or (self.flies and self._has_enclosures)
+        return is_restricted or bool(self._keeps_from)
 
     def forbids_ending(self, trace: Trace) -> Iterator[Ban]:
         if self.manner == "reposition" and not self.ends_against_terrain(trace):
             yield Ban(NOT_TO_TERRAIN)
         if self.flies:
             yield from (Ban(ENCLOSED, piece) for piece in self._entered(trace))
+        for enemy, before in self._keeps_from.items():
+            if not within(before, self.referee.view_from(trace.end, enemy).straight).all():
+                yield Ban(NO_NEARER, enemy)
 
     def remarks(self, trace: Trace) -> Iterator[Reason]:
-        if self.manner != "reposition" and trace.plan and self.engaged_with:
+        if self.manner != "reposition" and trace.plan and any_unpinned(self.engaged_with):
             yield PARTING_BLOW
         if not self.flies and any(map(self._is_held, self._entered(trace))):
             yield HELD
@@ -145,6 +164,16 @@ class WarzoneEternalMovement(Movement):
     def cautions(self) -> Iterator[Caution]:
         if self.flies and self.order.actions > 1:
             yield LANDINGS
+
+    @lazy
+    def _keeps_from(self) -> dict[Model, float]:
+        """The enemies that a pinned model sees, and how far off each is. The rule binds only its
+        actions, which a reposition and a forced move are not (Pinned Counter)."""
+        if "pinned" not in self.model.tags or self.manner not in (None, CHARGING):
+            return {}
+        levels = self.referee.levels(self.model, self.enemies)
+        seen = [enemy for enemy in self.enemies if levels[enemy] != "blocked"]
+        return self.referee.measure(lambda view: view.straight, self.model, seen)
 
     @property
     def _has_enclosures(self) -> bool:
@@ -193,6 +222,12 @@ class WarzoneEternalCharge(Charge):
 @WarzoneEternal.ruling_for(Watch)
 class Ambush(Watch):
     section = "Reactions, Ambush"
+
+    def _forbids(self) -> Iterator[Reason]:
+        if "pinned" in self._watcher.tags:
+            yield NO_REACTION
+        if any_unpinned(self._referee.engaged_with(self._watcher)):
+            yield NO_AMBUSH
 
     def _judge(self, view: View) -> tuple[Fact, Fact]:
         """A flying model is in clear sight at -4, except from an enclosed piece (Actions, Fly)."""

@@ -14,6 +14,7 @@ from geom.rulings.range import Range
 from geom.rulings.shot import Shot, Term
 from geom.rulings.sight import Sight
 from geom.scene.terrain import Terrain
+from geom.sight.five_point import POINTS
 from geom.sight.lines import SightLine
 
 LIGHT_FROM, HEAVY_FROM, ALL_LINES = 1, 3, 5
@@ -45,6 +46,11 @@ ON_THE_LIMIT = Reason(
     "on-band-limit", "Exactly between two bands: the active player picks.", _MEASURING
 )
 FRIEND_ENGAGED = Reason("target-engaged", "{target} is engaged with {others}: -5.", _SHOOTING)
+_PROJECTED = "Ranged Attacks, Projected Area of Effect"
+PROJECTED = Reason(
+    "projected", "Terrain and melees do not hinder a projected weapon, nor add armour.", _PROJECTED
+)
+BEHIND_MODELS = Reason("behind-models", "Models block {count} of 5 lines: {modifier}.", _PROJECTED)
 
 
 def blocked_lines(view: View) -> Fact:
@@ -63,6 +69,7 @@ class WarzoneEternal(Rules):
         _MEASURING,
     )
     leeway = Leeway(hovers=False, hangs=True)
+    weapon_traits = ("projected",)
     terrain_advice = (0.5, 0.75)
     shooting_section = _SHOOTING
 
@@ -90,6 +97,8 @@ class WarzoneEternal(Rules):
 
 @WarzoneEternal.ruling_for(Sight)
 class WarzoneEternalSight(Sight):
+    _warns_of_smoke = True
+
     @fact
     def blocked_lines(self) -> int:
         return int(blocked_lines(self._pair))
@@ -155,7 +164,25 @@ class WarzoneEternalRange(Range):
 @WarzoneEternal.ruling_for(Shot)
 class WarzoneEternalShot(Shot):
     def _terms(self) -> Iterator[Term]:
+        if "projected" in self._weapon.traits:
+            yield from self._as_projected(list(super()._terms()))
+            return
         yield from super()._terms()
         yield from self._unless_engaged()
         if friends := self._friends_in_melee:
             yield from self._add("engaged", INTO_MELEE, FRIEND_ENGAGED, others=named(friends))
+
+    def _as_projected(self, usual: list[Term]) -> Iterator[Term]:
+        """It needs sight and range as any shot does. Only models can obstruct it."""
+        yield from (term for term in usual if term.name is None)
+        yield Term(PROJECTED, "projected")
+        if self.level in ("light", "heavy") and (count := self._lines_through_models()):
+            modifier = self._rules.modifiers["heavy" if count >= HEAVY_FROM else "light"]
+            yield from self._add("cover", modifier, BEHIND_MODELS, count=count)
+
+    def _lines_through_models(self) -> int:
+        """From the best of the shooter's points that has sight of the target."""
+        models = set(self._referee.scene.models)
+        fans = (self._pair.five_point_lines(point)[0] for point in POINTS)
+        seeing = (fan for fan in fans if not all(line.blocked for line in fan))
+        return min(sum(not models.isdisjoint(line.blockers) for line in fan) for fan in seeing)

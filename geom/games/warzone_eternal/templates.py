@@ -9,6 +9,7 @@ from geom.rulings.scatter import Deviation
 from geom.rulings.template import Effect
 from geom.scene.models.model import Model
 from geom.templates.covered import Covered
+from geom.templates.placements import Placements
 
 _AREAS = "Ranged Attacks, Area of Effect Weapons"
 NO_PRIMARY_TARGET = Caution("no-primary-target", "The zone must hold an enemy that is in sight.")
@@ -21,19 +22,22 @@ class ThreatZone(Effect):
     rule = Reason(
         "threat-zone", "It takes each base partly inside, and all engaged with those.", _AREAS
     )
-    out_of_reach = Reason("out-of-reach", "Above or below the zone: {models}.", _AREAS)
+    out_of_reach = Reason("out-of-reach", "Above, below or beyond the zone: {models}.", _AREAS)
     shelter = Reason("shielded", "Wholly hidden by cover, and so spared: {models}.", _AREAS)
     known_traits = ("cloud",)
 
     def reaches(self, under: Covered) -> Fact:
-        """Projected is as tall as its wielder. The others spread alike in all directions."""
+        """Projected is as tall as its wielder, and tilts. The others spread alike all round."""
         if self.shape.is_direct:
-            return under.is_between(under.origin_z, under.origin_z + self.shooter.posed_height)
+            return under.is_in_slab(self.shooter.posed_height)
         return within(under.from_origin, self.shape.reach)
 
-    def heights(self, origin_z: float, aimed_z: float) -> tuple[float, float]:
+    def heights_of(self, placed: Placements) -> tuple[float, float] | None:
         if self.shape.is_direct:
-            return origin_z, origin_z + self.shooter.posed_height
+            return placed.heights(self.shape.length, self.shooter.posed_height)
+        return super().heights_of(placed)
+
+    def heights(self, origin_z: float, aimed_z: float) -> tuple[float, float]:
         return max(origin_z - self.shape.reach, 0.0), origin_z + self.shape.reach
 
     def catches(self, reached: Covered) -> Covered:
