@@ -235,8 +235,9 @@ def test_in_warzone_they_meet_on_the_way_round_a_pillar():
     assert abs(found.meet["a"][1] - 10) > 0.2
 
 
-def test_eternal_war_has_no_countercharge_at_the_hidden():
-    assert codes(counter("eternal-war", 4, 4, b={"tags": ["hidden"]})) == ["target-hidden"]
+@pytest.mark.parametrize("game", ["warzone", "eternal-war"])
+def test_there_is_no_countercharge_at_the_hidden(game):
+    assert codes(counter(game, 4, 4, b={"tags": ["hidden"]})) == ["target-hidden"]
 
 
 def spot(x=20, terrain=(), a=None, b=None, others=()):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from geom.games import within
 from geom.games.warzone import buildings
-from geom.games.warzone.rules import ARC, Warzone
+from geom.games.warzone.rules import ARC, STALKING, Warzone
 from geom.referee.answers import Reason
 from geom.referee.attempts import Term
 from geom.referee.referee import named
@@ -67,6 +67,8 @@ class CloseCombat(Melee):
 
     def _terms(self) -> Iterator[Term]:
         yield from super()._terms()
+        if "hidden" in self._victim.tags:
+            yield self._bar(STALKING)
         if not (blow := self._blows.get(self._attacker)):
             return
         is_over_a_wall = blow.reason is OVER_A_WALL
@@ -88,3 +90,5 @@ class WarzoneCountercharge(Countercharge):
     def _forbids(self) -> Iterator[Reason]:
         if not within(self._pair.off_facing, ARC / 2):
             yield FROM_BEHIND
+        if "hidden" in self._charger.tags:
+            yield STALKING
