@@ -10,22 +10,28 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from geom.core.errors import BadValue, quote
 from geom.core.lazy import lazy
 from geom.core.tolerances import CONTACT, LIMIT
+from geom.jit.structs import Records
 from geom.jit.threads import spread
 from geom.measure import contact, gaps
 from geom.measure.access import Openings
 from geom.measure.arcs import measure_arcs
 from geom.measure.body_batch import BodyBatch
 from geom.measure.depths import measure_depths, measure_joint_depths
+from geom.measure.footprints import Footprints
 from geom.measure.gaps import Indices
 from geom.rays.shapes import Floats
 from geom.rays.world import RayCaster
 from geom.scene.packed.blockers import Blockers
+from geom.scene.packed.body_arrays import joined
 from geom.scene.region import Region
-from geom.sight import five_point, hidden
+from geom.sight import any_part, five_point, hidden
+from geom.sight.curtains import Curtains
 from geom.sight.ends import End, Fact
 from geom.sight.looks import Flags, Looks
+from geom.sight.pieces import Pieces
 
 _CHUNK = 128
 THERE, BACK, BOTH = slice(0, 1), slice(1, 2), slice(0, 2)
@@ -41,6 +47,15 @@ class Optics(NamedTuple):
     """Whether lines to or from the source ignore the target, when it is a third model."""
     shuts: Callable[["View"], Fact] | None = None
     """For each opening, whether sight between the two may not pass through it."""
+
+
+class Screens(NamedTuple):
+    """Bodies that block for only some pairs: across openings, and round footprints."""
+
+    ids: list[str]
+    bodies: Records
+    drawn: Flags
+    """(pairs, 2, screens): whether each blocks, there and back."""
 
 
 class View:
@@ -72,6 +87,12 @@ class View:
     def model(self, name: str) -> End:
         """A third model, where it stands in the scene."""
         return End(self.batch, self.batch.packed.seat(name))
+
+    def pieces(self, label: str) -> Pieces:
+        """Facts for each piece of this kind or trait."""
+        if label not in self._pieces:
+            self._pieces[label] = Pieces(self, label)
+        return self._pieces[label]
 
     @property
     def regions(self) -> Iterable[Region]:
@@ -122,6 +143,9 @@ class View:
     @lazy
     def blocked_lines(self) -> Fact:
         """How many of the five lines are blocked, from the source's best point."""
+        if self.optics.blockers.footprints:
+            remedy = "Use seen, hidden or any_part_seen."
+            raise BadValue(f"footprints do not stop the five lines of blocked_lines. {remedy}")
         return self._pick(self._count_blocked())
 
     @property
@@ -132,6 +156,20 @@ class View:
     @property
     def seen_either_way(self) -> Fact:
         return self.seen.any(axis=1, keepdims=True)
+
+    @lazy
+    def any_part_seen(self) -> Fact:
+        """Whether any part of the source sees any part of the target."""
+        return self._pick(self._any_part_seen)
+
+    @lazy
+    def wholly_seen(self) -> Fact:
+        """Whether each part of the target that faces the source is seen from some part of it."""
+        looks = self._looks(slice(None), self._ways, False)
+        found = self._any_part_seen.flatten()
+        rows = np.flatnonzero(found)
+        found[rows] = any_part.wholly_seen(self.batch.packed, looks.only(rows), self.threads)
+        return self._pick(found.reshape(self._any_part_seen.shape))
 
     @property
     def hidden(self) -> Fact:
@@ -184,7 +222,33 @@ class View:
 
     @property
     def caster(self) -> RayCaster:
-        return self.batch.packed.caster(self.optics.blockers)
+        blockers = self.optics.blockers
+        if blockers.sees_past:  # It may be a new function each time, and casters are kept by key.
+            blockers = blockers._replace(sees_past=None)
+        return self.batch.packed.caster(blockers)
+
+    @lazy
+    def _pieces(self) -> dict[str, Pieces]:
+        return {}
+
+    @lazy
+    def _any_part_seen(self) -> Flags:
+        """(pairs, ways). The way back is searched only where other screens are drawn for it."""
+        found = np.repeat(self._search(np.arange(len(self.pairs)), THERE), self._ways.stop, axis=1)
+        if self._ways == BOTH:
+            drawn = self._screens.drawn
+            rows = np.flatnonzero((drawn[:, 0] != drawn[:, 1]).any(axis=1))
+            found[rows, BACK] = self._search(rows, BACK)
+        return found
+
+    def _search(self, rows: Indices, way: slice) -> Flags:
+        """(rows, 1): whether some line between the two is clear."""
+        parted: Flags = np.zeros(len(rows), bool)
+        if label := self.optics.blockers.footprints:
+            each = self.pieces(label)._parts_them & self._footprints_block[:, way.start]
+            parted = np.asarray(each[rows].any(axis=1))
+        looks = self._looks(rows, way, False)
+        return any_part.any_part_seen(self.batch.packed, looks, parted, self.threads)[:, None]
 
     @lazy
     def _gaps(self) -> Floats:
@@ -226,12 +290,37 @@ class View:
         """The hidden-share kernel's input for some of the pairs. `first` is `touched_first`."""
         ordered = np.stack([self.pairs, self.pairs[:, ::-1]], axis=1)[rows, ways].reshape(-1, 2)
         bodies = self.batch.bodies
-        screens, drawn = bodies[:0], np.zeros(0, bool)
-        if self.optics.shuts and len(self.openings):
-            shut = np.broadcast_to(self.optics.shuts(self), (*self.pairs.shape, len(self.openings)))
-            screens, drawn = self.openings.screens, np.ascontiguousarray(shut[rows, ways])
+        screens, drawn = bodies[:0], np.zeros((len(ordered), 0), bool)
+        if (self.optics.shuts or self.optics.blockers.footprints) and self._screens.ids:
+            _, screens, drawn = self._screens
+            drawn = np.ascontiguousarray(drawn[rows, ways]).reshape(-1, len(screens))
         ordered = np.ascontiguousarray(ordered)
         return Looks(self.caster, bodies, ordered, first, self._overlooks, screens, drawn)
+
+    @lazy
+    def _screens(self) -> Screens:
+        ids, bodies, drawn = [], self.batch.bodies[:0], np.zeros((*self.pairs.shape, 0), bool)
+        if self.optics.shuts and len(self.openings):
+            ids, bodies = [hole.id for hole in self.openings.each], self.openings.screens
+            drawn = np.broadcast_to(self.optics.shuts(self), (*self.pairs.shape, len(ids)))
+        if (label := self.optics.blockers.footprints) and len(self.pieces(label)):
+            terrain = self.batch.packed.terrain
+            ids += [piece.id for piece in Footprints.of(terrain, label).pieces]
+            bodies = joined([bodies, Curtains.of(terrain, label, self.batch.bodies).bodies])
+            drawn = np.concatenate([drawn, self._footprints_block], axis=-1)
+        return Screens(ids, bodies, drawn)
+
+    @lazy
+    def _footprints_block(self) -> Flags:
+        """(pairs, 2, pieces): whether each of the blockers' footprints stops this pair's lines."""
+        label, sees_past = self.optics.blockers.footprints, self.optics.blockers.sees_past
+        assert label
+        count = len(self.pieces(label))
+        is_let_by = np.asarray(sees_past(self) if sees_past else False, bool)
+        if is_let_by.ndim and (is_let_by.ndim == 2 or is_let_by.shape[-1] != count):
+            remedy = f"Make it from the facts of view.pieces({quote(label)})."
+            raise BadValue(f"sees_past did not give a value for each piece. {remedy}")
+        return np.broadcast_to(~is_let_by, (*self.pairs.shape, count))
 
     @lazy
     def _overlooks(self) -> Flags | None:

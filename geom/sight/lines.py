@@ -1,7 +1,7 @@
 """Lines as evidence: where each is stopped, and by what."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +10,11 @@ from geom.jit.structs import Records
 from geom.measure.gaps import Indices
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
-from geom.rays.world import RayCaster
+from geom.rays.world import Crossing, RayCaster
+from geom.scene.models.model import Model
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.positions import XYZ
+from geom.scene.terrain import Terrain
 from geom.sight.five_point import POINTS, list_stops
 
 _NAMED = [[name for i, name in enumerate(POINTS) if bits >> i & 1] for bits in range(32)]
@@ -55,9 +57,14 @@ def hits(
     seats: tuple[int, int] = (NOBODY, NOBODY),
 ) -> list[Hit]:
     """Every crossing of the line, in order."""
+    return hits_on(packed.things, caster.crossings(start, end, seats), start, end)
+
+
+def hits_on(
+    things: Sequence[Terrain | Model], crossings: list[Crossing], start: XYZ, end: XYZ
+) -> list[Hit]:
     length = math.dist(start, end)
-    crossings = caster.crossings(start, end, seats)
-    return [Hit(packed.things[i].id, _between(start, end, t), t * length) for t, i in crossings]
+    return [Hit(things[i].id, _between(start, end, t), t * length) for t, i in crossings]
 
 
 def five_point_lines(

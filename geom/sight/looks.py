@@ -29,6 +29,14 @@ class Looks(NamedTuple):
     overlooks: Flags | None
     screens: Records
     drawn: Flags
+    """(pairs, screens)."""
+
+    def only(self, rows: Indices) -> "Looks":
+        return self._replace(pairs=self.pairs[rows], drawn=self.drawn[rows])
+
+    def reversed(self) -> "Looks":
+        """From the second of each pair to the first, past the same screens."""
+        return self._replace(pairs=np.ascontiguousarray(self.pairs[:, ::-1]))
 
     def shares(self, threads: int | None) -> Floats:
         """(pairs, 4), as `measure_hidden` gives them."""

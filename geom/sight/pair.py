@@ -1,5 +1,6 @@
 """A view of one source and one target, which can also give the evidence behind its facts."""
 
+import itertools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,16 +12,20 @@ from geom.core.lazy import lazy
 from geom.core.tolerances import LIFT, LIMIT, NUDGE
 from geom.measure import contact
 from geom.measure.body_batch import BodyBatch
+from geom.measure.footprints import Footprints
 from geom.rays.bodies import NOBODY
+from geom.rays.world import RayCaster
 from geom.scene.models.model import Model
 from geom.scene.packed.body_arrays import joined
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.standing import wanted_floor
 from geom.scene.positions import XYZ, Position, read_position
 from geom.scene.terrain import Terrain
-from geom.sight import five_point, lines
+from geom.sight import any_part, five_point, lines
+from geom.sight.curtains import Curtains
 from geom.sight.ends import End, Fact
 from geom.sight.facts import THERE, Optics, Outward, View
+from geom.sight.viewpoints import spread_over
 
 _NUDGES = (NUDGE, 0), (-NUDGE, 0), (0, NUDGE), (0, -NUDGE)
 
@@ -115,7 +120,38 @@ class Pair(View):
     def hits(self, start: XYZ, end: XYZ) -> list[lines.Hit]:
         """What blocks a line between these two."""
         one, other = (given if isinstance(given, int) else NOBODY for given in self._given)
-        return lines.hits(self.batch.packed, self.caster, start, end, (one, other))
+        found = lines.hits(self.batch.packed, self.caster, start, end, (one, other))
+        if label := self.optics.blockers.footprints:
+            pieces = Footprints.of(self.batch.packed.terrain, label).pieces
+            crossings = self._curtains.crossings(start, end) if pieces else []
+            found += lines.hits_on(pieces, crossings, start, end)
+            found.sort(key=lambda hit: hit.distance)
+        return found
+
+    @lazy
+    def _curtains(self) -> RayCaster:
+        label = self.optics.blockers.footprints
+        assert label
+        curtains = Curtains.of(self.batch.packed.terrain, label, self.batch.bodies)
+        return curtains.caster(self._footprints_block[0, 0])
+
+    @property
+    def lines_between_parts(self) -> list[lines.SightLine]:
+        """The evidence for `any_part_seen`, if a rule has asked for that and the eye sees nothing:
+        a clear line, or else a blocked one for each thing that it takes to stop them."""
+        if "_any_part_seen" not in vars(self) or self.seen:
+            return []
+        packed, looks = self.batch.packed, self._looks(slice(None), THERE, False)
+        if self.any_part_seen:
+            clear = any_part.clear_line(packed, looks)
+            return [lines.line_of(*clear, [])] if clear else []
+        ends = (spread_over(packed, way) for way in (looks, looks.reversed()))
+        found: list[lines.SightLine] = []
+        for start, end in itertools.product(*ends):
+            line = lines.line_of(start, end, self.hits(start, end) if start != end else [])
+            if line.blocked and not any(old.blockers[0] in line.blockers for old in found):
+                found.append(line)
+        return found
 
     def five_point_lines(self, point: str | None = None) -> tuple[list[lines.SightLine], list[str]]:
         batch = self.batch
@@ -125,8 +161,10 @@ class Pair(View):
     def from_the_eye(self) -> EyeEvidence:
         alone, points = self._looks(slice(None), THERE, self.optics.touched_first).evidence()
         names = [thing.id for thing in self.batch.packed.things]
-        names += [hole.id for hole in self.openings.each] if len(alone) > len(names) else []
-        shares = {names[i]: float(alone[i]) for i in np.argsort(-alone, kind="stable") if alone[i]}
+        names += self._screens.ids if len(alone) > len(names) else []
+        shares: dict[str, float] = {}
+        for i in np.argsort(-alone, kind="stable")[: np.count_nonzero(alone)]:
+            shares.setdefault(names[i], float(alone[i]))  # A solid and its footprint share an id.
         eye, *seen = ((x, y, z) for x, y, z in points.tolist())
         return EyeEvidence(eye, [point for point in seen if not np.isnan(point[0])], shares)
 

@@ -1,8 +1,8 @@
 """A game's choice of what blocks sight."""
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from geom.jit.structs import Records
 from geom.rays.world import FOREMOST, RayCaster
@@ -24,6 +24,10 @@ class Blockers(NamedTuple):
     opaque_trait: str | None = None
     """An area with this trait blocks a line that goes `opaque_depth` through it."""
     opaque_depth: float = math.inf
+    footprints: str | None = None
+    """The footprint of each piece of this kind or trait stops lines, at any height."""
+    sees_past: Callable[[Any], Any] | None = None
+    """Given a `View`, says for each of those pieces whether its footprint lets this pair by."""
 
     def include(self, piece: Terrain) -> bool:
         """Whether a piece's solid blocks."""
