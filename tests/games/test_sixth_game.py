@@ -18,10 +18,10 @@ WALL = {"id": "wall", "box": [0.5, 6, 0.9], "at": [19.25, 10]}
 @pytest.fixture
 def installed(tmp_path, monkeypatch):
     project = tomllib.loads((EXAMPLE / "pyproject.toml").read_text())["project"]
-    ((name, place),) = project["entry-points"]["geom.games"].items()
+    games = [f"{name} = {place}\n" for name, place in project["entry-points"]["geom.games"].items()]
     (record := tmp_path / "back_alley-1.0.dist-info").mkdir()
     (record / "METADATA").write_text(f"Name: {project['name']}\nVersion: 1.0\n")
-    (record / "entry_points.txt").write_text(f"[geom.games]\n{name} = {place}\n")
+    (record / "entry_points.txt").write_text("".join(["[geom.games]\n", *games]))
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.syspath_prepend(EXAMPLE)
 
@@ -70,6 +70,7 @@ def test_compare_sets_every_game_side_by_side(installed, tmp_path, capsys):
         "eternal-war": "soft",
         "warsurge": "clear",
         "back-alley": "lurking",
+        "ruined-city": "cover",
     }
     assert games["warfighter"]["error"]["code"] == "bad-value"
 

@@ -1,0 +1,162 @@
+"""The second example game. Unless a case says otherwise, a is at (10, 10) and b at (20, 10), and
+each is 1 wide and 2 tall."""
+
+import itertools
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.games.crowded_tables import crowded_table
+from tests.sight.test_pieces import plot
+from tests.support import STANDARD_PAIR, table
+
+FILE = Path(__file__).parents[2] / "examples" / "sixth_game" / "ruined_city.py"
+RULES = runpy.run_path(str(FILE))["RuinedCity"]()
+A, B = STANDARD_PAIR
+
+
+def wall(name, x, y, height):
+    return {"id": name, "box": [0.2, y[1] - y[0], height], "at": [x, sum(y) / 2]}
+
+
+ACROSS = plot("across", (14, 16), (5, 15))
+ROUND_A, ROUND_B = plot("round-a", (8, 12), (8, 12)), plot("round-b", (18, 22), (8, 12))
+CORNER = plot("corner", (11, 17), (5, 10.35))  # Only a's northern 0.15 looks past it.
+NORTH, SOUTH = plot("north", (13, 14), (9.8, 15)), plot("south", (16, 17), (5, 10.2))
+SCREEN = wall("screen", 18, (10.25, 15), 5)
+LOW = wall("low", 18.6, (5, 15), 1)
+
+CASES = {
+    "a tall model behind a low ruin": ([ACROSS], [A, B | {"height": 12}], "blocked", "blocked"),
+    "one in a ruin": ([ROUND_B], None, "clear", "clear"),
+    "two ruins, one in each": ([ROUND_A, ROUND_B], None, "clear", "clear"),
+    "one in each, and a third between": ([ROUND_A, ROUND_B, ACROSS], None, "blocked", "blocked"),
+    "a toe in the ruin": ([plot("r", (14, 19.6), (5, 15))], None, "clear", "clear"),
+    "only touching the ruin": ([plot("r", (14, 19.5), (5, 15))], None, "blocked", "blocked"),
+    "peeking round a corner, which covers the peeker": ([CORNER], None, "clear", "cover"),
+    "peeking, but into a wall": ([CORNER, SCREEN], None, "blocked", "blocked"),
+    "that wall alone, 1.4 from b": ([SCREEN], None, "clear", "clear"),
+    "one ruin hides half": ([NORTH], None, "clear", "clear"),
+    "another hides the other half": ([SOUTH], None, "clear", "clear"),
+    "two ruins block together": ([NORTH, SOUTH], None, "blocked", "blocked"),
+    "a slanting line between two ruins": (
+        [plot("north", (12, 12.5), (9.95, 15)), plot("south", (17.5, 18), (5, 10.05))],
+        None,
+        "clear",
+        "clear",
+    ),
+    "a solid wall still blocks in a ruin": (
+        [ROUND_B, wall("w", 18.2, (8, 12), 3)],
+        None,
+        "blocked",
+        "blocked",
+    ),
+    "in a real ruin, behind the stump of its wall": (
+        [{"id": "ruin", "ruin": {"size": [12, 12]}, "at": [14.6, 4.8]}],
+        [A | {"at": [30, 10]}, B | {"at": [19.7, 10]}],
+        "cover",
+        "clear",
+    ),
+    "a low wall 0.8 away": ([LOW], None, "cover", "clear"),
+    "a low wall exactly 1 away": ([wall("w", 18.4, (5, 15), 1)], None, "cover", "clear"),
+    "a low wall 1.05 away": ([wall("w", 18.35, (5, 15), 1)], None, "clear", "clear"),
+    "near terrain is behind, and far terrain intervenes": (
+        [wall("near", 20.7, (5, 15), 3), wall("far", 16, (5, 15), 1.5)],
+        None,
+        "clear",
+        "clear",
+    ),
+    "the low wall is seen over from above": (
+        [LOW],
+        [A | {"at": [10, 10, 15]}, B],
+        "clear",
+        "clear",
+    ),
+}
+
+
+@pytest.mark.parametrize(("terrain", "models", "there", "back"), CASES.values(), ids=CASES)
+def test_hard_cases(terrain, models, there, back):
+    scene = table(terrain, models)
+    assert (RULES.sight(scene, "a", "b").level, RULES.sight(scene, "b", "a").level) == (there, back)
+    levels = RULES.sight_matrix(scene).level
+    assert (RULES.levels[levels[0, 1]], RULES.levels[levels[1, 0]]) == (there, back)
+
+
+def test_it_is_under_sixty_lines_and_imports_only_the_kit():
+    lines = FILE.read_text().splitlines()
+    assert len(lines) < 60
+    assert [line.split()[1] for line in lines if "import" in line and "geom" in line] == [
+        "geom.games"
+    ]
+
+
+def test_a_footprint_is_named_where_it_stops_the_line():
+    ruling = RULES.sight(table([ACROSS, ROUND_A]), "a", "b")
+    assert ruling.blockers == ["across"]
+    assert (
+        [(line.blockers, line.stop[0]) for line in ruling.lines]
+        == [(["across"], 14)] * len(ruling.lines)
+        != []
+    )
+
+
+def evidence(terrain):
+    ruling = RULES.sight(table(terrain), "a", "b")
+    return ruling.visible, ruling._pair.lines_between_parts
+
+
+def test_a_peek_is_shown_by_a_clear_line_and_a_failed_one_by_all_that_stops_it():
+    visible, (line,) = evidence([CORNER])
+    assert (visible, line.blocked) == (True, False)
+    assert np.interp([11, 17], *np.transpose([line.start, line.end])[:2]).min() > 10.35
+    visible, lines = evidence([CORNER, SCREEN])
+    assert not visible
+    assert {line.blockers[0] for line in lines} == {"corner", "screen"}
+
+
+def ruined_table(seed, folder):
+    random = np.random.default_rng(seed)
+    ruins = [
+        {"id": f"ruin{i}", "ruin": {"size": [4, 3]}, "rotation": random.uniform(0, 360), "at": at}
+        for i, at in enumerate(random.uniform([15, 2], [21, 20], (2, 2)))
+    ]
+    return crowded_table(seed, folder).add(terrain=ruins)
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_matrix_agrees_with_single_rulings(seed, tmp_path):
+    scene = ruined_table(seed, tmp_path)
+    matrix = RULES.sight_matrix(scene)
+    assert len(np.unique(matrix.level)) == 3
+    assert (matrix.visible == matrix.visible.T).all()
+    for (i, source), (j, target) in itertools.product(enumerate(matrix.ids), repeat=2):
+        assert RULES.levels[matrix.level[i, j]] == RULES.sight(scene, source, target).level
+
+
+def test_sight_at_agrees_with_moving_the_model(tmp_path):
+    scene = ruined_table(2, tmp_path)
+    places = [scene.terrain["ruin0"].at[:2], (14, 3), (22, 22)]
+    found = RULES.sight_at(scene, "m6", places)
+    for i, place in enumerate(places):
+        moved = scene.move("m6", at=place)
+        for j, other in enumerate(found.ids):
+            assert RULES.levels[found.level[i, j]] == RULES.sight(moved, "m6", other).level
+            assert RULES.levels[found.incoming.level[i, j]] == RULES.sight(moved, other, "m6").level
+
+
+def test_a_viewshed_agrees_with_putting_a_model_at_each_place():
+    scene = table([ACROSS, wall("w", 6, (6, 12), 1)], [A])
+    shed = RULES.viewshed(scene, "a", cell=3)
+    assert len(np.unique(shed.level)) == 3
+    for place, level in list(zip(shed.places, shed.level, strict=True))[:112]:
+        there = scene.add(models=[{"id": "b", "at": place}])
+        assert RULES.sight(there, "a", "b").level == RULES.levels[level]
+
+
+def test_a_spot_is_seen_in_a_ruin_but_not_beyond_it():
+    scene = table([ACROSS])
+    assert [RULES.sight(scene, "a", [x, 10]).visible for x in (13, 15, 17)] == [True, True, False]
+    assert not RULES.sight(scene, "a", "b").close_call
