@@ -10,8 +10,8 @@ import numpy as np
 from geom.core.tolerances import LIFT
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, records
-from geom.measure.footprints import bearing
 from geom.measure.gaps import Indices
+from geom.measure.in_plan import bearing
 from geom.rays.bodies import Body, Plan
 from geom.rays.shapes import Floats, Solid, any_blocker
 from geom.rays.solids import solids_met, sweep

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from geom.jit.structs import Records
-from geom.measure.footprints import Footprints
+from geom.measure.in_plan import Footprints
 from geom.meshes.primitives import at_height
 from geom.rays.shapes import Floats, Placed, Shape, pack_solids
 from geom.rays.solids import SolidSet

@@ -20,8 +20,8 @@ from geom.measure.access import Openings
 from geom.measure.arcs import measure_arcs
 from geom.measure.body_batch import BodyBatch
 from geom.measure.depths import measure_depths, measure_joint_depths
-from geom.measure.footprints import Footprints
 from geom.measure.gaps import Indices
+from geom.measure.in_plan import Footprints
 from geom.rays.shapes import Floats
 from geom.rays.world import RayCaster
 from geom.scene.packed.blockers import Blockers

@@ -12,7 +12,7 @@ from geom.core.lazy import lazy
 from geom.core.tolerances import LIFT, LIMIT, NUDGE
 from geom.measure import contact
 from geom.measure.body_batch import BodyBatch
-from geom.measure.footprints import Footprints
+from geom.measure.in_plan import Footprints
 from geom.rays.bodies import NOBODY
 from geom.rays.world import RayCaster
 from geom.scene.models.model import Model

@@ -6,7 +6,7 @@ import numpy as np
 
 from geom.core.lazy import lazy
 from geom.measure.contact import Bytes
-from geom.measure.footprints import EVERY_LINE, NO_LINE, Footprints, Nearness
+from geom.measure.in_plan import EVERY_LINE, NO_LINE, Footprints, Nearness
 from geom.measure.thresholds import is_any
 from geom.rays.bodies import Body
 from geom.rays.volumes import pack

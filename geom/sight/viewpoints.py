@@ -12,8 +12,8 @@ import numpy as np
 from geom.core.tolerances import CONTACT, LIFT
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, records
-from geom.measure.footprints import bearing
 from geom.measure.gaps import Indices
+from geom.measure.in_plan import bearing
 from geom.rays.bodies import NOBODY, Body, Plan, clip_to_outline, outermost
 from geom.rays.shapes import Floats, next_crossing
 from geom.rays.triangles import MISS
