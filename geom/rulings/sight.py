@@ -111,11 +111,17 @@ class TrueSight(Sight):
 
     @fact
     def blockers(self) -> list[str]:
-        return list(self.hidden_by)
+        stops = [line.blockers[0] for line in self._lines_between_parts if line.blocked]
+        return once([*self.hidden_by, *stops])
 
     @fact
     def lines(self) -> list[SightLine]:
-        return self._lines_from_the_eye
+        return self._lines_between_parts + self._lines_from_the_eye
+
+    @lazy
+    def _lines_between_parts(self) -> list[SightLine]:
+        _ = self._verdict  # The pair has these only once the game has asked `any_part_seen`.
+        return self._pair.lines_between_parts
 
     @property
     def _lines_from_the_eye(self) -> list[SightLine]:

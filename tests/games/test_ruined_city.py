@@ -117,6 +117,11 @@ def test_a_peek_is_shown_by_a_clear_line_and_a_failed_one_by_all_that_stops_it()
     assert {line.blockers[0] for line in lines} == {"corner", "screen"}
 
 
+def test_the_ruling_gives_that_evidence():
+    assert not RULES.sight(table([CORNER]), "a", "b").lines[0].blocked
+    assert RULES.sight(table([CORNER, SCREEN]), "a", "b").blockers == ["corner", "screen"]
+
+
 def ruined_table(seed, folder):
     random = np.random.default_rng(seed)
     ruins = [
