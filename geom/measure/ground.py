@@ -8,6 +8,7 @@ from geom.core.tolerances import CONTACT
 from geom.jit.decorators import inline, step
 from geom.jit.structs import Pointer, Struct, address
 from geom.measure.contact import rim_meets
+from geom.measure.emplacements import WALLED, walls_round
 from geom.rays.bodies import NOBODY, Body, Plan
 from geom.rays.columns import column, triangles_in
 from geom.rays.cuts import height_at, reaches_into
@@ -23,7 +24,10 @@ from geom.scene.terrain import Terrain
 ROUGH, IMPASSABLE, DANGEROUS, CLIMBABLE, WATER, HILL, FREE_STANDING, IGNORED = (
     1 << bit for bit in range(8)
 )
-"""The bits of a piece's traits. A piece that is IGNORED costs the mover nothing to step over."""
+BARRED, MARKER, WIRE, DUGOUT = (1 << bit for bit in range(8, 12))
+"""The bits of a piece's traits. A piece that is IGNORED costs the mover nothing to step over. One
+that is BARRED is impassable to this mover, even if it can step over or climb such pieces. A
+DUGOUT is an emplacement whose only wall is the edge of its area."""
 
 KERB = 0.25
 """A step this low hinders nobody."""
@@ -34,6 +38,7 @@ _BITS = {
     "dangerous": DANGEROUS,
     "climbable": CLIMBABLE,
     "water": WATER,
+    "wire": WIRE,
     "hill": HILL,
     "smooth": HILL,
     "hard": FREE_STANDING,
@@ -58,12 +63,22 @@ class Ground(Struct):
 
 
 class PackedGround:
-    """Owns the arrays behind a `Ground` record, for a mover that `ignores` some kinds of ground."""
+    """Owns the arrays behind a `Ground` record, for a mover that `ignores` some kinds and traits
+    of ground, and is `barred` from others."""
 
-    def __init__(self, terrain: PackedTerrain, table: XY, ignores: Set[str]) -> None:
+    def __init__(
+        self, terrain: PackedTerrain, table: XY, ignores: Set[str], barred: Set[str]
+    ) -> None:
         first_area = len(terrain.solid_pieces)
         pieces = (*terrain.solid_pieces, *terrain.area_pieces)
-        self.traits = np.array([_traits_of(piece, ignores) for piece in pieces], np.int64)
+        self.traits = np.array([_traits_of(piece, ignores, barred) for piece in pieces], np.int64)
+        for index, piece in enumerate(terrain.area_pieces, first_area):
+            if not piece.traits & WALLED:
+                continue
+            if walls_round(terrain, piece):  # They are what bars a mover, and not the inside.
+                self.traits[index] = _traits_of(piece, ignores, barred - WALLED)
+            elif not self.traits[index] & IGNORED:
+                self.traits[index] |= DUGOUT
         self._owned = terrain.obstacles, terrain.floors, terrain.volumes
         row = Ground.record(
             obstacles=terrain.obstacles.record,
@@ -79,19 +94,26 @@ class PackedGround:
         self.records = np.array([row], Ground.dtype)
 
     @staticmethod
-    def of(terrain: PackedTerrain, table: XY, ignores: Set[str] = frozenset()) -> "PackedGround":
-        if (found := terrain.kept.get(key := (PackedGround, table, ignores))) is None:
-            found = terrain.kept.setdefault(key, PackedGround(terrain, table, ignores))
+    def of(
+        terrain: PackedTerrain,
+        table: XY,
+        ignores: Set[str] = frozenset(),
+        barred: Set[str] = frozenset(),
+    ) -> "PackedGround":
+        if (found := terrain.kept.get(key := (PackedGround, table, ignores, barred))) is None:
+            found = terrain.kept.setdefault(key, PackedGround(terrain, table, ignores, barred))
         ground: PackedGround = found
         return ground
 
 
-def _traits_of(piece: Terrain, ignores: Set[str]) -> int:
+def _traits_of(piece: Terrain, ignores: Set[str], barred: Set[str]) -> int:
     labels = {piece.kind, *piece.traits}
     bits = sum({_BITS.get(label, 0) for label in labels})
     if ignored := labels & ignores:
-        bits = bits & ~ROUGH | (0 if ignored == {"rough"} else IGNORED)
-    return bits
+        bits = bits & ~ROUGH if ignored == {"rough"} else bits & ~(ROUGH | WIRE) | IGNORED
+    if labels & barred:
+        bits |= IMPASSABLE | BARRED
+    return bits | MARKER if piece.is_marker else bits
 
 
 @step

@@ -194,6 +194,11 @@ class Progress(Struct):
     wall_top: float
     wall_ends: float
     """The wall that it is crossing, and how far along the path that ends. 0 if there is none."""
+    wire_ends: float
+    """How far along the path it has paid to cross the wire that it is in. 0 if there is none."""
+    dugout: int
+    walked_to: float
+    """The dugout that it was in when it last walked, and how far along the path that was."""
     last_step: float
     start_height: float
     ascent: float

@@ -7,7 +7,7 @@ import math
 
 from geom.core.tolerances import CONTACT, LIMIT
 from geom.jit.decorators import inline, step
-from geom.measure.ground import CLIMBABLE, FREE_STANDING, HILL, IGNORED, KERB, ROUGH
+from geom.measure.ground import CLIMBABLE, FREE_STANDING, HILL, IGNORED, KERB, ROUGH, WIRE
 from geom.measure.surfaces import ground_at
 from geom.moves.course import Bar, Course, Note, Passage, Progress, stop
 from geom.moves.prices import Measured, Pay
@@ -76,6 +76,8 @@ def _go_up(course: Course, progress: Progress) -> None:
         progress.wall_ends = 0.0
         _climb(course, progress, height)
         return
+    if traits & WIRE and prices.wire_an_action:  # Its area is paid for instead.
+        traits |= IGNORED
     is_on_a_wall, is_a_hindrance = face.along < progress.wall_ends, not traits & (HILL | IGNORED)
     if height > prices.tallest_obstacle + LIMIT and not traits & HILL:
         stop(course, progress, face.along, Bar.TOO_TALL, face.solid)

@@ -11,7 +11,7 @@ from geom.core.tolerances import CONTACT, LIMIT
 from geom.jit.decorators import inline, kernel
 from geom.jit.structs import Records, records
 from geom.measure.gaps import plan_gap, seats_near
-from geom.measure.ground import HILL, IMPASSABLE, KERB, Ground, PackedGround
+from geom.measure.ground import HILL, IMPASSABLE, KERB, MARKER, Ground, PackedGround
 from geom.measure.surfaces import NO_WAY, nearest_point, offset_to_edge
 from geom.moves.course import Bar, Fence
 from geom.rays.bodies import Body, Plan, outermost
@@ -35,7 +35,7 @@ class GapRule(NamedTuple):
     between_squads: float
     to_terrain: float = 0.0
     any_area_counts: bool = False
-    """If not, of the areas only an impassable one counts as terrain."""
+    """If not, of the areas only an impassable one counts as terrain. A marker is no terrain."""
 
 
 def fences_for(
@@ -101,7 +101,7 @@ def _flank_a_gap(one: Body, other: Body, needed: float) -> bool:
 def _to_terrain(packed: PackedScene, ground: PackedGround, rule: GapRule, seat: int) -> Records:
     body = packed.bodies[seat : seat + 1]
     kept: dict[object, Records] = packed.terrain.kept.setdefault(GapRule, {})
-    if (fences := kept.get(key := (body.tobytes(), rule[3:], len(ground.traits)))) is None:
+    if (fences := kept.get(key := (body.tobytes(), rule[3:], ground.traits.tobytes()))) is None:
         fences = np.zeros(32, Fence.dtype)
         while (count := _list_gaps_to_terrain(ground.records, body, *rule[3:], fences)) > len(
             fences
@@ -136,7 +136,8 @@ def _list_gaps_to_terrain(
     for thing in range(ground.first_area, ground.first_model):
         area, apart, point = ground.areas[thing - ground.first_area], radius, (x, y)
         is_level = area.low[2] - KERB <= z <= area.high[2] + KERB
-        counts = any_area_counts or ground.traits[thing] & IMPASSABLE
+        traits = ground.traits[thing]
+        counts = traits & IMPASSABLE != 0 or (any_area_counts and traits & MARKER == 0)
         for i in range(area.edge_count if is_level and counts and not covers(area, x, y) else 0):
             a, b = area.edges[i]
             east, north = offset_to_edge((x, y), (a[0], a[1], 0.0), (b[0], b[1], 0.0))

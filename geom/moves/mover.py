@@ -36,6 +36,10 @@ class Mover:
     role_of: Callable[[Model], int]
     """What each other model is to it, as the bits in `course`."""
     gap_rules: Sequence[GapRule] = ()
+    ignores: frozenset[str] = frozenset()
+    """The kinds and traits of ground that the game lets it ignore, besides the model's own."""
+    barred: frozenset[str] = frozenset()
+    """Those that are impassable to it, though not to all."""
 
     @lazy
     def seat(self) -> int:
@@ -52,7 +56,8 @@ class Mover:
 
     @lazy
     def ground(self) -> PackedGround:
-        return PackedGround.of(self.packed.terrain, self.table, self.model.ignores)
+        ignores = self.model.ignores | self.ignores
+        return PackedGround.of(self.packed.terrain, self.table, ignores, self.barred)
 
     @lazy
     def packed_prices(self) -> Records:

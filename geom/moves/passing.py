@@ -6,7 +6,17 @@ from geom.core.tolerances import CONTACT, LIMIT
 from geom.jit.decorators import inline, step
 from geom.measure.footing import half_extent
 from geom.measure.gaps import plan_gap
-from geom.measure.ground import CLIMBABLE, DANGEROUS, IMPASSABLE, ROUGH, WATER, next_underfoot
+from geom.measure.ground import (
+    BARRED,
+    CLIMBABLE,
+    DANGEROUS,
+    DUGOUT,
+    IMPASSABLE,
+    ROUGH,
+    WATER,
+    WIRE,
+    next_underfoot,
+)
 from geom.measure.surfaces import NEVER, contact_with, near_point, over_edge
 from geom.moves.course import (
     BLOCKS,
@@ -26,7 +36,8 @@ from geom.rays.bodies import NOBODY, Body, Interval, Plan, is_round
 from geom.rays.solids import solids_met, sweep
 from geom.rays.volumes import is_near
 
-UNDERFOOT = ROUGH | IMPASSABLE | DANGEROUS | WATER
+FIELDWORKS = WIRE | DUGOUT
+UNDERFOOT = ROUGH | IMPASSABLE | DANGEROUS | WATER | FIELDWORKS
 
 _LEAST_ADVANCE = 0.004
 _NEARLY = 0.001
@@ -132,7 +143,7 @@ def next_change(course: Course, way: Plan, length: float) -> float:
         area, traits = ground.areas[index - ground.first_area], ground.traits[index]
         start, end = (x, y, area.low[2]), (x + way[0] * length, y + way[1] * length, area.low[2])
         if traits & UNDERFOOT and is_near(area, start, end, body.reach + CONTACT):
-            for trait in (ROUGH | WATER, IMPASSABLE, DANGEROUS):
+            for trait in (ROUGH | WATER, IMPASSABLE, DANGEROUS, FIELDWORKS):
                 for i in range(area.edge_count if traits & trait else 0):
                     a, b = area.edges[i]
                     grow = _margin(course, trait)
@@ -146,6 +157,8 @@ def next_change(course: Course, way: Plan, length: float) -> float:
 @inline
 def _margin(course: Course, trait: int) -> float:
     """Slow ground counts once it is touched. Other ground may be brushed."""
+    if trait == FIELDWORKS:
+        return -CONTACT
     if trait == DANGEROUS:
         return CONTACT if course.prices[0].by_touch else -CONTACT
     return -course.slack if trait == IMPASSABLE else 0.0
@@ -183,7 +196,8 @@ def tread(course: Course, progress: Progress) -> None:
     thing = next_underfoot(ground, body, IMPASSABLE, NOBODY, _margin(course, IMPASSABLE), False)
     while thing != NOBODY:
         is_climbed = prices.on_climbable and ground.traits[thing] & CLIMBABLE
-        if thing >= ground.first_area or not (is_climbed or prices.steps_over_impassable):
+        is_crossed = thing < ground.first_area and (is_climbed or prices.steps_over_impassable)
+        if ground.traits[thing] & BARRED or not is_crossed:
             stop(course, progress, progress.along, Bar.IMPASSABLE, thing)
         thing = next_underfoot(ground, body, IMPASSABLE, thing, _margin(course, IMPASSABLE), False)
     while not course.is_hasty:

@@ -88,6 +88,10 @@ class Prices(Struct):
     block_takes_action: bool = False
     """For getting onto a free-standing piece that is too thick to be a wall."""
     steps_over_impassable: bool = False
+    wire_an_action: float = 0.0
+    """The depth of wire that an action of its own crosses. At 0, wire is as any other piece."""
+    minds_dugouts: bool = False
+    """Whether the edge of an emplacement that has no solid wall is paid for as a wall."""
     headroom: float
 
     # Climbs and jumps.

@@ -9,7 +9,7 @@ import math
 from geom.core.tolerances import CONTACT, LIFT, LIMIT
 from geom.jit.decorators import inline, step
 from geom.measure.footing import HANDHOLD, STEEPEST_SLOPE
-from geom.measure.ground import HILL, IMPASSABLE, KERB
+from geom.measure.ground import HILL, IMPASSABLE, KERB, WIRE
 from geom.measure.surfaces import Surface, any_solid, first_contact, ground_at, highest, level_run
 from geom.moves.course import (
     SAME_FLOOR,
@@ -30,7 +30,16 @@ from geom.moves.faces import (
     is_in_passage,
     leave_wall,
 )
-from geom.moves.passing import UNDERFOOT, look_ahead, meet, next_change, next_touch, tread
+from geom.moves.fieldworks import cross_fieldworks, note_dugout
+from geom.moves.passing import (
+    FIELDWORKS,
+    UNDERFOOT,
+    look_ahead,
+    meet,
+    next_change,
+    next_touch,
+    tread,
+)
 from geom.moves.prices import Measured, Pay
 from geom.moves.tally import pay_for_walk
 from geom.rays.bodies import NOBODY, Plan, is_round
@@ -57,8 +66,12 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
         return
     if progress.along == 0 and course.starts_aloft and not math.isnan(goal.height):
         progress.hold = max(progress.hold, 2 * course.body.half_length + HANDHOLD)
+    ground = course.ground[0]
+    has_fieldworks = ground.area_traits & FIELDWORKS
+    if has_fieldworks:
+        note_dugout(course, progress)
     under, (x, y, _) = _ground_at_start(course, progress, goal), progress.at
-    has_marked_solids = course.ground[0].solid_traits & UNDERFOOT
+    treads_each_stride = ground.solid_traits & UNDERFOOT or ground.area_traits & WIRE
     t, grade, change, is_stopped, course.clear_until = 0.0, 0.0, 0.0, False, -1.0
     while t < length and not is_given_up(course, progress):
         z, is_new_ground, course.body.at = progress.at[2], t >= change, progress.at
@@ -77,10 +90,12 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
         is_sheer = abs(rise) > max(STEEPEST_SLOPE * stride, 3 * LIFT)
         if is_sheer and rise > 0 and not _may_go_up(course, progress, goal, after):
             is_stopped, after, rise, is_sheer = True, Surface(progress.at, NOBODY, 0), 0.0, False
-        if is_new_ground or has_marked_solids or rise:
+        if is_new_ground or treads_each_stride or rise:
             back = min(stride / 2, 1e-4)  # The stride ends where the ground changes.
             course.body.at = at[0] - way[0] * back, at[1] - way[1] * back, z + rise
             tread(course, progress)
+            if has_fieldworks:
+                cross_fieldworks(course, progress, stride, rise)
         _stride(course, progress, at, stride, after, is_sheer)
         under, grade = after, 0.0 if is_sheer or abs(rise) < 1e-6 else rise / stride
     if is_given_up(course, progress):
@@ -90,7 +105,7 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
         advance_to(course, progress, (goal.at[0], goal.at[1], z), 0.0)
     elif abs(goal.height - progress.at[2]) > same_floor(course, progress):
         _go_straight(course, progress, goal)
-    course.body.at = progress.at
+    course.body.at, progress.walked_to = progress.at, progress.along
     tread(course, progress)
     if progress.face.is_open:
         progress.face.pace = min(progress.face.pace, progress.ground_pace)

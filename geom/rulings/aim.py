@@ -9,7 +9,7 @@ from geom.rays.shapes import Floats
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import Cluster, HitChance, ModelId, Outline, Ranges, Stray, Traits
 from geom.referee.referee import living
-from geom.rulings import Game, Pair, Referee, Ruling, Scene, Weapon, lazy, question
+from geom.rulings import Game, Model, Pair, Referee, Ruling, Scene, Weapon, lazy, question
 from geom.rulings.odds import Odds, TemplateAttack
 from geom.rulings.scatter import Deviation
 from geom.rulings.shot import Shot
@@ -74,6 +74,10 @@ class Aim(Ruling):
         target = self._pair(self.target).target.name
         return f"{self._name} aims at {target}: {self.expected:.2f} net hits expected"
 
+    def _may_point_at(self, enemy: Model) -> bool:
+        """Whether the game lets a template that points any way have this enemy as its target."""
+        return True
+
     def _legal_targets(self) -> Iterator[str]:
         """The enemies that it may pick and shoot, most promising first."""
         referee, rules, weapon = self._referee, self._rules, self._weapon
@@ -87,7 +91,9 @@ class Aim(Ruling):
     def _best_direction(self) -> str | XYZ | None:
         """An enemy, if pointing at one is as good as any; or the middle of the widest best arc."""
         effect = self._effect
-        enemies = [model.id for model in living(self._referee.enemies_of(self._shooter))]
+        enemies = [
+            m.id for m in living(self._referee.enemies_of(self._shooter)) if self._may_point_at(m)
+        ]
         spots = ring(effect.position, effect.shape.reach + self._shooter.base.length, _DIRECTIONS)
         placed = effect.pointed_at([*(self._pair(n).target.position for n in enemies), *spots])
         hit = effect.strike(placed).hit
@@ -149,4 +155,4 @@ def ask_aim(
     """The legal placement of a template with most hits on enemies, less friends."""
     effect = rules.required(Effect, "aim")(Referee(rules, scene), source, shape, weapon, cluster)
     attack = TemplateAttack.read(effect, rules.required(Deviation, "aim"), hit_chance, distance)
-    return Aim(attack, rules.weapon(ranges))
+    return rules.class_for(Aim)(attack, rules.weapon(ranges))

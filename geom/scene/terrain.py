@@ -40,7 +40,15 @@ KINDS = {
     "woods": {"cover", "rough", "dense"},
     "water": {"rough"},
     "smoke": set(),
+    "light": set(),
+    "darkness": set(),
+    "veil": set(),
+    "mist": set(),
+    "phosphorus": set(),
+    "mine": {"dangerous"},
 }
+MARKERS = ("smoke", "light", "darkness", "veil", "mist", "phosphorus", "mine")
+"""The kinds that only mark out a space. A solid gives one its shape, and stops nothing."""
 TRAITS = (
     "cover",
     "dense",
@@ -52,9 +60,14 @@ TRAITS = (
     "smooth",
     "transparent",
     "passable",
+    "trench",
+    "sandbags",
+    "foxhole",
+    "wire",
+    "dragons-teeth",
 )
 
-_AREA_KINDS = ("woods", "ruins", "water", "smoke")
+_AREA_KINDS = ("woods", "ruins", "water", *MARKERS)
 _LABELS = dict.fromkeys([*KINDS, *TRAITS])
 read_label = parsing.one_of("kind or trait", _LABELS, custom=True)
 _read_trait = parsing.one_of("trait", TRAITS, custom=True)
@@ -129,6 +142,18 @@ class TerrainForm(ItemForm):
             raise MissingValue(f"it has no shape. Give it one of {keys}, or an area.")
         return self
 
+    @pydantic.model_validator(mode="after")
+    def _whole_fieldwork(self) -> Self:
+        if self.has("foxhole") and not self.area:
+            raise MissingValue("a foxhole needs an area, for its inside. Give it one.")
+        if self.has("dragons-teeth") and not self.solid_key:
+            raise MissingValue("dragon's teeth need a solid. Give them a box.")
+        return self
+
+    def has(self, trait: str) -> bool:
+        """Whether it gives this trait itself."""
+        return bool(self.traits and self.traits.get(trait))
+
     @classmethod
     @functools.cache
     def solid_keys(cls) -> tuple[str, ...]:
@@ -171,7 +196,7 @@ class Terrain(Item[TerrainForm]):
     """How thick a cloud of smoke is."""
     solid_form: SolidForm
     placed: Placed | None
-    """Its shape on the table. Smoke has one too, although it is not `solid`."""
+    """Its shape on the table. A marker has one too, although it is not `solid`."""
 
     def __init__(self, form: TerrainForm, shape: Shape | None = None) -> None:
         """Pass the `shape` of a piece that is only moving, so that no file is read again."""
@@ -179,7 +204,7 @@ class Terrain(Item[TerrainForm]):
         if key and not shape:
             with inside(key):
                 shape = solid.shape()
-        kind = form.kind or solid.usual_kind
+        kind = form.kind or ("soft" if form.has("wire") else solid.usual_kind)
         wanted = dict.fromkeys((*KINDS[kind], *solid.usual_traits), True)
         wanted |= form.traits or {}
         self._set(form=form, id=form.id, kind=kind, level=form.level, solid_form=solid)
@@ -239,8 +264,13 @@ class Terrain(Item[TerrainForm]):
         return self.kind != "woods" and "cover" in self.traits
 
     @property
+    def is_marker(self) -> bool:
+        """Whether it only marks out a space, as smoke does."""
+        return self.kind in MARKERS
+
+    @property
     def solid(self) -> Placed | None:
-        return None if self.kind == "smoke" else self.placed
+        return None if self.is_marker else self.placed
 
     @lazy
     def area(self) -> Area | None:
@@ -248,6 +278,8 @@ class Terrain(Item[TerrainForm]):
         if given := self.form.area:
             outline = self.on_table(shapely.Polygon(given.outline))
             return Area(outline, self.at[2], self.at[2] + given.height)
+        if "wire" in self.traits:
+            return Area(self.shadow, *self.solid_bounds[:, 2].tolist())
         if self.kind not in _AREA_KINDS:
             return None
         own = None if any(self.rotation[:2]) else self.solid_form.area_outline()

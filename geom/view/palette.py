@@ -17,14 +17,22 @@ _KINDS = {
     "woods": "#3f6a45",
     "water": "#3f84a8",
     "smoke": "#d9dce0",
+    "light": "#f3dd7a",
+    "darkness": "#23284a",
+    "veil": "#45295c",
+    "mist": "#b5cbc6",
+    "phosphorus": "#f5b98a",
+    "mine": "#c4502e",
 }
-_HEDGE = "#4d7340"
+_HEDGE, _WIRE = "#4d7340", "#6f675f"
 _SIDES = ("#3f86e8", "#c9344f", "#9a62d6", "#2bb5a0", "#e88fc0", "#e09a2b")
 _NO_SIDE = "#c4c4c4"
 
 
 def of_piece(piece: Terrain) -> str:
     """A soft piece is paving if it has no solid, a hedge if it is long, and otherwise timber."""
+    if "wire" in piece.traits:
+        return _WIRE
     if piece.kind != "soft":
         return _KINDS[piece.kind]
     if not piece.placed:

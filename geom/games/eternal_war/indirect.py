@@ -4,18 +4,30 @@ from collections.abc import Iterator
 
 from geom.core.lazy import lazy
 from geom.games import within
-from geom.games.eternal_war.rules import RUBBLE_SECTION, EternalWar
+from geom.games.eternal_war.rules import EternalWar, cover_underfoot
+from geom.games.eternal_war.shooting import is_hidden_from
 from geom.measure.thresholds import rounded_down
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.referee import living
+from geom.rulings import Model
 from geom.rulings.indirect import SOURCE, TARGET, Indirect
 from geom.rulings.shot import Shot, Term
 from geom.rulings.sight import Sight, sight_between
 from geom.scene.terrain import Terrain
 
 FIRST_SHOT, EACH_LATER_SHOT = -2, 2
-BARS = ("out-of-range", "shooter-engaged", "out-of-arc", "shooter-prone")
-SITUATION = ("size", "prone", "altitude", "target-engaged", "smoke", "darkness")
+BARS = ("out-of-range", "shooter-engaged", "out-of-arc", "shooter-prone", "shooter-climbing")
+SITUATION = (
+    "size",
+    "prone",
+    "altitude",
+    "target-engaged",
+    "smoke",
+    "darkness",
+    "camouflage",
+    "chameleon",
+)
+MARKED_BY_PHOSPHORUS = 2
 
 _INDIRECT, _TRAJECTORY = "Indirect Fire", "Indirect Fire, Fire Trajectory"
 DIRECTLY = Reason(
@@ -32,7 +44,10 @@ NOT_A_MODEL = Reason(
 AT_THE_GROUND = Caution(
     "not-a-model", "Only a weapon whose own rules allow it may be aimed at the ground."
 )
-ON_RUBBLE = Reason("on-rubble", "Ruins or rubble cover {target} from any side.", RUBBLE_SECTION)
+MARKED = Reason("marked", "{target} is marked: {modifier:+}.", "White Phosphorous Grenade")
+NO_SPEED = Caution(
+    "no-speed", "The flyer's speed is left out. Add the modifier that shot gives for target_speed."
+)
 ROOFED = Reason("roofed", "{who} is under the hard cover of {piece}.", _TRAJECTORY)
 
 
@@ -49,8 +64,11 @@ class EternalWarIndirect(Indirect):
     @fact
     def warnings(self) -> list[Caution]:
         shot = self._rules.class_for(Shot)(self._referee, self._pair, self._weapon)
-        is_at_ground = self._is_direct and not self._victim
-        return [*shot.warnings, AT_THE_GROUND] if is_at_ground else shot.warnings
+        found = [NO_SPEED if each.code == NO_SPEED.code else each for each in shot.warnings]
+        return [*found, AT_THE_GROUND] if self._is_direct and not self._victim else found
+
+    def _endangered(self) -> list[Model]:
+        return self._rules.class_for(Shot)(self._referee, self._pair, self._weapon)._endangered()
 
     def _terms(self) -> Iterator[Term]:
         bars = (*BARS, "not-an-enemy") if self._victim else BARS
@@ -59,6 +77,8 @@ class EternalWarIndirect(Indirect):
         yield from self._out_of_shadow()
         yield from [self._note(DIRECTLY)] if self._is_direct else self._speculative()
         yield from self._as_for_any_shot(*SITUATION)
+        if self._pair.target.partly_within("phosphorus") and not self._lob.thrown:
+            yield from self._add("marked", MARKED_BY_PHOSPHORUS, MARKED)
 
     def _under_open_sky(self) -> Iterator[Term]:
         for end, who in (SOURCE, self._pair.source), (TARGET, self._pair.target):
@@ -74,9 +94,16 @@ class EternalWarIndirect(Indirect):
             yield self._bar(NOT_A_MODEL)
         elif not self._lob.thrown:
             yield from self._through_an_observer()
-        elif self._pair.target.stands_in("ruins"):
-            yield from self._add("cover", self._rules.modifiers["soft"], ON_RUBBLE)
+        else:
+            yield from self._from_every_side()
         yield from self._as_for_any_shot("minimal-presence")
+
+    def _from_every_side(self) -> Iterator[Term]:
+        for holds, (level, code, text, section, _) in cover_underfoot(self._pair.target):
+            if holds:
+                reason = Reason(code, text, section)
+                yield from self._add("cover", self._rules.modifiers[level], reason)
+                return
 
     def _through_an_observer(self) -> Iterator[Term]:
         if self._is_hidden:
@@ -90,7 +117,7 @@ class EternalWarIndirect(Indirect):
 
     @property
     def _is_hidden(self) -> bool:
-        return self._victim is not None and "hidden" in self._victim.tags
+        return self._victim is not None and is_hidden_from(self._shooter, self._victim)
 
     @property
     def _is_direct(self) -> bool:
@@ -110,8 +137,8 @@ class EternalWarIndirect(Indirect):
         return {name: sight for name, sight in best_first if sight.visible}
 
     def _solid_counts(self, piece: Terrain) -> bool:
-        """A roof has its own rule, and a wood is its growth (Organic Growth)."""
-        return piece.kind != "woods" and not self._is_a_roof(piece)
+        """A roof has its own rule, and a wood is its growth (Organic Growth). Water is flat."""
+        return piece.kind not in ("woods", "water") and not self._is_a_roof(piece)
 
     def _area_counts(self, piece: Terrain) -> bool:
         """A wood is an obstacle, but its leaves shelter nobody who is in it."""

@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import ClassVar
 
 from geom.core.lazy import lazy
 from geom.core.tolerances import CONTACT
 from geom.games import within
-from geom.games.eternal_war.rules import GROUND_LEVEL, HEIGHT_BAND, EternalWar
-from geom.games.eternal_war.vehicles import price_vehicle, takes_rough_as_normal
+from geom.games.eternal_war.rules import GROUND_LEVEL, HEIGHT_BAND, EternalWar, wreck_caution
+from geom.games.eternal_war.vehicles import barred_to, price_vehicle, takes_rough_as_normal
 from geom.measure.thresholds import rounded_down, rounded_up
 from geom.moves.course import Bar, Note
 from geom.moves.fences import GapRule
+from geom.moves.mover import Mover
 from geom.moves.prices import Measured, Pay, Prices, Slows, Turns
 from geom.moves.trace import Trace
 from geom.referee.answers import Caution, Reason
@@ -24,6 +26,8 @@ CLIMB_LOSS = 1
 FRIENDLY_GAP, ENEMY_GAP = 1, 4
 LEAP_ALONG = 1.5
 FALL_DAMAGE = 7
+LARGEST_SNAGGED, WIRE_AN_ACTION = 3, 2
+"""The largest Size that barbed wire stops, and the inches of it that an action crosses."""
 
 _NOT_FROM_A_MELEE = ("run", "leap", "trample", CHARGING)
 _TERRAIN, _ENEMIES = "Terrain and Movement", "Moving between Enemy Models"
@@ -62,6 +66,9 @@ NO_GROUND = Reason("ground", "{source} has no move left on such ground.", "Vehic
 LOSES_HEIGHT = Reason(
     "loses-height", "It flies less than its MV, so it drops a band at the end.", _FLYING
 )
+NO_DIVE = Reason(
+    "cannot-dive", "A dive for cover is one action, and not for mounted troops.", "Dive for Cover"
+)
 JUMP_ROLL = Reason("jump-roll", "A running jump fails on a roll of 19 or 20.", "Jump")
 NERVE = Reason("nerve-test", "The jump down takes an LD test, and leaves it prone.", "Jumping Down")
 
@@ -69,7 +76,16 @@ NERVE = Reason("nerve-test", "The jump down takes an LD test, and leaves it pron
 @EternalWar.ruling_for(Movement)
 class EternalWarMovement(Movement):
     section = "Move"
-    manners = (CHARGING, "run", "reverse", "leap", "trample", "stalk", "infiltrate")
+    manners = (
+        CHARGING,
+        "run",
+        "reverse",
+        "leap",
+        "trample",
+        "stalk",
+        "infiltrate",
+        "dive-for-cover",
+    )
     bars: ClassVar = {
         Bar.NOT_LEVEL: NO_RUN,
         Bar.NO_JUMP_DOWN: Reason("cannot-jump", "A charge may not jump down.", "Jumping Down"),
@@ -108,6 +124,13 @@ class EternalWarMovement(Movement):
         ),
     }
 
+    @lazy
+    def mover(self) -> Mover:
+        """Barbed Wire Section; Dragon's Teeth Section; Trench Section."""
+        is_snagged = not self.is_vehicle and self.model.size <= LARGEST_SNAGGED
+        ignores = frozenset([] if is_snagged else ["wire"])
+        return replace(Movement.mover.compute(self), ignores=ignores, barred=barred_to(self.model))
+
     def prices(self) -> Prices:
         prices, model, move = super().prices(), self.model, self.allowance
         prices.pace = pace = self._pace
@@ -117,6 +140,7 @@ class EternalWarMovement(Movement):
             True,
             True,
         )
+        prices.wire_an_action, prices.minds_dugouts = WIRE_AN_ACTION, True
         prices.climbing, prices.hatches = Pay.NEW_ACTION, Pay.OWN_ACTION
         prices.climb_pace = prices.ladder_pace = (
             move if "climber" in model.tags else move - CLIMB_LOSS
@@ -167,6 +191,7 @@ class EternalWarMovement(Movement):
             prices.may_go_uphill = False
             prices.jumping_down = prices.jumping_across = Pay.BARRED
         elif self.manner == "stalk":
+            prices.wire_an_action = 0
             prices.rough_pace, prices.wall_takes_action, prices.block_takes_action = (
                 prices.pace,
                 False,
@@ -246,6 +271,8 @@ class EternalWarMovement(Movement):
             yield Ban(NO_REVERSE)
         if self.manner == "infiltrate" and "hidden" not in model.tags:
             yield Ban(NOT_HIDDEN)
+        if self.manner == "dive-for-cover" and ("mounted" in model.tags or self.order.actions > 1):
+            yield Ban(NO_DIVE)
 
     @property
     def has_rules_for_endings(self) -> bool:
@@ -282,6 +309,13 @@ class EternalWarMovement(Movement):
     def cautions(self) -> Iterator[Caution]:
         yield from self.without_propulsion()
         yield from self.still_on_the_table()
+        referee, models = self.referee, self.referee.packed.models
+        wrecks = {model: why for model in models for why in wreck_caution(model)}
+        if wrecks:
+            near = referee.those(
+                lambda view: within(view.horizontal, self.mover.furthest), self.model, [*wrecks]
+            )
+            yield from (wrecks[model] for model in near)
 
     @lazy
     def _has_strip_ahead(self) -> bool:

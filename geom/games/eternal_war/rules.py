@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from geom.core.parsing import Distance, Flag
+from geom.core.tolerances import CONTACT
 from geom.games import Blockers, Fact, Rules, Verdict, View, reaches, within
 from geom.measure.footing import Leeway
 from geom.measure.thresholds import band, either, is_any
 from geom.referee.answers import Caution, Reason, fact
+from geom.rulings import lazy
 from geom.rulings.coherency import Coherency
 from geom.rulings.range import Range
 from geom.rulings.shot import needs_facing
@@ -16,6 +18,7 @@ from geom.rulings.sight import Sight, TrueSight
 from geom.scene.models.model import Model
 from geom.scene.models.stances import Stance
 from geom.sight.ends import End
+from geom.sight.surroundings import Thicket, is_crouched, is_under, is_walled_in, size_of, thicket
 
 HALF = 0.5
 HEIGHT_BAND = 3
@@ -23,6 +26,9 @@ GROUND_LEVEL = 0.25
 GROWTH = ("woods", "dense")
 SOFT_GROWTH, HARD_GROWTH = 2, 4
 SIGHT_IN_DARKNESS = 24
+EMPLACEMENTS = ("trench", "sandbags")
+TALL, TALLEST = 4, 5
+"""These Sizes fight one and two bands above their own (Flying Models: Close Combat)."""
 
 _GROWTH = "Cover and Ranged Combat, Organic Growth"
 _THROUGH = "The line runs through {sight.growth:.3g} in of growth: "
@@ -39,6 +45,15 @@ PART_HIDDEN = Verdict(
     "soft", "part-hidden", "Terrain hides {sight.hidden_by_terrain:.0%} of {target}.", _COVER
 )
 SOME_GROWTH = Verdict("soft", "some-growth", _THROUGH + "soft cover.", _GROWTH)
+BEHIND_GROWTH = Verdict("soft", "some-growth", "Growth hides part of {target}.", _GROWTH)
+DUG_IN = Verdict(
+    "hard",
+    "emplacement",
+    "{target} is in an emplacement, with a section of it in the way.",
+    "Trench Section; Sand Bag Section",
+)
+LOW_IN_FOXHOLE = Verdict("hard", "foxhole", "{target} keeps low in a foxhole.", "Foxhole")
+IN_FOXHOLE = Verdict("soft", "foxhole", "{target} is in a foxhole.", "Foxhole")
 ON_RUBBLE = Verdict("soft", "on-rubble", "{target} stands in ruins or rubble.", RUBBLE_SECTION)
 IN_THE_OPEN = Verdict("clear", "in-the-open", "No terrain hides {target}.", _COVER)
 TRUE_HEIGHT = Reason(
@@ -56,6 +71,31 @@ def bands_apart(view: View) -> Fact:
     return abs(height_band(view.source) - height_band(view.target))
 
 
+def is_earthbound(end: End) -> Fact:
+    return ~end.has_tag("airborne") | (height_band(end) == 0)
+
+
+def fights_up_to(end: End, other: End) -> Fact:
+    """Whether it reaches as high as the other's band. The ground counts as band 1."""
+    own, theirs = (either(height_band(each) > 0, height_band(each), 1) for each in (end, other))
+    more = either(size_of(end) >= TALLEST, 2, size_of(end) >= TALL) * ~end.has_tag("airborne")
+    return own + more >= theirs
+
+
+def cover_underfoot(end: End) -> Iterator[tuple[Fact, Verdict]]:
+    """The cover that a model has from every side, for where it stands. The best comes first."""
+    is_in_foxhole = end.wholly_within("foxhole") & is_earthbound(end)
+    yield is_in_foxhole & is_crouched(end), LOW_IN_FOXHOLE
+    yield is_in_foxhole, IN_FOXHOLE
+    yield end.stands_in("ruins") & is_earthbound(end), ON_RUBBLE
+
+
+def wreck_caution(model: Model) -> Iterator[Caution]:
+    if {"vehicle", "casualty"} <= model.tags:
+        remedy = "If it is a wreck, replace it with a hard, impassable piece."
+        yield Caution("wreck", f"{model.id} gives no cover and stops no move. {remedy}")
+
+
 @dataclass(frozen=True, kw_only=True)
 class EternalWar(Rules):
     title = "Eternal War"
@@ -70,33 +110,63 @@ class EternalWar(Rules):
         "Height Bands for Terrain; Flying Models: Calculating Range",
     )
     shooting_section = "Line of Sight and Ranged Combat"
+    weapon_traits = (
+        *("night-sight", "holosight", "tracer-rounds"),
+        *("tactical-sense", "elite", "aimed", "aimed-twice"),
+        *("power", "projectile", "fire-mission"),
+    )
 
     darkness: Flag = False
     own_growth_counts: Flag = True
     true_height: Flag = False
     coherency_link: Distance = 2.0
+    gunslinger_range: Distance = 0.0
 
     def blockers(self) -> Blockers:
-        """Growth is abstract (Organic Growth). Hidden models do not block (Line of Sight)."""
-        return Blockers(ignored_kinds=frozenset({"woods"}), ignored_tags=frozenset({"hidden"}))
+        """Growth is abstract (Organic Growth), water gives no cover (River, Stream, or Pond), and
+        hidden models do not block (Line of Sight)."""
+        return Blockers(
+            ignored_kinds=frozenset({"woods", "water"}), ignored_tags=frozenset({"hidden"})
+        )
 
     def judge(self, view: View) -> Iterator[tuple[Fact, Verdict]]:
         yield self.dead_ground(view), DEAD_GROUND
-        if self.darkness:
-            yield ~within(self.distance(view), SIGHT_IN_DARKNESS), TOO_DARK
-        growth = self.growth(view)
+        if (is_dark := self.is_dark(view)).any():
+            yield is_dark & ~within(self.distance(view), SIGHT_IN_DARKNESS), TOO_DARK
+        growth, is_obscured, _ = self.growth(view)
         yield ~within(growth, HARD_GROWTH), OVERGROWN
         yield ~view.seen, UNSEEN
         yield ~view.target.is_model, SPOT_SEEN
         yield reaches(view.hidden_by_hard, HALF), HALF_HIDDEN
         yield ~within(growth, SOFT_GROWTH), DEEP_GROWTH
+        yield is_walled_in(view, *EMPLACEMENTS) & is_earthbound(view.target), DUG_IN
+        hard_underfoot, *soft_underfoot = cover_underfoot(view.target)
+        yield hard_underfoot
         yield is_any(view.hidden_by_terrain), PART_HIDDEN
         yield ~within(growth, 0), SOME_GROWTH
-        yield view.target.stands_in("ruins"), ON_RUBBLE
+        yield is_obscured, BEHIND_GROWTH
+        yield from soft_underfoot
         yield True, IN_THE_OPEN
 
-    def growth(self, view: View) -> Fact:
-        return view.depth_through(*GROWTH, own=self.own_growth_counts)
+    def growth(self, view: View) -> Thicket:
+        return thicket(view, *GROWTH, own=self.own_growth_counts)
+
+    def is_dark(self, view: View) -> Fact:
+        """Whether darkness hinders the source: the target is in it, and is not lit (Darkness)."""
+        is_dark = is_under(view.target, "darkness") | self.darkness
+        if not is_dark.any():
+            return is_dark
+        return is_dark & ~is_under(view.target, "light") & ~view.source.has_tag("blind-fighting")
+
+    def in_contact(self, view: View) -> Fact:
+        """A flyer's contact is in plan, with a model that fights in its band (Flying Models: Close
+        Combat)."""
+        if not (has_flyer := view.has_flyer).any():
+            return view.bases_touch
+        source, target = view.source, view.target
+        are_level = fights_up_to(source, target) & fights_up_to(target, source)
+        meet = within(view.horizontal, CONTACT) & are_level & source.is_model & target.is_model
+        return either(has_flyer, meet, view.bases_touch)
 
     def dead_ground(self, view: View) -> Fact:
         """The two are in different height bands, and nearer in plan than in height (Dead Ground).
@@ -107,19 +177,23 @@ class EternalWar(Rules):
         is_above = source.z > target.z
         binds = ~source.has_tag("airborne") & (is_above | ~target.has_tag("airborne"))
         on_slope = either(is_above, source.touches("smooth"), target.touches("smooth"))
-        is_steep = within(view.horizontal, view.vertical) & ~view.bases_touch
+        is_steep = within(view.horizontal, view.vertical) & ~self.in_contact(view)
         return binds & ~on_slope & (bands_apart(view) > 0) & is_steep
 
     def distance(self, view: View) -> Fact:
         rise = HEIGHT_BAND * bands_apart(view)
         if self.true_height:
             rise = either(view.has_flyer, rise, view.vertical)
-        return view.horizontal + rise * ~view.bases_touch
+        return view.horizontal + rise * ~self.in_contact(view)
 
     def linked(self, view: View) -> Fact:
         """Flyers are linked in plan (Squad Structure Coherency). Darkness takes an inch off."""
         gap = either(view.has_flyer, view.horizontal, view.straight)
-        return within(gap, self.coherency_link - self.darkness)
+        is_shorter = self._is_groping(view.source) | self._is_groping(view.target)
+        return within(gap, self.coherency_link - is_shorter)
+
+    def _is_groping(self, end: End) -> Fact:
+        return (is_under(end, "darkness") | self.darkness) & ~end.has_tag("blind-fighting")
 
     def arrays(self, view: View) -> dict[str, Fact]:
         return {"hidden": view.hidden}
@@ -146,13 +220,22 @@ class EternalWarSight(TrueSight):
 
     @fact
     def growth(self) -> float:
-        """Inches of organic growth on the line of fire."""
-        return float(self._rules.growth(self._pair))
+        """Inches of organic growth on the clearest line of fire."""
+        return float(self._growth.least)
 
     @fact
     def blockers(self) -> list[str]:
-        woods = [piece.id for piece in self._pair.depths if any(map(piece.is_a, GROWTH))]
-        return list(dict.fromkeys([*self.hidden_by, *(woods if self.growth else [])]))
+        return list(dict.fromkeys([*self.hidden_by, *(wood.id for wood in self._growth.pieces)]))
+
+    @fact
+    def warnings(self) -> list[Caution]:
+        dead = [m for m in self._referee.scene.models.values() if "casualty" in m.tags]
+        wrecks = [why for m in dead for why in wreck_caution(m) if m.id in self.hidden_by]
+        return [*self._cut_off(), *wrecks]
+
+    @lazy
+    def _growth(self) -> Thicket:
+        return self._rules.growth(self._pair)
 
 
 @EternalWar.ruling_for(Range)

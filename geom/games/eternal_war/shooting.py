@@ -1,26 +1,27 @@
-"""Eternal War's shots and target priority."""
+"""Eternal War's shots, channelled powers and fire missions."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from geom.games import within
-from geom.games.eternal_war.rules import EternalWar, EternalWarRange
+from geom.games.eternal_war.murk import SIGHTS, is_shrouded, murk_on, unknown_smoke
+from geom.games.eternal_war.rules import GROUND_LEVEL, EternalWar, EternalWarRange
 from geom.measure.fire_lanes import Gap
+from geom.measure.hanging import is_hanging
+from geom.measure.thresholds import rounded_up
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.referee import named
-from geom.rulings import Model, lazy
+from geom.rulings import Model, Weapon
 from geom.rulings.shot import FireLane, Shot, Term
-from geom.rulings.targets import Targets
-from geom.scene.terrain import Terrain
 
 ARC, MINIMAL_ARC, ALL_ROUND = 180, 90, 360
 LANE, SQUAD_GAP = 1, 2
 BY_SIZE = (-1, -1, 0, 0, 1, 2)
 BY_POSE = {"crouched": -2, "prone": 4}
 DARKER_BEYOND = (6, 12, 18)
-THICKEST_MURK = 8
-JOINS_SQUAD = 4
-MUCH_LARGER = 2
+CAMOUFLAGE, CHAMELEON = -2, -6
+POWER_IN_DARKNESS = -1
+FIRE_MISSION_RANGE = 24
+HOVERING = 1
 
 HIDDEN = Reason("target-hidden", "{target} is hidden, and must be spotted first.", "")
 HELPLESS = Reason("shooter-prone", "{source} is prone, and helpless.", "Prone")
@@ -36,17 +37,25 @@ POSES = {"crouched": CROUCHED, "prone": PRONE}
 ALTITUDE = Reason(
     "altitude", "{target} flies at another height: {modifier}.", "Flying Models: Ranged Combat"
 )
+SPEED = Reason(
+    "speed", "{target} flies at MV {speed:g}: {modifier}.", "Flying Models: Ranged Combat"
+)
+CAMOUFLAGED = Reason("camouflage", "{target} has Camouflage: {modifier}.", "Camouflage")
+BLENDS_IN = Reason("chameleon", "{target} has Chameleon: {modifier}.", "Chameleon")
+CLIMBING = Reason("shooter-climbing", "{source} is climbing, and can do nothing else.", "Climb")
+SENSED = Reason("sense-presence", "{source} needs no sight of {target}.", "Sense Presence")
+DARK_TO_POWERS = Reason("darkness", "{target} is in darkness: {modifier}.", "Darkness")
+TOO_FAR_TO_CALL = Reason(
+    "out-of-range", "A fire mission must be called within 24 in.", "Forward Observer"
+)
+NO_SPEED = Caution("no-speed", "A flyer's speed makes it harder to hit. Give target_speed.")
+MORE_OBSERVERS = Caution(
+    "observers-not-counted", "Add 2 to the LD test for each Forward Observer that sees the target."
+)
 SMOKE = Reason("smoke", "The shot crosses smoke: {modifier}.", "Special Rule Functions, Smoke")
 DARKNESS = Reason("darkness", "It is dark at that range: {modifier}.", "Darkness")
 INTO_MELEE = Reason(
     "target-engaged", "{target} is engaged with {others}: {modifier}.", "Firing into Close Combat"
-)
-
-_PRIORITY = "Targeting Priorities"
-NEAREST = Reason("nearest", "{source} must pick the nearest model of the nearest squad.", _PRIORITY)
-UNCOVERED = Reason("past-cover", "It may pass over that squad's models in cover.", _PRIORITY)
-LARGER = Reason(
-    "much-larger", "It may pick the nearest enemy two Sizes larger than itself.", _PRIORITY
 )
 
 
@@ -56,6 +65,16 @@ def fire_arc(model: Model) -> float:
     return min(arc, MINIMAL_ARC) if model.pose == "crouched" else arc
 
 
+def is_hidden_from(shooter: Model, target: Model) -> bool:
+    return "hidden" in target.tags and "sense-presence" not in shooter.tags
+
+
+def senses_through_terrain(shooter: Model, weapon: Weapon) -> bool:
+    """Sense Presence gives sight to a power that does not have to travel."""
+    is_bodiless = "power" in weapon.traits and "projectile" not in weapon.traits
+    return is_bodiless and "sense-presence" in shooter.tags
+
+
 @EternalWar.ruling_for(Shot)
 class EternalWarShot(Shot):
     _rules: EternalWar
@@ -63,10 +82,13 @@ class EternalWarShot(Shot):
 
     @fact
     def lane(self) -> FireLane | None:
-        """A gap that bars the shot: one under an inch wide, or one within an enemy squad."""
+        """A gap that bars the shot: one under an inch wide, or one within an enemy squad.
+
+        A gap that the shooter itself stands in is not in front of it."""
+        base = self._shooter.base
 
         def bars(gap: Gap) -> bool:
-            if not isinstance(gap.other, Model):
+            if not isinstance(gap.other, Model) or gap.along < min(base.length, base.width) / 2:
                 return False
             is_enemy = not self._shooter.is_friend(gap.model)
             return (is_enemy and gap.model.squad == gap.other.squad) or not within(LANE, gap.width)
@@ -80,16 +102,53 @@ class EternalWarShot(Shot):
 
     @fact
     def warnings(self) -> list[Caution]:
-        unknown = [cloud.id for cloud in self._clouds if cloud.level is None]
-        smoke = [Caution("no-level", f"{n} has no level, and counts for nothing.") for n in unknown]
-        return [*self._sight.warnings, *self._rules.needs(self._shooter), *smoke]
+        found = [*self._sight.warnings, *self._rules.needs(self._shooter)]
+        if "fire-mission" in self._weapon.traits:
+            return [*found, MORE_OBSERVERS]
+        if "power" in self._weapon.traits:
+            return found
+        lacks_speed = self._is_at_an_airborne_model and self._target_speed is None
+        return [*found, *unknown_smoke(self._pair), *([NO_SPEED] if lacks_speed else [])]
 
     def _terms(self) -> Iterator[Term]:
-        yield from super()._terms()
-        yield from self._unless_engaged()
-        yield from self._within_arc(fire_arc(self._shooter))
+        if "fire-mission" in self._weapon.traits:
+            yield from self._of_a_fire_mission()
+        elif "power" in self._weapon.traits:
+            yield from self._of_a_power()
+        else:
+            yield from self._of_a_shot()
         if self._shooter.pose == "prone":
             yield self._bar(HELPLESS)
+        if self._is_climbing:
+            yield self._bar(CLIMBING)
+        if self._victim and is_hidden_from(self._shooter, self._victim):
+            yield self._bar(HIDDEN)
+
+    def _of_a_fire_mission(self) -> Iterator[Term]:
+        """Any point will do, and nothing modifies the LD test."""
+        yield self._sight_alone
+        if not within(self.distance, FIRE_MISSION_RANGE):
+            yield self._bar(TOO_FAR_TO_CALL)
+
+    def _of_a_power(self) -> Iterator[Term]:
+        """It may be at a friend, and takes none of a shot's modifiers (Channeling)."""
+        is_sensed = self._victim and senses_through_terrain(self._shooter, self._weapon)
+        yield Term(self._say(SENSED), SENSED.code) if is_sensed else self._sight_alone
+        is_living = self._victim and "casualty" not in self._victim.tags
+        kept = ("out-of-range",) if is_living else ("out-of-range", "not-an-enemy")
+        yield from (term for term in super()._terms() if term.reason.code in kept)
+        yield from self._within_arc(min(fire_arc(self._shooter), ARC))
+        if self.lane and not is_sensed:
+            yield self._bar(NO_LANE, lane=self.lane)
+        if self._rules.is_dark(self._pair):
+            yield from self._add("darkness", POWER_IN_DARKNESS, DARK_TO_POWERS)
+
+    def _of_a_shot(self) -> Iterator[Term]:
+        yield from super()._terms()
+        yield from self._unless_engaged()
+        snap = self._rules.gunslinger_range
+        if not (snap and within(self.distance, snap) and self._shooter.pose == "standing"):
+            yield from self._within_arc(fire_arc(self._shooter))
         if self.lane:
             yield self._bar(NO_LANE, lane=self.lane)
         if self._victim:
@@ -97,62 +156,57 @@ class EternalWarShot(Shot):
         yield from self._through_the_murk()
 
     def _through_the_murk(self) -> Iterator[Term]:
-        """Smoke and darkness add up, under one cap (Darkness)."""
-        smoke = min(sum(cloud.level or 0 for cloud in self._clouds), THICKEST_MURK)
-        yield from self._add("smoke", -smoke, SMOKE)
-        if self._rules.darkness:
-            dark = sum(not within(self.distance, limit) for limit in DARKER_BEYOND)
-            yield from self._add("darkness", -min(dark, THICKEST_MURK - smoke), DARKNESS)
-
-    @property
-    def _clouds(self) -> list[Terrain]:
-        return [piece for piece in self._pair.depths if piece.kind == "smoke"]
+        darkness = sum(not within(self.distance, limit) for limit in DARKER_BEYOND)
+        murk = murk_on(self._rules, self._pair, darkness, self._relief)
+        yield from self._add("smoke", murk.smoke, SMOKE)
+        yield from self._add("darkness", murk.darkness, DARKNESS)
 
     def _from_the_target(self, victim: Model) -> Iterable[Term]:
-        if "hidden" in victim.tags:
-            yield self._bar(HIDDEN)
         yield from self._add("size", BY_SIZE[min(victim.size, 5)], SIZE, size=victim.size)
         if reason := POSES.get(victim.pose):
             yield from self._add(reason.code, BY_POSE[victim.pose], reason)
         if "airborne" in victim.tags:  # For this, the ground counts as band 1.
-            own, theirs = (max(each, 1) for each in self._range.height_bands)
+            own, theirs = (max(each, HOVERING) for each in self._range.height_bands)
             yield from self._add("altitude", -abs(own - theirs), ALTITUDE)
+        if self._is_at_an_airborne_model and (speed := self._target_speed):
+            yield from self._add("speed", 1 - int(rounded_up(speed / 2)), SPEED, speed=speed)
+        if "chameleon" in victim.tags:
+            yield from self._add("chameleon", CHAMELEON, BLENDS_IN)
+        elif "camouflage" in victim.tags or is_shrouded(self._pair, self._relief):
+            yield from self._add("camouflage", CAMOUFLAGE, CAMOUFLAGED)
         friends = self._friends_in_melee
         if any(friend.size >= victim.size for friend in friends):
             yield from self._add("engaged", -len(friends), INTO_MELEE, others=named(friends))
 
+    def _endangered(self) -> list[Model]:
+        """A miss threatens the nearest engaged friend in sight (Firing into Close Combat)."""
+        referee, friends = self._referee, self._friends_in_melee
+        if not friends or self._weapon.traits & {"power", "fire-mission"}:
+            return []
+        levels = referee.levels(self._shooter, friends)
+        seen = [friend for friend in friends if levels[friend] != "blocked"]
+        apart = referee.measure(self._rules.distance, self._shooter, friends)
+        return sorted(seen, key=apart.__getitem__)[:1]
 
-@EternalWar.ruling_for(Targets)
-class EternalWarTargets(Targets):
-    def _is_in_reach(self, enemy: Model) -> bool:
-        """Models that leave no lane block sight (Firing Through Friendly Models)."""
-        if "hidden" in enemy.tags or not super()._is_in_reach(enemy):
+    @property
+    def _relief(self) -> int:
+        """From the weapon's best sight."""
+        return max((SIGHTS.get(trait, 0) for trait in self._weapon.traits), default=0)
+
+    @property
+    def _sight_alone(self) -> Term:
+        """Sight, without the modifier for cover."""
+        return Term(self._sight.reasons[0], "cover" if self._sight.visible else None)
+
+    @property
+    def _is_at_an_airborne_model(self) -> bool:
+        """As against one that hovers."""
+        is_flyer = self._victim is not None and "airborne" in self._victim.tags
+        return is_flyer and self._range.height_bands[1] > HOVERING
+
+    @property
+    def _is_climbing(self) -> bool:
+        referee, shooter = self._referee, self._shooter
+        if shooter.tags & {"airborne", "vehicle"} or within(shooter.at.z or 0, GROUND_LEVEL):
             return False
-        pair = self._referee.pair(self._shooter.id, enemy.id)
-        return not EternalWarShot(self._referee, pair, self._weapon).lane
-
-    def _choose(self) -> dict[Model, Reason]:
-        enemies = self._in_reach
-        larger = [enemy for enemy in enemies if enemy.size >= self._shooter.size + MUCH_LARGER]
-        picks = dict.fromkeys(self._nearest(larger), LARGER)
-        squads = {enemy: self._counts_with(enemy).squad for enemy in enemies}
-        for nearest in self._nearest(enemies):
-            squad = [enemy for enemy in enemies if squads[enemy] == squads[nearest]]
-            uncovered = [enemy for enemy in squad if self._level[enemy] == "clear"]
-            picks |= dict.fromkeys(self._nearest(uncovered), UNCOVERED)
-        return picks | dict.fromkeys(self._nearest(enemies), NEAREST)
-
-    def _counts_with(self, enemy: Model) -> Model:
-        """An Individual close to its own squads counts with whichever is nearest the shooter."""
-        if enemy in self._troops:
-            return enemy
-        friends, distance = [*filter(enemy.is_friend, self._troops)], self._rules.distance
-        close = self._referee.those(lambda v: within(distance(v), JOINS_SQUAD), enemy, friends)
-        squads = {model.squad for model in close}
-        return next(iter(self._nearest([m for m in friends if m.squad in squads])), enemy)
-
-    @lazy
-    def _troops(self) -> dict[Model, None]:
-        """The enemies that are not Individuals. A squad's last survivor is still a squad."""
-        sizes = Counter(model.squad for model in self._referee.packed.models)
-        return dict.fromkeys(enemy for enemy in self._enemies if sizes[enemy.squad] > 1)
+        return is_hanging(referee.packed, referee.scene.table, referee.body_of(shooter))

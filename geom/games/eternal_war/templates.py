@@ -4,22 +4,30 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from geom.games import Fact, within
+from geom.games.eternal_war import priority as priority  # It gives the game its `targets`.
 from geom.games.eternal_war.rules import HEIGHT_BAND, EternalWar
-from geom.games.eternal_war.shooting import fire_arc
+from geom.games.eternal_war.shooting import fire_arc, is_hidden_from
 from geom.measure.thresholds import band, either
 from geom.referee.answers import Caution, Reason
 from geom.referee.dice import Rolls
+from geom.referee.referee import living
+from geom.rulings import Model, lazy
+from geom.rulings.aim import Aim
 from geom.rulings.scatter import Deviation
 from geom.rulings.template import Effect
 from geom.templates.covered import Covered
 from geom.templates.landing import Throw
 from geom.templates.outlines import blast, teardrop
+from geom.templates.slants import slant_to
 
 _DIRECT, _RANGED = "Types of Direct Templates", "Types of Ranged Templates"
 _TYPES = f"{_DIRECT}; {_RANGED}"
 CLUSTER = Reason("cluster", "Only the {count} nearest the shooter can be hit.", "Cluster Effect")
 OUT_OF_ARC = Caution("out-of-arc", "A direct template must point into the front firing arc.")
 CANNOT_FIRE = Caution("cannot-fire", "A model that is engaged or prone may not fire.")
+AT_THE_HIDDEN = Caution(
+    "target-hidden", "A direct template catches a hidden model only if aimed at a visible one."
+)
 
 
 def layer(z: Fact) -> Fact:
@@ -30,7 +38,7 @@ def layer(z: Fact) -> Fact:
 @EternalWar.ruling_for(Effect)
 class EternalWarTemplate(Effect):
     rule = Reason("touched", "It hits each base that it touches.", _TYPES)
-    out_of_reach = Reason("out-of-reach", "In another height band: {models}.", _TYPES)
+    out_of_reach = Reason("out-of-reach", "Too high or too low: {models}.", _TYPES)
     shelter = Reason(
         "shielded", "Wholly hidden by terrain, though no rule spares them: {models}.", _TYPES
     )
@@ -49,9 +57,16 @@ class EternalWarTemplate(Effect):
     has_clusters = True
 
     def reaches(self, under: Covered) -> Fact:
-        """It reaches the band that it bursts in. If direct, all from shooter's to target's."""
+        """It reaches the band that it bursts in. If direct, all from shooter's to target's, as
+        far as its length goes."""
         own = layer(under.model.z)
-        return (own - layer(under.origin_z)) * (own - layer(under.aimed_z)) <= 0
+        bands = own - layer(under.origin_z)
+        is_in_band = bands * (own - layer(under.aimed_z)) <= 0
+        if not self.shape.is_direct:
+            return is_in_band
+        height, by_bands = abs(under.model.z - under.origin_z), HEIGHT_BAND * abs(bands)
+        slant = slant_to(under, either(height < by_bands, height, by_bands))
+        return is_in_band & ((bands == 0) | within(slant, self.shape.reach))
 
     def heights(self, origin_z: float, aimed_z: float) -> tuple[float, float]:
         low, high = sorted(float(layer(z)) for z in (origin_z, aimed_z))
@@ -74,6 +89,18 @@ class EternalWarTemplate(Effect):
             yield ~within(off_facing, fire_arc(self.shooter) / 2), OUT_OF_ARC
             is_busy = bool(self.referee.engaged_with(self.shooter))
             yield is_busy or self.shooter.pose == "prone", CANNOT_FIRE
+            if self._hidden:
+                yield hit.holding_any(self._hidden) & ~hit.holding_any(self._visible), AT_THE_HIDDEN
+
+    @lazy
+    def _hidden(self) -> list[Model]:
+        enemies = living(self.referee.enemies_of(self.shooter))
+        return [enemy for enemy in enemies if is_hidden_from(self.shooter, enemy)]
+
+    @lazy
+    def _visible(self) -> list[Model]:
+        levels = self.referee.levels(self.shooter, living(self.referee.enemies_of(self.shooter)))
+        return [m for m, level in levels.items() if level != "blocked" and m not in self._hidden]
 
     @property
     def deviates(self) -> bool:
@@ -82,6 +109,12 @@ class EternalWarTemplate(Effect):
     @property
     def aims_freely(self) -> bool:
         return self.shape.is_direct
+
+
+@EternalWar.ruling_for(Aim)
+class EternalWarAim(Aim):
+    def _may_point_at(self, enemy: Model) -> bool:
+        return not is_hidden_from(self._shooter, enemy)
 
 
 def deviates(traits: frozenset[str]) -> bool:

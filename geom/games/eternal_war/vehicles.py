@@ -35,6 +35,14 @@ def takes_rough_as_normal(model: Model) -> bool:
     return model.propulsion is not None and not TYPES[model.propulsion].rough_loss
 
 
+def barred_to(model: Model) -> frozenset[str]:
+    """The fieldworks that it cannot cross (Dragon's Teeth Section; Trench Section)."""
+    if "vehicle" not in model.tags:
+        return frozenset()
+    is_stopped_by_trench = model.propulsion in ("wheeled", "bike", "flying")
+    return frozenset(["dragons-teeth", "trench"] if is_stopped_by_trench else ["dragons-teeth"])
+
+
 def price_vehicle(prices: Prices, model: Model) -> None:
     """With no propulsion it pays as troops do, and is barred only from what no vehicle may do."""
     prices.climb_pace = prices.ladder_pace = 0

@@ -25,7 +25,7 @@ _SHADE, _VERGE = "#101a24", "#b3a67f"
 def mat(scene: Scene, standing: list[Floats]) -> Image.Image:
     """North is up. `standing` holds the (n, 3, 3) triangles of each thing that casts a shadow."""
     cloth = _Cloth(*scene.table)
-    pieces = [piece for piece in scene.terrain.values() if piece.kind != "smoke"]
+    pieces = [piece for piece in scene.terrain.values() if not piece.is_marker]
     areas = [(p.area.outline, p) for p in pieces if p.area and not p.area.outline.is_empty]
     verges = [tile for outline, _ in areas for tile in fill(outline.buffer(0.2))]
     cloth.tint(verges, _VERGE, 0.5, blur=0.1)

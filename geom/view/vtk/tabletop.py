@@ -93,7 +93,7 @@ def _draw_area(plotter: pv.Plotter, piece: Terrain, colour: str) -> None:
         return
     raised = primitives.prism(area.outline, area.top - area.bottom)
     volume = materials.surface(raised + np.array([0, 0, area.bottom + 0.01]))
-    materials.paint(plotter, volume, colour, opacity=0.35 if piece.kind == "smoke" else 0.13)
+    materials.paint(plotter, volume, colour, opacity=0.35 if piece.is_marker else 0.13)
     _draw_edges(plotter, volume, colour, 0.6)
 
 
