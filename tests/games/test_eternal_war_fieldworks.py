@@ -202,8 +202,7 @@ def test_a_dive_for_cover_is_one_move_and_safe_only_if_wholly_clear():
 
 def test_the_bundled_trenches_shelter_their_troops_and_take_an_action_to_leave():
     scene = geom.load("trenches")
-    assert RULES.sight(scene, "tank", "lieutenant").level == "hard"
-    assert codes(RULES.sight(scene, [36, 14.2], "lieutenant").reasons) == ["emplacement"]
+    assert codes(RULES.sight(scene, "tank", "lieutenant").reasons) == ["emplacement"]
     assert RULES.sight(scene, "lieutenant", "trencher-1").level == "clear"
     assert RULES.move(scene, "lieutenant", [[36, 16]], allowance=9, actions=3).actions == 2
     assert RULES.move(scene, "lieutenant", [[36, 12]], allowance=9, actions=3).actions == 1

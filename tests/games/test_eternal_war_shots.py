@@ -82,6 +82,10 @@ class TestGrowth:
         woods = [wood(12, 18, height=2.2)]
         assert (level(duel(woods)), level(duel(woods, b={"height": 9}))) == ("blocked", "soft")
 
+    def test_woods_that_overlap_count_once(self):
+        sight = RULES.sight(duel([wood(12, 14.5), wood(13, 15)]), "a", "b")
+        assert (sight.growth, sight.blockers) == (pytest.approx(3), ["wood12", "wood13"])
+
     def test_a_flyer_looks_down_through_the_canopy(self):
         scene = duel([wood(2, 40, height=3)], a=flyer(20, 12))
         assert RULES.sight(scene, "a", "b").growth == pytest.approx(1)
