@@ -2,10 +2,35 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import ClassVar
 
-from geom.games import Blockers, Fact, Rules, Verdict, View, within
+from geom.games import (
+    Blockers,
+    Breach,
+    Charge,
+    Coherency,
+    Covered,
+    Deploy,
+    Effect,
+    Fact,
+    Melee,
+    Model,
+    Movement,
+    Note,
+    Prices,
+    Reason,
+    Rules,
+    Term,
+    Verdict,
+    View,
+    within,
+)
 
 COVER_REACH = 1
+ROUGH_LOSS = 2
+SAME_FLOOR = 1
+LINK = 2
+FROM_ENEMIES = 9
 
 UNSEEN = Verdict("blocked", "not-seen", "No part of {source} sees any part of {target}.", "Sight")
 IN_COVER = Verdict("cover", "cover", "{target} is close behind terrain.", "Cover", -1)
@@ -32,3 +57,77 @@ class RuinedCity(Rules):
         is_near = within(terrain.target.distance, COVER_REACH)
         yield terrain.any(terrain.hides & is_near), IN_COVER
         yield True, CLEAR
+
+
+@RuinedCity.ruling_for(Movement)
+class Walking(Movement):
+    section = "Moving"
+    notes: ClassVar = {
+        Note.ROUGH: Reason("rough", "Rough ground takes 2 in off the whole move.", "Moving"),
+        Note.CLIMB: Reason("climb", "Each inch up or down costs an inch.", "Moving"),
+    }
+
+    def prices(self) -> Prices:
+        prices = super().prices()
+        prices.rough_pace, prices.loss_is_flat = self.allowance - ROUGH_LOSS, True
+        if not self.is_vehicle:
+            prices.climb_pace = prices.ladder_pace = self.allowance
+        return prices
+
+    def may_pass(self, other: Model) -> bool:
+        return self.model.is_friend(other) and "vehicle" not in other.tags
+
+    def may_end_touching(self, other: Model) -> bool:
+        return self.is_charge or self.model.is_friend(other)
+
+
+@RuinedCity.ruling_for(Charge)
+class AnyEnemy(Charge):
+    section = "Charging"
+    needs_nearest_seen = False
+
+    def _forbids(self) -> Iterator[Reason]:
+        if self._movement.engaged_with:
+            yield Reason("engaged", "{source} is already in a fight.", "Charging")
+
+
+@RuinedCity.ruling_for(Melee)
+class Fighting(Melee):
+    section = "Fighting"
+
+    def _terms(self) -> Iterator[Term]:
+        yield from super()._terms()
+        if self.from_rear:
+            yield from self._add("rear", 1, Reason("rear", "From behind: +1.", "Fighting"))
+
+
+@RuinedCity.ruling_for(Effect)
+class Blast(Effect):
+    rule = Reason("touched", "It hits each base under it, on its own floor.", "Blasts")
+    out_of_reach = Reason("out-of-reach", "On another floor: {models}.", "Blasts")
+    named: ClassVar = {"SMALL": {"blast": 1.5}, "LARGE": {"blast": 2.5}}
+
+    def reaches(self, under: Covered) -> Fact:
+        return within(abs(under.model.z - under.origin_z), SAME_FLOOR)
+
+
+@RuinedCity.ruling_for(Coherency)
+class Links(Coherency):
+    rule = Reason("links", "Links of 2 in must join each model to its leader.", "Units")
+
+    def _together(self) -> list[Model]:
+        return self._referee.chain(lambda v: within(v.straight, LINK), self._leader, self._members)
+
+
+@RuinedCity.ruling_for(Deploy)
+class SettingUp(Deploy):
+    section = "Setting Up"
+    manners = ("reserves",)
+
+    def _breaches(self) -> Iterator[Breach]:
+        if self._manner == "reserves":
+            too_near = self._formation.for_any_enemy(lambda v: within(v.horizontal, FROM_ENEMIES))
+            yield too_near, Reason("near-enemy", "Within 9 in of an enemy: {models}.", "Reserves")
+        else:
+            yield from super()._breaches()
+        yield self._stranded(), Reason("not-coherent", "Out of coherency: {models}.", "Units")

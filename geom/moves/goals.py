@@ -19,6 +19,7 @@ from geom.rays.bodies import Body
 from geom.rays.shapes import Floats
 from geom.rays.world import World
 from geom.scene.models.model import Model
+from geom.scene.region import Region
 from geom.scene.terrain import Terrain
 
 _BEARINGS = np.linspace(0, 2 * math.pi, 32, endpoint=False)
@@ -107,11 +108,15 @@ def _close_in(bodies: Records, others: Records) -> None:
 
 
 class AgainstPiece:
-    """Against its solid, or if that stops no base, against the edge of its footprint."""
+    """Against its solid, or if that stops no base, against the edge of its footprint. A region
+    has only a footprint."""
 
-    def __init__(self, mover: Mover, piece: Terrain) -> None:
+    def __init__(self, mover: Mover, piece: Terrain | Region) -> None:
         self._mover, self._piece, self._reach = mover, piece, mover.model.base.length / 2
-        low, high = piece.bounds[:, :2]
+        if isinstance(piece, Region):
+            low, high = np.reshape(piece.footprint.bounds, (2, 2))
+        else:
+            low, high = piece.bounds[:, :2]
         self.middle, self.radius = (low + high) / 2, math.dist(low, high) / 2 + self._reach
 
     def straight_from(self, origin: Floats) -> Floats:
@@ -129,7 +134,7 @@ class AgainstPiece:
         """For each origin near enough, where a base touches the nearest point of the piece."""
         mover, piece, points = self._mover, self._piece, np.full((len(origins), 2), np.nan)
         terrain = mover.packed.terrain
-        if piece.solid and piece.is_obstacle:
+        if isinstance(piece, Terrain) and piece.solid and piece.is_obstacle:
             index, height = terrain.solid_pieces.index(piece), mover.model.posed_height
             _nearest_points(
                 terrain.obstacles.world,

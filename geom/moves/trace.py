@@ -11,7 +11,7 @@ from geom.core.tolerances import CONTACT
 from geom.jit.structs import Records, fill
 from geom.measure.footing import STEEPEST_SLOPE, supports_of
 from geom.meshes.frames import heading
-from geom.moves.course import STRIDE, Bar, Event, Footprint, Progress
+from geom.moves.course import RAMMING, STRIDE, Bar, Event, Footprint, Progress
 from geom.moves.legs import follow_path, last_footing
 from geom.moves.mover import Mover, PackedCourse
 from geom.moves.paths import Via, waypoints_for
@@ -95,6 +95,10 @@ class Trace:
     def notes(self) -> int:
         """The bits of each `Note` that applies."""
         return int(self.progress["notes"])
+
+    @property
+    def rams(self) -> bool:
+        return any(event.what == RAMMING for event in self.events)
 
     @property
     def deepest_drop(self) -> float:

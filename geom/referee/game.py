@@ -123,6 +123,13 @@ class Game:
         """Warnings of what the game needs to know about a shooter, but this model leaves out."""
         return ()
 
+    @staticmethod
+    def needs_facing(model: Model) -> list[Caution]:
+        """For `needs`, in the games that have firing arcs."""
+        if model.form.facing is not None or model.arc == 360:
+            return []
+        return [Caution("no-facing", f"{model.id} has no facing, so it faces east.")]
+
     def cautions(self, scene: Scene) -> Iterable[Caution]:
         """What the game needs that the scene leaves out, for `geom check`."""
         return [caution for model in scene.models.values() for caution in self.needs(model)]

@@ -25,6 +25,9 @@ from geom.scene.terrain import Terrain
 CHARGING = "charge"
 """The manner of the move that a charge makes."""
 
+FORCED = ("pushed", "pulled")
+"""The manners of a move that a model is made to make, towards a point or away from it."""
+
 _MOST_ACTIONS = 1 << 60
 
 
@@ -63,7 +66,8 @@ class Movement:
     def __init__(self, referee: Referee, model: Model, order: Order) -> None:
         self.referee, self.rules, self.model, self.order = referee, referee.rules, model, order
         self.allowance, self.manner = order.allowance, order.manner
-        self.flies, self.is_vehicle = "airborne" in model.tags, "vehicle" in model.tags
+        self.is_vehicle, self.is_charge = "vehicle" in model.tags, order.manner == CHARGING
+        self.is_forced = order.manner in FORCED
 
     @classmethod
     def read_order(cls, allowance: object, actions: object, manner: object) -> Order:
@@ -96,6 +100,18 @@ class Movement:
             hangs=leeway.hangs,
             on_climbable=leeway.on_climbable,
         )
+
+    @lazy
+    def flies(self) -> bool:
+        return "airborne" in self.model.tags
+
+    def ground_ignored(self) -> Iterable[str]:
+        """The kinds and traits that do not slow it, beyond those that the model `ignores`."""
+        return ()
+
+    def ground_barred(self) -> Iterable[str]:
+        """The kinds and traits that are impassable to it, and not to all."""
+        return ()
 
     def may_pass(self, other: Model) -> bool:
         return False
@@ -155,6 +171,8 @@ class Movement:
             self.prices(),
             self._role_of,
             tuple(self.gaps()),
+            ignores=frozenset(self.ground_ignored()),
+            barred=frozenset(self.ground_barred()),
         )
 
     def is_enemy(self, other: Model) -> bool:

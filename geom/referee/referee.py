@@ -8,10 +8,12 @@ import numpy as np
 
 from geom.core.tolerances import CONTACT, FARTHEST, LIMIT
 from geom.jit.structs import Records
+from geom.measure.access import Openings
 from geom.measure.body_batch import BodyBatch, Flags
 from geom.measure.contact import BY_CENTRE
 from geom.measure.footing import faults_of
 from geom.measure.gaps import Indices, seats_near
+from geom.measure.hanging import is_hanging
 from geom.referee.game import Game
 from geom.referee.lookup import Lookup
 from geom.scene.models.model import Model
@@ -101,6 +103,14 @@ class Referee(Lookup):
         climbs = not model.tags & {"airborne", "vehicle"}
         leeway = leeway._replace(hovers=leeway.hovers and flies, hangs=leeway.hangs and climbs)
         return faults_of(self.packed, self.scene.table, bodies, leeway)
+
+    def is_hanging(self, model: Model) -> bool:
+        """Whether it is part of the way up a wall."""
+        return is_hanging(self.packed, self.scene.table, self.body_of(model))
+
+    @property
+    def openings(self) -> Openings:
+        return Openings.of(self.packed)
 
     def body_of(self, model: Model) -> Records:
         seat = self.packed.seats[model.id]

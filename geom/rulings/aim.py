@@ -154,5 +154,5 @@ def ask_aim(
 ) -> Aim:
     """The legal placement of a template with most hits on enemies, less friends."""
     effect = rules.required(Effect, "aim")(Referee(rules, scene), source, shape, weapon, cluster)
-    attack = TemplateAttack.read(effect, rules.required(Deviation, "aim"), hit_chance, distance)
+    attack = TemplateAttack.read(effect, rules.class_for(Deviation), hit_chance, distance)
     return rules.class_for(Aim)(attack, rules.weapon(ranges))

@@ -94,6 +94,11 @@ class Charge(Ruling):
         """Whether it may charge the target though this enemy is nearer."""
         return False
 
+    @property
+    def _senses_all(self) -> bool:
+        """Whether every enemy counts as being in its sight."""
+        return False
+
     def _touches(self, bodies: Records) -> Flags:
         return self._referee.touch(bodies, self._target)
 
@@ -131,10 +136,12 @@ class Charge(Ruling):
     def _seen_enemies(self) -> dict[Model, float]:
         """Of the target and the enemies no further off, those in sight, with their distances."""
         referee, rules = self._referee, self._rules
-        unseen = rules._optics.blockers.ignored_tags
+        unseen = frozenset() if self._senses_all else rules._optics.blockers.ignored_tags
         enemies = [enemy for enemy in self._movement.enemies if not enemy.tags & unseen]
         apart = referee.measure(self._distance, self._model, enemies)
         near = [enemy for enemy in enemies if within(apart[enemy], apart.get(self._target, 0))]
+        if self._senses_all:
+            return {enemy: apart[enemy] for enemy in near}
         levels = referee.levels(self._model, near)
         return {enemy: apart[enemy] for enemy in near if levels[enemy] != rules.levels[-1]}
 

@@ -9,8 +9,9 @@ from geom.measure import lobs
 from geom.measure.thresholds import within
 from geom.referee.answers import Reason, fact
 from geom.referee.arguments import Count, Flag, MinRange, ModelId, ModelOrSpot, Names, Ranges, about
+from geom.referee.attempts import Term
 from geom.rulings import Game, Model, Pair, Referee, Scene, Weapon, lazy, question
-from geom.rulings.shot import Shot, Term
+from geom.rulings.shot import Shot
 from geom.scene.terrain import Terrain
 
 SOURCE, TARGET = "source", "target"

@@ -26,9 +26,6 @@ from geom.referee.stops import Stop, stop_for
 from geom.rulings import Game, Referee, Ruling, Scene, lazy, question
 from geom.scene.positions import XYZ, Position
 
-FORCED = ("pushed", "pulled")
-"""The manners of a move that a model is made to make, towards a point or away from it."""
-
 _COSTS = "It costs {cost:.4g} in of an allowance of {allowance:.4g}."
 _TOO_FAR = Reason("too-far", _COSTS, "")
 _TOO_MANY = Reason("too-far", "It takes {needs} actions, and has {has}.", "")
@@ -43,7 +40,7 @@ class Move(Ruling):
 
     @classmethod
     def along(cls, movement: Movement, path: Sequence[Via], facing: float | None) -> "Move":
-        if movement.manner in FORCED:
+        if movement.is_forced:
             return _forced(cls, movement, path)
         return cls(movement, Trace.fitted(movement.mover, path, facing))
 

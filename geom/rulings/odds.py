@@ -117,5 +117,5 @@ def ask_odds(
 ) -> Odds:
     """Each model's chance of being hit by a template, over every roll of the dice."""
     effect = rules.required(Effect, "odds")(Referee(rules, scene), source, shape, weapon, cluster)
-    attack = TemplateAttack.read(effect, rules.required(Deviation, "odds"), hit_chance, distance)
+    attack = TemplateAttack.read(effect, rules.class_for(Deviation), hit_chance, distance)
     return Odds(attack, effect.referee.pair(source, target))

@@ -15,7 +15,7 @@ from geom.referee.answers import Reason, fact
 from geom.referee.arguments import Actions, Allowance, Manner, ModelId, ModelOrSpot, about
 from geom.referee.movement import Movement
 from geom.rulings import Game, Scene, question
-from geom.rulings.move import FORCED, Move, movement_of
+from geom.rulings.move import Move, movement_of
 from geom.scene.openings import Opening
 from geom.scene.positions import Position, read_position
 
@@ -73,7 +73,7 @@ def written(path: Sequence[Via]) -> list[Any]:
 
 def check_search(movement: Movement) -> None:
     order = movement.order
-    if order.manner in FORCED:
+    if movement.is_forced:
         raise BadValue(f"a model that is {order.manner} has no choice of way. Ask move.", "manner")
     remedy = "Give a smaller allowance, or fewer actions."
     limits.check(
@@ -91,11 +91,11 @@ def _goal(movement: Movement, target: object) -> Goal:
         is_on_floor = not mover.prices.flies and abs(height - waypoint["floor"]) <= SAME_FLOOR
         return AtSpot(np.array([spot.x, spot.y, waypoint["floor"] if is_on_floor else height]))
     name, packed = parsing.text(target), referee.packed
-    if piece := packed.terrain.by_id.get(name):
+    if piece := packed.terrain.by_id.get(name) or packed.regions.get(name):
         return AgainstPiece(mover, piece)
     if name not in packed.seats:
-        known = [*packed.terrain.by_id, *packed.seats]
-        raise UnknownId(f"there is no piece or model {quote(name)}. {suggest(name, known)}")
+        known = [*packed.terrain.by_id, *packed.regions, *packed.seats]
+        raise UnknownId(f"there is no piece, region or model {quote(name)}. {suggest(name, known)}")
     if (other := packed.by_id[name]) is movement.model:
         raise BadValue(f"{quote(name)} is the model that moves. Name another, a piece or a spot.")
     return AgainstModel(mover, other, lambda bodies: referee.touch(bodies, other))
@@ -107,7 +107,7 @@ def ask_route(
     scene: Scene,
     source: ModelId,
     target: Annotated[
-        ModelOrSpot, about("A spot, or the id of a piece or a model to end against.")
+        ModelOrSpot, about("A spot, or the id of a piece, region or model to end against.")
     ],
     *,
     allowance: Allowance,

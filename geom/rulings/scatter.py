@@ -17,6 +17,7 @@ from geom.rulings.template import Effect
 from geom.scene.positions import XYZ
 from geom.templates import landing
 from geom.templates.landing import Flight, Throw
+from geom.templates.placements import bearing_to
 
 _STOPPED = Reason("stopped", "It is stopped by {piece}.", "")
 _OFF_TABLE = Reason("off-table", "It comes down off the table.", "")
@@ -34,7 +35,7 @@ class Given(NamedTuple):
 class Deviation:
     """How a game's misses stray. By default: in any direction, as far as the caller says."""
 
-    rule: Reason
+    rule = Reason("scatter", "A miss goes any way, as far as it is given to go.", "")
     takes: ClassVar[tuple[str, ...]] = ("bearing", "distance")
     """Which of `rolls`, `bearing` and `distance` decide it."""
 
@@ -61,6 +62,14 @@ class Deviation:
     @property
     def flight(self) -> Flight:
         return Flight(keeps_height=bool(self.pair.target.has_tag("airborne")))
+
+    @lazy
+    def away(self) -> float:
+        """The bearing from the shooter to the target, in degrees."""
+        shooter = self.pair.source
+        return bearing_to(
+            shooter.position, self.start, shooter.model.facing if shooter.model else 0
+        )
 
     @property
     def needs(self) -> str:
@@ -171,7 +180,7 @@ def ask_scatter(
     weapon: Traits = (),
 ) -> Scatter:
     """Where a shot that misses comes down."""
-    deviation, referee = rules.required(Deviation, "scatter"), Referee(rules, scene)
+    deviation, referee = rules.class_for(Deviation), Referee(rules, scene)
     given = Given(rolls, bearing, distance, seed)
-    traits = rules.class_for(Effect).read_traits(weapon)
+    traits = rules.required(Effect, "scatter").read_traits(weapon)
     return Scatter(deviation(referee, referee.pair(source, target), traits, given), given)

@@ -17,12 +17,11 @@ from geom.referee.arguments import (
     Traits,
     about,
 )
-from geom.referee.attempts import Attempt
-from geom.referee.attempts import Term as Term
+from geom.referee.attempts import Attempt, Term
 from geom.referee.referee import living, named
 from geom.rulings import Game, Model, Pair, Referee, Scene, Weapon, lazy, question
 from geom.rulings.range import Range
-from geom.rulings.sight import sight_between
+from geom.rulings.sight import Sight, sight_between
 from geom.scene.models.model import read_arc
 
 _NOT_AN_ENEMY = Reason("not-an-enemy", "A shot needs an enemy model, and {target} is not one.", "")
@@ -118,6 +117,11 @@ class Shot(Attempt):
     def _endangered(self) -> list[Model]:
         return []
 
+    def _sight_from(self, name: str) -> Sight:
+        """Another model's sight of the target, which must be a model."""
+        assert self._victim
+        return sight_between(self._referee, self._referee.pair(name, self._victim.id))
+
     def _unless_engaged(self) -> Iterable[Term]:
         enemies = self._referee.engaged_with(self._shooter)
         return [self._bar(_ENGAGED, others=named(enemies))] if enemies else []
@@ -154,13 +158,6 @@ class Shot(Attempt):
                 return None
             worst.append(FireLane(narrow[0].width, (narrow[0].model.id, narrow[0].other.id)))
         return max(worst, default=None)
-
-
-def needs_facing(model: Model) -> list[Caution]:
-    """For the games that have firing arcs."""
-    if model.form.facing is not None or model.arc == 360:
-        return []
-    return [Caution("no-facing", f"{model.id} has no facing, so it faces east.")]
 
 
 @question(

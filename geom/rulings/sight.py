@@ -124,6 +124,12 @@ class TrueSight(Sight):
         return self._pair.lines_between_parts
 
     @property
+    def _line_back(self) -> SightLine:
+        """From the target's eye to a point of the source that it sees."""
+        eye, seen, _ = self._pair.reversed().from_the_eye
+        return line_of(eye, seen[1], [])
+
+    @property
     def _lines_from_the_eye(self) -> list[SightLine]:
         """A line to a seen point, if there is one; and one to the middle, if that is hidden."""
         pair = self._pair

@@ -16,7 +16,7 @@ from geom.scene.positions import XY, XYZ
 from geom.sight.ends import Fact
 from geom.templates import overlap, placements
 from geom.templates.covered import Covered, Firing, walls_of
-from geom.templates.outlines import TemplateShape, read_shape
+from geom.templates.outlines import read_shape
 from geom.templates.placements import Placements
 
 
@@ -39,7 +39,8 @@ class Effect:
     """For the {models} under it that `reaches` leaves out."""
     shelter: Reason
     """For the {models} that are `shielded`."""
-    named: ClassVar[Mapping[str, TemplateShape]] = {}
+    named: ClassVar[Mapping[str, object]] = {}
+    """The game's own templates, by upper-case name. Each is a shape as a question gives it."""
     known_traits: ClassVar[tuple[str, ...]] = ()
     has_clusters: ClassVar[bool] = False
     sheltering_kind: ClassVar[str | None] = None
@@ -143,6 +144,10 @@ class Effect:
 
     def pointed_at(self, targets: Sequence[XYZ]) -> Placements:
         return placements.from_base(self.shooter, self.position, targets)
+
+    def placed_through(self, outlet: XYZ) -> Placements:
+        """With the middle of its length on a point, and pointing away from the shooter."""
+        return placements.through(outlet, self.bearing_to(outlet), self.shape.middle)
 
     def bearing_to(self, target: XYZ) -> float:
         return placements.bearing_to(self.position, target, self.shooter.facing)

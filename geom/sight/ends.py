@@ -43,6 +43,16 @@ class End:
         """The height of its eye above the underside of its base."""
         return self._batch.bodies["eye"][self._rows]
 
+    @property
+    def size(self) -> Fact:
+        """Its Size. A spot has 0."""
+        packed = self._batch.packed
+        sizes = packed.keep("size", lambda: np.array([*(m.size for m in packed.models), 0]))
+        return sizes[self._batch.seats[self._rows]]
+
+    def has_pose(self, pose: str) -> Fact:
+        return self._of_models(("pose", pose), lambda model: model.pose == pose)
+
     def has_tag(self, tag: str) -> Fact:
         return self._of_models(("tag", tag), lambda model: tag in model.tags)
 
@@ -55,6 +65,12 @@ class End:
 
     def partly_within(self, label: str) -> Fact:
         return self._batch.in_any(contact.PARTLY, label)[self._rows] & self.is_model
+
+    def lies_in(self, label: str) -> Fact:
+        """As `partly_within`, but a spot counts too."""
+        if label not in self._batch.packed.terrain.labels:
+            return np.False_
+        return self._batch.in_any(contact.PARTLY, label)[self._rows]
 
     def stands_in(self, label: str) -> Fact:
         """Whether it is a model with the centre of its base in an area of this kind or trait."""
@@ -72,6 +88,17 @@ class End:
     def room(self) -> Fact:
         """A number for the room that holds its centre, or -1 outdoors."""
         return first_zone(Openings.of(self._batch.packed).rooms, self._batch.bodies)[self._rows]
+
+    @property
+    def is_walled_in(self) -> Fact:
+        """Whether it is in a room that can be seen into only through its openings."""
+        return Openings.of(self._batch.packed).is_walled[self.room]
+
+    @property
+    def ways_out(self) -> Fact:
+        """For each opening, whether it has this end's room on one side. Outdoors is a room."""
+        room, (one, other) = np.expand_dims(self.room, -1), Openings.of(self._batch.packed).between
+        return (room == one) | (room == other)
 
     @lazy
     def openings(self) -> Access:

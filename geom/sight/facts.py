@@ -27,7 +27,7 @@ from geom.rays.world import RayCaster
 from geom.scene.packed.blockers import Blockers
 from geom.scene.packed.body_arrays import joined
 from geom.scene.region import Region
-from geom.sight import any_part, five_point, hidden
+from geom.sight import any_part, five_point, hidden, surroundings
 from geom.sight.curtains import Curtains
 from geom.sight.ends import End, Fact
 from geom.sight.looks import Flags, Looks
@@ -206,6 +206,14 @@ class View:
             measure_joint_depths(terrain.volumes, self.batch.bodies, pairs, areas, joint)
             depths[may_overlap] = joint
         return self._pick(depths)
+
+    def thicket(self, *labels: str, own: bool = True) -> surroundings.Thicket:
+        """The same for a fan of lines, from the source's eye to all parts of the target."""
+        return surroundings.thicket(self, *labels, own=own)
+
+    def is_behind_own_wall(self, *labels: str) -> Fact:
+        """Whether the target is wholly in such an area, with one of its walls between them."""
+        return surroundings.is_behind_own_wall(self, *labels)
 
     @property
     def on_opposite_sides(self) -> Fact:

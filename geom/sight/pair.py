@@ -4,6 +4,7 @@ import itertools
 from typing import Any, NamedTuple
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
 from geom.core import parsing
@@ -11,8 +12,10 @@ from geom.core.errors import GeomError
 from geom.core.lazy import lazy
 from geom.core.tolerances import LIFT, LIMIT, NUDGE
 from geom.measure import contact
+from geom.measure.access import Openings
 from geom.measure.body_batch import BodyBatch
 from geom.measure.in_plan import Footprints
+from geom.meshes.footprints import without_holes
 from geom.rays.bodies import NOBODY
 from geom.rays.world import RayCaster
 from geom.scene.models.model import Model
@@ -75,6 +78,19 @@ class Who(End):
     @lazy
     def areas_wholly_within(self) -> list[Terrain]:
         return self._areas(contact.WHOLLY)
+
+    @property
+    def room_name(self) -> str | None:
+        """None if it is in the open."""
+        names = Openings.of(self._batch.packed).room_names
+        return names[room] if names and (room := int(self.room)) >= 0 else None
+
+    @property
+    def building(self) -> str | None:
+        """The id of the building whose outer walls are round its centre, in plan."""
+        terrain, centre = self._batch.packed.terrain, shapely.Point(self.position[:2])
+        near = (piece for piece in terrain.index.near(centre.bounds, 0) if piece.kind == "building")
+        return next((p.id for p in near if without_holes(p.shadow).covers(centre)), None)
 
     def _areas(self, how_far: int) -> list[Terrain]:
         pieces = self._batch.packed.terrain.area_pieces
@@ -152,6 +168,15 @@ class Pair(View):
             if line.blocked and not any(old.blockers[0] in line.blockers for old in found):
                 found.append(line)
         return found
+
+    def rooms_behind(self, openings: Fact) -> list[str]:
+        """The names of the rooms on either side of the chosen openings."""
+        rooms = np.unique(self.openings.between[:, openings]).tolist()
+        return [self.openings.room_names[room] for room in rooms if room >= 0]
+
+    def five_point_fans(self) -> list[list[lines.SightLine]]:
+        """The five lines from each of the source's five points."""
+        return [self.five_point_lines(point)[0] for point in five_point.POINTS]
 
     def five_point_lines(self, point: str | None = None) -> tuple[list[lines.SightLine], list[str]]:
         batch = self.batch

@@ -1,6 +1,6 @@
 """Facts about the areas that lie round the two ends of a view, and between them."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import shapely
@@ -12,8 +12,10 @@ from geom.measure.gaps import Indices
 from geom.scene.packed.body_arrays import taken
 from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.scene.terrain import Terrain
-from geom.sight.ends import End, Fact
-from geom.sight.facts import View
+from geom.sight.ends import Fact
+
+if TYPE_CHECKING:
+    from geom.sight.facts import View
 
 
 class Thicket(NamedTuple):
@@ -27,7 +29,7 @@ class Thicket(NamedTuple):
     """Those that are entered, for any pair."""
 
 
-def thicket(view: View, *labels: str, own: bool = True) -> Thicket:
+def thicket(view: "View", *labels: str, own: bool = True) -> Thicket:
     """The areas of these kinds or traits. One that the target stands in counts as being at least
     as tall as either model. Without `own`, one that the source stands in is left out."""
     terrain, bodies = view.batch.packed.terrain, view.batch.bodies
@@ -48,7 +50,7 @@ def thicket(view: View, *labels: str, own: bool = True) -> Thicket:
     return Thicket(_as_fact(view, least), _as_fact(view, crossed.any(axis=1)), pieces)
 
 
-def is_walled_in(view: View, *labels: str) -> Fact:
+def is_behind_own_wall(view: "View", *labels: str) -> Fact:
     """Whether the target is wholly in an area of these kinds or traits, with one of its walls
     between their centres in plan. If it has no `walls_round` it, its own edge is its wall."""
     terrain = view.batch.packed.terrain
@@ -64,24 +66,6 @@ def is_walled_in(view: View, *labels: str) -> Fact:
     return _as_fact(view, found) & view.target.is_model
 
 
-def is_under(end: End, label: str) -> Fact:
-    """Whether a spot, or any part of a base, is in an area of this kind or trait."""
-    if label not in end._batch.packed.terrain.labels:
-        return np.False_
-    return end._batch.in_any(contact.PARTLY, label)[end._rows]
-
-
-def is_crouched(end: End) -> Fact:
-    return end._of_models(is_crouched, lambda model: model.pose == "crouched")
-
-
-def size_of(end: End) -> Fact:
-    """Its Size. A spot has 0."""
-    packed = end._batch.packed
-    sizes = packed.keep(size_of, lambda: np.array([*(m.size for m in packed.models), 0]))
-    return sizes[end._batch.seats[end._rows]]
-
-
 def _areas(terrain: PackedTerrain, labels: tuple[str, ...]) -> Indices:
     return np.flatnonzero([any(map(piece.is_a, labels)) for piece in terrain.area_pieces])
 
@@ -95,12 +79,12 @@ def _walls(terrain: PackedTerrain, inside: Terrain) -> shapely.Geometry:
     return walls
 
 
-def _ordered(view: View) -> Indices:
+def _ordered(view: "View") -> Indices:
     """(n, 2): each pair, in each direction that the view is read in."""
     both = np.stack([view.pairs, view.pairs[:, ::-1]], axis=1)
     return np.ascontiguousarray(both[:, view._ways].reshape(-1, 2))
 
 
-def _as_fact(view: View, values: Fact) -> Fact:
+def _as_fact(view: "View", values: Fact) -> Fact:
     """One value for each of the `_ordered` pairs, in the shape of the view's facts."""
     return view._pick(values.reshape(-1, view._ways.stop - view._ways.start))

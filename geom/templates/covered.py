@@ -106,6 +106,11 @@ class Covered:
         is_at_origin = self.model.has_tag(tag) & within(self.from_origin, 0)
         return self.each_placement(is_at_origin)[self.rows] > 0
 
+    def slant(self, rise: Fact) -> Fact:
+        """From the origin to the nearest part of each base, were that so far up or down."""
+        origins = self.firing.placed.origins[self.rows]
+        return np.hypot(overlap.gaps_to(self._packed, origins, self.seats), rise)
+
     def is_between(self, bottom: Fact, top: Fact) -> Fact:
         """Whether any of the model's body is between two heights."""
         return within(self.model.z, top) & within(bottom, self.model.z + self.model.height)

@@ -23,6 +23,7 @@ from geom.formats.scene_file import bundled
 from geom.games.registry import _OURS
 from geom.games.rules import QUESTIONS
 from geom.referee.answers import Answer
+from geom.referee.formation import Formation
 from geom.referee.movement import Movement
 from geom.rulings.scatter import Deviation
 from geom.rulings.template import Effect
@@ -33,6 +34,7 @@ from geom.server.replies import STATUS
 from geom.server.service import _OUR_FAULT
 from geom.server.settings import Settings
 from geom.sight.ends import End
+from geom.sight.pieces import Pieces
 from geom.surveys.report import Report
 from geom.templates import outlines
 from tests.compatibility.described import listing, of_input, of_output, of_signature, schema_of
@@ -72,10 +74,35 @@ _MEMBERS = {
     "Opening": "id kind piece centre width height size open",
     "Rules": "title levels modifiers judge distance blockers sight_at",
     "View": "horizontal vertical straight bases_touch bodies_touch off_facing seen seen_either_way"
-    " hidden hidden_by_terrain hidden_by_hard blocked_lines depth_through source target",
-    "End": "z height is_model has_tag wholly_within partly_within stands_in touches",
+    " hidden hidden_by_terrain hidden_by_hard blocked_lines depth_through source target"
+    " any_part_seen wholly_seen pieces",
+    "End": "z height size has_pose is_model has_tag wholly_within partly_within stands_in touches",
 }
 """What is promised of the objects that have more. All of a `Scene` is."""
+_HOOKS = {
+    "Movement": "prices may_pass may_end_touching rams gaps ground_ignored ground_barred forbids"
+    " manners bars notes flies engaged_with section",
+    "Charge": "needs_nearest_seen goes_round _forbids _may_pass_over",
+    "Countercharge": "_forbids",
+    "Melee": "_find_blow _terms _bar _add weapon_traits has_reach _friends_in_contact",
+    "Shot": "_terms _bar _add _endangered _within_arc _unless_engaged",
+    "Targets": "_choose _in_reach _nearest",
+    "Effect": "named known_traits reaches shielded saves",
+    "Deviation": "takes dice throw",
+    "Coherency": "_together _leader",
+    "Deploy": "manners _breaches _stranded",
+    "Referee": "measure those chain engaged_with enemies_of squad_of sees pair",
+    "Slows": "THAT_STRETCH THE_REST ALL_OF_IT",
+    "Pay": "BARRED FREE WALKED NEW_ACTION OWN_ACTION",
+    "Rules": "in_contact bands weapon_traits ruling_for",
+}
+"""What docs/adding-a-game.md promises of the kit's classes."""
+_PRICES = (
+    "pace rough_pace slows loss_is_flat tallest_step free_step step_pace climb_pace ladder_pace"
+    " climbing jumping_down jumping_across hatches windows turns sharpest_turn"
+)
+_FORMATION = "outside_its_zone in_an_enemy_zone far_from_the_edges far_from for_any_enemy seen_at"
+_PIECES = "cuts_any_line cuts_every_line hides source target any count each"
 
 
 def today():
@@ -114,7 +141,7 @@ def _python():
             if inspect.isfunction(thing := getattr(module, name)):
                 yield from of_signature(f"python {module.__name__}.{name}", thing)
     yield from of_signature("python Verdict", geom.games.Verdict)
-    keywords = "ignored_kinds", "ignored_tags", "squadmates"
+    keywords = "ignored_kinds", "ignored_tags", "squadmates", "footprints", "sees_past"
     yield from of_signature("python Blockers", geom.games.Blockers, keywords)
     scene = frozen_scene()
     yield from _members("Scene", scene, [name for name in dir(scene) if name[0] != "_"])
@@ -130,6 +157,12 @@ def _python():
     for label, owner in owners.items():
         yield from _members(label, owner, _MEMBERS[label].split())
     yield from _members("Rules", owners["Rules"], QUESTIONS)
+    for label, names in _HOOKS.items():
+        yield from _members(f"kit {label}", getattr(geom.games, label), names.split())
+    yield from _members("kit Formation", Formation, _FORMATION.split())
+    yield from _members("kit Pieces", Pieces, _PIECES.split())
+    for name in set(_PRICES.split()) & set(geom.games.Prices.dtype.names):
+        yield f"python kit Prices.{name}", "is", "a field"
     yield from _members("GeomError", geom.GeomError(""), ["code", "to_dict"])
     yield from _members("sight", answers()["warzone", "sight"].answer, ["close_call", "to_dict"])
     yield from _members("spotting", answers()["eternal-war", "spotting"].answer, ["may_hide"])

@@ -268,6 +268,16 @@ class TestSpotting:
         assert spot(others=guides).modifier == 4
         assert spot(others=[red("g", 10, 15.1, tags=["sense-presence"])]).modifier == 0
 
+    def test_smoke_and_darkness_hinder_it(self):
+        def area(kind, **more):
+            return patch(15, 25, kind, **more) | {
+                "id": kind,
+                "area": patch(15, 25)["area"] | {"height": 3},
+            }
+
+        found = spot(terrain=[area("smoke", level=3), area("darkness")])
+        assert found.modifiers == {"smoke": -3, "darkness": -2}
+
     def test_nobody_hides_within_six_inches_of_an_enemy_who_sees_it(self):
         assert (spot(17).may_hide, spot(17.1).may_hide) == (False, True)
         assert spot(17, [wall(4, x=15)]).may_hide

@@ -2,6 +2,7 @@
 each is 1 wide and 2 tall."""
 
 import itertools
+import re
 import runpy
 from pathlib import Path
 
@@ -165,3 +166,50 @@ def test_a_spot_is_seen_in_a_ruin_but_not_beyond_it():
     scene = table([ACROSS])
     assert [RULES.sight(scene, "a", [x, 10]).visible for x in (13, 15, 17)] == [True, True, False]
     assert not RULES.sight(scene, "a", "b").close_call
+
+
+class TestTheRest:
+    """What it says of moves, charges, blows, blasts, units and setting up, and what comes free."""
+
+    MUD = {
+        "id": "mud",
+        "kind": "water",
+        "area": {"outline": [[11, 0], [13, 0], [13, 20], [11, 20]], "height": 0},
+    }
+
+    def test_rough_ground_and_climbs_are_priced_for_move_and_reach_alike(self):
+        scene = table([self.MUD, {"id": "block", "box": [2, 2, 3], "at": [8, 10]}])
+        assert RULES.move(scene, "a", [[14, 10]], allowance=6).cost == pytest.approx(6)
+        assert RULES.move(scene, "a", [[8, 10]], allowance=6).cost == pytest.approx(5)
+        places = RULES.reach(scene, "a", allowance=6).places
+        assert (places[:, 0].max(), places[:, 2].max()) == (13.75, 3)
+
+    def test_a_charge_needs_no_sight_and_ends_where_a_blow_is_allowed(self):
+        scene = table([wall("high", 15, (8, 12), 9)])
+        charge = RULES.charge(scene, "a", "b", allowance=12)
+        assert (RULES.sight(scene, "a", "b").visible, charge.legal) == (False, True)
+        assert not RULES.move(scene, "a", charge.waypoints, allowance=12).legal
+        blow = RULES.melee(scene.move("a", charge.path[-1]), "a", "b")
+        assert (blow.allowed, blow.modifiers) == (True, {"rear": 1})
+
+    def test_a_blast_keeps_to_its_floor_and_has_odds(self):
+        others = [B | {"id": "beside", "at": [20, 11.5]}, B | {"id": "above", "at": [21.5, 10, 3]}]
+        scene = table([], [A, B, *others])
+        assert RULES.template(scene, "a", "b", shape="small").hits == ["b", "beside"]
+        odds = RULES.odds(scene, "a", "b", shape="small", hit_chance=0.5, distance=9)
+        assert odds.chances["b"] == pytest.approx(0.5)
+
+    def test_reserves_arrive_in_coherency_and_away_from_the_enemy(self):
+        unit = [A | {"unit": "r"}, A | {"id": "c", "unit": "r", "at": [8, 10]}]
+        scene = table([], [*unit, B | {"at": [20.1, 10]}])
+        assert RULES.deploy(scene, "r", manner="reserves").legal
+        assert RULES.deploy(scene.move("b", [20, 10]), "r", manner="reserves").misplaced == ["a"]
+        assert RULES.coherency(scene.move("c", [6.9, 10]), "r").stranded == ["c"]
+
+    def test_its_rulings_draw_themselves(self):
+        assert "<svg" in RULES.reach(table(), "a", allowance=3)._repr_svg_()
+
+    def test_it_is_short_and_uses_only_the_kit(self):
+        text = FILE.read_text("utf-8")
+        assert len(text.splitlines()) < 200
+        assert set(re.findall(r"(?m)^(?:from|import) (geom\S*)", text)) == {"geom.games"}

@@ -26,7 +26,8 @@ EVERYWHERE = [[0, 0], [48, 0], [48, 48], [0, 48]]
 def depth(corners, height, a, b):
     wood = {"id": "wood", "kind": "woods", "area": {"outline": corners, "height": height}}
     scene = table([wood], [a | {"id": "a"}, b | {"id": "b"}])
-    there, back = RULES.sight(scene, "a", "b").growth, RULES.sight(scene, "b", "a").growth
+    pair = Referee(RULES, scene).pair("a", "b")
+    there, back = pair.depth_through("woods"), pair.reversed().depth_through("woods")
     assert there == pytest.approx(back, abs=1e-6)
     return there
 

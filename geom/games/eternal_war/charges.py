@@ -2,16 +2,8 @@
 
 from collections.abc import Iterator
 
-from geom.core.lazy import lazy
-from geom.core.tolerances import CONTACT
-from geom.games import within
+from geom.games import Caution, Charge, End, Model, Reason, fact, lazy, within
 from geom.games.eternal_war.rules import GROUND_LEVEL, HEIGHT_BAND, EternalWar, height_band
-from geom.jit.structs import Records
-from geom.measure.body_batch import Flags
-from geom.referee.answers import Caution, Reason, fact
-from geom.rulings.charge import Charge
-from geom.scene.models.model import Model
-from geom.sight.ends import End
 
 CROWD = 4
 HOVERING = 1
@@ -93,13 +85,9 @@ class EternalWarCharge(Charge):
         if self._has_flyer and self._bands_above and not self._dives:
             yield OTHER_BAND
 
-    def _touches(self, bodies: Records) -> Flags:
-        """A flyer fights in plan, with those in its band. Hovering, that includes the ground."""
-        if not self._has_flyer:
-            return super()._touches(bodies)
-        view = self._referee.view_from(bodies, self._target)
-        touches: Flags = view.outward(within(view.horizontal, CONTACT))
-        return touches
+    @property
+    def _senses_all(self) -> bool:
+        return "sense-presence" in self._model.tags
 
     @property
     def _altitude(self) -> float | None:

@@ -2,11 +2,8 @@
 
 from collections.abc import Iterator
 
-from geom.games import within
+from geom.games import Breach, Caution, Deploy, Model, Reason, within
 from geom.games.eternal_war.rules import EternalWar
-from geom.referee.answers import Caution, Reason
-from geom.rulings.deploy import WRECKED, Breach, Deploy
-from geom.scene.models.model import Model
 
 RECON_AHEAD, FROM_ENEMIES, FROM_A_WRECK = 6, 12, 3
 LANDING_ZONE = 2
@@ -40,7 +37,7 @@ ANY_EXIT = Caution(
 @EternalWar.ruling_for(Deploy)
 class EternalWarDeploy(Deploy):
     section = "Deployment Zones"
-    manners = ("recon", "outmaneuver", "parachute", WRECKED)
+    manners = ("recon", "outmaneuver", "parachute", "wrecked")
     has_transports = True
 
     def _breaches(self) -> Iterator[Breach]:
@@ -66,7 +63,7 @@ class EternalWarDeploy(Deploy):
         force = self._formation
         if not force.models:
             yield self._still_aboard
-        if self._manner == WRECKED:
+        if self._manner == "wrecked":
             yield force.far_from(transport, FROM_A_WRECK), FAR_FROM_WRECK
         else:
             at_hull = self._referee.touching(transport)

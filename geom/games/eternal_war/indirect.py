@@ -2,18 +2,23 @@
 
 from collections.abc import Iterator
 
-from geom.core.lazy import lazy
-from geom.games import within
+from geom.games import (
+    Caution,
+    Indirect,
+    Model,
+    Reason,
+    Shot,
+    Sight,
+    Term,
+    Terrain,
+    fact,
+    lazy,
+    living,
+    rounded_down,
+    within,
+)
 from geom.games.eternal_war.rules import EternalWar, cover_underfoot
 from geom.games.eternal_war.shooting import is_hidden_from
-from geom.measure.thresholds import rounded_down
-from geom.referee.answers import Caution, Reason, fact
-from geom.referee.referee import living
-from geom.rulings import Model
-from geom.rulings.indirect import SOURCE, TARGET, Indirect
-from geom.rulings.shot import Shot, Term
-from geom.rulings.sight import Sight, sight_between
-from geom.scene.terrain import Terrain
 
 FIRST_SHOT, EACH_LATER_SHOT = -2, 2
 BARS = ("out-of-range", "shooter-engaged", "out-of-arc", "shooter-prone", "shooter-climbing")
@@ -81,7 +86,7 @@ class EternalWarIndirect(Indirect):
             yield from self._add("marked", MARKED_BY_PHOSPHORUS, MARKED)
 
     def _under_open_sky(self) -> Iterator[Term]:
-        for end, who in (SOURCE, self._pair.source), (TARGET, self._pair.target):
+        for end, who in ("source", self._pair.source), ("target", self._pair.target):
             for piece in (roof for roof in self._roofs[end] if roof.is_hard):
                 yield self._bar(ROOFED, who=who.name, piece=piece.id)
 
@@ -132,7 +137,7 @@ class EternalWarIndirect(Indirect):
         friends = [model for model in referee.packed.models if self._shooter.is_friend(model)]
         models = living(friends if self._lob.observers is None else self._lob.observers)
         names = [model.id for model in models if model is not victim]
-        sights = {name: sight_between(referee, referee.pair(name, victim.id)) for name in names}
+        sights = {name: self._sight_from(name) for name in names}
         best_first = sorted(sights.items(), key=lambda each: -each[1].modifier)
         return {name: sight for name, sight in best_first if sight.visible}
 
@@ -142,11 +147,13 @@ class EternalWarIndirect(Indirect):
 
     def _area_counts(self, piece: Terrain) -> bool:
         """A wood is an obstacle, but its leaves shelter nobody who is in it."""
-        return piece.kind == "woods" and piece not in self._inside[SOURCE] + self._inside[TARGET]
+        return (
+            piece.kind == "woods" and piece not in self._inside["source"] + self._inside["target"]
+        )
 
     def _needed(self, height: float, end: str) -> float:
         return float(rounded_down(height / 2))
 
     def _is_clear(self, had: float, needed: float, end: str) -> bool:
         """The target may not be within the shadow; the shooter may be on its very edge."""
-        return not within(had, needed) if end == TARGET else bool(within(needed, had))
+        return not within(had, needed) if end == "target" else bool(within(needed, had))

@@ -2,17 +2,22 @@
 
 from collections.abc import Iterable, Iterator
 
-from geom.core.tolerances import CONTACT
-from geom.games import within
+from geom.games import (
+    CONTACT,
+    Blow,
+    Caution,
+    Countercharge,
+    Melee,
+    Model,
+    Pair,
+    Reason,
+    Term,
+    fact,
+    named,
+    within,
+)
 from geom.games.eternal_war.charges import AT_A_WALL, CROWD, TALL_FROM, bands_of
 from geom.games.eternal_war.rules import GROUND_LEVEL, HEIGHT_BAND, EternalWar, height_band
-from geom.referee.answers import Caution, Reason, fact
-from geom.referee.attempts import Term
-from geom.referee.referee import named
-from geom.rulings.countercharge import Countercharge
-from geom.rulings.melee import Blow, Melee
-from geom.scene.models.model import Model
-from geom.sight.pair import Pair
 
 FRONT_ARC = 180
 AT_PRONE, FROM_A_VTOL = 4, -4

@@ -2,24 +2,33 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import ClassVar
 
-from geom.core.lazy import lazy
-from geom.core.tolerances import CONTACT
-from geom.games import within
+from geom.games import (
+    CONTACT,
+    Ban,
+    Bar,
+    Caution,
+    Fall,
+    GapRule,
+    Measured,
+    Model,
+    Movement,
+    Note,
+    Pay,
+    Prices,
+    Reason,
+    Slows,
+    Terrain,
+    Trace,
+    Turns,
+    lazy,
+    rounded_down,
+    rounded_up,
+    within,
+)
 from geom.games.eternal_war.rules import GROUND_LEVEL, HEIGHT_BAND, EternalWar, wreck_caution
 from geom.games.eternal_war.vehicles import barred_to, price_vehicle, takes_rough_as_normal
-from geom.measure.thresholds import rounded_down, rounded_up
-from geom.moves.course import Bar, Note
-from geom.moves.fences import GapRule
-from geom.moves.mover import Mover
-from geom.moves.prices import Measured, Pay, Prices, Slows, Turns
-from geom.moves.trace import Trace
-from geom.referee.answers import Caution, Reason
-from geom.referee.movement import CHARGING, Ban, Fall, Movement
-from geom.scene.models.model import Model
-from geom.scene.terrain import Terrain
 
 RUN, HALF, LEAST_MOVE = 1.5, 0.5, 1
 CLIMB_LOSS = 1
@@ -29,7 +38,7 @@ FALL_DAMAGE = 7
 LARGEST_SNAGGED, WIRE_AN_ACTION = 3, 2
 """The largest Size that barbed wire stops, and the inches of it that an action crosses."""
 
-_NOT_FROM_A_MELEE = ("run", "leap", "trample", CHARGING)
+_NOT_FROM_A_MELEE = ("run", "leap", "trample", "charge")
 _TERRAIN, _ENEMIES = "Terrain and Movement", "Moving between Enemy Models"
 _VEHICLES, _FLYING = "Vehicles: General Movement Rules", "Flying Models: Movement"
 CRAWLING = Reason("crawl", "In Minimal Presence it crawls, at half its move.", "Minimal Presence")
@@ -77,7 +86,7 @@ NERVE = Reason("nerve-test", "The jump down takes an LD test, and leaves it pron
 class EternalWarMovement(Movement):
     section = "Move"
     manners = (
-        CHARGING,
+        "charge",
         "run",
         "reverse",
         "leap",
@@ -124,12 +133,13 @@ class EternalWarMovement(Movement):
         ),
     }
 
-    @lazy
-    def mover(self) -> Mover:
-        """Barbed Wire Section; Dragon's Teeth Section; Trench Section."""
+    def ground_ignored(self) -> list[str]:
+        """Barbed Wire Section."""
         is_snagged = not self.is_vehicle and self.model.size <= LARGEST_SNAGGED
-        ignores = frozenset([] if is_snagged else ["wire"])
-        return replace(Movement.mover.compute(self), ignores=ignores, barred=barred_to(self.model))
+        return [] if is_snagged else ["wire"]
+
+    def ground_barred(self) -> frozenset[str]:
+        return barred_to(self.model)
 
     def prices(self) -> Prices:
         prices, model, move = super().prices(), self.model, self.allowance
@@ -187,7 +197,7 @@ class EternalWarMovement(Movement):
                 prices.rough_pace = 0
         elif self.manner == "reverse":
             prices.reverses = True
-        elif self.manner == CHARGING:
+        elif self.is_charge:
             prices.may_go_uphill = False
             prices.jumping_down = prices.jumping_across = Pay.BARRED
         elif self.manner == "stalk":
@@ -328,7 +338,7 @@ class EternalWarMovement(Movement):
 
     @property
     def _may_jump(self) -> bool:
-        return not self.is_vehicle and self.manner != CHARGING
+        return not self.is_vehicle and not self.is_charge
 
     @property
     def _runs(self) -> bool:

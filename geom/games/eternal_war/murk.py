@@ -2,10 +2,8 @@
 
 from typing import NamedTuple
 
+from geom.games import Caution, Pair, Terrain
 from geom.games.eternal_war.rules import EternalWar
-from geom.referee.answers import Caution
-from geom.rulings import Pair
-from geom.scene.terrain import Terrain
 
 THICKEST_MURK = 8
 SIGHTS = {"night-sight": 2, "holosight": 3, "tracer-rounds": 3}

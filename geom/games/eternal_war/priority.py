@@ -2,12 +2,9 @@
 
 from collections import Counter
 
-from geom.games import within
+from geom.games import Model, Reason, Targets, fact, lazy, within
 from geom.games.eternal_war.rules import EternalWar
 from geom.games.eternal_war.shooting import EternalWarShot, is_hidden_from, senses_through_terrain
-from geom.referee.answers import Reason, fact
-from geom.rulings import Model, lazy
-from geom.rulings.targets import Targets
 
 JOINS_SQUAD = 4
 MUCH_LARGER = 2

@@ -4,21 +4,32 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
-from geom.core.parsing import Distance, Flag
-from geom.core.tolerances import CONTACT
-from geom.games import Blockers, Fact, Rules, Verdict, View, reaches, within
-from geom.measure.footing import Leeway
-from geom.measure.thresholds import band, either, is_any
-from geom.referee.answers import Caution, Reason, fact
-from geom.rulings import lazy
-from geom.rulings.coherency import Coherency
-from geom.rulings.range import Range
-from geom.rulings.shot import needs_facing
-from geom.rulings.sight import Sight, TrueSight
-from geom.scene.models.model import Model
-from geom.scene.models.stances import Stance
-from geom.sight.ends import End
-from geom.sight.surroundings import Thicket, is_crouched, is_under, is_walled_in, size_of, thicket
+from geom.games import (
+    CONTACT,
+    Blockers,
+    Caution,
+    Coherency,
+    End,
+    Fact,
+    Leeway,
+    Model,
+    Range,
+    Reason,
+    Rules,
+    Sight,
+    Stance,
+    TrueSight,
+    Verdict,
+    View,
+    band,
+    either,
+    fact,
+    is_any,
+    lazy,
+    option_types,
+    reaches,
+    within,
+)
 
 HALF = 0.5
 HEIGHT_BAND = 3
@@ -78,14 +89,14 @@ def is_earthbound(end: End) -> Fact:
 def fights_up_to(end: End, other: End) -> Fact:
     """Whether it reaches as high as the other's band. The ground counts as band 1."""
     own, theirs = (either(height_band(each) > 0, height_band(each), 1) for each in (end, other))
-    more = either(size_of(end) >= TALLEST, 2, size_of(end) >= TALL) * ~end.has_tag("airborne")
+    more = either(end.size >= TALLEST, 2, end.size >= TALL) * ~end.has_tag("airborne")
     return own + more >= theirs
 
 
 def cover_underfoot(end: End) -> Iterator[tuple[Fact, Verdict]]:
     """The cover that a model has from every side, for where it stands. The best comes first."""
     is_in_foxhole = end.wholly_within("foxhole") & is_earthbound(end)
-    yield is_in_foxhole & is_crouched(end), LOW_IN_FOXHOLE
+    yield is_in_foxhole & end.has_pose("crouched"), LOW_IN_FOXHOLE
     yield is_in_foxhole, IN_FOXHOLE
     yield end.stands_in("ruins") & is_earthbound(end), ON_RUBBLE
 
@@ -116,11 +127,11 @@ class EternalWar(Rules):
         *("power", "projectile", "fire-mission"),
     )
 
-    darkness: Flag = False
-    own_growth_counts: Flag = True
-    true_height: Flag = False
-    coherency_link: Distance = 2.0
-    gunslinger_range: Distance = 0.0
+    darkness: option_types.Flag = False
+    own_growth_counts: option_types.Flag = True
+    true_height: option_types.Flag = False
+    coherency_link: option_types.Distance = 2.0
+    gunslinger_range: option_types.Distance = 0.0
 
     def blockers(self) -> Blockers:
         """Growth is abstract (Organic Growth), water gives no cover (River, Stream, or Pond), and
@@ -139,7 +150,7 @@ class EternalWar(Rules):
         yield ~view.target.is_model, SPOT_SEEN
         yield reaches(view.hidden_by_hard, HALF), HALF_HIDDEN
         yield ~within(growth, SOFT_GROWTH), DEEP_GROWTH
-        yield is_walled_in(view, *EMPLACEMENTS) & is_earthbound(view.target), DUG_IN
+        yield view.is_behind_own_wall(*EMPLACEMENTS) & is_earthbound(view.target), DUG_IN
         hard_underfoot, *soft_underfoot = cover_underfoot(view.target)
         yield hard_underfoot
         yield is_any(view.hidden_by_terrain), PART_HIDDEN
@@ -148,15 +159,15 @@ class EternalWar(Rules):
         yield from soft_underfoot
         yield True, IN_THE_OPEN
 
-    def growth(self, view: View) -> Thicket:
-        return thicket(view, *GROWTH, own=self.own_growth_counts)
+    def growth(self, view: View) -> Fact:
+        return view.thicket(*GROWTH, own=self.own_growth_counts)
 
     def is_dark(self, view: View) -> Fact:
         """Whether darkness hinders the source: the target is in it, and is not lit (Darkness)."""
-        is_dark = is_under(view.target, "darkness") | self.darkness
+        is_dark = view.target.lies_in("darkness") | self.darkness
         if not is_dark.any():
             return is_dark
-        return is_dark & ~is_under(view.target, "light") & ~view.source.has_tag("blind-fighting")
+        return is_dark & ~view.target.lies_in("light") & ~view.source.has_tag("blind-fighting")
 
     def in_contact(self, view: View) -> Fact:
         """A flyer's contact is in plan, with a model that fights in its band (Flying Models: Close
@@ -193,7 +204,7 @@ class EternalWar(Rules):
         return within(gap, self.coherency_link - is_shorter)
 
     def _is_groping(self, end: End) -> Fact:
-        return (is_under(end, "darkness") | self.darkness) & ~end.has_tag("blind-fighting")
+        return (end.lies_in("darkness") | self.darkness) & ~end.has_tag("blind-fighting")
 
     def arrays(self, view: View) -> dict[str, Fact]:
         return {"hidden": view.hidden}
@@ -202,7 +213,7 @@ class EternalWar(Rules):
         if model.pose == "crouched" and model.tags & {"vehicle", "airborne"}:
             yield Caution("cannot-crouch", f"{model.id} may not take Minimal Presence.")
         if "mounted" not in model.tags:
-            yield from needs_facing(model)
+            yield from self.needs_facing(model)
 
 
 @EternalWar.ruling_for(Sight)
@@ -234,7 +245,7 @@ class EternalWarSight(TrueSight):
         return [*self._cut_off(), *wrecks]
 
     @lazy
-    def _growth(self) -> Thicket:
+    def _growth(self) -> Fact:
         return self._rules.growth(self._pair)
 
 

@@ -2,16 +2,22 @@
 
 from collections.abc import Iterable, Iterator
 
-from geom.games import within
+from geom.games import (
+    Caution,
+    FireLane,
+    Gap,
+    Model,
+    Reason,
+    Shot,
+    Term,
+    Weapon,
+    fact,
+    named,
+    rounded_up,
+    within,
+)
 from geom.games.eternal_war.murk import SIGHTS, is_shrouded, murk_on, unknown_smoke
 from geom.games.eternal_war.rules import GROUND_LEVEL, EternalWar, EternalWarRange
-from geom.measure.fire_lanes import Gap
-from geom.measure.hanging import is_hanging
-from geom.measure.thresholds import rounded_up
-from geom.referee.answers import Caution, Reason, fact
-from geom.referee.referee import named
-from geom.rulings import Model, Weapon
-from geom.rulings.shot import FireLane, Shot, Term
 
 ARC, MINIMAL_ARC, ALL_ROUND = 180, 90, 360
 LANE, SQUAD_GAP = 1, 2
@@ -209,4 +215,4 @@ class EternalWarShot(Shot):
         referee, shooter = self._referee, self._shooter
         if shooter.tags & {"airborne", "vehicle"} or within(shooter.at.z or 0, GROUND_LEVEL):
             return False
-        return is_hanging(referee.packed, referee.scene.table, referee.body_of(shooter))
+        return referee.is_hanging(shooter)

@@ -2,17 +2,13 @@
 
 from collections.abc import Iterator
 
-from geom.games import within
+from geom.games import Caution, Model, Reason, Spotting, Term, Within, fact, living, named, within
+from geom.games.eternal_war.murk import is_shrouded, murk_on, unknown_smoke
 from geom.games.eternal_war.rules import EternalWar
 from geom.games.eternal_war.shooting import fire_arc
-from geom.referee.answers import Reason
-from geom.referee.attempts import Term
-from geom.referee.referee import living, named
-from geom.rulings.spotting import Spotting
-from geom.rulings.within import Within
-from geom.scene.models.model import Model
 
 IN_COVER, FAR_OFF, CROUCHING = -4, -4, -2
+DARKNESS = 2
 NEAR, NO_HIDING = 12, 6
 CAMOUFLAGE, CHAMELEON = -2, -8
 SENSED, SENSE_SHARED = 4, 4
@@ -23,6 +19,8 @@ COVER = Reason("in-cover", "{target} has cover: {modifier}.", "Spot")
 RANGE = Reason("far-off", "{target} is over 12 in away: {modifier}.", "Spot")
 TARGET_LOW = Reason("minimal-presence", "{target} is in Minimal Presence: {modifier}.", "Spot")
 SPOTTER_LOW = Reason("minimal-presence", "{source} is in Minimal Presence: {modifier}.", "Spot")
+SMOKE = Reason("smoke", "It looks through smoke: {modifier}.", "Special Rule Functions, Smoke")
+DARK = Reason("darkness", "{target} is in darkness: {modifier}.", "Darkness")
 HELPLESS = Reason("shooter-prone", "{source} is prone, and helpless.", "Prone")
 BLENDS_IN = Reason("camouflage", "{target} blends in: {modifier}.", "Camouflage; Chameleon")
 HEARD = Reason("silenced", "{target} has fired a silenced shot: {modifier:+}.", "Silencer")
@@ -32,6 +30,10 @@ GUIDED = Reason("sense-presence", "{others} senses it: {modifier:+}.", "Sense Pr
 @EternalWar.ruling_for(Spotting)
 class Spot(Spotting):
     _rules: EternalWar
+
+    @fact
+    def warnings(self) -> list[Caution]:
+        return [*Spotting.warnings.compute(self), *unknown_smoke(self._pair)]
 
     def _terms(self) -> Iterator[Term]:
         spotter, sought, distance = self._spotter, self._sought, self._rules.distance(self._pair)
@@ -47,7 +49,10 @@ class Spot(Spotting):
             yield from self._add("minimal-presence", CROUCHING, TARGET_LOW)
         if spotter.pose == "crouched":
             yield from self._add("own-minimal-presence", CROUCHING, SPOTTER_LOW)
-        if sought.tags & {"camouflage", "chameleon"}:
+        murk = murk_on(self._rules, self._pair, DARKNESS)
+        yield from self._add("smoke", murk.smoke, SMOKE)
+        yield from self._add("darkness", murk.darkness, DARK)
+        if sought.tags & {"camouflage", "chameleon"} or is_shrouded(self._pair):
             penalty = CHAMELEON if "chameleon" in sought.tags else CAMOUFLAGE
             yield from self._add("camouflage", penalty, BLENDS_IN)
         if "silenced" in sought.tags:

@@ -3,22 +3,24 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from geom.games import Fact, within
-from geom.games.eternal_war import priority as priority  # It gives the game its `targets`.
+from geom.games import (
+    Aim,
+    Caution,
+    Covered,
+    Deviation,
+    Effect,
+    Fact,
+    Model,
+    Reason,
+    Throw,
+    band,
+    either,
+    lazy,
+    living,
+    within,
+)
 from geom.games.eternal_war.rules import HEIGHT_BAND, EternalWar
 from geom.games.eternal_war.shooting import fire_arc, is_hidden_from
-from geom.measure.thresholds import band, either
-from geom.referee.answers import Caution, Reason
-from geom.referee.dice import Rolls
-from geom.referee.referee import living
-from geom.rulings import Model, lazy
-from geom.rulings.aim import Aim
-from geom.rulings.scatter import Deviation
-from geom.rulings.template import Effect
-from geom.templates.covered import Covered
-from geom.templates.landing import Throw
-from geom.templates.outlines import blast, teardrop
-from geom.templates.slants import slant_to
 
 _DIRECT, _RANGED = "Types of Direct Templates", "Types of Ranged Templates"
 _TYPES = f"{_DIRECT}; {_RANGED}"
@@ -43,15 +45,15 @@ class EternalWarTemplate(Effect):
         "shielded", "Wholly hidden by terrain, though no rule spares them: {models}.", _TYPES
     )
     named: ClassVar = {
-        "LFT": teardrop(6, 3),
-        "FT": teardrop(10, 4),
-        "HFT": teardrop(10, 5),
-        "LCH": teardrop(7, 3),
-        "CH": teardrop(7, 5),
-        "NS": teardrop(10, 2),
-        "DS": teardrop(5.75, 4.375),
-        "EX": blast(2),
-        "LEX": blast(3),
+        "LFT": {"teardrop": [6, 3]},
+        "FT": {"teardrop": [10, 4]},
+        "HFT": {"teardrop": [10, 5]},
+        "LCH": {"teardrop": [7, 3]},
+        "CH": {"teardrop": [7, 5]},
+        "NS": {"teardrop": [10, 2]},
+        "DS": {"teardrop": [5.75, 4.375]},
+        "EX": {"blast": 2},
+        "LEX": {"blast": 3},
     }
     known_traits = ("indirect", "smoke")
     has_clusters = True
@@ -65,7 +67,7 @@ class EternalWarTemplate(Effect):
         if not self.shape.is_direct:
             return is_in_band
         height, by_bands = abs(under.model.z - under.origin_z), HEIGHT_BAND * abs(bands)
-        slant = slant_to(under, either(height < by_bands, height, by_bands))
+        slant = under.slant(either(height < by_bands, height, by_bands))
         return is_in_band & ((bands == 0) | within(slant, self.shape.reach))
 
     def heights(self, origin_z: float, aimed_z: float) -> tuple[float, float]:
@@ -135,5 +137,5 @@ class EternalWarDeviation(Deviation):
     def dice(self) -> tuple[str, ...]:
         return ("distance",)
 
-    def throw(self, rolls: Rolls) -> Throw:
+    def throw(self, rolls: tuple[int, ...]) -> Throw:
         return Throw(self.start, rolls[0] % 10 if deviates(self.traits) else 0)

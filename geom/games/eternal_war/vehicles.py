@@ -3,9 +3,7 @@
 import math
 from typing import NamedTuple
 
-from geom.measure.ground import KERB
-from geom.moves.prices import Pay, Prices, Slows, Turns
-from geom.scene.models.model import Model
+from geom.games import Model, Pay, Prices, Slows, Turns
 
 BARRED = math.inf
 """A loss of pace that leaves no move."""
@@ -64,7 +62,7 @@ def price_vehicle(prices: Prices, model: Model) -> None:
     prices.step_pace = speed * (prices.allowance - kind.limiting_loss)
     prices.steps_over_impassable = model.propulsion == "walker"
     if kind.limiting_loss == BARRED:
-        prices.tallest_obstacle, prices.step_pace = KERB, math.inf
+        prices.tallest_obstacle, prices.step_pace = prices.free_step, math.inf
     if model.propulsion == "hover":
         prices.water_pace = speed * (prices.allowance + SKIMMER_ON_WATER)
     if prices.flies and model.propulsion == "flying":  # Flying Models: Movement.

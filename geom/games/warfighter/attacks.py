@@ -3,12 +3,8 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
+from geom.games import Model, Range, Reason, Shot, Term, Track, fact
 from geom.games.warfighter.rules import Warfighter, location_of
-from geom.referee.answers import Reason, fact
-from geom.referee.track import Track
-from geom.rulings import Model
-from geom.rulings.range import Range
-from geom.rulings.shot import Shot, Term
 
 _BY_HAND, _DOORS = "Hand to Hand Combat", "Doors"
 SAME_CARD = Reason(

@@ -1,11 +1,8 @@
 """Where Warfighter's hostiles are placed, and how they move."""
 
+from geom.games import Caution, Closing, Placement, Reason, Track, fact
 from geom.games.warfighter.mission import MissionPath
 from geom.games.warfighter.rules import Warfighter, location_of
-from geom.referee.answers import Caution, Reason, fact
-from geom.referee.track import Track
-from geom.rulings.closing import Closing
-from geom.rulings.placement import Placement
 
 _PLACING, _RANDOM = "Placing Hostiles", "Random Hostile Movement"
 _CLOSING, _HOLDING = "Hostiles Close Range", "Holding Action Mission"

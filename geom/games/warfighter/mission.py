@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from geom.referee.answers import Caution
-from geom.referee.track import Track
+from geom.games import Caution, Track
 
 
 class MissionPath:

@@ -2,14 +2,20 @@
 
 from typing import Any
 
+from geom.games import (
+    Caution,
+    Move,
+    Movement,
+    Reach,
+    Reason,
+    Route,
+    TrackMove,
+    TrackMovement,
+    TrackReach,
+    fact,
+)
 from geom.games.warfighter.mission import MissionPath
 from geom.games.warfighter.rules import Warfighter
-from geom.referee.answers import Caution, Reason, fact
-from geom.referee.movement import Movement
-from geom.rulings.move import Move
-from geom.rulings.reach import Reach
-from geom.rulings.route import Route
-from geom.rulings.track_moves import TrackMove, TrackMovement, TrackReach
 
 _SECTION, _ACTIVATING = "Entering a Location", "Activate the Objective Card"
 TOO_FAR = Reason("not-adjacent", "A soldier moves once a turn, to an adjacent card.", _SECTION)

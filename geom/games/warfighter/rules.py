@@ -8,14 +8,21 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
-from geom.games import Fact, Rules, Verdict, View
+from geom.games import (
+    Caution,
+    Fact,
+    Reason,
+    Rules,
+    Scene,
+    Sight,
+    Track,
+    Verdict,
+    View,
+    either,
+    fact,
+    option_types,
+)
 from geom.games.warfighter.mission import MissionPath
-from geom.measure.thresholds import either
-from geom.referee import option_types
-from geom.referee.answers import Caution, Reason, fact
-from geom.referee.track import Track
-from geom.rulings import Scene
-from geom.rulings.sight import Sight
 
 WAYS = ("through", "into", "out-of")
 MISSIONS = ("standard", "escape", "holding-action", "hold-the-line", "shore")

@@ -2,13 +2,10 @@
 
 from typing import Any
 
+from geom.games import Caution, Model, Targets, Track, fact
 from geom.games.warfighter.attacks import bars
 from geom.games.warfighter.mission import MissionPath
 from geom.games.warfighter.rules import Warfighter
-from geom.referee.answers import Caution, fact
-from geom.referee.track import Track
-from geom.rulings import Model
-from geom.rulings.targets import Targets
 
 
 @Warfighter.ruling_for(Targets)

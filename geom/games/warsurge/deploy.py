@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
+from geom.games import Breach, Deploy, Reason
 from geom.games.warsurge.rules import Warsurge
-from geom.referee.answers import Reason
-from geom.rulings.deploy import WRECKED, Breach, Deploy
 
 _LEAVING, _WRECKS = "6.3 Disembarking Passengers", "6.6 Transport Casualty and Passengers"
 STRANDED = Reason("not-coherent", "Out of coherency: {models}.", "4.2 Coherency")
@@ -20,13 +19,13 @@ ASTRAY = Reason(
 @Warsurge.ruling_for(Deploy)
 class WarsurgeDeploy(Deploy):
     section = "3.6 Deployment"
-    manners = (WRECKED,)
+    manners = ("wrecked",)
     has_transports = removes_wrecks = True
 
     def _breaches(self) -> Iterator[Breach]:
         if not self._transport:
             yield from super()._breaches()
-        elif self._manner == WRECKED:
+        elif self._manner == "wrecked":
             yield self._still_aboard
             yield self._astray_from(self._transport), ASTRAY
         else:

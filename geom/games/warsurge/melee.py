@@ -2,13 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from geom.core.lazy import lazy
+from geom.games import Blow, Melee, Model, Reason, Term, lazy
 from geom.games.warsurge.rules import IN_MELEE, Warsurge
 from geom.games.warsurge.shooting import UNWIELDY, melee_penalty
-from geom.referee.answers import Reason
-from geom.referee.attempts import Term
-from geom.rulings.melee import Blow, Melee
-from geom.scene.models.model import Model
 
 NOT_ENGAGED = Reason("out-of-reach", "The units of {source} and {target} are not in contact.", "")
 

@@ -3,15 +3,8 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
+from geom.games import Ban, Bar, Charge, Model, Movement, Note, Pay, Prices, Reason, Trace, living
 from geom.games.warsurge.rules import Warsurge
-from geom.moves.course import Bar, Note
-from geom.moves.prices import Pay, Prices
-from geom.moves.trace import Trace
-from geom.referee.answers import Reason
-from geom.referee.movement import Ban, Movement
-from geom.referee.referee import living
-from geom.rulings.charge import Charge
-from geom.scene.models.model import Model
 
 DIFFICULT_SHARE, LEAST_LOSS = 1 / 3, 1
 

@@ -3,16 +3,30 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from geom.games import Blockers, Fact, Rules, Verdict, View, reaches, within
-from geom.measure.thresholds import either
-from geom.referee import option_types
-from geom.referee.answers import Caution, Reason, fact
-from geom.referee.referee import living, named
-from geom.rulings import Model, Referee, Scene
-from geom.rulings.coherency import Coherency
-from geom.rulings.sight import Sight, TrueSight
-from geom.scene.models.stances import Stance
-from geom.sight.lines import SightLine, line_of
+from geom.games import (
+    Blockers,
+    Caution,
+    Coherency,
+    Fact,
+    Model,
+    Reason,
+    Referee,
+    Rules,
+    Scene,
+    Sight,
+    SightLine,
+    Stance,
+    TrueSight,
+    Verdict,
+    View,
+    either,
+    fact,
+    living,
+    named,
+    option_types,
+    reaches,
+    within,
+)
 
 HALF = 0.5
 LINK, VERTICAL_LINK = 2, 6
@@ -93,8 +107,7 @@ class WarsurgeSight(TrueSight):
         """Where only the target sees, a line from its eye comes first."""
         if self._verdict is not SEEN_BACK:
             return self._lines_from_the_eye
-        eye, seen, _ = self._pair.reversed().from_the_eye
-        return [line_of(eye, seen[1], []), *self._lines_from_the_eye]
+        return [self._line_back, *self._lines_from_the_eye]
 
 
 @Warsurge.ruling_for(Coherency)

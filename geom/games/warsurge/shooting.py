@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator
 
-from geom.core.lazy import lazy
-from geom.games import reaches
+from geom.games import (
+    Model,
+    Reason,
+    Referee,
+    Shot,
+    Targets,
+    Term,
+    UnitSight,
+    Weapon,
+    fact,
+    lazy,
+    reaches,
+)
 from geom.games.warsurge.rules import COVER_SECTION, HALF, IN_MELEE, Warsurge
 from geom.games.warsurge.transports import fires_from
-from geom.referee.answers import Reason, fact
-from geom.referee.attempts import Term
-from geom.referee.referee import Referee
-from geom.referee.weapons import Weapon
-from geom.rulings.shot import Shot
-from geom.rulings.targets import Targets
-from geom.rulings.unit_sight import UnitSight
-from geom.scene.models.model import Model
 
 COVER_BONUS = 1
 IN_A_MELEE = {"heavy": -2, "battle": -1}

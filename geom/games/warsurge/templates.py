@@ -1,9 +1,7 @@
 """Warsurge leaves templates to its book of Perks, so every size comes from the caller."""
 
+from geom.games import Deviation, Effect, Reason
 from geom.games.warsurge.rules import Warsurge
-from geom.referee.answers import Reason
-from geom.rulings.scatter import Deviation
-from geom.rulings.template import Effect
 
 
 @Warsurge.ruling_for(Effect)

@@ -1,7 +1,6 @@
 """What Warsurge's passengers can do from their transports."""
 
-from geom.referee.referee import Referee
-from geom.scene.models.model import Model
+from geom.games import Model, Referee
 
 
 def fires_from(referee: Referee, model: Model, *, may_nest: bool) -> Model | None:

@@ -5,10 +5,7 @@ Facts about openings have a last axis with one value for each open door, window 
 
 from collections.abc import Iterator
 
-from geom.games import Fact, Verdict, View, within
-from geom.sight import rooms
-from geom.sight.ends import End
-from geom.sight.pair import Pair, Who
+from geom.games import End, Fact, Pair, Verdict, View, within
 
 VISIBILITY_ARC = 120
 SLIT = 1
@@ -54,8 +51,8 @@ def are_shut_apart(view: View) -> Fact:
     gives_sight = ~shuts(view)
 
     def is_shut_in(end: End) -> Fact:
-        has_a_view = (gives_sight & rooms.leads_from(view, end)).any(axis=-1)
-        return rooms.is_walled_in(view, end) & ~has_a_view
+        has_a_view = (gives_sight & end.ways_out).any(axis=-1)
+        return end.is_walled_in & ~has_a_view
 
     are_apart = view.source.room != view.target.room
     return are_apart & (is_shut_in(view.source) | is_shut_in(view.target))
@@ -99,21 +96,24 @@ def in_command(view: View) -> Fact:
     return (view.joins_their_rooms & are_near & is_on_its_floor).any(axis=-1)
 
 
-def area_of(pair: Pair, end: Who) -> str | None:
-    """A covered area, a building's exposed area, or None for the tabletop (Levels and Areas)."""
-    if room := rooms.room_of(pair, end):
-        return room
-    building = None if end.has_tag("airborne") else rooms.building_under(pair, end)
-    return building and f"{building}.exposed"
+def areas_of(pair: Pair) -> Iterator[str | None]:
+    """For each end: a covered area, a building's exposed area, or None for the tabletop (Levels
+    and Areas)."""
+    for end in pair.source, pair.target:
+        if room := end.room_name:
+            yield room
+        else:
+            building = None if end.has_tag("airborne") else end.building
+            yield building and f"{building}.exposed"
 
 
 def revealed(pair: Pair) -> list[str]:
     """The covered area that the source is in, and each that it could look into: it is in the view
     zone and the arc of an opening (Concealed Models)."""
     source, openings = pair.source, pair.openings
-    found = [own] if (own := rooms.room_of(pair, source)) else []
+    found = [own] if (own := source.room_name) else []
     if len(openings):
         at_wall = ~openings.is_hatch & in_view_zone(source, openings.size) & in_arc(source)
         at_hatch = openings.is_hatch & source.openings.touches
-        found += rooms.rooms_behind(pair, (at_wall | at_hatch) & rooms.leads_from(pair, source))
+        found += pair.rooms_behind((at_wall | at_hatch) & source.ways_out)
     return list(dict.fromkeys(found))

@@ -2,11 +2,8 @@
 
 from collections.abc import Iterator
 
-from geom.games import within
+from geom.games import Breach, Deploy, Model, Reason, within
 from geom.games.warzone.rules import Warzone
-from geom.referee.answers import Reason
-from geom.rulings.deploy import Breach, Deploy
-from geom.scene.models.model import Model
 
 FROM_ENEMIES, FROM_AN_EDGE = 12, 6
 

@@ -2,13 +2,8 @@
 
 from collections.abc import Iterator
 
+from geom.games import Indirect, Model, Reason, Targets, Term, Terrain
 from geom.games.warzone.rules import Warzone, milling_about
-from geom.referee.answers import Reason
-from geom.rulings.indirect import Indirect
-from geom.rulings.shot import Term
-from geom.rulings.targets import Targets
-from geom.scene.models.model import Model
-from geom.scene.terrain import Terrain
 
 SPECULATIVE_FIRE = -3
 

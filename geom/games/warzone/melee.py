@@ -2,15 +2,9 @@
 
 from collections.abc import Iterator
 
-from geom.games import within
+from geom.games import Blow, Countercharge, Melee, Model, Reason, Term, named, within
 from geom.games.warzone import buildings
 from geom.games.warzone.rules import ARC, STALKING, Warzone
-from geom.referee.answers import Reason
-from geom.referee.attempts import Term
-from geom.referee.referee import named
-from geom.rulings.countercharge import Countercharge
-from geom.rulings.melee import Blow, Melee
-from geom.scene.models.model import Model
 
 CROWD, CROWD_AT_A_WALL = 4, 2
 MOST_HELP = 3

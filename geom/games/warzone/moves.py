@@ -3,20 +3,29 @@
 from collections.abc import Iterator
 from typing import ClassVar, NamedTuple
 
-from geom.core.tolerances import CONTACT
-from geom.games import within
+from geom.games import (
+    CONTACT,
+    Ban,
+    Bar,
+    Caution,
+    Charge,
+    Fall,
+    GapRule,
+    Measured,
+    Model,
+    Movement,
+    Note,
+    Pay,
+    Prices,
+    Reason,
+    Slows,
+    Trace,
+    Turns,
+    Watch,
+    rounded_up,
+    within,
+)
 from geom.games.warzone.rules import HEIGHT_BAND, STALKING, Warzone
-from geom.measure.ground import KERB
-from geom.measure.thresholds import rounded_up
-from geom.moves.course import RAMMING, Bar, Note
-from geom.moves.fences import GapRule
-from geom.moves.prices import Measured, Pay, Prices, Slows, Turns
-from geom.moves.trace import Trace
-from geom.referee.answers import Caution, Reason
-from geom.referee.movement import CHARGING, Ban, Fall, Movement
-from geom.rulings.charge import Charge
-from geom.rulings.watch import Watch
-from geom.scene.models.model import Model
 
 LEAST_MOVE = 1
 WITHIN_A_SQUAD, BETWEEN_SQUADS, SQUAD_TO_TERRAIN = 2, 4, 2
@@ -80,7 +89,7 @@ PANICKED = Reason(
 class WarzoneMovement(Movement):
     rules: Warzone
     section = "Movement"
-    manners = (CHARGING, "reverse")
+    manners = ("charge", "reverse")
     bars: ClassVar = {
         Bar.NO_HATCH: Reason("cannot-climb", "A mount or a vehicle may not use a hatch.", _LEVELS),
         Bar.SHARP_TURN: Reason(
@@ -125,13 +134,13 @@ class WarzoneMovement(Movement):
             prices.hatches = prices.windows = Pay.OWN_ACTION
             if self.model.tags & {"mounted", "vehicle"}:
                 prices.hatches = Pay.BARRED
-        if self.is_vehicle or self.manner == CHARGING:
+        if self.is_vehicle or self.is_charge:
             prices.windows = Pay.BARRED
         if self.is_vehicle:
             self._price_vehicle(prices)
         if self.flies:
             self._price_flight(prices)
-        elif self.manner == CHARGING:  # A walker charges as any model does.
+        elif self.is_charge:  # A walker charges as any model does.
             prices.turns = Turns.FREELY
         return prices
 
@@ -161,7 +170,9 @@ class WarzoneMovement(Movement):
             prices.rough_pace = prices.pace
             prices.free_step = prices.tallest_obstacle = HOVER_CLEARANCE
         else:
-            prices.tallest_obstacle = half_height - CONTACT if propulsion == "walker" else KERB
+            prices.tallest_obstacle = (
+                half_height - CONTACT if propulsion == "walker" else prices.free_step
+            )
 
     def may_pass(self, other: Model) -> bool:
         """A stalker neither blocks nor is blocked (Special Abilities, Stalk)."""
@@ -171,7 +182,7 @@ class WarzoneMovement(Movement):
         return self._can_ram and self._is_in_the_way(other) and "airborne" not in other.tags
 
     def may_end_touching(self, other: Model) -> bool:
-        return self.manner == CHARGING or self.model.is_friend(other) or "airborne" in other.tags
+        return self.is_charge or self.model.is_friend(other) or "airborne" in other.tags
 
     def gaps(self) -> Iterator[GapRule]:
         if not self._can_ram:
@@ -198,7 +209,7 @@ class WarzoneMovement(Movement):
             yield REVERSE
         if within(NERVE_FROM, trace.deepest_jump):
             yield NERVE
-        if any(event.what == RAMMING for event in trace.events):
+        if trace.rams:
             yield RAM
         if self.manner is None and not self.is_vehicle and trace.plan and self.engaged_with:
             yield BREAK_AWAY
@@ -222,7 +233,7 @@ class WarzoneMovement(Movement):
     @property
     def _can_ram(self) -> bool:
         propulsion = PROPULSIONS[self.model.propulsion or "wheeled"]
-        return self.is_vehicle and propulsion.rams and not self.flies and self.manner != CHARGING
+        return self.is_vehicle and propulsion.rams and not self.flies and not self.is_charge
 
 
 @Warzone.ruling_for(Charge)

@@ -4,22 +4,37 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
-from geom.core.parsing import Distance, Flag, Share
-from geom.games import Blockers, Fact, Rules, Verdict, View, reaches, within
+from geom.games import (
+    Blockers,
+    Caution,
+    Coherency,
+    End,
+    Fact,
+    FireLane,
+    Gap,
+    Leeway,
+    Model,
+    Optics,
+    Range,
+    Reason,
+    Referee,
+    Rules,
+    Shot,
+    Sight,
+    Targets,
+    Term,
+    TrueSight,
+    Verdict,
+    View,
+    band,
+    either,
+    fact,
+    living,
+    option_types,
+    reaches,
+    within,
+)
 from geom.games.warzone import buildings
-from geom.measure.fire_lanes import Gap
-from geom.measure.footing import Leeway
-from geom.measure.thresholds import band, either
-from geom.referee.answers import Caution, Reason, fact
-from geom.referee.referee import Referee, living
-from geom.rulings.coherency import Coherency
-from geom.rulings.range import Range
-from geom.rulings.shot import FireLane, Shot, Term, needs_facing
-from geom.rulings.sight import Sight, TrueSight
-from geom.rulings.targets import Targets
-from geom.scene.models.model import Model
-from geom.sight.ends import End
-from geom.sight.facts import Optics
 
 HALF = 0.5
 HEIGHT_BAND = 3
@@ -101,10 +116,10 @@ class Warzone(Rules):
     )
     shooting_section = "Ranged Combat, Firing Conditions"
 
-    least_seen: Share = 0.0
-    flyer_full_dead_ground: Flag = False
-    buildings: Flag = True
-    range_between_levels: Distance = 3.0
+    least_seen: option_types.Share = 0.0
+    flyer_full_dead_ground: option_types.Flag = False
+    buildings: option_types.Flag = True
+    range_between_levels: option_types.Distance = 3.0
 
     def blockers(self) -> Blockers:
         """A stalker is not really where its model stands (Special Abilities, Stalk)."""
@@ -157,7 +172,7 @@ class Warzone(Rules):
         return {"hidden": view.hidden}
 
     def needs(self, model: Model) -> Iterable[Caution]:
-        return needs_facing(model)
+        return self.needs_facing(model)
 
 
 @Warzone.ruling_for(Sight)
@@ -182,7 +197,7 @@ class WarzoneSight(TrueSight):
     def areas(self) -> list[str | None]:
         """The source's, then the target's. None is the tabletop."""
         pair = self._pair
-        return [buildings.area_of(pair, end) for end in (pair.source, pair.target)]
+        return list(buildings.areas_of(pair))
 
     @fact
     def reveals(self) -> list[str]:

@@ -3,23 +3,29 @@
 import math
 from collections.abc import Iterator
 
-from geom.core.lazy import lazy
-from geom.games import Fact, View, within
+from geom.games import (
+    XYZ,
+    Caution,
+    Covered,
+    Deviation,
+    Effect,
+    Fact,
+    Flight,
+    Model,
+    Opening,
+    Placements,
+    Reason,
+    Template,
+    Throw,
+    View,
+    band,
+    either,
+    fact,
+    lazy,
+    within,
+)
 from geom.games.warzone import buildings
 from geom.games.warzone.rules import HEIGHT_BAND, Warzone
-from geom.measure.access import Openings
-from geom.measure.thresholds import band, either
-from geom.referee.answers import Caution, Reason, fact
-from geom.referee.dice import Rolls
-from geom.rulings.scatter import Deviation
-from geom.rulings.template import Effect, Template
-from geom.scene.models.model import Model
-from geom.scene.openings import Opening
-from geom.scene.positions import XYZ
-from geom.sight import rooms
-from geom.templates.covered import Covered
-from geom.templates.landing import Flight, Throw
-from geom.templates.placements import Placements, bearing_to, through
 
 POINTS_OF_THE_ROSE = 10
 WINDOW_SAVE = 0.5
@@ -78,7 +84,7 @@ class WarzoneTemplate(Effect):
     def placed_at(self, target: XYZ) -> Placements:
         if self.shape.is_direct and (hatch := self._hatch_towards(target)):
             outlet = (*hatch.centre[:2], target[2])
-            return through(outlet, self.bearing_to(outlet), self.shape.middle)
+            return self.placed_through(outlet)
         return super().placed_at(target)
 
     def reaches(self, under: Covered) -> Fact:
@@ -98,7 +104,7 @@ class WarzoneTemplate(Effect):
         return self.rules.buildings and caught.is_walled_off(self.walls())
 
     def saves(self, hit: Covered) -> Fact:
-        if not (self.rules.buildings and Openings.of(self.referee.packed).is_window.any()):
+        if not (self.rules.buildings and self.referee.openings.is_window.any()):
             return 0.0
         needs_a_window = hit.is_walled_off(self.walls(windows_shut=True))
         return either(needs_a_window, WINDOW_SAVE, 0.0)
@@ -132,7 +138,7 @@ class RevealingTemplate(Template):
     @fact
     def reveals(self) -> list[str]:
         """The covered area that it is aimed into, if any (Concealed Models)."""
-        return [room] if (room := rooms.room_of(self._pair, self._pair.target)) else []
+        return [room] if (room := self._pair.target.room_name) else []
 
 
 @Warzone.ruling_for(Deviation)
@@ -153,7 +159,7 @@ class WarzoneDeviation(Deviation):
         usual = "direction", "distance"
         return ("level", *usual) if self.rule is FROM_THE_HATCH else usual
 
-    def throw(self, rolls: Rolls) -> Throw | None:
+    def throw(self, rolls: tuple[int, ...]) -> Throw | None:
         """Point 1 of the rose is straight away from the shooter, and the rest run clockwise."""
         if self.rule is FLIES_PAST or self.rule is HITS_CEILING:
             return None
@@ -162,7 +168,7 @@ class WarzoneDeviation(Deviation):
             level = self.start[2] if rolls[0] <= STAYS_UP else self._shooter_z
             start = (*self._hatch.centre[:2], level)
         turn = (math.ceil(direction / 2) - 1) * 360 / POINTS_OF_THE_ROSE
-        return Throw(start, min(distance, self._half_range), self._away - turn)
+        return Throw(start, min(distance, self._half_range), self.away - turn)
 
     @property
     def flight(self) -> Flight:
@@ -180,12 +186,6 @@ class WarzoneDeviation(Deviation):
     @lazy
     def _half_range(self) -> float:
         return float(self.rules.distance(self.pair)) / 2
-
-    @lazy
-    def _away(self) -> float:
-        shooter = self.pair.source
-        facing = shooter.model.facing if shooter.model else 0
-        return bearing_to(shooter.position, self.start, facing)
 
     @lazy
     def _shooter_z(self) -> float:

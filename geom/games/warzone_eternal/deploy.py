@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
+from geom.games import Breach, Deploy, Reason
 from geom.games.warzone_eternal.rules import WarzoneEternal
-from geom.referee.answers import Reason
-from geom.rulings.deploy import Breach, Deploy
 
 TOUCHES_ENEMY = Reason("touches-enemy", "In base contact with an enemy: {models}.", "")
 TOUCHES_OBJECTIVE = Reason("touches-objective", "In base contact with an objective: {models}.", "")

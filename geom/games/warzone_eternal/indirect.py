@@ -2,13 +2,8 @@
 
 from collections.abc import Iterator
 
-from geom.games import within
+from geom.games import Indirect, Reason, Term, Terrain, rounded_up, within
 from geom.games.warzone_eternal.rules import WarzoneEternal
-from geom.measure.thresholds import rounded_up
-from geom.referee.answers import Reason
-from geom.rulings.indirect import SOURCE, TARGET, Indirect
-from geom.rulings.shot import Term
-from geom.scene.terrain import Terrain
 
 UNSEEN_SPOT = LONG_RANGE = -2
 
@@ -27,7 +22,7 @@ class WarzoneEternalIndirect(Indirect):
         yield from self._as_for_any_shot("out-of-range", "shooter-engaged")
         yield from self._out_of_shadow()
         for piece in self._enclosing:
-            if piece not in self._inside[TARGET]:
+            if piece not in self._inside["target"]:
                 yield self._bar(ENCLOSED, piece=piece.id)
         if self._sight.visible:
             yield self._note(SEEN)
@@ -38,7 +33,7 @@ class WarzoneEternalIndirect(Indirect):
 
     @property
     def _enclosing(self) -> list[Terrain]:
-        return [piece for piece in self._inside[SOURCE] if piece.is_a("enclosed")]
+        return [piece for piece in self._inside["source"] if piece.is_a("enclosed")]
 
     def _area_counts(self, piece: Terrain) -> bool:
         """Any cover, but for the enclosed piece that the shooter is firing within."""
@@ -50,7 +45,7 @@ class WarzoneEternalIndirect(Indirect):
 
     def _needed(self, height: float, end: str) -> float:
         """Only the spot must keep away, by half the height (Gameplay Basics, Rounding Up)."""
-        return float(rounded_up(height / 2)) if end == TARGET else 0
+        return float(rounded_up(height / 2)) if end == "target" else 0
 
     def _is_clear(self, had: float, needed: float, end: str) -> bool:
         return not within(had, needed)

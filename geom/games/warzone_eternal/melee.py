@@ -2,11 +2,8 @@
 
 from collections.abc import Iterator
 
+from geom.games import Melee, Reason, Term, named
 from geom.games.warzone_eternal.rules import WarzoneEternal
-from geom.referee.answers import Reason
-from geom.referee.attempts import Term
-from geom.referee.referee import named
-from geom.rulings.melee import Melee
 
 OUTNUMBERED = Reason(
     "outnumbered",

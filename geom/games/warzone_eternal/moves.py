@@ -3,22 +3,32 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from geom.core.lazy import lazy
-from geom.core.tolerances import CONTACT, LIMIT
-from geom.games import Fact, View, within
+from geom.games import (
+    CONTACT,
+    Ban,
+    Bar,
+    Caution,
+    Charge,
+    Fact,
+    Fall,
+    Measured,
+    Model,
+    Movement,
+    Note,
+    Pay,
+    Prices,
+    Reason,
+    Terrain,
+    Trace,
+    Turns,
+    View,
+    Watch,
+    lazy,
+    living,
+    rounded_up,
+    within,
+)
 from geom.games.warzone_eternal.rules import WarzoneEternal
-from geom.measure.thresholds import rounded_up
-from geom.moves.course import Bar, Note
-from geom.moves.prices import Measured, Pay, Prices, Turns
-from geom.moves.trace import Trace
-from geom.referee.answers import Caution, Reason
-from geom.referee.movement import CHARGING, Ban, Fall, Movement, Order
-from geom.referee.referee import Referee, living
-from geom.rulings.charge import Charge
-from geom.rulings.move import FORCED
-from geom.rulings.watch import Watch
-from geom.scene.models.model import Model
-from geom.scene.terrain import Terrain
 
 REPOSITION, ROUGH_REPOSITION = 2, 1
 FALL_DAMAGE_AN_INCH = 3
@@ -84,7 +94,7 @@ def half(inches: float) -> float:
 @WarzoneEternal.ruling_for(Movement)
 class WarzoneEternalMovement(Movement):
     section = "Movement"
-    manners = (CHARGING, "reposition", *FORCED)
+    manners = ("charge", "reposition", "pushed", "pulled")
     bars: ClassVar = {Bar.NO_CLIMB: NO_CLIMB, Bar.JUMP_TOO_FAR: JUMP_TOO_FAR}
     notes: ClassVar = {
         Note.ROUGH: ROUGH,
@@ -94,14 +104,15 @@ class WarzoneEternalMovement(Movement):
         Note.TURN: STRAIGHT,
     }
 
-    def __init__(self, referee: Referee, model: Model, order: Order) -> None:
-        super().__init__(referee, model, order)
-        self.flies &= self.manner in (None, CHARGING)  # Only these may be flown (Fly).
+    @lazy
+    def flies(self) -> bool:
+        """Only a move or a charge may be flown (Fly)."""
+        return "airborne" in self.model.tags and self.manner in (None, "charge")
 
     def prices(self) -> Prices:
         prices, move = super().prices(), self.allowance
         prices.by_touch = True
-        if self.manner in FORCED:  # It goes the full distance, and a fall is not movement.
+        if self.is_forced:  # It goes the full distance, and a fall is not movement.
             prices.measured, prices.jumping_down = Measured.IN_PLAN, Pay.FREE
             return prices
         prices.rough_pace = half(move)
@@ -131,10 +142,8 @@ class WarzoneEternalMovement(Movement):
         """Only friends on bases no larger than its own (Move Action); anyone in flight (Fly). A
         forced move passes such enemies too, if they are pinned (Compulsory Movement)."""
         own, theirs = self.model.base, other.base
-        is_no_larger = theirs.length * theirs.width <= own.length * own.width + LIMIT
-        gives_way = self.model.is_friend(other) or (
-            self.manner in FORCED and "pinned" in other.tags
-        )
+        is_no_larger = bool(within(theirs.length * theirs.width, own.length * own.width))
+        gives_way = self.model.is_friend(other) or (self.is_forced and "pinned" in other.tags)
         return self.flies or (gives_way and is_no_larger)
 
     def forbids(self) -> Iterator[Ban]:
@@ -169,7 +178,7 @@ class WarzoneEternalMovement(Movement):
     def _keeps_from(self) -> dict[Model, float]:
         """The enemies that a pinned model sees, and how far off each is. The rule binds only its
         actions, which a reposition and a forced move are not (Pinned Counter)."""
-        if "pinned" not in self.model.tags or self.manner not in (None, CHARGING):
+        if "pinned" not in self.model.tags or self.manner not in (None, "charge"):
             return {}
         levels = self.referee.levels(self.model, self.enemies)
         seen = [enemy for enemy in self.enemies if levels[enemy] != "blocked"]
@@ -199,7 +208,7 @@ class WarzoneEternalMovement(Movement):
         """If it falls down its greatest drop, and does not jump (Falling). The allowance of a
         forced move is not the model's own, so no fall is then taken to be safe."""
         drop = rounded_up(trace.deepest_drop)
-        safe = 0 if self.manner in FORCED else half(self.allowance)
+        safe = 0 if self.is_forced else half(self.allowance)
         return Fall(0 if within(drop, safe) else FALL_DAMAGE_AN_INCH * int(drop))
 
 

@@ -4,18 +4,26 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
-from geom.core.lazy import lazy
-from geom.games import Blockers, Fact, Rules, Verdict, View
-from geom.measure.footing import Leeway
-from geom.measure.thresholds import rounded_up, within
-from geom.referee.answers import Reason, fact
-from geom.referee.referee import named
-from geom.rulings.range import Range
-from geom.rulings.shot import Shot, Term
-from geom.rulings.sight import Sight
-from geom.scene.terrain import Terrain
-from geom.sight.five_point import POINTS
-from geom.sight.lines import SightLine
+from geom.games import (
+    Blockers,
+    Fact,
+    Leeway,
+    Range,
+    Reason,
+    Rules,
+    Shot,
+    Sight,
+    SightLine,
+    Term,
+    Terrain,
+    Verdict,
+    View,
+    fact,
+    lazy,
+    named,
+    rounded_up,
+    within,
+)
 
 LIGHT_FROM, HEAVY_FROM, ALL_LINES = 1, 3, 5
 DENSE_DEPTH = 2
@@ -183,6 +191,6 @@ class WarzoneEternalShot(Shot):
     def _lines_through_models(self) -> int:
         """From the best of the shooter's points that has sight of the target."""
         models = set(self._referee.scene.models)
-        fans = (self._pair.five_point_lines(point)[0] for point in POINTS)
+        fans = self._pair.five_point_fans()
         seeing = (fan for fan in fans if not all(line.blocked for line in fan))
         return min(sum(not models.isdisjoint(line.blockers) for line in fan) for fan in seeing)

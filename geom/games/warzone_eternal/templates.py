@@ -2,14 +2,8 @@
 
 from collections.abc import Iterator
 
-from geom.games import Fact, within
+from geom.games import Caution, Covered, Deviation, Effect, Fact, Model, Placements, Reason, within
 from geom.games.warzone_eternal.rules import WarzoneEternal
-from geom.referee.answers import Caution, Reason
-from geom.rulings.scatter import Deviation
-from geom.rulings.template import Effect
-from geom.scene.models.model import Model
-from geom.templates.covered import Covered
-from geom.templates.placements import Placements
 
 _AREAS = "Ranged Attacks, Area of Effect Weapons"
 NO_PRIMARY_TARGET = Caution("no-primary-target", "The zone must hold an enemy that is in sight.")
