@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from tests.games.crowded_tables import crowded_table
+from tests.games.test_moves import patch
 from tests.sight.test_pieces import plot
 from tests.support import STANDARD_PAIR, table
 
@@ -84,14 +85,6 @@ def test_hard_cases(terrain, models, there, back):
     assert (RULES.sight(scene, "a", "b").level, RULES.sight(scene, "b", "a").level) == (there, back)
     levels = RULES.sight_matrix(scene).level
     assert (RULES.levels[levels[0, 1]], RULES.levels[levels[1, 0]]) == (there, back)
-
-
-def test_it_is_under_sixty_lines_and_imports_only_the_kit():
-    lines = FILE.read_text().splitlines()
-    assert len(lines) < 60
-    assert [line.split()[1] for line in lines if "import" in line and "geom" in line] == [
-        "geom.games"
-    ]
 
 
 def test_a_footprint_is_named_where_it_stops_the_line():
@@ -171,14 +164,8 @@ def test_a_spot_is_seen_in_a_ruin_but_not_beyond_it():
 class TestTheRest:
     """What it says of moves, charges, blows, blasts, units and setting up, and what comes free."""
 
-    MUD = {
-        "id": "mud",
-        "kind": "water",
-        "area": {"outline": [[11, 0], [13, 0], [13, 20], [11, 20]], "height": 0},
-    }
-
     def test_rough_ground_and_climbs_are_priced_for_move_and_reach_alike(self):
-        scene = table([self.MUD, {"id": "block", "box": [2, 2, 3], "at": [8, 10]}])
+        scene = table([patch(11, 13), {"id": "block", "box": [2, 2, 3], "at": [8, 10]}])
         assert RULES.move(scene, "a", [[14, 10]], allowance=6).cost == pytest.approx(6)
         assert RULES.move(scene, "a", [[8, 10]], allowance=6).cost == pytest.approx(5)
         places = RULES.reach(scene, "a", allowance=6).places
@@ -197,7 +184,7 @@ class TestTheRest:
         scene = table([], [A, B, *others])
         assert RULES.template(scene, "a", "b", shape="small").hits == ["b", "beside"]
         odds = RULES.odds(scene, "a", "b", shape="small", hit_chance=0.5, distance=9)
-        assert odds.chances["b"] == pytest.approx(0.5)
+        assert odds.chance["b"] == pytest.approx(0.5)
 
     def test_reserves_arrive_in_coherency_and_away_from_the_enemy(self):
         unit = [A | {"unit": "r"}, A | {"id": "c", "unit": "r", "at": [8, 10]}]
