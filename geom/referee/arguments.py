@@ -36,6 +36,7 @@ MaybeNumber = Annotated[float | None, _json({"type": "number"})]
 Name = Annotated[str, _json(TEXT_SCHEMA)]
 MaybeName = Annotated[str | None, _json({"anyOf": [TEXT_SCHEMA, {"type": "null"}]})]
 Names = Annotated[Sequence[str] | None, _json(array_schema(TEXT_SCHEMA))]
+Words = Annotated[Sequence[str] | None, _json(array_schema({"type": "string"}))]
 Keywords = Annotated[Mapping[str, Any] | None, _A_MAPPING, MAPPING]
 
 ModelId = Annotated[Name, about("A model's id.")]

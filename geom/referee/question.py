@@ -15,7 +15,7 @@ import pydantic
 from geom.core.errors import NoRule
 from geom.core.lazy import lazy
 from geom.core.parsing import Form, Text
-from geom.referee.arguments import Flag, Keywords, about
+from geom.referee.arguments import Flag, Keywords, Words, about
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -28,6 +28,7 @@ class QuestionForm(Form):
     game: Annotated[Text | None, about("The game to rule under, in place of the scene's.")] = None
     options: Annotated[Keywords, about("House rules: models_block=false.")] = None
     place: Annotated[Keywords, about("What if it stood there: marine=12,20.")] = None
+    fields: Annotated[Words, about("Work out and give only these fields of the answer.")] = None
 
 
 @dataclass(frozen=True)
