@@ -1,7 +1,7 @@
 """Warzone Eternal's moves, charges and ambushes."""
 
-from collections.abc import Iterator
-from typing import ClassVar
+from collections.abc import Iterable, Iterator
+from typing import Any, ClassVar
 
 from geom.games import (
     CONTACT,
@@ -32,7 +32,11 @@ from geom.games.warzone_eternal.rules import WarzoneEternal
 
 REPOSITION, ROUGH_REPOSITION = 2, 1
 FALL_DAMAGE_AN_INCH = 3
+HARMLESS_FALL = 1
+"""Half of any MV, rounded up, is at least this."""
 AT_A_FLYER = -4
+STRIDE = 0.5
+"""How often along a move it is asked whether the model is indoors."""
 
 ROUGH = Reason(
     "rough", "It touches rough terrain, which halves its allowance.", "Terrain Traits, Rough"
@@ -54,6 +58,9 @@ NOT_TO_TERRAIN = Reason(
 )
 ENGAGED = Reason(
     "engaged", "{source} is engaged with {by}, and may not reposition.", "Movement, Reposition"
+)
+ONLY_ONCE = Reason(
+    "too-far", "A model repositions only once in an activation.", "Movement, Reposition"
 )
 ENCLOSED = Reason("enclosed", "{source} may not fly into {by}, which is enclosed.", "Actions, Fly")
 JUMP_TOO_FAR = Reason(
@@ -80,6 +87,9 @@ NO_NEARER = Reason(
 )
 NO_REACTION = Reason("pinned", "{source} is pinned, and may not react.", _PINNED)
 NO_AMBUSH = Reason("engaged", "{source} is engaged with an enemy that is not pinned.", "")
+NO_ENEMY = Reason(
+    "not-an-enemy", "An ambush is between living enemies, and {source} and {target} are not.", ""
+)
 
 
 def any_unpinned(models: list[Model]) -> bool:
@@ -158,8 +168,10 @@ class WarzoneEternalMovement(Movement):
     def forbids_ending(self, trace: Trace) -> Iterator[Ban]:
         if self.manner == "reposition" and not self.ends_against_terrain(trace):
             yield Ban(NOT_TO_TERRAIN)
+        if self.manner == "reposition" and 1 < trace.actions <= self.order.actions:
+            yield Ban(ONLY_ONCE)
         if self.flies:
-            yield from (Ban(ENCLOSED, piece) for piece in self._entered(trace))
+            yield from (Ban(ENCLOSED, piece) for piece in self.entered_by(trace.end))
         for enemy, before in self._keeps_from.items():
             if not within(before, self.referee.view_from(trace.end, enemy).straight).all():
                 yield Ban(NO_NEARER, enemy)
@@ -167,7 +179,7 @@ class WarzoneEternalMovement(Movement):
     def remarks(self, trace: Trace) -> Iterator[Reason]:
         if self.manner != "reposition" and trace.plan and any_unpinned(self.engaged_with):
             yield PARTING_BLOW
-        if not self.flies and any(map(self._is_held, self._entered(trace))):
+        if not (self.flies or self.is_forced) and self._enters_a_held_piece(trace):
             yield HELD
 
     def cautions(self) -> Iterator[Caution]:
@@ -188,33 +200,42 @@ class WarzoneEternalMovement(Movement):
     def _has_enclosures(self) -> bool:
         return "enclosed" in self.referee.packed.terrain.labels
 
-    def _entered(self, trace: Trace) -> list[Terrain]:
-        """The enclosed pieces that it ends in, and did not start in."""
+    def entered_by(self, body: Any) -> list[Terrain]:
+        """The enclosed pieces that it is in as this body, and did not start in."""
         if not self._has_enclosures:
             return []
         was_in = self.referee.pieces_round(self.mover.body, "enclosed")
-        return [p for p in self.referee.pieces_round(trace.end, "enclosed") if p not in was_in]
+        return [p for p in self.referee.pieces_round(body, "enclosed") if p not in was_in]
 
-    def _is_held(self, piece: Terrain) -> bool:
-        referee = self.referee
-        inside = [
-            model
-            for model in living(referee.packed.models)
-            if piece in referee.pieces_round(referee.body_of(model), "enclosed")
-        ]
-        return bool(inside) and not any(map(self.model.is_friend, inside))
+    def _enters_a_held_piece(self, trace: Trace) -> bool:
+        """Anywhere on its way, even if it leaves by another door."""
+        if not self._has_enclosures:
+            return False
+        friends = filter(self.model.is_friend, living(self.referee.packed.models))
+        if not (held := self._occupied_by(self.enemies) - self._occupied_by(friends)):
+            return False
+        alongs: Any = [i * STRIDE for i in range(int(trace.plan / STRIDE) + 1)]
+        on_the_way = self.mover.bodies_at(trace.points(alongs))
+        bodies = (trace.end, *(on_the_way[i : i + 1] for i in range(len(alongs))))
+        return any(held.intersection(self.entered_by(body)) for body in bodies)
+
+    def _occupied_by(self, models: Iterable[Model]) -> set[Terrain]:
+        bodies = map(self.referee.body_of, models)
+        return {piece for body in bodies for piece in self.referee.pieces_round(body, "enclosed")}
 
     def fall(self, trace: Trace) -> Fall:
-        """If it falls down its greatest drop, and does not jump (Falling). The allowance of a
-        forced move is not the model's own, so no fall is then taken to be safe."""
-        drop = rounded_up(trace.deepest_drop)
-        safe = 0 if self.is_forced else half(self.allowance)
+        """A step or a climb down is no fall, but a forced move falls off any edge (Falling). Its
+        allowance is not the model's own MV, so only a fall that hurts nobody is taken as safe."""
+        falls_any_drop = self.is_forced or trace.notes & Note.JUMP_ACROSS
+        drop = rounded_up(trace.deepest_drop if falls_any_drop else trace.deepest_jump)
+        safe = HARMLESS_FALL if self.is_forced else half(self.allowance)
         return Fall(0 if within(drop, safe) else FALL_DAMAGE_AN_INCH * int(drop))
 
 
 @WarzoneEternal.ruling_for(Charge)
 class WarzoneEternalCharge(Charge):
     section = "Movement, Charge Action"
+    _movement: WarzoneEternalMovement
 
     def _distance(self, view: View) -> Fact:
         """Not rounded up, or two enemies most of an inch apart would be equally near."""
@@ -227,12 +248,22 @@ class WarzoneEternalCharge(Charge):
         if self._target in self._movement.engaged_with:
             yield ALREADY_ENGAGED
 
+    def _touches(self, bodies: Any) -> Fact:
+        """A flyer makes for a place outside any enclosed piece (Fly)."""
+        touches = super()._touches(bodies).copy()
+        for i in touches.nonzero()[0] if self._movement.flies else ():
+            touches[i] = not self._movement.entered_by(bodies[i : i + 1])
+        return touches
+
 
 @WarzoneEternal.ruling_for(Watch)
 class Ambush(Watch):
     section = "Reactions, Ambush"
 
     def _forbids(self) -> Iterator[Reason]:
+        both = [self._watcher, self._mover]
+        if self._watcher.is_friend(self._mover) or living(both) != both:
+            yield NO_ENEMY
         if "pinned" in self._watcher.tags:
             yield NO_REACTION
         if any_unpinned(self._referee.engaged_with(self._watcher)):
