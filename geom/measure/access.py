@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from geom.core.lazy import lazy
 from geom.core.tolerances import CONTACT, LIFT, LIMIT
 from geom.jit.structs import Records
 from geom.measure import gaps
@@ -40,7 +41,8 @@ class Openings:
 
     def __init__(self, packed: PackedScene) -> None:
         pieces = [piece for piece in packed.terrain.pieces if piece.kind == "building"]
-        self.each = found = [hole for piece in pieces for hole in piece.openings if hole.open]
+        self._open_or_not = [hole for piece in pieces for hole in piece.openings]
+        self.each = found = [hole for hole in self._open_or_not if hole.open]
         self.size = np.array([hole.size for hole in found], int)
         self.is_hatch = np.array([hole.kind == "hatch" for hole in found], bool)
         self.is_window = np.array([hole.kind == "window" for hole in found], bool)
@@ -54,6 +56,7 @@ class Openings:
         self.rooms = Zones([*rooms, *(Area(each.footprint, 0.0, math.inf) for each in drawn)])
         built = [f"{p.id}.room{n}" for p in pieces for n, _ in enumerate(p.rooms, 1)]
         self.room_names = [*built, *(region.id for region in drawn)]
+        self._built = len(built)
         is_opaque = [piece.is_opaque for piece in pieces for _ in piece.rooms]
         self.is_walled = np.array([*is_opaque, *(False for _ in drawn), False])
         """For each room, and last for outdoors, whether walls that stop sight go all round it."""
@@ -69,28 +72,51 @@ class Openings:
 
     def access(self, batch: BodyBatch, rows: gaps.Indices) -> Access:
         """Fields of shape (rows, openings)."""
-        holes, count, first = _bodies(self.each, thin=False), len(self), len(batch.bodies)
-        backs, centres = copy_of(holes), spots_at([hole.centre for hole in self.each])
-        backs["heading"] *= -1
-        bodies = joined([batch.bodies, holes, backs, centres])
-        pairs = np.stack(np.meshgrid(first + np.arange(3 * count), rows), axis=-1).reshape(-1, 2)
-        apart, angles = gaps.gaps_between(bodies, pairs), np.empty((len(pairs), 2))
-        measure_arcs(bodies, pairs, angles)
-        gap, _, distance = apart[:, gaps.HORIZONTAL].reshape(len(rows), 3, count).swapaxes(0, 1)
+        return access_to(self.each, batch, rows)
 
-        at = batch.bodies["at"][rows, None]
-        east, north, up = np.moveaxis(at - centres["at"], -1, 0)
-        floors, ceilings = np.reshape([(h.floor, h.ceiling) for h in self.each], (-1, 2)).T
-        is_level = (at[..., 2] >= floors - CONTACT) & (at[..., 2] < ceilings - CONTACT)
-        ahead = east * holes["heading"][:, 0] + north * holes["heading"][:, 1]
-        return Access(
-            touches=is_level & (gap <= CONTACT + LIMIT),
-            distance=np.where(is_level, distance, np.inf),
-            off_axis=angles[:, 0].reshape(len(rows), 3, count)[:, :2].min(axis=1),
-            is_in_front=np.where(self.is_hatch, up, ahead) > 0,
-            east=east,
-            north=north,
-        )
+    @lazy
+    def largest_to_enter(self) -> dict[int, int]:
+        """For each room of a building, the greatest Size that could get there from outdoors, once
+        all its doors, windows and hatches were open."""
+        sides = first_zone(self.rooms, _either_side(self._open_or_not)).reshape(-1, 2).tolist()
+        ways = [
+            (room, beyond, hole.size)
+            for hole, (one, other) in zip(self._open_or_not, sides, strict=True)
+            for room, beyond in ((one, other), (other, one))
+        ]
+        largest = dict.fromkeys(range(self._built), 0)
+        for _ in range(self._built):
+            for room, beyond, size in ways:
+                if room in largest:
+                    largest[room] = max(largest[room], min(size, largest.get(beyond, size)))
+        return largest
+
+
+def access_to(openings: Sequence[Opening], batch: BodyBatch, rows: gaps.Indices) -> Access:
+    """Fields of shape (rows, openings). These may be closed."""
+    holes, count, first = _bodies(openings, thin=False), len(openings), len(batch.bodies)
+    backs, centres = copy_of(holes), spots_at([hole.centre for hole in openings])
+    backs["heading"] *= -1
+    bodies = joined([batch.bodies, holes, backs, centres])
+    pairs = np.stack(np.meshgrid(first + np.arange(3 * count), rows), axis=-1).reshape(-1, 2)
+    apart, angles = gaps.gaps_between(bodies, pairs), np.empty((len(pairs), 2))
+    measure_arcs(bodies, pairs, angles)
+    gap, _, distance = apart[:, gaps.HORIZONTAL].reshape(len(rows), 3, count).swapaxes(0, 1)
+
+    at = batch.bodies["at"][rows, None]
+    east, north, up = np.moveaxis(at - centres["at"], -1, 0)
+    floors, ceilings = np.reshape([(h.floor, h.ceiling) for h in openings], (-1, 2)).T
+    is_level = (at[..., 2] >= floors - CONTACT) & (at[..., 2] < ceilings - CONTACT)
+    ahead = east * holes["heading"][:, 0] + north * holes["heading"][:, 1]
+    is_hatch = np.array([hole.kind == "hatch" for hole in openings], bool)
+    return Access(
+        touches=is_level & (gap <= CONTACT + LIMIT),
+        distance=np.where(is_level, distance, np.inf),
+        off_axis=angles[:, 0].reshape(len(rows), 3, count)[:, :2].min(axis=1),
+        is_in_front=np.where(is_hatch, up, ahead) > 0,
+        east=east,
+        north=north,
+    )
 
 
 def _bodies(holes: Sequence[Opening], *, thin: bool) -> Records:

@@ -77,6 +77,9 @@ class Countercharge(PairRuling):
             return [self._say(_NOT_AN_ENEMY)]
         bans = [*map(self._say, self._forbids()), *map(own._say, own._forbids())]
         bans += [self._say(reason, by=by and by.id) for reason, by in movement.forbids()]
+        # It answers a charge, so the target must be able to make one.
+        theirs = map(self._theirs._say, self._theirs._forbids())
+        bans += [reason for reason in theirs if reason not in bans]
         if self._path:
             reach = self._rules.weapon({"charge": movement.allowance})
             watch = self._rules.class_for(Watch)

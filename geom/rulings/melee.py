@@ -1,21 +1,27 @@
 """Rulings on whether one model may strike another, and with what help."""
 
 from collections.abc import Iterable, Iterator
+from itertools import compress
 from typing import Annotated, ClassVar, NamedTuple
+
+import numpy as np
 
 from geom.core import parsing
 from geom.core.errors import inside
 from geom.core.tolerances import CONTACT
+from geom.measure.access import access_to
+from geom.measure.body_batch import BodyBatch
 from geom.measure.dividers import dividers
 from geom.measure.footing import Fault
 from geom.measure.thresholds import within
 from geom.referee.answers import Reason, fact
-from geom.referee.arguments import Length, ModelId, Traits, about
+from geom.referee.arguments import Length, ModelId, Name, Traits, about
 from geom.referee.attempts import Attempt, Term
 from geom.referee.question import no_rule
 from geom.referee.referee import living
 from geom.referee.weapons import Weapon
 from geom.rulings import Game, Model, Pair, Referee, Scene, lazy, question
+from geom.scene.openings import Opening
 
 _NEARBY = 6
 """No game lets a model strike from further off than this, without reach."""
@@ -24,6 +30,7 @@ _OPPOSITE = 0.25
 
 _NOT_AN_ENEMY = Reason("not-an-enemy", "A blow needs a living enemy, and {target} is not one.", "")
 _OUT_OF_REACH = Reason("out-of-reach", "{source} is not in contact with {target}.", "")
+_OPEN = Reason("not-closed", "{target} is open, so there is nothing to strike.", "")
 _IN_CONTACT = Reason("base-contact", "{source} is in contact with {target}.", "")
 
 
@@ -43,12 +50,16 @@ class Obstruction(NamedTuple):
     width: float
     is_closest: bool
     """Whether the attacker is opposite its target, or has no room to slide nearer."""
+    is_glazed: bool
+    """Whether it is transparent and rises above the attacker's eye, with no window between them."""
 
 
 class Melee(Attempt):
     """As it stands, a model strikes an enemy that it touches. A game adds blows and terms."""
 
     section: ClassVar[str] = ""
+    battering_section: ClassVar[str] = ""
+    """Given only by a game in which a closed door, window or hatch may be struck."""
     weapon_traits: ClassVar[tuple[str, ...]] = ()
     has_reach: ClassVar[bool] = False
 
@@ -97,6 +108,11 @@ class Melee(Attempt):
     def _who_might_strike(self) -> Iterable[Model]:
         return self._nearby
 
+    @staticmethod
+    def _forbids_battering(opening: Opening, attackers: list[Model]) -> Iterator[Reason]:
+        """The rules that bar these models, who touch one side of it, from striking an opening."""
+        yield from ()
+
     # What it may use.
 
     @lazy
@@ -137,7 +153,10 @@ class Melee(Attempt):
                 if hole.piece == piece.id and pair.source.openings.touches[i]
                 if pair.target.openings.touches[i]
             )
-            yield Obstruction(next(windows, piece.id), width, self._is_closest(attacker, offset))
+            name, eye = next(windows, piece.id), pair.source.z + pair.source.eye
+            is_tall = not within(piece.solid_bounds[1, 2], eye)
+            is_glazed = name == piece.id and piece.is_a("transparent") and is_tall
+            yield Obstruction(name, width, self._is_closest(attacker, offset), is_glazed)
 
     # The rest.
 
@@ -163,12 +182,59 @@ class Melee(Attempt):
         return bool(self._referee.faults(attacker, slid)[0, 0] != Fault.NONE)
 
 
+class Battering(Melee):
+    """A blow at a closed door, window or hatch. Its pair ends at the middle of the opening."""
+
+    def __init__(
+        self, game: type[Melee], referee: Referee, attacker: Model, opening: Opening
+    ) -> None:
+        Attempt.__init__(self, referee, referee.pair(attacker.id, opening.centre))
+        self._game, self._attacker, self._opening = game, attacker, opening
+
+    @fact
+    def from_rear(self) -> bool:
+        return False
+
+    def _terms(self) -> Iterator[Term]:
+        if self._opening.open:
+            yield self._bar(_OPEN)
+        elif self._blow:
+            yield self._note(_IN_CONTACT)
+            yield from map(self._bar, self._game._forbids_battering(self._opening, [*self._blows]))
+        else:
+            yield self._bar(_OUT_OF_REACH)
+
+    @lazy
+    def _blows(self) -> dict[Model, Blow]:
+        """Of the source and its friends on the ground that touch it, on the source's side of it."""
+        attacker, packed = self._attacker, self._referee.packed
+        rows = np.arange(len(packed.models))
+        access = access_to([self._opening], BodyBatch.of(packed), rows)
+        is_beside = access.is_in_front == access.is_in_front[packed.seats[attacker.id]]
+        can_strike = (access.touches & is_beside)[:, 0] & (not self._opening.open)
+        return {
+            model: Blow(_IN_CONTACT)
+            for model in living(compress(packed.models, can_strike))
+            if attacker.is_friend(model) and "airborne" not in model.tags
+        }
+
+    @property
+    def _section(self) -> str:
+        return self._game.battering_section
+
+    def _say(self, reason: Reason, **values: object) -> Reason:
+        return reason.saying(source=self._attacker.id, target=self._opening.id, **values)
+
+    def _heading(self) -> str:
+        return f"{self._attacker.id} to {self._opening.id}"
+
+
 @question(example={"source": "marine", "target": "legionnaire", "game": "warzone"})
 def ask_melee(
     rules: Game,
     scene: Scene,
     source: ModelId,
-    target: ModelId,
+    target: Annotated[Name, about("A model's id; or if its game says, a closed opening's.")],
     *,
     reach: Annotated[Length, about("How far it strikes without contact, if its game says.")] = 0,
     weapon: Traits = (),
@@ -179,5 +245,8 @@ def ask_melee(
         if (inches := parsing.distance(reach)) and not ruling.has_reach:
             raise no_rule(rules.title, "reach")
     blade = Weapon.read({}, 0, weapon, ruling.weapon_traits)
-    attacker, victim = referee.model(source, "source"), referee.model(target, "target")
-    return ruling(referee, attacker, victim, inches, blade)
+    attacker = referee.model(source, "source")
+    may_be_an_opening = ruling.battering_section and parsing.is_single(target)
+    if may_be_an_opening and (opening := referee._opening(target)):
+        return Battering(ruling, referee, attacker, opening)
+    return ruling(referee, attacker, referee.model(target, "target"), inches, blade)

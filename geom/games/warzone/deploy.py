@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
-from geom.games import Breach, Deploy, Model, Reason, within
-from geom.games.warzone.rules import Warzone
+from geom.games import Breach, Deploy, Model, Reason, band, within
+from geom.games.warzone import buildings
+from geom.games.warzone.rules import HEIGHT_BAND, Warzone, height_band
 
 FROM_ENEMIES, FROM_AN_EDGE = 12, 6
+FLYER_ALTITUDE, GLIDER_ALTITUDE = 3, 18
 
 _INFILTRATE, _PARACHUTE = "Special Abilities, Infiltrate", "Special Abilities, Parachute Deployment"
 _BUILDINGS = "Units Deployed in Levels and Areas"
@@ -17,7 +19,12 @@ LANDS_NEAR_ENEMY = Reason("near-enemy", "Under 12 in from an enemy: {models}.", 
 SPLIT = Reason(
     "split-squad", "Not in the same Area as the rest of the squad: {models}.", _BUILDINGS
 )
-NO_WAY_IN = Reason("no-way-in", "In a building with no opening of its Size: {models}.", _BUILDINGS)
+NO_WAY_IN = Reason("no-way-in", "In an Area with no way in for its Size: {models}.", _BUILDINGS)
+WRONG_ALTITUDE = Reason(
+    "wrong-altitude",
+    "In the air, but not at 3 in, or for a glider 18 in: {models}.",
+    "General Rules for Flying Models; General Rules for Gliding Models",
+)
 
 
 @Warzone.ruling_for(Deploy)
@@ -39,6 +46,7 @@ class WarzoneDeploy(Deploy):
             yield force.far_from_the_edges(FROM_AN_EDGE), FAR_FROM_EDGE
             too_near = force.for_any_enemy(lambda v: ~within(FROM_ENEMIES, distance(v)))
             yield too_near, LANDS_NEAR_ENEMY
+        yield [*filter(self._is_at_the_wrong_altitude, force.models)], WRONG_ALTITUDE
         if self._rules.buildings and force.models:
             yield from self._in_buildings(force.models)
 
@@ -47,14 +55,16 @@ class WarzoneDeploy(Deploy):
         referee = self._referee
         squad = referee.squad_of(models[0])
         leader = next((model for model in squad if "leader" in model.tags), squad[0])
-        rooms = referee.measure(lambda view: view.target.room, leader, squad)
-        yield [model for model in models if rooms[model] != rooms[leader]], SPLIT
-        yield (
-            [model for model in models if rooms[model] >= 0 and self._is_shut_out(model)],
-            NO_WAY_IN,
-        )
+        pairs = {model: referee.pair(leader.id, model.id) for model in models}
+        yield [m for m in models if len(set(buildings.areas_of(pairs[m]))) > 1], SPLIT
+        if self._manner != "unseen-assailant":  # Nothing bars its way.
+            largest = referee.openings.largest_to_enter
+            rooms = {model: int(pair.target.room) for model, pair in pairs.items()}
+            yield [m for m in models if largest.get(rooms[m], m.size) < m.size], NO_WAY_IN
 
-    def _is_shut_out(self, model: Model) -> bool:
-        buildings = self._referee.pieces_round(self._referee.body_of(model), "building")
-        sizes = [hole.size for building in buildings for hole in building.openings]
-        return bool(buildings) and max(sizes, default=0) < model.size
+    def _is_at_the_wrong_altitude(self, model: Model) -> bool:
+        if "airborne" not in model.tags:
+            return False
+        altitude = GLIDER_ALTITUDE if "glider" in model.tags else FLYER_ALTITUDE
+        own = height_band(self._referee.pair(model.id, model.id).source)
+        return own not in (0, band(altitude, HEIGHT_BAND))

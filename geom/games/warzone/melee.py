@@ -1,8 +1,9 @@
 """Warzone's close combat and countercharges."""
 
 from collections.abc import Iterator
+from itertools import compress
 
-from geom.games import Blow, Countercharge, Melee, Model, Reason, Term, named, within
+from geom.games import Blow, Countercharge, Melee, Model, Opening, Reason, Term, named, within
 from geom.games.warzone import buildings
 from geom.games.warzone.rules import ARC, STALKING, Warzone
 
@@ -20,6 +21,13 @@ THROUGH_A_HATCH = Reason(
 TOO_WIDE = Reason("too-wide", "The obstruction between them is over 1 in wide.", _OVER)
 NOT_CLOSEST = Reason("not-closest", "{source} could get closer to {target} along it.", _OVER)
 TOO_TALL = Reason("not-seen", "{source} cannot see {target} over or through it.", _OVER)
+BEHIND_GLASS = Reason("out-of-reach", "{source} can see through it, but not reach over it.", _OVER)
+SMALL_HATCH = Reason(
+    "opening-too-small", "The hatch is too small for either to pass.", THROUGH_A_HATCH.section
+)
+CROWDED_AT_A_BLOCK = Reason(
+    "crowded", "The attackers' Sizes add up to more than that of {target}.", ""
+)
 IN_THE_AIR = Reason(
     "in-the-air", "There is no close combat in the air.", "Flying Units in Close Combat"
 )
@@ -33,29 +41,44 @@ FROM_BEHIND = Reason("from-rear", "{target} does not start in front of {source}.
 class CloseCombat(Melee):
     _rules: Warzone
     section = "Close Combat"
+    battering_section = "Attacking Blocked Access Points"
     weapon_traits = ("melee-only",)
+
+    @staticmethod
+    def _forbids_battering(opening: Opening, attackers: list[Model]) -> Iterator[Reason]:
+        if len(attackers) > 1 and sum(model.size for model in attackers) > opening.size:
+            yield CROWDED_AT_A_BLOCK
 
     def _find_blow(self, attacker: Model, reach: float) -> Blow | None:
         if "airborne" in attacker.tags | self._victim.tags:
             return None
         if blow := super()._find_blow(attacker, reach):
             return blow
-        pair = self._pair_from(attacker)
-        if self._rules.buildings and len(pair.openings):
-            for hatch, is_at in zip(pair.openings.each, buildings.at_one_hatch(pair), strict=True):
-                if is_at:
-                    return Blow(THROUGH_A_HATCH, hatch.id)
+        for hatch in self._hatches_between(attacker):
+            if min(attacker.size, self._victim.size) <= hatch.size:
+                return Blow(THROUGH_A_HATCH, hatch.id)
         for wall in self._walls_between(attacker):
-            if within(wall.width, WIDEST_WALL) and wall.is_closest and pair.seen:
+            is_in_reach = within(wall.width, WIDEST_WALL) and wall.is_closest and not wall.is_glazed
+            if is_in_reach and self._pair_from(attacker).seen:
                 return Blow(OVER_A_WALL, wall.id)
         return None
+
+    def _hatches_between(self, attacker: Model) -> list[Opening]:
+        pair = self._pair_from(attacker)
+        if not (self._rules.buildings and len(pair.openings)):
+            return []
+        return list(compress(pair.openings.each, buildings.at_one_hatch(pair)))
 
     def _why_not(self) -> Reason:
         if self._pair.has_flyer:
             return IN_THE_AIR
+        if self._hatches_between(self._attacker):
+            return SMALL_HATCH
         for wall in self._walls_between(self._attacker):
             if not within(wall.width, WIDEST_WALL):
                 return TOO_WIDE
+            if wall.is_glazed:
+                return BEHIND_GLASS
             return TOO_TALL if wall.is_closest else NOT_CLOSEST
         return super()._why_not()
 

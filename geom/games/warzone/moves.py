@@ -68,6 +68,9 @@ BREAK_AWAY = Reason(
 NO_LANDING = Reason(
     "not-a-charge", "{source} may not land in contact with {by}.", "General Rules for Flying Models"
 )
+BESIDE_A_STALKER = Reason(
+    "not-a-charge", "{source} may not end in contact with {by}, a stalker.", STALKING.section
+)
 CROWDED = Reason(
     "crowded", "There is no room for {source} to fight {target}.", "Multiple Attackers"
 )
@@ -83,6 +86,8 @@ IN_THE_AIR = Reason(
 PANICKED = Reason(
     "panicked", "{source} is panicked, and may neither charge nor wait.", "The Effects of Panic"
 )
+CAUGHT_WAITING = Reason("engaged", "{source} is in close combat, which ends a wait.", "Waiting")
+GLIDING = Reason("cannot-wait", "A glider may not wait in the air.", _GLIDING)
 
 
 @Warzone.ruling_for(Movement)
@@ -182,14 +187,17 @@ class WarzoneMovement(Movement):
         return self._can_ram and self._is_in_the_way(other) and "airborne" not in other.tags
 
     def may_end_touching(self, other: Model) -> bool:
-        return self.is_charge or self.model.is_friend(other) or "airborne" in other.tags
+        may_be_charged = self.is_charge and "hidden" not in other.tags
+        return may_be_charged or self.model.is_friend(other) or "airborne" in other.tags
 
     def gaps(self) -> Iterator[GapRule]:
         if not self._can_ram:
             yield GapRule(self._is_in_the_way, WITHIN_A_SQUAD, BETWEEN_SQUADS, SQUAD_TO_TERRAIN)
 
     def word_for(self, bar: Bar) -> Reason | None:
-        return NO_LANDING if bar == Bar.INTO_CONTACT and self.flies else super().word_for(bar)
+        if bar == Bar.INTO_CONTACT and (self.flies or self.is_charge):
+            return NO_LANDING if self.flies else BESIDE_A_STALKER
+        return super().word_for(bar)
 
     def word_for_note(self, note: Note) -> Reason | None:
         if note == Note.ROUGH and self.model.propulsion:
@@ -263,5 +271,9 @@ class Waiting(Watch):
     def _forbids(self) -> Iterator[Reason]:
         if "panicked" in self._watcher.tags:
             yield PANICKED
+        if self._referee.engaged_with(self._watcher):
+            yield CAUGHT_WAITING
+        if {"glider", "airborne"} <= self._watcher.tags:
+            yield GLIDING
         if "hidden" in self._mover.tags:
             yield STALKING

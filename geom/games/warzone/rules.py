@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from geom.games import (
+    CONTACT,
     Blockers,
     Caution,
     Coherency,
@@ -89,10 +90,11 @@ def height_band(end: End) -> Fact:
 
 
 def milling_about(referee: Referee, target: Model | None) -> list[Model]:
-    """A target in close combat, and each model that touches it (Firing into Close Combat)."""
+    """A target in close combat, and each model that touches it (Firing into Close Combat), but
+    for stalkers, whom no weapon affects."""
     if not (target and referee.engaged_with(target)):
         return []
-    return [target, *living(referee.touching(target))]
+    return [target, *(m for m in living(referee.touching(target)) if "hidden" not in m.tags)]
 
 
 def gives_the_cover(share: Fact, view: View) -> Fact:
@@ -220,11 +222,15 @@ class WarzoneRange(Range):
 class WarzoneShot(Shot):
     @fact
     def lane(self) -> FireLane | None:
-        """The gap beside a friend that is too narrow to shoot through, if there is one."""
+        """The gap beside a friend that is too narrow to shoot through, if there is one. A shooter
+        does not fire through a gap that its own base stands in, as in the middle of a rank."""
+        shooter = self._shooter
+        own_base = min(shooter.base.length, shooter.base.width) / 2 - CONTACT
 
         def is_too_narrow(gap: Gap) -> bool:
             models = [side for side in (gap.model, gap.other) if isinstance(side, Model)]
-            return all(map(self._shooter.is_friend, models)) and not within(LANE, gap.width)
+            are_friends = all(map(shooter.is_friend, models)) and living(models) == models
+            return are_friends and gap.along > own_base and not within(LANE, gap.width)
 
         return self._narrow_lane(is_too_narrow, LANE)
 
