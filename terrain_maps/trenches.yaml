@@ -87,3 +87,6 @@ models:
 regions:
   - {id: south, kind: deployment, side: imperial, outline: [[0, 0], [72, 0], [72, 14], [0, 14]]}
   - {id: north, kind: deployment, side: bauhaus, outline: [[0, 34], [72, 34], [72, 48], [0, 48]]}
+  - {id: west-objective, kind: objective, outline: [[15.75, 19.75], [17.25, 19.75], [17.25, 21.25], [15.75, 21.25]]}
+  - {id: centre-objective, kind: objective, outline: [[36.5, 23.25], [38.0, 23.25], [38.0, 24.75], [36.5, 24.75]]}
+  - {id: east-objective, kind: objective, outline: [[54.75, 26.75], [56.25, 26.75], [56.25, 28.25], [54.75, 28.25]]}

@@ -15,9 +15,10 @@ SAME_FLOOR = 0.25
 STRIDE = 0.1
 """The most that a base goes between two looks at ground that is not level."""
 
-TAKES_ROOM, BLOCKS, KEEP_OFF, RAMMED, SOUGHT = 1, 2, 4, 8, 16
+TAKES_ROOM, BLOCKS, KEEP_OFF, RAMMED, SOUGHT, HOSTILE = 1, 2, 4, 8, 16, 32
 """The bits that say what another model is to the mover: it may not end on it, pass through it, or
-end touching it; it passes through it, and that is noted; a search must end against it."""
+end touching it; it passes through it, and that is noted; a search must end against it; it is a
+living enemy."""
 
 
 class Bar(IntEnum):

@@ -9,8 +9,8 @@ from geom.measure.footing import Fault, is_on_model, solid_cut, terrain_fault
 from geom.measure.gaps import plan_gap, touch
 from geom.measure.ground import DANGEROUS, ROUGH, next_underfoot
 from geom.moves.course import (
-    BLOCKS,
     DANGER,
+    HOSTILE,
     KEEP_OFF,
     SAME_FLOOR,
     SOUGHT,
@@ -181,7 +181,7 @@ def judge_ending(course: Course, progress: Progress, can_stand: bool) -> None:
             progress.is_barred = True
         if abs(other.at[1] - body.at[1]) > other.reach + body.reach + 2 * CONTACT:
             continue
-        is_kept_off = role & KEEP_OFF or (progress.tally.is_prone and role & BLOCKS)
+        is_kept_off = role & KEEP_OFF or (progress.tally.is_prone and role & HOSTILE)
         if role & TAKES_ROOM and is_on_model(body, course.models, seat):
             stop(course, progress, along, Bar.ON_A_MODEL, ground.first_model + seat)
         elif is_kept_off and is_down and touch(body, other, prices.contact_by_body):

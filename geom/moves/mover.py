@@ -13,7 +13,7 @@ from geom.measure.footing import Leeway, faults_of
 from geom.measure.gaps import Indices, seats_near
 from geom.measure.ground import PackedGround
 from geom.meshes.frames import heading
-from geom.moves.course import Bar, Course, Fence, Meeting, Passage
+from geom.moves.course import HOSTILE, Bar, Course, Fence, Meeting, Passage
 from geom.moves.faces import THICKEST_WALL
 from geom.moves.fences import GapRule, fences_for
 from geom.moves.prices import Pay, Prices, Turns
@@ -117,7 +117,7 @@ class PackedCourse:
         bodies = packed.bodies
         near = seats_near(bodies, bounds, mover.body["reach"][0] + 2 * CONTACT)
         self.seats = near[near != mover.seat]
-        roles = [mover.role_of(packed.models[seat]) for seat in self.seats.tolist()]
+        roles = [_role(mover, packed.models[seat]) for seat in self.seats.tolist()]
         self.roles = np.array(roles, np.int64)
         _, passages, doors = _passages(packed.terrain)
         fences = (
@@ -145,6 +145,11 @@ class PackedCourse:
             fence_count=len(self._fences),
             meetings=self._meetings,
         )
+
+
+def _role(mover: Mover, other: Model) -> int:
+    role = mover.role_of(other)
+    return role | HOSTILE if role and not mover.model.is_friend(other) else role
 
 
 def _passages(terrain: PackedTerrain) -> tuple[list[Opening], Records, Records]:

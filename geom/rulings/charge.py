@@ -18,7 +18,9 @@ from geom.scene.positions import XYZ
 from geom.sight.ends import Fact
 from geom.sight.facts import View
 
-_NOT_AN_ENEMY = Reason("not-an-enemy", "A charge needs an enemy, and {target} is not one.", "")
+_NOT_AN_ENEMY = Reason(
+    "not-an-enemy", "A charge needs a living enemy, and {target} is not one.", ""
+)
 _UNSEEN = Reason("not-seen", "{source} cannot see {target}.", "")
 _NOT_NEAREST = Reason("not-nearest", "{source} must charge {nearer}, which is nearer.", "")
 _NO_CONTACT = Reason("no-contact", "There is no way into contact with {target}.", "")
@@ -122,7 +124,7 @@ class Charge(Ruling):
     @lazy
     def _bans(self) -> list[Reason]:
         bans = [*map(self._say, self._forbids())]
-        if self._model.is_friend(self._target):
+        if self._model.is_friend(self._target) or "casualty" in self._target.tags:
             bans.append(self._say(_NOT_AN_ENEMY))
         elif self.needs_nearest_seen:
             seen, target = self._seen_enemies(), self._target

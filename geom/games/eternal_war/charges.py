@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
-from geom.games import Caution, Charge, End, Model, Reason, fact, lazy, within
-from geom.games.eternal_war.rules import GROUND_LEVEL, HEIGHT_BAND, EternalWar, height_band
+from geom.games import Caution, Charge, Model, Reason, Referee, fact, lazy, within
+from geom.games.eternal_war.rules import (
+    GROUND_LEVEL,
+    HEIGHT_BAND,
+    EternalWar,
+    bands_of,
+    is_climbing,
+)
 
 CROWD = 4
-HOVERING = 1
-"""The band from which a flyer fights those on the ground."""
-TALL_FROM = 4
-"""From this Size, each Size fights one band higher (Flying Models: Close Combat)."""
 
 CROWDED = Reason(
     "crowded", "There is no room for {source} to fight {target}.", "Size and Close Combat"
@@ -30,6 +32,10 @@ COLLISION = Reason(
     "collision", "To charge a flying vehicle damages both models.", NO_AIRCRAFT.section
 )
 NO_BONUS = Reason("no-bonus", "{source} charges upward, so it has no bonus.", "Charge")
+NO_VEHICLE_BONUS = Reason(
+    "no-bonus", "A vehicle has no bonus for a charge.", "Vehicles: General Close Combat Rules"
+)
+CLIMBING = Reason("cannot-charge", "{source} is climbing, and can do nothing else.", "Climb")
 MAY_TEST = Caution(
     "individual", "An Individual may pass an LD test to charge the nearest model of another squad."
 )
@@ -53,11 +59,13 @@ class EternalWarCharge(Charge):
         return [*Charge.warnings.compute(self), *self._cautions()]
 
     def _remarks(self) -> Iterator[Reason]:
-        if self._dives and not self._movement.is_vehicle:
+        if self._is_a_dive:
             yield DIVE
         if self._target.propulsion == "flying" and "airborne" in self._target.tags:
             yield COLLISION
-        if not self._has_flyer and not within(self.path[-1][2] - self.start[2], GROUND_LEVEL):
+        if self._movement.is_vehicle:
+            yield NO_VEHICLE_BONUS
+        elif not self._has_flyer and not within(self.path[-1][2] - self.start[2], GROUND_LEVEL):
             yield NO_BONUS
 
     def _cautions(self) -> Iterator[Caution]:
@@ -78,6 +86,8 @@ class EternalWarCharge(Charge):
     def _forbids(self) -> Iterator[Reason]:
         if self._size_of_attackers > CROWD * self._target.size:
             yield CROWDED
+        if is_climbing(self._referee, self._model):
+            yield CLIMBING
         if self._model.propulsion == "flying":
             yield NO_AIRCRAFT
         elif self._dives and self._movement.is_vehicle:
@@ -101,11 +111,22 @@ class EternalWarCharge(Charge):
     def _dives(self) -> bool:
         return self._movement.flies and self._bands_above == 1
 
+    @property
+    def _is_a_dive(self) -> bool:
+        """Only a creature may dive."""
+        return self._dives and not self._movement.is_vehicle
+
+    def _after_descent(self) -> Referee:
+        """For the table once a diver has come straight down to the band that it fights in."""
+        x, y, _ = self._movement.mover.start
+        lower = self._referee.scene.move(self._model.id, at=(x, y, self._altitude))
+        return Referee(self._rules, lower)
+
     @lazy
     def _bands(self) -> tuple[range, range]:
         """Those in which the source fights, and the target."""
         pair = self._referee.pair(self._model.id, self._target.id)
-        return bands_of(self._model, pair.source), bands_of(self._target, pair.target)
+        return bands_of(pair.source), bands_of(pair.target)
 
     @property
     def _meeting_band(self) -> int:
@@ -117,12 +138,6 @@ class EternalWarCharge(Charge):
     def _bands_above(self) -> int:
         """How far the source is above the target's reach. It is negative below its own."""
         return _nearest(self._bands[0], self._meeting_band) - self._meeting_band
-
-
-def bands_of(model: Model, end: End) -> range:
-    lowest = max(int(height_band(end)), HOVERING)
-    more = 0 if "airborne" in model.tags else min(max(model.size + 1 - TALL_FROM, 0), 2)
-    return range(lowest, lowest + more + 1)
 
 
 def _nearest(bands: range, band: int) -> int:

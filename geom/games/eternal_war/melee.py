@@ -1,26 +1,38 @@
 """Eternal War's close combat and countercharges."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from geom.games import (
-    CONTACT,
     Blow,
     Caution,
+    Charge,
     Countercharge,
     Melee,
     Model,
     Pair,
     Reason,
+    Referee,
+    Sight,
     Term,
     fact,
     named,
     within,
 )
-from geom.games.eternal_war.charges import AT_A_WALL, CROWD, TALL_FROM, bands_of
-from geom.games.eternal_war.rules import GROUND_LEVEL, HEIGHT_BAND, EternalWar, height_band
+from geom.games.eternal_war.charges import AT_A_WALL, CROWD, EternalWarCharge
+from geom.games.eternal_war.rules import (
+    GROUND_LEVEL,
+    HEIGHT_BAND,
+    TALL,
+    EternalWar,
+    bands_of,
+    height_band,
+    is_climbing,
+)
+from geom.games.eternal_war.shooting import is_hidden_from
 
 FRONT_ARC = 180
-AT_PRONE, FROM_A_VTOL = 4, -4
+AT_PRONE, FROM_A_VTOL, FROM_A_CROUCH, IN_DARKNESS = 4, -4, -2, -1
 
 _FLYING, _REACH = "Flying Models: Close Combat", "Polearm / Reach Special Ability"
 IN_ITS_BAND = Reason("same-band", "{source} meets {target} in a band that both reach.", _FLYING)
@@ -33,6 +45,8 @@ FROM_BELOW = Reason(
 TOO_FAR = Reason("out-of-reach", "{target} is out of the reach of {source}.", _REACH)
 NO_AIRCRAFT = Reason("cannot-strike", "A flying vehicle makes no close combat attack.", _FLYING)
 HELPLESS = Reason("cannot-strike", "{source} is prone, and helpless.", "Prone")
+CLIMBING = Reason("cannot-strike", "{source} is climbing, and can do nothing else.", "Climb")
+HIDDEN = Reason("target-hidden", "{target} is hidden, and must be spotted first.", "Spot")
 CROWDED = Reason(
     "crowded", "The attackers' Sizes are over four times that of {target}.", "Size and Close Combat"
 )
@@ -43,12 +57,17 @@ STACKING = Reason(
 )
 PRONE = Reason("prone", "{target} is prone: {modifier:+}.", "Prone")
 VTOL = Reason("vtol", "{source} is a vehicle in the air: {modifier}.", _FLYING)
+CROUCHED = Reason(
+    "minimal-presence", "{source} is in Minimal Presence: {modifier}.", "Minimal Presence"
+)
+DARK = Reason("darkness", "They fight in darkness: {modifier}.", "Darkness")
 FROM_BEHIND = Reason("from-rear", "{target} starts in the rear arc of {source}.", "")
 UNSEEN_CHARGER = Reason("target-hidden", "{target} is hidden, and gives no warning.", "")
 
 
 @EternalWar.ruling_for(Melee)
 class EternalWarMelee(Melee):
+    _rules: EternalWar
     section = "Close Combat"
     has_reach = True
 
@@ -60,16 +79,16 @@ class EternalWarMelee(Melee):
         return [*Melee.warnings.compute(self), *([AT_A_WALL] if is_crowded else [])]
 
     def _find_blow(self, attacker: Model, reach: float) -> Blow | None:
-        if attacker.pose == "prone" or attacker.propulsion == "flying":
+        if self._what_disarms(attacker):
             return None
         pair = self._pair_from(attacker)
-        own, theirs = bands_of(attacker, pair.source), bands_of(self._victim, pair.target)
+        own, theirs = bands_of(pair.source), bands_of(pair.target)
         if not pair.has_flyer:
             if blow := super()._find_blow(attacker, reach):
                 return blow
-            if _strikes_up(attacker, pair, own):
+            if _strikes_up(attacker, pair, own) and not self._has_floor_between(attacker, pair):
                 return Blow(FROM_BELOW)
-        elif within(pair.horizontal, CONTACT) and set(own) & set(theirs):
+        elif self._rules.in_contact(pair):
             return Blow(IN_ITS_BAND)
         if reach and within(pair.horizontal, reach) and pair.seen_either_way:
             # It reaches a band if it goes an inch into it, counting from the foot of its own.
@@ -79,21 +98,38 @@ class EternalWarMelee(Melee):
         return None
 
     def _why_not(self) -> Reason:
-        if self._attacker.pose == "prone":
+        return self._what_disarms(self._attacker) or TOO_FAR
+
+    def _what_disarms(self, attacker: Model) -> Reason | None:
+        if attacker.pose == "prone":
             return HELPLESS
-        return NO_AIRCRAFT if self._attacker.propulsion == "flying" else TOO_FAR
+        if attacker.propulsion == "flying":
+            return NO_AIRCRAFT
+        return CLIMBING if is_climbing(self._referee, attacker) else None
+
+    def _has_floor_between(self, attacker: Model, pair: Pair) -> bool:
+        """Whether it is beneath what the target stands on, and not at its foot."""
+        x, y, z = self._referee.body_of(attacker)["at"][0]
+        overhead = self._referee.scene.blocked([[x, y, z + GROUND_LEVEL]], [[x, y, pair.target.z]])
+        return bool(overhead[0] and not pair.seen_either_way)
 
     def _terms(self) -> Iterator[Term]:
         attacker, victim = self._attacker, self._victim
         yield from super()._terms()
         if attacker in self._engaged and sum(m.size for m in self._engaged) > CROWD * victim.size:
             yield self._bar(CROWDED)
+        if is_hidden_from(attacker, victim):
+            yield self._bar(HIDDEN)
         friends = [m for m in self._engaged if m is not attacker and attacker.is_friend(m)]
         yield from self._add("friends", len(friends), STACKING, others=named(friends))
         if victim.pose == "prone":
             yield from self._add("prone", AT_PRONE, PRONE)
         if {"airborne", "vehicle"} <= attacker.tags:
             yield from self._add("vtol", FROM_A_VTOL, VTOL)
+        if attacker.pose == "crouched":
+            yield from self._add("minimal-presence", FROM_A_CROUCH, CROUCHED)
+        if self._rules.is_dark(self._pair):
+            yield from self._add("darkness", IN_DARKNESS, DARK)
 
     @property
     def _engaged(self) -> Iterable[Model]:
@@ -104,9 +140,9 @@ class EternalWarMelee(Melee):
 def _strikes_up(attacker: Model, pair: Pair, bands: range) -> bool:
     """From Size 4, touching the terrain that the target stands on: 1 in off, or at Size 5, 2 in."""
     source, target = pair.source, pair.target
-    if attacker.size < TALL_FROM or within(target.z - source.z, GROUND_LEVEL):
+    if attacker.size < TALL or within(target.z - source.z, GROUND_LEVEL):
         return False
-    is_near = within(pair.horizontal, min(attacker.size + 1 - TALL_FROM, 2))
+    is_near = within(pair.horizontal, min(attacker.size + 1 - TALL, 2))
     shares_terrain = any(piece in target.touched_by_base for piece in source.touched_by_base)
     return bool(is_near and shares_terrain and height_band(target) <= bands[-1])
 
@@ -115,8 +151,33 @@ def _strikes_up(attacker: Model, pair: Pair, bands: range) -> bool:
 class EternalWarCountercharge(Countercharge):
     section = "Countercharge"
 
+    def __init__(self, own: Charge, theirs: Charge, path: Sequence[Any] | None) -> None:
+        """A diver comes down to its target's band before it charges, and is met there."""
+        if isinstance(theirs, EternalWarCharge) and theirs._is_a_dive and not path:
+            referee = theirs._after_descent()
+            own, theirs = _made_again(own, referee), _made_again(theirs, referee)
+        super().__init__(own, theirs, path)
+
     def _forbids(self) -> Iterator[Reason]:
+        if "sense-presence" in self._waiter.tags:
+            return
         if not within(self._pair.off_facing, FRONT_ARC / 2):
             yield FROM_BEHIND
         if "hidden" in self._charger.tags:
             yield UNSEEN_CHARGER
+        elif not self._path:
+            sight = self._rules.class_for(Sight)(self._referee, self._pair)
+            if not sight.visible:
+                yield _out_of_sight(sight.blockers)
+
+
+def _out_of_sight(blockers: list[str]) -> Reason:
+    names = ", ".join(blockers).replace("{", "{{").replace("}", "}}")
+    past = f" past {names}" if names else ""
+    return Reason("not-seen", "{source} cannot see {target}" + f"{past}.", "")
+
+
+def _made_again(charge: Charge, referee: Referee) -> Charge:
+    models, movement = referee.packed.by_id, charge._movement
+    again = type(movement)(referee, models[charge._model.id], movement.order)
+    return type(charge)(again, models[charge._target.id])

@@ -23,6 +23,7 @@ from geom.games import (
     Trace,
     Turns,
     lazy,
+    living,
     rounded_down,
     rounded_up,
     within,
@@ -76,7 +77,9 @@ LOSES_HEIGHT = Reason(
     "loses-height", "It flies less than its MV, so it drops a band at the end.", _FLYING
 )
 NO_DIVE = Reason(
-    "cannot-dive", "A dive for cover is one action, and not for mounted troops.", "Dive for Cover"
+    "cannot-dive",
+    "A dive for cover is one action, and no rider or vehicle dives.",
+    "Dive for Cover",
 )
 JUMP_ROLL = Reason("jump-roll", "A running jump fails on a roll of 19 or 20.", "Jump")
 NERVE = Reason("nerve-test", "The jump down takes an LD test, and leaves it prone.", "Jumping Down")
@@ -281,14 +284,19 @@ class EternalWarMovement(Movement):
             yield Ban(NO_REVERSE)
         if self.manner == "infiltrate" and "hidden" not in model.tags:
             yield Ban(NOT_HIDDEN)
-        if self.manner == "dive-for-cover" and ("mounted" in model.tags or self.order.actions > 1):
+        may_dive = model.tags.isdisjoint({"mounted", "vehicle"}) and self.order.actions == 1
+        if self.manner == "dive-for-cover" and not may_dive:
             yield Ban(NO_DIVE)
 
     @property
     def has_rules_for_endings(self) -> bool:
-        return self._is_aircraft
+        return self._is_aircraft or self._may_run_into_a_flyers_melee
 
     def forbids_ending(self, trace: Trace) -> Iterator[Ban]:
+        if self._may_run_into_a_flyers_melee and not trace.is_barred:
+            yield from (Ban(self.bars[Bar.INTO_CONTACT], m) for m in self.enemies_touched(trace))
+        if not self._is_aircraft:
+            return
         if trace.lands and not self.has_strip(trace.end, -self.allowance):
             yield Ban(NO_STRIP)
         takes_off = self.starts_on_the_table and trace.notes & Note.BAND
@@ -326,6 +334,14 @@ class EternalWarMovement(Movement):
                 lambda view: within(view.horizontal, self.mover.furthest), self.model, [*wrecks]
             )
             yield from (wrecks[model] for model in near)
+
+    @lazy
+    def _may_run_into_a_flyers_melee(self) -> bool:
+        """Contact with a flyer goes by bands, so keeping the bases apart is not enough (Run)."""
+        if not self._runs:
+            return False
+        near = living(self.referee.models_near(self.model, self.mover.furthest + CONTACT))
+        return any(self.is_enemy(m) and (self.flies or "airborne" in m.tags) for m in near)
 
     @lazy
     def _has_strip_ahead(self) -> bool:

@@ -15,6 +15,7 @@ from geom.games import (
     Model,
     Range,
     Reason,
+    Referee,
     Rules,
     Sight,
     Stance,
@@ -86,11 +87,24 @@ def is_earthbound(end: End) -> Fact:
     return ~end.has_tag("airborne") | (height_band(end) == 0)
 
 
-def fights_up_to(end: End, other: End) -> Fact:
-    """Whether it reaches as high as the other's band. The ground counts as band 1."""
-    own, theirs = (either(height_band(each) > 0, height_band(each), 1) for each in (end, other))
+def fighting_bands(end: End) -> tuple[Fact, Fact]:
+    """The lowest and the highest band in which it fights. The ground counts as band 1."""
+    own = either(height_band(end) > 0, height_band(end), 1)
     more = either(end.size >= TALLEST, 2, end.size >= TALL) * ~end.has_tag("airborne")
-    return own + more >= theirs
+    return own, own + more
+
+
+def bands_of(end: End) -> range:
+    """The same, for one model."""
+    lowest, highest = fighting_bands(end)
+    return range(int(lowest), int(highest) + 1)
+
+
+def is_climbing(referee: Referee, model: Model) -> bool:
+    """Part of the way up a wall, where it can do nothing else (Climb)."""
+    if model.tags & {"airborne", "vehicle"} or within(model.at.z or 0, GROUND_LEVEL):
+        return False
+    return referee.is_hanging(model)
 
 
 def cover_underfoot(end: End) -> Iterator[tuple[Fact, Verdict]]:
@@ -171,12 +185,15 @@ class EternalWar(Rules):
 
     def in_contact(self, view: View) -> Fact:
         """A flyer's contact is in plan, with a model that fights in its band (Flying Models: Close
-        Combat)."""
+        Combat). One must see the other, so there is none through a roof or a bridge."""
         if not (has_flyer := view.has_flyer).any():
             return view.bases_touch
         source, target = view.source, view.target
-        are_level = fights_up_to(source, target) & fights_up_to(target, source)
+        (low, high), (their_low, their_high) = fighting_bands(source), fighting_bands(target)
+        are_level = (high >= their_low) & (their_high >= low)
         meet = within(view.horizontal, CONTACT) & are_level & source.is_model & target.is_model
+        if (may_be_parted := meet & has_flyer & ~view.bodies_touch).any():
+            meet = meet & (~may_be_parted | view.seen_either_way)
         return either(has_flyer, meet, view.bases_touch)
 
     def dead_ground(self, view: View) -> Fact:

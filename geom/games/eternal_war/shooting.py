@@ -17,7 +17,7 @@ from geom.games import (
     within,
 )
 from geom.games.eternal_war.murk import SIGHTS, is_shrouded, murk_on, unknown_smoke
-from geom.games.eternal_war.rules import GROUND_LEVEL, EternalWar, EternalWarRange
+from geom.games.eternal_war.rules import EternalWar, EternalWarRange, is_climbing
 
 ARC, MINIMAL_ARC, ALL_ROUND = 180, 90, 360
 LANE, SQUAD_GAP = 1, 2
@@ -125,7 +125,7 @@ class EternalWarShot(Shot):
             yield from self._of_a_shot()
         if self._shooter.pose == "prone":
             yield self._bar(HELPLESS)
-        if self._is_climbing:
+        if is_climbing(self._referee, self._shooter):
             yield self._bar(CLIMBING)
         if self._victim and is_hidden_from(self._shooter, self._victim):
             yield self._bar(HIDDEN)
@@ -209,10 +209,3 @@ class EternalWarShot(Shot):
         """As against one that hovers."""
         is_flyer = self._victim is not None and "airborne" in self._victim.tags
         return is_flyer and self._range.height_bands[1] > HOVERING
-
-    @property
-    def _is_climbing(self) -> bool:
-        referee, shooter = self._referee, self._shooter
-        if shooter.tags & {"airborne", "vehicle"} or within(shooter.at.z or 0, GROUND_LEVEL):
-            return False
-        return referee.is_hanging(shooter)

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from geom.games import Caution, Model, Reason, Spotting, Term, Within, fact, living, named, within
 from geom.games.eternal_war.murk import is_shrouded, murk_on, unknown_smoke
-from geom.games.eternal_war.rules import EternalWar
-from geom.games.eternal_war.shooting import fire_arc
+from geom.games.eternal_war.rules import EternalWar, is_climbing
+from geom.games.eternal_war.shooting import CLIMBING, SENSED, fire_arc
 
 IN_COVER, FAR_OFF, CROUCHING = -4, -4, -2
 DARKNESS = 2
 NEAR, NO_HIDING = 12, 6
 CAMOUFLAGE, CHAMELEON = -2, -8
-SENSED, SENSE_SHARED = 4, 4
+SENSE_BONUS, SENSE_SHARED = 4, 4
 AFTER_A_SILENCED_SHOT = {8: 6, 16: 4, 24: 2}
 """By the greatest distance for each."""
 
@@ -37,11 +37,16 @@ class Spot(Spotting):
 
     def _terms(self) -> Iterator[Term]:
         spotter, sought, distance = self._spotter, self._sought, self._rules.distance(self._pair)
-        yield from super()._terms()
+        sight, *others = super()._terms()
+        is_sensed = "sense-presence" in spotter.tags and not self._sight.visible
+        yield self._note(SENSED) if is_sensed else sight
+        yield from others
         yield from self._within_arc(fire_arc(spotter))
         if spotter.pose == "prone":
             yield self._bar(HELPLESS)
-        if self._sight.level in ("soft", "hard"):
+        if is_climbing(self._referee, spotter):
+            yield self._bar(CLIMBING)
+        if is_sensed or self._sight.level in ("soft", "hard"):
             yield from self._add("cover", IN_COVER, COVER)
         if not within(distance, NEAR):
             yield from self._add("range", FAR_OFF, RANGE)
@@ -59,7 +64,7 @@ class Spot(Spotting):
             bonuses = (b for limit, b in AFTER_A_SILENCED_SHOT.items() if within(distance, limit))
             yield from self._add("silenced", next(bonuses, 0), HEARD)
         if guides := self._guides:
-            yield from self._add("sense-presence", SENSED, GUIDED, others=named(guides[:1]))
+            yield from self._add("sense-presence", SENSE_BONUS, GUIDED, others=named(guides[:1]))
 
     @property
     def _section(self) -> str:

@@ -19,14 +19,14 @@ from geom.games import (
     living,
     within,
 )
-from geom.games.eternal_war.rules import HEIGHT_BAND, EternalWar
+from geom.games.eternal_war.rules import HEIGHT_BAND, EternalWar, is_climbing
 from geom.games.eternal_war.shooting import fire_arc, is_hidden_from
 
 _DIRECT, _RANGED = "Types of Direct Templates", "Types of Ranged Templates"
 _TYPES = f"{_DIRECT}; {_RANGED}"
 CLUSTER = Reason("cluster", "Only the {count} nearest the shooter can be hit.", "Cluster Effect")
 OUT_OF_ARC = Caution("out-of-arc", "A direct template must point into the front firing arc.")
-CANNOT_FIRE = Caution("cannot-fire", "A model that is engaged or prone may not fire.")
+CANNOT_FIRE = Caution("cannot-fire", "A model that is engaged, prone or climbing may not fire.")
 AT_THE_HIDDEN = Caution(
     "target-hidden", "A direct template catches a hidden model only if aimed at a visible one."
 )
@@ -89,8 +89,9 @@ class EternalWarTemplate(Effect):
         if self.shape.is_direct:
             off_facing = hit.firing.placed.off(self.shooter.facing)
             yield ~within(off_facing, fire_arc(self.shooter) / 2), OUT_OF_ARC
-            is_busy = bool(self.referee.engaged_with(self.shooter))
-            yield is_busy or self.shooter.pose == "prone", CANNOT_FIRE
+            referee, shooter = self.referee, self.shooter
+            is_busy = bool(referee.engaged_with(shooter)) or is_climbing(referee, shooter)
+            yield is_busy or shooter.pose == "prone", CANNOT_FIRE
             if self._hidden:
                 yield hit.holding_any(self._hidden) & ~hit.holding_any(self._visible), AT_THE_HIDDEN
 
