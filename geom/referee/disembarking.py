@@ -11,7 +11,7 @@ from geom.measure.thresholds import within
 from geom.moves.goals import AgainstModel, AtSpot
 from geom.moves.routes import best_way
 from geom.referee.movement import Movement, Order
-from geom.referee.referee import Referee
+from geom.referee.referee import Referee, living
 from geom.scene.models.model import Model
 
 _ROOM_GRID = 0.25
@@ -40,11 +40,16 @@ def can_walk_out(referee: Referee, model: Model, transport: Model, allowance: fl
 
 
 def astray_from_wreck(referee: Referee, models: list[Model], wreck: Model) -> list[Model]:
-    """Those neither in the wreck's footprint, nor packed round it once that has no room left."""
-    centres = referee.bodies_of(models)["at"]
+    """Those neither in the wreck's footprint, nor packed round it once that has no room left.
+
+    Any other unit with a model in the footprint was aboard too, and may be packed round."""
+    standing = living(other for other in referee.packed.models if other is not wreck)
+    centres = referee.bodies_of(standing)["at"]
     are_in = shapely.dwithin(wreck.footprint, shapely.points(centres[:, :2]), CONTACT)
-    placed = [wreck, *compress(models, are_in)]
-    others = [model for model in compress(models, ~are_in) if not _has_room(referee, model, wreck)]
+    placed = [wreck, *compress(standing, are_in)]
+    squads = {model.squad for model in (*models, *placed[1:])}
+    outside = [model for model in compress(standing, ~are_in) if model.squad in squads]
+    others = [model for model in outside if not _has_room(referee, model, wreck)]
     for model in placed:
         loose = [other for other in others if other not in placed]
         placed += referee.those(lambda view: within(view.horizontal, _PACKED), model, loose)

@@ -76,10 +76,10 @@ class Track:
         return _strays(model.id for model in models if self._all[model] == self.OFF)
 
     def named(self, option: str, name: str) -> Model:
-        """The model that one of the game's options names."""
+        """The model that one of the game's options names. A passenger is not its transport."""
         packed = self._referee.packed
         with option_types.reading(option):
-            return packed.models[packed.seat(name)]
+            return self._referee.passenger(name) or packed.models[packed.seat(name)]
 
     @lazy
     def _all(self) -> dict[Model, int]:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from geom.core import parsing
-from geom.core.errors import MissingValue, inside
+from geom.core.errors import BadValue, MissingValue, inside
 from geom.referee.answers import Caution, fact
 from geom.referee.arguments import Flag, MaybeCount, MinRange, ModelId, Names, Ranges, about
 from geom.referee.track import Track
-from geom.rulings import Game, Pair, PairRuling, Referee, Scene, Weapon, question
+from geom.rulings import Game, Model, Pair, PairRuling, Referee, Scene, Weapon, question
 from geom.rulings.sight import sight_between
 
 
@@ -61,6 +61,17 @@ class Closing(PairRuling):
         return self._given_roll >= needed
 
 
+def _pair_with(referee: Referee, hostile: Model, name: object, key: str) -> Pair:
+    """A soldier that is aboard a vehicle is on that vehicle's card."""
+    soldier = referee.passenger(name) or referee.model(name, key)
+    if hostile.is_friend(soldier) or "casualty" in soldier.tags:
+        problem = f"{soldier.id} is not a living enemy of {hostile.id}"
+        raise BadValue(f"{problem}. Name the soldier that it targets now.", key)
+    pair = referee.pair(hostile.id, soldier.id)
+    Track.check(source=pair.source, **{key: pair.target})
+    return pair
+
+
 @question(example=None)
 def ask_closing(
     rules: Game,
@@ -76,11 +87,9 @@ def ask_closing(
 ) -> Closing:
     """Whether a hostile moves closer to its target (Warfighter)."""
     ruling, referee = rules.required(Closing, "closing"), Referee(rules, scene)
-    weapon, pairs = rules.weapon(ranges, min_range), [referee.pair(source, target)]
-    Track.check(source=pairs[0].source, target=pairs[0].target)
+    weapon, hostile = rules.weapon(ranges, min_range), referee.model(source, "source")
     with inside("other_targets"):
         others = [] if other_targets is None else parsing.one_or_more(other_targets, "[medic]")
-    for name in others:
-        pairs.append(referee.pair(source, referee.model(name, "other_targets").id))
-        Track.check(other_targets=pairs[-1].target)
+    pairs = [_pair_with(referee, hostile, target, "target")]
+    pairs += [_pair_with(referee, hostile, name, "other_targets") for name in others]
     return ruling(referee, pairs, weapon, suppressed, roll)

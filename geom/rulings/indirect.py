@@ -11,7 +11,7 @@ from geom.referee.answers import Reason, fact
 from geom.referee.arguments import Count, Flag, MinRange, ModelId, ModelOrSpot, Names, Ranges, about
 from geom.referee.attempts import Term
 from geom.rulings import Game, Model, Pair, Referee, Scene, Weapon, lazy, question
-from geom.rulings.shot import Shot
+from geom.rulings.shot import Riders, Shot
 from geom.scene.terrain import Terrain
 
 SOURCE, TARGET = "source", "target"
@@ -127,9 +127,10 @@ class Indirect(Shot):
     @lazy
     def _all_terms(self) -> list[Term]:
         sides = zip(self._pair.target.position, self._referee.scene.table, strict=False)
+        terms = [*self._terms(), *self._unless_aboard()]
         if all(within(0, at) and within(at, side) for at, side in sides):
-            return list(self._terms())
-        return [self._bar(_OFF_TABLE._replace(section=self.section)), *self._terms()]
+            return terms
+        return [self._bar(_OFF_TABLE._replace(section=self.section)), *terms]
 
     @lazy
     def _ordinary_terms(self) -> list[Term]:
@@ -175,4 +176,6 @@ def ask_indirect(
     """Whether the source may lob a shot at the target, and at what modifier."""
     ruling, referee = rules.required(Indirect, "indirect"), Referee(rules, scene)
     lob = Lob.read(referee, thrown, observers, earlier_shots)
-    return ruling(referee, referee.pair(source, target), rules.weapon(ranges, min_range), lob)
+    shot = ruling(referee, referee.pair(source, target), rules.weapon(ranges, min_range), lob)
+    shot._riders = Riders.named(referee, source, target)
+    return shot

@@ -43,6 +43,8 @@ class Placement(Ruling):
             self._keyword = parsing.one_of("keyword", KEYWORDS)(keyword)
         with inside("offset"):
             self._offset = parsing.count(offset)
+            if self._keyword == "reaction-force" and not self._offset:
+                raise BadValue("nothing mobilizes before the alert. Its first turn is 1.")
         with inside("roll"):
             self._given_roll = None if roll is None else parsing.count(roll)
         with inside("stays_on"):

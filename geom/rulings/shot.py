@@ -24,8 +24,8 @@ from geom.rulings.range import Range
 from geom.rulings.sight import Sight, sight_between
 from geom.scene.models.model import read_arc
 
-_NOT_AN_ENEMY = Reason("not-an-enemy", "A shot needs an enemy model, and {target} is not one.", "")
-_A_CASUALTY = Reason("not-an-enemy", "{target} is a casualty, and no target.", "")
+_NOT_AN_ENEMY = Reason("not-an-enemy", "A shot needs an enemy model, and {victim} is not one.", "")
+_A_CASUALTY = Reason("not-an-enemy", "{victim} is a casualty, and no target.", "")
 _SHUT_IN = Reason("aboard", "{passenger} is aboard {source}, and may not fire out.", "")
 _SHELTERED = Reason("aboard", "{passenger} is aboard {target}, and may not be attacked.", "")
 _OUT_OF_RANGE = Reason("out-of-range", "{target} is out of the weapon's range.", "")
@@ -44,6 +44,10 @@ class Riders(NamedTuple):
 
     source: Model | None = None
     target: Model | None = None
+
+    @staticmethod
+    def named(referee: Referee, source: object, target: object) -> "Riders":
+        return Riders(referee.passenger(source), referee.passenger(target))
 
 
 class Shot(Attempt):
@@ -92,10 +96,11 @@ class Shot(Attempt):
         first, *others = self._sight.reasons
         yield Term(first, "cover" if self._sight.visible else None, self._sight.modifier)
         yield from (Term(reason, "cover") for reason in others)
+        name = self._riders.target.id if self._riders.target else self._pair.target.name
         if not self._is_at_enemy:
-            yield self._bar(_NOT_AN_ENEMY)
-        elif self._pair.target.has_tag("casualty"):
-            yield self._bar(_A_CASUALTY)
+            yield self._bar(_NOT_AN_ENEMY, victim=name)
+        elif self._is_at_casualty:
+            yield self._bar(_A_CASUALTY, victim=name)
         if not self._weapon.reaches(self.distance):
             yield self._bar(_OUT_OF_RANGE)
 
@@ -107,12 +112,14 @@ class Shot(Attempt):
 
     @lazy
     def _all_terms(self) -> list[Term]:
-        (shooter, victim), terms = self._riders, list(self._terms())
+        return [*self._terms(), *self._unless_aboard()]
+
+    def _unless_aboard(self) -> Iterator[Term]:
+        shooter, victim = self._riders
         if shooter and not self._may_fire_out(shooter):
-            terms.append(self._bar(_SHUT_IN, passenger=shooter.id))
+            yield self._bar(_SHUT_IN, passenger=shooter.id)
         if victim and not self._may_be_hit(victim):
-            terms.append(self._bar(_SHELTERED, passenger=victim.id))
-        return terms
+            yield self._bar(_SHELTERED, passenger=victim.id)
 
     def _endangered(self) -> list[Model]:
         return []
@@ -136,7 +143,14 @@ class Shot(Attempt):
 
     @property
     def _is_at_enemy(self) -> bool:
-        return self._victim is not None and not self._shooter.is_friend(self._victim)
+        """A passenger has its own side, which need not be its transport's."""
+        victim = self._riders.target or self._victim
+        return victim is not None and not (self._riders.source or self._shooter).is_friend(victim)
+
+    @property
+    def _is_at_casualty(self) -> bool:
+        victim = self._riders.target or self._victim
+        return victim is not None and "casualty" in victim.tags
 
     @property
     def _friends_in_melee(self) -> list[Model]:
@@ -182,5 +196,5 @@ def ask_shot(
     with inside("target_speed"):
         speed = None if target_speed is None else parsing.distance(target_speed)
     shot = rules.class_for(Shot)(referee, referee.pair(source, target), gun, speed)
-    shot._riders = Riders(referee.passenger(source), referee.passenger(target))
+    shot._riders = Riders.named(referee, source, target)
     return shot

@@ -45,6 +45,8 @@ class Within(Ruling):
     @fact
     def wholly(self) -> list[str]:
         """Those with all of it."""
+        if self._is_in_cards:  # A model is all on the card that holds its centre.
+            return self.partly
         models = list(self._found)
         are_in = thresholds.within(to_far_sides(self._referee, self._origin, models), self._limit)
         return [model.id for model, is_in in zip(models, are_in.tolist(), strict=True) if is_in]
@@ -68,9 +70,17 @@ class Within(Ruling):
         levels = self._referee.levels(looker, models)
         return [model for model in models if levels[model] != self._rules.levels[-1]]
 
+    @property
+    def _is_in_cards(self) -> bool:
+        return self._rules.measured_in != "in"
+
     @lazy
     def _origin(self) -> Origin:
         source, referee = self._source, self._referee
+        if isinstance(source, Landmark) and self._is_in_cards:
+            # Its middle: the nearest point of one card may be on the next.
+            middle = source.outline.representative_point()
+            source = Position(middle.x, middle.y)
         if isinstance(source, Position):
             return referee.packed.terrain.spot(source)
         return source if isinstance(source, Landmark) else referee.bodies_of(source)
@@ -87,7 +97,7 @@ class Within(Ruling):
     def _candidates(self) -> list[Model]:
         packed, source = self._referee.packed, self._source
         models = list(packed.models)
-        if isinstance(source, Landmark) and self._rules.measured_in == "in":
+        if isinstance(source, Landmark) and not self._is_in_cards:
             bounds = np.reshape(source.outline.bounds, (2, 2))
             models = [
                 models[i] for i in seats_near(packed.bodies, bounds, self._limit + 1).tolist()
@@ -118,6 +128,8 @@ def _read_source(referee: Referee, source: object) -> tuple[str, list[Model] | P
     if isinstance(source, Mapping) and "edge" in map(parsing.folded, source):
         with inside("edge"):
             edge = parsing.one_of("table edge", EDGES)(parsing.keyed(source, ["edge"]).get("edge"))
+        if referee.rules.measured_in != "in":
+            raise BadValue("an edge of the table is on no card. Name a card, or a model.")
         landmark = Landmark.beyond([edge], referee.scene.table)
         return landmark.name, landmark
     if not parsing.is_single(source):

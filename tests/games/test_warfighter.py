@@ -263,3 +263,12 @@ def test_the_command_line_answers(command, words, tmp_path, monkeypatch, capsys)
 def test_every_card_on_the_way_counts_against_the_one_move(way, length):
     move = RULES.move(track(2, 6), "a", [on(card) for card in way], allowance=1)
     assert (move.length, move.legal) == (length, length == 1)
+
+
+@pytest.mark.parametrize(
+    ("ranges", "bands"),
+    [({"hit-9": 0, "hit-8": 1}, ["hit-9", "hit-8", None]), ({"hit-6": 0}, ["hit-6", None, None])],
+)
+def test_a_sniper_rifle_is_better_at_one_card_and_some_attacks_have_only_range_zero(ranges, bands):
+    shots = [RULES.shot(track(3, b), "a", "b", ranges=ranges) for b in (3, 4, 5)]
+    assert [shot.range_band for shot in shots] == bands

@@ -208,3 +208,38 @@ def test_arrays_agree_with_single_rulings_and_sight_is_mutual(seed, tmp_path):
     assert_sight_at_agrees(rules, scene, f"m{[9, 8, 10][seed]}")
     visible = rules.sight_matrix(scene).visible
     assert (visible == visible.T).all()
+
+
+def squad_and_foe(*places, **first):
+    own = [
+        {"id": f"m{i}", "side": "red", "unit": "r", "at": [x, 10]} | ({} if i else first)
+        for i, x in enumerate(places)
+    ]
+    foe = {"id": "foe", "side": "blue", "at": [places[0], 11]}
+    return geom.load({"format": 1, "models": [model | {"base": 1} for model in (*own, foe)]})
+
+
+@pytest.mark.parametrize("advanced", [False, True])
+def test_a_casualty_strikes_and_shoots_until_it_is_removed(advanced):
+    scene, rules = squad_and_foe(10, tags=["casualty"]), geom.rules("warsurge", advanced=advanced)
+    assert rules.melee(scene, "m0", "foe").allowed == (not advanced)
+    assert rules.shot(scene, "m0", "foe").allowed == (not advanced)
+    assert rules.targets(scene, "m0").targets == ([] if advanced else ["foe"])
+
+
+def test_an_immobile_model_makes_no_move():
+    scene, rules = squad_and_foe(10, tags=["immobile"]).remove("foe"), geom.rules("warsurge")
+    move = rules.move(scene, "m0", [[12, 10]], allowance=5)
+    assert (move.legal, move.reasons[0].code) == (False, "immobile")
+    assert not rules.route(scene, "m0", [12, 10], allowance=5).legal
+
+
+@pytest.mark.parametrize(
+    ("to", "is_apart"), [([10, 8.8], False), ([7.5, 8], True), ([10, 5], True)]
+)
+def test_a_move_that_breaks_coherency_says_so(to, is_apart):
+    scene, rules = squad_and_foe(10, 7.5, 12.5).remove("foe"), geom.rules("warsurge")
+    move = rules.move(scene, "m0", [to], allowance=6)
+    assert move.legal
+    assert ("not-coherent" in [reason.code for reason in move.reasons]) == is_apart
+    assert rules.coherency(scene.move("m0", to), "r").coherent != is_apart

@@ -1,6 +1,6 @@
 """Warsurge's melees, which are between whole units."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from geom.games import Blow, Melee, Model, Reason, Term, lazy
 from geom.games.warsurge.rules import IN_MELEE, Warsurge
@@ -15,12 +15,12 @@ class WarsurgeMelee(Melee):
     section = "4.3 Melee: Engaging in Close Combat"
     weapon_traits = Warsurge.weapon_traits
 
-    def _who_might_strike(self) -> Iterable[Model]:
-        return [model for model in self._referee.packed.models if model.squad in self._engaged]
-
-    def _find_blow(self, attacker: Model, reach: float) -> Blow | None:
-        """Any model of an engaged unit strikes, even from the back (5.9)."""
-        return Blow(IN_MELEE) if attacker.squad in self._engaged else None
+    @lazy
+    def _blows(self) -> dict[Model, Blow]:
+        """Any model of an engaged unit strikes, even from the back (5.9). So does a casualty that
+        is still in play, as all the attacks of a phase are simultaneous (5.15)."""
+        models = self._rules.in_play(list(self._referee.packed.models))
+        return {model: Blow(IN_MELEE) for model in models if model.squad in self._engaged}
 
     def _why_not(self) -> Reason:
         return NOT_ENGAGED

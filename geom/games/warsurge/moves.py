@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from geom.games import Ban, Bar, Charge, Model, Movement, Note, Pay, Prices, Reason, Trace, living
-from geom.games.warsurge.rules import Warsurge
+from geom.games.warsurge.rules import Warsurge, linked
 
 DIFFICULT_SHARE, LEAST_LOSS = 1 / 3, 1
 
@@ -19,6 +19,12 @@ LOCKED = Reason(
     "engaged",
     "{source} is the last of its unit in contact with {by}, and may not leave the melee.",
     "4.4 Melee: Effects on Movement",
+)
+IMMOBILE = Reason("immobile", "{source} is Immobile, and makes no move.", "4.1 Moving Units")
+APART = Reason(
+    "not-coherent",
+    "That leaves the unit of {source} out of coherency, unless others of it move too.",
+    "4.2 Coherency",
 )
 
 
@@ -40,13 +46,28 @@ class WarsurgeMovement(Movement):
     def may_pass(self, other: Model) -> bool:
         return self.model.squad == other.squad
 
+    def forbids(self) -> Iterator[Ban]:
+        if "immobile" in self.model.tags:
+            yield Ban(IMMOBILE)
+
+    def remarks(self, trace: Trace) -> Iterator[Reason]:
+        """Coherency is no bar, since a unit's models move one at a time."""
+        referee, apart = self.referee, self._mates
+        for mate in self._mates:
+            if mate in apart and linked(referee.view_from(trace.end, mate)).any():
+                group = referee.chain(linked, mate, apart)
+                apart = [other for other in apart if other not in group]
+        if apart:
+            yield APART
+
+    @property
+    def _mates(self) -> list[Model]:
+        return [m for m in living(self.referee.squad_of(self.model)) if m is not self.model]
+
     @property
     def has_rules_for_endings(self) -> bool:
         """Whether it alone keeps its unit in a melee."""
-        mates = [
-            mate for mate in living(self.referee.squad_of(self.model)) if mate is not self.model
-        ]
-        return bool(self.engaged_with) and not any(map(self.referee.engaged_with, mates))
+        return bool(self.engaged_with) and not any(map(self.referee.engaged_with, self._mates))
 
     def forbids_ending(self, trace: Trace) -> Iterator[Ban]:
         foes = {enemy.squad for enemy in self.engaged_with}

@@ -37,6 +37,9 @@ UNSEEN = Verdict("blocked", "not-seen", "Neither can see any part of the other."
 SEEN_BACK = Verdict(
     "obscured", "mutual-sight", "{target} can see {source}, and sight goes both ways.", _SIGHT
 )
+FROM_THE_HULL = Verdict(
+    "obscured", "fire-point", "A fire point on some part of the hull has sight.", "6.8 Fire Points"
+)
 OBSCURED = Verdict("obscured", "obscured", _SHARE + ": obscured.", COVER_SECTION)
 CLEAR = Verdict("clear", "mostly-seen", _SHARE + ", which is under half.", COVER_SECTION)
 
@@ -45,6 +48,11 @@ IN_MELEE = Reason(
     "The units are in melee: range, sight and cover are ignored.",
     "5.9 Melee: Weapon Range, Line of Sight, Cover Bonuses",
 )
+
+
+def linked(view: View) -> Fact:
+    """Whether two models are in coherency with each other."""
+    return within(view.horizontal, LINK) & within(view.vertical, VERTICAL_LINK)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,7 +78,11 @@ class Warsurge(Rules):
 
     def judge(self, view: View) -> Iterator[tuple[Fact, Verdict]]:
         are_models = view.target.is_model & view.source.is_model
-        yield ~either(are_models, view.seen_either_way, view.seen), UNSEEN
+        is_unseen = ~either(are_models, view.seen_either_way, view.seen)
+        has_fire_points = view.source.has_tag("fire-points") | view.target.has_tag("fire-points")
+        if (may_peep := is_unseen & are_models & has_fire_points).any():  # The search is costly.
+            yield may_peep & view.any_part_seen, FROM_THE_HULL
+        yield is_unseen, UNSEEN
         yield ~view.seen, SEEN_BACK
         yield reaches(view.hidden, HALF), OBSCURED
         yield True, CLEAR
@@ -106,7 +118,7 @@ class WarsurgeSight(TrueSight):
     def lines(self) -> list[SightLine]:
         """Where only the target sees, a line from its eye comes first."""
         if self._verdict is not SEEN_BACK:
-            return self._lines_from_the_eye
+            return self._lines_between_parts + self._lines_from_the_eye
         return [self._line_back, *self._lines_from_the_eye]
 
 
@@ -124,10 +136,6 @@ class OneGroup(Coherency):
 
     def _together(self) -> list[Model]:
         """The largest group; of equals, the leader's."""
-
-        def linked(view: View) -> Fact:
-            return within(view.horizontal, LINK) & within(view.vertical, VERTICAL_LINK)
-
         groups: list[list[Model]] = []
         for model in self._leader, *self._members:
             if not any(model in group for group in groups):
