@@ -62,13 +62,20 @@ class Leeway(NamedTuple):
     """The top of an impassable piece may be stood on if the piece is climbable."""
 
 
-def faults_of(packed: PackedScene, table: XY, bodies: Records, leeway: Leeway) -> Indices:
+def faults_of(
+    packed: PackedScene,
+    table: XY,
+    bodies: Records,
+    leeway: Leeway,
+    barred: frozenset[str] = frozenset(),
+) -> Indices:
     """(n, 2): each body's `Fault`, and the index in `packed.things` of what to blame, or NOBODY."""
 
     def list_living() -> Flags:
         return np.array(["casualty" not in model.tags for model in packed.models], np.bool_)
 
-    ground, is_living = PackedGround.of(packed.terrain, table), packed.keep(Fault, list_living)
+    ground = PackedGround.of(packed.terrain, table, barred=barred)
+    is_living = packed.keep(Fault, list_living)
     found = np.empty((len(bodies), 2), np.int64)
     _find_faults(ground.records, bodies, *leeway, packed.bodies, is_living, found)
     return found

@@ -88,6 +88,10 @@ class Game:
             raise no_rule(self.title, question)
         return self._own_rulings[general]
 
+    def _barred_to(self, model: Model) -> frozenset[str]:
+        """The kinds and traits of ground that this model may not stand on, though others may."""
+        return frozenset()
+
     def weapon(self, ranges: object, min_range: object = 0, traits: object = ()) -> Weapon:
         """The weapon that a question describes. With no `ranges`, it has the game's own bands."""
         bands = self.bands if ranges is None else ranges

@@ -102,7 +102,8 @@ class Referee(Lookup):
         leeway, flies = self.rules.leeway, "airborne" in model.tags
         climbs = not model.tags & {"airborne", "vehicle"}
         leeway = leeway._replace(hovers=leeway.hovers and flies, hangs=leeway.hangs and climbs)
-        return faults_of(self.packed, self.scene.table, bodies, leeway)
+        barred = self.rules._barred_to(model)
+        return faults_of(self.packed, self.scene.table, bodies, leeway, barred)
 
     def is_hanging(self, model: Model) -> bool:
         """Whether it is part of the way up a wall."""

@@ -224,3 +224,9 @@ class TestTheBooksExamples:
         flyer = f.a(0, 0, z, tags=AIR)
         flights = [move(f.at(x), flyer, allowance=speed).legal for x in (speed, speed + 0.1)]
         assert flights == [True, False]
+
+
+@pytest.mark.parametrize(("more", "legal"), [({"propulsion": "tracked"}, False), ({}, True)])
+def test_no_vehicle_stands_or_deploys_on_dragons_teeth(f, more, legal):
+    scene = table([f.box("teeth", [4, 4, 0.5], 0, traits=["dragons-teeth"])], [f.a(0, **more)])
+    assert RULES.stand(scene, "a").legal == RULES.deploy(scene, "a").legal == legal

@@ -31,6 +31,7 @@ from geom.games import (
     reaches,
     within,
 )
+from geom.games.eternal_war.vehicles import barred_to
 
 HALF = 0.5
 HEIGHT_BAND = 3
@@ -153,6 +154,9 @@ class EternalWar(Rules):
         return Blockers(
             ignored_kinds=frozenset({"woods", "water"}), ignored_tags=frozenset({"hidden"})
         )
+
+    def _barred_to(self, model: Model) -> frozenset[str]:
+        return barred_to(model)
 
     def judge(self, view: View) -> Iterator[tuple[Fact, Verdict]]:
         yield self.dead_ground(view), DEAD_GROUND
