@@ -115,6 +115,14 @@ class Game:
     def in_contact(self, view: View) -> Fact:
         return view.bases_touch
 
+    def _touches(self, view: View) -> Fact:
+        """Contact, as every question has it. Bases are kept level, so on a slope, where real ones
+        would tilt and meet, it is enough that the bodies touch."""
+        in_contact = self.in_contact(view)
+        if not (meet := view.bodies_touch & ~view.has_flyer & np.logical_not(in_contact)).any():
+            return in_contact
+        return in_contact | meet & (view.source.touches("smooth") | view.target.touches("smooth"))
+
     def dead_ground(self, view: View) -> Fact:
         """Whether the shot is too steep, in a game that has that rule."""
         return False

@@ -67,7 +67,7 @@ class Referee(Lookup):
     def touching(self, model: Model) -> list[Model]:
         """The other models that are in contact with one."""
         others = self.models_near(model, CONTACT + 2 * LIMIT)
-        return self.those(self.rules.in_contact, model, others) if others else []
+        return self.those(self.rules._touches, model, others) if others else []
 
     def models_near(self, model: Model, inches: float) -> list[Model]:
         """The others whose bases may be so near to its own in plan. Some may prove further."""
@@ -79,7 +79,7 @@ class Referee(Lookup):
         """The same, for one body that stands in for a model elsewhere."""
         models, batch = self.packed.models, BodyBatch.of(self.packed).joined_by(stand_in)
         view = self.view(batch, every_pair([len(models)], range(len(models))), 1)
-        touches = view.outward(self.rules.in_contact(view))
+        touches = view.outward(self.rules._touches(view))
         return [m for seat, m in enumerate(models) if touches[seat] and seat != batch.seats[-1]]
 
     def view_from(self, stand_ins: Records, other: Model) -> View:
@@ -89,12 +89,9 @@ class Referee(Lookup):
         return self.view(batch, every_pair(rows, [self.packed.seats[other.id]]), 1)
 
     def touch(self, stand_ins: Records, other: Model) -> Flags:
-        """Whether each of some bodies is in contact with a model. Bases are kept level, so on a
-        slope, where real ones would tilt and meet, it is enough that the bodies touch."""
+        """Whether each of some bodies is in contact with a model."""
         view = self.view_from(stand_ins, other)
-        is_sloping = view.source.touches("smooth") | view.target.touches("smooth")
-        on_a_slope = view.bodies_touch & is_sloping & ~view.has_flyer
-        touches: Flags = view.outward(self.rules.in_contact(view) | on_a_slope)
+        touches: Flags = view.outward(self.rules._touches(view))
         return touches
 
     def faults(self, model: Model, bodies: Records) -> Indices:

@@ -96,3 +96,13 @@ class TestFalls:
     def test_a_push_off_an_inch_hurts_nobody(self, height, damage):
         scene = table(block(9, 3, height), red("a", 10, 10, height))
         assert move(scene, [[8, 10]], 3, manner="pushed").fall_damage == damage
+
+
+def test_a_charge_that_ends_on_a_steep_slope_engages_for_every_question():
+    hill = {"id": "hill", "hill": {"size": [18, 18], "height": 3, "slope": 55}, "at": [20, 10]}
+    scene = table(hill, red("a", 8, 10), blue("b", 12.4, 10))
+    charge = RULES.charge(scene, "a", "b", allowance=8)
+    after = scene.move("a", at=charge.path[-1])
+    assert RULES.melee(after, "a", "b").allowed
+    assert RULES.range(after, "a", "b").contact
+    assert not RULES.shot(after, "a", "b").allowed

@@ -16,7 +16,8 @@ def _melee(s: Sketch) -> Marks:
     yield from s.ringed(
         source.name, role, f"strikes at {answer.modifier:+}" if answer.allowed else "may not strike"
     )
-    yield from s.ringed(target.name, "hit")
+    if target.name in s.scene.models:
+        yield from s.ringed(target.name, "hit")
     for name in answer.attackers:
         if name != source.name:
             yield from s.ringed(name, "allowed", "can strike")

@@ -161,6 +161,8 @@ class Sketch:
         target = getattr(self.answer if self.ask == "aim" else self.question, "target", None)
         if self.ask == "route" and parsing.is_single(target):
             target = target if parsing.text(target) in self.scene.models else None
+        if self.ask == "melee" and parsing.text(target) not in self.scene.models:  # An opening.
+            return self.end(source), _spot(self.answer._pair.target.position)
         if self.ask == "range":  # For a piece, a region or an opening, its nearest point.
             return self.end(source), self._end_of_range(target)
         return (
