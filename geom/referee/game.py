@@ -88,6 +88,10 @@ class Game:
             raise no_rule(self.title, question)
         return self._own_rulings[general]
 
+    def _barred_to(self, model: Model) -> frozenset[str]:
+        """The kinds and traits of ground that this model may not stand on, though others may."""
+        return frozenset()
+
     def weapon(self, ranges: object, min_range: object = 0, traits: object = ()) -> Weapon:
         """The weapon that a question describes. With no `ranges`, it has the game's own bands."""
         bands = self.bands if ranges is None else ranges
@@ -110,6 +114,14 @@ class Game:
 
     def in_contact(self, view: View) -> Fact:
         return view.bases_touch
+
+    def _touches(self, view: View) -> Fact:
+        """Contact, as every question has it. Bases are kept level, so on a slope, where real ones
+        would tilt and meet, it is enough that the bodies touch."""
+        in_contact = self.in_contact(view)
+        if not (meet := view.bodies_touch & ~view.has_flyer & np.logical_not(in_contact)).any():
+            return in_contact
+        return in_contact | meet & (view.source.touches("smooth") | view.target.touches("smooth"))
 
     def dead_ground(self, view: View) -> Fact:
         """Whether the shot is too steep, in a game that has that rule."""
