@@ -6,15 +6,18 @@ import os
 import re
 import secrets
 import shutil
+import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
 from geom.core.errors import BadFile, quote
+
+_DRAFT = re.compile(r"\.geom-[0-9a-f]{12}\.tmp")
 
 
 def as_json(data: dict[str, Any]) -> str:
@@ -41,21 +44,56 @@ def as_yaml(data: dict[str, Any]) -> str:
 def write_whole(path: Path, content: bytes) -> None:
     """Write beside the file, then swap: a failure leaves the old file as it was."""
     target = Path(os.path.realpath(path))
-    draft = target.parent / f".geom-{secrets.token_hex(6)}.tmp"
+    _clear_drafts(target.parent)
     try:
-        with draft.open("xb") as file:
+        while not _swap_in(target, content):
+            pass
+    except OSError as error:
+        problem = f"cannot write {quote(str(path), 300)}: {error.strerror}"
+        raise BadFile(f"{problem}. Choose a folder that exists and can be written.") from None
+
+
+def _swap_in(target: Path, content: bytes) -> bool:
+    """False if another save cleared the draft away, in a moment when it was not held."""
+    draft = target.parent / f".geom-{secrets.token_hex(6)}.tmp"
+    file = draft.open("xb")
+    try:
+        with file:
+            with suppress(OSError):  # Some file systems have no locks.
+                _hold(file)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
         if target.is_file():
             shutil.copymode(target, draft)
         draft.replace(target)
-    except OSError as error:
-        problem = f"cannot write {quote(str(path), 300)}: {error.strerror}"
-        raise BadFile(f"{problem}. Choose a folder that exists and can be written.") from None
+    except FileNotFoundError:
+        if os.path.exists(draft):
+            raise
+        return False
     finally:
         with suppress(OSError):
             draft.unlink()
+    return True
+
+
+def _clear_drafts(folder: Path) -> None:
+    """Remove what killed saves left. One that is still running holds its draft."""
+    with suppress(OSError):
+        for draft in folder.glob(".geom-*.tmp"):
+            if _DRAFT.fullmatch(draft.name) and draft.is_file():
+                with suppress(OSError):
+                    with draft.open("rb") as file:
+                        _hold(file)
+                    draft.unlink()
+
+
+def _hold(file: IO[bytes]) -> None:
+    """Lock a file until it is closed, or fail. Windows never lets an open file be removed."""
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 def _is_listing(value: Any) -> bool:
