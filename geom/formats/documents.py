@@ -1,6 +1,5 @@
 """YAML and JSON text as plain data, with the line that each value is on."""
 
-import codecs
 import functools
 import itertools
 import json
@@ -15,28 +14,20 @@ from ruamel.yaml.error import YAMLError
 from geom.core import limits
 from geom.core.errors import BadFile, Steps, TooLarge, quote
 from geom.core.parsing import folded
+from geom.core.text import UNICODE, decoded
 from geom.formats import line_numbers
 
 _AS_TYPED = ("id", "name", "side", "unit", "file")
 _SLASHES = "In a path, write / in place of each backslash."
 _TAG = "tag:yaml.org,2002:"
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def decode(data: bytes) -> str:
     """Text in any encoding that an editor on any system is likely to save."""
-    marked = [encoding for mark, encoding in _BYTE_ORDER_MARKS if data.startswith(mark)]
-    if not marked and 0 in data[:2]:
-        marked = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    for encoding in marked[:1] or ("utf-8-sig", "cp1252"):
-        with suppress(UnicodeDecodeError):
-            return data.decode(encoding).rstrip("\x1a")
-    raise BadFile("this is not text. Save it as UTF-8.")
+    try:
+        return decoded(data, (*UNICODE, "cp1252")).rstrip("\x1a")
+    except UnicodeDecodeError:
+        raise BadFile("this is not text. Save it as UTF-8.") from None
 
 
 class _Typed(float):

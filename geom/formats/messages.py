@@ -3,19 +3,18 @@
 import json
 from typing import Any
 
-from geom.core.errors import BadFile, BadJson
-from geom.formats.documents import decode
+from geom.core.errors import BadJson
 
 _ENCODER = json.JSONEncoder(allow_nan=False, check_circular=False, separators=(",", ":"))
 
 
 def read_message(data: bytes) -> Any:
     try:
-        return json.loads(decode(data))
+        return json.loads(data)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise BadJson(f"this is not JSON: {error.msg.lower()} at {place}. Mend it there.") from None
-    except (BadFile, ValueError, RecursionError):
+    except (ValueError, RecursionError):
         problem = "is not text, or is nested too deeply, or has a number of thousands of digits"
         raise BadJson(f"this {problem}. Send plain JSON in UTF-8.") from None
 

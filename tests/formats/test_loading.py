@@ -286,3 +286,24 @@ def test_a_text_mesh_loads_whole_or_not_at_all(load, tmp_path, kind, encoding, n
     assert len(piece.placed.triangles()) == 12
     with pytest.raises(geom.GeomError, match=r"^ambush\.yaml:1: .*is cut off"):
         load(f"terrain: [{{id: a, mesh: cut.{kind}}}]")
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("a \u2192 b", "utf-8"),
+        ("£5 €3", "utf-8"),
+        ("الجدار", "utf-8"),
+        ("ü ü", "cp1252"),
+        ("ÀÉ", "utf-16-le"),
+        ("Größe", "utf-32"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("start", "end"),
+    [("", ""), ("# filler\n" * 20, "\x1a"), ("# filler\n" * 30_000, "")],
+    ids=["short", "dos", "long"],
+)
+def test_a_few_odd_letters_are_read_as_they_were_saved(tmp_path, name, encoding, start, end):
+    (path := tmp_path / "a.yaml").write_text(f"{start}name: {name}\n{end}", encoding)
+    assert geom.load(path).name == name
