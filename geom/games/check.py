@@ -11,13 +11,35 @@ from geom.measure.body_batch import BodyBatch
 from geom.measure.footing import misplacings
 from geom.referee.answers import Caution
 from geom.referee.ruling import cut_off
+from geom.referee.unread import partly_read
+from geom.scene.models import figures
 from geom.scene.scene import Scene, packed_scene
 
 _FAR_FROM_ASKED = 1.0
+_MM = 25.4
 
 
 def cautions(scene: Scene, rules: Rules) -> list[Caution]:
-    return [*_about_terrain(scene), *_about_models(scene), *rules.cautions(scene)]
+    about_files = *partly_read(scene), *_about_figures(scene)
+    return [*about_files, *_about_terrain(scene), *_about_models(scene), *rules.cautions(scene)]
+
+
+def _about_figures(scene: Scene) -> Iterator[Caution]:
+    for model in scene.models.values():
+        if not model.figure or model.form.base:
+            continue
+        if figures.stands_on_supports(model.figure):
+            source, remedy = "print supports", "Use the unsupported file, or give it a base"
+        elif figures.reaches_far_out(model.figure):
+            source, remedy = "an outstretched weapon or limb", "Give it a base"
+        else:
+            continue
+        length, width = (side * _MM for side in (model.base.length, model.base.width))
+        yield Caution(
+            "odd-base",
+            f"{model.id} has a base of {length:.0f} x {width:.0f} mm, which seems to come from "
+            f"{source}. {remedy}, such as base: 30mm.",
+        )
 
 
 def _about_terrain(scene: Scene) -> Iterator[Caution]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from geom.core import limits
 from geom.core.errors import BadMesh, quote
-from geom.meshes.files import AGAIN, contents, plain_text
+from geom.meshes.reading import AGAIN, contents, plain_text
 from geom.rays.shapes import Floats
 
 _PNG = b"\x89PNG\r\n\x1a\n"
@@ -38,7 +38,7 @@ def read_heights(path: Path) -> Heights:
     if data.startswith(_PNG):
         heights = Heights(_picture(data, name), None)
     else:
-        heights = _grid(plain_text(data).decode().rstrip("\x1a"), name)
+        heights = _grid(plain_text(data).rstrip("\x1a"), name)
     if np.isnan(heights.values).all() or not 0 < heights.relief < np.inf:
         raise BadMesh(f"{name} is level, or all gaps. Give a heightmap with hills and hollows.")
     return heights
@@ -70,21 +70,29 @@ def _picture(data: bytes, name: str) -> Floats:
     if is_deep:
         return np.where(pixels == clear, np.nan, pixels.astype(np.float64))
     colours, is_gap = pixels[..., :3], pixels[..., 3] == 0
+    if data[25] == _GREY and clear is not None and clear <= (white := 2 ** data[24] - 1):
+        # Pillow widens pixels of 2 or 4 bits to 8, but not the value that is transparent.
+        is_gap = colours[..., 0] == clear * 255 // white
     if (np.ptp(colours[~is_gap], axis=-1) > _TINT).any():
         raise BadMesh(f"{name} is in colour. Give a grey picture, in which white is highest.")
     return np.where(is_gap, np.nan, colours.mean(axis=-1))
 
 
 def _grid(text: str, name: str) -> Heights:
-    header, start = {}, 0
+    header, start, gap_word = {}, 0, None
     while found := _HEADER_LINE.match(text, start):
-        header[found[1].lower()], start = _number(found[2], text, name), found.end()
+        key, word, start = found[1].lower(), found[2], found.end()
+        if key == "nodata_value" and not re.search(r"\d", word):  # Such as GRASS's null or *.
+            gap_word, word = word.lower(), "nan"
+        header[key] = _number(word, text, name)
     if not all(header.get(key, -0.5).is_integer() for key in ("ncols", "nrows")):
         remedy = "Give a PNG, or an ESRI ASCII grid, which starts with ncols and nrows."
         raise BadMesh(f"{name} is not a heightmap. {remedy}")
     columns, rows = int(header["ncols"]), int(header["nrows"])
     _check_size(columns, rows, name)
     words = text[start:].split(maxsplit=columns * rows)
+    if gap_word:
+        words = ["nan" if word.lower() == gap_word else word for word in words]
     values = np.array([_number(word, text, name) for word in words[: columns * rows]])
     if len(words) != columns * rows:
         held = f"only {len(words):,}" if len(words) < columns * rows else "more"

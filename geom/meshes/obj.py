@@ -1,27 +1,35 @@
-"""Reads the faces of a Wavefront OBJ.
-
-trimesh cuts every face into a fan, which fills in the doorway of a wall drawn as one concave face.
-"""
+"""Reads the faces of a Wavefront OBJ."""
 
 import re
-from collections import defaultdict
+from pathlib import Path
 
 import numpy as np
-import shapely
+from numpy.typing import NDArray
 
 from geom.core.errors import BadMesh, quote
-from geom.meshes.primitives import fill
-from geom.rays.shapes import Floats
+from geom.meshes.polygons import picked, triangulated
+from geom.meshes.reading import AGAIN, Mesh, Unread, check_triangles, plain_text
 
-_NOT_NEEDED = re.compile(r"#.*|(?<=\d)/[-/\d]*")
-"""Comments, and the numbers of textures and normals."""
+_COMMENT = re.compile(r"#.*")
+_TEXTURE_AND_NORMAL = re.compile(r"(?<=\d)/[-/\d]*")
+_UNREAD = {
+    "surf": Unread("free-form surfaces (surf)", "Export it as a polygon mesh, not as NURBS."),
+    "call": Unread("another file included in it (call)", "Export it as one file."),
+}
+_CUT_OFF = Unread(
+    "the rest of a face that seems cut off at its end",
+    f"{AGAIN} If it is whole, add a line break after its last line.",
+)
 
 
-def read_obj(text: str, name: str) -> Floats:
-    """(n, 3, 3) triangles."""
+def read_obj(data: bytes, path: Path) -> Mesh:
+    text = plain_text(data)
+    check_triangles(text.count("\nf "))
+    statements = _TEXTURE_AND_NORMAL.sub("", _COMMENT.sub("", text).replace("\\\n", " "))
     coordinates: list[float] = []
-    faces: dict[int, list[int]] = defaultdict(list)  # By number of sides, end to end.
-    for number, line in enumerate(_NOT_NEEDED.sub("", text.replace("\\\n", " ")).split("\n"), 1):
+    indices: list[int] = []
+    sides, unread = [], {}
+    for number, line in enumerate(statements.split("\n"), 1):
         kind, *values = line.split() or [""]
         try:
             if kind == "v":
@@ -32,39 +40,36 @@ def read_obj(text: str, name: str) -> Floats:
                     raise IndexError
                 if "-" in line:
                     face = [i if i > 0 else len(coordinates) // 3 + i + 1 for i in face]
-                faces[len(face)] += face
+                indices += face
+                sides.append(len(face))
+            elif kind in _UNREAD:
+                unread[kind] = _UNREAD[kind]
         except (ValueError, IndexError):
             problem = f"is damaged or cut off at line {number}, {quote(line)}"
-            raise BadMesh(f"{name} {problem}. Export it again.") from None
-    corners = np.reshape(coordinates, (-1, 3))
-    if any(min(group) < 1 or max(group) > len(corners) for group in faces.values()):
-        raise BadMesh(f"{name} has faces whose corners it does not list. Export it again.")
-    groups = (corners[np.reshape(group, (-1, sides)) - 1] for sides, group in faces.items())
-    return np.concatenate([np.empty((0, 3, 3)), *map(_cut, groups)])
+            raise BadMesh(f"{quote(path.name)} {problem}. Export it again.") from None
+    points, corners = np.reshape(coordinates, (-1, 3)), np.array(indices, np.int64) - 1
+    triangles = triangulated(picked(points, corners), sides)
+    if _seems_cut_off(text.rpartition("\n")[2], corners, sides, len(points)):
+        unread["f"] = _CUT_OFF
+    return Mesh(triangles, tuple(unread.values()))
 
 
-def _cut(faces: Floats) -> Floats:
-    """Triangles from (n, sides, 3) faces."""
-    fan = [(0, i, i + 1) for i in range(1, faces.shape[1] - 1)]
-    triangles = faces[:, fan]
-    with np.errstate(invalid="ignore", over="ignore"):
-        spokes = triangles[:, :, 1:] - triangles[:, :, :1]
-        normals = np.cross(spokes[:, :, 0], spokes[:, :, 1])
-        overall = normals.sum(axis=1)
-        folds_back = (np.einsum("nti,ni->nt", normals, overall) < 0).any(axis=1)
-    concave = map(_cut_concave, faces[folds_back], overall[folds_back], triangles[folds_back])
-    return np.concatenate([triangles[~folds_back].reshape(-1, 3, 3), *concave])
+def _seems_cut_off(last: str, corners: NDArray[np.int64], sides: list[int], points: int) -> bool:
+    """OBJ has no end mark, and some whole files lack the last line break, so this takes signs."""
+    kind, *values = last.split() or [""]
+    if kind != "f" or "#" in last or not sides or len(values) != sides[-1]:
+        return False
+    if re.sub(r"-?\d+", "0", values[-1]) != re.sub(r"-?\d+", "0", values[-2]):
+        return True
+    lacks_digit = values[-1].isdigit() and int(values[-1]) * 10 <= points
+    lacks_corner = len(sides) > 1 and sides[-1] < sides[-2]
+    lacks_faces = len(np.unique(corners)) < points
+    return (lacks_digit or lacks_corner or lacks_faces) and _ends_open(corners, sides)
 
 
-def _cut_concave(face: Floats, normal: Floats, fan: Floats) -> Floats:
-    flat = np.delete(face, np.abs(normal).argmax(), axis=1)
-    if not np.isfinite(flat).all():
-        return fan
-    # Mending also opens the keyhole cut by which one face goes round a window.
-    outline = shapely.make_valid(shapely.Polygon(flat), method="structure", keep_collapsed=False)
-    corner_at = {tuple(point): corner for point, corner in zip(flat.tolist(), face, strict=True)}
-    try:
-        corners = [corner_at[x, y] for x, y in fill(outline).reshape(-1, 2)]
-    except KeyError:  # It crosses itself, so it has no one meaning.
-        return fan
-    return np.reshape(corners, (-1, 3, 3))
+def _ends_open(corners: NDArray[np.int64], sides: list[int]) -> bool:
+    """Whether the edge that closes the last face belongs to no other face."""
+    ends, following = np.cumsum(sides), np.roll(corners, -1)
+    following[ends - 1] = corners[ends - sides]
+    edges = np.sort([corners, following], axis=0)
+    return bool((edges == edges[:, -1:]).all(axis=0).sum() == 1)

@@ -15,6 +15,7 @@ import pydantic
 from geom.core.errors import NoRule
 from geom.core.lazy import lazy
 from geom.core.parsing import Form, Text
+from geom.meshes import partial
 from geom.referee.arguments import Flag, Keywords, Words, about
 
 P = ParamSpec("P")
@@ -88,12 +89,22 @@ def question(
                 raise no_rule(rules.title, declared.name)
             answer: Any = function(*args, **options)
             answer._call = asking, args, options  # So that it can be drawn and pickled.
+            if partial.any_made:
+                _warn_of_unread(answer, args[1] if len(args) > 1 else options["scene"])
             return answer  # type: ignore[no-any-return]
 
         vars(asking)["question"] = declared
         return asking
 
     return declare
+
+
+def _warn_of_unread(answer: Any, scene: Any) -> None:
+    from geom.referee.unread import partly_read
+
+    if cautions := partly_read(scene):
+        own = getattr(answer, "warnings", ())  # Arrays of sight have none of their own.
+        answer.warnings = [*(each for each in own if each not in cautions), *cautions]
 
 
 def no_rule(game: str, name: str) -> NoRule:

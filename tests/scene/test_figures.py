@@ -2,6 +2,7 @@ import pytest
 import trimesh
 
 import geom
+from geom.games.check import cautions
 from tests.support import table
 
 
@@ -63,3 +64,47 @@ def test_sample_figures_load_and_can_be_seen(shared, name):
     scene = table().add(models=[{"id": "it", "at": [10, 20], "figure": figure}])
     assert scene.models["it"].height == pytest.approx(1.5, abs=1e-5)
     assert geom.rules("warzone-eternal").sight(scene, "a", "it").level == "clear"
+
+
+def block(low, high):
+    return trimesh.creation.box(bounds=[low, high])
+
+
+LEGS = [block([-5, -2, 0], [-2, 2, 15]), block([2, -2, 0], [5, 2, 15])]
+SOLDIER = [*LEGS, block([-7, -3, 15], [7, 3, 32])]
+SPEAR = block([-1, 0, 20], [1, 30, 21])
+STRUTS = [block([x, y, -5], [x + 1, y + 1, 15]) for x in (-12, 0, 11) for y in (-9, -6, 8)]
+RAFT = block([-20, -15, -6], [20, 15, -5])
+
+
+def odd_bases(figure, **fields):
+    scene = geom.load({"models": [{"id": "it", "at": [15, 10], "figure": figure, **fields}]})
+    found = cautions(scene, geom.rules("warzone-eternal"))
+    return [each.text for each in found if each.code == "odd-base"]
+
+
+@pytest.mark.parametrize(
+    ("parts", "words"),
+    [
+        ([SPEAR], "60 x 14 mm, which seems to come from an outstretched weapon"),
+        ([RAFT, *STRUTS], "30 x 40 mm, which seems to come from print supports"),
+        (STRUTS, "print supports"),
+    ],
+)
+def test_check_warns_of_a_base_that_comes_from_supports_or_a_weapon(tmp_path, parts, words):
+    trimesh.util.concatenate([*SOLDIER, *parts]).export(path := tmp_path / "a.stl")
+    (text,) = odd_bases(path)
+    assert words in text
+    assert "base: 30mm" in text
+    assert not odd_bases(path, base="25mm")
+
+
+def test_check_is_content_with_plain_feet_or_a_plate(tmp_path, signpost):
+    trimesh.util.concatenate(SOLDIER).export(path := tmp_path / "a.stl")
+    assert not odd_bases(path)
+    assert not odd_bases(signpost)
+
+
+@pytest.mark.parametrize("name", ["spearman.stl", "troll.stl", "spacetruck.gltf"])
+def test_check_is_content_with_the_sample_figures(shared, name):
+    assert not odd_bases({"file": shared / "samples/figures" / name, "fit": {"height": 1.5}})

@@ -1,3 +1,5 @@
+import struct
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -6,6 +8,7 @@ from PIL import Image
 
 import geom
 from geom.meshes.assets import fenced
+from geom.meshes.height_grids import read_heights
 from tests.support import table
 
 VALUES = np.array([[4, 2, 0, 0], [1, 1, 0, 0], [0, 3, 0, 0]])
@@ -105,3 +108,23 @@ def test_it_is_saved_with_a_relative_path_and_kept_within_the_fence():
         with fenced(folder), pytest.raises(geom.GeomError) as refusal:
             ground("../h.png")
         assert refusal.value.code == "forbidden"
+
+
+@pytest.mark.parametrize("word", ["null", "NULL", "*"])
+def test_a_grid_may_mark_its_gaps_with_a_word(word):
+    Path("h.asc").write_text((GRID + ROWS).replace("-1", word))
+    assert np.isnan(read_heights(Path("h.asc")).values[0]).tolist() == [False, False, True, True]
+
+
+@pytest.mark.parametrize(("bits", "row"), [(2, b"\x1b"), (4, b"\x01\x23"), (8, b"\0\1\2\3")])
+@pytest.mark.parametrize("clear", range(4))
+def test_the_transparent_grey_is_a_gap_at_any_depth(bits, row, clear):
+    chunks = (
+        b"IHDR" + struct.pack(">2I5B", 4, 2, bits, 0, 0, 0, 0),
+        b"tRNS" + struct.pack(">H", clear),
+        b"IDAT" + zlib.compress((b"\0" + row) * 2),
+        b"IEND",
+    )
+    body = b"".join((len(c) - 4).to_bytes(4) + c + zlib.crc32(c).to_bytes(4) for c in chunks)
+    Path("h.png").write_bytes(b"\x89PNG\r\n\x1a\n" + body)
+    assert np.flatnonzero(np.isnan(read_heights(Path("h.png")).values[0])).tolist() == [clear]

@@ -1,6 +1,7 @@
 """A starter scene with every mesh in a folder laid out in rows."""
 
 import math
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from geom.core import limits
 from geom.core.errors import BadFile, GeomError
 from geom.formats.importing.draft import Draft
 from geom.meshes.files import CONVENTIONS
-from geom.scene.solids.mesh_file import SHORTEST, TALLEST, MeshFile
+from geom.scene.solids.mesh_file import SHORTEST, TALLEST, MeshFile, PartialShape
 
 _COMPANIONS = (".bin", ".mtl", ".png", ".jpg", ".jpeg")
 _GAP = 1
@@ -29,9 +30,12 @@ def draft(source: Path) -> Draft:
         except GeomError as error:
             scene.skip(name, error.problem)
             continue
-        scene.terrain.append({"id": (id := scene.new_id(path.stem)), "mesh": mesh})
+        scene.terrain.append({"id": (id := scene.new_id(_composed(path.stem))), "mesh": mesh})
         scene.comments[id] = "{:.3g} x {:.3g} x {:.3g} in".format(*size) + (guess and f", {guess}")
         plans.append((math.ceil(size[0]) + _GAP, math.ceil(size[1]) + _GAP))
+        if isinstance(shape := MeshFile.read(mesh).shape(), PartialShape):
+            for text in shape.unread:
+                scene.skip(f"part of {name}", text)
         if guess:
             scene.assumed.append(f"{name} has no likely size of its own, and is {guess}.")
     if not plans:
@@ -57,15 +61,21 @@ def _mesh_files(source: Path, scene: Draft) -> list[Path]:
 def _files(folder: Path, scene: Draft) -> Iterator[Path]:
     """The files in a folder and its subfolders, except hidden ones."""
     try:
-        paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+        paths = [path for path in folder.iterdir() if not path.name.startswith(".")]
     except OSError as error:
         scene.skip(str(folder), f"cannot read it: {error.strerror}.")
         return
-    for path in paths:
+    for path in sorted(paths, key=lambda path: _composed(path.name)):
         if path.is_dir() and not path.is_symlink():
             yield from _files(path, scene)
         else:
             yield path
+
+
+def _composed(name: str) -> str:
+    """The same text on every system. macOS may split a letter from its accent, and on Windows
+    paths themselves sort without regard to case."""
+    return unicodedata.normalize("NFC", name)
 
 
 def _sized(path: Path) -> tuple[dict[str, Any], list[float], str]:

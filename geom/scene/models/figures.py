@@ -8,12 +8,18 @@ import shapely
 
 from geom.core.errors import BadValue
 from geom.meshes import frames
-from geom.meshes.footprints import footprint, without_holes
+from geom.meshes.footprints import footprint, sliced, without_holes
 from geom.rays.shapes import Floats, Shape, bounds_of
 from geom.scene.models.bases import Base
 from geom.scene.solids.mesh_file import Axis, MeshFile
 
 _SOLE = 0.02  # The share of a figure's height that it stands on.
+_STRUT_LEVELS = 0.04, 0.08, 0.12  # Shares of its height that lie between a raft and the feet.
+_STRUT_WIDTH = 0.06  # The most, as a share of its height.
+_FEWEST_STRUTS = 6
+_HAIR = 0.001  # Inches. It joins the ends of segments that rounding has parted.
+_LEGS = 0.2  # The share of its height whose width is its stance: shins, or wheels.
+_OVERHANG = 1.8  # How many times as wide as its stance a figure may be.
 
 
 class Figure(MeshFile):
@@ -55,6 +61,38 @@ def hull_of(figure: Shape) -> Floats | None:
         return None
     hull = shapely.multipoints(figure.triangles[..., :2].reshape(-1, 2)).convex_hull
     return np.ascontiguousarray(shapely.get_coordinates(hull))
+
+
+@functools.lru_cache(maxsize=64)
+def stands_on_supports(figure: Shape) -> bool:
+    """Whether it rises on many thin struts, from anything but a round base."""
+    if hull_of(figure) is None and base_of(figure).shape == "round":
+        return False
+    low, high = figure.bounds[:, 2]
+    for share in _STRUT_LEVELS:
+        widths = _widths_at(figure, low + share * (high - low))
+        if (widths < _STRUT_WIDTH * (high - low)).sum() >= _FEWEST_STRUTS:
+            return True
+    return False
+
+
+@functools.lru_cache(maxsize=64)
+def reaches_far_out(figure: Shape) -> bool:
+    """Whether it has no plate, and the base that holds all of it is far wider than its stance."""
+    if hull_of(figure) is None:
+        return False
+    low, high = figure.bounds[:, 2]
+    legs = frames.cut_at(figure.triangles, low + _LEGS * (high - low))
+    base, stance = base_of(figure), np.ptp(bounds_of(legs), axis=0)[:2].max()
+    return bool(max(base.length, base.width) > _OVERHANG * stance)
+
+
+def _widths_at(figure: Shape, height: float) -> Floats:
+    """The width of each separate part that crosses a height."""
+    segments = sliced(figure.triangles, figure.triangles[..., 2] - height)[..., :2]
+    joined = shapely.buffer(shapely.linestrings(segments), _HAIR, quad_segs=1)
+    boxes = shapely.bounds(shapely.get_parts(shapely.union_all(joined))).reshape(-1, 4)
+    return np.asarray((boxes[:, 2:] - boxes[:, :2]).max(axis=1))
 
 
 def on_its_side(body: Shape) -> Shape:

@@ -13,8 +13,8 @@ from geom.core import parsing, units
 from geom.core.errors import BadMesh, BadValue, UnknownName, as_word, quote
 from geom.core.parsing import Field, Form, Origin, Size
 from geom.core.tolerances import FARTHEST
-from geom.meshes import assets, frames
-from geom.meshes.files import read_mesh
+from geom.meshes import assets, frames, partial
+from geom.meshes.files import Convention, read_mesh
 from geom.rays.shapes import Floats, Shape, bounds_of
 from geom.scene.positions import XYZ
 from geom.scene.solids.solid_form import SolidForm
@@ -91,6 +91,21 @@ class Fit(Form):
         return float(getattr(self, name) / have)
 
 
+class PartialShape(Shape):
+    """The shape of a file that has something in it which is not read."""
+
+    unread: tuple[str, ...]
+    """Each names the file, the feature and the remedy."""
+
+    def __new__(cls, *_: object) -> Self:
+        partial.any_made = True  # Here, since unpickling skips __init__.
+        return super().__new__(cls)
+
+    def __init__(self, triangles: Floats, unread: tuple[str, ...]) -> None:
+        super().__init__(triangles)
+        self.unread = unread
+
+
 class MeshFile(SolidForm):
     file: File
     units: Unit | None = None
@@ -116,7 +131,11 @@ class MeshFile(SolidForm):
         return frames.rested(triangles)
 
     def triangles(self) -> Floats:
-        triangles, usual = read_mesh(self.file)
+        mesh, usual = read_mesh(self.file)
+        return self.converted(mesh.triangles, usual)
+
+    def converted(self, triangles: Floats, usual: Convention) -> Floats:
+        """The file's own triangles, in inches with z up."""
         unit = units.inches(1, units.unit(self.units or usual.units))
         stretch = np.multiply(self.scale or (1, 1, 1), unit)
         matrix = stretch[:, None] * self.turn(self.up or f"+{usual.up}")
@@ -135,11 +154,14 @@ class MeshFile(SolidForm):
 
 @functools.lru_cache(maxsize=64)
 def _shape(mesh: MeshFile, *version: object) -> Shape:
-    with np.errstate(all="ignore"):
-        triangles = mesh.triangles()
     name = quote(mesh.file.name)
+    found, usual = read_mesh(mesh.file)
+    with np.errstate(all="ignore"):
+        triangles = mesh.converted(found.triangles, usual)
     if not (np.abs(bounds_of(triangles)) <= FARTHEST).all():
         raise BadMesh(f"{name} reaches beyond {FARTHEST:,.0f} inches. Give its size with fit.")
-    if not len((shape := Shape(triangles)).triangles):
+    unread = tuple(each.said_of(name) for each in found.unread)
+    shape = PartialShape(triangles, unread) if unread else Shape(triangles)
+    if not len(shape.triangles):
         raise BadMesh(f"{name} has no triangle with any area. Export it again.")
     return shape

@@ -37,3 +37,19 @@ def test_every_sample_mesh_is_placed(shared, imported, folder, count):
     scene, report = imported(shared / "samples" / folder)
     assert (len(scene.terrain), report["skipped"]) == (count, {})
     assert_laid_out(scene)
+
+
+def test_ids_do_not_depend_on_how_a_system_sorts_or_spells_names(imported, monkeypatch):
+    for name in "a/wall.stl", "B/wall.stl", "cafe\u0301s.stl":
+        (path := Path("kit", name)).parent.mkdir(parents=True, exist_ok=True)
+        trimesh.creation.box([25.4] * 3).export(path)
+    monkeypatch.setattr(Path, "__lt__", lambda a, b: str(a).lower() < str(b).lower())  # Windows.
+    scene, _ = imported("kit")
+    folders = {id: piece.form.mesh.file.parent.name for id, piece in scene.terrain.items()}
+    assert folders == {"wall": "B", "wall-2": "a", "caf\xe9s": "kit"}
+
+
+def test_a_part_that_is_not_read_is_listed(imported):
+    Path("kit").mkdir()
+    Path("kit/a.obj").write_text("v 0 0 0\nv 50 0 0\nv 0 50 0\nf 1 2 3\nsurf 0 1 0 1 1 2 3\n")
+    assert "(surf)" in imported("kit")[1]["skipped"]["part of a.obj"]
