@@ -85,6 +85,8 @@ QUESTIONS = [
     {"ask": "charge", "source": "scout", "target": "087589", "allowance": 12},
     {"ask": "watch", "source": "ogre", "target": "scout", "path": PATH},
     {"ask": "viewshed", "source": "scout", "cell": 6, "base": "30mm", "height": 1},
+    {"ask": "viewshed", "source": ["scout", "ogre"], "cell": 6, "range": 9, "fields": ["level"]},
+    {"ask": "sight_at", "source": "scout", "positions": [[3, 4], [5, 6]], "others": ["ogre"]},
     {"ask": "line", "source": [1, 2, 3], "target": [30, 20]},
     {"ask": "sight_matrix", "place": {"wall": {"rotation": [1, 2, 3]}, "ogre": [4, 4]}},
 ]

@@ -21,9 +21,7 @@ MODULES = {
     "vtk": "vtkmodules",
 }
 NEVER_IMPORTED = {
-    "httptools": "uvicorn parses HTTP with it, much faster",
-    "lxml": "trimesh reads 3MF with it",
-    "networkx": "trimesh follows a 3MF's components with it",
+    "networkx": "trimesh writes the tests' 3MF files with it",
     "pytest-xdist": "it gives pytest its -n",
     "schemathesis": "a test runs its command",
 }

@@ -1,6 +1,7 @@
 """Prints answers for people and for programs. Users' text is never markup or a control code."""
 
 import io
+import itertools
 import json
 import shlex
 import sys
@@ -47,7 +48,8 @@ def show_error(error: GeomError, *, as_json: bool) -> None:
 def show_answer(asked: "Asked") -> None:
     answer = asked.to_dict()
     if "ids" in answer:
-        _show_matrix(answer["ids"], answer["level"], asked.rules.levels)
+        (_show_positions if "positions" in answer else _show_matrix)(answer)
+        show_warnings(getattr(asked.answer, "warnings", ()))
         return
     say(str(asked.answer), "bold")
     for reason in answer["reasons"]:
@@ -122,7 +124,20 @@ def phrase(value: Any) -> str:
     return "none" if value is None else str(value)
 
 
-def _show_matrix(ids: list[str], matrix: list[list[int]], names: tuple[str, ...]) -> None:
+def _show_positions(answer: dict[str, Any]) -> None:
+    def named(flags: list[bool]) -> str:
+        return phrase([*itertools.compress(answer["ids"], flags)])
+
+    columns = answer["positions"], answer["fits"], answer["visible"], answer["incoming"]["visible"]
+    rows = [
+        (phrase(at), phrase(fits), named(sees), named(seen_by))
+        for at, fits, sees, seen_by in zip(*columns, strict=True)
+    ]
+    show_rows([("at", "may stand", "sees", "seen by"), *rows])
+
+
+def _show_matrix(answer: dict[str, Any]) -> None:
+    ids, matrix, names = answer["ids"], answer["level"], answer["levels"]
     marks = [*_MARKS[: len(names) - 1], "#"]
     say("Rows look at columns: " + ", ".join(map("{} {}".format, marks, names)), "bold")
     digits = len(str(len(ids)))

@@ -65,7 +65,7 @@ def _answer(name: str, given: dict[str, Any]) -> None:
         from geom.view import save_picture
 
         save_picture(asked, out)
-    if as_json:
+    if as_json or "fields" in question:
         printing.show_json(asked.to_dict())
     else:
         printing.show_answer(asked)

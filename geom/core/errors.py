@@ -98,6 +98,14 @@ class StoreFull(GeomError):
     code = "store-full"
 
 
+class Stale(GeomError):
+    code = "stale"
+
+
+class Stopping(GeomError):
+    code = "stopping"
+
+
 class inside:
     """Prefixes these keys to the place of any error in the block. A class, for speed."""
 

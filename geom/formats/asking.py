@@ -22,11 +22,27 @@ class Asked(NamedTuple):
     answer: Any
 
     def to_dict(self) -> dict[str, Any]:
+        if self.question.fields is not None:
+            with inside("fields"):
+                names = self._chosen_fields()
+            chosen: dict[str, Any] = self.answer._as_plain(names)
+            return chosen
         answer: dict[str, Any] = self.answer.to_dict()
         for name in self.declared.on_request:
             if getattr(self.question, name):
                 answer[name] = getattr(self.answer, name)
         return answer | {name: answer.get(name, []) for name in ("reasons", "warnings")}
+
+    def _chosen_fields(self) -> list[str]:
+        given, on_request = self.question.fields, self.declared.on_request
+        known = (*self.answer._fields, *on_request, "reasons", "warnings")
+        listed = [given] if isinstance(given, str) else parsing.listed(given, '["level"]')
+        names = [name if name in known else parsing.folded(name, "_") for name in listed]
+        for name in names:
+            if name not in known:
+                remedy = suggest(name, dict.fromkeys(known))
+                raise UnknownName(f"the answer has no field {quote(name)}. {remedy}")
+        return names + [name for name in on_request if getattr(self.question, name)]
 
 
 def ask(scene: Scene, question: Mapping[str, Any]) -> dict[str, Any]:
@@ -48,6 +64,8 @@ def put(scene: Scene, data: object) -> Asked:
     rules = rules_with(question.game or scene.game, question.options or {})
     with inside("place"):
         scene = _placed(scene, question.place or {})
+    if limit := QUESTIONS[name].limit:
+        limit(scene, question)
     said = question.model_fields_set & QUESTIONS[name].arguments.keys()
     answer = getattr(rules, name)(scene, **{key: getattr(question, key) for key in said})
     return Asked(QUESTIONS[name], question, scene, rules, answer)

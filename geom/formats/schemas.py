@@ -10,6 +10,7 @@ from geom.core.lazy import lazy
 from geom.games.registry import our_adapters
 from geom.games.rules import QUESTIONS
 from geom.referee.answers import Answer
+from geom.rulings.sight_matrix import SightArrays
 from geom.scene.scene import SceneForm
 
 Schema = dict[str, Any]
@@ -34,7 +35,8 @@ def question() -> Schema:
 
 
 def answer() -> Schema:
-    """Each is titled by its question. A field that not every game gives is optional."""
+    """Each is titled by its question. A field that not every game gives is optional.
+    These are whole answers: one to a question that names its `fields` has only those."""
     return {"title": "Answer", "anyOf": [*map(answer_to, QUESTIONS), error()]}
 
 
@@ -47,8 +49,12 @@ def answer_to(name: str) -> Schema:
     declared = QUESTIONS[name]
     general = typing.get_type_hints(declared.function)["return"]
     if not issubclass(general, Answer):
-        arrays = [*typing.get_type_hints(general), "reasons", "warnings"]
-        return object_of(dict.fromkeys(arrays, _ARRAY)) | {"title": name}
+        hints = typing.get_type_hints(general) | {"reasons": list, "warnings": list}
+        arrays = {
+            key: {"type": "object"} if hint is SightArrays else _ARRAY
+            for key, hint in hints.items()
+        }
+        return object_of(arrays) | {"title": name}
     fields = [_fields(adapter.class_for(general)) for adapter in our_adapters()]
     merged = {key: _type_of(getattr(general, key)) for key in declared.on_request}
     for key in dict.fromkeys(key for each in fields for key in each):

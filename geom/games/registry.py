@@ -21,6 +21,7 @@ _OURS = {
     "warsurge": "geom.games.warsurge.rules:Warsurge",
     "warfighter": "geom.games.warfighter.rules:Warfighter",
 }
+OUR_GAMES = tuple(_OURS)
 
 
 def rules(game: str, /, **options: object) -> "Rules":

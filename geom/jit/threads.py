@@ -14,10 +14,11 @@ from numbers import Integral
 from typing import Any
 
 from geom.core.errors import BadValue, quote
+from geom.core.stopping import STOP
 from geom.jit.structs import Records, Struct
 
 _LARGEST = 32
-"""The largest slice, in multiples of the least. It bounds memory, and the wait after Ctrl-C."""
+"""The largest slice, in multiples of the least. It bounds memory, and the wait after a stop."""
 
 _own = threading.local()
 
@@ -28,10 +29,12 @@ def spread(work: Callable[[slice], None], count: int, least: int, threads: int |
     The caller takes slices too, so it never waits for a pool that other callers keep busy.
     """
     workers = min(_wanted(threads), -(-count // least))
-    waiting = iter([*_slices(count, least, workers)])
+    waiting, stop = iter([*_slices(count, least, workers)]), STOP.get()
 
     def take_slices() -> None:
         for part in waiting:
+            if stop:
+                stop.check()
             work(part)
 
     futures = []

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
+from geom.core import stopping
 from geom.meshes.primitives import at_height, circle, edges_of
 from geom.rays.shapes import Floats
 
@@ -62,5 +63,11 @@ def _union(solids: Iterable[Any]) -> Any:
 
 
 def _triangles(solid: Any) -> Floats:
+    from manifold3d import ExecutionContext
+
+    # The joining and cutting is done here. Only `status` lets other threads run meanwhile.
+    context = ExecutionContext()
+    with stopping.on_stop(context.cancel):
+        (solid := solid.with_context(context)).status()
     mesh = solid.to_mesh64()
     return np.array(mesh.vert_properties, np.float64)[:, :3][np.array(mesh.tri_verts, np.intp)]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from geom.core import stopping
 from geom.core.tolerances import CONTACT
 from geom.jit.structs import Records, fill
 from geom.measure.gaps import Indices
@@ -144,7 +145,8 @@ class Lattice:
             search["aim"] = centre = aim[:, :2].mean(axis=0)
             search["aim_radius"] = np.hypot(*(aim[:, :2] - centre).T).max()
             search["aim_rate"] = prices.allowance / max(prices.pace, prices.water_pace)
-        return run_search(self.course.records, searches)
+        with stopping.on_stop(lambda: searches["label_room"].fill(0)):
+            return run_search(self.course.records, searches)
 
     def waypoints(self, label: int) -> Records:
         """Those of the way that a label stands for."""

@@ -1,7 +1,7 @@
 """What every answer has: fields worked out when first read, reasons, warnings and a JSON form."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
@@ -58,7 +58,10 @@ class Answer:
 
     def to_dict(self) -> dict[str, Any]:
         """Every field, as plain data that `json.dumps` takes."""
-        return {name: plain(getattr(self, name)) for name in self._fields}
+        return self._as_plain(self._fields)
+
+    def _as_plain(self, names: Iterable[str]) -> dict[str, Any]:
+        return {name: plain(getattr(self, name)) for name in names}
 
     def __str__(self) -> str:
         """The ruling in a line."""

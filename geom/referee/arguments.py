@@ -1,11 +1,11 @@
 """The types of questions' arguments. Each gives its Python type, its JSON Schema and its help."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any
 
 import pydantic
 
-from geom.core import parsing
+from geom.core import limits, parsing
 from geom.core.parsing import LENGTH_SCHEMA, TEXT_SCHEMA, Field, array_schema
 
 MAPPING = "mapping"
@@ -25,6 +25,25 @@ def about(text: str) -> Any:
 def _json(schema: dict[str, Any]) -> Field:
     """The value is passed on as it is. The ruling checks it, as for a caller in Python."""
     return Field(lambda value, _: value, schema)
+
+
+def _positions(value: object, origin: parsing.Origin) -> list[list[float]]:
+    """One alone need not be in a list."""
+
+    def position(given: object, origin: parsing.Origin) -> list[float]:
+        lengths = parsing.listed(given, "[x, y] or [x, y, z]", 2, 3)
+        return [*parsing.each(lengths, parsing.length, origin)]
+
+    listed = parsing.listed(value, "[[x, y], [x, y], ...]")
+    is_one = bool(listed) and parsing.is_single(listed[0])
+    return [position(listed, origin)] if is_one else [*parsing.each(listed, position, origin)]
+
+
+def few_sightings(scene: Any, asked: Any) -> None:
+    """The limit on a question that has `Positions` and `Others`."""
+    others = len(asked.others if isinstance(asked.others, list | tuple) else scene.models)
+    count, remedy = len(asked.positions) * others, "Give fewer positions, or name the others."
+    limits.check(count, limits.SIGHTINGS, "positions times models", remedy, "positions")
 
 
 Flag = parsing.Flag
@@ -48,6 +67,21 @@ Anywhere = Annotated[
     object,
     _json({"anyOf": [TEXT_SCHEMA, _SPOT, {"type": "object", "required": ["edge"]}]}),
     about("A model, unit, piece or region; a spot x,y; or a table edge: edge=south."),
+]
+Lookers = Annotated[
+    object,
+    _json({"anyOf": [TEXT_SCHEMA, array_schema(TEXT_SCHEMA, 1), _SPOT]}),
+    about("A model, a unit or a side, or a list of them; a region; or a spot x,y."),
+]
+Positions = Annotated[
+    Any,
+    Field(_positions, array_schema(array_schema(LENGTH_SCHEMA, 2, 3))),
+    about('Where it might stand: "14,10;14,12".'),
+]
+Others = Annotated[
+    Iterable[str] | None,
+    _json(array_schema(TEXT_SCHEMA)),
+    about("The models to look at: by default, all the rest."),
 ]
 Point = Annotated[object, _json(_SPOT), about("A point x,y,z, or a spot x,y.")]
 BaseSize = Annotated[object, _json({"type": ["number", "string", "object"]})]

@@ -29,7 +29,7 @@ class QuestionForm(Form):
     game: Annotated[Text | None, about("The game to rule under, in place of the scene's.")] = None
     options: Annotated[Keywords, about("House rules: models_block=false.")] = None
     place: Annotated[Keywords, about("What if it stood there: marine=12,20.")] = None
-    fields: Annotated[Words, about("Work out and give only these fields of the answer.")] = None
+    fields: Annotated[Words, about("Work out only these fields, and give them as JSON.")] = None
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,7 @@ class Question:
     is_quick: bool
     on_request: Mapping[str, str]
     alias: str | None
+    limit: Callable[[Any, Any], None] | None
 
     @lazy
     def name(self) -> str:
@@ -69,6 +70,7 @@ def question(
     is_quick: bool = False,
     on_request: Mapping[str, str] = {},
     alias: str | None = None,
+    limit: Callable[[Any, Any], None] | None = None,
 ) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """Mark a function as a question.
 
@@ -77,10 +79,11 @@ def question(
     `is_quick` says that it always takes well under a millisecond, and so needs no worker thread.
     `on_request` names costly fields of the answer that JSON gives only if asked, with their help.
     `alias` is a second name for the command.
+    `limit` takes the scene and the JSON form, and refuses too much work. Python has no such limit.
     """
 
     def declare(function: Callable[P, T]) -> Callable[P, T]:
-        declared = Question(function, example, is_quick, on_request, alias)
+        declared = Question(function, example, is_quick, on_request, alias, limit)
 
         @functools.wraps(function)
         def asking(*args: P.args, **options: P.kwargs) -> T:

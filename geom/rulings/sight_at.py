@@ -1,4 +1,4 @@
-"""Sight from many positions at once, as arrays. It is for Python alone."""
+"""Sight from many positions at once, as arrays."""
 
 from collections.abc import Iterable
 
@@ -12,7 +12,8 @@ from geom.measure.body_batch import BodyBatch
 from geom.measure.footing import Fault
 from geom.rays.batches import as_rows, check_finite
 from geom.rays.shapes import Floats
-from geom.rulings import Game, Referee, Scene
+from geom.referee.arguments import ModelId, Others, Positions, few_sightings
+from geom.rulings import Game, Referee, Scene, question
 from geom.rulings.sight_matrix import Arrays, SightArrays, arrays_of
 from geom.scene.packed.standing import EXACT, LOWEST
 from geom.sight.facts import every_pair
@@ -30,21 +31,24 @@ class SightAt(SightArrays):
     """(n,): whether it could be put there."""
 
 
+@question(example={"source": "marine", "positions": [[12, 12], [14, 12]]}, limit=few_sightings)
 def ask_sight_at(
     rules: Game,
     scene: Scene,
-    source: str,
-    positions: ArrayLike,
+    source: ModelId,
+    positions: Positions,
     *,
-    others: Iterable[str] | None = None,
+    others: Others = None,
     threads: int | None = None,
 ) -> SightAt:
-    """What if the source stood at each of (n, 2) or (n, 3) positions: (n, others) arrays."""
+    """What a model would see, and what would see it, at each of some positions."""
     referee = Referee(rules, scene)
     packed = referee.packed
     seat = packed.seats[referee.model(source, "source").id]
     with inside("others"):
         names = [m for m in packed.seats if packed.seats[m] != seat] if others is None else others
+        if not isinstance(names, Iterable) and not parsing.is_single(names):
+            raise BadValue(f'{quote(names)} is not a list of ids. Write ["a", "b"].')
         seats = [packed.seat(name) for name in ([names] if parsing.is_single(names) else names)]
     with inside("positions"):
         places, floor = _read_places(positions)

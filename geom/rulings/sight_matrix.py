@@ -1,7 +1,7 @@
 """Sight between all pairs of models, as arrays."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from geom.measure.body_batch import BodyBatch
 from geom.measure.gaps import Indices
+from geom.referee.answers import plain
 from geom.rulings import Game, Referee, Scene, question
 from geom.sight.facts import View
 
@@ -31,10 +32,18 @@ class SightArrays:
 
     def to_dict(self) -> dict[str, Any]:
         """As plain data that `json.dumps` takes."""
+        return self._as_plain(self._fields)
+
+    def _as_plain(self, names: Iterable[str]) -> dict[str, Any]:
+        found = {name: getattr(self, name, ()) for name in names}
         return {
-            name: value.to_dict() if isinstance(value, SightArrays) else np.asarray(value).tolist()
-            for name, value in self._arrays.items()
+            name: value.to_dict() if isinstance(value, SightArrays) else plain(value)
+            for name, value in found.items()
         }
+
+    @property
+    def _fields(self) -> tuple[str, ...]:
+        return tuple(self._arrays)
 
     @property
     def _arrays(self) -> dict[str, Any]:

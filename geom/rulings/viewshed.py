@@ -1,32 +1,28 @@
-"""What a model, a unit or a region sees of the whole table."""
+"""What some models, a region or a spot see of the whole table."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Any
 
 import numpy as np
-import shapely
 from numpy.typing import NDArray
 
-from geom.core import parsing
-from geom.core.errors import BadValue, UnknownId, inside, quote, suggest
-from geom.jit.structs import Records
-from geom.jit.threads import spread
+from geom.core import limits, parsing
+from geom.core.errors import inside
 from geom.measure.body_batch import BodyBatch, Flags
+from geom.measure.gaps import Indices
+from geom.measure.thresholds import within
 from geom.moves.grid import places_for
 from geom.rays.shapes import Floats
 from geom.referee.answers import fact
-from geom.referee.arguments import BaseSize, Length, MaybeLength, Name, about
-from geom.referee.referee import living
+from geom.referee.arguments import BaseSize, Length, Lookers, MaybeLength, about
+from geom.referee.lookers import lookers
 from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy, question
 from geom.scene.models.model import ModelForm
 from geom.scene.packed.body_arrays import taken
 from geom.scene.packed.packed_scene import PackedScene
-from geom.scene.region import Region
-from geom.sight.facts import every_pair
-from geom.sight.horizon import find_least_heights
-
-LOOKOUTS = 40
-"""About how many models stand for a region."""
+from geom.sight.facts import View
+from geom.sight.horizon import least_heights
 
 _PAIRS_AT_ONCE = 100_000
 _NOWHERE = {"at": [-1e5, -1e5, 0]}
@@ -41,8 +37,11 @@ class Viewshed(Ruling):
         source: object,
         cell: object,
         target: Mapping[str, object],
+        furthest: object,
         threads: int | None,
     ) -> None:
+        with inside("range"):
+            self._range = None if furthest is None else parsing.size(furthest)
         with inside("cell"):
             self._cell = parsing.size(cell)
         super().__init__(referee)
@@ -53,13 +52,15 @@ class Viewshed(Ruling):
         models = [*packed.models, *more]
         self._packed = PackedScene(packed.terrain, models, packed.regions, packed.stance)
         with inside("source"):
-            self._name = parsing.text(source)
-            self._sources = self._find_sources()
+            self._name, self._models, self._sources = lookers(referee, self._packed, source)
         target_seat, table = len(packed.models), referee.scene.table
+        if (cells := (table[0] / self._cell) * (table[1] / self._cell)) <= limits.CELLS:
+            self._check_work(cells)  # Before the places are found, so that a refusal is quick.
         on_climbable = self._rules.leeway.on_climbable
         self._places = places_for(
             self._packed, target_seat, table, self._cell, on_climbable, threads
         )
+        self._check_work(len(self._places.bodies))
 
     @fact
     def cell(self) -> float:
@@ -98,12 +99,13 @@ class Viewshed(Ruling):
     def least_height(self) -> Floats:
         """How high a point there must be for a source to see it. Infinite (JSON null) if never."""
         world = self._packed.caster(self._rules._optics.blockers).world
-        places, found = self._places.bodies, np.empty(len(self.places))
-
-        def find(part: slice) -> None:
-            find_least_heights(world, self._sources, places[part], found[part])
-
-        spread(find, len(found), 256, self._threads)
+        places, sources = self._places.bodies, self._sources
+        if self._range is None:
+            return least_heights(world, sources, places, self._threads)
+        found = np.full(len(places), np.inf)
+        for i, is_near in enumerate(self._in_range):
+            own = least_heights(world, sources[i : i + 1], taken(places, is_near), self._threads)
+            found[is_near] = np.minimum(found[is_near], own)
         return found
 
     @fact
@@ -121,65 +123,71 @@ class Viewshed(Ruling):
         grid.flat[index[rank == floor]] = np.asarray(values)[rank == floor]
         return grid
 
-    def to_dict(self) -> dict[str, Any]:
-        heights = np.where(np.isfinite(self.least_height), self.least_height, np.array(None))
-        return super().to_dict() | {"least_height": heights.tolist()}
+    def _as_plain(self, names: Iterable[str]) -> dict[str, Any]:
+        fields = super()._as_plain(names)
+        if heights := fields.get("least_height"):
+            fields["least_height"] = [None if each == math.inf else each for each in heights]
+        return fields
 
     def __str__(self) -> str:
         return f"{self._name} sees {self.share_seen:.0%} of {len(self.places):,} places"
 
+    def _check_work(self, places: float) -> None:
+        count, remedy = len(self._sources) * places, "Give a larger cell, or fewer sources."
+        limits.check(count, limits.SIGHTINGS, "sources times places", remedy, "cell")
+
     @lazy
     def _judged(self) -> tuple[NDArray[np.int8], NDArray[np.int64], Flags]:
-        rules, places, count = self._rules, self._places.bodies, len(self._sources)
-        levels, seen_by, dead = (np.zeros(len(places), kind) for kind in (np.int8, np.int64, bool))
+        rules, wanted, blocked = self._rules, self._in_range, len(self._rules.levels) - 1
+        levels, dead = np.full(wanted.shape, blocked, np.int8), np.zeros(wanted.shape, bool)
+        for where, view in self._views(wanted):
+            levels[where] = view.outward(rules._judged(view)[0])
+            dead[where] = view.outward(rules.dead_ground(view))
+        seen_by = (levels != blocked).sum(axis=0, dtype=np.int64)
+        return levels.min(axis=0, initial=blocked), seen_by, np.asarray(dead.any(axis=0))
+
+    @lazy
+    def _in_range(self) -> Flags:
+        """(sources, places), as the game measures."""
+        sources, places = self._sources, self._places.bodies
+        is_near = np.ones((len(sources), len(places)), bool)
+        if self._range is None:
+            return is_near
+        if self._rules.measured_in == "in":  # No measure is less than the gap in plan.
+            for row, at, reach in zip(is_near, sources["at"], sources["reach"], strict=True):
+                apart = np.hypot(*(places["at"][:, :2] - at[:2]).T)
+                row &= within(apart - places["reach"] - reach, self._range)
+        for where, view in self._views(is_near):
+            is_near[where] = view.outward(within(self._rules.distance(view), self._range))
+        return is_near
+
+    def _views(self, wanted: Flags) -> Iterator[tuple[tuple[Indices, Indices], View]]:
+        """Of the wanted pairs of a source and a place, some at a time, with which they are."""
+        places, count = self._places.bodies, len(self._sources)
         first, step = len(self._packed.models), max(_PAIRS_AT_ONCE // max(count, 1), 1)
         for start in range(0, len(places), step):
-            part = slice(start, start + step)
-            batch = BodyBatch.of(self._packed).joined_by(self._sources, places[part])
-            rows = np.arange(first, len(batch.bodies))
-            view = self._referee.view(batch, every_pair(rows[:count], rows[count:]), self._threads)
-            shape, blocked = (count, len(rows) - count), len(rules.levels) - 1
-            each = view.outward(rules._judged(view)[0]).reshape(shape)
-            levels[part] = each.min(axis=0, initial=blocked)
-            seen_by[part] = (each != blocked).sum(axis=0)
-            dead[part] = view.outward(rules.dead_ground(view)).reshape(shape).any(axis=0)
-        return levels, seen_by, dead
-
-    def _find_sources(self) -> Records:
-        packed, name = self._referee.packed, self._name
-        if name in packed.regions:
-            return self._lookouts(packed.regions[name])
-        units = [model.unit for model in packed.models if model.unit]
-        if name not in (known := [*packed.seats, *units, *packed.regions]):
-            remedy = suggest(name, known)
-            raise UnknownId(f"there is no model, unit or region {quote(name)}. {remedy}")
-        is_model = name in packed.seats
-        models = [packed.by_id[name]] if is_model else living(self._referee.unit(name, "unit"))
-        return taken(self._packed.bodies, np.array([packed.seats[m.id] for m in models], np.int64))
-
-    def _lookouts(self, region: Region) -> Records:
-        """Models like the target, spread evenly over the places in a region."""
-        size = self._referee.scene.table
-        on_table = shapely.intersection(region.footprint, shapely.box(0, 0, *size))
-        spacing = max(np.sqrt(on_table.area / LOOKOUTS), 0.5)
-        seat, on_climbable = len(self._packed.models) - 1, self._rules.leeway.on_climbable
-        bodies = places_for(self._packed, seat, size, spacing, on_climbable, 1).bodies
-        if not (is_inside := shapely.intersects_xy(on_table, bodies["at"][:, :2])).any():
-            raise BadValue(f"no model can stand in {quote(region.id)}. Name another region.")
-        return taken(bodies, is_inside)
+            rows, columns = np.nonzero(wanted[:, start : start + step])
+            if len(rows):
+                part = places[start : start + step]
+                batch = BodyBatch.of(self._packed).joined_by(self._sources, part)
+                pairs = np.column_stack([first + rows, first + count + columns])
+                yield (rows, start + columns), self._referee.view(batch, pairs, self._threads)
 
 
 @question(example={"source": "marine", "cell": 6})
 def ask_viewshed(
     rules: Game,
     scene: Scene,
-    source: Annotated[Name, about("A model, a unit or a region.")],
+    source: Lookers,
     *,
     cell: Annotated[Length, about("The grid's spacing: 0.5 in.")] = 0.5,
     base: Annotated[BaseSize, about("The target's base: 30mm.")] = None,
     height: Annotated[MaybeLength, about("The target's height: 1.4 in.")] = None,
+    range: Annotated[
+        MaybeLength, about("How far each source sees: by default, without limit.")
+    ] = None,
     threads: int | None = None,
 ) -> Viewshed:
-    """What a model, a unit or a region sees of the whole table."""
+    """What some models, a region or a spot see of the whole table."""
     target = {"base": base, "height": height}
-    return Viewshed(Referee(rules, scene), source, cell, target, threads)
+    return Viewshed(Referee(rules, scene), source, cell, target, range, threads)

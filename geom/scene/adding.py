@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 from typing import TypeVar
 
-from geom.core import limits
+from geom.core import limits, stopping
 from geom.core.errors import BadValue, DuplicateId, inside, quote
 from geom.core.parsing import folded
 from geom.rays.shapes import Shape
@@ -56,6 +56,7 @@ def added(
 def _made(key: str, given: Sequence[F], make: Callable[[F], T], taken: set[str]) -> list[T]:
     made = []
     for i, form in enumerate(given):
+        stopping.check()
         with inside(key, i):
             _claim(form.id, taken)
             made.append(make(form))

@@ -9,7 +9,8 @@ from geom.core.errors import BadValue, GeomError, as_word, inside, quote
 from geom.meshes.assets import FENCE
 from geom.scene.item import F, Item
 from geom.scene.models.model import ModelForm
-from geom.scene.scene import Scene, SceneForm
+from geom.scene.positions import read_xy
+from geom.scene.scene import Scene, SceneForm, packed_scene
 from geom.scene.terrain import TerrainForm
 
 _MOVES = {"at", "facing", "pose", "rotation"}
@@ -28,6 +29,8 @@ def patched(scene: Scene, patch: object) -> Scene:
             for name, given in by_id.items():
                 with inside(name := parsing.text(name)):
                     fields = {parsing.folded(k, "_"): v for k, v in parsing.mapping(given).items()}
+                    if key == "models" and "drag" in fields:
+                        fields = _dragged(scene, name, fields)
                 if key == "terrain" and "open" in fields:
                     doors[name] = fields
                 elif name in items and fields.keys() <= _MOVES and None not in fields.values():
@@ -39,6 +42,20 @@ def patched(scene: Scene, patch: object) -> Scene:
         with inside("terrain"):
             scene = opened(scene, name, fields)
     return scene
+
+
+def _dragged(scene: Scene, name: str, fields: dict[str, Any]) -> dict[str, Any]:
+    """Turn `drag` into an `at` on the floor nearest the model's own. A flyer keeps its height."""
+    packed = packed_scene(scene)
+    with inside("drag"):
+        if "at" in fields:
+            raise BadValue("it has both at and drag. Keep one.")
+        if name not in packed.seats:
+            raise BadValue(f"{quote(name)} is not on the table, so it has no floor. Give an at.")
+        x, y = read_xy(fields.pop("drag"))
+    z = float(packed.bodies["at"][packed.seats[name], 2])
+    is_flying = "airborne" in scene.models[name].tags
+    return fields | {"at": [x, y, z] if is_flying else {"xy": [x, y], "near": z}}
 
 
 def opened(scene: Scene, name: str, fields: Mapping[str, Any]) -> Scene:

@@ -6,9 +6,10 @@ from importlib.metadata import version
 from typing import Any, TypeVar
 
 from fastapi import FastAPI, Request, Response
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.responses import StreamingResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
@@ -16,17 +17,21 @@ from geom.core.errors import GeomError, UnknownName, quote
 from geom.formats.messages import message
 from geom.meshes.assets import fenced
 from geom.server import described
+from geom.server.events import events
 from geom.server.guard import Guard
 from geom.server.replies import body_of, read_body, refusal, reply
 from geom.server.service import Service, is_quick
 from geom.server.settings import Settings
+from geom.server.workers import Workers
 
 T = TypeVar("T")
 
 _SHORT = 1000  # Bytes: about a dozen questions.
+_WORTH_COMPRESSING = 8000
+_REVISION = "Scene-Revision"
 
 
-def make_app(settings: Settings, warm: threading.Event) -> ASGIApp:
+def make_app(settings: Settings, warm: threading.Event, workers: Workers) -> ASGIApp:
     # FastAPI's own docs pages load scripts from elsewhere, so only the OpenAPI file is served.
     app = FastAPI(
         title="geom",
@@ -48,7 +53,7 @@ def make_app(settings: Settings, warm: threading.Event) -> ASGIApp:
 
         if len(body) <= _SHORT and warm.is_set() and is_quick(data := read_body(body)):
             return run(data)
-        return await run_in_threadpool(lambda: run(read_body(body)))
+        return await workers.run(request, lambda: run(read_body(body)))
 
     @app.get("/health", **described.HEALTH)
     async def health() -> Response:
@@ -82,7 +87,18 @@ def make_app(settings: Settings, warm: threading.Event) -> ASGIApp:
     @app.get("/scenes/{id}", **described.READ)
     def read_scene(id: str) -> Response:
         """A scene as its file would have it."""
-        return reply(service.read(id))
+        text, revision = service.read(id)
+        response = reply(text)
+        response.headers[_REVISION] = str(revision)
+        return response
+
+    @app.get("/scenes/{id}/events", **described.EVENTS)
+    def follow_scene(id: str) -> Response:
+        """A stored scene, and then its changes, as server-sent events."""
+        service.store.check_name(id)
+        service.store.get(id)
+        stream, headers = events(service, workers, id), {"Cache-Control": "no-store"}
+        return StreamingResponse(stream, headers=headers, media_type="text/event-stream")
 
     @app.put("/scenes/{id}", **described.WRITE)
     async def store_scene(id: str, request: Request) -> Response:
@@ -104,9 +120,11 @@ def make_app(settings: Settings, warm: threading.Event) -> ASGIApp:
     app.exception_handler(GeomError)(_refuse)
     app.exception_handler(HTTPException)(_no_such_route)
     described.complete(app, has_token=bool(settings.token))
-    methods, headers = ["GET", "POST", "PUT", "PATCH", "DELETE"], ["Authorization"]
+    methods, headers = ["GET", "POST", "PUT", "PATCH", "DELETE"], ["Authorization", "Last-Event-ID"]
+    guarded = Guard(GZipMiddleware(app, _WORTH_COMPRESSING, compresslevel=1), settings)
+    origins = sorted(settings.origins)
     # Outermost, so that a listed page may read a refusal too.
-    return CORSMiddleware(Guard(app, settings), sorted(settings.origins), methods, headers)
+    return CORSMiddleware(guarded, origins, methods, headers, expose_headers=[_REVISION])
 
 
 async def _refuse(request: Request, error: GeomError) -> Response:

@@ -45,7 +45,7 @@ def _route(
 _SCENE = {
     "anyOf": [_TEXT | {"description": "A bundled table, or a stored scene's id."}, _ref("Scene")]
 }
-_SUMMARY = object_of({"id": _TEXT, "terrain": _COUNT, "models": _COUNT, "regions": _COUNT})
+_SUMMARY = {"id": _TEXT} | dict.fromkeys(("terrain", "models", "regions", "revision"), _COUNT)
 _BY_ID = _OBJECT | {"additionalProperties": _OBJECT}
 _SIGHT = {"ask": "sight", "source": "marine", "target": "legionnaire"}
 _WALL = {"id": "wall", "box": [6, 0.5, 1], "at": [18, 12]}
@@ -59,7 +59,7 @@ ASK = _route(
 )
 MATRIX = _route(
     schemas.answer_to("sight_matrix"),
-    object_of({"scene": _SCENE}, game=_TEXT, options=_OBJECT, place=_OBJECT),
+    object_of({"scene": _SCENE}, game=_TEXT, options=_OBJECT, place=_OBJECT, fields=_list(_TEXT)),
     {"scene": "crossroads", "game": "warzone"},
 )
 SVG = _route(
@@ -70,10 +70,11 @@ SVG = _route(
 )
 NAMES = _route(object_of({"bundled": _list(_TEXT), "stored": _list(_TEXT)}))
 READ = _route(_ref("Scene"))
-WRITE = _route(_SUMMARY, _SCENE, {"terrain": [_WALL], "models": [_MARINE]}, also=(201,))
+EVENTS = _route(_TEXT, kind="text/event-stream")
+WRITE = _route(object_of(_SUMMARY), _SCENE, {"terrain": [_WALL], "models": [_MARINE]}, also=(201,))
 PATCH = _route(
-    _SUMMARY,
-    object_of({}, models=_BY_ID, terrain=_BY_ID, remove=_list(_TEXT)),
+    object_of(_SUMMARY | {"moved": _BY_ID}),
+    object_of({}, models=_BY_ID, terrain=_BY_ID, remove=_list(_TEXT), revision=_COUNT),
     {"models": {"marine": {"at": [12, 20]}}},
 )
 DELETE = _route(object_of({"id": _TEXT}))

@@ -17,7 +17,9 @@ STATUS = {
     "unknown-scene": 404,
     "name-taken": 409,
     "store-full": 409,
+    "stale": 409,
     "too-large": 413,
+    "stopping": 503,
 }
 """Any other refusal is 422."""
 

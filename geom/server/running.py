@@ -8,11 +8,14 @@ import threading
 import uvicorn
 
 from geom.core.errors import BadValue, quote
-from geom.formats.asking import ask
-from geom.formats.scene_file import bundled, load
-from geom.games.rules import QUESTIONS
 from geom.server.app import make_app
+from geom.server.protocol import DecliningUpgrades
 from geom.server.settings import Settings
+from geom.server.warming import warm_up
+from geom.server.workers import Workers
+
+_GRACE = 0.5
+"""Seconds for which replies may still be sent, once the server is told to stop."""
 
 
 def run(settings: Settings) -> None:
@@ -21,11 +24,28 @@ def run(settings: Settings) -> None:
     port = listener.getsockname()[1]
     print(f"geom: listening on http://{host}:{port}", file=sys.stderr, flush=True)
     threading.Thread(target=_warm_up, args=(warm,), daemon=True).start()
-    app = make_app(settings, warm)
+    workers = Workers()
     config = uvicorn.Config(
-        app, log_level="warning", access_log=False, lifespan="off", ws="none", proxy_headers=False
+        make_app(settings, warm, workers),
+        http=DecliningUpgrades,
+        log_level="warning",
+        access_log=False,
+        lifespan="off",
+        ws="none",
+        proxy_headers=False,
+        timeout_graceful_shutdown=_GRACE,  # type: ignore[arg-type]
     )
-    uvicorn.Server(config).run([listener])
+    _Server(config, workers).run([listener])
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, workers: Workers) -> None:
+        super().__init__(config)
+        self._workers = workers
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._workers.stop_all()
+        await super().shutdown(sockets)
 
 
 def listen(settings: Settings) -> socket.socket:
@@ -44,8 +64,5 @@ def listen(settings: Settings) -> socket.socket:
 
 
 def _warm_up(warm: threading.Event) -> None:
-    scene = load(bundled()["crossroads"])
-    for name, question in QUESTIONS.items():
-        if question.example is not None:
-            ask(scene, {"ask": name, **question.example})
+    warm_up()
     warm.set()

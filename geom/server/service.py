@@ -7,7 +7,7 @@ from typing import Any
 
 import pydantic_core
 
-from geom.core import limits, parsing
+from geom.core import limits, parsing, stopping
 from geom.core.errors import GeomError, MissingValue, inside
 from geom.formats.asking import ask, put
 from geom.formats.messages import message
@@ -15,7 +15,7 @@ from geom.formats.scene_file import as_mapping, load
 from geom.games.rules import QUESTIONS
 from geom.scene.patch import patched
 from geom.scene.scene import Scene, counts_of, packed_scene
-from geom.server.store import Store
+from geom.server.store import Store, Stored
 
 _log = logging.getLogger("geom")
 _QUICK = [name for name, question in QUESTIONS.items() if question.is_quick]
@@ -37,12 +37,13 @@ class Service:
             limits.check(len(questions), limits.QUESTIONS, "questions", "Ask fewer at once.")
         scene, size, answers = self._scene(fields["scene"]), 0, []
         for question in questions:
+            stopping.check()
             answers.append(_answer(scene, question, size))
             size += len(answers[-1])
         return '{"answers":[' + ",".join(answers) + "]}"
 
     def sight_matrix(self, body: object) -> str:
-        fields = _required(body, "scene", optional=("game", "options", "place"))
+        fields = _required(body, "scene", optional=("game", "options", "place", "fields"))
         return message(ask(self._scene(fields.pop("scene")), {"ask": "sight_matrix", **fields}))
 
     def svg(self, body: object) -> str:
@@ -57,32 +58,44 @@ class Service:
             asked = put(scene, fields["question"])
         return svg(asked.scene, Evidence.of(asked))
 
-    def read(self, name: str) -> str:
-        return message(as_mapping(self.store.get(name), self.assets))
+    def read(self, name: str) -> tuple[str, int]:
+        """Also its revision."""
+        scene, revision = self.store.get(name)
+        return message(as_mapping(scene, self.assets)), revision
 
     def write(self, name: str, body: object) -> tuple[str, bool]:
         """Also whether the id is new."""
         self.store.check_name(name)
-        scene = _prepared(self._scene(body))
-        return _summary(name, scene), self.store.put(name, scene)
+        stored, is_new = self.store.put(name, _prepared(self._scene(body)))
+        return message(_summary(name, stored)), is_new
 
     def patch(self, name: str, body: object) -> str:
-        return _summary(name, self.store.change(name, lambda old: _prepared(patched(old, body))))
+        changes = parsing.keyed(body, ("models", "terrain", "remove", "revision"))
+        with inside("revision"):
+            given = changes.pop("revision", None)
+            expected = None if given is None else parsing.count(given)
+        old, new = self.store.change(name, lambda old: _prepared(patched(old, changes)), expected)
+        return message(_summary(name, new) | {"moved": _moved(old.scene, new.scene)})
 
     def _scene(self, given: object) -> Scene:
         """A name is never a path: only a mapping reaches the loader."""
         if isinstance(given, Mapping):
             return load(given)
         with inside("scene"):
-            return self.store.get(parsing.text(given))
+            return self.store.get(parsing.text(given)).scene
 
 
 def is_quick(body: object) -> bool:
     """Whether it only asks about pairs, in a scene that is already here."""
     match body:
         case {"scene": str(), "questions": list(questions)}:
-            return all(isinstance(q, dict) and q.get("ask") in _QUICK for q in questions)
+            return all(isinstance(q, dict) and _is_quick(q) for q in questions)
     return False
+
+
+def _is_quick(question: dict[str, Any]) -> bool:
+    """A `place` may move a piece, which builds the scene's trees again."""
+    return question.get("ask") in _QUICK and "place" not in map(str.lower, question)
 
 
 def _answer(scene: Scene, question: Any, size_so_far: int) -> str:
@@ -108,8 +121,23 @@ def _required(body: object, *names: str, optional: tuple[str, ...] = ()) -> dict
 def _prepared(scene: Scene) -> Scene:
     """With its trees built and its models stood, so that no quick question has to wait for that."""
     _ = packed_scene(scene).bodies
+    stopping.check()
     return scene
 
 
-def _summary(name: str, scene: Scene) -> str:
-    return message({"id": name, **counts_of(scene)})
+def _summary(name: str, stored: Stored) -> dict[str, Any]:
+    return {"id": name, **counts_of(stored.scene), "revision": stored.revision}
+
+
+def _moved(old: Scene, new: Scene) -> dict[str, Any]:
+    """How each model stands that was changed, or that the change to the terrain raised or sank."""
+    before, after = packed_scene(old), packed_scene(new)
+    was, now, moved = before.bodies["at"].tolist(), after.bodies["at"].tolist(), {}
+    for model, at in zip(after.models, now, strict=True):
+        seat = before.seats.get(model.id)
+        if seat is None or before.models[seat].form is not model.form or was[seat] != at:
+            try:
+                moved[model.id] = ask(new, {"ask": "stand", "source": model.id})
+            except GeomError as error:  # The scene's game is not installed, or has no such rule.
+                moved[model.id] = {"at": at} | error.to_dict()
+    return moved

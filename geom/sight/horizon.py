@@ -2,9 +2,12 @@
 
 import math
 
+import numpy as np
+
 from geom.core.tolerances import LIFT
 from geom.jit.decorators import kernel, step
 from geom.jit.structs import Records, records
+from geom.jit.threads import spread
 from geom.rays.bodies import Body, body_crossing, is_beside
 from geom.rays.shapes import Floats
 from geom.rays.triangles import MISS
@@ -17,12 +20,20 @@ _RUNG = 0.25
 _HALVINGS = 5
 
 
-@kernel
-def find_least_heights(worlds: Records, sources: Records, places: Records, found: Floats) -> None:
-    """Fill (places,) with heights; infinity where nothing is seen below the ceiling or HIGHEST.
+def least_heights(world: Records, sources: Records, places: Records, threads: int | None) -> Floats:
+    """(places,): infinity where nothing is seen below the ceiling or HIGHEST."""
+    found = np.empty(len(places))
 
-    A higher point may be hidden again, as above a window, so this climbs in steps, then bisects.
-    """
+    def find(part: slice) -> None:
+        _find_least_heights(world, sources, places[part], found[part])
+
+    spread(find, len(found), 256 // max(len(sources), 1) + 1, threads)
+    return found
+
+
+@kernel
+def _find_least_heights(worlds: Records, sources: Records, places: Records, found: Floats) -> None:
+    """A higher point may be hidden again, as above a window, so this climbs, and then bisects."""
     world: World = records(worlds)[0]
     for i in range(len(places)):
         place: Body = records(places)[i]

@@ -17,6 +17,7 @@ PAIR = {"source": "marine", "target": "legionnaire"}
 BLAST = {"shape": {"blast": 2}}
 EXAMPLES = {
     "line": {"source": [0, 0, 1], "target": [30, 30, 1]},
+    "sight_at": {"source": "marine", "positions": [[12, 12]]},
     "targets": {"source": "marine"},
     "coherency": {"unit": "marine"},
     "template": PAIR | BLAST,

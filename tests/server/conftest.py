@@ -15,12 +15,19 @@ ORIGIN = "https://table.example"
 @contextmanager
 def serving(*flags):
     """A client of a new server."""
+    with started(*flags) as (_, client):
+        yield client
+
+
+@contextmanager
+def started(*flags):
+    """A new server's process, and a client of it."""
     command = [sys.executable, "-m", "geom", "serve", "--port", "0", *map(str, flags)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             url = server.stderr.readline().split()[-1]
             with httpx.Client(base_url=url, timeout=240, trust_env=False) as client:
-                yield client
+                yield server, client
         finally:
             server.kill()
 

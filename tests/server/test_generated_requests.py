@@ -15,4 +15,4 @@ def test_seeded_schemathesis_gets_no_server_error(client, tmp_path):
     command = [sys.executable, "-Xutf8", "-c", run, "run", str(url), *flags.split(), *quiet.split()]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stdout[-4000:]
-    assert "Tested: 9" in done.stdout
+    assert "Tested: 10" in done.stdout

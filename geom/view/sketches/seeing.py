@@ -1,5 +1,6 @@
 """The marks for lines, sight and viewsheds."""
 
+import itertools
 from typing import Any
 
 import numpy as np
@@ -99,6 +100,18 @@ def _matrix(s: Sketch) -> Marks:
     yield from map(name_of, ends) if len(ends) <= MOST_NAMES else unit_names(s.scene)
 
 
+@draws(Rules.sight_at)
+def _sight_at(s: Sketch) -> Marks:
+    answer, model = s.answer, s.scene.models[parsing.text(s.question.source)]
+    ends = [s.end(name) for name in answer.ids]
+    for (x, y, z), visible in zip(answer.positions.tolist(), answer.visible, strict=True):
+        yield StopMark((x, y, z), "name")
+        for end in itertools.compress(ends, visible):
+            if not model.is_friend(s.scene.models[end.name]):
+                yield Stroke(((x, y, z + 0.8 * model.posed_height), end.up(0.8)), "seen")
+    yield from map(name_of, ends) if len(ends) <= MOST_NAMES else unit_names(s.scene)
+
+
 @draws(Rules.viewshed)
 def _viewshed(s: Sketch) -> Marks:
     answer = s.answer
@@ -109,13 +122,12 @@ def _viewshed(s: Sketch) -> Marks:
     legend = shaded(names) + (DEAD_GROUND,) * bool(answer.dead_ground.any())
     classes = np.where(answer.dead_ground, len(names), classes)
     yield Drape(answer.places, answer.cell, classes, legend)
-    name = parsing.text(s.question.source)
-    if name in s.scene.regions:
-        yield from (StopMark(tuple(at), "name") for at in answer.sources.tolist())
-        yield from s.lit(name, "name")
+    if answer._models:
+        yield from (name_of(s.end(model.id)) for model in answer._models)
     else:
-        lookers = [s.scene.models[name]] if name in s.scene.models else s.unit(name)
-        yield from (name_of(s.end(model.id)) for model in lookers)
+        yield from (StopMark(tuple(at), "name") for at in answer.sources.tolist())
+    if answer._name in s.scene.regions:
+        yield from s.lit(answer._name, "name")
 
 
 def _counts(seen_by: Any, most: int) -> tuple[Any, list[str]]:

@@ -47,12 +47,16 @@ class Sketch:
 
     @property
     def heading(self) -> str:
+        if self.ask == "sight_at":
+            return f"Whom {self.question.source} would see"
         return "Who sees whom" if self.ask == "sight_matrix" else str(self.answer)
 
     @property
     def notes(self) -> tuple[str, ...]:
         if self.ask == "sight_matrix":
             return ("A line joins enemies in sight. It stops halfway if only one sees the other.",)
+        if self.ask == "sight_at":
+            return ("A line joins each position to the enemies in sight from it.",)
         if self.ask == "viewshed":
             return (self._about_cells(),)
         notes = tuple(note.text for note in (*self.answer.reasons, *self.answer.warnings))

@@ -1,0 +1,88 @@
+"""Reads who looks, in a viewshed."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from geom.core import parsing
+from geom.core.errors import BadValue, GeomError, UnknownId, quote, suggest
+from geom.jit.structs import Records
+from geom.moves.grid import places_for
+from geom.referee.referee import Referee, living
+from geom.scene.models.model import Model
+from geom.scene.packed.body_arrays import taken
+from geom.scene.packed.packed_scene import PackedScene
+from geom.scene.positions import read_position
+from geom.scene.region import Region
+
+LOOKOUTS = 40
+"""About how many models stand for a region."""
+
+
+class Looking(NamedTuple):
+    name: str
+    models: list[Model]
+    """Empty for a region or a spot."""
+    bodies: Records
+
+
+def lookers(referee: Referee, packed: PackedScene, source: object) -> Looking:
+    """`packed` is the scene with more models. The last of them is a region's lookout."""
+    if parsing.is_single(source):
+        if (name := parsing.text(source)) in packed.regions:
+            return Looking(name, [], _lookouts(referee, packed, packed.regions[name]))
+        names = [name]
+    elif _is_spot(referee, source):
+        body = packed.terrain.spot(read_position(source))
+        return Looking("({:.4g}, {:.4g}, {:.4g})".format(*body["at"][0]), [], body)
+    else:
+        names = [*map(parsing.text, parsing.listed(source, '"id", ["id", "id"] or [x, y]'))]
+        if not names:
+            raise BadValue("the list is empty. Name a model.")
+    models = [*dict.fromkeys(m for name in dict.fromkeys(names) for m in _named(referee, name))]
+    seats = np.array([packed.seats[model.id] for model in models], np.int64)
+    title = names[0] if len(names) == 1 else f"a group of {len(models)}"
+    return Looking(title, models, taken(packed.bodies, seats))
+
+
+def _is_spot(referee: Referee, source: object) -> bool:
+    """Text is a length only if it is no model's id."""
+    if isinstance(source, Mapping):
+        return True
+    try:
+        items = parsing.listed(source, "[x, y]")
+        parsing.length(items[0])
+    except (GeomError, IndexError):
+        return False
+    return not all(isinstance(item, str) and item in referee.packed.by_id for item in items)
+
+
+def _named(referee: Referee, name: str) -> list[Model]:
+    """A model, or else the living models of a unit, or else those of a side."""
+    packed = referee.packed
+    if passenger := referee.passenger(name):
+        transport = quote(passenger.aboard)
+        raise BadValue(f"{quote(name)} is aboard {transport}. Name that, or place it on the table.")
+    if name in packed.by_id:
+        return [packed.by_id[name]]
+    if name in (units := [model.unit for model in packed.listed if model.unit]):
+        return living(referee.unit(name, "unit"))
+    if name in (sides := [model.side for model in packed.listed if model.side]):
+        return living([model for model in packed.models if model.side == name])
+    if name in packed.regions:
+        raise BadValue(f"{quote(name)} is a region, which cannot be in a list. Ask it alone.")
+    remedy = suggest(name, dict.fromkeys([*packed.by_id, *units, *sides, *packed.regions]))
+    raise UnknownId(f"there is no model, unit, side or region {quote(name)}. {remedy}")
+
+
+def _lookouts(referee: Referee, packed: PackedScene, region: Region) -> Records:
+    """Spread evenly over the places in a region."""
+    size, on_climbable = referee.scene.table, referee.rules.leeway.on_climbable
+    on_table = shapely.intersection(region.footprint, shapely.box(0, 0, *size))
+    spacing = max(np.sqrt(on_table.area / LOOKOUTS), 0.5)
+    bodies = places_for(packed, len(packed.models) - 1, size, spacing, on_climbable, 1).bodies
+    if not (is_inside := shapely.intersects_xy(on_table, bodies["at"][:, :2])).any():
+        raise BadValue(f"no model can stand in {quote(region.id)}. Name another region.")
+    return taken(bodies, is_inside)

@@ -1,0 +1,53 @@
+"""Has every kernel compiled, or read from the cache, before a game needs it."""
+
+from contextlib import suppress
+from typing import Any
+
+from geom.core.errors import GeomError
+from geom.formats.asking import ask
+from geom.formats.scene_file import bundled, load
+from geom.games.registry import OUR_GAMES, rules
+from geom.games.rules import QUESTIONS
+from geom.measure.footing import misplacings
+from geom.referee.referee import Referee
+from geom.scene.scene import packed_scene
+
+_WOOD = {"kind": "woods", "area": {"size": [6, 6], "height": 4}}
+_CORNERS: dict[str, Any] = {
+    "terrain": [
+        {"id": "wall", "box": [0.5, 8, 1], "at": [15, 10]},
+        {"id": "tower", "box": [4, 4, 9], "at": [15, 20]},
+        {"id": "wood", "at": [30, 10], **_WOOD},
+        {"id": "thicket", "at": [32, 10], **_WOOD},
+    ],
+    "models": [
+        {"id": "guard", "at": [14.25, 10], "base": 1, "facing": 0},
+        {"id": "raider", "at": [15.75, 10], "base": 1, "facing": 180},
+        {"id": "truck", "at": [10, 20], "tags": ["fire-points"]},
+        {"id": "hider", "at": [20, 20]},
+        {"id": "lookout", "at": [15, 20]},
+        {"id": "scout", "at": [40, 10]},
+    ],
+}
+_RARE: tuple[dict[str, Any], ...] = (
+    {"ask": "melee", "source": "guard", "target": "raider", "game": "warzone"},
+    {"ask": "sight", "source": "truck", "target": "hider", "game": "warsurge"},
+    {"ask": "sight", "source": "raider", "target": "scout", "game": "eternal-war"},
+    {"ask": "stand", "source": "lookout"},
+    {"ask": "route", "source": "hider", "target": "tower", "allowance": 6},
+)
+"""Questions that need a kernel which no question's example does."""
+
+
+def warm_up() -> None:
+    scene = load(bundled()["crossroads"])
+    for name, question in QUESTIONS.items():
+        for game in OUR_GAMES if question.example is not None else ():
+            with suppress(GeomError):  # Not every game has a rule for every question.
+                ask(scene, {"ask": name, **(question.example or {}), "game": game})
+    scene = load(_CORNERS)
+    for rare in _RARE:
+        ask(scene, rare)
+    pieces = Referee(rules("warzone"), scene).pair("raider", "scout").pieces("woods")
+    _ = pieces.source, pieces.cuts_any_line  # Only other packages' games ask for these.
+    misplacings(packed_scene(scene), scene.table)
