@@ -38,6 +38,23 @@ def dividers(
             yield Divider(piece, width, (east, north))
 
 
+def layers(terrain: PackedTerrain, one: Records, other: Records) -> list[Terrain]:
+    """The solid pieces on the line from one base to the other, in order, up to the first gap."""
+    (x, y, z), (to_x, to_y, to_z) = one["at"][0].tolist(), other["at"][0].tolist()
+    level, length = max(z, to_z) + CONTACT + LIFT, math.hypot(to_x - x, to_y - y)
+    spans: dict[int, list[float]] = {}
+    for share, index in terrain.bare.crossings((x, y, level), (to_x, to_y, level)):
+        spans.setdefault(index, []).append(share * length)
+    found: list[Terrain] = []
+    far_side = 0.0
+    for index, faces in spans.items():
+        if found and faces[0] > far_side + 2 * CONTACT:
+            break
+        found.append(terrain.solid_pieces[index])
+        far_side = max(far_side, faces[-1])
+    return found
+
+
 @kernel
 def _measure(worlds: Records, index: int, ones: Records, others: Records, found: Floats) -> None:
     """Fill in a `Divider`'s width and offset. The width is 0 or less if it is not between them."""

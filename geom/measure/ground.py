@@ -64,14 +64,23 @@ class Ground(Struct):
 
 class PackedGround:
     """Owns the arrays behind a `Ground` record, for a mover that `ignores` some kinds and traits
-    of ground, and is `barred` from others."""
+    of ground, and is `barred` from others. The solids at the indices in `rough` are rough to it,
+    whatever their traits."""
 
     def __init__(
-        self, terrain: PackedTerrain, table: XY, ignores: Set[str], barred: Set[str]
+        self,
+        terrain: PackedTerrain,
+        table: XY,
+        ignores: Set[str],
+        barred: Set[str],
+        rough: Set[int] = frozenset(),
     ) -> None:
         first_area = len(terrain.solid_pieces)
         pieces = (*terrain.solid_pieces, *terrain.area_pieces)
         self.traits = np.array([_traits_of(piece, ignores, barred) for piece in pieces], np.int64)
+        for index in rough:
+            if "rough" not in ignores and not self.traits[index] & (HILL | IGNORED):
+                self.traits[index] |= ROUGH
         for index, piece in enumerate(terrain.area_pieces, first_area):
             if not piece.traits & WALLED:
                 continue
@@ -99,9 +108,11 @@ class PackedGround:
         table: XY,
         ignores: Set[str] = frozenset(),
         barred: Set[str] = frozenset(),
+        rough: Set[int] = frozenset(),
     ) -> "PackedGround":
-        if (found := terrain.kept.get(key := (PackedGround, table, ignores, barred))) is None:
-            found = terrain.kept.setdefault(key, PackedGround(terrain, table, ignores, barred))
+        given = table, ignores, barred, rough
+        if (found := terrain.kept.get(key := (PackedGround, *given))) is None:
+            found = terrain.kept.setdefault(key, PackedGround(terrain, *given))
         ground: PackedGround = found
         return ground
 

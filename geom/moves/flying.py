@@ -195,6 +195,8 @@ def jump(course: Course, progress: Progress, goal: Waypoint, way: Plan, plan: fl
         if tally.length + length > min(tally.pace, pace) + LIMIT:
             end_action(tally, prices, prices.waste_is_paid)  # No action ends in mid-air.
         pay_for_walk(tally, prices, plan, length, 0.0, pace)
+        if prices.jumping_across == Pay.WALKED:
+            progress.deepest_jump = max(progress.deepest_jump, depth)
     progress.deepest_drop = max(progress.deepest_drop, depth)
     _land(course, progress, end, plan, length)
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from geom.core.lazy import lazy
-from geom.core.tolerances import CONTACT
+from geom.core.tolerances import CONTACT, LIMIT
 from geom.jit.structs import Records, fill
 from geom.measure.footing import Leeway, faults_of
 from geom.measure.gaps import Indices, seats_near
@@ -56,8 +56,11 @@ class Mover:
 
     @lazy
     def ground(self) -> PackedGround:
-        ignores = self.model.ignores | self.ignores
-        return PackedGround.of(self.packed.terrain, self.table, ignores, self.barred)
+        terrain, prices = self.packed.terrain, self.prices
+        ignores, rough = self.model.ignores | self.ignores, frozenset[int]()
+        if prices.by_touch and prices.step_pace == prices.rough_pace < prices.pace:
+            rough = _solids_of_height(terrain, prices.free_step, prices.tallest_step)
+        return PackedGround.of(terrain, self.table, ignores, self.barred, rough)
 
     @lazy
     def packed_prices(self) -> Records:
@@ -150,6 +153,16 @@ class PackedCourse:
 def _role(mover: Mover, other: Model) -> int:
     role = mover.role_of(other)
     return role | HOSTILE if role and not mover.model.is_friend(other) else role
+
+
+def _solids_of_height(terrain: PackedTerrain, over: float, up_to: float) -> frozenset[int]:
+    """By index. Each is measured from its own foot, or from the table if it is sunk into that."""
+    if _solids_of_height not in terrain.kept:
+        spans = np.array([piece.solid_bounds[:, 2] for piece in terrain.solid_pieces])
+        feet, tops = spans.reshape(-1, 2).T
+        terrain.kept.setdefault(_solids_of_height, tops - np.maximum(feet, 0))
+    heights = terrain.kept[_solids_of_height]
+    return frozenset(np.flatnonzero((heights > over + LIMIT) & (heights <= up_to + LIMIT)).tolist())
 
 
 def _passages(terrain: PackedTerrain) -> tuple[list[Opening], Records, Records]:

@@ -72,7 +72,8 @@ class Prices(Struct):
     shuffle: float = KERB
     """So short a walk before or after an action of its own is part of that action."""
     by_touch: bool = False
-    """Whether touching the side of a rough or dangerous solid counts."""
+    """Whether touching the side of a rough or dangerous solid counts. If so, and `step_pace` is
+    `rough_pace`, a solid as tall as a step that slows is rough too."""
     keeps_level: bool = False
     may_go_uphill: bool = True
 

@@ -10,11 +10,11 @@ import numpy as np
 from geom.core import limits
 from geom.core.tolerances import CONTACT, LIMIT
 from geom.jit.structs import Records, fill
-from geom.moves.course import SOUGHT, Leg, Waypoint
+from geom.moves.course import SOUGHT, Leg, Note, Waypoint
 from geom.moves.goals import AgainstModel, AtSpot, Goal
 from geom.moves.lattice import Lattice, Nodes, as_path
 from geom.moves.mover import Mover
-from geom.moves.paths import Via
+from geom.moves.paths import Jump, Via
 from geom.moves.search import DEAD_END, GOAL, MAY_END, UNCOUNTED
 from geom.moves.tighten import TautRoute, tighten
 from geom.moves.trace import Trace
@@ -51,9 +51,16 @@ class _Attempt(NamedTuple):
 
 def straight_way(mover: Mover, goal: Goal) -> Way:
     start = np.array(mover.start)
-    path: list[Via] = [Position(*goal.straight_from(start).tolist())]
-    trace = Trace.fitted(mover, path)
-    return Way(path, trace, not trace.is_barred and len(goal.ends(start[None])) > 0)
+    end = Position(*goal.straight_from(start).tolist())
+
+    def by(via: Via) -> Way:
+        trace = Trace.fitted(mover, [via])
+        return Way([via], trace, not trace.is_barred and len(goal.ends(start[None])) > 0)
+
+    way = by(end)
+    if way.trace.plan == 0 and way.trace.notes & Note.CLIMB and way.trace.deepest_drop:
+        return min(way, by(Jump(end)), key=_rank)  # A search tries no jump straight down.
+    return way
 
 
 def best_way(mover: Mover, goal: Goal, *, goes_straight: bool = False) -> Way:

@@ -418,9 +418,11 @@ def _go_straight(course: Course, progress: Progress, goal: Waypoint) -> None:
     if prices.keeps_level:
         stop(course, progress, progress.along, Bar.NOT_LEVEL, NOBODY)
     extend_face(course, progress, goal.height, hold, (x, y))
-    # Where a jump down is only walked, nobody climbs down who could jump to the floor.
+    # Where a jump down is only walked, a model jumps to the floor unless it is already climbing.
+    is_on_a_wall = progress.is_hanging or (progress.along == 0 and course.starts_aloft)
+    is_climbing = is_on_a_wall and prices.hangs and prices.climb_pace > 0
     lands = ground_at(world, x, y, goal.height - SAME_FLOOR, goal.height + SAME_FLOOR) > -math.inf
-    may_drop = goal.height < z and lands and prices.jumping_down == Pay.WALKED
+    may_drop = goal.height < z and lands and prices.jumping_down == Pay.WALKED and not is_climbing
     progress.face.is_straight, progress.is_hanging = not may_drop, True
     if goal.height < z and hold != NOBODY:
         progress.face.solid = hold

@@ -69,9 +69,15 @@ class Game:
 
     @classmethod
     def ruling_for(cls, general: type) -> Callable[[type[T]], type[T]]:
-        """Decorates the class that this game uses in place of a general one, such as `Shot`."""
+        """Decorates the class that this game uses in place of a general one, such as `Shot`.
+
+        It is refused if its `_lacking` lists any required member.
+        """
 
         def register(own: type[T]) -> type[T]:
+            if lacking := list(getattr(own, "_lacking", tuple)()):
+                problem = f"{own.__name__} cannot be the {general.__name__} of {cls.__name__} yet"
+                raise BadValue(f"{problem}. Give it {'; and '.join(lacking)}.")
             cls._own_rulings = cls._own_rulings | {general: own}
             return own
 

@@ -77,7 +77,9 @@ class Movement:
             if not (count := parsing.count(actions)):
                 raise BadValue("0 actions move nothing. Give 1 or more.")
         with inside("manner"):
-            read = parsing.one_of("manner of moving", cls.manners)
+            # A game that has manners of its own need not list a charge among them.
+            manners = tuple(dict.fromkeys((*cls.manners, CHARGING))) if cls.manners else ()
+            read = parsing.one_of("manner of moving", manners)
             return Order(inches, count, None if manner is None else read(manner))
 
     # What a game says.

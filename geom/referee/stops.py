@@ -1,6 +1,6 @@
 """Puts into words what stopped a move, or what is wrong with where a model stands."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from geom.moves.course import STRIDE, Bar
 from geom.moves.trace import Happening, Trace
 from geom.referee.answers import Reason
 from geom.referee.movement import Movement
+from geom.referee.referee import living
 from geom.scene.models.model import Model
 from geom.scene.openings import Opening
 from geom.scene.terrain import Terrain
@@ -82,6 +83,8 @@ _CLOSED = Reason("obstacle", "{hole.id} is closed.", "")
 _IN_FLIGHT = Reason("obstacle", "{by} is in the way of {source}. Fly round it, or higher.", "")
 _TOO_HIGH = Reason("jump-too-high", "{source} may not jump up that far.", "")
 
+_BRUSH_STRIDE = CONTACT / 4
+
 
 class Stop(NamedTuple):
     """Something that bars a move, so many inches along it in plan."""
@@ -111,6 +114,32 @@ def stop_for(movement: Movement, trace: Trace, event: Happening) -> Stop:
     }
     said = reason.saying(**names, hole=hole, width=model.base.width, prices=prices)
     return Stop(event.along, said, by.piece if isinstance(by, Opening) else by.id if by else None)
+
+
+def brushes(movement: Movement, trace: Trace) -> Iterator[Stop]:
+    """Where a straight move comes into contact with each model that it may not pass, but does not
+    run into. Those that it touches at the start do not count."""
+    referee, model, start = movement.referee, movement.model, np.array(trace.mover.start[:2])
+    if not trace.plan:
+        return
+    east, north = (trace.arrivals[-1][:2] - start) / trace.plan
+    run_into = [event.by for event in trace.events if event.what == Bar.MODEL]
+    excused = [*run_into, *referee.touching(model)]
+    for other in living(referee.models_near(model, trace.plan + 2 * CONTACT)):
+        body = referee.body_of(other)
+        ahead, aside = np.array([[east, north], [-north, east]]) @ (body["at"][0, :2] - start)
+        reach = body["reach"][0] + trace.mover.body["reach"][0] + 2 * CONTACT
+        first, last = max(ahead - reach, 0), min(ahead + reach, trace.plan)
+        if abs(aside) > reach or first > last or other in excused or movement.may_pass(other):
+            continue
+        alongs = np.append(np.arange(first, last, _BRUSH_STRIDE), last)
+        bodies = trace.mover.bodies_at(trace.points(alongs))
+        bodies["heading"] = trace.end["heading"]
+        if (touches := referee.touch(bodies, other)).any():
+            view = referee.view_from(bodies, other)
+            gaps = np.where(touches, view.outward(view.horizontal), np.inf)
+            nearest = float(alongs[gaps.argmin()])
+            yield stop_for(movement, trace, Happening(nearest, Bar.MODEL, other, None))
 
 
 def _opening_ahead(trace: Trace, piece: Terrain, along: float) -> Opening | None:

@@ -35,6 +35,11 @@ class Charge(Ruling):
         super().__init__(movement.referee)
         self._movement, self._model, self._target = movement, movement.model, target
 
+    @classmethod
+    def _lacking(cls) -> Iterator[str]:
+        if not hasattr(cls, "section"):
+            yield "`section`, the name of its part of the book"
+
     @fact
     def legal(self) -> bool:
         return not self._bans and self._way.arrives and self._move.legal
@@ -176,7 +181,7 @@ def charge_of(
 ) -> Charge:
     ruling, referee = rules.required(Charge, "charge"), Referee(rules, scene)
     kind = rules.class_for(Movement)
-    order = kind.read_order(allowance, 1, CHARGING)
+    order = kind.read_order(allowance, 1, None)._replace(manner=CHARGING)
     movement = kind(referee, referee.model(source, "source"), order)
     return ruling(movement, referee.model(target, "target"))
 

@@ -1,5 +1,6 @@
 """Rulings on whether a unit is keeping together."""
 
+from collections.abc import Iterator
 from typing import ClassVar
 
 from geom.referee.answers import Caution, Reason, fact
@@ -17,6 +18,13 @@ class Coherency(Ruling):
         super().__init__(referee)
         self._name = unit[0].unit or unit[0].id
         self._unit, self._members = unit, living(unit)
+
+    @classmethod
+    def _lacking(cls) -> Iterator[str]:
+        if not hasattr(cls, "rule"):
+            yield "`rule`, the Reason that says what keeps a unit together"
+        if cls._together is Coherency._together:
+            yield "`_together()`, which lists the models that keep the rule"
 
     @fact
     def coherent(self) -> bool:

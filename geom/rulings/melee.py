@@ -11,7 +11,7 @@ from geom.core.errors import inside
 from geom.core.tolerances import CONTACT
 from geom.measure.access import access_to
 from geom.measure.body_batch import BodyBatch
-from geom.measure.dividers import dividers
+from geom.measure.dividers import dividers, layers
 from geom.measure.footing import Fault
 from geom.measure.thresholds import within
 from geom.referee.answers import Reason, fact
@@ -22,6 +22,7 @@ from geom.referee.referee import living
 from geom.referee.weapons import Weapon
 from geom.rulings import Game, Model, Pair, Referee, Scene, lazy, question
 from geom.scene.openings import Opening
+from geom.scene.terrain import Terrain
 
 _NEARBY = 6
 """No game lets a model strike from further off than this, without reach."""
@@ -43,7 +44,7 @@ class Blow(NamedTuple):
 
 
 class Obstruction(NamedTuple):
-    """A piece that two bases touch, one on each side."""
+    """A piece that two bases touch, one on each side; or pieces that stand back to back."""
 
     id: str
     """That of a window, if both touch one; or else the piece's."""
@@ -153,12 +154,26 @@ class Melee(Attempt):
                 if hole.piece == piece.id and pair.source.openings.touches[i]
                 if pair.target.openings.touches[i]
             )
-            name, eye = next(windows, piece.id), pair.source.z + pair.source.eye
-            is_tall = not within(piece.solid_bounds[1, 2], eye)
-            is_glazed = name == piece.id and piece.is_a("transparent") and is_tall
+            name = next(windows, piece.id)
+            is_glazed = name == piece.id and _is_glazed(piece, pair)
             yield Obstruction(name, width, self._is_closest(attacker, offset), is_glazed)
+        yield from self._layered_wall(attacker)
 
     # The rest.
+
+    def _layered_wall(self, attacker: Model) -> Iterator[Obstruction]:
+        """Pieces that stand back to back are one obstruction, named for the attacker's."""
+        referee, pair = self._referee, self._pair_from(attacker)
+        near, far = pair.source.touched_by_base, pair.target.touched_by_base
+        if not (near and far):
+            return
+        terrain = referee.packed.terrain
+        bodies = referee.body_of(attacker), referee.body_of(self._victim)
+        pieces = layers(terrain, *bodies)
+        if len(pieces) > 1 and pieces[0] in near and any(piece in far for piece in pieces):
+            is_glazed = any(_is_glazed(piece, pair) for piece in pieces)
+            for piece, width, offset in dividers(terrain, pieces[:1], *bodies):
+                yield Obstruction(piece.id, width, self._is_closest(attacker, offset), is_glazed)
 
     @property
     def _section(self) -> str:
@@ -180,6 +195,11 @@ class Melee(Attempt):
         slid = self._referee.bodies_of([attacker])
         slid["at"][0, :2] += [each / apart * _OPPOSITE for each in offset]
         return bool(self._referee.faults(attacker, slid)[0, 0] != Fault.NONE)
+
+
+def _is_glazed(piece: Terrain, pair: Pair) -> bool:
+    is_tall = not within(piece.solid_bounds[1, 2], pair.source.z + pair.source.eye)
+    return piece.is_a("transparent") and is_tall
 
 
 class Battering(Melee):

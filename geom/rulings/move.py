@@ -22,7 +22,7 @@ from geom.referee.arguments import (
     about,
 )
 from geom.referee.movement import Ban, Movement
-from geom.referee.stops import Stop, stop_for
+from geom.referee.stops import Stop, brushes, stop_for
 from geom.rulings import Game, Referee, Ruling, Scene, lazy, question
 from geom.scene.positions import XYZ, Position
 
@@ -185,8 +185,10 @@ def _forced(ruling: type[Move], movement: Movement, path: Sequence[Via]) -> Move
         return ruling(movement, Trace.fitted(movement.mover, [end]), halted_by)
 
     move = going(min(whole, apart) if is_pulled else whole, None)
-    if stops := [stop for stop in move._stops if stop.reason.code != "off-table"]:
-        return going(move._trace.last_footing(stops[0].along)[0], stops[0])
+    stops = [stop for stop in move._stops if stop.reason.code != "off-table"]
+    stops += brushes(movement, move._trace)
+    if first := min(stops, key=lambda stop: stop.along, default=None):
+        return going(move._trace.last_footing(first.along)[0], first)
     return move
 
 

@@ -32,6 +32,8 @@ class Route(Move):
     @classmethod
     def to(cls, movement: Movement, target: object) -> "Route":
         check_search(movement)
+        if movement.referee.passenger(target):
+            movement.referee.model(target, "target")  # Refuses it, as every question does.
         with inside("target"):
             goal = _goal(movement, target)
         is_barred = any(movement.forbids())

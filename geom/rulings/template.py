@@ -40,7 +40,7 @@ class Effect:
     shelter: Reason
     """For the {models} that are `shielded`."""
     named: ClassVar[Mapping[str, object]] = {}
-    """The game's own templates, by upper-case name. Each is a shape as a question gives it."""
+    """The game's own templates, by name, in any case. Each is a shape as a question gives it."""
     known_traits: ClassVar[tuple[str, ...]] = ()
     has_clusters: ClassVar[bool] = False
     sheltering_kind: ClassVar[str | None] = None
@@ -61,6 +61,15 @@ class Effect:
             self.cluster = None if cluster is None else parsing.count(cluster)
             if self.cluster is not None and not self.has_clusters:
                 raise BadValue(f"{referee.rules.title} has no Cluster Effect. Leave this out.")
+
+    @classmethod
+    def _lacking(cls) -> Iterator[str]:
+        if not hasattr(cls, "rule"):
+            yield "`rule`, the Reason that says what it hits"
+        if cls.reaches is not Effect.reaches and not hasattr(cls, "out_of_reach"):
+            yield "`out_of_reach`, the Reason for the models that its `reaches` leaves out"
+        if cls.shielded is not Effect.shielded and not hasattr(cls, "shelter"):
+            yield "`shelter`, the Reason for the models that are `shielded`"
 
     @classmethod
     def read_traits(cls, weapon: object) -> frozenset[str]:

@@ -72,8 +72,9 @@ def teardrop(length: float, width: float) -> TemplateShape:
 def read_shape(value: object, named: Mapping[str, object], beam_width: float) -> TemplateShape:
     """A shape as a question gives it."""
     if parsing.is_single(value):
-        if (name := parsing.text(value).strip().upper()) in named:
-            return read_shape(named[name], {}, beam_width)
+        shapes = {key.strip().upper(): shape for key, shape in named.items()}
+        if (name := parsing.text(value).strip().upper()) in shapes:
+            return read_shape(shapes[name], {}, beam_width)
         remedy = f"{suggest(name, named)} Or give" if named else "Give"
         raise UnknownName(f"this game names no template {quote(value)}. {remedy} {_FORMS}.")
     given = parsing.keyed(parsing.mapping(value, _FORMS), (*_KINDS, "from"))

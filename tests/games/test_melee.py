@@ -282,3 +282,39 @@ class TestSpotting:
         assert (spot(17).may_hide, spot(17.1).may_hide) == (False, True)
         assert spot(17, [wall(4, x=15)]).may_hide
         assert not spot(30, others=[red("c", 30, 14)]).may_hide
+
+
+class TestBackToBack:
+    def blow(self, *layers, **more):
+        """Each layer is a width, from the west. A negative one is a gap."""
+        pieces, x = [], 15.0
+        for i, width in enumerate(layers):
+            if width > 0:
+                pieces.append({"id": f"w{i}", "box": [width, 8, 1], "at": [x + width / 2, 10]})
+            x += abs(width)
+        pieces[-1] |= more
+        return melee("warzone", [red("a", 14.5), model("b", x + 0.5, 10)], pieces)
+
+    @pytest.mark.parametrize("layers", [(0.4, 0.4), (0.5, 0.5), (0.3, 0.3, 0.3)])
+    def test_pieces_are_one_obstruction(self, layers):
+        ruling = self.blow(*layers)
+        assert (ruling.allowed, ruling.across) == (True, "w0")
+
+    def test_their_widths_add_up(self):
+        assert codes(self.blow(0.6, 0.6)) == ["too-wide"]
+
+    def test_a_gap_parts_them(self):
+        assert codes(self.blow(0.2, -0.4, 0.2)) == ["out-of-reach"]
+
+    def test_tall_glass_in_any_layer_bars_the_blow(self):
+        assert not self.blow(0.4, 0.4, box=[0.4, 8, 3], traits=["transparent"]).allowed
+
+
+@pytest.mark.parametrize(("near", "is_warned"), [(3, True), (0, False)])
+def test_a_warzone_countercharge_through_a_hatch_has_a_warning(near, is_warned):
+    hatches = [{"id": "trap", "at": [0, 0], "open": True, "size": 2}]
+    plan = {"size": [8, 8], "floors": 2, "hatches": hatches}
+    models = [red("a", 18, facing=0), B | {"at": {"xy": [22, 10], "near": near}}]
+    scene = table([{"id": "house", "at": [20, 10], "building": plan}], models)
+    ruling = geom.rules("warzone").countercharge(scene, "a", "b", allowance=4, target_allowance=4)
+    assert ("hatch-between" in warned(ruling)) == is_warned

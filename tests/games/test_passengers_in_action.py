@@ -114,3 +114,25 @@ class TestCover:
         riders = [aboard(name, "blue", unit="b") for name in "xy"]
         scene = table([self.WALL], [on("a", 5, 10), B, BUNKER | {"at": [27, 14]}, *riders])
         assert WARSURGE.unit_sight(scene, "a", "b").cover_bonus == 1
+
+
+@pytest.mark.parametrize("game", ["warzone", "warzone-eternal", "eternal-war", "warsurge"])
+def test_a_route_to_a_passenger_says_that_it_is_aboard(game):
+    with pytest.raises(geom.GeomError, match=r'^target: "p" is aboard "apc"'):
+        geom.rules(game).route(table([], [APC, P, B]), "b", "p", allowance=6)
+
+
+@pytest.mark.parametrize(
+    ("screened", "screen", "target", "blockers"),
+    [
+        ("c", "apc", "c", ["apc"]),
+        ("c", "p", "c", []),
+        ("apc", "p", "apc", []),
+        ("p", "c", "apc", []),
+    ],
+)
+def test_a_passenger_neither_screens_nor_is_screened(screened, screen, target, blockers):
+    card = {"id": "card", "outline": [[0, 0], [30, 0], [30, 20], [0, 20]], "location": 1}
+    scene = geom.load({"regions": [card], "models": [APC, P, B, on("c", 5, 5)]})
+    rules = geom.rules("warfighter", screened_by={screened: [screen]})
+    assert rules.sight(scene, "b", target).blockers == blockers

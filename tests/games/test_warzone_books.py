@@ -76,8 +76,8 @@ class TestEternal:
             move = t.ask(ETERNAL, "move", tower, path=path, allowance=12, actions=given)
             assert (move["actions"], move["legal"]) == (actions, given == actions)
 
-    @pytest.mark.parametrize(("height", "z", "actions"), [(4, 0, 1), (9, 0, 3), (9, 5, 2)])
-    def test_it_climbs_down_where_it_cannot_jump(self, t, height, z, actions):
+    @pytest.mark.parametrize(("height", "z", "actions"), [(4, 0, 2), (9, 0, 3), (9, 5, 2)])
+    def test_it_climbs_down_the_wall_that_it_clings_to(self, t, height, z, actions):
         cliff, clinging = t.piece(2, 0, box=[3, 3, height]), t.red("a", 0, 0, height)
         move = t.ask(ETERNAL, "move", cliff, a=clinging, path=[t.at(0, 0, z)], allowance=5)
         assert move["actions"] == actions

@@ -106,3 +106,84 @@ def test_a_charge_that_ends_on_a_steep_slope_engages_for_every_question():
     assert RULES.melee(after, "a", "b").allowed
     assert RULES.range(after, "a", "b").contact
     assert not RULES.shot(after, "a", "b").allowed
+
+
+class TestBrushing:
+    def pushed(self, *others):
+        return move(table(A, *others), [[9, 10]], 6, manner="pushed")
+
+    @pytest.mark.parametrize(("y", "inches"), [(10.99, 2.86), (11, 3), (11.015, 3)])
+    def test_a_push_stops_where_it_engages_an_enemy(self, y, inches):
+        ruling = self.pushed(blue("b", 13, y))
+        assert (ruling.legal, ruling.stopped_by) == (True, "b")
+        assert ruling.length == pytest.approx(inches, abs=0.01)
+        assert RULES.melee(table(A, blue("b", 13, y)).move("a", ruling.path[-1]), "a", "b").allowed
+
+    def test_it_stops_at_a_friend_on_a_larger_base(self):
+        assert self.pushed(red("b", 13, 11.5) | {"base": 2}).stopped_by == "b"
+
+    def test_it_stops_at_the_first_that_it_meets(self):
+        assert self.pushed(blue("c", 15, 10), blue("b", 12, 11)).stopped_by == "b"
+        assert self.pushed(blue("c", 12, 10), blue("b", 15, 11)).stopped_by == "c"
+
+    @pytest.mark.parametrize(
+        "other",
+        [
+            blue("b", 13, 11.05),
+            blue("b", 13, 10.99) | {"tags": ["pinned"]},
+            blue("b", 13, 10.99) | {"tags": ["casualty"]},
+            red("b", 13, 10.99),
+            blue("b", 10, 11),
+        ],
+    )
+    def test_nothing_else_stops_it(self, other):
+        ruling = self.pushed(other)
+        assert (ruling.length, ruling.stopped_by) == (pytest.approx(6), None)
+
+
+class TestRoughByHeight:
+    def beside(self, height, model=A):
+        return table(block(10.75, 0.5, height), model)
+
+    @pytest.mark.parametrize(("height", "most"), [(1, 5), (1.1, 3), (1.5, 3), (2, 3), (2.1, 5)])
+    @pytest.mark.parametrize(("east", "north"), [(0, 1), (-1, 0)])
+    def test_touching_it_halves_a_move_along_it_or_away(self, height, most, east, north):
+        for inches, legal in (most, True), (most + 0.1, False):
+            scene, to = self.beside(height), [10 + east * inches, 10 + north * inches]
+            assert move(scene, [to], 5).legal == legal
+            assert RULES.route(scene, "a", to, allowance=5).legal == legal
+
+    @pytest.mark.parametrize("more", [{"height": 3}, {"ignores": ["rough"]}, {"at": [9.9, 10]}])
+    def test_it_does_not_slow_one_that_is_tall_or_ignores_it_or_keeps_clear(self, more):
+        model = A | more
+        assert move(self.beside(1.5, model), [[model["at"][0], 14]], 5).legal
+
+
+class TestClimbingDown:
+    TOWER = block(12.5, 4, 3.5)
+
+    def test_a_model_on_a_wall_climbs_to_its_foot(self):
+        scene = table(block(11, 1, 6), red("a", 10, 10, 3.5))
+        climb = move(scene, [[10, 10, 0]], 6, actions=2)
+        assert (climb.legal, climb.actions, climb.fall_damage) == (True, 2, 0)
+        jump = move(scene, [{"jump": [10, 10, 0]}], 6)
+        assert (jump.legal, jump.fall_damage) == (True, 12)
+
+    def test_a_route_down_takes_the_jump_and_says_so(self):
+        scene = table(block(11, 1, 6), red("a", 10, 10, 3.5))
+        route = RULES.route(scene, "a", [10, 10, 0], allowance=6)
+        again = move(scene, route.waypoints, 6)
+        assert (route.legal, again.legal, again.cost) == (True, True, pytest.approx(route.cost))
+        assert route.fall_damage == again.fall_damage == 12
+
+    def test_from_the_top_it_climbs_by_way_of_a_waypoint_on_the_wall(self):
+        scene = table(self.TOWER, red("a", 11, 10, 3.5))
+        climb = move(scene, [[10, 10, 2], [10, 10, 0]], 6, actions=3)
+        assert (climb.legal, climb.fall_damage) == (True, 0)
+        assert move(scene, [[10, 10, 0]], 6).fall_damage == 12
+
+    def test_a_climb_is_no_fall_on_a_path_that_also_jumps(self):
+        roofs = block(12.5, 4, 8), block(17.5, 4, 8) | {"id": "other"}
+        path = [{"jump": [14, 10, 8]}, [11, 10], [10, 10, 0]]
+        ruling = move(table(*roofs, red("a", 16, 10, 8)), path, 6, actions=5)
+        assert (ruling.legal, ruling.fall_damage) == (True, 0)

@@ -98,6 +98,8 @@ class Warfighter(Rules):
         for screened, name in self.screened_by if self.models_block else ():
             with option_types.reading("screened_by"):
                 screen, is_target = view.model(name), view.target.is_called(screened)
+            if not view.batch.packed.seats.keys() >= {name, screened}:
+                continue  # A passenger is out of the fight, and is not its transport.
             card = location_of(screen)
             in_the_way = lies_between(card, view) | (card == location_of(view.target))
             is_third = ~view.source.is_called(name) & ~view.source.is_called(screened)

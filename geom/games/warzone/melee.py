@@ -3,7 +3,20 @@
 from collections.abc import Iterator
 from itertools import compress
 
-from geom.games import Blow, Countercharge, Melee, Model, Opening, Reason, Term, named, within
+from geom.games import (
+    Blow,
+    Caution,
+    Countercharge,
+    Melee,
+    Model,
+    Note,
+    Opening,
+    Reason,
+    Term,
+    fact,
+    named,
+    within,
+)
 from geom.games.warzone import buildings
 from geom.games.warzone.rules import ARC, STALKING, Warzone
 
@@ -35,6 +48,10 @@ CROWDED = Reason("crowded", "The attackers' Sizes are over {times} times that of
 OUTNUMBERED = Reason("outnumbered", "{target} also touches {others}: {modifier:+}.", _MANY)
 SHORT_WEAPON = Reason("melee-only", "With only a melee weapon, that is {modifier}.", _OVER)
 FROM_BEHIND = Reason("from-rear", "{target} does not start in front of {source}.", "")
+MEETING_AT_A_HATCH = Caution(
+    "hatch-between",
+    "The book does not say where a countercharge through a hatch meets. Agree on a place.",
+)
 
 
 @Warzone.ruling_for(Melee)
@@ -103,6 +120,22 @@ class CloseCombat(Melee):
 @Warzone.ruling_for(Countercharge)
 class WarzoneCountercharge(Countercharge):
     section = "Countercharge"
+
+    @fact
+    def warnings(self) -> list[Caution]:
+        usual: list[Caution] = Countercharge.warnings.compute(self)
+        return [*usual, MEETING_AT_A_HATCH] if not self._bans and self._needs_a_hatch else usual
+
+    @property
+    def _needs_a_hatch(self) -> bool:
+        """Whether either's way goes through one; or they have no way, and one is between them."""
+        ways = [charge._cheapest_way for charge in (self._own, self._theirs)]
+        if arriving := [way for way in ways if way.arrives]:
+            return any(way.trace.notes & Note.HATCH for way in arriving)
+        pair = self._pair
+        return bool(
+            len(pair.openings) and (pair.openings.is_hatch & buildings.is_between(pair)).any()
+        )
 
     def _forbids(self) -> Iterator[Reason]:
         if not within(self._pair.off_facing, ARC / 2):

@@ -226,8 +226,7 @@ class WarzoneEternalMovement(Movement):
     def fall(self, trace: Trace) -> Fall:
         """A step or a climb down is no fall, but a forced move falls off any edge (Falling). Its
         allowance is not the model's own MV, so only a fall that hurts nobody is taken as safe."""
-        falls_any_drop = self.is_forced or trace.notes & Note.JUMP_ACROSS
-        drop = rounded_up(trace.deepest_drop if falls_any_drop else trace.deepest_jump)
+        drop = rounded_up(trace.deepest_drop if self.is_forced else trace.deepest_jump)
         safe = HARMLESS_FALL if self.is_forced else half(self.allowance)
         return Fall(0 if within(drop, safe) else FALL_DAMAGE_AN_INCH * int(drop))
 
