@@ -9,10 +9,21 @@ from pathlib import Path
 import cyclopts
 
 import geom
-from benchmarks import chart, ground, latency, peers, scaling, service, starting, tables, works
+from benchmarks import (
+    chart,
+    crowding,
+    ground,
+    latency,
+    peers,
+    scaling,
+    service,
+    starting,
+    tables,
+    works,
+)
 from benchmarks.race import Result
 
-PARTS = "peers", "threads", "triangles", "questions", "ground", "start", "service"
+PARTS = "peers", "threads", "triangles", "questions", "ground", "start", "service", "crowding"
 
 Scenes = dict[str, geom.Scene]
 
@@ -21,8 +32,8 @@ def main(*files: Path, only: tuple[str, ...] = PARTS, out: Path = Path("benchmar
     """Time geom on scene files, or else on two tables that it generates.
 
     Args:
-        only: One of peers, threads, triangles, questions, ground, start and service.
-            It may repeat.
+        only: One of peers, threads, triangles, questions, ground, start, service and
+            crowding. It may repeat.
         out: Where to save the chart.
     """
     if unknown := set(only) - set(PARTS):
@@ -38,6 +49,7 @@ def main(*files: Path, only: tuple[str, ...] = PARTS, out: Path = Path("benchmar
             "ground": lambda: _ground(list(paths), Path(scratch)),
             "start": lambda: _start(list(paths), Path(scratch)),
             "service": lambda: _service(scenes),
+            "crowding": _crowding,
         }.items():
             if part in only:
                 run()
@@ -152,6 +164,12 @@ def _service(scenes: Scenes) -> None:
     for name, scene in scenes.items():
         for batch, rate, share, before, after in service.throughput(scene):
             _row(name, batch, f"{rate:,.0f}", f"{share:.2f}", f"{before:.0f} to {after:.0f}")
+
+
+def _crowding() -> None:
+    _head("beside", "watched, s", "health, s", "sight, s", "patch, s", "stops in, s")
+    for name, *seconds in crowding.waits():
+        _row(name, *("ended" if each is None else f"{each:.2f}" for each in seconds))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 import socket
 import subprocess
 import sys
@@ -31,16 +32,29 @@ class Throughput(NamedTuple):
     """The server's resident megabytes after the first round, and after the last."""
 
 
-class _Client:
+class Client:
     """Python's own takes longer over a reply's headers than the service does over a ruling."""
 
     def __init__(self, port: int) -> None:
         self._socket = socket.create_connection(("127.0.0.1", port))
         self._replies = self._socket.makefile("rb")
 
-    def call(self, method: str, path: str, body: bytes) -> bytes:
+    def send(self, method: str, path: str, body: bytes) -> None:
         head = f"{method} {path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}\r\n\r\n"
         self._socket.sendall(head.encode() + body)
+
+    def has_reply(self) -> bool:
+        return bool(select.select([self._socket], [], [], 0)[0])
+
+    def hang_up(self) -> None:
+        self._replies.close()
+        self._socket.close()
+
+    def call(self, method: str, path: str, body: bytes) -> bytes:
+        self.send(method, path, body)
+        return self.read()
+
+    def read(self) -> bytes:
         length = 0
         while line := self._replies.readline().strip():
             if line.startswith(b"content-length:"):
@@ -64,7 +78,7 @@ def throughput(scene: geom.Scene) -> Iterator[Throughput]:
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             assert server.stderr
-            client = _Client(int(server.stderr.readline().split(":")[-1]))
+            client = Client(int(server.stderr.readline().split(":")[-1]))
             client.call("PUT", "/scenes/timed", json.dumps(as_mapping(scene, assets)).encode())
             while not json.loads(client.call("GET", "/health", b""))["warm"]:
                 time.sleep(0.2)
@@ -82,7 +96,7 @@ def throughput(scene: geom.Scene) -> Iterator[Throughput]:
             server.kill()
 
 
-def _round(client: _Client, bodies: list[bytes], server: int) -> tuple[float, float]:
+def _round(client: Client, bodies: list[bytes], server: int) -> tuple[float, float]:
     start = time.perf_counter()
     for body in bodies:
         client.call("POST", "/ask", body)

@@ -12,7 +12,7 @@ from geom.measure.footing import misplacings
 from geom.referee.referee import Referee
 from geom.scene.scene import packed_scene
 
-_WOOD = {"kind": "woods", "area": {"size": [6, 6], "height": 4}}
+_WOOD = {"kind": "woods", "area": {"outline": [[0, -3], [5, -3], [5, 3], [0, 3]], "height": 4}}
 _CORNERS: dict[str, Any] = {
     "terrain": [
         {"id": "wall", "box": [0.5, 8, 1], "at": [15, 10]},
@@ -32,7 +32,6 @@ _CORNERS: dict[str, Any] = {
 _RARE: tuple[dict[str, Any], ...] = (
     {"ask": "melee", "source": "guard", "target": "raider", "game": "warzone"},
     {"ask": "sight", "source": "truck", "target": "hider", "game": "warsurge"},
-    {"ask": "sight", "source": "raider", "target": "scout", "game": "eternal-war"},
     {"ask": "stand", "source": "lookout"},
     {"ask": "route", "source": "hider", "target": "tower", "allowance": 6},
 )
@@ -48,6 +47,7 @@ def warm_up() -> None:
     scene = load(_CORNERS)
     for rare in _RARE:
         ask(scene, rare)
-    pieces = Referee(rules("warzone"), scene).pair("raider", "scout").pieces("woods")
-    _ = pieces.source, pieces.cuts_any_line  # Only other packages' games ask for these.
+    # Facts that another package's game may ask for.
+    pair = Referee(rules("warzone"), scene).pair("raider", "scout")
+    _ = pair.pieces("woods").source, pair.pieces("woods").cuts_any_line, pair.depth_through("woods")
     misplacings(packed_scene(scene), scene.table)

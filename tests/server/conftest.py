@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 
 import httpx
@@ -30,6 +31,12 @@ def started(*flags):
                 yield server, client
         finally:
             server.kill()
+
+
+def wait_until_warm(client):
+    deadline = time.monotonic() + 240
+    while not client.get("/health").json()["warm"] and time.monotonic() < deadline:
+        time.sleep(0.2)
 
 
 @pytest.fixture(scope="session")

@@ -12,7 +12,7 @@ import pytest
 import geom
 from geom.formats.scene_file import as_mapping
 from geom.server.store import Store
-from tests.server.conftest import started
+from tests.server.conftest import started, wait_until_warm
 from tests.server.test_service import SIGHT, WALL, code
 
 DUEL = {"models": [{"id": "a", "at": [10, 10]}, {"id": "b", "at": [20, 10]}]}
@@ -61,8 +61,7 @@ def comes_to(server, is_busy):
 
 def test_work_ends_when_its_caller_hangs_up_and_when_the_server_is_stopped():
     with started() as (server, client):
-        while not client.get("/health").json()["warm"]:
-            threading.Event().wait(0.2)
+        wait_until_warm(client)
         assert comes_to(server, is_busy=False)
         with connected(client) as connection:
             connection.sendall(head(FOR_HOURS) + FOR_HOURS)

@@ -1,6 +1,5 @@
 import json
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote, urlencode
 
@@ -14,7 +13,7 @@ from geom.core import limits
 from geom.formats import schemas
 from geom.server.settings import Settings
 from geom.server.store import Store
-from tests.server.conftest import ORIGIN, serving
+from tests.server.conftest import ORIGIN, serving, wait_until_warm
 from tests.support import layout, table
 
 SIGHT = {"ask": "sight", "source": "a", "target": "b"}
@@ -30,10 +29,7 @@ def ask(client, scene, *questions):
 
 
 def test_health_comes_to_say_warm(client):
-    for _ in range(1200):
-        if client.get("/health").json()["warm"]:
-            break
-        time.sleep(0.2)
+    wait_until_warm(client)
     assert client.get("/health").json()["warm"] is True
 
 
