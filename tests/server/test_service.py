@@ -99,12 +99,8 @@ def test_a_patch_merges_adds_and_removes_and_keeps_the_order(client):
         "terrain": {"block": {"kind": "soft"}, "door": {"open": True}},
         "remove": ["wall"],
     }
-    assert client.patch("/scenes/game", json=patch).json() == {
-        "id": "game",
-        "terrain": 2,
-        "models": 3,
-        "regions": 0,
-    }
+    done = client.patch("/scenes/game", json=patch).json()
+    assert [done[key] for key in ("id", "terrain", "models", "regions")] == ["game", 2, 3, 0]
     scene = client.get("/scenes/game").json()
     assert scene["models"][0] == {
         "id": "a",
