@@ -24,6 +24,8 @@ _TAG = "tag:yaml.org,2002:"
 
 def decode(data: bytes) -> str:
     """Text in any encoding that an editor on any system is likely to save."""
+    if b"\0" not in data:  # In a short file, the mark with which DOS ends one would look binary.
+        data = data.rstrip(b"\x1a")
     try:
         return decoded(data, (*UNICODE, "cp1252")).rstrip("\x1a")
     except UnicodeDecodeError:

@@ -33,6 +33,7 @@ from geom.server.app import make_app
 from geom.server.replies import STATUS
 from geom.server.service import _OUR_FAULT
 from geom.server.settings import Settings
+from geom.server.workers import Workers
 from geom.sight.ends import End
 from geom.sight.pieces import Pieces
 from geom.surveys.report import Report
@@ -282,7 +283,7 @@ def _printed(*words):
 
 
 def _routes():
-    app = make_app(Settings(), threading.Event()).app._app  # Within CORS and the guard.
+    app = make_app(Settings(), threading.Event(), Workers()).app._app.app  # Within middleware.
     for route in app.routes:
         yield from ((f"route {method} {route.path}", "is", "served") for method in route.methods)
     for path, methods in app.openapi()["paths"].items():

@@ -1,6 +1,6 @@
 """A frozen file of format 1 means today what it meant when it was written.
 
-The places and sizes here are worked out by hand from the file.
+The places and sizes here are worked out from the file, not taken from what geom gives.
 """
 
 import shutil
