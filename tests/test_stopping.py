@@ -5,7 +5,7 @@ import contextvars
 import pytest
 
 import geom
-from geom.core.stopping import STOP, Stop, Stopped, on_stop
+from geom.core.stopping import STOP, Stopped, StopSignal, on_stop
 from geom.jit.threads import spread
 
 RULES = geom.rules("warzone")
@@ -26,22 +26,22 @@ def under(stop, work):
     ],
 )
 def test_stopped_work_gives_no_answer_and_spoils_no_later_one(work):
-    scene, stop = geom.load("crossroads"), Stop()
+    scene, stop = geom.load("crossroads"), StopSignal()
     stop.set()
     with pytest.raises(Stopped):
         under(stop, lambda: work(scene))
-    assert str(under(Stop(), lambda: work(scene))) == str(work(geom.load("crossroads")))
+    assert str(under(StopSignal(), lambda: work(scene))) == str(work(geom.load("crossroads")))
 
 
 def test_a_batch_stops_between_its_slices():
-    stop, begun = Stop(), []
+    stop, begun = StopSignal(), []
     with pytest.raises(Stopped):
         under(stop, lambda: spread(lambda part: (begun.append(part), stop.set()), 10_000, 1, 1))
     assert len(begun) == 1
 
 
 def test_a_step_that_was_cut_short_is_not_taken_for_done():
-    stop, cuts = Stop(), []
+    stop, cuts = StopSignal(), []
 
     def step():
         with on_stop(lambda: cuts.append("cut")):

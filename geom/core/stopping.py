@@ -13,7 +13,7 @@ class Stopped(BaseException):
     """Like Ctrl-C, it passes through code that handles errors."""
 
 
-class Stop:
+class StopSignal:
     def __init__(self) -> None:
         self.is_set = False
         self.listeners: list[Callable[[], object]] = []
@@ -29,7 +29,7 @@ class Stop:
             raise Stopped
 
 
-STOP: ContextVar[Stop | None] = ContextVar("stop", default=None)
+STOP: ContextVar[StopSignal | None] = ContextVar("stop", default=None)
 """What stops the present work, if anything can."""
 
 
@@ -41,7 +41,7 @@ def check() -> None:
 @contextmanager
 def on_stop(cut_short: Callable[[], object]) -> Iterator[None]:
     """If the work is stopped during the block, call this, and raise `Stopped` when it ends."""
-    stop = STOP.get() or Stop()
+    stop = STOP.get() or StopSignal()
     stop.listeners.append(cut_short)
     try:
         stop.check()

@@ -32,13 +32,13 @@ _ROLES = {
 }
 
 
-class Volume(NamedTuple):
+class MeshPart(NamedTuple):
     points: Floats
     faces: NDArray[np.int64]
 
-    def moved(self, matrix: Floats) -> "Volume":
+    def moved(self, matrix: Floats) -> "MeshPart":
         """By a (4, 3) matrix, as 3MF writes it."""
-        return Volume(self.points @ matrix[:3] + matrix[3], self.faces)
+        return MeshPart(self.points @ matrix[:3] + matrix[3], self.faces)
 
 
 def roles_of_faces(settings: Any, count: int) -> list[tuple[Role, NDArray[np.int64]]]:
@@ -66,7 +66,7 @@ def _role(volume: Any) -> Role:
     return Role.HINT if said.get("modifier") == "1" else Role.SOLID
 
 
-def cut(solid: Volume, negatives: list[Volume]) -> Volume | None:
+def cut(solid: MeshPart, negatives: list[MeshPart]) -> MeshPart | None:
     """The solid without the negative volumes, or None if one that matters is not watertight."""
     if not (near := [each for each in negatives if _boxes_meet(solid, each)]):
         return solid
@@ -80,15 +80,15 @@ def cut(solid: Volume, negatives: list[Volume]) -> Volume | None:
         rest -= cutter
     mesh = rest.to_mesh64()
     points = np.array(mesh.vert_properties, np.float64)[:, :3]
-    return Volume(points, np.array(mesh.tri_verts, np.int64))
+    return MeshPart(points, np.array(mesh.tri_verts, np.int64))
 
 
-def _boxes_meet(first: Volume, second: Volume) -> bool:
+def _boxes_meet(first: MeshPart, second: MeshPart) -> bool:
     a, b = (each.points[each.faces.ravel()] for each in (first, second))
     return bool((a.min(axis=0) <= b.max(axis=0)).all() and (b.min(axis=0) <= a.max(axis=0)).all())
 
 
-def _manifold(volume: Volume) -> Any:
+def _manifold(volume: MeshPart) -> Any:
     from manifold3d import Manifold, Mesh64
 
     is_inside_out = np.linalg.det(volume.points[volume.faces]).sum() < 0

@@ -12,7 +12,7 @@ from geom.core.errors import quote
 from geom.meshes import slicers
 from geom.meshes.polygons import picked
 from geom.meshes.reading import AGAIN, Mesh, Unread, check_bytes, check_triangles
-from geom.meshes.slicers import Role, Volume
+from geom.meshes.slicers import MeshPart, Role
 from geom.rays.shapes import Floats
 
 _PATH = "{http://schemas.microsoft.com/3dmanufacturing/production/2015/06}path"
@@ -58,7 +58,7 @@ class _Package:
         self._unread: dict[Unread, None] = {}
         self._objects: dict[str, dict[str, Any]] = {}
         self._counts: dict[_Key, int] = {}
-        self._volumes: dict[_Key, list[Volume]] = {}
+        self._volumes: dict[_Key, list[MeshPart]] = {}
         self._root = self._root_part()
         self._model = self._xml(self._root)
         self._unit = self._model.get("unit", "millimeter")
@@ -125,7 +125,7 @@ class _Package:
             self._counts[key] = own + sum(self._count(each) for each, _ in self._components(key))
         return self._counts[key]
 
-    def _solids(self, key: _Key) -> list[Volume]:
+    def _solids(self, key: _Key) -> list[MeshPart]:
         """What is printed of an object, in its own frame."""
         if key not in self._volumes:
             self._note_unread(self._object(key))
@@ -138,13 +138,13 @@ class _Package:
                     solids.append(rest or solid)
         return self._volumes[key]
 
-    def _by_role(self, key: _Key) -> dict[Role, list[Volume]]:
+    def _by_role(self, key: _Key) -> dict[Role, list[MeshPart]]:
         settings, components = self._settings.get(key), self._components(key)
-        volumes: dict[Role, list[Volume]] = {role: [] for role in Role}
+        volumes: dict[Role, list[MeshPart]] = {role: [] for role in Role}
         for points, faces in map(_volume, self._object(key).iterfind("{*}mesh")):
             for role, chosen in slicers.roles_of_faces(settings, len(faces)):
                 if len(chosen):
-                    volumes[role].append(Volume(points, faces[chosen]))
+                    volumes[role].append(MeshPart(points, faces[chosen]))
         roles = slicers.roles_of_components(settings, [each.id for each, _ in components])
         for (component, matrix), role in zip(components, roles, strict=True):
             if role is not Role.HINT:
@@ -164,10 +164,10 @@ def _part_name(name: str) -> str:
     return unquote(name).strip("/").lower()
 
 
-def _volume(mesh: Any) -> Volume:
+def _volume(mesh: Any) -> MeshPart:
     vertices = (each.attrib for each in mesh.iterfind("{*}vertices/{*}vertex"))
     triangles = (each.attrib for each in mesh.iterfind("{*}triangles/{*}triangle"))
     points = np.array([(v["x"], v["y"], v["z"]) for v in vertices], np.float64).reshape(-1, 3)
     faces = np.array([(t["v1"], t["v2"], t["v3"]) for t in triangles], np.int64).reshape(-1, 3)
     picked(points, faces)  # Refuses a corner that is not listed.
-    return Volume(points, faces)
+    return MeshPart(points, faces)

@@ -9,14 +9,14 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from geom.core.errors import Stopping
-from geom.core.stopping import STOP, Stop, Stopped
+from geom.core.stopping import STOP, Stopped, StopSignal
 
 T = TypeVar("T")
 
 
 class Workers:
     def __init__(self) -> None:
-        self._stops: set[Stop] = set()
+        self._stops: set[StopSignal] = set()
         self._is_closing = False
 
     def stop_all(self) -> None:
@@ -25,9 +25,9 @@ class Workers:
             stop.set()
 
     @contextmanager
-    def stop(self) -> Iterator[Stop]:
+    def stop(self) -> Iterator[StopSignal]:
         """One that is set when the server stops."""
-        self._stops.add(stop := Stop())
+        self._stops.add(stop := StopSignal())
         if self._is_closing:
             stop.set()
         try:
@@ -45,13 +45,13 @@ class Workers:
                 watching.cancel()
 
 
-async def _watch(request: Request, stop: Stop) -> None:
+async def _watch(request: Request, stop: StopSignal) -> None:
     while (await request.receive())["type"] != "http.disconnect":
         pass
     stop.set()
 
 
-def _until(stop: Stop, work: Callable[[], T]) -> T:
+def _until(stop: StopSignal, work: Callable[[], T]) -> T:
     STOP.set(stop)  # In this call's own copy of the context.
     try:
         stop.check()

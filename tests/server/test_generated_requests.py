@@ -3,8 +3,12 @@ import sys
 
 import pytest
 
+from tests.server.conftest import serving
 
-def test_seeded_schemathesis_gets_no_server_error(client, tmp_path):
+EVENTS = "/scenes/{id}/events"
+
+
+def fuzzed(client, folder, *choice):
     pytest.importorskip("schemathesis", reason="schemathesis is not installed")
     run = "from schemathesis.cli import schemathesis; schemathesis()"
     flags = "--checks not_a_server_error --seed 1 --max-examples 10 --phases examples,fuzzing"
@@ -13,6 +17,18 @@ def test_seeded_schemathesis_gets_no_server_error(client, tmp_path):
     )
     url = client.base_url.join("/openapi.json")
     command = [sys.executable, "-Xutf8", "-c", run, "run", str(url), *flags.split(), *quiet.split()]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+    done = subprocess.run(
+        [*command, *choice], cwd=folder, capture_output=True, encoding="utf-8", timeout=300
+    )
     assert done.returncode == 0, done.stdout[-4000:]
-    assert "Tested: 10" in done.stdout
+    return done.stdout
+
+
+def test_seeded_schemathesis_gets_no_server_error(client, tmp_path):
+    assert "Tested: 9" in fuzzed(client, tmp_path, "--exclude-path", EVENTS)
+
+
+def test_nor_does_it_from_the_events(tmp_path):
+    """On a server with no stored scene, since it would wait for ever for a stream to end."""
+    with serving() as client:
+        assert "Tested: 1" in fuzzed(client, tmp_path, "--include-path", EVENTS)

@@ -105,10 +105,11 @@ def _sight_at(s: Sketch) -> Marks:
     answer, model = s.answer, s.scene.models[parsing.text(s.question.source)]
     ends = [s.end(name) for name in answer.ids]
     for (x, y, z), visible in zip(answer.positions.tolist(), answer.visible, strict=True):
-        yield StopMark((x, y, z), "name")
+        eye = x, y, z + 0.8 * model.posed_height
+        yield from (StopMark((x, y, z), "name"), Stroke(((x, y, z), eye), "seen"))
         for end in itertools.compress(ends, visible):
             if not model.is_friend(s.scene.models[end.name]):
-                yield Stroke(((x, y, z + 0.8 * model.posed_height), end.up(0.8)), "seen")
+                yield Stroke((eye, end.up(0.8)), "seen")
     yield from map(name_of, ends) if len(ends) <= MOST_NAMES else unit_names(s.scene)
 
 
