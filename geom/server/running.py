@@ -1,5 +1,6 @@
 """Starts the service, and warms its kernels in the background."""
 
+import gc
 import os
 import socket
 import sys
@@ -65,4 +66,6 @@ def listen(settings: Settings) -> socket.socket:
 
 def _warm_up(warm: threading.Event) -> None:
     warm_up()
+    gc.collect()
+    gc.freeze()  # All that Numba has loaded stays, so later collections need not go through it.
     warm.set()
