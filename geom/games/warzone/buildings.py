@@ -97,8 +97,8 @@ def in_command(view: View) -> Fact:
 
 
 def areas_of(pair: Pair) -> Iterator[str | None]:
-    """For each end: a covered area, a building's exposed area, or None for the tabletop (Levels
-    and Areas)."""
+    """For each end, worked out when it is read: a covered area, a building's exposed area, or None
+    for the tabletop (Levels and Areas)."""
     for end in pair.source, pair.target:
         if room := end.room_name:
             yield room

@@ -55,12 +55,13 @@ class WarzoneDeploy(Deploy):
         referee = self._referee
         squad = referee.squad_of(models[0])
         leader = next((model for model in squad if "leader" in model.tags), squad[0])
-        pairs = {model: referee.pair(leader.id, model.id) for model in models}
-        yield [m for m in models if len(set(buildings.areas_of(pairs[m]))) > 1], SPLIT
+        own = {model: referee.pair(model.id, model.id) for model in {leader, *models}}
+        areas = {model: next(buildings.areas_of(pair)) for model, pair in own.items()}
+        yield [model for model in models if areas[model] != areas[leader]], SPLIT
         if self._manner != "unseen-assailant":  # Nothing bars its way.
-            largest = referee.openings.largest_to_enter
-            rooms = {model: int(pair.target.room) for model, pair in pairs.items()}
-            yield [m for m in models if largest.get(rooms[m], m.size) < m.size], NO_WAY_IN
+            largest, inside = referee.openings.largest_to_enter, [m for m in models if areas[m]]
+            rooms = {model: int(own[model].source.room) for model in inside}
+            yield [m for m in inside if largest.get(rooms[m], m.size) < m.size], NO_WAY_IN
 
     def _is_at_the_wrong_altitude(self, model: Model) -> bool:
         if "airborne" not in model.tags:
