@@ -302,7 +302,7 @@ def test_a_text_mesh_loads_whole_or_not_at_all(load, tmp_path, kind, encoding, n
 @pytest.mark.parametrize(
     ("start", "end"),
     [("", ""), ("", "\x1a"), ("# filler\n" * 20, "\x1a"), ("# filler\n" * 30_000, "")],
-    ids=["short", "dos", "long"],
+    ids=["short", "short-dos", "dos", "long"],
 )
 def test_a_few_odd_letters_are_read_as_they_were_saved(tmp_path, name, encoding, start, end):
     (path := tmp_path / "a.yaml").write_text(f"{start}name: {name}\n{end}", encoding)
