@@ -22,15 +22,14 @@ class Asked(NamedTuple):
     answer: Any
 
     def to_dict(self) -> dict[str, Any]:
+        requested = [name for name in self.declared.on_request if getattr(self.question, name)]
         if self.question.fields is not None:
             with inside("fields"):
                 names = self._chosen_fields()
-            chosen: dict[str, Any] = self.answer._as_plain(names)
+            chosen: dict[str, Any] = self.answer._as_plain(names + requested)
             return chosen
         answer: dict[str, Any] = self.answer.to_dict()
-        for name in self.declared.on_request:
-            if getattr(self.question, name):
-                answer[name] = getattr(self.answer, name)
+        answer |= self.answer._as_plain(requested)
         return answer | {name: answer.get(name, []) for name in ("reasons", "warnings")}
 
     def _chosen_fields(self) -> list[str]:
@@ -42,7 +41,7 @@ class Asked(NamedTuple):
             if name not in known:
                 remedy = suggest(name, dict.fromkeys(known))
                 raise UnknownName(f"the answer has no field {quote(name)}. {remedy}")
-        return names + [name for name in on_request if getattr(self.question, name)]
+        return names
 
 
 def ask(scene: Scene, question: Mapping[str, Any]) -> dict[str, Any]:

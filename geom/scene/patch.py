@@ -13,12 +13,13 @@ from geom.scene.positions import read_xy
 from geom.scene.scene import Scene, SceneForm, packed_scene
 from geom.scene.terrain import TerrainForm
 
+PARTS = "models", "terrain", "remove"
 _MOVES = {"at", "facing", "pose", "rotation"}
 
 
 def patched(scene: Scene, patch: object) -> Scene:
     """Apply `remove` first. Then update each item that is named, or add it if its id is new."""
-    parts = parsing.keyed(patch, ("models", "terrain", "remove"))
+    parts = parsing.keyed(patch, PARTS)
     with inside("remove"):
         scene = scene.remove(*parsing.listed(parts.get("remove", ()), '["id"]'))
     rewritten: dict[str, dict[str, Mapping[str, Any]]] = {"terrain": {}, "models": {}}

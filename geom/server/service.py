@@ -13,7 +13,7 @@ from geom.formats.asking import ask, put
 from geom.formats.messages import message
 from geom.formats.scene_file import as_mapping, load
 from geom.games.rules import QUESTIONS
-from geom.scene.patch import patched
+from geom.scene.patch import PARTS, patched
 from geom.scene.scene import Scene, counts_of, packed_scene
 from geom.server.store import Store, Stored
 
@@ -70,7 +70,7 @@ class Service:
         return message(_summary(name, stored)), is_new
 
     def patch(self, name: str, body: object) -> str:
-        changes = parsing.keyed(body, ("models", "terrain", "remove", "revision"))
+        changes = parsing.keyed(body, (*PARTS, "revision"))
         with inside("revision"):
             given = changes.pop("revision", None)
             expected = None if given is None else parsing.count(given)

@@ -41,9 +41,11 @@ _RARE: tuple[dict[str, Any], ...] = (
 def warm_up() -> None:
     scene = load(bundled()["crossroads"])
     for name, question in QUESTIONS.items():
-        for game in OUR_GAMES if question.example is not None else ():
+        if question.example is None:
+            continue
+        for game in OUR_GAMES:
             with suppress(GeomError):  # Not every game has a rule for every question.
-                ask(scene, {"ask": name, **(question.example or {}), "game": game})
+                ask(scene, {"ask": name, **question.example, "game": game})
     scene = load(_CORNERS)
     for rare in _RARE:
         ask(scene, rare)
