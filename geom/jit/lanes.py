@@ -65,6 +65,11 @@ def splat(value: Operand) -> Float8:
     raise TypeError("for compiled code only")
 
 
+def lane_numbers() -> Float8:
+    """0 to 7."""
+    raise TypeError("for compiled code only")
+
+
 def least(a: Operand, b: Operand) -> Float8:
     """The smaller in each lane; `b` where either is NaN."""
     raise TypeError("for compiled code only")
@@ -126,8 +131,13 @@ def _define(function: Any, takes: tuple[Any, ...], gives: Any, emit: Callable[..
         each = zip(values, signature.args, takes, strict=True)
         return emit(builder, *(_convert(context, builder, *argument) for argument in each))
 
-    typers = (lambda a: result(a), lambda a, b: result(a, b), lambda a, b, c: result(a, b, c))
-    type_callable(function)(lambda context: typers[len(takes) - 1])
+    typers = (
+        lambda: result(),
+        lambda a: result(a),
+        lambda a, b: result(a, b),
+        lambda a, b, c: result(a, b, c),
+    )
+    type_callable(function)(lambda context: typers[len(takes)])
     if is_ours:
         lower_builtin(function, *[types.Any] * len(takes))(lower)
         return
@@ -184,6 +194,7 @@ _define(with_sign, _TWO, float8, _llvm("copysign"))
 _define(least, _TWO, float8, _selection("<"))
 _define(most, _TWO, float8, _selection(">"))
 _define(splat, _ONE, float8, lambda builder, a: a)
+_define(lane_numbers, (), float8, lambda builder: _VECTOR([*map(float, range(LANES))]))
 _define(choose, (_INT, *_TWO), float8, _choose)
 _define(
     with_lane, (float8, _INT, types.float32), float8, lambda b, a, i, v: b.insert_element(a, v, i)

@@ -12,7 +12,8 @@ from geom.jit.lanes import LANES, lowest_bit, splat
 from geom.jit.structs import Pointer, Struct, on_stack
 from geom.rays.bodies import Body, body_crossing, sift_body
 from geom.rays.boxes import sift_boxes
-from geom.rays.shapes import Solid, aimed_blocker
+from geom.rays.plates import Plates, crosses, every_plate, from_plate, near_line, one_plate, usable_at, anchor_height
+from geom.rays.shapes import Solid, aimed_blocker, to_local
 from geom.rays.solids import solids_met, sweep
 from geom.rays.tree import probe, slack
 from geom.rays.triangles import MISS, Leaf, Ray, sift_lines
@@ -125,6 +126,8 @@ def _add(world: World, bundle: Bundle, thing: int) -> None:
     obstacle.thing, obstacle.lines = thing, _UNSIFTED
     if thing < world.first_volume and world.solids.solid[thing].is_box:
         _sift_solid(world.solids.solid[thing], bundle, obstacle)
+    elif thing < world.first_volume:
+        _sift_plates(world.solids.solid[thing], world.solids.plates[thing][0], bundle)
     elif thing >= world.first_body and not world.bodies[thing - world.first_body].has_figure:
         _sift_body(world.bodies[thing - world.first_body], bundle, obstacle)
     if bundle.count < _ROOM:
@@ -192,6 +195,34 @@ def _sift_solid(solid: Solid, bundle: Bundle, obstacle: Obstacle) -> None:
         through, near = through | surely << LANES * row, near | maybe << LANES * row
     bundle.unblocked &= ~(through * solid.is_box)
     obstacle.lines = near & bundle.unblocked
+
+
+@step
+def _sift_plates(solid: Solid, plates: Plates, bundle: Bundle) -> None:
+    """Mark the lines that a mesh's plates surely stop."""
+    if not plates.group_count:
+        return
+    starts = turned(solid.axes, minus(bundle.start_lanes, solid.origin))
+    ends = turned(solid.axes, minus(bundle.end_lanes, solid.origin))
+    one, other = to_local(solid, bundle.axis[0]), to_local(solid, bundle.axis[1])
+    doubt = bundle.slack + slack(solid.origin, (0.0, 0.0, 0.0), solid.size)
+    radius, unblocked = bundle.radius + doubt, bundle.unblocked
+    anchor = anchor_height(solid, one, other, radius)[0]
+    for index in range(plates.group_count):
+        group = plates.groups[index]
+        every = every_plate(group)
+        lanes = near_line(every, from_plate(every, one), from_plate(every, other), radius)
+        lanes &= usable_at(group, anchor, radius)
+        while lanes:
+            plate, lanes = one_plate(group, lowest_bit(lanes)), lanes & (lanes - 1)
+            first, last = from_plate(plate, starts), from_plate(plate, ends)
+            for row in range(ENDS):
+                start = in_lanes(one_lane(first, row))
+                unblocked &= ~(crosses(plate, start, last, splat(doubt)) << LANES * row)
+            if not unblocked:
+                bundle.unblocked = 0
+                return
+    bundle.unblocked = unblocked
 
 
 @inline

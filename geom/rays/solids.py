@@ -8,10 +8,11 @@ import numpy as np
 from geom.jit.decorators import inline
 from geom.jit.lanes import LANES, Float8, Operand, lowest_bit, splat
 from geom.jit.loops import DONE, State, loop
-from geom.jit.structs import Int32, Pointer, Struct, address
+from geom.jit.structs import Int32, Pointer, Records, Struct, address
 from geom.rays.boxes import sift_boxes
 from geom.rays.build import build_tree
-from geom.rays.shapes import Placed, Solid, build_trees, pack_solids
+from geom.rays.plates import NO_PLATES, Plates
+from geom.rays.shapes import Placed, Shape, Solid, build_trees, pack_solids
 from geom.rays.tree import Node, Probe, next_leaf, probe, slack
 from geom.rays.vectors import Vec, Vec8, in_lanes, minus, turned
 
@@ -34,6 +35,8 @@ class Solids(Struct):
     nodes: Pointer[Node]
     frames: Pointer[Frames]
     solid: Pointer[Solid]
+    plates: Pointer[Pointer[Plates]]
+    """Each solid's. They may be set while a kernel runs, by one write of an address."""
     size: float
 
 
@@ -42,7 +45,13 @@ class SolidSet:
 
     def __init__(self, placed: Sequence[Placed]) -> None:
         self.placed = tuple(placed)
-        build_trees({each.shape for each in placed})
+        self.shapes: dict[Shape, list[int]] = {}
+        """The indices of each shape's solids."""
+        for index, each in enumerate(placed):
+            self.shapes.setdefault(each.shape, []).append(index)
+        build_trees(self.shapes)
+        self._plates = np.full(len(placed), address(NO_PLATES), np.uintp)
+        self._kept_plates: list[Records] = []
         self._solids = pack_solids(placed)
         axes = self._solids["axes"]
         bounds = np.array([each.shape.bounds for each in placed]).reshape(-1, 2, 3)
@@ -66,8 +75,13 @@ class SolidSet:
             nodes=address(self._nodes),
             frames=address(self._frames),
             solid=address(self._solids),
+            plates=address(self._plates),
             size=size,
         )
+
+    def set_plates(self, shape: Shape, plates: Records) -> None:
+        self._kept_plates.append(plates)
+        self._plates[self.shapes[shape]] = address(plates)
 
 
 class Sweep(NamedTuple):

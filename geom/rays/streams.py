@@ -9,20 +9,22 @@ them. The steps are independent, and a line joins its next list by arithmetic, n
 from typing import Annotated
 
 from geom.jit.decorators import inline, step
-from geom.jit.lanes import ALL_LANES, LANES, Float8, lowest_bit
+from geom.jit.lanes import ALL_LANES, LANES, Float8, lowest_bit, splat
 from geom.jit.loops import STACK
 from geom.jit.structs import Byte, Int32, Pointer, Struct
+from geom.rays.plates import Plates, crosses, every_plate, from_plate, anchor_height, usable_at
 from geom.rays.shapes import Solid, exact_blocker
 from geom.rays.solids import Frames, sift_frames
 from geom.rays.tree import Node, Probe, boxes_met, probe, slack
 from geom.rays.triangles import ray, sift
-from geom.rays.vectors import Vec, Vec8, in_lanes, minus, one_lane, taxicab, turned, with_point
+from geom.rays.vectors import Vec, Vec8, in_lanes, minus, one_lane, plus, taxicab, turned, with_point
 from geom.rays.world import World
 
 LINES = 4096
 """Lines in a stream: enough that each solid meets many, and few enough to stay in CPU cache."""
 
 _WALKERS = 256
+_PUT_OFF = 16
 
 
 class Packet(Struct):
@@ -65,12 +67,15 @@ class Stream(Struct):
     blocked: Annotated[Pointer[Byte], LINES]
     in_world: Annotated[Pointer[Packet], LINES // LANES]
     in_solid: Annotated[Pointer[Packet], _WALKERS // LANES]
+    anchors: Annotated[Pointer[Float8], _WALKERS // LANES]
     chosen: Annotated[Pointer[Int32], LINES]
     walkers: Annotated[Pointer[Walker], _WALKERS]
     at_nodes: Annotated[Pointer[Int32], _WALKERS + 1]
     at_leaves: Annotated[Pointer[Int32], _WALKERS + 1]
     found: Annotated[Pointer[Int32], LINES]
     levels: Annotated[Pointer[Level], STACK + 1]
+    put_off: Annotated[Pointer[Level], _PUT_OFF]
+    """Lines that may meet meshes. They walk last, since another's plate may stop them first."""
 
 
 @step
@@ -84,20 +89,24 @@ def cast_stream(world: World, stream: Stream, count: int) -> None:
             span = with_point(span, lane, minus(stream.ends[line], stream.starts[line]))
             stream.blocked[line], stream.chosen[line] = 0, line
         _prepare(stream.in_world[first >> 3], start, span, world.solids.size)
-    depth, child = -1, 0
+    depth, child, waiting = -1, 0, 0
     while True:
         if child < 0:
-            _meet_frames(
-                world, stream, count, world.solids.frames[~child], stream.levels[depth + 1]
-            )
+            stream.put_off[waiting].node = ~child
+            _meet_frames(world, stream, count, stream.put_off[waiting])
+            waiting += stream.put_off[waiting].lanes != 0
         else:
             depth += 1
             stream.levels[depth].node = child
             _meet_node(stream, count, world.solids.nodes[child], stream.levels[depth])
-        while not stream.levels[depth].lanes:
+        while depth >= 0 and not stream.levels[depth].lanes:
             depth -= 1
-            if depth < 0:
-                return
+        if depth < 0 or waiting == _PUT_OFF:
+            for i in range(waiting):
+                _walk_meshes(world, stream, stream.put_off[i])
+            waiting = 0
+        if depth < 0:
+            return
         level = stream.levels[depth]
         child = world.solids.nodes[level.node].child[lowest_bit(level.lanes)]
         count = _choose_next(stream, level)
@@ -157,8 +166,9 @@ def _keep(stream: Stream, count: int, level: Level) -> None:
 
 
 @inline
-def _meet_frames(world: World, stream: Stream, count: int, frames: Frames, level: Level) -> None:
-    blocking = 0
+def _meet_frames(world: World, stream: Stream, count: int, level: Level) -> None:
+    """Stop the lines that boxes and plates can, and leave in the level those that must walk."""
+    frames, blocking = world.solids.frames[level.node], 0
     for lane in range(frames.count):
         blocking |= (world.blocks[frames.solid[lane]] != 0) << lane
     boxes = blocking & frames.boxes
@@ -169,6 +179,48 @@ def _meet_frames(world: World, stream: Stream, count: int, frames: Frames, level
         stream.blocked[line] = is_blocked = surely & boxes != 0
         stream.found[i] = met & blocking & is_blocked - 1
     _keep(stream, count, level)
+    lanes = level.lanes
+    while level.lanes:
+        index = frames.solid[lowest_bit(level.lanes)]
+        plates = world.solids.plates[index][0]
+        if not plates.group_count:
+            level.lanes &= level.lanes - 1
+            continue
+        count = _choose_next(stream, level)
+        for first in range(0, count, _WALKERS):
+            _try_plates(world.solids.solid[index], plates, stream, first, min(count - first, _WALKERS))
+    level.lanes = lanes
+
+
+@step
+def _try_plates(solid: Solid, plates: Plates, stream: Stream, first: int, count: int) -> None:
+    """Try eight plates at a time on some of the chosen lines, leaving behind those stopped."""
+    for i in range(0, count, LANES):
+        start, span = _in_frame(solid, stream, first + i)
+        packet = stream.in_solid[i >> 3]
+        packet.start, packet.span = start, plus(start, span)
+        packet.slack = doubt = slack(start, span, solid.size + taxicab(solid.origin))
+        stream.anchors[i >> 3] = anchor_height(solid, start, packet.span, doubt)
+        for lane in range(LANES):
+            stream.at_nodes[i + lane] = i + lane
+    for index in range(plates.group_count):
+        group, kept = plates.groups[index], 0
+        plate = every_plate(group)
+        for i in range(count):
+            line = stream.at_nodes[i]
+            start, end, doubt = _segment_of(stream.in_solid, line)
+            lanes = crosses(plate, from_plate(plate, start), from_plate(plate, end), splat(doubt))
+            stream.found[i] = lanes & usable_at(group, stream.anchors[line >> 3][line & 7], doubt)
+        for i in range(count):
+            stream.at_nodes[kept] = line = stream.at_nodes[i]
+            stream.blocked[stream.chosen[first + line]] = is_stopped = stream.found[i] != 0
+            kept += not is_stopped
+        count = kept
+
+
+@inline
+def _walk_meshes(world: World, stream: Stream, level: Level) -> None:
+    frames = world.solids.frames[level.node]
     while level.lanes:
         solid = world.solids.solid[frames.solid[lowest_bit(level.lanes)]]
         count = _choose_next(stream, level)
@@ -204,17 +256,24 @@ def _walk_solid(solid: Solid, stream: Stream, first: int, count: int) -> None:
 
 
 @inline
+def _in_frame(solid: Solid, stream: Stream, first: int) -> tuple[Vec8, Vec8]:
+    """The starts and spans of eight of the chosen lines, in the solid's frame."""
+    start = span = in_lanes((0.0, 0.0, 0.0))
+    for lane in range(LANES):
+        line = _segment_of(stream.in_world, stream.chosen[first + lane])
+        start, span = with_point(start, lane, line[0]), with_point(span, lane, line[1])
+    return turned(solid.axes, minus(start, solid.origin)), turned(solid.axes, span)
+
+
+@inline
 def _set_out(solid: Solid, stream: Stream, first: int, count: int) -> None:
-    """Move the chosen lines into the solid's frame, with slack for float32 rounding."""
+    """Start the chosen lines at the root, with slack for float32 rounding."""
     for i in range(0, count, LANES):
-        start = span = in_lanes((0.0, 0.0, 0.0))
         for lane in range(LANES):
-            line = _segment_of(stream.in_world, stream.chosen[first + i + lane])
-            start, span = with_point(start, lane, line[0]), with_point(span, lane, line[1])
             walker, stream.at_nodes[i + lane] = stream.walkers[i + lane], i + lane
             walker.child = walker.top = 0
             walker.stack[0] = 1  # Read when the stack is empty, and then not used.
-        start, span = turned(solid.axes, minus(start, solid.origin)), turned(solid.axes, span)
+        start, span = _in_frame(solid, stream, first + i)
         _prepare(stream.in_solid[i >> 3], start, span, solid.size + taxicab(solid.origin))
 
 

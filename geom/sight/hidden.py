@@ -25,6 +25,7 @@ from geom.sight.five_point import head_height
 from geom.sight.painting import outline_body, paint_body, through_target
 from geom.sight.painting_solids import may_hide, paint_solid, scout_solid
 from geom.sight.pattern import SIDES, Pattern
+from geom.sight.screening import EVERY_PATCH, patches_behind, screen_before
 
 BY_FOREMOST, BY_TERRAIN, BY_ALL, SEEN = range(4)
 
@@ -81,9 +82,15 @@ def measure_hidden(
         if target.reach == 0:
             _look_at_spot(look, canvas, found[i])
             continue
-        for rank in range(2):
+        hiding = _rank_that_hides(look, canvas)
+        for rank in range(min(hiding, BY_ALL)):
             _paint_terrain(look, canvas, rank == 0)
             found[i, rank] = _share(canvas)
+        if hiding < BY_ALL:
+            for rank in range(hiding, SEEN):
+                found[i, rank] = 1.0
+            found[i, SEEN] = 0.0
+            continue
         _paint_bodies(look, canvas)
         found[i, BY_ALL] = _share(canvas)
         if look.wants_evidence:
@@ -92,6 +99,25 @@ def measure_hidden(
             _look_at_spot(look, canvas, found[i])
         elif canvas.total > 0 and not (_find_seen(look, canvas) or _search_ends(look, canvas)):
             found[i, BY_ALL], found[i, SEEN] = 1.0, 0.0
+
+
+@step
+def _rank_that_hides(look: Look, canvas: Canvas) -> int:
+    """BY_FOREMOST or BY_TERRAIN, if boxes and plates prove that those hide it all; else BY_ALL."""
+    world, screen = look.world, screen_before(canvas, look.bodies[look.target_row])
+    if look.wants_evidence or not screen.rise:
+        return BY_ALL
+    by_foremost = by_terrain = 0
+    shaft = sweep(world.solids, canvas.eye, screen.centre, screen.radius)
+    for index in solids_met(world.solids, shaft):
+        solid, plates = world.solids.solid[index], world.solids.plates[index][0]
+        if world.blocks[index] and (solid.is_box or plates.group_count):
+            patches = patches_behind(solid, plates, canvas.eye, screen)
+            by_terrain |= patches
+            by_foremost |= patches if patches and _is_foremost(look, index) else 0
+            if by_foremost == EVERY_PATCH:
+                return BY_FOREMOST
+    return BY_TERRAIN if by_terrain == EVERY_PATCH else BY_ALL
 
 
 @inline

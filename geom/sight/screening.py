@@ -1,0 +1,103 @@
+"""Proves that a target is wholly hidden, before any sample is placed.
+
+Every line from the eye to the target passes through one upright rectangle just in front of it,
+which is cut into patches. The lines from an eye that a box or a plate stops make a convex set. So
+if it stops the lines to a patch's four corners, it hides the whole patch.
+"""
+
+import math
+from typing import NamedTuple
+
+from geom.jit.decorators import inline, step
+from geom.jit.lanes import ALL_LANES, LANES, lane_numbers, lowest_bit, splat
+from geom.rays.bodies import Body
+from geom.rays.boxes import sift_boxes
+from geom.rays.plates import (
+    Plates,
+    anchor_height,
+    crosses,
+    every_plate,
+    from_plate,
+    near_line,
+    one_plate,
+    usable_at,
+)
+from geom.rays.shapes import Solid, to_local
+from geom.rays.tree import slack
+from geom.rays.vectors import Vec, Vec8, in_lanes, minus, one_lane, plus, scaled, turned
+from geom.sight.canvas import Canvas
+
+EVERY_PATCH = sum((ALL_LANES >> 1) << LANES * row for row in range(LANES - 1))
+"""Corner (row, column) is bit `8 row + column`, and a patch has the bit of its first corner."""
+
+
+class Screen(NamedTuple):
+    """The corners of the patches."""
+
+    lowest: Vec8
+    rise: float
+    """From one row to the next. It is 0 if the eye is too near for a screen."""
+    centre: Vec
+    radius: float
+
+
+@inline
+def screen_before(canvas: Canvas, target: Body) -> Screen:
+    (x, y, z), (east, north), reach = canvas.eye, canvas.ahead, target.reach
+    apart = math.sqrt((target.at[0] - x) ** 2 + (target.at[1] - y) ** 2)
+    near, far = max(apart - reach, 0.0), apart + reach
+    half = reach * math.sqrt(near / far)
+    below, above = target.at[2] - z, target.at[2] + target.top - z
+    low, high = z + min(below, below * near / far), z + max(above, above * near / far)
+    left, x, y = lane_numbers() * (2 * half / (LANES - 1)) - half, x + east * near, y + north * near
+    rise = (high - low) / (LANES - 1) if near > 0 else 0.0
+    lowest = x - north * left, y + east * left, splat(low)
+    return Screen(lowest, rise, (x, y, (low + high) / 2), max(half, (high - low) / 2))
+
+
+@step
+def patches_behind(solid: Solid, plates: Plates, eye: Vec, screen: Screen) -> int:
+    """The patches that a solid surely hides, if it is a box or has plates."""
+    doubt = slack(minus(eye, solid.origin), minus(screen.centre, eye), solid.size)
+    doubt += slack(screen.centre, solid.origin, 3 * screen.radius)
+    eye, centre = to_local(solid, eye), to_local(solid, screen.centre)
+    lowest = turned(solid.axes, minus(screen.lowest, solid.origin))
+    rise = turned(solid.axes, (0.0, 0.0, screen.rise))
+    if solid.is_box:
+        return _behind_box(solid, eye, lowest, rise, doubt)
+    anchor, patches = anchor_height(solid, eye, eye, doubt)[0], 0
+    is_from_eye, radius = not math.isnan(anchor), 2 * screen.radius + doubt
+    anchor = anchor if is_from_eye else anchor_height(solid, centre, centre, radius)[0]
+    for index in range(plates.group_count):
+        group = plates.groups[index]
+        every = every_plate(group)
+        start = from_plate(every, eye)
+        lanes = near_line(every, start, from_plate(every, centre), screen.radius)
+        lanes &= usable_at(group, anchor, doubt if is_from_eye else radius)
+        while lanes and patches != EVERY_PATCH:
+            lane, lanes, corners = lowest_bit(lanes), lanes & (lanes - 1), 0
+            plate, own = one_plate(group, lane), in_lanes(one_lane(start, lane))
+            for row in range(LANES):
+                ends = from_plate(plate, plus(lowest, scaled(rise, row)))
+                corners |= crosses(plate, own, ends, splat(doubt)) << LANES * row
+            patches |= _patches(corners)
+    return patches
+
+
+@inline
+def _behind_box(solid: Solid, eye: Vec, lowest: Vec8, rise: Vec, doubt: float) -> int:
+    """Only from outside it. From inside, the lines that it stops are those that leave."""
+    offset, corners = minus(solid.centre, eye), 0
+    if math.isnan(anchor_height(solid, eye, eye, doubt)[0]):
+        return 0
+    for row in range(LANES):
+        spans = minus(plus(lowest, scaled(rise, row)), eye)
+        stopped = sift_boxes(in_lanes(offset), spans, in_lanes(solid.half), splat(doubt))[0]
+        corners |= stopped << LANES * row
+    return _patches(corners)
+
+
+@inline
+def _patches(corners: int) -> int:
+    sides = corners & corners >> 1
+    return sides & sides >> LANES & EVERY_PATCH
