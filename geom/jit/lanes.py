@@ -80,6 +80,11 @@ def most(a: Operand, b: Operand) -> Float8:
     raise TypeError("for compiled code only")
 
 
+def least_lane(a: Float8) -> Float8:
+    """Eight copies of the smallest lane. None may be NaN."""
+    raise TypeError("for compiled code only")
+
+
 def root(a: Float8) -> Float8:
     """The square root of each lane."""
     raise TypeError("for compiled code only")
@@ -172,6 +177,13 @@ def _selection(sign: str) -> Callable[..., Any]:
     return lambda builder, a, b: builder.select(builder.fcmp_ordered(sign, a, b), a, b)
 
 
+def _least_lane(builder: Any, a: Any) -> Any:
+    for apart in 4, 2, 1:
+        swap = ir.VectorType(ir.IntType(32), LANES)([lane ^ apart for lane in range(LANES)])
+        a = _selection("<")(builder, a, builder.shuffle_vector(a, a, swap))
+    return a
+
+
 def _choose(builder: Any, lanes: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.bitcast(builder.trunc(lanes, ir.IntType(LANES)), _FLAGS), a, b)
 
@@ -193,6 +205,7 @@ _define(root, _ONE, float8, _llvm("sqrt"))
 _define(with_sign, _TWO, float8, _llvm("copysign"))
 _define(least, _TWO, float8, _selection("<"))
 _define(most, _TWO, float8, _selection(">"))
+_define(least_lane, _ONE, float8, _least_lane)
 _define(splat, _ONE, float8, lambda builder, a: a)
 _define(lane_numbers, (), float8, lambda builder: _VECTOR([*map(float, range(LANES))]))
 _define(choose, (_INT, *_TWO), float8, _choose)

@@ -12,12 +12,12 @@ from geom.jit.lanes import LANES, lowest_bit, splat
 from geom.jit.structs import Pointer, Struct, on_stack
 from geom.rays.bodies import Body, body_crossing, sift_body
 from geom.rays.boxes import sift_boxes
-from geom.rays.plates import Plates, crosses, every_plate, from_plate, near_line, one_plate, usable_at, anchor_height
+from geom.rays.plates import Plates, beam, crosses, from_plate, plate_at, plates_in
 from geom.rays.shapes import Solid, aimed_blocker, to_local
 from geom.rays.solids import solids_met, sweep
 from geom.rays.tree import probe, slack
 from geom.rays.triangles import MISS, Leaf, Ray, sift_lines
-from geom.rays.vectors import Vec, Vec8, in_lanes, minus, one_lane, taxicab, turned, with_point
+from geom.rays.vectors import Vec, Vec8, copies, in_lanes, minus, one_lane, taxicab, turned, with_point
 from geom.rays.volumes import is_near
 from geom.rays.world import World, bodies_beside, body_blocks, is_too_deep, path_of
 
@@ -159,8 +159,8 @@ def _try(world: World, bundle: Bundle, obstacle: Obstacle, line: int) -> None:
     if obstacle.lines == _UNSIFTED:
         _sift_solid(solid, bundle, obstacle)
     if obstacle.lines & line:
-        local = in_lanes(one_lane(obstacle.starts, lowest_bit(line) >> 3))
-        span = minus(in_lanes(one_lane(obstacle.ends, lowest_bit(line) & 7)), local)
+        local = copies(obstacle.starts, lowest_bit(line) >> 3)
+        span = minus(copies(obstacle.ends, lowest_bit(line) & 7), local)
         doubt = splat(obstacle.slack)
         boxes = probe(local, span, (doubt, doubt, doubt))
         aimed = Ray(local, span, doubt, doubt * bundle.length)
@@ -190,7 +190,7 @@ def _sift_solid(solid: Solid, bundle: Bundle, obstacle: Obstacle) -> None:
     obstacle.slack = bundle.slack + slack(solid.origin, (0.0, 0.0, 0.0), solid.size)
     half, doubt, through, near = in_lanes(solid.half), splat(obstacle.slack), 0, 0
     for row in range(ENDS):
-        start = in_lanes(one_lane(starts, row))
+        start = copies(starts, row)
         surely, maybe = sift_boxes(minus(solid.centre, start), minus(ends, start), half, doubt)
         through, near = through | surely << LANES * row, near | maybe << LANES * row
     bundle.unblocked &= ~(through * solid.is_box)
@@ -204,24 +204,16 @@ def _sift_plates(solid: Solid, plates: Plates, bundle: Bundle) -> None:
         return
     starts = turned(solid.axes, minus(bundle.start_lanes, solid.origin))
     ends = turned(solid.axes, minus(bundle.end_lanes, solid.origin))
-    one, other = to_local(solid, bundle.axis[0]), to_local(solid, bundle.axis[1])
     doubt = bundle.slack + slack(solid.origin, (0.0, 0.0, 0.0), solid.size)
-    radius, unblocked = bundle.radius + doubt, bundle.unblocked
-    anchor = anchor_height(solid, one, other, radius)[0]
-    for index in range(plates.group_count):
-        group = plates.groups[index]
-        every = every_plate(group)
-        lanes = near_line(every, from_plate(every, one), from_plate(every, other), radius)
-        lanes &= usable_at(group, anchor, radius)
-        while lanes:
-            plate, lanes = one_plate(group, lowest_bit(lanes)), lanes & (lanes - 1)
-            first, last = from_plate(plate, starts), from_plate(plate, ends)
-            for row in range(ENDS):
-                start = in_lanes(one_lane(first, row))
-                unblocked &= ~(crosses(plate, start, last, splat(doubt)) << LANES * row)
-            if not unblocked:
-                bundle.unblocked = 0
-                return
+    (one, other), radius, unblocked = bundle.axis, bundle.radius + doubt, bundle.unblocked
+    lines = beam(solid, to_local(solid, one), radius, to_local(solid, other), radius)
+    for index in plates_in(plates, lines):
+        plate = plate_at(plates, index)
+        first, last = from_plate(plate, starts), from_plate(plate, ends)
+        for row in range(ENDS):
+            unblocked &= ~(crosses(plate, copies(first, row), last, splat(doubt)) << LANES * row)
+        if not unblocked:
+            break
     bundle.unblocked = unblocked
 
 
@@ -234,7 +226,7 @@ def _behind(leaf: Leaf, lane: int, bundle: Bundle, obstacle: Obstacle) -> int:
     while rows:
         row = lowest_bit(rows) >> 3
         rows &= ~(ROW << LANES * row)
-        start = in_lanes(one_lane(obstacle.starts, row))
+        start = copies(obstacle.starts, row)
         lines = Ray(start, minus(obstacle.ends, start), doubt, doubt * bundle.length)
         blocked |= sift_lines(leaf, lane, lines) << LANES * row
     return blocked

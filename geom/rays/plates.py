@@ -24,10 +24,11 @@ from typing import Annotated, NamedTuple
 
 from geom.core.tolerances import GRAZE
 from geom.jit.decorators import inline
-from geom.jit.lanes import LANES, Float8, Operand, choose, least, most, splat
+from geom.jit.lanes import LANES, Float8, Operand, choose, least, lowest_bit, most, splat
+from geom.jit.loops import DONE, State, loop
 from geom.jit.structs import Pointer, Struct
 from geom.rays.shapes import Solid
-from geom.rays.vectors import AnyVec, Vec8, in_lanes, minus
+from geom.rays.vectors import AnyVec, Vec, Vec8, copies, in_lanes, minus
 
 MOST_PLATES = 4 * LANES
 CLEARANCE = 3 * GRAZE
@@ -72,13 +73,8 @@ def every_plate(group: PlateGroup) -> Plate:
 
 @inline
 def one_plate(group: PlateGroup, lane: int) -> Plate:
-    centre, half = _copies(group.centre, lane), _copies(group.half, lane)
+    centre, half = copies(group.centre, lane), copies(group.half, lane)
     return Plate(splat(group.cos[lane]), splat(group.sin[lane]), centre, half)
-
-
-@inline
-def _copies(vectors: Vec8, lane: int) -> Vec8:
-    return splat(vectors[0][lane]), splat(vectors[1][lane]), splat(vectors[2][lane])
 
 
 @inline
@@ -105,17 +101,6 @@ def crosses(plate: Plate, start: Vec8, end: Vec8, slack: Float8) -> int:
 
 
 @inline
-def near_line(plate: Plate, start: Vec8, end: Vec8, radius: float) -> int:
-    """The lanes in which a plate is worth trying on lines that run within a radius of this one."""
-    span = minus(end, start)
-    lanes = least(most(start[0], end[0]), -least(start[0], end[0])) > -radius
-    for axis in (1, 2):
-        off = abs(start[0] * end[axis] - end[0] * start[axis]) - radius * abs(span[axis])
-        lanes &= off < (plate.half[axis] + radius) * abs(span[0])
-    return lanes
-
-
-@inline
 def anchor_height(solid: Solid, start: AnyVec, end: AnyVec, radius: Operand) -> Float8:
     """The height of an end that is outside the solid's bounds by more than a radius, or NaN."""
     height = choose(_is_outside(solid, in_lanes(end), radius), end[2], math.nan)
@@ -133,3 +118,49 @@ def usable_at(group: PlateGroup, anchor: float, radius: float) -> int:
     """The plates that stop a line which crosses them, given its `anchor_height`."""
     sealed = (group.sealed[0] < anchor - radius) & (group.sealed[1] > anchor + radius)
     return (group.half[0] > 0.0) | sealed
+
+
+class Beam(NamedTuple):
+    """Some lines that run close together, in a shape's frame."""
+
+    start: Vec
+    end: Vec
+    radius: float
+    anchor: float
+    spread: float
+    """Their `anchor_height`, and how far it may be from any one line's."""
+
+
+@inline
+def beam(solid: Solid, start: Vec, start_radius: float, end: Vec, end_radius: float) -> Beam:
+    """The lines from within a radius of one point to within a radius of another."""
+    is_outside = _is_outside(solid, in_lanes(start), start_radius) != 0
+    point, spread = (start, start_radius) if is_outside else (end, end_radius)
+    anchor = float(anchor_height(solid, point, point, spread)[0])
+    return Beam(start, end, max(start_radius, end_radius), anchor, spread)
+
+
+@inline
+def _next_plate(plates: Plates, lines: Beam, stack: Pointer[int], state: State) -> tuple[int, State]:
+    index, lanes = state[0], state[1]
+    while not lanes:
+        index += 1
+        if index == plates.group_count:
+            return DONE, state
+        every = every_plate(plates.groups[index])
+        start, end = from_plate(every, lines.start), from_plate(every, lines.end)
+        span, lanes = minus(end, start), usable_at(plates.groups[index], lines.anchor, lines.spread)
+        lanes &= least(most(start[0], end[0]), -least(start[0], end[0])) > -lines.radius
+        for axis in (1, 2):
+            off = abs(start[0] * end[axis] - end[0] * start[axis]) - lines.radius * abs(span[axis])
+            lanes &= off < (every.half[axis] + lines.radius) * abs(span[0])
+    return index * LANES + lowest_bit(lanes), (index, lanes & (lanes - 1), 0)
+
+
+plates_in = loop(_next_plate)
+"""In compiled code, the index of each plate that is near a beam, and stops its lines that cross."""
+
+
+@inline
+def plate_at(plates: Plates, index: int) -> Plate:
+    return one_plate(plates.groups[index >> 3], index & 7)

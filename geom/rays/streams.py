@@ -17,7 +17,7 @@ from geom.rays.shapes import Solid, exact_blocker
 from geom.rays.solids import Frames, sift_frames
 from geom.rays.tree import Node, Probe, boxes_met, probe, slack
 from geom.rays.triangles import ray, sift
-from geom.rays.vectors import Vec, Vec8, in_lanes, minus, one_lane, plus, taxicab, turned, with_point
+from geom.rays.vectors import Vec, Vec8, copies, in_lanes, minus, one_lane, plus, taxicab, turned, with_point
 from geom.rays.world import World
 
 LINES = 4096
@@ -123,9 +123,9 @@ def _prepare(packet: Packet, start: Vec8, span: Vec8, size: float) -> None:
 def _probe_of(packets: Pointer[Packet], index: int) -> Probe:
     (scale, low, high), lane = packets[index >> 3].boxes, index & 7
     return (
-        in_lanes(one_lane(scale, lane)),
-        in_lanes(one_lane(low, lane)),
-        in_lanes(one_lane(high, lane)),
+        copies(scale, lane),
+        copies(low, lane),
+        copies(high, lane),
     )
 
 

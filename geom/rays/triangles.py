@@ -16,6 +16,7 @@ from geom.rays.vectors import (
     Vec8,
     between,
     comes_first,
+    copies,
     cross,
     dot,
     in_lanes,
@@ -61,7 +62,7 @@ def sift(leaf: Leaf, line: Ray) -> tuple[int, int]:
 @inline
 def sift_lines(leaf: Leaf, lane: int, lines: Ray) -> int:
     """Of eight lines, those that one triangle surely blocks."""
-    corner = in_lanes(one_lane(leaf.corner, lane))
+    corner = copies(leaf.corner, lane)
     first, second = one_lane(leaf.first_edge, lane), one_lane(leaf.second_edge, lane)
     longest = splat(leaf.longest_edge[lane])
     return _sift(corner, in_lanes(first), in_lanes(second), longest, lines)[0]

@@ -76,6 +76,12 @@ def one_lane(a: Vec8, lane: int) -> Vec:
 
 
 @inline
+def copies(a: Vec8, lane: int) -> Vec8:
+    """One lane, in every lane."""
+    return splat(a[0][lane]), splat(a[1][lane]), splat(a[2][lane])
+
+
+@inline
 def with_point(a: Vec8, lane: int, point: Vec) -> Vec8:
     x, y, z = point
     return with_lane(a[0], lane, x), with_lane(a[1], lane, y), with_lane(a[2], lane, z)

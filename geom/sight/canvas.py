@@ -1,24 +1,25 @@
 """What an eye sees of one target, as sample directions that blockers paint over.
 
 The samples fill a window of bearing and sine of elevation, so each stands for the same solid
-angle, wherever the target is: even underfoot. Painting is in float32 with no margin. That is ample
-for a share, and a sample that slips through a seam is caught when its line is checked exactly.
+angle, wherever the target is: even underfoot. Painting is in float32, which is ample for a share.
+A sample counts as proof of sight only once its line is checked exactly.
 """
 
 import math
 from typing import Annotated
 
-from geom.core.tolerances import CONTACT
+from geom.core.tolerances import CONTACT, LIFT
 from geom.jit.decorators import inline, step
 from geom.jit.lanes import LANES, Float8, most, root, splat
 from geom.jit.structs import Pointer, Struct
 from geom.measure.arcs import breadth, towards
 from geom.rays.bodies import Body, Plan, outermost
-from geom.rays.vectors import Vec, Vec8
-from geom.sight.pattern import BLOCK_HEIGHT, BLOCK_WIDTH, SIDES, Pattern, Plan8
+from geom.rays.vectors import Vec, Vec8, norm
+from geom.sight.pattern import SIDES, Pattern, Plan8
 
 MOST_BLOCKS = SIDES[-1] ** 2 // LANES
 FAR = 1e30
+WHOLE = 0.0, 1.0, 0.0, 1.0
 
 
 class Canvas(Struct):
@@ -27,17 +28,20 @@ class Canvas(Struct):
     depth: Annotated[Pointer[Float8], MOST_BLOCKS * LANES]
     """The distance to the target along each direction."""
     tile_centre: Annotated[Pointer[Vec8], MOST_BLOCKS]
-    block_centre: Annotated[Pointer[Vec8], MOST_BLOCKS // LANES]
     outline: Annotated[Pointer[int], MOST_BLOCKS]
     """A bit for each sample that is on the target."""
     seen: Annotated[Pointer[int], MOST_BLOCKS]
     """A bit for each sample on the target that nothing has covered yet."""
     spare: Annotated[Pointer[int], MOST_BLOCKS]
+    in_window: Pointer[Plan8]
+    """Where the samples are, as fractions of the window."""
     eye: Vec
     aim: Vec
     """The middle of the target."""
     girth: float
     """The radius about `aim` of a ball that holds the target."""
+    extent: Plan
+    """The radius and half the height of an upright cylinder that holds it."""
     ahead: Plan
     bearings: Plan
     """The window's right edge, in radians left of `ahead`, and its width."""
@@ -45,8 +49,13 @@ class Canvas(Struct):
     """The window's lower edge and its height, as sines of elevation."""
     near: float
     """A lower bound on the distance to the target, in plan."""
+    far: float
+    """An upper bound on the distance to any part of the target."""
+    unsettled: tuple[float, float, float, float]
+    """Right, left, bottom and top, as fractions of the window. No sample outside is still seen."""
     tile_radius: float
-    block_radius: float
+    side: int
+    """The tiles along each side of the window."""
     block_count: int
     total: int
     """Samples on the target. Below zero until they are placed."""
@@ -58,9 +67,9 @@ def frame(canvas: Canvas, eye: Vec, target: Body) -> None:
     """Point the canvas at a target."""
     x, y, floor = target.at
     canvas.eye, canvas.aim, canvas.total = eye, (x, y, floor + target.top / 2), -1
-    canvas.girth = math.hypot(target.reach, target.top / 2)
+    canvas.girth = norm(target.reach, target.top / 2)
     canvas.ahead = ahead = towards(eye, target)
-    apart = math.hypot(x - eye[0], y - eye[1])
+    apart = norm(x - eye[0], y - eye[1])
     if target.has_figure:
         near = apart - target.reach
         left = math.asin(target.reach / apart) if near > 0 else math.pi
@@ -70,10 +79,11 @@ def frame(canvas: Canvas, eye: Vec, target: Body) -> None:
         near = (back[0] - eye[0]) * ahead[0] + (back[1] - eye[1]) * ahead[1]
         right, left = breadth(target, eye, ahead, -CONTACT)
     near, far = max(near, 1e-9), apart + target.reach
-    canvas.near = near
     below, above = floor - eye[2], floor + target.top - eye[2]
-    low = below / math.hypot(below, near if below < 0 else far)
-    high = above / math.hypot(above, near if above > 0 else far)
+    canvas.near, canvas.far = near, norm(far, max(-below, above)) + 2 * LIFT
+    canvas.extent, canvas.unsettled = (target.reach + 2 * LIFT, target.top / 2 + 2 * LIFT), WHOLE
+    low = below / norm(below, near if below < 0 else far)
+    high = above / norm(above, near if above > 0 else far)
     canvas.bearings, canvas.rises = (right, left - right), (low, high - low)
 
 
@@ -87,10 +97,8 @@ def spread_samples(canvas: Canvas, pattern: Pattern) -> None:
     for block in range(count):
         canvas.tile_centre[block] = _direction(canvas, pattern.tiles[block])
         canvas.outline[block], canvas.seen[block] = 0, -1
-    for group in range(count // LANES):
-        canvas.block_centre[group] = _direction(canvas, pattern.blocks[group])
+    canvas.in_window, canvas.side, canvas.unsettled = pattern.samples, pattern.side, WHOLE
     canvas.tile_radius = _radius(canvas, 1 / pattern.side, 1 / pattern.side)
-    canvas.block_radius = _radius(canvas, BLOCK_WIDTH / pattern.side, BLOCK_HEIGHT / pattern.side)
 
 
 @inline
@@ -121,4 +129,4 @@ def _radius(canvas: Canvas, width: float, height: float) -> float:
     low, span = canvas.rises
     steepest = min(max(abs(low), abs(low + span)), 1.0)
     up = math.asin(steepest) - math.asin(steepest - span * height / 2)
-    return math.hypot(canvas.bearings[1] * width / 2, up) + 1e-6
+    return norm(canvas.bearings[1] * width / 2, up) + 1e-6

@@ -20,10 +20,11 @@ from geom.rays.solids import solids_met, sweep
 from geom.rays.triangles import MISS
 from geom.rays.vectors import Vec, between
 from geom.rays.world import FOREMOST, World, body_blocks, first_hit
-from geom.sight.canvas import Canvas, frame, point_along, spread_samples
+from geom.sight.canvas import FAR, Canvas, frame, point_along, spread_samples
 from geom.sight.five_point import head_height
 from geom.sight.painting import outline_body, paint_body, through_target
-from geom.sight.painting_solids import may_hide, paint_solid, scout_solid
+from geom.sight.painting_plates import paint_plates
+from geom.sight.painting_solids import COVER, OUTLINE, PEEK, scout_solid, walk_solid
 from geom.sight.pattern import SIDES, Pattern
 from geom.sight.screening import EVERY_PATCH, patches_behind, screen_before
 
@@ -162,10 +163,13 @@ def _paint_terrain(look: Look, canvas: Canvas, foremost: bool) -> None:
                     _paint(look, canvas, solid, target, False, index)
             elif not is_scouting:
                 if canvas.total >= 0:
-                    paint_solid(canvas, solid, False)
-            elif canvas.total >= 0 or may_hide(canvas, solid):
+                    walk_solid(canvas, solid, COVER)
+            elif canvas.total >= 0 or walk_solid(canvas, solid, PEEK):
                 _place_samples(look, canvas)
-                scout_solid(canvas, solid)
+                if world.solids.plates[index][0].group_count:
+                    paint_plates(canvas, solid, world.solids.plates[index][0])
+                else:
+                    scout_solid(canvas, solid)
 
 
 @step
@@ -222,7 +226,7 @@ def _paint(
     look: Look, canvas: Canvas, solid: Solid, body: Body, is_plain: bool, thing: int
 ) -> None:
     """Paint the body if it is plain, and otherwise the solid."""
-    if canvas.total < 0 and not is_plain and not may_hide(canvas, solid):
+    if canvas.total < 0 and not is_plain and not walk_solid(canvas, solid, PEEK):
         return
     _place_samples(look, canvas)
     blocks = canvas.block_count
@@ -233,7 +237,7 @@ def _paint(
     if is_plain:
         paint_body(canvas, body)
     else:
-        paint_solid(canvas, solid, False)
+        walk_solid(canvas, solid, COVER)
     if look.wants_evidence:
         look.alone[thing], canvas.seen_count = _share(canvas), 0
         for block in range(blocks):
@@ -249,10 +253,7 @@ def _place_samples(look: Look, canvas: Canvas) -> None:
     for fineness in range(target.has_figure, len(SIDES) if canvas.total < 0 else 0):
         spread_samples(canvas, look.patterns[fineness])
         if target.has_figure:
-            paint_solid(canvas, target.figure, True)
-            # Its sole is behind the floor, not on it.
-            for tile in range(canvas.block_count * LANES):
-                canvas.depth[tile] = canvas.depth[tile] + LIFT
+            _outline_figure(canvas, target)
         else:
             outline_body(canvas, target)
         if target.is_crowded:
@@ -264,6 +265,14 @@ def _place_samples(look: Look, canvas: Canvas) -> None:
         canvas.seen_count = canvas.total
         if canvas.total >= wanted:
             return
+
+
+@inline
+def _outline_figure(canvas: Canvas, target: Body) -> None:
+    walk_solid(canvas, target.figure, OUTLINE)
+    for tile in range(canvas.block_count * LANES):
+        canvas.outline[tile // LANES] |= (canvas.depth[tile] < FAR) << LANES * (tile % LANES)
+        canvas.depth[tile] = canvas.depth[tile] + LIFT  # Its sole is behind the floor, not on it.
 
 
 @step

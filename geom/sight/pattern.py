@@ -1,7 +1,7 @@
 """The sample points of a hidden share, grouped so that a blocker visits only those near it.
 
 They are Sobol's first two dimensions under a fixed Owen scramble, so every cell of a square grid
-holds exactly eight: one tile, one `Float8`. Eight tiles make a block, whose 64 samples are the
+holds exactly eight: one tile, one `Float8`. Eight tiles of a row make a block, whose 64 samples are the
 bits of one word. A grid of samples would be worse: a level wall would cross a whole row at once.
 """
 
@@ -17,16 +17,12 @@ Plan8 = tuple[Float8, Float8]
 SIDES = (16, 32, 64)
 """Tiles along each side of the patterns, which have 2,048, 8,192 and 32,768 samples."""
 
-BLOCK_WIDTH, BLOCK_HEIGHT = 4, 2
-"""In tiles."""
-
 
 class Pattern(Struct):
-    """Points in the unit square, eight at a time: samples, tile centres and block centres."""
+    """Points in the unit square, eight at a time: samples and tile centres."""
 
     samples: Pointer[Plan8]
     tiles: Pointer[Plan8]
-    blocks: Pointer[Plan8]
     side: int
     block_count: int
 
@@ -44,11 +40,10 @@ class _Patterns:
             Pattern.record(
                 samples=address(samples),
                 tiles=address(tiles),
-                blocks=address(blocks),
                 side=side,
                 block_count=side * side // LANES,
             )
-            for side, (samples, tiles, blocks) in zip(SIDES, self._points, strict=True)
+            for side, (samples, tiles) in zip(SIDES, self._points, strict=True)
         ]
         return np.array(rows, Pattern.dtype)
 
@@ -61,11 +56,10 @@ class _Patterns:
 def _grouped(side: int) -> list[NDArray[np.float32]]:
     samples = sobol(side * side * LANES)
     x, y = (samples * side).astype(int).T
-    order = np.lexsort((x, y, x // BLOCK_WIDTH, y // BLOCK_HEIGHT))
+    order = np.lexsort((x, y))
     tiles = (np.column_stack([x, y])[order][::LANES] + 0.5) / side
-    blocks = tiles.reshape(-1, LANES, 2).mean(axis=1)
     groups = (
-        points.reshape(-1, LANES, 2).swapaxes(1, 2) for points in (samples[order], tiles, blocks)
+        points.reshape(-1, LANES, 2).swapaxes(1, 2) for points in (samples[order], tiles)
     )
     return [np.ascontiguousarray(group, np.float32) for group in groups]
 

@@ -12,19 +12,10 @@ from geom.jit.decorators import inline, step
 from geom.jit.lanes import ALL_LANES, LANES, lane_numbers, lowest_bit, splat
 from geom.rays.bodies import Body
 from geom.rays.boxes import sift_boxes
-from geom.rays.plates import (
-    Plates,
-    anchor_height,
-    crosses,
-    every_plate,
-    from_plate,
-    near_line,
-    one_plate,
-    usable_at,
-)
+from geom.rays.plates import Plates, anchor_height, beam, crosses, from_plate, plate_at, plates_in
 from geom.rays.shapes import Solid, to_local
 from geom.rays.tree import slack
-from geom.rays.vectors import Vec, Vec8, in_lanes, minus, one_lane, plus, scaled, turned
+from geom.rays.vectors import Vec, Vec8, in_lanes, minus, norm, plus, scaled, turned
 from geom.sight.canvas import Canvas
 
 EVERY_PATCH = sum((ALL_LANES >> 1) << LANES * row for row in range(LANES - 1))
@@ -52,7 +43,7 @@ def screen_before(canvas: Canvas, target: Body) -> Screen:
     left, x, y = lane_numbers() * (2 * half / (LANES - 1)) - half, x + east * near, y + north * near
     rise = (high - low) / (LANES - 1) if near > 0 else 0.0
     lowest = x - north * left, y + east * left, splat(low)
-    return Screen(lowest, rise, (x, y, (low + high) / 2), max(half, (high - low) / 2))
+    return Screen(lowest, rise, (x, y, (low + high) / 2), norm(half, (high - low) / 2))
 
 
 @step
@@ -65,22 +56,16 @@ def patches_behind(solid: Solid, plates: Plates, eye: Vec, screen: Screen) -> in
     rise = turned(solid.axes, (0.0, 0.0, screen.rise))
     if solid.is_box:
         return _behind_box(solid, eye, lowest, rise, doubt)
-    anchor, patches = anchor_height(solid, eye, eye, doubt)[0], 0
-    is_from_eye, radius = not math.isnan(anchor), 2 * screen.radius + doubt
-    anchor = anchor if is_from_eye else anchor_height(solid, centre, centre, radius)[0]
-    for index in range(plates.group_count):
-        group = plates.groups[index]
-        every = every_plate(group)
-        start = from_plate(every, eye)
-        lanes = near_line(every, start, from_plate(every, centre), screen.radius)
-        lanes &= usable_at(group, anchor, doubt if is_from_eye else radius)
-        while lanes and patches != EVERY_PATCH:
-            lane, lanes, corners = lowest_bit(lanes), lanes & (lanes - 1), 0
-            plate, own = one_plate(group, lane), in_lanes(one_lane(start, lane))
-            for row in range(LANES):
-                ends = from_plate(plate, plus(lowest, scaled(rise, row)))
-                corners |= crosses(plate, own, ends, splat(doubt)) << LANES * row
-            patches |= _patches(corners)
+    patches = 0
+    for index in plates_in(plates, beam(solid, eye, doubt, centre, screen.radius + doubt)):
+        plate, corners = plate_at(plates, index), 0
+        start = from_plate(plate, eye)
+        for row in range(LANES):
+            ends = from_plate(plate, plus(lowest, scaled(rise, row)))
+            corners |= crosses(plate, start, ends, splat(doubt)) << LANES * row
+        patches |= _patches(corners)
+        if patches == EVERY_PATCH:
+            break
     return patches
 
 
