@@ -11,6 +11,7 @@ from geom.core.lazy import lazy
 from geom.jit.structs import Records
 from geom.measure import contact
 from geom.measure.gaps import Indices
+from geom.rays.bodies import NOBODY
 from geom.scene.packed.body_arrays import joined
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.packed_terrain import Zones
@@ -59,6 +60,12 @@ class BodyBatch:
             chosen = [piece.is_a(label) for piece in self.packed.terrain.area_pieces]
             within = self.within[:, np.array(chosen, bool)]
             self._kept[key] = within.max(axis=1, initial=contact.OUTSIDE) >= how_far
+        return self._kept[key]
+
+    def models_in_any(self, how_far: int, label: str) -> Flags:
+        """The same, but never for a spot."""
+        if (key := (how_far, label, NOBODY)) not in self._kept:
+            self._kept[key] = self.in_any(how_far, label) & (self.seats != NOBODY)
         return self._kept[key]
 
     def touching_any(self, label: str) -> Flags:

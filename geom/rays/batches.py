@@ -8,6 +8,7 @@ from geom.core.tolerances import FARTHEST
 from geom.jit.decorators import kernel
 from geom.jit.structs import Records, records
 from geom.jit.threads import scratch, spread
+from geom.rays import plating
 from geom.rays.shapes import Floats
 from geom.rays.streams import LINES, Stream, cast_stream
 from geom.rays.world import RayCaster
@@ -34,6 +35,7 @@ def blocked(
         if not _cast_lines(caster.world, scratch(Stream), a, b, answers[part]):
             refused.append(part)
 
+    plating.earn(caster.solids, plating.LINE * len(first), threads)
     spread(work, len(first), LINES, threads)
     if refused:
         for name, points in ("starts", first), ("ends", second):

@@ -1,6 +1,7 @@
 """A body is an ellipse or a rectangle raised to a height, taken exactly, or else a figure mesh."""
 
 import math
+from typing import NamedTuple
 
 from geom.core.tolerances import END_ON_PLANE, GRAZE, LIMIT
 from geom.jit.decorators import inline, step
@@ -129,32 +130,48 @@ def body_crossing(body: Body, start: Vec, end: Vec) -> float:
     return enter if enter > 0 else leave
 
 
+class SeenBody(NamedTuple):
+    """A plain body, measured from an eye. It is worked out once for many directions."""
+
+    is_square: int
+    eye: Plan
+    along: Plan
+    across: Plan
+    """The eye and the axes, in the frame where the outline is the unit circle or square."""
+    heights: Plan
+
+
 @inline
-def _between_planes(start: float, along: Float8, low: float, high: float) -> tuple[Float8, Float8]:
+def seen_from(body: Body, eye: Vec, grow: float, low: float, high: float) -> SeenBody:
+    """Its grown outline, between two heights above its underside."""
+    (cos, sin), (length, width), floor = body.heading, half_axes(body, grow), body.at[2] - eye[2]
+    along, across = (cos / length, sin / length), (-sin / width, cos / width)
+    heights = floor + low, floor + high
+    return SeenBody(body.is_square, in_unit_frame(body, eye, grow), along, across, heights)
+
+
+@inline
+def _between_planes(along: Float8, low: float, high: float) -> tuple[Float8, Float8]:
     scale = reciprocal(along)
-    one, other = scale * (low - start), scale * (high - start)
+    one, other = scale * low, scale * high
     return least(one, other), most(one, other)
 
 
 @inline
-def through_body(
-    body: Body, eye: Vec, sample: Vec8, grow: float, low: float, high: float
-) -> tuple[Float8, Float8]:
-    """How far along each direction it enters and leaves the grown outline, between two heights
-    above the body's underside. A direction misses if it leaves before it enters."""
-    (cos, sin), (length, width) = body.heading, half_axes(body, grow)
-    x, y = in_unit_frame(body, eye, grow)
-    dx = sample[0] * (cos / length) + sample[1] * (sin / length)
-    dy = sample[1] * (cos / width) - sample[0] * (sin / width)
+def through_body(body: SeenBody, ways: Vec8) -> tuple[Float8, Float8]:
+    """How far along each direction it enters and leaves. One misses if it leaves first."""
+    x, y = body.eye
+    dx = ways[0] * body.along[0] + ways[1] * body.along[1]
+    dy = ways[0] * body.across[0] + ways[1] * body.across[1]
     if body.is_square:
-        along, across = _between_planes(x, dx, -1.0, 1.0), _between_planes(y, dy, -1.0, 1.0)
+        along, across = _between_planes(dx, -1 - x, 1 - x), _between_planes(dy, -1 - y, 1 - y)
         enter, leave = most(along[0], across[0]), least(along[1], across[1])
     else:
         size, aside = most(dx * dx + dy * dy, LEAST_STEP), dy * x - dx * y
         spare, scale = size - aside * aside, 1.0 / size
         middle, half = -(dx * x + dy * y) * scale, with_sign(root(abs(spare)), spare) * scale
         enter, leave = middle - half, middle + half
-    below, above = _between_planes(eye[2], sample[2], body.at[2] + low, body.at[2] + high)
+    below, above = _between_planes(ways[2], body.heights[0], body.heights[1])
     return most(most(enter, below), 0.0), least(leave, above)
 
 
@@ -165,8 +182,8 @@ def sift_body(body: Body, start: Vec, spans: Vec8, slack: float) -> tuple[int, i
     slack *= 2 * wide / narrow  # Rounding is even in the frame where the outline is a circle.
     if min(narrow, body.height) <= 2 * slack:
         return 0, ALL_LANES
-    enter, leave = through_body(body, start, spans, slack, -slack, body.height + slack)
-    deep, out = through_body(body, start, spans, -slack, slack, body.height - slack)
+    enter, leave = through_body(seen_from(body, start, slack, -slack, body.height + slack), spans)
+    deep, out = through_body(seen_from(body, start, -slack, slack, body.height - slack), spans)
     upright = abs(spans[0]) + abs(spans[1]) < slack * wide
     surely = (deep < least(out, 1.0)) & ((enter > 0.0) | (leave < 1.0))
     return surely & ~upright, (enter <= least(leave, 1.0)) | upright

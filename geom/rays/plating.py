@@ -1,68 +1,64 @@
 """Decides when a mesh has been asked about enough to repay the search for its plates.
 
-Each table keeps an account of the time that plates would have saved it, and spends that on its
-meshes. So a table that is asked little never pays, and one that is asked much pays at most about
-as much as it has already lost. The figures are rough seconds, and only their ratios matter.
+Each table earns credit by answering questions, and spends it on its meshes. So a table that is
+asked little never pays, and no question waits for more than a few times the work already done.
+The figures are rough seconds, and only their ratios matter.
 """
 
 import threading
-import weakref
+from weakref import WeakKeyDictionary
 
-from geom.core.lazy import lazy
 from geom.jit.structs import Records
 from geom.jit.threads import spread
-
 from geom.rays.shapes import Shape
 from geom.rays.solids import SolidSet
 
-LINE, BUNDLE, LOOK = 1e-7, 8e-6, 2e-5
-"""What plates save on one line, on the 25 between two models, and on one hidden share."""
+LINE, BUNDLE, LOOK = 2e-7, 8e-6, 2e-5
+"""The credit for one line, for the 25 between two models, and for one hidden share."""
 
 _SEARCH, _PER_TRIANGLE = 0.005, 1e-6
-_AHEAD = 1 / 16
-"""The share of a question's own saving that may be spent before it is answered."""
-
-_FOUND: weakref.WeakKeyDictionary[Shape, Records] = weakref.WeakKeyDictionary()
+_ADVANCE = 1 / 64
+"""The share of a question's own credit that may be spent before it is answered."""
 
 
-class Plating:
-    """One table's account."""
-
+class _Account:
     def __init__(self, solids: SolidSet) -> None:
-        self._solids = solids
-        self._credit = 0.0
-        self._lock = threading.Lock()
+        self.credit = 0.0
+        self.lock = threading.Lock()
+        self.waiting = [shape for shape in solids.shapes if not shape.is_box]
+        """The meshes that have no plates yet. The last is the cheapest for each of its copies."""
+        self.waiting.sort(key=lambda shape: -_cost(shape) / len(solids.shapes[shape]))
 
-    @lazy
-    def _waiting(self) -> list[Shape]:
-        """The meshes that have no plates yet, the next to be searched last."""
-        shapes = [s for s in self._solids.shapes if not s.is_box]
-        for shape in filter(_FOUND.__contains__, shapes):
-            self._solids.set_plates(shape, _FOUND[shape])
-        return sorted((s for s in shapes if s not in _FOUND), key=lambda s: -len(s.triangles))
-
-    def expect(self, saving: float, threads: int | None) -> None:
-        """Call before a question on which plates would save this much."""
-        if not self._waiting:
-            return
+    def take_due(self, credit: float) -> list[Shape]:
         due = []
-        with self._lock:
-            while self._waiting and self._credit + _AHEAD * saving >= _cost(self._waiting[-1]):
-                due.append(self._waiting.pop())
-                self._credit -= _cost(due[-1])
-            self._credit += saving
+        with self.lock:
+            while self.waiting and self.credit + _ADVANCE * credit >= _cost(self.waiting[-1]):
+                due.append(self.waiting.pop())
+                self.credit -= _cost(due[-1])
+            self.credit += credit
+        return due
 
-        def search(part: slice) -> None:
-            from geom.rays import plate_search
 
-            for shape in due[part]:
-                if shape not in _FOUND:
-                    _FOUND[shape] = plate_search.find_plates(shape)
-                self._solids.set_plates(shape, _FOUND[shape])
+_PLATES: WeakKeyDictionary[Shape, Records] = WeakKeyDictionary()
+_ACCOUNTS: WeakKeyDictionary[SolidSet, _Account] = WeakKeyDictionary()
 
-        if due:
-            spread(search, len(due), 1, threads)
+
+def earn(solids: SolidSet, credit: float, threads: int | None) -> None:
+    """Call before a question. It finds the plates that are due."""
+    account = _ACCOUNTS.get(solids) or _ACCOUNTS.setdefault(solids, _Account(solids))
+    if not (account.waiting and (due := account.take_due(credit))):
+        return
+    from geom.rays.plate_search import find_plates
+
+    def search(part: slice) -> None:
+        for shape in due[part]:
+            if shape not in _PLATES:
+                _PLATES[shape] = find_plates(shape)
+            solids.set_plates(shape, _PLATES[shape])
+
+    spread(search, len(due), 1, threads)
 
 
 def _cost(shape: Shape) -> float:
-    return _SEARCH + _PER_TRIANGLE * len(shape.triangles)
+    """Nothing, if another table has paid for it."""
+    return 0.0 if shape in _PLATES else _SEARCH + _PER_TRIANGLE * len(shape.triangles)

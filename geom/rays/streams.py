@@ -220,7 +220,11 @@ def _try_plates(solid: Solid, plates: Plates, stream: Stream, first: int, count:
 
 @inline
 def _walk_meshes(world: World, stream: Stream, level: Level) -> None:
-    frames = world.solids.frames[level.node]
+    frames, kept = world.solids.frames[level.node], 0
+    for i in range(level.count):
+        level.entries[kept] = entry = level.entries[i]
+        kept += not stream.blocked[entry >> LANES]
+    level.count = kept
     while level.lanes:
         solid = world.solids.solid[frames.solid[lowest_bit(level.lanes)]]
         count = _choose_next(stream, level)

@@ -69,11 +69,12 @@ class RayCaster:
         opaque_depth: float = math.inf,
         groups_clear: bool = False,
     ) -> None:
+        self.solids = solids
         self.first_volume = len(solids.placed)
         self.first_body = self.first_volume + len(volumes)
         self.blocks = np.array(blocks, np.uint8).reshape(self.first_body + len(bodies))
         discs = _discs(bodies, self.blocks[self.first_body :])
-        self._owned = solids, volumes, bodies, discs
+        self._owned = volumes, bodies, discs
         self.record = World.record(
             solids=solids.record,
             volumes=address(volumes),
@@ -132,7 +133,14 @@ def path_of(start: Vec, end: Vec, radius: float) -> Corridor:
 
 
 @inline
-def _next_body(
+def is_on_path(body: Body, path: Corridor) -> bool:
+    x, y = body.at[0] - path.start[0], body.at[1] - path.start[1]
+    t = min(max(x * path.along[0] + y * path.along[1], 0.0), 1.0)
+    return (x - t * path.span[0]) ** 2 + (y - t * path.span[1]) ** 2 <= (body.reach + path.radius) ** 2
+
+
+@inline
+def next_body(
     world: World, path: Corridor, stack: Pointer[int], state: State
 ) -> tuple[int, State]:
     group, lanes = state[0], state[1]
@@ -148,7 +156,7 @@ def _next_body(
     return group * LANES + lowest_bit(lanes), (group, lanes & (lanes - 1), 0)
 
 
-bodies_beside = loop(_next_body)
+bodies_beside = loop(next_body)
 """In compiled code, the index of each body that blocks and may be on a path."""
 
 

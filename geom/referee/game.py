@@ -172,7 +172,7 @@ class Game:
         levels, modifiers = np.full((2, *view.pairs.shape), -1, np.int8)
         for holds, verdict in reversed(list(self.judge(view))):
             # Arithmetic, since numpy's masked copy is several times slower.
-            holds = np.broadcast_to(holds, levels.shape).astype(bool)
+            holds = np.asarray(holds, bool).view(np.int8)
             levels += holds * (self._level(verdict) - levels)
             modifiers += holds * (self._modifier(verdict) - modifiers)
         if (levels < 0).any():

@@ -53,6 +53,8 @@ class Canvas(Struct):
     """An upper bound on the distance to any part of the target."""
     unsettled: tuple[float, float, float, float]
     """Right, left, bottom and top, as fractions of the window. No sample outside is still seen."""
+    any_depth_above: float
+    """A sample that meets a figure higher than this above the eye needs no nearer depth."""
     tile_radius: float
     side: int
     """The tiles along each side of the window."""
@@ -91,11 +93,12 @@ def frame(canvas: Canvas, eye: Vec, target: Body) -> None:
 def spread_samples(canvas: Canvas, pattern: Pattern) -> None:
     """Fill the window with directions, none yet on the target, and none yet covered."""
     canvas.block_count = count = pattern.block_count
+    window = canvas.ahead, canvas.bearings, canvas.rises
     for tile in range(count * LANES):
-        canvas.sample[tile] = _direction(canvas, pattern.samples[tile])
+        canvas.sample[tile] = _direction(window, pattern.samples[tile])
         canvas.depth[tile] = splat(FAR)
     for block in range(count):
-        canvas.tile_centre[block] = _direction(canvas, pattern.tiles[block])
+        canvas.tile_centre[block] = _direction(window, pattern.tiles[block])
         canvas.outline[block], canvas.seen[block] = 0, -1
     canvas.in_window, canvas.side, canvas.unsettled = pattern.samples, pattern.side, WHOLE
     canvas.tile_radius = _radius(canvas, 1 / pattern.side, 1 / pattern.side)
@@ -108,9 +111,10 @@ def point_along(canvas: Canvas, tile: int, lane: int, depth: float) -> Vec:
 
 
 @inline
-def _direction(canvas: Canvas, point: Plan8) -> Vec8:
+def _direction(window: tuple[Plan, Plan, Plan], point: Plan8) -> Vec8:
+    (x, y), bearings, rises = window
     # Taylor series for a quarter of the bearing, at most pi / 4, and then double it twice.
-    quarter = (point[0] * canvas.bearings[1] + canvas.bearings[0]) * 0.25
+    quarter = (point[0] * bearings[1] + bearings[0]) * 0.25
     square = quarter * quarter
     sin = quarter * (
         1.0 + square * (-1 / 6 + square * (1 / 120 + square * (-1 / 5040 + square * (1 / 362880))))
@@ -118,8 +122,8 @@ def _direction(canvas: Canvas, point: Plan8) -> Vec8:
     cos = 1.0 + square * (-1 / 2 + square * (1 / 24 + square * (-1 / 720 + square * (1 / 40320))))
     for _ in range(2):
         sin, cos = 2.0 * sin * cos, 1.0 - 2.0 * sin * sin
-    rise = point[1] * canvas.rises[1] + canvas.rises[0]
-    level, (x, y) = root(most((1.0 - rise) * (1.0 + rise), 0.0)), canvas.ahead
+    rise = point[1] * rises[1] + rises[0]
+    level = root(most((1.0 - rise) * (1.0 + rise), 0.0))
     return level * (cos * x - sin * y), level * (cos * y + sin * x), rise
 
 

@@ -61,10 +61,10 @@ class End:
 
     def wholly_within(self, label: str) -> Fact:
         """Whether it is a model with all its base inside one area of this kind or trait."""
-        return self._batch.in_any(contact.WHOLLY, label)[self._rows] & self.is_model
+        return self._is_model_in(contact.WHOLLY, label)
 
     def partly_within(self, label: str) -> Fact:
-        return self._batch.in_any(contact.PARTLY, label)[self._rows] & self.is_model
+        return self._is_model_in(contact.PARTLY, label)
 
     def lies_in(self, label: str) -> Fact:
         """As `partly_within`, but a spot counts too."""
@@ -74,7 +74,7 @@ class End:
 
     def stands_in(self, label: str) -> Fact:
         """Whether it is a model with the centre of its base in an area of this kind or trait."""
-        return self._batch.in_any(contact.BY_CENTRE, label)[self._rows] & self.is_model
+        return self._is_model_in(contact.BY_CENTRE, label)
 
     def touches(self, label: str) -> Fact:
         """Whether its base touches or stands on the solid of a piece of this kind or trait."""
@@ -105,6 +105,9 @@ class End:
         rows, places = np.unique(self._rows, return_inverse=True)
         access = Openings.of(self._batch.packed).access(self._batch, rows)
         return Access(*(field[places.reshape(np.shape(self._rows))] for field in access))
+
+    def _is_model_in(self, how_far: int, label: str) -> Fact:
+        return self._batch.models_in_any(how_far, label)[self._rows]
 
     def _of_models(self, key: object, holds: Callable[[Model], bool]) -> Fact:
         packed = self._batch.packed

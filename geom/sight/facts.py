@@ -22,6 +22,7 @@ from geom.measure.body_batch import BodyBatch
 from geom.measure.depths import measure_depths, measure_joint_depths
 from geom.measure.gaps import Indices
 from geom.measure.in_plan import Footprints
+from geom.rays import plating
 from geom.rays.shapes import Floats
 from geom.rays.world import RayCaster
 from geom.scene.packed.blockers import Blockers
@@ -30,7 +31,7 @@ from geom.scene.region import Region
 from geom.sight import any_part, five_point, hidden, surroundings
 from geom.sight.curtains import Curtains
 from geom.sight.ends import End, Fact
-from geom.sight.looks import Flags, Looks
+from geom.sight.looks import Flags, Looks, bystanders
 from geom.sight.pieces import Pieces
 
 _CHUNK = 128
@@ -82,7 +83,7 @@ class View:
 
     @lazy
     def target(self) -> End:
-        return End(self.batch, self.pairs[:, ::-1])
+        return End(self.batch, np.column_stack([self.pairs[:, 1], self.pairs[:, 0]]))
 
     def model(self, name: str) -> End:
         """A third model, where it stands in the scene."""
@@ -120,11 +121,11 @@ class View:
     @lazy
     def bases_touch(self) -> Fact:
         """A model touches itself. A spot touches nothing."""
-        return self._same_both_ways(self._gaps[:, gaps.BASE_GAP]) <= CONTACT + LIMIT
+        return self._same_both_ways(self._gaps[:, gaps.BASE_GAP] <= CONTACT + LIMIT)
 
     @lazy
     def bodies_touch(self) -> Fact:
-        return self._same_both_ways(self._gaps[:, gaps.BODY_GAP]) <= CONTACT + LIMIT
+        return self._same_both_ways(self._gaps[:, gaps.BODY_GAP] <= CONTACT + LIMIT)
 
     @property
     def has_flyer(self) -> Fact:
@@ -279,6 +280,7 @@ class View:
     def _count_blocked(self) -> NDArray[np.int8]:
         world, bodies, pairs = self.caster.world, self.batch.bodies, self.pairs
         found = np.empty((len(pairs), 2), np.int8)
+        plating.earn(self.caster.solids, plating.BUNDLE * len(pairs), self.threads)
 
         def work(part: slice) -> None:
             five_point.count_blocked(world, bodies, pairs[part], found[part])
@@ -334,10 +336,9 @@ class View:
     def _overlooks(self) -> Flags | None:
         if self.optics.overlooks is None or not self.optics.blockers.models:
             return None
-        rows, count = np.unique(self.pairs), len(self.batch.packed.models)
-        view = View(self.batch, self.optics, every_pair(rows, np.arange(count)), 1)
-        found = np.zeros((len(self.batch.bodies), count), bool)
-        found[rows] = view.outward(self.optics.overlooks(view)).reshape(len(rows), count)
+        found = bystanders(self.caster, self.batch.bodies, self.pairs)
+        view = View(self.batch, self.optics, np.column_stack(np.divmod(np.flatnonzero(found), found.shape[1])), 1)
+        found[found] = view.outward(self.optics.overlooks(view))
         return found
 
     def outward(self, fact: Fact) -> NDArray[Any]:
@@ -345,7 +346,8 @@ class View:
         return np.broadcast_to(fact, self.pairs.shape)[:, 0]
 
     def _same_both_ways(self, values: NDArray[Any]) -> Fact:
-        return values[:, None]
+        """A copy, since numpy broadcasts along so short an axis many times slower."""
+        return np.column_stack([values, values])
 
     def _pick(self, both_ways: NDArray[Any]) -> Fact:
         return both_ways

@@ -11,22 +11,24 @@ from typing import Annotated
 from geom.core.tolerances import CONTACT, LIFT, LIMIT
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.lanes import LANES, choose, count_bits, lowest_bit, splat
+from geom.jit.loops import DONE, State, loop
 from geom.jit.structs import Byte, Pointer, Records, Struct, records
 from geom.measure.gaps import Indices
-from geom.rays.bodies import NOBODY, Body, body_crossing, is_beside
+from geom.rays.bodies import NOBODY, Body, body_crossing, is_beside, through_body
 from geom.rays.cuts import reaches_into
 from geom.rays.shapes import Floats, Solid
 from geom.rays.solids import solids_met, sweep
 from geom.rays.triangles import MISS
-from geom.rays.vectors import Vec, between
-from geom.rays.world import FOREMOST, World, body_blocks, first_hit
-from geom.sight.canvas import FAR, Canvas, frame, point_along, spread_samples
+from geom.rays.vectors import Vec, between, norm
+from geom.rays.world import FOREMOST, Corridor, World, body_blocks, first_hit, is_on_path, next_body, path_of, solids_block
+from geom.sight.canvas import FAR, WHOLE, Canvas, frame, point_along, spread_samples
 from geom.sight.five_point import head_height
-from geom.sight.painting import outline_body, paint_body, through_target
+from geom.sight.painting import outline_body, paint_body, place_body, seen_target
 from geom.sight.painting_plates import paint_plates
 from geom.sight.painting_solids import COVER, OUTLINE, PEEK, scout_solid, walk_solid
 from geom.sight.pattern import SIDES, Pattern
 from geom.sight.screening import EVERY_PATCH, patches_behind, screen_before
+from geom.sight.windows import new_rectangles
 
 BY_FOREMOST, BY_TERRAIN, BY_ALL, SEEN = range(4)
 
@@ -188,17 +190,11 @@ def _touches(solid: Solid, body: Body) -> bool:
 @step
 def _paint_bodies(look: Look, canvas: Canvas) -> None:
     world, reach = look.world, look.bodies[look.target_row].reach
-    for index in range(_body_count(look)):
+    for index in _bodies_near(look, path_of(canvas.eye, canvas.aim, reach)):
+        if _is_done(look, canvas):
+            return
         body = _body(look, index)
-        if is_beside(body, canvas.eye, canvas.aim, reach) and _counts(look, index):
-            if _is_done(look, canvas):
-                return
-            _paint(look, canvas, body.figure, body, not body.has_figure, world.first_body + index)
-
-
-@inline
-def _body_count(look: Look) -> int:
-    return look.world.thing_count - look.world.first_body + look.screen_count
+        _paint(look, canvas, body.figure, body, not body.has_figure, world.first_body + index)
 
 
 @inline
@@ -211,8 +207,6 @@ def _body(look: Look, index: int) -> Body:
 @step
 def _counts(look: Look, index: int) -> bool:
     count = look.world.thing_count - look.world.first_body
-    if index >= count:
-        return bool(look.drawn[look.pair * look.screen_count + index - count])
     for row in (look.source_row, look.target_row):
         if look.has_overlooks and look.overlooks[row * count + index]:
             return False
@@ -221,11 +215,36 @@ def _counts(look: Look, index: int) -> bool:
     )
 
 
+@inline
+def _next_body_near(
+    look: Look, path: Corridor, stack: Pointer[int], state: State
+) -> tuple[int, State]:
+    """The state's last number counts the screens, once the world's bodies are done."""
+    count = look.world.thing_count - look.world.first_body
+    while not state[2]:
+        index, state = next_body(look.world, path, stack, state)
+        if index == DONE:
+            state = 0, 0, 1
+        elif _counts(look, index):
+            return index, state
+    for screen in range(state[2] - 1, look.screen_count):
+        if look.drawn[look.pair * look.screen_count + screen] and is_on_path(look.screens[screen], path):
+            return count + screen, (0, 0, screen + 2)
+    return DONE, state
+
+
+_bodies_near = loop(_next_body_near)
+"""The index of each body or screen that may be on a path, and blocks for this pair."""
+
+
 @step
 def _paint(
     look: Look, canvas: Canvas, solid: Solid, body: Body, is_plain: bool, thing: int
 ) -> None:
     """Paint the body if it is plain, and otherwise the solid."""
+    place, canvas.unsettled = new_rectangles()[0], WHOLE
+    if is_plain and not place_body(canvas, body, place):
+        return
     if canvas.total < 0 and not is_plain and not walk_solid(canvas, solid, PEEK):
         return
     _place_samples(look, canvas)
@@ -235,7 +254,7 @@ def _paint(
             canvas.spare[block], canvas.seen[block] = canvas.seen[block], canvas.outline[block]
         canvas.seen_count = canvas.total
     if is_plain:
-        paint_body(canvas, body)
+        paint_body(canvas, body, place)
     else:
         walk_solid(canvas, solid, COVER)
     if look.wants_evidence:
@@ -253,7 +272,7 @@ def _place_samples(look: Look, canvas: Canvas) -> None:
     for fineness in range(target.has_figure, len(SIDES) if canvas.total < 0 else 0):
         spread_samples(canvas, look.patterns[fineness])
         if target.has_figure:
-            _outline_figure(canvas, target)
+            _outline_figure(look, canvas, target)
         else:
             outline_body(canvas, target)
         if target.is_crowded:
@@ -268,19 +287,33 @@ def _place_samples(look: Look, canvas: Canvas) -> None:
 
 
 @inline
-def _outline_figure(canvas: Canvas, target: Body) -> None:
+def _outline_figure(look: Look, canvas: Canvas, target: Body) -> None:
+    """If nothing reaches into the space round a figure, whatever hides its far side along a sample
+    hides its near side too. So the first triangle found will do, unless it is down by the floor."""
+    floor = target.at[2] + 2 * LIFT - canvas.eye[2]
+    is_alone = floor < 0 and not (target.is_crowded or look.wants_evidence or _is_jostled(look))
+    canvas.any_depth_above = floor if is_alone else math.inf
     walk_solid(canvas, target.figure, OUTLINE)
     for tile in range(canvas.block_count * LANES):
         canvas.outline[tile // LANES] |= (canvas.depth[tile] < FAR) << LANES * (tile % LANES)
         canvas.depth[tile] = canvas.depth[tile] + LIFT  # Its sole is behind the floor, not on it.
 
 
+@inline
+def _is_jostled(look: Look) -> bool:
+    target = look.bodies[look.target_row]
+    for _ in _bodies_near(look, path_of(target.at, target.at, target.reach + 2 * LIFT)):
+        return True
+    return False
+
+
 @step
 def _drop_cut_off(world: World, canvas: Canvas, target: Body) -> None:
     """Move each sample that terrain cuts off from the target's axis inward, or else drop it."""
+    seen = seen_target(canvas, target)
     for tile in range(canvas.block_count * LANES):
         block, shift = tile // LANES, LANES * (tile % LANES)
-        leave = through_target(target, canvas, tile)[1]
+        leave = through_body(seen, canvas.sample[tile])[1]
         for lane in range(LANES):
             if not canvas.outline[block] >> shift + lane & 1:
                 continue
@@ -298,7 +331,7 @@ def _drop_cut_off(world: World, canvas: Canvas, target: Body) -> None:
 @inline
 def _is_cut_off(world: World, body: Body, point: Vec) -> bool:
     axis = body.at[0], body.at[1], max(point[2], body.at[2] + LIFT)
-    out = max(math.hypot(point[0] - axis[0], point[1] - axis[1]), LIMIT)
+    out = max(norm(point[0] - axis[0], point[1] - axis[1]), LIMIT)
     beyond = between(axis, (point[0], point[1], axis[2]), 1 + LIFT / out)
     return first_hit(world, axis, beyond)[0] != MISS
 
@@ -316,7 +349,7 @@ def _find_seen(look: Look, canvas: Canvas) -> bool:
             point = point_along(canvas, tile, lane, float(canvas.depth[tile][lane]))
             left = (point[1] - canvas.aim[1]) * x - (point[0] - canvas.aim[0]) * y
             off_level = abs(point[2] - canvas.aim[2])
-            scores = left + off_level / 8, math.hypot(left, off_level), off_level / 8 - left
+            scores = left + off_level / 8, norm(left, off_level), off_level / 8 - left
             if (scores[0] < best[0] or scores[1] < best[1] or scores[2] < best[2]) and _is_clear(
                 look, canvas.eye, point
             ):
@@ -359,14 +392,9 @@ def _paint_afresh(look: Look, canvas: Canvas) -> None:
 
 @step
 def _is_clear(look: Look, eye: Vec, point: Vec) -> bool:
-    if first_hit(look.world, eye, point)[0] != MISS:
+    if solids_block(look.world, eye, point):
         return False
-    for index in range(_body_count(look)):
-        body = _body(look, index)
-        if (
-            is_beside(body, eye, point, 0.0)
-            and _counts(look, index)
-            and body_crossing(body, eye, point) != MISS
-        ):
+    for index in _bodies_near(look, path_of(eye, point, 0.0)):
+        if body_crossing(_body(look, index), eye, point) != MISS:
             return False
     return True

@@ -5,11 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from geom.jit.structs import Records, address
+from geom.core.tolerances import CONTACT
+from geom.jit.decorators import kernel
+from geom.jit.structs import Records, address, records
 from geom.jit.threads import scratch, spread
 from geom.measure.gaps import Indices
+from geom.rays import plating
 from geom.rays.shapes import Floats
-from geom.rays.world import RayCaster
+from geom.rays.world import RayCaster, bodies_beside, path_of
 from geom.sight.canvas import Canvas
 from geom.sight.hidden import Look, measure_hidden
 from geom.sight.pattern import PATTERNS
@@ -41,6 +44,7 @@ class Looks(NamedTuple):
     def shares(self, threads: int | None) -> Floats:
         """(pairs, 4), as `measure_hidden` gives them."""
         found = np.empty((len(self.pairs), 4))
+        plating.earn(self.caster.solids, plating.LOOK * len(self.pairs), threads)
 
         def work(part: slice) -> None:
             look = self._record(None)
@@ -76,3 +80,19 @@ class Looks(NamedTuple):
             target_row=0,
         )
         return np.array([look], Look.dtype)
+
+
+def bystanders(caster: RayCaster, bodies: Records, pairs: Indices) -> Flags:
+    """(bodies, models): whether the model may be in the way of some pair that the body is in."""
+    found = np.zeros((len(bodies), len(caster.blocks) - caster.first_body), np.bool_)
+    _mark_bystanders(caster.world, bodies, pairs, found)
+    return found
+
+
+@kernel
+def _mark_bystanders(worlds: Records, bodies: Records, pairs: Indices, found: Flags) -> None:
+    for i in range(len(pairs)):
+        a, b = records(bodies)[pairs[i, 0]], records(bodies)[pairs[i, 1]]
+        path = path_of(a.at, b.at, a.reach + b.reach + CONTACT)
+        for seat in bodies_beside(records(worlds)[0], path):
+            found[pairs[i, 0], seat] = found[pairs[i, 1], seat] = True

@@ -1,7 +1,9 @@
 """Walks a solid's tree for a canvas, passing over the branches that can change no sample."""
 
+import math
+
 from geom.jit.decorators import inline, step
-from geom.jit.lanes import LANES, choose, least_lane, lowest_bit
+from geom.jit.lanes import LANES, Float8, choose, least_lane, lowest_bit
 from geom.jit.loops import STACK
 from geom.jit.structs import on_stack
 from geom.rays.shapes import Solid, any_blocker
@@ -14,17 +16,16 @@ from geom.sight.painting_triangles import (
     in_view,
     look_at,
     make_wedges,
-    new_rectangles,
     paint_samples,
     paint_tiles,
 )
-from geom.sight.windows import Rectangles, list_samples, project, rectangle_of, shrink_window
+from geom.sight.windows import Rectangles, list_samples, new_rectangles, project, rectangle_of, shrink_window
 
 PEEK, COVER, OUTLINE = range(3)
 """What a walk is for: to learn whether any triangle may be in front of the target, which needs no
 samples; to cover what the solid hides; or, if it is the target, to find each sample's depth."""
 
-_FEW = 32
+_FEW = 96
 """A leaf that overlaps fewer samples than this is tried on just those."""
 
 _WORTH_SCOUTING = 12
@@ -67,6 +68,7 @@ def walk_solid(canvas: Canvas, solid: Solid, purpose: int) -> bool:
     """True if the purpose is to PEEK, and some triangle may be in front."""
     stack, samples, top = _new_stack(), _new_samples(), 0
     outlook, wedges = _new_outlook()[0], _new_wedges()[0]
+    is_in_order = purpose == OUTLINE and canvas.any_depth_above == math.inf
     if purpose == COVER:
         shrink_window(canvas)
     look_at(canvas, solid, outlook)
@@ -77,7 +79,7 @@ def walk_solid(canvas: Canvas, solid: Solid, purpose: int) -> bool:
         if not boxes.lanes:
             top -= 1
             continue
-        lane = _nearest(boxes) if purpose == OUTLINE else lowest_bit(boxes.lanes)
+        lane = _nearest(boxes) if is_in_order else lowest_bit(boxes.lanes)
         boxes.lanes &= ~(1 << lane)
         child, count = solid.nodes[boxes.node].child[lane], 1
         if purpose != PEEK:
@@ -118,5 +120,5 @@ def _open(canvas: Canvas, outlook: Outlook, node: Node, found: Rectangles) -> No
 
 
 @inline
-def _along(half: Vec8, way: Vec8):
+def _along(half: Vec8, way: Vec8) -> Float8:
     return dot(half, (abs(way[0]), abs(way[1]), abs(way[2])))

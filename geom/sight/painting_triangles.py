@@ -45,12 +45,10 @@ from geom.rays.vectors import (
 )
 from geom.sight.canvas import FAR, Canvas
 from geom.sight.painting import cover
-from geom.sight.windows import Rectangles, project, rectangle_of, seen_tiles, tiles_in
+from geom.sight.windows import Rectangles, new_rectangles, project, rectangle_of, seen_tiles, tiles_in
 
 _ROUNDING = 8 * 2.0**-24
 """As a share of the distance from the eye. It is capped, to keep far shares accurate."""
-
-new_rectangles = on_stack(Rectangles, 1)
 
 
 class Outlook(Struct):
@@ -117,11 +115,17 @@ def paint_samples(
         way = copies(canvas.sample[tile], lane)
         depths = _depths(wedges.planes, wedges.margins, wedges.normal, wedges.volume, way)
         if is_target:
-            nearest = choose(1 << lane, least_lane(depths), FAR)
-            canvas.depth[tile] = least(canvas.depth[tile], nearest)
+            settled = _draw_nearer(canvas, tile, choose(1 << lane, least_lane(depths), FAR))
         else:
-            is_covered = (depths < canvas.depth[tile][lane]) != 0
-            cover(canvas, tile >> 3, is_covered << (samples[i] & 63))
+            settled = ((depths < canvas.depth[tile][lane]) != 0) << lane
+        cover(canvas, tile >> 3, settled << LANES * (tile & 7))
+
+
+@inline
+def _draw_nearer(canvas: Canvas, tile: int, depths: Float8) -> int:
+    """Note where some samples meet the target, and return those that need no nearer depth."""
+    canvas.depth[tile] = least(canvas.depth[tile], depths)
+    return (depths < FAR) & (canvas.sample[tile][2] * depths > canvas.any_depth_above)
 
 
 @step
@@ -180,7 +184,7 @@ def paint_tiles(
                     tile = block * LANES + place
                     depths = _depths(planes, margins, normal, volume, canvas.sample[tile])
                     if is_target:
-                        canvas.depth[tile] = least(canvas.depth[tile], depths)
+                        covered |= _draw_nearer(canvas, tile, depths) << LANES * place
                     else:
                         covered |= (depths < canvas.depth[tile]) << LANES * place
                 cover(canvas, block, covered)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from geom.jit.decorators import inline, step
 from geom.jit.lanes import ALL_LANES, LANES, Float8, choose, least, lowest_bit, most, root, with_sign
-from geom.jit.structs import Pointer, Struct
+from geom.jit.structs import Pointer, Struct, on_stack
 from geom.rays.vectors import Vec8
 from geom.sight.canvas import Canvas
 
@@ -21,6 +21,9 @@ class Rectangles(Struct):
     lanes: int
     """Those that may be in front of the target."""
     node: int
+
+
+new_rectangles = on_stack(Rectangles, 1)
 
 
 class Tiles(NamedTuple):

@@ -11,7 +11,6 @@ from geom.jit.structs import Records
 from geom.jit.threads import spread
 from geom.meshes.primitives import edges_of
 from geom.rays.bodies import NOBODY, Body
-from geom.rays.plating import Plating
 from geom.rays.shapes import Floats
 from geom.rays.solids import SolidSet
 from geom.rays.volumes import Extrusion, pack
@@ -63,10 +62,6 @@ class PackedTerrain:
     @lazy
     def solids(self) -> SolidSet:
         return SolidSet([piece.solid for piece in self.pieces if piece.solid])
-
-    @lazy
-    def plating(self) -> Plating:
-        return Plating(self.solids)
 
     @property
     def volumes(self) -> Records:
