@@ -4,6 +4,7 @@ Copies of a mesh share one shape, and moving a solid changes only its frame. Fra
 tolerances mean the same inside them.
 """
 
+import functools
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -23,6 +24,8 @@ from geom.rays.vectors import Vec, minus, plus, turned
 
 Floats = NDArray[np.float64]
 
+_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
+"""The other two axes, in turn."""
 _DETAILED = 200
 _LARGE = 2000
 """The triangle counts above which a shape is scouted before painting, and built on a thread."""
@@ -49,9 +52,8 @@ class Shape:
 
     def __init__(self, triangles: ArrayLike) -> None:
         corners = np.asarray(triangles, np.float64).reshape(-1, 3, 3)
-        first, second = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
-        has_area = _lengths(np.cross(first, second)) > NO_AREA * _longest(first, second) ** 2
-        self.triangles: Floats = np.ascontiguousarray(corners[has_area])
+        _, longest, twice_area = _measured(_by_coordinate(corners))
+        self.triangles: Floats = corners.compress(twice_area > NO_AREA * longest**2, axis=0)
         self.triangles.flags.writeable = False
 
     __getstate__ = without_lazy
@@ -64,13 +66,14 @@ class Shape:
     @lazy
     def tree(self) -> tuple[Records, Records]:
         """The nodes and the leaves."""
-        a, b, c = self.triangles.transpose(1, 0, 2)
-        low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
-        nodes, members = build_tree(low, high, _lengths(np.cross(b - a, c - a)) / 2)
-        rows = np.full((len(a) + 1, 10), np.nan, np.float32)  # Member -1 picks the last row.
-        rows[:-1, :3], rows[:-1, 3:6], rows[:-1, 6:9] = a, b - a, c - a
-        rows[:-1, 9] = _longest(b - a, c - a)
-        by_lane = rows[members].transpose(0, 2, 1)
+        corners = _by_coordinate(self.triangles)
+        edges, longest, twice_area = _measured(corners)
+        low, high = np.minimum.reduce(corners), np.maximum.reduce(corners)
+        nodes, members = build_tree(low.T, high.T, twice_area / 2)
+        rows = np.empty((len(longest) + 1, 10), np.float32)
+        rows[-1] = np.nan  # Member -1 picks this row.
+        rows[:-1, :3], rows[:-1, 3:9], rows[:-1, 9] = corners[0].T, edges.T, longest
+        by_lane = rows.take(members, axis=0).transpose(0, 2, 1)
         leaves = Leaf.zeros(len(members))
         leaves["corner"], leaves["first_edge"] = by_lane[:, :3], by_lane[:, 3:6]
         leaves["second_edge"], leaves["longest_edge"] = by_lane[:, 6:9], by_lane[:, 9]
@@ -82,19 +85,18 @@ class Shape:
         """Whether it is just the faces of its bounds, each cut along a diagonal."""
         if len(self.triangles) != 12:
             return False
-        low, high = (self.triangles == corner for corner in self.bounds)
-        faces = [high[side[..., axis].all(axis=1)] for side in (low, high) for axis in range(3)]
-        return bool((low ^ high).all()) and all(
-            len(face) == 2 and np.count_nonzero(face.sum(axis=(0, 1)) == 3) == 2 for face in faces
-        )
+        low, high = self.triangles == self.bounds[0], self.triangles == self.bounds[1]
+        return np.count_nonzero(low ^ high) == high.size and _tiles_a_box(high.tobytes())
 
     @lazy
     def solid(self) -> bytes:
         """A `Solid` with its frame unset. As bytes, since those are the quickest to join."""
-        (low, high), (nodes, leaves) = self.bounds, self.tree
+        (west, south, bottom), (east, north, top) = self.bounds.tolist()
+        nodes, leaves = self.tree
         solid = np.zeros(1, Solid.dtype)
-        solid["size"] = np.abs(self.bounds).max(axis=0).sum()
-        solid["centre"], solid["half"] = (low + high) / 2, (high - low) / 2
+        solid["size"] = max(-west, east) + max(-south, north) + max(-bottom, top)
+        solid["centre"] = (west + east) / 2, (south + north) / 2, (bottom + top) / 2
+        solid["half"] = (east - west) / 2, (north - south) / 2, (top - bottom) / 2
         solid["is_box"], solid["is_detailed"] = self.is_box, len(self.triangles) > _DETAILED
         solid["nodes"], solid["leaves"] = address(nodes), address(leaves)
         solid["triangles"] = address(self.triangles)
@@ -138,16 +140,35 @@ def build_trees(shapes: Iterable[Shape]) -> None:
 
 def bounds_of(points: Floats) -> Floats:
     """(2, 3): the low and high corners of (..., 3) points."""
-    columns = points.reshape(-1, 3).T
-    return np.array([[axis.min() for axis in columns], [axis.max() for axis in columns]])
+    rows = points.reshape(-1, 3)  # Unlike `reduce`, `reduceat` runs down each column in turn.
+    return np.concatenate([np.minimum.reduceat(rows, [0]), np.maximum.reduceat(rows, [0])])
 
 
-def _lengths(vectors: Floats) -> Floats:
-    return np.asarray(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)))
+def _by_coordinate(triangles: Floats) -> Floats:
+    """(3 corners, 3 axes, n), so that numpy's inner loops are long."""
+    return np.ascontiguousarray(triangles.transpose(1, 2, 0))
 
 
-def _longest(first: Floats, second: Floats) -> Floats:
-    return np.maximum(np.maximum(_lengths(first), _lengths(second)), _lengths(second - first))
+def _measured(corners: Floats) -> tuple[Floats, Floats, Floats]:
+    """The (6, n) two edges from each first corner; the longest edge; and twice the area."""
+    vectors = np.empty((4, *corners.shape[1:]))
+    first, second, third, normal = vectors[0], vectors[1], vectors[2], vectors[3]
+    np.subtract(corners[1:], corners[0], vectors[:2])
+    np.subtract(second, first, third)
+    np.multiply(first.take(_NEXT, 0), second.take(_LAST, 0), normal)
+    normal -= first.take(_LAST, 0) * second.take(_NEXT, 0)
+    lengths = np.sqrt(np.einsum("van,van->vn", vectors, vectors))
+    return vectors[:2].reshape(6, -1), np.maximum.reduce(lengths[:3]), lengths[3]
+
+
+@functools.lru_cache(maxsize=256)
+def _tiles_a_box(is_high: bytes) -> bool:
+    """For twelve triangles, given as whether each coordinate is the high one or the low."""
+    high = np.frombuffer(is_high, np.bool_).reshape(12, 3, 3)
+    faces = [high[side[..., axis].all(axis=1)] for side in (~high, high) for axis in range(3)]
+    return all(
+        len(face) == 2 and np.count_nonzero(face.sum(axis=(0, 1)) == 3) == 2 for face in faces
+    )
 
 
 @inline
