@@ -27,6 +27,11 @@ def carved(blocks: Iterable[Block], cuts: Iterable[Block]) -> Floats:
     return _triangles(_union(map(_raised, blocks)) - _union(map(_raised, cuts)))
 
 
+def uncut(block: Block) -> Floats:
+    """As `carved([block], [])`, with no joining or cutting to set up."""
+    return _surface(_raised(block))
+
+
 def mound(outline: shapely.Polygon, height: float, run: float) -> Floats:
     """Rises evenly from every edge, to a flat top that lies `run` inside the outline."""
     cuts = []
@@ -45,7 +50,11 @@ def frustum(foot: shapely.Polygon, top: shapely.Polygon, height: float) -> Float
 def _raised(block: Block) -> Any:
     from manifold3d import CrossSection
 
-    rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(block.outline)))
+    outline = shapely.orient_polygons(block.outline)
+    is_one_ring = isinstance(outline, shapely.Polygon) and not shapely.get_num_interior_rings(
+        outline
+    )
+    rings = [outline] if is_one_ring else shapely.get_rings(shapely.get_parts(outline))
     section = CrossSection([shapely.get_coordinates(ring)[:-1] for ring in rings])
     return section.extrude(block.top - block.bottom).translate((0, 0, block.bottom))
 
@@ -69,5 +78,10 @@ def _triangles(solid: Any) -> Floats:
     context = ExecutionContext()
     with stopping.on_stop(context.cancel):
         (solid := solid.with_context(context)).status()
+    return _surface(solid)
+
+
+def _surface(solid: Any) -> Floats:
     mesh = solid.to_mesh64()
-    return np.array(mesh.vert_properties, np.float64)[:, :3][np.array(mesh.tri_verts, np.intp)]
+    corners: Floats = np.asarray(mesh.vert_properties, np.float64)[:, :3]
+    return corners.take(np.asarray(mesh.tri_verts, np.intp), axis=0)

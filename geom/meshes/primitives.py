@@ -1,5 +1,6 @@
 """Boxes, cylinders, prisms and reliefs, resting on z = 0."""
 
+import functools
 import math
 
 import numpy as np
@@ -12,8 +13,7 @@ from geom.rays.shapes import Floats
 
 def box(length: float, width: float, height: float) -> Floats:
     """Centred on the origin in plan."""
-    corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * [length / 2, width / 2]
-    return _raise(_edges(corners), _fill_convex(corners), height)
+    return _unit_box() * (length, width, height)
 
 
 def cylinder(diameter: float, height: float) -> Floats:
@@ -65,6 +65,12 @@ def fill(outline: shapely.Geometry) -> Floats:
 def at_height(points: Floats, z: float) -> Floats:
     """(..., 2) points as (..., 3)."""
     return np.concatenate([points, np.full((*points.shape[:-1], 1), z)], axis=-1)
+
+
+@functools.cache
+def _unit_box() -> Floats:
+    corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
+    return _raise(_edges(corners), _fill_convex(corners), 1.0)
 
 
 def _edges(corners: Floats) -> Floats:

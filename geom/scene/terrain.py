@@ -134,7 +134,7 @@ class TerrainForm(ItemForm):
 
     @pydantic.model_validator(mode="after")
     def _one_solid(self) -> Self:
-        given = [name for name in self.solid_keys() if getattr(self, name)]
+        given = [*filter(vars(self).get, self.solid_keys())]
         if len(given) > 1:
             raise BadValue(f"it has both {given[0]} and {given[1]}. Make them two pieces.")
         if not given and not self.area:
@@ -164,7 +164,7 @@ class TerrainForm(ItemForm):
     @property
     def solid_key(self) -> str:
         """The name of its solid's field, or "" if it has only an area."""
-        return next((name for name in self.solid_keys() if getattr(self, name)), "")
+        return next(filter(vars(self).get, self.solid_keys()), "")
 
     @property
     def structure(self) -> Structure | None:

@@ -89,8 +89,8 @@ def _refuse_missing_floor(floor: int, floors: int) -> None:
 def wall_outline(path: tuple[XY, ...], thickness: float, ends: str) -> shapely.Geometry:
     """A wall seen from above. Its corners are mitred, even the one that closes a loop."""
     is_ring = path[0] == path[-1] and len(path) > 3
-    line = shapely.LinearRing(path) if is_ring else shapely.LineString(path)
-    return line.buffer(thickness / 2, cap_style=ends, join_style="mitre")
+    line = shapely.linearrings(path) if is_ring else shapely.linestrings(path)
+    return shapely.buffer(line, thickness / 2, cap_style=ends, join_style="mitre")
 
 
 class InnerWall(Form):

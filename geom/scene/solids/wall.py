@@ -2,10 +2,10 @@
 
 from geom.core.errors import BadValue
 from geom.core.parsing import Size
-from geom.meshes.carving import Block, carved
+from geom.meshes.carving import Block, carved, uncut
 from geom.rays.shapes import Floats
 from geom.scene.solids import holes
-from geom.scene.solids.holes import Storey
+from geom.scene.solids.holes import Hole, Storey
 from geom.scene.solids.structure import Path, Structure, wall_outline
 
 
@@ -16,8 +16,12 @@ class Wall(Structure):
     def storeys(self) -> list[Storey]:
         return [Storey(0.0, self.height, self.height, holes.stretches(self.path), self.thickness)]
 
+    def holes(self) -> tuple[Hole, ...]:
+        return super().holes() if self.doors or self.windows else ()
+
     def triangles(self) -> Floats:
         whole = Block(wall_outline(self.path, self.thickness, "flat"), 0, self.height)
-        if not len(carved([whole], [hole.cut() for hole in self.holes()])):
+        cuts = [hole.cut() for hole in self.holes()]
+        if not len(left := carved([whole], cuts) if cuts else uncut(whole)):
             raise BadValue("its openings leave no wall. Make the wall longer or higher.")
-        return carved([whole], self._cuts())
+        return left if len(opened := self._cuts()) == len(cuts) else carved([whole], opened)
