@@ -108,3 +108,12 @@ def test_a_name_in_place_of_a_scene_points_to_load():
 def test_a_ruling_is_not_taken_for_true():
     with pytest.raises(TypeError, match="visible"):
         bool(geom.rules("warzone").sight(geom.load("crossroads"), "marine", "legionnaire"))
+
+
+def test_a_question_means_the_same_however_it_is_spelt():
+    scene, ends = geom.load("crossroads"), {"source": "marine", "target": "legionnaire"}
+    exact = {"ask": "sight", "fields": ["level", "visible"], **ends}
+    loose = {"Ask": " Sight", "FIELDS": ("Level", "visible"), **ends}
+    assert geom.ask(scene, exact) == geom.ask(scene, loose) == {"level": "heavy", "visible": True}
+    assert [*geom.ask(scene, exact | {"close_call": True})] == ["level", "visible", "close_call"]
+    assert exact["fields"] == ["level", "visible"]

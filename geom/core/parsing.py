@@ -49,9 +49,10 @@ class Form(pydantic.BaseModel):
     @classmethod
     def read(cls, data: object, origin: Origin = IN_PYTHON) -> Self:
         try:
-            return cls.model_validate(data, context=origin)
+            form: Self = _validator(cls)(data, context=origin)
         except pydantic.ValidationError as errors:
             raise _first_fault(errors) from None
+        return form
 
     def changed(self, changes: Mapping[str, object]) -> Self:
         """A copy with some fields replaced, each read as if from Python. None changes nothing."""
@@ -73,7 +74,21 @@ class Form(pydantic.BaseModel):
     @pydantic.model_validator(mode="before")
     @classmethod
     def _tidy(cls, data: object) -> object:
-        return data if isinstance(data, cls) else keyed(cls.expand(data), cls.model_fields)
+        is_read = type(data) is not dict and isinstance(data, cls)
+        return data if is_read else keyed(cls.expand(data), _keys_of(cls))
+
+
+@functools.cache
+def _validator(form: type[Form]) -> Callable[..., Any]:
+    """`model_validate`, without the options that it would check and pass on at each call."""
+    form.model_rebuild()
+    return form.__pydantic_validator__.validate_python
+
+
+@functools.cache
+def _keys_of(form: type[Form]) -> Iterable[str]:
+    """Kept, since pydantic takes a microsecond to give them."""
+    return form.model_fields
 
 
 @functools.cache
@@ -120,7 +135,7 @@ def folded(name: object, joiner: str = "-") -> str:
 
 def mapping(value: object, example: str = "{key: value}") -> Mapping[Any, Any]:
     """An empty list will do for an empty mapping, since Lua cannot tell them apart."""
-    if isinstance(value, Mapping):
+    if type(value) is dict or isinstance(value, Mapping):
         return value
     if isinstance(value, list) and not value:
         return {}
@@ -148,6 +163,8 @@ def is_single(value: object) -> bool:
 
 def listed(value: object, example: str, *lengths: int) -> Sequence[Any]:
     """A list, a tuple, an array or a generator; if any lengths are given, of one of those."""
+    if type(value) is list and (not lengths or len(value) in lengths):
+        return value
     value = list(value) if isinstance(value, Iterator | ValuesView) else value
     items = value.tolist() if hasattr(value, "tolist") else [] if value == {} else value
     if not isinstance(items, list | tuple) or (lengths and len(items) not in lengths):
@@ -210,6 +227,8 @@ def flag(value: object, origin: Origin = IN_PYTHON) -> bool:
 
 def text(value: object, origin: Origin = IN_PYTHON) -> str:
     """An id or a name. A number stands for its digits."""
+    if type(value) is str and value.isascii() and value.strip():
+        return value
     if not (value.strip() if isinstance(value, str) else _has_digits(value)):
         raise BadValue(f"{quote(value)} is not a name. Give some text.")
     return str(value).encode(errors="replace").decode()

@@ -1,7 +1,8 @@
 """A question as plain data in, an answer as plain data out."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from geom.core import parsing
 from geom.core.errors import MissingValue, UnknownName, as_word, inside, quote, suggest
@@ -12,7 +13,8 @@ from geom.scene.patch import opened
 from geom.scene.scene import Scene, packed_scene
 
 
-class Asked(NamedTuple):
+@dataclass(slots=True)
+class Asked:
     """A question with its answer, and the scene and rules that it came to be asked under."""
 
     declared: Question
@@ -22,25 +24,27 @@ class Asked(NamedTuple):
     answer: Any
 
     def to_dict(self) -> dict[str, Any]:
-        requested = [name for name in self.declared.on_request if getattr(self.question, name)]
-        if self.question.fields is not None:
-            with inside("fields"):
-                names = self._chosen_fields()
-            chosen: dict[str, Any] = self.answer._as_plain(names + requested)
+        values = vars(self.question)
+        requested = [*filter(values.get, self.declared.on_request)]
+        if (fields := values["fields"]) is not None:
+            chosen: dict[str, Any] = self.answer._as_plain(self._chosen(fields) + requested)
             return chosen
         answer: dict[str, Any] = self.answer.to_dict()
         answer |= self.answer._as_plain(requested)
         return answer | {name: answer.get(name, []) for name in ("reasons", "warnings")}
 
-    def _chosen_fields(self) -> list[str]:
-        given, on_request = self.question.fields, self.declared.on_request
-        known = (*self.answer._fields, *on_request, "reasons", "warnings")
-        listed = [given] if isinstance(given, str) else parsing.listed(given, '["level"]')
-        names = [name if name in known else parsing.folded(name, "_") for name in listed]
-        for name in names:
-            if name not in known:
-                remedy = suggest(name, dict.fromkeys(known))
-                raise UnknownName(f"the answer has no field {quote(name)}. {remedy}")
+    def _chosen(self, fields: object) -> list[str]:
+        """The names of the fields, as the answer spells them."""
+        if type(fields) is list and all(map(self.answer._fields.__contains__, fields)):
+            return fields
+        known = (*self.answer._fields, *self.declared.on_request, "reasons", "warnings")
+        with inside("fields"):
+            listed = [fields] if isinstance(fields, str) else parsing.listed(fields, '["level"]')
+            names = [name if name in known else parsing.folded(name, "_") for name in listed]
+            for name in names:
+                if name not in known:
+                    remedy = suggest(name, dict.fromkeys(known))
+                    raise UnknownName(f"the answer has no field {quote(name)}. {remedy}")
         return names
 
 
@@ -52,22 +56,33 @@ def ask(scene: Scene, question: Mapping[str, Any]) -> dict[str, Any]:
 def put(scene: Scene, data: object) -> Asked:
     packed_scene(scene)
     given = parsing.mapping(data, '{"ask": "sight", "source": "a", "target": "b"}')
+    declared = _declared(scene, given)
+    question = declared.form.read(given)
+    values = vars(question)
+    rules = rules_with(values["game"] or scene.game, values["options"] or {})
+    if values["place"]:
+        with inside("place"):
+            scene = _placed(scene, values["place"])
+    if declared.limit:
+        declared.limit(scene, question)
+    said = {}
+    for key in question.__pydantic_fields_set__:
+        if key in declared.arguments:
+            said[key] = values[key]
+    return Asked(declared, question, scene, rules, getattr(rules, declared.name)(scene, **said))
+
+
+def _declared(scene: Scene, given: Mapping[Any, Any]) -> Question:
     head = given if "ask" in given else {parsing.folded(key): value for key, value in given.items()}
     if (name := head.get("ask")) is None:
         raise MissingValue(f'"ask" is missing. Give one of {", ".join(QUESTIONS)}.')
+    if isinstance(name, str) and name in QUESTIONS:
+        return QUESTIONS[name]
     if (name := parsing.folded(name, "_")) not in QUESTIONS:
         game = rules_with(head.get("game") or scene.game, {}).title
         remedy = suggest(name, QUESTIONS)
         raise UnknownName(f"{game} has no question {quote(name)}. {remedy}", "ask")
-    question = QUESTIONS[name].form.read(given)
-    rules = rules_with(question.game or scene.game, question.options or {})
-    with inside("place"):
-        scene = _placed(scene, question.place or {})
-    if limit := QUESTIONS[name].limit:
-        limit(scene, question)
-    said = question.model_fields_set & QUESTIONS[name].arguments.keys()
-    answer = getattr(rules, name)(scene, **{key: getattr(question, key) for key in said})
-    return Asked(QUESTIONS[name], question, scene, rules, answer)
+    return QUESTIONS[name]
 
 
 def _placed(scene: Scene, places: Mapping[str, Any]) -> Scene:

@@ -61,7 +61,11 @@ class Answer:
         return self._as_plain(self._fields)
 
     def _as_plain(self, names: Iterable[str]) -> dict[str, Any]:
-        return {name: plain(getattr(self, name)) for name in names}
+        fields = {}
+        for name in names:
+            value = getattr(self, name)
+            fields[name] = value if type(value) in _PLAIN else plain(value)
+        return fields
 
     def __str__(self) -> str:
         """The ruling in a line."""
