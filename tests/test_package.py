@@ -17,6 +17,7 @@ MODULES = {
     "open3d-cpu": "open3d",
     "pillow": "PIL",
     "pydantic-core": "pydantic_core",
+    "PyYAML": "yaml",
     "ruamel.yaml": "ruamel",
     "vtk": "vtkmodules",
 }

@@ -1,14 +1,14 @@
 """YAML and JSON text as plain data, with the line that each value is on."""
 
 import functools
+import gc
 import itertools
 import json
 import re
-import warnings
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
-from ruamel.yaml import YAML, nodes
 from ruamel.yaml.error import YAMLError
 
 from geom.core import limits
@@ -16,10 +16,13 @@ from geom.core.errors import BadFile, Steps, TooLarge, quote
 from geom.core.parsing import folded
 from geom.core.text import UNICODE, decoded
 from geom.formats import line_numbers
+from geom.formats.yaml_nodes import YamlNode, compose, text_node
 
 _AS_TYPED = ("id", "name", "side", "unit", "file")
 _SLASHES = "In a path, write / in place of each backslash."
 _TAG = "tag:yaml.org,2002:"
+_DECIMAL = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20})?")
+_SPLIT_NUMBER = re.compile(r"[-+]?\d+,\d+[^\d.]*")
 
 
 def decode(data: bytes) -> str:
@@ -43,20 +46,21 @@ class _Typed(float):
 
 
 class Document:
-    """JSON is tried first, because YAML's reader is slow and stumbles on tabs."""
+    """JSON is tried first, because YAML's reader is slower and stumbles on tabs."""
 
     def __init__(self, text: str, is_json: bool) -> None:
         self._text = re.sub(r"\r\n?", "\n", text)
-        self._root: nodes.Node | None = None
+        self._is_yaml = False
         try:
-            self.data = self._read(is_json)
+            with _collector_paused():
+                self.data = self._read(is_json)
         except RecursionError:
             raise TooLarge("this is nested too deeply, or refers to itself. Flatten it.") from None
 
     def line(self, steps: Steps) -> int:
         """The line of the value that the steps lead to, or of the nearest that holds it."""
-        if self._root:
-            return line_numbers.in_yaml(self._root, steps)
+        if self._is_yaml and (root := compose(self._text)):
+            return line_numbers.in_yaml(root, steps)
         return line_numbers.in_json(self._text, steps)
 
     def _read(self, is_json: bool) -> Any:
@@ -71,26 +75,26 @@ class Document:
             raise BadFile("it has a number with thousands of digits. Shorten it.") from None
         if is_json and self._text.strip():
             raise fault
-        self._root = _compose(self._text)
-        if self._root is None:
+        self._is_yaml = True
+        if (root := _compose(self._text)) is None:
             return None
-        _expanded_size(self._root, {})
-        return self._plain(self._root, as_typed=False, in_extra=False)
+        _expanded_size(root, {})
+        return self._plain(root, as_typed=False, in_extra=False)
 
-    def _plain(self, node: nodes.Node, *, as_typed: bool, in_extra: bool) -> Any:
-        if isinstance(node, nodes.SequenceNode):
-            if not in_extra:
-                _refuse_decimal_commas(node.value)
-            return [self._plain(item, as_typed=False, in_extra=in_extra) for item in node.value]
-        if isinstance(node, nodes.MappingNode):
+    def _plain(self, node: YamlNode, *, as_typed: bool, in_extra: bool) -> Any:
+        if node.id == "scalar":
+            return _scalar(node, as_typed)
+        if node.id == "mapping":
             return self._mapping(node, in_extra)
-        return _scalar(node, as_typed)
+        if not in_extra:
+            _refuse_decimal_commas(node.value)
+        return [self._plain(item, as_typed=False, in_extra=in_extra) for item in node.value]
 
-    def _mapping(self, node: nodes.Node, in_extra: bool) -> dict[str, Any]:
+    def _mapping(self, node: YamlNode, in_extra: bool) -> dict[str, Any]:
         own: dict[str, Any] = {}
         merged: dict[str, Any] = {}
         for key, value in node.value if in_extra else _rejoined(node.value):
-            if not isinstance(key, nodes.ScalarNode):
+            if key.id != "scalar":
                 raise _error_at(_line(key), "a key must be a word. Look for a stray bracket.")
             if key.value in own:
                 raise _error_at(_line(key), f"{quote(key.value)} is given twice. Keep one.")
@@ -107,12 +111,24 @@ class Document:
         return merged | own
 
 
-def _is_split_number(before: nodes.Node, after: nodes.Node) -> bool:
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Nodes are many and die together. Collecting meanwhile adds 0.15 s to 2,000 walls."""
+    if was_on := gc.isenabled():
+        gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def _is_split_number(before: YamlNode, after: YamlNode) -> bool:
     """Whether YAML took the comma of a number such as 1,5in for the end of a value."""
-    are_plain = all(isinstance(n, nodes.ScalarNode) and not n.style for n in (before, after))
-    if not are_plain or after.start_mark.index != before.end_mark.index + 1:
+    if after.start_mark.index != before.end_mark.index + 1:
         return False
-    return bool(re.fullmatch(r"[-+]?\d+,\d+[^\d.]*", f"{before.value},{after.value}"))
+    are_plain = all(node.id == "scalar" and not node.style for node in (before, after))
+    return are_plain and bool(_SPLIT_NUMBER.fullmatch(f"{before.value},{after.value}"))
 
 
 def _rejoined(pairs: list[tuple[Any, Any]]) -> list[tuple[Any, Any]]:
@@ -120,9 +136,7 @@ def _rejoined(pairs: list[tuple[Any, Any]]) -> list[tuple[Any, Any]]:
     joined: list[tuple[Any, Any]] = []
     for key, value in pairs:
         if joined and value.value == "" and _is_split_number(whole := joined[-1][1], key):
-            text = f"{whole.value},{key.value}"
-            number = nodes.ScalarNode(f"{_TAG}str", text, whole.start_mark, key.end_mark)
-            joined[-1] = joined[-1][0], number
+            joined[-1] = joined[-1][0], text_node(f"{whole.value},{key.value}", whole, key)
         else:
             joined.append((key, value))
     return joined
@@ -130,6 +144,8 @@ def _rejoined(pairs: list[tuple[Any, Any]]) -> list[tuple[Any, Any]]:
 
 def _refuse_decimal_commas(items: list[Any]) -> None:
     """[1,5,3] is three numbers, but [1,5, 3] may well be two."""
+    if len(items) < 3:
+        return
     pairs = list(itertools.pairwise(items))
     if not any(after.start_mark.index > before.end_mark.index + 1 for before, after in pairs):
         return
@@ -140,26 +156,27 @@ def _refuse_decimal_commas(items: list[Any]) -> None:
             raise _error_at(_line(before), f"{a},{b} could be one number or two. {remedy}")
 
 
-def _expanded_size(node: nodes.Node, known: dict[int, tuple[int, int]]) -> tuple[int, int]:
+def _expanded_size(node: YamlNode, known: dict[int, tuple[int, int]]) -> tuple[int, int]:
     """A node's values and characters with aliases expanded: a short file can hold billions."""
-    if isinstance(node, nodes.ScalarNode):
+    if node.id == "scalar":
         return 1, len(node.value)
     if id(node) not in known:
-        items = node.value if isinstance(node, nodes.SequenceNode) else itertools.chain(*node.value)
-        parts = [_expanded_size(item, known) for item in items]
-        values, letters = 1 + sum(part[0] for part in parts), sum(part[1] for part in parts)
+        items = node.value if node.id == "sequence" else itertools.chain(*node.value)
+        values, letters = 1, 0
+        for item in items:
+            more_values, more_letters = _expanded_size(item, known)
+            values, letters = values + more_values, letters + more_letters
         limits.check(values, limits.VALUES, "values or more", "Use fewer aliases.")
         limits.check(letters, limits.SCENE_BYTES, "bytes or more", "Use fewer aliases.")
         known[id(node)] = values, letters
     return known[id(node)]
 
 
-def _compose(text: str) -> Any:
+def _compose(text: str) -> YamlNode | None:
     rough = text.count(",") + text.count("\n")  # Parsing so many would take minutes.
     limits.check(rough, limits.VALUES, "values and lines", "Save it as JSON.")
     try:
-        with warnings.catch_warnings(action="ignore"):  # YAML lets an anchor be used again.
-            return YAML(typ="safe", pure=True).compose(text)
+        return compose(text)
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or str(error).splitlines()[0]
@@ -201,7 +218,7 @@ def _yaml_remedy(text: str, problem: str, opened: int | None) -> str:
     return "Check the brackets and indentation" + (f" from line {opened}." if opened else ".")
 
 
-def _scalar(node: nodes.Node, as_typed: bool) -> object:
+def _scalar(node: YamlNode, as_typed: bool) -> object:
     """Dates are text, and 010 is ten. An id such as 087589 stays as it was typed."""
     text, tag = node.value, str(node.tag).removeprefix(_TAG)
     if tag == "null":
@@ -210,6 +227,8 @@ def _scalar(node: nodes.Node, as_typed: bool) -> object:
         return text
     if tag == "bool":
         return text.lower() in ("true", "yes", "on", "y")
+    if _DECIMAL.fullmatch(text):
+        return float(text) if "." in text else int(text)
     text = re.sub(r"(?i)\.(?=inf|nan)", "", text)
     for read in (int, functools.partial(int, base=0), float) if len(text) < 400 else ():
         with suppress(ValueError):
@@ -223,7 +242,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return mapping
 
 
-def _line(node: nodes.Node) -> int:
+def _line(node: YamlNode) -> int:
     return int(node.start_mark.line) + 1
 
 

@@ -5,17 +5,16 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from ruamel.yaml import nodes
-
 from geom.core.errors import Steps
 from geom.core.parsing import folded
+from geom.formats.yaml_nodes import YamlNode
 
 T = TypeVar("T")
 _GAP = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
 
 
-def in_yaml(root: nodes.Node, steps: Steps) -> int:
+def in_yaml(root: YamlNode, steps: Steps) -> int:
     return int(_follow(root, steps, _yaml_entries).start_mark.line) + 1
 
 
@@ -35,10 +34,10 @@ def _follow(value: T, steps: Steps, entries: Callable[[T], Iterable[tuple[object
     return start
 
 
-def _yaml_entries(node: nodes.Node) -> list[tuple[object, nodes.Node, nodes.Node]]:
-    if isinstance(node, nodes.MappingNode):
+def _yaml_entries(node: YamlNode) -> list[tuple[object, YamlNode, YamlNode]]:
+    if node.id == "mapping":
         return [(key.value, key, value) for key, value in node.value]
-    items = node.value if isinstance(node, nodes.SequenceNode) else []
+    items = node.value if node.id == "sequence" else []
     return [(index, item, item) for index, item in enumerate(items)]
 
 

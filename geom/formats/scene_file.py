@@ -9,6 +9,7 @@ from geom.core import limits, parsing, units
 from geom.core.errors import BadFile, BadValue, GeomError, Steps, inside, quote, spell, suggest
 from geom.formats import writing
 from geom.formats.documents import Document, decode
+from geom.formats.yaml_text import as_yaml
 from geom.games.registry import known_game
 from geom.scene.scene import FORMAT, Scene, SceneForm, form_of, packed_scene, read_format
 
@@ -46,7 +47,7 @@ def save(scene: Scene, path: str | os.PathLike[str]) -> None:
         raise BadFile(f"cannot write {quote(path)}: it is not a path. Give a file's name.")
     path = Path(path)
     data = as_mapping(scene, path.parent.resolve())
-    text = writing.as_json(data) if path.suffix.lower() == ".json" else writing.as_yaml(data)
+    text = writing.as_json(data) if path.suffix.lower() == ".json" else as_yaml(data)
     writing.write_whole(path, text.encode())
 
 

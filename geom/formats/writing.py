@@ -1,6 +1,5 @@
-"""Writes plain data as YAML or JSON, and files whole or not at all."""
+"""Writes plain data as JSON, and files whole or not at all."""
 
-import io
 import json
 import os
 import re
@@ -11,11 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedMap, CommentedSeq
-from ruamel.yaml.scalarstring import DoubleQuotedScalarString
-
 from geom.core.errors import BadFile, quote
+from geom.formats.yaml_text import is_listing
 
 _DRAFT = re.compile(r"\.geom-[0-9a-f]{12}\.tmp")
 
@@ -24,21 +20,11 @@ def as_json(data: dict[str, Any]) -> str:
     """With each item of a list of mappings on its own line."""
 
     def entry(value: Any) -> str:
-        if not _is_listing(value):
+        if not is_listing(value):
             return json.dumps(value)
         return "[\n" + ",\n".join(f"    {json.dumps(item)}" for item in value) + "\n  ]"
 
     return "{\n" + ",\n".join(f'  "{key}": {entry(value)}' for key, value in data.items()) + "\n}\n"
-
-
-def as_yaml(data: dict[str, Any]) -> str:
-    """With each item of a list of mappings on its own line."""
-    yaml, text = YAML(), io.StringIO()
-    yaml.width = 1 << 20
-    yaml.indent(mapping=2, sequence=4, offset=2)
-    inlined = {k: [*map(_inline, v)] if _is_listing(v) else _inline(v) for k, v in data.items()}
-    yaml.dump(inlined, text)
-    return text.getvalue()
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -94,20 +80,3 @@ def _hold(file: IO[bytes]) -> None:
         import fcntl
 
         fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-
-
-def _is_listing(value: Any) -> bool:
-    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
-
-
-def _inline(value: Any) -> Any:
-    if isinstance(value, str) and not re.fullmatch(r"\w[\w ./+-]*", value):
-        return DoubleQuotedScalarString(value)
-    if isinstance(value, dict):
-        flow: Any = CommentedMap({_inline(k): _inline(v) for k, v in value.items()})
-    elif isinstance(value, list):
-        flow = CommentedSeq(map(_inline, value))
-    else:
-        return value
-    flow.fa.set_flow_style()
-    return flow

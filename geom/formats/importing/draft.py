@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from geom.core.errors import printable
 from geom.formats import writing
 from geom.formats.scene_file import as_mapping, load
+from geom.formats.yaml_text import as_yaml
 
 _COMMENT_WIDTH = 98
 _MOST_NAMED = 12
@@ -63,7 +64,7 @@ class Draft:
         items = {"terrain": self.terrain, "models": self.models, "extra": extra or None}
         scene = load({"name": self.name.strip() or None, "table": self.table, **items})
         data = as_mapping(scene, path.parent.resolve())
-        text = writing.as_json(data) if is_json else self._commented(writing.as_yaml(data))
+        text = writing.as_json(data) if is_json else self._commented(as_yaml(data))
         writing.write_whole(path, text.encode())
 
     def _commented(self, yaml: str) -> str:
