@@ -15,8 +15,8 @@ from geom.measure.ground import CLIMBABLE, IMPASSABLE, KERB, Ground, PackedGroun
 from geom.measure.surfaces import Surface, any_solid, ground_at, highest
 from geom.rays.bodies import NOBODY, Body, Plan, is_round, outermost
 from geom.rays.columns import triangles_in
-from geom.rays.cuts import around_body, highest_point
-from geom.rays.shapes import world_triangle
+from geom.rays.cuts import around_body, highest_point, reaches_into
+from geom.rays.shapes import Solid, is_landscape, world_triangle
 from geom.rays.solids import solids_met
 from geom.rays.vectors import Vec, cross, minus
 from geom.rays.world import World
@@ -175,7 +175,7 @@ def footing_fault(
     if is_held or z <= 2 * CONTACT:
         return Fault.NONE, NOBODY
     under = _support(ground.floors, body, z)
-    if under.solid != NOBODY and _is_stable(ground, body, under.point):
+    if under.solid != NOBODY and _is_stable(ground, body, under):
         return Fault.NONE, NOBODY
     if under.solid != NOBODY:
         return Fault.UNSTABLE, under.solid
@@ -216,7 +216,7 @@ def height_on_slope(ground: Ground, body: Body, floor: float) -> float:
     z = peak.point[2]
     if peak.solid == NOBODY or _cut_at(ground, body, z) != NOBODY:
         return math.inf
-    return z if _is_stable(ground, body, _support(ground.floors, body, z).point) else math.inf
+    return z if _is_stable(ground, body, _support(ground.floors, body, z)) else math.inf
 
 
 @inline
@@ -269,14 +269,17 @@ def is_on_table(body: Body, table: Plan) -> bool:
 
 
 @step
-def _is_stable(ground: Ground, body: Body, peak: Vec) -> bool:
-    """Whether ground lies under its centre and under half of it. It rests on the point `peak`."""
+def _is_stable(ground: Ground, body: Body, under: Surface) -> bool:
+    """Whether ground lies under its centre and under half of it. It rests on `under`."""
+    peak = under.point
     x, y, z = body.at[0], body.at[1], peak[2]
     floor = ground_at(ground.floors, x, y, z - greatest_rise(body), z + CONTACT)
     if floor == -math.inf or (z - floor > KERB and _hangs_by_its_rim(ground, body, peak, floor)):
         return False
     # On a slope, the ground falls away on one side about as far as it rises on the other.
     low = floor - 2 * (z - floor) - KERB
+    if low <= 0 or _is_all_above(ground.floors.solids.solid[under.solid], body, low):
+        return True
     cos, sin = (1.0, 0.0) if is_round(body) else body.heading
     total = _SAMPLES**2 if body.is_square else 52
     held = missed = 0
@@ -291,6 +294,14 @@ def _is_stable(ground: Ground, body: Body, peak: Vec) -> bool:
             if 2 * held >= total or 2 * missed > total:
                 break
     return 2 * held >= total
+
+
+@inline
+def _is_all_above(support: Solid, body: Body, low: float) -> bool:
+    """A landscape is all of a piece. If it is nowhere at this height under the base that it holds
+    up, it is everywhere higher."""
+    is_unbroken = is_landscape(support) and support.origin[2] < low
+    return is_unbroken and not reaches_into(support, body, 0.0, low - CONTACT, low)
 
 
 @step

@@ -10,9 +10,8 @@ from geom.jit.structs import Pointer, Struct, address
 from geom.measure.contact import rim_meets
 from geom.measure.emplacements import WALLED, walls_round
 from geom.rays.bodies import NOBODY, Body, Plan
-from geom.rays.columns import column, triangles_in
-from geom.rays.cuts import height_at, reaches_into
-from geom.rays.shapes import world_triangle
+from geom.rays.cuts import reaches_into
+from geom.rays.plumb import plumb
 from geom.rays.solids import solids_met, sweep
 from geom.rays.volumes import Volume, covers
 from geom.rays.world import World
@@ -193,11 +192,9 @@ def _has_floor(
     """Whether a floor without the trait lies over a point between two heights."""
     world = ground.floors
     for index in solids_met(world.solids, sweep(world.solids, (x, y, low), (x, y, high), 0.0)):
-        if world.blocks[index] and (any_will_do or not ground.traits[index] & trait):
-            solid = world.solids.solid[index]
-            for i in triangles_in(solid, column(solid, x, y, 0.0, low, high)):
-                if low <= height_at(world_triangle(solid, i), x, y) <= high:
-                    return True
+        counts = world.blocks[index] and (any_will_do or not ground.traits[index] & trait)
+        if counts and plumb(world.solids.solid[index], x, y, low, high, True).surfaces:
+            return True
     return False
 
 

@@ -10,17 +10,26 @@ from geom.core.tolerances import LIMIT
 from geom.jit.decorators import inline, step
 from geom.jit.lanes import lowest_bit, most, root
 from geom.rays.bodies import NOBODY, Body, Interval, Plan, half_axes, in_unit_frame, outermost
-from geom.rays.columns import column, disc_reach, spans, triangles_in
+from geom.rays.columns import PATIENCE, column, disc_reach, spans, triangles_in
 from geom.rays.cuts import (
     NOWHERE,
     around_body,
-    height_at,
     highest_point,
     new_corners,
     slice_between,
 )
-from geom.rays.shapes import Solid, to_local, world_rows, world_triangle
+from geom.rays.plumb import plumb
+from geom.rays.shapes import (
+    Solid,
+    is_landscape,
+    leaf_at,
+    new_leaf,
+    to_local,
+    world_rows,
+    world_triangle,
+)
 from geom.rays.solids import solids_met, sweep
+from geom.rays.summits import summit
 from geom.rays.tree import leaves_met, probe, slack
 from geom.rays.triangles import Triangle
 from geom.rays.vectors import Vec, norm, plus, scaled
@@ -30,8 +39,6 @@ from geom.scene.packed.standing import upright_sweep
 NEVER = (math.inf, -math.inf)
 NO_WAY = (0.0, 0.0)
 
-_PATIENCE = 16
-"""After this many triangles, a walk of the tree starts again, with what it has learnt."""
 _SAME_SIDE = 0.05
 """The cosine above which two directions are to the same side."""
 
@@ -50,7 +57,11 @@ def highest(
     """The highest point between two heights in the drawn-in outline, or any that is `enough`."""
     best = Surface(NOWHERE, NOBODY, 0)
     for index in solids_met(world.solids, upright_sweep(world, body, low, high, -inset)):
-        solid, patience = world.solids.solid[index], _PATIENCE if world.blocks[index] else 0
+        solid, patience = world.solids.solid[index], PATIENCE if world.blocks[index] else 0
+        if patience and is_landscape(solid) and enough == math.inf:
+            point, triangle = summit(solid, body, -inset, max(low, best.point[2] + 1e-9), high)
+            best = best if point[2] < low else Surface(point, int(index), int(triangle))
+            continue
         while patience:
             floor, patience_left, limit = max(low, best.point[2] + 1e-9), patience, patience
             patience = 0
@@ -102,10 +113,7 @@ def ground_at(world: World, x: float, y: float, low: float, high: float) -> floa
     best = 0.0 if low <= 0 else -math.inf
     for index in solids_met(world.solids, sweep(world.solids, (x, y, low), (x, y, high), 0.0)):
         if world.blocks[index]:
-            solid = world.solids.solid[index]
-            for i in triangles_in(solid, column(solid, x, y, 0.0, low, high)):
-                z = height_at(world_triangle(solid, i), x, y)
-                best = z if max(low, best) <= z <= high else best
+            best = max(best, plumb(world.solids.solid[index], x, y, low, high, False).highest)
     return best
 
 
@@ -119,7 +127,7 @@ def nearest_point(
     which may be NO_WAY. The distance is infinite if it finds nothing.
     """
     x, y, low = at
-    best, where, corners, patience = math.inf, (x, y), new_corners(), _PATIENCE
+    best, where, corners, patience = math.inf, (x, y), new_corners(), PATIENCE
     while patience:
         radius, patience_left, limit = min(radius, best), patience, patience
         patience = 0
@@ -189,7 +197,7 @@ def contact_with(
     )
     corners = new_corners()
     for index in leaves_met(solid.nodes, probe(middle, scaled(ahead, length), reach)):
-        leaf = solid.leaves[index]
+        leaf = leaf_at(solid, index, new_leaf())
         along, across, z = (
             spans(leaf, middle, ahead),
             spans(leaf, middle, aside),

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from geom.core import limits
 from geom.core.tolerances import CONTACT, LIMIT, SAME_LEVEL
@@ -23,22 +24,29 @@ from geom.measure.ground import Ground, PackedGround
 from geom.measure.surfaces import any_solid
 from geom.rays.bodies import NOBODY, Body
 from geom.rays.shapes import Floats
-from geom.scene.packed.body_arrays import copy_of, joined
+from geom.scene.packed.body_arrays import copy_of
 from geom.scene.packed.packed_scene import PackedScene
-from geom.scene.packed.standing import EXACT, look_up, resting_height
+from geom.scene.packed.standing import EXACT, highest_ground, look_up
 from geom.scene.positions import XY
 
-_CHUNK = 2048
+_CHUNK = 512
 
 
 class StandingPlaces(NamedTuple):
     """One row for each place, sorted by cell and then by height."""
 
-    bodies: Records
-    cells: Indices
+    at: Floats
+    sinks: Floats
+    cells: NDArray[np.int32]
     """(n, 2): its row from the south, and its column from the west."""
     shape: tuple[int, int]
     """Rows and columns."""
+
+    def bodies(self, packed: PackedScene, seat: int, rows: slice = slice(None)) -> Records:
+        """The model in a seat, at some of the places. Each takes eight times a place's memory."""
+        bodies = packed.at_each(seat, self.at[rows], EXACT)
+        bodies["at"], bodies["sink"] = self.at[rows], self.sinks[rows]
+        return bodies
 
 
 def grid_shape(table: XY, cell: float) -> tuple[int, int]:
@@ -69,17 +77,15 @@ def places_for(
     whole = np.array([(0, 0), np.maximum(table, cell)])
     cells = cells_within(table, cell, whole if bounds is None else bounds, limits.CELLS)
     ground, body = PackedGround.of(packed.terrain, table), packed.bodies[seat : seat + 1]
-    found: dict[int, tuple[Records, Indices]] = {-1: (body[:0], cells[:0])}
+    found: dict[int, tuple[Floats, Indices]] = {-1: (np.empty((0, 4)), cells[:0])}
 
     def work(part: slice) -> None:
         rows = standing_at(ground, body, (cells[part, ::-1] + 0.5) * cell, on_climbable)
-        bodies = packed.at_each(seat, rows[:, :3], EXACT)
-        bodies["at"], bodies["sink"] = rows[:, :3], rows[:, 3]
-        found[part.start] = bodies, cells[part][rows[:, 4].astype(np.int64)]
+        found[part.start] = rows[:, :4].copy(), cells[part][rows[:, 4].astype(np.int64)]
 
     spread(work, len(cells), _CHUNK, threads)
-    bodies, kept = zip(*(found[start] for start in sorted(found)), strict=True)
-    return StandingPlaces(joined(bodies), np.concatenate(kept), grid_shape(table, cell))
+    rows, kept = map(np.concatenate, zip(*(found[start] for start in sorted(found)), strict=True))
+    return StandingPlaces(rows[:, :3], rows[:, 3], kept.astype(np.int32), grid_shape(table, cell))
 
 
 def standing_at(ground: PackedGround, body: Records, points: Floats, on_climbable: bool) -> Floats:
@@ -126,8 +132,8 @@ def _legal_height(ground: Ground, body: Body, on_climbable: bool) -> float:
     is_steep = _is_cut_above(ground, body, min(body.half_length, body.half_width))
     if is_steep and _is_cut_above(ground, body, greatest_rise(body)):
         return math.inf
-    z = floor if is_steep else resting_height(ground.floors, body, floor, body.height)
-    body.at = x, y, z
+    z = floor if is_steep else highest_ground(ground.floors, body, floor, body.height)
+    body.at, body.sink = (x, y, z), 2 * (z - floor)
     is_steep = is_steep or solid_cut(ground, body) != NOBODY
     if is_steep:
         z = height_on_slope(ground, body, floor)

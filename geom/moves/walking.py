@@ -150,7 +150,9 @@ def _is_hopeless(course: Course, progress: Progress, goal: Waypoint, way: Plan) 
         if high <= 1:  # It is a wall, and no slope or lintel, if it is as near at knee height.
             near, far = max(high - _WALL_FOOT / plan, 0.0), min(high + _WALL_FOOT / plan, 1.0)
             one, other, knee = between(start, end, near), between(start, end, far), z + 2 * KERB
-            is_wall = solids_block(world, (one[0], one[1], knee), (other[0], other[1], knee))
+            is_wall = solids_block(
+                world, (one[0], one[1], knee), (other[0], other[1], knee), NOBODY
+            )
             if is_wall:
                 return True
     return False

@@ -19,7 +19,7 @@ Floats = NDArray[np.float64]
 
 _BINS = 16
 _SURFACE = 6
-_FAR = 1e18  # The low corner of an empty box. Times any reciprocal, it is still a float32.
+FAR = 1e18  # The low corner of an empty box. Times any reciprocal, it is still a float32.
 _HALVE_BELOW = DEEPEST - 12  # Halving makes eight equal children, and 8**12 items is plenty.
 
 
@@ -90,7 +90,7 @@ def _grow(
         _copy(parent, runs[0])
         run_count = _divide(runs, boxes, order, parent.depth >= _HALVE_BELOW)
         for row in range(6):
-            node.bounds[row] = splat(_FAR if row < 3 else -_FAR)
+            node.bounds[row] = splat(FAR if row < 3 else -FAR)
         for i in range(run_count):
             runs[i].promise = _promise(runs[i], boxes, order)
         for lane in range(run_count if len(order) else 0):
@@ -161,7 +161,7 @@ def _partition(boxes: Pointer[Bounds], order: NDArray[np.int32], first: int, las
             continue
         scale = (_BINS - 0.01) / (high - low)
         for b in range(_BINS):
-            bins.corners[b], bins.count[b] = splat(_FAR), 0
+            bins.corners[b], bins.count[b] = splat(FAR), 0
         for i in range(first, last):
             box = boxes[order[i]]
             b = int((_centre(box, axis) - low) * scale)
@@ -184,12 +184,12 @@ def _partition(boxes: Pointer[Bounds], order: NDArray[np.int32], first: int, las
 @inline
 def _cheapest_split(bins: Bins) -> tuple[float, int]:
     """The least cost, and the first bin above the plane. The end bins are never empty."""
-    corners, count = splat(_FAR), 0
+    corners, count = splat(FAR), 0
     for b in range(_BINS - 1, 0, -1):
         corners, count = least(corners, bins.corners[b]), count + bins.count[b]
         bins.cost_above[b] = _cost(corners, count)
     best_cost, best_bin = math.inf, 0
-    corners, count = splat(_FAR), 0
+    corners, count = splat(FAR), 0
     for b in range(1, _BINS):
         corners, count = least(corners, bins.corners[b - 1]), count + bins.count[b - 1]
         cost = _cost(corners, count) + bins.cost_above[b]
@@ -239,7 +239,7 @@ def _longest(runs: Pointer[Run], count: int) -> int:
 def _enclose(
     run: Run, boxes: Pointer[Bounds], order: NDArray[np.int32], first: int, last: int
 ) -> None:
-    corners = splat(_FAR)
+    corners = splat(FAR)
     for i in range(first, last):
         corners = least(corners, boxes[order[i]].corners)
     run.corners, run.first, run.last = corners, first, last

@@ -13,11 +13,20 @@ from geom.jit.structs import Pointer, Struct, on_stack
 from geom.rays.bodies import Body, body_crossing, sift_body
 from geom.rays.boxes import sift_boxes
 from geom.rays.plates import Plates, beam, crosses, from_plate, plate_at, plates_in
-from geom.rays.shapes import Solid, aimed_blocker, to_local
+from geom.rays.shapes import Solid, aimed_blocker, leaf_at, new_leaf, to_local
 from geom.rays.solids import solids_met, sweep
 from geom.rays.tree import probe, slack
 from geom.rays.triangles import MISS, Leaf, Ray, sift_lines
-from geom.rays.vectors import Vec, Vec8, copies, in_lanes, minus, one_lane, taxicab, turned, with_point
+from geom.rays.vectors import (
+    Vec,
+    Vec8,
+    copies,
+    in_lanes,
+    minus,
+    taxicab,
+    turned,
+    with_point,
+)
 from geom.rays.volumes import is_near
 from geom.rays.world import World, bodies_beside, body_blocks, is_too_deep, path_of
 
@@ -166,7 +175,8 @@ def _try(world: World, bundle: Bundle, obstacle: Obstacle, line: int) -> None:
         aimed = Ray(local, span, doubt, doubt * bundle.length)
         leaf, lane = aimed_blocker(solid, boxes, aimed, start, end)
         if leaf >= 0:
-            bundle.unblocked &= ~(line | _behind(solid.leaves[leaf], lane, bundle, obstacle))
+            others = _behind(leaf_at(solid, leaf, new_leaf()), lane, bundle, obstacle)
+            bundle.unblocked &= ~(line | others)
 
 
 @step

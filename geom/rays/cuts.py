@@ -4,7 +4,7 @@ import math
 
 from geom.jit.decorators import inline, step
 from geom.jit.structs import Pointer, on_stack
-from geom.rays.bodies import Body, clip_to_outline, clip_to_range, outermost
+from geom.rays.bodies import Body, clip_to_outline, clip_to_range, half_axes, is_round, outermost
 from geom.rays.columns import Column, column, triangles_in
 from geom.rays.shapes import Solid, world_triangle
 from geom.rays.triangles import Triangle
@@ -27,7 +27,14 @@ def reaches_into(solid: Solid, body: Body, grow: float, low: float, high: float)
 @inline
 def around_body(solid: Solid, body: Body, grow: float, low: float, high: float) -> Column:
     """A column that holds the grown outline from `low` to `high`."""
-    return column(solid, body.at[0], body.at[1], body.reach + 2 * max(grow, 0.0), low, high)
+    return column(solid, body.at[0], body.at[1], radius_round(body, grow), low, high)
+
+
+@inline
+def radius_round(body: Body, grow: float) -> float:
+    """Of a disc that holds the grown outline."""
+    is_disc = is_round(body) and not body.has_figure
+    return half_axes(body, grow)[0] if is_disc else body.reach + 2 * max(grow, 0.0)
 
 
 @step

@@ -141,7 +141,9 @@ def beam(solid: Solid, start: Vec, start_radius: float, end: Vec, end_radius: fl
 
 
 @inline
-def _next_plate(plates: Plates, lines: Beam, stack: Pointer[int], state: State) -> tuple[int, State]:
+def _next_plate(
+    plates: Plates, lines: Beam, stack: Pointer[int], state: State
+) -> tuple[int, State]:
     index, lanes = state[0], state[1]
     while not lanes:
         index += 1

@@ -25,7 +25,7 @@ class _Account:
     def __init__(self, solids: SolidSet) -> None:
         self.credit = 0.0
         self.lock = threading.Lock()
-        self.waiting = [shape for shape in solids.shapes if not shape.is_box]
+        self.waiting = [shape for shape in solids.shapes if not shape.is_box and shape.grid is None]
         """The meshes that have no plates yet. The last is the cheapest for each of its copies."""
         self.waiting.sort(key=lambda shape: -_cost(shape) / len(solids.shapes[shape]))
 
@@ -61,4 +61,4 @@ def earn(solids: SolidSet, credit: float, threads: int | None) -> None:
 
 def _cost(shape: Shape) -> float:
     """Nothing, if another table has paid for it."""
-    return 0.0 if shape in _PLATES else _SEARCH + _PER_TRIANGLE * len(shape.triangles)
+    return 0.0 if shape in _PLATES else _SEARCH + _PER_TRIANGLE * shape.count

@@ -53,8 +53,12 @@ def sections_of(shell: Shell, bearing: float) -> Sections:
     spacing = np.maximum(high - inset - origin, CLEARANCE) / (SIDE, SIDE, steps)
     touched, crossed, leaky = np.zeros((3, steps + 1, SIDE), np.int64)
     frame = np.column_stack([axes, -origin, np.full(3, CLEARANCE)]) / spacing[:, None]
-    _mark_all(shell.triangles, shell.open_edges[:, [0, 1, 1]].copy(), frame, touched, crossed, leaky)
-    return Sections(origin, spacing, WHOLE_ROW & ~touched, np.bitwise_xor.accumulate(crossed), leaky)
+    _mark_all(
+        shell.triangles, shell.open_edges[:, [0, 1, 1]].copy(), frame, touched, crossed, leaky
+    )
+    return Sections(
+        origin, spacing, WHOLE_ROW & ~touched, np.bitwise_xor.accumulate(crossed), leaky
+    )
 
 
 def _bounds_along(triangles: Floats, cos: float, sin: float) -> Floats:
@@ -79,7 +83,11 @@ def _mark_all(
 
 @inline
 def _in_grid(triangles: Floats, i: int, frame: Floats) -> Triangle:
-    return _corner(triangles, i, 0, frame), _corner(triangles, i, 1, frame), _corner(triangles, i, 2, frame)
+    return (
+        _corner(triangles, i, 0, frame),
+        _corner(triangles, i, 1, frame),
+        _corner(triangles, i, 2, frame),
+    )
 
 
 @inline

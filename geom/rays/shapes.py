@@ -14,10 +14,11 @@ from numpy.typing import ArrayLike, NDArray
 from geom.core.lazy import lazy, without_lazy
 from geom.core.tolerances import NO_AREA
 from geom.jit.decorators import inline, step
-from geom.jit.lanes import lowest_bit
-from geom.jit.structs import Byte, Pointer, Records, Struct, address
+from geom.jit.lanes import LANES, lowest_bit
+from geom.jit.structs import Byte, Pointer, Records, Struct, address, on_stack
 from geom.jit.threads import spread
 from geom.rays.build import build_tree
+from geom.rays.cells import FIRST_CELL, HeightGrid, cell_triangle, fill_leaf
 from geom.rays.tree import Node, Probe, leaves_met, probe, slack
 from geom.rays.triangles import MISS, Leaf, Ray, Triangle, crossing, ray, sift
 from geom.rays.vectors import Vec, minus, plus, turned
@@ -42,9 +43,12 @@ class Solid(Struct):
     """The centre and half-sizes of its bounding box, in its own frame."""
     is_box: Byte
     is_detailed: Byte
+    has_grid: Byte
     nodes: Pointer[Node]
     leaves: Pointer[Leaf]
     triangles: Pointer[Triangle]
+    """Read these two through `leaf_at` and `triangle_at`."""
+    grid: Pointer[HeightGrid]
 
 
 class Shape:
@@ -53,20 +57,42 @@ class Shape:
     def __init__(self, triangles: ArrayLike) -> None:
         corners = np.asarray(triangles, np.float64).reshape(-1, 3, 3)
         _, longest, twice_area = _measured(_by_coordinate(corners))
-        self.triangles: Floats = corners.compress(twice_area > NO_AREA * longest**2, axis=0)
-        self.triangles.flags.writeable = False
+        self.stored: Floats = corners.compress(twice_area > NO_AREA * longest**2, axis=0)
+        self.stored.flags.writeable = False
+        self.count = len(self.stored)
+        """Of its triangles, stored or not."""
 
     __getstate__ = without_lazy
+
+    @property
+    def triangles(self) -> Floats:
+        return self.stored
+
+    @property
+    def shadow_faces(self) -> Floats:
+        """Enough of its triangles to give its whole outline from above."""
+        return self.stored
+
+    @lazy
+    def grid(self) -> Records | None:
+        """The `HeightGrid` that gives the triangles which are not stored."""
+        return None
 
     @lazy
     def bounds(self) -> Floats:
         """(2, 3): the low and high corners."""
-        return bounds_of(self.triangles)
+        return bounds_of(self.stored)
+
+    def bounds_when(self, rotation: Floats) -> Floats:
+        return bounds_of(self.triangles @ rotation.T)
 
     @lazy
     def tree(self) -> tuple[Records, Records]:
         """The nodes and the leaves."""
-        corners = _by_coordinate(self.triangles)
+        return self._stored_tree()
+
+    def _stored_tree(self) -> tuple[Records, Records]:
+        corners = _by_coordinate(self.stored)
         edges, longest, twice_area = _measured(corners)
         low, high = np.minimum.reduce(corners), np.maximum.reduce(corners)
         nodes, members = build_tree(low.T, high.T, twice_area / 2)
@@ -83,9 +109,9 @@ class Shape:
     @lazy
     def is_box(self) -> bool:
         """Whether it is just the faces of its bounds, each cut along a diagonal."""
-        if len(self.triangles) != 12:
+        if not self.count == len(self.stored) == 12:
             return False
-        low, high = self.triangles == self.bounds[0], self.triangles == self.bounds[1]
+        low, high = self.stored == self.bounds[0], self.stored == self.bounds[1]
         return np.count_nonzero(low ^ high) == high.size and _tiles_a_box(high.tobytes())
 
     @lazy
@@ -97,9 +123,11 @@ class Shape:
         solid["size"] = max(-west, east) + max(-south, north) + max(-bottom, top)
         solid["centre"] = (west + east) / 2, (south + north) / 2, (bottom + top) / 2
         solid["half"] = (east - west) / 2, (north - south) / 2, (top - bottom) / 2
-        solid["is_box"], solid["is_detailed"] = self.is_box, len(self.triangles) > _DETAILED
+        solid["is_box"], solid["is_detailed"] = self.is_box, self.count > _DETAILED
         solid["nodes"], solid["leaves"] = address(nodes), address(leaves)
-        solid["triangles"] = address(self.triangles)
+        solid["triangles"] = address(self.stored)
+        if self.grid is not None:
+            solid["has_grid"], solid["grid"] = True, address(self.grid)
         return solid.tobytes()
 
 
@@ -128,8 +156,8 @@ def pack_solids(placed: Sequence[Placed]) -> Records:
 
 def build_trees(shapes: Iterable[Shape]) -> None:
     """Build the missing trees of the large shapes, on every core."""
-    waiting = [s for s in shapes if len(s.triangles) > _LARGE and "tree" not in vars(s)]
-    waiting.sort(key=lambda shape: -len(shape.triangles))
+    waiting = [s for s in shapes if s.count > _LARGE and "tree" not in vars(s)]
+    waiting.sort(key=lambda shape: -shape.count)
 
     def build(part: slice) -> None:
         for shape in waiting[part]:
@@ -171,6 +199,44 @@ def _tiles_a_box(is_high: bytes) -> bool:
     )
 
 
+new_leaf = on_stack(Leaf, 1)
+
+
+@inline
+def leaf_at(solid: Solid, index: int, room: Pointer[Leaf]) -> Leaf:
+    """A grid's leaf is made in the room, which comes from `new_leaf`."""
+    if index < FIRST_CELL:
+        return solid.leaves[index]
+    fill_leaf(solid.grid[0], index - FIRST_CELL, room[0])
+    return room[0]
+
+
+@inline
+def triangle_in(solid: Solid, leaf: int, lane: int) -> int:
+    """Its index."""
+    if leaf < FIRST_CELL:
+        return int(solid.leaves[leaf].triangle[lane])
+    return FIRST_CELL + LANES * (leaf - FIRST_CELL) + lane
+
+
+@inline
+def triangle_at(solid: Solid, index: int) -> Triangle:
+    if index < FIRST_CELL:
+        return solid.triangles[index]
+    return cell_triangle(solid.grid[0], index - FIRST_CELL)
+
+
+@inline
+def is_upright(solid: Solid) -> bool:
+    return solid.axes[2][2] == 1
+
+
+@inline
+def is_landscape(solid: Solid) -> bool:
+    """Whether it is a grid of heights that is not tilted, so that nothing of it overhangs."""
+    return solid.has_grid != 0 and is_upright(solid)
+
+
 @inline
 def to_local(solid: Solid, point: Vec) -> Vec:
     return turned(solid.axes, minus(point, solid.origin))
@@ -186,7 +252,7 @@ def world_rows(solid: Solid) -> tuple[Vec, Vec, Vec]:
 @inline
 def world_triangle(solid: Solid, index: int) -> Triangle:
     rows, origin = world_rows(solid), solid.origin
-    a, b, c = solid.triangles[index]
+    a, b, c = triangle_at(solid, index)
     return (
         plus(turned(rows, a), origin),
         plus(turned(rows, b), origin),
@@ -208,7 +274,7 @@ def exact_blocker(solid: Solid, leaf: Leaf, lanes: int, start: Vec, end: Vec) ->
     """One of these lanes whose triangle blocks a line in the world, or -1."""
     start, end = to_local(solid, start), to_local(solid, end)
     while lanes:
-        if crossing(solid.triangles[leaf.triangle[lowest_bit(lanes)]], start, end) != MISS:
+        if crossing(triangle_at(solid, leaf.triangle[lowest_bit(lanes)]), start, end) != MISS:
             return lowest_bit(lanes)
         lanes &= lanes - 1
     return -1
@@ -225,7 +291,7 @@ def any_blocker(solid: Solid, start: Vec, end: Vec) -> tuple[int, int]:
 def aimed_blocker(solid: Solid, boxes: Probe, line: Ray, start: Vec, end: Vec) -> tuple[int, int]:
     """As `any_blocker`, for a line that has been prepared in the solid's frame."""
     for index in leaves_met(solid.nodes, boxes):
-        leaf = solid.leaves[index]
+        leaf = leaf_at(solid, index, new_leaf())
         surely, maybe = sift(leaf, line)
         if maybe:
             lane = lowest_bit(surely) if surely else exact_blocker(solid, leaf, maybe, start, end)
@@ -241,10 +307,10 @@ def next_crossing(solid: Solid, start: Vec, end: Vec, after: float) -> float:
     boxes, line = aim(solid, start, end, 0.0)
     first = MISS
     for index in leaves_met(solid.nodes, boxes):
-        leaf = solid.leaves[index]
+        leaf = leaf_at(solid, index, new_leaf())
         maybe = sift(leaf, line)[1]
         while maybe:
-            t = crossing(solid.triangles[leaf.triangle[lowest_bit(maybe)]], start, end)
+            t = crossing(triangle_at(solid, leaf.triangle[lowest_bit(maybe)]), start, end)
             if after < t < first:
                 first = t
             maybe &= maybe - 1

@@ -12,12 +12,23 @@ from geom.jit.decorators import inline, step
 from geom.jit.lanes import ALL_LANES, LANES, Float8, lowest_bit, splat
 from geom.jit.loops import STACK
 from geom.jit.structs import Byte, Int32, Pointer, Struct
-from geom.rays.plates import Plates, crosses, every_plate, from_plate, anchor_height, usable_at
-from geom.rays.shapes import Solid, exact_blocker
-from geom.rays.solids import Frames, sift_frames
+from geom.rays.plates import Plates, anchor_height, crosses, every_plate, from_plate, usable_at
+from geom.rays.shapes import Solid, exact_blocker, leaf_at, new_leaf
+from geom.rays.solids import sift_frames
 from geom.rays.tree import Node, Probe, boxes_met, probe, slack
 from geom.rays.triangles import ray, sift
-from geom.rays.vectors import Vec, Vec8, copies, in_lanes, minus, one_lane, plus, taxicab, turned, with_point
+from geom.rays.vectors import (
+    Vec,
+    Vec8,
+    copies,
+    in_lanes,
+    minus,
+    one_lane,
+    plus,
+    taxicab,
+    turned,
+    with_point,
+)
 from geom.rays.world import World
 
 LINES = 4096
@@ -34,6 +45,15 @@ class Packet(Struct):
     span: Vec8
     slack: Float8
     boxes: Probe
+
+
+class Segments(Struct):
+    """Eight lines in a solid's frame, prepared for its plates."""
+
+    start: Vec8
+    end: Vec8
+    slack: Float8
+    anchor: Float8
 
 
 class Walker(Struct):
@@ -67,7 +87,7 @@ class Stream(Struct):
     blocked: Annotated[Pointer[Byte], LINES]
     in_world: Annotated[Pointer[Packet], LINES // LANES]
     in_solid: Annotated[Pointer[Packet], _WALKERS // LANES]
-    anchors: Annotated[Pointer[Float8], _WALKERS // LANES]
+    at_plates: Annotated[Pointer[Segments], _WALKERS // LANES]
     chosen: Annotated[Pointer[Int32], LINES]
     walkers: Annotated[Pointer[Walker], _WALKERS]
     at_nodes: Annotated[Pointer[Int32], _WALKERS + 1]
@@ -188,7 +208,9 @@ def _meet_frames(world: World, stream: Stream, count: int, level: Level) -> None
             continue
         count = _choose_next(stream, level)
         for first in range(0, count, _WALKERS):
-            _try_plates(world.solids.solid[index], plates, stream, first, min(count - first, _WALKERS))
+            _try_plates(
+                world.solids.solid[index], plates, stream, first, min(count - first, _WALKERS)
+            )
     level.lanes = lanes
 
 
@@ -197,20 +219,21 @@ def _try_plates(solid: Solid, plates: Plates, stream: Stream, first: int, count:
     """Try eight plates at a time on some of the chosen lines, leaving behind those stopped."""
     for i in range(0, count, LANES):
         start, span = _in_frame(solid, stream, first + i)
-        packet = stream.in_solid[i >> 3]
-        packet.start, packet.span = start, plus(start, span)
-        packet.slack = doubt = slack(start, span, solid.size + taxicab(solid.origin))
-        stream.anchors[i >> 3] = anchor_height(solid, start, packet.span, doubt)
+        eight = stream.at_plates[i >> 3]
+        eight.start, eight.end = start, plus(start, span)
+        eight.slack = slack(start, span, solid.size + taxicab(solid.origin))
+        eight.anchor = anchor_height(solid, start, eight.end, eight.slack)
         for lane in range(LANES):
             stream.at_nodes[i + lane] = i + lane
     for index in range(plates.group_count):
         group, kept = plates.groups[index], 0
         plate = every_plate(group)
         for i in range(count):
-            line = stream.at_nodes[i]
-            start, end, doubt = _segment_of(stream.in_solid, line)
-            lanes = crosses(plate, from_plate(plate, start), from_plate(plate, end), splat(doubt))
-            stream.found[i] = lanes & usable_at(group, stream.anchors[line >> 3][line & 7], doubt)
+            eight, lane = stream.at_plates[stream.at_nodes[i] >> 3], stream.at_nodes[i] & 7
+            near = from_plate(plate, copies(eight.start, lane))
+            far, doubt = from_plate(plate, copies(eight.end, lane)), eight.slack[lane]
+            lanes = crosses(plate, near, far, splat(doubt))
+            stream.found[i] = lanes & usable_at(group, eight.anchor[lane], doubt)
         for i in range(count):
             stream.at_nodes[kept] = line = stream.at_nodes[i]
             stream.blocked[stream.chosen[first + line]] = is_stopped = stream.found[i] != 0
@@ -283,7 +306,7 @@ def _set_out(solid: Solid, stream: Stream, first: int, count: int) -> None:
 
 @inline
 def _is_stopped(solid: Solid, stream: Stream, index: int, choice: int) -> bool:
-    leaf = solid.leaves[~stream.walkers[index].child]
+    leaf = leaf_at(solid, ~stream.walkers[index].child, new_leaf())
     surely, maybe = sift(leaf, ray(*_segment_of(stream.in_solid, index)))
     if maybe > surely << LANES:  # Some lane is in doubt and none is sure, as one rare branch.
         line = stream.chosen[choice]

@@ -3,7 +3,8 @@
 The tree knows nothing of what its leaves hold: triangles in one use, placed shapes in another.
 """
 
-from typing import Annotated, Any
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
 
 from geom.core.tolerances import END_ON_PLANE, GRAZE
 from geom.jit.decorators import inline
@@ -11,6 +12,8 @@ from geom.jit.lanes import ALL_LANES, LANES, Float8, least, lowest_bit, most, wi
 from geom.jit.loops import DONE, STACK, State, loop
 from geom.jit.structs import Int32, Pointer, Struct
 from geom.rays.vectors import AnyVec, Vec8, in_lanes, minus, plus, taxicab, times
+
+T = TypeVar("T")
 
 DEEPEST = STACK - 1
 """No tree is built deeper, so a walk's stack cannot overflow."""
@@ -76,31 +79,39 @@ def boxes_met(node: Node, line: Probe) -> int:
     return most(most(x[0], y[0]), most(z[0], 0.0)) <= least(least(x[1], y[1]), least(z[1], 1.0))
 
 
-@inline
-def next_leaf(
-    nodes: Pointer[Node], line: Probe, stack: Pointer[int], state: State
-) -> tuple[int, State]:
-    """Walk on to the next leaf. The state starts with the stack's height, and ends with the leaf.
+def walk_by(
+    met_by: Callable[[Node, T], int],
+) -> Callable[[Pointer[Node], T, Pointer[int], State], tuple[int, State]]:
+    """Make the step of a walk from its test of a node's eight boxes."""
 
-    A stack entry is a node and the bits of its children still to visit. Entries are written
-    whether or not they are kept, since a branch on that would often be mispredicted.
-    """
-    top = state[0]
-    if top < 0:
-        stack[0] = met = boxes_met(nodes[0], line)
-        top = int(met != 0)
-    while top:
-        entry = stack[top - 1]
-        child = int(nodes[entry >> LANES].child[lowest_bit(entry)])
-        stack[top - 1] = entry = entry & (entry - 1)
-        top -= entry & ALL_LANES == 0
-        if child < 0:
-            return ~child, (top, 0, ~child)
-        met = boxes_met(nodes[child], line)
-        stack[top] = child << LANES | met
-        top += met != 0
-    return DONE, state
+    @inline
+    def advance(
+        nodes: Pointer[Node], line: T, stack: Pointer[int], state: State
+    ) -> tuple[int, State]:
+        """Walk on to the next leaf. The state starts with the stack's height; the leaf ends it.
+
+        A stack entry is a node and the bits of its children still to visit. Entries are written
+        whether or not they are kept, since a branch on that would often be mispredicted.
+        """
+        top = state[0]
+        if top < 0:
+            stack[0] = met = met_by(nodes[0], line)
+            top = int(met != 0)
+        while top:
+            entry = stack[top - 1]
+            child = int(nodes[entry >> LANES].child[lowest_bit(entry)])
+            stack[top - 1] = entry = entry & (entry - 1)
+            top -= entry & ALL_LANES == 0
+            if child < 0:
+                return ~child, (top, 0, ~child)
+            met = met_by(nodes[child], line)
+            stack[top] = child << LANES | met
+            top += met != 0
+        return DONE, state
+
+    return advance
 
 
+next_leaf = walk_by(boxes_met)
 leaves_met = loop(next_leaf)
 """In compiled code, the index of each leaf whose box the probe meets."""

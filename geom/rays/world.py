@@ -136,13 +136,13 @@ def path_of(start: Vec, end: Vec, radius: float) -> Corridor:
 def is_on_path(body: Body, path: Corridor) -> bool:
     x, y = body.at[0] - path.start[0], body.at[1] - path.start[1]
     t = min(max(x * path.along[0] + y * path.along[1], 0.0), 1.0)
-    return (x - t * path.span[0]) ** 2 + (y - t * path.span[1]) ** 2 <= (body.reach + path.radius) ** 2
+    return (x - t * path.span[0]) ** 2 + (y - t * path.span[1]) ** 2 <= (
+        body.reach + path.radius
+    ) ** 2
 
 
 @inline
-def next_body(
-    world: World, path: Corridor, stack: Pointer[int], state: State
-) -> tuple[int, State]:
+def next_body(world: World, path: Corridor, stack: Pointer[int], state: State) -> tuple[int, State]:
     group, lanes = state[0], state[1]
     while not lanes:
         group += 1
@@ -160,11 +160,12 @@ bodies_beside = loop(next_body)
 """In compiled code, the index of each body that blocks and may be on a path."""
 
 
-@inline
-def solids_block(world: World, start: Vec, end: Vec) -> bool:
-    """Whether any solid blocks the line."""
+@step
+def solids_block(world: World, start: Vec, end: Vec, but: int) -> bool:
+    """Whether any solid but one, which may be NOBODY, blocks the line."""
     for index in solids_met(world.solids, sweep(world.solids, start, end, 0.0)):
-        if world.blocks[index] and any_blocker(world.solids.solid[index], start, end)[0] >= 0:
+        counts = world.blocks[index] and index != but
+        if counts and any_blocker(world.solids.solid[index], start, end)[0] >= 0:
             return True
     return False
 

@@ -82,7 +82,8 @@ def _lookouts(referee: Referee, packed: PackedScene, region: Region) -> Records:
     size, on_climbable = referee.scene.table, referee.rules.leeway.on_climbable
     on_table = shapely.intersection(region.footprint, shapely.box(0, 0, *size))
     spacing = max(np.sqrt(on_table.area / LOOKOUTS), 0.5)
-    bodies = places_for(packed, len(packed.models) - 1, size, spacing, on_climbable, 1).bodies
+    seat = len(packed.models) - 1
+    bodies = places_for(packed, seat, size, spacing, on_climbable, 1).bodies(packed, seat)
     if not (is_inside := shapely.intersects_xy(on_table, bodies["at"][:, :2])).any():
         raise BadValue(f"no model can stand in {quote(region.id)}. Name another region.")
     return taken(bodies, is_inside)

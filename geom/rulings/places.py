@@ -34,7 +34,8 @@ class Places(Ruling):
             bounds = np.reshape(outline.bounds, (2, 2))
         seat, table = packed.seats[model.id], referee.scene.table
         on_climbable = self._rules.leeway.on_climbable
-        bodies = places_for(packed, seat, table, self._cell, on_climbable, None, bounds).bodies
+        places = places_for(packed, seat, table, self._cell, on_climbable, None, bounds)
+        bodies = places.bodies(packed, seat)
         is_legal = referee.faults(model, bodies)[:, 0] == Fault.NONE
         if outline is not None:
             is_legal &= wholly_within(Zones([Area(outline, 0, math.inf)]), bodies)

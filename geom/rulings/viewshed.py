@@ -12,19 +12,19 @@ from geom.core.errors import inside
 from geom.measure.body_batch import BodyBatch, Flags
 from geom.measure.gaps import Indices
 from geom.measure.thresholds import within
-from geom.moves.grid import places_for
+from geom.moves.grid import StandingPlaces, places_for
 from geom.rays.shapes import Floats
 from geom.referee.answers import fact
 from geom.referee.arguments import BaseSize, Length, Lookers, MaybeLength, about
 from geom.referee.lookers import lookers
 from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy, question
 from geom.scene.models.model import ModelForm
-from geom.scene.packed.body_arrays import taken
 from geom.scene.packed.packed_scene import PackedScene
 from geom.sight.facts import View
 from geom.sight.horizon import least_heights
 
-_PAIRS_AT_ONCE = 100_000
+_PAIRS_AT_ONCE, _PLACES_AT_ONCE = 100_000, 25_000
+_MOST_KEPT = 50_000
 _NOWHERE = {"at": [-1e5, -1e5, 0]}
 
 
@@ -53,14 +53,11 @@ class Viewshed(Ruling):
         self._packed = PackedScene(packed.terrain, models, packed.regions, packed.stance)
         with inside("source"):
             self._name, self._models, self._sources = lookers(referee, self._packed, source)
-        target_seat, table = len(packed.models), referee.scene.table
+        self._seat, table = len(packed.models), referee.scene.table
         if (cells := (table[0] / self._cell) * (table[1] / self._cell)) <= limits.CELLS:
             self._check_work(cells)  # Before the places are found, so that a refusal is quick.
-        on_climbable = self._rules.leeway.on_climbable
-        self._places = places_for(
-            self._packed, target_seat, table, self._cell, on_climbable, threads
-        )
-        self._check_work(len(self._places.bodies))
+        self._places = self._find_places()
+        self._check_work(len(self._places.at))
 
     @fact
     def cell(self) -> float:
@@ -78,7 +75,7 @@ class Viewshed(Ruling):
     @fact
     def places(self) -> Floats:
         """(n, 3): the centres of cells, by row from the south, by column, and then upward."""
-        return self._places.bodies["at"].copy()
+        return self._places.at.copy()
 
     @fact
     def level(self) -> NDArray[np.int8]:
@@ -99,12 +96,12 @@ class Viewshed(Ruling):
     def least_height(self) -> Floats:
         """How high a point there must be for a source to see it. Infinite (JSON null) if never."""
         world = self._packed.caster(self._rules._optics.blockers).world
-        places, sources = self._places.bodies, self._sources
+        places, sources = self._places.at, self._sources
         if self._range is None:
             return least_heights(world, sources, places, self._threads)
         found = np.full(len(places), np.inf)
         for i, is_near in enumerate(self._in_range):
-            own = least_heights(world, sources[i : i + 1], taken(places, is_near), self._threads)
+            own = least_heights(world, sources[i : i + 1], places[is_near], self._threads)
             found[is_near] = np.minimum(found[is_near], own)
         return found
 
@@ -115,7 +112,7 @@ class Viewshed(Ruling):
     def grid(self, values: NDArray[Any], *, floor: int = 0) -> Floats:
         """One of the arrays as (rows, columns), from the south-west, and NaN where there is no
         place. `floor` counts each cell's places up from 0, or down from -1."""
-        rows, columns = self._places.cells.T
+        rows, columns = self._places.cells.T.astype(np.int64)
         index = rows * self._places.shape[1] + columns
         first = np.searchsorted(index, index, "right" if floor < 0 else "left")
         rank = np.arange(len(index)) - first
@@ -131,6 +128,18 @@ class Viewshed(Ruling):
 
     def __str__(self) -> str:
         return f"{self._name} sees {self.share_seen:.0%} of {len(self.places):,} places"
+
+    def _find_places(self) -> StandingPlaces:
+        """The terrain keeps the last that were found, since fog is asked for at every move."""
+        target, kept = self._packed.models[self._seat], self._packed.terrain.kept
+        grid = self._referee.scene.table, self._cell, self._rules.leeway.on_climbable
+        key, places = kept.get(Viewshed, (None, None))
+        if key != (wanted := (target.base, target.height, grid)):
+            places = places_for(self._packed, self._seat, *grid, self._threads)
+            if len(places.at) <= _MOST_KEPT:
+                kept[Viewshed] = wanted, places
+        found: StandingPlaces = places
+        return found
 
     def _check_work(self, places: float) -> None:
         count, remedy = len(self._sources) * places, "Give a larger cell, or fewer sources."
@@ -149,26 +158,29 @@ class Viewshed(Ruling):
     @lazy
     def _in_range(self) -> Flags:
         """(sources, places), as the game measures."""
-        sources, places = self._sources, self._places.bodies
+        sources, places = self._sources, self._places.at
         is_near = np.ones((len(sources), len(places)), bool)
         if self._range is None:
             return is_near
         if self._rules.measured_in == "in":  # No measure is less than the gap in plan.
             for row, at, reach in zip(is_near, sources["at"], sources["reach"], strict=True):
-                apart = np.hypot(*(places["at"][:, :2] - at[:2]).T)
-                row &= within(apart - places["reach"] - reach, self._range)
+                apart = np.hypot(*(places[:, :2] - at[:2]).T)
+                row &= within(apart - self._packed.bodies["reach"][self._seat] - reach, self._range)
         for where, view in self._views(is_near):
             is_near[where] = view.outward(within(self._rules.distance(view), self._range))
         return is_near
 
     def _views(self, wanted: Flags) -> Iterator[tuple[tuple[Indices, Indices], View]]:
         """Of the wanted pairs of a source and a place, some at a time, with which they are."""
-        places, count = self._places.bodies, len(self._sources)
-        first, step = len(self._packed.models), max(_PAIRS_AT_ONCE // max(count, 1), 1)
-        for start in range(0, len(places), step):
+        count = len(self._sources)
+        first, step = (
+            len(self._packed.models),
+            min(max(_PAIRS_AT_ONCE // max(count, 1), 1), _PLACES_AT_ONCE),
+        )
+        for start in range(0, len(self._places.at), step):
             rows, columns = np.nonzero(wanted[:, start : start + step])
             if len(rows):
-                part = places[start : start + step]
+                part = self._places.bodies(self._packed, self._seat, slice(start, start + step))
                 batch = BodyBatch.of(self._packed).joined_by(self._sources, part)
                 pairs = np.column_stack([first + rows, first + count + columns])
                 yield (rows, start + columns), self._referee.view(batch, pairs, self._threads)

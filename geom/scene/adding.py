@@ -66,9 +66,9 @@ def _made(key: str, given: Sequence[F], make: Callable[[F], T], taken: set[str])
 def _counted(shapes: set[Shape], form: TerrainForm) -> Terrain:
     """Make the piece, and refuse it if it takes the scene over the limit on triangles."""
     piece = Terrain(form)
-    if piece.placed and len(piece.placed.shape.triangles) > _FEW_TRIANGLES:
+    if piece.placed and piece.placed.shape.count > _FEW_TRIANGLES:
         shapes.add(piece.placed.shape)
-        total = sum(len(shape.triangles) for shape in shapes)
+        total = sum(shape.count for shape in shapes)
         limits.check(total, limits.TRIANGLES, "triangles", "Simplify the meshes.")
     return piece
 

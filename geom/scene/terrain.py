@@ -294,7 +294,7 @@ class Terrain(Item[TerrainForm]):
         if any(self.rotation[:2]):
             return footprint(self.placed.triangles())
         if (shape := self.placed.shape) not in _SHADOWS:
-            _SHADOWS[shape] = footprint(self.solid_form.shadow_faces(shape.triangles))
+            _SHADOWS[shape] = footprint(shape.shadow_faces)
         return self.on_table(_SHADOWS[shape])
 
     @lazy
@@ -305,7 +305,7 @@ class Terrain(Item[TerrainForm]):
     @lazy
     def solid_bounds(self) -> Floats:
         assert self.placed
-        return bounds_of(self.placed.triangles())
+        return self.placed.shape.bounds_when(self.placed.rotation) + self.placed.origin
 
     @lazy
     def bounds(self) -> Floats:

@@ -10,7 +10,7 @@ from typing import Annotated
 
 from geom.core.tolerances import CONTACT, LIFT
 from geom.jit.decorators import inline, step
-from geom.jit.lanes import LANES, Float8, most, root, splat
+from geom.jit.lanes import LANES, Float8, most, root
 from geom.jit.structs import Pointer, Struct
 from geom.measure.arcs import breadth, towards
 from geom.rays.bodies import Body, Plan, outermost
@@ -19,6 +19,8 @@ from geom.sight.pattern import SIDES, Pattern, Plan8
 
 MOST_BLOCKS = SIDES[-1] ** 2 // LANES
 FAR = 1e30
+_NARROW = 0.2
+"""Up to this many radians, three terms give a sine or a cosine as well as float32 can."""
 WHOLE = 0.0, 1.0, 0.0, 1.0
 
 
@@ -96,7 +98,6 @@ def spread_samples(canvas: Canvas, pattern: Pattern) -> None:
     window = canvas.ahead, canvas.bearings, canvas.rises
     for tile in range(count * LANES):
         canvas.sample[tile] = _direction(window, pattern.samples[tile])
-        canvas.depth[tile] = splat(FAR)
     for block in range(count):
         canvas.tile_centre[block] = _direction(window, pattern.tiles[block])
         canvas.outline[block], canvas.seen[block] = 0, -1
@@ -113,8 +114,22 @@ def point_along(canvas: Canvas, tile: int, lane: int, depth: float) -> Vec:
 @inline
 def _direction(window: tuple[Plan, Plan, Plan], point: Plan8) -> Vec8:
     (x, y), bearings, rises = window
-    # Taylor series for a quarter of the bearing, at most pi / 4, and then double it twice.
-    quarter = (point[0] * bearings[1] + bearings[0]) * 0.25
+    bearing = point[0] * bearings[1] + bearings[0]
+    if max(abs(bearings[0]), abs(bearings[0] + bearings[1])) < _NARROW:
+        square = bearing * bearing
+        sin = bearing * (1.0 + square * (-1 / 6 + square * (1 / 120)))
+        cos = 1.0 + square * (-1 / 2 + square * (1 / 24))
+    else:
+        sin, cos = _sine_and_cosine(bearing)
+    rise = point[1] * rises[1] + rises[0]
+    level = root(most((1.0 - rise) * (1.0 + rise), 0.0))
+    return level * (cos * x - sin * y), level * (cos * y + sin * x), rise
+
+
+@inline
+def _sine_and_cosine(angle: Float8) -> tuple[Float8, Float8]:
+    """Taylor series for a quarter of the angle, at most pi / 4, which is then doubled twice."""
+    quarter = angle * 0.25
     square = quarter * quarter
     sin = quarter * (
         1.0 + square * (-1 / 6 + square * (1 / 120 + square * (-1 / 5040 + square * (1 / 362880))))
@@ -122,9 +137,7 @@ def _direction(window: tuple[Plan, Plan, Plan], point: Plan8) -> Vec8:
     cos = 1.0 + square * (-1 / 2 + square * (1 / 24 + square * (-1 / 720 + square * (1 / 40320))))
     for _ in range(2):
         sin, cos = 2.0 * sin * cos, 1.0 - 2.0 * sin * sin
-    rise = point[1] * rises[1] + rises[0]
-    level = root(most((1.0 - rise) * (1.0 + rise), 0.0))
-    return level * (cos * x - sin * y), level * (cos * y + sin * x), rise
+    return sin, cos
 
 
 @step

@@ -337,7 +337,12 @@ class View:
         if self.optics.overlooks is None or not self.optics.blockers.models:
             return None
         found = bystanders(self.caster, self.batch.bodies, self.pairs)
-        view = View(self.batch, self.optics, np.column_stack(np.divmod(np.flatnonzero(found), found.shape[1])), 1)
+        view = View(
+            self.batch,
+            self.optics,
+            np.column_stack(np.divmod(np.flatnonzero(found), found.shape[1])),
+            1,
+        )
         found[found] = view.outward(self.optics.overlooks(view))
         return found
 

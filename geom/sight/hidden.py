@@ -10,20 +10,30 @@ from typing import Annotated
 
 from geom.core.tolerances import CONTACT, LIFT, LIMIT
 from geom.jit.decorators import inline, kernel, step
-from geom.jit.lanes import LANES, choose, count_bits, lowest_bit, splat
+from geom.jit.lanes import LANES, count_bits, lowest_bit, splat
 from geom.jit.loops import DONE, State, loop
 from geom.jit.structs import Byte, Pointer, Records, Struct, records
 from geom.measure.gaps import Indices
-from geom.rays.bodies import NOBODY, Body, body_crossing, is_beside, through_body
+from geom.rays.bodies import NOBODY, Body, body_crossing
 from geom.rays.cuts import reaches_into
 from geom.rays.shapes import Floats, Solid
 from geom.rays.solids import solids_met, sweep
 from geom.rays.triangles import MISS
-from geom.rays.vectors import Vec, between, norm
-from geom.rays.world import FOREMOST, Corridor, World, body_blocks, first_hit, is_on_path, next_body, path_of, solids_block
+from geom.rays.vectors import Vec, norm
+from geom.rays.world import (
+    FOREMOST,
+    Corridor,
+    World,
+    body_blocks,
+    is_on_path,
+    next_body,
+    path_of,
+    solids_block,
+)
 from geom.sight.canvas import FAR, WHOLE, Canvas, frame, point_along, spread_samples
+from geom.sight.cut_off import drop_cut_off
 from geom.sight.five_point import head_height
-from geom.sight.painting import outline_body, paint_body, place_body, seen_target
+from geom.sight.painting import outline_body, paint_body, place_body
 from geom.sight.painting_plates import paint_plates
 from geom.sight.painting_solids import COVER, OUTLINE, PEEK, scout_solid, walk_solid
 from geom.sight.pattern import SIDES, Pattern
@@ -36,7 +46,6 @@ _FEWEST_SAMPLES = 1400  # Right to 0.01, with room to spare.
 _SAMPLES_AN_INCH = 400  # A strip 0.05 wide right across the target then expects twenty.
 _STRIP, _FEWEST_ON_STRIP = 0.05, 6
 _ZOOM, _MOST_ZOOMS = 4, 4
-_STEPS_INWARD = 8
 
 
 class Look(Struct):
@@ -228,7 +237,9 @@ def _next_body_near(
         elif _counts(look, index):
             return index, state
     for screen in range(state[2] - 1, look.screen_count):
-        if look.drawn[look.pair * look.screen_count + screen] and is_on_path(look.screens[screen], path):
+        if look.drawn[look.pair * look.screen_count + screen] and is_on_path(
+            look.screens[screen], path
+        ):
             return count + screen, (0, 0, screen + 2)
     return DONE, state
 
@@ -276,7 +287,7 @@ def _place_samples(look: Look, canvas: Canvas) -> None:
         else:
             outline_body(canvas, target)
         if target.is_crowded:
-            _drop_cut_off(look.world, canvas, target)
+            drop_cut_off(look.world, canvas, target)
         canvas.total = 0
         for block in range(canvas.block_count):
             canvas.seen[block] = canvas.outline[block]
@@ -293,6 +304,8 @@ def _outline_figure(look: Look, canvas: Canvas, target: Body) -> None:
     floor = target.at[2] + 2 * LIFT - canvas.eye[2]
     is_alone = floor < 0 and not (target.is_crowded or look.wants_evidence or _is_jostled(look))
     canvas.any_depth_above = floor if is_alone else math.inf
+    for tile in range(canvas.block_count * LANES):
+        canvas.depth[tile] = splat(FAR)
     walk_solid(canvas, target.figure, OUTLINE)
     for tile in range(canvas.block_count * LANES):
         canvas.outline[tile // LANES] |= (canvas.depth[tile] < FAR) << LANES * (tile % LANES)
@@ -305,35 +318,6 @@ def _is_jostled(look: Look) -> bool:
     for _ in _bodies_near(look, path_of(target.at, target.at, target.reach + 2 * LIFT)):
         return True
     return False
-
-
-@step
-def _drop_cut_off(world: World, canvas: Canvas, target: Body) -> None:
-    """Move each sample that terrain cuts off from the target's axis inward, or else drop it."""
-    seen = seen_target(canvas, target)
-    for tile in range(canvas.block_count * LANES):
-        block, shift = tile // LANES, LANES * (tile % LANES)
-        leave = through_body(seen, canvas.sample[tile])[1]
-        for lane in range(LANES):
-            if not canvas.outline[block] >> shift + lane & 1:
-                continue
-            first = float(canvas.depth[tile][lane])
-            stride = max(leave[lane] - first, 0.0) / _STEPS_INWARD
-            for steps in range(_STEPS_INWARD + 1):
-                depth = first + steps * stride
-                if not _is_cut_off(world, target, point_along(canvas, tile, lane, depth)):
-                    canvas.depth[tile] = choose(1 << lane, splat(depth), canvas.depth[tile])
-                    break
-            else:
-                canvas.outline[block] ^= 1 << shift + lane
-
-
-@inline
-def _is_cut_off(world: World, body: Body, point: Vec) -> bool:
-    axis = body.at[0], body.at[1], max(point[2], body.at[2] + LIFT)
-    out = max(norm(point[0] - axis[0], point[1] - axis[1]), LIMIT)
-    beyond = between(axis, (point[0], point[1], axis[2]), 1 + LIFT / out)
-    return first_hit(world, axis, beyond)[0] != MISS
 
 
 @step
@@ -392,7 +376,7 @@ def _paint_afresh(look: Look, canvas: Canvas) -> None:
 
 @step
 def _is_clear(look: Look, eye: Vec, point: Vec) -> bool:
-    if solids_block(look.world, eye, point):
+    if solids_block(look.world, eye, point, NOBODY):
         return False
     for index in _bodies_near(look, path_of(eye, point, 0.0)):
         if body_crossing(_body(look, index), eye, point) != MISS:

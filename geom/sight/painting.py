@@ -33,7 +33,10 @@ def place_body(canvas: Canvas, body: Body, found: Rectangles) -> bool:
     """Find where a plain body may lie in the window. False if it is surely not in front."""
     (x, y, z), (east, north), reach = minus(body.at, canvas.eye), canvas.ahead, body.reach + LIFT
     ahead, left = x * east + y * north, y * east - x * north
-    low, high = (ahead - reach, left - reach, z - LIFT), (ahead + reach, left + reach, z + body.top + LIFT)
+    low, high = (
+        (ahead - reach, left - reach, z - LIFT),
+        (ahead + reach, left + reach, z + body.top + LIFT),
+    )
     project(canvas, in_lanes(low), in_lanes(high), found)
     return found.lanes != 0
 

@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from geom.jit.decorators import inline, step
-from geom.jit.lanes import LANES
 from geom.rays.plates import Plates, beam, from_plate, plate_at, plates_in
 from geom.rays.shapes import Solid, to_local
 from geom.rays.tree import slack
@@ -23,6 +22,8 @@ def paint_plates(canvas: Canvas, solid: Solid, plates: Plates) -> None:
     doubt = 2 * slack(eye, minus(aim, eye), solid.size + 2 * canvas.girth)
     (x, y, z), blur = solid.axes, canvas.tile_radius
     for index in plates_in(plates, beam(solid, eye, doubt, aim, canvas.girth + doubt)):
+        if not canvas.seen_count:
+            return
         plate = plate_at(plates, index)
         (through, along, up), half = one_lane(from_plate(plate, eye), 0), one_lane(plate.half, 0)
         near, far = abs(through) - half[0] - doubt, abs(through) + half[0] + doubt
@@ -40,6 +41,8 @@ def paint_plates(canvas: Canvas, solid: Solid, plates: Plates) -> None:
         to_right, to_left = blur * norm(1.0, right), blur * norm(1.0, left)
         to_low, to_high = blur * norm(1.0, low), blur * norm(1.0, high)
         for block in range(canvas.block_count):
+            if not canvas.seen[block]:
+                continue
             ways = canvas.tile_centre[block]
             on, aside, rise = dot(ways, onward), dot(ways, sideways), dot(ways, z)
             tiles = (aside - on * right > to_right) & (on * left - aside > to_left)

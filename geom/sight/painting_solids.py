@@ -6,7 +6,7 @@ from geom.jit.decorators import inline, step
 from geom.jit.lanes import LANES, Float8, choose, least_lane, lowest_bit
 from geom.jit.loops import STACK
 from geom.jit.structs import on_stack
-from geom.rays.shapes import Solid, any_blocker
+from geom.rays.shapes import Solid, any_blocker, leaf_at, new_leaf
 from geom.rays.tree import Node
 from geom.rays.vectors import Vec8, dot, minus, plus, scaled, turned
 from geom.sight.canvas import FAR, Canvas, point_along
@@ -19,7 +19,14 @@ from geom.sight.painting_triangles import (
     paint_samples,
     paint_tiles,
 )
-from geom.sight.windows import Rectangles, list_samples, new_rectangles, project, rectangle_of, shrink_window
+from geom.sight.windows import (
+    Rectangles,
+    list_samples,
+    new_rectangles,
+    project,
+    rectangle_of,
+    shrink_window,
+)
 
 PEEK, COVER, OUTLINE = range(3)
 """What a walk is for: to learn whether any triangle may be in front of the target, which needs no
@@ -51,10 +58,11 @@ def scout_solid(canvas: Canvas, solid: Solid) -> None:
             bit, before = lowest_bit(canvas.seen[block]), canvas.seen_count
             tile, lane = block * LANES + bit // LANES, bit % LANES
             point = point_along(canvas, tile, lane, float(canvas.depth[tile][lane]))
-            leaf = any_blocker(solid, canvas.eye, point)[0]
-            if leaf >= 0:
-                make_wedges(outlook, solid.leaves[leaf], wedges)
-                paint_tiles(canvas, outlook, solid.leaves[leaf], wedges, False)
+            index = any_blocker(solid, canvas.eye, point)[0]
+            if index >= 0:
+                leaf = leaf_at(solid, index, new_leaf())
+                make_wedges(outlook, leaf, wedges)
+                paint_tiles(canvas, outlook, leaf, wedges, False)
             if before - canvas.seen_count < _WORTH_SCOUTING:
                 idle += 1
                 break
@@ -90,7 +98,7 @@ def walk_solid(canvas: Canvas, solid: Solid, purpose: int) -> bool:
             _open(canvas, outlook, solid.nodes[child], stack[top])
             stack[top].node = child
         elif count:
-            leaf = solid.leaves[~child]
+            leaf = leaf_at(solid, ~child, new_leaf())
             make_wedges(outlook, leaf, wedges)
             if purpose == PEEK:
                 if in_view(canvas, outlook, leaf, wedges, new_rectangles()[0]):
@@ -113,7 +121,10 @@ def _nearest(boxes: Rectangles) -> int:
 def _open(canvas: Canvas, outlook: Outlook, node: Node, found: Rectangles) -> None:
     low = node.bounds[0], node.bounds[1], node.bounds[2]
     half = scaled(minus((node.bounds[3], node.bounds[4], node.bounds[5]), low), 0.5)
-    centre, (ahead, left, up) = turned(outlook.sighted, minus(plus(low, half), outlook.eye)), outlook.sighted
+    centre, (ahead, left, up) = (
+        turned(outlook.sighted, minus(plus(low, half), outlook.eye)),
+        outlook.sighted,
+    )
     slack = outlook.slack
     reach = _along(half, ahead) + slack, _along(half, left) + slack, _along(half, up) + slack
     project(canvas, minus(centre, reach), plus(centre, reach), found)
@@ -121,4 +132,5 @@ def _open(canvas: Canvas, outlook: Outlook, node: Node, found: Rectangles) -> No
 
 @inline
 def _along(half: Vec8, way: Vec8) -> Float8:
-    return dot(half, (abs(way[0]), abs(way[1]), abs(way[2])))
+    reach: Float8 = dot(half, (abs(way[0]), abs(way[1]), abs(way[2])))
+    return reach

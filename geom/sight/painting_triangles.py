@@ -7,12 +7,10 @@ plate covers no sample that the triangles would not.
 """
 
 import math
-from typing import NamedTuple
 
 from geom.core.tolerances import END_ON_PLANE
 from geom.jit.decorators import inline, step
 from geom.jit.lanes import (
-    ALL_LANES,
     LANES,
     Float8,
     choose,
@@ -24,20 +22,18 @@ from geom.jit.lanes import (
     splat,
     with_sign,
 )
-from geom.jit.structs import Pointer, Struct, on_stack
+from geom.jit.structs import Pointer, Struct
 from geom.rays.shapes import Solid, to_local, world_rows
 from geom.rays.tree import slack
 from geom.rays.triangles import Leaf
 from geom.rays.vectors import (
     AnyVec,
-    Vec,
     Vec8,
     copies,
     cross,
     dot,
     in_lanes,
     minus,
-    one_lane,
     plus,
     scaled,
     taxicab,
@@ -45,7 +41,14 @@ from geom.rays.vectors import (
 )
 from geom.sight.canvas import FAR, Canvas
 from geom.sight.painting import cover
-from geom.sight.windows import Rectangles, new_rectangles, project, rectangle_of, seen_tiles, tiles_in
+from geom.sight.windows import (
+    Rectangles,
+    new_rectangles,
+    project,
+    rectangle_of,
+    seen_tiles,
+    tiles_in,
+)
 
 _ROUNDING = 8 * 2.0**-24
 """As a share of the distance from the eye. It is capped, to keep far shares accurate."""
@@ -156,7 +159,8 @@ def _reach(canvas: Canvas, way: Vec8) -> Float8:
     """How far from the eye the upright cylinder that holds the target reaches along each way."""
     x, y, z = way
     radius, half_height = canvas.extent
-    return dot(way, minus(canvas.aim, canvas.eye)) + root(x * x + y * y) * radius + abs(z) * half_height
+    middle: Float8 = dot(way, minus(canvas.aim, canvas.eye))
+    return middle + root(x * x + y * y) * radius + abs(z) * half_height
 
 
 @step

@@ -1,8 +1,8 @@
 """The sample points of a hidden share, grouped so that a blocker visits only those near it.
 
 They are Sobol's first two dimensions under a fixed Owen scramble, so every cell of a square grid
-holds exactly eight: one tile, one `Float8`. Eight tiles of a row make a block, whose 64 samples are the
-bits of one word. A grid of samples would be worse: a level wall would cross a whole row at once.
+holds exactly eight: one tile, one `Float8`. Eight tiles of a row make a block, whose 64 samples
+are the bits of one word. A grid would be worse: a level wall would cross a whole row at once.
 """
 
 import numpy as np
@@ -58,9 +58,7 @@ def _grouped(side: int) -> list[NDArray[np.float32]]:
     x, y = (samples * side).astype(int).T
     order = np.lexsort((x, y))
     tiles = (np.column_stack([x, y])[order][::LANES] + 0.5) / side
-    groups = (
-        points.reshape(-1, LANES, 2).swapaxes(1, 2) for points in (samples[order], tiles)
-    )
+    groups = (points.reshape(-1, LANES, 2).swapaxes(1, 2) for points in (samples[order], tiles))
     return [np.ascontiguousarray(group, np.float32) for group in groups]
 
 

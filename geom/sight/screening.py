@@ -9,7 +9,7 @@ import math
 from typing import NamedTuple
 
 from geom.jit.decorators import inline, step
-from geom.jit.lanes import ALL_LANES, LANES, lane_numbers, lowest_bit, splat
+from geom.jit.lanes import ALL_LANES, LANES, lane_numbers, splat
 from geom.rays.bodies import Body
 from geom.rays.boxes import sift_boxes
 from geom.rays.plates import Plates, anchor_height, beam, crosses, from_plate, plate_at, plates_in

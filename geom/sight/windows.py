@@ -4,7 +4,16 @@ import math
 from typing import NamedTuple
 
 from geom.jit.decorators import inline, step
-from geom.jit.lanes import ALL_LANES, LANES, Float8, choose, least, lowest_bit, most, root, with_sign
+from geom.jit.lanes import (
+    LANES,
+    Float8,
+    choose,
+    least,
+    lowest_bit,
+    most,
+    root,
+    with_sign,
+)
 from geom.jit.structs import Pointer, Struct, on_stack
 from geom.rays.vectors import Vec8
 from geom.sight.canvas import Canvas

@@ -6,12 +6,13 @@ from geom.core.tolerances import CONTACT, LIFT, LIMIT, SAME_LEVEL
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, records
 from geom.rays.bodies import Body, Plan
-from geom.rays.columns import Column, column, triangles_in
+from geom.rays.columns import PATIENCE, Column, triangles_in
 from geom.rays.cuts import around_body, height_at, highest_point, reaches_into
-from geom.rays.shapes import Floats, Solid, to_local, world_triangle
+from geom.rays.plumb import facing, plumb
+from geom.rays.shapes import Floats, Solid, is_landscape, to_local, world_triangle
 from geom.rays.solids import Sweep, solids_met, sweep
+from geom.rays.summits import summit
 from geom.rays.tree import probe, slack
-from geom.rays.triangles import Triangle
 from geom.rays.vectors import Vec, between, cross, minus
 from geom.rays.world import World
 from geom.scene.positions import Position
@@ -70,7 +71,7 @@ def floor_near(world: World, x: float, y: float, wanted: float, room: float) -> 
     return best
 
 
-@step
+@inline
 def look_up(world: World, x: float, y: float, z: float) -> tuple[bool, float]:
     """Whether a point is inside any solid, and the height of the next surface above it.
 
@@ -81,7 +82,7 @@ def look_up(world: World, x: float, y: float, z: float) -> tuple[bool, float]:
     return _look_up(world, x, y, z, True)
 
 
-@inline
+@step
 def _look_up(
     world: World, x: float, y: float, z: float, finds_overlaps: bool
 ) -> tuple[bool, float]:
@@ -90,25 +91,14 @@ def _look_up(
     is_inside, ceiling = False, math.inf
     for index in solids_met(world.solids, sweep(world.solids, start, end, 0.0)):
         if world.blocks[index]:
-            solid, above, winding = world.solids.solid[index], 0, 0
-            for i in triangles_in(solid, column(solid, x, y, 0.0, z, end[2])):
-                triangle = world_triangle(solid, i)
-                height = height_at(triangle, x, y)
-                if height > z:
-                    above, ceiling = above + 1, min(ceiling, height)
-                    winding += _facing(triangle)
-            if above % 2 == 1:
+            solid = world.solids.solid[index]
+            above = plumb(solid, x, y, z, end[2], False)
+            ceiling = min(ceiling, above.lowest)
+            if above.surfaces % 2 == 1:
                 is_inside = True
-            elif finds_overlaps and winding and not is_inside:
-                is_inside = _is_walled_in(solid, start, winding)
+            elif finds_overlaps and above.winding and not is_inside:
+                is_inside = _is_walled_in(solid, start, above.winding)
     return is_inside, ceiling
-
-
-@inline
-def _facing(triangle: Triangle) -> int:
-    """1 if it is wound to face up, and -1 if down."""
-    a, b, c = triangle
-    return 1 if (b[0] - a[0]) * (c[1] - a[1]) > (b[1] - a[1]) * (c[0] - a[0]) else -1
 
 
 @step
@@ -131,11 +121,11 @@ def _winding_towards(solid: Solid, point: Vec, way: Plan) -> int:
     doubt = slack(start, minus(end, start), solid.size)
     line = probe(start, minus(end, start), (doubt, doubt, doubt))
     below, winding = to_local(solid, (point[0], point[1], point[2] - doubt)), 0
-    for i in triangles_in(solid, Column(line, below, length, 2 * doubt)):
+    for i in triangles_in(solid, Column(line, below, length, 2 * doubt, doubt, math.inf)):
         a, b, c = world_triangle(solid, i)
         turned = _way_up(a, point, way), _way_up(b, point, way), _way_up(c, point, way)
         if height_at(turned, 0.0, 0.0) > 0:
-            winding += _facing(turned)
+            winding += facing(turned)
     return winding
 
 
@@ -151,35 +141,51 @@ def highest_ground(world: World, body: Body, floor: float, room: float) -> float
     """The highest ground under the base, up to half its width above the floor at its centre."""
     best, limit = floor, floor + min(body.half_length, body.half_width) + LIMIT
     for index in solids_met(world.solids, upright_sweep(world, body, floor, limit)):
-        if not world.blocks[index]:
-            continue
-        solid = world.solids.solid[index]
-        for i in triangles_in(solid, around_body(solid, body, 0.0, floor, limit)):
-            a, b, c = triangle = world_triangle(solid, i)
-            normal = cross(minus(b, a), minus(c, a))
-            if abs(normal[2]) <= LIMIT * (abs(normal[0]) + abs(normal[1])):
-                continue
-            point = highest_point(triangle, body, -CONTACT, best + SAME_LEVEL, limit)
-            if point[2] > best:
-                # Just inside the triangle's rim, is it ground, or an underside or a buried face?
-                x, y, _ = between(point, between(a, between(b, c, 0.5), 2 / 3), 1e-5)
-                z = height_at(triangle, x + _ASIDE[0], y + _ASIDE[1])
-                if z > floor and not _is_overhung(solid, x, y, z, room):
-                    # Overlaps choose only the floor, so they move no model that is not sealed in.
-                    is_inside, ceiling = _look_up(world, x, y, z, False)
-                    best = point[2] if not is_inside and ceiling - z >= room - LIMIT else best
+        solid, patience = world.solids.solid[index], PATIENCE if world.blocks[index] else 0
+        if patience and is_landscape(solid):
+            (_, _, top), i = summit(solid, body, -CONTACT, best + SAME_LEVEL, limit)
+            if top > best:
+                best = _higher_ground(world, solid, i, body, (floor, best, limit), room)
+            patience *= best < top - SAME_LEVEL  # Only if something else is over the summit.
+        while patience:
+            start, patience_left, whole, patience = best, patience, patience, 0
+            for i in triangles_in(solid, around_body(solid, body, -CONTACT, best, limit)):
+                best = _higher_ground(world, solid, i, body, (floor, best, limit), room)
+                patience_left -= 1
+                if patience_left < 0 and best > start:
+                    patience = 2 * whole
+                    break
     return best
 
 
 @step
+def _higher_ground(
+    world: World, solid: Solid, index: int, body: Body, heights: Vec, room: float
+) -> float:
+    """The heights are the floor, the best so far, and the limit. Return the new best."""
+    floor, best, limit = heights
+    a, b, c = triangle = world_triangle(solid, index)
+    normal = cross(minus(b, a), minus(c, a))
+    if abs(normal[2]) <= LIMIT * (abs(normal[0]) + abs(normal[1])):
+        return best
+    point = highest_point(triangle, body, -CONTACT, best + SAME_LEVEL, limit)
+    if point[2] <= best:
+        return best
+    # Just inside the triangle's rim, is it ground, or an underside or a buried face?
+    x, y, _ = between(point, between(a, between(b, c, 0.5), 2 / 3), 1e-5)
+    z = height_at(triangle, x + _ASIDE[0], y + _ASIDE[1])
+    if z <= floor or _is_overhung(solid, x, y, z, room):
+        return best
+    # Overlaps choose only the floor, so they move no model that is not sealed in.
+    is_inside, ceiling = _look_up(world, x, y, z, False)
+    return point[2] if not is_inside and ceiling - z >= room - LIMIT else best
+
+
+@inline
 def _is_overhung(solid: Solid, x: float, y: float, z: float, room: float) -> bool:
     """Dismisses most ledges of a sculpted wall quickly: it stops at the first surface above."""
-    low, high = z + SAME_LEVEL, z + room - LIMIT
     x, y = x + _ASIDE[0], y + _ASIDE[1]
-    for i in triangles_in(solid, column(solid, x, y, 0.0, low, high)):
-        if low < height_at(world_triangle(solid, i), x, y) < high:
-            return True
-    return False
+    return plumb(solid, x, y, z + SAME_LEVEL, z + room - LIMIT, True).surfaces > 0
 
 
 @step

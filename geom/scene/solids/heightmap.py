@@ -8,7 +8,7 @@ import numpy as np
 from geom.core import parsing
 from geom.core.parsing import Size
 from geom.meshes.height_grids import read_heights
-from geom.meshes.primitives import relief
+from geom.rays.reliefs import Relief
 from geom.rays.shapes import Floats, Shape
 from geom.scene.positions import XY
 from geom.scene.solids.mesh_file import File
@@ -26,13 +26,7 @@ class Heightmap(SolidForm):
     height: Size
 
     def triangles(self) -> Floats:
-        heights = read_heights(self.file)
-        shares = np.nan_to_num((heights.values - np.nanmin(heights.values)) / heights.relief)
-        return relief(shares * self.height, *self.size)
-
-    def shadow_faces(self, triangles: Floats) -> Floats:
-        """Its underside is enough, and has far fewer faces."""
-        return triangles[~triangles[..., 2].any(axis=1)]
+        return self.shape().triangles
 
     def shape(self) -> Shape:
         status = self.file.stat()
@@ -42,4 +36,6 @@ class Heightmap(SolidForm):
 @functools.lru_cache(maxsize=8)
 def _shape(heightmap: Heightmap, *version: object) -> Shape:
     """`version` is only part of the cache's key, so that a changed file is read again."""
-    return Shape(heightmap.triangles())
+    heights = read_heights(heightmap.file)
+    shares = np.nan_to_num((heights.values - np.nanmin(heights.values)) / heights.relief, False)
+    return Relief(shares * heightmap.height, *heightmap.size)

@@ -45,10 +45,6 @@ class SolidForm(Form):
         """The outline of the piece's area, if its kind has one. None means the solid's shadow."""
         return None
 
-    def shadow_faces(self, triangles: Floats) -> Floats:
-        """Enough of its triangles to give its whole outline from above."""
-        return triangles
-
 
 @functools.lru_cache(maxsize=256)
 def _shape(solid: SolidForm) -> Shape:
