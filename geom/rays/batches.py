@@ -10,7 +10,8 @@ from geom.jit.structs import Records, records
 from geom.jit.threads import scratch, spread
 from geom.rays import plating
 from geom.rays.shapes import Floats
-from geom.rays.streams import LINES, Stream, cast_stream
+from geom.rays.stream_lists import LINES, Stream
+from geom.rays.streams import cast_stream
 from geom.rays.world import RayCaster
 
 

@@ -70,6 +70,9 @@ def summit(solid: Solid, body: Body, grow: float, low: float, high: float) -> tu
     climb.lowest_sure, climb.highest_sure = low - foot + doubt, high - foot - doubt
     for index in _leaves(solid.nodes, climb):
         leaf = leaf_at(solid, index, new_leaf())
+        rise = most(most(leaf.first_edge[2], leaf.second_edge[2]), 0.0)
+        if not leaf.corner[2] + rise > climb.low:  # The climb has risen since its box was tested.
+            continue
         sure, hoped = _bounds(leaf, climb)
         lanes, top = hoped > climb.low, -least_lane(-sure)[0]
         if top > climb.low:

@@ -14,7 +14,8 @@ from geom.rays import plating
 from geom.rays.shapes import Floats
 from geom.rays.world import RayCaster, bodies_beside, path_of
 from geom.sight.canvas import Canvas
-from geom.sight.hidden import Look, measure_hidden
+from geom.sight.hidden import measure_hidden
+from geom.sight.in_the_way import Look
 from geom.sight.pattern import PATTERNS
 
 _CHUNK = 16
@@ -23,7 +24,7 @@ Flags = NDArray[np.bool_]
 
 
 class Looks(NamedTuple):
-    """Holds every array that the kernel's record points at. See `hidden.Look`."""
+    """Holds every array that the kernel's record points at. See `Look`."""
 
     caster: RayCaster
     batch: Records

@@ -49,6 +49,8 @@ def screen_before(canvas: Canvas, target: Body) -> Screen:
 @step
 def patches_behind(solid: Solid, plates: Plates, eye: Vec, screen: Screen) -> int:
     """The patches that a solid surely hides, if it is a box or has plates."""
+    if not (solid.is_box or plates.group_count):
+        return 0
     doubt = slack(minus(eye, solid.origin), minus(screen.centre, eye), solid.size)
     doubt += slack(screen.centre, solid.origin, 3 * screen.radius)
     eye, centre = to_local(solid, eye), to_local(solid, screen.centre)
