@@ -1,17 +1,16 @@
 """YAML and JSON text as plain data, with the line that each value is on."""
 
 import functools
-import gc
 import itertools
 import json
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any
 
 from ruamel.yaml.error import YAMLError
 
 from geom.core import limits
+from geom.core.collector import collector_paused
 from geom.core.errors import BadFile, Steps, TooLarge, quote
 from geom.core.parsing import folded
 from geom.core.text import UNICODE, decoded
@@ -52,7 +51,7 @@ class Document:
         self._text = re.sub(r"\r\n?", "\n", text)
         self._is_yaml = False
         try:
-            with _collector_paused():
+            with collector_paused():  # Collecting adds 0.15 s to 2,000 walls.
                 self.data = self._read(is_json)
         except RecursionError:
             raise TooLarge("this is nested too deeply, or refers to itself. Flatten it.") from None
@@ -109,18 +108,6 @@ class Document:
                     raise _error_at(_line(key), "<< takes a mapping, or a list of them.")
                 merged = part | merged
         return merged | own
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Nodes are many and die together. Collecting meanwhile adds 0.15 s to 2,000 walls."""
-    if was_on := gc.isenabled():
-        gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def _is_split_number(before: YamlNode, after: YamlNode) -> bool:

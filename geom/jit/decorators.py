@@ -14,7 +14,7 @@ from geom.core.errors import BadValue
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-TESTED = ("0.61", "0.68")
+TESTED = ("0.62", "0.68")
 """The releases of Numba on which `internals` is known to work. On another it could crash."""
 
 if numba.config.DISABLE_JIT:

@@ -9,6 +9,9 @@ from geom.formats.scene_file import bundled, load
 from geom.games.registry import OUR_GAMES, rules
 from geom.games.rules import QUESTIONS
 from geom.measure.footing import misplacings
+from geom.meshes.primitives import box
+from geom.rays.plate_search import find_plates
+from geom.rays.shapes import Shape
 from geom.referee.referee import Referee
 from geom.scene.scene import packed_scene
 
@@ -52,4 +55,5 @@ def warm_up() -> None:
     # Facts that another package's game may ask for.
     pair = Referee(rules("warzone"), scene).pair("raider", "scout")
     _ = pair.pieces("woods").source, pair.pieces("woods").cuts_any_line, pair.depth_through("woods")
+    find_plates(Shape(box(1, 1, 1)))
     misplacings(packed_scene(scene), scene.table)
