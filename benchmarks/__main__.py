@@ -11,6 +11,7 @@ import cyclopts
 import geom
 from benchmarks import (
     chart,
+    corners,
     crowding,
     ground,
     latency,
@@ -21,9 +22,20 @@ from benchmarks import (
     tables,
     works,
 )
+from benchmarks.earlier import EARLIER, earlier_release
 from benchmarks.race import Result
 
-PARTS = "peers", "threads", "triangles", "questions", "ground", "start", "service", "crowding"
+PARTS = (
+    "peers",
+    "threads",
+    "triangles",
+    "corners",
+    "questions",
+    "ground",
+    "start",
+    "service",
+    "crowding",
+)
 
 Scenes = dict[str, geom.Scene]
 
@@ -32,8 +44,8 @@ def main(*files: Path, only: tuple[str, ...] = PARTS, out: Path = Path("benchmar
     """Time geom on scene files, or else on two tables that it generates.
 
     Args:
-        only: One of peers, threads, triangles, questions, ground, start, service and
-            crowding. It may repeat.
+        only: One of peers, threads, triangles, corners, questions, ground, start, service
+            and crowding. It may repeat.
         out: Where to save the chart.
     """
     if unknown := set(only) - set(PARTS):
@@ -45,6 +57,7 @@ def main(*files: Path, only: tuple[str, ...] = PARTS, out: Path = Path("benchmar
         for part, run in {
             "threads": lambda: _threads(scenes),
             "triangles": lambda: _triangles(Path(scratch)),
+            "corners": lambda: _corners(list(paths), Path(scratch)),
             "questions": lambda: _questions(scenes),
             "ground": lambda: _ground(list(paths), Path(scratch)),
             "start": lambda: _start(list(paths), Path(scratch)),
@@ -114,6 +127,22 @@ def _triangles(folder: Path) -> None:
         _row(f"{count:,}", *rates, f"{size:.0f}")
 
 
+def _corners(files: list[Path], folder: Path) -> None:
+    if earlier := earlier_release(folder):
+        _head("table", "work", "now", EARLIER, "ratio")
+        for table, work, ours, theirs in corners.against(earlier, files, folder):
+            _row(table, work, f"{ours:.3g}", f"{theirs:.3g}", f"{theirs / max(ours, 1e-9):.1f}")
+    else:
+        print(f"\nThe slow corners are not compared: git has no commit {EARLIER} here.")
+    seconds = corners.gdal_viewshed(folder)
+    print(f"\nGDAL on that heightmap: {'not installed' if seconds is None else f'{seconds:.3f} s'}")
+    _head("table", "figures' shares, /s", "Open3D, /s", "ratio", "agree")
+    for file in files:
+        r = works.figure_share(tables.with_figures(file, folder))
+        rates = f"{r.ours:,.0f}", f"{r.theirs:,.0f}", f"{r.ours / r.theirs:.1f}"
+        _row(file.stem, *rates, f"{r.agreement:.1%}")
+
+
 def _questions(scenes: Scenes) -> None:
     _head("table", "question", "game", "median, ms", "slowest, ms", "median, in Open3D lines")
     for name, scene in scenes.items():
@@ -126,14 +155,14 @@ def _questions(scenes: Scenes) -> None:
 
 
 def _ground(files: list[Path], folder: Path) -> None:
-    if earlier := ground.earlier_release(folder):
-        _head("table", "game", "work", "ms", f"{ground.EARLIER}, ms", "ratio")
+    if earlier := earlier_release(folder):
+        _head("table", "game", "work", "ms", f"{EARLIER}, ms", "ratio")
         for file in files:
             for game, work, ours, theirs in ground.against(earlier, file):
                 times = f"{ours * 1e3:,.2f}", f"{theirs * 1e3:,.2f}", f"{theirs / ours:.1f}"
                 _row(file.stem, game, work, *times)
     else:
-        print(f"\nCharges and moves are not compared: git has no commit {ground.EARLIER} here.")
+        print(f"\nCharges and moves are not compared: git has no commit {EARLIER} here.")
     _head("table", "game", "reach", "median, ms", "slowest, ms", "median, in Open3D lines")
     for file in files:
         scene = geom.load(file)

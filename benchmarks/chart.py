@@ -22,7 +22,7 @@ def draw(ratios: dict[str, dict[str, float]], path: Path) -> None:
             bars, [f"{value:.1f} \N{MULTIPLICATION SIGN}" for value in values], padding=3
         )
     axes.set_xscale("log")
-    axes.set_xticks(ticks := [0.5, 1, 2, 5, 10, 20, 50], [f"{tick:g}" for tick in ticks])
+    axes.set_xticks(ticks := [0.5, 1, 2, 5, 10, 20, 50, 100], [f"{tick:g}" for tick in ticks])
     axes.minorticks_off()
     axes.set_yticks(range(len(ratios)), list(ratios))
     axes.invert_yaxis()

@@ -1,10 +1,5 @@
 """Charges, moves and reach: against an earlier release, on new tables, and with more pieces."""
 
-import json
-import os
-import shutil
-import subprocess
-import sys
 import tracemalloc
 from collections.abc import Iterator
 from functools import partial
@@ -12,41 +7,19 @@ from pathlib import Path
 
 import geom
 from benchmarks import ground_work, tables
+from benchmarks.earlier import by_turns
 from benchmarks.latency import GAMES, Latency
 from benchmarks.race import best_of, seconds
 
-EARLIER = "e12808c"
-"""The last release whose moves were not in compiled code."""
-ROUNDS = 2
-
-_ROOT = Path(__file__).parents[1]
 _WORKS = {"charges": "twenty charges", "move": "one move"}
-
-
-def earlier_release(folder: Path) -> Path | None:
-    """Unpack it there, if this is a clone that has it."""
-    command = ["git", "archive", "--output", str(archive := folder / "earlier.zip"), EARLIER]
-    if not shutil.which("git") or subprocess.run(command, cwd=_ROOT, check=False).returncode:
-        return None
-    shutil.unpack_archive(archive, folder / "earlier")
-    return folder / "earlier"
 
 
 def against(earlier: Path, file: Path) -> Iterator[tuple[str, str, float, float]]:
     """The game, the work, and the best seconds of this code and of the earlier, run by turns."""
     for game in GAMES:
-        rounds = [[_run(root, file, game) for root in (_ROOT, earlier)] for _ in range(ROUNDS)]
+        times = by_turns(earlier, [ground_work.__file__, file, game])
         for key, work in _WORKS.items():
-            ours, theirs = (min(times[key] for times in side) for side in zip(*rounds, strict=True))
-            yield game, work, ours, theirs
-
-
-def _run(root: Path, file: Path, game: str) -> dict[str, float]:
-    command = [sys.executable, ground_work.__file__, str(file), game]
-    environment = {**os.environ, "PYTHONPATH": str(root)}
-    done = subprocess.run(command, env=environment, capture_output=True, check=True)
-    times: dict[str, float] = json.loads(done.stdout)
-    return times
+            yield game, work, *times[key]
 
 
 def reaches(file: Path) -> Iterator[Latency]:

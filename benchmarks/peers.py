@@ -48,6 +48,13 @@ class Open3D:
         packed = self._tensor.from_numpy(rays)
         return lambda: self._scene.test_occlusions(packed, tfar=1, nthreads=threads).numpy()
 
+    def distances(self, start: Points, ways: Points) -> Points:
+        """How far along each way the first triangle is, in lengths of that way; or infinity."""
+        rays = np.empty((len(ways), 6), np.float32)
+        rays[:, :3], rays[:, 3:] = start, ways
+        found = self._scene.cast_rays(self._tensor.from_numpy(rays), nthreads=1)
+        return np.asarray(found["t_hit"].numpy())
+
 
 class Embreex:
     name, is_threaded, most_lines = "embreex", False, 10**9

@@ -6,15 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 import geom
-from benchmarks.peers import Peer, Points
+from benchmarks.peers import Open3D, Peer, Points, triangles_of
 from benchmarks.race import Result, race
 from geom.core.tolerances import CONTACT, LIFT
+from geom.meshes.frames import rotation
+from geom.scene.scene import packed_scene
 from geom.sight.pattern import sobol
 
 LINES = 1_000_000
 HIGHEST_END = 3
 SHARE_LINES = 2048  # The fewest that put a share right to 0.01.
 SHARE_PAIRS = 500
+FIGURE_LINES = 4096  # A figure fills a third of its cylinder or more, so as many meet it.
+FIGURE_PAIRS = 200
 SHARE_BATCH = 20  # Pairs whose lines fit in the processor's cache.
 
 
@@ -94,6 +98,37 @@ def hidden_share(scene: geom.Scene, peer: Peer, threads: int) -> Result:
 
     # The peer takes every target for a cylinder, and knows nothing of parts that a wall cuts off.
     return Result("hidden share", peer.name, threads, *race(ours, theirs, 0.02), 0.95)
+
+
+def figure_share(scene: geom.Scene) -> Result:
+    """Hidden shares of sculpted figures, on one thread. The peer finds where lines first meet the
+    target, and then whether terrain blocks those."""
+    rules, terrain = geom.rules("warzone", models_block=False), Open3D(triangles_of(scene))
+    pairs = np.argwhere(~np.eye(len(scene.models), dtype=bool))
+    rows, columns = np.random.default_rng(0).permutation(pairs).T
+    bodies = packed_scene(scene).bodies
+    at, sizes = bodies["at"], np.column_stack([bodies["reach"], bodies["top"]])
+    eyes = at + np.outer(bodies["eye"], (0, 0, 1))
+    targets = [
+        Open3D(model.mesh().triangles @ rotation(0, 0, model.facing).T + place)
+        for model, place in zip(scene.models.values(), at, strict=True)
+    ]
+    square = sobol(FIGURE_LINES).T.astype(np.float32)
+    square = square[:, np.lexsort(np.floor(square * 16))]
+
+    def ours() -> Points:
+        return np.asarray(rules.sight_matrix(scene, threads=1).hidden)[rows, columns]
+
+    def share(a: int, b: int) -> float:
+        ways, is_on = _outline(at[b : b + 1] - eyes[a], sizes[b : b + 1], square)
+        lengths = targets[b].distances(eyes[a], ways := ways[is_on])
+        spans = (ways * lengths[:, None])[lengths < np.inf]
+        return float(terrain.prepare(eyes[a], eyes[a] + spans, 1)().mean()) if len(spans) else 0
+
+    def theirs() -> Points:
+        return np.array([*map(share, rows[:FIGURE_PAIRS], columns)])
+
+    return Result("figures", terrain.name, 1, *race(ours, theirs, 0.02), 0.9)
 
 
 def _outline(feet: Points, sizes: Points, square: Points) -> tuple[Points, NDArray[np.bool_]]:

@@ -352,7 +352,7 @@ class View:
 
     def _same_both_ways(self, values: NDArray[Any]) -> Fact:
         """A copy, since numpy broadcasts along so short an axis many times slower."""
-        return np.column_stack([values, values])
+        return np.stack([values, values], axis=1)
 
     def _pick(self, both_ways: NDArray[Any]) -> Fact:
         return both_ways

@@ -242,3 +242,16 @@ items = np.array([Item.record(a=6, b=9)], Item.dtype)
 print(*read(np.array([List.record(items=address(items))], List.dtype)))
 """)
         stderr_of(start(tmp_path))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
+def test_progress_is_shown_on_a_terminal_and_then_wiped(start, tmp_path):
+    assert "double" not in stderr_of(start(tmp_path / "piped"))
+    screen, terminal = os.openpty()
+    names = {"GEOM_CACHE_DIR": str(tmp_path / "cache"), "PYTHONPATH": str(PACKAGE.parent)}
+    command = [sys.executable, tmp_path / "tiny.py"]
+    subprocess.run(command, env=os.environ | names, stderr=terminal, check=True)
+    shown = os.read(screen, 4096).decode()
+    os.close(screen), os.close(terminal)
+    assert re.search(r"compiling double: 1 functions in .*compiling square: 2 ", shown, re.S)
+    assert not shown.split("\r")[-2].strip()
