@@ -34,7 +34,7 @@ from geom.sight.ends import End, Fact
 from geom.sight.looks import Flags, Looks, bystanders
 from geom.sight.pieces import Pieces
 
-_CHUNK = 128
+_CHUNK = 64
 THERE, BACK, BOTH = slice(0, 1), slice(1, 2), slice(0, 2)
 
 
