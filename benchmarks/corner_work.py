@@ -7,9 +7,9 @@ except by `compile`.
 """
 
 import json
-import resource
 import sys
 import time
+import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -52,8 +52,11 @@ def heightmap(file: str) -> Figures:
         scene = geom.load(file)
         return rules.viewshed(scene, "watcher", cell=scene.table[0] / 500).least_height
 
-    before = _peak_megabytes()
-    return {"seconds": _seconds(work), "memory": _peak_megabytes() - before}
+    seconds = _seconds(work)
+    Path(file).with_suffix(".png").touch()  # So that it is read again.
+    tracemalloc.start()
+    work()
+    return {"seconds": seconds, "memory": tracemalloc.get_traced_memory()[1] / 1e6}
 
 
 def walls(file: str) -> Figures:
@@ -97,12 +100,6 @@ def _seconds(run: Callable[[], object]) -> float:
     start = time.perf_counter()
     run()
     return time.perf_counter() - start
-
-
-def _peak_megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-        1e6 if sys.platform == "darwin" else 1e3
-    )
 
 
 if __name__ == "__main__":

@@ -30,9 +30,9 @@ def against(earlier: Path, files: list[Path], folder: Path) -> Iterator[Row]:
         ours, theirs = run("ask", file)["level"]
         yield file.stem, "ask for a level, microseconds", ours * 1e6, theirs * 1e6
     for side in 36, 250:
-        name, land = f"{side} in of heightmap", run("heightmap", tables.landscape(folder, side))
+        name, land = f"{side} in of heightmap", run("heightmap", tables.landscape(folder, side), 1)
         yield name, "from the file to least_height, s", *land["seconds"]
-        yield name, "growth of peak memory, MB", *land["memory"]
+        yield name, "peak memory allocated, MB", *land["memory"]
     walls = run("walls", tables.walls(folder), 3)
     yield "2,000 walls", "from the file to a first ruling, s", *walls["load"]
     yield "2,000 walls", "saving, s", *walls["save"]
@@ -48,6 +48,7 @@ def gdal_viewshed(folder: Path) -> float | None:
     tables.landscape(folder, 36)
     (folder / "land.pgw").write_text("1\n0\n0\n-1\n0.5\n999.5\n")
     x, y = (str(1000 * share) for share in tables.WATCHER)
-    words = ["-q", "-om", "GROUND", "-ox", x, "-oy", y, "-oz", "20000", "land.png", "seen.tif"]
+    words = ["-q", "-om", "GROUND", "-ox", x, "-oy", y, "-oz", "20000", "land.tif", "seen.tif"]
     run = partial(subprocess.run, cwd=folder, check=True, capture_output=True)
+    run([Path(command).with_stem("gdal_translate"), "land.png", "land.tif"])  # It is slow on a PNG.
     return best_of(partial(run, [command, *words])) - best_of(partial(run, [command, "--version"]))

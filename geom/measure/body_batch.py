@@ -12,6 +12,7 @@ from geom.jit.structs import Records
 from geom.measure import contact
 from geom.measure.gaps import Indices
 from geom.rays.bodies import NOBODY
+from geom.rays.shapes import Floats
 from geom.scene.packed.body_arrays import joined
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.packed_terrain import Zones
@@ -43,7 +44,16 @@ class BodyBatch:
 
     @lazy
     def seats(self) -> Indices:
-        return self.bodies["seat"]
+        """Like the next two, a copy, which is several times quicker to index than a field."""
+        return self.bodies["seat"].copy()
+
+    @lazy
+    def floors(self) -> Floats:
+        return self.bodies["at"][:, 2].copy()
+
+    @lazy
+    def heights(self) -> Floats:
+        return self.bodies["height"].copy()
 
     @lazy
     def is_crowded(self) -> Flags:

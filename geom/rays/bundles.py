@@ -91,8 +91,10 @@ def gather(world: World, bundle: Bundle, one_seat: int, other_seat: int) -> None
     bundle.slack = slack(start, minus(end, start), 6 * bundle.radius)
     bundle.unblocked, bundle.count, bundle.likeliest = EVERY_LINE, 0, 0
     for index in solids_met(world.solids, sweep(world.solids, start, end, bundle.radius)):
-        if world.blocks[index] and bundle.unblocked:
+        if world.blocks[index]:
             _add(world, bundle, index)
+            if not bundle.unblocked:
+                break
     if bundle.unblocked:
         for index in bodies_beside(world, path_of(start, end, bundle.reach)):
             if bundle.unblocked and body_blocks(world, index, one_seat, other_seat):

@@ -31,12 +31,12 @@ class End:
     @property
     def z(self) -> Fact:
         """The height of the underside of its base."""
-        return self._batch.bodies["at"][self._rows, 2]
+        return self._batch.floors[self._rows]
 
     @property
     def height(self) -> Fact:
         """Its height in its pose."""
-        return self._batch.bodies["height"][self._rows]
+        return self._batch.heights[self._rows]
 
     @property
     def eye(self) -> Fact:

@@ -81,6 +81,10 @@ def _fewest_blocked(
     """Only the best row and the best column matter, so those that look best are cast first."""
     _draw(world, a, b, bundle)
     gather(world, bundle, a.seat, b.seat)
+    if not bundle.unblocked:
+        return ENDS, ENDS
+    if bundle.unblocked == EVERY_LINE and not bundle.unsettled:
+        return 0, 0
     while True:
         row, column = _best(bundle, ROW, LANES), _best(bundle, COLUMN, 1)
         waiting = bundle.unsettled & (EVERY_LINE if cast_all else row | column)
@@ -117,8 +121,10 @@ def _place_points(world: World, body: Body, ahead: Plan, points: Pointer[Vec]) -
     top, bottom = head_height(world, body), floor + max(body.base_height, LIFT)
     middle = x, y, (top + bottom) / 2
     points[0], points[1], points[2] = (x, y, top), middle, (x, y, bottom)
-    points[3] = _side_point(world, body, middle, (-ahead[1], ahead[0]))
-    points[4] = _side_point(world, body, middle, (ahead[1], -ahead[0]))
+    east, north = outermost(body, (-ahead[1], ahead[0]), -CONTACT) if body.reach else (x, y)
+    points[3], points[4] = (east, north, middle[2]), (2 * x - east, 2 * y - north, middle[2])
+    for side in range(3, ENDS if body.is_crowded else 0):
+        points[side] = _pulled_back(world, middle, points[side])
 
 
 @step
@@ -135,15 +141,10 @@ def head_height(world: World, body: Body) -> float:
 
 
 @step
-def _side_point(world: World, body: Body, middle: Vec, towards: Plan) -> Vec:
-    """A point just inside the base's edge, moved short of any surface between it and the axis."""
-    if body.reach == 0:
-        return middle
-    x, y = outermost(body, towards, -CONTACT)
-    point = x, y, middle[2]
-    if body.is_crowded:
-        length = math.sqrt(dot(minus(point, middle), minus(point, middle)))
-        hit = first_hit(world, middle, between(middle, point, 1 + LIFT / length))[0]
-        if hit != MISS:
-            return between(middle, point, max(hit * (length + LIFT) - CONTACT, 0.0) / length)
-    return point
+def _pulled_back(world: World, middle: Vec, point: Vec) -> Vec:
+    """A point on a body's side, moved short of any surface between it and the axis."""
+    length = math.sqrt(dot(minus(point, middle), minus(point, middle)))
+    hit = first_hit(world, middle, between(middle, point, 1 + LIFT / length))[0]
+    if hit == MISS:
+        return point
+    return between(middle, point, max(hit * (length + LIFT) - CONTACT, 0.0) / length)
