@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from types import MappingProxyType
 from typing import Annotated, Any
 
@@ -23,7 +24,7 @@ from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.scene.positions import XY, XYZ, read_outline, read_position
 from geom.scene.region import Region, RegionForm
-from geom.scene.solids.mesh_file import Unit
+from geom.scene.solids.mesh_file import File, Unit
 from geom.scene.terrain import Terrain, TerrainForm
 
 FORMAT = 1
@@ -42,6 +43,7 @@ class SceneForm(Form):
     game: Text = "warzone-eternal"
     units: Unit = "in"
     table: Annotated[XY, parsing.sizes("[width, depth]", 2)] = (36.0, 36.0)
+    mat: File | None = None
     terrain: Annotated[tuple[TerrainForm, ...], Many(limits.PIECES, "pieces", SPLIT)] = ()
     models: Annotated[tuple[ModelForm, ...], Many(limits.MODELS, "models", SPLIT)] = ()
     regions: Annotated[tuple[RegionForm, ...], Many(limits.REGIONS, "regions", SPLIT)] = ()
@@ -59,11 +61,14 @@ class Scene(Frozen):
     game: str
     table: XY
     """Its size along x and along y."""
+    mat: Path | None
+    """A picture that is drawn over the whole tabletop. It changes no ruling."""
     _extra: dict[str, Any] | None
     _packed: PackedScene
 
     def __init__(self, form: SceneForm) -> None:
-        self._set(name=form.name, game=form.game, table=form.table, _extra=form.extra)
+        self._set(name=form.name, game=form.game, table=form.table, mat=form.mat)
+        self._set(_extra=form.extra)
         self._set(_packed=PackedScene(PackedTerrain(()), (), {}))
         self._set(**vars(self._adding(form)))
 
@@ -263,6 +268,7 @@ def form_of(scene: Scene) -> SceneForm:
         name=scene.name,
         game=scene.game,
         table=scene.table,
+        mat=scene.mat,
         terrain=listing(scene.terrain),
         models=listing(scene.models),
         regions=listing(scene.regions),
