@@ -19,7 +19,7 @@ terrain:
   - {id: roadblock-south, box: [2.4, 0.4, 0.9], at: [18.7, 10.5], rotation: -14}
   - {id: crate-1, kind: soft, box: [1, 1, 1], at: [21.7, 13.6], rotation: 15}
   - {id: crate-2, kind: soft, box: [1, 1, 1], at: [22.9, 13.4], rotation: -8}
-  - {id: crate-3, kind: soft, box: [0.8, 0.8, 0.8], at: [22.3, 13.5, 1], rotation: 32}
+  - {id: crate-3, kind: soft, box: [0.8, 0.8, 0.8], at: [22.3, 13.5], rests_on: crate-1, rotation: 32}
 
   # North-west: a ruined inn. A broken wall is a prism drawn side on, then stood up by a quarter
   # turn about x. The notches in its outline are doors and windows.
@@ -45,13 +45,14 @@ terrain:
       outline: [[0, 0], [7.5, 0], [7.5, 1.2], [6.6, 1.6], [6.2, 2.8], [5.2, 3], [4.8, 4], [3.8, 4.2], [3.8, 3.1], [2.6, 3.1], [2.6, 4.2], [0, 4.2]]
       height: 0.3
   - {id: inn-loft, kind: building, at: [7.3, 22.8, 2.5], prism: {outline: [[0, 0], [2.2, 0], [2.9, 1.6], [2.4, 2.6], [3.8, 3.8], [4.4, 5.4], [0, 5.4]], height: 0.2}}
+  - {id: inn-stairs, stairs: {path: [[13, 24.2], [10.1, 24.2]], width: 1.4, height: 2.7}}
   - {id: inn-rubble, kind: ruins, box: [1.3, 0.8, 0.4], at: [13.4, 26.6], rotation: 35}
 
   # North-east: grain silos, and what is left of the weigh house.
   - {id: silo-1, cylinder: {diameter: 3.4, height: 5}, at: [23.5, 30]}
-  - {id: silo-1-cap, cylinder: {diameter: 2.2, height: 0.4}, at: [23.5, 30, 5]}
+  - {id: silo-1-cap, cylinder: {diameter: 2.2, height: 0.4}, at: [23.5, 30], rests_on: silo-1}
   - {id: silo-2, cylinder: {diameter: 3.4, height: 4}, at: [27.4, 31.2]}
-  - {id: silo-2-cap, cylinder: {diameter: 2.2, height: 0.4}, at: [27.4, 31.2, 4]}
+  - {id: silo-2-cap, cylinder: {diameter: 2.2, height: 0.4}, at: [27.4, 31.2], rests_on: silo-2}
   - {id: weigh-house, kind: ruins, area: {outline: [[28.5, 22], [34.5, 22], [34.5, 27], [28.5, 27]], height: 0.1}}
   - id: weigh-house-back
     kind: building
@@ -68,7 +69,8 @@ terrain:
 
   # South-west: a blockhouse with a flat roof, and a hedged field.
   - {id: blockhouse, kind: building, box: [4.5, 4, 2.6], at: [5.5, 11.5]}
-  - {id: blockhouse-parapet, kind: building, at: [3.25, 9.5, 2.6], prism: {outline: [[0, 0], [4.5, 0], [4.5, 0.25], [0.25, 0.25], [0.25, 3.75], [4.5, 3.75], [4.5, 4], [0, 4]], height: 0.4}}
+  - {id: blockhouse-parapet, kind: building, at: [3.25, 9.5], rests_on: blockhouse, prism: {outline: [[0, 0], [4.5, 0], [4.5, 0.25], [0.25, 0.25], [0.25, 3.75], [4.5, 3.75], [4.5, 4], [0, 4]], height: 0.4}}
+  - {id: blockhouse-stairs, stairs: {path: [[10.5, 10.4], [7.75, 10.4]], width: 1.3, height: 2.6}}
   - {id: hedge-1, kind: soft, box: [5, 0.6, 0.9], at: [12.5, 7.6], rotation: 4}
   - {id: hedge-2, kind: soft, box: [4, 0.6, 0.9], at: [15, 4.4], rotation: 90}
   - {id: hedge-3, kind: soft, box: [5, 0.6, 0.9], at: [3.5, 20], rotation: 6}
@@ -76,10 +78,11 @@ terrain:
   # South-east: a pond below a stepped knoll.
   - {id: pond, kind: water, at: [21, 6.5], area: {outline: [[0.4, 2], [1, 0.9], [2.2, 0.3], [3.8, 0.4], [5, 1.2], [5.6, 2.5], [5.4, 3.8], [4.4, 4.7], [3, 4.9], [1.9, 4.2], [0.8, 3.3]], height: 0.05}}
   - {id: knoll, kind: hill, at: [27.5, 4], prism: {outline: [[0, 3], [1.2, 0.8], [4, 0], [7, 1], [8, 4], [7.4, 7.4], [4.6, 9], [1.6, 8.2], [0.4, 6]], height: 0.7}}
-  - {id: knoll-top, kind: hill, at: [27.5, 4, 0.7], prism: {outline: [[2, 3.4], [3.4, 1.8], [6, 2.2], [6.8, 4.4], [6, 6.8], [3.8, 7.4], [2.2, 6]], height: 0.7}}
+  - {id: knoll-top, kind: hill, at: [27.5, 4], rests_on: knoll, prism: {outline: [[2, 3.4], [3.4, 1.8], [6, 2.2], [6.8, 4.4], [6, 6.8], [3.8, 7.4], [2.2, 6]], height: 0.7}}
 
-  # A wood is its zone: a line is blocked after 2 inches inside it.
-  - {id: copse, kind: woods, area: {outline: [[1, 28], [3, 25.5], [5.5, 26.5], [6, 30], [11, 30.2], [14, 31.5], [13.5, 34.6], [7, 35.3], [1.5, 34]], height: 4}}
+  # In this game a wood is its zone, and blocks a line after 2 inches. The trees count in Warzone and
+  # Warsurge.
+  - {id: copse, trees: {outline: [[1, 28], [3, 25.5], [5.5, 26.5], [6, 30], [11, 30.2], [14, 31.5], [13.5, 34.6], [7, 35.3], [1.5, 34]], height: 4}}
 
 models:
   - {id: sergeant, side: capitol, unit: rifles, at: [10.2, 12.2], facing: 40, tags: [leader]}

@@ -36,12 +36,12 @@ terrain:
                 {at: [-9, -2.5], floor: 2}, {at: [-9, 2.5], floor: 2}, {at: [9, -2.5], floor: 2}, {at: [9, 2.5], floor: 2}]
       hatches: [{id: stairs, at: [0, 3.5], open: true}, {id: skylight, at: [6.5, 3], floor: 2, open: true}]
   - {id: balcony, kind: building, box: [6, 2.5, 0.25], at: [18, 12.25, 2.75]}
-  - {id: balustrade, kind: building, at: [18, 12.25, 3], wall: {path: [[-2.9, 1.25], [-2.9, -1.15], [2.9, -1.15], [2.9, 1.25]], height: 0.6, thickness: 0.2}}
+  - {id: balustrade, kind: building, at: [18, 12.25], rests_on: balcony, wall: {path: [[-2.9, 1.25], [-2.9, -1.15], [2.9, -1.15], [2.9, 1.25]], height: 0.6, thickness: 0.2}}
   - {id: column-west, kind: building, cylinder: {diameter: 0.5, height: 2.75}, at: [15.4, 11.4]}
   - {id: column-east, kind: building, cylinder: {diameter: 0.5, height: 2.75}, at: [20.6, 11.4]}
-  - {id: desk, kind: soft, box: [2, 1, 0.7], at: [12, 17]}
-  - {id: safe, box: [1, 1, 1.2], at: [10.2, 23.3]}
-  - {id: water-tank, cylinder: {diameter: 2, height: 1.6}, at: [12, 22, 6]}
+  - {id: desk, kind: soft, box: [2, 1, 0.7], at: [12, 17], rests_on: house}
+  - {id: safe, box: [1, 1, 1.2], at: [10.2, 23.3], rests_on: house}
+  - {id: water-tank, cylinder: {diameter: 2, height: 1.6}, at: {xy: [12, 22], near: 6}, rests_on: house}
 
   # The garden.
   - {id: drive, kind: soft, area: {outline: [[0, 1], [36, 1], [36, 4.5], [20, 4.5], [20, 13.5], [16, 13.5], [16, 4.5], [0, 4.5]], height: 0.02}}
@@ -51,7 +51,7 @@ terrain:
   - {id: hedge-west, kind: soft, box: [5, 0.7, 0.9], at: [11.5, 10]}
   - {id: hedge-east, kind: soft, box: [4.4, 0.7, 0.9], at: [24.2, 10]}
   - {id: pool, kind: water, area: {outline: [[29, 14], [32.4, 14], [32.4, 22], [29, 22]], height: 0.05}}
-  - {id: cypresses, kind: woods, area: {outline: [[2.8, 14], [7, 13], [7.4, 20], [6.5, 28.5], [2.8, 28.5]], height: 4}}
+  - {id: cypresses, trees: {outline: [[2.8, 14], [7, 13], [7.4, 20], [6.5, 28.5], [2.8, 28.5]], height: 4}}
   - {id: van, box: [4, 2, 1.8], at: [9, 2.8], rotation: 6}
 
 models:

@@ -9,16 +9,17 @@ table: [48, 48]
 
 terrain:
   - {id: ridge, at: [23, 25], rotation: -20, hill: {size: [24, 13], height: 3, top: [15, 5]}}
-  - {id: summit, at: [19.5, 26.3, 3], rotation: -20, hill: {size: [6.5, 4], height: 1.4, top: [3.4, 1.8]}}
-  - {id: cairn, cylinder: {diameter: 0.9, height: 1.2}, at: [19.5, 26.3, 4.4]}
+  - {id: summit, at: [19.5, 26.3], rests_on: ridge, rotation: -20, hill: {size: [6.5, 4], height: 1.4, top: [3.4, 1.8]}}
+  - {id: cairn, cylinder: {diameter: 0.9, height: 1.2}, at: [19.5, 26.3], rests_on: summit}
   - {id: ben, at: [9, 39.5], rotation: 25, hill: {size: [16, 12], height: 3, top: [9, 6.5]}}
-  - {id: ben-top, at: [8.5, 39.4, 3], rotation: 25, hill: {size: [7, 5.4], height: 2.4, top: [2.6, 2]}}
+  - {id: ben-top, at: [8.5, 39.4], rests_on: ben, rotation: 25, hill: {size: [7, 5.4], height: 2.4, top: [2.6, 2]}}
   - {id: fell, at: [39, 9], rotation: 25, hill: {size: [15, 12], height: 2.5, top: [8, 6]}}
   - {id: knowe, at: [7.5, 13], rotation: 70, hill: {size: [11, 8], height: 1.5}}
   - {id: crag, traits: [impassable], at: [37, 32], hill: {outline: [[0, 1], [4, -1], [9, 1], [9.5, 6], [5, 9], [0.5, 6]], height: 3.4, slope: 55}}
 
   - id: watchtower
-    at: [39.5, 9.2, 2.5]
+    at: [39.5, 9.2]
+    rests_on: fell
     rotation: 25
     building:
       size: [3.6, 3.6]
@@ -27,12 +28,13 @@ terrain:
       parapet: 0.6
       doors: [{at: [0, -1.8], open: true}]
       windows: [{at: [0, 1.8], floor: 2}, {at: [-1.8, 0], floor: 2}, {at: [0, -1.8], floor: 2}]
+      hatches: [{at: [-0.8, 0.8], open: true}, {at: [0.8, 0.8], floor: 2, open: true}]
   - {id: croft, at: [25, 40], rotation: -100, ruin: {size: [4.5, 6], floors: 1}}
   - {id: sheepfold, at: [16, 8], wall: {path: [[0, 0], [-0.5, 4], [5, 5.2], [9, 4.4]], height: 0.8, thickness: 0.4}}
   - {id: dyke, at: [24, 35], wall: {path: [[0, 0], [5, -0.6], [9, -2.5]], height: 0.8, thickness: 0.4}}
   - {id: loch, kind: water, area: {outline: [[37, 22], [39, 19], [43, 18.4], [46.6, 20.5], [47, 25], [44.5, 28.5], [40.5, 28.8], [38.4, 26]], height: 0.05}}
-  - {id: pines-west, kind: woods, area: {outline: [[0.6, 22], [5, 20.5], [9, 23], [9.4, 28], [5, 30.6], [0.6, 29]], height: 4}}
-  - {id: pines-north, kind: woods, area: {outline: [[30, 41], [34, 39.5], [38, 42.5], [44, 43], [46, 47.3], [31, 47.3]], height: 4}}
+  - {id: pines-west, trees: {outline: [[0.6, 22], [5, 20.5], [9, 23], [9.4, 28], [5, 30.6], [0.6, 29]], height: 4}}
+  - {id: pines-north, trees: {outline: [[30, 41], [34, 39.5], [38, 42.5], [44, 43], [46, 47.3], [31, 47.3]], height: 4}}
 
 models:
   - {id: captain, side: expedition, unit: troopers, at: [20.5, 11.6], facing: 90, tags: [leader]}

@@ -1,5 +1,5 @@
 # A river, a stepped temple and thick jungle. Bauhaus comes from the west and Mishima from the east.
-# Each wood is an area, so the game's rule for woods decides how far a model sees into it.
+# Warzone has no rule for woods, so the trees themselves block lines. The seed says where they stand.
 #
 #   geom sight jungle kapitan hatamoto
 format: 1
@@ -12,15 +12,18 @@ terrain:
   - {id: river-north, kind: water, area: {outline: [[15.6, 17], [19, 17], [18.6, 21], [20, 26], [24, 29.5], [28, 32], [30, 36], [25.5, 36], [24, 33.6], [20.5, 31.5], [16.6, 27.5], [15, 21.5]], height: 0.05}}
   # The ford is water that slows nobody.
   - {id: ford, kind: water, traits: {rough: false}, area: {outline: [[16.6, 14], [20, 14], [19, 17], [15.6, 17]], height: 0.02}}
+  - {id: footbridge, bridge: {path: [[13.8, 24.4], [21.6, 23.2]], width: 2.5, height: 1, parapet: 0.4}}
   - {id: trail, kind: soft, area: {outline: [[0, 17], [8, 15.6], [16.4, 14.6], [15.8, 16.5], [8, 17.6], [0, 19]], height: 0.02}}
 
-  # The temple: each step rests on the one below, by the z of its `at`.
+  # The temple: each step rests on the one below.
   - {id: temple-1, kind: building, traits: [climbable], box: [11, 11, 1], at: [29, 19]}
-  - {id: temple-2, kind: building, traits: [climbable], box: [8, 8, 1], at: [29, 19, 1]}
-  - {id: temple-3, kind: building, traits: [climbable], box: [5, 5, 1], at: [29, 19, 2]}
+  - {id: temple-2, kind: building, traits: [climbable], box: [8, 8, 1], at: [29, 19], rests_on: temple-1}
+  - {id: temple-3, kind: building, traits: [climbable], box: [5, 5, 1], at: [29, 19], rests_on: temple-2}
   - id: shrine
-    at: [29, 19, 3]
+    at: [29, 19]
+    rests_on: temple-3
     building: {size: [3.6, 3.6], floor_height: 2.6, parapet: 0.3, doors: [{at: [-1.8, 0], open: true}, {at: [1.8, 0], open: true}, {at: [0, -1.8], open: true}]}
+  - {id: temple-stairs, stairs: {path: [[29, 12.4], [29, 16.5]], height: 3}}
   - {id: pillar-1, cylinder: {diameter: 0.9, height: 3}, at: [24.5, 11.5]}
   - {id: pillar-2, cylinder: {diameter: 0.9, height: 1.4}, at: [27.5, 11.5]}
   - {id: pillar-3, cylinder: {diameter: 0.9, height: 3}, at: [30.5, 11.5]}
@@ -29,12 +32,12 @@ terrain:
   - {id: log, kind: soft, box: [4, 0.7, 0.7], at: [13.4, 19.6], rotation: 75}
   - {id: boulder, kind: hard, at: [39, 13], hill: {size: [3.4, 2.4], height: 1.3, top: [1.8, 1]}, rotation: 60}
 
-  - {id: thicket-sw, kind: woods, area: {outline: [[1, 2], [6, 0.5], [13, 1], [15.5, 5], [13, 7.4], [7, 7.5], [5.5, 12], [1, 11]], height: 4}}
-  - {id: thicket-nw, kind: woods, area: {outline: [[1, 24], [5, 21.5], [11, 23], [14.5, 27], [14, 31], [9, 35], [2, 35], [0.5, 30]], height: 5}}
-  - {id: thicket-n, kind: woods, area: {outline: [[14.5, 33], [17, 30.5], [20, 32.5], [23, 34.2], [23.5, 35.7], [14, 35.7]], height: 4}}
-  - {id: thicket-ne, kind: woods, area: {outline: [[28, 28], [33, 26.2], [39, 27], [45, 25.5], [47.5, 30], [46, 35], [33, 35.3], [30.5, 31]], height: 5}}
-  - {id: thicket-s, kind: woods, area: {outline: [[22, 1], [30, 0.5], [34, 3], [33, 7], [28, 8.6], [24, 6.5]], height: 3.5}}
-  - {id: thicket-se, kind: woods, area: {outline: [[37, 2], [43, 0.6], [47.4, 2], [47, 10], [43, 11.5], [38, 8.5]], height: 4}}
+  - {id: thicket-sw, trees: {outline: [[1, 2], [6, 0.5], [13, 1], [15.5, 5], [13, 7.4], [7, 7.5], [5.5, 12], [1, 11]], height: 4, seed: 1}}
+  - {id: thicket-nw, trees: {outline: [[1, 24], [5, 21.5], [11, 23], [14.5, 27], [14, 31], [9, 35], [2, 35], [0.5, 30]], height: 5, seed: 2}}
+  - {id: thicket-n, trees: {outline: [[14.5, 33], [17, 30.5], [20, 32.5], [23, 34.2], [23.5, 35.7], [14, 35.7]], height: 4, seed: 3}}
+  - {id: thicket-ne, trees: {outline: [[28, 28], [33, 26.2], [39, 27], [45, 25.5], [47.5, 30], [46, 35], [33, 35.3], [30.5, 31]], height: 5, seed: 4}}
+  - {id: thicket-s, trees: {outline: [[22, 1], [30, 0.5], [34, 3], [33, 7], [28, 8.6], [24, 6.5]], height: 3.5, seed: 5}}
+  - {id: thicket-se, trees: {outline: [[37, 2], [43, 0.6], [47.4, 2], [47, 10], [43, 11.5], [38, 8.5]], height: 4, seed: 6}}
 
 models:
   - {id: kapitan, side: bauhaus, unit: rangers, at: [12.6, 15.8], facing: 0, tags: [leader]}

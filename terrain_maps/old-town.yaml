@@ -12,7 +12,7 @@ terrain:
   - {id: fountain, kind: water, at: [18, 18], area: {outline: [[1.8, 0], [0.9, 1.56], [-0.9, 1.56], [-1.8, 0], [-0.9, -1.56], [0.9, -1.56]], height: 0.05}}
   - {id: fountain-rim, at: [18, 18], wall: {path: [[1.8, 0], [0.9, 1.56], [-0.9, 1.56], [-1.8, 0], [-0.9, -1.56], [0.9, -1.56], [1.8, 0]], height: 0.5, thickness: 0.3}}
   - {id: plinth, box: [1.2, 1.2, 1], at: [18, 18], rotation: 45}
-  - {id: column, cylinder: {diameter: 0.7, height: 3}, at: [18, 18, 1]}
+  - {id: column, cylinder: {diameter: 0.7, height: 3}, at: [18, 18], rests_on: plinth}
 
   # A ruin is tallest at its south-west corner until it is turned. Openings turn with it. Most of
   # these have their tall walls towards the square, where they block most.
@@ -69,6 +69,18 @@ terrain:
       size: [9, 9]
       doors: [{at: [-4.5, -2.5], open: true}]
       windows: [[-2.5, -4.5], [0, -4.5], [-4.5, 0], {at: [-3, -4.5], floor: 2}, {at: [-4.5, -3], floor: 2}]
+
+  # Stairs run up beside the broken edge of each upper floor. They have their ruin's at and rotation,
+  # so their paths are measured as its openings are.
+  - {id: guildhall-stairs, rests_on: guildhall, at: [5.5, 30.5], rotation: 90, stairs: {path: [[3.18, 0.6], [3.18, -2.6]], width: 1.4, height: 3}}
+  - {id: guildhall-upper-stairs, rests_on: guildhall, at: {xy: [5.5, 30.5], near: 3}, rotation: 90, stairs: {path: [[1.49, -0.8], [1.49, -4]], width: 1.4, height: 3}}
+  - {id: library-stairs, rests_on: library, at: [17.5, 31.5], stairs: {path: [[2.7, 1.6], [2.7, -1.6]], width: 1.4, height: 3}}
+  - {id: barracks-stairs, rests_on: barracks, at: [30, 30.5], rotation: 180, stairs: {path: [[3.45, 0.6], [3.45, -2.6]], width: 1.4, height: 3}}
+  - {id: barracks-upper-stairs, rests_on: barracks, at: {xy: [30, 30.5], near: 3}, rotation: 180, stairs: {path: [[1.57, -0.8], [1.57, -4]], width: 1.4, height: 3}}
+  - {id: chapel-stairs, rests_on: chapel, at: [5.5, 18.5], rotation: 82, stairs: {path: [[2.5, 1.1], [2.5, -2.1]], width: 1.4, height: 3}}
+  - {id: granary-stairs, rests_on: granary, at: [30.5, 17.5], rotation: -98, stairs: {path: [[2.5, 1.1], [2.5, -2.1]], width: 1.4, height: 3}}
+  - {id: tannery-stairs, rests_on: tannery, at: [6, 5.5], stairs: {path: [[2.7, 0.6], [2.7, -2.6]], width: 1.4, height: 3}}
+  - {id: inn-stairs, rests_on: inn, at: [30.5, 5.5], rotation: -90, stairs: {path: [[2.5, 0.6], [2.5, -2.6]], width: 1.4, height: 3}}
 
   # Two fallen houses close the long streets.
   - {id: bakery, at: [12.8, 23.6], rotation: -70, ruin: {size: [4.5, 3.6], floors: 1}}

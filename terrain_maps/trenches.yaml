@@ -41,32 +41,33 @@ terrain:
                 [39, 39], [47, 39], [50, 43.5], [47, 48], [50, 48], [53, 43.5], [50, 39], [57, 39], [57, 37], [63, 37], [63, 39], [72, 39], [72, 36], [66, 36],
                 [66, 34], [54, 34], [54, 36], [42, 36], [42, 34], [30, 34], [30, 36], [18, 36], [18, 34], [6, 34], [6, 36], [0, 36]]
 
-  # All else rests on the raised ground, at a z of 1.
-  - {id: south-pillbox, at: [12, 6, 1], building: {size: [5, 4], floor_height: 2.2, thickness: 0.4, doors: [{at: [0, -2], height: 1.6, open: true}], windows: [{at: [0, 2], width: 3, height: 0.5, sill: 1, size: 1}]}}
-  - {id: north-pillbox, at: [60, 42, 1], rotation: 180, building: {size: [5, 4], floor_height: 2.2, thickness: 0.4, doors: [{at: [0, -2], height: 1.6, open: true}], windows: [{at: [0, 2], width: 3, height: 0.5, sill: 1, size: 1}]}}
-  - {id: south-gun-pit, traits: [sandbags], at: [60, 5, 1], wall: {path: [[-3, -1], [-2.4, 1.6], [0, 2.6], [2.4, 1.6], [3, -1]], height: 0.8, thickness: 0.6},
+  # All else rests on the raised ground.
+  - {id: south-pillbox, at: [12, 6], rests_on: south-west, building: {size: [5, 4], floor_height: 2.2, thickness: 0.4, doors: [{at: [0, -2], height: 1.6, open: true}], windows: [{at: [0, 2], width: 3, height: 0.5, sill: 1, size: 1}]}}
+  - {id: north-pillbox, at: [60, 42], rests_on: north-east, rotation: 180, building: {size: [5, 4], floor_height: 2.2, thickness: 0.4, doors: [{at: [0, -2], height: 1.6, open: true}], windows: [{at: [0, 2], width: 3, height: 0.5, sill: 1, size: 1}]}}
+  - {id: south-gun-pit, traits: [sandbags], at: [60, 5], rests_on: south-east, wall: {path: [[-3, -1], [-2.4, 1.6], [0, 2.6], [2.4, 1.6], [3, -1]], height: 0.8, thickness: 0.6},
      area: {outline: [[-3, -1], [-2.4, 1.6], [0, 2.6], [2.4, 1.6], [3, -1]], height: 0.8}}
-  - {id: north-gun-pit, traits: [sandbags], at: [12, 43, 1], rotation: 180, wall: {path: [[-3, -1], [-2.4, 1.6], [0, 2.6], [2.4, 1.6], [3, -1]], height: 0.8, thickness: 0.6},
+  - {id: north-gun-pit, traits: [sandbags], at: [12, 43], rests_on: north-west, rotation: 180, wall: {path: [[-3, -1], [-2.4, 1.6], [0, 2.6], [2.4, 1.6], [3, -1]], height: 0.8, thickness: 0.6},
      area: {outline: [[-3, -1], [-2.4, 1.6], [0, 2.6], [2.4, 1.6], [3, -1]], height: 0.8}}
-  - {id: south-wire-1, traits: [wire, rough, dangerous], at: [3, 16.5, 1], wall: {path: [[0, 0], [3, 1], [6, 0], [9, 1], [12, 0], [15, 1], [18, 0]], height: 0.5, thickness: 0.12}}
-  - {id: south-wire-2, traits: [wire, rough, dangerous], at: [44, 15.5, 1], wall: {path: [[0, 0], [3, 1], [6, 0], [9, 1], [12, 0], [15, 1], [18, 0]], height: 0.5, thickness: 0.12}}
-  - {id: north-wire-1, traits: [wire, rough, dangerous], at: [10, 31.5, 1], wall: {path: [[0, 1], [3, 0], [6, 1], [9, 0], [12, 1], [15, 0], [18, 1]], height: 0.5, thickness: 0.12}}
-  - {id: north-wire-2, traits: [wire, rough, dangerous], at: [51, 30.5, 1], wall: {path: [[0, 1], [3, 0], [6, 1], [9, 0], [12, 1], [15, 0], [18, 1]], height: 0.5, thickness: 0.12}}
-  - {id: farm, at: [46, 25, 1], rotation: 195, ruin: {size: [8, 6], windows: [[-2, -3], [-4, -1], {at: [-2.6, -3], floor: 2}]}}
-  - {id: barn, at: [25, 23, 1], rotation: -75, ruin: {size: [5, 7], floors: 1}}
-  - {id: spoil-heap, at: [64, 23, 1], rotation: 20, hill: {size: [10, 6.5], height: 1.6}}
-  - {id: dead-wood, kind: woods, at: [0, 0, 1], area: {outline: [[1.5, 22], [6, 20], [11, 22], [11.5, 27], [7, 30], [2, 28.5]], height: 3.5}}
+  - {id: south-wire-1, traits: [wire, rough, dangerous], at: [3, 16.5], rests_on: no-mans-land, wall: {path: [[0, 0], [3, 1], [6, 0], [9, 1], [12, 0], [15, 1], [18, 0]], height: 0.5, thickness: 0.12}}
+  - {id: south-wire-2, traits: [wire, rough, dangerous], at: [44, 15.5], rests_on: no-mans-land, wall: {path: [[0, 0], [3, 1], [6, 0], [9, 1], [12, 0], [15, 1], [18, 0]], height: 0.5, thickness: 0.12}}
+  - {id: north-wire-1, traits: [wire, rough, dangerous], at: [10, 31.5], rests_on: no-mans-land, wall: {path: [[0, 1], [3, 0], [6, 1], [9, 0], [12, 1], [15, 0], [18, 1]], height: 0.5, thickness: 0.12}}
+  - {id: north-wire-2, traits: [wire, rough, dangerous], at: [51, 30.5], rests_on: no-mans-land, wall: {path: [[0, 1], [3, 0], [6, 1], [9, 0], [12, 1], [15, 0], [18, 1]], height: 0.5, thickness: 0.12}}
+  - {id: farm, at: [46, 25], rests_on: no-mans-land, rotation: 195, ruin: {size: [8, 6], windows: [[-2, -3], [-4, -1], {at: [-2.6, -3], floor: 2}]}}
+  - {id: farm-stairs, rests_on: farm, at: [46, 25], rotation: 195, stairs: {path: [[2.3, 1], [2.3, -2.2]], width: 1.4, height: 3}}
+  - {id: barn, at: [25, 23], rests_on: no-mans-land, rotation: -75, ruin: {size: [5, 7], floors: 1}}
+  - {id: spoil-heap, at: [64, 23], rests_on: no-mans-land, rotation: 20, hill: {size: [10, 6.5], height: 1.6}}
+  - {id: dead-wood, rests_on: no-mans-land, trees: {outline: [[1.5, 22], [6, 20], [11, 22], [11.5, 27], [7, 30], [2, 28.5]], height: 3.5}}
 
-  - {id: south-teeth, traits: [dragons-teeth], at: [69, 15, 1], box: [4, 4, 0.5]}
-  - {id: north-teeth, traits: [dragons-teeth], at: [3, 33, 1], box: [4, 4, 0.5]}
-  - {id: minefield, kind: mine, at: [32.5, 22, 1], cylinder: {diameter: 6, height: 0.05}}
+  - {id: south-teeth, traits: [dragons-teeth], at: [69, 15], rests_on: no-mans-land, box: [4, 4, 0.5]}
+  - {id: north-teeth, traits: [dragons-teeth], at: [3, 33], rests_on: no-mans-land, box: [4, 4, 0.5]}
+  - {id: minefield, kind: mine, at: [32.5, 22], rests_on: no-mans-land, cylinder: {diameter: 6, height: 0.05}}
 
   # A shell hole is a ring of earth, with its inside as a rough area. One is dug out as a foxhole.
-  - {id: crater-1, kind: ruins, at: [16.5, 25, 1], wall: {path: [[2, 0], [1.4, 1.4], [0, 2], [-1.4, 1.4], [-2, 0], [-1.4, -1.4], [0, -2], [1.4, -1.4], [2, 0]], height: 0.4, thickness: 0.6}}
-  - {id: crater-2, kind: ruins, at: [33, 28, 1], wall: {path: [[2, 0], [1.4, 1.4], [0, 2], [-1.4, 1.4], [-2, 0], [-1.4, -1.4], [0, -2], [1.4, -1.4], [2, 0]], height: 0.4, thickness: 0.6}}
-  - {id: crater-3, kind: ruins, traits: [foxhole], at: [39.5, 19, 1], wall: {path: [[2, 0], [1.4, 1.4], [0, 2], [-1.4, 1.4], [-2, 0], [-1.4, -1.4], [0, -2], [1.4, -1.4], [2, 0]], height: 0.4, thickness: 0.6},
+  - {id: crater-1, kind: ruins, at: [16.5, 25], rests_on: no-mans-land, wall: {path: [[2, 0], [1.4, 1.4], [0, 2], [-1.4, 1.4], [-2, 0], [-1.4, -1.4], [0, -2], [1.4, -1.4], [2, 0]], height: 0.4, thickness: 0.6}}
+  - {id: crater-2, kind: ruins, at: [33, 28], rests_on: no-mans-land, wall: {path: [[2, 0], [1.4, 1.4], [0, 2], [-1.4, 1.4], [-2, 0], [-1.4, -1.4], [0, -2], [1.4, -1.4], [2, 0]], height: 0.4, thickness: 0.6}}
+  - {id: crater-3, kind: ruins, traits: [foxhole], at: [39.5, 19], rests_on: no-mans-land, wall: {path: [[2, 0], [1.4, 1.4], [0, 2], [-1.4, 1.4], [-2, 0], [-1.4, -1.4], [0, -2], [1.4, -1.4], [2, 0]], height: 0.4, thickness: 0.6},
      area: {outline: [[1.7, 0], [1.2, 1.2], [0, 1.7], [-1.2, 1.2], [-1.7, 0], [-1.2, -1.2], [0, -1.7], [1.2, -1.2]], height: 0.4}}
-  - {id: crater-4, kind: ruins, at: [55, 22, 1], wall: {path: [[2, 0], [1.4, 1.4], [0, 2], [-1.4, 1.4], [-2, 0], [-1.4, -1.4], [0, -2], [1.4, -1.4], [2, 0]], height: 0.4, thickness: 0.6}}
+  - {id: crater-4, kind: ruins, at: [55, 22], rests_on: no-mans-land, wall: {path: [[2, 0], [1.4, 1.4], [0, 2], [-1.4, 1.4], [-2, 0], [-1.4, -1.4], [0, -2], [1.4, -1.4], [2, 0]], height: 0.4, thickness: 0.6}}
 
 models:
   - {id: lieutenant, side: imperial, unit: trenchers, at: [36, 13.2], facing: 90, tags: [leader]}

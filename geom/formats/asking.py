@@ -10,6 +10,7 @@ from geom.games.registry import rules_with
 from geom.games.rules import QUESTIONS, Rules
 from geom.referee.question import Question, QuestionForm
 from geom.scene.patch import opened
+from geom.scene.resting.settling import supports_first
 from geom.scene.scene import Scene, packed_scene
 
 
@@ -86,7 +87,7 @@ def _declared(scene: Scene, given: Mapping[Any, Any]) -> Question:
 
 
 def _placed(scene: Scene, places: Mapping[str, Any]) -> Scene:
-    for name, place in places.items():
+    for name, place in _in_order_of_resting(scene, places):
         if isinstance(place, Mapping) and "open" in map(parsing.folded, place):
             scene = opened(scene, name, place)
             continue
@@ -96,3 +97,13 @@ def _placed(scene: Scene, places: Mapping[str, Any]) -> Scene:
             changes = parsing.keyed(fields, ("at", "facing", "pose", "rotation"))
         scene = scene.move(name, **changes)
     return scene
+
+
+def _in_order_of_resting(scene: Scene, places: Mapping[str, Any]) -> list[tuple[str, Any]]:
+    """Supports come first, so that none carries off what has been placed already."""
+    if len(places) < 2:
+        return list(places.items())
+    resting = supports_first(scene.terrain)
+    resting += [model.id for model in scene.models.values() if model.rests_on]
+    turns = {name: turn for turn, name in enumerate(resting)}
+    return sorted(places.items(), key=lambda place: turns.get(as_word(place[0]), -1))

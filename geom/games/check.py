@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from geom.core.tolerances import CONTACT
 from geom.games.rules import Rules
-from geom.measure import contact
-from geom.measure.body_batch import BodyBatch
-from geom.measure.footing import misplacings
+from geom.measure.footing import Fault, misplacings
+from geom.rays.bodies import NOBODY
 from geom.referee.answers import Caution
+from geom.referee.referee import Referee
 from geom.referee.ruling import cut_off
 from geom.referee.unread import partly_read
 from geom.scene.models import figures
+from geom.scene.models.model import Model
+from geom.scene.resting.unsound import SLACK, Underfoot, floating, needs_level_ground
 from geom.scene.scene import Scene, packed_scene
 
 _FAR_FROM_ASKED = 1.0
@@ -21,7 +21,8 @@ _MM = 25.4
 
 def cautions(scene: Scene, rules: Rules) -> list[Caution]:
     about_files = *partly_read(scene), *_about_figures(scene)
-    return [*about_files, *_about_terrain(scene), *_about_models(scene), *rules.cautions(scene)]
+    about_pieces = *_about_terrain(scene), *_about_heights(scene)
+    return [*about_files, *about_pieces, *_about_models(scene, rules), *rules.cautions(scene)]
 
 
 def _about_figures(scene: Scene) -> Iterator[Caution]:
@@ -55,32 +56,63 @@ def _about_terrain(scene: Scene) -> Iterator[Caution]:
             yield Caution("no-level", f"{piece.id} is smoke with no level. Give it one.")
 
 
-def _about_models(scene: Scene) -> Iterator[Caution]:
-    packed = packed_scene(scene)
-    batch, solids = BodyBatch.of(packed), packed.terrain.solid_pieces
-    cuts, touches = (
-        batch.meeting(how, slice(None)) for how in (contact.CUTS_INTO, contact.BASE_TOUCHES)
-    )
-    misplaced = misplacings(packed, scene.table)
-    for seat, model in enumerate(packed.models):
-        name, z = model.id, scene.position(model.id)[2]
+def _about_heights(scene: Scene) -> Iterator[Caution]:
+    terrain, buried = packed_scene(scene).terrain, set()
+    underfoot = {piece: Underfoot(terrain, piece) for piece in terrain.solid_pieces}
+    for piece, ground in underfoot.items():
+        if burial := ground.burial():
+            buried.add(piece)
+            remedy = f"Give it rests_on: {burial.within.id} and no z, or move it."
+            problem = f"{piece.id} is sunk {burial.depth:.3g} in into {burial.within.id}"
+            yield Caution("buried", f"{problem}. {remedy}")
+    aloft = list(floating(terrain, buried))
+    for piece in aloft:
+        remedy = "Leave out its z, and name any piece under it in rests_on."
+        yield Caution("floating", f"{piece.id} rests on nothing. {remedy}")
+    for piece, ground in underfoot.items():
+        if piece in buried or piece in aloft or not needs_level_ground(piece, terrain):
+            continue
+        if (gap := ground.overhang()) > SLACK:
+            remedy = "Move it to level ground, or dig it in with a lower z."
+            yield Caution(
+                "floating", f"Part of {piece.id} is {gap:.3g} in off the ground. {remedy}"
+            )
+
+
+def _about_models(scene: Scene, rules: Rules) -> Iterator[Caution]:
+    """`stand` gives only a model's first fault. The three misplacings are told together."""
+    referee = Referee(rules, scene)
+    misplaced = misplacings(referee.packed, scene.table)
+    for seat, model in enumerate(referee.packed.models):
+        name, body = model.id, referee.body_of(model)
         is_off_table, is_buried, overlaps = misplaced[seat]
+        fault, thing = referee.faults(model, body)[0].tolist()
         if is_off_table:
             yield Caution("off-table", f"{name} is not wholly on the table.")
-        if is_buried:
-            yield Caution(
-                "buried", f"{name} is inside solid terrain. Leave out its z, and it will stand."
-            )
+        if is_buried or fault == Fault.SEALED_IN:
+            remedy = "Leave out its z, and it will stand." if is_buried else "Move it."
+            yield Caution("buried", f"{name} is inside solid terrain. {remedy}")
+        elif fault not in (Fault.NONE, Fault.OFF_TABLE, Fault.ON_A_MODEL):
+            by = "" if thing == NOBODY else referee.packed.things[thing].id
+            yield _cannot_stand(model, Fault(fault), by, rules)
         if overlaps:
             yield Caution("models-overlap", f"{name} overlaps another model.")
-        for piece in (solids[i] for i in np.flatnonzero(cuts[seat]) if solids[i].is_obstacle):
-            yield cut_off(name, piece.id)
-        if model.at.z and z > CONTACT and not touches[seat].any() and "airborne" not in model.tags:
+        near, z = model.form.at and model.form.at.near, scene.position(name)[2]
+        if isinstance(near, float) and abs(z - near) > _FAR_FROM_ASKED:
             yield Caution(
-                "floating", f"{name} stands on nothing. Tag it airborne, or leave out its z."
+                "no-floor", f"{name} has no floor with room near {near:g}, and stands at {z:.3g}."
             )
-        if model.at.near is not None and abs(z - model.at.near) > _FAR_FROM_ASKED:
-            yield Caution(
-                "no-floor",
-                f"{name} has no floor with room near {model.at.near:g}, and stands at {z:.3g}.",
-            )
+
+
+def _cannot_stand(model: Model, fault: Fault, by: str, rules: Rules) -> Caution:
+    name = model.id
+    if fault == Fault.CUTS_SOLID:
+        return cut_off(name, by)
+    if fault == Fault.IMPASSABLE:
+        return Caution("cannot-stand", f"{name} is on {by}, which is impassable to it. Move it.")
+    if fault == Fault.UNSTABLE:
+        return Caution("cannot-stand", f"{name} cannot stand flat and unaided on {by}. Move it.")
+    if "airborne" in model.tags:
+        problem = f"{name} may not stay in the air in {rules.title}"
+        return Caution("cannot-stand", f"{problem}. Leave out its z.")
+    return Caution("floating", f"{name} stands on nothing. Tag it airborne, or leave out its z.")

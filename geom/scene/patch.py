@@ -7,10 +7,11 @@ from typing import Any
 from geom.core import parsing
 from geom.core.errors import BadValue, GeomError, as_word, inside, quote
 from geom.meshes.assets import FENCE
+from geom.scene.adding import added
 from geom.scene.item import F, Item
 from geom.scene.models.model import ModelForm
 from geom.scene.positions import read_xy
-from geom.scene.scene import Scene, SceneForm, packed_scene
+from geom.scene.scene import Scene, packed_scene
 from geom.scene.terrain import TerrainForm
 
 PARTS = "models", "terrain", "remove"
@@ -34,7 +35,7 @@ def patched(scene: Scene, patch: object) -> Scene:
                         fields = _dragged(scene, name, fields)
                 if key == "terrain" and "open" in fields:
                     doors[name] = fields
-                elif name in items and fields.keys() <= _MOVES and None not in fields.values():
+                elif name in items and not items[name].rests_on and _only_moves(fields):
                     scene = scene.move(name, **fields)
                 else:
                     rewritten[key][name] = fields
@@ -43,6 +44,10 @@ def patched(scene: Scene, patch: object) -> Scene:
         with inside("terrain"):
             scene = opened(scene, name, fields)
     return scene
+
+
+def _only_moves(fields: Mapping[str, Any]) -> bool:
+    return fields.keys() <= _MOVES and None not in fields.values()
 
 
 def _dragged(scene: Scene, name: str, fields: dict[str, Any]) -> dict[str, Any]:
@@ -69,22 +74,23 @@ def opened(scene: Scene, name: str, fields: Mapping[str, Any]) -> Scene:
 
 
 def _rewritten(scene: Scene, changes: Mapping[str, Mapping[str, Mapping[str, Any]]]) -> Scene:
-    """Rebuild the changed items. All keep their order, and unchanged ones are shared."""
+    """Rebuild the changed items. All keep their order, and unchanged ones are shared. They settle
+    together, so an `at` holds even if the item's support moves in the same patch."""
     pieces, models = changes["terrain"], changes["models"]
     with inside("terrain"):
         new_pieces = [_merged(TerrainForm, n, scene.terrain.get(n), f) for n, f in pieces.items()]
     with inside("models"):
         new_models = [_merged(ModelForm, n, scene.models.get(n), f) for n, f in models.items()]
-    form = SceneForm.model_construct(terrain=new_pieces, models=new_models)
     old = [*(pieces.keys() & scene.terrain), *(models.keys() & scene.models)]
     try:
-        changed = scene._without(old)._adding(form)
+        changed = added(packed_scene(scene._without(old)), new_pieces, new_models, ())
     except GeomError as error:
         match error.steps:
             case (str(key), int(index), *rest):
                 error.steps = (key, list(changes[key])[index], *rest)
         raise
-    return changed._ordered_as(scene)
+    ordered = scene._with(_packed=changed)._ordered_as(scene)
+    return scene._becoming(packed_scene(ordered), {**pieces, **models})
 
 
 def _merged(form: type[F], name: str, item: Item[F] | None, fields: Mapping[str, Any]) -> F:
@@ -97,6 +103,8 @@ def _merged(form: type[F], name: str, item: Item[F] | None, fields: Mapping[str,
         own = {key: value for key, value in own.items() if key not in solids}
     if fields.get("at") is not None or fields.get("aboard") is not None:
         own = {key: value for key, value in own.items() if key not in ("at", "aboard")}
+    if fields.get("aboard") is not None:
+        own.pop("rests_on", None)
     with inside(name):
         if parsing.text(given := fields.get("id") or name) != name:
             raise BadValue(f"{quote(given)} is not its key. Remove it and add another.", "id")

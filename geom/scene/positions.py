@@ -57,12 +57,6 @@ def read_position(value: object, origin: Origin = IN_PYTHON) -> Position:
     return position
 
 
-def read_offset(value: object, origin: Origin = IN_PYTHON) -> XYZ:
-    items = parsing.listed(value, "[x, y] or [x, y, z]", 2, 3)
-    x, y, z, *_ = (*parsing.each(items, parsing.length, origin), 0.0)
-    return x, y, z
-
-
 def read_outline(value: object, origin: Origin = IN_PYTHON) -> tuple[XY, ...]:
     import shapely
 
@@ -89,7 +83,5 @@ _NEAR_SCHEMA = {"type": "object", "properties": _NEAR_KEYS, "required": ["xy"]}
 POSITION_SCHEMA = {"anyOf": [OFFSET_SCHEMA, _NEAR_SCHEMA]}
 
 At = Annotated[Position, Field(read_position, POSITION_SCHEMA, Position.written)]
-Offset = Annotated[
-    XYZ, Field(read_offset, OFFSET_SCHEMA, lambda at: parsing.written(at if at[2] else at[:2]))
-]
+PieceAt = Annotated[Position, Field(read_point, POSITION_SCHEMA, Position.written)]
 Outline = Annotated[tuple[XY, ...], Field(read_outline, array_schema(XY_SCHEMA, 3), written_path)]

@@ -11,7 +11,7 @@ import shapely
 from numpy.typing import ArrayLike, NDArray
 
 from geom.core import limits, parsing
-from geom.core.errors import BadValue, UnknownId, inside, quote, suggest
+from geom.core.errors import BadValue, GeomError, UnknownId, inside, quote, suggest
 from geom.core.parsing import Field, Form, Many, Origin, Text
 from geom.core.tolerances import LIMIT
 from geom.rays import batches
@@ -24,6 +24,7 @@ from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.scene.positions import XY, XYZ, read_outline, read_position
 from geom.scene.region import Region, RegionForm
+from geom.scene.resting.settling import Given, let_down, settled
 from geom.scene.solids.mesh_file import File, Unit
 from geom.scene.terrain import Terrain, TerrainForm
 
@@ -138,7 +139,10 @@ class Scene(Frozen):
         rotation: float | Sequence[float] | None = None,
     ) -> "Scene":
         """A copy with a model or piece moved. Only a piece has `rotation`; only a model, `facing`
-        and `pose`. To give a passenger an `at` puts it on the table."""
+        and `pose`. To give a passenger an `at` puts it on the table.
+
+        What rests on a piece goes with it. What is moved off its support rests on it no more.
+        """
         item, packed = self._item(id), self._packed
         if isinstance(item, Region):
             raise BadValue(
@@ -150,9 +154,14 @@ class Scene(Frozen):
                 form = item.form.changed(changes)
                 if item.aboard and form.at:
                     form = form.model_copy(update={"aboard": None})
-                return self._with(_packed=packed.replacing(Model(form, item.figure)))
-            piece = Terrain(item.form.changed(changes), item.placed and item.placed.shape)
-        return self._with_piece(piece)
+                packed = packed.replacing(Model(form, item.figure))
+                if not item.rests_on:
+                    return self._with(_packed=packed)
+            else:
+                shape = item.placed and item.placed.shape
+                packed = self._with_piece(Terrain(item.form.changed(changes), shape))
+        given = [key for key, value in changes.items() if value is not None]
+        return self._becoming(packed, {item.id: given})
 
     def open(self, id: str) -> "Scene":
         """A copy with a door, a window or a hatch open."""
@@ -167,13 +176,18 @@ class Scene(Frozen):
             remedy = suggest(name, self.openings)
             raise UnknownId(f"there is no door, window or hatch {quote(name)}. {remedy}")
         with inside(name):
-            return self._with_piece(self.terrain[opening.piece].with_open(opening, is_open))
+            piece = self.terrain[opening.piece].with_open(opening, is_open)
+        return self._becoming(self._with_piece(piece), {})
 
-    def _with_piece(self, piece: Terrain) -> "Scene":
+    def _with_piece(self, piece: Terrain) -> PackedScene:
         """A copy in which this piece replaces the one with the same id."""
         packed = self._packed
         pieces = [piece if each.id == piece.id else each for each in packed.terrain.pieces]
-        return self._with(_packed=PackedScene(PackedTerrain(pieces), packed.listed, packed.regions))
+        return PackedScene(PackedTerrain(pieces), packed.listed, packed.regions)
+
+    def _becoming(self, packed: PackedScene, given: Given) -> "Scene":
+        """A copy with other contents, once each thing in them rests on its support."""
+        return self._with(_packed=settled(self._packed, packed, given))
 
     def add(
         self,
@@ -187,8 +201,11 @@ class Scene(Frozen):
         return self._adding(form)
 
     def remove(self, *ids: str) -> "Scene":
-        """A copy without these pieces, models or regions. No passenger may be left stranded."""
-        scene = self._without(ids)
+        """A copy without these pieces, models or regions. No passenger may be left stranded.
+
+        What rested on a removed piece comes down onto what that rested on.
+        """
+        scene = self._with(_packed=let_down(self._packed, self._without(ids)._packed))
         for model in scene.models.values():
             transports_of(model, scene.models)
         return scene
@@ -238,7 +255,14 @@ class Scene(Frozen):
         return self._with(_packed=PackedScene(terrain, models, self._packed.regions))
 
     def _adding(self, form: SceneForm) -> "Scene":
-        return self._with(_packed=added(self._packed, form.terrain, form.models, form.regions))
+        packed = added(self._packed, form.terrain, form.models, form.regions)
+        try:
+            return self._becoming(packed, {})
+        except GeomError as error:  # A file's line is found by the item's number, not its id.
+            match error.steps:
+                case (str(key), str(name), *rest):
+                    error.steps = key, [item.id for item in getattr(form, key)].index(name), *rest
+            raise
 
 
 def packed_scene(scene: Scene) -> PackedScene:

@@ -12,23 +12,27 @@ import shapely
 from geom.core import parsing, units
 from geom.core.errors import BadValue, MissingValue, as_word, inside
 from geom.core.lazy import lazy
-from geom.core.parsing import Count, Distance, Field, Form, Origin
+from geom.core.parsing import Count, Distance, Field, Form, Origin, Text
 from geom.meshes import frames
 from geom.meshes.footprints import footprint, without_holes
 from geom.rays.shapes import Floats, Placed, Shape, bounds_of
 from geom.scene.item import Item, ItemForm
 from geom.scene.openings import Opening
-from geom.scene.positions import XYZ, Offset, Outline
+from geom.scene.positions import XYZ, Outline, PieceAt, Position
 from geom.scene.solids.box import BoxField
+from geom.scene.solids.bridge import Bridge
 from geom.scene.solids.building import Building
 from geom.scene.solids.cylinder import Cylinder
 from geom.scene.solids.heightmap import Heightmap
 from geom.scene.solids.hill import Hill
 from geom.scene.solids.mesh_file import MeshFile
 from geom.scene.solids.prism import Prism
+from geom.scene.solids.ramp import Ramp
 from geom.scene.solids.ruin import Ruin
 from geom.scene.solids.solid_form import SolidForm
+from geom.scene.solids.stairs import Stairs
 from geom.scene.solids.structure import Structure
+from geom.scene.solids.trees import Trees
 from geom.scene.solids.wall import Wall
 
 KINDS = {
@@ -125,11 +129,16 @@ class TerrainForm(ItemForm):
     wall: Wall | None = None
     building: Building | None = None
     ruin: Ruin | None = None
+    stairs: Stairs | None = None
+    ramp: Ramp | None = None
+    bridge: Bridge | None = None
+    trees: Trees | None = None
     hill: Hill | None = None
     heightmap: Heightmap | None = None
     mesh: MeshFile | None = None
     area: AreaForm | None = None
-    at: Offset = (0.0, 0.0, 0.0)
+    at: PieceAt = pydantic.Field(Position(0.0, 0.0), json_schema_extra={"default": [0.0, 0.0, 0.0]})
+    rests_on: Text | None = None
     rotation: Rotation = (0.0, 0.0, 0.0)
 
     @pydantic.model_validator(mode="after")
@@ -187,10 +196,20 @@ class Area(NamedTuple):
     top: float
 
 
+class Rest(NamedTuple):
+    """What a piece's support makes of its height."""
+
+    z: float
+    lowest_ground: float
+    """Its area reaches down to here, so that it holds the models on a slope."""
+
+
 class Terrain(Item[TerrainForm]):
     kind: str
     traits: frozenset[str]
     at: XYZ
+    rests_on: str | None
+    rest: Rest | None
     rotation: XYZ
     level: int | None
     """How thick a cloud of smoke is."""
@@ -198,8 +217,14 @@ class Terrain(Item[TerrainForm]):
     placed: Placed | None
     """Its shape on the table. A marker has one too, although it is not `solid`."""
 
-    def __init__(self, form: TerrainForm, shape: Shape | None = None) -> None:
+    def __init__(
+        self, form: TerrainForm, shape: Shape | None = None, rest: Rest | None = None
+    ) -> None:
         """Pass the `shape` of a piece that is only moving, so that no file is read again."""
+        if form.at.near is not None and not form.rests_on:
+            remedy = "Give [x, y, z], or name the piece under it in rests_on."
+            raise BadValue(f"near chooses among the floors of a support. {remedy}", "at")
+        at = form.at.x, form.at.y, rest.z if rest else form.at.z or 0.0
         solid: SolidForm = getattr(form, key) if (key := form.solid_key) else _NO_SOLID
         if key and not shape:
             with inside(key):
@@ -209,8 +234,8 @@ class Terrain(Item[TerrainForm]):
         wanted |= form.traits or {}
         self._set(form=form, id=form.id, kind=kind, level=form.level, solid_form=solid)
         self._set(traits=frozenset(trait for trait in wanted if wanted[trait]))
-        placed = shape and Placed(shape, frames.rotation(*form.rotation), np.array(form.at))
-        self._set(at=form.at, rotation=form.rotation, placed=placed)
+        placed = shape and Placed(shape, frames.rotation(*form.rotation), np.array(at))
+        self._set(at=at, rests_on=form.rests_on, rest=rest, rotation=form.rotation, placed=placed)
         if any(form.rotation[:2]) and self.openings:
             raise BadValue("a piece with openings cannot be tilted. Give one angle.", "rotation")
 
@@ -275,6 +300,11 @@ class Terrain(Item[TerrainForm]):
     @lazy
     def area(self) -> Area | None:
         """Its own area, or the one that its kind implies. It turns about z, but never tilts."""
+        if (area := self._level_area()) and self.rest:
+            return area._replace(bottom=min(area.bottom, self.rest.lowest_ground))
+        return area
+
+    def _level_area(self) -> Area | None:
         if given := self.form.area:
             outline = self.on_table(shapely.Polygon(given.outline))
             return Area(outline, self.at[2], self.at[2] + given.height)

@@ -73,7 +73,7 @@ READ = _route(_ref("Scene"))
 EVENTS = _route(_TEXT, kind="text/event-stream")
 WRITE = _route(object_of(_SUMMARY), _SCENE, {"terrain": [_WALL], "models": [_MARINE]}, also=(201,))
 PATCH = _route(
-    object_of(_SUMMARY | {"moved": _BY_ID}),
+    object_of(_SUMMARY | {"moved": _BY_ID, "followed": _BY_ID}),
     object_of({}, models=_BY_ID, terrain=_BY_ID, remove=_list(_TEXT), revision=_COUNT),
     {"models": {"marine": {"at": [12, 20]}}},
 )

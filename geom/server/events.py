@@ -71,6 +71,6 @@ def _changes(old: Scene, new: Scene, assets: Path | None) -> dict[str, Any]:
         changes[key] = {
             name: item.form.model_dump(mode="json", exclude_defaults=True, context=assets)
             for name, item in after.items()
-            if name not in before or before[name].form is not item.form
+            if name not in before or before[name] is not item
         }
     return changes

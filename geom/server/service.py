@@ -75,7 +75,8 @@ class Service:
             given = changes.pop("revision", None)
             expected = None if given is None else parsing.count(given)
         old, new = self.store.change(name, lambda old: _prepared(patched(old, changes)), expected)
-        return message(_summary(name, new) | {"moved": _moved(old.scene, new.scene)})
+        moved, followed = _moved(old.scene, new.scene), _followed(old.scene, new.scene)
+        return message(_summary(name, new) | {"moved": moved, "followed": followed})
 
     def _scene(self, given: object) -> Scene:
         """A name is never a path: only a mapping reaches the loader."""
@@ -130,7 +131,7 @@ def _summary(name: str, stored: Stored) -> dict[str, Any]:
 
 
 def _moved(old: Scene, new: Scene) -> dict[str, Any]:
-    """How each model stands that was changed, or that the change to the terrain raised or sank."""
+    """How each model stands that was changed, or that the terrain carried, raised or sank."""
     before, after = packed_scene(old), packed_scene(new)
     was, now, moved = before.bodies["at"].tolist(), after.bodies["at"].tolist(), {}
     for model, at in zip(after.models, now, strict=True):
@@ -141,3 +142,16 @@ def _moved(old: Scene, new: Scene) -> dict[str, Any]:
             except GeomError as error:  # The scene's game is not installed, or has no such rule.
                 moved[model.id] = {"at": at} | error.to_dict()
     return moved
+
+
+def _followed(old: Scene, new: Scene) -> dict[str, Any]:
+    """Where each piece now is that has moved or turned, if it rests on another or used to."""
+    before, after = packed_scene(old).terrain, packed_scene(new).terrain
+    followed = {}
+    for piece in () if after is before else after.pieces:
+        was = before.by_id.get(piece.id)
+        has_moved = not was or (was.at, was.rotation) != (piece.at, piece.rotation)
+        if has_moved and (piece.rests_on or (was and was.rests_on)):
+            where = {"at": piece.at, "rotation": piece.rotation, "rests_on": piece.rests_on}
+            followed[piece.id] = where
+    return followed

@@ -77,6 +77,7 @@ class ModelForm(ItemForm):
     side: Text | None = None
     unit: Text | None = None
     at: At | None = None
+    rests_on: Text | None = None
     aboard: Text | None = None
     facing: Angle | None = None
     base: BaseField | None = None
@@ -95,6 +96,8 @@ class ModelForm(ItemForm):
     def _one_place(self) -> Self:
         if self.at is not None and self.aboard is not None:
             raise BadValue("it has both at and aboard. A passenger has no at: take one out.")
+        if self.rests_on is not None and self.aboard is not None:
+            raise BadValue("it has both rests_on and aboard. Give rests_on to its transport.")
         if self.at is None and self.aboard is None:
             raise MissingValue('"at" is missing. Add it, or name its transport in aboard.')
         return self
@@ -104,7 +107,8 @@ class Model(Item[ModelForm]):
     """`height` and `eye` are those of the model standing, whatever its pose."""
 
     at: Position
-    """It means nothing for a passenger."""
+    """With the floor that `rests_on` chose, as `near`. It means nothing for a passenger."""
+    rests_on: str | None
     aboard: str | None
     side: str | None
     unit: str | None
@@ -123,14 +127,18 @@ class Model(Item[ModelForm]):
     """The kinds and traits of ground that do not slow it."""
     figure: Shape | None
 
-    def __init__(self, form: ModelForm, figure: Shape | None = None) -> None:
+    def __init__(
+        self, form: ModelForm, figure: Shape | None = None, at: Position | None = None
+    ) -> None:
         """Pass the `figure` of a model that is only moving, so that no file is read again."""
         with inside("figure"):
             figure = figure or (form.figure.shape() if form.figure else None)
         height = form.height or (figures.extent_of(figure)[1] if figure else _USUAL_HEIGHT)
         usual_base_height = min(_USUAL_BASE_HEIGHT, height / 2)
         self._set(form=form, id=form.id, side=form.side, unit=form.unit, figure=figure)
-        self._set(at=form.at or Position(0.0, 0.0), aboard=form.aboard)
+        self._set(
+            at=at or form.at or Position(0.0, 0.0), rests_on=form.rests_on, aboard=form.aboard
+        )
         self._set(facing=form.facing or 0.0, size=form.size, pose=form.pose, height=height)
         self._set(base=form.base or (figures.base_of(figure) if figure else _USUAL_BASE))
         self._set(base_height=usual_base_height if form.base_height is None else form.base_height)
@@ -178,7 +186,7 @@ class Model(Item[ModelForm]):
     @lazy
     def laid_flat(self) -> "Model":
         """A copy lying on its side. Gaps are still measured from its base."""
-        flat = Model(self.form, self.figure)
+        flat = Model(self.form, self.figure, self.at)
         figure = figures.on_its_side(self.figure or self._plain_body(self.height))
         flat._set(posed_figure=figure, posed_height=figures.extent_of(figure)[1])
         return flat

@@ -19,7 +19,7 @@ class Stance(NamedTuple):
 
     def read(self, model: Model) -> Model:
         if self.upright_tag in model.tags and model.pose != "standing":
-            return Model(model.form.changed({"pose": "standing"}), model.figure)
+            return Model(model.form.changed({"pose": "standing"}), model.figure, model.at)
         return model.laid_flat if self.prone_lies_flat and model.pose == "prone" else model
 
     def altitude(self, model: Model, z: Floats) -> Floats:

@@ -33,9 +33,23 @@ class Heightmap(SolidForm):
         return _shape(self, status.st_mtime_ns, status.st_size)
 
 
+class Landform(Relief):
+    def triangles_over(self, low: Floats, high: Floats) -> Floats:
+        """Those of the cells between two corners, with all of its sides and underside."""
+        columns, rows = (
+            np.arange(max(ends.searchsorted(a) - 1, 0), min(ends.searchsorted(b), len(ends) - 1))
+            for ends, a, b in zip((self._xs, self._ys), low, high, strict=False)
+        )
+        row, column = (each.ravel() for each in np.meshgrid(rows, columns))
+        around = (row, column), (row, column + 1), (row + 1, column + 1), (row + 1, column)
+        cells = np.stack([self._points(*corner) for corner in around], axis=1)
+        cells = cells[cells[..., 2].any(axis=1)]
+        return np.concatenate([cells[:, [0, 1, 2]], cells[:, [0, 2, 3]], self.stored])
+
+
 @functools.lru_cache(maxsize=8)
 def _shape(heightmap: Heightmap, *version: object) -> Shape:
     """`version` is only part of the cache's key, so that a changed file is read again."""
     heights = read_heights(heightmap.file)
     shares = np.nan_to_num((heights.values - np.nanmin(heights.values)) / heights.relief, False)
-    return Relief(shares * heightmap.height, *heightmap.size)
+    return Landform(shares * heightmap.height, *heightmap.size)

@@ -41,6 +41,10 @@ class SolidForm(Form):
     def rooms(self) -> list[Block]:
         return []
 
+    def foot(self) -> shapely.Geometry | None:
+        """The outline by which it rests on another piece. None means that of its lowest part."""
+        return None
+
     def area_outline(self) -> shapely.Polygon | None:
         """The outline of the piece's area, if its kind has one. None means the solid's shadow."""
         return None

@@ -129,6 +129,9 @@ class Storeyed(Structure, PlanForm):
                     raise BadValue(f"{path} goes outside. Give points {_IN_PLAN}.")
         return self
 
+    def foot(self) -> shapely.Polygon:
+        return self.plan()
+
     def is_roofed(self, floor: int) -> bool:
         return floor < self.floors
 

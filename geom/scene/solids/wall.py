@@ -1,5 +1,7 @@
 """A free-standing wall along a path."""
 
+import shapely
+
 from geom.core.errors import BadValue
 from geom.core.parsing import Size
 from geom.meshes.carving import Block, carved, uncut
@@ -19,8 +21,11 @@ class Wall(Structure):
     def holes(self) -> tuple[Hole, ...]:
         return super().holes() if self.doors or self.windows else ()
 
+    def foot(self) -> shapely.Geometry:
+        return wall_outline(self.path, self.thickness, "flat")
+
     def triangles(self) -> Floats:
-        whole = Block(wall_outline(self.path, self.thickness, "flat"), 0, self.height)
+        whole = Block(self.foot(), 0, self.height)
         cuts = [hole.cut() for hole in self.holes()]
         if not len(left := carved([whole], cuts) if cuts else uncut(whole)):
             raise BadValue("its openings leave no wall. Make the wall longer or higher.")

@@ -1,0 +1,1 @@
+"""What `rests_on` means. It runs no kernel on loading, so a scene still loads without compiling."""

@@ -1,0 +1,132 @@
+"""Finds the pieces that are buried in another, or that float."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from geom.core.tolerances import CONTACT
+from geom.meshes import frames
+from geom.scene.packed.packed_terrain import PackedTerrain
+from geom.scene.resting.ledges import drawn_in, faces_near, foot_of
+from geom.scene.solids.structure import Storeyed
+from geom.scene.terrain import Terrain
+
+SLACK = 0.25
+"""A piece may sink into its ground, or overhang a slope, by this much."""
+_TOUCH = 0.1
+"""A piece is held up by one that is this near."""
+_PROBES = 32
+
+
+class Burial(NamedTuple):
+    within: Terrain
+    depth: float
+
+
+class Underfoot:
+    """What is over and under some points that are spread round a piece's foot."""
+
+    def __init__(self, terrain: PackedTerrain, piece: Terrain) -> None:
+        self._piece = piece
+        self._bottom, self._top = map(float, piece.solid_bounds[:, 2])
+        self._columns: list[dict[Terrain, list[float]]] = []
+        """For each point, the heights of the other solids' surfaces."""
+        others = {other for other in _neighbours(terrain, piece) if other.is_obstacle}
+        if not others:
+            return
+        sky = max(float(other.solid_bounds[1, 2]) for other in others) + 1
+        depth = min(float(other.solid_bounds[0, 2]) for other in others) - 1
+        shares = (np.arange(_PROBES) + 1 / math.pi) / _PROBES
+        rim = shapely.line_interpolate_point(drawn_in(foot_of(piece)).boundary, shares, True)
+        for x, y in shapely.get_coordinates(rim).tolist():
+            column: dict[Terrain, list[float]] = {}
+            self._columns.append(column)
+            for share, solid in terrain.bare.crossings((x, y, sky), (x, y, depth)):
+                if (other := terrain.solid_pieces[solid]) in others:
+                    column.setdefault(other, []).append(sky + share * (depth - sky))
+
+    def burial(self) -> Burial | None:
+        """Hills may run into other pieces, and a piece may be dug into its own support. Those are
+        buried only if their tops are."""
+        piece, sunk = self._piece, min(self._bottom + SLACK + CONTACT, self._top - CONTACT)
+        least = _PROBES / 4 if isinstance(piece.solid_form, Storeyed) else _PROBES / 2
+        for other, count in self._around(sunk).most_common():
+            may_sink = piece.kind == "hill" or piece.rests_on == other.id
+            if self._around(self._top - CONTACT)[other] == _PROBES if may_sink else count > least:
+                over = ([z for z in c.get(other, ()) if z > sunk] for c in self._columns)
+                return Burial(other, max(min(zs) for zs in over if len(zs) % 2) - self._bottom)
+        return None
+
+    def _around(self, height: float) -> Counter[Terrain]:
+        """How many of the points are inside each solid at a height."""
+        return Counter(
+            other
+            for column in self._columns
+            for other, surfaces in column.items()
+            if sum(z > height for z in surfaces) % 2
+        )
+
+    def overhang(self) -> float:
+        """The widest gap under its foot."""
+
+        def gap(column: dict[Terrain, list[float]]) -> float:
+            level = self._bottom + CONTACT
+            if any(sum(z > level for z in surfaces) % 2 for surfaces in column.values()):
+                return 0.0
+            below = [z for surfaces in column.values() for z in surfaces if z <= level]
+            return self._bottom - max([0.0, *below])
+
+        return max(map(gap, self._columns), default=self._bottom)
+
+
+def needs_level_ground(piece: Terrain, terrain: PackedTerrain) -> bool:
+    """A plank may span a gap, and a crate overhang another. A building has no floor of its own."""
+    is_on_a_slope = piece.rests_on and "smooth" in terrain.by_id[piece.rests_on].traits
+    return piece.is_obstacle and bool(is_on_a_slope or isinstance(piece.solid_form, Storeyed))
+
+
+def floating(terrain: PackedTerrain, held: set[Terrain]) -> Iterator[Terrain]:
+    """The lowest of each group of touching solids that does not reach the table or a `held` one."""
+    aloft = {p for p in terrain.solid_pieces if p.solid_bounds[0, 2] > _TOUCH and p not in held}
+    seen: set[Terrain] = set()
+    for lowest in sorted(aloft, key=lambda piece: (piece.solid_bounds[0, 2], piece.id)):
+        if lowest in seen:
+            continue
+        group, is_held = [lowest], False
+        seen.add(lowest)
+        for piece in group:
+            for other in _neighbours(terrain, piece):
+                is_news = other not in seen if other in aloft else not is_held
+                if is_news and _touches(piece, other):
+                    is_held |= other not in aloft
+                    group += [other] if other in aloft else []
+                    seen.add(other)
+        if not is_held:
+            yield lowest
+
+
+def _neighbours(terrain: PackedTerrain, piece: Terrain) -> list[Terrain]:
+    (west, south, _), (east, north, _) = piece.solid_bounds.tolist()
+    near = terrain.index.near((west, south, east, north), _TOUCH)
+    return [other for other in near if other is not piece and other.solid]
+
+
+def _touches(one: Terrain, other: Terrain) -> bool:
+    return _reaches(one, other) or _reaches(other, one)
+
+
+def _reaches(piece: Terrain, other: Terrain) -> bool:
+    """Whether the other has a surface beside, under or within the piece's outline and heights."""
+    bottom, top = piece.solid_bounds[:, 2].tolist()
+    if other.solid_bounds[1, 2] < bottom - _TOUCH or other.solid_bounds[0, 2] > top + _TOUCH:
+        return False
+    outline, flip = piece.shadow.buffer(_TOUCH, quad_segs=2), np.array([1, 1, -1])
+    faces = frames.cut_at(faces_near(other, outline), top + _TOUCH)
+    faces = frames.cut_at(faces * flip, _TOUCH - bottom)
+    shapely.prepare(outline)
+    plans = shapely.convex_hull(shapely.linestrings(faces[..., :2]))
+    return bool(shapely.intersects(outline, plans).any())
