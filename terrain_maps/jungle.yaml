@@ -23,7 +23,7 @@ terrain:
     at: [29, 19]
     rests_on: temple-3
     building: {size: [3.6, 3.6], floor_height: 2.6, parapet: 0.3, doors: [{at: [-1.8, 0], open: true}, {at: [1.8, 0], open: true}, {at: [0, -1.8], open: true}]}
-  - {id: temple-stairs, stairs: {path: [[29, 12.4], [29, 16.5]], height: 3}}
+  - {id: temple-stairs, stairs: {path: [[29, 12], [29, 16.5]], height: 3}}
   - {id: pillar-1, cylinder: {diameter: 0.9, height: 3}, at: [24.5, 11.5]}
   - {id: pillar-2, cylinder: {diameter: 0.9, height: 1.4}, at: [27.5, 11.5]}
   - {id: pillar-3, cylinder: {diameter: 0.9, height: 3}, at: [30.5, 11.5]}

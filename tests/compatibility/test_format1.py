@@ -218,3 +218,53 @@ def test_a_passenger_rides_in_its_transport():
     scene = geom.load(FOLDER / "transports.yaml")
     assert (scene.models["rifleman"].aboard, scene.position("rifleman")) == ("carrier", (10, 10, 0))
     assert geom.rules(scene.game).unit_sight(scene, "rifles", "raiders").shooters == ["rifleman"]
+
+
+@pytest.fixture(scope="module", params=FORMS)
+def resting(request, tmp_path_factory):
+    return frozen("resting.yaml", request.param, tmp_path_factory)
+
+
+def test_things_rest_where_they_did_and_follow(resting):
+    assert resting.mat.name == "mat.png"
+    assert [resting.position(id)[2] for id in resting.models] == [1.5, 2.5, 0]
+    moved = resting.move("knoll", at=[12, 10], rotation=90)
+    assert [moved.terrain[id].at for id in ("house", "crate")] == [(12, 10, 1.5), (11, 11, 4.5)]
+    assert moved.position("lodger") == (12, 9, 1.5)
+
+
+@pytest.mark.parametrize(
+    ("place", "heights"),
+    [
+        ((24.1, 4.7), [2 / 9]),
+        ((27.9, 4.1), [2]),
+        ((27.9, 4.8), []),
+        ((33.4, 6), [1]),
+        ((26, 14.3), [1.25]),
+        ((28.1, 14.3), [2.5, 2.25]),
+        ((30.3, 15.9), [3, 2.25]),
+        ((43.4, 4), [1]),
+        ((43.4, 6.1), [2, 1.75]),
+    ],
+)
+def test_stairs_ramps_and_bridges_have_their_shapes(resting, place, heights):
+    line = geom.ask(resting, {"ask": "line", "source": [*place, 9], "target": [*place, 0.01]})
+    assert [hit["point"][2] for hit in line["crossings"]] == pytest.approx(heights)
+
+
+TREES = {  # The x, y and height of each.
+    "grove": [
+        (-1.52, -1.435, 5),
+        (1.454, -1.487, 4.037),
+        (-2.369, 0.726, 4.091),
+        (0.614, 2.088, 4.124),
+    ],
+    "spinney": [(24.913, 25.31, 3.536), (26.211, 25.014, 3.524), (25.841, 26.764, 4)],
+}
+
+
+def test_trees_stand_where_they_were_first_planted(resting):
+    """Unlike the rest, these figures are geom's own, from the release that brought in `trees`."""
+    for id, wanted in TREES.items():
+        found = [tree[:3] for tree in resting.terrain[id].form.trees.planted()]
+        assert found == [pytest.approx(tree, abs=0.001) for tree in wanted]

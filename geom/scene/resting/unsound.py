@@ -41,7 +41,8 @@ class Underfoot:
         sky = max(float(other.solid_bounds[1, 2]) for other in others) + 1
         depth = min(float(other.solid_bounds[0, 2]) for other in others) - 1
         shares = (np.arange(_PROBES) + 1 / math.pi) / _PROBES
-        rim = shapely.line_interpolate_point(drawn_in(foot_of(piece)).boundary, shares, True)
+        edge = drawn_in(foot_of(piece)).boundary
+        rim = shapely.line_interpolate_point(edge, shares, normalized=True)
         for x, y in shapely.get_coordinates(rim).tolist():
             column: dict[Terrain, list[float]] = {}
             self._columns.append(column)
