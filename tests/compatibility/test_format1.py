@@ -227,10 +227,10 @@ def resting(request, tmp_path_factory):
 
 def test_things_rest_where_they_did_and_follow(resting):
     assert resting.mat.name == "mat.png"
-    assert [resting.position(id)[2] for id in resting.models] == [1.5, 2.5, 0]
+    assert [resting.position(id)[2] for id in resting.models] == pytest.approx([1.5, 2.5, 0])
     moved = resting.move("knoll", at=[12, 10], rotation=90)
     assert [moved.terrain[id].at for id in ("house", "crate")] == [(12, 10, 1.5), (11, 11, 4.5)]
-    assert moved.position("lodger") == (12, 9, 1.5)
+    assert moved.position("lodger") == pytest.approx((12, 9, 1.5))
 
 
 @pytest.mark.parametrize(

@@ -125,7 +125,7 @@ def test_resting_survives_moving_saving_loading_and_pickling(scene, tmp_path, na
         geom.save(moved, tmp_path / name)
         scene = pickle.loads(pickle.dumps(geom.load(tmp_path / name)))
         assert places(scene) == places(moved)
-    assert [scene.position(id)[2] for id in ("lodger", "sniper", "sentry")] == [2, 5, 2.5]
+    assert [z for *_, z in places(scene, "lodger", "sniper", "sentry")] == [2, 5, 2.5]
     assert [model.rests_on for model in scene.models.values()] == ["house", "house", "bridge", None]
     assert scene.terrain["tank"].at[2] == 8
 

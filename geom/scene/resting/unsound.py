@@ -86,7 +86,8 @@ class Underfoot:
 
 def needs_level_ground(piece: Terrain, terrain: PackedTerrain) -> bool:
     """A plank may span a gap, and a crate overhang another. A building has no floor of its own."""
-    is_on_a_slope = piece.rests_on and "smooth" in terrain.by_id[piece.rests_on].traits
+    under = terrain.by_id[piece.rests_on] if piece.rests_on else None
+    is_on_a_slope = under and (under.is_a("smooth") or (under.kind == "hill" and under.form.mesh))
     return piece.is_obstacle and bool(is_on_a_slope or isinstance(piece.solid_form, Storeyed))
 
 
