@@ -63,9 +63,9 @@ class Reader:
         self._session = test.globs
 
     def yaml(self, sample):
-        """A scene. The first is saved under the name that the page gives, if it gives one."""
-        named = re.search(r"Save this as `(.+?)`", PAGES[self._page])
-        file = Path(named[1] if named and not Path(named[1]).exists() else "sample.yaml")
+        """A scene. The first ones are saved under the names that the page gives, in turn."""
+        names = re.findall(r"Save this as `(.+?)`", PAGES[self._page])
+        file = Path(next((name for name in names if not Path(name).exists()), "sample.yaml"))
         file.write_text(sample, encoding="utf-8")
         scene = geom.load(file)
         assert scene.terrain or scene.models or scene.regions
