@@ -19,6 +19,7 @@ _HEIGHT = "Of a map's walls, 3 in; of a heightmap's top, 4 in, or to scale for a
 _MESHES = "For a save: the folder of its meshes, such as Mods/Models."
 _BAG = "For a save: lay out what is in this bag, by name or GUID."
 _SURFACE = "For a save: the game's y at the table's top. By default it is worked out."
+_STAND_INS = "For a save: put a marked box in place of each piece whose mesh is missing."
 
 
 def maps(*, as_json: AsJson = False) -> None:
@@ -79,6 +80,7 @@ def import_(
     meshes: Annotated[Path | None, Parameter(help=_MESHES)] = None,
     bag: Annotated[str | None, Parameter(help=_BAG)] = None,
     surface: Annotated[str | None, Parameter(help=_SURFACE)] = None,
+    stand_ins: Annotated[bool, Parameter(negative=(), help=_STAND_INS)] = False,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
@@ -87,7 +89,7 @@ def import_(
     from geom.formats.importing.sources import convert
 
     _check_out(source, out, force)
-    options: dict[str, Any] = {"meshes": meshes, "bag": bag}
+    options: dict[str, Any] = {"meshes": meshes, "bag": bag, "stand_ins": stand_ins or None}
     lengths = ("cell", cell, parsing.size), ("height", height, parsing.size)
     for name, word, read in (*lengths, ("surface", surface, parsing.length)):
         with inside(f"--{name}"):
@@ -95,11 +97,19 @@ def import_(
     draft = convert(source, out, {name: v for name, v in options.items() if v is not None})
     counts = {"terrain": len(draft.terrain), "models": len(draft.models)}
     if as_json:
-        notes = {"assumed": draft.assumed, "skipped": [each._asdict() for each in draft.skipped]}
-        printing.show_json({"file": str(out), "table": draft.table} | counts | notes)
+        files = {"file": str(out), "mat": draft.mat_path and str(draft.mat_path)}
+        notes = {
+            "stand_ins": draft.stand_ins,
+            "warnings": [each._asdict() for each in draft.warnings],
+            "assumed": draft.assumed,
+            "skipped": [each._asdict() for each in draft.skipped],
+        }
+        printing.show_json({**files, "table": draft.table, **counts, **notes})
         return
     width, depth = draft.table
     printing.say(f"Wrote {out}: {width:g} x {depth:g} in, {printing.phrase(counts)}.")
+    if draft.mat_path:
+        printing.say(f"Its mat is {draft.mat_path}. Keep the two files together.")
     for note in draft.notes():
         printing.say(note)
 

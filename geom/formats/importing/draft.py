@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 
 from geom.core.errors import printable
 from geom.formats import writing
+from geom.formats.importing.mat import MatFile
 from geom.formats.scene_file import as_mapping, load
 from geom.formats.yaml_text import as_yaml
+from geom.referee.answers import Caution
 
 _COMMENT_WIDTH = 98
 _MOST_NAMED = 12
@@ -30,6 +32,10 @@ class Draft:
     terrain: list[dict[str, Any]] = field(default_factory=list)
     models: list[dict[str, Any]] = field(default_factory=list)
     extra: dict[str, Any] = field(default_factory=dict)
+    mat: MatFile | None = None
+    mat_path: Path | None = None
+    """Where the mat is, once it has been written."""
+    warnings: list[Caution] = field(default_factory=list)
     assumed: list[str] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     comments: dict[str, str] = field(default_factory=dict)
@@ -49,13 +55,22 @@ class Draft:
     def skip(self, what: str, why: str) -> None:
         self.skipped.append(Skipped(what, why))
 
+    @property
+    def stand_ins(self) -> list[str]:
+        """The ids of the boxes that stand in for missing meshes."""
+        return [piece["id"] for piece in self.terrain if piece.get("extra", {}).get("stand_in")]
+
     def notes(self) -> list[str]:
-        """The assumptions, then what was left out, with one line for each reason."""
+        """The warnings, the assumptions, and then what was left out."""
+        warnings = (f"Warning: {each.text}" for each in self.warnings)
+        return [*warnings, *(f"Assumed: {each}" for each in self.assumed), *self.left_out()]
+
+    def left_out(self) -> list[str]:
+        """One line for each reason."""
         by_reason: dict[str, list[str]] = {}
         for what, why in self.skipped:
             by_reason.setdefault(why, []).append(what)
-        left_out = (f"Not placed: {_listing(names)}: {why}" for why, names in by_reason.items())
-        return [*(f"Assumed: {each}" for each in self.assumed), *left_out]
+        return [f"Not placed: {listing(names)}: {why}" for why, names in by_reason.items()]
 
     def write(self, path: Path) -> None:
         """Write the scene if it loads. JSON has no comments, so its notes go in `extra`."""
@@ -64,6 +79,12 @@ class Draft:
         items = {"terrain": self.terrain, "models": self.models, "extra": extra or None}
         scene = load({"name": self.name.strip() or None, "table": self.table, **items})
         data = as_mapping(scene, path.parent.resolve())
+        if self.mat:
+            self.mat_path = self.mat.path_beside(path)
+            if not self.mat_path.exists():
+                writing.write_whole(self.mat_path, self.mat.content)
+            head = {key: data[key] for key in data if key not in items}
+            data = head | {"mat": self.mat_path.name} | data
         text = writing.as_json(data) if is_json else self._commented(as_yaml(data))
         writing.write_whole(path, text.encode())
 
@@ -81,7 +102,7 @@ def rounded(numbers: Iterable[float], places: int = 4) -> list[float]:
     return [round(float(number), places) + 0.0 for number in numbers]
 
 
-def _listing(names: list[str]) -> str:
+def listing(names: list[str]) -> str:
     more = len(names) - _MOST_NAMED
     return ", ".join(names[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
 

@@ -15,6 +15,7 @@ from geom.meshes.files import CONVENTIONS
 
 _HEIGHTMAPS = (".png", ".asc", ".txt")
 _JSON = (".dd2vtt", ".df2vtt", ".uvtt", ".json")
+_MOST_REASONS = 5
 _KINDS = (
     "Give a Universal VTT map (.dd2vtt, .df2vtt, .uvtt), a heightmap (.png, .asc), a Tabletop "
     "Simulator save (.json) or a folder of meshes."
@@ -32,16 +33,31 @@ def convert(source: Path, out: Path, options: Mapping[str, Any]) -> Draft:
     try:
         importer = _importer(source)
         if wrong := [name for name in options if name not in importer.options]:
-            own = ", ".join(f"--{name}" for name in importer.options)
+            own = ", ".join(map(_flag, importer.options))
             remedy = f"Leave it out. Its flags are {own}." if own else "Leave it out."
-            raise BadValue(f"--{wrong[0]} does not apply to {importer.title}. {remedy}")
+            raise BadValue(f"{_flag(wrong[0])} does not apply to {importer.title}. {remedy}")
         draft = importer.run(source, **options)
+        if not (draft.terrain or draft.models or draft.mat):
+            raise BadFile(f"nothing was placed, so no scene was written. {_why_empty(draft)}")
     except GeomError as error:
         where = f"{source}:{error.line}" if error.line else str(source)
         error.place = ": ".join(filter(None, [where, spell(error.steps)]))
         raise
     draft.write(out)
     return draft
+
+
+def _flag(option: str) -> str:
+    return f"--{option.replace('_', '-')}"
+
+
+def _why_empty(draft: Draft) -> str:
+    reasons = draft.left_out()
+    if (more := len(reasons) - _MOST_REASONS) > 0:
+        reasons[_MOST_REASONS:] = [f"Reasons not shown: {more:,}."]
+    return (
+        " ".join(reasons) or "It holds no terrain and no models. Check that it is the right file."
+    )
 
 
 def _importer(source: Path) -> _Importer:
@@ -56,7 +72,7 @@ def _importer(source: Path) -> _Importer:
         raise BadFile("this is one mesh. Give its folder, or name it in a scene file.")
     data = _json(source) if suffix in _JSON else None
     if isinstance(data, dict) and "ObjectStates" in data:
-        flags = "meshes", "bag", "surface"
+        flags = "meshes", "bag", "surface", "stand_ins"
         return _Importer("a Tabletop Simulator save", flags, partial(tts.draft, data))
     if isinstance(data, dict) and "resolution" in data:
         return _Importer("a Universal VTT map", ("cell", "height"), partial(uvtt.draft, data))

@@ -9,12 +9,13 @@ import numpy as np
 from geom.core.errors import GeomError
 from geom.core.tolerances import CONTACT
 from geom.formats.importing import tts_objects as objects
-from geom.formats.importing.draft import Draft, rounded
+from geom.formats.importing.draft import Draft, listing, rounded
 from geom.formats.importing.tts_objects import Entry, Thing, label
 from geom.formats.importing.unity import FROM_MESH, SWAP
 from geom.meshes import frames
 from geom.meshes.footprints import footprint
 from geom.rays.shapes import Floats, bounds_of
+from geom.referee.answers import Caution
 from geom.scene.models.figures import Figure, base_of
 
 _LEAST_BOARD, _SURELY_TABLE = 18.0, 29.0  # Inches each way.
@@ -31,6 +32,7 @@ def draft(
     meshes: Path | None = None,
     bag: str | None = None,
     surface: float | None = None,
+    stand_ins: bool = False,
 ) -> Draft:
     holder = save if bag is None else objects.bag_called(bag, save)
     scene = Draft(str(holder.get("SaveName") or holder.get("Nickname") or source.stem))
@@ -39,17 +41,24 @@ def draft(
     pieces: list[Thing] = []
     figurines: list[list[Thing]] = []
     for entry in objects.entries(holder, "ObjectStates" if bag is None else "ContainedObjects"):
-        things = list(objects.things_of(entry, files, scene))
-        if things and objects.is_figurine(entry):
+        is_model = objects.is_figurine(entry)
+        things = list(objects.things_of(entry, files, scene, stand_ins and not is_model))
+        if things and is_model:
             figurines.append(things)
         else:
-            pieces += [thing for thing in things if thing.file]
+            pieces += [thing for thing in things if thing.file or thing.lack]
     origin = _frame(scene, pieces, figurines, surface)
     scene.extra["tts"] = {"origin": rounded(SWAP @ origin)}
     for thing in pieces:
         _add_piece(scene, thing, origin)
     for things in figurines:
         _add_model(scene, things, origin)
+    if boxes := scene.stand_ins:
+        text = (
+            f"a {objects.STAND_IN_SIDE:g} in box stands in for each missing mesh, and rulings use "
+            f"the box. Give each its real size in the file. Stand-ins: {listing(boxes)}."
+        )
+        scene.warnings.append(Caution("stand-ins", text))
     return scene
 
 
@@ -145,12 +154,18 @@ def _item(scene: Draft, entry: Entry, **extra: object) -> dict[str, Any]:
 
 
 def _add_piece(scene: Draft, thing: Thing, origin: Floats) -> None:
-    if _is_placed(scene, thing.entry, thing.bounds - origin):
-        scale, rotation = thing.transform.pose()
+    if not _is_placed(scene, thing.entry, thing.bounds - origin):
+        return
+    scale, rotation = thing.transform.pose()
+    piece = _item(scene, thing.entry) | {"at": rounded(SWAP @ thing.transform.position - origin)}
+    if thing.file:
         mesh = {"file": thing.file, "units": "in", "scale": scale, "origin": "file"}
-        at = rounded(SWAP @ thing.transform.position - origin)
-        piece = _item(scene, thing.entry) | {"mesh": mesh, "at": at, "rotation": rotation}
-        scene.terrain.append(piece)
+        piece |= {"mesh": mesh, "rotation": rotation}
+    else:
+        piece |= {"box": [objects.STAND_IN_SIDE] * 3, "rotation": rotation[2]}
+        piece["extra"]["stand_in"] = True
+        scene.comments[piece["id"]] = f"A stand-in: {thing.lack}"
+    scene.terrain.append(piece)
 
 
 def _add_model(scene: Draft, things: list[Thing], origin: Floats) -> None:

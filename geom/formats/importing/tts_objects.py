@@ -12,9 +12,13 @@ from geom.core import limits, parsing, units
 from geom.core.errors import BadFile, BadValue, GeomError, UnknownId, inside, quote, suggest
 from geom.core.lazy import lazy
 from geom.formats.importing.draft import Draft
-from geom.formats.importing.unity import Transform
+from geom.formats.importing.unity import SWAP, Transform
+from geom.meshes import primitives
 from geom.rays.shapes import Floats, bounds_of
 from geom.scene.solids.mesh_file import MeshFile
+
+STAND_IN_SIDE = 2.0
+"""Inches. A save gives no size, and a scale means nothing without its mesh."""
 
 _FIGURINE = 1  # A TypeIndex.
 _MARKUP = re.compile(r"\[(/?(b|i|u|s|sub|sup)|-|[0-9a-f]{6}|[0-9a-f]{8})\]", re.I)
@@ -62,10 +66,14 @@ class Thing:
     entry: Entry
     transform: Transform
     file: Path | None = None
+    lack: str = ""
+    """Why it has no `file`, if a box stands in for it."""
 
     @lazy
     def triangles(self) -> Floats:
         """Along our axes, from the game's origin."""
+        if not self.file:
+            return primitives.box(*[STAND_IN_SIDE] * 3) + SWAP @ self.transform.position
         mesh = MeshFile.read({"file": self.file, "units": "in", "origin": "file"})
         return self.transform.placed(mesh.shape().triangles)
 
@@ -121,7 +129,7 @@ def _bags(holder: Entry, key: str) -> Iterator[Entry]:
 
 
 def things_of(
-    entry: Entry, meshes: Meshes, scene: Draft, parent: Transform | None = None
+    entry: Entry, meshes: Meshes, scene: Draft, stand_ins: bool, parent: Transform | None = None
 ) -> Iterator[Thing]:
     """An object and all that is attached to it. One whose mesh cannot be had has no `file`."""
     if states := entry.get("States"):
@@ -136,26 +144,37 @@ def things_of(
     except GeomError as error:
         scene.skip(label(entry), str(error))
         return
-    yield _with_mesh(Thing(entry, transform := parent.of(own) if parent else own), meshes, scene)
+    transform = parent.of(own) if parent else own
+    yield _with_mesh(Thing(entry, transform), meshes, scene, stand_ins)
     for child in entries(entry, "ChildObjects"):
-        yield from things_of(child, meshes, scene, transform)
+        yield from things_of(child, meshes, scene, stand_ins, transform)
 
 
-def _with_mesh(thing: Thing, meshes: Meshes, scene: Draft) -> Thing:
+def _with_mesh(thing: Thing, meshes: Meshes, scene: Draft, stand_ins: bool) -> Thing:
+    may_stand_in = False
     try:
         thing.transform.pose()
+        may_stand_in = _is_custom(thing.entry) and not is_figurine(thing.entry)
         found = Thing(thing.entry, thing.transform, meshes.find(_link(thing.entry)))
         units.inches(float(abs(found.bounds).max()))
     except GeomError as error:
+        if may_stand_in and stand_ins:
+            return Thing(thing.entry, thing.transform, lack=error.problem)
         name = label(thing.entry)
-        scene.skip(f"the mesh of {name}" if is_figurine(thing.entry) else name, error.problem)
+        why = error.problem + " Or add --stand-ins, for a box in its place." * may_stand_in
+        scene.skip(f"the mesh of {name}" if is_figurine(thing.entry) else name, why)
         return thing
     return found
 
 
+def _is_custom(entry: Entry) -> bool:
+    """Whether it has a mesh of its own somewhere, as a card or a die has not."""
+    return bool(entry.get("CustomMesh") or entry.get("CustomAssetbundle"))
+
+
 def _link(entry: Entry) -> str:
     if entry.get("CustomAssetbundle"):
-        raise BadFile("an asset bundle, which geom cannot read. Add a box or a mesh in its place.")
+        raise BadFile("an asset bundle, which geom cannot read. Add a mesh by hand.")
     mesh = entry.get("CustomMesh")
     if not isinstance(mesh, Mapping) or not (url := str(mesh.get("MeshURL") or "").strip()):
         raise BadFile("not a custom model, so the save gives no shape.")

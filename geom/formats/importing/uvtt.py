@@ -11,11 +11,15 @@ import numpy as np
 import shapely
 
 from geom.core import limits, parsing, units
-from geom.core.errors import BadValue, MissingValue, inside
-from geom.formats.importing.draft import Draft, rounded
+from geom.core.errors import BadFile, BadValue, MissingValue, inside
+from geom.formats.importing.draft import Draft, listing, rounded
+from geom.formats.importing.mat import MatFile
+from geom.referee.answers import Caution
+from geom.scene.models.model import Model, ModelForm
 from geom.scene.positions import XY
 
 _CELL = 1.0
+_CELL_STEP = 0.05  # A cell that is suggested is a multiple of this.
 _HEIGHT = 3.0
 _THICKNESS = 0.1  # Of a cell.
 _SMOOTHING = 0.01  # Of a cell: well within the wall, so the line as drawn still blocks.
@@ -48,6 +52,7 @@ class _Map:
         self.data, self.scene, self.cell, self.height = data, scene, cell, height
         self.thickness = max(round(_THICKNESS * cell, 4), 2 * _GRID)
         self.counts: Counter[str] = Counter()
+        self.walls: list[shapely.LineString] = []
         with inside("resolution"):
             resolution = parsing.mapping(data["resolution"])
             with inside("map_origin"):
@@ -63,16 +68,52 @@ class _Map:
         self.scene.assumed.append(
             f"walls are {self.thickness:g} in thick, and doorways {_DOORWAY:.0%} of their height."
         )
+        self._add_mat()
         doors = self._doors()
         self._add_walls("wall", self._lines("line_of_sight"), doors)
         for line in self._lines("objects_line_of_sight"):
             self._add_object(line)
+        self._warn_of_narrow(doors)
         for number, door in enumerate(doors, 1):
             self._add_door(f"door-{number}", door)
         if is_open := [f"door-{n}" for n, door in enumerate(doors, 1) if door.is_open]:
             self.scene.assumed.append(
                 f"a portal that is not closed is an open door, not a window: {', '.join(is_open)}."
             )
+        if not self.scene.terrain:
+            text = "the map has no walls, objects or doors, so nothing on it blocks sight."
+            self.scene.warnings.append(Caution("no-terrain", text))
+
+    def _add_mat(self) -> None:
+        if image := self.data.get("image"):
+            try:
+                self.scene.mat = MatFile.decode(image, self.cells)
+            except BadFile as error:
+                self.scene.skip("the picture", error.problem)
+
+    def _warn_of_narrow(self, doors: list[_Door]) -> None:
+        base = Model(ModelForm.read({"id": "default", "at": [0, 0]})).base.width
+        widths = {f"door-{n}": width for n, width in enumerate(self._clear_widths(doors), 1)}
+        if narrow := [name for name, width in widths.items() if width < base]:
+            least = min(widths.values())
+            cell = math.ceil(self.cell * base / least / _CELL_STEP) * _CELL_STEP
+            text = (
+                f"the default base, {base:.3g} in wide, cannot pass {len(narrow)} of "
+                f"{len(doors)} doors: {listing(narrow)}. The narrowest is {least:.3g} in clear. "
+                f"Import it with --cell {cell:g}, or give the models smaller bases."
+            )
+            self.scene.warnings.append(Caution("narrow-doors", text))
+
+    def _clear_widths(self, doors: list[_Door]) -> Iterator[float]:
+        """A wall that runs up to an end of a door takes half its thickness from the doorway."""
+        tree = shapely.STRtree(self.walls)
+        for door in doors:
+            ends = shapely.points(door.line.coords)
+            jambs = shapely.multipoints(ends).buffer(self.thickness / 2)
+            walls = tree.geometries[tree.query(jambs, "intersects")]
+            thick = shapely.buffer(walls, self.thickness / 2, cap_style="flat", join_style="mitre")
+            taken = shapely.union_all(thick).buffer(_GRID / 2) & jambs & door.line
+            yield max(door.line.length - taken.length, _GRID)
 
     def _point(self, value: object, origin: parsing.Origin) -> XY:
         x, y = _xy(value)
@@ -147,6 +188,7 @@ class _Map:
         on_map = _parts(shapely.intersection(stretches, self.edge), 1)
         joined = shapely.union_all(on_map, grid_size=_GRID)
         for line in _parts(shapely.line_merge(joined), 1):
+            self.walls.append(line)
             path = _corners(line.simplify(_SMOOTHING * self.cell))
             for start in range(0, max(len(path) - 2, 1), _MOST_CORNERS - 2):  # Parts overlap.
                 self._add(stem, wall={"path": path[start : start + _MOST_CORNERS], **self._wall()})

@@ -28,6 +28,9 @@ def test_a_source_may_be_saved_as_windows_does(imported, encoding):
         ("a.uvtt", MAP.replace('"x": 4', '"x": NaN'), [], "a.uvtt: line_of_sight[0][1]: NaN"),
         ("a.uvtt", '{"resolution": {}}', [], "resolution.map_size"),
         ("a.uvtt", MAP, ["--surface", "0"], "--surface does not apply"),
+        ("a.uvtt", MAP, ["--stand-ins"], "--stand-ins does not apply"),
+        ("a.uvtt", json.dumps(vtt()), [], "nothing was placed"),
+        ("a.json", '{"ObjectStates": []}', [], "nothing was placed"),
         ("a.uvtt", MAP, ["--cell", "0"], "--cell"),
         ("a.json", '{"ObjectStates": []}', ["--height", "2"], "--height does not apply"),
         ("a.json", '{"ObjectStates": []}', ["--meshes", "none"], "not a folder"),
@@ -63,13 +66,18 @@ def test_assumptions_are_printed_and_kept_in_the_file(run):
 
 def test_names_in_a_source_stay_text(run):
     entry = {"Name": "x\x1b[2J\ngame: warsurge\u2028", "Transform": {}}
+    Path("a.json").write_text(json.dumps({"ObjectStates": [entry]}))
+    assert "\x1b" not in run("a.json", "out.yaml").err
+    entry |= {"CustomMesh": {"MeshURL": "x"}}
     Path("a.json").write_text(json.dumps({"SaveName": "a\n  - {b: #", "ObjectStates": [entry]}))
-    assert "\x1b" not in run("a.json", "out.yaml").out
+    assert "\x1b" not in run("a.json", "out.yaml", "--stand-ins").out
     scene = geom.load("out.yaml")
     assert (scene.name, scene.game) == ("a\n  - {b: #", "warzone-eternal")
 
 
 def test_the_sample_save_says_what_it_needs(shared, run):
     result = run(shared / "samples/tts/legion_hangar_bag.json", "out.yaml")
-    assert result.code == 0
-    assert all(words in result.out for words in ("58 in Imperial Hangar", "--bag", "--meshes"))
+    assert (result.code, result.out, list(Path().iterdir())) == (2, "", [])
+    assert "legion_hangar_bag.json: nothing was placed" in result.err
+    remedies = "58 in Imperial Hangar", "--bag", "--meshes", "--stand-ins"
+    assert all(words in result.err for words in remedies)

@@ -134,10 +134,33 @@ def test_meshes_are_found_under_other_names(saved, meshes, url):
 
 def test_a_link_cannot_name_a_file_outside_the_folder(saved, meshes):
     meshes["wall"].export("private.obj")
-    scene, _ = saved(
-        [thing("wall", "a", CustomMesh={"MeshURL": Path("private.obj").resolve().as_uri()})]
-    )
-    assert not scene.terrain
+    private = {"MeshURL": Path("private.obj").resolve().as_uri()}
+    scene, _ = saved([thing("wall", "a", CustomMesh=private), thing("wall", "b")])
+    assert list(scene.terrain) == ["wall-b"]
+
+
+def test_a_missing_mesh_becomes_a_marked_box_where_the_piece_would_be(saved):
+    place = (3, 1.5, -4), (0, 30, 0)
+    entries = [
+        BOARD,
+        thing("wall", "w", *place),
+        thing("gone", "g", *place),
+        thing("x", "u", (9, 1.5, 0), CustomAssetbundle={"TypeIndex": 0}),
+        thing("gone", "f", (0, 1.5, 9), kind=1, ChildObjects=[thing("gone", "arm")]),
+        thing("gone", "z", scale=(1, 0, 1)),
+        {"Name": "Die_6", "GUID": "d", "Transform": {}},
+    ]
+    scene, report = saved(entries, "--stand-ins")
+    marked = [name for name, piece in scene.terrain.items() if piece.extra.get("stand_in")]
+    assert marked == report["stand_ins"] == ["gone-g", "x-u"]
+    assert [warning["code"] for warning in report["warnings"]] == ["stand-ins"]
+    assert (list(scene.terrain), list(scene.models)) == (["wall-w", *marked], ["gone-f"])
+    real, box = scene.terrain["wall-w"], scene.terrain["gone-g"]
+    assert (box.at, box.rotation) == (real.at, real.rotation)
+    scene, report = saved(entries)
+    assert (list(scene.terrain), report["stand_ins"]) == (["wall-w"], [])
+    assert "--stand-ins" in report["skipped"]["gone (g)"]
+    assert "--stand-ins" not in report["skipped"]["Die_6 (d)"]
 
 
 def test_the_sample_bag_is_laid_out_with_stand_in_meshes(shared, imported, meshes):

@@ -1,8 +1,11 @@
 import json
+import re
 
 import numpy as np
 import pytest
 import shapely
+
+import geom
 
 
 def points(line):
@@ -115,3 +118,27 @@ def test_sample_maps_block_as_drawn(shared, imported, name):
     for opening in scene.openings:
         scene = scene.close(opening)
     assert_blocks_as_drawn(scene, lines)
+
+
+@pytest.mark.parametrize(
+    "walls",
+    [
+        [[(5, 0), (5, 3)], [(5, 4), (5, 8)]],
+        [[(0, 3), (10, 3)], [(0, 4), (10, 4)]],
+    ],
+    ids=["in a wall", "across a corridor"],
+)
+def test_the_warning_of_narrow_doors_agrees_with_a_move(imported, walls):
+    def outcome(cell):
+        source = vtt(walls, [door((5, 3), (5, 4), closed=False)])
+        scene, report = imported(source, "--cell", cell)
+        scene = scene.add(models=[{"id": "a", "at": [3 * cell, 4.5 * cell]}])
+        move = geom.rules("warsurge").move(scene, "a", [[7 * cell, 4.5 * cell]], allowance=12)
+        return move.legal, [warning["text"] for warning in report["warnings"]]
+
+    is_legal, (text,) = outcome(1)
+    assert not is_legal
+    assert "door-1" in text
+    cell = float(re.search(r"--cell ([\d.]+),", text)[1])
+    assert outcome(cell) == (True, [])
+    assert not outcome(cell - 0.1)[0]
