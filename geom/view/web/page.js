@@ -1,202 +1,113 @@
-// Draws the meshes that page.py packs, and turns them. It holds no rule and fetches nothing.
-"use strict";
-const table = JSON.parse(document.getElementById("table").textContent);
-const canvas = document.querySelector("canvas");
-const gl = canvas.getContext("webgl2", { alpha: false });
+// The page's own controls: two lists of models, and the ruling in words. page.py gives the rulings.
+import { createViewer } from "./viewer.js";
+/** @import { Ruling, Style, Table } from "./types.js" */
+/** @import { Viewer } from "./viewer.js" */
 
-const VERTEX = `#version 300 es
-layout(location = 0) in vec3 point;
-layout(location = 1) in vec3 normal;
-layout(location = 2) in vec2 place;
-layout(location = 3) in vec4 tint;
-uniform vec3 eye; uniform mat3 axes; uniform vec4 lens;
-out vec3 facing, toEye; out vec2 texel; out vec4 paint;
-void main() {
-  vec3 seen = (point - eye) * axes;
-  gl_Position = vec4(seen.xy * lens.xy, seen.z * lens.z + lens.w, seen.z);
-  facing = normal; toEye = eye - point; texel = place; paint = tint;
-}`;
-const FRAGMENT = `#version 300 es
-precision highp float;
-in vec3 facing, toEye; in vec2 texel; in vec4 paint;
-uniform vec4 colour; uniform vec2 finish; uniform sampler2D cloth;
-uniform vec3 towards[${table.lights.length}], glow[${table.lights.length}];
-out vec4 pixel;
-void main() {
-  vec3 n = facing / max(length(facing), 1e-6), light = vec3(finish.x);
-  if (dot(n, toEye) < 0.) n = -n;
-  for (int i = 0; i < towards.length(); i++) light += finish.y * glow[i] * max(dot(n, towards[i]), 0.);
-  pixel = colour * paint * texture(cloth, texel) * vec4(light, 1);
-}`;
+/**
+ * @typedef {object} Contents
+ * @property {Table} table
+ * @property {Ruling} saved What the page opens with.
+ * @property {Ruling | null} bare The table with one model picked. Null if there are no pairs.
+ * @property {string[]} ids
+ * @property {(Ruling | null)[][]} pairs By source and then target, in the order of `ids`.
+ */
 
-const dot = (a, b) => a.reduce((sum, each, i) => sum + each * b[i], 0);
-const along = (from, way, far) => from.map((each, i) => each + way[i] * far);
-const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
-const bytes = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+/** @type {(id: string) => HTMLElement} */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const lists = /** @type {HTMLSelectElement[]} */ ([byId("source"), byId("target")]);
+const seeInside = /** @type {HTMLInputElement} */ (byId("inside"));
 
-function compile() {
-  const program = gl.createProgram();
-  for (const [kind, source] of [[gl.VERTEX_SHADER, VERTEX], [gl.FRAGMENT_SHADER, FRAGMENT]]) {
-    const shader = gl.createShader(kind);
-    gl.shaderSource(shader, source);
-    gl.compileShader(shader);
-    gl.attachShader(program, shader);
+/** @type {(tag: string, className: string, ...children: (string | Node)[]) => HTMLElement} */
+function element(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+/** @returns {Promise<Contents>} */
+function unpack() {
+  const text = atob(byId("contents").textContent ?? ""), bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+/** @param {Ruling} ruling @param {Table} table */
+function describe({ heading, facts, reasons, warnings, key, swatches = [] }, table) {
+  byId("ruling").replaceChildren(
+    element("h1", "", heading),
+    ...facts.map((text) => element("p", "fact", text)),
+    ...reasons.map(({ text, section }) => element("p", "", text, section && element("cite", "", ` (${section})`))),
+    ...warnings.map((text) => element("p", "warning", `Warning: ${text}`)),
+  );
+  /** @type {(border: string, meaning: string) => HTMLElement} */
+  const entry = (border, meaning) => {
+    const sample = element("i", "");
+    sample.style.borderTop = border;
+    return element("li", "", sample, meaning);
+  };
+  /** @type {(style: Style) => string} */
+  const line = ({ colour, dashed, weight }) => `${3 * weight}px ${dashed ? "dashed" : "solid"} ${colour}`;
+  byId("key").replaceChildren(
+    ...key.map(({ role, name }) => entry(line(table.styles[role]), name)),
+    ...[...swatches, ...table.key].map(({ name, colour }) => entry(`12px solid ${colour}`, name)),
+  );
+}
+
+/** What a view of a ruling should hold, or nothing for the whole table.
+ * @param {Ruling} ruling @param {Table} table */
+function extentOf({ marks: { strokes = [], ends = [] }, extent }, { models }) {
+  const rings = models.filter((model) => ends.includes(model.id)).flatMap((model) => model.ring);
+  const points = extent ?? [...rings, ...strokes.flatMap((stroke) => stroke.points)];
+  return points.length ? points.flatMap(([x, y, z]) => [[x - 1, y - 1, z], [x + 1, y + 1, z + 1]]) : undefined;
+}
+
+/** @param {Contents} contents */
+async function start({ table, saved, bare, ids, pairs }) {
+  /** @type {Viewer | undefined} */
+  let viewer;
+  let shown = saved;
+  // The first entry of each list is "no model", so that is -1 here.
+  const chosen = () => lists.map((list) => list.selectedIndex - 1);
+
+  function update() {
+    const [source, target] = chosen();
+    const pair = pairs[source]?.[target];
+    const ends = [ids[source], ids[target]].filter(Boolean);
+    const heading = source < 0 ? "Now pick the source." : `Now pick another model for ${ids[source]} to look at.`;
+    const waiting = bare && ends.length ? { ...bare, heading, marks: { ...bare.marks, ends } } : null;
+    shown = pair ?? waiting ?? saved;
+    describe(shown, table);
+    viewer?.mark({ ...shown.marks, cuts: seeInside.checked ? shown.marks.cuts : [] });
   }
-  gl.linkProgram(program);
-  gl.useProgram(program);
-  return (name) => gl.getUniformLocation(program, name);
-}
 
-async function weave(address) {
-  let image = new ImageData(new Uint8ClampedArray(4).fill(255), 1);
-  if (address) {
-    image = Object.assign(new Image(), { src: address });
-    await new Promise((loaded) => (image.onload = loaded));
+  /** @param {number[]} indices */
+  function choose(...indices) {
+    lists.forEach((list, i) => (list.selectedIndex = indices[i] + 1));
+    update();
   }
-  const texture = gl.createTexture();
-  gl.bindTexture(gl.TEXTURE_2D, texture);
-  gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, true);
-  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, image);
-  gl.generateMipmap(gl.TEXTURE_2D);
-  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
-  return texture;
-}
 
-async function upload(part) {
-  const texture = await weave(part.texture), arrays = gl.createVertexArray();
-  const fill = (target, text) => {
-    gl.bindBuffer(target, gl.createBuffer());
-    gl.bufferData(target, bytes(text), gl.STATIC_DRAW);
-  };
-  gl.bindVertexArray(arrays);
-  [
-    [part.points, 3, gl.FLOAT],
-    [part.normals, 3, gl.BYTE],
-    [part.places, 2, gl.FLOAT],
-    [part.tints, 4, gl.UNSIGNED_BYTE],
-  ].forEach(([text, size, type], slot) => {
-    if (!text) return;
-    fill(gl.ARRAY_BUFFER, text);
-    gl.enableVertexAttribArray(slot);
-    gl.vertexAttribPointer(slot, size, type, true, 0, 0);
-  });
-  fill(gl.ELEMENT_ARRAY_BUFFER, part.corners);
-  return { ...part, texture, arrays };
-}
-
-// The camera circles its focus with z up. Its axes are right, up and ahead.
-function frame({ focus, reach, bearing, rise, angle }) {
-  const [c, s, flat, high] = [Math.cos(bearing), Math.sin(bearing), Math.cos(rise), Math.sin(rise)];
-  const axes = [[-s, c, 0], [-c * high, -s * high, flat], [-c * flat, -s * flat, -high]];
-  const aspect = canvas.clientWidth / canvas.clientHeight;
-  const zoom = Math.min(1, aspect / 1.3) / Math.tan(angle / 2);
-  const near = reach / 20, far = 20 * reach + 500;
-  const lens = [zoom / aspect, zoom, (far + near) / (far - near), (-2 * far * near) / (far - near)];
-  return { eye: along(focus, axes[2], -reach), axes, lens };
-}
-
-function draw(parts, uniform, { eye, axes, lens }) {
-  canvas.width = canvas.clientWidth * devicePixelRatio;
-  canvas.height = canvas.clientHeight * devicePixelRatio;
-  gl.viewport(0, 0, canvas.width, canvas.height);
-  gl.depthMask(true);
-  gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
-  gl.uniform3fv(uniform("eye"), eye);
-  gl.uniformMatrix3fv(uniform("axes"), false, axes.flat());
-  gl.uniform4fv(uniform("lens"), lens);
-  for (const part of parts) {
-    gl.depthMask(!part.translucent);
-    gl.bindVertexArray(part.arrays);
-    gl.bindTexture(gl.TEXTURE_2D, part.texture);
-    gl.vertexAttrib4f(3, 1, 1, 1, 1);
-    gl.uniform4fv(uniform("colour"), part.colour);
-    gl.uniform2fv(uniform("finish"), part.finish);
-    gl.drawElements(gl[part.mode], part.count, gl.UNSIGNED_INT, 0);
+  /** A third pick starts a new pair. @param {string | null} id */
+  function onPick(id) {
+    if (id === null || !ids.includes(id)) return;
+    const [source, target] = chosen(), picked = ids.indexOf(id);
+    if (source >= 0 && target < 0 && picked !== source) choose(source, picked);
+    else choose(picked, -1);
   }
+
+  for (const list of lists) list.append(...ids.map((id) => new Option(id)));
+  for (const control of [...lists, seeInside]) control.addEventListener("change", update);
+  byId("swap").addEventListener("click", () => choose(...chosen().reverse()));
+  byId("clear").addEventListener("click", () => choose(-1, -1));
+  byId("zoom").addEventListener("click", () => viewer?.frame(extentOf(shown, table)));
+  byId("whole").addEventListener("click", () => viewer?.frame());
+  for (const each of document.querySelectorAll(".pairs")) each.toggleAttribute("hidden", !ids.length);
+  update(); // The lists give rulings even if what follows fails for want of WebGL.
+
+  viewer = createViewer(/** @type {HTMLCanvasElement} */ (byId("table")), { onPick });
+  await viewer.show(table);
+  viewer.frame(extentOf(saved, table));
+  update();
+  byId("trouble").remove();
 }
 
-function tag({ text, colour, at, way }) {
-  const element = Object.assign(document.createElement("div"), { className: "label", textContent: text });
-  element.style.borderColor = colour;
-  canvas.after(element);
-  return { element, at, way };
-}
-
-// Each label sits by its point, and moves its own way, up or down, until it is clear of those before it.
-function pin(labels, { eye, axes, lens }) {
-  const taken = [];
-  for (const { element, at, way } of labels) {
-    const [x, y, depth] = axes.map((axis) => dot(axis, along(at, eye, -1)));
-    element.hidden = depth <= 0;
-    const wide = element.offsetWidth, tall = element.offsetHeight + 2;
-    const left = ((1 + (x * lens[0]) / depth) * canvas.clientWidth - wide) / 2;
-    let top = ((1 - (y * lens[1]) / depth) * canvas.clientHeight) / 2 - tall / 2 + way * (tall / 2 + 16);
-    const meets = (b) => left < b.left + b.wide && b.left < left + wide && Math.abs(top - b.top) < tall;
-    while (taken.some(meets)) top += way * tall;
-    taken.push({ left, top, wide });
-    element.style.transform = `translate(${left}px, ${top}px)`;
-  }
-}
-
-function steer(camera, redraw) {
-  const fingers = new Map();
-  const zoom = (by) => (camera.reach = clamp(camera.reach * by, 1, 10 * table.camera.reach));
-  const slide = (x, y) => {
-    const { axes, lens } = frame(camera), step = (2 * camera.reach) / lens[1] / canvas.clientHeight;
-    camera.focus = along(along(camera.focus, axes[0], -x * step), axes[1], y * step);
-  };
-  const apart = (a, b) => Math.hypot(a.x - b.x, a.y - b.y) || 1;
-  canvas.onpointerdown = (event) => {
-    fingers.set(event.pointerId, event);
-    canvas.setPointerCapture(event.pointerId);
-  };
-  canvas.onpointerup = canvas.onpointercancel = (event) => fingers.delete(event.pointerId);
-  canvas.onpointermove = (event) => {
-    const last = fingers.get(event.pointerId);
-    if (!last) return;
-    const x = event.x - last.x, y = event.y - last.y;
-    const other = [...fingers.values()].find((each) => each !== last);
-    if (other) {
-      zoom(apart(last, other) / apart(event, other));
-      slide(x / 2, y / 2);
-    } else if (event.shiftKey || event.buttons > 1) {
-      slide(x, y);
-    } else {
-      camera.bearing -= x / 200;
-      camera.rise = clamp(camera.rise + y / 200, 0.02, Math.PI / 2);
-    }
-    fingers.set(event.pointerId, event);
-    redraw();
-  };
-  canvas.onwheel = (event) => {
-    event.preventDefault();
-    zoom(Math.exp(clamp(event.deltaY, -200, 200) / 800));
-    redraw();
-  };
-  canvas.ondblclick = () => {
-    Object.assign(camera, table.camera);
-    redraw();
-  };
-  canvas.oncontextmenu = (event) => event.preventDefault();
-  window.onresize = redraw;
-}
-
-async function start() {
-  const uniform = compile(), camera = { ...table.camera }, labels = table.labels.map(tag);
-  const parts = await Promise.all(table.parts.map(upload));
-  gl.uniform3fv(uniform("towards"), table.lights.flatMap((light) => light.towards));
-  gl.uniform3fv(uniform("glow"), table.lights.flatMap((light) => light.glow));
-  for (const feature of [gl.DEPTH_TEST, gl.BLEND, gl.POLYGON_OFFSET_FILL]) gl.enable(feature);
-  gl.polygonOffset(1, 1);
-  gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
-  gl.clearColor(...table.backdrop, 1);
-  const redraw = () => {
-    draw(parts, uniform, frame(camera));
-    pin(labels, frame(camera));
-  };
-  steer(camera, redraw);
-  redraw();
-  document.getElementById("trouble").remove();
-}
-
-if (gl) start();
+unpack().then(start);
