@@ -10,7 +10,19 @@ from numpy.typing import NDArray
 from geom.formats.asking import Asked
 from geom.scene.scene import Scene
 from geom.view import sketches
-from geom.view.marks import STYLES, Drape, EndMark, Label, Lit, Outline, Role, StopMark, Stroke
+from geom.view.ghosts import Ghosts, in_ruling, on_bare_table
+from geom.view.marks import (
+    STYLES,
+    Drape,
+    EndMark,
+    Label,
+    Lit,
+    Outline,
+    Role,
+    StopMark,
+    Stroke,
+    role_of_level,
+)
 
 M = TypeVar("M")
 
@@ -33,6 +45,9 @@ class Evidence(NamedTuple):
     """A sight ruling's lines at their whole length, for the source's own view."""
     is_whole_table: bool = False
     """Whether the whole table matters, and not only what is marked."""
+    ghosts: Ghosts = Ghosts()
+    levels: tuple[str, ...] = ()
+    """The game's levels of sight."""
 
     @classmethod
     def of(cls, asked: Asked) -> "Evidence":
@@ -40,6 +55,7 @@ class Evidence(NamedTuple):
         sketch = sketches.Sketch(asked)
         marks = sketch.marks()
         drape = next((mark for mark in marks if isinstance(mark, Drape)), None)
+        ends = [end.name for end in (sketch.source, sketch.target) if end]
         return cls(
             sketch.heading,
             sketch.notes,
@@ -54,15 +70,23 @@ class Evidence(NamedTuple):
             sketch.target,
             sketch.rays,
             is_whole_table=sketch.is_whole_table,
+            ghosts=in_ruling(asked, ends),
+            levels=tuple(asked.rules.levels),
         )
 
     @classmethod
-    def of_scene(cls, scene: Scene) -> "Evidence":
-        """The table with no ruling. Each unit is named once."""
+    def of_scene(cls, scene: Scene, game: str | None = None) -> "Evidence":
+        """The table with no ruling. `game` says what blocks, in place of the scene's own."""
         size = "{:g} x {:g} in".format(*scene.table)
         note = f"{size}; pieces: {len(scene.terrain)}, models: {len(scene.models)}"
-        labels = tuple(sketches.unit_names(scene))
-        return cls(scene.name or "Table", (note,), labels=labels, is_whole_table=True)
+        labels = tuple(sketches.model_names(scene))
+        return cls(
+            scene.name or "Table",
+            (note,),
+            labels=labels,
+            is_whole_table=True,
+            ghosts=on_bare_table(scene, game),
+        )
 
     @property
     def points(self) -> NDArray[np.float64]:
@@ -82,7 +106,13 @@ class Evidence(NamedTuple):
         """The roles of the lines and outlines, for a key. Rings on models have labels."""
         outlined = {each.role for each in self.outlines} - {each.role for each in self.lit}
         used = outlined | {each.role for each in self.strokes}
-        return [role for role in STYLES if role in used]
+        return [role for role in STYLES if role in used - {"name"}]
+
+    def meaning(self, role: Role) -> str:
+        """A role's name in the key. A level of sight has the game's own word."""
+        seen = enumerate(self.levels[:-1])
+        names = [name for level, name in seen if role_of_level(level, self.levels) == role]
+        return " or ".join(names) or STYLES[role].meaning
 
 
 def _only(kind: type[M], marks: Iterable[object]) -> tuple[M, ...]:

@@ -7,14 +7,19 @@ import matplotlib
 from PIL import Image, ImageDraw, ImageFont
 
 from geom.core.errors import printable
-from geom.view.marks import STYLES, Style
+from geom.view.marks import STYLES, WEIGHTS, Role
 from geom.view.palette import BACKDROP, FAINT_INK, INK
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom."""
 
-_TAG_FONT_SIZE, _TAG_ROOM, _TAG_HEIGHT = 19, 420, 34
+_TAG_ROOM = 420
+
+
+def tag_font_size(count: int) -> int:
+    """The more labels a picture has, the smaller they are."""
+    return 19 if count <= 8 else 16 if count <= 24 else 12
 
 
 class Sheet:
@@ -31,6 +36,12 @@ class Sheet:
         x, y = at
         self._pen.rectangle(self._pixels(x, y - 10, x + 42, y + 10), colour, FAINT_INK)
 
+    def stripes(self, at: Point) -> None:
+        """Hatches the swatch that is there."""
+        x, y = at
+        for left in range(2, 32, 9):
+            self._stroke((x + left, y + 10), (x + left + 11, y - 10), BACKDROP, 2)
+
     def write(
         self, at: Point, text: str, size: int, colour: str, *, room: float, bold: bool = False
     ) -> None:
@@ -39,20 +50,29 @@ class Sheet:
         x, y = self._pixels(*at)
         self._pen.text((x, y), _fitted(text, face, room * self._scale), colour, face, "lm")
 
-    def tag_size(self, text: str) -> Point:
-        face = font(_TAG_FONT_SIZE, True)
-        return face.getlength(_fitted(text, face, _TAG_ROOM)) + 24, _TAG_HEIGHT
+    def number(self, at: Point, value: int, size: int) -> None:
+        """A number on an axis, centred on a point."""
+        x, y = self._pixels(*at)
+        self._pen.text((x, y), str(value), FAINT_INK, font(size * self._scale, False), "mm")
+
+    def tag_size(self, text: str, size: int) -> Point:
+        face = font(size, True)
+        return face.getlength(_fitted(text, face, _TAG_ROOM)) + 1.1 * size, 1.7 * size
 
     def leader(self, at: Point, box: Box, colour: str) -> None:
-        self._stroke(at, ((box[0] + box[2]) / 2, (box[1] + box[3]) / 2), colour, 2)
+        """It ends in a dot, on the thing that is named."""
+        (x, y), middle = at, ((box[0] + box[2]) / 2, (box[1] + box[3]) / 2)
+        self._stroke(at, middle, BACKDROP + "a0", 4)
+        self._stroke(at, middle, colour, 2)
+        self._pen.ellipse(self._pixels(x - 4, y - 4, x + 4, y + 4), colour, BACKDROP, self._scale)
 
-    def tag(self, box: Box, text: str, colour: str) -> None:
-        text = _fitted(text, font(_TAG_FONT_SIZE, True), _TAG_ROOM)
+    def tag(self, box: Box, text: str, colour: str, size: int) -> None:
+        text = _fitted(text, font(size, True), _TAG_ROOM)
         scale, pixels = self._scale, self._pixels(*box)
-        self._pen.rounded_rectangle(pixels, 7 * scale, BACKDROP, colour, 2 * scale)
+        self._pen.rounded_rectangle(pixels, size // 3 * scale, BACKDROP, colour, 2 * scale)
         left, top, right, bottom = pixels
         middle = (left + right) / 2, (top + bottom) / 2
-        self._pen.text(middle, text, INK, font(_TAG_FONT_SIZE * scale, True), "mm")
+        self._pen.text(middle, text, INK, font(size * scale, True), "mm")
 
     def trace(self, start: Point, end: Point, colour: str) -> None:
         """A faint line, which shows where a mark runs behind terrain."""
@@ -69,12 +89,12 @@ class Sheet:
                 box = self._pixels(x - r - 2, y - r - 2, x + r + 2, y + r + 2)
                 self._pen.ellipse(box, outline=colour, width=width * self._scale)
 
-    def sample(self, at: Point, style: Style) -> None:
+    def sample(self, at: Point, role: Role) -> None:
         """A short length of line for a key, from its left end."""
-        x, y = at
+        (x, y), style = at, STYLES[role]
         for start in 0, 14, 28:
             end = x + start + (8 if style.dashed else 14)
-            self._stroke((x + start, y), (end, y), style.colour, 4)
+            self._stroke((x + start, y), (end, y), style.colour, round(4 * WEIGHTS.get(role, 1)))
 
     def _stroke(self, start: Point, end: Point, colour: str, width: int) -> None:
         self._pen.line(self._pixels(*start, *end), colour, width * self._scale)

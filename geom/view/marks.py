@@ -12,6 +12,7 @@ from geom.scene.positions import XY, XYZ
 Role = Literal[
     "clear", "blocked", "allowed", "barred", "measure", "path", "seen", "unseen", "template",
     "blocker", "hit", "spared", "danger", "goal", "radius", "name",
+    "in_the_open", "in_some_cover", "in_most_cover",
 ]  # fmt: skip
 
 
@@ -41,7 +42,20 @@ STYLES: dict[Role, Style] = {
     "goal": Style(_YES, False, "goal"),
     "radius": Style("#ffb03a", False, "the distance, in plan"),
     "name": Style(_PLAIN, False, ""),
+    "in_the_open": Style(_YES, False, "in the open"),
+    "in_some_cover": Style("#ffd92e", False, "in some cover"),
+    "in_most_cover": Style("#f23d9a", False, "in most cover"),
 }
+LEVEL_ROLES: tuple[Role, ...] = "in_the_open", "in_some_cover", "in_most_cover"
+WEIGHTS: dict[Role, float] = {"in_the_open": 1.5, "in_most_cover": 0.7}
+"""How thick a line is, where that is not 1: levels of sight differ by more than colour."""
+
+
+def role_of_level(level: int, levels: Sequence[str]) -> Role:
+    """For an index into a game's levels, which run from clear to blocked."""
+    if level == len(levels) - 1:
+        return "unseen"
+    return LEVEL_ROLES[min(level, 1) + (1 < level == len(levels) - 2)]
 
 
 class Stroke(NamedTuple):
@@ -131,9 +145,10 @@ class EndMark(NamedTuple):
 
 Mark = Stroke | StopMark | Outline | Lit | Label | Drape
 
-DEAD_GROUND = Swatch("dead ground", "#b0489b")
+DEAD_GROUND = Swatch("dead ground", "#b79cf0")
 STANDING_ROOM = Swatch("may stand", "#f4e296")
-_SHADES = np.array([(244, 226, 150), (104, 190, 140), (44, 122, 168), (30, 28, 72)])
+_SHADES = np.array([(253, 243, 190), (247, 163, 72), (186, 54, 85), (46, 20, 44)])
+"""No blue or green, which are water and woods. Each is much darker than the last."""
 COSTS = np.array([(250, 236, 160), (244, 164, 84), (206, 90, 120), (110, 62, 160)])
 """Shades that stand out from grass and water, for a drape that covers only some of the table."""
 

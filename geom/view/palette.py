@@ -7,6 +7,11 @@ from geom.scene.terrain import Terrain
 
 BACKDROP, INK, FAINT_INK = "#161b22", "#f4f1e8", "#b4bcc6"
 
+MAT, GROUND = "#76825a", "#252d2b"
+"""The bare tabletop, in a 3D view and on a plan."""
+GHOST = "#cdeedd"
+STAND_IN, STAND_IN_MEANING = "#e6b8d4", "stand-in for a mesh"
+
 _ROAD = "#5f5f61"
 _KINDS = {
     "hard": "#a9b0b5",
@@ -29,8 +34,15 @@ _SIDES = ("#3f86e8", "#c9344f", "#9a62d6", "#2bb5a0", "#e88fc0", "#e09a2b")
 _NO_SIDE = "#c4c4c4"
 
 
+def is_stand_in(piece: Terrain) -> bool:
+    """Whether it is an import's box, in place of a mesh that is missing."""
+    return (piece.form.extra or {}).get("stand_in") is True
+
+
 def of_piece(piece: Terrain) -> str:
     """A soft piece is paving if it has no solid, a hedge if it is long, and otherwise timber."""
+    if is_stand_in(piece):
+        return STAND_IN
     if "wire" in piece.traits:
         return _WIRE
     if piece.kind != "soft":

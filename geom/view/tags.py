@@ -1,17 +1,18 @@
 """Finds room for labels on a picture, so that none covers another."""
 
-import math
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from geom.scene.positions import XYZ
 from geom.scene.scene import Scene, on_table
 from geom.view.lettering import Box, Point
 from geom.view.marks import Stroke
 
-_LEADER_LENGTHS = (26, 56, 95, 145, 210, 300)
+_LEADER_LENGTHS = (12, 30, 56, 95, 145, 210, 300)
 _ANGLES = np.radians([90, 55, 125, 20, 160, -90, -50, -130, -15, -165])  # Best first.
 _GAP, _MODEL_RADIUS = 4, 14
 _PER_MARK, _PER_CROSSING, _PER_ANGLE = 70, 90, 5  # Penalties, in pixels of leader line.
@@ -30,24 +31,19 @@ def arrange(
     busy = [*marks, *(shapely.Point(anchor).buffer(8) for anchor, _ in tags)]
     found: list[Box | None] = []
     for anchor, size in tags:
-        choices = [
-            (reach + _PER_ANGLE * rank, box, shapely.LineString([anchor, box.centroid]))
-            for reach in _LEADER_LENGTHS
-            for rank, angle in enumerate(_ANGLES)
-            if shapely.box(*frame).covers(box := _beside(anchor, size, reach, angle))
-            and not shapely.dwithin(box, boxes, _GAP).any()
-        ]
-        costs = [
-            cost
-            + _PER_MARK * shapely.intersects(box, busy + leaders).sum()
-            + _PER_CROSSING * shapely.intersects(leader, boxes + leaders).sum()
-            for cost, box, leader in choices
-        ]
-        if choices:
-            _, box, leader = choices[int(np.argmin(costs))]
-            boxes.append(box)
-            leaders.append(leader)
-        found.append(boxes[-1].bounds if choices else None)
+        choices, costs = _around(anchor, size)
+        is_free = shapely.covers(shapely.box(*frame), choices)
+        is_free &= _meetings(shapely.buffer(choices, _GAP, join_style="mitre"), boxes) == 0
+        choices, costs = choices[is_free], costs[is_free]
+        if not len(choices):
+            found.append(None)
+            continue
+        lines = shapely.shortest_line(shapely.Point(anchor), shapely.centroid(choices))
+        costs += _PER_MARK * _meetings(choices, busy + leaders)
+        costs += _PER_CROSSING * _meetings(lines, boxes + leaders)
+        boxes.append(choices[best := costs.argmin()])
+        leaders.append(lines[best])
+        found.append(boxes[-1].bounds)
     return found
 
 
@@ -63,8 +59,17 @@ def to_avoid(
     return marks
 
 
-def _beside(anchor: Point, size: Point, reach: float, angle: float) -> shapely.Polygon:
+def _around(anchor: Point, size: Point) -> tuple[NDArray[Any], NDArray[np.float64]]:
+    """The boxes that a tag might have, and what each costs before it meets anything."""
+    reach, rank = (each.ravel() for each in np.meshgrid(_LEADER_LENGTHS, range(len(_ANGLES))))
     half_width, half_height = size[0] / 2, size[1] / 2
-    x = anchor[0] + (reach + half_width) * math.cos(angle)
-    y = anchor[1] - (reach + half_height) * math.sin(angle)
-    return shapely.box(x - half_width, y - half_height, x + half_width, y + half_height)
+    x = anchor[0] + (reach + half_width) * np.cos(_ANGLES[rank])
+    y = anchor[1] - (reach + half_height) * np.sin(_ANGLES[rank])
+    boxes = shapely.box(x - half_width, y - half_height, x + half_width, y + half_height)
+    return boxes, (reach + _PER_ANGLE * rank).astype(float)
+
+
+def _meetings(shapes: NDArray[Any], others: Sequence[shapely.Geometry]) -> NDArray[np.intp]:
+    """How many of the others each shape meets."""
+    met = shapely.STRtree(others).query(shapes, predicate="intersects")[0]
+    return np.bincount(met, minlength=len(shapes))

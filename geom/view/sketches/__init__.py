@@ -13,6 +13,6 @@ from geom.view.sketches import (  # noqa: F401
     shooting,
     templates,
 )
-from geom.view.sketches.sketch import Sketch, end_of, unit_names
+from geom.view.sketches.sketch import Sketch, end_of, model_names
 
-__all__ = ["Sketch", "end_of", "unit_names"]
+__all__ = ["Sketch", "end_of", "model_names"]

@@ -1,6 +1,5 @@
 """The marks for lines, sight and viewsheds."""
 
-import itertools
 from typing import Any
 
 import numpy as np
@@ -10,26 +9,29 @@ from geom.core import parsing
 from geom.games.rules import Rules
 from geom.scene.positions import XYZ
 from geom.scene.scene import on_table
+from geom.view import anchors
 from geom.view.marks import (
     DEAD_GROUND,
     Drape,
+    Label,
     Role,
     StopMark,
     Stroke,
+    role_of_level,
     shaded,
 )
 from geom.view.sketches.sketch import (
-    MOST_NAMES,
     Marks,
     Sketch,
     between,
     draws,
+    model_names,
     name_of,
-    unit_names,
     verdict,
 )
 
 _MOST_BANDS = 5
+_MOST_POSITIONS = 12  # That are labelled.
 
 
 @draws(Rules.line)
@@ -73,7 +75,7 @@ def _nearest_the_line(s: Sketch, name: str) -> XYZ | None:
         *((met, shapely.Point(source.foot)) if met else (piece.footprint, way))
     )
     x, y = near.coords[0][:2]
-    return x, y, min(float(piece.bounds[1, 2]), max(source.up(1)[2], target.up(1)[2]))
+    return anchors.nearest(piece, (x, y, max(source.up(1)[2], target.up(1)[2])))
 
 
 @draws(Rules.unit_sight)
@@ -96,21 +98,30 @@ def _matrix(s: Sketch) -> Marks:
     for i, j in np.argwhere(visible).tolist():
         if not models[i].is_friend(models[j]) and (i < j or not visible[j, i]):
             start, end = ends[i].up(0.8), ends[j].up(0.8)
-            yield Stroke((start, end if visible[j, i] else between(start, end, 0.5)), "seen")
-    yield from map(name_of, ends) if len(ends) <= MOST_NAMES else unit_names(s.scene)
+            there, back = (
+                role_of_level(s.answer.level[at], s.answer.levels) for at in ((i, j), (j, i))
+            )
+            middle = between(start, end, 0.5)
+            yield Stroke((start, end if there == back else middle), there)
+            if visible[j, i] and there != back:
+                yield Stroke((end, middle), back)
+    yield from model_names(s.scene)
 
 
 @draws(Rules.sight_at)
 def _sight_at(s: Sketch) -> Marks:
     answer, model = s.answer, s.scene.models[parsing.text(s.question.source)]
     ends = [s.end(name) for name in answer.ids]
-    for (x, y, z), visible in zip(answer.positions.tolist(), answer.visible, strict=True):
+    for (x, y, z), levels in zip(answer.positions.tolist(), answer.level.tolist(), strict=True):
         eye = x, y, z + 0.8 * model.posed_height
-        yield from (StopMark((x, y, z), "name"), Stroke(((x, y, z), eye), "seen"))
-        for end in itertools.compress(ends, visible):
-            if not model.is_friend(s.scene.models[end.name]):
-                yield Stroke((eye, end.up(0.8)), "seen")
-    yield from map(name_of, ends) if len(ends) <= MOST_NAMES else unit_names(s.scene)
+        yield from (StopMark((x, y, z), "name"), Stroke(((x, y, z), eye), "name"))
+        if len(answer.positions) <= _MOST_POSITIONS:
+            yield Label(eye, f"at ({x:.3g}, {y:.3g})")
+        for end, level in zip(ends, levels, strict=True):
+            role = role_of_level(level, answer.levels)
+            if role != "unseen" and not model.is_friend(s.scene.models[end.name]):
+                yield Stroke((eye, end.up(0.8)), role)
+    yield from model_names(s.scene)
 
 
 @draws(Rules.viewshed)

@@ -9,6 +9,7 @@ from geom.view.marks import (
     Label,
     StopMark,
     Stroke,
+    role_of_level,
 )
 from geom.view.sketches.sketch import Marks, Sketch, between, draws, verdict
 
@@ -61,6 +62,9 @@ def _indirect(s: Sketch) -> Marks:
 def _targets(s: Sketch) -> Marks:
     assert s.source
     for name, distance in s.answer.distances.items():
-        role = verdict(name in s.answer.priority)
+        level = s.answer._level[s.scene.models[name]]
+        role = role_of_level(s.rules.levels.index(level), s.rules.levels)
         yield Stroke((s.source.up(0.7), s.end(name).up(0.7)), role)
-        yield from s.ringed(name, role, s.inches(distance))
+        yield from s.ringed(
+            name, verdict(name in s.answer.priority), f"{s.inches(distance)}, {level}"
+        )

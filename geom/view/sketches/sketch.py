@@ -12,6 +12,7 @@ from geom.referee.referee import Referee, living
 from geom.scene.models.model import Model
 from geom.scene.positions import XYZ
 from geom.scene.scene import Scene, on_table, packed_scene
+from geom.view import anchors
 from geom.view.marks import (
     EndMark,
     Label,
@@ -24,7 +25,7 @@ from geom.view.marks import (
 
 Marks = Iterator[Mark]
 
-MOST_NAMES = 24
+_MOST_NAMES = 120
 _SKETCHES: dict[str, Callable[["Sketch"], Marks]] = {}
 _CELLS = {
     "viewshed": "the target could stand",
@@ -54,12 +55,16 @@ class Sketch:
     @property
     def notes(self) -> tuple[str, ...]:
         if self.ask == "sight_matrix":
-            return ("A line joins enemies in sight. It stops halfway if only one sees the other.",)
+            return (
+                "A line joins enemies in sight. Each half shows how the model at that end sees.",
+            )
         if self.ask == "sight_at":
             return ("A line joins each position to the enemies in sight from it.",)
         if self.ask == "viewshed":
             return (self._about_cells(),)
         notes = tuple(note.text for note in (*self.answer.reasons, *self.answer.warnings))
+        if self.ask == "targets" and self.answer.targets:
+            return (*notes, "A line shows the level of sight. A solid ring marks one it may pick.")
         if self.ask in _CELLS and not self.is_in_cards and len(self.answer.places):
             return (self._about_cells(), *notes)
         return notes
@@ -147,8 +152,10 @@ class Sketch:
         piece = self.scene.terrain.get(name)
         if not (item := piece or self.scene.regions.get(name)) or item.footprint.is_empty:
             return None
+        if piece:
+            return anchors.on_top(piece)
         spot = item.footprint.representative_point()
-        return spot.x, spot.y, float(piece.bounds[1, 2]) if piece else 0.0
+        return spot.x, spot.y, 0.0
 
     def _end_of_range(self, target: object) -> EndMark:
         if landmark := self.answer._landmark:
@@ -194,11 +201,13 @@ def end_of(scene: Scene, what: object) -> EndMark:
     return EndMark(model.id, scene.position(what), model.posed_height)
 
 
-def unit_names(scene: Scene) -> Iterator[Label]:
-    """One label a unit, on its first model. There are none if they would crowd the table."""
-    firsts = {model.squad: model for model in reversed(list(on_table(scene).values()))}
-    for model in reversed(firsts.values()) if len(firsts) <= MOST_NAMES else ():
-        yield Label(end_of(scene, model.id).up(1), model.unit or model.id, of=model.id)
+def model_names(scene: Scene) -> Iterator[Label]:
+    """Each model's id. In a crowd, only that of each unit's first model, or else none."""
+    models = list(on_table(scene).values())
+    if len(models) > _MOST_NAMES:
+        models = list({model.squad: model for model in models[::-1]}.values())[::-1]
+    for model in models if len(models) <= _MOST_NAMES else ():
+        yield name_of(end_of(scene, model.id))
 
 
 def name_of(end: EndMark) -> Label:

@@ -11,21 +11,25 @@ from numpy.typing import ArrayLike
 from geom.rays.shapes import Floats
 from geom.view.evidence import Evidence
 from geom.view.lettering import Box
-from geom.view.marks import STYLES, Label, Role
+from geom.view.marks import STYLES, WEIGHTS, Label, Role
 from geom.view.palette import BACKDROP, FAINT_INK
 from geom.view.svg.elements import Panel, add, fitted, width_of, write
 
 Flatten = Callable[[ArrayLike], Floats]
 """From (..., 3) points on the table to (..., 2) on a panel's plane."""
 
-_LEADS = (20, 36, 56, 80, 110, 150, 200)
+_LEADS = (12, 20, 36, 56, 80, 110, 150, 200)
 _BEARINGS = np.radians([90, 45, 135, 0, 180, 270, 315, 225, 68, 112, 22, 158, 292, 248]).tolist()
 
 
 def pen(role: Role) -> dict[str, object]:
     style = STYLES[role]
     dashes = "6 4" if style.dashed else None
-    return {"stroke": style.colour, "stroke_width": 1.8, "stroke_dasharray": dashes}
+    return {
+        "stroke": style.colour,
+        "stroke_width": 1.8 * WEIGHTS.get(role, 1),
+        "stroke_dasharray": dashes,
+    }
 
 
 def draw_marks(panel: Panel, evidence: Evidence, flatten: Flatten) -> None:
@@ -59,18 +63,22 @@ class Labeller:
         self._busy = shapely.STRtree([shapely.transform(x, panel.pixels) for x in keep_clear])
         self._taken: list[Box] = []
 
-    def tag(self, label: Label) -> None:
-        """Words in a box, on a leader line."""
-        text, colour = fitted(label.text, 13, 260), STYLES[label.role].colour
+    def tag(self, label: Label, size: int = 13) -> None:
+        """Words in a box, on a leader line that ends in a dot."""
+        text, colour = fitted(label.text, size, 260), STYLES[label.role].colour
         x, y = self._panel.pixels(self._flatten(label.at)).tolist()
-        if not (box := self._claim(x, y, width_of(text, 13) + 12, 20, _LEADS)):
+        height = round(1.5 * size)
+        if not (box := self._claim(x, y, width_of(text, size) + size - 1, height, _LEADS)):
             return
         left, top, right, bottom = box
         lead = f"M{x:.1f} {y:.1f}L{np.clip(x, left, right):.1f} {np.clip(y, top, bottom):.1f}"
-        leader = add(self._panel.element, "path", d=lead, stroke=colour, stroke_width=0.8)
+        leader = add(self._panel.element, "g")
+        add(leader, "path", d=lead, stroke=BACKDROP, stroke_width=2.4, stroke_opacity=0.6)
+        add(leader, "path", d=lead, stroke=colour, stroke_width=0.9)
+        add(leader, "circle", cx=x, cy=y, r=2.2, fill=colour, stroke=BACKDROP, stroke_width=0.8)
         self._put_under_tags(leader)
-        tag = self._note(left, top, right - left, 20, rx=4, fill=BACKDROP, stroke=colour)
-        write(tag, ((left + right) / 2, top + 10), text, 13).set("text-anchor", "middle")
+        tag = self._note(left, top, right - left, height, rx=4, fill=BACKDROP, stroke=colour)
+        write(tag, ((left + right) / 2, top + height / 2), text, size).set("text-anchor", "middle")
 
     def remark(self, at: ArrayLike, text: str) -> None:
         """Small words beside a point."""

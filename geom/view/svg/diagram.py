@@ -4,15 +4,15 @@ from collections.abc import Collection
 from xml.etree.ElementTree import Element, tostring
 
 from geom.scene.scene import Scene
-from geom.view import palette
+from geom.view import drapes, palette
 from geom.view.evidence import Evidence
-from geom.view.marks import STYLES, Drape
+from geom.view.marks import STYLES
 from geom.view.palette import BACKDROP, FAINT_INK, INK
 from geom.view.svg.annotations import pen
 from geom.view.svg.elements import Panel, add, fitted, width_of, wrapped, write
-from geom.view.svg.plan import drape_layers, plan_view, upper_plan
+from geom.view.svg.plan import AXIS_ROOM, plan_view, upper_plan, with_axes
 from geom.view.svg.section import Cut, side_view
-from geom.view.svg.shading import OPENINGS
+from geom.view.svg.shading import GHOST, OPENINGS
 
 _WIDTH, _MARGIN = 860, 20
 _ROOM = _WIDTH - 2 * _MARGIN
@@ -22,15 +22,16 @@ _MOST_NOTES = 8
 def svg(scene: Scene, evidence: Evidence) -> str:
     """The same scene and evidence always give the same text."""
     cut, page = Cut.of(scene, evidence), _Page(evidence.heading)
-    plan, in_plan = plan_view(scene, evidence, cut, _ROOM)
+    plan, in_plan = plan_view(scene, evidence, cut, _ROOM - AXIS_ROOM)
     section, in_section = side_view(scene, evidence, cut, _ROOM)
     page.say(evidence.heading, 20, INK)
     for note in _notes(evidence):
         page.say(note, 13, FAINT_INK)
-    page.show([("Plan, north up", plan)])
-    layers = drape_layers(scene, evidence.drape) if evidence.drape else []
+    page.show([("Plan, north up, in inches", with_axes(plan, scene))])
+    layers = drapes.layers(scene, evidence.drape) if evidence.drape else []
+    half = _ROOM / 2 - 5 - AXIS_ROOM
     upper = [
-        (_caption(n, layer), upper_plan(scene, evidence, layer, _ROOM / 2 - 5))
+        (drapes.caption(n, layer), with_axes(upper_plan(scene, evidence, layer, half), scene))
         for n, layer in enumerate(layers[1:], 1)
     ]
     for n in range(0, len(upper), 2):
@@ -38,12 +39,6 @@ def svg(scene: Scene, evidence: Evidence) -> str:
     page.show([("Side view from A to B, in inches", section)])
     _draw_key(page, scene, evidence, in_plan | in_section)
     return page.text()
-
-
-def _caption(number: int, layer: Drape) -> str:
-    heights = layer.places[:, 2].round(1)
-    span = " to ".join(dict.fromkeys(f"{z:g}" for z in (heights.min(), heights.max())))
-    return f"{'In the air' if layer.in_the_air.any() else f'Upper level {number}'}, {span} in up"
 
 
 def _notes(evidence: Evidence) -> list[str]:
@@ -56,10 +51,15 @@ def _draw_key(page: "_Page", scene: Scene, evidence: Evidence, openings: Collect
     for swatch in evidence.drape.legend if evidence.drape else ():
         page.key(swatch.name, fill=swatch.colour, stroke=FAINT_INK)
     for role in evidence.key:
-        page.key(STYLES[role].meaning, is_line=True, **pen(role))
+        page.key(evidence.meaning(role), is_line=True, **pen(role))
     labelled = {*evidence.key, *(ring.role for ring in evidence.outlines)}
     for role in dict.fromkeys(lit.role for lit in evidence.lit if lit.role not in labelled):
         page.key(STYLES[role].meaning, fill=STYLES[role].colour)
+    treeless = {piece.id for piece in scene.terrain.values() if not piece.solid}
+    if evidence.ghosts.ids - treeless:
+        page.key(evidence.ghosts.meaning, is_line=False, **GHOST)
+    if any(map(palette.is_stand_in, scene.terrain.values())):
+        page.key(palette.STAND_IN_MEANING, fill=palette.STAND_IN)
     for name in filter(openings.__contains__, OPENINGS):
         page.key(name, is_line=False, **OPENINGS[name])
     for name in dict.fromkeys(model.side for model in scene.models.values() if model.side):
@@ -88,8 +88,8 @@ class _Page:
         x = float(_MARGIN)
         for caption, panel in panels:
             write(self._body, (x, self._y + 16), caption, 11, FAINT_INK)
-            panel.element.attrib |= {"x": f"{x:.1f}", "y": f"{self._y + 26:.1f}"}
-            self._body.append(panel.element)
+            place = f"translate({x:.1f} {self._y + 26:.1f})"
+            add(self._body, "g", transform=place).append(panel.element)
             x += panel.width + 10
         self._y += 26 + max(panel.height for _, panel in panels)
 

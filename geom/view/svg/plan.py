@@ -3,85 +3,97 @@
 import base64
 import io
 import math
+from collections.abc import Collection
+from pathlib import Path
+from xml.etree.ElementTree import Element
 
 import numpy as np
 import shapely
 import shapely.affinity
 from numpy.typing import ArrayLike
-from PIL import Image
 
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
 from geom.scene.scene import Scene, on_table
 from geom.scene.terrain import Terrain
-from geom.view import palette
+from geom.view import axes, drapes, palette
 from geom.view.evidence import Evidence
 from geom.view.lettering import Box
 from geom.view.marks import Drape
-from geom.view.palette import BACKDROP, FAINT_INK, INK
+from geom.view.mat_picture import mat_jpeg
+from geom.view.palette import BACKDROP, FAINT_INK, GROUND, INK
 from geom.view.svg import shading
 from geom.view.svg.annotations import Labeller, draw_marks, lines_of
-from geom.view.svg.elements import Panel, add
+from geom.view.svg.elements import Panel, add, write
 from geom.view.svg.section import Cut
 
 _TALLEST = 0.8  # Of a plan's width.
 _LEAST_SPAN, _MARGIN = 14.0, 3.0
 _CUT_HEIGHT = 0.3  # Above a floor: under window sills, and through a ruin's low walls.
-_MOST_LINES, _MOST_ALTITUDES = 100, 8
+_MOST_LINES, _FEW_LABELS = 100, 24
+_MAT_PIXELS = 1600
+_OVER_A_DRAPE = "#7d858d"
+AXIS_ROOM = 24  # Pixels, to the left of a plan.
 
 
 def plan_view(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple[Panel, set[str]]:
     """The panel, and the names of the kinds of opening on it."""
     panel, lit = Panel(_window(scene, evidence), width), shading.highlights(evidence)
-    pieces = _draw_table(panel, scene, lit)
+    ghosts = evidence.ghosts.ids
+    _draw_tabletop(panel, scene, scene.mat)
+    pieces = _draw_terrain(panel, scene, lit, ghosts)
     if evidence.drape:
-        _draw_drape(panel, drape_layers(scene, evidence.drape)[0])
-    floors = {piece: _floor_shown(piece, evidence) for piece in pieces if piece.form.structure}
+        _draw_drape(panel, drapes.floors(scene, evidence.drape)[0])
+        _outline_terrain(panel, pieces, ghosts)
+    built = [piece for piece in pieces if piece.form.structure and piece.id not in ghosts]
+    floors = {piece: _floor_shown(piece, evidence) for piece in built}
     names = set()
     for piece, floor in floors.items():
         names |= _draw_walls(panel, piece, floor, lit.get(piece.id))
     _draw_regions(panel, scene)
     panel.draw(cut.line, stroke=FAINT_INK, stroke_opacity=0.5, stroke_dasharray="10 3 2 3")
     for model in on_table(scene).values():
-        _draw_model(panel, model, palette.of_side(scene, model.side), lit.get(model.id))
+        _draw_model(
+            panel, model, palette.of_side(scene, model.side), lit.get(model.id), model.id in ghosts
+        )
     draw_marks(panel, evidence, _flatten)
     _label(panel, scene, evidence, cut, floors)
     return panel, names
 
 
 def upper_plan(scene: Scene, evidence: Evidence, layer: Drape, width: float) -> Panel:
-    """One layer of a drape, over the bare terrain, with the source if it is at that level."""
+    """One layer of a drape, over the bare terrain, with the models that are at that level."""
     panel = Panel(_window(scene, evidence), width)
-    _draw_table(panel, scene, {})
+    _draw_tabletop(panel, scene, None)
+    _draw_terrain(panel, scene, {}, evidence.ghosts.ids)
     add(panel.element, "rect", width=panel.width, height=panel.height, fill=BACKDROP, opacity=0.5)
     _draw_drape(panel, layer)
-    if (source := evidence.source) and (abs(layer.places[:, 2] - source.foot[2]) < 0.1).any():
-        model = scene.models[source.name]
-        _draw_model(panel, model, palette.of_side(scene, model.side), None)
+    for model in on_table(scene).values():
+        if drapes.is_on(layer, scene.position(model.id)):
+            _draw_model(panel, model, palette.of_side(scene, model.side), None)
     return panel
 
 
-def drape_layers(scene: Scene, drape: Drape) -> list[Drape]:
-    """The drape split by level, lowest first, and then what is in the air, by height."""
-    air = drape.only(drape.in_the_air)
-    heights = air.places[:, 2].round(2)
-    levels = np.unique(heights)
-    if len(levels) > _MOST_ALTITUDES:
-        levels = levels[np.linspace(0, len(levels) - 1, _MOST_ALTITUDES).round().astype(int)]
-    return _floors(scene, drape.only(~drape.in_the_air)) + [air.only(heights == z) for z in levels]
-
-
-def _floors(scene: Scene, drape: Drape) -> list[Drape]:
-    """A building's floor is all in one layer."""
-    order = np.lexsort(drape.places.T[::-1])
-    x, y, z = (places := drape.places[order]).T
-    _, first, cell = np.unique(places[:, :2], axis=0, return_index=True, return_inverse=True)
-    rank = np.arange(len(order)) - first[cell.ravel()]
-    for piece in scene.terrain.values():
-        if house := piece.form.building or piece.form.ruin:
-            storey = np.clip((z + _CUT_HEIGHT - piece.at[2]) // house.floor_height, 0, house.floors)
-            rank = np.maximum(rank, storey.astype(int) * shapely.intersects_xy(piece.shadow, x, y))
-    return [drape.only(order[rank == n]) for n in np.unique(rank).tolist() or [0]]
+def with_axes(plan: Panel, scene: Scene) -> Panel:
+    """The plan, with the table's x along its foot and y up its left, in inches."""
+    framed = Panel((0, 0, plan.width + AXIS_ROOM, plan.height + 16), plan.width + AXIS_ROOM)
+    framed.element = Element("g")
+    plan.element.set("x", str(AXIS_ROOM))
+    framed.element.append(plan.element)
+    (west, south, east, north), gap = plan.window, 40 / plan.scale
+    for inches in axes.ticks(max(west, 0), min(east, scene.table[0]), gap):
+        x = AXIS_ROOM + (inches - west) * plan.scale
+        add(framed.element, "path", d=f"M{x:.1f} {plan.height:.1f}v4", stroke=FAINT_INK)
+        write(framed.element, (x, plan.height + 11), str(inches), 10, FAINT_INK).set(
+            "text-anchor", "middle"
+        )
+    for inches in axes.ticks(max(south, 0), min(north, scene.table[1]), gap):
+        y = (north - inches) * plan.scale
+        add(framed.element, "path", d=f"M{AXIS_ROOM} {y:.1f}h-4", stroke=FAINT_INK)
+        write(framed.element, (AXIS_ROOM - 6, y), str(inches), 10, FAINT_INK).set(
+            "text-anchor", "end"
+        )
+    return framed
 
 
 def _flatten(points: ArrayLike) -> Floats:
@@ -101,19 +113,42 @@ def _window(scene: Scene, evidence: Evidence) -> Box:
     return x - width / 2, y - depth / 2, x + width / 2, y + depth / 2
 
 
-def _draw_table(panel: Panel, scene: Scene, lit: dict[str, str]) -> list[Terrain]:
+def _draw_tabletop(panel: Panel, scene: Scene, mat: Path | None) -> None:
+    """A mat is dimmed, so that the marks stand out."""
+    panel.draw(shapely.box(0, 0, *scene.table), fill=GROUND, stroke=FAINT_INK)
+    if mat:
+        _draw_image(panel, mat_jpeg(mat, _MAT_PIXELS), "jpeg", (0, 0, *scene.table), opacity=0.6)
+
+
+def _draw_terrain(
+    panel: Panel, scene: Scene, lit: dict[str, str], ghosts: Collection[str]
+) -> list[Terrain]:
     """Returns the pieces in view, lowest first."""
-    panel.draw(shapely.box(0, 0, *scene.table), fill=shading.GROUND, stroke=FAINT_INK)
     pieces = [p for p in scene.terrain.values() if panel.shows(shapely.box(*p.bounds[:, :2].flat))]
     pieces.sort(key=lambda piece: piece.bounds[1, 2])
     for piece in pieces:
         if piece.area:
             shading.draw_area(panel, piece, piece.area.outline, lit.get(piece.id))
-        if piece.solid:
+        if piece.solid and piece.id in ghosts:
+            panel.draw(
+                piece.shadow, piece.id, fill=palette.GHOST, fill_opacity=0.06, **shading.GHOST
+            )
+        elif piece.solid:
             _draw_solid(panel, piece, lit.get(piece.id))
+        if palette.is_stand_in(piece):
+            shading.draw_stripes(panel, piece.shadow)
     for step, opacity in (1, 0.05), (6, 0.1):
         panel.draw(_grid(scene, panel.window, step), stroke=INK, stroke_opacity=opacity)
     return pieces
+
+
+def _outline_terrain(panel: Panel, pieces: list[Terrain], ghosts: Collection[str]) -> None:
+    """Over a drape, which would otherwise hide where the pieces are."""
+    for piece in pieces:
+        if piece.area and piece.kind in ("water", "woods"):
+            panel.draw(piece.area.outline, stroke=palette.of_piece(piece), stroke_width=2)
+        if piece.solid and piece.id not in ghosts:
+            panel.draw(piece.shadow, stroke=_OVER_A_DRAPE)
 
 
 def _grid(scene: Scene, window: Box, step: int) -> shapely.Geometry:
@@ -174,16 +209,17 @@ def _draw_drape(panel: Panel, drape: Drape) -> None:
     """As an image of one pixel a cell."""
     if not len(drape.places):
         return
-    corner = np.array([drape.places[:, 0].min(), drape.places[:, 1].max()])
-    columns, rows = np.rint(abs(drape.places[:, :2] - corner) / drape.cell).astype(int).T
-    pixels = np.zeros((rows.max() + 1, columns.max() + 1, 4), np.uint8)
-    pixels[rows, columns, :3], pixels[rows, columns, 3] = drape.colours, 255
-    Image.fromarray(pixels).save(png := io.BytesIO(), "png")
-    x, y = panel.pixels(corner + np.array([-0.5, 0.5]) * drape.cell).tolist()
-    height, width = (count * drape.cell * panel.scale for count in pixels.shape[:2])
-    href = f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
-    look = {"href": href, "image_rendering": "pixelated", "opacity": 0.9}
-    add(panel.element, "image", x=x, y=y, width=width, height=height, **look)
+    cells, edges = drapes.from_above(drape)
+    cells.save(png := io.BytesIO(), "png")
+    _draw_image(panel, png.getvalue(), "png", edges, image_rendering="pixelated")
+
+
+def _draw_image(panel: Panel, file: bytes, kind: str, edges: Box, **look: object) -> None:
+    """Stretched between its west, south, east and north edges."""
+    (left, bottom), (right, top) = panel.pixels(np.reshape(edges, (2, 2))).tolist()
+    href = f"data:image/{kind};base64,{base64.b64encode(file).decode()}"
+    place = {"x": left, "y": top, "width": right - left, "height": bottom - top}
+    add(panel.element, "image", href=href, preserveAspectRatio="none", **place, **look)
 
 
 def _draw_regions(panel: Panel, scene: Scene) -> None:
@@ -193,10 +229,18 @@ def _draw_regions(panel: Panel, scene: Scene) -> None:
         panel.draw(region.footprint, fill=colour, stroke=colour, **look)
 
 
-def _draw_model(panel: Panel, model: Model, colour: str, lit: str | None) -> None:
+def _draw_model(
+    panel: Panel, model: Model, colour: str, lit: str | None, is_ghost: bool = False
+) -> None:
     """Its base, with an arrowhead for its facing."""
     dashes = "3 2" if "airborne" in model.tags else None
-    look = {"stroke": lit or INK, "stroke_width": 2.5 if lit else 1, "stroke_dasharray": dashes}
+    look: dict[str, object] = {
+        "stroke": lit or INK,
+        "stroke_width": 2.5 if lit else 1,
+        "stroke_dasharray": dashes,
+    }
+    if is_ghost:
+        look = {"fill_opacity": 0.25, **shading.GHOST}
     panel.draw(model.footprint, model.id, fill=colour, **look)
     nose, size = model.base.length / 2, model.base.width / 5
     arrow = shapely.Polygon([(nose, 0), (nose - 1.5 * size, size), (nose - 1.5 * size, -size)])
@@ -210,7 +254,7 @@ def _label(
     bases = [model.footprint for model in on_table(scene).values()]
     labeller = Labeller(panel, _flatten, [*bases, *lines_of(evidence, _flatten)])
     for label in evidence.labels:
-        labeller.tag(label)
+        labeller.tag(label, 13 if len(evidence.labels) <= _FEW_LABELS else 9)
     for end, letter in zip(cut.line.coords, "AB", strict=True):
         labeller.remark(end, letter)
     for piece, floor in floors.items():

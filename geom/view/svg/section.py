@@ -1,12 +1,14 @@
 """The table from the side: an upright section, at true scale."""
 
 import math
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
+from geom.meshes import frames
 from geom.meshes.footprints import footprint
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
@@ -15,7 +17,7 @@ from geom.scene.terrain import Terrain
 from geom.view import palette
 from geom.view.evidence import Evidence
 from geom.view.marks import Drape
-from geom.view.palette import FAINT_INK, INK
+from geom.view.palette import FAINT_INK, GROUND, INK
 from geom.view.svg import shading
 from geom.view.svg.annotations import Labeller, draw_marks, lines_of
 from geom.view.svg.elements import Panel, add, write
@@ -23,6 +25,7 @@ from geom.view.svg.elements import Panel, add, write
 _MARGIN, _LEAST_SPAN = 2.0, 12.0
 _BESIDE = 1.0  # What is this near the cut is drawn too.
 _FEW_TRIANGLES = 3000  # A finer mesh is outlined only if the ruling names it and the cut misses it.
+_GRAIN = 0.04  # Inches, of a figure's outline.
 _HEADROOM, _FOOTROOM = 48, 18  # Pixels, for labels and for the ruler.
 
 
@@ -90,12 +93,17 @@ def side_view(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple
     marks = Evidence("") if evidence.is_whole_table else evidence
     tops = [*(p.bounds[1, 2] for p in pieces), *(b.bounds[3] for b in bodies), *marks.points[:, 2]]
     panel = _panel(cut, max(tops, default=0), width)
-    names = _draw_terrain(panel, pieces, cut, lit)
+    names = _draw_terrain(panel, pieces, cut, lit, evidence.ghosts.ids)
     if marks.drape:
         _draw_drape(panel, marks.drape, cut)
     for model, body in zip(models, bodies, strict=True):
         colour, is_aside = palette.of_side(scene, model.side), named and model.id not in named
-        look = {"stroke": lit.get(model.id, INK), "opacity": 0.35 if is_aside else None}
+        look: dict[str, object] = {
+            "stroke": lit.get(model.id, INK),
+            "opacity": 0.35 if is_aside else None,
+        }
+        if model.id in evidence.ghosts.ids:
+            look = {"fill_opacity": 0.15, **shading.GHOST}
         panel.draw(body, model.id, fill=colour, **look)
     _draw_ruler(panel, cut)
     draw_marks(panel, marks, cut.flatten)
@@ -116,17 +124,32 @@ def _panel(cut: Cut, top: float, width: float) -> Panel:
 
 
 def _body(scene: Scene, model: Model, cut: Cut) -> shapely.Geometry:
-    z = scene.position(model.id)[2]
-    return cut.boxes(model.footprint, z, z + model.posed_height)
+    """A figure has its own outline, on a thin base."""
+    at = scene.position(model.id)
+    if not model.figure:
+        return cut.boxes(model.footprint, at[2], at[2] + model.posed_height)
+    turned = frames.transformed(model.mesh().triangles, frames.rotation(0, 0, model.facing))
+    corners = cut.flatten(turned + at)
+    # Snapped to a grid, most of a fine sculpt's triangles have no area, or are the same.
+    corners = np.unique((corners / _GRAIN).round() * _GRAIN, axis=0)
+    tiles = shapely.polygons(corners)
+    base = cut.boxes(model.footprint, at[2], at[2] + _GRAIN)
+    return shapely.union_all([base, *tiles[shapely.area(tiles) > 1e-9]], grid_size=_GRAIN / 8)
 
 
-def _draw_terrain(panel: Panel, pieces: list[Terrain], cut: Cut, lit: dict[str, str]) -> set[str]:
+def _draw_terrain(
+    panel: Panel, pieces: list[Terrain], cut: Cut, lit: dict[str, str], ghosts: Collection[str]
+) -> set[str]:
     for piece in pieces:
         if area := piece.area:
             crossed = cut.boxes(area.outline & cut.line, area.bottom, area.top)
             shading.draw_area(panel, piece, crossed, lit.get(piece.id))
     for piece in pieces:
-        if piece.solid:
+        if piece.solid and piece.id in ghosts:
+            panel.draw(
+                shading.section(cut.frame(piece.solid.triangles())), piece.id, **shading.GHOST
+            )
+        elif piece.solid:
             _draw_solid(panel, piece, cut.frame(piece.solid.triangles()), lit.get(piece.id))
     names = set()
     for opening in (each for piece in pieces for each in piece.openings):
@@ -158,12 +181,14 @@ def _draw_solid(panel: Panel, piece: Terrain, triangles: Floats, lit: str | None
         look = {"fill_opacity": 0.14, "stroke": colour, "stroke_opacity": 0.4}
         panel.draw(footprint(triangles), piece.id, fill=colour, **look)
     shading.draw_cut(panel, piece, edges, lit)
+    if palette.is_stand_in(piece):
+        shading.draw_stripes(panel, shapely.build_area(edges))
 
 
 def _draw_ruler(panel: Panel, cut: Cut) -> None:
     """The tabletop, marked in inches."""
     y = panel.height - _FOOTROOM
-    add(panel.element, "rect", y=y, width=panel.width, height=_FOOTROOM, fill=shading.GROUND)
+    add(panel.element, "rect", y=y, width=panel.width, height=_FOOTROOM, fill=GROUND)
     add(panel.element, "path", d=f"M0 {y:.1f}H{panel.width:.1f}", stroke=FAINT_INK)
     step = math.ceil(44 / panel.scale)
     for inches in range(math.ceil(cut.since / step) * step, math.ceil(cut.until), step):

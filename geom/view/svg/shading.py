@@ -1,5 +1,6 @@
 """How terrain looks in a diagram: the same in plan and from the side."""
 
+import numpy as np
 import shapely
 import shapely.affinity
 
@@ -10,10 +11,16 @@ from geom.scene.terrain import Terrain
 from geom.view import palette
 from geom.view.evidence import Evidence
 from geom.view.marks import STYLES
-from geom.view.palette import BACKDROP
+from geom.view.palette import BACKDROP, GROUND
 from geom.view.svg.elements import Panel
 
-GROUND = "#252d2b"
+GHOST: dict[str, object] = {
+    "stroke": palette.GHOST,
+    "stroke_opacity": 0.7,
+    "stroke_dasharray": "1.5 2.5",
+}
+"""What does not block is only outlined, in dots."""
+_STRIPE_GAP = 8  # Pixels.
 OPENINGS: dict[str, dict[str, object]] = {
     "open door": {"fill": GROUND, "stroke": "#8fe08a", "stroke_dasharray": "2 2"},
     "closed door": {"fill": "#b8642c", "stroke": BACKDROP},
@@ -47,6 +54,16 @@ def draw_area(panel: Panel, piece: Terrain, shape: shapely.Geometry, lit: str | 
     fill = {"fill": colour, "fill_opacity": 0.22 if piece.solid else 0.55}
     edge = {"stroke": lit or colour, "stroke_width": 2 if lit else None, "stroke_dasharray": "4 3"}
     panel.draw(shape, piece.id, **fill, **edge)
+
+
+def draw_stripes(panel: Panel, shape: shapely.Geometry) -> None:
+    """Hatches a stand-in."""
+    if (shape := shapely.clip_by_rect(shape, *panel.window)).is_empty:
+        return
+    west, south, east, north = shape.bounds
+    starts = np.arange(west - (north - south), east, _STRIPE_GAP / panel.scale)
+    lines = shapely.MultiLineString([[(x, south), (x + north - south, north)] for x in starts])
+    panel.draw(lines & shapely.make_valid(shape), stroke=BACKDROP, stroke_width=1.5)
 
 
 def draw_cut(panel: Panel, piece: Terrain, edges: shapely.Geometry, lit: str | None) -> None:

@@ -20,12 +20,19 @@ _LEAST_REACH = 22
 _MOST_SAMPLES = 200
 
 
-def overlook(plotter: pv.Plotter, scene: Scene, evidence: Evidence) -> None:
-    """Look down on the marks from wherever terrain hides least, or on the whole table."""
-    width, height = plotter.window_size
+def overlook(
+    plotter: pv.Plotter, scene: Scene, evidence: Evidence, covered: Point = (0, 0)
+) -> None:
+    """Look down on the marks from wherever terrain hides least, or on the whole table.
+
+    They are kept out of the `covered` shares of the view's width, on its left and on its right.
+    """
+    left, right = covered
+    width, height = plotter.window_size[0] * (1 - left - right), plotter.window_size[1]
+    plotter.camera.SetWindowCenter(right - left, 0)
     if evidence.is_whole_table or not len(points := evidence.points):
         x, y = scene.table
-        corners = [(-1, -1, -1), (x + 1, -1, -1), (x, y, 1), (0, y, 1)]
+        corners = [(-2, -2.5, -1), (x + 2, -2.5, -1), (x, y, 1), (0, y, 1)]
         framed = np.vstack([corners, evidence.points, *(p.bounds for p in scene.terrain.values())])
         _aim(plotter, *_framing(framed, _towards(*_FROM_THE_SOUTH), width / height, 0.96))
         return
@@ -49,6 +56,7 @@ def _sampled(evidence: Evidence) -> Floats:
 def look_along(plotter: pv.Plotter, evidence: Evidence) -> None:
     """From where the lines start, with the target filling the view."""
     assert evidence.target
+    plotter.camera.SetWindowCenter(0, 0)
     eye, centre = np.array(evidence.rays[0].points[0]), np.array(evidence.target.up(0.5))
     radius = max(0.7, *(math.dist(centre, ray.points[1]) for ray in evidence.rays))
     _aim(plotter, eye, centre, 2 * math.degrees(math.atan2(1.7 * radius, math.dist(eye, centre))))

@@ -1,5 +1,6 @@
 """The tabletop as an image: areas, regions, an inch grid and soft shadows."""
 
+import io
 import math
 
 import numpy as np
@@ -13,6 +14,7 @@ from geom.scene.positions import XY
 from geom.scene.scene import Scene
 from geom.view import palette
 from geom.view.lettering import font
+from geom.view.mat_picture import mat_jpeg
 from geom.view.palette import INK
 from geom.view.vtk import materials
 
@@ -25,12 +27,14 @@ _SHADE, _VERGE = "#101a24", "#b3a67f"
 def mat(scene: Scene, standing: list[Floats]) -> Image.Image:
     """North is up. `standing` holds the (n, 3, 3) triangles of each thing that casts a shadow."""
     cloth = _Cloth(*scene.table)
+    if scene.mat:
+        cloth.print(mat_jpeg(scene.mat, _PIXELS))
     pieces = [piece for piece in scene.terrain.values() if not piece.is_marker]
     areas = [(p.area.outline, p) for p in pieces if p.area and not p.area.outline.is_empty]
     verges = [tile for outline, _ in areas for tile in fill(outline.buffer(0.2))]
-    cloth.tint(verges, _VERGE, 0.5, blur=0.1)
+    cloth.tint(verges, _VERGE, 0 if scene.mat else 0.5, blur=0.1)
     for outline, piece in areas:
-        cloth.tint(fill(outline), palette.of_piece(piece), 1)
+        cloth.tint(fill(outline), palette.of_piece(piece), 0.35 if scene.mat else 1)
     for region in scene.regions.values():
         colour, outline = palette.of_side(scene, region.side), region.footprint
         cloth.tint(fill(outline), colour, 0.14)
@@ -50,7 +54,11 @@ class _Cloth:
     def __init__(self, width: float, depth: float) -> None:
         self._width, self._depth, self._scale = width, depth, _PIXELS / max(width, depth)
         size = max(1, round(width * self._scale)), max(1, round(depth * self._scale))
-        self.image = Image.new("RGB", size, materials.MAT)
+        self.image = Image.new("RGB", size, palette.MAT)
+
+    def print(self, jpeg: bytes) -> None:
+        """Stretch a picture over all of it."""
+        self.image = Image.open(io.BytesIO(jpeg)).resize(self.image.size)
 
     def tint(self, tiles: ArrayLike, colour: str, strength: float, blur: float = 0) -> None:
         """Tint the union of (n, 3, 2) triangles, its edge softened over `blur` inches."""

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from geom.rays.shapes import Floats
 
-FRAME, MAT, GUNMETAL, BARK = "#3a2f28", "#76825a", "#25282d", "#54402f"
+FRAME, GUNMETAL = "#3a2f28", "#25282d"
 DOOR = "#8a4b2a"
 SUN = np.array([-0.42, -0.56, 0.71])
 """Towards the sun."""

@@ -15,16 +15,25 @@ from geom.view import palette
 from geom.view.palette import FAINT_INK, INK
 from geom.view.vtk import materials
 
+GHOST_OPACITY = 0.4
+_PLATE = 0.04  # The height of the base that is drawn under a figure.
+
 
 def draw_model(
-    plotter: pv.Plotter, scene: Scene, model: Model, *, lit: str | None = None
+    plotter: pv.Plotter,
+    scene: Scene,
+    model: Model,
+    *,
+    lit: str | None = None,
+    is_ghost: bool = False,
 ) -> list[tuple[pv.PolyData, pv.Actor]]:
     """`lit` is a colour to paint it in place of its side's."""
     colour = lit or palette.of_side(scene, model.side)
+    finish = {"specular": 0.3, "opacity": GHOST_OPACITY if is_ghost else 1}
     drawn = []
     for part, paint in *_parts(model, colour), *_stand(model, scene.position(model.id)[2]):
         placed = part.rotate_z(model.facing).translate(scene.position(model.id))
-        drawn.append((placed, materials.paint(plotter, placed, paint, specular=0.3)))
+        drawn.append((placed, materials.paint(plotter, placed, paint, **finish)))
     return drawn
 
 
@@ -40,6 +49,9 @@ def _parts(model: Model, colour: str) -> Iterator[tuple[pv.PolyData, str]]:
     """A model's meshes and their colours, at the origin and facing +x."""
     if model.figure:
         yield materials.surface(model.mesh().triangles), colour
+        plate = primitives.prism(model.base.outline(48), _PLATE)  # Thin, as it hides nothing.
+        yield materials.surface(plate * [1.005, 1.005, 0.8]), colour
+        yield materials.surface(plate * [0.9, 0.9, 1]), materials.GUNMETAL
         return
     if "vehicle" in model.tags:
         size = model.base.length, model.base.width, model.posed_height

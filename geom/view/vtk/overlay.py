@@ -10,19 +10,19 @@ from numpy.typing import NDArray
 
 from geom.meshes.primitives import fill
 from geom.rays.shapes import Floats
+from geom.view import drapes
 from geom.view.evidence import Evidence
-from geom.view.marks import STYLES, Drape, Outline, dashes
+from geom.view.marks import STYLES, WEIGHTS, Drape, Outline, dashes
 from geom.view.vtk import materials
 
 _LIFT = 0.04  # Marks are raised this far off a surface, to avoid z-fighting.
-_THINNEST = 0.028
-_IN_THE_AIR = 0.4  # Of a cell, so that what is under it shows.
+_THINNEST, _FEW_LINES = 0.028, 12
+_RELIEF = 0.3  # How much darker a drape is on a slope that faces away from the sun.
 
 
 def draw_marks(plotter: pv.Plotter, evidence: Evidence) -> list[pv.Actor]:
-    """Returns all that it adds, so that a window can take them away again."""
-    drape = evidence.drape
-    actors = [_draw_drape(plotter, drape)] if drape and len(drape.places) else []
+    """All but the drape. Returns what it adds, so that the source's own view can leave it out."""
+    actors = []
     for mesh, colour, opacity in _meshes(evidence):
         actors.append(plotter.add_mesh(mesh, color=colour, opacity=opacity, lighting=False))
     return actors
@@ -36,7 +36,7 @@ def dash_length(evidence: Evidence) -> float:
 
 def _meshes(evidence: Evidence) -> Iterator[tuple[pv.PolyData, str, float]]:
     dash = dash_length(evidence)
-    radius = max(dash / 12, _THINNEST)
+    radius = max(dash / (12 if len(evidence.strokes) <= _FEW_LINES else 24), _THINNEST)
     for role, style in STYLES.items():
         paths = [np.array(each.points) for each in evidence.strokes if each.role == role]
         outlines = [each for each in evidence.outlines if each.role == role]
@@ -45,7 +45,13 @@ def _meshes(evidence: Evidence) -> Iterator[tuple[pv.PolyData, str, float]]:
         if sum(map(len, parts)):
             ends = np.concatenate(parts).reshape(-1, 3)
             ends[:, 2] = np.maximum(ends[:, 2], radius)
-            yield pv.line_segments_from_points(ends).tube(radius=radius, n_sides=8), style.colour, 1
+            yield (
+                pv.line_segments_from_points(ends).tube(
+                    radius=radius * WEIGHTS.get(role, 1), n_sides=8
+                ),
+                style.colour,
+                1,
+            )
         for outline in outlines:
             yield _sheet(outline), style.colour, 0.25
     for stop in evidence.stops:
@@ -61,11 +67,15 @@ def _sheet(outline: Outline) -> pv.PolyData:
     return materials.surface(np.insert(tiles, 2, outline.z + _LIFT, axis=2))
 
 
-def _draw_drape(plotter: pv.Plotter, drape: Drape) -> pv.Actor:
-    square = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * drape.cell / 2
-    sizes = np.where(drape.in_the_air, _IN_THE_AIR, 1)[:, None, None]
-    corners = (drape.places[:, None] + square * sizes + [0, 0, _LIFT]).reshape(-1, 3)
-    faces: NDArray[Any] = np.arange(len(corners)).reshape(-1, 4)
-    cells = pv.PolyData.from_regular_faces(corners, faces)
-    cells.cell_data["colour"] = drape.colours
-    return plotter.add_mesh(cells, scalars="colour", rgb=True, lighting=False, opacity=0.74)
+def draw_drape(plotter: pv.Plotter, drape: Drape) -> None:
+    """It is opaque, so that a level cell has just the colour that the key shows."""
+    if not len(drape.places):
+        return
+    quads = drapes.quads(drape) + np.array([0, 0, _LIFT])
+    normals = np.cross(quads[:, 2] - quads[:, 0], quads[:, 3] - quads[:, 1])
+    sunlight = normals @ materials.SUN / np.linalg.norm(normals, axis=1) - materials.SUN[2]
+    faces: NDArray[Any] = np.arange(4 * len(quads)).reshape(-1, 4)
+    cells = pv.PolyData.from_regular_faces(quads.reshape(-1, 3), faces)
+    shades = 1 - _RELIEF * np.maximum(0.2 * sunlight, -sunlight)
+    cells.cell_data["colour"] = (drape.colours * shades[:, None]).round().astype(np.uint8)
+    plotter.add_mesh(cells, scalars="colour", rgb=True, lighting=False)

@@ -3,23 +3,26 @@
 import functools
 import math
 import textwrap
+from collections.abc import Callable
 
 import numpy as np
 import pyvista as pv
 import shapely
 from PIL import Image, ImageOps
 
+from geom.scene.positions import XYZ
 from geom.scene.scene import Scene, on_table
-from geom.view import palette, tags
+from geom.view import axes, palette, tags
 from geom.view.evidence import Evidence
-from geom.view.lettering import Box, Sheet
-from geom.view.marks import STYLES, Label, dashes
+from geom.view.lettering import Box, Point, Sheet, tag_font_size
+from geom.view.marks import STYLES, Label, Swatch, dashes
 from geom.view.palette import BACKDROP, FAINT_INK, INK
-from geom.view.vtk import cameras, materials, miniatures, overlay, roofs, tabletop
+from geom.view.vtk import cameras, cutaways, materials, miniatures, overlay, roofs, tabletop
+from geom.view.vtk.floor_plans import FloorPlans
 
 WIDTH, HEIGHT = 1600, 1000
 _INSET, _MARGIN, _ROW = 270, 32, 30
-_KEY_WIDTH, _KEY_ROWS = 220, 3
+_KEY_WIDTH, _KEY_ROWS = 260, 3
 _MOST_NOTES, _LETTER_WIDTH = 5, 11.2
 _MOST_HEADINGS, _HEADING_ROW, _BOLD_WIDTH = 3, 40, 17.8
 _MOST_TRACED = 40
@@ -31,17 +34,20 @@ def picture(scene: Scene, evidence: Evidence, *, scale: int = 2) -> Image.Image:
     size = [WIDTH * scale, HEIGHT * scale - caption.height]
     plotter = unseen_plotter(size)
     plotter.disable_anti_aliasing()
-    if evidence.drape:  # Floors over floors are otherwise blended in no order.
-        plotter.renderer.SetUseDepthPeeling(True)
-        plotter.renderer.SetMaximumNumberOfPeels(6)
+    plotter.renderer.SetUseDepthPeeling(True)  # Translucent things otherwise blend in no order.
+    plotter.renderer.SetMaximumNumberOfPeels(6)
     in_front_of_eye = add_scene(plotter, scene, evidence)
-    frame_ruling(plotter, scene, evidence)
-    view = _screenshot(plotter)
+    plans = FloorPlans(scene, evidence)
     has_inset = bool(evidence.rays) and evidence.source != evidence.target
-    taken: list[Box] = [(0, 0, _MARGIN + _INSET, _MARGIN + _INSET)] if has_inset else []
+    corner = _MARGIN + _INSET if has_inset else 0
+    translucent = frame_ruling(plotter, scene, evidence, (corner / WIDTH, plans.width / WIDTH))
+    view = _screenshot(plotter)
+    taken: list[Box] = [(0, 0, corner, corner), (WIDTH - plans.width, 0, WIDTH, HEIGHT)]
     _annotate(Sheet(view, scale), plotter, scene, evidence, view.height / scale, taken)
+    if plans.width:
+        view.paste(plans.image(view.height, scale), ((WIDTH - plans.width) * scale, 0))
     if has_inset:
-        tabletop.see_through(plotter, scene, ())
+        cutaways.restore(plotter, translucent)
         for actor in in_front_of_eye:
             actor.visibility = False
         view.paste(_inset(plotter, evidence, scale), (_MARGIN * scale, _MARGIN * scale))
@@ -61,32 +67,48 @@ def unseen_plotter(size: list[int]) -> pv.Plotter:
 
 
 def add_scene(plotter: pv.Plotter, scene: Scene, evidence: Evidence) -> list[pv.Actor]:
-    """Add the table and the ruling. Returns the actors that would block the source's view."""
+    """Add the table and the ruling's lines. Returns the actors that the source's view omits."""
     plotter.background_color = pv.Color(BACKDROP)
     materials.light(plotter)
     busy = shapely.union_all(
         [*_in_plan(evidence), *(m.footprint for m in on_table(scene).values())]
     )
     lit = {each.id: STYLES[each.role].colour for each in evidence.lit}
-    standing = tabletop.draw_terrain(plotter, scene, lit=lit, keep_clear=busy)
+    ghosts = evidence.ghosts.ids
+    standing = tabletop.draw_terrain(plotter, scene, lit=lit, ghosts=ghosts, keep_clear=busy)
     in_front_of_eye = overlay.draw_marks(plotter, evidence)
+    actors = plotter.actors
+    for name in map(tabletop.actor_name, ghosts):
+        if isinstance(ghost := actors.get(name), pv.Actor):
+            in_front_of_eye.append(ghost)
     blockers = {each.id: lit[each.id] for each in evidence.lit if each.role == "blocker"}
     for name, model in on_table(scene).items():
-        for mesh, actor in miniatures.draw_model(plotter, scene, model, lit=blockers.get(name)):
-            standing.append(mesh)
-            if evidence.source and name == evidence.source.name:
-                in_front_of_eye.append(actor)
+        is_ghost = name in ghosts
+        parts = miniatures.draw_model(
+            plotter, scene, model, lit=blockers.get(name), is_ghost=is_ghost
+        )
+        standing += [mesh for mesh, _ in parts]
+        if is_ghost or (evidence.source and name == evidence.source.name):
+            in_front_of_eye += [actor for _, actor in parts]
         if evidence.rays and (name in lit or (evidence.target and name == evidence.target.name)):
             miniatures.draw_body(plotter, scene, model)
     tabletop.draw_tabletop(plotter, scene, standing)
     return in_front_of_eye
 
 
-def frame_ruling(plotter: pv.Plotter, scene: Scene, evidence: Evidence) -> None:
-    """Aim the camera at the ruling, and make the pieces that would hide it translucent."""
-    cameras.overlook(plotter, scene, evidence)
-    camera = np.array(plotter.camera.position)
-    tabletop.see_through(plotter, scene, roofs.in_the_way(scene, evidence, camera))
+def frame_ruling(
+    plotter: pv.Plotter, scene: Scene, evidence: Evidence, covered: Point = (0, 0)
+) -> set[str]:
+    """Aim the camera, as `cameras.overlook` does, and add what suits that view of any drape.
+    Returns the pieces that are made translucent, as they would hide the ruling."""
+    cameras.overlook(plotter, scene, evidence, covered)
+    translucent = roofs.in_the_way(scene, evidence, np.array(plotter.camera.position))
+    cutaways.cut_away(plotter, scene, translucent)
+    if drape := evidence.drape:
+        overlay.draw_drape(plotter, drape.only(roofs.cells_to_show(scene, evidence, translucent)))
+        tabletop.outline_flat_areas(plotter, scene)
+    plotter.reset_camera_clipping_range()
+    return translucent
 
 
 def _in_plan(evidence: Evidence) -> list[shapely.Geometry]:
@@ -116,14 +138,29 @@ def _annotate(
             sheet.trace(project(tuple(start)), project(tuple(end)), style.colour)
     for stop in () if evidence.rays or evidence.drape else evidence.stops:
         sheet.mark(project(stop.at), blocked=STYLES[stop.role].dashed)
+    if evidence.is_whole_table:
+        _number_the_edges(sheet, scene, project)
+    size = tag_font_size(len(evidence.labels))
     avoided = tags.to_avoid(scene, strokes, project)
-    wanted = [(project(label.at), sheet.tag_size(label.text)) for label in evidence.labels]
+    wanted = [(project(label.at), sheet.tag_size(label.text, size)) for label in evidence.labels]
     boxes = tags.arrange(wanted, (8, 8, WIDTH - 8, height - 8), taken, avoided)
     placed = [(label, box) for label, box in zip(evidence.labels, boxes, strict=True) if box]
     for label, box in placed:
         sheet.leader(project(label.at), box, _colour_of(scene, label))
     for label, box in placed:
-        sheet.tag(box, label.text, _colour_of(scene, label))
+        sheet.tag(box, label.text, _colour_of(scene, label), size)
+
+
+def _number_the_edges(sheet: Sheet, scene: Scene, project: Callable[[XYZ], Point]) -> None:
+    """Along the south and the west, in the inches that positions are given in."""
+    width, depth = scene.table
+    gap = max(width, depth) / 12
+    for x in axes.ticks(0, width, gap):
+        across, down = project((x, -0.6, -1.2))
+        sheet.number((across, down + 14), x, 16)
+    for y in axes.ticks(0, depth, gap):
+        across, down = project((-0.6, y, 0))
+        sheet.number((across - 22, down), y, 16)
 
 
 def _colour_of(scene: Scene, label: Label) -> str:
@@ -134,8 +171,12 @@ def _colour_of(scene: Scene, label: Label) -> str:
 
 def _caption(scene: Scene, evidence: Evidence, scale: int) -> Image.Image:
     """The ruling in words on the left, and the key on the right."""
-    legend = evidence.drape.legend if evidence.drape else ()
-    names = [STYLES[role].meaning for role in evidence.key] + [each.name for each in legend]
+    legend = [*evidence.drape.legend] if evidence.drape else []
+    if evidence.ghosts.ids:
+        legend.append(Swatch(evidence.ghosts.meaning, palette.GHOST + "38"))
+    if any(map(palette.is_stand_in, scene.terrain.values())):
+        legend.append(Swatch(palette.STAND_IN_MEANING, palette.STAND_IN))
+    names = [evidence.meaning(role) for role in evidence.key] + [each.name for each in legend]
     left = WIDTH - _MARGIN - max(math.ceil(len(names) / _KEY_ROWS) * _KEY_WIDTH, 330)
     room = left - 2 * _MARGIN
     notes = [x for note in evidence.notes for x in textwrap.wrap(note, int(room / _LETTER_WIDTH))]
@@ -158,9 +199,11 @@ def _caption(scene: Scene, evidence: Evidence, scale: int) -> Image.Image:
     for i, name in enumerate(names):
         x, y = left + i // _KEY_ROWS * _KEY_WIDTH, 78 + _ROW * (i % _KEY_ROWS)
         if i < len(evidence.key):
-            sheet.sample((x, y), STYLES[evidence.key[i]])
+            sheet.sample((x, y), evidence.key[i])
         else:
             sheet.swatch((x, y), legend[i - len(evidence.key)].colour)
+        if name == palette.STAND_IN_MEANING:
+            sheet.stripes((x, y))
         sheet.write((x + 54, y), name, 18, FAINT_INK, room=_KEY_WIDTH - 56)
     return image
 

@@ -1,6 +1,8 @@
 """Which pieces would hide a ruling from a camera."""
 
 import numpy as np
+import shapely
+from numpy.typing import NDArray
 
 from geom.rays.shapes import Floats
 from geom.rulings.line import Line
@@ -8,20 +10,38 @@ from geom.scene.scene import Scene, on_table
 from geom.view.evidence import Evidence
 
 _OFF = np.array([0, 0, 0.1])
+_SAME_LEVEL = 1.0
 
 
 def in_the_way(scene: Scene, evidence: Evidence, camera: Floats) -> set[str]:
-    """The pieces over a line or a drape, or in front of the models that matter. Never hills."""
+    """The pieces over a line, or in front of a model that matters or of what a label points at.
+    Never hills, nor ghosts, which are translucent already."""
     about = [each.id for each in evidence.lit] + [label.of for label in evidence.labels]
-    models = [m for m in on_table(scene).values() if m.id in about or evidence.is_whole_table]
+    is_all = evidence.is_whole_table and not evidence.drape
+    models = [m for m in on_table(scene).values() if m.id in about or is_all]
     middles = [np.add(scene.position(m.id), (0, 0, 0.7 * m.posed_height)) for m in models]
     hiding = {name for middle in middles for name in Line(scene, camera, middle).blockers}
-    ends = [point for stroke in evidence.strokes for point in stroke.points]
-    places = np.reshape(ends, (-1, 3))
-    if evidence.drape:
-        places = np.vstack([places, evidence.drape.places])
-    roofs = _over(scene, places + _OFF) - {each.id for each in evidence.lit}
-    return {name for name in hiding | roofs if scene.terrain[name].kind != "hill"}
+    for label in evidence.labels:
+        if label.of in scene.terrain:
+            hiding |= set(Line(scene, camera, label.at + _OFF).blockers) - {label.of}
+    ends = np.reshape([point for stroke in evidence.strokes for point in stroke.points], (-1, 3))
+    roofs = _over(scene, ends + _OFF) - {each.id for each in evidence.lit}
+    found = (hiding | roofs) - evidence.ghosts.ids
+    return {name for name in found if scene.terrain[name].kind != "hill"}
+
+
+def cells_to_show(scene: Scene, evidence: Evidence, translucent: set[str]) -> NDArray[np.bool_]:
+    """Which cells of the drape. Within a translucent piece they would show through each other, so
+    only the source's level is kept there, or else the lowest."""
+    assert evidence.drape
+    x, y, z = evidence.drape.places.T
+    is_shown = np.ones(len(z), bool)
+    for piece in map(scene.terrain.__getitem__, translucent):
+        level, source = piece.solid_bounds[0, 2], evidence.source
+        if source and shapely.intersects_xy(piece.footprint, *source.foot[:2]):
+            level = source.foot[2]
+        is_shown &= ~shapely.intersects_xy(piece.shadow, x, y) | (abs(z - level) < _SAME_LEVEL)
+    return is_shown | evidence.drape.in_the_air
 
 
 def _over(scene: Scene, places: Floats) -> set[str]:

@@ -1,6 +1,6 @@
 """Draws the table and its terrain."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,7 @@ import pyvista as pv
 import shapely
 
 from geom.meshes import primitives
+from geom.meshes.footprints import sliced
 from geom.rays.shapes import Floats
 from geom.scene.scene import Scene
 from geom.scene.terrain import Terrain
@@ -19,37 +20,70 @@ _FLAT = 0.25  # An area lower than this is only painted on the mat.
 _TREE_SPACING, _TREE_RADIUS = 1.6, 1.0
 _UPRIGHT: dict[str, Any] = {"direction": (0, 0, 1), "resolution": 8}
 _LARGE = 30  # Square inches.
-_SEE_THROUGH_OPACITY = 0.085
+GHOST_OPACITY = 0.16
+_LEAF, _STRIPE_GAP = "#8fd694", 0.6
 _DOOR_OVERLAP = 0.04  # How much larger than its hole a closed door is drawn.
 
 
 def draw_terrain(
-    plotter: pv.Plotter, scene: Scene, *, lit: Mapping[str, str], keep_clear: shapely.Geometry
+    plotter: pv.Plotter,
+    scene: Scene,
+    *,
+    lit: Mapping[str, str],
+    ghosts: Collection[str],
+    keep_clear: shapely.Geometry,
 ) -> list[pv.PolyData]:
     """Returns what casts shadows. No token tree is planted on `keep_clear`."""
     standing = []
     for piece in scene.terrain.values():
         colour = _colour_of(piece, lit.get(piece.id))
-        if piece.solid:
+        if piece.solid and piece.id in ghosts:
+            is_wood = piece.kind == "woods"  # If it is lit, that is for its area.
+            solid = materials.surface(piece.solid.triangles())
+            _draw_ghost(plotter, piece, solid, _LEAF if is_wood else colour)
+            if not is_wood:
+                _draw_edges(plotter, solid, palette.GHOST, 0.6)
+        elif piece.solid:
             standing.append(solid := materials.surface(piece.solid.triangles()))
             ambient = 0.42 if piece.id in lit else 0.3
-            materials.paint(plotter, solid, colour, ambient=ambient, name=_actor_name(piece.id))
+            materials.paint(plotter, solid, colour, ambient=ambient, name=actor_name(piece.id))
             _draw_closed_openings(plotter, piece)
-            _draw_edges(plotter, solid, "#2b2620", 0.4)
-        elif piece.kind == "woods":
-            for part, paint in _trees(piece, keep_clear):
-                standing.append(part)
-                materials.paint(plotter, part, paint)
+            _draw_edges(plotter, solid, "#2b2620", 0.55)
+        elif piece.kind == "woods" and (trees := _trees(piece, keep_clear)):
+            _draw_ghost(plotter, piece, trees, _LEAF)
+        if piece.solid and palette.is_stand_in(piece):
+            _draw_stripes(plotter, piece.solid.triangles())
         _draw_area(plotter, piece, colour)
     return standing
 
 
-def see_through(plotter: pv.Plotter, scene: Scene, pieces: Collection[str]) -> None:
-    """Make these pieces' solids translucent, and all the others opaque."""
-    actors = plotter.actors
+def actor_name(piece: str) -> str:
+    return f"solid {piece!r}"
+
+
+def _draw_ghost(plotter: pv.Plotter, piece: Terrain, mesh: pv.PolyData, colour: str) -> None:
+    finish: dict[str, Any] = {"opacity": GHOST_OPACITY, "ambient": 0.5}
+    materials.paint(plotter, mesh, colour, name=actor_name(piece.id), **finish)
+
+
+def _draw_stripes(plotter: pv.Plotter, triangles: Floats) -> None:
+    """Slanting lines round a solid."""
+    slant = triangles.sum(axis=2)
+    count = int(np.clip(np.ptp(slant) / _STRIPE_GAP, 3, 60))
+    levels = np.linspace(slant.min(), slant.max(), count + 2)[1:-1]
+    ends = np.concatenate([sliced(triangles, slant - level) for level in levels]).reshape(-1, 3)
+    if len(ends):
+        stripes = pv.line_segments_from_points(ends).tube(radius=0.025, n_sides=4)
+        plotter.add_mesh(stripes, color=palette.BACKDROP, lighting=False)
+
+
+def outline_flat_areas(plotter: pv.Plotter, scene: Scene) -> None:
+    """For a drape, which covers what is painted on the mat."""
     for piece in scene.terrain.values():
-        if isinstance(actor := actors.get(_actor_name(piece.id)), pv.Actor):
-            actor.prop.opacity = _SEE_THROUGH_OPACITY if piece.id in pieces else 1
+        if (area := piece.area) and not area.outline.is_empty and piece.kind in ("water", "woods"):
+            ends = primitives.at_height(primitives.edges_of(area.outline), area.bottom + 0.08)
+            rim = pv.line_segments_from_points(ends.reshape(-1, 3)).tube(radius=0.06, n_sides=6)
+            plotter.add_mesh(rim, color=palette.of_piece(piece), lighting=False)
 
 
 def draw_tabletop(plotter: pv.Plotter, scene: Scene, standing: list[pv.PolyData]) -> None:
@@ -70,10 +104,6 @@ def _colour_of(piece: Terrain, lit: str | None) -> str:
         mixed = np.mean([pv.Color(own).float_rgb, pv.Color(lit).float_rgb], axis=0)
         return pv.Color(mixed.tolist()).hex_rgb
     return lit or own
-
-
-def _actor_name(piece: str) -> str:
-    return f"solid {piece!r}"
 
 
 def _draw_closed_openings(plotter: pv.Plotter, piece: Terrain) -> None:
@@ -105,13 +135,13 @@ def _draw_edges(plotter: pv.Plotter, mesh: pv.PolyData, colour: str, opacity: fl
         plotter.add_mesh(edges, color=colour, opacity=opacity, line_width=2, lighting=False)
 
 
-def _trees(piece: Terrain, keep_clear: shapely.Geometry) -> Iterator[tuple[pv.PolyData, str]]:
+def _trees(piece: Terrain, keep_clear: shapely.Geometry) -> pv.PolyData | None:
     """Token firs that mark a wood given as an area alone. They stay inside its volume."""
     assert piece.area
     outline, bottom, top = piece.area
     room = outline.buffer(-0.7 * _TREE_RADIUS) - keep_clear.buffer(_TREE_RADIUS)
     if room.is_empty or top - bottom < _FLAT:
-        return
+        return None
     random = np.random.default_rng(0)
     planted: list[Floats] = []
     for spot in random.uniform(room.bounds[:2], room.bounds[2:], (300, 2)):
@@ -126,9 +156,7 @@ def _trees(piece: Terrain, keep_clear: shapely.Geometry) -> Iterator[tuple[pv.Po
         for middle, spread in (0.4, 0.85), (0.6, 0.68), (0.79, 0.48):
             centre, radius = (x, y, bottom + middle * tall), spread * _TREE_RADIUS
             crowns.append(pv.Cone(center=centre, height=0.42 * tall, radius=radius, **_UPRIGHT))
-    if planted:
-        yield pv.merge(trunks), materials.BARK
-        yield pv.merge(crowns), palette.of_piece(piece)
+    return pv.merge(trunks + crowns) if planted else None
 
 
 def _triangles(mesh: pv.PolyData) -> Floats:

@@ -11,7 +11,7 @@ from PIL import Image
 
 from geom.scene.positions import XYZ
 from geom.view import tags
-from geom.view.lettering import Box, Point, Sheet
+from geom.view.lettering import Box, Point, Sheet, tag_font_size
 from geom.view.marks import STYLES, Label
 from geom.view.palette import FAINT_INK, INK
 from geom.view.vtk import cameras
@@ -42,7 +42,9 @@ def words(plotter: pv.Plotter, state: State) -> Image.Image:
 
 def _caption(sheet: Sheet, state: State, width: int, height: int, room: int) -> int:
     """Write the ruling along the bottom of the window, and return the y of its top edge."""
-    notes = [*state.evidence.notes, state.title]
+    ghosts = state.evidence.ghosts
+    title = f"{state.title}. Translucent: {ghosts.meaning}." if ghosts.ids else state.title
+    notes = [*state.evidence.notes, title]
     rows = [row for note in notes for row in textwrap.wrap(note, max(20, room // _LETTER))]
     top = height - 58 - _ROW * len(rows)
     sheet.panel(0, top, width, height)
@@ -61,11 +63,12 @@ def _label(
     ahead = {x: project(x.at) for x in _labels(state) if np.dot(x.at - eye, camera.direction) > 0}
     anchors = {label: at for label, at in ahead.items() if shapely.contains_xy(within, *at)}
     avoided = tags.to_avoid(state.scene, state.evidence.strokes, project)
-    wanted = [(at, sheet.tag_size(label.text)) for label, at in anchors.items()]
+    size = tag_font_size(len(anchors))
+    wanted = [(at, sheet.tag_size(label.text, size)) for label, at in anchors.items()]
     for label, box in zip(anchors, tags.arrange(wanted, frame, marks=avoided), strict=True):
         if box:
             sheet.leader(anchors[label], box, STYLES[label.role].colour)
-            sheet.tag(box, label.text, STYLES[label.role].colour)
+            sheet.tag(box, label.text, STYLES[label.role].colour, size)
 
 
 def _labels(state: State) -> tuple[Label, ...]:

@@ -12,7 +12,7 @@ from vtkmodules.vtkRenderingCore import vtkActor2D, vtkCellPicker, vtkImageMappe
 from geom.core.errors import printable
 from geom.scene.scene import Scene
 from geom.view.evidence import Evidence
-from geom.view.vtk import cameras
+from geom.view.vtk import cameras, miniatures
 from geom.view.vtk.picture import add_scene
 from geom.view.window.hints import words
 from geom.view.window.state import State
@@ -94,7 +94,7 @@ class Viewer:
         plotter.remove_all_lights()
         self._in_front_of_eye = add_scene(plotter, *self._drawn)
         for actor in self._actors():
-            actor.pickable = actor.prop.opacity == 1
+            actor.pickable = actor.prop.opacity >= miniatures.GHOST_OPACITY
             if actor.texture is not None:  # A window has too few pixels for the mat's thin lines.
                 actor.texture.mipmap = True
         plotter.renderer.AddViewProp(vtkActor2D(mapper=self._words))
