@@ -12,6 +12,7 @@ import geom
 from geom.formats.asking import put
 from geom.view import save_picture
 from geom.view.marks import STYLES
+from tests.view.chromium import browser
 
 MARKUP = "</script><b>$x &amp;"
 YARD = {
@@ -20,16 +21,6 @@ YARD = {
     "terrain": [{"id": "wall", "box": [0.4, 4, 1], "at": [10, 5]}],
     "models": [{"id": MARKUP, "at": [2, 5]}, {"id": "red", "at": [11, 5]}],
 }
-FLAGS = [
-    "--headless", "--disable-gpu", "--enable-unsafe-swiftshader", "--disable-quic",
-    "--no-first-run", "--disable-background-networking", "--disable-component-update",
-    "--disable-sync", "--window-size=1200,900", "--virtual-time-budget=5000",
-]  # fmt: skip
-DRAG = """<script>setTimeout(() => {
-  canvas.setPointerCapture = () => {};
-  canvas.dispatchEvent(new PointerEvent("pointerdown", {clientX: 0, buttons: 1}));
-  canvas.dispatchEvent(new PointerEvent("pointermove", {clientX: 314, buttons: 1}));
-}, 2000)</script>"""
 
 
 class Parsed(HTMLParser):
@@ -58,16 +49,22 @@ def page(asked, tmp_path_factory):
     return path
 
 
-def browse(page):
-    """The picture above the caption, and the document, once Chromium has opened the file."""
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("needs Chromium")
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    shot = page.with_suffix(".png")
-    own = [f"--user-data-dir={page.with_suffix('')}", f"--screenshot={shot}", "--dump-dom"]
-    command = [chromium, *FLAGS, *["--no-sandbox"] * is_root, *own, page.as_uri()]
-    run = subprocess.run(command, capture_output=True, encoding="utf-8", check=True, timeout=120)
-    return np.asarray(Image.open(shot).convert("RGB"))[:600].astype(int), Parsed(run.stdout)
+@pytest.fixture(scope="module")
+def tab(tmp_path_factory):
+    with browser(tmp_path_factory.mktemp("profile")) as tab:
+        yield tab
+
+
+def words(tab):
+    return tab.value("document.getElementById('ruling').textContent")
+
+
+def head_of(tab, name):
+    """The pixel just under the stem of a model's label."""
+    tab.picture()
+    label = f"[...document.querySelectorAll('.label')].find((e) => e.textContent == {name!r})"
+    stem = tab.value(f"{label}.nextSibling.getBoundingClientRect().toJSON()")
+    return stem["left"], stem["bottom"] + 8
 
 
 def spread(picture, role):
@@ -90,29 +87,56 @@ def test_the_page_links_to_nothing(page):
     assert "://" not in text
 
 
-def test_a_browser_draws_the_lines_and_a_drag_turns_them(page):
-    picture, document = browse(page)
-    assert MARKUP in document.words
-    assert "b" not in document.tags
-    assert not any(words.startswith("Turning the table needs") for words in document.words)
+def test_a_browser_draws_the_lines_and_a_drag_turns_them(page, tab):
+    tab.open(page)
+    assert MARKUP in words(tab)
+    assert tab.value("document.querySelector('b')") is None
+    picture = tab.picture()
     for role in "clear", "blocked":
         height, width = spread(picture, role)
         assert width > max(height, 150)
-    dragged = page.with_name("dragged.html")
-    dragged.write_text(page.read_text("utf-8") + DRAG, "utf-8")
-    height, width = spread(browse(dragged)[0], "clear")
+    tab.drag((20, 20), (334, 20))
+    height, width = spread(tab.picture(), "clear")
     assert height > width
 
 
-def test_show_saves_a_page_with_no_display_and_no_opengl(tmp_path):
-    """Empty files stand in front of the libraries that VTK would draw with."""
-    for name in "libEGL.so", "libEGL.so.1", "libOSMesa.so", "libOSMesa.so.6", "libOSMesa.so.8":
-        (tmp_path / name).touch()
-    libraries = [str(tmp_path), *filter(None, [os.environ.get("LD_LIBRARY_PATH")])]
-    settings = os.environ | {"LD_LIBRARY_PATH": ":".join(libraries), "DISPLAY": ""}
-    out = tmp_path / "table.html"
-    geom.save(geom.load(YARD), tmp_path / "yard.yaml")
-    command = [sys.executable, "-m", "geom", "show", tmp_path / "yard.yaml", "--out", out]
-    run = subprocess.run(command, env=settings, capture_output=True, text=True)
-    assert (run.returncode, "WARN" in run.stderr) == (0, False)
-    assert MARKUP in Parsed(out.read_text("utf-8")).words
+def test_two_clicks_or_the_keyboard_give_a_pairs_ruling(asked, page, tab):
+    back = geom.rules(asked.scene.game).sight(asked.scene, "red", MARKUP)
+    tab.open(page)
+    for name in "red", MARKUP:
+        tab.drag(at := head_of(tab, name), at)
+    assert all(text in words(tab) for text in (str(back), back.reasons[0].section, "Range: 8 in"))
+    tab.value("document.getElementById('source').focus()")
+    tab.press("ArrowUp", 38)
+    tab.press("Tab", 9)
+    tab.press("ArrowDown", 40)
+    assert str(asked.answer) in words(tab)
+    assert spread(tab.picture(), "blocked")[1] > 150
+    assert tab.value("document.querySelector('b')") is None
+
+
+def test_the_mat_is_north_up_and_shows_through_glass_but_not_stone(tab, tmp_path):
+    mat = Image.new("RGB", (40, 40), "blue")
+    mat.paste("red", (0, 0, 20, 20))
+    mat.save(tmp_path / "mat.png")
+
+    def red_and_blue(traits):
+        lid = {"id": "lid", "box": [10, 10, 0.2], "at": [5, 15], "traits": traits}
+        scene = geom.load({"table": [20, 20], "mat": tmp_path / "mat.png", "terrain": [lid]})
+        geom.draw(scene, tmp_path / "mat.html")
+        tab.open(tmp_path / "mat.html")
+        red, _, blue = tab.picture().transpose(2, 0, 1)
+        return np.argwhere(red > blue + 120), np.argwhere(blue > red + 120)
+
+    red, blue = red_and_blue(["transparent"])
+    assert len(red) > len(blue) / 6
+    assert (red.mean(axis=0) < blue.mean(axis=0) - 50).all()
+    assert len(red_and_blue([])[0]) < len(red) / 20
+
+
+def test_a_page_is_written_without_vtk(tmp_path):
+    script = "import geom, sys; geom.draw(geom.load('crossroads'), sys.argv[1]); print(*sys.modules)"
+    command = [sys.executable, "-c", script, tmp_path / "table.html"]
+    modules = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert "geom.view.web.page" in modules
+    assert not {"pyvista", "vtkmodules"} & {*modules}

@@ -57,7 +57,7 @@ def table_data(scene: Scene, rules: Rules) -> Json:
         "meshes": [_mesh(shape.triangles, _grain(shape)) for shape in shapes],
         "parts": [_part(part, shapes) for part in parts],
         "models": models,
-        "labels": [*map(label_data, _card_numbers(scene))],
+        "labels": [*map(_label, _card_numbers(scene))],
         "key": [Swatch(palette.STAND_IN_MEANING, palette.STAND_IN)._asdict()] * has_stand_in,
     }
 
@@ -67,20 +67,18 @@ def marks_data(scene: Scene, evidence: Evidence) -> Json:
     lines = [(each.points, each.role) for each in evidence.strokes]
     lines += [(_rim(each), each.role) for each in evidence.outlines]
     ends = [end.name for end in (evidence.source, evidence.target) if end and end.height]
+    cuts, lit = cuts_over(scene, _places_to_show(scene, evidence)), {e.id for e in evidence.lit}
+    labels = [each for each in evidence.labels if evidence.drape or not _is_id(scene, each)]
     return {
         "strokes": [{"points": rounded(points), "role": role} for points, role in lines],
         "stops": [{"at": rounded(stop.at), "role": stop.role} for stop in evidence.stops],
         "sheets": [*_shading(evidence.drape), *map(_sheet, evidence.outlines)],
         "lit": [each._asdict() for each in evidence.lit],
-        "labels": [label_data(label) for label in evidence.labels if not _is_id(scene, label)],
+        "labels": [_label(label) for label in labels],
         "ends": ends,
         "ghosts": sorted(evidence.ghosts.ids),
-        "cuts": cuts_over(scene, _places_to_show(scene, evidence)),
+        "cuts": [cut for cut in cuts if cut["id"] not in lit],
     }
-
-
-def label_data(label: Label) -> Json:
-    return label._asdict() | {"at": rounded(label.at), "text": printable(label.text)}
 
 
 def rounded(points: ArrayLike) -> list[Any]:
@@ -112,8 +110,12 @@ def _places_to_show(scene: Scene, evidence: Evidence) -> Floats:
 
 
 def _is_id(scene: Scene, label: Label) -> bool:
-    """The viewer gives every model that label itself."""
+    """The viewer gives every model that label itself. A drape's sources keep theirs."""
     return label.role == "name" and label.text == label.of and label.of in scene.models
+
+
+def _label(label: Label) -> Json:
+    return label._asdict() | {"at": rounded(label.at), "text": printable(label.text)}
 
 
 def _model(model: Model, foot: XYZ, colour: str) -> Json:

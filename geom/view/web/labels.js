@@ -1,4 +1,5 @@
-// Labels over the canvas, each on a stem above its point. Users' names are only ever text.
+// Labels over the canvas, each on a stem from its point. Users' names are only ever text.
+import { clamp } from "./vectors.js";
 /** @import { Camera } from "./camera.js" */
 /** @import { Point } from "./types.js" */
 
@@ -8,12 +9,13 @@
  * @property {string} text
  * @property {string} colour
  * @property {string | null} of The id of the model or piece that it is about.
+ * @property {boolean} hangs Whether it goes below its point, and not above.
  * @property {boolean} isMarked Whether it is part of the ruling.
  */
 /** @typedef {{left: number, top: number, width: number, height: number}} Box */
 
 const STEM = 7; // Pixels.
-const MOST_ROWS = { marked: 8, other: 2 }; // How far a label may rise to find room.
+const MOST_ROWS = { marked: 8, other: 3 }; // How far a label may move to find room.
 
 export class Labels {
   /** @type {(Tag & {element: HTMLElement, stem: HTMLElement, width: number, height: number, box?: Box})[]} */
@@ -35,7 +37,7 @@ export class Labels {
       Object.assign(element, { className: "label", textContent: tag.text });
       element.style.cssText = `position: absolute; z-index: 1; max-width: 16em; padding: 0 4px;
         overflow: hidden; text-overflow: ellipsis; white-space: pre; border-radius: 4px;
-        color: ${ink}; background: ${backdrop}${tag.isMarked ? "" : "b0"};
+        color: ${ink}; background: ${backdrop}${tag.isMarked ? "" : "d8"};
         border: ${tag.isMarked ? 2 : 1}px solid ${tag.colour};
         font: ${tag.isMarked ? "600 14px" : "11px"}/1.35 system-ui, sans-serif`;
       stem.style.cssText = `position: absolute; border-left: 1px solid ${tag.colour}`;
@@ -53,17 +55,18 @@ export class Labels {
     for (const tag of this.#tags) {
       const [x, y, depth] = camera.project(tag.at), { width, height } = tag;
       const isInView = depth > 0 && x >= 0 && x <= clientWidth && y <= clientHeight;
-      const left = Math.max(0, Math.min(x - width / 2, clientWidth - width));
+      const lefts = [x - width / 2, x - 2, x - width + 2].map((left) => clamp(left, 0, clientWidth - width));
       const length = isInView ? MOST_ROWS[tag.isMarked ? "marked" : "other"] : 0;
-      const tops = Array.from({ length }, (_, row) => y - STEM - height - row * (height + 1));
-      const boxes = tops.map((top) => ({ left, top, width, height }));
+      const gaps = Array.from({ length }, (_, row) => STEM + row * (height + 1));
+      const tops = gaps.map((gap) => (tag.hangs ? y + gap + 2 * STEM : y - gap - height));
+      const boxes = tops.flatMap((top) => lefts.map((left) => ({ left, top, width, height })));
       tag.box = boxes.find((box) => !taken.some((other) => overlap(box, other)));
       tag.element.hidden = tag.stem.hidden = !tag.box;
       if (!tag.box) continue;
-      const top = tag.box.top;
+      const { left, top } = tag.box;
       taken.push(tag.box);
       Object.assign(tag.element.style, { left: `${left}px`, top: `${top}px` });
-      Object.assign(tag.stem.style, { left: `${x}px`, top: `${top + height}px`, height: `${y - top - height}px` });
+      Object.assign(tag.stem.style, { left: `${x}px`, top: `${Math.min(y, top + height)}px`, height: `${tag.hangs ? top - y : y - top - height}px` });
     }
   }
 

@@ -9,9 +9,11 @@ import { LineBuffers, MeshBuffers, compile, rgb } from "./webgl.js";
 const UNMOVED = [1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0];
 const FAR = 1e9;
 const ANY_HEIGHT = [-FAR, FAR];
+const ANYWHERE = [0, 0, FAR];
+const UNDERFOOT = { margin: 0.7, depth: 0.3 }; // Inches.
 /** @type {Mesh} */
 const SQUARE = { points: [0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0], triangles: [0, 1, 2, 0, 2, 3] };
-const OPACITY = { shadow: 0.3, cut: 0.24, ghost: 0.2, ghostModel: 0.4, edge: 0.45, hiddenModel: 0.45, hiddenLine: 0.4 };
+const OPACITY = { shadow: 0.3, cut: 0.3, ghost: 0.2, ghostModel: 0.4, edge: 0.45, hiddenModel: 0.45, hiddenLine: 0.4 };
 const RADIUS = { stroke: 1.4, ring: 1.6, stop: 4 }; // Pixels.
 const LIT_SHARE = 0.7; // Of the colour of a piece that is lit.
 
@@ -87,7 +89,7 @@ export class Painter {
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT);
     const view = { eye, lens, axes: camera.axes.flat() };
     this.useLines({ ...view, screen });
-    this.useMeshes({ ...view, sun: table.sun, size: table.size });
+    this.useMeshes({ ...view, sun: table.sun, size: table.size, circle: ANYWHERE });
     gl.polygonOffset(1, 1);
     this.#paintTabletop(table);
     this.#paintOpaque(table);
@@ -112,12 +114,13 @@ export class Painter {
     cover(FINISH.grid, [1, 1, 1]);
     this.#onceEachPixel(1, () => {
       const colour = [...rgb(colours.backdrop), OPACITY.shadow];
-      for (const part of this.#opaque(parts)) this.#faces(part, FINISH.shadow, { colour });
+      const standing = this.#opaque(parts).filter((part) => part.id !== null);
+      for (const part of standing) this.#faces(part, FINISH.shadow, { colour });
     });
   }
 
   /** Terrain; then a ghost of each model that it hides; then the models. @param {Table} table */
-  #paintOpaque({ parts, colours }) {
+  #paintOpaque({ parts, colours, models: standing }) {
     const gl = this.gl;
     const models = this.#opaque(parts).filter((part) => part.look === "model");
     gl.depthFunc(gl.LEQUAL);
@@ -126,6 +129,12 @@ export class Painter {
       const heights = [-FAR, this.#cuts.get(part.id) ?? FAR];
       this.#faces(part, part.look === "stand-in" ? FINISH.striped : FINISH.shaded, { heights });
       this.#edges(part, [...rgb(colours.edge), OPACITY.edge], heights);
+      // A patch of floor stays under each model, or it would seem to float.
+      for (const { foot: [x, y, z], ring } of standing.filter((model) => model.foot[2] > heights[1])) {
+        const circle = [x, y, Math.hypot(ring[0][0] - x, ring[0][1] - y) + UNDERFOOT.margin];
+        this.#faces(part, FINISH.shaded, { circle, heights: [z - UNDERFOOT.depth, z + 0.02] });
+      }
+      this.useMeshes({ circle: ANYWHERE });
     }
     gl.depthMask(false);
     gl.depthFunc(gl.GREATER);
@@ -141,11 +150,12 @@ export class Painter {
 
   /** @param {Table} table */
   #paintTranslucent({ parts, colours }) {
-    this.gl.depthMask(false);
     for (const { buffers, colour } of this.#sheets) {
-      this.useMeshes({ frame: UNMOVED, finish: [FINISH.plain], colour, heights: ANY_HEIGHT });
+      this.gl.depthMask(colour[3] === 1);
+      this.useMeshes({ frame: UNMOVED, finish: [FINISH.relief], colour, heights: ANY_HEIGHT });
       buffers.drawFaces();
     }
+    this.gl.depthMask(false);
     for (const part of parts) {
       const cut = this.#cuts.get(part.id);
       if (part.look === "space" || (part.look === "body" && this.#marked.has(part.id))) {

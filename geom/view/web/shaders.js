@@ -8,7 +8,7 @@ vec4 projected(vec3 point) {
 }`;
 
 /** The values of the mesh program's `finish`. */
-export const FINISH = { plain: 0, shaded: 1, tabletop: 2, grid: 3, shadow: 4, striped: 5 };
+export const FINISH = { plain: 0, shaded: 1, tabletop: 2, grid: 3, shadow: 4, striped: 5, relief: 6 };
 
 export const MESH_SHADERS = [
   `${PROJECTION}
@@ -24,7 +24,8 @@ void main() {
   `#version 300 es
 precision highp float;
 in vec3 at, toEye;
-uniform vec4 colour; uniform vec3 sun; uniform vec2 size, heights; uniform float finish;
+uniform vec4 colour; uniform vec3 sun; uniform vec2 size; uniform float finish;
+uniform vec2 heights; uniform vec3 circle; // Only what is within both is drawn.
 uniform sampler2D mat;
 out vec4 pixel;
 float ruled(vec2 place) {
@@ -42,8 +43,10 @@ void main() {
     vec3 skylight = vec3(.22, .24, .28) * max(dot(normal, vec3(.87, .22, .44)), 0.);
     pixel.rgb *= .4 + sunlight + skylight;
   }
+  // A level cell has just the colour that the key shows.
+  if (finish == ${FINISH.relief}.) pixel.rgb *= (1. + .5 * (dot(normal, sun) - sun.z)) * (1. - .12 * ruled(at.xy));
   if (finish == ${FINISH.shadow}. && at.xy != clamp(at.xy, vec2(0), size)) discard;
-  if (at.z < heights.x || at.z >= heights.y) discard;
+  if (at.z < heights.x || at.z >= heights.y || distance(at.xy, circle.xy) > circle.z) discard;
 }`,
 ];
 

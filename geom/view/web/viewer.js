@@ -119,6 +119,7 @@ function tagsOf({ models, styles, labels: fixed }, { labels = [], ends = [] }) {
   const tags = [...labels, ...others].map((label, i) => ({
     ...label,
     colour: (label.role === "name" && sides.get(label.of ?? "")) || styles[label.role].colour,
+    hangs: label.of !== null && !sides.has(label.of), // So a piece's is clear of the model behind it.
     isMarked: i < labels.length || ends.includes(label.of ?? ""),
   }));
   return tags.sort((a, b) => Number(b.isMarked) - Number(a.isMarked));
