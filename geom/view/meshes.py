@@ -47,7 +47,9 @@ class Part(NamedTuple):
 def of_table(scene: Scene) -> Iterator[Part]:
     """Its rim, its terrain and its regions. Paint comes in the order in which it is laid on."""
     width, depth = scene.table
-    rim = _placed(tokens.cube(), (width / 2, depth / 2, -1.2), size=(width + 2 * _RIM, depth + 2 * _RIM, 1.17))
+    rim = _placed(
+        tokens.cube(), (width / 2, depth / 2, -1.2), size=(width + 2 * _RIM, depth + 2 * _RIM, 1.17)
+    )
     yield Part(None, *rim, FRAME, "terrain")
     for piece in scene.terrain.values():
         yield from _solid(piece)
@@ -61,7 +63,9 @@ def of_table(scene: Scene) -> Iterator[Part]:
 def of_model(model: Model, foot: XYZ, colour: str) -> Iterator[Part]:
     """Its own figure on its base, or else a token trooper or vehicle."""
 
-    def part(shape: Shape, paint: str, size: ArrayLike, rise: float = 0, look: Look = "model") -> Part:
+    def part(
+        shape: Shape, paint: str, size: ArrayLike, rise: float = 0, look: Look = "model"
+    ) -> Part:
         placed = _placed(shape, np.add(foot, (0, 0, rise)), model.facing, size)
         return Part(model.id, *placed, paint, look, 0.12 if look == "body" else 1.0)
 
@@ -108,13 +112,17 @@ def _area(scene: Scene, piece: Terrain) -> Iterator[Part]:
         yield from _paint(outline, colour, 0.35 if scene.mat else 1.0, piece.id)
     if top < _FLAT or (piece.solid and not piece.form.area and piece.kind != "woods"):
         return
-    space = _placed(Shape(primitives.prism(outline, max(top - bottom, 0.01))), (0, 0, bottom + 0.01))
+    space = _placed(
+        Shape(primitives.prism(outline, max(top - bottom, 0.01))), (0, 0, bottom + 0.01)
+    )
     yield Part(piece.id, *space, colour, "space", 0.3 if piece.is_marker else 0.1)
     if piece.kind == "woods" and not piece.solid:
         yield from _token_trees(piece, outline, bottom, top)
 
 
-def _token_trees(piece: Terrain, outline: shapely.Geometry, bottom: float, top: float) -> Iterator[Part]:
+def _token_trees(
+    piece: Terrain, outline: shapely.Geometry, bottom: float, top: float
+) -> Iterator[Part]:
     """Firs that mark a wood given as an area alone. They stay inside its volume."""
     if (room := outline.buffer(-0.7 * _TREE_RADIUS)).is_empty:
         return
@@ -128,7 +136,9 @@ def _token_trees(piece: Terrain, outline: shapely.Geometry, bottom: float, top: 
         spots = spots[np.hypot(*(spots - spots[0]).T) > _TREE_SPACING]
 
 
-def _paint(outline: shapely.Geometry, colour: str, opacity: float, id: str | None = None) -> Iterator[Part]:
+def _paint(
+    outline: shapely.Geometry, colour: str, opacity: float, id: str | None = None
+) -> Iterator[Part]:
     if len(tiles := primitives.fill(outline)):
         flat = _placed(Shape(primitives.at_height(tiles, 0.0)), (0, 0, 0))
         yield Part(id, *flat, colour, "paint", opacity)

@@ -37,7 +37,10 @@ def fir() -> Shape:
 @functools.cache
 def tank() -> tuple[Shape, Shape]:
     """Its armour and its kit."""
-    hull, turret = _box((-0.42, -0.36, 0.12), (0.42, 0.36, 0.6)), _drum((-0.08, 0, 0.6), 0.24, 0.4, 16)
+    hull, turret = (
+        _box((-0.42, -0.36, 0.12), (0.42, 0.36, 0.6)),
+        _drum((-0.08, 0, 0.6), 0.24, 0.4, 16),
+    )
     tracks = [_box((-0.46, y, 0), (0.46, y + 0.2, 0.42)) for y in (-0.48, 0.28)]
     return _joined(hull, turret), _joined(*tracks, _limb((0.1, 0, 0.82), (0.45, 0, 0.82), 0.045))
 
@@ -47,7 +50,10 @@ def aircraft() -> tuple[Shape, Shape]:
     """Its skin and its kit."""
     plan = [(0.2, 0), (-0.1, 0.48), (-0.22, 0.44), (-0.2, 0), (-0.22, -0.44), (-0.1, -0.48)]
     wings = primitives.prism(shapely.Polygon(plan), 0.08) + np.array([0, 0, 0.35])
-    fuselage, fin = _ball((0, 0, 0.35), (1, 0.34, 0.7)), _box((-0.47, -0.015, 0.4), (-0.33, 0.015, 1))
+    fuselage, fin = (
+        _ball((0, 0, 0.35), (1, 0.34, 0.7)),
+        _box((-0.47, -0.015, 0.4), (-0.33, 0.015, 1)),
+    )
     engines = [_limb((-0.2, y, 0.3), (0.05, y, 0.3), 0.06) for y in (-0.27, 0.27)]
     return _joined(fuselage, wings, fin), _joined(_ball((0.2, 0, 0.58), (0.3, 0.18, 0.4)), *engines)
 

@@ -1,5 +1,3 @@
-import os
-import shutil
 import subprocess
 import sys
 from html.parser import HTMLParser
@@ -135,7 +133,9 @@ def test_the_mat_is_north_up_and_shows_through_glass_but_not_stone(tab, tmp_path
 
 
 def test_a_page_is_written_without_vtk(tmp_path):
-    script = "import geom, sys; geom.draw(geom.load('crossroads'), sys.argv[1]); print(*sys.modules)"
+    script = (
+        "import geom, sys; geom.draw(geom.load('crossroads'), sys.argv[1]); print(*sys.modules)"
+    )
     command = [sys.executable, "-c", script, tmp_path / "table.html"]
     modules = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert "geom.view.web.page" in modules

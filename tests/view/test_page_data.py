@@ -105,7 +105,9 @@ def test_pieces_and_figures_are_where_the_scene_has_them(figure):
         drawn = triangles_of(table, parts[name][0])
         assert drawn == pytest.approx(piece.solid.triangles(), abs=0.002)
     sculpt, base, *_ = (triangles_of(table, part).reshape(-1, 3) for part in parts["m2"])
-    assert sculpt[sculpt[:, 2].argmax()] - scene.position("m2") == pytest.approx((0, 0, 1.6), abs=0.002)
+    assert sculpt[sculpt[:, 2].argmax()] - scene.position("m2") == pytest.approx(
+        (0, 0, 1.6), abs=0.002
+    )
     assert np.ptp(base, axis=0)[:2] == pytest.approx(scene.models["m2"].base.width, abs=0.02)
     assert "rider" not in parts
 

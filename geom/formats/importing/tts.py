@@ -157,7 +157,8 @@ def _add_piece(scene: Draft, thing: Thing, origin: Floats) -> None:
     if not _is_placed(scene, thing.entry, thing.bounds - origin):
         return
     scale, rotation = thing.transform.pose()
-    piece = _item(scene, thing.entry) | {"at": rounded(SWAP @ thing.transform.position - origin)}
+    piece = _item(scene, thing.entry)
+    piece["at"] = rounded(SWAP @ thing.transform.position - origin)
     if thing.file:
         mesh = {"file": thing.file, "units": "in", "scale": scale, "origin": "file"}
         piece |= {"mesh": mesh, "rotation": rotation}

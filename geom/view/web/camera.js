@@ -25,7 +25,11 @@ export class Camera {
   get axes() {
     const [c, s] = [Math.cos(this.bearing), Math.sin(this.bearing)];
     const [flat, high] = [Math.cos(this.rise), Math.sin(this.rise)];
-    return [[-s, c, 0], [-c * high, -s * high, flat], [-c * flat, -s * flat, -high]];
+    return [
+      [-s, c, 0],
+      [-c * high, -s * high, flat],
+      [-c * flat, -s * flat, -high],
+    ];
   }
 
   get eye() {
@@ -134,11 +138,15 @@ export function steer(camera, on) {
     if (fingers.delete(event.pointerId) && press) on.tapped(event);
   });
   canvas.addEventListener("pointercancel", (event) => fingers.delete(event.pointerId));
-  canvas.addEventListener("wheel", (event) => {
-    event.preventDefault();
-    camera.zoom(Math.exp(clamp(event.deltaY, -200, 200) / 800));
-    on.moved();
-  }, { passive: false });
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      event.preventDefault();
+      camera.zoom(Math.exp(clamp(event.deltaY, -200, 200) / 800));
+      on.moved();
+    },
+    { passive: false },
+  );
   canvas.addEventListener("keydown", (event) => {
     const [arrow, zoom] = [ARROWS[event.key], ZOOMS[event.key]];
     if (!(arrow || zoom) || event.ctrlKey || event.metaKey || event.altKey) return;

@@ -1,7 +1,7 @@
 """A table, and a ruling's marks, as plain JSON for viewer.js. types.js describes both."""
 
 import base64
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -105,8 +105,8 @@ def _places_to_show(scene: Scene, evidence: Evidence) -> Floats:
     about = {each.id for each in evidence.lit} | {label.of for label in evidence.labels}
     models = [name for name in scene.models if name in about or evidence.is_whole_table]
     places = [*map(scene.position, models), *(at for s in evidence.strokes for at in s.points)]
-    cells = evidence.drape.places if evidence.drape else []
-    return np.vstack([np.reshape(places, (-1, 3)), np.reshape(cells, (-1, 3))])
+    cells = evidence.drape.places if evidence.drape else np.zeros((0, 3))
+    return np.vstack([np.reshape(places, (-1, 3)), cells])
 
 
 def _is_id(scene: Scene, label: Label) -> bool:

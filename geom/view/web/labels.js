@@ -24,7 +24,8 @@ export class Labels {
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
-    this.#layer.style.cssText = "position: absolute; inset: 0; overflow: hidden; pointer-events: none";
+    this.#layer.style.cssText =
+      "position: absolute; inset: 0; overflow: hidden; pointer-events: none";
     this.#layer.ariaHidden = "true";
     canvas.after(this.#layer);
   }
@@ -44,7 +45,11 @@ export class Labels {
       return { ...tag, element, stem };
     });
     this.#layer.replaceChildren(...made.flatMap((tag) => [tag.element, tag.stem]));
-    this.#tags = made.map((tag) => ({ ...tag, width: tag.element.offsetWidth, height: tag.element.offsetHeight }));
+    this.#tags = made.map((tag) => ({
+      ...tag,
+      width: tag.element.offsetWidth,
+      height: tag.element.offsetHeight,
+    }));
   }
 
   /** A label for which there is no room is hidden. @param {Camera} camera */
@@ -53,9 +58,12 @@ export class Labels {
     /** @type {Box[]} */
     const taken = [];
     for (const tag of this.#tags) {
-      const [x, y, depth] = camera.project(tag.at), { width, height } = tag;
+      const [x, y, depth] = camera.project(tag.at),
+        { width, height } = tag;
       const isInView = depth > 0 && x >= 0 && x <= clientWidth && y <= clientHeight;
-      const lefts = [x - width / 2, x - 2, x - width + 2].map((left) => clamp(left, 0, clientWidth - width));
+      const lefts = [x - width / 2, x - 2, x - width + 2].map((left) =>
+        clamp(left, 0, clientWidth - width),
+      );
       const length = isInView ? MOST_ROWS[tag.isMarked ? "marked" : "other"] : 0;
       const gaps = Array.from({ length }, (_, row) => STEM + row * (height + 1));
       const tops = gaps.map((gap) => (tag.hangs ? y + gap + 2 * STEM : y - gap - height));
@@ -66,16 +74,24 @@ export class Labels {
       const { left, top } = tag.box;
       taken.push(tag.box);
       Object.assign(tag.element.style, { left: `${left}px`, top: `${top}px` });
-      Object.assign(tag.stem.style, { left: `${x}px`, top: `${Math.min(y, top + height)}px`, height: `${tag.hangs ? top - y : y - top - height}px` });
+      Object.assign(tag.stem.style, {
+        left: `${x}px`,
+        top: `${Math.min(y, top + height)}px`,
+        height: `${tag.hangs ? top - y : y - top - height}px`,
+      });
     }
   }
 
   /** The id that the label at a pixel is about. @param {number} left @param {number} top */
   at(left, top) {
-    return this.#tags.find(({ box }) => box && overlap(box, { left, top, width: 0, height: 0 }))?.of;
+    return this.#tags.find(({ box }) => box && overlap(box, { left, top, width: 0, height: 0 }))
+      ?.of;
   }
 }
 
 /** @type {(a: Box, b: Box) => boolean} */
 const overlap = (a, b) =>
-  a.left < b.left + b.width && b.left < a.left + a.width && a.top < b.top + b.height && b.top < a.top + a.height;
+  a.left < b.left + b.width &&
+  b.left < a.left + a.width &&
+  a.top < b.top + b.height &&
+  b.top < a.top + a.height;

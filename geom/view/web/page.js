@@ -26,9 +26,12 @@ function element(tag, className, ...children) {
 
 /** @returns {Promise<Contents>} */
 function unpack() {
-  const text = atob(byId("contents").textContent ?? ""), bytes = new Uint8Array(text.length);
+  const text = atob(byId("contents").textContent ?? ""),
+    bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  return new Response(
+    new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")),
+  ).json();
 }
 
 /** @param {Ruling} ruling @param {Table} table */
@@ -36,7 +39,9 @@ function describe({ heading, facts, reasons, warnings, key, swatches = [] }, tab
   byId("ruling").replaceChildren(
     element("h1", "", heading),
     ...facts.map((text) => element("p", "fact", text)),
-    ...reasons.map(({ text, section }) => element("p", "", text, section && element("cite", "", ` (${section})`))),
+    ...reasons.map(({ text, section }) =>
+      element("p", "", text, section && element("cite", "", ` (${section})`)),
+    ),
     ...warnings.map((text) => element("p", "warning", `Warning: ${text}`)),
   );
   /** @type {(border: string, meaning: string) => HTMLElement} */
@@ -46,7 +51,8 @@ function describe({ heading, facts, reasons, warnings, key, swatches = [] }, tab
     return element("li", "", sample, meaning);
   };
   /** @type {(style: Style) => string} */
-  const line = ({ colour, dashed, weight }) => `${3 * weight}px ${dashed ? "dashed" : "solid"} ${colour}`;
+  const line = ({ colour, dashed, weight }) =>
+    `${3 * weight}px ${dashed ? "dashed" : "solid"} ${colour}`;
   byId("key").replaceChildren(
     ...key.map(({ role, name }) => entry(line(table.styles[role]), name)),
     ...[...swatches, ...table.key].map(({ name, colour }) => entry(`12px solid ${colour}`, name)),
@@ -58,7 +64,12 @@ function describe({ heading, facts, reasons, warnings, key, swatches = [] }, tab
 function extentOf({ marks: { strokes = [], ends = [] }, extent }, { models }) {
   const rings = models.filter((model) => ends.includes(model.id)).flatMap((model) => model.ring);
   const points = extent ?? [...rings, ...strokes.flatMap((stroke) => stroke.points)];
-  return points.length ? points.flatMap(([x, y, z]) => [[x - 1, y - 1, z], [x + 1, y + 1, z + 1]]) : undefined;
+  return points.length
+    ? points.flatMap(([x, y, z]) => [
+        [x - 1, y - 1, z],
+        [x + 1, y + 1, z + 1],
+      ])
+    : undefined;
 }
 
 /** @param {Contents} contents */
@@ -73,8 +84,10 @@ async function start({ table, saved, bare, ids, pairs }) {
     const [source, target] = chosen();
     const pair = pairs[source]?.[target];
     const ends = [ids[source], ids[target]].filter(Boolean);
-    const heading = source < 0 ? "Now pick the source." : `Now pick another model for ${ids[source]} to look at.`;
-    const waiting = bare && ends.length ? { ...bare, heading, marks: { ...bare.marks, ends } } : null;
+    const heading =
+      source < 0 ? "Now pick the source." : `Now pick another model for ${ids[source]} to look at.`;
+    const waiting =
+      bare && ends.length ? { ...bare, heading, marks: { ...bare.marks, ends } } : null;
     shown = pair ?? waiting ?? saved;
     describe(shown, table);
     viewer?.mark({ ...shown.marks, cuts: seeInside.checked ? shown.marks.cuts : [] });
@@ -89,7 +102,8 @@ async function start({ table, saved, bare, ids, pairs }) {
   /** A third pick starts a new pair. @param {string | null} id */
   function onPick(id) {
     if (id === null || !ids.includes(id)) return;
-    const [source, target] = chosen(), picked = ids.indexOf(id);
+    const [source, target] = chosen(),
+      picked = ids.indexOf(id);
     if (source >= 0 && target < 0 && picked !== source) choose(source, picked);
     else choose(picked, -1);
   }
@@ -100,7 +114,8 @@ async function start({ table, saved, bare, ids, pairs }) {
   byId("clear").addEventListener("click", () => choose(-1, -1));
   byId("zoom").addEventListener("click", () => viewer?.frame(extentOf(shown, table)));
   byId("whole").addEventListener("click", () => viewer?.frame());
-  for (const each of document.querySelectorAll(".pairs")) each.toggleAttribute("hidden", !ids.length);
+  for (const each of document.querySelectorAll(".pairs"))
+    each.toggleAttribute("hidden", !ids.length);
   update(); // The lists give rulings even if what follows fails for want of WebGL.
 
   viewer = createViewer(/** @type {HTMLCanvasElement} */ (byId("table")), { onPick });

@@ -13,7 +13,15 @@ const ANYWHERE = [0, 0, FAR];
 const UNDERFOOT = { margin: 0.7, depth: 0.3 }; // Inches.
 /** @type {Mesh} */
 const SQUARE = { points: [0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0], triangles: [0, 1, 2, 0, 2, 3] };
-const OPACITY = { shadow: 0.3, cut: 0.3, ghost: 0.2, ghostModel: 0.4, edge: 0.45, hiddenModel: 0.45, hiddenLine: 0.4 };
+const OPACITY = {
+  shadow: 0.3,
+  cut: 0.3,
+  ghost: 0.2,
+  ghostModel: 0.4,
+  edge: 0.45,
+  hiddenModel: 0.45,
+  hiddenLine: 0.4,
+};
 const RADIUS = { stroke: 1.4, ring: 1.6, stop: 4 }; // Pixels.
 const LIT_SHARE = 0.7; // Of the colour of a piece that is lit.
 
@@ -71,17 +79,20 @@ export class Painter {
     const painted = lit.filter(({ id, role }) => role === "blocker" || !models.has(id));
     this.#lit = new Map(painted.map(({ id, role }) => [id, rgb(table.styles[role].colour)]));
     this.#cuts = new Map();
-    for (const { id, above } of cuts) this.#cuts.set(id, Math.min(above, this.#cuts.get(id) ?? FAR));
+    for (const { id, above } of cuts)
+      this.#cuts.set(id, Math.min(above, this.#cuts.get(id) ?? FAR));
     this.#ghosts = new Set(ghosts);
     this.#marked = new Set([...ends, ...painted.map((each) => each.id)]);
   }
 
   /** @param {Table} table @param {Camera} camera */
   paint(table, camera) {
-    const { gl } = this, { canvas, eye, lens } = camera;
+    const { gl } = this,
+      { canvas, eye, lens } = camera;
     const screen = [canvas.clientWidth, canvas.clientHeight];
     const [width, height] = screen.map((side) => Math.round(side * devicePixelRatio));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
     gl.viewport(0, 0, width, height);
     gl.depthMask(true);
     const [red, green, blue] = rgb(table.colours.backdrop);
@@ -130,7 +141,10 @@ export class Painter {
       this.#faces(part, part.look === "stand-in" ? FINISH.striped : FINISH.shaded, { heights });
       this.#edges(part, [...rgb(colours.edge), OPACITY.edge], heights);
       // A patch of floor stays under each model, or it would seem to float.
-      for (const { foot: [x, y, z], ring } of standing.filter((model) => model.foot[2] > heights[1])) {
+      for (const {
+        foot: [x, y, z],
+        ring,
+      } of standing.filter((model) => model.foot[2] > heights[1])) {
         const circle = [x, y, Math.hypot(ring[0][0] - x, ring[0][1] - y) + UNDERFOOT.margin];
         this.#faces(part, FINISH.shaded, { circle, heights: [z - UNDERFOOT.depth, z + 0.02] });
       }
@@ -180,7 +194,10 @@ export class Painter {
   #paintLines() {
     const gl = this.gl;
     gl.polygonOffset(0, 0);
-    for (const [test, opacity] of [[gl.GREATER, OPACITY.hiddenLine], [gl.LEQUAL, 1]]) {
+    for (const [test, opacity] of [
+      [gl.GREATER, OPACITY.hiddenLine],
+      [gl.LEQUAL, 1],
+    ]) {
       gl.depthFunc(test);
       this.useLines({ opacity: [opacity] });
       this.lines.draw();
@@ -216,7 +233,8 @@ export class Painter {
 
   /** @param {Part} part @param {number} opacity */
   #colour(part, opacity) {
-    const own = rgb(part.colour), lit = this.#lit.get(part.id) ?? own;
+    const own = rgb(part.colour),
+      lit = this.#lit.get(part.id) ?? own;
     return [...along(own, minus(lit, own), LIT_SHARE), opacity];
   }
 }
@@ -231,7 +249,16 @@ function linesOf({ styles, models, colours }, { strokes = [], stops = [], ends =
   const rings = models.filter((model) => ends.includes(model.id)).map((model) => model.ring);
   return [
     ...rings.map((points) => ({ points, colour: colours.ink, dashed: false, radius: RADIUS.ring })),
-    ...strokes.map(({ points, role }) => ({ ...styles[role], points, radius: RADIUS.stroke * styles[role].weight })),
-    ...stops.map(({ at, role }) => ({ ...styles[role], points: [at, at], dashed: false, radius: RADIUS.stop })),
+    ...strokes.map(({ points, role }) => ({
+      ...styles[role],
+      points,
+      radius: RADIUS.stroke * styles[role].weight,
+    })),
+    ...stops.map(({ at, role }) => ({
+      ...styles[role],
+      points: [at, at],
+      dashed: false,
+      radius: RADIUS.stop,
+    })),
   ];
 }

@@ -38,7 +38,7 @@ class _OneOfAll(Pair):
         self._every, self._ids, self._cell = every, (source, target), every.cells[source, target]
 
     @property
-    def _overlooks(self) -> Any:  # type: ignore[override]
+    def _overlooks(self) -> Any:
         return self._every.view._overlooks
 
     def _share(self, column: int, touched_first: bool | None = None) -> Fact:

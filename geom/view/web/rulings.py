@@ -12,12 +12,13 @@ from geom.referee.unread import partly_read
 from geom.rulings.range import Range
 from geom.rulings.sight import Sight, sight_between
 from geom.scene.positions import XYZ
-from geom.scene.scene import Scene
+from geom.scene.scene import Scene, on_table
 from geom.sight.pair import Pair
 from geom.view import palette
 from geom.view.evidence import Evidence
 from geom.view.ghosts import Ghosts, in_ruling
 from geom.view.marks import STYLES, Role, Swatch
+from geom.view.sketches.sketch import end_of
 from geom.view.web.data import Json, cuts_over, marks_data, rounded
 from geom.view.web.pairs import AllPairs
 
@@ -42,10 +43,12 @@ class PairRulings:
         self._pairs = AllPairs(self._referee)
         self._no_weapon = rules.weapon(None)
         self._unread = partly_read(scene)
-        self._cuts = {name: cuts_over(scene, [scene.position(name)]) for name in scene.models}
+        self._ends = {name: end_of(scene, name).name for name in scene.models}
+        """A passenger is drawn as its transport."""
+        self._cuts = {name: cuts_over(scene, [scene.position(name)]) for name in on_table(scene)}
         sight = QUESTIONS["sight"]
         self._asked = Asked(sight, sight.form.model_construct(), scene, rules, None)
-        self._ghosts_round = {name: in_ruling(self._asked, [name]).ids for name in scene.models}
+        self._ghosts_round = {name: in_ruling(self._asked, [name]).ids for name in on_table(scene)}
         self._ghosts: dict[frozenset[str], Ghosts] = {}
 
     def every(self, ids: list[str]) -> list[list[Json | None]]:
@@ -70,11 +73,12 @@ class PairRulings:
 
     def between(self, source: str, target: str) -> Json:
         """A pair that the game refuses to rule on has the refusal as its heading."""
+        ends = [self._ends[source], self._ends[target]]
         try:
             sight = sight_between(self._referee, pair := self._pairs.pair(source, target))
-            return self._ruling(sight, pair, [source, target])
+            return self._ruling(sight, pair, ends)
         except GeomError as error:
-            return _words(str(error)) | {"marks": {"ends": [source, target]}, "key": []}
+            return _words(str(error)) | {"marks": {"ends": ends}, "key": []}
 
     def _ghosts_for(self, ends: list[str]) -> Ghosts:
         """Most pairs have the same ones."""

@@ -8,7 +8,15 @@ vec4 projected(vec3 point) {
 }`;
 
 /** The values of the mesh program's `finish`. */
-export const FINISH = { plain: 0, shaded: 1, tabletop: 2, grid: 3, shadow: 4, striped: 5, relief: 6 };
+export const FINISH = {
+  plain: 0,
+  shaded: 1,
+  tabletop: 2,
+  grid: 3,
+  shadow: 4,
+  striped: 5,
+  relief: 6,
+};
 
 export const MESH_SHADERS = [
   `${PROJECTION}

@@ -26,7 +26,9 @@ const NEAR_MISS = 14; // Pixels. A tap this close to a model is on it.
 export function createViewer(canvas, { onPick } = {}) {
   const gl = canvas.getContext("webgl2", { alpha: false, stencil: true });
   if (!gl) throw new Error("This browser has no WebGL 2.");
-  const camera = new Camera(canvas), painter = new Painter(gl), labels = new Labels(canvas);
+  const camera = new Camera(canvas),
+    painter = new Painter(gl),
+    labels = new Labels(canvas);
   /** @type {Table | undefined} */
   let table;
   /** @type {Point[] | null} What was last framed, until the camera is steered. */
@@ -69,14 +71,22 @@ export function createViewer(canvas, { onPick } = {}) {
   function frame(points) {
     if (!table) return;
     const [width, depth] = table.size;
-    framed = points ?? [[0, 0, 0], [width, 0, 0], [width, depth, 2], [0, depth, 2], ...table.models.map(headOf)];
+    framed = points ?? [
+      [0, 0, 0],
+      [width, 0, 0],
+      [width, depth, 2],
+      [0, depth, 2],
+      ...table.models.map(headOf),
+    ];
     redraw();
   }
 
   /** @param {PointerEvent} event */
   function modelAt({ clientX, clientY }) {
-    const { left, top } = canvas.getBoundingClientRect(), [x, y] = [clientX - left, clientY - top];
-    const models = table?.models ?? [], labelled = labels.at(x, y);
+    const { left, top } = canvas.getBoundingClientRect(),
+      [x, y] = [clientX - left, clientY - top];
+    const models = table?.models ?? [],
+      labelled = labels.at(x, y);
     if (labelled && models.some((model) => model.id === labelled)) return labelled;
     const misses = models.map((model) => ({ id: model.id, by: missOf(model, camera, [x, y]) }));
     return misses.filter((miss) => miss.by <= 1).sort((a, b) => a.by - b.by)[0]?.id ?? null;
@@ -103,7 +113,9 @@ const headOf = (model) => along(model.foot, [0, 0, 1], model.height);
 /** How far a pixel is from a model's middle, where 1 is the furthest that picks it.
  * @param {Model} model @param {Camera} camera @param {number[]} pixel */
 function missOf(model, camera, pixel) {
-  const [foot, head, ...ring] = [model.foot, headOf(model), ...model.ring].map((at) => camera.project(at));
+  const [foot, head, ...ring] = [model.foot, headOf(model), ...model.ring].map((at) =>
+    camera.project(at),
+  );
   if (foot[2] <= 0) return Infinity;
   const radius = Math.max(...ring.map((at) => Math.hypot(...minus(at.slice(0, 2), foot))));
   return distanceToSegment(pixel, foot.slice(0, 2), head.slice(0, 2)) / Math.max(radius, NEAR_MISS);
@@ -114,7 +126,12 @@ function missOf(model, camera, pixel) {
 function tagsOf({ models, styles, labels: fixed }, { labels = [], ends = [] }) {
   const sides = new Map(models.map((model) => [model.id, model.colour]));
   const named = new Set(labels.map((label) => label.of));
-  const ids = models.map((model) => ({ at: headOf(model), text: model.name, role: "name", of: model.id }));
+  const ids = models.map((model) => ({
+    at: headOf(model),
+    text: model.name,
+    role: "name",
+    of: model.id,
+  }));
   const others = [...ids, ...fixed].filter((label) => !label.of || !named.has(label.of));
   const tags = [...labels, ...others].map((label, i) => ({
     ...label,
@@ -128,5 +145,7 @@ function tagsOf({ models, styles, labels: fixed }, { labels = [], ends = [] }) {
 /** @type {(address: string) => Promise<HTMLImageElement>} */
 function loadImage(address) {
   const image = Object.assign(new Image(), { src: address });
-  return new Promise((resolve, reject) => Object.assign(image, { onload: () => resolve(image), onerror: reject }));
+  return new Promise((resolve, reject) =>
+    Object.assign(image, { onload: () => resolve(image), onerror: reject }),
+  );
 }

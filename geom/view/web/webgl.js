@@ -141,7 +141,10 @@ function sharpEdges({ points, triangles }) {
       const key = Math.min(start, end) * points.length + Math.max(start, end);
       const other = normals.get(key);
       if (!other) normals.set(key, normal);
-      else if (Math.abs(dot(normal, other)) < SHARP * Math.hypot(...normal) * Math.hypot(...other)) {
+      else if (
+        Math.abs(dot(normal, other)) <
+        SHARP * Math.hypot(...normal) * Math.hypot(...other)
+      ) {
         edges.push(start, end);
       }
     }
