@@ -32,10 +32,12 @@ def page(scene: Scene, evidence: Evidence, rules: Rules | None = None) -> str:
     with collector_paused():
         held = contents(scene, evidence, rules)
     text = json.dumps(held, separators=(",", ":"), allow_nan=False, check_circular=False)
+    remarks = [label.text for label in evidence.labels if label.text != label.of]
     return Template(_asset("page.html")).substitute(
         title=_text(" · ".join(filter(None, (scene.name, evidence.game or rules.title)))),
         heading=_text(evidence.heading),
-        notes="".join(f"<p>{_text(note)}</p>" for note in evidence.notes),
+        # The heading and the notes are for a reader with no JavaScript, such as a mail preview.
+        notes="".join(f"<p>{_text(note)}</p>" for note in (*evidence.notes, *remarks)),
         about_pairs=_text(_about_pairs(scene, rules, held["ids"])),
         contents=base64.b64encode(gzip.compress(text.encode(), 2, mtime=0)).decode(),
         # A page on disk cannot import a module, so they are joined into one.
