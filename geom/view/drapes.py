@@ -11,6 +11,8 @@ from geom.view.lettering import Box
 from geom.view.marks import Drape
 
 _MOST_ALTITUDES = 8
+_LEAST_FLOOR = 2.0  # Square inches.
+_LEAST_SPAN = 10
 _NEARLY_UP = 0.3  # A place this far under a floor counts as on it.
 _STEEPEST, _HIGHEST_STEP = 1.3, 1.9  # Cells are joined up to this slope, and this rise in inches.
 _IN_THE_AIR = 0.4  # Of a cell, so that what is under it shows.
@@ -62,7 +64,23 @@ def floors(scene: Scene, drape: Drape) -> list[Drape]:
             rise = z + _NEARLY_UP - piece.solid_bounds[0, 2]
             storey = np.clip(rise // house.floor_height, 0, house.floors)
             rank = np.maximum(rank, storey.astype(int) * shapely.intersects_xy(piece.shadow, x, y))
+    cell = cell.ravel()
+    for n in np.unique(rank)[1:]:  # A few places, as on top of a wall, join the level below.
+        is_here, below = rank == n, rank[rank < n].max()
+        is_few = is_here.sum() * drape.cell**2 < _LEAST_FLOOR
+        if is_few and not np.isin(cell[is_here], cell[rank == below]).any():
+            rank[is_here] = below
     return [drape.only(order[rank == n]) for n in np.unique(rank).tolist() or [0]]
+
+
+def closer(window: Box, layer: Drape) -> Box:
+    """A part of a plan's window, of the same shape, that holds the layer's cells."""
+    low, high, plan = np.array(window[:2]), np.array(window[2:]), layer.places[:, :2]
+    wanted = np.maximum(np.ptp(plan, axis=0) + 2 * layer.cell + 3, _LEAST_SPAN)
+    size = (high - low) * min((wanted / (high - low)).max(), 1)
+    corner = np.clip((plan.min(axis=0) + plan.max(axis=0) - size) / 2, low, high - size)
+    west, south, east, north = np.concatenate([corner, corner + size]).tolist()
+    return west, south, east, north
 
 
 def is_on(layer: Drape, foot: XYZ) -> bool:

@@ -2,31 +2,33 @@
 
 from typing import NamedTuple
 
-from geom.core.errors import UnknownName
 from geom.formats.asking import Asked
 from geom.games.registry import rules
 from geom.scene.packed.blockers import Blockers
 from geom.scene.scene import Scene, on_table
+from geom.view.marks import Swatch
+from geom.view.palette import GHOST, GHOST_TREE
 
 _ABOUT_BASES = ("stand", "places", "deploy", "move", "route", "reach", "charge", "countercharge")
 _ALONG_A_LINE = "line", "sight", "shot"
-_NO_BLOCK = "does not block sight"
 
 
 class Ghosts(NamedTuple):
     ids: frozenset[str] = frozenset()
     """Pieces whose solids do not block, and such models. An area may still count."""
-    meaning: str = _NO_BLOCK
-    """Their name in the legend."""
+    meaning: str = "does not block sight"
+    trees_meaning: str = "trees do not block"
+
+    def legend(self, scene: Scene) -> list[Swatch]:
+        """An entry for the trees among them, and one for the rest."""
+        trees = {piece.id for piece in scene.terrain.values() if piece.kind == "woods"}
+        legend = [Swatch(self.trees_meaning, GHOST_TREE)] if self.ids & trees else []
+        return [*legend, Swatch(self.meaning, GHOST)] if self.ids - trees else legend
 
 
 def on_bare_table(scene: Scene, game: str | None = None) -> Ghosts:
-    """A table can be drawn although its game is not installed."""
-    try:
-        blockers = rules(game or scene.game)._optics.blockers
-    except UnknownName:
-        blockers = Blockers()
-    return _to_sight(scene, _pieces(scene, blockers))
+    blockers = rules(game or scene.game)._optics.blockers
+    return _to_sight(blockers, _pieces(scene, blockers))
 
 
 def in_ruling(asked: Asked, ends: list[str]) -> Ghosts:
@@ -34,18 +36,20 @@ def in_ruling(asked: Asked, ends: list[str]) -> Ghosts:
     scene, ask = asked.scene, asked.declared.name
     solids = [piece for piece in scene.terrain.values() if piece.solid or piece.kind == "woods"]
     if ask != "line" and asked.rules.measured_in != "in":
-        return Ghosts(frozenset(piece.id for piece in solids), "only scenery")
+        return Ghosts(frozenset(piece.id for piece in solids), "only scenery", "only scenery")
     if ask in _ABOUT_BASES:
-        return Ghosts(frozenset(p.id for p in solids if not p.is_obstacle), "does not stop a base")
+        passable = frozenset(piece.id for piece in solids if not piece.is_obstacle)
+        return Ghosts(passable, "does not stop a base", "trees stop no base")
     blockers = Blockers(models=False) if ask == "line" else asked.rules._optics.blockers
     models = _models(scene, blockers, ends) if ask in _ALONG_A_LINE else set()
-    return _to_sight(scene, _pieces(scene, blockers) | models)
+    return _to_sight(blockers, _pieces(scene, blockers) | models)
 
 
-def _to_sight(scene: Scene, ids: set[str]) -> Ghosts:
-    """A wood's area may block where its trees do not, so the legend speaks only of the trees."""
-    woods = {piece.id for piece in scene.terrain.values() if piece.kind == "woods"}
-    return Ghosts(frozenset(ids), "trees do not block" if ids <= woods else _NO_BLOCK)
+def _to_sight(blockers: Blockers, ids: set[str]) -> Ghosts:
+    """In a game with a rule for woods, a wood may block although its trees do not."""
+    if "woods" in blockers.ignored_kinds:
+        return Ghosts(frozenset(ids), trees_meaning="woods count by area")
+    return Ghosts(frozenset(ids))
 
 
 def _pieces(scene: Scene, blockers: Blockers) -> set[str]:

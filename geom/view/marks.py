@@ -44,10 +44,10 @@ STYLES: dict[Role, Style] = {
     "name": Style(_PLAIN, False, ""),
     "in_the_open": Style(_YES, False, "in the open"),
     "in_some_cover": Style("#ffd92e", False, "in some cover"),
-    "in_most_cover": Style("#f23d9a", False, "in most cover"),
+    "in_most_cover": Style("#ff5cb0", False, "in most cover"),
 }
 LEVEL_ROLES: tuple[Role, ...] = "in_the_open", "in_some_cover", "in_most_cover"
-WEIGHTS: dict[Role, float] = {"in_the_open": 1.5, "in_most_cover": 0.7}
+WEIGHTS: dict[Role, float] = {"in_the_open": 1.5, "in_most_cover": 0.8}
 """How thick a line is, where that is not 1: levels of sight differ by more than colour."""
 
 

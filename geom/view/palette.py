@@ -9,7 +9,7 @@ BACKDROP, INK, FAINT_INK = "#161b22", "#f4f1e8", "#b4bcc6"
 
 MAT, GROUND = "#76825a", "#252d2b"
 """The bare tabletop, in a 3D view and on a plan."""
-GHOST = "#cdeedd"
+GHOST, GHOST_TREE = "#dcf0ff", "#8fd694"
 STAND_IN, STAND_IN_MEANING = "#e6b8d4", "stand-in for a mesh"
 
 _ROAD = "#5f5f61"
@@ -30,7 +30,14 @@ _KINDS = {
     "mine": "#c4502e",
 }
 _HEDGE, _WIRE = "#4d7340", "#6f675f"
-_SIDES = ("#3f86e8", "#c9344f", "#9a62d6", "#2bb5a0", "#e88fc0", "#e09a2b")
+_SIDES = {
+    "blue": "#3f86e8",
+    "red": "#c9344f",
+    "purple": "#9a62d6",
+    "green": "#2bb5a0",
+    "pink": "#e88fc0",
+    "orange": "#e09a2b",
+}
 _NO_SIDE = "#c4c4c4"
 
 
@@ -53,8 +60,20 @@ def of_piece(piece: Terrain) -> str:
     return _HEDGE if length > 3 * width else _KINDS["soft"]
 
 
+def of_ghost(piece: Terrain) -> str:
+    return GHOST_TREE if piece.kind == "woods" else GHOST
+
+
 def of_side(scene: Scene, side: str | None) -> str:
-    """Sides take their colours in the order of their first models, and then of their regions."""
+    """Sides take their colours in the order of their first models, and then of their regions.
+    One that is named for a colour, such as "red", has that colour."""
     named = [each.side for each in scene.models.values()] + [r.side for r in scene.regions.values()]
     sides = list(dict.fromkeys(filter(None, named)))
-    return _SIDES[sides.index(side) % len(_SIDES)] if side in sides else _NO_SIDE
+    if not side or side not in sides:
+        return _NO_SIDE
+    if side.lower() in _SIDES:
+        return _SIDES[side.lower()]
+    taken = set(map(str.lower, sides))
+    free = [colour for name, colour in _SIDES.items() if name not in taken] or [_NO_SIDE]
+    others = [name for name in sides if name.lower() not in _SIDES]
+    return free[others.index(side) % len(free)]

@@ -12,7 +12,7 @@ from geom.scene.scene import Scene, on_table
 from geom.view.lettering import Box, Point
 from geom.view.marks import Stroke
 
-_LEADER_LENGTHS = (12, 30, 56, 95, 145, 210, 300)
+_LEADER_LENGTHS = (26, 56, 95, 145, 210, 300)
 _ANGLES = np.radians([90, 55, 125, 20, 160, -90, -50, -130, -15, -165])  # Best first.
 _GAP, _MODEL_RADIUS = 4, 14
 _PER_MARK, _PER_CROSSING, _PER_ANGLE = 70, 90, 5  # Penalties, in pixels of leader line.

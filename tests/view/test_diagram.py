@@ -185,3 +185,21 @@ def test_another_process_draws_the_same_without_pyvista():
     )
     other = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
     assert other.stdout.decode() == load("embassy")._repr_svg_()
+
+
+def test_the_numbers_round_a_plan_are_level_with_what_is_at_those_inches():
+    page = ElementTree.fromstring(geom.load({"models": [{"id": "a", "at": [12, 24]}]})._repr_svg_())
+    plan = panels(page)[0]
+    dot = plan.find(".//{*}circle")  # Where the model's label points.
+    framed = next(group for group in page.iterfind(".//{*}g") if plan in group)
+    numbers = {(each.get("text-anchor"), each.text): each for each in framed.iterfind("{*}text")}
+    x, y = float(numbers["middle", "12"].get("x")), float(numbers["end", "24"].get("y"))
+    assert x == pytest.approx(float(plan.get("x")) + float(dot.get("cx")), abs=0.1)
+    assert y == pytest.approx(float(dot.get("cy")), abs=4)
+
+
+def test_the_side_view_of_a_matrix_leaves_out_lines_that_run_elsewhere():
+    page, evidence = drawn(load("highlands"), {"ask": "sight_matrix"})
+    clear = f"{{*}}path[@stroke='{STYLES['in_the_open'].colour}']"
+    plan, side = (len(panel.findall(clear)) for panel in panels(page))
+    assert plan == sum(stroke.role == "in_the_open" for stroke in evidence.strokes) > 4 * side

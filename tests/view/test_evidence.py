@@ -7,7 +7,7 @@ import shapely
 import geom
 from geom.formats.asking import put
 from geom.view.evidence import Evidence
-from geom.view.marks import dashes
+from geom.view.marks import STYLES, dashes
 
 PAIR = {"source": "marine", "target": "legionnaire"}
 CARDS = [
@@ -173,6 +173,20 @@ def test_the_matrix_joins_only_enemies_in_sight():
     assert [[at[:2] for at in each.points] for each in evidence.strokes] == [[(2, 5), (20, 5)]]
 
 
+@pytest.mark.parametrize("game", ["warzone-eternal", "warzone", "eternal-war", "warsurge"])
+def test_each_line_of_the_matrix_and_of_targets_has_the_level_that_sight_gives(game):
+    scene, rules = geom.load("old-town"), geom.rules(game)
+    at = {scene.position(name)[:2]: name for name in scene.models}
+    matrix = drawn("sight_matrix", "old-town", game=game)[1]
+    targets = drawn("targets", "old-town", game=game, source="marksman", ranges={"far": 60})[1]
+    for evidence in matrix, targets:
+        for (start, end), role in evidence.strokes:
+            beyond = 2 * np.array(end[:2]) - start[:2]  # Where half a line is heading.
+            target = at.get(end[:2]) or at[min(at, key=lambda xy: math.dist(xy, beyond))]
+            assert evidence.meaning(role) == rules.sight(scene, at[start[:2]], target).level
+    assert len({STYLES[role].colour for role in matrix.key}) == len(matrix.key) > 1
+
+
 def test_a_models_viewshed_is_draped_by_level():
     answer, evidence = drawn("viewshed", source="sniper", cell=2)
     drape = evidence.drape
@@ -186,13 +200,14 @@ def test_a_units_viewshed_is_draped_by_how_many_see():
     assert names == [f"seen by {n}" if n else "unseen" for n in answer.seen_by]
 
 
-def test_a_bare_table_names_each_unit_once():
-    assert texts(Evidence.of_scene(geom.load("crossroads"))) == [
-        "rifles",
-        "scouts",
-        "cohort",
-        "brute",
-    ]
+def test_a_bare_table_names_each_model_by_its_id():
+    scene = geom.load("crossroads")
+    assert texts(Evidence.of_scene(scene)) == list(scene.models)
+
+
+def test_a_horde_has_the_id_of_each_units_first_model():
+    models = [{"id": f"m{n}", "unit": f"u{n // 50}", "at": [n % 30, n // 30]} for n in range(150)]
+    assert texts(Evidence.of_scene(geom.load({"models": models}))) == ["m0", "m50", "m100"]
 
 
 def test_dashes_cover_about_half_a_path_and_reach_both_its_ends():

@@ -1,5 +1,6 @@
 import itertools
 import json
+import math
 import os
 import subprocess
 import sys
@@ -8,17 +9,18 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 import shapely
+import trimesh
 from PIL import Image, ImageColor
 
 import geom
 from geom.cli import main
 from geom.formats.asking import put
 from geom.games.check import cautions
-from geom.view import NoOpenGL, save_picture, tags
+from geom.view import NoOpenGL, anchors, palette, save_picture, tags
 from geom.view.evidence import Evidence
-from geom.view.marks import STYLES
-from geom.view.vtk import miniatures, roofs
-from geom.view.vtk.picture import unseen_plotter
+from geom.view.marks import STYLES, Label
+from geom.view.vtk import cameras, miniatures, roofs
+from geom.view.vtk.picture import add_scene, frame_ruling, unseen_plotter
 
 SIGHT = {"ask": "sight", "source": "marine", "target": "legionnaire"}
 
@@ -131,3 +133,60 @@ def test_importing_the_view_loads_no_graphics():
         "import sys, geom.view; sys.exit('pyvista' in sys.modules or 'matplotlib' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_figure_stands_on_its_base(tmp_path):
+    trimesh.creation.box((5, 5, 30)).export(tmp_path / "post.stl")
+    model = {"id": "a", "at": [9, 9], "base": 2, "figure": str(tmp_path / "post.stl")}
+    scene, plotter = geom.load({"models": [model]}), unseen_plotter([16, 16])
+    parts = miniatures.draw_model(plotter, scene, scene.models["a"])
+    plotter.close()
+    points = np.vstack([mesh.points for mesh, _ in parts])
+    assert np.ptp(points[:, :2], axis=0) == pytest.approx((2, 2), abs=0.02)
+
+
+def test_a_model_in_a_translucent_building_has_a_floor_under_it():
+    house = {"id": "house", "at": [12, 9], "building": {"size": [8, 6], "floors": 3}}
+    scene = geom.load({"terrain": [house], "models": [{"id": "a", "at": [12, 9, 3]}]})
+    plotter, evidence = unseen_plotter([160, 100]), Evidence.of_scene(scene)
+    add_scene(plotter, scene, evidence)
+    assert frame_ruling(plotter, scene, evidence) == {"house"}
+    wide = [a for a in plotter.actors.values() if a.bounds[1] - a.bounds[0] > 7]
+    tops = [actor.bounds[5] for actor in wide if actor.prop.opacity > 0.6]
+    plotter.close()
+    assert max(tops) == pytest.approx(3, abs=0.01)
+
+
+def test_the_camera_keeps_the_source_and_target_out_of_a_covered_strip():
+    random, plotter = np.random.default_rng(0), unseen_plotter([160, 88])
+    for here, there in random.uniform(1, 35, (20, 2, 2)).tolist():
+        scene = geom.load({"models": [{"id": "a", "at": here}, {"id": "b", "at": there}]})
+        evidence = Evidence.of(put(scene, SIGHT | {"source": "a", "target": "b"}))
+        cameras.overlook(plotter, scene, evidence, (0.25, 0))
+        assert all(0.25 < cameras.on_screen(plotter, (1, 1), at)[0] < 1 for at in evidence.points)
+    plotter.close()
+
+
+def test_a_label_touches_its_own_piece():
+    for piece in geom.load("old-town").terrain.values():
+        if piece.solid:
+            mesh = trimesh.Trimesh(**trimesh.triangles.to_kwargs(piece.solid.triangles()))
+            far = (18.0, 3.0, 5.0)
+            points = [anchors.on_top(piece), anchors.nearest(piece, far), far]
+            gaps = trimesh.proximity.closest_point_naive(mesh, points)[1]
+            assert gaps == pytest.approx([0, 0, math.dist(far, points[1])], abs=1e-4)
+
+
+def test_a_piece_in_front_of_what_a_label_points_at_is_seen_through():
+    crate = {"id": "crate", "at": [12, 12], "box": [1, 1, 1]}
+    scene = geom.load({"terrain": [crate, {"id": "wall", "at": [12, 10], "box": [6, 1, 6]}]})
+    evidence = Evidence("", labels=(Label((12, 12, 1), "crate", of="crate"),))
+    assert roofs.in_the_way(scene, evidence, np.array([12, -20, 25])) == {"wall"}
+
+
+def test_a_side_that_is_named_for_a_colour_has_it():
+    sides = "red", "orks", "Blue"
+    scene = geom.load({"models": [{"id": x, "side": x, "at": [3, 3]} for x in sides]})
+    red, other, blue = (ImageColor.getrgb(palette.of_side(scene, side)) for side in sides)
+    assert (np.argmax(red), np.argmax(blue)) == (0, 2)
+    assert other not in (red, blue)

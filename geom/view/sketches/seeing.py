@@ -14,6 +14,7 @@ from geom.view.marks import (
     DEAD_GROUND,
     Drape,
     Label,
+    Lit,
     Role,
     StopMark,
     Stroke,
@@ -43,7 +44,19 @@ def _line(s: Sketch) -> Marks:
     for name in s.answer.blockers:
         yield from s.lit(name, at=next(hit.point for hit in crossings if hit.id == name))
     for name, depth in s.answer.depth.items():
-        yield from s.lit(name, "measure", remark=f"{depth:.3g} in deep")
+        if not s.scene.terrain[name].solid:
+            yield Lit(name, "measure")
+        yield Label(_midway_through(s, name), f"{name}: {depth:.3g} in deep", "measure", name)
+
+
+def _midway_through(s: Sketch, name: str) -> XYZ:
+    """A point of the line that is over a piece's area."""
+    area, way = s.scene.terrain[name].area, shapely.LineString([s.answer.start, s.answer.end])
+    assert area
+    parts = shapely.get_parts(way & area.outline) if way.length else []
+    longest = max(parts, key=shapely.length, default=None)
+    share = way.project(longest.centroid, normalized=True) if longest else 0.5
+    return between(s.answer.start, s.answer.end, share)
 
 
 @draws(Rules.sight)

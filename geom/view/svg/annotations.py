@@ -18,7 +18,7 @@ from geom.view.svg.elements import Panel, add, fitted, width_of, write
 Flatten = Callable[[ArrayLike], Floats]
 """From (..., 3) points on the table to (..., 2) on a panel's plane."""
 
-_LEADS = (12, 20, 36, 56, 80, 110, 150, 200)
+_LEADS = (20, 36, 56, 80, 110, 150, 200)
 _BEARINGS = np.radians([90, 45, 135, 0, 180, 270, 315, 225, 68, 112, 22, 158, 292, 248]).tolist()
 
 

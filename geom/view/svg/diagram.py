@@ -12,7 +12,7 @@ from geom.view.svg.annotations import pen
 from geom.view.svg.elements import Panel, add, fitted, width_of, wrapped, write
 from geom.view.svg.plan import AXIS_ROOM, plan_view, upper_plan, with_axes
 from geom.view.svg.section import Cut, side_view
-from geom.view.svg.shading import GHOST, OPENINGS
+from geom.view.svg.shading import OPENINGS, ghost
 
 _WIDTH, _MARGIN = 860, 20
 _ROOM = _WIDTH - 2 * _MARGIN
@@ -52,12 +52,12 @@ def _draw_key(page: "_Page", scene: Scene, evidence: Evidence, openings: Collect
         page.key(swatch.name, fill=swatch.colour, stroke=FAINT_INK)
     for role in evidence.key:
         page.key(evidence.meaning(role), is_line=True, **pen(role))
-    labelled = {*evidence.key, *(ring.role for ring in evidence.outlines)}
+    labelled = {*evidence.key, *(ring.role for ring in evidence.outlines), "measure"}
     for role in dict.fromkeys(lit.role for lit in evidence.lit if lit.role not in labelled):
         page.key(STYLES[role].meaning, fill=STYLES[role].colour)
     treeless = {piece.id for piece in scene.terrain.values() if not piece.solid}
-    if evidence.ghosts.ids - treeless:
-        page.key(evidence.ghosts.meaning, is_line=False, **GHOST)
+    for name, colour in evidence.ghosts._replace(ids=evidence.ghosts.ids - treeless).legend(scene):
+        page.key(name, is_line=False, **ghost(colour))
     if any(map(palette.is_stand_in, scene.terrain.values())):
         page.key(palette.STAND_IN_MEANING, fill=palette.STAND_IN)
     for name in filter(openings.__contains__, OPENINGS):

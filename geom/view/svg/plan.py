@@ -50,7 +50,7 @@ def plan_view(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple
     names = set()
     for piece, floor in floors.items():
         names |= _draw_walls(panel, piece, floor, lit.get(piece.id))
-    _draw_regions(panel, scene)
+    _draw_regions(panel, scene, 0 if evidence.drape else 0.07)
     panel.draw(cut.line, stroke=FAINT_INK, stroke_opacity=0.5, stroke_dasharray="10 3 2 3")
     for model in on_table(scene).values():
         _draw_model(
@@ -63,7 +63,7 @@ def plan_view(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple
 
 def upper_plan(scene: Scene, evidence: Evidence, layer: Drape, width: float) -> Panel:
     """One layer of a drape, over the bare terrain, with the models that are at that level."""
-    panel = Panel(_window(scene, evidence), width)
+    panel = Panel(drapes.closer(_window(scene, evidence), layer), width)
     _draw_tabletop(panel, scene, None)
     _draw_terrain(panel, scene, {}, evidence.ghosts.ids)
     add(panel.element, "rect", width=panel.width, height=panel.height, fill=BACKDROP, opacity=0.5)
@@ -81,18 +81,18 @@ def with_axes(plan: Panel, scene: Scene) -> Panel:
     plan.element.set("x", str(AXIS_ROOM))
     framed.element.append(plan.element)
     (west, south, east, north), gap = plan.window, 40 / plan.scale
+    left, foot = plan.pixels((max(west, 0), max(south, 0))).tolist()
+    left += AXIS_ROOM
     for inches in axes.ticks(max(west, 0), min(east, scene.table[0]), gap):
         x = AXIS_ROOM + (inches - west) * plan.scale
-        add(framed.element, "path", d=f"M{x:.1f} {plan.height:.1f}v4", stroke=FAINT_INK)
-        write(framed.element, (x, plan.height + 11), str(inches), 10, FAINT_INK).set(
-            "text-anchor", "middle"
-        )
-    for inches in axes.ticks(max(south, 0), min(north, scene.table[1]), gap):
+        add(framed.element, "path", d=f"M{x:.1f} {foot:.1f}v4", stroke=FAINT_INK)
+        number = write(framed.element, (x, foot + 11), str(inches), 10, FAINT_INK)
+        number.set("text-anchor", "middle")
+    for inches in axes.ticks(max(south, 0), min(north - 6 / plan.scale, scene.table[1]), gap):
         y = (north - inches) * plan.scale
-        add(framed.element, "path", d=f"M{AXIS_ROOM} {y:.1f}h-4", stroke=FAINT_INK)
-        write(framed.element, (AXIS_ROOM - 6, y), str(inches), 10, FAINT_INK).set(
-            "text-anchor", "end"
-        )
+        add(framed.element, "path", d=f"M{left:.1f} {y:.1f}h-4", stroke=FAINT_INK)
+        number = write(framed.element, (left - 6, y), str(inches), 10, FAINT_INK)
+        number.set("text-anchor", "end")
     return framed
 
 
@@ -117,7 +117,7 @@ def _draw_tabletop(panel: Panel, scene: Scene, mat: Path | None) -> None:
     """A mat is dimmed, so that the marks stand out."""
     panel.draw(shapely.box(0, 0, *scene.table), fill=GROUND, stroke=FAINT_INK)
     if mat:
-        _draw_image(panel, mat_jpeg(mat, _MAT_PIXELS), "jpeg", (0, 0, *scene.table), opacity=0.6)
+        _draw_image(panel, mat_jpeg(mat, _MAT_PIXELS), "jpeg", (0, 0, *scene.table), opacity=0.5)
 
 
 def _draw_terrain(
@@ -130,9 +130,7 @@ def _draw_terrain(
         if piece.area:
             shading.draw_area(panel, piece, piece.area.outline, lit.get(piece.id))
         if piece.solid and piece.id in ghosts:
-            panel.draw(
-                piece.shadow, piece.id, fill=palette.GHOST, fill_opacity=0.06, **shading.GHOST
-            )
+            panel.draw(piece.shadow, piece.id, **shading.ghost(palette.of_ghost(piece)))
         elif piece.solid:
             _draw_solid(panel, piece, lit.get(piece.id))
         if palette.is_stand_in(piece):
@@ -222,10 +220,10 @@ def _draw_image(panel: Panel, file: bytes, kind: str, edges: Box, **look: object
     add(panel.element, "image", href=href, preserveAspectRatio="none", **place, **look)
 
 
-def _draw_regions(panel: Panel, scene: Scene) -> None:
+def _draw_regions(panel: Panel, scene: Scene, tint: float) -> None:
     for region in scene.regions.values():
         colour = palette.of_side(scene, region.side)
-        look = {"fill_opacity": 0.07, "stroke_width": 1.5, "stroke_dasharray": "9 5"}
+        look = {"fill_opacity": tint, "stroke_width": 1.5, "stroke_dasharray": "9 5"}
         panel.draw(region.footprint, fill=colour, stroke=colour, **look)
 
 
@@ -240,8 +238,8 @@ def _draw_model(
         "stroke_dasharray": dashes,
     }
     if is_ghost:
-        look = {"fill_opacity": 0.25, **shading.GHOST}
-    panel.draw(model.footprint, model.id, fill=colour, **look)
+        look = shading.ghost(colour)
+    panel.draw(model.footprint, model.id, **{"fill": colour} | look)
     nose, size = model.base.length / 2, model.base.width / 5
     arrow = shapely.Polygon([(nose, 0), (nose - 1.5 * size, size), (nose - 1.5 * size, -size)])
     arrow = shapely.affinity.rotate(arrow, model.facing, origin=(0, 0))

@@ -16,7 +16,7 @@ from geom.scene.scene import Scene, on_table
 from geom.scene.terrain import Terrain
 from geom.view import palette
 from geom.view.evidence import Evidence
-from geom.view.marks import Drape
+from geom.view.marks import LEVEL_ROLES, Drape, Stroke
 from geom.view.palette import FAINT_INK, GROUND, INK
 from geom.view.svg import shading
 from geom.view.svg.annotations import Labeller, draw_marks, lines_of
@@ -49,11 +49,21 @@ class Cut(NamedTuple):
             regions = [each.corners for each in evidence.outlines]
             y = np.mean(regions[0], axis=0)[1] if regions else points[0, 1]
             return cls(np.array([0.0, y]), np.array([1.0, 0.0]), float(west), float(east))
+        if fan := _fan(evidence):
+            first, last = max(
+                (np.array(each.points)[:, :2] for each in fan), key=lambda ends: math.dist(*ends)
+            )
+            return cls._along(first, last, np.array([first, last]))
         start = np.array(evidence.source.foot[:2]) if evidence.source else points[0]
         farthest = points[np.linalg.norm(points - start, axis=1).argmax()]
         measured = [each.points[-1] for each in evidence.strokes if each.role == "measure"]
         end = measured[0] if measured else evidence.target.foot if evidence.target else farthest
-        way = np.array(end[:2]) - start
+        return cls._along(start, np.array(end[:2]), points)
+
+    @classmethod
+    def _along(cls, start: Floats, end: Floats, points: Floats) -> "Cut":
+        """It is long enough for the (n, 2) points."""
+        way = end - start
         heading = way / length if (length := math.hypot(*way)) > 0.01 else np.array([1.0, 0.0])
         along = (points - start) @ heading
         spare = max(_MARGIN, (_LEAST_SPAN - np.ptp(along)) / 2)
@@ -78,6 +88,27 @@ class Cut(NamedTuple):
         return shapely.union_all([shapely.box(s.min(), bottom, s.max(), top) for s in spans])
 
 
+def _fan(evidence: Evidence) -> list[Stroke]:
+    """The lines to many models, which run in many directions."""
+    return [each for each in evidence.strokes if each.role in LEVEL_ROLES]
+
+
+def _only_on(strip: shapely.Geometry, evidence: Evidence) -> Evidence:
+    """A clear line that runs elsewhere would seem to pass through what is cut."""
+
+    def is_on(points: ArrayLike) -> bool:
+        return bool(shapely.intersects_xy(strip, np.asarray(points)[:, :2]).all())
+
+    labels = tuple(each for each in evidence.labels if is_on([each.at]))
+    return evidence._replace(
+        strokes=tuple(each for each in evidence.strokes if is_on(each.points)),
+        stops=tuple(each for each in evidence.stops if is_on([each.at])),
+        outlines=(),
+        lit=tuple(each for each in evidence.lit if each.id in {label.of for label in labels}),
+        labels=labels,
+    )
+
+
 def _through_tallest(scene: Scene) -> float:
     tallest = max(scene.terrain.values(), key=lambda piece: piece.bounds[1, 2], default=None)
     return float(tallest.bounds[:, 1] @ (0.7, 0.3)) if tallest else scene.table[1] / 2
@@ -85,7 +116,9 @@ def _through_tallest(scene: Scene) -> float:
 
 def side_view(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple[Panel, set[str]]:
     """The panel, and the names of the kinds of opening on it."""
-    lit, strip = shading.highlights(evidence), cut.line.buffer(_BESIDE, cap_style="flat")
+    strip = cut.line.buffer(_BESIDE, cap_style="flat")
+    evidence = _only_on(strip, evidence) if _fan(evidence) else evidence
+    lit = shading.highlights(evidence)
     named = {*lit, *(label.of for label in evidence.labels if not evidence.is_whole_table)}
     pieces = [p for p in scene.terrain.values() if p.id in lit or strip.intersects(p.footprint)]
     models = [m for m in on_table(scene).values() if m.id in named or strip.intersects(m.footprint)]
@@ -103,8 +136,8 @@ def side_view(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple
             "opacity": 0.35 if is_aside else None,
         }
         if model.id in evidence.ghosts.ids:
-            look = {"fill_opacity": 0.15, **shading.GHOST}
-        panel.draw(body, model.id, fill=colour, **look)
+            look = shading.ghost(colour)
+        panel.draw(body, model.id, **{"fill": colour} | look)
     _draw_ruler(panel, cut)
     draw_marks(panel, marks, cut.flatten)
     ruler = shapely.box(cut.since, panel.window[1], cut.until, 0)
@@ -146,9 +179,8 @@ def _draw_terrain(
             shading.draw_area(panel, piece, crossed, lit.get(piece.id))
     for piece in pieces:
         if piece.solid and piece.id in ghosts:
-            panel.draw(
-                shading.section(cut.frame(piece.solid.triangles())), piece.id, **shading.GHOST
-            )
+            edges = shading.section(cut.frame(piece.solid.triangles()))
+            panel.draw(edges, piece.id, **shading.ghost(palette.of_ghost(piece)) | {"fill": None})
         elif piece.solid:
             _draw_solid(panel, piece, cut.frame(piece.solid.triangles()), lit.get(piece.id))
     names = set()

@@ -14,12 +14,6 @@ from geom.view.marks import STYLES
 from geom.view.palette import BACKDROP, GROUND
 from geom.view.svg.elements import Panel
 
-GHOST: dict[str, object] = {
-    "stroke": palette.GHOST,
-    "stroke_opacity": 0.7,
-    "stroke_dasharray": "1.5 2.5",
-}
-"""What does not block is only outlined, in dots."""
 _STRIPE_GAP = 8  # Pixels.
 OPENINGS: dict[str, dict[str, object]] = {
     "open door": {"fill": GROUND, "stroke": "#8fe08a", "stroke_dasharray": "2 2"},
@@ -30,6 +24,12 @@ OPENINGS: dict[str, dict[str, object]] = {
     "closed hatch": {"fill": "#7c5c9c", "stroke": "#d6a8ff"},
 }
 """How each kind of opening is drawn, by its name in the legend."""
+
+
+def ghost(colour: str) -> dict[str, object]:
+    """What does not block is barely filled, and outlined in dots."""
+    edge = {"stroke": colour, "stroke_width": 1.2, "stroke_dasharray": "2 2.5"}
+    return {"fill": colour, "fill_opacity": 0.12, **edge}
 
 
 def name_of(opening: Opening) -> str:

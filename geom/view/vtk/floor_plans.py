@@ -33,15 +33,21 @@ class FloorPlans:
     def image(self, height: int, scale: int) -> Image.Image:
         """`height` is in pixels."""
         image = Image.new("RGB", (self.width * scale, height), BACKDROP)
-        window = west, south, east, north = self._window()
+        whole = west, south, east, north = self._window()
         rows = math.ceil(len(self._floors) / self._columns)
         across, down = self.width / self._columns, height / scale / rows
         room = across - _LEFT - _RIGHT, down - _ABOVE - _BELOW
         per_inch = min(room[0] / (east - west), room[1] / (north - south))
-        down = per_inch * (north - south) + _ABOVE + _BELOW
+        wide, down = per_inch * (east - west), per_inch * (north - south) + _ABOVE + _BELOW
+        margin = (height / scale - rows * down) / 2
         sheet = Sheet(image, scale)
         for n, floor in enumerate(self._floors):
-            left, top = n % self._columns * across + _LEFT, n // self._columns * down + _ABOVE
+            left, top = (
+                n % self._columns * across + _LEFT,
+                margin + n // self._columns * down + _ABOVE,
+            )
+            window = west, south, east, north = drapes.closer(whole, floor) if n else whole
+            per_inch = wide / (east - west)
             plan = self._plan(floor, window, per_inch * scale)
             image.paste(plan, (round(left * scale), round(top * scale)))
             sheet.write((left, top - 14), drapes.caption(n, floor), 15, INK, room=across - _LEFT)

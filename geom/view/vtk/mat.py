@@ -37,7 +37,7 @@ def mat(scene: Scene, standing: list[Floats]) -> Image.Image:
         cloth.tint(fill(outline), palette.of_piece(piece), 0.35 if scene.mat else 1)
     for region in scene.regions.values():
         colour, outline = palette.of_side(scene, region.side), region.footprint
-        cloth.tint(fill(outline), colour, 0.14)
+        cloth.tint(fill(outline), colour, 0.06 if scene.mat else 0.14)
         cloth.tint(fill(shapely.buffer(outline.boundary, 0.06)), colour, 0.7)
         if region.location is not None:
             cloth.write((outline.centroid.x, outline.bounds[1] + _FONT_SIZE), str(region.location))

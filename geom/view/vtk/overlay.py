@@ -17,7 +17,7 @@ from geom.view.vtk import materials
 
 _LIFT = 0.04  # Marks are raised this far off a surface, to avoid z-fighting.
 _THINNEST, _FEW_LINES = 0.028, 12
-_RELIEF = 0.3  # How much darker a drape is on a slope that faces away from the sun.
+_RELIEF = 0.2  # How much darker a drape is on a slope, and again if that faces away from the sun.
 
 
 def draw_marks(plotter: pv.Plotter, evidence: Evidence) -> list[pv.Actor]:
@@ -73,9 +73,10 @@ def draw_drape(plotter: pv.Plotter, drape: Drape) -> None:
         return
     quads = drapes.quads(drape) + np.array([0, 0, _LIFT])
     normals = np.cross(quads[:, 2] - quads[:, 0], quads[:, 3] - quads[:, 1])
-    sunlight = normals @ materials.SUN / np.linalg.norm(normals, axis=1) - materials.SUN[2]
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
+    slopes, shadows = np.hypot(*normals.T[:2]), materials.SUN[2] - normals @ materials.SUN
     faces: NDArray[Any] = np.arange(4 * len(quads)).reshape(-1, 4)
     cells = pv.PolyData.from_regular_faces(quads.reshape(-1, 3), faces)
-    shades = 1 - _RELIEF * np.maximum(0.2 * sunlight, -sunlight)
+    shades = 1 - _RELIEF * (slopes + shadows.clip(0))
     cells.cell_data["colour"] = (drape.colours * shades[:, None]).round().astype(np.uint8)
     plotter.add_mesh(cells, scalars="colour", rgb=True, lighting=False)

@@ -22,7 +22,7 @@ from geom.view.vtk.floor_plans import FloorPlans
 
 WIDTH, HEIGHT = 1600, 1000
 _INSET, _MARGIN, _ROW = 270, 32, 30
-_KEY_WIDTH, _KEY_ROWS = 260, 3
+_KEY_WIDTH, _KEY_ROWS = 265, 3
 _MOST_NOTES, _LETTER_WIDTH = 5, 11.2
 _MOST_HEADINGS, _HEADING_ROW, _BOLD_WIDTH = 3, 40, 17.8
 _MOST_TRACED = 40
@@ -154,7 +154,7 @@ def _annotate(
 def _number_the_edges(sheet: Sheet, scene: Scene, project: Callable[[XYZ], Point]) -> None:
     """Along the south and the west, in the inches that positions are given in."""
     width, depth = scene.table
-    gap = max(width, depth) / 12
+    gap = max(width, depth) / 9
     for x in axes.ticks(0, width, gap):
         across, down = project((x, -0.6, -1.2))
         sheet.number((across, down + 14), x, 16)
@@ -172,8 +172,9 @@ def _colour_of(scene: Scene, label: Label) -> str:
 def _caption(scene: Scene, evidence: Evidence, scale: int) -> Image.Image:
     """The ruling in words on the left, and the key on the right."""
     legend = [*evidence.drape.legend] if evidence.drape else []
-    if evidence.ghosts.ids:
-        legend.append(Swatch(evidence.ghosts.meaning, palette.GHOST + "38"))
+    if any(each.role == "blocker" and each.id in scene.terrain for each in evidence.lit):
+        legend.append(Swatch(STYLES["blocker"].meaning, STYLES["blocker"].colour))
+    legend += [Swatch(name, colour + "50") for name, colour in evidence.ghosts.legend(scene)]
     if any(map(palette.is_stand_in, scene.terrain.values())):
         legend.append(Swatch(palette.STAND_IN_MEANING, palette.STAND_IN))
     names = [evidence.meaning(role) for role in evidence.key] + [each.name for each in legend]

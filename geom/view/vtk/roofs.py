@@ -15,7 +15,7 @@ _SAME_LEVEL = 1.0
 
 def in_the_way(scene: Scene, evidence: Evidence, camera: Floats) -> set[str]:
     """The pieces over a line, or in front of a model that matters or of what a label points at.
-    Never hills, nor ghosts, which are translucent already."""
+    Also glass. Never hills, nor ghosts, which are translucent already."""
     about = [each.id for each in evidence.lit] + [label.of for label in evidence.labels]
     is_all = evidence.is_whole_table and not evidence.drape
     models = [m for m in on_table(scene).values() if m.id in about or is_all]
@@ -26,20 +26,21 @@ def in_the_way(scene: Scene, evidence: Evidence, camera: Floats) -> set[str]:
             hiding |= set(Line(scene, camera, label.at + _OFF).blockers) - {label.of}
     ends = np.reshape([point for stroke in evidence.strokes for point in stroke.points], (-1, 3))
     roofs = _over(scene, ends + _OFF) - {each.id for each in evidence.lit}
-    found = (hiding | roofs) - evidence.ghosts.ids
+    glass = {piece.id for piece in scene.terrain.values() if piece.solid and not piece.is_opaque}
+    found = (hiding | roofs | glass) - evidence.ghosts.ids
     return {name for name in found if scene.terrain[name].kind != "hill"}
 
 
 def cells_to_show(scene: Scene, evidence: Evidence, translucent: set[str]) -> NDArray[np.bool_]:
     """Which cells of the drape. Within a translucent piece they would show through each other, so
-    only the source's level is kept there, or else the lowest."""
+    only the level of a named model is kept there, or else the lowest."""
     assert evidence.drape
     x, y, z = evidence.drape.places.T
     is_shown = np.ones(len(z), bool)
+    feet = [scene.position(label.of) for label in evidence.labels if label.of in scene.models]
     for piece in map(scene.terrain.__getitem__, translucent):
-        level, source = piece.solid_bounds[0, 2], evidence.source
-        if source and shapely.intersects_xy(piece.footprint, *source.foot[:2]):
-            level = source.foot[2]
+        inside = (foot[2] for foot in feet if shapely.intersects_xy(piece.footprint, *foot[:2]))
+        level = next(inside, piece.solid_bounds[0, 2])
         is_shown &= ~shapely.intersects_xy(piece.shadow, x, y) | (abs(z - level) < _SAME_LEVEL)
     return is_shown | evidence.drape.in_the_air
 

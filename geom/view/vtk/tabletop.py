@@ -20,8 +20,8 @@ _FLAT = 0.25  # An area lower than this is only painted on the mat.
 _TREE_SPACING, _TREE_RADIUS = 1.6, 1.0
 _UPRIGHT: dict[str, Any] = {"direction": (0, 0, 1), "resolution": 8}
 _LARGE = 30  # Square inches.
-GHOST_OPACITY = 0.16
-_LEAF, _STRIPE_GAP = "#8fd694", 0.6
+GHOST_OPACITY = 0.15
+_STRIPE_GAP = 0.6
 _DOOR_OVERLAP = 0.04  # How much larger than its hole a closed door is drawn.
 
 
@@ -40,7 +40,7 @@ def draw_terrain(
         if piece.solid and piece.id in ghosts:
             is_wood = piece.kind == "woods"  # If it is lit, that is for its area.
             solid = materials.surface(piece.solid.triangles())
-            _draw_ghost(plotter, piece, solid, _LEAF if is_wood else colour)
+            _draw_ghost(plotter, piece, solid, palette.GHOST_TREE if is_wood else colour)
             if not is_wood:
                 _draw_edges(plotter, solid, palette.GHOST, 0.6)
         elif piece.solid:
@@ -50,10 +50,12 @@ def draw_terrain(
             _draw_closed_openings(plotter, piece)
             _draw_edges(plotter, solid, "#2b2620", 0.55)
         elif piece.kind == "woods" and (trees := _trees(piece, keep_clear)):
-            _draw_ghost(plotter, piece, trees, _LEAF)
+            _draw_ghost(plotter, piece, trees, palette.GHOST_TREE)
         if piece.solid and palette.is_stand_in(piece):
             _draw_stripes(plotter, piece.solid.triangles())
-        _draw_area(plotter, piece, colour)
+        is_implied = piece.solid and not piece.form.area  # Its solid shows it well enough.
+        if not is_implied or (piece.id in lit and piece.id in ghosts):
+            _draw_area(plotter, piece, colour)
     return standing
 
 
@@ -63,6 +65,8 @@ def actor_name(piece: str) -> str:
 
 def _draw_ghost(plotter: pv.Plotter, piece: Terrain, mesh: pv.PolyData, colour: str) -> None:
     finish: dict[str, Any] = {"opacity": GHOST_OPACITY, "ambient": 0.5}
+    if piece.kind == "woods":  # Or the many layers of a wood would add up to a wall.
+        finish["culling"] = "back"
     materials.paint(plotter, mesh, colour, name=actor_name(piece.id), **finish)
 
 
@@ -78,12 +82,16 @@ def _draw_stripes(plotter: pv.Plotter, triangles: Floats) -> None:
 
 
 def outline_flat_areas(plotter: pv.Plotter, scene: Scene) -> None:
-    """For a drape, which covers what is painted on the mat."""
+    """Water, woods and regions, over a drape, which covers what is painted on the mat."""
+    outlines = [(r.footprint, 0.0, palette.of_side(scene, r.side)) for r in scene.regions.values()]
     for piece in scene.terrain.values():
-        if (area := piece.area) and not area.outline.is_empty and piece.kind in ("water", "woods"):
-            ends = primitives.at_height(primitives.edges_of(area.outline), area.bottom + 0.08)
-            rim = pv.line_segments_from_points(ends.reshape(-1, 3)).tube(radius=0.06, n_sides=6)
-            plotter.add_mesh(rim, color=palette.of_piece(piece), lighting=False)
+        if piece.area and piece.kind in ("water", "woods"):
+            outlines.append((piece.area.outline, piece.area.bottom, palette.of_piece(piece)))
+    for outline, z, colour in outlines:
+        if not outline.is_empty:
+            ends = primitives.at_height(primitives.edges_of(outline), z + 0.06).reshape(-1, 3)
+            rim = pv.line_segments_from_points(ends).tube(radius=0.045, n_sides=6)
+            plotter.add_mesh(rim, color=colour, lighting=False)
 
 
 def draw_tabletop(plotter: pv.Plotter, scene: Scene, standing: list[pv.PolyData]) -> None:
@@ -118,8 +126,6 @@ def _draw_closed_openings(plotter: pv.Plotter, piece: Terrain) -> None:
 
 def _draw_area(plotter: pv.Plotter, piece: Terrain, colour: str) -> None:
     if not (area := piece.area) or area.outline.is_empty or area.top < _FLAT:
-        return
-    if piece.solid and not piece.form.area and piece.kind != "woods":
         return
     raised = primitives.prism(area.outline, area.top - area.bottom)
     volume = materials.surface(raised + np.array([0, 0, area.bottom + 0.01]))

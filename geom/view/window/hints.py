@@ -42,9 +42,8 @@ def words(plotter: pv.Plotter, state: State) -> Image.Image:
 
 def _caption(sheet: Sheet, state: State, width: int, height: int, room: int) -> int:
     """Write the ruling along the bottom of the window, and return the y of its top edge."""
-    ghosts = state.evidence.ghosts
-    title = f"{state.title}. Translucent: {ghosts.meaning}." if ghosts.ids else state.title
-    notes = [*state.evidence.notes, title]
+    ghosts = ", ".join(each.name for each in state.evidence.ghosts.legend(state.scene))
+    notes = [*state.evidence.notes, state.title + f". Faint: {ghosts}" * bool(ghosts)]
     rows = [row for note in notes for row in textwrap.wrap(note, max(20, room // _LETTER))]
     top = height - 58 - _ROW * len(rows)
     sheet.panel(0, top, width, height)
