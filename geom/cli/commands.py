@@ -94,7 +94,9 @@ def show(
     table = geom.load(scene)
     geom.rules(game or table.game)
     if out:
-        save_picture(table, out)
+        from geom.formats.scene_file import as_mapping
+
+        save_picture(geom.load(as_mapping(table, None) | {"game": game}) if game else table, out)
         printing.say(f"Saved a picture as {out}")
         return
     require_screen()

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geom.formats.asking import Asked
+from geom.games.rules import Rules
 from geom.scene.scene import Scene
 from geom.view import sketches
 from geom.view.ghosts import Ghosts, in_ruling, on_bare_table
@@ -48,6 +49,8 @@ class Evidence(NamedTuple):
     ghosts: Ghosts = Ghosts()
     levels: tuple[str, ...] = ()
     """The game's levels of sight."""
+    rules: Rules | None = None
+    """Those that it was ruled under, or None for the scene's own."""
 
     @classmethod
     def of(cls, asked: Asked) -> "Evidence":
@@ -72,6 +75,7 @@ class Evidence(NamedTuple):
             is_whole_table=sketch.is_whole_table,
             ghosts=in_ruling(asked, ends),
             levels=tuple(asked.rules.levels),
+            rules=asked.rules,
         )
 
     @classmethod

@@ -66,7 +66,7 @@ def _svg(scene: Scene, evidence: Evidence) -> bytes:
 def _html(scene: Scene, evidence: Evidence) -> bytes:
     from geom.view.web.page import page
 
-    return page(scene, evidence).encode()
+    return page(scene, evidence, evidence.rules).encode()
 
 
 _RENDERERS = {".png": _png, ".svg": _svg, ".html": _html}
