@@ -36,7 +36,9 @@ def in_ruling(asked: Asked, ends: list[str]) -> Ghosts:
     scene, ask = asked.scene, asked.declared.name
     solids = [piece for piece in scene.terrain.values() if piece.solid or piece.kind == "woods"]
     if ask != "line" and asked.rules.measured_in != "in":
-        return Ghosts(frozenset(piece.id for piece in solids), "only scenery", "only scenery")
+        return Ghosts(
+            frozenset(piece.id for piece in solids), "only scenery", "trees: only scenery"
+        )
     if ask in _ABOUT_BASES:
         passable = frozenset(piece.id for piece in solids if not piece.is_obstacle)
         return Ghosts(passable, "does not stop a base", "trees stop no base")

@@ -147,7 +147,7 @@ Mark = Stroke | StopMark | Outline | Lit | Label | Drape
 
 DEAD_GROUND = Swatch("dead ground", "#b79cf0")
 STANDING_ROOM = Swatch("may stand", "#f4e296")
-_SHADES = np.array([(253, 243, 190), (247, 163, 72), (186, 54, 85), (46, 20, 44)])
+_SHADES = np.array([(253, 243, 190), (247, 163, 72), (186, 54, 85), (76, 22, 70)])
 """No blue or green, which are water and woods. Each is much darker than the last."""
 COSTS = np.array([(250, 236, 160), (244, 164, 84), (206, 90, 120), (110, 62, 160)])
 """Shades that stand out from grass and water, for a drape that covers only some of the table."""

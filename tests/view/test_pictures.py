@@ -151,7 +151,7 @@ def test_a_model_in_a_translucent_building_has_a_floor_under_it():
     plotter, evidence = unseen_plotter([160, 100]), Evidence.of_scene(scene)
     add_scene(plotter, scene, evidence)
     assert frame_ruling(plotter, scene, evidence) == {"house"}
-    wide = [a for a in plotter.actors.values() if a.bounds[1] - a.bounds[0] > 7]
+    wide = [a for a in plotter.actors.values() if a.bounds[1] - a.bounds[0] > 3]
     tops = [actor.bounds[5] for actor in wide if actor.prop.opacity > 0.6]
     plotter.close()
     assert max(tops) == pytest.approx(3, abs=0.01)

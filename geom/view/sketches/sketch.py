@@ -76,6 +76,8 @@ class Sketch:
 
     @property
     def is_whole_table(self) -> bool:
+        if self.ask == "deploy":
+            return bool(self.answer._needs_a_zone)
         return self.ask == "viewshed" or (self.ask == "places" and self.question.region is None)
 
     @property

@@ -76,6 +76,8 @@ class FloorPlans:
         plan = Image.new("RGB", size, GROUND)
         pen = ImageDraw.Draw(plan)
         solids = [p for p in self._scene.terrain.values() if p.solid and not p.shadow.is_empty]
+        low, high = floor.places[:, 2].min(), floor.places[:, 2].max()
+        solids = [p for p in solids if p.bounds[0, 2] < high + 1 and p.bounds[1, 2] > low - 0.1]
         shadows = [piece.shadow for piece in solids if piece.id not in self._evidence.ghosts.ids]
         for tile in (tile for shadow in shadows for tile in fill(shadow)):
             pen.polygon(pixels(tile), _PIECE)

@@ -42,13 +42,13 @@ def draw_terrain(
             solid = materials.surface(piece.solid.triangles())
             _draw_ghost(plotter, piece, solid, palette.GHOST_TREE if is_wood else colour)
             if not is_wood:
-                _draw_edges(plotter, solid, palette.GHOST, 0.6)
+                draw_edges(plotter, solid, palette.GHOST, 0.6)
         elif piece.solid:
             standing.append(solid := materials.surface(piece.solid.triangles()))
             ambient = 0.42 if piece.id in lit else 0.3
             materials.paint(plotter, solid, colour, ambient=ambient, name=actor_name(piece.id))
             _draw_closed_openings(plotter, piece)
-            _draw_edges(plotter, solid, "#2b2620", 0.55)
+            draw_edges(plotter, solid, "#2b2620", 0.55)
         elif piece.kind == "woods" and (trees := _trees(piece, keep_clear)):
             _draw_ghost(plotter, piece, trees, palette.GHOST_TREE)
         if piece.solid and palette.is_stand_in(piece):
@@ -121,7 +121,7 @@ def _draw_closed_openings(plotter: pv.Plotter, piece: Terrain) -> None:
             size = np.array([opening.length, opening.width, opening.height]) + _DOOR_OVERLAP
             door = pv.Cube().scale(size).rotate_z(opening.facing).translate(opening.centre)
             materials.paint(plotter, door, materials.DOOR)
-            _draw_edges(plotter, door, "#2b2620", 0.8)
+            draw_edges(plotter, door, "#2b2620", 0.8)
 
 
 def _draw_area(plotter: pv.Plotter, piece: Terrain, colour: str) -> None:
@@ -130,10 +130,10 @@ def _draw_area(plotter: pv.Plotter, piece: Terrain, colour: str) -> None:
     raised = primitives.prism(area.outline, area.top - area.bottom)
     volume = materials.surface(raised + np.array([0, 0, area.bottom + 0.01]))
     materials.paint(plotter, volume, colour, opacity=0.35 if piece.is_marker else 0.13)
-    _draw_edges(plotter, volume, colour, 0.6)
+    draw_edges(plotter, volume, colour, 0.6)
 
 
-def _draw_edges(plotter: pv.Plotter, mesh: pv.PolyData, colour: str, opacity: float) -> None:
+def draw_edges(plotter: pv.Plotter, mesh: pv.PolyData, colour: str, opacity: float) -> None:
     edges = mesh.extract_feature_edges(
         feature_angle=50, boundary_edges=False, non_manifold_edges=False
     )
