@@ -23,7 +23,7 @@ FRAME, GUNMETAL, DOOR, EDGE = "#3a2f28", "#25282d", "#8a4b2a", "#2b2620"
 SUN = np.array([-0.42, -0.56, 0.71])
 """Towards the sun."""
 
-_FLAT = 0.25  # An area lower than this is only painted on the mat.
+FLAT = 0.25  # An area lower than this is only painted on the mat.
 _PLATE = 0.04  # The height of the base under a figure. It is thin, since it hides nothing.
 _DOOR_OVERLAP = 0.04  # How much larger than its hole a closed door is drawn.
 _TREE_SPACING, _TREE_RADIUS, _TREE_TRIES = 1.6, 1.0, 300
@@ -42,6 +42,9 @@ class Part(NamedTuple):
     colour: str
     look: Look
     opacity: float = 1.0
+
+    def triangles(self) -> Floats:
+        return Placed(self.shape, self.matrix, self.origin).triangles()
 
 
 def of_table(scene: Scene) -> Iterator[Part]:
@@ -96,6 +99,10 @@ def _solid(piece: Terrain) -> Iterator[Part]:
     if piece.solid:
         look: Look = "stand-in" if palette.is_stand_in(piece) else "terrain"
         yield Part(piece.id, *piece.solid, palette.of_piece(piece), look)
+    yield from closed_openings(piece)
+
+
+def closed_openings(piece: Terrain) -> Iterator[Part]:
     for opening in piece.openings:
         if not opening.open:  # In the solid, it is merged with its wall.
             size = np.array([opening.length, opening.width, opening.height]) + _DOOR_OVERLAP
@@ -110,21 +117,22 @@ def _area(scene: Scene, piece: Terrain) -> Iterator[Part]:
     (outline, bottom, top), colour = piece.area, palette.of_piece(piece)
     if not piece.is_marker:
         yield from _paint(outline, colour, 0.35 if scene.mat else 1.0, piece.id)
-    if top < _FLAT or (piece.solid and not piece.form.area and piece.kind != "woods"):
+    if top < FLAT or (piece.solid and not piece.form.area and piece.kind != "woods"):
         return
     space = _placed(
         Shape(primitives.prism(outline, max(top - bottom, 0.01))), (0, 0, bottom + 0.01)
     )
     yield Part(piece.id, *space, colour, "space", 0.3 if piece.is_marker else 0.1)
     if piece.kind == "woods" and not piece.solid:
-        yield from _token_trees(piece, outline, bottom, top)
+        yield from token_trees(piece, shapely.Polygon())
 
 
-def _token_trees(
-    piece: Terrain, outline: shapely.Geometry, bottom: float, top: float
-) -> Iterator[Part]:
+def token_trees(piece: Terrain, keep_clear: shapely.Geometry) -> Iterator[Part]:
     """Firs that mark a wood given as an area alone. They stay inside its volume."""
-    if (room := outline.buffer(-0.7 * _TREE_RADIUS)).is_empty:
+    assert piece.area
+    outline, bottom, top = piece.area
+    room = outline.buffer(-0.7 * _TREE_RADIUS) - keep_clear.buffer(_TREE_RADIUS)
+    if room.is_empty or top - bottom < FLAT:
         return
     random = np.random.default_rng(0)
     spots = random.uniform(room.bounds[:2], room.bounds[2:], (_TREE_TRIES, 2))

@@ -52,6 +52,8 @@ def of_piece(piece: Terrain) -> str:
         return STAND_IN
     if "wire" in piece.traits:
         return _WIRE
+    if (piece.form.stairs or piece.form.ramp) and piece.kind == "hill":
+        return _KINDS["hard"]
     if piece.kind != "soft":
         return _KINDS[piece.kind]
     if not piece.placed:

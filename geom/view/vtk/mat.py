@@ -15,8 +15,8 @@ from geom.scene.scene import Scene
 from geom.view import palette
 from geom.view.lettering import font
 from geom.view.mat_picture import mat_jpeg
+from geom.view.meshes import SUN
 from geom.view.palette import INK
-from geom.view.vtk import materials
 
 _PIXELS = 2400
 _BOLD_EVERY = 6
@@ -45,7 +45,7 @@ def mat(scene: Scene, standing: list[Floats]) -> Image.Image:
     if standing:
         triangles = np.concatenate(standing)
         plan, heights = triangles[..., :2], triangles[..., 2:]
-        cloth.tint(plan - heights * materials.SUN[:2] / materials.SUN[2], _SHADE, 0.42, blur=0.07)
+        cloth.tint(plan - heights * SUN[:2] / SUN[2], _SHADE, 0.42, blur=0.07)
         cloth.tint(plan[heights.min(axis=(1, 2)) < 0.2], _SHADE, 0.6, blur=0.25)
     return cloth.image
 

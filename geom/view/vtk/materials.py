@@ -7,11 +7,7 @@ import pyvista as pv
 from numpy.typing import NDArray
 
 from geom.rays.shapes import Floats
-
-FRAME, GUNMETAL = "#3a2f28", "#25282d"
-DOOR = "#8a4b2a"
-SUN = np.array([-0.42, -0.56, 0.71])
-"""Towards the sun."""
+from geom.view.meshes import SUN
 
 
 def surface(triangles: Floats) -> pv.PolyData:

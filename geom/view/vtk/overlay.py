@@ -13,6 +13,7 @@ from geom.rays.shapes import Floats
 from geom.view import drapes
 from geom.view.evidence import Evidence
 from geom.view.marks import STYLES, WEIGHTS, Drape, Outline, dashes
+from geom.view.meshes import SUN
 from geom.view.vtk import materials
 
 _LIFT = 0.04  # Marks are raised this far off a surface, to avoid z-fighting.
@@ -74,7 +75,7 @@ def draw_drape(plotter: pv.Plotter, drape: Drape) -> None:
     quads = drapes.quads(drape) + np.array([0, 0, _LIFT])
     normals = np.cross(quads[:, 2] - quads[:, 0], quads[:, 3] - quads[:, 1])
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
-    slopes, shadows = np.hypot(*normals.T[:2]), materials.SUN[2] - normals @ materials.SUN
+    slopes, shadows = np.hypot(*normals.T[:2]), SUN[2] - normals @ SUN
     faces: NDArray[Any] = np.arange(4 * len(quads)).reshape(-1, 4)
     cells = pv.PolyData.from_regular_faces(quads.reshape(-1, 3), faces)
     shades = 1 - _RELIEF * (slopes + shadows.clip(0))

@@ -12,17 +12,13 @@ from geom.meshes.footprints import sliced
 from geom.rays.shapes import Floats
 from geom.scene.scene import Scene
 from geom.scene.terrain import Terrain
-from geom.view import palette
+from geom.view import meshes, palette
 from geom.view.vtk import materials
 from geom.view.vtk.mat import mat
 
-_FLAT = 0.25  # An area lower than this is only painted on the mat.
-_TREE_SPACING, _TREE_RADIUS = 1.6, 1.0
-_UPRIGHT: dict[str, Any] = {"direction": (0, 0, 1), "resolution": 8}
 _LARGE = 30  # Square inches.
 GHOST_OPACITY = 0.15
 _STRIPE_GAP = 0.6
-_DOOR_OVERLAP = 0.04  # How much larger than its hole a closed door is drawn.
 
 
 def draw_terrain(
@@ -48,7 +44,7 @@ def draw_terrain(
             ambient = 0.42 if piece.id in lit else 0.3
             materials.paint(plotter, solid, colour, ambient=ambient, name=actor_name(piece.id))
             _draw_closed_openings(plotter, piece)
-            draw_edges(plotter, solid, "#2b2620", 0.55)
+            draw_edges(plotter, solid, meshes.EDGE, 0.55)
         elif piece.kind == "woods" and (trees := _trees(piece, keep_clear)):
             _draw_ghost(plotter, piece, trees, palette.GHOST_TREE)
         if piece.solid and palette.is_stand_in(piece):
@@ -102,7 +98,7 @@ def draw_tabletop(plotter: pv.Plotter, scene: Scene, standing: list[pv.PolyData]
     texture.interpolate = True
     plotter.add_mesh(top, texture=texture, lighting=False)
     frame = pv.Box((-0.6, width + 0.6, -0.6, depth + 0.6, -1.2, -0.03))
-    materials.paint(plotter, frame, materials.FRAME)
+    materials.paint(plotter, frame, meshes.FRAME)
 
 
 def _colour_of(piece: Terrain, lit: str | None) -> str:
@@ -115,17 +111,13 @@ def _colour_of(piece: Terrain, lit: str | None) -> str:
 
 
 def _draw_closed_openings(plotter: pv.Plotter, piece: Terrain) -> None:
-    """Closed doors, windows and hatches, which in the solid are merged with their walls."""
-    for opening in piece.openings:
-        if not opening.open:
-            size = np.array([opening.length, opening.width, opening.height]) + _DOOR_OVERLAP
-            door = pv.Cube().scale(size).rotate_z(opening.facing).translate(opening.centre)
-            materials.paint(plotter, door, materials.DOOR)
-            draw_edges(plotter, door, "#2b2620", 0.8)
+    for part in meshes.closed_openings(piece):
+        materials.paint(plotter, door := materials.surface(part.triangles()), part.colour)
+        draw_edges(plotter, door, meshes.EDGE, 0.8)
 
 
 def _draw_area(plotter: pv.Plotter, piece: Terrain, colour: str) -> None:
-    if not (area := piece.area) or area.outline.is_empty or area.top < _FLAT:
+    if not (area := piece.area) or area.outline.is_empty or area.top < meshes.FLAT:
         return
     raised = primitives.prism(area.outline, area.top - area.bottom)
     volume = materials.surface(raised + np.array([0, 0, area.bottom + 0.01]))
@@ -142,27 +134,8 @@ def draw_edges(plotter: pv.Plotter, mesh: pv.PolyData, colour: str, opacity: flo
 
 
 def _trees(piece: Terrain, keep_clear: shapely.Geometry) -> pv.PolyData | None:
-    """Token firs that mark a wood given as an area alone. They stay inside its volume."""
-    assert piece.area
-    outline, bottom, top = piece.area
-    room = outline.buffer(-0.7 * _TREE_RADIUS) - keep_clear.buffer(_TREE_RADIUS)
-    if room.is_empty or top - bottom < _FLAT:
-        return None
-    random = np.random.default_rng(0)
-    planted: list[Floats] = []
-    for spot in random.uniform(room.bounds[:2], room.bounds[2:], (300, 2)):
-        is_apart = (np.hypot(*(spot - other)) > _TREE_SPACING for other in planted)
-        if shapely.contains_xy(room, *spot) and all(is_apart):
-            planted.append(spot)
-    trunks, crowns = [], []
-    for x, y in planted:
-        tall = (top - bottom) * random.uniform(0.65, 1)
-        centre = x, y, bottom + tall / 8
-        trunks.append(pv.Cylinder(center=centre, radius=0.13, height=tall / 4, **_UPRIGHT))
-        for middle, spread in (0.4, 0.85), (0.6, 0.68), (0.79, 0.48):
-            centre, radius = (x, y, bottom + middle * tall), spread * _TREE_RADIUS
-            crowns.append(pv.Cone(center=centre, height=0.42 * tall, radius=radius, **_UPRIGHT))
-    return pv.merge(trunks + crowns) if planted else None
+    firs = [fir.triangles() for fir in meshes.token_trees(piece, keep_clear)]
+    return materials.surface(np.concatenate(firs)) if firs else None
 
 
 def _triangles(mesh: pv.PolyData) -> Floats:
