@@ -45,8 +45,9 @@ def show_error(error: GeomError, *, as_json: bool) -> None:
         show_json(error.to_dict())
 
 
-def show_answer(asked: "Asked") -> None:
-    answer = asked.to_dict()
+def show_answer(asked: "Asked", answer: dict[str, Any] | None = None) -> None:
+    """`answer` is its `to_dict()`, if that is at hand."""
+    answer = answer or asked.to_dict()
     if "ids" in answer:
         (_show_positions if "positions" in answer else _show_matrix)(answer)
         show_warnings(getattr(asked.answer, "warnings", ()))

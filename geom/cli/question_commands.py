@@ -10,7 +10,9 @@ from pydantic.fields import FieldInfo
 
 import geom
 from geom.cli import printing, words
+from geom.cli.progress_bar import progress_bar
 from geom.core.errors import inside
+from geom.core.reporting import watched_by
 from geom.referee.arguments import MAPPING
 from geom.referee.question import Question, QuestionForm
 
@@ -60,12 +62,14 @@ def _answer(name: str, given: dict[str, Any]) -> None:
                 question[key] = (words.path_of if key == "path" else words.value_of)(word, ids)
             else:
                 question[key] = words.merged(word) if isinstance(word, list) else word
-    asked = put(scene, question)
+    with progress_bar() as show, watched_by(show):
+        asked = put(scene, question)
+        answer = asked.to_dict()
     if out is not None:
         from geom.view import save_picture
 
         save_picture(asked, out)
     if as_json or "fields" in question:
-        printing.show_json(asked.to_dict())
+        printing.show_json(answer)
     else:
-        printing.show_answer(asked)
+        printing.show_answer(asked, answer)

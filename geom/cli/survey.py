@@ -1,7 +1,7 @@
 """`geom survey`."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,8 +11,9 @@ from cyclopts import Parameter
 
 import geom
 from geom.cli import printing
+from geom.cli.progress_bar import progress_bar
 from geom.cli.words import AsJson
-from geom.core.errors import BadFile, BadValue, printable, quote
+from geom.core.errors import BadFile, BadValue, quote
 
 if TYPE_CHECKING:
     from geom.surveys.report import Report
@@ -34,10 +35,11 @@ def survey(
     as_json: AsJson = False,
 ) -> None:
     """Rank tables by how fair they are."""
+    from geom.cli.survey_text import show_reports
     from geom.surveys.batch import Failure, ranked
 
-    with _executor(scheduler) as executor, _progress_bar() as progress:
-        outcomes = ranked(scenes, game, executor, progress)
+    with _executor(scheduler) as executor, progress_bar() as show:
+        outcomes = ranked(scenes, game, executor, watcher=show)
     reports = [(each, source) for each, source in outcomes if not isinstance(each, Failure)]
     if out:
         for rank, (report, source) in enumerate(reports, 1):
@@ -49,39 +51,13 @@ def survey(
     if as_json:
         printing.show_json({"tables": [outcome.to_dict() for outcome, _ in outcomes]})
     elif reports:
-        for report, _ in reports:
-            printing.show_warnings(report.warnings, f"{report.name}: ")
-        rows = [_row(rank, report) for rank, (report, _) in enumerate(reports, 1)]
-        printing.show_rows([list(rows[0]), *(list(row.values()) for row in rows)])
+        show_reports([report for report, _ in reports])
     if failures:
         raise SystemExit(printing.BAD_INPUT)
 
 
-def _row(rank: int, report: "Report") -> dict[str, str]:
-    """A table's cells, by the heading of their column."""
-    return {
-        "": str(rank),
-        "table": printable(report.name),
-        "balance": f"{report.balance:.2f}",
-        "covered": f"{report.coverage:.0%}",
-        "advice": _advice(report),
-        "each zone sees": " / ".join(f"{zone.sees:.0%}" for zone in report.zones),
-        "on average": " / ".join(f"{zone.sees_on_average:.0%}" for zone in report.zones),
-        "is hidden": " / ".join(f"{zone.hidden:.0%}" for zone in report.zones),
-        "longest lanes": ", ".join(f"{lane.length:.0f}" for lane in report.lanes) or "none",
-    }
-
-
-def _advice(report: "Report") -> str:
-    if not report.advice:
-        return "none"
-    least, most = report.advice
-    side = "within" if report.follows_advice else "under" if report.obstructing < least else "over"
-    return f"{report.obstructing:.0%} obstructs: {side} {least:.0%}-{most:.0%}"
-
-
 def _save_heat_maps(report: "Report", source: Any, folder: Path, rank: int) -> None:
-    from geom.surveys.report import deployed
+    from geom.surveys.zones import deployed
 
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -94,18 +70,6 @@ def _save_heat_maps(report: "Report", source: Any, folder: Path, rank: int) -> N
         name = re.sub(r"\W+", "-", title).strip("-")
         question = {"ask": "viewshed", "game": report.game, "source": zone.id, "cell": report.cell}
         geom.draw(scene, folder / f"{name}.svg", question)
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], object]]:
-    """A progress bar on stderr, shown only on a terminal."""
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Surveying", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 @contextmanager

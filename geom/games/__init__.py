@@ -13,7 +13,7 @@ from geom.moves.trace import Trace
 from geom.referee import option_types
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.attempts import Term
-from geom.referee.game import Verdict
+from geom.referee.game import FirstTurn, Verdict
 from geom.referee.movement import Ban, Fall, Movement
 from geom.referee.referee import Referee, living, named
 from geom.referee.track import Track
@@ -78,6 +78,7 @@ __all__ = [
     "Fact",
     "Fall",
     "FireLane",
+    "FirstTurn",
     "Flight",
     "Gap",
     "GapRule",

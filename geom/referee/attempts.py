@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from geom.core.lazy import lazy
-from geom.measure.thresholds import within
 from geom.referee.answers import Reason, fact
 from geom.referee.ruling import PairRuling
 
@@ -66,5 +65,4 @@ class Attempt(PairRuling):
         return [term] if modifier else []
 
     def _within_arc(self, arc: float) -> Iterable[Term]:
-        is_within = within(self._pair.off_facing, arc / 2)
-        return [] if is_within else [self._bar(_OUT_OF_ARC, arc=arc)]
+        return [] if self._is_in_arc(arc) else [self._bar(_OUT_OF_ARC, arc=arc)]

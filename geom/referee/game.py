@@ -36,6 +36,18 @@ class Verdict(NamedTuple):
     """To hit, if it is not the level's usual one."""
 
 
+class FirstTurn(NamedTuple):
+    """What a survey assumes of a trooper's first turn: some actions of moving, and then a shot."""
+
+    allowance: float = 6
+    actions: int = 1
+    range: float = 24
+
+    @property
+    def move(self) -> float:
+        return self.allowance * self.actions
+
+
 @dataclass(frozen=True, kw_only=True)
 class Game:
     """What a game says: its levels, its sight and its own rulings. Its fields are its options.
@@ -56,6 +68,7 @@ class Game:
     leeway: ClassVar[Leeway] = Leeway()
     terrain_advice: ClassVar[tuple[float, float] | None] = None
     """The share of the table that the book would have under obstructing terrain."""
+    first_turn: ClassVar[FirstTurn] = FirstTurn()
     measured_in: ClassVar[str] = "in"
     measuring: ClassVar[Reason] = _BASE_TO_BASE
     shooting_section: ClassVar[str] = ""

@@ -1,9 +1,14 @@
 """The base classes of answers that a game has a say in."""
 
-from collections.abc import Iterator
+import inspect
+from collections.abc import Iterable, Iterator
+from typing import Self
 
+from geom.measure.thresholds import within
 from geom.referee.answers import Answer, Caution, Reason, fact
+from geom.referee.nudges import Nudge, into_arc
 from geom.referee.referee import Referee
+from geom.scene.scene import Scene
 from geom.sight.pair import Pair, Who
 
 
@@ -14,9 +19,39 @@ class Ruling(Answer):
         self._referee = referee
         self._rules = referee.rules
 
+    def _nudges(self) -> Iterable[Nudge]:
+        """The small moves that might change it."""
+        return ()
+
+    def _changes(self, again: Self) -> Iterable[str]:
+        """How the ruling after a nudge differs from this one, in words that follow "would"."""
+        return ()
+
+    @property
+    def _near_misses(self) -> list[Caution]:
+        """For its `warnings`. A ruling that is only a part of another has none."""
+        if self._call is None or self._rules.measured_in != "in":
+            return []
+        found = []
+        for model, inches, goal, scene in self._nudges():
+            if changes := " and ".join(self._changes(self._asked_of(scene))):
+                text = f"{model.id} is {inches:g} in short of {goal}, which would {changes}."
+                found.append(Caution("near-miss", text))
+        return found
+
+    def _asked_of(self, scene: Scene) -> Self:
+        """The same question, on another scene."""
+        assert self._call
+        method, (rules, *arguments), options = self._call
+        options = {key: value for key, value in options.items() if key != "scene"}
+        again: Self = inspect.unwrap(method)(rules, scene, *arguments[1:], **options)
+        return again
+
 
 class PairRuling(Ruling):
     """A ruling on a source and a target."""
+
+    _missed_arc: float | None = None
 
     def __init__(self, referee: Referee, pair: Pair) -> None:
         super().__init__(referee)
@@ -25,6 +60,16 @@ class PairRuling(Ruling):
     @fact
     def warnings(self) -> list[Caution]:
         return self._cut_off()
+
+    def _is_in_arc(self, arc: float) -> bool:
+        """Whether any of the target's base is in the source's arc. A miss is remembered."""
+        if not (is_in := bool(within(self._pair.off_facing, arc / 2))):
+            self._missed_arc = arc
+        return is_in
+
+    def _into_arc(self) -> Iterable[Nudge]:
+        """Call it only once the ruling has been made."""
+        return into_arc(self._referee, self._pair, self._missed_arc) if self._missed_arc else ()
 
     def _cut_off(self) -> list[Caution]:
         ends = self._pair.source, self._pair.target

@@ -1,12 +1,15 @@
 """Rulings on whether a unit is keeping together."""
 
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import UnitId
+from geom.referee.nudges import Nudge, into_link
 from geom.referee.referee import living
 from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy, question
+from geom.sight.ends import Fact
+from geom.sight.facts import View
 
 
 class Coherency(Ruling):
@@ -42,14 +45,35 @@ class Coherency(Ruling):
     @fact
     def warnings(self) -> list[Caution]:
         if len(self._members) < 2 or "leader" in self._leader.tags:
-            return []
-        return [Caution("no-leader", f"{self._name} has no leader, so {self._leader.id} leads.")]
+            return self._near_misses
+        no_leader = Caution("no-leader", f"{self._name} has no leader, so {self._leader.id} leads.")
+        return [no_leader, *self._near_misses]
 
     def __str__(self) -> str:
         return f"{self._name}: {'coherent' if self.coherent else 'not coherent'}"
 
     def _together(self) -> list[Model]:
         raise NotImplementedError
+
+    def _link(self, view: View) -> Fact:
+        """Whether a model is near enough to one of the `_anchors`. It finds the near misses."""
+        return False
+
+    def _anchors(self) -> list[Model]:
+        """Those with whom a stranded model needs a link."""
+        return [model for model in self._members if model.id not in self.stranded]
+
+    def _nudges(self) -> Iterator[Nudge]:
+        if self.stranded and (anchors := self._anchors()):
+            for model in self._members:
+                if model.id in self.stranded:
+                    yield from into_link(self._referee, model, anchors, self._link)
+
+    def _changes(self, again: Self) -> Iterator[str]:
+        if again.coherent:
+            yield f"make {self._name} coherent"
+        elif set(again.stranded) < set(self.stranded):
+            yield f"leave only {', '.join(again.stranded)} stranded"
 
     def _deputy(self) -> Model:
         """Who leads if no living model is tagged as the leader."""

@@ -1,7 +1,7 @@
 """Rulings on a waiting model that runs to meet a charge."""
 
-from collections.abc import Iterator, Sequence
-from typing import Annotated, ClassVar, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Annotated, ClassVar, NamedTuple, Self
 
 from geom.core.errors import inside
 from geom.moves.paths import Via
@@ -9,6 +9,7 @@ from geom.moves.routes import Way
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import Length, MaybeWaypoints, ModelId, about
 from geom.referee.movement import Movement
+from geom.referee.nudges import Nudge
 from geom.referee.stops import stop_for
 from geom.rulings import Game, PairRuling, Referee, Scene, lazy, question
 from geom.rulings.charge import Charge, charge_of
@@ -60,7 +61,7 @@ class Countercharge(PairRuling):
 
     @fact
     def warnings(self) -> list[Caution]:
-        return list(self._rules.needs(self._waiter))
+        return [*self._rules.needs(self._waiter), *self._near_misses]
 
     def __str__(self) -> str:
         outcome = "may" if self.legal else "may not"
@@ -69,6 +70,12 @@ class Countercharge(PairRuling):
     def _forbids(self) -> Iterator[Reason]:
         """The game's own rules, beyond those that would bar the source from charging."""
         yield from ()
+
+    def _nudges(self) -> Iterable[Nudge]:
+        return self._into_arc() if self._bans else ()
+
+    def _changes(self, again: Self) -> Iterable[str]:
+        return ["allow the countercharge"] if again.legal else []
 
     @lazy
     def _bans(self) -> list[Reason]:

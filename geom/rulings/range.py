@@ -1,6 +1,7 @@
 """Rulings on range."""
 
-from typing import Annotated
+from collections.abc import Iterator
+from typing import Annotated, Self
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from geom.measure.landmarks import Landmark
 from geom.measure.thresholds import within
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import ModelOrSpot, Ranges, about
+from geom.referee.nudges import Nudge, into_contact, into_range
 from geom.rulings import Game, Pair, PairRuling, Referee, Scene, Weapon, question
 
 
@@ -55,12 +57,24 @@ class Range(PairRuling):
 
     @fact
     def warnings(self) -> list[Caution]:
-        return []
+        return self._near_misses
 
     def __str__(self) -> str:
         band = f", {self.range_band or 'out of'} range" if self._weapon.bands else ""
         measure = f"{self.distance:.4g} {self._rules.measured_in}"
         return f"{self._heading()}: {measure}{', in contact' if self.contact else band}"
+
+    def _nudges(self) -> Iterator[Nudge]:
+        if not self.contact:
+            name = (self._landmark or self._pair.target).name
+            yield from into_range(self._referee, self._pair, self._weapon, name)
+            yield from into_contact(self._referee, self._pair, name)
+
+    def _changes(self, again: Self) -> Iterator[str]:
+        if again.contact:
+            yield "put them in contact"
+        elif again.range_band not in (None, self.range_band):
+            yield f"make it {again.range_band} range"
 
     def _heading(self) -> str:
         return f"{self._pair.source.name} to {(self._landmark or self._pair.target).name}"

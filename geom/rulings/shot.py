@@ -1,7 +1,7 @@
 """Rulings on a shot: sight, range, and whatever else the game asks of position and size."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, Self
 
 from geom.core import parsing
 from geom.core.errors import BadValue, inside
@@ -18,6 +18,7 @@ from geom.referee.arguments import (
     about,
 )
 from geom.referee.attempts import Attempt, Term
+from geom.referee.nudges import Nudge, into_range
 from geom.referee.referee import living, named
 from geom.rulings import Game, Model, Pair, Referee, Scene, Weapon, lazy, question
 from geom.rulings.range import Range
@@ -85,7 +86,7 @@ class Shot(Attempt):
 
     @fact
     def warnings(self) -> list[Caution]:
-        return [*self._sight.warnings, *self._rules.needs(self._shooter)]
+        return [*self._sight.warnings, *self._rules.needs(self._shooter), *self._near_misses]
 
     def __str__(self) -> str:
         outcome = f"may shoot, {self.modifier:+} to hit" if self.allowed else "may not shoot"
@@ -103,6 +104,30 @@ class Shot(Attempt):
             yield self._bar(_A_CASUALTY, victim=name)
         if not self._weapon.reaches(self.distance):
             yield self._bar(_OUT_OF_RANGE)
+
+    def _nudges(self) -> Iterator[Nudge]:
+        """None for passengers, who cannot be moved."""
+        if any(self._riders):
+            return
+        if self.allowed:
+            yield from self._sight._nudges()
+        yield from into_range(self._referee, self._pair, self._weapon, self._pair.target.name)
+        yield from self._into_arc()
+
+    def _changes(self, again: Self) -> Iterator[str]:
+        """Nothing is said of a shot that would still be barred."""
+        if not again.allowed:
+            return
+        if not self.allowed:
+            yield "allow the shot"
+            return
+        if again.range_band not in (None, self.range_band):
+            yield f"make it {again.range_band} range"
+        if again.modifier != self.modifier:
+            yield f"make it {again.modifier:+} to hit"
+        heeds_cover = all(reason in again.reasons for reason in again._sight.reasons)
+        if heeds_cover and again._sight._bonus not in ("", self._sight._bonus):
+            yield f"give {again._sight._bonus}"
 
     def _may_fire_out(self, passenger: Model) -> bool:
         return False

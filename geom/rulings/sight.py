@@ -1,11 +1,13 @@
 """Rulings on sight."""
 
+from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import ModelOrSpot
 from geom.referee.game import Verdict
+from geom.referee.nudges import Nudge, against_cover
 from geom.rulings import Game, Pair, PairRuling, Referee, Scene, lazy, question
 from geom.scene.terrain import Terrain
 from geom.sight.lines import SightLine, line_of, once
@@ -14,6 +16,8 @@ from geom.sight.lines import SightLine, line_of, once
 class Sight(PairRuling):
     _warns_of_smoke: ClassVar[bool] = False
     """For a game in which smoke is not ruled on."""
+    _rewards_touching: ClassVar[bool] = False
+    """For a game in which a target gains by touching its cover."""
 
     @fact
     def visible(self) -> bool:
@@ -43,7 +47,8 @@ class Sight(PairRuling):
 
     @fact
     def warnings(self) -> list[Caution]:
-        return [*self._cut_off(), *map(self._no_trees, self._bare_woods), *self._unruled_smoke]
+        no_trees = map(self._no_trees, self._bare_woods)
+        return [*self._cut_off(), *no_trees, *self._unruled_smoke, *self._near_misses]
 
     @lazy
     def close_call(self) -> bool:
@@ -52,8 +57,28 @@ class Sight(PairRuling):
         return bool((levels != self._rules.levels.index(self.level)).any())
 
     def __str__(self) -> str:
-        to_hit = f", {self.modifier:+} to hit" if self.modifier else ""
-        return f"{self._heading()}: {self.level}{to_hit}"
+        return f"{self._heading()}: {self._outcome}"
+
+    def _nudges(self) -> Iterable[Nudge]:
+        if not (self._rewards_touching and self.visible and self.blockers):
+            return ()
+        target = self._pair.target.model
+        return against_cover(self._referee, target, self.blockers) if target else ()
+
+    def _changes(self, again: Self) -> Iterator[str]:
+        if again._outcome != self._outcome:
+            yield f"make it {again._outcome}"
+        if again._bonus not in ("", self._bonus):
+            yield f"give {again._bonus}"
+
+    @property
+    def _outcome(self) -> str:
+        return self.level + (f", {self.modifier:+} to hit" if self.modifier else "")
+
+    @property
+    def _bonus(self) -> str:
+        """What else the target has from its cover, such as "+2 armour"."""
+        return ""
 
     @property
     def _why(self) -> Reason:

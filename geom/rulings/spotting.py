@@ -1,10 +1,12 @@
 """Rulings on a look for a hidden model, and on whether it may hide."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Self
 
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import ModelId
 from geom.referee.attempts import Attempt, Term
+from geom.referee.nudges import Nudge
 from geom.rulings import Game, Model, Referee, Scene, lazy, question
 from geom.rulings.sight import sight_between
 
@@ -26,7 +28,7 @@ class Spotting(Attempt):
 
     @fact
     def warnings(self) -> list[Caution]:
-        return [*self._sight.warnings, *self._rules.needs(self._spotter)]
+        return [*self._sight.warnings, *self._rules.needs(self._spotter), *self._near_misses]
 
     def __str__(self) -> str:
         outcome = f"may try to spot, at {self.modifier:+}" if self.allowed else "may not spot"
@@ -37,6 +39,12 @@ class Spotting(Attempt):
         yield Term(why, "sight" if self._sight.visible else None)
         if self._spotter.is_friend(self._sought) or "casualty" in self._sought.tags:
             yield self._bar(_NOT_AN_ENEMY)
+
+    def _nudges(self) -> Iterable[Nudge]:
+        return () if self.allowed else self._into_arc()
+
+    def _changes(self, again: Self) -> Iterable[str]:
+        return ["let it try to spot"] if again.allowed else []
 
     def _may_hide(self) -> bool:
         return True

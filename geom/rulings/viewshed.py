@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from geom.core import limits, parsing
 from geom.core.errors import inside
+from geom.core.reporting import report_progress
 from geom.measure.body_batch import BodyBatch, Flags
 from geom.measure.gaps import Indices
 from geom.measure.thresholds import within
@@ -24,6 +25,7 @@ from geom.sight.facts import View
 from geom.sight.horizon import least_heights
 
 _PAIRS_AT_ONCE, _PLACES_AT_ONCE = 100_000, 25_000
+_HEIGHTS = "Finding the least heights"
 _MOST_KEPT = 50_000
 _NOWHERE = {"at": [-1e5, -1e5, 0]}
 
@@ -97,10 +99,13 @@ class Viewshed(Ruling):
         """How high a point there must be for a source to see it. Infinite (JSON null) if never."""
         world = self._packed.caster(self._rules._optics.blockers).world
         places, sources = self._places.at, self._sources
-        if self._range is None:
-            return least_heights(world, sources, places, self._threads)
         found = np.full(len(places), np.inf)
+        if self._range is None:
+            for part in self._parts(_HEIGHTS):
+                found[part] = least_heights(world, sources, places[part], self._threads)
+            return found
         for i, is_near in enumerate(self._in_range):
+            report_progress(_HEIGHTS, i / len(sources))
             own = least_heights(world, sources[i : i + 1], places[is_near], self._threads)
             found[is_near] = np.minimum(found[is_near], own)
         return found
@@ -149,7 +154,7 @@ class Viewshed(Ruling):
     def _judged(self) -> tuple[NDArray[np.int8], NDArray[np.int64], Flags]:
         rules, wanted, blocked = self._rules, self._in_range, len(self._rules.levels) - 1
         levels, dead = np.full(wanted.shape, blocked, np.int8), np.zeros(wanted.shape, bool)
-        for where, view in self._views(wanted):
+        for where, view in self._views(wanted, "Judging sight"):
             levels[where] = view.outward(rules._judged(view)[0])
             dead[where] = view.outward(rules.dead_ground(view))
         seen_by = (levels != blocked).sum(axis=0, dtype=np.int64)
@@ -166,24 +171,28 @@ class Viewshed(Ruling):
             for row, at, reach in zip(is_near, sources["at"], sources["reach"], strict=True):
                 apart = np.hypot(*(places[:, :2] - at[:2]).T)
                 row &= within(apart - self._packed.bodies["reach"][self._seat] - reach, self._range)
-        for where, view in self._views(is_near):
+        for where, view in self._views(is_near, "Measuring range"):
             is_near[where] = view.outward(within(self._rules.distance(view), self._range))
         return is_near
 
-    def _views(self, wanted: Flags) -> Iterator[tuple[tuple[Indices, Indices], View]]:
+    def _views(self, wanted: Flags, doing: str) -> Iterator[tuple[tuple[Indices, Indices], View]]:
         """Of the wanted pairs of a source and a place, some at a time, with which they are."""
-        count = len(self._sources)
-        first, step = (
-            len(self._packed.models),
-            min(max(_PAIRS_AT_ONCE // max(count, 1), 1), _PLACES_AT_ONCE),
-        )
-        for start in range(0, len(self._places.at), step):
-            rows, columns = np.nonzero(wanted[:, start : start + step])
+        first, count = len(self._packed.models), len(self._sources)
+        for part in self._parts(doing):
+            rows, columns = np.nonzero(wanted[:, part])
             if len(rows):
-                part = self._places.bodies(self._packed, self._seat, slice(start, start + step))
-                batch = BodyBatch.of(self._packed).joined_by(self._sources, part)
+                targets = self._places.bodies(self._packed, self._seat, part)
+                batch = BodyBatch.of(self._packed).joined_by(self._sources, targets)
                 pairs = np.column_stack([first + rows, first + count + columns])
-                yield (rows, start + columns), self._referee.view(batch, pairs, self._threads)
+                yield (rows, part.start + columns), self._referee.view(batch, pairs, self._threads)
+
+    def _parts(self, doing: str) -> Iterator[slice]:
+        """The places, some at a time, with a report of progress before each part."""
+        count = len(self._places.at)
+        step = min(max(_PAIRS_AT_ONCE // max(len(self._sources), 1), 1), _PLACES_AT_ONCE)
+        for start in range(0, count, step):
+            report_progress(doing, start / count)
+            yield slice(start, start + step)
 
 
 @question(example={"source": "marine", "cell": 6})

@@ -1,1 +1,1 @@
-"""Whether a table is fair: its coverage, what each side sees, and its firing lanes."""
+"""Whether a table is fair: how safe each zone is, the routes to its objectives, and its lanes."""

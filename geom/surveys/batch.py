@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from geom.core import parsing
 from geom.core.errors import BadFile, GeomError, inside, quote
+from geom.core.reporting import OnProgress, watched_by
 from geom.formats.scene_file import load
 from geom.games.registry import known_game
 from geom.scene.scene import Scene
@@ -45,17 +46,21 @@ def ranked(
     scenes: Any,
     game: str | None,
     executor: Executor | None,
-    progress: Callable[[int, int], object] | None,
+    progress: Callable[[int, int], object] | None = None,
+    watcher: OnProgress = lambda doing, share: None,
 ) -> list[tuple[Report | Failure, Source]]:
+    """`watcher` is told the share of the batch that is done, even within a table surveyed here."""
     with inside("game"):
         game = game and known_game(game)
     is_one = parsing.is_single(scenes) or isinstance(scenes, Mapping)
     sources = [each for given in ([scenes] if is_one else scenes) for each in _expand(given)]
     done: dict[int, Report | Failure] = {}
-    for index, outcome in _outcomes(sources, game, executor):
-        done[index] = outcome
-        if progress:
-            progress(len(done), len(sources))
+    with watched_by(lambda name, share: watcher(name, (len(done) + share) / len(sources))):
+        for index, outcome in _outcomes(sources, game, executor):
+            done[index] = outcome
+            watcher(outcome.name, len(done) / len(sources))
+            if progress:
+                progress(len(done), len(sources))
     rows = [(done[i], source) for i, source in enumerate(sources)]
     return sorted(rows, key=lambda row: _rank(row[0]))
 

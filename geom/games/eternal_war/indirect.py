@@ -70,6 +70,7 @@ class EternalWarIndirect(Indirect):
     def warnings(self) -> list[Caution]:
         shot = self._rules.class_for(Shot)(self._referee, self._pair, self._weapon)
         found = [NO_SPEED if each.code == NO_SPEED.code else each for each in shot.warnings]
+        found += self._near_misses
         return [*found, AT_THE_GROUND] if self._is_direct and not self._victim else found
 
     def _endangered(self) -> list[Model]:

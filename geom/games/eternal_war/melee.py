@@ -161,7 +161,7 @@ class EternalWarCountercharge(Countercharge):
     def _forbids(self) -> Iterator[Reason]:
         if "sense-presence" in self._waiter.tags:
             return
-        if not within(self._pair.off_facing, FRONT_ARC / 2):
+        if not self._is_in_arc(FRONT_ARC):
             yield FROM_BEHIND
         if "hidden" in self._charger.tags:
             yield UNSEEN_CHARGER

@@ -11,6 +11,7 @@ from geom.games import (
     Coherency,
     End,
     Fact,
+    FirstTurn,
     Leeway,
     Model,
     Range,
@@ -129,6 +130,7 @@ class EternalWar(Rules):
     modifiers: ClassVar = {"soft": -2, "hard": -4}
     contact_band = "close-combat"
     leeway = Leeway(hangs=True, on_climbable=True)
+    first_turn = FirstTurn(allowance=3, actions=2, range=24)
     stance = Stance(prone_lies_flat=True, flight_step=HEIGHT_BAND)
     measuring = Reason(
         "height-bands",
@@ -300,4 +302,7 @@ class Chain(Coherency):
         in_band = referee.those(
             lambda view: ~view.has_flyer | (bands_apart(view) <= 1), leader, self._members
         )
-        return referee.chain(self._rules.linked, leader, in_band)
+        return referee.chain(self._link, leader, in_band)
+
+    def _link(self, view: View) -> Fact:
+        return self._rules.linked(view)

@@ -108,7 +108,7 @@ class EternalWarShot(Shot):
 
     @fact
     def warnings(self) -> list[Caution]:
-        found = [*self._sight.warnings, *self._rules.needs(self._shooter)]
+        found = [*self._sight.warnings, *self._rules.needs(self._shooter), *self._near_misses]
         if "fire-mission" in self._weapon.traits:
             return [*found, MORE_OBSERVERS]
         if "power" in self._weapon.traits:

@@ -132,7 +132,10 @@ class OneGroup(Coherency):
 
     @fact
     def warnings(self) -> list[Caution]:
-        return []
+        return self._near_misses
+
+    def _link(self, view: View) -> Fact:
+        return linked(view)
 
     def _together(self) -> list[Model]:
         """The largest group; of equals, the leader's."""

@@ -138,7 +138,7 @@ class WarzoneCountercharge(Countercharge):
         )
 
     def _forbids(self) -> Iterator[Reason]:
-        if not within(self._pair.off_facing, ARC / 2):
+        if not self._is_in_arc(ARC):
             yield FROM_BEHIND
         if "hidden" in self._charger.tags:
             yield STALKING

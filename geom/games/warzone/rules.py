@@ -12,6 +12,7 @@ from geom.games import (
     End,
     Fact,
     FireLane,
+    FirstTurn,
     Gap,
     Leeway,
     Model,
@@ -110,6 +111,7 @@ class Warzone(Rules):
     bands: ClassVar = {"point-blank": 6, "short": 12, "medium": 24, "long": 36, "extreme": 48}
     contact_band = "close-combat"
     leeway = Leeway(hangs=True)
+    first_turn = FirstTurn(allowance=3, actions=2, range=24)
     weapon_traits = ("anti-tank",)
     measuring = Reason(
         "base-to-base",
@@ -180,7 +182,7 @@ class Warzone(Rules):
 @Warzone.ruling_for(Sight)
 class WarzoneSight(TrueSight):
     _rules: Warzone
-    _warns_of_smoke = True
+    _warns_of_smoke = _rewards_touching = True
 
     @fact
     def dead_ground(self) -> bool:
@@ -209,6 +211,10 @@ class WarzoneSight(TrueSight):
     @fact
     def reasons(self) -> list[Reason]:
         return [self._why, HARD_COVER] if self.damage_modifier else [self._why]
+
+    @property
+    def _bonus(self) -> str:
+        return f"{self.damage_modifier} damage" if self.damage_modifier else ""
 
 
 @Warzone.ruling_for(Range)
@@ -245,7 +251,7 @@ class WarzoneShot(Shot):
 
     def _within_its_arc(self) -> Iterable[Term]:
         shooter = self._shooter
-        if shooter.pose != "standing" and not within(self._pair.off_facing, PRONE_ARC / 2):
+        if shooter.pose != "standing" and not self._is_in_arc(PRONE_ARC):
             return [self._bar(PRONE_OUT_OF_ARC)]
         return self._within_arc(shooter.arc or (VEHICLE_ARC if "vehicle" in shooter.tags else ARC))
 
@@ -303,7 +309,7 @@ class CommandDistance(Coherency):
     )
 
     def _together(self) -> list[Model]:
-        return self._referee.those(self._in_command, self._leader, self._members)
+        return self._referee.those(self._link, self._leader, self._members)
 
     def _deputy(self) -> Model:
         """The model nearest to where the leader fell."""
@@ -313,7 +319,10 @@ class CommandDistance(Coherency):
         apart = self._referee.measure(self._rules.distance, fallen, self._members)
         return min(self._members, key=apart.__getitem__)
 
-    def _in_command(self, view: View) -> Fact:
+    def _anchors(self) -> list[Model]:
+        return [self._leader]
+
+    def _link(self, view: View) -> Fact:
         is_near = within(self._rules.distance(view), COMMAND_DISTANCE)
         if not self._rules.buildings:
             return is_near

@@ -7,6 +7,7 @@ from typing import ClassVar
 from geom.games import (
     Blockers,
     Fact,
+    FirstTurn,
     Leeway,
     Range,
     Reason,
@@ -78,6 +79,7 @@ class WarzoneEternal(Rules):
     )
     leeway = Leeway(hovers=False, hangs=True)
     weapon_traits = ("projected",)
+    first_turn = FirstTurn(allowance=4, actions=1, range=36)
     terrain_advice = (0.5, 0.75)
     shooting_section = _SHOOTING
 
@@ -105,7 +107,7 @@ class WarzoneEternal(Rules):
 
 @WarzoneEternal.ruling_for(Sight)
 class WarzoneEternalSight(Sight):
-    _warns_of_smoke = True
+    _warns_of_smoke = _rewards_touching = True
 
     @fact
     def blocked_lines(self) -> int:
@@ -127,6 +129,10 @@ class WarzoneEternalSight(Sight):
     def reasons(self) -> list[Reason]:
         cover = [self._say(IN_COVER, piece=piece) for piece in self._cover(self.lines)[:1]]
         return [self._why, *cover]
+
+    @property
+    def _bonus(self) -> str:
+        return f"{self.armour_bonus:+} armour" if self.armour_bonus else ""
 
     @lazy
     def _choice(self) -> tuple[str | None, list[SightLine]]:

@@ -1,0 +1,56 @@
+"""The longest clear shots on a table."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from geom.scene.positions import XYZ
+from geom.surveys.sampling import Samples, Troopers, grown
+
+_ENDS = 200
+_AT_ONCE = 2000
+_MARGIN = 1.5
+_LANES = 3
+_LANES_APART = 6
+
+
+class OpenLane(NamedTuple):
+    length: float
+    start: XYZ
+    end: XYZ
+
+
+def longest_lanes(troopers: Troopers) -> list[OpenLane]:
+    """With clear sight both ways, between a spread of the lowest places."""
+    table = troopers.scene.table
+    inside = grown(shapely.box(0, 0, *table), -min(_MARGIN, min(table) / 4))
+    samples = troopers.spread_over(inside, _ENDS)
+    lanes: list[OpenLane] = []
+    for lane in _longest_first(troopers, samples.where(samples.is_lowest)):
+        if not any(_is_alongside(lane, other) for other in lanes):
+            lanes.append(lane)
+        if len(lanes) == _LANES:
+            break
+    return lanes
+
+
+def _longest_first(troopers: Troopers, ends: Samples) -> Iterator[OpenLane]:
+    """The shots are judged some at a time, since the short ones are seldom needed."""
+    pairs = np.column_stack(np.triu_indices(len(ends.at), 1))
+    lengths = np.linalg.norm(ends.at[pairs[:, 0]] - ends.at[pairs[:, 1]], axis=1)
+    order = np.argsort(-lengths, kind="stable")
+    for first in range(0, len(order), _AT_ONCE):
+        rows = order[first : first + _AT_ONCE]
+        for way in np.s_[:], np.s_[::-1]:
+            rows = rows[troopers.are_clear(ends, pairs[rows][:, way])]
+        for length, (start, end) in zip(lengths[rows], ends.at[pairs[rows]].tolist(), strict=True):
+            yield OpenLane(float(length), tuple(start), tuple(end))
+
+
+def _is_alongside(lane: OpenLane, other: OpenLane) -> bool:
+    """Whether both its ends are near a longer lane, as when it is only a part of that."""
+    ends = shapely.points([lane.start[:2], lane.end[:2]])
+    gaps = shapely.distance(shapely.LineString([other.start[:2], other.end[:2]]), ends)
+    return bool(gaps.max() < _LANES_APART)
