@@ -15,6 +15,7 @@ from benchmarks import (
     crowding,
     ground,
     latency,
+    page,
     peers,
     scaling,
     service,
@@ -30,6 +31,7 @@ PARTS = (
     "threads",
     "triangles",
     "corners",
+    "page",
     "questions",
     "ground",
     "start",
@@ -44,8 +46,8 @@ def main(*files: Path, only: tuple[str, ...] = PARTS, out: Path = Path("benchmar
     """Time geom on scene files, or else on two tables that it generates.
 
     Args:
-        only: One of peers, threads, triangles, corners, questions, ground, start, service
-            and crowding. It may repeat.
+        only: One of peers, threads, triangles, corners, page, questions, ground, start,
+            service and crowding. It may repeat.
         out: Where to save the chart.
     """
     if unknown := set(only) - set(PARTS):
@@ -58,6 +60,7 @@ def main(*files: Path, only: tuple[str, ...] = PARTS, out: Path = Path("benchmar
             "threads": lambda: _threads(scenes),
             "triangles": lambda: _triangles(Path(scratch)),
             "corners": lambda: _corners(list(paths), Path(scratch)),
+            "page": lambda: _page(list(paths), Path(scratch)),
             "questions": lambda: _questions(scenes),
             "ground": lambda: _ground(list(paths), Path(scratch)),
             "start": lambda: _start(list(paths), Path(scratch)),
@@ -141,6 +144,13 @@ def _corners(files: list[Path], folder: Path) -> None:
         r = works.figure_share(tables.with_figures(file, folder))
         rates = f"{r.ours:,.0f}", f"{r.theirs:,.0f}", f"{r.ours / r.theirs:.1f}"
         _row(file.stem, *rates, f"{r.agreement:.1%}")
+
+
+def _page(files: list[Path], folder: Path) -> None:
+    _head("table", "40 models", "game", "to write the page, s", "MB")
+    for file in files:
+        for bodies, game, seconds, size in page.pages(file, folder):
+            _row(file.stem, bodies, game, f"{seconds:.2f}", f"{size:.2f}")
 
 
 def _questions(scenes: Scenes) -> None:
