@@ -11,8 +11,8 @@ from geom.surveys.zones import Zone
 EVEN = 0.95
 """A table whose balance is this or more favours nobody."""
 
-_SAFE_MARGIN = 0.02
-"""So small a difference in `safe` is three sampled places, each of which one glimpse decides."""
+_SHARE_MARGIN, _SAFE_MARGIN, _ROUTE_MARGIN = 0.01, 0.02, 1.0
+"""So small a difference may come from a sampled place or two, or from the search for routes."""
 _LOW_EXPOSURE, _SHORT_ROUTE = 0.25, 12
 """Smaller figures are compared as a share of these, so that trifles do not tilt a table."""
 
@@ -53,8 +53,7 @@ def _edges(zones: list[Zone], areas: list[float], objectives: list[Objective]) -
     def by_side(figures: Any) -> dict[str, float]:
         return {s: float(np.average(figures, weights=own[s] * areas)) for s in own}
 
-    safer = _edge(by_side([zone.safe for zone in zones]), _SAFER)
-    yield safer._replace(size=safer.size - _SAFE_MARGIN)
+    yield _edge(by_side([zone.safe for zone in zones]), _SAFER, margin=_SAFE_MARGIN)
     exposures = by_side([zone.exposure for zone in zones])
     yield _edge(exposures, _COVERED, less_is_better=True, out_of=_LOW_EXPOSURE)
     yield _edge(by_side([zone.sees_on_average for zone in zones]), _SEES)
@@ -67,7 +66,7 @@ def _edges(zones: list[Zone], areas: list[float], objectives: list[Objective]) -
     yield _edge({side: float(np.isfinite(c).mean()) for side, c in cheapest.items()}, _REACHES)
     if (all_reach := np.isfinite([*cheapest.values()]).all(axis=0)).any():
         means = {side: float(each[all_reach].mean()) for side, each in cheapest.items()}
-        yield _edge(means, _NEARER, less_is_better=True, out_of=_SHORT_ROUTE)
+        yield _edge(means, _NEARER, less_is_better=True, out_of=_SHORT_ROUTE, margin=_ROUTE_MARGIN)
     if (can_be_held := np.isfinite(exposed[:, 0])).any():
         # It counts half, since the enemy will have moved on by the time that a trooper is there.
         means = by_side(exposed[can_be_held].mean(axis=0))
@@ -75,9 +74,14 @@ def _edges(zones: list[Zone], areas: list[float], objectives: list[Objective]) -
 
 
 def _edge(
-    figures: dict[str, float], text: str, *, less_is_better: bool = False, out_of: float = 1.0
+    figures: dict[str, float],
+    text: str,
+    *,
+    less_is_better: bool = False,
+    out_of: float = 1.0,
+    margin: float = _SHARE_MARGIN,
 ) -> Edge:
-    """Its size is the difference, as a share of the greater figure, or of `out_of` if more."""
+    """Its size is the difference less the margin, over the greater figure, or `out_of` if more."""
     worst, *_, best = sorted(figures, key=figures.__getitem__, reverse=less_is_better)
-    size = abs(figures[best] - figures[worst]) / max(*figures.values(), out_of)
+    size = max(abs(figures[best] - figures[worst]) - margin, 0) / max(*figures.values(), out_of)
     return Edge(size, best, text.format(best=figures[best], worst=figures[worst], other=worst))

@@ -58,7 +58,7 @@ def test_a_wall_near_one_side_unbalances_it():
     red, blue = row["zones"]
     assert (red["sees"], blue["sees"]) == pytest.approx((5 / 20, 15 / 20))
     assert red["sees_on_average"] == pytest.approx(5 / 20)
-    assert (red["hidden"], blue["hidden"], row["balance"]) == pytest.approx((1, 1, 0.5))
+    assert (red["hidden"], blue["hidden"], row["balance"]) == pytest.approx((1, 1, 0.51))
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -75,6 +75,11 @@ def test_a_chest_high_wall_for_one_side_alone_tilts_the_table(seed, game):
     (row,) = geom.survey(walled_table(seed + 2 * GAMES.index(game)), game=game)
     assert (row["balance"] < 0.8, row["favours"]) == (True, "red")
     assert row["tilt"].startswith("The table favours red: its zone has more cover")
+
+
+@pytest.mark.parametrize(("seed", "symmetry"), [(4165, "turned"), (2200, "mirrored east to west")])
+def test_one_perch_that_only_one_side_may_stand_on_does_not_tilt_a_table(seed, symmetry):
+    assert geom.survey(even_table(seed, symmetry), game="eternal-war")[0]["balance"] >= 0.99
 
 
 def test_in_the_open_only_what_is_beyond_a_move_and_a_shot_is_safe():
@@ -188,7 +193,7 @@ def test_the_command_ends_with_a_row_a_table_and_saves_heat_maps(folder, capsys)
     ranking = [line.split() for line in out.splitlines()[-2:]]
     assert [(rank, Path(name).name, *rest) for rank, name, *rest in ranking] == [
         ("1", "open.json", "1.00", "nobody"),
-        ("2", "lopsided.json", "0.50", "blue"),
+        ("2", "lopsided.json", "0.51", "blue"),
     ]
     assert max(map(len, out.splitlines())) <= 80
     assert (
