@@ -16,7 +16,7 @@ from starlette.types import ASGIApp
 from geom.core.errors import GeomError, UnknownName, quote
 from geom.formats.messages import message
 from geom.meshes.assets import fenced
-from geom.server import described
+from geom.server import described, drawing, static
 from geom.server.events import events
 from geom.server.guard import Guard
 from geom.server.replies import body_of, read_body, refusal, reply
@@ -117,6 +117,8 @@ def make_app(settings: Settings, warm: threading.Event, workers: Workers) -> ASG
         service.store.delete(id)
         return reply(message({"id": id}))
 
+    drawing.add_routes(app, service, serving)
+    static.add_routes(app)
     app.exception_handler(GeomError)(_refuse)
     app.exception_handler(HTTPException)(_no_such_route)
     described.complete(app, has_token=bool(settings.token))

@@ -77,6 +77,9 @@ PATCH = _route(
     object_of({}, models=_BY_ID, terrain=_BY_ID, remove=_list(_TEXT), revision=_COUNT),
     {"models": {"marine": {"at": [12, 20]}}},
 )
+PAGE = _route(_TEXT, kind="text/html")
+STATIC = _route(_TEXT, kind="*/*")
+DRAWN = _route(_OBJECT, object_of({"scene": _SCENE}), {"scene": "crossroads"})
 DELETE = _route(object_of({"id": _TEXT}))
 
 

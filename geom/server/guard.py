@@ -2,7 +2,7 @@
 
 Tabletop Simulator's form posts need no preflight, so any web page could send them too. The
 `Origin` that a browser adds to them is what gives a page away, and `Host` gives away one that has
-pointed its own name at this machine.
+pointed its own name at this machine. The browser table comes from the host that it asks.
 """
 
 import hmac
@@ -13,6 +13,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from geom.core.errors import Forbidden, GeomError, NoToken, quote
 from geom.server.replies import refusal
 from geom.server.settings import Settings
+from geom.server.static import is_static
 
 
 class Guard:
@@ -28,12 +29,12 @@ class Guard:
         settings, host, origin = self._settings, headers.get("host", ""), headers.get("origin")
         if not settings.knows_host(host):
             return Forbidden(f"the host {quote(host)} is not listed. Serve with --allow-host.")
-        if origin is not None and origin not in settings.origins:
+        if origin not in (None, f"http://{host.lower()}", *settings.origins):
             return Forbidden(
                 f"the origin {quote(origin)} is not listed. Serve with --allow-origin."
             )
         scheme, _, token = headers.get("authorization", "").partition(" ")
-        if not settings.token or path == "/health":
+        if not settings.token or path == "/health" or is_static(path):
             return None
         is_bearer, sent = scheme.lower() == "bearer", token.encode("latin-1")
         if is_bearer and hmac.compare_digest(sent, settings.token.encode()):

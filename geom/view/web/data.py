@@ -44,7 +44,7 @@ def table_data(scene: Scene, rules: Rules) -> Json:
     has_stand_in = any(map(palette.is_stand_in, scene.terrain.values()))
     return {
         "size": [*scene.table],
-        "mat": _mat(scene),
+        "mat": mat_url(scene),
         "colours": {
             "backdrop": palette.BACKDROP,
             "ink": palette.INK,
@@ -149,7 +149,7 @@ def _mesh(triangles: Floats, grain: float = _FINEST) -> Json:
     return {"points": rounded(points.ravel()), "triangles": corners.ravel().tolist()}
 
 
-def _mat(scene: Scene) -> str | None:
+def mat_url(scene: Scene) -> str | None:
     if not scene.mat:
         return None
     return f"data:image/jpeg;base64,{base64.b64encode(mat_jpeg(scene.mat, _MAT_PIXELS)).decode()}"

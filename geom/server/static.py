@@ -1,0 +1,54 @@
+"""The browser table's own files. They hold no data, so they need no token."""
+
+import re
+from importlib.resources import files
+
+from fastapi import FastAPI, Response
+from starlette.exceptions import HTTPException
+
+from geom.server import described
+
+_PREFIX = "/static/"
+_NAME = re.compile(r"(?:table/)?[a-z0-9_-]{1,60}\.(js|css|svg)")
+# Python's own table of types is read from the system, and on Windows may call a script plain text.
+_TYPES = {"html": "text/html", "js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
+_POLICY = (
+    "default-src 'none'",
+    "script-src 'self'",
+    "style-src 'self'",
+    "img-src 'self' data: blob:",
+    "connect-src 'self'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+)
+_HEADERS = {
+    "Content-Security-Policy": "; ".join(_POLICY),
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+
+
+def is_static(path: str) -> bool:
+    return path == "/" or path.startswith(_PREFIX)
+
+
+def add_routes(app: FastAPI) -> None:
+    @app.get("/", **described.PAGE)
+    def page() -> Response:
+        """The browser table."""
+        return _file("table/index.html", "html")
+
+    @app.get(_PREFIX + "{path:path}", **described.STATIC)
+    def static_file(path: str) -> Response:
+        """One of the browser table's scripts, styles or icons."""
+        if not (name := _NAME.fullmatch(path)):
+            raise HTTPException(404)
+        return _file(path, name[1])
+
+
+def _file(path: str, suffix: str) -> Response:
+    file = files("geom.view.web").joinpath(*path.split("/"))
+    if not file.is_file():
+        raise HTTPException(404)
+    return Response(file.read_bytes(), headers=_HEADERS, media_type=_TYPES[suffix])
