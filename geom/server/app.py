@@ -74,11 +74,6 @@ def make_app(settings: Settings, warm: threading.Event, workers: Workers) -> ASG
         """Sight between all pairs of models."""
         return reply(await serving(request, service.sight_matrix))
 
-    @app.post("/svg", **described.SVG)
-    async def svg(request: Request) -> Response:
-        """A plan and a side view of a ruling, or of the scene alone."""
-        return Response(await serving(request, service.svg), media_type="image/svg+xml")
-
     @app.get("/scenes", **described.NAMES)
     async def list_scenes() -> Response:
         """The names of the bundled tables, and the ids of the stored scenes."""

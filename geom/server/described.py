@@ -8,6 +8,7 @@ from fastapi.openapi.utils import get_openapi
 
 from geom.formats import schemas
 from geom.formats.schemas import Schema, object_of
+from geom.server import reply_schemas
 from geom.server.replies import STATUS
 
 _JSON = "application/json"
@@ -62,12 +63,6 @@ MATRIX = _route(
     object_of({"scene": _SCENE}, game=_TEXT, options=_OBJECT, place=_OBJECT, fields=_list(_TEXT)),
     {"scene": "crossroads", "game": "warzone"},
 )
-SVG = _route(
-    _TEXT,
-    object_of({"scene": _SCENE}, question=_ref("Question")),
-    {"scene": "crossroads", "question": _SIGHT},
-    kind="image/svg+xml",
-)
 NAMES = _route(object_of({"bundled": _list(_TEXT), "stored": _list(_TEXT)}))
 READ = _route(_ref("Scene"))
 EVENTS = _route(_TEXT, kind="text/event-stream")
@@ -79,8 +74,39 @@ PATCH = _route(
 )
 PAGE = _route(_TEXT, kind="text/html")
 STATIC = _route(_TEXT, kind="*/*")
-DRAWN = _route(_OBJECT, object_of({"scene": _SCENE}), {"scene": "crossroads"})
 DELETE = _route(object_of({"id": _TEXT}))
+
+MARK_PARTS = "answer", "plan", "3d", "side"
+_FLOOR = {"type": "number", "description": "The height of the floor to show, in inches."}
+_ON_CROSSROADS = {"scene": "crossroads"}
+_WITH_SIGHT = _ON_CROSSROADS | {"question": _SIGHT}
+_PICTURE_OF = object_of({"scene": _SCENE}, question=_ref("Question"))
+_UNDER_A_GAME = object_of({"scene": _SCENE}, game=_TEXT)
+
+SVG = _route(_TEXT, _PICTURE_OF, _WITH_SIGHT, kind="image/svg+xml")
+PNG = _route(_TEXT | {"format": "binary"}, _PICTURE_OF, _WITH_SIGHT, kind="image/png")
+HTML = _route(_TEXT, _PICTURE_OF, _WITH_SIGHT, kind="text/html")
+PLAN = _route(
+    reply_schemas.PLAN,
+    object_of({"scene": _SCENE}, game=_TEXT, options=_OBJECT, floor=_FLOOR),
+    {"scene": "embassy", "floor": 3},
+)
+MESHES = _route(
+    reply_schemas.MESHES, object_of({"scene": _SCENE}, game=_TEXT, options=_OBJECT), _ON_CROSSROADS
+)
+MARKS = _route(
+    reply_schemas.MARKS,
+    object_of(
+        {"scene": _SCENE, "question": _ref("Question")},
+        parts=_list({"enum": [*MARK_PARTS]}),
+        floor=_FLOOR,
+    ),
+    _WITH_SIGHT,
+)
+SURVEY = _route(reply_schemas.SURVEY, _UNDER_A_GAME, _ON_CROSSROADS)
+CHECK = _route(reply_schemas.CHECK, _UNDER_A_GAME, _ON_CROSSROADS)
+GAMES = _route(reply_schemas.GAMES)
+SCHEMA = _route(object_of(dict.fromkeys(("scene", "question", "answer"), _OBJECT)))
 
 
 def complete(app: FastAPI, *, has_token: bool) -> None:

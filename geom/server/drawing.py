@@ -1,133 +1,152 @@
 """The routes that give what is drawn, and what a page needs to know of games and scenes."""
 
-import functools
+import threading
 from collections.abc import Awaitable, Callable
 from typing import Any
-from xml.etree.ElementTree import tostring
 
 import pydantic_core
 from fastapi import FastAPI, Request, Response
 
-from geom.core import parsing, units
+from geom.core import parsing, stopping
 from geom.core.errors import inside
-from geom.formats import schemas
 from geom.formats.asking import put
-from geom.games import registry
 from geom.games.check import cautions
-from geom.games.rules import QUESTIONS, Rules
+from geom.games.registry import known_game, rules_with
 from geom.scene.scene import Scene
-from geom.server import described
+from geom.server import catalogue, described
 from geom.server.replies import reply
-from geom.server.service import Service
-from geom.server.service import _required as required
+from geom.server.service import Service, _required
 from geom.surveys.report import report
-from geom.view import saving
 from geom.view.evidence import Evidence
-from geom.view.svg.section import Cut, side_view
+from geom.view.saving import _RENDERERS
 from geom.view.web.data import Json, marks_data, table_data
-from geom.view.web.plan_data import plan_data, plan_marks
+from geom.view.web.plan_data import plan_data
+from geom.view.web.plan_marks import plan_marks, side_svg
 
-Serving = Callable[[Request, Callable[[Any], Any]], Awaitable[Any]]
+_read_part = parsing.one_of("part", described.MARK_PARTS)
+_painting = threading.Lock()  # Each PNG takes a process of its own, and much memory.
 
 
-def add_routes(app: FastAPI, service: Service, serving: Serving) -> None:
-    def post(path: str, work: Callable[..., Json], route: Json, *keys: str) -> None:
-        def run(body: object) -> str:
-            fields = required(body, "scene", optional=keys)
-            return _text(work(service._scene(fields.pop("scene")), **fields))
+def add_routes(
+    app: FastAPI,
+    service: Service,
+    serving: Callable[[Request, Callable[[Any], bytes]], Awaitable[bytes]],
+) -> None:
+    def post(work: Callable[..., bytes], route: Json) -> None:
+        """The route is named for `work`, which takes the scene and then the body's other keys."""
+        body = route["openapi_extra"]["requestBody"]["content"]["application/json"]["schema"]
+        (kind,) = route["responses"][200]["content"]
 
-        async def handle(request: Request) -> Response:
-            return reply(await serving(request, run))
-
-        app.post(path, name=path[1:], description=work.__doc__, **route)(handle)
-
-    def picture(suffix: str, kind: str, route: Json) -> None:
-        def run(body: object) -> bytes:
-            fields = required(body, "scene", optional=("question",))
-            scene, render = service._scene(fields["scene"]), saving._RENDERERS[f".{suffix}"]
-            if "question" not in fields:
-                return render(scene, Evidence.of_scene(scene))
-            with inside("question"):
-                asked = put(scene, fields["question"])
-            return render(asked.scene, Evidence.of(asked))
+        def run(data: object) -> bytes:
+            fields = _required(data, *body["required"], optional=tuple(body["properties"]))
+            return work(service._scene(fields.pop("scene")), **fields)
 
         async def handle(request: Request) -> Response:
             return Response(await serving(request, run), media_type=kind)
 
-        app.post(f"/{suffix}", name=suffix, **route)(handle)
+        app.post(f"/{work.__name__}", name=work.__name__, description=work.__doc__, **route)(handle)
 
-    post("/plan", _plan, described.DRAWN, "game", "options", "floor")
-    post("/meshes", _meshes, described.DRAWN, "game", "options")
-    post("/marks", _marks, described.DRAWN, "question", "parts")
-    post("/survey", _survey, described.DRAWN, "game")
-    post("/check", _check, described.DRAWN, "game")
-    picture("png", "image/png", described.DRAWN)
-    picture("html", "text/html", described.DRAWN)
-    app.get("/games")(lambda: reply(_text({"games": [*map(_game, registry.games())]})))
-    app.get("/schema")(lambda: reply(_schema()))
+    post(marks, described.MARKS)
+    post(plan, described.PLAN)
+    post(meshes, described.MESHES)
+    post(svg, described.SVG)
+    post(png, described.PNG)
+    post(html, described.HTML)
+    post(survey, described.SURVEY)
+    post(check, described.CHECK)
 
+    @app.get("/games", **described.GAMES)
+    def games() -> Response:
+        """The installed games, with their options and the questions that they have rules for."""
+        return reply(catalogue.games())
 
-def _text(data: object) -> str:
-    return pydantic_core.to_json(data, inf_nan_mode="null").decode()
-
-
-def _rules(scene: Scene, game: Any, options: Any) -> Rules:
-    return registry.rules_with(game or scene.game, options or {})
-
-
-def _plan(scene: Scene, game: Any = None, options: Any = None, floor: Any = None) -> Json:
-    return plan_data(scene, _rules(scene, game, options), units.number(floor or 0))
+    @app.get("/schema", **described.SCHEMA)
+    def schema() -> Response:
+        """JSON Schema for scenes, questions and answers."""
+        return reply(catalogue.schema())
 
 
-def _meshes(scene: Scene, game: Any = None, options: Any = None) -> Json:
-    return table_data(scene, _rules(scene, game, options))
-
-
-def _marks(scene: Scene, question: Any = None, parts: Any = ("answer", "plan")) -> Json:
-    parts = parsing.listed(parts, '["plan"]')
+def marks(
+    scene: Scene, question: object, parts: object = ("answer", "plan"), floor: object = None
+) -> bytes:
+    """The answer to one question, with the marks that show it."""
+    with inside("parts"):
+        wanted = [*map(_read_part, parsing.one_or_more(parts, '["answer", "plan"]'))]
+    height = None if floor is None else _height(floor)
     with inside("question"):
         asked = put(scene, question)
-    evidence = Evidence.of(asked)
-    marks: Json = {"heading": evidence.heading, "notes": evidence.notes}
-    if "answer" in parts:
-        marks["answer"] = asked.to_dict()
-    if "plan" in parts:
-        marks["plan"] = plan_marks(evidence)
-    if "3d" in parts:
-        marks["3d"] = marks_data(asked.scene, evidence)
-    if "side" in parts:
-        panel, _ = side_view(asked.scene, evidence, Cut.of(asked.scene, evidence), 480)
-        panel.element.attrib |= {
-            "xmlns": "http://www.w3.org/2000/svg",
-            "viewBox": f"0 0 {panel.width:.1f} {panel.height:.1f}",
-            "fill": "none",
-            "fill-rule": "evenodd",
-            "font-family": "DejaVu Sans, Arial, sans-serif",
-        }
-        marks["side"] = tostring(panel.element, encoding="unicode")
-    return marks
-
-
-def _survey(scene: Scene, game: Any = None) -> Json:
-    return report(scene, scene.name or "Table", game).to_dict()
-
-
-def _check(scene: Scene, game: Any = None) -> Json:
-    return {"warnings": [each._asdict() for each in cautions(scene, _rules(scene, game, None))]}
-
-
-def _game(name: str) -> Json:
-    rules = registry.rules(name)
-    return {
-        "name": name,
-        "title": rules.title,
-        "levels": rules.levels,
-        "options": registry._options(name).model_json_schema(),
-        "questions": [each for each in QUESTIONS if each not in rules.no_rule_for],
+        found = {"answer": asked.to_dict()} if "answer" in wanted else {}
+        evidence = Evidence.of(asked)
+    makers: dict[str, Callable[[], Any]] = {
+        "plan": lambda: plan_marks(evidence, height),
+        "3d": lambda: marks_data(asked.scene, evidence),
+        "side": lambda: side_svg(asked.scene, evidence),
     }
+    found |= {part: make() for part, make in makers.items() if part in wanted}
+    return _json({"heading": evidence.heading, "notes": evidence.notes, **found})
 
 
-@functools.cache
-def _schema() -> str:
-    each = {"scene": schemas.scene(), "question": schemas.question(), "answer": schemas.answer()}
-    return _text({name: {"$schema": schemas.DIALECT} | schema for name, schema in each.items()})
+def plan(scene: Scene, game: object = None, options: object = None, floor: object = 0) -> bytes:
+    """The table from above, as shapes to draw. Buildings are cut open at one floor."""
+    return _json(plan_data(scene, _game(scene, game), _options(options), _height(floor)))
+
+
+def meshes(scene: Scene, game: object = None, options: object = None) -> bytes:
+    """The table in 3D, as triangles to draw."""
+    return _json(table_data(scene, rules_with(_game(scene, game), _options(options))))
+
+
+def svg(scene: Scene, question: object = None) -> bytes:
+    """A plan and a side view of a ruling, or of the scene alone."""
+    return _picture(".svg", scene, question)
+
+
+def png(scene: Scene, question: object = None) -> bytes:
+    """A 3D picture of a ruling, or of the scene alone."""
+    with _painting:
+        stopping.check()
+        return _picture(".png", scene, question)
+
+
+def html(scene: Scene, question: object = None) -> bytes:
+    """One file that shows the table in 3D, offline, with a ruling for every pair."""
+    return _picture(".html", scene, question)
+
+
+def survey(scene: Scene, game: object = None) -> bytes:
+    """How fair the table is."""
+    return _json(report(scene, scene.name or "Table", _game(scene, game)).to_dict())
+
+
+def check(scene: Scene, game: object = None) -> bytes:
+    """The likely slips in a scene."""
+    found = cautions(scene, rules_with(_game(scene, game), {}))
+    return _json({"warnings": [each._asdict() for each in found]})
+
+
+def _picture(suffix: str, scene: Scene, question: object) -> bytes:
+    if question is None:
+        return _RENDERERS[suffix](scene, Evidence.of_scene(scene))
+    with inside("question"):
+        asked = put(scene, question)
+    return _RENDERERS[suffix](asked.scene, Evidence.of(asked))
+
+
+def _game(scene: Scene, game: object) -> str:
+    with inside("game"):
+        return known_game(scene.game if game is None else game)
+
+
+def _options(options: object) -> Json:
+    with inside("options"):
+        return dict(parsing.mapping({} if options is None else options, '{"models_block": false}'))
+
+
+def _height(floor: object) -> float:
+    with inside("floor"):
+        return parsing.length(floor)
+
+
+def _json(data: object) -> bytes:
+    """This writes floats several times faster than the standard library."""
+    return pydantic_core.to_json(data, inf_nan_mode="null")

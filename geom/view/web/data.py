@@ -1,7 +1,9 @@
 """A table, and a ruling's marks, as plain JSON for viewer.js. types.js describes both."""
 
 import base64
+import functools
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -152,7 +154,13 @@ def _mesh(triangles: Floats, grain: float = _FINEST) -> Json:
 def mat_url(scene: Scene) -> str | None:
     if not scene.mat:
         return None
-    return f"data:image/jpeg;base64,{base64.b64encode(mat_jpeg(scene.mat, _MAT_PIXELS)).decode()}"
+    return _jpeg_url(scene.mat, scene.mat.exists() and scene.mat.stat().st_mtime_ns)
+
+
+@functools.lru_cache(maxsize=4)
+def _jpeg_url(file: Path, version: int) -> str:
+    """`version` is only part of the cache's key, so that a changed file is read again."""
+    return f"data:image/jpeg;base64,{base64.b64encode(mat_jpeg(file, _MAT_PIXELS)).decode()}"
 
 
 def _card_numbers(scene: Scene) -> Iterator[Label]:

@@ -1,5 +1,6 @@
-"""The table from above, and a ruling's marks on it, as plain JSON in inches."""
+"""The table from above, as plain JSON in inches. Buildings are cut open at one floor."""
 
+import functools
 import weakref
 from collections.abc import Iterator
 from typing import Any
@@ -7,130 +8,216 @@ from typing import Any
 import numpy as np
 import shapely
 
-from geom.core.errors import printable
-from geom.games.rules import Rules
+from geom.games.registry import rules_with
+from geom.meshes import frames
+from geom.rays.shapes import Floats
 from geom.referee.referee import Referee
+from geom.scene.models.model import Model
+from geom.scene.openings import Opening
+from geom.scene.positions import XYZ
+from geom.scene.region import Region
 from geom.scene.scene import Scene
 from geom.scene.terrain import Terrain
 from geom.view import palette
-from geom.view.evidence import Evidence
-from geom.view.marks import STYLES, WEIGHTS, Drape, Role
+from geom.view.ghosts import on_bare_table
+from geom.view.palette import BACKDROP
 from geom.view.svg import shading
 from geom.view.web.data import Json, mat_url, rounded
+from geom.view.web.slices import CUT_HEIGHT, DETAIL, Slice, Slices
 
-_CUT_HEIGHT = 0.3
-_DETAIL = 0.01
-_DRAWN: weakref.WeakKeyDictionary[Terrain, dict[float, Json]] = weakref.WeakKeyDictionary()
+Rings = list[Any]
+
+_OVER_A_BASE = 0.6  # A mesh's lowest floor is cut here, since many are sculpted on a thick base.
+_PLANS: weakref.WeakKeyDictionary[Terrain, dict[tuple[float, bool], tuple[Json, list[Json]]]]
+_PLANS = weakref.WeakKeyDictionary()
 
 
-def plan_data(scene: Scene, rules: Rules, floor: float) -> Json:
-    packed = Referee(rules, scene).packed
+def plan_data(scene: Scene, game: str, options: Json, floor: float) -> Json:
+    """Each piece shows the highest of its own floors that is not above `floor`."""
+    packed = Referee(rules_with(game, options), scene).packed
+    ghosts = on_bare_table(scene, game).ids
     pieces = sorted(scene.terrain.values(), key=lambda piece: piece.bounds[1, 2])
+    plans = [_plan_of(piece, _floor_at(piece, floor), piece.id in ghosts) for piece in pieces]
+    storeyed = [piece for piece in pieces if _upper_floors(piece)]
+    colour_of = functools.cache(functools.partial(palette.of_side, scene))
+    feet = packed.bodies["at"]
+    is_shown = _is_shown(feet, storeyed, floor).tolist()
     return {
         "size": [*scene.table],
         "mat": mat_url(scene),
-        "floors": sorted({0.0, *(round(z, 2) for p in pieces for z in _storeys(p)[1:])}),
-        "pieces": [_piece(piece, _cut(piece, floor)) for piece in pieces],
-        "openings": [
-            {"id": o.id, "piece": o.piece, "kind": o.kind, "open": o.open, "z": o.floor}
-            | {"rings": _rings(shading.plan_of(o))}
-            for piece in pieces
-            for o in piece.openings
-            if o.floor <= _cut(piece, floor) < o.ceiling
-        ],
-        "regions": [
-            {"id": r.id, "kind": r.kind, "side": r.side, "rings": _rings(r.footprint)}
-            | {"colour": palette.of_side(scene, r.side)}
-            for r in scene.regions.values()
-        ],
+        "floors": _floors(storeyed),
+        "pieces": [piece for piece, _ in plans],
+        "openings": [opening for _, openings in plans for opening in openings],
+        "regions": [_region(each, colour_of(each.side)) for each in scene.regions.values()],
         "models": [
-            {"id": m.id, "side": m.side, "unit": m.unit, "at": rounded(at), "facing": m.facing}
-            | {"height": m.posed_height, "rings": _rings(m.footprint), "on_floor": True}
-            | {"colour": palette.of_side(scene, m.side)}
-            for m, at in zip(packed.models, packed.bodies["at"].tolist(), strict=True)
+            _model(model, foot, colour_of(model.side), shown or "airborne" in model.tags)
+            for model, foot, shown in zip(packed.models, feet.tolist(), is_shown, strict=True)
         ],
     }
 
 
-def plan_marks(evidence: Evidence) -> Json:
+def _upper_floors(piece: Terrain) -> list[float]:
+    """Their heights from its `at`, lowest first. A building's roof is one."""
+    form = piece.form
+    if not piece.solid or any(piece.rotation[:2]):
+        return []
+    if house := form.building or form.ruin:
+        count = house.floors + bool(form.building and form.building.roof)
+        return [n * house.floor_height for n in range(1, count)]
+    if piece.is_floor and piece.kind != "hill" and (form.mesh or form.bridge):
+        return Slices.of(piece).upper_floors
+    return []
+
+
+def _floor_at(piece: Terrain, height: float) -> float:
+    reach = height + CUT_HEIGHT - piece.at[2]
+    return max((rise for rise in _upper_floors(piece) if rise <= reach), default=0.0)
+
+
+def _floors(pieces: list[Terrain]) -> list[float]:
+    """Floors at nearly one height count as one."""
+    floors = [0.0]
+    for z in sorted(piece.at[2] + rise for piece in pieces for rise in _upper_floors(piece)):
+        if z > floors[-1] + CUT_HEIGHT:
+            floors.append(round(z, 3))
+    return floors
+
+
+def _is_shown(feet: Floats, pieces: list[Terrain], floor: float) -> np.ndarray:
+    """Which of (n, 3) places are neither on a floor that is cut away, nor under one that is not."""
+    is_shown = np.ones(len(feet), bool)
+    for piece in pieces:
+        turn = frames.rotation(0, 0, piece.rotation[2])
+        x, y, z = ((feet - piece.at) @ turn).T
+        shown = _floor_at(piece, floor)
+        for rise in _upper_floors(piece):
+            is_up = z + CUT_HEIGHT >= rise
+            if rise > shown and is_up.any():
+                is_shown &= ~(is_up & shapely.intersects_xy(piece.shadow, feet[:, :2]))
+            elif rise <= shown:
+                is_shown &= is_up | ~shapely.intersects_xy(Slices.of(piece).deck(rise), x, y)
+    return is_shown
+
+
+def _plan_of(piece: Terrain, floor: float, is_ghost: bool) -> tuple[Json, list[Json]]:
+    """The piece, and its openings on that floor."""
+    plans = _PLANS.setdefault(piece, {})
+    if (floor, is_ghost) not in plans:
+        height = piece.at[2] + floor + CUT_HEIGHT
+        openings = [_opening(o) for o in piece.openings if o.floor <= height < o.ceiling]
+        plans[floor, is_ghost] = _piece(piece, floor, is_ghost), openings
+    return plans[floor, is_ghost]
+
+
+def _piece(piece: Terrain, floor: float, is_ghost: bool) -> Json:
     return {
-        "strokes": [
-            {"points": rounded(s.points), **_pen(s.role), "weight": WEIGHTS.get(s.role, 1)}
-            for s in evidence.strokes
-        ],
-        "stops": [
-            {"at": rounded(s.at), "colour": STYLES[s.role].colour, "cross": STYLES[s.role].dashed}
-            for s in evidence.stops
-        ],
-        "outlines": [
-            {"corners": rounded(o.corners), "z": o.z, **_pen(o.role)} for o in evidence.outlines
-        ],
-        "lit": [{"id": each.id, "colour": STYLES[each.role].colour} for each in evidence.lit],
-        "labels": [
-            {"at": rounded(x.at), "text": printable(x.text), "colour": STYLES[x.role].colour}
-            for x in evidence.labels
-        ],
-        "drape": evidence.drape and _drape(evidence.drape),
-        "legend": [{"name": evidence.meaning(role), **_pen(role)} for role in evidence.key],
+        "id": piece.id,
+        "kind": piece.kind,
+        "solid": piece.form.solid_key or None,
+        "at": rounded(piece.at),
+        "rotation": piece.rotation[2],
+        "bounds": rounded(piece.bounds),
+        "box": _box(piece),
+        "outline": _rings(piece.footprint),
+        "shapes": [shape for shape in _shapes(piece, floor, is_ghost) if shape["rings"]],
     }
 
 
-def _pen(role: Role) -> Json:
-    return {"colour": STYLES[role].colour, "dashed": STYLES[role].dashed}
+def _box(piece: Terrain) -> list[Any]:
+    """Anticlockwise, from what is its south-west corner before it is turned."""
+    turn, middle = frames.rotation(0, 0, piece.rotation[2])[:2, :2], piece.at[:2]
+    own = (shapely.get_coordinates(piece.footprint) - middle) @ turn
+    own = own if len(own) else np.zeros((1, 2))
+    (west, south), (east, north) = own.min(axis=0), own.max(axis=0)
+    corners = np.array([(west, south), (east, south), (east, north), (west, north)])
+    return rounded(corners @ turn.T + middle)
 
 
-def _drape(drape: Drape) -> Json:
-    return {
-        "cell": drape.cell,
-        "places": rounded(drape.places.ravel()),
-        "classes": drape.classes.tolist(),
-        "legend": [each._asdict() for each in drape.legend],
-    }
-
-
-def _storeys(piece: Terrain) -> list[float]:
-    house = piece.form.building or piece.form.ruin
-    rises = [n * house.floor_height for n in range(house.floors)] if house else [0.0]
-    return [piece.at[2] + rise for rise in rises]
-
-
-def _cut(piece: Terrain, floor: float) -> float:
-    storeys = _storeys(piece)
-    return max([storeys[0], *(z for z in storeys if z <= floor + _CUT_HEIGHT)]) + _CUT_HEIGHT
-
-
-def _piece(piece: Terrain, cut: float) -> Json:
-    drawn = _DRAWN.setdefault(piece, {})
-    if cut not in drawn:
-        own = shapely.affinity.rotate(piece.footprint, -piece.rotation[2], piece.at[:2])
-        box = shapely.affinity.rotate(shapely.box(*own.bounds), piece.rotation[2], piece.at[:2])
-        drawn[cut] = {
-            "id": piece.id,
-            "kind": piece.kind,
-            "solid": piece.form.solid_key or None,
-            "at": rounded(piece.at),
-            "rotation": piece.rotation[2],
-            "bounds": rounded(piece.bounds),
-            "box": rounded(shapely.get_coordinates(box)[:4]),
-            "outline": _rings(piece.footprint),
-            "shapes": [*_shapes(piece, cut)],
-        }
-    return drawn[cut]
-
-
-def _shapes(piece: Terrain, cut: float) -> Iterator[Json]:
+def _shapes(piece: Terrain, floor: float, is_ghost: bool) -> Iterator[Json]:
     colour = palette.of_piece(piece)
-    look = {"fill": colour, "stroke": colour, "dashed": False}
     if piece.area:
-        yield look | {"rings": _rings(piece.area.outline), "opacity": 0.22, "dashed": True}
-    if piece.solid:
-        opacity = 0.3 if piece.form.building or piece.form.ruin else 0.7
-        yield look | {"rings": _rings(piece.shadow), "opacity": opacity}
-    if piece.solid and piece.form.structure:
-        edges = shading.section(piece.solid.triangles() - np.array([0, 0, cut]))
-        yield look | {"rings": _rings(shapely.build_area(edges)), "opacity": 1}
+        tint = 0.22 if piece.solid else 0.55
+        yield _shape(_rings(piece.area.outline), colour, colour, tint, dashed=True)
+    if piece.solid and is_ghost:
+        colour = palette.of_ghost(piece)
+        yield _shape(_rings(piece.shadow), colour, colour, 0.12, dashed=True)
+    elif piece.solid:
+        yield from _solid(piece, floor, colour)
 
 
-def _rings(shape: shapely.Geometry) -> list[Any]:
-    rings = shapely.get_rings(shapely.get_parts(shapely.simplify(shape, _DETAIL)))
+def _solid(piece: Terrain, floor: float, colour: str) -> Iterator[Json]:
+    """Floors are faint, so that walls stand out. Hills, and meshes with one floor, have contours."""
+    form = piece.form
+    is_open = bool(form.building or form.ruin or _upper_floors(piece))
+    opacity = 0.3 if is_open else 0.5 if piece.kind in ("hill", "building") else 0.8
+    yield _shape(_rings(piece.shadow), colour, colour, 0.12 if floor else opacity)
+    if floor:
+        yield _shape(_rings(_placed(piece, Slices.of(piece).deck(floor))), colour, colour, 0.3)
+    if is_open or form.structure:
+        height = floor + (_OVER_A_BASE if form.mesh and not floor else CUT_HEIGHT)
+        yield _shape(_slice(piece, Slices.of(piece).cut(height)), colour, colour, 1)
+    elif form.hill or form.heightmap or form.mesh:
+        for contour in Slices.of(piece).contours:
+            yield _shape(_slice(piece, contour), colour, f"{BACKDROP}80", 0.2)
+
+
+def _shape(
+    rings: Rings, fill: object, stroke: object, opacity: float, dashed: bool = False
+) -> Json:
+    return {"rings": rings, "fill": fill, "stroke": stroke, "opacity": opacity, "dashed": dashed}
+
+
+def _slice(piece: Terrain, cut: Slice) -> Rings:
+    """A line is a ring that goes out and comes back, and so holds nothing."""
+    lines = map(shapely.get_coordinates, shapely.get_parts(_placed(piece, cut.lines)))
+    there_and_back = [rounded(np.vstack([line, line[-2:0:-1]])) for line in lines]
+    return _rings(_placed(piece, cut.area)) + there_and_back
+
+
+def _placed(piece: Terrain, shape: shapely.Geometry) -> shapely.Geometry:
+    turn = frames.rotation(0, 0, piece.rotation[2])[:2, :2]
+    return shapely.transform(shape, lambda points: points @ turn.T + piece.at[:2])
+
+
+def _opening(opening: Opening) -> Json:
+    look = shading.OPENINGS[shading.name_of(opening)]
+    return {
+        "id": opening.id,
+        "piece": opening.piece,
+        "kind": opening.kind,
+        "open": opening.open,
+        "z": round(opening.floor, 3),
+        "rings": _rings(shading.plan_of(opening)),
+        "fill": look.get("fill"),
+        "stroke": look["stroke"],
+        "dashed": "stroke_dasharray" in look,
+    }
+
+
+def _region(region: Region, colour: str) -> Json:
+    about = {"id": region.id, "kind": region.kind, "side": region.side}
+    return about | {"rings": _rings(region.footprint), "colour": colour}
+
+
+def _model(model: Model, foot: XYZ, colour: str, is_on_floor: bool) -> Json:
+    tip, size = model.base.length / 2, model.base.width / 5
+    nose = np.array([(tip, 0), (tip - 1.5 * size, size), (tip - 1.5 * size, -size)])
+    turn = frames.rotation(0, 0, model.facing)[:2, :2]
+    return {
+        "id": model.id,
+        "side": model.side,
+        "unit": model.unit,
+        "at": rounded(foot),
+        "facing": model.facing,
+        "height": round(model.posed_height, 3),
+        "rings": [rounded(shapely.get_coordinates(model.footprint.simplify(DETAIL / 2))[:-1])],
+        "nose": [rounded(nose @ turn.T + foot[:2])],
+        "colour": colour,
+        "on_floor": is_on_floor,
+    }
+
+
+def _rings(shape: shapely.Geometry) -> Rings:
+    """The first corner of each is not repeated."""
+    rings = shapely.get_rings(shapely.get_parts(shapely.simplify(shape, DETAIL)))
     return [rounded(shapely.get_coordinates(ring)[:-1]) for ring in rings]

@@ -1,0 +1,52 @@
+"""What is installed: the games, and the schemas. Each reply's text is worked out once."""
+
+import functools
+from contextlib import suppress
+from typing import Any
+
+from geom.core.errors import BadFile, GeomError, NoRule
+from geom.formats import schemas
+from geom.formats.messages import message
+from geom.formats.scene_file import load
+from geom.games import registry
+from geom.games.rules import QUESTIONS, Rules
+
+
+@functools.cache
+def games() -> str:
+    """Another package's game is left out if it does not load."""
+    found = []
+    for name in registry.games():
+        with suppress(BadFile):
+            found.append(_game(name))
+    return message({"games": found})
+
+
+@functools.cache
+def schema() -> str:
+    each = {"scene": schemas.scene(), "question": schemas.question(), "answer": schemas.answer()}
+    return message({name: {"$schema": schemas.DIALECT} | one for name, one in each.items()})
+
+
+def _game(name: str) -> dict[str, Any]:
+    rules = registry.rules(name)
+    return {
+        "name": name,
+        "title": rules.title,
+        "levels": rules.levels,
+        "measured_in": rules.measured_in,
+        "options": registry._options(name).model_json_schema(),
+        "questions": [question for question in QUESTIONS if _has_rule(rules, question)],
+    }
+
+
+def _has_rule(rules: Rules, question: str) -> bool:
+    """A game with no rule for a question says so before it reads the arguments. So it is asked
+    about nothing, on an empty table."""
+    declared = QUESTIONS[question]
+    needed = [name for name in declared.arguments if declared.form.model_fields[name].is_required()]
+    try:
+        getattr(rules, question)(load({}), **dict.fromkeys(needed, "nothing"))
+    except GeomError as error:
+        return not isinstance(error, NoRule)
+    return True
