@@ -1,0 +1,100 @@
+// The frame round the plan: its switches, the choice of floor, the hint and the notices.
+import { attempt, byId, el, showError } from "./dom.js";
+import { fit, moveView } from "./plan.js";
+import { emit, find, on, state, update } from "./state.js";
+
+const ZOOM = 1.4;
+/** @type {Map<string, Element>} */
+const notices = new Map();
+let askingHint = "Pick a model, then another, to see the ruling.";
+
+export function startShell() {
+  const press = wireSwitch("modes", (mode) => update({ mode }));
+  on("mode", (mode) => {
+    document.body.dataset.mode = mode;
+    press(mode);
+    byId("sheet").scrollTo(0, 0);
+  });
+  const pressStage = wireSwitch("stages", (name) => emit("stage", { name }));
+  on("stage", ({ name }) => {
+    pressStage(name);
+    byId("plan").hidden = byId("zoom").hidden = name !== "plan";
+    byId("view-3d").hidden = name === "plan";
+  });
+  byId("zoom-in").onclick = () => moveView(ZOOM);
+  byId("zoom-out").onclick = () => moveView(1 / ZOOM);
+  byId("fit").onclick = fit;
+  on("scene", showFloors);
+  on("scene", () => {
+    byId("name").textContent = state.scene.name ?? "Untitled table";
+    document.title = `${byId("name").textContent} · geom`;
+  });
+  on("hint", (text) => (askingHint = text));
+  for (const name of ["scene", "select", "mode", "hint"]) on(name, showHint);
+  on("trouble", (error) => showError(byId("hint"), error));
+  for (const name of ["select", "mode", "tap"]) on(name, () => emit("trouble", null));
+}
+
+/**
+ * Shows a line across the top of the page, in place of the last of that name. Null removes it.
+ * @param {string} name
+ * @param {string | null} text
+ * @param {Record<string, () => unknown>} [choices] Buttons, any of which ends the notice.
+ */
+export function notice(name, text, choices = {}) {
+  notices.get(name)?.remove();
+  if (text === null) return;
+  const words = el("span", {}, text);
+  const line = el("div", { class: "notice" }, words);
+  for (const [label, choose] of Object.entries(choices)) {
+    const onclick = () =>
+      attempt(words, async () => {
+        await choose();
+        line.remove();
+      });
+    line.append(el("button", { onclick }, label));
+  }
+  notices.set(name, line);
+  byId("notices").append(line);
+}
+
+/**
+ * @param {string} id
+ * @param {(value: any) => void} choose
+ * @returns {(value: string) => void} Shows one of its buttons as pressed.
+ */
+function wireSwitch(id, choose) {
+  const buttons = [...byId(id).querySelectorAll("button")];
+  for (const button of buttons) button.onclick = () => choose(button.value);
+  return (value) => {
+    for (const button of buttons) button.ariaPressed = String(button.value === value);
+  };
+}
+
+function showFloors() {
+  const select = /** @type {HTMLSelectElement} */ (byId("floor"));
+  const heights = [...new Set([0, ...state.plan.floors, state.floor ?? 0])].sort((a, b) => a - b);
+  select.replaceChildren(
+    ...heights.map((z) => el("option", { value: z }, z ? `Floor at ${+z.toFixed(2)} in` : "Ground")),
+  );
+  select.value = String(state.floor ?? 0);
+  select.hidden = heights.length < 2;
+  select.onchange = () => update({ floor: Number(select.value) });
+}
+
+function showHint() {
+  const text = state.mode === "ask" ? askingHint : layingOutHint();
+  if (byId("hint").textContent !== text) byId("hint").textContent = text;
+}
+
+function layingOutHint() {
+  const { pieces, models } = state.plan;
+  const group = find(state.selected)?.group;
+  if (group === "terrain") return "Drag it into place. Its handles turn it and change its shape.";
+  if (group === "regions") return "Drag its edge to move it, or a corner to reshape it.";
+  if (group && models.length > 1) return "Drag it into place, then choose Ask for a ruling.";
+  if (group) return "Drag it into place, then add a model of the other side.";
+  if (!pieces.length && !models.length) return "Add a piece from the palette, or open a table under File.";
+  if (models.length < 2) return "Add a model of each side from the palette.";
+  return "Drag anything to move it, or choose Ask for a ruling.";
+}
