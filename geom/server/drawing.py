@@ -15,7 +15,7 @@ from geom.games.registry import known_game, rules_with
 from geom.scene.scene import Scene
 from geom.server import catalogue, described
 from geom.server.replies import reply
-from geom.server.service import Service, _required
+from geom.server.service import Service, required
 from geom.surveys.report import report
 from geom.view.evidence import Evidence
 from geom.view.saving import _RENDERERS
@@ -38,8 +38,8 @@ def add_routes(
         (kind,) = route["responses"][200]["content"]
 
         def run(data: object) -> bytes:
-            fields = _required(data, *body["required"], optional=tuple(body["properties"]))
-            return work(service._scene(fields.pop("scene")), **fields)
+            fields = required(data, *body["required"], optional=tuple(body["properties"]))
+            return work(service.scene(fields.pop("scene")), **fields)
 
         async def handle(request: Request) -> Response:
             return Response(await serving(request, run), media_type=kind)

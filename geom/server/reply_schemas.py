@@ -44,6 +44,7 @@ PLAN = object_of(
             box=_POINTS,
             outline=_RINGS,
             shapes=_rows(**_SHAPE, opacity=_NUMBER),
+            on_floor=_FLAG,
         ),
         "openings": _rows(id=_TEXT, piece=_TEXT, kind=_TEXT, open=_FLAG, z=_NUMBER, **_SHAPE),
         "regions": _rows(id=_TEXT, kind=_ANY_TEXT, side=_ANY_TEXT, rings=_RINGS, colour=_TEXT),

@@ -28,6 +28,8 @@ from geom.view.web.slices import CUT_HEIGHT, DETAIL, Slice, Slices
 Rings = list[Any]
 
 _OVER_A_BASE = 0.6  # A mesh's lowest floor is cut here, since many are sculpted on a thick base.
+_ONE_FLOOR = 0.5
+_BASES: weakref.WeakKeyDictionary[Model, Json] = weakref.WeakKeyDictionary()
 _PLANS: weakref.WeakKeyDictionary[Terrain, dict[tuple[float, bool], tuple[Json, list[Json]]]]
 _PLANS = weakref.WeakKeyDictionary()
 
@@ -39,6 +41,9 @@ def plan_data(scene: Scene, game: str, options: Json, floor: float) -> Json:
     pieces = sorted(scene.terrain.values(), key=lambda piece: piece.bounds[1, 2])
     plans = [_plan_of(piece, _floor_at(piece, floor), piece.id in ghosts) for piece in pieces]
     storeyed = [piece for piece in pieces if _upper_floors(piece)]
+    corners = np.reshape([_corners(piece, floor) for piece, _ in plans], (-1, 3))
+    is_in_view = _is_shown(corners, storeyed, floor).reshape(-1, 4).any(axis=1).tolist()
+    plans = [p if shown else _faint(p[0]) for p, shown in zip(plans, is_in_view, strict=True)]
     colour_of = functools.cache(functools.partial(palette.of_side, scene))
     feet = packed.bodies["at"]
     is_shown = _is_shown(feet, storeyed, floor).tolist()
@@ -75,12 +80,26 @@ def _floor_at(piece: Terrain, height: float) -> float:
 
 
 def _floors(pieces: list[Terrain]) -> list[float]:
-    """Floors at nearly one height count as one."""
-    floors = [0.0]
-    for z in sorted(piece.at[2] + rise for piece in pieces for rise in _upper_floors(piece)):
-        if z > floors[-1] + CUT_HEIGHT:
+    """Floors at nearly one height count as the highest of them, whose plan shows them all."""
+    heights = [piece.at[2] + rise for piece in pieces for rise in _upper_floors(piece)]
+    floors: list[float] = []
+    for z in sorted(heights, reverse=True):
+        if z > CUT_HEIGHT and (not floors or z < floors[-1] - _ONE_FLOOR):
             floors.append(round(z, 3))
-    return floors
+    return [0.0, *floors[::-1]]
+
+
+def _corners(piece: Json, floor: float) -> list[XYZ]:
+    """A little inside its box, at the one of its heights that is nearest the floor."""
+    (west, south, bottom), (east, north, top) = piece["bounds"]
+    middle_x, middle_y, z = (west + east) / 2, (south + north) / 2, min(max(floor, bottom), top)
+    return [(0.9 * x + 0.1 * middle_x, 0.9 * y + 0.1 * middle_y, z) for x, y in piece["box"]]
+
+
+def _faint(piece: Json) -> tuple[Json, list[Json]]:
+    """A piece on another floor is only a dashed outline, with no openings."""
+    outline = _shape(piece["outline"], None, f"{palette.FAINT_INK}70", 0, dashed=True)
+    return piece | {"shapes": [outline], "on_floor": False}, []
 
 
 def _is_shown(feet: Floats, pieces: list[Terrain], floor: float) -> np.ndarray:
@@ -120,6 +139,7 @@ def _piece(piece: Terrain, floor: float, is_ghost: bool) -> Json:
         "box": _box(piece),
         "outline": _rings(piece.footprint),
         "shapes": [shape for shape in _shapes(piece, floor, is_ghost) if shape["rings"]],
+        "on_floor": True,
     }
 
 
@@ -146,7 +166,7 @@ def _shapes(piece: Terrain, floor: float, is_ghost: bool) -> Iterator[Json]:
 
 
 def _solid(piece: Terrain, floor: float, colour: str) -> Iterator[Json]:
-    """Floors are faint, so that walls stand out. Hills, and meshes with one floor, have contours."""
+    """Floors are faint, so that walls stand out. Hills and one-floor meshes have contours."""
     form = piece.form
     is_open = bool(form.building or form.ruin or _upper_floors(piece))
     opacity = 0.3 if is_open else 0.5 if piece.kind in ("hill", "building") else 0.8
@@ -200,21 +220,28 @@ def _region(region: Region, colour: str) -> Json:
 
 
 def _model(model: Model, foot: XYZ, colour: str, is_on_floor: bool) -> Json:
-    tip, size = model.base.length / 2, model.base.width / 5
-    nose = np.array([(tip, 0), (tip - 1.5 * size, size), (tip - 1.5 * size, -size)])
-    turn = frames.rotation(0, 0, model.facing)[:2, :2]
+    if model not in _BASES:
+        _BASES[model] = _base(model)
     return {
         "id": model.id,
         "side": model.side,
         "unit": model.unit,
-        "at": rounded(foot),
+        "at": [round(each, 3) for each in foot],
         "facing": model.facing,
         "height": round(model.posed_height, 3),
-        "rings": [rounded(shapely.get_coordinates(model.footprint.simplify(DETAIL / 2))[:-1])],
-        "nose": [rounded(nose @ turn.T + foot[:2])],
+        **_BASES[model],
         "colour": colour,
         "on_floor": is_on_floor,
     }
+
+
+def _base(model: Model) -> Json:
+    """Its outline, and an arrowhead for its facing."""
+    tip, size = model.base.length / 2, model.base.width / 5
+    nose = np.array([(tip, 0), (tip - 1.5 * size, size), (tip - 1.5 * size, -size)])
+    nose = nose @ frames.rotation(0, 0, model.facing)[:2, :2].T + (model.at.x, model.at.y)
+    outline = shapely.get_coordinates(model.footprint.simplify(DETAIL / 2))[:-1]
+    return {"rings": [rounded(outline)], "nose": [rounded(nose)]}
 
 
 def _rings(shape: shapely.Geometry) -> Rings:
