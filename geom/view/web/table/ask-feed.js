@@ -1,0 +1,123 @@
+// Keeps one part of the ruling up to date, with one request in flight at most.
+import { call } from "./api.js";
+import { asking } from "./ask-state.js";
+import { refusal } from "./ask-words.js";
+import { el } from "./dom.js";
+import { MarkLayer } from "./marks.js";
+import { state } from "./state.js";
+/** @import { Asker, Drawn, Finding, Job, Question } from "./ask-types.js" */
+
+/**
+ * @typedef {object} Request
+ * @property {Job} job
+ * @property {(signal: AbortSignal) => Asker} asker
+ * @property {string} topic All that the answer depends on, but for where the pointer is.
+ * @property {string} spot Where the pointer is.
+ */
+
+/** @type {(a: Request | null, b: Request | null) => boolean} */
+const isSame = (a, b) => a?.topic === b?.topic && a?.spot === b?.spot;
+
+/**
+ * An answer on another topic is never shown. One that the pointer has moved on from is shown, since
+ * during a drag all are: it names its position, and fades unless a newer one follows at once.
+ */
+export class Feed {
+  element = el("div", { className: "finding" });
+  /** @type {Drawn[]} */
+  drawn = [];
+  #layer = new MarkLayer();
+  /** @type {Request | null} */
+  #wanted = null;
+  /** @type {Request | null} */
+  #shown = null;
+  /** @type {AbortController | null} */
+  #flight = null;
+  #onDrawn;
+
+  /** @param {string} kind @param {() => void} onDrawn */
+  constructor(kind, onDrawn) {
+    this.element.dataset.kind = kind;
+    this.#onDrawn = onDrawn;
+  }
+
+  /** @param {Job | undefined} job @param {string} topic @param {string} spot */
+  want(job, topic, spot) {
+    const wanted = job ? { job, topic, spot: job.isStill ? "" : spot, asker: askerNow() } : null;
+    const isNewTopic = wanted?.topic !== this.#wanted?.topic;
+    this.#wanted = wanted;
+    if (isNewTopic) this.#forget();
+    if (isNewTopic && !wanted) this.element.replaceChildren();
+    this.#sayHowFresh();
+    if (!this.#flight) this.#catchUp();
+  }
+
+  /** An answer that was refused is asked for again, since the server may have come back. */
+  retry() {
+    if (this.element.querySelector(".error")) this.#shown = null;
+  }
+
+  #forget() {
+    this.#flight?.abort();
+    this.#shown = null;
+    this.#draw([]);
+  }
+
+  async #catchUp() {
+    while (this.#wanted && !isSame(this.#wanted, this.#shown)) {
+      const request = this.#wanted,
+        { signal } = (this.#flight = new AbortController());
+      const finding = await request.job
+        .run(request.asker(signal))
+        .catch((error) => ({ words: [refusal(error)] }));
+      if (signal.aborted) continue;
+      this.#show(request, finding);
+      if (request.job.rest) await new Promise((wake) => setTimeout(wake, request.job.rest));
+    }
+    this.#flight = null;
+  }
+
+  /** @param {Request} request @param {Finding} finding */
+  #show(request, { words, drawn = [] }) {
+    this.#shown = request;
+    this.element.replaceChildren(el("div", {}, ...words));
+    this.#draw(drawn);
+    this.#sayHowFresh();
+  }
+
+  /** @param {Drawn[]} drawn */
+  #draw(drawn) {
+    if (!drawn.length && !this.drawn.length) return;
+    this.drawn = drawn;
+    this.#layer.show(drawn.flatMap((each) => each.plan ?? []));
+    this.#onDrawn();
+  }
+
+  #sayHowFresh() {
+    const isLeftBehind = asking.isSettling && this.#wanted && !this.#wanted.job.isStill;
+    const isFresh = isSame(this.#wanted, this.#shown) && !isLeftBehind;
+    const freshness = isFresh ? "fresh" : this.#shown ? "behind" : "waiting";
+    if (freshness === this.element.dataset.freshness) return;
+    this.element.dataset.freshness = freshness;
+    this.element.ariaBusy = String(!isFresh);
+    this.#layer.setFreshness(freshness);
+  }
+}
+
+/** @returns {(signal: AbortSignal) => Asker} */
+function askerNow() {
+  const { sceneId: scene, game, options, floor } = state,
+    { drag, is3d } = asking;
+  const place = drag ? { [drag.id]: drag.at } : undefined;
+  /** @param {Question} question */
+  const whole = (question) => ({ game: game || undefined, options, place, ...question });
+  return (signal) => ({
+    marks: (question, parts = ["answer", "plan", ...(is3d ? ["3d"] : [])]) =>
+      call("POST", "/marks", { scene, question: whole(question), parts, floor }, { signal }),
+    async answers(...questions) {
+      const body = { scene, questions: questions.map(whole) };
+      return (await call("POST", "/ask", body, { signal })).answers;
+    },
+    survey: () => call("POST", "/survey", { scene, game: game || undefined }, { signal }),
+  });
+}

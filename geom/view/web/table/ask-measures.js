@@ -1,0 +1,79 @@
+// The tape, and who is within a distance.
+import { numberInput, tickInput } from "./ask-inputs.js";
+import { standingJobs } from "./ask-moves.js";
+import { asking, inQuestion } from "./ask-state.js";
+import * as say from "./ask-words.js";
+/** @import { Job, Tool } from "./ask-types.js" */
+
+/** @type {Tool} */
+export const tape = {
+  name: "tape",
+  title: "Tape",
+  needs: "range",
+  source: { label: "From", kinds: ["model", "spot"] },
+  target: { label: "To", kinds: ["model", "spot", "region"] },
+  inputs: [],
+  hint() {
+    if (!asking.source) return "Tap a model or any point to measure from.";
+    return asking.isPinned ? "Tap to start again." : "Point at or tap the other end.";
+  },
+  jobs() {
+    const { source, target } = asking;
+    if (!source || !target) return standingJobs();
+    const question = { ask: "range", source: inQuestion(source), target: inQuestion(target) };
+    /** @type {Job["run"]} */
+    const run = async (asker) => {
+      const marked = await asker.marks(question);
+      const { distance, horizontal, vertical, contact } = marked.answer;
+      const words = [
+        say.heading(`${source.name} to ${target.name}`),
+        say.figures(
+          [say.distance(distance), "by the rules"],
+          [say.inches(horizontal), "across"],
+          [say.inches(vertical), "in height"],
+        ),
+        contact && say.verdict(true, "In contact"),
+        say.reasons(marked.answer),
+      ];
+      return { words, drawn: [marked] };
+    };
+    return { main: { run }, ...standingJobs() };
+  },
+};
+
+const limit = numberInput("Distance", 6),
+  inSight = tickInput("Only those in sight");
+
+/** @type {Tool} */
+export const radius = {
+  name: "radius",
+  title: "Radius",
+  needs: "within",
+  source: { label: "Around", kinds: ["model", "unit", "region", "edge", "spot"] },
+  inputs: [limit.element, inSight.element],
+  hint: () => "Tap a model or any point to see who is near it.",
+  jobs() {
+    const { source } = asking;
+    if (!source) return standingJobs();
+    const [distance, sight] = [limit.value(), inSight.value()];
+    /** @type {Job["run"]} */
+    const run = async (asker) => {
+      const question = { ask: "within", source: inQuestion(source), distance, sight };
+      const marked = await asker.marks(question);
+      const { partly, wholly, distances } = marked.answer;
+      const rows = /** @type {string[]} */ (partly).map((id) => [
+        id,
+        say.distance(distances[id]),
+        wholly.includes(id) ? "wholly" : "partly",
+      ]);
+      const words = [
+        say.heading(`Within ${say.distance(distance ?? 0)} of ${source.name}`),
+        say.figures([String(partly.length), "within"], [String(wholly.length), "of them wholly"]),
+        say.table(["Model", "Distance", "Base"], rows),
+        say.reasons(marked.answer),
+      ];
+      return { words, drawn: [marked] };
+    };
+    return { main: { run }, ...standingJobs() };
+  },
+};
