@@ -12,6 +12,7 @@ from geom.cli import printing
 from geom.cli.maps import import_, maps, new
 from geom.cli.programs import ask, schema, serve
 from geom.cli.survey import survey
+from geom.cli.table import table_
 from geom.cli.words import AsJson, SceneName, value_of
 from geom.core.errors import inside
 
@@ -134,4 +135,4 @@ def demo(
         printing.say(f"Saved a picture of the first ruling as {picture}")
 
 
-ALL = (check, compare, show, demo, maps, new, import_, survey, ask, schema, serve)
+ALL = (table_, check, compare, show, demo, maps, new, import_, survey, ask, schema, serve)

@@ -1,67 +1,72 @@
-"""Changes to a scene as plain data: fields by id, and ids to remove."""
+"""Changes to a scene as plain data (docs/editing.md)."""
 
 from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from geom.core import parsing
-from geom.core.errors import BadValue, GeomError, as_word, inside, quote
-from geom.meshes.assets import FENCE
+from geom.core.errors import BadValue, DuplicateId, GeomError, as_word, inside, quote
 from geom.scene.adding import added
-from geom.scene.item import F, Item
+from geom.scene.dragging import put_model, put_piece
+from geom.scene.item import F, Item, ItemForm
+from geom.scene.mirroring import MirrorForm, copy_of, mirror_image
 from geom.scene.models.model import ModelForm
-from geom.scene.positions import read_xy
-from geom.scene.scene import Scene, packed_scene
+from geom.scene.packed.packed_scene import PackedScene
+from geom.scene.positions import XY, read_xy
+from geom.scene.region import RegionForm
+from geom.scene.resizing import read_factors, resized
+from geom.scene.scene import Scene, SceneForm, packed_scene
 from geom.scene.terrain import TerrainForm
+from geom.scene.trusted_files import Trusted, base_folder, trusted_path, trusting, with_trusted_read
 
-PARTS = "models", "terrain", "remove"
+PARTS = "models", "terrain", "regions", "remove", "scene", "copy", "mirror"
+SETTINGS = "name", "game", "table", "mat"
+_LISTS = "terrain", "models", "regions"
 _MOVES = {"at", "facing", "pose", "rotation"}
 
+Fields = dict[str, Any]
+Changes = Mapping[str, Mapping[str, Fields]]
+"""By list and then by id, the fields to change."""
 
-def patched(scene: Scene, patch: object) -> Scene:
-    """Apply `remove` first. Then update each item that is named, or add it if its id is new."""
+
+class Drag(NamedTuple):
+    xy: XY
+    near: float | None
+    snap: float
+    support: Fields
+    """The `rests_on` that came with it, if any."""
+
+
+def patched(scene: Scene, patch: object, trusted: Trusted = ()) -> Scene:
+    """Apply `remove`, `scene` and `copy`. Then update each item that is named, or add it if its id
+    is new. Then apply `mirror`."""
     parts = parsing.keyed(patch, PARTS)
     with inside("remove"):
         scene = scene.remove(*parsing.listed(parts.get("remove", ()), '["id"]'))
-    rewritten: dict[str, dict[str, Mapping[str, Any]]] = {"terrain": {}, "models": {}}
-    doors = {}
-    for key, items in ("terrain", scene.terrain), ("models", scene.models):
-        with inside(key):
-            by_id = parsing.mapping(parts.get(key, {}), '{"id": {"at": [x, y]}}')
-            for name, given in by_id.items():
-                with inside(name := parsing.text(name)):
-                    fields = {parsing.folded(k, "_"): v for k, v in parsing.mapping(given).items()}
-                    if key == "models" and "drag" in fields:
-                        fields = _dragged(scene, name, fields)
-                if key == "terrain" and "open" in fields:
-                    doors[name] = fields
-                elif name in items and not items[name].rests_on and _only_moves(fields):
-                    scene = scene.move(name, **fields)
-                else:
-                    rewritten[key][name] = fields
-    scene = _rewritten(scene, rewritten) if any(rewritten.values()) else scene
+    if "scene" in parts:
+        with inside("scene"):
+            scene = _with_settings(scene, parts["scene"], trusted)
+    if "copy" in parts:
+        scene = _with_copies(scene, parts["copy"], trusted)
+    changes = {key: _read_changes(key, parts.get(key, {})) for key in _LISTS}
+    pieces = changes["terrain"]
+    doors = {name: pieces.pop(name) for name in list(pieces) if "open" in pieces[name]}
+    for name, fields in pieces.items():
+        if "resize" in fields:
+            with inside("terrain", name, "resize"):
+                pieces[name] = _with_resizing(scene, name, fields)
+    drags = _take_drags(scene, changes)
+    scene = _changed(scene, changes, trusted)
+    for (key, name), drag in drags.items():
+        scene = _changed(scene, {key: {name: _put_down(scene, name, drag)}}, trusted)
     for name, fields in doors.items():
         with inside("terrain"):
             scene = opened(scene, name, fields)
+    if "mirror" in parts:
+        with inside("mirror"):
+            image = mirror_image(scene, MirrorForm.read(parts["mirror"]))
+            new = {"terrain": _by_id(image.terrain), "regions": _by_id(image.regions)}
+            scene = _changed(scene.remove(*image.replaced), new, trusted)
     return scene
-
-
-def _only_moves(fields: Mapping[str, Any]) -> bool:
-    return fields.keys() <= _MOVES and None not in fields.values()
-
-
-def _dragged(scene: Scene, name: str, fields: dict[str, Any]) -> dict[str, Any]:
-    """Turn `drag` into an `at` on the floor nearest the model's own. A flyer keeps its height."""
-    packed = packed_scene(scene)
-    with inside("drag"):
-        if "at" in fields:
-            raise BadValue("it has both at and drag. Keep one.")
-        if name not in packed.seats:
-            raise BadValue(f"{quote(name)} is not on the table, so it has no floor. Give an at.")
-        x, y = read_xy(fields.pop("drag"))
-    z = float(packed.bodies["at"][packed.seats[name], 2])
-    is_flying = "airborne" in scene.models[name].tags
-    return fields | {"at": [x, y, z] if is_flying else {"xy": [x, y], "near": z}}
 
 
 def opened(scene: Scene, name: str, fields: Mapping[str, Any]) -> Scene:
@@ -73,31 +78,145 @@ def opened(scene: Scene, name: str, fields: Mapping[str, Any]) -> Scene:
     return scene.open(name) if is_open else scene.close(name)
 
 
-def _rewritten(scene: Scene, changes: Mapping[str, Mapping[str, Mapping[str, Any]]]) -> Scene:
+def _read_changes(key: str, given: object) -> dict[str, Fields]:
+    changes = {}
+    with inside(key):
+        for name, fields in parsing.mapping(given, '{"id": {"at": [x, y]}}').items():
+            with inside(name := parsing.text(name)):
+                changes[name] = _folded(fields)
+    return changes
+
+
+def _folded(fields: object) -> Fields:
+    return {parsing.folded(key, "_"): value for key, value in parsing.mapping(fields).items()}
+
+
+def _written(form: ItemForm) -> Fields:
+    return form.model_dump(exclude_defaults=True, context=base_folder())
+
+
+def _by_id(forms: list[F]) -> dict[str, Fields]:
+    return {form.id: _written(form) for form in forms}
+
+
+def _with_settings(scene: Scene, given: object, trusted: Trusted) -> Scene:
+    """A null takes a setting back to its default."""
+    fields = parsing.keyed(given, SETTINGS)
+    mat = trusted_path(fields.get("mat"), trusted)
+    form = SceneForm.read(fields | {"mat": None} if mat else fields)
+    values = vars(form) | {"mat": mat or form.mat}
+    return scene._with(**{key: values[key] for key in _folded(given)})
+
+
+def _with_copies(scene: Scene, given: object, trusted: Trusted) -> Scene:
+    copies: dict[str, dict[str, Fields]] = {key: {} for key in _LISTS}
+    with inside("copy"):
+        for name, source in parsing.mapping(given, '{"new id": "old id"}').items():
+            with inside(name := parsing.text(name)):
+                if any(name in getattr(scene, key) for key in _LISTS):
+                    raise DuplicateId(f"the id {quote(name)} is already taken. Choose another.")
+                item = scene._item(source)
+            key = next(key for key in _LISTS if item.id in getattr(scene, key))
+            copies[key][name] = _written(copy_of(item.form, name))
+    return _changed(scene, copies, trusted)
+
+
+def _with_resizing(scene: Scene, name: str, fields: Fields) -> Fields:
+    """Turn `resize` into the solid and the area that it makes."""
+    by, shapes = read_factors(fields.pop("resize")), {*TerrainForm.solid_keys(), "area"}
+    if name not in scene.terrain:
+        raise BadValue(f"there is no piece {quote(name)} to resize. Add it first.")
+    if both := shapes & fields.keys():
+        raise BadValue(f"it has both resize and {min(both)}. Keep one.")
+    written = _written(resized(scene.terrain[name], by))
+    return fields | {key: written[key] for key in shapes & written.keys()}
+
+
+def _take_drags(scene: Scene, changes: Changes) -> dict[tuple[str, str], Drag]:
+    """Take them out of the changes, to be made once the rest is. An item that is not yet on the
+    table is first put at its point."""
+    drags, packed = {}, packed_scene(scene)
+    for key, placed in ("terrain", packed.terrain.by_id), ("models", packed.seats):
+        for name, fields in changes[key].items():
+            if "drag" in fields:
+                with inside(key, name):
+                    drag = drags[key, name] = _take_drag(fields, may_snap=key == "models")
+                if name not in placed:
+                    fields["at"] = list(drag.xy)
+    return drags
+
+
+def _take_drag(fields: Fields, may_snap: bool) -> Drag:
+    with inside("drag"):
+        if other := next((key for key in ("at", "aboard") if fields.get(key) is not None), None):
+            raise BadValue(f"it has both {other} and drag. Keep one.")
+        xy = read_xy(fields.pop("drag"))
+    with inside("near"):
+        near = None if (given := fields.pop("near", None)) is None else parsing.length(given)
+    with inside("snap"):
+        snap = parsing.distance(fields.pop("snap", None) or 0) if may_snap else 0
+    return Drag(xy, near, snap, {key: fields.pop(key) for key in {"rests_on"} & fields.keys()})
+
+
+def _put_down(scene: Scene, name: str, drag: Drag) -> Fields:
+    packed, item = packed_scene(scene), scene.models.get(name)
+    if item:
+        fields = put_model(packed, item, drag.xy, drag.near, drag.snap)
+    else:
+        fields = put_piece(packed, scene.terrain[name], drag.xy, drag.near)
+    if not (item or scene.terrain[name]).rests_on and not fields.get("rests_on"):
+        fields.pop("rests_on", None)  # It is then only a move, which is quicker.
+    return fields | drag.support
+
+
+def _changed(scene: Scene, changes: Changes, trusted: Trusted) -> Scene:
+    rewritten: dict[str, dict[str, Fields]] = {key: {} for key in _LISTS}
+    for key, by_id in changes.items():
+        items = getattr(scene, key)
+        for name, fields in by_id.items():
+            if name in items and not fields:
+                continue
+            if name in items and key != "regions" and _only_moves(items[name], fields):
+                with inside(key):
+                    scene = scene.move(name, **fields)
+            else:
+                rewritten[key][name] = fields
+    return _rewritten(scene, rewritten, trusted) if any(rewritten.values()) else scene
+
+
+def _only_moves(item: Any, fields: Fields) -> bool:
+    return not item.rests_on and fields.keys() <= _MOVES and None not in fields.values()
+
+
+def _rewritten(scene: Scene, changes: Changes, trusted: Trusted) -> Scene:
     """Rebuild the changed items. All keep their order, and unchanged ones are shared. They settle
     together, so an `at` holds even if the item's support moves in the same patch."""
-    pieces, models = changes["terrain"], changes["models"]
-    with inside("terrain"):
-        new_pieces = [_merged(TerrainForm, n, scene.terrain.get(n), f) for n, f in pieces.items()]
-    with inside("models"):
-        new_models = [_merged(ModelForm, n, scene.models.get(n), f) for n, f in models.items()]
-    old = [*(pieces.keys() & scene.terrain), *(models.keys() & scene.models)]
+
+    def read(key: str, form: type[F]) -> list[F]:
+        items = getattr(scene, key)
+        with inside(key):
+            return [_merged(form, n, items.get(n), f, trusted) for n, f in changes[key].items()]
+
+    pieces, models = read("terrain", TerrainForm), read("models", ModelForm)
+    regions = read("regions", RegionForm)
+    old = [name for key in _LISTS for name in changes[key].keys() & getattr(scene, key)]
     try:
-        changed = added(packed_scene(scene._without(old)), new_pieces, new_models, ())
+        with trusting([*pieces, *models], trusted):
+            packed = added(packed_scene(scene._without(old)), pieces, models, regions)
     except GeomError as error:
         match error.steps:
             case (str(key), int(index), *rest):
                 error.steps = (key, list(changes[key])[index], *rest)
         raise
-    ordered = scene._with(_packed=changed)._ordered_as(scene)
-    return scene._becoming(packed_scene(ordered), {**pieces, **models})
+    packed = packed_scene(scene._with(_packed=packed)._ordered_as(scene))
+    if regions:
+        packed = PackedScene(packed.terrain, packed.listed, {**scene.regions, **packed.regions})
+    return scene._becoming(packed, {**changes["terrain"], **changes["models"]})
 
 
-def _merged(form: type[F], name: str, item: Item[F] | None, fields: Mapping[str, Any]) -> F:
+def _merged(form: type[F], name: str, item: Item[F] | None, fields: Fields, trusted: Trusted) -> F:
     """A null takes a field back to its default, and a new solid or place replaces the old."""
-    fence = FENCE.get()
-    folder = fence.folder if fence else Path.cwd()
-    own = item.form.model_dump(exclude_defaults=True, context=folder) if item else {}
+    own = _written(item.form) if item else {}
     solids = TerrainForm.solid_keys()
     if any(fields.get(solid) is not None for solid in solids):
         own = {key: value for key, value in own.items() if key not in solids}
@@ -108,4 +227,4 @@ def _merged(form: type[F], name: str, item: Item[F] | None, fields: Mapping[str,
     with inside(name):
         if parsing.text(given := fields.get("id") or name) != name:
             raise BadValue(f"{quote(given)} is not its key. Remove it and add another.", "id")
-        return form.read({**own, **fields, "id": name})
+        return form.read(with_trusted_read({**own, **fields, "id": name}, trusted))

@@ -16,7 +16,7 @@ from starlette.types import ASGIApp
 from geom.core.errors import GeomError, UnknownName, quote
 from geom.formats.messages import message
 from geom.meshes.assets import fenced
-from geom.server import described, drawing, static
+from geom.server import described, drawing, editing, static
 from geom.server.events import events
 from geom.server.guard import Guard
 from geom.server.replies import body_of, read_body, refusal, reply
@@ -40,7 +40,7 @@ def make_app(settings: Settings, warm: threading.Event, workers: Workers) -> ASG
         redoc_url=None,
         redirect_slashes=False,
     )
-    service = Service(settings.assets)
+    service = Service(settings.assets, settings.opened)
 
     async def serving(request: Request, work: Callable[[Any], T]) -> T:
         """Run `work` on the body, with files confined to the assets folder. It runs on a
@@ -113,6 +113,7 @@ def make_app(settings: Settings, warm: threading.Event, workers: Workers) -> ASG
         return reply(message({"id": id}))
 
     drawing.add_routes(app, service, serving)
+    editing.add_routes(app, service, serving, settings)
     static.add_routes(app)
     app.exception_handler(GeomError)(_refuse)
     app.exception_handler(HTTPException)(_no_such_route)

@@ -26,6 +26,7 @@ _QUIET = 15
 
 async def events(service: Service, workers: Workers, name: str) -> AsyncIterator[str]:
     loop, news, sent = asyncio.get_running_loop(), asyncio.Event(), None
+    sent_state = None
 
     def wake() -> None:
         loop.call_soon_threadsafe(news.set)
@@ -39,27 +40,36 @@ async def events(service: Service, workers: Workers, name: str) -> AsyncIterator
             except UnknownScene:
                 yield f"event: deleted\ndata: {message({'id': name})}\n\n"
                 return
-            if sent is None or now.revision != sent.revision:
-                yield await run_in_threadpool(_event, name, sent, now, service.assets)
+            state = service.state(name, now)
+            if sent is None or now.revision != sent.revision or state != sent_state:
+                yield await run_in_threadpool(_event, name, sent, now, state, service.assets)
             else:
                 yield ":\n\n"
-            sent = now
+            sent, sent_state = now, state
             with suppress(TimeoutError):
                 await asyncio.wait_for(news.wait(), _QUIET)
 
 
-def _event(name: str, sent: Stored | None, now: Stored, assets: Path | None) -> str:
-    if sent and _setting(sent.scene) == _setting(now.scene):
+def _event(
+    name: str, sent: Stored | None, now: Stored, state: Mapping[str, bool], assets: Path | None
+) -> str:
+    if sent and _setting(sent.scene) == _setting(now.scene) and _keeps_order(sent.scene, now.scene):
         kind, data = "change", _changes(sent.scene, now.scene, assets)
     else:
         kind, data = "scene", {"scene": as_mapping(now.scene, assets)}
-    text = message({"id": name, "revision": now.revision, **data})
+    text = message({"id": name, "revision": now.revision, **state, **data})
     return f"id: {now.revision}\nevent: {kind}\ndata: {text}\n\n"
 
 
 def _setting(scene: Scene) -> dict[str, Any]:
     """All but its terrain and models."""
     return {key: value for key, value in form_of(scene) if key not in ("terrain", "models")}
+
+
+def _keeps_order(old: Scene, new: Scene) -> bool:
+    """Whether a client that puts new items last gets the new order. Undo can put one back."""
+    lists = (old.terrain, new.terrain), (old.models, new.models)
+    return all([n for n in {**was, **now} if n in now] == list(now) for was, now in lists)
 
 
 def _changes(old: Scene, new: Scene, assets: Path | None) -> dict[str, Any]:

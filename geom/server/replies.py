@@ -18,6 +18,7 @@ STATUS = {
     "name-taken": 409,
     "store-full": 409,
     "stale": 409,
+    "changed-on-disk": 409,
     "too-large": 413,
     "stopping": 503,
 }
@@ -35,14 +36,16 @@ def refusal(error: GeomError, status: int | None = None) -> Response:
     return response
 
 
-async def body_of(request: Request) -> bytes:
-    remedy, promised = "Send less at once.", request.headers.get("content-length", "")
-    limits.check(float(promised) if promised.isdecimal() else 0, limits.BODY_BYTES, "bytes", remedy)
+async def body_of(
+    request: Request, most: int = limits.BODY_BYTES, remedy: str = "Send less at once."
+) -> bytes:
+    promised = request.headers.get("content-length", "")
+    limits.check(float(promised) if promised.isdecimal() else 0, most, "bytes", remedy)
     body = bytearray()
     try:
         async for chunk in request.stream():
             body += chunk
-            limits.check(len(body), limits.BODY_BYTES, "bytes", remedy)
+            limits.check(len(body), most, "bytes", remedy)
     except ClientDisconnect:
         raise BadJson("the body was cut off. Send it again.") from None
     return bytes(body)

@@ -5,11 +5,13 @@ import os
 import socket
 import sys
 import threading
+from collections.abc import Callable
 
 import uvicorn
 
 from geom.core.errors import BadValue, quote
 from geom.server.app import make_app
+from geom.server.links import address, link_for_others
 from geom.server.protocol import DecliningUpgrades
 from geom.server.settings import Settings
 from geom.server.warming import warm_up
@@ -19,11 +21,15 @@ _GRACE = 0.5
 """Seconds for which replies may still be sent, once the server is told to stop."""
 
 
-def run(settings: Settings) -> None:
+def run(settings: Settings, announce: Callable[[Settings], None] | None = None) -> None:
+    """Once it listens, `announce` is given the settings with the port and the link filled in."""
     listener, warm = listen(settings), threading.Event()
-    host = f"[{settings.host}]" if ":" in settings.host else settings.host
     port = listener.getsockname()[1]
-    print(f"geom: listening on http://{host}:{port}", file=sys.stderr, flush=True)
+    settings = settings._replace(port=port, link=link_for_others(settings.host, port))
+    if announce:
+        announce(settings)
+    else:
+        print(f"geom: listening on {address(settings.host, port)}", file=sys.stderr, flush=True)
     threading.Thread(target=_warm_up, args=(warm,), daemon=True).start()
     workers = Workers()
     config = uvicorn.Config(
@@ -53,10 +59,10 @@ def listen(settings: Settings) -> socket.socket:
     try:
         # With the protocol named, asyncio turns off Nagle's delay on each connection.
         found = socket.getaddrinfo(settings.host, settings.port, type=socket.SOCK_STREAM)
-        family, kind, protocol, _, address = found[0]
+        family, kind, protocol, _, where = found[0]
         listener = socket.socket(family, kind, protocol)
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name == "posix")
-        listener.bind(address)
+        listener.bind(where)
         listener.listen()
     except (OSError, UnicodeError) as error:
         problem = f"cannot listen on {quote(settings.host)}, port {settings.port} ({error})"

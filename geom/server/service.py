@@ -9,12 +9,16 @@ import pydantic_core
 
 from geom.core import limits, parsing, stopping
 from geom.core.errors import GeomError, MissingValue, inside
-from geom.formats.asking import ask, put
+from geom.formats.asking import ask
 from geom.formats.messages import message
-from geom.formats.scene_file import as_mapping, load
+from geom.formats.scene_file import as_mapping
+from geom.formats.trusting import load_trusting
+from geom.games.registry import known_game
 from geom.games.rules import QUESTIONS
 from geom.scene.patch import PARTS, patched
 from geom.scene.scene import Scene, counts_of, packed_scene
+from geom.scene.trusted_files import Trusted
+from geom.server.opened import OPENED_ID, Opened
 from geom.server.store import Store, Stored
 
 _log = logging.getLogger("geom")
@@ -25,17 +29,35 @@ _OUR_FAULT = {
 
 
 class Service:
-    def __init__(self, assets: Path | None) -> None:
+    def __init__(self, assets: Path | None, opened: Opened | None = None) -> None:
         self.assets = assets
+        self.opened = opened
         self.store = Store()
+        if opened:
+            self.store.put(OPENED_ID, opened.scene)
+
+    @property
+    def trusted(self) -> Trusted:
+        return self.opened.trusted if self.opened else ()
+
+    def state(self, name: str, stored: Stored) -> dict[str, bool]:
+        """What an editor may do with it."""
+        state = {"can_undo": bool(stored.past), "can_redo": bool(stored.future)}
+        if name == OPENED_ID and self.opened and self.opened.path:
+            state["is_saved"] = self.opened.is_saved(stored.scene)
+        return state
+
+    def summary(self, name: str, stored: Stored) -> dict[str, Any]:
+        counts = counts_of(stored.scene)
+        return {"id": name, **counts, "revision": stored.revision, **self.state(name, stored)}
 
     def ask(self, body: object) -> str:
         """Every question sees the same state of the scene, and a bad one fails alone."""
-        fields = _required(body, "scene", "questions")
+        fields = required(body, "scene", "questions")
         with inside("questions"):
             questions = parsing.listed(fields["questions"], '[{"ask": "sight", ...}]')
             limits.check(len(questions), limits.QUESTIONS, "questions", "Ask fewer at once.")
-        scene, size, answers = self._scene(fields["scene"]), 0, []
+        scene, size, answers = self.scene(fields["scene"]), 0, []
         for question in questions:
             stopping.check()
             answers.append(_answer(scene, question, size))
@@ -43,45 +65,38 @@ class Service:
         return '{"answers":[' + ",".join(answers) + "]}"
 
     def sight_matrix(self, body: object) -> str:
-        fields = _required(body, "scene", optional=("game", "options", "place", "fields"))
-        return message(ask(self._scene(fields.pop("scene")), {"ask": "sight_matrix", **fields}))
-
-    def svg(self, body: object) -> str:
-        from geom.view.evidence import Evidence
-        from geom.view.svg.diagram import svg
-
-        fields = _required(body, "scene", optional=("question",))
-        scene = self._scene(fields["scene"])
-        if "question" not in fields:
-            return svg(scene, Evidence.of_scene(scene))
-        with inside("question"):
-            asked = put(scene, fields["question"])
-        return svg(asked.scene, Evidence.of(asked))
+        fields = required(body, "scene", optional=("game", "options", "place", "fields"))
+        return message(ask(self.scene(fields.pop("scene")), {"ask": "sight_matrix", **fields}))
 
     def read(self, name: str) -> tuple[str, int]:
         """Also its revision."""
-        scene, revision = self.store.get(name)
-        return message(as_mapping(scene, self.assets)), revision
+        stored = self.store.get(name)
+        return message(as_mapping(stored.scene, self.assets)), stored.revision
 
     def write(self, name: str, body: object) -> tuple[str, bool]:
         """Also whether the id is new."""
         self.store.check_name(name)
-        stored, is_new = self.store.put(name, _prepared(self._scene(body)))
-        return message(_summary(name, stored)), is_new
+        stored, is_new = self.store.put(name, prepared(self.scene(body)))
+        return message(self.summary(name, stored)), is_new
 
     def patch(self, name: str, body: object) -> str:
         changes = parsing.keyed(body, (*PARTS, "revision"))
-        with inside("revision"):
-            given = changes.pop("revision", None)
-            expected = None if given is None else parsing.count(given)
-        old, new = self.store.change(name, lambda old: _prepared(patched(old, changes)), expected)
+        expected = take_revision(changes)
+        old, new = self.store.change(name, lambda old: self._patched(old, changes), expected)
         moved, followed = _moved(old.scene, new.scene), _followed(old.scene, new.scene)
-        return message(_summary(name, new) | {"moved": moved, "followed": followed})
+        return message(self.summary(name, new) | {"moved": moved, "followed": followed})
 
-    def _scene(self, given: object) -> Scene:
+    def _patched(self, old: Scene, changes: object) -> Scene:
+        new = patched(old, changes, self.trusted)
+        if new.game != old.game:
+            with inside("scene", "game"):
+                new = new._with(game=known_game(new.game))
+        return prepared(new)
+
+    def scene(self, given: object) -> Scene:
         """A name is never a path: only a mapping reaches the loader."""
         if isinstance(given, Mapping):
-            return load(given)
+            return load_trusting(given, self.trusted)
         with inside("scene"):
             return self.store.get(parsing.text(given)).scene
 
@@ -111,7 +126,7 @@ def _answer(scene: Scene, question: Any, size_so_far: int) -> str:
         return message(_OUR_FAULT)
 
 
-def _required(body: object, *names: str, optional: tuple[str, ...] = ()) -> dict[str, Any]:
+def required(body: object, *names: str, optional: tuple[str, ...] = ()) -> dict[str, Any]:
     fields = parsing.keyed(body, (*names, *optional))
     for name in names:
         if name not in fields:
@@ -119,15 +134,16 @@ def _required(body: object, *names: str, optional: tuple[str, ...] = ()) -> dict
     return fields
 
 
-def _prepared(scene: Scene) -> Scene:
+def take_revision(fields: dict[str, Any]) -> int | None:
+    with inside("revision"):
+        return parsing.count(fields.pop("revision")) if "revision" in fields else None
+
+
+def prepared(scene: Scene) -> Scene:
     """With its trees built and its models stood, so that no quick question has to wait for that."""
     _ = packed_scene(scene).bodies
     stopping.check()
     return scene
-
-
-def _summary(name: str, stored: Stored) -> dict[str, Any]:
-    return {"id": name, **counts_of(stored.scene), "revision": stored.revision}
 
 
 def _moved(old: Scene, new: Scene) -> dict[str, Any]:
@@ -137,11 +153,15 @@ def _moved(old: Scene, new: Scene) -> dict[str, Any]:
     for model, at in zip(after.models, now, strict=True):
         seat = before.seats.get(model.id)
         if seat is None or before.models[seat].form is not model.form or was[seat] != at:
-            try:
-                moved[model.id] = ask(new, {"ask": "stand", "source": model.id})
-            except GeomError as error:  # The scene's game is not installed, or has no such rule.
-                moved[model.id] = {"at": at} | error.to_dict()
+            moved[model.id] = standing(new, model.id)
     return moved
+
+
+def standing(scene: Scene, model: str) -> dict[str, Any]:
+    try:
+        return ask(scene, {"ask": "stand", "source": model})
+    except GeomError as error:  # The scene's game is not installed, or has no such rule.
+        return {"at": scene.position(model)} | error.to_dict()
 
 
 def _followed(old: Scene, new: Scene) -> dict[str, Any]:

@@ -5,10 +5,13 @@ import ipaddress
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
 from geom.core.errors import BadValue, MissingValue, quote
+
+if TYPE_CHECKING:
+    from geom.server.opened import Opened
 
 
 class Settings(NamedTuple):
@@ -18,6 +21,10 @@ class Settings(NamedTuple):
     assets: Path | None = None
     origins: frozenset[str] = frozenset()
     hosts: frozenset[str] = frozenset()
+    opened: "Opened | None" = None
+    """What `geom table` opened. Without it, nothing is ever written."""
+    link: str | None = None
+    """The address by which another device on the network reaches the page."""
 
     @staticmethod
     def read(

@@ -10,8 +10,10 @@ from weakref import WeakValueDictionary
 from geom.core import limits, parsing, stopping
 from geom.core.errors import BadValue, NameTaken, Stale, StoreFull, UnknownScene, quote
 from geom.formats.scene_file import bundled, load
-from geom.scene.scene import Scene
+from geom.scene.packed.packed_scene import PackedScene
+from geom.scene.scene import Scene, form_of, packed_scene
 
+UNDO_STEPS = 100
 _LONGEST_ID = 200
 _PATIENCE = 0.1
 """Seconds for which a writer waits its turn, before it checks that it is still wanted."""
@@ -21,6 +23,37 @@ class Stored(NamedTuple):
     scene: Scene
     revision: int
     """One more after each write. A bundled table's is 0."""
+    past: tuple[Scene, ...] = ()
+    future: tuple[Scene, ...] = ()
+    """What undo and redo would bring back, the next one last."""
+
+    def followed_by(self, scene: Scene) -> "Stored":
+        """A write that changes nothing leaves nothing to undo."""
+        if is_same(scene, self.scene):
+            return self._replace(scene=scene, revision=self.revision + 1)
+        return Stored(scene, self.revision + 1, (*self.past, _lean(self.scene))[-UNDO_STEPS:])
+
+    def undone(self) -> "Stored":
+        if not self.past:
+            raise BadValue("there is nothing to undo. See can_undo before asking.")
+        future = *self.future, _lean(self.scene)
+        return Stored(self.past[-1], self.revision + 1, self.past[:-1], future)
+
+    def redone(self) -> "Stored":
+        if not self.future:
+            raise BadValue("there is nothing to redo. See can_redo before asking.")
+        past = *self.past, _lean(self.scene)
+        return Stored(self.future[-1], self.revision + 1, past, self.future[:-1])
+
+
+def is_same(a: Scene, b: Scene) -> bool:
+    return a is b or vars(form_of(a)) == vars(form_of(b))
+
+
+def _lean(scene: Scene) -> Scene:
+    """The scene without what its questions have cached."""
+    packed = packed_scene(scene)
+    return scene._with(_packed=PackedScene(packed.terrain, packed.listed, packed.regions))
 
 
 class Store:
@@ -53,20 +86,26 @@ class Store:
             old = self._scenes.get(name)
             if not old and len(self._scenes) >= limits.STORED_SCENES:
                 raise StoreFull(f"{limits.STORED_SCENES} scenes are stored already. DELETE one.")
-            revision = old.revision + 1 if old else self._first_revision
-            new = self._scenes[name] = Stored(scene, revision)
+            new = old.followed_by(scene) if old else Stored(scene, self._first_revision)
+            self._scenes[name] = new
         return new, not old
 
     def change(
         self, name: str, edit: Callable[[Scene], Scene], expected: int | None = None
     ) -> tuple[Stored, Stored]:
         """Give it as it was, and as it is."""
+        return self.step(name, lambda old: old.followed_by(edit(old.scene)), expected)
+
+    def step(
+        self, name: str, step: Callable[[Stored], Stored], expected: int | None = None
+    ) -> tuple[Stored, Stored]:
+        """As `change`, for what also needs its history. No other write comes in between."""
         with self._turn(name):
             old = self.get(name)
             if expected not in (None, old.revision):
                 problem = f"{quote(name)} is at revision {old.revision}, not {expected}"
                 raise Stale(f"{problem}. Read it again, and send the change anew.", "revision")
-            new = self._scenes[name] = Stored(edit(old.scene), old.revision + 1)
+            new = self._scenes[name] = step(old)
         return old, new
 
     def delete(self, name: str) -> None:

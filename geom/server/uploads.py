@@ -1,0 +1,183 @@
+"""Keeps the files that callers upload, all in one folder, and says what each is."""
+
+import io
+import itertools
+import re
+import tempfile
+import threading
+import unicodedata
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+import numpy as np
+
+from geom.core import limits, units
+from geom.core.errors import BadFile, BadValue, Forbidden, GeomError, quote
+from geom.formats.documents import Document, decode
+from geom.formats.importing import uvtt
+from geom.formats.importing.draft import rounded
+from geom.formats.scene_file import as_mapping, load
+from geom.formats.writing import write_whole
+from geom.meshes import frames
+from geom.meshes.assets import fenced
+from geom.meshes.files import CONVENTIONS, read_mesh
+from geom.meshes.height_grids import read_heights
+from geom.rays.shapes import bounds_of
+from geom.scene.solids.mesh_file import SHORTEST, TALLEST
+
+FOLDER = "uploads"
+UPLOAD_BYTES = 128 << 20
+FOLDER_BYTES = 2 << 30
+FOLDER_FILES = 1_000
+
+_MAPS = ".dd2vtt", ".df2vtt", ".uvtt"
+_PICTURES = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
+_SUFFIXES = *CONVENTIONS, ".asc", *_PICTURES, *_MAPS
+_DEVICES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d")  # Windows opens these in any folder.
+_LONGEST_STEM = 50
+_TURN = threading.Lock()
+
+Found = dict[str, Any]
+
+
+def upload(folder: Path, given_name: str, content: bytes) -> Found:
+    """A file is read first, and is kept only if it can be used."""
+    stem, suffix = _name_parts(given_name)
+    if not content:
+        raise BadFile(f"{quote(given_name)} is empty. Send the file as the body.")
+    if suffix in _MAPS:
+        return _map(folder, stem, content)
+    found = _examined(stem + suffix, content)
+    return {"file": _keep(folder, stem, suffix, content), "warnings": []} | found
+
+
+def _name_parts(given: str) -> tuple[str, str]:
+    """The stem has only letters, digits, hyphens and underscores, so it is safe on any system."""
+    name = PureWindowsPath(unicodedata.normalize("NFC", given.strip()))
+    if (suffix := name.suffix.lower()) not in _SUFFIXES:
+        remedy = f"Give a name that ends in one of {', '.join(_SUFFIXES)}."
+        raise BadValue(f"{quote(given)} is not a kind of file that geom reads. {remedy}", "name")
+    stem = "-".join(re.findall(r"\w+", name.stem))[:_LONGEST_STEM] or "file"
+    return f"{stem}-file" if _DEVICES.fullmatch(stem) else stem, suffix
+
+
+def _examined(name: str, content: bytes) -> Found:
+    """The readers take paths, so it is read alone in a folder that it cannot refer out of."""
+    suffix = Path(name).suffix
+    if suffix in _PICTURES and not _is_grey_png(name, content):
+        return {"kind": "picture"}
+    with tempfile.TemporaryDirectory() as scratch, fenced(Path(scratch)):
+        (path := Path(scratch).resolve() / name).write_bytes(content)
+        return _mesh(path) if suffix in CONVENTIONS else _heightmap(path)
+
+
+def _mesh(path: Path) -> Found:
+    try:
+        mesh, usual = read_mesh(path)
+    except GeomError as error:
+        if path.suffix == ".gltf":
+            error.problem += " If its data is in other files, export it as one .glb."
+        raise
+    upright = frames.transformed(mesh.triangles, frames.upright(f"+{usual.up}"))
+    size = np.ptp(bounds_of(upright), axis=0) * units.inches(1, units.unit(usual.units))
+    warnings = [_warning("partly-read", each.said_of(quote(path.name))) for each in mesh.unread]
+    if size.max() < SHORTEST or size[2] > TALLEST:
+        sizes = " x ".join(f"{side:.3g}" for side in size)
+        text = f"It comes out {sizes} inches, read in {usual.units}. Give it a fit."
+        warnings.append(_warning("odd-size", text))
+    return {"kind": "mesh", "size": [float(f"{side:.6g}") for side in size], "warnings": warnings}
+
+
+def _heightmap(path: Path) -> Found:
+    """Its size is only a suggestion, in the file's own proportions."""
+    try:
+        heights = read_heights(path)
+    except GeomError:
+        if path.suffix in _PICTURES:  # Too large or too flat for ground, it may still be a mat.
+            return {"kind": "picture"}
+        raise
+    (rows, columns), (dx, dy) = heights.values.shape, heights.spacing or (1.0, 1.0)
+    spans = (columns - 1) * dx, (rows - 1) * dy
+    return {"kind": "heightmap", "size": [*rounded(36 * span / max(spans) for span in spans), 4]}
+
+
+def _is_grey_png(name: str, content: bytes) -> bool:
+    from PIL import Image
+
+    try:
+        with Image.open(io.BytesIO(content), formats=[*{*_PICTURES.values()}]) as picture:
+            picture.load()
+            if picture.format != "PNG":
+                return False
+            colours = np.asarray(picture.convert("RGB"))
+    except Image.DecompressionBombError:
+        raise BadFile(f"{quote(name)} has too many pixels. Export a smaller one.") from None
+    except (OSError, SyntaxError, ValueError):
+        problem = f"{quote(name)} is not a whole PNG, JPEG or WebP picture"
+        raise BadFile(f"{problem}. Export it again.") from None
+    return bool((colours == colours[..., :1]).all())
+
+
+def _map(folder: Path, stem: str, content: bytes) -> Found:
+    """Only its picture is kept. The rest comes back as a scene."""
+    data = Document(decode(content), is_json=True).data
+    if not (isinstance(data, dict) and "resolution" in data):
+        raise BadFile("this is not a Universal VTT map. Export it again.")
+    draft = uvtt.draft(data, Path(f"{stem}.uvtt"))
+    items = {"terrain": draft.terrain, "models": draft.models, "extra": draft.extra or None}
+    scene = as_mapping(load({"name": stem, "table": draft.table, **items}), folder)
+    mat = draft.mat and _keep(folder, f"{stem}-mat", draft.mat.suffix, draft.mat.content)
+    warnings = [_warning(each.code, each.text) for each in draft.warnings]
+    warnings += [_warning("not-placed", text) for text in draft.left_out()]
+    scene |= {"mat": mat} if mat else {}
+    return {"file": mat, "kind": "map", "scene": scene, "warnings": warnings}
+
+
+def _warning(code: str, text: str) -> dict[str, str]:
+    return {"code": code, "text": text}
+
+
+def _keep(folder: Path, stem: str, suffix: str, content: bytes) -> str:
+    """Under the first name that is free, or that holds these very bytes. As scenes find files in
+    any letter case, names that differ only in that are the same."""
+    uploads = folder / FOLDER
+    try:
+        with _TURN:
+            if uploads.is_symlink():
+                raise Forbidden(f"{quote(FOLDER)} is a link. Put a plain folder in its place.")
+            uploads.mkdir(parents=True, exist_ok=True)
+            there = {path.name.casefold(): path for path in uploads.iterdir()}
+            for ending in itertools.chain([""], (f"-{n}" for n in itertools.count(2))):
+                name = f"{stem}{ending}{suffix}"
+                if not (old := there.get(name.casefold())):
+                    _check_room([*there.values()], len(content))
+                    (uploads / name).touch(exist_ok=False)  # Another server may share the folder.
+                    _fill(uploads / name, content)
+                    break
+                if _holds(old, content):
+                    name = old.name
+                    break
+    except OSError as error:
+        problem = f"cannot write in {quote(FOLDER)}: {error.strerror}"
+        raise BadFile(f"{problem}. Check the folder beside the scene, and try again.") from None
+    return f"{FOLDER}/{name}"
+
+
+def _fill(path: Path, content: bytes) -> None:
+    try:
+        write_whole(path, content)
+    except GeomError:
+        path.unlink()
+        raise
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    is_plain = path.is_file() and not path.is_symlink()
+    return is_plain and path.stat().st_size == len(content) and path.read_bytes() == content
+
+
+def _check_room(there: list[Path], more: int) -> None:
+    remedy = f"Delete some from the folder {quote(FOLDER)}."
+    limits.check(len(there) + 1, FOLDER_FILES, "uploads", remedy)
+    total = sum(path.lstat().st_size for path in there) + more
+    limits.check(total, FOLDER_BYTES, "bytes of uploads", remedy)
