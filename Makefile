@@ -16,14 +16,18 @@ test: .venv/has-dev
 test-lowest: $(LOWEST)/ready
 	$(LOWEST)/bin/python $(PYTEST)
 
-lint: .venv/has-dev
+lint: .venv/has-dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 bench: .venv/has-bench
 	$(BIN)/python -m benchmarks $(SCENES)
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -3,8 +3,9 @@
 //   geom serve &
 //   node client.mjs [URL]
 
-const server = globalThis.process?.argv[2] ?? "http://127.0.0.1:8765";
+const server = Reflect.get(globalThis, "process")?.argv[2] ?? "http://127.0.0.1:8765";
 
+/** @type {(method: string, path: string, body?: unknown) => Promise<any>} */
 async function call(method, path, body) {
   const response = await fetch(new URL(path, server), {
     method,
@@ -16,13 +17,14 @@ async function call(method, path, body) {
   return reply;
 }
 
+/** @type {(scene: string, source: string, targets: string[]) => Promise<void>} */
 async function report(scene, source, targets) {
   const questions = targets.map((target) => ({ ask: "sight", source, target }));
   const { answers } = await call("POST", "/ask", { scene, questions });
   // A bad question fails alone, so each answer may be an error.
-  answers.forEach((answer, i) =>
-    console.log(`${source} to ${targets[i]}: ${answer.error?.code ?? answer.level}`),
-  );
+  for (const [i, answer] of answers.entries()) {
+    console.log(`${source} to ${targets[i]}: ${answer.error?.code ?? answer.level}`);
+  }
 }
 
 await call("PUT", "/scenes/my-game", "crossroads");

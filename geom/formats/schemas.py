@@ -11,7 +11,9 @@ from geom.games.registry import our_adapters
 from geom.games.rules import QUESTIONS
 from geom.referee.answers import Answer
 from geom.rulings.sight_matrix import SightArrays
+from geom.scene.models.model import TAGS
 from geom.scene.scene import SceneForm
+from geom.scene.terrain import TRAITS
 
 Schema = dict[str, Any]
 
@@ -22,7 +24,12 @@ _ARRAY: Schema = {"type": "array"}
 
 
 def scene(refs: str = "#/$defs/{model}") -> Schema:
-    return SceneForm.model_json_schema(ref_template=refs) | {"title": "Scene"}
+    """The traits and tags that geom knows are `examples`, since a file may add its own."""
+    schema = SceneForm.model_json_schema(ref_template=refs)
+    piece, model = (schema["$defs"][name]["properties"] for name in ("TerrainForm", "ModelForm"))
+    piece["traits"]["anyOf"][0]["items"]["examples"] = list(TRAITS)
+    model["tags"]["items"]["examples"] = list(TAGS)
+    return schema | {"title": "Scene"}
 
 
 def question() -> Schema:

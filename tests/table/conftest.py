@@ -64,7 +64,7 @@ def visit(chromium):  # noqa: F811
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error.stack))
         page.goto(link)
-        page.locator("#plan .tabletop").wait_for(timeout=PATIENCE)
+        page.locator("body[aria-busy=false]").wait_for(timeout=PATIENCE)
         return page
 
     yield open_page

@@ -1,8 +1,10 @@
 // What a tap, a drag and the arrow keys do to the things on the plan.
-import { elementOf, carry } from "./plan-drawing.js";
-import { watchPointer } from "./plan-pointer.js";
+import { rounded } from "./frames.js";
 import { overlays, pixelsPerInch, surface } from "./plan.js";
+import { carry, elementOf } from "./plan-drawing.js";
+import { watchPointer } from "./plan-pointer.js";
 import { emit, find, patch, state, update } from "./state.js";
+
 /** @import { Drag, Hit } from "./plan-pointer.js" */
 /** @import { Model, Point } from "./types.js" */
 
@@ -19,8 +21,6 @@ export function startMoving() {
   watchArrows();
 }
 
-export const rounded = (/** @type {number} */ value) => Math.round(value * 100) / 100;
-
 /** The floor in view, as a patch takes it. */
 export const nearFloor = () => (state.floor === null ? {} : { near: state.floor });
 
@@ -31,8 +31,7 @@ export const nearFloor = () => (state.floor === null ? {} : { near: state.floor 
 export async function change(body) {
   emit("trouble", null);
   try {
-    const { moved = {} } = await patch(body);
-    emit("moved", moved);
+    await patch(body);
   } catch (error) {
     emit("trouble", error);
   }
@@ -52,7 +51,16 @@ function pickUp({ at, id, door, target }) {
   const handle = handles.get(target);
   if (handle) return handle(at);
   const held = state.plan.openings.find((each) => each.id === door)?.piece ?? id;
-  return held === null ? null : dragOf(held, at);
+  return held === null || isGround(held) ? null : dragOf(held, at);
+}
+
+/** A piece that covers much of the table is panned over, unless it was selected first. @param {string} id */
+function isGround(id) {
+  const { pieces, size } = state.plan;
+  const piece = pieces.find((each) => each.id === id);
+  if (!piece || id === state.selected) return false;
+  const [low, high] = piece.bounds;
+  return (high[0] - low[0]) * (high[1] - low[1]) > (size[0] * size[1]) / 4;
 }
 
 /**

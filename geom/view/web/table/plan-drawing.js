@@ -2,6 +2,7 @@
 import { svg } from "./dom.js";
 import { layers, overlays, pathOf, pixelsPerInch, toScreen } from "./plan.js";
 import { on, state } from "./state.js";
+
 /** @import { Model, Opening, Piece, Point, Region, Shape } from "./types.js" */
 
 const GRID = 6; // Inches between the stronger lines.
@@ -88,9 +89,14 @@ function painted({ rings, fill, stroke, opacity, dashed }) {
 }
 
 /** @param {Piece} piece */
-function piece({ id, shapes, outline }) {
+function piece({ id, shapes, outline, on_floor }) {
   const grip = svg("path", { class: "grip", d: pathOf(outline) });
-  return svg("g", { class: "piece", "data-id": id }, ...shapes.map(painted), grip);
+  return svg(
+    "g",
+    { class: on_floor ? "piece" : "piece off-floor", "data-id": id },
+    ...shapes.map(painted),
+    grip,
+  );
 }
 
 /** A zone is held by its edge, so that what stands in it can be reached. @param {Region} region */

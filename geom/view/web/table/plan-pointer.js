@@ -1,6 +1,8 @@
 // Turns a mouse, a pen or fingers on the plan into taps, drags, pans and zooms.
+import { between, distance } from "./frames.js";
 import { moveView, pixelOf, pixelsPerInch, surface, toTable } from "./plan.js";
 import { emit, state } from "./state.js";
+
 /** @import { Point } from "./types.js" */
 
 /**
@@ -103,22 +105,7 @@ function hitOf(event) {
     .filter((model) => distance(model.at, at) < reach)
     .sort((a, b) => distance(a.at, at) - distance(b.at, at));
   const named = (/** @type {string} */ name) => target.closest(`[${name}]`)?.getAttribute(name);
-  if (near && !target.closest(".model")) return { at, id: near.id, door: null, target };
+  const isExact = target.closest(".model, .handle, .door");
+  if (near && !isExact) return { at, id: near.id, door: null, target };
   return { at, id: named("data-id") ?? null, door: named("data-door") ?? null, target };
-}
-
-/**
- * @param {Point} a
- * @param {Point} b
- */
-export function distance(a, b) {
-  return Math.hypot(a[0] - b[0], a[1] - b[1]);
-}
-
-/**
- * @param {Point} a
- * @param {Point} b
- */
-export function between(a, b) {
-  return [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
 }

@@ -29,6 +29,9 @@ export function startShell() {
     byId("name").textContent = state.scene.name ?? "Untitled table";
     document.title = `${byId("name").textContent} · geom`;
   });
+  on("warming", (isWarming) => {
+    byId("warming").hidden = !isWarming;
+  });
   on("hint", (text) => (askingHint = text));
   for (const name of ["scene", "select", "mode", "hint"]) on(name, showHint);
   on("trouble", (error) => showError(byId("hint"), error));
@@ -75,7 +78,9 @@ function showFloors() {
   const select = /** @type {HTMLSelectElement} */ (byId("floor"));
   const heights = [...new Set([0, ...state.plan.floors, state.floor ?? 0])].sort((a, b) => a - b);
   select.replaceChildren(
-    ...heights.map((z) => el("option", { value: z }, z ? `Floor at ${+z.toFixed(2)} in` : "Ground")),
+    ...heights.map((z) =>
+      el("option", { value: z }, z ? `Floor at ${+z.toFixed(2)} in` : "Ground"),
+    ),
   );
   select.value = String(state.floor ?? 0);
   select.hidden = heights.length < 2;
@@ -94,7 +99,8 @@ function layingOutHint() {
   if (group === "regions") return "Drag its edge to move it, or a corner to reshape it.";
   if (group && models.length > 1) return "Drag it into place, then choose Ask for a ruling.";
   if (group) return "Drag it into place, then add a model of the other side.";
-  if (!pieces.length && !models.length) return "Add a piece from the palette, or open a table under File.";
+  if (!pieces.length && !models.length)
+    return "Add a piece from the palette, or open a table under File.";
   if (models.length < 2) return "Add a model of each side from the palette.";
   return "Drag anything to move it, or choose Ask for a ruling.";
 }

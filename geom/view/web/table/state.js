@@ -7,7 +7,15 @@ export const state = {
   /** @type {Scene} */
   scene: {},
   /** @type {Plan} */
-  plan: { size: [36, 36], mat: null, floors: [], pieces: [], openings: [], regions: [], models: [] },
+  plan: {
+    size: [36, 36],
+    mat: null,
+    floors: [],
+    pieces: [],
+    openings: [],
+    regions: [],
+    models: [],
+  },
   revision: 0,
   /** @type {"lay-out" | "ask"} */
   mode: "lay-out",
@@ -90,6 +98,7 @@ export async function write(method, route, body) {
   const summary = await call(method, scenePath(route), body);
   if (summary.revision >= state.summary.revision) update({ summary });
   await refresh();
+  emit("written", summary);
   return summary;
 }
 
