@@ -1,5 +1,6 @@
 """The commands that are not questions."""
 
+import shutil
 import signal
 import sys
 from pathlib import Path
@@ -131,8 +132,11 @@ def demo(
         print(f"geom: no picture: {error}", file=sys.stderr)
     if as_json:
         printing.show_json({"answers": [each.to_dict() for each in asked], "picture": picture})
-    elif picture:
+        return
+    if picture:
         printing.say(f"Saved a picture of the first ruling as {picture}")
+    program = "geom" if shutil.which("geom") else f"{sys.executable} -m geom"
+    printing.say(f"To open this table in your browser: {program} table crossroads")
 
 
 ALL = (table_, check, compare, show, demo, maps, new, import_, survey, ask, schema, serve)

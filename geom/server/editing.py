@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
@@ -94,10 +95,11 @@ def add_routes(
     def read_file(id: str) -> Response:
         """A scene as the text of a scene file. The opened file keeps its comments and units."""
         scene = service.store.get(id).scene
+        text = None
         if id == OPENED_ID and opened and opened.path:
-            text = decode(opened.content_for(scene))
-        else:
-            text = as_yaml(as_mapping(scene, service.assets))
+            with suppress(BadFile):  # Work that cannot be saved must still be had.
+                text = decode(opened.content_for(scene))
+        text = text or as_yaml(as_mapping(scene, service.assets))
         return Response(text, media_type="application/yaml; charset=utf-8")
 
     @app.put("/scenes/{id}/file", **described.WRITE_FILE)

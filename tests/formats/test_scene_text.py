@@ -1,0 +1,239 @@
+"""Saving rewrites only what changed, and what it writes loads as the scene that was saved."""
+
+import json
+import random
+import re
+
+import pytest
+
+import geom
+from geom.formats import scene_text
+from geom.formats.scene_file import as_mapping, template
+from geom.formats.scene_text import SceneText
+from geom.scene.patch import patched
+
+TYPED = """\
+# Ambush, by Zoë
+Name: 'Ambush'   # the title
+table: [ 36,36 ]
+
+terrain:
+  # The high ground
+  - id: knoll   # gentle
+    hill: {size: [14, 12], height: 1,5in, top: [10, 8]}
+    at:
+      - 10   # east
+      - 10   # north
+
+  - &crate {id: crate, box: &cube [2, 2, 50mm], at: [25, 25], Rotation: 0}
+  - {<<: *crate, id: crate-2, at: [30, 25]}  # its twin
+  - {id: crate-3, box: *cube, at: [1 ft, 30]}
+  - id: hut
+    building:
+      size: [6, 4]
+      doors: [[0, -2], {id: back, at: [0, 2], open: yes}]
+    at: [10, 10]
+    rests_on: knoll   # on the top
+    extra:
+      note: |
+        Two lines # not a comment
+        of text
+      blank:
+models:
+- &trooper
+  id: 007
+  side: red
+  base: 30mm   # slotted
+  at: [3,3]
+- <<: *trooper
+  id: b
+  at: [5,3,0]
+- {id: c, at: {xy: [20, 4], near: 0}, height: 1.5", tags: leader,
+   facing: }
+regions:   # none yet
+# The end
+"""
+METRIC = """\
+units: cm
+table: [90, 90]
+terrain: [
+  {id: wall, box: [15, 1, 5], at: [45, 45], rotation: 30},  # low
+  {id: tower, ruin: {size: [20, 15], floors: 2}, at: [20, 60]}
+  ]
+models: [{id: a, at: [10, 10], base: 3.2, size: 3}, {id: b, at: [20, 10], base: 30mm},]
+regions: []"""
+PLAIN = {
+    "table": [36, 36],
+    "terrain": [{"id": "wall", "box": [6, 1, "30mm"], "at": [18, 18]}],
+    "models": [{"id": "a", "at": [3, 3]}, {"id": "b \U0001f600", "at": [6.50, 3], "side": "x"}],
+}
+TEXTS = {
+    "typed.yaml": TYPED,
+    "metric.yaml": METRIC,
+    "template.yaml": template().read_text("utf-8"),
+    "indented.json": json.dumps(PLAIN, indent="\t"),
+    "tight.json": json.dumps(PLAIN, separators=(",", ":"), ensure_ascii=False),
+}
+
+
+def opened(path, content):
+    path.write_bytes(content)
+    scene = geom.load(path)
+    return scene, SceneText(path, content, scene)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, patch, name="scene.yaml", encoding="utf-8"):
+        scene, source = opened(tmp_path / name, text.encode(encoding))
+        return source.rewritten(patched(scene, patch)).decode(encoding)
+
+    return save
+
+
+def models(**changes):
+    return {"models": changes}
+
+
+@pytest.mark.parametrize(
+    ("patch", "changes"),
+    [
+        ({}, {}),
+        ({"scene": {"name": "Raid"}}, {"'Ambush'": "'Raid'"}),
+        ({"scene": {"table": [48, 36]}}, {"[ 36,36 ]": "[ 48,36 ]"}),
+        ({"scene": {"game": "warzone"}}, {"the title\n": "the title\ngame: warzone\n"}),
+        (models(**{"007": {"at": [4, 3]}}), {"[3,3]": "[4,3]"}),
+        (models(b={"at": [5, 3]}), {"[5,3,0]": "[5,3]"}),
+        (models(b={"base": "40mm"}), {"[5,3,0]\n": "[5,3,0]\n  base: 40mm\n"}),
+        (models(b={"side": None}), {"[5,3,0]\n": "[5,3,0]\n  side: null\n"}),
+        (
+            models(**{"007": {"base": "1in"}}),
+            {"30mm   #": "25.4mm   #", "[5,3,0]\n": "[5,3,0]\n  base: 30mm\n"},
+        ),
+        (models(c={"facing": 90}), {"facing: }": "facing: 90 }"}),
+        (models(c={"tags": None}), {" tags: leader,": ""}),
+        ({"terrain": {"crate-3": {"at": [24, 30]}}}, {"1 ft": "2 ft"}),
+        ({"terrain": {"crate-3": {"box": [2, 3, "50mm"]}}}, {"*cube": "[2, 3, 50mm]"}),
+        ({"terrain": {"hut.door1": {"open": True}}}, {"[[0, -2],": "[{at: [0, -2], open: true},"}),
+        ({"terrain": {"hut": {"rests_on": None}}}, {"rests_on: knoll   # on": "# on"}),
+        (
+            {"terrain": {"knoll": {"at": [11, 10]}}},
+            {"10   # east": "11   # east", "at: [10, 10]": "at: [11, 10]"},
+        ),
+        (
+            {"remove": ["crate-2"]},
+            {"  - {<<: *crate, id: crate-2, at: [30, 25]}  # its twin\n": ""},
+        ),
+        (
+            {"regions": {"z": {"outline": [[0, 0], [1, 0], [1, 1]]}}},
+            {"none yet\n": "none yet\n  - id: z\n    outline: [[0, 0], [1, 0], [1, 1]]\n"},
+        ),
+        (models(d={"at": [1, 2]}), {"facing: }\n": "facing: }\n- {id: d, at: [1, 2]}\n"}),
+    ],
+)
+def test_only_what_changed_is_rewritten(saved, patch, changes):
+    expected = TYPED
+    for old, new in changes.items():
+        assert expected.count(old) == 1
+        expected = expected.replace(old, new)
+    assert saved(TYPED, patch) == expected
+
+
+def test_an_anchor_passes_to_its_first_alias_when_its_item_goes(saved):
+    text = saved(TYPED, {"remove": ["007"]})
+    assert "- <<: &trooper {id: 007, side: red, base: 30mm, at: [3, 3]}\n  id: b\n" in text
+
+
+def test_lengths_are_written_in_the_files_units_and_counts_are_not(saved):
+    piece = {"at": ["50cm", 1 / 3], "rotation": 45}
+    text = saved(METRIC, {"terrain": {"wall": piece}, **models(a={"size": 4, "eye": 1})})
+    assert "at: [50, 0.3333333333333333in], rotation: 45},  # low" in text
+    assert "{id: a, at: [10, 10], base: 3.2, eye: 2.54, size: 4}" in text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_the_encoding_and_the_line_endings_stay(tmp_path, encoding, ending):
+    scene, source = opened(tmp_path / "a.yaml", TYPED.replace("\n", ending).encode(encoding))
+    content = source.rewritten(patched(scene, models(Zoë={"at": [1, 2]}, c={"facing": 5})))
+    expected = TYPED.replace("facing: }\n", "facing: 5 }\n- {id: Zoë, at: [1, 2]}\n")
+    assert content == expected.replace("\n", ending).encode(encoding)
+
+
+def test_a_name_that_the_encoding_lacks_is_escaped(saved):
+    assert r'Name: "\u68ee"   #' in saved(TYPED, {"scene": {"name": "森"}}, encoding="cp1252")
+
+
+def test_json_stays_json_in_its_own_layout(saved):
+    text = saved(TEXTS["indented.json"], {"remove": ["a"], **models(n={"at": [1, 2]})}, "a.json")
+    assert [model["id"] for model in json.loads(text)["models"]] == ["b \U0001f600", "n"]
+    assert text.endswith('\t\t},\n\t\t{\n\t\t\t"id": "n",\n\t\t\t"at": [1, 2]\n\t\t}\n\t]\n}')
+
+
+def test_text_that_would_read_as_another_scene_is_refused(saved, monkeypatch):
+    monkeypatch.setattr(scene_text, "splices_for", lambda *_: [])
+    with pytest.raises(geom.GeomError, match="left as it is"):
+        saved(TYPED, models(b={"at": [9, 9]}))
+
+
+def random_patch(scene, draw):
+    def point():
+        return [round(draw.uniform(1, side - 1), draw.choice([0, 1, 9])) for side in scene.table]
+
+    name = draw.choice(["n", "010", "true", "a: b", "é#", "1.10", "null", "x, y", "森"])
+    name += str(draw.choice(["", draw.randrange(9)]))
+    piece, model = (draw.choice([*items, name]) for items in (scene.terrain, scene.models))
+    anything = draw.choice([*scene.terrain, *scene.models, *scene.regions, name])
+    key, value = draw.choice(
+        [
+            *[("base", each) for each in ("40mm", "20in", {"oval": [2, "25mm"]}, None)],
+            *[("tags", each) for each in (["hidden"], ["leader", "x-a"], None)],
+            *[("extra", each) for each in ({"a": None, "b": [{"c": 1}]}, {"a": True}, {}, None)],
+            *[("at", point()), ("at", [*point(), 1]), ("facing", 12.5), ("facing", None)],
+            *[("side", name), ("side", None), ("height", 1.25), ("size", 3), ("size", 2)],
+        ]
+    )
+    door = draw.choice([*scene.openings, name])
+    return draw.choice(
+        [
+            *[{"models": {model: {key: value}}}] * 3,
+            *[{"remove": [anything]}] * 2,
+            {"remove": [*draw.choice([scene.terrain, scene.models, scene.regions])]},
+            {"models": {model: {"drag": point(), "near": draw.choice([0, 3, 9])}}},
+            {"terrain": {piece: {"drag": point()}}},
+            {"terrain": {piece: {"rotation": draw.choice([0, 33, [5, 0, 9]])}}},
+            {"terrain": {piece: {"resize": [1.5, 1.5, draw.choice([1, 1.1])]}}},
+            {"terrain": {piece: {"traits": draw.choice([["rough"], {"cover": False}, None])}}},
+            {"terrain": {piece: {"cylinder": {"diameter": 2, "height": "3cm"}, "drag": point()}}},
+            {"terrain": {door: {"open": draw.random() < 0.5}}},
+            {"regions": {name: {"outline": [point(), point(), point()], "kind": "objective"}}},
+            {"scene": {"name": draw.choice([name, None]), "table": [draw.choice([36, 48]), 36]}},
+            {"copy": {name: anything}},
+            {"mirror": {"half": "south", "by": draw.choice(["rotation", "reflection"])}},
+        ]
+    )
+
+
+def edit_at_random(path, content, seed, steps):
+    """Each state is saved, and loaded as any scene file is."""
+    (scene, source), draw = opened(path, content), random.Random(seed)
+    first = scene
+    assert source.rewritten(scene) == content
+    for _ in range(steps):
+        try:
+            scene = patched(scene, random_patch(scene, draw))
+        except geom.GeomError:
+            continue
+        path.write_bytes(source.rewritten(scene))
+        assert as_mapping(geom.load(path), None) == as_mapping(scene, None)
+        yield first, scene
+
+
+@pytest.mark.parametrize("name", TEXTS)
+@pytest.mark.parametrize("seed", range(2))
+def test_random_edits_load_back_and_keep_their_comments(tmp_path, name, seed):
+    path, comments = tmp_path / name, re.findall(r"# (?!not a).*", TEXTS[name])
+    for first, scene in edit_at_random(path, TEXTS[name].encode(), seed, 12):
+        ids = [{*each.terrain, *each.models, *each.regions} for each in (first, scene)]
+        if ids[0] <= ids[1]:
+            assert all(comment in path.read_text("utf-8") for comment in comments)
