@@ -19,6 +19,7 @@ from benchmarks import (
     scaling,
     service,
     starting,
+    table,
     tables,
     works,
 )
@@ -35,6 +36,7 @@ PARTS = (
     "start",
     "service",
     "crowding",
+    "table",
 )
 
 Scenes = dict[str, geom.Scene]
@@ -44,8 +46,8 @@ def main(*files: Path, only: tuple[str, ...] = PARTS, out: Path = Path("benchmar
     """Time geom on scene files, or else on two tables that it generates.
 
     Args:
-        only: One of peers, threads, triangles, corners, questions, ground, start, service
-            and crowding. It may repeat.
+        only: One of peers, threads, triangles, corners, questions, ground, start, service,
+            crowding and table. It may repeat.
         out: Where to save the chart.
     """
     if unknown := set(only) - set(PARTS):
@@ -63,6 +65,7 @@ def main(*files: Path, only: tuple[str, ...] = PARTS, out: Path = Path("benchmar
             "start": lambda: _start(list(paths), Path(scratch)),
             "service": lambda: _service(scenes),
             "crowding": _crowding,
+            "table": lambda: _table(["old-town", *paths]),
         }.items():
             if part in only:
                 run()
@@ -130,8 +133,8 @@ def _triangles(folder: Path) -> None:
 def _corners(files: list[Path], folder: Path) -> None:
     if earlier := earlier_release(folder):
         _head("table", "work", "now", EARLIER, "ratio")
-        for table, work, ours, theirs in corners.against(earlier, files, folder):
-            _row(table, work, f"{ours:.3g}", f"{theirs:.3g}", f"{theirs / max(ours, 1e-9):.1f}")
+        for name, work, ours, theirs in corners.against(earlier, files, folder):
+            _row(name, work, f"{ours:.3g}", f"{theirs:.3g}", f"{theirs / max(ours, 1e-9):.1f}")
     else:
         print(f"\nThe slow corners are not compared: git has no commit {EARLIER} here.")
     seconds = corners.gdal_viewshed(folder)
@@ -199,6 +202,13 @@ def _crowding() -> None:
     _head("beside", "watched, s", "health, s", "sight, s", "patch, s", "stops in, s")
     for name, *seconds in crowding.waits():
         _row(name, *("ended" if each is None else f"{each:.2f}" for each in seconds))
+
+
+def _table(files: list[Path | str]) -> None:
+    _head("table", "tool", "answers shown a second, during a drag")
+    for file in files:
+        for tool, rate in table.rates(file):
+            _row(Path(file).stem, tool, f"{rate:.0f}")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 import { textInput } from "./ask-inputs.js";
 import { asking, models } from "./ask-state.js";
 import * as say from "./ask-words.js";
+
 /** @import { Job, Marked, Tool } from "./ask-types.js" */
 
 const manner = textInput("Special arrival, such as infiltrate", "");
@@ -16,7 +17,7 @@ export const deploy = {
   hint: () => "Drag a misplaced model into its zone.",
   /** @returns {Record<string, Job>} */
   jobs() {
-    const [sources, how] = [checked(), manner.value()];
+    const [sources, how, drag] = [checked(), manner.value(), asking.drag];
     /** @type {Job["run"]} */
     async function run(asker) {
       /** @type {Marked[]} */
@@ -26,15 +27,11 @@ export const deploy = {
       const answers = drawn.map((each) => each.answer);
       const isLegal = answers.every((each) => each.legal);
       const words = [
-        say.heading("Deployment"),
-        say.figures(
-          [isLegal ? "yes" : "no", "legal", isLegal ? "good" : "bad"],
-          [String(answers.flatMap((each) => each.misplaced).length), "misplaced"],
-        ),
-        say.table(
-          ["Unit", "Misplaced"],
-          answers.map(({ misplaced }, i) => [sources[i], misplaced.join(", ") || "none"]),
-        ),
+        say.heading("Deployment", drag),
+        say.figures(say.yesOrNo(isLegal, "legal"), [
+          String(answers.flatMap((each) => each.misplaced).length),
+          "misplaced",
+        ]),
         say.reasons(...answers.filter((each) => isLegal || !each.legal)),
       ];
       return { words, drawn };

@@ -2,9 +2,10 @@
 import { call } from "./api.js";
 import { asking } from "./ask-state.js";
 import { refusal } from "./ask-words.js";
-import { el } from "./dom.js";
+import { el, present } from "./dom.js";
 import { MarkLayer } from "./marks.js";
 import { state } from "./state.js";
+
 /** @import { Asker, Drawn, Finding, Job, Question } from "./ask-types.js" */
 
 /**
@@ -15,8 +16,28 @@ import { state } from "./state.js";
  * @property {string} spot Where the pointer is.
  */
 
+const GRACE = 400; // Milliseconds for which an answer may trail the pointer before it fades.
+
+/** Replaces only the children that differ, which saves most of the painting during a drag.
+ * @param {HTMLElement} parent @param {(Node | string)[]} children */
+function renew(parent, children) {
+  const old = [...parent.childNodes];
+  for (const [i, child] of children.entries()) {
+    if (!old[i]) parent.append(child);
+    else if (
+      !(child instanceof Node && old[i].isEqualNode(child)) ||
+      child instanceof HTMLButtonElement
+    )
+      old[i].replaceWith(child); // Equal buttons may do different things.
+  }
+  for (const each of old.slice(children.length)) each.remove();
+}
+
 /** @type {(a: Request | null, b: Request | null) => boolean} */
 const isSame = (a, b) => a?.topic === b?.topic && a?.spot === b?.spot;
+
+/** @type {(milliseconds: number) => Promise<void>} */
+const pause = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
 
 /**
  * An answer on another topic is never shown. One that the pointer has moved on from is shown, since
@@ -33,6 +54,8 @@ export class Feed {
   #shown = null;
   /** @type {AbortController | null} */
   #flight = null;
+  #freshness = "fresh";
+  #fading = 0;
   #onDrawn;
 
   /** @param {string} kind @param {() => void} onDrawn */
@@ -65,14 +88,17 @@ export class Feed {
 
   async #catchUp() {
     while (this.#wanted && !isSame(this.#wanted, this.#shown)) {
+      this.#flight = new AbortController();
       const request = this.#wanted,
-        { signal } = (this.#flight = new AbortController());
+        { signal } = this.#flight;
+      if (request.job.patience) await pause(request.job.patience);
+      if (request.job.patience && !isSame(request, this.#wanted)) continue;
       const finding = await request.job
         .run(request.asker(signal))
         .catch((error) => ({ words: [refusal(error)] }));
       if (signal.aborted) continue;
       this.#show(request, finding);
-      if (request.job.rest) await new Promise((wake) => setTimeout(wake, request.job.rest));
+      if (request.job.rest) await pause(request.job.rest);
     }
     this.#flight = null;
   }
@@ -80,8 +106,9 @@ export class Feed {
   /** @param {Request} request @param {Finding} finding */
   #show(request, { words, drawn = [] }) {
     this.#shown = request;
-    this.element.replaceChildren(el("div", {}, ...words));
+    renew(this.element, present(words));
     this.#draw(drawn);
+    this.#setFreshness("fresh");
     this.#sayHowFresh();
   }
 
@@ -95,12 +122,21 @@ export class Feed {
 
   #sayHowFresh() {
     const isLeftBehind = asking.isSettling && this.#wanted && !this.#wanted.job.isStill;
-    const isFresh = isSame(this.#wanted, this.#shown) && !isLeftBehind;
-    const freshness = isFresh ? "fresh" : this.#shown ? "behind" : "waiting";
-    if (freshness === this.element.dataset.freshness) return;
-    this.element.dataset.freshness = freshness;
-    this.element.ariaBusy = String(!isFresh);
-    this.#layer.setFreshness(freshness);
+    if (isSame(this.#wanted, this.#shown) && !isLeftBehind) this.#setFreshness("fresh");
+    else if (!this.#shown) this.#setFreshness("waiting");
+    else if (this.#freshness === "fresh") this.#setFreshness("behind");
+  }
+
+  /** @param {"fresh" | "behind" | "stale" | "waiting"} freshness */
+  #setFreshness(freshness) {
+    if (freshness === this.#freshness) return;
+    this.#freshness = freshness;
+    clearTimeout(this.#fading);
+    if (freshness === "behind") this.#fading = setTimeout(() => this.#setFreshness("stale"), GRACE);
+    this.element.ariaBusy = String(freshness !== "fresh");
+    this.element.classList.toggle("waiting", freshness === "waiting");
+    this.element.classList.toggle("stale", freshness === "stale");
+    this.#layer.fade(freshness === "stale");
   }
 }
 
@@ -112,8 +148,11 @@ function askerNow() {
   /** @param {Question} question */
   const whole = (question) => ({ game: game || undefined, options, place, ...question });
   return (signal) => ({
-    marks: (question, parts = ["answer", "plan", ...(is3d ? ["3d"] : [])]) =>
-      call("POST", "/marks", { scene, question: whole(question), parts, floor }, { signal }),
+    async marks(asked, { parts = ["answer", "plan", ...(is3d ? ["3d"] : [])] } = {}) {
+      const question = whole(asked);
+      const body = { scene, question, parts, floor };
+      return { question, ...(await call("POST", "/marks", body, { signal })) };
+    },
     async answers(...questions) {
       const body = { scene, questions: questions.map(whole) };
       return (await call("POST", "/ask", body, { signal })).answers;

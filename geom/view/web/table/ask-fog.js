@@ -1,8 +1,9 @@
 // Fog of war: what a model, a unit or a side sees of the whole table.
 import { NAMES, numberInput } from "./ask-inputs.js";
-import { standingJobs } from "./ask-moves.js";
-import { asking, coordinates, inQuestion, models } from "./ask-state.js";
+import { standingJobs } from "./ask-standing.js";
+import { asking, inQuestion, models } from "./ask-state.js";
 import * as say from "./ask-words.js";
+
 /** @import { End, Job, Tool } from "./ask-types.js" */
 
 const range = numberInput("Range", null, { placeholder: "any" }),
@@ -33,8 +34,7 @@ export const fog = {
     const run = async (asker) => {
       const marked = await asker.marks(question);
       const words = [
-        say.heading(`What ${source.name} sees`),
-        drag && say.note(`With ${drag.id} at ${coordinates(drag.at.slice(0, 2))}`),
+        say.heading(`What ${source.name} sees`, drag),
         say.figures([say.percent(marked.answer.share_seen), "of the places to stand are seen"]),
         say.key(marked.plan),
         say.reasons(marked.answer),

@@ -1,13 +1,14 @@
 // The game that rules, and its options. They are this browser's own, and the scene is not changed.
+
+import { call } from "./api.js";
 import { asking, choose, game } from "./ask-state.js";
 import { spaced } from "./ask-words.js";
-import { call } from "./api.js";
 import { attempt, el, field } from "./dom.js";
 import { state, update } from "./state.js";
 
 export class GameInput {
   #list = el("select", {});
-  #options = el("div", { className: "inputs" });
+  #options = el("div", { className: "options" });
   #summary = el("summary", {});
   /** @type {string | undefined} The game whose options are shown. */
   #shown;

@@ -1,7 +1,7 @@
 // The tape, and who is within a distance.
 import { numberInput, tickInput } from "./ask-inputs.js";
-import { standingJobs } from "./ask-moves.js";
-import { asking, inQuestion } from "./ask-state.js";
+import { standingJobs } from "./ask-standing.js";
+import { asking, inQuestion, nextStep } from "./ask-state.js";
 import * as say from "./ask-words.js";
 /** @import { Job, Tool } from "./ask-types.js" */
 
@@ -13,12 +13,14 @@ export const tape = {
   source: { label: "From", kinds: ["model", "spot"] },
   target: { label: "To", kinds: ["model", "spot", "region"] },
   inputs: [],
-  hint() {
-    if (!asking.source) return "Tap a model or any point to measure from.";
-    return asking.isPinned ? "Tap to start again." : "Point at or tap the other end.";
-  },
+  hint: () =>
+    nextStep(
+      "Tap a model or any point to measure from.",
+      "Point at or tap the other end.",
+      "Tap to start again.",
+    ),
   jobs() {
-    const { source, target } = asking;
+    const { source, target, drag } = asking;
     if (!source || !target) return standingJobs();
     const question = { ask: "range", source: inQuestion(source), target: inQuestion(target) };
     /** @type {Job["run"]} */
@@ -26,12 +28,12 @@ export const tape = {
       const marked = await asker.marks(question);
       const { distance, horizontal, vertical, contact } = marked.answer;
       const words = [
-        say.heading(`${source.name} to ${target.name}`),
+        say.heading(`${source.name} to ${target.name}`, drag),
         say.figures(
           [say.distance(distance), "by the rules"],
-          [say.inches(horizontal), "across"],
-          [say.inches(vertical), "in height"],
+          [say.inches(horizontal), "from above"],
         ),
+        vertical > 0 && say.note(`They differ in height by ${say.inches(vertical)}.`),
         contact && say.verdict(true, "In contact"),
         say.reasons(marked.answer),
       ];
@@ -53,7 +55,7 @@ export const radius = {
   inputs: [limit.element, inSight.element],
   hint: () => "Tap a model or any point to see who is near it.",
   jobs() {
-    const { source } = asking;
+    const { source, drag } = asking;
     if (!source) return standingJobs();
     const [distance, sight] = [limit.value(), inSight.value()];
     /** @type {Job["run"]} */
@@ -67,7 +69,7 @@ export const radius = {
         wholly.includes(id) ? "wholly" : "partly",
       ]);
       const words = [
-        say.heading(`Within ${say.distance(distance ?? 0)} of ${source.name}`),
+        say.heading(`Within ${say.distance(distance ?? 0)} of ${source.name}`, drag),
         say.figures([String(partly.length), "within"], [String(wholly.length), "of them wholly"]),
         say.table(["Model", "Distance", "Base"], rows),
         say.reasons(marked.answer),

@@ -1,6 +1,6 @@
 // What pointing, tapping and dragging on the table mean to the tool in hand.
 import { call, latest } from "./api.js";
-import { asking, choose, modelId, modelOf, spotAt } from "./ask-state.js";
+import { asking, choose, hold, modelId, modelOf, spotAt } from "./ask-state.js";
 import { emit, on, scenePath, state } from "./state.js";
 /** @import { End, EndChoice, Tool } from "./ask-types.js" */
 
@@ -54,13 +54,15 @@ function followDrags(toolInHand) {
       const body = { model: id, drag, near: state.floor ?? undefined, snap: snap || undefined };
       const { at } = await call("POST", scenePath("/settle"), body);
       if (during !== gesture) return;
-      choose({ drag: { id, at }, isSettling: held !== newest, ...picked(toolInHand(), id) });
+      const changes = { drag: { id, at }, isSettling: held !== newest };
+      if (asking.drag) hold(changes);
+      else choose({ ...changes, ...picked(toolInHand(), id) });
     },
   );
   on("drag", (held) => {
     gesture ??= {};
     newest = held;
-    if (!asking.isSettling) choose({ isSettling: true });
+    if (!asking.isSettling) hold({ isSettling: true });
     settle(gesture, held).catch((error) => emit("trouble", error));
   });
   on("drop", ({ id }) => {
@@ -74,5 +76,9 @@ function followDrags(toolInHand) {
 function picked(tool, id) {
   const isFree = tool.name === "move" || (!asking.source && tool.name !== "deploy");
   if (state.mode !== "ask" || !tool.source || !isFree || modelId(asking.source) === id) return {};
-  return { source: /** @type {End} */ ({ kind: "model", name: id }), target: null, isPinned: false };
+  return {
+    source: /** @type {End} */ ({ kind: "model", name: id }),
+    target: null,
+    isPinned: false,
+  };
 }

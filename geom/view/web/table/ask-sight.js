@@ -1,9 +1,10 @@
 // Can this model see and shoot that one?
 import { numberInput } from "./ask-inputs.js";
 import { allowanceInputs, movingJobs } from "./ask-moves.js";
-import { asking, coordinates, modelId } from "./ask-state.js";
+import { asking, modelId } from "./ask-state.js";
 import * as say from "./ask-words.js";
 import { el } from "./dom.js";
+
 /** @import { Answer, Job, Tool } from "./ask-types.js" */
 
 const weaponRange = numberInput("Weapon range", null, { placeholder: "any" });
@@ -42,8 +43,7 @@ export function rulingJobs() {
           asker.answers({ ask: "shot", ...pair, ranges }, { ask: "range", ...pair }),
         ]);
         const words = [
-          say.heading(`${source} → ${target}`),
-          drag && say.note(`With ${drag.id} at ${coordinates(drag.at.slice(0, 2))}`),
+          say.heading(`${source} → ${target}`, drag),
           ...ruling(marked.answer, shot, measured),
           say.key(marked.plan),
         ];
@@ -51,9 +51,9 @@ export function rulingJobs() {
       },
     },
     side: {
-      rest: 200,
+      patience: 150,
       async run(asker) {
-        const { side } = await asker.marks({ ask: "sight", ...pair }, ["side"]);
+        const { side } = await asker.marks({ ask: "sight", ...pair }, { parts: ["side"] });
         if (!side) return { words: [] };
         const src = `data:image/svg+xml,${encodeURIComponent(side)}`;
         const picture = el("img", { src, alt: `Side view from ${source} to ${target}` });

@@ -28,6 +28,13 @@ export function choose(changes = {}) {
   emit("ask");
 }
 
+/** For the model in hand going on, which is too frequent to renew the whole panel for.
+ * @param {Partial<Pick<typeof asking, "drag" | "isSettling">>} changes */
+export function hold(changes) {
+  Object.assign(asking, changes);
+  emit("held");
+}
+
 /** The game that rules: the one chosen here, or else the table's own. */
 export const game = () =>
   asking.games.find(({ name }) => name === (state.game || state.scene.game)) ?? asking.games[0];
@@ -42,6 +49,10 @@ export const modelId = (end) => (end?.kind === "model" ? end.name : null);
 
 /** @type {(at: number[]) => string} */
 export const coordinates = (at) => at.map((each) => each.toFixed(1)).join(", ");
+
+/** The hint for a tool with two ends, by how many of them are chosen.
+ * @type {(none: string, one: string, both: string) => string} */
+export const nextStep = (none, one, both) => (!asking.source ? none : asking.isPinned ? both : one);
 
 /** A point of the plan, on the floor that is shown. @type {(at: number[]) => End} */
 export function spotAt([x, y]) {

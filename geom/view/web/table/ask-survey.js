@@ -2,7 +2,7 @@
 import * as say from "./ask-words.js";
 import { el } from "./dom.js";
 import { state } from "./state.js";
-/** @import { Answer, Asker, Finding, Marked, Tool } from "./ask-types.js" */
+/** @import { Answer, Asker, Drawn, Finding, Marked, Tool } from "./ask-types.js" */
 
 /** @type {Tool} */
 export const survey = {
@@ -37,20 +37,23 @@ async function run(asker) {
     Object.keys(state.options).length > 0 && say.note("The survey uses no house rules."),
     say.reasons(row),
   ];
-  return { words, drawn: drawn.map(unlabelled) };
+  return { words, drawn: drawn.map(linesOf) };
 }
 
-/** @type {(marked: Marked) => Marked} */
-const unlabelled = (marked) => ({
-  ...marked,
-  plan: { ...marked.plan, labels: [] },
-  "3d": { ...marked["3d"], labels: [] },
+/** @type {(marked: Marked) => Drawn} */
+const linesOf = (marked) => ({
+  plan: { strokes: marked.plan?.strokes },
+  "3d": { strokes: marked["3d"]?.strokes ?? [] },
 });
 
 /** @param {Answer} row */
 function advice({ advice: [least, most], follows_advice: follows }) {
   const range = `${say.percent(least)} to ${say.percent(most)}`;
-  return el("p", {}, `The game advises that ${range} obstructs: this is ${follows ? "within" : "outside"} that.`);
+  return el(
+    "p",
+    {},
+    `The game advises that ${range} obstructs: this is ${follows ? "within" : "outside"} that.`,
+  );
 }
 
 /** @param {Answer} row */

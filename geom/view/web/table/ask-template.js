@@ -1,8 +1,9 @@
 // Whom a template hits where it is aimed, and the odds once the dice are counted.
 import { listInput, numberInput, textInput } from "./ask-inputs.js";
-import { standingJobs } from "./ask-moves.js";
-import { asking, inQuestion, modelId } from "./ask-state.js";
+import { standingJobs } from "./ask-standing.js";
+import { asking, inQuestion, modelId, nextStep } from "./ask-state.js";
 import * as say from "./ask-words.js";
+
 /** @import { Answer, Job, Tool } from "./ask-types.js" */
 
 const radius = numberInput("Radius, in", 2),
@@ -42,16 +43,20 @@ export const template = {
   target: { label: "Aim at", kinds: ["model", "spot"] },
   inputs: [kind, ...sizes, hitChance].map((each) => each.element),
   hint: () =>
-    asking.source ? "Point at or tap a model or a point to aim at." : "Tap the model that fires.",
+    nextStep(
+      "Tap the model that fires.",
+      "Point at or tap a model or a point to aim at.",
+      "Tap a point to aim there, or a model to start again.",
+    ),
   jobs() {
-    const [source, target] = [modelId(asking.source), asking.target];
+    const [source, { target, drag }] = [modelId(asking.source), asking];
     if (!source || !target) return standingJobs();
     const aimed = { source, target: inQuestion(target), shape: SHAPES[kind.value()].shape() };
     const chance = hitChance.value();
     /** @type {Job["run"]} */
     const main = async (asker) => {
       const marked = await asker.marks({ ask: "template", ...aimed });
-      const words = [say.heading(`${source} aims at ${target.name}`), ...hits(marked.answer)];
+      const words = [say.heading(`${source} aims at ${target.name}`, drag), ...hits(marked.answer)];
       return { words, drawn: [marked] };
     };
     /** @type {Job["run"]} */

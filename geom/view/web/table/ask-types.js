@@ -6,6 +6,7 @@
 /** @typedef {{code: string, text: string, section?: string}} Remark A reason or a warning. */
 /** @typedef {Record<string, any>} Answer As docs/questions.md describes it. */
 /** @typedef {{ask: string} & Record<string, unknown>} Question */
+/** @typedef {{at: number[], text: string, colour: string, of: string | null}} Label */
 /** @typedef {Node | string | null | false} Words */
 
 /**
@@ -24,7 +25,7 @@
  * @property {{at: number[], colour: string, cross: boolean}[]} [stops]
  * @property {{corners: number[][], colour: string, dashed: boolean}[]} [outlines]
  * @property {{id: string, colour: string}[]} [lit]
- * @property {{at: number[], text: string, colour: string}[]} [labels]
+ * @property {Label[]} [labels]
  * @property {Drape | null} [drape]
  * @property {{name: string, colour: string, dashed: boolean}[]} [legend]
  */
@@ -37,13 +38,13 @@
  * @property {{name: string, colour: string}[]} legend
  */
 
-/** @typedef {{plan?: PlanMarks, "3d"?: Marks}} Drawn */
+/** @typedef {{plan?: PlanMarks, "3d"?: Marks, question?: Question}} Drawn */
 /** @typedef {Drawn & {heading: string, answer: Answer, side?: string | null}} Marked */
 /** @typedef {{words: Words[], drawn?: Drawn[]}} Finding What is shown for one job. */
 
 /**
  * @typedef {object} Asker Asks about the table as it is, with any model in hand where it is held.
- * @property {(question: Question, parts?: string[]) => Promise<Marked>} marks
+ * @property {(question: Question, extras?: {parts?: string[]}) => Promise<Marked>} marks
  * @property {(...questions: Question[]) => Promise<Answer[]>} answers One may hold an `error`.
  * @property {() => Promise<Answer>} survey
  */
@@ -52,6 +53,7 @@
  * @typedef {object} Job One kind of request, and how to show its answer.
  * @property {(asker: Asker) => Promise<Finding>} run
  * @property {boolean} [isStill] Whether its answer is the same wherever the pointer goes.
+ * @property {number} [patience] Milliseconds that the pointer must be still before it is asked.
  * @property {number} [rest] Milliseconds between requests, to leave the server to quicker jobs.
  */
 

@@ -1,5 +1,5 @@
 // The parts that a ruling is written in. Every text from a scene or an answer stays text.
-import { game } from "./ask-state.js";
+import { coordinates, game } from "./ask-state.js";
 import { el } from "./dom.js";
 /** @import { Answer, PlanMarks, Remark } from "./ask-types.js" */
 
@@ -24,8 +24,11 @@ export function distance(length) {
 /** @type {(code: string) => string} */
 export const spaced = (code) => code.replace(/[-_]/g, " ");
 
-/** @type {(text: string) => HTMLElement} */
-export const heading = (text) => el("h3", {}, text);
+/** @param {string} text @param {{id: string, at: number[]} | null} [drag] What the answer supposes. */
+export function heading(text, drag) {
+  const where = drag && ` with ${drag.id} at ${coordinates(drag.at.slice(0, 2))}`;
+  return el("h3", {}, text, where && el("small", {}, where));
+}
 
 /** @type {(text: string) => HTMLElement} */
 export const note = (text) => el("p", { className: "note" }, text);
@@ -44,6 +47,9 @@ export function figures(...each) {
   );
   return el("div", { className: "figures" }, ...cells);
 }
+
+/** A figure. @type {(isYes: boolean, name: string) => [string, string, Tone]} */
+export const yesOrNo = (isYes, name) => (isYes ? ["yes", name, "good"] : ["no", name, "bad"]);
 
 /** @type {(level: string) => Tone} */
 export function toneOf(level) {

@@ -6,16 +6,19 @@ import { fog } from "./ask-fog.js";
 import { GameInput } from "./ask-game.js";
 import { EndInput, NAMES } from "./ask-inputs.js";
 import { radius, tape } from "./ask-measures.js";
-import { charge, move, standingJobs } from "./ask-moves.js";
+import { charge, move } from "./ask-moves.js";
 import { followPointer } from "./ask-pointer.js";
 import { rulingJobs, sight } from "./ask-sight.js";
+import { standingJobs } from "./ask-standing.js";
 import { asking, choose, game, modelId } from "./ask-state.js";
 import { survey } from "./ask-survey.js";
 import { template } from "./ask-template.js";
 import { refusal } from "./ask-words.js";
 import { byId, el } from "./dom.js";
+import { showPicked } from "./picked.js";
 import { startStage3d } from "./stage3d.js";
 import { emit, on, state, update } from "./state.js";
+
 /** @import { End, EndChoice, Job, Tool } from "./ask-types.js" */
 
 const TOOLS = [sight, move, tape, fog, template, charge, radius, deploy, survey];
@@ -39,6 +42,7 @@ export async function startAsking() {
   function refresh() {
     panel.update();
     ruling.update();
+    showPicked(toolInHand());
     if (state.mode === "ask") update({ selected: modelId(asking.source) }); // For the arrow keys.
   }
   function tableChanged() {
@@ -49,6 +53,7 @@ export async function startAsking() {
   followPointer(toolInHand);
   for (const name of ["mode", "floor"]) on(name, refresh);
   on("ask", refresh);
+  on("held", () => ruling.follow());
   on("scene", tableChanged);
   tableChanged();
 }
@@ -65,11 +70,19 @@ function keepWhatSuits(tool) {
   choose({ tool: tool.name, source, target, isPinned: asking.isPinned && !!target });
 }
 
+const swapEnds = () =>
+  choose({ source: asking.target, target: asking.source, isPinned: !!asking.source });
+
+const clearEnds = () => choose({ source: null, target: null, isPinned: false, moved: null });
+
 /** The tools, and the inputs of the one in hand. */
 class Panel {
   #buttons = TOOLS.map((tool) => el("button", { type: "button" }, tool.title));
   #inputs = el("div", { className: "inputs" });
   #game = new GameInput();
+  #swap = el("button", { onclick: swapEnds }, "Swap ends");
+  #clear = el("button", { onclick: clearEnds }, "Clear");
+  #row = el("div", { class: "row wide" }, this.#swap, this.#clear);
   /** @type {EndInput[]} */
   #ends = [];
   /** @type {Tool | undefined} */
@@ -100,6 +113,10 @@ class Panel {
     if (tool !== this.#shown) this.#show(tool);
     this.#inputs.hidden = !hasRule(tool);
     for (const end of this.#ends) end.update();
+    this.#row.hidden = !tool.source;
+    this.#swap.hidden = !tool.target?.kinds.includes("model");
+    this.#swap.disabled = !modelId(asking.target);
+    this.#clear.disabled = !asking.source && !asking.target;
     this.#game.update();
   }
 
@@ -110,7 +127,11 @@ class Panel {
       tool[role] ? [new EndInput(role, tool[role])] : [],
     );
     this.fill();
-    this.#inputs.replaceChildren(...this.#ends.map((end) => end.element), ...tool.inputs);
+    this.#inputs.replaceChildren(
+      ...this.#ends.map((end) => end.element),
+      this.#row,
+      ...tool.inputs,
+    );
   }
 }
 
@@ -119,10 +140,9 @@ class Ruling {
   #hint = el("p", { className: "hint" });
   #mark3d = startStage3d(() => this.#feeds.flatMap((feed) => feed.drawn));
   /** @type {Feed[]} */
-  #feeds = KINDS.map((kind) => new Feed(kind, this.#mark3d));
+  #feeds = KINDS.map((kind) => new Feed(kind, () => this.#marksChanged()));
 
   constructor() {
-    byId("ruling").ariaLive = "polite";
     byId("ruling").append(...this.#feeds.map((feed) => feed.element), this.#hint);
   }
 
@@ -133,20 +153,38 @@ class Ruling {
     if (this.#hint.textContent !== hint) emit("hint", hint);
     this.#hint.textContent = hint;
     this.#hint.classList.toggle("no-rule", !hasRule(tool));
-    /** @type {Record<string, Job>} */
-    let jobs = {};
-    if (!isAsking) jobs = { ...(tool === sight && rulingJobs()), ...standingJobs() };
-    else if (hasRule(tool)) jobs = tool.jobs();
-    const [topic, spot] = [topicOf(tool), spotOf()];
-    for (const [i, kind] of KINDS.entries()) this.#feeds[i].want(jobs[kind], topic, spot);
-    const isIdle = !Object.keys(jobs).length;
+    this.follow();
+    const isIdle = !Object.keys(jobsOf(tool)).length;
     this.#hint.hidden = !isIdle;
-    byId("ruling").hidden = isIdle && !isAsking;
+    const element = byId("ruling");
+    element.hidden = isIdle && !isAsking;
+    element.ariaLive = asking.drag ? "off" : "polite";
+    element.classList.toggle("dragging", !!asking.drag);
+  }
+
+  /** The page's pictures are of the main question, if it has marks. */
+  #marksChanged() {
+    this.#mark3d();
+    const [main, ...more] = this.#feeds[0].drawn;
+    emit("question", (!more.length && main?.question) || null);
+  }
+
+  /** All that needs doing when only the place of the model in hand has changed. */
+  follow() {
+    const tool = toolInHand();
+    const [jobs, topic, spot] = [jobsOf(tool), topicOf(tool), spotOf()];
+    for (const [i, kind] of KINDS.entries()) this.#feeds[i].want(jobs[kind], topic, spot);
   }
 
   retry() {
     for (const feed of this.#feeds) feed.retry();
   }
+}
+
+/** While laying out, a sight ruling stays on show. @param {Tool} tool @returns {Record<string, Job>} */
+function jobsOf(tool) {
+  if (state.mode !== "ask") return { ...(tool === sight && rulingJobs()), ...standingJobs() };
+  return hasRule(tool) ? tool.jobs() : {};
 }
 
 /** @type {(tool: Tool) => string} */

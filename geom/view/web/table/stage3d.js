@@ -5,6 +5,7 @@ import { asking, choose, modelId } from "./ask-state.js";
 import { refusal } from "./ask-words.js";
 import { byId, el } from "./dom.js";
 import { emit, on, state } from "./state.js";
+
 /** @import { Marks } from "../types.js" */
 /** @import { Viewer } from "../viewer.js" */
 /** @import { Drawn } from "./ask-types.js" */

@@ -1,0 +1,56 @@
+// Whether a model may stand where it is held or was put down, and who sees it there.
+import { asking, coordinates, modelOf, models } from "./ask-state.js";
+import * as say from "./ask-words.js";
+import { el } from "./dom.js";
+
+/** @import { Answer, Asker, Finding, Job } from "./ask-types.js" */
+/** @import { Model } from "./types.js" */
+
+const ANYWHERE = 1000; // Inches. `within` then lists every model that is in play.
+
+/** @returns {Record<string, Job>} */
+export function standingJobs() {
+  const { drag, moved } = asking;
+  const model = modelOf(drag?.id ?? moved);
+  if (!model) return {};
+  const placed = { ...model, at: drag?.at ?? model.at };
+  return { stand: { rest: 120, run: (asker) => standing(asker, placed, !!drag) } };
+}
+
+/** @param {Asker} asker @param {Model} model @param {boolean} isHeld @returns {Promise<Finding>} */
+async function standing(asker, model, isHeld) {
+  const { id: source, at } = model;
+  const [stand, view, inPlay] = await asker.answers(
+    { ask: "stand", source },
+    { ask: "sight_at", source, positions: [at], fields: ["incoming"] },
+    { ask: "within", source, distance: ANYWHERE, fields: ["partly"] },
+  );
+  const error = view.error ?? inPlay.error;
+  const enemies = error ? [] : watchers(model, view.incoming, inPlay.partly);
+  const named = enemies.map(({ id, level }) => `${id} (${level})`).join(", ");
+  const words = [
+    say.heading(`${source} at ${coordinates(at.slice(0, at[2] > 0.05 ? 3 : 2))}`),
+    stand.error
+      ? say.refusal(stand.error)
+      : say.verdict(stand.legal, stand.legal ? "May stand there" : "May not stand there"),
+    say.reasons(stand.legal ? { warnings: stand.warnings } : stand),
+    error ? say.refusal(error) : el("p", {}, `Seen by ${named || "no enemy"}.`),
+  ];
+  const labels = enemies.map(({ id, at, colour }) => ({
+    at,
+    text: `${id}: sees it`,
+    colour,
+    of: id,
+  }));
+  const barred = stand.legal === false ? [await asker.marks({ ask: "stand", source })] : [];
+  return { words, drawn: isHeld ? [...barred, { plan: { labels } }] : barred };
+}
+
+/** Those of other sides that see a model, each with the level of its sight.
+ * @param {Model} model @param {Answer} incoming @param {string[]} inPlay */
+function watchers({ side }, { ids, levels, level: [level], visible: [visible] }, inPlay) {
+  return models()
+    .filter((other) => inPlay.includes(other.id) && (!side || other.side !== side))
+    .filter(({ id }) => visible[ids.indexOf(id)])
+    .map((other) => ({ ...other, level: levels[level[ids.indexOf(other.id)]] }));
+}
