@@ -134,10 +134,7 @@ class _Editor:
                 added[kept[-1] if inherited else last].append(NewEntry(key, value))
         if (entries := self._entries(span, gone, added)) is None:
             return None
-        for number in sorted(gone) if kept else ():
-            above = span.entries[max((n for n in kept if n < number), default=kept[0])]
-            entries += self._keeping(self._comments_of(span, number), span, above)
-        return splices + entries
+        return splices + entries + self._comments_left(span, gone, gone)
 
     def _in_sequence(
         self, span: Span, entry: Entry | None, old: list[Any], new: list[Any], in_extra: bool
@@ -156,8 +153,11 @@ class _Editor:
             return [Splice(colon, colon, " []"), *self._layout.in_block(span, gone, {})]
         if _has_mixed_commas(self._text[span.body : span.end]) and not self._speller.is_json:
             return None
-        entries = self._entries(span, gone, added)
-        return None if entries is None else splices + entries
+        if (entries := self._entries(span, gone, added)) is None:
+            return None
+        staying = set(map(id_of, new)) - {None}
+        moved = {number for number in gone if id_of(old[number]) in staying}
+        return splices + entries + self._comments_left(span, moved, gone)
 
     def _entries(
         self, span: Span, gone: set[int], added: dict[int, list[NewEntry]]
@@ -197,6 +197,14 @@ class _Editor:
         elif self._text[start - 1] not in " \t\n[," and not self._speller.is_json:
             text = f" {text}"
         return [Splice(start, span.end, text), *lost]
+
+    def _comments_left(self, span: Span, numbers: set[int], gone: set[int]) -> list[Splice]:
+        """Keep the comments of some of the entries that go."""
+        kept, splices = [n for n in range(len(span.entries)) if n not in gone], []
+        for number in sorted(numbers) if kept else ():
+            above = span.entries[max((n for n in kept if n < number), default=kept[0])]
+            splices += self._keeping(self._comments_of(span, number), span, above)
+        return splices
 
     def _comments_of(self, span: Span, number: int) -> list[str]:
         """Those that would go with an entry."""

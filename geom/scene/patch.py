@@ -50,10 +50,10 @@ def patched(scene: Scene, patch: object, trusted: Trusted = ()) -> Scene:
     changes = {key: _read_changes(key, parts.get(key, {})) for key in _LISTS}
     pieces = changes["terrain"]
     doors = {name: pieces.pop(name) for name in list(pieces) if "open" in pieces[name]}
-    for name, fields in pieces.items():
-        if "resize" in fields:
-            with inside("terrain", name, "resize"):
-                pieces[name] = _with_resizing(scene, name, fields)
+    for name in [name for name in pieces if "resize" in pieces[name]]:
+        with inside("terrain", name, "resize"):
+            pieces[name] = _with_resizing(scene, name, pieces[name])
+        _leave_in_place(scene, name, changes)
     drags = _take_drags(scene, changes)
     scene = _changed(scene, changes, trusted)
     for (key, name), drag in drags.items():
@@ -130,6 +130,14 @@ def _with_resizing(scene: Scene, name: str, fields: Fields) -> Fields:
         raise BadValue(f"it has both resize and {min(both)}. Keep one.")
     written = _written(resized(scene.terrain[name], by))
     return fields | {key: written[key] for key in shapes & written.keys()}
+
+
+def _leave_in_place(scene: Scene, support: str, changes: dict[str, dict[str, Fields]]) -> None:
+    """Give what rests on a piece the `at` that it has, so that it may come off the piece."""
+    for key in "terrain", "models":
+        for item in getattr(scene, key).values():
+            if item.rests_on == support:
+                changes[key].setdefault(item.id, {"at": item.form.at})
 
 
 def _take_drags(scene: Scene, changes: Changes) -> dict[tuple[str, str], Drag]:
