@@ -8,9 +8,11 @@ from playwright.sync_api import sync_playwright
 
 @pytest.fixture(scope="module")
 def chromium():
-    """Playwright runs an event loop while it is open, so it must not outlast the tests that use it."""
+    """One for each module: Playwright's event loop would get in the way of other tests' own."""
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     if not path:
         pytest.skip("needs Chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        yield playwright.chromium.launch(
+            executable_path=path, args=["--disable-quic", "--enable-unsafe-swiftshader"]
+        )

@@ -1,8 +1,10 @@
 """The real `geom table`, and pages on it in headless Chromium."""
 
+import os
 import re
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
@@ -26,7 +28,12 @@ class Server:
         """By default, on the port that it had before."""
         command = [*self._command, "--port", str(self.port if port is None else port)]
         self._process = subprocess.Popen(
-            command, cwd=self._folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+            command,
+            cwd=self._folder,
+            env=os.environ | {"XDG_DATA_HOME": str(self._folder)},  # For uploads
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
         )
         said = ""
         while not (found := re.search(r"http://[\w.]+:(\d+)[^\s,]*", said)):
@@ -54,13 +61,13 @@ def serve(tmp_path_factory):
         server.stop()
 
 
-@pytest.fixture
-def visit(chromium):  # noqa: F811
-    """Opens a link as a new visitor, and gives the page. An uncaught error fails the test."""
+@contextmanager
+def visiting(browser):
+    """Gives a function that opens a link as a new visitor. An uncaught error fails the test."""
     contexts, errors = [], []
 
     def open_page(link, device=WIDE):
-        contexts.append(chromium.new_context(**device))
+        contexts.append(browser.new_context(**device))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error.stack))
         page.goto(link)
@@ -71,3 +78,9 @@ def visit(chromium):  # noqa: F811
     for context in contexts:
         context.close()
     assert not errors
+
+
+@pytest.fixture
+def visit(chromium):  # noqa: F811
+    with visiting(chromium) as open_page:
+        yield open_page

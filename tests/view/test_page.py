@@ -1,3 +1,4 @@
+import io
 import subprocess
 import sys
 from html.parser import HTMLParser
@@ -10,7 +11,7 @@ import geom
 from geom.formats.asking import put
 from geom.view import save_picture
 from geom.view.marks import STYLES
-from tests.view.chromium import browser
+from tests.browser import chromium  # noqa: F401
 
 MARKUP = "</script><b>$x &amp;"
 YARD = {
@@ -48,20 +49,30 @@ def page(asked, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def tab(tmp_path_factory):
-    with browser(tmp_path_factory.mktemp("profile")) as tab:
-        yield tab
+def tab(chromium):  # noqa: F811
+    return chromium.new_page(viewport={"width": 1000, "height": 560})
+
+
+def load(tab, path):
+    tab.goto(path.as_uri())
+    tab.locator("#trouble").wait_for(state="detached")
+
+
+def picture_of(tab):
+    """(rows, columns, 3): the canvas, with its labels."""
+    png = tab.locator("canvas").screenshot()
+    return np.asarray(Image.open(io.BytesIO(png)).convert("RGB")).astype(int)
 
 
 def words(tab):
-    return tab.value("document.getElementById('ruling').textContent")
+    return tab.evaluate("document.getElementById('ruling').textContent")
 
 
 def head_of(tab, name):
     """The pixel just under the stem of a model's label."""
-    tab.picture()
+    picture_of(tab)
     label = f"[...document.querySelectorAll('.label')].find((e) => e.textContent == {name!r})"
-    stem = tab.value(f"{label}.nextSibling.getBoundingClientRect().toJSON()")
+    stem = tab.evaluate(f"{label}.nextSibling.getBoundingClientRect().toJSON()")
     return stem["left"], stem["bottom"] + 8
 
 
@@ -86,31 +97,34 @@ def test_the_page_links_to_nothing(page):
 
 
 def test_a_browser_draws_the_lines_and_a_drag_turns_them(page, tab):
-    tab.open(page)
+    load(tab, page)
     assert MARKUP in words(tab)
-    assert tab.value("document.querySelector('b')") is None
-    picture = tab.picture()
+    assert tab.evaluate("document.querySelector('b')") is None
+    picture = picture_of(tab)
     for role in "clear", "blocked":
         height, width = spread(picture, role)
         assert width > max(height, 150)
-    tab.drag((20, 20), (334, 20))
-    height, width = spread(tab.picture(), "clear")
+    tab.mouse.move(20, 20)
+    tab.mouse.down()
+    tab.mouse.move(334, 20)
+    tab.mouse.up()
+    height, width = spread(picture_of(tab), "clear")
     assert height > width
 
 
 def test_two_clicks_or_the_keyboard_give_a_pairs_ruling(asked, page, tab):
     back = geom.rules(asked.scene.game).sight(asked.scene, "red", MARKUP)
-    tab.open(page)
+    load(tab, page)
     for name in "red", MARKUP:
-        tab.drag(at := head_of(tab, name), at)
+        tab.mouse.click(*head_of(tab, name))
     assert all(text in words(tab) for text in (str(back), back.reasons[0].section, "Range: 8 in"))
-    tab.value("document.getElementById('source').focus()")
-    tab.press("ArrowUp", 38)
-    tab.press("Tab", 9)
-    tab.press("ArrowDown", 40)
+    tab.evaluate("document.getElementById('source').focus()")
+    tab.keyboard.press("ArrowUp")
+    tab.keyboard.press("Tab")
+    tab.keyboard.press("ArrowDown")
     assert str(asked.answer) in words(tab)
-    assert spread(tab.picture(), "blocked")[1] > 150
-    assert tab.value("document.querySelector('b')") is None
+    assert spread(picture_of(tab), "blocked")[1] > 150
+    assert tab.evaluate("document.querySelector('b')") is None
 
 
 def test_the_mat_is_north_up_and_shows_through_glass_but_not_stone(tab, tmp_path):
@@ -122,8 +136,8 @@ def test_the_mat_is_north_up_and_shows_through_glass_but_not_stone(tab, tmp_path
         lid = {"id": "lid", "box": [10, 10, 0.2], "at": [5, 15], "traits": traits}
         scene = geom.load({"table": [20, 20], "mat": tmp_path / "mat.png", "terrain": [lid]})
         geom.draw(scene, tmp_path / "mat.html")
-        tab.open(tmp_path / "mat.html")
-        red, _, blue = tab.picture().transpose(2, 0, 1)
+        load(tab, tmp_path / "mat.html")
+        red, _, blue = picture_of(tab).transpose(2, 0, 1)
         return np.argwhere(red > blue + 120), np.argwhere(blue > red + 120)
 
     red, blue = red_and_blue(["transparent"])

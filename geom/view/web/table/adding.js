@@ -1,6 +1,6 @@
 // Adds, copies and removes items: a fresh id for each, and a clear place in view.
 import { distance, rounded } from "./frames.js";
-import { nearFloor } from "./moving.js";
+import { isGround, nearFloor } from "./moving.js";
 import { middlePixel, toTable } from "./plan.js";
 import { find, patch, state, update } from "./state.js";
 
@@ -23,7 +23,7 @@ export function middleOfView() {
 }
 
 /**
- * The whole inch nearest a point that has some room round it, or else the point itself.
+ * The whole inch nearest a point that has room round it. A crowded table has to do with less.
  * @param {Point} wanted
  * @param {number} room Inches each way.
  */
@@ -31,17 +31,22 @@ export function clearPlace(wanted, room) {
   const { size, pieces, models, regions } = state.plan;
   const objectives = regions.filter(({ kind }) => kind === "objective");
   const points = [...models.map(({ at }) => at), ...objectives.flatMap(({ rings }) => rings[0])];
-  const taken = [...pieces.map(({ bounds }) => bounds), ...points.map((at) => [at, at])];
+  const spots = points.map((at) => [at, at]);
+  const all = [...spots, ...pieces.filter((piece) => !isGround(piece)).map(({ bounds }) => bounds)];
+  /** @type {Point[]} */
   const places = [];
   for (let x = Math.ceil(room); x <= size[0] - room; x++) {
     for (let y = Math.ceil(room); y <= size[1] - room; y++) places.push([x, y]);
   }
   places.sort((a, b) => distance(a, wanted) - distance(b, wanted));
-  const isClear = (/** @type {Point} */ at) =>
-    taken.every(([low, high]) =>
-      at.some((v, axis) => v + room < low[axis] || v - room > high[axis]),
+  /** @type {(boxes: Point[][], gap: number) => Point | undefined} */
+  const clearOf = (boxes, gap) =>
+    places.find((at) =>
+      boxes.every(([low, high]) =>
+        at.some((v, axis) => v + gap < low[axis] || v - gap > high[axis]),
+      ),
     );
-  return places.find(isClear) ?? wanted;
+  return clearOf(all, room) ?? clearOf(all, room / 2) ?? clearOf(spots, room) ?? wanted;
 }
 
 /**

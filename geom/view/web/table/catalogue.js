@@ -41,7 +41,7 @@ export const TERRAIN = {
           doors: [{ at: [0, -2.5] }],
           windows: [
             { at: [-3, 0] },
-            { at: [3, 0] },
+            { at: [3, -1] },
             { at: [0, 2.5] },
             { at: [0, -2.5], floor: 2 },
             { at: [0, 2.5], floor: 2 },
@@ -164,6 +164,5 @@ export const VEHICLE = {
   lines: "M7 22h18",
   fields: { base: { rect: [4.5, 2.5] }, height: 2, size: 4, propulsion: "tracked" },
 };
-export const ZONE = { shape: "M3 17h26v11H3Z", lines: "M3 22h26M11 17v11M21 17v11" };
+export const ZONE = { shape: "M4 5v23h24V5ZM5.5 6.5h21V19h-21Z" };
 export const OBJECTIVE = { shape: "M9 28V4h2l15 6-15 6v12Z", outline: rectangle(1.5, 1.5) };
-export const UPLOAD = "M16 5l8 9h-5v8h-6v-8H8ZM5 24h22v3H5Z";

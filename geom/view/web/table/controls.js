@@ -97,11 +97,13 @@ export function tick(label, value, usual = false) {
  * @param {() => unknown} act
  */
 export function action(label, act) {
-  const button = el(
-    "button",
-    { onclick: () => attempt(button.parentElement ?? button, act) },
-    label,
-  );
+  const button = el("button", {}, label);
+  button.onclick = async () => {
+    if (button.ariaBusy === "true") return;
+    button.ariaBusy = "true";
+    await attempt(button.parentElement ?? button, act);
+    button.ariaBusy = "false";
+  };
   return button;
 }
 

@@ -21,7 +21,8 @@ const read = (/** @type {string} */ name) => JSON.parse(localStorage.getItem(nam
 /** Whether the stored scene is as the server opened it, or as it was last saved. */
 function isUntouched() {
   const { is_saved, can_undo, can_redo } = state.summary;
-  return is_saved ?? !(can_undo || can_redo);
+  const wasOpened = state.sceneId === state.session.scene; // Any other is only ever in memory.
+  return wasOpened && (is_saved || !(can_undo || can_redo));
 }
 
 /** Call it only while the scene and its summary are of one revision. */
@@ -88,8 +89,12 @@ function offer() {
     hold(held().filter(({ time }) => time !== draft.time));
     offer();
   };
-  notice("draft", `This browser has unsaved work from ${when}, but the table has changed since.`, {
-    "Restore my work": () => write("PUT", "", draft.scene).then(discard),
-    "Discard it": discard,
-  });
+  notice(
+    "draft",
+    `This browser has unsaved work on "${draft.scene.name ?? "Untitled table"}" from ${when}, but the table has changed since.`,
+    {
+      "Restore my work": () => write("PUT", "", draft.scene).then(discard),
+      "Discard it": discard,
+    },
+  );
 }

@@ -11,6 +11,7 @@ import {
   turned,
 } from "./frames.js";
 import { change, handles, preview } from "./moving.js";
+import { OPENINGS, onWalls } from "./openings.js";
 import { overlays, pathOf, pixelsPerInch, toScreen } from "./plan.js";
 import { find, on, state } from "./state.js";
 
@@ -21,6 +22,13 @@ const REACH = matchMedia("(pointer: coarse)").matches ? 15 : 9; // Pixels: a han
 const STEPS = { degrees: 5, inches: 0.25 };
 const MOST_CORNERS = 40; // More are a traced curve, which is resized as a whole.
 const STRAIGHT = ["stairs", "ramp", "bridge"]; // Their paths have exactly two points.
+const TITLES = {
+  turn: "Turn",
+  resize: "Resize",
+  corner: "Move corner",
+  extra: "Add corner",
+  opening: "Move opening",
+};
 const readout = svg("g", { class: "readout" });
 
 export function startHandles() {
@@ -83,7 +91,41 @@ function ofPiece(piece, item) {
     ...turner(id, middle, between(frame[2], frame[3]), rotation + 90, rotation, turn),
     ...(shape === "path" ? [] : frame.flatMap((at, index) => resizer(piece, at, index, isRound))),
     ...corners(points, shape === "outline", !STRAIGHT.includes(key), reshape),
+    ...Object.keys(OPENINGS).flatMap((list) => openings(piece, key, item[key], list)),
   ];
+}
+
+/**
+ * A handle on each door, window or hatch of the floor in view. All but a hatch keep to the walls.
+ * @param {Piece} piece
+ * @param {string} key The solid's.
+ * @param {Record<string, any>} solid
+ * @param {string} list
+ */
+function openings(piece, key, solid, list) {
+  /** @type {{id?: string, at: Point}[]} */
+  const all = solid[list] ?? [];
+  return all.flatMap((opening, index) => {
+    const id = opening.id ?? `${piece.id}.${OPENINGS[list]}${index + 1}`;
+    if (!state.plan.openings.some((each) => each.id === id)) return [];
+    let at = opening.at.map(inches);
+    const patchFor = () => {
+      const moved = all.toSpliced(index, 1, { ...opening, at: at.map(rounded) });
+      return { terrain: { [piece.id]: { [key]: { ...solid, [list]: moved } } } };
+    };
+    const [grip, knob] = handle("opening", fromOwn(piece, at), () =>
+      dragOf("", patchFor, (to, isFree) => {
+        const wanted = toOwn(piece, to).map((value) =>
+          stepped(value, isFree ? 0.01 : STEPS.inches),
+        );
+        at = list === "hatches" ? wanted : onWalls(solid, wanted);
+        const [cx, cy] = toScreen(fromOwn(piece, at));
+        say(to, OPENINGS[list], svg("circle", { class: "knob corner", cx, cy, r: 5 }));
+      }),
+    );
+    if (list !== "windows") grip.setAttribute("data-door", id);
+    return [grip, knob];
+  });
 }
 
 /**
@@ -212,25 +254,22 @@ function dragOf(id, patchFor, move) {
 }
 
 /**
- * @param {"turn" | "resize" | "corner" | "extra"} kind
+ * @param {keyof typeof TITLES} kind
  * @param {Point} at
  * @param {(from: Point) => Drag} pickUp
  */
 function handle(kind, at, pickUp) {
   const [cx, cy] = toScreen(at);
-  const title = { turn: "Turn", resize: "Resize", corner: "Move corner", extra: "Add corner" }[
-    kind
-  ];
   const grip = svg(
     "circle",
     { class: `handle ${kind}`, cx, cy, r: REACH },
-    svg("title", {}, title),
+    svg("title", {}, TITLES[kind]),
   );
   handles.set(grip, pickUp);
   const knob =
     kind === "resize"
       ? svg("rect", { x: cx - 4, y: cy - 4, width: 8, height: 8 })
-      : svg("circle", { cx, cy, r: { turn: 6, corner: 4, extra: 3 }[kind] });
+      : svg("circle", { cx, cy, r: { turn: 6, corner: 4, extra: 3, opening: 3 }[kind] });
   knob.classList.add("knob", kind);
   return [grip, knob];
 }

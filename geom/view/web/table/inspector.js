@@ -11,6 +11,7 @@ import { uploadFigure } from "./uploads.js";
 /** @import { Value } from "./controls.js" */
 /** @import { Group, Item, Point } from "./types.js" */
 
+const HEADINGS = { terrain: "Piece", models: "Model", regions: "Region" };
 const panel = byId("inspector");
 /** @type {string[]} */
 let games = [];
@@ -36,7 +37,7 @@ export async function startInspector() {
     if (wanted === layout) reread(panel);
     else build();
     layout = wanted;
-    showComplaint();
+    showStanding();
   };
   on("scene", () => {
     complaints.clear();
@@ -44,21 +45,24 @@ export async function startInspector() {
   });
   on("select", () => {
     show();
-    byId("details").scrollTo(0, 0);
+    for (const id of ["details", "sheet"]) byId(id).scrollTo(0, 0);
   });
   on("written", ({ moved = {} }) => {
     for (const [id, { legal, reasons = [] }] of Object.entries(moved)) {
       const texts = reasons.map((/** @type {{text: string}} */ { text }) => text);
       if (legal === false) complaints.set(id, `It may not stand here. ${texts.join(" ")}`);
     }
-    showComplaint();
+    showStanding();
   });
   show();
 }
 
-function showComplaint() {
+function showStanding() {
   const note = panel.querySelector(".complaint");
   if (note) note.textContent = complaints.get(state.selected ?? "") ?? "";
+  const support = find(state.selected)?.item.rests_on;
+  const resting = panel.querySelector(".resting");
+  if (resting) resting.textContent = support ? `It rests on ${support}, and moves with it.` : "";
 }
 
 /** Builds the panel afresh. What was unfolded stays so, and a button of the same name keeps the focus. */
@@ -68,7 +72,6 @@ function build() {
   );
   const focused = panel.contains(document.activeElement) && document.activeElement?.textContent;
   const found = find(state.selected);
-  panel.classList.toggle("has-item", Boolean(found));
   panel.replaceChildren(...present(found ? itemForm(found.group, found.item) : tableForm()));
   for (const details of panel.querySelectorAll("details")) {
     details.open = unfolded.includes(details.children[0].textContent);
@@ -146,11 +149,12 @@ function itemForm(group, item) {
     el(
       "div",
       { class: "heading" },
-      el("h2", {}, id),
+      el("h2", {}, HEADINGS[group]),
       action("Duplicate", () => duplicate(id)),
       action("Delete", () => remove(id)),
       close,
     ),
+    el("p", { class: "resting", role: "status" }),
     el("p", { class: "complaint", role: "status" }),
     ...form(item, own, half(words("Name", name))),
   ];

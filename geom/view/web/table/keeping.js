@@ -147,7 +147,11 @@ function sharing() {
     onfocus: () => input.select(),
   });
   const note = state.session.link
-    ? "Anyone on your network who has this link can see and change the table."
-    : "This link works on this computer only. For a phone, start geom with --host 0.0.0.0 and a --token.";
-  return [el("div", { class: "row" }, input), el("p", { class: "note" }, note)];
+    ? ["Anyone on your network who has this link can see and change the table."]
+    : [
+        "This link works on this computer only. For a phone, start geom with ",
+        el("code", {}, "--host 0.0.0.0 --token SECRET"),
+        ".",
+      ];
+  return [el("div", { class: "row" }, input), el("p", { class: "note" }, ...note)];
 }

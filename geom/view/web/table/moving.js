@@ -6,7 +6,7 @@ import { watchPointer } from "./plan-pointer.js";
 import { emit, find, patch, state, update } from "./state.js";
 
 /** @import { Drag, Hit } from "./plan-pointer.js" */
-/** @import { Model, Point } from "./types.js" */
+/** @import { Model, Piece, Point } from "./types.js" */
 
 const SNAP = 6; // Pixels within which a dropped base goes into contact.
 const STEP = { plain: 0.25, shift: 1 }; // Inches, for an arrow key.
@@ -39,9 +39,9 @@ export async function change(body) {
 
 /** @param {Hit} hit */
 function tap({ at, id, door, target }) {
-  if (handles.has(target)) return;
   const opening = state.plan.openings.find((each) => each.id === door);
   if (opening) return void change({ terrain: { [opening.id]: { open: !opening.open } } });
+  if (handles.has(target)) return;
   if (state.mode === "lay-out") update({ selected: id });
   emit("tap", { at, id });
 }
@@ -51,16 +51,18 @@ function pickUp({ at, id, door, target }) {
   const handle = handles.get(target);
   if (handle) return handle(at);
   const held = state.plan.openings.find((each) => each.id === door)?.piece ?? id;
-  return held === null || isGround(held) ? null : dragOf(held, at);
+  const piece = state.plan.pieces.find((each) => each.id === held);
+  const isPanned = piece && isGround(piece) && held !== state.selected;
+  return held === null || isPanned ? null : dragOf(held, at);
 }
 
-/** A piece that covers much of the table is panned over, unless it was selected first. @param {string} id */
-function isGround(id) {
-  const { pieces, size } = state.plan;
-  const piece = pieces.find((each) => each.id === id);
-  if (!piece || id === state.selected) return false;
-  const [low, high] = piece.bounds;
-  return (high[0] - low[0]) * (high[1] - low[1]) > (size[0] * size[1]) / 4;
+/**
+ * Whether a piece covers so much of the table that a drag on it should pan, until it is selected.
+ * @param {Piece} piece
+ */
+export function isGround({ bounds: [low, high] }) {
+  const [width, depth] = state.plan.size;
+  return (high[0] - low[0]) * (high[1] - low[1]) > (width * depth) / 4;
 }
 
 /**

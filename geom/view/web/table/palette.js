@@ -1,6 +1,7 @@
 // The palette: one click on a drawing adds that thing to the table.
 import { add, clearPlace, middleOfView } from "./adding.js";
-import { OBJECTIVE, TERRAIN, TROOPER, UPLOAD, VEHICLE, ZONE } from "./catalogue.js";
+import { OBJECTIVE, TERRAIN, TROOPER, VEHICLE, ZONE } from "./catalogue.js";
+import { action } from "./controls.js";
 import { attempt, byId, el, svg } from "./dom.js";
 import { rectangle } from "./frames.js";
 import { nearFloor } from "./moving.js";
@@ -17,7 +18,6 @@ const USUAL_SIDES = [
 ];
 const ROOM = { piece: 4, trooper: 1.5, vehicle: 3 }; // Inches kept clear round a new one.
 const ZONE_DEPTH = 6;
-const PLAIN = "#a3adb9";
 /** Adding waits its turn, so that quick clicks get different ids and places. */
 let added = Promise.resolve();
 
@@ -27,20 +27,17 @@ export function startPalette() {
     el("h3", {}, title),
     el("div", { class: "tiles" }, ...entries.map((entry) => tile(entry, () => addPiece(entry)))),
   ]);
-  const upload = { colour: PLAIN, shape: UPLOAD };
+  const addFigure = (/** @type {Record<string, unknown>} */ fields) =>
+    addModel(sides()[0].side, 0, "figure", fields);
   const files = [
     el("h3", {}, "From a file"),
     el(
       "div",
-      { class: "tiles" },
-      ...["Mesh", "Heightmap", "Mat"].map((name) =>
-        tile({ ...upload, name }, () => uploadTerrain(name), false),
-      ),
-      tile(
-        { ...upload, name: "Figure" },
-        () => uploadFigure((fields) => addModel(sides()[0].side, 0, "figure", fields)),
-        false,
-      ),
+      { class: "row" },
+      action("Mesh…", () => uploadTerrain("Mesh")),
+      action("Figure…", () => uploadFigure(addFigure)),
+      action("Heightmap…", () => uploadTerrain("Heightmap")),
+      action("Mat…", () => uploadTerrain("Mat")),
     ),
   ];
   byId("palette").append(el("h3", {}, "Models and zones"), forces, ...sections);
@@ -95,9 +92,8 @@ function forceTiles() {
 /**
  * @param {Omit<Entry, "fields">} entry
  * @param {() => Promise<unknown>} act
- * @param {boolean} waits Not for a choice of file, which a browser opens only during the click.
  */
-function tile({ name, colour, shape, lines }, act, waits = true) {
+function tile({ name, colour, shape, lines }, act) {
   const drawing = svg(
     "svg",
     { viewBox: "0 0 32 32", "aria-hidden": true },
@@ -105,10 +101,8 @@ function tile({ name, colour, shape, lines }, act, waits = true) {
     lines && svg("path", { d: lines, fill: "none", stroke: "#1c222b", "stroke-width": 1.2 }),
   );
   const button = el("button", { "aria-label": `Add ${name.toLowerCase()}` }, drawing, name);
-  const run = () => attempt(button.parentElement ?? byId("hint"), act);
   button.onclick = () => {
-    if (waits) added = added.then(run);
-    else run();
+    added = added.then(() => attempt(byId("palette"), act));
   };
   return button;
 }

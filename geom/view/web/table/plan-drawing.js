@@ -6,7 +6,7 @@ import { on, state } from "./state.js";
 /** @import { Model, Opening, Piece, Point, Region, Shape } from "./types.js" */
 
 const GRID = 6; // Inches between the stronger lines.
-const LETTER = 6; // Pixels, roughly.
+const LETTER = 7; // Pixels, roughly.
 /** @type {WeakMap<Element, string>} What each layer was last drawn from. */
 const drawn = new WeakMap();
 /** @type {Map<string, Point>} Where each model that is in hand is shown. */

@@ -82,6 +82,9 @@ export function watchPointer(pickUp, tap) {
     pointers.clear();
   });
 
+  // Or else Chromium takes a quick drag for a fling, and swallows the next tap to stop it.
+  surface.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
+
   surface.addEventListener(
     "wheel",
     (event) => {

@@ -78,13 +78,14 @@ function showFloors() {
   const select = /** @type {HTMLSelectElement} */ (byId("floor"));
   const heights = [...new Set([0, ...state.plan.floors, state.floor ?? 0])].sort((a, b) => a - b);
   select.replaceChildren(
+    el("option", { value: "" }, "Any floor"),
     ...heights.map((z) =>
       el("option", { value: z }, z ? `Floor at ${+z.toFixed(2)} in` : "Ground"),
     ),
   );
-  select.value = String(state.floor ?? 0);
+  select.value = String(state.floor ?? "");
   select.hidden = heights.length < 2;
-  select.onchange = () => update({ floor: Number(select.value) });
+  select.onchange = () => update({ floor: select.value ? Number(select.value) : null });
 }
 
 function showHint() {
@@ -97,6 +98,7 @@ function layingOutHint() {
   const group = find(state.selected)?.group;
   if (group === "terrain") return "Drag it into place. Its handles turn it and change its shape.";
   if (group === "regions") return "Drag its edge to move it, or a corner to reshape it.";
+  if (group && state.floor !== null) return "Drag it, and it goes to the floor in view.";
   if (group && models.length > 1) return "Drag it into place, then choose Ask for a ruling.";
   if (group) return "Drag it into place, then add a model of the other side.";
   if (!pieces.length && !models.length)

@@ -1,15 +1,14 @@
 // The controls of a piece's solid or area, from the scene's JSON Schema.
 import { action, amount, choice, part, tick, words } from "./controls.js";
 import { el } from "./dom.js";
-import { between, inches, rectangle, rounded } from "./frames.js";
+import { inches, rounded } from "./frames.js";
+import { addOpening, OPENINGS } from "./openings.js";
 
 /** @import { Value } from "./controls.js" */
 /** @import { Point } from "./types.js" */
 
 /** @typedef {Record<string, any>} Schema */
 
-/** @type {Record<string, string>} */
-const OPENINGS = { doors: "door", windows: "window", hatches: "hatch" };
 /** @type {Record<string, string[]>} */
 const PARTS = { box: ["Length", "Width", "Height"], size: ["Length", "Width"], at: ["x", "y"] };
 
@@ -106,44 +105,13 @@ export function openingsOf(node, solid) {
         el("div", { class: "fields" }, ...controls),
         el("div", { class: "row" }, remove),
       ];
-      return el(
-        "details",
-        { class: "opening", "data-name": name },
-        el("summary", {}, titled(name)),
-        ...body,
-      );
+      return el("details", { class: "opening" }, el("summary", {}, titled(name)), ...body);
     });
   });
   const adders = keys.map((key) => action(`Add ${OPENINGS[key]}`, () => addOpening(solid, key)));
-  return keys.length
-    ? [el("h3", {}, "Openings"), ...forms, el("div", { class: "row" }, ...adders)]
-    : [];
-}
-
-/**
- * Offers places along the walls, or for a hatch inside them, until the service accepts one.
- * @param {Value} solid
- * @param {string} key
- */
-async function addOpening(solid, key) {
-  const { size, outline, path } = solid.read();
-  /** @type {Point[]} */
-  const corners = size
-    ? rectangle(inches(size[0]), inches(size[1]))
-    : (outline ?? path).map((/** @type {Point} */ at) => at.map(inches));
-  const walls = (path ? corners.slice(0, -1) : corners).map((at, index) => [
-    at,
-    corners[(index + (key === "hatches" ? 2 : 1)) % corners.length],
-  ]);
-  const places = [0.5, 0.25, 0.75].flatMap((share) => walls.map(([a, b]) => between(a, b, share)));
-  const list = part(solid, key);
-  let refusal;
-  for (const place of places) {
-    try {
-      return await list.write([...(list.read() ?? []), { at: place.map(rounded) }]);
-    } catch (error) {
-      refusal = error;
-    }
-  }
-  throw refusal;
+  const all = el("details", {}, el("summary", {}, "Openings"), ...forms);
+  return [
+    ...(keys.length ? [el("div", { class: "row" }, ...adders)] : []),
+    ...(forms.length ? [all] : []),
+  ];
 }

@@ -1,14 +1,16 @@
 // Files from the player's own machine: meshes, figures, heightmaps, mats and maps.
-import { add, middleOfView } from "./adding.js";
+import { add, clearPlace, middleOfView } from "./adding.js";
 import { call } from "./api.js";
 import { el } from "./dom.js";
 import { notice } from "./shell.js";
 import { patch, state } from "./state.js";
 
+const ROOM = 4; // Inches kept clear round a new mesh.
 const MESHES = ".stl,.obj,.ply,.glb,.gltf,.3mf";
 /** @type {Record<string, string>} */
 const ENDINGS = { Mesh: MESHES, Heightmap: ".png,.asc", Mat: ".png,.jpg,.jpeg,.webp" };
-const HEIGHTMAP_HEIGHT = 3; // Inches, until the player gives another.
+/** Inches, for a file that does not say, until the player gives another. */
+const HEIGHTS = { heightmap: 3, piece: 4, figure: 1.4 };
 
 /**
  * @param {string} accept
@@ -25,9 +27,7 @@ export function chooseFile(accept) {
 /** @param {File} file */
 export async function upload(file) {
   const reply = await call("POST", `/uploads?name=${encodeURIComponent(file.name)}`, file);
-  /** @type {(string | {message: string})[]} */
-  const warnings = reply.warnings;
-  const text = warnings.map((each) => (typeof each === "string" ? each : each.message)).join(" ");
+  const text = reply.warnings.map((/** @type {{text: string}} */ each) => each.text).join(" ");
   notice("upload", text || null, { Dismiss() {} });
   return reply;
 }
@@ -36,19 +36,28 @@ export async function upload(file) {
 export async function uploadTerrain(what) {
   const chosen = await chooseFile(ENDINGS[what]);
   if (!chosen) return;
-  const { file } = await upload(chosen);
+  const reply = await upload(chosen);
   const name = chosen.name.replace(/\.\w+$/, "");
-  const { size } = state.plan;
-  if (what === "Mat") await patch({ scene: { mat: file } });
-  else if (what === "Mesh") await add("terrain", name, { mesh: { file }, drag: middleOfView() });
-  else {
-    const heightmap = { file, size, height: HEIGHTMAP_HEIGHT };
-    await add("terrain", name, { heightmap, at: size.map((length) => length / 2) });
+  if (what === "Mat") return patch({ scene: { mat: reply.file } });
+  if (what === "Mesh") {
+    const drag = clearPlace(middleOfView(), ROOM);
+    return add("terrain", name, { mesh: meshOf(reply, HEIGHTS.piece), drag });
   }
+  const { size } = state.plan;
+  const heightmap = { file: reply.file, size, height: HEIGHTS.heightmap };
+  return add("terrain", name, { heightmap, at: size.map((length) => length / 2) });
 }
 
 /** @param {(fields: Record<string, unknown>) => Promise<unknown>} use Is given a model's fields. */
 export async function uploadFigure(use) {
   const chosen = await chooseFile(MESHES);
-  if (chosen) await use({ figure: { file: (await upload(chosen)).file } });
+  if (chosen) await use({ figure: meshOf(await upload(chosen), HEIGHTS.figure) });
+}
+
+/**
+ * @param {{file: string, warnings: {code: string}[]}} uploaded
+ * @param {number} height For a mesh that has no believable size of its own.
+ */
+function meshOf({ file, warnings }, height) {
+  return warnings.some(({ code }) => code === "odd-size") ? { file, fit: { height } } : { file };
 }
