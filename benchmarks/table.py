@@ -38,7 +38,7 @@ _COUNT_FRAMES = """async (seconds) => {
 
 
 def rates(table: Path | str, seconds: float = SECONDS) -> Iterator[tuple[str, float]]:
-    """The tool, and the frames a second that show a new answer. Sight also shows reach and route."""
+    """Each tool, and the frames a second that show a new answer from it."""
     scene = geom.load(table)
     pairs = itertools.permutations(scene.models.values(), 2)
     pair = next(((a, b) for a, b in pairs if a.side != b.side and not a.aboard), None)

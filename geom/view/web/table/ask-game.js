@@ -9,14 +9,13 @@ import { state, update } from "./state.js";
 export class GameInput {
   #list = el("select", {});
   #options = el("div", { className: "options" });
-  #summary = el("summary", {});
   /** @type {string | undefined} The game whose options are shown. */
   #shown;
   element = el(
     "div",
     { className: "game" },
     field("Rules", this.#list),
-    el("details", {}, this.#summary, this.#options),
+    el("details", {}, el("summary", {}, "House rules"), this.#options),
   );
 
   constructor() {
@@ -28,12 +27,10 @@ export class GameInput {
   }
 
   update() {
-    const count = Object.keys(state.options).length;
-    const summary = count ? `House rules: ${count} changed` : "House rules";
-    if (this.#summary.textContent !== summary) this.#summary.textContent = summary;
     const { name, options } = game();
     if (name === this.#shown) return;
     this.#shown = name;
+    if (Object.keys(state.options).length) update({ options: {} }); // They were another game's.
     if (!this.#list.length)
       this.#list.append(...asking.games.map((each) => new Option(each.title, each.name)));
     this.#list.value = name;

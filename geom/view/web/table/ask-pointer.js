@@ -1,17 +1,24 @@
 // What pointing, tapping and dragging on the table mean to the tool in hand.
 import { call, latest } from "./api.js";
 import { asking, choose, hold, modelId, modelOf, spotAt } from "./ask-state.js";
+import { toolInHand } from "./ask-tools.js";
+import { byId } from "./dom.js";
 import { emit, on, scenePath, state } from "./state.js";
 /** @import { End, EndChoice, Tool } from "./ask-types.js" */
 
 /** @typedef {{at?: number[], id: string | null}} Pointed */
 /** @typedef {{id: string, at: number[], snap: number}} Held */
 
-/** @param {() => Tool} toolInHand */
-export function followPointer(toolInHand) {
+export function followPointer() {
   on("point", (pointed) => state.mode === "ask" && point(toolInHand(), pointed));
   on("tap", (pointed) => state.mode === "ask" && tap(toolInHand(), pointed));
-  followDrags(toolInHand);
+  on("tap", bringRulingIntoView);
+  followDrags();
+}
+
+/** On a phone, the ruling shares a scrolling sheet with the inputs. */
+function bringRulingIntoView() {
+  if (state.mode === "ask") byId("sheet").scrollTo(0, 0);
 }
 
 /** The end that is pointed at, if the tool takes one of that kind.
@@ -40,8 +47,7 @@ function tap(tool, pointed) {
   else if (source) choose({ source, target: null, isPinned: false, moved: null });
 }
 
-/** @param {() => Tool} toolInHand */
-function followDrags(toolInHand) {
+function followDrags() {
   /** @type {object | null} Stands for the drag that is under way. */
   let gesture = null;
   /** @type {Held | undefined} */
@@ -60,6 +66,7 @@ function followDrags(toolInHand) {
     },
   );
   on("drag", (held) => {
+    if (!gesture) bringRulingIntoView();
     gesture ??= {};
     newest = held;
     if (!asking.isSettling) hold({ isSettling: true });
@@ -74,7 +81,7 @@ function followDrags(toolInHand) {
 /** A dragged model becomes the source, unless a ruling is being followed.
  * @param {Tool} tool @param {string} id */
 function picked(tool, id) {
-  const isFree = tool.name === "move" || (!asking.source && tool.name !== "deploy");
+  const isFree = tool.name === "move" || (!asking.source && !tool.source?.none);
   if (state.mode !== "ask" || !tool.source || !isFree || modelId(asking.source) === id) return {};
   return {
     source: /** @type {End} */ ({ kind: "model", name: id }),

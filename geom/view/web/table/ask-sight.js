@@ -7,7 +7,7 @@ import { el } from "./dom.js";
 
 /** @import { Answer, Job, Tool } from "./ask-types.js" */
 
-const weaponRange = numberInput("Weapon range", null, { placeholder: "any" });
+const weaponRange = numberInput("Weapon range", null, { placeholder: "not set" });
 
 /** @type {Tool} */
 export const sight = {

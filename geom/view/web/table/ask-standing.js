@@ -6,6 +6,7 @@ import { el } from "./dom.js";
 /** @import { Answer, Asker, Finding, Job } from "./ask-types.js" */
 /** @import { Model } from "./types.js" */
 
+const WATCHING = { colour: "#9dff7a", dashed: false };
 const ANYWHERE = 1000; // Inches. `within` then lists every model that is in play.
 
 /** @returns {Record<string, Job>} */
@@ -36,14 +37,11 @@ async function standing(asker, model, isHeld) {
     say.reasons(stand.legal ? { warnings: stand.warnings } : stand),
     error ? say.refusal(error) : el("p", {}, `Seen by ${named || "no enemy"}.`),
   ];
-  const labels = enemies.map(({ id, at, colour }) => ({
-    at,
-    text: `${id}: sees it`,
-    colour,
-    of: id,
-  }));
+  const outlines = enemies.map(({ rings }) => ({ corners: rings[0], ...WATCHING }));
+  const plan = { outlines, legend: [{ name: `sees ${source}`, ...WATCHING }] };
   const barred = stand.legal === false ? [await asker.marks({ ask: "stand", source })] : [];
-  return { words, drawn: isHeld ? [...barred, { plan: { labels } }] : barred };
+  if (!isHeld || !enemies.length) return { words, drawn: barred };
+  return { words: [...words, say.key(plan)], drawn: [...barred, { plan }] };
 }
 
 /** Those of other sides that see a model, each with the level of its sight.

@@ -61,7 +61,7 @@
  * @typedef {object} EndChoice
  * @property {string} label
  * @property {EndKind[]} kinds
- * @property {string} [none] What choosing nothing is called.
+ * @property {string} [none] What choosing nothing means, if the tool starts with that.
  */
 
 /**
