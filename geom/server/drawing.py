@@ -78,7 +78,7 @@ def marks(
         found = {"answer": asked.to_dict()} if "answer" in wanted else {}
         evidence = Evidence.of(asked)
     makers: dict[str, Callable[[], Any]] = {
-        "plan": lambda: plan_marks(evidence, height),
+        "plan": lambda: plan_marks(asked.scene, evidence, height),
         "3d": lambda: marks_data(asked.scene, evidence),
         "side": lambda: side_svg(asked.scene, evidence),
     }

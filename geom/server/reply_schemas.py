@@ -37,6 +37,7 @@ PLAN = object_of(
         "pieces": _rows(
             id=_TEXT,
             kind=_TEXT,
+            traits=_TEXTS,
             solid=_ANY_TEXT,
             at=_NUMBERS,
             rotation=_NUMBER,

@@ -75,6 +75,23 @@ def test_a_plan_shows_what_is_on_its_floor(floor, shown, openings):
     assert [each["id"] for each in plan["openings"]] == openings
 
 
+@pytest.mark.parametrize(
+    ("floor", "shown"), [(0, {"under"}), (3, {"balcony", "rail", "on"})], ids=["ground", "balcony"]
+)
+def test_a_balcony_is_a_floor_and_a_hilltop_is_not(floor, shown):
+    terrain = [
+        {"id": "balcony", "box": [6, 3, 0.25], "at": [10, 10, 2.75]},
+        {"id": "rail", "box": [6, 0.2, 0.8], "at": [10, 8.6, 3]},
+        {"id": "mound", "box": [6, 6, 5], "at": [25, 25]},
+        {"id": "hut", "box": [3, 3, 0.5], "at": [25, 25, 5]},
+    ]
+    models = [{"id": "under", "at": [9, 10]}, {"id": "on", "at": [11, 10, 3]}]
+    plan = plan_of(geom.load({"terrain": terrain, "models": models}), floor=floor)
+    assert plan["floors"] == [0, 3]
+    on_floor = {each["id"] for each in plan["models"] + plan["pieces"] if each["on_floor"]}
+    assert on_floor == shown | {"mound", "hut"}
+
+
 @pytest.mark.parametrize("floor", [0, 3])
 def test_the_walls_drawn_are_those_that_stop_lines(floor):
     scene = geom.load({"terrain": HOUSE["terrain"][:1]})
@@ -94,6 +111,7 @@ def test_a_plan_follows_a_piece_a_door_and_a_model_that_change():
     changed = scene.move("house", at=(20, 20), rotation=90).move("out", at=(3, 4), facing=180)
     plan = plan_of(changed)
     house, out = by_id(plan["pieces"])["house"], by_id(plan["models"])["out"]
+    assert house["traits"] == ["cover"]
     assert house["box"] == [[23, 16], [23, 24], [17, 24], [17, 16]]
     assert filled(house["shapes"][-1]["rings"]).bounds == (17, 16, 23, 24)
     assert filled(plan["openings"][0]["rings"]).centroid.x == pytest.approx(23, abs=0.3)
@@ -182,7 +200,9 @@ def test_a_floor_keeps_one_place_of_each_cell_of_a_drape():
     for floor in 0, 3, 6:
         shown = places(floor)
         assert shown.items() < every.items()
-        assert sorted(at[:2] for at in shown) == sorted({at[:2] for at in every})
+        assert len({at[:2] for at in shown}) == len(shown)
+        assert {at for at in every if at[2] == floor} <= set(shown)
+        assert max(z for _, _, z in shown) < floor + 2  # The desk's top is 1 above its floor.
         assert {z for x, y, z in shown if 10 < x < 11 and 9 < y < 11} == {floor}
 
 

@@ -6,6 +6,7 @@ import pytest
 from tests.server.conftest import serving
 
 EVENTS = "/scenes/{id}/events"
+APART = "^/png$|/events$"  # A PNG takes seconds, and reads its body as /svg does.
 
 
 def fuzzed(client, folder, *choice):
@@ -25,7 +26,8 @@ def fuzzed(client, folder, *choice):
 
 
 def test_seeded_schemathesis_gets_no_server_error(client, tmp_path):
-    assert "Tested: 9" in fuzzed(client, tmp_path, "--exclude-path", EVENTS)
+    routes = sum(map(len, client.get("/openapi.json").json()["paths"].values()))
+    assert f"Tested: {routes - 2}" in fuzzed(client, tmp_path, "--exclude-path-regex", APART)
 
 
 def test_nor_does_it_from_the_events(tmp_path):

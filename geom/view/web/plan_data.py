@@ -10,7 +10,6 @@ import shapely
 
 from geom.games.registry import rules_with
 from geom.meshes import frames
-from geom.rays.shapes import Floats
 from geom.referee.referee import Referee
 from geom.scene.models.model import Model
 from geom.scene.openings import Opening
@@ -23,12 +22,12 @@ from geom.view.ghosts import on_bare_table
 from geom.view.palette import BACKDROP
 from geom.view.svg import shading
 from geom.view.web.data import Json, mat_url, rounded
+from geom.view.web.floors import Floors, floor_at, upper_floors
 from geom.view.web.slices import CUT_HEIGHT, DETAIL, Slice, Slices
 
 Rings = list[Any]
 
 _OVER_A_BASE = 0.6  # A mesh's lowest floor is cut here, since many are sculpted on a thick base.
-_ONE_FLOOR = 0.5
 _BASES: weakref.WeakKeyDictionary[Model, Json] = weakref.WeakKeyDictionary()
 _PLANS: weakref.WeakKeyDictionary[Terrain, dict[tuple[float, bool], tuple[Json, list[Json]]]]
 _PLANS = weakref.WeakKeyDictionary()
@@ -39,18 +38,15 @@ def plan_data(scene: Scene, game: str, options: Json, floor: float) -> Json:
     packed = Referee(rules_with(game, options), scene).packed
     ghosts = on_bare_table(scene, game).ids
     pieces = sorted(scene.terrain.values(), key=lambda piece: piece.bounds[1, 2])
-    plans = [_plan_of(piece, _floor_at(piece, floor), piece.id in ghosts) for piece in pieces]
-    storeyed = [piece for piece in pieces if _upper_floors(piece)]
-    corners = np.reshape([_corners(piece, floor) for piece, _ in plans], (-1, 3))
-    is_in_view = _is_shown(corners, storeyed, floor).reshape(-1, 4).any(axis=1).tolist()
-    plans = [p if shown else _faint(p[0]) for p, shown in zip(plans, is_in_view, strict=True)]
+    floors = Floors.of(scene)
+    plans = _plans(pieces, floors, floor, ghosts)
     colour_of = functools.cache(functools.partial(palette.of_side, scene))
     feet = packed.bodies["at"]
-    is_shown = _is_shown(feet, storeyed, floor).tolist()
+    is_shown = floors.shows(feet, floor).tolist()
     return {
         "size": [*scene.table],
         "mat": mat_url(scene),
-        "floors": _floors(storeyed),
+        "floors": floors.heights,
         "pieces": [piece for piece, _ in plans],
         "openings": [opening for _, openings in plans for opening in openings],
         "regions": [_region(each, colour_of(each.side)) for each in scene.regions.values()],
@@ -61,32 +57,18 @@ def plan_data(scene: Scene, game: str, options: Json, floor: float) -> Json:
     }
 
 
-def _upper_floors(piece: Terrain) -> list[float]:
-    """Their heights from its `at`, lowest first. A building's roof is one."""
-    form = piece.form
-    if not piece.solid or any(piece.rotation[:2]):
-        return []
-    if house := form.building or form.ruin:
-        count = house.floors + bool(form.building and form.building.roof)
-        return [n * house.floor_height for n in range(1, count)]
-    if piece.is_floor and piece.kind != "hill" and (form.mesh or form.bridge):
-        return Slices.of(piece).upper_floors
-    return []
-
-
-def _floor_at(piece: Terrain, height: float) -> float:
-    reach = height + CUT_HEIGHT - piece.at[2]
-    return max((rise for rise in _upper_floors(piece) if rise <= reach), default=0.0)
-
-
-def _floors(pieces: list[Terrain]) -> list[float]:
-    """Floors at nearly one height count as the highest of them, whose plan shows them all."""
-    heights = [piece.at[2] + rise for piece in pieces for rise in _upper_floors(piece)]
-    floors: list[float] = []
-    for z in sorted(heights, reverse=True):
-        if z > CUT_HEIGHT and (not floors or z < floors[-1] - _ONE_FLOOR):
-            floors.append(round(z, 3))
-    return [0.0, *floors[::-1]]
+def _plans(
+    pieces: list[Terrain], floors: Floors, floor: float, ghosts: frozenset[str]
+) -> list[tuple[Json, list[Json]]]:
+    """Each piece, and its openings on this floor."""
+    plans = [_plan_of(piece, floor_at(piece, floor), piece.id in ghosts) for piece in pieces]
+    corners = np.reshape([_corners(piece, floor) for piece, _ in plans], (-1, 3))
+    is_shown = floors.shows(corners, floor).reshape(-1, 4)
+    cut_away = set(floors.cut_away(floor))
+    return [
+        plan if shown.any() and piece not in cut_away else _faint(plan[0])
+        for piece, plan, shown in zip(pieces, plans, is_shown, strict=True)
+    ]
 
 
 def _corners(piece: Json, floor: float) -> list[XYZ]:
@@ -102,24 +84,7 @@ def _faint(piece: Json) -> tuple[Json, list[Json]]:
     return piece | {"shapes": [outline], "on_floor": False}, []
 
 
-def _is_shown(feet: Floats, pieces: list[Terrain], floor: float) -> np.ndarray:
-    """Which of (n, 3) places are neither on a floor that is cut away, nor under one that is not."""
-    is_shown = np.ones(len(feet), bool)
-    for piece in pieces:
-        turn = frames.rotation(0, 0, piece.rotation[2])
-        x, y, z = ((feet - piece.at) @ turn).T
-        shown = _floor_at(piece, floor)
-        for rise in _upper_floors(piece):
-            is_up = z + CUT_HEIGHT >= rise
-            if rise > shown and is_up.any():
-                is_shown &= ~(is_up & shapely.intersects_xy(piece.shadow, feet[:, :2]))
-            elif rise <= shown:
-                is_shown &= is_up | ~shapely.intersects_xy(Slices.of(piece).deck(rise), x, y)
-    return is_shown
-
-
 def _plan_of(piece: Terrain, floor: float, is_ghost: bool) -> tuple[Json, list[Json]]:
-    """The piece, and its openings on that floor."""
     plans = _PLANS.setdefault(piece, {})
     if (floor, is_ghost) not in plans:
         height = piece.at[2] + floor + CUT_HEIGHT
@@ -132,6 +97,7 @@ def _piece(piece: Terrain, floor: float, is_ghost: bool) -> Json:
     return {
         "id": piece.id,
         "kind": piece.kind,
+        "traits": sorted(piece.traits),
         "solid": piece.form.solid_key or None,
         "at": rounded(piece.at),
         "rotation": piece.rotation[2],
@@ -168,7 +134,7 @@ def _shapes(piece: Terrain, floor: float, is_ghost: bool) -> Iterator[Json]:
 def _solid(piece: Terrain, floor: float, colour: str) -> Iterator[Json]:
     """Floors are faint, so that walls stand out. Hills and one-floor meshes have contours."""
     form = piece.form
-    is_open = bool(form.building or form.ruin or _upper_floors(piece))
+    is_open = bool(form.building or form.ruin or upper_floors(piece))
     opacity = 0.3 if is_open else 0.5 if piece.kind in ("hill", "building") else 0.8
     yield _shape(_rings(piece.shadow), colour, colour, 0.12 if floor else opacity)
     if floor:

@@ -12,16 +12,17 @@ from geom.view.palette import BACKDROP
 from geom.view.svg.elements import add
 from geom.view.svg.section import Cut, side_view
 from geom.view.web.data import Json, rounded
+from geom.view.web.floors import Floors
 from geom.view.web.slices import CUT_HEIGHT
 
 _SIDE_WIDTH = 360  # Pixels: a phone's width.
 
 
-def plan_marks(evidence: Evidence, floor: float | None) -> Json:
+def plan_marks(scene: Scene, evidence: Evidence, floor: float | None) -> Json:
     """With a `floor`, the drape has only the places that a plan of that floor shows."""
     drape = evidence.drape
     if drape and floor is not None:
-        drape = _seen_from(drape, floor)
+        drape = _seen_from(drape.only(Floors.of(scene).shows(drape.places, floor)), floor)
     return {
         "strokes": [
             {"points": rounded(each.points), **_pen(each.role), "weight": WEIGHTS.get(each.role, 1)}

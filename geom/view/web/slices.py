@@ -19,11 +19,13 @@ DETAIL = 0.01
 """Inches. Anything finer is left out of a plan."""
 CUT_HEIGHT = 0.3
 """Above a floor: under window sills, and through a ruin's low walls."""
+LEAST_FLOOR = 5.0
+"""Square inches."""
+HEADROOM = 1.5
+"""The least rise from one floor of a mesh to the next."""
 
 _SPECK = 0.25  # A shorter line is left out, in inches.
 _LEVEL = 0.95  # The least cosine of a floor's slope.
-_LEAST_FLOOR = 5.0  # Square inches.
-_HEADROOM = 1.5  # The least rise from one floor of a mesh to the next.
 _STEP = 0.1  # A mesh's level faces are tallied by height, in steps of this.
 _MOST_SAMPLES = 200  # Along a side of a heightmap, for its contours.
 _MOST_TILTS = 8
@@ -88,19 +90,19 @@ class Slices:
         levels, tally = steps * _STEP, np.bincount(step_of, areas)
         floors: list[float] = []
         for i in np.argsort(-tally).tolist():
-            if tally[i] < _LEAST_FLOOR / 2:
+            if tally[i] < LEAST_FLOOR / 2:
                 break
             # Faces may be wound either way, so this may be the underside of a slab.
             is_slab = (levels >= levels[i]) & (levels < levels[i] + 0.6) & (tally > tally[i] / 2)
             top = round(float(heights[step_of == np.flatnonzero(is_slab)[-1]].max()), 2)
-            is_apart = all(abs(top - other) >= _HEADROOM for other in (0, *floors))
+            is_apart = all(abs(top - other) >= HEADROOM for other in (0, *floors))
             if top > 0 and is_apart and self._has_room_under(top):
                 floors.append(top)
         return sorted(floors)
 
     def _has_room_under(self, height: float) -> bool:
-        under = self.cut(height - _HEADROOM + CUT_HEIGHT).area
-        return bool((self.deck(height) - under).area >= _LEAST_FLOOR)
+        under = self.cut(height - HEADROOM + CUT_HEIGHT).area
+        return bool((self.deck(height) - under).area >= LEAST_FLOOR)
 
     @lazy
     def _level_faces(self) -> tuple[Floats, Floats, Floats]:
