@@ -114,6 +114,7 @@ MARKS = route(
     object_of(
         {"scene": _SCENE, "question": _ref("Question")},
         parts=_list({"enum": [*MARK_PARTS]}),
+        questions=_list(_ref("Question")),
         floor=_FLOOR,
     ),
     _WITH_SIGHT,

@@ -106,6 +106,7 @@ _MARKS_3D = {
 MARKS = object_of(
     {"heading": _TEXT, "notes": _TEXTS},
     answer=_OBJECT | {"description": "As /ask gives it."},
+    answers=_list(_OBJECT) | {"description": "To `questions`, as /ask gives them."},
     plan=object_of(_PLAN_MARKS),
     side=_ANY_TEXT,
     **{"3d": object_of(_MARKS_3D)},

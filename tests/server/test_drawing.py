@@ -181,6 +181,13 @@ def test_marks_have_only_the_parts_and_fields_asked_for(client):
     assert list(client.post("/marks", json=body).json()) == ["heading", "notes", "side"]
 
 
+def test_further_questions_are_answered_as_by_ask(client):
+    body = {"scene": "crossroads", "questions": [SIGHT | {"ask": "range"}, {"ask": "dance"}]}
+    answers = client.post("/marks", json=body | {"question": SIGHT}).json()["answers"]
+    assert answers == client.post("/ask", json=body).json()["answers"]
+    assert ["error" in answer for answer in answers] == [False, True]
+
+
 def test_a_name_stays_text_in_the_side_view():
     models = [{"id": "<b>&\x07", "at": [5, 5]}, {"id": "b", "at": [15, 5]}]
     question = {"ask": "sight", "source": "<b>&\x07", "target": "b"}
@@ -266,6 +273,7 @@ def test_a_png_is_drawn(client):
         ("/marks", {"question": SIGHT, "parts": ["plans"]}, 'parts: there is no part "plans"'),
         ("/marks", {"question": SIGHT | {"target": "nobody"}}, '"nobody"'),
         ("/marks", {"question": SIGHT | {"fields": ["levl"]}}, "level"),
+        ("/marks", {"question": SIGHT, "questions": 3}, "questions: 3"),
         ("/png", {"question": {"ask": "dance"}}, '"dance"'),
         ("/html", {"question": 3}, "question: 3 is not a mapping"),
         ("/survey", {"game": "warfighter"}, "not played on open terrain"),
