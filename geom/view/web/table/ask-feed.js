@@ -39,6 +39,10 @@ const isSame = (a, b) => a?.topic === b?.topic && a?.spot === b?.spot;
 /** @type {(milliseconds: number) => Promise<void>} */
 const pause = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
 
+/** A minor job takes a small share of the time, however slow the machine is.
+ * @type {(milliseconds: number) => number} */
+const restAfter = (milliseconds) => Math.min(Math.max(3 * milliseconds, 100), 300);
+
 /**
  * An answer on another topic is never shown. One that the pointer has moved on from is shown, since
  * during a drag all are: it names its position, and fades unless a newer one follows at once.
@@ -93,12 +97,13 @@ export class Feed {
         { signal } = this.#flight;
       if (request.job.patience) await pause(request.job.patience);
       if (request.job.patience && !isSame(request, this.#wanted)) continue;
+      const started = performance.now();
       const finding = await request.job
         .run(request.asker(signal))
         .catch((error) => ({ words: [refusal(error)] }));
       if (signal.aborted) continue;
       this.#show(request, finding);
-      if (request.job.rest) await pause(request.job.rest);
+      if (request.job.isMinor) await pause(restAfter(performance.now() - started));
     }
     this.#flight = null;
   }

@@ -8,7 +8,7 @@ import { patch } from "./state.js";
 
 /** @import { Answer, Job, Tool } from "./ask-types.js" */
 
-const allowance = numberInput("Move, in", 6),
+const allowance = numberInput("Move allowance", 6),
   actions = numberInput("Actions", 1, { min: "1", step: "1" }),
   chargeAllowance = numberInput("Charge, in", 8);
 
@@ -74,14 +74,17 @@ export const charge = {
   },
 };
 
-/** A move in cards has no length, and its cost is not in inches. @param {Answer} answer */
-function price({ cost, length }) {
-  return length === undefined ? String(cost ?? "–") : say.inches(cost);
+/** A move from card to card is not paid for in inches. @param {Answer} answer */
+function price({ cost, discards }) {
+  return discards === undefined ? say.inches(cost) : `${cost}, with ${discards} to discard`;
 }
 
 /** @param {Answer} answer Of a route or a charge. @param {string} verb */
 function way(answer, verb) {
-  return say.figures(say.yesOrNo(answer.legal, `may ${verb}`), [price(answer), "cost"]);
+  const { legal, cost, discards } = answer;
+  const verdict = say.yesOrNo(legal, `may ${verb}`);
+  if (discards === undefined) return say.figures(verdict, [say.inches(cost), "cost"]);
+  return say.figures(verdict, [String(cost), "cost"], [String(discards), "to discard"]);
 }
 
 /** @param {string} id @param {Answer} route */
@@ -126,5 +129,5 @@ export function movingJobs() {
     ];
     return { words, drawn: [marked] };
   }
-  return { ...standingJobs(), route: { run, rest: 120 }, reach: reachJob(source) };
+  return { ...standingJobs(), route: { run, isMinor: true }, reach: reachJob(source) };
 }

@@ -1,6 +1,5 @@
 // What to do next, and the findings of the jobs of the tool in hand.
 import { Feed } from "./ask-feed.js";
-import { rulingJobs, sight } from "./ask-sight.js";
 import { standingJobs } from "./ask-standing.js";
 import { asking, game } from "./ask-state.js";
 import { hasRule, toolInHand } from "./ask-tools.js";
@@ -61,9 +60,9 @@ export class Ruling {
   }
 }
 
-/** While laying out, a sight ruling stays on show. @param {Tool} tool @returns {Record<string, Job>} */
+/** @param {Tool} tool @returns {Record<string, Job>} */
 function jobsOf(tool) {
-  if (state.mode !== "ask") return { ...(tool === sight && rulingJobs()), ...standingJobs() };
+  if (state.mode !== "ask") return standingJobs();
   return hasRule(tool) ? tool.jobs() : {};
 }
 

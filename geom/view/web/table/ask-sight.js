@@ -28,7 +28,7 @@ export const sight = {
 };
 
 /** @returns {Record<string, Job>} */
-export function rulingJobs() {
+function rulingJobs() {
   const [source, target] = [modelId(asking.source), modelId(asking.target)];
   if (!source || !target) return {};
   const pair = { source, target },

@@ -15,7 +15,7 @@ export function standingJobs() {
   const model = modelOf(drag?.id ?? moved);
   if (!model) return {};
   const placed = { ...model, at: drag?.at ?? model.at };
-  return { stand: { rest: 120, run: (asker) => standing(asker, placed, !!drag) } };
+  return { stand: { isMinor: true, run: (asker) => standing(asker, placed, !!drag) } };
 }
 
 /** @param {Asker} asker @param {Model} model @param {boolean} isHeld @returns {Promise<Finding>} */

@@ -2,7 +2,10 @@
 import * as say from "./ask-words.js";
 import { el } from "./dom.js";
 import { state } from "./state.js";
-/** @import { Answer, Asker, Drawn, Finding, Marked, Tool } from "./ask-types.js" */
+
+/** @import { Answer, Asker, Drawn, Finding, Tool } from "./ask-types.js" */
+
+const LANE = { colour: "#8df3ff", dashed: false, weight: 1 };
 
 /** @type {Tool} */
 export const survey = {
@@ -17,10 +20,6 @@ export const survey = {
 /** @param {Asker} asker @returns {Promise<Finding>} */
 async function run(asker) {
   const row = await asker.survey();
-  /** @type {Marked[]} */
-  const drawn = [];
-  for (const { start: source, end: target } of row.lanes)
-    drawn.push(await asker.marks({ ask: "line", source, target, place: undefined }));
   const lengths = row.lanes.map((/** @type {Answer} */ lane) => `${Math.round(lane.length)} in`);
   const words = [
     say.heading("Survey"),
@@ -37,14 +36,17 @@ async function run(asker) {
     Object.keys(state.options).length > 0 && say.note("The survey uses no house rules."),
     say.reasons(row),
   ];
-  return { words, drawn: drawn.map(linesOf) };
+  return { words, drawn: [linesOf(row.lanes)] };
 }
 
-/** @type {(marked: Marked) => Drawn} */
-const linesOf = (marked) => ({
-  plan: { strokes: marked.plan?.strokes },
-  "3d": { strokes: marked["3d"]?.strokes ?? [] },
-});
+/** @param {Answer[]} lanes @returns {Drawn} */
+function linesOf(lanes) {
+  const lines = lanes.map(({ start, end }) => [start, end]);
+  return {
+    plan: { strokes: lines.map((points) => ({ points, ...LANE })) },
+    "3d": { strokes: lines.map((points) => ({ points, role: "clear" })) },
+  };
+}
 
 /** @param {Answer} row */
 function advice({ advice: [least, most], follows_advice: follows }) {

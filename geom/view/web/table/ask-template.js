@@ -68,7 +68,7 @@ export const template = {
       });
       return { words: [say.heading("Odds, with the dice"), ...chances(answer)] };
     };
-    return { main: { run: main }, odds: { run: odds, rest: 100 }, ...standingJobs() };
+    return { main: { run: main }, odds: { run: odds, isMinor: true }, ...standingJobs() };
   },
 };
 

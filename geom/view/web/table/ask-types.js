@@ -54,7 +54,7 @@
  * @property {(asker: Asker) => Promise<Finding>} run
  * @property {boolean} [isStill] Whether its answer is the same wherever the pointer goes.
  * @property {number} [patience] Milliseconds that the pointer must be still before it is asked.
- * @property {number} [rest] Milliseconds between requests, to leave the server to quicker jobs.
+ * @property {boolean} [isMinor] Whether it rests between requests, to leave time for the main job.
  */
 
 /**
