@@ -23,7 +23,11 @@ _UNIT = re.compile(r"\s*[^\d\s.,/]+\s*$")
 def retyped(typed: dict[str, Any], old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
     """`old` and `new` are as `as_mapping` gives them, and `typed` reads as `old`."""
     unit = next((value for key, value in typed.items() if folded(key) == "units"), None)
-    emptied = {key: [] for key in ("terrain", "models", "regions") if key in old and key not in new}
+    emptied = {
+        key: list[Any]()
+        for key in ("terrain", "models", "regions")
+        if key in old and key not in new
+    }
     return _Retyper(units.unit(unit or "in")).mapping(typed, old, new | emptied, ())
 
 

@@ -110,7 +110,7 @@ def _spliced(text: str, splices: Sequence[Splice]) -> str:
     breaks = Counter(_BREAK.findall(text))
     usual = max(breaks, key=breaks.__getitem__, default="\n")
     pairs = [found.start() - number for number, found in enumerate(re.finditer("\r\n", text))]
-    parts, at = [], 0
+    parts, at = list[str](), 0
     for start, end, new in splices:
         parts += text[at : start + bisect.bisect_left(pairs, start)], new.replace("\n", usual)
         at = max(at, end + bisect.bisect_left(pairs, end))

@@ -45,9 +45,9 @@ def paired(old: Sequence[Any], new: Sequence[Any]) -> dict[int, int]:
     order. Those with an id go by that."""
     if len(old) == len(new) and not any(map(id_of, old)):
         return {number: number for number in range(len(new))}
-    marks = ([id_of(item) or repr(item) for item in items] for items in (old, new))
+    was, now = ([id_of(item) or repr(item) for item in items] for items in (old, new))
     pairs: dict[int, int] = {}
-    for tag, i, i_end, j, j_end in SequenceMatcher(None, *marks, autojunk=False).get_opcodes():
+    for tag, i, i_end, j, j_end in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():
         for a, b in zip(range(i, i_end), range(j, j_end), strict=False):
             if tag == "equal" or not (id_of(old[a]) or id_of(new[b])):
                 pairs[b] = a

@@ -50,7 +50,7 @@ class Layout:
 
     def listing(self, items: Sequence[Any], indent: str) -> str:
         """The lines of a new list of mappings, to follow its key."""
-        like = self._first_list and self._first_list.entries[0]
+        like = self._first_list.entries[0] if self._first_list else None
         deeper = (
             self.indent(like.start).removeprefix(self.indent(self._root.body)) if like else "  "
         )

@@ -39,10 +39,10 @@ class Perch(NamedTuple):
 
 
 def put_model(
-    scene: PackedScene, model: Model, xy: XY, near: float | None, snap: float
+    scene: PackedScene, model: Model, xy: XY, near: float | None, snap: float, *, may_rest: bool
 ) -> dict[str, Any]:
     """Its `at` and `rests_on`, on the floor nearest `near`, or else nearest its own. A flyer keeps
-    its height."""
+    its height. Without `may_rest`, it takes no support."""
     seat = scene.seat(model.id)
     z = float(scene.bodies["at"][seat, 2])
     if "airborne" in model.tags:
@@ -54,7 +54,7 @@ def put_model(
     floors = [p for p in scene.terrain.index.near(point.bounds, 0) if p.solid and p.is_floor]
     perches = [
         perch
-        for perch in _perches(floors, point, model.height)
+        for perch in _perches(floors if may_rest else (), point, model.height)
         if abs(perch.height - floor) <= CONTACT
     ]
     is_lowest = floor == _floor(scene, model, xy, -1)

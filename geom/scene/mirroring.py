@@ -55,7 +55,7 @@ def mirror_image(scene: Scene, how: MirrorForm) -> MirrorImage:
         if halves[region.id] and region.location is not None:
             problem = f"{quote(region.id)} is a card on a track, which has no image"
             raise BadValue(f"{problem}. Remove it, and add it again afterwards.")
-    taken, names = {*items, *scene.models, *scene.openings} - {*replaced}, {}
+    taken, names = {*items, *scene.models, *scene.openings} - {*replaced}, dict[str, str]()
     for name in (name for name in items if halves[name] > 0):
         taken.add(names.setdefault(name, _free_id(f"{name}-mirrored", taken)))
     pieces = [_piece(p, names, scene.table, how) for p in scene.terrain.values() if p.id in names]

@@ -32,6 +32,8 @@ class Drag(NamedTuple):
     xy: XY
     near: float | None
     snap: float
+    may_rest: bool
+    """False for a bare drag of a model that has no support: callers rely on its taking none."""
     support: Fields
     """The `rests_on` that came with it, if any."""
 
@@ -147,14 +149,16 @@ def _take_drags(scene: Scene, changes: Changes) -> dict[tuple[str, str], Drag]:
     for key, placed in ("terrain", packed.terrain.by_id), ("models", packed.seats):
         for name, fields in changes[key].items():
             if "drag" in fields:
+                is_loose = name in packed.seats and not scene.models[name].rests_on
                 with inside(key, name):
-                    drag = drags[key, name] = _take_drag(fields, may_snap=key == "models")
+                    drag = drags[key, name] = _take_drag(fields, key == "models", is_loose)
                 if name not in placed:
                     fields["at"] = list(drag.xy)
     return drags
 
 
-def _take_drag(fields: Fields, may_snap: bool) -> Drag:
+def _take_drag(fields: Fields, may_snap: bool, is_loose: bool) -> Drag:
+    may_rest = not is_loose or "near" in fields or "snap" in fields
     with inside("drag"):
         if other := next((key for key in ("at", "aboard") if fields.get(key) is not None), None):
             raise BadValue(f"it has both {other} and drag. Keep one.")
@@ -163,13 +167,15 @@ def _take_drag(fields: Fields, may_snap: bool) -> Drag:
         near = None if (given := fields.pop("near", None)) is None else parsing.length(given)
     with inside("snap"):
         snap = parsing.distance(fields.pop("snap", None) or 0) if may_snap else 0
-    return Drag(xy, near, snap, {key: fields.pop(key) for key in {"rests_on"} & fields.keys()})
+    return Drag(
+        xy, near, snap, may_rest, {key: fields.pop(key) for key in {"rests_on"} & fields.keys()}
+    )
 
 
 def _put_down(scene: Scene, name: str, drag: Drag) -> Fields:
     packed, item = packed_scene(scene), scene.models.get(name)
     if item:
-        fields = put_model(packed, item, drag.xy, drag.near, drag.snap)
+        fields = put_model(packed, item, drag.xy, drag.near, drag.snap, may_rest=drag.may_rest)
     else:
         fields = put_piece(packed, scene.terrain[name], drag.xy, drag.near)
     if not (item or scene.terrain[name]).rests_on and not fields.get("rests_on"):

@@ -11,7 +11,10 @@ from geom.scene.models.model import Model
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.positions import XY
 from geom.scene.resting.ledges import faces_near
+from geom.scene.terrain import Terrain
 
+_DETAIL = CONTACT / 4
+"""How far the outline of a sculpted wall may be smoothed."""
 _ANGLES = (np.arange(512) + 0.5) * np.pi / 256
 _WAYS = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
 
@@ -20,7 +23,7 @@ def snapped(scene: PackedScene, model: Model, xy: XY, floor: float, within: floa
     """The nearest place at which the base touches something and overlaps nothing, if that is
     `within` so far. Otherwise, `xy`. Curves are polygons here, true to well within CONTACT."""
     rim, point = _rim(model), shapely.Point(xy)
-    around = point.buffer(within + float(np.hypot(*rim.T).max()) + CONTACT, cap_style="square")
+    around = point.buffer(within + float(np.hypot(*rim.T).max()) + CONTACT)
     barred = shapely.union_all(
         [*_by_bases(scene, model, rim, around, floor), *_by_walls(scene, model, rim, around, floor)]
     )
@@ -59,15 +62,20 @@ def _by_walls(
 ) -> list[shapely.Geometry]:
     """For each stretch of solid at the base's height, where a centre would make it cut in."""
     barred, level = [], floor + max(model.base_height / 2, CONTACT)
-    for piece in scene.terrain.index.near(around.bounds, 0):
-        if (
-            piece.solid
-            and piece.is_obstacle
-            and "smooth" not in piece.traits
-            and (piece.kind != "hill")
-        ):
-            faces = faces_near(piece, around)
-            ends = sliced(faces, faces[..., 2] - level)[..., :2]
-            swept = (ends[:, :, None] + rim).reshape(len(ends), 2 * len(rim), 2)
-            barred += [*shapely.convex_hull(shapely.linestrings(swept))]
+    for piece in filter(_has_walls, scene.terrain.index.near(around.bounds, 0)):
+        faces = faces_near(piece, around)
+        cuts = sliced(faces, faces[..., 2] - level)[..., :2].round(5)
+        walls = shapely.line_merge(shapely.multilinestrings(shapely.linestrings(cuts)))
+        corners, line = shapely.get_coordinates(
+            shapely.get_parts(walls.simplify(_DETAIL, preserve_topology=False)), return_index=True
+        )
+        ends = np.stack([corners[:-1], corners[1:]], axis=1)[line[:-1] == line[1:]]
+        ends = ends[shapely.intersects(shapely.linestrings(ends), around)]
+        swept = (ends[:, :, None] + rim).reshape(len(ends), 2 * len(rim), 2)
+        barred += [*shapely.convex_hull(shapely.linestrings(swept))]
     return barred
+
+
+def _has_walls(piece: Terrain) -> bool:
+    is_slope = piece.kind == "hill" or "smooth" in piece.traits
+    return bool(piece.solid) and piece.is_obstacle and not is_slope

@@ -49,7 +49,7 @@ WRITE_FILE = _taking(route(SUMMARY, also=(201,)), _YAML, _TEXT, "table: [48, 48]
 
 _WARNINGS = {"type": "array", "items": object_of({"code": _TEXT, "text": _TEXT})}
 _KIND = {"enum": ["mesh", "heightmap", "map", "picture"]}
-_KEPT = {"file": _TEXT_OR_NULL, "kind": _KIND, "warnings": _WARNINGS}
+_KEPT: dict[str, Schema] = {"file": _TEXT_OR_NULL, "kind": _KIND, "warnings": _WARNINGS}
 UPLOAD = _taking(
     route(object_of(_KEPT, size=_XYZ, scene={"$ref": "#/components/schemas/Scene"})),
     "application/octet-stream",

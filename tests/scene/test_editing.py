@@ -165,7 +165,7 @@ def test_a_piece_is_not_put_on_its_own_load_or_on_something_small(town):
 
 
 def test_what_a_shrunken_support_no_longer_bears_comes_down(town):
-    scene = patched(town, {"models": {"a": {"drag": [29.5, 8]}, "b": {"drag": [28, 8]}}})
+    scene = patched(town, {"models": {"a": {"drag": [29.5, 8], "snap": 0}, "b": {"drag": [28, 8]}}})
     scene = patched(scene, {"terrain": {"block": {"resize": [0.3, 1, 2]}}})
     assert [scene.position(name) for name in "ab"] == [(29.5, 8, 0), (28, 8, 4)]
 

@@ -154,7 +154,8 @@ def test_a_follower_can_keep_its_own_copy_of_a_scene(client):
     revision = client.put("/scenes/followed", json=DUEL).json()["revision"]
     with client.stream("GET", "/scenes/followed/events") as stream:
         lines, whole = stream.iter_lines(), as_mapping(geom.load(DUEL), None)
-        assert next_event() == ("scene", {"id": "followed", "revision": revision, "scene": whole})
+        first = {"id": "followed", "revision": revision, "can_undo": False, "can_redo": False}
+        assert next_event() == ("scene", first | {"scene": whole})
         change = {"models": {"a": {"at": [5, 6]}}, "terrain": {"wall": WALL}, "remove": ["b"]}
         client.patch("/scenes/followed", json=change)
         (kind, data), now = next_event(), client.get("/scenes/followed").json()
