@@ -24,9 +24,10 @@ def test_a_file_is_saved_and_reopened_and_a_draft_outlives_the_server(serve, vis
     items, saved, notices = (page.locator(name) for name in ("#items", "#saved", "#notices"))
     drag(page, (5, 20), (9, 22))
     expect(saved).to_have_text("friday.yaml · not saved")
-    press(page, "Save")
+    page.get_by_label("Diameter").fill("32mm")
+    page.keyboard.press("Control+s")
     expect(saved).to_have_text("friday.yaml · saved")
-    assert path.read_text() == FILE.replace("5, 20", "9, 22")
+    assert path.read_text() == FILE.replace("5, 20", "9, 22").replace("25mm", "32mm")
 
     press(page, "Add hill")
     expect(items).to_contain_text("hill-1")

@@ -92,17 +92,17 @@ def test_handles_turn_resize_and_reshape_and_undo_takes_it_back(page, stored):
     assert stored() == before
 
 
-def test_a_door_is_added_moved_to_another_wall_and_opened(page, stored):
+def test_a_door_is_added_slid_along_its_wall_and_opened(page, stored):
     page.get_by_label("Add building").click()
     page.get_by_role("button", name="Add door").click()
     expect(page.locator("#plan .door")).to_have_count(3)
     x, y = item(stored(), "building-1")["at"][:2]
-    drag(page, (x, y - 2.5), (x + 3.4, y + 1.5))
+    drag(page, (x, y - 2.5), (x + 1, y - 3.5))
     shown = page.locator(".opening").first.get_by_label("x", exact=True)
-    expect(shown).to_have_value("3")
+    expect(shown).to_have_value("1")
     with page.expect_response("**/scenes/table"):
-        click(page, (x + 3, y + 1.5))
-    assert item(stored(), "building-1")["building"]["doors"][0] == {"at": [3, 1.5], "open": True}
+        click(page, (x + 1, y - 2.5))
+    assert item(stored(), "building-1")["building"]["doors"][0] == {"at": [1, -2.5], "open": True}
 
 
 def test_a_dragged_model_climbs_a_piece_rides_on_it_and_snaps_to_a_base(page, stored):

@@ -1,4 +1,5 @@
 // Builds elements. A string among the children is always text, never markup.
+import { ApiError } from "./api.js";
 
 /** @typedef {Node | string | null | undefined | false} Child */
 
@@ -67,6 +68,7 @@ export function showError(beside, error) {
   if (!error) return;
   const text = error instanceof Error ? error.message : String(error);
   const note = el("p", { class: "error", role: "alert" }, text);
+  note.classList.toggle("offline", error instanceof ApiError && error.code === "offline");
   beside.after(note);
   note.scrollIntoView({ block: "nearest" });
 }

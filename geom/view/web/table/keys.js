@@ -41,7 +41,8 @@ export function startKeys() {
     if (isTyping && key !== "ctrl+s") return;
     if (key in BUTTONS) {
       event.preventDefault();
-      byId(BUTTONS[key]).click();
+      if (isTyping && target instanceof HTMLElement) target.blur(); // Which writes what was typed.
+      setTimeout(() => byId(BUTTONS[key]).click());
     } else if (key in EDITS && state.mode === "lay-out" && state.selected !== null) {
       event.preventDefault();
       await Promise.resolve(EDITS[key](state.selected)).catch((error) => emit("trouble", error));

@@ -29,6 +29,9 @@ export function startShell() {
     byId("name").textContent = state.scene.name ?? "Untitled table";
     document.title = `${byId("name").textContent} · geom`;
   });
+  on("joined", () => {
+    for (const stale of document.querySelectorAll(".error.offline")) stale.remove();
+  });
   on("warming", (isWarming) => {
     byId("warming").hidden = !isWarming;
   });

@@ -38,6 +38,8 @@ export const GROUPS = ["models", "terrain", "regions"];
 
 /** @type {Record<string, string>} The event that a change of each key emits. */
 const EVENTS = { selected: "select", mode: "mode", floor: "floor", summary: "summary" };
+/** Writes go in turn, so that a save includes the change made just before it. */
+let lastWrite = Promise.resolve();
 const events = new EventTarget();
 
 /**
@@ -95,7 +97,9 @@ export const refresh = latest(async () => {
  * @param {unknown} [body]
  */
 export async function write(method, route, body) {
-  const summary = await call(method, scenePath(route), body);
+  const sent = lastWrite.then(() => call(method, scenePath(route), body));
+  lastWrite = sent.catch(() => {}); // Its caller is told.
+  const summary = await sent;
   if (summary.revision >= state.summary.revision) update({ summary });
   await refresh();
   emit("written", summary);
