@@ -149,13 +149,14 @@ export class Feed {
 function askerNow() {
   const { sceneId: scene, game, options, floor } = state,
     { drag, is3d } = asking;
+  const usualParts = ["answer", "plan", ...(is3d ? ["3d"] : [])];
   const place = drag ? { [drag.id]: drag.at } : undefined;
   /** @param {Question} question */
   const whole = (question) => ({ game: game || undefined, options, place, ...question });
   return (signal) => ({
-    async marks(asked, { parts = ["answer", "plan", ...(is3d ? ["3d"] : [])] } = {}) {
+    async marks(asked, { parts = usualParts, also, near = 0 } = {}) {
       const question = whole(asked);
-      const body = { scene, question, parts, floor };
+      const body = { scene, question, parts, floor: floor ?? near, questions: also?.map(whole) };
       return { question, ...(await call("POST", "/marks", body, { signal })) };
     },
     async answers(...questions) {

@@ -1,7 +1,7 @@
 // Where a model can go and by what way, and whether it may charge.
 import { numberInput } from "./ask-inputs.js";
 import { standingJobs } from "./ask-standing.js";
-import { asking, choose, inQuestion, modelId, nextStep } from "./ask-state.js";
+import { asking, choose, inQuestion, modelId, modelOf, nextStep } from "./ask-state.js";
 import * as say from "./ask-words.js";
 import { attempt, el } from "./dom.js";
 import { patch } from "./state.js";
@@ -106,7 +106,7 @@ function reachJob(source) {
   return {
     isStill: true,
     async run(asker) {
-      const marked = await asker.marks(question);
+      const marked = await asker.marks(question, { near: modelOf(source)?.at[2] });
       const words = [say.heading(`Where ${source} can reach`), say.key(marked.plan)];
       const plan = { ...marked.plan, labels: marked.plan?.drape ? [] : marked.plan?.labels };
       return { words: [...words, say.reasons(marked.answer)], drawn: [{ ...marked, plan }] };

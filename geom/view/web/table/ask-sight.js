@@ -35,13 +35,15 @@ function rulingJobs() {
     { drag } = asking,
     range = weaponRange.value();
   const ranges = range === undefined ? undefined : { weapon: range };
+  const also = [
+    { ask: "shot", ...pair, ranges },
+    { ask: "range", ...pair },
+  ];
   return {
     main: {
       async run(asker) {
-        const [marked, [shot, measured]] = await Promise.all([
-          asker.marks({ ask: "sight", ...pair }),
-          asker.answers({ ask: "shot", ...pair, ranges }, { ask: "range", ...pair }),
-        ]);
+        const marked = await asker.marks({ ask: "sight", ...pair }, { also });
+        const [shot, measured] = marked.answers;
         const words = [
           say.heading(`${source} → ${target}`, drag),
           ...ruling(marked.answer, shot, measured),

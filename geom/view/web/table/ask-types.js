@@ -39,12 +39,19 @@
  */
 
 /** @typedef {{plan?: PlanMarks, "3d"?: Marks, question?: Question}} Drawn */
-/** @typedef {Drawn & {heading: string, answer: Answer, side?: string | null}} Marked */
+/** @typedef {Drawn & {heading: string, answer: Answer, answers: Answer[], side?: string | null}} Marked */
 /** @typedef {{words: Words[], drawn?: Drawn[]}} Finding What is shown for one job. */
 
 /**
+ * @typedef {object} Extras
+ * @property {string[]} [parts] As `POST /marks` takes them.
+ * @property {Question[]} [also] More to be answered from the same state of the table.
+ * @property {number} [near] The height of the floor that a drape is for, if none is chosen.
+ */
+
+/**
  * @typedef {object} Asker Asks about the table as it is, with any model in hand where it is held.
- * @property {(question: Question, extras?: {parts?: string[]}) => Promise<Marked>} marks
+ * @property {(question: Question, extras?: Extras) => Promise<Marked>} marks
  * @property {(...questions: Question[]) => Promise<Answer[]>} answers One may hold an `error`.
  * @property {() => Promise<Answer>} survey
  */

@@ -84,9 +84,9 @@ export function table(names, rows) {
 
 /** What the colours of some marks mean. @param {PlanMarks} [marks] */
 export function key({ legend = [], drape } = {}) {
-  /** @type {(name: string, border: string) => HTMLElement} */
-  const entry = (name, border) => {
-    const sample = el("i", {});
+  /** @type {(name: string, border: string, look?: string) => HTMLElement} */
+  const entry = (name, border, look) => {
+    const sample = el("i", { class: look });
     sample.style.borderTop = border;
     return el("li", {}, sample, name);
   };
@@ -96,6 +96,8 @@ export function key({ legend = [], drape } = {}) {
     ...legend.map(({ name, colour, dashed }) =>
       entry(name, `3px ${dashed ? "dashed" : "solid"} ${colour}`),
     ),
-    ...(drape?.legend ?? []).map(({ name, colour }) => entry(name, `12px solid ${colour}`)),
+    ...(drape?.legend ?? []).map(({ name, colour }) =>
+      entry(name, `12px solid ${colour}`, "swatch"),
+    ),
   );
 }
