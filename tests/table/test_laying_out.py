@@ -98,7 +98,7 @@ def test_a_door_is_added_slid_along_its_wall_and_opened(page, stored):
     expect(page.locator("#plan .door")).to_have_count(3)
     x, y = item(stored(), "building-1")["at"][:2]
     drag(page, (x, y - 2.5), (x + 1, y - 3.5))
-    shown = page.locator(".opening").first.get_by_label("x", exact=True)
+    shown = page.locator("details.opening").first.get_by_label("x", exact=True)
     expect(shown).to_have_value("1")
     with page.expect_response("**/scenes/table"):
         click(page, (x + 1, y - 2.5))

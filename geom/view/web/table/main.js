@@ -1,4 +1,5 @@
 // The browser table. docs/table.md says what it does, and how its modules divide the work.
+import { ApiError } from "./api.js";
 import { startAsking } from "./asking.js";
 import { follow } from "./following.js";
 import { startHandles } from "./handles.js";
@@ -25,5 +26,10 @@ await new Promise((joined) => {
 startMoving();
 startKeys();
 startPalette();
-await Promise.all([startInspector(), startAsking()]);
-document.body.ariaBusy = "false";
+try {
+  await Promise.all([startInspector(), startAsking()]);
+  document.body.ariaBusy = "false";
+} catch (error) {
+  if (!(error instanceof ApiError)) throw error;
+  on("joined", () => location.reload()); // The server went while the page was starting.
+}

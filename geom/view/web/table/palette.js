@@ -100,7 +100,12 @@ function tile({ name, colour, shape, lines }, act) {
     svg("path", { d: shape, fill: colour }),
     lines && svg("path", { d: lines, fill: "none", stroke: "#1c222b", "stroke-width": 1.2 }),
   );
-  const button = el("button", { "aria-label": `Add ${name.toLowerCase()}` }, drawing, name);
+  const button = el(
+    "button",
+    { "aria-label": `Add ${name.toLowerCase()}` },
+    drawing,
+    el("span", { title: name }, name),
+  );
   button.onclick = () => {
     added = added.then(() => attempt(byId("palette"), act));
   };
