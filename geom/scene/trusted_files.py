@@ -9,6 +9,7 @@ from typing import Any
 from geom.core.errors import inside
 from geom.core.parsing import IN_PYTHON, Form, Origin, folded
 from geom.meshes.assets import FENCE, AllowedFolder
+from geom.meshes.files import CONVENTIONS
 from geom.scene.item import ItemForm
 from geom.scene.models.figures import Figure
 from geom.scene.scene import Scene
@@ -22,7 +23,9 @@ _WITH_A_FILE: dict[str, type[Form]] = {"mesh": MeshFile, "heightmap": Heightmap,
 
 def files_of(scene: Scene) -> frozenset[Path]:
     forms = [item.form for items in (scene.terrain, scene.models) for item in items.values()]
-    return frozenset(filter(None, [scene.mat, *(solid.file for solid in _solids(forms))]))
+    # Loading never opens a mat, so a caller could save a glTF as one to have it trusted.
+    mats = [scene.mat] if scene.mat and scene.mat.suffix.lower() not in CONVENTIONS else []
+    return frozenset([*mats, *(solid.file for solid in _solids(forms))])
 
 
 def base_folder() -> Path:

@@ -7,7 +7,7 @@ from typing import Any
 import pydantic_core
 from fastapi import FastAPI, Request, Response
 
-from geom.core import limits, parsing, stopping
+from geom.core import parsing, stopping
 from geom.core.errors import inside
 from geom.formats.asking import put
 from geom.games.check import cautions
@@ -15,7 +15,7 @@ from geom.games.registry import known_game, rules_with
 from geom.scene.scene import Scene
 from geom.server import catalogue, described
 from geom.server.replies import reply
-from geom.server.service import Service, _answer, required
+from geom.server.service import Service, answers, required
 from geom.surveys.report import report
 from geom.view.evidence import Evidence
 from geom.view.saving import _RENDERERS
@@ -88,20 +88,9 @@ def marks(
     }
     found |= {part: make() for part, make in makers.items() if part in wanted}
     text = _json({"heading": evidence.heading, "notes": evidence.notes, **found})
-    return text if questions is None else text[:-1] + _answers(scene, questions) + b"}"
-
-
-def _answers(scene: Scene, given: object) -> bytes:
-    """As one more member of a JSON object. A bad question fails alone, as in /ask."""
-    with inside("questions"):
-        questions = parsing.listed(given, '[{"ask": "sight", ...}]')
-        limits.check(len(questions), limits.QUESTIONS, "questions", "Ask fewer at once.")
-    size, answers = 0, []
-    for question in questions:
-        stopping.check()
-        answers.append(_answer(scene, question, size))
-        size += len(answers[-1])
-    return f',"answers":[{",".join(answers)}]'.encode()
+    if questions is None:
+        return text
+    return text[:-1] + f',"answers":{answers(scene, questions)}}}'.encode()
 
 
 def plan(scene: Scene, game: object = None, options: object = None, floor: object = 0) -> bytes:

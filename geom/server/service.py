@@ -54,15 +54,7 @@ class Service:
     def ask(self, body: object) -> str:
         """Every question sees the same state of the scene, and a bad one fails alone."""
         fields = required(body, "scene", "questions")
-        with inside("questions"):
-            questions = parsing.listed(fields["questions"], '[{"ask": "sight", ...}]')
-            limits.check(len(questions), limits.QUESTIONS, "questions", "Ask fewer at once.")
-        scene, size, answers = self.scene(fields["scene"]), 0, []
-        for question in questions:
-            stopping.check()
-            answers.append(_answer(scene, question, size))
-            size += len(answers[-1])
-        return '{"answers":[' + ",".join(answers) + "]}"
+        return '{"answers":' + answers(self.scene(fields["scene"]), fields["questions"]) + "}"
 
     def sight_matrix(self, body: object) -> str:
         fields = required(body, "scene", optional=("game", "options", "place", "fields"))
@@ -112,6 +104,19 @@ def is_quick(body: object) -> bool:
 def _is_quick(question: dict[str, Any]) -> bool:
     """A `place` may move a piece, which builds the scene's trees again."""
     return question.get("ask") in _QUICK and "place" not in map(str.lower, question)
+
+
+def answers(scene: Scene, given: object) -> str:
+    """As a JSON list."""
+    with inside("questions"):
+        questions = parsing.listed(given, '[{"ask": "sight", ...}]')
+        limits.check(len(questions), limits.QUESTIONS, "questions", "Ask fewer at once.")
+    size, texts = 0, []
+    for question in questions:
+        stopping.check()
+        texts.append(_answer(scene, question, size))
+        size += len(texts[-1])
+    return f"[{','.join(texts)}]"
 
 
 def _answer(scene: Scene, question: Any, size_so_far: int) -> str:
