@@ -1,5 +1,6 @@
 """The commands that are not questions."""
 
+import shutil
 import signal
 import sys
 from pathlib import Path
@@ -12,6 +13,7 @@ from geom.cli import printing
 from geom.cli.maps import import_, maps, new
 from geom.cli.programs import ask, schema, serve
 from geom.cli.survey import survey
+from geom.cli.table import table_
 from geom.cli.words import AsJson, SceneName, value_of
 from geom.core.errors import inside
 
@@ -130,8 +132,11 @@ def demo(
         print(f"geom: no picture: {error}", file=sys.stderr)
     if as_json:
         printing.show_json({"answers": [each.to_dict() for each in asked], "picture": picture})
-    elif picture:
+        return
+    if picture:
         printing.say(f"Saved a picture of the first ruling as {picture}")
+    program = "geom" if shutil.which("geom") else f"{sys.executable} -m geom"
+    printing.say(f"To open this table in your browser: {program} table crossroads")
 
 
-ALL = (check, compare, show, demo, maps, new, import_, survey, ask, schema, serve)
+ALL = (table_, check, compare, show, demo, maps, new, import_, survey, ask, schema, serve)

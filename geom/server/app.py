@@ -16,7 +16,7 @@ from starlette.types import ASGIApp
 from geom.core.errors import GeomError, UnknownName, quote
 from geom.formats.messages import message
 from geom.meshes.assets import fenced
-from geom.server import described
+from geom.server import described, drawing, editing, static
 from geom.server.events import events
 from geom.server.guard import Guard
 from geom.server.replies import body_of, read_body, refusal, reply
@@ -40,7 +40,7 @@ def make_app(settings: Settings, warm: threading.Event, workers: Workers) -> ASG
         redoc_url=None,
         redirect_slashes=False,
     )
-    service = Service(settings.assets)
+    service = Service(settings.assets, settings.opened)
 
     async def serving(request: Request, work: Callable[[Any], T]) -> T:
         """Run `work` on the body, with files confined to the assets folder. It runs on a
@@ -73,11 +73,6 @@ def make_app(settings: Settings, warm: threading.Event, workers: Workers) -> ASG
     async def sight_matrix(request: Request) -> Response:
         """Sight between all pairs of models."""
         return reply(await serving(request, service.sight_matrix))
-
-    @app.post("/svg", **described.SVG)
-    async def svg(request: Request) -> Response:
-        """A plan and a side view of a ruling, or of the scene alone."""
-        return Response(await serving(request, service.svg), media_type="image/svg+xml")
 
     @app.get("/scenes", **described.NAMES)
     async def list_scenes() -> Response:
@@ -117,6 +112,9 @@ def make_app(settings: Settings, warm: threading.Event, workers: Workers) -> ASG
         service.store.delete(id)
         return reply(message({"id": id}))
 
+    drawing.add_routes(app, service, serving)
+    editing.add_routes(app, service, serving, settings)
+    static.add_routes(app)
     app.exception_handler(GeomError)(_refuse)
     app.exception_handler(HTTPException)(_no_such_route)
     described.complete(app, has_token=bool(settings.token))

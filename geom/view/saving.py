@@ -20,7 +20,7 @@ class NoOpenGL(GeomError):
 
 def save_picture(subject: Asked | Scene, path: str | os.PathLike[str]) -> None:
     """Save a ruling, or a bare table, in the form that the path's suffix names."""
-    render = _RENDERERS[suffix_of(path)]
+    render = RENDERERS[suffix_of(path)]
     if isinstance(subject, Asked):
         write_whole(Path(path), render(subject.scene, Evidence.of(subject)))
     else:
@@ -43,7 +43,7 @@ def suffix_of(path: str | os.PathLike[str]) -> str:
     """The suffix in lower case. Any but .png, .svg or .html is refused."""
     if not isinstance(path, str | os.PathLike):
         raise BadFile(f"{quote(path)} is not a file's name. Give one such as ruling.png.")
-    if (suffix := Path(path).suffix.lower()) not in _RENDERERS:
+    if (suffix := Path(path).suffix.lower()) not in RENDERERS:
         name = quote(str(path), 300)
         raise BadFile(f"{name} is not a picture's name. End it with .png, .svg or .html.")
     return suffix
@@ -69,7 +69,7 @@ def _html(scene: Scene, evidence: Evidence) -> bytes:
     return page(scene, evidence, evidence.rules).encode()
 
 
-_RENDERERS = {".png": _png, ".svg": _svg, ".html": _html}
+RENDERERS = {".png": _png, ".svg": _svg, ".html": _html}
 
 
 @functools.cache

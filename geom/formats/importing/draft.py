@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from geom.core.errors import printable
 from geom.formats import writing
-from geom.formats.importing.mat import MatFile
+from geom.formats.importing.map_picture import MatFile
 from geom.formats.scene_file import as_mapping, load
 from geom.formats.yaml_text import as_yaml
 from geom.referee.answers import Caution

@@ -13,7 +13,7 @@ import shapely
 from geom.core import limits, parsing, units
 from geom.core.errors import BadFile, BadValue, MissingValue, inside
 from geom.formats.importing.draft import Draft, listing, rounded
-from geom.formats.importing.mat import MatFile
+from geom.formats.importing.map_picture import MatFile
 from geom.referee.answers import Caution
 from geom.scene.models.model import Model, ModelForm
 from geom.scene.positions import XY
