@@ -26,7 +26,8 @@ from geom.view.web.pairs import AllPairs
 def saved_ruling(scene: Scene, evidence: Evidence) -> Json:
     """The one that the page opens with."""
     shades = evidence.drape.legend if evidence.drape else ()
-    return _words(evidence.heading, reasons=[Reason("", note, "") for note in evidence.notes]) | {
+    notes = [Reason(code="", text=note, section="") for note in evidence.notes]
+    return _words(evidence.heading, reasons=notes) | {
         "marks": marks_data(scene, evidence),
         "key": [{"role": role, "name": evidence.meaning(role)} for role in evidence.key],
         "swatches": [each._asdict() for each in shades] + _about(evidence.ghosts),

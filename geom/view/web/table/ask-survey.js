@@ -65,7 +65,7 @@ function zones({ zones, first_turn: firstTurn }) {
     exposure: "Exposed",
     hidden: "Hidden",
     sees_on_average: "A trooper sees",
-  }).filter(([key]) => zones[0]?.[key] !== undefined);
+  });
   const rows = /** @type {Answer[]} */ (zones).map((zone) => [
     zone.side && zone.side !== zone.id ? `${zone.id} (${zone.side})` : zone.id,
     ...columns.map(([key]) => say.percent(zone[key])),
