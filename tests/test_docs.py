@@ -40,10 +40,10 @@ EXAMPLES = [
 FENCED = re.compile(r"^ *(```+|~~~+)([^\n]*)\n(.*?)^ *\1$", re.DOTALL | re.MULTILINE)
 # A command runs to the end of its line, or on past it within quotes or after a backslash.
 COMMAND = r"""(?:#[^\n]*|'[^']*'|"[^"]*"|\\\n|[^\n])+"""
-# These install, run the tests, rewrite their pins, or open a window.
+# These install, run the tests, rewrite their pins, or open a window or a page.
 NOT_RUN = re.compile(
     r"(make|pip install|pytest|(py|python3?) -m venv)\b|(source )?\S+activate\b"
-    r"|python -m tests\.|geom show (?!.*--out)"
+    r"|python -m tests\.|geom show (?!.*--out)|\S*geom table\b"
 )
 SERVICE = "localhost:8765"
 

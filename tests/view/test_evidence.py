@@ -56,7 +56,7 @@ def test_a_line_stops_at_its_first_crossing():
     answer, evidence = drawn("line", source=[12, 20, 1], target=[12, 33, 1])
     assert paths(evidence, "blocked") == [(answer.start, answer.crossings[0].point)]
     assert lit(evidence, "blocker") == answer.blockers
-    assert lit(evidence, "measure") == list(answer.depth) == ["copse"]
+    assert f"copse: {answer.depth['copse']:.3g} in deep" in texts(evidence)
 
 
 def test_range_gives_the_distance_and_the_rise_from_where_a_model_is_placed():

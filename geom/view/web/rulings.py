@@ -77,6 +77,7 @@ class PairRulings:
         ends = [self._ends[source], self._ends[target]]
         try:
             sight = sight_between(self._referee, pair := self._pairs.pair(source, target))
+            sight._call = Rules.sight, (self._rules, self._scene, source, target), {}
             return self._ruling(sight, pair, ends)
         except GeomError as error:
             return _words(str(error)) | {"marks": {"ends": ends}, "key": []}
@@ -94,6 +95,8 @@ class PairRulings:
         reasons = sight.reasons
         try:
             range_ = self._rules.class_for(Range)(self._referee, pair, self._no_weapon)
+            # A near miss is proved by asking the question again.
+            range_._call = sight._call and (Rules.range, *sight._call[1:])
             facts.insert(0, f"Range{str(range_).removeprefix(range_._heading())}.")
             reasons = [*reasons, *range_.reasons]
             warnings += [each.text for each in range_.warnings if each.text not in warnings]

@@ -48,10 +48,11 @@ function news({ text, of }) {
 function place() {
   const tags = [...shown.values()].flat();
   if (!tags.length) return;
-  const bases = state.plan.models.map(({ at, rings }) => {
+  const bases = state.plan.models.flatMap(({ id, at, rings }) => {
     const [x, y] = toScreen(at);
     const radius = Math.hypot(rings[0][0][0] - at[0], rings[0][0][1] - at[1]) * pixelsPerInch();
-    return { x, y, across: radius, down: radius };
+    const name = { x, y: y + radius + HALF_HEIGHT, across: (id.length * LETTER) / 2, down: GAP };
+    return [{ x, y, across: radius, down: radius }, name];
   });
   /** @type {Box[]} */
   const taken = [];
@@ -77,6 +78,7 @@ function placesFor({ at, across }) {
     [-aside, -up],
     [aside, -up],
     [0, up],
+    [aside, up],
     [0, -2 * up],
   ];
   return offsets
