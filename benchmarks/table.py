@@ -24,10 +24,17 @@ _PIXELS = """(points) => {
   const onScreen = document.querySelector("#plan .tabletop").getScreenCTM();
   return points.map((at) => new DOMPoint(...at).matrixTransform(onScreen)).map((p) => [p.x, p.y]);
 }"""
-_COUNT_FRAMES = """async (seconds) => {
+# The page moves the held pointer itself, once a frame, as a mouse does. Playwright would wait for
+# a round trip at each move, and so set the pace.
+_COUNT_FRAMES = """async ([seconds, lap]) => {
+  const tabletop = document.querySelector("#plan .tabletop");
+  let frame = lap.length / 4;
   const main = document.querySelector('#ruling [data-kind="main"]');
   let [count, last] = [0, main.firstChild.textContent]; // The heading says where the model is.
   for (const end = performance.now() + 1000 * seconds; performance.now() < end; ) {
+    const [clientX, clientY] = lap[frame++ % lap.length];
+    const move = { clientX, clientY, pointerId: 1, buttons: 1, bubbles: true };
+    tabletop.dispatchEvent(new PointerEvent("pointermove", move));
     await new Promise(requestAnimationFrame);
     if (main.querySelector(".error")) throw new Error(main.textContent);
     if (main.firstChild.textContent !== last) count++;
@@ -64,11 +71,7 @@ def _while_dragging(page: Page, start: tuple[float, ...], seconds: float) -> flo
     for pixel in pixels[: STEPS // 4]:
         page.mouse.move(*pixel)
     page.locator('#ruling [data-kind="main"][aria-busy="false"] small').wait_for()
-    counting = page.evaluate_handle(f"(seconds) => [({_COUNT_FRAMES})(seconds)]", seconds)
-    end, path = time.perf_counter() + seconds, itertools.cycle(pixels)
-    while time.perf_counter() < end:
-        page.mouse.move(*next(path))
-    count: int = counting.evaluate("([count]) => count")
+    count: int = page.evaluate(_COUNT_FRAMES, [seconds, pixels])
     page.keyboard.press("Escape")  # The model goes back, and the scene is unchanged.
     page.mouse.up()
     return count / seconds
