@@ -96,9 +96,9 @@ def show(
     table = geom.load(scene)
     geom.rules(game or table.game)
     if out:
-        from geom.formats.scene_file import as_mapping
+        from geom.games.registry import known_game
 
-        save_picture(geom.load(as_mapping(table, None) | {"game": game}) if game else table, out)
+        save_picture(table._with(game=known_game(game)) if game else table, out)
         printing.say(f"Saved a picture as {out}")
         return
     require_screen()

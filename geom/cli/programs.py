@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, BinaryIO, Literal
 
@@ -47,10 +47,7 @@ def schema(what: Literal["scene", "question", "answer"] | None = None, /) -> Non
     """Print JSON Schema for scenes, questions and answers, or for one of them."""
     from geom.formats import schemas
 
-    makers: dict[str, Callable[[], schemas.Schema]]
-    makers = {"scene": schemas.scene, "question": schemas.question, "answer": schemas.answer}
-    names = [what] if what else list(makers)
-    each = {name: {"$schema": schemas.DIALECT} | makers[name]() for name in names}
+    each = schemas.documents(what)
     print(json.dumps(each[what] if what else each, indent=2))
 
 

@@ -100,3 +100,9 @@ def _of(hint: Any) -> Schema:
 
 def object_of(required: dict[str, Schema], **optional: Schema) -> Schema:
     return {"type": "object", "properties": required | optional, "required": list(required)}
+
+
+def documents(only: str | None = None) -> dict[str, Schema]:
+    """Each of the three by name, or just one, with its dialect stated."""
+    makers = {"scene": scene, "question": question, "answer": answer}
+    return {name: {"$schema": DIALECT} | makers[name]() for name in ([only] if only else makers)}

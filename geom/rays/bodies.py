@@ -187,15 +187,3 @@ def sift_body(body: Body, start: Vec, spans: Vec8, slack: float) -> tuple[int, i
     upright = abs(spans[0]) + abs(spans[1]) < slack * wide
     surely = (deep < least(out, 1.0)) & ((enter > 0.0) | (leave < 1.0))
     return surely & ~upright, (enter <= least(leave, 1.0)) | upright
-
-
-@inline
-def is_beside(body: Body, start: Vec, end: Vec, radius: float) -> bool:
-    """Whether, in plan, the body may come within `radius` of a line."""
-    dx, dy = end[0] - start[0], end[1] - start[1]
-    x, y = body.at[0] - start[0], body.at[1] - start[1]
-    size, limit = dx * dx + dy * dy, (radius + body.reach + 2 * GRAZE) ** 2
-    if (x * dy - y * dx) ** 2 > limit * size:
-        return False
-    t = min(max((x * dx + y * dy) / size, 0.0), 1.0) if size > 0 else 0.0
-    return (x - t * dx) ** 2 + (y - t * dy) ** 2 <= limit

@@ -24,8 +24,7 @@ def games() -> str:
 
 @functools.cache
 def schema() -> str:
-    each = {"scene": schemas.scene(), "question": schemas.question(), "answer": schemas.answer()}
-    return message({name: {"$schema": schemas.DIALECT} | one for name, one in each.items()})
+    return message(schemas.documents())
 
 
 def _game(name: str) -> dict[str, Any]:
