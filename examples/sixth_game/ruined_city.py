@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from geom.games import (
+    Barred,
     Blockers,
     Breach,
     Charge,
     Coherency,
+    Cost,
     Covered,
     Deploy,
     Effect,
@@ -16,10 +18,11 @@ from geom.games import (
     Melee,
     Model,
     Movement,
-    Note,
-    Prices,
+    Pace,
+    PriceList,
     Reason,
     Rules,
+    Slows,
     Term,
     Verdict,
     View,
@@ -27,7 +30,8 @@ from geom.games import (
 )
 
 COVER_REACH = 1
-ROUGH_LOSS = 2
+ENGAGEMENT = 1
+VAULTING = 2
 SAME_FLOOR = 1
 LINK = 2
 FROM_ENEMIES = 9
@@ -35,6 +39,12 @@ FROM_ENEMIES = 9
 UNSEEN = Verdict("blocked", "not-seen", "No part of {source} sees any part of {target}.", "Sight")
 IN_COVER = Verdict("cover", "cover", "{target} is close behind terrain.", "Cover", -1)
 CLEAR = Verdict("clear", "clear", "{source} sees {target}, which has no cover.", "Sight")
+ROUGH = Reason("rough", "Rough ground is crossed at half pace.", "Moving")
+WADING = Reason("wading", "Water is waded at a quarter of the pace.", "Moving")
+NO_SWIMMING = Reason("impassable", "A vehicle may not enter {by}.", "Moving")
+VAULT = Reason("vault", "A low wall costs 2 in to vault.", "Moving")
+NO_VAULT = Reason("obstacle", "A vehicle may not cross {by}.", "Moving")
+CLIMB = Reason("climb", "A climb goes at half pace.", "Moving")
 
 
 def either_is_inside(view: View) -> Fact:
@@ -58,21 +68,28 @@ class RuinedCity(Rules):
         yield terrain.any(terrain.hides & is_near), IN_COVER
         yield True, CLEAR
 
+    def in_contact(self, view: View) -> Fact:
+        return within(view.straight, ENGAGEMENT)
+
 
 @RuinedCity.ruling_for(Movement)
 class Walking(Movement):
     section = "Moving"
-    notes: ClassVar = {
-        Note.ROUGH: Reason("rough", "Rough ground takes 2 in off the whole move.", "Moving"),
-        Note.CLIMB: Reason("climb", "Each inch up or down costs an inch.", "Moving"),
-    }
 
-    def prices(self) -> Prices:
-        prices = super().prices()
-        prices.rough_pace, prices.loss_is_flat = self.allowance - ROUGH_LOSS, True
-        if not self.is_vehicle:
-            prices.climb_pace = prices.ladder_pace = self.allowance
-        return prices
+    def prices(self) -> PriceList:
+        ground: dict[str, Pace | Barred] = {
+            "ruins": Pace(1),
+            "water": Barred(NO_SWIMMING) if self.is_vehicle else Pace(0.25, reason=WADING),
+            "rough": Pace(0.5, Slows.THAT_STRETCH, ROUGH),
+        }
+        if self.is_vehicle:
+            return PriceList(ground=ground, wall=Barred(NO_VAULT))
+        return PriceList(
+            ground=ground,
+            wall=Cost(flat=VAULTING, reason=VAULT),
+            climb=Pace(0.5, reason=CLIMB),
+            passes_through={"ruins"},
+        )
 
     def may_pass(self, other: Model) -> bool:
         return self.model.is_friend(other) and "vehicle" not in other.tags

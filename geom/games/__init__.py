@@ -6,15 +6,17 @@ from geom.games.rules import Rules
 from geom.measure.fire_lanes import Gap
 from geom.measure.footing import Leeway
 from geom.measure.thresholds import band, either, is_any, reaches, rounded_down, rounded_up, within
-from geom.moves.course import Bar, Note
 from geom.moves.fences import GapRule
-from geom.moves.prices import Measured, Pay, Prices, Slows, Turns
+from geom.moves.gait import Flying, Jumping, Turning, Turns
+from geom.moves.pricing.tally import Slows
+from geom.moves.sweep.course import Bar
 from geom.moves.trace import Trace
 from geom.referee import option_types
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.attempts import Term
 from geom.referee.game import FirstTurn, Verdict
 from geom.referee.movement import Ban, Fall, Movement
+from geom.referee.price_list import Action, Barred, Cost, Pace, PriceList
 from geom.referee.referee import Referee, living, named
 from geom.referee.track import Track
 from geom.referee.weapons import Weapon
@@ -59,9 +61,11 @@ from geom.templates.placements import Placements
 __all__ = [
     "CONTACT",
     "XYZ",
+    "Action",
     "Aim",
     "Ban",
     "Bar",
+    "Barred",
     "Blockers",
     "Blow",
     "Breach",
@@ -69,6 +73,7 @@ __all__ = [
     "Charge",
     "Closing",
     "Coherency",
+    "Cost",
     "Countercharge",
     "Covered",
     "Deploy",
@@ -80,23 +85,23 @@ __all__ = [
     "FireLane",
     "FirstTurn",
     "Flight",
+    "Flying",
     "Gap",
     "GapRule",
     "Indirect",
+    "Jumping",
     "Leeway",
-    "Measured",
     "Melee",
     "Model",
     "Move",
     "Movement",
-    "Note",
     "Opening",
     "Optics",
+    "Pace",
     "Pair",
-    "Pay",
     "Placement",
     "Placements",
-    "Prices",
+    "PriceList",
     "Range",
     "Reach",
     "Reason",
@@ -121,6 +126,7 @@ __all__ = [
     "TrackMovement",
     "TrackReach",
     "TrueSight",
+    "Turning",
     "Turns",
     "UnitSight",
     "Verdict",

@@ -9,6 +9,7 @@ from geom.rays.bodies import NOBODY
 from geom.referee.answers import Caution
 from geom.referee.referee import Referee
 from geom.referee.ruling import cut_off
+from geom.referee.standing import Standing
 from geom.referee.unread import partly_read
 from geom.scene.models import figures
 from geom.scene.models.model import Model
@@ -86,7 +87,7 @@ def _about_models(scene: Scene, rules: Rules) -> Iterator[Caution]:
     for seat, model in enumerate(referee.packed.models):
         name, body = model.id, referee.body_of(model)
         is_off_table, is_buried, overlaps = misplaced[seat]
-        fault, thing = referee.faults(model, body)[0].tolist()
+        fault, thing = Standing(referee, model).faults(body)[0].tolist()
         if is_off_table:
             yield Caution("off-table", f"{name} is not wholly on the table.")
         if is_buried or fault == Fault.SEALED_IN:

@@ -57,9 +57,10 @@ class Openings:
         built = [f"{p.id}.room{n}" for p in pieces for n, _ in enumerate(p.rooms, 1)]
         self.room_names = [*built, *(region.id for region in drawn)]
         self._built = len(built)
-        is_opaque = [piece.is_opaque for piece in pieces for _ in piece.rooms]
-        self.is_walled = np.array([*is_opaque, *(False for _ in drawn), False])
-        """For each room, and last for outdoors, whether walls that stop sight go all round it."""
+        self.room_owners = [*(p for p in pieces for _ in p.rooms), *(None for _ in drawn), None]
+        """For each room, and last for outdoors, the building that it is in."""
+        self.is_walled = np.array([bool(piece and piece.is_opaque) for piece in self.room_owners])
+        """For each of those, whether walls that stop sight go all round it."""
         self.between = first_zone(self.rooms, _either_side(found)).reshape(-1, 2).T
         """(2, openings): the rooms on its two sides, where -1 is outdoors."""
 

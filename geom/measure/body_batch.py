@@ -11,6 +11,7 @@ from geom.core.lazy import lazy
 from geom.jit.structs import Records
 from geom.measure import contact
 from geom.measure.gaps import Indices
+from geom.measure.underfoot import PackedGround, meet_areas
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.scene.packed.body_arrays import joined
@@ -62,7 +63,11 @@ class BodyBatch:
     @lazy
     def within(self) -> contact.Bytes:
         """(bodies, area pieces): how far each base is within each area."""
-        return _how_far_within(self.packed.terrain.volumes, self.bodies)
+        terrain = self.packed.terrain
+        within = np.zeros((len(self.bodies), len(terrain.area_pieces)), np.uint8)
+        if within.size:
+            meet_areas(PackedGround.of(terrain).records, self.bodies, within)
+        return within
 
     def in_any(self, how_far: int, label: str) -> Flags:
         """(bodies,): whether each is at least `how_far` within an area of this kind or trait."""
@@ -124,5 +129,5 @@ def wholly_within(zones: Zones, bodies: Records) -> Flags:
 def _how_far_within(volumes: Records, bodies: Records) -> contact.Bytes:
     within = np.zeros((len(bodies), len(volumes)), np.uint8)
     if len(volumes):
-        contact.meet_areas(volumes, bodies, within)
+        contact.meet_zones(volumes, bodies, within)
     return within

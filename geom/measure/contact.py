@@ -7,11 +7,10 @@ from geom.core.tolerances import CONTACT, LIMIT
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, records
 from geom.rays.bodies import Body, clip_to_outline
-from geom.rays.cuts import reaches_into
+from geom.rays.cuts import reaches_into, upright_sweep
 from geom.rays.solids import solids_met
 from geom.rays.volumes import Volume, covers
 from geom.rays.world import World
-from geom.scene.packed.standing import upright_sweep
 
 Bytes = NDArray[np.uint8]
 
@@ -32,23 +31,23 @@ def meet_solids(worlds: Records, batch: Records, how: int, met: NDArray[np.bool_
         grow = -CONTACT - LIMIT if how == CUTS_INTO else CONTACT + LIMIT
         low = body.at[2] - grow
         high = body.at[2] + (body.base_height if how == BASE_TOUCHES else body.height) + grow
-        for index in solids_met(world.solids, upright_sweep(world, body, low, high)):
+        for index in solids_met(world.solids, upright_sweep(world.solids, body, low, high)):
             met[i, index] = reaches_into(world.solids.solid[index], body, grow, low, high)
 
 
 @kernel
-def meet_areas(volumes: Records, batch: Records, within: Bytes) -> None:
+def meet_zones(volumes: Records, batch: Records, within: Bytes) -> None:
     """Fill (bodies, volumes) with OUTSIDE, PARTLY, BY_CENTRE or WHOLLY."""
     for i in range(len(batch)):
         for j in range(len(volumes)):
-            within[i, j] = _how_far_within(records(batch)[i], records(volumes)[j])
+            within[i, j] = how_far_within(records(batch)[i], records(volumes)[j], CONTACT)
 
 
 @step
-def _how_far_within(body: Body, volume: Volume) -> int:
-    """A base above an area's top, or a body wholly below its bottom, is outside it."""
+def how_far_within(body: Body, volume: Volume, above: float) -> int:
+    """A base more than so far above a volume, or a body wholly below it, is outside it."""
     x, y, z = body.at
-    if z > volume.high[2] + CONTACT or z + max(body.height - CONTACT, CONTACT) < volume.low[2]:
+    if z > volume.high[2] + above or z + max(body.height - CONTACT, CONTACT) < volume.low[2]:
         return OUTSIDE
     reach = body.reach + CONTACT
     for axis in range(2):

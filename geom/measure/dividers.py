@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from geom.core.tolerances import CONTACT, LIFT
+from geom.ground.surfaces import NO_WAY, nearest_point
 from geom.jit.decorators import kernel
 from geom.jit.structs import Records, records
-from geom.measure.surfaces import NO_WAY, nearest_point
 from geom.rays.bodies import Body, outermost
 from geom.rays.shapes import Floats
 from geom.rays.world import World

@@ -6,10 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geom.core.tolerances import CONTACT, LIMIT
+from geom.ground.stability import dip_of, support_of
+from geom.ground.surfaces import INSET
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, records
 from geom.rays.bodies import NOBODY, Body, Plan, is_round, outermost
 from geom.rays.shapes import Floats
+from geom.rays.world import World
+from geom.scene.packed.packed_terrain import PackedTerrain
 
 Indices = NDArray[np.int64]
 
@@ -17,10 +21,16 @@ HORIZONTAL, VERTICAL, BASE_GAP, BODY_GAP = range(4)
 _CLOSE_ENOUGH = 1e-10
 
 
-def gaps_between(bodies: Records, pairs: Indices) -> Floats:
-    """(n, 4) gaps for (n, 2) pairs of bodies. See `measure_gaps`."""
+def gaps_between(bodies: Records, pairs: Indices, terrain: PackedTerrain | None = None) -> Floats:
+    """(n, 4) gaps for (n, 2) pairs of bodies: in plan; between the undersides of the bases; and in
+    space, between the bases and between the bodies. The last two are infinite for spots.
+
+    Given the terrain, bases that meet in plan are taken to lie on it, tilted, as real ones do.
+    """
     found = np.empty((len(pairs), 4))
-    measure_gaps(bodies, pairs, found)
+    if _measure_gaps(bodies, pairs, found) and terrain:
+        is_smooth = np.array(["smooth" in piece.traits for piece in terrain.solid_pieces], bool)
+        _lay_on_slopes(terrain.floors.world, is_smooth, bodies, pairs, found)
     return found
 
 
@@ -43,34 +53,43 @@ def _list_near(bodies: Records, bounds: Floats, within: float, found: Indices) -
 
 
 @kernel
-def measure_gaps(batch: Records, pairs: Indices, gaps: Floats) -> None:
-    """For (n, 2) pairs of bodies, fill (n, 4) gaps: in plan; between the undersides of the bases;
-    and in space, between the bases and between the bodies. The last two are infinite for spots."""
-    bodies = records(batch)
+def _measure_gaps(batch: Records, pairs: Indices, gaps: Floats) -> bool:
+    """Return whether any two models meet in plan, with one base above the other."""
+    bodies, is_any_above = records(batch), False
     for i in range(len(pairs)):
         a, b = bodies[pairs[i, 0]], bodies[pairs[i, 1]]
         across, rise = plan_gap(a, b), b.at[2] - a.at[2]
         gaps[i, HORIZONTAL], gaps[i, VERTICAL] = across, abs(rise)
         if a.seat == NOBODY or b.seat == NOBODY:
             across = math.inf
-        gaps[i, BASE_GAP] = _in_space(across, rise, a.base_height + b.sink, b.base_height + a.sink)
+        gaps[i, BASE_GAP] = _in_space(across, rise, a.base_height, b.base_height)
         gaps[i, BODY_GAP] = _in_space(across, rise, a.height, b.height)
+        is_any_above |= across <= INSET < gaps[i, BASE_GAP]
+    return is_any_above
+
+
+@kernel
+def _lay_on_slopes(
+    worlds: Records, is_smooth: NDArray[np.bool_], batch: Records, pairs: Indices, gaps: Floats
+) -> None:
+    """The upper base dips on its downhill side. On a smooth slope, bodies that touch will do."""
+    world: World = records(worlds)[0]
+    for i in range(len(pairs)):
+        across, a, b = gaps[i, HORIZONTAL], records(batch)[pairs[i, 0]], records(batch)[pairs[i, 1]]
+        if across <= INSET < gaps[i, BASE_GAP] < math.inf:
+            lower, upper = (a, b) if a.at[2] < b.at[2] else (b, a)
+            gap = _in_space(
+                across, gaps[i, VERTICAL], lower.base_height + dip_of(world, upper), 0.0
+            )
+            under, over = support_of(world, lower).solid, support_of(world, upper).solid
+            are_down = over != NOBODY and (under != NOBODY or lower.at[2] <= 2 * CONTACT)
+            is_on_smooth = are_down and (is_smooth[over] or (under != NOBODY and is_smooth[under]))
+            gaps[i, BASE_GAP] = min(gap, gaps[i, BODY_GAP]) if is_on_smooth else gap
 
 
 @inline
 def _in_space(across: float, rise: float, lower_height: float, upper_height: float) -> float:
     return math.sqrt(across**2 + max(rise - lower_height, -rise - upper_height, 0.0) ** 2)
-
-
-@inline
-def touch(a: Body, b: Body, by_body: bool) -> bool:
-    """Whether two models are in contact: by their bases, or with `by_body`, by any part."""
-    across, rise = plan_gap(a, b), b.at[2] - a.at[2]
-    if by_body:
-        return _in_space(across, rise, a.height, b.height) <= CONTACT + LIMIT
-    return (
-        _in_space(across, rise, a.base_height + b.sink, b.base_height + a.sink) <= CONTACT + LIMIT
-    )
 
 
 @inline
@@ -88,33 +107,35 @@ def plan_gap(a: Body, b: Body, grow: float = 0.0) -> float:
     x, y = a.at[0] - b.at[0], a.at[1] - b.at[1]
     if is_round(a) and is_round(b):
         return max(math.sqrt(x * x + y * y) - (a.half_length + b.half_length + 2 * grow), 0.0)
-    if x < 0 or (x == 0 and y < 0):
-        return _convex_gap(b, a, grow)
-    return _convex_gap(a, b, grow)
+    x, y = way_to(b, a, grow) if x < 0 or (x == 0 and y < 0) else way_to(a, b, grow)
+    return math.hypot(x, y)
 
 
 @step
-def _convex_gap(a: Body, b: Body, grow: float) -> float:
-    """Gilbert, Johnson and Keerthi (1988): close in on the point of A - B nearest the origin."""
+def way_to(a: Body, b: Body, grow: float) -> Plan:
+    """The shortest line in plan from one grown base to another, or zeros if they overlap.
+
+    Gilbert, Johnson and Keerthi (1988): close in on the point of A - B nearest the origin.
+    """
     near = one = other = a.at[0] - b.at[0], a.at[1] - b.at[1]
     for _ in range(200):
         upper = math.hypot(near[0], near[1])
         if upper <= _CLOSE_ENOUGH:
-            return 0.0
+            return 0.0, 0.0
         on_a, on_b = _rim(a, (-near[0], -near[1]), grow), _rim(b, near, grow)
         new = on_a[0] - on_b[0], on_a[1] - on_b[1]
         if upper - (new[0] * near[0] + new[1] * near[1]) / upper <= _CLOSE_ENOUGH:
             break
         turns = _turn(one, other), _turn(other, new), _turn(new, one)
         if min(turns) > 0 or max(turns) < 0:
-            return 0.0
+            return 0.0, 0.0
         by_one, by_other = _nearest(one, new), _nearest(other, new)
         if math.hypot(by_other[0], by_other[1]) < math.hypot(by_one[0], by_one[1]):
             one, by_one = other, by_other
-        near, other = by_one, new
-        if math.hypot(near[0], near[1]) >= upper:
+        if math.hypot(by_one[0], by_one[1]) >= upper:
             break
-    return upper
+        near, other = by_one, new
+    return -near[0], -near[1]
 
 
 @step

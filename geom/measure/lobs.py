@@ -1,4 +1,4 @@
-"""What a lobbed shot passes over, how near each end is to that, and what is above each end."""
+"""What a lobbed shot passes over, and how near each end is to that."""
 
 import math
 from collections.abc import Iterator
@@ -7,14 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from geom.core.tolerances import CONTACT, FARTHEST, LIFT, LIMIT
+from geom.core.tolerances import CONTACT, FARTHEST, LIMIT
 from geom.meshes.footprints import sliced
-from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
 from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.scene.positions import XYZ
-from geom.scene.terrain import Area, Terrain
+from geom.scene.terrain import Terrain
 
 
 class Foot(NamedTuple):
@@ -33,11 +32,6 @@ class Foot(NamedTuple):
             return float(self.model.footprint.distance(outline))
         radius = self.model.base.length / 2 if self.model else 0.0
         return max(float(self.centre.distance(outline)) - radius, 0.0)
-
-    def is_in(self, area: Area) -> bool:
-        """Whether its centre is in the area. Standing on top does not count."""
-        is_level = area.bottom - CONTACT <= self.at[2] < area.top - CONTACT
-        return is_level and bool(area.outline.covers(self.centre))
 
 
 class Crest(NamedTuple):
@@ -75,21 +69,6 @@ def crests_of_area(piece: Terrain, foot: Foot, other: Foot) -> Iterator[Crest]:
     area = piece.area
     if area and area.top > foot.at[2] + CONTACT and area.outline.intersects(_track(foot, other)):
         yield Crest(area.top - foot.at[2], foot.gap_to(area.outline))
-
-
-def roofs_over(terrain: PackedTerrain, foot: Foot) -> list[Terrain]:
-    """The pieces whose solids lie straight above its centre, lowest first."""
-    x, y, z = foot.at
-    sky = max((piece.bounds[1, 2] for piece in terrain.solid_pieces), default=0.0)
-    start, end = (x, y, z + LIFT), (x, y, max(float(sky), z) + 1)
-    met = terrain.bare.crossings(start, end, (NOBODY, NOBODY))
-    return list(dict.fromkeys(terrain.solid_pieces[index] for _, index in met))
-
-
-def pieces_around(terrain: PackedTerrain, foot: Foot) -> list[Terrain]:
-    """The pieces that it is inside: under the roof, in a room, or in the area."""
-    roofs, near = roofs_over(terrain, foot), terrain.index.near(foot.centre.bounds, LIMIT)
-    return [p for p in near if p in roofs or any(foot.is_in(a) for a in (p.area, *p.rooms) if a)]
 
 
 def _track(start: Foot, end: Foot) -> shapely.Geometry:

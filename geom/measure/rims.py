@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
+from geom.ground.surfaces import offset_to_edge
 from geom.jit.decorators import kernel, step
 from geom.jit.structs import Records, records
 from geom.measure.body_batch import Flags
 from geom.measure.contact import rim_meets
 from geom.measure.gaps import plan_gap
-from geom.measure.surfaces import offset_to_edge
 from geom.rays.bodies import Body, Plan, outermost
 from geom.rays.volumes import Volume, covers
 from geom.scene.packed.body_arrays import copy_of

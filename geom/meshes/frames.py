@@ -47,7 +47,9 @@ def upright(up: str) -> Floats:
 
 
 def transformed(triangles: Floats, matrix: Floats) -> Floats:
-    return (triangles.reshape(-1, 3) @ matrix.T).reshape(-1, 3, 3)
+    """A reflection keeps each face turned the way that it was, outward or inward."""
+    moved = (triangles.reshape(-1, 3) @ matrix.T).reshape(-1, 3, 3)
+    return np.ascontiguousarray(moved[:, ::-1]) if np.linalg.det(matrix) < 0 else moved
 
 
 def rested(triangles: Floats, on: Floats | None = None) -> Floats:

@@ -8,19 +8,21 @@ from typing import NamedTuple
 import numpy as np
 
 from geom.core.tolerances import CONTACT, LIMIT
+from geom.ground.surfaces import KERB, NO_WAY, nearest_point, offset_to_edge
 from geom.jit.decorators import inline, kernel
 from geom.jit.structs import Records, records
 from geom.measure.gaps import plan_gap, seats_near
-from geom.measure.ground import HILL, IMPASSABLE, KERB, MARKER, Ground, PackedGround
-from geom.measure.surfaces import NO_WAY, nearest_point, offset_to_edge
-from geom.moves.course import Bar, Fence
-from geom.rays.bodies import Body, Plan, outermost
+from geom.measure.passages import Passages
+from geom.measure.underfoot import HILL, IMPASSABLE, MARKER, Ground, PackedGround
+from geom.moves.sweep.course import Bar, Fence
+from geom.rays.bodies import NOBODY, Body, Plan, outermost
 from geom.rays.shapes import Floats
 from geom.rays.solids import solids_met, sweep
 from geom.rays.volumes import covers
 from geom.scene.models.model import Model
 from geom.scene.packed.body_arrays import taken
 from geom.scene.packed.packed_scene import PackedScene
+from geom.scene.packed.packed_terrain import PackedTerrain
 
 _MOST_KEPT = 4096
 """Models' places whose gaps to terrain are remembered, for one table."""
@@ -58,6 +60,27 @@ def fences_for(
     if rule.to_terrain:
         for seat in filter(counts, seats_near(bodies, bounds, float(rule.to_terrain)).tolist()):
             yield _to_terrain(packed, ground, rule, seat)
+
+
+def across_openings(terrain: PackedTerrain, size: int) -> Records:
+    """A fence across each door and window that is too small for a model of this Size."""
+    if (key := (across_openings, size)) not in terrain.kept:
+        holes = Passages.of(terrain).records
+        holes = holes[small := np.flatnonzero((holes["rating"] < size) & ~holes["is_hatch"])]
+        side = holes["heading"][:, ::-1] * (-0.5, 0.5) * holes["width"][:, None]
+        fences = np.zeros(len(holes), Fence.dtype)
+        fences["start"], fences["end"] = (
+            holes["centre"][:, :2] - side,
+            holes["centre"][:, :2] + side,
+        )
+        fences["low"], fences["high"] = (
+            holes["centre"][:, 2] - holes["height"] / 2,
+            holes["centre"][:, 2],
+        )
+        fences["bar"], fences["thing"], fences["also"] = Bar.SMALL_OPENING, small, NOBODY
+        terrain.kept.setdefault(key, fences)
+    kept: Records = terrain.kept[key]
+    return kept
 
 
 @kernel

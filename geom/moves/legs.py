@@ -1,226 +1,136 @@
-"""A whole move, leg by leg. One path and every try of a search go through these same steps."""
+"""A whole move, leg by leg: each is swept, and then paid for. A search takes these same steps."""
 
 import math
 
-from geom.core.tolerances import CONTACT, LIFT, LIMIT
-from geom.jit.decorators import inline, kernel, step
+from geom.core.tolerances import CONTACT
+from geom.ground.stability import support_of
+from geom.ground.surfaces import INSET, KERB
+from geom.jit.decorators import kernel, step
 from geom.jit.structs import Records, copy_record, records
-from geom.measure.footing import Fault, is_on_model, solid_cut, terrain_fault
-from geom.measure.gaps import plan_gap, touch
-from geom.measure.ground import DANGEROUS, ROUGH, next_underfoot
-from geom.moves.course import (
-    DANGER,
+from geom.measure.footing import height_on_slope, solid_cut
+from geom.measure.underfoot import DANGEROUS
+from geom.moves.pricing.paying import pay
+from geom.moves.pricing.tally import actions_of, cost_of
+from geom.moves.sweep.course import (
     HOSTILE,
     KEEP_OFF,
-    SAME_FLOOR,
-    SOUGHT,
-    TAKES_ROOM,
-    Bar,
     Course,
     Leg,
-    Note,
     Progress,
     Waypoint,
     advance_to,
     record,
-    stop,
 )
-from geom.moves.faces import close_face
-from geom.moves.flying import climb_through, fly, is_grounded, jump
-from geom.moves.prices import Turns
-from geom.moves.tally import begin_action, end_action, pay_for_actions
-from geom.moves.walking import walk
+from geom.moves.sweep.endings import bar_to_ending, is_grounded, last_footing, may_be_in_contact
+from geom.moves.sweep.faces import close_face
+from geom.moves.sweep.flying import fly
+from geom.moves.sweep.hops import climb_through, jump
+from geom.moves.sweep.meetings import look_ahead
+from geom.moves.sweep.poses import is_cut, pose
+from geom.moves.sweep.treading import tread
+from geom.moves.sweep.turning import turn
+from geom.moves.sweep.walking import touch_down, walk
 from geom.rays.bodies import NOBODY, Plan
 from geom.rays.shapes import Floats
-from geom.scene.packed.standing import resting_height
-
-LEAST_TURN = 0.1
-"""Degrees. A slighter bend is no turn."""
-
-_BACK_OFF = 0.05
 
 
 @kernel
 def follow_path(
     courses: Records, states: Records, waypoints: Records, facing: Plan, arrivals: Floats
-) -> None:
+) -> tuple[float, int, int]:
     """Take a fresh `Progress` through the waypoints, and fill in (n, 3) where it reaches each.
-    `facing` is the one to end with, or zeros."""
+    `facing` is the one to end with, or zeros. Return the cost, the actions, and the room needed."""
     course: Course = records(courses)[0]
     progress: Progress = records(states)[0]
     set_out(course, progress)
     for i in range(len(waypoints)):
         take_leg(course, progress, records(waypoints)[i])
         if i == len(waypoints) - 1:
-            finish(course, progress, facing, False)
+            if facing[0] or facing[1]:
+                turn(course, progress, facing, True)
+            finish(course, progress, False)
         arrivals[i, 0], arrivals[i, 1], arrivals[i, 2] = progress.at
+    room = max(progress.tracked, progress.reported, course.incident_count)
+    return cost_of(progress.tally), actions_of(progress.tally), room
+
+
+@kernel
+def footing_before(courses: Records, states: Records, along: float) -> float:
+    """After `follow_path`, as `last_footing`."""
+    return last_footing(records(courses)[0], records(states)[0], 0.0, along)
 
 
 @step
 def set_out(course: Course, progress: Progress) -> None:
     """Start a `Progress` of zeros from where the model is."""
-    body = course.body
-    copy_record(body, course.models[body.seat])
-    copy_record(course.swept, body)
-    course.starts_aloft = not is_grounded(course)
-    progress.facing, progress.support = body.heading, NOBODY
-    progress.inset, progress.start_height = course.slack + LIFT, body.at[2]
-    progress.ground_pace, progress.last_step = course.prices[0].pace, -math.inf
-    progress.tally.pace = progress.tally.ran_out_at = math.inf
-    advance_to(course, progress, body.at, 0.0)
-    for i in range(course.model_count):  # It may stay in contact with those that it touches now.
-        other = course.models[course.seats[i]]
-        if course.roles[i] & KEEP_OFF and touch(body, other, course.prices[0].contact_by_body):
-            course.roles[i] &= ~KEEP_OFF
+    ground, body, swept, tally = course.ground[0], course.body, course.swept, progress.tally
+    copy_record(body, course.models[course.seat])
+    copy_record(swept, body)
+    (x, y, z), progress.inset, swept.has_figure, swept.hull_count = body.at, INSET, 0, 0
+    peak = z if solid_cut(ground, body) == NOBODY else height_on_slope(ground, body)
+    body.at = x, y, peak if peak < math.inf else z
+    pose(course, body.at, body.heading)
+    # One that starts a little way into a wall may slide out of it.
+    z, inset = body.at[2], INSET
+    while inset < swept.half_width / 2 and is_cut(course, z + KERB, z, inset) != NOBODY:
+        inset += CONTACT
+    under = support_of(ground.floors, body)
+    progress.inset = inset if inset < swept.half_width / 2 else INSET
+    progress.facing, progress.support, progress.triangle = body.heading, under.solid, under.triangle
+    progress.is_hanging = under.solid == NOBODY and z > 2 * CONTACT
+    progress.start_height = z if progress.is_hanging else max(under.point[2], 0.0)
+    progress.last_step, tally.allowance, tally.actions = (
+        -math.inf,
+        course.allowance,
+        course.most_actions,
+    )
+    tally.whole = tally.rest = tally.ran_out_at = math.inf
+    advance_to(course, progress, (x, y, progress.start_height), 0.0)
+    if not course.flies:
+        touch_down(course, progress)
+        pay(course, progress)
 
 
 @step
 def take_leg(course: Course, progress: Progress, goal: Waypoint) -> None:
-    prices = course.prices[0]
-    east, north = goal.at[0] - progress.at[0], goal.at[1] - progress.at[1]
+    gait, east, north = course.gait[0], goal.at[0] - progress.at[0], goal.at[1] - progress.at[1]
     plan, way = math.hypot(east, north), progress.facing
     if plan > 1e-9:
         way = east / plan, north / plan
-        if prices.goes_lengthwise:
-            turn(course, progress, (-way[0], -way[1]) if prices.reverses else way, False)
+        if course.goes_lengthwise:
+            turn(course, progress, (-way[0], -way[1]) if gait.turning.reverses else way, False)
     else:
         plan = 0.0
-    course.body.heading = progress.facing
+    look_ahead(course, progress, way, plan)
     if course.is_hasty and progress.is_barred:
         return
-    if prices.flies:
+    if course.flies:
         fly(course, progress, goal, way, plan)
-    elif goal.leg == Leg.JUMP or (prices.leap and plan and goal.leg == Leg.PLAIN):
+    elif goal.leg == Leg.JUMP or (gait.jumping.leap and plan and goal.leg == Leg.PLAIN):
         jump(course, progress, goal, way, plan)
     elif goal.leg == Leg.WINDOW:
         climb_through(course, progress, goal, plan)
     else:
         walk(course, progress, goal, way, plan)
-
-
-@inline
-def degrees_between(one: Plan, other: Plan) -> float:
-    cross, dot = one[0] * other[1] - one[1] * other[0], one[0] * other[0] + one[1] * other[1]
-    return math.degrees(math.atan2(abs(cross), dot))
+    pay(course, progress)
 
 
 @step
-def turn(course: Course, progress: Progress, facing: Plan, is_last: bool) -> None:
-    prices, tally = course.prices[0], progress.tally
-    angle = degrees_between(progress.facing, facing) if prices.turns != Turns.FREELY else 0.0
-    progress.facing = facing
-    if angle < LEAST_TURN or (prices.sharpest_turn > 180 and (is_last or not tally.is_begun)):
-        return
+def settle_up(course: Course, progress: Progress) -> None:
+    """Pay for the face that the base is still on, as if it went no further."""
     close_face(course, progress)
-    progress.turns, progress.notes = progress.turns + 1, progress.notes | Note.TURN.value
-    if progress.turns > prices.most_turns:
-        stop(course, progress, progress.along, Bar.TOO_MANY_TURNS, NOBODY)
-    over = angle - prices.sharpest_turn
-    if over > 1e-3 and not prices.pivot:
-        stop(course, progress, progress.along, Bar.SHARP_TURN, NOBODY)
-    elif over > 1e-3:
-        end_action(tally, prices, False)
-        pivots = math.ceil(((angle if is_last else over) - 1e-3) / prices.pivot)
-        pay_for_actions(tally, prices, pivots)
-        progress.notes |= Note.PIVOT.value
-        if angle <= pivots * prices.pivot + 1e-3:
-            return
-    if prices.turns == Turns.BETWEEN_ACTIONS and tally.is_begun and not tally.has_turned:
-        end_action(tally, prices, prices.waste_is_paid)  # The turn is the last thing that it does.
-        return
-    if tally.has_turned:
-        end_action(tally, prices, prices.waste_is_paid)
-    begin_action(tally, prices)
-    tally.has_turned = True
+    pay(course, progress)
 
 
 @step
-def finish(course: Course, progress: Progress, facing: Plan, can_stand: bool) -> None:
-    """End the move. `can_stand` says that the terrain there is already known to hold it."""
-    ground, prices, body = course.ground[0], course.prices[0], course.body
-    close_face(course, progress)
-    if facing[0] or facing[1]:
-        turn(course, progress, facing, True)
-    if progress.ascent > SAME_FLOOR:
-        progress.notes |= Note.ASCENT.value
-    body.at, body.heading, body.sink = progress.at, progress.facing, 0.0
-    if not can_stand or prices.flies:
-        x, y, z = progress.at
-        resting = resting_height(ground.floors, body, z, body.height)
-        body.at = x, y, resting
-        is_near = abs(resting - z) <= (2 * CONTACT if prices.flies else SAME_FLOOR)
-        if is_near and (resting >= z - LIMIT or solid_cut(ground, body) == NOBODY):
-            advance_to(course, progress, (x, y, resting), 0.0)
-        body.at = progress.at
-    judge_ending(course, progress, can_stand and not prices.flies)
-
-
-@step
-def judge_ending(course: Course, progress: Progress, can_stand: bool) -> None:
-    """Record all that is wrong with ending where the course's body is."""
-    ground, prices, body, along = course.ground[0], course.prices[0], course.body, progress.along
-    z = body.at[2]
-    is_down = not prices.flies or is_grounded(course)
-    if not can_stand:
-        is_landing = is_down and (not prices.flies or z < progress.start_height - LIMIT)
-        hovers, hangs = prices.hovers and not is_landing, prices.hangs and progress.is_hanging
-        fault, thing = terrain_fault(ground, body, hovers, hangs, prices.on_climbable)
-        if fault != Fault.NONE:
-            record(course, progress, along, fault.value, thing, NOBODY)
-    if prices.flies and is_down:
-        rough = next_underfoot(ground, body, ROUGH, NOBODY, -CONTACT, False)
-        if rough != NOBODY and not prices.lands_on_rough and z < progress.start_height - LIMIT:
-            stop(course, progress, along, Bar.NO_LANDING, rough)
-        danger = next_underfoot(ground, body, DANGEROUS, NOBODY, -CONTACT, prices.by_touch)
-        if danger != NOBODY:
-            record(course, progress, along, DANGER, danger, NOBODY)
-    for i in range(course.model_count):
-        seat, role = course.seats[i], course.roles[i]
-        other = course.models[seat]
-        if role & SOUGHT and course.is_hasty and plan_gap(body, other) > CONTACT:
-            progress.is_barred = True
-        if abs(other.at[1] - body.at[1]) > other.reach + body.reach + 2 * CONTACT:
-            continue
-        is_kept_off = role & KEEP_OFF or (progress.tally.is_prone and role & HOSTILE)
-        if role & TAKES_ROOM and is_on_model(body, course.models, seat):
-            stop(course, progress, along, Bar.ON_A_MODEL, ground.first_model + seat)
-        elif is_kept_off and is_down and touch(body, other, prices.contact_by_body):
-            stop(course, progress, along, Bar.INTO_CONTACT, ground.first_model + seat)
-
-
-@kernel
-def last_footing(courses: Records, states: Records, along: float) -> float:
-    """The furthest place on the trail, up to so far along, at which the move could end. The body
-    is left there. The `Progress` is for scratch."""
-    course: Course = records(courses)[0]
-    progress: Progress = records(states)[0]
-    course.is_hasty, bad = True, along
-    while not _could_end(course, progress, along) and along > 0:
-        bad, along = along, max(along - _BACK_OFF, 0.0)
-    for _ in range(8 if bad > along else 0):
-        middle = (along + bad) / 2
-        along, bad = (middle, bad) if _could_end(course, progress, middle) else (along, middle)
-    _could_end(course, progress, along)
-    course.is_hasty = False
-    return along
-
-
-@step
-def _could_end(course: Course, progress: Progress, along: float) -> bool:
-    """Put the body where it first was so far along, and judge an ending there."""
-    low, high = 0, course.trail_count - 1
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if course.trail[middle].along < along else (low, middle)
-    before, after, body = course.trail[low], course.trail[high], course.body
-    share = min(max((along - before.along) / max(after.along - before.along, 1e-12), 0.0), 1.0)
-    progress.at = (
-        before.at[0] + (after.at[0] - before.at[0]) * share,
-        before.at[1] + (after.at[1] - before.at[1]) * share,
-        before.at[2] + (after.at[2] - before.at[2]) * share,
-    )
-    progress.facing = after.heading if along > 0 else before.heading
-    progress.is_barred = progress.is_hanging = progress.face.is_open = False
-    finish(course, progress, (0.0, 0.0), False)
-    body.at = progress.at
-    return not progress.is_barred
+def finish(course: Course, progress: Progress, stands: bool) -> None:
+    """End the move. `stands` says that the terrain there is already known to hold it."""
+    settle_up(course, progress)
+    course.body.at, course.body.heading = progress.at, progress.facing
+    bar, thing = bar_to_ending(course, progress, course.hangs and progress.is_hanging, stands)
+    if bar:
+        record(course, progress, progress.along, bar, thing, NOBODY, NOBODY)
+    if course.flies and not course.is_hasty and is_grounded(course):
+        tread(course, progress, DANGEROUS)
+    kept_off = KEEP_OFF | HOSTILE * progress.tally.is_prone
+    progress.may_be_in_contact = may_be_in_contact(course, kept_off, False)

@@ -1,5 +1,6 @@
-"""One model about to move: its prices, and the course that the kernels run it on."""
+"""One model about to move, and the course that the kernels run it on."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -7,39 +8,73 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from geom.core.lazy import lazy
-from geom.core.tolerances import CONTACT, LIMIT
-from geom.jit.structs import Records, fill
+from geom.core.tolerances import CONTACT
+from geom.ground.steps import THICKEST_WALL
+from geom.jit.structs import Records, address
+from geom.measure.body_batch import Flags
 from geom.measure.footing import Leeway, faults_of
 from geom.measure.gaps import Indices, seats_near
-from geom.measure.ground import PackedGround
-from geom.meshes.frames import heading
-from geom.moves.course import HOSTILE, Bar, Course, Fence, Meeting, Passage
-from geom.moves.faces import THICKEST_WALL
-from geom.moves.fences import GapRule, fences_for
-from geom.moves.prices import Pay, Prices, Turns
+from geom.measure.passages import Passages
+from geom.measure.underfoot import Footing, Going, PackedGround
+from geom.moves.fences import GapRule, across_openings, fences_for
+from geom.moves.gait import Gait, PackedGait, Turns, gait_record
+from geom.moves.pricing.tally import ACTION
+from geom.moves.sweep.course import (
+    HOSTILE,
+    KEEP_OFF,
+    Course,
+    Event,
+    Feature,
+    Fence,
+    Incident,
+    Meeting,
+    TrackPoint,
+)
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
 from geom.scene.openings import Opening
 from geom.scene.packed.body_arrays import joined, taken
 from geom.scene.packed.packed_scene import PackedScene
-from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.scene.positions import XY, XYZ
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
+class PackedTariff:
+    """A `Tariff` record, and what Python needs to know of it."""
+
+    records: Records
+    closed: int
+    minds_hatches: bool
+    fastest: float
+    """The greatest share of its pace that any ground gives."""
+
+
+@dataclass(kw_only=True)
 class Mover:
     packed: PackedScene
     table: XY
     model: Model
-    prices: Prices
+    allowance: float
+    actions: int
+    gait: Gait
+    tariff: PackedTariff
+    flies: bool
+    leeway: Leeway
+    footing: Footing
+    going: Going
     role_of: Callable[[Model], int]
     """What each other model is to it, as the bits in `course`."""
+    touches: Callable[[Records, Model], Flags]
+    contact_gap: Callable[[Model], float]
+    """The game's word on which bodies are in contact with a model, and from how far one can be."""
+    widest_contact: float
+    """From further off than this, none can be."""
     gap_rules: Sequence[GapRule] = ()
-    ignores: frozenset[str] = frozenset()
-    """The kinds and traits of ground that the game lets it ignore, besides the model's own."""
-    barred: frozenset[str] = frozenset()
-    """Those that are impassable to it, though not to all."""
+    minds_steps: bool = False
+    goes_lengthwise: bool = True
+    most_actions: int = 0
+    """If it is not 0, a search may use so many, to show what a way would cost."""
 
     @lazy
     def seat(self) -> int:
@@ -56,40 +91,47 @@ class Mover:
 
     @lazy
     def ground(self) -> PackedGround:
-        terrain, prices = self.packed.terrain, self.prices
-        ignores, rough = self.model.ignores | self.ignores, frozenset[int]()
-        if prices.by_touch and prices.step_pace == prices.rough_pace < prices.pace:
-            rough = _solids_of_height(terrain, prices.free_step, prices.tallest_step)
-        return PackedGround.of(terrain, self.table, ignores, self.barred, rough)
+        return PackedGround.of(self.packed.terrain, self.table, self.footing, self.going)
+
+    @property
+    def standing(self) -> PackedGround:
+        """The ground for where it may stand, which more models have in common."""
+        return PackedGround.of(self.packed.terrain, self.table, self.footing)
 
     @lazy
-    def packed_prices(self) -> Records:
-        return np.array([Prices.record(**vars(self.prices))], Prices.dtype)
+    def packed_gait(self) -> Records:
+        return np.array([gait_record(self.gait)], PackedGait.dtype)
 
     @lazy
     def sideways(self) -> "Mover | None":
         """The same, keeping the facing that it has. None if it may not, or its base is round."""
-        prices = self.prices
-        if self.model.base.shape == "round" or prices.turns != Turns.FREELY:
-            return None
-        return replace(self, prices=replace(prices, goes_lengthwise=False))
+        is_free = self.model.base.shape != "round" and self.gait.turning.when == Turns.FREELY
+        return replace(self, goes_lengthwise=False) if is_free else None
 
     @property
     def openings(self) -> list[Opening]:
         """The open ones, in the order of the course's passages."""
-        return _passages(self.packed.terrain)[0]
+        return Passages.of(self.packed.terrain).openings
 
     @property
+    def least_rate(self) -> float:
+        """The least allowance that an inch of walking costs."""
+        return self.allowance / self.gait.pace / self.tariff.fastest
+
+    @lazy
     def furthest(self) -> float:
         """In plan, no move that it may make goes further."""
-        prices, base = self.prices, self.model.base.length
-        stride = max(prices.pace, prices.water_pace, prices.least_move, prices.forward_a_band)
-        if prices.wall_takes_action or prices.hatches == Pay.OWN_ACTION:
-            stride = max(stride, THICKEST_WALL + base + 2 * prices.shuffle)
-        if prices.jumping_across == Pay.OWN_ACTION:
-            stride = max(stride, prices.longest_jump)
-        landing = base if prices.climbing == Pay.NEW_ACTION else 0.0
-        return prices.actions * (stride + landing) + CONTACT
+        gait, base, rates = self.gait, self.model.base.length, self.tariff.records["rates"][0]
+        stride = max(gait.pace * self.tariff.fastest, gait.least_move, gait.flying.forward_a_band)
+        kinds, starts = rates["kind"].tolist(), rates["starts_action"] > rates["ends_action"]
+        if ACTION in kinds[: Feature.TURN] or self.going.belts:
+            stride = max(stride, THICKEST_WALL + base) + 2 * gait.free_approach
+        if kinds[Feature.JUMP] == ACTION:
+            stride = max(stride, min(gait.jumping.longest, math.hypot(*self.table)))
+        return (
+            self.actions * (stride + base * bool(starts[Feature.CLIMB : Feature.DROP].any()))
+            + CONTACT
+        )
 
     def bodies_at(self, places: Floats) -> Records:
         """Copies of its body, at exactly (n, 3) places."""
@@ -97,107 +139,90 @@ class Mover:
         bodies["at"] = places
         return bodies
 
-    def stood_at(self, points: Floats, near: ArrayLike) -> Records:
-        """Copies of its body over (n, 2) points, each on the floor nearest a height."""
-        places, wishes = np.zeros((len(points), 3)), np.empty((len(points), 2))
-        places[:, :2], wishes[:, 0], wishes[:, 1] = points, near, self.model.posed_height
-        return self.packed.terrain.stand(self.bodies_at(places), wishes)
-
     def floors_at(self, points: Floats, near: ArrayLike) -> Floats:
-        return self.stood_at(points, near)["at"][:, 2]
+        """Over (n, 2) points, where its base rests on the floor nearest a height, at the lowest
+        that it can be whichever way it faces."""
+        bodies = self.bodies_at(np.column_stack([points, np.zeros(len(points))]))
+        if self.model.base.shape != "round":
+            bodies["half_length"] = bodies["half_width"] = min(self.model.base[1:]) / 2
+            bodies["is_square"] = False
+        self.packed.terrain.stand(bodies, near, self.model.posed_height)
+        return bodies["at"][:, 2]
 
     def faults(self, bodies: Records) -> Indices:
         """As `faults_of`, for a move that ends on the ground or in flight."""
-        leeway = Leeway(self.prices.hovers, False, self.prices.on_climbable)
-        return faults_of(self.packed, self.table, bodies, leeway)
+        return faults_of(self.packed, self.standing, bodies, self.leeway._replace(hangs=False))
 
 
 class PackedCourse:
     """Owns the arrays behind a `Course` record, for moves that stay within (2, 2) bounds."""
 
-    def __init__(self, mover: Mover, bounds: Floats) -> None:
-        self.mover, packed = mover, mover.packed
-        bodies = packed.bodies
-        near = seats_near(bodies, bounds, mover.body["reach"][0] + 2 * CONTACT)
+    def __init__(self, mover: Mover, bounds: Floats, room: int) -> None:
+        self.mover, packed, gait = mover, mover.packed, mover.gait
+        near = seats_near(packed.bodies, bounds, mover.body["reach"][0] + 2 * mover.widest_contact)
         self.seats = near[near != mover.seat]
-        roles = [_role(mover, packed.models[seat]) for seat in self.seats.tolist()]
-        self.roles = np.array(roles, np.int64)
-        _, passages, doors = _passages(packed.terrain)
-        fences = (
-            [doors[passages["rating"][doors["thing"]] < mover.prices.size]] if len(doors) else []
-        )
+        others = [packed.models[seat] for seat in self.seats.tolist()]
+        self.roles = np.array([*map(mover.role_of, others)], np.int64)
+        kept_off = [
+            other
+            for other, role in zip(others, self.roles.tolist(), strict=True)
+            if role & KEEP_OFF
+        ]
+        self.contact = max(map(mover.contact_gap, kept_off), default=0.0)
+        passages = Passages.of(packed.terrain).records
+        fences = [across_openings(packed.terrain, gait.size)] if gait.size else []
         for rule in mover.gap_rules:
             fences += fences_for(packed, mover.ground, rule, bounds)
         self._fences = joined(fences, Fence.dtype)
         self._meetings = np.empty(len(self.seats) + len(self._fences), Meeting.dtype)
-
-        self.records = np.zeros(1, Course.dtype)
-        self.records["body"]["seat"] = mover.seat
-        fill(
-            self.records[0],
-            ground=mover.ground.records,
-            prices=mover.packed_prices,
-            slack=CONTACT,
-            models=bodies,
-            seats=self.seats,
-            roles=self.roles,
-            model_count=len(self.seats),
-            passages=passages,
-            passage_count=len(passages),
-            fences=self._fences,
-            fence_count=len(self._fences),
-            meetings=self._meetings,
+        self.events, self.track, self.incidents = (
+            np.empty(room, each.dtype) for each in (Event, TrackPoint, Incident)
         )
+        self.records = np.zeros(1, Course.dtype)
+        given = {
+            "ground": address(mover.ground.records),
+            "gait": address(mover.packed_gait),
+            "tariff": address(mover.tariff.records),
+            "allowance": mover.allowance,
+            "rate": mover.allowance / gait.pace,
+            "actions": mover.actions,
+            "most_actions": mover.most_actions or mover.actions,
+            "flies": mover.flies,
+            "hovers": mover.leeway.hovers,
+            "hangs": mover.leeway.hangs,
+            "goes_lengthwise": mover.goes_lengthwise,
+            "minds_hatches": mover.tariff.minds_hatches,
+            "minds_steps": mover.minds_steps,
+            "closed": mover.tariff.closed,
+            "contact": max(self.contact, CONTACT),
+            "models": address(packed.bodies),
+            "seats": address(self.seats),
+            "roles": address(self.roles),
+            "model_count": len(others),
+            "passages": address(passages),
+            "passage_count": len(passages),
+            "fences": address(self._fences),
+            "fence_count": len(self._fences),
+            "meetings": address(self._meetings),
+            "events": address(self.events),
+            "track": address(self.track),
+            "incidents": address(self.incidents),
+            "room": room,
+            "seat": mover.seat,
+        }
+        self.records[list(given)] = tuple(given.values())
 
-
-def _role(mover: Mover, other: Model) -> int:
-    role = mover.role_of(other)
-    return role | HOSTILE if role and not mover.model.is_friend(other) else role
-
-
-def _solids_of_height(terrain: PackedTerrain, over: float, up_to: float) -> frozenset[int]:
-    """By index. Each is measured from its own foot, or from the table if it is sunk into that."""
-    if _solids_of_height not in terrain.kept:
-        spans = np.array([piece.solid_bounds[:, 2] for piece in terrain.solid_pieces])
-        feet, tops = spans.reshape(-1, 2).T
-        terrain.kept.setdefault(_solids_of_height, tops - np.maximum(feet, 0))
-    heights = terrain.kept[_solids_of_height]
-    return frozenset(np.flatnonzero((heights > over + LIMIT) & (heights <= up_to + LIMIT)).tolist())
-
-
-def _passages(terrain: PackedTerrain) -> tuple[list[Opening], Records, Records]:
-    """The open openings, their records, and a fence across each door for those too large for it."""
-    if Passage not in terrain.kept:
-        openings = [each for piece in terrain.pieces for each in piece.openings if each.open]
-        rows = [
-            Passage.record(
-                centre=each.centre,
-                heading=heading(each.facing),
-                length=each.length,
-                width=each.width,
-                height=each.height,
-                floor=each.floor,
-                rating=each.size,
-                is_hatch=each.kind == "hatch",
-                is_door=each.kind == "door",
+    def touched(self, bodies: Records, are_prone: ArrayLike) -> Indices:
+        """For each body that ends a move, the seat of a model that it must keep off, but is in
+        contact with; or NOBODY. One that has landed prone must keep off every enemy."""
+        found, mover = np.full(len(bodies), NOBODY), self.mover
+        kept_off = KEEP_OFF | HOSTILE * np.asarray(are_prone, np.int64)
+        for seat, role in zip(self.seats.tolist(), self.roles.tolist(), strict=True):
+            other = mover.packed.bodies[seat]
+            apart = (
+                np.hypot(*(bodies["at"] - other["at"])[:, :2].T) - bodies["reach"] - other["reach"]
             )
-            for each in openings
-        ]
-        doors = [_across(each, index) for index, each in enumerate(openings) if each.kind == "door"]
-        packed = openings, np.array(rows, Passage.dtype), np.array(doors, Fence.dtype)
-        terrain.kept.setdefault(Passage, packed)
-    kept: tuple[list[Opening], Records, Records] = terrain.kept[Passage]
-    return kept
-
-
-def _across(door: Opening, index: int) -> tuple[object, ...]:
-    middle, side = np.array(door.centre[:2]), np.array(heading(door.facing + 90)) * door.width / 2
-    return Fence.record(
-        start=middle - side,
-        end=middle + side,
-        low=door.floor,
-        high=door.floor + door.height / 2,
-        bar=Bar.SMALL_OPENING,
-        thing=index,
-        also=NOBODY,
-    )
+            rows = np.flatnonzero((apart <= self.contact + 2 * CONTACT) & (kept_off & role != 0))
+            if len(rows):
+                found[rows[mover.touches(taken(bodies, rows), mover.packed.models[seat])]] = seat
+        return found

@@ -11,11 +11,11 @@ from geom.core import limits
 from geom.core.tolerances import CONTACT
 from geom.jit.structs import Records
 from geom.meshes.frames import heading
-from geom.moves.course import STRIDE, Leg, Waypoint
 from geom.moves.mover import Mover
+from geom.moves.sweep.course import STRIDE, Leg, Waypoint
 from geom.rays.bodies import NOBODY
 from geom.scene.openings import Opening
-from geom.scene.packed.standing import LOWEST
+from geom.scene.packed.floor_finding import LOWEST
 from geom.scene.positions import XY, Position
 
 
@@ -39,11 +39,7 @@ def waypoints_for(mover: Mover, path: Sequence[Via]) -> tuple[Records, list[int]
     steps, ends = [_Step(Position(x, y, z))], []
     for via in path:
         if isinstance(via, Opening):
-            z = next(
-                step.to.near or step.to.z or 0.0
-                for step in reversed(steps)
-                if any(v is not None for v in step.to[2:])
-            )
+            z = next(s.to.near or s.to.z or 0.0 for s in steps[::-1] if s.to[2:] != (None, None))
             steps += _through(mover, via, steps[-1].to[:2], z)
         else:
             steps.append(_Step(via.to, Leg.JUMP) if isinstance(via, Jump) else _Step(via))
@@ -59,32 +55,22 @@ def waypoints_for(mover: Mover, path: Sequence[Via]) -> tuple[Records, list[int]
     rows, climbs_to = [], -math.inf
     for i in reversed(range(1, len(steps))):
         (to, leg, window), floor, is_last = steps[i], floors[i - 1], i == len(steps) - 1
-        height = _height(mover, to, floor, is_last)
+        goes_on = not is_last and _goes_on(*points[i - 1 : i + 2])
+        height = _height(mover, to, floor, is_last, goes_on)
         top = floor if math.isnan(height) else height
-        climbs_to = max(top, climbs_to) if not is_last and _goes_on(*points[i - 1 : i + 2]) else top
+        climbs_to = max(top, climbs_to) if goes_on else top
         opening = mover.openings.index(window) if window else NOBODY
-        rows.append(
-            Waypoint.record(
-                at=to[:2],
-                height=height,
-                floor=floor,
-                climbs_to=climbs_to,
-                leg=leg,
-                opening=opening,
-                may_go_straight_up=True,
-                is_pulled_tight=False,
-            )
-        )
+        rows.append((to[:2], height, floor, climbs_to, leg, opening, True, False))
     return np.array(rows[::-1], Waypoint.dtype), ends
 
 
-def _height(mover: Mover, to: Position, floor: float, is_last: bool) -> float:
+def _height(mover: Mover, to: Position, floor: float, is_last: bool, goes_on: bool) -> float:
     """The height that a waypoint sends the model to, or NaN. A flight that may not end in the air
-    comes down at its last."""
-    must_land = is_last and mover.prices.flies and not mover.prices.hovers
+    comes down wherever it stops going straight on."""
+    must_land = mover.flies and not (mover.leeway.hovers or goes_on)
     if to.z is None:
         return floor if to.near is not None or must_land else math.nan
-    if not mover.prices.flies or (is_last and abs(to.z - floor) <= 2 * CONTACT):
+    if not mover.flies or ((is_last or must_land) and abs(to.z - floor) <= 2 * CONTACT):
         return to.z
     return float(mover.packed.stance.altitude(mover.model, np.array(to.z)))
 
@@ -95,16 +81,6 @@ def _goes_on(before: Position, here: Position, after: Position) -> bool:
     return abs(ax * by - ay * bx) <= 1e-3 * (ax * bx + ay * by)
 
 
-def either_side(opening: Opening, radius: float) -> list[XY]:
-    """Where a base touches a door or a window squarely, behind it and in front."""
-    (x, y, _), (east, north), out = (
-        opening.centre,
-        heading(opening.facing),
-        opening.length / 2 + radius,
-    )
-    return [(x + east * out * side, y + north * out * side) for side in (-1, 1)]
-
-
 def _through(mover: Mover, opening: Opening, start: XY, z: float) -> Iterator[_Step]:
     """To the opening, through it, and on to where the base touches its far side."""
     radius, (x, y, middle) = mover.model.base.length / 2, opening.centre
@@ -113,14 +89,11 @@ def _through(mover: Mover, opening: Opening, start: XY, z: float) -> Iterator[_S
         yield _Step(Position(x, y, to_z))
         yield _Step(_beside_hatch(mover, opening, start, to_z))
         return
-    near, far = sorted(either_side(opening, radius), key=lambda side: math.dist(side, start))
+    near, far = sorted(opening.either_side(radius), key=lambda side: math.dist(side, start))
     if opening.kind == "door" or not opening.open:
         yield from (_Step(Position(*near)), _Step(Position(*far)))
         return
-    east, north = heading(opening.facing)
-    ahead, aside = np.abs(np.array([[east, north], [-north, east]]) @ np.subtract(start, (x, y)))
-    gap = math.hypot(max(ahead - opening.length / 2, 0), max(aside - opening.width / 2, 0))
-    if gap > radius + CONTACT:
+    if math.hypot(*opening.gaps_to(start)) > radius + CONTACT:
         yield _Step(Position(*near))
     yield _Step(Position(*far, near=opening.floor), Leg.WINDOW, opening)
 

@@ -8,31 +8,32 @@ import numpy as np
 
 from geom.core.lazy import lazy
 from geom.core.tolerances import CONTACT
-from geom.jit.structs import Records, fill
-from geom.measure.footing import STEEPEST_SLOPE, supports_of
+from geom.ground.surfaces import STEEPEST_SLOPE
+from geom.jit.structs import Records
+from geom.measure.footing import supports_of
 from geom.meshes.frames import heading
-from geom.moves.course import RAMMING, STRIDE, Bar, Event, Footprint, Progress
-from geom.moves.legs import follow_path, last_footing
+from geom.moves.legs import follow_path, footing_before
 from geom.moves.mover import Mover, PackedCourse
 from geom.moves.paths import Via, waypoints_for
+from geom.moves.sweep.course import RAMMING, STRIDE, Bar, Feature, Progress
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
 from geom.scene.openings import Opening
-from geom.scene.packed.body_arrays import copy_of
 from geom.scene.positions import XYZ
 from geom.scene.terrain import Terrain
 
 _OF_OPENINGS = (Bar.NO_HATCH, Bar.NO_WINDOW, Bar.SMALL_OPENING)
 
 
-class Happening(NamedTuple):
-    """An `Event`, with its things looked up."""
+class NamedIncident(NamedTuple):
+    """An `Incident`, with its things looked up."""
 
     along: float
     what: int
     by: Model | Terrain | Opening | None
-    also: Model | Terrain | None
+    also: Model | Terrain | None = None
+    rate: int = NOBODY
 
 
 class Trace:
@@ -40,29 +41,33 @@ class Trace:
         self.mover = mover
         waypoints, ends = waypoints_for(mover, path)
         xs, ys = zip(mover.start[:2], *waypoints["at"].tolist(), strict=True)
-        self._course = PackedCourse(mover, np.array([(min(xs), min(ys)), (max(xs), max(ys))]))
-        course, arrivals = self._course.records[0], np.empty((len(waypoints), 3))
-        span = max(xs) - min(xs) + max(ys) - min(ys)
-        rooms = 16, 8 * len(waypoints) + int(4 * span / STRIDE)
-        while True:
-            events, trail = np.empty(rooms[0], Event.dtype), np.empty(rooms[1], Footprint.dtype)
-            fill(course, events=events, event_room=len(events), event_count=0)
-            fill(course, trail=trail, trail_room=len(trail), trail_count=0)
-            self._states = np.zeros(1, Progress.dtype)
+        bounds, arrivals = (
+            np.array([(min(xs), min(ys)), (max(xs), max(ys))]),
+            np.empty((len(waypoints), 3)),
+        )
+        room, needed = (
+            0,
+            16 * len(waypoints) + int(4 * (max(xs) - min(xs) + max(ys) - min(ys)) / STRIDE),
+        )
+        while needed > room:
+            self._course, self._states = (
+                PackedCourse(mover, bounds, room := needed),
+                np.zeros(1, Progress.dtype),
+            )
             last = (0.0, 0.0) if facing is None else heading(facing)
-            follow_path(self._course.records, self._states, waypoints, last, arrivals)
-            counts = int(course["event_count"]), int(course["trail_count"])
-            if counts[0] <= rooms[0] and counts[1] <= rooms[1]:
-                break
-            rooms = max(counts[0], rooms[0]), max(counts[1], rooms[1])
-        self._events, self.trail = events[: counts[0]], trail[: counts[1]]
+            self.cost, self.actions, needed = follow_path(
+                self._course.records, self._states, waypoints, last, arrivals
+            )
         self.progress = self._states[0]
+        self.track = self._course.track[: self.progress["tracked"]]
         self.arrivals: list[XYZ] = [(x, y, z) for x, y, z in arrivals[ends].tolist()]
-        tally = self.progress["tally"]
-        self.cost = float(tally["paid"] + tally["spent"])
-        self.actions = int(tally["done"] + tally["is_begun"])
-        self.ran_out_at = float(tally["ran_out_at"])
         self.plan, self.is_barred = float(self.progress["along"]), bool(self.progress["is_barred"])
+        self._touched = NOBODY
+        if self.progress["may_be_in_contact"]:
+            self._touched = int(
+                self._course.touched(self.end, self.progress["tally"]["is_prone"])[0]
+            )
+            self.is_barred |= self._touched != NOBODY
 
     @classmethod
     def fitted(cls, mover: Mover, path: Sequence[Via], facing: float | None = None) -> "Trace":
@@ -74,31 +79,55 @@ class Trace:
         return trace
 
     @lazy
-    def events(self) -> list[Happening]:
+    def incidents(self) -> list[NamedIncident]:
         """In order along the path."""
-        things, found = self.mover.packed.things, []
-        for along, what, thing, also in self._events.tolist():
+        things, found, count = (
+            self.mover.packed.things,
+            [],
+            self._course.records["incident_count"][0],
+        )
+        for along, what, thing, also, rate in self._course.incidents[:count].tolist():
             named = self.mover.openings if what in _OF_OPENINGS else things
-            by, other = (
-                None if thing == NOBODY else named[thing],
-                None if also == NOBODY else things[also],
+            by = None if thing == NOBODY else named[thing]
+            found.append(
+                NamedIncident(along, what, by, None if also == NOBODY else things[also], rate)
             )
-            found.append(Happening(along, what, by, other))
-        return sorted(found, key=lambda event: event.along)
+        other = self.mover.packed.models[self._touched]
+        if self._touched != NOBODY and not any(
+            e.by is other and e.what == Bar.ON_A_MODEL for e in found
+        ):
+            found.append(NamedIncident(self.plan, Bar.INTO_CONTACT, other))
+        return sorted(found, key=lambda each: each.along)
 
     @property
     def is_legal(self) -> bool:
         """Whether nothing bars it, and the mover has the actions for it."""
-        return not self.is_barred and self.actions <= self.mover.prices.actions
+        return not self.is_barred and self.actions <= self.mover.actions
+
+    @property
+    def ran_out_at(self) -> float:
+        return float(self.progress["tally"]["ran_out_at"])
 
     @property
     def notes(self) -> int:
-        """The bits of each `Note` that applies."""
-        return int(self.progress["notes"])
+        """A bit for each rate that has applied."""
+        return int(self.progress["tally"]["notes"])
+
+    @property
+    def jumps(self) -> bool:
+        return bool(self.notes >> Feature.JUMP & 1)
+
+    @property
+    def takes_a_hatch(self) -> bool:
+        return bool(self.notes >> Feature.HATCH & 1)
+
+    @property
+    def changes_band(self) -> bool:
+        return bool(self.notes >> Feature.BAND & 1)
 
     @property
     def rams(self) -> bool:
-        return any(event.what == RAMMING for event in self.events)
+        return any(each.what == RAMMING for each in self.incidents)
 
     @property
     def deepest_drop(self) -> float:
@@ -123,8 +152,8 @@ class Trace:
 
     def facing_at(self, along: float) -> float:
         """In degrees, as it gets so far along the path in plan."""
-        mark = min(int(np.searchsorted(self.trail["along"], along)), len(self.trail) - 1)
-        east, north = self.trail["heading"][mark].tolist()
+        point = min(int(np.searchsorted(self.track["along"], along)), len(self.track) - 1)
+        east, north = self.track["heading"][point].tolist()
         return math.degrees(math.atan2(north, east))
 
     @property
@@ -136,25 +165,20 @@ class Trace:
 
     def points(self, alongs: Floats) -> Floats:
         """(n, 3): where the base is at so many inches along the path, in plan."""
-        marks, at = self.trail["along"], self.trail["at"]
-        return np.column_stack([np.interp(alongs, marks, at[:, axis]) for axis in range(3)])
+        known, at = self.track["along"], self.track["at"]
+        return np.column_stack([np.interp(alongs, known, at[:, axis]) for axis in range(3)])
 
     def straight_up(self, spacing: float) -> tuple[Floats, Floats]:
         """Points that far apart on each sheer rise or drop: how far along, and (n, 3) where."""
-        marks, at = self.trail["along"], self.trail["at"]
-        is_sheer = np.abs(np.diff(at[:, 2])) > STEEPEST_SLOPE * np.diff(marks) + spacing
-        rows = np.column_stack([marks, at])
-        counts = np.ceil(np.abs(np.diff(at[:, 2])) / spacing).astype(int) + 1
-        found = np.vstack(
-            [
-                rows[:0],
-                *(np.linspace(rows[i], rows[i + 1], counts[i]) for i in np.flatnonzero(is_sheer)),
-            ]
-        )
+        rows = np.column_stack([self.track["along"], self.track["at"]])
+        rises, runs = np.abs(np.diff(rows[:, 3])), np.diff(rows[:, 0])
+        sheer = np.flatnonzero(rises > STEEPEST_SLOPE * runs + spacing)
+        each = (np.linspace(rows[i], rows[i + 1], math.ceil(rises[i] / spacing) + 1) for i in sheer)
+        found = np.vstack([rows[:0], *each])
         return found[:, 0], found[:, 1:]
 
     def last_footing(self, along: float) -> tuple[float, XYZ]:
         """The furthest that it gets, up to so far along, with a place to stand; and that place."""
-        along = last_footing(self._course.records, copy_of(self._states), min(along, self.plan))
+        along = footing_before(self._course.records, self._states, min(along, self.plan))
         x, y, z = self._course.records["body"]["at"][0].tolist()
-        return along, (x, y, z) if along else self.mover.start
+        return (along, (x, y, z)) if along > 0 else (0.0, self.mover.start)

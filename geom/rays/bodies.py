@@ -28,8 +28,6 @@ class Body(Struct):
     half_width: float
     height: float
     base_height: float
-    sink: float
-    """How far below `at` the downhill edge of a real base, lying on the slope, would be."""
     eye: float
     reach: float
     """The radius about `at`, in plan, that holds all of it."""

@@ -2,11 +2,13 @@
 
 import math
 
+from geom.core.tolerances import CONTACT
 from geom.jit.decorators import inline, step
 from geom.jit.structs import Pointer, on_stack
 from geom.rays.bodies import Body, clip_to_outline, clip_to_range, half_axes, is_round, outermost
 from geom.rays.columns import Column, column, triangles_in
 from geom.rays.shapes import Solid, world_triangle
+from geom.rays.solids import Solids, Sweep, sweep
 from geom.rays.triangles import Triangle
 from geom.rays.vectors import Vec, between, comes_first, cross, minus
 
@@ -92,3 +94,10 @@ def slice_between(triangle: Triangle, low: float, high: float, corners: Pointer[
                 corners[count] = x, y, min(max(z, low), high)
                 count += 1
     return count
+
+
+@inline
+def upright_sweep(solids: Solids, body: Body, low: float, high: float, grow: float = 0.0) -> Sweep:
+    """A sweep that holds the body, and what touches it, between two heights."""
+    x, y, _ = body.at
+    return sweep(solids, (x, y, low), (x, y, high), body.reach + 2 * max(grow, CONTACT))

@@ -44,6 +44,7 @@ class Solid(Struct):
     is_box: Byte
     is_detailed: Byte
     has_grid: Byte
+    is_room: Byte
     nodes: Pointer[Node]
     leaves: Pointer[Leaf]
     triangles: Pointer[Triangle]
@@ -53,6 +54,9 @@ class Solid(Struct):
 
 class Shape:
     """(n, 3, 3) triangles. Those with no area are dropped. The tree is built when first needed."""
+
+    is_room = False
+    """Whether it is one skin round a space, and no solid. See `shells.is_room`."""
 
     def __init__(self, triangles: ArrayLike) -> None:
         corners = np.asarray(triangles, np.float64).reshape(-1, 3, 3)
@@ -125,7 +129,7 @@ class Shape:
         solid["half"] = (east - west) / 2, (north - south) / 2, (top - bottom) / 2
         solid["is_box"], solid["is_detailed"] = self.is_box, self.count > _DETAILED
         solid["nodes"], solid["leaves"] = address(nodes), address(leaves)
-        solid["triangles"] = address(self.stored)
+        solid["triangles"], solid["is_room"] = address(self.stored), self.is_room
         if self.grid is not None:
             solid["has_grid"], solid["grid"] = True, address(self.grid)
         return solid.tobytes()

@@ -8,10 +8,11 @@ import shapely
 from geom.core.tolerances import CONTACT
 from geom.measure.footing import Fault
 from geom.measure.thresholds import within
-from geom.moves.goals import AgainstModel, AtSpot
-from geom.moves.routes import best_way
+from geom.moves.search.goals import AgainstModel, AtSpot
+from geom.moves.search.routes import best_way
 from geom.referee.movement import Movement, Order
 from geom.referee.referee import Referee, living
+from geom.referee.standing import Standing
 from geom.scene.models.model import Model
 
 _ROOM_GRID = 0.25
@@ -68,4 +69,4 @@ def _has_room(referee: Referee, model: Model, wreck: Model) -> bool:
     floor = float(referee.body_of(wreck)["at"][0, 2])
     places = np.column_stack([points, np.zeros(len(points))])
     bodies = referee.packed.at_each(referee.packed.seats[model.id], places, floor)
-    return bool((referee.faults(model, bodies)[:, 0] == Fault.NONE).any())
+    return bool((Standing(referee, model).faults(bodies)[:, 0] == Fault.NONE).any())

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from geom.core.errors import BadValue, quote
 from geom.core.lazy import lazy, without_lazy
 from geom.core.parsing import Flag
+from geom.core.tolerances import CONTACT
 from geom.measure.footing import Leeway
 from geom.referee.answers import Caution, Reason
 from geom.referee.question import no_rule
@@ -22,6 +23,7 @@ from geom.sight.ends import Fact
 from geom.sight.facts import Optics, View
 
 T = TypeVar("T")
+_WIDEST_CONTACT = 12.0
 _BASE_TO_BASE = Reason("base-to-base", "Measured between the nearest base edges.", "")
 
 
@@ -62,6 +64,8 @@ class Game:
     """To hit, at each level that has one."""
     bands: ClassVar[Mapping[str, float]] = {}
     """Range bands, if the game has the same ones for every weapon."""
+    widest_contact: ClassVar[float] = CONTACT
+    """Models further apart in plan are not asked whether they are `in_contact`."""
     contact_band: ClassVar[str | None] = None
     weapon_traits: ClassVar[tuple[str, ...]] = ()
     stance: ClassVar[Stance] = AS_PLACED
@@ -79,6 +83,10 @@ class Game:
     models_block: Flag = True
 
     __getstate__ = without_lazy
+
+    def __init_subclass__(cls) -> None:
+        if "in_contact" in vars(cls) and "widest_contact" not in vars(cls):
+            cls.widest_contact = _WIDEST_CONTACT
 
     @classmethod
     def ruling_for(cls, general: type) -> Callable[[type[T]], type[T]]:
@@ -107,10 +115,6 @@ class Game:
             raise no_rule(self.title, question)
         return self._own_rulings[general]
 
-    def _barred_to(self, model: Model) -> frozenset[str]:
-        """The kinds and traits of ground that this model may not stand on, though others may."""
-        return frozenset()
-
     def weapon(self, ranges: object, min_range: object = 0, traits: object = ()) -> Weapon:
         """The weapon that a question describes. With no `ranges`, it has the game's own bands."""
         bands = self.bands if ranges is None else ranges
@@ -132,15 +136,8 @@ class Game:
         return view.straight
 
     def in_contact(self, view: View) -> Fact:
+        """Every question goes by this."""
         return view.bases_touch
-
-    def _touches(self, view: View) -> Fact:
-        """Contact, as every question has it. Bases are kept level, so on a slope, where real ones
-        would tilt and meet, it is enough that the bodies touch."""
-        in_contact = self.in_contact(view)
-        if not (meet := view.bodies_touch & ~view.has_flyer & np.logical_not(in_contact)).any():
-            return in_contact
-        return in_contact | meet & (view.source.touches("smooth") | view.target.touches("smooth"))
 
     def dead_ground(self, view: View) -> Fact:
         """Whether the shot is too steep, in a game that has that rule."""

@@ -11,6 +11,7 @@ from geom.core.errors import BadValue, GeomError, UnknownId, quote, suggest
 from geom.jit.structs import Records
 from geom.moves.grid import places_for
 from geom.referee.referee import Referee, living
+from geom.referee.standing import Standing
 from geom.scene.models.model import Model
 from geom.scene.packed.body_arrays import taken
 from geom.scene.packed.packed_scene import PackedScene
@@ -79,11 +80,11 @@ def _named(referee: Referee, name: str) -> list[Model]:
 
 def _lookouts(referee: Referee, packed: PackedScene, region: Region) -> Records:
     """Spread evenly over the places in a region."""
-    size, on_climbable = referee.scene.table, referee.rules.leeway.on_climbable
+    size, ground = referee.scene.table, Standing(referee, packed.models[-1]).ground
     on_table = shapely.intersection(region.footprint, shapely.box(0, 0, *size))
     spacing = max(np.sqrt(on_table.area / LOOKOUTS), 0.5)
     seat = len(packed.models) - 1
-    bodies = places_for(packed, seat, size, spacing, on_climbable, 1).bodies(packed, seat)
+    bodies = places_for(ground, packed.bodies[seat:], spacing, 1).bodies(packed, seat)
     if not (is_inside := shapely.intersects_xy(on_table, bodies["at"][:, :2])).any():
         raise BadValue(f"no model can stand in {quote(region.id)}. Name another region.")
     return taken(bodies, is_inside)

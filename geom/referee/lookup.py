@@ -117,10 +117,7 @@ class Lookup:
         ]
 
     def _opening(self, name: object) -> Opening | None:
-        if name in self.packed.seats:
-            return None
-        openings = (each for piece in self.packed.terrain.pieces for each in piece.openings)
-        return next((each for each in openings if each.id == str(name)), None)
+        return None if name in self.packed.seats else self.packed.terrain.openings.get(str(name))
 
 
 def _aboard(model: Model) -> BadValue:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import ClassVar, NamedTuple
 
 from geom.core import parsing
@@ -10,17 +11,22 @@ from geom.core.lazy import lazy
 from geom.core.tolerances import CONTACT
 from geom.jit.structs import Records
 from geom.measure import contact
-from geom.measure.body_batch import BodyBatch
-from geom.moves.course import BLOCKS, KEEP_OFF, RAMMED, TAKES_ROOM, Bar, Note
+from geom.measure.body_batch import BodyBatch, Flags
+from geom.measure.footing import Leeway
+from geom.measure.underfoot import Footing
 from geom.moves.fences import GapRule
+from geom.moves.gait import Turning
 from geom.moves.mover import Mover
-from geom.moves.prices import Prices
+from geom.moves.sweep.course import BLOCKS, HOSTILE, KEEP_OFF, RAMMED, TAKES_ROOM, Bar
 from geom.moves.trace import Trace
 from geom.referee.answers import Caution, Reason
+from geom.referee.price_list import Pace, PriceList
 from geom.referee.referee import Referee, living
 from geom.scene.models.model import Model
 from geom.scene.positions import Position
 from geom.scene.terrain import Terrain
+from geom.sight.ends import Fact
+from geom.sight.facts import View
 
 CHARGING = "charge"
 """The manner of the move that a charge makes."""
@@ -59,15 +65,13 @@ class Movement:
     manners: ClassVar[tuple[str, ...]] = (CHARGING,)
     bars: ClassVar[Mapping[Bar, Reason]] = {}
     """The game's own words for some of the things that stop a move."""
-    notes: ClassVar[Mapping[Note, Reason]] = {}
-    """Its words for why a move costs more than its length."""
     read_allowance = staticmethod(parsing.size)
 
     def __init__(self, referee: Referee, model: Model, order: Order) -> None:
         self.referee, self.rules, self.model, self.order = referee, referee.rules, model, order
         self.allowance, self.manner = order.allowance, order.manner
         self.is_vehicle, self.is_charge = "vehicle" in model.tags, order.manner == CHARGING
-        self.is_forced = order.manner in FORCED
+        self.is_forced, self._contact_gaps = order.manner in FORCED, dict[Model, float]()
 
     @classmethod
     def read_order(cls, allowance: object, actions: object, manner: object) -> Order:
@@ -84,24 +88,9 @@ class Movement:
 
     # What a game says.
 
-    def prices(self) -> Prices:
-        """A game starts from these, and changes what its book does."""
-        inches, height, leeway = self.allowance, self.model.posed_height, self.rules.leeway
-        return Prices(
-            allowance=inches,
-            actions=min(self.order.actions, _MOST_ACTIONS),
-            pace=inches,
-            rough_pace=inches,
-            tallest_step=height,
-            safe_drop=height,
-            headroom=height,
-            climb_pace=0.0,
-            ladder_pace=0.0,
-            flies=self.flies,
-            hovers=self.flies and leeway.hovers,
-            hangs=leeway.hangs,
-            on_climbable=leeway.on_climbable,
-        )
+    def prices(self) -> PriceList:
+        """A game gives its own, or starts from these and changes what its book does."""
+        return self._filled(PriceList())
 
     @lazy
     def flies(self) -> bool:
@@ -121,6 +110,10 @@ class Movement:
     def may_end_touching(self, other: Model) -> bool:
         return True
 
+    def in_contact(self, view: View) -> Fact:
+        """What it is to end touching another model."""
+        return self.rules.in_contact(view)
+
     def rams(self, other: Model) -> bool:
         """Whether it goes on through the other, and the answer lists that."""
         return False
@@ -133,9 +126,6 @@ class Movement:
 
     def word_for(self, bar: Bar) -> Reason | None:
         return self.bars.get(bar)
-
-    def word_for_note(self, note: Note) -> Reason | None:
-        return self.notes.get(note)
 
     def forbids(self) -> Iterator[Ban]:
         """Rules that bar the move whatever its path."""
@@ -151,7 +141,7 @@ class Movement:
         yield from ()
 
     def remarks(self, trace: Trace) -> Iterator[Reason]:
-        """Reasons that are neither bars nor `notes`."""
+        """Reasons that are neither bars nor prices."""
         yield from ()
 
     def fall(self, trace: Trace) -> Fall:
@@ -165,17 +155,46 @@ class Movement:
 
     @lazy
     def mover(self) -> Mover:
-        referee = self.referee
+        return self.mover_by(self.price_list)
+
+    @lazy
+    def price_list(self) -> PriceList:
+        return self._filled(self.prices())
+
+    def mover_by(self, prices: PriceList) -> Mover:
+        referee, ignores = self.referee, self.model.ignores.union(self.ground_ignored())
         return Mover(
-            referee.packed,
-            referee.scene.table,
-            self.model,
-            self.prices(),
-            self._role_of,
-            tuple(self.gaps()),
-            ignores=frozenset(self.ground_ignored()),
-            barred=frozenset(self.ground_barred()),
+            packed=referee.packed,
+            table=referee.scene.table,
+            model=self.model,
+            allowance=self.allowance,
+            actions=min(self.order.actions, _MOST_ACTIONS),
+            gait=prices,
+            tariff=prices.tariff(),
+            flies=self.flies,
+            leeway=self.leeway,
+            footing=self.footing_by(prices),
+            going=prices.going(ignores),
+            role_of=self._role_of,
+            touches=self._touches,
+            contact_gap=self._contact_gap,
+            widest_contact=self.rules.widest_contact,
+            gap_rules=tuple(self.gaps()),
+            minds_steps=prices.by_touch
+            and isinstance(prices.step, Pace)
+            and "rough" not in ignores,
         )
+
+    @property
+    def leeway(self) -> Leeway:
+        """What its game allows, as far as that goes for this model."""
+        hovers, hangs, on_climbable = self.rules.leeway
+        climbs = not self.model.tags & {"airborne", "vehicle"}
+        return Leeway(hovers and self.flies, hangs and climbs, on_climbable)
+
+    def footing_by(self, prices: PriceList) -> Footing:
+        barred = frozenset([*self.ground_barred(), *prices.barred])
+        return Footing(barred, self.rules.leeway.on_climbable)
 
     def is_enemy(self, other: Model) -> bool:
         return not self.model.is_friend(other)
@@ -186,7 +205,7 @@ class Movement:
 
     @lazy
     def engaged_with(self) -> list[Model]:
-        return self.referee.engaged_with(self.model)
+        return [other for other in living(self._touching) if self.is_enemy(other)]
 
     def enemies_touched(self, trace: Trace) -> list[Model]:
         """Where the move ends."""
@@ -200,16 +219,23 @@ class Movement:
 
     def has_strip(self, body: Records, length: float) -> bool:
         """Whether the ground is open and level so far ahead of a body, or behind if negative."""
-        prices, at, ahead = Movement.prices(self), body["at"][0], body["heading"][0]
-        prices.flies, prices.pace, prices.rough_pace = False, abs(length), 0
-        prices.keeps_level, prices.reverses = True, length < 0
-        facing = math.degrees(math.atan2(ahead[1], ahead[0]))
-        form = self.model.form.changed({"at": at.tolist(), "facing": facing, "tags": []})
-        packed = self.referee.packed.replacing(Model(form, self.model.figure))
-        taxiing = Mover(
-            packed, self.mover.table, packed.models[self.mover.seat], prices, self._role_of
+        (x, y, z), (east, north) = body["at"][0].tolist(), body["heading"][0].tolist()
+        place = {"at": [x, y, z], "facing": math.degrees(math.atan2(north, east)), "tags": []}
+        packed = self.referee.packed.replacing(
+            Model(self.model.form.changed(place), self.model.figure)
         )
-        return not Trace(taxiing, [Position(*(at[:2] + ahead * length).tolist())]).is_barred
+        prices = PriceList(
+            ground={"rough": Pace(0)}, keeps_level=True, turning=Turning(reverses=length < 0)
+        )
+        taxiing = replace(
+            self.mover_by(self._filled(prices)),
+            packed=packed,
+            model=packed.by_id[self.model.id],
+            flies=False,
+            leeway=Leeway(hovers=False),
+            gap_rules=(),
+        )
+        return not Trace(taxiing, [Position(x + east * length, y + north * length)]).is_barred
 
     @property
     def starts_on_the_table(self) -> bool:
@@ -234,10 +260,42 @@ class Movement:
                 "no-propulsion", f"{self.model.id} is a vehicle with no propulsion, {remedy}."
             )
 
+    def _filled(self, prices: PriceList) -> PriceList:
+        """With the usual value for each length that the game leaves out."""
+        height = self.model.posed_height
+        for name, usual in (
+            ("pace", self.allowance),
+            ("tallest_step", height),
+            ("safe_drop", height),
+            ("headroom", height),
+        ):
+            if math.isnan(value := getattr(prices, name)):
+                setattr(prices, name, usual)
+            elif value < 0 or (value == 0 and name in ("pace", "headroom")):
+                raise BadValue(
+                    f"the price list of {self.rules.title} has a {name} of {value:g}. Give more."
+                )
+        return prices
+
+    def _contact_gap(self, other: Model) -> float:
+        if other not in self._contact_gaps:
+            self._contact_gaps[other] = self.referee.contact_gap(self.model, other)
+        return self._contact_gaps[other]
+
+    def _touches(self, bodies: Records, other: Model) -> Flags:
+        view = self.referee.view_from(bodies, other)
+        return view.outward(self.in_contact(view))
+
     def _role_of(self, other: Model) -> int:
+        """It may stay in contact with those that it touches at the start."""
         if "casualty" in other.tags:
             return 0
+        role = TAKES_ROOM | HOSTILE * self.is_enemy(other)
         if self.rams(other):
-            return TAKES_ROOM | RAMMED
-        role = TAKES_ROOM if self.may_pass(other) else TAKES_ROOM | BLOCKS
-        return role if self.may_end_touching(other) else role | KEEP_OFF
+            return role | RAMMED
+        is_kept_off = not self.may_end_touching(other) and other not in self._touching
+        return role | BLOCKS * (not self.may_pass(other)) | KEEP_OFF * is_kept_off
+
+    @lazy
+    def _touching(self) -> list[Model]:
+        return self.referee.touching(self.model)

@@ -19,6 +19,7 @@ from geom.measure.footing import Fault
 from geom.measure.thresholds import within
 from geom.rays.shapes import Floats
 from geom.referee.referee import Measure, Referee
+from geom.referee.standing import Standing
 from geom.referee.weapons import Weapon
 from geom.scene.models.model import Model
 from geom.scene.packed.body_arrays import copy_of, joined, spots_at, taken
@@ -160,7 +161,7 @@ def _least(referee: Referee, model: Model, goal: str, is_met: Condition, aim: An
     for inches in _STEPS[first:].tolist():  # On a slope, the first may fall short.
         x, y = (model.at[:2] + inches * way).tolist()
         moved = Referee(referee.rules, referee.scene.move(model.id, model.at._replace(x=x, y=y)))
-        if moved.faults(model, body := moved.body_of(model))[0, 0] != Fault.NONE:
+        if Standing(moved, model).faults(body := moved.body_of(model))[0, 0] != Fault.NONE:
             break
         if is_met(body)[0]:
             return [Nudge(model, inches, goal, moved.scene)]

@@ -1,19 +1,18 @@
 """Applies a game's sight, distance and contact to the models of a scene."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from geom.core.tolerances import CONTACT, FARTHEST, LIMIT
+from geom.core.tolerances import CONTACT, LIMIT
 from geom.jit.structs import Records
 from geom.measure.access import Openings
 from geom.measure.body_batch import BodyBatch, Flags
-from geom.measure.contact import BY_CENTRE
-from geom.measure.footing import faults_of
+from geom.measure.footing import Fault, Leeway, faults_of
 from geom.measure.gaps import Indices, seats_near
-from geom.measure.hanging import is_hanging
+from geom.measure.shelter import pieces_round
+from geom.measure.underfoot import Footing, PackedGround
 from geom.referee.game import Game
 from geom.referee.lookup import Lookup
 from geom.scene.models.model import Model
@@ -25,6 +24,8 @@ from geom.sight.facts import Outward, View, every_pair
 from geom.sight.pair import Pair
 
 Measure = Callable[[View], Fact]
+
+_PROBES = 121
 
 
 class Referee(Lookup):
@@ -66,8 +67,8 @@ class Referee(Lookup):
 
     def touching(self, model: Model) -> list[Model]:
         """The other models that are in contact with one."""
-        others = self.models_near(model, CONTACT + 2 * LIMIT)
-        return self.those(self.rules._touches, model, others) if others else []
+        others = self.models_near(model, self.rules.widest_contact + 2 * LIMIT)
+        return self.those(self.rules.in_contact, model, others) if others else []
 
     def models_near(self, model: Model, inches: float) -> list[Model]:
         """The others whose bases may be so near to its own in plan. Some may prove further."""
@@ -79,7 +80,7 @@ class Referee(Lookup):
         """The same, for one body that stands in for a model elsewhere."""
         models, batch = self.packed.models, BodyBatch.of(self.packed).joined_by(stand_in)
         view = self.view(batch, every_pair([len(models)], range(len(models))), 1)
-        touches = view.outward(self.rules._touches(view))
+        touches = view.outward(self.rules.in_contact(view))
         return [m for seat, m in enumerate(models) if touches[seat] and seat != batch.seats[-1]]
 
     def view_from(self, stand_ins: Records, other: Model) -> View:
@@ -91,20 +92,35 @@ class Referee(Lookup):
     def touch(self, stand_ins: Records, other: Model) -> Flags:
         """Whether each of some bodies is in contact with a model."""
         view = self.view_from(stand_ins, other)
-        touches: Flags = view.outward(self.rules._touches(view))
+        touches: Flags = view.outward(self.rules.in_contact(view))
         return touches
 
-    def faults(self, model: Model, bodies: Records) -> Indices:
-        """Why the model may not stand as each of these bodies does. See `footing.faults_of`."""
-        leeway, flies = self.rules.leeway, "airborne" in model.tags
-        climbs = not model.tags & {"airborne", "vehicle"}
-        leeway = leeway._replace(hovers=leeway.hovers and flies, hangs=leeway.hangs and climbs)
-        barred = self.rules._barred_to(model)
-        return faults_of(self.packed, self.scene.table, bodies, leeway, barred)
+    def contact_gap(self, model: Model, other: Model) -> float:
+        """The widest gap at which the game has two models in contact, side by side. It is 0 if
+        they must touch."""
+        if (widest := self.rules.widest_contact) <= CONTACT:
+            return 0.0
+        low, high, theirs = 0.0, widest, self.body_of(other)
+        bodies = taken(self.body_of(model), np.zeros(_PROBES, np.intp))
+        bodies["at"], bodies["heading"] = theirs["at"], theirs["heading"]
+        for _ in range(3):
+            gaps = np.linspace(low, high, _PROBES)
+            apart = theirs["half_length"] + bodies["half_length"] + gaps
+            bodies["at"][:, :2] = theirs["at"][:, :2] + theirs["heading"] * apart[:, None]
+            view = self.view_from(bodies, other)
+            last = np.flatnonzero(view.outward(self.rules.in_contact(view))[:-1]).max(initial=0)
+            low, high = gaps[last : last + 2]
+        gap = float(view.outward(view.horizontal)[last])
+        return gap if gap > CONTACT + LIMIT else 0.0
 
     def is_hanging(self, model: Model) -> bool:
-        """Whether it is part of the way up a wall."""
-        return is_hanging(self.packed, self.scene.table, self.body_of(model))
+        """Whether it has nothing to stand on, but has a wall to hold."""
+        ground = PackedGround.of(self.packed.terrain, self.scene.table, Footing(on_climbable=True))
+        free, held = (
+            faults_of(self.packed, ground, self.body_of(model), Leeway(False, hangs))[0, 0]
+            for hangs in (False, True)
+        )
+        return bool(free == Fault.IN_THE_AIR and held == Fault.NONE)
 
     @property
     def openings(self) -> Openings:
@@ -121,14 +137,7 @@ class Referee(Lookup):
 
     def pieces_round(self, body: Records, label: str) -> list[Terrain]:
         """Those of this kind or trait in whose area one body stands, or under whose roof."""
-        terrain, (x, y, z) = self.packed.terrain, body["at"][0].tolist()
-        above = terrain.bare.crossings((x, y, z + float(body["height"][0]) / 2), (x, y, FARTHEST))
-        is_in = BodyBatch(self.packed, body).within[0] >= BY_CENTRE
-        pieces = [
-            *compress(terrain.area_pieces, is_in),
-            *(terrain.solid_pieces[i] for _, i in above),
-        ]
-        return [piece for piece in dict.fromkeys(pieces) if piece.is_a(label)]
+        return [piece for piece in pieces_round(self.packed, body) if piece.is_a(label)]
 
     def engaged_with(self, model: Model) -> list[Model]:
         """The living enemies that it touches."""

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from geom.core.tolerances import CONTACT
-from geom.meshes.frames import heading
-from geom.moves.course import STRIDE, Bar
-from geom.moves.trace import Happening, Trace
+from geom.moves.sweep.course import STRIDE, Bar
+from geom.moves.trace import NamedIncident, Trace
+from geom.rays.bodies import NOBODY
 from geom.referee.answers import Reason
 from geom.referee.movement import Movement
+from geom.referee.price_list import PriceList
 from geom.referee.referee import living
 from geom.scene.models.model import Model
 from geom.scene.openings import Opening
@@ -40,7 +41,7 @@ BARS: Mapping[Bar, Reason] = {
     Bar.NO_GAP: Reason("cannot-jump", "There is no gap there to jump.", ""),
     Bar.JUMP_TOO_FAR: Reason(
         "jump-too-far",
-        "A jump by {source} may go {prices.longest_jump:.3g} in.",
+        "That jump is too long for {source}.",
         "",
     ),
     Bar.NO_HATCH: Reason("cannot-climb", "{source} may not go through the hatch {by}.", ""),
@@ -51,17 +52,24 @@ BARS: Mapping[Bar, Reason] = {
     Bar.NOT_LEVEL: Reason("not-level", "{source} must keep to level ground.", ""),
     Bar.UPHILL: Reason("uphill", "{source} may not go up {by}.", ""),
     Bar.SHARP_TURN: Reason(
-        "turn-too-sharp", "{source} may turn {prices.sharpest_turn:g} degrees at most.", ""
+        "turn-too-sharp", "{source} may turn {prices.turning.sharpest:g} degrees at most.", ""
     ),
     Bar.TOO_MANY_TURNS: Reason("too-many-turns", "{source} has no turn left.", ""),
     Bar.NO_ASCENT: Reason("cannot-ascend", "{source} may not ascend.", ""),
     Bar.UP_AND_DOWN: Reason("up-and-down", "{source} may not both ascend and descend.", ""),
     Bar.TOO_STEEP: Reason(
-        "too-steep", "{source} must fly {prices.forward_a_band:g} in forward for each band.", ""
+        "too-steep",
+        "{source} must fly {prices.flying.forward_a_band:g} in forward for each band.",
+        "",
     ),
     Bar.NO_LANDING: Reason(
         "cannot-land", "{source} may not land on or take off from {by}, which is rough.", ""
     ),
+    Bar.NO_STEP: Reason("obstacle", "{source} may not cross {by}.", ""),
+    Bar.NO_STOP: Reason(
+        "cannot-stand", "{source} has nowhere to stand between two of its actions.", ""
+    ),
+    Bar.SHUT_IN: Reason("enclosed", "{source} may not fly into or out of a closed room.", ""),
 }
 _TOO_SMALL = Reason(
     "opening-too-small",
@@ -94,19 +102,19 @@ class Stop(NamedTuple):
     by: str | None = None
 
 
-def stop_for(movement: Movement, trace: Trace, event: Happening) -> Stop:
-    bar, by, model, prices = Bar(event.what), event.by, movement.model, trace.mover.prices
+def stop_for(movement: Movement, trace: Trace, event: NamedIncident) -> Stop:
+    bar, by, model, prices = Bar(event.what), event.by, movement.model, movement.price_list
     hole = by if isinstance(by, Opening) else None
     if bar == Bar.OBSTACLE and isinstance(by, Terrain):
         hole = _opening_ahead(trace, by, event.along)
     reason = hole and bar in (Bar.OBSTACLE, Bar.SMALL_OPENING) and _fault_of(hole, trace)
     if bar == Bar.NARROW_GAP and isinstance(by, Model) and event.also:
         reason = movement.narrow_gap(by, event.also)
-    if bar == Bar.OBSTACLE and prices.flies:
+    if bar == Bar.OBSTACLE and movement.flies:
         reason = reason or _IN_FLIGHT
-    if bar == Bar.NO_ASCENT and not prices.flies:
+    if bar == Bar.NO_ASCENT and not movement.flies:
         reason = _TOO_HIGH
-    reason = reason or movement.word_for(bar) or BARS[bar]
+    reason = reason or _reason_in(prices, event) or movement.word_for(bar) or BARS[bar]
     names = {
         "source": model.id,
         "by": by.id if by else "terrain",
@@ -116,6 +124,16 @@ def stop_for(movement: Movement, trace: Trace, event: Happening) -> Stop:
     return Stop(event.along, said, by.piece if isinstance(by, Opening) else by.id if by else None)
 
 
+def _reason_in(prices: PriceList, incident: NamedIncident) -> Reason | None:
+    """The price list's own words, if it is one of its prices that bars the move."""
+    if incident.what == Bar.IMPASSABLE and isinstance(piece := incident.by, Terrain):
+        return next(
+            (prices.ground[label].reason for label in prices.barred if piece.is_a(label)), None
+        )
+    price = prices.rates()[incident.rate] if incident.rate != NOBODY else None
+    return price.reason if price else None
+
+
 def brushes(movement: Movement, trace: Trace) -> Iterator[Stop]:
     """Where a straight move comes into contact with each model that it may not pass, but does not
     run into. Those that it touches at the start do not count."""
@@ -123,12 +141,12 @@ def brushes(movement: Movement, trace: Trace) -> Iterator[Stop]:
     if not trace.plan:
         return
     east, north = (trace.arrivals[-1][:2] - start) / trace.plan
-    run_into = [event.by for event in trace.events if event.what == Bar.MODEL]
-    excused = [*run_into, *referee.touching(model)]
-    for other in living(referee.models_near(model, trace.plan + 2 * CONTACT)):
+    run_into = [event.by for event in trace.incidents if event.what == Bar.MODEL]
+    excused, widest = [*run_into, *referee.touching(model)], referee.rules.widest_contact
+    for other in living(referee.models_near(model, trace.plan + 2 * widest)):
         body = referee.body_of(other)
         ahead, aside = np.array([[east, north], [-north, east]]) @ (body["at"][0, :2] - start)
-        reach = body["reach"][0] + trace.mover.body["reach"][0] + 2 * CONTACT
+        reach = body["reach"][0] + trace.mover.body["reach"][0] + 2 * widest
         first, last = max(ahead - reach, 0), min(ahead + reach, trace.plan)
         if abs(aside) > reach or first > last or other in excused or movement.may_pass(other):
             continue
@@ -139,7 +157,7 @@ def brushes(movement: Movement, trace: Trace) -> Iterator[Stop]:
             view = referee.view_from(bodies, other)
             gaps = np.where(touches, view.outward(view.horizontal), np.inf)
             nearest = float(alongs[gaps.argmin()])
-            yield stop_for(movement, trace, Happening(nearest, Bar.MODEL, other, None))
+            yield stop_for(movement, trace, NamedIncident(nearest, Bar.MODEL, other))
 
 
 def _opening_ahead(trace: Trace, piece: Terrain, along: float) -> Opening | None:
@@ -148,17 +166,16 @@ def _opening_ahead(trace: Trace, piece: Terrain, along: float) -> Opening | None
         return None
     at, radius = trace.points(np.array([along - 1e-9]))[0], trace.mover.model.base.length / 2
     for hole in piece.openings:
-        east, north = heading(hole.facing)
-        ahead, aside = np.abs(np.array([[east, north], [-north, east]]) @ (at - hole.centre)[:2])
+        ahead, aside = hole.gaps_to((at[0], at[1]))
         is_level = hole.floor - 2 * CONTACT <= at[2] < hole.ceiling
-        is_at = aside <= hole.width / 2 and ahead <= hole.length / 2 + radius + STRIDE
+        is_at = not aside and ahead <= radius + STRIDE
         if hole.kind != "window" and is_level and is_at:
             return hole
     return None
 
 
 def _fault_of(hole: Opening, trace: Trace) -> Reason | None:
-    prices, width = trace.mover.prices, trace.mover.model.base.width
+    prices, width = trace.mover.gait, trace.mover.model.base.width
     if not hole.open:
         return _CLOSED
     if prices.size:

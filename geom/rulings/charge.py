@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 from geom.jit.structs import Records
 from geom.measure.body_batch import Flags
 from geom.measure.thresholds import within
-from geom.moves.goals import AgainstModel
-from geom.moves.routes import Way, best_way, straight_way
+from geom.moves.search.goals import AgainstModel
+from geom.moves.search.routes import Way, best_way, straight_way
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import Allowance, ModelId
 from geom.referee.movement import CHARGING, Movement

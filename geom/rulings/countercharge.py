@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, NamedTuple, Self
 
 from geom.core.errors import inside
 from geom.moves.paths import Via
-from geom.moves.routes import Way
+from geom.moves.search.routes import Way
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import Length, MaybeWaypoints, ModelId, about
 from geom.referee.movement import Movement
@@ -118,7 +118,7 @@ class Countercharge(PairRuling):
         return _Meeting(said, in_order, {first._model.id: ways[first], second._model.id: way})
 
     def _what_bars(self, way: Way) -> Reason:
-        bars = (event for event in way.trace.events if event.what > 0)
+        bars = (event for event in way.trace.incidents if event.what > 0)
         stops = (stop_for(self._own._movement, way.trace, event).reason for event in bars)
         return next(stops, self._say(_NO_WAY))
 
@@ -126,7 +126,7 @@ class Countercharge(PairRuling):
 def _halfway(way: Way, half: float) -> tuple[float, XYZ, float]:
     """How far a model gets towards halfway, where that is, and its facing there."""
     trace = way.trace
-    barred_at = [event.along for event in trace.events if event.what > 0]
+    barred_at = [event.along for event in trace.incidents if event.what > 0]
     inches, at = trace.last_footing(min(half, trace.ran_out_at, *barred_at))
     return inches, at, trace.facing_at(inches)
 

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, NamedTuple
 from geom.core import parsing
 from geom.core.errors import BadValue, MissingValue, inside, quote
 from geom.measure.footing import Fault
-from geom.moves.course import Bar
+from geom.moves.sweep.course import Bar
 from geom.rays.bodies import NOBODY
 from geom.referee import disembarking
 from geom.referee.answers import Caution, Reason, fact
@@ -14,6 +14,7 @@ from geom.referee.arguments import MaybeLength, MaybeName, Name, about
 from geom.referee.formation import Formation
 from geom.referee.question import no_rule
 from geom.referee.referee import living, named
+from geom.referee.standing import Standing
 from geom.referee.stops import BARS
 from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy, question
 from geom.rulings.coherency import Coherency
@@ -128,7 +129,7 @@ class Deploy(Ruling):
     def _cannot_stand(self) -> Iterator[tuple[list[Model], Reason]]:
         referee = self._referee
         for model in self._formation.models:
-            fault, thing = referee.faults(model, referee.body_of(model))[0].tolist()
+            fault, thing = Standing(referee, model).faults(referee.body_of(model))[0].tolist()
             if fault != Fault.NONE:
                 by = None if thing == NOBODY else referee.packed.things[thing].id
                 yield [model], BARS[Bar(fault)].saying(source=model.id, by=by)

@@ -6,12 +6,14 @@ from typing import Annotated, ClassVar, NamedTuple
 from geom.core import parsing
 from geom.core.errors import inside
 from geom.measure import lobs
+from geom.measure.shelter import pieces_round, roofs_over
 from geom.measure.thresholds import within
 from geom.referee.answers import Reason, fact
 from geom.referee.arguments import Count, Flag, MinRange, ModelId, ModelOrSpot, Names, Ranges, about
 from geom.referee.attempts import Term
 from geom.rulings import Game, Model, Pair, Referee, Scene, Weapon, lazy, question
 from geom.rulings.shot import Riders, Shot
+from geom.scene.packed.body_arrays import spots_at
 from geom.scene.terrain import Terrain
 
 SOURCE, TARGET = "source", "target"
@@ -138,11 +140,12 @@ class Indirect(Shot):
 
     @lazy
     def _roofs(self) -> dict[str, list[Terrain]]:
-        return {end: lobs.roofs_over(self._ground, foot) for end, foot in self._feet.items()}
+        return {end: roofs_over(self._ground, foot.at) for end, foot in self._feet.items()}
 
     @lazy
     def _inside(self) -> dict[str, list[Terrain]]:
-        return {end: lobs.pieces_around(self._ground, foot) for end, foot in self._feet.items()}
+        packed, feet = self._referee.packed, self._feet
+        return {end: pieces_round(packed, spots_at([foot.at])) for end, foot in feet.items()}
 
     def _is_a_roof(self, piece: Terrain) -> bool:
         return piece in self._roofs[SOURCE] + self._roofs[TARGET]

@@ -19,6 +19,7 @@ from geom.referee.arguments import Length, ModelId, Name, Traits, about
 from geom.referee.attempts import Attempt, Term
 from geom.referee.question import no_rule
 from geom.referee.referee import living
+from geom.referee.standing import Standing
 from geom.referee.weapons import Weapon
 from geom.rulings import Game, Model, Pair, Referee, Scene, lazy, question
 from geom.scene.openings import Opening
@@ -194,7 +195,7 @@ class Melee(Attempt):
             return True
         slid = self._referee.bodies_of([attacker])
         slid["at"][0, :2] += [each / apart * _OPPOSITE for each in offset]
-        return bool(self._referee.faults(attacker, slid)[0, 0] != Fault.NONE)
+        return bool(Standing(self._referee, attacker).faults(slid)[0, 0] != Fault.NONE)
 
 
 def _is_glazed(piece: Terrain, pair: Pair) -> bool:

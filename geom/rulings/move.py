@@ -8,8 +8,9 @@ from geom.core import units
 from geom.core.errors import BadValue, inside
 from geom.core.tolerances import CONTACT
 from geom.measure.thresholds import within
-from geom.moves.course import DANGER, RAMMING, Bar
+from geom.measure.underfoot import FIRST_PRICED
 from geom.moves.paths import Via
+from geom.moves.sweep.course import DANGER, RAMMING, Bar
 from geom.moves.trace import Trace
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import (
@@ -112,8 +113,11 @@ class Move(Ruling):
     def reasons(self) -> list[Reason]:
         """Those that bar it come first, in order along the path."""
         movement, noted = self._movement, self._trace.notes
-        words = [movement.word_for_note(note) for note in movement.notes if noted & note]
-        notes = [reason for reason in words if reason]
+        rates = movement.price_list.rates() if noted else ()
+        order = *range(FIRST_PRICED, len(rates)), *range(min(FIRST_PRICED, len(rates)))
+        notes = [
+            price.reason for i in order if noted >> i & 1 and (price := rates[i]) and price.reason
+        ]
         bars = [stop.reason for stop in self._stops] or [self._say(_WITHIN)]
         found = [*bars, *map(self._say, [*notes, *movement.remarks(self._trace)])]
         return list(dict.fromkeys(r._replace(section=r.section or movement.section) for r in found))
@@ -127,7 +131,9 @@ class Move(Ruling):
         return f"{self._movement.model.id}: {outcome} move {self.length:.4g} in"
 
     def _ids_of(self, what: int) -> list[str]:
-        return list(dict.fromkeys(e.by.id for e in self._trace.events if e.what == what and e.by))
+        return list(
+            dict.fromkeys(e.by.id for e in self._trace.incidents if e.what == what and e.by)
+        )
 
     def _say(self, reason: Reason, **values: object) -> Reason:
         movement = self._movement
@@ -146,7 +152,7 @@ class Move(Ruling):
     @lazy
     def _stops(self) -> list[Stop]:
         movement, trace, has = self._movement, self._trace, self._movement.order.actions
-        events = [event for event in trace.events if event.what > 0]
+        events = [event for event in trace.incidents if event.what > 0]
         # To end on a model or in a wall that it has already run into is no further fault.
         met = {event.by for event in events if event.what in (Bar.MODEL, Bar.OBSTACLE)}
         stops = [

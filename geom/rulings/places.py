@@ -13,6 +13,7 @@ from geom.moves.grid import places_for
 from geom.rays.shapes import Floats
 from geom.referee.answers import fact
 from geom.referee.arguments import Cell, MaybeName, ModelId, about
+from geom.referee.standing import Standing
 from geom.rulings import Game, Model, Referee, Ruling, Scene, question
 from geom.scene.packed.packed_terrain import Zones
 from geom.scene.terrain import Area
@@ -32,11 +33,10 @@ class Places(Ruling):
                     )
             outline = packed.regions[name].footprint
             bounds = np.reshape(outline.bounds, (2, 2))
-        seat, table = packed.seats[model.id], referee.scene.table
-        on_climbable = self._rules.leeway.on_climbable
-        places = places_for(packed, seat, table, self._cell, on_climbable, None, bounds)
+        seat, ground = packed.seats[model.id], Standing(referee, model).ground
+        places = places_for(ground, referee.body_of(model), self._cell, None, bounds)
         bodies = places.bodies(packed, seat)
-        is_legal = referee.faults(model, bodies)[:, 0] == Fault.NONE
+        is_legal = Standing(referee, model).faults(bodies)[:, 0] == Fault.NONE
         if outline is not None:
             is_legal &= wholly_within(Zones([Area(outline, 0, math.inf)]), bodies)
         self._places: Floats = bodies["at"][is_legal]

@@ -42,7 +42,7 @@ class Range(PairRuling):
         if self._landmark:
             is_inches = self._rules.measured_in == "in"
             return bool(within(self._pair.straight if is_inches else self.distance, CONTACT))
-        return bool(self._rules._touches(self._pair))
+        return bool(self._rules.in_contact(self._pair))
 
     @fact
     def range_band(self) -> str | None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from geom.core import parsing
 from geom.core.errors import BadValue, inside, quote
-from geom.moves.reachable import Reachable
+from geom.moves.search.reachable import Reachable
 from geom.moves.trace import Trace
 from geom.rays.shapes import Floats
 from geom.referee.answers import Caution, Reason, fact

@@ -7,10 +7,10 @@ import numpy as np
 
 from geom.core import limits, parsing
 from geom.core.errors import BadValue, UnknownId, inside, quote, suggest
-from geom.moves.course import SAME_FLOOR
-from geom.moves.goals import AgainstModel, AgainstPiece, AtSpot, Goal
 from geom.moves.paths import Jump, Via, waypoints_for
-from geom.moves.routes import Way, best_way, straight_way
+from geom.moves.search.goals import AgainstModel, AgainstPiece, AtSpot, Goal
+from geom.moves.search.routes import Way, best_way, straight_way
+from geom.moves.sweep.course import SAME_FLOOR
 from geom.referee.answers import Reason, fact
 from geom.referee.arguments import Actions, Allowance, Manner, ModelId, ModelOrSpot, about
 from geom.referee.movement import Movement
@@ -88,9 +88,9 @@ def _goal(movement: Movement, target: object) -> Goal:
     if not parsing.is_single(target):
         spot: Position = read_position(target)
         (waypoint,), _ = waypoints_for(mover, [spot])
-        level = mover.start[2] if mover.prices.hovers else waypoint["floor"]
+        level = mover.start[2] if mover.leeway.hovers else waypoint["floor"]
         height = level if np.isnan(waypoint["height"]) else waypoint["height"]
-        is_on_floor = not mover.prices.flies and abs(height - waypoint["floor"]) <= SAME_FLOOR
+        is_on_floor = not mover.flies and abs(height - waypoint["floor"]) <= SAME_FLOOR
         return AtSpot(np.array([spot.x, spot.y, waypoint["floor"] if is_on_floor else height]))
     name, packed = parsing.text(target), referee.packed
     if piece := packed.terrain.by_id.get(name) or packed.regions.get(name):

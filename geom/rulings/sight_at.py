@@ -13,9 +13,10 @@ from geom.measure.footing import Fault
 from geom.rays.batches import as_rows, check_finite
 from geom.rays.shapes import Floats
 from geom.referee.arguments import ModelId, Others, Positions, few_sightings
+from geom.referee.standing import Standing
 from geom.rulings import Game, Referee, Scene, question
 from geom.rulings.sight_matrix import Arrays, SightArrays, arrays_of
-from geom.scene.packed.standing import EXACT, LOWEST
+from geom.scene.packed.floor_finding import EXACT, LOWEST
 from geom.sight.facts import every_pair
 
 
@@ -63,9 +64,10 @@ def ask_sight_at(
 
     ids, arrays = tuple(packed.models[s].id for s in seats), arrays_of(rules, view)
     distance = {"distance": np.broadcast_to(rules.distance(view), view.pairs.shape)}
+    faults = Standing(referee, packed.models[seat]).faults(batch.bodies[stand_ins])
     more = {
         "positions": batch.bodies["at"][stand_ins].copy(),
-        "fits": referee.faults(packed.models[seat], batch.bodies[stand_ins])[:, 0] == Fault.NONE,
+        "fits": faults[:, 0] == Fault.NONE,
         "incoming": SightArrays(ids, rules.levels, one_way(arrays, 1)),
     }
     return SightAt(ids, rules.levels, {**one_way(arrays | distance, 0), **more})

@@ -2,11 +2,12 @@
 
 from geom.core.tolerances import CONTACT
 from geom.measure.footing import Fault, supports_of
-from geom.moves.course import Bar
+from geom.moves.sweep.course import Bar
 from geom.rays.bodies import NOBODY
 from geom.referee.answers import Reason, fact
 from geom.referee.arguments import ModelId
 from geom.referee.movement import Movement
+from geom.referee.standing import Standing
 from geom.referee.stops import BARS
 from geom.rulings import Game, Model, Referee, Ruling, Scene, question
 from geom.scene.positions import XYZ
@@ -18,7 +19,7 @@ class Stand(Ruling):
     def __init__(self, referee: Referee, model: Model) -> None:
         super().__init__(referee)
         self._model, self._body = model, referee.body_of(model)
-        self._fault, self._thing = referee.faults(model, self._body)[0].tolist()
+        self._fault, self._thing = Standing(referee, model).faults(self._body)[0].tolist()
 
     @fact
     def legal(self) -> bool:

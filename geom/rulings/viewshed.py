@@ -18,6 +18,7 @@ from geom.rays.shapes import Floats
 from geom.referee.answers import fact
 from geom.referee.arguments import BaseSize, Length, Lookers, MaybeLength, about
 from geom.referee.lookers import lookers
+from geom.referee.standing import Standing
 from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy, question
 from geom.scene.models.model import ModelForm
 from geom.scene.packed.packed_scene import PackedScene
@@ -137,10 +138,10 @@ class Viewshed(Ruling):
     def _find_places(self) -> StandingPlaces:
         """The terrain keeps the last that were found, since fog is asked for at every move."""
         target, kept = self._packed.models[self._seat], self._packed.terrain.kept
-        grid = self._referee.scene.table, self._cell, self._rules.leeway.on_climbable
+        ground, body = Standing(self._referee, target).ground, self._packed.bodies[self._seat :][:1]
         key, places = kept.get(Viewshed, (None, None))
-        if key != (wanted := (target.base, target.height, grid)):
-            places = places_for(self._packed, self._seat, *grid, self._threads)
+        if key != (wanted := (target.base, target.height, ground, self._cell)):
+            places = places_for(ground, body, self._cell, self._threads)
             if len(places.at) <= _MOST_KEPT:
                 kept[Viewshed] = wanted, places
         found: StandingPlaces = places

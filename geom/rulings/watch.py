@@ -21,7 +21,7 @@ from geom.referee.referee import Referee
 from geom.referee.ruling import Ruling
 from geom.referee.weapons import Weapon
 from geom.scene.models.model import Model
-from geom.scene.packed.standing import EXACT
+from geom.scene.packed.floor_finding import EXACT
 from geom.scene.positions import XYZ
 from geom.scene.scene import Scene
 from geom.sight.ends import Fact
@@ -57,7 +57,7 @@ class Watch(Ruling):
         self._watcher, self._mover, self._weapon = watcher, mover, weapon
         # Whether the move is legal is not asked, so any price will do.
         plain = Movement(referee, mover, Order(limits.PATH_INCHES)).mover
-        plain.prices.goes_lengthwise, plain.prices.hovers = False, True
+        plain.goes_lengthwise, plain.leeway = False, plain.leeway._replace(hovers=plain.flies)
         self._trace = Trace(plain, waypoints)
 
     @fact

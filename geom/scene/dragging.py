@@ -8,6 +8,7 @@ import shapely
 from geom.core.tolerances import CONTACT, SAME_LEVEL
 from geom.meshes.footprints import without_holes
 from geom.scene.models.model import Model
+from geom.scene.packed.body_arrays import copy_of
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.positions import XY, Position
 from geom.scene.resting.ledges import drawn_in, foot_of, ledges_of
@@ -63,9 +64,9 @@ def put_model(
 
 def _floor(scene: PackedScene, model: Model, xy: XY, near: float) -> float:
     """The height of the floor under the model's centre."""
-    form = model.form.model_copy(update={"at": Position(*xy, near=near)})
-    (body,) = PackedScene(scene.terrain, [Model(form, model.figure)], {}).bodies
-    return round(float(body["at"][2] - body["sink"] / 2), 6)
+    body = copy_of(model.body)
+    body["at"] = *xy, 0
+    return round(float(scene.terrain.stand(body, near, model.height)[0]), 6)
 
 
 def put_piece(scene: PackedScene, piece: Terrain, xy: XY, near: float | None) -> dict[str, Any]:

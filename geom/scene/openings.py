@@ -7,6 +7,7 @@ from geom.core import parsing
 from geom.core.errors import BadValue, quote
 from geom.core.parsing import Angle, Distance, Field, Flag, Form, Origin, Size, Text
 from geom.core.tolerances import LIMIT
+from geom.meshes.frames import heading
 from geom.scene.positions import XY, XY_SCHEMA, XYZ, read_xy
 
 _LARGEST_SIZE = 6
@@ -32,6 +33,21 @@ class Opening(NamedTuple):
     """A base between `floor` and this height is on its level. A hatch's level spans two storeys."""
     size: int
     open: bool
+
+    def either_side(self, radius: float) -> list[XY]:
+        """Where a base touches a door or a window squarely, behind it and in front."""
+        (x, y, _), (east, north), out = self.centre, heading(self.facing), self.length / 2 + radius
+        return [(x + east * out * side, y + north * out * side) for side in (-1, 1)]
+
+    def gaps_to(self, point: XY) -> XY:
+        """How far a point is beyond it in plan: along its `facing`, and to one side."""
+        (east, north), x, y = (
+            heading(self.facing),
+            point[0] - self.centre[0],
+            point[1] - self.centre[1],
+        )
+        ahead, aside = abs(x * east + y * north), abs(y * east - x * north)
+        return max(ahead - self.length / 2, 0.0), max(aside - self.width / 2, 0.0)
 
 
 def _read_size(value: object, origin: Origin) -> int:

@@ -22,7 +22,7 @@ from geom.scene.models.transports import transports_of
 from geom.scene.openings import Opening
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.packed_terrain import PackedTerrain
-from geom.scene.positions import XY, XYZ, read_outline, read_position
+from geom.scene.positions import XY, XYZ, Position, read_outline, read_position
 from geom.scene.region import Region, RegionForm
 from geom.scene.resting.settling import Given, let_down, settled
 from geom.scene.solids.mesh_file import File, Unit
@@ -91,8 +91,7 @@ class Scene(Frozen):
     @property
     def openings(self) -> Mapping[str, Opening]:
         """The doors, windows and hatches of every piece by id, in order."""
-        pieces = self._packed.terrain.pieces
-        return MappingProxyType({each.id: each for piece in pieces for each in piece.openings})
+        return MappingProxyType(self._packed.terrain.openings)
 
     @property
     def extra(self) -> dict[str, Any]:
@@ -177,7 +176,17 @@ class Scene(Frozen):
             raise UnknownId(f"there is no door, window or hatch {quote(name)}. {remedy}")
         with inside(name):
             piece = self.terrain[opening.piece].with_open(opening, is_open)
-        return self._becoming(self._with_piece(piece), {})
+        scene = self._becoming(self._with_piece(piece), {})
+        return scene if is_open else scene._with_models_as_in(self)
+
+    def _with_models_as_in(self, before: "Scene") -> "Scene":
+        """A door that closes moves nobody. One who would find another floor is given its height."""
+        packed, places = self._packed, before._packed.bodies["at"]
+        for seat in np.flatnonzero(packed.bodies["at"][:, 2] != places[:, 2]).tolist():
+            model = packed.models[seat]
+            form = model.form.model_copy(update={"at": Position(*places[seat].tolist())})
+            packed = packed.replacing(Model(form, model.figure))
+        return self._with(_packed=packed)
 
     def _with_piece(self, piece: Terrain) -> PackedScene:
         """A copy in which this piece replaces the one with the same id."""

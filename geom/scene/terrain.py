@@ -262,6 +262,11 @@ class Terrain(Item[TerrainForm]):
         changed = structure.with_open(structure.holes()[self.openings.index(opening)], is_open)
         return Terrain(self.form.model_copy(update={self.form.solid_key: changed}))
 
+    @property
+    def labels(self) -> frozenset[str]:
+        """Its kind and its traits."""
+        return self.traits | {self.kind}
+
     def is_a(self, label: str) -> bool:
         """Whether it is of this kind, or has this trait."""
         if label not in _LABELS:

@@ -6,9 +6,11 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from geom.core.lazy import lazy
+from geom.core.tolerances import CONTACT
 from geom.measure import contact
 from geom.measure.access import Access, Openings
 from geom.measure.body_batch import BodyBatch, RegionNumber, first_zone
+from geom.measure.footing import supports_of
 from geom.rays.bodies import NOBODY
 from geom.scene.models.model import Model
 
@@ -49,6 +51,15 @@ class End:
         packed = self._batch.packed
         sizes = packed.keep("size", lambda: np.array([*(m.size for m in packed.models), 0]))
         return sizes[self._batch.seats[self._rows]]
+
+    @property
+    def is_down(self) -> Fact:
+        """Whether its base is on the table or a piece."""
+        batch = self._batch
+        is_down = (batch.floors <= 2 * CONTACT) | (
+            supports_of(batch.packed.terrain, batch.bodies) != NOBODY
+        )
+        return is_down[self._rows]
 
     def has_pose(self, pose: str) -> Fact:
         return self._of_models(("pose", pose), lambda model: model.pose == pose)

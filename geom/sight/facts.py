@@ -261,7 +261,7 @@ class View:
 
     @lazy
     def _gaps(self) -> Floats:
-        return gaps.gaps_between(self.batch.bodies, self.pairs)
+        return gaps.gaps_between(self.batch.bodies, self.pairs, self.batch.packed.terrain)
 
     @lazy
     def _angles(self) -> Floats:

@@ -20,8 +20,8 @@ from geom.rays.bodies import NOBODY
 from geom.rays.world import RayCaster
 from geom.scene.models.model import Model
 from geom.scene.packed.body_arrays import joined
+from geom.scene.packed.floor_finding import wanted_floor
 from geom.scene.packed.packed_scene import PackedScene
-from geom.scene.packed.standing import wanted_floor
 from geom.scene.positions import XYZ, Position, read_position
 from geom.scene.terrain import Terrain
 from geom.sight import any_part, five_point, lines

@@ -8,8 +8,6 @@ from geom.core.lazy import lazy
 from geom.measure.contact import Bytes
 from geom.measure.in_plan import EVERY_LINE, NO_LINE, Footprints, Nearness
 from geom.measure.thresholds import is_any
-from geom.rays.bodies import Body
-from geom.rays.volumes import pack
 from geom.rays.world import RayCaster
 from geom.scene.packed.body_arrays import taken
 from geom.scene.packed.packed_terrain import PackedTerrain
@@ -107,6 +105,6 @@ def _alone(terrain: PackedTerrain, piece: Terrain, blocks: bool) -> RayCaster:
     """A caster in which nothing blocks but perhaps this piece's solid."""
     if (key := (_alone, piece.id, blocks)) not in terrain.kept:
         chosen = [blocks and other is piece for other in terrain.solid_pieces]
-        terrain.kept[key] = RayCaster(terrain.solids, pack([]), np.zeros(0, Body.dtype), chosen)
+        terrain.kept[key] = terrain.caster(chosen)
     found: RayCaster = terrain.kept[key]
     return found

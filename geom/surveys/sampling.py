@@ -15,12 +15,12 @@ from geom.core.tolerances import LIMIT
 from geom.games.rules import Rules
 from geom.measure.body_batch import BodyBatch, Flags
 from geom.measure.gaps import Indices
-from geom.measure.ground import PackedGround
 from geom.measure.thresholds import within
 from geom.moves.grid import grid_shape, standing_at
 from geom.rays.shapes import Floats
 from geom.referee.referee import Referee
-from geom.scene.packed.standing import EXACT
+from geom.referee.standing import Standing
+from geom.scene.packed.floor_finding import EXACT
 from geom.scene.scene import Scene
 from geom.sight.facts import View, every_pair
 
@@ -35,12 +35,11 @@ class Samples(NamedTuple):
     """Places where a trooper may stand, by point in plan and then upward."""
 
     at: Floats
-    sinks: Floats
     is_lowest: Flags
     """Whether it is on the lowest floor at its point."""
 
     def where(self, chosen: Flags) -> "Samples":
-        return Samples(self.at[chosen], self.sinks[chosen], self.is_lowest[chosen])
+        return Samples(self.at[chosen], self.is_lowest[chosen])
 
 
 class Shots(NamedTuple):
@@ -64,15 +63,14 @@ class Troopers:
         pair = [{"id": name, "at": _NOWHERE} for name in ("\0looker", "\0target")]
         self._referee = Referee(rules, empty.add(models=pair))
         self._packed = packed = self._referee.packed
-        self._ground = PackedGround.of(packed.terrain, empty.table)
+        self._ground = Standing(self._referee, packed.models[0]).ground
         self._table = shapely.box(0, 0, *empty.table)
         self.radius, self.height = packed.models[0].base.width / 2, packed.models[0].height
 
     def at(self, points: Floats) -> Samples:
         """On every floor over (n, 2) points."""
-        body, on_climbable = self._packed.bodies[:1], self.rules.leeway.on_climbable
-        rows = standing_at(self._ground, body, points, on_climbable)
-        return Samples(rows[:, :3], rows[:, 3], np.diff(rows[:, 4], prepend=-1) > 0)
+        rows = standing_at(self._ground, self._packed.bodies[:1], points)
+        return Samples(rows[:, :3], np.diff(rows[:, 3], prepend=-1) > 0)
 
     def all_over(self, cell: float) -> Samples:
         """At the centres of a grid of cells in the middle of the table."""
@@ -123,7 +121,7 @@ class Troopers:
         packed, bodies = self._packed, []
         for seat, samples in (_LOOKER, lookers), (_TARGET, targets):
             bodies.append(packed.at_each(seat, samples.at, EXACT))
-            bodies[-1]["at"], bodies[-1]["sink"] = samples.at, samples.sinks
+            bodies[-1]["at"] = samples.at
         rows = np.ascontiguousarray(pairs + len(packed.models) + (0, len(lookers.at)))
         return self._referee.view(BodyBatch.of(packed).joined_by(*bodies), rows, None)
 

@@ -77,6 +77,5 @@ def land(
 
 def _on_surfaces(packed: PackedScene, points: Floats) -> Floats:
     """Each point on the surface nearest its height."""
-    wishes = np.full((len(points), 2), CONTACT)
-    wishes[:, 0] = points[:, 2]
-    return np.array(packed.terrain.stand(spots_at(points), wishes)["at"])
+    packed.terrain.stand(spots := spots_at(points), points[:, 2], CONTACT)
+    return np.array(spots["at"])

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import geom
-from geom.moves import routes
+from geom.moves.search import routes
 from tests.games.test_moves import GAMES, A, block, charge, codes, model, patch, wall
 from tests.support import table
 
@@ -139,7 +139,7 @@ def test_a_model_that_may_not_move_reaches_nowhere_and_is_told_why():
     ],
 )
 def test_work_past_a_limit_is_refused_before_any_is_done(question, place, monkeypatch):
-    for kernel in "geom.moves.lattice.places_near", "geom.moves.grid.standing_at":
+    for kernel in "geom.moves.search.lattice.places_near", "geom.moves.grid.standing_at":
         monkeypatch.setattr(kernel, None)
     with pytest.raises(geom.GeomError, match=place) as refusal:
         geom.ask(table(game="warsurge"), {"source": "a"} | question)

@@ -6,24 +6,27 @@ from typing import ClassVar
 
 from geom.games import (
     CONTACT,
+    Action,
     Ban,
     Bar,
+    Barred,
     Caution,
+    Cost,
     Fall,
+    Flying,
     GapRule,
-    Measured,
+    Jumping,
     Model,
     Movement,
-    Note,
-    Pay,
-    Prices,
+    Pace,
+    PriceList,
     Reason,
     Slows,
     Terrain,
     Trace,
+    Turning,
     Turns,
     lazy,
-    living,
     rounded_down,
     rounded_up,
     within,
@@ -42,6 +45,19 @@ LARGEST_SNAGGED, WIRE_AN_ACTION = 3, 2
 _NOT_FROM_A_MELEE = ("run", "leap", "trample", "charge")
 _TERRAIN, _ENEMIES = "Terrain and Movement", "Moving between Enemy Models"
 _VEHICLES, _FLYING = "Vehicles: General Movement Rules", "Flying Models: Movement"
+ROUGH = Reason("rough", "Rough terrain slows it.", _TERRAIN)
+LIMITING = Reason("obstruction", "Each limiting piece takes an action.", _TERRAIN)
+STOREY = Reason("obstruction", "Each storey takes an action.", "Buildings and Structures")
+SILL = Reason("window", "A window's sill is limiting terrain.", _TERRAIN)
+CLIMB = Reason("climb", "A climb starts a new action, and each goes an inch short.", "Climb")
+JUMP_DOWN = Reason("jump", "A jump down starts a new action.", "Jumping Down")
+NO_JUMP_DOWN = Reason("cannot-jump", "A charge may not jump down.", "Jumping Down")
+JUMP = Reason("jump", "A jump takes an action.", "Jump")
+ALTITUDE = Reason(
+    "altitude",
+    "Each height band takes an action, but one descent is free.",
+    "Ascending and Descending",
+)
 CRAWLING = Reason("crawl", "In Minimal Presence it crawls, at half its move.", "Minimal Presence")
 BREAK_AWAY = Reason("break-away", "{source} is engaged, and must roll to get away.", "Break Away")
 BREAKS_FREELY = Reason(
@@ -62,17 +78,14 @@ NO_RUN = Reason("cannot-run", "{source} may not run on slopes or rough or limiti
 NO_HIDDEN_RUN = Reason("cannot-run", "{source} may not run while hidden or crawling.", "Run")
 NOT_HIDDEN = Reason("not-hidden", "{source} must be hidden to infiltrate.", "Infiltrate")
 REVERSE = Reason("reverse", "In reverse, its move is halved.", _VEHICLES)
-NO_VEHICLE_JUMP = Reason("cannot-jump", "A vehicle may not jump, down or across.", _VEHICLES)
 LEAP = Reason("jump", "Each leap takes an action.", "Leap")
-LEAP_TOO_FAR = Reason("jump-too-far", "{source} may leap {prices.longest_jump:.3g} in.", "Leap")
+LEAP_TOO_FAR = Reason("jump-too-far", "{source} may leap {prices.jumping.longest:.3g} in.", "Leap")
 TRAMPLE = Reason("turn", "A trample is one straight line, so a bend starts another.", "Trample")
-ONE_TURN = Reason("turn", "It may turn once in all its actions.", _FLYING)
 NO_TAXIING_RUN = Reason("cannot-run", "A flying vehicle may not run on the ground.", _VEHICLES)
 NO_REVERSE = Reason("cannot-reverse", "Only a vehicle on the ground reverses.", _VEHICLES)
 NO_STRIP = Reason(
     "cannot-land", "{source} needs a clear, straight strip as long as its MV.", "Landing Zone"
 )
-NO_GROUND = Reason("ground", "{source} has no move left on such ground.", "Vehicle Types")
 LOSES_HEIGHT = Reason(
     "loses-height", "It flies less than its MV, so it drops a band at the end.", _FLYING
 )
@@ -100,40 +113,16 @@ class EternalWarMovement(Movement):
     )
     bars: ClassVar = {
         Bar.NOT_LEVEL: NO_RUN,
-        Bar.NO_JUMP_DOWN: Reason("cannot-jump", "A charge may not jump down.", "Jumping Down"),
         Bar.JUMP_TOO_FAR: Reason(
             "jump-too-far",
-            "{source} may jump a gap of {prices.widest_gap:.3g} in from its edge, "
-            "or down to a spot {prices.allowance:.3g} in away.",
+            "{source} may jump a gap of {prices.jumping.widest_gap:.3g} in from its edge, "
+            "or down to a spot {prices.jumping.longest_down:.3g} in away.",
             "Jump",
         ),
         Bar.INTO_CONTACT: Reason(
             "not-a-charge", "{source} may not run or jump into contact with {by}.", "Run"
         ),
         Bar.UPHILL: Reason("uphill", "{source} may not charge up a hill.", "Mountain or Hill"),
-    }
-    notes: ClassVar = {
-        Note.ROUGH: Reason("rough", "Rough terrain slows it.", _TERRAIN),
-        Note.OBSTACLE: Reason("obstruction", "Each limiting piece takes an action.", _TERRAIN),
-        Note.STEP: Reason(
-            "obstruction", "Limiting terrain slows its whole action.", "Vehicle Types"
-        ),
-        Note.HATCH: Reason(
-            "obstruction", "Each storey takes an action.", "Buildings and Structures"
-        ),
-        Note.WINDOW: Reason("window", "A window's sill is limiting terrain.", _TERRAIN),
-        Note.CLIMB: Reason(
-            "climb", "A climb starts a new action, and each goes an inch short.", "Climb"
-        ),
-        Note.JUMP_DOWN: Reason("jump", "A jump down starts a new action.", "Jumping Down"),
-        Note.JUMP_ACROSS: Reason("jump", "A jump takes an action.", "Jump"),
-        Note.TURN: Reason("turn", "It may turn once in each action.", _VEHICLES),
-        Note.PIVOT: Reason("pivot", "It spends an action to turn on the spot.", "Vehicle Types"),
-        Note.BAND: Reason(
-            "altitude",
-            "Each height band takes an action, but one descent is free.",
-            "Ascending and Descending",
-        ),
     }
 
     def ground_ignored(self) -> list[str]:
@@ -144,35 +133,38 @@ class EternalWarMovement(Movement):
     def ground_barred(self) -> frozenset[str]:
         return barred_to(self.model)
 
-    def prices(self) -> Prices:
-        prices, model, move = super().prices(), self.model, self.allowance
-        prices.pace = pace = self._pace
-        prices.rough_pace = min(max(float(rounded_up(pace / 2)), LEAST_MOVE), pace)
-        prices.slows, prices.wall_takes_action, prices.block_takes_action = (
-            Slows.THAT_STRETCH,
-            True,
-            True,
+    def prices(self) -> PriceList:
+        model, move, pace = self.model, self.allowance, self._pace
+        rough_pace = min(max(float(rounded_up(pace / 2)), LEAST_MOVE), pace)
+        climbed = move if "climber" in model.tags else move - CLIMB_LOSS
+        gap = move if self._runs else move / 2
+        prices = PriceList(
+            pace=pace,
+            ground={
+                "wire": Action(LIMITING, each=WIRE_AN_ACTION),  # Barbed Wire Section.
+                "rough": Pace(
+                    rough_pace / pace, Slows.THAT_STRETCH, ROUGH
+                ),  # Terrain and Movement.
+            },
+            wall=Action(LIMITING),
+            block=Action(LIMITING),  # Free Standing Terrain.
+            edged=("trench", "sandbags", "foxhole"),
+            window=Action(SILL),
+            hatch=Action(STOREY),  # Buildings and Structures.
+            jump=Action(JUMP),  # Jump.
+            jumping=Jumping(widest_gap=gap, longest=gap + 2 * model.base.length, longest_down=move),
+            safe_drop=max(model.size / 2, GROUND_LEVEL),  # Jumping Down.
+            drop=Cost(starts_action=True, reason=JUMP_DOWN),
+            lands_prone=True,
+            # More than half its Size, or crawling, a quarter (Minimal Presence).
+            headroom=max(model.size, 1) / (4 if model.pose == "crouched" else 2) + 1.5 * CONTACT,
         )
-        prices.wire_an_action, prices.minds_dugouts = WIRE_AN_ACTION, True
-        prices.climbing, prices.hatches = Pay.NEW_ACTION, Pay.OWN_ACTION
-        prices.climb_pace = prices.ladder_pace = (
-            move if "climber" in model.tags else move - CLIMB_LOSS
-        )
-        prices.safe_drop, prices.jumping_down, prices.lands_prone = (
-            max(model.size / 2, GROUND_LEVEL),
-            Pay.NEW_ACTION,
-            True,
-        )
-        prices.jumping_across, prices.widest_gap = Pay.OWN_ACTION, move if self._runs else move / 2
-        prices.longest_jump = prices.widest_gap + 2 * model.base.length
-        # It must have more headroom than half its Size, or crawling, a quarter (Minimal Presence).
-        prices.headroom = (
-            max(model.size, 1) / (4 if model.pose == "crouched" else 2) + 1.5 * CONTACT
-        )
+        if climbed > 0:  # Climb.
+            prices.climb = Cost(per_inch=pace / climbed, starts_action=True, reason=CLIMB)
         if self.flies:
             self._price_flight(prices)
         if self.is_vehicle:
-            price_vehicle(prices, model)
+            price_vehicle(prices, model, move, ROUGH)
         self._price_manner(prices)
         return prices
 
@@ -183,39 +175,43 @@ class EternalWarMovement(Movement):
             return min(max(self.allowance * HALF, LEAST_MOVE), self.allowance)
         return self.allowance * {"run": RUN, "reverse": HALF}.get(self.manner or "", 1)
 
-    def _price_flight(self, prices: Prices) -> None:
-        """Ascending and Descending; Height Bands for Terrain; Landing Zone."""
-        prices.measured, prices.band, prices.lowest_band = (
-            Measured.IN_PLAN,
-            HEIGHT_BAND,
-            GROUND_LEVEL,
+    def _price_flight(self, prices: PriceList) -> None:
+        prices.in_plan = True
+        prices.band = Action(ALTITUDE)
+        prices.flying = Flying(
+            band=HEIGHT_BAND,  # Height Bands for Terrain.
+            lowest_band=GROUND_LEVEL,
+            stopped_in_band=True,
+            free_descents=1,  # Ascending and Descending.
+            goes_one_way=True,
+            lands_on_rough=False,  # Landing Zone.
         )
-        prices.free_descents, prices.goes_one_way = 1, True
-        prices.stopped_in_band, prices.lands_on_rough = True, False
 
-    def _price_manner(self, prices: Prices) -> None:
+    def _price_manner(self, prices: PriceList) -> None:
         if self._runs and not self.flies:
             prices.keeps_level = True
+            prices.wall = Barred(NO_RUN)
+            prices.ground = {**prices.ground, "wire": Pace(0, reason=NO_RUN)}
             if not takes_rough_as_normal(self.model):
-                prices.rough_pace = 0
+                prices.ground = {**prices.ground, "rough": Pace(0, reason=NO_RUN)}
         elif self.manner == "reverse":
-            prices.reverses = True
+            prices.turning.reverses = True
         elif self.is_charge:
             prices.may_go_uphill = False
-            prices.jumping_down = prices.jumping_across = Pay.BARRED
+            if not self.is_vehicle:
+                prices.drop = Barred(NO_JUMP_DOWN)
+                prices.jump = Barred()
         elif self.manner == "stalk":
-            prices.wire_an_action = 0
-            prices.rough_pace, prices.wall_takes_action, prices.block_takes_action = (
-                prices.pace,
-                False,
-                False,
-            )
+            prices.ground = {}
+            prices.wall = prices.block = prices.window = None
         elif self.manner == "leap":
-            prices.leap, prices.longest_jump = self.model.size, LEAP_ALONG * self.model.size
-            prices.widest_gap = prices.longest_jump
+            prices.ground = {}
+            prices.jump = prices.jump if self.is_vehicle else Action(LEAP)
+            prices.jumping = Jumping(leap=self.model.size, longest=LEAP_ALONG * self.model.size)
         elif self.manner == "trample":  # In one straight line.
-            prices.sharpest_turn = prices.sharpest_turn if self.model.propulsion else 360
-            prices.turns = Turns.BETWEEN_ACTIONS
+            sharpest = prices.turning.sharpest if self.model.propulsion else 360
+            prices.turning = Turning(Turns.BETWEEN_ACTIONS, sharpest)
+            prices.turn = Cost(reason=TRAMPLE)
 
     def may_pass(self, other: Model) -> bool:
         if self.manner == "leap":
@@ -251,24 +247,9 @@ class EternalWarMovement(Movement):
         return THROUGH_SQUAD if is_one_squad else PAST_ENEMIES
 
     def word_for(self, bar: Bar) -> Reason | None:
-        if bar == Bar.NO_ROUGH:
-            return NO_RUN if self._runs else NO_GROUND
-        if bar in (Bar.NO_JUMP_DOWN, Bar.NO_JUMP_ACROSS) and self.is_vehicle:
-            return NO_VEHICLE_JUMP
         if bar == Bar.JUMP_TOO_FAR and self.manner == "leap":
             return LEAP_TOO_FAR
         return super().word_for(bar)
-
-    def word_for_note(self, note: Note) -> Reason | None:
-        if self.manner == "leap":
-            return LEAP if note == Note.JUMP_ACROSS else None
-        if note == Note.JUMP_DOWN and not self._may_jump:
-            return None
-        if note == Note.TURN and self.manner == "trample":
-            return TRAMPLE
-        if note == Note.TURN and self._is_aircraft:
-            return ONE_TURN
-        return super().word_for_note(note)
 
     def forbids(self) -> Iterator[Ban]:
         model = self.model
@@ -290,16 +271,12 @@ class EternalWarMovement(Movement):
 
     @property
     def has_rules_for_endings(self) -> bool:
-        return self._is_aircraft or self._may_run_into_a_flyers_melee
+        return self._is_aircraft
 
     def forbids_ending(self, trace: Trace) -> Iterator[Ban]:
-        if self._may_run_into_a_flyers_melee and not trace.is_barred:
-            yield from (Ban(self.bars[Bar.INTO_CONTACT], m) for m in self.enemies_touched(trace))
-        if not self._is_aircraft:
-            return
         if trace.lands and not self.has_strip(trace.end, -self.allowance):
             yield Ban(NO_STRIP)
-        takes_off = self.starts_on_the_table and trace.notes & Note.BAND
+        takes_off = self.starts_on_the_table and trace.changes_band
         if takes_off and not self._has_strip_ahead:
             yield Ban(NO_STRIP)
 
@@ -310,7 +287,7 @@ class EternalWarMovement(Movement):
             yield BREAKS_FREELY if self.is_vehicle or self.flies else BREAK_AWAY
         if self.model.pose == "crouched":
             yield CRAWLING
-        if self._runs and trace.notes & Note.JUMP_ACROSS:
+        if self._runs and trace.jumps:
             yield JUMP_ROLL
         if trace.deepest_jump and self._may_jump:
             yield NERVE
@@ -334,14 +311,6 @@ class EternalWarMovement(Movement):
                 lambda view: within(view.horizontal, self.mover.furthest), self.model, [*wrecks]
             )
             yield from (wrecks[model] for model in near)
-
-    @lazy
-    def _may_run_into_a_flyers_melee(self) -> bool:
-        """Contact with a flyer goes by bands, so keeping the bases apart is not enough (Run)."""
-        if not self._runs:
-            return False
-        near = living(self.referee.models_near(self.model, self.mover.furthest + CONTACT))
-        return any(self.is_enemy(m) and (self.flies or "airborne" in m.tags) for m in near)
 
     @lazy
     def _has_strip_ahead(self) -> bool:

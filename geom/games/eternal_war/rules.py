@@ -32,7 +32,6 @@ from geom.games import (
     reaches,
     within,
 )
-from geom.games.eternal_war.vehicles import barred_to
 
 HALF = 0.5
 HEIGHT_BAND = 3
@@ -127,6 +126,7 @@ def wreck_caution(model: Model) -> Iterator[Caution]:
 class EternalWar(Rules):
     title = "Eternal War"
     levels = ("clear", "soft", "hard", "blocked")
+    widest_contact = CONTACT
     modifiers: ClassVar = {"soft": -2, "hard": -4}
     contact_band = "close-combat"
     leeway = Leeway(hangs=True, on_climbable=True)
@@ -156,9 +156,6 @@ class EternalWar(Rules):
         return Blockers(
             ignored_kinds=frozenset({"woods", "water"}), ignored_tags=frozenset({"hidden"})
         )
-
-    def _barred_to(self, model: Model) -> frozenset[str]:
-        return barred_to(model)
 
     def judge(self, view: View) -> Iterator[tuple[Fact, Verdict]]:
         yield self.dead_ground(view), DEAD_GROUND

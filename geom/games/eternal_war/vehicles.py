@@ -3,12 +3,20 @@
 import math
 from typing import NamedTuple
 
-from geom.games import Model, Pay, Prices, Slows, Turns
+from geom.games import Action, Barred, Cost, Model, Pace, PriceList, Reason, Slows, Turning, Turns
 
 BARRED = math.inf
 """A loss of pace that leaves no move."""
 SKIMMER_ON_WATER = 1
 FORWARD_A_BAND = 3
+
+_GENERAL, _TYPES = "Vehicles: General Movement Rules", "Vehicle Types"
+NO_JUMP = Reason("cannot-jump", "A vehicle may not jump, down or across.", _GENERAL)
+NO_GROUND = Reason("ground", "{source} has no move left on such ground.", _TYPES)
+LIMITING = Reason("obstruction", "Limiting terrain slows its whole action.", _TYPES)
+TURN = Reason("turn", "It may turn once in each action.", _GENERAL)
+ONE_TURN = Reason("turn", "It may turn once in all its actions.", "Flying Models: Movement")
+PIVOT = Reason("pivot", "It spends an action to turn on the spot.", _TYPES)
 
 
 class VehicleType(NamedTuple):
@@ -41,29 +49,38 @@ def barred_to(model: Model) -> frozenset[str]:
     return frozenset(["dragons-teeth", "trench"] if is_stopped_by_trench else ["dragons-teeth"])
 
 
-def price_vehicle(prices: Prices, model: Model) -> None:
+def price_vehicle(prices: PriceList, model: Model, move: float, rough: Reason) -> None:
     """With no propulsion it pays as troops do, and is barred only from what no vehicle may do."""
-    prices.climb_pace = prices.ladder_pace = 0
-    prices.jumping_down = prices.jumping_across = prices.hatches = prices.windows = Pay.BARRED
+    prices.climb = prices.hatch = prices.window = Barred()
+    prices.drop = prices.jump = Barred(NO_JUMP)
     prices.tallest_obstacle = max(model.size - 3, 1)
-    prices.headroom, prices.hangs = model.posed_height, False
+    prices.headroom = model.posed_height
     if model.propulsion is None:
         return
-    kind, speed = TYPES[model.propulsion], prices.pace / prices.allowance
-    prices.turns, prices.sharpest_turn = Turns.ONCE_AN_ACTION, kind.turn
+    kind = TYPES[model.propulsion]
+    prices.turning = Turning(Turns.ONCE_AN_ACTION, kind.turn)
+    prices.turn = Cost(reason=TURN)
     # Any vehicle may spend an action on a turn, up to its limit (Reverse Move).
-    prices.pivot = 360 if kind.pivots else kind.turn
-    prices.slows, prices.wall_takes_action, prices.block_takes_action = (
-        Slows.ALL_OF_IT,
-        False,
-        False,
-    )
-    prices.rough_pace = speed * (prices.allowance - kind.rough_loss)
-    prices.step_pace = speed * (prices.allowance - kind.limiting_loss)
+    prices.pivot = Action(PIVOT, each=360 if kind.pivots else kind.turn)
+    prices.free_approach = 0
+    prices.ground = {"rough": _less(kind.rough_loss, move, rough)}
+    prices.wall = prices.block = None
+    prices.terrace = Cost()
+    prices.step = _less(kind.limiting_loss, move, LIMITING)
     prices.steps_over_impassable = model.propulsion == "walker"
     if kind.limiting_loss == BARRED:
-        prices.tallest_obstacle, prices.step_pace = prices.free_step, math.inf
+        prices.tallest_obstacle = prices.free_step
+        prices.step = Cost()
     if model.propulsion == "hover":
-        prices.water_pace = speed * (prices.allowance + SKIMMER_ON_WATER)
-    if prices.flies and model.propulsion == "flying":  # Flying Models: Movement.
-        prices.most_turns, prices.pivot, prices.forward_a_band = 1, 0, FORWARD_A_BAND
+        prices.ground = {"water": _less(-SKIMMER_ON_WATER, move, None)}
+    if model.propulsion == "flying" and "airborne" in model.tags:  # Flying Models: Movement.
+        prices.turning.most = 1
+        prices.turn = Cost(reason=ONE_TURN)
+        prices.pivot = Barred()
+        prices.flying.forward_a_band = FORWARD_A_BAND
+
+
+def _less(inches: float, move: float, reason: Reason | None) -> Pace:
+    """So many inches off the MV of the whole action."""
+    share = max(1 - inches / move, 0)
+    return Pace(share, Slows.ALL_OF_IT, reason if share else NO_GROUND)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from geom.games import (
+    CONTACT,
     Caution,
     Fact,
     Reason,
@@ -54,6 +55,7 @@ def lies_between(card: Fact, view: View) -> Fact:
 class Warfighter(Rules):
     title = "Warfighter"
     levels = ("clear", "blocked")
+    widest_contact = CONTACT
     weapon_traits = ("thrown", "hand-to-hand", "breaching")
     measured_in = "cards"
     measuring = Reason("cards-apart", "Range is the number of Location cards away.", _RANGE)

@@ -1,9 +1,21 @@
 """Warsurge's moves. A charge is only a move into contact."""
 
 from collections.abc import Iterator
-from typing import ClassVar
 
-from geom.games import Ban, Bar, Charge, Model, Movement, Note, Pay, Prices, Reason, Trace, living
+from geom.games import (
+    Action,
+    Ban,
+    Charge,
+    Cost,
+    Model,
+    Movement,
+    Pace,
+    PriceList,
+    Reason,
+    Slows,
+    Trace,
+    living,
+)
 from geom.games.warsurge.rules import Warsurge, linked
 
 DIFFICULT_SHARE, LEAST_LOSS = 1 / 3, 1
@@ -31,17 +43,17 @@ APART = Reason(
 @Warsurge.ruling_for(Movement)
 class WarsurgeMovement(Movement):
     section = "4.1 Moving Units; 4.7 Impassable Ground"
-    bars: ClassVar = {Bar.NO_ROUGH: BOGGED}
-    notes: ClassVar = {Note.ROUGH: DIFFICULT, Note.STEP: DIFFICULT, Note.HATCH: CONNECTED}
 
-    def prices(self) -> Prices:
-        prices, loss = super().prices(), max(self.allowance * DIFFICULT_SHARE, LEAST_LOSS)
-        prices.rough_pace, prices.loss_is_flat = self.allowance - loss, True
-        prices.free_step, prices.step_pace = prices.tallest_step / 2, prices.rough_pace
-        # Tall terrain is impassable, unless the players agree otherwise (4.8).
-        prices.ladder_pace = self.allowance
-        prices.hatches, prices.contact_by_body = Pay.OWN_ACTION, True
-        return prices
+    def prices(self) -> PriceList:
+        share = max(1 - max(DIFFICULT_SHARE, LEAST_LOSS / self.allowance), 0)
+        difficult = Pace(share, Slows.FLAT, DIFFICULT if share else BOGGED)
+        return PriceList(
+            ground={"rough": difficult},  # 4.5 Difficult Ground.
+            free_step=self.model.posed_height / 2,
+            step=difficult,
+            ladder=Cost(per_inch=1),  # Tall terrain is impassable, unless the players agree (4.8).
+            hatch=Action(CONNECTED),  # 10 Special Terrain.
+        )
 
     def may_pass(self, other: Model) -> bool:
         return self.model.squad == other.squad

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from geom.games import (
+    CONTACT,
     Blockers,
     Caution,
     Coherency,
@@ -59,6 +60,7 @@ def linked(view: View) -> Fact:
 class Warsurge(Rules):
     title = "Warsurge"
     levels = ("clear", "obscured", "blocked")
+    widest_contact = CONTACT
     stance = Stance(upright_tag="casualty")
     measuring = Reason(
         "base-to-base", "Measured between the nearest edges of bases, or of hulls.", "1.3 Bases"

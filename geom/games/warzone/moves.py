@@ -5,22 +5,27 @@ from typing import ClassVar, NamedTuple
 
 from geom.games import (
     CONTACT,
+    Action,
     Ban,
     Bar,
+    Barred,
     Caution,
     Charge,
+    Cost,
+    Fact,
     Fall,
+    Flying,
     GapRule,
-    Measured,
     Model,
     Movement,
-    Note,
-    Pay,
-    Prices,
+    Pace,
+    PriceList,
     Reason,
     Slows,
     Trace,
+    Turning,
     Turns,
+    View,
     Watch,
     rounded_up,
     within,
@@ -55,12 +60,29 @@ PROPULSIONS = {
 _LEVELS = "Buildings, Movement Between Adjoining Levels"
 _AREAS = "Buildings, Movement Between Adjacent Areas"
 _TURNING, _GLIDING = "Moving Vehicles, Turning", "Gliding Models"
+ROUGH = Reason("rough", "Rough terrain halves what is left of its move.", "Terrain, Rough")
+ALTITUDE = Reason(
+    "altitude", "Each height band up or down takes an action.", "Flying Models, Movement"
+)
+ASCENT = Reason("ascent", "Each inch that it gains in height costs an inch.", "Movement")
+CLIMB = Reason("climb", "Each inch climbed takes an action.", "Climbing")
+OBSTRUCTION = Reason(
+    "obstruction", "Each obstruction takes an action to cross.", "Terrain Obstructions"
+)
+HATCH = Reason("hatch", "Going through a hatch takes an action.", _LEVELS)
+NO_HATCH = Reason("cannot-climb", "A mount or a vehicle may not use a hatch.", _LEVELS)
+WINDOW = Reason("window", "Climbing through a window takes an action.", _AREAS)
+TURN = Reason("turn", "It turns once an action, at the start or the end.", _TURNING)
+TOO_SHARP = Reason(
+    "turn-too-sharp", "{source} may turn {prices.turning.sharpest:g} degrees at most.", _TURNING
+)
 PRONE = Reason("prone", "{source} is prone, which halves its move.", "Ranged Combat, Prone")
 REVERSE = Reason("reverse", "In reverse, its move is halved.", "Moving Vehicles, Reversing")
 NO_REVERSE = Reason("cannot-reverse", "Only a vehicle on the ground reverses.", REVERSE.section)
 NERVE = Reason("nerve-test", "To jump 6 in or more takes a Leadership Test.", "Jumping and Falling")
 ROUGH_DRIVE = Reason("rough", "Rough terrain halves the whole action's move.", _TURNING)
 WHEELING = Reason("turn", "It may turn once in each action.", "Movement for Flying Models")
+PIVOT = Reason("pivot", "It spends an action to turn further.", WHEELING.section)
 RAM = Reason("ram", "{source} rams those in its way, and any of them may stop it.", "Ramming")
 BREAK_AWAY = Reason(
     "break-away", "{source} is engaged, and must pass a Leadership Test to leave.", "Breaking Away"
@@ -95,89 +117,70 @@ class WarzoneMovement(Movement):
     rules: Warzone
     section = "Movement"
     manners = ("charge", "reverse")
-    bars: ClassVar = {
-        Bar.NO_HATCH: Reason("cannot-climb", "A mount or a vehicle may not use a hatch.", _LEVELS),
-        Bar.SHARP_TURN: Reason(
-            "turn-too-sharp",
-            "{source} may turn {prices.sharpest_turn:g} degrees at most.",
-            _TURNING,
-        ),
-        Bar.NO_ASCENT: Reason("cannot-ascend", "A glider may not ascend.", _GLIDING),
-    }
-    notes: ClassVar = {
-        Note.ROUGH: Reason(
-            "rough", "Rough terrain halves what is left of its move.", "Terrain, Rough"
-        ),
-        Note.BAND: Reason(
-            "altitude", "Each height band up or down takes an action.", "Flying Models, Movement"
-        ),
-        Note.ASCENT: Reason(
-            "ascent", "Each inch that it gains in height costs an inch.", "Movement"
-        ),
-        Note.CLIMB: Reason("climb", "Each inch climbed takes an action.", "Climbing"),
-        Note.OBSTACLE: Reason(
-            "obstruction", "Each obstruction takes an action to cross.", "Terrain Obstructions"
-        ),
-        Note.HATCH: Reason("hatch", "Going through a hatch takes an action.", _LEVELS),
-        Note.WINDOW: Reason("window", "Climbing through a window takes an action.", _AREAS),
-        Note.TURN: Reason("turn", "It turns once an action, at the start or the end.", _TURNING),
-        Note.PIVOT: Reason("pivot", "It spends an action to turn further.", WHEELING.section),
-    }
+    bars: ClassVar = {Bar.NO_ASCENT: Reason("cannot-ascend", "A glider may not ascend.", _GLIDING)}
 
-    def prices(self) -> Prices:
-        prices = super().prices()
-        if self._is_prone or self.manner == "reverse":
-            prices.pace /= 2
-        prices.rough_pace, prices.slows = prices.pace / 2, Slows.THE_REST
-        prices.least_move = min(LEAST_MOVE, self.allowance)
-        prices.measured, prices.wall_takes_action = Measured.IN_PLAN_PLUS_ASCENT, True
-        prices.climbing, prices.jumping_down = Pay.WHOLE_ACTIONS, Pay.FREE
-        prices.climb_pace = prices.ladder_pace = CLIMB_AN_ACTION
-        prices.contact_by_body, prices.band = True, HEIGHT_BAND
+    def prices(self) -> PriceList:
+        is_halved = self._is_prone or self.manner == "reverse"
+        prices = PriceList(
+            pace=self.allowance / 2 if is_halved else self.allowance,  # Prone; Reversing.
+            least_move=min(LEAST_MOVE, self.allowance),  # Movement.
+            in_plan=True,
+            ascent=Cost(per_inch=1, reason=ASCENT),
+            ground={"rough": Pace(0.5, Slows.THE_REST, ROUGH)},  # Rough.
+            wall=Action(OBSTRUCTION),  # Terrain Obstructions.
+            climb=Action(CLIMB, each=CLIMB_AN_ACTION),  # Climbing.
+            drop=Cost(),  # Jumping and Falling.
+            pivot=Barred(TOO_SHARP),
+        )
         if self.rules.buildings:
-            prices.size = max(self.model.size, 1)
-            prices.hatches = prices.windows = Pay.OWN_ACTION
-            if self.model.tags & {"mounted", "vehicle"}:
-                prices.hatches = Pay.BARRED
+            is_bulky = self.model.tags & {"mounted", "vehicle"}
+            prices.size = max(self.model.size, 1)  # Access Point Size.
+            prices.hatch = Barred(NO_HATCH) if is_bulky else Action(HATCH)  # Adjoining Levels.
+            prices.window = Action(WINDOW)  # Movement Between Adjacent Areas.
         if self.is_vehicle or self.is_charge:
-            prices.windows = Pay.BARRED
+            prices.window = Barred()
         if self.is_vehicle:
             self._price_vehicle(prices)
         if self.flies:
             self._price_flight(prices)
         elif self.is_charge:  # A walker charges as any model does.
-            prices.turns = Turns.FREELY
+            prices.turning = Turning()
         return prices
 
-    def _price_flight(self, prices: Prices) -> None:
+    def _price_flight(self, prices: PriceList) -> None:
         """Movement for Flying Models; Gliding Models."""
         is_glider = "glider" in self.model.tags
-        prices.sharpest_turn = min(prices.sharpest_turn, GLIDER_TURN if is_glider else FLYER_TURN)
+        sharpest = min(prices.turning.sharpest, GLIDER_TURN if is_glider else FLYER_TURN)
+        prices.flying = Flying(band=HEIGHT_BAND)
+        prices.band = Action(ALTITUDE)
+        prices.free_approach = 0
         if self.is_vehicle:
-            prices.turns = Turns.BETWEEN_ACTIONS
+            prices.turning = Turning(Turns.BETWEEN_ACTIONS, sharpest)
+            prices.turn = Cost(reason=TURN)
         else:
-            prices.turns, prices.pivot = Turns.ONCE_AN_ACTION, prices.sharpest_turn
+            prices.turning = Turning(Turns.ONCE_AN_ACTION, sharpest)
+            prices.turn = Cost(reason=WHEELING)
+            prices.pivot = Action(PIVOT, each=sharpest)
         if is_glider:
-            prices.may_ascend, prices.bands_a_descent = False, GLIDER_BANDS
+            prices.flying.may_ascend = False
+            prices.flying.bands_a_descent = GLIDER_BANDS
 
-    def _price_vehicle(self, prices: Prices) -> None:
+    def _price_vehicle(self, prices: PriceList) -> None:
         """Moving Vehicles. With no propulsion, it gets the best that any has."""
-        propulsion, half_height = self.model.propulsion, self.model.posed_height / 2
-        prices.climb_pace = prices.ladder_pace = 0
-        prices.hangs, prices.reverses = False, self.manner == "reverse"
+        propulsion, under_half = self.model.propulsion, self.model.posed_height / 2 - CONTACT
+        prices.climb = Barred()
+        prices.turning.reverses = self.manner == "reverse"
         if propulsion is None:
-            prices.tallest_obstacle = max(half_height - CONTACT, HOVER_CLEARANCE)
+            prices.tallest_obstacle = max(under_half, HOVER_CLEARANCE)
             return
-        prices.turns, prices.sharpest_turn = Turns.BETWEEN_ACTIONS, PROPULSIONS[propulsion].turn
-        prices.pace, prices.slows = max(prices.pace, prices.least_move), Slows.ALL_OF_IT
-        prices.rough_pace = max(prices.rough_pace, prices.least_move)
+        prices.turning.when = Turns.BETWEEN_ACTIONS
+        prices.turning.sharpest = PROPULSIONS[propulsion].turn
+        prices.turn = Cost(reason=TURN)
+        prices.ground = {"rough": Pace(0.5, Slows.ALL_OF_IT, ROUGH_DRIVE)}
+        prices.tallest_obstacle = under_half if propulsion == "walker" else prices.free_step
         if propulsion == "hover":
-            prices.rough_pace = prices.pace
+            prices.ground = {}
             prices.free_step = prices.tallest_obstacle = HOVER_CLEARANCE
-        else:
-            prices.tallest_obstacle = (
-                half_height - CONTACT if propulsion == "walker" else prices.free_step
-            )
 
     def may_pass(self, other: Model) -> bool:
         """A stalker neither blocks nor is blocked (Special Abilities, Stalk)."""
@@ -190,6 +193,10 @@ class WarzoneMovement(Movement):
         may_be_charged = self.is_charge and "hidden" not in other.tags
         return may_be_charged or self.model.is_friend(other) or "airborne" in other.tags
 
+    def in_contact(self, view: View) -> Fact:
+        """A flyer is in close combat with nobody, yet may not land in contact."""
+        return view.bodies_touch & view.source.is_down if self.flies else super().in_contact(view)
+
     def gaps(self) -> Iterator[GapRule]:
         if not self._can_ram:
             yield GapRule(self._is_in_the_way, WITHIN_A_SQUAD, BETWEEN_SQUADS, SQUAD_TO_TERRAIN)
@@ -198,13 +205,6 @@ class WarzoneMovement(Movement):
         if bar == Bar.INTO_CONTACT and (self.flies or self.is_charge):
             return NO_LANDING if self.flies else BESIDE_A_STALKER
         return super().word_for(bar)
-
-    def word_for_note(self, note: Note) -> Reason | None:
-        if note == Note.ROUGH and self.model.propulsion:
-            return ROUGH_DRIVE
-        if note == Note.TURN and not self.is_vehicle:
-            return WHEELING
-        return super().word_for_note(note)
 
     def forbids(self) -> Iterator[Ban]:
         if self.manner == "reverse" and (self.flies or not self.is_vehicle):

@@ -107,6 +107,7 @@ def gives_the_cover(share: Fact, view: View) -> Fact:
 class Warzone(Rules):
     title = "Warzone"
     levels = ("clear", "obscured", "cover", "blocked")
+    widest_contact = CONTACT
     modifiers: ClassVar = {"obscured": -1, "cover": -2}
     bands: ClassVar = {"point-blank": 6, "short": 12, "medium": 24, "long": 36, "extreme": 48}
     contact_band = "close-combat"

@@ -7,19 +7,21 @@ from geom.games import (
     CONTACT,
     Ban,
     Bar,
-    Caution,
     Charge,
+    Cost,
     Fact,
     Fall,
-    Measured,
+    Flying,
+    Jumping,
     Model,
     Movement,
-    Note,
-    Pay,
-    Prices,
+    Pace,
+    PriceList,
     Reason,
+    Slows,
     Terrain,
     Trace,
+    Turning,
     Turns,
     View,
     Watch,
@@ -65,7 +67,7 @@ ONLY_ONCE = Reason(
 ENCLOSED = Reason("enclosed", "{source} may not fly into {by}, which is enclosed.", "Actions, Fly")
 JUMP_TOO_FAR = Reason(
     "jump-too-far",
-    "A jump may go {prices.pace:.3g} in, or {prices.rough_pace:.3g} from or onto rough terrain.",
+    "A jump may go {prices.pace:.3g} in, or half that from or onto rough terrain.",
     "Movement, Jumping",
 )
 PARTING_BLOW = Reason(
@@ -75,10 +77,6 @@ HELD = Reason(
     "entry-test",
     "{source} must pass an LD test to enter a piece that only enemies hold.",
     "Terrain Traits, Enclosed",
-)
-LANDINGS = Caution(
-    "unchecked-landings",
-    "Each Fly action must end on a surface. Only the last is checked: ask one action at a time.",
 )
 ALREADY_ENGAGED = Reason("engaged", "{source} is already engaged with {target}.", "Actions, Charge")
 _PINNED = "Taking Damage, Pinned Counter"
@@ -101,51 +99,48 @@ def half(inches: float) -> float:
     return min(float(rounded_up(inches / 2)), inches)
 
 
+def climb_at(move: float, inches: float) -> Cost:
+    """So many in an action of its own, or half as many if it is rough (Climbing)."""
+    rate, rough_rate = move / inches, move / half(inches)
+    return Cost(0, rate, rough_rate, starts_action=True, ends_action=True, reason=CLIMB)
+
+
 @WarzoneEternal.ruling_for(Movement)
 class WarzoneEternalMovement(Movement):
     section = "Movement"
     manners = ("charge", "reposition", "pushed", "pulled")
     bars: ClassVar = {Bar.NO_CLIMB: NO_CLIMB, Bar.JUMP_TOO_FAR: JUMP_TOO_FAR}
-    notes: ClassVar = {
-        Note.ROUGH: ROUGH,
-        Note.STEP: ROUGH,
-        Note.CLIMB: CLIMB,
-        Note.JUMP_ACROSS: JUMP,
-        Note.TURN: STRAIGHT,
-    }
 
     @lazy
     def flies(self) -> bool:
         """Only a move or a charge may be flown (Fly)."""
         return "airborne" in self.model.tags and self.manner in (None, "charge")
 
-    def prices(self) -> Prices:
-        prices, move = super().prices(), self.allowance
-        prices.by_touch = True
+    def prices(self) -> PriceList:
         if self.is_forced:  # It goes the full distance, and a fall is not movement.
-            prices.measured, prices.jumping_down = Measured.IN_PLAN, Pay.FREE
-            return prices
-        prices.rough_pace = half(move)
-        if self.manner == "reposition":
-            prices.pace, prices.rough_pace = REPOSITION, ROUGH_REPOSITION
-        # A piece over half its height is rough (Move Action).
-        prices.free_step, prices.step_pace = prices.tallest_step / 2, prices.rough_pace
-        prices.jumping_across, prices.longest_jump, prices.deepest_jump = (
-            Pay.WALKED,
-            prices.pace,
-            move,
+            return PriceList(by_touch=True, in_plan=True, drop=Cost())
+        move, is_reposition = self.allowance, self.manner == "reposition"
+        pace, rough_pace = (REPOSITION, ROUGH_REPOSITION) if is_reposition else (move, half(move))
+        rough = Pace(rough_pace / pace, Slows.ALL_OF_IT, ROUGH)
+        prices = PriceList(
+            pace=pace,
+            ground={"rough": rough},  # Rough.
+            by_touch=True,
+            free_step=self.model.posed_height / 2,  # Move Action.
+            step=rough,
+            jump=Cost(per_inch=1, reason=JUMP),  # Jumping.
+            jumping=Jumping(longest=pace),
+            deepest_jump=move,
+            waste_is_paid=True,
+            free_approach=3 * CONTACT,
         )
-        # What is left of a climb may only be used to fit the base on top (Climbing).
-        prices.climbing, prices.waste_is_paid, prices.shuffle = Pay.OWN_ACTION, True, 3 * CONTACT
-        if self.manner is None:
-            prices.climb_pace, prices.rough_climb_pace = half(move), half(half(move))
-            prices.ladder_pace, prices.rough_ladder_pace = move, half(move)
+        if self.manner is None:  # Climbing.
+            prices.climb = climb_at(move, half(move))
+            prices.ladder = climb_at(move, move)
         if self.flies:  # One straight line, in any direction, whatever is between (Fly).
-            prices.flies_through, prices.turns, prices.sharpest_turn = (
-                True,
-                Turns.BETWEEN_ACTIONS,
-                360,
-            )
+            prices.flying = Flying(through=True)
+            prices.turning = Turning(Turns.BETWEEN_ACTIONS, sharpest=360)
+            prices.turn = Cost(reason=STRAIGHT)
         return prices
 
     def may_pass(self, other: Model) -> bool:
@@ -181,10 +176,6 @@ class WarzoneEternalMovement(Movement):
             yield PARTING_BLOW
         if not (self.flies or self.is_forced) and self._enters_a_held_piece(trace):
             yield HELD
-
-    def cautions(self) -> Iterator[Caution]:
-        if self.flies and self.order.actions > 1:
-            yield LANDINGS
 
     @lazy
     def _keeps_from(self) -> dict[Model, float]:

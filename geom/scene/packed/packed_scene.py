@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from geom.core import parsing
 from geom.core.errors import UnknownId, quote, suggest
@@ -16,9 +17,9 @@ from geom.scene.models.stances import AS_PLACED, Stance
 from geom.scene.models.transports import transports_of
 from geom.scene.packed.blockers import Blockers, caster_for
 from geom.scene.packed.body_arrays import copy_of, joined, taken
+from geom.scene.packed.floor_finding import wanted_floor
 from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.scene.packed.plan_index import PlanIndex
-from geom.scene.packed.standing import wanted_floor
 from geom.scene.region import Region
 from geom.scene.terrain import Terrain
 
@@ -69,7 +70,9 @@ class PackedScene:
         packed, seat = PackedScene(self.terrain, listed, self.regions), self.seats.get(model.id)
         if self._is_stood and seat is not None:
             packed.bodies, packed._is_stood = copy_of(self.bodies), True
-            packed.bodies[seat : seat + 1] = self._stood_as(seat, model.body, _wishes([model]))
+            packed.bodies[seat : seat + 1] = self._stood_as(
+                seat, model, model.body, wanted_floor(model.at)
+            )
         return packed
 
     @lazy
@@ -82,15 +85,18 @@ class PackedScene:
         bodies["group"] = [groups.setdefault(model.squad, len(groups)) for model in self.models]
         for seat, model in enumerate(self.models if self.stance.flight_step else ()):
             bodies["at"][seat, 2] = self.stance.altitude(model, bodies["at"][seat, 2])
-        return self.terrain.stand(bodies, _wishes(self.models))
+        floors = [wanted_floor(model.at) for model in self.models]
+        self.terrain.stand(bodies, floors, [model.height for model in self.models])
+        return bodies
 
     def _stood_as(
-        self, seat: int, bodies: Records, wishes: Floats, threads: int | None = 1
+        self, seat: int, model: Model, bodies: Records, floors: ArrayLike, threads: int | None = 1
     ) -> Records:
         """Copies of these bodies, stood on the terrain, with the seat and unit of one model."""
         bodies = copy_of(bodies)
         bodies["seat"], bodies["group"] = seat, self.bodies["group"][seat]
-        return self.terrain.stand(bodies, wishes, threads)
+        self.terrain.stand(bodies, floors, model.height, threads)
+        return bodies
 
     def at_each(
         self, seat: int, places: Floats, floors: Floats | float, threads: int | None = 1
@@ -99,11 +105,11 @@ class PackedScene:
 
         Each stands on the floor nearest its height in `floors`, or stays put if that is `EXACT`.
         """
-        model, wishes = self.models[seat], np.empty((len(places), 2))
+        model = self.models[seat]
         bodies = taken(model.body, np.zeros(len(places), np.intp))
-        bodies["at"], wishes[:, 0], wishes[:, 1] = places, floors, model.height
+        bodies["at"] = places
         bodies["at"][:, 2] = self.stance.altitude(model, places[:, 2])
-        return self._stood_as(seat, bodies, wishes, threads)
+        return self._stood_as(seat, model, bodies, floors, threads)
 
     @lazy
     def things(self) -> tuple[Terrain | Model, ...]:
@@ -137,8 +143,3 @@ class PackedScene:
     @lazy
     def index(self) -> PlanIndex[Model]:
         return PlanIndex(self.models, [model.bounds for model in self.models])
-
-
-def _wishes(models: Sequence[Model]) -> Floats:
-    """(n, 2): the floor that each model wants and the headroom that it needs."""
-    return np.array([(wanted_floor(model.at), model.height) for model in models]).reshape(-1, 2)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from geom.core.lazy import lazy, without_lazy
 from geom.core.tolerances import CONTACT
@@ -15,7 +16,8 @@ from geom.rays.shapes import Floats
 from geom.rays.solids import SolidSet
 from geom.rays.volumes import Extrusion, pack
 from geom.rays.world import RayCaster
-from geom.scene.packed import standing
+from geom.scene.openings import Opening
+from geom.scene.packed import floor_finding
 from geom.scene.packed.body_arrays import spots_at
 from geom.scene.packed.plan_index import PlanIndex
 from geom.scene.positions import XYZ, Position
@@ -47,7 +49,12 @@ class PackedTerrain:
     @lazy
     def labels(self) -> frozenset[str]:
         """Every kind and trait that some piece has."""
-        return frozenset(label for piece in self.pieces for label in (piece.kind, *piece.traits))
+        return frozenset(label for piece in self.pieces for label in piece.labels)
+
+    @lazy
+    def openings(self) -> dict[str, Opening]:
+        """The doors, windows and hatches of every piece by id, in order."""
+        return {each.id: each for piece in self.pieces for each in piece.openings}
 
     @lazy
     def solid_pieces(self) -> tuple[Terrain, ...]:
@@ -74,40 +81,51 @@ class PackedTerrain:
     @lazy
     def bare(self) -> RayCaster:
         """A caster in which every solid blocks, glass too. It has no areas or models."""
-        return self._caster([True] * len(self.solid_pieces))
+        return self.caster([True] * len(self.solid_pieces))
 
     @lazy
     def opaque(self) -> RayCaster:
         """A caster in which only the solids that stop sight block."""
-        return self._caster([piece.is_opaque for piece in self.solid_pieces])
+        return self.caster([piece.is_opaque for piece in self.solid_pieces])
 
     @lazy
     def floors(self) -> RayCaster:
         """A caster in which only the solids that a base can stand on block."""
-        return self._caster([piece.is_floor for piece in self.solid_pieces])
+        return self.caster([piece.is_floor for piece in self.solid_pieces])
 
     @lazy
     def obstacles(self) -> RayCaster:
         """A caster in which only the solids that stop a base block."""
-        return self._caster([piece.is_obstacle for piece in self.solid_pieces])
+        return self.caster([piece.is_obstacle for piece in self.solid_pieces])
 
-    def _caster(self, blocks: list[bool]) -> RayCaster:
+    def caster(self, blocks: Any) -> RayCaster:
+        """One in which just some of the solids block."""
         return RayCaster(self.solids, pack([]), np.zeros(0, Body.dtype), blocks)
 
-    def stand(self, bodies: Records, wishes: Floats, threads: int | None = 1) -> Records:
-        """Stand the bodies on the terrain, changing them in place. See `standing.stand`."""
-        world = self.floors.world
+    def stand(
+        self, bodies: Records, floors: ArrayLike, room: ArrayLike, threads: int | None = 1
+    ) -> Floats:
+        """Stand each body, in place, on the floor that is nearest a height and has so much `room`
+        over it. Return the height of each one's floor. See `floor_finding.stand`."""
+        world, wishes = self.floors.world, np.empty((len(bodies), 3))
+        wishes[:, 0], wishes[:, 1] = floors, room
+
+        def work(part: slice) -> None:
+            if floor_finding.stand(world, bodies[part], wishes[part]):
+                floor_finding.settle_doubts(world, bodies[part], wishes[part])
+
         if threads == 1:
-            standing.stand(world, bodies, wishes)
+            work(slice(None))
         else:
-            spread(lambda s: standing.stand(world, bodies[s], wishes[s]), len(bodies), 128, threads)
-        return bodies
+            spread(work, len(bodies), 128, threads)
+        return wishes[:, 2]
 
     def spot(self, position: Position) -> Records:
         """One body with no size, on the surface that the position means."""
         body = spots_at([(position.x, position.y, position.z or 0.0)])
         body["group"] = NOBODY
-        return self.stand(body, np.array([[standing.wanted_floor(position), CONTACT]]))
+        self.stand(body, floor_finding.wanted_floor(position), CONTACT)
+        return body
 
     def surface(self, position: Position) -> XYZ:
         x, y, z = self.spot(position)["at"][0].tolist()

@@ -1,7 +1,6 @@
 """The heights at which something can rest on a piece."""
 
 import itertools
-import math
 import weakref
 from typing import NamedTuple
 
@@ -11,13 +10,13 @@ import shapely
 from geom.core.tolerances import CONTACT, LIMIT, SAME_LEVEL
 from geom.meshes import frames
 from geom.meshes.footprints import footprint, sliced
+from geom.rays.insides import ASIDE
 from geom.rays.shapes import Floats, Shape, bounds_of
 from geom.scene.solids.heightmap import Landform
 from geom.scene.solids.structure import Storeyed
 from geom.scene.terrain import Terrain
 
 _FOOT_HEIGHT = 0.1
-_ASIDE = 1e-8 * math.e, 1e-8 * math.pi  # Keeps an upright line off the seams of round numbers.
 _FEET: weakref.WeakKeyDictionary[Shape, shapely.Geometry] = weakref.WeakKeyDictionary()
 
 
@@ -78,11 +77,11 @@ def ledges_of(support: Terrain, outline: shapely.Geometry, room: float) -> list[
     lows, highs, areas = patches[np.argsort(patches[:, 0])].T
     highs = np.maximum.accumulate(highs)
     starts = np.flatnonzero(np.append(True, lows[1:] > highs[:-1] + SAME_LEVEL)).tolist()
-    ledges = []
+    ledges, skins = [], int(bool(support.placed and support.placed.shape.is_room))
     for start, end in itertools.pairwise([*starts, len(lows)]):
         top = float(highs[end - 1])
         is_open = end == len(lows) or (
-            lows[end] - top >= room - LIMIT and _is_empty(faces, outline, top + room / 2)
+            lows[end] - top >= room - LIMIT and _is_empty(faces, outline, top + room / 2, skins)
         )
         if is_open:
             is_whole = areas[start:end].sum() >= 0.999 * outline.area
@@ -120,13 +119,14 @@ def _heights(faces: Floats, normals: Floats, points: Floats) -> Floats:
     return np.asarray(faces[:, 0, 2] - fall)
 
 
-def _is_empty(faces: Floats, outline: shapely.Geometry, height: float) -> bool:
-    """Whether at this height the outline meets no wall, and is not inside the solid."""
+def _is_empty(faces: Floats, outline: shapely.Geometry, height: float, skins: int) -> bool:
+    """Whether at this height the outline meets no wall, and is not inside the solid. `skins` is 1
+    if that is a room, whose ceiling is a single face."""
     walls = sliced(faces, faces[..., 2] - height)[..., :2]
     if shapely.intersects(outline, shapely.linestrings(walls)).any():
         return False
-    point = shapely.get_coordinates(outline.point_on_surface())[0] + _ASIDE
+    point = shapely.get_coordinates(outline.point_on_surface())[0] + ASIDE
     over = faces[shapely.contains_xy(shapely.polygons(faces[..., :2]), *point)]
     normals = np.cross(over[:, 1] - over[:, 0], over[:, 2] - over[:, 0])
     # As many faces above it must leave the solid as enter it.
-    return not np.sign(normals[_heights(over, normals, point) > height, 2]).sum()
+    return np.sign(normals[_heights(over, normals, point) > height, 2]).sum() in (0, -skins)

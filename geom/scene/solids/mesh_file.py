@@ -16,6 +16,7 @@ from geom.core.tolerances import FARTHEST
 from geom.meshes import assets, frames, partial
 from geom.meshes.files import Convention, read_mesh
 from geom.rays.shapes import Floats, Shape, bounds_of
+from geom.rays.shells import is_room
 from geom.scene.positions import XYZ
 from geom.scene.solids.solid_form import SolidForm
 
@@ -164,4 +165,5 @@ def _shape(mesh: MeshFile, *version: object) -> Shape:
     shape = PartialShape(triangles, unread) if unread else Shape(triangles)
     if not len(shape.triangles):
         raise BadMesh(f"{name} has no triangle with any area. Export it again.")
+    shape.is_room = is_room(shape.triangles)
     return shape

@@ -11,7 +11,7 @@ from geom.core.tolerances import CONTACT
 from geom.games.rules import Rules
 from geom.measure.footing import supports_of
 from geom.rays.bodies import NOBODY
-from geom.scene.packed.standing import EXACT
+from geom.scene.packed.floor_finding import EXACT
 from geom.view.marks import COSTS, STANDING_ROOM, Drape, Label, shaded
 from geom.view.sketches.sketch import Marks, Sketch, draws, verdict
 

@@ -19,8 +19,8 @@ _ARC_RISE = 0.2  # Of a jump's length. The arc is a token: no game gives a jump 
 
 class Trail:
     def __init__(self, trace: Trace, path: Sequence[Via]) -> None:
-        footprints = np.column_stack([trace.trail["along"], trace.trail["at"]])
-        self._rows = np.vstack([(0, *trace.mover.start), footprints])
+        track = np.column_stack([trace.track["along"], trace.track["at"]])
+        self._rows = np.vstack([(0, *trace.mover.start), track])
         """(n, 4): inches along the path in plan, x, y and z."""
         self.length = trace.plan
         self.labels: list[Label] = []

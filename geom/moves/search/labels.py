@@ -2,7 +2,7 @@
 
 It is Lazy Theta* (Nash, Koenig and Tovey, 2010), with labels in place of costs. A label is a whole
 `Progress`, and each try is a real leg, by the steps that `move` uses. So whatever it finds is legal
-at the cost that it says. A node keeps a few labels where none outdoes the rest: one may be cheaper
+at the cost that it says. A node keeps a few labels where none dominates the rest: one may be cheaper
 but slowed by rough ground, or have used more actions, or face another way.
 """
 
@@ -10,26 +10,37 @@ import math
 from typing import Annotated
 
 from geom.core.tolerances import CONTACT, LIMIT
+from geom.ground.steps import THICKEST_WALL
+from geom.ground.surfaces import KERB, STEEPEST_SLOPE
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Pointer, Records, Struct, copy_record, records
-from geom.measure.footing import STEEPEST_SLOPE
-from geom.measure.ground import CLIMBABLE, HILL, KERB
-from geom.measure.surfaces import NO_WAY
-from geom.moves.course import BLOCKS, Course, Leg, Progress, Waypoint
-from geom.moves.faces import THICKEST_WALL, close_face
-from geom.moves.heap import Heap, pop, push
-from geom.moves.legs import degrees_between, finish, set_out, take_leg, turn
-from geom.moves.prices import Measured, Pay, Prices, Slows, Turns
-from geom.moves.tally import Tally, actions_of, cost_of, pay_for_climb, pay_for_walk
-from geom.moves.tiles import SPACING
-from geom.moves.walking import same_floor
+from geom.measure.gaps import plan_gap
+from geom.measure.underfoot import CLIMBABLE, HILL, PRICED
+from geom.moves.gait import Turns
+from geom.moves.legs import finish, set_out, settle_up, take_leg
+from geom.moves.pricing.paying import pay
+from geom.moves.pricing.tally import ACTION, Tally, actions_of, cost_of
+from geom.moves.search.heap import Heap, pop, push
+from geom.moves.search.tiles import SPACING
+from geom.moves.sweep.course import (
+    BLOCKS,
+    Course,
+    Feature,
+    Leg,
+    Progress,
+    Waypoint,
+    advance_to,
+    report,
+)
+from geom.moves.sweep.turning import radians_between, report_turn
+from geom.moves.sweep.walking import is_its_floor
 from geom.rays.bodies import NOBODY, Plan, is_round
 from geom.rays.vectors import Vec, norm
 
-MAY_END, STANDS, GOAL, DEAD_END, BY_HATCH, _TAKEN = (1 << bit for bit in range(6))
-"""The bits of a node's role. A move may end there; the terrain is known to hold the base there; to
-end there ends the search; no way goes on from it; it may be reached straight up or down; a model
-that the mover cannot pass is on it."""
+MAY_END, STANDS, GOAL, FINAL, DEAD_END, STRAIGHT_UP, _TAKEN = (1 << bit for bit in range(7))
+"""The bits of a node's role. A move may end there; the terrain is known to hold the base there; no
+effort is spared to get there; to end there ends the search; no way goes on from it; it may be
+reached straight up or down; a model that the mover cannot pass is on it."""
 
 NO_FLOOR = -1.0
 """The floor of a waypoint that is in the air, or in a hatch."""
@@ -42,13 +53,14 @@ _PATIENCE = 60
 """The effort that may be wasted on a node that has been reached. Sculpted ground is slow to try."""
 _STEEPEST_STAIRS = 1.5
 """Rise over run. A model that cannot climb still tries a higher place that may be up stairs."""
-_SAME_WAY = 22.0
-"""Degrees between two facings that are as good as each other."""
+_SAME_WAY = math.radians(22)
+"""The angle between two facings that are as good as each other."""
 _DIRECTIONS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
 
 
 class LatticeNode(Struct):
     at: Vec
+    floor: float
     role: int
     link: int
     opening: int
@@ -56,7 +68,7 @@ class LatticeNode(Struct):
     first_label: int
     best: int
     """Its settled labels, as a list; and the cheapest that may end there."""
-    pace: float
+    ground: int
     is_on_a_hill: bool
     """What the first label to arrive found of its ground."""
     wasted: int
@@ -77,10 +89,8 @@ class WayLabel(Struct):
     leg: int
     next: int
     may_end: bool
-    height: float
-    """Where the base comes to rest if it does."""
+    may_be_in_contact: bool
     cost: float
-    actions: int
 
 
 class Search(Struct):
@@ -99,6 +109,11 @@ class Search(Struct):
     aim_radius: float
     aim_rate: float
     """Every goal is within that radius of `aim`, and an inch costs at least the rate."""
+    dearest: float
+    """It gives up on ways that cost more."""
+    target: int
+    gap: float
+    """The seat of a model that a way must end within this gap of, or NOBODY."""
     goes_straight: bool
     """Whether only one leg is allowed."""
     guess: Progress
@@ -107,13 +122,16 @@ class Search(Struct):
 
 @kernel
 def run_search(courses: Records, searches: Records) -> int:
-    """Settle labels, cheapest first. Return the first to end at a goal, or NOBODY."""
+    """Settle labels, cheapest first. Return the next to end at a final node, or NOBODY."""
     course: Course = records(courses)[0]
     search: Search = records(searches)[0]
     course.is_hasty = True
-    _start(course, search)
+    if not search.label_count:
+        _start(course, search)
     while search.heap.count and search.label_count < search.label_room:
         key, label, node, leg = pop(search.heap)
+        if key > search.dearest:
+            break
         if node != NOBODY:
             label, effort = _try_leg(course, search, label, node, leg), course.effort
             course.effort = 0
@@ -126,7 +144,7 @@ def run_search(courses: Records, searches: Records) -> int:
                 continue
         way = search.labels[label]
         if _settle(course, search, label):
-            if way.may_end and search.nodes[way.node].role & GOAL:
+            if way.may_end and search.nodes[way.node].role & FINAL:
                 return label
             if not (search.goes_straight or search.nodes[way.node].role & DEAD_END):
                 _expand(course, search, label)
@@ -136,22 +154,25 @@ def run_search(courses: Records, searches: Records) -> int:
 @step
 def _start(course: Course, search: Search) -> None:
     """Label 0 is the model where it is. Offer it a straight leg to every node near its level."""
-    first, prices = search.labels[0], course.prices[0]
+    first, gait = search.labels[0], course.gait[0]
     set_out(course, first.progress)
     copy_record(first.tally, first.progress.tally)
     first.node, first.parent, search.label_count = NOBODY, NOBODY, 1
     for i in range(search.node_count):
         node = search.nodes[i]
-        node.first_label, node.best, node.pace = NOBODY, NOBODY, prices.pace
         node.role |= _TAKEN if _is_taken(course, node.at) else 0
-    for i in range(search.node_count):
-        rise, role = search.nodes[i].at[2] - first.progress.at[2], search.nodes[i].role
-        if prices.flies or role & (GOAL | BY_HATCH) or abs(rise) <= prices.tallest_step:
+        rise = node.at[2] - first.progress.at[2]
+        if course.flies or node.role & (GOAL | STRAIGHT_UP) or abs(rise) <= gait.tallest_step:
             _offer(course, search, 0, i, Leg.PLAIN.value)
-        if prices.leap or (role & GOAL and prices.jumping_across != Pay.BARRED):
+        if gait.jumping.leap or (node.role & GOAL and _may(course, Feature.JUMP)):
             _offer(course, search, 0, i, Leg.JUMP.value)
     if not search.goes_straight:
         _expand(course, search, 0)
+
+
+@inline
+def _may(course: Course, feature: Feature) -> bool:
+    return not course.closed & 1 << feature.value
 
 
 @inline
@@ -160,11 +181,8 @@ def _is_taken(course: Course, at: Vec) -> bool:
         other = course.models[course.seats[i]]
         reach = course.body.half_width + min(other.half_width, other.half_length) - 2 * CONTACT
         is_near = (other.at[0] - at[0]) ** 2 + (other.at[1] - at[1]) ** 2 < reach**2
-        if (
-            is_near
-            and course.roles[i] & BLOCKS
-            and abs(other.at[2] - at[2]) < min(other.height, course.body.height) / 2
-        ):
+        is_level = abs(other.at[2] - at[2]) < min(other.height, course.body.height) / 2
+        if is_near and is_level and course.roles[i] & BLOCKS:
             return True
     return False
 
@@ -173,14 +191,14 @@ def _is_taken(course: Course, at: Vec) -> bool:
 def _expand(course: Course, search: Search, label: int) -> None:
     """Offer the nodes in its own cell, and those that it finds by looking out in eight directions.
     It looks past cells with no node at its level, which may be a wall to cross or a gap to jump."""
-    way, prices = search.labels[label], course.prices[0]
+    way = search.labels[label]
     x, y, z = way.progress.at
     column, row = int((x - search.corner[0]) / SPACING), int((y - search.corner[1]) / SPACING)
-    may_climb = prices.flies or _can_afford_climb(course, search, way)
+    may_climb = course.flies or _can_afford_climb(course, search, way)
     _offer_cell(course, search, label, column, row, may_climb, False)
-    may_jump = prices.jumping_across != Pay.BARRED and z > KERB
+    may_jump = _may(course, Feature.JUMP) and z > KERB
     across = THICKEST_WALL + 2 * course.body.half_length + SPACING
-    across = max(across, min(prices.longest_jump, 24.0)) if may_jump else across
+    across = max(across, min(course.gait[0].jumping.longest, 24.0)) if may_jump else across
     for east, north in _DIRECTIONS:
         other_levels = 0
         for k in range(1, int(across / SPACING / norm(east, north)) + 2):
@@ -211,20 +229,21 @@ def _offer_cell(
     """Return whether the cell has a node at the label's level, and whether it has any other."""
     if not (0 <= column < search.columns and 0 <= row < search.rows):
         return True, False
-    way, prices, cell = search.labels[label], course.prices[0], row * search.columns + column
+    way, cell = search.labels[label], row * search.columns + column
     first, end, z = search.cell_starts[cell], search.cell_starts[cell + 1], way.progress.at[2]
-    level, has_level, has_other = prices.tallest_step + KERB, False, False
+    level, has_level, has_other = course.gait[0].tallest_step + KERB, False, False
     for i in range(first, end):
         node = search.nodes[i]
-        has_level |= abs(node.at[2] - z) <= level and (prices.flies or not node.role & DEAD_END)
+        has_level |= abs(node.at[2] - z) <= level and (course.flies or not node.role & DEAD_END)
     for i in range(first, end):
         node = search.nodes[i]
         rise = node.at[2] - z
-        if abs(rise) > level and not (prices.flies or node.role & BY_HATCH):
+        if abs(rise) > level and not (course.flies or node.role & STRAIGHT_UP):
             has_other = True
             plan = norm(node.at[0] - way.progress.at[0], node.at[1] - way.progress.at[1])
-            tallest = min(_STEEPEST_STAIRS * plan, 2 * level) if prices.climb_pace <= 0 else 0.0
-            if has_level or not (may_climb or rise <= tallest):
+            tallest = min(_STEEPEST_STAIRS * plan, 2 * level)
+            is_above = course.ground[0].has_open_walls and plan < CONTACT
+            if (has_level and not is_above) or not (may_climb or rise <= tallest):
                 continue
         for source in (way.parent, label):
             if source != NOBODY and i != way.node and (source == label or way.leg == Leg.PLAIN):
@@ -236,14 +255,36 @@ def _offer_cell(
 
 @step
 def _can_afford_climb(course: Course, search: Search, way: WayLabel) -> bool:
-    prices, tally = course.prices[0], search.guess.tally
-    has_ladders = course.ground[0].solid_traits & CLIMBABLE
-    pace = max(prices.climb_pace, prices.ladder_pace if has_ladders else 0.0)
-    if pace <= 0:
+    has_ladders = course.ground[0].solid_traits & CLIMBABLE and _may(course, Feature.LADDER)
+    if not (has_ladders or _may(course, Feature.CLIMB)):
         return False
-    copy_record(tally, way.tally)
-    pay_for_climb(tally, prices, prices.tallest_step, pace, 0.0)
-    return actions_of(tally) <= prices.actions
+    guess, what = _guess_from(search, way), Feature.LADDER if has_ladders else Feature.CLIMB
+    report(course, guess, what.value, guess.along, course.gait[0].tallest_step)
+    return _pay_guess(course, guess)
+
+
+@inline
+def _guess_from(search: Search, way: WayLabel) -> Progress:
+    """Just enough of the way's progress to price something more."""
+    guess, known = search.guess, way.progress
+    copy_record(guess.tally, way.tally)
+    guess.facing, guess.turns, guess.along, guess.length = (
+        known.facing,
+        known.turns,
+        known.along,
+        known.length,
+    )
+    guess.reported, guess.paid, guess.is_barred, guess.face.is_open = 0, 0, False, False
+    return guess
+
+
+@inline
+def _pay_guess(course: Course, guess: Progress) -> bool:
+    """With no look at where its actions would end. Return whether it has the actions."""
+    actions, course.actions = course.actions, 0
+    pay(course, guess)
+    course.actions = actions
+    return actions_of(guess.tally) <= course.most_actions
 
 
 @step
@@ -270,135 +311,155 @@ def _key(search: Search, cost: float, index: int) -> float:
 @step
 def _is_worth_trying(course: Course, search: Search, label: int, index: int, leg: int) -> bool:
     """Guess the leg's price as if nothing were in its way, and leave that in `search.guess`."""
-    way, node, guess, prices = (
+    way, node, gait, tariff = (
         search.labels[label],
         search.nodes[index],
-        search.guess,
-        course.prices[0],
+        course.gait[0],
+        course.tariff[0],
     )
-    x, y, z = way.progress.at
+    guess, (x, y, z) = _guess_from(search, way), way.progress.at
     east, north, rise = node.at[0] - x, node.at[1] - y, node.at[2] - z
-    plan, tally = math.sqrt(east * east + north * north), guess.tally
-    copy_record(tally, way.tally)
-    guess.facing, guess.turns = way.progress.facing, way.progress.turns
-    guess.is_barred = guess.face.is_open = False
-    if prices.turns != Turns.FREELY and plan > LIMIT:
-        sign = -1.0 if prices.reverses else 1.0
-        turn(course, guess, (east / plan * sign, north / plan * sign), False)
+    plan, is_reached = math.sqrt(east * east + north * north), node.first_label != NOBODY
+    if gait.turning.when != Turns.FREELY and plan > LIMIT:
+        sign = -1.0 if gait.turning.reverses else 1.0
+        facing = east / plan * sign, north / plan * sign
+        report_turn(course, guess, facing, False)
+        guess.facing = facing
+    guess.along += plan
+    stretch = report(course, guess, Feature.STRETCH.value, guess.along, plan)
+    stretch.plan, stretch.ground = plan, tariff.fastest
+    # What is known of its ground spares tries that are sure to be dominated.
+    if is_reached and node.is_on_a_hill and abs(rise) <= STEEPEST_SLOPE * plan:
+        stretch.inches, stretch.rise = norm(plan, rise), max(rise, 0.0)
+    ground = node.ground & PRICED & ~tariff.belts
+    if is_reached and ground:
+        if node.ground != way.progress.ground:
+            stretch = report(course, guess, Feature.STRETCH.value, guess.along, 0.0)
+        stretch.ground = ground
+    can_afford = _pay_guess(course, guess)
     # An obstacle that takes an action may be crossed for less than its width would cost.
-    spare = prices.wall_takes_action or prices.hatches == Pay.OWN_ACTION or leg != Leg.PLAIN
-    pace = max(prices.pace, prices.water_pace)
-    pay_for_walk(tally, prices, plan, plan, 0.0, pace)
-    is_a_leap = leg != Leg.PLAIN and way.tally.done + way.tally.is_begun < prices.actions + (
-        label == 0
+    widest = THICKEST_WALL + 2 * course.body.half_length + 2 * gait.free_approach
+    is_a_leap = leg != Leg.PLAIN and actions_of(way.tally) < course.most_actions + (label == 0)
+    is_one = (
+        tariff.rates[Feature.WALL.value].kind == ACTION or course.minds_hatches or leg != Leg.PLAIN
     )
-    is_short = spare and plan <= THICKEST_WALL + 2 * course.body.half_length + 2 * prices.shuffle
-    if guess.is_barred or (actions_of(tally) > prices.actions and not (is_a_leap or is_short)):
+    if guess.is_barred or not (can_afford or is_a_leap or (is_one and plan <= widest)):
         return False
-    if node.first_label == NOBODY:
-        return True
-    # What is known of its ground spares tries that are sure to be outdone.
-    if node.pace < pace and prices.slows != Slows.ALL_OF_IT:
-        slow = plan if way.progress.ground_pace == node.pace and tally.pace > node.pace else 0.0
-        pay_for_walk(tally, prices, 0.0, slow * (1 - node.pace / pace), 0.0, node.pace)
-    elif node.pace < pace:
-        pay_for_walk(tally, prices, 0.0, 0.0, 0.0, node.pace)
-    if node.is_on_a_hill and abs(rise) <= STEEPEST_SLOPE * plan:
-        is_by_ground = prices.measured == Measured.ALONG_THE_GROUND
-        pay_for_walk(
-            tally,
-            prices,
-            0.0,
-            norm(plan, rise) - plan if is_by_ground else max(rise, 0.0),
-            0.0,
-            pace,
-        )
-    return not _is_outdone(course, search, node, tally, guess.facing)
+    return not (is_reached and _is_dominated(course, search, node, guess.tally, guess.facing))
 
 
 @step
-def _is_outdone(
+def _is_dominated(
     course: Course, search: Search, node: LatticeNode, tally: Tally, facing: Plan
 ) -> bool:
-    prices, label, count = course.prices[0], node.first_label, 0
+    """Whether the node has a label that does as well, or has as many as it may."""
+    label, count, turns_freely = node.first_label, 0, course.gait[0].turning.when == Turns.FREELY
     needs_an_end = node.role & MAY_END and node.best == NOBODY and not is_round(course.body)
     while label != NOBODY:
         way = search.labels[label]
-        if not needs_an_end and _outdoes(prices, way.tally, tally):
-            if prices.turns == Turns.FREELY or node.role & DEAD_END:
+        if not needs_an_end and _dominates(course, way.tally, tally):
+            if turns_freely or node.role & DEAD_END:
                 return True
             is_as_free = way.tally.has_turned <= tally.has_turned or way.tally.done < tally.done
-            if is_as_free and degrees_between(way.progress.facing, facing) <= _SAME_WAY:
+            if is_as_free and abs(radians_between(way.progress.facing, facing)) <= _SAME_WAY:
                 return True
         label, count = way.next, count + 1
-    return count >= (_MOST_LABELS if prices.turns == Turns.FREELY else _MOST_TURNING_LABELS)
+    return count >= (_MOST_LABELS if turns_freely else _MOST_TURNING_LABELS)
 
 
 @inline
-def _outdoes(prices: Prices, one: Tally, other: Tally) -> bool:
-    """Whether every way on from the other does about as well from the one."""
+def _dominates(course: Course, one: Tally, other: Tally) -> bool:
+    """Whether every way on from the other does as well from the one, within a margin."""
     margin = 0.01 + 0.003 * cost_of(other)
     if cost_of(one) > cost_of(other) + margin:
         return False
-    if prices.actions >= UNCOUNTED:
+    if course.most_actions >= UNCOUNTED:
         return True
     if one.is_prone > other.is_prone and one.done + 1 >= other.done:
         return False
-    if one.done != other.done or other.is_full:
-        return one.done < other.done or (
-            (one.done == other.done and one.landing >= other.landing - margin)
-            or (not one.is_full and one.done == other.done)
+    if one.done != other.done:
+        return one.done < other.done
+    if other.is_full:
+        return (
+            not one.is_full or one.covered_to - one.along >= other.covered_to - other.along - margin
         )
-    is_as_short = prices.slows != Slows.ALL_OF_IT or one.length <= other.length + 5 * margin
-    is_as_fast = prices.slows == Slows.THAT_STRETCH or min(one.pace, prices.pace) >= min(
-        other.pace, prices.pace
+    is_as_fast = min(one.rest, 1.0) >= min(other.rest, 1.0) and min(one.whole, 1.0) >= min(
+        other.whole, 1.0
     )
-    return not one.is_full and one.spent <= other.spent + 5 * margin and is_as_short and is_as_fast
+    is_as_short = one.spent <= other.spent + 5 * margin and one.loss <= other.loss
+    return not one.is_full and is_as_short and is_as_fast
 
 
 @step
 def _try_leg(course: Course, search: Search, source: int, index: int, leg: int) -> int:
     """Make the leg. Return a new label if it is allowed and may be of use, or else NOBODY."""
-    node, prices, goal = search.nodes[index], course.prices[0], search.waypoint
+    node, way, ended = search.nodes[index], search.labels[search.label_count], search.guess
     is_reached = node.first_label != NOBODY
     if node.wasted > (_PATIENCE if is_reached else 4 * _PATIENCE) and not node.role & GOAL:
         return NOBODY
     if is_reached and not _is_worth_trying(course, search, source, index, leg):
         return NOBODY
-    way = search.labels[search.label_count]
-    progress, ended = way.progress, search.guess
-    copy_record(progress, search.labels[source].progress)
-    goal.at, goal.height, goal.floor, goal.climbs_to = (
-        node.at[:2],
-        node.at[2],
-        node.at[2],
-        node.at[2],
+    way.node, way.parent, way.leg, way.may_end, course.needs_history = (
+        index,
+        source,
+        leg,
+        False,
+        False,
     )
-    goal.leg, goal.opening, goal.may_go_straight_up = leg, node.opening, node.role & BY_HATCH != 0
-    if node.role & BY_HATCH or (prices.flies and not node.role & DEAD_END):
-        goal.floor = NO_FLOOR
-    take_leg(course, progress, goal)
-    is_there = progress.at[:2] == goal.at and abs(progress.at[2] - node.at[2]) <= same_floor(
-        course, progress
-    )
-    if progress.is_barred or not is_there:
+    for legs in (1, search.label_count):  # All of them, if an action must end on an earlier one.
+        if legs == 1 or course.needs_history:
+            _take_legs(course, search, search.label_count, legs)
+            copy_record(ended, way.progress)
+            settle_up(course, ended)
+    if (
+        ended.is_barred
+        or actions_of(ended.tally) > course.most_actions
+        or ended.at[:2] != node.at[:2]
+    ):
         return NOBODY
-    copy_record(ended, progress)
-    close_face(course, ended)
-    if ended.is_barred or actions_of(ended.tally) > prices.actions:
-        return NOBODY
-    if node.first_label != NOBODY and _is_outdone(course, search, node, ended.tally, ended.facing):
+    if not is_its_floor(course, ended, node.at[2]) or (
+        is_reached and _is_dominated(course, search, node, ended.tally, ended.facing)
+    ):
         return NOBODY
     copy_record(way.tally, ended.tally)
-    way.cost, way.actions = cost_of(ended.tally), actions_of(ended.tally)
-    way.node, way.parent, way.leg, way.may_end = index, source, leg, False
+    way.cost = cost_of(ended.tally)
     if node.role & MAY_END and (node.best == NOBODY or way.cost < search.labels[node.best].cost):
-        is_known = node.role & STANDS and abs(ended.at[2] - node.at[2]) <= CONTACT
-        ended.at = node.at if is_known else ended.at
-        finish(course, ended, NO_WAY, bool(is_known))
-        way.may_end, way.height = not ended.is_barred, ended.at[2]
+        finish(course, ended, node.role & STANDS != 0 and abs(ended.at[2] - node.at[2]) <= CONTACT)
+        is_near = (
+            search.target == NOBODY
+            or plan_gap(course.body, course.models[search.target]) <= search.gap
+        )
+        way.may_end, way.may_be_in_contact = (
+            is_near and not ended.is_barred,
+            ended.may_be_in_contact,
+        )
     search.label_count += 1
     return search.label_count - 1
+
+
+@step
+def _take_legs(course: Course, search: Search, label: int, most: int) -> None:
+    """Make the progress of a label, from that of an ancestor no more than so many legs before."""
+    progress, goal, first, count = search.labels[label].progress, search.waypoint, label, 0
+    while first and count < most:
+        first, count = search.labels[first].parent, count + 1
+    copy_record(progress, search.labels[first].progress)
+    progress.tracked = progress.reported = progress.paid = 0
+    advance_to(course, progress, progress.at, 0.0)
+    for back in range(count - 1, -1, -1):
+        way = search.labels[label]
+        for _ in range(back):
+            way = search.labels[way.parent]
+        node = search.nodes[way.node]
+        goal.at, goal.height, goal.floor, goal.climbs_to = (
+            node.at[:2],
+            node.at[2],
+            node.floor,
+            node.at[2],
+        )
+        goal.leg, goal.opening = way.leg, node.opening
+        goal.may_go_straight_up = node.role & STRAIGHT_UP != 0 or course.ground[0].has_open_walls
+        take_leg(course, progress, goal)
 
 
 @step
@@ -407,10 +468,9 @@ def _settle(course: Course, search: Search, label: int) -> bool:
     node = search.nodes[way.node]
     if way.may_end and (node.best == NOBODY or way.cost < search.labels[node.best].cost):
         node.best = label
-    elif _is_outdone(course, search, node, way.tally, way.progress.facing):
+    elif _is_dominated(course, search, node, way.tally, way.progress.facing):
         return False
-    support = way.progress.support
-    node.pace = way.progress.ground_pace
+    support, node.ground = way.progress.support, way.progress.ground
     node.is_on_a_hill = support != NOBODY and course.ground[0].traits[support] & HILL != 0
     way.next, node.first_label = node.first_label, label
     return True

@@ -2,43 +2,50 @@
 
 import math
 from collections.abc import Callable
-from typing import Protocol
 
 import numpy as np
 import shapely
 
 from geom.core.tolerances import CONTACT, FARTHEST, LIFT, LIMIT
+from geom.ground.surfaces import NO_WAY, as_disc, nearest_point, new_body
 from geom.jit.decorators import kernel
 from geom.jit.structs import Records, records
 from geom.measure.body_batch import Flags
-from geom.measure.gaps import plan_gap
-from geom.measure.surfaces import NO_WAY, nearest_point
+from geom.measure.gaps import plan_gap, way_to
 from geom.moves.mover import Mover
-from geom.moves.tiles import SPACING
+from geom.moves.search.tiles import SPACING
 from geom.rays.bodies import Body
 from geom.rays.shapes import Floats
 from geom.rays.world import World
 from geom.scene.models.model import Model
+from geom.scene.packed.body_arrays import joined
 from geom.scene.region import Region
 from geom.scene.terrain import Terrain
 
 _BEARINGS = np.linspace(0, 2 * math.pi, 32, endpoint=False)
+_NEARER = 0.75, 0.4, 0.0
 
 
-class Goal(Protocol):
+class Goal:
     middle: Floats
     radius: float
     """Every place that will do is within this distance of the middle, in plan."""
 
     def straight_from(self, origin: Floats) -> Floats:
         """(3,): where a base gets to that goes straight for it, whether or not that will do."""
+        raise NotImplementedError
+
+    def is_reached_by(self, body: Records) -> bool:
+        """Whether a way that was sent to one of its ends has done what was asked."""
+        return True
 
     def ends(self, origins: Floats, lattice: Floats | None = None) -> Floats:
         """(n, 3) places that will do: those straight on from some origins; and, given the places
         of a lattice, others all round."""
+        raise NotImplementedError
 
 
-class AtSpot:
+class AtSpot(Goal):
     def __init__(self, at: Floats) -> None:
         self._at, self.middle, self.radius = at, at[:2], 0.0
 
@@ -49,7 +56,7 @@ class AtSpot:
         return self._at[None]
 
 
-class AgainstModel:
+class AgainstModel(Goal):
     """`touches` says which of some bodies are in contact with it, as the game judges that.
     `altitude` is the height at which a flyer meets it, if it does not land."""
 
@@ -64,50 +71,57 @@ class AgainstModel:
         self.seat = mover.packed.seats[other.id]
         self._other = mover.packed.bodies[self.seat : self.seat + 1]
         self.middle = self._other["at"][0, :2]
-        self.radius = float(self._other["reach"][0] + mover.body["reach"][0])
+        self.gap = mover.contact_gap(other)
+        self.radius = float(self._other["reach"][0] + mover.body["reach"][0]) + self.gap
 
     def straight_from(self, origin: Floats) -> Floats:
-        return np.asarray(self._closed_in(origin[None])["at"][0])
+        return np.asarray(self._closed_in(origin[None], self.gap)["at"][0])
 
     def ends(self, origins: Floats, lattice: Floats | None = None) -> Floats:
         if lattice is not None:
             ring = np.column_stack([np.cos(_BEARINGS), np.sin(_BEARINGS)]) * 2 * self.radius
             origins = np.vstack([origins[:, :2], self.middle + ring])
-        bodies = self._closed_in(origins)
+        bodies = self._closed_in(origins, self.gap)
+        if self.gap:  # At another height, it may have to come nearer.
+            bodies = joined(
+                [bodies, *(self._closed_in(origins, self.gap * share) for share in _NEARER)]
+            )
         return np.asarray(
             bodies["at"][self._touches(bodies) & (self._mover.faults(bodies)[:, 0] == 0)]
         )
 
-    def _closed_in(self, origins: Floats) -> Records:
-        bodies = self._mover.bodies_at(np.column_stack([origins[:, :2], np.zeros(len(origins))]))
-        _close_in(bodies, self._other)
-        if self._altitude is not None:
+    def is_reached_by(self, body: Records) -> bool:
+        return bool(self._touches(body)[0])
+
+    def _closed_in(self, origins: Floats, gap: float) -> Records:
+        mover = self._mover
+        bodies = mover.bodies_at(np.column_stack([origins[:, :2], np.zeros(len(origins))]))
+        _close_in(bodies, self._other, gap)
+        if self._altitude is None:
+            mover.packed.terrain.stand(bodies, self._other["at"][0, 2], mover.model.posed_height)
+        else:
             bodies["at"][:, 2] = self._altitude
-            return bodies
-        wishes = np.full(
-            (len(bodies), 2), (self._other["at"][0, 2], self._mover.model.posed_height)
-        )
-        return self._mover.packed.terrain.stand(bodies, wishes)
+        return bodies
 
 
 @kernel
-def _close_in(bodies: Records, others: Records) -> None:
-    """Turn each body to the other's centre, and put it on that line where the two just touch."""
+def _close_in(bodies: Records, others: Records, gap: float) -> None:
+    """Turn each body to the other's nearest point, and put it on that line at a gap from it."""
     other: Body = records(others)[0]
     for i in range(len(bodies)):
         body: Body = records(bodies)[i]
-        east, north = other.at[0] - body.at[0], other.at[1] - body.at[1]
+        (x, y, _), (east, north) = body.at, way_to(as_disc(new_body()[0], body.at, 0.0), other, 0.0)
         apart = math.hypot(east, north)
         if apart > 0:
-            body.heading = east / apart, north / apart
-        (east, north), near, far = body.heading, 0.0, body.reach + other.reach + CONTACT
+            x, y, body.heading = x + east, y + north, (east / apart, north / apart)
+        (east, north), near, far = body.heading, 0.0, body.reach + 2 * other.reach + gap + CONTACT
         for _ in range(40):
             out = (near + far) / 2
-            body.at = other.at[0] - east * out, other.at[1] - north * out, 0.0
-            near, far = (near, out) if plan_gap(body, other) > 0 else (out, far)
+            body.at = x - east * out, y - north * out, 0.0
+            near, far = (near, out) if plan_gap(body, other) > gap else (out, far)
 
 
-class AgainstPiece:
+class AgainstPiece(Goal):
     """Against its solid, or if that stops no base, against the edge of its footprint. A region
     has only a footprint."""
 
@@ -130,20 +144,17 @@ class AgainstPiece:
             found = np.vstack([found, self._against(lattice[is_near], self._reach + 1.5 * SPACING)])
         return np.asarray(found[self._mover.faults(self._mover.bodies_at(found))[:, 0] == 0])
 
+    def is_reached_by(self, body: Records) -> bool:
+        return len(self._against(body["at"], float(body["reach"][0]) + CONTACT)) > 0
+
     def _against(self, origins: Floats, within: float) -> Floats:
         """For each origin near enough, where a base touches the nearest point of the piece."""
         mover, piece, points = self._mover, self._piece, np.full((len(origins), 2), np.nan)
         terrain = mover.packed.terrain
         if isinstance(piece, Terrain) and piece.solid and piece.is_obstacle:
             index, height = terrain.solid_pieces.index(piece), mover.model.posed_height
-            _nearest_points(
-                terrain.obstacles.world,
-                index,
-                np.ascontiguousarray(origins),
-                height,
-                within,
-                points,
-            )
+            world, origins = terrain.obstacles.world, np.ascontiguousarray(origins)
+            _nearest_points(world, index, origins, height, within, points)
         else:
             lines = shapely.shortest_line(piece.footprint, shapely.points(origins[:, :2]))
             points = shapely.get_coordinates(lines)[::2]

@@ -3,14 +3,15 @@
 import math
 
 from geom.core.tolerances import CONTACT
+from geom.ground.surfaces import NO_WAY
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Pointer, Records, Struct, copy_record, records
-from geom.measure.surfaces import NO_WAY
-from geom.moves.course import Course, Leg, Progress, Waypoint
-from geom.moves.faces import close_face
-from geom.moves.legs import degrees_between, finish, set_out, take_leg
-from geom.moves.prices import Turns
-from geom.moves.tally import actions_of, cost_of
+from geom.moves.gait import Turns
+from geom.moves.legs import finish, set_out, settle_up, take_leg
+from geom.moves.pricing.tally import actions_of, cost_of
+from geom.moves.search.labels import NO_FLOOR
+from geom.moves.sweep.course import Course, Leg, Progress, Waypoint
+from geom.moves.sweep.turning import radians_between
 from geom.rays.bodies import Plan, is_round
 from geom.rays.vectors import norm
 
@@ -63,8 +64,8 @@ def _pass_along(course: Course, route: TautRoute, eases: bool) -> float:
     i, saved = 0, 0.0
     while i < route.count - 1:
         bend, count = route.waypoints[i], route.count
-        is_free = (
-            bend.leg == route.waypoints[i + 1].leg == Leg.PLAIN and not bend.may_go_straight_up
+        is_free = bend.leg == route.waypoints[i + 1].leg == Leg.PLAIN and (
+            course.flies or bend.floor != NO_FLOOR
         )
         if is_free and _try_bend(course, route, i, 1, bend.at, NO_WAY, math.inf):
             cost = route.cost
@@ -94,15 +95,13 @@ def _pull(course: Course, route: TautRoute, i: int) -> None:
         first, second = to_before[0] if back else to_after[0], to_after[0]
         good, bad = 0.0, min(to_before[1] if back else math.inf, to_after[1] if on else math.inf)
         # To move it an inch can save no more than this.
-        rate = 1 + math.cos(math.radians(degrees_between(to_before[0], to_after[0])))
+        rate = 1 + math.cos(radians_between(to_before[0], to_after[0]))
         out, cost = min(bad / 2, 0.25), route.cost
         while bad - good > _PRECISION and (bad - good) * rate > _GAIN and route.count < route.room:
-            if _try_bend(
-                course, route, i, points, _along(bend, first, out), _along(bend, second, out), 0.0
-            ):
-                good = out
-            else:
-                bad = out
+            one, other = _along(bend, first, out), _along(bend, second, out)
+            good, bad = (
+                (out, bad) if _try_bend(course, route, i, points, one, other, 0.0) else (good, out)
+            )
             out = min((good + bad) / 2, 3 * out)
         if points == 2 and route.cost > cost - _WORTH_A_BEND:
             route.cost = cost
@@ -113,10 +112,8 @@ def _pull(course: Course, route: TautRoute, i: int) -> None:
 @step
 def _ease(course: Course, route: TautRoute, i: int) -> None:
     bend = route.waypoints[i]
-    one, other = (
-        _between(route.before.at[:2], bend.at)[0],
-        _between(route.waypoints[i + 1].at, bend.at)[0],
-    )
+    one = _between(route.before.at[:2], bend.at)[0]
+    other = _between(route.waypoints[i + 1].at, bend.at)[0]
     outward, size = _between(NO_WAY, (one[0] + other[0], one[1] + other[1]))
     out = CONTACT / math.sqrt(max(1 - size * size / 4, 0.25))
     eased = _along(bend.at, outward, out)
@@ -130,16 +127,14 @@ def _try_bend(
 ) -> bool:
     """Whether the route is allowed with up to two points in place of its bend `i`, and is no more
     than so much dearer. If so, that is the price to beat."""
-    trial, bend, prices = route.trial, route.bend, course.prices[0]
+    trial, bend = route.trial, route.bend
     copy_record(trial, route.before)
     for k in range(points):
         copy_record(bend, route.waypoints[i])
-        bend.at, bend.is_pulled_tight = (
-            other if k else one,
-            bend.is_pulled_tight or dearer < math.inf,
-        )
+        bend.at = other if k else one
+        bend.is_pulled_tight |= dearer < math.inf
         _take(course, trial, bend)
-    is_local = prices.turns == Turns.FREELY and is_round(course.body)
+    is_local = course.gait[0].turning.when == Turns.FREELY and is_round(course.body)
     last = i + 1 if is_local else route.count - 1
     for j in range(i + 1, last + 1):
         height = route.waypoints[j].height
@@ -149,9 +144,11 @@ def _try_bend(
     if trial.is_barred:
         return False
     if last == route.count - 1:
-        finish(course, trial, NO_WAY, is_round(course.body))
-    close_face(course, trial)
-    cost, actions, pace = cost_of(trial.tally), actions_of(trial.tally), trial.tally.pace
+        finish(course, trial, is_round(course.body))
+    settle_up(course, trial)
+    tally = trial.tally
+    cost, actions = cost_of(tally), actions_of(tally)
+    pace = min(tally.whole, tally.rest, 1 - tally.loss / tally.allowance)
     is_no_worse = cost <= route.cost + dearer and actions <= route.actions
     is_no_worse &= last == route.count - 1 or pace >= route.pace or actions < route.actions
     if trial.is_barred or not (is_no_worse or dearer == math.inf):
@@ -165,7 +162,7 @@ def _take(course: Course, progress: Progress, goal: Waypoint) -> None:
     """A bend that has been moved follows the ground, and takes its height from that."""
     if progress.is_barred:
         return
-    if goal.is_pulled_tight and not course.prices[0].flies:
+    if goal.is_pulled_tight and not course.flies:
         goal.height = math.nan
     take_leg(course, progress, goal)
     progress.is_barred |= progress.at[:2] != goal.at

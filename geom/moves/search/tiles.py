@@ -10,18 +10,26 @@ import weakref
 import numpy as np
 
 from geom.core.tolerances import CONTACT, LIMIT
+from geom.ground.surfaces import (
+    INSET,
+    KERB,
+    NO_WAY,
+    TOO_HIGH,
+    any_solid,
+    as_disc,
+    nearest,
+    new_body,
+    ride_up,
+)
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, records
-from geom.measure.footing import solid_cut
-from geom.measure.ground import KERB, Ground, PackedGround
-from geom.measure.surfaces import NO_WAY, any_solid, nearest_point
+from geom.measure.underfoot import Ground, PackedGround
 from geom.moves.grid import grid_shape, standing_at
 from geom.rays.bodies import NOBODY, Body, Plan
+from geom.rays.insides import look_up
 from geom.rays.shapes import Floats
-from geom.rays.solids import solids_met, sweep
 from geom.rays.vectors import Vec, norm
 from geom.scene.packed.body_arrays import spots_at
-from geom.scene.packed.standing import look_up, resting_height
 
 SPACING = 0.5
 TILE = 6
@@ -33,23 +41,18 @@ _SIDE = SPACING * TILE
 
 
 def places_near(
-    ground: PackedGround,
-    radius: float,
-    height: float,
-    on_climbable: bool,
-    foci: Floats,
-    length: float,
+    ground: PackedGround, radius: float, height: float, foci: Floats, length: float
 ) -> Floats:
     """(n, 4): x, y, z, and 1 where a round base may stand or 0 where it may only pass.
 
     They are those that a way of that length between (2, 2) foci could visit.
     """
-    middle, table = foci.mean(axis=0), ground.records["table"][0]
+    middle, table = foci.mean(axis=0), ground.table
     low = (np.maximum(middle - length / 2, 0) // _SIDE).astype(int)
     high = (np.minimum(middle + length / 2, table) // _SIDE).astype(int) + 1
     tiles = np.indices(np.maximum(high - low, 0).tolist()).reshape(2, -1).T + low
     tiles = tiles[by_way_of((tiles + 0.5) * _SIDE, foci) <= length + _SIDE * math.sqrt(2)]
-    key = weakref.ref(ground), radius, height, on_climbable
+    key = weakref.ref(ground), radius, height
     rows = np.concatenate([np.empty((0, 4)), *(_tile(*key, *tile) for tile in tiles.tolist())])
     return rows[by_way_of(rows, foci) <= length]
 
@@ -69,23 +72,13 @@ def upright_disc(radius: float, height: float) -> Records:
 
 
 @functools.lru_cache(MOST_TILES)
-def _tile(
-    owner: weakref.ref[PackedGround],
-    radius: float,
-    height: float,
-    on_climbable: bool,
-    x: int,
-    y: int,
-) -> Floats:
+def _tile(owner: weakref.ref[PackedGround], radius: float, height: float, x: int, y: int) -> Floats:
     ground, disc = owner(), upright_disc(radius, height)
     assert ground
     cells = np.indices((TILE, TILE)).reshape(2, -1).T + np.array([x, y]) * TILE
-    is_on_table = (cells < grid_shape(ground.records["table"][0], SPACING)[::-1]).all(axis=1)
+    is_on_table = (cells < grid_shape(ground.table, SPACING)[::-1]).all(axis=1)
     points = (cells[is_on_table] + 0.5) * SPACING
-    stands, gaps = (
-        standing_at(ground, disc, points, on_climbable)[:, :4],
-        np.zeros((4 * TILE**2, 4)),
-    )
+    stands, gaps = standing_at(ground, disc, points), np.zeros((4 * TILE**2, 4))
     stands[:, 3] = 1
     return np.concatenate([stands, gaps[: _list_gaps(ground.records, disc, points, gaps)]])
 
@@ -100,21 +93,18 @@ def _list_gaps(grounds: Records, bodies: Records, points: Floats, rows: Floats) 
     for i in range(len(points)):
         x, y, floor = points[i, 0], points[i, 1], 0.0
         while floor < math.inf:
-            is_inside, ceiling = look_up(ground.floors, x, y, floor)
+            is_inside, ceiling = look_up(ground.floors, (x, y, floor), True)
             if not is_inside and ceiling - floor >= body.height - LIMIT:
                 middle, through = _middle_of_gap(ground, body, (x, y, floor))
                 for out in (0.0, -SPACING, SPACING):
                     at = middle[0] + through[0] * out, middle[1] + through[1] * out, floor
                     if through != NO_WAY and count < len(rows) and _is_new(rows, count, at):
                         body.at = at
-                        body.at = (
-                            at[0],
-                            at[1],
-                            resting_height(ground.floors, body, floor, body.height),
-                        )
-                        if body.at[2] < math.inf and solid_cut(ground, body) == NOBODY:
-                            rows[count, 0], rows[count, 1], rows[count, 2] = body.at
-                            count += 1
+                        z = ride_up(
+                            ground.obstacles, body, floor, INSET, floor + body.half_width
+                        ).point[2]
+                        rows[count, 0], rows[count, 1], rows[count, 2] = at[0], at[1], z
+                        count += z != TOO_HIGH
             floor = ceiling
     return count
 
@@ -160,30 +150,20 @@ def _is_open_behind(ground: Ground, body: Body, at: Vec, side: Plan, reach: floa
 
 @step
 def _has_solid_within(ground: Ground, body: Body, at: Vec, radius: float) -> bool:
-    size, body.at = body.half_width, at
-    body.half_length = body.half_width = body.reach = radius
-    low, high = at[2] + KERB, at[2] + body.height - CONTACT
-    is_met = (
-        radius > 0 and low < high and any_solid(ground.obstacles, body, low, high, 0.0) != NOBODY
+    disc, low, high = (
+        as_disc(new_body()[0], at, radius),
+        at[2] + KERB,
+        at[2] + body.height - CONTACT,
     )
-    body.half_length = body.half_width = body.reach = size
-    return is_met
+    return radius > 0 and low < high and any_solid(ground.obstacles, disc, low, high, 0.0) != NOBODY
 
 
-@step
+@inline
 def _nearest(
     ground: Ground, body: Body, at: Vec, radius: float, not_towards: Plan
 ) -> tuple[float, Plan]:
-    world, (x, y, z) = ground.obstacles, at
-    low, height = z + min(KERB, body.height / 2), max(body.height - KERB - CONTACT, body.height / 4)
-    best, where = math.inf, (x, y)
-    for index in solids_met(
-        world.solids, sweep(world.solids, (x, y, low), (x, y, low + height), radius)
-    ):
-        if world.blocks[index]:
-            ways = not_towards, NO_WAY, NO_WAY
-            apart, point = nearest_point(
-                world.solids.solid[index], (x, y, low), height, min(radius, best), ways
-            )
-            best, where = (apart, point) if apart < best else (best, where)
-    return best, where
+    low, height = (
+        at[2] + min(KERB, body.height / 2),
+        max(body.height - KERB - CONTACT, body.height / 4),
+    )
+    return nearest(ground.obstacles, (at[0], at[1], low), height, radius, not_towards)

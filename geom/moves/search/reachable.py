@@ -7,11 +7,11 @@ import numpy as np
 from geom.core import limits
 from geom.measure.gaps import Indices
 from geom.moves.grid import cells_within, standing_at
-from geom.moves.lattice import Lattice, Nodes, as_path
 from geom.moves.mover import Mover
 from geom.moves.paths import Via
-from geom.moves.search import DEAD_END, MAY_END
-from geom.moves.tiles import SPACING, upright_disc
+from geom.moves.search.labels import DEAD_END, MAY_END
+from geom.moves.search.lattice import Lattice, Nodes, as_path
+from geom.moves.search.tiles import SPACING, upright_disc
 from geom.moves.trace import Trace
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
@@ -27,12 +27,12 @@ class Reachable:
         """`may_end` has the game's own rules about where a move ends, if any apply."""
         self._mover, self._lattice = mover, _searched(mover, cell)
         self._other_paths: list[list[Via]] = []
-        nodes = self._lattice.nodes[self._lattice.nodes["best"] != NOBODY]
+        nodes = self._lattice.nodes[_are_ends(self._lattice)]
         if may_end:
             nodes = nodes[[may_end(Trace(mover, self._path_to(label))) for label in nodes["best"]]]
         labels, spots = nodes["best"], nodes["at"]
         ways = self._lattice.labels
-        rows = np.column_stack([spots, ways["height"][labels], ways["cost"][labels]])
+        rows = np.column_stack([spots, ways["progress"]["at"][labels, 2], ways["cost"][labels]])
         if mover.sideways:
             known = dict(zip(map(tuple, spots.tolist()), rows[:, 4].tolist(), strict=True))
             more = self._found_sideways(_searched(mover.sideways, cell), known, may_end)
@@ -71,19 +71,34 @@ class Reachable:
 
 def _searched(mover: Mover, cell: float) -> Lattice:
     """With ends at the centres of cells of any size. Those of the lattice's size cost least."""
-    start, furthest = np.array(mover.start[:2]), mover.furthest
-    if cell == SPACING:
-        lattice = Lattice(mover, np.array([start, start]), 2 * furthest, lists_ends=True)
-        lattice.search([])
-        return lattice
-    bounds = np.array([start - furthest, start + furthest])
-    points = (cells_within(mover.table, cell, bounds, limits.SEARCH_CELLS)[:, ::-1] + 0.5) * cell
-    points = points[np.hypot(*(points - start).T) <= furthest]
-    disc = upright_disc(mover.model.base.width / 2, mover.model.posed_height)
-    floors = standing_at(mover.ground, disc, points, mover.prices.on_climbable)[:, :3]
-    lattice = Lattice(mover, np.array([start, start]), 2 * furthest, lists_ends=False)
-    lattice.search([Nodes(at, MAY_END | DEAD_END) for at in (floors, *lattice.in_the_air(cell))])
+    start, furthest, ends = np.array(mover.start[:2]), mover.furthest, []
+    bounds, is_own = np.array([start - furthest, start + furthest]), cell == SPACING
+    cells = (
+        np.empty((0, 2)) if is_own else cells_within(mover.table, cell, bounds, limits.SEARCH_CELLS)
+    )
+    lattice = Lattice(mover, np.array([start, start]), 2 * furthest, lists_ends=is_own)
+    if not is_own:
+        points = (cells[:, ::-1] + 0.5) * cell
+        disc = upright_disc(mover.model.base.width / 2, mover.model.posed_height)
+        floors = standing_at(
+            mover.standing, disc, points[np.hypot(*(points - start).T) <= furthest]
+        )
+        ends = [Nodes(at, MAY_END | DEAD_END) for at in (floors[:, :3], *lattice.in_the_air(cell))]
+    lattice.lay_out(ends)
+    lattice.search()
     return lattice
+
+
+def _are_ends(lattice: Lattice) -> Indices:
+    """The nodes at which a move may end, now that the game has had its say on contact."""
+    best, ways = lattice.nodes["best"], lattice.labels
+    ends = np.flatnonzero(best != NOBODY)
+    if not len(near := ends[ways["may_be_in_contact"][best[ends]]]):
+        return ends
+    bodies = lattice.mover.bodies_at(ways["progress"]["at"][best[near]])
+    bodies["heading"] = ways["progress"]["facing"][best[near]]
+    touched = lattice.course.touched(bodies, ways["tally"]["is_prone"][best[near]])
+    return np.setdiff1d(ends, near[touched != NOBODY], assume_unique=True)
 
 
 def _cheapest_at_each(spots: Floats, costs: Floats) -> Indices:

@@ -8,35 +8,37 @@ import numpy as np
 
 from geom.core import stopping
 from geom.core.tolerances import CONTACT
+from geom.ground.surfaces import KERB
 from geom.jit.structs import Records, fill
 from geom.measure.gaps import Indices
-from geom.measure.ground import KERB
-from geom.moves.course import BLOCKS, Leg, Waypoint
-from geom.moves.heap import Offer
+from geom.moves.gait import Turns
 from geom.moves.mover import Mover, PackedCourse
-from geom.moves.paths import Jump, Via, either_side
-from geom.moves.prices import Pay, Turns
-from geom.moves.search import (
-    BY_HATCH,
+from geom.moves.paths import Jump, Via
+from geom.moves.search.heap import Offer
+from geom.moves.search.labels import (
     DEAD_END,
     MAY_END,
     NO_FLOOR,
     STANDS,
+    STRAIGHT_UP,
     LatticeNode,
     Search,
     WayLabel,
     run_search,
 )
-from geom.moves.tiles import SPACING, by_way_of, places_near
+from geom.moves.search.tiles import SPACING, by_way_of, places_near
+from geom.moves.sweep.course import BLOCKS, Feature, Leg, Waypoint
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.scene.packed.body_arrays import taken
 from geom.scene.positions import Position
 
 _LABELS_A_NODE, _OFFERS_A_NODE = 8, 64
+_LONGEST_TRACK = 8192
 _MOST_BANDS = 3
 """A search takes a flyer no more actions than this up or down."""
 _ROUND_A_MODEL = np.linspace(0, 2 * math.pi, 8, endpoint=False)
+_TO_A_CORNER = math.cos(math.pi / len(_ROUND_A_MODEL))
 
 
 class Nodes(NamedTuple):
@@ -51,125 +53,94 @@ class Lattice:
 
     def __init__(self, mover: Mover, foci: Floats, length: float, *, lists_ends: bool) -> None:
         """With `lists_ends`, a move may end at each place of the lattice where a base may stand."""
-        self.mover, self._foci, self._length = mover, foci, length
+        self.mover, self._foci, self._length, self.lists_ends = mover, foci, length, lists_ends
         middle, half = foci.mean(axis=0), length / 2 + SPACING
-        self.bounds = np.array(
-            [np.maximum(middle - half, 0), np.minimum(middle + half, mover.table)]
-        )
-        self.bounds = np.array(
-            [np.minimum(self.bounds[0], foci[0]), np.maximum(self.bounds[1], foci[0])]
-        )
-        self.course = PackedCourse(mover, self.bounds)
-        model, prices = mover.model, mover.prices
-        rows = places_near(
-            mover.ground,
-            model.base.width / 2,
-            model.posed_height,
-            prices.on_climbable,
-            foci,
-            length,
-        )
+        low, high = np.maximum(middle - half, 0), np.minimum(middle + half, mover.table)
+        self.bounds = np.array([np.minimum(low, foci[0]), np.maximum(high, foci[0])])
+        self.course, model = PackedCourse(mover, self.bounds, _LONGEST_TRACK), mover.model
+        rows = places_near(mover.standing, model.base.width / 2, model.posed_height, foci, length)
         self.standing: Floats = rows[rows[:, 3] > 0, :3]
         ends = (MAY_END | STANDS * (model.base.shape == "round")) * lists_ends
-        self._parts = [Nodes(rows[:, :3], (rows[:, 3] > 0) * ends | DEAD_END * prices.flies)]
-        if prices.flies:
-            self._parts += [
-                Nodes(layer, MAY_END * lists_ends) for layer in self.in_the_air(SPACING)
-            ]
+        self._parts = [Nodes(rows[:, :3], (rows[:, 3] > 0) * ends | DEAD_END * mover.leeway.hovers)]
+        self._parts += [Nodes(layer, MAY_END * lists_ends) for layer in self.in_the_air(SPACING)]
         self._parts += self._between_models()
-        if prices.turns != Turns.FREELY:
+        if mover.gait.turning.when != Turns.FREELY:
             self._parts.append(self._straight_ahead())
 
     def in_the_air(self, cell: float) -> Iterator[Floats]:
         """For a flyer, the centres of cells at each altitude that it could get to."""
-        prices, z = self.mover.prices, self.mover.start[2]
-        if not prices.hovers:
+        flying, z = self.mover.gait.flying, self.mover.start[2]
+        if not self.mover.leeway.hovers:
             return
         low, high = np.ceil(self.bounds[0] / cell - 0.5), np.floor(self.bounds[1] / cell - 0.5) + 1
-        points = (
-            np.indices(np.maximum(high - low, 0).astype(int).tolist()).reshape(2, -1).T + low + 0.5
-        ) * cell
+        cells = np.indices(np.maximum(high - low, 0).astype(int).tolist()).reshape(2, -1).T
+        points = (cells + low + 0.5) * cell
         points = points[by_way_of(points, self._foci) <= self._length]
-        actions = min(prices.actions, _MOST_BANDS)
-        for bands in range(-actions * prices.bands_a_descent - prices.free_descents, actions + 1):
-            height = z + bands * prices.band if bands else z
+        actions = min(self.mover.most_actions or self.mover.actions, _MOST_BANDS)
+        for bands in range(-actions * flying.bands_a_descent - flying.free_descents, actions + 1):
+            height = z + bands * flying.band if bands else z
             if not bands or KERB < height < math.inf:
                 yield np.column_stack([points, np.full(len(points), height)])
 
     def hug_models(self) -> None:
         """Add a ring of nodes round each model in the way."""
         others = self._blockers()
-        radius = (others["reach"] + self.mover.model.base.width / 2) / math.cos(
-            math.pi / 8
-        ) + CONTACT
+        radius = (others["reach"] + self.mover.model.base.width / 2) / _TO_A_CORNER + CONTACT
         ring = np.column_stack([np.cos(_ROUND_A_MODEL), np.sin(_ROUND_A_MODEL)])
         points = (others["at"][:, None, :2] + radius[:, None, None] * ring).reshape(-1, 2)
         self._parts.append(self._on_the_ground(points, np.repeat(others["at"][:, 2], len(ring))))
 
-    def search(
-        self, more: list[Nodes], aim: Floats | None = None, *, goes_straight: bool = False
-    ) -> int:
-        """Run it with some more nodes. Return the label that reached a goal, or NOBODY."""
-        openings, links = self._at_openings()
+    def lay_out(self, more: list[Nodes], *, goes_straight: bool = False) -> None:
+        """With some more nodes, ready to search."""
+        mover, (openings, links) = self.mover, self._at_openings()
         parts = [*openings, *self._parts, *more]
         at = np.concatenate([part.at for part in parts])
         roles = np.concatenate([np.broadcast_to(part.role, len(part.at)) for part in parts])
         corner = np.floor(self.bounds[0] / SPACING) * SPACING
         shape = ((self.bounds[1] - corner) // SPACING).astype(np.int64) + 1
-        cells = np.clip((at[:, :2] - corner) // SPACING, 0, shape - 1).astype(np.int64) @ (
-            1,
-            shape[0],
-        )
-        order = np.lexsort((at[:, 2], cells))
+        column, row = np.clip((at[:, :2] - corner) // SPACING, 0, shape - 1).astype(np.int64).T
+        order = np.lexsort((at[:, 2], cells := row * shape[0] + column))
         self.nodes = nodes = np.zeros(len(at), LatticeNode.dtype)
+        is_aloft = (roles & STRAIGHT_UP != 0) | (mover.leeway.hovers & (roles & DEAD_END == 0))
         nodes["at"], nodes["role"] = at[order], roles[order]
-        nodes["link"] = nodes["opening"] = NOBODY
+        nodes["floor"] = np.where(is_aloft, NO_FLOOR, at[:, 2])[order]
+        nodes["link"] = nodes["opening"] = nodes["first_label"] = nodes["best"] = NOBODY
         if links:  # The two sides of each are the first nodes, in pairs.
             sides = np.argsort(order)[: 2 * len(links)].reshape(-1, 2)
             nodes["link"][sides], nodes["opening"][sides] = sides[:, ::-1], np.array(links)[:, None]
-        starts = np.searchsorted(cells[order], np.arange(shape.prod() + 1))
-        prices = self.mover.prices
-        many = 1 if prices.turns == Turns.FREELY else 3
-        self.labels = np.empty(_LABELS_A_NODE * many * len(nodes) + 2, WayLabel.dtype)
+        self._starts = np.searchsorted(cells[order], np.arange(shape.prod() + 1))
+        many = len(nodes) * (1 if mover.gait.turning.when == Turns.FREELY else 3)
+        self.labels = np.empty(_LABELS_A_NODE * many + 2, WayLabel.dtype)
         self.labels[:1] = np.zeros(1, WayLabel.dtype)
-        offers = np.empty(_OFFERS_A_NODE * many * len(nodes) + 1, Offer.dtype)
-
-        searches = np.zeros(1, Search.dtype)
-        search = searches[0]
-        fill(search, nodes=nodes, node_count=len(nodes), cell_starts=starts)
-        fill(search, corner=corner, columns=shape[0], rows=shape[1])
+        self._offers = np.empty(_OFFERS_A_NODE * many + 1, Offer.dtype)
+        self._searches = np.zeros(1, Search.dtype)
+        self.settings = search = self._searches[0]
+        fill(search, nodes=nodes, node_count=len(nodes), cell_starts=self._starts, corner=corner)
+        fill(search, columns=shape[0], rows=shape[1], dearest=math.inf, target=NOBODY)
         fill(search, labels=self.labels, label_room=len(self.labels))
-        fill(search["heap"], offers=offers, room=len(offers))
-        search["goes_straight"] = goes_straight or (prices.flies_through and prices.flies)
-        if aim is not None:
-            search["aim"] = centre = aim[:, :2].mean(axis=0)
-            search["aim_radius"] = np.hypot(*(aim[:, :2] - centre).T).max()
-            search["aim_rate"] = prices.allowance / max(prices.pace, prices.water_pace)
-        with stopping.on_stop(lambda: searches["label_room"].fill(0)):
-            return run_search(self.course.records, searches)
+        fill(search["heap"], offers=self._offers, room=len(self._offers))
+        is_one_flight = mover.flies and mover.gait.flying.through and mover.actions == 1
+        search["goes_straight"] = goes_straight or is_one_flight
+
+    def aim_at(self, places: Floats) -> None:
+        """Try first the ways that lead towards them."""
+        centre = places[:, :2].mean(axis=0)
+        radius = np.hypot(*(places[:, :2] - centre).T).max()
+        fill(self.settings, aim=centre, aim_radius=radius, aim_rate=self.mover.least_rate)
+
+    def search(self) -> int:
+        """Return the next label to end at a final node, or NOBODY once there are no more."""
+        with stopping.on_stop(lambda: self._searches["label_room"].fill(0)):
+            return run_search(self.course.records, self._searches)
 
     def waypoints(self, label: int) -> Records:
         """Those of the way that a label stands for."""
-        rows = []
+        rows, has_open_walls = [], bool(self.mover.going.passes_through)
         while label:
-            way = self.labels[label]
-            node = self.nodes[way["node"]]
-            x, y, z = node["at"].tolist()
-            is_aloft = self.mover.prices.flies and not node["role"] & DEAD_END
-            floor = NO_FLOOR if is_aloft or node["role"] & BY_HATCH else z
-            rows.append(
-                Waypoint.record(
-                    at=(x, y),
-                    height=z,
-                    floor=floor,
-                    climbs_to=z,
-                    leg=way["leg"],
-                    opening=node["opening"],
-                    may_go_straight_up=node["role"] & BY_HATCH != 0,
-                    is_pulled_tight=False,
-                )
-            )
-            label = int(way["parent"])
+            index, leg, label = self.labels[["node", "leg", "parent"]][label].tolist()
+            node = self.nodes[index]
+            (x, y, z), may_go_up = node["at"].tolist(), node["role"] & STRAIGHT_UP or has_open_walls
+            rows.append(((x, y), z, node["floor"], z, leg, node["opening"], bool(may_go_up), False))
         return np.array(rows[::-1], Waypoint.dtype)
 
     def _blockers(self) -> Records:
@@ -179,10 +150,11 @@ class Lattice:
         """Those of the points that are in the lattice, on the floors nearest some heights."""
         is_in = by_way_of(points, self._foci) <= self._length
         points, near = points[is_in], np.broadcast_to(near, len(is_in))[is_in]
+        mover = self.mover
         z = (
-            np.full(len(points), self.mover.start[2])
-            if self.mover.prices.flies
-            else self.mover.floors_at(points, near)
+            np.full(len(points), mover.start[2])
+            if mover.leeway.hovers
+            else mover.floors_at(points, near)
         )
         return Nodes(np.column_stack([points, z]))
 
@@ -195,18 +167,15 @@ class Lattice:
         apart = np.hypot(*span.T)
         spare = apart - radius[one] - radius[other] - self.mover.model.base.width
         if (is_tight := (spare >= -2 * CONTACT) & (spare < SPACING)).any():
-            one, way, out = (
-                one[is_tight],
-                span[is_tight] / apart[is_tight, None],
-                (apart - radius[other] + radius[one])[is_tight] / 2,
-            )
+            way, one = span[is_tight] / apart[is_tight, None], one[is_tight]
+            out = (apart[is_tight] - radius[other[is_tight]] + radius[one]) / 2
             middle, through = at[one, :2] + way * out[:, None], way[:, ::-1] * (-SPACING, SPACING)
             points = np.concatenate([middle, middle + through, middle - through])
             yield self._on_the_ground(points, np.tile(at[one, 2], 3))
 
     def _straight_ahead(self) -> Nodes:
         """Where a vehicle gets to without using up its turn."""
-        way = self.mover.body["heading"][0] * (-1 if self.mover.prices.reverses else 1)
+        way = self.mover.body["heading"][0] * (-1 if self.mover.gait.turning.reverses else 1)
         outs = np.arange(1, self._length / SPACING)[:, None] * SPACING
         return self._on_the_ground(self._foci[0] + way * outs, self.mover.start[2])
 
@@ -214,7 +183,7 @@ class Lattice:
         """Nodes on both sides of each door and window, and then on both floors at each hatch; and
         the indices of the doors and windows."""
         mover, sides, floors, links, hatches = self.mover, [], [], [], []
-        if not mover.openings or mover.prices.flies:
+        if not mover.openings or mover.flies:
             return [], []
         centres = np.array([opening.centre for opening in mover.openings])
         for index in np.flatnonzero(by_way_of(centres, self._foci) <= self._length).tolist():
@@ -222,13 +191,13 @@ class Lattice:
             x, y, z = opening.centre
             if opening.kind == "hatch":
                 hatches += [(x, y, opening.floor), (x, y, z + opening.height / 2)]
-            elif opening.kind == "door" or mover.prices.windows != Pay.BARRED:
-                sides += either_side(opening, mover.model.base.length / 2)
+            elif opening.kind == "door" or not mover.tariff.closed >> Feature.WINDOW & 1:
+                sides += opening.either_side(mover.model.base.length / 2)
                 floors += [opening.floor] * 2
                 links.append(index)
         points = np.reshape(sides, (-1, 2))
         at = np.column_stack([points, mover.floors_at(points, floors)])
-        return [Nodes(at), Nodes(np.reshape(hatches, (-1, 3)), BY_HATCH)], links
+        return [Nodes(at), Nodes(np.reshape(hatches, (-1, 3)), STRAIGHT_UP)], links
 
 
 def as_path(mover: Mover, waypoints: Records) -> list[Via]:

@@ -6,9 +6,10 @@ Only the solids that block in the given world count.
 import math
 from typing import NamedTuple
 
-from geom.core.tolerances import LIMIT
+from geom.core.tolerances import CONTACT, LIFT, LIMIT
 from geom.jit.decorators import inline, step
 from geom.jit.lanes import lowest_bit, most, root
+from geom.jit.structs import on_stack
 from geom.rays.bodies import NOBODY, Body, Interval, Plan, half_axes, in_unit_frame, outermost
 from geom.rays.columns import PATIENCE, column, disc_reach, spans, triangles_in
 from geom.rays.cuts import (
@@ -17,6 +18,7 @@ from geom.rays.cuts import (
     highest_point,
     new_corners,
     slice_between,
+    upright_sweep,
 )
 from geom.rays.plumb import plumb
 from geom.rays.shapes import (
@@ -32,9 +34,18 @@ from geom.rays.solids import solids_met, sweep
 from geom.rays.summits import summit
 from geom.rays.tree import leaves_met, probe, slack
 from geom.rays.triangles import Triangle
-from geom.rays.vectors import Vec, norm, plus, scaled
+from geom.rays.vectors import Vec, cross, minus, norm, plus, scaled
 from geom.rays.world import World
-from geom.scene.packed.standing import upright_sweep
+
+KERB = 0.25
+"""A step this low hinders nobody."""
+STEEPEST_SLOPE = 1.75
+"""About 60 degrees. Anything steeper is a step."""
+INSET = CONTACT + LIMIT
+"""A base is drawn in by this, so that it may touch what it may not overlap."""
+FLOORS_ONLY = 3
+"""In `World.blocks`, a solid whose floors hold a base up, but whose walls do not stop it."""
+TOO_HIGH = 1e9
 
 NEVER = (math.inf, -math.inf)
 NO_WAY = (0.0, 0.0)
@@ -56,19 +67,20 @@ def highest(
 ) -> Surface:
     """The highest point between two heights in the drawn-in outline, or any that is `enough`."""
     best = Surface(NOWHERE, NOBODY, 0)
-    for index in solids_met(world.solids, upright_sweep(world, body, low, high, -inset)):
+    for index in solids_met(world.solids, upright_sweep(world.solids, body, low, high, -inset)):
         solid, patience = world.solids.solid[index], PATIENCE if world.blocks[index] else 0
-        if patience and is_landscape(solid) and enough == math.inf:
-            point, triangle = summit(solid, body, -inset, max(low, best.point[2] + 1e-9), high)
-            best = best if point[2] < low else Surface(point, int(index), int(triangle))
+        if patience and is_landscape(solid) and enough > -math.inf:
+            point, i = summit(solid, body, -inset, max(low, best.point[2] + 1e-9), high)
+            best = best if point[2] < low else Surface(point, int(index), int(i))
             continue
+        only_floors = world.blocks[index] == FLOORS_ONLY
         while patience:
             floor, patience_left, limit = max(low, best.point[2] + 1e-9), patience, patience
             patience = 0
             for i in triangles_in(solid, around_body(solid, body, -inset, floor, high)):
-                above = max(low, best.point[2] + 1e-9)
-                point = _top_of(world_triangle(solid, i), body, inset, above, high)
-                if point[2] >= above:
+                above, triangle = max(low, best.point[2] + 1e-9), world_triangle(solid, i)
+                point = _top_of(triangle, body, inset, above, high)
+                if point[2] >= above and not (only_floors and is_steep(triangle)):
                     best = Surface(point, int(index), int(i))
                     if point[2] >= min(enough, high - 1e-9):
                         return best
@@ -102,6 +114,32 @@ def _top_of(triangle: Triangle, body: Body, inset: float, low: float, high: floa
 
 
 @step
+def is_steep(triangle: Triangle) -> bool:
+    a, b, c = triangle
+    east, north, up = cross(minus(b, a), minus(c, a))
+    return math.hypot(east, north) > STEEPEST_SLOPE * abs(up)
+
+
+@inline
+def head_of(body: Body) -> float:
+    """How far above its base a surface is in the way of it."""
+    return max(body.height - INSET, 2 * LIFT)
+
+
+@step
+def ride_up(world: World, body: Body, z: float, inset: float, limit: float) -> Surface:
+    """What a body at this height rests on, once it is lifted clear of all that reaches into it.
+    That is NOBODY, at the same height, if it is clear. Any height over the limit is TOO_HIGH."""
+    found = Surface((body.at[0], body.at[1], z), NOBODY, 0)
+    while z <= limit:
+        higher = highest(world, body, z + LIFT, z + head_of(body), inset, limit + LIMIT)
+        if higher.solid == NOBODY:
+            return found
+        found, z = higher, higher.point[2]
+    return Surface((body.at[0], body.at[1], TOO_HIGH), found.solid, 0)
+
+
+@inline
 def any_solid(world: World, body: Body, low: float, high: float, inset: float) -> int:
     """A solid with a surface between two heights in the drawn-in outline, or NOBODY."""
     return highest(world, body, low, high, inset, -math.inf).solid
@@ -115,6 +153,40 @@ def ground_at(world: World, x: float, y: float, low: float, high: float) -> floa
         if world.blocks[index]:
             best = max(best, plumb(world.solids.solid[index], x, y, low, high, False).highest)
     return best
+
+
+new_body = on_stack(Body, 1)
+
+
+@inline
+def as_disc(body: Body, at: Vec, radius: float) -> Body:
+    """Make a body, such as one from `new_body`, into a round probe."""
+    body.at, body.heading = at, (1.0, 0.0)
+    body.half_length = body.half_width = body.reach = radius
+    body.is_square = body.has_figure = body.hull_count = 0
+    return body
+
+
+@step
+def ground_near(world: World, at: Plan, radius: float, low: float, high: float) -> float:
+    """As `ground_at`, for a small disc. So it falls into no crack, and is never on an edge."""
+    probe = as_disc(new_body()[0], (at[0], at[1], low), radius)
+    found = highest(world, probe, low, high, 0.0, math.inf).point[2]
+    return max(found, 0.0 if low <= 0 else -math.inf)
+
+
+@step
+def nearest(
+    world: World, at: Vec, height: float, radius: float, not_towards: Plan
+) -> tuple[float, Plan]:
+    """As `nearest_point`, for all the solids."""
+    best, where, top = math.inf, (at[0], at[1]), (at[0], at[1], at[2] + height)
+    for index in solids_met(world.solids, sweep(world.solids, at, top, radius)):
+        if world.blocks[index]:
+            solid, ways = world.solids.solid[index], (not_towards, NO_WAY, NO_WAY)
+            apart, point = nearest_point(solid, at, height, min(radius, best), ways)
+            best, where = (apart, point) if apart < best else (best, where)
+    return best, where
 
 
 @step
@@ -219,16 +291,18 @@ def contact_with(
 
 
 @step
-def level_run(world: World, body: Body, way: Plan, under: Surface, inset: float) -> float:
-    """How far the drawn-in outline slides before it leaves the triangle that it rests on. It is 0
-    if that triangle is not level."""
-    a, b, c = world_triangle(world.solids.solid[under.solid], under.triangle)
-    if max(a[2], b[2], c[2]) - min(a[2], b[2], c[2]) > 1e-6:
-        return 0.0
-    run = 0.0
-    for start, end in ((a, b), (b, c), (c, a)):
-        enter, leave = over_edge(body, way, start, end, -inset)
-        run = max(run, leave) if enter <= leave else run
+def level_run(triangle: Triangle, body: Body, way: Plan, inset: float) -> float:
+    """How far the drawn-in outline slides before it leaves the edges of a triangle that are level
+    with its base. It is 0 if the triangle is not level, and it is on no such edge."""
+    run, z = 0.0, body.at[2]
+    is_level = (
+        max(abs(triangle[0][2] - z), abs(triangle[1][2] - z), abs(triangle[2][2] - z)) <= LIMIT
+    )
+    for i in range(3):
+        start, end = triangle[i], triangle[(i + 1) % 3]
+        if max(abs(start[2] - z), abs(end[2] - z)) <= LIMIT:
+            enter, leave = over_edge(body, way, start, end, -inset)
+            run = max(run, leave) if enter <= (leave if is_level else min(leave, 0.0)) else run
     return run
 
 

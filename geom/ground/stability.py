@@ -1,0 +1,194 @@
+"""Whether the ground holds a rigid base steady (docs/geometry.md, Where a model may stand)."""
+
+import math
+
+import numpy as np
+
+from geom.core.tolerances import CONTACT, LIFT, LIMIT
+from geom.ground.steps import is_stairs
+from geom.ground.surfaces import (
+    INSET,
+    KERB,
+    STEEPEST_SLOPE,
+    Surface,
+    any_solid,
+    as_disc,
+    ground_at,
+    ground_near,
+    head_of,
+    highest,
+    new_body,
+)
+from geom.jit.decorators import inline, step
+from geom.jit.structs import Pointer, on_stack
+from geom.meshes.frames import heading
+from geom.rays.bodies import NOBODY, Body, Plan, clip_to_outline, half_axes, in_unit_frame
+from geom.rays.columns import triangles_in
+from geom.rays.cuts import around_body, new_corners, slice_between, upright_sweep
+from geom.rays.insides import ASIDE
+from geom.rays.shapes import world_triangle
+from geom.rays.solids import solids_met
+from geom.rays.vectors import between
+from geom.rays.world import World
+
+CORE = 0.055
+"""The radius of what counts as a base's centre."""
+
+_RING = 0.1
+"""A step is a rise of over a kerb within this distance."""
+_SIDES = 32
+_WAYS = np.array([heading(360 * side / _SIDES) for side in range(_SIDES)])
+_HALF = 0.4999
+_new_hull = on_stack(tuple[float, float, float], _SIDES)
+
+
+@inline
+def support_of(world: World, body: Body) -> Surface:
+    """The point that a base rests on, where it is."""
+    return highest(world, body, body.at[2] - 2 * CONTACT, body.at[2] + CONTACT, INSET, math.inf)
+
+
+@inline
+def greatest_rise(body: Body) -> float:
+    """How far above the ground at its centre a base may rest."""
+    length, width = body.half_length, body.half_width
+    size = math.hypot(length, width) if body.is_square else max(length, width)
+    return STEEPEST_SLOPE * size + KERB
+
+
+@step
+def is_stable(world: World, body: Body, z: float) -> bool:
+    """Whether the hull of its supports covers half of a base that rests at this height. Only a
+    hull that holds the centre can."""
+    floor = floor_of_slope(world, body, z)
+    # On a slope, the ground falls away on one side about as far as it rises on the other.
+    low = floor - 2 * (z - floor) - KERB - LIMIT
+    return low <= 0 or spans_half(world, body, low, z + CONTACT)
+
+
+@step
+def floor_of_slope(world: World, body: Body, z: float) -> float:
+    """If a base that rests at this height is on a slope or stairs, which a real one would lie on,
+    the height of the ground at its centre. Otherwise, its own."""
+    last = -math.inf
+    for core in (LIFT, min(CORE, body.half_width / 4)):  # Its very centre may be over a crack.
+        floor = ground_near(world, body.at[:2], core, z - greatest_rise(body), z + CONTACT)
+        if floor > last + CONTACT and _slopes_up(world, body, floor, z):
+            return min(floor, z)
+        last = floor
+    return z
+
+
+@step
+def _slopes_up(world: World, body: Body, floor: float, top: float) -> bool:
+    """The ground's highest point is followed in from the rim, so that no direction is favoured."""
+    size, inset = max(body.half_length, body.half_width), INSET
+    stride = max(0.8 * size * KERB / max(top - floor, KERB), _RING)
+    while top - floor > KERB + LIMIT:
+        inner = floor
+        if inset + stride < size:
+            inner = max(highest(world, body, floor, top, inset + stride, math.inf).point[2], floor)
+        if top - inner <= KERB + LIMIT:
+            inset, top = inset + stride, inner
+        elif stride > _RING:
+            stride = max(stride / 2, _RING)
+        else:
+            return is_stairs(world, body, inner, top)
+    return True
+
+
+@step
+def dip_of(world: World, body: Body) -> float:
+    """How far below a level base the downhill edge of a real one, lying on the ground, would be."""
+    z, radius = support_of(world, body).point[2], min(body.half_length, body.half_width)
+    rise = z - floor_of_slope(world, body, z) if z > CONTACT else 0.0
+    return 2 * rise * radius / max(radius - CONTACT, radius / 2)
+
+
+@step
+def spans_half(world: World, body: Body, low: float, high: float) -> bool:
+    """Whether the hull of the ground that is under a base, between two heights, covers half of it.
+
+    The hull is kept as its farthest point in each of some directions, in the frame where the
+    outline is the unit circle or square. Points of the rim come first, since four usually do.
+    """
+    hull, whole = _new_hull(), 4.0 if body.is_square else _SIDES * _WAYS[1, 1] / 2
+    for side in range(_SIDES):
+        hull[side] = 0.0, 0.0, -math.inf
+    (cos, sin), (length, width), held = body.heading, half_axes(body, -INSET), 0
+    for i in range(4 if body.is_square else _SIDES):
+        side = (4 + 8 * i + i // 4 * 3) % _SIDES
+        u, v = _WAYS[side, 0], _WAYS[side, 1]
+        u, v = (u * math.sqrt(2.0), v * math.sqrt(2.0)) if body.is_square else (u, v)
+        x, y = u * length * cos - v * width * sin, u * length * sin + v * width * cos
+        if ground_at(world, body.at[0] + x + ASIDE[0], body.at[1] + y + ASIDE[1], low, high) >= low:
+            held += 1
+            if held == 4 and i == 3:
+                return True
+            _widen(hull, (u, v))
+        if i % 8 == 7 and _area_of(hull) >= _HALF * whole:
+            return True
+    corners = new_corners()
+    for index in solids_met(world.solids, upright_sweep(world.solids, body, low, high)):
+        solid = world.solids.solid[index]
+        if world.blocks[index]:
+            for i in triangles_in(solid, around_body(solid, body, -INSET, low, high)):
+                count = slice_between(world_triangle(solid, i), low, high, corners)
+                for k in range(count):
+                    start, end = corners[k], corners[(k + 1) % count]
+                    enter, leave = clip_to_outline(body, start, end, -INSET)
+                    if enter <= leave and start != end:
+                        _widen(hull, in_unit_frame(body, between(start, end, enter), -INSET))
+                        if leave < 1:
+                            _widen(hull, in_unit_frame(body, between(start, end, leave), -INSET))
+    return _area_of(hull) >= _HALF * whole
+
+
+@step
+def _widen(hull: Pointer[tuple[float, float, float]], point: Plan) -> None:
+    for side in range(_SIDES):
+        far = point[0] * _WAYS[side, 0] + point[1] * _WAYS[side, 1]
+        if far > hull[side][2]:
+            hull[side] = point[0], point[1], far
+
+
+@step
+def _area_of(hull: Pointer[tuple[float, float, float]]) -> float:
+    area = 0.0
+    for side in range(_SIDES):
+        one, other = hull[side], hull[(side + 1) % _SIDES]
+        area += (one[0] * other[1] - one[1] * other[0]) / 2
+    return area
+
+
+@step
+def bridged_floor(world: World, body: Body, low: float, high: float) -> float:
+    """The highest level floor between two heights that holds a base up, with room for its body,
+    though a crack or a hole is under its very centre. It is minus infinity if there is none."""
+    x, y = body.at[0] + ASIDE[0], body.at[1] + ASIDE[1]
+    while low < high and _is_surrounded(world, body, low, high):
+        z = highest(world, body, low, high, INSET, math.inf).point[2]
+        if z < low:
+            break
+        has_room = any_solid(world, body, z + LIFT, z + head_of(body), INSET) == NOBODY
+        is_over_a_hole = has_room and ground_at(world, x, y, z - KERB, z + CONTACT) < z - KERB
+        if is_over_a_hole and spans_half(world, body, z - KERB - LIMIT, z + CONTACT):
+            return z
+        high = z - (head_of(body) if has_room else KERB)
+    return -math.inf
+
+
+@step
+def _is_surrounded(world: World, body: Body, low: float, high: float) -> bool:
+    """A quick sign that a base's supports may hold its centre: there is something on every side."""
+    half = body.reach / 2 + CONTACT
+    quarter = as_disc(new_body()[0], body.at, body.reach * 1.2)
+    quarter.is_square, quarter.half_length, quarter.half_width = 1, half, body.reach
+    if any_solid(world, body, low, high, INSET) == NOBODY:
+        return False
+    for side in range(4):
+        quarter.heading = east, north = _WAYS[8 * side, 0], _WAYS[8 * side, 1]
+        quarter.at = body.at[0] + east * body.reach / 2, body.at[1] + north * body.reach / 2, low
+        if any_solid(world, quarter, low, high, 0.0) == NOBODY:
+            return False
+    return True

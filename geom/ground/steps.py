@@ -1,0 +1,150 @@
+"""Tells a wall from a block and from stairs, by probing the ground square to a sheer rise."""
+
+import math
+from enum import IntEnum
+
+from geom.core.tolerances import CONTACT, LIMIT
+from geom.ground.surfaces import (
+    KERB,
+    NO_WAY,
+    as_disc,
+    first_contact,
+    ground_at,
+    ground_near,
+    head_of,
+    nearest,
+    new_body,
+)
+from geom.jit.decorators import inline, step
+from geom.rays.bodies import Body, Plan, outermost
+from geom.rays.insides import look_up
+from geom.rays.world import World
+
+SHORTEST_TREAD = 0.2
+"""Ledges closer than this are one face, and not stairs."""
+THICKEST_WALL = 2.0
+"""Anything thicker is stepped onto, and not crossed."""
+
+_PROBE = 0.06
+"""The radius of a disc that must fit a gap for that to count."""
+_STRIDE = 0.0997
+"""No round number, so that no probe lands exactly on an edge."""
+_ACROSS = THICKEST_WALL + CONTACT + _PROBE
+
+
+class Rise(IntEnum):
+    WALL = 0
+    """The ground falls away again within the thickest wall."""
+    STAIR = 1
+    """It follows another rise, or another follows it, within a base's length."""
+    BLOCK = 2
+
+
+@step
+def shape_of_rise(world: World, body: Body, foot: float, top: float, follows_a_step: bool) -> Rise:
+    """For a body that has just got the rim of its base on top."""
+    edge, way = _square_to(world, body, foot, top)
+    head, is_stair = head_of(body), follows_a_step
+    if way == NO_WAY:
+        return Rise.STAIR
+    probe = as_disc(new_body()[0], (edge[0], edge[1], top), _PROBE)
+    tread = first_contact(world, probe, way, 2 * body.half_length, top + KERB, top + head, 0.0)
+    if tread < 2 * body.half_length:
+        before, after = _on(edge, way, tread - CONTACT), _on(edge, way, tread + SHORTEST_TREAD)
+        if tread > 2 * _PROBE and _is_down(
+            world, before, _top(world, before, foot, top), foot, top
+        ):
+            return Rise.WALL  # It only stands in front of something taller.
+        is_stair |= (
+            top + KERB < ground_near(world, after, _PROBE, top, top + head) < top + head - LIMIT
+        )
+    across, beyond = _to_far_side(world, edge, way, foot, top, head)
+    if across < math.inf and not (is_stair and beyond < foot - (top - foot) / 2):
+        return Rise.WALL
+    if is_stair:
+        return Rise.STAIR
+    return Rise.WALL if _is_narrow(world, edge, way, foot, top, head) else Rise.BLOCK
+
+
+@step
+def _square_to(world: World, body: Body, foot: float, top: float) -> tuple[Plan, Plan]:
+    """The nearest point of a rise, and the way into it; or NO_WAY. A long base looks from its
+    middle and from each end."""
+    radius, low = min(body.half_length, body.half_width), (foot + top) / 2
+    least, edge, way = math.inf, NO_WAY, NO_WAY
+    for end in (0.0, 1.0, -1.0):
+        if end == 0 or body.half_length != body.half_width:
+            x, y = _on(body.at[:2], body.heading, end * (body.half_length - radius))
+            apart, point = nearest(world, (x, y, low), top - low + LIMIT, body.reach, NO_WAY)
+            if LIMIT < apart < least - LIMIT:
+                least, edge, way = apart, point, ((point[0] - x) / apart, (point[1] - y) / apart)
+    return edge, way
+
+
+@step
+def _to_far_side(
+    world: World, start: Plan, way: Plan, foot: float, top: float, head: float
+) -> tuple[float, float]:
+    """About how far it is to where the ground is down again, or infinity; and its height there.
+    The probe follows the ground up, so that it does not look under open treads."""
+    last = top
+    for quarter in range(1, 5):
+        at = _on(start, way, _ACROSS * quarter / 4)
+        z = ground_near(world, at, _PROBE, 2 * foot - top, last + head)
+        if _is_down(world, at, z, foot, top):
+            return _ACROSS * quarter / 4, z
+        last = max(last, z)
+    return math.inf, last
+
+
+@step
+def _is_narrow(world: World, edge: Plan, way: Plan, foot: float, top: float, head: float) -> bool:
+    """Whether it is a wall that has been met at its end. It is measured far enough in for a square
+    corner to be wider than any wall."""
+    inside, left = _on(edge, way, 0.625 * THICKEST_WALL), (-way[1], way[0])
+    out, _ = _to_far_side(world, inside, left, foot, top, head)
+    if out == math.inf:
+        return False
+    stride = _ACROSS / 4
+    for _ in range(5):
+        stride /= 2
+        at = _on(inside, left, out - stride)
+        out -= stride if _is_down(world, at, _top(world, at, foot, top), foot, top) else 0.0
+    side, right = _on(inside, left, out - _PROBE), (way[1], -way[0])
+    return _to_far_side(world, side, right, foot, top, head)[0] < math.inf
+
+
+@inline
+def _top(world: World, at: Plan, foot: float, top: float) -> float:
+    return ground_near(world, at, _PROBE, foot, top + KERB)
+
+
+@step
+def _is_down(world: World, at: Plan, z: float, foot: float, top: float) -> bool:
+    half = (foot + top) / 2
+    return z < half and not look_up(world, (at[0], at[1], half), True)[0]
+
+
+@step
+def is_stairs(world: World, body: Body, foot: float, top: float) -> bool:
+    """Whether a rise under a base is one of three or more alike, with treads that it spans."""
+    edge, way = _square_to(world, body, foot, top)
+    if way == NO_WAY:
+        return False
+    rim, riser, risers = outermost(body, way, CONTACT), top - foot, 1
+    longest = 2 * ((rim[0] - body.at[0]) * way[0] + (rim[1] - body.at[1]) * way[1]) + _STRIDE / 2
+    for up, z in ((1.0, top), (-1.0, foot)):
+        out, tread = -_STRIDE / 2, -_STRIDE
+        while tread < longest - _STRIDE and risers < 3:
+            out, tread = out + _STRIDE, tread + _STRIDE
+            (x, y), one, other = _on(edge, way, up * out), z - up * CONTACT, z + up * 2 * riser
+            there = ground_at(world, x, y, min(one, other), max(one, other))
+            if there > -math.inf and up * (there - z) > riser / 2:
+                risers, tread = risers + (tread > SHORTEST_TREAD - CONTACT), 0.0
+            z = there if there > -math.inf else z
+    return risers >= 3
+
+
+@inline
+def _on(start: Plan, way: Plan, distance: float) -> Plan:
+    return start[0] + way[0] * distance, start[1] + way[1] * distance

@@ -1,0 +1,58 @@
+"""The open doors, windows and hatches as a base meets them. Every move asks here."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from geom.core.tolerances import CONTACT
+from geom.jit.decorators import inline
+from geom.jit.structs import Records, Struct
+from geom.meshes.frames import heading
+from geom.rays.bodies import Plan
+from geom.rays.vectors import Vec
+from geom.scene.openings import Opening
+from geom.scene.packed.packed_terrain import PackedTerrain
+
+
+class Passage(Struct):
+    """Its sizes are as in `Opening`."""
+
+    centre: Vec
+    heading: Plan
+    length: float
+    width: float
+    height: float
+    floor: float
+    rating: int
+    is_hatch: bool
+    is_door: bool
+
+
+class Passages(NamedTuple):
+    openings: list[Opening]
+    records: Records
+
+    @staticmethod
+    def of(terrain: PackedTerrain) -> "Passages":
+        if Passages not in terrain.kept:
+            found = [each for each in terrain.openings.values() if each.open]
+            rows = np.array([*map(_record, found)], Passage.dtype)
+            terrain.kept.setdefault(Passages, Passages(found, rows))
+        kept: Passages = terrain.kept[Passages]
+        return kept
+
+
+def _record(hole: Opening) -> tuple[object, ...]:
+    sizes, kinds = (
+        (hole.length, hole.width, hole.height),
+        (hole.kind == "hatch", hole.kind == "door"),
+    )
+    return hole.centre, heading(hole.facing), *sizes, hole.floor, hole.size, *kinds
+
+
+@inline
+def is_in_passage(passage: Passage, at: Plan, beyond: float) -> bool:
+    """Whether a point is in the opening in plan, or up to so far `beyond` either end of it."""
+    (cos, sin), x, y = passage.heading, at[0] - passage.centre[0], at[1] - passage.centre[1]
+    is_in_line = abs(y * cos - x * sin) <= passage.width / 2 + CONTACT
+    return is_in_line and abs(x * cos + y * sin) <= passage.length / 2 + beyond

@@ -1,0 +1,31 @@
+"""What a place is under, and what it is inside. Every question about roofs asks here."""
+
+from itertools import compress
+
+from geom.core.tolerances import CONTACT, FARTHEST
+from geom.jit.structs import Records
+from geom.measure.access import Openings
+from geom.measure.body_batch import BodyBatch, first_zone
+from geom.measure.contact import BY_CENTRE
+from geom.scene.packed.packed_scene import PackedScene
+from geom.scene.packed.packed_terrain import PackedTerrain
+from geom.scene.positions import XYZ
+from geom.scene.terrain import Terrain
+
+
+def roofs_over(terrain: PackedTerrain, at: XYZ) -> list[Terrain]:
+    """The pieces whose solids lie straight above a point, lowest first."""
+    x, y, z = at
+    met = terrain.bare.crossings((x, y, z + CONTACT), (x, y, FARTHEST))
+    return list(dict.fromkeys(terrain.solid_pieces[index] for _, index in met))
+
+
+def pieces_round(packed: PackedScene, body: Records) -> list[Terrain]:
+    """The pieces that one body's centre is inside: in the area, in a room, or under the roof."""
+    terrain, batch, (x, y, z) = packed.terrain, BodyBatch(packed, body), body["at"][0].tolist()
+    areas = compress(terrain.area_pieces, batch.within[0] >= BY_CENTRE)
+    room = None
+    if "building" in terrain.labels:
+        openings = Openings.of(packed)
+        room = openings.room_owners[first_zone(openings.rooms, body)[0]]
+    return [*filter(None, dict.fromkeys([*areas, room, *roofs_over(terrain, (x, y, z))]))]

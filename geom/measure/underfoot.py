@@ -1,0 +1,259 @@
+"""The terrain as one model meets it: what stops it, what holds it up, and what it is in or on."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from geom.core.tolerances import CONTACT, LIMIT
+from geom.ground.stability import CORE, support_of
+from geom.ground.surfaces import FLOORS_ONLY, INSET, KERB, as_disc, new_body
+from geom.jit.decorators import inline, kernel, step
+from geom.jit.structs import Pointer, Records, Struct, address, records
+from geom.measure.contact import BY_CENTRE, OUTSIDE, PARTLY, Bytes, how_far_within, rim_meets
+from geom.measure.emplacements import WALLED, walls_round
+from geom.rays.bodies import NOBODY, Body, Plan
+from geom.rays.cuts import reaches_into, upright_sweep
+from geom.rays.solids import solids_met
+from geom.rays.volumes import Volume
+from geom.rays.world import World
+from geom.scene.packed.packed_terrain import PackedTerrain
+from geom.scene.positions import XY
+from geom.scene.terrain import Terrain
+
+IMPASSABLE, CLOSED, DANGEROUS, ROUGH, WATER, CLIMBABLE, HILL, FREE_STANDING = (
+    1 << bit for bit in range(8)
+)
+IGNORED, MARKER, EDGED = (1 << bit for bit in range(8, 11))
+"""The bits of a piece's traits. The model may not stand on what is IMPASSABLE, nor go over what is
+CLOSED. One that is IGNORED costs it nothing to step over. The edge of an EDGED area is a wall."""
+FIRST_PRICED = 16
+PRICED = -1 << FIRST_PRICED
+"""From here up, each bit is one of the kinds of ground that have a price."""
+
+_BITS = {
+    "impassable": IMPASSABLE | CLOSED,
+    "dangerous": DANGEROUS,
+    "rough": ROUGH,
+    "water": WATER,
+    "climbable": CLIMBABLE,
+    "hill": HILL,
+    "smooth": HILL,
+    "hard": FREE_STANDING,
+    "soft": FREE_STANDING,
+}
+
+
+class Footing(NamedTuple):
+    """Where one model may stand. Kinds and traits are called labels."""
+
+    barred: frozenset[str] = frozenset()
+    """The labels that are impassable to it, though not to all."""
+    on_climbable: bool = False
+
+
+class Going(NamedTuple):
+    """What the terrain is to one model as it moves."""
+
+    priced: tuple[str, ...] = ()
+    """A piece has the bit of the first of these labels that it has."""
+    belts: frozenset[str] = frozenset()
+    """Those of them that are paid for as a whole, steps and all, and only once they are entered."""
+    ignores: frozenset[str] = frozenset()
+    passes_through: frozenset[str] = frozenset()
+    edged: frozenset[str] = frozenset()
+    by_touch: bool = False
+    steps_over_impassable: bool = False
+
+
+class Ground(Struct):
+    """Things are numbered as in `PackedScene.things`: solids, then areas, then models."""
+
+    obstacles: World
+    floors: World
+    barriers: World
+    """The obstacles that stop this model as it moves."""
+    supports: World
+    """Those, and the floors of the rest."""
+    has_open_walls: bool
+    """Whether there is any such rest."""
+    areas: Pointer[Volume]
+    first_area: int
+    first_model: int
+    traits: Pointer[int]
+    sorts: Pointer[int]
+    """Of each solid and area. Pieces of one kind, with the same traits, are of one sort."""
+    solid_traits: int
+    area_traits: int
+    """The bits that any solid has, and any area."""
+    touched: int
+    by_touch: bool
+    """The bits that count once a base touches an area; and whether that goes for solids too."""
+    table: Plan
+
+
+class PackedGround:
+    """Owns the arrays behind a `Ground` record."""
+
+    def __init__(self, terrain: PackedTerrain, table: XY, footing: Footing, going: Going) -> None:
+        solids, sorts = terrain.solid_pieces, dict[frozenset[str], int]()
+        self.table, pieces = table, (*solids, *terrain.area_pieces)
+        self._sorts = np.array([sorts.setdefault(p.labels, len(sorts)) for p in pieces], np.int64)
+        bits = np.array([_traits_of(labels, footing, going) for labels in sorts], np.int64)
+        self.traits = bits[self._sorts]
+        for index, piece in enumerate(pieces):
+            self.traits[index] = _amended(
+                int(self.traits[index]), piece, index < len(solids), terrain, footing, going
+            )
+        barriers = supports = terrain.obstacles
+        if has_open_walls := bool(going.passes_through & terrain.labels):
+            is_open = np.array([bool(piece.labels & going.passes_through) for piece in solids])
+            barriers = terrain.caster(barriers.blocks * ~is_open.astype(bool))
+            supports = terrain.caster(
+                np.where(is_open, terrain.floors.blocks * FLOORS_ONLY, barriers.blocks)
+            )
+        self._owned = terrain.obstacles, terrain.floors, barriers, supports, terrain.volumes
+        paced = sum(1 << i for i, label in enumerate(going.priced) if label not in going.belts)
+        row = Ground.record(
+            obstacles=terrain.obstacles.record,
+            floors=terrain.floors.record,
+            barriers=barriers.record,
+            supports=supports.record,
+            has_open_walls=has_open_walls,
+            areas=address(terrain.volumes),
+            first_area=len(solids),
+            first_model=len(pieces),
+            traits=address(self.traits),
+            sorts=address(self._sorts),
+            solid_traits=np.bitwise_or.reduce(self.traits[: len(solids)], initial=0),
+            area_traits=np.bitwise_or.reduce(self.traits[len(solids) :], initial=0),
+            touched=paced << FIRST_PRICED | DANGEROUS * going.by_touch,
+            by_touch=going.by_touch,
+            table=table,
+        )
+        self.records = np.array([row], Ground.dtype)
+
+    @staticmethod
+    def of(
+        terrain: PackedTerrain,
+        table: XY = (math.inf, math.inf),
+        footing: Footing = Footing(),
+        going: Going = Going(),
+    ) -> "PackedGround":
+        if (found := terrain.kept.get(key := (PackedGround, table, footing, going))) is None:
+            found = terrain.kept.setdefault(key, PackedGround(terrain, table, footing, going))
+        ground: PackedGround = found
+        return ground
+
+
+def _traits_of(labels: frozenset[str], footing: Footing, going: Going) -> int:
+    """To ignore `rough` is to ignore just that. To ignore any other label is to ignore the piece."""
+    bits = sum({_BITS.get(label, 0) for label in labels - (going.ignores & {"rough"})})
+    if labels & (going.ignores - {"rough"}):
+        return bits & ~ROUGH | IGNORED
+    for index, label in enumerate(going.priced, FIRST_PRICED):
+        if label in labels - going.ignores:
+            return bits | 1 << index | IGNORED * (label in going.belts)
+    return bits
+
+
+def _amended(
+    bits: int,
+    piece: Terrain,
+    is_solid: bool,
+    terrain: PackedTerrain,
+    footing: Footing,
+    going: Going,
+) -> int:
+    """With what depends on whether it is the piece's solid or its area."""
+    barred = piece.labels & footing.barred
+    if is_solid and footing.on_climbable and bits & CLIMBABLE:
+        bits &= ~(IMPASSABLE | CLOSED)
+    if is_solid and going.steps_over_impassable:
+        bits &= ~CLOSED
+    if not is_solid and piece.traits & WALLED and walls_round(terrain, piece):
+        barred -= WALLED  # Its walls are what bars a model, and not the inside.
+    elif not is_solid and piece.labels & going.edged and not bits & IGNORED:
+        bits |= EDGED
+    return bits | (IMPASSABLE | CLOSED) * bool(barred) | MARKER * piece.is_marker
+
+
+@step
+def underfoot(ground: Ground, body: Body, wanted: int, blamed: int, after: int) -> tuple[int, int]:
+    """Which of the `wanted` traits a base has under it; and the first thing after another that
+    gives it one of those that are `blamed`, or NOBODY."""
+    found, first, world, z = 0, ground.first_model, ground.floors, body.at[2]
+    if ground.solid_traits & wanted:
+        high = z + body.base_height + 2 * CONTACT
+        for index in solids_met(world.solids, upright_sweep(world.solids, body, z - CONTACT, high)):
+            if ground.traits[index] & wanted:
+                bits = _given_by_solid(ground, int(index), body) & wanted
+                found |= bits
+                first = index if bits & blamed and after < index < first else first
+    for thing in range(ground.first_area, ground.first_model if ground.area_traits & wanted else 0):
+        bits = ground.traits[thing] & wanted
+        how_far = how_far_in_area(ground, thing, body) if bits else OUTSIDE
+        if how_far == PARTLY and not rim_meets(
+            ground.areas[thing - ground.first_area], body, -INSET
+        ):
+            bits &= ground.touched
+        if how_far != OUTSIDE:
+            found |= bits
+            first = thing if bits & blamed and after < thing < first else first
+    return found, first if first < ground.first_model else NOBODY
+
+
+@inline
+def first_underfoot(ground: Ground, body: Body, trait: int) -> int:
+    return underfoot(ground, body, trait, trait, NOBODY)[1]
+
+
+@step
+def _given_by_solid(ground: Ground, index: int, body: Body) -> int:
+    """Its traits, if the base is in it or on it. A floor that is flush with its top, such as a
+    bridge over a river's tile, takes away those that the floor lacks."""
+    world, z, bits = ground.floors, body.at[2], ground.traits[index]
+    solid, high = world.solids.solid[index], z + body.base_height + CONTACT
+    if reaches_into(solid, body, -INSET, z + CONTACT, z + 2 * CONTACT):
+        return bits
+    is_touched = ground.by_touch and reaches_into(solid, body, INSET, z + CONTACT, high + LIMIT)
+    touched = bits & ground.touched if is_touched else 0
+    if not reaches_into(solid, body, -INSET, z - CONTACT, z + CONTACT):
+        return touched
+    for other in solids_met(
+        world.solids, upright_sweep(world.solids, body, z - CONTACT, z + CONTACT)
+    ):
+        if world.blocks[other] and bits & ~ground.traits[other]:
+            is_flush = reaches_into(
+                world.solids.solid[other], body, -INSET, z - CONTACT, z + CONTACT
+            )
+            bits &= ground.traits[other] if is_flush else bits
+    return bits | touched
+
+
+@step
+def how_far_in_area(ground: Ground, thing: int, body: Body) -> int:
+    """As `how_far_within`, but minding floors. One that is over an area, or is flush with its top
+    and of another sort, is not in it. A base with only its rim on such a floor is."""
+    area, z = ground.areas[thing - ground.first_area], body.at[2]
+    how_far, top, world = how_far_within(body, area, KERB), area.high[2], ground.floors
+    if how_far == OUTSIDE or z < top - CONTACT or z <= area.low[2] + CONTACT:
+        return how_far
+    is_above = z > top + CONTACT
+    if is_above and (how_far < BY_CENTRE or support_of(world, body).solid == NOBODY):
+        return OUTSIDE
+    core, low = as_disc(new_body()[0], body.at, CORE), max(top - CONTACT, area.low[2] + CONTACT)
+    for index in solids_met(world.solids, upright_sweep(world.solids, core, low, z + CONTACT)):
+        counts = world.blocks[index] and (is_above or ground.sorts[index] != ground.sorts[thing])
+        if counts and reaches_into(world.solids.solid[index], core, 0.0, low, z + CONTACT):
+            return OUTSIDE
+    return how_far
+
+
+@kernel
+def meet_areas(grounds: Records, batch: Records, within: Bytes) -> None:
+    """Fill (bodies, areas) with how far each base is in each."""
+    ground: Ground = records(grounds)[0]
+    for i in range(len(batch)):
+        for j in range(within.shape[1]):
+            within[i, j] = how_far_in_area(ground, ground.first_area + j, records(batch)[i])

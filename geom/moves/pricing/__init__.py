@@ -1,0 +1,1 @@
+"""Prices what the sweep reports, for one move and for a search alike."""

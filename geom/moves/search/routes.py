@@ -1,0 +1,182 @@
+"""The cheapest way to a goal."""
+
+import dataclasses
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from geom.core import limits
+from geom.core.tolerances import CONTACT, LIMIT
+from geom.jit.structs import Records, fill
+from geom.moves.mover import Mover
+from geom.moves.paths import Jump, Via
+from geom.moves.search.goals import AgainstModel, AtSpot, Goal
+from geom.moves.search.labels import DEAD_END, FINAL, GOAL, MAY_END, UNCOUNTED
+from geom.moves.search.lattice import Lattice, Nodes, as_path
+from geom.moves.search.tighten import TautRoute, tighten
+from geom.moves.sweep.course import Leg, Waypoint
+from geom.moves.trace import Trace
+from geom.rays.bodies import NOBODY
+from geom.rays.shapes import Floats
+from geom.scene.positions import Position
+
+LONGEST_DETOUR = 3
+"""A way that is over the allowance is looked for up to this many times the allowance, or the
+straight way if that is longer."""
+
+_NEAR_ENOUGH = 1.02
+_MORE_BENDS, _ENDS_TRIED = 12, 8
+_AIMS, _AIMS_TRIED = 32, 3
+_TURNS_AT = 0.15, 0.5
+"""Shares of the last leg."""
+
+
+class Way(NamedTuple):
+    path: list[Via]
+    trace: Trace
+    arrives: bool
+    """Whether it gets to the goal with nothing to bar it, at whatever cost."""
+
+
+def straight_way(mover: Mover, goal: Goal) -> Way:
+    end = Position(*goal.straight_from(np.array(mover.start)).tolist())
+    way = _way_by(mover, goal, [end])
+    if way.trace.plan == 0 and way.trace.deepest_drop:  # A search tries no jump straight down.
+        return min(way, _way_by(mover, goal, [Jump(end)]), key=_rank)
+    return way
+
+
+def best_way(mover: Mover, goal: Goal, *, goes_straight: bool = False) -> Way:
+    """The cheapest that it can afford; or else the cheapest of all; or else the straight one."""
+    best, start = straight_way(mover, goal), np.array(mover.start[:2])
+    plan, rate = best.trace.plan, mover.least_rate
+    if (
+        best.arrives
+        and best.trace.cost <= plan * rate + LIMIT
+        and (best.trace.is_legal or plan > mover.furthest)
+    ):
+        return best
+
+    def search(
+        searcher: Mover, focus: Floats, length: float, dearest: float = math.inf
+    ) -> Iterator[Way]:
+        for each in filter(None, (searcher, searcher.sideways)):
+            lattice = Lattice(each, np.array([start, focus]), length, lists_ends=focus is start)
+            if way := _search(lattice, mover, goal, goes_straight, dearest):
+                yield way
+
+    unlimited = dataclasses.replace(mover, most_actions=UNCOUNTED)
+    longest = LONGEST_DETOUR * max(mover.allowance * mover.actions, plan)
+    for searcher, length in (mover, mover.furthest), (unlimited, longest):
+        if math.dist(start, goal.middle) - goal.radius > (
+            most := min(length, limits.SEARCH_INCHES)
+        ):
+            continue
+        ways, length_tried = list[Way](), 0.0
+        # Most ways are not much longer than the straight one, and need only a small lattice.
+        for length in dict.fromkeys([min(1.3 * plan + 2.5, most), most]):
+            if not any(way.trace.cost <= length_tried * rate for way in ways):
+                ways, length_tried = (
+                    [*ways, *search(searcher, goal.middle, length + goal.radius)],
+                    length,
+                )
+        # Unless that is near the best possible, it spreads all round just as `reach` does.
+        dearest = min((way.trace.cost for way in ways), default=math.inf) / _NEAR_ENOUGH
+        if searcher is mover and isinstance(goal, AtSpot) and dearest > plan * rate:
+            ways += search(mover, start, 2 * most, dearest)
+        if ways:
+            return min(*ways, best, key=_rank)
+    return best
+
+
+def _way_by(mover: Mover, goal: Goal, path: list[Via]) -> Way:
+    trace = Trace.fitted(mover, path)
+    return Way(path, trace, not trace.is_barred and goal.is_reached_by(trace.end))
+
+
+def _rank(way: Way) -> tuple[bool, bool, float]:
+    return not way.arrives, not way.trace.is_legal, way.trace.cost
+
+
+def _search(
+    lattice: Lattice, mover: Mover, goal: Goal, goes_straight: bool, dearest: float
+) -> Way | None:
+    """`mover` is the model as it really is, with only the actions that it has."""
+    if not len(ends := goal.ends(np.array([mover.start]), lattice.standing)):
+        return None
+    more = [Nodes(ends, GOAL | FINAL | MAY_END | DEAD_END)]
+    if isinstance(goal, AgainstModel):
+        # A place behind each end, from which a long base can come in squarely.
+        more.append(Nodes(np.column_stack([1.5 * ends[:, :2] - goal.middle / 2, ends[:, 2]])))
+    if not lattice.lists_ends:
+        lattice.hug_models()
+    lattice.lay_out(more, goes_straight=goes_straight)
+    lattice.settings["dearest"] = dearest
+    if lattice.lists_ends:
+        is_there = (
+            np.abs(lattice.nodes["at"] - ends[0]) <= (LIMIT, LIMIT, mover.gait.tallest_step / 2)
+        ).all(axis=1)
+        lattice.nodes["role"][is_there] |= FINAL
+    else:
+        lattice.aim_at(ends)
+    if isinstance(goal, AgainstModel):
+        fill(lattice.settings, target=goal.seat, gap=goal.gap + CONTACT)
+    for _ in range(_ENDS_TRIED):
+        if (label := lattice.search()) == NOBODY:
+            break
+        route = found = lattice.waypoints(label)
+        for _ in range(2 if goal.radius else 0):
+            tight = _tightened(lattice, route, eases=False)
+            if (route := _aimed_afresh(lattice, goal, tight)) is tight:
+                break
+        # Each bend was judged only as far as the next, so the whole is judged again.
+        cost = lattice.labels["cost"][label] + 4 * CONTACT
+        for each in _tightened(lattice, route, eases=True), route, found:
+            way = _way_by(mover, goal, as_path(mover, each))
+            is_as_good = way.trace.cost <= cost and (
+                way.trace.is_legal or lattice.mover.most_actions
+            )
+            if way.arrives and (is_as_good or each is found):
+                return way
+    return None
+
+
+def _tightened(lattice: Lattice, route: Records, *, eases: bool) -> Records:
+    if len(route) < 2:
+        return route
+    room, taut = np.zeros(len(route) + _MORE_BENDS, Waypoint.dtype), np.zeros(1, TautRoute.dtype)
+    room[: len(route)] = route
+    fill(taut[0], waypoints=room, count=len(route), room=len(room))
+    tighten(lattice.course.records, taut, eases)
+    return room[: taut["count"][0]]
+
+
+def _aimed_afresh(lattice: Lattice, goal: Goal, route: Records) -> Records:
+    """End as near to straight on from the last bend as is allowed, if that is no dearer."""
+    if route["leg"][-1] != Leg.PLAIN:
+        return route
+    mover, places = lattice.mover, np.column_stack([route["at"], route["height"]])
+    bend, end = np.vstack([mover.start, places])[-2:]
+    ends = goal.ends(end + np.geomspace(1, 0.002, _AIMS)[:, None] * (bend - end))
+    apart = np.hypot(*(ends - bend)[:, :2].T)
+    nearer = np.flatnonzero(apart < math.dist(bend[:2], end[:2]) - CONTACT / 4)
+    if not len(nearer):
+        return route
+    old = Trace(mover, as_path(mover, route))
+    for new_end in ends[nearer[np.argsort(apart[nearer])][:_AIMS_TRIED]]:
+        # To turn at the bend itself may cut the corner that it goes round.
+        for last in [new_end], *([bend + share * (end - bend), new_end] for share in _TURNS_AT):
+            aimed = np.concatenate([route[:-1], _waypoints_like(route[-1:], np.array(last))])
+            new = Trace(mover, as_path(mover, aimed))
+            if not new.is_barred and new.actions <= old.actions and new.cost <= old.cost:
+                return aimed
+    return route
+
+
+def _waypoints_like(waypoint: Records, places: Floats) -> Records:
+    copies = np.repeat(waypoint, len(places))
+    copies["at"] = places[:, :2]
+    copies["height"] = copies["floor"] = copies["climbs_to"] = places[:, 2]
+    return copies

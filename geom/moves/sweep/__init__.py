@@ -1,0 +1,1 @@
+"""Takes a base along a path, and reports what happened. It knows no prices."""

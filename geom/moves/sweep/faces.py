@@ -1,0 +1,185 @@
+"""Sheer rises and drops: steps, walls, climbs, jumps down and hatches.
+
+Ledges that follow closely are one face, so a face is reported only once the base is clear of it.
+"""
+
+from geom.core.tolerances import CONTACT, LIMIT
+from geom.ground.steps import THICKEST_WALL, Rise, shape_of_rise
+from geom.ground.surfaces import KERB
+from geom.jit.decorators import inline, step
+from geom.measure.passages import is_in_passage
+from geom.measure.underfoot import CLIMBABLE, FREE_STANDING, HILL, IGNORED, PRICED
+from geom.moves.sweep.course import Bar, Course, Event, Feature, Progress, report, stop
+from geom.moves.sweep.poses import pose
+from geom.moves.sweep.treading import BESIDE_A_STEP
+from geom.rays.bodies import NOBODY, Plan
+from geom.rays.vectors import norm
+
+
+@step
+def extend_face(
+    course: Course, progress: Progress, at: Plan, to: float, solid: int, plan: float
+) -> None:
+    """The base is about to go sheer to another height, where it rests on a solid."""
+    face, z = progress.face, progress.at[2]
+    if face.is_open and (to > z) != (face.top > face.foot):
+        close_face(course, progress)
+    if not face.is_open:
+        face.is_open, face.is_straight, face.ground = True, False, progress.ground
+        face.foot, face.solid, face.along = z, progress.support, progress.along
+        face.inches = face.rise = 0.0
+    face.top, face.at, face.ends = to, at, progress.along + plan
+    if to > z:
+        face.solid = solid
+
+
+@inline
+def foot_of(progress: Progress) -> float:
+    """The height that a rise is measured from: a low wall is no stair to a taller one behind it."""
+    face = progress.face
+    foot = face.foot if face.is_open and face.top > face.foot else progress.at[2]
+    return min(foot, progress.wall_foot) if progress.along < progress.wall_ends else foot
+
+
+@step
+def close_face(course: Course, progress: Progress) -> None:
+    """Report the open face, if there is one, and then the walk since it opened."""
+    face = progress.face
+    if not face.is_open:
+        return
+    if not _is_by_hatch(course, progress):
+        if face.top > face.foot:
+            _go_up(course, progress)
+        elif face.top < face.foot:
+            _go_down(course, progress)
+    face.is_open = False
+    event = report(course, progress, Feature.STRETCH.value, progress.along, face.inches)
+    event.plan, event.rise = progress.along - face.along, face.rise
+    event.ground = face.ground & (PRICED | BESIDE_A_STEP)
+
+
+@step
+def _go_up(course: Course, progress: Progress) -> None:
+    face, gait, length = progress.face, course.gait[0], 2 * course.body.half_length
+    traits = course.ground[0].traits[face.solid] if face.solid != NOBODY else 0
+    is_on_a_wall = face.along < progress.wall_ends
+    foot = min(face.foot, progress.wall_foot) if is_on_a_wall else face.foot
+    height, shape = face.top - foot, Rise.STAIR
+    if face.is_straight or height > gait.tallest_step + LIMIT:
+        progress.wall_ends = 0.0
+        _climb(course, progress, height)
+        return
+    if height > gait.tallest_obstacle + LIMIT and not traits & HILL:
+        stop(course, progress, face.along, Bar.TOO_TALL, face.solid)
+    if height > KERB + LIMIT:
+        if not (is_on_a_wall or traits & HILL):
+            pose(course, (face.at[0], face.at[1], face.top), progress.facing)
+            follows = face.along <= progress.last_step + length + CONTACT
+            shape = shape_of_rise(course.ground[0].barriers, course.swept, foot, face.top, follows)
+        progress.last_step = face.along
+    what, thing = Feature.TERRACE if traits & HILL else Feature.STEP, face.solid
+    if shape == Rise.WALL:
+        length = max(THICKEST_WALL + length, gait.pace)
+        progress.wall_foot, progress.wall_top = foot, face.top
+        progress.wall_ends, window = face.along + length, _window_at(course, progress)
+        what, thing = (Feature.WALL, thing) if window == NOBODY else (Feature.WINDOW, window)
+    elif is_on_a_wall:
+        progress.wall_top = max(progress.wall_top, face.top)
+    elif shape == Rise.BLOCK and traits & FREE_STANDING:
+        what = Feature.BLOCK
+    if not traits & IGNORED and height > min(gait.free_step, KERB) + LIMIT:
+        event = _report(course, progress, what, height)
+        event.thing, event.after = thing, length
+    if not (shape == Rise.WALL or is_on_a_wall):
+        progress.ascent += face.top - face.foot
+        _report(course, progress, Feature.STRETCH, 0.0).rise = face.top - face.foot
+
+
+@inline
+def _report(course: Course, progress: Progress, what: Feature, inches: float) -> Event:
+    event = report(course, progress, what.value, progress.face.along, inches)
+    event.thing, event.ground = progress.face.solid, progress.face.ground & PRICED
+    event.goes_down = progress.face.top < progress.face.foot
+    return event
+
+
+@step
+def _window_at(course: Course, progress: Progress) -> int:
+    """The one whose sill the base has got onto, or NOBODY."""
+    face = progress.face
+    for i in range(course.passage_count):
+        window = course.passages[i]
+        is_its_sill = abs(window.centre[2] - window.height / 2 - face.top) <= CONTACT
+        is_a_window = is_its_sill and not (window.is_hatch or window.is_door)
+        if is_a_window and is_in_passage(window, face.at, course.body.reach + CONTACT):
+            return i
+    return NOBODY
+
+
+@step
+def _go_down(course: Course, progress: Progress) -> None:
+    face, gait = progress.face, course.gait[0]
+    depth = face.foot - face.top
+    progress.deepest_drop = max(progress.deepest_drop, depth)
+    if face.along < progress.wall_ends:
+        depth = progress.wall_foot - face.top
+        leave_wall(course, progress, face.top, face.ends)
+    if face.is_straight or depth > max(gait.deepest_jump, gait.safe_drop) + LIMIT:
+        _climb(course, progress, face.foot - face.top)
+        return
+    if depth > gait.tallest_step + LIMIT:
+        progress.length += depth
+    if depth > gait.safe_drop + LIMIT:
+        progress.deepest_jump = max(progress.deepest_jump, depth)
+        event = _report(course, progress, Feature.DROP, depth)
+        event.before = 2 * course.body.half_length  # From its last footing.
+
+
+@inline
+def leave_wall(course: Course, progress: Progress, z: float, along: float) -> None:
+    """If the base is down from the wall that it was crossing, the crossing is over."""
+    if progress.wall_ends and z <= (3 * progress.wall_foot + progress.wall_top) / 4:
+        progress.wall_ends = 0.0
+        report(course, progress, Feature.DOWN_AGAIN.value, along, 0.0)
+
+
+@step
+def _climb(course: Course, progress: Progress, height: float) -> None:
+    face = progress.face
+    progress.length += abs(face.top - face.foot)
+    if face.solid == NOBODY:
+        stop(course, progress, face.along, Bar.NO_CLIMB, NOBODY)
+        return
+    traits = course.ground[0].traits[face.solid]
+    event = _report(
+        course, progress, Feature.LADDER if traits & CLIMBABLE else Feature.CLIMB, height
+    )
+    event.ground, event.after = event.ground | traits & PRICED, 2 * course.body.half_length
+
+
+@step
+def _is_by_hatch(course: Course, progress: Progress) -> bool:
+    """Report each hatch that the face goes through, in a game where they are not plain climbs."""
+    face, is_found = progress.face, False
+    low, high = min(face.foot, face.top), max(face.foot, face.top)
+    for i in range(course.passage_count if course.minds_hatches else 0):
+        hatch = course.passages[i]
+        if (
+            hatch.is_hatch
+            and low < hatch.centre[2] < high
+            and is_in_passage(hatch, face.at, CONTACT)
+        ):
+            if course.gait[0].size > hatch.rating:
+                stop(course, progress, face.along, Bar.SMALL_OPENING, i)
+            # From touching its edge on one floor to touching it on the next.
+            event = _report(course, progress, Feature.HATCH, 0.0 if is_found else high - low)
+            event.thing, event.before = (
+                i,
+                max(hatch.length, hatch.width) / 2 + course.body.half_length,
+            )
+            event.after = event.before + norm(
+                face.at[0] - hatch.centre[0], face.at[1] - hatch.centre[1]
+            )
+            is_found = True
+    progress.length += (high - low) * is_found
+    return is_found

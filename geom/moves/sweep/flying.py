@@ -1,0 +1,204 @@
+"""A leg of a flight."""
+
+import math
+
+from geom.core.tolerances import CONTACT, LIMIT
+from geom.ground.surfaces import INSET, head_of
+from geom.jit.decorators import inline, step
+from geom.jit.structs import on_stack
+from geom.measure.underfoot import (
+    DANGEROUS,
+    FREE_STANDING,
+    HILL,
+    IMPASSABLE,
+    ROUGH,
+    first_underfoot,
+)
+from geom.moves.gait import Flying
+from geom.moves.sweep.course import (
+    Bar,
+    Course,
+    Feature,
+    Progress,
+    Waypoint,
+    advance_to,
+    is_given_up,
+    report,
+    stop,
+)
+from geom.moves.sweep.endings import is_grounded
+from geom.moves.sweep.hops import landing_at
+from geom.moves.sweep.meetings import meet
+from geom.moves.sweep.poses import is_cut, longest_stride, pose, turned
+from geom.moves.sweep.treading import report_stretch, tread
+from geom.rays.bodies import NOBODY, Plan
+from geom.rays.cuts import reaches_into, upright_sweep
+from geom.rays.solids import solids_met, sweep
+from geom.rays.vectors import Vec, between, norm
+from geom.rays.world import first_hit
+
+_LOOKS, _FARTHEST_LOOK, _MOST_OPENINGS = 32, 24.0, 16
+_new_places = on_stack(Vec, 1 + _MOST_OPENINGS)
+
+
+@step
+def fly(course: Course, progress: Progress, goal: Waypoint, way: Plan, plan: float) -> None:
+    """In a straight line, level unless the waypoint has a height."""
+    flying, start, along = course.gait[0].flying, progress.at, progress.along
+    lands = abs(goal.height - goal.floor) <= 2 * CONTACT
+    end = goal.at[0], goal.at[1], start[2] if math.isnan(goal.height) else goal.height
+    end = landing_at(course, progress, goal) if lands else end
+    if progress.length == 0 and is_grounded(course):
+        tread(course, progress, DANGEROUS)
+        rough = first_underfoot(course.ground[0], course.body, ROUGH)
+        if rough != NOBODY and end[2] > start[2] and not flying.lands_on_rough:
+            stop(course, progress, along, Bar.NO_LANDING, rough)
+    wall = _shut_off_by(course, start, end) if flying.through else NOBODY
+    if wall != NOBODY:
+        stop(course, progress, along + plan, Bar.SHUT_IN, wall)
+    _change_band(course, progress, _band(flying, end[2]) - _band(flying, start[2]), plan)
+    _go_through_the_air(course, progress, end, way, plan, lands)
+    inches = norm(plan, end[2] - start[2])
+    progress.length += inches
+    report_stretch(course, progress, plan, inches, 0.0)
+
+
+@step
+def _go_through_the_air(
+    course: Course, progress: Progress, end: Vec, way: Plan, plan: float, lands: bool
+) -> None:
+    flying, swept, start = course.gait[0].flying, course.swept, progress.at
+    is_near_terrain = not flying.through and _passes_terrain(course, start, end)
+    minds_band, left, perch = (
+        flying.stopped_in_band and is_near_terrain and plan > 0,
+        NOBODY,
+        NOBODY,
+    )
+    if minds_band:  # It may leave the piece that it is over, and come down onto one.
+        left = _in_its_band(course, start, NOBODY, NOBODY)
+        perch = _in_its_band(course, end, NOBODY, NOBODY) if lands and end[2] < start[2] else NOBODY
+    pose(course, start, progress.facing)
+    swept.height, count = course.body.height, 1
+    if is_near_terrain or course.meeting_count:
+        count = max(math.ceil(plan / longest_stride(course, way) - LIMIT), 1)
+    for i in range(1, count + 1):
+        at, z = end if i == count else between(start, end, i / count), progress.at[2]
+        meet(course, progress, progress.along + plan / count, min(z, at[2]), max(z, at[2]))
+        if is_near_terrain:
+            thing = (
+                is_cut(course, z + head_of(swept), at[2], progress.inset) if at[2] > z else NOBODY
+            )
+            swept.at = at
+            if thing == NOBODY:
+                thing = is_cut(course, at[2] + INSET, max(z, at[2]), progress.inset)
+            if thing == NOBODY and minds_band:
+                thing = _in_its_band(course, at, left, perch)
+            if thing != NOBODY:
+                stop(course, progress, progress.along, Bar.OBSTACLE, thing)
+        advance_to(course, progress, at, plan / count)
+        if is_given_up(course, progress):
+            return
+
+
+@inline
+def _band(flying: Flying, z: float) -> int:
+    if flying.band == math.inf or (flying.lowest_band and z <= flying.lowest_band + LIMIT):
+        return 0
+    return math.ceil(z / flying.band - LIMIT)
+
+
+@step
+def _passes_terrain(course: Course, start: Vec, end: Vec) -> bool:
+    ground, flying, solids = (
+        course.ground[0],
+        course.gait[0].flying,
+        course.ground[0].barriers.solids,
+    )
+    radius = (
+        course.body.reach + course.body.height + (flying.band if flying.stopped_in_band else 0.0)
+    )
+    for _ in solids_met(solids, sweep(solids, start, end, radius)):
+        return True
+    return flying.stopped_in_band and ground.area_traits & IMPASSABLE != 0
+
+
+@step
+def _in_its_band(course: Course, at: Vec, left: int, perch: int) -> int:
+    """A free-standing or impassable piece under a flyer that reaches its band, or NOBODY. The two
+    solids that are given do not count."""
+    ground, flying, body = course.ground[0], course.gait[0].flying, course.body
+    bottom = max((_band(flying, at[2]) - 1) * flying.band, flying.lowest_band) + CONTACT
+    body.at, top, world = (at[0], at[1], bottom + CONTACT), max(at[2], bottom), ground.barriers
+    for index in solids_met(world.solids, upright_sweep(world.solids, body, bottom, top)):
+        traits = ground.traits[index]
+        is_limiting = traits & IMPASSABLE or (traits & FREE_STANDING and not traits & HILL)
+        is_counted = is_limiting and world.blocks[index] and index != left and index != perch
+        if is_counted and reaches_into(world.solids.solid[index], body, -INSET, bottom, top):
+            return index
+    return first_underfoot(ground, body, IMPASSABLE)
+
+
+@step
+def _change_band(course: Course, progress: Progress, bands: int, plan: float) -> None:
+    flying, along, before = course.gait[0].flying, progress.along, _bands_paid(course, progress)
+    if not bands:
+        return
+    progress.bands_up += max(bands, 0)
+    progress.bands_down += max(-bands, 0)
+    if bands > 0 and not flying.may_ascend:
+        stop(course, progress, along, Bar.NO_ASCENT, NOBODY)
+    if flying.goes_one_way and progress.bands_up and progress.bands_down:
+        stop(course, progress, along, Bar.UP_AND_DOWN, NOBODY)
+    if along + plan < flying.forward_a_band * (progress.bands_up + progress.bands_down) - LIMIT:
+        stop(course, progress, along, Bar.TOO_STEEP, NOBODY)
+    event = report(
+        course, progress, Feature.BAND.value, along, float(_bands_paid(course, progress) - before)
+    )
+    event.after = flying.forward_a_band * event.inches
+
+
+@inline
+def _bands_paid(course: Course, progress: Progress) -> int:
+    flying = course.gait[0].flying
+    descents = max(progress.bands_down - flying.free_descents, 0)
+    return progress.bands_up + math.ceil(descents / flying.bands_a_descent)
+
+
+@step
+def _shut_off_by(course: Course, start: Vec, end: Vec) -> int:
+    """A solid between two places, if either is in a closed room; or else NOBODY."""
+    half = course.body.height / 2
+    one, other = (start[0], start[1], start[2] + half), (end[0], end[1], end[2] + half)
+    _, wall = first_hit(course.ground[0].barriers, one, other)
+    is_free = wall == NOBODY or (_has_a_way_out(course, one) and _has_a_way_out(course, other))
+    return NOBODY if is_free else wall
+
+
+@step
+def _has_a_way_out(course: Course, start: Vec) -> bool:
+    """Whether a level line from a point comes out under the sky; or one from an opening that can be
+    seen from there, and so on."""
+    world, places, count, sky = (
+        course.ground[0].barriers,
+        _new_places(),
+        1,
+        2 * course.ground[0].barriers.solids.size,
+    )
+    places[0] = start
+    for i in range(1 + _MOST_OPENINGS):
+        x, y, z = place = places[min(i, count - 1)]
+        for look in range(_LOOKS if i < count else 0):
+            east, north = turned(course.body.heading, math.tau * look / _LOOKS)
+            far = x + east * _FARTHEST_LOOK, y + north * _FARTHEST_LOOK, z
+            clear = min(first_hit(world, place, far)[0], 1.0)
+            for share in (0.0, 0.3, 0.6, 0.95):
+                u, v, _ = between(place, far, share * clear)
+                if first_hit(world, (u, v, z), (u, v, sky + z))[0] > 1:
+                    return True
+        for k in range(course.passage_count if i < count else 0):
+            centre, is_new = course.passages[k].centre, count <= _MOST_OPENINGS
+            for j in range(count):
+                is_new &= places[j] != centre
+            if is_new and first_hit(world, place, centre)[0] > 1:
+                places[count], count = centre, count + 1
+    return False

@@ -1,0 +1,186 @@
+"""The legs that go up, across and down: jumps over gaps, and climbs through windows."""
+
+import math
+
+from geom.core.tolerances import CONTACT, LIFT, LIMIT
+from geom.ground.stability import greatest_rise
+from geom.ground.surfaces import INSET, KERB, TOO_HIGH, ground_at, ride_up
+from geom.jit.decorators import step
+from geom.measure.underfoot import IMPASSABLE, PRICED, WATER
+from geom.moves.sweep.course import (
+    STRIDE,
+    Bar,
+    Course,
+    Feature,
+    Progress,
+    Waypoint,
+    advance_to,
+    record,
+    report,
+    stop,
+)
+from geom.moves.sweep.endings import bar_to_ending
+from geom.moves.sweep.faces import close_face, extend_face
+from geom.moves.sweep.meetings import meet
+from geom.moves.sweep.poses import in_the_way, is_cut, pose, shrink
+from geom.moves.sweep.treading import minded, report_stretch, tread
+from geom.moves.sweep.walking import touch_down
+from geom.rays.bodies import NOBODY, Plan
+from geom.rays.insides import ASIDE
+from geom.rays.vectors import Vec, norm
+from geom.rays.volumes import covers
+
+_DROP, _AREA = 1, 2
+
+
+@step
+def landing_at(course: Course, progress: Progress, goal: Waypoint) -> Vec:
+    """Where the base comes to rest on a waypoint's floor, facing as it now does."""
+    (x, y), floor = goal.at, goal.floor
+    pose(course, (x, y, floor), progress.facing)
+    limit = floor + greatest_rise(course.body)
+    z = ride_up(course.ground[0].floors, course.swept, floor, INSET, limit).point[2]
+    return x, y, floor if z == TOO_HIGH else z
+
+
+@step
+def jump(course: Course, progress: Progress, goal: Waypoint, way: Plan, plan: float) -> None:
+    """Level from the higher end, and down onto the landing. It goes no higher than it must."""
+    close_face(course, progress)
+    gait, start, end = course.gait[0], progress.at, landing_at(course, progress, goal)
+    end = (end[0], end[1], goal.height) if abs(goal.height - goal.floor) > KERB else end
+    depth, top, ground = start[2] - end[2], max(start[2], end[2]), progress.ground
+    meet(course, progress, progress.along + plan, start[2], start[2])
+    if not course.closed & 1 << Feature.JUMP.value:
+        _judge_span(course, progress, way, plan, depth)
+        pose(course, start, progress.facing)
+        course.swept.height, highest = (
+            course.body.height,
+            max(top + KERB, start[2] + gait.jumping.leap),
+        )
+        thing = in_the_way(course, start, end, top, progress.inset)
+        while thing != NOBODY and top < highest:
+            top = min(top + KERB, highest)
+            thing = (
+                NOBODY if in_the_way(course, start, end, top, progress.inset) == NOBODY else thing
+            )
+        if thing != NOBODY:
+            stop(course, progress, progress.along, Bar.OBSTACLE, thing)
+    course.body.at = end
+    tread(course, progress, minded(course))
+    event = report(course, progress, Feature.JUMP.value, progress.along, norm(plan, depth))
+    event.after, event.ground = plan, (ground | progress.ground) & PRICED
+    progress.length += event.inches
+    progress.deepest_drop = max(progress.deepest_drop, depth)
+    if depth > max(gait.safe_drop, gait.jumping.leap) + LIMIT:
+        event.goes_down, progress.deepest_jump = True, max(progress.deepest_jump, depth)
+    _carry(course, progress, end, top, plan)
+    _land(course, progress, end, plan)
+
+
+@step
+def _judge_span(course: Course, progress: Progress, way: Plan, plan: float, depth: float) -> None:
+    """Whether a jump has anything to cross, and is not too high or too long."""
+    gait, limits, along = course.gait[0], course.gait[0].jumping, progress.along
+    gap, is_over_a_drop = _gap(course, progress, way, plan, progress.at[2] - max(depth, 0.0))
+    is_down = depth > gait.safe_drop + LIMIT and plan <= limits.longest_down + LIMIT
+    if not (limits.leap or (is_over_a_drop if course.is_hasty else gap > 0 or depth > KERB)):
+        stop(course, progress, along, Bar.NO_GAP, NOBODY)
+        return
+    if not is_down and (gap > limits.widest_gap + CONTACT or plan > limits.longest + LIMIT):
+        stop(course, progress, along, Bar.JUMP_TOO_FAR, NOBODY)
+    if -depth > max(limits.leap, gait.free_step) + LIMIT:
+        stop(course, progress, along, Bar.NO_ASCENT, NOBODY)
+
+
+@step
+def _gap(
+    course: Course, progress: Progress, way: Plan, plan: float, floor: float
+) -> tuple[float, bool]:
+    """The width of the gap under a jump, from edge to edge, and whether all of it is a drop."""
+    first, last, is_a_drop, count = math.inf, -math.inf, True, math.ceil(plan / STRIDE)
+    for i in range(1, count):
+        along = plan * i / count + LIMIT
+        kind = _gap_at(course, progress, way, along, floor)
+        if kind:
+            first, last = min(first, along), along
+            is_a_drop &= kind == _DROP
+    if first > last:
+        return 0.0, False
+    stride = plan / count
+    for _ in range(6):
+        stride /= 2
+        first -= stride if _gap_at(course, progress, way, first - stride, floor) else 0.0
+        last += stride if _gap_at(course, progress, way, last + stride, floor) else 0.0
+    return last - first + stride, is_a_drop
+
+
+@step
+def _gap_at(course: Course, progress: Progress, way: Plan, along: float, floor: float) -> int:
+    """_DROP or _AREA if there is nothing to walk on at a point, or else 0."""
+    ground = course.ground[0]
+    x, y = progress.at[0] + way[0] * along, progress.at[1] + way[1] * along
+    if (
+        ground_at(ground.obstacles, x + ASIDE[0], y + ASIDE[1], floor - KERB, progress.at[2] + KERB)
+        < 0
+    ):
+        return _DROP
+    for index in range(ground.first_area, ground.first_model):
+        area = ground.areas[index - ground.first_area]
+        is_level = area.low[2] - KERB <= floor <= area.high[2] + CONTACT
+        if ground.traits[index] & (IMPASSABLE | WATER) and is_level and covers(area, x, y):
+            return _AREA
+    return 0
+
+
+@step
+def climb_through(course: Course, progress: Progress, goal: Waypoint, plan: float) -> None:
+    """From touching a window on one side to touching it on the other. If it fits the window, it
+    is only the middle of its body that has to be clear."""
+    close_face(course, progress)
+    gait, body, window = course.gait[0], course.body, course.passages[goal.opening]
+    (x, y, z), (east, north), end = progress.at, window.heading, landing_at(course, progress, goal)
+    along, top = progress.along, max(window.centre[2] - window.height / 2, z)
+    is_too_wide = 2 * body.half_width > window.width + 2 * CONTACT
+    is_too_big = is_too_wide or gait.headroom > window.height + CONTACT
+    if top - z > gait.tallest_step + LIMIT or z > window.centre[2]:
+        stop(course, progress, along, Bar.NO_WINDOW, goal.opening)
+    elif gait.size > window.rating if gait.size else is_too_big:
+        stop(course, progress, along, Bar.SMALL_OPENING, goal.opening)
+    out = (x - window.centre[0]) * east + (y - window.centre[1]) * north
+    front = window.centre[0] + east * out, window.centre[1] + north * out, top
+    thing = is_cut(course, end[2] + LIFT, max(z, end[2]), INSET)
+    shrink(course.swept, window.width, window.height / 2)
+    for start, to in ((progress.at, front), (front, (end[0], end[1], min(end[2], top)))):
+        thing = thing if thing != NOBODY else in_the_way(course, start, to, top, INSET)
+    if thing != NOBODY and not progress.is_barred:
+        stop(course, progress, along, Bar.OBSTACLE, thing)
+    event = report(course, progress, Feature.WINDOW.value, along, top - z)
+    event.thing, event.after, progress.length = goal.opening, plan, progress.length + plan
+    _carry(course, progress, front, top, 0.0)
+    _carry(course, progress, end, top, plan)
+    if end[2] < z:
+        progress.at = end[0], end[1], z
+        extend_face(course, progress, goal.at, end[2], NOBODY, 0.0)
+    _land(course, progress, end, plan)
+
+
+@step
+def _carry(course: Course, progress: Progress, to: Vec, top: float, plan: float) -> None:
+    advance_to(course, progress, (progress.at[0], progress.at[1], top), 0.0)
+    advance_to(course, progress, (to[0], to[1], top), plan)
+    report_stretch(course, progress, plan, plan, 0.0)
+
+
+@step
+def _land(course: Course, progress: Progress, at: Vec, plan: float) -> None:
+    """Come down where a base may stand, even if the move goes on from there."""
+    course.body.at = at
+    bar, thing = bar_to_ending(course, progress, False, False)
+    if bar:
+        record(course, progress, progress.along - plan, bar, thing, NOBODY, NOBODY)
+    advance_to(course, progress, at, 0.0)
+    progress.hold, progress.wall_ends, progress.is_hanging = 0.0, 0.0, False
+    close_face(course, progress)
+    progress.support = NOBODY
+    touch_down(course, progress)

@@ -1,0 +1,113 @@
+"""What a leg meets other than terrain: the table's edge, models and fences."""
+
+import math
+
+from geom.core.tolerances import CONTACT, LIMIT
+from geom.ground.surfaces import NEVER, near_point
+from geom.jit.decorators import inline, step
+from geom.measure.footing import half_extent
+from geom.measure.gaps import plan_gap
+from geom.moves.sweep.course import (
+    BLOCKS,
+    RAMMED,
+    RAMMING,
+    Bar,
+    Course,
+    Fence,
+    Progress,
+    record,
+    stop,
+)
+from geom.rays.bodies import NOBODY, Body, Interval, Plan, is_round
+
+_LEAST_ADVANCE = 0.004
+
+
+@step
+def look_ahead(course: Course, progress: Progress, way: Plan, length: float) -> None:
+    """Check that a leg stays on the table, and list its meetings. Whether the mover is at the
+    height of each is seen as it gets there."""
+    body, ground = course.body, course.ground[0]
+    body.at, body.heading, (x, y, _) = progress.at, progress.facing, progress.at
+    for axis in range(2):
+        half = half_extent(body, axis)
+        room = ground.table[axis] - half - body.at[axis] if way[axis] > 0 else body.at[axis] - half
+        if way[axis] and abs(way[axis]) * length > room:
+            along = progress.along + max(room, 0.0) / abs(way[axis])
+            stop(course, progress, along, Bar.OFF_TABLE, NOBODY)
+    course.meeting_count = 0
+    for i in range(course.model_count):
+        role = course.roles[i] & (BLOCKS | RAMMED)
+        if role:
+            other = course.models[course.seats[i]]
+            slack = CONTACT + 2 * LIMIT if role & BLOCKS else -CONTACT
+            enter, leave = _over_model(body, other, way, length, slack)
+            if enter < min(leave, length) and leave > 0:
+                what, low = Bar.MODEL.value if role & BLOCKS else RAMMING, other.at[2]
+                thing = ground.first_model + course.seats[i]
+                part = progress.along + max(enter, 0.0), progress.along + leave
+                _add_meeting(course, part, low, low + other.height, what, thing, NOBODY)
+    for i in range(course.fence_count):
+        fence = course.fences[i]
+        along = progress.along + _to_fence(fence, (x, y), way, length)
+        if along < math.inf:
+            _add_meeting(
+                course, (along, along), fence.low, fence.high, fence.bar, fence.thing, fence.also
+            )
+
+
+@inline
+def _add_meeting(
+    course: Course, part: Interval, low: float, high: float, bar: int, thing: int, also: int
+) -> None:
+    meeting = course.meetings[course.meeting_count]
+    meeting.enter, meeting.leave, meeting.low, meeting.high = part[0], part[1], low, high
+    meeting.bar, meeting.thing, meeting.also = bar, thing, also
+    course.meeting_count += 1
+
+
+@step
+def _over_model(body: Body, other: Body, way: Plan, length: float, slack: float) -> Interval:
+    """The distances between which two bases overlap by more than `slack`, in plan. A base that
+    starts on another may go away from it."""
+    x, y, z = body.at
+    apart = other.at[0] - x, other.at[1] - y
+    are_round = is_round(body) and is_round(other)
+    reach = body.half_length + other.half_length if are_round else body.reach + other.reach
+    enter, leave = near_point(apart, way, reach - slack)
+    if not are_round and enter < length and leave > 0:
+        # No part of the way can be covered in less than the gap, so step on by the gap.
+        enter = max(enter, 0.0)
+        while enter < min(leave, length):
+            body.at = x + way[0] * enter, y + way[1] * enter, z
+            gap = plan_gap(body, other, -slack / 2)
+            if gap == 0:
+                break
+            enter += max(gap, _LEAST_ADVANCE)
+        body.at = x, y, z
+    is_leaving = enter <= 0 and apart[0] * way[0] + apart[1] * way[1] <= 0
+    return NEVER if is_leaving else (enter, leave)
+
+
+@inline
+def _to_fence(fence: Fence, start: Plan, way: Plan, length: float) -> float:
+    """How far a line goes before it reaches a fence, or infinity."""
+    dx, dy = fence.end[0] - fence.start[0], fence.end[1] - fence.start[1]
+    x, y = start[0] - fence.start[0], start[1] - fence.start[1]
+    side, closing = dx * y - dy * x, dy * way[0] - dx * way[1]
+    if abs(side) <= 1e-9 or side * closing <= 0 or abs(side) > abs(closing) * length + 2e-9:
+        return math.inf
+    t = min(side / closing, length)
+    share = (x + way[0] * t) * dx + (y + way[1] * t) * dy
+    return t if 0 <= share <= dx * dx + dy * dy else math.inf
+
+
+@step
+def meet(course: Course, progress: Progress, until: float, low: float, high: float) -> None:
+    """Record the meetings from here to so far along the path, with the base between two heights."""
+    for i in range(course.meeting_count):
+        each = course.meetings[i]
+        is_level = low < each.high - CONTACT and high + course.body.height - CONTACT > each.low
+        if is_level and each.enter <= until + 1e-9 and each.leave >= progress.along - 1e-9:
+            along = max(each.enter, progress.along)
+            record(course, progress, along, each.bar, each.thing, each.also, NOBODY)

@@ -1,0 +1,132 @@
+"""Puts the swept body in a place, and finds what it rests on there and what is in its way.
+
+Nothing moves a base but these: it goes only where they find its whole body clear.
+"""
+
+import math
+
+from geom.core.tolerances import CONTACT, LIFT, LIMIT
+from geom.ground.surfaces import (
+    INSET,
+    KERB,
+    Surface,
+    any_solid,
+    first_contact,
+    head_of,
+    highest,
+    ride_up,
+)
+from geom.jit.decorators import inline, step
+from geom.measure.passages import is_in_passage
+from geom.moves.sweep.course import STRIDE, Course, Progress
+from geom.rays.bodies import NOBODY, Body, Plan
+from geom.rays.vectors import Vec, norm
+
+FINEST = 0.002
+"""A step is placed to within this."""
+
+_SMALLEST = INSET + 2 * FINEST
+"""No base is swept smaller, or it could pass a face between two looks."""
+
+
+@step
+def pose(course: Course, at: Vec, heading: Plan) -> bool:
+    """In a doorway that passes it by Size, it is shrunk to fit. Return whether it was."""
+    body, swept, gait = course.body, course.swept, course.gait[0]
+    swept.at, swept.heading, swept.height, swept.is_square = (
+        at,
+        heading,
+        gait.headroom,
+        body.is_square,
+    )
+    swept.half_length, swept.half_width = (
+        max(body.half_length, _SMALLEST),
+        max(body.half_width, _SMALLEST),
+    )
+    swept.reach = (
+        norm(swept.half_length, swept.half_width)
+        if body.is_square
+        else max(swept.half_length, swept.half_width)
+    )
+    for i in range(course.passage_count if gait.size else 0):
+        door = course.passages[i]
+        is_tight = door.width < 2 * body.half_width - CONTACT or door.height < gait.headroom
+        is_its_own = (
+            door.is_door and gait.size <= door.rating and abs(at[2] - door.floor) <= 2 * KERB
+        )
+        if is_tight and is_its_own and is_in_passage(door, at[:2], swept.reach + 2 * STRIDE):
+            shrink(swept, door.width, door.height - KERB)
+            return True
+    return False
+
+
+@inline
+def shrink(swept: Body, width: float, height: float) -> None:
+    """To pass an opening of this size."""
+    swept.half_length = swept.half_width = max(min(swept.half_width, width / 4), _SMALLEST)
+    swept.height, swept.is_square = min(swept.height, height), 0
+
+
+@inline
+def longest_stride(course: Course, way: Plan) -> float:
+    """So short that what lies between two looks, and in neither, is within contact of one."""
+    swept = course.swept
+    is_askew = (
+        swept.is_square and abs(way[0] * swept.heading[1] - way[1] * swept.heading[0]) > LIMIT
+    )
+    return min(
+        2 * CONTACT if is_askew else STRIDE, min(swept.half_length, swept.half_width) - INSET
+    )
+
+
+@step
+def rest_at(course: Course, progress: Progress, at: Vec, limit: float) -> Surface:
+    """What the base comes to rest on there: whatever reaches into the body lifts it, as far as a
+    limit, and otherwise it drops."""
+    ground, swept, z = course.ground[0], course.swept, at[2]
+    pose(course, at, progress.facing)
+    course.effort += 1
+    if progress.inset > INSET and is_cut(course, z + KERB, z, INSET) == NOBODY:
+        progress.inset = INSET
+    found = ride_up(ground.barriers, swept, z, progress.inset, limit)
+    high, depth = z + (KERB if ground.has_open_walls else LIFT), 0.01
+    while found.solid == NOBODY and high > LIFT:
+        enough = math.inf if ground.has_open_walls else min(high, z) - 1e-9
+        found = highest(ground.supports, swept, z - depth, high, progress.inset, enough)
+        high, depth = z - depth, depth * 5
+    return (
+        found
+        if found.solid != NOBODY and found.point[2] > 0
+        else Surface((at[0], at[1], 0.0), NOBODY, 0)
+    )
+
+
+@inline
+def is_cut(course: Course, low: float, z: float, inset: float) -> int:
+    """A barrier in the swept body, from `low` up to its head when its base is at `z`; or NOBODY."""
+    return any_solid(course.ground[0].barriers, course.swept, low, z + head_of(course.swept), inset)
+
+
+@step
+def in_the_way(course: Course, start: Vec, end: Vec, top: float, inset: float) -> int:
+    """What stops the swept body going up from one place to `top`, across, and down to another; or
+    NOBODY. It keeps the size and heading that it has."""
+    world, swept = course.ground[0].barriers, course.swept
+    swept.at, plan = start, norm(end[0] - start[0], end[1] - start[1])
+    thing = is_cut(course, start[2] + LIFT, top, inset)
+    if thing != NOBODY:
+        return thing
+    if plan > 0:
+        way = (end[0] - start[0]) / plan, (end[1] - start[1]) / plan
+        clear = first_contact(world, swept, way, plan, top + LIFT, top + head_of(swept), inset)
+        if clear < plan:
+            swept.at = start[0] + way[0] * clear, start[1] + way[1] * clear, top
+            return is_cut(course, top + LIFT - LIMIT, top + LIMIT, inset - CONTACT)
+    swept.at = end
+    return is_cut(course, end[2] + LIFT, top, inset) if end[2] < top else NOBODY
+
+
+@inline
+def turned(heading: Plan, radians: float) -> Plan:
+    cos, sin = math.cos(radians), math.sin(radians)
+    return heading[0] * cos - heading[1] * sin, heading[0] * sin + heading[1] * cos

@@ -1,0 +1,135 @@
+"""The kinds of ground that a base is on, and how far it can go before they change."""
+
+from geom.core.tolerances import CONTACT, LIMIT
+from geom.ground.steps import SHORTEST_TREAD
+from geom.ground.surfaces import (
+    INSET,
+    KERB,
+    TOO_HIGH,
+    any_solid,
+    contact_with,
+    first_contact,
+    over_edge,
+    ride_up,
+)
+from geom.jit.decorators import inline, step
+from geom.jit.lanes import lowest_bit
+from geom.measure.underfoot import (
+    CLOSED,
+    DANGEROUS,
+    EDGED,
+    FREE_STANDING,
+    HILL,
+    IGNORED,
+    PRICED,
+    underfoot,
+)
+from geom.moves.sweep.course import DANGER, Bar, Course, Feature, Progress, record, report
+from geom.rays.bodies import NOBODY, Plan
+from geom.rays.solids import solids_met, sweep
+from geom.rays.volumes import is_near
+
+BESIDE_A_STEP = 1 << Feature.STEP.value
+"""In the ground of a stretch, the bit of the price that it stands for."""
+
+
+@inline
+def minded(course: Course) -> int:
+    """The traits that make a difference."""
+    return PRICED | CLOSED | EDGED | (0 if course.is_hasty else DANGEROUS)
+
+
+@step
+def tread(course: Course, progress: Progress, wanted: int) -> None:
+    """Take note of some traits of the ground where the course's body is."""
+    ground, blamed, thing = course.ground[0], CLOSED | DANGEROUS | course.closed & PRICED, NOBODY
+    while True:
+        progress.ground, thing = underfoot(ground, course.body, wanted, blamed, thing)
+        if thing == NOBODY:
+            break
+        bits, along = ground.traits[thing] & progress.ground, progress.along
+        if bits & CLOSED:
+            record(course, progress, along, Bar.IMPASSABLE.value, thing, NOBODY, NOBODY)
+        if bits & course.closed & PRICED:
+            rate = lowest_bit(bits & course.closed & PRICED)
+            record(course, progress, along, Bar.NO_ROUGH.value, thing, NOBODY, rate)
+        if bits & DANGEROUS:
+            record(course, progress, along, DANGER, thing, NOBODY, NOBODY)
+    if course.minds_steps and wanted & PRICED and _is_beside_a_step(course):
+        progress.ground |= BESIDE_A_STEP
+
+
+@inline
+def _is_beside_a_step(course: Course) -> bool:
+    """Whether it touches a free-standing piece where that is too tall to be free, but no climb."""
+    ground, gait, body, z = course.ground[0], course.gait[0], course.body, course.body.at[2]
+    low, high = z + gait.free_step + LIMIT, z + gait.tallest_step + LIMIT
+    if any_solid(ground.barriers, body, low, high, -INSET) == NOBODY:
+        return False
+    top = ride_up(ground.barriers, body, z + gait.free_step, -SHORTEST_TREAD, high)
+    is_a_step = top.solid != NOBODY and top.point[2] != TOO_HIGH
+    return (
+        is_a_step and ground.traits[top.solid] & (FREE_STANDING | HILL | IGNORED) == FREE_STANDING
+    )
+
+
+@step
+def report_stretch(
+    course: Course, progress: Progress, plan: float, inches: float, rise: float
+) -> None:
+    """One that ends where the base now is. With no length, it still slows the action."""
+    event = report(course, progress, Feature.STRETCH.value, progress.along, inches)
+    event.plan, event.rise, event.ground = plan, rise, progress.ground & (PRICED | BESIDE_A_STEP)
+
+
+@step
+def cross_edge(course: Course, progress: Progress, rise: float) -> None:
+    """The edge of a dugout is a low wall, over the base's length that straddles it."""
+    is_ahead = rise > 0 if abs(rise) > KERB else progress.ground & EDGED != 0
+    length, thing = (
+        2 * course.body.half_length,
+        underfoot(course.ground[0], course.body, EDGED, EDGED, NOBODY)[1],
+    )
+    if course.gait[0].tallest_obstacle <= KERB:
+        record(course, progress, progress.along, Bar.TOO_TALL.value, thing, NOBODY, NOBODY)
+    event = report(course, progress, Feature.WALL.value, progress.along, KERB + CONTACT)
+    event.thing, event.before, event.after = thing, length * (not is_ahead), length * is_ahead
+
+
+@step
+def next_area(course: Course, way: Plan, length: float) -> float:
+    """How far the base can go, up to `length`, before it enters or leaves an area that matters."""
+    body, ground, (x, y, _), wanted = course.body, course.ground[0], course.body.at, minded(course)
+    for thing in range(ground.first_area, ground.first_model if ground.area_traits & wanted else 0):
+        area, traits = ground.areas[thing - ground.first_area], ground.traits[thing] & wanted
+        start, end = (x, y, area.low[2]), (x + way[0] * length, y + way[1] * length, area.low[2])
+        if traits and is_near(area, start, end, body.reach + CONTACT):
+            for grow in (0.0, -INSET):
+                for i in range(
+                    area.edge_count if traits & (~ground.touched if grow else ground.touched) else 0
+                ):
+                    a, b = area.edges[i]
+                    enter, leave = over_edge(body, way, (a[0], a[1], 0.0), (b[0], b[1], 0.0), grow)
+                    change = enter if enter > 1e-7 else leave
+                    if enter <= leave and 1e-7 < change < length:
+                        length = change
+    return length
+
+
+@step
+def next_touch(course: Course, progress: Progress, way: Plan, length: float) -> float:
+    """How far a level base can go, up to `length`, before it comes to a solid whose traits differ
+    from those of the one that it is on, or to a step that it minds. It is 0 while it is at one."""
+    body, ground, gait, (x, y, z) = course.body, course.ground[0], course.gait[0], progress.at
+    wanted, inset = minded(course) & ground.solid_traits, -INSET if ground.by_touch else INSET
+    own = ground.traits[progress.support] & wanted if progress.support != NOBODY else 0
+    if course.minds_steps:
+        low, high = z + gait.free_step + LIMIT, z + gait.tallest_step + LIMIT
+        length = first_contact(ground.barriers, body, way, length, low, high, -INSET)
+    if wanted:
+        solids, low, high = ground.floors.solids, z - CONTACT, z + body.base_height + CONTACT
+        end = x + way[0] * length, y + way[1] * length, z
+        for index in solids_met(solids, sweep(solids, progress.at, end, body.reach + high - low)):
+            if ground.traits[index] & wanted != own:
+                length = contact_with(solids.solid[index], body, way, length, low, high, inset)
+    return length

@@ -1,0 +1,343 @@
+"""Slides a base along one leg on the ground, riding up over whatever is in its way.
+
+On level ground it goes at once as far as the next thing that it meets. Elsewhere it looks at the
+ground every STRIDE along the path, so neither splitting a leg nor turning the table changes that.
+"""
+
+import math
+
+from geom.core.tolerances import CONTACT, LIFT, LIMIT
+from geom.ground.stability import floor_of_slope, greatest_rise
+from geom.ground.steps import SHORTEST_TREAD
+from geom.ground.surfaces import (
+    INSET,
+    KERB,
+    STEEPEST_SLOPE,
+    TOO_HIGH,
+    Surface,
+    any_solid,
+    first_contact,
+    head_of,
+    level_run,
+)
+from geom.jit.decorators import inline, step
+from geom.measure.footing import HANDHOLD
+from geom.measure.passages import is_in_passage
+from geom.measure.underfoot import EDGED, HILL, IMPASSABLE
+from geom.moves.sweep.course import (
+    SAME_FLOOR,
+    STRIDE,
+    Bar,
+    Course,
+    Progress,
+    Waypoint,
+    advance_to,
+    is_given_up,
+    stop,
+)
+from geom.moves.sweep.faces import close_face, extend_face, foot_of, leave_wall
+from geom.moves.sweep.meetings import meet
+from geom.moves.sweep.poses import FINEST, in_the_way, is_cut, longest_stride, pose, rest_at, shrink
+from geom.moves.sweep.treading import (
+    cross_edge,
+    minded,
+    next_area,
+    next_touch,
+    report_stretch,
+    tread,
+)
+from geom.rays.bodies import NOBODY, Plan
+from geom.rays.shapes import world_triangle
+from geom.rays.vectors import between, norm
+from geom.rays.world import first_hit
+
+_LEAST_STEP = 0.05
+"""A lesser change of height within a stride is taken as a slope."""
+_WALL_FOOT = 0.3
+"""A wall is as near at its foot as at its head, give or take this."""
+_SHORT = 1e-5
+"""A level run stops this short of what it meets."""
+
+
+@step
+def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: float) -> None:
+    """To the waypoint in plan, and then straight up or down to its height, if it has one."""
+    ground, (x, y, _), wanted = course.ground[0], progress.at, minded(course)
+    if course.is_hasty and _is_hopeless(course, progress, goal, way, length):
+        progress.is_barred = True
+        return
+    if progress.along == 0 and progress.is_hanging and not math.isnan(goal.height):
+        progress.hold = max(progress.hold, 2 * course.body.half_length + HANDHOLD)
+    treads_each_stride = ground.solid_traits & wanted or course.minds_steps
+    t, grade, change, is_stopped = 0.0, 0.0, 0.0, False
+    course.clear_until, course.is_at_an_edge = -1.0, False
+    while t < length and not is_given_up(course, progress):
+        z, is_new_ground, course.body.at = progress.at[2], t >= change, progress.at
+        if is_new_ground:
+            change = t + next_area(course, way, length - t)
+        stride, after = change - t, _here(progress)
+        if not is_stopped:
+            stride, after = _next_stride(course, progress, goal, way, stride, grade)
+        t = change if t + stride > change - 1e-9 else t + stride
+        t = length if t > length - 1e-9 else t
+        at = goal.at if t == length else (x + way[0] * t, y + way[1] * t)
+        if not is_stopped and _keeps_hold(course, progress, goal, after, length - t):
+            after = _here(progress)
+        if after.point[2] > z + LIFT and not _gets_up(course, progress, goal, way, at, after):
+            is_stopped, after = True, _here(progress)
+        rise, was = after.point[2] - z, progress.ground
+        if is_new_ground or treads_each_stride or (rise and ground.area_traits & wanted):
+            back = min(stride / 2, 1e-4)  # The stride ends where the ground changes.
+            course.body.at = at[0] - way[0] * back, at[1] - way[1] * back, z + rise
+            tread(course, progress, wanted)
+            if (was ^ progress.ground) & EDGED:
+                close_face(course, progress)
+                cross_edge(course, progress, rise)
+        is_sheer = abs(rise) > max(STEEPEST_SLOPE * stride, 3 * LIFT)
+        take_stride(course, progress, at, stride, after, is_sheer)
+        grade = 0.0 if is_sheer or abs(rise) < 1e-6 else rise / stride
+    if is_given_up(course, progress):
+        return
+    if is_stopped:  # The rest of the leg has only been measured.
+        z = goal.floor if math.isnan(goal.height) else goal.height
+        progress.support = NOBODY
+        advance_to(course, progress, (goal.at[0], goal.at[1], z), 0.0)
+    elif not (math.isnan(goal.height) or is_its_floor(course, progress, goal.height)):
+        _go_straight(course, progress, goal)
+    touch_down(course, progress)
+
+
+@step
+def _is_hopeless(
+    course: Course, progress: Progress, goal: Waypoint, way: Plan, plan: float
+) -> bool:
+    """Quick signs, for a search, that a leg is barred: a model or a fence on a level leg, or a tall
+    wall that it is not sent up. A leg that is wrongly rejected can be found as shorter ones."""
+    world, (x, y, z), gait = course.ground[0].barriers, progress.at, course.gait[0]
+    if abs(goal.height - z) <= KERB:
+        meet(course, progress, math.inf, z, z)
+    may_get_past = goal.climbs_to - z > gait.tallest_step / 2 or course.passage_count * gait.size
+    head, knee = z + max(gait.tallest_step, gait.headroom) + KERB / 2, z + 2 * KERB
+    for side in range(0 if may_get_past or progress.is_barred else 3):
+        aside = (0.0, -1.0, 1.0)[side] * (course.body.half_width - 4 * CONTACT)
+        east, north = -way[1] * aside, way[0] * aside
+        start, end = (x + east, y + north, head), (goal.at[0] + east, goal.at[1] + north, head)
+        high, _ = first_hit(world, start, end)
+        if high <= 1:  # It is a wall, and no slope or lintel, if it is as near at knee height.
+            one = between(start, end, max(high - _WALL_FOOT / plan, 0.0))
+            other = between(start, end, min(high + _WALL_FOOT / plan, 1.0))
+            if first_hit(world, (one[0], one[1], knee), (other[0], other[1], knee))[0] <= 1:
+                return True
+    return progress.is_barred
+
+
+@step
+def touch_down(course: Course, progress: Progress) -> None:
+    """Take note of the ground just where the base is. To touch it is enough to slow an action."""
+    course.body.at = progress.at
+    tread(course, progress, minded(course))
+    if progress.face.is_open:
+        progress.face.ground |= progress.ground
+    elif progress.ground:
+        report_stretch(course, progress, 0.0, 0.0, 0.0)
+
+
+@inline
+def _here(progress: Progress) -> Surface:
+    return Surface(progress.at, progress.support, progress.triangle)
+
+
+@step
+def is_its_floor(course: Course, progress: Progress, height: float) -> bool:
+    """Whether a height means the floor that the base is on. On a slope, a level base rests higher
+    or lower as it turns, and as it is put down."""
+    z = progress.at[2]
+    if abs(height - z) <= SAME_FLOOR:
+        return True
+    if (
+        progress.support == NOBODY
+        or progress.hold > 0
+        or abs(height - z) > greatest_rise(course.body)
+    ):
+        return False
+    pose(course, progress.at, progress.facing)
+    floor = floor_of_slope(course.ground[0].supports, course.swept, z)
+    return floor < z - CONTACT and -SAME_FLOOR <= height - floor <= greatest_rise(course.body)
+
+
+@inline
+def _limit(course: Course, progress: Progress, goal: Waypoint) -> float:
+    """A model climbs what is taller than itself only if it is sent up there."""
+    foot = foot_of(progress)
+    return foot + max(course.gait[0].tallest_step + LIMIT, 2 * (goal.climbs_to - foot))
+
+
+@step
+def _next_stride(
+    course: Course, progress: Progress, goal: Waypoint, way: Plan, most: float, grade: float
+) -> tuple[float, Surface]:
+    """How far it can go in one, up to `most`, and what it then rests on. `grade` is that of the
+    stride before."""
+    is_shrunk, was_at_an_edge = pose(course, progress.at, progress.facing), course.is_at_an_edge
+    station = (math.floor(progress.along / STRIDE + 1e-3) + 1) * STRIDE - progress.along
+    if not (was_at_an_edge or is_shrunk or grade or progress.hold > 0 or progress.inset > INSET):
+        run = _level_run(course, progress, way, most)
+        if run > _SHORT:
+            touch = next_touch(course, progress, way, min(run, most) + 2 * _SHORT) - _SHORT
+            run, most = (min(run, touch), most) if touch > _SHORT else (run, min(most, station))
+            course.is_at_an_edge = run < most
+            return min(run, most), _here(progress)
+    most = min(most, FINEST if was_at_an_edge else station, longest_stride(course, way))
+    course.is_at_an_edge = False
+    return _next_ground(course, progress, way, most, grade, _limit(course, progress, goal))
+
+
+@step
+def _level_run(course: Course, progress: Progress, way: Plan, most: float) -> float:
+    """How far it can go with no change of height."""
+    world, swept, z = course.ground[0].supports, course.swept, progress.at[2]
+    run = math.inf if z == 0 else 0.0
+    if progress.support != NOBODY:
+        triangle = world_triangle(world.solids.solid[progress.support], progress.triangle)
+        run = level_run(triangle, swept, way, INSET) - _SHORT
+    if run > _SHORT and (progress.along >= course.clear_until or z != course.clear_height):
+        length = min(most, run + 1) + 2 * _SHORT
+        clear = first_contact(world, swept, way, length, z + LIFT, z + head_of(swept), INSET)
+        course.clear_until, course.clear_height = progress.along + clear - _SHORT, z
+    return min(run, course.clear_until - progress.along)
+
+
+@step
+def _next_ground(
+    course: Course, progress: Progress, way: Plan, most: float, grade: float, limit: float
+) -> tuple[float, Surface]:
+    """The next stride, up to `most`, over which the ground is an even slope or one sheer step."""
+    x, y, z = progress.at
+    after = rest_at(course, progress, (x + way[0] * most, y + way[1] * most, z), limit)
+    if (progress.hold > 0 and after.point[2] < z - SAME_FLOOR) or (
+        course.is_hasty and after.point[2] == TOO_HIGH
+    ):
+        return most, after
+    near, near_ground = 0.0, _here(progress)
+    while abs(after.point[2] - z - grade * most) > _LEAST_STEP and most - near > FINEST:
+        half = (near + most) / 2
+        middle = rest_at(course, progress, (x + way[0] * half, y + way[1] * half, z), limit)
+        first, second = middle.point[2] - near_ground.point[2], after.point[2] - middle.point[2]
+        lesser, greater = min(abs(first), abs(second)), max(abs(first), abs(second))
+        is_gentle = lesser > LIFT and greater <= STEEPEST_SLOPE * (most - half)
+        if is_gentle or abs(first - second) <= 0.2 * abs(first + second):
+            break
+        if abs(first) > abs(second):
+            most, after = half, middle
+        else:
+            near, near_ground = half, middle
+    course.is_at_an_edge = near > 0 and most - near <= FINEST
+    return (near, near_ground) if near else (most, after)
+
+
+@inline
+def _keeps_hold(
+    course: Course, progress: Progress, goal: Waypoint, ground: Surface, to_go: float
+) -> bool:
+    """Whether it stays at its height and does not drop: it has hold of a wall or a hatch, or it is
+    going over an edge to climb part of the way down."""
+    z, below = progress.at[2], ground.point[2]
+    if below >= z - (CONTACT if progress.hold > 0 else SAME_FLOOR):
+        progress.hold = 0.0
+        return False
+    is_near = to_go <= 2 * course.body.half_length + HANDHOLD
+    if (
+        is_near
+        and abs(goal.height - goal.floor) > SAME_FLOOR
+        and z >= goal.height - SAME_FLOOR > below
+    ):
+        progress.hold = max(progress.hold, to_go + STRIDE)
+    return progress.hold > 0
+
+
+@step
+def _gets_up(
+    course: Course, progress: Progress, goal: Waypoint, way: Plan, to: Plan, top: Surface
+) -> bool:
+    """Whether the body has room to rise to what it is about to rest on. From under an overhang it
+    backs out first, as far as it could keep a handhold. If it cannot, the move is stopped."""
+    (x, y, z), height, face, ground = progress.at, top.point[2], progress.face, course.ground[0]
+    if height != TOO_HIGH:
+        pose(course, progress.at, progress.facing)
+        if is_cut(course, z + head_of(course.swept), height, progress.inset) == NOBODY:
+            return True
+        for strides in range(1, int(HANDHOLD / STRIDE) + 1 if height - z > KERB else 0):
+            foot = x - way[0] * strides * STRIDE, y - way[1] * strides * STRIDE, z
+            if in_the_way(course, progress.at, foot, z, progress.inset) != NOBODY:
+                break
+            if in_the_way(course, foot, (to[0], to[1], height), height, progress.inset) == NOBODY:
+                advance_to(course, progress, foot, 0.0)
+                return True
+    is_rising = face.is_open and face.foot < z
+    bar = Bar.IMPASSABLE if ground.traits[top.solid] & IMPASSABLE else Bar.OBSTACLE
+    stop(course, progress, face.along if is_rising else progress.along, bar, top.solid)
+    face.top = face.foot if is_rising else face.top
+    return False
+
+
+@step
+def take_stride(
+    course: Course, progress: Progress, to: Plan, plan: float, ground: Surface, is_sheer: bool
+) -> None:
+    """Go one stride, on one kind of ground, and report it."""
+    gait, face, z, top = course.gait[0], progress.face, progress.at[2], ground.point[2]
+    meet(course, progress, progress.along + plan, min(z, top), max(z, top))
+    if is_sheer:
+        extend_face(course, progress, to, top, ground.solid, plan)
+    elif face.is_open and progress.along + plan - face.ends >= SHORTEST_TREAD - 2 * FINEST:
+        close_face(course, progress)
+    if ground.solid != NOBODY and course.ground[0].traits[ground.solid] & HILL:
+        progress.uphill += max(top - z, 0.0)
+        if progress.uphill > CONTACT and not gait.may_go_uphill:
+            stop(course, progress, progress.along, Bar.UPHILL, ground.solid)
+    if gait.keeps_level and abs(top - progress.start_height) > KERB + LIMIT:
+        stop(course, progress, progress.along, Bar.NOT_LEVEL, NOBODY)
+    inches, rise = (plan, 0.0) if is_sheer else (norm(plan, top - z), max(top - z, 0.0))
+    progress.length, progress.ascent = progress.length + inches, progress.ascent + rise
+    progress.support, progress.triangle = ground.solid, ground.triangle
+    progress.hold, progress.is_hanging = progress.hold - plan, progress.is_hanging and plan == 0
+    advance_to(course, progress, (to[0], to[1], top), plan)
+    if face.is_open:
+        face.inches, face.rise = face.inches + inches, face.rise + rise
+        face.ground |= progress.ground
+    else:
+        report_stretch(course, progress, plan, inches, rise)
+        leave_wall(course, progress, top, progress.along)
+
+
+@step
+def _go_straight(course: Course, progress: Progress, goal: Waypoint) -> None:
+    """Straight up or down to the waypoint's height, by a wall or through a hatch."""
+    world, swept, gait = course.ground[0].obstacles, course.swept, course.gait[0]
+    if not goal.may_go_straight_up:
+        progress.is_barred = True
+        return
+    (x, y, z), lands = progress.at, abs(goal.height - goal.floor) <= SAME_FLOOR
+    to = goal.floor if lands else goal.height
+    low, high = min(z, to), max(z, to)
+    pose(course, progress.at, progress.facing)
+    hold = any_solid(world, swept, high - 2 * HANDHOLD, high + head_of(swept), -HANDHOLD)
+    for i in range(course.passage_count):
+        hatch = course.passages[i]
+        if hatch.is_hatch and low < hatch.centre[2] < high and is_in_passage(hatch, (x, y), 0.0):
+            if hold == NOBODY:
+                hold = any_solid(world, swept, low + KERB, high, -max(hatch.length, hatch.width))
+            if gait.size:
+                shrink(swept, hatch.width, swept.height)
+    thing = is_cut(course, low + INSET, high, progress.inset)
+    if thing != NOBODY:
+        stop(course, progress, progress.along, Bar.OBSTACLE, thing)
+    if gait.keeps_level:
+        stop(course, progress, progress.along, Bar.NOT_LEVEL, NOBODY)
+    meet(course, progress, progress.along, low, high)
+    extend_face(course, progress, (x, y), to, hold, 0.0)
+    # A model that may not hang on a wall drops from it.
+    progress.face.is_straight, progress.is_hanging = to > z or course.hangs or not lands, True
+    progress.face.solid = hold if hold != NOBODY else progress.face.solid
+    progress.support, progress.hold = NOBODY, 2 * course.body.half_length + HANDHOLD
+    advance_to(course, progress, (x, y, to), 0.0)
