@@ -117,7 +117,7 @@ def _top_of(triangle: Triangle, body: Body, inset: float, low: float, high: floa
 def is_steep(triangle: Triangle) -> bool:
     a, b, c = triangle
     east, north, up = cross(minus(b, a), minus(c, a))
-    return math.hypot(east, north) > STEEPEST_SLOPE * abs(up)
+    return bool(math.hypot(east, north) > STEEPEST_SLOPE * abs(up))
 
 
 @inline

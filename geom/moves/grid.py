@@ -115,8 +115,10 @@ def _add_if_legal(
     ground: Ground, body: Body, z: float, index: int, rows: Floats, count: int
 ) -> int:
     """In order of height among the rows of its point, unless that height is there already."""
+    if not 0 <= z < TOO_HIGH:
+        return count
     body.at, row = (body.at[0], body.at[1], z), count
-    if not 0 <= z < TOO_HIGH or terrain_fault(ground, body, False, False)[0] != Fault.NONE:
+    if terrain_fault(ground, body, False, False)[0] != Fault.NONE:
         return count
     while (
         0 < row <= count < len(rows)

@@ -66,7 +66,7 @@ def test_it_charges_into_contact(game):
 @pytest.mark.parametrize("game", GAMES)
 def test_it_copes_with_vehicles_flyers_and_prone_models(game):
     tank = {"at": [4, 20], "propulsion": "tracked", "base": {"rect": [3, 2]}, "facing": 120}
-    flyer = {"at": [4, 28, 6], "tags": ["airborne"]}
+    flyer = {"at": [4, 28, 3], "tags": ["airborne"]}
     skirmish = Skirmish(geom.load(facing_off(tank, flyer, {"at": [2, 2], "pose": "prone"})), game)
     for name in "m0", "m1", "m2":
         skirmish.activate(name, ["foe"])

@@ -30,8 +30,10 @@ class TestWarzoneEternal:
         assert self.go([[13, 10], [16, 10]], 10).legal
         assert not self.go([[13, 10], [13, 13]], 10).legal
 
-    def test_it_warns_that_landings_between_actions_are_not_checked(self):
-        assert warned(self.go([[25, 10]], 10, actions=2)) == ["unchecked-landings"]
+    def test_it_lands_at_the_end_of_each_action(self):
+        assert self.go([[25, 10]], 10, actions=2).legal
+        lava = [patch(11, 22, traits=["impassable"])]
+        assert not self.go([[25, 10]], 10, lava, actions=2).legal
 
     def test_it_may_not_enter_an_enclosed_piece(self):
         house = {
