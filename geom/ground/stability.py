@@ -53,7 +53,7 @@ def greatest_rise(body: Body) -> float:
     """How far above the ground at its centre a base may rest."""
     length, width = body.half_length, body.half_width
     size = math.hypot(length, width) if body.is_square else max(length, width)
-    return STEEPEST_SLOPE * size + KERB
+    return STEEPEST_SLOPE * size + KERB + LIMIT
 
 
 @step
@@ -61,8 +61,7 @@ def is_stable(world: World, body: Body, z: float) -> bool:
     """Whether the hull of its supports covers half of a base that rests at this height. Only a
     hull that holds the centre can."""
     floor = floor_of_slope(world, body, z)
-    # On a slope, the ground falls away on one side about as far as it rises on the other.
-    low = floor - 2 * (z - floor) - KERB - LIMIT
+    low = floor - (z - floor) / 2 - KERB - LIMIT  # A slope falls away as it rises, but no more.
     return low <= 0 or spans_half(world, body, low, z + CONTACT)
 
 
@@ -87,13 +86,14 @@ def _slopes_up(world: World, body: Body, floor: float, top: float) -> bool:
     while top - floor > KERB + LIMIT:
         inner = floor
         if inset + stride < size:
-            inner = max(highest(world, body, floor, top, inset + stride, math.inf).point[2], floor)
-        if top - inner <= KERB + LIMIT:
-            inset, top = inset + stride, inner
-        elif stride > _RING:
+            inner = highest(world, body, floor, top + LIMIT, inset + stride, math.inf).point[2]
+            inner = max(inner, floor)
+        if top - inner > KERB + LIMIT and stride > _RING:
             stride = max(stride / 2, _RING)
+        elif top - inner <= KERB + LIMIT or is_stairs(world, body, inner, top):
+            inset, top = inset + stride, inner
         else:
-            return is_stairs(world, body, inner, top)
+            return False
     return True
 
 

@@ -3,7 +3,7 @@
 import math
 from enum import IntEnum
 
-from geom.core.tolerances import CONTACT, LIMIT
+from geom.core.tolerances import CONTACT, LIFT, LIMIT
 from geom.ground.surfaces import (
     KERB,
     NO_WAY,
@@ -22,13 +22,15 @@ from geom.rays.world import World
 
 SHORTEST_TREAD = 0.2
 """Ledges closer than this are one face, and not stairs."""
+TALLEST_RISER = 0.8
+"""A base cannot lie across taller ones."""
 THICKEST_WALL = 2.0
 """Anything thicker is stepped onto, and not crossed."""
 
 _PROBE = 0.06
 """The radius of a disc that must fit a gap for that to count."""
-_STRIDE = 0.0997
-"""No round number, so that no probe lands exactly on an edge."""
+_STRIDE, _BESIDE = 0.0997, 0.53
+"""No round numbers, so that no probe lands exactly on an edge."""
 _ACROSS = THICKEST_WALL + CONTACT + _PROBE
 
 
@@ -70,13 +72,14 @@ def shape_of_rise(world: World, body: Body, foot: float, top: float, follows_a_s
 def _square_to(world: World, body: Body, foot: float, top: float) -> tuple[Plan, Plan]:
     """The nearest point of a rise, and the way into it; or NO_WAY. A long base looks from its
     middle and from each end."""
-    radius, low = min(body.half_length, body.half_width), (foot + top) / 2
+    radius, low = min(body.half_length, body.half_width), (foot + top) / 2 + LIMIT
     least, edge, way = math.inf, NO_WAY, NO_WAY
     for end in (0.0, 1.0, -1.0):
         if end == 0 or body.half_length != body.half_width:
             x, y = _on(body.at[:2], body.heading, end * (body.half_length - radius))
             apart, point = nearest(world, (x, y, low), top - low + LIMIT, body.reach, NO_WAY)
-            if LIMIT < apart < least - LIMIT:
+            is_over_it = ground_near(world, (x, y), LIFT, low, top + head_of(body)) >= low
+            if LIMIT < apart < least - LIMIT and not is_over_it:
                 least, edge, way = apart, point, ((point[0] - x) / apart, (point[1] - y) / apart)
     return edge, way
 
@@ -101,17 +104,17 @@ def _to_far_side(
 def _is_narrow(world: World, edge: Plan, way: Plan, foot: float, top: float, head: float) -> bool:
     """Whether it is a wall that has been met at its end. It is measured far enough in for a square
     corner to be wider than any wall."""
-    inside, left = _on(edge, way, 0.625 * THICKEST_WALL), (-way[1], way[0])
-    out, _ = _to_far_side(world, inside, left, foot, top, head)
-    if out == math.inf:
-        return False
-    stride = _ACROSS / 4
-    for _ in range(5):
-        stride /= 2
-        at = _on(inside, left, out - stride)
-        out -= stride if _is_down(world, at, _top(world, at, foot, top), foot, top) else 0.0
-    side, right = _on(inside, left, out - _PROBE), (way[1], -way[0])
-    return _to_far_side(world, side, right, foot, top, head)[0] < math.inf
+    inside, width = _on(edge, way, 0.625 * THICKEST_WALL), 0.0
+    for side in ((-way[1], way[0]), (way[1], -way[0])):
+        out, stride = _to_far_side(world, inside, side, foot, top, head)[0], _ACROSS / 4
+        if out == math.inf:
+            return False
+        for _ in range(6):
+            stride /= 2
+            at = _on(inside, side, out - stride)
+            out -= stride if _is_down(world, at, _top(world, at, foot, top), foot, top) else 0.0
+        width += out - _PROBE
+    return width <= THICKEST_WALL + CONTACT
 
 
 @inline
@@ -121,28 +124,41 @@ def _top(world: World, at: Plan, foot: float, top: float) -> float:
 
 @step
 def _is_down(world: World, at: Plan, z: float, foot: float, top: float) -> bool:
-    half = (foot + top) / 2
+    half = (foot + top) / 2 - LIMIT
     return z < half and not look_up(world, (at[0], at[1], half), True)[0]
 
 
 @step
 def is_stairs(world: World, body: Body, foot: float, top: float) -> bool:
-    """Whether a rise under a base is one of three or more alike, with treads that it spans."""
+    """Whether a rise under a base is one of three or more alike, with treads that it spans. They
+    are counted to either side, so the stepped top of a thin wall is no stair."""
     edge, way = _square_to(world, body, foot, top)
-    if way == NO_WAY:
+    if way == NO_WAY or top - foot > TALLEST_RISER:
         return False
-    rim, riser, risers = outermost(body, way, CONTACT), top - foot, 1
-    longest = 2 * ((rim[0] - body.at[0]) * way[0] + (rim[1] - body.at[1]) * way[1]) + _STRIDE / 2
-    for up, z in ((1.0, top), (-1.0, foot)):
-        out, tread = -_STRIDE / 2, -_STRIDE
-        while tread < longest - _STRIDE and risers < 3:
-            out, tread = out + _STRIDE, tread + _STRIDE
-            (x, y), one, other = _on(edge, way, up * out), z - up * CONTACT, z + up * 2 * riser
-            there = ground_at(world, x, y, min(one, other), max(one, other))
-            if there > -math.inf and up * (there - z) > riser / 2:
-                risers, tread = risers + (tread > SHORTEST_TREAD - CONTACT), 0.0
-            z = there if there > -math.inf else z
-    return risers >= 3
+    rim, aside = outermost(body, way, CONTACT), _BESIDE * min(body.half_width, 0.5)
+    longest = 2 * ((rim[0] - body.at[0]) * way[0] + (rim[1] - body.at[1]) * way[1])
+    for side in ((-way[1], way[0]), (way[1], -way[0])):
+        start = _on(edge, side, aside)
+        above = _risers_on(world, start, way, top, top - foot, longest)
+        if above + _risers_on(world, start, (-way[0], -way[1]), foot, foot - top, longest) >= 2:
+            return True
+    return False
+
+
+@step
+def _risers_on(world: World, start: Plan, way: Plan, z: float, rise: float, longest: float) -> int:
+    """How many more, up to two, go on up or down from a height with no longer treads than that."""
+    risers, out, tread, slack = 0, -_STRIDE / 2, -_STRIDE, math.copysign(CONTACT, rise)
+    while tread < longest - _STRIDE / 2 and risers < 2:
+        out, tread = out + _STRIDE, tread + _STRIDE
+        (x, y), one, other = _on(start, way, out), z - slack, z + 2 * rise + slack
+        there = ground_at(world, x, y, min(one, other), max(one, other))
+        if look_up(world, (x, y, max(there, z)), True)[0]:
+            break
+        if there > -math.inf and (there - z) / rise > 0.5 - LIMIT:
+            risers, tread = risers + (tread > SHORTEST_TREAD - CONTACT), 0.0
+        z = there if there > -math.inf else z
+    return risers
 
 
 @inline

@@ -17,7 +17,7 @@ from geom.measure.underfoot import CLIMBABLE, IMPASSABLE, Ground, PackedGround, 
 from geom.rays.bodies import NOBODY, Body, Plan, outermost
 from geom.rays.columns import triangles_in
 from geom.rays.cuts import around_body, highest_point, upright_sweep
-from geom.rays.insides import look_up
+from geom.rays.insides import ASIDE, look_up
 from geom.rays.shapes import world_triangle
 from geom.rays.solids import solids_met
 from geom.scene.packed.floor_finding import highest_ground
@@ -166,17 +166,15 @@ def height_on_slope(ground: Ground, body: Body) -> float:
     """`[x, y]` raises a base by half its width at most, so on steep ground its uphill rim digs in.
     A real base would tilt. For such a body, this is the height at which a level one is clear and
     stable. For one that cuts a solid in any other way, it is infinite."""
-    (x, y, z), world, radius = body.at, ground.floors, min(body.half_length, body.half_width)
-    floor = ground_at(world, x, y, z - radius - 2 * CONTACT, z + CONTACT)
-    if floor == -math.inf or abs(highest_ground(world, body, floor, body.height) - z) > 2 * CONTACT:
+    (x, y, z), world = body.at, ground.floors
+    floor = ground_at(world, x + ASIDE[0], y + ASIDE[1], z - body.reach - INSET, z + CONTACT)
+    if floor == -math.inf or z < highest_ground(world, body, floor, body.height) - 2 * CONTACT:
         return math.inf
     peak = ride_up(world, body, z, INSET, floor + greatest_rise(body)).point[2]
-    if peak == TOO_HIGH or floor_of_slope(world, body, peak) == peak:
+    if peak == TOO_HIGH or floor_of_slope(world, body, peak) > z + CONTACT:
         return math.inf
-    is_clear = (
-        any_solid(ground.obstacles, body, peak + INSET, peak + head_of(body), INSET) == NOBODY
-    )
-    return peak if is_clear and is_stable(world, body, peak) else math.inf
+    cut = any_solid(ground.obstacles, body, peak + INSET, peak + head_of(body), INSET)
+    return peak if cut == NOBODY and is_stable(world, body, peak) else math.inf
 
 
 @step

@@ -236,18 +236,24 @@ def how_far_in_area(ground: Ground, thing: int, body: Body) -> int:
     """As `how_far_within`, but minding floors. One that is over an area, or is flush with its top
     and of another sort, is not in it. A base with only its rim on such a floor is."""
     area, z = ground.areas[thing - ground.first_area], body.at[2]
-    how_far, top, world = how_far_within(body, area, KERB), area.high[2], ground.floors
-    if how_far == OUTSIDE or z < top - CONTACT or z <= area.low[2] + CONTACT:
+    how_far, top, world = how_far_within(body, area, KERB + LIMIT), area.high[2], ground.floors
+    if how_far == OUTSIDE or not is_at_its_top(area, z):
         return how_far
-    is_above = z > top + CONTACT
-    if is_above and (how_far < BY_CENTRE or support_of(world, body).solid == NOBODY):
-        return OUTSIDE
     core, low = as_disc(new_body()[0], body.at, CORE), max(top - CONTACT, area.low[2] + CONTACT)
+    is_above, is_centred = z > top + CONTACT, how_far >= BY_CENTRE or rim_meets(area, core, 0.0)
+    if is_above and not (is_centred and support_of(world, body).solid != NOBODY):
+        return OUTSIDE
     for index in solids_met(world.solids, upright_sweep(world.solids, core, low, z + CONTACT)):
         counts = world.blocks[index] and (is_above or ground.sorts[index] != ground.sorts[thing])
         if counts and reaches_into(world.solids.solid[index], core, 0.0, low, z + CONTACT):
             return OUTSIDE
     return how_far
+
+
+@inline
+def is_at_its_top(area: Volume, z: float) -> bool:
+    """Whether it takes a look at the floor to tell if a base at this height is in the area."""
+    return max(area.high[2] - CONTACT, area.low[2] + CONTACT) < z <= area.high[2] + KERB + LIMIT
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 from enum import IntEnum
 
+from geom.core.tolerances import LIMIT
 from geom.jit.decorators import inline, step
 from geom.jit.structs import Pointer, Struct
 from geom.measure.passages import Passage
@@ -11,7 +12,7 @@ from geom.moves.pricing.tally import Tally, Tariff
 from geom.rays.bodies import NOBODY, Body, Plan
 from geom.rays.vectors import Vec
 
-SAME_FLOOR = 0.25
+SAME_FLOOR = 0.25 + LIMIT
 """A waypoint this near in height to where the base arrives needs no climb."""
 STRIDE = 0.1
 """The most that a base goes between two looks at ground that is not level."""

@@ -3,7 +3,7 @@
 import math
 
 from geom.core.tolerances import CONTACT, LIMIT
-from geom.ground.surfaces import INSET, head_of
+from geom.ground.surfaces import INSET
 from geom.jit.decorators import inline, step
 from geom.jit.structs import on_stack
 from geom.measure.underfoot import (
@@ -69,35 +69,51 @@ def _go_through_the_air(
 ) -> None:
     flying, swept, start = course.gait[0].flying, course.swept, progress.at
     is_near_terrain = not flying.through and _passes_terrain(course, start, end)
-    minds_band, left, perch = (
-        flying.stopped_in_band and is_near_terrain and plan > 0,
-        NOBODY,
-        NOBODY,
-    )
-    if minds_band:  # It may leave the piece that it is over, and come down onto one.
-        left = _in_its_band(course, start, NOBODY, NOBODY)
-        perch = _in_its_band(course, end, NOBODY, NOBODY) if lands and end[2] < start[2] else NOBODY
+    minds_band = flying.stopped_in_band and is_near_terrain and plan > 0
+    # It may leave the terrain that it is over, and come down onto more.
+    is_leaving = minds_band and _in_its_band(course, start) != NOBODY
     pose(course, start, progress.facing)
-    swept.height, count = course.body.height, 1
+    swept.height, count, perch, perch_from = course.body.height, 1, NOBODY, 0.0
     if is_near_terrain or course.meeting_count:
         count = max(math.ceil(plan / longest_stride(course, way) - LIMIT), 1)
     for i in range(1, count + 1):
         at, z = end if i == count else between(start, end, i / count), progress.at[2]
         meet(course, progress, progress.along + plan / count, min(z, at[2]), max(z, at[2]))
-        if is_near_terrain:
-            thing = (
-                is_cut(course, z + head_of(swept), at[2], progress.inset) if at[2] > z else NOBODY
-            )
-            swept.at = at
-            if thing == NOBODY:
-                thing = is_cut(course, at[2] + INSET, max(z, at[2]), progress.inset)
-            if thing == NOBODY and minds_band:
-                thing = _in_its_band(course, at, left, perch)
-            if thing != NOBODY:
-                stop(course, progress, progress.along, Bar.OBSTACLE, thing)
+        thing = _in_the_air(course, progress, at) if is_near_terrain else NOBODY
+        if minds_band and thing == NOBODY:
+            under = _in_its_band(course, at)
+            thing = first_underfoot(course.ground[0], course.body, IMPASSABLE)
+            is_leaving &= under != NOBODY
+            if perch == NOBODY and not is_leaving:
+                perch, perch_from = under, progress.along
+            if perch != NOBODY and (under == NOBODY or not (lands and end[2] < start[2])):
+                stop(course, progress, perch_from, Bar.OBSTACLE, perch)
+                perch = NOBODY
+        if thing != NOBODY:
+            stop(course, progress, progress.along, Bar.OBSTACLE, thing)
         advance_to(course, progress, at, plan / count)
         if is_given_up(course, progress):
             return
+
+
+@step
+def _in_the_air(course: Course, progress: Progress, to: Vec) -> int:
+    """What is in the way of one stride, or NOBODY. It looks closely only if something is near."""
+    swept, start, thing = course.swept, progress.at, NOBODY
+    low, high = min(start[2], to[2]), max(start[2], to[2])
+    for at in (to, start):
+        if thing == NOBODY and (at == to or low < high):
+            swept.at = at
+            thing = is_cut(course, low + INSET, high, progress.inset)
+    if thing == NOBODY or low == high:
+        return thing
+    looks = math.ceil(max(high - low, norm(to[0] - start[0], to[1] - start[1])) / CONTACT)
+    for look in range(1, looks + 1):
+        _, _, z = swept.at = between(start, to, look / looks)
+        thing = is_cut(course, z + INSET, z, progress.inset)
+        if thing != NOBODY:
+            break
+    return thing
 
 
 @inline
@@ -123,19 +139,18 @@ def _passes_terrain(course: Course, start: Vec, end: Vec) -> bool:
 
 
 @step
-def _in_its_band(course: Course, at: Vec, left: int, perch: int) -> int:
-    """A free-standing or impassable piece under a flyer that reaches its band, or NOBODY. The two
-    solids that are given do not count."""
+def _in_its_band(course: Course, at: Vec) -> int:
+    """A free-standing or impassable solid under a flyer that reaches its band, or NOBODY."""
     ground, flying, body = course.ground[0], course.gait[0].flying, course.body
     bottom = max((_band(flying, at[2]) - 1) * flying.band, flying.lowest_band) + CONTACT
     body.at, top, world = (at[0], at[1], bottom + CONTACT), max(at[2], bottom), ground.barriers
     for index in solids_met(world.solids, upright_sweep(world.solids, body, bottom, top)):
         traits = ground.traits[index]
         is_limiting = traits & IMPASSABLE or (traits & FREE_STANDING and not traits & HILL)
-        is_counted = is_limiting and world.blocks[index] and index != left and index != perch
+        is_counted = is_limiting and world.blocks[index]
         if is_counted and reaches_into(world.solids.solid[index], body, -INSET, bottom, top):
             return index
-    return first_underfoot(ground, body, IMPASSABLE)
+    return NOBODY
 
 
 @step

@@ -22,6 +22,7 @@ from geom.measure.underfoot import (
     HILL,
     IGNORED,
     PRICED,
+    is_at_its_top,
     underfoot,
 )
 from geom.moves.sweep.course import DANGER, Bar, Course, Feature, Progress, record, report
@@ -119,10 +120,16 @@ def next_area(course: Course, way: Plan, length: float) -> float:
 @step
 def next_touch(course: Course, progress: Progress, way: Plan, length: float) -> float:
     """How far a level base can go, up to `length`, before it comes to a solid whose traits differ
-    from those of the one that it is on, or to a step that it minds. It is 0 while it is at one."""
+    from those of the one that it is on, or to a step that it minds. It is 0 while it is at one,
+    or on a floor at the top of an area."""
     body, ground, gait, (x, y, z) = course.body, course.ground[0], course.gait[0], progress.at
     wanted, inset = minded(course) & ground.solid_traits, -INSET if ground.by_touch else INSET
     own = ground.traits[progress.support] & wanted if progress.support != NOBODY else 0
+    for thing in range(ground.first_area, ground.first_model):
+        area = ground.areas[thing - ground.first_area]
+        is_near_it = is_at_its_top(area, z) and is_near(area, progress.at, progress.at, body.reach)
+        if is_near_it and ground.traits[thing] & minded(course):
+            return 0.0
     if course.minds_steps:
         low, high = z + gait.free_step + LIMIT, z + gait.tallest_step + LIMIT
         length = first_contact(ground.barriers, body, way, length, low, high, -INSET)

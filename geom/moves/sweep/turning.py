@@ -77,7 +77,7 @@ def _swing(course: Course, progress: Progress, facing: Plan) -> None:
     progress.at, rise = (x, y, z), under.point[2] - z
     course.swept.heading = facing if rise > 0 else turned(half_way, -angle / 2)
     upper, world = max(z, under.point[2]), course.ground[0].supports
-    if abs(rise) > KERB and floor_of_slope(world, course.swept, upper) == upper:
+    if abs(rise) > KERB and floor_of_slope(world, course.swept, upper) > upper - KERB:
         take_stride(course, progress, (x, y), 0.0, under, True)
     else:
         progress.support, progress.triangle = under.solid, under.triangle

@@ -86,7 +86,7 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
         if after.point[2] > z + LIFT and not _gets_up(course, progress, goal, way, at, after):
             is_stopped, after = True, _here(progress)
         rise, was = after.point[2] - z, progress.ground
-        if is_new_ground or treads_each_stride or (rise and ground.area_traits & wanted):
+        if is_new_ground or treads_each_stride or ((z or rise) and ground.area_traits & wanted):
             back = min(stride / 2, 1e-4)  # The stride ends where the ground changes.
             course.body.at = at[0] - way[0] * back, at[1] - way[1] * back, z + rise
             tread(course, progress, wanted)
@@ -119,7 +119,7 @@ def _is_hopeless(
     may_get_past = goal.climbs_to - z > gait.tallest_step / 2 or course.passage_count * gait.size
     head, knee = z + max(gait.tallest_step, gait.headroom) + KERB / 2, z + 2 * KERB
     for side in range(0 if may_get_past or progress.is_barred else 3):
-        aside = (0.0, -1.0, 1.0)[side] * (course.body.half_width - 4 * CONTACT)
+        aside = (0.0, -1.0, 1.0)[side] * max(course.body.half_width - 4 * CONTACT, 0.0)
         east, north = -way[1] * aside, way[0] * aside
         start, end = (x + east, y + north, head), (goal.at[0] + east, goal.at[1] + north, head)
         high, _ = first_hit(world, start, end)
@@ -227,7 +227,7 @@ def _next_ground(
         is_gentle = lesser > LIFT and greater <= STEEPEST_SLOPE * (most - half)
         if is_gentle or abs(first - second) <= 0.2 * abs(first + second):
             break
-        if abs(first) > abs(second):
+        if abs(first) > abs(second) + LIMIT:
             most, after = half, middle
         else:
             near, near_ground = half, middle

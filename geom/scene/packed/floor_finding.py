@@ -22,7 +22,7 @@ from geom.scene.positions import Position
 EXACT = math.nan
 LOWEST = -1.0
 IN_DOUBT = -math.inf
-WIDEST_CRACK = 0.25
+WIDEST_CRACK = 0.25 + 2 * LIMIT
 """A model that is put down over a gap this narrow stands on it, and not in it."""
 
 _HAIR = 1e-6 * math.e, 1e-6 * math.pi
@@ -60,20 +60,25 @@ def stand(worlds: Records, batch: Records, wishes: Floats) -> int:
 
 @kernel
 def settle_doubts(worlds: Records, batch: Records, wishes: Floats) -> None:
-    """After `stand`. A centre that is exactly on an edge is on its upper side, unless another floor
-    is asked for. One that is over a crack or a hole is on the floor that its base bridges."""
+    """After `stand`. A centre that is exactly on an edge is on the side that has room for it. One
+    that is over a crack or a hole is on the floor that its base bridges."""
     world: World = records(worlds)[0]
     for i in range(len(batch)):
         if wishes[i, 2] != IN_DOUBT:
             continue
         body: Body = records(batch)[i]
         (x, y, _), wanted, room, (east, north) = body.at, wishes[i, 0], wishes[i, 1], _HAIR
-        best, aim = math.inf, wanted if wanted >= 0 else FARTHEST
+        best, least, last = 0.0, math.inf, -1.0
         for _ in range(4):
             floor = floor_near(world, (x + east, y + north), wanted, room)
-            best, east, north = floor if abs(floor - aim) < abs(best - aim) else best, -north, east
-        _rest_on(world, body, best, room)
-        is_wedged = body.is_crowded and _is_wedged(world, body)
+            if abs(floor - last) > SAME_LEVEL:
+                _rest_on(world, body, floor, room)
+                miss = abs(floor - wanted) + FARTHEST * (
+                    body.is_crowded and _is_wedged(world, body)
+                )
+                best, least = (floor, miss) if miss < least else (best, least)
+            last, east, north = floor, -north, east
+        is_wedged = least >= FARTHEST
         aim, off = (max(wanted, best), math.inf) if is_wedged else (wanted, abs(best - wanted))
         low, high = max(aim - off, KERB), min(aim + off, world.solids.size) + KERB
         floor = bridged_floor(world, body, low, high)
@@ -163,21 +168,22 @@ def _is_overhung(solid: Solid, x: float, y: float, z: float, room: float) -> boo
 @inline
 def _is_crowded(world: World, body: Body) -> bool:
     """Whether a solid, other than the ground under it, may reach into the body."""
-    return _is_cut(world, body, _overhang(body) + LIFT - CONTACT, body.top + LIFT)
+    return _is_cut(world, body, _overhang(body) + LIFT - CONTACT, body.top + LIFT, False)
 
 
 @inline
 def _is_wedged(world: World, body: Body) -> bool:
-    """Whether one reaches in as far as the body's middle."""
+    """Whether one that could be stood on reaches in as far as the body's middle."""
     middle = as_disc(new_body()[0], body.at, min(WIDEST_CRACK, body.half_width) / 2)
-    return _is_cut(world, middle, 0.0, body.height - CONTACT)
+    return _is_cut(world, middle, 0.0, body.height - CONTACT, True)
 
 
 @step
-def _is_cut(world: World, body: Body, grow: float, height: float) -> bool:
+def _is_cut(world: World, body: Body, grow: float, height: float, only_floors: bool) -> bool:
     low, high = body.at[2] + LIFT, body.at[2] + height
     for index in solids_met(world.solids, upright_sweep(world.solids, body, low, high)):
-        if reaches_into(world.solids.solid[index], body, grow, low, high):
+        counts = world.blocks[index] or not only_floors
+        if counts and reaches_into(world.solids.solid[index], body, grow, low, high):
             return True
     return False
 
