@@ -170,25 +170,30 @@ def bridged_floor(world: World, body: Body, low: float, high: float) -> float:
         z = highest(world, body, low, high, INSET, math.inf).point[2]
         if z < low:
             break
+        is_over_a_hole = ground_at(world, x, y, z - KERB, z + CONTACT) < z - KERB
         has_room = any_solid(world, body, z + LIFT, z + head_of(body), INSET) == NOBODY
-        is_over_a_hole = has_room and ground_at(world, x, y, z - KERB, z + CONTACT) < z - KERB
-        if is_over_a_hole and spans_half(world, body, z - KERB - LIMIT, z + CONTACT):
+        if has_room and is_over_a_hole and spans_half(world, body, z - KERB - LIMIT, z + CONTACT):
             return z
-        high = z - (head_of(body) if has_room else KERB)
+        high = z - head_of(body)
     return -math.inf
 
 
 @step
 def _is_surrounded(world: World, body: Body, low: float, high: float) -> bool:
-    """A quick sign that a base's supports may hold its centre: there is something on every side."""
-    half = body.reach / 2 + CONTACT
-    quarter = as_disc(new_body()[0], body.at, body.reach * 1.2)
-    quarter.is_square, quarter.half_length, quarter.half_width = 1, half, body.reach
-    if any_solid(world, body, low, high, INSET) == NOBODY:
+    """A quick sign that a base's supports may hold its centre: there is something on every side.
+    It starts with the side that is away from the first thing that it finds."""
+    first = highest(world, body, low, high, INSET, -math.inf)
+    if first.solid == NOBODY:
         return False
-    for side in range(4):
-        quarter.heading = east, north = _WAYS[8 * side, 0], _WAYS[8 * side, 1]
-        quarter.at = body.at[0] + east * body.reach / 2, body.at[1] + north * body.reach / 2, low
-        if any_solid(world, quarter, low, high, 0.0) == NOBODY:
+    near = 0.3 * min(body.half_length, body.half_width)
+    angle = math.atan2(body.at[1] - first.point[1], body.at[0] - first.point[0])
+    side = as_disc(new_body()[0], body.at, body.reach * 1.2)
+    side.is_square, side.half_length, out = 1, (body.reach - near) / 2, (body.reach + near) / 2
+    side.half_width = body.reach
+    for eighths in (0, 1, -1, 2, -2, 3, -3):
+        way = 4 * (round(angle / math.tau * 8) + eighths) % _SIDES
+        side.heading = east, north = _WAYS[way, 0], _WAYS[way, 1]
+        side.at = body.at[0] + east * out, body.at[1] + north * out, low
+        if any_solid(world, side, low, high, 0.0) == NOBODY:
             return False
     return True

@@ -105,7 +105,7 @@ def _list_places(grounds: Records, bodies: Records, points: Floats, rows: Floats
                 low = (floor if z == TOO_HIGH else z) + KERB
                 while low < high:
                     high = bridged_floor(world, body, low, high)
-                    count, high = _add_if_legal(ground, body, high, i, rows, count), high - KERB
+                    count, high = _add_if_legal(ground, body, high, i, rows, count), high - body.height
             floor = ceiling
     return count
 
