@@ -19,6 +19,15 @@ LIFT = 0.002
 LIMIT = 1e-6
 """Slack on every inclusive limit, so that 12.000000000000002 is within 12."""
 
+INSET = CONTACT + LIMIT
+"""A base is drawn in by this, so that it may touch what it may not overlap."""
+
+KERB = 0.25
+"""A step this low hinders nobody."""
+
+STEEPEST_SLOPE = 1.75
+"""Rise over run, about 60 degrees. Anything steeper is a step."""
+
 NUDGE = 0.04
 """A ruling is a close call if moving either end this far (1 mm) changes it."""
 

@@ -4,12 +4,11 @@ import math
 
 import numpy as np
 
-from geom.core.tolerances import CONTACT, LIFT, LIMIT
+from geom.core.tolerances import CONTACT, INSET, KERB, LIFT, LIMIT, STEEPEST_SLOPE
+from geom.ground.plane import rotated
+from geom.ground.sliding import first_contact
 from geom.ground.steps import is_stairs
 from geom.ground.surfaces import (
-    INSET,
-    KERB,
-    STEEPEST_SLOPE,
     Surface,
     any_solid,
     as_disc,
@@ -37,9 +36,9 @@ CORE = 0.055
 _RING = 0.1
 """A step is a rise of over a kerb within this distance."""
 _SIDES = 32
-_WAYS = np.array([heading(360 * side / _SIDES) for side in range(_SIDES)])
+_EAST, _NORTH = np.array([heading(360 * side / _SIDES) for side in range(_SIDES)]).T.copy()
 _HALF = 0.4999
-_new_hull = on_stack(tuple[float, float, float], _SIDES)
+_new_hull = on_stack(float, 3 * _SIDES)
 
 
 @inline
@@ -109,17 +108,16 @@ def dip_of(world: World, body: Body) -> float:
 def spans_half(world: World, body: Body, low: float, high: float) -> bool:
     """Whether the hull of the ground that is under a base, between two heights, covers half of it.
 
-    The hull is kept as its farthest point in each of some directions, in the frame where the
-    outline is the unit circle or square. Points of the rim come first, since four usually do.
+    The hull is kept as rows of x, y and how far, for its farthest point in each of some directions,
+    in the frame where the outline is the unit circle or square. Four of the rim's usually do.
     """
-    hull, whole = _new_hull(), 4.0 if body.is_square else _SIDES * _WAYS[1, 1] / 2
-    for side in range(_SIDES):
-        hull[side] = 0.0, 0.0, -math.inf
+    hull, whole = _new_hull(), 4.0 if body.is_square else _SIDES * _NORTH[1] / 2
+    for i in range(3 * _SIDES):
+        hull[i] = 0.0 if i < 2 * _SIDES else -math.inf
     (cos, sin), (length, width), held = body.heading, half_axes(body, -INSET), 0
     for i in range(4 if body.is_square else _SIDES):
-        side = (4 + 8 * i + i // 4 * 3) % _SIDES
-        u, v = _WAYS[side, 0], _WAYS[side, 1]
-        u, v = (u * math.sqrt(2.0), v * math.sqrt(2.0)) if body.is_square else (u, v)
+        side, out = (4 + 8 * i + i // 4 * 3) % _SIDES, math.sqrt(2.0) if body.is_square else 1.0
+        u, v = _EAST[side] * out, _NORTH[side] * out
         x, y = u * length * cos - v * width * sin, u * length * sin + v * width * cos
         if ground_at(world, body.at[0] + x + ASIDE[0], body.at[1] + y + ASIDE[1], low, high) >= low:
             held += 1
@@ -145,20 +143,21 @@ def spans_half(world: World, body: Body, low: float, high: float) -> bool:
 
 
 @step
-def _widen(hull: Pointer[tuple[float, float, float]], point: Plan) -> None:
-    for side in range(_SIDES):
-        far = point[0] * _WAYS[side, 0] + point[1] * _WAYS[side, 1]
-        if far > hull[side][2]:
-            hull[side] = point[0], point[1], far
+def _widen(hull: Pointer[float], point: Plan) -> None:
+    for side in range(_SIDES):  # With no branch, so that it is done several at a time.
+        far = point[0] * _EAST[side] + point[1] * _NORTH[side]
+        x, y, was = hull[side], hull[_SIDES + side], hull[2 * _SIDES + side]
+        hull[side], hull[_SIDES + side] = point[0] if far > was else x, point[1] if far > was else y
+        hull[2 * _SIDES + side] = max(far, was)
 
 
 @step
-def _area_of(hull: Pointer[tuple[float, float, float]]) -> float:
+def _area_of(hull: Pointer[float]) -> float:
     area = 0.0
     for side in range(_SIDES):
-        one, other = hull[side], hull[(side + 1) % _SIDES]
-        area += (one[0] * other[1] - one[1] * other[0]) / 2
-    return area
+        after = (side + 1) % _SIDES
+        area += hull[side] * hull[_SIDES + after] - hull[_SIDES + side] * hull[after]
+    return area / 2
 
 
 @step
@@ -180,20 +179,15 @@ def bridged_floor(world: World, body: Body, low: float, high: float) -> float:
 
 @step
 def _is_surrounded(world: World, body: Body, low: float, high: float) -> bool:
-    """A quick sign that a base's supports may hold its centre: there is something on every side.
-    It starts with the side that is away from the first thing that it finds."""
-    first = highest(world, body, low, high, INSET, -math.inf)
-    if first.solid == NOBODY:
-        return False
-    near = 0.3 * min(body.half_length, body.half_width)
-    angle = math.atan2(body.at[1] - first.point[1], body.at[0] - first.point[0])
-    side = as_disc(new_body()[0], body.at, body.reach * 1.2)
-    side.is_square, side.half_length, out = 1, (body.reach - near) / 2, (body.reach + near) / 2
-    side.half_width = body.reach
-    for eighths in (0, 1, -1, 2, -2, 3, -3):
-        way = 4 * (round(angle / math.tau * 8) + eighths) % _SIDES
-        side.heading = east, north = _WAYS[way, 0], _WAYS[way, 1]
-        side.at = body.at[0] + east * out, body.at[1] + north * out, low
-        if any_solid(world, side, low, high, 0.0) == NOBODY:
-            return False
-    return True
+    """A quick sign that a base's supports may hold its centre: of four lines through that, one
+    meets something at both ends. One box is not enough for that."""
+    probe, sides = as_disc(new_body()[0], body.at, LIFT), 0
+    for index in solids_met(world.solids, upright_sweep(world.solids, body, low, high)):
+        sides += (1 if world.solids.solid[index].is_box else 2) if world.blocks[index] else 0
+    for line in range(4 if sides > 1 else 0):
+        east, north = rotated(body.heading, math.pi * line / 4)
+        if first_contact(world, probe, (east, north), body.reach, low, high, 0.0) < body.reach:
+            back = first_contact(world, probe, (-east, -north), body.reach, low, high, 0.0)
+            if back < body.reach:
+                return True
+    return False

@@ -3,18 +3,10 @@
 import math
 from enum import IntEnum
 
-from geom.core.tolerances import CONTACT, LIFT, LIMIT
-from geom.ground.surfaces import (
-    KERB,
-    NO_WAY,
-    as_disc,
-    first_contact,
-    ground_at,
-    ground_near,
-    head_of,
-    nearest,
-    new_body,
-)
+from geom.core.tolerances import CONTACT, KERB, LIFT, LIMIT
+from geom.ground.plane import NO_WAY, direction, moved
+from geom.ground.sliding import first_contact, nearest
+from geom.ground.surfaces import as_disc, ground_at, ground_near, head_of, new_body
 from geom.jit.decorators import inline, step
 from geom.rays.bodies import Body, Plan, outermost
 from geom.rays.insides import look_up
@@ -52,14 +44,11 @@ def shape_of_rise(world: World, body: Body, foot: float, top: float, follows_a_s
     probe = as_disc(new_body()[0], (edge[0], edge[1], top), _PROBE)
     tread = first_contact(world, probe, way, 2 * body.half_length, top + KERB, top + head, 0.0)
     if tread < 2 * body.half_length:
-        before, after = _on(edge, way, tread - CONTACT), _on(edge, way, tread + SHORTEST_TREAD)
-        if tread > 2 * _PROBE and _is_down(
-            world, before, _top(world, before, foot, top), foot, top
-        ):
+        before, after = moved(edge, way, tread - CONTACT), moved(edge, way, tread + SHORTEST_TREAD)
+        if tread > 2 * _PROBE and _falls_away(world, before, foot, top):
             return Rise.WALL  # It only stands in front of something taller.
-        is_stair |= (
-            top + KERB < ground_near(world, after, _PROBE, top, top + head) < top + head - LIMIT
-        )
+        next_top = ground_near(world, after, _PROBE, top, top + head)
+        is_stair |= top + KERB < next_top < top + head - LIMIT
     across, beyond = _to_far_side(world, edge, way, foot, top, head)
     if across < math.inf and not (is_stair and beyond < foot - (top - foot) / 2):
         return Rise.WALL
@@ -76,11 +65,11 @@ def _square_to(world: World, body: Body, foot: float, top: float) -> tuple[Plan,
     least, edge, way = math.inf, NO_WAY, NO_WAY
     for end in (0.0, 1.0, -1.0):
         if end == 0 or body.half_length != body.half_width:
-            x, y = _on(body.at[:2], body.heading, end * (body.half_length - radius))
+            x, y = moved(body.at, body.heading, end * (body.half_length - radius))
             apart, point = nearest(world, (x, y, low), top - low + LIMIT, body.reach, NO_WAY)
             is_over_it = ground_near(world, (x, y), LIFT, low, top + head_of(body)) >= low
             if LIMIT < apart < least - LIMIT and not is_over_it:
-                least, edge, way = apart, point, ((point[0] - x) / apart, (point[1] - y) / apart)
+                least, edge, way = apart, point, direction((x, y), point)[0]
     return edge, way
 
 
@@ -92,7 +81,7 @@ def _to_far_side(
     The probe follows the ground up, so that it does not look under open treads."""
     last = top
     for quarter in range(1, 5):
-        at = _on(start, way, _ACROSS * quarter / 4)
+        at = moved(start, way, _ACROSS * quarter / 4)
         z = ground_near(world, at, _PROBE, 2 * foot - top, last + head)
         if _is_down(world, at, z, foot, top):
             return _ACROSS * quarter / 4, z
@@ -104,22 +93,21 @@ def _to_far_side(
 def _is_narrow(world: World, edge: Plan, way: Plan, foot: float, top: float, head: float) -> bool:
     """Whether it is a wall that has been met at its end. It is measured far enough in for a square
     corner to be wider than any wall."""
-    inside, width = _on(edge, way, 0.625 * THICKEST_WALL), 0.0
+    inside, width = moved(edge, way, 0.625 * THICKEST_WALL), 0.0
     for side in ((-way[1], way[0]), (way[1], -way[0])):
         out, stride = _to_far_side(world, inside, side, foot, top, head)[0], _ACROSS / 4
         if out == math.inf:
             return False
         for _ in range(6):
             stride /= 2
-            at = _on(inside, side, out - stride)
-            out -= stride if _is_down(world, at, _top(world, at, foot, top), foot, top) else 0.0
+            out -= stride * _falls_away(world, moved(inside, side, out - stride), foot, top)
         width += out - _PROBE
     return width <= THICKEST_WALL + CONTACT
 
 
 @inline
-def _top(world: World, at: Plan, foot: float, top: float) -> float:
-    return ground_near(world, at, _PROBE, foot, top + KERB)
+def _falls_away(world: World, at: Plan, foot: float, top: float) -> bool:
+    return _is_down(world, at, ground_near(world, at, _PROBE, foot, top + KERB), foot, top)
 
 
 @step
@@ -138,7 +126,7 @@ def is_stairs(world: World, body: Body, foot: float, top: float) -> bool:
     rim, aside = outermost(body, way, CONTACT), _BESIDE * min(body.half_width, 0.5)
     longest = 2 * ((rim[0] - body.at[0]) * way[0] + (rim[1] - body.at[1]) * way[1])
     for side in ((-way[1], way[0]), (way[1], -way[0])):
-        start = _on(edge, side, aside)
+        start = moved(edge, side, aside)
         above = _risers_on(world, start, way, top, top - foot, longest)
         if above + _risers_on(world, start, (-way[0], -way[1]), foot, foot - top, longest) >= 2:
             return True
@@ -151,7 +139,7 @@ def _risers_on(world: World, start: Plan, way: Plan, z: float, rise: float, long
     risers, out, tread, slack = 0, -_STRIDE / 2, -_STRIDE, math.copysign(CONTACT, rise)
     while tread < longest - _STRIDE / 2 and risers < 2:
         out, tread = out + _STRIDE, tread + _STRIDE
-        (x, y), one, other = _on(start, way, out), z - slack, z + 2 * rise + slack
+        (x, y), one, other = moved(start, way, out), z - slack, z + 2 * rise + slack
         there = ground_at(world, x, y, min(one, other), max(one, other))
         if look_up(world, (x, y, max(there, z)), True)[0]:
             break
@@ -159,8 +147,3 @@ def _risers_on(world: World, start: Plan, way: Plan, z: float, rise: float, long
             risers, tread = risers + (tread > SHORTEST_TREAD - CONTACT), 0.0
         z = there if there > -math.inf else z
     return risers
-
-
-@inline
-def _on(start: Plan, way: Plan, distance: float) -> Plan:
-    return start[0] + way[0] * distance, start[1] + way[1] * distance

@@ -2,6 +2,7 @@
 
 import math
 
+from geom.ground.plane import bearing, radians_between
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, records
 from geom.measure.gaps import Indices
@@ -18,19 +19,11 @@ def measure_arcs(batch: Records, pairs: Indices, angles: Floats) -> None:
     for i in range(len(pairs)):
         for way in range(2):
             looker, other = bodies[pairs[i, way]], bodies[pairs[i, 1 - way]]
-            ahead = towards(looker.at, other)
+            ahead = bearing(looker.at, other)
             right, left = breadth(other, looker.at, ahead, 0.0)
-            facing = _angle(ahead, looker.heading)
+            facing = radians_between(ahead, looker.heading)
             off = min(abs(_angle_to(facing, right)), abs(_angle_to(facing, left)))
             angles[i, way] = 0.0 if right <= facing <= left else math.degrees(off)
-
-
-@inline
-def towards(point: Vec, body: Body) -> Plan:
-    """The unit direction to the body's centre in plan; from right above it, its own heading."""
-    x, y = body.at[0] - point[0], body.at[1] - point[1]
-    apart = math.sqrt(x * x + y * y)
-    return (x / apart, y / apart) if apart > 1e-9 else body.heading
 
 
 @step
@@ -51,14 +44,9 @@ def breadth(body: Body, point: Vec, ahead: Plan, grow: float) -> Interval:
             side *= math.sqrt(apart - 1)
             u, v = (x - side * y) / apart, (y + side * x) / apart
         u, v = (u - x) * length, (v - y) * width
-        angle = _angle(ahead, (u * cos - v * sin, u * sin + v * cos))
+        angle = radians_between(ahead, (u * cos - v * sin, u * sin + v * cos))
         right, left = min(right, angle), max(left, angle)
     return right, left
-
-
-@inline
-def _angle(a: Plan, b: Plan) -> float:
-    return math.atan2(a[0] * b[1] - a[1] * b[0], a[0] * b[0] + a[1] * b[1])
 
 
 @inline

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from geom.core.tolerances import CONTACT, LIFT
-from geom.ground.surfaces import NO_WAY, nearest_point
+from geom.ground.plane import NO_WAY
+from geom.ground.sliding import nearest_point
 from geom.jit.decorators import kernel
 from geom.jit.structs import Records, records
 from geom.rays.bodies import Body, outermost

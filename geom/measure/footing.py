@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from geom.core.tolerances import CONTACT
+from geom.core.tolerances import CONTACT, INSET
 from geom.ground.stability import floor_of_slope, greatest_rise, is_stable, support_of
-from geom.ground.surfaces import INSET, TOO_HIGH, any_solid, ground_at, head_of, is_steep, ride_up
+from geom.ground.surfaces import TOO_HIGH, any_solid, ground_at, head_of, is_steep, ride_up
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Pointer, Records, records
 from geom.measure.body_batch import Flags
@@ -57,12 +57,8 @@ def faults_of(
     packed: PackedScene, ground: PackedGround, bodies: Records, leeway: Leeway
 ) -> Indices:
     """(n, 2): each body's `Fault`, and the index in `packed.things` of what to blame, or NOBODY."""
-
-    def list_living() -> Flags:
-        return np.array(["casualty" not in model.tags for model in packed.models], np.bool_)
-
-    is_living, found = packed.keep(Fault, list_living), np.empty((len(bodies), 2), np.int64)
-    _find_faults(ground.records, bodies, *leeway[:2], packed.bodies, is_living, found)
+    found = np.empty((len(bodies), 2), np.int64)
+    _find_faults(ground.records, bodies, *leeway[:2], packed.bodies, packed.is_living, found)
     return found
 
 
@@ -137,9 +133,8 @@ def terrain_fault(ground: Ground, body: Body, hovers: bool, hangs: bool) -> tupl
     if cut != NOBODY and height_on_slope(ground, body) == math.inf:
         return Fault.CUTS_SOLID, cut
     if look_up(ground.obstacles, (x, y, z + CONTACT), True)[0]:
-        return Fault.SEALED_IN, any_solid(
-            ground.obstacles, body, z, ground.obstacles.solids.size, INSET
-        )
+        sky = ground.obstacles.solids.size
+        return Fault.SEALED_IN, any_solid(ground.obstacles, body, z, sky, INSET)
     thing = first_underfoot(ground, body, IMPASSABLE)
     if thing != NOBODY:
         return Fault.IMPASSABLE, thing
@@ -168,10 +163,10 @@ def height_on_slope(ground: Ground, body: Body) -> float:
     stable. For one that cuts a solid in any other way, it is infinite."""
     (x, y, z), world = body.at, ground.floors
     floor = ground_at(world, x + ASIDE[0], y + ASIDE[1], z - body.reach - INSET, z + CONTACT)
-    if floor == -math.inf or z < highest_ground(world, body, floor, body.height) - 2 * CONTACT:
-        return math.inf
     peak = ride_up(world, body, z, INSET, floor + greatest_rise(body)).point[2]
     if peak == TOO_HIGH or floor_of_slope(world, body, peak) > z + CONTACT:
+        return math.inf
+    if z < highest_ground(world, body, floor, body.height) - 2 * CONTACT:
         return math.inf
     cut = any_solid(ground.obstacles, body, peak + INSET, peak + head_of(body), INSET)
     return peak if cut == NOBODY and is_stable(world, body, peak) else math.inf

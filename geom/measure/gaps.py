@@ -5,9 +5,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from geom.core.tolerances import CONTACT, LIMIT
+from geom.core.tolerances import CONTACT, INSET, LIMIT
+from geom.ground.plane import NO_WAY, leftward, offset_to_edge
 from geom.ground.stability import dip_of, support_of
-from geom.ground.surfaces import INSET
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, records
 from geom.rays.bodies import NOBODY, Body, Plan, is_round, outermost
@@ -78,9 +78,8 @@ def _lay_on_slopes(
         across, a, b = gaps[i, HORIZONTAL], records(batch)[pairs[i, 0]], records(batch)[pairs[i, 1]]
         if across <= INSET < gaps[i, BASE_GAP] < math.inf:
             lower, upper = (a, b) if a.at[2] < b.at[2] else (b, a)
-            gap = _in_space(
-                across, gaps[i, VERTICAL], lower.base_height + dip_of(world, upper), 0.0
-            )
+            spanned = lower.base_height + dip_of(world, upper)
+            gap = _in_space(across, gaps[i, VERTICAL], spanned, 0.0)
             under, over = support_of(world, lower).solid, support_of(world, upper).solid
             are_down = over != NOBODY and (under != NOBODY or lower.at[2] <= 2 * CONTACT)
             is_on_smooth = are_down and (is_smooth[over] or (under != NOBODY and is_smooth[under]))
@@ -126,10 +125,10 @@ def way_to(a: Body, b: Body, grow: float) -> Plan:
         new = on_a[0] - on_b[0], on_a[1] - on_b[1]
         if upper - (new[0] * near[0] + new[1] * near[1]) / upper <= _CLOSE_ENOUGH:
             break
-        turns = _turn(one, other), _turn(other, new), _turn(new, one)
+        turns = leftward(one, other), leftward(other, new), leftward(new, one)
         if min(turns) > 0 or max(turns) < 0:
             return 0.0, 0.0
-        by_one, by_other = _nearest(one, new), _nearest(other, new)
+        by_one, by_other = offset_to_edge(NO_WAY, one, new), offset_to_edge(NO_WAY, other, new)
         if math.hypot(by_other[0], by_other[1]) < math.hypot(by_one[0], by_one[1]):
             one, by_one = other, by_other
         if math.hypot(by_one[0], by_one[1]) >= upper:
@@ -151,16 +150,3 @@ def _rim(body: Body, towards: Plan, grow: float) -> Plan:
             best, farthest = (x, y), x * towards[0] + y * towards[1]
     out = grow / math.hypot(towards[0], towards[1])
     return body.at[0] + best[0] + out * towards[0], body.at[1] + best[1] + out * towards[1]
-
-
-@inline
-def _turn(a: Plan, b: Plan) -> float:
-    return a[0] * b[1] - a[1] * b[0]
-
-
-@inline
-def _nearest(a: Plan, b: Plan) -> Plan:
-    """The point between `a` and `b` that is nearest the origin."""
-    x, y = b[0] - a[0], b[1] - a[1]
-    t = min(max(-(a[0] * x + a[1] * y) / (x * x + y * y), 0.0), 1.0) if x or y else 0.0
-    return a[0] + t * x, a[1] + t * y

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from geom.core.tolerances import CONTACT, LIFT, LIMIT
+from geom.ground.plane import bearing, direction, radians_between, rotated
+from geom.ground.surfaces import as_disc, new_body
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, records
 from geom.jit.threads import spread
 from geom.measure.contact import Bytes, rim_meets
 from geom.measure.gaps import Indices, plan_gap
 from geom.meshes.primitives import edges_of
-from geom.rays.bodies import Body, Plan, in_unit_frame, outermost
+from geom.rays.bodies import Body, Plan, clip_to_outline, in_unit_frame, outermost
 from geom.rays.shapes import Floats
-from geom.rays.vectors import comes_first, norm
-from geom.rays.volumes import Extrusion, Volume, covers, is_near, pack
-from geom.scene.packed.body_arrays import spots_at
+from geom.rays.vectors import between, comes_first, norm
+from geom.rays.volumes import Extrusion, Volume, covers, is_near, next_boundary, pack
 from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.scene.terrain import Terrain, read_label
 
@@ -56,21 +56,27 @@ class Footprints:
     @staticmethod
     def of(terrain: PackedTerrain, label: str) -> "Footprints":
         """Of the pieces of one kind or trait, in the scene's order."""
-        if (key := (Footprints, label)) not in terrain.kept:
-            label = read_label(label)
-            terrain.kept.setdefault(key, Footprints([p for p in terrain.pieces if p.is_a(label)]))
-        found: Footprints = terrain.kept[key]
-        return found
+
+        def chosen() -> Footprints:
+            name = read_label(label)
+            return Footprints([piece for piece in terrain.pieces if piece.is_a(name)])
+
+        return terrain.keep((Footprints, label), chosen)
 
     def __len__(self) -> int:
         return len(self.pieces)
 
     def nearness(self, bodies: Records) -> Nearness:
         """Fields of shape (bodies, pieces)."""
-        partly, wholly = np.zeros((2, len(bodies), len(self)), bool)
-        distance = np.zeros(partly.shape)
-        _measure_nearness(self._volumes, bodies, spots_at([(0, 0, 0)]), partly, wholly, distance)
-        return Nearness(partly, wholly, distance)
+        found = np.zeros((3, len(bodies), len(self)))
+        _measure_nearness(self._volumes, bodies, found)
+        return Nearness(found[0] > 0, found[1] > 0, found[2])
+
+    def crossings(self, bodies: Records, pairs: Indices) -> Floats:
+        """(pairs, 2, pieces): from each base, along the line of centres, to the footprint."""
+        found = np.full((len(pairs), 2, len(self)), np.inf)
+        _measure_crossings(self._volumes, bodies, pairs, found)
+        return found
 
     def cuts(self, bodies: Records, pairs: Indices, threads: int | None) -> Bytes:
         """(pairs, pieces): NO_LINE, SOME_LINES or EVERY_LINE."""
@@ -84,37 +90,48 @@ class Footprints:
 
 
 @kernel
-def _measure_nearness(
-    volumes: Records,
-    batch: Records,
-    spare: Records,
-    partly: NDArray[np.bool_],
-    wholly: NDArray[np.bool_],
-    distance: Floats,
-) -> None:
+def _measure_nearness(volumes: Records, batch: Records, found: Floats) -> None:
     for i in range(len(batch)):
         for j in range(len(volumes)):
             body, volume = records(batch)[i], records(volumes)[j]
             if covers(volume, body.at[0], body.at[1]):
-                partly[i, j] = True
-                wholly[i, j] = body.reach == 0 or not rim_meets(volume, body, -LIMIT)
+                found[0, i, j] = True
+                found[1, i, j] = body.reach == 0 or not rim_meets(volume, body, -LIMIT)
             else:
-                distance[i, j] = _gap_to_edges(body, volume, records(spare)[0])
-                partly[i, j] = body.reach > 0 and rim_meets(volume, body, _INSET)
+                found[0, i, j] = body.reach > 0 and rim_meets(volume, body, _INSET)
+                found[2, i, j] = _gap_to_edges(body, volume)
 
 
 @step
-def _gap_to_edges(body: Body, volume: Volume, edge: Body) -> float:
-    """Each edge in turn is written into `edge`, as a base with no width."""
-    least = math.inf
+def _gap_to_edges(body: Body, volume: Volume) -> float:
+    """Each edge in turn is taken as a base with no width."""
+    least, edge = math.inf, as_disc(new_body()[0], body.at, 0.0)
     for i in range(volume.edge_count):
         a, b = volume.edges[i]
-        x, y, length = (a[0] + b[0]) / 2, (a[1] + b[1]) / 2, norm(b[0] - a[0], b[1] - a[1])
+        x, y, (way, length) = (a[0] + b[0]) / 2, (a[1] + b[1]) / 2, direction(a, b)
         if length and norm(x - body.at[0], y - body.at[1]) - length / 2 - body.reach < least:
-            edge.at, edge.heading = (x, y, 0.0), ((b[0] - a[0]) / length, (b[1] - a[1]) / length)
-            edge.half_length, edge.is_square = length / 2, 1
+            edge.at, edge.heading, edge.half_length, edge.is_square = (
+                (x, y, 0.0),
+                way,
+                length / 2,
+                1,
+            )
             least = min(least, plan_gap(body, edge, 0.0))
     return least
+
+
+@kernel
+def _measure_crossings(volumes: Records, batch: Records, pairs: Indices, found: Floats) -> None:
+    for i in range(len(pairs)):
+        for end in range(2):
+            a, b = records(batch)[pairs[i, end]], records(batch)[pairs[i, 1 - end]]
+            first = clip_to_outline(a, a.at, b.at, 0.0)[1]
+            last, rim = clip_to_outline(b, a.at, b.at, 0.0)[0], between(a.at, b.at, first)
+            for j in range(len(volumes)):
+                is_in = covers(records(volumes)[j], rim[0], rim[1])
+                t = first if is_in else next_boundary(records(volumes)[j], a.at, b.at, first - 1e-9)
+                if is_in or t <= min(last + 1e-9, 1 - 1e-12):
+                    found[i, end, j] = max(t - first, 0.0) * direction(a.at, b.at)[1]
 
 
 @kernel
@@ -123,31 +140,16 @@ def _measure_cuts(volumes: Records, batch: Records, pairs: Indices, found: Bytes
         a, b = records(batch)[pairs[i, 0]], records(batch)[pairs[i, 1]]
         if not comes_first(a.at, b.at):
             a, b = b, a
-        ahead = bearing(a, b)
+        ahead = bearing(a.at, b)
         a_left, b_right = _common_tangent(a, b, ahead, 1.0)
         a_right, b_left = _common_tangent(a, b, ahead, -1.0)
         a_arc, b_arc = (a_right, a_left), (b_right, b_left)
         for j in range(len(volumes)):
             volume = records(volumes)[j]
-            if is_near(volume, a.at, b.at, max(a.reach, b.reach)) and _cuts_some(
-                volume, a, b, (a_right, b_left, b_right, a_left)
-            ):
+            may_cut = is_near(volume, a.at, b.at, max(a.reach, b.reach))
+            if may_cut and _cuts_some(volume, a, b, (a_right, b_left, b_right, a_left)):
                 is_whole = _cuts_all(volume, a, b, ahead, a_arc, b_arc)
                 found[i, j] = EVERY_LINE if is_whole else SOME_LINES
-
-
-@inline
-def bearing(a: Body, b: Body) -> Plan:
-    """The unit direction from one to the other in plan; or, if that is overhead, its heading."""
-    x, y = b.at[0] - a.at[0], b.at[1] - a.at[1]
-    apart = norm(x, y)
-    return (x / apart, y / apart) if apart > LIMIT else a.heading
-
-
-@inline
-def _turned(way: Plan, angle: float) -> Plan:
-    cos, sin = math.cos(angle), math.sin(angle)
-    return way[0] * cos - way[1] * sin, way[0] * sin + way[1] * cos
 
 
 @step
@@ -157,7 +159,7 @@ def _common_tangent(a: Body, b: Body, ahead: Plan, side: float) -> tuple[Plan, P
     on_a = on_b = 0.0, 0.0
     for _ in range(_HALVINGS):
         angle = (low + high) / 2
-        out = _turned(ahead, side * angle)
+        out = rotated(ahead, side * angle)
         on_a, on_b = outermost(a, out, _INSET), outermost(b, out, _INSET)
         is_b_farther = (on_b[0] - on_a[0]) * out[0] + (on_b[1] - on_a[1]) * out[1] > 0
         low, high = (angle, high) if is_b_farther else (low, angle)
@@ -200,21 +202,16 @@ def _cuts_all(volume: Volume, a: Body, b: Body, ahead: Plan, a_arc: Arc, b_arc: 
 def _along_arc(body: Body, ahead: Plan, arc: Arc) -> Floats:
     """(n, 2) points on the rim, about a stride apart, from one end of the arc to the other."""
     x, y, _ = body.at
-    right, left = _angle_to(body, ahead, arc[0]), _angle_to(body, ahead, arc[1])
+    right = abs(radians_between(ahead, (arc[0][0] - x, arc[0][1] - y)))
+    left = abs(radians_between(ahead, (arc[1][0] - x, arc[1][1] - y)))
     strides = min(math.ceil((right + left) * body.reach / _STRIDE), _MOST_STRIDES)
     points = np.empty((strides + 1, 2))
     for k in range(strides + 1):
-        way = _turned(ahead, (right + left) * k / max(strides, 1) - right)
+        way = rotated(ahead, (right + left) * k / max(strides, 1) - right)
         along, across = in_unit_frame(body, (x + way[0], y + way[1], 0.0), _INSET)
         size = max(abs(along), abs(across)) if body.is_square else norm(along, across)
         points[k, 0], points[k, 1] = x + way[0] / size, y + way[1] / size
     return points
-
-
-@inline
-def _angle_to(body: Body, ahead: Plan, point: Plan) -> float:
-    x, y = point[0] - body.at[0], point[1] - body.at[1]
-    return math.atan2(abs(ahead[0] * y - ahead[1] * x), ahead[0] * x + ahead[1] * y)
 
 
 @inline

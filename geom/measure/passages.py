@@ -1,12 +1,10 @@
 """The open doors, windows and hatches as a base meets them. Every move asks here."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from geom.core.tolerances import CONTACT
 from geom.jit.decorators import inline
-from geom.jit.structs import Records, Struct
+from geom.jit.structs import Struct
 from geom.meshes.frames import heading
 from geom.rays.bodies import Plan
 from geom.rays.vectors import Vec
@@ -28,26 +26,19 @@ class Passage(Struct):
     is_door: bool
 
 
-class Passages(NamedTuple):
-    openings: list[Opening]
-    records: Records
+class Passages:
+    def __init__(self, terrain: PackedTerrain) -> None:
+        self.openings = [each for each in terrain.openings.values() if each.open]
+        self.records = np.array([*map(_record, self.openings)], Passage.dtype)
 
     @staticmethod
     def of(terrain: PackedTerrain) -> "Passages":
-        if Passages not in terrain.kept:
-            found = [each for each in terrain.openings.values() if each.open]
-            rows = np.array([*map(_record, found)], Passage.dtype)
-            terrain.kept.setdefault(Passages, Passages(found, rows))
-        kept: Passages = terrain.kept[Passages]
-        return kept
+        return terrain.keep(Passages, lambda: Passages(terrain))
 
 
 def _record(hole: Opening) -> tuple[object, ...]:
-    sizes, kinds = (
-        (hole.length, hole.width, hole.height),
-        (hole.kind == "hatch", hole.kind == "door"),
-    )
-    return hole.centre, heading(hole.facing), *sizes, hole.floor, hole.size, *kinds
+    sizes = hole.length, hole.width, hole.height, hole.floor, hole.size
+    return hole.centre, heading(hole.facing), *sizes, hole.kind == "hatch", hole.kind == "door"
 
 
 @inline

@@ -4,13 +4,15 @@ import math
 
 import numpy as np
 
-from geom.ground.surfaces import offset_to_edge
-from geom.jit.decorators import kernel, step
+from geom.ground.plane import offset_to_outline, rotated
+from geom.ground.surfaces import as_disc
+from geom.jit.decorators import kernel
 from geom.jit.structs import Records, records
 from geom.measure.body_batch import Flags
 from geom.measure.contact import rim_meets
 from geom.measure.gaps import plan_gap
-from geom.rays.bodies import Body, Plan, outermost
+from geom.rays.bodies import Body, outermost
+from geom.rays.vectors import norm
 from geom.rays.volumes import Volume, covers
 from geom.scene.packed.body_arrays import copy_of
 
@@ -48,29 +50,15 @@ def _shrink_to_far_sides(
 ) -> None:
     for i in range(len(bodies)):
         body: Body = records(bodies)[i]
-        point: Body = records(points)[i]
-        point.half_length = point.half_width = point.reach = 0.0
-        point.is_square = point.has_figure = point.hull_count = 0
-        farthest, best = -1.0, body.at
+        point, farthest, best = as_disc(records(points)[i], body.at, 0.0), -1.0, body.at
         for k in range(_BEARINGS):
-            angle = 2 * math.pi * k / _BEARINGS
-            x, y = outermost(body, (math.cos(angle), math.sin(angle)), 0.0)
-            point.at = x, y, body.at[2]
-            apart = math.inf
+            x, y = outermost(body, rotated((1.0, 0.0), math.tau * k / _BEARINGS), 0.0)
+            point.at, apart = (x, y, body.at[2]), math.inf
             for j in range(len(sources)):
                 apart = min(apart, plan_gap(records(sources)[j], point))
             for j in range(len(outlines)):
-                apart = min(apart, _to_outline(records(outlines)[j], (x, y)))
+                east, north = offset_to_outline((x, y), records(outlines)[j])
+                apart = min(apart, norm(east, north))
             if apart > farthest:
                 farthest, best = apart, point.at
         point.at = best
-
-
-@step
-def _to_outline(outline: Volume, point: Plan) -> float:
-    least = 0.0 if covers(outline, point[0], point[1]) else math.inf
-    for i in range(outline.edge_count if least else 0):
-        a, b = outline.edges[i]
-        east, north = offset_to_edge(point, (a[0], a[1], 0.0), (b[0], b[1], 0.0))
-        least = min(least, east * east + north * north)
-    return math.sqrt(least)

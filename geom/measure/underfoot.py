@@ -1,15 +1,16 @@
 """The terrain as one model meets it: what stops it, what holds it up, and what it is in or on."""
 
+import functools
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from geom.core.tolerances import CONTACT, LIMIT
+from geom.core.tolerances import CONTACT, INSET, KERB, LIMIT
 from geom.ground.stability import CORE, support_of
-from geom.ground.surfaces import FLOORS_ONLY, INSET, KERB, as_disc, new_body
+from geom.ground.surfaces import FLOORS_ONLY, as_disc, new_body
 from geom.jit.decorators import inline, kernel, step
-from geom.jit.structs import Pointer, Records, Struct, address, records
+from geom.jit.structs import Pointer, Records, Struct, fill, records
 from geom.measure.contact import BY_CENTRE, OUTSIDE, PARTLY, Bytes, how_far_within, rim_meets
 from geom.measure.emplacements import WALLED, walls_round
 from geom.rays.bodies import NOBODY, Body, Plan
@@ -31,30 +32,19 @@ FIRST_PRICED = 16
 PRICED = -1 << FIRST_PRICED
 """From here up, each bit is one of the kinds of ground that have a price."""
 
-_BITS = {
-    "impassable": IMPASSABLE | CLOSED,
-    "dangerous": DANGEROUS,
-    "rough": ROUGH,
-    "water": WATER,
-    "climbable": CLIMBABLE,
-    "hill": HILL,
-    "smooth": HILL,
-    "hard": FREE_STANDING,
-    "soft": FREE_STANDING,
-}
+_BARRED, _ENDLESS = IMPASSABLE | CLOSED, (math.inf, math.inf)
+_BITS = {"impassable": _BARRED, "dangerous": DANGEROUS, "rough": ROUGH, "water": WATER}
+_BITS |= {"climbable": CLIMBABLE, "hill": HILL, "smooth": HILL}
+_BITS |= {"hard": FREE_STANDING, "soft": FREE_STANDING}
 
 
-class Footing(NamedTuple):
-    """Where one model may stand. Kinds and traits are called labels."""
+class Going(NamedTuple):
+    """What the terrain is to one model. Kinds and traits are called labels."""
 
     barred: frozenset[str] = frozenset()
     """The labels that are impassable to it, though not to all."""
     on_climbable: bool = False
-
-
-class Going(NamedTuple):
-    """What the terrain is to one model as it moves."""
-
+    """Where it may stand depends on no more than these two."""
     priced: tuple[str, ...] = ()
     """A piece has the bit of the first of these labels that it has."""
     belts: frozenset[str] = frozenset()
@@ -95,59 +85,37 @@ class Ground(Struct):
 class PackedGround:
     """Owns the arrays behind a `Ground` record."""
 
-    def __init__(self, terrain: PackedTerrain, table: XY, footing: Footing, going: Going) -> None:
-        solids, sorts = terrain.solid_pieces, dict[frozenset[str], int]()
-        self.table, pieces = table, (*solids, *terrain.area_pieces)
-        self._sorts = np.array([sorts.setdefault(p.labels, len(sorts)) for p in pieces], np.int64)
-        bits = np.array([_traits_of(labels, footing, going) for labels in sorts], np.int64)
-        self.traits = bits[self._sorts]
-        for index, piece in enumerate(pieces):
-            self.traits[index] = _amended(
-                int(self.traits[index]), piece, index < len(solids), terrain, footing, going
-            )
+    def __init__(self, terrain: PackedTerrain, table: XY, going: Going) -> None:
+        solids, areas, sorts = terrain.solid_pieces, terrain.area_pieces, dict[object, int]()
+        self._sorts = np.array([sorts.setdefault(p.labels, len(sorts)) for p in (*solids, *areas)])
+        of_solids = np.array([_traits_of_solid(piece, going) for piece in solids], np.int64)
+        of_areas = np.array([_traits_of_area(piece, going, terrain) for piece in areas], np.int64)
+        self.table, self.traits = table, np.concatenate([of_solids, of_areas])
         barriers = supports = terrain.obstacles
         if has_open_walls := bool(going.passes_through & terrain.labels):
-            is_open = np.array([bool(piece.labels & going.passes_through) for piece in solids])
-            barriers = terrain.caster(barriers.blocks * ~is_open.astype(bool))
-            supports = terrain.caster(
-                np.where(is_open, terrain.floors.blocks * FLOORS_ONLY, barriers.blocks)
-            )
+            is_open = np.array([bool(p.labels & going.passes_through) for p in solids], bool)
+            barriers = terrain.caster(barriers.blocks * ~is_open)
+            floors = terrain.floors.blocks * FLOORS_ONLY
+            supports = terrain.caster(np.where(is_open, floors, barriers.blocks))
         self._owned = terrain.obstacles, terrain.floors, barriers, supports, terrain.volumes
         paced = sum(1 << i for i, label in enumerate(going.priced) if label not in going.belts)
-        row = Ground.record(
-            obstacles=terrain.obstacles.record,
-            floors=terrain.floors.record,
-            barriers=barriers.record,
-            supports=supports.record,
-            has_open_walls=has_open_walls,
-            areas=address(terrain.volumes),
-            first_area=len(solids),
-            first_model=len(pieces),
-            traits=address(self.traits),
-            sorts=address(self._sorts),
-            solid_traits=np.bitwise_or.reduce(self.traits[: len(solids)], initial=0),
-            area_traits=np.bitwise_or.reduce(self.traits[len(solids) :], initial=0),
-            touched=paced << FIRST_PRICED | DANGEROUS * going.by_touch,
-            by_touch=going.by_touch,
-            table=table,
-        )
-        self.records = np.array([row], Ground.dtype)
+        self.records = np.zeros(1, Ground.dtype)
+        put = functools.partial(fill, self.records[0])
+        put(obstacles=terrain.obstacles.record, floors=terrain.floors.record, table=table)
+        put(barriers=barriers.record, supports=supports.record, has_open_walls=has_open_walls)
+        put(areas=terrain.volumes, first_area=len(solids), first_model=len(self.traits))
+        put(traits=self.traits, solid_traits=np.bitwise_or.reduce(of_solids), sorts=self._sorts)
+        put(area_traits=np.bitwise_or.reduce(of_areas), by_touch=going.by_touch)
+        put(touched=paced << FIRST_PRICED | DANGEROUS * going.by_touch)
 
     @staticmethod
-    def of(
-        terrain: PackedTerrain,
-        table: XY = (math.inf, math.inf),
-        footing: Footing = Footing(),
-        going: Going = Going(),
-    ) -> "PackedGround":
-        if (found := terrain.kept.get(key := (PackedGround, table, footing, going))) is None:
-            found = terrain.kept.setdefault(key, PackedGround(terrain, table, footing, going))
-        ground: PackedGround = found
-        return ground
+    def of(terrain: PackedTerrain, table: XY = _ENDLESS, going: Going = Going()) -> "PackedGround":
+        return terrain.keep((Ground, table, going), lambda: PackedGround(terrain, table, going))
 
 
-def _traits_of(labels: frozenset[str], footing: Footing, going: Going) -> int:
-    """To ignore `rough` is to ignore just that. To ignore any other label is to ignore the piece."""
+@functools.lru_cache(1024)
+def _traits_of(labels: frozenset[str], going: Going) -> int:
+    """To ignore `rough` is to ignore just that. To ignore any other is to ignore the piece."""
     bits = sum({_BITS.get(label, 0) for label in labels - (going.ignores & {"rough"})})
     if labels & (going.ignores - {"rough"}):
         return bits & ~ROUGH | IGNORED
@@ -157,25 +125,20 @@ def _traits_of(labels: frozenset[str], footing: Footing, going: Going) -> int:
     return bits
 
 
-def _amended(
-    bits: int,
-    piece: Terrain,
-    is_solid: bool,
-    terrain: PackedTerrain,
-    footing: Footing,
-    going: Going,
-) -> int:
-    """With what depends on whether it is the piece's solid or its area."""
-    barred = piece.labels & footing.barred
-    if is_solid and footing.on_climbable and bits & CLIMBABLE:
-        bits &= ~(IMPASSABLE | CLOSED)
-    if is_solid and going.steps_over_impassable:
-        bits &= ~CLOSED
-    if not is_solid and piece.traits & WALLED and walls_round(terrain, piece):
+def _traits_of_solid(piece: Terrain, going: Going) -> int:
+    bits = _traits_of(piece.labels, going)
+    bits &= ~_BARRED if going.on_climbable and bits & CLIMBABLE else -1
+    bits &= ~CLOSED if going.steps_over_impassable else -1
+    return bits | _BARRED * bool(piece.labels & going.barred)
+
+
+def _traits_of_area(piece: Terrain, going: Going, terrain: PackedTerrain) -> int:
+    bits, barred = _traits_of(piece.labels, going), piece.labels & going.barred
+    if piece.traits & WALLED and walls_round(terrain, piece):
         barred -= WALLED  # Its walls are what bars a model, and not the inside.
-    elif not is_solid and piece.labels & going.edged and not bits & IGNORED:
+    elif piece.labels & going.edged and not bits & IGNORED:
         bits |= EDGED
-    return bits | (IMPASSABLE | CLOSED) * bool(barred) | MARKER * piece.is_marker
+    return bits | _BARRED * bool(barred) | MARKER * piece.is_marker
 
 
 @step
@@ -191,11 +154,9 @@ def underfoot(ground: Ground, body: Body, wanted: int, blamed: int, after: int) 
                 found |= bits
                 first = index if bits & blamed and after < index < first else first
     for thing in range(ground.first_area, ground.first_model if ground.area_traits & wanted else 0):
-        bits = ground.traits[thing] & wanted
+        bits, area = ground.traits[thing] & wanted, ground.areas[thing - ground.first_area]
         how_far = how_far_in_area(ground, thing, body) if bits else OUTSIDE
-        if how_far == PARTLY and not rim_meets(
-            ground.areas[thing - ground.first_area], body, -INSET
-        ):
+        if how_far == PARTLY and not rim_meets(area, body, -INSET):
             bits &= ground.touched
         if how_far != OUTSIDE:
             found |= bits
@@ -218,16 +179,13 @@ def _given_by_solid(ground: Ground, index: int, body: Body) -> int:
         return bits
     is_touched = ground.by_touch and reaches_into(solid, body, INSET, z + CONTACT, high + LIMIT)
     touched = bits & ground.touched if is_touched else 0
-    if not reaches_into(solid, body, -INSET, z - CONTACT, z + CONTACT):
+    low, high = z - CONTACT, z + CONTACT
+    if not reaches_into(solid, body, -INSET, low, high):
         return touched
-    for other in solids_met(
-        world.solids, upright_sweep(world.solids, body, z - CONTACT, z + CONTACT)
-    ):
-        if world.blocks[other] and bits & ~ground.traits[other]:
-            is_flush = reaches_into(
-                world.solids.solid[other], body, -INSET, z - CONTACT, z + CONTACT
-            )
-            bits &= ground.traits[other] if is_flush else bits
+    for other in solids_met(world.solids, upright_sweep(world.solids, body, low, high)):
+        differs = world.blocks[other] and bits & ~ground.traits[other]
+        if differs and reaches_into(world.solids.solid[other], body, -INSET, low, high):
+            bits &= ground.traits[other]
     return bits | touched
 
 

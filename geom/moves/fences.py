@@ -2,30 +2,35 @@
 
 import functools
 import math
-from collections.abc import Callable, Iterator
+import weakref
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from geom.core.tolerances import CONTACT, LIMIT
-from geom.ground.surfaces import KERB, NO_WAY, nearest_point, offset_to_edge
-from geom.jit.decorators import inline, kernel
+from geom.core.tolerances import CONTACT, KERB, LIMIT
+from geom.ground.plane import NO_WAY, direction, moved, offset_to_outline
+from geom.ground.sliding import nearest_point
+from geom.jit.decorators import kernel
 from geom.jit.structs import Records, records
 from geom.measure.gaps import plan_gap, seats_near
 from geom.measure.passages import Passages
 from geom.measure.underfoot import HILL, IMPASSABLE, MARKER, Ground, PackedGround
-from geom.moves.sweep.course import Bar, Fence
-from geom.rays.bodies import NOBODY, Body, Plan, outermost
+from geom.meshes.frames import heading
+from geom.moves.sweep.course import Fence
+from geom.moves.sweep.events import Bar
+from geom.rays.bodies import NOBODY, Body, outermost
 from geom.rays.shapes import Floats
 from geom.rays.solids import solids_met, sweep
-from geom.rays.volumes import covers
 from geom.scene.models.model import Model
-from geom.scene.packed.body_arrays import taken
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.packed_terrain import PackedTerrain
 
 _MOST_KEPT = 4096
-"""Models' places whose gaps to terrain are remembered, for one table."""
+"""Models' places whose gaps to terrain are remembered."""
+_NARROW = Bar.NARROW_GAP.value
+_Row = tuple[float, float, float, float, float, float, int, int, int]
+"""A `Fence`."""
 
 
 class GapRule(NamedTuple):
@@ -41,152 +46,95 @@ class GapRule(NamedTuple):
 
 
 def fences_for(
-    packed: PackedScene, ground: PackedGround, rule: GapRule, bounds: Floats
-) -> Iterator[Records]:
-    """Those that a move within (2, 2) bounds in plan might reach."""
-    bodies, first_model = packed.bodies, len(ground.traits)
-
-    @functools.cache
-    def counts(seat: int) -> bool:
-        return "casualty" not in packed.models[seat].tags and rule.counts(packed.models[seat])
-
-    fences = np.empty(len(bodies), Fence.dtype)
-    needs = float(rule.within_a_squad), float(rule.between_squads)
-    while (count := _list_gaps_between(bodies, needs, bounds, first_model, fences)) > len(fences):
-        fences = np.empty(count, Fence.dtype)
-    ones, others = ((fences[side][:count] - first_model).tolist() for side in ("thing", "also"))
-    are_kept = [counts(one) and counts(other) for one, other in zip(ones, others, strict=True)]
-    yield taken(fences, np.flatnonzero(are_kept))
-    if rule.to_terrain:
-        for seat in filter(counts, seats_near(bodies, bounds, float(rule.to_terrain)).tolist()):
-            yield _to_terrain(packed, ground, rule, seat)
+    packed: PackedScene, ground: PackedGround, rules: Sequence[GapRule], size: int, bounds: Floats
+) -> Records:
+    """Those that a move within (2, 2) bounds in plan might reach. They include one across each door
+    and window that is too small for the mover's Size."""
+    first_model, terrain = len(ground.traits), packed.terrain
+    rows = [*terrain.keep((Fence, size), lambda: list(_across_openings(terrain, size)))]
+    for rule in rules:
+        counts = functools.cache(functools.partial(_counts, packed, rule))
+        needs = float(rule.within_a_squad), float(rule.between_squads)
+        between = _list_gaps_between(packed.bodies, needs, bounds, first_model)
+        rows += [r for r in between if counts(r[-2] - first_model) and counts(r[-1] - first_model)]
+        near = seats_near(packed.bodies, bounds, float(rule.to_terrain)).tolist()
+        for seat in filter(counts, near if rule.to_terrain else ()):
+            body = packed.bodies[seat : seat + 1].tobytes()
+            rows += _to_terrain(weakref.ref(ground), body, *rule[3:])
+    return np.array(rows, Fence.dtype)
 
 
-def across_openings(terrain: PackedTerrain, size: int) -> Records:
-    """A fence across each door and window that is too small for a model of this Size."""
-    if (key := (across_openings, size)) not in terrain.kept:
-        holes = Passages.of(terrain).records
-        holes = holes[small := np.flatnonzero((holes["rating"] < size) & ~holes["is_hatch"])]
-        side = holes["heading"][:, ::-1] * (-0.5, 0.5) * holes["width"][:, None]
-        fences = np.zeros(len(holes), Fence.dtype)
-        fences["start"], fences["end"] = (
-            holes["centre"][:, :2] - side,
-            holes["centre"][:, :2] + side,
-        )
-        fences["low"], fences["high"] = (
-            holes["centre"][:, 2] - holes["height"] / 2,
-            holes["centre"][:, 2],
-        )
-        fences["bar"], fences["thing"], fences["also"] = Bar.SMALL_OPENING, small, NOBODY
-        terrain.kept.setdefault(key, fences)
-    kept: Records = terrain.kept[key]
-    return kept
+def _counts(packed: PackedScene, rule: GapRule, seat: int) -> bool:
+    return "casualty" not in packed.models[seat].tags and rule.counts(packed.models[seat])
+
+
+def _across_openings(terrain: PackedTerrain, size: int) -> Iterator[_Row]:
+    for index, hole in enumerate(Passages.of(terrain).openings):
+        if hole.size < size and hole.kind != "hatch":
+            (x, y, z), (east, north) = hole.centre, heading(hole.facing + 90)
+            east, north = east * hole.width / 2, north * hole.width / 2
+            line = x - east, y - north, x + east, y + north
+            yield *line, z - hole.height / 2, z, Bar.SMALL_OPENING, index, NOBODY
 
 
 @kernel
 def _list_gaps_between(
-    bodies: Records, needs: tuple[float, float], bounds: Floats, first_model: int, fences: Records
-) -> int:
+    bodies: Records, needs: tuple[float, float], bounds: Floats, first_model: int
+) -> list[_Row]:
     """From centre to centre of each two models that are closer than is needed, within a squad or
-    between squads. Return how many fences there should be."""
-    count = 0
+    between squads. Two on a slope flank one gap. Two on different floors do not."""
+    rows = []
     for i in range(len(bodies)):
-        one: Body = records(bodies)[i]
         for j in range(i + 1, len(bodies)):
-            other: Body = records(bodies)[j]
-            needed = needs[0] if one.group == other.group else needs[1]
-            if _may_cross(one, other, bounds) and _flank_a_gap(one, other, needed):
-                if count < len(fences):
-                    fence: Fence = records(fences)[count]
-                    fence.start, fence.end = one.at[:2], other.at[:2]
-                    fence.low = min(one.at[2], other.at[2])
-                    fence.high = max(one.at[2] + one.height, other.at[2] + other.height)
-                    fence.bar = Bar.NARROW_GAP.value
-                    fence.thing, fence.also = first_model + i, first_model + j
-                count += 1
-    return count
+            one, other = records(bodies)[i], records(bodies)[j]
+            (x, y, z), (u, v, w) = one.at, other.at
+            is_across = min(x, u) <= bounds[1, 0] and max(x, u) >= bounds[0, 0]
+            if is_across and min(y, v) <= bounds[1, 1] and max(y, v) >= bounds[0, 1]:
+                width, needed = plan_gap(one, other), needs[int(one.group != other.group)]
+                is_level = abs(z - w) < max(one.height, other.height) + min(width, 2) / 2
+                if is_level and width < needed - LIMIT:
+                    low, high = min(z, w), max(z + one.height, w + other.height)
+                    rows.append((x, y, u, v, low, high, _NARROW, first_model + i, first_model + j))
+    return rows
 
 
-@inline
-def _may_cross(one: Body, other: Body, bounds: Floats) -> bool:
-    (x, y, _), (u, v, _) = one.at, other.at
-    is_across = min(x, u) <= bounds[1, 0] and max(x, u) >= bounds[0, 0]
-    return bool(is_across and min(y, v) <= bounds[1, 1] and max(y, v) >= bounds[0, 1])
-
-
-@inline
-def _flank_a_gap(one: Body, other: Body, needed: float) -> bool:
-    """Two on a slope flank one gap. Two on different floors do not."""
-    width, rise = plan_gap(one, other), abs(one.at[2] - other.at[2])
-    return width < needed - LIMIT and rise < max(one.height, other.height) + min(width, 2) / 2
-
-
-def _to_terrain(packed: PackedScene, ground: PackedGround, rule: GapRule, seat: int) -> Records:
-    body = packed.bodies[seat : seat + 1]
-    kept: dict[object, Records] = packed.terrain.kept.setdefault(GapRule, {})
-    if (fences := kept.get(key := (body.tobytes(), rule[3:], ground.traits.tobytes()))) is None:
-        fences = np.zeros(32, Fence.dtype)
-        while (count := _list_gaps_to_terrain(ground.records, body, *rule[3:], fences)) > len(
-            fences
-        ):
-            fences = np.zeros(count, Fence.dtype)
-        if len(kept) >= _MOST_KEPT:
-            kept.clear()
-        fences = kept[key] = fences[:count].copy()
-    return fences
+@functools.lru_cache(_MOST_KEPT)
+def _to_terrain(
+    owner: weakref.ref[PackedGround], body: bytes, needed: float, any_area: bool
+) -> list[_Row]:
+    ground, bodies = owner(), np.frombuffer(bytearray(body), Body.dtype)
+    assert ground
+    return _list_gaps_to_terrain(ground.records, bodies, float(needed), any_area)
 
 
 @kernel
 def _list_gaps_to_terrain(
-    grounds: Records, bodies: Records, needed: float, any_area_counts: bool, fences: Records
-) -> int:
+    grounds: Records, bodies: Records, needed: float, any_area: bool
+) -> list[_Row]:
     """From a model to the nearest point of each piece near it, on up to three sides. A hill is no
-    side of a gap. Return how many fences there should be."""
+    side of a gap."""
     ground: Ground = records(grounds)[0]
     body: Body = records(bodies)[0]
-    world, (x, y, z), radius, count = ground.obstacles, body.at, needed + body.reach, 0
+    world, (x, y, z), radius = ground.obstacles, body.at, needed + body.reach
     foot, height = (x, y, z + KERB + CONTACT), max(body.height - KERB - 2 * CONTACT, CONTACT)
-    for index in solids_met(
-        world.solids, sweep(world.solids, foot, (x, y, z + body.height), radius)
-    ):
+    nearest, head = [], (x, y, z + body.height)
+    for index in solids_met(world.solids, sweep(world.solids, foot, head, radius)):
         ways = NO_WAY, NO_WAY, NO_WAY
         for _ in range(3 if world.blocks[index] and not ground.traits[index] & HILL else 0):
             apart, point = nearest_point(world.solids.solid[index], foot, height, radius, ways)
             if not LIMIT < apart < math.inf:
                 break
-            ways = ((point[0] - x) / apart, (point[1] - y) / apart), ways[0], ways[1]
-            count = _add_if_narrow(ground, body, point, index, needed, fences, count)
+            ways = direction(body.at, point)[0], ways[0], ways[1]
+            nearest.append((int(index), point))
     for thing in range(ground.first_area, ground.first_model):
-        area, apart, point = ground.areas[thing - ground.first_area], radius, (x, y)
-        is_level = area.low[2] - KERB <= z <= area.high[2] + KERB
-        traits = ground.traits[thing]
-        counts = traits & IMPASSABLE != 0 or (any_area_counts and traits & MARKER == 0)
-        for i in range(area.edge_count if is_level and counts and not covers(area, x, y) else 0):
-            a, b = area.edges[i]
-            east, north = offset_to_edge((x, y), (a[0], a[1], 0.0), (b[0], b[1], 0.0))
-            if math.hypot(east, north) < apart:
-                apart, point = math.hypot(east, north), (x + east, y + north)
-        if LIMIT < apart < radius:
-            count = _add_if_narrow(ground, body, point, thing, needed, fences, count)
-    return count
-
-
-@inline
-def _add_if_narrow(
-    ground: Ground, body: Body, point: Plan, thing: int, needed: float, fences: Records, count: int
-) -> int:
-    x, y, z = body.at
-    apart = math.hypot(point[0] - x, point[1] - y)
-    way = (point[0] - x) / apart, (point[1] - y) / apart
-    edge = outermost(body, way, 0.0)
-    if (point[0] - edge[0]) * way[0] + (point[1] - edge[1]) * way[1] >= needed - LIMIT:
-        return count
-    if count < len(fences):
-        fence: Fence = records(fences)[count]
-        fence.start, fence.end, fence.low, fence.high = (x, y), point, z, z + body.height
-        fence.bar, fence.thing, fence.also = (
-            Bar.NARROW_GAP.value,
-            ground.first_model + body.seat,
-            thing,
-        )
-    return count + 1
+        area, traits = ground.areas[thing - ground.first_area], ground.traits[thing]
+        counts = traits & IMPASSABLE != 0 or (any_area and traits & MARKER == 0)
+        if counts and area.low[2] - KERB <= z <= area.high[2] + KERB:
+            nearest.append((thing, moved(body.at, offset_to_outline((x, y), area), 1.0)))
+    rows, model = [], ground.first_model + body.seat
+    for thing, (u, v) in nearest:
+        way, apart = direction(body.at, (u, v))
+        edge = outermost(body, way, 0.0)
+        if apart > LIMIT and (u - edge[0]) * way[0] + (v - edge[1]) * way[1] < needed - LIMIT:
+            rows.append((x, y, u, v, z, head[2], _NARROW, model, thing))
+    return rows

@@ -1,11 +1,15 @@
-"""How one model gets about, prices aside: what is a step to it, and how it turns, jumps and flies."""
+"""How a model gets about, prices aside: what is a step to it, and how it turns, jumps and flies."""
 
+import functools
 import math
 from dataclasses import dataclass, field
 from enum import IntEnum
+from operator import attrgetter
 
-from geom.ground.surfaces import KERB
-from geom.jit.structs import Struct
+import numpy as np
+
+from geom.core.tolerances import KERB
+from geom.jit.structs import Records, Struct
 
 USUAL = math.nan
 """Stands for the move's allowance in a pace, and for the model's height in a height."""
@@ -99,6 +103,14 @@ class PackedGait(Gait, Struct):
     __annotations__ = Gait.__annotations__
 
 
-def gait_record(gait: Gait) -> tuple[object, ...]:
-    *plain, turning, jumping, flying = (getattr(gait, name) for name in Gait.__annotations__)
-    return *plain, *(tuple(vars(part).values()) for part in (turning, jumping, flying))
+_fields_of = attrgetter(*Gait.__annotations__)
+
+
+def packed_gait(gait: Gait) -> Records:
+    *plain, turning, jumping, flying = _fields_of(gait)
+    return _packed(*plain, *(tuple(vars(part).values()) for part in (turning, jumping, flying)))
+
+
+@functools.lru_cache(1024)
+def _packed(*values: object) -> Records:
+    return np.array([values], PackedGait.dtype)

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geom.core import limits
-from geom.core.tolerances import LIMIT, SAME_LEVEL
+from geom.core.tolerances import INSET, KERB, LIMIT, SAME_LEVEL
 from geom.ground.stability import bridged_floor, greatest_rise
-from geom.ground.surfaces import INSET, KERB, TOO_HIGH, head_of, ride_up
+from geom.ground.surfaces import TOO_HIGH, head_of, ride_up
 from geom.jit.decorators import kernel, step
 from geom.jit.structs import Records, records
 from geom.jit.threads import spread
@@ -25,6 +25,7 @@ from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.positions import XY
 
 _CHUNK = 512
+Row = tuple[float, float, float, float]
 
 
 class StandingPlaces(NamedTuple):
@@ -59,15 +60,11 @@ def cells_within(table: XY, cell: float, bounds: Floats, most: int) -> Indices:
 
 
 def places_for(
-    ground: PackedGround,
-    body: Records,
-    cell: float,
-    threads: int | None,
-    bounds: Floats | None = None,
+    ground: PackedGround, body: Records, cell: float, threads: int | None, box: Floats | None = None
 ) -> StandingPlaces:
-    """Where the terrain lets one body stand, at the centre of each cell."""
+    """Where the terrain lets one body stand, at the centre of each cell within any bounds."""
     whole = np.array([(0, 0), np.maximum(ground.table, cell)])
-    cells = cells_within(ground.table, cell, whole if bounds is None else bounds, limits.CELLS)
+    cells = cells_within(ground.table, cell, whole if box is None else box, limits.CELLS)
     found: dict[int, tuple[Floats, Indices]] = {-1: (np.empty((0, 3)), cells[:0])}
 
     def work(part: slice) -> None:
@@ -82,18 +79,14 @@ def places_for(
 def standing_at(ground: PackedGround, body: Records, points: Floats) -> Floats:
     """A row for each floor over (n, 2) points where one body may stand: its x, y and z, and the
     point's index. They are sorted by point, and then upward."""
-    rows, body, points = np.empty((2 * len(points), 4)), copy_of(body), np.ascontiguousarray(points)
-    while (count := _list_places(ground.records, body, points, rows)) > len(rows):
-        rows = np.empty((count, 4))
-    return rows[:count]
+    return _list_places(ground.records, copy_of(body), np.ascontiguousarray(points))
 
 
 @kernel
-def _list_places(grounds: Records, bodies: Records, points: Floats, rows: Floats) -> int:
-    """Fill the rows that there is room for, and return how many there should be."""
+def _list_places(grounds: Records, bodies: Records, points: Floats) -> Floats:
     ground: Ground = records(grounds)[0]
     body: Body = records(bodies)[0]
-    count, world = 0, ground.floors
+    rows, world = [(0.0, 0.0, 0.0, -1.0)], ground.floors
     for i in range(len(points)):
         x, y, floor = body.at = points[i, 0], points[i, 1], 0.0
         while floor < math.inf and is_on_table(body, ground.table):
@@ -101,36 +94,22 @@ def _list_places(grounds: Records, bodies: Records, points: Floats, rows: Floats
             z, high = floor, min(ceiling - head_of(body), world.solids.size + floor)
             if not is_inside and floor <= high:
                 z = ride_up(world, body, floor, INSET, floor + greatest_rise(body)).point[2]
-                count = _add_if_legal(ground, body, z, i, rows, count)
-                low = (floor if z == TOO_HIGH else z) + KERB
-                while low < high:
-                    high = bridged_floor(world, body, low, high)
-                    count, high = _add_if_legal(ground, body, high, i, rows, count), high - body.height
+                low = floor + KERB if z == TOO_HIGH else z + head_of(body)
+                while z > -math.inf:
+                    _add_if_legal(ground, body, z, i, rows)
+                    z = bridged_floor(world, body, low, high)
+                    high = z - body.height
             floor = ceiling
-    return count
+    return np.array(rows)[1:]
 
 
 @step
-def _add_if_legal(
-    ground: Ground, body: Body, z: float, index: int, rows: Floats, count: int
-) -> int:
+def _add_if_legal(ground: Ground, body: Body, z: float, index: int, rows: list[Row]) -> None:
     """In order of height among the rows of its point, unless that height is there already."""
-    if not 0 <= z < TOO_HIGH:
-        return count
-    body.at, row = (body.at[0], body.at[1], z), count
-    if terrain_fault(ground, body, False, False)[0] != Fault.NONE:
-        return count
-    while (
-        0 < row <= count < len(rows)
-        and rows[row - 1, 3] == index
-        and rows[row - 1, 2] > z - SAME_LEVEL
-    ):
-        if rows[row - 1, 2] < z + SAME_LEVEL:
-            return count
+    (x, y, _), row = body.at, len(rows)
+    while rows[row - 1][3] == index and rows[row - 1][2] > z + SAME_LEVEL:
         row -= 1
-    if count < len(rows):
-        rows[count, 0], rows[count, 1], rows[count, 3] = body.at[0], body.at[1], index
-        for later in range(count, row, -1):
-            rows[later, 2] = rows[later - 1, 2]
-        rows[row, 2] = z
-    return count + 1
+    if z < TOO_HIGH and (rows[row - 1][3] != index or rows[row - 1][2] < z - SAME_LEVEL):
+        body.at = x, y, z
+        if terrain_fault(ground, body, False, False)[0] == Fault.NONE:
+            rows.insert(row, (x, y, z, float(index)))

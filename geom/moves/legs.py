@@ -2,31 +2,24 @@
 
 import math
 
-from geom.core.tolerances import CONTACT
+from geom.core.tolerances import CONTACT, INSET, KERB
+from geom.ground.plane import direction
 from geom.ground.stability import support_of
-from geom.ground.surfaces import INSET, KERB
 from geom.jit.decorators import kernel, step
 from geom.jit.structs import Records, copy_record, records
 from geom.measure.footing import height_on_slope, solid_cut
 from geom.measure.underfoot import DANGEROUS
 from geom.moves.pricing.paying import pay
 from geom.moves.pricing.tally import actions_of, cost_of
-from geom.moves.sweep.course import (
-    HOSTILE,
-    KEEP_OFF,
-    Course,
-    Leg,
-    Progress,
-    Waypoint,
-    advance_to,
-    record,
-)
-from geom.moves.sweep.endings import bar_to_ending, is_grounded, last_footing, may_be_in_contact
+from geom.moves.sweep.course import HOSTILE, KEEP_OFF, Course, Leg, Progress, Waypoint
+from geom.moves.sweep.endings import bar_to_ending, is_grounded, last_footing, may_touch
+from geom.moves.sweep.events import Bar
 from geom.moves.sweep.faces import close_face
 from geom.moves.sweep.flying import fly
 from geom.moves.sweep.hops import climb_through, jump
 from geom.moves.sweep.meetings import look_ahead
 from geom.moves.sweep.poses import is_cut, pose
+from geom.moves.sweep.reporting import advance_to, record
 from geom.moves.sweep.treading import tread
 from geom.moves.sweep.turning import turn
 from geom.moves.sweep.walking import touch_down, walk
@@ -63,7 +56,7 @@ def footing_before(courses: Records, states: Records, along: float) -> float:
 @step
 def set_out(course: Course, progress: Progress) -> None:
     """Start a `Progress` of zeros from where the model is."""
-    ground, body, swept, tally = course.ground[0], course.body, course.swept, progress.tally
+    ground, body, swept, tally = course.ground, course.body, course.swept, progress.tally
     copy_record(body, course.models[course.seat])
     copy_record(swept, body)
     (x, y, z), progress.inset, swept.has_figure, swept.hull_count = body.at, INSET, 0, 0
@@ -79,11 +72,8 @@ def set_out(course: Course, progress: Progress) -> None:
     progress.facing, progress.support, progress.triangle = body.heading, under.solid, under.triangle
     progress.is_hanging = under.solid == NOBODY and z > 2 * CONTACT
     progress.start_height = z if progress.is_hanging else max(under.point[2], 0.0)
-    progress.last_step, tally.allowance, tally.actions = (
-        -math.inf,
-        course.allowance,
-        course.most_actions,
-    )
+    progress.last_step = -math.inf
+    tally.allowance, tally.actions = course.allowance, course.most_actions
     tally.whole = tally.rest = tally.ran_out_at = math.inf
     advance_to(course, progress, (x, y, progress.start_height), 0.0)
     if not course.flies:
@@ -93,14 +83,11 @@ def set_out(course: Course, progress: Progress) -> None:
 
 @step
 def take_leg(course: Course, progress: Progress, goal: Waypoint) -> None:
-    gait, east, north = course.gait[0], goal.at[0] - progress.at[0], goal.at[1] - progress.at[1]
-    plan, way = math.hypot(east, north), progress.facing
-    if plan > 1e-9:
-        way = east / plan, north / plan
-        if course.goes_lengthwise:
-            turn(course, progress, (-way[0], -way[1]) if gait.turning.reverses else way, False)
-    else:
-        plan = 0.0
+    gait, (way, plan) = course.gait, direction(progress.at, goal.at)
+    if not plan:
+        way = progress.facing
+    elif course.goes_lengthwise:
+        turn(course, progress, (-way[0], -way[1]) if gait.turning.reverses else way, False)
     look_ahead(course, progress, way, plan)
     if course.is_hasty and progress.is_barred:
         return
@@ -133,4 +120,4 @@ def finish(course: Course, progress: Progress, stands: bool) -> None:
     if course.flies and not course.is_hasty and is_grounded(course):
         tread(course, progress, DANGEROUS)
     kept_off = KEEP_OFF | HOSTILE * progress.tally.is_prone
-    progress.may_be_in_contact = may_be_in_contact(course, kept_off, False)
+    progress.may_be_in_contact = bar != Bar.ON_A_MODEL and may_touch(course, kept_off, False)

@@ -1,5 +1,6 @@
 """One model about to move, and the course that the kernels run it on."""
 
+import functools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -10,44 +11,24 @@ from numpy.typing import ArrayLike
 from geom.core.lazy import lazy
 from geom.core.tolerances import CONTACT
 from geom.ground.steps import THICKEST_WALL
-from geom.jit.structs import Records, address
+from geom.jit.structs import Records, fill
 from geom.measure.body_batch import Flags
 from geom.measure.footing import Leeway, faults_of
 from geom.measure.gaps import Indices, seats_near
 from geom.measure.passages import Passages
-from geom.measure.underfoot import Footing, Going, PackedGround
-from geom.moves.fences import GapRule, across_openings, fences_for
-from geom.moves.gait import Gait, PackedGait, Turns, gait_record
+from geom.measure.underfoot import Going, PackedGround
+from geom.moves.fences import GapRule, fences_for
+from geom.moves.gait import Gait, Turns, packed_gait
 from geom.moves.pricing.tally import ACTION
-from geom.moves.sweep.course import (
-    HOSTILE,
-    KEEP_OFF,
-    Course,
-    Event,
-    Feature,
-    Fence,
-    Incident,
-    Meeting,
-    TrackPoint,
-)
+from geom.moves.sweep.course import HOSTILE, KEEP_OFF, Course, Meeting, TrackPoint
+from geom.moves.sweep.events import Event, Feature, Incident
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
 from geom.scene.openings import Opening
-from geom.scene.packed.body_arrays import joined, taken
+from geom.scene.packed.body_arrays import taken
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.positions import XY, XYZ
-
-
-@dataclass(frozen=True, eq=False)
-class PackedTariff:
-    """A `Tariff` record, and what Python needs to know of it."""
-
-    records: Records
-    closed: int
-    minds_hatches: bool
-    fastest: float
-    """The greatest share of its pace that any ground gives."""
 
 
 @dataclass(kw_only=True)
@@ -58,10 +39,9 @@ class Mover:
     allowance: float
     actions: int
     gait: Gait
-    tariff: PackedTariff
+    tariff: Records
     flies: bool
     leeway: Leeway
-    footing: Footing
     going: Going
     role_of: Callable[[Model], int]
     """What each other model is to it, as the bits in `course`."""
@@ -91,16 +71,12 @@ class Mover:
 
     @lazy
     def ground(self) -> PackedGround:
-        return PackedGround.of(self.packed.terrain, self.table, self.footing, self.going)
+        return PackedGround.of(self.packed.terrain, self.table, self.going)
 
     @property
     def standing(self) -> PackedGround:
         """The ground for where it may stand, which more models have in common."""
-        return PackedGround.of(self.packed.terrain, self.table, self.footing)
-
-    @lazy
-    def packed_gait(self) -> Records:
-        return np.array([gait_record(self.gait)], PackedGait.dtype)
+        return PackedGround.of(self.packed.terrain, self.table, Going(*self.going[:2]))
 
     @lazy
     def sideways(self) -> "Mover | None":
@@ -116,22 +92,20 @@ class Mover:
     @property
     def least_rate(self) -> float:
         """The least allowance that an inch of walking costs."""
-        return self.allowance / self.gait.pace / self.tariff.fastest
+        return self.allowance / self.gait.pace / float(self.tariff["top_share"][0])
 
     @lazy
     def furthest(self) -> float:
         """In plan, no move that it may make goes further."""
-        gait, base, rates = self.gait, self.model.base.length, self.tariff.records["rates"][0]
-        stride = max(gait.pace * self.tariff.fastest, gait.least_move, gait.flying.forward_a_band)
+        gait, base, rates = self.gait, self.model.base.length, self.tariff["rates"][0]
+        stride = max(self.allowance / self.least_rate, gait.least_move, gait.flying.forward_a_band)
         kinds, starts = rates["kind"].tolist(), rates["starts_action"] > rates["ends_action"]
         if ACTION in kinds[: Feature.TURN] or self.going.belts:
             stride = max(stride, THICKEST_WALL + base) + 2 * gait.free_approach
         if kinds[Feature.JUMP] == ACTION:
             stride = max(stride, min(gait.jumping.longest, math.hypot(*self.table)))
-        return (
-            self.actions * (stride + base * bool(starts[Feature.CLIMB : Feature.DROP].any()))
-            + CONTACT
-        )
+        onto_a_top = base * bool(starts[Feature.CLIMB : Feature.DROP].any())
+        return self.actions * (stride + onto_a_top) + CONTACT
 
     def bodies_at(self, places: Floats) -> Records:
         """Copies of its body, at exactly (n, 3) places."""
@@ -162,67 +136,36 @@ class PackedCourse:
         near = seats_near(packed.bodies, bounds, mover.body["reach"][0] + 2 * mover.widest_contact)
         self.seats = near[near != mover.seat]
         others = [packed.models[seat] for seat in self.seats.tolist()]
-        self.roles = np.array([*map(mover.role_of, others)], np.int64)
-        kept_off = [
-            other
-            for other, role in zip(others, self.roles.tolist(), strict=True)
-            if role & KEEP_OFF
-        ]
-        self.contact = max(map(mover.contact_gap, kept_off), default=0.0)
-        passages = Passages.of(packed.terrain).records
-        fences = [across_openings(packed.terrain, gait.size)] if gait.size else []
-        for rule in mover.gap_rules:
-            fences += fences_for(packed, mover.ground, rule, bounds)
-        self._fences = joined(fences, Fence.dtype)
-        self._meetings = np.empty(len(self.seats) + len(self._fences), Meeting.dtype)
-        self.events, self.track, self.incidents = (
-            np.empty(room, each.dtype) for each in (Event, TrackPoint, Incident)
-        )
-        self.records = np.zeros(1, Course.dtype)
-        given = {
-            "ground": address(mover.ground.records),
-            "gait": address(mover.packed_gait),
-            "tariff": address(mover.tariff.records),
-            "allowance": mover.allowance,
-            "rate": mover.allowance / gait.pace,
-            "actions": mover.actions,
-            "most_actions": mover.most_actions or mover.actions,
-            "flies": mover.flies,
-            "hovers": mover.leeway.hovers,
-            "hangs": mover.leeway.hangs,
-            "goes_lengthwise": mover.goes_lengthwise,
-            "minds_hatches": mover.tariff.minds_hatches,
-            "minds_steps": mover.minds_steps,
-            "closed": mover.tariff.closed,
-            "contact": max(self.contact, CONTACT),
-            "models": address(packed.bodies),
-            "seats": address(self.seats),
-            "roles": address(self.roles),
-            "model_count": len(others),
-            "passages": address(passages),
-            "passage_count": len(passages),
-            "fences": address(self._fences),
-            "fence_count": len(self._fences),
-            "meetings": address(self._meetings),
-            "events": address(self.events),
-            "track": address(self.track),
-            "incidents": address(self.incidents),
-            "room": room,
-            "seat": mover.seat,
-        }
-        self.records[list(given)] = tuple(given.values())
+        roles = [*map(mover.role_of, others)]
+        gaps = (mover.contact_gap(m) for i, m in enumerate(others) if roles[i] & KEEP_OFF)
+        self.roles, self._contact = np.array(roles, np.int64), max(gaps, default=0.0)
+        fences = fences_for(packed, mover.ground, mover.gap_rules, gait.size, bounds)
+        meetings = np.empty(len(others) + len(fences), Meeting.dtype)
+        self.events, self.track = np.empty(room, Event.dtype), np.empty(room, TrackPoint.dtype)
+        self.incidents, self.records = np.empty(room, Incident.dtype), np.zeros(1, Course.dtype)
+        passages, gait_record = Passages.of(packed.terrain).records, packed_gait(gait)
+        self._owned = fences, meetings, gait_record
+        put = functools.partial(fill, self.records[0])
+        put(ground=mover.ground.records, gait=gait_record, tariff=mover.tariff)
+        put(allowance=mover.allowance, rate=mover.allowance / gait.pace)
+        put(actions=mover.actions, most_actions=mover.most_actions or mover.actions)
+        put(flies=mover.flies, hovers=mover.leeway.hovers, hangs=mover.leeway.hangs)
+        put(goes_lengthwise=mover.goes_lengthwise, minds_steps=mover.minds_steps)
+        put(models=packed.bodies, seat=mover.seat, contact=max(self._contact, CONTACT))
+        put(seats=self.seats, roles=self.roles, model_count=len(others), meetings=meetings)
+        put(passages=passages, passage_count=len(passages), fences=fences, fence_count=len(fences))
+        put(events=self.events, track=self.track, incidents=self.incidents, room=room)
 
     def touched(self, bodies: Records, are_prone: ArrayLike) -> Indices:
         """For each body that ends a move, the seat of a model that it must keep off, but is in
         contact with; or NOBODY. One that has landed prone must keep off every enemy."""
-        found, mover = np.full(len(bodies), NOBODY), self.mover
+        found, packed = np.full(len(bodies), NOBODY), self.mover.packed
         kept_off = KEEP_OFF | HOSTILE * np.asarray(are_prone, np.int64)
-        for seat, role in zip(self.seats.tolist(), self.roles.tolist(), strict=True):
-            other = mover.packed.bodies[seat]
-            apart = (
-                np.hypot(*(bodies["at"] - other["at"])[:, :2].T) - bodies["reach"] - other["reach"]
-            )
-            rows = np.flatnonzero((apart <= self.contact + 2 * CONTACT) & (kept_off & role != 0))
-            if len(rows):
-                found[rows[mover.touches(taken(bodies, rows), mover.packed.models[seat])]] = seat
+        offsets = packed.bodies["at"][self.seats, None] - bodies["at"]
+        reach = packed.bodies["reach"][self.seats, None] + bodies["reach"] + self._contact
+        is_near = np.hypot(offsets[..., 0], offsets[..., 1]) <= reach + 2 * CONTACT
+        is_near &= self.roles[:, None] & kept_off != 0
+        for i in np.flatnonzero(is_near.any(axis=1)).tolist():
+            rows, seat = np.flatnonzero(is_near[i]), int(self.seats[i])
+            found[rows[self.mover.touches(taken(bodies, rows), packed.models[seat])]] = seat
         return found

@@ -7,15 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from geom.core.lazy import lazy
-from geom.core.tolerances import CONTACT
-from geom.ground.surfaces import STEEPEST_SLOPE
+from geom.core.tolerances import CONTACT, STEEPEST_SLOPE
+from geom.ground.plane import NO_WAY
 from geom.jit.structs import Records
 from geom.measure.footing import supports_of
 from geom.meshes.frames import heading
 from geom.moves.legs import follow_path, footing_before
 from geom.moves.mover import Mover, PackedCourse
 from geom.moves.paths import Via, waypoints_for
-from geom.moves.sweep.course import RAMMING, STRIDE, Bar, Feature, Progress
+from geom.moves.sweep.course import STRIDE, Progress
+from geom.moves.sweep.events import RAMMING, Bar, Feature
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
@@ -41,33 +42,21 @@ class Trace:
         self.mover = mover
         waypoints, ends = waypoints_for(mover, path)
         xs, ys = zip(mover.start[:2], *waypoints["at"].tolist(), strict=True)
-        bounds, arrivals = (
-            np.array([(min(xs), min(ys)), (max(xs), max(ys))]),
-            np.empty((len(waypoints), 3)),
-        )
-        room, needed = (
-            0,
-            16 * len(waypoints) + int(4 * (max(xs) - min(xs) + max(ys) - min(ys)) / STRIDE),
-        )
+        bounds, room = np.array([(min(xs), min(ys)), (max(xs), max(ys))]), 0
+        needed = 16 * len(waypoints) + int(4 * (max(xs) - min(xs) + max(ys) - min(ys)) / STRIDE)
+        last, arrivals = NO_WAY if facing is None else heading(facing), np.empty((len(xs) - 1, 3))
         while needed > room:
-            self._course, self._states = (
-                PackedCourse(mover, bounds, room := needed),
-                np.zeros(1, Progress.dtype),
-            )
-            last = (0.0, 0.0) if facing is None else heading(facing)
-            self.cost, self.actions, needed = follow_path(
-                self._course.records, self._states, waypoints, last, arrivals
-            )
-        self.progress = self._states[0]
-        self.track = self._course.track[: self.progress["tracked"]]
+            self._course = course = PackedCourse(mover, bounds, room := needed)
+            self._states = np.zeros(1, Progress.dtype)
+            found = follow_path(course.records, self._states, waypoints, last, arrivals)
+            self.cost, self.actions, needed = found
+        self.progress = progress = self._states[0]
+        self.track, self._tally = course.track[: progress["tracked"]], progress["tally"]
         self.arrivals: list[XYZ] = [(x, y, z) for x, y, z in arrivals[ends].tolist()]
-        self.plan, self.is_barred = float(self.progress["along"]), bool(self.progress["is_barred"])
-        self._touched = NOBODY
-        if self.progress["may_be_in_contact"]:
-            self._touched = int(
-                self._course.touched(self.end, self.progress["tally"]["is_prone"])[0]
-            )
-            self.is_barred |= self._touched != NOBODY
+        self.plan, self._touched = float(progress["along"]), NOBODY
+        if progress["may_be_in_contact"]:
+            self._touched = int(course.touched(self.end, self._tally["is_prone"])[0])
+        self.is_barred = bool(progress["is_barred"]) or self._touched != NOBODY
 
     @classmethod
     def fitted(cls, mover: Mover, path: Sequence[Via], facing: float | None = None) -> "Trace":
@@ -81,21 +70,14 @@ class Trace:
     @lazy
     def incidents(self) -> list[NamedIncident]:
         """In order along the path."""
-        things, found, count = (
-            self.mover.packed.things,
-            [],
-            self._course.records["incident_count"][0],
-        )
-        for along, what, thing, also, rate in self._course.incidents[:count].tolist():
+        things, course, found = self.mover.packed.things, self._course, []
+        rows = course.incidents[: course.records["incident_count"][0]].tolist()
+        for along, what, thing, also, rate in rows:
             named = self.mover.openings if what in _OF_OPENINGS else things
-            by = None if thing == NOBODY else named[thing]
-            found.append(
-                NamedIncident(along, what, by, None if also == NOBODY else things[also], rate)
-            )
-        other = self.mover.packed.models[self._touched]
-        if self._touched != NOBODY and not any(
-            e.by is other and e.what == Bar.ON_A_MODEL for e in found
-        ):
+            by, beside = named[thing] if thing >= 0 else None, things[also] if also >= 0 else None
+            found.append(NamedIncident(along, what, by, beside, rate))
+        if self._touched != NOBODY:
+            other = self.mover.packed.models[self._touched]
             found.append(NamedIncident(self.plan, Bar.INTO_CONTACT, other))
         return sorted(found, key=lambda each: each.along)
 
@@ -106,24 +88,15 @@ class Trace:
 
     @property
     def ran_out_at(self) -> float:
-        return float(self.progress["tally"]["ran_out_at"])
+        return float(self._tally["ran_out_at"])
 
     @property
     def notes(self) -> int:
         """A bit for each rate that has applied."""
-        return int(self.progress["tally"]["notes"])
+        return int(self._tally["notes"])
 
-    @property
-    def jumps(self) -> bool:
-        return bool(self.notes >> Feature.JUMP & 1)
-
-    @property
-    def takes_a_hatch(self) -> bool:
-        return bool(self.notes >> Feature.HATCH & 1)
-
-    @property
-    def changes_band(self) -> bool:
-        return bool(self.notes >> Feature.BAND & 1)
+    def has(self, feature: Feature) -> bool:
+        return bool(self.notes >> feature & 1)
 
     @property
     def rams(self) -> bool:

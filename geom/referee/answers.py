@@ -25,7 +25,7 @@ class Reason(NamedTuple):
 
     def saying(self, **values: object) -> "Reason":
         """With the blanks in its text filled."""
-        return self._replace(text=self.text.format(**values))
+        return Reason(self.code, self.text.format(**values), self.section)
 
 
 class Caution(NamedTuple):

@@ -13,11 +13,12 @@ from geom.jit.structs import Records
 from geom.measure import contact
 from geom.measure.body_batch import BodyBatch, Flags
 from geom.measure.footing import Leeway
-from geom.measure.underfoot import Footing
+from geom.measure.underfoot import Going
 from geom.moves.fences import GapRule
 from geom.moves.gait import Turning
 from geom.moves.mover import Mover
-from geom.moves.sweep.course import BLOCKS, HOSTILE, KEEP_OFF, RAMMED, TAKES_ROOM, Bar
+from geom.moves.sweep.course import BLOCKS, HOSTILE, KEEP_OFF, RAMMED, TAKES_ROOM
+from geom.moves.sweep.events import Bar
 from geom.moves.trace import Trace
 from geom.referee.answers import Caution, Reason
 from geom.referee.price_list import Pace, PriceList
@@ -163,6 +164,7 @@ class Movement:
 
     def mover_by(self, prices: PriceList) -> Mover:
         referee, ignores = self.referee, self.model.ignores.union(self.ground_ignored())
+        is_slowed_by_steps = prices.by_touch and isinstance(prices.step, Pace)
         return Mover(
             packed=referee.packed,
             table=referee.scene.table,
@@ -173,16 +175,13 @@ class Movement:
             tariff=prices.tariff(),
             flies=self.flies,
             leeway=self.leeway,
-            footing=self.footing_by(prices),
-            going=prices.going(ignores),
+            going=prices.going(self.standing_by(prices), ignores),
             role_of=self._role_of,
             touches=self._touches,
             contact_gap=self._contact_gap,
             widest_contact=self.rules.widest_contact,
             gap_rules=tuple(self.gaps()),
-            minds_steps=prices.by_touch
-            and isinstance(prices.step, Pace)
-            and "rough" not in ignores,
+            minds_steps=is_slowed_by_steps and "rough" not in ignores,
         )
 
     @property
@@ -192,9 +191,10 @@ class Movement:
         climbs = not self.model.tags & {"airborne", "vehicle"}
         return Leeway(hovers and self.flies, hangs and climbs, on_climbable)
 
-    def footing_by(self, prices: PriceList) -> Footing:
+    def standing_by(self, prices: PriceList) -> Going:
+        """As much as decides where it may stand."""
         barred = frozenset([*self.ground_barred(), *prices.barred])
-        return Footing(barred, self.rules.leeway.on_climbable)
+        return Going(barred, self.rules.leeway.on_climbable)
 
     def is_enemy(self, other: Model) -> bool:
         return not self.model.is_friend(other)

@@ -4,16 +4,16 @@ import functools
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from geom.core.errors import BadValue
+from geom.jit.structs import Records
 from geom.measure.underfoot import FIRST_PRICED, Going
 from geom.moves.gait import Gait
-from geom.moves.mover import PackedTariff
 from geom.moves.pricing.tally import ACTION, BARRED, COST, FREE, MOST_RATES, PACE, Slows, Tariff
-from geom.moves.sweep.course import Feature
+from geom.moves.sweep.events import Feature
 from geom.referee.answers import Reason
 from geom.scene.terrain import read_label
 
@@ -51,6 +51,8 @@ class Barred(NamedTuple):
 
 
 Price = Pace | Cost | Action | Barred
+_KINDS: dict[str, Any] = {"ground": Pace | Action | Barred, "pivot": Action | Barred}
+_KINDS |= {"ascent": Cost, "turn": Cost, "band": Action}
 
 
 @dataclass(kw_only=True, slots=True)
@@ -87,17 +89,13 @@ class PriceList(Gait):
         """The kinds and traits that are impassable to it."""
         return [label for label, price in self.ground.items() if isinstance(price, Barred)]
 
-    def going(self, ignores: frozenset[str]) -> Going:
-        belts = frozenset(
-            label for label, price in self.ground.items() if isinstance(price, Action)
-        )
-        priced = tuple(
-            label for label, price in self.ground.items() if not isinstance(price, Barred)
-        )
+    def going(self, standing: Going, ignores: frozenset[str]) -> Going:
+        prices = self.ground.items()
+        belts = frozenset(label for label, price in prices if isinstance(price, Action))
+        priced = tuple(label for label, price in prices if not isinstance(price, Barred))
         passes, edged = _labels(self.passes_through), _labels(self.edged)
-        return Going(
-            priced, belts, ignores, passes, edged, self.by_touch, self.steps_over_impassable
-        )
+        touch, steps = self.by_touch, self.steps_over_impassable
+        return Going(*standing[:2], priced, belts, ignores, passes, edged, touch, steps)
 
     def rates(self) -> tuple[Price | None, ...]:
         """By `Feature`, and then by the bit of each kind of ground."""
@@ -109,7 +107,7 @@ class PriceList(Gait):
             *(price for price in self.ground.values() if not isinstance(price, Barred)),
         )
 
-    def tariff(self) -> PackedTariff:
+    def tariff(self) -> Records:
         return _tariff(self.rates(), tuple(self.ground), self.window is None)
 
 
@@ -118,44 +116,40 @@ def _labels(given: Collection[str]) -> frozenset[str]:
 
 
 @functools.lru_cache(256)
-def _tariff(
-    prices: tuple[Price | None, ...], labels: tuple[str, ...], free_sill: bool
-) -> PackedTariff:
-    if len(prices) > MOST_RATES:
-        raise BadValue(
-            f"it prices {len(labels)} kinds of ground. Give {MOST_RATES - FIRST_PRICED} or fewer."
-        )
+def _tariff(prices: tuple[Price | None, ...], labels: tuple[str, ...], free_sill: bool) -> Records:
+    if len(labels) > (most := MOST_RATES - FIRST_PRICED):
+        raise BadValue(f"a price list has {len(labels)} kinds of ground. Give {most} or fewer.")
     if odd := [label for label in labels if read_label(label) != label]:
         raise BadValue(f'a price list has the ground "{odd[0]}". Write "{read_label(odd[0])}".')
-    records = np.zeros(1, Tariff.dtype)
-    rates = records["rates"][0]
+    tariff = np.zeros(1, Tariff.dtype)
+    rates = tariff["rates"][0]
     rates[: len(prices)] = [_rate(index, price) for index, price in enumerate(prices)]
     bits, is_ground = 1 << np.arange(MOST_RATES), np.arange(MOST_RATES) >= FIRST_PRICED
     shares = np.where(is_ground & (rates["kind"] == PACE), rates["share"], 1)
-    records["belts"] = bits[is_ground & (rates["kind"] == ACTION)].sum()
-    records["fastest"], records["free_sill"] = bits[shares.argmax()] * (shares.max() > 1), free_sill
-    closed = int(bits[rates["kind"] == BARRED].sum())
-    return PackedTariff(records, closed, prices[Feature.HATCH] is not None, float(shares.max()))
+    tariff["closed"] = bits[rates["kind"] == BARRED].sum()
+    tariff["belts"] = bits[is_ground & (rates["kind"] == ACTION)].sum()
+    tariff["fastest"], tariff["top_share"] = (
+        bits[shares.argmax()] * (shares.max() > 1),
+        shares.max(),
+    )
+    tariff["minds_hatches"], tariff["free_sill"] = prices[Feature.HATCH] is not None, free_sill
+    return tariff
 
 
 def _rate(index: int, price: Price | None) -> tuple[object, ...]:
     """A `Rate`."""
     name = Feature(index).name.lower() if index < FIRST_PRICED else "ground"
-    match price:
-        case Barred() | Pace(share=0) if name not in ("ascent", "turn", "band"):
+    match price if isinstance(price, _KINDS.get(name, Price | None)) else name:
+        case Barred() | Pace(share=0):
             return BARRED, 1, 0, 0, 0, 0, False, False, math.inf
-        case Pace(share, slows) if share > 0 and name not in ("ascent", "turn", "pivot", "band"):
+        case Pace(share, slows) if share > 0:
             is_low = index <= Feature.TERRACE or index == Feature.WINDOW
             per_inch = (1 - share) * (slows == Slows.THAT_STRETCH) if is_low else 1
             return PACE, share, slows, 0, per_inch, per_inch, False, False, math.inf
-        case Cost(flat, per_inch, slow, starts, ends) if min(flat, per_inch) >= 0 and name not in (
-            "ground",
-            "pivot",
-            "band",
-        ):
+        case Cost(flat, per_inch, slow, starts, ends) if min(flat, per_inch, slow or 0) >= 0:
             kind = COST if flat or per_inch or starts or ends else FREE
             return kind, 1, 0, flat, per_inch, slow or per_inch, starts, ends, math.inf
-        case Action(_, each) if each > 0 and name not in ("ascent", "turn"):
+        case Action(_, each) if each > 0:
             return ACTION, 1, 0, 0, 0, 0, False, False, min(each, 1e9)
         case None:
             return FREE, 1, 0, 0, 0, 0, False, False, math.inf

@@ -12,7 +12,7 @@ from geom.measure.body_batch import BodyBatch, Flags
 from geom.measure.footing import Fault, Leeway, faults_of
 from geom.measure.gaps import Indices, seats_near
 from geom.measure.shelter import pieces_round
-from geom.measure.underfoot import Footing, PackedGround
+from geom.measure.underfoot import Going, PackedGround
 from geom.referee.game import Game
 from geom.referee.lookup import Lookup
 from geom.scene.models.model import Model
@@ -115,7 +115,7 @@ class Referee(Lookup):
 
     def is_hanging(self, model: Model) -> bool:
         """Whether it has nothing to stand on, but has a wall to hold."""
-        ground = PackedGround.of(self.packed.terrain, self.scene.table, Footing(on_climbable=True))
+        ground = PackedGround.of(self.packed.terrain, self.scene.table, Going(on_climbable=True))
         free, held = (
             faults_of(self.packed, ground, self.body_of(model), Leeway(False, hangs))[0, 0]
             for hangs in (False, True)

@@ -13,8 +13,8 @@ class Standing:
     def __init__(self, referee: Referee, model: Model) -> None:
         rules, self._packed = referee.rules, referee.packed
         movement = rules.class_for(Movement)(referee, model, Order(rules.first_turn.allowance))
-        self._leeway, footing = movement.leeway, movement.footing_by(movement.prices())
-        self.ground = PackedGround.of(self._packed.terrain, referee.scene.table, footing)
+        self._leeway, going = movement.leeway, movement.standing_by(movement.prices())
+        self.ground = PackedGround.of(self._packed.terrain, referee.scene.table, going)
 
     def faults(self, bodies: Records) -> Indices:
         """Why it may not stand as each of these bodies does. See `footing.faults_of`."""

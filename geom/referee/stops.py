@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from geom.core.tolerances import CONTACT
-from geom.moves.sweep.course import STRIDE, Bar
+from geom.moves.sweep.course import STRIDE
+from geom.moves.sweep.events import Bar
 from geom.moves.trace import NamedIncident, Trace
 from geom.rays.bodies import NOBODY
 from geom.referee.answers import Reason

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from geom.core.tolerances import LIFT
+from geom.ground.plane import bearing
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, records
 from geom.measure.gaps import Indices
-from geom.measure.in_plan import bearing
 from geom.rays.bodies import Body, Plan
 from geom.rays.shapes import Floats, Solid, any_blocker
 from geom.rays.solids import solids_met, sweep
@@ -113,7 +113,7 @@ def _settle_by_boxes(worlds: Records, bodies: Records, pairs: Indices, settled: 
 @step
 def _blocks_corners(solid: Solid, a: Body, b: Body) -> bool:
     """A convex solid that blocks each line between the corners of two boxes blocks every line."""
-    ahead = bearing(a, b)
+    ahead = bearing(a.at, b)
     for k in range(64):
         if any_blocker(solid, _corner(a, ahead, k % 8), _corner(b, ahead, k // 8))[0] < 0:
             return False

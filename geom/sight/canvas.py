@@ -9,10 +9,11 @@ import math
 from typing import Annotated
 
 from geom.core.tolerances import CONTACT, LIFT
+from geom.ground.plane import bearing
 from geom.jit.decorators import inline, step
 from geom.jit.lanes import LANES, Float8, most, root
 from geom.jit.structs import Pointer, Struct
-from geom.measure.arcs import breadth, towards
+from geom.measure.arcs import breadth
 from geom.rays.bodies import Body, Plan, outermost
 from geom.rays.vectors import Vec, Vec8, norm
 from geom.sight.pattern import SIDES, Pattern, Plan8
@@ -72,7 +73,7 @@ def frame(canvas: Canvas, eye: Vec, target: Body) -> None:
     x, y, floor = target.at
     canvas.eye, canvas.aim, canvas.total = eye, (x, y, floor + target.top / 2), -1
     canvas.girth = norm(target.reach, target.top / 2)
-    canvas.ahead = ahead = towards(eye, target)
+    canvas.ahead = ahead = bearing(eye, target)
     apart = norm(x - eye[0], y - eye[1])
     if target.has_figure:
         near = apart - target.reach

@@ -39,10 +39,8 @@ class Curtains:
         """Round the pieces of a kind or trait, and no taller than need be, to keep precision."""
         highest = float((bodies["at"][:, 2] + bodies["top"]).max(initial=0))
         height = max(2.0 ** math.ceil(math.log2(highest + 1)), _LEAST_HEIGHT)
-        if (key := (Curtains, label, height)) not in terrain.kept:
-            terrain.kept.setdefault(key, Curtains(Footprints.of(terrain, label), height))
-        found: Curtains = terrain.kept[key]
-        return found
+        key = Curtains, label, height
+        return terrain.keep(key, lambda: Curtains(Footprints.of(terrain, label), height))
 
     def caster(self, drawn: Flags) -> RayCaster:
         """One in which just the drawn curtains block. Its things are numbered as they are."""

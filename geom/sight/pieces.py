@@ -8,6 +8,7 @@ from geom.core.lazy import lazy
 from geom.measure.contact import Bytes
 from geom.measure.in_plan import EVERY_LINE, NO_LINE, Footprints, Nearness
 from geom.measure.thresholds import is_any
+from geom.rays.shapes import Floats
 from geom.rays.world import RayCaster
 from geom.scene.packed.body_arrays import taken
 from geom.scene.packed.packed_terrain import PackedTerrain
@@ -47,6 +48,16 @@ class Pieces:
     def cuts_every_line(self) -> Fact:
         return self._view._same_both_ways(self._cuts == EVERY_LINE)
 
+    @property
+    def crossing_from_source(self) -> Fact:
+        """Inches from its base, along the line of centres in plan, to where that line first meets
+        the footprint. It is infinite if the line does not."""
+        return self._view._pick(self._crossings)
+
+    @property
+    def crossing_from_target(self) -> Fact:
+        return self._view._pick(self._crossings[:, ::-1])
+
     @lazy
     def hides(self) -> Fact:
         """Whether it would hide any of the target from the source's eye, with all else gone."""
@@ -84,6 +95,10 @@ class Pieces:
         return Nearness(*(field[places.reshape(pairs.shape)] for field in found))
 
     @lazy
+    def _crossings(self) -> Floats:
+        return self._footprints.crossings(self._view.batch.bodies, self._view.pairs)
+
+    @lazy
     def _cuts(self) -> Bytes:
         view = self._view
         return self._footprints.cuts(view.batch.bodies, view.pairs, view.threads)
@@ -103,8 +118,5 @@ class Pieces:
 
 def _alone(terrain: PackedTerrain, piece: Terrain, blocks: bool) -> RayCaster:
     """A caster in which nothing blocks but perhaps this piece's solid."""
-    if (key := (_alone, piece.id, blocks)) not in terrain.kept:
-        chosen = [blocks and other is piece for other in terrain.solid_pieces]
-        terrain.kept[key] = terrain.caster(chosen)
-    found: RayCaster = terrain.kept[key]
-    return found
+    chosen = (blocks and other is piece for other in terrain.solid_pieces)
+    return terrain.keep((_alone, piece.id, blocks), lambda: terrain.caster(list(chosen)))

@@ -10,10 +10,10 @@ import math
 import numpy as np
 
 from geom.core.tolerances import CONTACT, LIFT
+from geom.ground.plane import bearing
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, records
 from geom.measure.gaps import Indices
-from geom.measure.in_plan import bearing
 from geom.rays.bodies import NOBODY, Body, Plan, clip_to_outline, outermost
 from geom.rays.shapes import Floats, next_crossing
 from geom.rays.triangles import MISS
@@ -109,7 +109,7 @@ def _list_viewpoints(
     count = 0
     for i in range(len(pairs)):
         body, other = records(bodies)[pairs[i, 0]], records(bodies)[pairs[i, 1]]
-        ahead, first = bearing(body, other), count
+        ahead, first = bearing(body.at, other), count
         if body.seat == NOBODY:
             count = _note(world, body, body.at, found, count)
         else:

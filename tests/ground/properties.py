@@ -1,4 +1,4 @@
-"""What must hold on any table. Each yields None for a trial that passes, or else what went wrong."""
+"""What must hold on any table. Each yields None for a trial that passes, or else the fault."""
 
 import math
 

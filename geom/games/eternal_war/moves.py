@@ -13,6 +13,7 @@ from geom.games import (
     Caution,
     Cost,
     Fall,
+    Feature,
     Flying,
     GapRule,
     Jumping,
@@ -276,7 +277,7 @@ class EternalWarMovement(Movement):
     def forbids_ending(self, trace: Trace) -> Iterator[Ban]:
         if trace.lands and not self.has_strip(trace.end, -self.allowance):
             yield Ban(NO_STRIP)
-        takes_off = self.starts_on_the_table and trace.changes_band
+        takes_off = self.starts_on_the_table and trace.has(Feature.BAND)
         if takes_off and not self._has_strip_ahead:
             yield Ban(NO_STRIP)
 
@@ -287,7 +288,7 @@ class EternalWarMovement(Movement):
             yield BREAKS_FREELY if self.is_vehicle or self.flies else BREAK_AWAY
         if self.model.pose == "crouched":
             yield CRAWLING
-        if self._runs and trace.jumps:
+        if self._runs and trace.has(Feature.JUMP):
             yield JUMP_ROLL
         if trace.deepest_jump and self._may_jump:
             yield NERVE

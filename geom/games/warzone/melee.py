@@ -7,6 +7,7 @@ from geom.games import (
     Blow,
     Caution,
     Countercharge,
+    Feature,
     Melee,
     Model,
     Opening,
@@ -130,7 +131,7 @@ class WarzoneCountercharge(Countercharge):
         """Whether either's way goes through one; or they have no way, and one is between them."""
         ways = [charge._cheapest_way for charge in (self._own, self._theirs)]
         if arriving := [way for way in ways if way.arrives]:
-            return any(way.trace.takes_a_hatch for way in arriving)
+            return any(way.trace.has(Feature.HATCH) for way in arriving)
         pair = self._pair
         return bool(
             len(pair.openings) and (pair.openings.is_hatch & buildings.is_between(pair)).any()

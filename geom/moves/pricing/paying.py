@@ -19,28 +19,18 @@ from geom.moves.pricing.tally import (
     slow_down,
     use_up,
 )
-from geom.moves.sweep.course import (
-    SAME_FLOOR,
-    Bar,
-    Course,
-    Event,
-    Feature,
-    Progress,
-    is_given_up,
-    record,
-    stop,
-)
+from geom.moves.sweep.course import SAME_FLOOR, Course, Progress
 from geom.moves.sweep.endings import NO_FOOTING, last_footing
+from geom.moves.sweep.events import Bar, Event, Feature
+from geom.moves.sweep.reporting import is_given_up, record, stop
 from geom.rays.bodies import NOBODY
 
 _PAID = math.inf
 """Each step below returns this; or else the place at which the action in hand must end first."""
 _SHORTEST = 0.01
 """An action that is cut shorter than this has got nowhere."""
-_CLIMBS, _JUMPS = (
-    (Feature.CLIMB.value, Feature.LADDER.value),
-    (Feature.DROP.value, Feature.JUMP.value),
-)
+_CLIMBS = Feature.CLIMB.value, Feature.LADDER.value
+_JUMPS = Feature.DROP.value, Feature.JUMP.value
 _BARS = (
     *(Bar.NO_STEP.value,) * 4,
     *(Bar.NO_CLIMB.value,) * 2,
@@ -67,21 +57,21 @@ def pay(course: Course, progress: Progress) -> None:
 
 @step
 def _next_action(course: Course, progress: Progress, end: float) -> None:
-    """End the action at the last place up to `end` where it may, and take up the path from there."""
+    """End the action at the last place up to `end` where it may, and go on from there."""
     tally, events = progress.tally, course.events
     end = max(end, tally.fixed_at) if end > tally.began_at + LIMIT else tally.along
     if end > tally.held_to + LIMIT and _has_another(course, progress):
         since = min(max(tally.held_to, tally.fixed_at, tally.began_at + _SHORTEST), end)
         found = last_footing(course, progress, since, end)
         if found == NO_FOOTING and tally.is_full:
-            found = last_footing(course, progress, end, end + course.gait[0].free_approach)
+            found = last_footing(course, progress, end, end + course.gait.free_approach)
         if found == NO_FOOTING and tally.held_to > max(tally.fixed_at, tally.began_at + _SHORTEST):
             found = tally.held_to
         if found == NO_FOOTING:
             stop(course, progress, end, Bar.NO_STOP, NOBODY)
         end = tally.along if found == NO_FOOTING else found
     course.needs_history |= end < course.track[0].along - LIMIT and _has_another(course, progress)
-    if course.gait[0].waste_is_paid:
+    if course.gait.waste_is_paid:
         use_up(tally)
     tally.spent = max(tally.spent - (tally.along - end) * tally.rate, min(tally.spent, LIMIT))
     end_action(tally)
@@ -99,7 +89,7 @@ def _has_another(course: Course, progress: Progress) -> bool:
 
 @step
 def _pay_for_stretch(course: Course, progress: Progress, event: Event) -> float:
-    tally, tariff, gait = progress.tally, course.tariff[0], course.gait[0]
+    tally, tariff, gait = progress.tally, course.tariff, course.gait
     belts = event.ground & tariff.belts
     if belts:
         end = _cross_belt(course, progress, event, lowest_bit(belts))
@@ -146,7 +136,7 @@ def _pay_for_stretch(course: Course, progress: Progress, event: Event) -> float:
 def _has_gone_too_far(course: Course, progress: Progress) -> bool:
     """To be slowed as it now is. The action then ends short of what would slow it."""
     tally = progress.tally
-    if room_in(tally) >= -LIMIT or tally.along - tally.began_at <= course.gait[0].least_move:
+    if room_in(tally) >= -LIMIT or tally.along - tally.began_at <= course.gait.least_move:
         return False
     use_up(tally)
     return True
@@ -155,7 +145,7 @@ def _has_gone_too_far(course: Course, progress: Progress) -> bool:
 @step
 def _cross_belt(course: Course, progress: Progress, event: Event, index: int) -> float:
     """From touching one side to touching the other, an action for each so many inches."""
-    tally, depth = progress.tally, course.tariff[0].rates[index].each
+    tally, depth = progress.tally, course.tariff.rates[index].each
     if not tally.is_in_a_belt:
         if not _is_fresh(course, progress, tally.along):
             return tally.along
@@ -170,7 +160,7 @@ def _cross_belt(course: Course, progress: Progress, event: Event, index: int) ->
 
 @step
 def _pay_for_feature(course: Course, progress: Progress, event: Event) -> float:
-    tally, tariff, gait, what = progress.tally, course.tariff[0], course.gait[0], event.what
+    tally, tariff, gait, what = progress.tally, course.tariff, course.gait, event.what
     if what == Feature.DOWN_AGAIN:
         tally.covered_to = min(tally.covered_to, event.along)
         return _PAID
@@ -207,7 +197,7 @@ def _is_fresh(course: Course, progress: Progress, start: float) -> bool:
     """Whether the action in hand has done no more than come up to this place."""
     tally = progress.tally
     begin_action(tally)
-    is_near = start - tally.began_at <= course.gait[0].free_approach + LIMIT
+    is_near = start - tally.began_at <= course.gait.free_approach + LIMIT
     return is_near and not (tally.is_used or tally.is_full)
 
 
@@ -238,11 +228,8 @@ def _pay_actions(course: Course, progress: Progress, event: Event, rate: Rate) -
 
 @step
 def _pay_cost(course: Course, progress: Progress, event: Event, rate: Rate) -> float:
-    tally, tariff, what = progress.tally, course.tariff[0], event.what
-    is_a_climb, start = (
-        what in _CLIMBS,
-        event.along - event.before,
-    )
+    tally, tariff, what = progress.tally, course.tariff, event.what
+    is_a_climb, start = what in _CLIMBS, event.along - event.before
     if tally.is_full or (rate.starts_action and not _is_fresh(course, progress, start)):
         return start if tally.is_used or rate.starts_action else min(start, tally.covered_to)
     if is_a_climb and rate.starts_action:
@@ -251,9 +238,8 @@ def _pay_cost(course: Course, progress: Progress, event: Event, rate: Rate) -> f
     if _has_gone_too_far(course, progress):
         return event.along
     per_inch = rate.per_slow_inch if is_a_climb and event.ground else rate.per_inch
-    inches = (
-        event.inches if what > Feature.TERRACE or rate.kind == COST else 2 * course.body.half_length
-    )
+    is_straddled = what <= Feature.TERRACE and rate.kind == PACE
+    inches = 2 * course.body.half_length if is_straddled else event.inches
     price = (rate.flat + per_inch * inches / share) * course.rate
     if what == Feature.JUMP and price > room_in(tally) + tally.spent + LIMIT:
         stop(course, progress, event.along, Bar.JUMP_TOO_FAR, NOBODY)
@@ -283,7 +269,7 @@ def _spend(course: Course, progress: Progress, event: Event, price: float, is_he
         if not is_fresh:
             use_up(tally)
             return event.along
-        if event.what in (Feature.CLIMB.value, Feature.LADDER.value, Feature.DROP.value):
+        if event.what in _CLIMBS or event.what == Feature.DROP:
             stop(course, progress, event.along, Bar.NO_STOP, event.thing)
     over = price - room_in(tally)
     if over > LIMIT:
@@ -309,7 +295,7 @@ def _turn(course: Course, progress: Progress, event: Event, rate: Rate) -> float
     if end != _PAID:
         return end
     tally.has_turned, tally.is_used, tally.pivoted = True, True, 0.0
-    if is_last and course.gait[0].turning.when == Turns.BETWEEN_ACTIONS:
+    if is_last and course.gait.turning.when == Turns.BETWEEN_ACTIONS:
         tally.is_full, tally.fixed_at = True, event.along
-        tally.covered_to = event.along - course.gait[0].free_approach
+        tally.covered_to = event.along - course.gait.free_approach
     return _PAID

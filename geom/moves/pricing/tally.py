@@ -41,9 +41,13 @@ class Rate(Struct):
 class Tariff(Struct):
     rates: Annotated[Pointer[Rate], MOST_RATES]
     """By `Feature`, and then by the bit of each kind of ground."""
+    closed: int
     belts: int
     fastest: int
-    """The bits of the ground that takes actions, and of any that is quicker than open ground."""
+    """The bits of what is barred, of ground that takes actions, and of the quickest ground."""
+    top_share: float
+    minds_hatches: bool
+    """If not, a hatch is an ordinary climb or drop."""
     free_sill: bool
     """Whether a window is priced as a wall is, and so not at all if its sill is a free step."""
 

@@ -7,7 +7,9 @@ import numpy as np
 import shapely
 
 from geom.core.tolerances import CONTACT, FARTHEST, LIFT, LIMIT
-from geom.ground.surfaces import NO_WAY, as_disc, nearest_point, new_body
+from geom.ground.plane import NO_WAY
+from geom.ground.sliding import nearest_point
+from geom.ground.surfaces import as_disc, new_body
 from geom.jit.decorators import kernel
 from geom.jit.structs import Records, records
 from geom.measure.body_batch import Flags
@@ -16,7 +18,6 @@ from geom.moves.mover import Mover
 from geom.moves.search.tiles import SPACING
 from geom.rays.bodies import Body
 from geom.rays.shapes import Floats
-from geom.rays.world import World
 from geom.scene.models.model import Model
 from geom.scene.packed.body_arrays import joined
 from geom.scene.region import Region
@@ -24,6 +25,7 @@ from geom.scene.terrain import Terrain
 
 _BEARINGS = np.linspace(0, 2 * math.pi, 32, endpoint=False)
 _NEARER = 0.75, 0.4, 0.0
+Touches = Callable[[Records], Flags]
 
 
 class Goal:
@@ -61,11 +63,7 @@ class AgainstModel(Goal):
     `altitude` is the height at which a flyer meets it, if it does not land."""
 
     def __init__(
-        self,
-        mover: Mover,
-        other: Model,
-        touches: Callable[[Records], Flags],
-        altitude: float | None = None,
+        self, mover: Mover, other: Model, touches: Touches, altitude: float | None = None
     ) -> None:
         self._mover, self._touches, self._altitude = mover, touches, altitude
         self.seat = mover.packed.seats[other.id]
@@ -81,14 +79,10 @@ class AgainstModel(Goal):
         if lattice is not None:
             ring = np.column_stack([np.cos(_BEARINGS), np.sin(_BEARINGS)]) * 2 * self.radius
             origins = np.vstack([origins[:, :2], self.middle + ring])
-        bodies = self._closed_in(origins, self.gap)
-        if self.gap:  # At another height, it may have to come nearer.
-            bodies = joined(
-                [bodies, *(self._closed_in(origins, self.gap * share) for share in _NEARER)]
-            )
-        return np.asarray(
-            bodies["at"][self._touches(bodies) & (self._mover.faults(bodies)[:, 0] == 0)]
-        )
+        shares = (1, *_NEARER) if self.gap else (1,)  # At another height, it must come nearer.
+        bodies = joined([self._closed_in(origins, self.gap * share) for share in shares])
+        may_stand = self._mover.faults(bodies)[:, 0] == 0
+        return np.asarray(bodies["at"][self._touches(bodies) & may_stand])
 
     def is_reached_by(self, body: Records) -> bool:
         return bool(self._touches(body)[0])
@@ -170,11 +164,9 @@ def _nearest_points(
     worlds: Records, index: int, origins: Floats, height: float, within: float, points: Floats
 ) -> None:
     """Fill in the solid's nearest point to a body at each origin, where one is near enough."""
-    world: World = records(worlds)[0]
+    solid = records(worlds)[0].solids.solid[index]
     for i in range(len(origins)):
         foot, ways = (origins[i, 0], origins[i, 1], origins[i, 2] - LIFT), (NO_WAY, NO_WAY, NO_WAY)
-        apart, point = nearest_point(
-            world.solids.solid[index], foot, height - CONTACT, within, ways
-        )
+        apart, point = nearest_point(solid, foot, height - CONTACT, within, ways)
         if apart < math.inf:
             points[i, 0], points[i, 1] = point

@@ -2,16 +2,16 @@
 
 It is Lazy Theta* (Nash, Koenig and Tovey, 2010), with labels in place of costs. A label is a whole
 `Progress`, and each try is a real leg, by the steps that `move` uses. So whatever it finds is legal
-at the cost that it says. A node keeps a few labels where none dominates the rest: one may be cheaper
-but slowed by rough ground, or have used more actions, or face another way.
+at the cost that it says. A node keeps a few labels where none dominates the rest: one may cost less
+but be slowed by rough ground, or have used more actions, or face another way.
 """
 
 import math
 from typing import Annotated
 
-from geom.core.tolerances import CONTACT, LIMIT
+from geom.core.tolerances import CONTACT, KERB, LIMIT, STEEPEST_SLOPE
+from geom.ground.plane import direction, radians_between
 from geom.ground.steps import THICKEST_WALL
-from geom.ground.surfaces import KERB, STEEPEST_SLOPE
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Pointer, Records, Struct, copy_record, records
 from geom.measure.gaps import plan_gap
@@ -22,17 +22,10 @@ from geom.moves.pricing.paying import pay
 from geom.moves.pricing.tally import ACTION, Tally, actions_of, cost_of
 from geom.moves.search.heap import Heap, pop, push
 from geom.moves.search.tiles import SPACING
-from geom.moves.sweep.course import (
-    BLOCKS,
-    Course,
-    Feature,
-    Leg,
-    Progress,
-    Waypoint,
-    advance_to,
-    report,
-)
-from geom.moves.sweep.turning import radians_between, report_turn
+from geom.moves.sweep.course import BLOCKS, Course, Leg, Progress, Waypoint
+from geom.moves.sweep.events import Feature
+from geom.moves.sweep.reporting import advance_to, report
+from geom.moves.sweep.turning import report_turn
 from geom.moves.sweep.walking import is_its_floor
 from geom.rays.bodies import NOBODY, Plan, is_round
 from geom.rays.vectors import Vec, norm
@@ -154,7 +147,7 @@ def run_search(courses: Records, searches: Records) -> int:
 @step
 def _start(course: Course, search: Search) -> None:
     """Label 0 is the model where it is. Offer it a straight leg to every node near its level."""
-    first, gait = search.labels[0], course.gait[0]
+    first, gait = search.labels[0], course.gait
     set_out(course, first.progress)
     copy_record(first.tally, first.progress.tally)
     first.node, first.parent, search.label_count = NOBODY, NOBODY, 1
@@ -172,7 +165,7 @@ def _start(course: Course, search: Search) -> None:
 
 @inline
 def _may(course: Course, feature: Feature) -> bool:
-    return not course.closed & 1 << feature.value
+    return not course.tariff.closed & 1 << feature.value
 
 
 @inline
@@ -195,71 +188,60 @@ def _expand(course: Course, search: Search, label: int) -> None:
     x, y, z = way.progress.at
     column, row = int((x - search.corner[0]) / SPACING), int((y - search.corner[1]) / SPACING)
     may_climb = course.flies or _can_afford_climb(course, search, way)
-    _offer_cell(course, search, label, column, row, may_climb, False)
+    _offer_cell(course, search, label, (column, row), may_climb, False)
     may_jump = _may(course, Feature.JUMP) and z > KERB
     across = THICKEST_WALL + 2 * course.body.half_length + SPACING
-    across = max(across, min(course.gait[0].jumping.longest, 24.0)) if may_jump else across
+    across = max(across, min(course.gait.jumping.longest, 24.0)) if may_jump else across
     for east, north in _DIRECTIONS:
         other_levels = 0
         for k in range(1, int(across / SPACING / norm(east, north)) + 2):
-            to_column, to_row = column + east * k, row + north * k
-            may_change = may_climb and other_levels < 3
-            level, other = _offer_cell(
-                course, search, label, to_column, to_row, may_change, may_jump and k > 1
-            )
+            cell, climbs = (column + east * k, row + north * k), may_climb and other_levels < 3
+            level, other = _offer_cell(course, search, label, cell, climbs, may_jump and k > 1)
             other_levels += other
             if level:
                 break
-    link = search.nodes[way.node].link
-    if way.node != NOBODY and link != NOBODY:
+    link = search.nodes[way.node].link if way.node != NOBODY else NOBODY
+    if link != NOBODY:
         is_door = course.passages[search.nodes[link].opening].is_door
         _offer(course, search, label, link, Leg.PLAIN.value if is_door else Leg.WINDOW.value)
 
 
 @step
 def _offer_cell(
-    course: Course,
-    search: Search,
-    label: int,
-    column: int,
-    row: int,
-    may_climb: bool,
-    may_jump: bool,
+    course: Course, search: Search, label: int, at: tuple[int, int], climbs: bool, jumps: bool
 ) -> tuple[bool, bool]:
     """Return whether the cell has a node at the label's level, and whether it has any other."""
-    if not (0 <= column < search.columns and 0 <= row < search.rows):
+    if not (0 <= at[0] < search.columns and 0 <= at[1] < search.rows):
         return True, False
-    way, cell = search.labels[label], row * search.columns + column
+    way, cell = search.labels[label], at[1] * search.columns + at[0]
     first, end, z = search.cell_starts[cell], search.cell_starts[cell + 1], way.progress.at[2]
-    level, has_level, has_other = course.gait[0].tallest_step + KERB, False, False
+    level, has_level, has_other = course.gait.tallest_step + KERB, False, False
     for i in range(first, end):
         node = search.nodes[i]
         has_level |= abs(node.at[2] - z) <= level and (course.flies or not node.role & DEAD_END)
     for i in range(first, end):
-        node = search.nodes[i]
-        rise = node.at[2] - z
+        node, rise = search.nodes[i], search.nodes[i].at[2] - z
         if abs(rise) > level and not (course.flies or node.role & STRAIGHT_UP):
-            has_other = True
-            plan = norm(node.at[0] - way.progress.at[0], node.at[1] - way.progress.at[1])
-            tallest = min(_STEEPEST_STAIRS * plan, 2 * level)
-            is_above = course.ground[0].has_open_walls and plan < CONTACT
-            if (has_level and not is_above) or not (may_climb or rise <= tallest):
+            has_other, plan = True, direction(way.progress.at, node.at)[1]
+            stairs = 0.0 if _may(course, Feature.CLIMB) else min(_STEEPEST_STAIRS * plan, 2 * level)
+            is_above = course.ground.has_open_walls and plan < CONTACT
+            if (has_level and not is_above) or not (climbs or rise <= stairs):
                 continue
         for source in (way.parent, label):
             if source != NOBODY and i != way.node and (source == label or way.leg == Leg.PLAIN):
                 _offer(course, search, source, i, Leg.PLAIN.value)
-                if may_jump and -level <= rise <= KERB:
+                if jumps and -level <= rise <= KERB:
                     _offer(course, search, source, i, Leg.JUMP.value)
     return has_level, has_other
 
 
 @step
 def _can_afford_climb(course: Course, search: Search, way: WayLabel) -> bool:
-    has_ladders = course.ground[0].solid_traits & CLIMBABLE and _may(course, Feature.LADDER)
+    has_ladders = course.ground.solid_traits & CLIMBABLE and _may(course, Feature.LADDER)
     if not (has_ladders or _may(course, Feature.CLIMB)):
         return False
     guess, what = _guess_from(search, way), Feature.LADDER if has_ladders else Feature.CLIMB
-    report(course, guess, what.value, guess.along, course.gait[0].tallest_step)
+    report(course, guess, what.value, guess.along, course.gait.tallest_step)
     return _pay_guess(course, guess)
 
 
@@ -268,12 +250,8 @@ def _guess_from(search: Search, way: WayLabel) -> Progress:
     """Just enough of the way's progress to price something more."""
     guess, known = search.guess, way.progress
     copy_record(guess.tally, way.tally)
-    guess.facing, guess.turns, guess.along, guess.length = (
-        known.facing,
-        known.turns,
-        known.along,
-        known.length,
-    )
+    guess.facing, guess.turns = known.facing, known.turns
+    guess.along, guess.length = known.along, known.length
     guess.reported, guess.paid, guess.is_barred, guess.face.is_open = 0, 0, False, False
     return guess
 
@@ -303,26 +281,18 @@ def _offer(course: Course, search: Search, label: int, index: int, leg: int) -> 
 
 @inline
 def _key(search: Search, cost: float, index: int) -> float:
-    x, y, _ = search.nodes[index].at
-    apart = math.sqrt((x - search.aim[0]) ** 2 + (y - search.aim[1]) ** 2)
+    apart = direction(search.aim, search.nodes[index].at)[1]
     return cost + search.aim_rate * max(apart - search.aim_radius, 0.0)
 
 
 @step
 def _is_worth_trying(course: Course, search: Search, label: int, index: int, leg: int) -> bool:
     """Guess the leg's price as if nothing were in its way, and leave that in `search.guess`."""
-    way, node, gait, tariff = (
-        search.labels[label],
-        search.nodes[index],
-        course.gait[0],
-        course.tariff[0],
-    )
-    guess, (x, y, z) = _guess_from(search, way), way.progress.at
-    east, north, rise = node.at[0] - x, node.at[1] - y, node.at[2] - z
-    plan, is_reached = math.sqrt(east * east + north * north), node.first_label != NOBODY
+    way, node, gait, tariff = search.labels[label], search.nodes[index], course.gait, course.tariff
+    guess, ((east, north), plan) = _guess_from(search, way), direction(way.progress.at, node.at)
+    rise, is_reached = node.at[2] - way.progress.at[2], node.first_label != NOBODY
     if gait.turning.when != Turns.FREELY and plan > LIMIT:
-        sign = -1.0 if gait.turning.reverses else 1.0
-        facing = east / plan * sign, north / plan * sign
+        facing = (-east, -north) if gait.turning.reverses else (east, north)
         report_turn(course, guess, facing, False)
         guess.facing = facing
     guess.along += plan
@@ -340,10 +310,9 @@ def _is_worth_trying(course: Course, search: Search, label: int, index: int, leg
     # An obstacle that takes an action may be crossed for less than its width would cost.
     widest = THICKEST_WALL + 2 * course.body.half_length + 2 * gait.free_approach
     is_a_leap = leg != Leg.PLAIN and actions_of(way.tally) < course.most_actions + (label == 0)
-    is_one = (
-        tariff.rates[Feature.WALL.value].kind == ACTION or course.minds_hatches or leg != Leg.PLAIN
-    )
-    if guess.is_barred or not (can_afford or is_a_leap or (is_one and plan <= widest)):
+    has_such = tariff.rates[Feature.WALL.value].kind == ACTION or tariff.minds_hatches
+    is_one = (has_such or leg != Leg.PLAIN) and plan <= widest
+    if guess.is_barred or not (can_afford or is_a_leap or is_one):
         return False
     return not (is_reached and _is_dominated(course, search, node, guess.tally, guess.facing))
 
@@ -353,7 +322,7 @@ def _is_dominated(
     course: Course, search: Search, node: LatticeNode, tally: Tally, facing: Plan
 ) -> bool:
     """Whether the node has a label that does as well, or has as many as it may."""
-    label, count, turns_freely = node.first_label, 0, course.gait[0].turning.when == Turns.FREELY
+    label, count, turns_freely = node.first_label, 0, course.gait.turning.when == Turns.FREELY
     needs_an_end = node.role & MAY_END and node.best == NOBODY and not is_round(course.body)
     while label != NOBODY:
         way = search.labels[label]
@@ -380,12 +349,9 @@ def _dominates(course: Course, one: Tally, other: Tally) -> bool:
     if one.done != other.done:
         return one.done < other.done
     if other.is_full:
-        return (
-            not one.is_full or one.covered_to - one.along >= other.covered_to - other.along - margin
-        )
-    is_as_fast = min(one.rest, 1.0) >= min(other.rest, 1.0) and min(one.whole, 1.0) >= min(
-        other.whole, 1.0
-    )
+        has_as_far = one.covered_to - one.along >= other.covered_to - other.along - margin
+        return has_as_far or not one.is_full
+    is_as_fast = one.rest >= min(other.rest, 1.0) and one.whole >= min(other.whole, 1.0)
     is_as_short = one.spent <= other.spent + 5 * margin and one.loss <= other.loss
     return not one.is_full and is_as_short and is_as_fast
 
@@ -399,40 +365,25 @@ def _try_leg(course: Course, search: Search, source: int, index: int, leg: int) 
         return NOBODY
     if is_reached and not _is_worth_trying(course, search, source, index, leg):
         return NOBODY
-    way.node, way.parent, way.leg, way.may_end, course.needs_history = (
-        index,
-        source,
-        leg,
-        False,
-        False,
-    )
+    way.node, way.parent, way.leg = index, source, leg
+    way.may_end = course.needs_history = False
     for legs in (1, search.label_count):  # All of them, if an action must end on an earlier one.
         if legs == 1 or course.needs_history:
             _take_legs(course, search, search.label_count, legs)
             copy_record(ended, way.progress)
             settle_up(course, ended)
-    if (
-        ended.is_barred
-        or actions_of(ended.tally) > course.most_actions
-        or ended.at[:2] != node.at[:2]
-    ):
+    is_refused = ended.is_barred or actions_of(ended.tally) > course.most_actions
+    if is_refused or ended.at[:2] != node.at[:2] or not is_its_floor(course, ended, node.at[2]):
         return NOBODY
-    if not is_its_floor(course, ended, node.at[2]) or (
-        is_reached and _is_dominated(course, search, node, ended.tally, ended.facing)
-    ):
+    if is_reached and _is_dominated(course, search, node, ended.tally, ended.facing):
         return NOBODY
     copy_record(way.tally, ended.tally)
     way.cost = cost_of(ended.tally)
     if node.role & MAY_END and (node.best == NOBODY or way.cost < search.labels[node.best].cost):
         finish(course, ended, node.role & STANDS != 0 and abs(ended.at[2] - node.at[2]) <= CONTACT)
-        is_near = (
-            search.target == NOBODY
-            or plan_gap(course.body, course.models[search.target]) <= search.gap
-        )
-        way.may_end, way.may_be_in_contact = (
-            is_near and not ended.is_barred,
-            ended.may_be_in_contact,
-        )
+        gap = plan_gap(course.body, course.models[search.target]) if search.target >= 0 else 0.0
+        way.may_end = gap <= search.gap and not ended.is_barred
+        way.may_be_in_contact = ended.may_be_in_contact
     search.label_count += 1
     return search.label_count - 1
 
@@ -451,14 +402,9 @@ def _take_legs(course: Course, search: Search, label: int, most: int) -> None:
         for _ in range(back):
             way = search.labels[way.parent]
         node = search.nodes[way.node]
-        goal.at, goal.height, goal.floor, goal.climbs_to = (
-            node.at[:2],
-            node.at[2],
-            node.floor,
-            node.at[2],
-        )
-        goal.leg, goal.opening = way.leg, node.opening
-        goal.may_go_straight_up = node.role & STRAIGHT_UP != 0 or course.ground[0].has_open_walls
+        goal.at, goal.floor, goal.leg, goal.opening = node.at[:2], node.floor, way.leg, node.opening
+        goal.height = goal.climbs_to = node.at[2]
+        goal.may_go_straight_up = node.role & STRAIGHT_UP != 0 or course.ground.has_open_walls
         take_leg(course, progress, goal)
 
 
@@ -471,6 +417,6 @@ def _settle(course: Course, search: Search, label: int) -> bool:
     elif _is_dominated(course, search, node, way.tally, way.progress.facing):
         return False
     support, node.ground = way.progress.support, way.progress.ground
-    node.is_on_a_hill = support != NOBODY and course.ground[0].traits[support] & HILL != 0
+    node.is_on_a_hill = support != NOBODY and course.ground.traits[support] & HILL != 0
     way.next, node.first_label = node.first_label, label
     return True

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geom.core import stopping
-from geom.core.tolerances import CONTACT
-from geom.ground.surfaces import KERB
+from geom.core.tolerances import CONTACT, KERB
 from geom.jit.structs import Records, fill
 from geom.measure.gaps import Indices
 from geom.moves.gait import Turns
@@ -27,7 +26,8 @@ from geom.moves.search.labels import (
     run_search,
 )
 from geom.moves.search.tiles import SPACING, by_way_of, places_near
-from geom.moves.sweep.course import BLOCKS, Feature, Leg, Waypoint
+from geom.moves.sweep.course import BLOCKS, Leg, Waypoint
+from geom.moves.sweep.events import Feature
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.scene.packed.body_arrays import taken
@@ -95,7 +95,7 @@ class Lattice:
         mover, (openings, links) = self.mover, self._at_openings()
         parts = [*openings, *self._parts, *more]
         at = np.concatenate([part.at for part in parts])
-        roles = np.concatenate([np.broadcast_to(part.role, len(part.at)) for part in parts])
+        roles = np.concatenate([np.full(len(part.at), part.role) for part in parts])
         corner = np.floor(self.bounds[0] / SPACING) * SPACING
         shape = ((self.bounds[1] - corner) // SPACING).astype(np.int64) + 1
         column, row = np.clip((at[:, :2] - corner) // SPACING, 0, shape - 1).astype(np.int64).T
@@ -111,7 +111,7 @@ class Lattice:
         self._starts = np.searchsorted(cells[order], np.arange(shape.prod() + 1))
         many = len(nodes) * (1 if mover.gait.turning.when == Turns.FREELY else 3)
         self.labels = np.empty(_LABELS_A_NODE * many + 2, WayLabel.dtype)
-        self.labels[:1] = np.zeros(1, WayLabel.dtype)
+        self.labels[:1].view(np.uint8).fill(0)
         self._offers = np.empty(_OFFERS_A_NODE * many + 1, Offer.dtype)
         self._searches = np.zeros(1, Search.dtype)
         self.settings = search = self._searches[0]
@@ -137,8 +137,8 @@ class Lattice:
         """Those of the way that a label stands for."""
         rows, has_open_walls = [], bool(self.mover.going.passes_through)
         while label:
-            index, leg, label = self.labels[["node", "leg", "parent"]][label].tolist()
-            node = self.nodes[index]
+            way = self.labels[label]
+            node, leg, label = self.nodes[way["node"]], way["leg"], way["parent"]
             (x, y, z), may_go_up = node["at"].tolist(), node["role"] & STRAIGHT_UP or has_open_walls
             rows.append(((x, y), z, node["floor"], z, leg, node["opening"], bool(may_go_up), False))
         return np.array(rows[::-1], Waypoint.dtype)
@@ -149,27 +149,28 @@ class Lattice:
     def _on_the_ground(self, points: Floats, near: Floats | float) -> Nodes:
         """Those of the points that are in the lattice, on the floors nearest some heights."""
         is_in = by_way_of(points, self._foci) <= self._length
-        points, near = points[is_in], np.broadcast_to(near, len(is_in))[is_in]
-        mover = self.mover
-        z = (
-            np.full(len(points), mover.start[2])
-            if mover.leeway.hovers
-            else mover.floors_at(points, near)
-        )
-        return Nodes(np.column_stack([points, z]))
+        mover, at = self.mover, np.column_stack([points, np.full(len(points), near)])[is_in]
+        at[:, 2] = mover.start[2] if mover.leeway.hovers else mover.floors_at(at[:, :2], at[:, 2])
+        return Nodes(at)
 
     def _between_models(self) -> Iterator[Nodes]:
         """On the middle line of each tight gap between two models that it cannot pass through."""
         others = self._blockers()
-        one, other = np.triu_indices(len(others), 1)
         at, radius = others["at"], others["half_width"]
-        span = at[other, :2] - at[one, :2]
-        apart = np.hypot(*span.T)
-        spare = apart - radius[one] - radius[other] - self.mover.model.base.width
-        if (is_tight := (spare >= -2 * CONTACT) & (spare < SPACING)).any():
-            way, one = span[is_tight] / apart[is_tight, None], one[is_tight]
-            out = (apart[is_tight] - radius[other[is_tight]] + radius[one]) / 2
-            middle, through = at[one, :2] + way * out[:, None], way[:, ::-1] * (-SPACING, SPACING)
+        span = at[None, :, :2] - at[:, None, :2]
+        apart = np.hypot(span[..., 0], span[..., 1])
+        spare = apart - radius - radius[:, None] - self.mover.model.base.width
+        one, other = np.nonzero((spare >= -2 * CONTACT) & (spare < SPACING))
+        if len(one):
+            tight = one, other = one[one < other], other[one < other]
+            way, out = (
+                span[tight] / apart[tight][:, None],
+                apart[tight] - radius[other] + radius[one],
+            )
+            middle, through = (
+                at[one, :2] + way * out[:, None] / 2,
+                way[:, ::-1] * (-SPACING, SPACING),
+            )
             points = np.concatenate([middle, middle + through, middle - through])
             yield self._on_the_ground(points, np.tile(at[one, 2], 3))
 
@@ -191,7 +192,7 @@ class Lattice:
             x, y, z = opening.centre
             if opening.kind == "hatch":
                 hatches += [(x, y, opening.floor), (x, y, z + opening.height / 2)]
-            elif opening.kind == "door" or not mover.tariff.closed >> Feature.WINDOW & 1:
+            elif opening.kind == "door" or not mover.tariff["closed"][0] >> Feature.WINDOW & 1:
                 sides += opening.either_side(mover.model.base.length / 2)
                 floors += [opening.floor] * 2
                 links.append(index)
@@ -203,11 +204,8 @@ class Lattice:
 def as_path(mover: Mover, waypoints: Records) -> list[Via]:
     """The same way, as a caller would give it."""
     path: list[Via] = []
-    for waypoint in waypoints:
-        x, y = waypoint["at"].tolist()
-        to = Position(x, y, float(waypoint["height"]))
-        if waypoint["leg"] == Leg.WINDOW:
-            path.append(mover.openings[waypoint["opening"]])
-        else:
-            path.append(Jump(to) if waypoint["leg"] == Leg.JUMP else to)
+    for (x, y), z, _, _, leg, opening, *_ in waypoints.tolist():
+        to = Position(float(x), float(y), z)
+        step = Jump(to) if leg == Leg.JUMP else to
+        path.append(mover.openings[opening] if leg == Leg.WINDOW else step)
     return path

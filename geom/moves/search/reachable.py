@@ -27,10 +27,10 @@ class Reachable:
         """`may_end` has the game's own rules about where a move ends, if any apply."""
         self._mover, self._lattice = mover, _searched(mover, cell)
         self._other_paths: list[list[Via]] = []
-        nodes = self._lattice.nodes[_are_ends(self._lattice)]
+        nodes, ends = self._lattice.nodes, _are_ends(self._lattice)
         if may_end:
-            nodes = nodes[[may_end(Trace(mover, self._path_to(label))) for label in nodes["best"]]]
-        labels, spots = nodes["best"], nodes["at"]
+            ends = ends[[may_end(Trace(mover, self._path_to(way))) for way in nodes["best"][ends]]]
+        labels, spots = nodes["best"][ends], nodes["at"][ends]
         ways = self._lattice.labels
         rows = np.column_stack([spots, ways["progress"]["at"][labels, 2], ways["cost"][labels]])
         if mover.sideways:
@@ -73,11 +73,9 @@ def _searched(mover: Mover, cell: float) -> Lattice:
     """With ends at the centres of cells of any size. Those of the lattice's size cost least."""
     start, furthest, ends = np.array(mover.start[:2]), mover.furthest, []
     bounds, is_own = np.array([start - furthest, start + furthest]), cell == SPACING
-    cells = (
-        np.empty((0, 2)) if is_own else cells_within(mover.table, cell, bounds, limits.SEARCH_CELLS)
-    )
+    cells = None if is_own else cells_within(mover.table, cell, bounds, limits.SEARCH_CELLS)
     lattice = Lattice(mover, np.array([start, start]), 2 * furthest, lists_ends=is_own)
-    if not is_own:
+    if cells is not None:
         points = (cells[:, ::-1] + 0.5) * cell
         disc = upright_disc(mover.model.base.width / 2, mover.model.posed_height)
         floors = standing_at(
@@ -98,7 +96,8 @@ def _are_ends(lattice: Lattice) -> Indices:
     bodies = lattice.mover.bodies_at(ways["progress"]["at"][best[near]])
     bodies["heading"] = ways["progress"]["facing"][best[near]]
     touched = lattice.course.touched(bodies, ways["tally"]["is_prone"][best[near]])
-    return np.setdiff1d(ends, near[touched != NOBODY], assume_unique=True)
+    best[near[touched != NOBODY]] = NOBODY
+    return np.flatnonzero(best != NOBODY)
 
 
 def _cheapest_at_each(spots: Floats, costs: Floats) -> Indices:

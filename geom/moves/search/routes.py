@@ -52,16 +52,11 @@ def best_way(mover: Mover, goal: Goal, *, goes_straight: bool = False) -> Way:
     """The cheapest that it can afford; or else the cheapest of all; or else the straight one."""
     best, start = straight_way(mover, goal), np.array(mover.start[:2])
     plan, rate = best.trace.plan, mover.least_rate
-    if (
-        best.arrives
-        and best.trace.cost <= plan * rate + LIMIT
-        and (best.trace.is_legal or plan > mover.furthest)
-    ):
+    is_cheapest = best.arrives and best.trace.cost <= plan * rate + LIMIT
+    if is_cheapest and (best.trace.is_legal or plan > mover.furthest):
         return best
 
-    def search(
-        searcher: Mover, focus: Floats, length: float, dearest: float = math.inf
-    ) -> Iterator[Way]:
+    def search(searcher: Mover, focus: Floats, length: float, dearest: float) -> Iterator[Way]:
         for each in filter(None, (searcher, searcher.sideways)):
             lattice = Lattice(each, np.array([start, focus]), length, lists_ends=focus is start)
             if way := _search(lattice, mover, goal, goes_straight, dearest):
@@ -70,18 +65,14 @@ def best_way(mover: Mover, goal: Goal, *, goes_straight: bool = False) -> Way:
     unlimited = dataclasses.replace(mover, most_actions=UNCOUNTED)
     longest = LONGEST_DETOUR * max(mover.allowance * mover.actions, plan)
     for searcher, length in (mover, mover.furthest), (unlimited, longest):
-        if math.dist(start, goal.middle) - goal.radius > (
-            most := min(length, limits.SEARCH_INCHES)
-        ):
+        ways, length_tried, most = list[Way](), 0.0, min(length, limits.SEARCH_INCHES)
+        if math.dist(start, goal.middle) - goal.radius > most:
             continue
-        ways, length_tried = list[Way](), 0.0
         # Most ways are not much longer than the straight one, and need only a small lattice.
         for length in dict.fromkeys([min(1.3 * plan + 2.5, most), most]):
             if not any(way.trace.cost <= length_tried * rate for way in ways):
-                ways, length_tried = (
-                    [*ways, *search(searcher, goal.middle, length + goal.radius)],
-                    length,
-                )
+                ways += search(searcher, goal.middle, length + goal.radius, math.inf)
+                length_tried = length
         # Unless that is near the best possible, it spreads all round just as `reach` does.
         dearest = min((way.trace.cost for way in ways), default=math.inf) / _NEAR_ENOUGH
         if searcher is mover and isinstance(goal, AtSpot) and dearest > plan * rate:
@@ -115,10 +106,8 @@ def _search(
     lattice.lay_out(more, goes_straight=goes_straight)
     lattice.settings["dearest"] = dearest
     if lattice.lists_ends:
-        is_there = (
-            np.abs(lattice.nodes["at"] - ends[0]) <= (LIMIT, LIMIT, mover.gait.tallest_step / 2)
-        ).all(axis=1)
-        lattice.nodes["role"][is_there] |= FINAL
+        off, most = np.abs(lattice.nodes["at"] - ends[0]), mover.gait.tallest_step / 2
+        lattice.nodes["role"][(off <= (LIMIT, LIMIT, most)).all(axis=1)] |= FINAL
     else:
         lattice.aim_at(ends)
     if isinstance(goal, AgainstModel):
@@ -135,10 +124,8 @@ def _search(
         cost = lattice.labels["cost"][label] + 4 * CONTACT
         for each in _tightened(lattice, route, eases=True), route, found:
             way = _way_by(mover, goal, as_path(mover, each))
-            is_as_good = way.trace.cost <= cost and (
-                way.trace.is_legal or lattice.mover.most_actions
-            )
-            if way.arrives and (is_as_good or each is found):
+            is_allowed = way.trace.is_legal or lattice.mover.most_actions
+            if way.arrives and ((is_allowed and way.trace.cost <= cost) or each is found):
                 return way
     return None
 

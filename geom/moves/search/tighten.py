@@ -3,17 +3,15 @@
 import math
 
 from geom.core.tolerances import CONTACT
-from geom.ground.surfaces import NO_WAY
-from geom.jit.decorators import inline, kernel, step
+from geom.ground.plane import NO_WAY, direction, moved, radians_between
+from geom.jit.decorators import kernel, step
 from geom.jit.structs import Pointer, Records, Struct, copy_record, records
 from geom.moves.gait import Turns
 from geom.moves.legs import finish, set_out, settle_up, take_leg
 from geom.moves.pricing.tally import actions_of, cost_of
 from geom.moves.search.labels import NO_FLOOR
 from geom.moves.sweep.course import Course, Leg, Progress, Waypoint
-from geom.moves.sweep.turning import radians_between
 from geom.rays.bodies import Plan, is_round
-from geom.rays.vectors import norm
 
 _ROUNDS = 3
 _PRECISION = 0.01
@@ -64,9 +62,8 @@ def _pass_along(course: Course, route: TautRoute, eases: bool) -> float:
     i, saved = 0, 0.0
     while i < route.count - 1:
         bend, count = route.waypoints[i], route.count
-        is_free = bend.leg == route.waypoints[i + 1].leg == Leg.PLAIN and (
-            course.flies or bend.floor != NO_FLOOR
-        )
+        is_walked = bend.leg == route.waypoints[i + 1].leg == Leg.PLAIN
+        is_free = is_walked and (course.flies or bend.floor != NO_FLOOR)
         if is_free and _try_bend(course, route, i, 1, bend.at, NO_WAY, math.inf):
             cost = route.cost
             if eases:
@@ -91,32 +88,31 @@ def _pull(course: Course, route: TautRoute, i: int) -> None:
         return
     for back, on in ((True, False), (False, True), (True, True)):
         bend, points = route.waypoints[i].at, back + on
-        to_before, to_after = _between(bend, before), _between(bend, after)
+        to_before, to_after = direction(bend, before), direction(bend, after)
         first, second = to_before[0] if back else to_after[0], to_after[0]
         good, bad = 0.0, min(to_before[1] if back else math.inf, to_after[1] if on else math.inf)
         # To move it an inch can save no more than this.
         rate = 1 + math.cos(radians_between(to_before[0], to_after[0]))
         out, cost = min(bad / 2, 0.25), route.cost
         while bad - good > _PRECISION and (bad - good) * rate > _GAIN and route.count < route.room:
-            one, other = _along(bend, first, out), _along(bend, second, out)
-            good, bad = (
-                (out, bad) if _try_bend(course, route, i, points, one, other, 0.0) else (good, out)
-            )
+            one, other = moved(bend, first, out), moved(bend, second, out)
+            is_good = _try_bend(course, route, i, points, one, other, 0.0)
+            good, bad = (out, bad) if is_good else (good, out)
             out = min((good + bad) / 2, 3 * out)
         if points == 2 and route.cost > cost - _WORTH_A_BEND:
             route.cost = cost
         elif good:
-            _replace_bend(route, i, points, _along(bend, first, good), _along(bend, second, good))
+            _replace_bend(route, i, points, moved(bend, first, good), moved(bend, second, good))
 
 
 @step
 def _ease(course: Course, route: TautRoute, i: int) -> None:
     bend = route.waypoints[i]
-    one = _between(route.before.at[:2], bend.at)[0]
-    other = _between(route.waypoints[i + 1].at, bend.at)[0]
-    outward, size = _between(NO_WAY, (one[0] + other[0], one[1] + other[1]))
+    one = direction(route.before.at[:2], bend.at)[0]
+    other = direction(route.waypoints[i + 1].at, bend.at)[0]
+    outward, size = direction(NO_WAY, (one[0] + other[0], one[1] + other[1]))
     out = CONTACT / math.sqrt(max(1 - size * size / 4, 0.25))
-    eased = _along(bend.at, outward, out)
+    eased = moved(bend.at, outward, out)
     if bend.is_pulled_tight and _try_bend(course, route, i, 1, eased, NO_WAY, 4 * out):
         _replace_bend(route, i, 1, eased, NO_WAY)
 
@@ -134,7 +130,7 @@ def _try_bend(
         bend.at = other if k else one
         bend.is_pulled_tight |= dearer < math.inf
         _take(course, trial, bend)
-    is_local = course.gait[0].turning.when == Turns.FREELY and is_round(course.body)
+    is_local = course.gait.turning.when == Turns.FREELY and is_round(course.body)
     last = i + 1 if is_local else route.count - 1
     for j in range(i + 1, last + 1):
         height = route.waypoints[j].height
@@ -180,14 +176,3 @@ def _replace_bend(route: TautRoute, i: int, points: int, one: Plan, other: Plan)
     for k in range(points):
         waypoints[i + k].at, waypoints[i + k].is_pulled_tight = other if k else one, True
     route.count += points - 1
-
-
-@inline
-def _between(start: Plan, end: Plan) -> tuple[Plan, float]:
-    apart = max(norm(end[0] - start[0], end[1] - start[1]), 1e-12)
-    return ((end[0] - start[0]) / apart, (end[1] - start[1]) / apart), apart
-
-
-@inline
-def _along(start: Plan, way: Plan, distance: float) -> Plan:
-    return start[0] + way[0] * distance, start[1] + way[1] * distance

@@ -9,27 +9,20 @@ import weakref
 
 import numpy as np
 
-from geom.core.tolerances import CONTACT, LIMIT
-from geom.ground.surfaces import (
-    INSET,
-    KERB,
-    NO_WAY,
-    TOO_HIGH,
-    any_solid,
-    as_disc,
-    nearest,
-    new_body,
-    ride_up,
-)
-from geom.jit.decorators import inline, kernel, step
+from geom.core.tolerances import CONTACT, INSET, KERB, LIMIT
+from geom.ground.plane import NO_WAY, direction, moved
+from geom.ground.sliding import nearest
+from geom.ground.surfaces import TOO_HIGH, any_solid, as_disc, new_body, ride_up
+from geom.jit.decorators import kernel, step
 from geom.jit.structs import Records, records
 from geom.measure.underfoot import Ground, PackedGround
-from geom.moves.grid import grid_shape, standing_at
+from geom.moves.grid import Row, grid_shape, standing_at
 from geom.rays.bodies import NOBODY, Body, Plan
 from geom.rays.insides import look_up
 from geom.rays.shapes import Floats
 from geom.rays.vectors import Vec, norm
-from geom.scene.packed.body_arrays import spots_at
+from geom.rays.world import World
+from geom.scene.packed.body_arrays import copy_of, spots_at
 
 SPACING = 0.5
 TILE = 6
@@ -37,7 +30,7 @@ TILE = 6
 MOST_TILES = 16_384
 """Of all tables together, the last used are kept. One takes about 1.5 kB for each floor."""
 
-_SIDE = SPACING * TILE
+_SIDE, _CELLS = SPACING * TILE, np.indices((TILE, TILE)).T.swapaxes(0, 1) + 0.5
 
 
 def places_near(
@@ -64,6 +57,7 @@ def by_way_of(points: Floats, foci: Floats) -> Floats:
     return np.asarray(np.hypot(x - a, y - b) + np.hypot(x - c, y - d))
 
 
+@functools.lru_cache(256)
 def upright_disc(radius: float, height: float) -> Records:
     body = spots_at([(0, 0, 0)])
     body["half_length"] = body["half_width"] = body["reach"] = radius
@@ -75,95 +69,68 @@ def upright_disc(radius: float, height: float) -> Records:
 def _tile(owner: weakref.ref[PackedGround], radius: float, height: float, x: int, y: int) -> Floats:
     ground, disc = owner(), upright_disc(radius, height)
     assert ground
-    cells = np.indices((TILE, TILE)).reshape(2, -1).T + np.array([x, y]) * TILE
-    is_on_table = (cells < grid_shape(ground.table, SPACING)[::-1]).all(axis=1)
-    points = (cells[is_on_table] + 0.5) * SPACING
-    stands, gaps = standing_at(ground, disc, points), np.zeros((4 * TILE**2, 4))
+    corner, (rows, columns) = (x * TILE, y * TILE), grid_shape(ground.table, SPACING)
+    cells = _CELLS[: max(columns - corner[0], 0), : max(rows - corner[1], 0)]
+    points = (cells.reshape(-1, 2) + corner) * SPACING
+    stands = standing_at(ground, disc, points)
     stands[:, 3] = 1
-    return np.concatenate([stands, gaps[: _list_gaps(ground.records, disc, points, gaps)]])
+    return np.concatenate([stands, _list_gaps(ground.records, copy_of(disc), points)])
 
 
 @kernel
-def _list_gaps(grounds: Records, bodies: Records, points: Floats, rows: Floats) -> int:
+def _list_gaps(grounds: Records, bodies: Records, points: Floats) -> Floats:
     """Near each point, on each floor, find any gap too tight for the lattice to be sure of. List
     its middle, and a place either side of that from which to go straight through."""
     ground: Ground = records(grounds)[0]
     body: Body = records(bodies)[0]
-    count = 0
+    rows, world = [(0.0, 0.0, -math.inf, 0.0)], ground.obstacles
     for i in range(len(points)):
         x, y, floor = points[i, 0], points[i, 1], 0.0
         while floor < math.inf:
             is_inside, ceiling = look_up(ground.floors, (x, y, floor), True)
             if not is_inside and ceiling - floor >= body.height - LIMIT:
-                middle, through = _middle_of_gap(ground, body, (x, y, floor))
+                middle, through = _middle_of_gap(world, body, (x, y), floor)
                 for out in (0.0, -SPACING, SPACING):
-                    at = middle[0] + through[0] * out, middle[1] + through[1] * out, floor
-                    if through != NO_WAY and count < len(rows) and _is_new(rows, count, at):
-                        body.at = at
-                        z = ride_up(
-                            ground.obstacles, body, floor, INSET, floor + body.half_width
-                        ).point[2]
-                        rows[count, 0], rows[count, 1], rows[count, 2] = at[0], at[1], z
-                        count += z != TOO_HIGH
+                    u, v, _ = body.at = (*moved(middle, through, out), floor)
+                    if through != NO_WAY and _is_new(rows, body.at):
+                        z = ride_up(world, body, floor, INSET, floor + body.half_width).point[2]
+                        if z != TOO_HIGH:
+                            rows.append((u, v, z, 0.0))
             floor = ceiling
-    return count
+    return np.array(rows)[1:]
 
 
 @step
-def _is_new(rows: Floats, count: int, at: Vec) -> bool:
-    for i in range(count):
-        is_near = norm(rows[i, 0] - at[0], rows[i, 1] - at[1]) < SPACING / 3
-        if is_near and abs(rows[i, 2] - at[2]) < 1:
+def _is_new(rows: list[Row], at: Vec) -> bool:
+    for x, y, z, _ in rows:
+        if norm(x - at[0], y - at[1]) < SPACING / 3 and abs(z - at[2]) < 1:
             return False
     return True
 
 
 @step
-def _middle_of_gap(ground: Ground, body: Body, at: Vec) -> tuple[Plan, Plan]:
+def _middle_of_gap(world: World, body: Body, at: Plan, z: float) -> tuple[Plan, Plan]:
     """The middle of the tight gap that a point is in, and the way through; or else NO_WAY."""
-    radius, (x, y, z), through, width = body.half_width, at, NO_WAY, 0.0
-    if _has_solid_within(ground, body, at, radius - SPACING * 0.75):
-        return (x, y), NO_WAY
+    radius, through, least = body.half_width, NO_WAY, max(body.half_width - SPACING * 0.75, LIMIT)
+    low, height = z + min(KERB, body.height / 2), max(body.height - KERB - CONTACT, body.height / 4)
+    if least > LIMIT and _has_solid_within(world, (*at, low), height, least):
+        return at, NO_WAY
     for _ in range(3):
-        near, one = _nearest(ground, body, (x, y, z), radius + SPACING / 2, NO_WAY)
-        if not max(radius - SPACING * 0.75, LIMIT) < near < math.inf:
-            return (x, y), NO_WAY
-        side = (one[0] - x) / near, (one[1] - y) / near
-        if _is_open_behind(ground, body, (x, y, z), side, 2 * radius + SPACING * 1.2 - near):
-            return (x, y), NO_WAY
-        far, other = _nearest(ground, body, (x, y, z), 2 * radius + SPACING * 1.2 - near, side)
-        width = norm(other[0] - one[0], other[1] - one[1])
+        near, one = nearest(world, (*at, low), height, radius + SPACING / 2, NO_WAY)
+        side, reach = direction(at, one)[0], 2 * radius + SPACING * 1.2 - near
+        # It is quicker to look first in a circle that holds the wedge opposite, but not this wall.
+        behind = (*moved(at, side, -0.6 * reach), low)
+        if not (least < near < math.inf and _has_solid_within(world, behind, height, 0.7 * reach)):
+            return at, NO_WAY
+        far, other = nearest(world, (*at, low), height, reach, side)
+        across, width = direction(one, other)
         if far == math.inf or width < 0.9 * (near + far) or width < 2 * (radius - CONTACT):
-            return (x, y), NO_WAY
-        x, y = (one[0] + other[0]) / 2, (one[1] + other[1]) / 2
-        through = (one[1] - other[1]) / width, (other[0] - one[0]) / width
-    return (x, y), through
-
-
-@inline
-def _is_open_behind(ground: Ground, body: Body, at: Vec, side: Plan, reach: float) -> bool:
-    """A quick sign that nothing within reach faces the wall on one side. It looks in a circle that
-    holds the wedge opposite, and so passes over the wall's own triangles."""
-    middle = at[0] - side[0] * 0.6 * reach, at[1] - side[1] * 0.6 * reach, at[2]
-    return not _has_solid_within(ground, body, middle, 0.7 * reach)
+            return at, NO_WAY
+        at, through = moved(one, across, width / 2), (-across[1], across[0])
+    return at, through
 
 
 @step
-def _has_solid_within(ground: Ground, body: Body, at: Vec, radius: float) -> bool:
-    disc, low, high = (
-        as_disc(new_body()[0], at, radius),
-        at[2] + KERB,
-        at[2] + body.height - CONTACT,
-    )
-    return radius > 0 and low < high and any_solid(ground.obstacles, disc, low, high, 0.0) != NOBODY
-
-
-@inline
-def _nearest(
-    ground: Ground, body: Body, at: Vec, radius: float, not_towards: Plan
-) -> tuple[float, Plan]:
-    low, height = (
-        at[2] + min(KERB, body.height / 2),
-        max(body.height - KERB - CONTACT, body.height / 4),
-    )
-    return nearest(ground.obstacles, (at[0], at[1], low), height, radius, not_towards)
+def _has_solid_within(world: World, at: Vec, height: float, radius: float) -> bool:
+    disc = as_disc(new_body()[0], at, radius)
+    return any_solid(world, disc, at[2], at[2] + height, 0.0) != NOBODY

@@ -2,14 +2,15 @@
 
 import math
 
-from geom.core.tolerances import CONTACT, LIMIT
+from geom.core.tolerances import CONTACT, INSET, LIMIT
 from geom.ground.stability import support_of
-from geom.ground.surfaces import INSET, highest
+from geom.ground.surfaces import highest
 from geom.jit.decorators import step
 from geom.measure.footing import Fault, is_on_model, terrain_fault
 from geom.measure.gaps import plan_gap
 from geom.measure.underfoot import ROUGH, first_underfoot
-from geom.moves.sweep.course import HOSTILE, KEEP_OFF, STRIDE, TAKES_ROOM, Bar, Course, Progress
+from geom.moves.sweep.course import HOSTILE, KEEP_OFF, STRIDE, TAKES_ROOM, Course, Progress
+from geom.moves.sweep.events import Bar
 from geom.rays.bodies import NOBODY
 from geom.rays.vectors import between
 
@@ -22,20 +23,20 @@ _BACK_OFF = 0.05
 def is_grounded(course: Course) -> bool:
     """Whether the course's body is on the table or a piece."""
     body = course.body
-    return body.at[2] <= 2 * CONTACT or support_of(course.ground[0].floors, body).solid != NOBODY
+    return body.at[2] <= 2 * CONTACT or support_of(course.ground.floors, body).solid != NOBODY
 
 
 @step
 def bar_to_ending(course: Course, progress: Progress, hangs: bool, stands: bool) -> tuple[int, int]:
     """The `Bar` to ending where the course's body is, contact aside, or 0; and what is to blame.
     `stands` says that the terrain there is already known to hold it."""
-    ground, body = course.ground[0], course.body
+    ground, body = course.ground, course.body
     lands = course.flies and body.at[2] < progress.start_height - LIMIT and is_grounded(course)
     if not stands:
         fault, thing = terrain_fault(ground, body, course.hovers and not lands, hangs)
         if fault != Fault.NONE:
             return fault.value, thing
-    is_fussy = lands and not course.gait[0].flying.lands_on_rough
+    is_fussy = lands and not course.gait.flying.lands_on_rough
     rough = first_underfoot(ground, body, ROUGH) if is_fussy else NOBODY
     if rough != NOBODY:
         return Bar.NO_LANDING.value, rough
@@ -46,15 +47,13 @@ def bar_to_ending(course: Course, progress: Progress, hangs: bool, stands: bool)
 
 
 @step
-def may_be_in_contact(course: Course, kept_off: int, minds_height: bool) -> bool:
-    """Whether the course's body is within the range of contact of a model with one of these bits."""
+def may_touch(course: Course, kept_off: int, minds_height: bool) -> bool:
+    """Whether the course's body is within the range of contact of a model with such a bit."""
     body, gap = course.body, course.contact + LIMIT
     for i in range(course.model_count):
         other = course.models[course.seats[i]]
-        if (
-            course.roles[i] & kept_off
-            and abs(other.at[1] - body.at[1]) <= other.reach + body.reach + gap
-        ):
+        is_near = abs(other.at[1] - body.at[1]) <= other.reach + body.reach + gap
+        if is_near and course.roles[i] & kept_off:
             is_level = -body.height - gap <= body.at[2] - other.at[2] <= other.height + gap
             if (is_level or not minds_height) and plan_gap(body, other) <= gap:
                 return True
@@ -89,8 +88,8 @@ def _could_end(course: Course, progress: Progress, along: float) -> bool:
     x, y, z = body.at = between(before.at, after.at, share)
     body.heading = after.heading if share > 0 else before.heading
     if 0 < share < 1 and before.at[2] != after.at[2] and not course.flies:
-        under = highest(course.ground[0].floors, body, z - STRIDE, z + STRIDE, INSET, math.inf)
+        under = highest(course.ground.floors, body, z - STRIDE, z + STRIDE, INSET, math.inf)
         body.at = x, y, under.point[2] if under.solid != NOBODY else z
     kept_off = KEEP_OFF | HOSTILE * progress.tally.is_prone
     is_barred = bar_to_ending(course, progress, False, False)[0] != 0
-    return along >= before.along and not (is_barred or may_be_in_contact(course, kept_off, True))
+    return along >= before.along and not (is_barred or may_touch(course, kept_off, True))

@@ -3,17 +3,18 @@
 Ledges that follow closely are one face, so a face is reported only once the base is clear of it.
 """
 
-from geom.core.tolerances import CONTACT, LIMIT
+from geom.core.tolerances import CONTACT, KERB, LIMIT
+from geom.ground.plane import direction
 from geom.ground.steps import THICKEST_WALL, Rise, shape_of_rise
-from geom.ground.surfaces import KERB
 from geom.jit.decorators import inline, step
 from geom.measure.passages import is_in_passage
 from geom.measure.underfoot import CLIMBABLE, FREE_STANDING, HILL, IGNORED, PRICED
-from geom.moves.sweep.course import Bar, Course, Event, Feature, Progress, report, stop
+from geom.moves.sweep.course import Course, Progress
+from geom.moves.sweep.events import Bar, Event, Feature
 from geom.moves.sweep.poses import pose
+from geom.moves.sweep.reporting import report, stop
 from geom.moves.sweep.treading import BESIDE_A_STEP
 from geom.rays.bodies import NOBODY, Plan
-from geom.rays.vectors import norm
 
 
 @step
@@ -60,8 +61,8 @@ def close_face(course: Course, progress: Progress) -> None:
 
 @step
 def _go_up(course: Course, progress: Progress) -> None:
-    face, gait, length = progress.face, course.gait[0], 2 * course.body.half_length
-    traits = course.ground[0].traits[face.solid] if face.solid != NOBODY else 0
+    face, gait, length = progress.face, course.gait, 2 * course.body.half_length
+    traits = course.ground.traits[face.solid] if face.solid != NOBODY else 0
     is_on_a_wall = face.along < progress.wall_ends
     foot = min(face.foot, progress.wall_foot) if is_on_a_wall else face.foot
     height, shape = face.top - foot, Rise.STAIR
@@ -75,7 +76,7 @@ def _go_up(course: Course, progress: Progress) -> None:
         if not (is_on_a_wall or traits & HILL):
             pose(course, (face.at[0], face.at[1], face.top), progress.facing)
             follows = face.along <= progress.last_step + length + CONTACT
-            shape = shape_of_rise(course.ground[0].barriers, course.swept, foot, face.top, follows)
+            shape = shape_of_rise(course.ground.barriers, course.swept, foot, face.top, follows)
         progress.last_step = face.along
     what, thing = Feature.TERRACE if traits & HILL else Feature.STEP, face.solid
     if shape == Rise.WALL:
@@ -118,7 +119,7 @@ def _window_at(course: Course, progress: Progress) -> int:
 
 @step
 def _go_down(course: Course, progress: Progress) -> None:
-    face, gait = progress.face, course.gait[0]
+    face, gait = progress.face, course.gait
     depth = face.foot - face.top
     progress.deepest_drop = max(progress.deepest_drop, depth)
     if face.along < progress.wall_ends:
@@ -150,10 +151,9 @@ def _climb(course: Course, progress: Progress, height: float) -> None:
     if face.solid == NOBODY:
         stop(course, progress, face.along, Bar.NO_CLIMB, NOBODY)
         return
-    traits = course.ground[0].traits[face.solid]
-    event = _report(
-        course, progress, Feature.LADDER if traits & CLIMBABLE else Feature.CLIMB, height
-    )
+    traits = course.ground.traits[face.solid]
+    what = Feature.LADDER if traits & CLIMBABLE else Feature.CLIMB
+    event = _report(course, progress, what, height)
     event.ground, event.after = event.ground | traits & PRICED, 2 * course.body.half_length
 
 
@@ -162,24 +162,16 @@ def _is_by_hatch(course: Course, progress: Progress) -> bool:
     """Report each hatch that the face goes through, in a game where they are not plain climbs."""
     face, is_found = progress.face, False
     low, high = min(face.foot, face.top), max(face.foot, face.top)
-    for i in range(course.passage_count if course.minds_hatches else 0):
+    for i in range(course.passage_count if course.tariff.minds_hatches else 0):
         hatch = course.passages[i]
-        if (
-            hatch.is_hatch
-            and low < hatch.centre[2] < high
-            and is_in_passage(hatch, face.at, CONTACT)
-        ):
-            if course.gait[0].size > hatch.rating:
+        is_between = hatch.is_hatch and low < hatch.centre[2] < high
+        if is_between and is_in_passage(hatch, face.at, CONTACT):
+            if course.gait.size > hatch.rating:
                 stop(course, progress, face.along, Bar.SMALL_OPENING, i)
             # From touching its edge on one floor to touching it on the next.
             event = _report(course, progress, Feature.HATCH, 0.0 if is_found else high - low)
-            event.thing, event.before = (
-                i,
-                max(hatch.length, hatch.width) / 2 + course.body.half_length,
-            )
-            event.after = event.before + norm(
-                face.at[0] - hatch.centre[0], face.at[1] - hatch.centre[1]
-            )
-            is_found = True
+            event.before = max(hatch.length, hatch.width) / 2 + course.body.half_length
+            event.after = event.before + direction(face.at, hatch.centre)[1]
+            event.thing, is_found = i, True
     progress.length += (high - low) * is_found
     return is_found

@@ -2,8 +2,8 @@
 
 import math
 
-from geom.core.tolerances import CONTACT, LIMIT
-from geom.ground.surfaces import INSET
+from geom.core.tolerances import CONTACT, INSET, LIMIT
+from geom.ground.plane import direction, moved, rotated
 from geom.jit.decorators import inline, step
 from geom.jit.structs import on_stack
 from geom.measure.underfoot import (
@@ -15,21 +15,13 @@ from geom.measure.underfoot import (
     first_underfoot,
 )
 from geom.moves.gait import Flying
-from geom.moves.sweep.course import (
-    Bar,
-    Course,
-    Feature,
-    Progress,
-    Waypoint,
-    advance_to,
-    is_given_up,
-    report,
-    stop,
-)
+from geom.moves.sweep.course import Course, Progress, Waypoint
 from geom.moves.sweep.endings import is_grounded
+from geom.moves.sweep.events import Bar, Feature
 from geom.moves.sweep.hops import landing_at
 from geom.moves.sweep.meetings import meet
-from geom.moves.sweep.poses import is_cut, longest_stride, pose, turned
+from geom.moves.sweep.poses import is_cut, longest_stride, pose
+from geom.moves.sweep.reporting import advance_to, is_given_up, report, stop
 from geom.moves.sweep.treading import report_stretch, tread
 from geom.rays.bodies import NOBODY, Plan
 from geom.rays.cuts import reaches_into, upright_sweep
@@ -44,13 +36,13 @@ _new_places = on_stack(Vec, 1 + _MOST_OPENINGS)
 @step
 def fly(course: Course, progress: Progress, goal: Waypoint, way: Plan, plan: float) -> None:
     """In a straight line, level unless the waypoint has a height."""
-    flying, start, along = course.gait[0].flying, progress.at, progress.along
+    flying, start, along = course.gait.flying, progress.at, progress.along
     lands = abs(goal.height - goal.floor) <= 2 * CONTACT
     end = goal.at[0], goal.at[1], start[2] if math.isnan(goal.height) else goal.height
     end = landing_at(course, progress, goal) if lands else end
     if progress.length == 0 and is_grounded(course):
         tread(course, progress, DANGEROUS)
-        rough = first_underfoot(course.ground[0], course.body, ROUGH)
+        rough = first_underfoot(course.ground, course.body, ROUGH)
         if rough != NOBODY and end[2] > start[2] and not flying.lands_on_rough:
             stop(course, progress, along, Bar.NO_LANDING, rough)
     wall = _shut_off_by(course, start, end) if flying.through else NOBODY
@@ -67,7 +59,7 @@ def fly(course: Course, progress: Progress, goal: Waypoint, way: Plan, plan: flo
 def _go_through_the_air(
     course: Course, progress: Progress, end: Vec, way: Plan, plan: float, lands: bool
 ) -> None:
-    flying, swept, start = course.gait[0].flying, course.swept, progress.at
+    flying, swept, start = course.gait.flying, course.swept, progress.at
     is_near_terrain = not flying.through and _passes_terrain(course, start, end)
     minds_band = flying.stopped_in_band and is_near_terrain and plan > 0
     # It may leave the terrain that it is over, and come down onto more.
@@ -82,7 +74,7 @@ def _go_through_the_air(
         thing = _in_the_air(course, progress, at) if is_near_terrain else NOBODY
         if minds_band and thing == NOBODY:
             under = _in_its_band(course, at)
-            thing = first_underfoot(course.ground[0], course.body, IMPASSABLE)
+            thing = first_underfoot(course.ground, course.body, IMPASSABLE)
             is_leaving &= under != NOBODY
             if perch == NOBODY and not is_leaving:
                 perch, perch_from = under, progress.along
@@ -107,7 +99,7 @@ def _in_the_air(course: Course, progress: Progress, to: Vec) -> int:
             thing = is_cut(course, low + INSET, high, progress.inset)
     if thing == NOBODY or low == high:
         return thing
-    looks = math.ceil(max(high - low, norm(to[0] - start[0], to[1] - start[1])) / CONTACT)
+    looks = math.ceil(max(high - low, direction(start, to)[1]) / CONTACT)
     for look in range(1, looks + 1):
         _, _, z = swept.at = between(start, to, look / looks)
         thing = is_cut(course, z + INSET, z, progress.inset)
@@ -125,23 +117,17 @@ def _band(flying: Flying, z: float) -> int:
 
 @step
 def _passes_terrain(course: Course, start: Vec, end: Vec) -> bool:
-    ground, flying, solids = (
-        course.ground[0],
-        course.gait[0].flying,
-        course.ground[0].barriers.solids,
-    )
-    radius = (
-        course.body.reach + course.body.height + (flying.band if flying.stopped_in_band else 0.0)
-    )
-    for _ in solids_met(solids, sweep(solids, start, end, radius)):
+    world, flying = course.ground.barriers, course.gait.flying
+    radius = course.body.reach + course.body.height + (flying.band if flying.stopped_in_band else 0)
+    for _ in solids_met(world.solids, sweep(world.solids, start, end, radius)):
         return True
-    return flying.stopped_in_band and ground.area_traits & IMPASSABLE != 0
+    return flying.stopped_in_band and course.ground.area_traits & IMPASSABLE != 0
 
 
 @step
 def _in_its_band(course: Course, at: Vec) -> int:
     """A free-standing or impassable solid under a flyer that reaches its band, or NOBODY."""
-    ground, flying, body = course.ground[0], course.gait[0].flying, course.body
+    ground, flying, body = course.ground, course.gait.flying, course.body
     bottom = max((_band(flying, at[2]) - 1) * flying.band, flying.lowest_band) + CONTACT
     body.at, top, world = (at[0], at[1], bottom + CONTACT), max(at[2], bottom), ground.barriers
     for index in solids_met(world.solids, upright_sweep(world.solids, body, bottom, top)):
@@ -155,7 +141,7 @@ def _in_its_band(course: Course, at: Vec) -> int:
 
 @step
 def _change_band(course: Course, progress: Progress, bands: int, plan: float) -> None:
-    flying, along, before = course.gait[0].flying, progress.along, _bands_paid(course, progress)
+    flying, along, before = course.gait.flying, progress.along, _bands_paid(course, progress)
     if not bands:
         return
     progress.bands_up += max(bands, 0)
@@ -166,15 +152,13 @@ def _change_band(course: Course, progress: Progress, bands: int, plan: float) ->
         stop(course, progress, along, Bar.UP_AND_DOWN, NOBODY)
     if along + plan < flying.forward_a_band * (progress.bands_up + progress.bands_down) - LIMIT:
         stop(course, progress, along, Bar.TOO_STEEP, NOBODY)
-    event = report(
-        course, progress, Feature.BAND.value, along, float(_bands_paid(course, progress) - before)
-    )
-    event.after = flying.forward_a_band * event.inches
+    paid = float(_bands_paid(course, progress) - before)
+    report(course, progress, Feature.BAND.value, along, paid).after = flying.forward_a_band * paid
 
 
 @inline
 def _bands_paid(course: Course, progress: Progress) -> int:
-    flying = course.gait[0].flying
+    flying = course.gait.flying
     descents = max(progress.bands_down - flying.free_descents, 0)
     return progress.bands_up + math.ceil(descents / flying.bands_a_descent)
 
@@ -184,7 +168,7 @@ def _shut_off_by(course: Course, start: Vec, end: Vec) -> int:
     """A solid between two places, if either is in a closed room; or else NOBODY."""
     half = course.body.height / 2
     one, other = (start[0], start[1], start[2] + half), (end[0], end[1], end[2] + half)
-    _, wall = first_hit(course.ground[0].barriers, one, other)
+    _, wall = first_hit(course.ground.barriers, one, other)
     is_free = wall == NOBODY or (_has_a_way_out(course, one) and _has_a_way_out(course, other))
     return NOBODY if is_free else wall
 
@@ -193,18 +177,13 @@ def _shut_off_by(course: Course, start: Vec, end: Vec) -> int:
 def _has_a_way_out(course: Course, start: Vec) -> bool:
     """Whether a level line from a point comes out under the sky; or one from an opening that can be
     seen from there, and so on."""
-    world, places, count, sky = (
-        course.ground[0].barriers,
-        _new_places(),
-        1,
-        2 * course.ground[0].barriers.solids.size,
-    )
-    places[0] = start
+    world, places, count = course.ground.barriers, _new_places(), 1
+    places[0], sky = start, 2 * world.solids.size
     for i in range(1 + _MOST_OPENINGS):
-        x, y, z = place = places[min(i, count - 1)]
+        _, _, z = place = places[min(i, count - 1)]
         for look in range(_LOOKS if i < count else 0):
-            east, north = turned(course.body.heading, math.tau * look / _LOOKS)
-            far = x + east * _FARTHEST_LOOK, y + north * _FARTHEST_LOOK, z
+            way = rotated(course.body.heading, math.tau * look / _LOOKS)
+            far = (*moved(place, way, _FARTHEST_LOOK), z)
             clear = min(first_hit(world, place, far)[0], 1.0)
             for share in (0.0, 0.3, 0.6, 0.95):
                 u, v, _ = between(place, far, share * clear)

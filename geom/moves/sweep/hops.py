@@ -2,27 +2,19 @@
 
 import math
 
-from geom.core.tolerances import CONTACT, LIFT, LIMIT
+from geom.core.tolerances import CONTACT, INSET, KERB, LIFT, LIMIT
+from geom.ground.plane import moved
 from geom.ground.stability import greatest_rise
-from geom.ground.surfaces import INSET, KERB, TOO_HIGH, ground_at, ride_up
+from geom.ground.surfaces import TOO_HIGH, ground_at, ride_up
 from geom.jit.decorators import step
 from geom.measure.underfoot import IMPASSABLE, PRICED, WATER
-from geom.moves.sweep.course import (
-    STRIDE,
-    Bar,
-    Course,
-    Feature,
-    Progress,
-    Waypoint,
-    advance_to,
-    record,
-    report,
-    stop,
-)
+from geom.moves.sweep.course import STRIDE, Course, Progress, Waypoint
 from geom.moves.sweep.endings import bar_to_ending
+from geom.moves.sweep.events import Bar, Feature
 from geom.moves.sweep.faces import close_face, extend_face
 from geom.moves.sweep.meetings import meet
 from geom.moves.sweep.poses import in_the_way, is_cut, pose, shrink
+from geom.moves.sweep.reporting import advance_to, record, report, stop
 from geom.moves.sweep.treading import minded, report_stretch, tread
 from geom.moves.sweep.walking import touch_down
 from geom.rays.bodies import NOBODY, Plan
@@ -39,7 +31,7 @@ def landing_at(course: Course, progress: Progress, goal: Waypoint) -> Vec:
     (x, y), floor = goal.at, goal.floor
     pose(course, (x, y, floor), progress.facing)
     limit = floor + greatest_rise(course.body)
-    z = ride_up(course.ground[0].floors, course.swept, floor, INSET, limit).point[2]
+    z = ride_up(course.ground.floors, course.swept, floor, INSET, limit).point[2]
     return x, y, floor if z == TOO_HIGH else z
 
 
@@ -47,23 +39,20 @@ def landing_at(course: Course, progress: Progress, goal: Waypoint) -> Vec:
 def jump(course: Course, progress: Progress, goal: Waypoint, way: Plan, plan: float) -> None:
     """Level from the higher end, and down onto the landing. It goes no higher than it must."""
     close_face(course, progress)
-    gait, start, end = course.gait[0], progress.at, landing_at(course, progress, goal)
+    gait, start, end = course.gait, progress.at, landing_at(course, progress, goal)
     end = (end[0], end[1], goal.height) if abs(goal.height - goal.floor) > KERB else end
     depth, top, ground = start[2] - end[2], max(start[2], end[2]), progress.ground
     meet(course, progress, progress.along + plan, start[2], start[2])
-    if not course.closed & 1 << Feature.JUMP.value:
+    if not course.tariff.closed & 1 << Feature.JUMP.value:
         _judge_span(course, progress, way, plan, depth)
         pose(course, start, progress.facing)
-        course.swept.height, highest = (
-            course.body.height,
-            max(top + KERB, start[2] + gait.jumping.leap),
-        )
+        course.swept.height = course.body.height
+        ceiling = max(top + KERB, start[2] + gait.jumping.leap)
         thing = in_the_way(course, start, end, top, progress.inset)
-        while thing != NOBODY and top < highest:
-            top = min(top + KERB, highest)
-            thing = (
-                NOBODY if in_the_way(course, start, end, top, progress.inset) == NOBODY else thing
-            )
+        while thing != NOBODY and top < ceiling:
+            top = min(top + KERB, ceiling)
+            if in_the_way(course, start, end, top, progress.inset) == NOBODY:
+                thing = NOBODY
         if thing != NOBODY:
             stop(course, progress, progress.along, Bar.OBSTACLE, thing)
     course.body.at = end
@@ -81,7 +70,7 @@ def jump(course: Course, progress: Progress, goal: Waypoint, way: Plan, plan: fl
 @step
 def _judge_span(course: Course, progress: Progress, way: Plan, plan: float, depth: float) -> None:
     """Whether a jump has anything to cross, and is not too high or too long."""
-    gait, limits, along = course.gait[0], course.gait[0].jumping, progress.along
+    gait, limits, along = course.gait, course.gait.jumping, progress.along
     gap, is_over_a_drop = _gap(course, progress, way, plan, progress.at[2] - max(depth, 0.0))
     is_down = depth > gait.safe_drop + LIMIT and plan <= limits.longest_down + LIMIT
     if not (limits.leap or (is_over_a_drop if course.is_hasty else gap > 0 or depth > KERB)):
@@ -118,12 +107,8 @@ def _gap(
 @step
 def _gap_at(course: Course, progress: Progress, way: Plan, along: float, floor: float) -> int:
     """_DROP or _AREA if there is nothing to walk on at a point, or else 0."""
-    ground = course.ground[0]
-    x, y = progress.at[0] + way[0] * along, progress.at[1] + way[1] * along
-    if (
-        ground_at(ground.obstacles, x + ASIDE[0], y + ASIDE[1], floor - KERB, progress.at[2] + KERB)
-        < 0
-    ):
+    ground, (x, y), high = course.ground, moved(progress.at, way, along), progress.at[2] + KERB
+    if ground_at(ground.obstacles, x + ASIDE[0], y + ASIDE[1], floor - KERB, high) < 0:
         return _DROP
     for index in range(ground.first_area, ground.first_model):
         area = ground.areas[index - ground.first_area]
@@ -138,7 +123,7 @@ def climb_through(course: Course, progress: Progress, goal: Waypoint, plan: floa
     """From touching a window on one side to touching it on the other. If it fits the window, it
     is only the middle of its body that has to be clear."""
     close_face(course, progress)
-    gait, body, window = course.gait[0], course.body, course.passages[goal.opening]
+    gait, body, window = course.gait, course.body, course.passages[goal.opening]
     (x, y, z), (east, north), end = progress.at, window.heading, landing_at(course, progress, goal)
     along, top = progress.along, max(window.centre[2] - window.height / 2, z)
     is_too_wide = 2 * body.half_width > window.width + 2 * CONTACT

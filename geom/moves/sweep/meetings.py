@@ -3,21 +3,13 @@
 import math
 
 from geom.core.tolerances import CONTACT, LIMIT
-from geom.ground.surfaces import NEVER, near_point
+from geom.ground.plane import NEVER, near_point
 from geom.jit.decorators import inline, step
 from geom.measure.footing import half_extent
 from geom.measure.gaps import plan_gap
-from geom.moves.sweep.course import (
-    BLOCKS,
-    RAMMED,
-    RAMMING,
-    Bar,
-    Course,
-    Fence,
-    Progress,
-    record,
-    stop,
-)
+from geom.moves.sweep.course import BLOCKS, RAMMED, Course, Fence, Progress
+from geom.moves.sweep.events import RAMMING, Bar
+from geom.moves.sweep.reporting import record, stop
 from geom.rays.bodies import NOBODY, Body, Interval, Plan, is_round
 
 _LEAST_ADVANCE = 0.004
@@ -27,7 +19,7 @@ _LEAST_ADVANCE = 0.004
 def look_ahead(course: Course, progress: Progress, way: Plan, length: float) -> None:
     """Check that a leg stays on the table, and list its meetings. Whether the mover is at the
     height of each is seen as it gets there."""
-    body, ground = course.body, course.ground[0]
+    body, ground = course.body, course.ground
     body.at, body.heading, (x, y, _) = progress.at, progress.facing, progress.at
     for axis in range(2):
         half = half_extent(body, axis)
@@ -46,22 +38,21 @@ def look_ahead(course: Course, progress: Progress, way: Plan, length: float) -> 
                 what, low = Bar.MODEL.value if role & BLOCKS else RAMMING, other.at[2]
                 thing = ground.first_model + course.seats[i]
                 part = progress.along + max(enter, 0.0), progress.along + leave
-                _add_meeting(course, part, low, low + other.height, what, thing, NOBODY)
+                _add_meeting(course, part, (low, low + other.height), what, thing, NOBODY)
     for i in range(course.fence_count):
         fence = course.fences[i]
         along = progress.along + _to_fence(fence, (x, y), way, length)
         if along < math.inf:
-            _add_meeting(
-                course, (along, along), fence.low, fence.high, fence.bar, fence.thing, fence.also
-            )
+            heights = fence.low, fence.high
+            _add_meeting(course, (along, along), heights, fence.bar, fence.thing, fence.also)
 
 
 @inline
 def _add_meeting(
-    course: Course, part: Interval, low: float, high: float, bar: int, thing: int, also: int
+    course: Course, part: Interval, heights: Interval, bar: int, thing: int, also: int
 ) -> None:
     meeting = course.meetings[course.meeting_count]
-    meeting.enter, meeting.leave, meeting.low, meeting.high = part[0], part[1], low, high
+    (meeting.enter, meeting.leave), (meeting.low, meeting.high) = part, heights
     meeting.bar, meeting.thing, meeting.also = bar, thing, also
     course.meeting_count += 1
 
@@ -92,8 +83,8 @@ def _over_model(body: Body, other: Body, way: Plan, length: float, slack: float)
 @inline
 def _to_fence(fence: Fence, start: Plan, way: Plan, length: float) -> float:
     """How far a line goes before it reaches a fence, or infinity."""
-    dx, dy = fence.end[0] - fence.start[0], fence.end[1] - fence.start[1]
-    x, y = start[0] - fence.start[0], start[1] - fence.start[1]
+    dx, dy = fence.to_x - fence.x, fence.to_y - fence.y
+    x, y = start[0] - fence.x, start[1] - fence.y
     side, closing = dx * y - dy * x, dy * way[0] - dx * way[1]
     if abs(side) <= 1e-9 or side * closing <= 0 or abs(side) > abs(closing) * length + 2e-9:
         return math.inf

@@ -5,21 +5,15 @@ Nothing moves a base but these: it goes only where they find its whole body clea
 
 import math
 
-from geom.core.tolerances import CONTACT, LIFT, LIMIT
-from geom.ground.surfaces import (
-    INSET,
-    KERB,
-    Surface,
-    any_solid,
-    first_contact,
-    head_of,
-    highest,
-    ride_up,
-)
+from geom.core.tolerances import CONTACT, INSET, KERB, LIFT, LIMIT
+from geom.ground.plane import direction, leftward, moved
+from geom.ground.sliding import first_contact
+from geom.ground.surfaces import Surface, any_solid, head_of, highest, ride_up
 from geom.jit.decorators import inline, step
 from geom.measure.passages import is_in_passage
 from geom.moves.sweep.course import STRIDE, Course, Progress
 from geom.rays.bodies import NOBODY, Body, Plan
+from geom.rays.cuts import NOWHERE
 from geom.rays.vectors import Vec, norm
 
 FINEST = 0.002
@@ -32,29 +26,17 @@ _SMALLEST = INSET + 2 * FINEST
 @step
 def pose(course: Course, at: Vec, heading: Plan) -> bool:
     """In a doorway that passes it by Size, it is shrunk to fit. Return whether it was."""
-    body, swept, gait = course.body, course.swept, course.gait[0]
-    swept.at, swept.heading, swept.height, swept.is_square = (
-        at,
-        heading,
-        gait.headroom,
-        body.is_square,
-    )
-    swept.half_length, swept.half_width = (
-        max(body.half_length, _SMALLEST),
-        max(body.half_width, _SMALLEST),
-    )
-    swept.reach = (
-        norm(swept.half_length, swept.half_width)
-        if body.is_square
-        else max(swept.half_length, swept.half_width)
-    )
+    body, swept, gait = course.body, course.swept, course.gait
+    length, width = max(body.half_length, _SMALLEST), max(body.half_width, _SMALLEST)
+    swept.at, swept.heading, swept.height = at, heading, gait.headroom
+    swept.half_length, swept.half_width, swept.is_square = length, width, body.is_square
+    swept.reach = norm(length, width) if body.is_square else max(length, width)
     for i in range(course.passage_count if gait.size else 0):
         door = course.passages[i]
         is_tight = door.width < 2 * body.half_width - CONTACT or door.height < gait.headroom
-        is_its_own = (
-            door.is_door and gait.size <= door.rating and abs(at[2] - door.floor) <= 2 * KERB
-        )
-        if is_tight and is_its_own and is_in_passage(door, at[:2], swept.reach + 2 * STRIDE):
+        is_its_own = gait.size <= door.rating and abs(at[2] - door.floor) <= 2 * KERB
+        is_near = is_in_passage(door, at[:2], swept.reach + 2 * STRIDE)
+        if door.is_door and is_tight and is_its_own and is_near:
             shrink(swept, door.width, door.height - KERB)
             return True
     return False
@@ -71,62 +53,48 @@ def shrink(swept: Body, width: float, height: float) -> None:
 def longest_stride(course: Course, way: Plan) -> float:
     """So short that what lies between two looks, and in neither, is within contact of one."""
     swept = course.swept
-    is_askew = (
-        swept.is_square and abs(way[0] * swept.heading[1] - way[1] * swept.heading[0]) > LIMIT
-    )
-    return min(
-        2 * CONTACT if is_askew else STRIDE, min(swept.half_length, swept.half_width) - INSET
-    )
+    most = 2 * CONTACT if swept.is_square and abs(leftward(way, swept.heading)) > LIMIT else STRIDE
+    return min(most, swept.half_length - INSET, swept.half_width - INSET)
 
 
 @step
 def rest_at(course: Course, progress: Progress, at: Vec, limit: float) -> Surface:
     """What the base comes to rest on there: whatever reaches into the body lifts it, as far as a
     limit, and otherwise it drops."""
-    ground, swept, z = course.ground[0], course.swept, at[2]
+    ground, swept, z = course.ground, course.swept, at[2]
     pose(course, at, progress.facing)
     course.effort += 1
     if progress.inset > INSET and is_cut(course, z + KERB, z, INSET) == NOBODY:
         progress.inset = INSET
     found = ride_up(ground.barriers, swept, z, progress.inset, limit)
     high, depth = z + (KERB if ground.has_open_walls else LIFT), 0.01
+    found = found if found.solid != NOBODY else Surface(NOWHERE, NOBODY, 0)
     while found.solid == NOBODY and high > LIFT:
         enough = math.inf if ground.has_open_walls else min(high, z) - 1e-9
         found = highest(ground.supports, swept, z - depth, high, progress.inset, enough)
         high, depth = z - depth, depth * 5
-    return (
-        found
-        if found.solid != NOBODY and found.point[2] > 0
-        else Surface((at[0], at[1], 0.0), NOBODY, 0)
-    )
+    return found if found.point[2] > 0 else Surface((at[0], at[1], 0.0), NOBODY, 0)
 
 
 @inline
 def is_cut(course: Course, low: float, z: float, inset: float) -> int:
     """A barrier in the swept body, from `low` up to its head when its base is at `z`; or NOBODY."""
-    return any_solid(course.ground[0].barriers, course.swept, low, z + head_of(course.swept), inset)
+    return any_solid(course.ground.barriers, course.swept, low, z + head_of(course.swept), inset)
 
 
 @step
 def in_the_way(course: Course, start: Vec, end: Vec, top: float, inset: float) -> int:
     """What stops the swept body going up from one place to `top`, across, and down to another; or
     NOBODY. It keeps the size and heading that it has."""
-    world, swept = course.ground[0].barriers, course.swept
-    swept.at, plan = start, norm(end[0] - start[0], end[1] - start[1])
+    world, swept = course.ground.barriers, course.swept
+    swept.at, (way, plan) = start, direction(start, end)
     thing = is_cut(course, start[2] + LIFT, top, inset)
     if thing != NOBODY:
         return thing
     if plan > 0:
-        way = (end[0] - start[0]) / plan, (end[1] - start[1]) / plan
         clear = first_contact(world, swept, way, plan, top + LIFT, top + head_of(swept), inset)
         if clear < plan:
-            swept.at = start[0] + way[0] * clear, start[1] + way[1] * clear, top
+            swept.at = (*moved(start, way, clear), top)
             return is_cut(course, top + LIFT - LIMIT, top + LIMIT, inset - CONTACT)
     swept.at = end
     return is_cut(course, end[2] + LIFT, top, inset) if end[2] < top else NOBODY
-
-
-@inline
-def turned(heading: Plan, radians: float) -> Plan:
-    cos, sin = math.cos(radians), math.sin(radians)
-    return heading[0] * cos - heading[1] * sin, heading[0] * sin + heading[1] * cos

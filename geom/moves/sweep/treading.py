@@ -1,17 +1,9 @@
 """The kinds of ground that a base is on, and how far it can go before they change."""
 
-from geom.core.tolerances import CONTACT, LIMIT
+from geom.core.tolerances import CONTACT, INSET, KERB, LIMIT
+from geom.ground.sliding import contact_with, first_contact, over_edge
 from geom.ground.steps import SHORTEST_TREAD
-from geom.ground.surfaces import (
-    INSET,
-    KERB,
-    TOO_HIGH,
-    any_solid,
-    contact_with,
-    first_contact,
-    over_edge,
-    ride_up,
-)
+from geom.ground.surfaces import TOO_HIGH, any_solid, ride_up
 from geom.jit.decorators import inline, step
 from geom.jit.lanes import lowest_bit
 from geom.measure.underfoot import (
@@ -22,10 +14,13 @@ from geom.measure.underfoot import (
     HILL,
     IGNORED,
     PRICED,
+    first_underfoot,
     is_at_its_top,
     underfoot,
 )
-from geom.moves.sweep.course import DANGER, Bar, Course, Feature, Progress, record, report
+from geom.moves.sweep.course import Course, Progress
+from geom.moves.sweep.events import DANGER, Bar, Feature
+from geom.moves.sweep.reporting import record, report, stop
 from geom.rays.bodies import NOBODY, Plan
 from geom.rays.solids import solids_met, sweep
 from geom.rays.volumes import is_near
@@ -43,16 +38,17 @@ def minded(course: Course) -> int:
 @step
 def tread(course: Course, progress: Progress, wanted: int) -> None:
     """Take note of some traits of the ground where the course's body is."""
-    ground, blamed, thing = course.ground[0], CLOSED | DANGEROUS | course.closed & PRICED, NOBODY
+    ground, closed, thing = course.ground, course.tariff.closed & PRICED, NOBODY
+    blamed = CLOSED | DANGEROUS | closed
     while True:
         progress.ground, thing = underfoot(ground, course.body, wanted, blamed, thing)
         if thing == NOBODY:
             break
         bits, along = ground.traits[thing] & progress.ground, progress.along
         if bits & CLOSED:
-            record(course, progress, along, Bar.IMPASSABLE.value, thing, NOBODY, NOBODY)
-        if bits & course.closed & PRICED:
-            rate = lowest_bit(bits & course.closed & PRICED)
+            stop(course, progress, along, Bar.IMPASSABLE, thing)
+        if bits & closed:
+            rate = lowest_bit(bits & closed)
             record(course, progress, along, Bar.NO_ROUGH.value, thing, NOBODY, rate)
         if bits & DANGEROUS:
             record(course, progress, along, DANGER, thing, NOBODY, NOBODY)
@@ -63,15 +59,13 @@ def tread(course: Course, progress: Progress, wanted: int) -> None:
 @inline
 def _is_beside_a_step(course: Course) -> bool:
     """Whether it touches a free-standing piece where that is too tall to be free, but no climb."""
-    ground, gait, body, z = course.ground[0], course.gait[0], course.body, course.body.at[2]
+    ground, gait, body, z = course.ground, course.gait, course.body, course.body.at[2]
     low, high = z + gait.free_step + LIMIT, z + gait.tallest_step + LIMIT
     if any_solid(ground.barriers, body, low, high, -INSET) == NOBODY:
         return False
     top = ride_up(ground.barriers, body, z + gait.free_step, -SHORTEST_TREAD, high)
-    is_a_step = top.solid != NOBODY and top.point[2] != TOO_HIGH
-    return (
-        is_a_step and ground.traits[top.solid] & (FREE_STANDING | HILL | IGNORED) == FREE_STANDING
-    )
+    traits = ground.traits[top.solid] if top.solid != NOBODY and top.point[2] != TOO_HIGH else 0
+    return traits & (FREE_STANDING | HILL | IGNORED) == FREE_STANDING
 
 
 @step
@@ -87,12 +81,9 @@ def report_stretch(
 def cross_edge(course: Course, progress: Progress, rise: float) -> None:
     """The edge of a dugout is a low wall, over the base's length that straddles it."""
     is_ahead = rise > 0 if abs(rise) > KERB else progress.ground & EDGED != 0
-    length, thing = (
-        2 * course.body.half_length,
-        underfoot(course.ground[0], course.body, EDGED, EDGED, NOBODY)[1],
-    )
-    if course.gait[0].tallest_obstacle <= KERB:
-        record(course, progress, progress.along, Bar.TOO_TALL.value, thing, NOBODY, NOBODY)
+    length, thing = 2 * course.body.half_length, first_underfoot(course.ground, course.body, EDGED)
+    if course.gait.tallest_obstacle <= KERB:
+        stop(course, progress, progress.along, Bar.TOO_TALL, thing)
     event = report(course, progress, Feature.WALL.value, progress.along, KERB + CONTACT)
     event.thing, event.before, event.after = thing, length * (not is_ahead), length * is_ahead
 
@@ -100,17 +91,16 @@ def cross_edge(course: Course, progress: Progress, rise: float) -> None:
 @step
 def next_area(course: Course, way: Plan, length: float) -> float:
     """How far the base can go, up to `length`, before it enters or leaves an area that matters."""
-    body, ground, (x, y, _), wanted = course.body, course.ground[0], course.body.at, minded(course)
+    body, ground, (x, y, _), wanted = course.body, course.ground, course.body.at, minded(course)
     for thing in range(ground.first_area, ground.first_model if ground.area_traits & wanted else 0):
         area, traits = ground.areas[thing - ground.first_area], ground.traits[thing] & wanted
         start, end = (x, y, area.low[2]), (x + way[0] * length, y + way[1] * length, area.low[2])
         if traits and is_near(area, start, end, body.reach + CONTACT):
             for grow in (0.0, -INSET):
-                for i in range(
-                    area.edge_count if traits & (~ground.touched if grow else ground.touched) else 0
-                ):
+                counts = traits & (~ground.touched if grow else ground.touched)
+                for i in range(area.edge_count if counts else 0):
                     a, b = area.edges[i]
-                    enter, leave = over_edge(body, way, (a[0], a[1], 0.0), (b[0], b[1], 0.0), grow)
+                    enter, leave = over_edge(body, way, (*a, 0.0), (*b, 0.0), grow)
                     change = enter if enter > 1e-7 else leave
                     if enter <= leave and 1e-7 < change < length:
                         length = change
@@ -122,7 +112,7 @@ def next_touch(course: Course, progress: Progress, way: Plan, length: float) -> 
     """How far a level base can go, up to `length`, before it comes to a solid whose traits differ
     from those of the one that it is on, or to a step that it minds. It is 0 while it is at one,
     or on a floor at the top of an area."""
-    body, ground, gait, (x, y, z) = course.body, course.ground[0], course.gait[0], progress.at
+    body, ground, gait, (x, y, z) = course.body, course.ground, course.gait, progress.at
     wanted, inset = minded(course) & ground.solid_traits, -INSET if ground.by_touch else INSET
     own = ground.traits[progress.support] & wanted if progress.support != NOBODY else 0
     for thing in range(ground.first_area, ground.first_model):

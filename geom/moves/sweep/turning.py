@@ -2,14 +2,17 @@
 
 import math
 
-from geom.core.tolerances import CONTACT, LIFT, LIMIT
+from geom.core.tolerances import CONTACT, KERB, LIFT, LIMIT
+from geom.ground.plane import radians_between, rotated
 from geom.ground.stability import floor_of_slope
-from geom.ground.surfaces import KERB, TOO_HIGH, Surface, as_disc, head_of, ride_up
-from geom.jit.decorators import inline, step
+from geom.ground.surfaces import TOO_HIGH, Surface, as_disc, head_of, ride_up
+from geom.jit.decorators import step
 from geom.moves.gait import Turns
-from geom.moves.sweep.course import Bar, Course, Feature, Progress, advance_to, report, stop
+from geom.moves.sweep.course import Course, Progress
+from geom.moves.sweep.events import Bar, Feature
 from geom.moves.sweep.faces import close_face, foot_of
-from geom.moves.sweep.poses import is_cut, pose, rest_at, turned
+from geom.moves.sweep.poses import is_cut, pose, rest_at
+from geom.moves.sweep.reporting import advance_to, report, stop
 from geom.moves.sweep.walking import take_stride
 from geom.rays.bodies import NOBODY, Plan, is_round
 
@@ -17,16 +20,10 @@ LEAST_TURN = 0.1
 """Degrees. A slighter bend is no turn."""
 
 
-@inline
-def radians_between(one: Plan, other: Plan) -> float:
-    """Anticlockwise."""
-    return math.atan2(one[0] * other[1] - one[1] * other[0], one[0] * other[0] + one[1] * other[1])
-
-
 @step
 def turn(course: Course, progress: Progress, facing: Plan, is_last: bool) -> None:
     report_turn(course, progress, facing, is_last)
-    if not (is_round(course.body) or (course.flies and course.gait[0].flying.through)):
+    if not (is_round(course.body) or (course.flies and course.gait.flying.through)):
         _swing(course, progress, facing)
     progress.facing = facing
 
@@ -34,10 +31,9 @@ def turn(course: Course, progress: Progress, facing: Plan, is_last: bool) -> Non
 @step
 def report_turn(course: Course, progress: Progress, facing: Plan, is_last: bool) -> None:
     """In a game that limits them."""
-    turning = course.gait[0].turning
-    if turning.when == Turns.FREELY or (
-        turning.sharpest > 180 and (is_last or not progress.length)
-    ):
+    turning = course.gait.turning
+    is_free = turning.sharpest > 180 and (is_last or not progress.length)
+    if is_free or turning.when == Turns.FREELY:
         return
     angle = abs(math.degrees(radians_between(progress.facing, facing)))
     if angle < LEAST_TURN:
@@ -55,7 +51,7 @@ def report_turn(course: Course, progress: Progress, facing: Plan, is_last: bool)
 @step
 def _swing(course: Course, progress: Progress, facing: Plan) -> None:
     """It is lifted over what it could step onto, turned, and put down."""
-    (x, y, z), angle, gait = progress.at, radians_between(progress.facing, facing), course.gait[0]
+    (x, y, z), angle, gait = progress.at, radians_between(progress.facing, facing), course.gait
     if gait.turning.when == Turns.FREELY and abs(angle) > math.pi / 2 + LIMIT:
         angle -= math.copysign(math.pi, angle)  # Its outline is the same from either end.
     if abs(angle) < LIMIT or pose(course, progress.at, progress.facing):
@@ -67,7 +63,7 @@ def _swing(course: Course, progress: Progress, facing: Plan) -> None:
         stop(course, progress, progress.along, Bar.OBSTACLE, top.solid)
         return
     advance_to(course, progress, top.point, 0.0)
-    half_way = turned(progress.facing, angle / 2)
+    half_way = rotated(progress.facing, angle / 2)
     for heading in (half_way, facing):
         progress.facing = heading
         advance_to(course, progress, top.point, 0.0)
@@ -75,8 +71,8 @@ def _swing(course: Course, progress: Progress, facing: Plan) -> None:
         return
     under = rest_at(course, progress, top.point, limit)
     progress.at, rise = (x, y, z), under.point[2] - z
-    course.swept.heading = facing if rise > 0 else turned(half_way, -angle / 2)
-    upper, world = max(z, under.point[2]), course.ground[0].supports
+    course.swept.heading = facing if rise > 0 else rotated(half_way, -angle / 2)
+    upper, world = max(z, under.point[2]), course.ground.supports
     if abs(rise) > KERB and floor_of_slope(world, course.swept, upper) > upper - KERB:
         take_stride(course, progress, (x, y), 0.0, under, True)
     else:
@@ -87,25 +83,23 @@ def _swing(course: Course, progress: Progress, facing: Plan) -> None:
 @step
 def _room_to_swing(course: Course, progress: Progress, angle: float, limit: float) -> Surface:
     """The least height, or one not much more, at which it can. It is TOO_HIGH if there is none."""
-    world, swept, (x, y, z) = course.ground[0].barriers, course.swept, progress.at
+    world, swept, (x, y, z) = course.ground.barriers, course.swept, progress.at
     count = math.ceil(abs(angle) * swept.reach / (2 * CONTACT))
     top = ride_up(world, as_disc(swept, progress.at, swept.reach), z, progress.inset, limit)
     if top.solid == NOBODY:
         return top
     pose(course, progress.at, progress.facing)
-    if (
-        top.point[2] == TOO_HIGH
-        or is_cut(course, z + head_of(swept), top.point[2], progress.inset) != NOBODY
-    ):
+    head = z + head_of(swept)
+    if top.point[2] == TOO_HIGH or is_cut(course, head, top.point[2], progress.inset) != NOBODY:
         top, lifted = Surface(progress.at, NOBODY, 0), z - 1
         while lifted + LIFT < top.point[2] < TOO_HIGH:
             lifted = top.point[2]
             for i in range(count, 0, -1):
-                swept.heading = turned(progress.facing, angle * i / count)
+                swept.heading = rotated(progress.facing, angle * i / count)
                 higher = ride_up(world, swept, top.point[2], progress.inset, limit)
                 top = top if higher.solid == NOBODY else higher
         swept.heading = progress.facing
         if z < top.point[2] < TOO_HIGH:
-            roof = is_cut(course, z + head_of(swept), top.point[2], progress.inset)
+            roof = is_cut(course, head, top.point[2], progress.inset)
             top = top if roof == NOBODY else Surface((x, y, TOO_HIGH), roof, 0)
     return Surface((x, y, top.point[2]), top.solid, 0)

@@ -6,38 +6,22 @@ ground every STRIDE along the path, so neither splitting a leg nor turning the t
 
 import math
 
-from geom.core.tolerances import CONTACT, LIFT, LIMIT
+from geom.core.tolerances import CONTACT, INSET, KERB, LIFT, LIMIT, STEEPEST_SLOPE
+from geom.ground.plane import direction, moved
+from geom.ground.sliding import first_contact, level_run
 from geom.ground.stability import floor_of_slope, greatest_rise
 from geom.ground.steps import SHORTEST_TREAD
-from geom.ground.surfaces import (
-    INSET,
-    KERB,
-    STEEPEST_SLOPE,
-    TOO_HIGH,
-    Surface,
-    any_solid,
-    first_contact,
-    head_of,
-    level_run,
-)
+from geom.ground.surfaces import TOO_HIGH, Surface, any_solid, head_of
 from geom.jit.decorators import inline, step
 from geom.measure.footing import HANDHOLD
 from geom.measure.passages import is_in_passage
 from geom.measure.underfoot import EDGED, HILL, IMPASSABLE
-from geom.moves.sweep.course import (
-    SAME_FLOOR,
-    STRIDE,
-    Bar,
-    Course,
-    Progress,
-    Waypoint,
-    advance_to,
-    is_given_up,
-    stop,
-)
+from geom.moves.sweep.course import SAME_FLOOR, STRIDE, Course, Progress, Waypoint
+from geom.moves.sweep.events import Bar
 from geom.moves.sweep.faces import close_face, extend_face, foot_of, leave_wall
 from geom.moves.sweep.meetings import meet
 from geom.moves.sweep.poses import FINEST, in_the_way, is_cut, longest_stride, pose, rest_at, shrink
+from geom.moves.sweep.reporting import advance_to, is_given_up, stop
 from geom.moves.sweep.treading import (
     cross_edge,
     minded,
@@ -62,8 +46,8 @@ _SHORT = 1e-5
 @step
 def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: float) -> None:
     """To the waypoint in plan, and then straight up or down to its height, if it has one."""
-    ground, (x, y, _), wanted = course.ground[0], progress.at, minded(course)
-    if course.is_hasty and _is_hopeless(course, progress, goal, way, length):
+    ground, start, wanted = course.ground, progress.at, minded(course)
+    if course.is_hasty and _is_hopeless(course, progress, goal):
         progress.is_barred = True
         return
     if progress.along == 0 and progress.is_hanging and not math.isnan(goal.height):
@@ -80,7 +64,7 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
             stride, after = _next_stride(course, progress, goal, way, stride, grade)
         t = change if t + stride > change - 1e-9 else t + stride
         t = length if t > length - 1e-9 else t
-        at = goal.at if t == length else (x + way[0] * t, y + way[1] * t)
+        at = goal.at if t == length else moved(start, way, t)
         if not is_stopped and _keeps_hold(course, progress, goal, after, length - t):
             after = _here(progress)
         if after.point[2] > z + LIFT and not _gets_up(course, progress, goal, way, at, after):
@@ -88,7 +72,7 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
         rise, was = after.point[2] - z, progress.ground
         if is_new_ground or treads_each_stride or ((z or rise) and ground.area_traits & wanted):
             back = min(stride / 2, 1e-4)  # The stride ends where the ground changes.
-            course.body.at = at[0] - way[0] * back, at[1] - way[1] * back, z + rise
+            course.body.at = (*moved(at, way, -back), z + rise)
             tread(course, progress, wanted)
             if (was ^ progress.ground) & EDGED:
                 close_face(course, progress)
@@ -108,17 +92,16 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
 
 
 @step
-def _is_hopeless(
-    course: Course, progress: Progress, goal: Waypoint, way: Plan, plan: float
-) -> bool:
+def _is_hopeless(course: Course, progress: Progress, goal: Waypoint) -> bool:
     """Quick signs, for a search, that a leg is barred: a model or a fence on a level leg, or a tall
     wall that it is not sent up. A leg that is wrongly rejected can be found as shorter ones."""
-    world, (x, y, z), gait = course.ground[0].barriers, progress.at, course.gait[0]
+    world, (x, y, z), gait = course.ground.barriers, progress.at, course.gait
     if abs(goal.height - z) <= KERB:
         meet(course, progress, math.inf, z, z)
     may_get_past = goal.climbs_to - z > gait.tallest_step / 2 or course.passage_count * gait.size
+    way, plan = direction(progress.at, goal.at)
     head, knee = z + max(gait.tallest_step, gait.headroom) + KERB / 2, z + 2 * KERB
-    for side in range(0 if may_get_past or progress.is_barred else 3):
+    for side in range(0 if may_get_past or progress.is_barred or not plan else 3):
         aside = (0.0, -1.0, 1.0)[side] * max(course.body.half_width - 4 * CONTACT, 0.0)
         east, north = -way[1] * aside, way[0] * aside
         start, end = (x + east, y + north, head), (goal.at[0] + east, goal.at[1] + north, head)
@@ -151,25 +134,21 @@ def _here(progress: Progress) -> Surface:
 def is_its_floor(course: Course, progress: Progress, height: float) -> bool:
     """Whether a height means the floor that the base is on. On a slope, a level base rests higher
     or lower as it turns, and as it is put down."""
-    z = progress.at[2]
+    z, most = progress.at[2], greatest_rise(course.body)
     if abs(height - z) <= SAME_FLOOR:
         return True
-    if (
-        progress.support == NOBODY
-        or progress.hold > 0
-        or abs(height - z) > greatest_rise(course.body)
-    ):
+    if progress.support == NOBODY or progress.hold > 0 or abs(height - z) > most:
         return False
     pose(course, progress.at, progress.facing)
-    floor = floor_of_slope(course.ground[0].supports, course.swept, z)
-    return floor < z - CONTACT and -SAME_FLOOR <= height - floor <= greatest_rise(course.body)
+    floor = floor_of_slope(course.ground.supports, course.swept, z)
+    return floor < z - CONTACT and -SAME_FLOOR <= height - floor <= most
 
 
 @inline
 def _limit(course: Course, progress: Progress, goal: Waypoint) -> float:
     """A model climbs what is taller than itself only if it is sent up there."""
     foot = foot_of(progress)
-    return foot + max(course.gait[0].tallest_step + LIMIT, 2 * (goal.climbs_to - foot))
+    return foot + max(course.gait.tallest_step + LIMIT, 2 * (goal.climbs_to - foot))
 
 
 @step
@@ -195,7 +174,7 @@ def _next_stride(
 @step
 def _level_run(course: Course, progress: Progress, way: Plan, most: float) -> float:
     """How far it can go with no change of height."""
-    world, swept, z = course.ground[0].supports, course.swept, progress.at[2]
+    world, swept, z = course.ground.supports, course.swept, progress.at[2]
     run = math.inf if z == 0 else 0.0
     if progress.support != NOBODY:
         triangle = world_triangle(world.solids.solid[progress.support], progress.triangle)
@@ -214,9 +193,8 @@ def _next_ground(
     """The next stride, up to `most`, over which the ground is an even slope or one sheer step."""
     x, y, z = progress.at
     after = rest_at(course, progress, (x + way[0] * most, y + way[1] * most, z), limit)
-    if (progress.hold > 0 and after.point[2] < z - SAME_FLOOR) or (
-        course.is_hasty and after.point[2] == TOO_HIGH
-    ):
+    holds_on = progress.hold > 0 and after.point[2] < z - SAME_FLOOR
+    if holds_on or (course.is_hasty and after.point[2] == TOO_HIGH):
         return most, after
     near, near_ground = 0.0, _here(progress)
     while abs(after.point[2] - z - grade * most) > _LEAST_STEP and most - near > FINEST:
@@ -246,11 +224,8 @@ def _keeps_hold(
         progress.hold = 0.0
         return False
     is_near = to_go <= 2 * course.body.half_length + HANDHOLD
-    if (
-        is_near
-        and abs(goal.height - goal.floor) > SAME_FLOOR
-        and z >= goal.height - SAME_FLOOR > below
-    ):
+    is_sent_down = abs(goal.height - goal.floor) > SAME_FLOOR and z >= goal.height - SAME_FLOOR
+    if is_near and is_sent_down and goal.height - SAME_FLOOR > below:
         progress.hold = max(progress.hold, to_go + STRIDE)
     return progress.hold > 0
 
@@ -261,7 +236,7 @@ def _gets_up(
 ) -> bool:
     """Whether the body has room to rise to what it is about to rest on. From under an overhang it
     backs out first, as far as it could keep a handhold. If it cannot, the move is stopped."""
-    (x, y, z), height, face, ground = progress.at, top.point[2], progress.face, course.ground[0]
+    (x, y, z), height, face, ground = progress.at, top.point[2], progress.face, course.ground
     if height != TOO_HIGH:
         pose(course, progress.at, progress.facing)
         if is_cut(course, z + head_of(course.swept), height, progress.inset) == NOBODY:
@@ -285,13 +260,13 @@ def take_stride(
     course: Course, progress: Progress, to: Plan, plan: float, ground: Surface, is_sheer: bool
 ) -> None:
     """Go one stride, on one kind of ground, and report it."""
-    gait, face, z, top = course.gait[0], progress.face, progress.at[2], ground.point[2]
+    gait, face, z, top = course.gait, progress.face, progress.at[2], ground.point[2]
     meet(course, progress, progress.along + plan, min(z, top), max(z, top))
     if is_sheer:
         extend_face(course, progress, to, top, ground.solid, plan)
     elif face.is_open and progress.along + plan - face.ends >= SHORTEST_TREAD - 2 * FINEST:
         close_face(course, progress)
-    if ground.solid != NOBODY and course.ground[0].traits[ground.solid] & HILL:
+    if ground.solid != NOBODY and course.ground.traits[ground.solid] & HILL:
         progress.uphill += max(top - z, 0.0)
         if progress.uphill > CONTACT and not gait.may_go_uphill:
             stop(course, progress, progress.along, Bar.UPHILL, ground.solid)
@@ -313,7 +288,7 @@ def take_stride(
 @step
 def _go_straight(course: Course, progress: Progress, goal: Waypoint) -> None:
     """Straight up or down to the waypoint's height, by a wall or through a hatch."""
-    world, swept, gait = course.ground[0].obstacles, course.swept, course.gait[0]
+    world, swept, gait = course.ground.obstacles, course.swept, course.gait
     if not goal.may_go_straight_up:
         progress.is_barred = True
         return

@@ -2,9 +2,9 @@
 
 import math
 
-from geom.core.tolerances import CONTACT, FARTHEST, LIFT, LIMIT, SAME_LEVEL
+from geom.core.tolerances import CONTACT, FARTHEST, KERB, LIFT, LIMIT, SAME_LEVEL
 from geom.ground.stability import bridged_floor
-from geom.ground.surfaces import KERB, as_disc, ground_near, new_body
+from geom.ground.surfaces import as_disc, ground_near, new_body
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, records
 from geom.rays.bodies import Body, Plan
@@ -21,7 +21,6 @@ from geom.scene.positions import Position
 
 EXACT = math.nan
 LOWEST = -1.0
-IN_DOUBT = -math.inf
 WIDEST_CRACK = 0.25 + 2 * LIMIT
 """A model that is put down over a gap this narrow stands on it, and not in it."""
 
@@ -39,9 +38,9 @@ def wanted_floor(position: Position) -> float:
 def stand(worlds: Records, batch: Records, wishes: Floats) -> int:
     """Stand each body on the solids that block in this world, and set its `is_crowded`.
 
-    `wishes` is (n, 3). Each body goes on the floor nearest the first number, or stays put if that
-    is EXACT. The second is the headroom that it needs. The third is set to the floor's height, or
-    to IN_DOUBT if the line through its centre is not to be trusted. Return how many are in doubt.
+    `wishes` is (n, 4). Each body goes on the floor nearest the first number, or stays put if that
+    is EXACT. The second is the headroom that it needs. The third is set to the floor's height, and
+    the last to whether the line through its centre is in doubt. Return how many are.
     """
     world: World = records(worlds)[0]
     doubts = 0
@@ -52,9 +51,9 @@ def stand(worlds: Records, batch: Records, wishes: Floats) -> int:
             floor = floor_near(world, (x, y), wanted, room)
         _rest_on(world, body, floor, 0.0 if math.isnan(wanted) else room)
         is_far = wanted >= 0 and abs(floor - wanted) > KERB
-        is_wedged = body.is_crowded and not math.isnan(wanted) and _is_wedged(world, body)
-        wishes[i, 2] = IN_DOUBT if is_wedged or (is_far and body.reach > 0) else floor
-        doubts += wishes[i, 2] == IN_DOUBT
+        is_wedged = not math.isnan(wanted) and _is_wedged(world, body)
+        wishes[i, 2], wishes[i, 3] = floor, is_wedged or (is_far and body.reach > 0)
+        doubts += wishes[i, 3] > 0
     return doubts
 
 
@@ -64,33 +63,43 @@ def settle_doubts(worlds: Records, batch: Records, wishes: Floats) -> None:
     that is over a crack or a hole is on the floor that its base bridges."""
     world: World = records(worlds)[0]
     for i in range(len(batch)):
-        if wishes[i, 2] != IN_DOUBT:
-            continue
-        body: Body = records(batch)[i]
-        (x, y, _), wanted, room, (east, north) = body.at, wishes[i, 0], wishes[i, 1], _HAIR
-        best, least, last = 0.0, math.inf, -1.0
-        for _ in range(4):
-            floor = floor_near(world, (x + east, y + north), wanted, room)
-            if abs(floor - last) > SAME_LEVEL:
+        if wishes[i, 3]:
+            body, wanted, room, first = records(batch)[i], wishes[i, 0], wishes[i, 1], wishes[i, 2]
+            at = body.at
+            floor, is_wedged = _side_with_room(world, body, first, wanted, room)
+            wishes[i, 2] = floor = _or_bridged(world, body, floor, wanted, is_wedged)
+            if floor != first or body.at != at:
                 _rest_on(world, body, floor, room)
-                miss = abs(floor - wanted) + FARTHEST * (
-                    body.is_crowded and _is_wedged(world, body)
-                )
-                best, least = (floor, miss) if miss < least else (best, least)
-            last, east, north = floor, -north, east
-        is_wedged = least >= FARTHEST
-        aim, off = (max(wanted, best), math.inf) if is_wedged else (wanted, abs(best - wanted))
-        low, high = max(aim - off, KERB), min(aim + off, world.solids.size) + KERB
-        floor = bridged_floor(world, body, low, high)
-        while floor > 0:
-            is_a_crack = (
-                ground_near(world, (x, y), WIDEST_CRACK / 2, floor - KERB, floor + KERB) > 0
-            )
-            if abs(floor - aim) < off and (is_a_crack or abs(floor - wanted) < abs(best - wanted)):
-                best, off = floor, abs(floor - aim)
-            floor = bridged_floor(world, body, low, floor - body.height)
-        _rest_on(world, body, best, room)
-        wishes[i, 2] = best
+
+
+@step
+def _side_with_room(
+    world: World, body: Body, first: float, wanted: float, room: float
+) -> tuple[float, bool]:
+    """Of the floor that it is on and those a hair away, the nearest of any that do not wedge it."""
+    (x, y, _), (east, north), best = body.at, _HAIR, first
+    least = abs(first - wanted) + FARTHEST * _is_wedged(world, body)
+    for _ in range(4):
+        floor, east, north = floor_near(world, (x + east, y + north), wanted, room), -north, east
+        if abs(floor - first) > SAME_LEVEL:
+            _rest_on(world, body, floor, room)
+            miss = abs(floor - wanted) + FARTHEST * _is_wedged(world, body)
+            best, least = (floor, miss) if miss < least else (best, least)
+    return best, least >= FARTHEST
+
+
+@step
+def _or_bridged(world: World, body: Body, best: float, wanted: float, is_wedged: bool) -> float:
+    """That floor; or a bridged one that is nearer what is wanted, or over the crack that it is in."""
+    aim, off = (max(wanted, best), math.inf) if is_wedged else (wanted, abs(best - wanted))
+    low, high = max(aim - off, KERB), min(aim + off, world.solids.size) + KERB
+    floor = bridged_floor(world, body, low, high)
+    while floor > 0:
+        beside = ground_near(world, body.at[:2], WIDEST_CRACK / 2, floor - KERB, floor + KERB)
+        if abs(floor - aim) < off and (beside > 0 or abs(floor - wanted) < abs(best - wanted)):
+            best, off = floor, abs(floor - aim)
+        floor = bridged_floor(world, body, low, floor - body.height)
+    return best
 
 
 @step
@@ -175,7 +184,7 @@ def _is_crowded(world: World, body: Body) -> bool:
 def _is_wedged(world: World, body: Body) -> bool:
     """Whether one that could be stood on reaches in as far as the body's middle."""
     middle = as_disc(new_body()[0], body.at, min(WIDEST_CRACK, body.half_width) / 2)
-    return _is_cut(world, middle, 0.0, body.height - CONTACT, True)
+    return body.is_crowded > 0 and _is_cut(world, middle, 0.0, body.height - CONTACT, True)
 
 
 @step

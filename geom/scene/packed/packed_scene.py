@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from geom.core import parsing
 from geom.core.errors import UnknownId, quote, suggest
@@ -135,6 +135,11 @@ class PackedScene:
         """The result of `make()`, cached under `key` for as long as this scene lives."""
         kept: dict[object, T] = self._kept
         return kept[key] if key in kept else kept.setdefault(key, make())
+
+    @lazy
+    def is_living(self) -> NDArray[np.bool_]:
+        """For each model, whether it is no casualty."""
+        return np.array(["casualty" not in model.tags for model in self.models], np.bool_)
 
     @lazy
     def _kept(self) -> dict[object, Any]:

@@ -1,7 +1,7 @@
 """The terrain of a scene, as arrays for the kernels."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,6 +23,8 @@ from geom.scene.packed.plan_index import PlanIndex
 from geom.scene.positions import XYZ, Position
 from geom.scene.terrain import Area, Terrain
 
+T = TypeVar("T")
+
 
 class Zones:
     """Areas as `Volume` records. It keeps alive the arrays that the records point at."""
@@ -40,6 +42,11 @@ class PackedTerrain:
         self.by_id = {piece.id: piece for piece in pieces}
 
     __getstate__ = without_lazy
+
+    def keep(self, key: object, make: Callable[[], T]) -> T:
+        """The result of `make()`, cached under `key` for as long as this terrain lives."""
+        kept: dict[object, T] = self.kept
+        return kept[key] if key in kept else kept.setdefault(key, make())
 
     @lazy
     def kept(self) -> dict[object, Any]:
@@ -107,7 +114,7 @@ class PackedTerrain:
     ) -> Floats:
         """Stand each body, in place, on the floor that is nearest a height and has so much `room`
         over it. Return the height of each one's floor. See `floor_finding.stand`."""
-        world, wishes = self.floors.world, np.empty((len(bodies), 3))
+        world, wishes = self.floors.world, np.empty((len(bodies), 4))
         wishes[:, 0], wishes[:, 1] = floors, room
 
         def work(part: slice) -> None:

@@ -1,0 +1,174 @@
+"""The solids beside a base: their nearest point, and the first that it meets as it slides."""
+
+import math
+
+from geom.core.tolerances import LIMIT
+from geom.ground.plane import NEVER, NO_WAY, near_point, offset_to_edge
+from geom.jit.decorators import inline, step
+from geom.jit.lanes import lowest_bit, most, root
+from geom.rays.bodies import Body, Interval, Plan, half_axes, in_unit_frame, outermost
+from geom.rays.columns import PATIENCE, column, disc_reach, spans, triangles_in
+from geom.rays.cuts import new_corners, slice_between
+from geom.rays.shapes import Solid, leaf_at, new_leaf, to_local, world_rows, world_triangle
+from geom.rays.solids import solids_met, sweep
+from geom.rays.tree import leaves_met, probe, slack
+from geom.rays.triangles import Triangle
+from geom.rays.vectors import Vec, norm, plus, scaled
+from geom.rays.world import World
+
+_SAME_SIDE = 0.05
+"""The cosine above which two directions are to the same side."""
+
+
+@step
+def nearest(
+    world: World, at: Vec, height: float, radius: float, not_towards: Plan
+) -> tuple[float, Plan]:
+    """As `nearest_point`, for all the solids."""
+    best, where, top = math.inf, (at[0], at[1]), (at[0], at[1], at[2] + height)
+    for index in solids_met(world.solids, sweep(world.solids, at, top, radius)):
+        if world.blocks[index]:
+            solid, ways = world.solids.solid[index], (not_towards, NO_WAY, NO_WAY)
+            apart, point = nearest_point(solid, at, height, min(radius, best), ways)
+            best, where = (apart, point) if apart < best else (best, where)
+    return best, where
+
+
+@step
+def nearest_point(
+    solid: Solid, at: Vec, height: float, radius: float, not_towards: tuple[Plan, Plan, Plan]
+) -> tuple[float, Plan]:
+    """The distance in plan to a solid's nearest point within a radius, and that point.
+
+    It looks from `at` up by `height`, and not to the side of any of three directions, each of
+    which may be NO_WAY. The distance is infinite if it finds nothing.
+    """
+    x, y, low = at
+    best, where, corners, patience = math.inf, (x, y), new_corners(), PATIENCE
+    while patience:
+        radius, patience_left, limit, patience = min(radius, best), patience, patience, 0
+        for i in triangles_in(solid, column(solid, x, y, radius, low, low + height)):
+            a, b, c = triangle = world_triangle(solid, i)
+            is_left_out = _is_towards(a[0] - x, a[1] - y, not_towards[:1])
+            is_left_out = is_left_out and _is_towards(b[0] - x, b[1] - y, not_towards[:1])
+            if is_left_out and _is_towards(c[0] - x, c[1] - y, not_towards[:1]):
+                continue
+            count = slice_between(triangle, low, low + height, corners)
+            for j in range(count):
+                east, north = offset_to_edge((x, y), corners[j], corners[(j + 1) % count])
+                apart = norm(east, north)
+                if apart < best and apart <= radius and not _is_towards(east, north, not_towards):
+                    best, where = apart, (x + east, y + north)
+            patience_left -= 1
+            if patience_left < 0 and best < radius:
+                patience = 2 * limit
+                break
+    return best, where
+
+
+@inline
+def _is_towards(east: float, north: float, ways: tuple[Plan, ...]) -> bool:
+    for way in ways:
+        if east * way[0] + north * way[1] > _SAME_SIDE * norm(east, north):
+            return True
+    return False
+
+
+@step
+def first_contact(
+    world: World, body: Body, way: Plan, length: float, low: float, high: float, inset: float
+) -> float:
+    """How far, up to `length`, the drawn-in outline slides before it meets a surface between two
+    heights. It must start clear of them: it then meets an edge of a triangle's slice first."""
+    x, y, _ = body.at
+    start, half = (x, y, (low + high) / 2), (high - low) / 2
+    end = x + way[0] * length, y + way[1] * length, start[2]
+    for index in solids_met(world.solids, sweep(world.solids, start, end, body.reach + half)):
+        if world.blocks[index]:
+            length = contact_with(world.solids.solid[index], body, way, length, low, high, inset)
+    return length
+
+
+@step
+def contact_with(
+    solid: Solid, body: Body, way: Plan, length: float, low: float, high: float, inset: float
+) -> float:
+    """The same for one solid. Its triangles are first sifted, eight at a time, by their bounds."""
+    east, north, up = world_rows(solid)
+    ahead = plus(scaled(east, way[0]), scaled(north, way[1]))
+    aside = plus(scaled(east, -way[1]), scaled(north, way[0]))
+    middle, half = to_local(solid, (body.at[0], body.at[1], (low + high) / 2)), (high - low) / 2
+    doubt = slack(middle, scaled(ahead, length), solid.size)
+    radius, half = body.reach - inset + doubt, half + doubt
+    edge = outermost(body, (-way[1], way[0]), doubt - inset)
+    side = (edge[1] - body.at[1]) * way[0] - (edge[0] - body.at[0]) * way[1]
+    reach = (
+        disc_reach(radius, up[0]) + abs(up[0]) * half,
+        disc_reach(radius, up[1]) + abs(up[1]) * half,
+        disc_reach(radius, up[2]) + abs(up[2]) * half,
+    )
+    corners = new_corners()
+    for index in leaves_met(solid.nodes, probe(middle, scaled(ahead, length), reach)):
+        leaf = leaf_at(solid, index, new_leaf())
+        along, across = spans(leaf, middle, ahead), spans(leaf, middle, aside)
+        z = spans(leaf, middle, up)
+        off = most(most(across[0], -across[1]), 0.0)
+        chord = root(most(radius * radius - off * off, 0.0))
+        lanes = (off <= side) & (along[0] - chord <= length) & (along[1] + chord >= 0.0)
+        lanes &= (z[0] <= half) & (z[1] >= -half)
+        while lanes:
+            triangle = world_triangle(solid, leaf.triangle[lowest_bit(lanes)])
+            lanes &= lanes - 1
+            count = slice_between(triangle, low, high, corners)
+            for i in range(count):
+                enter, leave = over_edge(body, way, corners[i], corners[(i + 1) % count], -inset)
+                if leave >= max(enter, 0.0):
+                    length = min(length, max(enter, 0.0))
+    return length
+
+
+@step
+def level_run(triangle: Triangle, body: Body, way: Plan, inset: float) -> float:
+    """How far the drawn-in outline slides before it leaves the edges of a triangle that are level
+    with its base. It is 0 if the triangle is not level, and it is on no such edge."""
+    (a, b, c), run, z = triangle, 0.0, body.at[2]
+    is_level = max(abs(a[2] - z), abs(b[2] - z), abs(c[2] - z)) <= LIMIT
+    for start, end in ((a, b), (b, c), (c, a)):
+        if max(abs(start[2] - z), abs(end[2] - z)) <= LIMIT:
+            enter, leave = over_edge(body, way, start, end, -inset)
+            run = max(run, leave) if enter <= (leave if is_level else min(leave, 0.0)) else run
+    return run
+
+
+@step
+def over_edge(body: Body, way: Plan, a: Vec, b: Vec, grow: float) -> Interval:
+    """The distances along a way between which the grown outline is over an edge, in plan.
+
+    It works in the frame where the outline is the unit square or circle.
+    """
+    (cos, sin), (length, width) = body.heading, half_axes(body, grow)
+    dx, dy = (way[0] * cos + way[1] * sin) / length, (way[1] * cos - way[0] * sin) / width
+    (ax, ay), (bx, by) = in_unit_frame(body, a, grow), in_unit_frame(body, b, grow)
+    aside = ax * dy - ay * dx, bx * dy - by * dx
+    if aside[0] * aside[1] > 0 and min(abs(aside[0]), abs(aside[1])) > abs(dx) + abs(dy):
+        return NEVER
+    ex, ey, part = bx - ax, by - ay, (-math.inf, math.inf)
+    margin = abs(ex) + abs(ey) if body.is_square else norm(ex, ey)
+    across = ay * ex - ax * ey
+    part = _while_between(dy * ex - dx * ey, across - margin, across + margin, part)
+    if body.is_square:
+        part = _while_between(dx, min(ax, bx) - 1, max(ax, bx) + 1, part)
+        return _while_between(dy, min(ay, by) - 1, max(ay, by) + 1, part)
+    part = _while_between(dx * ex + dy * ey, ax * ex + ay * ey, bx * ex + by * ey, part)
+    enter, leave = part if part[0] <= part[1] and margin > 1e-12 else NEVER
+    one, other = near_point((ax, ay), (dx, dy), 1.0), near_point((bx, by), (dx, dy), 1.0)
+    return min(enter, one[0], other[0]), max(leave, one[1], other[1])
+
+
+@inline
+def _while_between(speed: float, low: float, high: float, part: Interval) -> Interval:
+    """Cut `part` to the times at which `speed` has gone from `low` to `high`."""
+    if abs(speed) < 1e-14:
+        return part if low <= 0 <= high else NEVER
+    one, other = low / speed, high / speed
+    return max(part[0], min(one, other)), min(part[1], max(one, other))
