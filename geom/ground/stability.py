@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from geom.core.tolerances import CONTACT, INSET, KERB, LIFT, LIMIT, STEEPEST_SLOPE
-from geom.ground.plane import rotated
+from geom.ground.plane import NEVER, rotated
 from geom.ground.sliding import first_contact
 from geom.ground.steps import is_stairs
 from geom.ground.surfaces import (
@@ -16,6 +16,7 @@ from geom.ground.surfaces import (
     ground_near,
     head_of,
     highest,
+    is_steep,
     new_body,
 )
 from geom.jit.decorators import inline, step
@@ -27,7 +28,7 @@ from geom.rays.cuts import around_body, new_corners, slice_between, upright_swee
 from geom.rays.insides import ASIDE
 from geom.rays.shapes import world_triangle
 from geom.rays.solids import solids_met
-from geom.rays.vectors import between
+from geom.rays.vectors import Vec, between
 from geom.rays.world import World
 
 CORE = 0.055
@@ -131,24 +132,34 @@ def spans_half(world: World, body: Body, low: float, high: float) -> bool:
         solid = world.solids.solid[index]
         if world.blocks[index]:
             for i in triangles_in(solid, around_body(solid, body, -INSET, low, high)):
-                count = slice_between(world_triangle(solid, i), low, high, corners)
-                for k in range(count):
-                    start, end = corners[k], corners[(k + 1) % count]
-                    enter, leave = clip_to_outline(body, start, end, -INSET)
-                    if enter <= leave and start != end:
-                        _widen(hull, in_unit_frame(body, between(start, end, enter), -INSET))
-                        if leave < 1:
-                            _widen(hull, in_unit_frame(body, between(start, end, leave), -INSET))
+                triangle = world_triangle(solid, i)
+                if not (solid.is_detailed and is_steep(triangle)):  # Its neighbours will do.
+                    _widen_by_edges(
+                        hull, body, corners, slice_between(triangle, low, high, corners)
+                    )
     return _area_of(hull) >= _HALF * whole
+
+
+@inline
+def _widen_by_edges(hull: Pointer[float], body: Body, corners: Pointer[Vec], count: int) -> None:
+    for k in range(count):
+        start, end = corners[k], corners[(k + 1) % count]
+        enter, leave = clip_to_outline(body, start, end, -INSET) if start != end else NEVER
+        if enter <= leave:
+            _widen(hull, in_unit_frame(body, between(start, end, enter), -INSET))
+        if enter <= leave < 1:
+            _widen(hull, in_unit_frame(body, between(start, end, leave), -INSET))
 
 
 @step
 def _widen(hull: Pointer[float], point: Plan) -> None:
-    for side in range(_SIDES):  # With no branch, so that it is done several at a time.
+    is_outside = False
+    for side in range(_SIDES):  # Most points are not, and with no branch this goes several at once.
+        is_outside |= point[0] * _EAST[side] + point[1] * _NORTH[side] > hull[2 * _SIDES + side]
+    for side in range(_SIDES if is_outside else 0):
         far = point[0] * _EAST[side] + point[1] * _NORTH[side]
-        x, y, was = hull[side], hull[_SIDES + side], hull[2 * _SIDES + side]
-        hull[side], hull[_SIDES + side] = point[0] if far > was else x, point[1] if far > was else y
-        hull[2 * _SIDES + side] = max(far, was)
+        if far > hull[2 * _SIDES + side]:
+            hull[side], hull[_SIDES + side], hull[2 * _SIDES + side] = point[0], point[1], far
 
 
 @step
@@ -179,13 +190,13 @@ def bridged_floor(world: World, body: Body, low: float, high: float) -> float:
 
 @step
 def _is_surrounded(world: World, body: Body, low: float, high: float) -> bool:
-    """A quick sign that a base's supports may hold its centre: of four lines through that, one
+    """A quick sign that a base's supports may hold its centre: of two lines through that, one
     meets something at both ends. One box is not enough for that."""
     probe, sides = as_disc(new_body()[0], body.at, LIFT), 0
     for index in solids_met(world.solids, upright_sweep(world.solids, body, low, high)):
         sides += (1 if world.solids.solid[index].is_box else 2) if world.blocks[index] else 0
-    for line in range(4 if sides > 1 else 0):
-        east, north = rotated(body.heading, math.pi * line / 4)
+    for line in range(2 if sides > 1 else 0):
+        east, north = rotated(body.heading, math.pi * (line - 0.5) / 2)
         if first_contact(world, probe, (east, north), body.reach, low, high, 0.0) < body.reach:
             back = first_contact(world, probe, (-east, -north), body.reach, low, high, 0.0)
             if back < body.reach:
