@@ -6,7 +6,8 @@ import pytest
 
 
 @pytest.mark.parametrize(
-    "file", ["lines", "five-point", "cover", "real-meshes", "templates", "moves"]
+    "file",
+    ["lines", "five-point", "cover", "real-meshes", "templates", "moves", "ground", "footing"],
 )
 def test_acceptance_cases_pass(shared, monkeypatch, file):
     folder = (shared / "cases").resolve()

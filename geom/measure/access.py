@@ -138,8 +138,7 @@ def _bodies(holes: Sequence[Opening], *, thin: bool) -> Records:
 def _either_side(holes: Sequence[Opening]) -> Records:
     points = []
     for hole in holes:
-        is_hatch = hole.kind == "hatch"
-        way = np.array((0, 0, 1) if is_hatch else (*heading(hole.facing), 0))
-        step = way * ((hole.height if is_hatch else hole.length) / 2 + 4 * CONTACT)
-        points += [hole.centre - step, hole.centre + step]
+        (x, y, z), up = hole.centre, hole.height / 2 + 4 * CONTACT
+        beside = [(*side, z) for side in hole.either_side(4 * CONTACT)]
+        points += [(x, y, z - up), (x, y, z + up)] if hole.kind == "hatch" else beside
     return spots_at(points)

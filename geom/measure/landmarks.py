@@ -9,7 +9,6 @@ import shapely
 from geom.core.lazy import lazy
 from geom.core.tolerances import FARTHEST
 from geom.jit.structs import Records
-from geom.meshes.frames import heading
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
 from geom.scene.openings import Opening
@@ -35,12 +34,8 @@ class Landmark:
             return Landmark(thing.id, thing.footprint)
         if isinstance(thing, Terrain):
             return Landmark(thing.id, thing.footprint, *thing.bounds[:, 2].tolist())
-        ahead = np.multiply(heading(thing.facing), thing.length / 2)
-        aside = np.multiply(heading(thing.facing + 90), thing.width / 2)
-        corners = [ahead + aside, aside - ahead, -ahead - aside, ahead - aside]
-        top = thing.centre[2] + thing.height / 2
         return Landmark(
-            thing.id, shapely.Polygon(np.add(corners, thing.centre[:2])), thing.floor, top
+            thing.id, thing.footprint(), thing.floor, thing.centre[2] + thing.height / 2
         )
 
     @staticmethod

@@ -16,7 +16,6 @@ from geom.jit.structs import Records, records
 from geom.measure.gaps import plan_gap, seats_near
 from geom.measure.passages import Passages
 from geom.measure.underfoot import HILL, IMPASSABLE, MARKER, Ground, PackedGround
-from geom.meshes.frames import heading
 from geom.moves.sweep.course import Fence
 from geom.moves.sweep.events import Bar
 from geom.rays.bodies import NOBODY, Body, outermost
@@ -71,9 +70,10 @@ def _counts(packed: PackedScene, rule: GapRule, seat: int) -> bool:
 def _across_openings(terrain: PackedTerrain, size: int) -> Iterator[_Row]:
     for index, hole in enumerate(Passages.of(terrain).openings):
         if hole.size < size and hole.kind != "hatch":
-            (x, y, z), (east, north) = hole.centre, heading(hole.facing + 90)
-            east, north = east * hole.width / 2, north * hole.width / 2
-            line = x - east, y - north, x + east, y + north
+            line, z = (
+                (*hole.point(0, -hole.width / 2), *hole.point(0, hole.width / 2)),
+                hole.centre[2],
+            )
             yield *line, z - hole.height / 2, z, Bar.SMALL_OPENING, index, NOBODY
 
 

@@ -10,7 +10,6 @@ import numpy as np
 from geom.core import limits
 from geom.core.tolerances import CONTACT
 from geom.jit.structs import Records
-from geom.meshes.frames import heading
 from geom.moves.mover import Mover
 from geom.moves.sweep.course import STRIDE, Leg, Waypoint
 from geom.rays.bodies import NOBODY
@@ -100,11 +99,8 @@ def _through(mover: Mover, opening: Opening, start: XY, z: float) -> Iterator[_S
 
 def _beside_hatch(mover: Mover, hatch: Opening, start: XY, z: float) -> Position:
     """Of the hatch's four sides, the furthest from the start that has room for the base."""
-    radius, (x, y, _) = mover.model.base.length / 2, hatch.centre
-    sides = []
-    for turn, size in enumerate([hatch.length, hatch.width] * 2):
-        east, north = heading(hatch.facing + 90 * turn)
-        sides.append((x + east * (size / 2 + radius), y + north * (size / 2 + radius), z))
+    ahead, aside = ((size + mover.model.base.length) / 2 for size in (hatch.length, hatch.width))
+    sides = [(*hatch.point(*at), z) for at in ((ahead, 0), (0, aside), (-ahead, 0), (0, -aside))]
     sides.sort(key=lambda side: -math.dist(side[:2], start))
     faults = mover.faults(mover.bodies_at(np.array(sides)))
     return Position(*sides[int((faults[:, 0] != 0).argmin())])

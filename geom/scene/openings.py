@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Annotated, ClassVar, NamedTuple
 
+import shapely
+
 from geom.core import parsing
 from geom.core.errors import BadValue, quote
 from geom.core.parsing import Angle, Distance, Field, Flag, Form, Origin, Size, Text
@@ -34,18 +36,25 @@ class Opening(NamedTuple):
     size: int
     open: bool
 
+    def point(self, ahead: float, aside: float = 0.0) -> XY:
+        """In plan, so far from its centre along its `facing`, and to the left of that."""
+        (x, y, _), (east, north) = self.centre, heading(self.facing)
+        return x + east * ahead - north * aside, y + north * ahead + east * aside
+
+    def footprint(self, deeper: float = 0.0) -> shapely.Polygon:
+        """From above, reaching so much `deeper` out of each face of its wall."""
+        ahead, aside = self.length / 2 + deeper, self.width / 2
+        corners = (ahead, -aside), (ahead, aside), (-ahead, aside), (-ahead, -aside)
+        return shapely.Polygon([self.point(*corner) for corner in corners])
+
     def either_side(self, radius: float) -> list[XY]:
         """Where a base touches a door or a window squarely, behind it and in front."""
-        (x, y, _), (east, north), out = self.centre, heading(self.facing), self.length / 2 + radius
-        return [(x + east * out * side, y + north * out * side) for side in (-1, 1)]
+        return [self.point(side * (self.length / 2 + radius)) for side in (-1, 1)]
 
     def gaps_to(self, point: XY) -> XY:
         """How far a point is beyond it in plan: along its `facing`, and to one side."""
-        (east, north), x, y = (
-            heading(self.facing),
-            point[0] - self.centre[0],
-            point[1] - self.centre[1],
-        )
+        east, north = heading(self.facing)
+        x, y = point[0] - self.centre[0], point[1] - self.centre[1]
         ahead, aside = abs(x * east + y * north), abs(y * east - x * north)
         return max(ahead - self.length / 2, 0.0), max(aside - self.width / 2, 0.0)
 

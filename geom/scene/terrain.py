@@ -246,6 +246,11 @@ class Terrain(Item[TerrainForm]):
         return tuple(hole.on_table(self.id, self.at, self.rotation[2]) for hole in holes)
 
     @lazy
+    def floor_heights(self) -> list[float]:
+        """Of the floors that it was built with, above its `at`. A tilted piece has only one."""
+        return [0.0] if any(self.rotation[:2]) else self.solid_form.floor_heights()
+
+    @lazy
     def rooms(self) -> tuple[Area, ...]:
         """Its roofed rooms, each reaching to the middle of its walls. A tilted piece has none."""
         if any(self.rotation[:2]):

@@ -12,6 +12,7 @@ from geom.measure.footing import misplacings
 from geom.meshes.primitives import box
 from geom.rays.plate_search import find_plates
 from geom.rays.shapes import Shape
+from geom.rays.shells import is_room
 from geom.referee.referee import Referee
 from geom.scene.scene import packed_scene
 
@@ -55,5 +56,7 @@ def warm_up() -> None:
     # Facts that another package's game may ask for.
     pair = Referee(rules("warzone"), scene).pair("raider", "scout")
     _ = pair.pieces("woods").source, pair.pieces("woods").cuts_any_line, pair.depth_through("woods")
+    _ = pair.pieces("woods").crossing_from_source
     find_plates(Shape(box(1, 1, 1)))
+    is_room(box(1, 1, 1))
     misplacings(packed_scene(scene), scene.table)

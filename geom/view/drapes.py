@@ -60,10 +60,9 @@ def floors(scene: Scene, drape: Drape) -> list[Drape]:
     _, first, cell = np.unique(places[:, :2], axis=0, return_index=True, return_inverse=True)
     rank = np.arange(len(order)) - first[cell.ravel()]
     for piece in scene.terrain.values():
-        if house := piece.form.building or piece.form.ruin:
-            rise = z + _NEARLY_UP - piece.solid_bounds[0, 2]
-            storey = np.clip(rise // house.floor_height, 0, house.floors)
-            rank = np.maximum(rank, storey.astype(int) * shapely.intersects_xy(piece.shadow, x, y))
+        if upper := piece.floor_heights[1:]:
+            storey = np.searchsorted(upper, z + _NEARLY_UP - piece.at[2], "right")
+            rank = np.maximum(rank, storey * shapely.intersects_xy(piece.shadow, x, y))
     cell = cell.ravel()
     for n in np.unique(rank)[1:]:  # A few places, as on top of a wall, join the level below.
         is_here, below = rank == n, rank[rank < n].max()

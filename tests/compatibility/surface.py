@@ -7,6 +7,7 @@ import functools
 import inspect
 import io
 import json
+import re
 import tempfile
 import threading
 import typing
@@ -82,7 +83,7 @@ _MEMBERS = {
 """What is promised of the objects that have more. All of a `Scene` is."""
 _HOOKS = {
     "Movement": "prices may_pass may_end_touching rams gaps ground_ignored ground_barred forbids"
-    " manners bars notes flies engaged_with section",
+    " manners bars flies engaged_with section",
     "Charge": "needs_nearest_seen goes_round _forbids _may_pass_over",
     "Countercharge": "_forbids",
     "Melee": "_find_blow _terms _bar _add weapon_traits has_reach _friends_in_contact",
@@ -93,17 +94,20 @@ _HOOKS = {
     "Coherency": "_together _leader",
     "Deploy": "manners _breaches _stranded",
     "Referee": "measure those chain engaged_with enemies_of squad_of sees pair",
-    "Slows": "THAT_STRETCH THE_REST ALL_OF_IT",
-    "Pay": "BARRED FREE WALKED NEW_ACTION OWN_ACTION",
-    "Rules": "in_contact bands weapon_traits ruling_for",
+    "Slows": "THAT_STRETCH THE_REST ALL_OF_IT FLAT",
+    "Turns": "FREELY ONCE_AN_ACTION BETWEEN_ACTIONS",
+    "Rules": "in_contact widest_contact bands weapon_traits ruling_for",
 }
 """What docs/adding-a-game.md promises of the kit's classes."""
 _PRICES = (
-    "pace rough_pace slows loss_is_flat tallest_step free_step step_pace climb_pace ladder_pace"
-    " climbing jumping_down jumping_across hatches windows turns sharpest_turn"
+    "ground step wall block terrace ascent climb ladder drop jump hatch window turn pivot"
+    " passes_through pace in_plan free_step tallest_step tallest_obstacle safe_drop turning"
 )
 _FORMATION = "outside_its_zone in_an_enemy_zone far_from_the_edges far_from for_any_enemy seen_at"
-_PIECES = "cuts_any_line cuts_every_line hides source target any count each"
+_PIECES = (
+    "cuts_any_line cuts_every_line crossing_from_source crossing_from_target hides source target"
+    " any count each"
+)
 
 
 def today():
@@ -136,8 +140,8 @@ def declared(answer):
 
 
 def _python():
-    for module in geom, geom.games:
-        for name in module.__all__:
+    for module, names in (geom, geom.__all__), (geom.games, _documented(geom.games.__all__)):
+        for name in names:
             yield f"python {module.__name__}.{name}", "is", "exported"
             if inspect.isfunction(thing := getattr(module, name)):
                 yield from of_signature(f"python {module.__name__}.{name}", thing)
@@ -162,13 +166,25 @@ def _python():
         yield from _members(f"kit {label}", getattr(geom.games, label), names.split())
     yield from _members("kit Formation", Formation, _FORMATION.split())
     yield from _members("kit Pieces", Pieces, _PIECES.split())
-    for name in set(_PRICES.split()) & set(geom.games.Prices.dtype.names):
-        yield f"python kit Prices.{name}", "is", "a field"
+    for name in set(_PRICES.split()) & {f.name for f in dataclasses.fields(geom.games.PriceList)}:
+        yield f"python kit PriceList.{name}", "is", "a field"
+    for name in "Pace", "Cost", "Action", "Barred":
+        yield from of_signature(f"python {name}", getattr(geom.games, name))
+    yield from of_signature("python Turning", geom.games.Turning, ("when", "sharpest"))
     yield from _members("GeomError", geom.GeomError(""), ["code", "to_dict"])
     yield from _members("sight", answers()["warzone", "sight"].answer, ["close_call", "to_dict"])
     yield from _members("spotting", answers()["eternal-war", "spotting"].answer, ["may_hide"])
     yield from _members("reach", answers()["warzone", "reach"].answer, ["path"])
     yield from _members("viewshed", answers()["warzone", "viewshed"].answer, ["grid"])
+
+
+def _documented(names):
+    """Those that the page for a new game shows as code, or that its examples use."""
+    root = Path(__file__).parents[2]
+    page = (root / "docs" / "adding-a-game.md").read_text("utf-8")
+    examples = [file.read_text("utf-8") for file in root.glob("examples/sixth_game/*.py")]
+    code = " ".join([*re.findall(r"(?s)```.*?```|`[^`]+`", page), *examples])
+    return [name for name in names if re.search(rf"(?<![\w.]){name}\b", code)]
 
 
 def _members(label, owner, names):

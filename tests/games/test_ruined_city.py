@@ -165,11 +165,42 @@ class TestTheRest:
     """What it says of moves, charges, blows, blasts, units and setting up, and what comes free."""
 
     def test_rough_ground_and_climbs_are_priced_for_move_and_reach_alike(self):
-        scene = table([patch(11, 13), {"id": "block", "box": [2, 2, 3], "at": [8, 10]}])
+        scene = table(
+            [patch(11, 13, kind="woods"), {"id": "block", "box": [2, 2, 3], "at": [8, 10]}]
+        )
+        assert RULES.move(scene, "a", [[14, 10]], allowance=9).cost == pytest.approx(7)
+        assert RULES.move(scene, "a", [[8, 10]], allowance=9).cost == pytest.approx(8)
+        places = RULES.reach(scene, "a", allowance=8).places
+        assert (places[:, 0].max(), places[:, 2].max()) == (14.75, 3)
+
+    def test_each_kind_of_ground_has_its_pace_and_a_tank_does_not_swim(self):
+        pond = patch(11, 13, kind="water")
+        assert RULES.move(table([pond]), "a", [[14, 10]], allowance=20).cost == pytest.approx(13)
+        scene = table([pond], [A | {"tags": ["vehicle"]}])
+        assert RULES.move(scene, "a", [[14, 10]], allowance=20).stopped_by == "patch"
+        assert not RULES.stand(scene.move("a", [12, 10]), "a").legal
+
+    @pytest.mark.parametrize("height", [0.5, 1.9])
+    def test_a_wall_costs_two_inches_whatever_its_height(self, height):
+        scene = table([wall("w", 12, (5, 15), height)])
         assert RULES.move(scene, "a", [[14, 10]], allowance=6).cost == pytest.approx(6)
-        assert RULES.move(scene, "a", [[8, 10]], allowance=6).cost == pytest.approx(5)
-        places = RULES.reach(scene, "a", allowance=6).places
-        assert (places[:, 0].max(), places[:, 2].max()) == (13.75, 3)
+
+    def test_infantry_pass_a_ruins_walls_but_do_not_end_in_them_and_tanks_are_stopped(self):
+        ruin = [wall("w", 12, (5, 15), 6) | {"kind": "ruins"}]
+        assert RULES.move(table(ruin), "a", [[14, 10]], allowance=6).cost == pytest.approx(4)
+        assert RULES.route(table(ruin), "a", [14, 10], allowance=6).cost == pytest.approx(4)
+        assert not RULES.move(table(ruin), "a", [[12.3, 10]], allowance=6).legal
+        tank = table(ruin, [A | {"tags": ["vehicle"]}])
+        assert RULES.move(tank, "a", [[14, 10]], allowance=6).stopped_by == "w"
+
+    def test_the_engagement_range_binds_moves_charges_and_blows(self):
+        scene = table()
+        assert RULES.move(scene, "a", [[17.9, 10]], allowance=9).legal
+        assert not RULES.move(scene, "a", [[18.1, 10]], allowance=9).legal
+        assert RULES.reach(scene, "a", allowance=8.5).places[:, 0].max() == 18.25  # Off to a side.
+        charge = RULES.charge(scene, "a", "b", allowance=8.01)
+        assert (charge.legal, charge.cost) == (True, pytest.approx(8, abs=0.01))
+        assert RULES.melee(scene.move("a", charge.path[-1]), "a", "b").allowed
 
     def test_a_charge_needs_no_sight_and_ends_where_a_blow_is_allowed(self):
         scene = table([wall("high", 15, (8, 12), 9)])

@@ -5,10 +5,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import geom
 from geom.jit import cache
+from geom.jit.structs import address
 
 PACKAGE = Path(geom.__file__).parent
 NOTICE = "compiling kernels"
@@ -255,3 +257,8 @@ def test_progress_is_shown_on_a_terminal_and_then_wiped(start, tmp_path):
     os.close(screen), os.close(terminal)
     assert re.search(r"compiling double: 1 functions in .*compiling square: 2 ", shown, re.S)
     assert not shown.split("\r")[-2].strip()
+
+
+def test_an_address_is_that_which_numpy_gives():
+    whole = np.zeros((4, 4))
+    assert [address(a) for a in (whole, whole[1:])] == [a.ctypes.data for a in (whole, whole[1:])]

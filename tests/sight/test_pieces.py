@@ -50,6 +50,21 @@ def test_a_base_that_only_touches_a_footprint_is_not_within_it():
     assert spot.wholly_within.tolist() == spot.partly_within.tolist() == [0, 0, 0, 1, 1]
 
 
+def test_the_distance_from_each_base_to_where_the_line_crosses_a_piece():
+    terrain = [
+        plot("across", (12, 16), (5, 15)),
+        plot("beside", (12, 16), (10.1, 15)),
+        plot("round-a", (5, 13), (5, 15)),
+        plot("behind", (21, 22), (5, 15)),
+        area("slanting", [[13, 8], [17, 12], [17, 8]]),
+    ]
+    pieces, never = pair(table(terrain)).pieces("ruins"), np.inf
+    assert pieces.crossing_from_source == pytest.approx([1.5, never, 0, never, 4.5])
+    assert pieces.crossing_from_target == pytest.approx([3.5, never, 6.5, never, 2.5])
+    back = pair(table(terrain), "b", "a").pieces("ruins")
+    assert back.crossing_from_source == pytest.approx(pieces.crossing_from_target)
+
+
 def test_footprints_agree_with_shapely():
     random, tally = np.random.default_rng(0), np.zeros(3, int)
     for _ in range(40):

@@ -90,7 +90,7 @@ def _side_with_room(
 
 @step
 def _or_bridged(world: World, body: Body, best: float, wanted: float, is_wedged: bool) -> float:
-    """That floor; or a bridged one that is nearer what is wanted, or over the crack that it is in."""
+    """That floor; or a bridged one that is nearer what is wanted, or over a crack that it is in."""
     aim, off = (max(wanted, best), math.inf) if is_wedged else (wanted, abs(best - wanted))
     low, high = max(aim - off, KERB), min(aim + off, world.solids.size) + KERB
     floor = bridged_floor(world, body, low, high)

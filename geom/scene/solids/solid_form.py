@@ -38,6 +38,10 @@ class SolidForm(Form):
         """Its doors, then its windows, then its hatches."""
         return ()
 
+    def floor_heights(self) -> list[float]:
+        """Of its ground floor, and of the top of each ceiling. So a flat roof is the last."""
+        return [0.0]
+
     def rooms(self) -> list[Block]:
         return []
 

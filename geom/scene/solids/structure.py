@@ -135,6 +135,9 @@ class Storeyed(Structure, PlanForm):
     def is_roofed(self, floor: int) -> bool:
         return floor < self.floors
 
+    def floor_heights(self) -> list[float]:
+        return [self._level(n + 1) for n in range(self.floors + self.is_roofed(self.floors))]
+
     def storeys(self) -> list[Storey]:
         rings = shapely.get_rings(shapely.get_parts(self._inset(self.thickness / 2)))
         storeys = []

@@ -179,10 +179,9 @@ def _level_cut(piece: Terrain, height: float) -> shapely.Geometry:
 
 
 def _storeys(piece: Terrain) -> list[float]:
-    """The height of each floor."""
+    """The height of each floor that has walls."""
     house = piece.form.building or piece.form.ruin
-    rises = [n * house.floor_height for n in range(house.floors)] if house else [0.0]
-    return [piece.at[2] + rise for rise in rises]
+    return [piece.at[2] + rise for rise in piece.floor_heights[: house.floors if house else 1]]
 
 
 def _floor_shown(piece: Terrain, evidence: Evidence) -> int:

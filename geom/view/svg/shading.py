@@ -39,9 +39,7 @@ def name_of(opening: Opening) -> str:
 
 def plan_of(opening: Opening) -> shapely.Geometry:
     """An opening from above, a little thicker than its wall, so that it shows at any scale."""
-    along, across = opening.length / 2 + 0.06, opening.width / 2
-    turned = shapely.affinity.rotate(shapely.box(-along, -across, along, across), opening.facing)
-    return shapely.affinity.translate(turned, *opening.centre[:2])
+    return opening.footprint(0.06)
 
 
 def highlights(evidence: Evidence) -> dict[str, str]:

@@ -68,12 +68,9 @@ def upper_floors(piece: Terrain) -> list[float]:
     form = piece.form
     if not piece.solid or any(piece.rotation[:2]):
         return []
-    if house := form.building or form.ruin:
-        count = house.floors + bool(form.building and form.building.roof)
-        return [n * house.floor_height for n in range(1, count)]
     if piece.is_floor and piece.kind != "hill" and (form.mesh or form.bridge):
         return Slices.of(piece).upper_floors
-    return []
+    return piece.floor_heights[1:]
 
 
 def floor_at(piece: Terrain, height: float) -> float:
