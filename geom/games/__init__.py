@@ -9,7 +9,7 @@ from geom.measure.thresholds import band, either, is_any, reaches, rounded_down,
 from geom.moves.fences import GapRule
 from geom.moves.gait import Flying, Jumping, Turning, Turns
 from geom.moves.pricing.tally import Slows
-from geom.moves.sweep.events import Bar, Feature
+from geom.moves.sweep.features import Bar, Feature
 from geom.moves.trace import Trace
 from geom.referee import option_types
 from geom.referee.answers import Caution, Reason, fact

@@ -180,9 +180,10 @@ def bridged_floor(world: World, body: Body, low: float, high: float) -> float:
         z = highest(world, body, low, high, INSET, math.inf).point[2]
         if z < low:
             break
-        is_over_a_hole = ground_at(world, x, y, z - KERB, z + CONTACT) < z - KERB
         has_room = any_solid(world, body, z + LIFT, z + head_of(body), INSET) == NOBODY
-        if has_room and is_over_a_hole and spans_half(world, body, z - KERB - LIMIT, z + CONTACT):
+        slab = z - KERB - LIMIT, z + CONTACT
+        is_over_a_hole = has_room and ground_at(world, x, y, *slab) < slab[0]
+        if is_over_a_hole and _is_surrounded(world, body, *slab) and spans_half(world, body, *slab):
             return z
         high = z - head_of(body)
     return -math.inf

@@ -17,7 +17,7 @@ from geom.measure.gaps import plan_gap, seats_near
 from geom.measure.passages import Passages
 from geom.measure.underfoot import HILL, IMPASSABLE, MARKER, Ground, PackedGround
 from geom.moves.sweep.course import Fence
-from geom.moves.sweep.events import Bar
+from geom.moves.sweep.features import Bar
 from geom.rays.bodies import NOBODY, Body, outermost
 from geom.rays.shapes import Floats
 from geom.rays.solids import solids_met, sweep

@@ -13,13 +13,13 @@ from geom.moves.pricing.paying import pay
 from geom.moves.pricing.tally import actions_of, cost_of
 from geom.moves.sweep.course import HOSTILE, KEEP_OFF, Course, Leg, Progress, Waypoint
 from geom.moves.sweep.endings import bar_to_ending, is_grounded, last_footing, may_touch
-from geom.moves.sweep.events import Bar
 from geom.moves.sweep.faces import close_face
+from geom.moves.sweep.features import Bar
 from geom.moves.sweep.flying import fly
 from geom.moves.sweep.hops import climb_through, jump
 from geom.moves.sweep.meetings import look_ahead
 from geom.moves.sweep.poses import is_cut, pose
-from geom.moves.sweep.reporting import advance_to, record
+from geom.moves.sweep.recording import advance_to, record
 from geom.moves.sweep.treading import tread
 from geom.moves.sweep.turning import turn
 from geom.moves.sweep.walking import touch_down, walk

@@ -21,7 +21,7 @@ from geom.moves.fences import GapRule, fences_for
 from geom.moves.gait import Gait, Turns, packed_gait
 from geom.moves.pricing.tally import ACTION
 from geom.moves.sweep.course import HOSTILE, KEEP_OFF, Course, Meeting, TrackPoint
-from geom.moves.sweep.events import Event, Feature, Incident
+from geom.moves.sweep.features import Event, Feature, Incident
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model

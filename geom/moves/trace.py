@@ -16,7 +16,7 @@ from geom.moves.legs import follow_path, footing_before
 from geom.moves.mover import Mover, PackedCourse
 from geom.moves.paths import Via, waypoints_for
 from geom.moves.sweep.course import STRIDE, Progress
-from geom.moves.sweep.events import RAMMING, Bar, Feature
+from geom.moves.sweep.features import RAMMING, Bar, Feature
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model

@@ -18,7 +18,7 @@ from geom.moves.fences import GapRule
 from geom.moves.gait import Turning
 from geom.moves.mover import Mover
 from geom.moves.sweep.course import BLOCKS, HOSTILE, KEEP_OFF, RAMMED, TAKES_ROOM
-from geom.moves.sweep.events import Bar
+from geom.moves.sweep.features import Bar
 from geom.moves.trace import Trace
 from geom.referee.answers import Caution, Reason
 from geom.referee.price_list import Pace, PriceList

@@ -13,7 +13,7 @@ from geom.jit.structs import Records
 from geom.measure.underfoot import FIRST_PRICED, Going
 from geom.moves.gait import Gait
 from geom.moves.pricing.tally import ACTION, BARRED, COST, FREE, MOST_RATES, PACE, Slows, Tariff
-from geom.moves.sweep.events import Feature
+from geom.moves.sweep.features import Feature
 from geom.referee.answers import Reason
 from geom.scene.terrain import read_label
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from geom.core.tolerances import CONTACT
 from geom.moves.sweep.course import STRIDE
-from geom.moves.sweep.events import Bar
+from geom.moves.sweep.features import Bar
 from geom.moves.trace import NamedIncident, Trace
 from geom.rays.bodies import NOBODY
 from geom.referee.answers import Reason

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, NamedTuple
 from geom.core import parsing
 from geom.core.errors import BadValue, MissingValue, inside, quote
 from geom.measure.footing import Fault
-from geom.moves.sweep.events import Bar
+from geom.moves.sweep.features import Bar
 from geom.rays.bodies import NOBODY
 from geom.referee import disembarking
 from geom.referee.answers import Caution, Reason, fact

@@ -10,7 +10,7 @@ from geom.core.tolerances import CONTACT
 from geom.measure.thresholds import within
 from geom.measure.underfoot import FIRST_PRICED
 from geom.moves.paths import Via
-from geom.moves.sweep.events import DANGER, RAMMING, Bar
+from geom.moves.sweep.features import DANGER, RAMMING, Bar
 from geom.moves.trace import Trace
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import (

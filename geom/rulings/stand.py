@@ -2,7 +2,7 @@
 
 from geom.core.tolerances import CONTACT
 from geom.measure.footing import Fault, supports_of
-from geom.moves.sweep.events import Bar
+from geom.moves.sweep.features import Bar
 from geom.rays.bodies import NOBODY
 from geom.referee.answers import Reason, fact
 from geom.referee.arguments import ModelId

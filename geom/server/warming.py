@@ -58,5 +58,5 @@ def warm_up() -> None:
     _ = pair.pieces("woods").source, pair.pieces("woods").cuts_any_line, pair.depth_through("woods")
     _ = pair.pieces("woods").crossing_from_source
     find_plates(Shape(box(1, 1, 1)))
-    is_room(box(1, 1, 1))
+    is_room(Shape(box(1, 1, 1)).triangles)
     misplacings(packed_scene(scene), scene.table)

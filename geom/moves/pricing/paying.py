@@ -21,8 +21,8 @@ from geom.moves.pricing.tally import (
 )
 from geom.moves.sweep.course import SAME_FLOOR, Course, Progress
 from geom.moves.sweep.endings import NO_FOOTING, last_footing
-from geom.moves.sweep.events import Bar, Event, Feature
-from geom.moves.sweep.reporting import is_given_up, record, stop
+from geom.moves.sweep.features import Bar, Event, Feature
+from geom.moves.sweep.recording import is_given_up, record, stop
 from geom.rays.bodies import NOBODY
 
 _PAID = math.inf

@@ -23,8 +23,8 @@ from geom.moves.pricing.tally import ACTION, Tally, actions_of, cost_of
 from geom.moves.search.heap import Heap, pop, push
 from geom.moves.search.tiles import SPACING
 from geom.moves.sweep.course import BLOCKS, Course, Leg, Progress, Waypoint
-from geom.moves.sweep.events import Feature
-from geom.moves.sweep.reporting import advance_to, report
+from geom.moves.sweep.features import Feature
+from geom.moves.sweep.recording import advance_to, report
 from geom.moves.sweep.turning import report_turn
 from geom.moves.sweep.walking import is_its_floor
 from geom.rays.bodies import NOBODY, Plan, is_round

@@ -27,7 +27,7 @@ from geom.moves.search.labels import (
 )
 from geom.moves.search.tiles import SPACING, by_way_of, places_near
 from geom.moves.sweep.course import BLOCKS, Leg, Waypoint
-from geom.moves.sweep.events import Feature
+from geom.moves.sweep.features import Feature
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.scene.packed.body_arrays import taken

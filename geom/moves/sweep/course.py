@@ -9,7 +9,7 @@ from geom.measure.passages import Passage
 from geom.measure.underfoot import Ground
 from geom.moves.gait import PackedGait
 from geom.moves.pricing.tally import Tally, Tariff
-from geom.moves.sweep.events import Event, Incident
+from geom.moves.sweep.features import Event, Incident
 from geom.rays.bodies import Body, Plan
 from geom.rays.vectors import Vec
 

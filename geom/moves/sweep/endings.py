@@ -10,7 +10,7 @@ from geom.measure.footing import Fault, is_on_model, terrain_fault
 from geom.measure.gaps import plan_gap
 from geom.measure.underfoot import ROUGH, first_underfoot
 from geom.moves.sweep.course import HOSTILE, KEEP_OFF, STRIDE, TAKES_ROOM, Course, Progress
-from geom.moves.sweep.events import Bar
+from geom.moves.sweep.features import Bar
 from geom.rays.bodies import NOBODY
 from geom.rays.vectors import between
 

@@ -10,9 +10,9 @@ from geom.jit.decorators import inline, step
 from geom.measure.passages import is_in_passage
 from geom.measure.underfoot import CLIMBABLE, FREE_STANDING, HILL, IGNORED, PRICED
 from geom.moves.sweep.course import Course, Progress
-from geom.moves.sweep.events import Bar, Event, Feature
+from geom.moves.sweep.features import Bar, Event, Feature
 from geom.moves.sweep.poses import pose
-from geom.moves.sweep.reporting import report, stop
+from geom.moves.sweep.recording import report, stop
 from geom.moves.sweep.treading import BESIDE_A_STEP
 from geom.rays.bodies import NOBODY, Plan
 

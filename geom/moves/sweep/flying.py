@@ -17,11 +17,11 @@ from geom.measure.underfoot import (
 from geom.moves.gait import Flying
 from geom.moves.sweep.course import Course, Progress, Waypoint
 from geom.moves.sweep.endings import is_grounded
-from geom.moves.sweep.events import Bar, Feature
+from geom.moves.sweep.features import Bar, Feature
 from geom.moves.sweep.hops import landing_at
 from geom.moves.sweep.meetings import meet
 from geom.moves.sweep.poses import is_cut, longest_stride, pose
-from geom.moves.sweep.reporting import advance_to, is_given_up, report, stop
+from geom.moves.sweep.recording import advance_to, is_given_up, report, stop
 from geom.moves.sweep.treading import report_stretch, tread
 from geom.rays.bodies import NOBODY, Plan
 from geom.rays.cuts import reaches_into, upright_sweep

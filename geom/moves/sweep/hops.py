@@ -10,11 +10,11 @@ from geom.jit.decorators import step
 from geom.measure.underfoot import IMPASSABLE, PRICED, WATER
 from geom.moves.sweep.course import STRIDE, Course, Progress, Waypoint
 from geom.moves.sweep.endings import bar_to_ending
-from geom.moves.sweep.events import Bar, Feature
 from geom.moves.sweep.faces import close_face, extend_face
+from geom.moves.sweep.features import Bar, Feature
 from geom.moves.sweep.meetings import meet
 from geom.moves.sweep.poses import in_the_way, is_cut, pose, shrink
-from geom.moves.sweep.reporting import advance_to, record, report, stop
+from geom.moves.sweep.recording import advance_to, record, report, stop
 from geom.moves.sweep.treading import minded, report_stretch, tread
 from geom.moves.sweep.walking import touch_down
 from geom.rays.bodies import NOBODY, Plan

@@ -8,8 +8,8 @@ from geom.jit.decorators import inline, step
 from geom.measure.footing import half_extent
 from geom.measure.gaps import plan_gap
 from geom.moves.sweep.course import BLOCKS, RAMMED, Course, Fence, Progress
-from geom.moves.sweep.events import RAMMING, Bar
-from geom.moves.sweep.reporting import record, stop
+from geom.moves.sweep.features import RAMMING, Bar
+from geom.moves.sweep.recording import record, stop
 from geom.rays.bodies import NOBODY, Body, Interval, Plan, is_round
 
 _LEAST_ADVANCE = 0.004

@@ -19,8 +19,8 @@ from geom.measure.underfoot import (
     underfoot,
 )
 from geom.moves.sweep.course import Course, Progress
-from geom.moves.sweep.events import DANGER, Bar, Feature
-from geom.moves.sweep.reporting import record, report, stop
+from geom.moves.sweep.features import DANGER, Bar, Feature
+from geom.moves.sweep.recording import record, report, stop
 from geom.rays.bodies import NOBODY, Plan
 from geom.rays.solids import solids_met, sweep
 from geom.rays.volumes import is_near

@@ -9,10 +9,10 @@ from geom.ground.surfaces import TOO_HIGH, Surface, as_disc, head_of, ride_up
 from geom.jit.decorators import step
 from geom.moves.gait import Turns
 from geom.moves.sweep.course import Course, Progress
-from geom.moves.sweep.events import Bar, Feature
 from geom.moves.sweep.faces import close_face, foot_of
+from geom.moves.sweep.features import Bar, Feature
 from geom.moves.sweep.poses import is_cut, pose, rest_at
-from geom.moves.sweep.reporting import advance_to, report, stop
+from geom.moves.sweep.recording import advance_to, report, stop
 from geom.moves.sweep.walking import take_stride
 from geom.rays.bodies import NOBODY, Plan, is_round
 

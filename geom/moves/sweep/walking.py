@@ -17,11 +17,11 @@ from geom.measure.footing import HANDHOLD
 from geom.measure.passages import is_in_passage
 from geom.measure.underfoot import EDGED, HILL, IMPASSABLE
 from geom.moves.sweep.course import SAME_FLOOR, STRIDE, Course, Progress, Waypoint
-from geom.moves.sweep.events import Bar
 from geom.moves.sweep.faces import close_face, extend_face, foot_of, leave_wall
+from geom.moves.sweep.features import Bar
 from geom.moves.sweep.meetings import meet
 from geom.moves.sweep.poses import FINEST, in_the_way, is_cut, longest_stride, pose, rest_at, shrink
-from geom.moves.sweep.reporting import advance_to, is_given_up, stop
+from geom.moves.sweep.recording import advance_to, is_given_up, stop
 from geom.moves.sweep.treading import (
     cross_edge,
     minded,

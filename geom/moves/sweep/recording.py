@@ -2,7 +2,7 @@
 
 from geom.jit.decorators import inline, step
 from geom.moves.sweep.course import Course, Progress
-from geom.moves.sweep.events import Bar, Event
+from geom.moves.sweep.features import Bar, Event
 from geom.rays.bodies import NOBODY
 from geom.rays.vectors import Vec
 
