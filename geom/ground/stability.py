@@ -22,7 +22,7 @@ from geom.ground.surfaces import (
 from geom.jit.decorators import inline, step
 from geom.jit.structs import Pointer, on_stack
 from geom.meshes.frames import heading
-from geom.rays.bodies import NOBODY, Body, Plan, clip_to_outline, half_axes, in_unit_frame
+from geom.rays.bodies import NOBODY, Body, Plan, clip_to_outline, half_axes, in_unit_frame, is_round
 from geom.rays.columns import triangles_in
 from geom.rays.cuts import around_body, new_corners, slice_between, upright_sweep
 from geom.rays.insides import ASIDE
@@ -112,6 +112,8 @@ def spans_half(world: World, body: Body, low: float, high: float) -> bool:
     The hull is kept as rows of x, y and how far, for its farthest point in each of some directions,
     in the frame where the outline is the unit circle or square. Four of the rim's usually do.
     """
+    if is_round(body):  # So that its facing plays no part.
+        body = as_disc(new_body()[0], body.at, body.half_length)
     hull, whole = _new_hull(), 4.0 if body.is_square else _SIDES * _NORTH[1] / 2
     for i in range(3 * _SIDES):
         hull[i] = 0.0 if i < 2 * _SIDES else -math.inf

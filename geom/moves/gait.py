@@ -12,7 +12,7 @@ from geom.core.tolerances import KERB
 from geom.jit.structs import Records, Struct
 
 USUAL = math.nan
-"""Stands for the move's allowance in a pace, and for the model's height in a height."""
+"""Stands for the allowance in a pace, the pace in a length, and the model's height in a height."""
 
 
 class Turns(IntEnum):
@@ -36,7 +36,7 @@ class Turning(Struct):
 @dataclass(kw_only=True)
 class Jumping(Struct):
     widest_gap: float = math.inf
-    longest: float = math.inf
+    longest: float = USUAL
     longest_down: float = 0.0
     """A jump down that is no longer than this is bound by neither of those."""
     leap: float = 0.0

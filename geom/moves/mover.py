@@ -46,7 +46,7 @@ class Mover:
     role_of: Callable[[Model], int]
     """What each other model is to it, as the bits in `course`."""
     touches: Callable[[Records, Model], Flags]
-    contact_gap: Callable[[Model], float]
+    contact_range: Callable[[Model], XY]
     """The game's word on which bodies are in contact with a model, and from how far one can be."""
     widest_contact: float
     """From further off than this, none can be."""
@@ -137,8 +137,9 @@ class PackedCourse:
         self.seats = near[near != mover.seat]
         others = [packed.models[seat] for seat in self.seats.tolist()]
         roles = [*map(mover.role_of, others)]
-        gaps = (mover.contact_gap(m) for i, m in enumerate(others) if roles[i] & KEEP_OFF)
-        self.roles, self._contact = np.array(roles, np.int64), max(gaps, default=0.0)
+        ranges = [mover.contact_range(m) for i, m in enumerate(others) if roles[i] & KEEP_OFF]
+        self._contact, rise = map(max, zip((CONTACT, 0.0), *ranges, strict=True))
+        self.roles = np.array(roles, np.int64)
         fences = fences_for(packed, mover.ground, mover.gap_rules, gait.size, bounds)
         meetings = np.empty(len(others) + len(fences), Meeting.dtype)
         self.events, self.track = np.empty(room, Event.dtype), np.empty(room, TrackPoint.dtype)
@@ -148,10 +149,11 @@ class PackedCourse:
         put = functools.partial(fill, self.records[0])
         put(ground=mover.ground.records, gait=gait_record, tariff=mover.tariff)
         put(allowance=mover.allowance, rate=mover.allowance / gait.pace)
-        put(actions=mover.actions, most_actions=mover.most_actions or mover.actions)
+        actions = mover.most_actions or mover.actions
+        put(most_actions=actions, stops=actions - 1 if mover.actions > 1 else 0)
         put(flies=mover.flies, hovers=mover.leeway.hovers, hangs=mover.leeway.hangs)
         put(goes_lengthwise=mover.goes_lengthwise, minds_steps=mover.minds_steps)
-        put(models=packed.bodies, seat=mover.seat, contact=max(self._contact, CONTACT))
+        put(models=packed.bodies, seat=mover.seat, contact=(self._contact, rise))
         put(seats=self.seats, roles=self.roles, model_count=len(others), meetings=meetings)
         put(passages=passages, passage_count=len(passages), fences=fences, fence_count=len(fences))
         put(events=self.events, track=self.track, incidents=self.incidents, room=room)
@@ -163,7 +165,7 @@ class PackedCourse:
         kept_off = KEEP_OFF | HOSTILE * np.asarray(are_prone, np.int64)
         offsets = packed.bodies["at"][self.seats, None] - bodies["at"]
         reach = packed.bodies["reach"][self.seats, None] + bodies["reach"] + self._contact
-        is_near = np.hypot(offsets[..., 0], offsets[..., 1]) <= reach + 2 * CONTACT
+        is_near = np.hypot(offsets[..., 0], offsets[..., 1]) <= reach + CONTACT
         is_near &= self.roles[:, None] & kept_off != 0
         for i in np.flatnonzero(is_near.any(axis=1)).tolist():
             rows, seat = np.flatnonzero(is_near[i]), int(self.seats[i])

@@ -85,7 +85,9 @@ class Game:
     __getstate__ = without_lazy
 
     def __init_subclass__(cls) -> None:
-        if "in_contact" in vars(cls) and "widest_contact" not in vars(cls):
+        super().__init_subclass__()
+        owner = next(vars(c) for c in cls.__mro__ if {"in_contact", "widest_contact"} & {*vars(c)})
+        if "widest_contact" not in owner:
             cls.widest_contact = _WIDEST_CONTACT
 
     @classmethod

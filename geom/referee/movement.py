@@ -21,10 +21,10 @@ from geom.moves.sweep.course import BLOCKS, HOSTILE, KEEP_OFF, RAMMED, TAKES_ROO
 from geom.moves.sweep.features import Bar
 from geom.moves.trace import Trace
 from geom.referee.answers import Caution, Reason
-from geom.referee.price_list import Pace, PriceList
+from geom.referee.price_list import Pace, PriceList, labels_of
 from geom.referee.referee import Referee, living
 from geom.scene.models.model import Model
-from geom.scene.positions import Position
+from geom.scene.positions import XY, Position
 from geom.scene.terrain import Terrain
 from geom.sight.ends import Fact
 from geom.sight.facts import View
@@ -72,7 +72,7 @@ class Movement:
         self.referee, self.rules, self.model, self.order = referee, referee.rules, model, order
         self.allowance, self.manner = order.allowance, order.manner
         self.is_vehicle, self.is_charge = "vehicle" in model.tags, order.manner == CHARGING
-        self.is_forced, self._contact_gaps = order.manner in FORCED, dict[Model, float]()
+        self.is_forced, self._ranges = order.manner in FORCED, dict[Model, XY]()
 
     @classmethod
     def read_order(cls, allowance: object, actions: object, manner: object) -> Order:
@@ -163,7 +163,7 @@ class Movement:
         return self._filled(self.prices())
 
     def mover_by(self, prices: PriceList) -> Mover:
-        referee, ignores = self.referee, self.model.ignores.union(self.ground_ignored())
+        referee, ignores = self.referee, self.model.ignores | labels_of(self.ground_ignored())
         is_slowed_by_steps = prices.by_touch and isinstance(prices.step, Pace)
         return Mover(
             packed=referee.packed,
@@ -178,7 +178,7 @@ class Movement:
             going=prices.going(self.standing_by(prices), ignores),
             role_of=self._role_of,
             touches=self._touches,
-            contact_gap=self._contact_gap,
+            contact_range=self._contact_range,
             widest_contact=self.rules.widest_contact,
             gap_rules=tuple(self.gaps()),
             minds_steps=is_slowed_by_steps and "rough" not in ignores,
@@ -193,7 +193,7 @@ class Movement:
 
     def standing_by(self, prices: PriceList) -> Going:
         """As much as decides where it may stand."""
-        barred = frozenset([*self.ground_barred(), *prices.barred])
+        barred = labels_of(self.ground_barred()).union(prices.barred)
         return Going(barred, self.rules.leeway.on_climbable)
 
     def is_enemy(self, other: Model) -> bool:
@@ -261,26 +261,13 @@ class Movement:
             )
 
     def _filled(self, prices: PriceList) -> PriceList:
-        """With the usual value for each length that the game leaves out."""
-        height = self.model.posed_height
-        for name, usual in (
-            ("pace", self.allowance),
-            ("tallest_step", height),
-            ("safe_drop", height),
-            ("headroom", height),
-        ):
-            if math.isnan(value := getattr(prices, name)):
-                setattr(prices, name, usual)
-            elif value < 0 or (value == 0 and name in ("pace", "headroom")):
-                raise BadValue(
-                    f"the price list of {self.rules.title} has a {name} of {value:g}. Give more."
-                )
-        return prices
+        with inside(f"the price list of {self.rules.title}"):
+            return prices.filled(self.allowance, self.model.posed_height)
 
-    def _contact_gap(self, other: Model) -> float:
-        if other not in self._contact_gaps:
-            self._contact_gaps[other] = self.referee.contact_gap(self.model, other)
-        return self._contact_gaps[other]
+    def _contact_range(self, other: Model) -> XY:
+        if other not in self._ranges:
+            self._ranges[other] = self.referee.contact_range(self.model, other)
+        return self._ranges[other]
 
     def _touches(self, bodies: Records, other: Model) -> Flags:
         view = self.referee.view_from(bodies, other)

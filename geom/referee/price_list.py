@@ -2,16 +2,18 @@
 
 import functools
 import math
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from numbers import Real
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from geom.core.errors import BadValue
+from geom.core.tolerances import FARTHEST, KERB
 from geom.jit.structs import Records
 from geom.measure.underfoot import FIRST_PRICED, Going
-from geom.moves.gait import Gait
+from geom.moves.gait import USUAL, Gait, Turning
 from geom.moves.pricing.tally import ACTION, BARRED, COST, FREE, MOST_RATES, PACE, Slows, Tariff
 from geom.moves.sweep.features import Feature
 from geom.referee.answers import Reason
@@ -51,8 +53,8 @@ class Barred(NamedTuple):
 
 
 Price = Pace | Cost | Action | Barred
-_KINDS: dict[str, Any] = {"ground": Pace | Action | Barred, "pivot": Action | Barred}
-_KINDS |= {"ascent": Cost, "turn": Cost, "band": Action}
+_SLOWEST = 1e-9
+"""A lesser share of a pace is none."""
 
 
 @dataclass(kw_only=True, slots=True)
@@ -84,6 +86,23 @@ class PriceList(Gait):
     pivot: Action | Barred = Barred()
     band: Action = Action()
 
+    def filled(self, allowance: float, height: float) -> "PriceList":
+        """A copy, with the usual value for each length that the game leaves out."""
+        usual = dict.fromkeys(("tallest_step", "safe_drop", "headroom"), height)
+        lengths = {"pace": allowance, "free_step": KERB, "tallest_obstacle": math.inf, **usual}
+        for name in lengths:
+            if (value := getattr(self, name)) is not USUAL:
+                least = allowance * _SLOWEST if name == "pace" else 0
+                if not (isinstance(value, int | float | np.number) and least <= value):
+                    raise BadValue(f"it has a {name} of {value!r}. Give a greater length.")
+                lengths[name] = min(float(value), FARTHEST)
+        if not (isinstance(self.turning, Turning) and self.turning.sharpest >= 0):
+            raise BadValue(f"{self.turning!r} is no turning. Give Turning(when, degrees).")
+        jumping = self.jumping
+        if jumping.longest is USUAL:
+            jumping = replace(jumping, longest=lengths["pace"])
+        return replace(self, jumping=jumping, **cast(dict[str, Any], lengths))
+
     @property
     def barred(self) -> list[str]:
         """The kinds and traits that are impassable to it."""
@@ -93,7 +112,7 @@ class PriceList(Gait):
         prices = self.ground.items()
         belts = frozenset(label for label, price in prices if isinstance(price, Action))
         priced = tuple(label for label, price in prices if not isinstance(price, Barred))
-        passes, edged = _labels(self.passes_through), _labels(self.edged)
+        passes, edged = labels_of(self.passes_through), labels_of(self.edged)
         touch, steps = self.by_touch, self.steps_over_impassable
         return Going(*standing[:2], priced, belts, ignores, passes, edged, touch, steps)
 
@@ -111,8 +130,9 @@ class PriceList(Gait):
         return _tariff(self.rates(), tuple(self.ground), self.window is None)
 
 
-def _labels(given: Collection[str]) -> frozenset[str]:
-    return frozenset(map(read_label, [given] if isinstance(given, str) else given))
+def labels_of(given: Iterable[str] | None) -> frozenset[str]:
+    """Some kinds and traits, or one."""
+    return frozenset(map(read_label, [given] if isinstance(given, str) else given or ()))
 
 
 @functools.lru_cache(256)
@@ -139,18 +159,35 @@ def _tariff(prices: tuple[Price | None, ...], labels: tuple[str, ...], free_sill
 def _rate(index: int, price: Price | None) -> tuple[object, ...]:
     """A `Rate`."""
     name = Feature(index).name.lower() if index < FIRST_PRICED else "ground"
-    match price if isinstance(price, _KINDS.get(name, Price | None)) else name:
-        case Barred() | Pace(share=0):
-            return BARRED, 1, 0, 0, 0, 0, False, False, math.inf
-        case Pace(share, slows) if share > 0:
-            is_low = index <= Feature.TERRACE or index == Feature.WINDOW
-            per_inch = (1 - share) * (slows == Slows.THAT_STRETCH) if is_low else 1
-            return PACE, share, slows, 0, per_inch, per_inch, False, False, math.inf
-        case Cost(flat, per_inch, slow, starts, ends) if min(flat, per_inch, slow or 0) >= 0:
-            kind = COST if flat or per_inch or starts or ends else FREE
-            return kind, 1, 0, flat, per_inch, slow or per_inch, starts, ends, math.inf
-        case Action(_, each) if each > 0:
-            return ACTION, 1, 0, 0, 0, 0, False, False, min(each, 1e9)
-        case None:
-            return FREE, 1, 0, 0, 0, 0, False, False, math.inf
-    raise BadValue(f"{price!r} is no price for {name}. See Prices in docs/adding-a-game.md.")
+    if price is not None and not _makes_sense(name, price):
+        raise BadValue(f"{price!r} is no price for {name}. See Prices in docs/adding-a-game.md.")
+    kind, share, slows, cost, each = FREE, 1.0, Slows.THAT_STRETCH, Cost(), math.inf
+    if isinstance(price, Barred) or (isinstance(price, Pace) and price.share < _SLOWEST):
+        kind = BARRED
+    elif isinstance(price, Pace):
+        kind, (share, slows, _) = PACE, price
+        is_straddled = index <= Feature.TERRACE or index == Feature.WINDOW  # It is walked anyway.
+        cost = Cost(per_inch=(1 - share) * (slows == Slows.THAT_STRETCH) if is_straddled else 1)
+    elif isinstance(price, Cost):
+        kind, cost = COST if any(price[:-1]) else FREE, price
+    elif isinstance(price, Action):
+        kind, each = ACTION, min(price.each, 1e9)
+    inches = cost.flat, cost.per_inch, cost.per_slow_inch or cost.per_inch
+    return kind, share, slows, *inches, cost.starts_action, cost.ends_action, each
+
+
+def _makes_sense(name: str, price: object) -> bool:
+    match price:
+        case Barred(Reason() | None):
+            return name not in ("ascent", "turn", "band")
+        case Pace(Real() as share, Slows() as slows, Reason() | None):
+            may_be_quick = name == "ground" and slows in (Slows.THAT_STRETCH, Slows.ALL_OF_IT)
+            is_in_range = 0 <= share <= (FARTHEST if may_be_quick else 1)
+            return is_in_range and name not in ("ascent", "turn", "pivot", "band")
+        case Cost(Real() as flat, Real() as per_inch, reason=Reason() | None):
+            is_unused = {"ascent": flat, "turn": per_inch}.get(name)
+            is_in_range = 0 <= flat <= FARTHEST and 0 <= per_inch <= FARTHEST
+            return is_in_range and not is_unused and name not in ("ground", "pivot", "band")
+        case Action(Reason() | None, Real() as each):
+            return each >= _SLOWEST and name not in ("ascent", "turn")
+    return False

@@ -17,6 +17,7 @@ from geom.referee.game import Game
 from geom.referee.lookup import Lookup
 from geom.scene.models.model import Model
 from geom.scene.packed.body_arrays import taken
+from geom.scene.positions import XY
 from geom.scene.scene import Scene, packed_scene
 from geom.scene.terrain import Terrain
 from geom.sight.ends import Fact
@@ -95,11 +96,11 @@ class Referee(Lookup):
         touches: Flags = view.outward(self.rules.in_contact(view))
         return touches
 
-    def contact_gap(self, model: Model, other: Model) -> float:
-        """The widest gap at which the game has two models in contact, side by side. It is 0 if
-        they must touch."""
+    def contact_range(self, model: Model, other: Model) -> XY:
+        """The widest gap at which the game has two models in contact, side by side; and a height
+        from which it does not. Both are 0 if they must touch."""
         if (widest := self.rules.widest_contact) <= CONTACT:
-            return 0.0
+            return 0.0, 0.0
         low, high, theirs = 0.0, widest, self.body_of(other)
         bodies = taken(self.body_of(model), np.zeros(_PROBES, np.intp))
         bodies["at"], bodies["heading"] = theirs["at"], theirs["heading"]
@@ -111,7 +112,10 @@ class Referee(Lookup):
             last = np.flatnonzero(view.outward(self.rules.in_contact(view))[:-1]).max(initial=0)
             low, high = gaps[last : last + 2]
         gap = float(view.outward(view.horizontal)[last])
-        return gap if gap > CONTACT + LIMIT else 0.0
+        rises = np.linspace(0, widest, _PROBES)
+        bodies["at"] = theirs["at"] + rises[:, None] * (0, 0, 1)
+        last = np.flatnonzero(self.touch(bodies, other)[:-1]).max(initial=0)
+        return gap if gap > CONTACT + LIMIT else 0.0, float(rises[last + 1])
 
     def is_hanging(self, model: Model) -> bool:
         """Whether it has nothing to stand on, but has a wall to hold."""

@@ -96,7 +96,7 @@ _HOOKS = {
     "Referee": "measure those chain engaged_with enemies_of squad_of sees pair",
     "Slows": "THAT_STRETCH THE_REST ALL_OF_IT FLAT",
     "Turns": "FREELY ONCE_AN_ACTION BETWEEN_ACTIONS",
-    "Rules": "in_contact widest_contact bands weapon_traits ruling_for",
+    "Rules": "in_contact widest_contact leeway bands weapon_traits ruling_for",
 }
 """What docs/adding-a-game.md promises of the kit's classes."""
 _PRICES = (
@@ -171,6 +171,7 @@ def _python():
     for name in "Pace", "Cost", "Action", "Barred":
         yield from of_signature(f"python {name}", getattr(geom.games, name))
     yield from of_signature("python Turning", geom.games.Turning, ("when", "sharpest"))
+    yield from of_signature("python Leeway", geom.games.Leeway, ("hangs",))
     yield from _members("GeomError", geom.GeomError(""), ["code", "to_dict"])
     yield from _members("sight", answers()["warzone", "sight"].answer, ["close_call", "to_dict"])
     yield from _members("spotting", answers()["eternal-war", "spotting"].answer, ["may_hide"])

@@ -10,6 +10,7 @@ from geom.games import (
     Action,
     Barred,
     Cost,
+    Leeway,
     Movement,
     Pace,
     PriceList,
@@ -44,10 +45,12 @@ HOUSE = [
 EAST = [[14, 10]]
 
 
-def game(**prices):
+def game(hangs=False, **prices):
+    price_list = PriceList(**prices)
+
     @dataclass(frozen=True, kw_only=True)
     class Priced(Rules):
-        title, levels = "Priced", ("clear", "blocked")
+        title, levels, leeway = "Priced", ("clear", "blocked"), Leeway(hangs=hangs)
 
         def judge(self, view):
             yield True, Verdict("clear", "clear", "It is seen.", "")
@@ -55,7 +58,7 @@ def game(**prices):
     @Priced.ruling_for(Movement)
     class Walking(Movement):
         def prices(self):
-            return PriceList(**prices)
+            return price_list
 
     return Priced()
 
@@ -88,6 +91,7 @@ def move(terrain, path, **prices):
         (TOWER, EAST, {"climb": Pace(0.5)}, 10, 1),
         (TOWER, EAST, {"climb": Cost(per_inch=1, starts_action=True)}, 6, 2),
         (TOWER, EAST, {"tallest_step": 3}, 4, 1),
+        (TOWER, EAST, {"tallest_step": math.inf}, 4, 1),
         ([TOWER[0] | {"traits": ["climbable"]}], EAST, {"ladder": Cost(per_inch=1)}, 7, 1),
         (PERCH, EAST, {}, 7, 1),
         (PERCH, EAST, {"drop": Cost()}, 4, 1),
@@ -139,6 +143,47 @@ def test_the_search_goes_round_what_is_dearer_than_the_way_round():
     assert costs == pytest.approx([4.5, 5.2], abs=0.1)
 
 
+def test_one_price_list_serves_models_of_any_height():
+    lintel = {"id": "lintel", "box": [1, 30, 3], "at": [12, 15, 1.2]}
+    short, tall = STANDARD_PAIR[0] | {"height": 1}, {"id": "b", "at": [10, 14], "height": 3}
+    rules, scene = game(), table([lintel], [short, tall])
+    assert rules.move(scene, "a", EAST, allowance=6).legal
+    assert rules.move(scene, "b", [[14, 14]], allowance=6).stopped_by == "lintel"
+    assert not rules.move(scene, "a", EAST, allowance=2).legal
+
+
+def test_a_jump_at_a_flat_price_goes_no_further_than_the_pace():
+    rules, scene = game(jump=Action()), table(PERCH + LEDGE, STANDARD_PAIR[:1])
+    jumps = [rules.move(scene, "a", [{"jump": [14, 10, 3]}], allowance=n) for n in (3.9, 4)]
+    assert [jump.reasons[0].code for jump in jumps] == ["jump-too-far", "within-allowance"]
+
+
+class TestBetweenActions:
+    """The model starts against the piece, and must get a footing before an action runs out."""
+
+    def against(self, terrain, x):
+        return table(terrain, [STANDARD_PAIR[0] | {"at": [x, 10]}])
+
+    @pytest.mark.parametrize(("allowance", "is_legal"), [(2.2, False), (2.4, False), (3.6, True)])
+    def test_a_wall_is_not_paid_for_in_one_action_and_crossed_in_the_next(
+        self, allowance, is_legal
+    ):
+        rules, scene = game(wall=Cost(flat=2)), self.against(WALL, 11.25)
+        ruling = rules.move(scene, "a", [[12.8, 10]], allowance=allowance, actions=9)
+        assert ruling.legal == is_legal
+
+    @pytest.mark.parametrize("hangs", [False, True])
+    @pytest.mark.parametrize("allowance", [4, 6, 6.2, 6.6])
+    def test_a_climb_fits_in_one_action_unless_the_model_may_hang(self, allowance, hangs):
+        rules, scene = game(hangs, climb=Pace(0.5)), self.against(TOWER, 11.5)
+        order = {"allowance": allowance, "actions": 3}
+        is_legal = hangs or allowance >= 6.5
+        assert rules.move(scene, "a", EAST, **order).legal == is_legal
+        assert (rules.reach(scene, "a", **order).places[:, 2].max() == 3) == is_legal
+        route = rules.route(scene, "a", [14, 10, 3], **order)
+        assert route.reasons[0].code == ("within-allowance" if is_legal else "no-route")
+
+
 @pytest.mark.parametrize(
     ("prices", "words"),
     [
@@ -147,7 +192,15 @@ def test_the_search_goes_round_what_is_dearer_than_the_way_round():
         ({"climb": Pace(-1)}, "is no price for climb"),
         ({"wall": Cost(math.nan)}, "is no price for wall"),
         ({"wall": 2}, "2 is no price for wall"),
+        ({"wall": Cost(math.inf)}, "is no price for wall"),
+        ({"wall": Cost(2, reason="vault")}, "is no price for wall"),
+        ({"wall": Pace(2)}, "is no price for wall"),
+        ({"ground": {"rough": Pace(2, Slows.THE_REST)}}, "is no price for ground"),
+        ({"ascent": Cost(flat=3)}, "is no price for ascent"),
+        ({"turn": Cost(per_inch=1)}, "is no price for turn"),
+        ({"turning": Turns.ONCE_AN_ACTION}, "is no turning"),
         ({"pace": 0}, "a pace of 0"),
+        ({"free_step": -1}, "a free_step of -1"),
     ],
 )
 def test_a_price_that_makes_no_sense_is_refused(prices, words):

@@ -28,12 +28,12 @@ class Oracle:
         self.owners = np.repeat(np.arange(len(each)), [len(faces) for faces in each])
         self.low, self.high = self.triangles.min(axis=1), self.triangles.max(axis=1)
 
-    def leak(self, move, names_a_window=False):
-        """The id of a piece that the move goes through and the pose there, or None."""
+    def leak(self, move, height, names_a_window=False):
+        """The id of a piece that a body of that height goes through and the pose there, or None."""
         mover, track = move._trace.mover, move._trace.track
         assert np.allclose(track["at"][0, :2], move.start[:2])
         assert np.allclose(track["at"][-1], move.path[-1])
-        base, height = mover.model.base, min(mover.model.posed_height, mover.gait.headroom)
+        base = mover.model.base
         radius = math.hypot(base.length, base.width) / 2
         angles = np.arctan2(track["heading"][:, 1], track["heading"][:, 0])
         poses = _poses(track["at"], angles, radius * (base.shape != "round"), mover.flies)

@@ -36,13 +36,16 @@ def nothing_goes_through_a_solid(terrain, dice, folder, tries=20):
         if (game, name) == ("warzone-eternal", "flyer"):  # It ignores terrain between its ends.
             continue
         judge = for_infantry if game == "ruined-city" and name != "tank" else oracle
+        height = MOVERS[name]["height"]
+        if game == "eternal-war" and name != "tank":  # Troops stoop to half an inch for each Size.
+            height = min(height, scene.models[name].size / 2)
         trials = [(random_path(scene, name, dice), _order(dice)) for _ in range(tries)]
         reach = rules.reach(scene, name, **(order := {"allowance": 4, "actions": 2}))
         dearest = np.argsort(-reach.cost * dice.random.uniform(0.5, 1, len(reach.cost)))
         for path, order in trials + [(reach.path(i), order) for i in dearest[: tries // 2]]:
             move = rules.move(scene, name, path, **order)
             if move.legal:
-                leak = judge.leak(move, any("window" in step for step in path if type(step) is str))
+                leak = judge.leak(move, height, any("window" in str(step) for step in path))
                 yield leak and (game, model, path, order, leak)
 
 
@@ -109,12 +112,17 @@ def a_charge_ends_in_a_fight(terrain, dice, folder):
 
 
 def a_route_is_as_cheap_as_reach_says(terrain, dice, folder, tries=3):
-    """To within 3%."""
+    """To within 3%. The way that `reach` gives is legal, at the cost that it says."""
     for game, rules, name, model, scene in _models(table_of(terrain), dice, 1):
         order = {"allowance": 5, "actions": dice.pick([1, 2])}
         reach = rules.reach(scene, name, **order)
         detours = reach.cost - np.hypot(*(reach.places - scene.position(name))[:, :2].T)
-        for i in np.argsort(-detours * dice.random.random(len(detours)))[:tries]:
+        chosen = np.argsort(-detours * dice.random.random(len(detours)))
+        for i in chosen[: 20 * tries]:
+            move = rules.move(scene, name, path := reach.path(i), **order)
+            is_right = move.legal and abs(move.cost - reach.cost[i]) < 0.02
+            yield None if is_right else (game, model, path, order, reach.cost[i], _gist(move))
+        for i in chosen[:tries]:
             route = rules.route(scene, name, spot := reach.places[i].tolist(), **order)
             is_right = route.legal and route.cost <= 1.03 * reach.cost[i]
             yield None if is_right else (game, model, spot, order, reach.cost[i], _gist(route))

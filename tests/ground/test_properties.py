@@ -13,7 +13,7 @@ ENOUGH = {
     properties.nothing_goes_through_a_solid: (2, 100),
     properties.a_twin_gets_the_same_rulings: (6, 2000),
     properties.a_charge_ends_in_a_fight: (4, 20),
-    properties.a_route_is_as_cheap_as_reach_says: (2, 20),
+    properties.a_route_is_as_cheap_as_reach_says: (2, 400),
 }
 """The number of tables for each, and the fewest trials that they must give."""
 
@@ -46,11 +46,11 @@ def test_property(holds, is_sculpted, request, tmp_path):
 )
 def test_the_oracle_sees_what_is_put_in_the_way_of_a_move(solid, is_cut):
     move = geom.rules("warsurge").move(table(), "a", [[14, 10]], allowance=6)
-    assert bool(Oracle(table([solid | {"id": "solid"}])).leak(move)) == is_cut
+    assert bool(Oracle(table([solid | {"id": "solid"}])).leak(move, 2)) == is_cut
 
 
 def test_the_oracle_follows_a_long_base_round_a_turn():
     tank = [{"id": "a", "at": [10, 10], "base": {"rect": [4, 1]}}]
     move = geom.rules("warsurge").move(table([], tank), "a", [[10, 11]], allowance=6)
     post = {"id": "post", "box": [0.1, 0.1, 3], "at": np.add([10, 10], 1.2).tolist()}
-    assert Oracle(table([post])).leak(move)
+    assert Oracle(table([post])).leak(move, 1)

@@ -12,7 +12,6 @@ from geom.games import (
     Fact,
     Fall,
     Flying,
-    Jumping,
     Model,
     Movement,
     Pace,
@@ -129,7 +128,6 @@ class WarzoneEternalMovement(Movement):
             free_step=self.model.posed_height / 2,  # Move Action.
             step=rough,
             jump=Cost(per_inch=1, reason=JUMP),  # Jumping.
-            jumping=Jumping(longest=pace),
             deepest_jump=move,
             waste_is_paid=True,
             free_approach=3 * CONTACT,

@@ -57,34 +57,51 @@ def pay(course: Course, progress: Progress) -> None:
 
 @step
 def _next_action(course: Course, progress: Progress, end: float) -> None:
-    """End the action at the last place up to `end` where it may, and go on from there."""
+    """End the action at the last place up to `end` where it may, and go on from there. Whatever it
+    paid for beyond that place is paid for again."""
     tally, events = progress.tally, course.events
-    end = max(end, tally.fixed_at) if end > tally.began_at + LIMIT else tally.along
-    if end > tally.held_to + LIMIT and _has_another(course, progress):
-        since = min(max(tally.held_to, tally.fixed_at, tally.began_at + _SHORTEST), end)
-        found = last_footing(course, progress, since, end)
-        if found == NO_FOOTING and tally.is_full:
-            found = last_footing(course, progress, end, end + course.gait.free_approach)
-        if found == NO_FOOTING and tally.held_to > max(tally.fixed_at, tally.began_at + _SHORTEST):
-            found = tally.held_to
-        if found == NO_FOOTING:
-            stop(course, progress, end, Bar.NO_STOP, NOBODY)
-        end = tally.along if found == NO_FOOTING else found
+    end = max(end if end > tally.began_at + LIMIT else tally.along, tally.fixed_at)
+    is_on_foot = _has_another(course, progress) and end > tally.held_to + LIMIT
+    if is_on_foot:
+        end, is_on_foot = _place_to_stop(course, progress, end)
     course.needs_history |= end < course.track[0].along - LIMIT and _has_another(course, progress)
     if course.gait.waste_is_paid:
         use_up(tally)
     tally.spent = max(tally.spent - (tally.along - end) * tally.rate, min(tally.spent, LIMIT))
     end_action(tally)
-    while progress.paid and events[progress.paid - 1].along > end + LIMIT:
+    while progress.paid:
+        event = events[progress.paid - 1]
+        # A place to stand comes before any step there.
+        is_a_step = event.what <= Feature.WINDOW or (
+            event.what == Feature.STRETCH and not event.plan
+        )
+        if event.along <= end + (-LIMIT if is_on_foot and is_a_step else LIMIT):
+            break
         progress.paid -= 1
     tally.along = end
     begin_action(tally)
 
 
+@step
+def _place_to_stop(course: Course, progress: Progress, end: float) -> tuple[float, bool]:
+    """And whether it stands there. If there is none, the move is stopped."""
+    tally = progress.tally
+    earliest = max(tally.fixed_at, tally.began_at + _SHORTEST)
+    found = last_footing(course, progress, min(max(tally.held_to, earliest), end), end)
+    if found == NO_FOOTING and tally.is_full:  # An action of its own may go on until it can stand.
+        found = last_footing(course, progress, end, end + course.gait.free_approach)
+    if found != NO_FOOTING:
+        return found, True
+    if tally.held_to > earliest:  # It stays on the wall, or where it landed.
+        return tally.held_to, False
+    stop(course, progress, end, Bar.NO_STOP, NOBODY)
+    return tally.along, False
+
+
 @inline
 def _has_another(course: Course, progress: Progress) -> bool:
     """Once the actions have run out, no more is asked about where each would end."""
-    return progress.tally.done + 1 < course.actions
+    return progress.tally.done < course.stops
 
 
 @step
@@ -124,7 +141,7 @@ def _pay_for_stretch(course: Course, progress: Progress, event: Event) -> float:
         tally.spent, tally.along = tally.spent + left * tally.rate, event.along
         return _PAID
     if tally.spent == 0 and able < 2 * _SHORTEST and left > 2 * able:
-        count = math.floor(left / able) - 1  # Too many to count one by one.
+        count = math.floor(min(left / able, 1e15)) - 1  # Too many to count one by one.
         tally.along = tally.began_at = tally.held_to = tally.along + count * able
         add_actions(tally, count)
     tally.along += able
@@ -183,6 +200,9 @@ def _pay_for_feature(course: Course, progress: Progress, event: Event) -> float:
         end = _pay_actions(course, progress, event, rate)
     elif rate.kind in (PACE, COST):
         end = _pay_cost(course, progress, event, rate)
+    is_its_own = event.along <= max(tally.began_at + _SHORTEST, tally.fixed_at)
+    if end == _PAID and what <= Feature.WINDOW and is_its_own and tally.held_to <= event.along:
+        tally.fixed_at = event.along + _SHORTEST  # The action may not end back at its foot.
     if end == _PAID and what == Feature.JUMP:  # Its landing has been looked at.
         tally.fixed_at, tally.covered_rate = event.along, 0.0
         tally.covered_to = tally.held_to = event.along + event.after
@@ -269,7 +289,7 @@ def _spend(course: Course, progress: Progress, event: Event, price: float, is_he
         if not is_fresh:
             use_up(tally)
             return event.along
-        if event.what in _CLIMBS or event.what == Feature.DROP:
+        if event.what <= Feature.WINDOW and event.what != Feature.JUMP:
             stop(course, progress, event.along, Bar.NO_STOP, event.thing)
     over = price - room_in(tally)
     if over > LIMIT:

@@ -19,12 +19,11 @@ from geom.moves.search.tiles import SPACING
 from geom.rays.bodies import Body
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
-from geom.scene.packed.body_arrays import joined
 from geom.scene.region import Region
 from geom.scene.terrain import Terrain
 
 _BEARINGS = np.linspace(0, 2 * math.pi, 32, endpoint=False)
-_NEARER = 0.75, 0.4, 0.0
+_HALVINGS = 7
 Touches = Callable[[Records], Flags]
 
 
@@ -69,28 +68,33 @@ class AgainstModel(Goal):
         self.seat = mover.packed.seats[other.id]
         self._other = mover.packed.bodies[self.seat : self.seat + 1]
         self.middle = self._other["at"][0, :2]
-        self.gap = mover.contact_gap(other)
+        self.gap = mover.contact_range(other)[0]
         self.radius = float(self._other["reach"][0] + mover.body["reach"][0]) + self.gap
 
     def straight_from(self, origin: Floats) -> Floats:
-        return np.asarray(self._closed_in(origin[None], self.gap)["at"][0])
+        return np.asarray(self._closed_in(origin[None], np.array([self.gap]))["at"][0])
 
     def ends(self, origins: Floats, lattice: Floats | None = None) -> Floats:
         if lattice is not None:
             ring = np.column_stack([np.cos(_BEARINGS), np.sin(_BEARINGS)]) * 2 * self.radius
             origins = np.vstack([origins[:, :2], self.middle + ring])
-        shares = (1, *_NEARER) if self.gap else (1,)  # At another height, it must come nearer.
-        bodies = joined([self._closed_in(origins, self.gap * share) for share in shares])
-        may_stand = self._mover.faults(bodies)[:, 0] == 0
-        return np.asarray(bodies["at"][self._touches(bodies) & may_stand])
+        bodies = self._closed_in(origins, gaps := np.full(len(origins), self.gap))
+        touches = self._touches(bodies)
+        if self.gap and not touches.all():  # At another height, it must come nearer.
+            gaps[~touches] = 0
+            for halving in range(1, _HALVINGS + 1):
+                wider = np.minimum(gaps + self.gap / 2**halving, self.gap)
+                gaps = np.where(self._touches(self._closed_in(origins, wider)), wider, gaps)
+            touches = self._touches(bodies := self._closed_in(origins, gaps))
+        return np.asarray(bodies["at"][touches & (self._mover.faults(bodies)[:, 0] == 0)])
 
     def is_reached_by(self, body: Records) -> bool:
         return bool(self._touches(body)[0])
 
-    def _closed_in(self, origins: Floats, gap: float) -> Records:
+    def _closed_in(self, origins: Floats, gaps: Floats) -> Records:
         mover = self._mover
         bodies = mover.bodies_at(np.column_stack([origins[:, :2], np.zeros(len(origins))]))
-        _close_in(bodies, self._other, gap)
+        _close_in(bodies, self._other, gaps)
         if self._altitude is None:
             mover.packed.terrain.stand(bodies, self._other["at"][0, 2], mover.model.posed_height)
         else:
@@ -99,11 +103,11 @@ class AgainstModel(Goal):
 
 
 @kernel
-def _close_in(bodies: Records, others: Records, gap: float) -> None:
+def _close_in(bodies: Records, others: Records, gaps: Floats) -> None:
     """Turn each body to the other's nearest point, and put it on that line at a gap from it."""
     other: Body = records(others)[0]
     for i in range(len(bodies)):
-        body: Body = records(bodies)[i]
+        body, gap = records(bodies)[i], gaps[i]
         (x, y, _), (east, north) = body.at, way_to(as_disc(new_body()[0], body.at, 0.0), other, 0.0)
         apart = math.hypot(east, north)
         if apart > 0:

@@ -259,9 +259,9 @@ def _guess_from(search: Search, way: WayLabel) -> Progress:
 @inline
 def _pay_guess(course: Course, guess: Progress) -> bool:
     """With no look at where its actions would end. Return whether it has the actions."""
-    actions, course.actions = course.actions, 0
+    stops, course.stops = course.stops, 0
     pay(course, guess)
-    course.actions = actions
+    course.stops = stops
     return actions_of(guess.tally) <= course.most_actions
 
 

@@ -150,17 +150,17 @@ class Course(Struct):
     allowance: float
     rate: float
     """Inches of allowance for an inch of open ground."""
-    actions: int
     most_actions: int
-    """Those that the model has, and those that a search may use."""
+    stops: int
+    """The actions that it may use, and after how many of them it must have a place to stand."""
     flies: bool
     hovers: bool
     hangs: bool
     goes_lengthwise: bool
     minds_steps: bool
     """Whether to touch a step is reported, as a kind of ground."""
-    contact: float
-    """No model that it must keep off is in contact from further away, in plan."""
+    contact: Plan
+    """No model that it must keep off is in contact from further away in plan, or in height."""
     models: Pointer[Body]
     seats: Pointer[int]
     roles: Pointer[int]
@@ -186,6 +186,8 @@ class Course(Struct):
     clear_height: float
     """On the leg in hand, nothing is in the way at that height until so far along the path."""
     is_at_an_edge: bool
+    sent_up_to: float
+    """The height of the floor that the leg makes for, if that is no climb."""
     effort: int
     """How many times it has looked for the ground, which is what takes time."""
     is_hasty: bool

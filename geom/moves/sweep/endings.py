@@ -2,7 +2,7 @@
 
 import math
 
-from geom.core.tolerances import CONTACT, INSET, LIMIT
+from geom.core.tolerances import CONTACT, INSET, LIMIT, STEEPEST_SLOPE
 from geom.ground.stability import support_of
 from geom.ground.surfaces import highest
 from geom.jit.decorators import step
@@ -49,12 +49,13 @@ def bar_to_ending(course: Course, progress: Progress, hangs: bool, stands: bool)
 @step
 def may_touch(course: Course, kept_off: int, minds_height: bool) -> bool:
     """Whether the course's body is within the range of contact of a model with such a bit."""
-    body, gap = course.body, course.contact + LIMIT
+    body, gap = course.body, course.contact[0] + LIMIT
     for i in range(course.model_count):
         other = course.models[course.seats[i]]
         is_near = abs(other.at[1] - body.at[1]) <= other.reach + body.reach + gap
         if is_near and course.roles[i] & kept_off:
-            is_level = -body.height - gap <= body.at[2] - other.at[2] <= other.height + gap
+            rise = body.at[2] - other.at[2]
+            is_level = -body.height <= rise <= other.height or abs(rise) <= course.contact[1]
             if (is_level or not minds_height) and plan_gap(body, other) <= gap:
                 return True
     return False
@@ -66,10 +67,10 @@ def last_footing(course: Course, progress: Progress, since: float, until: float)
     The course's body is left there."""
     along = bad = until
     while not _could_end(course, progress, along):
-        if along <= max(since, course.track[0].along):
-            course.needs_history |= since < course.track[0].along
+        bad, along = along, max(along - _BACK_OFF, since)
+        if along >= bad or along < course.track[0].along:
+            course.needs_history |= along < course.track[0].along
             return NO_FOOTING
-        bad, along = along, max(along - _BACK_OFF, since, course.track[0].along)
     for _ in range(8 if bad > along else 0):
         middle = (along + bad) / 2
         along, bad = (middle, bad) if _could_end(course, progress, middle) else (along, middle)
@@ -87,7 +88,10 @@ def _could_end(course: Course, progress: Progress, along: float) -> bool:
     share = min(max((along - before.along) / max(after.along - before.along, 1e-12), 0.0), 1.0)
     x, y, z = body.at = between(before.at, after.at, share)
     body.heading = after.heading if share > 0 else before.heading
-    if 0 < share < 1 and before.at[2] != after.at[2] and not course.flies:
+    rise = abs(after.at[2] - before.at[2]) if 0 < share < 1 and not course.flies else 0.0
+    if rise > STEEPEST_SLOPE * (after.along - before.along) + CONTACT:
+        return False  # It is part of the way up a step.
+    if rise:
         under = highest(course.ground.floors, body, z - STRIDE, z + STRIDE, INSET, math.inf)
         body.at = x, y, under.point[2] if under.solid != NOBODY else z
     kept_off = KEEP_OFF | HOSTILE * progress.tally.is_prone

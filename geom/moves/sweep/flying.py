@@ -2,10 +2,11 @@
 
 import math
 
-from geom.core.tolerances import CONTACT, INSET, LIMIT
+from geom.core.tolerances import CONTACT, INSET, KERB, LIMIT
 from geom.ground.plane import direction, moved, rotated
+from geom.ground.surfaces import any_solid, as_disc, new_body
 from geom.jit.decorators import inline, step
-from geom.jit.structs import on_stack
+from geom.jit.structs import Pointer, on_stack
 from geom.measure.underfoot import (
     DANGEROUS,
     FREE_STANDING,
@@ -26,11 +27,11 @@ from geom.moves.sweep.treading import report_stretch, tread
 from geom.rays.bodies import NOBODY, Plan
 from geom.rays.cuts import reaches_into, upright_sweep
 from geom.rays.solids import solids_met, sweep
-from geom.rays.vectors import Vec, between, norm
+from geom.rays.vectors import Vec, between, minus, norm, taxicab
 from geom.rays.world import first_hit
 
-_LOOKS, _FARTHEST_LOOK, _MOST_OPENINGS = 32, 24.0, 16
-_new_places = on_stack(Vec, 1 + _MOST_OPENINGS)
+_LOOKS, _FARTHEST_LOOK, _APART, _MOST_PLACES = 24, 24.0, 3.0, 48
+_new_places = on_stack(Vec, _MOST_PLACES)
 
 
 @step
@@ -47,7 +48,7 @@ def fly(course: Course, progress: Progress, goal: Waypoint, way: Plan, plan: flo
             stop(course, progress, along, Bar.NO_LANDING, rough)
     wall = _shut_off_by(course, start, end) if flying.through else NOBODY
     if wall != NOBODY:
-        stop(course, progress, along + plan, Bar.SHUT_IN, wall)
+        stop(course, progress, along, Bar.SHUT_IN, wall)
     _change_band(course, progress, _band(flying, end[2]) - _band(flying, start[2]), plan)
     _go_through_the_air(course, progress, end, way, plan, lands)
     inches = norm(plan, end[2] - start[2])
@@ -175,24 +176,31 @@ def _shut_off_by(course: Course, start: Vec, end: Vec) -> int:
 
 @step
 def _has_a_way_out(course: Course, start: Vec) -> bool:
-    """Whether a level line from a point comes out under the sky; or one from an opening that can be
-    seen from there, and so on."""
-    world, places, count = course.ground.barriers, _new_places(), 1
-    places[0], sky = start, 2 * world.solids.size
-    for i in range(1 + _MOST_OPENINGS):
-        _, _, z = place = places[min(i, count - 1)]
-        for look in range(_LOOKS if i < count else 0):
-            way = rotated(course.body.heading, math.tau * look / _LOOKS)
-            far = (*moved(place, way, _FARTHEST_LOOK), z)
+    """Whether a level line from a point comes out under the sky; or one from the end of such a
+    line, or from an opening in sight, and so on. A crack in a roof is no sky."""
+    world, places, count, i = course.ground.barriers, _new_places(), 1, 0
+    places[0], probe = start, as_disc(new_body()[0], start, KERB)
+    while i < count:
+        place, i = places[i], i + 1
+        for k in range(course.passage_count):
+            if first_hit(world, place, course.passages[k].centre)[0] > 1:
+                count = _add_if_new(places, count, course.passages[k].centre, LIMIT)
+        for look in range(_LOOKS):
+            way = rotated(course.body.heading, math.tau * (look + 0.5) / _LOOKS)
+            far = (*moved(place, way, _FARTHEST_LOOK), place[2])
             clear = min(first_hit(world, place, far)[0], 1.0)
-            for share in (0.0, 0.3, 0.6, 0.95):
-                u, v, _ = between(place, far, share * clear)
-                if first_hit(world, (u, v, z), (u, v, sky + z))[0] > 1:
+            for share in (0.0, 0.45, 0.9):
+                _, _, z = probe.at = between(place, far, share * clear)
+                if any_solid(world, probe, z, z + 2 * world.solids.size, 0.0) == NOBODY:
                     return True
-        for k in range(course.passage_count if i < count else 0):
-            centre, is_new = course.passages[k].centre, count <= _MOST_OPENINGS
-            for j in range(count):
-                is_new &= places[j] != centre
-            if is_new and first_hit(world, place, centre)[0] > 1:
-                places[count], count = centre, count + 1
+            count = _add_if_new(places, count, probe.at, _APART)
     return False
+
+
+@inline
+def _add_if_new(places: Pointer[Vec], count: int, place: Vec, apart: float) -> int:
+    for i in range(count):
+        if count == _MOST_PLACES or taxicab(minus(places[i], place)) < apart:
+            return count
+    places[count] = place
+    return count + 1

@@ -8,7 +8,7 @@ import math
 from geom.core.tolerances import CONTACT, INSET, KERB, LIFT, LIMIT
 from geom.ground.plane import direction, leftward, moved
 from geom.ground.sliding import first_contact
-from geom.ground.surfaces import Surface, any_solid, head_of, highest, ride_up
+from geom.ground.surfaces import TOO_HIGH, Surface, any_solid, head_of, highest, ride_up
 from geom.jit.decorators import inline, step
 from geom.measure.passages import is_in_passage
 from geom.moves.sweep.course import STRIDE, Course, Progress
@@ -67,10 +67,16 @@ def rest_at(course: Course, progress: Progress, at: Vec, limit: float) -> Surfac
     if progress.inset > INSET and is_cut(course, z + KERB, z, INSET) == NOBODY:
         progress.inset = INSET
     found = ride_up(ground.barriers, swept, z, progress.inset, limit)
-    high, depth = z + (KERB if ground.has_open_walls else LIFT), 0.01
+    if ground.has_open_walls and found.point[2] != TOO_HIGH:
+        low, high = found.point[2] + LIFT, max(z + KERB, course.sent_up_to)
+        floor = highest(ground.supports, swept, low, high, progress.inset, math.inf)
+        top = floor.point[2]
+        if floor.solid != NOBODY and is_cut(course, low, top, progress.inset) == NOBODY:
+            return floor
+    high, depth = z + LIFT, 0.01
     found = found if found.solid != NOBODY else Surface(NOWHERE, NOBODY, 0)
     while found.solid == NOBODY and high > LIFT:
-        enough = math.inf if ground.has_open_walls else min(high, z) - 1e-9
+        enough = min(high, z) - 1e-9
         found = highest(ground.supports, swept, z - depth, high, progress.inset, enough)
         high, depth = z - depth, depth * 5
     return found if found.point[2] > 0 else Surface((at[0], at[1], 0.0), NOBODY, 0)

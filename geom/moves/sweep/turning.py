@@ -3,12 +3,13 @@
 import math
 
 from geom.core.tolerances import CONTACT, KERB, LIFT, LIMIT
-from geom.ground.plane import radians_between, rotated
+from geom.ground.plane import direction, radians_between, rotated
 from geom.ground.stability import floor_of_slope
-from geom.ground.surfaces import TOO_HIGH, Surface, as_disc, head_of, ride_up
+from geom.ground.surfaces import TOO_HIGH, Surface, as_disc, head_of, new_body, ride_up
 from geom.jit.decorators import step
+from geom.measure.gaps import overlap
 from geom.moves.gait import Turns
-from geom.moves.sweep.course import Course, Progress
+from geom.moves.sweep.course import BLOCKS, STRIDE, Course, Progress
 from geom.moves.sweep.faces import close_face, foot_of
 from geom.moves.sweep.features import Bar, Feature
 from geom.moves.sweep.poses import is_cut, pose, rest_at
@@ -56,6 +57,7 @@ def _swing(course: Course, progress: Progress, facing: Plan) -> None:
         angle -= math.copysign(math.pi, angle)  # Its outline is the same from either end.
     if abs(angle) < LIMIT or pose(course, progress.at, progress.facing):
         return
+    _swing_past_models(course, progress, angle)
     is_aloft = course.flies or progress.hold > 0
     limit = z if is_aloft else max(foot_of(progress) + gait.tallest_step + LIMIT, z)
     top = _room_to_swing(course, progress, angle, limit)
@@ -78,6 +80,21 @@ def _swing(course: Course, progress: Progress, facing: Plan) -> None:
     else:
         progress.support, progress.triangle = under.solid, under.triangle
         advance_to(course, progress, (x, y, under.point[2]), 0.0)
+
+
+@step
+def _swing_past_models(course: Course, progress: Progress, angle: float) -> None:
+    """It may brush a model that it may not pass, but not go over the middle of it."""
+    body, count = course.body, math.ceil(abs(angle) * course.body.reach / STRIDE)
+    for i in range(course.model_count):
+        other, thing = course.models[course.seats[i]], course.ground.first_model + course.seats[i]
+        if course.roles[i] & BLOCKS and direction(progress.at, other.at)[1] < body.reach:
+            middle = as_disc(new_body()[0], other.at, 2 * CONTACT)
+            body.at, middle.height = progress.at, other.height
+            for k in range(1, count):
+                body.heading = rotated(progress.facing, angle * k / count)
+                if overlap(body, middle):
+                    stop(course, progress, progress.along, Bar.MODEL, thing)
 
 
 @step

@@ -55,6 +55,8 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
     treads_each_stride = ground.solid_traits & wanted or course.minds_steps
     t, grade, change, is_stopped = 0.0, 0.0, 0.0, False
     course.clear_until, course.is_at_an_edge = -1.0, False
+    is_a_step = goal.climbs_to - start[2] <= course.gait.tallest_step
+    course.sent_up_to = goal.climbs_to + CONTACT if is_a_step else 0.0
     while t < length and not is_given_up(course, progress):
         z, is_new_ground, course.body.at = progress.at[2], t >= change, progress.at
         if is_new_ground:

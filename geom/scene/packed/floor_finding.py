@@ -51,7 +51,7 @@ def stand(worlds: Records, batch: Records, wishes: Floats) -> int:
             floor = floor_near(world, (x, y), wanted, room)
         _rest_on(world, body, floor, 0.0 if math.isnan(wanted) else room)
         is_far = wanted >= 0 and abs(floor - wanted) > KERB
-        is_wedged = not math.isnan(wanted) and _is_wedged(world, body)
+        is_wedged = not math.isnan(wanted) and _is_wedged(world, body, floor)
         wishes[i, 2], wishes[i, 3] = floor, is_wedged or (is_far and body.reach > 0)
         doubts += wishes[i, 3] > 0
     return doubts
@@ -78,12 +78,12 @@ def _side_with_room(
 ) -> tuple[float, bool]:
     """Of the floor that it is on and those a hair away, the nearest of any that do not wedge it."""
     (x, y, _), (east, north), best = body.at, _HAIR, first
-    least = abs(first - wanted) + FARTHEST * _is_wedged(world, body)
+    least = abs(first - wanted) + FARTHEST * _is_wedged(world, body, first)
     for _ in range(4):
         floor, east, north = floor_near(world, (x + east, y + north), wanted, room), -north, east
         if abs(floor - first) > SAME_LEVEL:
             _rest_on(world, body, floor, room)
-            miss = abs(floor - wanted) + FARTHEST * _is_wedged(world, body)
+            miss = abs(floor - wanted) + FARTHEST * _is_wedged(world, body, floor)
             best, least = (floor, miss) if miss < least else (best, least)
     return best, least >= FARTHEST
 
@@ -181,10 +181,15 @@ def _is_crowded(world: World, body: Body) -> bool:
 
 
 @inline
-def _is_wedged(world: World, body: Body) -> bool:
-    """Whether one that could be stood on reaches in as far as the body's middle."""
+def _is_wedged(world: World, body: Body, floor: float) -> bool:
+    """Whether one that could be stood on reaches in as far as the body's middle, or has its very
+    face at the centre, just over the floor."""
+    if not body.is_crowded:
+        return False
     middle = as_disc(new_body()[0], body.at, min(WIDEST_CRACK, body.half_width) / 2)
-    return body.is_crowded > 0 and _is_cut(world, middle, 0.0, body.height - CONTACT, True)
+    if _is_cut(world, middle, 0.0, body.height - CONTACT, True):
+        return True
+    return _is_cut(world, as_disc(middle, (*body.at[:2], floor), 1e-5), 0.0, 2 * LIFT, True)
 
 
 @step
