@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from geom.core.tolerances import CONTACT, INSET, KERB, LIFT, LIMIT, STEEPEST_SLOPE
-from geom.ground.plane import NEVER, rotated
+from geom.ground.plane import rotated
 from geom.ground.sliding import first_contact
 from geom.ground.steps import is_stairs
 from geom.ground.surfaces import (
@@ -60,7 +60,7 @@ def greatest_rise(body: Body) -> float:
 def is_stable(world: World, body: Body, z: float) -> bool:
     """Whether the hull of its supports covers half of a base that rests at this height. Only a
     hull that holds the centre can."""
-    floor = floor_of_slope(world, body, z)
+    floor = floor_of_slope(world, body, z) if z > KERB else z
     low = floor - (z - floor) / 2 - KERB - LIMIT  # A slope falls away as it rises, but no more.
     return low <= 0 or spans_half(world, body, low, z + CONTACT)
 
@@ -146,7 +146,7 @@ def spans_half(world: World, body: Body, low: float, high: float) -> bool:
 def _widen_by_edges(hull: Pointer[float], body: Body, corners: Pointer[Vec], count: int) -> None:
     for k in range(count):
         start, end = corners[k], corners[(k + 1) % count]
-        enter, leave = clip_to_outline(body, start, end, -INSET) if start != end else NEVER
+        enter, leave = clip_to_outline(body, start, end, -INSET)
         if enter <= leave:
             _widen(hull, in_unit_frame(body, between(start, end, enter), -INSET))
         if enter <= leave < 1:

@@ -99,9 +99,10 @@ def head_of(body: Body) -> float:
 def ride_up(world: World, body: Body, z: float, inset: float, limit: float) -> Surface:
     """What a body at this height rests on, once it is lifted clear of all that reaches into it.
     That is NOBODY, at the same height, if it is clear. Any height over the limit is TOO_HIGH."""
-    found = Surface((body.at[0], body.at[1], z), NOBODY, 0)
+    found, top = Surface((body.at[0], body.at[1], z), NOBODY, 0), z
     while z <= limit:
-        higher = highest(world, body, z + LIFT, z + head_of(body), inset, limit + LIMIT)
+        low, top = max(z + LIFT, top), z + head_of(body)  # It has looked as high as the last top.
+        higher = highest(world, body, low, top, inset, limit + LIMIT)
         if higher.solid == NOBODY:
             return found
         found, z = higher, higher.point[2]

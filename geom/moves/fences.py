@@ -52,7 +52,7 @@ def fences_for(
     first_model, terrain = len(ground.traits), packed.terrain
     rows = [*terrain.keep((Fence, size), lambda: list(_across_openings(terrain, size)))]
     for rule in rules:
-        counts = functools.cache(functools.partial(_counts, packed, rule))
+        counts = functools.partial(_counts, packed, rule)
         needs = float(rule.within_a_squad), float(rule.between_squads)
         between = _list_gaps_between(packed.bodies, needs, bounds, first_model)
         rows += [r for r in between if counts(r[-2] - first_model) and counts(r[-1] - first_model)]
@@ -88,9 +88,12 @@ def _list_gaps_between(
         for j in range(i + 1, len(bodies)):
             one, other = records(bodies)[i], records(bodies)[j]
             (x, y, z), (u, v, w) = one.at, other.at
+            needed = needs[int(one.group != other.group)]
+            if max(abs(x - u), abs(y - v)) >= one.reach + other.reach + needed:
+                continue
             is_across = min(x, u) <= bounds[1, 0] and max(x, u) >= bounds[0, 0]
             if is_across and min(y, v) <= bounds[1, 1] and max(y, v) >= bounds[0, 1]:
-                width, needed = plan_gap(one, other), needs[int(one.group != other.group)]
+                width = plan_gap(one, other)
                 is_level = abs(z - w) < max(one.height, other.height) + min(width, 2) / 2
                 if is_level and width < needed - LIMIT:
                     low, high = min(z, w), max(z + one.height, w + other.height)

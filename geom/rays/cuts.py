@@ -2,10 +2,10 @@
 
 import math
 
-from geom.core.tolerances import CONTACT
+from geom.core.tolerances import CONTACT, LIMIT
 from geom.jit.decorators import inline, step
 from geom.jit.structs import Pointer, on_stack
-from geom.rays.bodies import Body, clip_to_outline, clip_to_range, half_axes, is_round, outermost
+from geom.rays.bodies import Body, clip_to_outline, half_axes, is_round, outermost
 from geom.rays.columns import Column, column, triangles_in
 from geom.rays.shapes import Solid, world_triangle
 from geom.rays.solids import Solids, Sweep, sweep
@@ -46,23 +46,28 @@ def highest_point(triangle: Triangle, body: Body, grow: float, low: float, high:
     Both are convex, so it is on the rim of the triangle's slice or at the outline's uphill end.
     """
     a, b, c = triangle
-    if max(a[2], b[2], c[2]) < low or min(a[2], b[2], c[2]) > high:
+    if min(max(a[2], b[2], c[2]), high) < max(min(a[2], b[2], c[2]), low):
         return NOWHERE
+    east, north, up = cross(minus(b, a), minus(c, a))
+    is_level = abs(east) + abs(north) <= 1e-12 * abs(up)
+    if up:
+        x, y = body.at[:2] if is_level else outermost(body, (-east * up, -north * up), grow)
+        under = (east * (x - a[0]) + north * (y - a[1]) + up * (low - a[2])) * math.copysign(1, up)
+        if under > LIMIT * (abs(east) + abs(north) + abs(up)):
+            return NOWHERE  # Nor does its plane get so high.
+        z = height_at(triangle, x, y)
+        if low <= z <= high:
+            return x, y, z
     best, corners = NOWHERE, new_corners()
     count = slice_between(triangle, low, high, corners)
     for i in range(count):
-        start, end = corners[i], corners[(i + 1) % count]
-        enter, leave = clip_to_outline(body, start, end, grow)
-        if enter <= leave:
-            point = between(start, end, leave if end[2] > start[2] else enter)
-            best = point if point[2] > best[2] else best
-
-    normal = cross(minus(b, a), minus(c, a))
-    uphill = -normal[0] * normal[2], -normal[1] * normal[2]
-    is_level = abs(uphill[0]) + abs(uphill[1]) <= 1e-12 * normal[2] ** 2
-    x, y = (body.at[0], body.at[1]) if is_level else outermost(body, uphill, grow)
-    z = height_at(triangle, x, y)
-    return (x, y, z) if max(low, best[2]) <= z <= high else best
+        start, end = corners[i], corners[i + 1 if i + 1 < count else 0]
+        if max(start[2], end[2]) > best[2]:
+            enter, leave = clip_to_outline(body, start, end, grow)
+            if enter <= leave:
+                point = between(start, end, leave if end[2] > start[2] else enter)
+                best = point if point[2] > best[2] else best
+    return best
 
 
 @step
@@ -87,12 +92,12 @@ def slice_between(triangle: Triangle, low: float, high: float, corners: Pointer[
     count = 0
     for i in range(3):
         start, end = triangle[i], triangle[(i + 1) % 3]
-        enter, leave = clip_to_range(start[2], end[2], low, high, (0.0, 1.0))
-        if enter <= leave:
-            for t in (enter, leave):
-                x, y, z = between(start, end, t)
-                corners[count] = x, y, min(max(z, low), high)
-                count += 1
+        if low <= start[2] <= high:
+            corners[count], count = start, count + 1
+        for z in (low, high) if start[2] < end[2] else (high, low):
+            if min(start[2], end[2]) < z < max(start[2], end[2]):
+                x, y, _ = between(start, end, (z - start[2]) / (end[2] - start[2]))
+                corners[count], count = (x, y, z), count + 1
     return count
 
 

@@ -4,7 +4,8 @@ import math
 
 from geom.core.tolerances import CONTACT, INSET, KERB, LIMIT
 from geom.ground.plane import direction, moved, rotated
-from geom.ground.surfaces import any_solid, as_disc, new_body
+from geom.ground.sliding import first_contact
+from geom.ground.surfaces import any_solid, as_disc, head_of, new_body
 from geom.jit.decorators import inline, step
 from geom.jit.structs import Pointer, on_stack
 from geom.measure.underfoot import (
@@ -69,10 +70,11 @@ def _go_through_the_air(
     swept.height, count, perch, perch_from = course.body.height, 1, NOBODY, 0.0
     if is_near_terrain or course.meeting_count:
         count = max(math.ceil(plan / longest_stride(course, way) - LIMIT), 1)
+    clear = _clear_run(course, progress, end[2], way, plan) if is_near_terrain else math.inf
     for i in range(1, count + 1):
         at, z = end if i == count else between(start, end, i / count), progress.at[2]
         meet(course, progress, progress.along + plan / count, min(z, at[2]), max(z, at[2]))
-        thing = _in_the_air(course, progress, at) if is_near_terrain else NOBODY
+        thing = _in_the_air(course, progress, at) if plan * i / count > clear - LIMIT else NOBODY
         if minds_band and thing == NOBODY:
             under = _in_its_band(course, at)
             thing = first_underfoot(course.ground, course.body, IMPASSABLE)
@@ -87,6 +89,16 @@ def _go_through_the_air(
         advance_to(course, progress, at, plan / count)
         if is_given_up(course, progress):
             return
+
+
+@step
+def _clear_run(course: Course, progress: Progress, to_z: float, way: Plan, plan: float) -> float:
+    """How far the leg is clear at every height that it goes through."""
+    low, high = min(progress.at[2], to_z) + INSET, max(progress.at[2], to_z)
+    if is_cut(course, low, high, progress.inset) != NOBODY:
+        return 0.0
+    world, swept = course.ground.barriers, course.swept
+    return first_contact(world, swept, way, plan, low, high + head_of(swept), progress.inset)
 
 
 @step

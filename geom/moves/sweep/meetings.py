@@ -32,6 +32,9 @@ def look_ahead(course: Course, progress: Progress, way: Plan, length: float) -> 
         role = course.roles[i] & (BLOCKS | RAMMED)
         if role:
             other = course.models[course.seats[i]]
+            aside = (other.at[1] - y) * way[0] - (other.at[0] - x) * way[1]
+            if abs(aside) > body.reach + other.reach + CONTACT:
+                continue
             slack = CONTACT + 2 * LIMIT if role & BLOCKS else -CONTACT
             enter, leave = _over_model(body, other, way, length, slack)
             if enter < min(leave, length) and leave > 0:

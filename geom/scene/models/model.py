@@ -153,7 +153,7 @@ class Model(Item[ModelForm]):
                     name,
                 )
 
-    @property
+    @lazy
     def squad(self) -> tuple[str | None, ...]:
         """A key that squadmates share. A model with no unit is a squad of one."""
         return (self.side, self.unit) if self.unit else (self.id,)

@@ -4,7 +4,7 @@ import math
 
 from geom.core.tolerances import CONTACT, FARTHEST, KERB, LIFT, LIMIT, SAME_LEVEL
 from geom.ground.stability import bridged_floor
-from geom.ground.surfaces import as_disc, ground_near, new_body
+from geom.ground.surfaces import as_disc, ground_near, head_of, new_body
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, records
 from geom.rays.bodies import Body, Plan
@@ -93,6 +93,8 @@ def _or_bridged(world: World, body: Body, best: float, wanted: float, is_wedged:
     """That floor; or a bridged one that is nearer what is wanted, or over a crack that it is in."""
     aim, off = (max(wanted, best), math.inf) if is_wedged else (wanted, abs(best - wanted))
     low, high = max(aim - off, KERB), min(aim + off, world.solids.size) + KERB
+    if wanted < best and not is_wedged:
+        high = best - head_of(body)  # One that is nearer must have room under this one.
     floor = bridged_floor(world, body, low, high)
     while floor > 0:
         beside = ground_near(world, body.at[:2], WIDEST_CRACK / 2, floor - KERB, floor + KERB)
