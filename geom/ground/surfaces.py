@@ -98,9 +98,9 @@ def head_of(body: Body) -> float:
 @step
 def ride_up(world: World, body: Body, z: float, inset: float, limit: float) -> Surface:
     """What a body at this height rests on, once it is lifted clear of all that reaches into it.
-    That is NOBODY, at the same height, if it is clear. Any height over the limit is TOO_HIGH."""
+    That is NOBODY, at the same height, if it is clear. To be lifted over the limit is TOO_HIGH."""
     found, top = Surface((body.at[0], body.at[1], z), NOBODY, 0), z
-    while z <= limit:
+    while found.solid == NOBODY or z <= limit:
         low, top = max(z + LIFT, top), z + head_of(body)  # It has looked as high as the last top.
         higher = highest(world, body, low, top, inset, limit + LIMIT)
         if higher.solid == NOBODY:

@@ -164,7 +164,7 @@ def height_on_slope(ground: Ground, body: Body) -> float:
     (x, y, z), world = body.at, ground.floors
     floor = ground_at(world, x + ASIDE[0], y + ASIDE[1], z - body.reach - INSET, z + CONTACT)
     peak = ride_up(world, body, z, INSET, floor + greatest_rise(body)).point[2]
-    if peak == TOO_HIGH or floor_of_slope(world, body, peak) > z + CONTACT:
+    if floor < 0 or peak == TOO_HIGH or floor_of_slope(world, body, peak) > z + CONTACT:
         return math.inf
     if z < highest_ground(world, body, floor, body.height) - 2 * CONTACT:
         return math.inf

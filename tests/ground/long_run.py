@@ -2,7 +2,7 @@
 
 Usage: python -m tests.ground.long_run SAMPLES [MOVES]
 
-SAMPLES is the folder of sample files. One table in four is made of its real meshes.
+SAMPLES is the folder of sample files. One table in eight is made of its real meshes.
 """
 
 import itertools
@@ -21,9 +21,11 @@ def trials(samples, seed):
     """The legal moves and the comparisons on one table, each None or else its fault."""
     with tempfile.TemporaryDirectory() as name:
         dice, folder = Dice(seed), Path(name)
-        terrain = sculpted_terrain(dice, samples) if seed % 8 > 5 else random_terrain(dice, folder)
+        terrain = (
+            sculpted_terrain(dice, samples) if seed % 16 > 13 else random_terrain(dice, folder)
+        )
         compared = list(a_twin_gets_the_same_rulings(terrain, dice, folder))
-        return list(nothing_goes_through_a_solid(terrain, dice, folder, tries=150)), compared
+        return list(nothing_goes_through_a_solid(terrain, dice, folder, tries=300)), compared
 
 
 def main(samples, wanted=1_000_000):

@@ -54,8 +54,12 @@ class Oracle:
         reach = np.hypot(*outline.T).max()
         low = poses[:, :3].min(axis=0) - [reach, reach, 0]
         high = poses[:, :3].max(axis=0) + np.array([reach, reach, height])
-        near = np.flatnonzero(((self.high >= low) & (self.low <= high)).all(axis=1))
-        pose, face = _first_cut(self.triangles[near], poses, outline, SLACK, height - SLACK)
+        near = np.flatnonzero((self.high[:, 0] >= low[0]) & (self.low[:, 0] <= high[0]))
+        near = near[((self.high[near] >= low) & (self.low[near] <= high)).all(axis=1)]
+        boxes = np.hstack(
+            [self.low[near] - [reach, reach, height], self.high[near] + [reach, reach, 0]]
+        )
+        pose, face = _first_cut(self.triangles[near], boxes, poses, outline, height)
         return (self.pieces[self.owners[near[face]]].id, poses[pose]) if pose >= 0 else None
 
 
@@ -84,21 +88,28 @@ def _poses(places, angles, radius, flies):
 
 
 @numba.njit
-def _first_cut(triangles, poses, outline, foot, head):
-    reach, corners, spare = np.abs(outline).max() * 1.5, np.empty((48, 3)), np.empty((48, 3))
+def _first_cut(triangles, boxes, poses, outline, height):
+    """A triangle cannot reach a body that stands outside its box."""
+    corners, spare = np.empty((48, 3)), np.empty((48, 3))
     for pose in range(len(poses)):
         x, y, z, angle = poses[pose]
         cos, sin = math.cos(angle), math.sin(angle)
         for face in range(len(triangles)):
+            if not (
+                boxes[face, 0] <= x <= boxes[face, 3] and boxes[face, 1] <= y <= boxes[face, 4]
+            ):
+                continue
+            if not boxes[face, 2] <= z <= boxes[face, 5] - SLACK:
+                continue
             for k in range(3):  # Into the body's own frame.
                 east, north = triangles[face, k, 0] - x, triangles[face, k, 1] - y
                 corners[k, 0], corners[k, 1] = east * cos + north * sin, north * cos - east * sin
                 corners[k, 2] = triangles[face, k, 2] - z
-            if min(corners[0, 0], corners[1, 0], corners[2, 0]) > reach:
-                continue
-            count = _clip(corners, 3, 0.0, 0.0, -1.0, -foot, spare)
-            count = _clip(corners, count, 0.0, 0.0, 1.0, head, spare)
-            for k in range(len(outline) if count else 0):
+            count = _clip(corners, 3, 0.0, 0.0, -1.0, -SLACK, spare)
+            count = _clip(corners, count, 0.0, 0.0, 1.0, height - SLACK, spare)
+            for k in range(len(outline)):
+                if not count:
+                    break
                 a, b = outline[k - 1, 0], outline[k - 1, 1]
                 east, north = outline[k, 1] - b, a - outline[k, 0]
                 count = _clip(corners, count, east, north, 0.0, east * a + north * b, spare)

@@ -39,14 +39,18 @@ def nothing_goes_through_a_solid(terrain, dice, folder, tries=20):
         height = MOVERS[name]["height"]
         if game == "eternal-war" and name != "tank":  # Troops stoop to half an inch for each Size.
             height = min(height, scene.models[name].size / 2)
-        trials = [(random_path(scene, name, dice), _order(dice)) for _ in range(tries)]
         reach = rules.reach(scene, name, **(order := {"allowance": 4, "actions": 2}))
         dearest = np.argsort(-reach.cost * dice.random.uniform(0.5, 1, len(reach.cost)))
-        for path, order in trials + [(reach.path(i), order) for i in dearest[: tries // 2]]:
-            move = rules.move(scene, name, path, **order)
+        trials = [(model, scene, reach.path(i), order) for i in dearest[: tries // 3]]
+        for start, there in (standing_model(empty, rules, dice, name) for _ in range(tries // 10)):
+            trials += [
+                (start, there, random_path(there, name, dice), _order(dice)) for _ in range(10)
+            ]
+        for start, there, path, order in trials:
+            move = rules.move(there, name, path, **order)
             if move.legal:
                 leak = judge.leak(move, height, any("window" in str(step) for step in path))
-                yield leak and (game, model, path, order, leak)
+                yield leak and (game, start, path, order, leak)
 
 
 def a_twin_gets_the_same_rulings(terrain, dice, folder, tries=10):

@@ -45,6 +45,20 @@ def test_infantry_that_pass_a_ruins_walls_still_step_onto_its_low_floor():
     assert rules.route(scene, "a", [13, 10], allowance=6).cost == pytest.approx(3)
 
 
+@pytest.mark.parametrize("game", GAMES)
+def test_what_is_far_up_a_ramp_is_judged_afresh_after_a_low_wall(game):
+    terrain = [
+        {"id": "low", "box": [0.5, 4, 1], "at": [11, 10]},
+        {"id": "ramp", "ramp": {"path": [[11.25, 10], [15.25, 10]], "height": 3, "width": 4}},
+        {"id": "landing", "box": [3, 4, 3.2], "at": [16.5, 10]},
+    ]
+    scene, path = table(terrain, [MOVER | {"height": 1.5}]), [[14, 10], [14.2, 10.1], [17, 10.1]]
+    walled = scene.add(terrain=[{"id": "tall", "box": [0.1, 4, 9], "at": [15, 10]}])
+    up, through = (GAMES[game].move(s, "a", path, allowance=12, actions=9) for s in (scene, walled))
+    assert (up.legal, up.path[-1][2]) == (True, pytest.approx(3.2)), up.reasons
+    assert (through.legal, through.stopped_by) == (False, "tall")
+
+
 class TestAFlyerThatIgnoresTerrain:
     def flight(self, terrain, *walls):
         walls = [{"id": f"wall{i}", "wall": {"path": p, "height": 3}} for i, p in enumerate(walls)]

@@ -138,8 +138,9 @@ def _go_down(course: Course, progress: Progress) -> None:
 
 @inline
 def leave_wall(course: Course, progress: Progress, z: float, along: float) -> None:
-    """If the base is down from the wall that it was crossing, the crossing is over."""
-    if progress.wall_ends and z <= (3 * progress.wall_foot + progress.wall_top) / 4:
+    """If the base is down from the wall that it was crossing, or up a slope beyond, that is over."""
+    foot, top = progress.wall_foot, progress.wall_top
+    if progress.wall_ends and not (3 * foot + top) / 4 < z <= top + KERB:
         progress.wall_ends = 0.0
         report(course, progress, Feature.DOWN_AGAIN.value, along, 0.0)
 

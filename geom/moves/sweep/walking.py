@@ -148,9 +148,9 @@ def is_its_floor(course: Course, progress: Progress, height: float) -> bool:
 
 @inline
 def _limit(course: Course, progress: Progress, goal: Waypoint) -> float:
-    """A model climbs what is taller than itself only if it is sent up there."""
-    foot = foot_of(progress)
-    return foot + max(course.gait.tallest_step + LIMIT, 2 * (goal.climbs_to - foot))
+    """A model climbs what is taller than itself only if it is sent up there. A slope is none."""
+    foot, kerb = foot_of(progress), 0.0 if progress.face.is_open else progress.at[2] + KERB
+    return max(foot + max(course.gait.tallest_step + LIMIT, 2 * (goal.climbs_to - foot)), kerb)
 
 
 @step
