@@ -138,7 +138,7 @@ def _go_down(course: Course, progress: Progress) -> None:
 
 @inline
 def leave_wall(course: Course, progress: Progress, z: float, along: float) -> None:
-    """If the base is down from the wall that it was crossing, or up a slope beyond, that is over."""
+    """The crossing of a wall is over once the base is down from it, or up a slope beyond."""
     foot, top = progress.wall_foot, progress.wall_top
     if progress.wall_ends and not (3 * foot + top) / 4 < z <= top + KERB:
         progress.wall_ends = 0.0
