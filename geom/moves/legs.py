@@ -83,7 +83,7 @@ def set_out(course: Course, progress: Progress) -> None:
 
 @step
 def take_leg(course: Course, progress: Progress, goal: Waypoint) -> None:
-    gait, (way, plan), course.sent_up_to = course.gait, direction(progress.at, goal.at), 0.0
+    gait, (way, plan) = course.gait, direction(progress.at, goal.at)
     if not plan:
         way = progress.facing
     elif course.goes_lengthwise:

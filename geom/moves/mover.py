@@ -70,6 +70,11 @@ class Mover:
         return x, y, z
 
     @lazy
+    def altitude(self) -> float:
+        """The height at which it flies if it keeps to the band that it is in."""
+        return float(self.packed.stance.altitude(self.model, np.array(self.start[2])))
+
+    @lazy
     def ground(self) -> PackedGround:
         return PackedGround.of(self.packed.terrain, self.table, self.going)
 

@@ -88,7 +88,7 @@ def _goal(movement: Movement, target: object) -> Goal:
     if not parsing.is_single(target):
         spot: Position = read_position(target)
         (waypoint,), _ = waypoints_for(mover, [spot])
-        level = mover.start[2] if mover.leeway.hovers else waypoint["floor"]
+        level = mover.altitude if mover.leeway.hovers else waypoint["floor"]
         height = level if np.isnan(waypoint["height"]) else waypoint["height"]
         is_on_floor = not mover.flies and abs(height - waypoint["floor"]) <= SAME_FLOOR
         return AtSpot(np.array([spot.x, spot.y, waypoint["floor"] if is_on_floor else height]))

@@ -95,6 +95,7 @@ def move(terrain, path, **prices):
         ([TOWER[0] | {"traits": ["climbable"]}], EAST, {"ladder": Cost(per_inch=1)}, 7, 1),
         (PERCH, EAST, {}, 7, 1),
         (PERCH, EAST, {"drop": Cost()}, 4, 1),
+        (PERCH, EAST, {"drop": Barred(), "climb": Pace(0.5)}, 10, 1),
         (PERCH, EAST, {"drop": Barred(), "safe_drop": 3}, 4, 1),
         (PERCH + LEDGE, [{"jump": [14, 10, 3]}], {"jump": Cost(1, 1)}, 5, 1),
         (PERCH + LEDGE, [{"jump": [14, 10, 3]}], {"jump": Action()}, 20, 1),

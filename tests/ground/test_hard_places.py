@@ -2,12 +2,14 @@
 
 import math
 
+import numpy as np
 import pytest
 
-from tests.ground.tables import GAMES
+from tests.ground.tables import GAMES, corners
 from tests.support import STANDARD_PAIR, table
 
 MOVER = STANDARD_PAIR[0]
+ROOM = [[5, 5], [5, 15], [15, 15], [15, 5], [5, 5]]
 ROOF = {"id": "roof", "box": [10, 10, 0.25], "at": [10, 10, 3]}
 
 
@@ -59,12 +61,109 @@ def test_what_is_far_up_a_ramp_is_judged_afresh_after_a_low_wall(game):
     assert (through.legal, through.stopped_by) == (False, "tall")
 
 
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("gap", [2, 6])
+def test_waypoints_in_the_air_are_no_bridge(game, gap):
+    towers = [{"id": f"t{x}", "box": [4, 4, 4], "at": [x, 10]} for x in (10, 14 + gap)]
+    path = [[x, 10, 4] for x in (*np.arange(12.7, 12 + gap, 0.6), 13 + gap)]
+    assert not GAMES[game].move(table(towers, [MOVER]), "a", path, allowance=12).legal
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_window_is_no_way_up_through_a_ceiling_nor_past_an_enemy(game):
+    window = {"id": "window", "at": [-4, 0], "width": 1.5, "height": 1.7, "sill": 0.5, "size": 3}
+    house = {"size": [8, 6], "floors": 2, "windows": [window]}
+    scene = table([{"id": "house", "at": [16, 10], "building": house}], [MOVER | {"height": 1.6}])
+    shelved = scene.add(terrain=[{"id": "shelf", "box": [2, 2, 0.1], "at": [13.3, 10, 1.4]}])
+    guarded = scene.add(models=[{"id": "foe", "at": [12.125, 10, 0.5], "base": 0.2}])
+    moves = [
+        GAMES[game].move(s, "a", ["window"], allowance=9, actions=3)
+        for s in (scene, shelved, guarded)
+    ]
+    assert [move.stopped_by for move in moves] == [None, "house", "foe"]
+
+
+@pytest.mark.parametrize("x", [11.2, 11.6], ids=["beside a door", "clear of it"])
+def test_a_flyer_is_its_whole_size_wherever_it_sets_out(x):
+    door = {"at": [10, 10], "width": 1.5, "height": 2, "size": 4, "open": True}
+    terrain = [{"id": "wall", "wall": {"path": [[10, 5], [10, 15]], "height": 3, "doors": [door]}}]
+    terrain += [{"id": f"post{y}", "box": [1, 4, 9], "at": [15, y]} for y in (7.6, 12.4)]
+    flyer = MOVER | {"at": [x, 10, 0], "base": 2, "height": 1, "tags": ["airborne"]}
+    assert not GAMES["warzone"].move(table(terrain, [flyer]), "a", [[18, 10]], allowance=12).legal
+
+
+@pytest.mark.parametrize(("gap", "is_legal"), [(1.6, False), (2.2, True)])
+def test_a_flyer_that_starts_in_a_wall_is_its_whole_size_once_it_is_out(gap, is_legal):
+    terrain = [
+        {"id": f"post{i}", "box": [1, 4, 9], "at": [15, 10 + i * (2 + gap / 2)]} for i in (-1, 1)
+    ]
+    terrain += [{"id": "wall", "box": [1, 4, 9], "at": [8.8, 10]}]
+    flyer = MOVER | {"at": [10, 10, 2], "base": 2, "tags": ["airborne"]}
+    move = GAMES["warsurge"].move(table(terrain, [flyer]), "a", [[18, 10, 1]], allowance=12)
+    assert move.legal == is_legal
+
+
+def test_a_leap_onto_a_roof_does_not_go_through_an_enemy_there():
+    foe = {"id": "foe", "at": [11.5, 10, 2], "base": 0.8, "size": 4, "side": "blue"}
+    scene = table([{"id": "roof", "box": [4, 4, 2], "at": [13, 10]}], [MOVER | {"size": 3}, foe])
+    leap = GAMES["eternal-war"].move(scene, "a", [[12.7, 10, 2]], allowance=12, manner="leap")
+    assert leap.stopped_by == "foe"
+
+
+@pytest.mark.parametrize(
+    ("game", "piece", "model"),
+    [
+        (
+            "warsurge",
+            {
+                "traits": ["rough"],
+                "area": {"outline": corners(3, 4), "height": 0},
+                "at": [8.5, 9.75],
+            },
+            {"at": [10.25, 10.25], "base": {"rect": [3, 1.5]}, "facing": 270},
+        ),
+        ("eternal-war", {"box": [2, 2, 1.6], "at": [10, 10]}, {"tags": ["airborne"]}),
+    ],
+    ids=["an action that ends at a bend", "a flyer that has landed"],
+)
+def test_move_agrees_with_every_way_that_reach_gives(game, piece, model):
+    rules, scene = GAMES[game], table([piece | {"id": "piece"}], [MOVER | model])
+    reach = rules.reach(scene, "a", **(order := {"allowance": 2, "actions": 2}))
+    moves = [rules.move(scene, "a", reach.path(i), **order) for i in range(len(reach.cost))]
+    assert {move.legal for move in moves} == {True}
+    assert [move.cost for move in moves] == pytest.approx(reach.cost.tolist())
+    assert np.allclose([move.path[-1] for move in moves], reach.places)
+
+
+class TestACrossingThatIsAnAction:
+    @pytest.mark.parametrize(
+        ("game", "fall"), [("eternal-war", 9), ("warzone", 4), ("warzone-eternal", 0)]
+    )
+    def test_a_model_leaves_a_roof_over_its_parapet(self, game, fall):
+        house = {"id": "house", "at": [9, 10], "building": {"size": [6, 6], "parapet": 0.75}}
+        scene = table([house], [MOVER | {"at": [10, 10, 3], "height": 1.25}])
+        move = GAMES[game].move(scene, "a", [[14, 10]], allowance=6, actions=4)
+        assert (move.legal, move.fall_damage) == (True, fall)
+
+    @pytest.mark.parametrize("actions", [1, 2])
+    def test_it_goes_on_to_the_far_side_of_a_thick_hedge(self, actions):
+        hedge = {"id": "hedge", "kind": "soft", "box": [3, 36, 1], "at": [12, 18]}
+        scene, rules = table([hedge], [MOVER]), GAMES["eternal-war"]
+        across, on = (
+            rules.move(scene, "a", [[x, 10]], allowance=6, actions=actions) for x in (14, 16)
+        )
+        assert [(across.legal, across.actions), (on.legal, on.actions)] == [
+            (True, 1),
+            (actions == 2, 2),
+        ]
+
+
 class TestAFlyerThatIgnoresTerrain:
-    def flight(self, terrain, *walls):
+    def flight(self, terrain, *walls, path=((18, 12),)):
         walls = [{"id": f"wall{i}", "wall": {"path": p, "height": 3}} for i, p in enumerate(walls)]
         flyer = MOVER | {"at": [12, 12, 0], "tags": ["airborne"], "height": 1}
         scene = table([*terrain, *walls], [flyer])
-        return GAMES["warzone-eternal"].move(scene, "a", [[18, 12]], allowance=10)
+        return GAMES["warzone-eternal"].move(scene, "a", path, allowance=10)
 
     def test_it_leaves_a_room_whose_way_out_is_round_a_corner(self):
         walls = [[13, 5], [5, 5], [5, 15], [15, 15], [15, 5]]
@@ -76,5 +175,13 @@ class TestAFlyerThatIgnoresTerrain:
             {"id": f"roof{i}", "box": [width, 10, 0.25], "at": [x, 10, 3]}
             for i, (width, x) in enumerate([(7, 8.5 - crack / 2), (3, 13.5 + crack / 2)])
         ]
-        flight = self.flight(roof, [[5, 5], [5, 15], [15, 15], [15, 5], [5, 5]])
+        flight = self.flight(roof, ROOM)
         assert (flight.reasons[0].code, flight.stopped_at) == ("enclosed", (12, 12, 0))
+
+    def test_it_does_not_leave_by_waypoints_on_the_faces_of_a_wall(self):
+        path = [[14.875, 12], [15.125, 12], [18, 12]]
+        assert self.flight([ROOF], ROOM, path=path).reasons[0].code == "enclosed"
+
+    def test_it_flies_past_a_post_in_a_closed_room(self):
+        post = {"id": "post", "box": [0.5, 0.5, 3], "at": [10, 12]}
+        assert self.flight([ROOF, post], ROOM, path=[[10, 12], [8, 12]]).legal

@@ -19,8 +19,8 @@ from geom.moves.pricing.tally import (
     slow_down,
     use_up,
 )
-from geom.moves.sweep.course import SAME_FLOOR, Course, Progress
-from geom.moves.sweep.endings import NO_FOOTING, last_footing
+from geom.moves.sweep.course import SAME_FLOOR, STRIDE, Course, Progress
+from geom.moves.sweep.endings import NO_FOOTING, bar_to_ending, last_footing
 from geom.moves.sweep.features import Bar, Event, Feature
 from geom.moves.sweep.recording import is_given_up, record, stop
 from geom.rays.bodies import NOBODY
@@ -61,21 +61,24 @@ def _next_action(course: Course, progress: Progress, end: float) -> None:
     paid for beyond that place is paid for again."""
     tally, events = progress.tally, course.events
     end = max(end if end > tally.began_at + LIMIT else tally.along, tally.fixed_at)
-    is_on_foot = _has_another(course, progress) and end > tally.held_to + LIMIT
+    is_asked = _has_another(course, progress) or end < tally.may_go_on_to
+    is_on_foot = is_asked and end > tally.held_to + LIMIT
     if is_on_foot:
         end, is_on_foot = _place_to_stop(course, progress, end)
-    course.needs_history |= end < course.track[0].along - LIMIT and _has_another(course, progress)
+        if end == NO_FOOTING:
+            return
+    is_earlier = end < course.track[0].along + (LIMIT if is_on_foot else -LIMIT)
+    course.needs_history |= is_earlier and is_asked
     if course.gait.waste_is_paid:
         use_up(tally)
     tally.spent = max(tally.spent - (tally.along - end) * tally.rate, min(tally.spent, LIMIT))
     end_action(tally)
     while progress.paid:
         event = events[progress.paid - 1]
-        # A place to stand comes before any step there.
-        is_a_step = event.what <= Feature.WINDOW or (
-            event.what == Feature.STRETCH and not event.plan
-        )
-        if event.along <= end + (-LIMIT if is_on_foot and is_a_step else LIMIT):
+        # A place to stand comes before all that happens on the spot there.
+        is_on_the_spot = event.what <= Feature.WINDOW or event.what == Feature.STRETCH
+        is_undone = is_on_foot and is_on_the_spot and not event.plan
+        if event.along <= end + (-LIMIT if is_undone else LIMIT):
             break
         progress.paid -= 1
     tally.along = end
@@ -84,17 +87,25 @@ def _next_action(course: Course, progress: Progress, end: float) -> None:
 
 @step
 def _place_to_stop(course: Course, progress: Progress, end: float) -> tuple[float, bool]:
-    """And whether it stands there. If there is none, the move is stopped."""
-    tally = progress.tally
+    """And whether it stands there. If there is none, the move is stopped; or the action is a
+    crossing that goes on until there is, and this gives NO_FOOTING."""
+    tally, event = progress.tally, course.events[progress.paid]
     earliest = max(tally.fixed_at, tally.began_at + _SHORTEST)
     found = last_footing(course, progress, min(max(tally.held_to, earliest), end), end)
-    if found == NO_FOOTING and tally.is_full:  # An action of its own may go on until it can stand.
+    if found == NO_FOOTING and tally.is_full:
         found = last_footing(course, progress, end, end + course.gait.free_approach)
     if found != NO_FOOTING:
         return found, True
+    if event.what == Feature.STRETCH and end < tally.may_go_on_to:
+        tally.fixed_at, tally.covered_to = end, max(end, tally.covered_to) + STRIDE
+        return NO_FOOTING, False
+    if event.what == Feature.DROP and (course.hangs or event.along < tally.may_go_on_to):
+        return event.along, False  # It holds on to the edge, or to what it is crossing.
     if tally.held_to > earliest:  # It stays on the wall, or where it landed.
         return tally.held_to, False
-    stop(course, progress, end, Bar.NO_STOP, NOBODY)
+    if _has_another(course, progress):
+        last_footing(course, progress, end, end)
+        stop(course, progress, end, Bar.NO_STOP, bar_to_ending(course, progress, False, False)[1])
     return tally.along, False
 
 
@@ -181,8 +192,8 @@ def _pay_for_feature(course: Course, progress: Progress, event: Event) -> float:
     if what == Feature.DOWN_AGAIN:
         tally.covered_to = min(tally.covered_to, event.along)
         return _PAID
-    is_a_step = what <= Feature.TERRACE or (what == Feature.WINDOW and tariff.free_sill)
-    if is_a_step and event.inches <= gait.free_step + LIMIT:
+    may_be_free = what <= Feature.TERRACE or (what == Feature.WINDOW and tariff.free_sill)
+    if may_be_free and event.inches <= gait.free_step + LIMIT:
         return _PAID
     rate, end = tariff.rates[what], _PAID
     if rate.kind == BARRED:
@@ -242,6 +253,8 @@ def _pay_actions(course: Course, progress: Progress, event: Event, rate: Rate) -
     tally.along = event.along
     _take_actions(progress, count, event.after)
     tally.held_to += event.after if is_a_climb and course.hangs else 0.0
+    is_a_crossing = event.what <= Feature.TERRACE or event.what == Feature.WINDOW
+    tally.may_go_on_to = (event.along + course.gait.pace) * is_a_crossing
     tally.pivoted = count * rate.each if event.what == Feature.PIVOT else 0.0
     return _PAID
 

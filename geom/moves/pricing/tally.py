@@ -92,6 +92,8 @@ class Tally(Struct):
     covered_to: float
     covered_rate: float
     """The walk to this place is part of an obstacle, and each inch of it costs so much."""
+    may_go_on_to: float
+    """If the action is a crossing, it goes on as far as this for a place to stand."""
 
 
 @inline
@@ -166,5 +168,5 @@ def begin_action(tally: Tally) -> None:
 def end_action(tally: Tally) -> None:
     tally.done, tally.paid = actions_of(tally), cost_of(tally)
     tally.is_begun = tally.is_used = tally.is_full = tally.has_turned = False
-    tally.spent = tally.loss = tally.rate = tally.covered_to = 0.0
+    tally.spent = tally.loss = tally.rate = tally.covered_to = tally.may_go_on_to = 0.0
     tally.whole = tally.rest = math.inf

@@ -250,7 +250,7 @@ def _guess_from(search: Search, way: WayLabel) -> Progress:
     """Just enough of the way's progress to price something more."""
     guess, known = search.guess, way.progress
     copy_record(guess.tally, way.tally)
-    guess.facing, guess.turns = known.facing, known.turns
+    guess.facing, guess.turns, guess.tally.may_go_on_to = known.facing, known.turns, 0.0
     guess.along, guess.length = known.along, known.length
     guess.reported, guess.paid, guess.is_barred, guess.face.is_open = 0, 0, False, False
     return guess

@@ -69,7 +69,7 @@ class Lattice:
 
     def in_the_air(self, cell: float) -> Iterator[Floats]:
         """For a flyer, the centres of cells at each altitude that it could get to."""
-        flying, z = self.mover.gait.flying, self.mover.start[2]
+        flying, z = self.mover.gait.flying, self.mover.altitude
         if not self.mover.leeway.hovers:
             return
         low, high = np.ceil(self.bounds[0] / cell - 0.5), np.floor(self.bounds[1] / cell - 0.5) + 1
@@ -150,7 +150,7 @@ class Lattice:
         """Those of the points that are in the lattice, on the floors nearest some heights."""
         is_in = by_way_of(points, self._foci) <= self._length
         mover, at = self.mover, np.column_stack([points, np.full(len(points), near)])[is_in]
-        at[:, 2] = mover.start[2] if mover.leeway.hovers else mover.floors_at(at[:, :2], at[:, 2])
+        at[:, 2] = mover.altitude if mover.leeway.hovers else mover.floors_at(at[:, :2], at[:, 2])
         return Nodes(at)
 
     def _between_models(self) -> Iterator[Nodes]:

@@ -135,6 +135,8 @@ class Progress(Struct):
     """How many track points and events there are, and how many events have been priced."""
     is_barred: bool
     is_hanging: bool
+    is_over_an_edge: bool
+    """Whether it holds on to an edge that it has walked off, and has yet to climb down."""
     may_be_in_contact: bool
     """Whether it ends so near a model that it must keep off, that the game must be asked."""
     face: Face

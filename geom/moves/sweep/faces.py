@@ -125,7 +125,10 @@ def _go_down(course: Course, progress: Progress) -> None:
     if face.along < progress.wall_ends:
         depth = progress.wall_foot - face.top
         leave_wall(course, progress, face.top, face.ends)
-    if face.is_straight or depth > max(gait.deepest_jump, gait.safe_drop) + LIMIT:
+    closed = course.tariff.closed
+    must_climb = closed & 1 << Feature.DROP.value and not closed & 1 << Feature.CLIMB.value
+    deepest = 0.0 if must_climb else gait.deepest_jump
+    if face.is_straight or depth > max(deepest, gait.safe_drop) + LIMIT:
         _climb(course, progress, face.foot - face.top)
         return
     if depth > gait.tallest_step + LIMIT:

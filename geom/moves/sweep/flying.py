@@ -22,7 +22,7 @@ from geom.moves.sweep.endings import is_grounded
 from geom.moves.sweep.features import Bar, Feature
 from geom.moves.sweep.hops import landing_at
 from geom.moves.sweep.meetings import meet
-from geom.moves.sweep.poses import is_cut, longest_stride, pose
+from geom.moves.sweep.poses import is_cut, longest_stride, pose_whole, regain_size
 from geom.moves.sweep.recording import advance_to, is_given_up, report, stop
 from geom.moves.sweep.treading import report_stretch, tread
 from geom.rays.bodies import NOBODY, Plan
@@ -47,7 +47,7 @@ def fly(course: Course, progress: Progress, goal: Waypoint, way: Plan, plan: flo
         rough = first_underfoot(course.ground, course.body, ROUGH)
         if rough != NOBODY and end[2] > start[2] and not flying.lands_on_rough:
             stop(course, progress, along, Bar.NO_LANDING, rough)
-    wall = _shut_off_by(course, start, end) if flying.through else NOBODY
+    wall = _shut_off_by(course, end) if flying.through and (lands or course.hovers) else NOBODY
     if wall != NOBODY:
         stop(course, progress, along, Bar.SHUT_IN, wall)
     _change_band(course, progress, _band(flying, end[2]) - _band(flying, start[2]), plan)
@@ -61,13 +61,13 @@ def fly(course: Course, progress: Progress, goal: Waypoint, way: Plan, plan: flo
 def _go_through_the_air(
     course: Course, progress: Progress, end: Vec, way: Plan, plan: float, lands: bool
 ) -> None:
-    flying, swept, start = course.gait.flying, course.swept, progress.at
+    flying, start = course.gait.flying, progress.at
     is_near_terrain = not flying.through and _passes_terrain(course, start, end)
     minds_band = flying.stopped_in_band and is_near_terrain and plan > 0
     # It may leave the terrain that it is over, and come down onto more.
     is_leaving = minds_band and _in_its_band(course, start) != NOBODY
-    pose(course, start, progress.facing)
-    swept.height, count, perch, perch_from = course.body.height, 1, NOBODY, 0.0
+    pose_whole(course, start, progress.facing, course.body.height)
+    count, perch, perch_from = 1, NOBODY, 0.0
     if is_near_terrain or course.meeting_count:
         count = max(math.ceil(plan / longest_stride(course, way) - LIMIT), 1)
     clear = _clear_run(course, progress, end[2], way, plan) if is_near_terrain else math.inf
@@ -95,17 +95,18 @@ def _go_through_the_air(
 def _clear_run(course: Course, progress: Progress, to_z: float, way: Plan, plan: float) -> float:
     """How far the leg is clear at every height that it goes through."""
     low, high = min(progress.at[2], to_z) + INSET, max(progress.at[2], to_z)
-    if is_cut(course, low, high, progress.inset) != NOBODY:
+    if is_cut(course, low, high, INSET) != NOBODY:
         return 0.0
     world, swept = course.ground.barriers, course.swept
-    return first_contact(world, swept, way, plan, low, high + head_of(swept), progress.inset)
+    return first_contact(world, swept, way, plan, low, high + head_of(swept), INSET)
 
 
 @step
 def _in_the_air(course: Course, progress: Progress, to: Vec) -> int:
     """What is in the way of one stride, or NOBODY. It looks closely only if something is near."""
     swept, start, thing = course.swept, progress.at, NOBODY
-    low, high = min(start[2], to[2]), max(start[2], to[2])
+    low, high, swept.at = min(start[2], to[2]), max(start[2], to[2]), start
+    regain_size(course, progress)
     for at in (to, start):
         if thing == NOBODY and (at == to or low < high):
             swept.at = at
@@ -177,19 +178,19 @@ def _bands_paid(course: Course, progress: Progress) -> int:
 
 
 @step
-def _shut_off_by(course: Course, start: Vec, end: Vec) -> int:
-    """A solid between two places, if either is in a closed room; or else NOBODY."""
-    half = course.body.height / 2
-    one, other = (start[0], start[1], start[2] + half), (end[0], end[1], end[2] + half)
+def _shut_off_by(course: Course, end: Vec) -> int:
+    """A solid between where the move began and a place, if a closed room parts them; or NOBODY."""
+    (x, y, z), half = course.models[course.seat].at, course.body.height / 2
+    one, other = (x, y, z + half), (end[0], end[1], end[2] + half)
     _, wall = first_hit(course.ground.barriers, one, other)
-    is_free = wall == NOBODY or (_has_a_way_out(course, one) and _has_a_way_out(course, other))
+    is_free = wall == NOBODY or (_has_a_way(course, one, other) and _has_a_way(course, other, one))
     return NOBODY if is_free else wall
 
 
 @step
-def _has_a_way_out(course: Course, start: Vec) -> bool:
-    """Whether a level line from a point comes out under the sky; or one from the end of such a
-    line, or from an opening in sight, and so on. A crack in a roof is no sky."""
+def _has_a_way(course: Course, start: Vec, goal: Vec) -> bool:
+    """Whether a level line from a point comes in sight of another, or out under the sky; or one
+    from the end of such a line, or from an opening in sight, and so on. A crack is no sky."""
     world, places, count, i = course.ground.barriers, _new_places(), 1, 0
     places[0], probe = start, as_disc(new_body()[0], start, KERB)
     while i < count:
@@ -205,6 +206,8 @@ def _has_a_way_out(course: Course, start: Vec) -> bool:
                 _, _, z = probe.at = between(place, far, share * clear)
                 if any_solid(world, probe, z, z + 2 * world.solids.size, 0.0) == NOBODY:
                     return True
+            if first_hit(world, probe.at, goal)[0] > 1:
+                return True
             count = _add_if_new(places, count, probe.at, _APART)
     return False
 

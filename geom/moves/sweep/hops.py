@@ -13,7 +13,7 @@ from geom.moves.sweep.endings import bar_to_ending
 from geom.moves.sweep.faces import close_face, extend_face
 from geom.moves.sweep.features import Bar, Feature
 from geom.moves.sweep.meetings import meet
-from geom.moves.sweep.poses import in_the_way, is_cut, pose, shrink
+from geom.moves.sweep.poses import in_the_way, is_cut, pose, pose_whole, shrink
 from geom.moves.sweep.recording import advance_to, record, report, stop
 from geom.moves.sweep.treading import minded, report_stretch, tread
 from geom.moves.sweep.walking import touch_down
@@ -42,19 +42,18 @@ def jump(course: Course, progress: Progress, goal: Waypoint, way: Plan, plan: fl
     gait, start, end = course.gait, progress.at, landing_at(course, progress, goal)
     end = (end[0], end[1], goal.height) if abs(goal.height - goal.floor) > KERB else end
     depth, top, ground = start[2] - end[2], max(start[2], end[2]), progress.ground
-    meet(course, progress, progress.along + plan, start[2], start[2])
     if not course.tariff.closed & 1 << Feature.JUMP.value:
         _judge_span(course, progress, way, plan, depth)
-        pose(course, start, progress.facing)
-        course.swept.height = course.body.height
+        pose_whole(course, start, progress.facing, course.body.height)
         ceiling = max(top + KERB, start[2] + gait.jumping.leap)
-        thing = in_the_way(course, start, end, top, progress.inset)
+        thing = in_the_way(course, start, end, top, INSET)
         while thing != NOBODY and top < ceiling:
             top = min(top + KERB, ceiling)
-            if in_the_way(course, start, end, top, progress.inset) == NOBODY:
+            if in_the_way(course, start, end, top, INSET) == NOBODY:
                 thing = NOBODY
         if thing != NOBODY:
             stop(course, progress, progress.along, Bar.OBSTACLE, thing)
+    meet(course, progress, progress.along + plan, start[2], top)
     course.body.at = end
     tread(course, progress, minded(course))
     event = report(course, progress, Feature.JUMP.value, progress.along, norm(plan, depth))
@@ -134,12 +133,13 @@ def climb_through(course: Course, progress: Progress, goal: Waypoint, plan: floa
         stop(course, progress, along, Bar.SMALL_OPENING, goal.opening)
     out = (x - window.centre[0]) * east + (y - window.centre[1]) * north
     front = window.centre[0] + east * out, window.centre[1] + north * out, top
-    thing = is_cut(course, end[2] + LIFT, max(z, end[2]), INSET)
+    thing = is_cut(course, min(end[2], top) + LIFT, max(z, end[2]), INSET)
     shrink(course.swept, window.width, window.height / 2)
-    for start, to in ((progress.at, front), (front, (end[0], end[1], min(end[2], top)))):
+    for start, to in ((progress.at, front), (front, end)):
         thing = thing if thing != NOBODY else in_the_way(course, start, to, top, INSET)
     if thing != NOBODY and not progress.is_barred:
         stop(course, progress, along, Bar.OBSTACLE, thing)
+    meet(course, progress, along + plan, top, top)
     event = report(course, progress, Feature.WINDOW.value, along, top - z)
     event.thing, event.after, progress.length = goal.opening, plan, progress.length + plan
     _carry(course, progress, front, top, 0.0)
@@ -165,7 +165,8 @@ def _land(course: Course, progress: Progress, at: Vec, plan: float) -> None:
     if bar:
         record(course, progress, progress.along - plan, bar, thing, NOBODY, NOBODY)
     advance_to(course, progress, at, 0.0)
-    progress.hold, progress.wall_ends, progress.is_hanging = 0.0, 0.0, False
+    progress.hold = progress.wall_ends = 0.0
+    progress.is_hanging = progress.is_over_an_edge = False
     close_face(course, progress)
     progress.support = NOBODY
     touch_down(course, progress)

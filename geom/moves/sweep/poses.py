@@ -23,14 +23,20 @@ _SMALLEST = INSET + 2 * FINEST
 """No base is swept smaller, or it could pass a face between two looks."""
 
 
-@step
-def pose(course: Course, at: Vec, heading: Plan) -> bool:
-    """In a doorway that passes it by Size, it is shrunk to fit. Return whether it was."""
-    body, swept, gait = course.body, course.swept, course.gait
+@inline
+def pose_whole(course: Course, at: Vec, heading: Plan, height: float) -> None:
+    body, swept = course.body, course.swept
     length, width = max(body.half_length, _SMALLEST), max(body.half_width, _SMALLEST)
-    swept.at, swept.heading, swept.height = at, heading, gait.headroom
+    swept.at, swept.heading, swept.height = at, heading, height
     swept.half_length, swept.half_width, swept.is_square = length, width, body.is_square
     swept.reach = norm(length, width) if body.is_square else max(length, width)
+
+
+@step
+def pose(course: Course, at: Vec, heading: Plan) -> bool:
+    """To walk. In a doorway that passes it by Size, it is shrunk to fit. Return whether it was."""
+    body, swept, gait = course.body, course.swept, course.gait
+    pose_whole(course, at, heading, gait.headroom)
     for i in range(course.passage_count if gait.size else 0):
         door = course.passages[i]
         is_tight = door.width < 2 * body.half_width - CONTACT or door.height < gait.headroom
@@ -64,8 +70,7 @@ def rest_at(course: Course, progress: Progress, at: Vec, limit: float) -> Surfac
     ground, swept, z = course.ground, course.swept, at[2]
     pose(course, at, progress.facing)
     course.effort += 1
-    if progress.inset > INSET and is_cut(course, z + KERB, z, INSET) == NOBODY:
-        progress.inset = INSET
+    regain_size(course, progress)
     found = ride_up(ground.barriers, swept, z, progress.inset, limit)
     if ground.has_open_walls and found.point[2] != TOO_HIGH:
         low, high = found.point[2] + LIFT, max(z + KERB, course.sent_up_to)
@@ -80,6 +85,14 @@ def rest_at(course: Course, progress: Progress, at: Vec, limit: float) -> Surfac
         found = highest(ground.supports, swept, z - depth, high, progress.inset, enough)
         high, depth = z - depth, depth * 5
     return found if found.point[2] > 0 else Surface((at[0], at[1], 0.0), NOBODY, 0)
+
+
+@inline
+def regain_size(course: Course, progress: Progress) -> None:
+    """Once the swept body is out of the wall that it started in."""
+    z = course.swept.at[2]
+    if progress.inset > INSET and is_cut(course, z + KERB, z, INSET) == NOBODY:
+        progress.inset = INSET
 
 
 @inline

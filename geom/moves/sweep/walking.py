@@ -55,8 +55,8 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
     treads_each_stride = ground.solid_traits & wanted or course.minds_steps
     t, grade, change, is_stopped = 0.0, 0.0, 0.0, False
     course.clear_until, course.is_at_an_edge = -1.0, False
-    is_a_step = goal.climbs_to - start[2] <= course.gait.tallest_step
-    course.sent_up_to = goal.climbs_to + CONTACT if is_a_step else 0.0
+    is_a_climb = goal.climbs_to - start[2] > course.gait.tallest_step
+    course.sent_up_to = 0.0 if is_a_climb else goal.climbs_to + CONTACT
     while t < length and not is_given_up(course, progress):
         z, is_new_ground, course.body.at = progress.at[2], t >= change, progress.at
         if is_new_ground:
@@ -82,6 +82,7 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
         is_sheer = abs(rise) > max(STEEPEST_SLOPE * stride, 3 * LIFT)
         take_stride(course, progress, at, stride, after, is_sheer)
         grade = 0.0 if is_sheer or abs(rise) < 1e-6 else rise / stride
+    course.sent_up_to = 0.0
     if is_given_up(course, progress):
         return
     if is_stopped:  # The rest of the leg has only been measured.
@@ -220,15 +221,18 @@ def _keeps_hold(
     course: Course, progress: Progress, goal: Waypoint, ground: Surface, to_go: float
 ) -> bool:
     """Whether it stays at its height and does not drop: it has hold of a wall or a hatch, or it is
-    going over an edge to climb part of the way down."""
-    z, below = progress.at[2], ground.point[2]
+    going over an edge to climb part of the way down. That is no way across a gap."""
+    z, below, reach = progress.at[2], ground.point[2], 2 * course.body.half_length + HANDHOLD
     if below >= z - (CONTACT if progress.hold > 0 else SAME_FLOOR):
-        progress.hold = 0.0
+        if progress.is_over_an_edge:
+            stop(course, progress, progress.along, Bar.IN_THE_AIR, NOBODY)
+        progress.hold, progress.is_over_an_edge = 0.0, False
         return False
-    is_near = to_go <= 2 * course.body.half_length + HANDHOLD
     is_sent_down = abs(goal.height - goal.floor) > SAME_FLOOR and z >= goal.height - SAME_FLOOR
-    if is_near and is_sent_down and goal.height - SAME_FLOOR > below:
-        progress.hold = max(progress.hold, to_go + STRIDE)
+    is_leaving = to_go <= reach and is_sent_down and goal.height - SAME_FLOOR > below
+    if is_leaving and progress.hold <= 0 and not progress.is_over_an_edge:
+        progress.hold, progress.is_over_an_edge = reach + STRIDE, True
+    progress.is_over_an_edge &= progress.hold > 0
     return progress.hold > 0
 
 
@@ -317,4 +321,5 @@ def _go_straight(course: Course, progress: Progress, goal: Waypoint) -> None:
     progress.face.is_straight, progress.is_hanging = to > z or course.hangs or not lands, True
     progress.face.solid = hold if hold != NOBODY else progress.face.solid
     progress.support, progress.hold = NOBODY, 2 * course.body.half_length + HANDHOLD
+    progress.is_over_an_edge = False
     advance_to(course, progress, (x, y, to), 0.0)
