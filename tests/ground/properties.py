@@ -84,7 +84,8 @@ def a_twin_gets_the_same_rulings(terrain, dice, folder, tries=10):
 
 
 def _are_alike(one, other):
-    is_as_dear = one.actions == other.actions and abs(one.cost - other.cost) < 0.05
+    """A slope is looked at every 0.1 inches, from wherever a level triangle happens to end."""
+    is_as_dear = one.actions == other.actions and abs(one.cost - other.cost) < 0.1
     is_as_high = abs(one.path[-1][2] - other.path[-1][2]) < 0.02
     return is_as_dear and is_as_high and one.fall_damage == other.fall_damage
 
