@@ -1,6 +1,7 @@
 """Places where a base just fits, or just does not. The mover is 1 wide and 2 tall."""
 
 import math
+from functools import partial
 
 import numpy as np
 import pytest
@@ -69,6 +70,17 @@ def test_waypoints_in_the_air_are_no_bridge(game, gap):
     assert not GAMES[game].move(table(towers, [MOVER]), "a", path, allowance=12).legal
 
 
+@pytest.mark.parametrize("game", ["warzone", "warzone-eternal"])
+def test_a_climber_that_leaves_the_wall_falls(game):
+    towers = [{"id": f"t{x}", "box": [4, 4, 5], "at": [x, 10]} for x in (10, 16.8)]
+    move = partial(GAMES[game].move, table(towers, [MOVER]), "a", allowance=6, actions=9)
+    down = move([[12.9, 10, 4.7], [12.9, 10, 0]])
+    assert (down.legal, down.fall_damage) == (True, 0)
+    assert move([[12.9, 10, 4.7], [15.8, 10, 5]]).fall_damage > 0
+    gliding = [[7.1 - 0.15 * i, 10, 4.7 - 0.26 * i] for i in range(18)]
+    assert not move([*gliding, [4.55, 10, 0]]).legal
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_a_window_is_no_way_up_through_a_ceiling_nor_past_an_enemy(game):
     window = {"id": "window", "at": [-4, 0], "width": 1.5, "height": 1.7, "sill": 0.5, "size": 3}
@@ -123,8 +135,13 @@ def test_a_leap_onto_a_roof_does_not_go_through_an_enemy_there():
             {"at": [10.25, 10.25], "base": {"rect": [3, 1.5]}, "facing": 270},
         ),
         ("eternal-war", {"box": [2, 2, 1.6], "at": [10, 10]}, {"tags": ["airborne"]}),
+        (
+            "warzone",
+            {"bridge": {"path": [[9, 12], [14.5, 12]], "height": 0.75, "parapet": 0.5}},
+            {"at": [8.25, 8.25, 0.5625], "tags": ["airborne"]},
+        ),
     ],
-    ids=["an action that ends at a bend", "a flyer that has landed"],
+    ids=["an action that ends at a bend", "a flyer that has landed", "a flyer that skims a ramp"],
 )
 def test_move_agrees_with_every_way_that_reach_gives(game, piece, model):
     rules, scene = GAMES[game], table([piece | {"id": "piece"}], [MOVER | model])
@@ -157,6 +174,21 @@ class TestACrossingThatIsAnAction:
             (actions == 2, 2),
         ]
 
+    def test_it_goes_on_into_wire_that_is_right_behind(self):
+        hedge = {"id": "hedge", "kind": "soft", "box": [1, 8, 1], "at": [12, 10]}
+        wire = {"id": "wire", "traits": ["wire"], "box": [1, 8, 1], "at": [13.5, 10]}
+        scene = table([hedge, wire], [MOVER])
+        move = GAMES["eternal-war"].move(scene, "a", [[17, 10]], allowance=6, actions=9)
+        assert (move.legal, move.actions) == (True, 4)
+
+    def test_it_does_not_go_on_past_a_friend(self):
+        wall = {"id": "wall", "box": [0.5, 8, 1], "at": [10.75, 10]}
+        scene = table(
+            [wall], [MOVER | {"unit": "u"}, MOVER | {"id": "mate", "at": [11.5, 10], "unit": "u"}]
+        )
+        move = GAMES["warzone"].move(scene, "a", [[15, 10]], allowance=6, actions=3)
+        assert (move.legal, move.stopped_by) == (False, "mate")
+
 
 class TestAFlyerThatIgnoresTerrain:
     def flight(self, terrain, *walls, path=((18, 12),)):
@@ -176,7 +208,7 @@ class TestAFlyerThatIgnoresTerrain:
             for i, (width, x) in enumerate([(7, 8.5 - crack / 2), (3, 13.5 + crack / 2)])
         ]
         flight = self.flight(roof, ROOM)
-        assert (flight.reasons[0].code, flight.stopped_at) == ("enclosed", (12, 12, 0))
+        assert (flight.reasons[0].code, flight.stopped_at[0] < 15) == ("enclosed", True)
 
     def test_it_does_not_leave_by_waypoints_on_the_faces_of_a_wall(self):
         path = [[14.875, 12], [15.125, 12], [18, 12]]
@@ -185,3 +217,15 @@ class TestAFlyerThatIgnoresTerrain:
     def test_it_flies_past_a_post_in_a_closed_room(self):
         post = {"id": "post", "box": [0.5, 0.5, 3], "at": [10, 12]}
         assert self.flight([ROOF, post], ROOM, path=[[10, 12], [8, 12]]).legal
+
+    def test_it_does_not_leave_for_a_slope_at_whatever_height_it_is_sent_to(self):
+        ramp = {"id": "ramp", "ramp": {"path": [[17, 12], [23, 12]], "width": 4, "height": 3}}
+        paths = [[[19.5, 12, z]] for z in np.arange(1.4, 1.6, 0.01)]
+        assert not any(self.flight([ROOF, ramp], ROOM, path=path).legal for path in paths)
+
+    @pytest.mark.parametrize("by_way_of", [[], [[10, 12]], [[10, 12, 0]]])
+    def test_it_crosses_a_closed_room_but_ends_no_action_in_it(self, by_way_of):
+        walls = {"id": "walls", "wall": {"path": ROOM, "height": 3}}
+        scene = table([ROOF, walls], [MOVER | {"at": [18, 12], "tags": ["airborne"]}])
+        fly = partial(GAMES["warzone-eternal"].move, scene, "a", [*by_way_of, [2, 12]], actions=2)
+        assert (fly(allowance=16).legal, fly(allowance=8).legal) == (True, False)

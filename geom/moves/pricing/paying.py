@@ -96,16 +96,22 @@ def _place_to_stop(course: Course, progress: Progress, end: float) -> tuple[floa
         found = last_footing(course, progress, end, end + course.gait.free_approach)
     if found != NO_FOOTING:
         return found, True
-    if event.what == Feature.STRETCH and end < tally.may_go_on_to:
+    last_footing(course, progress, end, end)
+    bar, thing = bar_to_ending(course, progress, False, False)
+    is_crossing = 0 < bar < Bar.ON_A_MODEL.value and tally.fixed_at < tally.may_go_on_to
+    if event.what != Feature.STRETCH:
+        is_held = event.what == Feature.DROP and course.hangs
+        if is_held or (is_crossing and event.what <= Feature.WINDOW):
+            return event.along, False  # It holds on to the edge, or to what it is crossing.
+    elif is_crossing and event.ground & course.tariff.belts:
+        return end, False
+    elif is_crossing:
         tally.fixed_at, tally.covered_to = end, max(end, tally.covered_to) + STRIDE
         return NO_FOOTING, False
-    if event.what == Feature.DROP and (course.hangs or event.along < tally.may_go_on_to):
-        return event.along, False  # It holds on to the edge, or to what it is crossing.
     if tally.held_to > earliest:  # It stays on the wall, or where it landed.
         return tally.held_to, False
     if _has_another(course, progress):
-        last_footing(course, progress, end, end)
-        stop(course, progress, end, Bar.NO_STOP, bar_to_ending(course, progress, False, False)[1])
+        stop(course, progress, end, Bar.NO_STOP, thing)
     return tally.along, False
 
 

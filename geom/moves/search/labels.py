@@ -36,7 +36,7 @@ effort is spared to get there; to end there ends the search; no way goes on from
 reached straight up or down; a model that the mover cannot pass is on it."""
 
 NO_FLOOR = -1.0
-"""The floor of a waypoint that is in the air, or in a hatch."""
+"""The floor of a waypoint that is in a hatch."""
 UNCOUNTED = 10_000
 """With so many actions to spend, only cost is compared."""
 

@@ -101,9 +101,9 @@ class Lattice:
         column, row = np.clip((at[:, :2] - corner) // SPACING, 0, shape - 1).astype(np.int64).T
         order = np.lexsort((at[:, 2], cells := row * shape[0] + column))
         self.nodes = nodes = np.zeros(len(at), LatticeNode.dtype)
-        is_aloft = (roles & STRAIGHT_UP != 0) | (mover.leeway.hovers & (roles & DEAD_END == 0))
+        floors = mover.floors_at(at[:, :2], at[:, 2]) if mover.leeway.hovers else at[:, 2]
         nodes["at"], nodes["role"] = at[order], roles[order]
-        nodes["floor"] = np.where(is_aloft, NO_FLOOR, at[:, 2])[order]
+        nodes["floor"] = np.where(roles & STRAIGHT_UP, NO_FLOOR, floors)[order]
         nodes["link"] = nodes["opening"] = nodes["first_label"] = nodes["best"] = NOBODY
         if links:  # The two sides of each are the first nodes, in pairs.
             sides = np.argsort(order)[: 2 * len(links)].reshape(-1, 2)

@@ -9,6 +9,7 @@ from geom.jit.decorators import step
 from geom.measure.footing import Fault, is_on_model, terrain_fault
 from geom.measure.gaps import plan_gap
 from geom.measure.underfoot import ROUGH, first_underfoot
+from geom.moves.sweep.closed_rooms import shut_off_by
 from geom.moves.sweep.course import HOSTILE, KEEP_OFF, STRIDE, TAKES_ROOM, Course, Progress
 from geom.moves.sweep.features import Bar
 from geom.rays.bodies import NOBODY
@@ -43,7 +44,8 @@ def bar_to_ending(course: Course, progress: Progress, hangs: bool, stands: bool)
     for i in range(course.model_count):
         if course.roles[i] & TAKES_ROOM and is_on_model(body, course.models, course.seats[i]):
             return Bar.ON_A_MODEL.value, ground.first_model + course.seats[i]
-    return 0, NOBODY
+    wall = shut_off_by(course, body.at) if course.flies and course.gait.flying.through else NOBODY
+    return Bar.SHUT_IN.value if wall != NOBODY else 0, wall
 
 
 @step

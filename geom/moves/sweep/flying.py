@@ -2,12 +2,11 @@
 
 import math
 
-from geom.core.tolerances import CONTACT, INSET, KERB, LIMIT
-from geom.ground.plane import direction, moved, rotated
+from geom.core.tolerances import CONTACT, INSET, LIMIT
+from geom.ground.plane import direction
 from geom.ground.sliding import first_contact
-from geom.ground.surfaces import any_solid, as_disc, head_of, new_body
+from geom.ground.surfaces import head_of
 from geom.jit.decorators import inline, step
-from geom.jit.structs import Pointer, on_stack
 from geom.measure.underfoot import (
     DANGEROUS,
     FREE_STANDING,
@@ -28,11 +27,7 @@ from geom.moves.sweep.treading import report_stretch, tread
 from geom.rays.bodies import NOBODY, Plan
 from geom.rays.cuts import reaches_into, upright_sweep
 from geom.rays.solids import solids_met, sweep
-from geom.rays.vectors import Vec, between, minus, norm, taxicab
-from geom.rays.world import first_hit
-
-_LOOKS, _FARTHEST_LOOK, _APART, _MOST_PLACES = 24, 24.0, 3.0, 48
-_new_places = on_stack(Vec, _MOST_PLACES)
+from geom.rays.vectors import Vec, between, norm
 
 
 @step
@@ -47,9 +42,6 @@ def fly(course: Course, progress: Progress, goal: Waypoint, way: Plan, plan: flo
         rough = first_underfoot(course.ground, course.body, ROUGH)
         if rough != NOBODY and end[2] > start[2] and not flying.lands_on_rough:
             stop(course, progress, along, Bar.NO_LANDING, rough)
-    wall = _shut_off_by(course, end) if flying.through and (lands or course.hovers) else NOBODY
-    if wall != NOBODY:
-        stop(course, progress, along, Bar.SHUT_IN, wall)
     _change_band(course, progress, _band(flying, end[2]) - _band(flying, start[2]), plan)
     _go_through_the_air(course, progress, end, way, plan, lands)
     inches = norm(plan, end[2] - start[2])
@@ -175,47 +167,3 @@ def _bands_paid(course: Course, progress: Progress) -> int:
     flying = course.gait.flying
     descents = max(progress.bands_down - flying.free_descents, 0)
     return progress.bands_up + math.ceil(descents / flying.bands_a_descent)
-
-
-@step
-def _shut_off_by(course: Course, end: Vec) -> int:
-    """A solid between where the move began and a place, if a closed room parts them; or NOBODY."""
-    (x, y, z), half = course.models[course.seat].at, course.body.height / 2
-    one, other = (x, y, z + half), (end[0], end[1], end[2] + half)
-    _, wall = first_hit(course.ground.barriers, one, other)
-    is_free = wall == NOBODY or (_has_a_way(course, one, other) and _has_a_way(course, other, one))
-    return NOBODY if is_free else wall
-
-
-@step
-def _has_a_way(course: Course, start: Vec, goal: Vec) -> bool:
-    """Whether a level line from a point comes in sight of another, or out under the sky; or one
-    from the end of such a line, or from an opening in sight, and so on. A crack is no sky."""
-    world, places, count, i = course.ground.barriers, _new_places(), 1, 0
-    places[0], probe = start, as_disc(new_body()[0], start, KERB)
-    while i < count:
-        place, i = places[i], i + 1
-        for k in range(course.passage_count):
-            if first_hit(world, place, course.passages[k].centre)[0] > 1:
-                count = _add_if_new(places, count, course.passages[k].centre, LIMIT)
-        for look in range(_LOOKS):
-            way = rotated(course.body.heading, math.tau * (look + 0.5) / _LOOKS)
-            far = (*moved(place, way, _FARTHEST_LOOK), place[2])
-            clear = min(first_hit(world, place, far)[0], 1.0)
-            for share in (0.0, 0.45, 0.9):
-                _, _, z = probe.at = between(place, far, share * clear)
-                if any_solid(world, probe, z, z + 2 * world.solids.size, 0.0) == NOBODY:
-                    return True
-            if first_hit(world, probe.at, goal)[0] > 1:
-                return True
-            count = _add_if_new(places, count, probe.at, _APART)
-    return False
-
-
-@inline
-def _add_if_new(places: Pointer[Vec], count: int, place: Vec, apart: float) -> int:
-    for i in range(count):
-        if count == _MOST_PLACES or taxicab(minus(places[i], place)) < apart:
-            return count
-    places[count] = place
-    return count + 1

@@ -232,8 +232,28 @@ def _keeps_hold(
     is_leaving = to_go <= reach and is_sent_down and goal.height - SAME_FLOOR > below
     if is_leaving and progress.hold <= 0 and not progress.is_over_an_edge:
         progress.hold, progress.is_over_an_edge = reach + STRIDE, True
+    if progress.hold > 0 and _handhold(course, progress, z - 2 * HANDHOLD, z) == NOBODY:
+        progress.hold = 0.0
     progress.is_over_an_edge &= progress.hold > 0
     return progress.hold > 0
+
+
+@step
+def _handhold(course: Course, progress: Progress, low: float, high: float) -> int:
+    """What it can hold at the top of a climb between two heights, or NOBODY. In a hatch, its edge
+    will do, and a body that it passes by Size is left shrunk to fit."""
+    world, swept = course.ground.obstacles, course.swept
+    pose(course, progress.at, progress.facing)
+    hold = any_solid(world, swept, high - 2 * HANDHOLD, high + head_of(swept), -HANDHOLD)
+    for i in range(course.passage_count):
+        hatch = course.passages[i]
+        is_passed = hatch.is_hatch and low < hatch.centre[2] < high
+        if is_passed and is_in_passage(hatch, progress.at[:2], 0.0):
+            if hold == NOBODY:
+                hold = any_solid(world, swept, low + KERB, high, -max(hatch.length, hatch.width))
+            if course.gait.size:
+                shrink(swept, hatch.width, swept.height)
+    return hold
 
 
 @step
@@ -294,26 +314,17 @@ def take_stride(
 @step
 def _go_straight(course: Course, progress: Progress, goal: Waypoint) -> None:
     """Straight up or down to the waypoint's height, by a wall or through a hatch."""
-    world, swept, gait = course.ground.obstacles, course.swept, course.gait
     if not goal.may_go_straight_up:
         progress.is_barred = True
         return
     (x, y, z), lands = progress.at, abs(goal.height - goal.floor) <= SAME_FLOOR
     to = goal.floor if lands else goal.height
     low, high = min(z, to), max(z, to)
-    pose(course, progress.at, progress.facing)
-    hold = any_solid(world, swept, high - 2 * HANDHOLD, high + head_of(swept), -HANDHOLD)
-    for i in range(course.passage_count):
-        hatch = course.passages[i]
-        if hatch.is_hatch and low < hatch.centre[2] < high and is_in_passage(hatch, (x, y), 0.0):
-            if hold == NOBODY:
-                hold = any_solid(world, swept, low + KERB, high, -max(hatch.length, hatch.width))
-            if gait.size:
-                shrink(swept, hatch.width, swept.height)
+    hold = _handhold(course, progress, low, high)
     thing = is_cut(course, low + INSET, high, progress.inset)
     if thing != NOBODY:
         stop(course, progress, progress.along, Bar.OBSTACLE, thing)
-    if gait.keeps_level:
+    if course.gait.keeps_level:
         stop(course, progress, progress.along, Bar.NOT_LEVEL, NOBODY)
     meet(course, progress, progress.along, low, high)
     extend_face(course, progress, (x, y), to, hold, 0.0)
