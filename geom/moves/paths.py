@@ -49,7 +49,8 @@ def waypoints_for(mover: Mover, path: Sequence[Via]) -> tuple[Records, list[int]
     total += sum(abs(b - a) for a, b in pairwise(heights))
     limits.check(total, limits.PATH_INCHES, "inches", "Give a shorter path.", "path")
 
-    wishes = [LOWEST if p[2:] == (None, None) else p.z or p.near or 0.0 for p in points[1:]]
+    usual = mover.start[2] if mover.flies else LOWEST
+    wishes = [usual if p[2:] == (None, None) else p.z or p.near or 0.0 for p in points[1:]]
     floors = mover.floors_at(np.array([point[:2] for point in points[1:]]), wishes).tolist()
     rows, climbs_to = [], -math.inf
     for i in reversed(range(1, len(steps))):

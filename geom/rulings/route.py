@@ -87,6 +87,8 @@ def _goal(movement: Movement, target: object) -> Goal:
     mover, referee = movement.mover, movement.referee
     if not parsing.is_single(target):
         spot: Position = read_position(target)
+        if mover.flies and not mover.leeway.hovers and spot[2:] == (None, None):
+            spot = spot._replace(near=0.0)
         (waypoint,), _ = waypoints_for(mover, [spot])
         level = mover.altitude if mover.leeway.hovers else waypoint["floor"]
         height = level if np.isnan(waypoint["height"]) else waypoint["height"]

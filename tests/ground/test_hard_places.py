@@ -181,8 +181,21 @@ class TestACrossingThatIsAnAction:
         move = GAMES["eternal-war"].move(scene, "a", [[17, 10]], allowance=6, actions=9)
         assert (move.legal, move.actions) == (True, 4)
 
+    def test_a_rough_wall_does_not_slow_the_action_after_it(self):
+        scene = table(
+            [{"id": "wall", "kind": "ruins", "box": [0.5, 20, 0.5], "at": [10.75, 10]}], [MOVER]
+        )
+        move = GAMES["warzone"].move(scene, "a", [[16, 10]], allowance=5, actions=2)
+        assert (move.legal, move.cost) == (True, pytest.approx(9.5, abs=0.01))
+
+    @pytest.mark.parametrize("x", [12, 12.25, 12.26])
+    def test_no_action_is_spent_on_coming_up_to_a_parapet(self, x):
+        house = {"id": "house", "at": [10, 10], "building": {"size": [6, 6], "parapet": 1.1}}
+        scene = table([house], [MOVER | {"at": [x, 10, 3]}])
+        assert GAMES["warzone-eternal"].move(scene, "a", [[13.6, 10]], allowance=5, actions=2).legal
+
     def test_it_does_not_go_on_past_a_friend(self):
-        wall = {"id": "wall", "box": [0.5, 8, 1], "at": [10.75, 10]}
+        wall = {"id": "wall", "box": [0.25, 8, 1], "at": [10.875, 10]}
         scene = table(
             [wall], [MOVER | {"unit": "u"}, MOVER | {"id": "mate", "at": [11.5, 10], "unit": "u"}]
         )
@@ -229,3 +242,9 @@ class TestAFlyerThatIgnoresTerrain:
         scene = table([ROOF, walls], [MOVER | {"at": [18, 12], "tags": ["airborne"]}])
         fly = partial(GAMES["warzone-eternal"].move, scene, "a", [*by_way_of, [2, 12]], actions=2)
         assert (fly(allowance=16).legal, fly(allowance=8).legal) == (True, False)
+
+    def test_it_stays_on_a_roof_if_it_is_given_no_height(self):
+        scene = table([ROOF], [MOVER | {"at": [12, 12, 3.25], "tags": ["airborne"]}])
+        rules = GAMES["warzone-eternal"]
+        assert rules.move(scene, "a", [[8, 12]], allowance=6).path == [(8, 12, 3.25)]
+        assert rules.route(scene, "a", [8, 12], allowance=6).path[-1] == (8, 12, 0)

@@ -91,7 +91,9 @@ def _place_to_stop(course: Course, progress: Progress, end: float) -> tuple[floa
     crossing that goes on until there is, and this gives NO_FOOTING."""
     tally, event = progress.tally, course.events[progress.paid]
     earliest = max(tally.fixed_at, tally.began_at + _SHORTEST)
-    found = last_footing(course, progress, min(max(tally.held_to, earliest), end), end)
+    may_hang = event.what == Feature.DROP and course.hangs  # That is better than going far back.
+    since = max(tally.held_to, earliest, (event.along - event.before) * may_hang)
+    found = last_footing(course, progress, min(since, end), end)
     if found == NO_FOOTING and tally.is_full:
         found = last_footing(course, progress, end, end + course.gait.free_approach)
     if found != NO_FOOTING:
@@ -100,8 +102,7 @@ def _place_to_stop(course: Course, progress: Progress, end: float) -> tuple[floa
     bar, thing = bar_to_ending(course, progress, False, False)
     is_crossing = 0 < bar < Bar.ON_A_MODEL.value and tally.fixed_at < tally.may_go_on_to
     if event.what != Feature.STRETCH:
-        is_held = event.what == Feature.DROP and course.hangs
-        if is_held or (is_crossing and event.what <= Feature.WINDOW):
+        if may_hang or (is_crossing and event.what <= Feature.WINDOW):
             return event.along, False  # It holds on to the edge, or to what it is crossing.
     elif is_crossing and event.ground & course.tariff.belts:
         return end, False

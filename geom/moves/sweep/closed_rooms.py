@@ -21,9 +21,14 @@ def shut_off_by(course: Course, end: Vec) -> int:
     """A solid between where the move began and a place, if a closed room parts them; or NOBODY."""
     (x, y, z), half = course.models[course.seat].at, course.body.height / 2
     one, other = (x, y, z + half), (end[0], end[1], end[2] + half)
-    _, wall = first_hit(course.ground.barriers, one, other)
-    is_free = wall == NOBODY or (_has_a_way(course, one, other) and _has_a_way(course, other, one))
-    return NOBODY if is_free else wall
+    world = course.ground.barriers
+    _, wall = first_hit(world, one, other)
+    if wall == NOBODY or (course.shut_off[2] and first_hit(world, other, course.shut_off)[0] > 1):
+        return wall
+    if _has_a_way(course, one, other) and _has_a_way(course, other, one):
+        return NOBODY
+    course.shut_off = other
+    return wall
 
 
 @step

@@ -190,6 +190,8 @@ class Course(Struct):
     is_at_an_edge: bool
     sent_up_to: float
     """The height of the floor that the leg makes for, if that is no climb."""
+    shut_off: Vec
+    """The last place that a flight could not get to, or zeros. Nor can it get to any in sight."""
     effort: int
     """How many times it has looked for the ground, which is what takes time."""
     is_hasty: bool

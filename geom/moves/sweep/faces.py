@@ -3,7 +3,7 @@
 Ledges that follow closely are one face, so a face is reported only once the base is clear of it.
 """
 
-from geom.core.tolerances import CONTACT, KERB, LIMIT
+from geom.core.tolerances import CONTACT, INSET, KERB, LIMIT
 from geom.ground.plane import direction
 from geom.ground.steps import THICKEST_WALL, Rise, shape_of_rise
 from geom.jit.decorators import inline, step
@@ -124,7 +124,7 @@ def _go_down(course: Course, progress: Progress) -> None:
     progress.deepest_drop = max(progress.deepest_drop, depth)
     if face.along < progress.wall_ends:
         depth = progress.wall_foot - face.top
-        leave_wall(course, progress, face.top, face.ends)
+        leave_wall(course, progress, face.top, face.ends + INSET)  # Where it only touches.
     closed = course.tariff.closed
     must_climb = closed & 1 << Feature.DROP.value and not closed & 1 << Feature.CLIMB.value
     deepest = 0.0 if must_climb else gait.deepest_jump

@@ -15,7 +15,7 @@ from geom.ground.surfaces import TOO_HIGH, Surface, any_solid, head_of
 from geom.jit.decorators import inline, step
 from geom.measure.footing import HANDHOLD
 from geom.measure.passages import is_in_passage
-from geom.measure.underfoot import EDGED, HILL, IMPASSABLE
+from geom.measure.underfoot import EDGED, HILL, IMPASSABLE, PRICED
 from geom.moves.sweep.course import SAME_FLOOR, STRIDE, Course, Progress, Waypoint
 from geom.moves.sweep.faces import close_face, extend_face, foot_of, leave_wall
 from geom.moves.sweep.features import Bar
@@ -290,8 +290,10 @@ def take_stride(
     meet(course, progress, progress.along + plan, min(z, top), max(z, top))
     if is_sheer:
         extend_face(course, progress, to, top, ground.solid, plan)
-    elif face.is_open and progress.along + plan - face.ends >= SHORTEST_TREAD - 2 * FINEST:
-        close_face(course, progress)
+    elif face.is_open:
+        has_left = face.top < face.foot and face.ground & ~progress.ground & PRICED
+        if has_left or progress.along + plan - face.ends >= SHORTEST_TREAD - 2 * FINEST:
+            close_face(course, progress)
     if ground.solid != NOBODY and course.ground.traits[ground.solid] & HILL:
         progress.uphill += max(top - z, 0.0)
         if progress.uphill > CONTACT and not gait.may_go_uphill:
