@@ -7,7 +7,7 @@ from geom.ground.plane import direction
 from geom.ground.stability import support_of
 from geom.jit.decorators import kernel, step
 from geom.jit.structs import Records, copy_record, records
-from geom.measure.footing import height_on_slope, solid_cut
+from geom.measure.footing import HANDHOLD, height_on_slope, solid_cut
 from geom.measure.underfoot import DANGEROUS
 from geom.moves.pricing.paying import pay
 from geom.moves.pricing.tally import actions_of, cost_of
@@ -75,6 +75,8 @@ def set_out(course: Course, progress: Progress) -> None:
     progress.last_step = -math.inf
     tally.allowance, tally.actions = course.allowance, course.most_actions
     tally.whole = tally.rest = tally.ran_out_at = math.inf
+    if progress.is_hanging and course.hangs:
+        tally.held_to = 2 * body.half_length + HANDHOLD
     advance_to(course, progress, (x, y, progress.start_height), 0.0)
     if not course.flies:
         touch_down(course, progress)

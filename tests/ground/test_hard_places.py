@@ -115,6 +115,13 @@ def test_a_flyer_that_starts_in_a_wall_is_its_whole_size_once_it_is_out(gap, is_
     assert move.legal == is_legal
 
 
+def test_a_narrow_ledge_under_rough_ground_does_not_break_a_fall():
+    tower = {"id": "tower", "box": [4, 4, 4], "at": [10, 10], "traits": ["rough"]}
+    scene = table([tower, {"id": "ledge", "box": [0.1, 4, 2], "at": [12.05, 10]}], [MOVER])
+    move = GAMES["warzone-eternal"].move(scene, "a", [[14, 10]], allowance=6, actions=6)
+    assert move.fall_damage == 12
+
+
 def test_a_leap_onto_a_roof_does_not_go_through_an_enemy_there():
     foe = {"id": "foe", "at": [11.5, 10, 2], "base": 0.8, "size": 4, "side": "blue"}
     scene = table([{"id": "roof", "box": [4, 4, 2], "at": [13, 10]}], [MOVER | {"size": 3}, foe])
@@ -150,6 +157,44 @@ def test_move_agrees_with_every_way_that_reach_gives(game, piece, model):
     assert {move.legal for move in moves} == {True}
     assert [move.cost for move in moves] == pytest.approx(reach.cost.tolist())
     assert np.allclose([move.path[-1] for move in moves], reach.places)
+
+
+@pytest.mark.parametrize("game", ["warzone-eternal", "warzone", "eternal-war"])
+class TestAModelThatIsPartOfTheWayUpAWall:
+    def move(self, game, z, path, actions):
+        scene = table(
+            [{"id": "tower", "box": [6, 6, 9], "at": [13.5, 10]}], [MOVER | {"at": [10, 10, z]}]
+        )
+        return GAMES[game].move(scene, "a", path, allowance=6, actions=actions)
+
+    def test_it_climbs_on_to_the_top(self, game):
+        move = self.move(game, 8.2, [[11, 10]], 1)
+        assert (move.legal, move.fall_damage, move.reasons[-1].code) == (True, 0, "climb")
+
+    @pytest.mark.parametrize("z", [4, 5])
+    def test_it_may_shift_along_the_wall(self, game, z):
+        assert self.move(game, 4, [[10, 10.5, z]], 2).legal
+
+
+def test_a_straight_climb_takes_a_ladder_that_is_against_the_wall():
+    tower = {"id": "tower", "box": [6, 6, 4], "at": [13.6, 10]}
+    ladder = {"id": "ladder", "box": [0.1, 1, 4], "at": [10.55, 10], "traits": ["climbable"]}
+    for terrain in [tower, ladder], [ladder, tower]:
+        assert (
+            GAMES["warsurge"]
+            .move(table(terrain, [MOVER]), "a", [[10, 10, 4], [12, 10]], allowance=8)
+            .legal
+        )
+
+
+@pytest.mark.parametrize("z", [0, 3])
+def test_the_walk_to_a_wide_hatch_is_an_action_both_up_and_down(z):
+    house = {"size": [12, 12], "hatches": [{"id": "hatch", "at": [0, 0], "size": 6, "open": True}]}
+    scene = table([{"id": "house", "at": [10, 10], "building": house}], [MOVER])
+    x = 10 - scene.openings["hatch"].length / 2 - 0.5 - 0.9
+    assert (
+        GAMES["warzone"].move(scene.move("a", [x, 10, z]), "a", ["hatch"], allowance=5).actions == 2
+    )
 
 
 class TestACrossingThatIsAnAction:
@@ -188,7 +233,7 @@ class TestACrossingThatIsAnAction:
         move = GAMES["warzone"].move(scene, "a", [[16, 10]], allowance=5, actions=2)
         assert (move.legal, move.cost) == (True, pytest.approx(9.5, abs=0.01))
 
-    @pytest.mark.parametrize("x", [12, 12.25, 12.26])
+    @pytest.mark.parametrize("x", [12.1, 12.25, 12.26])
     def test_no_action_is_spent_on_coming_up_to_a_parapet(self, x):
         house = {"id": "house", "at": [10, 10], "building": {"size": [6, 6], "parapet": 1.1}}
         scene = table([house], [MOVER | {"at": [x, 10, 3]}])
@@ -248,3 +293,7 @@ class TestAFlyerThatIgnoresTerrain:
         rules = GAMES["warzone-eternal"]
         assert rules.move(scene, "a", [[8, 12]], allowance=6).path == [(8, 12, 3.25)]
         assert rules.route(scene, "a", [8, 12], allowance=6).path[-1] == (8, 12, 0)
+
+    def test_a_slit_in_a_wall_is_no_way_out(self):
+        walls = [[5, 10.3], [5, 15], [15, 15], [15, 5], [5, 5], [5, 10.2]]
+        assert self.flight([ROOF], walls, path=[[4, 9.94]]).reasons[0].code == "enclosed"

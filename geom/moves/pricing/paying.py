@@ -2,7 +2,7 @@
 
 import math
 
-from geom.core.tolerances import CONTACT, LIMIT
+from geom.core.tolerances import CONTACT, KERB, LIMIT
 from geom.jit.decorators import inline, step
 from geom.jit.lanes import lowest_bit
 from geom.moves.gait import Turns
@@ -91,8 +91,8 @@ def _place_to_stop(course: Course, progress: Progress, end: float) -> tuple[floa
     crossing that goes on until there is, and this gives NO_FOOTING."""
     tally, event = progress.tally, course.events[progress.paid]
     earliest = max(tally.fixed_at, tally.began_at + _SHORTEST)
-    may_hang = event.what == Feature.DROP and course.hangs  # That is better than going far back.
-    since = max(tally.held_to, earliest, (event.along - event.before) * may_hang)
+    may_hang = event.what == Feature.DROP and course.hangs
+    since = max(tally.held_to, earliest, tally.began_at + KERB * may_hang)  # Less is not worth it.
     found = last_footing(course, progress, min(since, end), end)
     if found == NO_FOOTING and tally.is_full:
         found = last_footing(course, progress, end, end + course.gait.free_approach)

@@ -4,15 +4,18 @@ import math
 
 from geom.core.tolerances import KERB, LIMIT
 from geom.ground.plane import moved, rotated
+from geom.ground.sliding import first_contact
 from geom.ground.surfaces import any_solid, as_disc, new_body
 from geom.jit.decorators import inline, step
 from geom.jit.structs import Pointer, on_stack
 from geom.moves.sweep.course import Course
 from geom.rays.bodies import NOBODY
-from geom.rays.vectors import Vec, between, minus, taxicab
-from geom.rays.world import first_hit
+from geom.rays.vectors import Vec, minus, plus, taxicab
+from geom.rays.world import World, first_hit
 
 _LOOKS, _FARTHEST_LOOK, _APART, _MOST_PLACES = 24, 24.0, 3.0, 48
+_CRACK = KERB / 2
+"""Half the width of the widest gap that is no way through."""
 _new_places = on_stack(Vec, _MOST_PLACES)
 
 
@@ -22,8 +25,10 @@ def shut_off_by(course: Course, end: Vec) -> int:
     (x, y, z), half = course.models[course.seat].at, course.body.height / 2
     one, other = (x, y, z + half), (end[0], end[1], end[2] + half)
     world = course.ground.barriers
-    _, wall = first_hit(world, one, other)
-    if wall == NOBODY or (course.shut_off[2] and first_hit(world, other, course.shut_off)[0] > 1):
+    wall = _in_between(world, one, other)
+    if wall == NOBODY or (
+        course.shut_off[2] and _in_between(world, other, course.shut_off) == NOBODY
+    ):
         return wall
     if _has_a_way(course, one, other) and _has_a_way(course, other, one):
         return NOBODY
@@ -34,26 +39,37 @@ def shut_off_by(course: Course, end: Vec) -> int:
 @step
 def _has_a_way(course: Course, start: Vec, goal: Vec) -> bool:
     """Whether a level line from a point comes in sight of another, or out under the sky; or one
-    from the end of such a line, or from an opening in sight, and so on. A crack is no sky."""
+    from the end of such a line, or from an opening in sight, and so on."""
     world, places, count, i = course.ground.barriers, _new_places(), 1, 0
-    places[0], probe = start, as_disc(new_body()[0], start, KERB)
+    places[0], probe = start, as_disc(new_body()[0], start, _CRACK)
     while i < count:
         place, i = places[i], i + 1
         for k in range(course.passage_count):
-            if first_hit(world, place, course.passages[k].centre)[0] > 1:
+            if _in_between(world, place, course.passages[k].centre) == NOBODY:
                 count = _add_if_new(places, count, course.passages[k].centre, LIMIT)
         for look in range(_LOOKS):
             way = rotated(course.body.heading, math.tau * (look + 0.5) / _LOOKS)
-            far = (*moved(place, way, _FARTHEST_LOOK), place[2])
-            clear = min(first_hit(world, place, far)[0], 1.0)
+            probe.at, (_, _, z) = place, place
+            clear = first_contact(world, probe, way, _FARTHEST_LOOK, z - _CRACK, z + _CRACK, 0.0)
             for share in (0.0, 0.45, 0.9):
-                _, _, z = probe.at = between(place, far, share * clear)
+                probe.at = (*moved(place, way, share * clear), z)
                 if any_solid(world, probe, z, z + 2 * world.solids.size, 0.0) == NOBODY:
                     return True
-            if first_hit(world, probe.at, goal)[0] > 1:
+            if _in_between(world, probe.at, goal) == NOBODY:
                 return True
             count = _add_if_new(places, count, probe.at, _APART)
     return False
+
+
+@step
+def _in_between(world: World, one: Vec, other: Vec) -> int:
+    """A solid on the line between two points, or so near it as to leave only a crack; or NOBODY."""
+    for x, y, z in ((0, 0, 0), (1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1)):
+        aside = x * _CRACK, y * _CRACK, z * _CRACK
+        _, wall = first_hit(world, plus(one, aside), plus(other, aside))
+        if wall != NOBODY:
+            return wall
+    return NOBODY
 
 
 @inline

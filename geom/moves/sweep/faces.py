@@ -26,7 +26,8 @@ def extend_face(
     if face.is_open and (to > z) != (face.top > face.foot):
         close_face(course, progress)
     if not face.is_open:
-        face.is_open, face.is_straight, face.ground = True, False, progress.ground
+        face.is_open, face.ground = True, progress.ground
+        face.is_straight = progress.is_hanging and to > z  # The rest of a climb is a climb.
         face.foot, face.solid, face.along = z, progress.support, progress.along
         face.inches = face.rise = 0.0
     face.top, face.at, face.ends = to, at, progress.along + plan
@@ -53,6 +54,11 @@ def close_face(course: Course, progress: Progress) -> None:
             _go_up(course, progress)
         elif face.top < face.foot:
             _go_down(course, progress)
+    if face.top < face.foot and face.ground & ~progress.ground & PRICED:
+        _report(
+            course, progress, Feature.STRETCH, 0.0
+        )  # What it came down from slows it no further.
+        face.ground &= progress.ground
     face.is_open = False
     event = report(course, progress, Feature.STRETCH.value, progress.along, face.inches)
     event.plan, event.rise = progress.along - face.along, face.rise
@@ -174,8 +180,9 @@ def _is_by_hatch(course: Course, progress: Progress) -> bool:
                 stop(course, progress, face.along, Bar.SMALL_OPENING, i)
             # From touching its edge on one floor to touching it on the next.
             event = _report(course, progress, Feature.HATCH, 0.0 if is_found else high - low)
-            event.before = max(hatch.length, hatch.width) / 2 + course.body.half_length
-            event.after = event.before + direction(face.at, hatch.centre)[1]
+            touching = max(hatch.length, hatch.width) / 2 + course.body.half_length
+            short = direction(face.at, hatch.centre)[1]
+            event.before, event.after = touching - short, touching + short
             event.thing, is_found = i, True
     progress.length += (high - low) * is_found
     return is_found

@@ -15,7 +15,7 @@ from geom.ground.surfaces import TOO_HIGH, Surface, any_solid, head_of
 from geom.jit.decorators import inline, step
 from geom.measure.footing import HANDHOLD
 from geom.measure.passages import is_in_passage
-from geom.measure.underfoot import EDGED, HILL, IMPASSABLE, PRICED
+from geom.measure.underfoot import CLIMBABLE, EDGED, HILL, IMPASSABLE
 from geom.moves.sweep.course import SAME_FLOOR, STRIDE, Course, Progress, Waypoint
 from geom.moves.sweep.faces import close_face, extend_face, foot_of, leave_wall
 from geom.moves.sweep.features import Bar
@@ -31,7 +31,9 @@ from geom.moves.sweep.treading import (
     tread,
 )
 from geom.rays.bodies import NOBODY, Plan
+from geom.rays.cuts import reaches_into, upright_sweep
 from geom.rays.shapes import world_triangle
+from geom.rays.solids import solids_met
 from geom.rays.vectors import between, norm
 from geom.rays.world import first_hit
 
@@ -50,7 +52,8 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
     if course.is_hasty and _is_hopeless(course, progress, goal):
         progress.is_barred = True
         return
-    if progress.along == 0 and progress.is_hanging and not math.isnan(goal.height):
+    stays_up = not math.isnan(goal.height) or goal.climbs_to > start[2] - SAME_FLOOR
+    if progress.along == 0 and progress.is_hanging and stays_up:
         progress.hold = max(progress.hold, 2 * course.body.half_length + HANDHOLD)
     treads_each_stride = ground.solid_traits & wanted or course.minds_steps
     t, grade, change, is_stopped = 0.0, 0.0, 0.0, False
@@ -244,7 +247,12 @@ def _handhold(course: Course, progress: Progress, low: float, high: float) -> in
     will do, and a body that it passes by Size is left shrunk to fit."""
     world, swept = course.ground.obstacles, course.swept
     pose(course, progress.at, progress.facing)
-    hold = any_solid(world, swept, high - 2 * HANDHOLD, high + head_of(swept), -HANDHOLD)
+    foot, head = high - 2 * HANDHOLD, high + head_of(swept)
+    hold = any_solid(world, swept, foot, head, -HANDHOLD)
+    for index in solids_met(world.solids, upright_sweep(world.solids, swept, foot, head, HANDHOLD)):
+        is_a_ladder = world.blocks[index] and course.ground.traits[index] & CLIMBABLE
+        if is_a_ladder and reaches_into(world.solids.solid[index], swept, HANDHOLD, foot, head):
+            hold = int(index)
     for i in range(course.passage_count):
         hatch = course.passages[i]
         is_passed = hatch.is_hatch and low < hatch.centre[2] < high
@@ -290,10 +298,8 @@ def take_stride(
     meet(course, progress, progress.along + plan, min(z, top), max(z, top))
     if is_sheer:
         extend_face(course, progress, to, top, ground.solid, plan)
-    elif face.is_open:
-        has_left = face.top < face.foot and face.ground & ~progress.ground & PRICED
-        if has_left or progress.along + plan - face.ends >= SHORTEST_TREAD - 2 * FINEST:
-            close_face(course, progress)
+    elif face.is_open and progress.along + plan - face.ends >= SHORTEST_TREAD - 2 * FINEST:
+        close_face(course, progress)
     if ground.solid != NOBODY and course.ground.traits[ground.solid] & HILL:
         progress.uphill += max(top - z, 0.0)
         if progress.uphill > CONTACT and not gait.may_go_uphill:
@@ -303,7 +309,8 @@ def take_stride(
     inches, rise = (plan, 0.0) if is_sheer else (norm(plan, top - z), max(top - z, 0.0))
     progress.length, progress.ascent = progress.length + inches, progress.ascent + rise
     progress.support, progress.triangle = ground.solid, ground.triangle
-    progress.hold, progress.is_hanging = progress.hold - plan, progress.is_hanging and plan == 0
+    progress.is_hanging &= plan == 0 or progress.hold > 0
+    progress.hold -= plan
     advance_to(course, progress, (to[0], to[1], top), plan)
     if face.is_open:
         face.inches, face.rise = face.inches + inches, face.rise + rise
