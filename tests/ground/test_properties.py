@@ -54,3 +54,9 @@ def test_the_oracle_follows_a_long_base_round_a_turn():
     move = geom.rules("warsurge").move(table([], tank), "a", [[10, 11]], allowance=6)
     post = {"id": "post", "box": [0.1, 0.1, 3], "at": np.add([10, 10], 1.2).tolist()}
     assert Oracle(table([post])).leak(move, 1)
+
+
+@pytest.mark.parametrize("seed", [122, 127])
+def test_a_route_finds_a_way_that_reach_only_just_does(seed, tmp_path):
+    terrain = random_terrain(dice := Dice(seed), tmp_path)
+    assert set(properties.a_route_is_as_cheap_as_reach_says(terrain, dice, tmp_path)) == {None}

@@ -16,6 +16,7 @@ from geom.moves.search.goals import AgainstModel, AtSpot, Goal
 from geom.moves.search.labels import DEAD_END, FINAL, GOAL, MAY_END, UNCOUNTED
 from geom.moves.search.lattice import Lattice, Nodes, as_path
 from geom.moves.search.tighten import TautRoute, tighten
+from geom.moves.search.tiles import SPACING
 from geom.moves.sweep.course import Leg, Waypoint
 from geom.moves.trace import Trace
 from geom.rays.bodies import NOBODY
@@ -97,7 +98,9 @@ def _search(
     """`mover` is the model as it really is, with only the actions that it has."""
     if not len(ends := goal.ends(np.array([mover.start]), lattice.standing)):
         return None
-    more = [Nodes(ends, GOAL | FINAL | MAY_END | DEAD_END)]
+    # One more node would change what `reach` tries, and this must find what that does.
+    is_listed = lattice.lists_ends and np.allclose(ends[0, :2] % SPACING, SPACING / 2, 0, LIMIT)
+    more = [] if is_listed else [Nodes(ends, GOAL | FINAL | MAY_END | DEAD_END)]
     if isinstance(goal, AgainstModel):
         # A place behind each end, from which a long base can come in squarely.
         more.append(Nodes(np.column_stack([1.5 * ends[:, :2] - goal.middle / 2, ends[:, 2]])))
