@@ -11,7 +11,7 @@ from geom.core import limits
 from geom.core.tolerances import CONTACT
 from geom.jit.structs import Records
 from geom.moves.mover import Mover
-from geom.moves.sweep.course import STRIDE, Leg, Waypoint
+from geom.moves.sweep.course import SAME_FLOOR, STRIDE, Leg, Waypoint
 from geom.rays.bodies import NOBODY
 from geom.scene.openings import Opening
 from geom.scene.packed.floor_finding import LOWEST
@@ -55,6 +55,8 @@ def waypoints_for(mover: Mover, path: Sequence[Via]) -> tuple[Records, list[int]
     rows, climbs_to = [], -math.inf
     for i in reversed(range(1, len(steps))):
         (to, leg, window), floor, is_last = steps[i], floors[i - 1], i == len(steps) - 1
+        if to.z is not None and abs(to.z - floor) > SAME_FLOOR and _stands_at(mover, *to[:2], to.z):
+            floor = to.z  # Though there is none under its very centre.
         goes_on = not is_last and _goes_on(*points[i - 1 : i + 2])
         height = _height(mover, to, floor, is_last, goes_on)
         top = floor if math.isnan(height) else height
@@ -62,6 +64,10 @@ def waypoints_for(mover: Mover, path: Sequence[Via]) -> tuple[Records, list[int]
         opening = mover.openings.index(window) if window else NOBODY
         rows.append((to[:2], height, floor, climbs_to, leg, opening, True, False))
     return np.array(rows[::-1], Waypoint.dtype), ends
+
+
+def _stands_at(mover: Mover, *at: float) -> bool:
+    return not (mover.flies or mover.faults(mover.bodies_at(np.array([at])))[0, 0])
 
 
 def _height(mover: Mover, to: Position, floor: float, is_last: bool, goes_on: bool) -> float:

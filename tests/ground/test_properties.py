@@ -6,7 +6,7 @@ import pytest
 import geom
 from tests.ground import properties
 from tests.ground.oracle import Oracle
-from tests.ground.tables import Dice, random_terrain, sculpted_terrain
+from tests.ground.tables import MOVERS, Dice, random_terrain, sculpted_terrain, table_of
 from tests.support import table
 
 ENOUGH = {
@@ -60,3 +60,11 @@ def test_the_oracle_follows_a_long_base_round_a_turn():
 def test_a_route_finds_a_way_that_reach_only_just_does(seed, tmp_path):
     terrain = random_terrain(dice := Dice(seed), tmp_path)
     assert set(properties.a_route_is_as_cheap_as_reach_says(terrain, dice, tmp_path)) == {None}
+
+
+def test_a_waypoint_is_on_a_floor_wherever_the_model_may_stand(tmp_path):
+    model = MOVERS["trooper"] | {"id": "a", "at": {"xy": [40.2235, 38.2246], "near": 3}}
+    scene = table_of(random_terrain(Dice(9107), tmp_path)).add(models=[model])
+    rules, spot = geom.rules("warsurge"), [41.75, 37.75, 1.168]
+    assert rules.stand(scene.move("a", spot), "a").legal
+    assert rules.move(scene, "a", [spot], allowance=3).legal

@@ -26,9 +26,9 @@ def shut_off_by(course: Course, end: Vec) -> int:
     one, other = (x, y, z + half), (end[0], end[1], end[2] + half)
     world = course.ground.barriers
     wall = _in_between(world, one, other)
-    if wall == NOBODY or (
-        course.shut_off[2] and _in_between(world, other, course.shut_off) == NOBODY
-    ):
+    if wall == NOBODY:
+        return NOBODY
+    if course.shut_off[2] and _in_between(world, other, course.shut_off) == NOBODY:
         return wall
     if _has_a_way(course, one, other) and _has_a_way(course, other, one):
         return NOBODY
