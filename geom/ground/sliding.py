@@ -82,8 +82,10 @@ def first_contact(
     heights. It must start clear of them: it then meets an edge of a triangle's slice first."""
     x, y, _ = body.at
     start, half = (x, y, (low + high) / 2), (high - low) / 2
-    end = x + way[0] * length, y + way[1] * length, start[2]
-    for index in solids_met(world.solids, sweep(world.solids, start, end, body.reach + half)):
+    end, spare = (x + way[0] * length, y + way[1] * length, start[2]), half
+    if half > length:  # An upright sweep then holds it more tightly.
+        start, end, spare = (x, y, low), (x, y, high), length + 2 * abs(inset)
+    for index in solids_met(world.solids, sweep(world.solids, start, end, body.reach + spare)):
         if world.blocks[index]:
             length = contact_with(world.solids.solid[index], body, way, length, low, high, inset)
     return length
