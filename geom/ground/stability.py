@@ -37,7 +37,8 @@ CORE = 0.055
 _RING = 0.1
 """A step is a rise of over a kerb within this distance."""
 _SIDES = 32
-_EAST, _NORTH = np.array([heading(360 * side / _SIDES) for side in range(_SIDES)]).T.copy()
+_EAST, _NORTH = np.array([heading(360 * (side + 0.5) / _SIDES) for side in range(_SIDES)]).T.copy()
+"""None is square to the edge of a base or of the table, where two points would be as far."""
 _HALF = 0.4999
 _new_hull = on_stack(float, 3 * _SIDES)
 
@@ -114,13 +115,14 @@ def spans_half(world: World, body: Body, low: float, high: float) -> bool:
     """
     if is_round(body):  # So that its facing plays no part.
         body = as_disc(new_body()[0], body.at, body.half_length)
-    hull, whole = _new_hull(), 4.0 if body.is_square else _SIDES * _NORTH[1] / 2
+    hull, whole = _new_hull(), 4.0 if body.is_square else _SIDES * math.sin(math.tau / _SIDES) / 2
     for i in range(3 * _SIDES):
         hull[i] = 0.0 if i < 2 * _SIDES else -math.inf
     (cos, sin), (length, width), held = body.heading, half_axes(body, -INSET), 0
     for i in range(4 if body.is_square else _SIDES):
-        side, out = (4 + 8 * i + i // 4 * 3) % _SIDES, math.sqrt(2.0) if body.is_square else 1.0
-        u, v = _EAST[side] * out, _NORTH[side] * out
+        side = (4 + 8 * i + i // 4 * 3) % _SIDES
+        u, v = _EAST[side], _NORTH[side]
+        u, v = (math.copysign(1.0, u), math.copysign(1.0, v)) if body.is_square else (u, v)
         x, y = u * length * cos - v * width * sin, u * length * sin + v * width * cos
         if ground_at(world, body.at[0] + x + ASIDE[0], body.at[1] + y + ASIDE[1], low, high) >= low:
             held += 1

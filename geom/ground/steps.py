@@ -23,7 +23,7 @@ _PROBE = 0.06
 """The radius of a disc that must fit a gap for that to count."""
 _STRIDE, _BESIDE = 0.0997, 0.53
 """No round numbers, so that no probe lands exactly on an edge."""
-_ACROSS = THICKEST_WALL + CONTACT + _PROBE
+_QUARTER = (THICKEST_WALL + CONTACT) / 4
 
 
 class Rise(IntEnum):
@@ -81,10 +81,10 @@ def _to_far_side(
     The probe follows the ground up, so that it does not look under open treads."""
     last = top
     for quarter in range(1, 5):
-        at = moved(start, way, _ACROSS * quarter / 4)
+        at = moved(start, way, _QUARTER * quarter + _PROBE)
         z = ground_near(world, at, _PROBE, 2 * foot - top, last + head)
         if _is_down(world, at, z, foot, top):
-            return _ACROSS * quarter / 4, z
+            return _QUARTER * quarter + _PROBE, z
         last = max(last, z)
     return math.inf, last
 
@@ -95,7 +95,7 @@ def _is_narrow(world: World, edge: Plan, way: Plan, foot: float, top: float, hea
     corner to be wider than any wall."""
     inside, width = moved(edge, way, 0.625 * THICKEST_WALL), 0.0
     for side in ((-way[1], way[0]), (way[1], -way[0])):
-        out, stride = _to_far_side(world, inside, side, foot, top, head)[0], _ACROSS / 4
+        out, stride = _to_far_side(world, inside, side, foot, top, head)[0], _QUARTER
         if out == math.inf:
             return False
         for _ in range(6):

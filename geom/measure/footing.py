@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from geom.core.tolerances import CONTACT, INSET
+from geom.core.tolerances import CONTACT, INSET, LIFT
 from geom.ground.stability import floor_of_slope, greatest_rise, is_stable, support_of
-from geom.ground.surfaces import TOO_HIGH, any_solid, ground_at, head_of, is_steep, ride_up
+from geom.ground.surfaces import TOO_HIGH, any_solid, ground_near, head_of, is_steep, ride_up
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Pointer, Records, records
 from geom.measure.body_batch import Flags
@@ -17,7 +17,7 @@ from geom.measure.underfoot import CLIMBABLE, IMPASSABLE, Ground, PackedGround, 
 from geom.rays.bodies import NOBODY, Body, Plan, outermost
 from geom.rays.columns import triangles_in
 from geom.rays.cuts import around_body, highest_point, upright_sweep
-from geom.rays.insides import ASIDE, look_up
+from geom.rays.insides import look_up
 from geom.rays.shapes import world_triangle
 from geom.rays.solids import solids_met
 from geom.scene.packed.floor_finding import highest_ground
@@ -162,7 +162,7 @@ def height_on_slope(ground: Ground, body: Body) -> float:
     A real base would tilt. For such a body, this is the height at which a level one is clear and
     stable. For one that cuts a solid in any other way, it is infinite."""
     (x, y, z), world = body.at, ground.floors
-    floor = ground_at(world, x + ASIDE[0], y + ASIDE[1], z - body.reach - INSET, z + CONTACT)
+    floor = ground_near(world, (x, y), LIFT, z - body.reach - INSET, z + CONTACT)
     peak = ride_up(world, body, z, INSET, floor + greatest_rise(body)).point[2]
     if floor < 0 or peak == TOO_HIGH or floor_of_slope(world, body, peak) > z + CONTACT:
         return math.inf

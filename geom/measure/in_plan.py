@@ -110,12 +110,8 @@ def _gap_to_edges(body: Body, volume: Volume) -> float:
         a, b = volume.edges[i]
         x, y, (way, length) = (a[0] + b[0]) / 2, (a[1] + b[1]) / 2, direction(a, b)
         if length and norm(x - body.at[0], y - body.at[1]) - length / 2 - body.reach < least:
-            edge.at, edge.heading, edge.half_length, edge.is_square = (
-                (x, y, 0.0),
-                way,
-                length / 2,
-                1,
-            )
+            edge.at, edge.heading = (x, y, 0.0), way
+            edge.half_length, edge.is_square = length / 2, 1
             least = min(least, plan_gap(body, edge, 0.0))
     return least
 

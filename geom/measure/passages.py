@@ -47,3 +47,10 @@ def is_in_passage(passage: Passage, at: Plan, beyond: float) -> bool:
     (cos, sin), x, y = passage.heading, at[0] - passage.centre[0], at[1] - passage.centre[1]
     is_in_line = abs(y * cos - x * sin) <= passage.width / 2 + CONTACT
     return is_in_line and abs(x * cos + y * sin) <= passage.length / 2 + beyond
+
+
+@inline
+def goes_through_hatch(passage: Passage, at: Plan, z: float, to_z: float, beyond: float) -> bool:
+    """Whether it is a hatch that lies between two heights over a point."""
+    is_between = (z - passage.centre[2]) * (to_z - passage.centre[2]) < 0
+    return passage.is_hatch and is_between and is_in_passage(passage, at, beyond)

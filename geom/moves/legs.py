@@ -7,12 +7,19 @@ from geom.ground.plane import direction
 from geom.ground.stability import support_of
 from geom.jit.decorators import kernel, step
 from geom.jit.structs import Records, copy_record, records
-from geom.measure.footing import HANDHOLD, height_on_slope, solid_cut
+from geom.measure.footing import height_on_slope, solid_cut
 from geom.measure.underfoot import DANGEROUS
 from geom.moves.pricing.paying import pay
 from geom.moves.pricing.tally import actions_of, cost_of
-from geom.moves.sweep.course import HOSTILE, KEEP_OFF, Course, Leg, Progress, Waypoint
-from geom.moves.sweep.endings import bar_to_ending, is_grounded, last_footing, may_touch
+from geom.moves.sweep.climbing import longest_hold
+from geom.moves.sweep.course import Course, Leg, Progress, Waypoint
+from geom.moves.sweep.endings import (
+    bar_to_ending,
+    is_grounded,
+    kept_off_by,
+    last_footing,
+    may_touch,
+)
 from geom.moves.sweep.faces import close_face
 from geom.moves.sweep.features import Bar
 from geom.moves.sweep.flying import fly
@@ -21,7 +28,7 @@ from geom.moves.sweep.meetings import look_ahead
 from geom.moves.sweep.poses import is_cut, pose
 from geom.moves.sweep.recording import advance_to, record
 from geom.moves.sweep.treading import tread
-from geom.moves.sweep.turning import turn
+from geom.moves.sweep.turning import facing_to_go, turn
 from geom.moves.sweep.walking import touch_down, walk
 from geom.rays.bodies import NOBODY, Plan
 from geom.rays.shapes import Floats
@@ -62,21 +69,22 @@ def set_out(course: Course, progress: Progress) -> None:
     (x, y, z), progress.inset, swept.has_figure, swept.hull_count = body.at, INSET, 0, 0
     peak = z if solid_cut(ground, body) == NOBODY else height_on_slope(ground, body)
     body.at = x, y, peak if peak < math.inf else z
-    pose(course, body.at, body.heading)
+    progress.facing, progress.hatch = body.heading, NOBODY
+    pose(course, progress, body.at)
     # One that starts a little way into a wall may slide out of it.
     z, inset = body.at[2], INSET
     while inset < swept.half_width / 2 and is_cut(course, z + KERB, z, inset) != NOBODY:
         inset += CONTACT
     under = support_of(ground.floors, body)
     progress.inset = inset if inset < swept.half_width / 2 else INSET
-    progress.facing, progress.support, progress.triangle = body.heading, under.solid, under.triangle
+    progress.support, progress.triangle = under.solid, under.triangle
     progress.is_hanging = under.solid == NOBODY and z > 2 * CONTACT
     progress.start_height = z if progress.is_hanging else max(under.point[2], 0.0)
     progress.last_step = -math.inf
     tally.allowance, tally.actions = course.allowance, course.most_actions
     tally.whole = tally.rest = tally.ran_out_at = math.inf
     if progress.is_hanging and course.hangs:
-        tally.held_to = 2 * body.half_length + HANDHOLD
+        tally.held_to = longest_hold(course)
     advance_to(course, progress, (x, y, progress.start_height), 0.0)
     if not course.flies:
         touch_down(course, progress)
@@ -89,7 +97,7 @@ def take_leg(course: Course, progress: Progress, goal: Waypoint) -> None:
     if not plan:
         way = progress.facing
     elif course.goes_lengthwise:
-        turn(course, progress, (-way[0], -way[1]) if gait.turning.reverses else way, False)
+        turn(course, progress, facing_to_go(course, way), False)
     look_ahead(course, progress, way, plan)
     if course.is_hasty and progress.is_barred:
         return
@@ -121,5 +129,5 @@ def finish(course: Course, progress: Progress, stands: bool) -> None:
         record(course, progress, progress.along, bar, thing, NOBODY, NOBODY)
     if course.flies and not course.is_hasty and is_grounded(course):
         tread(course, progress, DANGEROUS)
-    kept_off = KEEP_OFF | HOSTILE * progress.tally.is_prone
-    progress.may_be_in_contact = bar != Bar.ON_A_MODEL and may_touch(course, kept_off, False)
+    is_near = may_touch(course, kept_off_by(progress), False)
+    progress.may_be_in_contact = is_near and bar != Bar.ON_A_MODEL

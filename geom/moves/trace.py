@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geom.core.lazy import lazy
-from geom.core.tolerances import CONTACT, STEEPEST_SLOPE
+from geom.core.tolerances import CONTACT, LIMIT, STEEPEST_SLOPE
 from geom.ground.plane import NO_WAY
 from geom.jit.structs import Records
 from geom.measure.footing import supports_of
@@ -116,7 +116,7 @@ class Trace:
         """Whether it comes down, to end on the table or a piece."""
         z = self.arrivals[-1][2]
         is_down = z <= 2 * CONTACT or supports_of(self.mover.packed.terrain, self.end)[0] != NOBODY
-        return bool(is_down and z < self.mover.start[2])
+        return bool(is_down and z < self.mover.start[2] - LIMIT)
 
     @property
     def facing(self) -> float:

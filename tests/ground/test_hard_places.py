@@ -176,6 +176,20 @@ class TestAModelThatIsPartOfTheWayUpAWall:
         assert self.move(game, 4, [[10, 10.5, z]], 2).legal
 
 
+@pytest.mark.parametrize("base", [2, {"oval": [2, 1.2]}, {"rect": [2, 1.5]}], ids=str)
+@pytest.mark.parametrize(("z", "to"), [(3, 0), (0, 3)])
+def test_a_hatch_that_is_hard_by_a_wall_passes_a_model_by_its_size(base, z, to):
+    house = {"outline": corners(10, 10), "floor_height": 3}
+    house["hatches"] = [{"at": [3.9, 0], "size": 3, "open": True}]
+    model = MOVER | {"base": base, "size": 3, "at": {"xy": [11, 10], "near": z}}
+    scene = table([{"id": "house", "building": house, "at": [10, 10]}], [model])
+    rules, order = GAMES["warzone"], {"allowance": 4, "actions": 3}
+    move = rules.move(scene, "a", list(scene.openings), **order)
+    assert (move.legal, move.actions, move.path[-1][2]) == (True, 2, to)
+    assert rules.route(scene, "a", [11, 10, to], **order).legal
+    assert not rules.move(scene, "a", [[14.3, 10, 0]], **order).legal
+
+
 def test_a_straight_climb_takes_a_ladder_that_is_against_the_wall():
     tower = {"id": "tower", "box": [6, 6, 4], "at": [13.6, 10]}
     ladder = {"id": "ladder", "box": [0.1, 1, 4], "at": [10.55, 10], "traits": ["climbable"]}

@@ -68,3 +68,13 @@ def test_a_waypoint_is_on_a_floor_wherever_the_model_may_stand(tmp_path):
     rules, spot = geom.rules("warsurge"), [41.75, 37.75, 1.168]
     assert rules.stand(scene.move("a", spot), "a").legal
     assert rules.move(scene, "a", [spot], allowance=3).legal
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [97, 243, 391, 400],
+    ids=["a step out of mud", "a wall 1.5 thick", "a hull half on a ramp", "a flyer on an edge"],
+)
+def test_twins_are_alike_where_rounding_could_part_them(seed, tmp_path):
+    terrain = random_terrain(dice := Dice(seed), tmp_path)
+    assert set(properties.a_twin_gets_the_same_rulings(terrain, dice, tmp_path)) == {None}

@@ -1,11 +1,12 @@
-"""Prices a move's events in order. An action that runs out ends where the model may stand."""
+"""Prices a move's events in order."""
 
 import math
 
-from geom.core.tolerances import CONTACT, KERB, LIMIT
+from geom.core.tolerances import CONTACT, LIMIT
 from geom.jit.decorators import inline, step
 from geom.jit.lanes import lowest_bit
 from geom.moves.gait import Turns
+from geom.moves.pricing.action_ends import SHORTEST_ACTION, has_another, next_action
 from geom.moves.pricing.tally import (
     ACTION,
     BARRED,
@@ -14,21 +15,17 @@ from geom.moves.pricing.tally import (
     Rate,
     add_actions,
     begin_action,
-    end_action,
     room_in,
     slow_down,
     use_up,
 )
-from geom.moves.sweep.course import SAME_FLOOR, STRIDE, Course, Progress
-from geom.moves.sweep.endings import NO_FOOTING, bar_to_ending, last_footing
+from geom.moves.sweep.course import SAME_FLOOR, Course, Progress
 from geom.moves.sweep.features import Bar, Event, Feature
 from geom.moves.sweep.recording import is_given_up, record, stop
 from geom.rays.bodies import NOBODY
 
 _PAID = math.inf
 """Each step below returns this; or else the place at which the action in hand must end first."""
-_SHORTEST = 0.01
-"""An action that is cut shorter than this has got nowhere."""
 _CLIMBS = Feature.CLIMB.value, Feature.LADDER.value
 _JUMPS = Feature.DROP.value, Feature.JUMP.value
 _BARS = (
@@ -52,74 +49,7 @@ def pay(course: Course, progress: Progress) -> None:
         if end == _PAID:
             progress.paid += 1
         else:
-            _next_action(course, progress, end)
-
-
-@step
-def _next_action(course: Course, progress: Progress, end: float) -> None:
-    """End the action at the last place up to `end` where it may, and go on from there. Whatever it
-    paid for beyond that place is paid for again."""
-    tally, events = progress.tally, course.events
-    end = max(end if end > tally.began_at + LIMIT else tally.along, tally.fixed_at)
-    is_asked = _has_another(course, progress) or end < tally.may_go_on_to
-    is_on_foot = is_asked and end > tally.held_to + LIMIT
-    if is_on_foot:
-        end, is_on_foot = _place_to_stop(course, progress, end)
-        if end == NO_FOOTING:
-            return
-    is_earlier = end < course.track[0].along + (LIMIT if is_on_foot else -LIMIT)
-    course.needs_history |= is_earlier and is_asked
-    if course.gait.waste_is_paid:
-        use_up(tally)
-    tally.spent = max(tally.spent - (tally.along - end) * tally.rate, min(tally.spent, LIMIT))
-    end_action(tally)
-    while progress.paid:
-        event = events[progress.paid - 1]
-        # A place to stand comes before all that happens on the spot there.
-        is_on_the_spot = event.what <= Feature.WINDOW or event.what == Feature.STRETCH
-        is_undone = is_on_foot and is_on_the_spot and not event.plan
-        if event.along <= end + (-LIMIT if is_undone else LIMIT):
-            break
-        progress.paid -= 1
-    tally.along = end
-    begin_action(tally)
-
-
-@step
-def _place_to_stop(course: Course, progress: Progress, end: float) -> tuple[float, bool]:
-    """And whether it stands there. If there is none, the move is stopped; or the action is a
-    crossing that goes on until there is, and this gives NO_FOOTING."""
-    tally, event = progress.tally, course.events[progress.paid]
-    earliest = max(tally.fixed_at, tally.began_at + _SHORTEST)
-    may_hang = event.what == Feature.DROP and course.hangs
-    since = max(tally.held_to, earliest, tally.began_at + KERB * may_hang)  # Less is not worth it.
-    found = last_footing(course, progress, min(since, end), end)
-    if found == NO_FOOTING and tally.is_full:
-        found = last_footing(course, progress, end, end + course.gait.free_approach)
-    if found != NO_FOOTING:
-        return found, True
-    last_footing(course, progress, end, end)
-    bar, thing = bar_to_ending(course, progress, False, False)
-    is_crossing = 0 < bar < Bar.ON_A_MODEL.value and tally.fixed_at < tally.may_go_on_to
-    if event.what != Feature.STRETCH:
-        if may_hang or (is_crossing and event.what <= Feature.WINDOW):
-            return event.along, False  # It holds on to the edge, or to what it is crossing.
-    elif is_crossing and event.ground & course.tariff.belts:
-        return end, False
-    elif is_crossing:
-        tally.fixed_at, tally.covered_to = end, max(end, tally.covered_to) + STRIDE
-        return NO_FOOTING, False
-    if tally.held_to > earliest:  # It stays on the wall, or where it landed.
-        return tally.held_to, False
-    if _has_another(course, progress):
-        stop(course, progress, end, Bar.NO_STOP, thing)
-    return tally.along, False
-
-
-@inline
-def _has_another(course: Course, progress: Progress) -> bool:
-    """Once the actions have run out, no more is asked about where each would end."""
-    return progress.tally.done < course.stops
+            next_action(course, progress, end)
 
 
 @step
@@ -158,7 +88,7 @@ def _pay_for_stretch(course: Course, progress: Progress, event: Event) -> float:
     if left <= able + LIMIT:
         tally.spent, tally.along = tally.spent + left * tally.rate, event.along
         return _PAID
-    if tally.spent == 0 and able < 2 * _SHORTEST and left > 2 * able:
+    if tally.spent == 0 and able < 2 * SHORTEST_ACTION and left > 2 * able:
         count = math.floor(min(left / able, 1e15)) - 1  # Too many to count one by one.
         tally.along = tally.began_at = tally.held_to = tally.along + count * able
         add_actions(tally, count)
@@ -218,9 +148,9 @@ def _pay_for_feature(course: Course, progress: Progress, event: Event) -> float:
         end = _pay_actions(course, progress, event, rate)
     elif rate.kind in (PACE, COST):
         end = _pay_cost(course, progress, event, rate)
-    is_its_own = event.along <= max(tally.began_at + _SHORTEST, tally.fixed_at)
+    is_its_own = event.along <= max(tally.began_at + SHORTEST_ACTION, tally.fixed_at)
     if end == _PAID and what <= Feature.WINDOW and is_its_own and tally.held_to <= event.along:
-        tally.fixed_at = event.along + _SHORTEST  # The action may not end back at its foot.
+        tally.fixed_at = event.along + SHORTEST_ACTION  # The action may not end back at its foot.
     if end == _PAID and what == Feature.JUMP:  # Its landing has been looked at.
         tally.fixed_at, tally.covered_rate = event.along, 0.0
         tally.covered_to = tally.held_to = event.along + event.after
@@ -255,7 +185,7 @@ def _pay_actions(course: Course, progress: Progress, event: Event, rate: Rate) -
         return event.along - event.before
     tally, count = progress.tally, max(math.ceil(event.inches / rate.each - 1e-5), 1)
     is_a_climb = event.what in _CLIMBS
-    if is_a_climb and count > 1 and not course.hangs and _has_another(course, progress):
+    if is_a_climb and count > 1 and not course.hangs and has_another(course, progress):
         stop(course, progress, event.along, Bar.NO_STOP, event.thing)
     tally.along = event.along
     _take_actions(progress, count, event.after)
@@ -305,7 +235,7 @@ def _pay_cost(course: Course, progress: Progress, event: Event, rate: Rate) -> f
 def _spend(course: Course, progress: Progress, event: Event, price: float, is_held: bool) -> float:
     """For what goes nowhere in plan. Unless the model `is_held` up, it must fit in one action."""
     tally, is_fresh = progress.tally, _is_fresh(course, progress, event.along)
-    if price > room_in(tally) + LIMIT and not is_held and _has_another(course, progress):
+    if price > room_in(tally) + LIMIT and not is_held and has_another(course, progress):
         if not is_fresh:
             use_up(tally)
             return event.along

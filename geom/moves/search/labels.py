@@ -22,10 +22,10 @@ from geom.moves.pricing.paying import pay
 from geom.moves.pricing.tally import ACTION, Tally, actions_of, cost_of
 from geom.moves.search.heap import Heap, pop, push
 from geom.moves.search.tiles import SPACING
-from geom.moves.sweep.course import BLOCKS, Course, Leg, Progress, Waypoint
+from geom.moves.sweep.course import BLOCKS, Course, Leg, Progress, Waypoint, allows
 from geom.moves.sweep.features import Feature
 from geom.moves.sweep.recording import advance_to, report
-from geom.moves.sweep.turning import report_turn
+from geom.moves.sweep.turning import facing_to_go, report_turn
 from geom.moves.sweep.walking import is_its_floor
 from geom.rays.bodies import NOBODY, Plan, is_round
 from geom.rays.vectors import Vec, norm
@@ -157,15 +157,10 @@ def _start(course: Course, search: Search) -> None:
         rise = node.at[2] - first.progress.at[2]
         if course.flies or node.role & (GOAL | STRAIGHT_UP) or abs(rise) <= gait.tallest_step:
             _offer(course, search, 0, i, Leg.PLAIN.value)
-        if gait.jumping.leap or (node.role & GOAL and _may(course, Feature.JUMP)):
+        if gait.jumping.leap or (node.role & GOAL and allows(course, Feature.JUMP)):
             _offer(course, search, 0, i, Leg.JUMP.value)
     if not search.goes_straight:
         _expand(course, search, 0)
-
-
-@inline
-def _may(course: Course, feature: Feature) -> bool:
-    return not course.tariff.closed & 1 << feature.value
 
 
 @inline
@@ -189,7 +184,7 @@ def _expand(course: Course, search: Search, label: int) -> None:
     column, row = int((x - search.corner[0]) / SPACING), int((y - search.corner[1]) / SPACING)
     may_climb = course.flies or _can_afford_climb(course, search, way)
     _offer_cell(course, search, label, (column, row), may_climb, False)
-    may_jump = _may(course, Feature.JUMP) and z > KERB
+    may_jump = allows(course, Feature.JUMP) and z > KERB
     across = THICKEST_WALL + 2 * course.body.half_length + SPACING
     across = max(across, min(course.gait.jumping.longest, 24.0)) if may_jump else across
     for east, north in _DIRECTIONS:
@@ -223,7 +218,9 @@ def _offer_cell(
         node, rise = search.nodes[i], search.nodes[i].at[2] - z
         if abs(rise) > level and not (course.flies or node.role & STRAIGHT_UP):
             has_other, plan = True, direction(way.progress.at, node.at)[1]
-            stairs = 0.0 if _may(course, Feature.CLIMB) else min(_STEEPEST_STAIRS * plan, 2 * level)
+            stairs = (
+                0.0 if allows(course, Feature.CLIMB) else min(_STEEPEST_STAIRS * plan, 2 * level)
+            )
             is_above = course.ground.has_open_walls and plan < CONTACT
             if (has_level and not is_above) or not (climbs or rise <= stairs):
                 continue
@@ -237,8 +234,8 @@ def _offer_cell(
 
 @step
 def _can_afford_climb(course: Course, search: Search, way: WayLabel) -> bool:
-    has_ladders = course.ground.solid_traits & CLIMBABLE and _may(course, Feature.LADDER)
-    if not (has_ladders or _may(course, Feature.CLIMB)):
+    has_ladders = course.ground.solid_traits & CLIMBABLE and allows(course, Feature.LADDER)
+    if not (has_ladders or allows(course, Feature.CLIMB)):
         return False
     guess, what = _guess_from(search, way), Feature.LADDER if has_ladders else Feature.CLIMB
     report(course, guess, what.value, guess.along, course.gait.tallest_step)
@@ -289,12 +286,11 @@ def _key(search: Search, cost: float, index: int) -> float:
 def _is_worth_trying(course: Course, search: Search, label: int, index: int, leg: int) -> bool:
     """Guess the leg's price as if nothing were in its way, and leave that in `search.guess`."""
     way, node, gait, tariff = search.labels[label], search.nodes[index], course.gait, course.tariff
-    guess, ((east, north), plan) = _guess_from(search, way), direction(way.progress.at, node.at)
+    guess, (ahead, plan) = _guess_from(search, way), direction(way.progress.at, node.at)
     rise, is_reached = node.at[2] - way.progress.at[2], node.first_label != NOBODY
     if gait.turning.when != Turns.FREELY and plan > LIMIT:
-        facing = (-east, -north) if gait.turning.reverses else (east, north)
-        report_turn(course, guess, facing, False)
-        guess.facing = facing
+        report_turn(course, guess, facing_to_go(course, ahead), False)
+        guess.facing = facing_to_go(course, ahead)
     guess.along += plan
     stretch = report(course, guess, Feature.STRETCH.value, guess.along, plan)
     stretch.plan, stretch.ground = plan, tariff.fastest

@@ -4,12 +4,13 @@ from enum import IntEnum
 from typing import Annotated
 
 from geom.core.tolerances import LIMIT
+from geom.jit.decorators import inline
 from geom.jit.structs import Pointer, Struct
 from geom.measure.passages import Passage
 from geom.measure.underfoot import Ground
 from geom.moves.gait import PackedGait
 from geom.moves.pricing.tally import Tally, Tariff
-from geom.moves.sweep.features import Event, Incident
+from geom.moves.sweep.features import Event, Feature, Incident
 from geom.rays.bodies import Body, Plan
 from geom.rays.vectors import Vec
 
@@ -116,6 +117,8 @@ class Progress(Struct):
     """How far the outline is drawn in. It is more than usual while it slides out of a wall."""
     hold: float
     """How far it may yet go without footing, from a wall or a hatch that it holds on to."""
+    hatch: int
+    """The one that passes it by Size, as it makes for that or leaves it; or NOBODY."""
     wall_foot: float
     wall_top: float
     wall_ends: float
@@ -199,3 +202,9 @@ class Course(Struct):
     needs_history: bool
     """Whether an action might have ended before the first track point that is kept."""
     incident_count: int
+
+
+@inline
+def allows(course: Course, feature: Feature) -> bool:
+    """Whether the price list does not bar it."""
+    return not course.tariff.closed & 1 << feature.value

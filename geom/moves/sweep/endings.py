@@ -5,7 +5,7 @@ import math
 from geom.core.tolerances import CONTACT, INSET, LIMIT, STEEPEST_SLOPE
 from geom.ground.stability import support_of
 from geom.ground.surfaces import highest
-from geom.jit.decorators import step
+from geom.jit.decorators import inline, step
 from geom.measure.footing import Fault, is_on_model, terrain_fault
 from geom.measure.gaps import plan_gap
 from geom.measure.underfoot import ROUGH, first_underfoot
@@ -81,7 +81,24 @@ def last_footing(course: Course, progress: Progress, since: float, until: float)
 
 @step
 def _could_end(course: Course, progress: Progress, along: float) -> bool:
-    """Put the body where it first was so far along, and judge an ending there."""
+    if (
+        not put_on_track(course, progress, along)
+        or bar_to_ending(course, progress, False, False)[0]
+    ):
+        return False
+    return not may_touch(course, kept_off_by(progress), True)
+
+
+@inline
+def kept_off_by(progress: Progress) -> int:
+    """The bits of the models that it may not end in contact with."""
+    return KEEP_OFF | HOSTILE * progress.tally.is_prone
+
+
+@step
+def put_on_track(course: Course, progress: Progress, along: float) -> bool:
+    """Put the body where it first was so far along. Return whether that is known, and is not part
+    of the way up a step."""
     low, high = 0, min(progress.tracked, course.room) - 1
     while high - low > 1:
         middle = (low + high) // 2
@@ -92,10 +109,8 @@ def _could_end(course: Course, progress: Progress, along: float) -> bool:
     body.heading = after.heading if share > 0 else before.heading
     rise = abs(after.at[2] - before.at[2]) if 0 < share < 1 and not course.flies else 0.0
     if rise > STEEPEST_SLOPE * (after.along - before.along) + CONTACT:
-        return False  # It is part of the way up a step.
+        return False
     if rise:
         under = highest(course.ground.floors, body, z - STRIDE, z + STRIDE, INSET, math.inf)
         body.at = x, y, under.point[2] if under.solid != NOBODY else z
-    kept_off = KEEP_OFF | HOSTILE * progress.tally.is_prone
-    is_barred = bar_to_ending(course, progress, False, False)[0] != 0
-    return along >= before.along and not (is_barred or may_touch(course, kept_off, True))
+    return along >= before.along

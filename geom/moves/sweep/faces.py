@@ -7,13 +7,13 @@ from geom.core.tolerances import CONTACT, INSET, KERB, LIMIT
 from geom.ground.plane import direction
 from geom.ground.steps import THICKEST_WALL, Rise, shape_of_rise
 from geom.jit.decorators import inline, step
-from geom.measure.passages import is_in_passage
+from geom.measure.passages import goes_through_hatch, is_in_passage
 from geom.measure.underfoot import CLIMBABLE, FREE_STANDING, HILL, IGNORED, PRICED
-from geom.moves.sweep.course import Course, Progress
+from geom.moves.sweep.course import Course, Progress, allows
 from geom.moves.sweep.features import Bar, Event, Feature
 from geom.moves.sweep.poses import pose
 from geom.moves.sweep.recording import report, stop
-from geom.moves.sweep.treading import BESIDE_A_STEP
+from geom.moves.sweep.treading import SLOWING
 from geom.rays.bodies import NOBODY, Plan
 
 
@@ -54,15 +54,13 @@ def close_face(course: Course, progress: Progress) -> None:
             _go_up(course, progress)
         elif face.top < face.foot:
             _go_down(course, progress)
-    if face.top < face.foot and face.ground & ~progress.ground & PRICED:
-        _report(
-            course, progress, Feature.STRETCH, 0.0
-        )  # What it came down from slows it no further.
-        face.ground &= progress.ground
+    # The walk goes at the pace of the ground that it ends on, wherever its strides happened to end.
+    touched, ground = face.ground & SLOWING, progress.ground & SLOWING
+    if touched & ~ground:
+        _report(course, progress, Feature.STRETCH, 0.0).ground = touched
     face.is_open = False
     event = report(course, progress, Feature.STRETCH.value, progress.along, face.inches)
-    event.plan, event.rise = progress.along - face.along, face.rise
-    event.ground = face.ground & (PRICED | BESIDE_A_STEP)
+    event.plan, event.rise, event.ground = progress.along - face.along, face.rise, ground
 
 
 @step
@@ -80,7 +78,7 @@ def _go_up(course: Course, progress: Progress) -> None:
         stop(course, progress, face.along, Bar.TOO_TALL, face.solid)
     if height > KERB + LIMIT:
         if not (is_on_a_wall or traits & HILL):
-            pose(course, (face.at[0], face.at[1], face.top), progress.facing)
+            pose(course, progress, (face.at[0], face.at[1], face.top))
             follows = face.along <= progress.last_step + length + CONTACT
             shape = shape_of_rise(course.ground.barriers, course.swept, foot, face.top, follows)
         progress.last_step = face.along
@@ -131,8 +129,7 @@ def _go_down(course: Course, progress: Progress) -> None:
     if face.along < progress.wall_ends:
         depth = progress.wall_foot - face.top
         leave_wall(course, progress, face.top, face.ends + INSET)  # Where it only touches.
-    closed = course.tariff.closed
-    must_climb = closed & 1 << Feature.DROP.value and not closed & 1 << Feature.CLIMB.value
+    must_climb = allows(course, Feature.CLIMB) and not allows(course, Feature.DROP)
     deepest = 0.0 if must_climb else gait.deepest_jump
     if face.is_straight or depth > max(deepest, gait.safe_drop) + LIMIT:
         _climb(course, progress, face.foot - face.top)
@@ -170,19 +167,17 @@ def _climb(course: Course, progress: Progress, height: float) -> None:
 @step
 def _is_by_hatch(course: Course, progress: Progress) -> bool:
     """Report each hatch that the face goes through, in a game where they are not plain climbs."""
-    face, is_found = progress.face, False
-    low, high = min(face.foot, face.top), max(face.foot, face.top)
+    face, height, is_found = progress.face, abs(progress.face.top - progress.face.foot), False
     for i in range(course.passage_count if course.tariff.minds_hatches else 0):
         hatch = course.passages[i]
-        is_between = hatch.is_hatch and low < hatch.centre[2] < high
-        if is_between and is_in_passage(hatch, face.at, CONTACT):
+        if goes_through_hatch(hatch, face.at, face.foot, face.top, CONTACT):
             if course.gait.size > hatch.rating:
                 stop(course, progress, face.along, Bar.SMALL_OPENING, i)
             # From touching its edge on one floor to touching it on the next.
-            event = _report(course, progress, Feature.HATCH, 0.0 if is_found else high - low)
+            event = _report(course, progress, Feature.HATCH, 0.0 if is_found else height)
             touching = max(hatch.length, hatch.width) / 2 + course.body.half_length
             short = direction(face.at, hatch.centre)[1]
             event.before, event.after = touching - short, touching + short
             event.thing, is_found = i, True
-    progress.length += (high - low) * is_found
+    progress.length += height * is_found
     return is_found

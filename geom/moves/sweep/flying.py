@@ -40,7 +40,7 @@ def fly(course: Course, progress: Progress, goal: Waypoint, way: Plan, plan: flo
     if progress.length == 0 and is_grounded(course):
         tread(course, progress, DANGEROUS)
         rough = first_underfoot(course.ground, course.body, ROUGH)
-        if rough != NOBODY and end[2] > start[2] and not flying.lands_on_rough:
+        if rough != NOBODY and end[2] > start[2] + LIMIT and not flying.lands_on_rough:
             stop(course, progress, along, Bar.NO_LANDING, rough)
     _change_band(course, progress, _band(flying, end[2]) - _band(flying, start[2]), plan)
     _go_through_the_air(course, progress, end, way, plan, lands)
@@ -73,7 +73,7 @@ def _go_through_the_air(
             is_leaving &= under != NOBODY
             if perch == NOBODY and not is_leaving:
                 perch, perch_from = under, progress.along
-            if perch != NOBODY and (under == NOBODY or not (lands and end[2] < start[2])):
+            if perch != NOBODY and (under == NOBODY or not (lands and end[2] < start[2] - LIMIT)):
                 stop(course, progress, perch_from, Bar.OBSTACLE, perch)
                 perch = NOBODY
         if thing != NOBODY:

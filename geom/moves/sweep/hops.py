@@ -8,7 +8,7 @@ from geom.ground.stability import greatest_rise
 from geom.ground.surfaces import TOO_HIGH, ground_at, ride_up
 from geom.jit.decorators import step
 from geom.measure.underfoot import IMPASSABLE, PRICED, WATER
-from geom.moves.sweep.course import STRIDE, Course, Progress, Waypoint
+from geom.moves.sweep.course import STRIDE, Course, Progress, Waypoint, allows
 from geom.moves.sweep.endings import bar_to_ending
 from geom.moves.sweep.faces import close_face, extend_face
 from geom.moves.sweep.features import Bar, Feature
@@ -29,7 +29,7 @@ _DROP, _AREA = 1, 2
 def landing_at(course: Course, progress: Progress, goal: Waypoint) -> Vec:
     """Where the base comes to rest on a waypoint's floor, facing as it now does."""
     (x, y), floor = goal.at, goal.floor
-    pose(course, (x, y, floor), progress.facing)
+    pose(course, progress, (x, y, floor))
     limit = floor + greatest_rise(course.body)
     z = ride_up(course.ground.floors, course.swept, floor, INSET, limit).point[2]
     return x, y, floor if z == TOO_HIGH else z
@@ -42,7 +42,7 @@ def jump(course: Course, progress: Progress, goal: Waypoint, way: Plan, plan: fl
     gait, start, end = course.gait, progress.at, landing_at(course, progress, goal)
     end = (end[0], end[1], goal.height) if abs(goal.height - goal.floor) > KERB else end
     depth, top, ground = start[2] - end[2], max(start[2], end[2]), progress.ground
-    if not course.tariff.closed & 1 << Feature.JUMP.value:
+    if allows(course, Feature.JUMP):
         _judge_span(course, progress, way, plan, depth)
         pose_whole(course, start, progress.facing, course.body.height)
         ceiling = max(top + KERB, start[2] + gait.jumping.leap)

@@ -33,7 +33,8 @@ def look_ahead(course: Course, progress: Progress, way: Plan, length: float) -> 
         if role:
             other = course.models[course.seats[i]]
             aside = (other.at[1] - y) * way[0] - (other.at[0] - x) * way[1]
-            if abs(aside) > body.reach + other.reach + CONTACT:
+            ahead = (other.at[0] - x) * way[0] + (other.at[1] - y) * way[1]
+            if max(abs(aside), -ahead, ahead - length) > body.reach + other.reach + CONTACT:
                 continue
             slack = CONTACT + 2 * LIMIT if role & BLOCKS else -CONTACT
             enter, leave = _over_model(body, other, way, length, slack)
@@ -89,11 +90,11 @@ def _to_fence(fence: Fence, start: Plan, way: Plan, length: float) -> float:
     dx, dy = fence.to_x - fence.x, fence.to_y - fence.y
     x, y = start[0] - fence.x, start[1] - fence.y
     side, closing = dx * y - dy * x, dy * way[0] - dx * way[1]
-    if abs(side) <= 1e-9 or side * closing <= 0 or abs(side) > abs(closing) * length + 2e-9:
-        return math.inf
     t = min(side / closing, length)
     share = (x + way[0] * t) * dx + (y + way[1] * t) * dy
-    return t if 0 <= share <= dx * dx + dy * dy else math.inf
+    # With & there is one branch, which is seldom taken. With `and`, each is a toss-up.
+    closes = (abs(side) > 1e-9) & (side * closing > 0) & (abs(side) <= abs(closing) * length + 2e-9)
+    return t if closes & (share >= 0) & (share <= dx * dx + dy * dy) else math.inf
 
 
 @step

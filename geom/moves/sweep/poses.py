@@ -33,10 +33,13 @@ def pose_whole(course: Course, at: Vec, heading: Plan, height: float) -> None:
 
 
 @step
-def pose(course: Course, at: Vec, heading: Plan) -> bool:
-    """To walk. In a doorway that passes it by Size, it is shrunk to fit. Return whether it was."""
+def pose(course: Course, progress: Progress, at: Vec) -> bool:
+    """To walk. In an opening that passes it by Size, it is shrunk to fit. Return whether it was."""
     body, swept, gait = course.body, course.swept, course.gait
-    pose_whole(course, at, heading, gait.headroom)
+    pose_whole(course, at, progress.facing, gait.headroom)
+    if progress.hatch != NOBODY and is_in_passage(course.passages[progress.hatch], at[:2], 0.0):
+        shrink(swept, course.passages[progress.hatch].width, swept.height)
+        return True
     for i in range(course.passage_count if gait.size else 0):
         door = course.passages[i]
         is_tight = door.width < 2 * body.half_width - CONTACT or door.height < gait.headroom
@@ -68,7 +71,7 @@ def rest_at(course: Course, progress: Progress, at: Vec, limit: float) -> Surfac
     """What the base comes to rest on there: whatever reaches into the body lifts it, as far as a
     limit, and otherwise it drops."""
     ground, swept, z = course.ground, course.swept, at[2]
-    pose(course, at, progress.facing)
+    pose(course, progress, at)
     course.effort += 1
     regain_size(course, progress)
     found = ride_up(ground.barriers, swept, z, progress.inset, limit)

@@ -27,6 +27,7 @@ from geom.rays.volumes import is_near
 
 BESIDE_A_STEP = 1 << Feature.STEP.value
 """In the ground of a stretch, the bit of the price that it stands for."""
+SLOWING = PRICED | BESIDE_A_STEP
 
 
 @inline
@@ -74,7 +75,7 @@ def report_stretch(
 ) -> None:
     """One that ends where the base now is. With no length, it still slows the action."""
     event = report(course, progress, Feature.STRETCH.value, progress.along, inches)
-    event.plan, event.rise, event.ground = plan, rise, progress.ground & (PRICED | BESIDE_A_STEP)
+    event.plan, event.rise, event.ground = plan, rise, progress.ground & SLOWING
 
 
 @step

@@ -6,7 +6,7 @@ from geom.core.tolerances import CONTACT, KERB, LIFT, LIMIT
 from geom.ground.plane import direction, radians_between, rotated
 from geom.ground.stability import floor_of_slope
 from geom.ground.surfaces import TOO_HIGH, Surface, as_disc, head_of, new_body, ride_up
-from geom.jit.decorators import step
+from geom.jit.decorators import inline, step
 from geom.measure.gaps import overlap
 from geom.moves.gait import Turns
 from geom.moves.sweep.course import BLOCKS, STRIDE, Course, Progress
@@ -19,6 +19,11 @@ from geom.rays.bodies import NOBODY, Plan, is_round
 
 LEAST_TURN = 0.1
 """Degrees. A slighter bend is no turn."""
+
+
+@inline
+def facing_to_go(course: Course, way: Plan) -> Plan:
+    return (-way[0], -way[1]) if course.gait.turning.reverses else way
 
 
 @step
@@ -55,7 +60,7 @@ def _swing(course: Course, progress: Progress, facing: Plan) -> None:
     (x, y, z), angle, gait = progress.at, radians_between(progress.facing, facing), course.gait
     if gait.turning.when == Turns.FREELY and abs(angle) > math.pi / 2 + LIMIT:
         angle -= math.copysign(math.pi, angle)  # Its outline is the same from either end.
-    if abs(angle) < LIMIT or pose(course, progress.at, progress.facing):
+    if abs(angle) < LIMIT or pose(course, progress, progress.at):
         return
     _swing_past_models(course, progress, angle)
     is_aloft = course.flies or progress.hold > 0
@@ -105,7 +110,7 @@ def _room_to_swing(course: Course, progress: Progress, angle: float, limit: floa
     top = ride_up(world, as_disc(swept, progress.at, swept.reach), z, progress.inset, limit)
     if top.solid == NOBODY:
         return top
-    pose(course, progress.at, progress.facing)
+    pose(course, progress, progress.at)
     head = z + head_of(swept)
     if top.point[2] == TOO_HIGH or is_cut(course, head, top.point[2], progress.inset) != NOBODY:
         top, lifted = Surface(progress.at, NOBODY, 0), z - 1

@@ -11,16 +11,16 @@ from geom.ground.plane import direction, moved
 from geom.ground.sliding import first_contact, level_run
 from geom.ground.stability import floor_of_slope, greatest_rise
 from geom.ground.steps import SHORTEST_TREAD
-from geom.ground.surfaces import TOO_HIGH, Surface, any_solid, head_of
+from geom.ground.surfaces import TOO_HIGH, Surface, head_of
 from geom.jit.decorators import inline, step
 from geom.measure.footing import HANDHOLD
-from geom.measure.passages import is_in_passage
-from geom.measure.underfoot import CLIMBABLE, EDGED, HILL, IMPASSABLE
+from geom.measure.underfoot import EDGED, HILL, IMPASSABLE
+from geom.moves.sweep.climbing import go_straight, keeps_hold, take_hold
 from geom.moves.sweep.course import SAME_FLOOR, STRIDE, Course, Progress, Waypoint
 from geom.moves.sweep.faces import close_face, extend_face, foot_of, leave_wall
 from geom.moves.sweep.features import Bar
 from geom.moves.sweep.meetings import meet
-from geom.moves.sweep.poses import FINEST, in_the_way, is_cut, longest_stride, pose, rest_at, shrink
+from geom.moves.sweep.poses import FINEST, in_the_way, is_cut, longest_stride, pose, rest_at
 from geom.moves.sweep.recording import advance_to, is_given_up, stop
 from geom.moves.sweep.treading import (
     cross_edge,
@@ -31,9 +31,7 @@ from geom.moves.sweep.treading import (
     tread,
 )
 from geom.rays.bodies import NOBODY, Plan
-from geom.rays.cuts import reaches_into, upright_sweep
 from geom.rays.shapes import world_triangle
-from geom.rays.solids import solids_met
 from geom.rays.vectors import between, norm
 from geom.rays.world import first_hit
 
@@ -52,9 +50,7 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
     if course.is_hasty and _is_hopeless(course, progress, goal):
         progress.is_barred = True
         return
-    stays_up = not math.isnan(goal.height) or goal.climbs_to > start[2] - SAME_FLOOR
-    if progress.along == 0 and progress.is_hanging and stays_up:
-        progress.hold = max(progress.hold, 2 * course.body.half_length + HANDHOLD)
+    take_hold(course, progress, goal)
     treads_each_stride = ground.solid_traits & wanted or course.minds_steps
     t, grade, change, is_stopped = 0.0, 0.0, 0.0, False
     course.clear_until, course.is_at_an_edge = -1.0, False
@@ -70,7 +66,7 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
         t = change if t + stride > change - 1e-9 else t + stride
         t = length if t > length - 1e-9 else t
         at = goal.at if t == length else moved(start, way, t)
-        if not is_stopped and _keeps_hold(course, progress, goal, after, length - t):
+        if not is_stopped and keeps_hold(course, progress, goal, after, length - t):
             after = _here(progress)
         if after.point[2] > z + LIFT and not _gets_up(course, progress, goal, way, at, after):
             is_stopped, after = True, _here(progress)
@@ -93,7 +89,7 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
         progress.support = NOBODY
         advance_to(course, progress, (goal.at[0], goal.at[1], z), 0.0)
     elif not (math.isnan(goal.height) or is_its_floor(course, progress, goal.height)):
-        _go_straight(course, progress, goal)
+        go_straight(course, progress, goal)
     touch_down(course, progress)
 
 
@@ -145,7 +141,7 @@ def is_its_floor(course: Course, progress: Progress, height: float) -> bool:
         return True
     if progress.support == NOBODY or progress.hold > 0 or abs(height - z) > most:
         return False
-    pose(course, progress.at, progress.facing)
+    pose(course, progress, progress.at)
     floor = floor_of_slope(course.ground.supports, course.swept, z)
     return floor < z - CONTACT and -SAME_FLOOR <= height - floor <= most
 
@@ -163,7 +159,7 @@ def _next_stride(
 ) -> tuple[float, Surface]:
     """How far it can go in one, up to `most`, and what it then rests on. `grade` is that of the
     stride before."""
-    is_shrunk, was_at_an_edge = pose(course, progress.at, progress.facing), course.is_at_an_edge
+    is_shrunk, was_at_an_edge = pose(course, progress, progress.at), course.is_at_an_edge
     station = (math.floor(progress.along / STRIDE + 1e-3) + 1) * STRIDE - progress.along
     if not (was_at_an_edge or is_shrunk or grade or progress.hold > 0 or progress.inset > INSET):
         run = _level_run(course, progress, way, most)
@@ -219,51 +215,6 @@ def _next_ground(
     return (near, near_ground) if near else (most, after)
 
 
-@inline
-def _keeps_hold(
-    course: Course, progress: Progress, goal: Waypoint, ground: Surface, to_go: float
-) -> bool:
-    """Whether it stays at its height and does not drop: it has hold of a wall or a hatch, or it is
-    going over an edge to climb part of the way down. That is no way across a gap."""
-    z, below, reach = progress.at[2], ground.point[2], 2 * course.body.half_length + HANDHOLD
-    if below >= z - (CONTACT if progress.hold > 0 else SAME_FLOOR):
-        if progress.is_over_an_edge:
-            stop(course, progress, progress.along, Bar.IN_THE_AIR, NOBODY)
-        progress.hold, progress.is_over_an_edge = 0.0, False
-        return False
-    is_sent_down = abs(goal.height - goal.floor) > SAME_FLOOR and z >= goal.height - SAME_FLOOR
-    is_leaving = to_go <= reach and is_sent_down and goal.height - SAME_FLOOR > below
-    if is_leaving and progress.hold <= 0 and not progress.is_over_an_edge:
-        progress.hold, progress.is_over_an_edge = reach + STRIDE, True
-    if progress.hold > 0 and _handhold(course, progress, z - 2 * HANDHOLD, z) == NOBODY:
-        progress.hold = 0.0
-    progress.is_over_an_edge &= progress.hold > 0
-    return progress.hold > 0
-
-
-@step
-def _handhold(course: Course, progress: Progress, low: float, high: float) -> int:
-    """What it can hold at the top of a climb between two heights, or NOBODY. In a hatch, its edge
-    will do, and a body that it passes by Size is left shrunk to fit."""
-    world, swept = course.ground.obstacles, course.swept
-    pose(course, progress.at, progress.facing)
-    foot, head = high - 2 * HANDHOLD, high + head_of(swept)
-    hold = any_solid(world, swept, foot, head, -HANDHOLD)
-    for index in solids_met(world.solids, upright_sweep(world.solids, swept, foot, head, HANDHOLD)):
-        is_a_ladder = world.blocks[index] and course.ground.traits[index] & CLIMBABLE
-        if is_a_ladder and reaches_into(world.solids.solid[index], swept, HANDHOLD, foot, head):
-            hold = int(index)
-    for i in range(course.passage_count):
-        hatch = course.passages[i]
-        is_passed = hatch.is_hatch and low < hatch.centre[2] < high
-        if is_passed and is_in_passage(hatch, progress.at[:2], 0.0):
-            if hold == NOBODY:
-                hold = any_solid(world, swept, low + KERB, high, -max(hatch.length, hatch.width))
-            if course.gait.size:
-                shrink(swept, hatch.width, swept.height)
-    return hold
-
-
 @step
 def _gets_up(
     course: Course, progress: Progress, goal: Waypoint, way: Plan, to: Plan, top: Surface
@@ -272,7 +223,7 @@ def _gets_up(
     backs out first, as far as it could keep a handhold. If it cannot, the move is stopped."""
     (x, y, z), height, face, ground = progress.at, top.point[2], progress.face, course.ground
     if height != TOO_HIGH:
-        pose(course, progress.at, progress.facing)
+        pose(course, progress, progress.at)
         if is_cut(course, z + head_of(course.swept), height, progress.inset) == NOBODY:
             return True
         for strides in range(1, int(HANDHOLD / STRIDE) + 1 if height - z > KERB else 0):
@@ -318,28 +269,3 @@ def take_stride(
     else:
         report_stretch(course, progress, plan, inches, rise)
         leave_wall(course, progress, top, progress.along)
-
-
-@step
-def _go_straight(course: Course, progress: Progress, goal: Waypoint) -> None:
-    """Straight up or down to the waypoint's height, by a wall or through a hatch."""
-    if not goal.may_go_straight_up:
-        progress.is_barred = True
-        return
-    (x, y, z), lands = progress.at, abs(goal.height - goal.floor) <= SAME_FLOOR
-    to = goal.floor if lands else goal.height
-    low, high = min(z, to), max(z, to)
-    hold = _handhold(course, progress, low, high)
-    thing = is_cut(course, low + INSET, high, progress.inset)
-    if thing != NOBODY:
-        stop(course, progress, progress.along, Bar.OBSTACLE, thing)
-    if course.gait.keeps_level:
-        stop(course, progress, progress.along, Bar.NOT_LEVEL, NOBODY)
-    meet(course, progress, progress.along, low, high)
-    extend_face(course, progress, (x, y), to, hold, 0.0)
-    # A model that may not hang on a wall drops from it.
-    progress.face.is_straight, progress.is_hanging = to > z or course.hangs or not lands, True
-    progress.face.solid = hold if hold != NOBODY else progress.face.solid
-    progress.support, progress.hold = NOBODY, 2 * course.body.half_length + HANDHOLD
-    progress.is_over_an_edge = False
-    advance_to(course, progress, (x, y, to), 0.0)
