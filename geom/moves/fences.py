@@ -22,6 +22,7 @@ from geom.rays.bodies import NOBODY, Body, outermost
 from geom.rays.shapes import Floats
 from geom.rays.solids import solids_met, sweep
 from geom.scene.models.model import Model
+from geom.scene.packed.body_arrays import taken
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.packed_terrain import PackedTerrain
 
@@ -50,37 +51,29 @@ def fences_for(
     """Those that a move within (2, 2) bounds in plan might reach. They include one across each door
     and window that is too small for the mover's Size."""
     first_model, terrain = len(ground.traits), packed.terrain
+    widest = packed.bodies["reach"].max() if rules else 0.0
     rows = [*terrain.keep((Fence, size), lambda: list(_across_openings(terrain, size)))]
     for rule in rules:
-        counts = functools.partial(_counts, packed, rule)
         needs = float(rule.within_a_squad), float(rule.between_squads)
-        between = _list_gaps_between(packed.bodies, needs, bounds, first_model)
-        rows += [r for r in between if counts(r[-2] - first_model) and counts(r[-1] - first_model)]
-        near = seats_near(packed.bodies, bounds, float(rule.to_terrain)).tolist()
-        for seat in filter(counts, near if rule.to_terrain else ()):
+        near = seats_near(packed.bodies, bounds, max(*needs, rule.to_terrain) + widest)
+        seats = [s for s in near[packed.is_living[near]].tolist() if rule.counts(packed.models[s])]
+        rows += _list_gaps_between(taken(packed.bodies, np.array(seats, int)), needs, first_model)
+        for seat in seats if rule.to_terrain else ():
             body = packed.bodies[seat : seat + 1].tobytes()
             rows += _to_terrain(weakref.ref(ground), body, *rule[3:])
     return np.array(rows, Fence.dtype)
 
 
-def _counts(packed: PackedScene, rule: GapRule, seat: int) -> bool:
-    return "casualty" not in packed.models[seat].tags and rule.counts(packed.models[seat])
-
-
 def _across_openings(terrain: PackedTerrain, size: int) -> Iterator[_Row]:
     for index, hole in enumerate(Passages.of(terrain).openings):
         if hole.size < size and hole.kind != "hatch":
-            line, z = (
-                (*hole.point(0, -hole.width / 2), *hole.point(0, hole.width / 2)),
-                hole.centre[2],
-            )
+            half, z = hole.width / 2, hole.centre[2]
+            line = *hole.point(0, -half), *hole.point(0, half)
             yield *line, z - hole.height / 2, z, Bar.SMALL_OPENING, index, NOBODY
 
 
 @kernel
-def _list_gaps_between(
-    bodies: Records, needs: tuple[float, float], bounds: Floats, first_model: int
-) -> list[_Row]:
+def _list_gaps_between(bodies: Records, needs: tuple[float, float], first_model: int) -> list[_Row]:
     """From centre to centre of each two models that are closer than is needed, within a squad or
     between squads. Two on a slope flank one gap. Two on different floors do not."""
     rows = []
@@ -89,15 +82,13 @@ def _list_gaps_between(
             one, other = records(bodies)[i], records(bodies)[j]
             (x, y, z), (u, v, w) = one.at, other.at
             needed = needs[int(one.group != other.group)]
-            if max(abs(x - u), abs(y - v)) >= one.reach + other.reach + needed:
-                continue
-            is_across = min(x, u) <= bounds[1, 0] and max(x, u) >= bounds[0, 0]
-            if is_across and min(y, v) <= bounds[1, 1] and max(y, v) >= bounds[0, 1]:
-                width = plan_gap(one, other)
-                is_level = abs(z - w) < max(one.height, other.height) + min(width, 2) / 2
-                if is_level and width < needed - LIMIT:
-                    low, high = min(z, w), max(z + one.height, w + other.height)
-                    rows.append((x, y, u, v, low, high, _NARROW, first_model + i, first_model + j))
+            is_near = max(abs(x - u), abs(y - v)) < one.reach + other.reach + needed
+            width = plan_gap(one, other) if is_near else math.inf
+            is_level = abs(z - w) < max(one.height, other.height) + min(width, 2) / 2
+            if is_level and width < needed - LIMIT:
+                low, high = min(z, w), max(z + one.height, w + other.height)
+                things = first_model + one.seat, first_model + other.seat
+                rows.append((x, y, u, v, low, high, _NARROW, *things))
     return rows
 
 

@@ -1,5 +1,6 @@
 """What a game says of how one model moves. `move`, `route`, `reach` and `charge` all go by it."""
 
+import functools
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -24,7 +25,7 @@ from geom.referee.answers import Caution, Reason
 from geom.referee.price_list import Pace, PriceList, labels_of
 from geom.referee.referee import Referee, living
 from geom.scene.models.model import Model
-from geom.scene.positions import XY, Position
+from geom.scene.positions import Position
 from geom.scene.terrain import Terrain
 from geom.sight.ends import Fact
 from geom.sight.facts import View
@@ -72,7 +73,17 @@ class Movement:
         self.referee, self.rules, self.model, self.order = referee, referee.rules, model, order
         self.allowance, self.manner = order.allowance, order.manner
         self.is_vehicle, self.is_charge = "vehicle" in model.tags, order.manner == CHARGING
-        self.is_forced, self._ranges = order.manner in FORCED, dict[Model, XY]()
+        self.is_forced = order.manner in FORCED
+
+    @classmethod
+    def of(cls, referee: Referee, model: Model, order: Order) -> "Movement":
+        """A scene keeps the last one, since a caller often tries many paths for one model."""
+        kept = referee.packed.keep(Movement, dict[object, Movement])
+        key = id(referee.rules), id(referee.scene), model.id, order
+        if not (movement := kept.get(key)):
+            kept.clear()
+            movement = kept[key] = cls(referee, model, order)
+        return movement
 
     @classmethod
     def read_order(cls, allowance: object, actions: object, manner: object) -> Order:
@@ -176,9 +187,9 @@ class Movement:
             flies=self.flies,
             leeway=self.leeway,
             going=prices.going(self.standing_by(prices), ignores),
-            role_of=self._role_of,
+            role_of=functools.cache(self._role_of),
             touches=self._touches,
-            contact_range=self._contact_range,
+            contact_range=functools.cache(functools.partial(referee.contact_range, self.model)),
             widest_contact=self.rules.widest_contact,
             gap_rules=tuple(self.gaps()),
             minds_steps=is_slowed_by_steps and "rough" not in ignores,
@@ -263,11 +274,6 @@ class Movement:
     def _filled(self, prices: PriceList) -> PriceList:
         with inside(f"the price list of {self.rules.title}"):
             return prices.filled(self.allowance, self.model.posed_height)
-
-    def _contact_range(self, other: Model) -> XY:
-        if other not in self._ranges:
-            self._ranges[other] = self.referee.contact_range(self.model, other)
-        return self._ranges[other]
 
     def _touches(self, bodies: Records, other: Model) -> Flags:
         view = self.referee.view_from(bodies, other)

@@ -148,10 +148,8 @@ def _tariff(prices: tuple[Price | None, ...], labels: tuple[str, ...], free_sill
     shares = np.where(is_ground & (rates["kind"] == PACE), rates["share"], 1)
     tariff["closed"] = bits[rates["kind"] == BARRED].sum()
     tariff["belts"] = bits[is_ground & (rates["kind"] == ACTION)].sum()
-    tariff["fastest"], tariff["top_share"] = (
-        bits[shares.argmax()] * (shares.max() > 1),
-        shares.max(),
-    )
+    tariff["top_share"] = shares.max()
+    tariff["fastest"] = bits[shares.argmax()] if shares.max() > 1 else 0
     tariff["minds_hatches"], tariff["free_sill"] = prices[Feature.HATCH] is not None, free_sill
     return tariff
 

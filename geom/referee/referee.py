@@ -119,9 +119,11 @@ class Referee(Lookup):
 
     def is_hanging(self, model: Model) -> bool:
         """Whether it has nothing to stand on, but has a wall to hold."""
+        if (body := self.body_of(model))["at"][0, 2] <= CONTACT:
+            return False
         ground = PackedGround.of(self.packed.terrain, self.scene.table, Going(on_climbable=True))
         free, held = (
-            faults_of(self.packed, ground, self.body_of(model), Leeway(False, hangs))[0, 0]
+            faults_of(self.packed, ground, body, Leeway(False, hangs))[0, 0]
             for hangs in (False, True)
         )
         return bool(free == Fault.IN_THE_AIR and held == Fault.NONE)

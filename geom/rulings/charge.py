@@ -182,7 +182,7 @@ def charge_of(
     ruling, referee = rules.required(Charge, "charge"), Referee(rules, scene)
     kind = rules.class_for(Movement)
     order = kind.read_order(allowance, 1, None)._replace(manner=CHARGING)
-    movement = kind(referee, referee.model(source, "source"), order)
+    movement = kind.of(referee, referee.model(source, "source"), order)
     return ruling(movement, referee.model(target, "target"))
 
 

@@ -201,7 +201,7 @@ def _forced(ruling: type[Move], movement: Movement, path: Sequence[Via]) -> Move
 def movement_of(rules: Game, scene: Scene, name: str, source: object, *order: object) -> Movement:
     """For a question of this name, from its source, allowance, actions and manner."""
     kind, referee = rules.required(Movement, name), Referee(rules, scene)
-    return kind(referee, referee.model(source, "source"), kind.read_order(*order))
+    return kind.of(referee, referee.model(source, "source"), kind.read_order(*order))
 
 
 @question(example={"source": "marine", "path": [[12, 12]], "allowance": 6})

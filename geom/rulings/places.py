@@ -33,10 +33,10 @@ class Places(Ruling):
                     )
             outline = packed.regions[name].footprint
             bounds = np.reshape(outline.bounds, (2, 2))
-        seat, ground = packed.seats[model.id], Standing(referee, model).ground
-        places = places_for(ground, referee.body_of(model), self._cell, None, bounds)
+        seat, standing = packed.seats[model.id], Standing(referee, model)
+        places = places_for(standing.ground, referee.body_of(model), self._cell, None, bounds)
         bodies = places.bodies(packed, seat)
-        is_legal = Standing(referee, model).faults(bodies)[:, 0] == Fault.NONE
+        is_legal = standing.faults(bodies)[:, 0] == Fault.NONE
         if outline is not None:
             is_legal &= wholly_within(Zones([Area(outline, 0, math.inf)]), bodies)
         self._places: Floats = bodies["at"][is_legal]

@@ -54,11 +54,12 @@ class Lattice:
     def __init__(self, mover: Mover, foci: Floats, length: float, *, lists_ends: bool) -> None:
         """With `lists_ends`, a move may end at each place of the lattice where a base may stand."""
         self.mover, self._foci, self._length, self.lists_ends = mover, foci, length, lists_ends
-        middle, half = foci.mean(axis=0), length / 2 + SPACING
+        middle, half = (foci[0] + foci[1]) / 2, length / 2 + SPACING
         low, high = np.maximum(middle - half, 0), np.minimum(middle + half, mover.table)
         self.bounds = np.array([np.minimum(low, foci[0]), np.maximum(high, foci[0])])
         self.course, model = PackedCourse(mover, self.bounds, _LONGEST_TRACK), mover.model
-        rows = places_near(mover.standing, model.base.width / 2, model.posed_height, foci, length)
+        size = model.base.width / 2, model.posed_height
+        rows = places_near(mover.standing, *size, np.array([low, high]), foci, length)
         self.standing: Floats = rows[rows[:, 3] > 0, :3]
         ends = (MAY_END | STANDS * (model.base.shape == "round")) * lists_ends
         self._parts = [Nodes(rows[:, :3], (rows[:, 3] > 0) * ends | DEAD_END * mover.leeway.hovers)]
@@ -98,8 +99,9 @@ class Lattice:
         roles = np.concatenate([np.full(len(part.at), part.role) for part in parts])
         corner = np.floor(self.bounds[0] / SPACING) * SPACING
         shape = ((self.bounds[1] - corner) // SPACING).astype(np.int64) + 1
-        column, row = np.clip((at[:, :2] - corner) // SPACING, 0, shape - 1).astype(np.int64).T
-        order = np.lexsort((at[:, 2], cells := row * shape[0] + column))
+        column, row = (((at[:, i] - corner[i]) / SPACING).astype(np.int64) for i in (0, 1))
+        cells = np.ravel_multi_index((row, column), shape[::-1].tolist(), "clip")
+        order = np.lexsort((at[:, 2], cells))
         self.nodes = nodes = np.zeros(len(at), LatticeNode.dtype)
         floors = mover.floors_at(at[:, :2], at[:, 2]) if mover.leeway.hovers else at[:, 2]
         nodes["at"], nodes["role"] = at[order], roles[order]
@@ -108,7 +110,7 @@ class Lattice:
         if links:  # The two sides of each are the first nodes, in pairs.
             sides = np.argsort(order)[: 2 * len(links)].reshape(-1, 2)
             nodes["link"][sides], nodes["opening"][sides] = sides[:, ::-1], np.array(links)[:, None]
-        self._starts = np.searchsorted(cells[order], np.arange(shape.prod() + 1))
+        self._starts = np.bincount(cells + 1, minlength=shape[0] * shape[1] + 1).cumsum()
         many = len(nodes) * (1 if mover.gait.turning.when == Turns.FREELY else 3)
         self.labels = np.empty(_LABELS_A_NODE * many + 2, WayLabel.dtype)
         self.labels[:1].view(np.uint8).fill(0)
@@ -163,14 +165,10 @@ class Lattice:
         one, other = np.nonzero((spare >= -2 * CONTACT) & (spare < SPACING))
         if len(one):
             tight = one, other = one[one < other], other[one < other]
-            way, out = (
-                span[tight] / apart[tight][:, None],
-                apart[tight] - radius[other] + radius[one],
-            )
-            middle, through = (
-                at[one, :2] + way * out[:, None] / 2,
-                way[:, ::-1] * (-SPACING, SPACING),
-            )
+            way = span[tight] / apart[tight][:, None]
+            out = apart[tight] - radius[other] + radius[one]
+            middle = at[one, :2] + way * out[:, None] / 2
+            through = way[:, ::-1] * (-SPACING, SPACING)
             points = np.concatenate([middle, middle + through, middle - through])
             yield self._on_the_ground(points, np.tile(at[one, 2], 3))
 

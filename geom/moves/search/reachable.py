@@ -103,6 +103,6 @@ def _are_ends(lattice: Lattice) -> Indices:
 def _cheapest_at_each(spots: Floats, costs: Floats) -> Indices:
     """The index of one row for each of (n, 3) spots, in the order of `Reachable.places`."""
     order = np.lexsort((costs, spots[:, 2], spots[:, 0], spots[:, 1]))
-    is_first = np.ones(len(order), np.bool_)
-    is_first[1:] = (np.diff(spots[order], axis=0) != 0).any(axis=1)
+    (x, y, z), is_first = spots.T[:, order], np.ones(len(order), np.bool_)
+    is_first[1:] = (x[1:] != x[:-1]) | (y[1:] != y[:-1]) | (z[1:] != z[:-1])
     return order[is_first]

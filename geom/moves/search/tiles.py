@@ -4,6 +4,7 @@ It is built a tile at a time, when first needed, and kept for the terrain and th
 """
 
 import functools
+import itertools
 import math
 import weakref
 
@@ -34,27 +35,27 @@ _SIDE, _CELLS = SPACING * TILE, np.indices((TILE, TILE)).T.swapaxes(0, 1) + 0.5
 
 
 def places_near(
-    ground: PackedGround, radius: float, height: float, foci: Floats, length: float
+    ground: PackedGround, radius: float, height: float, bounds: Floats, foci: Floats, length: float
 ) -> Floats:
     """(n, 4): x, y, z, and 1 where a round base may stand or 0 where it may only pass.
 
-    They are those that a way of that length between (2, 2) foci could visit.
+    They are those that a way of that length between (2, 2) foci could visit, within some bounds.
     """
-    middle, table = foci.mean(axis=0), ground.table
-    low = (np.maximum(middle - length / 2, 0) // _SIDE).astype(int)
-    high = (np.minimum(middle + length / 2, table) // _SIDE).astype(int) + 1
-    tiles = np.indices(np.maximum(high - low, 0).tolist()).reshape(2, -1).T + low
-    tiles = tiles[by_way_of((tiles + 0.5) * _SIDE, foci) <= length + _SIDE * math.sqrt(2)]
-    key = weakref.ref(ground), radius, height
-    rows = np.concatenate([np.empty((0, 4)), *(_tile(*key, *tile) for tile in tiles.tolist())])
-    return rows[by_way_of(rows, foci) <= length]
+    (one, other), key = foci.tolist(), (weakref.ref(ground), radius, height)
+    (west, south), (east, north) = (bounds // _SIDE).astype(int).tolist()
+    tiles, longest = [np.empty((0, 4))], length + _SIDE * math.sqrt(2)
+    for x, y in itertools.product(range(west, east + 1), range(south, north + 1)):
+        centre = (x + 0.5) * _SIDE, (y + 0.5) * _SIDE
+        if math.dist(one, centre) + math.dist(centre, other) <= longest:
+            tiles.append(_tile(*key, x, y))
+    places = np.concatenate(tiles)
+    return places[by_way_of(places, foci) <= length]
 
 
 def by_way_of(points: Floats, foci: Floats) -> Floats:
     """The length in plan from one focus to the other, by way of each point."""
-    x, y = points[:, 0], points[:, 1]
-    (a, b), (c, d) = foci.tolist()
-    return np.asarray(np.hypot(x - a, y - b) + np.hypot(x - c, y - d))
+    flat, (one, other) = points[:, 0] + 1j * points[:, 1], foci.tolist()
+    return np.asarray(abs(flat - complex(*one)) + abs(flat - complex(*other)))
 
 
 @functools.lru_cache(256)
