@@ -176,6 +176,14 @@ class TestAModelThatIsPartOfTheWayUpAWall:
         assert self.move(game, 4, [[10, 10.5, z]], 2).legal
 
 
+def test_a_model_that_leaves_a_wall_ends_no_action_on_a_friend():
+    tower = {"id": "tower", "box": [6, 6, 9], "at": [13.5, 10]}
+    friend = MOVER | {"id": "friend", "at": [10, 11.1, 4]}
+    scene = table([tower], [MOVER | {"at": [10, 10, 4]}, friend])
+    move = partial(GAMES["warzone-eternal"].move, scene, "a", [[10, 12.2, 4]], actions=3)
+    assert (move(allowance=3).legal, move(allowance=1).legal) == (True, False)
+
+
 @pytest.mark.parametrize("base", [2, {"oval": [2, 1.2]}, {"rect": [2, 1.5]}], ids=str)
 @pytest.mark.parametrize(("z", "to"), [(3, 0), (0, 3)])
 def test_a_hatch_that_is_hard_by_a_wall_passes_a_model_by_its_size(base, z, to):
@@ -239,6 +247,12 @@ class TestACrossingThatIsAnAction:
         scene = table([hedge, wire], [MOVER])
         move = GAMES["eternal-war"].move(scene, "a", [[17, 10]], allowance=6, actions=9)
         assert (move.legal, move.actions) == (True, 4)
+
+    def test_it_goes_on_from_wire_over_a_wall_that_is_right_behind(self):
+        wire = {"id": "wire", "traits": ["wire"], "box": [1, 8, 0.8], "at": [11, 10]}
+        wall = {"id": "wall", "box": [0.25, 8, 0.8], "at": [12, 10]}
+        scene = table([wire, wall], [MOVER])
+        assert GAMES["eternal-war"].move(scene, "a", [[14, 10]], allowance=5, actions=9).legal
 
     def test_a_rough_wall_does_not_slow_the_action_after_it(self):
         scene = table(
@@ -307,6 +321,12 @@ class TestAFlyerThatIgnoresTerrain:
         rules = GAMES["warzone-eternal"]
         assert rules.move(scene, "a", [[8, 12]], allowance=6).path == [(8, 12, 3.25)]
         assert rules.route(scene, "a", [8, 12], allowance=6).path[-1] == (8, 12, 0)
+
+    def test_it_gets_upstairs_by_an_open_door_and_an_open_hatch(self):
+        house = {"size": [10, 10], "floors": 2, "doors": [{"at": [0, -5], "open": True}]}
+        house["hatches"] = [{"at": [3, 3], "floor": 1, "open": True}]
+        house = {"id": "house", "at": [20, 12], "building": house}
+        assert self.flight([house], path=[[17, 9, 3]]).legal
 
     def test_a_slit_in_a_wall_is_no_way_out(self):
         walls = [[5, 10.3], [5, 15], [15, 15], [15, 5], [5, 5], [5, 10.2]]

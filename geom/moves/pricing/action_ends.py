@@ -4,15 +4,18 @@ import math
 
 from geom.core.tolerances import KERB, LIMIT
 from geom.jit.decorators import inline, step
-from geom.moves.pricing.tally import (
-    begin_action,
-    end_action,
-    use_up,
-)
+from geom.moves.pricing.tally import begin_action, end_action, use_up
 from geom.moves.sweep.course import STRIDE, Course, Progress
-from geom.moves.sweep.endings import NO_FOOTING, bar_to_ending, last_footing, put_on_track
+from geom.moves.sweep.endings import (
+    NO_FOOTING,
+    bar_to_ending,
+    last_footing,
+    model_under,
+    put_on_track,
+)
 from geom.moves.sweep.features import Bar, Feature
 from geom.moves.sweep.recording import stop
+from geom.rays.bodies import NOBODY
 
 SHORTEST_ACTION = 0.01
 """An action that is cut shorter than this has got nowhere."""
@@ -26,6 +29,10 @@ def next_action(course: Course, progress: Progress, end: float) -> None:
     tally, events = progress.tally, course.events
     end = max(end if end > tally.began_at + LIMIT else tally.along, tally.fixed_at)
     is_asked = has_another(course, progress) or end < tally.may_go_on_to
+    by_the_wall = tally.fixed_at + 2 * SHORTEST_ACTION
+    is_held = is_asked and by_the_wall < end <= tally.held_to + LIMIT
+    if is_held and put_on_track(course, progress, end) and model_under(course) != NOBODY:
+        tally.held_to = by_the_wall
     is_on_foot = is_asked and end > tally.held_to + LIMIT
     if is_on_foot:
         found = _footing_for(course, progress, end)

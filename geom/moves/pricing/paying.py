@@ -120,6 +120,7 @@ def _cross_belt(course: Course, progress: Progress, event: Event, index: int) ->
         count = math.ceil((event.along - tally.covered_to - LIMIT) / depth)
         tally.along, tally.covered_to = tally.covered_to, tally.covered_to + count * depth
         add_actions(tally, count)
+    tally.may_go_on_to = event.along + course.gait.pace
     return _PAID
 
 
@@ -190,7 +191,7 @@ def _pay_actions(course: Course, progress: Progress, event: Event, rate: Rate) -
     tally.along = event.along
     _take_actions(progress, count, event.after)
     tally.held_to += event.after if is_a_climb and course.hangs else 0.0
-    is_a_crossing = event.what <= Feature.TERRACE or event.what == Feature.WINDOW
+    is_a_crossing = event.what <= Feature.TERRACE or Feature.HATCH <= event.what <= Feature.WINDOW
     tally.may_go_on_to = (event.along + course.gait.pace) * is_a_crossing
     tally.pivoted = count * rate.each if event.what == Feature.PIVOT else 0.0
     return _PAID

@@ -30,13 +30,14 @@ from geom.moves.sweep.walking import is_its_floor
 from geom.rays.bodies import NOBODY, Plan, is_round
 from geom.rays.vectors import Vec, norm
 
-MAY_END, STANDS, GOAL, FINAL, DEAD_END, STRAIGHT_UP, _TAKEN = (1 << bit for bit in range(7))
+MAY_END, STANDS, GOAL, FINAL, DEAD_END, STRAIGHT_UP, HOLD, _TAKEN = (1 << i for i in range(8))
 """The bits of a node's role. A move may end there; the terrain is known to hold the base there; no
 effort is spared to get there; to end there ends the search; no way goes on from it; it may be
-reached straight up or down; a model that the mover cannot pass is on it."""
+reached straight up or down; it is only for a climb from below; a model that it cannot pass is on
+it."""
 
 NO_FLOOR = -1.0
-"""The floor of a waypoint that is in a hatch."""
+"""The floor of a waypoint that is reached straight up or down."""
 UNCOUNTED = 10_000
 """With so many actions to spend, only cost is compared."""
 
@@ -155,6 +156,8 @@ def _start(course: Course, search: Search) -> None:
         node = search.nodes[i]
         node.role |= _TAKEN if _is_taken(course, node.at) else 0
         rise = node.at[2] - first.progress.at[2]
+        if node.role & HOLD:
+            continue
         if course.flies or node.role & (GOAL | STRAIGHT_UP) or abs(rise) <= gait.tallest_step:
             _offer(course, search, 0, i, Leg.PLAIN.value)
         if gait.jumping.leap or (node.role & GOAL and allows(course, Feature.JUMP)):
@@ -212,15 +215,15 @@ def _offer_cell(
     first, end, z = search.cell_starts[cell], search.cell_starts[cell + 1], way.progress.at[2]
     level, has_level, has_other = course.gait.tallest_step + KERB, False, False
     for i in range(first, end):
-        node = search.nodes[i]
-        has_level |= abs(node.at[2] - z) <= level and (course.flies or not node.role & DEAD_END)
+        node, no_way_on = search.nodes[i], DEAD_END | HOLD
+        has_level |= abs(node.at[2] - z) <= level and (course.flies or not node.role & no_way_on)
     for i in range(first, end):
         node, rise = search.nodes[i], search.nodes[i].at[2] - z
+        if node.role & HOLD and not (climbs and rise > KERB):
+            continue
         if abs(rise) > level and not (course.flies or node.role & STRAIGHT_UP):
             has_other, plan = True, direction(way.progress.at, node.at)[1]
-            stairs = (
-                0.0 if allows(course, Feature.CLIMB) else min(_STEEPEST_STAIRS * plan, 2 * level)
-            )
+            stairs = min(_STEEPEST_STAIRS * plan, 2 * level) * (not allows(course, Feature.CLIMB))
             is_above = course.ground.has_open_walls and plan < CONTACT
             if (has_level and not is_above) or not (climbs or rise <= stairs):
                 continue
@@ -400,7 +403,7 @@ def _take_legs(course: Course, search: Search, label: int, most: int) -> None:
         node = search.nodes[way.node]
         goal.at, goal.floor, goal.leg, goal.opening = node.at[:2], node.floor, way.leg, node.opening
         goal.height = goal.climbs_to = node.at[2]
-        goal.may_go_straight_up = node.role & STRAIGHT_UP != 0 or course.ground.has_open_walls
+        goal.makes_for, goal.may_go_straight_up = node.at, node.role & STRAIGHT_UP != 0
         take_leg(course, progress, goal)
 
 

@@ -16,6 +16,7 @@ from geom.moves.paths import Jump, Via
 from geom.moves.search.heap import Offer
 from geom.moves.search.labels import (
     DEAD_END,
+    HOLD,
     MAY_END,
     NO_FLOOR,
     STANDS,
@@ -25,7 +26,7 @@ from geom.moves.search.labels import (
     WayLabel,
     run_search,
 )
-from geom.moves.search.tiles import SPACING, by_way_of, places_near
+from geom.moves.search.tiles import SPACING, TO_HOLD, TO_STAND, by_way_of, places_near
 from geom.moves.sweep.course import BLOCKS, Leg, Waypoint
 from geom.moves.sweep.features import Feature
 from geom.rays.bodies import NOBODY
@@ -60,11 +61,15 @@ class Lattice:
         self.course, model = PackedCourse(mover, self.bounds, _LONGEST_TRACK), mover.model
         size = model.base.width / 2, model.posed_height
         rows = places_near(mover.standing, *size, np.array([low, high]), foci, length)
-        self.standing: Floats = rows[rows[:, 3] > 0, :3]
+        holds, rows = rows[rows[:, 3] == TO_HOLD, :3], rows[rows[:, 3] != TO_HOLD]
+        stands = rows[:, 3] == TO_STAND
+        self.standing: Floats = rows[stands, :3]
         ends = (MAY_END | STANDS * (model.base.shape == "round")) * lists_ends
-        self._parts = [Nodes(rows[:, :3], (rows[:, 3] > 0) * ends | DEAD_END * mover.leeway.hovers)]
+        self._parts = [Nodes(rows[:, :3], stands * ends | DEAD_END * mover.leeway.hovers)]
         self._parts += [Nodes(layer, MAY_END * lists_ends) for layer in self.in_the_air(SPACING)]
         self._parts += self._between_models()
+        if len(holds) and not (mover.flies or mover.tariff["closed"][0] >> Feature.CLIMB & 1):
+            self._parts.append(Nodes(holds, STRAIGHT_UP | HOLD))
         if mover.gait.turning.when != Turns.FREELY:
             self._parts.append(self._straight_ahead())
 
@@ -137,12 +142,12 @@ class Lattice:
 
     def waypoints(self, label: int) -> Records:
         """Those of the way that a label stands for."""
-        rows, has_open_walls = [], bool(self.mover.going.passes_through)
+        rows = []
         while label:
             way = self.labels[label]
             node, leg, label = self.nodes[way["node"]], way["leg"], way["parent"]
-            (x, y, z), may_go_up = node["at"].tolist(), node["role"] & STRAIGHT_UP or has_open_walls
-            rows.append(((x, y), z, node["floor"], z, leg, node["opening"], bool(may_go_up), False))
+            at, floor, role, _, opening, *_ = node.tolist()
+            rows.append((at[:2], at[2], floor, at[2], at, leg, opening, role & STRAIGHT_UP, False))
         return np.array(rows[::-1], Waypoint.dtype)
 
     def _blockers(self) -> Records:
@@ -202,7 +207,7 @@ class Lattice:
 def as_path(mover: Mover, waypoints: Records) -> list[Via]:
     """The same way, as a caller would give it."""
     path: list[Via] = []
-    for (x, y), z, _, _, leg, opening, *_ in waypoints.tolist():
+    for (x, y), z, _, _, _, leg, opening, *_ in waypoints.tolist():
         to = Position(float(x), float(y), z)
         step = Jump(to) if leg == Leg.JUMP else to
         path.append(mover.openings[opening] if leg == Leg.WINDOW else step)

@@ -167,6 +167,6 @@ def _aimed_afresh(lattice: Lattice, goal: Goal, route: Records) -> Records:
 
 def _waypoints_like(waypoint: Records, places: Floats) -> Records:
     copies = np.repeat(waypoint, len(places))
-    copies["at"] = places[:, :2]
+    copies["at"], copies["makes_for"] = places[:, :2], places
     copies["height"] = copies["floor"] = copies["climbs_to"] = places[:, 2]
     return copies

@@ -1,4 +1,4 @@
-"""The lattice that a search runs on: places to stand, and places on the middle line of tight gaps.
+"""The lattice that a search runs on: places to stand, the middles of tight gaps, and handholds.
 
 It is built a tile at a time, when first needed, and kept for the terrain and the size of body.
 """
@@ -13,7 +13,15 @@ import numpy as np
 from geom.core.tolerances import CONTACT, INSET, KERB, LIMIT
 from geom.ground.plane import NO_WAY, direction, moved
 from geom.ground.sliding import nearest
-from geom.ground.surfaces import TOO_HIGH, any_solid, as_disc, new_body, ride_up
+from geom.ground.surfaces import (
+    TOO_HIGH,
+    any_solid,
+    as_disc,
+    ground_near,
+    head_of,
+    new_body,
+    ride_up,
+)
 from geom.jit.decorators import kernel, step
 from geom.jit.structs import Records, records
 from geom.measure.underfoot import Ground, PackedGround
@@ -31,13 +39,16 @@ TILE = 6
 MOST_TILES = 16_384
 """Of all tables together, the last used are kept. One takes about 1.5 kB for each floor."""
 
+TO_STAND, TO_PASS, TO_HOLD = 1.0, 0.0, -1.0
+"""What a place is for. One to hold is in the air, just off the open edge of an upper floor."""
+
 _SIDE, _CELLS = SPACING * TILE, np.indices((TILE, TILE)).T.swapaxes(0, 1) + 0.5
 
 
 def places_near(
     ground: PackedGround, radius: float, height: float, bounds: Floats, foci: Floats, length: float
 ) -> Floats:
-    """(n, 4): x, y, z, and 1 where a round base may stand or 0 where it may only pass.
+    """(n, 4): x, y, z, and what the place is for, to a round base.
 
     They are those that a way of that length between (2, 2) foci could visit, within some bounds.
     """
@@ -74,31 +85,57 @@ def _tile(owner: weakref.ref[PackedGround], radius: float, height: float, x: int
     cells = _CELLS[: max(columns - corner[0], 0), : max(rows - corner[1], 0)]
     points = (cells.reshape(-1, 2) + corner) * SPACING
     stands = standing_at(ground, disc, points)
-    stands[:, 3] = 1
-    return np.concatenate([stands, _list_gaps(ground.records, copy_of(disc), points)])
+    others = _list_others(ground.records, copy_of(disc), points, stands)
+    stands[:, 3] = TO_STAND
+    return np.concatenate([stands, others])
 
 
 @kernel
-def _list_gaps(grounds: Records, bodies: Records, points: Floats) -> Floats:
-    """Near each point, on each floor, find any gap too tight for the lattice to be sure of. List
-    its middle, and a place either side of that from which to go straight through."""
+def _list_others(grounds: Records, bodies: Records, points: Floats, stands: Floats) -> Floats:
+    """The places to pass and to hold, given the rows of `standing_at` for some points."""
     ground: Ground = records(grounds)[0]
     body: Body = records(bodies)[0]
-    rows, world = [(0.0, 0.0, -math.inf, 0.0)], ground.obstacles
+    rows = [(0.0, 0.0, -math.inf, 0.0)]
     for i in range(len(points)):
-        x, y, floor = points[i, 0], points[i, 1], 0.0
-        while floor < math.inf:
-            is_inside, ceiling = look_up(ground.floors, (x, y, floor), True)
-            if not is_inside and ceiling - floor >= body.height - LIMIT:
-                middle, through = _middle_of_gap(world, body, (x, y), floor)
-                for out in (0.0, -SPACING, SPACING):
-                    u, v, _ = body.at = (*moved(middle, through, out), floor)
-                    if through != NO_WAY and _is_new(rows, body.at):
-                        z = ride_up(world, body, floor, INSET, floor + body.half_width).point[2]
-                        if z != TOO_HIGH:
-                            rows.append((u, v, z, 0.0))
-            floor = ceiling
+        _add_gaps(ground, body, (points[i, 0], points[i, 1]), rows)
+    for i in range(1, len(stands)):
+        if stands[i, 3] == stands[i - 1, 3]:
+            _add_holds(ground.barriers, body, (stands[i, 0], stands[i, 1], stands[i, 2]), rows)
     return np.array(rows)[1:]
+
+
+@step
+def _add_gaps(ground: Ground, body: Body, at: Plan, rows: list[Row]) -> None:
+    """Near a point, on each floor, find any gap too tight for the lattice to be sure of. Add its
+    middle, and a place either side of that from which to go straight through."""
+    world, floor = ground.obstacles, 0.0
+    while floor < math.inf:
+        is_inside, ceiling = look_up(ground.floors, (*at, floor), True)
+        if not is_inside and ceiling - floor >= body.height - LIMIT:
+            middle, through = _middle_of_gap(world, body, at, floor)
+            for out in (0.0, -SPACING, SPACING):
+                x, y, _ = body.at = (*moved(middle, through, out), floor)
+                if through != NO_WAY and _is_new(rows, body.at):
+                    z = ride_up(world, body, floor, INSET, floor + body.half_width).point[2]
+                    if z != TOO_HIGH:
+                        rows.append((x, y, z, TO_PASS))
+        floor = ceiling
+
+
+@step
+def _add_holds(world: World, body: Body, at: Vec, rows: list[Row]) -> None:
+    """Round a place that has another under it. A walk to it from below would only go under it."""
+    z = at[2]
+    for way in ((1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)):
+        if ground_near(world, moved(at, way, SPACING), CONTACT, z - body.height, z + KERB) < 0:
+            for out in np.arange(body.half_width, 2 * body.half_width + SPACING, SPACING / 4):
+                x, y, _ = body.at = (*moved(at, way, out), z)
+                if any_solid(world, body, z + KERB, z + head_of(body), INSET) != NOBODY:
+                    break
+                if any_solid(world, body, z - body.height, z + KERB, 0.0) == NOBODY:
+                    if _is_new(rows, body.at):
+                        rows.append((x, y, z, TO_HOLD))
+                    break
 
 
 @step

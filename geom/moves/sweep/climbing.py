@@ -25,18 +25,29 @@ def longest_hold(course: Course) -> float:
     return 2 * course.body.half_length + HANDHOLD
 
 
-@step
+@inline
 def take_hold(course: Course, progress: Progress, goal: Waypoint) -> None:
-    """At the start of a leg: of the wall that the move began on, and of a hatch that it uses."""
-    z, hatch = progress.at[2], progress.hatch
-    stays_up = not math.isnan(goal.height) or goal.climbs_to > z - SAME_FLOOR
+    """Of the wall that the move begins on, unless it is sent to the ground."""
+    stays_up = not math.isnan(goal.height) or goal.climbs_to > progress.at[2] - SAME_FLOOR
     if progress.along == 0 and progress.is_hanging and stays_up:
         progress.hold = max(progress.hold, longest_hold(course))
-    if hatch != NOBODY and not is_in_passage(course.passages[hatch], progress.at[:2], 0.0):
-        progress.hatch = NOBODY
-    for i in range(course.passage_count if course.gait.size else 0):
-        if goes_through_hatch(course.passages[i], goal.at, z, goal.height, 0.0):
+
+
+@step
+def note_hatch(course: Course, progress: Progress, goal: Waypoint) -> None:
+    """It uses a hatch from when its centre is in that, on its way to another floor, until it has
+    footing and room there and makes for somewhere else."""
+    (x, y, z), to, last, progress.hatch = progress.at, goal.makes_for, progress.hatch, NOBODY
+    for i in range(course.passage_count):
+        hatch = course.passages[i]
+        if goes_through_hatch(hatch, to[:2], z, to[2], 0.0) and is_in_passage(hatch, (x, y), 0.0):
             progress.hatch = i
+            return
+    if last != NOBODY and is_in_passage(course.passages[last], (x, y), 0.0):
+        pose(course, progress, progress.at)
+        stays = progress.hold > 0 or is_in_passage(course.passages[last], to[:2], 0.0)
+        if stays or is_cut(course, z + KERB, z, progress.inset) != NOBODY:
+            progress.hatch = last
 
 
 @inline
@@ -44,7 +55,8 @@ def keeps_hold(
     course: Course, progress: Progress, goal: Waypoint, ground: Surface, to_go: float
 ) -> bool:
     """Whether it stays at its height and does not drop: it has hold of a wall or a hatch, or it is
-    going over an edge to climb part of the way down. That is no way across a gap."""
+    going over an edge to climb part of the way down, or by a hatch. That is no way across a gap.
+    """
     z, below, reach = progress.at[2], ground.point[2], longest_hold(course)
     if below >= z - (CONTACT if progress.hold > 0 else SAME_FLOOR):
         if progress.is_over_an_edge:
@@ -52,7 +64,8 @@ def keeps_hold(
         progress.hold, progress.is_over_an_edge = 0.0, False
         return False
     is_sent_down = abs(goal.height - goal.floor) > SAME_FLOOR and z >= goal.height - SAME_FLOOR
-    is_leaving = to_go <= reach and is_sent_down and goal.height - SAME_FLOOR > below
+    is_sent = is_sent_down or progress.hatch != NOBODY
+    is_leaving = to_go <= reach and is_sent and goal.makes_for[2] - SAME_FLOOR > below
     if is_leaving and progress.hold <= 0 and not progress.is_over_an_edge:
         progress.hold, progress.is_over_an_edge = reach + STRIDE, True
     if progress.hold > 0 and _handhold(course, progress, z - 2 * HANDHOLD, z) == NOBODY:
@@ -90,12 +103,13 @@ def _ladder_at(course: Course, z: float) -> int:
 @step
 def go_straight(course: Course, progress: Progress, goal: Waypoint) -> None:
     """Straight up or down to the waypoint's height, by a wall or through a hatch."""
-    if not goal.may_go_straight_up:
+    if not (goal.may_go_straight_up or course.ground.has_open_walls):
         progress.is_barred = True
         return
     (x, y, z), lands = progress.at, abs(goal.height - goal.floor) <= SAME_FLOOR
     to = goal.floor if lands else goal.height
     low, high = min(z, to), max(z, to)
+    note_hatch(course, progress, goal)
     hold, ladder = _handhold(course, progress, low, high), _ladder_at(course, high)
     hold = ladder if ladder != NOBODY else hold
     thing = is_cut(course, low + INSET, high, progress.inset)

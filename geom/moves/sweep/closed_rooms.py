@@ -8,12 +8,13 @@ from geom.ground.sliding import first_contact
 from geom.ground.surfaces import any_solid, as_disc, new_body
 from geom.jit.decorators import inline, step
 from geom.jit.structs import Pointer, on_stack
+from geom.measure.passages import Passage
 from geom.moves.sweep.course import Course
 from geom.rays.bodies import NOBODY
-from geom.rays.vectors import Vec, minus, plus, taxicab
+from geom.rays.vectors import Vec, minus, plus, scaled, taxicab
 from geom.rays.world import World, first_hit
 
-_LOOKS, _FARTHEST_LOOK, _APART, _MOST_PLACES = 24, 24.0, 3.0, 48
+_LOOKS, _FARTHEST_LOOK, _APART, _MOST_PLACES = 24, 24.0, 3.0, 256
 _CRACK = KERB / 2
 """Half the width of the widest gap that is no way through."""
 _new_places = on_stack(Vec, _MOST_PLACES)
@@ -45,8 +46,9 @@ def _has_a_way(course: Course, start: Vec, goal: Vec) -> bool:
     while i < count:
         place, i = places[i], i + 1
         for k in range(course.passage_count):
-            if _in_between(world, place, course.passages[k].centre) == NOBODY:
-                count = _add_if_new(places, count, course.passages[k].centre, LIMIT)
+            one, other = _either_side(course.passages[k])
+            if NOBODY in (_in_between(world, place, one), _in_between(world, place, other)):
+                count = _add_if_new(places, _add_if_new(places, count, one, LIMIT), other, LIMIT)
         for look in range(_LOOKS):
             way = rotated(course.body.heading, math.tau * (look + 0.5) / _LOOKS)
             probe.at, (_, _, z) = place, place
@@ -59,6 +61,13 @@ def _has_a_way(course: Course, start: Vec, goal: Vec) -> bool:
                 return True
             count = _add_if_new(places, count, probe.at, _APART)
     return False
+
+
+@inline
+def _either_side(passage: Passage) -> tuple[Vec, Vec]:
+    way = (0.0, 0.0, 1.0) if passage.is_hatch else (*passage.heading, 0.0)
+    way = scaled(way, (passage.height if passage.is_hatch else passage.length) / 2 + KERB)
+    return plus(passage.centre, way), minus(passage.centre, way)
 
 
 @step

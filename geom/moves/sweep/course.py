@@ -41,6 +41,8 @@ class Waypoint(Struct):
     climbs_to: float
     """The highest floor of this waypoint and those straight on from it. The model climbs only what
     it must to get that high."""
+    makes_for: Vec
+    """Where it is; or if it has no height, the next waypoint straight on from it that has one."""
     leg: int
     opening: int
     may_go_straight_up: bool
@@ -87,7 +89,8 @@ class Face(Struct):
 
     is_open: bool
     is_straight: bool
-    """Whether a waypoint sent the model straight up or down."""
+    is_from_a_hold: bool
+    """Whether a waypoint sent the model straight up or down; and up, from over an edge."""
     foot: float
     top: float
     """The heights at which it starts and ends. For a drop, `top` is the lower."""
@@ -95,7 +98,8 @@ class Face(Struct):
     along: float
     ends: float
     at: Plan
-    """Where the base was last sheer."""
+    way: Plan
+    """Where the base was last sheer, and the way that it was going when it first was."""
     inches: float
     rise: float
     ground: int
@@ -118,7 +122,7 @@ class Progress(Struct):
     hold: float
     """How far it may yet go without footing, from a wall or a hatch that it holds on to."""
     hatch: int
-    """The one that passes it by Size, as it makes for that or leaves it; or NOBODY."""
+    """The one that it is using, or NOBODY."""
     wall_foot: float
     wall_top: float
     wall_ends: float

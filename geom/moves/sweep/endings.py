@@ -41,11 +41,21 @@ def bar_to_ending(course: Course, progress: Progress, hangs: bool, stands: bool)
     rough = first_underfoot(ground, body, ROUGH) if is_fussy else NOBODY
     if rough != NOBODY:
         return Bar.NO_LANDING.value, rough
-    for i in range(course.model_count):
-        if course.roles[i] & TAKES_ROOM and is_on_model(body, course.models, course.seats[i]):
-            return Bar.ON_A_MODEL.value, ground.first_model + course.seats[i]
+    other = model_under(course)
+    if other != NOBODY:
+        return Bar.ON_A_MODEL.value, other
     wall = shut_off_by(course, body.at) if course.flies and course.gait.flying.through else NOBODY
     return Bar.SHUT_IN.value if wall != NOBODY else 0, wall
+
+
+@inline
+def model_under(course: Course) -> int:
+    """One whose room the course's body takes, or NOBODY."""
+    for i in range(course.model_count):
+        seat = course.seats[i]
+        if course.roles[i] & TAKES_ROOM and is_on_model(course.body, course.models, seat):
+            return course.ground.first_model + seat
+    return NOBODY
 
 
 @step
@@ -81,12 +91,10 @@ def last_footing(course: Course, progress: Progress, since: float, until: float)
 
 @step
 def _could_end(course: Course, progress: Progress, along: float) -> bool:
-    if (
-        not put_on_track(course, progress, along)
-        or bar_to_ending(course, progress, False, False)[0]
-    ):
+    if not put_on_track(course, progress, along):
         return False
-    return not may_touch(course, kept_off_by(progress), True)
+    is_barred = bar_to_ending(course, progress, False, False)[0] != 0
+    return not (is_barred or may_touch(course, kept_off_by(progress), True))
 
 
 @inline

@@ -3,8 +3,10 @@
 Ledges that follow closely are one face, so a face is reported only once the base is clear of it.
 """
 
+import math
+
 from geom.core.tolerances import CONTACT, INSET, KERB, LIMIT
-from geom.ground.plane import direction
+from geom.ground.plane import NO_WAY, direction, radians_between
 from geom.ground.steps import THICKEST_WALL, Rise, shape_of_rise
 from geom.jit.decorators import inline, step
 from geom.measure.passages import goes_through_hatch, is_in_passage
@@ -27,9 +29,10 @@ def extend_face(
         close_face(course, progress)
     if not face.is_open:
         face.is_open, face.ground = True, progress.ground
+        face.is_from_a_hold = progress.is_over_an_edge and to > z
         face.is_straight = progress.is_hanging and to > z  # The rest of a climb is a climb.
         face.foot, face.solid, face.along = z, progress.support, progress.along
-        face.inches = face.rise = 0.0
+        face.way, face.inches, face.rise = direction(progress.at, at)[0], 0.0, 0.0
     face.top, face.at, face.ends = to, at, progress.along + plan
     if to > z:
         face.solid = solid
@@ -69,7 +72,7 @@ def _go_up(course: Course, progress: Progress) -> None:
     traits = course.ground.traits[face.solid] if face.solid != NOBODY else 0
     is_on_a_wall = face.along < progress.wall_ends
     foot = min(face.foot, progress.wall_foot) if is_on_a_wall else face.foot
-    height, shape = face.top - foot, Rise.STAIR
+    height, shape, square = face.top - foot, Rise.STAIR, NO_WAY
     if face.is_straight or height > gait.tallest_step + LIMIT:
         progress.wall_ends = 0.0
         _climb(course, progress, height)
@@ -80,13 +83,15 @@ def _go_up(course: Course, progress: Progress) -> None:
         if not (is_on_a_wall or traits & HILL):
             pose(course, progress, (face.at[0], face.at[1], face.top))
             follows = face.along <= progress.last_step + length + CONTACT
-            shape = shape_of_rise(course.ground.barriers, course.swept, foot, face.top, follows)
+            world, tallest = course.ground.barriers, gait.tallest_step
+            shape, square = shape_of_rise(world, course.swept, foot, face.top, tallest, follows)
         progress.last_step = face.along
     what, thing = Feature.TERRACE if traits & HILL else Feature.STEP, face.solid
     if shape == Rise.WALL:
-        length = max(THICKEST_WALL + length, gait.pace)
+        across, longest = THICKEST_WALL + length, max(THICKEST_WALL + length, gait.pace)
+        length = min(across / max(math.cos(radians_between(face.way, square)), LIMIT), longest)
         progress.wall_foot, progress.wall_top = foot, face.top
-        progress.wall_ends, window = face.along + length, _window_at(course, progress)
+        progress.wall_ends, window = face.along + longest, _window_at(course, progress)
         what, thing = (Feature.WALL, thing) if window == NOBODY else (Feature.WINDOW, window)
     elif is_on_a_wall:
         progress.wall_top = max(progress.wall_top, face.top)
@@ -162,6 +167,7 @@ def _climb(course: Course, progress: Progress, height: float) -> None:
     what = Feature.LADDER if traits & CLIMBABLE else Feature.CLIMB
     event = _report(course, progress, what, height)
     event.ground, event.after = event.ground | traits & PRICED, 2 * course.body.half_length
+    event.before = event.after * face.is_from_a_hold  # From its last footing.
 
 
 @step

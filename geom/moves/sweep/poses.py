@@ -37,16 +37,16 @@ def pose(course: Course, progress: Progress, at: Vec) -> bool:
     """To walk. In an opening that passes it by Size, it is shrunk to fit. Return whether it was."""
     body, swept, gait = course.body, course.swept, course.gait
     pose_whole(course, at, progress.facing, gait.headroom)
-    if progress.hatch != NOBODY and is_in_passage(course.passages[progress.hatch], at[:2], 0.0):
-        shrink(swept, course.passages[progress.hatch].width, swept.height)
-        return True
     for i in range(course.passage_count if gait.size else 0):
-        door = course.passages[i]
-        is_tight = door.width < 2 * body.half_width - CONTACT or door.height < gait.headroom
-        is_its_own = gait.size <= door.rating and abs(at[2] - door.floor) <= 2 * KERB
-        is_near = is_in_passage(door, at[:2], swept.reach + 2 * STRIDE)
-        if door.is_door and is_tight and is_its_own and is_near:
-            shrink(swept, door.width, door.height - KERB)
+        hole = course.passages[i]
+        if i == progress.hatch and is_in_passage(hole, at[:2], 0.0):
+            shrink(swept, hole.width, swept.height)
+            return True
+        is_tight = hole.width < 2 * body.half_width - CONTACT or hole.height < gait.headroom
+        is_its_own = gait.size <= hole.rating and abs(at[2] - hole.floor) <= 2 * KERB
+        is_near = is_in_passage(hole, at[:2], swept.reach + 2 * STRIDE)
+        if hole.is_door and is_tight and is_its_own and is_near:
+            shrink(swept, hole.width, hole.height - KERB)
             return True
     return False
 

@@ -60,9 +60,9 @@ def _swing(course: Course, progress: Progress, facing: Plan) -> None:
     (x, y, z), angle, gait = progress.at, radians_between(progress.facing, facing), course.gait
     if gait.turning.when == Turns.FREELY and abs(angle) > math.pi / 2 + LIMIT:
         angle -= math.copysign(math.pi, angle)  # Its outline is the same from either end.
+    _swing_past_models(course, progress, angle)
     if abs(angle) < LIMIT or pose(course, progress, progress.at):
         return
-    _swing_past_models(course, progress, angle)
     is_aloft = course.flies or progress.hold > 0
     limit = z if is_aloft else max(foot_of(progress) + gait.tallest_step + LIMIT, z)
     top = _room_to_swing(course, progress, angle, limit)

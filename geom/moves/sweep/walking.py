@@ -15,7 +15,7 @@ from geom.ground.surfaces import TOO_HIGH, Surface, head_of
 from geom.jit.decorators import inline, step
 from geom.measure.footing import HANDHOLD
 from geom.measure.underfoot import EDGED, HILL, IMPASSABLE
-from geom.moves.sweep.climbing import go_straight, keeps_hold, take_hold
+from geom.moves.sweep.climbing import go_straight, keeps_hold, note_hatch, take_hold
 from geom.moves.sweep.course import SAME_FLOOR, STRIDE, Course, Progress, Waypoint
 from geom.moves.sweep.faces import close_face, extend_face, foot_of, leave_wall
 from geom.moves.sweep.features import Bar
@@ -62,6 +62,7 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
             change = t + next_area(course, way, length - t)
         stride, after = change - t, _here(progress)
         if not is_stopped:
+            note_hatch(course, progress, goal)
             stride, after = _next_stride(course, progress, goal, way, stride, grade)
         t = change if t + stride > change - 1e-9 else t + stride
         t = length if t > length - 1e-9 else t

@@ -1,0 +1,100 @@
+"""Hatches, open edges and things to stand on, as ways from one floor to another."""
+
+import pytest
+
+from tests.ground.tables import GAMES
+from tests.support import table
+
+MOVER = {"id": "a", "side": "red", "base": 1, "height": 1.5}
+ORDER = {"allowance": 6, "actions": 9}
+BOOKS = ["warzone-eternal", "warzone", "eternal-war", "warsurge"]
+CLIMBERS = BOOKS[:3]
+
+
+def house(*hatches, floors=2, **more):
+    holes = [{"at": [0, 0], "open": True} | hatch for hatch in hatches]
+    building = {"size": [8, 6], "floors": floors, "hatches": holes} | more
+    return {"id": "house", "at": [15, 15], "building": building}
+
+
+@pytest.mark.parametrize("game", BOOKS)
+class TestHatchesOneOverAnother:
+    def scene(self, at):
+        return table([house({"floor": 1}, {"floor": 2})], [MOVER | {"at": at}])
+
+    def test_a_route_goes_up_through_both(self, game):
+        route = GAMES[game].route(self.scene([13, 15, 0]), "a", [17, 15, 6], **ORDER)
+        assert (route.legal, route.actions) == (True, 4)
+
+    def test_a_model_does_not_fall_down_one_on_its_way_up_the_other(self, game):
+        move = GAMES[game].move(self.scene([16.25, 15, 3]), "a", ["house.hatch2"], **ORDER)
+        assert (move.legal, move.length) == (True, pytest.approx(1.25 + 3 + 1.25))
+
+    def test_move_agrees_with_every_way_that_reach_gives(self, game):
+        rules, scene, order = GAMES[game], self.scene([13, 15, 3]), {"allowance": 4, "actions": 3}
+        reach = rules.reach(scene, "a", **order)
+        moves = [rules.move(scene, "a", reach.path(i), **order) for i in range(len(reach.cost))]
+        assert {move.legal for move in moves} == {True}
+        assert [move.cost for move in moves] == pytest.approx(reach.cost.tolist())
+
+
+class TestAHatchThatPassesAModelBySize:
+    def move(self, at, path, terrain=()):
+        brute = MOVER | {"base": 2, "size": 3, "at": at}
+        scene = table([house({"size": 3}, floors=1), *terrain], [brute])
+        return GAMES["warzone"].move(scene, "a", path, **ORDER)
+
+    def test_the_way_to_it_may_be_split(self):
+        whole, split = (
+            self.move([12.5, 15, 3], [*first, [15, 15, 0]]) for first in ([], [[14.9, 15]])
+        )
+        assert (whole.legal, split.legal) == (True, True)
+        assert split.cost == pytest.approx(whole.cost, abs=0.01)
+
+    def test_a_model_that_has_come_down_it_is_its_whole_size_again(self):
+        posts = [{"id": f"post{y}", "box": [0.2, 0.2, 2.5], "at": [13.9, y]} for y in (14.3, 15.7)]
+        assert not self.move([17, 15, 3], [[15, 15, 0], [12.5, 15]], posts).legal
+
+
+@pytest.mark.parametrize("game", CLIMBERS)
+@pytest.mark.parametrize("degrees", [0, 30, 45])
+def test_a_route_climbs_the_open_edge_of_a_floor(game, degrees):
+    deck = {"id": "deck", "box": [6, 6, 0.25], "at": [15, 15, 2.75], "rotation": degrees}
+    post = {"id": "post", "box": [0.5, 0.5, 2.75], "at": [15, 15]}
+    scene, rules = table([deck, post], [MOVER | {"at": [21, 15]}]), GAMES[game]
+    edge = {0: 18.55, 30: 19.1, 45: 19.8}[degrees]
+    by_hand = rules.move(scene, "a", [[edge, 15], [edge, 15, 3], [16, 15]], **ORDER)
+    route = rules.route(scene, "a", [16, 15, 3], **ORDER)
+    assert (by_hand.legal, route.legal, route.cost < 1.03 * by_hand.cost) == (True, True, True)
+    assert rules.reach(scene, "a", allowance=6, actions=5).places[:, 2].max() > 2.99
+
+
+@pytest.mark.parametrize("game", BOOKS)
+@pytest.mark.parametrize("width", [1.5, 2])
+def test_a_crate_as_thin_as_a_wall_is_a_step_to_what_is_behind_it(game, width):
+    def move(width):
+        crate = {"id": "crate", "box": [width, width, 1], "at": [15 - width / 2, 15]}
+        block = {"id": "block", "box": [6, 6, 2], "at": [18, 15]}
+        scene = table([crate, block], [MOVER | {"at": [12, 15]}])
+        return GAMES[game].move(scene, "a", [[16, 15]], **ORDER)
+
+    thin, thick = move(width), move(2.1)
+    assert (thin.legal, thin.actions, thin.cost) == (True, thick.actions, pytest.approx(thick.cost))
+
+
+def test_a_thin_stub_of_wall_is_no_step():
+    stub = {"id": "stub", "box": [1.5, 0.25, 1], "at": [14.25, 15]}
+    block = {"id": "block", "box": [6, 6, 2], "at": [18, 15]}
+    scene = table([stub, block], [MOVER | {"at": [12, 15]}])
+    move = GAMES["warsurge"].move(scene, "a", [[16, 15]], **ORDER)
+    assert move.reasons[0].code == "cannot-climb"
+
+
+@pytest.mark.parametrize("game", ["warzone", "eternal-war"])
+def test_to_cross_a_wall_is_no_free_walk_along_it(game):
+    wall = {"id": "wall", "box": [10, 1.5, 1], "at": [17, 15]}
+
+    def actions(start, end):
+        return GAMES[game].move(table([wall], [MOVER | {"at": start}]), "a", [end], **ORDER).actions
+
+    assert (actions([11.5, 15], [17.4, 15]), actions([13, 13.75], [17, 16.25])) == (2, 1)
