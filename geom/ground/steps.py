@@ -23,8 +23,7 @@ _PROBE = 0.06
 """The radius of a disc that must fit a gap for that to count."""
 _STRIDE, _BESIDE = 0.0997, 0.53
 """No round numbers, so that no probe lands exactly on an edge."""
-_WIDEST = THICKEST_WALL + CONTACT
-_QUARTER = _WIDEST / 4
+_QUARTER = (THICKEST_WALL + CONTACT) / 4
 
 
 class Rise(IntEnum):
@@ -37,36 +36,27 @@ class Rise(IntEnum):
 
 @step
 def shape_of_rise(
-    world: World, body: Body, foot: float, top: float, tallest: float, follows_a_step: bool
+    world: World, body: Body, foot: float, top: float, follows_a_step: bool
 ) -> tuple[Rise, Plan]:
-    """For a body that has just got the rim of its base on top; and the way square into it.
-    `tallest` is the most that it can step up."""
+    """For a body that has just got the rim of its base on top; and the way square into it."""
     edge, way = _square_to(world, body, foot, top)
-    head, length, is_stair, leads_up = head_of(body), 2 * body.half_length, follows_a_step, False
+    head, is_stair = head_of(body), follows_a_step
     if way == NO_WAY:
         return Rise.STAIR, way
-    probe, far = as_disc(new_body()[0], (edge[0], edge[1], top), _PROBE), max(length, _WIDEST)
-    tread = first_contact(world, probe, way, far, top + KERB, top + head, 0.0)
-    if tread < far:
+    probe = as_disc(new_body()[0], (edge[0], edge[1], top), _PROBE)
+    tread = first_contact(world, probe, way, 2 * body.half_length, top + KERB, top + head, 0.0)
+    if tread < 2 * body.half_length:
         before, after = moved(edge, way, tread - CONTACT), moved(edge, way, tread + SHORTEST_TREAD)
         if tread > 2 * _PROBE and _falls_away(world, before, foot, top):
             return Rise.WALL, way  # It only stands in front of something taller.
-        high = foot + tallest + LIMIT
-        if tread < length:
-            next_top = ground_near(world, after, _PROBE, top, top + head)
-            is_stair |= top + KERB < next_top < top + head - LIMIT
-        elif first_contact(world, probe, way, far, high, high + CONTACT, 0.0) < far:
-            # It may be footing, from which to get up what is too tall from its foot.
-            width = _width(world, moved(edge, way, tread / 2), way, foot, top, head)
-            leads_up = width > body.half_width
+        next_top = ground_near(world, after, _PROBE, top, top + head)
+        is_stair |= top + KERB < next_top < top + head - LIMIT
     across, beyond = _to_far_side(world, edge, way, foot, top, head)
-    if across < math.inf and not (leads_up or (is_stair and beyond < foot - (top - foot) / 2)):
+    if across < math.inf and not (is_stair and beyond < foot - (top - foot) / 2):
         return Rise.WALL, way
-    if is_stair or leads_up:
-        return Rise.STAIR if is_stair else Rise.BLOCK, way
-    # A wall may be met at its end. So far in, a square corner is wider than any wall.
-    width = _width(world, moved(edge, way, 0.625 * THICKEST_WALL), way, foot, top, head)
-    return Rise.WALL if width <= _WIDEST else Rise.BLOCK, way
+    if is_stair:
+        return Rise.STAIR, way
+    return Rise.WALL if _is_narrow(world, edge, way, foot, top, head) else Rise.BLOCK, way
 
 
 @step
@@ -102,18 +92,19 @@ def _to_far_side(
 
 
 @step
-def _width(world: World, inside: Plan, way: Plan, foot: float, top: float, head: float) -> float:
-    """Of a top, through a point and square to a way. It is infinite if far over any wall's."""
-    width = 0.0
+def _is_narrow(world: World, edge: Plan, way: Plan, foot: float, top: float, head: float) -> bool:
+    """Whether it is a wall that has been met at its end. It is measured far enough in for a square
+    corner to be wider than any wall."""
+    inside, width = moved(edge, way, 0.625 * THICKEST_WALL), 0.0
     for side in ((-way[1], way[0]), (way[1], -way[0])):
         out, stride = _to_far_side(world, inside, side, foot, top, head)[0], _QUARTER
         if out == math.inf:
-            return out
+            return False
         for _ in range(6):
             stride /= 2
             out -= stride * _falls_away(world, moved(inside, side, out - stride), foot, top)
         width += out - _PROBE
-    return width
+    return width <= THICKEST_WALL + CONTACT
 
 
 @inline

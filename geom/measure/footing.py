@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from geom.core.tolerances import CONTACT, INSET, LIFT
+from geom.core.tolerances import CONTACT, INSET, LIFT, LIMIT
 from geom.ground.stability import floor_of_slope, greatest_rise, is_stable, support_of
 from geom.ground.surfaces import TOO_HIGH, any_solid, ground_near, head_of, is_steep, ride_up
 from geom.jit.decorators import inline, kernel, step
@@ -25,7 +25,7 @@ from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.scene.positions import XY
 
-HANDHOLD = 0.5
+HANDHOLD = 0.5 + LIMIT
 """A climber needs terrain this near its base."""
 
 

@@ -52,7 +52,7 @@ def waypoints_for(mover: Mover, path: Sequence[Via]) -> tuple[Records, list[int]
     usual = mover.start[2] if mover.flies else LOWEST
     wishes = [usual if p[2:] == (None, None) else p.z or p.near or 0.0 for p in points[1:]]
     floors = mover.floors_at(np.array([point[:2] for point in points[1:]]), wishes).tolist()
-    rows, climbs_to, makes_for = [], -math.inf, mover.start
+    rows, climbs_to, makes_for = [], -math.inf, (mover.start, False)
     for i in reversed(range(1, len(steps))):
         (to, leg, window), floor, is_last = steps[i], floors[i - 1], i == len(steps) - 1
         if to.z is not None and abs(to.z - floor) > SAME_FLOOR and _stands_at(mover, *to[:2], to.z):
@@ -61,9 +61,10 @@ def waypoints_for(mover: Mover, path: Sequence[Via]) -> tuple[Records, list[int]
         height = _height(mover, to, floor, is_last, goes_on)
         top = floor if math.isnan(height) else height
         climbs_to = max(top, climbs_to) if goes_on else top
-        makes_for = makes_for if goes_on and math.isnan(height) else (to.x, to.y, height)
+        if not (goes_on and math.isnan(height)):
+            makes_for = (to.x, to.y, height), abs(height - floor) > SAME_FLOOR
         opening = mover.openings.index(window) if window else NOBODY
-        rows.append((to[:2], height, floor, climbs_to, makes_for, leg, opening, True, False))
+        rows.append((to[:2], height, floor, climbs_to, *makes_for, leg, opening, True, False))
     return np.array(rows[::-1], Waypoint.dtype), ends
 
 

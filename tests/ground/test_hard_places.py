@@ -328,6 +328,12 @@ class TestAFlyerThatIgnoresTerrain:
         house = {"id": "house", "at": [20, 12], "building": house}
         assert self.flight([house], path=[[17, 9, 3]]).legal
 
+    def test_an_open_hatch_under_a_thin_lid_is_no_way_out(self):
+        house = {"size": [8, 6], "hatches": [{"at": [1, 0], "open": True}]}
+        house = {"id": "house", "at": [12, 12], "building": house}
+        lid = {"id": "lid", "box": [3, 3, 0.2], "at": [13, 12, 3]}
+        assert [self.flight(t).legal for t in ([house], [house, lid])] == [True, False]
+
     def test_a_slit_in_a_wall_is_no_way_out(self):
         walls = [[5, 10.3], [5, 15], [15, 15], [15, 5], [5, 5], [5, 10.2]]
         assert self.flight([ROOF], walls, path=[[4, 9.94]]).reasons[0].code == "enclosed"

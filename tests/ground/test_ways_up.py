@@ -38,6 +38,35 @@ class TestHatchesOneOverAnother:
         assert [move.cost for move in moves] == pytest.approx(reach.cost.tolist())
 
 
+@pytest.mark.parametrize("width", [2, 2.5, 3])
+def test_a_model_reaches_out_over_a_wide_hatch_for_the_one_above(width):
+    hatches = ({"floor": floor, "width": width} for floor in (1, 2))
+    scene = table([house(*hatches, size=[10, 10])], [MOVER | {"at": [14.5 - width / 2, 15, 3]}])
+    move = GAMES["warzone-eternal"].move(scene, "a", ["house.hatch2"], **ORDER)
+    assert (move.legal, move.length) == (True, pytest.approx(width + 4))
+
+
+def test_the_way_over_an_edge_to_a_hold_may_be_split():
+    tower = {"id": "tower", "box": [6, 6, 4], "at": [15, 15]}
+    scene = table([tower], [MOVER | {"at": [16, 15, 4]}])
+    move = GAMES["warzone-eternal"].move(scene, "a", [[18.6, 15], [18.8, 15, 2]], **ORDER)
+    assert (move.legal, move.actions, move.fall_damage) == (True, 2, 0)
+
+
+@pytest.mark.parametrize("side", [1, -1])
+class TestEitherWayRound:
+    def test_a_wall_half_an_inch_off_is_a_handhold(self, side):
+        block = {"id": "block", "box": [4, 6, 2], "at": [18 - side, 15]}
+        scene = table([block], [MOVER | {"at": [18 - 6.5 * side, 18.5]}])
+        assert GAMES["warzone"].move(scene, "a", [[18 - 4 * side, 16.5, 1.5]], **ORDER).legal
+
+    def test_a_long_base_goes_down_a_hatch_where_it_meets_it(self, side):
+        rider = {"base": {"oval": [2.5, 1.25]}, "height": 2, "at": [11, 15 - 1.5 * side, 6]}
+        scene = table([house({"floor": 1}, {"floor": 2})], [MOVER | rider])
+        move = GAMES["warzone"].move(scene, "a", [[15, 15, 0]], allowance=4, actions=3)
+        assert (move.legal, move.cost) == (True, pytest.approx(10.27, abs=0.01))
+
+
 class TestAHatchThatPassesAModelBySize:
     def move(self, at, path, terrain=()):
         brute = MOVER | {"base": 2, "size": 3, "at": at}
@@ -69,17 +98,14 @@ def test_a_route_climbs_the_open_edge_of_a_floor(game, degrees):
     assert rules.reach(scene, "a", allowance=6, actions=5).places[:, 2].max() > 2.99
 
 
-@pytest.mark.parametrize("game", BOOKS)
-@pytest.mark.parametrize("width", [1.5, 2])
-def test_a_crate_as_thin_as_a_wall_is_a_step_to_what_is_behind_it(game, width):
-    def move(width):
-        crate = {"id": "crate", "box": [width, width, 1], "at": [15 - width / 2, 15]}
-        block = {"id": "block", "box": [6, 6, 2], "at": [18, 15]}
-        scene = table([crate, block], [MOVER | {"at": [12, 15]}])
-        return GAMES[game].move(scene, "a", [[16, 15]], **ORDER)
-
-    thin, thick = move(width), move(2.1)
-    assert (thin.legal, thin.actions, thin.cost) == (True, thick.actions, pytest.approx(thick.cost))
+@pytest.mark.parametrize(("game", "actions"), [("warzone", 3), ("warsurge", 2)])
+@pytest.mark.parametrize(("start", "gap"), [([12, 15], 0), ([12, 15], 0.15), ([14.25, 12], 0)])
+def test_a_crate_as_thin_as_a_wall_is_a_step_to_what_is_behind_it(game, actions, start, gap):
+    crate = {"id": "crate", "box": [1.5, 1.5, 1], "at": [14.25 - gap, 15]}
+    block = {"id": "block", "box": [6, 6, 2], "at": [18, 15]}
+    scene = table([crate, block], [MOVER | {"at": start}])
+    move = GAMES[game].move(scene, "a", [[14.25, 15], [16, 15]], allowance=6, actions=actions)
+    assert (move.legal, "climb" in [reason.code for reason in move.reasons]) == (True, False)
 
 
 def test_a_thin_stub_of_wall_is_no_step():

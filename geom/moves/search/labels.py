@@ -404,6 +404,7 @@ def _take_legs(course: Course, search: Search, label: int, most: int) -> None:
         goal.at, goal.floor, goal.leg, goal.opening = node.at[:2], node.floor, way.leg, node.opening
         goal.height = goal.climbs_to = node.at[2]
         goal.makes_for, goal.may_go_straight_up = node.at, node.role & STRAIGHT_UP != 0
+        goal.hangs_there = goal.may_go_straight_up
         take_leg(course, progress, goal)
 
 

@@ -147,7 +147,8 @@ class Lattice:
             way = self.labels[label]
             node, leg, label = self.nodes[way["node"]], way["leg"], way["parent"]
             at, floor, role, _, opening, *_ = node.tolist()
-            rows.append((at[:2], at[2], floor, at[2], at, leg, opening, role & STRAIGHT_UP, False))
+            hangs = role & STRAIGHT_UP
+            rows.append((at[:2], at[2], floor, at[2], at, hangs, leg, opening, hangs, False))
         return np.array(rows[::-1], Waypoint.dtype)
 
     def _blockers(self) -> Records:
@@ -207,7 +208,7 @@ class Lattice:
 def as_path(mover: Mover, waypoints: Records) -> list[Via]:
     """The same way, as a caller would give it."""
     path: list[Via] = []
-    for (x, y), z, _, _, _, leg, opening, *_ in waypoints.tolist():
+    for (x, y), z, leg, opening in waypoints[["at", "height", "leg", "opening"]].tolist():
         to = Position(float(x), float(y), z)
         step = Jump(to) if leg == Leg.JUMP else to
         path.append(mover.openings[opening] if leg == Leg.WINDOW else step)

@@ -3,7 +3,8 @@
 import math
 
 from geom.core.tolerances import CONTACT, INSET, KERB
-from geom.ground.surfaces import Surface, any_solid, head_of
+from geom.ground.plane import direction
+from geom.ground.surfaces import any_solid, head_of
 from geom.jit.decorators import inline, step
 from geom.measure.footing import HANDHOLD
 from geom.measure.passages import goes_through_hatch, is_in_passage
@@ -14,7 +15,7 @@ from geom.moves.sweep.features import Bar
 from geom.moves.sweep.meetings import meet
 from geom.moves.sweep.poses import is_cut, pose
 from geom.moves.sweep.recording import advance_to, stop
-from geom.rays.bodies import NOBODY
+from geom.rays.bodies import NOBODY, Plan
 from geom.rays.cuts import reaches_into, upright_sweep
 from geom.rays.solids import solids_met
 
@@ -34,38 +35,40 @@ def take_hold(course: Course, progress: Progress, goal: Waypoint) -> None:
 
 
 @step
-def note_hatch(course: Course, progress: Progress, goal: Waypoint) -> None:
+def note_hatch(course: Course, progress: Progress, goal: Waypoint) -> bool:
     """It uses a hatch from when its centre is in that, on its way to another floor, until it has
-    footing and room there and makes for somewhere else."""
+    footing and room there and makes for somewhere else. Return whether it makes for one."""
     (x, y, z), to, last, progress.hatch = progress.at, goal.makes_for, progress.hatch, NOBODY
+    makes_for_one = False
     for i in range(course.passage_count):
-        hatch = course.passages[i]
-        if goes_through_hatch(hatch, to[:2], z, to[2], 0.0) and is_in_passage(hatch, (x, y), 0.0):
-            progress.hatch = i
-            return
+        if goes_through_hatch(course.passages[i], to[:2], z, to[2], 0.0):
+            makes_for_one = True
+            if is_in_passage(course.passages[i], (x, y), 0.0):
+                progress.hatch = i
+                return True
     if last != NOBODY and is_in_passage(course.passages[last], (x, y), 0.0):
         pose(course, progress, progress.at)
         stays = progress.hold > 0 or is_in_passage(course.passages[last], to[:2], 0.0)
         if stays or is_cut(course, z + KERB, z, progress.inset) != NOBODY:
             progress.hatch = last
+    return makes_for_one
 
 
 @inline
-def keeps_hold(
-    course: Course, progress: Progress, goal: Waypoint, ground: Surface, to_go: float
-) -> bool:
+def keeps_hold(course: Course, progress: Progress, goal: Waypoint, to: Plan, below: float) -> bool:
     """Whether it stays at its height and does not drop: it has hold of a wall or a hatch, or it is
     going over an edge to climb part of the way down, or by a hatch. That is no way across a gap.
     """
-    z, below, reach = progress.at[2], ground.point[2], longest_hold(course)
+    z, height, reach = progress.at[2], goal.makes_for[2], longest_hold(course)
     if below >= z - (CONTACT if progress.hold > 0 else SAME_FLOOR):
         if progress.is_over_an_edge:
             stop(course, progress, progress.along, Bar.IN_THE_AIR, NOBODY)
         progress.hold, progress.is_over_an_edge = 0.0, False
         return False
-    is_sent_down = abs(goal.height - goal.floor) > SAME_FLOOR and z >= goal.height - SAME_FLOOR
-    is_sent = is_sent_down or progress.hatch != NOBODY
-    is_leaving = to_go <= reach and is_sent and goal.makes_for[2] - SAME_FLOOR > below
+    is_sent = (goal.hangs_there and z >= height - SAME_FLOOR) or progress.hatch != NOBODY
+    is_leaving = (
+        is_sent and height - SAME_FLOOR > below and direction(to, goal.makes_for)[1] <= reach
+    )
     if is_leaving and progress.hold <= 0 and not progress.is_over_an_edge:
         progress.hold, progress.is_over_an_edge = reach + STRIDE, True
     if progress.hold > 0 and _handhold(course, progress, z - 2 * HANDHOLD, z) == NOBODY:
@@ -122,6 +125,10 @@ def go_straight(course: Course, progress: Progress, goal: Waypoint) -> None:
     # A model that may not hang on a wall drops from it.
     progress.face.is_straight, progress.is_hanging = to > z or course.hangs or not lands, True
     progress.face.solid = hold if hold != NOBODY else progress.face.solid
+    if progress.is_over_an_edge and to > z:
+        progress.face.before = (
+            longest_hold(course) + STRIDE - progress.hold + course.body.half_length
+        )
     progress.support, progress.hold = NOBODY, longest_hold(course)
     progress.is_over_an_edge = False
     advance_to(course, progress, (x, y, to), 0.0)

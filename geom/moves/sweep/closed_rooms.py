@@ -9,7 +9,7 @@ from geom.ground.surfaces import any_solid, as_disc, new_body
 from geom.jit.decorators import inline, step
 from geom.jit.structs import Pointer, on_stack
 from geom.measure.passages import Passage
-from geom.moves.sweep.course import Course
+from geom.moves.sweep.course import MOST_SHUT_OFF, Course
 from geom.rays.bodies import NOBODY
 from geom.rays.vectors import Vec, minus, plus, scaled, taxicab
 from geom.rays.world import World, first_hit
@@ -29,11 +29,13 @@ def shut_off_by(course: Course, end: Vec) -> int:
     wall = _in_between(world, one, other)
     if wall == NOBODY:
         return NOBODY
-    if course.shut_off[2] and _in_between(world, other, course.shut_off) == NOBODY:
-        return wall
+    for i in range(min(course.shut_off_count, MOST_SHUT_OFF)):
+        if _in_between(world, other, course.shut_off[i]) == NOBODY:
+            return wall
     if _has_a_way(course, one, other) and _has_a_way(course, other, one):
         return NOBODY
-    course.shut_off = other
+    course.shut_off[course.shut_off_count % MOST_SHUT_OFF] = other
+    course.shut_off_count += 1
     return wall
 
 
@@ -47,7 +49,8 @@ def _has_a_way(course: Course, start: Vec, goal: Vec) -> bool:
         place, i = places[i], i + 1
         for k in range(course.passage_count):
             one, other = _either_side(course.passages[k])
-            if NOBODY in (_in_between(world, place, one), _in_between(world, place, other)):
+            is_seen = NOBODY in (_in_between(world, place, one), _in_between(world, place, other))
+            if is_seen and _in_between(world, one, other) == NOBODY:
                 count = _add_if_new(places, _add_if_new(places, count, one, LIMIT), other, LIMIT)
         for look in range(_LOOKS):
             way = rotated(course.body.heading, math.tau * (look + 0.5) / _LOOKS)

@@ -18,6 +18,7 @@ SAME_FLOOR = 0.25 + LIMIT
 """A waypoint this near in height to where the base arrives needs no climb."""
 STRIDE = 0.1
 """The most that a base goes between two looks at ground that is not level."""
+MOST_SHUT_OFF = 32
 
 TAKES_ROOM, BLOCKS, KEEP_OFF, RAMMED, HOSTILE = 1, 2, 4, 8, 16
 """The bits that say what another model is to the mover: it may not end on it, pass through it, or
@@ -42,7 +43,9 @@ class Waypoint(Struct):
     """The highest floor of this waypoint and those straight on from it. The model climbs only what
     it must to get that high."""
     makes_for: Vec
-    """Where it is; or if it has no height, the next waypoint straight on from it that has one."""
+    hangs_there: bool
+    """Where it is; or if it has no height, the next waypoint straight on from it that has one. And
+    whether that is on no floor."""
     leg: int
     opening: int
     may_go_straight_up: bool
@@ -89,8 +92,9 @@ class Face(Struct):
 
     is_open: bool
     is_straight: bool
-    is_from_a_hold: bool
-    """Whether a waypoint sent the model straight up or down; and up, from over an edge."""
+    """Whether a waypoint sent the model straight up or down."""
+    before: float
+    """For a climb up from over an edge, how far back its last footing was."""
     foot: float
     top: float
     """The heights at which it starts and ends. For a drop, `top` is the lower."""
@@ -197,8 +201,9 @@ class Course(Struct):
     is_at_an_edge: bool
     sent_up_to: float
     """The height of the floor that the leg makes for, if that is no climb."""
-    shut_off: Vec
-    """The last place that a flight could not get to, or zeros. Nor can it get to any in sight."""
+    shut_off: Annotated[Pointer[Vec], MOST_SHUT_OFF]
+    shut_off_count: int
+    """The last few places that a flight could not get to. Nor can it get to any in sight of one."""
     effort: int
     """How many times it has looked for the ground, which is what takes time."""
     is_hasty: bool

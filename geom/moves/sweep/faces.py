@@ -9,6 +9,7 @@ from geom.core.tolerances import CONTACT, INSET, KERB, LIMIT
 from geom.ground.plane import NO_WAY, direction, radians_between
 from geom.ground.steps import THICKEST_WALL, Rise, shape_of_rise
 from geom.jit.decorators import inline, step
+from geom.measure.footing import Fault, terrain_fault
 from geom.measure.passages import goes_through_hatch, is_in_passage
 from geom.measure.underfoot import CLIMBABLE, FREE_STANDING, HILL, IGNORED, PRICED
 from geom.moves.sweep.course import Course, Progress, allows
@@ -29,10 +30,10 @@ def extend_face(
         close_face(course, progress)
     if not face.is_open:
         face.is_open, face.ground = True, progress.ground
-        face.is_from_a_hold = progress.is_over_an_edge and to > z
         face.is_straight = progress.is_hanging and to > z  # The rest of a climb is a climb.
         face.foot, face.solid, face.along = z, progress.support, progress.along
-        face.way, face.inches, face.rise = direction(progress.at, at)[0], 0.0, 0.0
+        face.way = direction(progress.at, at)[0]
+        face.inches = face.rise = face.before = 0.0
     face.top, face.at, face.ends = to, at, progress.along + plan
     if to > z:
         face.solid = solid
@@ -44,6 +45,21 @@ def foot_of(progress: Progress) -> float:
     face = progress.face
     foot = face.foot if face.is_open and face.top > face.foot else progress.at[2]
     return min(foot, progress.wall_foot) if progress.along < progress.wall_ends else foot
+
+
+@step
+def stands_on_wall(course: Course, progress: Progress, next_top: float) -> bool:
+    """Whether the crossing of a wall ends on top, where the model may stand, because what comes
+    next is too tall a step from its foot."""
+    body, is_crossing = course.body, progress.along < progress.wall_ends
+    is_too_tall = next_top - progress.wall_foot > course.gait.tallest_step + LIMIT
+    if progress.face.is_open or not (is_crossing and is_too_tall):
+        return False
+    body.at, body.heading = progress.at, progress.facing
+    if terrain_fault(course.ground, body, False, False)[0] != Fault.NONE:
+        return False
+    leave_wall(course, progress, math.inf, progress.along)
+    return True
 
 
 @step
@@ -83,8 +99,8 @@ def _go_up(course: Course, progress: Progress) -> None:
         if not (is_on_a_wall or traits & HILL):
             pose(course, progress, (face.at[0], face.at[1], face.top))
             follows = face.along <= progress.last_step + length + CONTACT
-            world, tallest = course.ground.barriers, gait.tallest_step
-            shape, square = shape_of_rise(world, course.swept, foot, face.top, tallest, follows)
+            world = course.ground.barriers
+            shape, square = shape_of_rise(world, course.swept, foot, face.top, follows)
         progress.last_step = face.along
     what, thing = Feature.TERRACE if traits & HILL else Feature.STEP, face.solid
     if shape == Rise.WALL:
@@ -167,7 +183,7 @@ def _climb(course: Course, progress: Progress, height: float) -> None:
     what = Feature.LADDER if traits & CLIMBABLE else Feature.CLIMB
     event = _report(course, progress, what, height)
     event.ground, event.after = event.ground | traits & PRICED, 2 * course.body.half_length
-    event.before = event.after * face.is_from_a_hold  # From its last footing.
+    event.before = face.before
 
 
 @step

@@ -17,7 +17,7 @@ from geom.measure.footing import HANDHOLD
 from geom.measure.underfoot import EDGED, HILL, IMPASSABLE
 from geom.moves.sweep.climbing import go_straight, keeps_hold, note_hatch, take_hold
 from geom.moves.sweep.course import SAME_FLOOR, STRIDE, Course, Progress, Waypoint
-from geom.moves.sweep.faces import close_face, extend_face, foot_of, leave_wall
+from geom.moves.sweep.faces import close_face, extend_face, foot_of, leave_wall, stands_on_wall
 from geom.moves.sweep.features import Bar
 from geom.moves.sweep.meetings import meet
 from geom.moves.sweep.poses import FINEST, in_the_way, is_cut, longest_stride, pose, rest_at
@@ -62,12 +62,11 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
             change = t + next_area(course, way, length - t)
         stride, after = change - t, _here(progress)
         if not is_stopped:
-            note_hatch(course, progress, goal)
             stride, after = _next_stride(course, progress, goal, way, stride, grade)
         t = change if t + stride > change - 1e-9 else t + stride
         t = length if t > length - 1e-9 else t
         at = goal.at if t == length else moved(start, way, t)
-        if not is_stopped and keeps_hold(course, progress, goal, after, length - t):
+        if not is_stopped and keeps_hold(course, progress, goal, at, after.point[2]):
             after = _here(progress)
         if after.point[2] > z + LIFT and not _gets_up(course, progress, goal, way, at, after):
             is_stopped, after = True, _here(progress)
@@ -160,9 +159,13 @@ def _next_stride(
 ) -> tuple[float, Surface]:
     """How far it can go in one, up to `most`, and what it then rests on. `grade` is that of the
     stride before."""
-    is_shrunk, was_at_an_edge = pose(course, progress, progress.at), course.is_at_an_edge
+    may_shrink = note_hatch(course, progress, goal) and course.gait.size != 0
+    may_shrink, was_at_an_edge = (
+        pose(course, progress, progress.at) or may_shrink,
+        course.is_at_an_edge,
+    )
     station = (math.floor(progress.along / STRIDE + 1e-3) + 1) * STRIDE - progress.along
-    if not (was_at_an_edge or is_shrunk or grade or progress.hold > 0 or progress.inset > INSET):
+    if not (was_at_an_edge or may_shrink or grade or progress.hold > 0 or progress.inset > INSET):
         run = _level_run(course, progress, way, most)
         if run > _SHORT:
             touch = next_touch(course, progress, way, min(run, most) + 2 * _SHORT) - _SHORT
@@ -171,7 +174,10 @@ def _next_stride(
             return min(run, most), _here(progress)
     most = min(most, FINEST if was_at_an_edge else station, longest_stride(course, way))
     course.is_at_an_edge = False
-    return _next_ground(course, progress, way, most, grade, _limit(course, progress, goal))
+    while True:
+        found = _next_ground(course, progress, way, most, grade, _limit(course, progress, goal))
+        if not stands_on_wall(course, progress, found[1].point[2]):
+            return found
 
 
 @step
