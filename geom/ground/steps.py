@@ -23,6 +23,8 @@ _PROBE = 0.06
 """The radius of a disc that must fit a gap for that to count."""
 _STRIDE, _BESIDE = 0.0997, 0.53
 """No round numbers, so that no probe lands exactly on an edge."""
+_DOWN = -0.6 * KERB
+"""As a riser, it is alike to any that is about a kerb high."""
 _QUARTER = (THICKEST_WALL + CONTACT) / 4
 
 
@@ -53,7 +55,11 @@ def shape_of_rise(
         is_stair |= top + KERB < next_top < top + head - LIMIT
     across, beyond = _to_far_side(world, edge, way, foot, top, head)
     if across < math.inf and not (is_stair and beyond < foot - (top - foot) / 2):
-        return Rise.WALL, way
+        # Stairs may lead down from the top of a parapet, and on below its foot.
+        on_top, far_side = moved(edge, way, _PROBE), moved(edge, way, across)
+        is_stair = foot > KERB and _risers_on(world, on_top, way, top, _DOWN, THICKEST_WALL) > 1
+        is_stair = is_stair and _risers_on(world, far_side, way, beyond, _DOWN, THICKEST_WALL) > 1
+        return Rise.STAIR if is_stair else Rise.WALL, way
     if is_stair:
         return Rise.STAIR, way
     return Rise.WALL if _is_narrow(world, edge, way, foot, top, head) else Rise.BLOCK, way
@@ -122,8 +128,10 @@ def _is_down(world: World, at: Plan, z: float, foot: float, top: float) -> bool:
 def is_stairs(world: World, body: Body, foot: float, top: float) -> bool:
     """Whether a rise under a base is one of three or more alike, with treads that it spans. They
     are counted to either side, so the stepped top of a thin wall is no stair."""
+    if top - foot > TALLEST_RISER:
+        return False
     edge, way = _square_to(world, body, foot, top)
-    if way == NO_WAY or top - foot > TALLEST_RISER:
+    if way == NO_WAY:
         return False
     rim, aside = outermost(body, way, CONTACT), _BESIDE * min(body.half_width, 0.5)
     longest = 2 * ((rim[0] - body.at[0]) * way[0] + (rim[1] - body.at[1]) * way[1])
@@ -139,6 +147,12 @@ def is_stairs(world: World, body: Body, foot: float, top: float) -> bool:
 def _risers_on(world: World, start: Plan, way: Plan, z: float, rise: float, longest: float) -> int:
     """How many more, up to two, go on up or down from a height with no longer treads than that."""
     risers, out, tread, slack = 0, -_STRIDE / 2, -_STRIDE, math.copysign(CONTACT, rise)
+    probe, half = as_disc(new_body()[0], (start[0], start[1], z), LIFT), z + rise / 2 - slack
+    far = longest + _STRIDE
+    if half < 0 or (
+        rise > 0 and first_contact(world, probe, way, far, half, half + 2 * rise, 0.0) >= far
+    ):
+        return 0
     while tread < longest - _STRIDE / 2 and risers < 2:
         out, tread = out + _STRIDE, tread + _STRIDE
         (x, y), one, other = moved(start, way, out), z - slack, z + 2 * rise + slack

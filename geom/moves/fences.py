@@ -11,7 +11,7 @@ import numpy as np
 from geom.core.tolerances import CONTACT, KERB, LIMIT
 from geom.ground.plane import NO_WAY, direction, moved, offset_to_outline
 from geom.ground.sliding import nearest_point
-from geom.jit.decorators import kernel
+from geom.jit.decorators import kernel, step
 from geom.jit.structs import Records, records
 from geom.measure.gaps import plan_gap, seats_near
 from geom.measure.passages import Passages
@@ -21,6 +21,8 @@ from geom.moves.sweep.features import Bar
 from geom.rays.bodies import NOBODY, Body, outermost
 from geom.rays.shapes import Floats
 from geom.rays.solids import solids_met, sweep
+from geom.rays.vectors import Vec, between
+from geom.rays.world import first_hit
 from geom.scene.models.model import Model
 from geom.scene.packed.body_arrays import taken
 from geom.scene.packed.packed_scene import PackedScene
@@ -50,14 +52,16 @@ def fences_for(
 ) -> Records:
     """Those that a move within (2, 2) bounds in plan might reach. They include one across each door
     and window that is too small for the mover's Size."""
-    first_model, terrain = len(ground.traits), packed.terrain
+    terrain = packed.terrain
     widest = packed.bodies["reach"].max() if rules else 0.0
     rows = [*terrain.keep((Fence, size), lambda: list(_across_openings(terrain, size)))]
     for rule in rules:
         needs = float(rule.within_a_squad), float(rule.between_squads)
         near = seats_near(packed.bodies, bounds, max(*needs, rule.to_terrain) + widest)
         seats = [s for s in near[packed.is_living[near]].tolist() if rule.counts(packed.models[s])]
-        rows += _list_gaps_between(taken(packed.bodies, np.array(seats, int)), needs, first_model)
+        rows += _list_gaps_between(
+            ground.records, taken(packed.bodies, np.array(seats, int)), needs
+        )
         for seat in seats if rule.to_terrain else ():
             body = packed.bodies[seat : seat + 1].tobytes()
             rows += _to_terrain(weakref.ref(ground), body, *rule[3:])
@@ -73,9 +77,11 @@ def _across_openings(terrain: PackedTerrain, size: int) -> Iterator[_Row]:
 
 
 @kernel
-def _list_gaps_between(bodies: Records, needs: tuple[float, float], first_model: int) -> list[_Row]:
+def _list_gaps_between(grounds: Records, bodies: Records, needs: tuple[float, float]) -> list[_Row]:
     """From centre to centre of each two models that are closer than is needed, within a squad or
-    between squads. Two on a slope flank one gap. Two on different floors do not."""
+    between squads. Two on a slope flank one gap. Two on different floors do not, and nor does
+    either flank what lies beyond a wall from it."""
+    ground: Ground = records(grounds)[0]
     rows = []
     for i in range(len(bodies)):
         for j in range(i + 1, len(bodies)):
@@ -87,9 +93,22 @@ def _list_gaps_between(bodies: Records, needs: tuple[float, float], first_model:
             is_level = abs(z - w) < max(one.height, other.height) + min(width, 2) / 2
             if is_level and width < needed - LIMIT:
                 low, high = min(z, w), max(z + one.height, w + other.height)
-                things = first_model + one.seat, first_model + other.seat
-                rows.append((x, y, u, v, low, high, _NARROW, *things))
+                things = ground.first_model + one.seat, ground.first_model + other.seat
+                eye, far_eye = (x, y, z + one.height / 2), (u, v, w + other.height / 2)
+                for start, end in (eye, far_eye), (far_eye, eye):
+                    share = _share_in_the_open(ground, start, end)
+                    to = between(start, end, share)
+                    rows.append((*start[:2], *to[:2], low, high, _NARROW, *things))
+                    if share == 1:
+                        break
     return rows
+
+
+@step
+def _share_in_the_open(ground: Ground, start: Vec, end: Vec) -> float:
+    """Of a line, before it meets any solid but a hill."""
+    share, solid = first_hit(ground.obstacles, start, end)
+    return 1.0 if solid == NOBODY or ground.traits[solid] & HILL else share
 
 
 @functools.lru_cache(_MOST_KEPT)
@@ -106,7 +125,7 @@ def _list_gaps_to_terrain(
     grounds: Records, bodies: Records, needed: float, any_area: bool
 ) -> list[_Row]:
     """From a model to the nearest point of each piece near it, on up to three sides. A hill is no
-    side of a gap."""
+    side of a gap, and nor is a piece that is behind another."""
     ground: Ground = records(grounds)[0]
     body: Body = records(bodies)[0]
     world, (x, y, z), radius = ground.obstacles, body.at, needed + body.reach
@@ -129,6 +148,7 @@ def _list_gaps_to_terrain(
     for thing, (u, v) in nearest:
         way, apart = direction(body.at, (u, v))
         edge = outermost(body, way, 0.0)
-        if apart > LIMIT and (u - edge[0]) * way[0] + (v - edge[1]) * way[1] < needed - LIMIT:
+        is_near = apart > LIMIT and (u - edge[0]) * way[0] + (v - edge[1]) * way[1] < needed - LIMIT
+        if is_near and _share_in_the_open(ground, foot, (u, v, foot[2])) * apart > apart - KERB:
             rows.append((x, y, u, v, z, head[2], _NARROW, model, thing))
     return rows

@@ -40,6 +40,30 @@ def test_a_long_base_does_not_swing_over_an_enemy(game):
     assert (turned.legal, turned.stopped_by) == (False, "foe")
 
 
+@pytest.mark.parametrize("game", ["warzone", "eternal-war"])
+class TestEnemiesInHouses:
+    def walk(self, game, *spots):
+        houses = [{"id": f"h{y}", "at": [15, y], "building": {"size": [6, 6]}} for y in (6.3, 13.7)]
+        foes = [{"id": f"foe{i}", "side": "blue", "at": at} for i, at in enumerate(spots)]
+        return GAMES[game].move(table(houses, [MOVER, *foes]), "a", [[20, 10]], allowance=10)
+
+    def test_they_do_not_close_the_alley_outside(self, game):
+        assert self.walk(game, [15, 8.5, 0], [15, 11.5, 0]).legal
+
+    def test_one_in_the_open_still_flanks_a_gap(self, game):
+        assert self.walk(game, [15, 8.5, 0], [18.6, 8.9]).reasons[0].code == "gap-too-narrow"
+
+
+@pytest.mark.parametrize("by_way_of", [[], [[13.65, 16.9]]])
+def test_a_model_that_has_passed_over_an_enemy_does_not_come_down_through_it(by_way_of):
+    house = {"id": "house", "at": [12, 23], "building": {"size": [6, 6]}}
+    steps = {"id": "steps", "stairs": {"path": [[12, 16], [12, 20]], "height": 3}}
+    rider = MOVER | {"at": [12.25, 20.75, 3], "base": {"oval": [2.4, 1.4]}, "facing": 90}
+    foe = {"id": "foe", "side": "blue", "at": [13.75, 18.25], "base": {"rect": [1, 1]}}
+    scene, path = table([house, steps], [rider, foe]), [*by_way_of, [14.25, 15.25]]
+    assert GAMES["warzone-eternal"].move(scene, "a", path, allowance=6).stopped_by == "foe"
+
+
 def test_infantry_that_pass_a_ruins_walls_still_step_onto_its_low_floor():
     scene = table([{"id": "slab", "kind": "ruins", "box": [4, 40, 0.5], "at": [13, 20]}], [MOVER])
     rules = GAMES["ruined-city"]

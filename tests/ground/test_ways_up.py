@@ -124,3 +124,38 @@ def test_to_cross_a_wall_is_no_free_walk_along_it(game):
         return GAMES[game].move(table([wall], [MOVER | {"at": start}]), "a", [end], **ORDER).actions
 
     assert (actions([11.5, 15], [17.4, 15]), actions([13, 13.75], [17, 16.25])) == (2, 1)
+
+
+@pytest.mark.parametrize("game", ["warzone", "eternal-war"])
+@pytest.mark.parametrize(("height", "is_a_wall"), [(3.5, False), (3, True)])
+def test_a_parapet_is_no_wall_where_stairs_lead_down_from_its_top(game, height, is_a_wall):
+    steps = {"id": "steps", "stairs": {"path": [[7, 15], [11, 15]], "height": height}}
+    scene = table([house(floors=1, parapet=0.5), steps], [MOVER | {"at": [13, 15, 3]}])
+    move = GAMES[game].move(scene, "a", [[6, 15]], **ORDER)
+    codes = [reason.code for reason in move.reasons]
+    assert (move.legal, "obstruction" in codes) == (True, is_a_wall)
+
+
+def test_a_route_over_a_parapet_is_as_cheap_as_reach():
+    house_ = house(size=[6, 6], parapet=0.75) | {"at": [12, 12]}
+    scene, spot = table([house_], [MOVER | {"at": [10.25, 10.75, 6]}]), [7.25, 16.75, 0]
+    rules, order = GAMES["warzone"], {"allowance": 3, "actions": 3}
+    reach = rules.reach(scene, "a", **order)
+    (cost,) = reach.cost[(reach.places == spot).all(axis=1)]
+    assert rules.route(scene, "a", spot, **order).cost < 1.03 * cost
+
+
+class TestAFlyerWithNoBands:
+    rules, flyer = GAMES["warsurge"], MOVER | {"at": [8, 15], "tags": ["airborne"]}
+
+    def test_it_gets_over_a_parapet_to_land_and_to_charge(self):
+        foe = {"id": "foe", "side": "blue", "at": [15, 15, 3]}
+        scene = table([house(floors=1, parapet=0.75)], [self.flyer, foe])
+        assert self.rules.route(scene, "a", [13, 16, 3], allowance=9).legal
+        assert self.rules.charge(scene, "a", "foe", allowance=9).legal
+        assert 3 in self.rules.reach(scene, "a", allowance=9).places[:, 2].round(6)
+
+    def test_it_flies_over_a_wall_and_down_again(self):
+        scene = table([{"id": "wall", "box": [0.5, 30, 2], "at": [11, 15]}], [self.flyer])
+        route = self.rules.route(scene, "a", [14, 15, 0], allowance=9)
+        assert (route.legal, route.cost) == (True, pytest.approx(7.5, abs=0.1))

@@ -26,7 +26,7 @@ from geom.moves.search.labels import (
     WayLabel,
     run_search,
 )
-from geom.moves.search.tiles import SPACING, TO_HOLD, TO_STAND, by_way_of, places_near
+from geom.moves.search.tiles import SPACING, TO_HOLD, TO_STAND, by_way_of, places_near, places_over
 from geom.moves.sweep.course import BLOCKS, Leg, Waypoint
 from geom.moves.sweep.features import Feature
 from geom.rays.bodies import NOBODY
@@ -68,6 +68,10 @@ class Lattice:
         self._parts = [Nodes(rows[:, :3], stands * ends | DEAD_END * mover.leeway.hovers)]
         self._parts += [Nodes(layer, MAY_END * lists_ends) for layer in self.in_the_air(SPACING)]
         self._parts += self._between_models()
+        flying = mover.gait.flying
+        if mover.leeway.hovers and flying.band == math.inf and not flying.through:
+            over = places_over(mover.ground, mover.body, self._centres(SPACING))
+            self._parts.append(Nodes(over))
         if len(holds) and not (mover.flies or mover.tariff["closed"][0] >> Feature.CLIMB & 1):
             self._parts.append(Nodes(holds, STRAIGHT_UP | HOLD))
         if mover.gait.turning.when != Turns.FREELY:
@@ -78,15 +82,18 @@ class Lattice:
         flying, z = self.mover.gait.flying, self.mover.altitude
         if not self.mover.leeway.hovers:
             return
-        low, high = np.ceil(self.bounds[0] / cell - 0.5), np.floor(self.bounds[1] / cell - 0.5) + 1
-        cells = np.indices(np.maximum(high - low, 0).astype(int).tolist()).reshape(2, -1).T
-        points = (cells + low + 0.5) * cell
-        points = points[by_way_of(points, self._foci) <= self._length]
+        points = self._centres(cell)
         actions = min(self.mover.most_actions or self.mover.actions, _MOST_BANDS)
         for bands in range(-actions * flying.bands_a_descent - flying.free_descents, actions + 1):
             height = z + bands * flying.band if bands else z
             if not bands or KERB < height < math.inf:
                 yield np.column_stack([points, np.full(len(points), height)])
+
+    def _centres(self, cell: float) -> Floats:
+        low, high = np.ceil(self.bounds[0] / cell - 0.5), np.floor(self.bounds[1] / cell - 0.5) + 1
+        cells = np.indices(np.maximum(high - low, 0).astype(int).tolist()).reshape(2, -1).T
+        points = (cells + low + 0.5) * cell
+        return np.asarray(points[by_way_of(points, self._foci) <= self._length])
 
     def hug_models(self) -> None:
         """Add a ring of nodes round each model in the way."""

@@ -53,7 +53,7 @@ def best_way(mover: Mover, goal: Goal, *, goes_straight: bool = False) -> Way:
     """The cheapest that it can afford; or else the cheapest of all; or else the straight one."""
     best, start = straight_way(mover, goal), np.array(mover.start[:2])
     plan, rate = best.trace.plan, mover.least_rate
-    is_cheapest = best.arrives and best.trace.cost <= plan * rate + LIMIT
+    is_cheapest = best.arrives and abs(best.trace.cost - plan * rate) <= LIMIT
     if is_cheapest and (best.trace.is_legal or plan > mover.furthest):
         return best
 
@@ -74,10 +74,12 @@ def best_way(mover: Mover, goal: Goal, *, goes_straight: bool = False) -> Way:
             if not any(way.trace.cost <= length_tried * rate for way in ways):
                 ways += search(searcher, goal.middle, length + goal.radius, math.inf)
                 length_tried = length
-        # Unless that is near the best possible, it spreads all round just as `reach` does.
-        dearest = min((way.trace.cost for way in ways), default=math.inf) / _NEAR_ENOUGH
-        if searcher is mover and isinstance(goal, AtSpot) and dearest > plan * rate:
-            ways += search(mover, start, 2 * most, dearest)
+        # Unless that is near the best possible, it spreads all round just as `reach` does. A way
+        # that costs less than its length has crossings in it, and may do better still.
+        cost = min((way.trace.cost for way in ways), default=math.inf)
+        is_near_best = plan * rate - LIMIT <= cost <= plan * rate * _NEAR_ENOUGH
+        if searcher is mover and isinstance(goal, AtSpot) and not is_near_best:
+            ways += search(mover, start, 2 * most, cost / _NEAR_ENOUGH)
         if ways:
             return min(*ways, best, key=_rank)
     return best

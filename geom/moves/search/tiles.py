@@ -19,6 +19,7 @@ from geom.ground.surfaces import (
     as_disc,
     ground_near,
     head_of,
+    highest,
     new_body,
     ride_up,
 )
@@ -61,6 +62,22 @@ def places_near(
             tiles.append(_tile(*key, x, y))
     places = np.concatenate(tiles)
     return places[by_way_of(places, foci) <= length]
+
+
+def places_over(ground: PackedGround, body: Records, points: Floats) -> Floats:
+    """(n, 3): for a flyer, over those of some points that are near terrain, just clear of it."""
+    disc = copy_of(upright_disc(float(body["reach"][0]) + SPACING, 1.0))
+    places = np.column_stack([points, np.zeros(len(points))])
+    _lift_clear(ground.records, disc, places)
+    return places[places[:, 2] > CONTACT]
+
+
+@kernel
+def _lift_clear(grounds: Records, bodies: Records, places: Floats) -> None:
+    world, body = records(grounds)[0].barriers, records(bodies)[0]
+    for i in range(len(places)):
+        body.at = places[i, 0], places[i, 1], 0.0
+        places[i, 2] = highest(world, body, 0.0, 2 * world.solids.size, 0.0, math.inf).point[2]
 
 
 def by_way_of(points: Floats, foci: Floats) -> Floats:

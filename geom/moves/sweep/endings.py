@@ -17,7 +17,10 @@ from geom.rays.vectors import between
 
 NO_FOOTING = -1.0
 
-_BACK_OFF = 0.05
+_BACK_OFF, _PRECISION = 0.05, 0.0002
+_LEAST_TOP = 0.19
+"""Where a base is unstable, which is slow to find out, it goes back so far on one level before it
+looks again."""
 
 
 @step
@@ -77,24 +80,35 @@ def may_touch(course: Course, kept_off: int, minds_height: bool) -> bool:
 def last_footing(course: Course, progress: Progress, since: float, until: float) -> float:
     """The furthest place on the track, between two, at which an action could end; or NO_FOOTING.
     The course's body is left there."""
-    along = bad = until
-    while not _could_end(course, progress, along):
-        bad, along = along, max(along - _BACK_OFF, since)
-        if along >= bad or along < course.track[0].along:
-            course.needs_history |= along < course.track[0].along
+    along, bad, unstable_z = until, until, math.nan
+    while True:
+        is_known, z = put_on_track(course, progress, along), course.body.at[2]
+        is_as_before = abs(z - unstable_z) < CONTACT and bad - along < _LEAST_TOP and along > since
+        if is_known and not is_as_before:
+            bar = _bar_to_stopping(course, progress)
+            if not bar:
+                break
+            bad, unstable_z = along, z if bar == Bar.UNSTABLE else math.nan
+        before = max(along - _BACK_OFF, since)
+        if before >= along or before < course.track[0].along:
+            course.needs_history |= before < course.track[0].along
             return NO_FOOTING
-    for _ in range(8 if bad > along else 0):
+        along = before
+    unstable_z = math.nan if abs(z - unstable_z) < CONTACT else unstable_z
+    while bad - along > _PRECISION:
         middle = (along + bad) / 2
-        along, bad = (middle, bad) if _could_end(course, progress, middle) else (along, middle)
-    return along if bad == along or _could_end(course, progress, along) else NO_FOOTING
+        is_known = put_on_track(course, progress, middle)
+        is_bad = not is_known or abs(course.body.at[2] - unstable_z) < CONTACT
+        is_bad = is_bad or _bar_to_stopping(course, progress) != 0
+        along, bad = (along, middle) if is_bad else (middle, bad)
+    put_on_track(course, progress, along)
+    return along
 
 
 @step
-def _could_end(course: Course, progress: Progress, along: float) -> bool:
-    if not put_on_track(course, progress, along):
-        return False
-    is_barred = bar_to_ending(course, progress, False, False)[0] != 0
-    return not (is_barred or may_touch(course, kept_off_by(progress), True))
+def _bar_to_stopping(course: Course, progress: Progress) -> int:
+    bar = bar_to_ending(course, progress, False, False)[0]
+    return bar or Bar.INTO_CONTACT.value * may_touch(course, kept_off_by(progress), True)
 
 
 @inline

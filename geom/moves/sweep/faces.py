@@ -6,8 +6,9 @@ Ledges that follow closely are one face, so a face is reported only once the bas
 import math
 
 from geom.core.tolerances import CONTACT, INSET, KERB, LIMIT
-from geom.ground.plane import NO_WAY, direction, radians_between
+from geom.ground.plane import NO_WAY, direction, moved, radians_between
 from geom.ground.steps import THICKEST_WALL, Rise, shape_of_rise
+from geom.ground.surfaces import ground_near
 from geom.jit.decorators import inline, step
 from geom.measure.footing import Fault, terrain_fault
 from geom.measure.passages import goes_through_hatch, is_in_passage
@@ -48,15 +49,17 @@ def foot_of(progress: Progress) -> float:
 
 
 @step
-def stands_on_wall(course: Course, progress: Progress, next_top: float) -> bool:
-    """Whether the crossing of a wall ends on top, where the model may stand, because what comes
-    next is too tall a step from its foot."""
+def stands_on_wall(course: Course, progress: Progress, way: Plan, next_top: float) -> bool:
+    """Whether the crossing of a wall ends on top, because what comes next is too tall a step from
+    its foot. The model must be able to stand there, with the back of its base on it."""
     body, is_crossing = course.body, progress.along < progress.wall_ends
     is_too_tall = next_top - progress.wall_foot > course.gait.tallest_step + LIMIT
     if progress.face.is_open or not (is_crossing and is_too_tall):
         return False
     body.at, body.heading = progress.at, progress.facing
-    if terrain_fault(course.ground, body, False, False)[0] != Fault.NONE:
+    back, z = moved(body.at, way, 2 * CONTACT - body.half_width), body.at[2]
+    is_wide = ground_near(course.ground.floors, back, CONTACT, z - KERB, z + CONTACT) > 0
+    if not is_wide or terrain_fault(course.ground, body, False, False)[0] != Fault.NONE:
         return False
     leave_wall(course, progress, math.inf, progress.along)
     return True

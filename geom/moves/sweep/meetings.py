@@ -3,7 +3,7 @@
 import math
 
 from geom.core.tolerances import CONTACT, LIMIT
-from geom.ground.plane import NEVER, near_point
+from geom.ground.plane import NEVER, moved, near_point
 from geom.jit.decorators import inline, step
 from geom.measure.footing import half_extent
 from geom.measure.gaps import plan_gap
@@ -65,23 +65,34 @@ def _add_meeting(
 def _over_model(body: Body, other: Body, way: Plan, length: float, slack: float) -> Interval:
     """The distances between which two bases overlap by more than `slack`, in plan. A base that
     starts on another may go away from it."""
-    x, y, z = body.at
-    apart = other.at[0] - x, other.at[1] - y
+    apart = other.at[0] - body.at[0], other.at[1] - body.at[1]
     are_round = is_round(body) and is_round(other)
     reach = body.half_length + other.half_length if are_round else body.reach + other.reach
     enter, leave = near_point(apart, way, reach - slack)
     if not are_round and enter < length and leave > 0:
-        # No part of the way can be covered in less than the gap, so step on by the gap.
-        enter = max(enter, 0.0)
-        while enter < min(leave, length):
-            body.at = x + way[0] * enter, y + way[1] * enter, z
-            gap = plan_gap(body, other, -slack / 2)
-            if gap == 0:
-                break
-            enter += max(gap, _LEAST_ADVANCE)
-        body.at = x, y, z
-    is_leaving = enter <= 0 and apart[0] * way[0] + apart[1] * way[1] <= 0
+        enter = _first_overlap(body, other, way, max(enter, 0.0), min(leave, length), slack)
+        if enter < min(leave, length):
+            back = _first_overlap(body, other, (-way[0], -way[1]), -leave, -enter, slack)
+            leave = max(-back, enter) + _LEAST_ADVANCE
+    is_on_it = enter <= 0 and -body.height < body.at[2] - other.at[2] < other.height - CONTACT
+    is_leaving = is_on_it and apart[0] * way[0] + apart[1] * way[1] <= 0
     return NEVER if is_leaving else (enter, leave)
+
+
+@step
+def _first_overlap(
+    body: Body, other: Body, way: Plan, along: float, until: float, slack: float
+) -> float:
+    """No part of the way can be covered in less than the gap, so it steps on by the gap."""
+    start = body.at
+    while along < until:
+        body.at = (*moved(start, way, along), start[2])
+        gap = plan_gap(body, other, -slack / 2)
+        if gap == 0:
+            break
+        along += max(gap, _LEAST_ADVANCE)
+    body.at = start
+    return along
 
 
 @inline

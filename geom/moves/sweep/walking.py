@@ -176,7 +176,7 @@ def _next_stride(
     course.is_at_an_edge = False
     while True:
         found = _next_ground(course, progress, way, most, grade, _limit(course, progress, goal))
-        if not stands_on_wall(course, progress, found[1].point[2]):
+        if not stands_on_wall(course, progress, way, found[1].point[2]):
             return found
 
 
