@@ -12,13 +12,13 @@ from geom.core.tolerances import CONTACT, KERB, LIMIT
 from geom.ground.plane import NO_WAY, direction, moved, offset_to_outline
 from geom.ground.sliding import nearest_point
 from geom.jit.decorators import kernel, step
-from geom.jit.structs import Records, records
+from geom.jit.structs import Records, copy_record, records
 from geom.measure.gaps import plan_gap, seats_near
 from geom.measure.passages import Passages
 from geom.measure.underfoot import HILL, IMPASSABLE, MARKER, Ground, PackedGround
 from geom.moves.sweep.course import Fence
 from geom.moves.sweep.features import Bar
-from geom.rays.bodies import NOBODY, Body, outermost
+from geom.rays.bodies import NOBODY, Body, Plan, outermost
 from geom.rays.shapes import Floats
 from geom.rays.solids import solids_met, sweep
 from geom.rays.vectors import Vec, between
@@ -59,13 +59,25 @@ def fences_for(
         needs = float(rule.within_a_squad), float(rule.between_squads)
         near = seats_near(packed.bodies, bounds, max(*needs, rule.to_terrain) + widest)
         seats = [s for s in near[packed.is_living[near]].tolist() if rule.counts(packed.models[s])]
-        rows += _list_gaps_between(
-            ground.records, taken(packed.bodies, np.array(seats, int)), needs
-        )
+        bodies = taken(packed.bodies, np.array(seats, int))
+        rows += _list_gaps_between(ground.records, bodies, needs, bounds)
         for seat in seats if rule.to_terrain else ():
             body = packed.bodies[seat : seat + 1].tobytes()
             rows += _to_terrain(weakref.ref(ground), body, *rule[3:])
-    return np.array(rows, Fence.dtype)
+    fences = np.array(rows, Fence.dtype)
+    return fences[: _keep_near(fences, bounds)]
+
+
+@kernel
+def _keep_near(fences: Records, bounds: Floats) -> int:
+    """Put first those that may meet the bounds, and count them."""
+    count = 0
+    for i in range(len(fences)):
+        fence: Fence = records(fences)[i]
+        if _may_meet((fence.x, fence.y), (fence.to_x, fence.to_y), bounds):
+            copy_record(records(fences)[count], fence)
+            count += 1
+    return count
 
 
 def _across_openings(terrain: PackedTerrain, size: int) -> Iterator[_Row]:
@@ -77,7 +89,9 @@ def _across_openings(terrain: PackedTerrain, size: int) -> Iterator[_Row]:
 
 
 @kernel
-def _list_gaps_between(grounds: Records, bodies: Records, needs: tuple[float, float]) -> list[_Row]:
+def _list_gaps_between(
+    grounds: Records, bodies: Records, needs: tuple[float, float], bounds: Floats
+) -> list[_Row]:
     """From centre to centre of each two models that are closer than is needed, within a squad or
     between squads. Two on a slope flank one gap. Two on different floors do not, and nor does
     either flank what lies beyond a wall from it."""
@@ -89,6 +103,7 @@ def _list_gaps_between(grounds: Records, bodies: Records, needs: tuple[float, fl
             (x, y, z), (u, v, w) = one.at, other.at
             needed = needs[int(one.group != other.group)]
             is_near = max(abs(x - u), abs(y - v)) < one.reach + other.reach + needed
+            is_near = is_near and _may_meet((x, y), (u, v), bounds)
             width = plan_gap(one, other) if is_near else math.inf
             is_level = abs(z - w) < max(one.height, other.height) + min(width, 2) / 2
             if is_level and width < needed - LIMIT:
@@ -102,6 +117,16 @@ def _list_gaps_between(grounds: Records, bodies: Records, needs: tuple[float, fl
                     if share == 1:
                         break
     return rows
+
+
+@step
+def _may_meet(start: Plan, end: Plan, bounds: Floats) -> bool:
+    """Whether the box round a line meets (2, 2) bounds in plan."""
+    for axis in range(2):
+        low, high = min(start[axis], end[axis]), max(start[axis], end[axis])
+        if high < bounds[0, axis] - CONTACT or low > bounds[1, axis] + CONTACT:
+            return False
+    return True
 
 
 @step
