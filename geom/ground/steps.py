@@ -23,8 +23,6 @@ _PROBE = 0.06
 """The radius of a disc that must fit a gap for that to count."""
 _STRIDE, _BESIDE = 0.0997, 0.53
 """No round numbers, so that no probe lands exactly on an edge."""
-_DOWN = -0.6 * KERB
-"""As a riser, it is alike to any that is about a kerb high."""
 _QUARTER = (THICKEST_WALL + CONTACT) / 4
 
 
@@ -52,17 +50,27 @@ def shape_of_rise(
         if tread > 2 * _PROBE and _falls_away(world, before, foot, top):
             return Rise.WALL, way  # It only stands in front of something taller.
         next_top = ground_near(world, after, _PROBE, top, top + head)
-        is_stair |= top + KERB < next_top < top + head - LIMIT
+        if top + KERB < next_top < top + head - LIMIT:  # It may be a joint inside the terrain.
+            is_stair |= not look_up(world, (after[0], after[1], next_top), True)[0]
     across, beyond = _to_far_side(world, edge, way, foot, top, head)
     if across < math.inf and not (is_stair and beyond < foot - (top - foot) / 2):
-        # Stairs may lead down from the top of a parapet, and on below its foot.
-        on_top, far_side = moved(edge, way, _PROBE), moved(edge, way, across)
-        is_stair = foot > KERB and _risers_on(world, on_top, way, top, _DOWN, THICKEST_WALL) > 1
-        is_stair = is_stair and _risers_on(world, far_side, way, beyond, _DOWN, THICKEST_WALL) > 1
+        is_stair = foot > KERB and _leads_down(world, edge, way, top, foot - KERB)
         return Rise.STAIR if is_stair else Rise.WALL, way
     if is_stair:
         return Rise.STAIR, way
     return Rise.WALL if _is_narrow(world, edge, way, foot, top, head) else Rise.BLOCK, way
+
+
+@step
+def _leads_down(world: World, edge: Plan, way: Plan, z: float, to: float) -> bool:
+    """Whether the ground goes down from a top to a height by a kerb at most at a time, as stairs or
+    a ramp may from a parapet."""
+    for strides in range(1, int(2 * THICKEST_WALL / _STRIDE)):
+        at = moved(edge, way, strides * _STRIDE)
+        z = ground_near(world, at, _PROBE, z - KERB - CONTACT, z + CONTACT)
+        if z < to:
+            return z > -math.inf
+    return False
 
 
 @step

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from geom.core.tolerances import CONTACT, KERB, LIMIT
+from geom.core.tolerances import CONTACT, INSET, KERB, LIMIT
 from geom.ground.plane import NO_WAY, direction, moved, offset_to_outline
-from geom.ground.sliding import nearest_point
+from geom.ground.sliding import nearest, nearest_point
+from geom.ground.surfaces import ground_near
 from geom.jit.decorators import kernel, step
 from geom.jit.structs import Records, copy_record, records
 from geom.measure.gaps import plan_gap, seats_near
@@ -21,7 +22,7 @@ from geom.moves.sweep.features import Bar
 from geom.rays.bodies import NOBODY, Body, Plan, outermost
 from geom.rays.shapes import Floats
 from geom.rays.solids import solids_met, sweep
-from geom.rays.vectors import Vec, between
+from geom.rays.vectors import Vec, between, plus
 from geom.rays.world import first_hit
 from geom.scene.models.model import Model
 from geom.scene.packed.body_arrays import taken
@@ -109,11 +110,10 @@ def _list_gaps_between(
             if is_level and width < needed - LIMIT:
                 low, high = min(z, w), max(z + one.height, w + other.height)
                 things = ground.first_model + one.seat, ground.first_model + other.seat
-                eye, far_eye = (x, y, z + one.height / 2), (u, v, w + other.height / 2)
-                for start, end in (eye, far_eye), (far_eye, eye):
-                    share = _share_in_the_open(ground, start, end)
-                    to = between(start, end, share)
-                    rows.append((*start[:2], *to[:2], low, high, _NARROW, *things))
+                for body, far in (one, other), (other, one):
+                    share = _share_before_a_wall(ground, body, far.at)
+                    to = between(body.at, far.at, share)
+                    rows.append((*body.at[:2], *to[:2], low, high, _NARROW, *things))
                     if share == 1:
                         break
     return rows
@@ -130,10 +130,16 @@ def _may_meet(start: Plan, end: Plan, bounds: Floats) -> bool:
 
 
 @step
-def _share_in_the_open(ground: Ground, start: Vec, end: Vec) -> float:
-    """Of a line, before it meets any solid but a hill."""
-    share, solid = first_hit(ground.obstacles, start, end)
-    return 1.0 if solid == NOBODY or ground.traits[solid] & HILL else share
+def _share_before_a_wall(ground: Ground, body: Body, to: Vec) -> float:
+    """Of the way from a model to a place. A wall is as tall and wide as the model, and no hill."""
+    (east, north), most = direction(body.at, to)[0], 0.0
+    for side in (0.0, body.half_width - INSET, INSET - body.half_width):
+        head = -north * side, east * side, body.height - INSET
+        share, solid = first_hit(ground.obstacles, plus(body.at, head), plus(to, head))
+        if solid == NOBODY or ground.traits[solid] & HILL:
+            return 1.0
+        most = max(most, share)
+    return most
 
 
 @functools.lru_cache(_MOST_KEPT)
@@ -150,12 +156,12 @@ def _list_gaps_to_terrain(
     grounds: Records, bodies: Records, needed: float, any_area: bool
 ) -> list[_Row]:
     """From a model to the nearest point of each piece near it, on up to three sides. A hill is no
-    side of a gap, and nor is a piece that is behind another."""
+    side of a gap, and nor is a piece that is behind a wall."""
     ground: Ground = records(grounds)[0]
     body: Body = records(bodies)[0]
     world, (x, y, z), radius = ground.obstacles, body.at, needed + body.reach
     foot, height = (x, y, z + KERB + CONTACT), max(body.height - KERB - 2 * CONTACT, CONTACT)
-    nearest, head = [], (x, y, z + body.height)
+    points, head = [], (x, y, z + body.height)
     for index in solids_met(world.solids, sweep(world.solids, foot, head, radius)):
         ways = NO_WAY, NO_WAY, NO_WAY
         for _ in range(3 if world.blocks[index] and not ground.traits[index] & HILL else 0):
@@ -163,17 +169,27 @@ def _list_gaps_to_terrain(
             if not LIMIT < apart < math.inf:
                 break
             ways = direction(body.at, point)[0], ways[0], ways[1]
-            nearest.append((int(index), point))
+            if not _is_a_joint(ground, body, point):
+                points.append((int(index), point))
     for thing in range(ground.first_area, ground.first_model):
         area, traits = ground.areas[thing - ground.first_area], ground.traits[thing]
         counts = traits & IMPASSABLE != 0 or (any_area and traits & MARKER == 0)
         if counts and area.low[2] - KERB <= z <= area.high[2] + KERB:
-            nearest.append((thing, moved(body.at, offset_to_outline((x, y), area), 1.0)))
+            points.append((thing, moved(body.at, offset_to_outline((x, y), area), 1.0)))
     rows, model = [], ground.first_model + body.seat
-    for thing, (u, v) in nearest:
+    for thing, (u, v) in points:
         way, apart = direction(body.at, (u, v))
         edge = outermost(body, way, 0.0)
         is_near = apart > LIMIT and (u - edge[0]) * way[0] + (v - edge[1]) * way[1] < needed - LIMIT
-        if is_near and _share_in_the_open(ground, foot, (u, v, foot[2])) * apart > apart - KERB:
+        if is_near and _share_before_a_wall(ground, body, (u, v, z)) * apart > apart - KERB:
             rows.append((x, y, u, v, z, head[2], _NARROW, model, thing))
     return rows
+
+
+@step
+def _is_a_joint(ground: Ground, body: Body, point: Plan) -> bool:
+    """Whether the terrain goes on from a point of a piece, as high, to come nearer to the model."""
+    world, z, out = ground.obstacles, body.at[2], KERB
+    top = ground_near(world, point, CONTACT, z + KERB, z + body.height)
+    probe = (*moved(point, direction(point, body.at)[0], out), top - CONTACT)
+    return top > z and nearest(world, probe, CONTACT / 2, out, NO_WAY)[0] < 0.99 * out

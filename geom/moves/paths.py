@@ -10,6 +10,7 @@ import numpy as np
 from geom.core import limits
 from geom.core.tolerances import CONTACT
 from geom.jit.structs import Records
+from geom.measure.footing import supports_of
 from geom.moves.mover import Mover
 from geom.moves.sweep.course import SAME_FLOOR, STRIDE, Leg, Waypoint
 from geom.rays.bodies import NOBODY
@@ -78,9 +79,17 @@ def _height(mover: Mover, to: Position, floor: float, is_last: bool, goes_on: bo
     must_land = mover.flies and not (mover.leeway.hovers or goes_on)
     if to.z is None:
         return floor if to.near is not None or must_land else math.nan
-    if not mover.flies or ((is_last or must_land) and abs(to.z - floor) <= 2 * CONTACT):
+    if not mover.flies or ((is_last or must_land) and _lands(mover, to.x, to.y, to.z, floor)):
         return to.z
     return float(mover.packed.stance.altitude(mover.model, np.array(to.z)))
+
+
+def _lands(mover: Mover, x: float, y: float, z: float, floor: float) -> bool:
+    """On a steep slope, a level base rests above the height at which one is put down."""
+    if abs(z - floor) <= 2 * CONTACT:
+        return True
+    bodies = mover.bodies_at(np.array([(x, y, z)]))
+    return bool(supports_of(mover.packed.terrain, bodies)[0] != NOBODY)
 
 
 def _goes_on(before: Position, here: Position, after: Position) -> bool:

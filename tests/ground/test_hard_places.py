@@ -54,6 +54,32 @@ class TestEnemiesInHouses:
         assert self.walk(game, [15, 8.5, 0], [18.6, 8.9]).reasons[0].code == "gap-too-narrow"
 
 
+@pytest.mark.parametrize("game", ["warzone", "eternal-war"])
+@pytest.mark.parametrize("size", [[1, 0.1, 1], [0.1, 0.1, 3], [0.4, 0.1, 0.3]], ids=str)
+class TestWhatIsLowerOrThinnerThanAnEnemy:
+    def stopped(self, game, terrain, *foes):
+        foes = [{"id": f"foe{y}", "side": "blue", "unit": f"u{y}", "at": [15, y]} for y in foes]
+        move = GAMES[game].move(table(terrain, [MOVER, *foes]), "a", [[20, 10]], allowance=10)
+        return move.reasons[0].code
+
+    def test_it_opens_no_gap_to_another(self, game, size):
+        covers = [{"id": f"c{y}", "box": size, "at": [15, y]} for y in (9.1, 10.9)]
+        assert self.stopped(game, covers, 8.4, 11.6) == "gap-too-narrow"
+
+    def test_it_opens_no_gap_to_a_wall(self, game, size):
+        wall = {"id": "wall", "box": [6, 0.5, 3], "at": [15, 10.9]}
+        cover = {"id": "cover", "box": size, "at": [15, 9.1]}
+        assert self.stopped(game, [wall, cover], 8.4) == "gap-too-narrow"
+
+
+@pytest.mark.parametrize(("y", "is_legal"), [(18.8, True), (24, False)])
+def test_a_joint_in_a_wall_is_no_side_of_a_gap(y, is_legal):
+    halves = [{"id": f"wall{y}", "box": [0.25, 6, 3], "at": [10, y]} for y in (15, 21)]
+    foe = {"id": "foe", "side": "blue", "at": [13, 20]}
+    scene = table(halves, [MOVER | {"at": [11, 14]}, foe])
+    assert GAMES["eternal-war"].move(scene, "a", [[11, y]], allowance=12).legal == is_legal
+
+
 @pytest.mark.parametrize("by_way_of", [[], [[13.65, 16.9]]])
 def test_a_model_that_has_passed_over_an_enemy_does_not_come_down_through_it(by_way_of):
     house = {"id": "house", "at": [12, 23], "building": {"size": [6, 6]}}
@@ -357,6 +383,11 @@ class TestAFlyerThatIgnoresTerrain:
         house = {"id": "house", "at": [12, 12], "building": house}
         lid = {"id": "lid", "box": [3, 3, 0.2], "at": [13, 12, 3]}
         assert [self.flight(t).legal for t in ([house], [house, lid])] == [True, False]
+
+    def test_it_leaves_over_a_barricade_at_the_door(self):
+        house = {"size": [8, 6], "doors": [{"at": [4, 0], "open": True}]}
+        house = {"id": "house", "at": [12, 12], "building": house}
+        assert self.flight([house, {"id": "bags", "box": [0.5, 4, 1], "at": [16.25, 12]}]).legal
 
     def test_a_slit_in_a_wall_is_no_way_out(self):
         walls = [[5, 10.3], [5, 15], [15, 15], [15, 5], [5, 5], [5, 10.2]]

@@ -128,8 +128,9 @@ def test_to_cross_a_wall_is_no_free_walk_along_it(game):
 
 @pytest.mark.parametrize("game", ["warzone", "eternal-war"])
 @pytest.mark.parametrize(("height", "is_a_wall"), [(3.5, False), (3, True)])
-def test_a_parapet_is_no_wall_where_stairs_lead_down_from_its_top(game, height, is_a_wall):
-    steps = {"id": "steps", "stairs": {"path": [[7, 15], [11, 15]], "height": height}}
+@pytest.mark.parametrize("kind", ["stairs", "ramp"])
+def test_a_parapet_is_no_wall_where_a_way_leads_down_from_its_top(game, height, is_a_wall, kind):
+    steps = {"id": "steps", kind: {"path": [[7, 15], [11, 15]], "height": height}}
     scene = table([house(floors=1, parapet=0.5), steps], [MOVER | {"at": [13, 15, 3]}])
     move = GAMES[game].move(scene, "a", [[6, 15]], **ORDER)
     codes = [reason.code for reason in move.reasons]
@@ -159,3 +160,27 @@ class TestAFlyerWithNoBands:
         scene = table([{"id": "wall", "box": [0.5, 30, 2], "at": [11, 15]}], [self.flyer])
         route = self.rules.route(scene, "a", [14, 15, 0], allowance=9)
         assert (route.legal, route.cost) == (True, pytest.approx(7.5, abs=0.1))
+
+
+@pytest.mark.parametrize("game", CLIMBERS)
+@pytest.mark.parametrize(("width", "height", "gap"), [(0.5, 1, 0), (0.25, 0.3, 0), (0.5, 1, 0.8)])
+def test_something_low_at_the_foot_of_a_block_does_not_bar_the_climb(game, width, height, gap):
+    low = {"id": "low", "box": [width, 8, height], "at": [15 - gap - width / 2, 18]}
+    halves = [{"id": f"half{z}", "box": [4, 4, 1.5], "at": [17, 18, z]} for z in (0, 1.5)]
+    whole, cut = (
+        GAMES[game].move(table([low, *block], [MOVER | {"at": [12, 18]}]), "a", [[17, 18]], **ORDER)
+        for block in ([{"id": "block", "box": [4, 4, 3], "at": [17, 18]}], halves)
+    )
+    assert (whole.legal, cut.legal, cut.cost) == (True, True, pytest.approx(whole.cost))
+
+
+def test_a_flyers_way_to_a_steep_slope_ends_on_it():
+    hill = {"id": "hill", "at": [18, 18], "hill": {"size": [10, 7], "height": 2, "slope": 55}}
+    scene = table([hill], [MOVER | {"at": [12, 18, 3], "tags": ["airborne"]}])
+    rules = GAMES["eternal-war"]
+    reach = rules.reach(scene, "a", allowance=4)
+    ends = [
+        rules.move(scene, "a", reach.path(i), allowance=4).path[-1][2]
+        for i in range(len(reach.cost))
+    ]
+    assert ends == pytest.approx(reach.places[:, 2].tolist())

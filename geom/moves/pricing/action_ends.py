@@ -9,13 +9,12 @@ from geom.moves.sweep.course import STRIDE, Course, Progress
 from geom.moves.sweep.endings import (
     NO_FOOTING,
     bar_to_ending,
+    is_too_near_a_model,
     last_footing,
-    model_under,
     put_on_track,
 )
 from geom.moves.sweep.features import Bar, Feature
 from geom.moves.sweep.recording import stop
-from geom.rays.bodies import NOBODY
 
 SHORTEST_ACTION = 0.01
 """An action that is cut shorter than this has got nowhere."""
@@ -31,7 +30,7 @@ def next_action(course: Course, progress: Progress, end: float) -> None:
     is_asked = has_another(course, progress) or end < tally.may_go_on_to
     by_the_wall = tally.fixed_at + 2 * SHORTEST_ACTION
     is_held = is_asked and by_the_wall < end <= tally.held_to + LIMIT
-    if is_held and put_on_track(course, progress, end) and model_under(course) != NOBODY:
+    if is_held and put_on_track(course, progress, end) and is_too_near_a_model(course, progress):
         tally.held_to = by_the_wall
     is_on_foot = is_asked and end > tally.held_to + LIMIT
     if is_on_foot:

@@ -138,7 +138,7 @@ def _pay_for_feature(course: Course, progress: Progress, event: Event) -> float:
         record(course, progress, event.along, _BARS[what], event.thing, NOBODY, what)
         return _PAID
     tally.notes |= (rate.kind != PACE) << what
-    if what in _CLIMBS and event.goes_down and course.hangs:  # It may wait at the top of the wall.
+    if what in _CLIMBS and course.hangs:  # It may wait at either end, holding on to the wall.
         tally.held_to = max(tally.held_to, event.along)
     if what == Feature.BAND:
         add_actions(tally, int(event.inches))

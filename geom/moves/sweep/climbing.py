@@ -125,10 +125,6 @@ def go_straight(course: Course, progress: Progress, goal: Waypoint) -> None:
     # A model that may not hang on a wall drops from it.
     progress.face.is_straight, progress.is_hanging = to > z or course.hangs or not lands, True
     progress.face.solid = hold if hold != NOBODY else progress.face.solid
-    if progress.is_over_an_edge and to > z:
-        progress.face.before = (
-            longest_hold(course) + STRIDE - progress.hold + course.body.half_length
-        )
     progress.support, progress.hold = NOBODY, longest_hold(course)
     progress.is_over_an_edge = False
     advance_to(course, progress, (x, y, to), 0.0)

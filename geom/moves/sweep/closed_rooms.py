@@ -70,7 +70,9 @@ def _has_a_way(course: Course, start: Vec, goal: Vec) -> bool:
 def _either_side(passage: Passage) -> tuple[Vec, Vec]:
     way = (0.0, 0.0, 1.0) if passage.is_hatch else (*passage.heading, 0.0)
     way = scaled(way, (passage.height if passage.is_hatch else passage.length) / 2 + KERB)
-    return plus(passage.centre, way), minus(passage.centre, way)
+    # Near the top of a door or a window, so that it looks over a barricade.
+    at = plus(passage.centre, (0.0, 0.0, 0.0 if passage.is_hatch else passage.height / 2 - KERB))
+    return plus(at, way), minus(at, way)
 
 
 @step

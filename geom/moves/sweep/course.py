@@ -93,8 +93,6 @@ class Face(Struct):
     is_open: bool
     is_straight: bool
     """Whether a waypoint sent the model straight up or down."""
-    before: float
-    """For a climb up from over an edge, how far back its last footing was."""
     foot: float
     top: float
     """The heights at which it starts and ends. For a drop, `top` is the lower."""

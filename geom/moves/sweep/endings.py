@@ -44,7 +44,7 @@ def bar_to_ending(course: Course, progress: Progress, hangs: bool, stands: bool)
     rough = first_underfoot(ground, body, ROUGH) if is_fussy else NOBODY
     if rough != NOBODY:
         return Bar.NO_LANDING.value, rough
-    other = model_under(course)
+    other = _model_under(course)
     if other != NOBODY:
         return Bar.ON_A_MODEL.value, other
     wall = shut_off_by(course, body.at) if course.flies and course.gait.flying.through else NOBODY
@@ -52,7 +52,7 @@ def bar_to_ending(course: Course, progress: Progress, hangs: bool, stands: bool)
 
 
 @inline
-def model_under(course: Course) -> int:
+def _model_under(course: Course) -> int:
     """One whose room the course's body takes, or NOBODY."""
     for i in range(course.model_count):
         seat = course.seats[i]
@@ -109,6 +109,12 @@ def last_footing(course: Course, progress: Progress, since: float, until: float)
 def _bar_to_stopping(course: Course, progress: Progress) -> int:
     bar = bar_to_ending(course, progress, False, False)[0]
     return bar or Bar.INTO_CONTACT.value * may_touch(course, kept_off_by(progress), True)
+
+
+@step
+def is_too_near_a_model(course: Course, progress: Progress) -> bool:
+    """For an action to end where the course's body is."""
+    return _model_under(course) != NOBODY or may_touch(course, kept_off_by(progress), True)
 
 
 @inline

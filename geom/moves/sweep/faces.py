@@ -34,7 +34,7 @@ def extend_face(
         face.is_straight = progress.is_hanging and to > z  # The rest of a climb is a climb.
         face.foot, face.solid, face.along = z, progress.support, progress.along
         face.way = direction(progress.at, at)[0]
-        face.inches = face.rise = face.before = 0.0
+        face.inches = face.rise = 0.0
     face.top, face.at, face.ends = to, at, progress.along + plan
     if to > z:
         face.solid = solid
@@ -186,7 +186,6 @@ def _climb(course: Course, progress: Progress, height: float) -> None:
     what = Feature.LADDER if traits & CLIMBABLE else Feature.CLIMB
     event = _report(course, progress, what, height)
     event.ground, event.after = event.ground | traits & PRICED, 2 * course.body.half_length
-    event.before = face.before
 
 
 @step
