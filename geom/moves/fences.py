@@ -113,7 +113,7 @@ def _list_gaps_between(
                 for body, far in (one, other), (other, one):
                     share = _share_before_a_wall(ground, body, far.at)
                     to = between(body.at, far.at, share)
-                    rows.append((*body.at[:2], *to[:2], low, high, _NARROW, *things))
+                    rows.append((body.at[0], body.at[1], to[0], to[1], low, high, _NARROW, *things))
                     if share == 1:
                         break
     return rows
