@@ -23,6 +23,7 @@ _PROBE = 0.06
 """The radius of a disc that must fit a gap for that to count."""
 _STRIDE, _BESIDE = 0.0997, 0.53
 """No round numbers, so that no probe lands exactly on an edge."""
+_LONGEST_RAMP = 12.0
 _QUARTER = (THICKEST_WALL + CONTACT) / 4
 
 
@@ -65,7 +66,7 @@ def shape_of_rise(
 def _leads_down(world: World, edge: Plan, way: Plan, z: float, to: float) -> bool:
     """Whether the ground goes down from a top to a height by a kerb at most at a time, as stairs or
     a ramp may from a parapet."""
-    for strides in range(1, int(2 * THICKEST_WALL / _STRIDE)):
+    for strides in range(1, int(_LONGEST_RAMP / _STRIDE)):
         at = moved(edge, way, strides * _STRIDE)
         z = ground_near(world, at, _PROBE, z - KERB - CONTACT, z + CONTACT)
         if z < to:

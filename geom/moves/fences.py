@@ -31,6 +31,8 @@ from geom.scene.packed.packed_terrain import PackedTerrain
 
 _MOST_KEPT = 4096
 """Models' places whose gaps to terrain are remembered."""
+_WINDOW = 1.0
+"""The usual height of one."""
 _NARROW = Bar.NARROW_GAP.value
 _Row = tuple[float, float, float, float, float, float, int, int, int]
 """A `Fence`."""
@@ -131,15 +133,26 @@ def _may_meet(start: Plan, end: Plan, bounds: Floats) -> bool:
 
 @step
 def _share_before_a_wall(ground: Ground, body: Body, to: Vec) -> float:
-    """Of the way from a model to a place. A wall is as tall and wide as the model, and no hill."""
+    """Of the way from a model to a place. A wall is as wide as the model, and is in the way both at
+    its feet, and at its head or over a window there."""
     (east, north), most = direction(body.at, to)[0], 0.0
     for side in (0.0, body.half_width - INSET, INSET - body.half_width):
-        head = -north * side, east * side, body.height - INSET
-        share, solid = first_hit(ground.obstacles, plus(body.at, head), plus(to, head))
-        if solid == NOBODY or ground.traits[solid] & HILL:
-            return 1.0
-        most = max(most, share)
+        aside = -north * side, east * side, 0.0
+        start, end = plus(body.at, aside), plus(to, aside)
+        most = max(most, _share_in_the_open(ground, start, end, KERB + CONTACT))
+        if most == 1:
+            break
+        head = _share_in_the_open(ground, start, end, body.height - INSET)
+        most = max(most, min(head, _share_in_the_open(ground, start, end, body.height + _WINDOW)))
     return most
+
+
+@step
+def _share_in_the_open(ground: Ground, start: Vec, end: Vec, up: float) -> float:
+    """Of a line that is lifted so far, before it meets any solid but a hill."""
+    lift = 0.0, 0.0, up
+    share, solid = first_hit(ground.obstacles, plus(start, lift), plus(end, lift))
+    return 1.0 if solid == NOBODY or ground.traits[solid] & HILL else share
 
 
 @functools.lru_cache(_MOST_KEPT)

@@ -43,8 +43,10 @@ def test_a_long_base_does_not_swing_over_an_enemy(game):
 @pytest.mark.parametrize("game", ["warzone", "eternal-war"])
 class TestEnemiesInHouses:
     def walk(self, game, *spots):
-        houses = [{"id": f"h{y}", "at": [15, y], "building": {"size": [6, 6]}} for y in (6.3, 13.7)]
-        foes = [{"id": f"foe{i}", "side": "blue", "at": at} for i, at in enumerate(spots)]
+        house = {"size": [6, 6], "windows": [[0, 3], [0, -3]]}
+        houses = [{"id": f"h{y}", "at": [15, y], "building": house} for y in (6.3, 13.7)]
+        foe = {"side": "blue", "height": 1.4}
+        foes = [foe | {"id": f"foe{i}", "at": at} for i, at in enumerate(spots)]
         return GAMES[game].move(table(houses, [MOVER, *foes]), "a", [[20, 10]], allowance=10)
 
     def test_they_do_not_close_the_alley_outside(self, game):
@@ -70,6 +72,14 @@ class TestWhatIsLowerOrThinnerThanAnEnemy:
         wall = {"id": "wall", "box": [6, 0.5, 3], "at": [15, 10.9]}
         cover = {"id": "cover", "box": size, "at": [15, 9.1]}
         assert self.stopped(game, [wall, cover], 8.4) == "gap-too-narrow"
+
+
+def test_a_deck_at_the_heads_of_two_enemies_opens_no_gap_between_them():
+    deck = {"id": "deck", "box": [8, 1, 0.25], "at": [15, 10, 1.75]}
+    foes = [{"id": f"foe{y}", "side": "blue", "at": [15, y]} for y in (8.7, 11.3)]
+    scene = table([deck], [MOVER | {"height": 1.5}, *foes])
+    move = GAMES["warzone"].move(scene, "a", [[20, 10]], allowance=10)
+    assert move.reasons[0].code == "gap-too-narrow"
 
 
 @pytest.mark.parametrize(("y", "is_legal"), [(18.8, True), (24, False)])

@@ -184,3 +184,15 @@ def test_a_flyers_way_to_a_steep_slope_ends_on_it():
         for i in range(len(reach.cost))
     ]
     assert ends == pytest.approx(reach.places[:, 2].tolist())
+
+
+@pytest.mark.parametrize("game", CLIMBERS)
+@pytest.mark.parametrize("y", [18, 18.95])
+def test_no_action_ends_on_a_friend_at_the_foot_of_a_climb(game, y):
+    block = {"id": "block", "box": [4, 4, 3], "at": [17, 18]}
+    squad = [
+        MOVER | {"unit": "u", "at": [10, 18]},
+        MOVER | {"id": "b", "unit": "u", "at": [14.5, y]},
+    ]
+    move = GAMES[game].move(table([block], squad), "a", [[17, 18]], allowance=6, actions=60)
+    assert (move.legal, move.stopped_by) == (False, "b")

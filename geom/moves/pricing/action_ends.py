@@ -31,7 +31,7 @@ def next_action(course: Course, progress: Progress, end: float) -> None:
     by_the_wall = tally.fixed_at + 2 * SHORTEST_ACTION
     is_held = is_asked and by_the_wall < end <= tally.held_to + LIMIT
     if is_held and put_on_track(course, progress, end) and is_too_near_a_model(course, progress):
-        tally.held_to = by_the_wall
+        tally.held_to = by_the_wall if tally.is_used else tally.fixed_at
     is_on_foot = is_asked and end > tally.held_to + LIMIT
     if is_on_foot:
         found = _footing_for(course, progress, end)

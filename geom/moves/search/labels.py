@@ -213,10 +213,11 @@ def _offer_cell(
         return True, False
     way, cell = search.labels[label], at[1] * search.columns + at[0]
     first, end, z = search.cell_starts[cell], search.cell_starts[cell + 1], way.progress.at[2]
-    level, has_level, has_other = course.gait.tallest_step + KERB, False, False
+    level, no_way_on = course.gait.tallest_step + KERB, 0 if course.flies else DEAD_END | HOLD
+    has_level = has_other = False
     for i in range(first, end):
-        node, no_way_on = search.nodes[i], DEAD_END | HOLD
-        has_level |= abs(node.at[2] - z) <= level and (course.flies or not node.role & no_way_on)
+        node = search.nodes[i]
+        has_level |= abs(node.at[2] - z) <= level and not node.role & no_way_on
     for i in range(first, end):
         node, rise = search.nodes[i], search.nodes[i].at[2] - z
         if node.role & HOLD and not (climbs and rise > KERB):

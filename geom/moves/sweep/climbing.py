@@ -66,9 +66,8 @@ def keeps_hold(course: Course, progress: Progress, goal: Waypoint, to: Plan, bel
         progress.hold, progress.is_over_an_edge = 0.0, False
         return False
     is_sent = (goal.hangs_there and z >= height - SAME_FLOOR) or progress.hatch != NOBODY
-    is_leaving = (
-        is_sent and height - SAME_FLOOR > below and direction(to, goal.makes_for)[1] <= reach
-    )
+    is_near = direction(to, goal.makes_for)[1] <= reach
+    is_leaving = is_sent and is_near and height - SAME_FLOOR > below
     if is_leaving and progress.hold <= 0 and not progress.is_over_an_edge:
         progress.hold, progress.is_over_an_edge = reach + STRIDE, True
     if progress.hold > 0 and _handhold(course, progress, z - 2 * HANDHOLD, z) == NOBODY:

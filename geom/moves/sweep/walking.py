@@ -160,10 +160,8 @@ def _next_stride(
     """How far it can go in one, up to `most`, and what it then rests on. `grade` is that of the
     stride before."""
     may_shrink = note_hatch(course, progress, goal) and course.gait.size != 0
-    may_shrink, was_at_an_edge = (
-        pose(course, progress, progress.at) or may_shrink,
-        course.is_at_an_edge,
-    )
+    may_shrink |= pose(course, progress, progress.at)
+    was_at_an_edge = course.is_at_an_edge
     station = (math.floor(progress.along / STRIDE + 1e-3) + 1) * STRIDE - progress.along
     if not (was_at_an_edge or may_shrink or grade or progress.hold > 0 or progress.inset > INSET):
         run = _level_run(course, progress, way, most)
