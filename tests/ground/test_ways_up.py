@@ -196,3 +196,29 @@ def test_no_action_ends_on_a_friend_at_the_foot_of_a_climb(game, y):
     ]
     move = GAMES[game].move(table([block], squad), "a", [[17, 18]], allowance=6, actions=60)
     assert (move.legal, move.stopped_by) == (False, "b")
+
+
+WATER = {
+    "kind": "water",
+    "area": {"outline": [[11, 0], [14, 0], [14, 20], [11, 20]], "height": 0.05},
+}
+BRIDGE = {"id": "bridge", "bridge": {"path": [[7.5, 10], [17.5, 10]], "parapet": 0.5}}
+
+
+@pytest.mark.parametrize(
+    ("terrain", "start", "end"),
+    [
+        (
+            [{"id": "ruin", "kind": "ruins", "box": [6, 6, 3], "at": [13, 10]}],
+            [15, 10, 3],
+            [17, 10],
+        ),
+        ([WATER | {"id": "river"}, BRIDGE], [12.5, 10, 2], [12.5, 12.5]),
+    ],
+    ids=["off a ruin", "into a river"],
+)
+def test_a_faster_model_needs_no_more_actions_to_drop_by_rough_ground(terrain, start, end):
+    scene, rules = table(terrain, [MOVER | {"at": start, "base": "30mm"}]), GAMES["warzone-eternal"]
+    moves = [rules.move(scene, "a", [end], allowance=mv, actions=5) for mv in range(4, 10)]
+    assert {move.legal for move in moves} == {True}
+    assert (actions := [move.actions for move in moves]) == sorted(actions, reverse=True)

@@ -206,16 +206,19 @@ def _pay_cost(course: Course, progress: Progress, event: Event, rate: Rate) -> f
     if is_a_climb and rate.starts_action:
         tally.spent, tally.loss, tally.whole, tally.rest = 0.0, 0.0, 1.0, math.inf
     share = slow_down(tally, tariff, 1 << what | (event.ground if what == Feature.JUMP else 0))
+    if what == Feature.DROP:  # The ground at either end may leave too little of the action for it.
+        slow_down(tally, tariff, event.ground)
     if _has_gone_too_far(course, progress):
         return event.along
     per_inch = rate.per_slow_inch if is_a_climb and event.ground else rate.per_inch
     is_straddled = what <= Feature.TERRACE and rate.kind == PACE
     inches = 2 * course.body.half_length if is_straddled else event.inches
     price = (rate.flat + per_inch * inches / share) * course.rate
-    if what == Feature.JUMP and price > room_in(tally) + tally.spent + LIMIT:
+    whole = room_in(tally) + tally.spent
+    if what == Feature.JUMP and price > whole + LIMIT:
         stop(course, progress, event.along, Bar.JUMP_TOO_FAR, NOBODY)
     # It may hang on the wall, if the walk from its last footing leaves too little for a drop.
-    is_a_long_drop = what == Feature.DROP and price + event.before * course.rate > tally.allowance
+    is_a_long_drop = what == Feature.DROP and price + event.before * course.rate > whole
     is_held = course.hangs and (is_a_climb or is_a_long_drop)
     end = _spend(course, progress, event, price, is_held)
     if end != _PAID:

@@ -164,6 +164,7 @@ def _go_down(course: Course, progress: Progress) -> None:
         progress.deepest_jump = max(progress.deepest_jump, depth)
         event = _report(course, progress, Feature.DROP, depth)
         event.before = 2 * course.body.half_length  # From its last footing.
+        event.ground = face.ground & SLOWING
 
 
 @inline
