@@ -23,7 +23,7 @@ _PROBE = 0.06
 """The radius of a disc that must fit a gap for that to count."""
 _STRIDE, _BESIDE = 0.0997, 0.53
 """No round numbers, so that no probe lands exactly on an edge."""
-_LONGEST_RAMP = 12.0
+_LONGEST_TREAD = 1.0
 _QUARTER = (THICKEST_WALL + CONTACT) / 4
 
 
@@ -66,12 +66,12 @@ def shape_of_rise(
 def _leads_down(world: World, edge: Plan, way: Plan, z: float, to: float) -> bool:
     """Whether the ground goes down from a top to a height by a kerb at most at a time, as stairs or
     a ramp may from a parapet."""
-    for strides in range(1, int(_LONGEST_RAMP / _STRIDE)):
-        at = moved(edge, way, strides * _STRIDE)
-        z = ground_near(world, at, _PROBE, z - KERB - CONTACT, z + CONTACT)
-        if z < to:
-            return z > -math.inf
-    return False
+    out, tread = 0.0, 0.0
+    while z >= to and tread < _LONGEST_TREAD:
+        out, last = out + _STRIDE, z
+        z = ground_near(world, moved(edge, way, out), _PROBE, z - KERB - CONTACT, z + LIMIT)
+        tread = 0.0 if z < last - _STRIDE / 100 else tread + _STRIDE
+    return -math.inf < z < to
 
 
 @step

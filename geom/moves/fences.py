@@ -11,7 +11,7 @@ import numpy as np
 from geom.core.tolerances import CONTACT, INSET, KERB, LIMIT
 from geom.ground.plane import NO_WAY, direction, moved, offset_to_outline
 from geom.ground.sliding import nearest, nearest_point
-from geom.ground.surfaces import ground_near
+from geom.ground.surfaces import as_disc, ground_near, new_body
 from geom.jit.decorators import kernel, step
 from geom.jit.structs import Records, copy_record, records
 from geom.measure.gaps import plan_gap, seats_near
@@ -20,6 +20,7 @@ from geom.measure.underfoot import HILL, IMPASSABLE, MARKER, Ground, PackedGroun
 from geom.moves.sweep.course import Fence
 from geom.moves.sweep.features import Bar
 from geom.rays.bodies import NOBODY, Body, Plan, outermost
+from geom.rays.cuts import reaches_into
 from geom.rays.shapes import Floats
 from geom.rays.solids import solids_met, sweep
 from geom.rays.vectors import Vec, between, plus
@@ -31,8 +32,6 @@ from geom.scene.packed.packed_terrain import PackedTerrain
 
 _MOST_KEPT = 4096
 """Models' places whose gaps to terrain are remembered."""
-_WINDOW = 1.0
-"""The usual height of one."""
 _NARROW = Bar.NARROW_GAP.value
 _Row = tuple[float, float, float, float, float, float, int, int, int]
 """A `Fence`."""
@@ -134,25 +133,23 @@ def _may_meet(start: Plan, end: Plan, bounds: Floats) -> bool:
 @step
 def _share_before_a_wall(ground: Ground, body: Body, to: Vec) -> float:
     """Of the way from a model to a place. A wall is as wide as the model, and is in the way both at
-    its feet, and at its head or over a window there."""
-    (east, north), most = direction(body.at, to)[0], 0.0
+    its feet, and at its head or over a window there. A hill is no wall."""
+    world, (east, north), most = ground.obstacles, direction(body.at, to)[0], 0.0
     for side in (0.0, body.half_width - INSET, INSET - body.half_width):
-        aside = -north * side, east * side, 0.0
-        start, end = plus(body.at, aside), plus(to, aside)
-        most = max(most, _share_in_the_open(ground, start, end, KERB + CONTACT))
-        if most == 1:
-            break
-        head = _share_in_the_open(ground, start, end, body.height - INSET)
-        most = max(most, min(head, _share_in_the_open(ground, start, end, body.height + _WINDOW)))
+        feet = -north * side, east * side, KERB + CONTACT
+        share, solid = first_hit(world, plus(body.at, feet), plus(to, feet))
+        if solid == NOBODY:
+            return 1.0
+        _, _, z = at = between(plus(body.at, feet), plus(to, feet), share)
+        probe, low = as_disc(new_body()[0], at, CONTACT), z - feet[2] + body.height - INSET
+        rises = reaches_into(world.solids.solid[solid], probe, 0.0, low, low + world.solids.size)
+        if not rises or ground.traits[solid] & HILL:
+            head = feet[0], feet[1], body.height - INSET
+            share, solid = first_hit(world, plus(body.at, head), plus(to, head))
+            if solid == NOBODY or ground.traits[solid] & HILL:
+                return 1.0
+        most = max(most, share)
     return most
-
-
-@step
-def _share_in_the_open(ground: Ground, start: Vec, end: Vec, up: float) -> float:
-    """Of a line that is lifted so far, before it meets any solid but a hill."""
-    lift = 0.0, 0.0, up
-    share, solid = first_hit(ground.obstacles, plus(start, lift), plus(end, lift))
-    return 1.0 if solid == NOBODY or ground.traits[solid] & HILL else share
 
 
 @functools.lru_cache(_MOST_KEPT)

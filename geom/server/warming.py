@@ -31,6 +31,7 @@ _CORNERS: dict[str, Any] = {
         {"id": "hider", "at": [20, 20]},
         {"id": "lookout", "at": [15, 20]},
         {"id": "scout", "at": [40, 10]},
+        {"id": "drone", "at": [40, 20], "tags": ["airborne"]},
     ],
 }
 _RARE: tuple[dict[str, Any], ...] = (
@@ -38,6 +39,7 @@ _RARE: tuple[dict[str, Any], ...] = (
     {"ask": "sight", "source": "truck", "target": "hider", "game": "warsurge"},
     {"ask": "stand", "source": "lookout"},
     {"ask": "route", "source": "hider", "target": "tower", "allowance": 6},
+    {"ask": "reach", "source": "drone", "allowance": 1, "game": "warsurge"},
 )
 """Questions that need a kernel which no question's example does."""
 

@@ -43,7 +43,7 @@ def test_a_long_base_does_not_swing_over_an_enemy(game):
 @pytest.mark.parametrize("game", ["warzone", "eternal-war"])
 class TestEnemiesInHouses:
     def walk(self, game, *spots):
-        house = {"size": [6, 6], "windows": [[0, 3], [0, -3]]}
+        house = {"size": [6, 6], "floor_height": 2.25, "windows": [[0, 3], [0, -3]]}
         houses = [{"id": f"h{y}", "at": [15, y], "building": house} for y in (6.3, 13.7)]
         foe = {"side": "blue", "height": 1.4}
         foes = [foe | {"id": f"foe{i}", "at": at} for i, at in enumerate(spots)]
@@ -74,10 +74,12 @@ class TestWhatIsLowerOrThinnerThanAnEnemy:
         assert self.stopped(game, [wall, cover], 8.4) == "gap-too-narrow"
 
 
-def test_a_deck_at_the_heads_of_two_enemies_opens_no_gap_between_them():
-    deck = {"id": "deck", "box": [8, 1, 0.25], "at": [15, 10, 1.75]}
+@pytest.mark.parametrize(("z", "cover"), [(1.75, 0.1), (2.75, 0.5)])
+def test_a_deck_over_a_gap_does_not_open_it(z, cover):
+    deck = {"id": "deck", "box": [8, 1, 0.25], "at": [15, 10, z]}
+    covers = [{"id": f"c{y}", "box": [2, 0.1, cover], "at": [15, y]} for y in (9.3, 10.7)]
     foes = [{"id": f"foe{y}", "side": "blue", "at": [15, y]} for y in (8.7, 11.3)]
-    scene = table([deck], [MOVER | {"height": 1.5}, *foes])
+    scene = table([deck, *covers], [MOVER | {"height": 1.5}, *foes])
     move = GAMES["warzone"].move(scene, "a", [[20, 10]], allowance=10)
     assert move.reasons[0].code == "gap-too-narrow"
 

@@ -222,3 +222,12 @@ def test_a_faster_model_needs_no_more_actions_to_drop_by_rough_ground(terrain, s
     moves = [rules.move(scene, "a", [end], allowance=mv, actions=5) for mv in range(4, 10)]
     assert {move.legal for move in moves} == {True}
     assert (actions := [move.actions for move in moves]) == sorted(actions, reverse=True)
+
+
+def test_a_stepped_barricade_on_a_plateau_is_a_wall():
+    hill = {"id": "hill", "at": [15, 15], "hill": {"size": [16, 16], "height": 1, "slope": 30}}
+    wall = {"id": "wall", "box": [0.25, 4, 0.5], "at": [15, 15, 1]}
+    step = {"id": "step", "box": [0.25, 4, 0.25], "at": [15.25, 15, 1]}
+    scene = table([hill, wall, step], [MOVER | {"at": [13, 15]}])
+    move = GAMES["warzone"].move(scene, "a", [[17, 15]], **ORDER)
+    assert "obstruction" in [reason.code for reason in move.reasons]
