@@ -89,7 +89,8 @@ def _lands(mover: Mover, x: float, y: float, z: float, floor: float) -> bool:
     if abs(z - floor) <= 2 * CONTACT:
         return True
     bodies = mover.bodies_at(np.array([(x, y, z)]))
-    return bool(supports_of(mover.packed.terrain, bodies)[0] != NOBODY)
+    is_supported = supports_of(mover.packed.terrain, bodies)[0] != NOBODY
+    return bool(is_supported and not mover.faults(bodies)[0, 0])
 
 
 def _goes_on(before: Position, here: Position, after: Position) -> bool:

@@ -72,8 +72,14 @@ def test_a_waypoint_is_on_a_floor_wherever_the_model_may_stand(tmp_path):
 
 @pytest.mark.parametrize(
     "seed",
-    [97, 243, 391, 400],
-    ids=["a step out of mud", "a wall 1.5 thick", "a hull half on a ramp", "a flyer on an edge"],
+    [97, 243, 253, 391, 400],
+    ids=[
+        "a step out of mud",
+        "a wall 1.5 thick",
+        "a flyer sent into a ramp",
+        "a hull half on a ramp",
+        "a flyer on an edge",
+    ],
 )
 def test_twins_are_alike_where_rounding_could_part_them(seed, tmp_path):
     terrain = random_terrain(dice := Dice(seed), tmp_path)
