@@ -123,6 +123,8 @@ class Progress(Struct):
     """How far the outline is drawn in. It is more than usual while it slides out of a wall."""
     hold: float
     """How far it may yet go without footing, from a wall or a hatch that it holds on to."""
+    over_hazard: float
+    """How far it has gone with no footing, over ground that bars or endangers it."""
     hatch: int
     """The one that it is using, or NOBODY."""
     wall_foot: float

@@ -1,9 +1,11 @@
 """The kinds of ground that a base is on, and how far it can go before they change."""
 
-from geom.core.tolerances import CONTACT, INSET, KERB, LIMIT
+from geom.core.tolerances import CONTACT, INSET, KERB, LIFT, LIMIT
+from geom.ground.plane import moved
 from geom.ground.sliding import contact_with, first_contact, over_edge
+from geom.ground.stability import is_stable
 from geom.ground.steps import SHORTEST_TREAD
-from geom.ground.surfaces import TOO_HIGH, any_solid, ride_up
+from geom.ground.surfaces import TOO_HIGH, any_solid, as_disc, ground_near, new_body, ride_up
 from geom.jit.decorators import inline, step
 from geom.jit.lanes import lowest_bit
 from geom.measure.underfoot import (
@@ -18,16 +20,19 @@ from geom.measure.underfoot import (
     is_at_its_top,
     underfoot,
 )
-from geom.moves.sweep.course import Course, Progress
+from geom.moves.sweep.course import STRIDE, Course, Progress
 from geom.moves.sweep.features import DANGER, Bar, Feature
 from geom.moves.sweep.recording import record, report, stop
-from geom.rays.bodies import NOBODY, Plan
+from geom.rays.bodies import NOBODY, Body, Plan, outermost
 from geom.rays.solids import solids_met, sweep
 from geom.rays.volumes import is_near
 
 BESIDE_A_STEP = 1 << Feature.STEP.value
 """In the ground of a stretch, the bit of the price that it stands for."""
 SLOWING = PRICED | BESIDE_A_STEP
+
+_LOOK_BELOW = 2 * STRIDE
+"""Inches along the path between two looks at what is below a base."""
 
 
 @inline
@@ -39,13 +44,28 @@ def minded(course: Course) -> int:
 @step
 def tread(course: Course, progress: Progress, wanted: int) -> None:
     """Take note of some traits of the ground where the course's body is."""
+    progress.ground = _record_hazards(course, progress, course.body, wanted, progress.along)
+    if course.minds_steps and wanted & PRICED and _is_beside_a_step(course):
+        progress.ground |= BESIDE_A_STEP
+
+
+@inline
+def _hazards(course: Course) -> int:
+    """The traits that bar the model or endanger it."""
+    return CLOSED | DANGEROUS | course.tariff.closed & PRICED
+
+
+@step
+def _record_hazards(
+    course: Course, progress: Progress, body: Body, wanted: int, along: float
+) -> int:
+    """Return those of the wanted traits that a body has under it."""
     ground, closed, thing = course.ground, course.tariff.closed & PRICED, NOBODY
-    blamed = CLOSED | DANGEROUS | closed
     while True:
-        progress.ground, thing = underfoot(ground, course.body, wanted, blamed, thing)
+        found, thing = underfoot(ground, body, wanted, _hazards(course), thing)
         if thing == NOBODY:
-            break
-        bits, along = ground.traits[thing] & progress.ground, progress.along
+            return found
+        bits = ground.traits[thing] & found
         if bits & CLOSED:
             stop(course, progress, along, Bar.IMPASSABLE, thing)
         if bits & closed:
@@ -53,8 +73,41 @@ def tread(course: Course, progress: Progress, wanted: int) -> None:
             record(course, progress, along, Bar.NO_ROUGH.value, thing, NOBODY, rate)
         if bits & DANGEROUS:
             record(course, progress, along, DANGER, thing, NOBODY, NOBODY)
-    if course.minds_steps and wanted & PRICED and _is_beside_a_step(course):
-        progress.ground |= BESIDE_A_STEP
+
+
+@step
+def tread_below(course: Course, progress: Progress, way: Plan, stride: float, z: float) -> None:
+    """For a stride that it is about to take at a height. A fence is no bridge: a model that goes
+    further than its base is long over a hazard, with no footing, is in that hazard."""
+    ground, hazards = course.ground, _hazards(course)
+    is_on_top = z > KERB and not (progress.is_hanging or progress.hold > 0)
+    if not (is_on_top and (ground.solid_traits | ground.area_traits) & hazards):
+        progress.over_hazard = 0.0
+        return
+    looks = (progress.along + LIMIT) / _LOOK_BELOW, (progress.along + stride + LIMIT) / _LOOK_BELOW
+    below = new_body()[0]
+    for look in range(int(looks[0]) + 1, int(looks[1]) + 1):
+        along = look * _LOOK_BELOW
+        course.body.at = (*moved(progress.at, way, along - progress.along), z)
+        is_over = _falls_on_hazard(course, way, below)
+        progress.over_hazard = progress.over_hazard + _LOOK_BELOW if is_over else 0.0
+        if progress.over_hazard > 2 * course.body.half_length + _LOOK_BELOW / 2:
+            _record_hazards(course, progress, below, hazards, along)
+
+
+@step
+def _falls_on_hazard(course: Course, way: Plan, below: Body) -> bool:
+    """Whether the course's body has no footing, and a hazard is below its left or right edge. If
+    so, `below` is made a probe down there."""
+    ground, body, z = course.ground, course.body, course.body.at[2]
+    for side in ((-way[1], way[0]), (way[1], -way[0])):
+        x, y = outermost(body, side, -INSET)
+        floor = ground_near(ground.supports, (x, y), LIFT, 0.0, z + CONTACT)
+        as_disc(below, (x, y, floor), 2 * INSET)
+        below.height, below.base_height = body.height, 0.0
+        if floor < z - KERB - LIMIT and underfoot(ground, below, _hazards(course), 0, NOBODY)[0]:
+            return not is_stable(ground.supports, body, z)
+    return False
 
 
 @inline

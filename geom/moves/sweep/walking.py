@@ -29,6 +29,7 @@ from geom.moves.sweep.treading import (
     next_touch,
     report_stretch,
     tread,
+    tread_below,
 )
 from geom.rays.bodies import NOBODY, Plan
 from geom.rays.shapes import world_triangle
@@ -78,6 +79,7 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
             if (was ^ progress.ground) & EDGED:
                 close_face(course, progress)
                 cross_edge(course, progress, rise)
+        tread_below(course, progress, way, stride, z + rise)
         is_sheer = abs(rise) > max(STEEPEST_SLOPE * stride, 3 * LIFT)
         take_stride(course, progress, at, stride, after, is_sheer)
         grade = 0.0 if is_sheer or abs(rise) < 1e-6 else rise / stride

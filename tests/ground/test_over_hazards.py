@@ -1,0 +1,52 @@
+"""A fence across a river is no bridge. The mover is 1 wide, and starts at [10, 10]."""
+
+import pytest
+
+from tests.ground.tables import GAMES
+from tests.support import STANDARD_PAIR, table
+
+BANKS = {"outline": [[12, 0], [14, 0], [14, 36], [12, 36]], "height": 0.05}
+RIVER = {"id": "river", "area": BANKS, "kind": "water", "traits": ["impassable"]}
+TILE = {"id": "river", "box": [2, 36, 0.1], "at": [13, 18], "traits": ["impassable"]}
+FAR_BANK = [16, 10]
+
+pytestmark = pytest.mark.parametrize("rules", GAMES.values(), ids=list(GAMES))
+
+
+def crossing(river, width, y=10.0):
+    way = {"id": "way", "box": [3, width, 0.4], "at": [13, y]}
+    return table([river, way], [STANDARD_PAIR[0]])
+
+
+@pytest.mark.parametrize("river", [RIVER, TILE], ids=["area", "tile"])
+@pytest.mark.parametrize("y", [10, 10.4], ids=["along its top", "on the rim"])
+def test_a_fence_takes_nobody_over_impassable_ground(rules, river, y):
+    scene = crossing(river, 0.1, y)
+    for path in [FAR_BANK], [[12.3, 10], [13.05, 10], FAR_BANK]:
+        move = rules.move(scene, "a", path, allowance=20, actions=3)
+        assert (move.legal, move.stopped_by) == (False, "river")
+        assert move.stopped_at[0] < 12
+
+
+def test_the_search_finds_no_way_along_it(rules):
+    places = rules.reach(crossing(RIVER, 0.1), "a", allowance=12, actions=2).places
+    assert places[:, 0].max() < 12
+
+
+@pytest.mark.parametrize("river", [RIVER, TILE], ids=["area", "tile"])
+@pytest.mark.parametrize("width", [0.6, 1.5, 4])
+def test_a_plank_that_it_can_stand_on_does(rules, river, width):
+    assert rules.move(crossing(river, width), "a", [FAR_BANK], allowance=20, actions=3).legal
+
+
+def test_so_do_stepping_stones(rules):
+    stones = [{"id": f"s{x}", "box": [1.2, 1.2, 0.4], "at": [x, 10]} for x in (12, 13.9)]
+    scene = table([RIVER, *stones], [STANDARD_PAIR[0]])
+    assert rules.move(scene, "a", [FAR_BANK], allowance=20, actions=3).legal
+
+
+@pytest.mark.parametrize(("width", "dangerous"), [(0.1, ["river"]), (1.5, [])])
+def test_a_fence_keeps_nobody_out_of_dangerous_ground(rules, width, dangerous):
+    scene = crossing(RIVER | {"traits": ["dangerous"]}, width)
+    move = rules.move(scene, "a", [FAR_BANK], allowance=20, actions=3)
+    assert (move.legal, list(move.dangerous)) == (True, dangerous)
