@@ -112,6 +112,10 @@ class Mover:
         onto_a_top = base * bool(starts[Feature.CLIMB : Feature.DROP].any())
         return self.actions * (stride + onto_a_top) + CONTACT
 
+    def allows(self, feature: Feature) -> bool:
+        """Whether the price list does not bar it."""
+        return not self.tariff["closed"][0] >> feature & 1
+
     def bodies_at(self, places: Floats) -> Records:
         """Copies of its body, at exactly (n, 3) places."""
         bodies = taken(self.body, np.zeros(len(places), np.intp))

@@ -15,6 +15,7 @@ from geom.moves.pricing.tally import (
     Rate,
     add_actions,
     begin_action,
+    most_spent,
     room_in,
     slow_down,
     use_up,
@@ -214,7 +215,7 @@ def _pay_cost(course: Course, progress: Progress, event: Event, rate: Rate) -> f
     is_straddled = what <= Feature.TERRACE and rate.kind == PACE
     inches = 2 * course.body.half_length if is_straddled else event.inches
     price = (rate.flat + per_inch * inches / share) * course.rate
-    whole = room_in(tally) + tally.spent
+    whole = most_spent(tally)
     if what == Feature.JUMP and price > whole + LIMIT:
         stop(course, progress, event.along, Bar.JUMP_TOO_FAR, NOBODY)
     # It may hang on the wall, if the walk from its last footing leaves too little for a drop.
@@ -247,7 +248,7 @@ def _spend(course: Course, progress: Progress, event: Event, price: float, is_he
             stop(course, progress, event.along, Bar.NO_STOP, event.thing)
     over = price - room_in(tally)
     if over > LIMIT:
-        whole = room_in(tally) + tally.spent
+        whole = most_spent(tally)
         count = math.ceil(over / whole - LIMIT)
         add_actions(tally, count)
         tally.spent, price, tally.fixed_at = 0.0, over - (count - 1) * whole, event.along

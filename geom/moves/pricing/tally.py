@@ -114,10 +114,14 @@ def actions_of(tally: Tally) -> int:
 
 
 @inline
+def most_spent(tally: Tally) -> float:
+    """What `spent` may come to, in an action that is slowed as the one in hand is."""
+    return (tally.allowance - tally.loss) * (tally.whole if tally.whole < math.inf else 1.0)
+
+
+@inline
 def room_in(tally: Tally) -> float:
-    """What may yet be added to `spent`."""
-    whole = tally.whole if tally.whole < math.inf else 1.0
-    return (tally.allowance - tally.loss) * whole - tally.spent
+    return most_spent(tally) - tally.spent
 
 
 @inline

@@ -24,8 +24,8 @@ from geom.moves.search.labels import (
     LatticeNode,
     Search,
     WayLabel,
-    run_search,
 )
+from geom.moves.search.theta_star import run_search
 from geom.moves.search.tiles import SPACING, TO_HOLD, TO_STAND, by_way_of, places_near, places_over
 from geom.moves.sweep.course import BLOCKS, Leg, Waypoint
 from geom.moves.sweep.features import Feature
@@ -67,12 +67,8 @@ class Lattice:
         ends = (MAY_END | STANDS * (model.base.shape == "round")) * lists_ends
         self._parts = [Nodes(rows[:, :3], stands * ends | DEAD_END * mover.leeway.hovers)]
         self._parts += [Nodes(layer, MAY_END * lists_ends) for layer in self.in_the_air(SPACING)]
-        self._parts += self._between_models()
-        flying = mover.gait.flying
-        if mover.leeway.hovers and flying.band == math.inf and not flying.through:
-            over = places_over(mover.ground, mover.body, self._centres(SPACING))
-            self._parts.append(Nodes(over))
-        if len(holds) and not (mover.flies or mover.tariff["closed"][0] >> Feature.CLIMB & 1):
+        self._parts += [*self._between_models(), *self._over_the_terrain()]
+        if len(holds) and not mover.flies and mover.allows(Feature.CLIMB):
             self._parts.append(Nodes(holds, STRAIGHT_UP | HOLD))
         if mover.gait.turning.when != Turns.FREELY:
             self._parts.append(self._straight_ahead())
@@ -185,6 +181,12 @@ class Lattice:
             points = np.concatenate([middle, middle + through, middle - through])
             yield self._on_the_ground(points, np.tile(at[one, 2], 3))
 
+    def _over_the_terrain(self) -> Iterator[Nodes]:
+        """For a flyer that has no bands of altitude, and must clear what is in its way."""
+        mover, flying = self.mover, self.mover.gait.flying
+        if mover.leeway.hovers and flying.band == math.inf and not flying.through:
+            yield Nodes(places_over(mover.ground, mover.body, self._centres(SPACING)))
+
     def _straight_ahead(self) -> Nodes:
         """Where a vehicle gets to without using up its turn."""
         way = self.mover.body["heading"][0] * (-1 if self.mover.gait.turning.reverses else 1)
@@ -203,7 +205,7 @@ class Lattice:
             x, y, z = opening.centre
             if opening.kind == "hatch":
                 hatches += [(x, y, opening.floor), (x, y, z + opening.height / 2)]
-            elif opening.kind == "door" or not mover.tariff["closed"][0] >> Feature.WINDOW & 1:
+            elif opening.kind == "door" or mover.allows(Feature.WINDOW):
                 sides += opening.either_side(mover.model.base.length / 2)
                 floors += [opening.floor] * 2
                 links.append(index)

@@ -95,14 +95,22 @@ def last_footing(course: Course, progress: Progress, since: float, until: float)
             return NO_FOOTING
         along = before
     unstable_z = math.nan if abs(z - unstable_z) < CONTACT else unstable_z
-    while bad - along > _PRECISION:
-        middle = (along + bad) / 2
+    return _bisect_footing(course, progress, along, bad, unstable_z)
+
+
+@inline
+def _bisect_footing(
+    course: Course, progress: Progress, good: float, bad: float, unstable_z: float
+) -> float:
+    """The last place to stand between two on the track. None is at the height `unstable_z`."""
+    while bad - good > _PRECISION:
+        middle = (good + bad) / 2
         is_known = put_on_track(course, progress, middle)
         is_bad = not is_known or abs(course.body.at[2] - unstable_z) < CONTACT
         is_bad = is_bad or _bar_to_stopping(course, progress) != 0
-        along, bad = (along, middle) if is_bad else (middle, bad)
-    put_on_track(course, progress, along)
-    return along
+        good, bad = (good, middle) if is_bad else (middle, bad)
+    put_on_track(course, progress, good)
+    return good
 
 
 @step
