@@ -24,6 +24,7 @@ _PROBE = 0.06
 _STRIDE, _BESIDE = 0.0997, 0.53
 """No round numbers, so that no probe lands exactly on an edge."""
 _LONGEST_TREAD = 1.0
+"""Level ground that goes on for longer is the end of a way down."""
 _QUARTER = (THICKEST_WALL + CONTACT) / 4
 
 
@@ -65,8 +66,8 @@ def shape_of_rise(
 @step
 def _leads_down(world: World, edge: Plan, way: Plan, z: float, to: float) -> bool:
     """Whether the ground goes down from a top to a height by a kerb at most at a time, as stairs or
-    a ramp may from a parapet."""
-    out, tread = 0.0, 0.0
+    a ramp may from a parapet. The top itself may be as long as a wall is thick."""
+    out, tread = 0.0, _LONGEST_TREAD - THICKEST_WALL - 2 * _STRIDE
     while z >= to and tread < _LONGEST_TREAD:
         out, last = out + _STRIDE, z
         z = ground_near(world, moved(edge, way, out), _PROBE, z - KERB - CONTACT, z + LIMIT)

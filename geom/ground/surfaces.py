@@ -89,6 +89,20 @@ def is_steep(triangle: Triangle) -> bool:
     return bool(math.hypot(east, north) > STEEPEST_SLOPE * abs(up))
 
 
+@step
+def has_steep_face(
+    world: World, index: int, body: Body, grow: float, low: float, high: float
+) -> bool:
+    """Whether a solid has one in the grown outline, between two heights."""
+    solid = world.solids.solid[index]
+    if world.blocks[index]:
+        for i in triangles_in(solid, around_body(solid, body, grow, low, high)):
+            triangle = world_triangle(solid, i)
+            if is_steep(triangle) and highest_point(triangle, body, grow, low, high)[2] >= low:
+                return True
+    return False
+
+
 @inline
 def head_of(body: Body) -> float:
     """How far above its base a surface is in the way of it."""

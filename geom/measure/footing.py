@@ -8,17 +8,15 @@ import numpy as np
 
 from geom.core.tolerances import CONTACT, INSET, LIFT, LIMIT
 from geom.ground.stability import floor_of_slope, greatest_rise, is_stable, support_of
-from geom.ground.surfaces import TOO_HIGH, any_solid, ground_near, head_of, is_steep, ride_up
+from geom.ground.surfaces import TOO_HIGH, any_solid, ground_near, has_steep_face, head_of, ride_up
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Pointer, Records, records
 from geom.measure.body_batch import Flags
 from geom.measure.gaps import Indices, overlap
 from geom.measure.underfoot import CLIMBABLE, IMPASSABLE, Ground, PackedGround, first_underfoot
 from geom.rays.bodies import NOBODY, Body, Plan, outermost
-from geom.rays.columns import triangles_in
-from geom.rays.cuts import around_body, highest_point, upright_sweep
+from geom.rays.cuts import upright_sweep
 from geom.rays.insides import look_up
-from geom.rays.shapes import world_triangle
 from geom.rays.solids import solids_met
 from geom.scene.packed.floor_finding import highest_ground
 from geom.scene.packed.packed_scene import PackedScene
@@ -177,13 +175,9 @@ def _has_handhold(ground: Ground, body: Body) -> bool:
     """Whether a face that is too steep to walk up, and may be climbed, is beside the body."""
     world, low, high = ground.floors, body.at[2] + CONTACT, body.at[2] + body.height
     for index in solids_met(world.solids, upright_sweep(world.solids, body, low, high, HANDHOLD)):
-        if not world.blocks[index] or ground.traits[index] & (IMPASSABLE | CLIMBABLE) == IMPASSABLE:
-            continue
-        solid = world.solids.solid[index]
-        for i in triangles_in(solid, around_body(solid, body, HANDHOLD, low, high)):
-            triangle = world_triangle(solid, i)
-            if is_steep(triangle) and highest_point(triangle, body, HANDHOLD, low, high)[2] >= low:
-                return True
+        may_climb = ground.traits[index] & (IMPASSABLE | CLIMBABLE) != IMPASSABLE
+        if may_climb and has_steep_face(world, int(index), body, HANDHOLD, low, high):
+            return True
     return False
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geom.core.tolerances import CONTACT, INSET, KERB, LIMIT
-from geom.ground.stability import CORE, support_of
+from geom.ground.stability import CORE, spans_half, support_of
 from geom.ground.surfaces import FLOORS_ONLY, as_disc, new_body
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Pointer, Records, Struct, fill, records
@@ -192,7 +192,8 @@ def _given_by_solid(ground: Ground, index: int, body: Body) -> int:
 @step
 def how_far_in_area(ground: Ground, thing: int, body: Body) -> int:
     """As `how_far_within`, but minding floors. One that is over an area, or is flush with its top
-    and of another sort, is not in it. A base with only its rim on such a floor is."""
+    and of another sort, is not in it, even over a crack. A base with only its rim on such a floor
+    is."""
     area, z = ground.areas[thing - ground.first_area], body.at[2]
     how_far, top, world = how_far_within(body, area, KERB + LIMIT), area.high[2], ground.floors
     if how_far == OUTSIDE or not is_at_its_top(area, z):
@@ -205,7 +206,8 @@ def how_far_in_area(ground: Ground, thing: int, body: Body) -> int:
         counts = world.blocks[index] and (is_above or ground.sorts[index] != ground.sorts[thing])
         if counts and reaches_into(world.solids.solid[index], core, 0.0, low, z + CONTACT):
             return OUTSIDE
-    return how_far
+    is_bridged = is_above and spans_half(world, body, top + CONTACT, z + CONTACT)
+    return OUTSIDE if is_bridged else how_far
 
 
 @inline

@@ -11,7 +11,7 @@ import numpy as np
 from geom.core.tolerances import CONTACT, INSET, KERB, LIMIT
 from geom.ground.plane import NO_WAY, direction, moved, offset_to_outline
 from geom.ground.sliding import nearest, nearest_point
-from geom.ground.surfaces import as_disc, ground_near, new_body
+from geom.ground.surfaces import as_disc, ground_near, has_steep_face, new_body
 from geom.jit.decorators import kernel, step
 from geom.jit.structs import Records, copy_record, records
 from geom.measure.gaps import plan_gap, seats_near
@@ -20,7 +20,7 @@ from geom.measure.underfoot import HILL, IMPASSABLE, MARKER, Ground, PackedGroun
 from geom.moves.sweep.course import Fence
 from geom.moves.sweep.features import Bar
 from geom.rays.bodies import NOBODY, Body, Plan, outermost
-from geom.rays.cuts import reaches_into
+from geom.rays.cuts import upright_sweep
 from geom.rays.shapes import Floats
 from geom.rays.solids import solids_met, sweep
 from geom.rays.vectors import Vec, between, plus
@@ -141,15 +141,25 @@ def _share_before_a_wall(ground: Ground, body: Body, to: Vec) -> float:
         if solid == NOBODY:
             return 1.0
         _, _, z = at = between(plus(body.at, feet), plus(to, feet), share)
-        probe, low = as_disc(new_body()[0], at, CONTACT), z - feet[2] + body.height - INSET
-        rises = reaches_into(world.solids.solid[solid], probe, 0.0, low, low + world.solids.size)
-        if not rises or ground.traits[solid] & HILL:
+        if not _has_face_over(ground, at, z - feet[2] + body.height - INSET):
             head = feet[0], feet[1], body.height - INSET
             share, solid = first_hit(world, plus(body.at, head), plus(to, head))
             if solid == NOBODY or ground.traits[solid] & HILL:
                 return 1.0
         most = max(most, share)
     return most
+
+
+@step
+def _has_face_over(ground: Ground, at: Vec, low: float) -> bool:
+    """Whether a wall is over a point and above a height, as a lintel is and a deck is not."""
+    world, probe = ground.obstacles, as_disc(new_body()[0], at, CONTACT)
+    high = low + world.solids.size
+    for index in solids_met(world.solids, upright_sweep(world.solids, probe, low, high)):
+        is_a_hill = ground.traits[index] & HILL
+        if not is_a_hill and has_steep_face(world, int(index), probe, 0.0, low, high):
+            return True
+    return False
 
 
 @functools.lru_cache(_MOST_KEPT)

@@ -404,3 +404,16 @@ class TestAFlyerThatIgnoresTerrain:
     def test_a_slit_in_a_wall_is_no_way_out(self):
         walls = [[5, 10.3], [5, 15], [15, 15], [15, 5], [5, 5], [5, 10.2]]
         assert self.flight([ROOF], walls, path=[[4, 9.94]]).reasons[0].code == "enclosed"
+
+
+def test_a_wall_of_sill_jambs_and_lintel_is_a_wall():
+    parts = [([4, 0.25, 1], 15, 0), ([4, 0.25, 1.5], 15, 2)]
+    parts += [([1.25, 0.25, 1], x, 1) for x in (13.625, 16.375)]
+    walls = [
+        {"id": f"{i}-{y}", "box": box, "at": [x, y, z]}
+        for i, (box, x, z) in enumerate(parts)
+        for y in (9.15, 10.85)
+    ]
+    foes = [{"id": f"foe{y}", "side": "blue", "height": 1.4, "at": [15, y]} for y in (8.3, 11.7)]
+    scene = table(walls, [MOVER, *foes])
+    assert GAMES["warzone"].move(scene, "a", [[20, 10]], allowance=10).legal

@@ -13,16 +13,17 @@ FAR_BANK = [16, 10]
 pytestmark = pytest.mark.parametrize("rules", GAMES.values(), ids=list(GAMES))
 
 
-def crossing(river, width, y=10.0):
+def crossing(river, width, y=10.0, others=()):
     way = {"id": "way", "box": [3, width, 0.4], "at": [13, y]}
-    return table([river, way], [STANDARD_PAIR[0]])
+    return table([river, way, *others], [STANDARD_PAIR[0]])
 
 
 @pytest.mark.parametrize("river", [RIVER, TILE], ids=["area", "tile"])
 @pytest.mark.parametrize("y", [10, 10.4], ids=["along its top", "on the rim"])
 def test_a_fence_takes_nobody_over_impassable_ground(rules, river, y):
     scene = crossing(river, 0.1, y)
-    for path in [FAR_BANK], [[12.3, 10], [13.05, 10], FAR_BANK]:
+    jogs = [[12.4, 10], [12.4, 10.3], [13.1, 10.3], [13.1, 10], [13.8, 10], [13.8, 10.3]]
+    for path in [FAR_BANK], [[12.3, 10], [13.05, 10], FAR_BANK], [*jogs, FAR_BANK]:
         move = rules.move(scene, "a", path, allowance=20, actions=3)
         assert (move.legal, move.stopped_by) == (False, "river")
         assert move.stopped_at[0] < 12
@@ -39,10 +40,35 @@ def test_a_plank_that_it_can_stand_on_does(rules, river, width):
     assert rules.move(crossing(river, width), "a", [FAR_BANK], allowance=20, actions=3).legal
 
 
-def test_so_do_stepping_stones(rules):
-    stones = [{"id": f"s{x}", "box": [1.2, 1.2, 0.4], "at": [x, 10]} for x in (12, 13.9)]
+@pytest.mark.parametrize(("length", "height"), [(1.2, 0.4), (1.7, 0.2)])
+def test_so_do_stepping_stones(rules, length, height):
+    stones = [{"id": f"s{x}", "box": [length, 1.2, height], "at": [x, 10]} for x in (12, 13.9)]
     scene = table([RIVER, *stones], [STANDARD_PAIR[0]])
     assert rules.move(scene, "a", [FAR_BANK], allowance=20, actions=3).legal
+
+
+def test_a_barricade_does_not_close_a_narrow_bridge(rules):
+    deck = {"id": "deck", "box": [4, 0.8, 0.4], "at": [13, 10]}
+    barricade = {"id": "barricade", "box": [0.4, 0.8, 0.6], "at": [13, 10, 0.4]}
+    scene = table([RIVER, deck, barricade], [STANDARD_PAIR[0]])
+    assert rules.move(scene, "a", [FAR_BANK], allowance=20, actions=5).legal
+
+
+@pytest.mark.parametrize("y", [0, 36])
+def test_either_side_of_a_fence_counts(rules, y):
+    def half(y, **more):
+        return RIVER | {"area": BANKS | {"outline": [[12, y], [14, y], [14, 10], [12, 10]]}} | more
+
+    scene = crossing(half(y), 0.1, others=[half(36 - y, id="mines", traits=["dangerous"])])
+    assert rules.move(scene, "a", [FAR_BANK], allowance=20, actions=3).stopped_by == "river"
+
+
+def test_reach_prices_a_dangerous_tile_as_move_does(rules):
+    tile = TILE | {"box": [2, 36, 0.05], "kind": "water", "traits": ["dangerous"]}
+    scene, order = table([tile], [STANDARD_PAIR[0]]), {"allowance": 4, "actions": 2}
+    reach = rules.reach(scene, "a", **order)
+    costs = [rules.move(scene, "a", reach.path(i), **order).cost for i in range(len(reach.cost))]
+    assert costs == pytest.approx(reach.cost.tolist(), abs=1e-6)
 
 
 @pytest.mark.parametrize(("width", "dangerous"), [(0.1, ["river"]), (1.5, [])])

@@ -231,3 +231,12 @@ def test_a_stepped_barricade_on_a_plateau_is_a_wall():
     scene = table([hill, wall, step], [MOVER | {"at": [13, 15]}])
     move = GAMES["warzone"].move(scene, "a", [[17, 15]], **ORDER)
     assert "obstruction" in [reason.code for reason in move.reasons]
+
+
+@pytest.mark.parametrize("thickness", [0.25, 1.25])
+def test_a_parapet_that_a_ramp_leads_down_from_is_a_step(thickness):
+    roof = {"id": "roof", "box": [6, 6, 1], "at": [10, 10]}
+    parapet = {"id": "parapet", "box": [thickness, 6, 0.5], "at": [13 - thickness / 2, 10, 1]}
+    ramp = {"id": "ramp", "ramp": {"path": [[16, 10], [13, 10]], "width": 3, "height": 1.5}}
+    scene = table([roof, parapet, ramp], [MOVER | {"at": [10, 10, 1]}])
+    assert GAMES["warzone"].move(scene, "a", [[20, 10]], allowance=30, actions=3).actions == 1

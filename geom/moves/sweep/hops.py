@@ -15,7 +15,7 @@ from geom.moves.sweep.features import Bar, Feature
 from geom.moves.sweep.meetings import meet
 from geom.moves.sweep.poses import in_the_way, is_cut, pose, pose_whole, shrink
 from geom.moves.sweep.recording import advance_to, record, report, stop
-from geom.moves.sweep.treading import minded, report_stretch, tread
+from geom.moves.sweep.treading import MINDED, report_stretch, tread
 from geom.moves.sweep.walking import touch_down
 from geom.rays.bodies import NOBODY, Plan
 from geom.rays.insides import ASIDE
@@ -55,7 +55,7 @@ def jump(course: Course, progress: Progress, goal: Waypoint, way: Plan, plan: fl
             stop(course, progress, progress.along, Bar.OBSTACLE, thing)
     meet(course, progress, progress.along + plan, start[2], top)
     course.body.at = end
-    tread(course, progress, minded(course))
+    tread(course, progress, MINDED)
     event = report(course, progress, Feature.JUMP.value, progress.along, norm(plan, depth))
     event.after, event.ground = plan, (ground | progress.ground) & PRICED
     progress.length += event.inches

@@ -1,13 +1,10 @@
 """The kinds of ground that a base is on, and how far it can go before they change."""
 
-from geom.core.tolerances import CONTACT, INSET, KERB, LIFT, LIMIT
-from geom.ground.plane import moved
+from geom.core.tolerances import CONTACT, INSET, KERB, LIMIT
 from geom.ground.sliding import contact_with, first_contact, over_edge
-from geom.ground.stability import is_stable
 from geom.ground.steps import SHORTEST_TREAD
-from geom.ground.surfaces import TOO_HIGH, any_solid, as_disc, ground_near, new_body, ride_up
+from geom.ground.surfaces import TOO_HIGH, any_solid, ride_up
 from geom.jit.decorators import inline, step
-from geom.jit.lanes import lowest_bit
 from geom.measure.underfoot import (
     CLOSED,
     DANGEROUS,
@@ -18,96 +15,28 @@ from geom.measure.underfoot import (
     PRICED,
     first_underfoot,
     is_at_its_top,
-    underfoot,
 )
-from geom.moves.sweep.course import STRIDE, Course, Progress
-from geom.moves.sweep.features import DANGER, Bar, Feature
-from geom.moves.sweep.recording import record, report, stop
-from geom.rays.bodies import NOBODY, Body, Plan, outermost
+from geom.moves.sweep.course import Course, Progress
+from geom.moves.sweep.features import Bar, Feature
+from geom.moves.sweep.hazards import record_hazards
+from geom.moves.sweep.recording import report, stop
+from geom.rays.bodies import NOBODY, Plan
 from geom.rays.solids import solids_met, sweep
 from geom.rays.volumes import is_near
 
 BESIDE_A_STEP = 1 << Feature.STEP.value
 """In the ground of a stretch, the bit of the price that it stands for."""
 SLOWING = PRICED | BESIDE_A_STEP
-
-_LOOK_BELOW = 2 * STRIDE
-"""Inches along the path between two looks at what is below a base."""
-
-
-@inline
-def minded(course: Course) -> int:
-    """The traits that make a difference."""
-    return PRICED | CLOSED | EDGED | (0 if course.is_hasty else DANGEROUS)
+MINDED = PRICED | CLOSED | EDGED | DANGEROUS
+"""The traits that make a difference. A search minds them all, so that it takes the same strides."""
 
 
 @step
 def tread(course: Course, progress: Progress, wanted: int) -> None:
     """Take note of some traits of the ground where the course's body is."""
-    progress.ground = _record_hazards(course, progress, course.body, wanted, progress.along)
+    progress.ground = record_hazards(course, progress, course.body, wanted, progress.along)
     if course.minds_steps and wanted & PRICED and _is_beside_a_step(course):
         progress.ground |= BESIDE_A_STEP
-
-
-@inline
-def _hazards(course: Course) -> int:
-    """The traits that bar the model or endanger it."""
-    return CLOSED | DANGEROUS | course.tariff.closed & PRICED
-
-
-@step
-def _record_hazards(
-    course: Course, progress: Progress, body: Body, wanted: int, along: float
-) -> int:
-    """Return those of the wanted traits that a body has under it."""
-    ground, closed, thing = course.ground, course.tariff.closed & PRICED, NOBODY
-    while True:
-        found, thing = underfoot(ground, body, wanted, _hazards(course), thing)
-        if thing == NOBODY:
-            return found
-        bits = ground.traits[thing] & found
-        if bits & CLOSED:
-            stop(course, progress, along, Bar.IMPASSABLE, thing)
-        if bits & closed:
-            rate = lowest_bit(bits & closed)
-            record(course, progress, along, Bar.NO_ROUGH.value, thing, NOBODY, rate)
-        if bits & DANGEROUS:
-            record(course, progress, along, DANGER, thing, NOBODY, NOBODY)
-
-
-@step
-def tread_below(course: Course, progress: Progress, way: Plan, stride: float, z: float) -> None:
-    """For a stride that it is about to take at a height. A fence is no bridge: a model that goes
-    further than its base is long over a hazard, with no footing, is in that hazard."""
-    ground, hazards = course.ground, _hazards(course)
-    is_on_top = z > KERB and not (progress.is_hanging or progress.hold > 0)
-    if not (is_on_top and (ground.solid_traits | ground.area_traits) & hazards):
-        progress.over_hazard = 0.0
-        return
-    looks = (progress.along + LIMIT) / _LOOK_BELOW, (progress.along + stride + LIMIT) / _LOOK_BELOW
-    below = new_body()[0]
-    for look in range(int(looks[0]) + 1, int(looks[1]) + 1):
-        along = look * _LOOK_BELOW
-        course.body.at = (*moved(progress.at, way, along - progress.along), z)
-        is_over = _falls_on_hazard(course, way, below)
-        progress.over_hazard = progress.over_hazard + _LOOK_BELOW if is_over else 0.0
-        if progress.over_hazard > 2 * course.body.half_length + _LOOK_BELOW / 2:
-            _record_hazards(course, progress, below, hazards, along)
-
-
-@step
-def _falls_on_hazard(course: Course, way: Plan, below: Body) -> bool:
-    """Whether the course's body has no footing, and a hazard is below its left or right edge. If
-    so, `below` is made a probe down there."""
-    ground, body, z = course.ground, course.body, course.body.at[2]
-    for side in ((-way[1], way[0]), (way[1], -way[0])):
-        x, y = outermost(body, side, -INSET)
-        floor = ground_near(ground.supports, (x, y), LIFT, 0.0, z + CONTACT)
-        as_disc(below, (x, y, floor), 2 * INSET)
-        below.height, below.base_height = body.height, 0.0
-        if floor < z - KERB - LIMIT and underfoot(ground, below, _hazards(course), 0, NOBODY)[0]:
-            return not is_stable(ground.supports, body, z)
-    return False
 
 
 @inline
@@ -145,9 +74,9 @@ def cross_edge(course: Course, progress: Progress, rise: float) -> None:
 @step
 def next_area(course: Course, way: Plan, length: float) -> float:
     """How far the base can go, up to `length`, before it enters or leaves an area that matters."""
-    body, ground, (x, y, _), wanted = course.body, course.ground, course.body.at, minded(course)
-    for thing in range(ground.first_area, ground.first_model if ground.area_traits & wanted else 0):
-        area, traits = ground.areas[thing - ground.first_area], ground.traits[thing] & wanted
+    body, ground, (x, y, _) = course.body, course.ground, course.body.at
+    for thing in range(ground.first_area, ground.first_model if ground.area_traits & MINDED else 0):
+        area, traits = ground.areas[thing - ground.first_area], ground.traits[thing] & MINDED
         start, end = (x, y, area.low[2]), (x + way[0] * length, y + way[1] * length, area.low[2])
         if traits and is_near(area, start, end, body.reach + CONTACT):
             for grow in (0.0, -INSET):
@@ -167,12 +96,12 @@ def next_touch(course: Course, progress: Progress, way: Plan, length: float) -> 
     from those of the one that it is on, or to a step that it minds. It is 0 while it is at one,
     or on a floor at the top of an area."""
     body, ground, gait, (x, y, z) = course.body, course.ground, course.gait, progress.at
-    wanted, inset = minded(course) & ground.solid_traits, -INSET if ground.by_touch else INSET
+    wanted, inset = MINDED & ground.solid_traits, -INSET if ground.by_touch else INSET
     own = ground.traits[progress.support] & wanted if progress.support != NOBODY else 0
     for thing in range(ground.first_area, ground.first_model):
         area = ground.areas[thing - ground.first_area]
         is_near_it = is_at_its_top(area, z) and is_near(area, progress.at, progress.at, body.reach)
-        if is_near_it and ground.traits[thing] & minded(course):
+        if is_near_it and ground.traits[thing] & MINDED:
             return 0.0
     if course.minds_steps:
         low, high = z + gait.free_step + LIMIT, z + gait.tallest_step + LIMIT

@@ -19,17 +19,17 @@ from geom.moves.sweep.climbing import go_straight, keeps_hold, note_hatch, take_
 from geom.moves.sweep.course import SAME_FLOOR, STRIDE, Course, Progress, Waypoint
 from geom.moves.sweep.faces import close_face, extend_face, foot_of, leave_wall, stands_on_wall
 from geom.moves.sweep.features import Bar
+from geom.moves.sweep.hazards import look_below
 from geom.moves.sweep.meetings import meet
 from geom.moves.sweep.poses import FINEST, in_the_way, is_cut, longest_stride, pose, rest_at
 from geom.moves.sweep.recording import advance_to, is_given_up, stop
 from geom.moves.sweep.treading import (
+    MINDED,
     cross_edge,
-    minded,
     next_area,
     next_touch,
     report_stretch,
     tread,
-    tread_below,
 )
 from geom.rays.bodies import NOBODY, Plan
 from geom.rays.shapes import world_triangle
@@ -47,12 +47,12 @@ _SHORT = 1e-5
 @step
 def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: float) -> None:
     """To the waypoint in plan, and then straight up or down to its height, if it has one."""
-    ground, start, wanted = course.ground, progress.at, minded(course)
+    ground, start = course.ground, progress.at
     if course.is_hasty and _is_hopeless(course, progress, goal):
         progress.is_barred = True
         return
     take_hold(course, progress, goal)
-    treads_each_stride = ground.solid_traits & wanted or course.minds_steps
+    treads_each_stride = ground.solid_traits & MINDED or course.minds_steps
     t, grade, change, is_stopped = 0.0, 0.0, 0.0, False
     course.clear_until, course.is_at_an_edge = -1.0, False
     is_a_climb = goal.climbs_to - start[2] > course.gait.tallest_step
@@ -72,14 +72,14 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
         if after.point[2] > z + LIFT and not _gets_up(course, progress, goal, way, at, after):
             is_stopped, after = True, _here(progress)
         rise, was = after.point[2] - z, progress.ground
-        if is_new_ground or treads_each_stride or ((z or rise) and ground.area_traits & wanted):
+        if is_new_ground or treads_each_stride or ((z or rise) and ground.area_traits & MINDED):
             back = min(stride / 2, 1e-4)  # The stride ends where the ground changes.
             course.body.at = (*moved(at, way, -back), z + rise)
-            tread(course, progress, wanted)
+            tread(course, progress, MINDED)
             if (was ^ progress.ground) & EDGED:
                 close_face(course, progress)
                 cross_edge(course, progress, rise)
-        tread_below(course, progress, way, stride, z + rise)
+        look_below(course, progress, way, stride, z + rise)
         is_sheer = abs(rise) > max(STEEPEST_SLOPE * stride, 3 * LIFT)
         take_stride(course, progress, at, stride, after, is_sheer)
         grade = 0.0 if is_sheer or abs(rise) < 1e-6 else rise / stride
@@ -122,7 +122,7 @@ def _is_hopeless(course: Course, progress: Progress, goal: Waypoint) -> bool:
 def touch_down(course: Course, progress: Progress) -> None:
     """Take note of the ground just where the base is. To touch it is enough to slow an action."""
     course.body.at = progress.at
-    tread(course, progress, minded(course))
+    tread(course, progress, MINDED)
     if progress.face.is_open:
         progress.face.ground |= progress.ground
     elif progress.ground:
