@@ -67,11 +67,11 @@ def shape_of_rise(
 def _leads_down(world: World, edge: Plan, way: Plan, z: float, to: float) -> bool:
     """Whether the ground goes down from a top to a height by a kerb at most at a time, as stairs or
     a ramp may from a parapet. The top itself may be as long as a wall is thick."""
-    out, tread = 0.0, _LONGEST_TREAD - THICKEST_WALL - 2 * _STRIDE
-    while z >= to and tread < _LONGEST_TREAD:
+    out, level_to = 0.0, THICKEST_WALL + 2 * _STRIDE
+    while z >= to and out < level_to:
         out, last = out + _STRIDE, z
         z = ground_near(world, moved(edge, way, out), _PROBE, z - KERB - CONTACT, z + LIMIT)
-        tread = 0.0 if z < last - _STRIDE / 100 else tread + _STRIDE
+        level_to = out + _LONGEST_TREAD if z < last - _STRIDE / 100 else level_to
     return -math.inf < z < to
 
 

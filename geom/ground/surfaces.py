@@ -7,7 +7,7 @@ from geom.core.tolerances import INSET, LIFT, LIMIT, STEEPEST_SLOPE
 from geom.ground.plane import offset_to_edge
 from geom.jit.decorators import inline, step
 from geom.jit.structs import on_stack
-from geom.rays.bodies import NOBODY, Body, Plan, in_unit_frame
+from geom.rays.bodies import NOBODY, Body, Interval, Plan, in_unit_frame
 from geom.rays.columns import PATIENCE, triangles_in
 from geom.rays.cuts import NOWHERE, around_body, highest_point, upright_sweep
 from geom.rays.plumb import plumb
@@ -90,11 +90,9 @@ def is_steep(triangle: Triangle) -> bool:
 
 
 @step
-def has_steep_face(
-    world: World, index: int, body: Body, grow: float, low: float, high: float
-) -> bool:
+def has_steep_face(world: World, index: int, body: Body, grow: float, heights: Interval) -> bool:
     """Whether a solid has one in the grown outline, between two heights."""
-    solid = world.solids.solid[index]
+    solid, (low, high) = world.solids.solid[index], heights
     if world.blocks[index]:
         for i in triangles_in(solid, around_body(solid, body, grow, low, high)):
             triangle = world_triangle(solid, i)

@@ -176,7 +176,7 @@ def _has_handhold(ground: Ground, body: Body) -> bool:
     world, low, high = ground.floors, body.at[2] + CONTACT, body.at[2] + body.height
     for index in solids_met(world.solids, upright_sweep(world.solids, body, low, high, HANDHOLD)):
         may_climb = ground.traits[index] & (IMPASSABLE | CLIMBABLE) != IMPASSABLE
-        if may_climb and has_steep_face(world, int(index), body, HANDHOLD, low, high):
+        if may_climb and has_steep_face(world, int(index), body, HANDHOLD, (low, high)):
             return True
     return False
 

@@ -183,17 +183,18 @@ def _given_by_solid(ground: Ground, index: int, body: Body) -> int:
     if not reaches_into(solid, body, -INSET, low, high):
         return touched
     for other in solids_met(world.solids, upright_sweep(world.solids, body, low, high)):
-        differs = world.blocks[other] and bits & ~ground.traits[other]
-        if differs and reaches_into(world.solids.solid[other], body, -INSET, low, high):
-            bits &= ground.traits[other]
+        floor, differs = world.solids.solid[other], bits & ~ground.traits[other]
+        if differs and world.blocks[other] and reaches_into(floor, body, -INSET, low, high):
+            goes_on_up = reaches_into(floor, body, -INSET, high, high + CONTACT)
+            bits &= -1 if goes_on_up else ground.traits[other]
     return bits | touched
 
 
 @step
 def how_far_in_area(ground: Ground, thing: int, body: Body) -> int:
-    """As `how_far_within`, but minding floors. One that is over an area, or is flush with its top
-    and of another sort, is not in it, even over a crack. A base with only its rim on such a floor
-    is."""
+    """As `how_far_within`, but minding floors. A base is not in an area if it is on a floor that
+    is over it, cracks and all, or is flush with its top and of another sort. One with only its rim
+    on such a floor is."""
     area, z = ground.areas[thing - ground.first_area], body.at[2]
     how_far, top, world = how_far_within(body, area, KERB + LIMIT), area.high[2], ground.floors
     if how_far == OUTSIDE or not is_at_its_top(area, z):

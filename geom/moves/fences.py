@@ -8,23 +8,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from geom.core.tolerances import CONTACT, INSET, KERB, LIMIT
+from geom.core.tolerances import CONTACT, KERB, LIMIT
 from geom.ground.plane import NO_WAY, direction, moved, offset_to_outline
-from geom.ground.sliding import nearest, nearest_point
-from geom.ground.surfaces import as_disc, ground_near, has_steep_face, new_body
+from geom.ground.sliding import nearest_point
 from geom.jit.decorators import kernel, step
 from geom.jit.structs import Records, copy_record, records
 from geom.measure.gaps import plan_gap, seats_near
 from geom.measure.passages import Passages
 from geom.measure.underfoot import HILL, IMPASSABLE, MARKER, Ground, PackedGround
+from geom.moves.gap_sides import is_a_joint, share_before_a_wall
 from geom.moves.sweep.course import Fence
 from geom.moves.sweep.features import Bar
 from geom.rays.bodies import NOBODY, Body, Plan, outermost
-from geom.rays.cuts import upright_sweep
 from geom.rays.shapes import Floats
 from geom.rays.solids import solids_met, sweep
-from geom.rays.vectors import Vec, between, plus
-from geom.rays.world import first_hit
+from geom.rays.vectors import between
 from geom.scene.models.model import Model
 from geom.scene.packed.body_arrays import taken
 from geom.scene.packed.packed_scene import PackedScene
@@ -112,7 +110,7 @@ def _list_gaps_between(
                 low, high = min(z, w), max(z + one.height, w + other.height)
                 things = ground.first_model + one.seat, ground.first_model + other.seat
                 for body, far in (one, other), (other, one):
-                    share = _share_before_a_wall(ground, body, far.at)
+                    share = share_before_a_wall(ground, body, far.at)
                     to = between(body.at, far.at, share)
                     rows.append((body.at[0], body.at[1], to[0], to[1], low, high, _NARROW, *things))
                     if share == 1:
@@ -128,38 +126,6 @@ def _may_meet(start: Plan, end: Plan, bounds: Floats) -> bool:
         if high < bounds[0, axis] - CONTACT or low > bounds[1, axis] + CONTACT:
             return False
     return True
-
-
-@step
-def _share_before_a_wall(ground: Ground, body: Body, to: Vec) -> float:
-    """Of the way from a model to a place. A wall is as wide as the model, and is in the way both at
-    its feet, and at its head or over a window there. A hill is no wall."""
-    world, (east, north), most = ground.obstacles, direction(body.at, to)[0], 0.0
-    for side in (0.0, body.half_width - INSET, INSET - body.half_width):
-        feet = -north * side, east * side, KERB + CONTACT
-        share, solid = first_hit(world, plus(body.at, feet), plus(to, feet))
-        if solid == NOBODY:
-            return 1.0
-        _, _, z = at = between(plus(body.at, feet), plus(to, feet), share)
-        if not _has_face_over(ground, at, z - feet[2] + body.height - INSET):
-            head = feet[0], feet[1], body.height - INSET
-            share, solid = first_hit(world, plus(body.at, head), plus(to, head))
-            if solid == NOBODY or ground.traits[solid] & HILL:
-                return 1.0
-        most = max(most, share)
-    return most
-
-
-@step
-def _has_face_over(ground: Ground, at: Vec, low: float) -> bool:
-    """Whether a wall is over a point and above a height, as a lintel is and a deck is not."""
-    world, probe = ground.obstacles, as_disc(new_body()[0], at, CONTACT)
-    high = low + world.solids.size
-    for index in solids_met(world.solids, upright_sweep(world.solids, probe, low, high)):
-        is_a_hill = ground.traits[index] & HILL
-        if not is_a_hill and has_steep_face(world, int(index), probe, 0.0, low, high):
-            return True
-    return False
 
 
 @functools.lru_cache(_MOST_KEPT)
@@ -189,7 +155,7 @@ def _list_gaps_to_terrain(
             if not LIMIT < apart < math.inf:
                 break
             ways = direction(body.at, point)[0], ways[0], ways[1]
-            if not _is_a_joint(ground, body, point):
+            if not is_a_joint(ground, body, point):
                 points.append((int(index), point))
     for thing in range(ground.first_area, ground.first_model):
         area, traits = ground.areas[thing - ground.first_area], ground.traits[thing]
@@ -201,15 +167,6 @@ def _list_gaps_to_terrain(
         way, apart = direction(body.at, (u, v))
         edge = outermost(body, way, 0.0)
         is_near = apart > LIMIT and (u - edge[0]) * way[0] + (v - edge[1]) * way[1] < needed - LIMIT
-        if is_near and _share_before_a_wall(ground, body, (u, v, z)) * apart > apart - KERB:
+        if is_near and share_before_a_wall(ground, body, (u, v, z)) * apart > apart - KERB:
             rows.append((x, y, u, v, z, head[2], _NARROW, model, thing))
     return rows
-
-
-@step
-def _is_a_joint(ground: Ground, body: Body, point: Plan) -> bool:
-    """Whether the terrain goes on from a point of a piece, as high, to come nearer to the model."""
-    world, z, out = ground.obstacles, body.at[2], KERB
-    top = ground_near(world, point, CONTACT, z + KERB, z + body.height)
-    probe = (*moved(point, direction(point, body.at)[0], out), top - CONTACT)
-    return top > z and nearest(world, probe, CONTACT / 2, out, NO_WAY)[0] < 0.99 * out

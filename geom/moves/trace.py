@@ -62,10 +62,11 @@ class Trace:
     def fitted(cls, mover: Mover, path: Sequence[Via], facing: float | None = None) -> "Trace":
         """A base that is not round goes lengthwise; or if only that will do, as it faces now."""
         trace = cls(mover, path, facing)
-        if trace.is_barred and mover.sideways:
-            sideways = cls(mover.sideways, path, facing)
-            return trace if sideways.is_barred else sideways
-        return trace
+        if trace.is_legal or not mover.sideways:
+            return trace
+        sideways = cls(mover.sideways, path, facing)
+        is_better = sideways.is_legal or (trace.is_barred and not sideways.is_barred)
+        return sideways if is_better else trace
 
     @lazy
     def incidents(self) -> list[NamedIncident]:

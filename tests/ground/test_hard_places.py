@@ -417,3 +417,24 @@ def test_a_wall_of_sill_jambs_and_lintel_is_a_wall():
     foes = [{"id": f"foe{y}", "side": "blue", "height": 1.4, "at": [15, y]} for y in (8.3, 11.7)]
     scene = table(walls, [MOVER, *foes])
     assert GAMES["warzone"].move(scene, "a", [[20, 10]], allowance=10).legal
+
+
+def test_a_low_wall_under_the_edge_of_a_floor_is_no_window():
+    walls = [{"id": f"w{y}", "box": [4, 0.25, 0.5], "at": [15, y]} for y in (9.15, 10.85)]
+    floor = {"id": "floor", "box": [4, 1.95, 0.25], "at": [15, 10, 3]}
+    foes = [{"id": f"foe{y}", "side": "blue", "height": 1.4, "at": [15, y]} for y in (8.3, 11.7)]
+    move = GAMES["warzone"].move(
+        table([floor, *walls], [MOVER, *foes]), "a", [[20, 10]], allowance=10
+    )
+    assert move.reasons[0].code == "gap-too-narrow"
+
+
+def test_a_long_base_keeps_its_facing_where_a_swing_would_cost_too_much():
+    hill = {"id": "hill", "at": [12.625, 9.625], "hill": {"size": [7, 5], "height": 1.2}}
+    rock = {"id": "rock", "cylinder": {"diameter": 1.25, "height": 2}, "at": [12.5, 8.25]}
+    rider = {"base": {"oval": ["60mm", "35mm"]}, "height": 1.5, "facing": 188}
+    scene = table([hill, rock], [MOVER | rider | {"at": [13.5, 7.1]}])
+    near, far = (
+        GAMES["warzone-eternal"].move(scene, "a", [[14.5, 5]], allowance=n) for n in (4, 9)
+    )
+    assert (near.legal, near.facing, far.legal, round(far.facing)) == (True, 188, True, 295)

@@ -29,6 +29,23 @@ def test_a_fence_takes_nobody_over_impassable_ground(rules, river, y):
         assert move.stopped_at[0] < 12
 
 
+def test_nor_does_a_climb_on_the_way(rules):
+    path = [[12.6, 10, 0.7], FAR_BANK]
+    assert not rules.move(crossing(RIVER, 0.1), "a", path, allowance=20, actions=5).legal
+
+
+def test_nor_does_a_fence_that_rests_on_the_river(rules):
+    fence = {"id": "fence", "box": [3, 0.1, 0.4], "at": [13, 10, 0.1]}
+    scene = table([TILE, fence], [STANDARD_PAIR[0]])
+    assert rules.move(scene, "a", [FAR_BANK], allowance=20, actions=3).stopped_by == "river"
+
+
+def test_nor_does_a_hedge_that_cannot_be_stood_on(rules):
+    hedge = {"id": "hedge", "kind": "soft", "box": [3, 1, 0.4], "at": [13, 10]}
+    scene = table([RIVER, hedge], [STANDARD_PAIR[0]])
+    assert rules.move(scene, "a", [FAR_BANK], allowance=20, actions=3).stopped_by == "river"
+
+
 def test_the_search_finds_no_way_along_it(rules):
     places = rules.reach(crossing(RIVER, 0.1), "a", allowance=12, actions=2).places
     assert places[:, 0].max() < 12
@@ -47,10 +64,11 @@ def test_so_do_stepping_stones(rules, length, height):
     assert rules.move(scene, "a", [FAR_BANK], allowance=20, actions=3).legal
 
 
-def test_a_barricade_does_not_close_a_narrow_bridge(rules):
-    deck = {"id": "deck", "box": [4, 0.8, 0.4], "at": [13, 10]}
-    barricade = {"id": "barricade", "box": [0.4, 0.8, 0.6], "at": [13, 10, 0.4]}
-    scene = table([RIVER, deck, barricade], [STANDARD_PAIR[0]])
+@pytest.mark.parametrize(("river", "z"), [(RIVER, 0.4), (TILE, 0.1)], ids=["raised", "flush"])
+def test_a_barricade_does_not_close_a_narrow_bridge(rules, river, z):
+    deck = {"id": "deck", "box": [4, 0.8, z], "at": [13, 10]}
+    barricade = {"id": "barricade", "box": [0.4, 0.8, 0.6], "at": [13, 10, z]}
+    scene = table([river, deck, barricade], [STANDARD_PAIR[0]])
     assert rules.move(scene, "a", [FAR_BANK], allowance=20, actions=5).legal
 
 

@@ -8,12 +8,15 @@ from geom.ground.stability import is_stable, spans_half
 from geom.ground.surfaces import as_disc, ground_at, new_body
 from geom.jit.decorators import inline, step
 from geom.jit.lanes import lowest_bit
-from geom.measure.underfoot import CLOSED, DANGEROUS, PRICED, underfoot
+from geom.measure.underfoot import CLOSED, DANGEROUS, PRICED, Ground, underfoot
 from geom.moves.sweep.course import STRIDE, Course, Progress
 from geom.moves.sweep.features import DANGER, Bar
 from geom.moves.sweep.recording import record, stop
 from geom.rays.bodies import NOBODY, Body, Plan, outermost
+from geom.rays.cuts import upright_sweep
 from geom.rays.insides import ASIDE
+from geom.rays.solids import solids_met
+from geom.rays.volumes import is_near
 
 _LOOK_BELOW = 2 * STRIDE
 """Inches along the path between two looks at what is below a base."""
@@ -49,12 +52,13 @@ def record_hazards(
 def look_below(course: Course, progress: Progress, way: Plan, stride: float, z: float) -> None:
     """For a stride that it is about to take at a height. A fence is no bridge: a model that goes
     further than its base is long over a hazard, with nothing to hold it up, is in that hazard."""
-    ground, hazards = course.ground, _hazards(course)
-    is_on_top = z > KERB and not (progress.is_hanging or progress.hold > 0)
-    if not (is_on_top and (ground.solid_traits | ground.area_traits) & hazards):
+    ground, hazards, probe = course.ground, _hazards(course), new_body()[0]
+    as_disc(probe, (*moved(progress.at, way, stride / 2), z), course.body.reach + stride / 2)
+    is_on_top = z > KERB and (ground.solid_traits | ground.area_traits) & hazards
+    if not (is_on_top and _may_be_over(ground, probe, hazards)):
         progress.over_hazard = 0.0
         return
-    start, probe = progress.along + LIMIT, new_body()[0]
+    start = progress.along + LIMIT
     for look in range(int(start / _LOOK_BELOW) + 1, int((start + stride) / _LOOK_BELOW) + 1):
         along = look * _LOOK_BELOW
         course.body.at = (*moved(progress.at, way, along - progress.along), z)
@@ -67,17 +71,38 @@ def look_below(course: Course, progress: Progress, way: Plan, stride: float, z: 
 
 
 @step
+def _may_be_over(ground: Ground, disc: Body, traits: int) -> bool:
+    """Whether a disc is over the bounds of a piece that has any of some traits."""
+    solids, (x, y, z) = ground.floors.solids, disc.at
+    for thing in range(ground.first_area, ground.first_model):
+        area = ground.areas[thing - ground.first_area]
+        if ground.traits[thing] & traits and is_near(area, (x, y, 0.0), disc.at, disc.reach):
+            return True
+    is_found = False
+    if ground.solid_traits & traits:
+        for index in solids_met(solids, upright_sweep(solids, disc, 0.0, z)):
+            is_found |= ground.traits[index] & traits != 0
+    return is_found
+
+
+@step
 def _would_fall_on_hazard(course: Course, way: Plan, probe: Body) -> bool:
-    """Whether one is below the rim of the course's body, and no floor above it could hold that."""
-    ground, body, hazards, z = course.ground, course.body, _hazards(course), course.body.at[2]
+    """Whether a hazard is below the rim of the course's body, with no floor that could hold the
+    base: above the hazard, or flush with its top."""
+    ground, body, hazards, (x, y, z) = course.ground, course.body, _hazards(course), course.body.at
     top = -math.inf
     for side in range(4):
         is_below = _probe_below(course, way, side, probe)
         if is_below and underfoot(ground, probe, hazards, 0, NOBODY)[0]:
             top = max(top, probe.at[2])
-    if top < 0 or is_stable(ground.supports, body, z):
+    if top < 0 or is_stable(ground.floors, body, z):
         return False
-    return not spans_half(ground.supports, body, top + CONTACT, z + CONTACT)
+    if spans_half(ground.floors, body, top + CONTACT, z + CONTACT):
+        return False
+    body.at = x, y, top
+    is_in_it = underfoot(ground, body, hazards, 0, NOBODY)[0] != 0
+    body.at = x, y, z
+    return is_in_it
 
 
 @step
@@ -86,7 +111,7 @@ def _probe_below(course: Course, way: Plan, side: int, probe: Body) -> bool:
     whether that is more than a kerb down."""
     body, z = course.body, course.body.at[2]
     x, y = outermost(body, rotated(way, side * math.pi / 2), -INSET)
-    floor = ground_at(course.ground.supports, x + ASIDE[0], y + ASIDE[1], 0.0, z + CONTACT)
+    floor = ground_at(course.ground.floors, x + ASIDE[0], y + ASIDE[1], 0.0, z + CONTACT)
     as_disc(probe, (x, y, floor), 2 * INSET)
     probe.height, probe.base_height = body.height, 0.0
     return floor < z - KERB - LIMIT

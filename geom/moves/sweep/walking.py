@@ -79,7 +79,8 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
             if (was ^ progress.ground) & EDGED:
                 close_face(course, progress)
                 cross_edge(course, progress, rise)
-        look_below(course, progress, way, stride, z + rise)
+        if not is_stopped:
+            look_below(course, progress, way, stride, z + rise)
         is_sheer = abs(rise) > max(STEEPEST_SLOPE * stride, 3 * LIFT)
         take_stride(course, progress, at, stride, after, is_sheer)
         grade = 0.0 if is_sheer or abs(rise) < 1e-6 else rise / stride
