@@ -40,6 +40,12 @@ def test_nor_does_a_fence_that_rests_on_the_river(rules):
     assert rules.move(scene, "a", [FAR_BANK], allowance=20, actions=3).stopped_by == "river"
 
 
+def test_nor_does_a_fence_between_banks_that_are_flush_with_the_river(rules):
+    banks = [{"id": f"bank{x}", "box": [6, 36, 0.1], "at": [x, 18]} for x in (9, 17)]
+    scene = crossing(TILE, 0.1, others=banks)
+    assert rules.move(scene, "a", [FAR_BANK], allowance=20, actions=3).stopped_by == "river"
+
+
 def test_nor_does_a_hedge_that_cannot_be_stood_on(rules):
     hedge = {"id": "hedge", "kind": "soft", "box": [3, 1, 0.4], "at": [13, 10]}
     scene = table([RIVER, hedge], [STANDARD_PAIR[0]])

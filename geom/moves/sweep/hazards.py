@@ -88,7 +88,7 @@ def _may_be_over(ground: Ground, disc: Body, traits: int) -> bool:
 @step
 def _would_fall_on_hazard(course: Course, way: Plan, probe: Body) -> bool:
     """Whether a hazard is below the rim of the course's body, with no floor that could hold the
-    base: above the hazard, or flush with its top."""
+    base: above the hazard, or flush with its top and under the middle."""
     ground, body, hazards, (x, y, z) = course.ground, course.body, _hazards(course), course.body.at
     top = -math.inf
     for side in range(4):
@@ -99,10 +99,8 @@ def _would_fall_on_hazard(course: Course, way: Plan, probe: Body) -> bool:
         return False
     if spans_half(ground.floors, body, top + CONTACT, z + CONTACT):
         return False
-    body.at = x, y, top
-    is_in_it = underfoot(ground, body, hazards, 0, NOBODY)[0] != 0
-    body.at = x, y, z
-    return is_in_it
+    middle = as_disc(probe, (x, y, top), body.half_width / 2)  # Wider than a fence.
+    return underfoot(ground, middle, hazards, 0, NOBODY)[0] != 0
 
 
 @step
