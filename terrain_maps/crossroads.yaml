@@ -93,7 +93,7 @@ models:
   - {id: legionnaire, side: legion, unit: cohort, at: [22.4, 21.3], facing: 215}
   - {id: necromutant, side: legion, unit: cohort, at: [26, 22.2], facing: 220, height: 1.5, tags: [leader]}
   - {id: thrall, side: legion, unit: cohort, at: [19.4, 24], facing: 240}
-  - {id: razide, side: legion, unit: brute, at: [28.5, 17.3], facing: 190, base: 50mm, height: 2.2, size: 3}
+  - {id: razide, side: legion, unit: brute, at: [28.5, 15.8], facing: 190, base: 50mm, height: 2.2, size: 3}
 
 regions:
   - {id: south, kind: deployment, side: capitol, outline: [[0, 0], [36, 0], [36, 6], [0, 6]]}

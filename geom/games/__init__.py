@@ -26,7 +26,7 @@ from geom.rulings.closing import Closing
 from geom.rulings.coherency import Coherency
 from geom.rulings.countercharge import Countercharge
 from geom.rulings.deploy import Breach, Deploy
-from geom.rulings.indirect import Indirect
+from geom.rulings.indirect import Indirect, Lob
 from geom.rulings.melee import Blow, Melee
 from geom.rulings.move import Move
 from geom.rulings.placement import Placement
@@ -92,6 +92,7 @@ __all__ = [
     "Indirect",
     "Jumping",
     "Leeway",
+    "Lob",
     "Melee",
     "Model",
     "Move",

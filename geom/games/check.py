@@ -85,6 +85,8 @@ def _about_models(scene: Scene, rules: Rules) -> Iterator[Caution]:
     referee = Referee(rules, scene)
     misplaced = misplacings(referee.packed, scene.table)
     for seat, model in enumerate(referee.packed.models):
+        if rules.stance.is_wreck(model):
+            continue
         name, body = model.id, referee.body_of(model)
         is_off_table, is_buried, overlaps = misplaced[seat]
         fault, thing = Standing(referee, model).faults(body)[0].tolist()

@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geom.core.lazy import lazy
+from geom.core.tolerances import CONTACT, KERB, STEEPEST_SLOPE
 from geom.jit.structs import Records
 from geom.measure import contact
 from geom.measure.gaps import Indices
 from geom.measure.underfoot import PackedGround, meet_areas
+from geom.rays.batches import blocked
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.scene.packed.body_arrays import joined
@@ -89,6 +91,18 @@ class BodyBatch:
         if not chosen.any():
             return np.zeros(len(self.bodies), bool)
         return np.asarray(self._bases_touch[:, chosen].any(axis=1))
+
+    def standing_on_any(self, label: str) -> Flags:
+        """(bodies,): whether each base touches such a piece, and has it just under its centre."""
+        found, terrain = self.touching_any(label), self.packed.terrain
+        if found.any():
+            chosen = [piece.is_a(label) for piece in terrain.solid_pieces]
+            caster = terrain.keep((BodyBatch, label), lambda: terrain.caster(chosen))
+            starts = self.bodies["at"][found] + (0, 0, CONTACT)
+            ends = starts.copy()
+            ends[:, 2] -= STEEPEST_SLOPE * self.bodies["reach"][found] + KERB
+            found[found] = blocked(caster, starts, ends, 1)
+        return found
 
     @lazy
     def _bases_touch(self) -> Flags:

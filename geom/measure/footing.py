@@ -13,7 +13,14 @@ from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Pointer, Records, records
 from geom.measure.body_batch import Flags
 from geom.measure.gaps import Indices, overlap
-from geom.measure.underfoot import CLIMBABLE, IMPASSABLE, Ground, PackedGround, first_underfoot
+from geom.measure.underfoot import (
+    CLIMBABLE,
+    HILL,
+    IMPASSABLE,
+    Ground,
+    PackedGround,
+    first_underfoot,
+)
 from geom.rays.bodies import NOBODY, Body, Plan, outermost
 from geom.rays.cuts import upright_sweep
 from geom.rays.insides import look_up
@@ -49,6 +56,8 @@ class Leeway(NamedTuple):
     """A model may stop part of the way up a wall."""
     on_climbable: bool = False
     """The top of an impassable piece may be stood on if the piece is climbable."""
+    wobbles: bool = False
+    """A base may be half on a step of a hill, up to half the model's height, and not balance."""
 
 
 def faults_of(
@@ -140,6 +149,9 @@ def terrain_fault(ground: Ground, body: Body, hovers: bool, hangs: bool) -> tupl
         return Fault.NONE, NOBODY
     under = support_of(ground.floors, body)
     if under.solid != NOBODY and is_stable(ground.floors, body, under.point[2]):
+        return Fault.NONE, NOBODY
+    may_wobble = ground.wobbles and under.solid != NOBODY and ground.traits[under.solid] & HILL
+    if may_wobble and ground_near(ground.floors, (x, y), LIFT, z - body.height / 2, z) >= 0:
         return Fault.NONE, NOBODY
     thing = max(under.solid, support_of(ground.obstacles, body).solid)
     if thing != NOBODY:

@@ -30,6 +30,14 @@ class Passages:
     def __init__(self, terrain: PackedTerrain) -> None:
         self.openings = [each for each in terrain.openings.values() if each.open]
         self.records = np.array([*map(_record, self.openings)], Passage.dtype)
+        solids = {piece.id: index for index, piece in enumerate(terrain.solid_pieces)}
+        posts = [
+            (*door.point(0, side), *door.point(0, -side), door.floor, solids[door.piece])
+            for door in self.openings
+            for side in ((door.width / 2, -door.width / 2) if door.kind == "door" else ())
+        ]
+        self.doorposts = np.array(posts, float).reshape(-1, 6)
+        """For each: its x and y, those of the post opposite, its floor, and its solid's index."""
 
     @staticmethod
     def of(terrain: PackedTerrain) -> "Passages":

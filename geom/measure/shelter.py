@@ -2,11 +2,16 @@
 
 from itertools import compress
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from geom.core.tolerances import CONTACT, FARTHEST
 from geom.jit.structs import Records
 from geom.measure.access import Openings
-from geom.measure.body_batch import BodyBatch, first_zone
+from geom.measure.body_batch import BodyBatch, Flags, first_zone
 from geom.measure.contact import BY_CENTRE
+from geom.rays.batches import blocked
+from geom.rays.shapes import Floats
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.scene.positions import XYZ
@@ -18,6 +23,15 @@ def roofs_over(terrain: PackedTerrain, at: XYZ) -> list[Terrain]:
     x, y, z = at
     met = terrain.bare.crossings((x, y, z + CONTACT), (x, y, FARTHEST))
     return list(dict.fromkeys(terrain.solid_pieces[index] for _, index in met))
+
+
+def are_under_hard_cover(terrain: PackedTerrain, places: Floats, up_to: ArrayLike) -> Flags:
+    """(n,): whether a solid that stops a bullet is straight above each place, up to a height."""
+    hard = [piece.is_hard for piece in terrain.solid_pieces]
+    caster = terrain.keep(are_under_hard_cover, lambda: terrain.caster(hard))
+    starts, ends = np.add(places, (0, 0, CONTACT)), places.copy()
+    ends[:, 2] = np.maximum(up_to, places[:, 2]) + 2 * CONTACT
+    return blocked(caster, starts.clip(-FARTHEST, FARTHEST), ends.clip(-FARTHEST, FARTHEST), 1)
 
 
 def pieces_round(packed: PackedScene, body: Records) -> list[Terrain]:

@@ -44,7 +44,8 @@ class Going(NamedTuple):
     barred: frozenset[str] = frozenset()
     """The labels that are impassable to it, though not to all."""
     on_climbable: bool = False
-    """Where it may stand depends on no more than these two."""
+    wobbles: bool = False
+    """Where it may stand depends on no more than these three."""
     priced: tuple[str, ...] = ()
     """A piece has the bit of the first of these labels that it has."""
     belts: frozenset[str] = frozenset()
@@ -54,6 +55,12 @@ class Going(NamedTuple):
     edged: frozenset[str] = frozenset()
     by_touch: bool = False
     steps_over_impassable: bool = False
+    closed: frozenset[str] = frozenset()
+    """The priced labels on which it has no move. It may go up to them."""
+
+    @property
+    def standing(self) -> "Going":
+        return Going(self.barred, self.on_climbable, self.wobbles)
 
 
 class Ground(Struct):
@@ -79,6 +86,7 @@ class Ground(Struct):
     touched: int
     by_touch: bool
     """The bits that count once a base touches an area; and whether that goes for solids too."""
+    wobbles: bool
     table: Plan
 
 
@@ -98,14 +106,19 @@ class PackedGround:
             floors = terrain.floors.blocks * FLOORS_ONLY
             supports = terrain.caster(np.where(is_open, floors, barriers.blocks))
         self._owned = terrain.obstacles, terrain.floors, barriers, supports, terrain.volumes
-        paced = sum(1 << i for i, label in enumerate(going.priced) if label not in going.belts)
+        entered = going.belts | going.closed
+        paced = sum(1 << i for i, label in enumerate(going.priced) if label not in entered)
         self.records = np.zeros(1, Ground.dtype)
         put = functools.partial(fill, self.records[0])
         put(obstacles=terrain.obstacles.record, floors=terrain.floors.record, table=table)
         put(barriers=barriers.record, supports=supports.record, has_open_walls=has_open_walls)
         put(areas=terrain.volumes, first_area=len(solids), first_model=len(self.traits))
         put(traits=self.traits, solid_traits=np.bitwise_or.reduce(of_solids), sorts=self._sorts)
-        put(area_traits=np.bitwise_or.reduce(of_areas), by_touch=going.by_touch)
+        put(
+            area_traits=np.bitwise_or.reduce(of_areas),
+            by_touch=going.by_touch,
+            wobbles=going.wobbles,
+        )
         put(touched=paced << FIRST_PRICED | DANGEROUS * going.by_touch)
 
     @staticmethod

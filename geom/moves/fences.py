@@ -22,7 +22,7 @@ from geom.moves.sweep.features import Bar
 from geom.rays.bodies import NOBODY, Body, Plan, outermost
 from geom.rays.shapes import Floats
 from geom.rays.solids import solids_met, sweep
-from geom.rays.vectors import between
+from geom.rays.vectors import between, dot, minus
 from geom.scene.models.model import Model
 from geom.scene.packed.body_arrays import taken
 from geom.scene.packed.packed_scene import PackedScene
@@ -48,10 +48,15 @@ class GapRule(NamedTuple):
 
 
 def fences_for(
-    packed: PackedScene, ground: PackedGround, rules: Sequence[GapRule], size: int, bounds: Floats
+    packed: PackedScene,
+    models: Records,
+    ground: PackedGround,
+    rules: Sequence[GapRule],
+    size: int,
+    bounds: Floats,
 ) -> Records:
     """Those that a move within (2, 2) bounds in plan might reach. They include one across each door
-    and window that is too small for the mover's Size."""
+    and window that is too small for the mover's Size. `models` are the scene's bodies."""
     terrain = packed.terrain
     widest = packed.bodies["reach"].max() if rules else 0.0
     rows = [*terrain.keep((Fence, size), lambda: list(_across_openings(terrain, size)))]
@@ -59,11 +64,13 @@ def fences_for(
         needs = float(rule.within_a_squad), float(rule.between_squads)
         near = seats_near(packed.bodies, bounds, max(*needs, rule.to_terrain) + widest)
         seats = [s for s in near[packed.is_living[near]].tolist() if rule.counts(packed.models[s])]
-        bodies = taken(packed.bodies, np.array(seats, int))
+        bodies = taken(models, np.array(seats, int))
         rows += _list_gaps_between(ground.records, bodies, needs, bounds)
         for seat in seats if rule.to_terrain else ():
-            body = packed.bodies[seat : seat + 1].tobytes()
-            rows += _to_terrain(weakref.ref(ground), body, *rule[3:])
+            body = models[seat : seat + 1].tobytes()
+            rows += _to_terrain(
+                weakref.ref(ground), weakref.ref(Passages.of(terrain)), body, *rule[3:]
+            )
     fences = np.array(rows, Fence.dtype)
     return fences[: _keep_near(fences, bounds)]
 
@@ -106,7 +113,8 @@ def _list_gaps_between(
             is_near = is_near and _may_meet((x, y), (u, v), bounds)
             width = plan_gap(one, other) if is_near else math.inf
             is_level = abs(z - w) < max(one.height, other.height) + min(width, 2) / 2
-            if is_level and width < needed - LIMIT:
+            is_shut = is_level and width < needed - LIMIT
+            if is_shut and not (needed == math.inf and _has_one_between(bodies, one, other)):
                 low, high = min(z, w), max(z + one.height, w + other.height)
                 things = ground.first_model + one.seat, ground.first_model + other.seat
                 for body, far in (one, other), (other, one):
@@ -116,6 +124,21 @@ def _list_gaps_between(
                     if share == 1:
                         break
     return rows
+
+
+@step
+def _has_one_between(bodies: Records, one: Body, other: Body) -> bool:
+    """Whether a squadmate is nearer to each of two models than they are to each other. A squad that
+    has no gap wide enough is closed only between the others: its relative neighbours (Toussaint,
+    1980). So the mouth of a crescent is open."""
+    span = minus(one.at, other.at)
+    for i in range(len(bodies)):
+        third = records(bodies)[i]
+        a, b = minus(third.at, one.at), minus(third.at, other.at)
+        is_nearer = max(dot(a, a), dot(b, b)) < dot(span, span) - CONTACT
+        if is_nearer and third.group == one.group == other.group:
+            return True
+    return False
 
 
 @step
@@ -130,19 +153,27 @@ def _may_meet(start: Plan, end: Plan, bounds: Floats) -> bool:
 
 @functools.lru_cache(_MOST_KEPT)
 def _to_terrain(
-    owner: weakref.ref[PackedGround], body: bytes, needed: float, any_area: bool
+    owner: weakref.ref[PackedGround],
+    doors: weakref.ref[Passages],
+    body: bytes,
+    needed: float,
+    any_area: bool,
 ) -> list[_Row]:
     ground, bodies = owner(), np.frombuffer(bytearray(body), Body.dtype)
+    passages = doors()
     assert ground
-    return _list_gaps_to_terrain(ground.records, bodies, float(needed), any_area)
+    assert passages
+    return _list_gaps_to_terrain(
+        ground.records, passages.doorposts, bodies, float(needed), any_area
+    )
 
 
 @kernel
 def _list_gaps_to_terrain(
-    grounds: Records, bodies: Records, needed: float, any_area: bool
+    grounds: Records, doorposts: Floats, bodies: Records, needed: float, any_area: bool
 ) -> list[_Row]:
-    """From a model to the nearest point of each piece near it, on up to three sides. A hill is no
-    side of a gap, and nor is a piece that is behind a wall."""
+    """From a model to the nearest point of each piece near it, on up to three sides, and to each
+    doorpost that faces it. A hill is no side of a gap, nor is a piece behind a wall."""
     ground: Ground = records(grounds)[0]
     body: Body = records(bodies)[0]
     world, (x, y, z), radius = ground.obstacles, body.at, needed + body.reach
@@ -157,6 +188,11 @@ def _list_gaps_to_terrain(
             ways = direction(body.at, point)[0], ways[0], ways[1]
             if not is_a_joint(ground, body, point):
                 points.append((int(index), point))
+    for i in range(len(doorposts)):
+        u, v, opposite_u, opposite_v, floor, solid = doorposts[i]
+        faces_it = (opposite_u - u) * (x - u) + (opposite_v - v) * (y - v) > 0
+        if faces_it and abs(floor - z) <= 2 * KERB:
+            points.append((int(solid), (u, v)))
     for thing in range(ground.first_area, ground.first_model):
         area, traits = ground.areas[thing - ground.first_area], ground.traits[thing]
         counts = traits & IMPASSABLE != 0 or (any_area and traits & MARKER == 0)

@@ -86,6 +86,8 @@ class Gait:
     """A taller rise is a climb."""
     safe_drop: float = USUAL
     """A deeper drop is a jump down."""
+    free_drop: float = math.inf
+    """A deeper one off a ledge has the price of a jump down, even if it is safe."""
     deepest_jump: float = math.inf
     """A still deeper one is climbed."""
     lands_prone: bool = False

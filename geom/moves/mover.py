@@ -9,24 +9,32 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from geom.core.lazy import lazy
-from geom.core.tolerances import CONTACT
+from geom.core.tolerances import CONTACT, LIMIT
 from geom.ground.steps import THICKEST_WALL
 from geom.jit.structs import Records, fill
 from geom.measure.body_batch import Flags
 from geom.measure.footing import Leeway, faults_of
 from geom.measure.gaps import Indices, seats_near
 from geom.measure.passages import Passages
+from geom.measure.shelter import are_under_hard_cover
 from geom.measure.underfoot import Going, PackedGround
 from geom.moves.fences import GapRule, fences_for
 from geom.moves.gait import Gait, Turns, packed_gait
 from geom.moves.pricing.tally import ACTION
-from geom.moves.sweep.course import HOSTILE, KEEP_OFF, Course, Meeting, TrackPoint
+from geom.moves.sweep.course import (
+    HOSTILE,
+    KEEP_OFF,
+    KEEP_OFF_AT_FIRST,
+    Course,
+    Meeting,
+    TrackPoint,
+)
 from geom.moves.sweep.features import Event, Feature, Incident
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
 from geom.scene.openings import Opening
-from geom.scene.packed.body_arrays import taken
+from geom.scene.packed.body_arrays import copy_of, taken
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.positions import XY, XYZ
 
@@ -48,6 +56,8 @@ class Mover:
     touches: Callable[[Records, Model], Flags]
     contact_range: Callable[[Model], XY]
     """The game's word on which bodies are in contact with a model, and from how far one can be."""
+    excuses_contact: Callable[[Records, Model], Flags]
+    """Which of some bodies may be in contact with a model that is only KEEP_OFF_AT_FIRST."""
     widest_contact: float
     """From further off than this, none can be."""
     gap_rules: Sequence[GapRule] = ()
@@ -65,6 +75,20 @@ class Mover:
         return self.packed.bodies[self.seat : self.seat + 1]
 
     @lazy
+    def models(self) -> Records:
+        """Every model's body, as this one meets it. Where a flyer is stopped by what is in its
+        band, each that is not under a roof fills its own."""
+        bodies, flying = self.packed.bodies, self.gait.flying
+        if not (self.flies and flying.stopped_in_band):
+            return bodies
+        bodies, z = copy_of(bodies), bodies["at"][:, 2]
+        tops = np.maximum(np.ceil(z / flying.band - LIMIT), 1) * flying.band + 2 * CONTACT
+        fills = ~are_under_hard_cover(self.packed.terrain, bodies["at"].copy(), tops)
+        fills[self.seat] = False
+        bodies["height"] = np.maximum(bodies["height"], (tops - z) * fills)
+        return bodies
+
+    @lazy
     def start(self) -> XYZ:
         x, y, z = self.body["at"][0].tolist()
         return x, y, z
@@ -72,7 +96,7 @@ class Mover:
     @lazy
     def altitude(self) -> float:
         """The height at which it flies if it keeps to the band that it is in."""
-        return float(self.packed.stance.altitude(self.model, np.array(self.start[2])))
+        return float(self.packed.altitudes(self.model, np.array([self.start]))[0])
 
     @lazy
     def ground(self) -> PackedGround:
@@ -81,7 +105,7 @@ class Mover:
     @property
     def standing(self) -> PackedGround:
         """The ground for where it may stand, which more models have in common."""
-        return PackedGround.of(self.packed.terrain, self.table, Going(*self.going[:2]))
+        return PackedGround.of(self.packed.terrain, self.table, self.going.standing)
 
     @lazy
     def sideways(self) -> "Mover | None":
@@ -146,10 +170,11 @@ class PackedCourse:
         self.seats = near[near != mover.seat]
         others = [packed.models[seat] for seat in self.seats.tolist()]
         roles = [*map(mover.role_of, others)]
-        ranges = [mover.contact_range(m) for i, m in enumerate(others) if roles[i] & KEEP_OFF]
+        kept_off = KEEP_OFF | KEEP_OFF_AT_FIRST
+        ranges = [mover.contact_range(m) for i, m in enumerate(others) if roles[i] & kept_off]
         self._contact, rise = map(max, zip((CONTACT, 0.0), *ranges, strict=True))
         self.roles = np.array(roles, np.int64)
-        fences = fences_for(packed, mover.ground, mover.gap_rules, gait.size, bounds)
+        fences = fences_for(packed, mover.models, mover.ground, mover.gap_rules, gait.size, bounds)
         meetings = np.empty(len(others) + len(fences), Meeting.dtype)
         self.events, self.track = np.empty(room, Event.dtype), np.empty(room, TrackPoint.dtype)
         self.incidents, self.records = np.empty(room, Incident.dtype), np.zeros(1, Course.dtype)
@@ -162,21 +187,27 @@ class PackedCourse:
         put(most_actions=actions, stops=actions - 1 if mover.actions > 1 else 0)
         put(flies=mover.flies, hovers=mover.leeway.hovers, hangs=mover.leeway.hangs)
         put(goes_lengthwise=mover.goes_lengthwise, minds_steps=mover.minds_steps)
-        put(models=packed.bodies, seat=mover.seat, contact=(self._contact, rise))
+        put(models=mover.models, seat=mover.seat, contact=(self._contact, rise))
         put(seats=self.seats, roles=self.roles, model_count=len(others), meetings=meetings)
         put(passages=passages, passage_count=len(passages), fences=fences, fence_count=len(fences))
         put(events=self.events, track=self.track, incidents=self.incidents, room=room)
 
-    def touched(self, bodies: Records, are_prone: ArrayLike) -> Indices:
-        """For each body that ends a move, the seat of a model that it must keep off, but is in
-        contact with; or NOBODY. One that has landed prone must keep off every enemy."""
+    def touched(self, bodies: Records, tallies: Records) -> Indices:
+        """For each body that ends a move with a tally, the seat of a model that it must keep off,
+        but is in contact with; or NOBODY. One that has landed prone must keep off every enemy."""
         found, packed = np.full(len(bodies), NOBODY), self.mover.packed
-        kept_off = KEEP_OFF | HOSTILE * np.asarray(are_prone, np.int64)
+        kept_off = (
+            KEEP_OFF | HOSTILE * tallies["is_prone"] | KEEP_OFF_AT_FIRST * (tallies["done"] == 0)
+        )
         offsets = packed.bodies["at"][self.seats, None] - bodies["at"]
         reach = packed.bodies["reach"][self.seats, None] + bodies["reach"] + self._contact
         is_near = np.hypot(offsets[..., 0], offsets[..., 1]) <= reach + CONTACT
         is_near &= self.roles[:, None] & kept_off != 0
         for i in np.flatnonzero(is_near.any(axis=1)).tolist():
             rows, seat = np.flatnonzero(is_near[i]), int(self.seats[i])
-            found[rows[self.mover.touches(taken(bodies, rows), packed.models[seat])]] = seat
+            rows = rows[self.mover.touches(taken(bodies, rows), packed.models[seat])]
+            is_excused = self.roles[i] & kept_off[rows] == KEEP_OFF_AT_FIRST
+            if is_excused.any():
+                is_excused &= self.mover.excuses_contact(taken(bodies, rows), packed.models[seat])
+            found[rows[~is_excused]] = seat
         return found

@@ -81,7 +81,9 @@ def _height(mover: Mover, to: Position, floor: float, is_last: bool, goes_on: bo
         return floor if to.near is not None or must_land else math.nan
     if not mover.flies or ((is_last or must_land) and _lands(mover, to.x, to.y, to.z, floor)):
         return to.z
-    return float(mover.packed.stance.altitude(mover.model, np.array(to.z)))
+    if abs(to.z - mover.altitude) <= CONTACT:  # One that starts under a roof may stay that low.
+        return to.z
+    return float(mover.packed.altitudes(mover.model, np.array([to[:3]]))[0])
 
 
 def _lands(mover: Mover, x: float, y: float, z: float, floor: float) -> bool:

@@ -55,7 +55,7 @@ class Trace:
         self.arrivals: list[XYZ] = [(x, y, z) for x, y, z in arrivals[ends].tolist()]
         self.plan, self._touched = float(progress["along"]), NOBODY
         if progress["may_be_in_contact"]:
-            self._touched = int(course.touched(self.end, self._tally["is_prone"])[0])
+            self._touched = int(course.touched(self.end, self._states["tally"])[0])
         self.is_barred = bool(progress["is_barred"]) or self._touched != NOBODY
 
     @classmethod

@@ -1,5 +1,6 @@
 """How passengers get from a transport to where they have been put."""
 
+import math
 from itertools import compress
 
 import numpy as np
@@ -22,10 +23,15 @@ _PACKED = 0.25
 
 
 def can_walk_out(referee: Referee, model: Model, transport: Model, allowance: float) -> bool:
-    """Whether a legal move, with the base starting just inside the hull, gets it there.
+    """Whether a legal move, with the base starting just inside the hull, gets it there; or from a
+    hull in the air, a straight line.
 
     The way back to the hull shows where to start from. The way out is then found afresh, since a
     model may drop where it could not climb."""
+    if "airborne" in transport.tags and (pair := referee.pair(model.id, transport.id)).seen:
+        slant = math.hypot(pair.horizontal + model.base.length, pair.vertical)
+        if within(slant, allowance):
+            return True
     kind, order = referee.rules.class_for(Movement), Order(allowance)
     back = kind(referee, model, order).mover
     hull = AgainstModel(back, transport, lambda bodies: referee.touch(bodies, transport))

@@ -67,12 +67,15 @@ class Formation:
         return self._where(~within(distances, inches))
 
     def near_terrain(self, inches: float, taller_than: float) -> list[Model]:
-        """With its centre nearer than so far, in plan, to a solid that rises so high above it."""
+        """With its centre nearer than so far, in plan, to a piece that rises so high above it.
+        An area counts, but not a marker's."""
         terrain, found = self._referee.packed.terrain, []
         for x, y, z in self._referee.bodies_of(self.models)["at"].tolist():
-            near = (piece for piece in terrain.index.near((x, y, x, y), inches) if piece.solid)
-            tall = [p for p in near if not within(p.solid_bounds[1, 2] - z, taller_than)]
-            gaps = shapely.distance([piece.shadow for piece in tall], shapely.Point(x, y))
+            near = (
+                piece for piece in terrain.index.near((x, y, x, y), inches) if not piece.is_marker
+            )
+            tall = [p for p in near if not within(p.bounds[1, 2] - z, taller_than)]
+            gaps = shapely.distance([piece.footprint for piece in tall], shapely.Point(x, y))
             found.append(bool((gaps < inches - LIMIT).any()))
         return self._where(found)
 

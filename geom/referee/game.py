@@ -117,10 +117,13 @@ class Game:
             raise no_rule(self.title, question)
         return self._own_rulings[general]
 
-    def weapon(self, ranges: object, min_range: object = 0, traits: object = ()) -> Weapon:
-        """The weapon that a question describes. With no `ranges`, it has the game's own bands."""
+    def weapon(
+        self, ranges: object, min_range: object = 0, traits: object = (), more: Iterable[str] = ()
+    ) -> Weapon:
+        """The weapon that a question describes. With no `ranges`, it has the game's own bands.
+        `more` are traits that only this question takes."""
         bands = self.bands if ranges is None else ranges
-        return Weapon.read(bands, min_range, traits, self.weapon_traits)
+        return Weapon.read(bands, min_range, traits, (*self.weapon_traits, *more))
 
     def blockers(self) -> Blockers:
         """Which things block sight. The option `models_block` is applied afterwards."""

@@ -18,7 +18,7 @@ from geom.measure.underfoot import Going
 from geom.moves.fences import GapRule
 from geom.moves.gait import Turning
 from geom.moves.mover import Mover
-from geom.moves.sweep.course import BLOCKS, HOSTILE, KEEP_OFF, RAMMED, TAKES_ROOM
+from geom.moves.sweep.course import BLOCKS, HOSTILE, KEEP_OFF, KEEP_OFF_AT_FIRST, RAMMED, TAKES_ROOM
 from geom.moves.sweep.features import Bar
 from geom.moves.trace import Trace
 from geom.referee.answers import Caution, Reason
@@ -122,6 +122,15 @@ class Movement:
     def may_end_touching(self, other: Model) -> bool:
         return True
 
+    def may_touch_at_once(self, other: Model) -> bool:
+        """Whether its first action may end so, if a later one may."""
+        return True
+
+    def excuses_contact(self, bodies: Records, other: Model) -> Fact:
+        """Whether its first action may end as each of these bodies after all. It is asked only of
+        those that touch a model that it may not touch at once."""
+        return False
+
     def in_contact(self, view: View) -> Fact:
         """What it is to end touching another model."""
         return self.rules.in_contact(view)
@@ -129,6 +138,10 @@ class Movement:
     def rams(self, other: Model) -> bool:
         """Whether it goes on through the other, and the answer lists that."""
         return False
+
+    def displaces(self, other: Model) -> bool:
+        """Whether one that it rams is sure to leave its place free."""
+        return True
 
     def gaps(self) -> Iterable[GapRule]:
         return ()
@@ -189,6 +202,7 @@ class Movement:
             going=prices.going(self.standing_by(prices), ignores),
             role_of=functools.cache(self._role_of),
             touches=self._touches,
+            excuses_contact=self.excuses_contact,
             contact_range=functools.cache(functools.partial(referee.contact_range, self.model)),
             widest_contact=self.rules.widest_contact,
             gap_rules=tuple(self.gaps()),
@@ -198,14 +212,13 @@ class Movement:
     @property
     def leeway(self) -> Leeway:
         """What its game allows, as far as that goes for this model."""
-        hovers, hangs, on_climbable = self.rules.leeway
-        climbs = not self.model.tags & {"airborne", "vehicle"}
-        return Leeway(hovers and self.flies, hangs and climbs, on_climbable)
+        leeway, climbs = self.rules.leeway, not self.model.tags & {"airborne", "vehicle"}
+        return leeway._replace(hovers=leeway.hovers and self.flies, hangs=leeway.hangs and climbs)
 
     def standing_by(self, prices: PriceList) -> Going:
         """As much as decides where it may stand."""
         barred = labels_of(self.ground_barred()).union(prices.barred)
-        return Going(barred, self.rules.leeway.on_climbable)
+        return Going(barred, self.rules.leeway.on_climbable, self.rules.leeway.wobbles)
 
     def is_enemy(self, other: Model) -> bool:
         return not self.model.is_friend(other)
@@ -285,9 +298,11 @@ class Movement:
             return 0
         role = TAKES_ROOM | HOSTILE * self.is_enemy(other)
         if self.rams(other):
-            return role | RAMMED
-        is_kept_off = not self.may_end_touching(other) and other not in self._touching
-        return role | BLOCKS * (not self.may_pass(other)) | KEEP_OFF * is_kept_off
+            return RAMMED if self.displaces(other) else role | RAMMED
+        kept_off = KEEP_OFF * (not self.may_end_touching(other))
+        kept_off = kept_off or KEEP_OFF_AT_FIRST * (not self.may_touch_at_once(other))
+        kept_off = 0 if kept_off and other in self._touching else kept_off
+        return role | BLOCKS * (not self.may_pass(other)) | kept_off
 
     @lazy
     def _touching(self) -> list[Model]:

@@ -89,7 +89,8 @@ class PriceList(Gait):
     def filled(self, allowance: float, height: float) -> "PriceList":
         """A copy, with the usual value for each length that the game leaves out."""
         usual = dict.fromkeys(("tallest_step", "safe_drop", "headroom"), height)
-        lengths = {"pace": allowance, "free_step": KERB, "tallest_obstacle": math.inf, **usual}
+        usual |= dict.fromkeys(("tallest_obstacle", "free_drop"), math.inf)
+        lengths = {"pace": allowance, "free_step": KERB, **usual}
         for name in lengths:
             if (value := getattr(self, name)) is not USUAL:
                 least = allowance * _SLOWEST if name == "pace" else 0
@@ -114,7 +115,8 @@ class PriceList(Gait):
         priced = tuple(label for label, price in prices if not isinstance(price, Barred))
         passes, edged = labels_of(self.passes_through), labels_of(self.edged)
         touch, steps = self.by_touch, self.steps_over_impassable
-        return Going(*standing[:2], priced, belts, ignores, passes, edged, touch, steps)
+        closed = frozenset(k for k, price in prices if isinstance(price, Pace) and not price.share)
+        return Going(*standing[:3], priced, belts, ignores, passes, edged, touch, steps, closed)
 
     def rates(self) -> tuple[Price | None, ...]:
         """By `Feature`, and then by the bit of each kind of ground."""

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from geom.core.tolerances import CONTACT, LIMIT
+from geom.core.tolerances import CONTACT, KERB, LIMIT
 from geom.jit.structs import Records
 from geom.measure.access import Openings
 from geom.measure.body_batch import BodyBatch, Flags
@@ -17,7 +17,7 @@ from geom.referee.game import Game
 from geom.referee.lookup import Lookup
 from geom.scene.models.model import Model
 from geom.scene.packed.body_arrays import taken
-from geom.scene.positions import XY
+from geom.scene.positions import XY, XYZ
 from geom.scene.scene import Scene, packed_scene
 from geom.scene.terrain import Terrain
 from geom.sight.ends import Fact
@@ -128,6 +128,14 @@ class Referee(Lookup):
         )
         return bool(free == Fault.IN_THE_AIR and held == Fault.NONE)
 
+    def has_back_to_a_wall(self, model: Model) -> bool:
+        """Whether its base touches something over a kerb high, within 60 degrees of behind it."""
+        body = self.bodies_of([model])
+        body["at"][0] += (*(-2 * CONTACT * body["heading"][0]), KERB)
+        body["height"] = max(model.posed_height - KERB, CONTACT)
+        ground = PackedGround.of(self.packed.terrain)
+        return bool(faults_of(self.packed, ground, body, Leeway())[0, 0] == Fault.CUTS_SOLID)
+
     @property
     def openings(self) -> Openings:
         return Openings.of(self.packed)
@@ -135,6 +143,14 @@ class Referee(Lookup):
     def body_of(self, model: Model) -> Records:
         seat = self.packed.seats[model.id]
         return self.packed.bodies[seat : seat + 1]
+
+    def position_of(self, model: Model) -> XYZ:
+        x, y, z = self.body_of(model)["at"][0].tolist()
+        return x, y, z
+
+    def moved(self, model: Model, at: XYZ) -> "Referee":
+        """For the same table, with one model elsewhere."""
+        return Referee(self.rules, self.scene.move(model.id, at=at))
 
     def bodies_of(self, models: Sequence[Model]) -> Records:
         """A copy of each one's body."""

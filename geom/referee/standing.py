@@ -1,10 +1,13 @@
 """Where one model may stand in one game: wherever an ordinary move of its could end."""
 
+import numpy as np
+
 from geom.core.lazy import lazy
 from geom.jit.structs import Records
 from geom.measure.footing import Fault, Leeway, faults_of
 from geom.measure.gaps import Indices
 from geom.measure.underfoot import Going, PackedGround
+from geom.rays.bodies import NOBODY
 from geom.referee.movement import Movement, Order
 from geom.referee.referee import Referee
 from geom.scene.models.model import Model
@@ -22,6 +25,8 @@ class Standing:
 
     def faults(self, bodies: Records) -> Indices:
         """Why it may not stand as each of these bodies does. See `footing.faults_of`."""
+        if self._packed.stance.is_wreck(self._model):  # It lies wherever it stopped.
+            return np.full((len(bodies), 2), (Fault.NONE, NOBODY))
         if len(bodies) == 1:  # A base that is on no piece, and needs no leeway, suits any game.
             all_barred = self._ground_for(Going(barred=self._packed.terrain.labels))
             found = faults_of(self._packed, all_barred, bodies, _NO_LEEWAY)

@@ -10,6 +10,7 @@ from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import Cluster, HitChance, ModelId, Outline, Ranges, Stray, Traits
 from geom.referee.referee import living
 from geom.rulings import Game, Model, Pair, Referee, Ruling, Scene, Weapon, lazy, question
+from geom.rulings.indirect import INDIRECT, Indirect, Lob
 from geom.rulings.odds import Odds, TemplateAttack
 from geom.rulings.scatter import Deviation
 from geom.rulings.shot import Shot
@@ -80,13 +81,26 @@ class Aim(Ruling):
 
     def _legal_targets(self) -> Iterator[str]:
         """The enemies that it may pick and shoot, most promising first."""
-        referee, rules, weapon = self._referee, self._rules, self._weapon
-        picks = rules.class_for(Targets)(referee, self._shooter, weapon).priority
+        referee, weapon = self._referee, self._weapon
+        weapon = weapon._replace(traits=self._effect.traits & {INDIRECT})
+        picks = self._rules.class_for(Targets)(referee, self._shooter, weapon).priority
+        if self._is_lobbed and not picks:  # Whether it may fire blind is for `indirect` to say.
+            picks = [enemy.id for enemy in living(referee.enemies_of(self._shooter))]
         chances = {name: self._chances(name, _ROUGH_BEARINGS) for name in picks}
         for name in sorted(picks, key=lambda name: -self._net(chances[name])):
             can_hit = chances[name][self._worth > 0].any()
-            if can_hit and rules.class_for(Shot)(referee, self._pair(name), weapon).allowed:
+            if can_hit and self._shot_at(name).allowed:
                 yield name
+
+    def _shot_at(self, name: str) -> Shot:
+        shot = self._referee, self._pair(name), self._weapon
+        if self._is_lobbed:
+            return self._rules.required(Indirect, "indirect")(*shot, Lob())
+        return self._rules.class_for(Shot)(*shot)
+
+    @property
+    def _is_lobbed(self) -> bool:
+        return INDIRECT in self._effect.traits and self._rules.class_for(Indirect) is not Indirect
 
     def _best_direction(self) -> str | XYZ | None:
         """An enemy, if pointing at one is as good as any; or the middle of the widest best arc."""

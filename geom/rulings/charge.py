@@ -1,20 +1,20 @@
 """Rulings on a charge: the cheapest legal way into contact."""
 
 from collections.abc import Iterator
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from geom.jit.structs import Records
 from geom.measure.body_batch import Flags
 from geom.measure.thresholds import within
 from geom.moves.search.goals import AgainstModel
-from geom.moves.search.routes import Way, best_way, straight_way
+from geom.moves.search.routes import Way, best_way, straight_way, way_by
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import Allowance, ModelId
 from geom.referee.movement import CHARGING, Movement
 from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy, question
 from geom.rulings.move import Move
 from geom.rulings.route import written
-from geom.scene.positions import XYZ
+from geom.scene.positions import XYZ, Position
 from geom.sight.ends import Fact
 from geom.sight.facts import View
 
@@ -112,15 +112,25 @@ class Charge(Ruling):
     @property
     def _altitude(self) -> float | None:
         """The height at which a flyer meets its target, if it does not land."""
+        meets_in_the_air = self._movement.leeway.hovers and "airborne" in self._target.tags
+        return self._referee.position_of(self._target)[2] if meets_in_the_air else None
+
+    @property
+    def _first_goes_to(self) -> XYZ | None:
+        """A place that it must go straight to, before it makes for the target."""
         return None
+
+    @property
+    def _may_stay(self) -> bool:
+        """Whether it may make the charge from where it is, if it has no way into contact."""
+        return False
 
     # The rest.
 
     @property
-    def _size_of_attackers(self) -> int:
-        """Its own Size, and that of each enemy that the target already touches."""
-        attackers = {self._model, *self._referee.engaged_with(self._target)}
-        return sum(model.size for model in attackers)
+    def _attackers(self) -> set[Model]:
+        """Itself, and each enemy that the target already touches."""
+        return {self._model, *self._referee.engaged_with(self._target)}
 
     def _say(self, reason: Reason, **values: object) -> Reason:
         said = reason.saying(source=self._model.id, target=self._target.id, **values)
@@ -160,12 +170,29 @@ class Charge(Ruling):
     def _way(self) -> Way:
         """A charge that is barred outright is only shown straight, with no search."""
         if self._bans or any(self._movement.forbids()):
-            return straight_way(self._movement.mover, self._goal)
+            return self._straight_way
         return self._cheapest_way
+
+    @property
+    def _straight_way(self) -> Way:
+        return straight_way(self._movement.mover, self._goal)
 
     @lazy
     def _cheapest_way(self) -> Way:
-        return best_way(self._movement.mover, self._goal, goes_straight=not self.goes_round)
+        mover = self._movement.mover
+        if first := self._first_goes_to:
+            rest = self._on(self._referee.moved(self._model, first))._cheapest_way
+            return way_by(mover, self._goal, [Position(*first), *rest.path])
+        way = best_way(mover, self._goal, goes_straight=not self.goes_round)
+        if not way.arrives and self._may_stay:
+            return way_by(mover, self._goal, [Position(*mover.start)])._replace(arrives=True)
+        return way
+
+    def _on(self, referee: Referee) -> Self:
+        """The same charge, on a table that has changed."""
+        models, movement = referee.packed.by_id, self._movement
+        again = type(movement)(referee, models[self._model.id], movement.order)
+        return type(self)(again, models[self._target.id])
 
     @property
     def _goal(self) -> AgainstModel:

@@ -44,7 +44,11 @@ class Coherency(Ruling):
 
     @fact
     def warnings(self) -> list[Caution]:
-        if len(self._members) < 2 or "leader" in self._leader.tags:
+        if (
+            len(self._members) < 2
+            or "leader" in self._leader.tags
+            or self._leader not in self._members
+        ):
             return self._near_misses
         no_leader = Caution("no-leader", f"{self._name} has no leader, so {self._leader.id} leads.")
         return [no_leader, *self._near_misses]
@@ -78,6 +82,12 @@ class Coherency(Ruling):
     def _deputy(self) -> Model:
         """Who leads if no living model is tagged as the leader."""
         return self._members[0]
+
+    @property
+    def _named_leader(self) -> Model | None:
+        """The living model that has the tag, on the table or aboard a transport."""
+        squad, listed = self._unit[0].squad, living(self._referee.packed.listed)
+        return next((m for m in listed if m.squad == squad and "leader" in m.tags), None)
 
     @lazy
     def _leader(self) -> Model:

@@ -16,6 +16,8 @@ from geom.rulings.shot import Riders, Shot
 from geom.scene.packed.body_arrays import spots_at
 from geom.scene.terrain import Terrain
 
+INDIRECT = "indirect"
+"""The trait of a weapon that is lobbed."""
 SOURCE, TARGET = "source", "target"
 _OTHER = {SOURCE: TARGET, TARGET: SOURCE}
 
@@ -30,9 +32,9 @@ _OFF_TABLE = Reason("off-table", "A shot must be aimed at the table, and {target
 class Lob(NamedTuple):
     """Whether the attack is thrown, who observes for it, and how many shots came before it."""
 
-    thrown: bool
-    observers: list[Model] | None
-    earlier_shots: int
+    thrown: bool = False
+    observers: list[Model] | None = None
+    earlier_shots: int = 0
 
     @staticmethod
     def read(referee: Referee, thrown: object, observers: object, earlier_shots: object) -> "Lob":
@@ -54,7 +56,7 @@ class Clearance(NamedTuple):
     piece: str
     end: str
     height: float
-    """The piece's height above that end, where the shot passes over it."""
+    """The piece's height where the shot passes over it: above that end, or its own foot."""
     needed: float
     had: float
     clear: bool
@@ -66,6 +68,8 @@ class Indirect(Shot):
     section: ClassVar[str]
     aims_at_a_point: ClassVar[bool] = True
     """Whether a target model's clearance runs from its centre, and not from its base's edge."""
+    minds_whole_height: ClassVar[bool] = False
+    """Whether an obstacle's height runs from its own foot, and not from the end that is near it."""
 
     def __init__(self, referee: Referee, pair: Pair, weapon: Weapon, lob: Lob) -> None:
         super().__init__(referee, pair, weapon)
@@ -155,6 +159,9 @@ class Indirect(Shot):
         crests = [*lobs.crests_of_solid(piece, *feet)] if self._solid_counts(piece) else []
         if self._area_counts(piece):
             crests += lobs.crests_of_area(piece, *feet)
+        if self.minds_whole_height:
+            below = feet[0].at[2] - float(piece.bounds[0, 2])
+            crests = [crest._replace(height=crest.height + below) for crest in crests]
         found = [
             Clearance(piece.id, end, height, needed, had, self._is_clear(had, needed, end))
             for height, had in crests

@@ -10,7 +10,7 @@ from geom.core.tolerances import CONTACT
 from geom.measure.thresholds import within
 from geom.measure.underfoot import FIRST_PRICED
 from geom.moves.paths import Via
-from geom.moves.sweep.features import DANGER, RAMMING, Bar
+from geom.moves.sweep.features import DANGER, RAMMING, Bar, Feature
 from geom.moves.trace import Trace
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import (
@@ -23,6 +23,7 @@ from geom.referee.arguments import (
     about,
 )
 from geom.referee.movement import Ban, Movement
+from geom.referee.price_list import Action
 from geom.referee.stops import Stop, brushes, stop_for
 from geom.rulings import Game, Referee, Ruling, Scene, lazy, question
 from geom.scene.positions import XYZ, Position
@@ -140,6 +141,14 @@ class Move(Ruling):
         total = movement.allowance * movement.order.actions
         return reason.saying(source=movement.model.id, cost=self.cost, allowance=total, **values)
 
+    @property
+    def _loses_an_action(self) -> bool:
+        """Whether anything on its way takes an action, or starts one, so that inches mislead."""
+        trace, rates = self._trace, self._movement.price_list.rates()
+        paid = (price for i, price in enumerate(rates) if trace.notes >> i & 1)
+        starts_one = (isinstance(p, Action) or getattr(p, "starts_action", False) for p in paid)
+        return trace.has(Feature.TURN) or any(starts_one)
+
     @lazy
     def _bans(self) -> list[tuple[float, Ban]]:
         movement, trace = self._movement, self._trace
@@ -165,7 +174,7 @@ class Move(Ruling):
             stops.append(Stop(along, self._say(reason, by=name), name))
         stops.sort(key=lambda stop: stop.along)
         if trace.actions > has:
-            has_inches = within(self.cost, movement.allowance * has)
+            has_inches = within(self.cost, movement.allowance * has) or self._loses_an_action
             reason = self._say(_TOO_MANY if has_inches else _TOO_FAR, needs=trace.actions, has=has)
             # Where the allowance runs out at the foot of a wall, the wall is the better reason.
             earlier = sum(stop.along <= trace.ran_out_at + 2 * CONTACT for stop in stops)

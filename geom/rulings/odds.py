@@ -49,7 +49,11 @@ class TemplateAttack(NamedTuple):
     def chances(self, pair: Pair, bearings: int = BEARINGS) -> Floats:
         """Each model's chance of being hit, by seat."""
         target, miss = pair.target.position, self.miss(pair)
-        chances = self._over(self.effect.placed_at(target), np.array([self.hit_chance]))
+        victim, effect = pair.target.model, self.effect
+        chances = np.zeros(len(effect.referee.packed.models))
+        for model, share in effect.takes_the_hit(victim).items() if victim else [(None, 1.0)]:
+            at = effect.referee.position_of(model) if model else target
+            chances += self._over(effect.placed_at(at), np.array([self.hit_chance * share]))
         if self.strays and (outcomes := miss.outcomes(bearings)):
             placed = centred_on(outcomes[0], self.effect.bearing_to(target))
             chances += self._over(placed, outcomes[1] * (1 - self.hit_chance))
@@ -88,7 +92,7 @@ class Odds(PairRuling):
 
     @fact
     def warnings(self) -> list[Caution]:
-        return Template(self._attack.effect, self._pair).warnings
+        return Template(self._attack.effect, self._pair)._of_its_placement
 
     def __str__(self) -> str:
         return f"{self._heading()}: {sum(self.chance.values()):.2f} hits expected"

@@ -1,6 +1,7 @@
 """Rulings on which enemies a model could shoot, and which of them it may pick."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 from geom.measure.thresholds import within
 from geom.referee.answers import Reason, fact
@@ -13,6 +14,9 @@ _ANY_TARGET = Reason("any-target", "{source} may pick any enemy in sight and ran
 
 class Targets(Ruling):
     """With no rule of priority, any may be picked."""
+
+    weapon_traits: ClassVar[tuple[str, ...]] = ()
+    """Beyond those of the game's shots."""
 
     def __init__(self, referee: Referee, shooter: Model, weapon: Weapon) -> None:
         super().__init__(referee)
@@ -87,5 +91,6 @@ def ask_targets(
     weapon: Traits = (),
 ) -> Targets:
     """The enemies that the source could shoot, and those that it may pick."""
-    referee, gun = Referee(rules, scene), rules.weapon(ranges, min_range, weapon)
-    return rules.class_for(Targets)(referee, referee.model(source, "source"), gun)
+    ruling, referee = rules.class_for(Targets), Referee(rules, scene)
+    gun = rules.weapon(ranges, min_range, weapon, ruling.weapon_traits)
+    return ruling(referee, referee.model(source, "source"), gun)

@@ -101,6 +101,10 @@ class Effect:
         """The chance that a model is unaffected after all."""
         return 0.0
 
+    def takes_the_hit(self, target: Model) -> Mapping[Model, float]:
+        """Each model's chance of being the one that a hit on this target falls on."""
+        return {target: 1.0}
+
     def forbids(self, hit: Covered) -> Iterator[tuple[Fact, Caution]]:
         """Rules on placing it: for each, which placements break it, and the warning to give."""
         yield from ()
@@ -110,7 +114,7 @@ class Effect:
         yield from ()
 
     def cautions(self, target: Model) -> Iterator[Caution]:
-        """Warnings for a template that is aimed at this model."""
+        """Warnings for a template that is centred on this model, whoever `takes_the_hit`."""
         yield from ()
 
     @property
@@ -136,12 +140,12 @@ class Effect:
         """Whether open hatches are part of its `walls`."""
         return False
 
-    def walls(self, *, windows_shut: bool = False) -> RayCaster:
+    def walls(self, *, windows_shut: bool = False, of_any_kind: bool = False) -> RayCaster:
         blockers = self.rules._optics.blockers
         return walls_of(
             self.referee.packed,
             blockers,
-            kind=self.sheltering_kind,
+            kind=None if of_any_kind else self.sheltering_kind,
             windows_shut=windows_shut,
             hatches_shut=self.hatches_shut,
         )
@@ -191,8 +195,12 @@ class Template(PairRuling):
 
     @fact
     def shielded_by(self) -> dict[str, list[str]]:
-        pieces = self._shielded.behind_what(self._effect.walls()) if self.shielded else []
-        return {model.id: ids for model, ids in zip(self._shielded.models, pieces, strict=True)}
+        found: dict[str, list[str]] = {}
+        for of_any_kind in (False, True) if self.shielded else ():
+            pieces = self._shielded.behind_what(self._effect.walls(of_any_kind=of_any_kind))
+            for model, ids in zip(self._shielded.models, pieces, strict=True):
+                found[model.id] = found.get(model.id) or ids
+        return found
 
     @fact
     def coverage(self) -> dict[str, float]:
@@ -236,9 +244,13 @@ class Template(PairRuling):
 
     @fact
     def warnings(self) -> list[Caution]:
-        broken = [why for holds, why in self._effect.forbids(self._strike.hit) if np.any(holds)]
         target = self._pair.target.model
-        return [*self._cut_off(), *broken, *(self._effect.cautions(target) if target else ())]
+        return [*self._of_its_placement, *(self._effect.cautions(target) if target else ())]
+
+    @property
+    def _of_its_placement(self) -> list[Caution]:
+        broken = [why for holds, why in self._effect.forbids(self._strike.hit) if np.any(holds)]
+        return [*self._cut_off(), *broken]
 
     def __str__(self) -> str:
         return f"{self._heading()}: hits {', '.join(self.hits) or 'nobody'}"

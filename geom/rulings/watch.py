@@ -12,7 +12,7 @@ from geom.measure.body_batch import BodyBatch, Flags
 from geom.moves.paths import Via
 from geom.moves.trace import Trace
 from geom.rays.shapes import Floats
-from geom.referee.answers import Reason, fact
+from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import ModelId, Ranges, Waypoints
 from geom.referee.game import Game
 from geom.referee.movement import Movement, Order
@@ -20,16 +20,21 @@ from geom.referee.question import question
 from geom.referee.referee import Referee
 from geom.referee.ruling import Ruling
 from geom.referee.weapons import Weapon
+from geom.rulings.shot import Shot
 from geom.scene.models.model import Model
 from geom.scene.packed.floor_finding import EXACT
 from geom.scene.positions import XYZ
 from geom.scene.scene import Scene
 from geom.sight.ends import Fact
 from geom.sight.facts import View, every_pair
+from geom.templates.placements import turned
 
 _SPACING = 0.09
 """So that no stretch of 0.1 is missed."""
 _SPLITS = 24
+_MOST_SHOTS = 64
+_PASSING_BARS = frozenset({"no-firing-lane", "shooter-engaged"})
+"""The bars to a shot that may come and go anywhere along the way."""
 
 _SEEN = Reason("seen-moving", "{source} first sees {target} after {along:.3g} in.", "")
 _UNSEEN = Reason("never-seen", "{source} never sees {target} on the way.", "")
@@ -44,6 +49,8 @@ class _Looks(NamedTuple):
 
 class Watch(Ruling):
     section: ClassVar[str] = ""
+    reacts_with_a_shot: ClassVar[bool] = False
+    """Whether the source may react only if `shot` allows that, somewhere on the way."""
 
     def __init__(
         self,
@@ -67,7 +74,7 @@ class Watch(Ruling):
     @fact
     def allowed(self) -> bool:
         """Whether it is seen, and nothing that the game rules on bars the source from reacting."""
-        return self.seen and not any(self._forbids())
+        return self.seen and not any(self._forbids()) and not self._bars_to_a_shot
 
     @fact
     def first(self) -> XYZ | None:
@@ -103,7 +110,12 @@ class Watch(Ruling):
         values = {"source": self._watcher.id, "target": self._mover.id, "along": along}
         usual = self.section or self._rules.shooting_section
         said = (each.saying(**values) for each in (*self._forbids(), reason))
-        return [each._replace(section=each.section or usual) for each in said]
+        found = [each._replace(section=each.section or usual) for each in said]
+        return found if any(self._forbids()) else [*self._bars_to_a_shot, *found]
+
+    @fact
+    def warnings(self) -> list[Caution]:
+        return list(self._rules.needs(self._watcher)) if self.reacts_with_a_shot else []
 
     def __str__(self) -> str:
         return f"{self._watcher.id} {'sees' if self.seen else 'does not see'} {self._mover.id} move"
@@ -137,6 +149,32 @@ class Watch(Ruling):
             places = np.vstack([places, trace.points(more)])
         order = np.argsort(alongs, kind="stable")
         return _Looks(alongs[order], places[order], levels[order], modifiers[order])
+
+    @lazy
+    def _bars_to_a_shot(self) -> list[Reason]:
+        """None, if there is any place at which the target may be shot. The most central place and
+        the nearest settle it, unless their bars may pass."""
+        if not (self.reacts_with_a_shot and self.seen):
+            return []
+        places = self._looks.at[self._is_seen]
+        offsets = places[:, :2] - self._referee.position_of(self._watcher)[:2]
+        ahead, aside = turned(offsets, -self._watcher.facing).T
+        best = np.abs(np.arctan2(aside, ahead)).argmin(), np.hypot(ahead, aside).argmin()
+        found = []
+        for place in places[list(dict.fromkeys(best))].tolist():
+            if not (bars := self._bars_at(place)):
+                return []
+            found.append(bars)
+        if any({bar.code for bar in bars} <= _PASSING_BARS for bars in found):
+            others = places[:: max(len(places) // _MOST_SHOTS, 1)].tolist()
+            return found[0] if all(map(self._bars_at, others)) else []
+        return found[0]
+
+    def _bars_at(self, place: XYZ) -> list[Reason]:
+        referee = self._referee.moved(self._mover, place)
+        pair = referee.pair(self._watcher.id, self._mover.id)
+        terms = self._rules.class_for(Shot)(referee, pair, self._weapon)._all_terms
+        return [term.reason for term in terms if not term.name]
 
     @lazy
     def _is_seen(self) -> Flags:

@@ -47,6 +47,11 @@ class Opening(NamedTuple):
         corners = (ahead, -aside), (ahead, aside), (-ahead, aside), (-ahead, -aside)
         return shapely.Polygon([self.point(*corner) for corner in corners])
 
+    def is_crossed(self, start: XYZ, end: XYZ) -> bool:
+        """Whether a line goes through the middle of its wall within it, seen from above."""
+        across = shapely.LineString([self.point(0, side * self.width / 2) for side in (-1, 1)])
+        return bool(across.intersects(shapely.LineString([start[:2], end[:2]])))
+
     def either_side(self, radius: float) -> list[XY]:
         """Where a base touches a door or a window squarely, behind it and in front."""
         return [self.point(side * (self.length / 2 + radius)) for side in (-1, 1)]

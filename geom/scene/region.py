@@ -1,5 +1,6 @@
 """A named outline: a deployment zone, a room, or a numbered location."""
 
+import math
 from typing import Annotated
 
 import shapely
@@ -8,9 +9,11 @@ from geom.core import units
 from geom.core.errors import BadValue, quote
 from geom.core.lazy import lazy
 from geom.core.parsing import IN_PYTHON, Count, Field, Flag, Origin, Text, choice, folded
+from geom.core.tolerances import LIMIT
 from geom.scene.item import Item, ItemForm
 from geom.scene.positions import Outline
 
+_WIDEST_COUNTER = 2.5
 _NEED_A_LOCATION = (
     "card",
     "inactive",
@@ -73,6 +76,14 @@ class Region(Item[RegionForm]):
     @lazy
     def footprint(self) -> shapely.Polygon:
         return shapely.Polygon(self.form.outline)
+
+    @lazy
+    def is_counter(self) -> bool:
+        """Whether it is an objective that is a thing on the table, and not a part of the table."""
+        if self.kind != "objective":
+            return False
+        corners = shapely.oriented_envelope(self.footprint).exterior.coords
+        return max(map(math.dist, corners[:2], corners[1:3])) <= _WIDEST_COUNTER + LIMIT
 
 
 def _check_card(form: RegionForm) -> None:

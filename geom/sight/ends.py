@@ -91,6 +91,10 @@ class End:
         """Whether its base touches or stands on the solid of a piece of this kind or trait."""
         return self._batch.touching_any(label)[self._rows]
 
+    def stands_on(self, label: str) -> Fact:
+        """As `touches`, but only if the solid is under the centre of its base."""
+        return self._batch.standing_on_any(label)[self._rows]
+
     def in_regions(self, number: RegionNumber) -> Fact:
         """The number of the first numbered region that holds its centre, or -1."""
         return self._batch.in_regions(number)[self._rows]

@@ -75,8 +75,12 @@ class Race:
 
     def _starts(self, camp: Camp, goal: Region) -> Iterator[tuple[list[float], float]]:
         """Places well apart, the nearest first, each with its gap from the objective."""
-        nearest = shapely.get_coordinates(shapely.shortest_line(camp.area, goal.footprint))[:1]
+        area, is_in_the_way = camp.area, goal.is_counter and self._rules.stance.counters_block
+        if is_in_the_way:
+            area = area - grown(goal.footprint, self._troopers.radius)
+        nearest = shapely.get_coordinates(shapely.shortest_line(area, goal.footprint))[:1]
         places = np.vstack([self._troopers.at(nearest).at, camp.places.at])
+        places = places[self._gaps(places, goal) >= -CONTACT] if is_in_the_way else places
         gaps = self._gaps(places, goal)
         tried: list[Floats] = []
         for i in np.argsort(gaps + places[:, 2], kind="stable"):

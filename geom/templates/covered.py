@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from geom.core.lazy import lazy
-from geom.core.tolerances import CONTACT
+from geom.core.tolerances import CONTACT, FARTHEST
 from geom.jit.structs import Records
 from geom.measure import gaps
 from geom.measure.access import Openings
 from geom.measure.body_batch import BodyBatch
 from geom.measure.gaps import Indices
+from geom.measure.shelter import are_under_hard_cover
 from geom.measure.thresholds import within
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
@@ -73,6 +74,31 @@ class Covered:
     @lazy
     def model(self) -> End:
         return End(BodyBatch.of(self._packed), self.seats)
+
+    @lazy
+    def origin(self) -> End:
+        """Where each template bursts; or for a direct one, its shooter."""
+        packed, shooter, shape, placed = self.firing
+        if shape.is_direct:
+            return End(BodyBatch.of(packed), np.full(len(self.rows), shooter))
+        return End(BodyBatch(packed, spots_at(placed.origins)), self.rows)
+
+    @property
+    def is_roofed(self) -> Fact:
+        """Whether hard cover is over the centre of its base."""
+        return are_under_hard_cover(self._packed.terrain, self._places, FARTHEST)
+
+    @property
+    def has_floor_between(self) -> Fact:
+        """Whether the lower of it and the origin has hard cover over it, below the other."""
+        own, origins = self._places, self.firing.placed.origins[self.rows]
+        lower = np.where(own[:, 2:] < origins[:, 2:], own, origins)
+        higher = np.maximum(own[:, 2], origins[:, 2])
+        return are_under_hard_cover(self._packed.terrain, lower, higher)
+
+    @property
+    def _places(self) -> Floats:
+        return np.asarray(self._packed.bodies["at"][self.seats])
 
     @property
     def is_shooter(self) -> Fact:

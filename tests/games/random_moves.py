@@ -65,7 +65,8 @@ def assert_move_agrees(rules, scene, name, waypoints, cost, order):
     move, about = rules.move(scene, name, waypoints, **order), (name, waypoints, order)
     assert move.legal, (about, move.reasons)
     assert move.cost == pytest.approx(cost, abs=1e-6), about
-    stand = rules.stand(scene.move(name, at=move.path[-1], facing=move.facing), name)
+    after = scene.remove(*move.rammed) if move.rammed else scene
+    stand = rules.stand(after.move(name, at=move.path[-1], facing=move.facing), name)
     assert stand.legal, (about, stand.reasons)
     return move
 

@@ -415,8 +415,8 @@ class TestMovesAtAnyAngle:
     def test_a_prone_model_must_first_get_up(self):
         assert self.why(self.go(1, 3, mover={"pose": "prone"})) == ["must-stand"]
 
-    @pytest.mark.parametrize(("kind", "actions"), [("hard", 3), ("hill", 1), ("building", 1)])
-    def test_a_thick_low_block_takes_an_action_to_mount(self, kind, actions):
+    @pytest.mark.parametrize(("kind", "actions"), [("hard", 4), ("hill", 1), ("building", 2)])
+    def test_a_thick_low_block_takes_an_action_to_mount_and_another_to_leave(self, kind, actions):
         assert self.go(7, 8, [self.block(2, 3, 1, kind=kind)])["actions"] == actions
 
     def test_one_action_takes_it_wholly_onto_a_block(self):

@@ -167,15 +167,14 @@ def test_a_marker_is_no_side_of_a_gap():
     assert not passes("woods")
 
 
-def test_a_wreck_is_a_piece_and_a_dead_vehicle_is_warned_of():
+def test_a_dead_vehicle_is_a_hard_impassable_piece():
     hulk = {"id": "hulk", "traits": ["impassable"], "box": [2, 4, 1.4], "at": [18, 10]}
     assert level(duel([hulk])) == "hard"
     assert not go(hulk, 15, 21).legal
-    dead = blue("hulk", 13, 10.8, tags=["vehicle", "casualty"], base=2)
-    scene = duel(others=[dead])
-    assert codes(RULES.sight(scene, "a", "b").warnings) == ["wreck"]
-    assert codes(RULES.move(scene, "a", [[14, 10]], allowance=4).warnings) == ["wreck"]
-    assert not RULES.sight(scene, "a", [5, 5]).warnings
+    scene = duel(others=[blue("hulk", 18, 10, tags=["vehicle", "casualty"], base=2, height=1.4)])
+    assert level(scene) == "hard"
+    assert RULES.move(scene, "a", [[18, 10]], allowance=12).stopped_by == "hulk"
+    assert level(scene.move("hulk", [18, 20])) == "clear"
 
 
 @pytest.mark.parametrize("is_breached", [True, False])

@@ -167,9 +167,10 @@ class TestEternalWar:
         assert fight(a=hovering | {"propulsion": "hover"}).modifiers == {"vtol": -4}
         assert not fight(a=hovering | {"propulsion": "flying"}).allowed
 
-    def test_a_back_to_the_wall_is_warned_of(self):
-        models = [red("a", 19, size=3), red("c", 20, 11), B]
-        assert warned(melee("eternal-war", models, [wall(3, x=20.75)])) == ["back-to-wall"]
+    @pytest.mark.parametrize(("facing", "allowed"), [(180, False), (225, False), (270, True)])
+    def test_a_back_to_the_wall_halves_the_room(self, facing, allowed):
+        models = [red("a", 19, size=3), red("c", 20, 11), B | {"facing": facing}]
+        assert melee("eternal-war", models, [wall(3, x=20.75)]).allowed == allowed
 
 
 def test_in_warsurge_the_whole_unit_strikes_and_heavy_weapons_suffer():

@@ -203,8 +203,11 @@ class TestWarzoneEternal:
         ruling = self.go([[14, 10]], 8, [wall(height)])
         assert (ruling.legal, ruling.cost) == (True, pytest.approx(cost))
 
-    def test_rough_ground_touched_at_the_very_end_still_halves_the_move(self):
-        assert not self.go([[14, 10]], 5, [patch(14.5, 20)]).legal
+    @pytest.mark.parametrize("piece", [patch(14.5, 20), wall(1.2, x=14.75)], ids=["area", "wall"])
+    def test_rough_ground_slows_a_move_in_contact_but_not_one_up_to_it(self, piece):
+        assert self.go([[14, 10]], 5, [piece]).legal
+        assert not self.go([[14, 10], [14, 10.5]], 5, [piece]).legal
+        assert not self.go([[14, 10], [13.5, 10]], 5, [piece]).legal
 
     def test_it_passes_only_friends_on_bases_no_larger(self):
         assert self.go([[14, 10]], 5, others=[model("pal", 12, 10, "red")]).legal
@@ -446,10 +449,12 @@ class TestRulesOfCharging:
         assert charge(game, target, 6, others=pals[:1], mover=big).legal
         assert codes(charge(game, target, 6, others=pals, mover=big))[0] == "crowded"
 
-    def test_a_back_to_the_wall_may_halve_that_in_eternal_war(self):
+    def test_a_back_to_the_wall_halves_that_in_eternal_war(self):
         pals, big = [model("p", 14, 11, "red", size=4)], A | {"size": 4}
-        ruling = charge("eternal-war", model("b", 14, 10), 6, [wall(3, x=14.75)], pals, big)
-        assert (ruling.legal, warned(ruling)) == (True, ["back-to-wall"])
+        target = model("b", 14, 10, facing=180)
+        assert (
+            codes(charge("eternal-war", target, 6, [wall(3, x=14.75)], pals, big))[0] == "crowded"
+        )
 
     def test_an_individual_is_told_that_it_may_test_for_another_squad(self):
         ruling = charge("eternal-war", model("b", 14, 10), 6, others=[model("c", 10, 7)])

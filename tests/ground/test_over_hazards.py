@@ -53,14 +53,15 @@ def test_nor_does_a_hedge_that_cannot_be_stood_on(rules):
 
 
 def test_the_search_finds_no_way_along_it(rules):
-    places = rules.reach(crossing(RIVER, 0.1), "a", allowance=12, actions=2).places
+    """No game lets so slow a model jump the river."""
+    places = rules.reach(crossing(RIVER, 0.1), "a", allowance=3.8, actions=4).places
     assert places[:, 0].max() < 12
 
 
 @pytest.mark.parametrize("river", [RIVER, TILE], ids=["area", "tile"])
 @pytest.mark.parametrize("width", [0.6, 1.5, 4])
 def test_a_plank_that_it_can_stand_on_does(rules, river, width):
-    assert rules.move(crossing(river, width), "a", [FAR_BANK], allowance=20, actions=3).legal
+    assert rules.move(crossing(river, width), "a", [FAR_BANK], allowance=20, actions=4).legal
 
 
 @pytest.mark.parametrize(("length", "height"), [(1.2, 0.4), (1.7, 0.2)])

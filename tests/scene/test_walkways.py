@@ -44,14 +44,19 @@ def turned(pieces, turn, *points):
 def test_a_30mm_model_walks_it_with_no_climb_or_penalty(way, turn, game):
     pieces, start, goal = WAYS[way]
     (scene, goal), rules = turned(pieces, turn, start, goal), geom.rules(game)
-    move = rules.move(scene, "a", [goal[:2]], allowance=13)
-    route = rules.route(scene, "a", goal, allowance=13)
+    jumps = (way, game) == ("over a parapet", "eternal-war")  # Down from it, which takes an action.
+    move = rules.move(scene, "a", [goal[:2]], allowance=13, actions=1 + jumps)
+    route = rules.route(scene, "a", goal, allowance=13, actions=1 + jumps)
     for ruling in move, route:
         assert ruling.legal
         assert ruling.path[-1] == pytest.approx(goal)
-    assert {reason.code for reason in move.reasons} <= {"within-allowance", "ascent"}
+    assert {reason.code for reason in move.reasons} <= {
+        "within-allowance",
+        "ascent",
+        *["jump"] * jumps,
+    }
     assert route.cost <= move.cost + 0.01
-    reach = rules.reach(scene, "a", allowance=move.cost + 1, cell=1)
+    reach = rules.reach(scene, "a", allowance=move.cost + 1, actions=1 + jumps, cell=1)
     assert np.linalg.norm(reach.places - goal, axis=1).min() < 0.75
     assert cautions(scene, rules) == []
 

@@ -1,14 +1,28 @@
 """Eternal War's charges and dive attacks."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Collection, Iterator
 
-from geom.games import Caution, Charge, Model, Reason, Referee, fact, lazy, within
+from geom.games import (
+    CONTACT,
+    XYZ,
+    Caution,
+    Charge,
+    Model,
+    Reason,
+    Referee,
+    Trace,
+    fact,
+    lazy,
+    within,
+)
 from geom.games.eternal_war.rules import (
     GROUND_LEVEL,
     HEIGHT_BAND,
     EternalWar,
     bands_of,
     is_climbing,
+    is_individual,
 )
 
 CROWD = 4
@@ -39,10 +53,14 @@ CLIMBING = Reason("cannot-charge", "{source} is climbing, and can do nothing els
 MAY_TEST = Caution(
     "individual", "An Individual may pass an LD test to charge the nearest model of another squad."
 )
-AT_A_WALL = Caution(
-    "back-to-wall", "If the target has its back to the wall, there is no room for this attacker."
-)
 NEEDS_WEAPON = Caution("needs-weapon", "A vehicle may charge only if it has a close combat weapon.")
+
+
+def is_crowded(referee: Referee, target: Model, attackers: Collection[Model]) -> bool:
+    """A wall at its back halves the room, but leaves enough for one."""
+    sizes, most = sum(model.size for model in attackers), CROWD * target.size
+    needs_all_sides = sizes > most / 2 and len(attackers) > 1
+    return sizes > most or (needs_all_sides and referee.has_back_to_a_wall(target))
 
 
 @EternalWar.ruling_for(Charge)
@@ -72,19 +90,15 @@ class EternalWarCharge(Charge):
         referee = self._referee
         if self._movement.is_vehicle:
             yield NEEDS_WEAPON
-        is_individual = len(referee.squad_of(self._model)) == 1
-        if is_individual and any(ban.code == "not-nearest" for ban in self._bans):
+        is_passed_over = any(ban.code == "not-nearest" for ban in self._bans)
+        if is_passed_over and is_individual(referee, self._model):
             yield MAY_TEST
-        if self.legal and self._size_of_attackers > CROWD * self._target.size / 2:
-            target = referee.pair(self._model.id, self._target.id).target
-            if target.touches("hard") or target.touches("building"):
-                yield AT_A_WALL
 
     def _may_pass_over(self, enemy: Model) -> bool:
         return bool(self._referee.engaged_with(enemy))
 
     def _forbids(self) -> Iterator[Reason]:
-        if self._size_of_attackers > CROWD * self._target.size:
+        if is_crowded(self._referee, self._target, self._attackers):
             yield CROWDED
         if is_climbing(self._referee, self._model):
             yield CLIMBING
@@ -101,7 +115,12 @@ class EternalWarCharge(Charge):
 
     @property
     def _altitude(self) -> float | None:
-        return HEIGHT_BAND * self._meeting_band if self._movement.flies else None
+        if not self._movement.flies:
+            return None
+        is_level = (
+            self._meeting_band == self._bands[0][0] and not self._movement.starts_on_the_table
+        )
+        return self._movement.mover.altitude if is_level else HEIGHT_BAND * self._meeting_band
 
     @property
     def _has_flyer(self) -> bool:
@@ -116,11 +135,19 @@ class EternalWarCharge(Charge):
         """Only a creature may dive."""
         return self._dives and not self._movement.is_vehicle
 
-    def _after_descent(self) -> Referee:
-        """For the table once a diver has come straight down to the band that it fights in."""
-        x, y, _ = self._movement.mover.start
-        lower = self._referee.scene.move(self._model.id, at=(x, y, self._altitude))
-        return Referee(self._rules, lower)
+    @property
+    def _first_goes_to(self) -> XYZ | None:
+        """A diver comes straight down to the band that it fights in, and then charges. If that
+        place is taken, it first flies to over where it will end."""
+        if not self._is_a_dive:
+            return None
+        mover = self._movement.mover
+        x, y, z = mover.start
+        lower = x, y, HEIGHT_BAND * self._meeting_band
+        if not Trace(mover, self._referee.path([lower])).is_barred:
+            return lower
+        over = *self._straight_way.trace.arrivals[-1][:2], z
+        return over if math.dist(over, mover.start) > CONTACT else None
 
     @lazy
     def _bands(self) -> tuple[range, range]:

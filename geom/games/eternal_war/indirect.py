@@ -17,21 +17,13 @@ from geom.games import (
     rounded_down,
     within,
 )
-from geom.games.eternal_war.rules import EternalWar, cover_underfoot
+from geom.games.eternal_war.rules import EternalWar, hard_cover_in_place, soft_cover_in_place
 from geom.games.eternal_war.shooting import is_hidden_from
 
 FIRST_SHOT, EACH_LATER_SHOT = -2, 2
-BARS = ("out-of-range", "shooter-engaged", "out-of-arc", "shooter-prone", "shooter-climbing")
-SITUATION = (
-    "size",
-    "prone",
-    "altitude",
-    "target-engaged",
-    "smoke",
-    "darkness",
-    "camouflage",
-    "chameleon",
-)
+OF_THE_SHOOTER = ("shooter-engaged", "out-of-arc", "shooter-prone", "shooter-climbing")
+BARS = ("out-of-range", *OF_THE_SHOOTER)
+SITUATION = ("size", "prone", "altitude", "target-engaged", "smoke", "darkness", "chameleon")
 MARKED_BY_PHOSPHORUS = 2
 
 _INDIRECT, _TRAJECTORY = "Indirect Fire", "Indirect Fire, Fire Trajectory"
@@ -73,6 +65,11 @@ class EternalWarIndirect(Indirect):
         found += self._near_misses
         return [*found, AT_THE_GROUND] if self._is_direct and not self._victim else found
 
+    @property
+    def can_be_shelled(self) -> bool:
+        """Whether nothing bars it but the way that the shooter stands."""
+        return all(term.name or term.reason.code in OF_THE_SHOOTER for term in self._all_terms)
+
     def _endangered(self) -> list[Model]:
         return self._rules.class_for(Shot)(self._referee, self._pair, self._weapon)._endangered()
 
@@ -81,7 +78,11 @@ class EternalWarIndirect(Indirect):
         yield from self._as_for_any_shot(*bars)
         yield from self._under_open_sky()
         yield from self._out_of_shadow()
-        yield from [self._note(DIRECTLY)] if self._is_direct else self._speculative()
+        if self._is_direct:
+            yield self._note(DIRECTLY)
+            yield from self._as_for_any_shot("camouflage")
+        else:
+            yield from self._speculative()
         yield from self._as_for_any_shot(*SITUATION)
         if self._pair.target.partly_within("phosphorus") and not self._lob.thrown:
             yield from self._add("marked", MARKED_BY_PHOSPHORUS, MARKED)
@@ -101,11 +102,12 @@ class EternalWarIndirect(Indirect):
         elif not self._lob.thrown:
             yield from self._through_an_observer()
         else:
-            yield from self._from_every_side()
+            yield from self._cover_in_place()
         yield from self._as_for_any_shot("minimal-presence")
 
-    def _from_every_side(self) -> Iterator[Term]:
-        for holds, (level, code, text, section, _) in cover_underfoot(self._pair.target):
+    def _cover_in_place(self) -> Iterator[Term]:
+        covers = *hard_cover_in_place(self._pair), *soft_cover_in_place(self._pair)
+        for holds, (level, code, text, section, _) in covers:
             if holds:
                 reason = Reason(code, text, section)
                 yield from self._add("cover", self._rules.modifiers[level], reason)
@@ -119,7 +121,9 @@ class EternalWarIndirect(Indirect):
         else:
             name, sight = next(iter(self._observed.items()))
             reason = self._say(OBSERVED, observer=name, level=sight.level)
-            yield Term(reason, "cover", sight.modifier)
+            better = [term for term in self._cover_in_place() if term.modifier < sight.modifier]
+            yield Term(reason, "cover", 0 if better else sight.modifier)
+            yield from better
 
     @property
     def _is_hidden(self) -> bool:

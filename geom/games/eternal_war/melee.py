@@ -1,25 +1,22 @@
 """Eternal War's close combat and countercharges."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from geom.games import (
     Blow,
-    Caution,
     Charge,
     Countercharge,
     Melee,
     Model,
     Pair,
     Reason,
-    Referee,
     Sight,
     Term,
-    fact,
     named,
     within,
 )
-from geom.games.eternal_war.charges import AT_A_WALL, CROWD, EternalWarCharge
+from geom.games.eternal_war.charges import is_crowded
 from geom.games.eternal_war.rules import (
     GROUND_LEVEL,
     HEIGHT_BAND,
@@ -29,7 +26,7 @@ from geom.games.eternal_war.rules import (
     height_band,
     is_climbing,
 )
-from geom.games.eternal_war.shooting import is_hidden_from
+from geom.games.eternal_war.shooting import MINIMAL_ARC, is_hidden_from
 
 FRONT_ARC = 180
 AT_PRONE, FROM_A_VTOL, FROM_A_CROUCH, IN_DARKNESS = 4, -4, -2, -1
@@ -48,7 +45,7 @@ HELPLESS = Reason("cannot-strike", "{source} is prone, and helpless.", "Prone")
 CLIMBING = Reason("cannot-strike", "{source} is climbing, and can do nothing else.", "Climb")
 HIDDEN = Reason("target-hidden", "{target} is hidden, and must be spotted first.", "Spot")
 CROWDED = Reason(
-    "crowded", "The attackers' Sizes are over four times that of {target}.", "Size and Close Combat"
+    "crowded", "There is no room for so many to fight {target}.", "Size and Close Combat"
 )
 STACKING = Reason(
     "outnumbered",
@@ -70,13 +67,6 @@ class EternalWarMelee(Melee):
     _rules: EternalWar
     section = "Close Combat"
     has_reach = True
-
-    @fact
-    def warnings(self) -> list[Caution]:
-        target, size = self._pair.target, sum(model.size for model in self._engaged)
-        is_at_a_wall = target.touches("hard") or target.touches("building")
-        is_crowded = size > CROWD * self._victim.size / 2 and is_at_a_wall
-        return [*Melee.warnings.compute(self), *([AT_A_WALL] if is_crowded else [])]
 
     def _find_blow(self, attacker: Model, reach: float) -> Blow | None:
         if self._what_disarms(attacker):
@@ -116,7 +106,7 @@ class EternalWarMelee(Melee):
     def _terms(self) -> Iterator[Term]:
         attacker, victim = self._attacker, self._victim
         yield from super()._terms()
-        if attacker in self._engaged and sum(m.size for m in self._engaged) > CROWD * victim.size:
+        if attacker in self._engaged and is_crowded(self._referee, victim, self._engaged):
             yield self._bar(CROWDED)
         if is_hidden_from(attacker, victim):
             yield self._bar(HIDDEN)
@@ -132,7 +122,7 @@ class EternalWarMelee(Melee):
             yield from self._add("darkness", IN_DARKNESS, DARK)
 
     @property
-    def _engaged(self) -> Iterable[Model]:
+    def _engaged(self) -> list[Model]:
         """To strike by reach or from below is not to be engaged."""
         return [m for m, blow in self._blows.items() if blow.reason not in (BY_REACH, FROM_BELOW)]
 
@@ -153,15 +143,15 @@ class EternalWarCountercharge(Countercharge):
 
     def __init__(self, own: Charge, theirs: Charge, path: Sequence[Any] | None) -> None:
         """A diver comes down to its target's band before it charges, and is met there."""
-        if isinstance(theirs, EternalWarCharge) and theirs._is_a_dive and not path:
-            referee = theirs._after_descent()
-            own, theirs = _made_again(own, referee), _made_again(theirs, referee)
+        if (lower := theirs._first_goes_to) and not path:
+            referee = theirs._referee.moved(theirs._model, lower)
+            own, theirs = own._on(referee), theirs._on(referee)
         super().__init__(own, theirs, path)
 
     def _forbids(self) -> Iterator[Reason]:
         if "sense-presence" in self._waiter.tags:
             return
-        if not self._is_in_arc(FRONT_ARC):
+        if not self._is_in_arc(MINIMAL_ARC if self._waiter.pose == "crouched" else FRONT_ARC):
             yield FROM_BEHIND
         if "hidden" in self._charger.tags:
             yield UNSEEN_CHARGER
@@ -175,9 +165,3 @@ def _out_of_sight(blockers: list[str]) -> Reason:
     names = ", ".join(blockers).replace("{", "{{").replace("}", "}}")
     past = f" past {names}" if names else ""
     return Reason("not-seen", "{source} cannot see {target}" + f"{past}.", "")
-
-
-def _made_again(charge: Charge, referee: Referee) -> Charge:
-    models, movement = referee.packed.by_id, charge._movement
-    again = type(movement)(referee, models[charge._model.id], movement.order)
-    return type(charge)(again, models[charge._target.id])

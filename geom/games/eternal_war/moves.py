@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from geom.games import (
     CONTACT,
@@ -11,7 +11,9 @@ from geom.games import (
     Bar,
     Barred,
     Caution,
+    Charge,
     Cost,
+    Fact,
     Fall,
     Feature,
     Flying,
@@ -32,7 +34,7 @@ from geom.games import (
     rounded_up,
     within,
 )
-from geom.games.eternal_war.rules import GROUND_LEVEL, HEIGHT_BAND, EternalWar, wreck_caution
+from geom.games.eternal_war.rules import GROUND_LEVEL, HEIGHT_BAND, EternalWar
 from geom.games.eternal_war.vehicles import barred_to, price_vehicle, takes_rough_as_normal
 
 RUN, HALF, LEAST_MOVE = 1.5, 0.5, 1
@@ -44,6 +46,7 @@ LARGEST_SNAGGED, WIRE_AN_ACTION = 3, 2
 """The largest Size that barbed wire stops, and the inches of it that an action crosses."""
 
 _NOT_FROM_A_MELEE = ("run", "leap", "trample", "charge")
+_MAY_BE_A_CHARGE = (None, "stalk", "infiltrate")
 _TERRAIN, _ENEMIES = "Terrain and Movement", "Moving between Enemy Models"
 _VEHICLES, _FLYING = "Vehicles: General Movement Rules", "Flying Models: Movement"
 ROUGH = Reason("rough", "Rough terrain slows it.", _TERRAIN)
@@ -66,6 +69,12 @@ BREAKS_FREELY = Reason(
 )
 ENGAGED = Reason(
     "engaged", "{source} is engaged with {by}, and must break away first.", "Break Away"
+)
+NO_CHARGE = Reason(
+    "not-a-charge", "To end against {by} would be a charge, which is not allowed.", "Charge"
+)
+MUST_CHANGE_BAND = Reason(
+    "engaged", "{source} is engaged with {by}, and breaks away by changing band.", "Break Away"
 )
 HELPLESS = Reason("must-stand", "{source} is prone, and must first get up.", "Prone")
 THROUGH_FRIENDS = Reason(
@@ -155,6 +164,7 @@ class EternalWarMovement(Movement):
             jump=Action(JUMP),  # Jump.
             jumping=Jumping(widest_gap=gap, longest=gap + 2 * model.base.length, longest_down=move),
             safe_drop=max(model.size / 2, GROUND_LEVEL),  # Jumping Down.
+            free_drop=GROUND_LEVEL,
             drop=Cost(starts_action=True, reason=JUMP_DOWN),
             lands_prone=True,
             # More than half its Size, or crawling, a quarter (Minimal Presence).
@@ -183,7 +193,7 @@ class EternalWarMovement(Movement):
             band=HEIGHT_BAND,  # Height Bands for Terrain.
             lowest_band=GROUND_LEVEL,
             stopped_in_band=True,
-            free_descents=1,  # Ascending and Descending.
+            free_descents=0 if self.engaged_with else 1,  # Ascending and Descending; Break Away.
             goes_one_way=True,
             lands_on_rough=False,  # Landing Zone.
         )
@@ -227,6 +237,24 @@ class EternalWarMovement(Movement):
     def may_end_touching(self, other: Model) -> bool:
         return not self._runs or self.model.is_friend(other)
 
+    def may_touch_at_once(self, other: Model) -> bool:
+        """A move into contact with an enemy is a charge. A later action may start anywhere."""
+        is_a_charge = self.manner in _MAY_BE_A_CHARGE and self.is_enemy(other)
+        return not is_a_charge or "hidden" in other.tags
+
+    def excuses_contact(self, bodies: Any, other: Model) -> Fact:
+        """It is against an enemy that it may charge: this one, or a neighbour."""
+        near = self.referee.models_near(other, 2 * self.model.base.length)
+        is_excused: Fact = False
+        for enemy in (other, *filter(self.enemies.__contains__, near)):
+            touches = self._touches(bodies, enemy)
+            is_excused |= touches & (touches.any() and self._may_charge(enemy))
+        return is_excused
+
+    def _may_charge(self, enemy: Model) -> bool:
+        charging = type(self)(self.referee, self.model, self.order._replace(manner="charge"))
+        return not self.rules.class_for(Charge)(charging, enemy)._bans
+
     def gaps(self) -> Iterator[GapRule]:
         if self.manner == "leap":
             return
@@ -248,6 +276,8 @@ class EternalWarMovement(Movement):
         return THROUGH_SQUAD if is_one_squad else PAST_ENEMIES
 
     def word_for(self, bar: Bar) -> Reason | None:
+        if bar == Bar.INTO_CONTACT and self.manner in _MAY_BE_A_CHARGE:
+            return NO_CHARGE
         if bar == Bar.JUMP_TOO_FAR and self.manner == "leap":
             return LEAP_TOO_FAR
         return super().word_for(bar)
@@ -272,9 +302,25 @@ class EternalWarMovement(Movement):
 
     @property
     def has_rules_for_endings(self) -> bool:
-        return self._is_aircraft
+        return self._is_aircraft or self._must_change_band
 
     def forbids_ending(self, trace: Trace) -> Iterator[Ban]:
+        if self._must_change_band and trace.plan and not trace.has(Feature.BAND):
+            yield Ban(MUST_CHANGE_BAND, self.engaged_with[0])
+        if self._is_aircraft:
+            yield from self._without_a_strip(trace)
+
+    @lazy
+    def _must_change_band(self) -> bool:
+        """An engaged flyer flies level only if it can go neither up nor down (Break Away)."""
+        if not (self.flies and self.engaged_with):
+            return False
+        x, y, z = self.mover.start
+        heights = [z + HEIGHT_BAND, *[z - HEIGHT_BAND] * (z > HEIGHT_BAND + CONTACT)]
+        ways = (Trace(self.mover, self.referee.path([[x, y, height]])) for height in heights)
+        return not all(way.is_barred for way in ways)
+
+    def _without_a_strip(self, trace: Trace) -> Iterator[Ban]:
         if trace.lands and not self.has_strip(trace.end, -self.allowance):
             yield Ban(NO_STRIP)
         takes_off = self.starts_on_the_table and trace.has(Feature.BAND)
@@ -305,13 +351,6 @@ class EternalWarMovement(Movement):
     def cautions(self) -> Iterator[Caution]:
         yield from self.without_propulsion()
         yield from self.still_on_the_table()
-        referee, models = self.referee, self.referee.packed.models
-        wrecks = {model: why for model in models for why in wreck_caution(model)}
-        if wrecks:
-            near = referee.those(
-                lambda view: within(view.horizontal, self.mover.furthest), self.model, [*wrecks]
-            )
-            yield from (wrecks[model] for model in near)
 
     @lazy
     def _has_strip_ahead(self) -> bool:

@@ -1,9 +1,8 @@
 """Eternal War's target priority, and the abilities that override it."""
 
-from collections import Counter
-
-from geom.games import Model, Reason, Targets, fact, lazy, within
-from geom.games.eternal_war.rules import EternalWar
+from geom.games import Lob, Model, Reason, Targets, fact, lazy, within
+from geom.games.eternal_war.indirect import EternalWarIndirect
+from geom.games.eternal_war.rules import EternalWar, is_individual
 from geom.games.eternal_war.shooting import EternalWarShot, is_hidden_from, senses_through_terrain
 
 JOINS_SQUAD = 4
@@ -25,6 +24,8 @@ SNIPING = Reason("sniper", "Having aimed twice, it may pick any model of the squ
 
 @EternalWar.ruling_for(Targets)
 class EternalWarTargets(Targets):
+    weapon_traits = ("indirect",)
+
     @fact
     def reasons(self) -> list[Reason]:
         is_barred = self._has_tactical_sense and self._is_pressed
@@ -32,6 +33,9 @@ class EternalWarTargets(Targets):
 
     def _is_in_reach(self, enemy: Model) -> bool:
         """Models that leave no lane block sight (Firing Through Friendly Models)."""
+        if "indirect" in self._weapon.traits:
+            pair = self._referee.pair(self._shooter.id, enemy.id)
+            return EternalWarIndirect(self._referee, pair, self._weapon, Lob()).can_be_shelled
         if senses_through_terrain(self._shooter, self._weapon):
             return self._weapon.reaches(self._distance[enemy])
         if is_hidden_from(self._shooter, enemy) or not super()._is_in_reach(enemy):
@@ -67,15 +71,12 @@ class EternalWarTargets(Targets):
     @lazy
     def _is_pressed(self) -> bool:
         """Whether an enemy is near enough to bar Tactical Sense. An Individual is never barred."""
-        if self._squad_sizes[self._shooter.squad] == 1:
+        if is_individual(self._referee, self._shooter):
             return False
-        limit = TOO_NEAR_FOR_ELITES if "elite" in self._weapon.traits else TOO_NEAR_FOR_GRUNTS
+        is_elite = "elite" in self._weapon.traits or "vehicle" in self._shooter.tags
+        limit = TOO_NEAR_FOR_ELITES if is_elite else TOO_NEAR_FOR_GRUNTS
         steady = [enemy for enemy in self._enemies if "panicked" not in enemy.tags]
         return any(within(self._distance[enemy], limit) for enemy in steady)
-
-    @lazy
-    def _squad_sizes(self) -> Counter[object]:
-        return Counter(model.squad for model in self._referee.packed.models)
 
     def _counts_with(self, enemy: Model) -> Model:
         """An Individual close to its own squads counts with whichever is nearest the shooter."""
@@ -88,6 +89,5 @@ class EternalWarTargets(Targets):
 
     @lazy
     def _troops(self) -> dict[Model, None]:
-        """The enemies that are not Individuals. A squad's last survivor is still a squad."""
-        sizes = self._squad_sizes
-        return dict.fromkeys(enemy for enemy in self._enemies if sizes[enemy.squad] > 1)
+        """The enemies that are not Individuals."""
+        return dict.fromkeys(m for m in self._enemies if not is_individual(self._referee, m))

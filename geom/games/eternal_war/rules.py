@@ -1,5 +1,6 @@
 """Eternal War: any sliver hidden is soft cover, half is hard, and height counts in bands."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar
@@ -40,6 +41,8 @@ GROWTH = ("woods", "dense")
 SOFT_GROWTH, HARD_GROWTH = 2, 4
 SIGHT_IN_DARKNESS = 24
 EMPLACEMENTS = ("trench", "sandbags")
+WRECK = frozenset({"vehicle", "casualty"})
+"""A dead vehicle that stays on the table is terrain (Wrecked Vehicles)."""
 TALL, TALLEST = 4, 5
 """These Sizes fight one and two bands above their own (Flying Models: Close Combat)."""
 
@@ -108,18 +111,27 @@ def is_climbing(referee: Referee, model: Model) -> bool:
     return referee.is_hanging(model)
 
 
-def cover_underfoot(end: End) -> Iterator[tuple[Fact, Verdict]]:
-    """The cover that a model has from every side, for where it stands. The best comes first."""
-    is_in_foxhole = end.wholly_within("foxhole") & is_earthbound(end)
-    yield is_in_foxhole & end.has_pose("crouched"), LOW_IN_FOXHOLE
-    yield is_in_foxhole, IN_FOXHOLE
+def is_individual(referee: Referee, model: Model) -> bool:
+    """A squad's last survivor is still a squad, and so is a lone vehicle (Support Squads)."""
+    packed = referee.packed
+    sizes = packed.keep(is_individual, lambda: Counter(each.squad for each in packed.listed))
+    return sizes[model.squad] == 1 and "vehicle" not in model.tags
+
+
+def hard_cover_in_place(view: View) -> Iterator[tuple[Fact, Verdict]]:
+    """That which the target has for where it stands, however much of it is seen."""
+    end = view.target
+    yield view.is_behind_own_wall(*EMPLACEMENTS) & is_earthbound(end), DUG_IN
+    yield (
+        end.wholly_within("foxhole") & is_earthbound(end) & end.has_pose("crouched"),
+        LOW_IN_FOXHOLE,
+    )
+
+
+def soft_cover_in_place(view: View) -> Iterator[tuple[Fact, Verdict]]:
+    end = view.target
+    yield end.wholly_within("foxhole") & is_earthbound(end), IN_FOXHOLE
     yield end.stands_in("ruins") & is_earthbound(end), ON_RUBBLE
-
-
-def wreck_caution(model: Model) -> Iterator[Caution]:
-    if {"vehicle", "casualty"} <= model.tags:
-        remedy = "If it is a wreck, replace it with a hard, impassable piece."
-        yield Caution("wreck", f"{model.id} gives no cover and stops no move. {remedy}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -131,7 +143,7 @@ class EternalWar(Rules):
     contact_band = "close-combat"
     leeway = Leeway(hangs=True, on_climbable=True)
     first_turn = FirstTurn(allowance=3, actions=2, range=24)
-    stance = Stance(prone_lies_flat=True, flight_step=HEIGHT_BAND)
+    stance = Stance(prone_lies_flat=True, flight_step=HEIGHT_BAND, wreck_tags=WRECK)
     measuring = Reason(
         "height-bands",
         "Measured in plan between the nearest base edges, plus 3 in for each height band between.",
@@ -167,13 +179,11 @@ class EternalWar(Rules):
         yield ~view.target.is_model, SPOT_SEEN
         yield reaches(view.hidden_by_hard, HALF), HALF_HIDDEN
         yield ~within(growth, SOFT_GROWTH), DEEP_GROWTH
-        yield view.is_behind_own_wall(*EMPLACEMENTS) & is_earthbound(view.target), DUG_IN
-        hard_underfoot, *soft_underfoot = cover_underfoot(view.target)
-        yield hard_underfoot
+        yield from hard_cover_in_place(view)
         yield is_any(view.hidden_by_terrain), PART_HIDDEN
         yield ~within(growth, 0), SOME_GROWTH
         yield is_obscured, BEHIND_GROWTH
-        yield from soft_underfoot
+        yield from soft_cover_in_place(view)
         yield True, IN_THE_OPEN
 
     def growth(self, view: View) -> Fact:
@@ -207,7 +217,7 @@ class EternalWar(Rules):
         source, target = view.source, view.target
         is_above = source.z > target.z
         binds = ~source.has_tag("airborne") & (is_above | ~target.has_tag("airborne"))
-        on_slope = either(is_above, source.touches("smooth"), target.touches("smooth"))
+        on_slope = either(is_above, source.stands_on("smooth"), target.stands_on("smooth"))
         is_steep = within(view.horizontal, view.vertical) & ~self.in_contact(view)
         return binds & ~on_slope & (bands_apart(view) > 0) & is_steep
 
@@ -258,12 +268,6 @@ class EternalWarSight(TrueSight):
     def blockers(self) -> list[str]:
         return list(dict.fromkeys([*self.hidden_by, *(wood.id for wood in self._growth.pieces)]))
 
-    @fact
-    def warnings(self) -> list[Caution]:
-        dead = [m for m in self._referee.scene.models.values() if "casualty" in m.tags]
-        wrecks = [why for m in dead for why in wreck_caution(m) if m.id in self.hidden_by]
-        return [*self._cut_off(), *wrecks]
-
     @lazy
     def _growth(self) -> Fact:
         return self._rules.growth(self._pair)
@@ -303,3 +307,11 @@ class Chain(Coherency):
 
     def _link(self, view: View) -> Fact:
         return self._rules.linked(view)
+
+    @lazy
+    def _leader(self) -> Model:
+        """A leader who rides leads from its transport (Armored Personnel Carriers)."""
+        rider = self._named_leader
+        if rider and rider.aboard:
+            return self._referee.transports_of(rider)[-1]
+        return Coherency._leader.compute(self)

@@ -10,6 +10,7 @@ from geom.games import (
     Reason,
     Shot,
     Term,
+    Watch,
     Weapon,
     fact,
     named,
@@ -88,7 +89,8 @@ class EternalWarShot(Shot):
 
     @fact
     def lane(self) -> FireLane | None:
-        """A gap that bars the shot: one under an inch wide, or one within an enemy squad.
+        """A gap that bars the shot: one under an inch wide; or one within an enemy squad, unless
+        the shooter is a sniper.
 
         A gap that the shooter itself stands in is not in front of it."""
         base = self._shooter.base
@@ -96,8 +98,8 @@ class EternalWarShot(Shot):
         def bars(gap: Gap) -> bool:
             if not isinstance(gap.other, Model) or gap.along < min(base.length, base.width) / 2:
                 return False
-            is_enemy = not self._shooter.is_friend(gap.model)
-            return (is_enemy and gap.model.squad == gap.other.squad) or not within(LANE, gap.width)
+            is_closed = not (self._shooter.is_friend(gap.model) or "sniper" in self._shooter.tags)
+            return (is_closed and gap.model.squad == gap.other.squad) or not within(LANE, gap.width)
 
         return self._narrow_lane(bars, SQUAD_GAP)
 
@@ -209,3 +211,9 @@ class EternalWarShot(Shot):
         """As against one that hovers."""
         is_flyer = self._victim is not None and "airborne" in self._victim.tags
         return is_flyer and self._range.height_bands[1] > HOVERING
+
+
+@EternalWar.ruling_for(Watch)
+class FiringFromWait(Watch):
+    section = "Firing from Wait"
+    reacts_with_a_shot = True

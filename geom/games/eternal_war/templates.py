@@ -40,7 +40,7 @@ def layer(z: Fact) -> Fact:
 @EternalWar.ruling_for(Effect)
 class EternalWarTemplate(Effect):
     rule = Reason("touched", "It hits each base that it touches.", _TYPES)
-    out_of_reach = Reason("out-of-reach", "Too high or too low: {models}.", _TYPES)
+    out_of_reach = Reason("out-of-reach", "Too high, too low, or under a roof: {models}.", _TYPES)
     shelter = Reason(
         "shielded", "Wholly hidden by terrain, though no rule spares them: {models}.", _TYPES
     )
@@ -59,6 +59,11 @@ class EternalWarTemplate(Effect):
     has_clusters = True
 
     def reaches(self, under: Covered) -> Fact:
+        """A roof keeps off indirect fire (Buildings and Structures)."""
+        is_in_reach = self._reaches_band(under)
+        return is_in_reach & ~under.is_roofed if "indirect" in self.traits else is_in_reach
+
+    def _reaches_band(self, under: Covered) -> Fact:
         """It reaches the band that it bursts in. If direct, all from shooter's to target's, as
         far as its length goes."""
         own = layer(under.model.z)

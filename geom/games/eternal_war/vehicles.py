@@ -53,6 +53,7 @@ def price_vehicle(prices: PriceList, model: Model, move: float, rough: Reason) -
     """With no propulsion it pays as troops do, and is barred only from what no vehicle may do."""
     prices.climb = prices.hatch = prices.window = Barred()
     prices.drop = prices.jump = Barred(NO_JUMP)
+    prices.free_drop = prices.safe_drop
     prices.tallest_obstacle = max(model.size - 3, 1)
     prices.headroom = model.posed_height
     if model.propulsion is None:

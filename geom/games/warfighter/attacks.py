@@ -14,6 +14,7 @@ AT_THE_DOOR = Reason("range-zero-only", "A door is attacked only from its own ca
 NOT_BY_HAND = Reason("no-hand-to-hand", "{target} cannot be fought hand to hand.", _BY_HAND)
 NORMAL_COVER = Reason("no-breaching", "A vehicle or aircraft must defeat normal Cover.", _DOORS)
 BREACHED = Reason("no-breaching", "The door of {target} is already breached.", _DOORS)
+DOWN = Reason("shooter-down", "{source} is down, and takes no more part.", "Soldier's Health")
 INTERIOR = Reason("interior", "{target} is breached, and has its interior's Cover.", _DOORS)
 
 
@@ -25,6 +26,8 @@ def bars(
     rules: Warfighter, track: Track, source: Model, target: Model, traits: Collection[str]
 ) -> Iterator[Reason]:
     """What forbids an attack with a weapon of these traits, even at range 0."""
+    if "casualty" in source.tags:
+        yield DOWN
     is_open = is_breached(rules, track, target)
     is_exempt = target in [track.named("no_hand_to_hand", name) for name in rules.no_hand_to_hand]
     if "hand-to-hand" in traits and (is_machine(target) or is_exempt) and not is_open:

@@ -9,6 +9,7 @@ from geom.games import (
     Caution,
     Coherency,
     Fact,
+    Leeway,
     Model,
     Reason,
     Referee,
@@ -62,6 +63,7 @@ class Warsurge(Rules):
     levels = ("clear", "obscured", "blocked")
     widest_contact = CONTACT
     stance = Stance(upright_tag="casualty")
+    leeway = Leeway(wobbles=True)  # 4.2, Unstable Surfaces and Placing Models.
     measuring = Reason(
         "base-to-base", "Measured between the nearest edges of bases, or of hulls.", "1.3 Bases"
     )

@@ -1,8 +1,10 @@
 """Warzone's speculative fire: both ends keep clear of what the shot passes over."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 from geom.games import Indirect, Model, Reason, Targets, Term, Terrain
+from geom.games.warzone import buildings
 from geom.games.warzone.rules import Warzone, milling_about
 
 SPECULATIVE_FIRE = -3
@@ -56,7 +58,19 @@ class WarzoneIndirect(Indirect):
 
     def _solid_counts(self, piece: Terrain) -> bool:
         """A shot at a spot in sight may pass under a roof, as through a window."""
-        return not (self._is_ordinary or (self._is_a_roof(piece) and self._sight.visible))
+        if self._is_ordinary:
+            return False
+        return not (self._is_a_roof(piece) and (self._sight.visible or self._has_a_way_in(piece)))
+
+    def _has_a_way_in(self, piece: Terrain) -> bool:
+        """Whether the line in plan goes through an open door or window between their two areas, as
+        the rules for sight through it allow (Ranged Template Weapons)."""
+        pair = self._pair
+        if not len(pair.openings):
+            return False
+        is_open = ~buildings.shuts(pair) & pair.joins_their_rooms
+        holes = (hole for hole in compress(pair.openings.each, is_open) if hole.piece == piece.id)
+        return any(hole.is_crossed(pair.source.position, pair.target.position) for hole in holes)
 
     def _needed(self, height: float, end: str) -> float:
         """Half the height if thrown, and all of it if fired."""

@@ -18,12 +18,10 @@ from geom.games import (
     within,
 )
 from geom.games.warzone import buildings
-from geom.games.warzone.rules import ARC, STALKING, Warzone
+from geom.games.warzone.rules import ARC, STALKING, WIDEST_WALL, Warzone
 
 CROWD, CROWD_AT_A_WALL = 4, 2
 MOST_HELP = 3
-WIDEST_WALL = 1.02
-"""An inch, and what contact allows."""
 SWORD_OVER_A_WALL = -3
 
 _OVER, _MANY = "Close Combat Over Terrain Obstructions", "Multiple Attackers"

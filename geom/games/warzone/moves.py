@@ -30,7 +30,7 @@ from geom.games import (
     rounded_up,
     within,
 )
-from geom.games.warzone.rules import HEIGHT_BAND, STALKING, Warzone
+from geom.games.warzone.rules import HEIGHT_BAND, STALKING, Warzone, is_in_close_combat
 
 LEAST_MOVE = 1
 WITHIN_A_SQUAD, BETWEEN_SQUADS, SQUAD_TO_TERRAIN = 2, 4, 2
@@ -41,6 +41,8 @@ FALLS = (Fall(4), Fall(7), Fall(10, 2), Fall(13, 2), Fall(16, 3), Fall(19, 3))
 HOVER_CLEARANCE = 0.5
 FLYER_TURN, GLIDER_TURN, GLIDER_BANDS = 90, 45, 2
 CROWD = 4
+SHUNTS_FROM = 2
+"""A vehicle that is so many Sizes larger pushes aside what it does not kill."""
 
 
 class Propulsion(NamedTuple):
@@ -80,7 +82,6 @@ PRONE = Reason("prone", "{source} is prone, which halves its move.", "Ranged Com
 REVERSE = Reason("reverse", "In reverse, its move is halved.", "Moving Vehicles, Reversing")
 NO_REVERSE = Reason("cannot-reverse", "Only a vehicle on the ground reverses.", REVERSE.section)
 NERVE = Reason("nerve-test", "To jump 6 in or more takes a Leadership Test.", "Jumping and Falling")
-ROUGH_DRIVE = Reason("rough", "Rough terrain halves the whole action's move.", _TURNING)
 WHEELING = Reason("turn", "It may turn once in each action.", "Movement for Flying Models")
 PIVOT = Reason("pivot", "It spends an action to turn further.", WHEELING.section)
 RAM = Reason("ram", "{source} rams those in its way, and any of them may stop it.", "Ramming")
@@ -176,7 +177,6 @@ class WarzoneMovement(Movement):
         prices.turning.when = Turns.BETWEEN_ACTIONS
         prices.turning.sharpest = PROPULSIONS[propulsion].turn
         prices.turn = Cost(reason=TURN)
-        prices.ground = {"rough": Pace(0.5, Slows.ALL_OF_IT, ROUGH_DRIVE)}
         prices.tallest_obstacle = under_half if propulsion == "walker" else prices.free_step
         if propulsion == "hover":
             prices.ground = {}
@@ -188,6 +188,10 @@ class WarzoneMovement(Movement):
 
     def rams(self, other: Model) -> bool:
         return self._can_ram and self._is_in_the_way(other) and "airborne" not in other.tags
+
+    def displaces(self, other: Model) -> bool:
+        """Any other may survive and stop it (Results of a Collision)."""
+        return self.model.size >= other.size + SHUNTS_FROM
 
     def may_end_touching(self, other: Model) -> bool:
         may_be_charged = self.is_charge and "hidden" not in other.tags
@@ -246,10 +250,17 @@ class WarzoneMovement(Movement):
 
 @Warzone.ruling_for(Charge)
 class WarzoneCharge(Charge):
+    _rules: Warzone
     section = "Charging into Close Combat"
 
     def _may_pass_over(self, enemy: Model) -> bool:
-        return "airborne" in enemy.tags or bool(self._referee.engaged_with(enemy))
+        return "airborne" in enemy.tags or is_in_close_combat(self._rules, self._referee, enemy)
+
+    @property
+    def _may_stay(self) -> bool:
+        """At a hatch with no room on the far side (Close Combat Between Adjoining Levels)."""
+        blow = self._rules.melee(self._referee.scene, self._model.id, self._target.id)
+        return blow.allowed and any(reason.code == "across-hatch" for reason in blow.reasons)
 
     def _forbids(self) -> Iterator[Reason]:
         if self._movement.engaged_with:
@@ -260,13 +271,14 @@ class WarzoneCharge(Charge):
             yield ONLY_WALKERS
         if "airborne" in self._model.tags | self._target.tags:
             yield IN_THE_AIR
-        if self._size_of_attackers > CROWD * self._target.size:
+        if sum(model.size for model in self._attackers) > CROWD * self._target.size:
             yield CROWDED
 
 
 @Warzone.ruling_for(Watch)
 class Waiting(Watch):
     section = "Waiting"
+    reacts_with_a_shot = True
 
     def _forbids(self) -> Iterator[Reason]:
         if "panicked" in self._watcher.tags:

@@ -43,6 +43,8 @@ HEIGHT_BAND = 3
 POINT_BLANK = COMMAND_DISTANCE = 6
 ARC, PRONE_ARC, VEHICLE_ARC = 180, 90, 90
 LANE = 1
+WIDEST_WALL = 1.02
+"""That models may fight over: an inch, and what contact allows."""
 HARD_COVER_DAMAGE = -2
 MAN_SIZE, TANK_SIZE = 2, 5
 AT_PRONE = AT_CAMOUFLAGE = -1
@@ -96,6 +98,15 @@ def milling_about(referee: Referee, target: Model | None) -> list[Model]:
     if not (target and referee.engaged_with(target)):
         return []
     return [target, *(m for m in living(referee.touching(target)) if "hidden" not in m.tags)]
+
+
+def is_in_close_combat(rules: "Warzone", referee: Referee, model: Model) -> bool:
+    """In contact, or across a wall (Close Combat Over Terrain Obstructions)."""
+    if referee.engaged_with(model):
+        return True
+    near = [m for m in living(referee.models_near(model, WIDEST_WALL)) if not model.is_friend(m)]
+    blows = (rules.melee(referee.scene, enemy.id, model.id) for enemy in near)
+    return any(reason.code == "across-obstruction" for blow in blows for reason in blow.reasons)
 
 
 def gives_the_cover(share: Fact, view: View) -> Fact:
@@ -273,6 +284,8 @@ class WarzoneShot(Shot):
 
 @Warzone.ruling_for(Targets)
 class WarzoneTargets(Targets):
+    _rules: Warzone
+
     @fact
     def aimed_priority(self) -> list[str]:
         """Those that it may pick after one action of aiming. A sniper may then take the nearest
@@ -290,7 +303,9 @@ class WarzoneTargets(Targets):
         """While any enemy is in point blank, no other may be picked."""
         in_point_blank = [m for m in self._in_reach if within(self._distance[m], POINT_BLANK)]
         enemies = in_point_blank or self._in_reach
-        free = [enemy for enemy in enemies if not self._referee.engaged_with(enemy)]
+        free = [
+            enemy for enemy in enemies if not is_in_close_combat(self._rules, self._referee, enemy)
+        ]
         limit = self._distance[free[0]] if free else float("inf")
         picks = {enemy: PAST_MELEE for enemy in enemies if within(self._distance[enemy], limit)}
         if not in_point_blank:

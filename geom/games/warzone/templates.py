@@ -25,11 +25,13 @@ from geom.games import (
     within,
 )
 from geom.games.warzone import buildings
-from geom.games.warzone.rules import HEIGHT_BAND, Warzone
+from geom.games.warzone.rules import HEIGHT_BAND, Warzone, milling_about
 
 POINTS_OF_THE_ROSE = 10
 WINDOW_SAVE = 0.5
-STAYS_UP = 10
+STAYS_UP, D20 = 10, 20
+LEVEL = 1.5
+"""Floors that are no further apart in height are one level."""
 
 _INDOORS = "Buildings, Template Weapons"
 _FLYERS = "Flying Models, Ranged Combat"
@@ -54,7 +56,7 @@ ENGAGED = Caution("shooter-engaged", "A direct template may never be used in clo
 INTO_MELEE = Caution(
     "target-engaged",
     "The target is in close combat, so dice pick who takes the shot, from the may_hit of shot. "
-    "This answer holds only if they pick the target: ask again for whoever they do.",
+    "This answer holds only if they pick the target: ask again for whoever they do, or ask odds.",
 )
 
 
@@ -89,7 +91,19 @@ class WarzoneTemplate(Effect):
 
     def reaches(self, under: Covered) -> Fact:
         """Nothing hits a stalker (Special Abilities, Stalk)."""
-        return self._reaches_height(under) & ~under.model.has_tag("hidden")
+        is_on_its_level = ~self._is_on_another_roof(under) if self.rules.buildings else True
+        return self._reaches_height(under) & is_on_its_level & ~under.model.has_tag("hidden")
+
+    def _is_on_another_roof(self, under: Covered) -> Fact:
+        """A roof is an area of its own, apart from the street and from roofs at other heights
+        (Levels and Areas). Between rooms, walls decide."""
+        model, origin = under.model, under.origin
+        is_apart = ~within(abs(model.z - under.aimed_z), LEVEL)
+        is_apart &= ~within(abs(model.z - under.origin_z), LEVEL) & ~model.has_tag("airborne")
+        if not is_apart.any():
+            return is_apart
+        is_on_a_roof = model.stands_on("building") | origin.stands_on("building")
+        return is_apart & is_on_a_roof & (model.room < 0) & (origin.room < 0)
 
     def _reaches_height(self, under: Covered) -> Fact:
         """Only a ranged template, fired directly, hits flyers, and only in the band where it
@@ -101,7 +115,24 @@ class WarzoneTemplate(Effect):
         return in_band | ~(flies | under.bursts_on("airborne"))
 
     def shielded(self, caught: Covered) -> Fact:
-        return self.rules.buildings and caught.is_walled_off(self.walls())
+        """By a building's walls; or by the floor of any hard piece, since it keeps to its level."""
+        if not self.rules.buildings:
+            return False
+        if (is_floored_off := caught.has_floor_between).any():
+            is_floored_off &= caught.is_behind(self.walls(of_any_kind=True))
+        return is_floored_off | caught.is_walled_off(self.walls())
+
+    def takes_the_hit(self, target: Model) -> dict[Model, float]:
+        """In a close combat, the highest d20 plus twice its Size (Firing into Close Combat). A tie
+        is rolled again."""
+        bonus = {model: 2 * model.size for model in milling_about(self.referee, target)}
+
+        def ways_to_win(model: Model, roll: int) -> int:
+            others = (more for other, more in bonus.items() if other is not model)
+            return math.prod(min(max(roll + bonus[model] - more - 1, 0), D20) for more in others)
+
+        wins = {m: sum(ways_to_win(m, roll) for roll in range(1, D20 + 1)) for m in bonus}
+        return {m: ways / sum(wins.values()) for m, ways in wins.items()} or {target: 1.0}
 
     def saves(self, hit: Covered) -> Fact:
         if not (self.rules.buildings and self.referee.openings.is_window.any()):

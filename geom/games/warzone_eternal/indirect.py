@@ -17,6 +17,7 @@ ENCLOSED = Reason("enclosed", "{source} is inside {piece}, and {target} is not."
 @WarzoneEternal.ruling_for(Indirect)
 class WarzoneEternalIndirect(Indirect):
     section = _INDIRECT
+    minds_whole_height = True
 
     def _terms(self) -> Iterator[Term]:
         yield from self._as_for_any_shot("out-of-range", "shooter-engaged")

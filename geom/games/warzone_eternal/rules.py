@@ -15,6 +15,7 @@ from geom.games import (
     Shot,
     Sight,
     SightLine,
+    Stance,
     Term,
     Terrain,
     Verdict,
@@ -78,6 +79,7 @@ class WarzoneEternal(Rules):
         _MEASURING,
     )
     leeway = Leeway(hovers=False, hangs=True)
+    stance = Stance(counters_block=True)  # Key Positions; Sabotage.
     weapon_traits = ("projected",)
     first_turn = FirstTurn(allowance=4, actions=1, range=36)
     terrain_advice = (0.5, 0.75)

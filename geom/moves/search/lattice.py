@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from geom.core import stopping
 from geom.core.tolerances import CONTACT, KERB
@@ -67,7 +68,7 @@ class Lattice:
         ends = (MAY_END | STANDS * (model.base.shape == "round")) * lists_ends
         self._parts = [Nodes(rows[:, :3], stands * ends | DEAD_END * mover.leeway.hovers)]
         self._parts += [Nodes(layer, MAY_END * lists_ends) for layer in self.in_the_air(SPACING)]
-        self._parts += [*self._between_models(), *self._over_the_terrain()]
+        self._parts += [*self._between_models(), *self._over_the_terrain(), *self._on_soft_tops()]
         if len(holds) and not mover.flies and mover.allows(Feature.CLIMB):
             self._parts.append(Nodes(holds, STRAIGHT_UP | HOLD))
         if mover.gait.turning.when != Turns.FREELY:
@@ -83,7 +84,10 @@ class Lattice:
         for bands in range(-actions * flying.bands_a_descent - flying.free_descents, actions + 1):
             height = z + bands * flying.band if bands else z
             if not bands or KERB < height < math.inf:
-                yield np.column_stack([points, np.full(len(points), height)])
+                places = np.column_stack([points, np.full(len(points), height)])
+                if bands:
+                    places[:, 2] = self.mover.packed.altitudes(self.mover.model, places)
+                yield places
 
     def _centres(self, cell: float) -> Floats:
         low, high = np.ceil(self.bounds[0] / cell - 0.5), np.floor(self.bounds[1] / cell - 0.5) + 1
@@ -186,6 +190,22 @@ class Lattice:
         mover, flying = self.mover, self.mover.gait.flying
         if mover.leeway.hovers and flying.band == math.inf and not flying.through:
             yield Nodes(places_over(mover.ground, mover.body, self._centres(SPACING)))
+
+    def _on_soft_tops(self) -> Iterator[Nodes]:
+        """To climb over what cannot be stood on, such as a hedge that is too tall a step."""
+        mover = self.mover
+        if mover.flies or "soft" not in mover.packed.terrain.labels:
+            return
+        for piece in mover.packed.terrain.index.near(tuple(self.bounds.flat), 0):
+            if piece.solid and piece.is_obstacle and not piece.is_floor:
+                bottom, top = piece.solid_bounds[:, 2]
+                how = Feature.LADDER if piece.is_a("climbable") else Feature.CLIMB
+                if top - bottom > mover.gait.tallest_step and mover.allows(how):
+                    points = self._centres(SPACING)
+                    points = points[
+                        shapely.dwithin(piece.shadow, shapely.points(points), SPACING / 2)
+                    ]
+                    yield Nodes(np.column_stack([points, np.full(len(points), top)]))
 
     def _straight_ahead(self) -> Nodes:
         """Where a vehicle gets to without using up its turn."""

@@ -5,7 +5,7 @@ from geom.ground.plane import direction
 from geom.ground.steps import THICKEST_WALL
 from geom.jit.decorators import inline, step
 from geom.jit.structs import copy_record
-from geom.measure.underfoot import CLIMBABLE, PRICED
+from geom.measure.underfoot import CLIMBABLE, CLOSED, PRICED
 from geom.moves.gait import Turns
 from geom.moves.pricing.paying import pay
 from geom.moves.pricing.tally import ACTION, actions_of, cost_of
@@ -42,7 +42,8 @@ def expand(course: Course, search: Search, label: int) -> None:
     column, row = int((x - search.corner[0]) / SPACING), int((y - search.corner[1]) / SPACING)
     may_climb = course.flies or _can_afford_climb(course, search, way)
     _offer_cell(course, search, label, (column, row), may_climb, False)
-    may_jump = allows(course, Feature.JUMP) and z > KERB
+    has_chasms = (course.ground.solid_traits | course.ground.area_traits) & CLOSED != 0
+    may_jump = allows(course, Feature.JUMP) and (z > KERB or has_chasms)
     across = THICKEST_WALL + 2 * course.body.half_length + SPACING
     across = max(across, min(course.gait.jumping.longest, 24.0)) if may_jump else across
     for east, north in _DIRECTIONS:

@@ -95,7 +95,7 @@ def _are_ends(lattice: Lattice) -> Indices:
         return ends
     bodies = lattice.mover.bodies_at(ways["progress"]["at"][best[near]])
     bodies["heading"] = ways["progress"]["facing"][best[near]]
-    touched = lattice.course.touched(bodies, ways["tally"]["is_prone"][best[near]])
+    touched = lattice.course.touched(bodies, ways["tally"][best[near]])
     best[near[touched != NOBODY]] = NOBODY
     return np.flatnonzero(best != NOBODY)
 

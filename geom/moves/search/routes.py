@@ -43,9 +43,9 @@ class Way(NamedTuple):
 
 def straight_way(mover: Mover, goal: Goal) -> Way:
     end = Position(*goal.straight_from(np.array(mover.start)).tolist())
-    way = _way_by(mover, goal, [end])
+    way = way_by(mover, goal, [end])
     if way.trace.plan == 0 and way.trace.deepest_drop:  # A search tries no jump straight down.
-        return min(way, _way_by(mover, goal, [Jump(end)]), key=_rank)
+        return min(way, way_by(mover, goal, [Jump(end)]), key=_rank)
     return way
 
 
@@ -85,7 +85,7 @@ def best_way(mover: Mover, goal: Goal, *, goes_straight: bool = False) -> Way:
     return best
 
 
-def _way_by(mover: Mover, goal: Goal, path: list[Via]) -> Way:
+def way_by(mover: Mover, goal: Goal, path: list[Via]) -> Way:
     trace = Trace.fitted(mover, path)
     return Way(path, trace, not trace.is_barred and goal.is_reached_by(trace.end))
 
@@ -128,7 +128,7 @@ def _search(
         # Each bend was judged only as far as the next, so the whole is judged again.
         cost = lattice.labels["cost"][label] + 4 * CONTACT
         for each in _tightened(lattice, route, eases=True), route, found:
-            way = _way_by(mover, goal, as_path(mover, each))
+            way = way_by(mover, goal, as_path(mover, each))
             is_allowed = way.trace.is_legal or lattice.mover.most_actions
             if way.arrives and ((is_allowed and way.trace.cost <= cost) or each is found):
                 return way

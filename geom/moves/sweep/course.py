@@ -20,9 +20,10 @@ STRIDE = 0.1
 """The most that a base goes between two looks at ground that is not level."""
 MOST_SHUT_OFF = 32
 
-TAKES_ROOM, BLOCKS, KEEP_OFF, RAMMED, HOSTILE = 1, 2, 4, 8, 16
+TAKES_ROOM, BLOCKS, KEEP_OFF, RAMMED, HOSTILE, KEEP_OFF_AT_FIRST = 1, 2, 4, 8, 16, 32
 """The bits that say what another model is to the mover: it may not end on it, pass through it, or
-end in contact with it; it passes through it, and that is noted; it is a living enemy."""
+end in contact with it; it passes through it, and that is noted; it is a living enemy; its first
+action may not end in contact with it."""
 
 
 class Leg(IntEnum):

@@ -10,7 +10,15 @@ from geom.measure.footing import Fault, is_on_model, terrain_fault
 from geom.measure.gaps import plan_gap
 from geom.measure.underfoot import ROUGH, first_underfoot
 from geom.moves.sweep.closed_rooms import shut_off_by
-from geom.moves.sweep.course import HOSTILE, KEEP_OFF, STRIDE, TAKES_ROOM, Course, Progress
+from geom.moves.sweep.course import (
+    HOSTILE,
+    KEEP_OFF,
+    KEEP_OFF_AT_FIRST,
+    STRIDE,
+    TAKES_ROOM,
+    Course,
+    Progress,
+)
 from geom.moves.sweep.features import Bar
 from geom.rays.bodies import NOBODY
 from geom.rays.vectors import between
@@ -128,7 +136,8 @@ def is_too_near_a_model(course: Course, progress: Progress) -> bool:
 @inline
 def kept_off_by(progress: Progress) -> int:
     """The bits of the models that it may not end in contact with."""
-    return KEEP_OFF | HOSTILE * progress.tally.is_prone
+    tally = progress.tally
+    return KEEP_OFF | HOSTILE * tally.is_prone | KEEP_OFF_AT_FIRST * (tally.done == 0)
 
 
 @step

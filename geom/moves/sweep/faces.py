@@ -7,12 +7,12 @@ import math
 
 from geom.core.tolerances import CONTACT, INSET, KERB, LIMIT
 from geom.ground.plane import NO_WAY, direction, moved, radians_between
-from geom.ground.steps import THICKEST_WALL, Rise, shape_of_rise
+from geom.ground.steps import THICKEST_WALL, Rise, is_stairs, shape_of_rise
 from geom.ground.surfaces import ground_near
 from geom.jit.decorators import inline, step
 from geom.measure.footing import Fault, terrain_fault
 from geom.measure.passages import goes_through_hatch, is_in_passage
-from geom.measure.underfoot import CLIMBABLE, FREE_STANDING, HILL, IGNORED, PRICED
+from geom.measure.underfoot import CLIMBABLE, FREE_STANDING, HILL, IGNORED, PRICED, ROUGH
 from geom.moves.sweep.course import Course, Progress, allows
 from geom.moves.sweep.features import Bar, Event, Feature
 from geom.moves.sweep.poses import pose
@@ -160,11 +160,23 @@ def _go_down(course: Course, progress: Progress) -> None:
         return
     if depth > gait.tallest_step + LIMIT:
         progress.length += depth
-    if depth > gait.safe_drop + LIMIT:
-        progress.deepest_jump = max(progress.deepest_jump, depth)
+    is_a_jump = depth > gait.safe_drop + LIMIT
+    if is_a_jump or (depth > gait.free_drop + LIMIT and _is_off_a_ledge(course, progress)):
+        progress.deepest_jump = max(progress.deepest_jump, depth * is_a_jump)
         event = _report(course, progress, Feature.DROP, depth)
         event.before = 2 * course.body.half_length  # From its last footing.
-        event.ground = face.ground & SLOWING
+        event.ground, event.goes_down = face.ground & SLOWING, is_a_jump
+
+
+@step
+def _is_off_a_ledge(course: Course, progress: Progress) -> bool:
+    """As against a hill, rough ground, stairs, or a hedge that it was only crossing."""
+    face, ground = progress.face, course.ground
+    is_a_floor = face.solid != NOBODY and ground.floors.blocks[face.solid] != 0
+    if not is_a_floor or ground.traits[face.solid] & (HILL | ROUGH | IGNORED):
+        return False
+    pose(course, progress, (face.at[0], face.at[1], face.top))
+    return not is_stairs(ground.barriers, course.swept, face.top, face.foot)
 
 
 @inline
@@ -187,6 +199,7 @@ def _climb(course: Course, progress: Progress, height: float) -> None:
     what = Feature.LADDER if traits & CLIMBABLE else Feature.CLIMB
     event = _report(course, progress, what, height)
     event.ground, event.after = event.ground | traits & PRICED, 2 * course.body.half_length
+    event.before = event.after * event.goes_down  # To get off the top is part of the climb.
 
 
 @step

@@ -22,8 +22,6 @@ from geom.rays.insides import ASIDE
 from geom.rays.vectors import Vec, norm
 from geom.rays.volumes import covers
 
-_DROP, _AREA = 1, 2
-
 
 @step
 def landing_at(course: Course, progress: Progress, goal: Waypoint) -> Vec:
@@ -70,9 +68,9 @@ def jump(course: Course, progress: Progress, goal: Waypoint, way: Plan, plan: fl
 def _judge_span(course: Course, progress: Progress, way: Plan, plan: float, depth: float) -> None:
     """Whether a jump has anything to cross, and is not too high or too long."""
     gait, limits, along = course.gait, course.gait.jumping, progress.along
-    gap, is_over_a_drop = _gap(course, progress, way, plan, progress.at[2] - max(depth, 0.0))
+    gap = _gap(course, progress, way, plan, progress.at[2] - max(depth, 0.0))
     is_down = depth > gait.safe_drop + LIMIT and plan <= limits.longest_down + LIMIT
-    if not (limits.leap or (is_over_a_drop if course.is_hasty else gap > 0 or depth > KERB)):
+    if not (limits.leap or gap > 0 or (depth > KERB and not course.is_hasty)):
         stop(course, progress, along, Bar.NO_GAP, NOBODY)
         return
     if not is_down and (gap > limits.widest_gap + CONTACT or plan > limits.longest + LIMIT):
@@ -82,39 +80,39 @@ def _judge_span(course: Course, progress: Progress, way: Plan, plan: float, dept
 
 
 @step
-def _gap(
-    course: Course, progress: Progress, way: Plan, plan: float, floor: float
-) -> tuple[float, bool]:
-    """The width of the gap under a jump, from edge to edge, and whether all of it is a drop."""
-    first, last, is_a_drop, count = math.inf, -math.inf, True, math.ceil(plan / STRIDE)
+def _gap(course: Course, progress: Progress, way: Plan, plan: float, floor: float) -> float:
+    """The width of the gap under a jump, from edge to edge."""
+    first, last, count = math.inf, -math.inf, math.ceil(plan / STRIDE)
     for i in range(1, count):
         along = plan * i / count + LIMIT
-        kind = _gap_at(course, progress, way, along, floor)
-        if kind:
+        if _is_gap_at(course, progress, way, along, floor):
             first, last = min(first, along), along
-            is_a_drop &= kind == _DROP
     if first > last:
-        return 0.0, False
+        return 0.0
     stride = plan / count
     for _ in range(6):
         stride /= 2
-        first -= stride if _gap_at(course, progress, way, first - stride, floor) else 0.0
-        last += stride if _gap_at(course, progress, way, last + stride, floor) else 0.0
-    return last - first + stride, is_a_drop
+        first -= stride if _is_gap_at(course, progress, way, first - stride, floor) else 0.0
+        last += stride if _is_gap_at(course, progress, way, last + stride, floor) else 0.0
+    return last - first + stride
 
 
 @step
-def _gap_at(course: Course, progress: Progress, way: Plan, along: float, floor: float) -> int:
-    """_DROP or _AREA if there is nothing to walk on at a point, or else 0."""
+def _is_gap_at(course: Course, progress: Progress, way: Plan, along: float, floor: float) -> bool:
+    """Whether there is nothing to walk on at a point: a drop, water or a low impassable area.
+    A search leaves it to the players whether water is narrow enough to count."""
     ground, (x, y), high = course.ground, moved(progress.at, way, along), progress.at[2] + KERB
     if ground_at(ground.obstacles, x + ASIDE[0], y + ASIDE[1], floor - KERB, high) < 0:
-        return _DROP
+        return True
     for index in range(ground.first_area, ground.first_model):
         area = ground.areas[index - ground.first_area]
         is_level = area.low[2] - KERB <= floor <= area.high[2] + CONTACT
-        if ground.traits[index] & (IMPASSABLE | WATER) and is_level and covers(area, x, y):
-            return _AREA
-    return 0
+        traits, is_low = ground.traits[index], area.high[2] <= floor + course.body.height / 2
+        is_a_chasm = traits & IMPASSABLE != 0 and is_low
+        is_a_gap = not course.is_hasty if traits & WATER else is_a_chasm
+        if is_a_gap and is_level and covers(area, x, y):
+            return True
+    return False
 
 
 @step

@@ -40,6 +40,8 @@ _LEAST_STEP = 0.05
 """A lesser change of height within a stride is taken as a slope."""
 _WALL_FOOT = 0.3
 """A wall is as near at its foot as at its head, give or take this."""
+_ARRIVAL = 3 * CONTACT
+"""In the last of a leg, a base only comes into contact with what it stops against."""
 _SHORT = 1e-5
 """A level run stops this short of what it meets."""
 
@@ -51,6 +53,8 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
     if course.is_hasty and _is_hopeless(course, progress, goal):
         progress.is_barred = True
         return
+    if ground.by_touch and length:
+        _report_touch(course, progress)
     take_hold(course, progress, goal)
     treads_each_stride = ground.solid_traits & MINDED or course.minds_steps
     t, grade, change, is_stopped = 0.0, 0.0, 0.0, False
@@ -72,7 +76,11 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
         if after.point[2] > z + LIFT and not _gets_up(course, progress, goal, way, at, after):
             is_stopped, after = True, _here(progress)
         rise, was = after.point[2] - z, progress.ground
-        if is_new_ground or treads_each_stride or ((z or rise) and ground.area_traits & MINDED):
+        is_arriving = ground.by_touch and not rise and length - t + stride <= _ARRIVAL
+        is_due = (
+            is_new_ground or treads_each_stride or ((z or rise) and ground.area_traits & MINDED)
+        )
+        if is_due and not is_arriving:
             back = min(stride / 2, 1e-4)  # The stride ends where the ground changes.
             course.body.at = (*moved(at, way, -back), z + rise)
             tread(course, progress, MINDED)
@@ -93,7 +101,11 @@ def walk(course: Course, progress: Progress, goal: Waypoint, way: Plan, length: 
         advance_to(course, progress, (goal.at[0], goal.at[1], z), 0.0)
     elif not (math.isnan(goal.height) or is_its_floor(course, progress, goal.height)):
         go_straight(course, progress, goal)
-    touch_down(course, progress)
+    if ground.by_touch and (length or progress.at[2] == start[2]) and not progress.face.is_open:
+        course.body.at = progress.at  # What it only comes up to slows just the legs after this one.
+        tread(course, progress, MINDED)
+    else:
+        touch_down(course, progress)
 
 
 @step
@@ -124,6 +136,11 @@ def touch_down(course: Course, progress: Progress) -> None:
     """Take note of the ground just where the base is. To touch it is enough to slow an action."""
     course.body.at = progress.at
     tread(course, progress, MINDED)
+    _report_touch(course, progress)
+
+
+@inline
+def _report_touch(course: Course, progress: Progress) -> None:
     if progress.face.is_open:
         progress.face.ground |= progress.ground
     elif progress.ground:

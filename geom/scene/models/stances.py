@@ -1,4 +1,4 @@
-"""How a game reads a pose or an altitude, where the games differ."""
+"""How a game reads a pose, an altitude, a wreck or a counter, where the games differ."""
 
 from typing import NamedTuple
 
@@ -16,6 +16,15 @@ class Stance(NamedTuple):
     """A model with this tag counts as standing, whatever its pose."""
     flight_step: float = 0.0
     """An airborne model is at the next multiple of this height."""
+    wreck_tags: frozenset[str] = frozenset()
+    """If any, a model on the ground that has them all is a hard, impassable piece as well."""
+    counters_block: bool = False
+    """Whether an objective that is small enough to be a counter is impassable."""
+
+    def is_wreck(self, model: Model) -> bool:
+        return (
+            bool(self.wreck_tags) and self.wreck_tags <= model.tags and "airborne" not in model.tags
+        )
 
     def read(self, model: Model) -> Model:
         if self.upright_tag in model.tags and model.pose != "standing":

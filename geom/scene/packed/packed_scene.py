@@ -9,7 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 from geom.core import parsing
 from geom.core.errors import UnknownId, quote, suggest
 from geom.core.lazy import lazy, without_lazy
+from geom.core.tolerances import CONTACT, FARTHEST
 from geom.jit.structs import Records
+from geom.rays.batches import blocked
 from geom.rays.shapes import Floats
 from geom.rays.world import RayCaster
 from geom.scene.models.model import Model
@@ -17,6 +19,7 @@ from geom.scene.models.stances import AS_PLACED, Stance
 from geom.scene.models.transports import transports_of
 from geom.scene.packed.blockers import Blockers, caster_for
 from geom.scene.packed.body_arrays import copy_of, joined, taken
+from geom.scene.packed.extra_pieces import Wreck, with_extra_pieces
 from geom.scene.packed.floor_finding import wanted_floor
 from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.scene.packed.plan_index import PlanIndex
@@ -60,7 +63,7 @@ class PackedScene:
             return seat
         if name in self.by_id:
             return self.seats[transports_of(self.by_id[name], self.by_id)[-1].id]
-        if name in self.terrain.by_id:
+        if name in self.terrain.by_id and name not in self.regions:
             raise UnknownId(f"{quote(name)} is terrain. Name a model. {suggest('', self.seats)}")
         raise UnknownId(f"there is no model {quote(name)}. {suggest(name, self.by_id)}")
 
@@ -84,10 +87,21 @@ class PackedScene:
         bodies["seat"] = np.arange(len(bodies))
         bodies["group"] = [groups.setdefault(model.squad, len(groups)) for model in self.models]
         for seat, model in enumerate(self.models if self.stance.flight_step else ()):
-            bodies["at"][seat, 2] = self.stance.altitude(model, bodies["at"][seat, 2])
+            bodies["at"][seat, 2] = self.altitudes(model, bodies["at"][seat : seat + 1])[0]
         floors = [wanted_floor(model.at) for model in self.models]
         self.terrain.stand(bodies, floors, [model.height for model in self.models])
         return bodies
+
+    def altitudes(self, model: Model, places: Floats) -> Floats:
+        """(n,): the height of a model at each of (n, 3) places. Its game may lift a flyer to the
+        top of its band, but not into a roof or through one."""
+        z = places[:, 2]
+        if (lifted := self.stance.altitude(model, z)) is z or (lifted == z).all():
+            return z
+        heads = np.column_stack([places[:, :2], lifted + model.posed_height - CONTACT])
+        starts, ends = np.clip([np.add(places, (0, 0, CONTACT)), heads], -FARTHEST, FARTHEST)
+        is_roofed = blocked(self.terrain.obstacles, starts, ends, 1)
+        return np.where(is_roofed, z, lifted)
 
     def _stood_as(
         self, seat: int, model: Model, bodies: Records, floors: ArrayLike, threads: int | None = 1
@@ -108,7 +122,7 @@ class PackedScene:
         model = self.models[seat]
         bodies = taken(model.body, np.zeros(len(places), np.intp))
         bodies["at"] = places
-        bodies["at"][:, 2] = self.stance.altitude(model, places[:, 2])
+        bodies["at"][:, 2] = self.altitudes(model, places)
         return self._stood_as(seat, model, bodies, floors, threads)
 
     @lazy
@@ -117,12 +131,23 @@ class PackedScene:
         return (*self.terrain.solid_pieces, *self.terrain.area_pieces, *self.models)
 
     def under(self, stance: Stance) -> "PackedScene":
-        """This scene with poses and altitudes as one game reads them."""
+        """This scene as one game reads it."""
 
         def read() -> PackedScene | None:
-            if not any(map(stance.changes, self.models)):
+            wrecks = {
+                model: Wreck(model, tuple(self.bodies["at"][self.seats[model.id]].tolist()))
+                for model in (filter(stance.is_wreck, self.models) if stance.wreck_tags else ())
+            }
+            counters = [r for r in self.regions.values() if stance.counters_block and r.is_counter]
+            terrain = with_extra_pieces(self.terrain, (*wrecks.values(),), (*counters,))
+            is_changed = bool(wrecks) or any(map(stance.changes, self.models))
+            if terrain is self.terrain and not is_changed:
                 return None
-            return PackedScene(self.terrain, [*map(stance.read, self.listed)], self.regions, stance)
+            models = [wrecks[m].upright if m in wrecks else stance.read(m) for m in self.listed]
+            packed = PackedScene(terrain, models, self.regions, stance)
+            if not is_changed:
+                packed.bodies, packed._is_stood = self.bodies, True
+            return packed
 
         return self if stance is AS_PLACED else self.keep(stance, read) or self
 

@@ -1,0 +1,226 @@
+"""Eternal War, where one rule bears on a question that another owns."""
+
+import pytest
+
+from tests.games.meeting import asker, blue, codes, house, red, strip
+
+ask = asker("eternal-war")
+A, FLYING = red("a", 10, 10, facing=0), {"tags": ["airborne"]}
+
+
+class TestFiringFromWait:
+    def watch(self, mover, path, *others):
+        return ask([], [A, mover, *others], "watch", "a", "b", path)
+
+    def test_it_needs_the_front_arc_somewhere_on_the_way(self):
+        behind = self.watch(blue("b", 4, 16), [[8, 16]])
+        assert (behind.seen, behind.allowed, codes(behind)[0]) == (True, False, "out-of-arc")
+        assert self.watch(blue("b", 4, 16), [[12, 16], [4, 18]]).allowed
+
+    def test_it_may_fire_at_a_charger_before_that_arrives(self):
+        assert self.watch(blue("b", 16, 13), [[10.9, 10.44]]).allowed
+
+    def test_a_hidden_mover_is_safe(self):
+        assert (
+            codes(self.watch(blue("b", 20, 8, tags=["hidden"]), [[20, 12]]))[0] == "target-hidden"
+        )
+
+    def test_it_may_wait_for_a_firing_lane(self):
+        friends = red("f", 13, 10.7), red("g", 13, 9.3)
+        assert not self.watch(blue("b", 22, 10), [[20, 10]], *friends).allowed
+        assert self.watch(blue("b", 22, 10), [[22, 22]], *friends).allowed
+
+
+class TestIndirectFire:
+    @pytest.mark.parametrize(("weapon", "hits"), [(["indirect"], ["b"]), ([], ["b", "c"])])
+    def test_a_roof_keeps_it_off(self, weapon, hits):
+        models = [A, blue("b", 23, 10, 3), blue("c", 24, 11, 0)]
+        assert ask([house(24)], models, "template", "a", "b", "EX", weapon=weapon).hits == hits
+
+    def test_camouflage_counts_only_in_sight(self):
+        models = [A, blue("b", 31, 10, tags=["camouflage"]), red("o", 31, 22, facing=270)]
+        assert ask([house(24)], models, "indirect", "o", "b").modifiers == {"camouflage": -2}
+        assert ask([house(24)], models, "indirect", "a", "b").modifiers == {"speculative": -2}
+
+    @pytest.mark.parametrize("thrown", [True, False])
+    def test_a_trench_is_hard_cover_against_a_blind_shot(self, thrown):
+        trench = strip("trench", 19, 22, 1.2, traits=["trench"])
+        trench["wall"] = {"path": [[18.5, 0], [18.5, 20]], "height": 1.2, "thickness": 1}
+        models = [A | {"height": 1.4}, blue("b", 20, 10, height=1.4, pose="crouched")]
+        shot = ask([trench], [*models, red("o", 30, 10)], "indirect", "a", "b", thrown=thrown)
+        assert (shot.allowed, shot.modifiers["cover"]) == (True, -4)
+
+    def test_priority_and_aim_pass_over_one_who_cannot_be_shelled(self):
+        canopy = {"id": "canopy", "box": [3, 3, 0.2], "at": [16, 10, 3]}
+        table = [canopy], [A, blue("b", 16, 10), blue("c", 26, 18)]
+        assert ask(*table, "targets", "a").priority == ["b"]
+        assert ask(*table, "targets", "a", weapon=["indirect"]).priority == ["c"]
+        assert ask(*table, "aim", "a", "EX", weapon=["indirect"]).target == "c"
+
+
+class TestShots:
+    @pytest.mark.parametrize(("tags", "priority"), [([], ["b", "c"]), (["vehicle"], ["b"])])
+    def test_a_lone_vehicle_joins_no_squad(self, tags, priority):
+        wall = {"id": "wall", "box": [0.4, 2, 1], "at": [18.5, 10]}
+        squad = blue("c", 21, 14, unit="e"), blue("d", 22, 16, unit="e")
+        targets = ask([wall], [A, blue("b", 20, 10, tags=tags), *squad], "targets", "a")
+        assert targets.priority == priority
+
+    @pytest.mark.parametrize(
+        ("tags", "aside", "allowed"),
+        [([], 1.1, False), (["sniper"], 1.1, True), (["sniper"], 0.9, False)],
+    )
+    def test_only_a_sniper_uses_a_lane_in_an_enemy_squad(self, tags, aside, allowed):
+        squad = [
+            blue(n, x, 10 + y, unit="e")
+            for n, x, y in [("b", 24, 0), ("c", 21, aside), ("d", 21, -aside)]
+        ]
+        assert ask([], [A | {"tags": tags}, *squad], "shot", "a", "b").allowed == allowed
+
+    @pytest.mark.parametrize(("y", "dead_ground"), [(11.1, True), (11.7, False)])
+    def test_only_standing_on_stairs_cancels_dead_ground(self, y, dead_ground):
+        tower = {"id": "tower", "kind": "building", "box": [3, 3, 4], "at": [20, 10]}
+        steps = {"id": "steps", "stairs": {"path": [[20, 17], [20, 11.5]], "height": 4}}
+        models = [red("a", 20, y, 4), blue("b", 16, y)]
+        assert ask([tower, steps], models, "sight", "a", "b").dead_ground == dead_ground
+
+
+class TestMoves:
+    def test_it_ends_only_against_an_enemy_that_it_may_charge(self):
+        models = [A, blue("b", 14, 10), blue("c", 10, 13)]
+        assert ask([], models, "move", "a", [[10, 12]], allowance=4).legal
+        for actions in 1, 3:
+            move = ask([], models, "move", "a", [[13, 10]], allowance=4, actions=actions)
+            assert codes(move)[0] == "not-a-charge"
+        assert ask([], models, "move", "a", [[13, 10]], allowance=2, actions=2).legal
+
+    def test_it_may_end_against_that_ones_neighbour_too(self):
+        models = [A, blue("b", 13, 10, unit="e"), blue("c", 12.8, 11.6, unit="e")]
+        between = [12.9 - 0.5872, 10.8 - 0.0734]
+        assert ask([], models, "move", "a", [between], allowance=4).legal
+        after = [red("a", *between), *models[1:]]
+        assert all(ask([], after, "melee", "a", foe).allowed for foe in "bc")
+
+    def test_a_route_climbs_a_tall_hedge(self):
+        hedge = {"id": "hedge", "kind": "soft", "box": [0.3, 48, 2.2], "at": [12.1, 24]}
+        route = ask([hedge], [A], "route", "a", [14, 10], allowance=5, actions=5)
+        assert (route.legal, "climb" in codes(route)) == (True, True)
+
+    @pytest.mark.parametrize(("kind", "actions"), [("building", 2), ("hill", 1)])
+    def test_a_safe_jump_down_starts_an_action(self, kind, actions):
+        dock = {"id": "dock", "kind": kind, "box": [8, 6, 0.8], "at": [8, 10]}
+        move = ask([dock], [red("a", 9, 10, 0.8)], "move", "a", [[14, 10]], allowance=6)
+        assert (move.actions, move.fall_damage, "nerve-test" in codes(move)) == (actions, 0, False)
+
+    def test_stairs_made_of_blocks_are_no_jump(self):
+        steps = [
+            {
+                "id": f"s{i}",
+                "kind": "building",
+                "box": [0.6, 3, 2 - i / 2],
+                "at": [10.3 + 0.6 * i, 10],
+            }
+            for i in range(4)
+        ]
+        top = {"id": "top", "kind": "building", "box": [4, 3, 2], "at": [8, 10]}
+        assert ask([top, *steps], [red("a", 9, 10, 2)], "move", "a", [[14, 10]], allowance=8).legal
+
+    def test_it_may_run_up_to_a_wood_but_not_into_it(self):
+        table, run = (
+            ([strip("wood", 15, 20, 4, kind="woods")], [A]),
+            {"allowance": 4, "manner": "run"},
+        )
+        assert ask(*table, "route", "a", "wood", **run).legal
+        assert not ask(*table, "move", "a", [[14.6, 10]], **run).legal
+
+    def test_it_may_go_into_a_crescent_but_not_through_it(self):
+        spots = [(14, 10), (13.5, 12.8), (13.5, 7.2), (11, 14), (11, 6)]
+        models = [A, *(blue(f"e{i}", *at, unit="e") for i, at in enumerate(spots))]
+        assert ask([], models, "charge", "a", "e0", allowance=4).legal
+        through = ask([], models, "move", "a", [[12, 11.4], [16, 11.4]], allowance=8)
+        assert codes(through)[0] == "through-enemy-squad"
+
+    def test_a_trample_may_end_where_its_victim_stood(self):
+        models = [A | {"size": 4, "base": 2}, blue("b", 14, 10)]
+        move = ask([], models, "move", "a", [[14, 10]], allowance=5, manner="trample")
+        assert (move.legal, move.rammed) == (True, ["b"])
+
+
+class TestFlyers:
+    @pytest.mark.parametrize(("y", "legal"), [(10, False), (20, True)])
+    def test_a_dive_comes_down_before_it_charges(self, y, legal):
+        wall = {"id": "wall", "box": [0.5, 8, 1], "at": [13, y]}
+        models = [red("a", 10, 10, 6, **FLYING), blue("b", 16, 10)]
+        assert ask([wall], models, "charge", "a", "b", allowance=6).legal == legal
+
+    @pytest.mark.parametrize(
+        ("terrain", "z", "legal"),
+        [([], 1, False), ([], 5, True), ([house(15, side=5, floor_height=2.5)], 1, True)],
+    )
+    def test_a_squad_in_the_open_fills_its_band(self, terrain, z, legal):
+        squad = blue("b", 15, 10.8, unit="e"), blue("c", 15, 9.2, unit="e")
+        models = [red("a", 10, 10, z, **FLYING), *squad]
+        assert ask(terrain, models, "move", "a", [[20, 10]], allowance=10).legal == legal
+
+    def test_it_dives_on_one_who_is_right_below(self):
+        models = [red("a", 10, 10, 6, **FLYING), blue("b", 10.6, 10)]
+        assert ask([], models, "charge", "a", "b", allowance=6).legal
+
+    def test_it_charges_under_a_roof(self):
+        models = [red("a", 22, 10, 1, height=1.4, **FLYING), blue("b", 25, 10)]
+        assert ask([house(24)], models, "charge", "a", "b", allowance=6).legal
+
+    def test_it_breaks_away_by_changing_band(self):
+        models, order = (
+            [red("a", 10, 10, 1, **FLYING), blue("b", 11, 10)],
+            {"allowance": 4, "actions": 2},
+        )
+        assert codes(ask([], models, "move", "a", [[7, 10]], **order))[0] == "engaged"
+        assert ask([], models, "move", "a", [[10, 10, 6], [7, 10]], **order).legal
+
+    def test_one_that_hovers_indoors_stays_there(self):
+        table = [house(24)], [A, blue("b", 24, 10, 0.5, height=1.4, **FLYING)]
+        assert not ask(*table, "sight", "a", "b").visible
+        assert ask(*table, "move", "b", [[25, 11]], allowance=4).path == [(25, 11, 0.5)]
+
+
+@pytest.mark.parametrize(("pose", "legal"), [("standing", True), ("crouched", False)])
+def test_crouching_narrows_the_front_for_a_countercharge(pose, legal):
+    models = [A | {"pose": pose}, blue("b", 11.5, 14)]
+    assert (
+        ask([], models, "countercharge", "a", "b", allowance=4, target_allowance=4).legal == legal
+    )
+
+
+@pytest.mark.parametrize(("x", "stranded"), [(23, []), (30, ["left"])])
+def test_a_leader_who_rides_leads_from_the_transport(x, stranded):
+    rider = {"id": "boss", "side": "red", "unit": "u", "aboard": "apc", "tags": ["leader"]}
+    models = [red("apc", 20, 20, base=3, tags=["vehicle"]), rider, red("left", x, 20, unit="u")]
+    assert ask([], models, "coherency", "u").stranded == stranded
+
+
+@pytest.mark.parametrize(("kind", "legal"), [("woods", False), ("smoke", True)])
+def test_a_landing_zone_keeps_clear_of_a_wood(kind, legal):
+    area = strip("area", 13, 20, 4, kind=kind)
+    assert ask([area], [A], "deploy", "a", manner="parachute").legal == legal
+
+
+@pytest.mark.parametrize("pose", ["standing", "prone"])
+def test_a_wreck_blocks_as_the_vehicle_did_and_is_still_a_model(pose):
+    hulk = blue("hulk", 15, 10, base={"rect": [4, 3]}, height=2.5, pose=pose)
+    models = [A, hulk | {"tags": ["vehicle", "casualty"]}, blue("b", 20, 10)]
+    assert not ask([], models, "sight", "a", "b").visible
+    assert ask([], models, "sight", "a", "hulk").visible
+    assert ask([], models, "stand", "hulk").legal
+
+
+def test_a_wall_at_its_back_leaves_room_for_one_however_large():
+    wall = {"id": "wall", "box": [0.5, 8, 4], "at": [14.75, 10]}
+    models = [A | {"size": 5}, blue("b", 14, 10, facing=180)]
+    assert ask([wall], models, "charge", "a", "b", allowance=4).legal
+
+
+def test_a_refusal_says_when_it_is_actions_that_ran_out():
+    wall = {"id": "wall", "box": [0.5, 8, 1], "at": [12, 10]}
+    move = ask([wall], [A], "move", "a", [[14, 10]], allowance=100)
+    assert move.reasons[0].text == "It takes 3 actions, and has 1."

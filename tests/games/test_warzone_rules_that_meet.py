@@ -1,0 +1,105 @@
+"""Warzone, where one rule bears on a question that another owns."""
+
+import pytest
+
+from tests.games.meeting import asker, blue, codes, house, red, strip
+
+ask = asker("warzone")
+A = red("a", 10, 10, facing=0)
+CAR = A | {"base": {"rect": [4, 2]}, "size": 5, "propulsion": "wheeled"}
+
+
+class TestTemplates:
+    @pytest.mark.parametrize(("target", "hits"), [("b", ["b"]), ("c", ["b", "c"])])
+    def test_a_flamer_reaches_a_roof_only_if_aimed_at_it(self, target, hits):
+        models = [red("a", 14, 10), blue("b", 18, 10), blue("c", 21.5, 10, 3)]
+        assert ask([house(24)], models, "template", "a", target, {"teardrop": [9, 3]}).hits == hits
+
+    def test_a_blast_on_a_roof_spares_the_street(self):
+        models = [A, blue("b", 21.5, 10, 3), blue("c", 20, 10)]
+        assert ask([house(24)], models, "template", "a", "b", {"blast": 2}).hits == ["b"]
+
+    @pytest.mark.parametrize(("target", "spared"), ["bc", "cb"])
+    def test_a_ruins_floor_stops_a_blast(self, target, spared):
+        ruin = {"id": "ruin", "at": [20, 20], "ruin": {"size": [8, 8], "floors": 2}}
+        models = [A, blue("b", 18, 18, 3), blue("c", 18, 18, 0)]
+        blast = ask([ruin], models, "template", "a", target, {"blast": 1.5})
+        assert (blast.hits, blast.shielded_by) == ([target], {spared: ["ruin"]})
+
+    def test_the_larger_model_in_a_melee_is_likelier_to_take_the_hit(self):
+        """With 2 more on its d20 it wins 229 rolls of 400, and loses 153."""
+        models = [A, blue("b", 20, 10), red("f", 20, 11, size=3), red("g", 20, 12.8)]
+        odds = ask([], models, "odds", "a", "b", {"blast": 1.5}, hit_chance=1)
+        assert odds.chance == pytest.approx({"b": 1, "f": 1, "g": 229 / 382})
+        assert not odds.warnings
+
+    @pytest.mark.parametrize(("spot", "allowed"), [([22, 10], True), ([22, 12], False)])
+    def test_a_grenade_goes_straight_through_a_window(self, spot, allowed):
+        table = [house(24, side=8, windows=[[-4, 0]])], [red("a", 17.5, 10, height=1.4)]
+        lob = ask(*table, "indirect", "a", spot, thrown=True)
+        assert (lob.allowed, lob.modifier) == (allowed, -3)
+
+
+@pytest.mark.parametrize(("x", "priority"), [(17.25, ["b", "c"]), (17, ["b"])])
+def test_an_enemy_who_fights_over_a_wall_may_be_passed_over(x, priority):
+    wall = {"id": "wall", "box": [0.5, 6, 1], "at": [18, 16]}
+    models = [A, red("f", x, 16), blue("b", 18.75, 16), blue("c", 26, 6)]
+    assert ask([wall], models, "targets", "a").priority == priority
+
+
+def test_a_waiting_model_fires_only_to_its_front():
+    models = [A, blue("b", 4, 16)]
+    assert not ask([], models, "watch", "a", "b", [[8, 16]]).allowed
+    assert ask([], models, "watch", "a", "b", [[12, 16]]).allowed
+
+
+class TestMoves:
+    def test_a_climb_down_takes_an_action_an_inch(self):
+        block, path = (
+            {"id": "block", "box": [4, 4, 4], "at": [10, 10]},
+            [[12.5, 10, 3], [12.5, 10, 0]],
+        )
+        move = ask([block], [red("a", 11.5, 10, 4)], "move", "a", path, allowance=3, actions=4)
+        assert (move.legal, move.actions) == (True, 4)
+
+    @pytest.mark.parametrize(("x", "legal"), [(14.95, True), (15.05, False)])
+    def test_a_car_is_slowed_from_the_edge_of_rough_ground(self, x, legal):
+        marsh = strip("marsh", 16, 30, kind="water")
+        assert ask([marsh], [CAR], "move", "a", [[x, 10]], allowance=6).legal == legal
+
+    def test_a_ram_may_end_on_its_victim_but_not_on_a_friend_or_its_match(self):
+        assert not ask(
+            [], [CAR, blue("b", 16, 10, size=4)], "move", "a", [[15, 10]], allowance=6
+        ).legal
+        assert ask([], [CAR, blue("b", 16, 10)], "move", "a", [[15, 10]], allowance=6).legal
+        assert not ask([], [CAR, red("f", 16, 10)], "move", "a", [[15, 10]], allowance=6).legal
+
+    @pytest.mark.parametrize("side", [1, -1])
+    @pytest.mark.parametrize(("aside", "legal"), [(1.3, False), (2.6, True)])
+    def test_a_sentry_closes_a_door(self, side, aside, legal):
+        door = {"at": [-4, 0], "open": True, "height": 2.5}
+        table = [house(16, side=8, doors=[door])], [A, blue("b", 12.8, 10 + side * aside)]
+        assert ask(*table, "move", "a", [[15.5, 10]], allowance=6).legal == legal
+
+    def test_a_charge_up_a_crowded_hatch_is_made_from_below(self):
+        ring = [
+            (1.25, 0),
+            (0, 1.3),
+            (-1.3, 0),
+            (0, -1.3),
+            (1.2, 1.2),
+            (-1.2, 1.2),
+            (-1.2, -1.2),
+            (1.2, -1.2),
+        ]
+        models = [
+            red("a", 18.75, 10, 0),
+            *(blue(f"e{i}", 20 + x, 10 + y, 3) for i, (x, y) in enumerate(ring)),
+        ]
+        terrain = [house(20, side=10, floors=2, hatches=[{"at": [0, 0], "open": True}])]
+        charge = ask(terrain, models, "charge", "a", "e0", allowance=3)
+        assert (charge.legal, charge.path, "no-contact" in codes(charge)) == (
+            True,
+            [charge.start],
+            False,
+        )
