@@ -16,6 +16,7 @@ from geom.referee.answers import Caution, Reason, fact
 from geom.referee.attempts import Term
 from geom.referee.game import FirstTurn, Verdict
 from geom.referee.movement import Ban, Fall, Movement
+from geom.referee.obstructions import walls_between
 from geom.referee.price_list import Action, Barred, Cost, Pace, PriceList
 from geom.referee.referee import Referee, living, named
 from geom.referee.track import Track
@@ -147,5 +148,6 @@ __all__ = [
     "reaches",
     "rounded_down",
     "rounded_up",
+    "walls_between",
     "within",
 ]

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from geom.core.tolerances import CONTACT, INSET, KERB, LIFT, LIMIT, STEEPEST_SLOPE
-from geom.ground.plane import rotated
+from geom.ground.plane import direction, rotated
 from geom.ground.sliding import first_contact
 from geom.ground.steps import is_stairs
 from geom.ground.surfaces import (
@@ -22,7 +22,16 @@ from geom.ground.surfaces import (
 from geom.jit.decorators import inline, step
 from geom.jit.structs import Pointer, on_stack
 from geom.meshes.frames import heading
-from geom.rays.bodies import NOBODY, Body, Plan, clip_to_outline, half_axes, in_unit_frame, is_round
+from geom.rays.bodies import (
+    NOBODY,
+    Body,
+    Plan,
+    clip_to_outline,
+    half_axes,
+    in_unit_frame,
+    is_round,
+    outermost,
+)
 from geom.rays.columns import triangles_in
 from geom.rays.cuts import around_body, new_corners, slice_between, upright_sweep
 from geom.rays.insides import ASIDE
@@ -103,7 +112,34 @@ def dip_of(world: World, body: Body) -> float:
     """How far below a level base the downhill edge of a real one, lying on the ground, would be."""
     z, radius = support_of(world, body).point[2], min(body.half_length, body.half_width)
     rise = z - floor_of_slope(world, body, z) if z > CONTACT else 0.0
-    return 2 * rise * radius / max(radius - CONTACT, radius / 2)
+    if rise <= CONTACT:
+        return 2 * rise
+    on_an_even_slope = 2 * rise * radius / max(radius - CONTACT, radius / 2)
+    return max(on_an_even_slope, rise + _fall_to_rim(world, body, z - rise, radius / 2))
+
+
+@step
+def _fall_to_rim(world: World, body: Body, floor: float, run: float) -> float:
+    """Of a base that has the tilt of the ground round its centre, or 0 if that is uneven. It is
+    more than the rise to the other rim, if that is over a crest."""
+    disc, top = as_disc(new_body()[0], body.at, run), body.at[2] + CONTACT
+    far = highest(world, disc, floor, top, 0.0, math.inf).point
+    near = highest(world, disc, floor, top, run / 2, math.inf).point
+    if not (far[2] > floor and abs(far[2] + floor - 2 * near[2]) <= CONTACT):
+        return 0.0
+    east, north = downhill = direction(far, body.at)[0]
+    x, y = outermost(body, downhill, 0.0)
+    return (far[2] - floor) / run * ((x - body.at[0]) * east + (y - body.at[1]) * north)
+
+
+@step
+def underside_over(world: World, upper: Body, lower: Body) -> float:
+    """How low one body comes over another, once it is tilted to lie on its slope."""
+    z = upper.at[2]
+    if support_of(world, upper).solid == NOBODY:
+        return z
+    low = z - dip_of(world, upper)
+    return max(low, highest(world, lower, low, z, INSET, math.inf).point[2]) if low < z else z
 
 
 @step

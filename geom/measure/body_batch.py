@@ -13,7 +13,7 @@ from geom.jit.structs import Records
 from geom.measure import contact
 from geom.measure.gaps import Indices
 from geom.measure.underfoot import PackedGround, meet_areas
-from geom.rays.batches import blocked
+from geom.rays.batches import blocked_upright
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.scene.packed.body_arrays import joined
@@ -99,9 +99,8 @@ class BodyBatch:
             chosen = [piece.is_a(label) for piece in terrain.solid_pieces]
             caster = terrain.keep((BodyBatch, label), lambda: terrain.caster(chosen))
             starts = self.bodies["at"][found] + (0, 0, CONTACT)
-            ends = starts.copy()
-            ends[:, 2] -= STEEPEST_SLOPE * self.bodies["reach"][found] + KERB
-            found[found] = blocked(caster, starts, ends, 1)
+            depths = STEEPEST_SLOPE * self.bodies["reach"][found] + KERB
+            found[found] = blocked_upright(caster, starts, starts[:, 2] - depths)
         return found
 
     @lazy

@@ -8,7 +8,16 @@ import numpy as np
 
 from geom.core.tolerances import CONTACT, INSET, LIFT, LIMIT
 from geom.ground.stability import floor_of_slope, greatest_rise, is_stable, support_of
-from geom.ground.surfaces import TOO_HIGH, any_solid, ground_near, has_steep_face, head_of, ride_up
+from geom.ground.surfaces import (
+    TOO_HIGH,
+    any_solid,
+    as_disc,
+    ground_near,
+    has_steep_face,
+    head_of,
+    new_body,
+    ride_up,
+)
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Pointer, Records, records
 from geom.measure.body_batch import Flags
@@ -61,11 +70,17 @@ class Leeway(NamedTuple):
 
 
 def faults_of(
-    packed: PackedScene, ground: PackedGround, bodies: Records, leeway: Leeway
+    packed: PackedScene,
+    ground: PackedGround,
+    bodies: Records,
+    leeway: Leeway,
+    models: Records | None = None,
 ) -> Indices:
-    """(n, 2): each body's `Fault`, and the index in `packed.things` of what to blame, or NOBODY."""
+    """(n, 2): each body's `Fault`, and the index in `packed.things` of what to blame, or NOBODY.
+    `models` stand in for the scene's bodies."""
     found = np.empty((len(bodies), 2), np.int64)
-    _find_faults(ground.records, bodies, *leeway[:2], packed.bodies, packed.is_living, found)
+    others = packed.bodies if models is None else models
+    _find_faults(ground.records, bodies, *leeway[:2], others, packed.is_living, found)
     return found
 
 
@@ -85,7 +100,7 @@ def _find_faults(
         fault, thing = terrain_fault(ground, body, hovers, hangs)
         needs_room = fault == Fault.NONE and (body.seat == NOBODY or is_living[body.seat])
         for seat in range(len(others) if needs_room else 0):
-            if is_living[seat] and is_on_model(body, records(others), seat):
+            if is_living[seat] and is_on_model(ground, body, records(others), seat):
                 fault, thing = Fault.ON_A_MODEL, ground.first_model + seat
                 break
         found[i, 0], found[i, 1] = fault, thing
@@ -108,7 +123,7 @@ def _find_misplacings(grounds: Records, bodies: Records, found: Flags) -> None:
         found[i, 0] = not is_on_table(body, ground.table)
         found[i, 1] = look_up(ground.floors, (x, y, z + CONTACT), True)[0]
         for seat in range(len(bodies)):
-            found[i, 2] |= is_on_model(body, records(bodies), seat)
+            found[i, 2] |= is_on_model(ground, body, records(bodies), seat)
 
 
 def supports_of(terrain: PackedTerrain, bodies: Records) -> Indices:
@@ -125,10 +140,10 @@ def _find_supports(worlds: Records, bodies: Records, found: Indices) -> None:
 
 
 @inline
-def is_on_model(body: Body, others: Pointer[Body], seat: int) -> bool:
+def is_on_model(ground: Ground, body: Body, others: Pointer[Body], seat: int) -> bool:
     other = others[seat]
     is_near = abs(other.at[0] - body.at[0]) < other.reach + body.reach
-    return is_near and seat != body.seat and overlap(body, other)
+    return is_near and seat != body.seat and overlap(ground.floors, body, other)
 
 
 @step
@@ -151,12 +166,21 @@ def terrain_fault(ground: Ground, body: Body, hovers: bool, hangs: bool) -> tupl
     if under.solid != NOBODY and is_stable(ground.floors, body, under.point[2]):
         return Fault.NONE, NOBODY
     may_wobble = ground.wobbles and under.solid != NOBODY and ground.traits[under.solid] & HILL
-    if may_wobble and ground_near(ground.floors, (x, y), LIFT, z - body.height / 2, z) >= 0:
+    if may_wobble and _has_a_step_below(ground, body):
         return Fault.NONE, NOBODY
     thing = max(under.solid, support_of(ground.obstacles, body).solid)
     if thing != NOBODY:
         return Fault.UNSTABLE, thing
     return Fault.NONE if hangs and _has_handhold(ground, body) else Fault.IN_THE_AIR, NOBODY
+
+
+@step
+def _has_a_step_below(ground: Ground, body: Body) -> bool:
+    """Whether its centre is over open ground, no more than half its height down."""
+    x, y, z = body.at
+    floor = ground_near(ground.floors, (x, y), LIFT, z - body.height / 2, z)
+    centre = as_disc(new_body()[0], (x, y, floor), 2 * INSET)
+    return floor >= 0 and first_underfoot(ground, centre, IMPASSABLE) == NOBODY
 
 
 @inline

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from geom.core.tolerances import CONTACT, INSET, LIMIT
 from geom.ground.plane import NO_WAY, leftward, offset_to_edge
-from geom.ground.stability import dip_of, support_of
+from geom.ground.stability import dip_of, support_of, underside_over
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, records
 from geom.rays.bodies import NOBODY, Body, Plan, is_round, outermost
@@ -84,6 +84,7 @@ def _lay_on_slopes(
             are_down = over != NOBODY and (under != NOBODY or lower.at[2] <= 2 * CONTACT)
             is_on_smooth = are_down and (is_smooth[over] or (under != NOBODY and is_smooth[under]))
             gaps[i, BASE_GAP] = min(gap, gaps[i, BODY_GAP]) if is_on_smooth else gap
+            gaps[i, BODY_GAP] = min(gap, gaps[i, BODY_GAP])
 
 
 @inline
@@ -91,13 +92,14 @@ def _in_space(across: float, rise: float, lower_height: float, upper_height: flo
     return math.sqrt(across**2 + max(rise - lower_height, -rise - upper_height, 0.0) ** 2)
 
 
-@inline
-def overlap(a: Body, b: Body) -> bool:
+@step
+def overlap(floors: World, a: Body, b: Body) -> bool:
     """Whether two bodies take up the same space by more than contact allows."""
-    rise = b.at[2] - a.at[2]
-    if rise >= a.height - CONTACT or -rise >= b.height - CONTACT:
+    if plan_gap(a, b, -CONTACT / 2 - LIMIT) > 0:
         return False
-    return plan_gap(a, b, -CONTACT / 2 - LIMIT) == 0
+    lower, upper = (a, b) if a.at[2] < b.at[2] else (b, a)
+    head = lower.at[2] + lower.height - CONTACT
+    return upper.at[2] < head or underside_over(floors, upper, lower) < head
 
 
 @step

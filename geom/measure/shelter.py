@@ -10,7 +10,7 @@ from geom.jit.structs import Records
 from geom.measure.access import Openings
 from geom.measure.body_batch import BodyBatch, Flags, first_zone
 from geom.measure.contact import BY_CENTRE
-from geom.rays.batches import blocked
+from geom.rays.batches import blocked_upright
 from geom.rays.shapes import Floats
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.packed_terrain import PackedTerrain
@@ -27,11 +27,8 @@ def roofs_over(terrain: PackedTerrain, at: XYZ) -> list[Terrain]:
 
 def are_under_hard_cover(terrain: PackedTerrain, places: Floats, up_to: ArrayLike) -> Flags:
     """(n,): whether a solid that stops a bullet is straight above each place, up to a height."""
-    hard = [piece.is_hard for piece in terrain.solid_pieces]
-    caster = terrain.keep(are_under_hard_cover, lambda: terrain.caster(hard))
-    starts, ends = np.add(places, (0, 0, CONTACT)), places.copy()
-    ends[:, 2] = np.maximum(up_to, places[:, 2]) + 2 * CONTACT
-    return blocked(caster, starts.clip(-FARTHEST, FARTHEST), ends.clip(-FARTHEST, FARTHEST), 1)
+    tops = np.maximum(up_to, places[:, 2]) + 2 * CONTACT
+    return blocked_upright(terrain.hard, np.add(places, (0, 0, CONTACT)), tops)
 
 
 def pieces_round(packed: PackedScene, body: Records) -> list[Terrain]:

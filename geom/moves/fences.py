@@ -136,7 +136,9 @@ def _has_one_between(bodies: Records, one: Body, other: Body) -> bool:
         third = records(bodies)[i]
         a, b = minus(third.at, one.at), minus(third.at, other.at)
         is_nearer = max(dot(a, a), dot(b, b)) < dot(span, span) - CONTACT
-        if is_nearer and third.group == one.group == other.group:
+        is_level = abs(a[2]) < max(third.height, one.height)
+        is_level &= abs(b[2]) < max(third.height, other.height)
+        if is_nearer and is_level and third.group == one.group == other.group:
             return True
     return False
 

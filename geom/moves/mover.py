@@ -86,6 +86,9 @@ class Mover:
         fills = ~are_under_hard_cover(self.packed.terrain, bodies["at"].copy(), tops)
         fills[self.seat] = False
         bodies["height"] = np.maximum(bodies["height"], (tops - z) * fills)
+        over_it = np.maximum(z - z[self.seat], 0) * (fills & (tops == tops[self.seat]))
+        bodies["at"][:, 2] -= over_it
+        bodies["height"] += over_it
         return bodies
 
     @lazy
@@ -192,13 +195,13 @@ class PackedCourse:
         put(passages=passages, passage_count=len(passages), fences=fences, fence_count=len(fences))
         put(events=self.events, track=self.track, incidents=self.incidents, room=room)
 
-    def touched(self, bodies: Records, tallies: Records) -> Indices:
+    def touched(self, bodies: Records, tallies: Records, *, at_once: bool = False) -> Indices:
         """For each body that ends a move with a tally, the seat of a model that it must keep off,
-        but is in contact with; or NOBODY. One that has landed prone must keep off every enemy."""
+        but is in contact with; or NOBODY. One that has landed prone must keep off every enemy.
+        Unless it must end so `at_once`, it may save the contact for a further action."""
         found, packed = np.full(len(bodies), NOBODY), self.mover.packed
-        kept_off = (
-            KEEP_OFF | HOSTILE * tallies["is_prone"] | KEEP_OFF_AT_FIRST * (tallies["done"] == 0)
-        )
+        is_first = (tallies["done"] == 0) & (at_once or self.mover.actions == 1)
+        kept_off = KEEP_OFF | HOSTILE * tallies["is_prone"] | KEEP_OFF_AT_FIRST * is_first
         offsets = packed.bodies["at"][self.seats, None] - bodies["at"]
         reach = packed.bodies["reach"][self.seats, None] + bodies["reach"] + self._contact
         is_near = np.hypot(offsets[..., 0], offsets[..., 1]) <= reach + CONTACT

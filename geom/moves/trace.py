@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -55,7 +56,10 @@ class Trace:
         self.arrivals: list[XYZ] = [(x, y, z) for x, y, z in arrivals[ends].tolist()]
         self.plan, self._touched = float(progress["along"]), NOBODY
         if progress["may_be_in_contact"]:
-            self._touched = int(course.touched(self.end, self._states["tally"])[0])
+            touched = partial(course.touched, self.end, self._states["tally"])
+            self._touched = int(touched()[0])
+            if self._touched == NOBODY and mover.actions > self.actions == 1:
+                self.actions += int(touched(at_once=True)[0] != NOBODY)
         self.is_barred = bool(progress["is_barred"]) or self._touched != NOBODY
 
     @classmethod

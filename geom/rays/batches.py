@@ -45,6 +45,15 @@ def blocked(
     return answers
 
 
+def blocked_upright(caster: RayCaster, starts: Floats, heights: ArrayLike) -> NDArray[np.bool_]:
+    """(n,): whether a solid is met on the way straight up or down from each start to its height."""
+    starts = starts.clip(-FARTHEST, FARTHEST)
+    ends, answers = starts.copy(), np.empty(len(starts), np.bool_)
+    ends[:, 2] = heights
+    _cast_lines(caster.world, scratch(Stream), starts, ends.clip(-FARTHEST, FARTHEST), answers)
+    return answers
+
+
 def as_rows(points: ArrayLike, *widths: int) -> Floats:
     """Points as an (n, width) array of numbers, copied only if they are not one already."""
     shapes = " or ".join(f"(n, {width})" for width in widths)

@@ -115,7 +115,7 @@ class PriceList(Gait):
         priced = tuple(label for label, price in prices if not isinstance(price, Barred))
         passes, edged = labels_of(self.passes_through), labels_of(self.edged)
         touch, steps = self.by_touch, self.steps_over_impassable
-        closed = frozenset(k for k, price in prices if isinstance(price, Pace) and not price.share)
+        closed = frozenset(label for label, price in prices if _is_no_pace(price))
         return Going(*standing[:3], priced, belts, ignores, passes, edged, touch, steps, closed)
 
     def rates(self) -> tuple[Price | None, ...]:
@@ -156,13 +156,17 @@ def _tariff(prices: tuple[Price | None, ...], labels: tuple[str, ...], free_sill
     return tariff
 
 
+def _is_no_pace(price: Price | None) -> bool:
+    return isinstance(price, Pace) and price.share < _SLOWEST
+
+
 def _rate(index: int, price: Price | None) -> tuple[object, ...]:
     """A `Rate`."""
     name = Feature(index).name.lower() if index < FIRST_PRICED else "ground"
     if price is not None and not _makes_sense(name, price):
         raise BadValue(f"{price!r} is no price for {name}. See Prices in docs/adding-a-game.md.")
     kind, share, slows, cost, each = FREE, 1.0, Slows.THAT_STRETCH, Cost(), math.inf
-    if isinstance(price, Barred) or (isinstance(price, Pace) and price.share < _SLOWEST):
+    if isinstance(price, Barred) or _is_no_pace(price):
         kind = BARRED
     elif isinstance(price, Pace):
         kind, (share, slows, _) = PACE, price

@@ -32,7 +32,9 @@ class Standing:
             found = faults_of(self._packed, all_barred, bodies, _NO_LEEWAY)
             if found.item(0) == Fault.NONE:
                 return found
-        return faults_of(self._packed, self.ground, bodies, self._movement.leeway)
+        movement = self._movement
+        models = movement.mover.models if movement.flies else None
+        return faults_of(self._packed, self.ground, bodies, movement.leeway, models)
 
     @lazy
     def _movement(self) -> Movement:

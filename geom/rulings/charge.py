@@ -8,6 +8,7 @@ from geom.measure.body_batch import Flags
 from geom.measure.thresholds import within
 from geom.moves.search.goals import AgainstModel
 from geom.moves.search.routes import Way, best_way, straight_way, way_by
+from geom.moves.trace import Trace
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.arguments import Allowance, ModelId
 from geom.referee.movement import CHARGING, Movement
@@ -131,6 +132,14 @@ class Charge(Ruling):
     def _attackers(self) -> set[Model]:
         """Itself, and each enemy that the target already touches."""
         return {self._model, *self._referee.engaged_with(self._target)}
+
+    def _may_end_as(self, bodies: Records) -> Flags:
+        """Whether it may pick its target, and go straight to each body's place."""
+        may_end = self._touches(bodies).copy()
+        for i in may_end.nonzero()[0]:
+            path = [Position(*bodies["at"][i].tolist())]
+            may_end[i] = not self._bans and Trace.fitted(self._movement.mover, path).is_legal
+        return may_end
 
     def _say(self, reason: Reason, **values: object) -> Reason:
         said = reason.saying(source=self._model.id, target=self._target.id, **values)

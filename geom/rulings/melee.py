@@ -8,27 +8,20 @@ import numpy as np
 
 from geom.core import parsing
 from geom.core.errors import inside
-from geom.core.tolerances import CONTACT
 from geom.measure.access import access_to
 from geom.measure.body_batch import BodyBatch
-from geom.measure.dividers import dividers, layers
-from geom.measure.footing import Fault
 from geom.measure.thresholds import within
 from geom.referee.answers import Reason, fact
 from geom.referee.arguments import Length, ModelId, Name, Traits, about
 from geom.referee.attempts import Attempt, Term
 from geom.referee.question import no_rule
 from geom.referee.referee import living
-from geom.referee.standing import Standing
 from geom.referee.weapons import Weapon
 from geom.rulings import Game, Model, Pair, Referee, Scene, lazy, question
 from geom.scene.openings import Opening
-from geom.scene.terrain import Terrain
 
 _NEARBY = 6
 """No game lets a model strike from further off than this, without reach."""
-_OPPOSITE = 0.25
-"""A base this near to opposite another, across a wall, is as close as it can get."""
 
 _NOT_AN_ENEMY = Reason("not-an-enemy", "A blow needs a living enemy, and {target} is not one.", "")
 _OUT_OF_REACH = Reason("out-of-reach", "{source} is not in contact with {target}.", "")
@@ -42,18 +35,6 @@ class Blow(NamedTuple):
     reason: Reason
     across: str | None = None
     """The id of the piece or opening between them."""
-
-
-class Obstruction(NamedTuple):
-    """A piece that two bases touch, one on each side; or pieces that stand back to back."""
-
-    id: str
-    """That of a window, if both touch one; or else the piece's."""
-    width: float
-    is_closest: bool
-    """Whether the attacker is opposite its target, or has no room to slide nearer."""
-    is_glazed: bool
-    """Whether it is transparent and rises above the attacker's eye, with no window between them."""
 
 
 class Melee(Attempt):
@@ -144,37 +125,7 @@ class Melee(Attempt):
     def _pair_from(self, attacker: Model) -> Pair:
         return self._referee.pair(attacker.id, self._victim.id)
 
-    def _walls_between(self, attacker: Model) -> Iterator[Obstruction]:
-        referee, pair = self._referee, self._pair_from(attacker)
-        shared = [p for p in pair.source.touched_by_base if p in pair.target.touched_by_base]
-        bodies = referee.body_of(attacker), referee.body_of(self._victim)
-        for piece, width, offset in dividers(referee.packed.terrain, shared, *bodies):
-            windows = (
-                hole.id
-                for i, hole in enumerate(pair.openings.each)
-                if hole.piece == piece.id and pair.source.openings.touches[i]
-                if pair.target.openings.touches[i]
-            )
-            name = next(windows, piece.id)
-            is_glazed = name == piece.id and _is_glazed(piece, pair)
-            yield Obstruction(name, width, self._is_closest(attacker, offset), is_glazed)
-        yield from self._layered_wall(attacker)
-
     # The rest.
-
-    def _layered_wall(self, attacker: Model) -> Iterator[Obstruction]:
-        """Pieces that stand back to back are one obstruction, named for the attacker's."""
-        referee, pair = self._referee, self._pair_from(attacker)
-        near, far = pair.source.touched_by_base, pair.target.touched_by_base
-        if not (near and far):
-            return
-        terrain = referee.packed.terrain
-        bodies = referee.body_of(attacker), referee.body_of(self._victim)
-        pieces = layers(terrain, *bodies)
-        if len(pieces) > 1 and pieces[0] in near and any(piece in far for piece in pieces):
-            is_glazed = any(_is_glazed(piece, pair) for piece in pieces)
-            for piece, width, offset in dividers(terrain, pieces[:1], *bodies):
-                yield Obstruction(piece.id, width, self._is_closest(attacker, offset), is_glazed)
 
     @property
     def _section(self) -> str:
@@ -188,19 +139,6 @@ class Melee(Attempt):
     def _nearby(self) -> list[Model]:
         near = self._referee.models_near(self._victim, _NEARBY)
         return [model for model in living(near) if not model.is_friend(self._victim)]
-
-    def _is_closest(self, attacker: Model, offset: tuple[float, float]) -> bool:
-        apart = (offset[0] ** 2 + offset[1] ** 2) ** 0.5
-        if apart <= _OPPOSITE + CONTACT:
-            return True
-        slid = self._referee.bodies_of([attacker])
-        slid["at"][0, :2] += [each / apart * _OPPOSITE for each in offset]
-        return bool(Standing(self._referee, attacker).faults(slid)[0, 0] != Fault.NONE)
-
-
-def _is_glazed(piece: Terrain, pair: Pair) -> bool:
-    is_tall = not within(piece.solid_bounds[1, 2], pair.source.z + pair.source.eye)
-    return piece.is_a("transparent") and is_tall
 
 
 class Battering(Melee):

@@ -23,7 +23,7 @@ from geom.referee.arguments import (
     about,
 )
 from geom.referee.movement import Ban, Movement
-from geom.referee.price_list import Action
+from geom.referee.price_list import Action, Cost, Price
 from geom.referee.stops import Stop, brushes, stop_for
 from geom.rulings import Game, Referee, Ruling, Scene, lazy, question
 from geom.scene.positions import XYZ, Position
@@ -113,12 +113,7 @@ class Move(Ruling):
     @fact
     def reasons(self) -> list[Reason]:
         """Those that bar it come first, in order along the path."""
-        movement, noted = self._movement, self._trace.notes
-        rates = movement.price_list.rates() if noted else ()
-        order = *range(FIRST_PRICED, len(rates)), *range(min(FIRST_PRICED, len(rates)))
-        notes = [
-            price.reason for i in order if noted >> i & 1 and (price := rates[i]) and price.reason
-        ]
+        movement, notes = self._movement, [price.reason for price in self._paid if price.reason]
         bars = [stop.reason for stop in self._stops] or [self._say(_WITHIN)]
         found = [*bars, *map(self._say, [*notes, *movement.remarks(self._trace)])]
         return list(dict.fromkeys(r._replace(section=r.section or movement.section) for r in found))
@@ -144,10 +139,17 @@ class Move(Ruling):
     @property
     def _loses_an_action(self) -> bool:
         """Whether anything on its way takes an action, or starts one, so that inches mislead."""
-        trace, rates = self._trace, self._movement.price_list.rates()
-        paid = (price for i, price in enumerate(rates) if trace.notes >> i & 1)
-        starts_one = (isinstance(p, Action) or getattr(p, "starts_action", False) for p in paid)
-        return trace.has(Feature.TURN) or any(starts_one)
+        return self._trace.has(Feature.TURN) or any(
+            isinstance(price, Action) or (isinstance(price, Cost) and price.starts_action)
+            for price in self._paid
+        )
+
+    @property
+    def _paid(self) -> list[Price]:
+        """The prices that apply, those of the ground first."""
+        rates = self._movement.price_list.rates() if (noted := self._trace.notes) else ()
+        order = *range(FIRST_PRICED, len(rates)), *range(min(FIRST_PRICED, len(rates)))
+        return [price for i in order if noted >> i & 1 and (price := rates[i])]
 
     @lazy
     def _bans(self) -> list[tuple[float, Ban]]:

@@ -53,8 +53,7 @@ class Effect:
         self.shooter = shooter = referee.model(source, "source")
         self.traits = self.read_traits(weapon)
         self._seat = referee.packed.seats[shooter.id]
-        x, y, z = referee.packed.bodies["at"][self._seat].tolist()
-        self.position: XYZ = x, y, z
+        self.position = referee.position_of(shooter)
         with inside("shape"):
             self.shape = read_shape(shape, self.named, shooter.base.width)
         with inside("cluster"):
@@ -195,12 +194,15 @@ class Template(PairRuling):
 
     @fact
     def shielded_by(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for of_any_kind in (False, True) if self.shielded else ():
-            pieces = self._shielded.behind_what(self._effect.walls(of_any_kind=of_any_kind))
-            for model, ids in zip(self._shielded.models, pieces, strict=True):
-                found[model.id] = found.get(model.id) or ids
-        return found
+        """The walls in the way of each, or else the floors."""
+        if not self.shielded:
+            return {}
+        shielded, walls = self._shielded, self._effect.walls
+        pieces = shielded.behind_what(walls())
+        if not all(pieces):
+            floors = shielded.behind_what(walls(of_any_kind=True))
+            pieces = [some or others for some, others in zip(pieces, floors, strict=True)]
+        return {model.id: ids for model, ids in zip(shielded.models, pieces, strict=True)}
 
     @fact
     def coverage(self) -> dict[str, float]:

@@ -31,13 +31,14 @@ _CORNERS: dict[str, Any] = {
         {"id": "hider", "at": [20, 20]},
         {"id": "lookout", "at": [15, 20]},
         {"id": "scout", "at": [40, 10]},
-        {"id": "drone", "at": [40, 20], "tags": ["airborne"]},
+        {"id": "drone", "at": [40, 20, 1], "tags": ["airborne"]},
     ],
 }
 _RARE: tuple[dict[str, Any], ...] = (
     {"ask": "melee", "source": "guard", "target": "raider", "game": "warzone"},
     {"ask": "sight", "source": "truck", "target": "hider", "game": "warsurge"},
     {"ask": "stand", "source": "lookout"},
+    {"ask": "stand", "source": "drone", "game": "eternal-war"},
     {"ask": "route", "source": "hider", "target": "tower", "allowance": 6},
     {"ask": "reach", "source": "drone", "allowance": 1, "game": "warsurge"},
 )

@@ -92,6 +92,8 @@ class Covered:
     def has_floor_between(self) -> Fact:
         """Whether the lower of it and the origin has hard cover over it, below the other."""
         own, origins = self._places, self.firing.placed.origins[self.rows]
+        if (are_level := own[:, 2] == origins[:, 2]).all():
+            return ~are_level
         lower = np.where(own[:, 2:] < origins[:, 2:], own, origins)
         higher = np.maximum(own[:, 2], origins[:, 2])
         return are_under_hard_cover(self._packed.terrain, lower, higher)

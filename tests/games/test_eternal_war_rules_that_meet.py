@@ -89,9 +89,8 @@ class TestMoves:
     def test_it_ends_only_against_an_enemy_that_it_may_charge(self):
         models = [A, blue("b", 14, 10), blue("c", 10, 13)]
         assert ask([], models, "move", "a", [[10, 12]], allowance=4).legal
-        for actions in 1, 3:
-            move = ask([], models, "move", "a", [[13, 10]], allowance=4, actions=actions)
-            assert codes(move)[0] == "not-a-charge"
+        assert codes(ask([], models, "move", "a", [[13, 10]], allowance=4))[0] == "not-a-charge"
+        assert ask([], models, "move", "a", [[13, 10]], allowance=4, actions=3).actions == 2
         assert ask([], models, "move", "a", [[13, 10]], allowance=2, actions=2).legal
 
     def test_it_may_end_against_that_ones_neighbour_too(self):
@@ -224,3 +223,43 @@ def test_a_refusal_says_when_it_is_actions_that_ran_out():
     wall = {"id": "wall", "box": [0.5, 8, 1], "at": [12, 10]}
     move = ask([wall], [A], "move", "a", [[14, 10]], allowance=100)
     assert move.reasons[0].text == "It takes 3 actions, and has 1."
+
+
+class TestAMoveIntoContactGoesAsAChargeDoes:
+    def test_not_round_a_rock(self):
+        rock, models = {"id": "rock", "box": [0.4, 0.4, 2], "at": [12, 10]}, [A, blue("b", 14, 10)]
+        path = [[12, 11], [13.2, 10.6]]
+        assert ask([], models, "move", "a", path, allowance=6).legal
+        assert "not-a-charge" in codes(ask([rock], models, "move", "a", path, allowance=6))
+        assert ask([rock], models, "route", "a", "b", allowance=6, actions=2).actions == 2
+
+    def test_not_up_a_hill(self):
+        hill = {"id": "hill", "kind": "hill", "box": [4, 4, 0.5], "at": [14, 10]}
+        move = ask([hill], [A, blue("b", 14, 10)], "move", "a", [[13, 10]], allowance=6)
+        assert "not-a-charge" in codes(move)
+
+
+DECK = {"id": "deck", "box": [6, 6, 0.3], "at": [24, 10, 3.5]}
+
+
+class TestAFlyerStandsWhereItsMoveEnds:
+    LOW = red("a", 22, 10, 0.4, **FLYING)
+
+    def test_with_its_rim_under_an_eave(self):
+        assert ask([DECK], [self.LOW], "move", "a", [[20.7, 10]], allowance=6).legal
+        assert ask([DECK], [red("a", 20.7, 10, 0.4, **FLYING)], "stand", "a").legal
+
+    def test_not_below_another_in_its_band(self):
+        models = [self.LOW, red("f", 18, 10, 3, **FLYING)]
+        assert not ask([DECK], models, "move", "a", [[18, 10, 0.4]], allowance=6).legal
+
+    def test_not_over_a_model_in_its_band(self):
+        assert not ask([], [red("a", 10, 10, 3, **FLYING), red("f", 10, 10)], "stand", "a").legal
+        assert ask([], [red("a", 10, 10, 6, **FLYING), red("f", 10, 10)], "stand", "a").legal
+
+
+def test_a_squadmate_upstairs_does_not_open_its_squad():
+    deck = {"id": "deck", "box": [2, 2, 0.2], "at": [14, 10, 2.8]}
+    squad = [blue(f"b{i}", 14, *at, unit="u") for i, at in enumerate([[7.5], [12.5], [10, 3]])]
+    move = ask([deck], [red("a", 10, 11.3), *squad], "move", "a", [[18, 11.3]], allowance=9)
+    assert "through-enemy-squad" in codes(move)

@@ -7,6 +7,8 @@ from tests.games.meeting import asker, blue, codes, red, strip
 from tests.support import table
 
 A = red("a", 10, 10)
+_SQUARE = [[13.25, 9.25], [14.75, 9.25], [14.75, 10.75], [13.25, 10.75]]
+COUNTER = {"id": "goal", "kind": "objective", "outline": _SQUARE}
 
 
 class TestWarzoneEternal:
@@ -21,6 +23,22 @@ class TestWarzoneEternal:
         assert rules.stand(scene.move("a", [14, 10]), "a").legal == legal
         assert rules.route(scene, "a", "goal", allowance=8).legal
         assert geom.rules("warzone").move(scene, "a", [[17, 10]], allowance=8).legal
+
+    def test_a_counter_is_no_gap_to_jump(self):
+        mud, models = strip("mud", 11.5, 16, traits=["rough"]), [A, blue("b", 18, 10)]
+        scene = table([mud], models, regions=[COUNTER])
+        assert not geom.rules("warzone-eternal").charge(scene, "a", "b", allowance=7).legal
+
+    @pytest.mark.parametrize("x", [13, 14, 15])
+    def test_a_counter_on_a_slope_is_impassable(self, x):
+        ramp = {"id": "ramp", "ramp": {"path": [[6, 10], [22, 10]], "width": 8, "height": 6}}
+        scene = table([ramp], [red("a", x, 10)], regions=[COUNTER])
+        assert not geom.rules("warzone-eternal").stand(scene, "a").legal
+
+    def test_a_route_crosses_a_hedge_that_is_in_two_parts(self):
+        hedge = {"kind": "soft", "box": [0.3, 48, 1.1]}
+        parts = [hedge | {"id": f"part{z}", "at": [12.1, 24, z]} for z in (0, 1.1)]
+        assert self.ask(parts, [A], "route", "a", [14, 10], allowance=5, actions=5).legal
 
     @pytest.mark.parametrize(("east", "legal"), [(13.5, True), (15, False)])
     def test_a_charge_jumps_a_chasm(self, east, legal):
@@ -70,3 +88,10 @@ def test_a_warfighter_soldier_who_is_down_does_not_attack():
     rules = geom.rules("warfighter")
     assert codes(rules.shot(scene, "a", "b"))[0] == "shooter-down"
     assert rules.targets(scene, "a").targets == []
+
+
+def test_a_warsurge_base_does_not_wobble_over_impassable_ground():
+    hill = {"id": "hill", "kind": "hill", "box": [10, 10, 0.6], "at": [18, 10]}
+    river, models = strip("river", 11, 13, traits=["impassable"]), [red("a", 12.7, 10, 0.6)]
+    assert asker("warsurge")([hill], models, "stand", "a").legal
+    assert not asker("warsurge")([hill, river], models, "stand", "a").legal

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import pytest
 
+import geom
 from tests.ground.tables import GAMES, corners
 from tests.support import STANDARD_PAIR, table
 
@@ -438,3 +439,30 @@ def test_a_long_base_keeps_its_facing_where_a_swing_would_cost_too_much():
         GAMES["warzone-eternal"].move(scene, "a", [[14.5, 5]], allowance=n) for n in (4, 9)
     )
     assert (near.legal, near.facing, far.legal, round(far.facing)) == (True, 188, True, 295)
+
+
+@pytest.mark.parametrize("game", ["warzone-eternal", "warzone", "eternal-war", "warsurge"])
+@pytest.mark.parametrize("x", [12.5, 13.5])
+def test_there_is_no_room_under_a_long_base_on_a_slope(game, x):
+    hill = {"id": "hill", "at": [18, 18], "hill": {"size": [12, 10], "height": 1.5}}
+    tank = {"id": "b", "at": [x, 18], "base": {"rect": [4, 2.5]}, "height": 2, "size": 5}
+    scene = geom.load({"terrain": [hill], "models": [{"id": "a", "at": [x - 2.2, 15]}, tank]})
+    rules = geom.rules(game)
+    assert not rules.move(scene, "a", [[x - 2.2, 21]], allowance=8).legal
+    assert not rules.stand(scene.move("a", [x - 2.2, 18]), "a").legal
+    assert rules.melee(scene.move("a", [x - 2.5906, 18]), "a", "b").allowed
+
+
+def test_a_model_passes_under_a_ramp_that_another_stands_on():
+    ramp = {"id": "ramp", "box": [8, 3, 0.1], "at": [18, 18, 1.9], "rotation": [0, -25, 0]}
+    models = [{"id": "a", "at": [18, 14]}, {"id": "b", "at": [18, 18, 2.45], "base": 2}]
+    scene, rules = geom.load({"terrain": [ramp], "models": models}), geom.rules("warsurge")
+    assert rules.stand(scene, "b").legal
+    assert rules.move(scene, "a", [[18, 22]], allowance=8).legal
+
+
+def test_a_route_spends_no_action_to_save_a_hair():
+    hill = {"id": "hill", "at": [18, 18], "hill": {"size": [12, 10], "height": 1.5}}
+    tank = {"id": "a", "at": [9, 18], "base": {"rect": [4, 2.5]}, "propulsion": "tracked"}
+    scene = geom.load({"terrain": [hill], "models": [tank]})
+    assert geom.rules("warzone").route(scene, "a", [18, 18], allowance=8, actions=3).actions == 2

@@ -99,7 +99,7 @@ class EternalWarMelee(Melee):
 
     def _has_floor_between(self, attacker: Model, pair: Pair) -> bool:
         """Whether it is beneath what the target stands on, and not at its foot."""
-        x, y, z = self._referee.body_of(attacker)["at"][0]
+        x, y, z = self._referee.position_of(attacker)
         overhead = self._referee.scene.blocked([[x, y, z + GROUND_LEVEL]], [[x, y, pair.target.z]])
         return bool(overhead[0] and not pair.seen_either_way)
 

@@ -243,17 +243,14 @@ class EternalWarMovement(Movement):
         return not is_a_charge or "hidden" in other.tags
 
     def excuses_contact(self, bodies: Any, other: Model) -> Fact:
-        """It is against an enemy that it may charge: this one, or a neighbour."""
+        """A charge could end there: at this enemy, or at a neighbour."""
         near = self.referee.models_near(other, 2 * self.model.base.length)
+        order = self.order._replace(actions=1, manner="charge")
+        charging = type(self)(self.referee, self.model, order)
         is_excused: Fact = False
         for enemy in (other, *filter(self.enemies.__contains__, near)):
-            touches = self._touches(bodies, enemy)
-            is_excused |= touches & (touches.any() and self._may_charge(enemy))
+            is_excused |= self.rules.class_for(Charge)(charging, enemy)._may_end_as(bodies)
         return is_excused
-
-    def _may_charge(self, enemy: Model) -> bool:
-        charging = type(self)(self.referee, self.model, self.order._replace(manner="charge"))
-        return not self.rules.class_for(Charge)(charging, enemy)._bans
 
     def gaps(self) -> Iterator[GapRule]:
         if self.manner == "leap":

@@ -5,7 +5,8 @@ from itertools import compress
 
 from geom.games import Indirect, Model, Reason, Targets, Term, Terrain
 from geom.games.warzone import buildings
-from geom.games.warzone.rules import Warzone, milling_about
+from geom.games.warzone.engagement import milling_about
+from geom.games.warzone.rules import Warzone
 
 SPECULATIVE_FIRE = -3
 

@@ -1,7 +1,6 @@
 """Warzone's close combat and countercharges."""
 
 from collections.abc import Iterator
-from itertools import compress
 
 from geom.games import (
     Blow,
@@ -15,10 +14,13 @@ from geom.games import (
     Term,
     fact,
     named,
+    walls_between,
     within,
 )
 from geom.games.warzone import buildings
-from geom.games.warzone.rules import ARC, STALKING, WIDEST_WALL, Warzone
+from geom.games.warzone.engagement import WIDEST_WALL, hatches_between, wall_fought_over
+from geom.games.warzone.rules import Warzone
+from geom.games.warzone.shooting import ARC, STALKING
 
 CROWD, CROWD_AT_A_WALL = 4, 2
 MOST_HELP = 3
@@ -72,24 +74,18 @@ class CloseCombat(Melee):
         for hatch in self._hatches_between(attacker):
             if min(attacker.size, self._victim.size) <= hatch.size:
                 return Blow(THROUGH_A_HATCH, hatch.id)
-        for wall in self._walls_between(attacker):
-            is_in_reach = within(wall.width, WIDEST_WALL) and wall.is_closest and not wall.is_glazed
-            if is_in_reach and self._pair_from(attacker).seen:
-                return Blow(OVER_A_WALL, wall.id)
-        return None
+        wall = wall_fought_over(self._referee, attacker, self._victim)
+        return Blow(OVER_A_WALL, wall) if wall else None
 
     def _hatches_between(self, attacker: Model) -> list[Opening]:
-        pair = self._pair_from(attacker)
-        if not (self._rules.buildings and len(pair.openings)):
-            return []
-        return list(compress(pair.openings.each, buildings.at_one_hatch(pair)))
+        return hatches_between(self._pair_from(attacker)) if self._rules.buildings else []
 
     def _why_not(self) -> Reason:
         if self._pair.has_flyer:
             return IN_THE_AIR
         if self._hatches_between(self._attacker):
             return SMALL_HATCH
-        for wall in self._walls_between(self._attacker):
+        for wall in walls_between(self._referee, self._attacker, self._victim):
             if not within(wall.width, WIDEST_WALL):
                 return TOO_WIDE
             if wall.is_glazed:

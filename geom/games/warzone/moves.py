@@ -30,7 +30,9 @@ from geom.games import (
     rounded_up,
     within,
 )
-from geom.games.warzone.rules import HEIGHT_BAND, STALKING, Warzone, is_in_close_combat
+from geom.games.warzone.engagement import hatches_between, is_in_close_combat
+from geom.games.warzone.rules import HEIGHT_BAND, Warzone
+from geom.games.warzone.shooting import STALKING
 
 LEAST_MOVE = 1
 WITHIN_A_SQUAD, BETWEEN_SQUADS, SQUAD_TO_TERRAIN = 2, 4, 2
@@ -254,13 +256,15 @@ class WarzoneCharge(Charge):
     section = "Charging into Close Combat"
 
     def _may_pass_over(self, enemy: Model) -> bool:
-        return "airborne" in enemy.tags or is_in_close_combat(self._rules, self._referee, enemy)
+        return "airborne" in enemy.tags or is_in_close_combat(self._referee, enemy)
 
     @property
     def _may_stay(self) -> bool:
         """At a hatch with no room on the far side (Close Combat Between Adjoining Levels)."""
-        blow = self._rules.melee(self._referee.scene, self._model.id, self._target.id)
-        return blow.allowed and any(reason.code == "across-hatch" for reason in blow.reasons)
+        model, target = self._model, self._target
+        hatches = hatches_between(self._referee.pair(model.id, target.id))
+        fits = any(min(model.size, target.size) <= hatch.size for hatch in hatches)
+        return self._rules.buildings and fits
 
     def _forbids(self) -> Iterator[Reason]:
         if self._movement.engaged_with:

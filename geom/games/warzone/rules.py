@@ -8,30 +8,22 @@ from geom.games import (
     CONTACT,
     Blockers,
     Caution,
-    Coherency,
     End,
     Fact,
-    FireLane,
     FirstTurn,
-    Gap,
     Leeway,
     Model,
     Optics,
     Range,
     Reason,
-    Referee,
     Rules,
-    Shot,
     Sight,
-    Targets,
-    Term,
     TrueSight,
     Verdict,
     View,
     band,
     either,
     fact,
-    living,
     option_types,
     reaches,
     within,
@@ -40,14 +32,7 @@ from geom.games.warzone import buildings
 
 HALF = 0.5
 HEIGHT_BAND = 3
-POINT_BLANK = COMMAND_DISTANCE = 6
-ARC, PRONE_ARC, VEHICLE_ARC = 180, 90, 90
-LANE = 1
-WIDEST_WALL = 1.02
-"""That models may fight over: an inch, and what contact allows."""
 HARD_COVER_DAMAGE = -2
-MAN_SIZE, TANK_SIZE = 2, 5
-AT_PRONE = AT_CAMOUFLAGE = -1
 
 _SHARE = "{sight.hidden:.0%} of {target} is hidden"
 _SIGHT, _COVER, _DEAD = "Line of Sight", "Ranged Combat, Cover", "Ranged Combat, Dead Ground"
@@ -59,54 +44,10 @@ OBSCURED = Verdict("obscured", "obscured", _SHARE + ": obscured.", _COVER)
 CLEAR = Verdict("clear", "mostly-seen", _SHARE + ", which is under half.", _COVER)
 
 HARD_COVER = Reason("hard-cover", "The cover is hard: -2 damage.", _COVER)
-LARGE = Reason("size", "{target} is large: {modifier:+}.", "Ranged Combat, Targeting Large Models")
-PRONE = Reason("prone", "{target} is prone, beyond point blank: -1.", "Ranged Combat, Prone")
-PRONE_OUT_OF_ARC = Reason(
-    "out-of-arc", "{target} is outside the 90 degree arc of {source}, who is prone.", PRONE.section
-)
-CAMOUFLAGED = Reason(
-    "camouflage", "{target} is camouflaged and in cover: -1.", "Special Abilities, Camouflage"
-)
-STALKING = Reason(
-    "target-hidden", "{target} is stalking, and cannot be targeted.", "Special Abilities, Stalk"
-)
-INTO_MELEE = Reason(
-    "target-engaged",
-    "A hit falls on whichever of {others} rolls highest, adding twice its Size.",
-    "Ranged Combat, Firing into Close Combat",
-)
-NO_LANE = Reason(
-    "no-firing-lane",
-    "The gap between {lane.between[0]} and {lane.between[1]} is only {lane.width:.2f} in.",
-    "Ranged Combat, Firing Between Friendly Models",
-)
-_PRIORITY = "Ranged Combat, Targeting Priority"
-NEAREST = Reason("nearest", "{source} must pick the nearest enemy in sight.", _PRIORITY)
-PAST_MELEE = Reason("past-melee", "It may pass over enemies in close combat.", _PRIORITY)
-BY_SIZE = Reason(
-    "suits-weapon", "It may pass over enemies of the wrong Size for its weapon.", _PRIORITY
-)
 
 
 def height_band(end: End) -> Fact:
     return band(end.z, HEIGHT_BAND)
-
-
-def milling_about(referee: Referee, target: Model | None) -> list[Model]:
-    """A target in close combat, and each model that touches it (Firing into Close Combat), but
-    for stalkers, whom no weapon affects."""
-    if not (target and referee.engaged_with(target)):
-        return []
-    return [target, *(m for m in living(referee.touching(target)) if "hidden" not in m.tags)]
-
-
-def is_in_close_combat(rules: "Warzone", referee: Referee, model: Model) -> bool:
-    """In contact, or across a wall (Close Combat Over Terrain Obstructions)."""
-    if referee.engaged_with(model):
-        return True
-    near = [m for m in living(referee.models_near(model, WIDEST_WALL)) if not model.is_friend(m)]
-    blows = (rules.melee(referee.scene, enemy.id, model.id) for enemy in near)
-    return any(reason.code == "across-obstruction" for blow in blows for reason in blow.reasons)
 
 
 def gives_the_cover(share: Fact, view: View) -> Fact:
@@ -234,112 +175,3 @@ class WarzoneRange(Range):
     @fact
     def height_bands(self) -> list[int]:
         return [int(height_band(end)) for end in (self._pair.source, self._pair.target)]
-
-
-@Warzone.ruling_for(Shot)
-class WarzoneShot(Shot):
-    @fact
-    def lane(self) -> FireLane | None:
-        """The gap beside a friend that is too narrow to shoot through, if there is one. A shooter
-        does not fire through a gap that its own base stands in, as in the middle of a rank."""
-        shooter = self._shooter
-        own_base = min(shooter.base.length, shooter.base.width) / 2 - CONTACT
-
-        def is_too_narrow(gap: Gap) -> bool:
-            models = [side for side in (gap.model, gap.other) if isinstance(side, Model)]
-            are_friends = all(map(shooter.is_friend, models)) and living(models) == models
-            return are_friends and gap.along > own_base and not within(LANE, gap.width)
-
-        return self._narrow_lane(is_too_narrow, LANE)
-
-    def _terms(self) -> Iterator[Term]:
-        yield from super()._terms()
-        yield from self._unless_engaged()
-        yield from self._within_its_arc()
-        if self.lane:
-            yield self._bar(NO_LANE, lane=self.lane)
-        if self._victim:
-            yield from self._for_target(self._victim)
-
-    def _within_its_arc(self) -> Iterable[Term]:
-        shooter = self._shooter
-        if shooter.pose != "standing" and not self._is_in_arc(PRONE_ARC):
-            return [self._bar(PRONE_OUT_OF_ARC)]
-        return self._within_arc(shooter.arc or (VEHICLE_ARC if "vehicle" in shooter.tags else ARC))
-
-    def _for_target(self, victim: Model) -> Iterator[Term]:
-        if "hidden" in victim.tags:
-            yield self._bar(STALKING)
-        yield from self._add("size", max(victim.size - MAN_SIZE, 0), LARGE)
-        if victim.pose != "standing" and not within(self.distance, POINT_BLANK):
-            yield from self._add("prone", AT_PRONE, PRONE)
-        if "camouflage" in victim.tags and self.level == "cover":
-            yield from self._add("camouflage", AT_CAMOUFLAGE, CAMOUFLAGED)
-        if self.may_hit:
-            yield Term(self._say(INTO_MELEE, others=", ".join(self.may_hit)), "melee")
-
-    def _endangered(self) -> list[Model]:
-        return milling_about(self._referee, self._victim)
-
-
-@Warzone.ruling_for(Targets)
-class WarzoneTargets(Targets):
-    _rules: Warzone
-
-    @fact
-    def aimed_priority(self) -> list[str]:
-        """Those that it may pick after one action of aiming. A sniper may then take the nearest
-        of any unit, and after two, any of the `targets` (Special Abilities, Sniper)."""
-        tags, enemies, picks = self._shooter.tags, self._in_reach, set(self._picks)
-        if "sniper" in tags and "panicked" not in tags:
-            for squad in {enemy.squad for enemy in enemies}:
-                picks.update(self._nearest([enemy for enemy in enemies if enemy.squad == squad]))
-        return [enemy.id for enemy in enemies if enemy in picks]
-
-    def _is_in_reach(self, enemy: Model) -> bool:
-        return "hidden" not in enemy.tags and super()._is_in_reach(enemy)
-
-    def _choose(self) -> dict[Model, Reason]:
-        """While any enemy is in point blank, no other may be picked."""
-        in_point_blank = [m for m in self._in_reach if within(self._distance[m], POINT_BLANK)]
-        enemies = in_point_blank or self._in_reach
-        free = [
-            enemy for enemy in enemies if not is_in_close_combat(self._rules, self._referee, enemy)
-        ]
-        limit = self._distance[free[0]] if free else float("inf")
-        picks = {enemy: PAST_MELEE for enemy in enemies if within(self._distance[enemy], limit)}
-        if not in_point_blank:
-            wants_tanks = "anti-tank" in self._weapon.traits
-            suited = [enemy for enemy in free if (enemy.size >= TANK_SIZE) == wants_tanks]
-            picks = dict.fromkeys(self._nearest(suited), BY_SIZE) | picks
-        return picks | dict.fromkeys(self._nearest(enemies), NEAREST)
-
-
-@Warzone.ruling_for(Coherency)
-class CommandDistance(Coherency):
-    _rules: Warzone
-    rule = Reason(
-        "command-distance",
-        "Each model must be within 6 in of the leader; across an opening, both within 3 in of it.",
-        "Squad Leaders and Command Distance",
-    )
-
-    def _together(self) -> list[Model]:
-        return self._referee.those(self._link, self._leader, self._members)
-
-    def _deputy(self) -> Model:
-        """The model nearest to where the leader fell."""
-        fallen = next((model for model in self._unit if "leader" in model.tags), None)
-        if fallen is None:
-            return super()._deputy()
-        apart = self._referee.measure(self._rules.distance, fallen, self._members)
-        return min(self._members, key=apart.__getitem__)
-
-    def _anchors(self) -> list[Model]:
-        return [self._leader]
-
-    def _link(self, view: View) -> Fact:
-        is_near = within(self._rules.distance(view), COMMAND_DISTANCE)
-        if not self._rules.buildings:
-            return is_near
-        return either(view.source.room == view.target.room, is_near, buildings.in_command(view))

@@ -25,7 +25,8 @@ from geom.games import (
     within,
 )
 from geom.games.warzone import buildings
-from geom.games.warzone.rules import HEIGHT_BAND, Warzone, milling_about
+from geom.games.warzone.engagement import milling_about
+from geom.games.warzone.rules import HEIGHT_BAND, Warzone
 
 POINTS_OF_THE_ROSE = 10
 WINDOW_SAVE = 0.5

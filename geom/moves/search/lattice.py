@@ -198,9 +198,9 @@ class Lattice:
             return
         for piece in mover.packed.terrain.index.near(tuple(self.bounds.flat), 0):
             if piece.solid and piece.is_obstacle and not piece.is_floor:
-                bottom, top = piece.solid_bounds[:, 2]
+                top = piece.solid_bounds[1, 2]
                 how = Feature.LADDER if piece.is_a("climbable") else Feature.CLIMB
-                if top - bottom > mover.gait.tallest_step and mover.allows(how):
+                if top > mover.gait.tallest_step and mover.allows(how):
                     points = self._centres(SPACING)
                     points = points[
                         shapely.dwithin(piece.shadow, shapely.points(points), SPACING / 2)

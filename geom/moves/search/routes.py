@@ -28,6 +28,8 @@ LONGEST_DETOUR = 3
 straight way if that is longer."""
 
 _NEAR_ENOUGH = 1.02
+_AS_GOOD = 1.01
+"""A straight way that is no dearer than this is better, if it takes fewer actions."""
 _MORE_BENDS, _ENDS_TRIED = 12, 8
 _AIMS, _AIMS_TRIED = 32, 3
 _TURNS_AT = 0.15, 0.5
@@ -81,7 +83,9 @@ def best_way(mover: Mover, goal: Goal, *, goes_straight: bool = False) -> Way:
         if searcher is mover and isinstance(goal, AtSpot) and not is_near_best:
             ways += search(mover, start, 2 * most, cost / _NEAR_ENOUGH)
         if ways:
-            return min(*ways, best, key=_rank)
+            found = min(*ways, best, key=_rank)
+            is_as_good = best.arrives and best.trace.cost <= found.trace.cost * _AS_GOOD
+            return best if is_as_good and best.trace.actions < found.trace.actions else found
     return best
 
 

@@ -63,9 +63,9 @@ def bar_to_ending(course: Course, progress: Progress, hangs: bool, stands: bool)
 def _model_under(course: Course) -> int:
     """One whose room the course's body takes, or NOBODY."""
     for i in range(course.model_count):
-        seat = course.seats[i]
-        if course.roles[i] & TAKES_ROOM and is_on_model(course.body, course.models, seat):
-            return course.ground.first_model + seat
+        ground, seat = course.ground, course.seats[i]
+        if course.roles[i] & TAKES_ROOM and is_on_model(ground, course.body, course.models, seat):
+            return ground.first_model + seat
     return NOBODY
 
 

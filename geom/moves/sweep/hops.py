@@ -7,7 +7,7 @@ from geom.ground.plane import moved
 from geom.ground.stability import greatest_rise
 from geom.ground.surfaces import TOO_HIGH, ground_at, ride_up
 from geom.jit.decorators import step
-from geom.measure.underfoot import IMPASSABLE, PRICED, WATER
+from geom.measure.underfoot import IMPASSABLE, MARKER, PRICED, WATER
 from geom.moves.sweep.course import STRIDE, Course, Progress, Waypoint, allows
 from geom.moves.sweep.endings import bar_to_ending
 from geom.moves.sweep.faces import close_face, extend_face
@@ -108,7 +108,7 @@ def _is_gap_at(course: Course, progress: Progress, way: Plan, along: float, floo
         area = ground.areas[index - ground.first_area]
         is_level = area.low[2] - KERB <= floor <= area.high[2] + CONTACT
         traits, is_low = ground.traits[index], area.high[2] <= floor + course.body.height / 2
-        is_a_chasm = traits & IMPASSABLE != 0 and is_low
+        is_a_chasm = traits & (IMPASSABLE | MARKER) == IMPASSABLE and is_low
         is_a_gap = not course.is_hasty if traits & WATER else is_a_chasm
         if is_a_gap and is_level and covers(area, x, y):
             return True

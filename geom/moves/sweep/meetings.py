@@ -4,6 +4,7 @@ import math
 
 from geom.core.tolerances import CONTACT, LIMIT
 from geom.ground.plane import NEVER, moved, near_point
+from geom.ground.stability import underside_over
 from geom.jit.decorators import inline, step
 from geom.measure.footing import half_extent
 from geom.measure.gaps import plan_gap
@@ -42,7 +43,11 @@ def look_ahead(course: Course, progress: Progress, way: Plan, length: float) -> 
                 what, low = Bar.MODEL.value if role & BLOCKS else RAMMING, other.at[2]
                 thing = ground.first_model + course.seats[i]
                 part = progress.along + max(enter, 0.0), progress.along + leave
-                _add_meeting(course, part, (low, low + other.height), what, thing, NOBODY)
+                if low >= body.height - CONTACT:  # It may be over the mover's head.
+                    middle = (max(enter, 0.0) + min(leave, length)) / 2
+                    body.at = (*moved(progress.at, way, middle), progress.at[2])
+                    low, body.at = underside_over(ground.floors, other, body), progress.at
+                _add_meeting(course, part, (low, other.at[2] + other.height), what, thing, NOBODY)
     for i in range(course.fence_count):
         fence = course.fences[i]
         along = progress.along + _to_fence(fence, (x, y), way, length)

@@ -98,7 +98,7 @@ def _swing_past_models(course: Course, progress: Progress, angle: float) -> None
             body.at, middle.height = progress.at, other.height
             for k in range(1, count):
                 body.heading = rotated(progress.facing, angle * k / count)
-                if overlap(body, middle):
+                if overlap(course.ground.floors, body, middle):
                     stop(course, progress, progress.along, Bar.MODEL, thing)
 
 

@@ -1,9 +1,10 @@
 """The pieces that a game makes of things that are not terrain: wrecks, and objective counters."""
 
 import functools
+import math
 from typing import NamedTuple
 
-from geom.core.tolerances import CONTACT
+from geom.core.tolerances import CONTACT, STEEPEST_SLOPE
 from geom.rays.shapes import Shape
 from geom.scene.models.model import Model
 from geom.scene.packed.packed_terrain import PackedTerrain
@@ -13,6 +14,8 @@ from geom.scene.terrain import Terrain, TerrainForm
 
 _JUST_INSIDE = 0.998
 """A wreck's piece is so much of its size, so that the model itself can still be seen."""
+_BASE_REACH = 3
+"""From a counter's middle to the far rim of a base that overlaps it."""
 _MOST_KEPT = 8
 """Sets of extra pieces, for each terrain."""
 
@@ -56,11 +59,18 @@ def _of_wreck(wreck: Wreck) -> Terrain:
     return Terrain(form, Shape(model.mesh().triangles * _JUST_INSIDE))
 
 
+class _Counter(Terrain):
+    is_marker = True
+
+
 def _of_counter(terrain: PackedTerrain, counter: Region) -> Terrain:
-    """It lies on the lowest floor at its middle."""
-    floor = terrain.surface(Position(*counter.footprint.centroid.coords[0]))[2]
-    area = {"outline": counter.footprint.exterior.coords[:-1], "height": CONTACT}
-    traits = {"impassable": True, "cover": False}
-    return Terrain(
-        TerrainForm.read({"id": counter.id, "area": area, "at": [0, 0, floor], "traits": traits})
-    )
+    """It lies on the lowest floor at its middle. On a slope it reaches up to any base over it."""
+    middle, outline = counter.footprint.centroid.coords[0], counter.footprint.exterior.coords[:-1]
+    floor = terrain.surface(Position(*middle))[2]
+    rises = [(terrain.surface(Position(at[0], at[1], near=floor))[2] - floor, at) for at in outline]
+    slopes = (abs(rise) / max(math.dist(at, middle), CONTACT) for rise, at in rises)
+    spread = _BASE_REACH * max((slope for slope in slopes if slope <= STEEPEST_SLOPE), default=0)
+    bottom = max(floor - spread, 0)
+    area = {"outline": outline, "height": floor + spread + CONTACT - bottom}
+    piece = {"id": counter.id, "area": area, "traits": {"impassable": True, "cover": False}}
+    return _Counter(TerrainForm.read(piece | {"at": [0, 0, bottom]}))

@@ -2,12 +2,12 @@
 
 import math
 
-from geom.core.tolerances import CONTACT, FARTHEST, KERB, LIFT, LIMIT, SAME_LEVEL
+from geom.core.tolerances import CONTACT, FARTHEST, INSET, KERB, LIFT, LIMIT, SAME_LEVEL
 from geom.ground.stability import bridged_floor
-from geom.ground.surfaces import as_disc, ground_near, head_of, new_body
+from geom.ground.surfaces import any_solid, as_disc, ground_near, head_of, new_body
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, records
-from geom.rays.bodies import Body, Plan
+from geom.rays.bodies import NOBODY, Body, Plan
 from geom.rays.columns import PATIENCE, triangles_in
 from geom.rays.cuts import around_body, height_at, highest_point, reaches_into, upright_sweep
 from geom.rays.insides import ASIDE, look_up
@@ -55,6 +55,16 @@ def stand(worlds: Records, batch: Records, wishes: Floats) -> int:
         wishes[i, 2], wishes[i, 3] = floor, is_wedged or (is_far and body.reach > 0)
         doubts += wishes[i, 3] > 0
     return doubts
+
+
+@kernel
+def keep_under_roofs(worlds: Records, batch: Records, heights: Floats) -> None:
+    """Each body is to rise to a height. If its head would meet a solid, that is set to its own."""
+    for i in range(len(batch)):
+        body: Body = records(batch)[i]
+        z, head = body.at[2], body.height - INSET
+        if any_solid(records(worlds)[0], body, z + head, heights[i] + head, INSET) != NOBODY:
+            heights[i] = z
 
 
 @kernel

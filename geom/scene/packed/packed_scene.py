@@ -9,9 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from geom.core import parsing
 from geom.core.errors import UnknownId, quote, suggest
 from geom.core.lazy import lazy, without_lazy
-from geom.core.tolerances import CONTACT, FARTHEST
 from geom.jit.structs import Records
-from geom.rays.batches import blocked
 from geom.rays.shapes import Floats
 from geom.rays.world import RayCaster
 from geom.scene.models.model import Model
@@ -20,7 +18,7 @@ from geom.scene.models.transports import transports_of
 from geom.scene.packed.blockers import Blockers, caster_for
 from geom.scene.packed.body_arrays import copy_of, joined, taken
 from geom.scene.packed.extra_pieces import Wreck, with_extra_pieces
-from geom.scene.packed.floor_finding import wanted_floor
+from geom.scene.packed.floor_finding import keep_under_roofs, wanted_floor
 from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.scene.packed.plan_index import PlanIndex
 from geom.scene.region import Region
@@ -87,7 +85,8 @@ class PackedScene:
         bodies["seat"] = np.arange(len(bodies))
         bodies["group"] = [groups.setdefault(model.squad, len(groups)) for model in self.models]
         for seat, model in enumerate(self.models if self.stance.flight_step else ()):
-            bodies["at"][seat, 2] = self.altitudes(model, bodies["at"][seat : seat + 1])[0]
+            if "airborne" in model.tags:
+                bodies["at"][seat, 2] = self.altitudes(model, bodies["at"][seat : seat + 1])[0]
         floors = [wanted_floor(model.at) for model in self.models]
         self.terrain.stand(bodies, floors, [model.height for model in self.models])
         return bodies
@@ -98,10 +97,10 @@ class PackedScene:
         z = places[:, 2]
         if (lifted := self.stance.altitude(model, z)) is z or (lifted == z).all():
             return z
-        heads = np.column_stack([places[:, :2], lifted + model.posed_height - CONTACT])
-        starts, ends = np.clip([np.add(places, (0, 0, CONTACT)), heads], -FARTHEST, FARTHEST)
-        is_roofed = blocked(self.terrain.obstacles, starts, ends, 1)
-        return np.where(is_roofed, z, lifted)
+        bodies, heights = taken(model.body, np.zeros(len(places), np.intp)), lifted.copy()
+        bodies["at"] = places
+        keep_under_roofs(self.terrain.obstacles.world, bodies, heights)
+        return heights
 
     def _stood_as(
         self, seat: int, model: Model, bodies: Records, floors: ArrayLike, threads: int | None = 1

@@ -96,6 +96,11 @@ class PackedTerrain:
         return self.caster([piece.is_opaque for piece in self.solid_pieces])
 
     @lazy
+    def hard(self) -> RayCaster:
+        """A caster in which only the solids that stop a bullet block."""
+        return self.caster([piece.is_hard for piece in self.solid_pieces])
+
+    @lazy
     def floors(self) -> RayCaster:
         """A caster in which only the solids that a base can stand on block."""
         return self.caster([piece.is_floor for piece in self.solid_pieces])
