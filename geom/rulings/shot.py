@@ -183,12 +183,15 @@ class Shot(Attempt):
         beside = self._referee.touching(self._victim) if self._victim and self._is_at_enemy else []
         return [m for m in living(beside) if self._shooter.is_friend(m) and m is not self._shooter]
 
-    def _narrow_lane(self, bars: Callable[[Gap], bool], widest: float) -> FireLane | None:
-        """The widest gap that `bars` the shot. None if any line to the target avoids such gaps."""
+    def _narrow_lane(
+        self, bars: Callable[[Gap], bool], widest: float, among: Iterable[Model], terrain: bool
+    ) -> FireLane | None:
+        """The widest gap that `bars` the shot, between two of some models, or if asked, one and
+        `terrain`. None if any line to the target avoids such gaps."""
         packed, blockers = self._referee.packed, self._pair.optics.blockers
-        others = [m for m in packed.models if m not in (self._shooter, self._victim)]
+        others = [m for m in among if m not in (self._shooter, self._victim)]
         models = [m for m in others if blockers.models and not m.tags & blockers.ignored_tags]
-        pieces = [*filter(blockers.include, packed.terrain.solid_pieces)]
+        pieces = [*filter(blockers.include, packed.terrain.solid_pieces)] if terrain else []
         eye, seen, _ = self._pair.from_the_eye
         worst = []
         for point in seen:

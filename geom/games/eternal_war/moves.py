@@ -1,7 +1,8 @@
 """Eternal War's moves, runs, special moves and flights."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from typing import Any, ClassVar
 
 from geom.games import (
@@ -245,12 +246,16 @@ class EternalWarMovement(Movement):
     def excuses_contact(self, bodies: Any, other: Model) -> Fact:
         """A charge could end there: at this enemy, or at a neighbour."""
         near = self.referee.models_near(other, 2 * self.model.base.length)
-        order = self.order._replace(actions=1, manner="charge")
-        charging = type(self)(self.referee, self.model, order)
         is_excused: Fact = False
         for enemy in (other, *filter(self.enemies.__contains__, near)):
-            is_excused |= self.rules.class_for(Charge)(charging, enemy)._may_end_as(bodies)
+            is_excused |= self._charge_at(enemy)._may_end_as(bodies)
         return is_excused
+
+    @lazy
+    def _charge_at(self) -> Callable[[Model], Charge]:
+        order = self.order._replace(actions=1, manner="charge")
+        charging = type(self)(self.referee, self.model, order)
+        return cache(partial(self.rules.class_for(Charge), charging))
 
     def gaps(self) -> Iterator[GapRule]:
         if self.manner == "leap":

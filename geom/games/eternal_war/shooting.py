@@ -101,7 +101,7 @@ class EternalWarShot(Shot):
             is_closed = not (self._shooter.is_friend(gap.model) or "sniper" in self._shooter.tags)
             return (is_closed and gap.model.squad == gap.other.squad) or not within(LANE, gap.width)
 
-        return self._narrow_lane(bars, SQUAD_GAP)
+        return self._narrow_lane(bars, SQUAD_GAP, self._referee.packed.models, terrain=False)
 
     @fact
     def from_rear(self) -> bool:

@@ -63,11 +63,10 @@ class WarzoneShot(Shot):
         own_base = min(shooter.base.length, shooter.base.width) / 2 - CONTACT
 
         def is_too_narrow(gap: Gap) -> bool:
-            models = [side for side in (gap.model, gap.other) if isinstance(side, Model)]
-            are_friends = all(map(shooter.is_friend, models)) and living(models) == models
-            return are_friends and gap.along > own_base and not within(LANE, gap.width)
+            return gap.along > own_base and not within(LANE, gap.width)
 
-        return self._narrow_lane(is_too_narrow, LANE)
+        friends = filter(shooter.is_friend, living(self._referee.packed.models))
+        return self._narrow_lane(is_too_narrow, LANE, friends, terrain=True)
 
     def _terms(self) -> Iterator[Term]:
         yield from super()._terms()
