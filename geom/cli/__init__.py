@@ -11,9 +11,9 @@ from typing import NoReturn
 from cyclopts import App, CycloptsError
 
 from geom.cli import commands, printing, question_commands
-from geom.cli.declarations import declared_questions
 from geom.cli.words import refusal
 from geom.core.errors import GeomError
+from geom.games.words import QUESTIONS
 
 INTERRUPTED = 130
 
@@ -53,7 +53,7 @@ def _app() -> App:
         result_action="return_value",
         suppress_keyboard_interrupt=False,
     )
-    for question in declared_questions():
+    for _, question in sorted(QUESTIONS.items()):
         command = question_commands.command(question)
         app.command(command, name=question.name, alias=question.alias, group="Questions")
     for command in commands.ALL:
@@ -65,7 +65,7 @@ def _overview() -> str:
     """Cyclopts would first build every command, and take half as long again."""
     others = {command.__name__.rstrip("_"): command for command in commands.ALL}
     lines = ["Usage: geom COMMAND ...", "", _ABOUT]
-    questions = {each.name: each.function for each in declared_questions()}
+    questions = {name: QUESTIONS[name].function for name in sorted(QUESTIONS)}
     for heading, group in ("Questions", questions), ("Other commands", others):
         lines += ["", f"{heading}:"]
         for name, each in group.items():

@@ -13,8 +13,8 @@ from geom.cli import printing, words
 from geom.cli.progress_bar import progress_bar
 from geom.core.errors import inside
 from geom.core.reporting import watched_by
-from geom.referee.arguments import MAPPING
-from geom.referee.question import Question, QuestionForm
+from geom.questions.arguments import MAPPING
+from geom.questions.question import Question, QuestionForm
 
 _Out = Annotated[str | None, Parameter(help="Also draw it, as FILE.png, FILE.svg or FILE.html.")]
 

@@ -171,3 +171,7 @@ def suggest(wrong: object, known: Iterable[str], most: int = 20) -> str:
     if not names:
         return "There are none."
     return f"Choose from {', '.join(names[:most])}{', ...' if len(names) > most else '.'}"
+
+
+def no_rule(game: str, name: str) -> NoRule:
+    return NoRule(f'{game} has no rule for "{name}". Ask it under another game.')

@@ -7,8 +7,9 @@ from typing import Any
 from geom.core import parsing
 from geom.core.errors import MissingValue, UnknownName, as_word, inside, quote, suggest
 from geom.games.registry import rules_with
-from geom.games.rules import QUESTIONS, Rules
-from geom.referee.question import Question, QuestionForm
+from geom.games.rules import Rules
+from geom.games.words import QUESTIONS, by_name
+from geom.questions.question import Question, QuestionForm
 from geom.scene.patch import opened
 from geom.scene.resting.settling import supports_first
 from geom.scene.scene import Scene, packed_scene
@@ -79,11 +80,13 @@ def _declared(scene: Scene, given: Mapping[Any, Any]) -> Question:
         raise MissingValue(f'"ask" is missing. Give one of {", ".join(QUESTIONS)}.')
     if isinstance(name, str) and name in QUESTIONS:
         return QUESTIONS[name]
-    if (name := parsing.folded(name, "_")) not in QUESTIONS:
-        game = rules_with(head.get("game") or scene.game, {}).title
-        remedy = suggest(name, QUESTIONS)
-        raise UnknownName(f"{game} has no question {quote(name)}. {remedy}", "ask")
-    return QUESTIONS[name]
+    if (name := parsing.folded(name, "_")) in QUESTIONS:
+        return QUESTIONS[name]
+    rules = rules_with(head.get("game") or scene.game, {})
+    if name not in (own := by_name(rules.words.questions)):
+        remedy = suggest(name, QUESTIONS | own)
+        raise UnknownName(f"{rules.title} has no question {quote(name)}. {remedy}", "ask")
+    return own[name]
 
 
 def _placed(scene: Scene, places: Mapping[str, Any]) -> Scene:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from geom.core.lazy import lazy
-from geom.games.registry import our_adapters
-from geom.games.rules import QUESTIONS
+from geom.games.registry import our_adapters, questions
+from geom.games.words import QUESTIONS
 from geom.referee.answers import Answer
 from geom.rulings.sight_matrix import SightArrays
 from geom.scene.models.model import TAGS
@@ -34,7 +34,7 @@ def scene(refs: str = "#/$defs/{model}") -> Schema:
 
 def question() -> Schema:
     each = []
-    for name, declared in QUESTIONS.items():
+    for name, declared in questions().items():
         schema: Schema = declared.form.model_json_schema() | {"title": name}
         schema["properties"]["ask"] = {"const": name}
         each.append(schema)
@@ -44,7 +44,7 @@ def question() -> Schema:
 def answer() -> Schema:
     """Each is titled by its question. A field that not every game gives is optional.
     These are whole answers: one to a question that names its `fields` has only those."""
-    return {"title": "Answer", "anyOf": [*map(answer_to, QUESTIONS), error()]}
+    return {"title": "Answer", "anyOf": [*map(answer_to, questions()), error()]}
 
 
 def error() -> Schema:
@@ -53,8 +53,8 @@ def error() -> Schema:
 
 
 def answer_to(name: str) -> Schema:
-    declared = QUESTIONS[name]
-    general = typing.get_type_hints(declared.function)["return"]
+    declared = QUESTIONS.get(name) or questions()[name]
+    general = typing.get_type_hints(declared.body)["return"]
     if not issubclass(general, Answer):
         hints = typing.get_type_hints(general) | {"reasons": list, "warnings": list}
         arrays = {

@@ -5,11 +5,14 @@ import functools
 import pkgutil
 import typing
 from collections.abc import Mapping
+from contextlib import suppress
 
 import pydantic
 
 from geom.core import parsing
 from geom.core.errors import BadFile, UnknownName, inside, quote, suggest
+from geom.games.words import QUESTIONS, by_name
+from geom.questions.question import Question
 
 if typing.TYPE_CHECKING:
     from geom.games.rules import Rules
@@ -63,6 +66,15 @@ def our_adapters() -> list[type["Rules"]]:
     return list(map(_adapter, _OURS))
 
 
+def questions() -> dict[str, Question]:
+    """Those of every installed game that loads."""
+    theirs: dict[str, Question] = {}
+    for name in sorted(games().keys() - _OURS):
+        with suppress(BadFile):
+            theirs |= by_name(_adapter(name).words.questions)
+    return QUESTIONS | theirs | QUESTIONS
+
+
 @functools.cache
 def _place(name: str) -> str:
     """Kept, since listing the entry points takes milliseconds."""
@@ -88,7 +100,9 @@ def _adapter(name: str) -> type["Rules"]:
 def _options(name: str) -> type[parsing.Form]:
     adapter = _adapter(name)
     hints = typing.get_type_hints(adapter, include_extras=True)
+    helps = {"models_block": "Other models block sight.", **adapter.words.options}
     fields: dict[str, typing.Any] = {
-        f.name: (hints[f.name], f.default) for f in dataclasses.fields(adapter)
+        f.name: (hints[f.name], pydantic.Field(f.default, description=helps.get(f.name)))
+        for f in dataclasses.fields(adapter)
     }
     return pydantic.create_model(f"{adapter.__name__}Options", __base__=parsing.Form, **fields)

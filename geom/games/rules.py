@@ -1,36 +1,11 @@
 """The questions that a caller asks of a game."""
 
+from typing import ClassVar
+
+from geom.core.vocabulary import Words
+from geom.games.words import OF_ONE_GAME, by_name, eternal_war, warfighter, warsurge
+from geom.questions import of_attacks, of_moves, of_sight
 from geom.referee.game import Game
-from geom.referee.question import Question
-from geom.rulings.aim import ask_aim
-from geom.rulings.charge import ask_charge
-from geom.rulings.closing import ask_closing
-from geom.rulings.coherency import ask_coherency
-from geom.rulings.countercharge import ask_countercharge
-from geom.rulings.deploy import ask_deploy
-from geom.rulings.indirect import ask_indirect
-from geom.rulings.line import ask_line
-from geom.rulings.melee import ask_melee
-from geom.rulings.move import ask_move
-from geom.rulings.odds import ask_odds
-from geom.rulings.placement import ask_placement
-from geom.rulings.places import ask_places
-from geom.rulings.range import ask_range
-from geom.rulings.reach import ask_reach
-from geom.rulings.route import ask_route
-from geom.rulings.scatter import ask_scatter
-from geom.rulings.shot import ask_shot
-from geom.rulings.sight import ask_sight
-from geom.rulings.sight_at import ask_sight_at
-from geom.rulings.sight_matrix import ask_sight_matrix
-from geom.rulings.spotting import ask_spotting
-from geom.rulings.stand import ask_stand
-from geom.rulings.targets import ask_targets
-from geom.rulings.template import ask_template
-from geom.rulings.unit_sight import ask_unit_sight
-from geom.rulings.viewshed import ask_viewshed
-from geom.rulings.watch import ask_watch
-from geom.rulings.within import ask_within
 
 
 class Rules(Game):
@@ -40,37 +15,44 @@ class Rules(Game):
     limits, and `weapon` lists its traits.
     """
 
-    sight = ask_sight
-    range = ask_range
-    within = ask_within
-    shot = ask_shot
-    spotting = ask_spotting
-    indirect = ask_indirect
-    targets = ask_targets
-    template = ask_template
-    scatter = ask_scatter
-    odds = ask_odds
-    aim = ask_aim
-    coherency = ask_coherency
-    unit_sight = ask_unit_sight
-    closing = ask_closing
-    placement = ask_placement
-    stand = ask_stand
-    places = ask_places
-    deploy = ask_deploy
-    move = ask_move
-    route = ask_route
-    reach = ask_reach
-    charge = ask_charge
-    countercharge = ask_countercharge
-    melee = ask_melee
-    watch = ask_watch
-    viewshed = ask_viewshed
-    line = ask_line
-    sight_matrix = ask_sight_matrix
-    sight_at = ask_sight_at
+    words: ClassVar[Words] = Words()
+    _has_no_rule_for: ClassVar[frozenset[str]] = frozenset()
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        own = by_name(cls.words.questions)
+        for name, method in zip(own, cls.words.questions, strict=True):
+            setattr(cls, name, method)
+        cls._has_no_rule_for = frozenset(OF_ONE_GAME.keys() - own).union(cls.no_rule_for)
 
-QUESTIONS: dict[str, Question] = {
-    name: method.question for name, method in vars(Rules).items() if hasattr(method, "question")
-}
+    sight = of_sight.ask_sight
+    range = of_sight.ask_range
+    within = of_sight.ask_within
+    shot = of_attacks.ask_shot
+    indirect = of_attacks.ask_indirect
+    targets = of_attacks.ask_targets
+    template = of_attacks.ask_template
+    scatter = of_attacks.ask_scatter
+    odds = of_attacks.ask_odds
+    aim = of_attacks.ask_aim
+    coherency = of_moves.ask_coherency
+    stand = of_moves.ask_stand
+    places = of_moves.ask_places
+    deploy = of_moves.ask_deploy
+    move = of_moves.ask_move
+    route = of_moves.ask_route
+    reach = of_moves.ask_reach
+    charge = of_moves.ask_charge
+    countercharge = of_moves.ask_countercharge
+    melee = of_attacks.ask_melee
+    watch = of_sight.ask_watch
+    viewshed = of_sight.ask_viewshed
+    line = of_sight.ask_line
+    sight_matrix = of_sight.ask_sight_matrix
+    sight_at = of_sight.ask_sight_at
+
+    # Under any game but their own, these raise the error `no-rule`.
+    spotting = eternal_war.ask_spotting
+    unit_sight = warsurge.ask_unit_sight
+    closing = warfighter.ask_closing
+    placement = warfighter.ask_placement

@@ -1,4 +1,4 @@
-"""The walls of a trench, a foxhole or a ring of sandbags, whose area is its inside."""
+"""The walls of an emplacement, whose area is its inside."""
 
 import shapely
 
@@ -6,11 +6,9 @@ from geom.core.tolerances import CONTACT
 from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.scene.terrain import Terrain
 
-WALLED = frozenset({"trench", "sandbags", "foxhole"})
-
 
 def walls_round(terrain: PackedTerrain, inside: Terrain) -> list[Terrain]:
-    """The solids with one of those traits that touch its area."""
+    """The walled solids that touch its area."""
     assert inside.area
-    like = [piece for piece in terrain.solid_pieces if piece.traits & WALLED]
+    like = [piece for piece in terrain.solid_pieces if piece.walled_traits]
     return [piece for piece in like if shapely.dwithin(piece.shadow, inside.area.outline, CONTACT)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from geom.core.tolerances import CONTACT, INSET, LIFT, LIMIT
+from geom.core.tolerances import CONTACT, INSET, KERB, LIFT, LIMIT
 from geom.ground.stability import floor_of_slope, greatest_rise, is_stable, support_of
 from geom.ground.surfaces import (
     TOO_HIGH,
@@ -22,6 +22,7 @@ from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Pointer, Records, records
 from geom.measure.body_batch import Flags
 from geom.measure.gaps import Indices, overlap
+from geom.measure.passages import is_a_squeeze, is_in_passage
 from geom.measure.underfoot import (
     CLIMBABLE,
     HILL,
@@ -31,7 +32,7 @@ from geom.measure.underfoot import (
     first_underfoot,
 )
 from geom.rays.bodies import NOBODY, Body, Plan, outermost
-from geom.rays.cuts import upright_sweep
+from geom.rays.cuts import reaches_into, upright_sweep
 from geom.rays.insides import look_up
 from geom.rays.solids import solids_met
 from geom.scene.packed.floor_finding import highest_ground
@@ -70,17 +71,11 @@ class Leeway(NamedTuple):
 
 
 def faults_of(
-    packed: PackedScene,
-    ground: PackedGround,
-    bodies: Records,
-    leeway: Leeway,
-    models: Records | None = None,
+    packed: PackedScene, ground: PackedGround, bodies: Records, leeway: Leeway
 ) -> Indices:
-    """(n, 2): each body's `Fault`, and the index in `packed.things` of what to blame, or NOBODY.
-    `models` stand in for the scene's bodies."""
+    """(n, 2): each body's `Fault`, and the index in `packed.things` of what to blame, or NOBODY."""
     found = np.empty((len(bodies), 2), np.int64)
-    others = packed.bodies if models is None else models
-    _find_faults(ground.records, bodies, *leeway[:2], others, packed.is_living, found)
+    _find_faults(ground.records, bodies, *leeway[:2], packed.bodies, packed.is_living, found)
     return found
 
 
@@ -152,6 +147,8 @@ def terrain_fault(ground: Ground, body: Body, hovers: bool, hangs: bool) -> tupl
     if not is_on_table(body, ground.table):
         return Fault.OFF_TABLE, NOBODY
     (x, y, z), cut = body.at, solid_cut(ground, body)
+    if cut != NOBODY and ground.size and _is_in_a_doorway(ground, body):
+        cut = NOBODY
     if cut != NOBODY and height_on_slope(ground, body) == math.inf:
         return Fault.CUTS_SOLID, cut
     if look_up(ground.obstacles, (x, y, z + CONTACT), True)[0]:
@@ -172,6 +169,26 @@ def terrain_fault(ground: Ground, body: Body, hovers: bool, hangs: bool) -> tupl
     if thing != NOBODY:
         return Fault.UNSTABLE, thing
     return Fault.NONE if hangs and _has_handhold(ground, body) else Fault.IN_THE_AIR, NOBODY
+
+
+@step
+def _is_in_a_doorway(ground: Ground, body: Body) -> bool:
+    """One that passes it by Size. Only its core need be clear of that door's piece."""
+    world, (x, y, z) = ground.obstacles, body.at
+    low, high = z + INSET, z + body.height - INSET
+    for i in range(ground.passage_count):
+        door = ground.passages[i]
+        is_near = is_in_passage(door, (x, y), body.reach)
+        if is_near and is_a_squeeze(door, body, z, body.height, ground.size):
+            core = as_disc(new_body()[0], body.at, min(body.half_width, door.width / 4))
+            core.height = min(body.height, door.height - KERB)
+            is_clear = solid_cut(ground, core) == NOBODY
+            for index in solids_met(world.solids, upright_sweep(world.solids, body, low, high)):
+                if world.blocks[index] and index != door.solid:
+                    is_clear &= not reaches_into(world.solids.solid[index], body, -INSET, low, high)
+            if is_clear:
+                return True
+    return False
 
 
 @step

@@ -12,7 +12,7 @@ from geom.jit.structs import Records
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
 from geom.scene.openings import Opening
-from geom.scene.packed.packed_terrain import Zones
+from geom.scene.packed.packed_terrain import PackedTerrain, Zones
 from geom.scene.positions import XY
 from geom.scene.region import Region
 from geom.scene.terrain import Area, Terrain
@@ -21,7 +21,7 @@ EDGES = "south", "east", "north", "west"
 
 
 class Landmark:
-    """An outline in plan, from one height to another. A region and an edge have every height."""
+    """An outline in plan, from one height to another. A zone and an edge have every height."""
 
     def __init__(
         self, name: str, outline: shapely.Geometry, bottom: float = 0.0, top: float = FARTHEST
@@ -29,7 +29,10 @@ class Landmark:
         self.name, self.outline, self.bottom, self.top = name, outline, bottom, top
 
     @staticmethod
-    def of(thing: Terrain | Region | Opening) -> "Landmark":
+    def of(thing: Terrain | Region | Opening, terrain: PackedTerrain) -> "Landmark":
+        if isinstance(thing, Region) and thing.is_counter:
+            floor = terrain.surface(thing.middle)[2]
+            return Landmark(thing.id, thing.footprint, floor, floor)
         if isinstance(thing, Region):
             return Landmark(thing.id, thing.footprint)
         if isinstance(thing, Terrain):

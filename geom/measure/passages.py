@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from geom.core.tolerances import CONTACT
+from geom.core.tolerances import CONTACT, KERB
 from geom.jit.decorators import inline
 from geom.jit.structs import Struct
 from geom.meshes.frames import heading
-from geom.rays.bodies import Plan
+from geom.rays.bodies import NOBODY, Body, Plan
 from geom.rays.vectors import Vec
 from geom.scene.openings import Opening
 from geom.scene.packed.packed_terrain import PackedTerrain
@@ -24,13 +24,15 @@ class Passage(Struct):
     rating: int
     is_hatch: bool
     is_door: bool
+    solid: int
 
 
 class Passages:
     def __init__(self, terrain: PackedTerrain) -> None:
         self.openings = [each for each in terrain.openings.values() if each.open]
-        self.records = np.array([*map(_record, self.openings)], Passage.dtype)
         solids = {piece.id: index for index, piece in enumerate(terrain.solid_pieces)}
+        rows = [(*_record(each), solids.get(each.piece, NOBODY)) for each in self.openings]
+        self.records = np.array(rows, Passage.dtype)
         posts = [
             (*door.point(0, side), *door.point(0, -side), door.floor, solids[door.piece])
             for door in self.openings
@@ -55,6 +57,13 @@ def is_in_passage(passage: Passage, at: Plan, beyond: float) -> bool:
     (cos, sin), x, y = passage.heading, at[0] - passage.centre[0], at[1] - passage.centre[1]
     is_in_line = abs(y * cos - x * sin) <= passage.width / 2 + CONTACT
     return is_in_line and abs(x * cos + y * sin) <= passage.length / 2 + beyond
+
+
+@inline
+def is_a_squeeze(door: Passage, body: Body, z: float, height: float, size: int) -> bool:
+    """Whether it is a door on this floor that passes a model by its Size, but not by its body."""
+    is_tight = door.width < 2 * body.half_width - CONTACT or door.height < height
+    return door.is_door and is_tight and size <= door.rating and abs(z - door.floor) <= 2 * KERB
 
 
 @inline

@@ -11,8 +11,17 @@ from geom.ground.stability import CORE, spans_half, support_of
 from geom.ground.surfaces import FLOORS_ONLY, as_disc, new_body
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Pointer, Records, Struct, fill, records
-from geom.measure.contact import BY_CENTRE, OUTSIDE, PARTLY, Bytes, how_far_within, rim_meets
-from geom.measure.emplacements import WALLED, walls_round
+from geom.measure.contact import (
+    BY_CENTRE,
+    OUTSIDE,
+    PARTLY,
+    WHOLLY,
+    Bytes,
+    how_far_within,
+    rim_meets,
+)
+from geom.measure.emplacements import walls_round
+from geom.measure.passages import Passage, Passages
 from geom.rays.bodies import NOBODY, Body, Plan
 from geom.rays.cuts import reaches_into, upright_sweep
 from geom.rays.solids import solids_met
@@ -25,9 +34,10 @@ from geom.scene.terrain import Terrain
 IMPASSABLE, CLOSED, DANGEROUS, ROUGH, WATER, CLIMBABLE, HILL, FREE_STANDING = (
     1 << bit for bit in range(8)
 )
-IGNORED, MARKER, EDGED = (1 << bit for bit in range(8, 11))
+IGNORED, MARKER, EDGED, PATH = (1 << bit for bit in range(8, 12))
 """The bits of a piece's traits. The model may not stand on what is IMPASSABLE, nor go over what is
-CLOSED. One that is IGNORED costs it nothing to step over. The edge of an EDGED area is a wall."""
+CLOSED. One that is IGNORED costs it nothing to step over. The edge of an EDGED area is a wall.
+No ground has a price for a base that is wholly on a PATH."""
 FIRST_PRICED = 16
 PRICED = -1 << FIRST_PRICED
 """From here up, each bit is one of the kinds of ground that have a price."""
@@ -45,7 +55,8 @@ class Going(NamedTuple):
     """The labels that are impassable to it, though not to all."""
     on_climbable: bool = False
     wobbles: bool = False
-    """Where it may stand depends on no more than these three."""
+    size: int = 0
+    """As in `Gait`. Where it may stand depends on no more than these four."""
     priced: tuple[str, ...] = ()
     """A piece has the bit of the first of these labels that it has."""
     belts: frozenset[str] = frozenset()
@@ -53,6 +64,7 @@ class Going(NamedTuple):
     ignores: frozenset[str] = frozenset()
     passes_through: frozenset[str] = frozenset()
     edged: frozenset[str] = frozenset()
+    paths: frozenset[str] = frozenset()
     by_touch: bool = False
     steps_over_impassable: bool = False
     closed: frozenset[str] = frozenset()
@@ -60,7 +72,7 @@ class Going(NamedTuple):
 
     @property
     def standing(self) -> "Going":
-        return Going(self.barred, self.on_climbable, self.wobbles)
+        return Going(self.barred, self.on_climbable, self.wobbles, self.size)
 
 
 class Ground(Struct):
@@ -87,6 +99,9 @@ class Ground(Struct):
     by_touch: bool
     """The bits that count once a base touches an area; and whether that goes for solids too."""
     wobbles: bool
+    size: int
+    passages: Pointer[Passage]
+    passage_count: int
     table: Plan
 
 
@@ -119,6 +134,8 @@ class PackedGround:
             by_touch=going.by_touch,
             wobbles=going.wobbles,
         )
+        self._passages = passages = Passages.of(terrain).records
+        put(size=going.size, passages=passages, passage_count=len(passages))
         put(touched=paced << FIRST_PRICED | DANGEROUS * going.by_touch)
 
     @staticmethod
@@ -147,10 +164,11 @@ def _traits_of_solid(piece: Terrain, going: Going) -> int:
 
 def _traits_of_area(piece: Terrain, going: Going, terrain: PackedTerrain) -> int:
     bits, barred = _traits_of(piece.labels, going), piece.labels & going.barred
-    if piece.traits & WALLED and walls_round(terrain, piece):
-        barred -= WALLED  # Its walls are what bars a model, and not the inside.
+    if piece.walled_traits and walls_round(terrain, piece):
+        barred -= piece.walled_traits  # Its walls are what bars a model, and not the inside.
     elif piece.labels & going.edged and not bits & IGNORED:
         bits |= EDGED
+    bits |= PATH * bool(piece.labels & going.paths)
     return bits | _BARRED * bool(barred) | MARKER * piece.is_marker
 
 
@@ -171,9 +189,11 @@ def underfoot(ground: Ground, body: Body, wanted: int, blamed: int, after: int) 
         how_far = how_far_in_area(ground, thing, body) if bits else OUTSIDE
         if how_far == PARTLY and not rim_meets(area, body, -INSET):
             bits &= ground.touched
+        bits &= -1 if how_far == WHOLLY else ~PATH
         if how_far != OUTSIDE:
             found |= bits
             first = thing if bits & blamed and after < thing < first else first
+    found &= ~(PRICED | PATH) if found & PATH else -1
     return found, first if first < ground.first_model else NOBODY
 
 
@@ -195,6 +215,8 @@ def _given_by_solid(ground: Ground, index: int, body: Body) -> int:
     low, high = z - CONTACT, z + CONTACT
     if not reaches_into(solid, body, -INSET, low, high):
         return touched
+    if bits & PRICED and bits & (IGNORED | WATER) == IGNORED:  # A belt, such as stairs, is no tile.
+        return bits
     for other in solids_met(world.solids, upright_sweep(world.solids, body, low, high)):
         floor, differs = world.solids.solid[other], bits & ~ground.traits[other]
         if differs and world.blocks[other] and reaches_into(floor, body, -INSET, low, high):

@@ -17,7 +17,7 @@ from geom.measure.footing import Leeway, faults_of
 from geom.measure.gaps import Indices, seats_near
 from geom.measure.passages import Passages
 from geom.measure.shelter import are_under_hard_cover
-from geom.measure.underfoot import Going, PackedGround
+from geom.measure.underfoot import FIRST_PRICED, Going, PackedGround
 from geom.moves.fences import GapRule, fences_for
 from geom.moves.gait import Gait, Turns, packed_gait
 from geom.moves.pricing.tally import ACTION
@@ -133,7 +133,9 @@ class Mover:
         stride = max(self.allowance / self.least_rate, gait.least_move, gait.flying.forward_a_band)
         kinds, starts = rates["kind"].tolist(), rates["starts_action"] > rates["ends_action"]
         if ACTION in kinds[: Feature.TURN] or self.going.belts:
-            stride = max(stride, THICKEST_WALL + base) + 2 * gait.free_approach
+            belts = rates["each"][FIRST_PRICED:][rates["kind"][FIRST_PRICED:] == ACTION].tolist()
+            widest = max([THICKEST_WALL, *(each for each in belts if each < min(self.table))])
+            stride = max(stride, widest + base) + 2 * gait.free_approach
         if kinds[Feature.JUMP] == ACTION:
             stride = max(stride, min(gait.jumping.longest, math.hypot(*self.table)))
         onto_a_top = base * bool(starts[Feature.CLIMB : Feature.DROP].any())
@@ -181,7 +183,7 @@ class PackedCourse:
         meetings = np.empty(len(others) + len(fences), Meeting.dtype)
         self.events, self.track = np.empty(room, Event.dtype), np.empty(room, TrackPoint.dtype)
         self.incidents, self.records = np.empty(room, Incident.dtype), np.zeros(1, Course.dtype)
-        passages, gait_record = Passages.of(packed.terrain).records, packed_gait(gait)
+        gait_record = packed_gait(gait)
         self._owned = fences, meetings, gait_record
         put = functools.partial(fill, self.records[0])
         put(ground=mover.ground.records, gait=gait_record, tariff=mover.tariff)
@@ -192,7 +194,7 @@ class PackedCourse:
         put(goes_lengthwise=mover.goes_lengthwise, minds_steps=mover.minds_steps)
         put(models=mover.models, seat=mover.seat, contact=(self._contact, rise))
         put(seats=self.seats, roles=self.roles, model_count=len(others), meetings=meetings)
-        put(passages=passages, passage_count=len(passages), fences=fences, fence_count=len(fences))
+        put(fences=fences, fence_count=len(fences))
         put(events=self.events, track=self.track, incidents=self.incidents, room=room)
 
     def touched(self, bodies: Records, tallies: Records, *, at_once: bool = False) -> Indices:

@@ -2,18 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from geom.core.errors import BadValue, quote
+from geom.core.errors import BadValue, no_rule, quote
 from geom.core.lazy import lazy, without_lazy
 from geom.core.parsing import Flag
 from geom.core.tolerances import CONTACT
 from geom.measure.footing import Leeway
 from geom.referee.answers import Caution, Reason
-from geom.referee.question import no_rule
 from geom.referee.weapons import Weapon
 from geom.scene.models.model import Model
 from geom.scene.models.stances import AS_PLACED, Stance
@@ -143,6 +142,10 @@ class Game:
     def in_contact(self, view: View) -> Fact:
         """Every question goes by this."""
         return view.bases_touch
+
+    def fights_across(self, referee: Any, model: Model) -> Iterable[Model]:
+        """The enemies that it is in close combat with, though they are not in contact."""
+        return ()
 
     def dead_ground(self, view: View) -> Fact:
         """Whether the shot is too steep, in a game that has that rule."""

@@ -7,6 +7,7 @@ from geom.core.errors import BadValue, UnknownId, inside, quote, suggest
 from geom.measure.landmarks import Landmark
 from geom.moves.paths import Jump, Via
 from geom.scene.models.model import Model
+from geom.scene.models.stances import Stance
 from geom.scene.models.transports import transports_of
 from geom.scene.openings import Opening
 from geom.scene.packed.packed_scene import PackedScene
@@ -14,8 +15,8 @@ from geom.scene.positions import Position, read_position
 
 
 class Lookup:
-    def __init__(self, packed: PackedScene) -> None:
-        self.packed = packed
+    def __init__(self, placed: PackedScene, stance: Stance) -> None:
+        self._placed, self.packed = placed, placed.under(stance)
 
     def model(self, name: object, key: str) -> Model:
         """The model that a question names under a key."""
@@ -58,11 +59,17 @@ class Lookup:
 
     def landmark(self, name: object) -> Landmark | None:
         """The piece, region or opening with this id, if there is one."""
-        packed = self.packed
+        packed = self._placed
         if not parsing.is_single(name) or (key := parsing.text(name)) in packed.by_id:
             return None
         thing = packed.terrain.by_id.get(key) or packed.regions.get(key) or self._opening(key)
-        return packed.keep((Landmark, key), lambda: Landmark.of(thing)) if thing else None
+        if not thing:
+            return None
+        return packed.keep((Landmark, key), lambda: Landmark.of(thing, packed.terrain))
+
+    def table_has(self, label: str) -> bool:
+        """Whether any piece is of this kind, or has this trait."""
+        return label in self.packed.terrain.labels
 
     def check_pieces(self, names: Iterable[str], *steps: str) -> None:
         """Refuse any id that is not a piece's."""

@@ -14,6 +14,7 @@ from geom.jit.structs import Records
 from geom.measure import contact
 from geom.measure.body_batch import BodyBatch, Flags
 from geom.measure.footing import Leeway
+from geom.measure.thresholds import within
 from geom.measure.underfoot import Going
 from geom.moves.fences import GapRule
 from geom.moves.gait import Turning
@@ -22,7 +23,7 @@ from geom.moves.sweep.course import BLOCKS, HOSTILE, KEEP_OFF, KEEP_OFF_AT_FIRST
 from geom.moves.sweep.features import Bar
 from geom.moves.trace import Trace
 from geom.referee.answers import Caution, Reason
-from geom.referee.price_list import Pace, PriceList, labels_of
+from geom.referee.price_list import Barred, Pace, PriceList, labels_of
 from geom.referee.referee import Referee, living
 from geom.scene.models.model import Model
 from geom.scene.positions import Position
@@ -46,6 +47,8 @@ class Order(NamedTuple):
     """Inches an action."""
     actions: int = 1
     manner: str | None = None
+    own_move: float | None = None
+    """The model's usual allowance, if it is made to move another distance."""
 
 
 class Ban(NamedTuple):
@@ -86,7 +89,11 @@ class Movement:
         return movement
 
     @classmethod
-    def read_order(cls, allowance: object, actions: object, manner: object) -> Order:
+    def read_order(
+        cls, allowance: object, actions: object, manner: object, own_move: object = None
+    ) -> Order:
+        with inside("own_move"):
+            usual = None if own_move is None else parsing.size(own_move)
         with inside("allowance"):
             inches = cls.read_allowance(allowance)
         with inside("actions"):
@@ -96,7 +103,7 @@ class Movement:
             # A game that has manners of its own need not list a charge among them.
             manners = tuple(dict.fromkeys((*cls.manners, CHARGING))) if cls.manners else ()
             read = parsing.one_of("manner of moving", manners)
-            return Order(inches, count, None if manner is None else read(manner))
+            return Order(inches, count, None if manner is None else read(manner), usual)
 
     # What a game says.
 
@@ -156,14 +163,20 @@ class Movement:
         """Rules that bar the move whatever its path."""
         yield from ()
 
+    def keeps_from(self) -> Iterable[Ban]:
+        """For each model that it may not end nearer to, the rule."""
+        return ()
+
     @property
     def has_rules_for_endings(self) -> bool:
         """Whether `forbids_ending` applies to this move. `reach` then asks it of every place."""
-        return False
+        return bool(self._kept_from)
 
     def forbids_ending(self, trace: Trace) -> Iterator[Ban]:
         """Rules about where it ends, beyond those of standing and contact."""
-        yield from ()
+        for ban, other, before in self._kept_from:
+            if not within(before, self.referee.view_from(trace.end, other).straight).all():
+                yield ban
 
     def remarks(self, trace: Trace) -> Iterator[Reason]:
         """Reasons that are neither bars nor prices."""
@@ -218,7 +231,13 @@ class Movement:
     def standing_by(self, prices: PriceList) -> Going:
         """As much as decides where it may stand."""
         barred = labels_of(self.ground_barred()).union(prices.barred)
-        return Going(barred, self.rules.leeway.on_climbable, self.rules.leeway.wobbles)
+        leeway, size = self.rules.leeway, prices.size * bool(self.referee.packed.terrain.openings)
+        return Going(barred, leeway.on_climbable, leeway.wobbles, size)
+
+    def altitude_to_meet(self, other: Model) -> float | None:
+        """The height at which it comes into contact with a model, if it does not land."""
+        meets_in_the_air = self.leeway.hovers and "airborne" in other.tags
+        return self.referee.position_of(other)[2] if meets_in_the_air else None
 
     def is_enemy(self, other: Model) -> bool:
         return not self.model.is_friend(other)
@@ -249,7 +268,10 @@ class Movement:
             Model(self.model.form.changed(place), self.model.figure)
         )
         prices = PriceList(
-            ground={"rough": Pace(0)}, keeps_level=True, turning=Turning(reverses=length < 0)
+            ground={"rough": Pace(0)},
+            wall=Barred(),
+            keeps_level=True,
+            turning=Turning(reverses=length < 0),
         )
         taxiing = replace(
             self.mover_by(self._filled(prices)),
@@ -303,6 +325,13 @@ class Movement:
         kept_off = kept_off or KEEP_OFF_AT_FIRST * (not self.may_touch_at_once(other))
         kept_off = 0 if kept_off and other in self._touching else kept_off
         return role | BLOCKS * (not self.may_pass(other)) | kept_off
+
+    @lazy
+    def _kept_from(self) -> list[tuple[Ban, Model, float]]:
+        """With how far off each model is at the start."""
+        bans = {ban.by: ban for ban in self.keeps_from() if isinstance(ban.by, Model)}
+        apart = self.referee.measure(lambda v: v.straight, self.model, [*bans]) if bans else {}
+        return [(bans[other], other, inches) for other, inches in apart.items()]
 
     @lazy
     def _touching(self) -> list[Model]:

@@ -7,10 +7,13 @@ from geom.core import parsing
 from geom.core.errors import as_word, inside
 from geom.core.parsing import Field, Origin, Reader
 from geom.scene.region import read_integer
+from geom.scene.terrain import read_label
 
 Flag = parsing.Flag
 Distance = parsing.Distance
 Share = parsing.Share
+Size = parsing.Size
+Name = parsing.Text
 
 
 def one_of(what: str, names: tuple[str, ...]) -> Field:
@@ -43,14 +46,19 @@ def _by_id(read: Reader[Any], example: str) -> Reader[tuple[tuple[str, Any], ...
     return read_all
 
 
-def _read_links(value: object, origin: Origin) -> tuple[tuple[str, str], ...]:
-    lists = _by_id(_list_of(parsing.text, "[guard]"), "{officer: [guard]}")(value, origin)
-    return tuple((name, other) for name, others in lists for other in others)
+def _pairs(read: Reader[str], key: str, item: str) -> Field:
+    """One pair for each item in each list of a mapping."""
+    read_lists = _by_id(_list_of(read, f"[{item}]"), f"{{{key}: [{item}]}}")
+
+    def read_all(value: object, origin: Origin) -> tuple[tuple[str, str], ...]:
+        return tuple((name, each) for name, items in read_lists(value, origin) for each in items)
+
+    return Field(read_all, {"type": "object"})
 
 
 Ids = Annotated[tuple[str, ...], Field(_list_of(parsing.text, "[bunker]"), {"type": "array"})]
-IdsById = Annotated[tuple[tuple[str, str], ...], Field(_read_links, {"type": "object"})]
-"""One pair for each id in each list."""
+IdsById = Annotated[tuple[tuple[str, str], ...], _pairs(parsing.text, "officer", "guard")]
+LabelsById = Annotated[tuple[tuple[str, str], ...], _pairs(read_label, "troops", "water")]
 CountById = Annotated[
     tuple[tuple[str, int], ...],
     Field(_by_id(parsing.count, "{machine-gun: 2}"), {"type": "object"}),

@@ -46,6 +46,8 @@ class Action(NamedTuple):
 
     reason: Reason | None = None
     each: float = math.inf
+    in_place: bool = False
+    """For ground: the action is spent where the base first touches it, and goes nowhere."""
 
 
 class Barred(NamedTuple):
@@ -70,6 +72,8 @@ class PriceList(Gait):
     steps_over_impassable: bool = False
     edged: Collection[str] = ()
     """The areas whose edge is a low wall, unless solid walls stand round them."""
+    paths: Collection[str] = ()
+    """The areas that take away the price of any ground, for a base that is wholly in one."""
 
     step: Price = Cost()
     wall: Price | None = None
@@ -111,12 +115,17 @@ class PriceList(Gait):
 
     def going(self, standing: Going, ignores: frozenset[str]) -> Going:
         prices = self.ground.items()
-        belts = frozenset(label for label, price in prices if isinstance(price, Action))
-        priced = tuple(label for label, price in prices if not isinstance(price, Barred))
-        passes, edged = labels_of(self.passes_through), labels_of(self.edged)
-        touch, steps = self.by_touch, self.steps_over_impassable
-        closed = frozenset(label for label, price in prices if _is_no_pace(price))
-        return Going(*standing[:3], priced, belts, ignores, passes, edged, touch, steps, closed)
+        return standing._replace(
+            priced=tuple(label for label, price in prices if not isinstance(price, Barred)),
+            belts=frozenset(label for label, price in prices if isinstance(price, Action)),
+            closed=frozenset(label for label, price in prices if _is_no_pace(price)),
+            ignores=ignores,
+            passes_through=labels_of(self.passes_through),
+            edged=labels_of(self.edged),
+            paths=labels_of(self.paths),
+            by_touch=self.by_touch,
+            steps_over_impassable=self.steps_over_impassable,
+        )
 
     def rates(self) -> tuple[Price | None, ...]:
         """By `Feature`, and then by the bit of each kind of ground."""
@@ -175,7 +184,7 @@ def _rate(index: int, price: Price | None) -> tuple[object, ...]:
     elif isinstance(price, Cost):
         kind, cost = COST if any(price[:-1]) else FREE, price
     elif isinstance(price, Action):
-        kind, each = ACTION, min(price.each, 1e9)
+        kind, each, cost = ACTION, min(price.each, 1e9), Cost(starts_action=price.in_place)
     inches = cost.flat, cost.per_inch, cost.per_slow_inch or cost.per_inch
     return kind, share, slows, *inches, cost.starts_action, cost.ends_action, each
 

@@ -33,7 +33,7 @@ class Referee(Lookup):
     """A scene under one game's rules. It answers the small questions that rulings are made of."""
 
     def __init__(self, rules: Game, scene: Scene) -> None:
-        super().__init__(packed_scene(scene).under(rules.stance))
+        super().__init__(packed_scene(scene), rules.stance)
         self.rules = rules
         self.scene = scene
 
@@ -162,8 +162,9 @@ class Referee(Lookup):
         return [piece for piece in pieces_round(self.packed, body) if piece.is_a(label)]
 
     def engaged_with(self, model: Model) -> list[Model]:
-        """The living enemies that it touches."""
-        return [other for other in living(self.touching(model)) if not model.is_friend(other)]
+        """The living enemies that it is in close combat with."""
+        others = dict.fromkeys([*self.touching(model), *self.rules.fights_across(self, model)])
+        return [other for other in living(others) if not model.is_friend(other)]
 
     def chain(self, link: Measure, first: Model, models: Sequence[Model]) -> list[Model]:
         """The models that one is linked to, directly or through others; itself first."""

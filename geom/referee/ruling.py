@@ -1,6 +1,5 @@
 """The base classes of answers that a game has a say in."""
 
-import inspect
 from collections.abc import Iterable, Iterator
 from typing import Self
 
@@ -44,7 +43,7 @@ class Ruling(Answer):
         assert self._call
         method, (rules, *arguments), options = self._call
         options = {key: value for key, value in options.items() if key != "scene"}
-        again: Self = inspect.unwrap(method)(rules, scene, *arguments[1:], **options)
+        again: Self = vars(method)["question"].answer(rules, scene, *arguments[1:], **options)
         return again
 
 

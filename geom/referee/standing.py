@@ -25,16 +25,15 @@ class Standing:
 
     def faults(self, bodies: Records) -> Indices:
         """Why it may not stand as each of these bodies does. See `footing.faults_of`."""
-        if self._packed.stance.is_wreck(self._model):  # It lies wherever it stopped.
+        stance = self._packed.stance
+        if stance.is_abstract or stance.is_wreck(self._model):  # A wreck lies where it stopped.
             return np.full((len(bodies), 2), (Fault.NONE, NOBODY))
         if len(bodies) == 1:  # A base that is on no piece, and needs no leeway, suits any game.
             all_barred = self._ground_for(Going(barred=self._packed.terrain.labels))
             found = faults_of(self._packed, all_barred, bodies, _NO_LEEWAY)
             if found.item(0) == Fault.NONE:
                 return found
-        movement = self._movement
-        models = movement.mover.models if movement.flies else None
-        return faults_of(self._packed, self.ground, bodies, movement.leeway, models)
+        return faults_of(self._packed, self.ground, bodies, self._movement.leeway)
 
     @lazy
     def _movement(self) -> Movement:

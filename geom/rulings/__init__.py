@@ -1,8 +1,7 @@
-"""One file for each question. The names that most of those files need are re-exported here."""
+"""One file for the answer to each question. The names that most of them need are here too."""
 
 from geom.core.lazy import lazy as lazy
 from geom.referee.game import Game as Game
-from geom.referee.question import question as question
 from geom.referee.referee import Referee as Referee
 from geom.referee.ruling import PairRuling as PairRuling
 from geom.referee.ruling import Ruling as Ruling

@@ -7,9 +7,8 @@ import numpy as np
 
 from geom.rays.shapes import Floats
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.arguments import Cluster, HitChance, ModelId, Outline, Ranges, Stray, Traits
 from geom.referee.referee import living
-from geom.rulings import Game, Model, Pair, Referee, Ruling, Scene, Weapon, lazy, question
+from geom.rulings import Game, Model, Pair, Referee, Ruling, Scene, Weapon, lazy
 from geom.rulings.indirect import INDIRECT, Indirect, Lob
 from geom.rulings.odds import Odds, TemplateAttack
 from geom.rulings.scatter import Deviation
@@ -153,20 +152,18 @@ def _amid_longest_run(flags: list[bool]) -> int:
     return longest[len(longest) // 2] % len(flags)
 
 
-@question(example={"source": "marine", "shape": {"beam": 8}})
 def ask_aim(
     rules: Game,
     scene: Scene,
-    source: ModelId,
-    shape: Outline,
+    source: object,
+    shape: object,
     *,
-    ranges: Ranges = None,
-    hit_chance: HitChance = 1,
-    distance: Stray = None,
-    weapon: Traits = (),
-    cluster: Cluster = None,
+    ranges: object,
+    hit_chance: object,
+    distance: object,
+    weapon: object,
+    cluster: object,
 ) -> Aim:
-    """The legal placement of a template with most hits on enemies, less friends."""
     effect = rules.required(Effect, "aim")(Referee(rules, scene), source, shape, weapon, cluster)
     attack = TemplateAttack.read(effect, rules.class_for(Deviation), hit_chance, distance)
     return rules.class_for(Aim)(attack, rules.weapon(ranges))

@@ -1,8 +1,12 @@
 """Rulings on a charge: the cheapest legal way into contact."""
 
+import math
 from collections.abc import Iterator
 from typing import Any, ClassVar, Self
 
+from geom.core import parsing
+from geom.core.errors import inside
+from geom.core.tolerances import CONTACT
 from geom.jit.structs import Records
 from geom.measure.body_batch import Flags
 from geom.measure.thresholds import within
@@ -10,9 +14,8 @@ from geom.moves.search.goals import AgainstModel
 from geom.moves.search.routes import Way, best_way, straight_way, way_by
 from geom.moves.trace import Trace
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.arguments import Allowance, ModelId
 from geom.referee.movement import CHARGING, Movement
-from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy, question
+from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy
 from geom.rulings.move import Move
 from geom.rulings.route import written
 from geom.scene.positions import XYZ, Position
@@ -31,6 +34,7 @@ class Charge(Ruling):
     section: ClassVar[str]
     needs_nearest_seen: ClassVar[bool] = True
     goes_round: ClassVar[bool] = True
+    _has_passed_test = False
 
     def __init__(self, movement: Movement, target: Model) -> None:
         super().__init__(movement.referee)
@@ -113,8 +117,7 @@ class Charge(Ruling):
     @property
     def _altitude(self) -> float | None:
         """The height at which a flyer meets its target, if it does not land."""
-        meets_in_the_air = self._movement.leeway.hovers and "airborne" in self._target.tags
-        return self._referee.position_of(self._target)[2] if meets_in_the_air else None
+        return self._movement.altitude_to_meet(self._target)
 
     @property
     def _first_goes_to(self) -> XYZ | None:
@@ -134,11 +137,14 @@ class Charge(Ruling):
         return {self._model, *self._referee.engaged_with(self._target)}
 
     def _may_end_as(self, bodies: Records) -> Flags:
-        """Whether it may pick its target, and go straight to each body's place."""
+        """Whether it may go straight to each body's place; or that is where its own way ends."""
         may_end = self._touches(bodies).copy()
         for i in may_end.nonzero()[0]:
-            path = [Position(*bodies["at"][i].tolist())]
-            may_end[i] = not self._bans and Trace.fitted(self._movement.mover, path).is_legal
+            at = Position(*bodies["at"][i].tolist())
+            may_end[i] = not self._bans and (
+                Trace.fitted(self._movement.mover, [at]).is_legal
+                or (self.legal and math.dist(self.path[-1], bodies["at"][i]) <= CONTACT)
+            )
         return may_end
 
     def _say(self, reason: Reason, **values: object) -> Reason:
@@ -222,9 +228,16 @@ def charge_of(
     return ruling(movement, referee.model(target, "target"))
 
 
-@question(example={"source": "marine", "target": "legionnaire", "allowance": 6, "game": "warsurge"})
 def ask_charge(
-    rules: Game, scene: Scene, source: ModelId, target: ModelId, *, allowance: Allowance
+    rules: Game,
+    scene: Scene,
+    source: object,
+    target: object,
+    *,
+    allowance: object,
+    passed_test: object,
 ) -> Charge:
-    """The cheapest legal way into contact, and whether the allowance covers it."""
-    return charge_of(rules, scene, source, target, allowance)
+    charge = charge_of(rules, scene, source, target, allowance)
+    with inside("passed_test"):
+        charge._has_passed_test = parsing.flag(passed_test)
+    return charge

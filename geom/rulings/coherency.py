@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from typing import ClassVar, Self
 
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.arguments import UnitId
 from geom.referee.nudges import Nudge, into_link
 from geom.referee.referee import living
-from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy, question
+from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy
 from geom.sight.ends import Fact
 from geom.sight.facts import View
 
@@ -94,8 +93,6 @@ class Coherency(Ruling):
         return next((m for m in self._members if "leader" in m.tags), None) or self._deputy()
 
 
-@question(example={"unit": "marine", "game": "warzone"})
-def ask_coherency(rules: Game, scene: Scene, unit: UnitId) -> Coherency:
-    """Whether a unit is keeping together, and who is stranded."""
+def ask_coherency(rules: Game, scene: Scene, unit: object) -> Coherency:
     ruling, referee = rules.required(Coherency, "coherency"), Referee(rules, scene)
     return ruling(referee, referee.unit(unit, "unit"))

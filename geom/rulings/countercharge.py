@@ -1,17 +1,17 @@
 """Rulings on a waiting model that runs to meet a charge."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Annotated, ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self
 
 from geom.core.errors import inside
 from geom.moves.paths import Via
 from geom.moves.search.routes import Way
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.arguments import Length, MaybeWaypoints, ModelId, about
 from geom.referee.movement import Movement
 from geom.referee.nudges import Nudge
 from geom.referee.stops import stop_for
-from geom.rulings import Game, PairRuling, Referee, Scene, lazy, question
+from geom.rulings import Game, PairRuling, Referee, Scene, lazy
 from geom.rulings.charge import Charge, charge_of
 from geom.rulings.watch import Watch
 from geom.scene.positions import XYZ
@@ -24,6 +24,8 @@ _NO_WAY = Reason("no-contact", "{source} and {target} have no way to each other.
 _TOO_FAR = Reason("too-far", "Together they cannot close the {inches:.4g} in between them.", "")
 _HALFWAY = Reason("meet-halfway", "They meet halfway, after {inches:.4g} in each.", "")
 _AT_LIMIT = Reason("meet-at-limit", "They meet after the {inches:.4g} in that {slower} can go.", "")
+_HALTED = Reason("ambushed", "{target} is halted, and {source} charges {inches:.4g} in.", "")
+_HALTS_EVERY = 0.25
 
 
 class _Meeting(NamedTuple):
@@ -38,6 +40,8 @@ class Countercharge(PairRuling):
     """The source waits, and the target charges. A game's subclass says what `_forbids` it."""
 
     section: ClassVar[str] = ""
+    halts_its_target: ClassVar[bool] = False
+    """Whether the target stops where it is first open to a charge, and does not come to meet it."""
 
     def __init__(self, own: Charge, theirs: Charge, path: Sequence[Via] | None) -> None:
         """Each model's charge at the other, and any path that the target was taking instead."""
@@ -87,7 +91,7 @@ class Countercharge(PairRuling):
         # It answers a charge, so the target must be able to make one.
         theirs = map(self._theirs._say, self._theirs._forbids())
         bans += [reason for reason in theirs if reason not in bans]
-        if self._path:
+        if self._path and not self.halts_its_target:
             reach = self._rules.weapon({"charge": movement.allowance})
             watch = self._rules.class_for(Watch)
             if not watch(self._referee, self._waiter, self._charger, self._path, reach).seen:
@@ -97,6 +101,8 @@ class Countercharge(PairRuling):
     @lazy
     def _meeting(self) -> _Meeting:
         """The one who gets less far goes first, and then the other closes what is left."""
+        if self.halts_its_target:
+            return self._halting()
         ways = {each: each._cheapest_way for each in (self._own, self._theirs)}
         if not (arriving := [way.trace.plan for way in ways.values() if way.arrives]):
             return _Meeting(self._what_bars(ways[self._own]), {}, {})
@@ -117,6 +123,22 @@ class Countercharge(PairRuling):
         in_order = {name: places[name] for name in (self._waiter.id, self._charger.id)}
         return _Meeting(said, in_order, {first._model.id: ways[first], second._model.id: way})
 
+    def _halting(self) -> _Meeting:
+        referee, waiter, mover = self._referee, self._waiter, self._charger
+        path = self._path or self._theirs._cheapest_way.path
+        watch = self._rules.class_for(Watch)(referee, waiter, mover, path, self._rules.weapon({}))
+        furthest = self._own._movement.mover.furthest + waiter.base.length + mover.base.length
+        why = self._say(_NOT_NEAR, inches=self._own._movement.allowance)
+        for at in watch._places_seen(_HALTS_EVERY):
+            if math.dist(at[:2], waiter.at[:2]) <= furthest:
+                charge = self._own._on(referee.moved(mover, at))
+                if charge.legal:
+                    ways = {waiter.id: charge._way, mover.id: Way([*path], watch._trace, True)}
+                    places = {waiter.id: charge.path[-1], mover.id: at}
+                    return _Meeting(self._say(_HALTED, inches=charge.cost), places, ways)
+                why = charge.reasons[0]
+        return _Meeting(why, {}, {})
+
     def _what_bars(self, way: Way) -> Reason:
         bars = (event for event in way.trace.incidents if event.what > 0)
         stops = (stop_for(self._own._movement, way.trace, event).reason for event in bars)
@@ -131,26 +153,16 @@ def _halfway(way: Way, half: float) -> tuple[float, XYZ, float]:
     return inches, at, trace.facing_at(inches)
 
 
-@question(
-    example={
-        "source": "marine",
-        "target": "legionnaire",
-        "allowance": 12,
-        "target_allowance": 12,
-        "game": "warzone",
-    }
-)
 def ask_countercharge(
     rules: Game,
     scene: Scene,
-    source: ModelId,
-    target: ModelId,
+    source: object,
+    target: object,
     *,
-    allowance: Annotated[Length, about("How far the source may charge.")],
-    target_allowance: Annotated[Length, about("How far the target may.")],
-    path: MaybeWaypoints = None,
+    allowance: object,
+    target_allowance: object,
+    path: object,
 ) -> Countercharge:
-    """Whether the source, which waits, may meet the target's charge, and where the two end."""
     ruling, referee = rules.required(Countercharge, "countercharge"), Referee(rules, scene)
     own = charge_of(rules, scene, source, target, allowance)
     with inside("target_allowance"):

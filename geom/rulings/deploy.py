@@ -1,31 +1,36 @@
 """Rulings on whether a model or a unit may be set up where it is."""
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from geom.core import parsing
-from geom.core.errors import BadValue, MissingValue, inside, quote
+from geom.core.errors import BadValue, MissingValue, inside, no_rule, quote
 from geom.measure.footing import Fault
 from geom.moves.sweep.features import Bar
 from geom.rays.bodies import NOBODY
 from geom.referee import disembarking
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.arguments import MaybeLength, MaybeName, Name, about
 from geom.referee.formation import Formation
-from geom.referee.question import no_rule
 from geom.referee.referee import living, named
 from geom.referee.standing import Standing
 from geom.referee.stops import BARS
-from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy, question
+from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy
 from geom.rulings.coherency import Coherency
 from geom.scene.patch import patched
+from geom.scene.positions import XYZ, read_position
 
 WRECKED = "wrecked"
 """The manner of passengers whose transport has been destroyed."""
+EMBARK = "embark"
+"""The manner of models that get into a transport from where they are."""
 
 OUTSIDE_ZONE = Reason("outside-zone", "Not wholly in the deployment zone: {models}.", "")
 _DEPLOYS = Reason("deploys", "{source} may be set up there.", "")
 _STILL_ABOARD = Reason("still-aboard", "Still aboard, and not placed: {models}.", "")
+_EMBARKS = Reason("embarks", "{source} may get into {transport}.", "")
+_NO_SEATS = Reason("over-capacity", "{transport} has no room left for {models}.", "")
+_FOREIGN = Reason("enemy-transport", "{transport} is an enemy of {models}.", "")
+_HELD = Reason("engaged", "In contact with an enemy: {models}.", "")
 
 Breach = tuple[Iterable[Model], Reason]
 """The models that break a rule, if any, and its reason. `{models}` in the text is filled."""
@@ -37,6 +42,8 @@ class Arrival(NamedTuple):
     manner: str | None = None
     transport: Model | None = None
     allowance: float | None = None
+    exits: tuple[XYZ, ...] = ()
+    capacity: int | None = None
 
 
 class Deploy(Ruling):
@@ -52,6 +59,7 @@ class Deploy(Ruling):
         super().__init__(referee)
         self._name, self._manner, self._transport = name, arrival.manner, arrival.transport
         self._allowance, self._listed = arrival.allowance, living(models)
+        self._exits, self._capacity = arrival.exits, arrival.capacity
         placed = [model for model in self._listed if model.aboard is None]
         self._formation = Formation(referee, placed, models[0].side)
 
@@ -67,7 +75,9 @@ class Deploy(Ruling):
 
     @fact
     def reasons(self) -> list[Reason]:
-        found = [reason for _, reason in self._found] or [_DEPLOYS.saying(source=self._name)]
+        leave = _EMBARKS if self._manner == EMBARK else _DEPLOYS
+        said = leave.saying(source=self._name, transport=self._transport and self._transport.id)
+        found = [reason for _, reason in self._found] or [said]
         return [reason._replace(section=reason.section or self.section) for reason in found]
 
     @fact
@@ -75,7 +85,8 @@ class Deploy(Ruling):
         return list(self._cautions())
 
     def __str__(self) -> str:
-        return f"{self._name} {'may' if self.legal else 'may not'} be set up there"
+        what = "embark" if self._manner == EMBARK else "be set up there"
+        return f"{self._name} {'may' if self.legal else 'may not'} {what}"
 
     # What a game says.
 
@@ -97,6 +108,15 @@ class Deploy(Ruling):
     @property
     def _still_aboard(self) -> Breach:
         return [model for model in self._listed if model.aboard], _STILL_ABOARD
+
+    def _kept_out_of(self, transport: Model) -> Iterator[Breach]:
+        """What bars embarking in any game: a full transport, an enemy's, a wreck or a melee."""
+        referee, models = self._referee, self._formation.models
+        aboard = [m for m in living(referee.packed.listed) if m.aboard == transport.id]
+        seats = len(models) if self._capacity is None else max(self._capacity - len(aboard), 0)
+        yield models[0 if "casualty" in transport.tags else seats :], _NO_SEATS
+        yield [m for m in models if transport.side and not m.is_friend(transport)], _FOREIGN
+        yield [m for m in models if {*referee.engaged_with(m)} - {transport}], _HELD
 
     def _stranded(self) -> list[Model]:
         """Those that are out of coherency with their unit."""
@@ -144,29 +164,35 @@ def _read_arrival(
     with inside("allowance"):
         inches = None if allowance is None else parsing.size(allowance)
     if transport is None:
-        if how == WRECKED or inches:
-            raise MissingValue('"transport" is missing. Name the model that they get out of.')
+        if how in (WRECKED, EMBARK) or inches:
+            raise MissingValue('"transport" is missing. Name the model that carries them.')
         return Arrival(how)
     if not ruling.has_transports:
         raise no_rule(referee.rules.title, "transport")
-    if how not in (None, WRECKED):
+    if how not in (None, WRECKED, EMBARK):
         raise BadValue(f"{quote(how)} is no way out of a transport. Leave one out.", "manner")
     return Arrival(how, referee.model(transport, "transport"), inches)
 
 
-@question(example={"source": "marine"})
 def ask_deploy(
     rules: Game,
     scene: Scene,
-    source: Annotated[Name, about("A model, or a unit.")],
+    source: object,
     *,
-    manner: Annotated[MaybeName, about("A special way of arriving, such as infiltrate.")] = None,
-    transport: Annotated[MaybeName, about("The model that they get out of.")] = None,
-    allowance: Annotated[MaybeLength, about("How far they may move from it.")] = None,
+    manner: object,
+    transport: object,
+    allowance: object,
+    exits: object,
+    capacity: object,
 ) -> Deploy:
-    """Whether a model or a unit may be set up where it is, or where `place` puts it."""
     ruling, referee = rules.required(Deploy, "deploy"), Referee(rules, scene)
     arrival = _read_arrival(ruling, referee, manner, transport, allowance)
+    with inside("capacity"):
+        arrival = arrival._replace(capacity=None if capacity is None else parsing.count(capacity))
+    with inside("exits"):
+        spots = () if exits is None else parsing.listed(exits, "[[x, y], [x, y], ...]")
+        spots = [spots] if spots and parsing.is_single(spots[0]) else spots
+        arrival = arrival._replace(exits=tuple(scene.position(read_position(s)) for s in spots))
     if (wreck := arrival.transport) and arrival.manner == WRECKED and ruling.removes_wrecks:
         gone = {wreck.id: {"tags": [*wreck.tags, "casualty"]}}
         referee = Referee(rules, patched(scene, {"models": gone}))

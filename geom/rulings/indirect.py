@@ -1,7 +1,7 @@
 """Rulings on indirect fire: a shot that is lobbed over terrain."""
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from geom.core import parsing
 from geom.core.errors import inside
@@ -9,10 +9,9 @@ from geom.measure import lobs
 from geom.measure.shelter import pieces_round, roofs_over
 from geom.measure.thresholds import within
 from geom.referee.answers import Reason, fact
-from geom.referee.arguments import Count, Flag, MinRange, ModelId, ModelOrSpot, Names, Ranges, about
 from geom.referee.attempts import Term
-from geom.rulings import Game, Model, Pair, Referee, Scene, Weapon, lazy, question
-from geom.rulings.shot import Riders, Shot
+from geom.rulings import Game, Model, Pair, Referee, Scene, Weapon, lazy
+from geom.rulings.shot import Riders, Shot, read_speed
 from geom.scene.packed.body_arrays import spots_at
 from geom.scene.terrain import Terrain
 
@@ -140,7 +139,12 @@ class Indirect(Shot):
 
     @lazy
     def _ordinary_terms(self) -> list[Term]:
-        return self._rules.class_for(Shot)(self._referee, self._pair, self._weapon)._all_terms
+        return self._ordinary_shot._all_terms
+
+    @lazy
+    def _ordinary_shot(self) -> Shot:
+        ruling = self._rules.class_for(Shot)
+        return ruling(self._referee, self._pair, self._weapon, self._target_speed)
 
     @lazy
     def _roofs(self) -> dict[str, list[Terrain]]:
@@ -170,22 +174,22 @@ class Indirect(Shot):
         return min(found, key=lambda gap: gap.had - gap.needed, default=None)
 
 
-@question(example={"source": "marine", "target": "legionnaire"})
 def ask_indirect(
     rules: Game,
     scene: Scene,
-    source: ModelId,
-    target: ModelOrSpot,
+    source: object,
+    target: object,
     *,
-    thrown: Annotated[Flag, about("The weapon is thrown, not fired.")] = False,
-    ranges: Ranges = None,
-    min_range: MinRange = 0,
-    observers: Annotated[Names, about("The Forward Observers; by default, every friend.")] = None,
-    earlier_shots: Annotated[Count, about("Speculative shots so far in this activation.")] = 0,
+    thrown: object,
+    ranges: object,
+    min_range: object,
+    observers: object,
+    earlier_shots: object,
+    target_speed: object,
 ) -> Indirect:
-    """Whether the source may lob a shot at the target, and at what modifier."""
     ruling, referee = rules.required(Indirect, "indirect"), Referee(rules, scene)
     lob = Lob.read(referee, thrown, observers, earlier_shots)
     shot = ruling(referee, referee.pair(source, target), rules.weapon(ranges, min_range), lob)
+    shot._target_speed = read_speed(target_speed)
     shot._riders = Riders.named(referee, source, target)
     return shot

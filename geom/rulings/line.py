@@ -4,8 +4,7 @@ from geom.core.errors import inside
 from geom.core.tolerances import LIFT, LIMIT
 from geom.rays.world import RayCaster
 from geom.referee.answers import Answer, fact
-from geom.referee.arguments import Point
-from geom.rulings import Game, Scene, lazy, question
+from geom.rulings import Game, Scene, lazy
 from geom.scene.packed.blockers import Blockers
 from geom.scene.positions import XYZ, read_point
 from geom.scene.scene import packed_scene
@@ -65,7 +64,5 @@ class Line(Answer):
         return x, y, z + LIFT
 
 
-@question(example={"source": [0, 0, 1], "target": [30, 30, 1]}, is_quick=True)
-def ask_line(rules: Game, scene: Scene, source: Point, target: Point) -> Line:
-    """What terrain lies between two points. It is the same in every game."""
+def ask_line(rules: Game, scene: Scene, source: object, target: object) -> Line:
     return Line(scene, source, target)

@@ -2,23 +2,22 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import compress
-from typing import Annotated, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from geom.core import parsing
-from geom.core.errors import inside
+from geom.core.errors import inside, no_rule
 from geom.measure.access import access_to
 from geom.measure.body_batch import BodyBatch
 from geom.measure.thresholds import within
 from geom.referee.answers import Reason, fact
-from geom.referee.arguments import Length, ModelId, Name, Traits, about
 from geom.referee.attempts import Attempt, Term
-from geom.referee.question import no_rule
 from geom.referee.referee import living
 from geom.referee.weapons import Weapon
-from geom.rulings import Game, Model, Pair, Referee, Scene, lazy, question
+from geom.rulings import Game, Model, Pair, Referee, Scene, lazy
 from geom.scene.openings import Opening
+from geom.scene.positions import XYZ, read_position
 
 _NEARBY = 6
 """No game lets a model strike from further off than this, without reach."""
@@ -45,6 +44,8 @@ class Melee(Attempt):
     """Given only by a game in which a closed door, window or hatch may be struck."""
     weapon_traits: ClassVar[tuple[str, ...]] = ()
     has_reach: ClassVar[bool] = False
+    _charged_from: XYZ | None = None
+    """Where the source began, if the blow ends a charge."""
 
     def __init__(
         self, referee: Referee, attacker: Model, victim: Model, reach: float, weapon: Weapon
@@ -188,17 +189,16 @@ class Battering(Melee):
         return f"{self._attacker.id} to {self._opening.id}"
 
 
-@question(example={"source": "marine", "target": "legionnaire", "game": "warzone"})
 def ask_melee(
     rules: Game,
     scene: Scene,
-    source: ModelId,
-    target: Annotated[Name, about("A model's id; or if its game says, a closed opening's.")],
+    source: object,
+    target: object,
     *,
-    reach: Annotated[Length, about("How far it strikes without contact, if its game says.")] = 0,
-    weapon: Traits = (),
+    reach: object,
+    weapon: object,
+    charged_from: object,
 ) -> Melee:
-    """Whether the source may strike the target, and at what modifier."""
     ruling, referee = rules.required(Melee, "melee"), Referee(rules, scene)
     with inside("reach"):
         if (inches := parsing.distance(reach)) and not ruling.has_reach:
@@ -208,4 +208,8 @@ def ask_melee(
     may_be_an_opening = ruling.battering_section and parsing.is_single(target)
     if may_be_an_opening and (opening := referee._opening(target)):
         return Battering(ruling, referee, attacker, opening)
-    return ruling(referee, attacker, referee.model(target, "target"), inches, blade)
+    blow = ruling(referee, attacker, referee.model(target, "target"), inches, blade)
+    if charged_from is not None:
+        with inside("charged_from"):
+            blow._charged_from = scene.position(read_position(charged_from))
+    return blow

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import Annotated
 
 from geom.core import units
 from geom.core.errors import BadValue, inside
@@ -13,19 +12,11 @@ from geom.moves.paths import Via
 from geom.moves.sweep.features import DANGER, RAMMING, Bar, Feature
 from geom.moves.trace import Trace
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.arguments import (
-    Actions,
-    Allowance,
-    Manner,
-    MaybeNumber,
-    ModelId,
-    Waypoints,
-    about,
-)
+from geom.referee.doors import Doors
 from geom.referee.movement import Ban, Movement
 from geom.referee.price_list import Action, Cost, Price
 from geom.referee.stops import Stop, brushes, stop_for
-from geom.rulings import Game, Referee, Ruling, Scene, lazy, question
+from geom.rulings import Game, Referee, Ruling, Scene, lazy
 from geom.scene.positions import XYZ, Position
 
 _COSTS = "It costs {cost:.4g} in of an allowance of {allowance:.4g}."
@@ -35,6 +26,8 @@ _WITHIN = Reason("within-allowance", _COSTS, "")
 
 
 class Move(Ruling):
+    _doors = Doors()
+
     def __init__(self, movement: Movement, trace: Trace, halted_by: Stop | None = None) -> None:
         """`halted_by` is what cut a forced move short, which is legal all the same."""
         super().__init__(movement.referee)
@@ -100,6 +93,11 @@ class Move(Ruling):
     def rammed(self) -> list[str]:
         """The models that it runs into, in order, if it carries on through each."""
         return self._ids_of(RAMMING)
+
+    @fact
+    def opened(self) -> list[str]:
+        """The doors that it opens, in order."""
+        return self._doors.opened_by(self._trace)
 
     @fact
     def fall_damage(self) -> int:
@@ -215,20 +213,25 @@ def movement_of(rules: Game, scene: Scene, name: str, source: object, *order: ob
     return kind.of(referee, referee.model(source, "source"), kind.read_order(*order))
 
 
-@question(example={"source": "marine", "path": [[12, 12]], "allowance": 6})
 def ask_move(
     rules: Game,
     scene: Scene,
-    source: ModelId,
-    path: Waypoints,
+    source: object,
+    path: object,
     *,
-    allowance: Allowance,
-    actions: Actions = 1,
-    manner: Manner = None,
-    facing: Annotated[MaybeNumber, about("The facing that it ends with, in degrees.")] = None,
+    allowance: object,
+    actions: object,
+    manner: object,
+    facing: object,
+    open_doors: object,
+    locked: object,
+    own_move: object,
 ) -> Move:
-    """Whether the source may move along a path, and what it costs."""
-    movement = movement_of(rules, scene, "move", source, allowance, actions, manner)
+    doors = Doors.read(scene, open_doors, locked)
+    order = allowance, actions, manner, own_move
+    movement = movement_of(rules, doors.ajar(scene), "move", source, *order)
     with inside("facing"):
         degrees = None if facing is None else units.degrees(facing)
-    return rules.class_for(Move).along(movement, movement.referee.path(path), degrees)
+    move = rules.class_for(Move).along(movement, movement.referee.path(path), degrees)
+    move._doors = doors
+    return move

@@ -8,8 +8,7 @@ from geom.core import parsing
 from geom.core.errors import MissingValue, inside
 from geom.rays.shapes import Floats
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.arguments import Cluster, HitChance, ModelId, ModelOrSpot, Outline, Stray, Traits
-from geom.rulings import Game, Pair, PairRuling, Referee, Scene, question
+from geom.rulings import Game, Pair, PairRuling, Referee, Scene
 from geom.rulings.scatter import Deviation, Given
 from geom.rulings.template import Effect, Template
 from geom.templates.covered import Covered
@@ -98,28 +97,18 @@ class Odds(PairRuling):
         return f"{self._heading()}: {sum(self.chance.values()):.2f} hits expected"
 
 
-@question(
-    example={
-        "source": "marine",
-        "target": "legionnaire",
-        "shape": {"blast": 2},
-        "hit_chance": 0.5,
-        "game": "warzone",
-    }
-)
 def ask_odds(
     rules: Game,
     scene: Scene,
-    source: ModelId,
-    target: ModelOrSpot,
-    shape: Outline,
+    source: object,
+    target: object,
+    shape: object,
     *,
-    hit_chance: HitChance = None,
-    distance: Stray = None,
-    weapon: Traits = (),
-    cluster: Cluster = None,
+    hit_chance: object,
+    distance: object,
+    weapon: object,
+    cluster: object,
 ) -> Odds:
-    """Each model's chance of being hit by a template, over every roll of the dice."""
     effect = rules.required(Effect, "odds")(Referee(rules, scene), source, shape, weapon, cluster)
     attack = TemplateAttack.read(effect, rules.class_for(Deviation), hit_chance, distance)
     return Odds(attack, effect.referee.pair(source, target))

@@ -1,7 +1,6 @@
 """Rulings on everywhere that a model may stand."""
 
 import math
-from typing import Annotated
 
 import numpy as np
 
@@ -12,9 +11,8 @@ from geom.measure.footing import Fault
 from geom.moves.grid import places_for
 from geom.rays.shapes import Floats
 from geom.referee.answers import fact
-from geom.referee.arguments import Cell, MaybeName, ModelId, about
 from geom.referee.standing import Standing
-from geom.rulings import Game, Model, Referee, Ruling, Scene, question
+from geom.rulings import Game, Model, Referee, Ruling, Scene
 from geom.scene.packed.packed_terrain import Zones
 from geom.scene.terrain import Area
 
@@ -54,15 +52,8 @@ class Places(Ruling):
         return f"{self._model.id} may stand in {len(self.places):,} places"
 
 
-@question(example={"source": "marine", "cell": 6})
 def ask_places(
-    rules: Game,
-    scene: Scene,
-    source: ModelId,
-    *,
-    region: Annotated[MaybeName, about("A region that the whole base must be in.")] = None,
-    cell: Cell = 0.5,
+    rules: Game, scene: Scene, source: object, *, region: object, cell: object
 ) -> Places:
-    """Everywhere that a model may stand, on every floor."""
     referee = Referee(rules, scene)
     return Places(referee, referee.model(source, "source"), region, cell)

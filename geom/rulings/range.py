@@ -1,7 +1,7 @@
 """Rulings on range."""
 
 from collections.abc import Iterator
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
 
@@ -10,9 +10,8 @@ from geom.core.tolerances import CONTACT
 from geom.measure.landmarks import Landmark
 from geom.measure.thresholds import within
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.arguments import ModelOrSpot, Ranges, about
 from geom.referee.nudges import Nudge, into_contact, into_range
-from geom.rulings import Game, Pair, PairRuling, Referee, Scene, Weapon, question
+from geom.rulings import Game, Pair, PairRuling, Referee, Scene, Weapon
 
 
 class Range(PairRuling):
@@ -90,16 +89,9 @@ def _nearest_point(referee: Referee, source: object, landmark: Landmark) -> list
     return list(landmark.nearest_to_points(np.array([end.position]))[0].tolist())
 
 
-@question(example={"source": "marine", "target": "legionnaire"}, is_quick=True)
 def ask_range(
-    rules: Game,
-    scene: Scene,
-    source: ModelOrSpot,
-    target: Annotated[ModelOrSpot, about("A model, piece, opening or region; or a spot x,y.")],
-    *,
-    ranges: Ranges = None,
+    rules: Game, scene: Scene, source: object, target: object, *, ranges: object
 ) -> Range:
-    """How far it is from the source to the target, and in which band."""
     referee = Referee(rules, scene)
     with inside("target"):
         landmark = referee.landmark(target)

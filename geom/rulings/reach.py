@@ -10,9 +10,8 @@ from geom.moves.search.reachable import Reachable
 from geom.moves.trace import Trace
 from geom.rays.shapes import Floats
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.arguments import Actions, Allowance, Cell, Manner, ModelId
 from geom.referee.movement import Movement
-from geom.rulings import Game, Ruling, Scene, question
+from geom.rulings import Game, Ruling, Scene
 from geom.rulings.move import movement_of
 from geom.rulings.route import check_search, written
 
@@ -71,17 +70,15 @@ class Reach(Ruling):
         return not any(self._movement.forbids_ending(trace))
 
 
-@question(example={"source": "marine", "allowance": 3})
 def ask_reach(
     rules: Game,
     scene: Scene,
-    source: ModelId,
+    source: object,
     *,
-    allowance: Allowance,
-    actions: Actions = 1,
-    manner: Manner = None,
-    cell: Cell = 0.5,
+    allowance: object,
+    actions: object,
+    manner: object,
+    cell: object,
 ) -> Reach:
-    """Everywhere that a legal move by the source can end, and the cost of each."""
     movement = movement_of(rules, scene, "reach", source, allowance, actions, manner)
     return rules.class_for(Reach)(movement, cell)

@@ -1,7 +1,7 @@
 """Rulings on the cheapest way to a spot, or into contact with a piece or a model."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 
@@ -12,9 +12,9 @@ from geom.moves.search.goals import AgainstModel, AgainstPiece, AtSpot, Goal
 from geom.moves.search.routes import Way, best_way, straight_way
 from geom.moves.sweep.course import SAME_FLOOR
 from geom.referee.answers import Reason, fact
-from geom.referee.arguments import Actions, Allowance, Manner, ModelId, ModelOrSpot, about
+from geom.referee.doors import Doors
 from geom.referee.movement import Movement
-from geom.rulings import Game, Scene, question
+from geom.rulings import Game, Scene
 from geom.rulings.move import Move, movement_of
 from geom.scene.openings import Opening
 from geom.scene.positions import Position, read_position
@@ -36,8 +36,14 @@ class Route(Move):
             movement.referee.model(target, "target")  # Refuses it, as every question does.
         with inside("target"):
             goal = _goal(movement, target)
-        is_barred = any(movement.forbids())
-        return cls(movement, (straight_way if is_barred else best_way)(movement.mover, goal))
+        if any(movement.forbids()):
+            return cls(movement, straight_way(movement.mover, goal))
+        way, models = best_way(movement.mover, goal), movement.referee.packed.models
+        other = models[goal.seat] if isinstance(goal, AgainstModel) else None
+        if other and not movement.may_touch_at_once(other) and not way.takes_one_action:
+            charge = best_way(movement.mover, goal, goes_straight=True)
+            way = charge if charge.takes_one_action else way
+        return cls(movement, way)
 
     @fact
     def legal(self) -> bool:
@@ -102,22 +108,24 @@ def _goal(movement: Movement, target: object) -> Goal:
         raise UnknownId(f"there is no piece, region or model {quote(name)}. {suggest(name, known)}")
     if (other := packed.by_id[name]) is movement.model:
         raise BadValue(f"{quote(name)} is the model that moves. Name another, a piece or a spot.")
-    return AgainstModel(mover, other, lambda bodies: referee.touch(bodies, other))
+    altitude = movement.altitude_to_meet(other)
+    return AgainstModel(mover, other, lambda bodies: referee.touch(bodies, other), altitude)
 
 
-@question(example={"source": "marine", "target": [20, 20], "allowance": 6, "actions": 2})
 def ask_route(
     rules: Game,
     scene: Scene,
-    source: ModelId,
-    target: Annotated[
-        ModelOrSpot, about("A spot, or the id of a piece, region or model to end against.")
-    ],
+    source: object,
+    target: object,
     *,
-    allowance: Allowance,
-    actions: Actions = 1,
-    manner: Manner = None,
+    allowance: object,
+    actions: object,
+    manner: object,
+    open_doors: object,
+    locked: object,
 ) -> Route:
-    """The cheapest way to a spot, or into contact with a piece."""
-    movement = movement_of(rules, scene, "route", source, allowance, actions, manner)
-    return rules.class_for(Route).to(movement, target)
+    doors = Doors.read(scene, open_doors, locked)
+    movement = movement_of(rules, doors.ajar(scene), "route", source, allowance, actions, manner)
+    route = rules.class_for(Route).to(movement, target)
+    route._doors = doors
+    return route

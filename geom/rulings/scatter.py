@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from typing import Annotated, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from geom.core import parsing, units
 from geom.core.errors import BadValue, MissingValue, inside
@@ -10,9 +10,8 @@ from geom.measure.thresholds import within
 from geom.rays.shapes import Floats
 from geom.referee import dice
 from geom.referee.answers import Reason, fact
-from geom.referee.arguments import D20s, MaybeCount, MaybeNumber, ModelOrSpot, Stray, Traits, about
 from geom.referee.dice import Rolls
-from geom.rulings import Game, Pair, PairRuling, Referee, Scene, lazy, question
+from geom.rulings import Game, Pair, PairRuling, Referee, Scene, lazy
 from geom.rulings.template import Effect
 from geom.scene.positions import XYZ
 from geom.templates import landing
@@ -166,20 +165,18 @@ class Scatter(PairRuling):
         return (x, y, z), stops.get(0)
 
 
-@question(example={"source": "marine", "target": "legionnaire", "seed": 1, "game": "warzone"})
 def ask_scatter(
     rules: Game,
     scene: Scene,
-    source: ModelOrSpot,
-    target: ModelOrSpot,
+    source: object,
+    target: object,
     *,
-    rolls: D20s = None,
-    bearing: Annotated[MaybeNumber, about("Degrees anticlockwise from east.")] = None,
-    distance: Stray = None,
-    seed: Annotated[MaybeCount, about("Draws the dice that are not given.")] = None,
-    weapon: Traits = (),
+    rolls: object,
+    bearing: object,
+    distance: object,
+    seed: object,
+    weapon: object,
 ) -> Scatter:
-    """Where a shot that misses comes down."""
     deviation, referee = rules.class_for(Deviation), Referee(rules, scene)
     given = Given(rolls, bearing, distance, seed)
     traits = rules.required(Effect, "scatter").read_traits(weapon)

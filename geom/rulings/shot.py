@@ -1,26 +1,16 @@
 """Rulings on a shot: sight, range, and whatever else the game asks of position and size."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Annotated, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from geom.core import parsing
 from geom.core.errors import BadValue, inside
 from geom.measure.fire_lanes import Gap, gaps_along
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.arguments import (
-    MaybeLength,
-    MaybeNumber,
-    MinRange,
-    ModelId,
-    ModelOrSpot,
-    Ranges,
-    Traits,
-    about,
-)
 from geom.referee.attempts import Attempt, Term
 from geom.referee.nudges import Nudge, into_range
 from geom.referee.referee import living, named
-from geom.rulings import Game, Model, Pair, Referee, Scene, Weapon, lazy, question
+from geom.rulings import Game, Model, Pair, Referee, Scene, Weapon, lazy
 from geom.rulings.range import Range
 from geom.rulings.sight import Sight, sight_between
 from geom.scene.models.model import read_arc
@@ -154,8 +144,9 @@ class Shot(Attempt):
         assert self._victim
         return sight_between(self._referee, self._referee.pair(name, self._victim.id))
 
-    def _unless_engaged(self) -> Iterable[Term]:
-        enemies = self._referee.engaged_with(self._shooter)
+    def _unless_engaged(self, but_with: str | None = None) -> Iterable[Term]:
+        """Enemies that have the tag `but_with` are no bar."""
+        enemies = [m for m in self._referee.engaged_with(self._shooter) if but_with not in m.tags]
         return [self._bar(_ENGAGED, others=named(enemies))] if enemies else []
 
     def _within_arc(self, arc: float) -> Iterable[Term]:
@@ -202,27 +193,28 @@ class Shot(Attempt):
         return max(worst, default=None)
 
 
-@question(
-    example={"source": "marine", "target": "legionnaire", "game": "eternal-war"}, is_quick=True
-)
+def read_speed(given: object) -> float | None:
+    with inside("target_speed"):
+        return None if given is None else parsing.distance(given)
+
+
 def ask_shot(
     rules: Game,
     scene: Scene,
-    source: ModelId,
-    target: ModelOrSpot,
+    source: object,
+    target: object,
     *,
-    ranges: Ranges = None,
-    min_range: MinRange = 0,
-    weapon: Traits = (),
-    arc: Annotated[MaybeNumber, about("The weapon's own firing arc, in degrees.")] = None,
-    target_speed: Annotated[MaybeLength, about("The MV of a target that is flying.")] = None,
+    ranges: object,
+    min_range: object,
+    weapon: object,
+    arc: object,
+    target_speed: object,
 ) -> Shot:
-    """Whether the source may shoot the target, and at what modifier."""
     referee, gun = Referee(rules, scene), rules.weapon(ranges, min_range, weapon)
     with inside("arc"):
         gun = gun if arc is None else gun._replace(arc=read_arc(arc))
-    with inside("target_speed"):
-        speed = None if target_speed is None else parsing.distance(target_speed)
-    shot = rules.class_for(Shot)(referee, referee.pair(source, target), gun, speed)
+    shot = rules.class_for(Shot)(
+        referee, referee.pair(source, target), gun, read_speed(target_speed)
+    )
     shot._riders = Riders.named(referee, source, target)
     return shot

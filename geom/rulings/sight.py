@@ -5,10 +5,9 @@ from itertools import chain
 from typing import ClassVar, Self
 
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.arguments import ModelOrSpot
 from geom.referee.game import Verdict
 from geom.referee.nudges import Nudge, against_cover
-from geom.rulings import Game, Pair, PairRuling, Referee, Scene, lazy, question
+from geom.rulings import Game, Pair, PairRuling, Referee, Scene, lazy
 from geom.scene.terrain import Terrain
 from geom.sight.lines import SightLine, line_of, once
 
@@ -169,12 +168,6 @@ def sight_between(referee: Referee, pair: Pair) -> Sight:
     return referee.rules.class_for(Sight, TrueSight)(referee, pair)
 
 
-@question(
-    example={"source": "marine", "target": "legionnaire"},
-    is_quick=True,
-    on_request={"close_call": "Also say whether a move of 1 mm changes the level."},
-)
-def ask_sight(rules: Game, scene: Scene, source: ModelOrSpot, target: ModelOrSpot) -> Sight:
-    """Whether the source sees the target, and in what cover."""
+def ask_sight(rules: Game, scene: Scene, source: object, target: object) -> Sight:
     referee = Referee(rules, scene)
     return sight_between(referee, referee.pair(source, target))

@@ -12,9 +12,8 @@ from geom.measure.body_batch import BodyBatch
 from geom.measure.footing import Fault
 from geom.rays.batches import as_rows, check_finite
 from geom.rays.shapes import Floats
-from geom.referee.arguments import ModelId, Others, Positions, few_sightings
 from geom.referee.standing import Standing
-from geom.rulings import Game, Referee, Scene, question
+from geom.rulings import Game, Referee, Scene
 from geom.rulings.sight_matrix import Arrays, SightArrays, arrays_of
 from geom.scene.packed.floor_finding import EXACT, LOWEST
 from geom.sight.facts import every_pair
@@ -32,17 +31,15 @@ class SightAt(SightArrays):
     """(n,): whether it could be put there."""
 
 
-@question(example={"source": "marine", "positions": [[12, 12], [14, 12]]}, limit=few_sightings)
 def ask_sight_at(
     rules: Game,
     scene: Scene,
-    source: ModelId,
-    positions: Positions,
+    source: object,
+    positions: ArrayLike,
     *,
-    others: Others = None,
-    threads: int | None = None,
+    others: Iterable[str] | None,
+    threads: int | None,
 ) -> SightAt:
-    """What a model would see, and what would see it, at each of some positions."""
     referee = Referee(rules, scene)
     packed = referee.packed
     seat = packed.seats[referee.model(source, "source").id]

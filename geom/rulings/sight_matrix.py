@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from geom.measure.body_batch import BodyBatch
 from geom.measure.gaps import Indices
 from geom.referee.answers import plain
-from geom.rulings import Game, Referee, Scene, question
+from geom.rulings import Game, Referee, Scene
 from geom.sight.facts import View
 
 Arrays = dict[str, NDArray[Any]]
@@ -74,9 +74,7 @@ def arrays_of(rules: Game, view: View) -> Arrays:
     return {"visible": visible, "level": level, "modifier": modifier} | own
 
 
-@question(example={}, alias="matrix")
-def ask_sight_matrix(rules: Game, scene: Scene, *, threads: int | None = None) -> SightArrays:
-    """Sight between all pairs of models. Rows are sources, in the scene's order."""
+def ask_sight_matrix(rules: Game, scene: Scene, *, threads: int | None) -> SightArrays:
     referee = Referee(rules, scene)
     packed = referee.packed
     pairs, order = _each_pair_once(len(packed.models))

@@ -5,11 +5,10 @@ from geom.measure.footing import Fault, supports_of
 from geom.moves.sweep.features import Bar
 from geom.rays.bodies import NOBODY
 from geom.referee.answers import Reason, fact
-from geom.referee.arguments import ModelId
 from geom.referee.movement import Movement
 from geom.referee.standing import Standing
 from geom.referee.stops import BARS
-from geom.rulings import Game, Model, Referee, Ruling, Scene, question
+from geom.rulings import Game, Model, Referee, Ruling, Scene
 from geom.scene.positions import XYZ
 
 _STANDS = Reason("stands", "{source} may stand there.", "")
@@ -52,8 +51,6 @@ class Stand(Ruling):
         return f"{self._model.id} {outcome} stand at ({x:.4g}, {y:.4g}, {z:.4g})"
 
 
-@question(example={"source": "marine"}, is_quick=True)
-def ask_stand(rules: Game, scene: Scene, source: ModelId) -> Stand:
-    """Whether a model may stand where it is, and on what."""
+def ask_stand(rules: Game, scene: Scene, source: object) -> Stand:
     referee = Referee(rules, scene)
-    return Stand(referee, referee.model(source, "source"))
+    return rules.class_for(Stand)(referee, referee.model(source, "source"))

@@ -5,9 +5,8 @@ from typing import ClassVar
 
 from geom.measure.thresholds import within
 from geom.referee.answers import Reason, fact
-from geom.referee.arguments import MinRange, ModelId, Ranges, Traits
 from geom.referee.referee import living
-from geom.rulings import Game, Model, Referee, Ruling, Scene, Weapon, lazy, question
+from geom.rulings import Game, Model, Referee, Ruling, Scene, Weapon, lazy
 
 _ANY_TARGET = Reason("any-target", "{source} may pick any enemy in sight and range.", "")
 
@@ -80,17 +79,9 @@ class Targets(Ruling):
         return sorted(filter(self._is_in_reach, self._enemies), key=self._distance.__getitem__)
 
 
-@question(example={"source": "marine"})
 def ask_targets(
-    rules: Game,
-    scene: Scene,
-    source: ModelId,
-    *,
-    ranges: Ranges = None,
-    min_range: MinRange = 0,
-    weapon: Traits = (),
+    rules: Game, scene: Scene, source: object, *, ranges: object, min_range: object, weapon: object
 ) -> Targets:
-    """The enemies that the source could shoot, and those that it may pick."""
     ruling, referee = rules.class_for(Targets), Referee(rules, scene)
     gun = rules.weapon(ranges, min_range, weapon, ruling.weapon_traits)
     return ruling(referee, referee.model(source, "source"), gun)

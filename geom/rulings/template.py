@@ -9,9 +9,8 @@ from geom.core import parsing
 from geom.core.errors import BadValue, inside
 from geom.rays.world import RayCaster
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.arguments import Cluster, ModelId, ModelOrSpot, Outline, Traits
 from geom.referee.referee import named
-from geom.rulings import Game, Model, Pair, PairRuling, Referee, Scene, Weapon, lazy, question
+from geom.rulings import Game, Model, Pair, PairRuling, Referee, Scene, Weapon, lazy
 from geom.scene.positions import XY, XYZ
 from geom.sight.ends import Fact
 from geom.templates import overlap, placements
@@ -271,18 +270,16 @@ def _nearest_first(under: Covered) -> list[str]:
     return [models[i].id for i in np.argsort(under.from_origin.round(9), kind="stable")]
 
 
-@question(example={"source": "marine", "target": "legionnaire", "shape": {"blast": 2}})
 def ask_template(
     rules: Game,
     scene: Scene,
-    source: ModelId,
-    target: ModelOrSpot,
-    shape: Outline,
+    source: object,
+    target: object,
+    shape: object,
     *,
-    weapon: Traits = (),
-    cluster: Cluster = None,
+    weapon: object,
+    cluster: object,
 ) -> Template:
-    """Who is hit by a template that is centred on the target, or pointed at it."""
     kind, referee = rules.required(Effect, "template"), Referee(rules, scene)
     effect = kind(referee, source, shape, weapon, cluster)
     return rules.class_for(Template)(effect, referee.pair(source, target))

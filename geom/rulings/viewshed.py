@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +16,9 @@ from geom.measure.thresholds import within
 from geom.moves.grid import StandingPlaces, places_for
 from geom.rays.shapes import Floats
 from geom.referee.answers import fact
-from geom.referee.arguments import BaseSize, Length, Lookers, MaybeLength, about
 from geom.referee.lookers import lookers
 from geom.referee.standing import Standing
-from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy, question
+from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy
 from geom.scene.models.model import ModelForm
 from geom.scene.packed.packed_scene import PackedScene
 from geom.sight.facts import View
@@ -196,20 +195,16 @@ class Viewshed(Ruling):
             yield slice(start, start + step)
 
 
-@question(example={"source": "marine", "cell": 6})
 def ask_viewshed(
     rules: Game,
     scene: Scene,
-    source: Lookers,
+    source: object,
     *,
-    cell: Annotated[Length, about("The grid's spacing: 0.5 in.")] = 0.5,
-    base: Annotated[BaseSize, about("The target's base: 30mm.")] = None,
-    height: Annotated[MaybeLength, about("The target's height: 1.4 in.")] = None,
-    range: Annotated[
-        MaybeLength, about("How far each source sees: by default, without limit.")
-    ] = None,
-    threads: int | None = None,
+    cell: object,
+    base: object,
+    height: object,
+    range: object,
+    threads: int | None,
 ) -> Viewshed:
-    """What some models, a region or a spot see of the whole table."""
     target = {"base": base, "height": height}
     return Viewshed(Referee(rules, scene), source, cell, target, range, threads)

@@ -13,10 +13,8 @@ from geom.moves.paths import Via
 from geom.moves.trace import Trace
 from geom.rays.shapes import Floats
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.arguments import ModelId, Ranges, Waypoints
 from geom.referee.game import Game
 from geom.referee.movement import Movement, Order
-from geom.referee.question import question
 from geom.referee.referee import Referee
 from geom.referee.ruling import Ruling
 from geom.referee.weapons import Weapon
@@ -170,6 +168,13 @@ class Watch(Ruling):
             return found[0] if all(map(self._bars_at, others)) else []
         return found[0]
 
+    def _places_seen(self, spacing: float) -> list[XYZ]:
+        """About so far apart, in order, and the last."""
+        along, at = self._looks.along[self._is_seen], self._looks.at[self._is_seen]
+        is_kept = np.diff(along // spacing, prepend=-1) > 0
+        is_kept[-1:] = True
+        return [(x, y, z) for x, y, z in at[is_kept].tolist()]
+
     def _bars_at(self, place: XYZ) -> list[Reason]:
         referee = self._referee.moved(self._mover, place)
         pair = referee.pair(self._watcher.id, self._mover.id)
@@ -200,17 +205,9 @@ class Watch(Ruling):
         return np.where(reaches, levels, len(referee.rules.levels) - 1), modifiers
 
 
-@question(example={"source": "marine", "target": "legionnaire", "path": [[30, 30]]})
 def ask_watch(
-    rules: Game,
-    scene: Scene,
-    source: ModelId,
-    target: ModelId,
-    path: Waypoints,
-    *,
-    ranges: Ranges = None,
+    rules: Game, scene: Scene, source: object, target: object, path: object, *, ranges: object
 ) -> Watch:
-    """Where along its path the target is seen by the source, within any ranges."""
     referee, weapon = Referee(rules, scene), rules.weapon(ranges or {})
     watcher, mover = referee.model(source, "source"), referee.model(target, "target")
     return rules.class_for(Watch)(referee, watcher, mover, referee.path(path), weapon)

@@ -1,7 +1,6 @@
 """Rulings on who is within a distance: objectives, command, fear, auras and control."""
 
 from collections.abc import Mapping
-from typing import Annotated
 
 import numpy as np
 
@@ -11,10 +10,9 @@ from geom.measure import thresholds
 from geom.measure.gaps import seats_near
 from geom.measure.landmarks import EDGES, Landmark
 from geom.referee.answers import Reason, fact
-from geom.referee.arguments import Anywhere, Flag, Length, MaybeName, about
 from geom.referee.radii import Origin, to_far_sides, to_near_sides
 from geom.referee.referee import living
-from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy, question
+from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy
 from geom.scene.positions import Position, read_position
 from geom.scene.region import Region
 
@@ -158,15 +156,7 @@ def _read_side(referee: Referee, side: object) -> str:
     return name
 
 
-@question(example={"source": "marine", "distance": 6, "sight": True})
 def ask_within(
-    rules: Game,
-    scene: Scene,
-    source: Anywhere,
-    distance: Annotated[Length, about("The radius. 0 from a region says who is inside it.")],
-    *,
-    side: Annotated[MaybeName, about("Keep only the models of this side.")] = None,
-    sight: Annotated[Flag, about("Keep only those that the source sees.")] = False,
+    rules: Game, scene: Scene, source: object, distance: object, *, side: object, sight: object
 ) -> Within:
-    """Who is partly and wholly within a distance of something."""
     return rules.class_for(Within)(Referee(rules, scene), source, distance, side, sight)

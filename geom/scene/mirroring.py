@@ -8,7 +8,7 @@ from geom.core import parsing
 from geom.core.errors import BadValue, quote
 from geom.core.parsing import Form
 from geom.core.tolerances import CONTACT
-from geom.scene.positions import XY
+from geom.scene.positions import XY, Position
 from geom.scene.region import Region, RegionForm
 from geom.scene.resting.settling import supports_first
 from geom.scene.scene import Scene
@@ -89,8 +89,12 @@ def _region(region: Region, name: str, scene: Scene, how: MirrorForm) -> RegionF
     sides = {item.side for items in (scene.models, scene.regions) for item in items.values()}
     others = sides - {None, region.side}
     side = others.pop() if region.side and len(others) == 1 else region.side
-    outline = tuple(_across(corner, scene.table, how) for corner in region.form.outline)
-    return region.form.model_copy(update={"id": name, "side": side, "outline": outline})
+    changes: dict[str, object] = {"id": name, "side": side}
+    if at := region.form.at:
+        changes["at"] = Position(*_across(at[:2], scene.table, how), at.z, at.near)
+    if outline := region.form.outline:
+        changes["outline"] = tuple(_across(corner, scene.table, how) for corner in outline)
+    return region.form.model_copy(update=changes)
 
 
 def _piece(piece: Terrain, names: dict[str, str], table: XY, how: MirrorForm) -> TerrainForm:

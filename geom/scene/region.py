@@ -1,19 +1,33 @@
 """A named outline: a deployment zone, a room, or a numbered location."""
 
 import math
-from typing import Annotated
+from typing import Annotated, Self
 
+import pydantic
 import shapely
 
 from geom.core import units
-from geom.core.errors import BadValue, quote
+from geom.core.errors import BadValue, MissingValue, quote
 from geom.core.lazy import lazy
-from geom.core.parsing import IN_PYTHON, Count, Field, Flag, Origin, Text, choice, folded
+from geom.core.parsing import (
+    IN_PYTHON,
+    Count,
+    Field,
+    Flag,
+    Form,
+    Origin,
+    Size,
+    Text,
+    choice,
+    folded,
+)
 from geom.core.tolerances import LIMIT
 from geom.scene.item import Item, ItemForm
-from geom.scene.positions import Outline
+from geom.scene.positions import At, Outline, Position
 
 _WIDEST_COUNTER = 2.5
+_SIDES = 96
+"""Of a circle. It is then true to 0.05% of its radius."""
 _NEED_A_LOCATION = (
     "card",
     "inactive",
@@ -37,6 +51,10 @@ Card = Annotated[str, choice("card", ("objective", "extraction", "empty"))]
 Reinforce = Annotated[str, choice("way to reinforce", ("always", "never"))]
 
 
+class Circle(Form):
+    diameter: Size
+
+
 class RegionForm(ItemForm):
     kind: Text | None = None
     side: Text | None = None
@@ -50,7 +68,19 @@ class RegionForm(ItemForm):
     obstacle: Flag = False
     reinforce: Reinforce | None = None
     activity: Integer | None = None
-    outline: Outline
+    outline: Outline | None = None
+    circle: Circle | None = None
+    at: At | None = None
+
+    @pydantic.model_validator(mode="after")
+    def _one_shape(self) -> Self:
+        if self.outline and (self.circle or self.at):
+            raise BadValue("circle and at stand in place of an outline. Keep them, or it.")
+        if not (self.outline or self.circle):
+            raise MissingValue('"outline" is missing. Add it, or a circle.')
+        if self.circle and not self.at:
+            raise MissingValue('"at" is missing. Give the centre of the circle.')
+        return self
 
 
 class Region(Item[RegionForm]):
@@ -75,7 +105,14 @@ class Region(Item[RegionForm]):
 
     @lazy
     def footprint(self) -> shapely.Polygon:
+        if (circle := self.form.circle) and (at := self.form.at):
+            return shapely.Point(at[:2]).buffer(circle.diameter / 2, quad_segs=_SIDES // 4)
         return shapely.Polygon(self.form.outline)
+
+    @property
+    def middle(self) -> Position:
+        """With the height that it asks for, if any."""
+        return self.form.at or Position(*self.footprint.centroid.coords[0])
 
     @lazy
     def is_counter(self) -> bool:

@@ -13,9 +13,11 @@ from geom.core import parsing, units
 from geom.core.errors import BadValue, MissingValue, as_word, inside
 from geom.core.lazy import lazy
 from geom.core.parsing import Count, Distance, Field, Form, Origin, Text
+from geom.core.vocabulary import Trait
 from geom.meshes import frames
 from geom.meshes.footprints import footprint, without_holes
 from geom.rays.shapes import Floats, Placed, Shape, bounds_of
+from geom.scene import game_words
 from geom.scene.item import Item, ItemForm
 from geom.scene.openings import Opening
 from geom.scene.positions import XYZ, Outline, PieceAt, Position
@@ -44,16 +46,10 @@ KINDS = {
     "woods": {"cover", "rough", "dense"},
     "water": {"rough"},
     "smoke": set(),
-    "light": set(),
-    "darkness": set(),
-    "veil": set(),
-    "mist": set(),
-    "phosphorus": set(),
-    "mine": {"dangerous"},
-}
-MARKERS = ("smoke", "light", "darkness", "veil", "mist", "phosphorus", "mine")
+} | {kind: set(marker.traits) for kind, marker in game_words.MARKERS.items()}
+MARKERS = ("smoke", *game_words.MARKERS)
 """The kinds that only mark out a space. A solid gives one its shape, and stops nothing."""
-TRAITS = (
+_GENERAL_TRAITS = (
     "cover",
     "dense",
     "rough",
@@ -64,12 +60,9 @@ TRAITS = (
     "smooth",
     "transparent",
     "passable",
-    "trench",
-    "sandbags",
-    "foxhole",
-    "wire",
-    "dragons-teeth",
+    "stairs",
 )
+TRAITS = tuple(dict.fromkeys([*_GENERAL_TRAITS, *game_words.TRAITS]))
 
 _AREA_KINDS = ("woods", "ruins", "water", *MARKERS)
 _LABELS = dict.fromkeys([*KINDS, *TRAITS])
@@ -152,16 +145,19 @@ class TerrainForm(ItemForm):
         return self
 
     @pydantic.model_validator(mode="after")
-    def _whole_fieldwork(self) -> Self:
-        if self.has("foxhole") and not self.area:
-            raise MissingValue("a foxhole needs an area, for its inside. Give it one.")
-        if self.has("dragons-teeth") and not self.solid_key:
-            raise MissingValue("dragon's teeth need a solid. Give them a box.")
+    def _has_what_its_traits_need(self) -> Self:
+        for name, trait in self.shaping.items():
+            if trait.needs == "area" and not self.area:
+                raise MissingValue(f"a {name} needs an area, for its inside. Give it one.")
+            if trait.needs == "solid" and not self.solid_key:
+                raise MissingValue(f"the trait {name} needs a solid. Give the piece a box.")
         return self
 
-    def has(self, trait: str) -> bool:
-        """Whether it gives this trait itself."""
-        return bool(self.traits and self.traits.get(trait))
+    @property
+    def shaping(self) -> dict[str, Trait]:
+        """Those of its own traits that have a bearing on its shape or look."""
+        given = self.traits or {}
+        return game_words.shaping(frozenset(filter(given.get, given)))
 
     @classmethod
     @functools.cache
@@ -229,9 +225,10 @@ class Terrain(Item[TerrainForm]):
         if key and not shape:
             with inside(key):
                 shape = solid.shape()
-        kind = form.kind or ("soft" if form.has("wire") else solid.usual_kind)
+        usual_kinds = (trait.usual_kind for trait in form.shaping.values() if trait.usual_kind)
+        kind = form.kind or next(usual_kinds, solid.usual_kind)
         wanted = dict.fromkeys((*KINDS[kind], *solid.usual_traits), True)
-        wanted |= form.traits or {}
+        wanted |= {"stairs": bool(form.stairs) and kind == "building"} | (form.traits or {})
         self._set(form=form, id=form.id, kind=kind, level=form.level, solid_form=solid)
         self._set(traits=frozenset(trait for trait in wanted if wanted[trait]))
         placed = shape and Placed(shape, frames.rotation(*form.rotation), np.array(at))
@@ -298,6 +295,11 @@ class Terrain(Item[TerrainForm]):
         """Whether its solid stops a bullet."""
         return self.kind != "woods" and "cover" in self.traits
 
+    @lazy
+    def walled_traits(self) -> frozenset[str]:
+        """Those by which its solid is an emplacement's wall, and its area the inside."""
+        return frozenset(name for name, trait in self.form.shaping.items() if trait.is_walled)
+
     @property
     def is_marker(self) -> bool:
         """Whether it only marks out a space, as smoke does."""
@@ -318,7 +320,7 @@ class Terrain(Item[TerrainForm]):
         if given := self.form.area:
             outline = self.on_table(shapely.Polygon(given.outline))
             return Area(outline, self.at[2], self.at[2] + given.height)
-        if "wire" in self.traits:
+        if self.placed and any(trait.has_area for trait in self.form.shaping.values()):
             return Area(self.shadow, *self.solid_bounds[:, 2].tolist())
         if self.kind not in _AREA_KINDS:
             return None

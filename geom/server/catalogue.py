@@ -9,7 +9,8 @@ from geom.formats import schemas
 from geom.formats.messages import message
 from geom.formats.scene_file import load
 from geom.games import registry
-from geom.games.rules import QUESTIONS, Rules
+from geom.games.rules import Rules
+from geom.games.words import QUESTIONS, by_name
 
 
 @functools.cache
@@ -29,13 +30,18 @@ def schema() -> str:
 
 def _game(name: str) -> dict[str, Any]:
     rules = registry.rules(name)
+    words, own = rules.words, by_name(rules.words.questions)
+    general = [each for each in QUESTIONS if each not in own and _has_rule(rules, each)]
     return {
         "name": name,
         "title": rules.title,
         "levels": rules.levels,
         "measured_in": rules.measured_in,
         "options": registry._options(name).model_json_schema(),
-        "questions": [question for question in QUESTIONS if _has_rule(rules, question)],
+        "questions": [*general, *own],
+        "tags": dict(words.tags),
+        "traits": {key: getattr(each, "help", each) for key, each in words.traits.items()},
+        "markers": {kind: marker.help for kind, marker in words.markers.items()},
     }
 
 

@@ -123,6 +123,9 @@ GAMES = object_of(
             measured_in=_TEXT,
             options=_OBJECT,
             questions=_TEXTS,
+            tags=_OBJECT,
+            traits=_OBJECT,
+            markers=_OBJECT,
         )
     }
 )

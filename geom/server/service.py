@@ -14,7 +14,7 @@ from geom.formats.messages import message
 from geom.formats.scene_file import as_mapping
 from geom.formats.trusting import load_trusting
 from geom.games.registry import known_game
-from geom.games.rules import QUESTIONS
+from geom.games.words import QUESTIONS
 from geom.scene.patch import PARTS, patched
 from geom.scene.scene import Scene, counts_of, packed_scene
 from geom.scene.trusted_files import Trusted

@@ -7,7 +7,7 @@ from geom.core.errors import GeomError
 from geom.formats.asking import ask
 from geom.formats.scene_file import bundled, load
 from geom.games.registry import OUR_GAMES, rules
-from geom.games.rules import QUESTIONS
+from geom.games.words import QUESTIONS
 from geom.measure.footing import misplacings
 from geom.meshes.primitives import box
 from geom.rays.plate_search import find_plates

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from geom.scene import game_words
 from geom.scene.scene import Scene
 from geom.scene.terrain import Terrain
 
@@ -22,14 +23,8 @@ _KINDS = {
     "woods": "#3f6a45",
     "water": "#3f84a8",
     "smoke": "#d9dce0",
-    "light": "#f3dd7a",
-    "darkness": "#23284a",
-    "veil": "#45295c",
-    "mist": "#b5cbc6",
-    "phosphorus": "#f5b98a",
-    "mine": "#c4502e",
-}
-_HEDGE, _WIRE = "#4d7340", "#6f675f"
+} | {kind: marker.colour for kind, marker in game_words.MARKERS.items()}
+_HEDGE = "#4d7340"
 _SIDES = {
     "blue": "#3f86e8",
     "red": "#c9344f",
@@ -50,8 +45,8 @@ def of_piece(piece: Terrain) -> str:
     """A soft piece is paving if it has no solid, a hedge if it is long, and otherwise timber."""
     if is_stand_in(piece):
         return STAND_IN
-    if "wire" in piece.traits:
-        return _WIRE
+    if own := [trait.colour for trait in piece.form.shaping.values() if trait.colour]:
+        return own[0]
     if (piece.form.stairs or piece.form.ramp) and piece.kind == "hill":
         return _KINDS["hard"]
     if piece.kind != "soft":

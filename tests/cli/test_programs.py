@@ -10,7 +10,7 @@ from geom.cli import main
 from geom.core import limits
 from geom.formats import schemas
 from geom.formats.scene_file import as_mapping, bundled
-from geom.games.rules import QUESTIONS
+from geom.games.words import QUESTIONS
 from tests.support import layout
 
 PAIR = {"source": "marine", "target": "legionnaire"}

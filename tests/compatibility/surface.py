@@ -22,7 +22,7 @@ from geom.formats import schemas
 from geom.formats.asking import put
 from geom.formats.scene_file import bundled
 from geom.games.registry import _OURS
-from geom.games.rules import QUESTIONS
+from geom.games.words import QUESTIONS
 from geom.referee.answers import Answer
 from geom.referee.formation import Formation
 from geom.referee.movement import Movement

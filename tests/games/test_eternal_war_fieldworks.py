@@ -75,7 +75,7 @@ def test_a_model_half_out_of_a_foxhole_has_no_cover():
     ("piece", "says"),
     [
         ({"traits": ["foxhole"], "box": [3, 3, 1]}, "needs an area"),
-        ({"traits": ["dragons-teeth"], "area": INSIDE}, "need a solid"),
+        ({"traits": ["dragons-teeth"], "area": INSIDE}, "needs a solid"),
     ],
 )
 def test_a_fieldwork_without_its_shape_is_refused(piece, says):
@@ -97,9 +97,9 @@ class TestCrossing:
         assert go(belt("wire", depth), 13.5, 14.5 + depth, 20).actions == actions
         assert go(belt("wire", depth), 12, 16 + depth, 20).actions == actions + 2
 
-    def test_wire_that_is_only_an_area_costs_the_same_and_stops_a_run(self):
+    def test_wire_that_is_only_an_area_costs_the_same_at_a_run(self):
         assert go(dugout("wire"), 18, 22, 20).actions == 2
-        assert not go(dugout("wire"), 18, 22, 20, "run").legal
+        assert go(dugout("wire"), 18, 22, 20, "run").actions == 2
 
     @pytest.mark.parametrize("model", [{"size": 4}, {"propulsion": "tracked"}])
     def test_wire_does_not_stop_the_large(self, model):

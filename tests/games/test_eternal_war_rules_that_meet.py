@@ -1,8 +1,12 @@
 """Eternal War, where one rule bears on a question that another owns."""
 
+from itertools import permutations
+
 import pytest
 
+import geom
 from tests.games.meeting import asker, blue, codes, house, red, strip
+from tests.support import table
 
 ask = asker("eternal-war")
 A, FLYING = red("a", 10, 10, facing=0), {"tags": ["airborne"]}
@@ -253,13 +257,109 @@ class TestAFlyerStandsWhereItsMoveEnds:
         models = [self.LOW, red("f", 18, 10, 3, **FLYING)]
         assert not ask([DECK], models, "move", "a", [[18, 10, 0.4]], allowance=6).legal
 
-    def test_not_over_a_model_in_its_band(self):
-        assert not ask([], [red("a", 10, 10, 3, **FLYING), red("f", 10, 10)], "stand", "a").legal
-        assert ask([], [red("a", 10, 10, 6, **FLYING), red("f", 10, 10)], "stand", "a").legal
-
 
 def test_a_squadmate_upstairs_does_not_open_its_squad():
     deck = {"id": "deck", "box": [2, 2, 0.2], "at": [14, 10, 2.8]}
     squad = [blue(f"b{i}", 14, *at, unit="u") for i, at in enumerate([[7.5], [12.5], [10, 3]])]
     move = ask([deck], [red("a", 10, 11.3), *squad], "move", "a", [[18, 11.3]], allowance=9)
     assert "through-enemy-squad" in codes(move)
+
+
+def test_a_move_takes_the_way_that_a_charge_past_a_crate_does():
+    crate, models = {"id": "crate", "box": [1, 1, 2], "at": [12.85, 9.05]}, [A, blue("b", 15, 10)]
+    charge = ask([crate], models, "charge", "a", "b", allowance=6)
+    assert ask([crate], models, "move", "a", charge.waypoints, allowance=6).legal
+    crate["at"] = [11.53, 10.88]
+    assert ask([crate], models, "route", "a", "b", allowance=6, actions=2).actions == 1
+
+
+class TestKindsOfModel:
+    def test_an_individual_that_passes_its_test_charges_the_nearest_of_another_squad(self):
+        hero = A | {"unit": "u", "tags": ["individual"]}
+        enemies = blue("near", 10, 13), blue("b", 14, 10, unit="e"), blue("c", 15, 12, unit="e")
+        models = [hero, red("f", 8, 8, unit="u"), *enemies]
+        assert not ask([], models, "charge", "a", "b", allowance=6).legal
+        assert ask([], models, "charge", "a", "b", allowance=6, passed_test=True).legal
+        assert not ask([], models, "charge", "a", "c", allowance=6, passed_test=True).legal
+        models[0] = hero | {"tags": []}
+        assert not ask([], models, "charge", "a", "b", allowance=6, passed_test=True).legal
+
+    @pytest.mark.parametrize(("gap", "picks"), [(8, ["b", "c"]), (5, ["b"])])
+    @pytest.mark.parametrize("tag", ["elite", "support"])
+    def test_a_lone_elite_or_support_model_is_no_individual(self, tag, gap, picks):
+        models = [A | {"tags": [tag]}, blue("b", 11 + gap, 10), blue("c", 25, 20)]
+        assert ask([], models, "targets", "a", weapon=["tactical-sense"]).priority == picks
+
+    @pytest.mark.parametrize(("tagged", "observers"), [("o", ["o"]), ("p", [])])
+    def test_only_a_forward_observer_observes_once_its_side_has_one(self, tagged, observers):
+        friends = [red("o", 31, 22), red("p", 17, 10)]
+        friends = [m | {"tags": ["forward-observer"] * (m["id"] == tagged)} for m in friends]
+        shot = ask([house(24)], [A, blue("b", 31, 10), *friends], "indirect", "a", "b")
+        assert (shot.observers, shot.allowed) == (observers, bool(observers))
+
+    def test_each_other_observer_adds_to_a_fire_mission(self):
+        others = [red(name, 10, y, tags=["forward-observer"]) for name, y in (("o", 14), ("p", 18))]
+        assert ask([], [A, *others], "shot", "a", [20, 10], weapon=["fire-mission"]).modifier == 4
+
+    def test_jump_jets_do_not_dive(self):
+        models = [red("a", 10, 10, 6, tags=["airborne", "jump-jets"]), blue("b", 14, 10)]
+        assert codes(ask([], models, "charge", "a", "b", allowance=6))[0] == "cannot-charge"
+
+    def test_a_dazzled_model_sees_six_inches(self):
+        models = [A | {"tags": ["dazzled"]}, blue("b", 17, 10), blue("c", 10, 17.5)]
+        assert ask([], models, "targets", "a").targets == ["b"]
+
+    def test_a_muzzle_flash_and_a_flyers_speed_count_for_a_lob_too(self):
+        models = [A, blue("b", 20, 10, 6, tags=["airborne", "muzzle-flash"])]
+        for question in "shot", "indirect":
+            ruling = ask([], models, question, "a", "b", target_speed=6)
+            assert ruling.modifiers == {"altitude": -1, "speed": -2, "muzzle-flash": 2}
+
+
+def test_a_charge_stops_against_a_hidden_model_in_its_way():
+    models = [A, blue("h", 13, 10, tags=["hidden"]), blue("b", 16, 10)]
+    charge = ask([], models, "charge", "a", "b", allowance=8)
+    assert (codes(charge)[0], charge.stopped_by) == ("meets-hidden", "h")
+    assert charge.stopped_at == pytest.approx((12, 10, 0), abs=0.03)
+
+
+def test_a_man_in_the_bundled_trench_is_charged_once_its_wall_is_crossed():
+    rules, scene = geom.rules("eternal-war"), geom.load("trenches").move("hussar-1", [31.6, 15])
+    assert not rules.charge(scene, "hussar-1", "trencher-3", allowance=4).legal
+    assert rules.route(scene, "hussar-1", "trencher-3", allowance=4, actions=3).actions == 2
+    inside = scene.move("hussar-1", [30.7, 10])
+    assert rules.charge(inside, "hussar-1", "trencher-3", allowance=4).legal
+
+
+class TestGround:
+    def test_a_run_stops_to_cross_a_wall(self):
+        wall = {"id": "wall", "box": [0.5, 8, 1], "at": [15, 10]}
+        run = ask([wall], [A], "move", "a", [[20, 10]], allowance=3, actions=3, manner="run")
+        assert (run.legal, run.actions) == (True, 3)
+
+    def test_a_run_still_gets_onto_no_block(self):
+        block = {"id": "block", "box": [4, 8, 1], "at": [15, 10]}
+        run = ask([block], [A], "move", "a", [[15, 10]], allowance=3, actions=3, manner="run")
+        assert codes(run)[0] == "cannot-run"
+
+    @pytest.mark.parametrize(("y", "cost"), [(10, 8), (10.6, 13), (14, 13)])
+    def test_a_path_is_normal_terrain_for_a_base_that_is_wholly_on_it(self, y, cost):
+        outline = [[9, 9], [20, 9], [20, 11], [9, 11]]
+        path = {"id": "path", "traits": ["path"], "area": {"outline": outline, "height": 0.05}}
+        terrain = [strip("wood", 12, 16, 3, kind="woods"), path]
+        move = ask(terrain, [red("a", 10, y)], "move", "a", [[18, y]], allowance=20)
+        assert move.cost == pytest.approx(cost, abs=0.1)
+
+    @pytest.mark.parametrize(("wading", "actions"), [(2, 2), (4, 1)])
+    def test_deep_water_takes_actions(self, wading, actions):
+        scene = table([strip("river", 10.5, 14.5, kind="water", traits=["deep"])], [A])
+        move = geom.rules("eternal-war", wading=wading).move(scene, "a", [[15, 10]], allowance=20)
+        assert move.actions == actions
+
+    @pytest.mark.parametrize("ends", [*permutations([[16.5, 10, 0], [21.5, 10, 3]])])
+    def test_a_buildings_stairs_take_one_action(self, ends):
+        stairs = {"path": [[17, 10], [21, 10]], "height": 3}
+        terrain = [house(24), {"id": "steps", "kind": "building", "stairs": stairs}]
+        models = [red("a", *ends[0])]
+        assert ask(terrain, models, "move", "a", [ends[1]], allowance=3).legal
+        assert ask(terrain, models, "route", "a", ends[1], allowance=3).legal

@@ -174,7 +174,7 @@ class TestPowers:
 def test_a_fire_mission_is_called_on_any_point_seen_within_24(spot, allowed):
     screen = {"id": "screen", "box": [6, 1, 5], "at": [10, 20]}
     call = RULES.shot(duel([screen], b={"at": [40, 40]}), "a", spot, weapon="fire-mission")
-    assert (call.allowed, codes(call.warnings)) == (allowed, ["observers-not-counted"])
+    assert (call.allowed, codes(call.warnings)) == (allowed, [])
 
 
 class TestPriority:

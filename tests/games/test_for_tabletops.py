@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import geom
-from geom.games.rules import QUESTIONS
+from geom.games.words import QUESTIONS
 from geom.rulings.viewshed import Viewshed
 
 SCENE = geom.load("crossroads")

@@ -344,7 +344,7 @@ class TestEternalWar:
     )
     def test_what_may_be_walked_but_not_run(self, scene):
         assert self.go([[14, 10]], 6, actions=3, **scene).legal
-        assert not self.go([[14, 10]], 6, actions=3, manner="run", **scene).legal
+        assert not self.go([[14, 10]], 6, manner="run", **scene).legal
 
     def test_never_through_an_enemy_squad_however_wide(self):
         foes = [model("p", 12, 16, unit="x"), model("q", 12, 4, unit="x")]

@@ -3,7 +3,7 @@
 import pytest
 
 import geom
-from tests.games.meeting import asker, blue, codes, red, strip
+from tests.games.meeting import asker, blue, codes, house, red, strip
 from tests.support import table
 
 A = red("a", 10, 10)
@@ -95,3 +95,116 @@ def test_a_warsurge_base_does_not_wobble_over_impassable_ground():
     river, models = strip("river", 11, 13, traits=["impassable"]), [red("a", 12.7, 10, 0.6)]
     assert asker("warsurge")([hill], models, "stand", "a").legal
     assert not asker("warsurge")([hill, river], models, "stand", "a").legal
+
+
+class TestWarzoneEternalReactions:
+    ask = staticmethod(asker("warzone-eternal"))
+
+    @pytest.mark.parametrize(("tags", "allowed"), [(["pinned"], True), ([], False)])
+    def test_a_model_engaged_only_with_the_pinned_may_shoot_back(self, tags, allowed):
+        models = [A, blue("b", 20, 10), blue("c", 9, 10, tags=tags)]
+        assert not self.ask([], models, "shot", "a", "b").allowed
+        assert self.ask([], models, "shot", "a", "b", weapon=["reaction"]).allowed == allowed
+
+    def ambush(self, y, *, own=(), theirs=()):
+        models = [A | {"tags": own}, blue("b", 2, y, tags=theirs)]
+        order = {"allowance": 4, "target_allowance": 16, "path": [[18, y]]}
+        return self.ask([], models, "countercharge", "a", "b", **order)
+
+    def test_an_ambush_charge_halts_the_mover_where_it_first_comes_in_reach(self):
+        assert self.ambush(14).meet["b"] == pytest.approx((7.1, 14, 0), abs=0.2)
+        assert not self.ambush(15.5).legal
+        assert codes(self.ambush(14, own=["pinned"])) == ["pinned"]
+
+    def test_only_a_flyer_charges_a_flyer(self):
+        assert codes(self.ambush(14, theirs=["airborne"])) == ["cannot-charge"]
+        assert self.ambush(14, own=["airborne"], theirs=["airborne"]).legal
+
+
+class TestCounters:
+    def scene(self, *at):
+        circle = {"id": "goal", "kind": "objective", "circle": {"diameter": 2}, "at": list(at)}
+        return table([house(10)], [red("a", 10, 10, 3)], regions=[circle])
+
+    def test_a_counter_has_the_height_of_its_floor(self):
+        rules = geom.rules("warsurge")
+        assert rules.range(self.scene(10, 10), "a", "goal").distance == pytest.approx(3, abs=0.3)
+        assert rules.within(self.scene(10, 10), "goal", 1).partly == []
+        assert rules.within(self.scene(10, 10, 3), "goal", 1).partly == ["a"]
+
+    def test_a_circle_is_saved_as_one(self, tmp_path):
+        geom.save(self.scene(10, 10, 3), tmp_path / "t.yaml")
+        assert geom.load(tmp_path / "t.yaml").regions["goal"].form.circle.diameter == 2
+
+    @pytest.mark.parametrize("region", [{}, {"circle": {"diameter": 2}}, COUNTER | {"at": [1, 1]}])
+    def test_a_region_has_one_whole_shape(self, region):
+        with pytest.raises(geom.GeomError, match="circle"):
+            table(regions=[{"id": "goal"} | region])
+
+    def test_a_crate_at_its_corner_does_not_raise_it_to_the_floor_above(self):
+        crate = {"id": "crate", "box": [1, 1, 1], "at": [15.2, 11.2]}
+        deck = {"id": "deck", "box": [8, 4, 0.2], "at": [14, 10, 2.3]}
+        scene = table([crate, deck], [red("a", 14, 10, 2.5)], regions=[COUNTER])
+        assert geom.rules("warzone-eternal").stand(scene, "a").legal
+
+
+class TestWarsurgeUnits:
+    ask = staticmethod(asker("warsurge"))
+
+    def test_a_stranded_model_closes_up_even_if_immobile(self):
+        squad = [red(f"m{x}", x, 10, unit="u", tags=["immobile"]) for x in (10, 12, 18)]
+        order = {"allowance": 6, "manner": "close-up"}
+        assert self.ask([], squad, "move", "m18", [[15, 10]], **order).legal
+        assert codes(self.ask([], squad, "move", "m18", [[16, 10]], **order))[0] == "not-coherent"
+        assert codes(self.ask([], squad, "move", "m10", [[10, 11]], **order))[0] == "no-gap"
+
+    def test_a_unit_closes_up_to_the_enemy_once_its_front_has_fallen(self):
+        fallen = red("f", 12, 10, unit="u", tags=["casualty"])
+        models = [A | {"unit": "u"}, fallen, blue("b", 13, 10)]
+        order = {"allowance": 6, "manner": "close-up"}
+        assert self.ask([], models, "route", "a", "b", **order).legal
+        assert codes(self.ask([], models, "move", "a", [[11, 10]], **order))[0] == "no-contact"
+
+    @pytest.mark.parametrize(("x", "sides"), [(25.5, ["blue", "red"]), (26, ["red"])])
+    def test_control_is_by_coherency_with_the_piece(self, x, sides):
+        models = [red("a", 16, 10), blue("b", x, 10)]
+        assert self.ask([house(20)], models, "within", "house", 2).control == sides
+
+    def test_passengers_control_their_bunker(self):
+        models = [{"id": "bunker", "at": [20, 10]}, {"id": "b", "side": "blue", "aboard": "bunker"}]
+        assert self.ask([], models, "within", "bunker", 2).control == ["blue"]
+
+    def test_ground_may_be_impassable_to_some(self):
+        scene = table([strip("sea", 12, 14, kind="water")], [A, blue("b", 10, 20)])
+        rules = geom.rules("warsurge", impassable_to={"red": ["water"]})
+        assert not rules.move(scene, "a", [[16, 10]], allowance=12).legal
+        assert rules.move(scene, "b", [[16, 20]], allowance=12).legal
+
+
+class TestWarfighter:
+    def test_a_hostile_neither_moves_nor_lays_cards_as_a_soldier(self):
+        rules, scene = geom.rules("warfighter"), geom.load("patrol")
+        assert codes(rules.move(scene, "rifleman", [[17, 4]], allowance=3)) == ["hostile"]
+        reach = rules.reach(scene.move("rifleman", [32, 4]), "rifleman", allowance=3)
+        assert (len(reach.locations), reach.next_location) == (1, None)
+
+    @pytest.mark.parametrize(
+        "question",
+        [
+            *({"ask": name, "target": "guard"} for name in ("sight", "range", "shot")),
+            *({"ask": name} for name in ("stand", "targets", "places", "viewshed")),
+            {"ask": "within", "distance": 2},
+            {"ask": "reach", "allowance": 2},
+            {"ask": "sight_at", "positions": [[17, 3.4], [24.6, 4.2]]},
+        ],
+    )
+    def test_scenery_and_heights_change_no_answer(self, question):
+        bare = (patrol := geom.load("patrol")).remove(*patrol.terrain)
+        rock = {"id": "rock", "box": [6, 6, 3], "at": [17, 5], "traits": ["impassable"]}
+        cluttered = bare.add(terrain=[rock]).move("guard", [*bare.models["guard"].at[:2], 9])
+        question = question | {"source": "scout"}
+        assert geom.ask(cluttered, question) == geom.ask(bare, question)
+
+    def test_a_range_has_no_inches(self):
+        answer = geom.rules("warfighter").range(geom.load("patrol"), "scout", "guard")
+        assert (answer.horizontal, answer.vertical) == (answer.distance, 0)

@@ -92,10 +92,12 @@ class TestFalls:
         ruling = move(table(block(9, 3, 4), red("a", 10, 10, 4)), [waypoint], 6)
         assert (ruling.legal, ruling.fall_damage) == (True, 12)
 
-    @pytest.mark.parametrize(("height", "damage"), [(0.5, 0), (1, 0), (1.5, 6)])
-    def test_a_push_off_an_inch_hurts_nobody(self, height, damage):
+    @pytest.mark.parametrize(
+        ("height", "own", "damage"), [(2, None, 0), (2.5, None, 9), (2.5, 5, 0), (1.5, 2, 6)]
+    )
+    def test_a_push_hurts_from_over_half_the_models_own_move(self, height, own, damage):
         scene = table(block(9, 3, height), red("a", 10, 10, height))
-        assert move(scene, [[8, 10]], 3, manner="pushed").fall_damage == damage
+        assert move(scene, [[8, 10]], 3, manner="pushed", own_move=own).fall_damage == damage
 
 
 def test_a_charge_that_ends_on_a_steep_slope_engages_for_every_question():

@@ -103,3 +103,43 @@ class TestMoves:
             [charge.start],
             False,
         )
+
+
+def test_a_fight_over_a_wall_is_a_close_combat_for_every_question():
+    wall = {"id": "wall", "box": [0.5, 8, 0.4], "at": [12, 10]}
+    models = [red("a", 11.25, 10), blue("b", 12.75, 10), red("c", 16, 10), blue("d", 19, 16)]
+    assert "shooter-engaged" in codes(ask([wall], models, "shot", "a", "d"))
+    assert ask([wall], models, "shot", "c", "b").may_hit == ["b", "a"]
+    assert "engaged" in codes(ask([wall], models, "charge", "b", "c", allowance=6))
+    assert codes(ask([wall], models, "move", "a", [[9, 10]], allowance=6)) == ["within-allowance"]
+
+
+@pytest.mark.parametrize(("x", "is_pressed"), [(16, True), (20, False)])
+def test_tactical_sense_frees_the_choice_of_target(x, is_pressed):
+    models = [red("a", 10, 10), blue("b", x, 10), blue("c", 30, 20)]
+    targets = ask([], models, "targets", "a", weapon=["tactical-sense"])
+    assert (targets.priority, "enemy-near" in codes(targets)) == (["b", "c"], is_pressed)
+
+
+def test_priority_goes_by_sight_and_says_if_there_is_no_lane():
+    friends = red("f", 13, 10.8), red("g", 13, 9.2)
+    models = [red("a", 10, 10), *friends, blue("b", 20, 10), blue("c", 20, 25)]
+    targets = ask([], models, "targets", "a")
+    assert (targets.priority, codes(targets)) == (["b"], ["nearest", "no-firing-lane"])
+
+
+def test_a_moving_vehicle_fires_at_a_penalty():
+    models = [red("a", 10, 10, tags=["vehicle"]), blue("b", 20, 10)]
+    assert ask([], models, "shot", "a", "b", weapon=["moving"]).modifiers == {"moving": -3}
+
+
+@pytest.mark.parametrize(("x", "legal"), [(11, False), (8, True)])
+def test_a_frightened_model_moves_no_nearer(x, legal):
+    models = [red("a", 10, 10, tags=["afraid"]), blue("b", 14, 10, size=4, tags=["fearsome"])]
+    assert ask([], models, "move", "a", [[x, 10]], allowance=3).legal == legal
+
+
+@pytest.mark.parametrize("actions", [1, 2])
+def test_a_dive_for_cover_is_one_action(actions):
+    order = {"allowance": 3, "actions": actions, "manner": "dive-for-cover"}
+    assert ask([], [red("a", 10, 10)], "move", "a", [[12, 10]], **order).legal == (actions == 1)

@@ -12,7 +12,7 @@ from PIL import Image
 
 import geom
 from geom.core.errors import NoRule
-from geom.games.rules import QUESTIONS
+from geom.games.words import QUESTIONS
 from geom.server import drawing, reply_schemas
 from geom.view.vtk.opengl import can_draw
 

@@ -10,7 +10,7 @@ import trimesh
 import geom
 from geom.formats.asking import put
 from geom.games.registry import games
-from geom.games.rules import QUESTIONS
+from geom.games.words import QUESTIONS
 from geom.view.evidence import Evidence
 from geom.view.web import data, page
 from geom.view.web.data import table_data

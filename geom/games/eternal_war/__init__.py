@@ -2,6 +2,7 @@
 
 from geom.games.eternal_war import (
     charges,
+    coherency,
     deploy,
     indirect,
     melee,
@@ -15,6 +16,7 @@ from geom.games.eternal_war import (
 
 __all__ = [
     "charges",
+    "coherency",
     "deploy",
     "indirect",
     "melee",

@@ -23,6 +23,7 @@ from geom.games.eternal_war.rules import (
     bands_of,
     is_climbing,
     is_individual,
+    is_vtol,
 )
 
 CROWD = 4
@@ -40,7 +41,7 @@ OTHER_BAND = Reason(
 )
 DIVE = Reason("dive", "{source} dives from the band above.", "Dive Attacks")
 NO_VTOL_DIVE = Reason(
-    "cannot-charge", "Only a creature may dive, and {source} is a vehicle.", DIVE.section
+    "cannot-charge", "Only a creature may dive, and {source} is a VTOL.", DIVE.section
 )
 COLLISION = Reason(
     "collision", "To charge a flying vehicle damages both models.", NO_AIRCRAFT.section
@@ -50,8 +51,13 @@ NO_VEHICLE_BONUS = Reason(
     "no-bonus", "A vehicle has no bonus for a charge.", "Vehicles: General Close Combat Rules"
 )
 CLIMBING = Reason("cannot-charge", "{source} is climbing, and can do nothing else.", "Climb")
+SURPRISED = Reason(
+    "meets-hidden",
+    "{source} stops against {by}, which is hidden, and so counts as having charged it.",
+    "Charging a Hidden Model",
+)
 MAY_TEST = Caution(
-    "individual", "An Individual may pass an LD test to charge the nearest model of another squad."
+    "individual", "An Individual may take an LD test to charge another squad. Give passed_test."
 )
 NEEDS_WEAPON = Caution("needs-weapon", "A vehicle may charge only if it has a close combat weapon.")
 
@@ -70,7 +76,11 @@ class EternalWarCharge(Charge):
 
     @fact
     def reasons(self) -> list[Reason]:
-        return [*Charge.reasons.compute(self), *map(self._say, self._remarks())]
+        found = [*Charge.reasons.compute(self), *map(self._say, self._remarks())]
+        met = self._referee.packed.by_id.get(self.stopped_by or "")
+        if met and "hidden" in met.tags and not (self._bans or self._model.is_friend(met)):
+            return [self._say(SURPRISED, by=met.id), *found]
+        return found
 
     @fact
     def warnings(self) -> list[Caution]:
@@ -91,11 +101,13 @@ class EternalWarCharge(Charge):
         if self._movement.is_vehicle:
             yield NEEDS_WEAPON
         is_passed_over = any(ban.code == "not-nearest" for ban in self._bans)
-        if is_passed_over and is_individual(referee, self._model):
+        if is_passed_over and not self._has_passed_test and is_individual(referee, self._model):
             yield MAY_TEST
 
     def _may_pass_over(self, enemy: Model) -> bool:
-        return bool(self._referee.engaged_with(enemy))
+        has_a_choice = self._has_passed_test and is_individual(self._referee, self._model)
+        is_of_another_squad = enemy.squad != self._target.squad
+        return (has_a_choice and is_of_another_squad) or bool(self._referee.engaged_with(enemy))
 
     def _forbids(self) -> Iterator[Reason]:
         if is_crowded(self._referee, self._target, self._attackers):
@@ -104,7 +116,7 @@ class EternalWarCharge(Charge):
             yield CLIMBING
         if self._model.propulsion == "flying":
             yield NO_AIRCRAFT
-        elif self._dives and self._movement.is_vehicle:
+        elif self._dives and is_vtol(self._model):
             yield NO_VTOL_DIVE
         if self._has_flyer and self._bands_above and not self._dives:
             yield OTHER_BAND
@@ -133,7 +145,7 @@ class EternalWarCharge(Charge):
     @property
     def _is_a_dive(self) -> bool:
         """Only a creature may dive."""
-        return self._dives and not self._movement.is_vehicle
+        return self._dives and not is_vtol(self._model)
 
     @property
     def _first_goes_to(self) -> XYZ | None:

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
-from geom.games import Breach, Caution, Deploy, Model, Reason, within
+from geom.games import Breach, Caution, Deploy, Model, Reason, living, within
 from geom.games.eternal_war.rules import EternalWar
 
 RECON_AHEAD, FROM_ENEMIES, FROM_A_WRECK = 6, 12, 3
 LANDING_ZONE = 2
 """The radius of the Explosion Template."""
 FROM_TERRAIN, TALL_TERRAIN, FROM_VISIBLE_ENEMIES = 2, 1, 6
+AT_AN_EXIT = 0.25
+"""A base this near to an exit point is in contact with it."""
 
 _OUTMANEUVER, _DROP, _TRANSPORTS = "Outmaneuver", "Para-deploy", "Armored Personnel Carriers"
 TOO_FAR_AHEAD = Reason(
@@ -24,25 +26,30 @@ NEAR_TERRAIN = Reason(
 DROPS_NEAR_ENEMY = Reason(
     "near-enemy", "A visible enemy is within 6 in of the Landing Zone round {models}.", _DROP
 )
-NOT_AT_EXIT = Reason(
+NOT_AT_HULL = Reason(
     "far-from-transport", "Not in contact with {transport}: {models}.", _TRANSPORTS
 )
+NOT_AT_EXIT = Reason("not-at-exit", "Not at an exit of {transport}: {models}.", _TRANSPORTS)
+EXIT_BLOCKED = Reason("exit-blocked", "Another model is at the exit of {models}.", _TRANSPORTS)
 FAR_FROM_WRECK = Reason("far-from-transport", "Over 3 in from {transport}: {models}.", _TRANSPORTS)
 ANY_EXIT = Caution(
     "no-exit-point",
-    "Exit points are not known: all the hull counts, and none of it is blocked.",
+    "Give exits. Without them, all the hull counts, and none of it is blocked.",
 )
 
 
 @EternalWar.ruling_for(Deploy)
 class EternalWarDeploy(Deploy):
     section = "Deployment Zones"
-    manners = ("recon", "outmaneuver", "parachute", "wrecked")
+    manners = ("recon", "outmaneuver", "parachute", "wrecked", "embark")
     has_transports = True
 
     def _breaches(self) -> Iterator[Breach]:
         force, distance = self._formation, self._rules.distance
-        if self._transport:
+        if self._transport and self._manner == "embark":
+            yield self._not_touching(self._transport), NOT_AT_HULL
+            yield from self._kept_out_of(self._transport)
+        elif self._transport:
             yield from self._out_of(self._transport)
         elif self._manner == "recon":
             yield force.outside_its_zone(ahead=RECON_AHEAD), TOO_FAR_AHEAD
@@ -66,8 +73,23 @@ class EternalWarDeploy(Deploy):
         if self._manner == "wrecked":
             yield force.far_from(transport, FROM_A_WRECK), FAR_FROM_WRECK
         else:
-            at_hull = self._referee.touching(transport)
-            yield [model for model in force.models if model not in at_hull], NOT_AT_EXIT
+            yield self._not_touching(transport), NOT_AT_HULL
+            yield from self._by_the_exits(transport) if self._exits else ()
+
+    def _not_touching(self, transport: Model) -> list[Model]:
+        at_hull = self._referee.touching(transport)
+        return [model for model in self._formation.models if model not in at_hull]
+
+    def _by_the_exits(self, transport: Model) -> Iterator[Breach]:
+        referee, models = self._referee, self._formation.models
+        near = living(referee.models_near(transport, AT_AN_EXIT))
+        crowds = [
+            [m for m in near if within(referee.pair(m.id, point).horizontal, AT_AN_EXIT)]
+            for point in self._exits
+        ]
+        at_one = [model for model in models if any(model in crowd for crowd in crowds)]
+        yield [model for model in models if model not in at_one], NOT_AT_EXIT
+        yield [model for model in at_one if [model] not in crowds], EXIT_BLOCKED
 
     @property
     def _needs_a_zone(self) -> bool:
@@ -75,5 +97,5 @@ class EternalWarDeploy(Deploy):
 
     def _cautions(self) -> Iterator[Caution]:
         yield from super()._cautions()
-        if self._transport and self._manner is None:
+        if self._transport and self._manner is None and not self._exits:
             yield ANY_EXIT

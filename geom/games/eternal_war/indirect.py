@@ -7,7 +7,6 @@ from geom.games import (
     Indirect,
     Model,
     Reason,
-    Shot,
     Sight,
     Term,
     Terrain,
@@ -18,12 +17,15 @@ from geom.games import (
     within,
 )
 from geom.games.eternal_war.rules import EternalWar, hard_cover_in_place, soft_cover_in_place
-from geom.games.eternal_war.shooting import is_hidden_from
+from geom.games.eternal_war.shooting import forward_observers, is_hidden_from
 
 FIRST_SHOT, EACH_LATER_SHOT = -2, 2
 OF_THE_SHOOTER = ("shooter-engaged", "out-of-arc", "shooter-prone", "shooter-climbing")
 BARS = ("out-of-range", *OF_THE_SHOOTER)
-SITUATION = ("size", "prone", "altitude", "target-engaged", "smoke", "darkness", "chameleon")
+SITUATION = (
+    *("size", "prone", "altitude", "speed", "target-engaged"),
+    *("smoke", "darkness", "chameleon", "muzzle-flash"),
+)
 MARKED_BY_PHOSPHORUS = 2
 
 _INDIRECT, _TRAJECTORY = "Indirect Fire", "Indirect Fire, Fire Trajectory"
@@ -42,9 +44,6 @@ AT_THE_GROUND = Caution(
     "not-a-model", "Only a weapon whose own rules allow it may be aimed at the ground."
 )
 MARKED = Reason("marked", "{target} is marked: {modifier:+}.", "White Phosphorous Grenade")
-NO_SPEED = Caution(
-    "no-speed", "The flyer's speed is left out. Add the modifier that shot gives for target_speed."
-)
 ROOFED = Reason("roofed", "{who} is under the hard cover of {piece}.", _TRAJECTORY)
 
 
@@ -60,9 +59,7 @@ class EternalWarIndirect(Indirect):
 
     @fact
     def warnings(self) -> list[Caution]:
-        shot = self._rules.class_for(Shot)(self._referee, self._pair, self._weapon)
-        found = [NO_SPEED if each.code == NO_SPEED.code else each for each in shot.warnings]
-        found += self._near_misses
+        found = [*self._ordinary_shot.warnings, *self._near_misses]
         return [*found, AT_THE_GROUND] if self._is_direct and not self._victim else found
 
     @property
@@ -71,7 +68,7 @@ class EternalWarIndirect(Indirect):
         return all(term.name or term.reason.code in OF_THE_SHOOTER for term in self._all_terms)
 
     def _endangered(self) -> list[Model]:
-        return self._rules.class_for(Shot)(self._referee, self._pair, self._weapon)._endangered()
+        return self._ordinary_shot._endangered()
 
     def _terms(self) -> Iterator[Term]:
         bars = (*BARS, "not-an-enemy") if self._victim else BARS
@@ -136,15 +133,22 @@ class EternalWarIndirect(Indirect):
     @lazy
     def _observed(self) -> dict[str, Sight]:
         """An observer needs sight of the target, and nothing of the shooter."""
-        referee, victim = self._referee, self._victim
+        victim = self._victim
         if self._is_direct or self._lob.thrown or self._is_hidden or not victim:
             return {}
-        friends = [model for model in referee.packed.models if self._shooter.is_friend(model)]
-        models = living(friends if self._lob.observers is None else self._lob.observers)
+        models = living(self._candidates if self._lob.observers is None else self._lob.observers)
         names = [model.id for model in models if model is not victim]
         sights = {name: self._sight_from(name) for name in names}
         best_first = sorted(sights.items(), key=lambda each: -each[1].modifier)
         return {name: sight for name, sight in best_first if sight.visible}
+
+    @property
+    def _candidates(self) -> list[Model]:
+        """Its side's Forward Observers. If none was ever tagged, any friend may be one."""
+        shooter, packed = self._shooter, self._referee.packed
+        if any("forward-observer" in m.tags for m in filter(shooter.is_friend, packed.listed)):
+            return forward_observers(self._referee, shooter)
+        return [*filter(shooter.is_friend, packed.models)]
 
     def _solid_counts(self, piece: Terrain) -> bool:
         """A roof has its own rule, and a wood is its growth (Organic Growth). Water is flat."""

@@ -14,9 +14,10 @@ from geom.games import (
     Sight,
     Term,
     named,
+    rounded_up,
     within,
 )
-from geom.games.eternal_war.charges import is_crowded
+from geom.games.eternal_war.charges import NO_BONUS, NO_VEHICLE_BONUS, is_crowded
 from geom.games.eternal_war.rules import (
     GROUND_LEVEL,
     HEIGHT_BAND,
@@ -25,11 +26,13 @@ from geom.games.eternal_war.rules import (
     bands_of,
     height_band,
     is_climbing,
+    is_vtol,
 )
 from geom.games.eternal_war.shooting import MINIMAL_ARC, is_hidden_from
 
 FRONT_ARC = 180
 AT_PRONE, FROM_A_VTOL, FROM_A_CROUCH, IN_DARKNESS = 4, -4, -2, -1
+FOR_A_CHARGE, FOR_A_DIVE, FOR_SURPRISE, AT_A_VEIL = 1, 4, 1, -2
 
 _FLYING, _REACH = "Flying Models: Close Combat", "Polearm / Reach Special Ability"
 IN_ITS_BAND = Reason("same-band", "{source} meets {target} in a band that both reach.", _FLYING)
@@ -53,11 +56,15 @@ STACKING = Reason(
     "Multiple Attackers",
 )
 PRONE = Reason("prone", "{target} is prone: {modifier:+}.", "Prone")
-VTOL = Reason("vtol", "{source} is a vehicle in the air: {modifier}.", _FLYING)
+VTOL = Reason("vtol", "{source} is a VTOL in the air: {modifier}.", _FLYING)
 CROUCHED = Reason(
     "minimal-presence", "{source} is in Minimal Presence: {modifier}.", "Minimal Presence"
 )
 DARK = Reason("darkness", "They fight in darkness: {modifier}.", "Darkness")
+VEILED = Reason("veil", "{target} is veiled in darkness: {modifier}.", "Aura of Darkness")
+CHARGING = Reason("charge", "{source} charges: {modifier:+} to hit and to damage.", "Charge")
+DIVING = Reason("dive", "{source} dives: {modifier:+} to hit, and +2 to damage.", "Dive Attacks")
+SURPRISE = Reason("surprise", "{source} was hidden: {modifier:+} more.", "Charging While Hidden")
 FROM_BEHIND = Reason("from-rear", "{target} starts in the rear arc of {source}.", "")
 UNSEEN_CHARGER = Reason("target-hidden", "{target} is hidden, and gives no warning.", "")
 
@@ -114,12 +121,31 @@ class EternalWarMelee(Melee):
         yield from self._add("friends", len(friends), STACKING, others=named(friends))
         if victim.pose == "prone":
             yield from self._add("prone", AT_PRONE, PRONE)
-        if {"airborne", "vehicle"} <= attacker.tags:
+        if "airborne" in attacker.tags and is_vtol(attacker):
             yield from self._add("vtol", FROM_A_VTOL, VTOL)
         if attacker.pose == "crouched":
             yield from self._add("minimal-presence", FROM_A_CROUCH, CROUCHED)
         if self._rules.is_dark(self._pair):
             yield from self._add("darkness", IN_DARKNESS, DARK)
+        if self._pair.target.wholly_within("veil") and "blind-fighting" not in attacker.tags:
+            yield from self._add("veil", AT_A_VEIL, VEILED)
+        if self._charged_from and attacker in self._engaged:
+            yield from self._for_a_charge(self._charged_from[2])
+
+    def _for_a_charge(self, from_z: float) -> Iterator[Term]:
+        attacker, pair = self._attacker, self._pair
+        flies = "airborne" in attacker.tags
+        was_above = rounded_up(from_z / HEIGHT_BAND) > bands_of(pair.source)[0]
+        if "vehicle" in attacker.tags:
+            yield self._note(NO_VEHICLE_BONUS)
+        elif flies and was_above and not is_vtol(attacker):
+            yield from self._add("charge", FOR_A_DIVE, DIVING)
+        elif flies or within(pair.source.z - from_z, GROUND_LEVEL):
+            yield from self._add("charge", FOR_A_CHARGE, CHARGING)
+        else:
+            yield self._note(NO_BONUS)
+        if "hidden" in attacker.tags:
+            yield from self._add("surprise", FOR_SURPRISE, SURPRISE)
 
     @property
     def _engaged(self) -> list[Model]:

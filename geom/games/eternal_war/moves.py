@@ -45,14 +45,18 @@ LEAP_ALONG = 1.5
 FALL_DAMAGE = 7
 LARGEST_SNAGGED, WIRE_AN_ACTION = 3, 2
 """The largest Size that barbed wire stops, and the inches of it that an action crosses."""
+LONGEST_FLIGHT = 8
+"""In plan, of the stairs between two storeys."""
 
 _NOT_FROM_A_MELEE = ("run", "leap", "trample", "charge")
+_NEVER_DIVE = ("mounted", "vehicle", "necroorganic")
 _MAY_BE_A_CHARGE = (None, "stalk", "infiltrate")
 _TERRAIN, _ENEMIES = "Terrain and Movement", "Moving between Enemy Models"
 _VEHICLES, _FLYING = "Vehicles: General Movement Rules", "Flying Models: Movement"
 ROUGH = Reason("rough", "Rough terrain slows it.", _TERRAIN)
 LIMITING = Reason("obstruction", "Each limiting piece takes an action.", _TERRAIN)
 STOREY = Reason("obstruction", "Each storey takes an action.", "Buildings and Structures")
+WADING = Reason("obstruction", "Deep water takes actions to cross.", "River, Stream, or Pond")
 SILL = Reason("window", "A window's sill is limiting terrain.", _TERRAIN)
 CLIMB = Reason("climb", "A climb starts a new action, and each goes an inch short.", "Climb")
 JUMP_DOWN = Reason("jump", "A jump down starts a new action.", "Jumping Down")
@@ -102,7 +106,7 @@ LOSES_HEIGHT = Reason(
 )
 NO_DIVE = Reason(
     "cannot-dive",
-    "A dive for cover is one action, and no rider or vehicle dives.",
+    "A dive for cover is one action, and no rider, vehicle or Necroorganic dives.",
     "Dive for Cover",
 )
 JUMP_ROLL = Reason("jump-roll", "A running jump fails on a roll of 19 or 20.", "Jump")
@@ -111,6 +115,7 @@ NERVE = Reason("nerve-test", "The jump down takes an LD test, and leaves it pron
 
 @EternalWar.ruling_for(Movement)
 class EternalWarMovement(Movement):
+    rules: EternalWar
     section = "Move"
     manners = (
         "charge",
@@ -152,11 +157,10 @@ class EternalWarMovement(Movement):
         prices = PriceList(
             pace=pace,
             ground={
-                "wire": Action(LIMITING, each=WIRE_AN_ACTION),  # Barbed Wire Section.
-                "rough": Pace(
-                    rough_pace / pace, Slows.THAT_STRETCH, ROUGH
-                ),  # Terrain and Movement.
+                **self._limiting_ground,
+                "rough": Pace(rough_pace / pace, Slows.THAT_STRETCH, ROUGH),
             },
+            paths=("path",),  # Organic Growth; Rocky Mountain or Hill.
             wall=Action(LIMITING),
             block=Action(LIMITING),  # Free Standing Terrain.
             edged=("trench", "sandbags", "foxhole"),
@@ -181,6 +185,15 @@ class EternalWarMovement(Movement):
         return prices
 
     @property
+    def _limiting_ground(self) -> dict[str, Action]:
+        each = {
+            "wire": Action(LIMITING, each=WIRE_AN_ACTION),  # Barbed Wire Section.
+            "deep": Action(WADING, each=self.rules.wading),
+            "stairs": Action(STOREY, each=LONGEST_FLIGHT),
+        }
+        return {trait: price for trait, price in each.items() if self.referee.table_has(trait)}
+
+    @property
     def _pace(self) -> float:
         """Inches an action, on normal terrain."""
         if self.model.pose == "crouched" or self.manner == "infiltrate":
@@ -202,8 +215,10 @@ class EternalWarMovement(Movement):
     def _price_manner(self, prices: PriceList) -> None:
         if self._runs and not self.flies:
             prices.keeps_level = True
-            prices.wall = Barred(NO_RUN)
-            prices.ground = {**prices.ground, "wire": Pace(0, reason=NO_RUN)}
+            if self.order.actions == 1 or self.is_vehicle:  # Or else one action is the crossing.
+                prices.wall = Barred(NO_RUN)
+                closed = dict.fromkeys(self._limiting_ground, Pace(0, reason=NO_RUN))
+                prices.ground = {**prices.ground, **closed}
             if not takes_rough_as_normal(self.model):
                 prices.ground = {**prices.ground, "rough": Pace(0, reason=NO_RUN)}
         elif self.manner == "reverse":
@@ -298,7 +313,7 @@ class EternalWarMovement(Movement):
             yield Ban(NO_REVERSE)
         if self.manner == "infiltrate" and "hidden" not in model.tags:
             yield Ban(NOT_HIDDEN)
-        may_dive = model.tags.isdisjoint({"mounted", "vehicle"}) and self.order.actions == 1
+        may_dive = model.tags.isdisjoint(_NEVER_DIVE) and self.order.actions == 1
         if self.manner == "dive-for-cover" and not may_dive:
             yield Ban(NO_DIVE)
 

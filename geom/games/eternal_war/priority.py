@@ -73,7 +73,7 @@ class EternalWarTargets(Targets):
         """Whether an enemy is near enough to bar Tactical Sense. An Individual is never barred."""
         if is_individual(self._referee, self._shooter):
             return False
-        is_elite = "elite" in self._weapon.traits or "vehicle" in self._shooter.tags
+        is_elite = (self._weapon.traits | self._shooter.tags) & {"elite", "support", "vehicle"}
         limit = TOO_NEAR_FOR_ELITES if is_elite else TOO_NEAR_FOR_GRUNTS
         steady = [enemy for enemy in self._enemies if "panicked" not in enemy.tags]
         return any(within(self._distance[enemy], limit) for enemy in steady)

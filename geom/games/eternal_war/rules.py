@@ -9,7 +9,6 @@ from geom.games import (
     CONTACT,
     Blockers,
     Caution,
-    Coherency,
     End,
     Fact,
     FirstTurn,
@@ -33,13 +32,14 @@ from geom.games import (
     reaches,
     within,
 )
+from geom.games.words.eternal_war import WORDS
 
 HALF = 0.5
 HEIGHT_BAND = 3
 GROUND_LEVEL = 0.25
 GROWTH = ("woods", "dense")
 SOFT_GROWTH, HARD_GROWTH = 2, 4
-SIGHT_IN_DARKNESS = 24
+SIGHT_IN_DARKNESS, SIGHT_WHEN_DAZZLED = 24, 6
 EMPLACEMENTS = ("trench", "sandbags")
 WRECK = frozenset({"vehicle", "casualty"})
 """A dead vehicle that stays on the table is terrain (Wrecked Vehicles)."""
@@ -52,6 +52,7 @@ _COVER = "General Cover Protection"
 RUBBLE_SECTION = "Ruins, Rubble, or Rocky Terrain"
 DEAD_GROUND = Verdict("blocked", "dead-ground", "{target} is in dead ground.", "Dead Ground")
 TOO_DARK = Verdict("blocked", "too-dark", "In darkness, sight ends at 24 in.", "Darkness")
+DAZZLED = Verdict("blocked", "dazzled", "{source} is dazzled, and sees 6 in.", "Nova Flare")
 OVERGROWN = Verdict("blocked", "growth-blocks", _THROUGH + "over 4 blocks sight.", _GROWTH)
 UNSEEN = Verdict("blocked", "not-seen", "No part of {target} can be seen.", "Line of Sight")
 SPOT_SEEN = Verdict("clear", "spot-seen", "{source} can see it.", "Line of Sight")
@@ -112,10 +113,17 @@ def is_climbing(referee: Referee, model: Model) -> bool:
 
 
 def is_individual(referee: Referee, model: Model) -> bool:
-    """A squad's last survivor is still a squad, and so is a lone vehicle (Support Squads)."""
+    """With no tag to say, one that has never had a squadmate."""
+    if not model.tags.isdisjoint({"individual", "vehicle", "elite", "support"}):
+        return "individual" in model.tags
     packed = referee.packed
     sizes = packed.keep(is_individual, lambda: Counter(each.squad for each in packed.listed))
-    return sizes[model.squad] == 1 and "vehicle" not in model.tags
+    return sizes[model.squad] == 1
+
+
+def is_vtol(model: Model) -> bool:
+    """If it flies at all, and is no Flying Vehicle (Flying VTOL Models)."""
+    return not model.tags.isdisjoint({"vehicle", "jump-jets"})
 
 
 def hard_cover_in_place(view: View) -> Iterator[tuple[Fact, Verdict]]:
@@ -137,6 +145,7 @@ def soft_cover_in_place(view: View) -> Iterator[tuple[Fact, Verdict]]:
 @dataclass(frozen=True, kw_only=True)
 class EternalWar(Rules):
     title = "Eternal War"
+    words = WORDS
     levels = ("clear", "soft", "hard", "blocked")
     widest_contact = CONTACT
     modifiers: ClassVar = {"soft": -2, "hard": -4}
@@ -161,6 +170,7 @@ class EternalWar(Rules):
     true_height: option_types.Flag = False
     coherency_link: option_types.Distance = 2.0
     gunslinger_range: option_types.Distance = 0.0
+    wading: option_types.Size = 2.0
 
     def blockers(self) -> Blockers:
         """Growth is abstract (Organic Growth), water gives no cover (River, Stream, or Pond), and
@@ -173,6 +183,8 @@ class EternalWar(Rules):
         yield self.dead_ground(view), DEAD_GROUND
         if (is_dark := self.is_dark(view)).any():
             yield is_dark & ~within(self.distance(view), SIGHT_IN_DARKNESS), TOO_DARK
+        if (is_dazzled := view.source.has_tag("dazzled")).any():
+            yield is_dazzled & ~within(self.distance(view), SIGHT_WHEN_DAZZLED), DAZZLED
         growth, is_obscured, _ = self.growth(view)
         yield ~within(growth, HARD_GROWTH), OVERGROWN
         yield ~view.seen, UNSEEN
@@ -240,7 +252,7 @@ class EternalWar(Rules):
         return {"hidden": view.hidden}
 
     def needs(self, model: Model) -> Iterable[Caution]:
-        if model.pose == "crouched" and model.tags & {"vehicle", "airborne"}:
+        if model.pose == "crouched" and model.tags & {"vehicle", "airborne", "necroorganic"}:
             yield Caution("cannot-crouch", f"{model.id} may not take Minimal Presence.")
         if "mounted" not in model.tags:
             yield from self.needs_facing(model)
@@ -285,33 +297,3 @@ class EternalWarRange(Range):
     def reasons(self) -> list[Reason]:
         by_tape = self._rules.true_height and not self._pair.has_flyer
         return [TRUE_HEIGHT if by_tape else self._rules.measuring]
-
-
-@EternalWar.ruling_for(Coherency)
-class Chain(Coherency):
-    _rules: EternalWar
-    rule = Reason(
-        "chain-from-leader",
-        "A chain of short gaps must link each model to the leader, unless the squad is in melee.",
-        "Squad Structure Coherency",
-    )
-
-    def _together(self) -> list[Model]:
-        referee, leader = self._referee, self._leader
-        if any(map(referee.engaged_with, self._members)):
-            return self._members
-        in_band = referee.those(
-            lambda view: ~view.has_flyer | (bands_apart(view) <= 1), leader, self._members
-        )
-        return referee.chain(self._link, leader, in_band)
-
-    def _link(self, view: View) -> Fact:
-        return self._rules.linked(view)
-
-    @lazy
-    def _leader(self) -> Model:
-        """A leader who rides leads from its transport (Armored Personnel Carriers)."""
-        rider = self._named_leader
-        if rider and rider.aboard:
-            return self._referee.transports_of(rider)[-1]
-        return Coherency._leader.compute(self)

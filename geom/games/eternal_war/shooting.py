@@ -8,13 +8,16 @@ from geom.games import (
     Gap,
     Model,
     Reason,
+    Referee,
     Shot,
     Term,
     Watch,
     Weapon,
     fact,
+    living,
     named,
     rounded_up,
+    sight_between,
     within,
 )
 from geom.games.eternal_war.murk import SIGHTS, is_shrouded, murk_on, unknown_smoke
@@ -27,7 +30,8 @@ BY_POSE = {"crouched": -2, "prone": 4}
 DARKER_BEYOND = (6, 12, 18)
 CAMOUFLAGE, CHAMELEON = -2, -6
 POWER_IN_DARKNESS = -1
-FIRE_MISSION_RANGE = 24
+FIRE_MISSION_RANGE, AN_OBSERVER = 24, 2
+AT_A_FLASH = 2
 HOVERING = 1
 
 HIDDEN = Reason("target-hidden", "{target} is hidden, and must be spotted first.", "")
@@ -56,9 +60,8 @@ TOO_FAR_TO_CALL = Reason(
     "out-of-range", "A fire mission must be called within 24 in.", "Forward Observer"
 )
 NO_SPEED = Caution("no-speed", "A flyer's speed makes it harder to hit. Give target_speed.")
-MORE_OBSERVERS = Caution(
-    "observers-not-counted", "Add 2 to the LD test for each Forward Observer that sees the target."
-)
+OBSERVERS = Reason("observers", "{others} can see it too: {modifier:+}.", "Forward Observer")
+FLASH = Reason("muzzle-flash", "{target} has fired tracer rounds: {modifier:+}.", "Tracer Rounds")
 SMOKE = Reason("smoke", "The shot crosses smoke: {modifier}.", "Special Rule Functions, Smoke")
 DARKNESS = Reason("darkness", "It is dark at that range: {modifier}.", "Darkness")
 INTO_MELEE = Reason(
@@ -74,6 +77,11 @@ def fire_arc(model: Model) -> float:
 
 def is_hidden_from(shooter: Model, target: Model) -> bool:
     return "hidden" in target.tags and "sense-presence" not in shooter.tags
+
+
+def forward_observers(referee: Referee, friend: Model) -> list[Model]:
+    friends = filter(friend.is_friend, living(referee.packed.models))
+    return [model for model in friends if "forward-observer" in model.tags]
 
 
 def senses_through_terrain(shooter: Model, weapon: Weapon) -> bool:
@@ -111,9 +119,7 @@ class EternalWarShot(Shot):
     @fact
     def warnings(self) -> list[Caution]:
         found = [*self._sight.warnings, *self._rules.needs(self._shooter), *self._near_misses]
-        if "fire-mission" in self._weapon.traits:
-            return [*found, MORE_OBSERVERS]
-        if "power" in self._weapon.traits:
+        if self._weapon.traits & {"power", "fire-mission"}:
             return found
         lacks_speed = self._is_at_an_airborne_model and self._target_speed is None
         return [*found, *unknown_smoke(self._pair), *([NO_SPEED] if lacks_speed else [])]
@@ -133,10 +139,16 @@ class EternalWarShot(Shot):
             yield self._bar(HIDDEN)
 
     def _of_a_fire_mission(self) -> Iterator[Term]:
-        """Any point will do, and nothing modifies the LD test."""
+        """Any point will do, and only other Forward Observers modify the LD test."""
         yield self._sight_alone
         if not within(self.distance, FIRE_MISSION_RANGE):
             yield self._bar(TOO_FAR_TO_CALL)
+        referee, victim = self._referee, self._victim
+        end = victim.id if victim else self._pair.target.position
+        others = [m for m in forward_observers(referee, self._shooter) if m is not self._shooter]
+        seeing = [m for m in others if sight_between(referee, referee.pair(m.id, end)).visible]
+        bonus = AN_OBSERVER * len(seeing)
+        yield from self._add("observers", bonus, OBSERVERS, others=named(seeing))
 
     def _of_a_power(self) -> Iterator[Term]:
         """It may be at a friend, and takes none of a shot's modifiers (Channeling)."""
@@ -178,6 +190,8 @@ class EternalWarShot(Shot):
             yield from self._add("altitude", -abs(own - theirs), ALTITUDE)
         if self._is_at_an_airborne_model and (speed := self._target_speed):
             yield from self._add("speed", 1 - int(rounded_up(speed / 2)), SPEED, speed=speed)
+        if "muzzle-flash" in victim.tags:
+            yield from self._add("muzzle-flash", AT_A_FLASH, FLASH)
         if "chameleon" in victim.tags:
             yield from self._add("chameleon", CHAMELEON, BLENDS_IN)
         elif "camouflage" in victim.tags or is_shrouded(self._pair, self._relief):

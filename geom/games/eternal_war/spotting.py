@@ -1,8 +1,25 @@
 """Eternal War's Spot action, who may hide, and effects that need sight."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any, Self
 
-from geom.games import Caution, Model, Reason, Spotting, Term, Within, fact, living, named, within
+from geom.games import (
+    Attempt,
+    Caution,
+    Model,
+    Reason,
+    Referee,
+    Rules,
+    Scene,
+    Term,
+    Within,
+    fact,
+    lazy,
+    living,
+    named,
+    sight_between,
+    within,
+)
 from geom.games.eternal_war.murk import is_shrouded, murk_on, unknown_smoke
 from geom.games.eternal_war.rules import EternalWar, is_climbing
 from geom.games.eternal_war.shooting import CLIMBING, SENSED, fire_arc
@@ -15,6 +32,7 @@ SENSE_BONUS, SENSE_SHARED = 4, 4
 AFTER_A_SILENCED_SHOT = {8: 6, 16: 4, 24: 2}
 """By the greatest distance for each."""
 
+NOT_AN_ENEMY = Reason("not-an-enemy", "{target} is not a living enemy of {source}.", "")
 COVER = Reason("in-cover", "{target} has cover: {modifier}.", "Spot")
 RANGE = Reason("far-off", "{target} is over 12 in away: {modifier}.", "Spot")
 TARGET_LOW = Reason("minimal-presence", "{target} is in Minimal Presence: {modifier}.", "Spot")
@@ -27,20 +45,36 @@ HEARD = Reason("silenced", "{target} has fired a silenced shot: {modifier:+}.", 
 GUIDED = Reason("sense-presence", "{others} senses it: {modifier:+}.", "Sense Presence")
 
 
-@EternalWar.ruling_for(Spotting)
-class Spot(Spotting):
+class Spotting(Attempt):
     _rules: EternalWar
+
+    def __init__(self, referee: Referee, spotter: Model, sought: Model) -> None:
+        super().__init__(referee, referee.pair(spotter.id, sought.id))
+        self._spotter, self._sought = spotter, sought
+        self._sight = sight_between(referee, self._pair)
 
     @fact
     def warnings(self) -> list[Caution]:
-        return [*Spotting.warnings.compute(self), *unknown_smoke(self._pair)]
+        own = *self._rules.needs(self._spotter), *self._near_misses, *unknown_smoke(self._pair)
+        return [*self._sight.warnings, *own]
+
+    def __str__(self) -> str:
+        outcome = f"may try to spot, at {self.modifier:+}" if self.allowed else "may not spot"
+        return f"{self._heading()}: {outcome}"
+
+    def _nudges(self) -> Iterable[Any]:
+        return () if self.allowed else self._into_arc()
+
+    def _changes(self, again: Self) -> Iterable[str]:
+        return ["let it try to spot"] if again.allowed else []
 
     def _terms(self) -> Iterator[Term]:
         spotter, sought, distance = self._spotter, self._sought, self._rules.distance(self._pair)
-        sight, *others = super()._terms()
+        sight = Term(self._sight.reasons[0], "sight" if self._sight.visible else None)
         is_sensed = "sense-presence" in spotter.tags and not self._sight.visible
         yield self._note(SENSED) if is_sensed else sight
-        yield from others
+        if spotter.is_friend(sought) or "casualty" in sought.tags:
+            yield self._bar(NOT_AN_ENEMY)
         yield from self._within_arc(fire_arc(spotter))
         if spotter.pose == "prone":
             yield self._bar(HELPLESS)
@@ -78,7 +112,8 @@ class Spot(Spotting):
         sensers = [m for m in near if "sense-presence" in m.tags and spotter.is_friend(m)]
         return referee.those(lambda view: within(distance(view), SENSE_SHARED), spotter, sensers)
 
-    def _may_hide(self) -> bool:
+    @lazy
+    def may_hide(self) -> bool:
         """Not if an enemy within 6 in has it in sight (Hide). The nearest is the likeliest to."""
         sought, referee, distance = self._sought, self._referee, self._rules.distance
         near = [
@@ -87,6 +122,11 @@ class Spot(Spotting):
         apart = referee.measure(distance, sought, near)
         near = sorted((m for m in near if within(apart[m], NO_HIDING)), key=apart.__getitem__)
         return not any("sense-presence" in m.tags or referee.sees(m, sought) for m in near)
+
+
+def ask_spotting(rules: Rules, scene: Scene, source: object, target: object) -> Spotting:
+    referee = Referee(rules, scene)
+    return Spotting(referee, referee.model(source, "source"), referee.model(target, "target"))
 
 
 @EternalWar.ruling_for(Within)

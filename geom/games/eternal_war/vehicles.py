@@ -64,7 +64,10 @@ def price_vehicle(prices: PriceList, model: Model, move: float, rough: Reason) -
     # Any vehicle may spend an action on a turn, up to its limit (Reverse Move).
     prices.pivot = Action(PIVOT, each=360 if kind.pivots else kind.turn)
     prices.free_approach = 0
-    prices.ground = {"rough": _less(kind.rough_loss, move, rough)}
+    prices.ground = {
+        "deep": _less(kind.limiting_loss, move, LIMITING),
+        "rough": _less(kind.rough_loss, move, rough),
+    }
     prices.wall = prices.block = None
     prices.terrace = Cost()
     prices.step = _less(kind.limiting_loss, move, LIMITING)

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from geom.games import Model, Range, Reason, Shot, Term, Track, fact
+from geom.games import Model, Range, Reason, Shot, Term, fact
 from geom.games.warfighter.rules import Warfighter, location_of
+from geom.games.warfighter.track import Track
 
 _BY_HAND, _DOORS = "Hand to Hand Combat", "Doors"
 SAME_CARD = Reason(
@@ -47,6 +48,14 @@ class WarfighterRange(Range):
     def __init__(self, *given: Any) -> None:
         super().__init__(*given)
         Track.check(source=self._pair.source, target=self._pair.target)
+
+    @fact
+    def horizontal(self) -> float:
+        return self.distance
+
+    @fact
+    def vertical(self) -> float:
+        return 0.0
 
     @fact
     def locations(self) -> list[int]:

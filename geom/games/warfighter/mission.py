@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from geom.games import Caution, Track
+from geom.games import Caution
+from geom.games.warfighter.track import Track
 
 
 class MissionPath:

@@ -1,21 +1,27 @@
 """Warfighter's moves: one card a turn, paid for in discards."""
 
-from typing import Any
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, Self
 
 from geom.games import (
+    BadValue,
     Caution,
     Move,
     Movement,
-    Reach,
+    Position,
     Reason,
+    Region,
     Route,
-    TrackMove,
-    TrackMovement,
-    TrackReach,
+    Ruling,
     fact,
+    inside,
+    lazy,
+    parsing,
+    read_position,
 )
-from geom.games.warfighter.mission import MissionPath
 from geom.games.warfighter.rules import Warfighter
+from geom.games.warfighter.track import Track
 
 _SECTION, _ACTIVATING = "Entering a Location", "Activate the Objective Card"
 TOO_FAR = Reason("not-adjacent", "A soldier moves once a turn, to an adjacent card.", _SECTION)
@@ -30,17 +36,65 @@ OBSTACLE = Reason(
     "The first soldier in rolls to detect the obstacle. If it does, it may go back for free.",
     "Obstacles (Fail)",
 )
-MAY_LAY = Reason("may-lay", "A card may be laid in space {at}.", "Play a Location Card")
-MAY_ACTIVATE = Reason("may-activate", "The Objective, card {at}, may be activated.", _ACTIVATING)
+HOSTILE = Reason(
+    "hostile", "A hostile moves only to close the range. Ask closing.", "Hostiles Close Range"
+)
 
-Warfighter.ruling_for(Movement)(TrackMovement)
+
+@Warfighter.ruling_for(Movement)
+class TrackMovement(Movement):
+    """The allowance is a whole number."""
+
+    manners = ()
+    read_allowance = staticmethod(parsing.count)
+
+    @lazy
+    def track(self) -> Track:
+        return Track(self.referee)
 
 
 @Warfighter.ruling_for(Move)
-class WarfighterMove(TrackMove):
+class WarfighterMove(Ruling):
     """The allowance is the soldier's Movement value."""
 
     _rules: Warfighter
+
+    def __init__(self, movement: TrackMovement, spots: Sequence[Position]) -> None:
+        super().__init__(referee := movement.referee)
+        self._model, self._allowance = movement.model, int(movement.allowance)
+        self._track, self._spots = movement.track, spots
+        self._way = [self._track.location(self._model, "source")]
+        for spot in spots:
+            Track.check(path=(end := referee.pair(self._model.id, spot).target))
+            self._way.append(int(Track.location_of(end)))
+        self._card = self._track.cards[self.location]
+
+    @classmethod
+    def along(cls, movement: TrackMovement, path: Sequence[object], facing: object) -> Self:
+        if not all(isinstance(via, Position) for via in path):
+            raise BadValue("cards have no jumps or openings. Give a spot on each card.", "path")
+        return cls(movement, [via for via in path if isinstance(via, Position)])
+
+    @classmethod
+    def to(cls, movement: TrackMovement, target: object) -> Self:
+        """To a card by its id, or to the one that a spot or a model is on."""
+        with inside("target"):
+            end = _spot_for(movement, target)
+        Track.check(target=movement.referee.pair(movement.model.id, end).target)
+        if (direct := cls(movement, [end])).length <= 1:
+            return direct
+        (start, stop), cards = direct._way, movement.track.cards
+        between = [card for at, card in cards.items() if (at - start) * (at - stop) < 0]
+        return cls(movement, [*map(middle_of, between if stop > start else between[::-1]), end])
+
+    @fact
+    def length(self) -> int:
+        """In cards, by way of each waypoint."""
+        return sum(self._steps(start, stop) for start, stop in pairwise(self._way))
+
+    @fact
+    def location(self) -> int:
+        return self._way[-1]
 
     @fact
     def legal(self) -> bool:
@@ -101,6 +155,8 @@ class WarfighterMove(TrackMove):
 
     @property
     def _bar(self) -> Reason | None:
+        if self.length and self._model.side == self._rules.hostile_side:
+            return HOSTILE
         if self.length > 1:
             return TOO_FAR
         if self.length and self._card.card == "empty":
@@ -122,6 +178,10 @@ class WarfighterMove(TrackMove):
         has_shortcut = self._rules.extracting and "extraction" in ends
         return int(start != stop) if has_shortcut else abs(stop - start)
 
+    @property
+    def _waypoints(self) -> list[Any]:
+        return [list(spot[:2]) for spot in self._spots]
+
 
 @Warfighter.ruling_for(Route)
 class WarfighterRoute(WarfighterMove):
@@ -131,41 +191,15 @@ class WarfighterRoute(WarfighterMove):
         return self._waypoints
 
 
-@Warfighter.ruling_for(Reach)
-class WarfighterReach(TrackReach):
-    _rules: Warfighter
+def _spot_for(movement: Movement, target: object) -> Position:
+    packed = movement.referee.packed
+    if not parsing.is_single(target):
+        return read_position(target)
+    if card := packed.regions.get(parsing.text(target)):
+        return middle_of(card)
+    return packed.models[packed.seat(target)].at
 
-    @fact
-    def cost(self) -> list[int]:
-        return [move.cost for move in self._moves]
 
-    @fact
-    def discards(self) -> list[int]:
-        return [move.discards for move in self._moves]
-
-    @fact
-    def next_location(self) -> int | None:
-        """Where its side may now lay a card, or activate the Objective."""
-        return self._path.next_space if self._is_at_front else None
-
-    @fact
-    def reasons(self) -> list[Reason]:
-        if (at := self.next_location) is None:
-            return []
-        card = self._track.cards.get(at)
-        return [(MAY_ACTIVATE if card and card.inactive else MAY_LAY).saying(at=at)]
-
-    @fact
-    def warnings(self) -> list[Caution]:
-        found = [caution for move in self._moves if move.length for caution in move.warnings]
-        is_complete = self._is_at_front and self.next_location is None
-        return [*found, *self._path.assumptions()] if is_complete else found
-
-    @property
-    def _path(self) -> MissionPath:
-        return MissionPath(self._track, self._rules.mission)
-
-    @property
-    def _is_at_front(self) -> bool:
-        """Whether its side has a soldier on the front-most card."""
-        return self._path.front_most in self._track.friends_of(self._model).values()
+def middle_of(card: Region) -> Position:
+    point = card.footprint.representative_point()
+    return Position(point.x, point.y)

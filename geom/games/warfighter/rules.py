@@ -16,7 +16,8 @@ from geom.games import (
     Rules,
     Scene,
     Sight,
-    Track,
+    Stance,
+    Stand,
     Verdict,
     View,
     either,
@@ -24,6 +25,8 @@ from geom.games import (
     option_types,
 )
 from geom.games.warfighter.mission import MissionPath
+from geom.games.warfighter.track import Track
+from geom.games.words.warfighter import WORDS
 
 WAYS = ("through", "into", "out-of")
 MISSIONS = ("standard", "escape", "holding-action", "hold-the-line", "shore")
@@ -40,6 +43,7 @@ OBSTRUCTED = Verdict(
 )
 SCREENED = Verdict("blocked", "screened", "{target} is screened (assumed).", "Hostile Cards")
 CLEAR = Verdict("clear", "not-obstructed", "Nothing on the track is in the way.", _RANGE)
+OFF_THE_TRACK = Reason(NO_CARD.code, "That is on no Location card.", NO_CARD.section)
 
 _ASSUMED = "The book does not define {}. Assumed: {}."
 
@@ -54,14 +58,17 @@ def lies_between(card: Fact, view: View) -> Fact:
 @dataclass(frozen=True, kw_only=True)
 class Warfighter(Rules):
     title = "Warfighter"
+    words = WORDS
     levels = ("clear", "blocked")
     widest_contact = CONTACT
     weapon_traits = ("thrown", "hand-to-hand", "breaching")
+    stance = Stance(is_abstract=True)
     measured_in = "cards"
     measuring = Reason("cards-apart", "Range is the number of Location cards away.", _RANGE)
     shooting_section = _RANGE
     no_rule_for = ("watch",)
 
+    hostile_side: option_types.Name = "hostiles"
     obstructed_blocks: Annotated[tuple[str, ...], option_types.any_of("way", WAYS)] = ("through",)
     screened_by: option_types.IdsById = ()
     entrance_penalties: option_types.CountById = ()
@@ -158,3 +165,14 @@ class WarfighterSight(Sight):
         if rules.models_block and pair.target.name in dict(rules.screened_by):
             effect = "a screen blocks from the target's card, or one between"
             yield Caution("assumed-screened", _ASSUMED.format("Screened", effect))
+
+
+@Warfighter.ruling_for(Stand)
+class OnACard(Stand):
+    @fact
+    def legal(self) -> bool:
+        return not Track(self._referee).off_the_track([self._model])
+
+    @fact
+    def reasons(self) -> list[Reason]:
+        return Stand.reasons.compute(self) if self.legal else [OFF_THE_TRACK]

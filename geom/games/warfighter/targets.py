@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from geom.games import Caution, Model, Targets, Track, fact
+from geom.games import Caution, Model, Targets, fact
 from geom.games.warfighter.attacks import bars
 from geom.games.warfighter.mission import MissionPath
 from geom.games.warfighter.rules import Warfighter
+from geom.games.warfighter.track import Track
 
 
 @Warfighter.ruling_for(Targets)

@@ -2,12 +2,17 @@
 
 from collections.abc import Iterator
 
-from geom.games import Breach, Deploy, Reason
+from geom.games import Breach, Deploy, Model, Reason, living
 from geom.games.warsurge.rules import Warsurge
 
 _LEAVING, _WRECKS = "6.3 Disembarking Passengers", "6.6 Transport Casualty and Passengers"
 STRANDED = Reason("not-coherent", "Out of coherency: {models}.", "4.2 Coherency")
 TOO_FAR = Reason("far-from-transport", "No move from {transport} gets so far: {models}.", _LEAVING)
+NO_CONTACT = Reason(
+    "far-from-transport",
+    "None of the unit of {models} is in contact with {transport}.",
+    "6.2 Transport Movement and Embarking",
+)
 IMMOBILE = Reason("immobile", "Immobile, and may leave only a wreck: {models}.", _LEAVING)
 ASTRAY = Reason(
     "far-from-transport",
@@ -19,10 +24,13 @@ ASTRAY = Reason(
 @Warsurge.ruling_for(Deploy)
 class WarsurgeDeploy(Deploy):
     section = "3.6 Deployment"
-    manners = ("wrecked",)
+    manners = ("wrecked", "embark")
     has_transports = removes_wrecks = True
 
     def _breaches(self) -> Iterator[Breach]:
+        if self._transport and self._manner == "embark":
+            yield from self._into(self._transport)
+            return
         if not self._transport:
             yield from super()._breaches()
         elif self._manner == "wrecked":
@@ -33,3 +41,10 @@ class WarsurgeDeploy(Deploy):
             yield [model for model in self._formation.models if "immobile" in model.tags], IMMOBILE
             yield self._cannot_walk_out(self._transport), TOO_FAR
         yield self._stranded(), STRANDED
+
+    def _into(self, transport: Model) -> Iterator[Breach]:
+        """One model in contact takes all its unit aboard."""
+        referee, models = self._referee, self._formation.models
+        squads = {model.squad for model in living(referee.touching(transport))}
+        yield [model for model in models if model.squad not in squads], NO_CONTACT
+        yield from self._kept_out_of(transport)

@@ -11,6 +11,7 @@ from geom.games import (
     Fact,
     Leeway,
     Model,
+    Range,
     Reason,
     Referee,
     Rules,
@@ -21,6 +22,7 @@ from geom.games import (
     TrueSight,
     Verdict,
     View,
+    Within,
     either,
     fact,
     living,
@@ -29,6 +31,7 @@ from geom.games import (
     reaches,
     within,
 )
+from geom.games.words.warsurge import WORDS
 
 HALF = 0.5
 LINK, VERTICAL_LINK = 2, 6
@@ -52,7 +55,7 @@ IN_MELEE = Reason(
 )
 
 
-def linked(view: View) -> Fact:
+def linked(view: View | Range) -> Fact:
     """Whether two models are in coherency with each other."""
     return within(view.horizontal, LINK) & within(view.vertical, VERTICAL_LINK)
 
@@ -60,6 +63,7 @@ def linked(view: View) -> Fact:
 @dataclass(frozen=True, kw_only=True)
 class Warsurge(Rules):
     title = "Warsurge"
+    words = WORDS
     levels = ("clear", "obscured", "blocked")
     widest_contact = CONTACT
     stance = Stance(upright_tag="casualty")
@@ -74,6 +78,7 @@ class Warsurge(Rules):
     cover_areas: option_types.Flag = False
     cover_bonuses: option_types.CountById = ()
     nested_fire_points: option_types.Flag = True
+    impassable_to: option_types.LabelsById = ()
 
     def blockers(self) -> Blockers:
         """A model's own unit never blocks (5.4). Casualties do, until they are removed (5.15)."""
@@ -148,3 +153,21 @@ class OneGroup(Coherency):
             if not any(model in group for group in groups):
                 groups.append(self._referee.chain(linked, model, self._members))
         return max(groups, key=len)
+
+
+@Warsurge.ruling_for(Within)
+class Control(Within):
+    _rules: Warsurge
+
+    @fact
+    def control(self) -> list[str]:
+        """The sides that have a model in coherency with the source or aboard it, if that is a
+        piece or a model. With two or more it is contested (10 Special Terrain)."""
+        rules, scene, name = self._rules, self._referee.scene, self._name
+        if name not in scene.terrain and name not in scene.models:
+            return []
+        near = rules.within(scene, name, LINK + VERTICAL_LINK).partly
+        gaps = {model: rules.range(scene, model, name) for model in near}
+        held = [m for m, gap in gaps.items() if linked(gap)]
+        held += [model.id for model in living(scene.models.values()) if model.aboard == name]
+        return sorted({scene.models[model].side or model for model in held})

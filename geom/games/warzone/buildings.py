@@ -10,6 +10,8 @@ from geom.games import End, Fact, Pair, Verdict, View, within
 VISIBILITY_ARC = 120
 SLIT = 1
 COMMAND_DISTANCE = 3
+LEVEL = 1.5
+"""Floors that are no further apart in height are one level."""
 
 _LEVELS = "Buildings, Ranged Combat Between Adjoining Levels"
 _COVER = "Buildings, Cover in Buildings"

@@ -1,4 +1,4 @@
-"""Who is in close combat with whom in Warzone. Every rule that turns on that asks here."""
+"""Who is in close combat with whom in Warzone."""
 
 from itertools import compress
 
@@ -9,11 +9,10 @@ WIDEST_WALL = 1.02
 """That models may fight over: an inch, and what contact allows."""
 
 
-def is_in_close_combat(referee: Referee, model: Model) -> bool:
-    """In contact, or across a wall."""
-    near = [m for m in living(referee.models_near(model, WIDEST_WALL)) if not model.is_friend(m)]
-    is_across = any(wall_fought_over(referee, enemy, model) for enemy in near)
-    return bool(near) and (is_across or bool(referee.engaged_with(model)))
+def across_walls(referee: Referee, model: Model) -> list[Model]:
+    """The enemies that can strike it over a wall."""
+    near = [m for m in referee.models_near(model, WIDEST_WALL) if not model.is_friend(m)]
+    return [enemy for enemy in near if wall_fought_over(referee, enemy, model)]
 
 
 def wall_fought_over(referee: Referee, attacker: Model, target: Model) -> str | None:
@@ -37,6 +36,7 @@ def hatches_between(pair: Pair) -> list[Opening]:
 def milling_about(referee: Referee, target: Model | None) -> list[Model]:
     """A target in close combat, and each model that touches it (Firing into Close Combat), but
     for stalkers, whom no weapon affects."""
-    if not (target and referee.engaged_with(target)):
+    if not (target and (enemies := referee.engaged_with(target))):
         return []
-    return [target, *(m for m in living(referee.touching(target)) if "hidden" not in m.tags)]
+    others = dict.fromkeys([*living(referee.touching(target)), *enemies])
+    return [target, *(model for model in others if "hidden" not in model.tags)]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from geom.games import (
+    XYZ,
     Blow,
     Caution,
     Countercharge,
@@ -25,6 +26,7 @@ from geom.games.warzone.shooting import ARC, STALKING
 CROWD, CROWD_AT_A_WALL = 4, 2
 MOST_HELP = 3
 SWORD_OVER_A_WALL = -3
+FOR_A_CHARGE = 1
 
 _OVER, _MANY = "Close Combat Over Terrain Obstructions", "Multiple Attackers"
 OVER_A_WALL = Reason("across-obstruction", "They fight over {across}, which both touch.", _OVER)
@@ -47,6 +49,10 @@ IN_THE_AIR = Reason(
 CROWDED = Reason("crowded", "The attackers' Sizes are over {times} times that of {target}.", _MANY)
 OUTNUMBERED = Reason("outnumbered", "{target} also touches {others}: {modifier:+}.", _MANY)
 SHORT_WEAPON = Reason("melee-only", "With only a melee weapon, that is {modifier}.", _OVER)
+CHARGING = Reason(
+    "charge", "{source} charges: {modifier:+}, and First Strike.", "Bonuses When Charging"
+)
+OTHER_LEVEL = Reason("no-bonus", "A charge between levels has no bonus.", THROUGH_A_HATCH.section)
 FROM_BEHIND = Reason("from-rear", "{target} does not start in front of {source}.", "")
 MEETING_AT_A_HATCH = Caution(
     "hatch-between",
@@ -109,6 +115,17 @@ class CloseCombat(Melee):
         yield from self._add("friends", help_, OUTNUMBERED, others=named(friends))
         if is_over_a_wall and "melee-only" in self._weapon.traits:
             yield from self._add("obstruction", SWORD_OVER_A_WALL, SHORT_WEAPON)
+        if self._charged_from and not is_over_a_wall:
+            if blow.reason is THROUGH_A_HATCH or self._is_on_another_level(self._charged_from):
+                yield self._note(OTHER_LEVEL)
+            else:
+                yield from self._add("charge", FOR_A_CHARGE, CHARGING)
+
+    def _is_on_another_level(self, start: XYZ) -> bool:
+        """Of a building, from the one that the source is on now."""
+        pair = self._referee.pair(self._attacker.id, start)
+        is_indoors = self._rules.buildings and any(buildings.areas_of(pair))
+        return is_indoors and not within(pair.vertical, buildings.LEVEL)
 
 
 @Warzone.ruling_for(Countercharge)

@@ -5,6 +5,7 @@ from typing import ClassVar, NamedTuple
 
 from geom.games import (
     CONTACT,
+    SHUT_DOOR,
     Action,
     Ban,
     Bar,
@@ -30,7 +31,7 @@ from geom.games import (
     rounded_up,
     within,
 )
-from geom.games.warzone.engagement import hatches_between, is_in_close_combat
+from geom.games.warzone.engagement import hatches_between
 from geom.games.warzone.rules import HEIGHT_BAND, Warzone
 from geom.games.warzone.shooting import STALKING
 
@@ -112,6 +113,14 @@ PANICKED = Reason(
     "panicked", "{source} is panicked, and may neither charge nor wait.", "The Effects of Panic"
 )
 CAUGHT_WAITING = Reason("engaged", "{source} is in close combat, which ends a wait.", "Waiting")
+OPENING = Reason("door", "Opening a door takes an action.", "Buildings, Blocked Access Points")
+_DIVING, _FEAR = "Dive for Cover", "Special Abilities, Cause Fear"
+DIVE = Reason(
+    "nerve-test", "It takes a Leadership Test; and against a template, it must be waiting.", _DIVING
+)
+NO_DIVE = Reason("cannot-dive", "A dive is one action, and not from close combat.", _DIVING)
+AFRAID = Reason("afraid", "{source} is afraid of {by}, and may not move nearer.", _FEAR)
+NO_CAUSE = Caution("no-cause", "It is afraid, but no enemy has the tag fearsome.")
 GLIDING = Reason("cannot-wait", "A glider may not wait in the air.", _GLIDING)
 
 
@@ -119,7 +128,7 @@ GLIDING = Reason("cannot-wait", "A glider may not wait in the air.", _GLIDING)
 class WarzoneMovement(Movement):
     rules: Warzone
     section = "Movement"
-    manners = ("charge", "reverse")
+    manners = ("charge", "reverse", "dive-for-cover")
     bars: ClassVar = {Bar.NO_ASCENT: Reason("cannot-ascend", "A glider may not ascend.", _GLIDING)}
 
     def prices(self) -> PriceList:
@@ -144,6 +153,8 @@ class WarzoneMovement(Movement):
             prices.window = Barred()
         if self.is_vehicle:
             self._price_vehicle(prices)
+        if self.referee.table_has(SHUT_DOOR):
+            prices.ground = {SHUT_DOOR: Action(OPENING, in_place=True), **prices.ground}
         if self.flies:
             self._price_flight(prices)
         elif self.is_charge:  # A walker charges as any model does.
@@ -215,12 +226,28 @@ class WarzoneMovement(Movement):
     def forbids(self) -> Iterator[Ban]:
         if self.manner == "reverse" and (self.flies or not self.is_vehicle):
             yield Ban(NO_REVERSE)
+        if self.manner == "dive-for-cover" and (self.order.actions > 1 or self.engaged_with):
+            yield Ban(NO_DIVE)
+
+    def keeps_from(self) -> Iterator[Ban]:
+        """Each that has it within Size inches; or if it has since got away, the nearest."""
+        if self._feared:
+            apart = self.referee.measure(self.rules.distance, self.model, self._feared)
+            near = [enemy for enemy in apart if within(apart[enemy], enemy.size)]
+            yield from (Ban(AFRAID, enemy) for enemy in near or [min(apart, key=apart.__getitem__)])
+
+    @property
+    def _feared(self) -> list[Model]:
+        is_afraid = "afraid" in self.model.tags
+        return [enemy for enemy in self.enemies if "fearsome" in enemy.tags] if is_afraid else []
 
     def remarks(self, trace: Trace) -> Iterator[Reason]:
         if self._is_prone:
             yield PRONE
         if self.manner == "reverse":
             yield REVERSE
+        if self.manner == "dive-for-cover":
+            yield DIVE
         if within(NERVE_FROM, trace.deepest_jump):
             yield NERVE
         if trace.rams:
@@ -236,6 +263,8 @@ class WarzoneMovement(Movement):
     def cautions(self) -> Iterator[Caution]:
         yield from self.without_propulsion()
         yield from self.still_on_the_table()
+        if "afraid" in self.model.tags and not self._feared:
+            yield NO_CAUSE
 
     def _is_in_the_way(self, other: Model) -> bool:
         return not self.may_pass(other)
@@ -256,7 +285,7 @@ class WarzoneCharge(Charge):
     section = "Charging into Close Combat"
 
     def _may_pass_over(self, enemy: Model) -> bool:
-        return "airborne" in enemy.tags or is_in_close_combat(self._referee, enemy)
+        return "airborne" in enemy.tags or bool(self._referee.engaged_with(enemy))
 
     @property
     def _may_stay(self) -> bool:
@@ -267,7 +296,7 @@ class WarzoneCharge(Charge):
         return self._rules.buildings and fits
 
     def _forbids(self) -> Iterator[Reason]:
-        if self._movement.engaged_with:
+        if self._referee.engaged_with(self._model):
             yield ENGAGED
         if "panicked" in self._model.tags:
             yield PANICKED

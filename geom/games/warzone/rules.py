@@ -16,6 +16,7 @@ from geom.games import (
     Optics,
     Range,
     Reason,
+    Referee,
     Rules,
     Sight,
     TrueSight,
@@ -28,7 +29,8 @@ from geom.games import (
     reaches,
     within,
 )
-from geom.games.warzone import buildings
+from geom.games.warzone import buildings, engagement
+from geom.games.words.warzone import WORDS
 
 HALF = 0.5
 HEIGHT_BAND = 3
@@ -58,6 +60,7 @@ def gives_the_cover(share: Fact, view: View) -> Fact:
 @dataclass(frozen=True, kw_only=True)
 class Warzone(Rules):
     title = "Warzone"
+    words = WORDS
     levels = ("clear", "obscured", "cover", "blocked")
     widest_contact = CONTACT
     modifiers: ClassVar = {"obscured": -1, "cover": -2}
@@ -65,7 +68,7 @@ class Warzone(Rules):
     contact_band = "close-combat"
     leeway = Leeway(hangs=True)
     first_turn = FirstTurn(allowance=3, actions=2, range=24)
-    weapon_traits = ("anti-tank",)
+    weapon_traits = ("anti-tank", "tactical-sense", "moving")
     measuring = Reason(
         "base-to-base",
         "Measured between the nearest base edges; with a flyer, in plan plus 3 in a height band.",
@@ -124,6 +127,9 @@ class Warzone(Rules):
         """Bodies will do where bases cannot meet (Close Combat), but never in the air (Flying
         Units in Close Combat)."""
         return view.bodies_touch & ~view.has_flyer
+
+    def fights_across(self, referee: Referee, model: Model) -> Iterable[Model]:
+        return engagement.across_walls(referee, model)
 
     def arrays(self, view: View) -> dict[str, Fact]:
         return {"hidden": view.hidden}

@@ -15,7 +15,7 @@ from geom.games import (
     living,
     within,
 )
-from geom.games.warzone.engagement import is_in_close_combat, milling_about
+from geom.games.warzone.engagement import milling_about
 from geom.games.warzone.rules import Warzone
 
 POINT_BLANK = 6
@@ -23,6 +23,7 @@ ARC, PRONE_ARC, VEHICLE_ARC = 180, 90, 90
 LANE = 1
 MAN_SIZE, TANK_SIZE = 2, 5
 AT_PRONE = AT_CAMOUFLAGE = -1
+ON_THE_MOVE = -3
 
 LARGE = Reason("size", "{target} is large: {modifier:+}.", "Ranged Combat, Targeting Large Models")
 PRONE = Reason("prone", "{target} is prone, beyond point blank: -1.", "Ranged Combat, Prone")
@@ -45,11 +46,20 @@ NO_LANE = Reason(
     "The gap between {lane.between[0]} and {lane.between[1]} is only {lane.width:.2f} in.",
     "Ranged Combat, Firing Between Friendly Models",
 )
+MOVING = Reason("moving", "{source} fires as it drives: {modifier}.", "Driving and Firing")
 _PRIORITY = "Ranged Combat, Targeting Priority"
 NEAREST = Reason("nearest", "{source} must pick the nearest enemy in sight.", _PRIORITY)
 PAST_MELEE = Reason("past-melee", "It may pass over enemies in close combat.", _PRIORITY)
 BY_SIZE = Reason(
     "suits-weapon", "It may pass over enemies of the wrong Size for its weapon.", _PRIORITY
+)
+_SENSE = "Special Abilities, Tactical Sense"
+FREE_CHOICE = Reason("tactical-sense", "Having passed the test, it may pick any target.", _SENSE)
+PRESSED = Reason("enemy-near", "An enemy is within 6 in, so that test is at -4.", _SENSE)
+MASKED = Reason(
+    "no-firing-lane",
+    "Priority goes by sight alone, and {source} has no lane to any that it may pick.",
+    NO_LANE.section,
 )
 
 
@@ -74,6 +84,8 @@ class WarzoneShot(Shot):
         yield from self._within_its_arc()
         if self.lane:
             yield self._bar(NO_LANE, lane=self.lane)
+        if "moving" in self._weapon.traits and "vehicle" in self._shooter.tags:
+            yield from self._add("moving", ON_THE_MOVE, MOVING)
         if self._victim:
             yield from self._for_target(self._victim)
 
@@ -112,6 +124,23 @@ class WarzoneTargets(Targets):
                 picks.update(self._nearest([enemy for enemy in enemies if enemy.squad == squad]))
         return [enemy.id for enemy in enemies if enemy in picks]
 
+    @fact
+    def reasons(self) -> list[Reason]:
+        found: list[Reason] = Targets.reasons.compute(self)
+        if self._has_a_free_choice and any(within(d, POINT_BLANK) for d in self._distance.values()):
+            found.append(PRESSED)
+        if self._picks and all(map(self._is_masked, self._picks)):
+            found.append(MASKED.saying(source=self._shooter.id))
+        return found
+
+    @property
+    def _has_a_free_choice(self) -> bool:
+        return "tactical-sense" in self._weapon.traits
+
+    def _is_masked(self, enemy: Model) -> bool:
+        pair = self._referee.pair(self._shooter.id, enemy.id)
+        return WarzoneShot(self._referee, pair, self._weapon).lane is not None
+
     def _is_in_reach(self, enemy: Model) -> bool:
         return "hidden" not in enemy.tags and super()._is_in_reach(enemy)
 
@@ -119,11 +148,13 @@ class WarzoneTargets(Targets):
         """While any enemy is in point blank, no other may be picked."""
         in_point_blank = [m for m in self._in_reach if within(self._distance[m], POINT_BLANK)]
         enemies = in_point_blank or self._in_reach
-        free = [enemy for enemy in enemies if not is_in_close_combat(self._referee, enemy)]
+        free = [enemy for enemy in enemies if not self._referee.engaged_with(enemy)]
         limit = self._distance[free[0]] if free else float("inf")
         picks = {enemy: PAST_MELEE for enemy in enemies if within(self._distance[enemy], limit)}
         if not in_point_blank:
             wants_tanks = "anti-tank" in self._weapon.traits
             suited = [enemy for enemy in free if (enemy.size >= TANK_SIZE) == wants_tanks]
             picks = dict.fromkeys(self._nearest(suited), BY_SIZE) | picks
+        if self._has_a_free_choice:
+            picks = dict.fromkeys(self._in_reach, FREE_CHOICE) | picks
         return picks | dict.fromkeys(self._nearest(enemies), NEAREST)

@@ -31,8 +31,6 @@ from geom.games.warzone.rules import HEIGHT_BAND, Warzone
 POINTS_OF_THE_ROSE = 10
 WINDOW_SAVE = 0.5
 STAYS_UP, D20 = 10, 20
-LEVEL = 1.5
-"""Floors that are no further apart in height are one level."""
 
 _INDOORS = "Buildings, Template Weapons"
 _FLYERS = "Flying Models, Ranged Combat"
@@ -99,8 +97,10 @@ class WarzoneTemplate(Effect):
         """A roof is an area of its own, apart from the street and from roofs at other heights
         (Levels and Areas). Between rooms, walls decide."""
         model, origin = under.model, under.origin
-        is_apart = ~within(abs(model.z - under.aimed_z), LEVEL)
-        is_apart &= ~within(abs(model.z - under.origin_z), LEVEL) & ~model.has_tag("airborne")
+        is_apart = ~within(abs(model.z - under.aimed_z), buildings.LEVEL)
+        is_apart &= ~within(abs(model.z - under.origin_z), buildings.LEVEL) & ~model.has_tag(
+            "airborne"
+        )
         if not is_apart.any():
             return is_apart
         is_on_a_roof = model.stands_on("building") | origin.stands_on("building")

@@ -1,5 +1,5 @@
 """Warzone Eternal. Importing each file gives the game the rulings in it."""
 
-from geom.games.warzone_eternal import deploy, indirect, melee, moves, rules, templates
+from geom.games.warzone_eternal import deploy, indirect, melee, moves, reactions, rules, templates
 
-__all__ = ["deploy", "indirect", "melee", "moves", "rules", "templates"]
+__all__ = ["deploy", "indirect", "melee", "moves", "reactions", "rules", "templates"]

@@ -10,6 +10,8 @@ OUTNUMBERED = Reason(
     "{target} is also engaged with {others}: {modifier:+} to hit and to damage.",
     "Overwhelming Numbers",
 )
+FOR_A_CHARGE = 2
+CHARGING = Reason("charge", "{source} charges: {modifier:+}.", "Actions, Charge")
 
 
 @WarzoneEternal.ruling_for(Melee)
@@ -20,3 +22,5 @@ class StrikeAction(Melee):
         yield from super()._terms()
         friends = self._friends_in_contact
         yield from self._add("friends", len(friends), OUTNUMBERED, others=named(friends))
+        if self._charged_from:
+            yield from self._add("charge", FOR_A_CHARGE, CHARGING)

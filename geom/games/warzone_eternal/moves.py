@@ -23,19 +23,15 @@ from geom.games import (
     Turning,
     Turns,
     View,
-    Watch,
     lazy,
     living,
     rounded_up,
     within,
 )
-from geom.games.warzone_eternal.rules import WarzoneEternal
+from geom.games.warzone_eternal.rules import PINNED_SECTION, WarzoneEternal
 
 REPOSITION, ROUGH_REPOSITION = 2, 1
 FALL_DAMAGE_AN_INCH = 3
-HARMLESS_FALL = 1
-"""Half of any MV, rounded up, is at least this."""
-AT_A_FLYER = -4
 STRIDE = 0.5
 """How often along a move it is asked whether the model is indoors."""
 
@@ -78,14 +74,8 @@ HELD = Reason(
     "Terrain Traits, Enclosed",
 )
 ALREADY_ENGAGED = Reason("engaged", "{source} is already engaged with {target}.", "Actions, Charge")
-_PINNED = "Taking Damage, Pinned Counter"
 NO_NEARER = Reason(
-    "pinned", "{source} is pinned, and may not move nearer to {by}, which it sees.", _PINNED
-)
-NO_REACTION = Reason("pinned", "{source} is pinned, and may not react.", _PINNED)
-NO_AMBUSH = Reason("engaged", "{source} is engaged with an enemy that is not pinned.", "")
-NO_ENEMY = Reason(
-    "not-an-enemy", "An ambush is between living enemies, and {source} and {target} are not.", ""
+    "pinned", "{source} is pinned, and may not move nearer to {by}, which it sees.", PINNED_SECTION
 )
 
 
@@ -156,7 +146,7 @@ class WarzoneEternalMovement(Movement):
     @property
     def has_rules_for_endings(self) -> bool:
         is_restricted = self.manner == "reposition" or (self.flies and self._has_enclosures)
-        return is_restricted or bool(self._keeps_from)
+        return is_restricted or super().has_rules_for_endings
 
     def forbids_ending(self, trace: Trace) -> Iterator[Ban]:
         if self.manner == "reposition" and not self.ends_against_terrain(trace):
@@ -165,9 +155,7 @@ class WarzoneEternalMovement(Movement):
             yield Ban(ONLY_ONCE)
         if self.flies:
             yield from (Ban(ENCLOSED, piece) for piece in self.entered_by(trace.end))
-        for enemy, before in self._keeps_from.items():
-            if not within(before, self.referee.view_from(trace.end, enemy).straight).all():
-                yield Ban(NO_NEARER, enemy)
+        yield from super().forbids_ending(trace)
 
     def remarks(self, trace: Trace) -> Iterator[Reason]:
         if self.manner != "reposition" and trace.plan and any_unpinned(self.engaged_with):
@@ -175,19 +163,16 @@ class WarzoneEternalMovement(Movement):
         if not (self.flies or self.is_forced) and self._enters_a_held_piece(trace):
             yield HELD
 
-    @lazy
-    def _keeps_from(self) -> dict[Model, float]:
-        """The enemies that a pinned model sees, and how far off each is. The rule binds only its
-        actions, which a reposition and a forced move are not (Pinned Counter)."""
-        if "pinned" not in self.model.tags or self.manner not in (None, "charge"):
-            return {}
-        levels = self.referee.levels(self.model, self.enemies)
-        seen = [enemy for enemy in self.enemies if levels[enemy] != "blocked"]
-        return self.referee.measure(lambda view: view.straight, self.model, seen)
+    def keeps_from(self) -> Iterator[Ban]:
+        """The enemies that a pinned model sees. The rule binds only its actions, which a
+        reposition and a forced move are not (Pinned Counter)."""
+        if "pinned" in self.model.tags and self.manner in (None, "charge"):
+            levels = self.referee.levels(self.model, self.enemies)
+            yield from (Ban(NO_NEARER, enemy) for enemy in levels if levels[enemy] != "blocked")
 
     @property
     def _has_enclosures(self) -> bool:
-        return "enclosed" in self.referee.packed.terrain.labels
+        return self.referee.table_has("enclosed")
 
     def entered_by(self, body: Any) -> list[Terrain]:
         """The enclosed pieces that it is in as this body, and did not start in."""
@@ -213,10 +198,10 @@ class WarzoneEternalMovement(Movement):
         return {piece for body in bodies for piece in self.referee.pieces_round(body, "enclosed")}
 
     def fall(self, trace: Trace) -> Fall:
-        """A step or a climb down is no fall, but a forced move falls off any edge (Falling). Its
-        allowance is not the model's own MV, so only a fall that hurts nobody is taken as safe."""
+        """A step or a climb down is no fall, but a forced move falls off any edge (Falling)."""
         drop = rounded_up(trace.deepest_drop if self.is_forced else trace.deepest_jump)
-        safe = HARMLESS_FALL if self.is_forced else half(self.allowance)
+        usual = self.rules.first_turn.allowance if self.is_forced else self.allowance
+        safe = half(self.order.own_move or usual)
         return Fall(0 if within(drop, safe) else FALL_DAMAGE_AN_INCH * int(drop))
 
 
@@ -242,25 +227,3 @@ class WarzoneEternalCharge(Charge):
         for i in touches.nonzero()[0] if self._movement.flies else ():
             touches[i] = not self._movement.entered_by(bodies[i : i + 1])
         return touches
-
-
-@WarzoneEternal.ruling_for(Watch)
-class Ambush(Watch):
-    section = "Reactions, Ambush"
-
-    def _forbids(self) -> Iterator[Reason]:
-        both = [self._watcher, self._mover]
-        if self._watcher.is_friend(self._mover) or living(both) != both:
-            yield NO_ENEMY
-        if "pinned" in self._watcher.tags:
-            yield NO_REACTION
-        if any_unpinned(self._referee.engaged_with(self._watcher)):
-            yield NO_AMBUSH
-
-    def _judge(self, view: View) -> tuple[Fact, Fact]:
-        """A flying model is in clear sight at -4, except from an enclosed piece (Actions, Fly)."""
-        if "airborne" not in self._mover.tags:
-            return super()._judge(view)
-        if self._referee.pieces_round(self._referee.body_of(self._watcher), "enclosed"):
-            return self._rules.levels.index("blocked"), 0
-        return self._rules.levels.index("clear"), AT_A_FLYER

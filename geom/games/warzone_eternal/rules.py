@@ -26,6 +26,7 @@ from geom.games import (
     rounded_up,
     within,
 )
+from geom.games.words.warzone_eternal import WORDS
 
 LIGHT_FROM, HEAVY_FROM, ALL_LINES = 1, 3, 5
 DENSE_DEPTH = 2
@@ -56,6 +57,8 @@ ON_THE_LIMIT = Reason(
     "on-band-limit", "Exactly between two bands: the active player picks.", _MEASURING
 )
 FRIEND_ENGAGED = Reason("target-engaged", "{target} is engaged with {others}: -5.", _SHOOTING)
+PINNED_SECTION = "Taking Damage, Pinned Counter"
+NO_REACTION = Reason("pinned", "{source} is pinned, and may not react.", PINNED_SECTION)
 _PROJECTED = "Ranged Attacks, Projected Area of Effect"
 PROJECTED = Reason(
     "projected", "Terrain and melees do not hinder a projected weapon, nor add armour.", _PROJECTED
@@ -71,6 +74,7 @@ def blocked_lines(view: View) -> Fact:
 @dataclass(frozen=True, kw_only=True)
 class WarzoneEternal(Rules):
     title = "Warzone Eternal"
+    words = WORDS
     levels = ("clear", "light", "heavy", "blocked")
     modifiers: ClassVar = {"light": -2, "heavy": -4}
     measuring = Reason(
@@ -80,7 +84,7 @@ class WarzoneEternal(Rules):
     )
     leeway = Leeway(hovers=False, hangs=True)
     stance = Stance(counters_block=True)  # Key Positions; Sabotage.
-    weapon_traits = ("projected",)
+    weapon_traits = ("projected", "reaction")
     first_turn = FirstTurn(allowance=4, actions=1, range=36)
     terrain_advice = (0.5, 0.75)
     shooting_section = _SHOOTING
@@ -180,11 +184,14 @@ class WarzoneEternalRange(Range):
 @WarzoneEternal.ruling_for(Shot)
 class WarzoneEternalShot(Shot):
     def _terms(self) -> Iterator[Term]:
+        is_reaction = "reaction" in self._weapon.traits
+        if is_reaction and "pinned" in self._shooter.tags:
+            yield self._bar(NO_REACTION)
         if "projected" in self._weapon.traits:
             yield from self._as_projected(list(super()._terms()))
             return
         yield from super()._terms()
-        yield from self._unless_engaged()
+        yield from self._unless_engaged(but_with="pinned" if is_reaction else None)
         if friends := self._friends_in_melee:
             yield from self._add("engaged", INTO_MELEE, FRIEND_ENGAGED, others=named(friends))
 

@@ -110,13 +110,18 @@ def _has_gone_too_far(course: Course, progress: Progress) -> bool:
 
 @step
 def _cross_belt(course: Course, progress: Progress, event: Event, index: int) -> float:
-    """From touching one side to touching the other, an action for each so many inches."""
-    tally, depth = progress.tally, course.tariff.rates[index].each
+    """From touching one side to touching the other, an action for each so many inches; or one
+    where it first touches."""
+    tally, rate = progress.tally, course.tariff.rates[index]
+    depth, is_in_place = rate.each, rate.starts_action
     if not tally.is_in_a_belt:
         if not _is_fresh(course, progress, tally.along):
             return tally.along
         tally.is_in_a_belt, tally.notes = True, tally.notes | 1 << index
-        _take_actions(progress, 1, depth + 2 * course.body.half_length + 2 * CONTACT)
+        covers = depth + 2 * course.body.half_length + 2 * CONTACT
+        _take_actions(progress, 1, 0.0 if is_in_place else covers)
+    if is_in_place:
+        return _PAID
     if event.along > tally.covered_to + LIMIT:
         count = math.ceil((event.along - tally.covered_to - LIMIT) / depth)
         tally.along, tally.covered_to = tally.covered_to, tally.covered_to + count * depth

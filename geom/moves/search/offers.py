@@ -56,7 +56,7 @@ def expand(course: Course, search: Search, label: int) -> None:
                 break
     link = search.nodes[way.node].link if way.node != NOBODY else NOBODY
     if link != NOBODY:
-        is_door = course.passages[search.nodes[link].opening].is_door
+        is_door = course.ground.passages[search.nodes[link].opening].is_door
         offer(course, search, label, link, Leg.PLAIN.value if is_door else Leg.WINDOW.value)
 
 

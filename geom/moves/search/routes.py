@@ -42,6 +42,10 @@ class Way(NamedTuple):
     arrives: bool
     """Whether it gets to the goal with nothing to bar it, at whatever cost."""
 
+    @property
+    def takes_one_action(self) -> bool:
+        return self.arrives and self.trace.actions <= 1
+
 
 def straight_way(mover: Mover, goal: Goal) -> Way:
     end = Position(*goal.straight_from(np.array(mover.start)).tolist())

@@ -40,15 +40,15 @@ def note_hatch(course: Course, progress: Progress, goal: Waypoint) -> bool:
     footing and room there and makes for somewhere else. Return whether it makes for one."""
     (x, y, z), to, last, progress.hatch = progress.at, goal.makes_for, progress.hatch, NOBODY
     makes_for_one = False
-    for i in range(course.passage_count):
-        if goes_through_hatch(course.passages[i], to[:2], z, to[2], 0.0):
+    for i in range(course.ground.passage_count):
+        if goes_through_hatch(course.ground.passages[i], to[:2], z, to[2], 0.0):
             makes_for_one = True
-            if is_in_passage(course.passages[i], (x, y), 0.0):
+            if is_in_passage(course.ground.passages[i], (x, y), 0.0):
                 progress.hatch = i
                 return True
-    if last != NOBODY and is_in_passage(course.passages[last], (x, y), 0.0):
+    if last != NOBODY and is_in_passage(course.ground.passages[last], (x, y), 0.0):
         pose(course, progress, progress.at)
-        stays = progress.hold > 0 or is_in_passage(course.passages[last], to[:2], 0.0)
+        stays = progress.hold > 0 or is_in_passage(course.ground.passages[last], to[:2], 0.0)
         if stays or is_cut(course, z + KERB, z, progress.inset) != NOBODY:
             progress.hatch = last
     return makes_for_one
@@ -83,8 +83,8 @@ def _handhold(course: Course, progress: Progress, low: float, high: float) -> in
     world, swept = course.ground.obstacles, course.swept
     pose(course, progress, progress.at)
     hold = any_solid(world, swept, high - 2 * HANDHOLD, high + head_of(swept), -HANDHOLD)
-    for i in range(course.passage_count):
-        hatch = course.passages[i]
+    for i in range(course.ground.passage_count):
+        hatch = course.ground.passages[i]
         if hold == NOBODY and goes_through_hatch(hatch, progress.at[:2], low, high, 0.0):
             hold = any_solid(world, swept, low + KERB, high, -max(hatch.length, hatch.width))
     return hold

@@ -47,8 +47,8 @@ def _has_a_way(course: Course, start: Vec, goal: Vec) -> bool:
     places[0], probe = start, as_disc(new_body()[0], start, _CRACK)
     while i < count:
         place, i = places[i], i + 1
-        for k in range(course.passage_count):
-            one, other = _either_side(course.passages[k])
+        for k in range(course.ground.passage_count):
+            one, other = _either_side(course.ground.passages[k])
             is_seen = NOBODY in (_in_between(world, place, one), _in_between(world, place, other))
             if is_seen and _in_between(world, one, other) == NOBODY:
                 count = _add_if_new(places, _add_if_new(places, count, one, LIMIT), other, LIMIT)

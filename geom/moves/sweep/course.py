@@ -6,7 +6,6 @@ from typing import Annotated
 from geom.core.tolerances import LIMIT
 from geom.jit.decorators import inline
 from geom.jit.structs import Pointer, Struct
-from geom.measure.passages import Passage
 from geom.measure.underfoot import Ground
 from geom.moves.gait import PackedGait
 from geom.moves.pricing.tally import Tally, Tariff
@@ -180,8 +179,6 @@ class Course(Struct):
     roles: Pointer[int]
     model_count: int
     """The seats of the models nearby, and the bits of each."""
-    passages: Pointer[Passage]
-    passage_count: int
     fences: Pointer[Fence]
     fence_count: int
     meetings: Pointer[Meeting]

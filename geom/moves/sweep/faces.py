@@ -136,8 +136,8 @@ def _report(course: Course, progress: Progress, what: Feature, inches: float) ->
 def _window_at(course: Course, progress: Progress) -> int:
     """The one whose sill the base has got onto, or NOBODY."""
     face = progress.face
-    for i in range(course.passage_count):
-        window = course.passages[i]
+    for i in range(course.ground.passage_count):
+        window = course.ground.passages[i]
         is_its_sill = abs(window.centre[2] - window.height / 2 - face.top) <= CONTACT
         is_a_window = is_its_sill and not (window.is_hatch or window.is_door)
         if is_a_window and is_in_passage(window, face.at, course.body.reach + CONTACT):
@@ -206,8 +206,8 @@ def _climb(course: Course, progress: Progress, height: float) -> None:
 def _is_by_hatch(course: Course, progress: Progress) -> bool:
     """Report each hatch that the face goes through, in a game where they are not plain climbs."""
     face, height, is_found = progress.face, abs(progress.face.top - progress.face.foot), False
-    for i in range(course.passage_count if course.tariff.minds_hatches else 0):
-        hatch = course.passages[i]
+    for i in range(course.ground.passage_count if course.tariff.minds_hatches else 0):
+        hatch = course.ground.passages[i]
         if goes_through_hatch(hatch, face.at, face.foot, face.top, CONTACT):
             if course.gait.size > hatch.rating:
                 stop(course, progress, face.along, Bar.SMALL_OPENING, i)

@@ -120,7 +120,7 @@ def climb_through(course: Course, progress: Progress, goal: Waypoint, plan: floa
     """From touching a window on one side to touching it on the other. If it fits the window, it
     is only the middle of its body that has to be clear."""
     close_face(course, progress)
-    gait, body, window = course.gait, course.body, course.passages[goal.opening]
+    gait, body, window = course.gait, course.body, course.ground.passages[goal.opening]
     (x, y, z), (east, north), end = progress.at, window.heading, landing_at(course, progress, goal)
     along, top = progress.along, max(window.centre[2] - window.height / 2, z)
     is_too_wide = 2 * body.half_width > window.width + 2 * CONTACT

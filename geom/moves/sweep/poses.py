@@ -10,7 +10,7 @@ from geom.ground.plane import direction, leftward, moved
 from geom.ground.sliding import first_contact
 from geom.ground.surfaces import TOO_HIGH, Surface, any_solid, head_of, highest, ride_up
 from geom.jit.decorators import inline, step
-from geom.measure.passages import is_in_passage
+from geom.measure.passages import is_a_squeeze, is_in_passage
 from geom.moves.sweep.course import STRIDE, Course, Progress
 from geom.rays.bodies import NOBODY, Body, Plan
 from geom.rays.cuts import NOWHERE
@@ -37,15 +37,13 @@ def pose(course: Course, progress: Progress, at: Vec) -> bool:
     """To walk. In an opening that passes it by Size, it is shrunk to fit. Return whether it was."""
     body, swept, gait = course.body, course.swept, course.gait
     pose_whole(course, at, progress.facing, gait.headroom)
-    for i in range(course.passage_count if gait.size else 0):
-        hole = course.passages[i]
+    for i in range(course.ground.passage_count if gait.size else 0):
+        hole = course.ground.passages[i]
         if i == progress.hatch and is_in_passage(hole, at[:2], 0.0):
             shrink(swept, hole.width, swept.height)
             return True
-        is_tight = hole.width < 2 * body.half_width - CONTACT or hole.height < gait.headroom
-        is_its_own = gait.size <= hole.rating and abs(at[2] - hole.floor) <= 2 * KERB
         is_near = is_in_passage(hole, at[:2], swept.reach + 2 * STRIDE)
-        if hole.is_door and is_tight and is_its_own and is_near:
+        if is_near and is_a_squeeze(hole, body, at[2], gait.headroom, gait.size):
             shrink(swept, hole.width, hole.height - KERB)
             return True
     return False

@@ -12,6 +12,7 @@ from geom.measure.underfoot import (
     FREE_STANDING,
     HILL,
     IGNORED,
+    PATH,
     PRICED,
     first_underfoot,
     is_at_its_top,
@@ -27,7 +28,7 @@ from geom.rays.volumes import is_near
 BESIDE_A_STEP = 1 << Feature.STEP.value
 """In the ground of a stretch, the bit of the price that it stands for."""
 SLOWING = PRICED | BESIDE_A_STEP
-MINDED = PRICED | CLOSED | EDGED | DANGEROUS
+MINDED = PRICED | CLOSED | EDGED | DANGEROUS | PATH
 """The traits that make a difference. A search minds them all, so that it takes the same strides."""
 
 
@@ -62,7 +63,7 @@ def report_stretch(
 
 @step
 def cross_edge(course: Course, progress: Progress, rise: float) -> None:
-    """The edge of a dugout is a low wall, over the base's length that straddles it."""
+    """The edge of an EDGED area is a low wall, over the base's length that straddles it."""
     is_ahead = rise > 0 if abs(rise) > KERB else progress.ground & EDGED != 0
     length, thing = 2 * course.body.half_length, first_underfoot(course.ground, course.body, EDGED)
     if course.gait.tallest_obstacle <= KERB:

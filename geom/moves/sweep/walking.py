@@ -16,9 +16,9 @@ from geom.jit.decorators import inline, step
 from geom.measure.footing import HANDHOLD
 from geom.measure.underfoot import EDGED, HILL, IMPASSABLE
 from geom.moves.sweep.climbing import go_straight, keeps_hold, note_hatch, take_hold
-from geom.moves.sweep.course import SAME_FLOOR, STRIDE, Course, Progress, Waypoint
+from geom.moves.sweep.course import SAME_FLOOR, STRIDE, Course, Progress, Waypoint, allows
 from geom.moves.sweep.faces import close_face, extend_face, foot_of, leave_wall, stands_on_wall
-from geom.moves.sweep.features import Bar
+from geom.moves.sweep.features import Bar, Feature
 from geom.moves.sweep.hazards import look_below
 from geom.moves.sweep.meetings import meet
 from geom.moves.sweep.poses import FINEST, in_the_way, is_cut, longest_stride, pose, rest_at
@@ -115,7 +115,9 @@ def _is_hopeless(course: Course, progress: Progress, goal: Waypoint) -> bool:
     world, (x, y, z), gait = course.ground.barriers, progress.at, course.gait
     if abs(goal.height - z) <= KERB:
         meet(course, progress, math.inf, z, z)
-    may_get_past = goal.climbs_to - z > gait.tallest_step / 2 or course.passage_count * gait.size
+    may_get_past = (
+        goal.climbs_to - z > gait.tallest_step / 2 or course.ground.passage_count * gait.size
+    )
     way, plan = direction(progress.at, goal.at)
     head, knee = z + max(gait.tallest_step, gait.headroom) + KERB / 2, z + 2 * KERB
     for side in range(0 if may_get_past or progress.is_barred or not plan else 3):
@@ -280,7 +282,8 @@ def take_stride(
         progress.uphill += max(top - z, 0.0)
         if progress.uphill > CONTACT and not gait.may_go_uphill:
             stop(course, progress, progress.along, Bar.UPHILL, ground.solid)
-    if gait.keeps_level and abs(top - progress.start_height) > KERB + LIMIT:
+    is_off_level = gait.keeps_level and abs(top - progress.start_height) > KERB + LIMIT
+    if is_off_level and not (allows(course, Feature.WALL) and (face.is_open or progress.wall_ends)):
         stop(course, progress, progress.along, Bar.NOT_LEVEL, NOBODY)
     inches, rise = (plan, 0.0) if is_sheer else (norm(plan, top - z), max(top - z, 0.0))
     progress.length, progress.ascent = progress.length + inches, progress.ascent + rise

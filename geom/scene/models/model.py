@@ -14,6 +14,7 @@ from geom.jit.structs import Records, address
 from geom.meshes import frames, primitives
 from geom.rays.bodies import NOBODY, Body
 from geom.rays.shapes import Floats, Placed, Shape
+from geom.scene import game_words
 from geom.scene.item import Item, ItemForm
 from geom.scene.models import figures
 from geom.scene.models.bases import Base, BaseField, Height
@@ -22,26 +23,7 @@ from geom.scene.positions import At, Position
 from geom.scene.terrain import read_label
 
 POSES = ("standing", "crouched", "prone")
-TAGS = (
-    "airborne",
-    "hidden",
-    "leader",
-    "vehicle",
-    "mounted",
-    "casualty",
-    "glider",
-    "climber",
-    "fire-points",
-    "immobile",
-    "pinned",
-    "panicked",
-    "camouflage",
-    "chameleon",
-    "sniper",
-    "silenced",
-    "sense-presence",
-    "blind-fighting",
-)
+TAGS = tuple(dict.fromkeys(["airborne", "leader", "vehicle", "casualty", *game_words.TAGS]))
 PROPULSIONS = ("wheeled", "tracked", "walker", "hover", "bike", "flying")
 
 _USUAL_BASE = Base("round", units.inches("30mm"), units.inches("30mm"))

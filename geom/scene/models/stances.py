@@ -20,6 +20,8 @@ class Stance(NamedTuple):
     """If any, a model on the ground that has them all is a hard, impassable piece as well."""
     counters_block: bool = False
     """Whether an objective that is small enough to be a counter is impassable."""
+    is_abstract: bool = False
+    """Whether the table is only a diagram: it has no terrain or heights, and bases take no room."""
 
     def is_wreck(self, model: Model) -> bool:
         return (

@@ -10,7 +10,7 @@ from geom.scene.models.model import Model
 from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.scene.positions import XYZ, Position
 from geom.scene.region import Region
-from geom.scene.terrain import Terrain, TerrainForm
+from geom.scene.terrain import Area, Terrain, TerrainForm
 
 _JUST_INSIDE = 0.998
 """A wreck's piece is so much of its size, so that the model itself can still be seen."""
@@ -59,18 +59,30 @@ def _of_wreck(wreck: Wreck) -> Terrain:
     return Terrain(form, Shape(model.mesh().triangles * _JUST_INSIDE))
 
 
-class _Counter(Terrain):
+class _Unseen(Terrain):
     is_marker = True
 
 
+def marked_out(name: str, area: Area, trait: str) -> Terrain:
+    """A piece that does nothing but give some ground a trait."""
+    outline, bottom, top = area
+    given = {"outline": outline.exterior.coords[:-1], "height": top - bottom}
+    piece = {"id": name, "area": given, "traits": {trait: True, "cover": False}}
+    return _Unseen(TerrainForm.read(piece | {"at": [0, 0, bottom]}))
+
+
 def _of_counter(terrain: PackedTerrain, counter: Region) -> Terrain:
-    """It lies on the lowest floor at its middle. On a slope it reaches up to any base over it."""
-    middle, outline = counter.footprint.centroid.coords[0], counter.footprint.exterior.coords[:-1]
-    floor = terrain.surface(Position(*middle))[2]
-    rises = [(terrain.surface(Position(at[0], at[1], near=floor))[2] - floor, at) for at in outline]
-    slopes = (abs(rise) / max(math.dist(at, middle), CONTACT) for rise, at in rises)
-    spread = _BASE_REACH * max((slope for slope in slopes if slope <= STEEPEST_SLOPE), default=0)
-    bottom = max(floor - spread, 0)
-    area = {"outline": outline, "height": floor + spread + CONTACT - bottom}
-    piece = {"id": counter.id, "area": area, "traits": {"impassable": True, "cover": False}}
-    return _Counter(TerrainForm.read(piece | {"at": [0, 0, bottom]}))
+    """On a slope it reaches up to any base that is over it."""
+    x, y, floor = terrain.surface(counter.middle)
+
+    def slope_to(east: float, north: float) -> float:
+        rise = terrain.surface(Position(x + east, y + north, near=floor))[2] - floor
+        return abs(rise) / max(math.hypot(east, north), CONTACT)
+
+    offsets = [(east - x, north - y) for east, north in counter.footprint.exterior.coords]
+    # A step has no rise halfway, or has it all.
+    slopes = [(slope_to(east, north), slope_to(east / 2, north / 2)) for east, north in offsets]
+    even = (far for far, near in slopes if math.isclose(far, near, rel_tol=0.25))
+    spread = _BASE_REACH * min(max(even, default=0), STEEPEST_SLOPE)
+    area = Area(counter.footprint, max(floor - spread, 0), floor + spread + CONTACT)
+    return marked_out(counter.id, area, "impassable")

@@ -21,6 +21,7 @@ from geom.scene.packed.extra_pieces import Wreck, with_extra_pieces
 from geom.scene.packed.floor_finding import keep_under_roofs, wanted_floor
 from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.scene.packed.plan_index import PlanIndex
+from geom.scene.positions import Position
 from geom.scene.region import Region
 from geom.scene.terrain import Terrain
 
@@ -133,6 +134,10 @@ class PackedScene:
         """This scene as one game reads it."""
 
         def read() -> PackedScene | None:
+            if stance.is_abstract:
+                flat = [*map(_on_the_table, self.listed)]
+                bare = self.terrain.keep(stance, lambda: PackedTerrain(()))
+                return PackedScene(bare, flat, self.regions, stance)
             wrecks = {
                 model: Wreck(model, tuple(self.bodies["at"][self.seats[model.id]].tolist()))
                 for model in (filter(stance.is_wreck, self.models) if stance.wreck_tags else ())
@@ -172,3 +177,8 @@ class PackedScene:
     @lazy
     def index(self) -> PlanIndex[Model]:
         return PlanIndex(self.models, [model.bounds for model in self.models])
+
+
+def _on_the_table(model: Model) -> Model:
+    at = Position(*model.at[:2])
+    return model if at == model.at else Model(model.form, model.figure, at)

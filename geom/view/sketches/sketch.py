@@ -7,7 +7,7 @@ import shapely
 
 from geom.core import parsing
 from geom.formats.asking import Asked
-from geom.referee.arguments import ModelId, ModelOrSpot, Point
+from geom.questions.arguments import ModelId, ModelOrSpot, Point
 from geom.referee.referee import Referee, living
 from geom.scene.models.model import Model
 from geom.scene.positions import XYZ

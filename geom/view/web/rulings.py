@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from geom.core.errors import GeomError, printable
 from geom.formats.asking import Asked
-from geom.games.rules import QUESTIONS, Rules
+from geom.games.rules import Rules
+from geom.games.words import QUESTIONS
 from geom.jit.threads import spread
 from geom.referee.answers import Reason
 from geom.referee.referee import Referee

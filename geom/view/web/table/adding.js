@@ -1,4 +1,5 @@
 // Adds, copies and removes items: a fresh id for each, and a clear place in view.
+import { movedRegion } from "./regions.js";
 import { distance, rounded } from "./frames.js";
 import { isGround, nearFloor } from "./moving.js";
 import { middlePixel, toTable } from "./plan.js";
@@ -73,7 +74,7 @@ export async function duplicate(old) {
     copy: { [id]: old },
     ...(model && { models: { [id]: { drag: besideModel(model), ...nearFloor() } } }),
     ...(piece && { terrain: { [id]: { drag: besidePiece(piece) } } }),
-    ...(region && { regions: { [id]: { outline: region.rings[0].map(shifted) } } }),
+    ...(region && { regions: { [id]: movedRegion(region, shifted) } }),
   });
   update({ selected: id });
 }

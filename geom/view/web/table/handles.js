@@ -60,7 +60,7 @@ function ofRegion({ id, rings: [ring] }) {
   const reshape = (/** @type {Point[]} */ points) => ({
     regions: { [id]: { outline: points.map((point) => point.map(rounded)) } },
   });
-  return [outline(ring), ...corners(ring, true, true, reshape)];
+  return [outline(ring), ...(find(id)?.item.circle ? [] : corners(ring, true, true, reshape))];
 }
 
 /**

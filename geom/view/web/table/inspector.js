@@ -330,15 +330,16 @@ function modelForm(item, own, name) {
 }
 
 /** @type {Form} */
-function regionForm(_item, own, name) {
+function regionForm(item, own, name) {
   const forms = schema.$defs.RegionForm.properties;
   const card = Object.keys(forms).filter(
-    (key) => !["id", "extra", "kind", "side", "outline"].includes(key),
+    (key) => !["id", "extra", "kind", "side", "outline", "circle", "at"].includes(key),
   );
   const kind = words("Kind: deployment, objective or your own", own("kind"));
   kind.classList.add("whole");
+  const shape = item.circle ? [] : [pointsOf("Outline", own("outline"))];
   return [
-    fields(name, half(words("Side", own("side"))), kind, pointsOf("Outline", own("outline"))),
+    fields(name, half(words("Side", own("side"))), kind, ...shape),
     folded(
       "Warfighter card",
       fields(...card.flatMap((key) => controlsOf(key, forms[key], own(key)).map(half))),

@@ -1,4 +1,5 @@
 // What a tap, a drag and the arrow keys do to the things on the plan.
+import { movedRegion } from "./regions.js";
 import { rounded } from "./frames.js";
 import { overlays, pixelsPerInch, surface } from "./plan.js";
 import { carry, elementOf } from "./plan-drawing.js";
@@ -120,7 +121,7 @@ function itemDrag(id, from) {
     },
     async drop() {
       if (piece) await change({ terrain: { [id]: { drag: shifted(piece.at) } } });
-      if (region) await change({ regions: { [id]: { outline: region.rings[0].map(shifted) } } });
+      if (region) await change({ regions: { [id]: movedRegion(region, shifted) } });
       this.cancel();
     },
     cancel: () => preview(id, ""),

@@ -1,10 +1,11 @@
 """Declares a question. Its JSON form, schema, command and warm-up all follow from the declaration.
 
-A declaration is a function `ask_<name>(rules, scene, ...)` in a file of its own under `rulings/`.
+A declaration is a function `ask_<name>(rules, scene, ...)`, whose docstring is its help.
 An argument with a type from `arguments` is in the JSON form too; any other is for Python alone.
 """
 
 import functools
+import importlib
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -12,11 +13,11 @@ from typing import Annotated, Any, ParamSpec, TypeVar, get_origin
 
 import pydantic
 
-from geom.core.errors import NoRule
+from geom.core.errors import no_rule
 from geom.core.lazy import lazy
 from geom.core.parsing import Form, Text
 from geom.meshes import partial
-from geom.referee.arguments import Flag, Keywords, Words, about
+from geom.questions.arguments import Flag, Keywords, Texts, about
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -29,12 +30,13 @@ class QuestionForm(Form):
     game: Annotated[Text | None, about("The game to rule under, in place of the scene's.")] = None
     options: Annotated[Keywords, about("House rules: models_block=false.")] = None
     place: Annotated[Keywords, about("What if it stood there: marine=12,20.")] = None
-    fields: Annotated[Words, about("Work out only these fields, and give them as JSON.")] = None
+    fields: Annotated[Texts, about("Work out only these fields, and give them as JSON.")] = None
 
 
 @dataclass(frozen=True)
 class Question:
     function: Callable[..., Any]
+    home: str | None
     example: Mapping[str, object] | None
     is_quick: bool
     on_request: Mapping[str, str]
@@ -44,6 +46,20 @@ class Question:
     @lazy
     def name(self) -> str:
         return self.function.__name__.removeprefix("ask_")
+
+    @lazy
+    def body(self) -> Callable[..., Any]:
+        """The function that makes the ruling."""
+        if self.home is None:
+            return self.function
+        body: Callable[..., Any] = getattr(importlib.import_module(self.home), f"ask_{self.name}")
+        return body
+
+    @lazy
+    def answer(self) -> Callable[..., Any]:
+        """The same, with the declaration's defaults."""
+        defaults = self.function.__kwdefaults__
+        return functools.partial(self.body, **defaults) if defaults else self.body
 
     @lazy
     def arguments(self) -> dict[str, inspect.Parameter]:
@@ -65,8 +81,9 @@ class Question:
 
 
 def question(
+    home: str | None = None,
     *,
-    example: Mapping[str, object] | None,
+    example: Mapping[str, object] | None = None,
     is_quick: bool = False,
     on_request: Mapping[str, str] = {},
     alias: str | None = None,
@@ -74,6 +91,8 @@ def question(
 ) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """Mark a function as a question.
 
+    With a `home`, it has no body: the function of the same name in that module answers. That is
+    imported only once the question is asked.
     `example` is a JSON question on the table `crossroads`, which the service asks to warm up.
     It is None only if the question cannot be asked there.
     `is_quick` says that it always takes well under a millisecond, and so needs no worker thread.
@@ -83,14 +102,14 @@ def question(
     """
 
     def declare(function: Callable[P, T]) -> Callable[P, T]:
-        declared = Question(function, example, is_quick, on_request, alias, limit)
+        declared = Question(function, home, example, is_quick, on_request, alias, limit)
 
         @functools.wraps(function)
         def asking(*args: P.args, **options: P.kwargs) -> T:
             rules: Any = args[0]
-            if declared.name in rules.no_rule_for:
+            if declared.name in rules._has_no_rule_for:
                 raise no_rule(rules.title, declared.name)
-            answer: Any = function(*args, **options)
+            answer: Any = declared.answer(*args, **options)
             answer._call = asking, args, options  # So that it can be drawn and pickled.
             if partial.any_made:
                 _warn_of_unread(answer, args[1] if len(args) > 1 else options["scene"])
@@ -108,7 +127,3 @@ def _warn_of_unread(answer: Any, scene: Any) -> None:
     if cautions := partly_read(scene):
         own = getattr(answer, "warnings", ())  # Arrays of sight have none of their own.
         answer.warnings = [*(each for each in own if each not in cautions), *cautions]
-
-
-def no_rule(game: str, name: str) -> NoRule:
-    return NoRule(f'{game} has no rule for "{name}". Ask it under another game.')

@@ -1,21 +1,24 @@
-"""A track of numbered regions, and who stands on which. It knows no game's rules."""
+"""The track of Location cards, and who is on which."""
 
 from collections.abc import Iterable
 from operator import attrgetter
 from typing import Self
 
-from geom.core.errors import BadValue
-from geom.core.lazy import lazy
-from geom.measure.body_batch import BodyBatch
-from geom.referee import option_types
-from geom.referee.answers import Caution
-from geom.referee.game import Game
-from geom.referee.referee import Referee, living
-from geom.scene.models.model import Model
-from geom.scene.region import Region
-from geom.scene.scene import Scene
-from geom.sight.ends import End, Fact
-from geom.sight.pair import Who
+from geom.games import (
+    BadValue,
+    Caution,
+    End,
+    Fact,
+    Model,
+    Referee,
+    Region,
+    Rules,
+    Scene,
+    Who,
+    lazy,
+    living,
+    option_types,
+)
 
 _LOCATION = attrgetter("location")
 
@@ -28,7 +31,7 @@ class Track:
         self._referee = referee
 
     @classmethod
-    def of(cls, rules: Game, scene: Scene) -> Self:
+    def of(cls, rules: Rules, scene: Scene) -> Self:
         return cls(Referee(rules, scene))
 
     @staticmethod
@@ -83,9 +86,9 @@ class Track:
 
     @lazy
     def _all(self) -> dict[Model, int]:
-        packed = self._referee.packed
-        numbers = BodyBatch.of(packed).in_regions(_LOCATION).tolist()
-        return dict(zip(packed.models, numbers, strict=True))
+        if not (models := self._referee.packed.models):
+            return {}
+        return self._referee.measure(lambda view: self.location_of(view.target), models[0], models)
 
 
 def _on_no_card(name: str, key: str) -> BadValue:

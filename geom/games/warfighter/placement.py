@@ -1,11 +1,25 @@
-"""Where Warfighter's hostiles are placed, and how they move."""
+"""Where a hostile, which no player moves, is put on the track."""
 
-from geom.games import Caution, Closing, Placement, Reason, Track, fact
+from geom.games import (
+    BadValue,
+    Caution,
+    MissingValue,
+    Model,
+    Reason,
+    Referee,
+    Rules,
+    Ruling,
+    Scene,
+    fact,
+    inside,
+    parsing,
+    quote,
+)
 from geom.games.warfighter.mission import MissionPath
-from geom.games.warfighter.rules import Warfighter, location_of
+from geom.games.warfighter.rules import Warfighter
+from geom.games.warfighter.track import Track
 
 _PLACING, _RANDOM = "Placing Hostiles", "Random Hostile Movement"
-_CLOSING, _HOLDING = "Hostiles Close Range", "Holding Action Mission"
 
 BY_KEYWORD = {
     "front-most": ("The front-most soldier is on card {at}.", _PLACING),
@@ -26,27 +40,46 @@ NOT_ON_MISSION = Reason("not-placed", "No hostile is added to the Mission card."
 IGNORED = Reason(
     "place-ignored",
     "This Mission ignores Place text, so it stays where it was drawn.",
-    f"{_HOLDING}; Hold The Line Mission",
+    "Holding Action Mission; Hold The Line Mission",
 )
 ASHORE = Reason("shore", "Hostiles keep to the Shore Objective.", "Shore Defense Mission")
 
-SUPPRESSED = Reason("suppressed", "{source} is suppressed, and cannot move.", _CLOSING)
-HOLDS = Reason("in-range", "{source} can attack from where it is.", _CLOSING)
-CLOSES = Reason("closes", "{source} cannot attack, and moves one card closer.", _CLOSING)
-ARRIVED = Reason("same-card", "{source} cannot attack, but can come no closer.", _CLOSING)
-ADVANCES = Reason("advances", "{source} rolls the {needed} that it needs to advance.", _HOLDING)
-HELD_UP = Reason("held-up", "{source} needs {needed} or more to advance.", _HOLDING)
-ON_OBJECTIVE = Reason("on-objective", "{source} is on the Objective already.", _HOLDING)
 
-OVER_ENTRANCE = 2
+class Placement(Ruling):
+    """An argument is demanded when it is first used."""
 
-
-@Warfighter.ruling_for(Placement)
-class WarfighterPlacement(Placement):
     _rules: Warfighter
+
+    def __init__(
+        self,
+        referee: Referee,
+        model: Model,
+        keyword: object,
+        target: object,
+        offset: object,
+        roll: object,
+        stays_on: object,
+    ) -> None:
+        super().__init__(referee)
+        self._model, self._track = model, Track(referee)
+        if not self._track.cards:
+            raise MissingValue("the scene has no cards. Give some regions a location.")
+        with inside("keyword"):
+            self._keyword = parsing.one_of("keyword", BY_KEYWORD)(keyword)
+        with inside("offset"):
+            self._offset = parsing.count(offset)
+            if self._keyword == "reaction-force" and not self._offset:
+                raise BadValue("nothing mobilizes before the alert. Its first turn is 1.")
+        with inside("roll"):
+            self._given_roll = None if roll is None else parsing.count(roll)
+        with inside("stays_on"):
+            self._given_stays = None if stays_on is None else _read_interval(stays_on)
+        self._target = None if target is None else referee.model(target, "target")
+        self.location  # noqa: B018  So that a bad question is refused now, and not when it is read.
 
     @fact
     def location(self) -> int | None:
+        """None if the hostile is not on the track afterwards."""
         return self._outcome[0]
 
     @fact
@@ -68,6 +101,41 @@ class WarfighterPlacement(Placement):
         if is_past_end or self._rules.mission == "shore":
             found += self._path.assumptions()
         return found
+
+    def __str__(self) -> str:
+        place = "no card" if self.location is None else f"card {self.location}"
+        return f"{self._model.id} goes on {place}"
+
+    @property
+    def _soldiers(self) -> list[int]:
+        """The locations of its living enemies."""
+        if not (soldiers := self._track.enemies_of(self._model)):
+            problem = f"{self._model.id} has no living enemy on a card to be placed by"
+            raise BadValue(f"{problem}. Put a soldier of another side on one.", "source")
+        return list(soldiers.values())
+
+    @property
+    def _targeted(self) -> int:
+        """The location of its target."""
+        if (target := self._target) is None:
+            raise MissingValue('"target" is missing. Name the soldier that it targets.')
+        location = self._track.location(target, "target")
+        if target not in self._track.enemies_of(self._model):
+            problem = f"{target.id} is not a living enemy of {self._model.id}"
+            raise BadValue(f"{problem}. Name the soldier that it targets now.", "target")
+        return location
+
+    @property
+    def _roll(self) -> int:
+        if self._given_roll is None:
+            raise MissingValue('"roll" is missing. Give the number that the die shows.')
+        return self._given_roll
+
+    @property
+    def _stays_on(self) -> tuple[int, int]:
+        if self._given_stays is None:
+            raise MissingValue('"stays_on" is missing. Give the rolls on its card, as [4, 7].')
+        return self._given_stays
 
     @property
     def _path(self) -> MissionPath:
@@ -122,67 +190,25 @@ class WarfighterPlacement(Placement):
         return on_track, None if wanted == on_track else KEPT_ON
 
 
-@Warfighter.ruling_for(Closing)
-class WarfighterClosing(Closing):
-    _rules: Warfighter
+def _read_interval(value: object) -> tuple[int, int]:
+    ends = parsing.each(parsing.listed(value, "[4, 7]", 2), parsing.count, parsing.IN_PYTHON)
+    if ends[0] > ends[1]:
+        raise BadValue(f"{quote(value)} runs backwards. Give the lower roll first.")
+    return ends[0], ends[1]
 
-    @fact
-    def moves(self) -> bool:
-        return self._why in (CLOSES, ADVANCES)
 
-    @fact
-    def location(self) -> int:
-        return self._next if self.moves else self._own
-
-    @fact
-    def reasons(self) -> list[Reason]:
-        return [self._say(self._why, needed=self._needed)]
-
-    @fact
-    def warnings(self) -> list[Caution]:
-        found = Closing.warnings.compute(self)
-        if self._why in (ADVANCES, HELD_UP) and self._entrance is None:
-            text = f"Space {self._next} has no entrance cost, and counts as 0."
-            found.append(Caution("no-entrance", text))
-        if self._rules.mission in ("holding-action", "shore"):
-            found += self._path.assumptions()
-        return found
-
-    @property
-    def _why(self) -> Reason:
-        if self._is_suppressed:
-            return SUPPRESSED
-        if self._rules.mission == "holding-action":
-            if self._next == self._own:
-                return ON_OBJECTIVE
-            return ADVANCES if self._rolls(self._needed) else HELD_UP
-        if self._can_attack:
-            return HOLDS
-        if self._next == self._own:
-            return ARRIVED
-        is_seaward = self._next < min(self._own, self._path.objective)
-        return ASHORE if self._rules.mission == "shore" and is_seaward else CLOSES
-
-    @property
-    def _path(self) -> MissionPath:
-        return MissionPath(Track(self._referee), self._rules.mission)
-
-    @property
-    def _own(self) -> int:
-        return int(location_of(self._pair.source))
-
-    @property
-    def _next(self) -> int:
-        """One card nearer to its target; in a Holding Action, to the Objective."""
-        is_holding = self._rules.mission == "holding-action"
-        goal = self._path.objective if is_holding else int(location_of(self._pair.target))
-        return self._own + (goal > self._own) - (goal < self._own)
-
-    @property
-    def _entrance(self) -> int | None:
-        card = Track(self._referee).cards.get(self._next)
-        return card.entrance if card else None
-
-    @property
-    def _needed(self) -> int:
-        return (self._entrance or 0) + OVER_ENTRANCE
+def ask_placement(
+    rules: Rules,
+    scene: Scene,
+    source: object,
+    keyword: object,
+    *,
+    target: object,
+    offset: object,
+    roll: object,
+    stays_on: object,
+) -> Placement:
+    referee = Referee(rules, scene)
+    return Placement(
+        referee, referee.model(source, "source"), keyword, target, offset, roll, stays_on
+    )

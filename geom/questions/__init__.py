@@ -1,0 +1,1 @@
+"""What may be asked of any game. Nothing here loads Numba, so the command starts quickly."""
