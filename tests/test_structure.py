@@ -108,6 +108,13 @@ def test_another_packages_game_declares_its_own_words(tmp_path, monkeypatch):
         geom.ask(scene, {"ask": "stature", "source": "marine"})
 
 
+def test_a_subclass_keeps_a_games_own_questions_unless_it_overrides_them():
+    game, scene = type(geom.rules("eternal-war")), geom.load("crossroads")
+    house = type("House", (game,), {"words": Words(tags={"x-a": "A tag."})})
+    assert house().spotting(scene, "marine", "legionnaire").reasons
+    assert type("Own", (game,), {"spotting": lambda self: "own"})().spotting() == "own"
+
+
 def test_a_games_subclass_keeps_its_rulings_and_changes_only_its_own():
     warzone = type(geom.rules("warzone"))
     house = type("House", (warzone,), {})

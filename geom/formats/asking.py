@@ -8,7 +8,7 @@ from geom.core import parsing
 from geom.core.errors import MissingValue, UnknownName, as_word, inside, quote, suggest
 from geom.games.registry import rules_with
 from geom.games.rules import Rules
-from geom.games.words import QUESTIONS, by_name
+from geom.games.words import QUESTIONS
 from geom.questions.question import Question, QuestionForm
 from geom.scene.patch import opened
 from geom.scene.resting.settling import supports_first
@@ -83,8 +83,8 @@ def _declared(scene: Scene, given: Mapping[Any, Any]) -> Question:
     if (name := parsing.folded(name, "_")) in QUESTIONS:
         return QUESTIONS[name]
     rules = rules_with(head.get("game") or scene.game, {})
-    if name not in (own := by_name(rules.words.questions)):
-        remedy = suggest(name, QUESTIONS | own)
+    if name not in (own := rules._own_questions):
+        remedy = suggest(name, [*QUESTIONS, *own])
         raise UnknownName(f"{rules.title} has no question {quote(name)}. {remedy}", "ask")
     return own[name]
 

@@ -11,7 +11,7 @@ import pydantic
 
 from geom.core import parsing
 from geom.core.errors import BadFile, UnknownName, inside, quote, suggest
-from geom.games.words import QUESTIONS, by_name
+from geom.games.words import QUESTIONS
 from geom.questions.question import Question
 
 if typing.TYPE_CHECKING:
@@ -71,7 +71,7 @@ def questions() -> dict[str, Question]:
     theirs: dict[str, Question] = {}
     for name in sorted(games().keys() - _OURS):
         with suppress(BadFile):
-            theirs |= by_name(_adapter(name).words.questions)
+            theirs |= _adapter(name)._own_questions
     return QUESTIONS | theirs | QUESTIONS
 
 

@@ -1,10 +1,12 @@
 """The questions that a caller asks of a game."""
 
+from collections.abc import Mapping
 from typing import ClassVar
 
 from geom.core.vocabulary import Words
 from geom.games.words import OF_ONE_GAME, by_name, eternal_war, warfighter, warsurge
 from geom.questions import of_attacks, of_moves, of_sight
+from geom.questions.question import Question
 from geom.referee.game import Game
 
 
@@ -16,14 +18,18 @@ class Rules(Game):
     """
 
     words: ClassVar[Words] = Words()
+    _own_questions: ClassVar[Mapping[str, Question]] = {}
     _has_no_rule_for: ClassVar[frozenset[str]] = frozenset()
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        own = by_name(cls.words.questions)
-        for name, method in zip(own, cls.words.questions, strict=True):
-            setattr(cls, name, method)
+        each = (vars(kind).get("words", Rules.words).questions for kind in cls.__mro__)
+        own = by_name(method for methods in each for method in methods)
         cls._has_no_rule_for = frozenset(OF_ONE_GAME.keys() - own).union(cls.no_rule_for)
+        for method in vars(cls).get("words", Rules.words).questions:
+            if method.question.name not in vars(cls):
+                setattr(cls, method.question.name, method)
+        cls._own_questions = own
 
     sight = of_sight.ask_sight
     range = of_sight.ask_range

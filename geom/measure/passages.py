@@ -25,13 +25,16 @@ class Passage(Struct):
     is_hatch: bool
     is_door: bool
     solid: int
+    is_shut: bool
+    """Whether it must first be opened."""
 
 
 class Passages:
     def __init__(self, terrain: PackedTerrain) -> None:
         self.openings = [each for each in terrain.openings.values() if each.open]
         solids = {piece.id: index for index, piece in enumerate(terrain.solid_pieces)}
-        rows = [(*_record(each), solids.get(each.piece, NOBODY)) for each in self.openings]
+        shut = terrain.yet_to_open
+        rows = [(*_record(o), solids.get(o.piece, NOBODY), o.id in shut) for o in self.openings]
         self.records = np.array(rows, Passage.dtype)
         posts = [
             (*door.point(0, side), *door.point(0, -side), door.floor, solids[door.piece])

@@ -193,13 +193,13 @@ def underfoot(ground: Ground, body: Body, wanted: int, blamed: int, after: int) 
         if how_far != OUTSIDE:
             found |= bits
             first = thing if bits & blamed and after < thing < first else first
-    found &= ~(PRICED | PATH) if found & PATH else -1
-    return found, first if first < ground.first_model else NOBODY
+    found &= ~(PRICED | ROUGH | PATH) if found & PATH else -1
+    return found, first if first < ground.first_model and found & blamed else NOBODY
 
 
 @inline
 def first_underfoot(ground: Ground, body: Body, trait: int) -> int:
-    return underfoot(ground, body, trait, trait, NOBODY)[1]
+    return underfoot(ground, body, trait | PATH * (trait == ROUGH), trait, NOBODY)[1]
 
 
 @step

@@ -93,6 +93,8 @@ class Gait:
     lands_prone: bool = False
     """Whether it must spend an action to get up from a jump down."""
     headroom: float = USUAL
+    opening_takes_an_action: bool = False
+    """For a hatch or a window that is shut, and whose price is an `Action`."""
     size: int = 0
     """If it is not 0, an opening passes it by this Size, and not by its body."""
 

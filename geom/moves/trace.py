@@ -22,6 +22,7 @@ from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
 from geom.scene.openings import Opening
+from geom.scene.packed.body_arrays import joined
 from geom.scene.positions import XYZ
 from geom.scene.terrain import Terrain
 
@@ -145,6 +146,11 @@ class Trace:
         """(n, 3): where the base is at so many inches along the path, in plan."""
         known, at = self.track["along"], self.track["at"]
         return np.column_stack([np.interp(alongs, known, at[:, axis]) for axis in range(3)])
+
+    def bodies(self, spacing: float) -> Records:
+        """Its body at about so many inches apart along the path, and at its end."""
+        alongs = np.linspace(0, self.plan, math.ceil(self.plan / spacing) + 1)
+        return joined([self.mover.bodies_at(self.points(alongs)), self.end])
 
     def straight_up(self, spacing: float) -> tuple[Floats, Floats]:
         """Points that far apart on each sheer rise or drop: how far along, and (n, 3) where."""

@@ -73,6 +73,7 @@ def ask_indirect(
         Names, about("The Forward Observers; by default, those tagged so.")
     ] = None,
     earlier_shots: Annotated[Count, about("Speculative shots so far in this activation.")] = 0,
+    weapon: Traits = (),
     target_speed: TargetSpeed = None,
 ) -> "Indirect":
     """Whether the source may lob a shot at the target, and at what modifier."""

@@ -66,7 +66,7 @@ def ask_deploy(
     manner: Annotated[MaybeName, about("A special way of arriving, such as infiltrate.")] = None,
     transport: Annotated[MaybeName, about("The model that they get out of, or into.")] = None,
     allowance: Annotated[MaybeLength, about("How far they may move from it.")] = None,
-    exits: Annotated[Positions, about("The transport's exit points: 14,10.")] = None,
+    exits: Annotated[Positions, about('The exit points of the transport: "14,10;18,10".')] = None,
     capacity: Annotated[MaybeCount, about("To embark: how many models it holds.")] = None,
 ) -> "Deploy":
     """Whether a model or a unit may be set up where it is, or where `place` puts it."""

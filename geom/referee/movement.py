@@ -38,6 +38,7 @@ FORCED = ("pushed", "pulled")
 """The manners of a move that a model is made to make, towards a point or away from it."""
 
 _MOST_ACTIONS = 1 << 60
+_STRIDE = 0.25
 
 
 class Order(NamedTuple):
@@ -68,8 +69,12 @@ class Movement:
 
     section: ClassVar[str] = ""
     manners: ClassVar[tuple[str, ...]] = (CHARGING,)
+    by_manner: ClassVar[Mapping[str | None, type["Movement"]]] = {}
+    """For a manner that is so unlike the rest as to have a class of its own."""
     bars: ClassVar[Mapping[Bar, Reason]] = {}
     """The game's own words for some of the things that stop a move."""
+    keeps_away_throughout: ClassVar[bool] = False
+    """Whether `keeps_from` binds all of the way, and not just its end."""
     read_allowance = staticmethod(parsing.size)
 
     def __init__(self, referee: Referee, model: Model, order: Order) -> None:
@@ -85,7 +90,7 @@ class Movement:
         key = id(referee.rules), id(referee.scene), model.id, order
         if not (movement := kept.get(key)):
             kept.clear()
-            movement = kept[key] = cls(referee, model, order)
+            movement = kept[key] = cls.by_manner.get(order.manner, cls)(referee, model, order)
         return movement
 
     @classmethod
@@ -175,7 +180,9 @@ class Movement:
     def forbids_ending(self, trace: Trace) -> Iterator[Ban]:
         """Rules about where it ends, beyond those of standing and contact."""
         for ban, other, before in self._kept_from:
-            if not within(before, self.referee.view_from(trace.end, other).straight).all():
+            bodies = trace.bodies(_STRIDE) if self.keeps_away_throughout else trace.end
+            view = self.referee.view_from(bodies, other)
+            if not within(before - CONTACT, view.straight).all():
                 yield ban
 
     def remarks(self, trace: Trace) -> Iterator[Reason]:

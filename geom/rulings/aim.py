@@ -29,7 +29,7 @@ class Aim(Ruling):
     def __init__(self, attack: TemplateAttack, weapon: Weapon) -> None:
         super().__init__(attack.effect.referee)
         self._attack = attack
-        self._weapon = weapon
+        self._weapon = weapon._replace(traits=attack.effect.traits)
         self._effect = attack.effect
         self._shooter = attack.effect.shooter
         self._name = self._shooter.id
@@ -80,9 +80,8 @@ class Aim(Ruling):
 
     def _legal_targets(self) -> Iterator[str]:
         """The enemies that it may pick and shoot, most promising first."""
-        referee, weapon = self._referee, self._weapon
-        weapon = weapon._replace(traits=self._effect.traits & {INDIRECT})
-        picks = self._rules.class_for(Targets)(referee, self._shooter, weapon).priority
+        referee = self._referee
+        picks = self._rules.class_for(Targets)(referee, self._shooter, self._weapon).priority
         if self._is_lobbed and not picks:  # Whether it may fire blind is for `indirect` to say.
             picks = [enemy.id for enemy in living(referee.enemies_of(self._shooter))]
         chances = {name: self._chances(name, _ROUGH_BEARINGS) for name in picks}

@@ -35,6 +35,8 @@ class Charge(Ruling):
     needs_nearest_seen: ClassVar[bool] = True
     goes_round: ClassVar[bool] = True
     _has_passed_test = False
+    _sees_target = False
+    """Whether that is so by another rule, whatever is in the way."""
 
     def __init__(self, movement: Movement, target: Model) -> None:
         super().__init__(movement.referee)
@@ -175,6 +177,7 @@ class Charge(Ruling):
         if self._senses_all:
             return {enemy: apart[enemy] for enemy in near}
         levels = referee.levels(self._model, near)
+        levels |= {self._target: rules.levels[0]} if self._sees_target else {}
         return {enemy: apart[enemy] for enemy in near if levels[enemy] != rules.levels[-1]}
 
     def _distance(self, view: View) -> Fact:

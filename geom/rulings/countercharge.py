@@ -7,6 +7,7 @@ from typing import ClassVar, NamedTuple, Self
 from geom.core.errors import inside
 from geom.moves.paths import Via
 from geom.moves.search.routes import Way
+from geom.moves.trace import Trace
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.movement import Movement
 from geom.referee.nudges import Nudge
@@ -87,7 +88,9 @@ class Countercharge(PairRuling):
         if self._waiter.is_friend(self._charger) or "casualty" in self._charger.tags:
             return [self._say(_NOT_AN_ENEMY)]
         bans = [*map(self._say, self._forbids()), *map(own._say, own._forbids())]
-        bans += [self._say(reason, by=by and by.id) for reason, by in movement.forbids()]
+        kept_away = (ban for ban in movement.keeps_from() if ban.by is self._charger)
+        barred = *movement.forbids(), *(() if self.halts_its_target else kept_away)
+        bans += [self._say(reason, by=by and by.id) for reason, by in barred]
         # It answers a charge, so the target must be able to make one.
         theirs = map(self._theirs._say, self._theirs._forbids())
         bans += [reason for reason in theirs if reason not in bans]
@@ -125,13 +128,14 @@ class Countercharge(PairRuling):
 
     def _halting(self) -> _Meeting:
         referee, waiter, mover = self._referee, self._waiter, self._charger
-        path = self._path or self._theirs._cheapest_way.path
+        path, theirs = self._path or self._theirs._cheapest_way.path, self._theirs._movement.mover
         watch = self._rules.class_for(Watch)(referee, waiter, mover, path, self._rules.weapon({}))
         furthest = self._own._movement.mover.furthest + waiter.base.length + mover.base.length
         why = self._say(_NOT_NEAR, inches=self._own._movement.allowance)
-        for at in watch._places_seen(_HALTS_EVERY):
+        for at in watch._places_seen(_HALTS_EVERY, _gets_to(Trace.fitted(theirs, path))):
             if math.dist(at[:2], waiter.at[:2]) <= furthest:
                 charge = self._own._on(referee.moved(mover, at))
+                charge._sees_target = True
                 if charge.legal:
                     ways = {waiter.id: charge._way, mover.id: Way([*path], watch._trace, True)}
                     places = {waiter.id: charge.path[-1], mover.id: at}
@@ -145,11 +149,15 @@ class Countercharge(PairRuling):
         return next(stops, self._say(_NO_WAY))
 
 
+def _gets_to(trace: Trace) -> float:
+    """How far along its path it is stopped, or its allowance runs out."""
+    return min([trace.ran_out_at, *(event.along for event in trace.incidents if event.what > 0)])
+
+
 def _halfway(way: Way, half: float) -> tuple[float, XYZ, float]:
     """How far a model gets towards halfway, where that is, and its facing there."""
     trace = way.trace
-    barred_at = [event.along for event in trace.incidents if event.what > 0]
-    inches, at = trace.last_footing(min(half, trace.ran_out_at, *barred_at))
+    inches, at = trace.last_footing(min(half, _gets_to(trace)))
     return inches, at, trace.facing_at(inches)
 
 

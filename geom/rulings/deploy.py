@@ -1,6 +1,8 @@
 """Rulings on whether a model or a unit may be set up where it is."""
 
+import math
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import ClassVar, NamedTuple
 
 from geom.core import parsing
@@ -51,7 +53,9 @@ class Deploy(Ruling):
 
     section: ClassVar[str] = ""
     manners: ClassVar[tuple[str, ...]] = ()
-    has_transports: ClassVar[bool] = False
+    transport_section: ClassVar[str] = ""
+    """Given only by a game that has transports."""
+    has_exits: ClassVar[bool] = False
     removes_wrecks: ClassVar[bool] = False
     """Whether a destroyed transport leaves the table, so that its passengers may stand there."""
 
@@ -78,7 +82,8 @@ class Deploy(Ruling):
         leave = _EMBARKS if self._manner == EMBARK else _DEPLOYS
         said = leave.saying(source=self._name, transport=self._transport and self._transport.id)
         found = [reason for _, reason in self._found] or [said]
-        return [reason._replace(section=reason.section or self.section) for reason in found]
+        section = self.transport_section if self._transport else self.section
+        return [reason._replace(section=reason.section or section) for reason in found]
 
     @fact
     def warnings(self) -> list[Caution]:
@@ -103,6 +108,14 @@ class Deploy(Ruling):
             remedy = "Add a region of kind deployment."
             yield Caution("no-zone", f"{self._name} has no zone, so none is checked. {remedy}")
 
+    def _seats(self, passenger: Model) -> float:
+        """How much of a transport's capacity it takes."""
+        return 1
+
+    def _is_held(self, model: Model, transport: Model) -> bool:
+        """Whether a melee keeps it from embarking."""
+        return bool({*self._referee.engaged_with(model)} - {transport})
+
     # What it may use.
 
     @property
@@ -112,11 +125,15 @@ class Deploy(Ruling):
     def _kept_out_of(self, transport: Model) -> Iterator[Breach]:
         """What bars embarking in any game: a full transport, an enemy's, a wreck or a melee."""
         referee, models = self._referee, self._formation.models
+        elsewhere = [m for m in self._listed if m.aboard not in (None, transport.id)]
+        yield elsewhere if models else self._listed, _STILL_ABOARD
         aboard = [m for m in living(referee.packed.listed) if m.aboard == transport.id]
-        seats = len(models) if self._capacity is None else max(self._capacity - len(aboard), 0)
-        yield models[0 if "casualty" in transport.tags else seats :], _NO_SEATS
+        capacity = math.inf if self._capacity is None else self._capacity
+        room = capacity - sum(map(self._seats, aboard))
+        taken = zip(models, accumulate(map(self._seats, models)), strict=True)
+        yield [m for m, seats in taken if seats > room or "casualty" in transport.tags], _NO_SEATS
         yield [m for m in models if transport.side and not m.is_friend(transport)], _FOREIGN
-        yield [m for m in models if {*referee.engaged_with(m)} - {transport}], _HELD
+        yield [m for m in models if self._is_held(m, transport)], _HELD
 
     def _stranded(self) -> list[Model]:
         """Those that are out of coherency with their unit."""
@@ -167,7 +184,7 @@ def _read_arrival(
         if how in (WRECKED, EMBARK) or inches:
             raise MissingValue('"transport" is missing. Name the model that carries them.')
         return Arrival(how)
-    if not ruling.has_transports:
+    if not ruling.transport_section:
         raise no_rule(referee.rules.title, "transport")
     if how not in (None, WRECKED, EMBARK):
         raise BadValue(f"{quote(how)} is no way out of a transport. Leave one out.", "manner")
@@ -188,7 +205,11 @@ def ask_deploy(
     ruling, referee = rules.required(Deploy, "deploy"), Referee(rules, scene)
     arrival = _read_arrival(ruling, referee, manner, transport, allowance)
     with inside("capacity"):
+        if capacity is not None and arrival.manner != EMBARK:
+            raise BadValue("that is for getting in. Give manner: embark, or leave it out.")
         arrival = arrival._replace(capacity=None if capacity is None else parsing.count(capacity))
+    if exits is not None and not ruling.has_exits:
+        raise no_rule(rules.title, "exits")
     with inside("exits"):
         spots = () if exits is None else parsing.listed(exits, "[[x, y], [x, y], ...]")
         spots = [spots] if spots and parsing.is_single(spots[0]) else spots

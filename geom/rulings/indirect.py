@@ -185,11 +185,13 @@ def ask_indirect(
     min_range: object,
     observers: object,
     earlier_shots: object,
+    weapon: object,
     target_speed: object,
 ) -> Indirect:
     ruling, referee = rules.required(Indirect, "indirect"), Referee(rules, scene)
     lob = Lob.read(referee, thrown, observers, earlier_shots)
-    shot = ruling(referee, referee.pair(source, target), rules.weapon(ranges, min_range), lob)
+    gun = rules.weapon(ranges, min_range, weapon, [INDIRECT])
+    shot = ruling(referee, referee.pair(source, target), gun, lob)
     shot._target_speed = read_speed(target_speed)
     shot._riders = Riders.named(referee, source, target)
     return shot

@@ -97,7 +97,8 @@ class Move(Ruling):
     @fact
     def opened(self) -> list[str]:
         """The doors that it opens, in order."""
-        return self._doors.opened_by(self._trace)
+        until = min((stop.along for stop in self._stops), default=math.inf)
+        return self._doors.opened_by(self._trace, until)
 
     @fact
     def fall_damage(self) -> int:

@@ -179,5 +179,5 @@ def ask_scatter(
 ) -> Scatter:
     deviation, referee = rules.class_for(Deviation), Referee(rules, scene)
     given = Given(rolls, bearing, distance, seed)
-    traits = rules.required(Effect, "scatter").read_traits(weapon)
+    traits = rules.required(Effect, "scatter").read_traits(rules, weapon)
     return Scatter(deviation(referee, referee.pair(source, target), traits, given), given)

@@ -10,7 +10,7 @@ from geom.core.errors import BadValue, inside
 from geom.rays.world import RayCaster
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.referee import named
-from geom.rulings import Game, Model, Pair, PairRuling, Referee, Scene, Weapon, lazy
+from geom.rulings import Game, Model, Pair, PairRuling, Referee, Scene, lazy
 from geom.scene.positions import XY, XYZ
 from geom.sight.ends import Fact
 from geom.templates import overlap, placements
@@ -50,7 +50,7 @@ class Effect:
     ) -> None:
         self.referee, self.rules = referee, referee.rules
         self.shooter = shooter = referee.model(source, "source")
-        self.traits = self.read_traits(weapon)
+        self.traits = self.read_traits(self.rules, weapon)
         self._seat = referee.packed.seats[shooter.id]
         self.position = referee.position_of(shooter)
         with inside("shape"):
@@ -70,8 +70,9 @@ class Effect:
             yield "`shelter`, the Reason for the models that are `shielded`"
 
     @classmethod
-    def read_traits(cls, weapon: object) -> frozenset[str]:
-        return Weapon.read({}, 0, weapon, cls.known_traits).traits
+    def read_traits(cls, rules: Game, weapon: object) -> frozenset[str]:
+        """Its own, and those of the game's shots."""
+        return rules.weapon({}, 0, weapon, cls.known_traits).traits
 
     def reaches(self, under: Covered) -> Fact:
         """Whether it reaches the height of a model whose base it covers."""

@@ -168,9 +168,10 @@ class Watch(Ruling):
             return found[0] if all(map(self._bars_at, others)) else []
         return found[0]
 
-    def _places_seen(self, spacing: float) -> list[XYZ]:
-        """About so far apart, in order, and the last."""
-        along, at = self._looks.along[self._is_seen], self._looks.at[self._is_seen]
+    def _places_seen(self, spacing: float, until: float) -> list[XYZ]:
+        """About so far apart, in order, and the last before it is so far along its path."""
+        is_seen = self._is_seen & (self._looks.along <= until)
+        along, at = self._looks.along[is_seen], self._looks.at[is_seen]
         is_kept = np.diff(along // spacing, prepend=-1) > 0
         is_kept[-1:] = True
         return [(x, y, z) for x, y, z in at[is_kept].tolist()]

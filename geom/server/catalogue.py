@@ -10,7 +10,7 @@ from geom.formats.messages import message
 from geom.formats.scene_file import load
 from geom.games import registry
 from geom.games.rules import Rules
-from geom.games.words import QUESTIONS, by_name
+from geom.games.words import QUESTIONS
 
 
 @functools.cache
@@ -30,7 +30,7 @@ def schema() -> str:
 
 def _game(name: str) -> dict[str, Any]:
     rules = registry.rules(name)
-    words, own = rules.words, by_name(rules.words.questions)
+    words, own = rules.words, rules._own_questions
     general = [each for each in QUESTIONS if each not in own and _has_rule(rules, each)]
     return {
         "name": name,

@@ -143,7 +143,8 @@ def _python():
     for module, names in (geom, geom.__all__), (geom.games, _documented(geom.games.__all__)):
         for name in names:
             yield f"python {module.__name__}.{name}", "is", "exported"
-            if inspect.isfunction(thing := getattr(module, name)):
+            # The page shows `question` with no arguments.
+            if inspect.isfunction(thing := getattr(module, name)) and name != "question":
                 yield from of_signature(f"python {module.__name__}.{name}", thing)
     yield from of_signature("python Verdict", geom.games.Verdict)
     keywords = "ignored_kinds", "ignored_tags", "squadmates", "footprints", "sees_past"

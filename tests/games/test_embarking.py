@@ -44,3 +44,30 @@ def test_an_eternal_war_passenger_gets_out_at_a_free_exit(exits, others, code):
     models = [TRUCK, NEAR, *others]
     ruling = asker("eternal-war")([], models, "deploy", "near", transport="truck", exits=exits)
     assert (codes(ruling), ruling.warnings) == ([code], [])
+
+
+@pytest.mark.parametrize(("size", "capacity", "legal"), [(3, 4, False), (1, 2, True)])
+def test_eternal_war_capacity_goes_by_size(size, capacity, legal):
+    riders = [{"id": name, "side": "red", "aboard": "truck", "size": size} for name in "pq"]
+    assert embark("eternal-war", NEAR | {"size": size}, *riders, capacity=capacity).legal == legal
+
+
+@pytest.mark.parametrize("game", ["warsurge", "eternal-war"])
+def test_a_passenger_of_another_transport_must_first_get_out(game):
+    rider = {"id": "rider", "side": "red", "unit": "u", "aboard": "van"}
+    assert codes(embark(game, red("van", 30, 30), rider)) == ["still-aboard"]
+
+
+def test_no_model_of_a_warsurge_unit_in_a_melee_embarks():
+    models, order = (
+        [TRUCK, NEAR, FAR, blue("b", 14, 10)],
+        {"manner": "embark", "transport": "truck"},
+    )
+    assert codes(asker("warsurge")([], models, "deploy", "near", **order)) == ["engaged"]
+    assert codes(embark("warsurge", NEAR | {"tags": ["immobile"]})) == ["immobile"]
+
+
+@pytest.mark.parametrize(("model", "coherent"), [(FAR | {"at": [16, 10]}, True), (FAR, False)])
+def test_those_left_outside_keep_in_coherency_with_the_transport(model, coherent):
+    rider = {"id": "rider", "side": "red", "unit": "u", "aboard": "truck"}
+    assert asker("warsurge")([], [TRUCK, rider, model], "coherency", "u").coherent == coherent

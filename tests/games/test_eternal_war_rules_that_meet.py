@@ -363,3 +363,10 @@ class TestGround:
         models = [red("a", *ends[0])]
         assert ask(terrain, models, "move", "a", [ends[1]], allowance=3).legal
         assert ask(terrain, models, "route", "a", ends[1], allowance=3).legal
+
+
+def test_a_flyer_lands_on_a_path_in_a_wood():
+    wood, path = strip("wood", 12, 20, 4, kind="woods"), strip("path", 14, 16, traits=["path"])
+    flyer, order = red("a", 10, 10, 3, **FLYING), {"allowance": 6, "actions": 2}
+    assert ask([wood, path], [flyer], "move", "a", [[15, 10, 0]], **order).legal
+    assert not ask([wood], [flyer], "move", "a", [[15, 10, 0]], **order).legal

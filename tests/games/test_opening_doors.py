@@ -71,3 +71,25 @@ class TestANarrowDoorway:
     def test_a_charge_may_end_there(self):
         models = [red("a", 10, 10, base="30mm", height=1.4), blue("b", 13.35, 10, base="30mm")]
         assert asker("warzone")([self.NARROW], models, "charge", "a", "b", allowance=3).legal
+
+
+def test_a_trapdoor_takes_an_action_to_open_and_one_to_pass():
+    home = house(20, floors=2, hatches=[{"id": "trap", "at": [1, 0]}])
+    order, below = {"allowance": 4, "actions": 3, "open_doors": True}, A | {"at": [19.75, 10]}
+    move = asker("warzone")([home], [below], "move", "a", ["trap"], **order)
+    assert (move.legal, move.actions, move.opened) == (True, 2, ["trap"])
+    assert not asker("warzone")(
+        [home], [below, blue("b", 21, 10, 3)], "move", "a", ["trap"], **order
+    ).legal
+
+
+def test_a_door_that_is_never_reached_is_not_opened():
+    order = {"allowance": 9, "open_doors": True}
+    models = [A | {"at": [8, 10]}, blue("b", 10, 10)]
+    assert asker("warsurge")([HOUSE], models, "move", "a", [[15, 10]], **order).opened == []
+
+
+def test_nobody_is_charged_through_a_door_that_is_yet_to_open():
+    order = {"allowance": 5, "open_doors": True}
+    move = asker("eternal-war")([HOUSE], [A, blue("b", 14, 10)], "move", "a", [[13, 10]], **order)
+    assert codes(move)[0] == "not-a-charge"

@@ -116,6 +116,20 @@ class TestWarzoneEternalReactions:
         assert not self.ambush(15.5).legal
         assert codes(self.ambush(14, own=["pinned"])) == ["pinned"]
 
+    def test_the_mover_gets_no_further_than_its_allowance(self):
+        order = {"allowance": 4, "target_allowance": 4}
+        assert not self.ask([], [A, blue("b", 40, 10)], "countercharge", "a", "b", **order).legal
+
+    def test_a_flyer_is_seen_through_a_wall(self):
+        wall, flying = {"id": "wall", "box": [0.5, 16, 5], "at": [12.5, 10]}, {"tags": ["airborne"]}
+        order = {"allowance": 10, "target_allowance": 10, "path": [[15, 14]]}
+        models = [A | flying, blue("b", 15, 6, **flying)]
+        assert self.ask([wall], models, "countercharge", "a", "b", **order).legal
+
+    def test_a_pinned_model_strikes_no_parting_blow(self):
+        models = [A | {"tags": ["pinned"]}, blue("b", 11, 10)]
+        assert not self.ask([], models, "melee", "a", "b", weapon=["reaction"]).allowed
+
     def test_only_a_flyer_charges_a_flyer(self):
         assert codes(self.ambush(14, theirs=["airborne"])) == ["cannot-charge"]
         assert self.ambush(14, own=["airborne"], theirs=["airborne"]).legal
@@ -157,6 +171,13 @@ class TestWarsurgeUnits:
         assert self.ask([], squad, "move", "m18", [[15, 10]], **order).legal
         assert codes(self.ask([], squad, "move", "m18", [[16, 10]], **order))[0] == "not-coherent"
         assert codes(self.ask([], squad, "move", "m10", [[10, 11]], **order))[0] == "no-gap"
+
+    def test_it_is_placed_past_a_wall_but_no_further_than_it_must(self):
+        wall = {"id": "wall", "box": [0.4, 12, 3], "at": [14.2, 10]}
+        squad = [red(f"m{x}", x, 10, unit="u") for x in (8, 10, 16)]
+        order = {"allowance": 9, "manner": "close-up"}
+        assert self.ask([wall], squad, "move", "m16", [[13, 10]], **order).legal
+        assert codes(self.ask([wall], squad, "move", "m16", [[11, 12]], **order))[0] == "not-least"
 
     def test_a_unit_closes_up_to_the_enemy_once_its_front_has_fallen(self):
         fallen = red("f", 12, 10, unit="u", tags=["casualty"])

@@ -143,3 +143,43 @@ def test_a_frightened_model_moves_no_nearer(x, legal):
 def test_a_dive_for_cover_is_one_action(actions):
     order = {"allowance": 3, "actions": actions, "manner": "dive-for-cover"}
     assert ask([], [red("a", 10, 10)], "move", "a", [[12, 10]], **order).legal == (actions == 1)
+
+
+def test_a_vehicle_does_not_dive():
+    move = ask([], [CAR], "move", "a", [[12, 10]], allowance=4, manner="dive-for-cover")
+    assert codes(move)[0] == "cannot-dive"
+
+
+def test_a_stalker_charges_with_a_further_bonus():
+    models = [A | {"tags": ["hidden"]}, blue("b", 11, 10)]
+    assert ask([], models, "melee", "a", "b", charged_from=[8, 10]).modifier == 2
+
+
+class TestFear:
+    AFRAID, BEAST = A | {"tags": ["afraid"]}, blue("b", 13, 11.5, size=4, tags=["fearsome"])
+
+    def test_it_binds_all_of_the_way(self):
+        move = ask([], [self.AFRAID, self.BEAST], "move", "a", [[17.5, 10]], allowance=4, actions=2)
+        assert codes(move)[0] == "afraid"
+
+    def test_it_bars_a_countercharge(self):
+        order = {"allowance": 3, "target_allowance": 4}
+        assert codes(ask([], [self.AFRAID, self.BEAST], "countercharge", "a", "b", **order)) == [
+            "afraid"
+        ]
+
+    def test_its_cause_must_have_sight(self):
+        wall = {"id": "wall", "box": [0.5, 8, 5], "at": [7, 10]}
+        models = [self.AFRAID, self.BEAST, self.BEAST | {"id": "c", "at": [5.5, 10]}]
+        assert ask([wall], models, "move", "a", [[8.5, 10]], allowance=3).legal
+
+
+def test_aim_and_indirect_take_a_shots_traits():
+    crowd = [blue(f"c{i}", *at) for i, at in enumerate([(24, 12), (25.2, 13), (24, 14)])]
+    models = [A, blue("b", 14, 7), *crowd]
+    assert len(ask([], models, "aim", "a", {"blast": 2}, weapon=["tactical-sense"]).hits) == 3
+    wall = {"id": "wall", "box": [0.5, 20, 4], "at": [18, 10]}
+    assert (
+        ask([wall], [CAR, blue("b", 26, 10)], "indirect", "a", "b", weapon=["moving"]).modifier
+        == -6
+    )

@@ -42,7 +42,8 @@ ANY_EXIT = Caution(
 class EternalWarDeploy(Deploy):
     section = "Deployment Zones"
     manners = ("recon", "outmaneuver", "parachute", "wrecked", "embark")
-    has_transports = True
+    transport_section = _TRANSPORTS
+    has_exits = True
 
     def _breaches(self) -> Iterator[Breach]:
         force, distance = self._formation, self._rules.distance
@@ -64,6 +65,10 @@ class EternalWarDeploy(Deploy):
             yield force.near_enemies(radius, lambda m: "hidden" not in m.tags), DROPS_NEAR_ENEMY
         else:
             yield from super()._breaches()
+
+    def _seats(self, passenger: Model) -> float:
+        """Capacity is in models of Size 2. It takes two of Size 1, or half of a Size 3."""
+        return 2.0 ** (passenger.size - 2)
 
     def _out_of(self, transport: Model) -> Iterator[Breach]:
         """They get out one at a time, so some may be still aboard."""

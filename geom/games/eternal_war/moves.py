@@ -138,6 +138,9 @@ class EternalWarMovement(Movement):
         Bar.INTO_CONTACT: Reason(
             "not-a-charge", "{source} may not run or jump into contact with {by}.", "Run"
         ),
+        Bar.NO_LANDING: Reason(
+            "cannot-land", "{source} may not land on or take off from {by}.", "Landing Zone"
+        ),
         Bar.UPHILL: Reason("uphill", "{source} may not charge up a hill.", "Mountain or Hill"),
     }
 

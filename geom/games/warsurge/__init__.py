@@ -1,5 +1,5 @@
 """Warsurge. Importing each file gives the game the rulings in it."""
 
-from geom.games.warsurge import deploy, melee, moves, rules, shooting, templates
+from geom.games.warsurge import closing_up, deploy, melee, moves, rules, shooting, templates
 
-__all__ = ["deploy", "melee", "moves", "rules", "shooting", "templates"]
+__all__ = ["closing_up", "deploy", "melee", "moves", "rules", "shooting", "templates"]

@@ -6,14 +6,16 @@ from geom.games import Breach, Deploy, Model, Reason, living
 from geom.games.warsurge.rules import Warsurge
 
 _LEAVING, _WRECKS = "6.3 Disembarking Passengers", "6.6 Transport Casualty and Passengers"
+_BOARDING = "6.2 Transport Movement and Embarking"
 STRANDED = Reason("not-coherent", "Out of coherency: {models}.", "4.2 Coherency")
 TOO_FAR = Reason("far-from-transport", "No move from {transport} gets so far: {models}.", _LEAVING)
 NO_CONTACT = Reason(
     "far-from-transport",
     "None of the unit of {models} is in contact with {transport}.",
-    "6.2 Transport Movement and Embarking",
+    _BOARDING,
 )
 IMMOBILE = Reason("immobile", "Immobile, and may leave only a wreck: {models}.", _LEAVING)
+NO_MOVE = Reason("immobile", "Immobile, and it takes Movement to embark: {models}.", _BOARDING)
 ASTRAY = Reason(
     "far-from-transport",
     "Neither where {transport} stood, nor packed round that once it is full: {models}.",
@@ -23,9 +25,11 @@ ASTRAY = Reason(
 
 @Warsurge.ruling_for(Deploy)
 class WarsurgeDeploy(Deploy):
+    _rules: Warsurge
     section = "3.6 Deployment"
     manners = ("wrecked", "embark")
-    has_transports = removes_wrecks = True
+    transport_section = _BOARDING
+    removes_wrecks = True
 
     def _breaches(self) -> Iterator[Breach]:
         if self._transport and self._manner == "embark":
@@ -47,4 +51,8 @@ class WarsurgeDeploy(Deploy):
         referee, models = self._referee, self._formation.models
         squads = {model.squad for model in living(referee.touching(transport))}
         yield [model for model in models if model.squad not in squads], NO_CONTACT
+        yield [model for model in models if "immobile" in model.tags], NO_MOVE
         yield from self._kept_out_of(transport)
+
+    def _is_held(self, model: Model, transport: Model) -> bool:
+        return bool(self._rules.engaged_squads(self._referee, model) - {transport.squad})

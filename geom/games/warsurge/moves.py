@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from geom.games import (
     Action,
-    BadValue,
     Ban,
+    Caution,
     Charge,
     Cost,
     Model,
@@ -15,9 +15,7 @@ from geom.games import (
     Reason,
     Slows,
     Trace,
-    lazy,
     living,
-    quote,
 )
 from geom.games.warsurge.rules import Warsurge, linked
 
@@ -41,10 +39,6 @@ APART = Reason(
     "That leaves the unit of {source} out of coherency, unless others of it move too.",
     "4.2 Coherency",
 )
-_CLOSING_UP = "4.2 Coherency; 4.4 Melee: Effects on Movement"
-NO_GAP = Reason("no-gap", "Casualties have left {source} no gap to close.", _CLOSING_UP)
-STILL_APART = Reason("not-coherent", "{source} must end in coherency with its unit.", _CLOSING_UP)
-OUT_OF_CONTACT = Reason("no-contact", "{source} must end in contact with an enemy.", _CLOSING_UP)
 
 
 @Warsurge.ruling_for(Movement)
@@ -55,17 +49,16 @@ class WarsurgeMovement(Movement):
 
     def ground_barred(self) -> list[str]:
         """4.8 Determining Terrain for Your Battlefield."""
-        agreed, models = self.rules.impassable_to, self.referee.packed.listed
-        for name, _ in agreed:
-            if not any(name in (model.id, model.unit, model.side) for model in models):
-                problem = f"there is no side, unit or model {quote(name)}. Name one that is here."
-                raise BadValue(problem, "options", "impassable_to")
-        model = self.model
-        return [label for name, label in agreed if name in (model.id, model.unit, model.side)]
+        names = self.model.id, self.model.unit, self.model.side
+        return [label for name, label in self.rules.impassable_to if name in names]
+
+    def cautions(self) -> Iterator[Caution]:
+        if self.rules.impassable_to:
+            yield from (
+                c for c in self.rules.cautions(self.referee.scene) if c.code == "unknown-id"
+            )
 
     def prices(self) -> PriceList:
-        if self._closes_up:  # It is placed, and does not move.
-            return PriceList(ladder=Cost(per_inch=1))
         share = max(1 - max(DIFFICULT_SHARE, LEAST_LOSS / self.allowance), 0)
         difficult = Pace(share, Slows.FLAT, DIFFICULT if share else BOGGED)
         return PriceList(
@@ -80,9 +73,7 @@ class WarsurgeMovement(Movement):
         return self.model.squad == other.squad
 
     def forbids(self) -> Iterator[Ban]:
-        if self._closes_up and not (self.model.id in self._stranded or self._has_lost_contact):
-            yield Ban(NO_GAP)
-        elif "immobile" in self.model.tags and not self._closes_up:
+        if "immobile" in self.model.tags:
             yield Ban(IMMOBILE)
 
     def remarks(self, trace: Trace) -> Iterator[Reason]:
@@ -101,42 +92,10 @@ class WarsurgeMovement(Movement):
 
     @property
     def has_rules_for_endings(self) -> bool:
-        return self._closes_up or self._holds_the_melee
-
-    @property
-    def _closes_up(self) -> bool:
-        return self.manner == "close-up"
-
-    @lazy
-    def _stranded(self) -> list[str]:
-        return self.rules.coherency(self.referee.scene, self.model.id).stranded
-
-    @lazy
-    def _has_lost_contact(self) -> bool:
-        """Whether its unit is in a melee only by way of casualties, on either side."""
-        referee, squad = self.referee, self.referee.squad_of(self.model)
-        was_in_contact = any(self.is_enemy(m) for mate in squad for m in referee.touching(mate))
-        return was_in_contact and not any(map(referee.engaged_with, living(squad)))
-
-    @lazy
-    def _holds_the_melee(self) -> bool:
-        """Whether it alone keeps its unit in one."""
+        """Whether it alone keeps its unit in a melee."""
         return bool(self.engaged_with) and not any(map(self.referee.engaged_with, self._mates))
 
     def forbids_ending(self, trace: Trace) -> Iterator[Ban]:
-        if self._closes_up:
-            yield from self._unless_closed_up(trace)
-        if self._holds_the_melee:
-            yield from self._unless_still_in_contact(trace)
-
-    def _unless_closed_up(self, trace: Trace) -> Iterator[Ban]:
-        mates = [mate for mate in self._mates if mate.id not in self._stranded]
-        if mates and not any(linked(self.referee.view_from(trace.end, m)).any() for m in mates):
-            yield Ban(STILL_APART)
-        if self.model.id not in self._stranded and not self.enemies_touched(trace):
-            yield Ban(OUT_OF_CONTACT)
-
-    def _unless_still_in_contact(self, trace: Trace) -> Iterator[Ban]:
         foes = {enemy.squad for enemy in self.engaged_with}
         if not any(enemy.squad in foes for enemy in self.enemies_touched(trace)):
             yield Ban(LOCKED, self.engaged_with[0])

@@ -117,6 +117,9 @@ class Warsurge(Rules):
         }
 
     def cautions(self, scene: Scene) -> Iterable[Caution]:
+        names = {name for m in scene.models.values() for name in (m.id, m.unit, m.side)}
+        if unknown := ", ".join(sorted(dict(self.impassable_to).keys() - names)):
+            yield Caution("unknown-id", f"impassable_to names no side, unit or model: {unknown}.")
         if alone := named(model for model in scene.models.values() if model.unit is None):
             yield Caution("no-unit", f"Each of these has no unit, and is its own: {alone}.")
 
@@ -143,11 +146,20 @@ class OneGroup(Coherency):
     def warnings(self) -> list[Caution]:
         return self._near_misses
 
+    @property
+    def _transport(self) -> Model | None:
+        squad, listed = self._unit[0].squad, living(self._referee.packed.listed)
+        riders = [model for model in listed if model.aboard and model.squad == squad]
+        return self._referee.transports_of(riders[0])[-1] if riders else None
+
     def _link(self, view: View) -> Fact:
         return linked(view)
 
     def _together(self) -> list[Model]:
-        """The largest group; of equals, the leader's."""
+        """The largest group; of equals, the leader's. Of a unit that is partly aboard something,
+        those that are linked to that (10, Insufficient Transport Capacity to Embark Terrain)."""
+        if transport := self._transport:
+            return self._referee.chain(linked, transport, self._members)
         groups: list[list[Model]] = []
         for model in self._leader, *self._members:
             if not any(model in group for group in groups):
@@ -170,4 +182,4 @@ class Control(Within):
         gaps = {model: rules.range(scene, model, name) for model in near}
         held = [m for m, gap in gaps.items() if linked(gap)]
         held += [model.id for model in living(scene.models.values()) if model.aboard == name]
-        return sorted({scene.models[model].side or model for model in held})
+        return sorted({side for model in held if (side := scene.models[model].side)})

@@ -38,7 +38,7 @@ class WarzoneIndirect(Indirect):
             yield from self._ordinary_terms
             return
         yield from self._as_for_any_shot(
-            "out-of-range", "shooter-engaged", "out-of-arc", "target-hidden"
+            "out-of-range", "shooter-engaged", "out-of-arc", "target-hidden", "moving"
         )
         in_reach = self._rules.class_for(Targets)(self._referee, self._shooter, self._weapon)
         if seen := in_reach.targets:

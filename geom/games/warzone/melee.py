@@ -26,7 +26,7 @@ from geom.games.warzone.shooting import ARC, STALKING
 CROWD, CROWD_AT_A_WALL = 4, 2
 MOST_HELP = 3
 SWORD_OVER_A_WALL = -3
-FOR_A_CHARGE = 1
+FOR_A_CHARGE = FOR_A_STALKER = 1
 
 _OVER, _MANY = "Close Combat Over Terrain Obstructions", "Multiple Attackers"
 OVER_A_WALL = Reason("across-obstruction", "They fight over {across}, which both touch.", _OVER)
@@ -52,6 +52,7 @@ SHORT_WEAPON = Reason("melee-only", "With only a melee weapon, that is {modifier
 CHARGING = Reason(
     "charge", "{source} charges: {modifier:+}, and First Strike.", "Bonuses When Charging"
 )
+SURPRISE = Reason("surprise", "{source} was stalking: {modifier:+} more.", STALKING.section)
 OTHER_LEVEL = Reason("no-bonus", "A charge between levels has no bonus.", THROUGH_A_HATCH.section)
 FROM_BEHIND = Reason("from-rear", "{target} does not start in front of {source}.", "")
 MEETING_AT_A_HATCH = Caution(
@@ -120,6 +121,8 @@ class CloseCombat(Melee):
                 yield self._note(OTHER_LEVEL)
             else:
                 yield from self._add("charge", FOR_A_CHARGE, CHARGING)
+            if "hidden" in self._attacker.tags:
+                yield from self._add("surprise", FOR_A_STALKER, SURPRISE)
 
     def _is_on_another_level(self, start: XYZ) -> bool:
         """Of a building, from the one that the source is on now."""

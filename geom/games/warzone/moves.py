@@ -118,7 +118,9 @@ _DIVING, _FEAR = "Dive for Cover", "Special Abilities, Cause Fear"
 DIVE = Reason(
     "nerve-test", "It takes a Leadership Test; and against a template, it must be waiting.", _DIVING
 )
-NO_DIVE = Reason("cannot-dive", "A dive is one action, and not from close combat.", _DIVING)
+NO_DIVE = Reason(
+    "cannot-dive", "A dive is one action, and not by a vehicle or from close combat.", _DIVING
+)
 AFRAID = Reason("afraid", "{source} is afraid of {by}, and may not move nearer.", _FEAR)
 NO_CAUSE = Caution("no-cause", "It is afraid, but no enemy has the tag fearsome.")
 GLIDING = Reason("cannot-wait", "A glider may not wait in the air.", _GLIDING)
@@ -129,6 +131,7 @@ class WarzoneMovement(Movement):
     rules: Warzone
     section = "Movement"
     manners = ("charge", "reverse", "dive-for-cover")
+    keeps_away_throughout = True
     bars: ClassVar = {Bar.NO_ASCENT: Reason("cannot-ascend", "A glider may not ascend.", _GLIDING)}
 
     def prices(self) -> PriceList:
@@ -153,6 +156,7 @@ class WarzoneMovement(Movement):
             prices.window = Barred()
         if self.is_vehicle:
             self._price_vehicle(prices)
+        prices.opening_takes_an_action = True  # Blocked Access Points.
         if self.referee.table_has(SHUT_DOOR):
             prices.ground = {SHUT_DOOR: Action(OPENING, in_place=True), **prices.ground}
         if self.flies:
@@ -226,14 +230,15 @@ class WarzoneMovement(Movement):
     def forbids(self) -> Iterator[Ban]:
         if self.manner == "reverse" and (self.flies or not self.is_vehicle):
             yield Ban(NO_REVERSE)
-        if self.manner == "dive-for-cover" and (self.order.actions > 1 or self.engaged_with):
+        if self.manner == "dive-for-cover" and not self._may_dive:
             yield Ban(NO_DIVE)
 
     def keeps_from(self) -> Iterator[Ban]:
-        """Each that has it within Size inches; or if it has since got away, the nearest."""
+        """Each that sees it within Size inches; or if it has since got away, the nearest."""
         if self._feared:
             apart = self.referee.measure(self.rules.distance, self.model, self._feared)
             near = [enemy for enemy in apart if within(apart[enemy], enemy.size)]
+            near = [enemy for enemy in near if self.referee.sees(enemy, self.model)]
             yield from (Ban(AFRAID, enemy) for enemy in near or [min(apart, key=apart.__getitem__)])
 
     @property
@@ -268,6 +273,11 @@ class WarzoneMovement(Movement):
 
     def _is_in_the_way(self, other: Model) -> bool:
         return not self.may_pass(other)
+
+    @property
+    def _may_dive(self) -> bool:
+        is_free = not (self.is_vehicle or self.referee.engaged_with(self.model))
+        return is_free and self.order.actions == 1
 
     @property
     def _is_prone(self) -> bool:

@@ -20,7 +20,7 @@ class WarzoneEternalIndirect(Indirect):
     minds_whole_height = True
 
     def _terms(self) -> Iterator[Term]:
-        yield from self._as_for_any_shot("out-of-range", "shooter-engaged")
+        yield from self._as_for_any_shot("out-of-range", "shooter-engaged", "pinned")
         yield from self._out_of_shadow()
         for piece in self._enclosing:
             if piece not in self._inside["target"]:

@@ -188,9 +188,8 @@ class WarzoneEternalMovement(Movement):
         friends = filter(self.model.is_friend, living(self.referee.packed.models))
         if not (held := self._occupied_by(self.enemies) - self._occupied_by(friends)):
             return False
-        alongs: Any = [i * STRIDE for i in range(int(trace.plan / STRIDE) + 1)]
-        on_the_way = self.mover.bodies_at(trace.points(alongs))
-        bodies = (trace.end, *(on_the_way[i : i + 1] for i in range(len(alongs))))
+        on_the_way = trace.bodies(STRIDE)
+        bodies = (on_the_way[i : i + 1] for i in range(len(on_the_way)))
         return any(held.intersection(self.entered_by(body)) for body in bodies)
 
     def _occupied_by(self, models: Iterable[Model]) -> set[Terrain]:

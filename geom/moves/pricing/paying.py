@@ -194,6 +194,8 @@ def _pay_actions(course: Course, progress: Progress, event: Event, rate: Rate) -
     is_a_climb = event.what in _CLIMBS
     if is_a_climb and count > 1 and not course.hangs and has_another(course, progress):
         stop(course, progress, event.along, Bar.NO_STOP, event.thing)
+    if Feature.HATCH <= event.what <= Feature.WINDOW and course.gait.opening_takes_an_action:
+        count += course.ground.passages[event.thing].is_shut
     tally.along = event.along
     _take_actions(progress, count, event.after)
     tally.held_to += event.after if is_a_climb and course.hangs else 0.0

@@ -37,6 +37,9 @@ class Zones:
 class PackedTerrain:
     """The pieces alone, without models. Scenes that differ only in their models share one."""
 
+    yet_to_open: frozenset[str] = frozenset()
+    """The openings that a move may pass only by opening them."""
+
     def __init__(self, pieces: Sequence[Terrain]) -> None:
         self.pieces = tuple(pieces)
         self.by_id = {piece.id: piece for piece in pieces}

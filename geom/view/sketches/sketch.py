@@ -129,7 +129,7 @@ class Sketch:
         yield from self.lit(name, role, remark=remark)
 
     def card(self, location: int, role: Role, remark: str = "") -> Marks:
-        """A Warfighter Location card picked out."""
+        """A card of a track, picked out."""
         words = ", ".join(filter(None, [f"card {location}", remark]))
         for region in self.scene.regions.values():
             if region.location == location:

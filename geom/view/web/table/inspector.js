@@ -341,7 +341,7 @@ function regionForm(item, own, name) {
   return [
     fields(name, half(words("Side", own("side"))), kind, ...shape),
     folded(
-      "Warfighter card",
+      "Card on a track",
       fields(...card.flatMap((key) => controlsOf(key, forms[key], own(key)).map(half))),
     ),
   ];
