@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geom.core.tolerances import CONTACT, INSET, KERB, LIFT, LIMIT
-from geom.ground.stability import floor_of_slope, greatest_rise, is_stable, support_of
+from geom.ground.stability import floor_of_slope, greatest_rise, is_stable, spans_half, support_of
 from geom.ground.surfaces import (
     TOO_HIGH,
     any_solid,
@@ -193,11 +193,14 @@ def _is_in_a_doorway(ground: Ground, body: Body) -> bool:
 
 @step
 def _has_a_step_below(ground: Ground, body: Body) -> bool:
-    """Whether its centre is over open ground, no more than half its height down."""
-    x, y, z = body.at
-    floor = ground_near(ground.floors, (x, y), LIFT, z - body.height / 2, z)
+    """Whether open ground that is no more than half its height down would hold it."""
+    (x, y, z), world = body.at, ground.floors
+    low, high = z - body.height / 2, z + CONTACT
+    floor = ground_near(world, (x, y), LIFT, low, high)
+    if floor < 0 or not (low <= 0 or spans_half(world, body, low, high)):
+        return False
     centre = as_disc(new_body()[0], (x, y, floor), 2 * INSET)
-    return floor >= 0 and first_underfoot(ground, centre, IMPASSABLE) == NOBODY
+    return first_underfoot(ground, centre, IMPASSABLE) == NOBODY
 
 
 @inline

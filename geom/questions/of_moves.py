@@ -167,5 +167,6 @@ def ask_countercharge(
     allowance: Annotated[Length, about("How far the source may charge.")],
     target_allowance: Annotated[Length, about("How far the target may.")],
     path: MaybeWaypoints = None,
+    manner: Annotated[MaybeName, about("The target's special move, such as leap.")] = None,
 ) -> "Countercharge":
     """Whether the source, which waits, may meet the target's charge, and where the two end."""

@@ -51,7 +51,14 @@ class Formation:
         return self._near_any(self.enemy_zones, -2 * LIMIT)
 
     def touching_an_objective(self) -> list[Model]:
-        return self._near_any(self._regions(OBJECTIVE), CONTACT)
+        """A counter is touched only from its own floor."""
+        referee, found = self._referee, list[Model]()
+        for region in self._regions(OBJECTIVE):
+            landmark = Landmark.of(region, referee.packed.terrain)
+            for model in self._near_any([region], CONTACT):
+                z, slack = referee.position_of(model)[2], model.posed_height / 2
+                found += [model] * (landmark.bottom - slack <= z <= landmark.top + slack)
+        return list(dict.fromkeys(found))
 
     def far_from_the_edges(self, inches: float) -> list[Model]:
         """With any of the base more than so far from every edge of the table."""

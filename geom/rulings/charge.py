@@ -143,7 +143,7 @@ class Charge(Ruling):
         may_end = self._touches(bodies).copy()
         for i in may_end.nonzero()[0]:
             at = Position(*bodies["at"][i].tolist())
-            may_end[i] = not self._bans and (
+            may_end[i] = not (self._bans or any(self._movement.forbids())) and (
                 Trace.fitted(self._movement.mover, [at]).is_legal
                 or (self.legal and math.dist(self.path[-1], bodies["at"][i]) <= CONTACT)
             )

@@ -27,6 +27,8 @@ _HALFWAY = Reason("meet-halfway", "They meet halfway, after {inches:.4g} in each
 _AT_LIMIT = Reason("meet-at-limit", "They meet after the {inches:.4g} in that {slower} can go.", "")
 _HALTED = Reason("ambushed", "{target} is halted, and {source} charges {inches:.4g} in.", "")
 _HALTS_EVERY = 0.25
+_NO_START = 0.25
+"""A model that is stopped within this has made no countercharge."""
 
 
 class _Meeting(NamedTuple):
@@ -43,6 +45,8 @@ class Countercharge(PairRuling):
     section: ClassVar[str] = ""
     halts_its_target: ClassVar[bool] = False
     """Whether the target stops where it is first open to a charge, and does not come to meet it."""
+    _manner: str | None = None
+    """The target's."""
 
     def __init__(self, own: Charge, theirs: Charge, path: Sequence[Via] | None) -> None:
         """Each model's charge at the other, and any path that the target was taking instead."""
@@ -113,6 +117,8 @@ class Countercharge(PairRuling):
         stops = {each: _halfway(way, half) for each, way in ways.items()}
         first, second = sorted(ways, key=lambda each: round(stops[each][0], 6))
         inches, at, facing = stops[first]
+        if first is self._own and inches <= _NO_START < half and ways[first].trace.is_barred:
+            return _Meeting(self._what_bars(ways[first]), {}, {})
         moved = self._referee.scene.move(first._model.id, at=at, facing=facing)
         allowance = second._movement.allowance
         rest = charge_of(self._rules, moved, second._model.id, first._model.id, allowance)
@@ -170,10 +176,13 @@ def ask_countercharge(
     allowance: object,
     target_allowance: object,
     path: object,
+    manner: object,
 ) -> Countercharge:
     ruling, referee = rules.required(Countercharge, "countercharge"), Referee(rules, scene)
     own = charge_of(rules, scene, source, target, allowance)
     with inside("target_allowance"):
         inches = rules.class_for(Movement).read_allowance(target_allowance)
     theirs = charge_of(rules, scene, target, source, inches)
-    return ruling(own, theirs, None if path is None else referee.path(path))
+    answer = ruling(own, theirs, None if path is None else referee.path(path))
+    answer._manner = rules.class_for(Movement).read_order(inches, 1, manner).manner
+    return answer

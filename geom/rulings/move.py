@@ -175,7 +175,7 @@ class Move(Ruling):
             stops.append(Stop(along, self._say(reason, by=name), name))
         stops.sort(key=lambda stop: stop.along)
         if trace.actions > has:
-            has_inches = within(self.cost, movement.allowance * has) or self._loses_an_action
+            has_inches = has > 1 or within(self.cost, movement.allowance) or self._loses_an_action
             reason = self._say(_TOO_MANY if has_inches else _TOO_FAR, needs=trace.actions, has=has)
             # Where the allowance runs out at the foot of a wall, the wall is the better reason.
             earlier = sum(stop.along <= trace.ran_out_at + 2 * CONTACT for stop in stops)

@@ -268,3 +268,11 @@ def test_trees_stand_where_they_were_first_planted(resting):
     for id, wanted in TREES.items():
         found = [tree[:3] for tree in resting.terrain[id].form.trees.planted()]
         assert found == [pytest.approx(tree, abs=0.001) for tree in wanted]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_circle_lies_on_the_floor_that_it_asks_for(form, tmp_path_factory):
+    scene, rules = frozen("circles.yaml", form, tmp_path_factory), geom.rules("warsurge")
+    for name, height in ("below", 0), ("above", 3):
+        gap = rules.range(scene, "scout", name)
+        assert (gap.horizontal, gap.vertical) == pytest.approx((4.5, height))

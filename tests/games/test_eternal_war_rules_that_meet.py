@@ -370,3 +370,29 @@ def test_a_flyer_lands_on_a_path_in_a_wood():
     flyer, order = red("a", 10, 10, 3, **FLYING), {"allowance": 6, "actions": 2}
     assert ask([wood, path], [flyer], "move", "a", [[15, 10, 0]], **order).legal
     assert not ask([wood], [flyer], "move", "a", [[15, 10, 0]], **order).legal
+
+
+def test_a_break_away_is_no_charge():
+    models = [A, blue("b", 11, 10), blue("c", 10, 15)]
+    assert "not-a-charge" in codes(ask([], models, "move", "a", [[10, 14]], allowance=5))
+
+
+def test_a_vehicle_tramples_no_hidden_model():
+    tank = A | {"base": {"rect": [4, 2]}, "size": 4, "propulsion": "tracked"}
+    models = [tank, blue("b", 13.5, 10, tags=["hidden"])]
+    move = ask([], models, "move", "a", [[18, 10]], allowance=8, manner="trample")
+    assert (move.legal, move.rammed) == (True, [])
+
+
+@pytest.mark.parametrize(("end", "legal"), [([11, 10], False), ([12, 12], True)])
+def test_a_leap_is_countercharged_only_if_it_passes_by(end, legal):
+    order = {"allowance": 4, "target_allowance": 4.5, "path": [end], "manner": "leap"}
+    assert ask([], [A, blue("b", 15, 10)], "countercharge", "a", "b", **order).legal == legal
+
+
+def test_nobody_countercharges_up_a_hill():
+    ramp = {"id": "ramp", "ramp": {"path": [[6, 10], [22, 10]], "width": 8, "height": 4}}
+    order = {"allowance": 4, "target_allowance": 4}
+    assert codes(ask([ramp], [A, blue("b", 14, 10)], "countercharge", "a", "b", **order)) == [
+        "uphill"
+    ]

@@ -146,6 +146,11 @@ class TestCounters:
         assert rules.within(self.scene(10, 10), "goal", 1).partly == []
         assert rules.within(self.scene(10, 10, 3), "goal", 1).partly == ["a"]
 
+    @pytest.mark.parametrize(("z", "legal"), [(0, True), (3, False)])
+    def test_a_model_may_deploy_on_the_floor_above_one(self, z, legal):
+        scene, rules = self.scene(11.5, 10, z), geom.rules("warzone-eternal")
+        assert rules.deploy(scene, "a", manner="alternative").legal == legal
+
     def test_a_circle_is_saved_as_one(self, tmp_path):
         geom.save(self.scene(10, 10, 3), tmp_path / "t.yaml")
         assert geom.load(tmp_path / "t.yaml").regions["goal"].form.circle.diameter == 2
@@ -167,7 +172,7 @@ class TestWarsurgeUnits:
 
     def test_a_stranded_model_closes_up_even_if_immobile(self):
         squad = [red(f"m{x}", x, 10, unit="u", tags=["immobile"]) for x in (10, 12, 18)]
-        order = {"allowance": 6, "manner": "close-up"}
+        order = {"allowance": 1, "manner": "close-up"}
         assert self.ask([], squad, "move", "m18", [[15, 10]], **order).legal
         assert codes(self.ask([], squad, "move", "m18", [[16, 10]], **order))[0] == "not-coherent"
         assert codes(self.ask([], squad, "move", "m10", [[10, 11]], **order))[0] == "no-gap"
@@ -229,3 +234,8 @@ class TestWarfighter:
     def test_a_range_has_no_inches(self):
         answer = geom.rules("warfighter").range(geom.load("patrol"), "scout", "guard")
         assert (answer.horizontal, answer.vertical) == (answer.distance, 0)
+
+
+def test_a_warsurge_base_does_not_wobble_on_a_tall_narrow_ridge():
+    ridge = {"id": "ridge", "kind": "hill", "box": [0.3, 6, 3], "at": [10, 10]}
+    assert not asker("warsurge")([ridge], [red("a", 10, 10, 3)], "stand", "a").legal

@@ -13,6 +13,7 @@ from geom.games import (
     Reason,
     Sight,
     Term,
+    Trace,
     named,
     rounded_up,
     within,
@@ -66,6 +67,7 @@ CHARGING = Reason("charge", "{source} charges: {modifier:+} to hit and to damage
 DIVING = Reason("dive", "{source} dives: {modifier:+} to hit, and +2 to damage.", "Dive Attacks")
 SURPRISE = Reason("surprise", "{source} was hidden: {modifier:+} more.", "Charging While Hidden")
 FROM_BEHIND = Reason("from-rear", "{target} starts in the rear arc of {source}.", "")
+LEAPS = Reason("leap", "A leap into close combat cannot be countercharged.", "Leap")
 UNSEEN_CHARGER = Reason("target-hidden", "{target} is hidden, and gives no warning.", "")
 
 
@@ -175,6 +177,8 @@ class EternalWarCountercharge(Countercharge):
         super().__init__(own, theirs, path)
 
     def _forbids(self) -> Iterator[Reason]:
+        if self._manner == "leap" and self._lands_in_contact:
+            yield LEAPS
         if "sense-presence" in self._waiter.tags:
             return
         if not self._is_in_arc(MINIMAL_ARC if self._waiter.pose == "crouched" else FRONT_ARC):
@@ -185,6 +189,14 @@ class EternalWarCountercharge(Countercharge):
             sight = self._rules.class_for(Sight)(self._referee, self._pair)
             if not sight.visible:
                 yield _out_of_sight(sight.blockers)
+
+    @property
+    def _lands_in_contact(self) -> bool:
+        if not self._path:
+            return True
+        end = Trace(self._theirs._movement.mover, self._path).arrivals[-1]
+        landed = self._referee.moved(self._charger, end)
+        return bool(landed.engaged_with(landed.packed.by_id[self._charger.id]))
 
 
 def _out_of_sight(blockers: list[str]) -> Reason:

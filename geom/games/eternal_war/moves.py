@@ -246,12 +246,15 @@ class EternalWarMovement(Movement):
     def may_pass(self, other: Model) -> bool:
         if self.manner == "leap":
             return other.size <= self.model.size
-        is_unseen = self.is_vehicle and "hidden" in other.tags
-        return is_unseen or (self.model.squad == other.squad and not self._runs)
+        return self._overlooks(other) or (self.model.squad == other.squad and not self._runs)
 
     def rams(self, other: Model) -> bool:
         is_smaller = other.size < self.model.size and not self.model.is_friend(other)
-        return self.manner == "trample" and is_smaller
+        return self.manner == "trample" and is_smaller and not self._overlooks(other)
+
+    def _overlooks(self, other: Model) -> bool:
+        """Vehicles: General Close Combat Rules."""
+        return self.is_vehicle and "hidden" in other.tags
 
     def may_end_touching(self, other: Model) -> bool:
         return not self._runs or self.model.is_friend(other)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 from geom.games import (
     Ban,
@@ -10,6 +11,7 @@ from geom.games import (
     PriceList,
     Reach,
     Reason,
+    Referee,
     Route,
     Trace,
     lazy,
@@ -21,6 +23,7 @@ from geom.games.warsurge.rules import linked
 
 CELL, LEEWAY = 0.5, 0.25
 """The least distance is looked for on this grid, and a placing may be so much longer."""
+PAST_A_MODEL = 4
 
 NO_GAP = Reason("no-gap", "Casualties have left {source} no gap to close.", "")
 STILL_APART = Reason("not-coherent", "{source} must end in coherency with its unit.", "")
@@ -34,6 +37,12 @@ class ClosingUp(WarsurgeMovement):
 
     section = "4.2 Coherency; 4.4 Melee: Effects on Movement"
     _is_least = True
+
+    def __init__(self, referee: Referee, model: Model, order: Any) -> None:
+        """No distance is too far, so its allowance takes it past any of its unit."""
+        apart = referee.measure(lambda view: view.straight, model, referee.squad_of(model))
+        inches = max(apart.values()) + PAST_A_MODEL
+        super().__init__(referee, model, order._replace(allowance=inches, actions=1))
 
     def prices(self) -> PriceList:
         return PriceList(
