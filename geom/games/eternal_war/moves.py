@@ -17,7 +17,6 @@ from geom.games import (
     Fact,
     Fall,
     Feature,
-    Flying,
     GapRule,
     Jumping,
     Model,
@@ -33,9 +32,9 @@ from geom.games import (
     lazy,
     rounded_down,
     rounded_up,
-    within,
 )
-from geom.games.eternal_war.rules import GROUND_LEVEL, HEIGHT_BAND, EternalWar
+from geom.games.eternal_war.flight import FlyingMovement
+from geom.games.eternal_war.rules import GROUND_LEVEL, EternalWar
 from geom.games.eternal_war.vehicles import barred_to, price_vehicle, takes_rough_as_normal
 
 RUN, HALF, LEAST_MOVE = 1.5, 0.5, 1
@@ -52,7 +51,7 @@ _NOT_FROM_A_MELEE = ("run", "leap", "trample", "charge")
 _NEVER_DIVE = ("mounted", "vehicle", "necroorganic")
 _MAY_BE_A_CHARGE = (None, "stalk", "infiltrate")
 _TERRAIN, _ENEMIES = "Terrain and Movement", "Moving between Enemy Models"
-_VEHICLES, _FLYING = "Vehicles: General Movement Rules", "Flying Models: Movement"
+_VEHICLES = "Vehicles: General Movement Rules"
 ROUGH = Reason("rough", "Rough terrain slows it.", _TERRAIN)
 LIMITING = Reason("obstruction", "Each limiting piece takes an action.", _TERRAIN)
 STOREY = Reason("obstruction", "Each storey takes an action.", "Buildings and Structures")
@@ -62,11 +61,6 @@ CLIMB = Reason("climb", "A climb starts a new action, and each goes an inch shor
 JUMP_DOWN = Reason("jump", "A jump down starts a new action.", "Jumping Down")
 NO_JUMP_DOWN = Reason("cannot-jump", "A charge may not jump down.", "Jumping Down")
 JUMP = Reason("jump", "A jump takes an action.", "Jump")
-ALTITUDE = Reason(
-    "altitude",
-    "Each height band takes an action, but one descent is free.",
-    "Ascending and Descending",
-)
 CRAWLING = Reason("crawl", "In Minimal Presence it crawls, at half its move.", "Minimal Presence")
 BREAK_AWAY = Reason("break-away", "{source} is engaged, and must roll to get away.", "Break Away")
 BREAKS_FREELY = Reason(
@@ -77,9 +71,6 @@ ENGAGED = Reason(
 )
 NO_CHARGE = Reason(
     "not-a-charge", "To end against {by} would be a charge, which is not allowed.", "Charge"
-)
-MUST_CHANGE_BAND = Reason(
-    "engaged", "{source} is engaged with {by}, and breaks away by changing band.", "Break Away"
 )
 HELPLESS = Reason("must-stand", "{source} is prone, and must first get up.", "Prone")
 THROUGH_FRIENDS = Reason(
@@ -98,12 +89,6 @@ LEAP_TOO_FAR = Reason("jump-too-far", "{source} may leap {prices.jumping.longest
 TRAMPLE = Reason("turn", "A trample is one straight line, so a bend starts another.", "Trample")
 NO_TAXIING_RUN = Reason("cannot-run", "A flying vehicle may not run on the ground.", _VEHICLES)
 NO_REVERSE = Reason("cannot-reverse", "Only a vehicle on the ground reverses.", _VEHICLES)
-NO_STRIP = Reason(
-    "cannot-land", "{source} needs a clear, straight strip as long as its MV.", "Landing Zone"
-)
-LOSES_HEIGHT = Reason(
-    "loses-height", "It flies less than its MV, so it drops a band at the end.", _FLYING
-)
 NO_DIVE = Reason(
     "cannot-dive",
     "A dive for cover is one action, and no rider, vehicle or Necroorganic dives.",
@@ -114,7 +99,7 @@ NERVE = Reason("nerve-test", "The jump down takes an LD test, and leaves it pron
 
 
 @EternalWar.ruling_for(Movement)
-class EternalWarMovement(Movement):
+class EternalWarMovement(FlyingMovement):
     rules: EternalWar
     section = "Move"
     manners = (
@@ -202,18 +187,6 @@ class EternalWarMovement(Movement):
         if self.model.pose == "crouched" or self.manner == "infiltrate":
             return min(max(self.allowance * HALF, LEAST_MOVE), self.allowance)
         return self.allowance * {"run": RUN, "reverse": HALF}.get(self.manner or "", 1)
-
-    def _price_flight(self, prices: PriceList) -> None:
-        prices.in_plan = True
-        prices.band = Action(ALTITUDE)
-        prices.flying = Flying(
-            band=HEIGHT_BAND,  # Height Bands for Terrain.
-            lowest_band=GROUND_LEVEL,
-            stopped_in_band=True,
-            free_descents=0 if self.engaged_with else 1,  # Ascending and Descending; Break Away.
-            goes_one_way=True,
-            lands_on_rough=False,  # Landing Zone.
-        )
 
     def _price_manner(self, prices: PriceList) -> None:
         if self._runs and not self.flies:
@@ -323,33 +296,6 @@ class EternalWarMovement(Movement):
         if self.manner == "dive-for-cover" and not may_dive:
             yield Ban(NO_DIVE)
 
-    @property
-    def has_rules_for_endings(self) -> bool:
-        return self._is_aircraft or self._must_change_band
-
-    def forbids_ending(self, trace: Trace) -> Iterator[Ban]:
-        if self._must_change_band and trace.plan and not trace.has(Feature.BAND):
-            yield Ban(MUST_CHANGE_BAND, self.engaged_with[0])
-        if self._is_aircraft:
-            yield from self._without_a_strip(trace)
-
-    @lazy
-    def _must_change_band(self) -> bool:
-        """An engaged flyer flies level only if it can go neither up nor down (Break Away)."""
-        if not (self.flies and self.engaged_with):
-            return False
-        x, y, z = self.mover.start
-        heights = [z + HEIGHT_BAND, *[z - HEIGHT_BAND] * (z > HEIGHT_BAND + CONTACT)]
-        ways = (Trace(self.mover, self.referee.path([[x, y, height]])) for height in heights)
-        return not all(way.is_barred for way in ways)
-
-    def _without_a_strip(self, trace: Trace) -> Iterator[Ban]:
-        if trace.lands and not self.has_strip(trace.end, -self.allowance):
-            yield Ban(NO_STRIP)
-        takes_off = self.starts_on_the_table and trace.has(Feature.BAND)
-        if takes_off and not self._has_strip_ahead:
-            yield Ban(NO_STRIP)
-
     def remarks(self, trace: Trace) -> Iterator[Reason]:
         if self.manner == "reverse":
             yield REVERSE
@@ -361,8 +307,7 @@ class EternalWarMovement(Movement):
             yield JUMP_ROLL
         if trace.deepest_jump and self._may_jump:
             yield NERVE
-        if self._is_aircraft and not trace.lands and not within(self.allowance, trace.plan):
-            yield LOSES_HEIGHT
+        yield from super().remarks(trace)
 
     def fall(self, trace: Trace) -> Fall:
         """Falling: a Size 3 model that falls 8 inches takes damage 13, times 3."""
@@ -374,15 +319,6 @@ class EternalWarMovement(Movement):
     def cautions(self) -> Iterator[Caution]:
         yield from self.without_propulsion()
         yield from self.still_on_the_table()
-
-    @lazy
-    def _has_strip_ahead(self) -> bool:
-        return self.has_strip(self.mover.body, self.allowance)
-
-    @property
-    def _is_aircraft(self) -> bool:
-        """Whether it is a Flying Vehicle in the air, and neither a creature nor a VTOL."""
-        return self.flies and self.model.propulsion == "flying"
 
     @property
     def _may_jump(self) -> bool:
