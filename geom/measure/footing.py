@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geom.core.tolerances import CONTACT, INSET, KERB, LIFT, LIMIT
+from geom.ground.plane import moved
 from geom.ground.stability import floor_of_slope, greatest_rise, is_stable, spans_half, support_of
 from geom.ground.surfaces import (
     TOO_HIGH,
@@ -22,7 +23,7 @@ from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Pointer, Records, records
 from geom.measure.body_batch import Flags
 from geom.measure.gaps import Indices, overlap
-from geom.measure.passages import is_a_squeeze, is_in_passage
+from geom.measure.passages import Passage, is_a_squeeze, is_in_passage
 from geom.measure.underfoot import (
     CLIMBABLE,
     HILL,
@@ -32,7 +33,7 @@ from geom.measure.underfoot import (
     first_underfoot,
 )
 from geom.rays.bodies import NOBODY, Body, Plan, outermost
-from geom.rays.cuts import reaches_into, upright_sweep
+from geom.rays.cuts import upright_sweep
 from geom.rays.insides import look_up
 from geom.rays.solids import solids_met
 from geom.scene.packed.floor_finding import highest_ground
@@ -173,22 +174,33 @@ def terrain_fault(ground: Ground, body: Body, hovers: bool, hangs: bool) -> tupl
 
 @step
 def _is_in_a_doorway(ground: Ground, body: Body) -> bool:
-    """One that passes it by Size. Only its core need be clear of that door's piece."""
-    world, (x, y, z) = ground.obstacles, body.at
-    low, high = z + INSET, z + body.height - INSET
+    """One that passes it by Size. Within that wall's thickness, only its core need be clear."""
     for i in range(ground.passage_count):
         door = ground.passages[i]
-        is_near = is_in_passage(door, (x, y), body.reach)
-        if is_near and is_a_squeeze(door, body, z, body.height, ground.size):
+        is_near = is_in_passage(door, body.at[:2], body.reach)
+        if is_near and is_a_squeeze(door, body, body.at[2], body.height, ground.size):
             core = as_disc(new_body()[0], body.at, min(body.half_width, door.width / 4))
             core.height = min(body.height, door.height - KERB)
-            is_clear = solid_cut(ground, core) == NOBODY
-            for index in solids_met(world.solids, upright_sweep(world.solids, body, low, high)):
-                if world.blocks[index] and index != door.solid:
-                    is_clear &= not reaches_into(world.solids.solid[index], body, -INSET, low, high)
-            if is_clear:
+            has_room = _has_room_beyond(ground, body, door, 1.0)
+            has_room &= _has_room_beyond(ground, body, door, -1.0)
+            if has_room and solid_cut(ground, core) == NOBODY:
                 return True
     return False
+
+
+@step
+def _has_room_beyond(ground: Ground, body: Body, door: Passage, side: float) -> bool:
+    """Whether nothing cuts the box round as much of the body as is beyond one face of the wall."""
+    (x, y, z), out = body.at, (door.heading[0] * side, door.heading[1] * side)
+    face = door.length / 2 - (x - door.centre[0]) * out[0] - (y - door.centre[1]) * out[1]
+    if body.reach - face <= 2 * INSET:
+        return True
+    middle = moved((x, y), out, (face + body.reach) / 2)
+    box = as_disc(new_body()[0], (middle[0], middle[1], z), (body.reach - face) / 2)
+    box.half_width = max(math.sqrt(body.reach**2 - max(face, 0.0) ** 2), 2 * INSET)
+    box.heading, box.height, box.is_square = out, body.height, 1
+    box.reach = math.hypot(box.half_length, box.half_width)
+    return solid_cut(ground, box) == NOBODY
 
 
 @step

@@ -6,7 +6,7 @@ from geom.core.tolerances import CONTACT, KERB
 from geom.jit.decorators import inline
 from geom.jit.structs import Struct
 from geom.meshes.frames import heading
-from geom.rays.bodies import NOBODY, Body, Plan
+from geom.rays.bodies import Body, Plan
 from geom.rays.vectors import Vec
 from geom.scene.openings import Opening
 from geom.scene.packed.packed_terrain import PackedTerrain
@@ -24,7 +24,6 @@ class Passage(Struct):
     rating: int
     is_hatch: bool
     is_door: bool
-    solid: int
     is_shut: bool
     """Whether it must first be opened."""
 
@@ -32,10 +31,9 @@ class Passage(Struct):
 class Passages:
     def __init__(self, terrain: PackedTerrain) -> None:
         self.openings = [each for each in terrain.openings.values() if each.open]
-        solids = {piece.id: index for index, piece in enumerate(terrain.solid_pieces)}
-        shut = terrain.yet_to_open
-        rows = [(*_record(o), solids.get(o.piece, NOBODY), o.id in shut) for o in self.openings]
+        rows = [(*_record(each), each.id in terrain.yet_to_open) for each in self.openings]
         self.records = np.array(rows, Passage.dtype)
+        solids = {piece.id: index for index, piece in enumerate(terrain.solid_pieces)}
         posts = [
             (*door.point(0, side), *door.point(0, -side), door.floor, solids[door.piece])
             for door in self.openings

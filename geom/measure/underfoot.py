@@ -15,12 +15,12 @@ from geom.measure.contact import (
     BY_CENTRE,
     OUTSIDE,
     PARTLY,
-    WHOLLY,
     Bytes,
     how_far_within,
     rim_meets,
 )
 from geom.measure.emplacements import walls_round
+from geom.measure.open_ways import with_paths_joined
 from geom.measure.passages import Passage, Passages
 from geom.rays.bodies import NOBODY, Body, Plan
 from geom.rays.cuts import reaches_into, upright_sweep
@@ -37,7 +37,7 @@ IMPASSABLE, CLOSED, DANGEROUS, ROUGH, WATER, CLIMBABLE, HILL, FREE_STANDING = (
 IGNORED, MARKER, EDGED, PATH = (1 << bit for bit in range(8, 12))
 """The bits of a piece's traits. The model may not stand on what is IMPASSABLE, nor go over what is
 CLOSED. One that is IGNORED costs it nothing to step over. The edge of an EDGED area is a wall.
-No ground has a price for a base that is wholly on a PATH."""
+No ground is rough for a base that is wholly on a PATH."""
 FIRST_PRICED = 16
 PRICED = -1 << FIRST_PRICED
 """From here up, each bit is one of the kinds of ground that have a price."""
@@ -98,6 +98,8 @@ class Ground(Struct):
     touched: int
     by_touch: bool
     """The bits that count once a base touches an area; and whether that goes for solids too."""
+    rough: int
+    """The bits that a PATH takes away."""
     wobbles: bool
     size: int
     passages: Pointer[Passage]
@@ -120,14 +122,15 @@ class PackedGround:
             barriers = terrain.caster(barriers.blocks * ~is_open)
             floors = terrain.floors.blocks * FLOORS_ONLY
             supports = terrain.caster(np.where(is_open, floors, barriers.blocks))
-        self._owned = terrain.obstacles, terrain.floors, barriers, supports, terrain.volumes
+        zones = with_paths_joined(terrain, going.paths) if going.paths & terrain.labels else terrain
+        self._owned = terrain.obstacles, terrain.floors, barriers, supports, terrain.volumes, zones
         entered = going.belts | going.closed
         paced = sum(1 << i for i, label in enumerate(going.priced) if label not in entered)
         self.records = np.zeros(1, Ground.dtype)
         put = functools.partial(fill, self.records[0])
         put(obstacles=terrain.obstacles.record, floors=terrain.floors.record, table=table)
         put(barriers=barriers.record, supports=supports.record, has_open_walls=has_open_walls)
-        put(areas=terrain.volumes, first_area=len(solids), first_model=len(self.traits))
+        put(areas=zones.volumes, first_area=len(solids), first_model=len(self.traits))
         put(traits=self.traits, solid_traits=np.bitwise_or.reduce(of_solids), sorts=self._sorts)
         put(
             area_traits=np.bitwise_or.reduce(of_areas),
@@ -136,6 +139,8 @@ class PackedGround:
         )
         self._passages = passages = Passages.of(terrain).records
         put(size=going.size, passages=passages, passage_count=len(passages))
+        rough = (1 << i for i, label in enumerate(going.priced, FIRST_PRICED) if label == "rough")
+        put(rough=ROUGH | sum(rough))
         put(touched=paced << FIRST_PRICED | DANGEROUS * going.by_touch)
 
     @staticmethod
@@ -189,11 +194,12 @@ def underfoot(ground: Ground, body: Body, wanted: int, blamed: int, after: int) 
         how_far = how_far_in_area(ground, thing, body) if bits else OUTSIDE
         if how_far == PARTLY and not rim_meets(area, body, -INSET):
             bits &= ground.touched
-        bits &= -1 if how_far == WHOLLY else ~PATH
+        if bits & PATH and (how_far < BY_CENTRE or rim_meets(area, body, -INSET)):
+            bits &= ~PATH
         if how_far != OUTSIDE:
             found |= bits
             first = thing if bits & blamed and after < thing < first else first
-    found &= ~(PRICED | ROUGH | PATH) if found & PATH else -1
+    found &= ~(ground.rough | PATH) if found & PATH else -1
     return found, first if first < ground.first_model and found & blamed else NOBODY
 
 

@@ -16,6 +16,7 @@ from geom.questions.arguments import (
     Point,
     Positions,
     Ranges,
+    Traits,
     Waypoints,
     about,
     few_sightings,
@@ -127,5 +128,6 @@ def ask_watch(
     path: Waypoints,
     *,
     ranges: Ranges = None,
+    weapon: Traits = (),
 ) -> "Watch":
     """Where along its path the target is seen by the source, within any ranges."""

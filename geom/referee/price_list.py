@@ -73,7 +73,7 @@ class PriceList(Gait):
     edged: Collection[str] = ()
     """The areas whose edge is a low wall, unless solid walls stand round them."""
     paths: Collection[str] = ()
-    """The areas that take away the price of any ground, for a base that is wholly in one."""
+    """The areas in which no ground is `rough`."""
 
     step: Price = Cost()
     wall: Price | None = None

@@ -1,5 +1,6 @@
 """Rulings on where along a move a model is seen, for ambushes and overwatch."""
 
+import functools
 import math
 from collections.abc import Iterator, Sequence
 from typing import ClassVar, NamedTuple
@@ -19,6 +20,7 @@ from geom.referee.referee import Referee
 from geom.referee.ruling import Ruling
 from geom.referee.weapons import Weapon
 from geom.rulings.shot import Shot
+from geom.rulings.targets import Targets
 from geom.scene.models.model import Model
 from geom.scene.packed.floor_finding import EXACT
 from geom.scene.positions import XYZ
@@ -35,6 +37,7 @@ _PASSING_BARS = frozenset({"no-firing-lane", "shooter-engaged"})
 """The bars to a shot that may come and go anywhere along the way."""
 
 _SEEN = Reason("seen-moving", "{source} first sees {target} after {along:.3g} in.", "")
+_NOT_PRIORITY = Reason("not-priority", "{source} must pick another target before {target}.", "")
 _UNSEEN = Reason("never-seen", "{source} never sees {target} on the way.", "")
 
 
@@ -150,23 +153,39 @@ class Watch(Ruling):
 
     @lazy
     def _bars_to_a_shot(self) -> list[Reason]:
-        """None, if there is any place at which the target may be shot. The most central place and
-        the nearest settle it, unless their bars may pass."""
+        """None, if there is any place at which the target may be shot and picked. The nearest place
+        and the most central settle the first, unless their bars may pass. The nearest at which it
+        may be shot settles the second."""
         if not (self.reacts_with_a_shot and self.seen):
             return []
         places = self._looks.at[self._is_seen]
         offsets = places[:, :2] - self._referee.position_of(self._watcher)[:2]
         ahead, aside = turned(offsets, -self._watcher.facing).T
-        best = np.abs(np.arctan2(aside, ahead)).argmin(), np.hypot(ahead, aside).argmin()
-        found = []
-        for place in places[list(dict.fromkeys(best))].tolist():
-            if not (bars := self._bars_at(place)):
+        by_distance = np.hypot(ahead, aside).argsort(kind="stable")
+        nearest, central = by_distance[0], np.abs(np.arctan2(aside, ahead)).argmin()
+        shot_at = functools.cache(lambda i: self._shot_at(places[i].tolist()))
+        tried = [nearest]
+        if not shot_at(nearest).allowed:
+            found = _bars_to(shot_at(central)), _bars_to(shot_at(nearest))
+            if not any({bar.code for bar in bars} <= _PASSING_BARS for bars in found):
+                return found[0]
+            if not found[0] and self._has_priority(shot_at(central)):
                 return []
-            found.append(bars)
-        if any({bar.code for bar in bars} <= _PASSING_BARS for bars in found):
-            others = places[:: max(len(places) // _MOST_SHOTS, 1)].tolist()
-            return found[0] if all(map(self._bars_at, others)) else []
-        return found[0]
+            tried = [*by_distance[:: max(len(places) // _MOST_SHOTS, 1)], central]
+        if (shot := next((s for s in map(shot_at, tried) if s.allowed), None)) is None:
+            return _bars_to(shot_at(central))
+        reason = _NOT_PRIORITY.saying(source=self._watcher.id, target=self._mover.id)
+        return [] if self._has_priority(shot) else [reason._replace(section=self.section)]
+
+    def _shot_at(self, place: XYZ) -> Shot:
+        referee = self._referee.moved(self._mover, place)
+        pair = referee.pair(self._watcher.id, self._mover.id)
+        return self._rules.class_for(Shot)(referee, pair, self._weapon)
+
+    def _has_priority(self, shot: Shot) -> bool:
+        """The nearest enemy of all has, which is quick to tell."""
+        targets = self._rules.class_for(Targets)(shot._referee, shot._shooter, self._weapon)
+        return shot._victim in targets._nearest(targets._enemies) or shot._victim in targets._picks
 
     def _places_seen(self, spacing: float, until: float) -> list[XYZ]:
         """About so far apart, in order, and the last before it is so far along its path."""
@@ -175,12 +194,6 @@ class Watch(Ruling):
         is_kept = np.diff(along // spacing, prepend=-1) > 0
         is_kept[-1:] = True
         return [(x, y, z) for x, y, z in at[is_kept].tolist()]
-
-    def _bars_at(self, place: XYZ) -> list[Reason]:
-        referee = self._referee.moved(self._mover, place)
-        pair = referee.pair(self._watcher.id, self._mover.id)
-        terms = self._rules.class_for(Shot)(referee, pair, self._weapon)._all_terms
-        return [term.reason for term in terms if not term.name]
 
     @lazy
     def _is_seen(self) -> Flags:
@@ -206,9 +219,20 @@ class Watch(Ruling):
         return np.where(reaches, levels, len(referee.rules.levels) - 1), modifiers
 
 
+def _bars_to(shot: Shot) -> list[Reason]:
+    return [term.reason for term in shot._all_terms if not term.name]
+
+
 def ask_watch(
-    rules: Game, scene: Scene, source: object, target: object, path: object, *, ranges: object
+    rules: Game,
+    scene: Scene,
+    source: object,
+    target: object,
+    path: object,
+    *,
+    ranges: object,
+    weapon: object,
 ) -> Watch:
-    referee, weapon = Referee(rules, scene), rules.weapon(ranges or {})
+    referee, gun = Referee(rules, scene), rules.weapon(ranges or {}, 0, weapon)
     watcher, mover = referee.model(source, "source"), referee.model(target, "target")
-    return rules.class_for(Watch)(referee, watcher, mover, referee.path(path), weapon)
+    return rules.class_for(Watch)(referee, watcher, mover, referee.path(path), gun)

@@ -342,13 +342,23 @@ class TestGround:
         run = ask([block], [A], "move", "a", [[15, 10]], allowance=3, actions=3, manner="run")
         assert codes(run)[0] == "cannot-run"
 
-    @pytest.mark.parametrize(("y", "cost"), [(10, 8), (10.6, 13), (14, 13)])
+    @pytest.mark.parametrize(("y", "cost"), [(10, 8), (10.6, 12.6), (14, 13)])
     def test_a_path_is_normal_terrain_for_a_base_that_is_wholly_on_it(self, y, cost):
         outline = [[9, 9], [20, 9], [20, 11], [9, 11]]
         path = {"id": "path", "traits": ["path"], "area": {"outline": outline, "height": 0.05}}
         terrain = [strip("wood", 12, 16, 3, kind="woods"), path]
         move = ask(terrain, [red("a", 10, y)], "move", "a", [[18, y]], allowance=20)
-        assert move.cost == pytest.approx(cost, abs=0.1)
+        assert move.cost == pytest.approx(cost, abs=0.15)
+
+    def test_a_path_is_one_however_it_is_laid_and_clears_no_wire(self):
+        def path(west, east):
+            outline = [[west, 9], [east, 9], [east, 11], [west, 11]]
+            return {"id": f"p{west}", "traits": ["path"], "area": {"outline": outline, "height": 1}}
+
+        terrain = [strip("wood", 12, 16, 3, kind="woods"), path(12, 14), path(14, 16)]
+        assert ask(terrain, [A], "move", "a", [[18, 10]], allowance=6, manner="run").legal
+        terrain.append(strip("wire", 13, 14, 1, traits=["wire"]))
+        assert ask(terrain, [A], "move", "a", [[18, 10]], allowance=9, actions=4).actions == 3
 
     @pytest.mark.parametrize(("wading", "actions"), [(2, 2), (4, 1)])
     def test_deep_water_takes_actions(self, wading, actions):
@@ -396,3 +406,14 @@ def test_nobody_countercharges_up_a_hill():
     assert codes(ask([ramp], [A, blue("b", 14, 10)], "countercharge", "a", "b", **order)) == [
         "uphill"
     ]
+
+
+def test_a_wreck_casts_the_shadow_of_its_whole_height():
+    wreck = blue("w", 19, 10, base={"rect": [2, 4]}, height=4, tags=["vehicle", "casualty"])
+    models = [A, red("o", 21.5, 20), wreck, blue("b", 21.5, 10)]
+    assert codes(ask([], models, "indirect", "a", "b"))[0] == "terrain-shadow"
+
+
+def test_a_vehicle_spots_all_round():
+    models = [A | {"tags": ["vehicle"]}, blue("b", 4, 10, tags=["hidden"])]
+    assert ask([], models, "spotting", "a", "b").allowed

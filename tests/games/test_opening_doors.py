@@ -68,6 +68,17 @@ class TestANarrowDoorway:
     def test_nothing_else_may_cut_the_base(self):
         assert not self.stands({"id": "post", "box": [0.2, 0.2, 3], "at": [11.7, 10.3]})
 
+    def test_not_even_another_wall_of_its_own_house(self):
+        door, inner = (
+            {"at": [0, -3], "open": True, "width": 1, "size": 3},
+            [[0.625, -3], [0.625, 3]],
+        )
+        home = {"id": "home", "at": [10, 10], "building": {"size": [8, 6], "doors": [door]}}
+        model = red("a", 9.97, 7.6, base=1.6, height=1.4)
+        assert asker("warzone")([home], [model], "stand", "a").legal
+        home["building"]["walls"] = [inner]
+        assert not asker("warzone")([home], [model], "stand", "a").legal
+
     def test_a_charge_may_end_there(self):
         models = [red("a", 10, 10, base="30mm", height=1.4), blue("b", 13.35, 10, base="30mm")]
         assert asker("warzone")([self.NARROW], models, "charge", "a", "b", allowance=3).legal

@@ -181,7 +181,8 @@ class TestWarsurgeUnits:
         wall = {"id": "wall", "box": [0.4, 12, 3], "at": [14.2, 10]}
         squad = [red(f"m{x}", x, 10, unit="u") for x in (8, 10, 16)]
         order = {"allowance": 9, "manner": "close-up"}
-        assert self.ask([wall], squad, "move", "m16", [[13, 10]], **order).legal
+        for piece in wall, strip("lava", 14, 15, traits=["impassable"]):
+            assert self.ask([piece], squad, "move", "m16", [[13, 10]], **order).legal
         assert codes(self.ask([wall], squad, "move", "m16", [[11, 12]], **order))[0] == "not-least"
 
     def test_a_unit_closes_up_to_the_enemy_once_its_front_has_fallen(self):

@@ -183,3 +183,10 @@ def test_aim_and_indirect_take_a_shots_traits():
         ask([wall], [CAR, blue("b", 26, 10)], "indirect", "a", "b", weapon=["moving"]).modifier
         == -6
     )
+
+
+def test_a_waiting_model_keeps_to_priority():
+    models = [A, blue("near", 13, 7), blue("b", 22, 10)]
+    assert codes(ask([], models, "watch", "a", "b", [[22, 14]]))[0] == "not-priority"
+    assert ask([], models, "watch", "a", "b", [[22, 14]], weapon=["tactical-sense"]).allowed
+    assert ask([], models, "watch", "a", "b", [[13, 11], [22, 14]]).allowed

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from geom.games import (
+    CONTACT,
     Caution,
     Indirect,
     Model,
@@ -161,7 +162,7 @@ class EternalWarIndirect(Indirect):
         )
 
     def _needed(self, height: float, end: str) -> float:
-        return float(rounded_down(height / 2))
+        return float(rounded_down((height + CONTACT) / 2))
 
     def _is_clear(self, had: float, needed: float, end: str) -> bool:
         """The target may not be within the shadow; the shooter may be on its very edge."""

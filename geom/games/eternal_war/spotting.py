@@ -75,7 +75,8 @@ class Spotting(Attempt):
         yield self._note(SENSED) if is_sensed else sight
         if spotter.is_friend(sought) or "casualty" in sought.tags:
             yield self._bar(NOT_AN_ENEMY)
-        yield from self._within_arc(fire_arc(spotter))
+        if "vehicle" not in spotter.tags:  # Chassis Configuration.
+            yield from self._within_arc(fire_arc(spotter))
         if spotter.pose == "prone":
             yield self._bar(HELPLESS)
         if is_climbing(self._referee, spotter):

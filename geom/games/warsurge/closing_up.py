@@ -6,7 +6,8 @@ from typing import Any
 
 from geom.games import (
     Ban,
-    Cost,
+    Flying,
+    Leeway,
     Model,
     PriceList,
     Reach,
@@ -44,10 +45,16 @@ class ClosingUp(WarsurgeMovement):
         inches = max(apart.values()) + PAST_A_MODEL
         super().__init__(referee, model, order._replace(allowance=inches, actions=1))
 
+    @lazy
+    def flies(self) -> bool:
+        return True
+
+    @property
+    def leeway(self) -> Leeway:
+        return super().leeway._replace(hovers="airborne" in self.model.tags)
+
     def prices(self) -> PriceList:
-        return PriceList(
-            passes_through=("hard", "soft", "building", "ruins"), ladder=Cost(per_inch=1)
-        )
+        return PriceList(flying=Flying(through=True))
 
     def may_pass(self, other: Model) -> bool:
         return True

@@ -49,7 +49,7 @@ WORDS = Words(
         "cover": "It is hard cover.",
         "dense": "Its area is growth, which gives cover by its depth.",
         "rough": "It halves MV.",
-        "path": Trait("A base that is wholly in its area is on normal terrain.", needs="area"),
+        "path": Trait("No ground is rough within its area.", needs="area"),
         "stairs": "It is a flight in a building, which takes one action.",
         "deep": "It is water that takes actions to wade.",
         "impassable": "No model may cross it or stand on it.",
