@@ -70,7 +70,8 @@ class Movement:
     section: ClassVar[str] = ""
     manners: ClassVar[tuple[str, ...]] = (CHARGING,)
     by_manner: ClassVar[Mapping[str | None, type["Movement"]]] = {}
-    """For a manner that is so unlike the rest as to have a class of its own."""
+    """For a manner that is so unlike the rest as to have a class of its own, which sets its
+    own allowance."""
     bars: ClassVar[Mapping[Bar, Reason]] = {}
     """The game's own words for some of the things that stop a move."""
     keeps_away_throughout: ClassVar[bool] = False
@@ -100,7 +101,8 @@ class Movement:
         with inside("own_move"):
             usual = None if own_move is None else parsing.size(own_move)
         with inside("allowance"):
-            inches = cls.read_allowance(allowance)
+            is_its_own = isinstance(manner, str) and parsing.folded(manner) in cls.by_manner
+            inches = (parsing.distance if is_its_own else cls.read_allowance)(allowance)
         with inside("actions"):
             if not (count := parsing.count(actions)):
                 raise BadValue("0 actions move nothing. Give 1 or more.")
@@ -265,7 +267,11 @@ class Movement:
 
     def ends_against_terrain(self, trace: Trace) -> bool:
         end = BodyBatch(self.referee.packed, trace.end)
-        return bool(end.meeting(contact.BASE_TOUCHES, slice(None)).any() or end.within.any())
+        grown = trace.end  # To touch an area is enough.
+        for size in "half_length", "half_width", "reach":
+            grown[size] += CONTACT
+        is_at_an_area = BodyBatch(self.referee.packed, grown).within.any()
+        return bool(is_at_an_area or end.meeting(contact.BASE_TOUCHES, slice(None)).any())
 
     def has_strip(self, body: Records, length: float) -> bool:
         """Whether the ground is open and level so far ahead of a body, or behind if negative."""

@@ -143,11 +143,11 @@ class Deploy(Ruling):
         stranded = ruling(self._referee, self._referee.squad_of(models[0])).stranded
         return [model for model in models if model.id in stranded]
 
-    def _cannot_walk_out(self, transport: Model) -> list[Model]:
+    def _cannot_walk_out(self, transport: Model, rules: Game) -> list[Model]:
         """Those that no legal move of the allowance gets from the hull to where they are."""
         if (inches := self._allowance) is None:
             raise MissingValue('"allowance" is missing. Give how far the passengers may move.')
-        models, referee = self._formation.models, self._referee
+        models, referee = self._formation.models, Referee(rules, self._referee.scene)
         return [m for m in models if not disembarking.can_walk_out(referee, m, transport, inches)]
 
     def _astray_from(self, wreck: Model) -> list[Model]:

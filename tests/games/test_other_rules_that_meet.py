@@ -24,6 +24,13 @@ class TestWarzoneEternal:
         assert rules.route(scene, "a", "goal", allowance=8).legal
         assert geom.rules("warzone").move(scene, "a", [[17, 10]], allowance=8).legal
 
+    def test_a_reposition_may_end_against_a_counter(self):
+        scene, rules = (
+            table([], [A | {"at": [11, 10]}], regions=[COUNTER]),
+            geom.rules("warzone-eternal"),
+        )
+        assert rules.move(scene, "a", [[12.74, 10]], allowance=5, manner="reposition").legal
+
     def test_a_counter_is_no_gap_to_jump(self):
         mud, models = strip("mud", 11.5, 16, traits=["rough"]), [A, blue("b", 18, 10)]
         scene = table([mud], models, regions=[COUNTER])
@@ -172,7 +179,7 @@ class TestWarsurgeUnits:
 
     def test_a_stranded_model_closes_up_even_if_immobile(self):
         squad = [red(f"m{x}", x, 10, unit="u", tags=["immobile"]) for x in (10, 12, 18)]
-        order = {"allowance": 1, "manner": "close-up"}
+        order = {"allowance": 0, "manner": "close-up"}
         assert self.ask([], squad, "move", "m18", [[15, 10]], **order).legal
         assert codes(self.ask([], squad, "move", "m18", [[16, 10]], **order))[0] == "not-coherent"
         assert codes(self.ask([], squad, "move", "m10", [[10, 11]], **order))[0] == "no-gap"
@@ -200,6 +207,13 @@ class TestWarsurgeUnits:
     def test_passengers_control_their_bunker(self):
         models = [{"id": "bunker", "at": [20, 10]}, {"id": "b", "side": "blue", "aboard": "bunker"}]
         assert self.ask([], models, "within", "bunker", 2).control == ["blue"]
+
+    def test_troops_land_from_a_boat_in_water_that_they_cannot_cross(self):
+        boat = red("boat", 10, 10, base={"rect": [4, 2]})
+        scene = table([strip("sea", 0, 12.2, kind="water")], [boat, red("a", 13.5, 10)])
+        rules = geom.rules("warsurge", impassable_to={"a": ["water"]})
+        assert rules.deploy(scene, "a", transport="boat", allowance=6).legal
+        assert not rules.deploy(scene.move("a", [10, 13]), "a", transport="boat", allowance=6).legal
 
     def test_ground_may_be_impassable_to_some(self):
         scene = table([strip("sea", 12, 14, kind="water")], [A, blue("b", 10, 20)])

@@ -1,6 +1,7 @@
 """Warsurge's deployment, and getting out of a transport."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from geom.games import Breach, Deploy, Model, Reason, living
 from geom.games.warsurge.rules import Warsurge
@@ -43,7 +44,9 @@ class WarsurgeDeploy(Deploy):
         else:
             yield self._still_aboard
             yield [model for model in self._formation.models if "immobile" in model.tags], IMMOBILE
-            yield self._cannot_walk_out(self._transport), TOO_FAR
+            # Troops may land from a boat, though they could not stand beside it.
+            afloat = replace(self._rules, impassable_to=())
+            yield self._cannot_walk_out(self._transport, afloat), TOO_FAR
         yield self._stranded(), STRANDED
 
     def _into(self, transport: Model) -> Iterator[Breach]:
