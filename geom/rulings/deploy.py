@@ -32,7 +32,7 @@ _STILL_ABOARD = Reason("still-aboard", "Still aboard, and not placed: {models}."
 _EMBARKS = Reason("embarks", "{source} may get into {transport}.", "")
 _NO_SEATS = Reason("over-capacity", "{transport} has no room left for {models}.", "")
 _FOREIGN = Reason("enemy-transport", "{transport} is an enemy of {models}.", "")
-_HELD = Reason("engaged", "In contact with an enemy: {models}.", "")
+_HELD = Reason("engaged", "Held in a melee: {models}.", "")
 
 Breach = tuple[Iterable[Model], Reason]
 """The models that break a rule, if any, and its reason. `{models}` in the text is filled."""

@@ -417,3 +417,26 @@ def test_a_wreck_casts_the_shadow_of_its_whole_height():
 def test_a_vehicle_spots_all_round():
     models = [A | {"tags": ["vehicle"]}, blue("b", 4, 10, tags=["hidden"])]
     assert ask([], models, "spotting", "a", "b").allowed
+
+
+@pytest.mark.parametrize(
+    ("question", "given", "more"),
+    [
+        ("move", [[[10, 14]]], {"allowance": 4, "manner": "run"}),
+        ("move", [[{"jump": [12.6, 10, 0]}]], {"allowance": 4}),
+        ("spotting", ["b"], {}),
+        ("watch", ["b", [[16, 14]]], {}),
+        ("countercharge", ["b"], {"allowance": 4, "target_allowance": 4}),
+    ],
+)
+def test_what_a_necroorganic_model_may_not_do(question, given, more):
+    stream = strip("stream", 10.6, 12, kind="water")
+    models = [A | {"tags": ["necroorganic"]}, blue("b", 16, 10)]
+    assert "necroorganic" in codes(ask([stream], models, question, "a", *given, **more))
+
+
+@pytest.mark.parametrize(("end", "legal"), [([8, 10], False), ([8, 14], True)])
+def test_a_trample_is_countercharged_only_from_the_side(end, legal):
+    order = {"allowance": 4, "target_allowance": 8, "manner": "trample", "path": [end]}
+    models = [A, blue("b", 15, 10, size=4, base=2)]
+    assert ask([], models, "countercharge", "a", "b", **order).legal == legal

@@ -215,6 +215,12 @@ class TestWarsurgeUnits:
         assert rules.deploy(scene, "a", transport="boat", allowance=6).legal
         assert not rules.deploy(scene.move("a", [10, 13]), "a", transport="boat", allowance=6).legal
 
+    def test_troops_do_not_get_out_of_a_truck_across_such_water(self):
+        truck = red("truck", 10, 10, base={"rect": [4, 2]})
+        scene = table([strip("river", 12.1, 14, kind="water")], [truck, red("a", 15, 10)])
+        rules = geom.rules("warsurge", impassable_to={"a": ["water"]})
+        assert not rules.deploy(scene, "a", transport="truck", allowance=6).legal
+
     def test_ground_may_be_impassable_to_some(self):
         scene = table([strip("sea", 12, 14, kind="water")], [A, blue("b", 10, 20)])
         rules = geom.rules("warsurge", impassable_to={"red": ["water"]})

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from geom.games import (
+    Bar,
     Blow,
     Charge,
     Countercharge,
@@ -22,6 +23,7 @@ from geom.games.eternal_war.charges import NO_BONUS, NO_VEHICLE_BONUS, is_crowde
 from geom.games.eternal_war.rules import (
     GROUND_LEVEL,
     HEIGHT_BAND,
+    MINDLESS,
     TALL,
     EternalWar,
     bands_of,
@@ -67,6 +69,7 @@ CHARGING = Reason("charge", "{source} charges: {modifier:+} to hit and to damage
 DIVING = Reason("dive", "{source} dives: {modifier:+} to hit, and +2 to damage.", "Dive Attacks")
 SURPRISE = Reason("surprise", "{source} was hidden: {modifier:+} more.", "Charging While Hidden")
 FROM_BEHIND = Reason("from-rear", "{target} starts in the rear arc of {source}.", "")
+TRAMPLES = Reason("trample", "{source} is in the way of the trample, and may only dive.", "Wait")
 LEAPS = Reason("leap", "A leap into close combat cannot be countercharged.", "Leap")
 UNSEEN_CHARGER = Reason("target-hidden", "{target} is hidden, and gives no warning.", "")
 
@@ -177,6 +180,10 @@ class EternalWarCountercharge(Countercharge):
         super().__init__(own, theirs, path)
 
     def _forbids(self) -> Iterator[Reason]:
+        if "necroorganic" in self._waiter.tags:
+            yield MINDLESS
+        if self._manner == "trample" and self._is_in_its_way:
+            yield TRAMPLES
         if self._manner == "leap" and self._lands_in_contact:
             yield LEAPS
         if "sense-presence" in self._waiter.tags:
@@ -189,6 +196,13 @@ class EternalWarCountercharge(Countercharge):
             sight = self._rules.class_for(Sight)(self._referee, self._pair)
             if not sight.visible:
                 yield _out_of_sight(sight.blockers)
+
+    @property
+    def _is_in_its_way(self) -> bool:
+        if not self._path:
+            return True
+        incidents = Trace(self._theirs._movement.mover, self._path).incidents
+        return any(each.by is self._waiter and each.what == Bar.MODEL for each in incidents)
 
     @property
     def _lands_in_contact(self) -> bool:

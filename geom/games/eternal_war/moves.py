@@ -34,7 +34,7 @@ from geom.games import (
     rounded_up,
 )
 from geom.games.eternal_war.flight import FlyingMovement
-from geom.games.eternal_war.rules import GROUND_LEVEL, EternalWar
+from geom.games.eternal_war.rules import GROUND_LEVEL, MINDLESS, EternalWar
 from geom.games.eternal_war.vehicles import barred_to, price_vehicle, takes_rough_as_normal
 
 RUN, HALF, LEAST_MOVE = 1.5, 0.5, 1
@@ -165,6 +165,8 @@ class EternalWarMovement(FlyingMovement):
         )
         if climbed > 0:  # Climb.
             prices.climb = Cost(per_inch=pace / climbed, starts_action=True, reason=CLIMB)
+        if "necroorganic" in model.tags:
+            prices.jump = Barred(MINDLESS)
         if self.flies:
             self._price_flight(prices)
         if self.is_vehicle:
@@ -286,6 +288,8 @@ class EternalWarMovement(FlyingMovement):
             yield Ban(HELPLESS)
         if self._runs and ("hidden" in model.tags or model.pose != "standing"):
             yield Ban(NO_HIDDEN_RUN)
+        if self._runs and "necroorganic" in model.tags:
+            yield Ban(MINDLESS)
         if self._runs and model.propulsion == "flying" and not self.flies:
             yield Ban(NO_TAXIING_RUN)
         if self.manner == "reverse" and (self.flies or not self.is_vehicle):

@@ -73,6 +73,9 @@ LOW_IN_FOXHOLE = Verdict("hard", "foxhole", "{target} keeps low in a foxhole.", 
 IN_FOXHOLE = Verdict("soft", "foxhole", "{target} is in a foxhole.", "Foxhole")
 ON_RUBBLE = Verdict("soft", "on-rubble", "{target} stands in ruins or rubble.", RUBBLE_SECTION)
 IN_THE_OPEN = Verdict("clear", "in-the-open", "No terrain hides {target}.", _COVER)
+MINDLESS = Reason(
+    "necroorganic", "{source} is Necroorganic, and may not run, jump, spot or wait.", "Necroorganic"
+)
 TRUE_HEIGHT = Reason(
     "true-height",
     "Measured in plan between the nearest base edges, plus the difference in height.",

@@ -21,7 +21,7 @@ from geom.games import (
     within,
 )
 from geom.games.eternal_war.murk import SIGHTS, is_shrouded, murk_on, unknown_smoke
-from geom.games.eternal_war.rules import EternalWar, EternalWarRange, is_climbing
+from geom.games.eternal_war.rules import MINDLESS, EternalWar, EternalWarRange, is_climbing
 
 ARC, MINIMAL_ARC, ALL_ROUND = 180, 90, 360
 LANE, SQUAD_GAP = 1, 2
@@ -231,3 +231,7 @@ class EternalWarShot(Shot):
 class FiringFromWait(Watch):
     section = "Firing from Wait"
     reacts_with_a_shot = True
+
+    def _forbids(self) -> Iterator[Reason]:
+        if "necroorganic" in self._watcher.tags:
+            yield MINDLESS

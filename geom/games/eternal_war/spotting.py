@@ -21,7 +21,7 @@ from geom.games import (
     within,
 )
 from geom.games.eternal_war.murk import is_shrouded, murk_on, unknown_smoke
-from geom.games.eternal_war.rules import EternalWar, is_climbing
+from geom.games.eternal_war.rules import MINDLESS, EternalWar, is_climbing
 from geom.games.eternal_war.shooting import CLIMBING, SENSED, fire_arc
 
 IN_COVER, FAR_OFF, CROUCHING = -4, -4, -2
@@ -77,6 +77,8 @@ class Spotting(Attempt):
             yield self._bar(NOT_AN_ENEMY)
         if "vehicle" not in spotter.tags:  # Chassis Configuration.
             yield from self._within_arc(fire_arc(spotter))
+        if "necroorganic" in spotter.tags:
+            yield self._bar(MINDLESS)
         if spotter.pose == "prone":
             yield self._bar(HELPLESS)
         if is_climbing(self._referee, spotter):

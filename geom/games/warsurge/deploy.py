@@ -29,7 +29,7 @@ class WarsurgeDeploy(Deploy):
     _rules: Warsurge
     section = "3.6 Deployment"
     manners = ("wrecked", "embark")
-    transport_section = _BOARDING
+    transport_section = f"{_BOARDING}; {_LEAVING}"
     removes_wrecks = True
 
     def _breaches(self) -> Iterator[Breach]:
@@ -44,10 +44,15 @@ class WarsurgeDeploy(Deploy):
         else:
             yield self._still_aboard
             yield [model for model in self._formation.models if "immobile" in model.tags], IMMOBILE
-            # Troops may land from a boat, though they could not stand beside it.
-            afloat = replace(self._rules, impassable_to=())
-            yield self._cannot_walk_out(self._transport, afloat), TOO_FAR
+            rules = self._rules_out_of(self._transport)
+            yield self._cannot_walk_out(self._transport, rules), TOO_FAR
         yield self._stranded(), STRANDED
+
+    def _rules_out_of(self, transport: Model) -> Warsurge:
+        """Troops may land from a boat, though they could not stand in the water round it."""
+        hull = self._referee.pair(transport.id, transport.id).source
+        agreed = [each for each in self._rules.impassable_to if not hull.partly_within(each[1])]
+        return replace(self._rules, impassable_to=tuple(agreed))
 
     def _into(self, transport: Model) -> Iterator[Breach]:
         """One model in contact takes all its unit aboard."""

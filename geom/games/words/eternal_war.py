@@ -31,7 +31,7 @@ WORDS = Words(
         "mounted": "It rides, and shoots all round.",
         "airborne": "It is flying or hovering.",
         "jump-jets": "It flies as a VTOL does, and not as a creature.",
-        "necroorganic": "It may neither crouch nor dive for cover.",
+        "necroorganic": "It may not run, jump, crouch, dive for cover, spot or wait.",
         "climber": "It climbs at its full MV.",
         "hidden": "It must be spotted before it can be attacked.",
         "camouflage": "It is -2 to be hit or spotted.",
