@@ -440,3 +440,28 @@ def test_a_trample_is_countercharged_only_from_the_side(end, legal):
     order = {"allowance": 4, "target_allowance": 8, "manner": "trample", "path": [end]}
     models = [A, blue("b", 15, 10, size=4, base=2)]
     assert ask([], models, "countercharge", "a", "b", **order).legal == legal
+
+
+@pytest.mark.parametrize(
+    ("tags", "centres", "modifiers"),
+    [
+        ([], [10], {"veil": -2}),
+        (["aura-of-darkness"], [10], {}),
+        (["aura-of-darkness"], [11, 10], {"veil": -2}),
+    ],
+)
+def test_a_model_is_immune_to_its_own_aura_alone(tags, centres, modifiers):
+    veil = {"kind": "veil", "cylinder": {"diameter": 6, "height": 3}}
+    veils = [veil | {"id": f"veil{x}", "at": [x, 10]} for x in centres]
+    blow = ask(veils, [A | {"tags": tags}, blue("b", 11, 10)], "melee", "a", "b")
+    shot = ask(veils, [A | {"tags": tags}, blue("b", 12, 10)], "shot", "a", "b")
+    assert blow.modifiers == modifiers
+    assert ("camouflage" in shot.modifiers) == bool(modifiers)
+
+
+@pytest.mark.parametrize(("tags", "modifier"), [([], 1), (["diving"], -1)])
+def test_a_countercharge_at_a_diver_has_a_penalty_for_its_bonus(tags, modifier):
+    models = [A, blue("b", 11, 10, tags=tags)]
+    assert ask([], models, "melee", "a", "b", charged_from=[8, 10]).modifiers == {
+        "charge": modifier
+    }

@@ -20,6 +20,7 @@ from geom.games import (
     within,
 )
 from geom.games.eternal_war.charges import NO_BONUS, NO_VEHICLE_BONUS, is_crowded
+from geom.games.eternal_war.murk import is_veiled
 from geom.games.eternal_war.rules import (
     GROUND_LEVEL,
     HEIGHT_BAND,
@@ -35,7 +36,7 @@ from geom.games.eternal_war.shooting import MINIMAL_ARC, is_hidden_from
 
 FRONT_ARC = 180
 AT_PRONE, FROM_A_VTOL, FROM_A_CROUCH, IN_DARKNESS = 4, -4, -2, -1
-FOR_A_CHARGE, FOR_A_DIVE, FOR_SURPRISE, AT_A_VEIL = 1, 4, 1, -2
+FOR_A_CHARGE, FOR_A_DIVE, FOR_SURPRISE, AT_A_DIVER, AT_A_VEIL = 1, 4, 1, -1, -2
 
 _FLYING, _REACH = "Flying Models: Close Combat", "Polearm / Reach Special Ability"
 IN_ITS_BAND = Reason("same-band", "{source} meets {target} in a band that both reach.", _FLYING)
@@ -67,6 +68,9 @@ DARK = Reason("darkness", "They fight in darkness: {modifier}.", "Darkness")
 VEILED = Reason("veil", "{target} is veiled in darkness: {modifier}.", "Aura of Darkness")
 CHARGING = Reason("charge", "{source} charges: {modifier:+} to hit and to damage.", "Charge")
 DIVING = Reason("dive", "{source} dives: {modifier:+} to hit, and +2 to damage.", "Dive Attacks")
+MEETS_A_DIVE = Reason(
+    "dive", "{source} countercharges a dive: {modifier} to hit and to damage.", "Dive Attacks"
+)
 SURPRISE = Reason("surprise", "{source} was hidden: {modifier:+} more.", "Charging While Hidden")
 FROM_BEHIND = Reason("from-rear", "{target} starts in the rear arc of {source}.", "")
 TRAMPLES = Reason("trample", "{source} is in the way of the trample, and may only dive.", "Wait")
@@ -132,7 +136,7 @@ class EternalWarMelee(Melee):
             yield from self._add("minimal-presence", FROM_A_CROUCH, CROUCHED)
         if self._rules.is_dark(self._pair):
             yield from self._add("darkness", IN_DARKNESS, DARK)
-        if self._pair.target.wholly_within("veil") and "blind-fighting" not in attacker.tags:
+        if is_veiled(self._pair):
             yield from self._add("veil", AT_A_VEIL, VEILED)
         if self._charged_from and attacker in self._engaged:
             yield from self._for_a_charge(self._charged_from[2])
@@ -141,7 +145,9 @@ class EternalWarMelee(Melee):
         attacker, pair = self._attacker, self._pair
         flies = "airborne" in attacker.tags
         was_above = rounded_up(from_z / HEIGHT_BAND) > bands_of(pair.source)[0]
-        if "vehicle" in attacker.tags:
+        if "diving" in self._victim.tags:
+            yield from self._add("charge", AT_A_DIVER, MEETS_A_DIVE)
+        elif "vehicle" in attacker.tags:
             yield self._note(NO_VEHICLE_BONUS)
         elif flies and was_above and not is_vtol(attacker):
             yield from self._add("charge", FOR_A_DIVE, DIVING)

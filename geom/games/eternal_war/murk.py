@@ -1,11 +1,14 @@
 """What smoke, darkness and mist do to a roll in Eternal War, be it a shot or a Spot check."""
 
+import math
 from typing import NamedTuple
 
-from geom.games import Caution, Pair, Terrain
+from geom.games import XYZ, Caution, Pair, Terrain
 from geom.games.eternal_war.rules import EternalWar
 
 THICKEST_MURK = 8
+OFF_CENTRE = 0.5
+"""How far from its owner the centre of a veil may be placed."""
 SIGHTS = {"night-sight": 2, "holosight": 3, "tracer-rounds": 3}
 """How much each takes off the penalty for smoke and darkness."""
 
@@ -31,10 +34,22 @@ def murk_on(rules: EternalWar, pair: Pair, darkness: int, relief: int = 0) -> Mu
 def is_shrouded(pair: Pair, relief: int = 0) -> bool:
     """Whether the target has Camouflage from where it is (Mist of Semai; Aura of Darkness).
 
-    Blind Fighting, or a sight that gives any `relief`, sees through the aura."""
-    is_pierced = relief > 0 or pair.source.has_tag("blind-fighting")
-    is_veiled = pair.target.wholly_within("veil") and not is_pierced
-    return bool(is_veiled or pair.target.partly_within("mist"))
+    A sight that gives any `relief` sees through the aura."""
+    return bool(pair.target.partly_within("mist")) or (relief == 0 and is_veiled(pair))
+
+
+def is_veiled(pair: Pair) -> bool:
+    """Whether the target is wholly in an Aura of Darkness that hinders the source."""
+    source = pair.source
+    if not pair.target.wholly_within("veil") or source.has_tag("blind-fighting"):
+        return False
+    veils = [piece for piece in pair.target.areas_wholly_within if piece.is_a("veil")]
+    has_its_own = source.has_tag("aura-of-darkness")
+    return not (has_its_own and all(_is_centred_on(veil, source.position) for veil in veils))
+
+
+def _is_centred_on(veil: Terrain, at: XYZ) -> bool:
+    return math.dist(veil.footprint.centroid.coords[0], at[:2]) <= OFF_CENTRE
 
 
 def unknown_smoke(pair: Pair) -> list[Caution]:
