@@ -154,28 +154,33 @@ class Watch(Ruling):
     @lazy
     def _bars_to_a_shot(self) -> list[Reason]:
         """None, if there is any place at which the target may be shot and picked. The nearest place
-        and the most central settle the first, unless their bars may pass. The nearest at which it
-        may be shot settles the second."""
+        and the most central settle the first, unless their bars may pass. Priority goes by distance
+        and cover, so the nearest in each cover at which it may be shot settles the second."""
         if not (self.reacts_with_a_shot and self.seen):
             return []
-        places = self._looks.at[self._is_seen]
+        places, levels = self._looks.at[self._is_seen], self._looks.level[self._is_seen]
         offsets = places[:, :2] - self._referee.position_of(self._watcher)[:2]
         ahead, aside = turned(offsets, -self._watcher.facing).T
         by_distance = np.hypot(ahead, aside).argsort(kind="stable")
         nearest, central = by_distance[0], np.abs(np.arctan2(aside, ahead)).argmin()
         shot_at = functools.cache(lambda i: self._shot_at(places[i].tolist()))
-        tried = [nearest]
         if not shot_at(nearest).allowed:
             found = _bars_to(shot_at(central)), _bars_to(shot_at(nearest))
             if not any({bar.code for bar in bars} <= _PASSING_BARS for bars in found):
                 return found[0]
             if not found[0] and self._has_priority(shot_at(central)):
                 return []
-            tried = [*by_distance[:: max(len(places) // _MOST_SHOTS, 1)], central]
-        if (shot := next((s for s in map(shot_at, tried) if s.allowed), None)) is None:
+        may_be_shot, stride = False, max(len(places) // _MOST_SHOTS, 1)
+        for level in dict.fromkeys(levels[by_distance].tolist()):
+            tried = by_distance[levels[by_distance] == level][::stride]
+            if (shot := next((s for s in map(shot_at, tried) if s.allowed), None)) is not None:
+                if self._has_priority(shot):
+                    return []
+                may_be_shot = True
+        if not (may_be_shot or shot_at(central).allowed):
             return _bars_to(shot_at(central))
         reason = _NOT_PRIORITY.saying(source=self._watcher.id, target=self._mover.id)
-        return [] if self._has_priority(shot) else [reason._replace(section=self.section)]
+        return [reason._replace(section=self.section)]
 
     def _shot_at(self, place: XYZ) -> Shot:
         referee = self._referee.moved(self._mover, place)

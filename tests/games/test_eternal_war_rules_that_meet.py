@@ -29,6 +29,15 @@ class TestFiringFromWait:
             codes(self.watch(blue("b", 20, 8, tags=["hidden"]), [[20, 12]]))[0] == "target-hidden"
         )
 
+    def test_it_may_pick_a_mover_that_breaks_cover_over_a_nearer_one_in_cover(self):
+        walls = [
+            {"id": "near", "box": [0.4, 2, 0.7], "at": [15.2, 6]},
+            {"id": "far", "box": [0.4, 3, 0.7], "at": [19.2, 10]},
+        ]
+        models = [A, blue("n", 16, 5.6, unit="u"), blue("b", 20, 10, unit="u")]
+        assert ask(walls, models, "watch", "a", "b", [[20, 14]]).allowed
+        assert "not-priority" in codes(ask(walls, models, "watch", "a", "b", [[20, 10.2]]))
+
     def test_it_may_wait_for_a_firing_lane(self):
         friends = red("f", 13, 10.7), red("g", 13, 9.3)
         assert not self.watch(blue("b", 22, 10), [[20, 10]], *friends).allowed
@@ -423,19 +432,30 @@ def test_a_vehicle_spots_all_round():
     ("question", "given", "more"),
     [
         ("move", [[[10, 14]]], {"allowance": 4, "manner": "run"}),
-        ("move", [[{"jump": [12.6, 10, 0]}]], {"allowance": 4}),
         ("spotting", ["b"], {}),
         ("watch", ["b", [[16, 14]]], {}),
         ("countercharge", ["b"], {"allowance": 4, "target_allowance": 4}),
     ],
 )
 def test_what_a_necroorganic_model_may_not_do(question, given, more):
-    stream = strip("stream", 10.6, 12, kind="water")
     models = [A | {"tags": ["necroorganic"]}, blue("b", 16, 10)]
-    assert "necroorganic" in codes(ask([stream], models, question, "a", *given, **more))
+    assert "necroorganic" in codes(ask([], models, question, "a", *given, **more))
 
 
-@pytest.mark.parametrize(("end", "legal"), [([8, 10], False), ([8, 14], True)])
+@pytest.mark.parametrize(("tags", "is_alive"), [([], True), (["necroorganic"], False)])
+def test_a_necroorganic_model_jumps_down_without_a_test_but_never_across(tags, is_alive):
+    stream, block = strip("stream", 10.6, 12, kind="water"), {"box": [4, 4, 3], "at": [9, 10]}
+    across = ask(
+        [stream], [A | {"tags": tags}], "move", "a", [{"jump": [12.6, 10, 0]}], allowance=4
+    )
+    assert across.legal == is_alive
+    for leg in [13, 10, 0], {"jump": [13, 10, 0]}:
+        models = [red("a", 10, 10, 3, tags=tags)]
+        down = ask([block | {"id": "block"}], models, "move", "a", [leg], allowance=4, actions=3)
+        assert (down.legal, "nerve-test" in codes(down)) == (True, is_alive)
+
+
+@pytest.mark.parametrize(("end", "legal"), [([8, 10], False), ([12, 10], False), ([8, 14], True)])
 def test_a_trample_is_countercharged_only_from_the_side(end, legal):
     order = {"allowance": 4, "target_allowance": 8, "manner": "trample", "path": [end]}
     models = [A, blue("b", 15, 10, size=4, base=2)]

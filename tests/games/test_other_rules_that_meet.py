@@ -260,3 +260,18 @@ class TestWarfighter:
 def test_a_warsurge_base_does_not_wobble_on_a_tall_narrow_ridge():
     ridge = {"id": "ridge", "kind": "hill", "box": [0.3, 6, 3], "at": [10, 10]}
     assert not asker("warsurge")([ridge], [red("a", 10, 10, 3)], "stand", "a").legal
+
+
+@pytest.mark.parametrize(
+    ("door", "model"),
+    [
+        (1.8, red("a", 11.8, 7.3, base={"oval": [2.36, 1.38]}, facing=90)),
+        (1.95, red("a", 11.95, 7.3, base={"rect": [1.2, 1.2]}, facing=90)),
+        (0, red("a", 10, 7.1, base=1.6)),
+    ],
+)
+def test_a_base_in_a_narrow_doorway_is_not_stopped_by_what_it_does_not_touch(door, model):
+    building = house(10, doors=[{"at": [door, -3], "open": True, "width": 1, "size": 3}])
+    crate = {"id": "crate", "box": [1, 1, 1], "at": [11.2, 5.95]}
+    terrain = [building] if door else [building, crate]
+    assert asker("warzone")(terrain, [model | {"height": 1.4}], "stand", "a").legal

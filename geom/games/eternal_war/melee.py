@@ -1,5 +1,6 @@
 """Eternal War's close combat and countercharges."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -205,9 +206,15 @@ class EternalWarCountercharge(Countercharge):
 
     @property
     def _is_in_its_way(self) -> bool:
+        """Whether it is on the trample's path, or straight on from the end of that."""
         if not self._path:
             return True
-        incidents = Trace(self._theirs._movement.mover, self._path).incidents
+        mover = self._theirs._movement.mover
+        trace = Trace(mover, self._path)
+        (x, y, _), angle = trace.arrivals[-1], math.radians(trace.facing_at(trace.plan))
+        more = math.dist((x, y), self._waiter.at[:2])
+        beyond = self._referee.path([[x + more * math.cos(angle), y + more * math.sin(angle)]])
+        incidents = Trace(mover, [*self._path, *beyond]).incidents
         return any(each.by is self._waiter and each.what == Bar.MODEL for each in incidents)
 
     @property

@@ -165,8 +165,8 @@ class EternalWarMovement(FlyingMovement):
         )
         if climbed > 0:  # Climb.
             prices.climb = Cost(per_inch=pace / climbed, starts_action=True, reason=CLIMB)
-        if "necroorganic" in model.tags:
-            prices.jump = Barred(MINDLESS)
+        if "necroorganic" in model.tags:  # It may not Jump, but it may jump down.
+            prices.jumping = Jumping(widest_gap=0, longest_down=move)
         if self.flies:
             self._price_flight(prices)
         if self.is_vehicle:
@@ -309,7 +309,7 @@ class EternalWarMovement(FlyingMovement):
             yield CRAWLING
         if self._runs and trace.has(Feature.JUMP):
             yield JUMP_ROLL
-        if trace.deepest_jump and self._may_jump:
+        if trace.deepest_jump and self._may_jump and "necroorganic" not in self.model.tags:
             yield NERVE
         yield from super().remarks(trace)
 
