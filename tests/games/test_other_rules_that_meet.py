@@ -204,6 +204,11 @@ class TestWarsurgeUnits:
         models = [red("a", 16, 10), blue("b", x, 10)]
         assert self.ask([house(20)], models, "within", "house", 2).control == sides
 
+    @pytest.mark.parametrize(("x", "sides"), [(23, ["blue"]), (23.5, [])])
+    def test_control_of_a_model_is_by_coherency_too(self, x, sides):
+        models = [{"id": "bunker", "at": [20, 10]}, blue("b", x, 10)]
+        assert self.ask([], models, "within", "bunker", 6).control == sides
+
     def test_passengers_control_their_bunker(self):
         models = [{"id": "bunker", "at": [20, 10]}, {"id": "b", "side": "blue", "aboard": "bunker"}]
         assert self.ask([], models, "within", "bunker", 2).control == ["blue"]

@@ -175,11 +175,13 @@ class Control(Within):
     def control(self) -> list[str]:
         """The sides that have a model in coherency with the source or aboard it, if that is a
         piece or a model. With two or more it is contested (10 Special Terrain)."""
-        rules, scene, name = self._rules, self._referee.scene, self._name
-        if name not in scene.terrain and name not in scene.models:
-            return []
-        near = rules.within(scene, name, LINK + VERTICAL_LINK).partly
-        gaps = {model: rules.range(scene, model, name) for model in near}
-        held = [m for m, gap in gaps.items() if linked(gap)]
-        held += [model.id for model in living(scene.models.values()) if model.aboard == name]
-        return sorted({side for model in held if (side := scene.models[model].side)})
+        rules, referee, name = self._rules, self._referee, self._name
+        scene, held = referee.scene, []
+        if name in scene.models:
+            near = living(referee.models_near(scene.models[name], LINK))
+            held = referee.those(linked, scene.models[name], near) if near else []
+        elif name in scene.terrain:
+            ids = rules.within(scene, name, LINK + VERTICAL_LINK).partly
+            held = [scene.models[id] for id in ids if linked(rules.range(scene, id, name))]
+        held += [model for model in living(scene.models.values()) if model.aboard == name]
+        return sorted({model.side for model in held if model.side})
