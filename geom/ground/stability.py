@@ -27,10 +27,10 @@ from geom.rays.bodies import (
     Body,
     Plan,
     clip_to_outline,
+    extent,
     half_axes,
     in_unit_frame,
     is_round,
-    outermost,
 )
 from geom.rays.columns import triangles_in
 from geom.rays.cuts import around_body, new_corners, slice_between, upright_sweep
@@ -127,9 +127,8 @@ def _fall_to_rim(world: World, body: Body, floor: float, run: float) -> float:
     near = highest(world, disc, floor, top, run / 2, math.inf).point
     if not (far[2] > floor and abs(far[2] + floor - 2 * near[2]) <= CONTACT):
         return 0.0
-    east, north = downhill = direction(far, body.at)[0]
-    x, y = outermost(body, downhill, 0.0)
-    return (far[2] - floor) / run * ((x - body.at[0]) * east + (y - body.at[1]) * north)
+    downhill = direction(far, body.at)[0]
+    return (far[2] - floor) / run * extent(body, downhill, 0.0)
 
 
 @step

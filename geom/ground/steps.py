@@ -8,7 +8,7 @@ from geom.ground.plane import NO_WAY, direction, moved
 from geom.ground.sliding import first_contact, nearest
 from geom.ground.surfaces import as_disc, ground_at, ground_near, head_of, new_body
 from geom.jit.decorators import inline, step
-from geom.rays.bodies import Body, Plan, outermost
+from geom.rays.bodies import Body, Plan, extent
 from geom.rays.insides import look_up
 from geom.rays.world import World
 
@@ -143,8 +143,7 @@ def is_stairs(world: World, body: Body, foot: float, top: float) -> bool:
     edge, way = _square_to(world, body, foot, top)
     if way == NO_WAY:
         return False
-    rim, aside = outermost(body, way, CONTACT), _BESIDE * min(body.half_width, 0.5)
-    longest = 2 * ((rim[0] - body.at[0]) * way[0] + (rim[1] - body.at[1]) * way[1])
+    longest, aside = 2 * extent(body, way, CONTACT), _BESIDE * min(body.half_width, 0.5)
     for side in ((-way[1], way[0]), (way[1], -way[0])):
         start = moved(edge, side, aside)
         above = _risers_on(world, start, way, top, top - foot, longest)

@@ -32,7 +32,7 @@ from geom.measure.underfoot import (
     PackedGround,
     first_underfoot,
 )
-from geom.rays.bodies import NOBODY, Body, Plan, outermost
+from geom.rays.bodies import NOBODY, Body, Plan, extent, outermost
 from geom.rays.cuts import reaches_into, upright_sweep
 from geom.rays.insides import look_up
 from geom.rays.solids import solids_met
@@ -193,13 +193,13 @@ def _has_room_beyond(ground: Ground, body: Body, door: Passage, side: float) -> 
     """Whether nothing cuts both the body and the box round its part beyond one face of the wall."""
     (x, y, z), out = body.at, (door.heading[0] * side, door.heading[1] * side)
     face = door.length / 2 - (x - door.centre[0]) * out[0] - (y - door.centre[1]) * out[1]
-    depth = _extent(body, out)
+    depth = extent(body, out, 0.0)
     if depth - face <= 2 * INSET:
         return True
     middle = moved((x, y), out, (face + depth) / 2)
     box = as_disc(new_body()[0], (middle[0], middle[1], z), (depth - face) / 2)
     chord = math.sqrt(body.reach**2 - max(face, 0.0) ** 2)
-    box.half_width = max(min(chord, _extent(body, (-out[1], out[0]))), 2 * INSET)
+    box.half_width = max(min(chord, extent(body, (-out[1], out[0]), 0.0)), 2 * INSET)
     box.heading, box.height, box.is_square = out, body.height, 1
     box.reach = math.hypot(box.half_length, box.half_width)
     world, low, high = ground.obstacles, z + INSET, z + body.height - INSET
@@ -209,13 +209,6 @@ def _has_room_beyond(ground: Ground, body: Body, door: Passage, side: float) -> 
         if world.blocks[index] and reaches_into(solid, box, -INSET, low, high):
             has_room &= not reaches_into(solid, body, -INSET, low, high)
     return has_room
-
-
-@inline
-def _extent(body: Body, towards: Plan) -> float:
-    """How far its base goes from its centre, in a direction of length 1."""
-    x, y = outermost(body, towards, 0.0)
-    return (x - body.at[0]) * towards[0] + (y - body.at[1]) * towards[1]
 
 
 @step

@@ -82,6 +82,13 @@ def outermost(body: Body, towards: Plan, grow: float) -> Plan:
 
 
 @inline
+def extent(body: Body, towards: Plan, grow: float) -> float:
+    """How far the grown outline goes from its centre, in a direction of length 1."""
+    x, y = outermost(body, towards, grow)
+    return (x - body.at[0]) * towards[0] + (y - body.at[1]) * towards[1]
+
+
+@inline
 def clip_to_range(start: float, end: float, low: float, high: float, part: Interval) -> Interval:
     """Cut `part` to where a coordinate, going from `start` to `end`, is from `low` to `high`."""
     if start == end:

@@ -98,9 +98,8 @@ class WarzoneTemplate(Effect):
         (Levels and Areas). Between rooms, walls decide."""
         model, origin = under.model, under.origin
         is_apart = ~within(abs(model.z - under.aimed_z), buildings.LEVEL)
-        is_apart &= ~within(abs(model.z - under.origin_z), buildings.LEVEL) & ~model.has_tag(
-            "airborne"
-        )
+        is_apart &= ~within(abs(model.z - under.origin_z), buildings.LEVEL)
+        is_apart &= ~model.has_tag("airborne")
         if not is_apart.any():
             return is_apart
         is_on_a_roof = model.stands_on("building") | origin.stands_on("building")
