@@ -80,10 +80,10 @@ class _Composer(yaml.CBaseLoader):
     def ascend_resolver(self) -> None:
         self._depth -= 1
 
-    def resolve(self, kind: type, text: str, implicit: tuple[bool, bool]) -> str:
+    def resolve(self, kind: type, value: Any, implicit: Any) -> str:
         """A node's tag in YAML 1.2. Those of lists and mappings are never read."""
         if kind is yaml.ScalarNode and implicit[0]:
-            for tag, pattern in _TAGS.get(text[:1], ()):
-                if pattern.match(text):
+            for tag, pattern in _TAGS.get(value[:1], ()):
+                if pattern.match(value):
                     return tag
         return _TEXT
