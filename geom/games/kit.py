@@ -6,9 +6,17 @@ from geom.core.lazy import lazy
 from geom.core.tolerances import CONTACT
 from geom.core.vocabulary import Words
 from geom.games.rules import Rules
-from geom.measure.fire_lanes import Gap
 from geom.measure.footing import Leeway
-from geom.measure.thresholds import band, either, is_any, reaches, rounded_down, rounded_up, within
+from geom.measure.thresholds import (
+    band,
+    either,
+    is_any,
+    least,
+    reaches,
+    rounded_down,
+    rounded_up,
+    within,
+)
 from geom.moves.fences import GapRule
 from geom.moves.gait import Flying, Jumping, Turning, Turns
 from geom.moves.pricing.tally import Slows
@@ -24,8 +32,10 @@ from geom.referee.game import FirstTurn, Verdict
 from geom.referee.movement import Ban, Fall, Movement
 from geom.referee.obstructions import walls_between
 from geom.referee.price_list import Action, Barred, Cost, Pace, PriceList
+from geom.referee.priority import Priority
 from geom.referee.referee import Referee, living, named
 from geom.referee.ruling import PairRuling, Ruling
+from geom.referee.shooting import Attack, Clause, Shooting, friends_in_melee
 from geom.referee.weapons import Weapon
 from geom.rulings.aim import Aim
 from geom.rulings.charge import Charge
@@ -39,7 +49,7 @@ from geom.rulings.range import Range
 from geom.rulings.reach import Reach
 from geom.rulings.route import Route
 from geom.rulings.scatter import Deviation
-from geom.rulings.shot import FireLane, Shot
+from geom.rulings.shot import Shot
 from geom.rulings.sight import Sight, TrueSight, sight_between
 from geom.rulings.stand import Stand
 from geom.rulings.targets import Targets
@@ -56,6 +66,7 @@ from geom.scene.scene import Scene
 from geom.scene.terrain import Terrain
 from geom.sight.ends import End, Fact
 from geom.sight.facts import Optics, View
+from geom.sight.fire_lanes import FireLane, Gaps, Lanes
 from geom.sight.lines import SightLine
 from geom.sight.pair import Pair, Who
 from geom.templates.covered import Covered
@@ -68,6 +79,7 @@ __all__ = [
     "XYZ",
     "Action",
     "Aim",
+    "Attack",
     "Attempt",
     "BadValue",
     "Ban",
@@ -78,6 +90,7 @@ __all__ = [
     "Breach",
     "Caution",
     "Charge",
+    "Clause",
     "Coherency",
     "Cost",
     "Countercharge",
@@ -93,10 +106,11 @@ __all__ = [
     "FirstTurn",
     "Flight",
     "Flying",
-    "Gap",
     "GapRule",
+    "Gaps",
     "Indirect",
     "Jumping",
+    "Lanes",
     "Leeway",
     "Lob",
     "Melee",
@@ -112,6 +126,7 @@ __all__ = [
     "Placements",
     "Position",
     "PriceList",
+    "Priority",
     "Range",
     "Reach",
     "Reason",
@@ -121,6 +136,7 @@ __all__ = [
     "Rules",
     "Ruling",
     "Scene",
+    "Shooting",
     "Shot",
     "Sight",
     "SightLine",
@@ -147,9 +163,11 @@ __all__ = [
     "band",
     "either",
     "fact",
+    "friends_in_melee",
     "inside",
     "is_any",
     "lazy",
+    "least",
     "living",
     "named",
     "option_types",

@@ -40,6 +40,29 @@ def seats_near(bodies: Records, bounds: Floats, within: float) -> Indices:
     return found[: _list_near(bodies, bounds, within, found)]
 
 
+def pairs_near(ones: Records, others: Records, within: float) -> Indices:
+    """(n, 2): each of the ones with each of the others that may be within a distance in plan."""
+    found, count = np.empty((0, 2), np.int64), 4 * len(ones)
+    while count > len(found):
+        found = np.empty((count, 2), np.int64)
+        count = _list_pairs_near(ones, others, within, found)
+    return found[:count]
+
+
+@kernel
+def _list_pairs_near(ones: Records, others: Records, within: float, found: Indices) -> int:
+    count = 0
+    for i in range(len(ones)):
+        for j in range(len(others)):
+            a, b = records(ones)[i], records(others)[j]
+            x, y = a.at[0] - b.at[0], a.at[1] - b.at[1]
+            if x * x + y * y <= (a.reach + b.reach + within) ** 2:
+                if count < len(found):
+                    found[count, 0], found[count, 1] = i, j
+                count += 1
+    return count
+
+
 @kernel
 def _list_near(bodies: Records, bounds: Floats, within: float, found: Indices) -> int:
     count = 0

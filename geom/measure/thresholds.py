@@ -47,3 +47,8 @@ def is_any(share: Any) -> Any:
 def either(condition: Any, then: Any, otherwise: Any) -> Any:
     """`then if condition else otherwise`, for one value or for arrays."""
     return np.where(condition, then, otherwise)[()]
+
+
+def least(one: Any, other: Any) -> Any:
+    """`min(one, other)`, for one value or for arrays."""
+    return np.minimum(one, other)

@@ -1,12 +1,10 @@
 """The shadow of a mesh from straight above."""
 
-import functools
-
 import numpy as np
 import shapely
 
 from geom.core.tolerances import GRAZE
-from geom.rays.shapes import Floats, Placed, Shape
+from geom.rays.shapes import Floats
 
 _GRID = 1e-7  # Overlays on a fixed grid never fail on nearly coincident edges.
 
@@ -46,21 +44,6 @@ def _polygons(mixed: shapely.Geometry) -> shapely.Geometry:
     """Drop the slivers that snapping collapsed to lines."""
     parts = shapely.get_parts(mixed)
     return shapely.multipolygons(parts[shapely.get_dimensions(parts) == 2])
-
-
-def cross_section(solid: Placed, height: float, bounds: Floats) -> np.ndarray:
-    """The line segments in plan along which a solid crosses a height, near some bounds in plan."""
-    segments = _segments(solid.shape, tuple(solid.rotation[2]), float(height - solid.origin[2]))
-    plan = segments @ solid.rotation[:2].T + solid.origin[:2]
-    low, high = np.minimum(plan[:, 0], plan[:, 1]), np.maximum(plan[:, 0], plan[:, 1])
-    is_near = ((high >= bounds[:2]) & (low <= bounds[2:])).all(axis=1)
-    return np.asarray(shapely.linestrings(plan[is_near]))
-
-
-@functools.lru_cache(maxsize=256)
-def _segments(shape: Shape, up: tuple[float, ...], height: float) -> Floats:
-    """(n, 2, 3), in the shape's own frame."""
-    return sliced(shape.triangles, (shape.triangles.reshape(-1, 3) @ up - height).reshape(-1, 3))
 
 
 def sliced(triangles: Floats, above: Floats) -> Floats:

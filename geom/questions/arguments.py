@@ -78,6 +78,11 @@ Positions = Annotated[
     Field(_positions, array_schema(array_schema(LENGTH_SCHEMA, 2, 3))),
     about('Where it might stand: "14,10;14,12".'),
 ]
+Facings = Annotated[
+    Any,
+    _json({"anyOf": [array_schema({"type": "number"}), {"type": "number"}]}),
+    about("Its facing at each position, in degrees: by default, the one that it has."),
+]
 Others = Annotated[
     Iterable[str] | None,
     _json(array_schema(TEXT_SCHEMA)),
@@ -88,6 +93,7 @@ BaseSize = Annotated[object, _json({"type": ["number", "string", "object"]})]
 
 Ranges = Annotated[Keywords, about("The weapon's bands and their limits: short=12,long=36.")]
 MinRange = Annotated[Length, about("The weapon's least range.")]
+Arc = Annotated[MaybeNumber, about("The weapon's own firing arc, in degrees.")]
 Traits = Annotated[
     Sequence[str],
     _json(array_schema({"type": "string"})),

@@ -3,9 +3,11 @@
 from typing import TYPE_CHECKING, Annotated
 
 from geom.questions.arguments import (
+    Arc,
     Cluster,
     Count,
     D20s,
+    Facings,
     Flag,
     HitChance,
     Length,
@@ -16,13 +18,16 @@ from geom.questions.arguments import (
     ModelOrSpot,
     Name,
     Names,
+    Others,
     Outline,
     Point,
+    Positions,
     Ranges,
     Stray,
     TargetSpeed,
     Traits,
     about,
+    few_sightings,
 )
 from geom.questions.question import question
 
@@ -34,6 +39,7 @@ if TYPE_CHECKING:
     from geom.rulings.odds import Odds
     from geom.rulings.scatter import Scatter
     from geom.rulings.shot import Shot
+    from geom.rulings.shot_at import ShotAt
     from geom.rulings.targets import Targets
     from geom.rulings.template import Template
     from geom.scene.scene import Scene
@@ -53,10 +59,34 @@ def ask_shot(
     ranges: Ranges = None,
     min_range: MinRange = 0,
     weapon: Traits = (),
-    arc: Annotated[MaybeNumber, about("The weapon's own firing arc, in degrees.")] = None,
+    arc: Arc = None,
     target_speed: TargetSpeed = None,
 ) -> "Shot":
     """Whether the source may shoot the target, and at what modifier."""
+
+
+@question(
+    "geom.rulings.shot_at",
+    example={"source": "marine", "positions": [[12, 12], [14, 12]], "game": "eternal-war"},
+    limit=few_sightings,
+)
+def ask_shot_at(
+    rules: "Game",
+    scene: "Scene",
+    source: ModelId,
+    positions: Positions,
+    *,
+    others: Others = None,
+    facings: Facings = None,
+    ranges: Ranges = None,
+    incoming_ranges: Annotated[Ranges, about("The others' bands: by default, the same.")] = None,
+    min_range: MinRange = 0,
+    weapon: Traits = (),
+    arc: Arc = None,
+    target_speed: TargetSpeed = None,
+    threads: int | None = None,
+) -> "ShotAt":
+    """Whom a model could shoot, and who could shoot it, at each of some positions."""
 
 
 @question("geom.rulings.indirect", example={"source": "marine", "target": "legionnaire"})

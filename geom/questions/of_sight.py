@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 from geom.questions.arguments import (
     Anywhere,
     BaseSize,
+    Facings,
     Flag,
     Length,
     Lookers,
@@ -112,6 +113,7 @@ def ask_sight_at(
     positions: Positions,
     *,
     others: Others = None,
+    facings: Facings = None,
     threads: int | None = None,
 ) -> "SightAt":
     """What a model would see, and what would see it, at each of some positions."""

@@ -7,7 +7,7 @@ from geom.core.lazy import lazy
 from geom.referee.answers import Reason, fact
 from geom.referee.ruling import PairRuling
 
-_OUT_OF_ARC = Reason("out-of-arc", "{target} is outside the {arc:g} degree arc of {source}.", "")
+OUT_OF_ARC = Reason("out-of-arc", "{target} is outside the {arc:g} degree arc of {source}.", "")
 
 
 class Term(NamedTuple):
@@ -65,4 +65,4 @@ class Attempt(PairRuling):
         return [term] if modifier else []
 
     def _within_arc(self, arc: float) -> Iterable[Term]:
-        return [] if self._is_in_arc(arc) else [self._bar(_OUT_OF_ARC, arc=arc)]
+        return [] if self._is_in_arc(arc) else [self._bar(OUT_OF_ARC, arc=arc)]

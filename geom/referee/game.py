@@ -65,6 +65,8 @@ class Game:
     """Range bands, if the game has the same ones for every weapon."""
     widest_contact: ClassVar[float] = CONTACT
     """Models further apart in plan are not asked whether they are `in_contact`."""
+    widest_wall: ClassVar[float] = 0.0
+    """The widest that `fights_across` allows between two models, which must both touch terrain."""
     contact_band: ClassVar[str | None] = None
     weapon_traits: ClassVar[tuple[str, ...]] = ()
     stance: ClassVar[Stance] = AS_PLACED

@@ -12,7 +12,7 @@ from geom.measure.body_batch import BodyBatch, Flags
 from geom.measure.footing import Fault, Leeway, faults_of
 from geom.measure.gaps import Indices, seats_near
 from geom.measure.shelter import pieces_round
-from geom.measure.underfoot import Going, PackedGround
+from geom.measure.underfoot import PackedGround
 from geom.referee.game import Game
 from geom.referee.lookup import Lookup
 from geom.scene.models.model import Model
@@ -20,7 +20,7 @@ from geom.scene.packed.body_arrays import taken
 from geom.scene.positions import XY, XYZ
 from geom.scene.scene import Scene, packed_scene
 from geom.scene.terrain import Terrain
-from geom.sight.ends import Fact
+from geom.sight.ends import End, Fact
 from geom.sight.facts import Outward, View, every_pair
 from geom.sight.pair import Pair
 
@@ -36,6 +36,7 @@ class Referee(Lookup):
         super().__init__(packed_scene(scene), rules.stance)
         self.rules = rules
         self.scene = scene
+        self._touching: dict[Model, list[Model]] = {}
 
     def pair(self, source: object, target: object) -> Pair:
         return Pair(self.packed, self.rules._optics, source, target)
@@ -47,11 +48,15 @@ class Referee(Lookup):
     def both_ways(self, batch: BodyBatch, pairs: Indices, threads: int | None) -> View:
         return View(batch, self.rules._optics, pairs, threads)
 
-    def measure(self, fact: Measure, source: Model, targets: Sequence[Model]) -> dict[Model, Any]:
-        """A fact from one model to each of some others."""
+    def view_of(self, source: Model, targets: Sequence[Model]) -> View:
+        """From one model to each of some others."""
         seats = self.packed.seats
         pairs = every_pair([seats[source.id]], [seats[target.id] for target in targets])
-        view = self.view(BodyBatch.of(self.packed), pairs, 1)
+        return self.view(BodyBatch.of(self.packed), pairs, 1)
+
+    def measure(self, fact: Measure, source: Model, targets: Sequence[Model]) -> dict[Model, Any]:
+        """A fact from one model to each of some others."""
+        view = self.view_of(source, targets)
         return dict(zip(targets, view.outward(fact(view)).tolist(), strict=True))
 
     def those(self, holds: Measure, source: Model, targets: Sequence[Model]) -> list[Model]:
@@ -68,8 +73,10 @@ class Referee(Lookup):
 
     def touching(self, model: Model) -> list[Model]:
         """The other models that are in contact with one."""
-        others = self.models_near(model, self.rules.widest_contact + 2 * LIMIT)
-        return self.those(self.rules.in_contact, model, others) if others else []
+        if model not in self._touching:
+            near = self.models_near(model, self.rules.widest_contact + 2 * LIMIT)
+            self._touching[model] = near and self.those(self.rules.in_contact, model, near)
+        return [*self._touching[model]]
 
     def models_near(self, model: Model, inches: float) -> list[Model]:
         """The others whose bases may be so near to its own in plan. Some may prove further."""
@@ -117,16 +124,12 @@ class Referee(Lookup):
         last = np.flatnonzero(self.touch(bodies, other)[:-1]).max(initial=0)
         return gap if gap > CONTACT + LIMIT else 0.0, float(rises[last + 1])
 
-    def is_hanging(self, model: Model) -> bool:
-        """Whether it has nothing to stand on, but has a wall to hold."""
-        if (body := self.body_of(model))["at"][0, 2] <= CONTACT:
-            return False
-        ground = PackedGround.of(self.packed.terrain, self.scene.table, Going(on_climbable=True))
-        free, held = (
-            faults_of(self.packed, ground, body, Leeway(False, hangs))[0, 0]
-            for hangs in (False, True)
-        )
-        return bool(free == Fault.IN_THE_AIR and held == Fault.NONE)
+    def on_the_table(self, model: Model) -> Model:
+        """Itself, or for a passenger, the transport that stands for it."""
+        return self.packed.models[self.packed.seat(model.id)] if model.aboard else model
+
+    def end_of(self, model: Model) -> End:
+        return End(BodyBatch.of(self.packed), self.packed.seats[model.id])
 
     def has_back_to_a_wall(self, model: Model) -> bool:
         """Whether its base touches something over a kerb high, within 60 degrees of behind it."""
@@ -148,9 +151,9 @@ class Referee(Lookup):
         x, y, z = self.body_of(model)["at"][0].tolist()
         return x, y, z
 
-    def moved(self, model: Model, at: XYZ) -> "Referee":
+    def moved(self, model: Model, at: XYZ, facing: float | None = None) -> "Referee":
         """For the same table, with one model elsewhere."""
-        return Referee(self.rules, self.scene.move(model.id, at=at))
+        return Referee(self.rules, self.scene.move(model.id, at=at, facing=facing))
 
     def bodies_of(self, models: Sequence[Model]) -> Records:
         """A copy of each one's body."""

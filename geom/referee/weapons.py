@@ -1,11 +1,13 @@
 """A weapon's range bands, least range and traits."""
 
+import math
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from geom.core import parsing
 from geom.core.errors import BadValue, as_word, inside, quote
 from geom.measure.thresholds import within
+from geom.scene.models.model import read_arc
 
 
 class Weapon(NamedTuple):
@@ -30,10 +32,18 @@ class Weapon(NamedTuple):
     def band_at(self, distance: float) -> str | None:
         return next((name for name, limit in self.bands.items() if within(distance, limit)), None)
 
-    def reaches(self, distance: float) -> bool:
-        """With no bands, no target is too far."""
-        is_near_enough = not self.bands or self.band_at(distance) is not None
-        return is_near_enough and bool(within(self.min_range, distance))
+    def reaches(self, distance: Any) -> Any:
+        """For one distance or an array. With no bands, no target is too far."""
+        farthest = max(self.bands.values(), default=math.inf)
+        return within(distance, farthest) & within(self.min_range, distance)
+
+    def with_arc(self, arc: object) -> "Weapon":
+        with inside("arc"):
+            return self if arc is None else self._replace(arc=read_arc(arc))
+
+    def with_ranges(self, ranges: object, key: str) -> "Weapon":
+        with inside(key):
+            return self if ranges is None else self._replace(bands=_read_ranges(ranges))
 
 
 def _read_ranges(ranges: object) -> dict[str, float]:

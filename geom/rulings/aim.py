@@ -8,6 +8,7 @@ import numpy as np
 from geom.rays.shapes import Floats
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.referee import living
+from geom.referee.shooting import Attack
 from geom.rulings import Game, Model, Pair, Referee, Ruling, Scene, Weapon, lazy
 from geom.rulings.indirect import INDIRECT, Indirect, Lob
 from geom.rulings.odds import Odds, TemplateAttack
@@ -91,7 +92,7 @@ class Aim(Ruling):
                 yield name
 
     def _shot_at(self, name: str) -> Shot:
-        shot = self._referee, self._pair(name), self._weapon
+        shot = self._referee, self._pair(name), Attack(self._weapon)
         if self._is_lobbed:
             return self._rules.required(Indirect, "indirect")(*shot, Lob())
         return self._rules.class_for(Shot)(*shot)

@@ -10,8 +10,9 @@ from geom.measure.shelter import pieces_round, roofs_over
 from geom.measure.thresholds import within
 from geom.referee.answers import Reason, fact
 from geom.referee.attempts import Term
-from geom.rulings import Game, Model, Pair, Referee, Scene, Weapon, lazy
-from geom.rulings.shot import Riders, Shot, read_speed
+from geom.referee.shooting import Attack, Riders
+from geom.rulings import Game, Model, Pair, Referee, Scene, lazy
+from geom.rulings.shot import Shot, read_speed
 from geom.scene.packed.body_arrays import spots_at
 from geom.scene.terrain import Terrain
 
@@ -70,8 +71,8 @@ class Indirect(Shot):
     minds_whole_height: ClassVar[bool] = False
     """Whether an obstacle's height runs from its own foot, and not from the end that is near it."""
 
-    def __init__(self, referee: Referee, pair: Pair, weapon: Weapon, lob: Lob) -> None:
-        super().__init__(referee, pair, weapon)
+    def __init__(self, referee: Referee, pair: Pair, attack: Attack, lob: Lob) -> None:
+        super().__init__(referee, pair, attack)
         self._lob = lob
         self._ground = referee.packed.terrain
         self._feet = {
@@ -144,7 +145,7 @@ class Indirect(Shot):
     @lazy
     def _ordinary_shot(self) -> Shot:
         ruling = self._rules.class_for(Shot)
-        return ruling(self._referee, self._pair, self._weapon, self._target_speed)
+        return ruling(self._referee, self._pair, self._attack._replace(riders=Riders()))
 
     @lazy
     def _roofs(self) -> dict[str, list[Terrain]]:
@@ -191,7 +192,6 @@ def ask_indirect(
     ruling, referee = rules.required(Indirect, "indirect"), Referee(rules, scene)
     lob = Lob.read(referee, thrown, observers, earlier_shots)
     gun = rules.weapon(ranges, min_range, weapon, [INDIRECT])
-    shot = ruling(referee, referee.pair(source, target), gun, lob)
-    shot._target_speed = read_speed(target_speed)
-    shot._riders = Riders.named(referee, source, target)
-    return shot
+    pair = referee.pair(source, target)
+    attack = Attack(gun, read_speed(target_speed), Riders.named(referee, source, target))
+    return ruling(referee, pair, attack, lob)

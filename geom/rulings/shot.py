@@ -1,61 +1,44 @@
 """Rulings on a shot: sight, range, and whatever else the game asks of position and size."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, Self
+from collections.abc import Iterable, Iterator
+from typing import Self
+
+import numpy as np
 
 from geom.core import parsing
 from geom.core.errors import BadValue, inside
-from geom.measure.fire_lanes import Gap, gaps_along
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.attempts import Attempt, Term
+from geom.referee.attempts import OUT_OF_ARC, Attempt, Term
 from geom.referee.nudges import Nudge, into_range
-from geom.referee.referee import living, named
-from geom.rulings import Game, Model, Pair, Referee, Scene, Weapon, lazy
+from geom.referee.referee import named
+from geom.referee.shooting import BY_SIGHT, Attack, Clause, Riders, Shooting
+from geom.rulings import Game, Model, Pair, Referee, Scene, lazy
 from geom.rulings.range import Range
 from geom.rulings.sight import Sight, sight_between
-from geom.scene.models.model import read_arc
+from geom.sight.ends import Fact
 
-_NOT_AN_ENEMY = Reason("not-an-enemy", "A shot needs an enemy model, and {victim} is not one.", "")
-_A_CASUALTY = Reason("not-an-enemy", "{victim} is a casualty, and no target.", "")
 _SHUT_IN = Reason("aboard", "{passenger} is aboard {source}, and may not fire out.", "")
 _SHELTERED = Reason("aboard", "{passenger} is aboard {target}, and may not be attacked.", "")
-_OUT_OF_RANGE = Reason("out-of-range", "{target} is out of the weapon's range.", "")
-_ENGAGED = Reason("shooter-engaged", "{source} is engaged with {others}.", "")
-
-
-class FireLane(NamedTuple):
-    """A gap that a shot must pass through."""
-
-    width: float
-    between: tuple[str, str]
-
-
-class Riders(NamedTuple):
-    """The passengers that a shot is by and at, if any. Its pair has their transports."""
-
-    source: Model | None = None
-    target: Model | None = None
-
-    @staticmethod
-    def named(referee: Referee, source: object, target: object) -> "Riders":
-        return Riders(referee.passenger(source), referee.passenger(target))
 
 
 class Shot(Attempt):
-    """A game's subclass adds to the `_terms`."""
+    """It says in words what the game's `Shooting` rules. A game's subclass adds fields, and any
+    `_terms` that cannot be written over facts."""
 
-    def __init__(
-        self, referee: Referee, pair: Pair, weapon: Weapon, target_speed: float | None = None
-    ) -> None:
+    def __init__(self, referee: Referee, pair: Pair, attack: Attack) -> None:
         super().__init__(referee, pair)
-        self._target_speed, self._riders = target_speed, Riders()
         if pair.source.model is None:
             raise BadValue("a spot cannot shoot. Name a model.", "source")
         self._shooter: Model = pair.source.model
         self._victim: Model | None = pair.target.model
-        self._weapon = weapon
+        self._attack, self._weapon, self._riders = attack, attack.weapon, attack.riders
         self._sight = sight_between(referee, pair)
-        self._range = referee.rules.class_for(Range)(referee, pair, weapon)
+        self._range = referee.rules.class_for(Range)(referee, pair, attack.weapon)
+
+    @classmethod
+    def _has_own_terms(cls, shots: Shooting) -> Fact:
+        """For which of some shots `_terms` may add to the clauses, so each must be asked alone."""
+        return cls._terms is not Shot._terms
 
     @fact
     def level(self) -> str:
@@ -63,7 +46,7 @@ class Shot(Attempt):
 
     @fact
     def distance(self) -> float:
-        return self._range.distance
+        return float(self._shooting.distance)
 
     @fact
     def range_band(self) -> str | None:
@@ -83,17 +66,28 @@ class Shot(Attempt):
         return f"{self._heading()}: {outcome}"
 
     def _terms(self) -> Iterator[Term]:
-        """What every game asks: sight of an enemy that is in range."""
-        first, *others = self._sight.reasons
-        yield Term(first, "cover" if self._sight.visible else None, self._sight.modifier)
-        yield from (Term(reason, "cover") for reason in others)
-        name = self._riders.target.id if self._riders.target else self._pair.target.name
-        if not self._is_at_enemy:
-            yield self._bar(_NOT_AN_ENEMY, victim=name)
-        elif self._is_at_casualty:
-            yield self._bar(_A_CASUALTY, victim=name)
-        if not self._weapon.reaches(self.distance):
-            yield self._bar(_OUT_OF_RANGE)
+        for clause in self._shooting.clauses():
+            if clause.holds:
+                yield from self._said(clause)
+
+    def _said(self, clause: Clause) -> Iterator[Term]:
+        _, reason, name, modifier, blanks = clause
+        if reason is BY_SIGHT:
+            first, *others = self._sight.reasons
+            yield Term(first, name, int(modifier))
+            yield from (Term(each, "cover") for each in others if modifier == self._sight.modifier)
+            return
+        values = {
+            key: named(blank(self._referee, self._shooter, self._victim))
+            if callable(blank)
+            else blank
+            for key, blank in blanks.items()
+        }
+        if reason.code == OUT_OF_ARC.code:
+            self._missed_arc = float(clause.blanks["arc"])
+        victim = self._riders.target.id if self._riders.target else self._pair.target.name
+        said = self._bar(reason, modifier=int(modifier), victim=victim, shot=self, **values).reason
+        yield Term(said, name, int(modifier))
 
     def _nudges(self) -> Iterator[Nudge]:
         """None for passengers, who cannot be moved."""
@@ -126,6 +120,14 @@ class Shot(Attempt):
         return False
 
     @lazy
+    def _shooting(self) -> Shooting:
+        ends = self._referee, self._shooter, self._victim
+        kind = self._rules.class_for(Shooting)
+        return kind(
+            self._referee, self._pair, self._attack, lambda those: np.int64(len(those(*ends)))
+        )
+
+    @lazy
     def _all_terms(self) -> list[Term]:
         return [*self._terms(), *self._unless_aboard()]
 
@@ -146,8 +148,8 @@ class Shot(Attempt):
 
     def _unless_engaged(self, but_with: str | None = None) -> Iterable[Term]:
         """Enemies that have the tag `but_with` are no bar."""
-        enemies = [m for m in self._referee.engaged_with(self._shooter) if but_with not in m.tags]
-        return [self._bar(_ENGAGED, others=named(enemies))] if enemies else []
+        clause = self._shooting.unless_engaged(but_with)
+        return [*self._said(clause)] if clause.holds else []
 
     def _within_arc(self, arc: float) -> Iterable[Term]:
         """`arc` is the shooter's, which a weapon's own replaces."""
@@ -156,41 +158,6 @@ class Shot(Attempt):
     @property
     def _section(self) -> str:
         return self._rules.shooting_section
-
-    @property
-    def _is_at_enemy(self) -> bool:
-        """A passenger has its own side, which need not be its transport's."""
-        victim = self._riders.target or self._victim
-        return victim is not None and not (self._riders.source or self._shooter).is_friend(victim)
-
-    @property
-    def _is_at_casualty(self) -> bool:
-        victim = self._riders.target or self._victim
-        return victim is not None and "casualty" in victim.tags
-
-    @property
-    def _friends_in_melee(self) -> list[Model]:
-        """The shooter's friends that touch the target."""
-        beside = self._referee.touching(self._victim) if self._victim and self._is_at_enemy else []
-        return [m for m in living(beside) if self._shooter.is_friend(m) and m is not self._shooter]
-
-    def _narrow_lane(
-        self, bars: Callable[[Gap], bool], widest: float, among: Iterable[Model], terrain: bool
-    ) -> FireLane | None:
-        """The widest gap that `bars` the shot, between two of some models, or if asked, one and
-        `terrain`. None if any line to the target avoids such gaps."""
-        packed, blockers = self._referee.packed, self._pair.optics.blockers
-        others = [m for m in among if m not in (self._shooter, self._victim)]
-        models = [m for m in others if blockers.models and not m.tags & blockers.ignored_tags]
-        pieces = [*filter(blockers.include, packed.terrain.solid_pieces)] if terrain else []
-        eye, seen, _ = self._pair.from_the_eye
-        worst = []
-        for point in seen:
-            narrow = [*filter(bars, gaps_along(packed, eye, point, models, pieces, widest))]
-            if not narrow:
-                return None
-            worst.append(FireLane(narrow[0].width, (narrow[0].model.id, narrow[0].other.id)))
-        return max(worst, default=None)
 
 
 def read_speed(given: object) -> float | None:
@@ -210,11 +177,7 @@ def ask_shot(
     arc: object,
     target_speed: object,
 ) -> Shot:
-    referee, gun = Referee(rules, scene), rules.weapon(ranges, min_range, weapon)
-    with inside("arc"):
-        gun = gun if arc is None else gun._replace(arc=read_arc(arc))
-    shot = rules.class_for(Shot)(
-        referee, referee.pair(source, target), gun, read_speed(target_speed)
-    )
-    shot._riders = Riders.named(referee, source, target)
-    return shot
+    referee, gun = Referee(rules, scene), rules.weapon(ranges, min_range, weapon).with_arc(arc)
+    pair = referee.pair(source, target)
+    attack = Attack(gun, read_speed(target_speed), Riders.named(referee, source, target))
+    return rules.class_for(Shot)(referee, pair, attack)

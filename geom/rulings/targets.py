@@ -1,18 +1,24 @@
 """Rulings on which enemies a model could shoot, and which of them it may pick."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import ClassVar
+
+import numpy as np
 
 from geom.measure.thresholds import within
 from geom.referee.answers import Reason, fact
+from geom.referee.elsewhere import InMelee
+from geom.referee.priority import Priority
 from geom.referee.referee import living
+from geom.referee.shooting import Attack, Shooting
 from geom.rulings import Game, Model, Referee, Ruling, Scene, Weapon, lazy
-
-_ANY_TARGET = Reason("any-target", "{source} may pick any enemy in sight and range.", "")
+from geom.sight.ends import Fact
 
 
 class Targets(Ruling):
-    """With no rule of priority, any may be picked."""
+    """It says in words what the game's `Priority` rules. A game's subclass adds fields, and any
+    rule that cannot be written over facts."""
 
     weapon_traits: ClassVar[tuple[str, ...]] = ()
     """Beyond those of the game's shots."""
@@ -46,12 +52,23 @@ class Targets(Ruling):
 
     def _choose(self) -> dict[Model, Reason]:
         """The models that may be picked, and why."""
-        any_target = _ANY_TARGET._replace(section=self._rules.shooting_section)
-        return dict.fromkeys(self._in_reach, any_target)
+        is_target = self._priority.each(set(self._in_reach).__contains__)[None]
+        picks: dict[Model, Reason] = {}
+        for holds, reason in self._priority.picks(is_target):
+            picks = dict.fromkeys(self._those(holds), reason) | picks
+        return picks
 
     def _is_in_reach(self, enemy: Model) -> bool:
-        is_seen = self._level[enemy] != self._rules.levels[-1]
-        return is_seen and self._weapon.reaches(self._distance[enemy])
+        return enemy in self._targets
+
+    @classmethod
+    def _has_own_rules(cls) -> bool:
+        """Whether they may differ from its `Priority`, so that each place must be asked alone."""
+        return (cls._choose, cls._is_in_reach) != (Targets._choose, Targets._is_in_reach)
+
+    def _those(self, holds: Fact) -> list[Model]:
+        """The enemies for which a fact of its `Priority` holds."""
+        return [*compress(self._enemies, np.broadcast_to(holds, (1, len(self._enemies)))[0])]
 
     def _nearest(self, models: Sequence[Model]) -> list[Model]:
         """All that are tied for nearest."""
@@ -68,11 +85,26 @@ class Targets(Ruling):
 
     @lazy
     def _distance(self) -> dict[Model, float]:
-        return self._referee.measure(self._rules.distance, self._shooter, self._enemies)
+        return dict(zip(self._enemies, self._priority.distance[0].tolist(), strict=True))
 
     @lazy
-    def _level(self) -> dict[Model, str]:
-        return self._referee.levels(self._shooter, self._enemies)
+    def _priority(self) -> Priority:
+        referee, shooter, enemies = self._referee, self._shooter, self._enemies
+
+        def count(those: InMelee) -> Fact:
+            return np.array([len(those(referee, shooter, enemy)) for enemy in enemies], int)[
+                :, None
+            ]
+
+        view = referee.view_of(shooter, enemies)
+        shots = self._rules.class_for(Shooting)(referee, view, Attack(self._weapon), count)
+        shots.look_only_at(view.outward(shots.is_in_range))
+        pairs = np.arange(len(enemies))[None]
+        return self._rules.class_for(Priority)(shots, shooter, enemies, pairs)
+
+    @lazy
+    def _targets(self) -> set[Model]:
+        return set(self._those(self._priority.targets))
 
     @lazy
     def _in_reach(self) -> list[Model]:

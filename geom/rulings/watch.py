@@ -1,6 +1,5 @@
 """Rulings on where along a move a model is seen, for ambushes and overwatch."""
 
-import functools
 import math
 from collections.abc import Iterator, Sequence
 from typing import ClassVar, NamedTuple
@@ -14,12 +13,14 @@ from geom.moves.paths import Via
 from geom.moves.trace import Trace
 from geom.rays.shapes import Floats
 from geom.referee.answers import Caution, Reason, fact
+from geom.referee.elsewhere import Elsewhere
 from geom.referee.game import Game
 from geom.referee.movement import Movement, Order
 from geom.referee.referee import Referee
 from geom.referee.ruling import Ruling
+from geom.referee.shooting import Attack
 from geom.referee.weapons import Weapon
-from geom.rulings.shot import Shot
+from geom.rulings.shot_at import Shots
 from geom.rulings.targets import Targets
 from geom.scene.models.model import Model
 from geom.scene.packed.floor_finding import EXACT
@@ -32,9 +33,6 @@ from geom.templates.placements import turned
 _SPACING = 0.09
 """So that no stretch of 0.1 is missed."""
 _SPLITS = 24
-_MOST_SHOTS = 64
-_PASSING_BARS = frozenset({"no-firing-lane", "shooter-engaged"})
-"""The bars to a shot that may come and go anywhere along the way."""
 
 _SEEN = Reason("seen-moving", "{source} first sees {target} after {along:.3g} in.", "")
 _NOT_PRIORITY = Reason("not-priority", "{source} must pick another target before {target}.", "")
@@ -153,44 +151,30 @@ class Watch(Ruling):
 
     @lazy
     def _bars_to_a_shot(self) -> list[Reason]:
-        """None, if there is any place at which the target may be shot and picked. The nearest place
-        and the most central settle the first, unless their bars may pass. Priority goes by distance
-        and cover, so the nearest in each cover at which it may be shot settles the second."""
+        """None, if there is any place at which the target may be shot and picked. Priority goes by
+        distance and cover, so the nearest in each cover at which it may be shot settles that."""
         if not (self.reacts_with_a_shot and self.seen):
             return []
         places, levels = self._looks.at[self._is_seen], self._looks.level[self._is_seen]
         offsets = places[:, :2] - self._referee.position_of(self._watcher)[:2]
         ahead, aside = turned(offsets, -self._watcher.facing).T
-        by_distance = np.hypot(ahead, aside).argsort(kind="stable")
-        nearest, central = by_distance[0], np.abs(np.arctan2(aside, ahead)).argmin()
-        shot_at = functools.cache(lambda i: self._shot_at(places[i].tolist()))
-        if not shot_at(nearest).allowed:
-            found = _bars_to(shot_at(central)), _bars_to(shot_at(nearest))
-            if not any({bar.code for bar in bars} <= _PASSING_BARS for bars in found):
-                return found[0]
-            if not found[0] and self._has_priority(shot_at(central)):
-                return []
-        may_be_shot, stride = False, max(len(places) // _MOST_SHOTS, 1)
-        for level in dict.fromkeys(levels[by_distance].tolist()):
-            tried = by_distance[levels[by_distance] == level][::stride]
-            if (shot := next((s for s in map(shot_at, tried) if s.allowed), None)) is not None:
-                if self._has_priority(shot):
-                    return []
-                may_be_shot = True
-        if not (may_be_shot or shot_at(central).allowed):
-            return _bars_to(shot_at(central))
+        order = np.hypot(ahead, aside).argsort(kind="stable")
+        elsewhere = Elsewhere(self._referee, self._mover, places)
+        shots = Shots(elsewhere, [self._watcher], Attack(self._weapon))
+        if not len(order := order[shots.allowed[order, 0, 1]]):
+            central = shots.shot(int(np.abs(np.arctan2(aside, ahead)).argmin()), 0, 1)
+            return [term.reason for term in central._all_terms if not term.name]
+        nearest = order[np.unique(levels[order], return_index=True)[1]].tolist()
+        if any(self._has_priority(elsewhere.referee_at(place)) for place in nearest):
+            return []
         reason = _NOT_PRIORITY.saying(source=self._watcher.id, target=self._mover.id)
         return [reason._replace(section=self.section)]
 
-    def _shot_at(self, place: XYZ) -> Shot:
-        referee = self._referee.moved(self._mover, place)
-        pair = referee.pair(self._watcher.id, self._mover.id)
-        return self._rules.class_for(Shot)(referee, pair, self._weapon)
-
-    def _has_priority(self, shot: Shot) -> bool:
+    def _has_priority(self, referee: Referee) -> bool:
         """The nearest enemy of all has, which is quick to tell."""
-        targets = self._rules.class_for(Targets)(shot._referee, shot._shooter, self._weapon)
-        return shot._victim in targets._nearest(targets._enemies) or shot._victim in targets._picks
+        watcher, mover = (referee.packed.by_id[m.id] for m in (self._watcher, self._mover))
+        targets = self._rules.class_for(Targets)(referee, watcher, self._weapon)
+        return mover in targets._nearest(targets._enemies) or mover in targets._picks
 
     def _places_seen(self, spacing: float, until: float) -> list[XYZ]:
         """About so far apart, in order, and the last before it is so far along its path."""
@@ -218,14 +202,8 @@ class Watch(Ruling):
         levels, modifiers = (
             view.outward(np.broadcast_to(each, view.pairs.shape)) for each in self._judge(view)
         )
-        reaches = list(
-            map(self._weapon.reaches, view.outward(referee.rules.distance(view)).tolist())
-        )
+        reaches = self._weapon.reaches(view.outward(referee.rules.distance(view)))
         return np.where(reaches, levels, len(referee.rules.levels) - 1), modifiers
-
-
-def _bars_to(shot: Shot) -> list[Reason]:
-    return [term.reason for term in shot._all_terms if not term.name]
 
 
 def ask_watch(

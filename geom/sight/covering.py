@@ -131,7 +131,7 @@ def _outline_figure(look: Look, canvas: Canvas, target: Body) -> None:
     """If nothing reaches into the space round a figure, whatever hides its far side along a sample
     hides its near side too. So the first triangle found will do, unless it is down by the floor."""
     floor = target.at[2] + 2 * LIFT - canvas.eye[2]
-    is_alone = floor < 0 and not (target.is_crowded or look.wants_evidence or is_jostled(look))
+    is_alone = floor < 0 and not (target.is_crowded or look.wants_points or is_jostled(look))
     canvas.any_depth_above = floor if is_alone else math.inf
     for tile in range(canvas.block_count * LANES):
         canvas.depth[tile] = splat(FAR)

@@ -10,9 +10,12 @@ from geom.core.tolerances import CONTACT
 from geom.measure import contact
 from geom.measure.access import Access, Openings
 from geom.measure.body_batch import BodyBatch, RegionNumber, first_zone
-from geom.measure.footing import supports_of
+from geom.measure.footing import Fault, Leeway, faults_of, supports_of
+from geom.measure.underfoot import Going, PackedGround
 from geom.rays.bodies import NOBODY
 from geom.scene.models.model import Model
+from geom.scene.packed.body_arrays import taken
+from geom.scene.terrain import Terrain
 
 Fact: TypeAlias = Any
 """A number or a boolean for one pair, or an array of them for many."""
@@ -61,6 +64,33 @@ class End:
         )
         return is_down[self._rows]
 
+    @property
+    def is_hanging(self) -> Fact:
+        """Whether it has nothing to stand on, but has a wall to hold."""
+        batch, found = self._batch, np.zeros(len(self._batch.bodies), bool)
+        found[self._rows] = self.z > CONTACT
+        for hangs, fault in (False, Fault.IN_THE_AIR), (True, Fault.NONE):
+            if found.any():
+                ground = PackedGround.of(batch.packed.terrain, going=Going(on_climbable=True))
+                bodies, leeway = taken(batch.bodies, found), Leeway(False, hangs)
+                found[found] = faults_of(batch.packed, ground, bodies, leeway)[:, 0] == fault
+        return found[self._rows]
+
+    @property
+    def squad(self) -> Fact:
+        """A number that squadmates share."""
+        return self._numbered("squad", lambda model: model.squad)
+
+    def is_friend(self, other: "End") -> Fact:
+        """A spot has no friends."""
+        one, theirs = (end._numbered("team", lambda m: m.side or m.squad) for end in (self, other))
+        return (one == theirs) & self.is_model
+
+    def value(self, of: Callable[[Model], Any]) -> Fact:
+        """A number or a flag for its model, by a function that is not made anew for each call.
+        A spot has 0."""
+        return self._of_models(of, of)
+
     def has_pose(self, pose: str) -> Fact:
         return self._of_models(("pose", pose), lambda model: model.pose == pose)
 
@@ -76,6 +106,16 @@ class End:
 
     def partly_within(self, label: str) -> Fact:
         return self._is_model_in(contact.PARTLY, label)
+
+    def wholly_in(self, area: Terrain) -> Fact:
+        """As `wholly_within`, for one piece."""
+        index = self._batch.packed.terrain.area_pieces.index(area)
+        return (self._batch.within[self._rows, index] == contact.WHOLLY) & self.is_model
+
+    def from_middle_of(self, piece: Terrain) -> Fact:
+        """Inches in plan from its centre to that of a footprint."""
+        offsets = self._batch.bodies["at"][self._rows, :2] - piece.footprint.centroid.coords[0]
+        return np.hypot(offsets[..., 0], offsets[..., 1])
 
     def lies_in(self, label: str) -> Fact:
         """As `partly_within`, but a spot counts too."""
@@ -124,7 +164,11 @@ class End:
     def _is_model_in(self, how_far: int, label: str) -> Fact:
         return self._batch.models_in_any(how_far, label)[self._rows]
 
-    def _of_models(self, key: object, holds: Callable[[Model], bool]) -> Fact:
+    def _numbered(self, name: str, key: Callable[[Model], object]) -> Fact:
+        numbers: dict[object, int] = {}
+        return self._of_models(name, lambda model: numbers.setdefault(key(model), len(numbers) + 1))
+
+    def _of_models(self, key: object, holds: Callable[[Model], Any]) -> Fact:
         packed = self._batch.packed
         by_seat = packed.keep(key, lambda: np.array([*map(holds, packed.models), False]))
         return by_seat[self._batch.seats[self._rows]]  # NOBODY picks the last.

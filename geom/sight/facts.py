@@ -28,6 +28,7 @@ from geom.rays.world import RayCaster
 from geom.scene.packed.blockers import Blockers
 from geom.scene.packed.body_arrays import joined
 from geom.scene.region import Region
+from geom.scene.terrain import Terrain
 from geom.sight import any_part, five_point, hidden, surroundings
 from geom.sight.curtains import Curtains
 from geom.sight.ends import End, Fact
@@ -148,6 +149,29 @@ class View:
             remedy = "Use seen, hidden or any_part_seen."
             raise BadValue(f"footprints do not stop the five lines of blocked_lines. {remedy}")
         return self._pick(self._count_blocked())
+
+    def lines_through_models(self, wanted: Fact) -> Fact:
+        """How many of the five lines models block, from the best of the source's points that has
+        sight of the target. It is 0 where it is not `wanted`."""
+        chosen, found = self.each_way(wanted), np.zeros(self.ordered.shape[:2], np.int8)
+        counts = np.empty(len(pairs := self.ordered[chosen]), np.int8)
+        five_point.count_through_models(self.caster.world, self.batch.bodies, pairs, counts)
+        found[chosen] = counts
+        return self._pick(found)
+
+    @property
+    def are_friends(self) -> Fact:
+        return self.source.is_friend(self.target)
+
+    def areas(self, label: str) -> list[Terrain]:
+        """The pieces of this kind or trait that have an area."""
+        terrain = self.batch.packed.terrain
+        return [p for p in terrain.area_pieces if p.is_a(label)] if label in terrain.labels else []
+
+    def crosses(self, area: Terrain) -> Fact:
+        """Whether the line between their middles enters it."""
+        index = self.batch.packed.terrain.area_pieces.index(area)
+        return self._same_both_ways(self._depths[:, index] > LIMIT)
 
     @property
     def seen(self) -> Fact:
@@ -345,6 +369,15 @@ class View:
         )
         found[found] = view.outward(self.optics.overlooks(view))
         return found
+
+    @lazy
+    def ordered(self) -> Indices:
+        """(n, ways, 2): each pair, in each direction that the view is read in."""
+        return np.stack([self.pairs, self.pairs[:, ::-1]], axis=1)[:, self._ways]
+
+    def each_way(self, fact: Fact) -> NDArray[Any]:
+        """(n, ways): a fact in each direction that the view is read in."""
+        return np.broadcast_to(fact, self.pairs.shape)[:, self._ways]
 
     def outward(self, fact: Fact) -> NDArray[Any]:
         """(n,): a fact from the first of each pair to the second."""

@@ -14,12 +14,12 @@ from geom.jit.decorators import inline, kernel, step
 from geom.jit.lanes import LANES, count_bits, lowest_bit
 from geom.jit.structs import Pointer, Records, records
 from geom.measure.gaps import Indices
-from geom.rays.bodies import NOBODY, Body, Plan, outermost
+from geom.rays.bodies import NOBODY, Body, Plan, body_crossing, outermost
 from geom.rays.bundles import COLUMN, ENDS, EVERY_LINE, ROW, Bundle, gather, new_bundle, settle
 from geom.rays.shapes import Floats
 from geom.rays.triangles import MISS
 from geom.rays.vectors import Vec, between, dot, minus
-from geom.rays.world import World, first_hit, note_crossings
+from geom.rays.world import World, bodies_beside, body_blocks, first_hit, note_crossings, path_of
 
 POINTS = ("top", "middle", "bottom", "left", "right")
 
@@ -66,6 +66,35 @@ def list_stops(
         for row in range(first, min(count, len(found))):
             found[row, 2] = line
     return count, best
+
+
+@kernel
+def count_through_models(
+    worlds: Records, bodies: Records, pairs: Indices, counts: NDArray[np.int8]
+) -> None:
+    """For (n, 2) pairs, fill (n,) counts: the fewest lines that models block, from any point of the
+    first that has sight of the second."""
+    world: World = records(worlds)[0]
+    bundle: Bundle = new_bundle()[0]
+    for i in range(len(pairs)):
+        a, b = records(bodies)[pairs[i, 0]], records(bodies)[pairs[i, 1]]
+        _fewest_blocked(world, a, b, bundle, True)
+        counts[i] = ENDS
+        for k in range(ENDS):
+            if bundle.unblocked & ROW << LANES * k:
+                count = 0
+                for line in range(ENDS):
+                    count += _meets_a_body(world, bundle.starts[k], bundle.ends[line], a, b)
+                counts[i] = min(counts[i], count)
+
+
+@step
+def _meets_a_body(world: World, start: Vec, end: Vec, a: Body, b: Body) -> bool:
+    for index in bodies_beside(world, path_of(start, end, 0.0)):
+        counts = body_blocks(world, index, a.seat, b.seat)
+        if counts and body_crossing(world.bodies[index], start, end) != MISS:
+            return True
+    return False
 
 
 @inline

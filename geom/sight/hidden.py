@@ -41,7 +41,8 @@ def measure_hidden(
         look.pair, look.source_row, look.target_row = i, pairs[i, 0], pairs[i, 1]
         source, target = look.bodies[look.source_row], look.bodies[look.target_row]
         frame(canvas, eye_of(look.world, source), target)
-        look.eye = canvas.eye
+        if look.wants_points:
+            look.points[4 * i] = canvas.eye
         found[i, BY_FOREMOST] = found[i, BY_TERRAIN] = found[i, BY_ALL] = 0.0
         found[i, SEEN] = 1.0
         if source.seat == target.seat != NOBODY:
@@ -60,7 +61,7 @@ def measure_hidden(
             continue
         paint_bodies(look, canvas)
         found[i, BY_ALL] = share_covered(canvas)
-        if look.wants_evidence:
+        if look.wants_points:
             place_samples(look, canvas)
         if canvas.total == 0:  # It has no outline, as a flat figure seen edge on has none.
             _look_at_spot(look, canvas, found[i])
@@ -109,7 +110,8 @@ def _terrain_on_axis(look: Look, canvas: Canvas) -> tuple[bool, bool]:
 def _look_at_spot(look: Look, canvas: Canvas, found: Floats) -> None:
     point = eye_of(look.world, look.bodies[look.target_row])
     if is_clear(look, canvas.eye, point):
-        look.points[0] = look.points[1] = look.points[2] = point
+        for k in range(1, 4 * look.wants_points):
+            look.points[4 * look.pair + k] = point
     else:
         found[BY_ALL], found[SEEN] = 1.0, 0.0
 
@@ -137,11 +139,11 @@ def _find_seen(look: Look, canvas: Canvas) -> bool:
             if (scores[0] < best[0] or scores[1] < best[1] or scores[2] < best[2]) and is_clear(
                 look, canvas.eye, point
             ):
-                if not look.wants_evidence:
+                if not look.wants_points:
                     return True
                 for k in range(3):
                     if scores[k] < best[k]:
-                        look.points[k] = point
+                        look.points[4 * look.pair + 1 + k] = point
                 best = min(scores[0], best[0]), min(scores[1], best[1]), min(scores[2], best[2])
     return best[0] < math.inf
 

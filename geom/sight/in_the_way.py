@@ -1,7 +1,5 @@
 """One source looking at one target, and which solids and bodies can come between them."""
 
-from typing import Annotated
-
 from geom.core.tolerances import CONTACT, LIFT, LIMIT
 from geom.jit.decorators import inline, step
 from geom.jit.loops import DONE, State, loop
@@ -25,7 +23,7 @@ from geom.sight.pattern import Pattern
 
 
 class Look(Struct):
-    """One source looking at one target. The kernel sets the last four fields for each pair."""
+    """One source looking at one target. The kernel sets the last three fields for each pair."""
 
     world: World
     bodies: Pointer[Body]
@@ -43,9 +41,9 @@ class Look(Struct):
     wants_evidence: Byte
     alone: Pointer[float]
     """As evidence, the share that each thing, then each screen, would hide by itself."""
-    points: Annotated[Pointer[Vec], 3]
-    """As evidence, the rightmost, the most central and the leftmost points that are seen."""
-    eye: Vec
+    wants_points: Byte
+    points: Pointer[Vec]
+    """(pairs, 4): the eye; and the rightmost, most central and leftmost points that it sees."""
     pair: int
     source_row: int
     target_row: int

@@ -42,26 +42,31 @@ class Looks(NamedTuple):
         """From the second of each pair to the first, past the same screens."""
         return self._replace(pairs=np.ascontiguousarray(self.pairs[:, ::-1]))
 
-    def shares(self, threads: int | None) -> Floats:
+    def shares(self, threads: int | None, points: Floats | None = None) -> Floats:
         """(pairs, 4), as `measure_hidden` gives them."""
         found = np.empty((len(self.pairs), 4))
         plating.earn(self.caster.solids, plating.LOOK * len(self.pairs), threads)
 
         def work(part: slice) -> None:
-            look = self._record(None)
+            look = self._record(None, points)
             measure_hidden(look, scratch(Canvas), self.pairs, part.start, part.stop, found)
 
         spread(work, len(self.pairs), _CHUNK, threads)
         return found
 
-    def evidence(self) -> tuple[Floats, Floats]:
-        """For the first pair, the share that each blocker hides alone, and the eye and 3 points."""
-        alone = np.zeros(len(self.caster.blocks) + len(self.screens))
-        look = self._record(alone)
-        measure_hidden(look, scratch(Canvas), self.pairs, 0, 1, np.empty((1, 4)))
-        return alone, np.concatenate([look["eye"], look["points"][0]])
+    def points(self, threads: int | None) -> Floats:
+        """(pairs, 4, 3): as `Look.points`, with NaN where nothing is seen."""
+        self.shares(threads, points := np.full((len(self.pairs), 4, 3), np.nan))
+        return points
 
-    def _record(self, alone: Floats | None) -> Records:
+    def evidence(self) -> tuple[Floats, Floats]:
+        """For the first pair, the share that each blocker hides alone, and its `points`."""
+        alone = np.zeros(len(self.caster.blocks) + len(self.screens))
+        look = self._record(alone, points := np.full((4, 3), np.nan))
+        measure_hidden(look, scratch(Canvas), self.pairs, 0, 1, np.empty((1, 4)))
+        return alone, points
+
+    def _record(self, alone: Floats | None, points: Floats | None) -> Records:
         look = Look.record(
             world=self.caster.record,
             bodies=address(self.batch),
@@ -74,8 +79,8 @@ class Looks(NamedTuple):
             drawn=address(self.drawn) if len(self.screens) else 0,
             wants_evidence=alone is not None,
             alone=0 if alone is None else address(alone),
-            points=np.nan,
-            eye=0.0,
+            wants_points=points is not None,
+            points=0 if points is None else address(points),
             pair=0,
             source_row=0,
             target_row=0,

@@ -1,6 +1,7 @@
 """A view of one source and one target, which can also give the evidence behind its facts."""
 
 import itertools
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,6 +49,9 @@ class Who(End):
         super().__init__(batch, row)
         self.model: Model | None = batch.packed.models[given] if isinstance(given, int) else None
         self._given = given
+
+    def value(self, of: Callable[[Model], Any]) -> Fact:
+        return np.asarray(of(self.model) if self.model else False)[()]
 
     @property
     def name(self) -> str:
@@ -173,10 +177,6 @@ class Pair(View):
         """The names of the rooms on either side of the chosen openings."""
         rooms = np.unique(self.openings.between[:, openings]).tolist()
         return [self.openings.room_names[room] for room in rooms if room >= 0]
-
-    def five_point_fans(self) -> list[list[lines.SightLine]]:
-        """The five lines from each of the source's five points."""
-        return [self.five_point_lines(point)[0] for point in five_point.POINTS]
 
     def five_point_lines(self, point: str | None = None) -> tuple[list[lines.SightLine], list[str]]:
         batch = self.batch

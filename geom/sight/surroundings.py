@@ -81,8 +81,7 @@ def _walls(terrain: PackedTerrain, inside: Terrain) -> shapely.Geometry:
 
 def _ordered(view: "View") -> Indices:
     """(n, 2): each pair, in each direction that the view is read in."""
-    both = np.stack([view.pairs, view.pairs[:, ::-1]], axis=1)
-    return np.ascontiguousarray(both[:, view._ways].reshape(-1, 2))
+    return np.ascontiguousarray(view.ordered.reshape(-1, 2))
 
 
 def _as_fact(view: "View", values: Fact) -> Fact:

@@ -112,7 +112,7 @@ class EternalWarCharge(Charge):
     def _forbids(self) -> Iterator[Reason]:
         if is_crowded(self._referee, self._target, self._attackers):
             yield CROWDED
-        if is_climbing(self._referee, self._model):
+        if is_climbing(self._referee.end_of(self._model)):
             yield CLIMBING
         if self._model.propulsion == "flying":
             yield NO_AIRCRAFT

@@ -112,7 +112,7 @@ class EternalWarMelee(Melee):
             return HELPLESS
         if attacker.propulsion == "flying":
             return NO_AIRCRAFT
-        return CLIMBING if is_climbing(self._referee, attacker) else None
+        return CLIMBING if is_climbing(self._referee.end_of(attacker)) else None
 
     def _has_floor_between(self, attacker: Model, pair: Pair) -> bool:
         """Whether it is beneath what the target stands on, and not at its foot."""

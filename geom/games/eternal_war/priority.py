@@ -1,9 +1,10 @@
 """Eternal War's target priority, and the abilities that override it."""
 
-from geom.games import Lob, Model, Reason, Targets, fact, lazy, within
+from collections.abc import Iterator
+
+from geom.games import Attack, Fact, Lob, Model, Priority, Reason, Targets, fact, lazy, within
 from geom.games.eternal_war.indirect import EternalWarIndirect
 from geom.games.eternal_war.rules import EternalWar, is_individual
-from geom.games.eternal_war.shooting import EternalWarShot, is_hidden_from, senses_through_terrain
 
 JOINS_SQUAD = 4
 MUCH_LARGER = 2
@@ -22,72 +23,71 @@ PRESSED = Reason(
 SNIPING = Reason("sniper", "Having aimed twice, it may pick any model of the squad.", "Sniper")
 
 
+@EternalWar.ruling_for(Priority)
+class EternalWarPriority(Priority):
+    def picks(self, targets: Fact) -> Iterator[tuple[Fact, Reason]]:
+        yield (nearest := self.nearest(targets)), NEAREST
+        squads = self._squads_counted_with()
+        in_nearest_squad = self.any(nearest, by=squads)
+        choices = targets & in_nearest_squad
+        if self.has_tactical_sense:
+            choices = targets & (in_nearest_squad | ~self.is_pressed)
+            yield self.nearest(choices, by=squads) & ~in_nearest_squad, ANOTHER_SQUAD
+        yield self.nearest(choices & self.of(self.shots.has_level("clear")), by=squads), UNCOVERED
+        if self._has_sniped("aimed-twice"):
+            yield choices, SNIPING
+        is_larger = self.of(self.shots.target.size) >= self.shooter.size + MUCH_LARGER
+        yield self.nearest(targets & is_larger), LARGER
+
+    @property
+    def targets(self) -> Fact:
+        """Only `targets` takes a lobbed weapon, so the shooter is where the scene has it."""
+        return (
+            self.each(self._can_be_shelled) if "indirect" in self.weapon.traits else super().targets
+        )
+
+    @property
+    def has_tactical_sense(self) -> bool:
+        return "tactical-sense" in self.weapon.traits or self._has_sniped("aimed", "aimed-twice")
+
+    @lazy
+    def is_pressed(self) -> Fact:
+        """Whether an enemy is near enough to bar Tactical Sense. An Individual is never barred."""
+        is_elite = (self.weapon.traits | self.shooter.tags) & {"elite", "support", "vehicle"}
+        limit = TOO_NEAR_FOR_ELITES if is_elite else TOO_NEAR_FOR_GRUNTS
+        is_near = within(self.least(self.of(~self.shots.target.has_tag("panicked"))), limit)
+        return is_near & (not is_individual(self.referee, self.shooter))
+
+    def _can_be_shelled(self, enemy: Model) -> bool:
+        pair = self.referee.pair(self.shooter.id, enemy.id)
+        return EternalWarIndirect(self.referee, pair, Attack(self.weapon), Lob()).can_be_shelled
+
+    def _has_sniped(self, *aims: str) -> bool:
+        return "sniper" in self.shooter.tags and not self.weapon.traits.isdisjoint(aims)
+
+    def _squads_counted_with(self) -> Fact:
+        """An Individual close to its own squads counts with whichever is nearest the shooter."""
+        referee, squads = self.referee, self.squads.copy()
+        troops = dict.fromkeys(m for m in self.enemies if not is_individual(referee, m))
+        for column, enemy in enumerate(self.enemies if troops else ()):
+            if enemy not in troops and (mates := self._squads_near(enemy, [*troops])):
+                squads[:, column] = self.of_nearest(self.squads, self.each(mates.__contains__))
+        return squads
+
+    def _squads_near(self, individual: Model, troops: list[Model]) -> set[Model]:
+        """The whole of each squad that it is close to."""
+        distance, friends = self.referee.rules.distance, [*filter(individual.is_friend, troops)]
+        close = self.referee.those(lambda v: within(distance(v), JOINS_SQUAD), individual, friends)
+        squads = {model.squad for model in close}
+        return {model for model in friends if model.squad in squads}
+
+
 @EternalWar.ruling_for(Targets)
 class EternalWarTargets(Targets):
+    _priority: EternalWarPriority
     weapon_traits = ("indirect",)
 
     @fact
     def reasons(self) -> list[Reason]:
-        is_barred = self._has_tactical_sense and self._is_pressed
+        is_barred = self._priority.has_tactical_sense and self._priority.is_pressed.any()
         return [*Targets.reasons.compute(self), *([PRESSED] if is_barred else [])]
-
-    def _is_in_reach(self, enemy: Model) -> bool:
-        """Models that leave no lane block sight (Firing Through Friendly Models)."""
-        if "indirect" in self._weapon.traits:
-            pair = self._referee.pair(self._shooter.id, enemy.id)
-            return EternalWarIndirect(self._referee, pair, self._weapon, Lob()).can_be_shelled
-        if senses_through_terrain(self._shooter, self._weapon):
-            return self._weapon.reaches(self._distance[enemy])
-        if is_hidden_from(self._shooter, enemy) or not super()._is_in_reach(enemy):
-            return False
-        pair = self._referee.pair(self._shooter.id, enemy.id)
-        return not EternalWarShot(self._referee, pair, self._weapon).lane
-
-    def _choose(self) -> dict[Model, Reason]:
-        enemies = self._in_reach
-        larger = [enemy for enemy in enemies if enemy.size >= self._shooter.size + MUCH_LARGER]
-        squads = {enemy: self._counts_with(enemy).squad for enemy in enemies}
-        nearest = {squads[enemy] for enemy in self._nearest(enemies)}
-        may_shift = self._has_tactical_sense and not self._is_pressed
-        picks: dict[Model, Reason] = {}
-        for key in set(squads.values()) if may_shift else nearest:
-            squad = [enemy for enemy in enemies if squads[enemy] == key]
-            uncovered = [enemy for enemy in squad if self._level[enemy] == "clear"]
-            if self._has_sniped("aimed-twice"):
-                picks |= dict.fromkeys(squad, SNIPING)
-            picks |= dict.fromkeys(self._nearest(uncovered), UNCOVERED)
-            if key not in nearest:
-                picks |= dict.fromkeys(self._nearest(squad), ANOTHER_SQUAD)
-        picks = dict.fromkeys(self._nearest(larger), LARGER) | picks
-        return picks | dict.fromkeys(self._nearest(enemies), NEAREST)
-
-    def _has_sniped(self, *aims: str) -> bool:
-        return "sniper" in self._shooter.tags and not self._weapon.traits.isdisjoint(aims)
-
-    @property
-    def _has_tactical_sense(self) -> bool:
-        return "tactical-sense" in self._weapon.traits or self._has_sniped("aimed", "aimed-twice")
-
-    @lazy
-    def _is_pressed(self) -> bool:
-        """Whether an enemy is near enough to bar Tactical Sense. An Individual is never barred."""
-        if is_individual(self._referee, self._shooter):
-            return False
-        is_elite = (self._weapon.traits | self._shooter.tags) & {"elite", "support", "vehicle"}
-        limit = TOO_NEAR_FOR_ELITES if is_elite else TOO_NEAR_FOR_GRUNTS
-        steady = [enemy for enemy in self._enemies if "panicked" not in enemy.tags]
-        return any(within(self._distance[enemy], limit) for enemy in steady)
-
-    def _counts_with(self, enemy: Model) -> Model:
-        """An Individual close to its own squads counts with whichever is nearest the shooter."""
-        if enemy in self._troops:
-            return enemy
-        friends, distance = [*filter(enemy.is_friend, self._troops)], self._rules.distance
-        close = self._referee.those(lambda v: within(distance(v), JOINS_SQUAD), enemy, friends)
-        squads = {model.squad for model in close}
-        return next(iter(self._nearest([m for m in friends if m.squad in squads])), enemy)
-
-    @lazy
-    def _troops(self) -> dict[Model, None]:
-        """The enemies that are not Individuals."""
-        return dict.fromkeys(m for m in self._enemies if not is_individual(self._referee, m))

@@ -108,11 +108,10 @@ def bands_of(end: End) -> range:
     return range(int(lowest), int(highest) + 1)
 
 
-def is_climbing(referee: Referee, model: Model) -> bool:
+def is_climbing(end: End) -> Fact:
     """Part of the way up a wall, where it can do nothing else (Climb)."""
-    if model.tags & {"airborne", "vehicle"} or within(model.at.z or 0, GROUND_LEVEL):
-        return False
-    return referee.is_hanging(model)
+    is_up = ~within(end.z, GROUND_LEVEL) & ~end.has_tag("airborne") & ~end.has_tag("vehicle")
+    return is_up & end.is_hanging if is_up.any() else is_up
 
 
 def is_individual(referee: Referee, model: Model) -> bool:

@@ -1,19 +1,25 @@
 """Eternal War's shots, channelled powers and fire missions."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from geom.games import (
     Caution,
+    Clause,
+    Fact,
     FireLane,
-    Gap,
+    Gaps,
+    Lanes,
     Model,
     Reason,
     Referee,
+    Shooting,
     Shot,
     Term,
     Watch,
-    Weapon,
     fact,
+    friends_in_melee,
+    lazy,
+    least,
     living,
     named,
     rounded_up,
@@ -21,7 +27,13 @@ from geom.games import (
     within,
 )
 from geom.games.eternal_war.murk import SIGHTS, is_shrouded, murk_on, unknown_smoke
-from geom.games.eternal_war.rules import MINDLESS, EternalWar, EternalWarRange, is_climbing
+from geom.games.eternal_war.rules import (
+    MINDLESS,
+    EternalWar,
+    fighting_bands,
+    height_band,
+    is_climbing,
+)
 
 ARC, MINIMAL_ARC, ALL_ROUND = 180, 90, 360
 LANE, SQUAD_GAP = 1, 2
@@ -38,7 +50,8 @@ HIDDEN = Reason("target-hidden", "{target} is hidden, and must be spotted first.
 HELPLESS = Reason("shooter-prone", "{source} is prone, and helpless.", "Prone")
 NO_LANE = Reason(
     "no-firing-lane",
-    "There is no lane between {lane.between[0]} and {lane.between[1]}, {lane.width:.2f} in apart.",
+    "There is no lane between {shot.lane.between[0]} and {shot.lane.between[1]}, "
+    "{shot.lane.width:.2f} in apart.",
     "Firing Through Friendly Models",
 )
 SIZE = Reason("size", "{target} is Size {size}: {modifier:+}.", "Size Modifiers")
@@ -84,32 +97,130 @@ def forward_observers(referee: Referee, friend: Model) -> list[Model]:
     return [model for model in friends if "forward-observer" in model.tags]
 
 
-def senses_through_terrain(shooter: Model, weapon: Weapon) -> bool:
-    """Sense Presence gives sight to a power that does not have to travel."""
-    is_bodiless = "power" in weapon.traits and "projectile" not in weapon.traits
-    return is_bodiless and "sense-presence" in shooter.tags
+def size_modifier(model: Model) -> int:
+    return BY_SIZE[min(model.size, len(BY_SIZE) - 1)]
+
+
+def bars_the_shot(gaps: Gaps) -> Fact:
+    """One under an inch wide; or one within an enemy squad, unless the shooter is a sniper."""
+    is_closed = ~gaps.shooter.is_friend(gaps.one) & ~gaps.shooter.has_tag("sniper")
+    is_in_a_squad = is_closed & (gaps.one.squad == gaps.other.squad)
+    return ~gaps.is_to_terrain & (is_in_a_squad | ~within(LANE, gaps.width))
+
+
+def in_the_line_of_fire(referee: Referee, shooter: Model, victim: Model | None) -> list[Model]:
+    """The friends that are engaged with the target, unless it is larger than all of them."""
+    friends = friends_in_melee(referee, shooter, victim)
+    return friends if victim and any(friend.size >= victim.size for friend in friends) else []
+
+
+@EternalWar.ruling_for(Shooting)
+class EternalWarShooting(Shooting):
+    rules: EternalWar
+
+    def clauses(self) -> Iterator[Clause]:
+        if "fire-mission" in self.weapon.traits:
+            yield from self._of_a_fire_mission()
+        elif "power" in self.weapon.traits:
+            yield from self._of_a_power()
+        else:
+            yield from self._of_a_shot()
+        yield self.bar(self.source.has_pose("prone"), HELPLESS)
+        yield self.bar(is_climbing(self.source), CLIMBING)
+        yield self.bar(self._is_hidden, HIDDEN)
+
+    @property
+    def may_target(self) -> Fact:
+        """Models that leave no lane block sight (Firing Through Friendly Models)."""
+        is_seen = self.is_seen & ~self._is_hidden & ~self.has_no_lane
+        return self.is_in_range & (self._is_sensed | is_seen)
+
+    @lazy
+    def lanes(self) -> Lanes:
+        return Lanes(self.in_view, SQUAD_GAP, bars_the_shot)
+
+    @lazy
+    def is_at_an_airborne_model(self) -> Fact:
+        """As against one that hovers."""
+        return self.target.has_tag("airborne") & (height_band(self.target) > HOVERING)
+
+    def _of_a_fire_mission(self) -> Iterator[Clause]:
+        """Any point will do."""
+        yield from self.sight(minds_cover=False)
+        yield self.bar(~within(self.distance, FIRE_MISSION_RANGE), TOO_FAR_TO_CALL)
+
+    def _of_a_power(self) -> Iterator[Clause]:
+        """It may be at a friend, and takes none of a shot's modifiers (Channeling)."""
+        is_sensed, is_living = (
+            self._is_sensed,
+            self.target.is_model & ~self.target.has_tag("casualty"),
+        )
+        yield self.note(is_sensed, SENSED)
+        yield from (clause.unless(is_sensed) for clause in self.sight(minds_cover=False))
+        yield from (clause.unless(is_living) for clause in self.at_an_enemy())
+        yield self.within_range()
+        yield self.within_arc(least(self.source.value(fire_arc), ARC))
+        yield self.bar(self.has_no_lane, NO_LANE).unless(is_sensed)
+        yield self.add(
+            "darkness", POWER_IN_DARKNESS * self.rules.is_dark(self.view), DARK_TO_POWERS
+        )
+
+    def _of_a_shot(self) -> Iterator[Clause]:
+        yield from super().clauses()
+        yield self.unless_engaged()
+        snap = self.rules.gunslinger_range
+        is_snap_shot = within(self.distance, snap) & self.source.has_pose("standing") & (snap > 0)
+        yield self.within_arc(self.source.value(fire_arc)).unless(is_snap_shot)
+        yield self.bar(self.has_no_lane, NO_LANE)
+        yield from self._from_the_target()
+        darkness = sum(1 * ~within(self.distance, limit) for limit in DARKER_BEYOND)
+        murk = murk_on(self.rules, self.view, darkness, self._relief)
+        yield self.add("smoke", murk.smoke, SMOKE)
+        yield self.add("darkness", murk.darkness, DARKNESS)
+
+    def _from_the_target(self) -> Iterator[Clause]:
+        target = self.target
+        yield self.add("size", target.value(size_modifier), SIZE, size=target.size)
+        for pose, reason in POSES.items():
+            yield self.add(reason.code, BY_POSE[pose] * target.has_pose(pose), reason)
+        if (flies := target.has_tag("airborne")).any():  # For this, the ground counts as band 1.
+            own, theirs = (fighting_bands(end)[0] for end in (self.source, target))
+            yield self.add("altitude", -abs(own - theirs) * flies, ALTITUDE)
+        if speed := self.target_speed:
+            modifier = (1 - int(rounded_up(speed / 2))) * self.is_at_an_airborne_model
+            yield self.add("speed", modifier, SPEED, speed=speed)
+        yield self.add("muzzle-flash", AT_A_FLASH * target.has_tag("muzzle-flash"), FLASH)
+        blends_in = target.has_tag("chameleon")
+        yield self.add("chameleon", CHAMELEON * blends_in, BLENDS_IN)
+        is_camouflaged = target.has_tag("camouflage") | is_shrouded(self.view, self._relief)
+        yield self.add("camouflage", CAMOUFLAGE * is_camouflaged, CAMOUFLAGED).unless(blends_in)
+        friends = self.count(in_the_line_of_fire)
+        yield self.add("engaged", -friends, INTO_MELEE, others=in_the_line_of_fire)
+
+    @property
+    def _is_hidden(self) -> Fact:
+        return self.target.has_tag("hidden") & ~self.source.has_tag("sense-presence")
+
+    @property
+    def _is_sensed(self) -> Fact:
+        """Sense Presence gives sight to a power that does not have to travel."""
+        is_bodiless = "power" in self.weapon.traits and "projectile" not in self.weapon.traits
+        return self.source.has_tag("sense-presence") & self.target.is_model & is_bodiless
+
+    @property
+    def _relief(self) -> int:
+        """From the weapon's best sight."""
+        return max((SIGHTS.get(trait, 0) for trait in self.weapon.traits), default=0)
 
 
 @EternalWar.ruling_for(Shot)
 class EternalWarShot(Shot):
-    _rules: EternalWar
-    _range: EternalWarRange
+    _shooting: EternalWarShooting
 
     @fact
     def lane(self) -> FireLane | None:
-        """A gap that bars the shot: one under an inch wide; or one within an enemy squad, unless
-        the shooter is a sniper.
-
-        A gap that the shooter itself stands in is not in front of it."""
-        base = self._shooter.base
-
-        def bars(gap: Gap) -> bool:
-            if not isinstance(gap.other, Model) or gap.along < min(base.length, base.width) / 2:
-                return False
-            is_closed = not (self._shooter.is_friend(gap.model) or "sniper" in self._shooter.tags)
-            return (is_closed and gap.model.squad == gap.other.squad) or not within(LANE, gap.width)
-
-        return self._narrow_lane(bars, SQUAD_GAP, self._referee.packed.models, terrain=False)
+        """A gap that bars the shot, if there is one."""
+        return self._shooting.lanes.widest_gap
 
     @fact
     def from_rear(self) -> bool:
@@ -121,110 +232,35 @@ class EternalWarShot(Shot):
         found = [*self._sight.warnings, *self._rules.needs(self._shooter), *self._near_misses]
         if self._weapon.traits & {"power", "fire-mission"}:
             return found
-        lacks_speed = self._is_at_an_airborne_model and self._target_speed is None
+        lacks_speed = self._shooting.is_at_an_airborne_model and self._attack.target_speed is None
         return [*found, *unknown_smoke(self._pair), *([NO_SPEED] if lacks_speed else [])]
 
+    @classmethod
+    def _has_own_terms(cls, shots: Shooting) -> bool:
+        has_observers = any("forward-observer" in m.tags for m in shots.referee.packed.models)
+        return has_observers and "fire-mission" in shots.weapon.traits
+
     def _terms(self) -> Iterator[Term]:
-        if "fire-mission" in self._weapon.traits:
-            yield from self._of_a_fire_mission()
-        elif "power" in self._weapon.traits:
-            yield from self._of_a_power()
-        else:
-            yield from self._of_a_shot()
-        if self._shooter.pose == "prone":
-            yield self._bar(HELPLESS)
-        if is_climbing(self._referee, self._shooter):
-            yield self._bar(CLIMBING)
-        if self._victim and is_hidden_from(self._shooter, self._victim):
-            yield self._bar(HIDDEN)
-
-    def _of_a_fire_mission(self) -> Iterator[Term]:
-        """Any point will do, and only other Forward Observers modify the LD test."""
-        yield self._sight_alone
-        if not within(self.distance, FIRE_MISSION_RANGE):
-            yield self._bar(TOO_FAR_TO_CALL)
-        referee, victim = self._referee, self._victim
-        end = victim.id if victim else self._pair.target.position
-        others = [m for m in forward_observers(referee, self._shooter) if m is not self._shooter]
-        seeing = [m for m in others if sight_between(referee, referee.pair(m.id, end)).visible]
-        bonus = AN_OBSERVER * len(seeing)
-        yield from self._add("observers", bonus, OBSERVERS, others=named(seeing))
-
-    def _of_a_power(self) -> Iterator[Term]:
-        """It may be at a friend, and takes none of a shot's modifiers (Channeling)."""
-        is_sensed = self._victim and senses_through_terrain(self._shooter, self._weapon)
-        yield Term(self._say(SENSED), SENSED.code) if is_sensed else self._sight_alone
-        is_living = self._victim and "casualty" not in self._victim.tags
-        kept = ("out-of-range",) if is_living else ("out-of-range", "not-an-enemy")
-        yield from (term for term in super()._terms() if term.reason.code in kept)
-        yield from self._within_arc(min(fire_arc(self._shooter), ARC))
-        if self.lane and not is_sensed:
-            yield self._bar(NO_LANE, lane=self.lane)
-        if self._rules.is_dark(self._pair):
-            yield from self._add("darkness", POWER_IN_DARKNESS, DARK_TO_POWERS)
-
-    def _of_a_shot(self) -> Iterator[Term]:
+        """Other Forward Observers modify the LD test for a fire mission."""
         yield from super()._terms()
-        yield from self._unless_engaged()
-        snap = self._rules.gunslinger_range
-        if not (snap and within(self.distance, snap) and self._shooter.pose == "standing"):
-            yield from self._within_arc(fire_arc(self._shooter))
-        if self.lane:
-            yield self._bar(NO_LANE, lane=self.lane)
-        if self._victim:
-            yield from self._from_the_target(self._victim)
-        yield from self._through_the_murk()
-
-    def _through_the_murk(self) -> Iterator[Term]:
-        darkness = sum(not within(self.distance, limit) for limit in DARKER_BEYOND)
-        murk = murk_on(self._rules, self._pair, darkness, self._relief)
-        yield from self._add("smoke", murk.smoke, SMOKE)
-        yield from self._add("darkness", murk.darkness, DARKNESS)
-
-    def _from_the_target(self, victim: Model) -> Iterable[Term]:
-        yield from self._add("size", BY_SIZE[min(victim.size, 5)], SIZE, size=victim.size)
-        if reason := POSES.get(victim.pose):
-            yield from self._add(reason.code, BY_POSE[victim.pose], reason)
-        if "airborne" in victim.tags:  # For this, the ground counts as band 1.
-            own, theirs = (max(each, HOVERING) for each in self._range.height_bands)
-            yield from self._add("altitude", -abs(own - theirs), ALTITUDE)
-        if self._is_at_an_airborne_model and (speed := self._target_speed):
-            yield from self._add("speed", 1 - int(rounded_up(speed / 2)), SPEED, speed=speed)
-        if "muzzle-flash" in victim.tags:
-            yield from self._add("muzzle-flash", AT_A_FLASH, FLASH)
-        if "chameleon" in victim.tags:
-            yield from self._add("chameleon", CHAMELEON, BLENDS_IN)
-        elif "camouflage" in victim.tags or is_shrouded(self._pair, self._relief):
-            yield from self._add("camouflage", CAMOUFLAGE, CAMOUFLAGED)
-        friends = self._friends_in_melee
-        if any(friend.size >= victim.size for friend in friends):
-            yield from self._add("engaged", -len(friends), INTO_MELEE, others=named(friends))
+        if "fire-mission" in self._weapon.traits:
+            referee, shooter = self._referee, self._shooter
+            end = self._victim.id if self._victim else self._pair.target.position
+            others = [m for m in forward_observers(referee, shooter) if m is not shooter]
+            seeing = [m for m in others if sight_between(referee, referee.pair(m.id, end)).visible]
+            bonus = AN_OBSERVER * len(seeing)
+            yield from self._add("observers", bonus, OBSERVERS, others=named(seeing))
 
     def _endangered(self) -> list[Model]:
         """A miss threatens the nearest engaged friend in sight (Firing into Close Combat)."""
-        referee, friends = self._referee, self._friends_in_melee
+        referee = self._referee
+        friends = friends_in_melee(referee, self._shooter, self._victim)
         if not friends or self._weapon.traits & {"power", "fire-mission"}:
             return []
         levels = referee.levels(self._shooter, friends)
         seen = [friend for friend in friends if levels[friend] != "blocked"]
         apart = referee.measure(self._rules.distance, self._shooter, friends)
         return sorted(seen, key=apart.__getitem__)[:1]
-
-    @property
-    def _relief(self) -> int:
-        """From the weapon's best sight."""
-        return max((SIGHTS.get(trait, 0) for trait in self._weapon.traits), default=0)
-
-    @property
-    def _sight_alone(self) -> Term:
-        """Sight, without the modifier for cover."""
-        return Term(self._sight.reasons[0], "cover" if self._sight.visible else None)
-
-    @property
-    def _is_at_an_airborne_model(self) -> bool:
-        """As against one that hovers."""
-        is_flyer = self._victim is not None and "airborne" in self._victim.tags
-        return is_flyer and self._range.height_bands[1] > HOVERING
 
 
 @EternalWar.ruling_for(Watch)

@@ -81,7 +81,7 @@ class Spotting(Attempt):
             yield self._bar(MINDLESS)
         if spotter.pose == "prone":
             yield self._bar(HELPLESS)
-        if is_climbing(self._referee, spotter):
+        if is_climbing(self._pair.source):
             yield self._bar(CLIMBING)
         if is_sensed or self._sight.level in ("soft", "hard"):
             yield from self._add("cover", IN_COVER, COVER)
@@ -92,8 +92,8 @@ class Spotting(Attempt):
         if spotter.pose == "crouched":
             yield from self._add("own-minimal-presence", CROUCHING, SPOTTER_LOW)
         murk = murk_on(self._rules, self._pair, DARKNESS)
-        yield from self._add("smoke", murk.smoke, SMOKE)
-        yield from self._add("darkness", murk.darkness, DARK)
+        yield from self._add("smoke", int(murk.smoke), SMOKE)
+        yield from self._add("darkness", int(murk.darkness), DARK)
         if sought.tags & {"camouflage", "chameleon"} or is_shrouded(self._pair):
             penalty = CHAMELEON if "chameleon" in sought.tags else CAMOUFLAGE
             yield from self._add("camouflage", penalty, BLENDS_IN)

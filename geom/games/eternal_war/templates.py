@@ -95,7 +95,7 @@ class EternalWarTemplate(Effect):
             off_facing = hit.firing.placed.off(self.shooter.facing)
             yield ~within(off_facing, fire_arc(self.shooter) / 2), OUT_OF_ARC
             referee, shooter = self.referee, self.shooter
-            is_busy = bool(referee.engaged_with(shooter)) or is_climbing(referee, shooter)
+            is_busy = bool(referee.engaged_with(shooter)) or is_climbing(referee.end_of(shooter))
             yield is_busy or shooter.pose == "prone", CANNOT_FIRE
             if self._hidden:
                 yield hit.holding_any(self._hidden) & ~hit.holding_any(self._visible), AT_THE_HIDDEN

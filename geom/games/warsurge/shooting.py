@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from geom.games import (
+    Clause,
+    Fact,
     Model,
     Reason,
+    Referee,
+    Shooting,
     Shot,
-    Targets,
-    Term,
     Weapon,
     fact,
     lazy,
@@ -33,72 +35,80 @@ def melee_penalty(weapon: Weapon) -> int:
     return min((IN_A_MELEE[trait] for trait in weapon.traits), default=0)
 
 
+@Warsurge.ruling_for(Shooting)
+class WarsurgeShooting(Shooting):
+    """For a passenger, the source and the target are the transports on the table."""
+
+    rules: Warsurge
+
+    def clauses(self) -> Iterator[Clause]:
+        yield self.bar(self._is_removed, REMOVED, shooter=self._shooter)
+        is_a_blow = self.is_in_melee & self.is_at_enemy & ~self.is_at_casualty
+        yield self.note(is_a_blow, IN_MELEE)
+        yield from (clause.unless(is_a_blow) for clause in super().clauses())
+        yield self.add("unwieldy", melee_penalty(self.weapon) * self._is_hampered, UNWIELDY)
+
+    @property
+    def may_target(self) -> Fact:
+        return ~self._is_removed & (self.is_in_melee | super().may_target)
+
+    @lazy
+    def distance(self) -> Fact:
+        measure = range_from_fire_points if self.riders.source else self.rules.distance
+        return measure(self.view)
+
+    @lazy
+    def is_in_melee(self) -> Fact:
+        def the_target(referee: Referee, shooter: Model, victim: Model | None) -> list[Model]:
+            return [victim] if victim and victim.squad in self._engaged(referee, shooter) else []
+
+        return (self.count(the_target) > 0) | self.is_inside
+
+    @property
+    def is_inside(self) -> bool:
+        shooter, victim = self.riders
+        return bool(shooter and victim and fight_inside(shooter, victim))
+
+    @property
+    def _is_removed(self) -> Fact:
+        rider = self.riders.source
+        is_down = "casualty" in rider.tags if rider else self.source.has_tag("casualty")
+        return self.source.is_model & is_down & self.rules.advanced
+
+    def _shooter(self, referee: Referee, shooter: Model, victim: Model | None) -> list[Model]:
+        return [self.riders.source or shooter]
+
+    @property
+    def _is_hampered(self) -> Fact:
+        """Passengers are hampered by a melee inside their transport, not by one outside (6.10)."""
+        if rider := self.riders.source:
+            others = self.rules.in_play(list(self.referee.scene.models.values()))
+            return any(fight_inside(rider, other) for other in others)
+        return self.count(lambda referee, shooter, _: self._engaged(referee, shooter)) > 0
+
+    def _engaged(self, referee: Referee, model: Model) -> set[object]:
+        if (key := (referee, model.squad)) not in self._squads:
+            self._squads[key] = self.rules.engaged_squads(referee, model)
+        return self._squads[key]
+
+    @lazy
+    def _squads(self) -> dict[object, set[object]]:
+        return {}
+
+
 @Warsurge.ruling_for(Shot)
 class WarsurgeShot(Shot):
-    """For a passenger, the shooter and the victim are the transports on the table."""
-
     _rules: Warsurge
-
-    @fact
-    def distance(self) -> float:
-        if self._riders.source:
-            return float(range_from_fire_points(self._pair))
-        return self._range.distance
+    _shooting: WarsurgeShooting
 
     @fact
     def range_band(self) -> str | None:
         return self._weapon.band_at(self.distance)
 
-    def _terms(self) -> Iterator[Term]:
-        shooter = self._riders.source or self._shooter
-        if not self._rules.in_play([shooter]):
-            yield self._bar(REMOVED, shooter=shooter.id)
-        if self._is_in_melee and self._is_at_enemy and not self._is_at_casualty:
-            yield Term(IN_MELEE, "melee")
-        else:
-            yield from super()._terms()
-        if self._is_hampered:
-            yield from self._add("unwieldy", melee_penalty(self._weapon), UNWIELDY)
-
     def _may_fire_out(self, passenger: Model) -> bool:
-        may_nest = self._rules.nested_fire_points
-        return self._is_inside or bool(fires_from(self._referee, passenger, may_nest=may_nest))
+        post = fires_from(self._referee, passenger, may_nest=self._rules.nested_fire_points)
+        return self._shooting.is_inside or bool(post)
 
     def _may_be_hit(self, passenger: Model) -> bool:
         """Only through fire points, by a unit that is engaged with the transport (6.10)."""
-        return self._is_in_melee and self._may_fire_out(passenger)
-
-    @property
-    def _is_inside(self) -> bool:
-        shooter, victim = self._riders
-        return bool(shooter and victim and fight_inside(shooter, victim))
-
-    @property
-    def _is_hampered(self) -> bool:
-        """Passengers are hampered by a melee inside their transport, not by one outside (6.10)."""
-        if rider := self._riders.source:
-            others = self._rules.in_play(list(self._referee.scene.models.values()))
-            return any(fight_inside(rider, other) for other in others)
-        return bool(self._engaged)
-
-    @property
-    def _is_in_melee(self) -> bool:
-        return self._is_inside or (self._victim is not None and self._victim.squad in self._engaged)
-
-    @lazy
-    def _engaged(self) -> set[object]:
-        return self._rules.engaged_squads(self._referee, self._shooter)
-
-
-@Warsurge.ruling_for(Targets)
-class WarsurgeTargets(Targets):
-    _rules: Warsurge
-
-    def _is_in_reach(self, enemy: Model) -> bool:
-        if not self._rules.in_play([self._shooter]):
-            return False
-        return enemy.squad in self._engaged_squads or super()._is_in_reach(enemy)
-
-    @lazy
-    def _engaged_squads(self) -> set[object]:
-        return self._rules.engaged_squads(self._referee, self._shooter)
+        return bool(self._shooting.is_in_melee) and self._may_fire_out(passenger)

@@ -55,7 +55,7 @@ class WarzoneIndirect(Indirect):
     @property
     def _is_ordinary(self) -> bool:
         """At an enemy in sight it is a shot like any other (Firing Conditions)."""
-        return self._is_at_enemy and self._sight.visible
+        return bool(self._shooting.is_at_enemy) and self._sight.visible
 
     def _solid_counts(self, piece: Terrain) -> bool:
         """A shot at a spot in sight may pass under a roof, as through a window."""

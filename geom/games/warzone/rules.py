@@ -62,7 +62,7 @@ class Warzone(Rules):
     title = "Warzone"
     words = WORDS
     levels = ("clear", "obscured", "cover", "blocked")
-    widest_contact = CONTACT
+    widest_contact, widest_wall = CONTACT, engagement.WIDEST_WALL
     modifiers: ClassVar = {"obscured": -1, "cover": -2}
     bands: ClassVar = {"point-blank": 6, "short": 12, "medium": 24, "long": 36, "extreme": 48}
     contact_band = "close-combat"

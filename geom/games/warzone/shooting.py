@@ -1,18 +1,24 @@
 """Warzone's shots and target priority."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from geom.games import (
-    CONTACT,
+    Clause,
+    End,
+    Fact,
     FireLane,
-    Gap,
+    Gaps,
+    Lanes,
     Model,
+    Priority,
     Reason,
+    Referee,
+    Shooting,
     Shot,
     Targets,
-    Term,
+    either,
     fact,
-    living,
+    lazy,
     within,
 )
 from geom.games.warzone.engagement import milling_about
@@ -43,7 +49,8 @@ INTO_MELEE = Reason(
 )
 NO_LANE = Reason(
     "no-firing-lane",
-    "The gap between {lane.between[0]} and {lane.between[1]} is only {lane.width:.2f} in.",
+    "The gap between {shot.lane.between[0]} and {shot.lane.between[1]} "
+    "is only {shot.lane.width:.2f} in.",
     "Ranged Combat, Firing Between Friendly Models",
 )
 MOVING = Reason("moving", "{source} fires as it drives: {modifier}.", "Driving and Firing")
@@ -63,57 +70,86 @@ MASKED = Reason(
 )
 
 
+def fire_arc(model: Model) -> float:
+    return model.arc or (VEHICLE_ARC if "vehicle" in model.tags else ARC)
+
+
+def is_too_narrow(gaps: Gaps) -> Fact:
+    """Only a gap beside a friend counts: to another friend, or to terrain."""
+
+    def is_a_friend(end: End) -> Fact:
+        return gaps.shooter.is_friend(end) & ~end.has_tag("casualty")
+
+    return is_a_friend(gaps.one) & is_a_friend(gaps.other) & ~within(LANE, gaps.width)
+
+
+def in_the_melee(referee: Referee, shooter: Model, victim: Model | None) -> list[Model]:
+    return milling_about(referee, victim)
+
+
+@Warzone.ruling_for(Shooting)
+class WarzoneShooting(Shooting):
+    def clauses(self) -> Iterator[Clause]:
+        source, target = self.source, self.target
+        yield from super().clauses()
+        yield self.unless_engaged()
+        is_askew = ~source.has_pose("standing") & ~self.is_in_arc(PRONE_ARC)
+        yield self.bar(is_askew, PRONE_OUT_OF_ARC, arc=PRONE_ARC)
+        yield self.within_arc(source.value(fire_arc)).unless(is_askew)
+        yield self.bar(self.has_no_lane, NO_LANE)
+        if "moving" in self.weapon.traits:
+            yield self.add("moving", ON_THE_MOVE * source.has_tag("vehicle"), MOVING)
+        yield self.bar(target.has_tag("hidden"), STALKING)
+        yield self.add("size", (target.size - MAN_SIZE) * (target.size > MAN_SIZE), LARGE)
+        is_low = target.is_model & ~target.has_pose("standing")
+        yield self.add("prone", AT_PRONE * (is_low & ~within(self.distance, POINT_BLANK)), PRONE)
+        blends_in = target.has_tag("camouflage") & self.has_level("cover")
+        yield self.add("camouflage", AT_CAMOUFLAGE * blends_in, CAMOUFLAGED)
+        yield self.note(self.count(in_the_melee) > 0, INTO_MELEE, others=in_the_melee)
+
+    @property
+    def may_target(self) -> Fact:
+        return super().may_target & ~self.target.has_tag("hidden")
+
+    @lazy
+    def lanes(self) -> Lanes:
+        return Lanes(self.in_view, LANE, is_too_narrow)
+
+
 @Warzone.ruling_for(Shot)
 class WarzoneShot(Shot):
+    _shooting: WarzoneShooting
+
     @fact
     def lane(self) -> FireLane | None:
-        """The gap beside a friend that is too narrow to shoot through, if there is one. A shooter
-        does not fire through a gap that its own base stands in, as in the middle of a rank."""
-        shooter = self._shooter
-        own_base = min(shooter.base.length, shooter.base.width) / 2 - CONTACT
-
-        def is_too_narrow(gap: Gap) -> bool:
-            return gap.along > own_base and not within(LANE, gap.width)
-
-        friends = filter(shooter.is_friend, living(self._referee.packed.models))
-        return self._narrow_lane(is_too_narrow, LANE, friends, terrain=True)
-
-    def _terms(self) -> Iterator[Term]:
-        yield from super()._terms()
-        yield from self._unless_engaged()
-        yield from self._within_its_arc()
-        if self.lane:
-            yield self._bar(NO_LANE, lane=self.lane)
-        if "moving" in self._weapon.traits and "vehicle" in self._shooter.tags:
-            yield from self._add("moving", ON_THE_MOVE, MOVING)
-        if self._victim:
-            yield from self._for_target(self._victim)
-
-    def _within_its_arc(self) -> Iterable[Term]:
-        shooter = self._shooter
-        if shooter.pose != "standing" and not self._is_in_arc(PRONE_ARC):
-            return [self._bar(PRONE_OUT_OF_ARC)]
-        return self._within_arc(shooter.arc or (VEHICLE_ARC if "vehicle" in shooter.tags else ARC))
-
-    def _for_target(self, victim: Model) -> Iterator[Term]:
-        if "hidden" in victim.tags:
-            yield self._bar(STALKING)
-        yield from self._add("size", max(victim.size - MAN_SIZE, 0), LARGE)
-        if victim.pose != "standing" and not within(self.distance, POINT_BLANK):
-            yield from self._add("prone", AT_PRONE, PRONE)
-        if "camouflage" in victim.tags and self.level == "cover":
-            yield from self._add("camouflage", AT_CAMOUFLAGE, CAMOUFLAGED)
-        if self.may_hit:
-            yield Term(self._say(INTO_MELEE, others=", ".join(self.may_hit)), "melee")
+        """The gap beside a friend that is too narrow to shoot through, if there is one."""
+        return self._shooting.lanes.widest_gap
 
     def _endangered(self) -> list[Model]:
         return milling_about(self._referee, self._victim)
 
 
+@Warzone.ruling_for(Priority)
+class WarzonePriority(Priority):
+    def picks(self, targets: Fact) -> Iterator[tuple[Fact, Reason]]:
+        """While any enemy is in point blank, no other may be picked."""
+        shots, is_close = self.shots, targets & within(self.distance, POINT_BLANK)
+        enemies = either(self.any(is_close), is_close, targets)
+        yield self.nearest(enemies), NEAREST
+        free = enemies & self.of(shots.count(engaged_with_the_target) == 0)
+        yield enemies & within(self.distance, self.least(free)), PAST_MELEE
+        suits = self.of(shots.target.size >= TANK_SIZE) == ("anti-tank" in self.weapon.traits)
+        yield self.nearest(free & suits) & ~self.any(is_close), BY_SIZE
+        if "tactical-sense" in self.weapon.traits:
+            yield targets, FREE_CHOICE
+
+
+def engaged_with_the_target(referee: Referee, shooter: Model, victim: Model | None) -> list[Model]:
+    return referee.engaged_with(victim) if victim else []
+
+
 @Warzone.ruling_for(Targets)
 class WarzoneTargets(Targets):
-    _rules: Warzone
-
     @fact
     def aimed_priority(self) -> list[str]:
         """Those that it may pick after one action of aiming. A sniper may then take the nearest
@@ -127,34 +163,12 @@ class WarzoneTargets(Targets):
     @fact
     def reasons(self) -> list[Reason]:
         found: list[Reason] = Targets.reasons.compute(self)
-        if self._has_a_free_choice and any(within(d, POINT_BLANK) for d in self._distance.values()):
+        is_pressed = any(within(inches, POINT_BLANK) for inches in self._distance.values())
+        if is_pressed and "tactical-sense" in self._weapon.traits:
             found.append(PRESSED)
-        if self._picks and all(map(self._is_masked, self._picks)):
+        priority = self._priority
+        if self._picks and {*self._picks} <= {
+            *self._those(priority.of(priority.shots.has_no_lane))
+        }:
             found.append(MASKED.saying(source=self._shooter.id))
         return found
-
-    @property
-    def _has_a_free_choice(self) -> bool:
-        return "tactical-sense" in self._weapon.traits
-
-    def _is_masked(self, enemy: Model) -> bool:
-        pair = self._referee.pair(self._shooter.id, enemy.id)
-        return WarzoneShot(self._referee, pair, self._weapon).lane is not None
-
-    def _is_in_reach(self, enemy: Model) -> bool:
-        return "hidden" not in enemy.tags and super()._is_in_reach(enemy)
-
-    def _choose(self) -> dict[Model, Reason]:
-        """While any enemy is in point blank, no other may be picked."""
-        in_point_blank = [m for m in self._in_reach if within(self._distance[m], POINT_BLANK)]
-        enemies = in_point_blank or self._in_reach
-        free = [enemy for enemy in enemies if not self._referee.engaged_with(enemy)]
-        limit = self._distance[free[0]] if free else float("inf")
-        picks = {enemy: PAST_MELEE for enemy in enemies if within(self._distance[enemy], limit)}
-        if not in_point_blank:
-            wants_tanks = "anti-tank" in self._weapon.traits
-            suited = [enemy for enemy in free if (enemy.size >= TANK_SIZE) == wants_tanks]
-            picks = dict.fromkeys(self._nearest(suited), BY_SIZE) | picks
-        if self._has_a_free_choice:
-            picks = dict.fromkeys(self._in_reach, FREE_CHOICE) | picks
-        return picks | dict.fromkeys(self._nearest(enemies), NEAREST)

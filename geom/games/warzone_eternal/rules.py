@@ -6,23 +6,24 @@ from typing import ClassVar
 
 from geom.games import (
     Blockers,
+    Clause,
     Fact,
     FirstTurn,
     Leeway,
     Range,
     Reason,
     Rules,
-    Shot,
+    Shooting,
     Sight,
     SightLine,
     Stance,
-    Term,
     Terrain,
     Verdict,
     View,
+    either,
     fact,
+    friends_in_melee,
     lazy,
-    named,
     rounded_up,
     within,
 )
@@ -181,31 +182,25 @@ class WarzoneEternalRange(Range):
         return [measuring, ON_THE_LIMIT] if len(self.range_bands) > 1 else [measuring]
 
 
-@WarzoneEternal.ruling_for(Shot)
-class WarzoneEternalShot(Shot):
-    def _terms(self) -> Iterator[Term]:
-        is_reaction = "reaction" in self._weapon.traits
-        if is_reaction and "pinned" in self._shooter.tags:
-            yield self._bar(NO_REACTION)
-        if "projected" in self._weapon.traits:
-            yield from self._as_projected(list(super()._terms()))
+@WarzoneEternal.ruling_for(Shooting)
+class WarzoneEternalShooting(Shooting):
+    def clauses(self) -> Iterator[Clause]:
+        is_reaction = "reaction" in self.weapon.traits
+        if is_reaction:
+            yield self.bar(self.source.has_tag("pinned"), NO_REACTION)
+        if "projected" in self.weapon.traits:
+            yield from self._as_projected()
             return
-        yield from super()._terms()
-        yield from self._unless_engaged(but_with="pinned" if is_reaction else None)
-        if friends := self._friends_in_melee:
-            yield from self._add("engaged", INTO_MELEE, FRIEND_ENGAGED, others=named(friends))
+        yield from super().clauses()
+        yield self.unless_engaged(but_with="pinned" if is_reaction else None)
+        into_melee = INTO_MELEE * (self.count(friends_in_melee) > 0)
+        yield self.add("engaged", into_melee, FRIEND_ENGAGED, others=friends_in_melee)
 
-    def _as_projected(self, usual: list[Term]) -> Iterator[Term]:
+    def _as_projected(self) -> Iterator[Clause]:
         """It needs sight and range as any shot does. Only models can obstruct it."""
-        yield from (term for term in usual if term.name is None)
-        yield Term(PROJECTED, "projected")
-        if self.level in ("light", "heavy") and (count := self._lines_through_models()):
-            modifier = self._rules.modifiers["heavy" if count >= HEAVY_FROM else "light"]
-            yield from self._add("cover", modifier, BEHIND_MODELS, count=count)
-
-    def _lines_through_models(self) -> int:
-        """From the best of the shooter's points that has sight of the target."""
-        models = set(self._referee.scene.models)
-        fans = self._pair.five_point_fans()
-        seeing = (fan for fan in fans if not all(line.blocked for line in fan))
-        return min(sum(not models.isdisjoint(line.blockers) for line in fan) for fan in seeing)
+        yield from (clause for clause in super().clauses() if clause.name is None)
+        yield self.note(True, PROJECTED)
+        count = self.view.lines_through_models(self.has_level("light") | self.has_level("heavy"))
+        light, heavy = self.rules.modifiers["light"], self.rules.modifiers["heavy"]
+        modifier = either(count >= HEAVY_FROM, heavy, light * (count >= LIGHT_FROM))
+        yield self.add("cover", modifier, BEHIND_MODELS, count=count)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geom.jit.structs import Records
+from geom.meshes.frames import heading
 from geom.rays.bodies import NOBODY, Body
 
 
@@ -31,3 +32,10 @@ def taken(bodies: Records, rows: NDArray[Any]) -> Records:
 
 def copy_of(bodies: Records) -> Records:
     return joined([bodies], bodies.dtype)
+
+
+def turn(bodies: Records, facings: NDArray[Any]) -> None:
+    """Give each body, and its figure, a facing in degrees."""
+    bodies["heading"] = np.reshape([*map(heading, facings.tolist())], (-1, 2))
+    axes, ahead = bodies["figure"]["axes"], bodies["heading"]
+    axes[:, 0, :2], axes[:, 1, :2] = ahead, ahead[:, ::-1] * (-1, 1)

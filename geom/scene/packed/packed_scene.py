@@ -16,7 +16,7 @@ from geom.scene.models.model import Model
 from geom.scene.models.stances import AS_PLACED, Stance
 from geom.scene.models.transports import transports_of
 from geom.scene.packed.blockers import Blockers, caster_for
-from geom.scene.packed.body_arrays import copy_of, joined, taken
+from geom.scene.packed.body_arrays import copy_of, joined, taken, turn
 from geom.scene.packed.extra_pieces import Wreck, with_extra_pieces
 from geom.scene.packed.floor_finding import keep_under_roofs, wanted_floor
 from geom.scene.packed.packed_terrain import PackedTerrain
@@ -113,7 +113,12 @@ class PackedScene:
         return bodies
 
     def at_each(
-        self, seat: int, places: Floats, floors: Floats | float, threads: int | None = 1
+        self,
+        seat: int,
+        places: Floats,
+        floors: Floats | float,
+        threads: int | None = 1,
+        facings: Floats | None = None,
     ) -> Records:
         """Copies of one model's body, one at each of (n, 3) places.
 
@@ -123,6 +128,8 @@ class PackedScene:
         bodies = taken(model.body, np.zeros(len(places), np.intp))
         bodies["at"] = places
         bodies["at"][:, 2] = self.altitudes(model, places)
+        if facings is not None:
+            turn(bodies, facings)
         return self._stood_as(seat, model, bodies, floors, threads)
 
     @lazy

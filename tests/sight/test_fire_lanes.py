@@ -3,24 +3,29 @@
 import pytest
 
 import geom
-from geom.measure.fire_lanes import gaps_along
-from geom.scene.scene import packed_scene
+from geom.referee.referee import Referee
+from geom.sight.fire_lanes import Lanes
 
 
-def lanes(places, terrain=(), start=(10, 10, 1), end=(20, 10, 1)):
+def lanes(places, terrain=(), end=(20, 10, 1)):
+    """The narrowest gap up to 1 in, on the line from an eye to a spot."""
     models = [{"id": f"m{i}", "at": at, "base": 1, "height": 2} for i, at in enumerate(places)]
-    packed = packed_scene(geom.load({"models": models, "terrain": list(terrain)}))
-    found = gaps_along(packed, start, end, packed.models, packed.terrain.solid_pieces, 1)
-    return [(round(gap.width, 2), gap.model.id, gap.other.id) for gap in found]
+    shooter = {"id": "shooter", "at": [10, 10], "base": 0.5, "height": 2, "eye": 1}
+    scene = geom.load({"models": [*models, shooter], "terrain": list(terrain)})
+    pair = Referee(geom.rules("warzone"), scene).pair("shooter", end)
+    gap = Lanes(pair, 1, lambda gaps: True).widest_gap
+    return [(round(gap.width, 2), *gap.between)] if gap else []
 
 
 def block(y, height=3):
     return {"id": "block", "box": [2, 1, height], "at": [15, y]}
 
 
-def test_gaps_between_bases_come_narrowest_first_up_to_the_limit():
+def test_the_narrowest_gap_between_bases_counts_up_to_the_limit():
     places = [[12, 11], [12, 9], [15, 10.7], [15, 9.3], [18, 11.1], [18, 8.9]]
-    assert lanes(places) == [(0.4, "m2", "m3"), (1, "m0", "m1")]
+    assert lanes(places) == [(0.4, "m2", "m3")]
+    assert lanes(places[:2]) == [(1, "m0", "m1")]
+    assert lanes(places[4:]) == []
 
 
 def test_a_staggered_gap_is_measured_between_the_nearest_edges():
