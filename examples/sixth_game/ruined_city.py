@@ -57,6 +57,7 @@ def either_is_inside(view: View) -> Fact:
 class RuinedCity(Rules):
     title = "Ruined City"
     levels = ("clear", "cover", "blocked")
+    widest_contact = ENGAGEMENT
 
     def blockers(self) -> Blockers:
         return Blockers(footprints="ruins", sees_past=either_is_inside)
@@ -102,6 +103,7 @@ class Walking(Movement):
 class AnyEnemy(Charge):
     section = "Charging"
     needs_nearest_seen = False
+    forbids_by_melee_alone = True
 
     def _forbids(self) -> Iterator[Reason]:
         if self._movement.engaged_with:

@@ -57,6 +57,7 @@ class Rules(Game):
     sight_matrix = of_sight.ask_sight_matrix
     sight_at = of_sight.ask_sight_at
     shot_at = of_attacks.ask_shot_at
+    threat_at = of_moves.ask_threat_at
 
     # Under any game but their own, these raise the error `no-rule`.
     spotting = eternal_war.ask_spotting

@@ -46,6 +46,9 @@ class GapRule(NamedTuple):
     any_area_counts: bool = False
     """If not, of the areas only an impassable one counts as terrain. A marker is no terrain."""
 
+    def without(self, model: Model) -> "GapRule":
+        return self._replace(counts=lambda other: other is not model and self.counts(other))
+
 
 def fences_for(
     packed: PackedScene,
@@ -62,7 +65,7 @@ def fences_for(
     rows = [*terrain.keep((Fence, size), lambda: list(_across_openings(terrain, size)))]
     for rule in rules:
         needs = float(rule.within_a_squad), float(rule.between_squads)
-        near = seats_near(packed.bodies, bounds, max(*needs, rule.to_terrain) + widest)
+        near = seats_near(models, bounds, max(*needs, rule.to_terrain) + widest)
         seats = [s for s in near[packed.is_living[near]].tolist() if rule.counts(packed.models[s])]
         bodies = taken(models, np.array(seats, int))
         rows += _list_gaps_between(ground.records, bodies, needs, bounds)

@@ -169,22 +169,22 @@ class Mover:
 class PackedCourse:
     """Owns the arrays behind a `Course` record, for moves that stay within (2, 2) bounds."""
 
-    def __init__(self, mover: Mover, bounds: Floats, room: int) -> None:
+    def __init__(self, mover: Mover, bounds: Floats, room: int, meets: int = NOBODY) -> None:
+        """The model in the seat `meets` is met wherever `self.models` is made to put it."""
         self.mover, packed, gait = mover, mover.packed, mover.gait
         near = seats_near(packed.bodies, bounds, mover.body["reach"][0] + 2 * mover.widest_contact)
-        self.seats = near[near != mover.seat]
+        self.seats, self.models = near[near != mover.seat], mover.models
+        if meets != NOBODY:
+            self.seats, self.models = np.union1d(self.seats, meets), copy_of(self.models)
         others = [packed.models[seat] for seat in self.seats.tolist()]
         roles = [*map(mover.role_of, others)]
         kept_off = KEEP_OFF | KEEP_OFF_AT_FIRST
         ranges = [mover.contact_range(m) for i, m in enumerate(others) if roles[i] & kept_off]
         self._contact, rise = map(max, zip((CONTACT, 0.0), *ranges, strict=True))
         self.roles = np.array(roles, np.int64)
-        fences = fences_for(packed, mover.models, mover.ground, mover.gap_rules, gait.size, bounds)
-        meetings = np.empty(len(others) + len(fences), Meeting.dtype)
         self.events, self.track = np.empty(room, Event.dtype), np.empty(room, TrackPoint.dtype)
         self.incidents, self.records = np.empty(room, Incident.dtype), np.zeros(1, Course.dtype)
-        gait_record = packed_gait(gait)
-        self._owned = fences, meetings, gait_record
+        self._gait = gait_record = packed_gait(gait)
         put = functools.partial(fill, self.records[0])
         put(ground=mover.ground.records, gait=gait_record, tariff=mover.tariff)
         put(allowance=mover.allowance, rate=mover.allowance / gait.pace)
@@ -192,10 +192,25 @@ class PackedCourse:
         put(most_actions=actions, stops=actions - 1 if mover.actions > 1 else 0)
         put(flies=mover.flies, hovers=mover.leeway.hovers, hangs=mover.leeway.hangs)
         put(goes_lengthwise=mover.goes_lengthwise, minds_steps=mover.minds_steps)
-        put(models=mover.models, seat=mover.seat, contact=(self._contact, rise))
-        put(seats=self.seats, roles=self.roles, model_count=len(others), meetings=meetings)
-        put(fences=fences, fence_count=len(fences))
+        put(models=self.models, seat=mover.seat, contact=(self._contact, rise))
+        put(seats=self.seats, roles=self.roles, model_count=len(others))
         put(events=self.events, track=self.track, incidents=self.incidents, room=room)
+        self._bounds = bounds
+        self.set_fences(self.fences_by(mover.gap_rules))
+
+    def fences_by(self, rules: Sequence[GapRule]) -> Records:
+        """Between its `models`, as they stand now."""
+        mover = self.mover
+        return fences_for(
+            mover.packed, self.models, mover.ground, rules, mover.gait.size, self._bounds
+        )
+
+    def set_fences(self, fences: Records) -> None:
+        self._owned = fences, meetings = (
+            fences,
+            np.empty(len(self.seats) + len(fences), Meeting.dtype),
+        )
+        fill(self.records[0], fences=fences, fence_count=len(fences), meetings=meetings)
 
     def touched(self, bodies: Records, tallies: Records, *, at_once: bool = False) -> Indices:
         """For each body that ends a move with a tally, the seat of a model that it must keep off,

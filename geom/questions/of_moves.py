@@ -6,6 +6,7 @@ from geom.questions.arguments import (
     Actions,
     Allowance,
     Cell,
+    Facings,
     Flag,
     Length,
     Locked,
@@ -19,10 +20,12 @@ from geom.questions.arguments import (
     ModelOrSpot,
     Name,
     OpenDoors,
+    Others,
     Positions,
     UnitId,
     Waypoints,
     about,
+    few_sightings,
 )
 from geom.questions.question import question
 
@@ -37,6 +40,7 @@ if TYPE_CHECKING:
     from geom.rulings.reach import Reach
     from geom.rulings.route import Route
     from geom.rulings.stand import Stand
+    from geom.rulings.threat_at import ThreatAt
     from geom.scene.scene import Scene
 
 
@@ -146,6 +150,25 @@ def ask_charge(
     passed_test: Annotated[Flag, about("It has passed a test to pick a further target.")] = False,
 ) -> "Charge":
     """The cheapest legal way into contact, and whether the allowance covers it."""
+
+
+@question(
+    "geom.rulings.threat_at",
+    example={"source": "marine", "positions": [[20, 20]], "allowance": 12, "game": "warsurge"},
+    limit=few_sightings,
+)
+def ask_threat_at(
+    rules: "Game",
+    scene: "Scene",
+    source: ModelId,
+    positions: Positions,
+    *,
+    allowance: Annotated[Length, about("How far each of the others may charge.")],
+    others: Others = None,
+    facings: Facings = None,
+    threads: int | None = None,
+) -> "ThreatAt":
+    """Who could charge a model, at each of some positions."""
 
 
 @question(

@@ -1,8 +1,10 @@
 """Rulings on a charge: the cheapest legal way into contact."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, Self
+
+import numpy as np
 
 from geom.core import parsing
 from geom.core.errors import inside
@@ -14,7 +16,7 @@ from geom.moves.search.goals import AgainstModel
 from geom.moves.search.routes import Way, best_way, straight_way, way_by
 from geom.moves.trace import Trace
 from geom.referee.answers import Caution, Reason, fact
-from geom.referee.movement import CHARGING, Movement
+from geom.referee.movement import CHARGING, Movement, Order
 from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy
 from geom.rulings.move import Move
 from geom.rulings.route import written
@@ -34,6 +36,10 @@ class Charge(Ruling):
     section: ClassVar[str]
     needs_nearest_seen: ClassVar[bool] = True
     goes_round: ClassVar[bool] = True
+    forbids_by_melee_alone: ClassVar[bool] = True
+    """Whether, on the ground, `_forbids` and `_may_pass_over` go by nothing about where the target
+    is but whom it is in close combat with. `threat_at` need not then ask them at each position.
+    A class that overrides either must say so itself."""
     _has_passed_test = False
     _sees_target = False
     """Whether that is so by another rule, whatever is in the way."""
@@ -42,6 +48,11 @@ class Charge(Ruling):
         super().__init__(movement.referee)
         self._movement, self._model, self._target = movement, movement.model, target
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if {"_forbids", "_may_pass_over"} & {*vars(cls)}:
+            cls.forbids_by_melee_alone = vars(cls).get("forbids_by_melee_alone", False)
+
     @classmethod
     def _lacking(cls) -> Iterator[str]:
         if not hasattr(cls, "section"):
@@ -49,7 +60,11 @@ class Charge(Ruling):
 
     @fact
     def legal(self) -> bool:
-        return not self._bans and self._way.arrives and self._move.legal
+        if self._is_too_far or self._is_banned:
+            return False
+        if self._is_plain and self._straight_way.arrives and self._straight_way.trace.is_legal:
+            return True  # A search could only find a cheaper way.
+        return self._way.arrives and self._move.legal
 
     @fact
     def length(self) -> float:
@@ -131,7 +146,24 @@ class Charge(Ruling):
         """Whether it may make the charge from where it is, if it has no way into contact."""
         return False
 
+    @property
+    def _is_plain(self) -> bool:
+        """Whether any way into contact will do, with no call for the four hooks above."""
+        has_flyer = self._movement.flies or "airborne" in self._model.tags | self._target.tags
+        return not (has_flyer or self._movement.has_rules_for_endings)
+
     # The rest.
+
+    @property
+    def _is_too_far(self) -> bool:
+        """Whether the gap in plan alone rules it out."""
+        mover, other = self._movement.mover, self._referee.body_of(self._target)
+        bases = mover.body["reach"][0] + other["reach"][0] + self._rules.widest_contact
+        return bool(math.dist(mover.start[:2], other["at"][0, :2]) - bases > mover.furthest)
+
+    @lazy
+    def _is_banned(self) -> bool:
+        return bool(self._bans) or any(self._movement.forbids())
 
     @property
     def _attackers(self) -> set[Model]:
@@ -143,7 +175,7 @@ class Charge(Ruling):
         may_end = self._touches(bodies).copy()
         for i in may_end.nonzero()[0]:
             at = Position(*bodies["at"][i].tolist())
-            may_end[i] = not (self._bans or any(self._movement.forbids())) and (
+            may_end[i] = not self._is_banned and (
                 Trace.fitted(self._movement.mover, [at]).is_legal
                 or (self.legal and math.dist(self.path[-1], bodies["at"][i]) <= CONTACT)
             )
@@ -155,30 +187,62 @@ class Charge(Ruling):
 
     @lazy
     def _bans(self) -> list[Reason]:
-        bans = [*map(self._say, self._forbids())]
-        if self._model.is_friend(self._target) or "casualty" in self._target.tags:
-            bans.append(self._say(_NOT_AN_ENEMY))
-        elif self.needs_nearest_seen:
-            seen, target = self._seen_enemies(), self._target
-            nearer = [m for m in seen if target in seen and not within(seen[target], seen[m])]
-            if target not in seen:
+        bans = [*self._outright_bans]
+        if self.needs_nearest_seen and self._is_at_an_enemy:
+            apart = self._apart.get(self._target, 0.0)
+            seen = self._seen_enemies(apart)
+            if self._target not in seen:
                 bans.append(self._say(_UNSEEN))
-            elif nearer := [enemy for enemy in nearer if not self._may_pass_over(enemy)]:
+            elif nearer := [m for m in self._rivals(seen) if not within(apart, seen[m])]:
                 bans.append(self._say(_NOT_NEAREST, nearer=min(nearer, key=seen.__getitem__).id))
         return bans
 
-    def _seen_enemies(self) -> dict[Model, float]:
-        """Of the target and the enemies no further off, those in sight, with their distances."""
-        referee, rules = self._referee, self._rules
-        unseen = frozenset() if self._senses_all else rules._optics.blockers.ignored_tags
+    @lazy
+    def _outright_bans(self) -> list[Reason]:
+        """Those that do not go by sight."""
+        bans = [*self._forbids(), *([] if self._is_at_an_enemy else [_NOT_AN_ENEMY])]
+        return [*map(self._say, bans)]
+
+    @property
+    def _is_at_an_enemy(self) -> bool:
+        return not (self._model.is_friend(self._target) or "casualty" in self._target.tags)
+
+    @lazy
+    def _apart(self) -> dict[Model, float]:
+        """How far off each enemy is that it could ever see."""
+        unseen = frozenset() if self._senses_all else self._rules._optics.blockers.ignored_tags
         enemies = [enemy for enemy in self._movement.enemies if not enemy.tags & unseen]
-        apart = referee.measure(self._distance, self._model, enemies)
-        near = [enemy for enemy in enemies if within(apart[enemy], apart.get(self._target, 0))]
-        if self._senses_all:
-            return {enemy: apart[enemy] for enemy in near}
-        levels = referee.levels(self._model, near)
-        levels |= {self._target: rules.levels[0]} if self._sees_target else {}
-        return {enemy: apart[enemy] for enemy in near if levels[enemy] != rules.levels[-1]}
+        return self._referee.measure(self._distance, self._model, enemies)
+
+    def _seen_enemies(self, inches: float) -> dict[Model, float]:
+        """Of the enemies within a distance, those in sight, with their distances."""
+        near, levels = (
+            {m: d for m, d in self._apart.items() if within(d, inches)},
+            self._rules.levels,
+        )
+        if self._senses_all or not near:
+            return near
+        found = self._referee.levels(self._model, [*near])
+        found |= {self._target: levels[0]} if self._sees_target else {}
+        return {enemy: apart for enemy, apart in near.items() if found[enemy] != levels[-1]}
+
+    def _rivals(self, seen: Iterable[Model]) -> list[Model]:
+        """Those that it must charge in place of the target, if they are nearer."""
+        return [m for m in seen if m is not self._target and not self._may_pass_over(m)]
+
+    def _may_pick(self, view: View) -> Flags:
+        """As `_bans` rules on sight and on nearer enemies, from it to stand-ins for the target."""
+        if not self.needs_nearest_seen or self._target not in self._apart:
+            return np.full(len(view.pairs), not self.needs_nearest_seen)
+        apart = view.outward(self._distance(view))
+        seen = self._seen_enemies(apart.max())
+        may_pick: Flags = within(
+            apart, min(map(seen.__getitem__, self._rivals(seen)), default=math.inf)
+        )
+        if may_pick.any() and not self._senses_all:
+            near = self._referee.view(view.batch, view.pairs[may_pick], view.threads)
+            may_pick[may_pick] = self._rules._judged(near)[0][:, 0] != len(self._rules.levels) - 1
+        return may_pick
 
     def _distance(self, view: View) -> Fact:
         """How it is judged which enemy is nearest."""
@@ -187,11 +251,9 @@ class Charge(Ruling):
     @lazy
     def _way(self) -> Way:
         """A charge that is barred outright is only shown straight, with no search."""
-        if self._bans or any(self._movement.forbids()):
-            return self._straight_way
-        return self._cheapest_way
+        return self._straight_way if self._is_banned else self._cheapest_way
 
-    @property
+    @lazy
     def _straight_way(self) -> Way:
         return straight_way(self._movement.mover, self._goal)
 
@@ -221,13 +283,16 @@ class Charge(Ruling):
         return self._rules.class_for(Move)(self._movement, self._way.trace)
 
 
+def charging(rules: Game, allowance: object) -> Order:
+    return rules.class_for(Movement).read_order(allowance, 1, None)._replace(manner=CHARGING)
+
+
 def charge_of(
     rules: Game, scene: Scene, source: object, target: object, allowance: object
 ) -> Charge:
     ruling, referee = rules.required(Charge, "charge"), Referee(rules, scene)
-    kind = rules.class_for(Movement)
-    order = kind.read_order(allowance, 1, None)._replace(manner=CHARGING)
-    movement = kind.of(referee, referee.model(source, "source"), order)
+    order = charging(rules, allowance)
+    movement = rules.class_for(Movement).of(referee, referee.model(source, "source"), order)
     return ruling(movement, referee.model(target, "target"))
 
 

@@ -73,6 +73,7 @@ def is_crowded(referee: Referee, target: Model, attackers: Collection[Model]) ->
 class EternalWarCharge(Charge):
     section = "Charge"
     goes_round = False
+    forbids_by_melee_alone = True
 
     @fact
     def reasons(self) -> list[Reason]:

@@ -293,6 +293,15 @@ class WarzoneMovement(Movement):
 class WarzoneCharge(Charge):
     _rules: Warzone
     section = "Charging into Close Combat"
+    forbids_by_melee_alone = True
+
+    @property
+    def _is_plain(self) -> bool:
+        holes = self._referee.openings
+        at_a_hatch = (
+            len(holes) and holes.is_hatch[self._referee.end_of(self._model).openings.touches].any()
+        )
+        return super()._is_plain and not at_a_hatch
 
     def _may_pass_over(self, enemy: Model) -> bool:
         return "airborne" in enemy.tags or bool(self._referee.engaged_with(enemy))

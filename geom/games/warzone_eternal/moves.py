@@ -207,6 +207,7 @@ class WarzoneEternalMovement(Movement):
 @WarzoneEternal.ruling_for(Charge)
 class WarzoneEternalCharge(Charge):
     section = "Movement, Charge Action"
+    forbids_by_melee_alone = True
     _movement: WarzoneEternalMovement
 
     def _distance(self, view: View) -> Fact:

@@ -23,6 +23,8 @@ from geom.scene.region import Region
 from geom.scene.terrain import Terrain
 
 _BEARINGS = np.linspace(0, 2 * math.pi, 32, endpoint=False)
+RING = np.column_stack([np.cos(_BEARINGS), np.sin(_BEARINGS)])
+"""The directions from which a model is come at, besides straight on."""
 _HALVINGS = 7
 Touches = Callable[[Records], Flags]
 
@@ -59,14 +61,21 @@ class AtSpot(Goal):
 
 class AgainstModel(Goal):
     """`touches` says which of some bodies are in contact with it, as the game judges that.
-    `altitude` is the height at which a flyer meets it, if it does not land."""
+    `altitude` is the height at which a flyer meets it, if it does not land.
+    `stand_ins` put it in another place for each origin that `in_contact_from` is given."""
 
     def __init__(
-        self, mover: Mover, other: Model, touches: Touches, altitude: float | None = None
+        self,
+        mover: Mover,
+        other: Model,
+        touches: Touches,
+        altitude: float | None = None,
+        stand_ins: Records | None = None,
     ) -> None:
         self._mover, self._touches, self._altitude = mover, touches, altitude
         self.seat = mover.packed.seats[other.id]
-        self._other = mover.packed.bodies[self.seat : self.seat + 1]
+        own = mover.packed.bodies[self.seat : self.seat + 1]
+        self._other = own if stand_ins is None else stand_ins
         self.middle = self._other["at"][0, :2]
         self.gap = mover.contact_range(other)[0]
         self.radius = float(self._other["reach"][0] + mover.body["reach"][0]) + self.gap
@@ -76,8 +85,12 @@ class AgainstModel(Goal):
 
     def ends(self, origins: Floats, lattice: Floats | None = None) -> Floats:
         if lattice is not None:
-            ring = np.column_stack([np.cos(_BEARINGS), np.sin(_BEARINGS)]) * 2 * self.radius
-            origins = np.vstack([origins[:, :2], self.middle + ring])
+            origins = np.vstack([origins[:, :2], self.middle + RING * 2 * self.radius])
+        bodies, touches = self.in_contact_from(origins)
+        return np.asarray(bodies["at"][touches & (self._mover.faults(bodies)[:, 0] == 0)])
+
+    def in_contact_from(self, origins: Floats) -> tuple[Records, Flags]:
+        """The mover, come straight in from each origin; and whether that brings it into contact."""
         bodies = self._closed_in(origins, gaps := np.full(len(origins), self.gap))
         touches = self._touches(bodies)
         if self.gap and not touches.all():  # At another height, it must come nearer.
@@ -86,7 +99,7 @@ class AgainstModel(Goal):
                 wider = np.minimum(gaps + self.gap / 2**halving, self.gap)
                 gaps = np.where(self._touches(self._closed_in(origins, wider)), wider, gaps)
             touches = self._touches(bodies := self._closed_in(origins, gaps))
-        return np.asarray(bodies["at"][touches & (self._mover.faults(bodies)[:, 0] == 0)])
+        return bodies, touches
 
     def is_reached_by(self, body: Records) -> bool:
         return bool(self._touches(body)[0])
@@ -96,7 +109,7 @@ class AgainstModel(Goal):
         bodies = mover.bodies_at(np.column_stack([origins[:, :2], np.zeros(len(origins))]))
         _close_in(bodies, self._other, gaps)
         if self._altitude is None:
-            mover.packed.terrain.stand(bodies, self._other["at"][0, 2], mover.model.posed_height)
+            mover.packed.terrain.stand(bodies, self._other["at"][:, 2], mover.model.posed_height)
         else:
             bodies["at"][:, 2] = self._altitude
         return bodies
@@ -105,8 +118,8 @@ class AgainstModel(Goal):
 @kernel
 def _close_in(bodies: Records, others: Records, gaps: Floats) -> None:
     """Turn each body to the other's nearest point, and put it on that line at a gap from it."""
-    other: Body = records(others)[0]
     for i in range(len(bodies)):
+        other: Body = records(others)[min(i, len(others) - 1)]
         body, gap = records(bodies)[i], gaps[i]
         (x, y, _), (east, north) = body.at, way_to(as_disc(new_body()[0], body.at, 0.0), other, 0.0)
         apart = math.hypot(east, north)

@@ -26,6 +26,7 @@ from geom.moves.search.labels import (
     Search,
     WayLabel,
 )
+from geom.moves.search.rims import rims_near
 from geom.moves.search.theta_star import run_search
 from geom.moves.search.tiles import SPACING, TO_HOLD, TO_STAND, by_way_of, places_near, places_over
 from geom.moves.sweep.course import BLOCKS, Leg, Waypoint
@@ -95,8 +96,13 @@ class Lattice:
         points = (cells + low + 0.5) * cell
         return np.asarray(points[by_way_of(points, self._foci) <= self._length])
 
-    def hug_models(self) -> None:
-        """Add a ring of nodes round each model in the way."""
+    def hug_edges(self) -> None:
+        """Add a ring of nodes round each model in the way, and each plain piece. They lead through
+        gaps that are too slim to hold the centre of a cell."""
+        round_pieces = rims_near(
+            self.mover.packed.terrain, self.mover.model.base.width / 2, self.bounds
+        )
+        self._parts.append(self._on_the_ground(round_pieces[:, :2], round_pieces[:, 2]))
         others = self._blockers()
         radius = (others["reach"] + self.mover.model.base.width / 2) / _TO_A_CORNER + CONTACT
         ring = np.column_stack([np.cos(_ROUND_A_MODEL), np.sin(_ROUND_A_MODEL)])

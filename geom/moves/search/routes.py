@@ -115,7 +115,7 @@ def _search(
         # A place behind each end, from which a long base can come in squarely.
         more.append(Nodes(np.column_stack([1.5 * ends[:, :2] - goal.middle / 2, ends[:, 2]])))
     if not lattice.lists_ends:
-        lattice.hug_models()
+        lattice.hug_edges()
     lattice.lay_out(more, goes_straight=goes_straight)
     lattice.settings["dearest"] = dearest
     if lattice.lists_ends:
@@ -130,12 +130,12 @@ def _search(
             break
         route = found = lattice.waypoints(label)
         for _ in range(2 if goal.radius else 0):
-            tight = _tightened(lattice, route, eases=False)
+            tight = tightened(lattice, route, eases=False)
             if (route := _aimed_afresh(lattice, goal, tight)) is tight:
                 break
         # Each bend was judged only as far as the next, so the whole is judged again.
         cost = lattice.labels["cost"][label] + 4 * CONTACT
-        for each in _tightened(lattice, route, eases=True), route, found:
+        for each in tightened(lattice, route, eases=True), route, found:
             way = way_by(mover, goal, as_path(mover, each))
             is_allowed = way.trace.is_legal or lattice.mover.most_actions
             if way.arrives and ((is_allowed and way.trace.cost <= cost) or each is found):
@@ -143,7 +143,7 @@ def _search(
     return None
 
 
-def _tightened(lattice: Lattice, route: Records, *, eases: bool) -> Records:
+def tightened(lattice: Lattice, route: Records, *, eases: bool) -> Records:
     if len(route) < 2:
         return route
     room, taut = np.zeros(len(route) + _MORE_BENDS, Waypoint.dtype), np.zeros(1, TautRoute.dtype)
