@@ -8,26 +8,52 @@ The statistics and the dice are made up, and are the same in every game.
 import argparse
 import random
 from collections import Counter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 import geom
 
-MOVE, CHARGE = 5, 8
-ACTIONS, LOOK_AHEAD = 2, 3  # The actions in a turn, and how many it plans for.
-WATCHED = 3  # It minds only so many enemies, the nearest.
+MOVE, CHARGE, ACTIONS = 5, 8, 2
 RANGES = {"short": 8, "long": 16}
 HOLDS_FROM = 3  # The inches from an objective at which a model holds it.
 TRIES = 20  # To find room for a unit in its zone.
 TO_KILL = 6  # Or less, on a d20.
+CAUTION, FEAR_OF_A_CHARGE = 0.2, 0.1  # Against a sure kill, which is worth 1.
 
-Path = list[object]
+
+class Decision(NamedTuple):
+    at: Any
+    has_a_shot: bool
+
+
+def chance(modifier: Any) -> Any:
+    return np.maximum(TO_KILL + modifier, 1) / 20
+
+
+def decide(rules: Any, scene: geom.Scene, name: str, threads: int | None = None) -> Decision:
+    """Look one move ahead: at every place that it can reach, whom it could shoot, and who could
+    shoot or charge it. These are the very rulings that it would get there."""
+    me, reach = scene.models[name], rules.reach(scene, name, allowance=MOVE, avoid=["falls"])
+    near = rules.within(scene, name, MOVE + RANGES["long"]).partly
+    enemies = [other for other in near if scene.models[other].side != me.side]
+    if not (enemies and len(reach.places)):
+        return Decision(None, False)
+    there = {"others": enemies, "facings": reach.facing, "threads": threads}
+    shots = rules.shot_at(scene, name, reach.places, ranges=RANGES, **there)
+    threats = rules.threat_at(scene, name, reach.places, allowance=CHARGE, **there)
+    gain = (chance(shots.modifier) * (shots.allowed & shots.priority)).max(axis=1)
+    risk = CAUTION * (chance(shots.incoming.modifier) * shots.incoming.allowed).sum(axis=1)
+    risk += FEAR_OF_A_CHARGE * threats.charged.any(axis=1) + reach.dangerous
+    best = np.lexsort([reach.cost, risk - gain, gain == 0])[0]
+    return Decision(reach.places[best], bool(gain[best]))
 
 
 class Skirmish:
-    def __init__(self, scene: geom.Scene, game: str | None = None, seed: int = 0) -> None:
-        self.scene, self.rules = scene, geom.rules(game or scene.game)
+    def __init__(self, scene: geom.Scene, game: Any = None, seed: int = 0) -> None:
+        """`game` is a name, or a rules object."""
+        game = game or scene.game
+        self.rules = geom.rules(game) if isinstance(game, str) else game
         self.dice = random.Random(seed)
         self.tally: Counter[str] = Counter()
         self.score: Counter[str | None] = Counter()
@@ -36,15 +62,18 @@ class Skirmish:
         unused = [m.id for m in scene.models.values() if "casualty" in m.tags or m.aboard]
         self.scene = scene.remove(*unused)
 
+    def squads(self) -> dict[tuple[str | None, str], list[str]]:
+        """By side and unit, each with its leader first."""
+        squads: dict[tuple[str | None, str], list[str]] = {}
+        for model in sorted(self.scene.models.values(), key=lambda m: "leader" not in m.tags):
+            squads.setdefault((model.side, model.unit or model.id), []).append(model.id)
+        return squads
+
     def deploy(self) -> None:
-        """Each unit gathers round a random place in its zone. With no zone, it stays as it is."""
-        zones = {
-            each.side: each.id for each in self.scene.regions.values() if each.kind == "deployment"
-        }
-        units: dict[tuple[str | None, str], list[str]] = {}
-        for model in self.scene.models.values():
-            units.setdefault((model.side, model.unit or model.id), []).append(model.id)
-        for (side, unit), names in units.items():
+        """Each squad gathers round a random place in its zone. With no zone, it stays as it is."""
+        regions = self.scene.regions.values()
+        zones = {each.side: each.id for each in regions if each.kind == "deployment"}
+        for (side, unit), names in self.squads().items():
             if side in zones:
                 tries = (self.gathered(names, zones[side]) for _ in range(TRIES))
                 legal = (s for s in tries if all(self.rules.deploy(s, n).legal for n in names))
@@ -52,20 +81,22 @@ class Skirmish:
                 self.note("stuck" if self.scene is before else "deploys", unit)
 
     def gathered(self, names: list[str], zone: str) -> geom.Scene:
-        scene, middle = self.scene, None
+        scene, leader = self.scene, names[0]
         for name in names:
             places = self.rules.places(scene, name, region=zone, cell=1.5).places
-            if len(places):
-                middle = self.dice.choice(places) if middle is None else middle
-                scene = scene.move(name, at=places[np.abs(places - middle).sum(axis=1).argmin()])
+            if len(places) and name == leader:
+                scene = scene.place({name: self.dice.choice(places)})
+            elif len(places):
+                apart = self.rules.sight_at(scene, name, places, others=[leader]).distance
+                scene = scene.place({name: places[apart.argmin()]})
         return scene
 
     def play(self, turns: int) -> None:
         for turn in range(1, turns + 1):
-            for name in self.dice.sample(list(self.scene.models), len(self.scene.models)):
-                if name in self.scene.models and (enemies := self.enemies_of(name)):
-                    self.log.append(f"Turn {turn}: {name}")
-                    self.activate(name, enemies)
+            for key in self.dice.sample(order := list(self.squads()), len(order)):
+                if (names := self.squads().get(key)) and self.enemies_of(names[0]):
+                    self.log.append(f"Turn {turn}: {key[1]}")
+                    self.activate(names)
             for objective in self.objectives:
                 if len(sides := self.sides_at(objective)) == 1:
                     self.score[side := sides.pop()] += 1
@@ -77,23 +108,23 @@ class Skirmish:
 
     def enemies_of(self, name: str) -> list[str]:
         """Nearest first."""
-        me, models = self.scene.models[name], self.scene.models.values()
-        enemies = [m.id for m in models if not me.is_friend(m)]
-        return sorted(enemies, key=lambda enemy: self.rules.range(self.scene, name, enemy).distance)
+        everyone = self.rules.within(self.scene, name, 2 * sum(self.scene.table)).partly
+        side = self.scene.models[name].side
+        return [other for other in everyone if self.scene.models[other].side != side]
 
-    def activate(self, name: str, enemies: list[str]) -> None:
-        if self.scene.models[name].pose == "prone":
-            self.scene = self.scene.move(name, pose="standing")
-            self.note("stands", "up")
-        elif self.rules.melee(self.scene, name, enemies[0]).allowed:
-            self.attack("fights", enemies[0])
-        elif not (self.charge(name, enemies) or self.take_objective(name)):
-            self.advance(name, enemies)
+    def activate(self, names: list[str]) -> None:
+        if prone := [name for name in names if self.scene.models[name].pose == "prone"]:
+            self.scene = self.scene.place({name: {"pose": "standing"} for name in prone})
+            self.note("stands", ", ".join(prone))
+        elif not sum(map(self.fight, names)):
+            self.advance(names)
 
-    def charge(self, name: str, enemies: list[str]) -> bool:
-        for enemy in enemies[:2]:
-            if self.rules.range(self.scene, name, enemy).distance > CHARGE:
-                break
+    def fight(self, name: str) -> bool:
+        """Strike the nearest enemy, if need be by a charge."""
+        for enemy in self.enemies_of(name)[:1]:
+            if self.rules.melee(self.scene, name, enemy).allowed:
+                self.attack("fights", enemy)
+                return True
             charge = self.rules.charge(self.scene, name, enemy, allowance=CHARGE)
             if charge.legal and self.move(
                 name, charge.waypoints, allowance=CHARGE, manner="charge"
@@ -102,68 +133,40 @@ class Skirmish:
                 return True
         return False
 
-    def take_objective(self, name: str) -> bool:
-        """Of its side, the model nearest to an objective goes there, and then shoots from it."""
-        scene, side = self.scene, self.scene.models[name].side
-        for objective in self.objectives:
-            near = self.rules.within(scene, objective, sum(scene.table), side=side)
-            if side and near.partly[0] == name:
-                if near.distances[name] <= HOLDS_FROM:
-                    self.shoot(name)
-                    return True
-                way = self.rules.route(scene, name, objective, allowance=MOVE, actions=LOOK_AHEAD)
-                if path := self.this_turn(name, way.waypoints):
-                    return self.move(name, path, allowance=MOVE, actions=ACTIONS)
-        return False
-
-    def advance(self, name: str, enemies: list[str]) -> None:
-        """Move and shoot. With no shot in reach, spend both actions on the way to one."""
-        path, has_shot = self.best_path(name, enemies, actions=1)
-        if has_shot:
-            self.move(name, path, allowance=MOVE)
-            self.shoot(name)
-        elif path := self.march(name, enemies) or self.best_path(name, enemies, ACTIONS)[0]:
-            self.move(name, path, allowance=MOVE, actions=ACTIONS)
+    def advance(self, names: list[str]) -> None:
+        """Follow the leader to its best shot. With none in reach, spend both actions on the way to
+        an objective that its side lacks, or else to the enemy."""
+        leader = names[0]
+        at, has_a_shot = decide(self.rules, self.scene, leader)
+        self.note("decides", "to shoot" if has_a_shot else "to march")
+        if has_a_shot:
+            self.move_squad(leader, at, actions=1)
+            for name in names:
+                self.shoot(name)
         else:
-            self.note("stuck", "with nowhere to go")
+            self.move_squad(leader, self.goal_for(leader), actions=ACTIONS)
 
-    def best_path(
-        self, name: str, enemies: list[str], actions: int, cell: float = 0.5
-    ) -> tuple[Path, bool]:
-        """The way to the best place in reach, and whether it has a shot from there."""
-        reach = self.rules.reach(self.scene, name, allowance=MOVE, actions=actions, cell=cell)
-        if not len(reach.places):
-            return [], False
-        # One call rules on every place against every enemy, both ways.
-        sight = self.rules.sight_at(self.scene, name, reach.places, others=enemies[:WATCHED])
-        has_shot = (sight.visible & (sight.distance <= RANGES["long"])).any(axis=1)
-        # An enemy counts 1 if its view is clear, less for each level of cover, and 0 if blocked.
-        exposure = (1 - sight.incoming.level / (len(self.rules.levels) - 1)).sum(axis=1)
-        best = np.lexsort([exposure + sight.distance.min(axis=1) / 2, ~has_shot])[0]
-        return reach.path(best), bool(has_shot[best])
+    def goal_for(self, leader: str) -> str:
+        side = self.scene.models[leader].side
+        wanted = [each for each in self.objectives if side not in self.sides_at(each)]
+        goals = wanted or self.enemies_of(leader)
+        return min(goals, key=lambda goal: self.rules.range(self.scene, leader, goal).distance)
 
-    def march(self, name: str, enemies: list[str]) -> Path:
-        """Along a longer way, which may have to start by leading away."""
-        path, _ = self.best_path(name, enemies, LOOK_AHEAD, cell=1)
-        return self.this_turn(name, path) if path else []
+    def move_squad(self, leader: str, goal: object, actions: int) -> None:
+        order = {"allowance": MOVE, "actions": actions}
+        squad = self.rules.move_unit(self.scene, leader, goal, avoid=["falls"], **order)
+        for each in squad.moves:
+            self.move(each.id, each.waypoints, **order)
 
-    def this_turn(self, name: str, path: Path) -> Path:
-        """As much of a path as it can go now."""
-        move = self.rules.move(self.scene, name, path, allowance=MOVE, actions=ACTIONS)
-        if move.legal:
-            return path
-        route = self.rules.route(self.scene, name, move.stopped_at, allowance=MOVE, actions=ACTIONS)
-        return route.waypoints if route.legal and route.length else []
-
-    def move(self, name: str, path: Path, **order: Any) -> bool:
+    def move(self, name: str, path: list[Any], **order: Any) -> bool:
         """The referee has the last word, and says which way the model ends up facing."""
         move = self.rules.move(self.scene, name, path, **order)
         if move.legal:
-            self.scene = self.scene.move(name, at=move.path[-1], facing=move.facing)
-            self.note("moves", "to ({:.1f}, {:.1f}, {:.1f})".format(*move.path[-1]))
+            self.scene = self.scene.place({name: {"at": move.path[-1], "facing": move.facing}})
+            self.note("moves", "{} to ({:.1f}, {:.1f}, {:.1f})".format(name, *move.path[-1]))
         else:
             self.note("refused", f"{path}: {move.reasons[0].text}")
-        return move.legal
+        return bool(move.legal)
 
     def shoot(self, name: str) -> None:
         targets = self.rules.targets(self.scene, name, ranges=RANGES).priority
@@ -174,7 +177,7 @@ class Skirmish:
 
     def attack(self, verb: str, target: str, modifier: int = 0) -> None:
         self.note(verb, target)
-        if self.dice.randint(1, 20) <= max(TO_KILL + modifier, 1):
+        if self.dice.random() < chance(modifier):
             self.scene = self.scene.remove(target)
             self.note("kills", target)
 

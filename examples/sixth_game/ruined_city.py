@@ -135,7 +135,10 @@ class Links(Coherency):
     rule = Reason("links", "Links of 2 in must join each model to its leader.", "Units")
 
     def _together(self) -> list[Model]:
-        return self._referee.chain(lambda v: within(v.straight, LINK), self._leader, self._members)
+        return self._referee.chain(self._link, self._leader, self._members)
+
+    def _link(self, view: View) -> Fact:
+        return within(view.straight, LINK)
 
 
 @RuinedCity.ruling_for(Deploy)

@@ -20,6 +20,14 @@ BAD_INPUT = 2
 
 _TOLD_APART = ("reasons", "warnings", "lines", "crossings", "outline")
 _LONGEST_LIST = 12
+_OF_POSITIONS = {
+    "sees": ("visible", False),
+    "seen by": ("visible", True),
+    "may shoot": ("allowed", False),
+    "may pick": ("priority", False),
+    "shot by": ("allowed", True),
+    "charged by": ("charged", False),
+}
 _MARKS = ".123456789"
 
 
@@ -62,6 +70,8 @@ def show_answer(asked: "Asked", answer: dict[str, Any] | None = None) -> None:
         return
     if "waypoints" in answer:
         answer["waypoints"] = shlex.quote(words.path_word(answer["waypoints"]))
+    for move in answer["moves"] if asked.declared.name == "move_unit" else ():
+        move["waypoints"] = shlex.quote(words.path_word(move["waypoints"]))
     fields = {k: v for k, v in answer.items() if k not in _TOLD_APART and not _is_long(v)}
     show_rows([row for name in fields for row in _rows(name.replace("_", " "), fields[name])])
     for line in answer.get("lines", []):
@@ -129,12 +139,11 @@ def _show_positions(answer: dict[str, Any]) -> None:
     def named(flags: list[bool]) -> str:
         return phrase([*itertools.compress(answer["ids"], flags)])
 
-    columns = answer["positions"], answer["fits"], answer["visible"], answer["incoming"]["visible"]
-    rows = [
-        (phrase(at), phrase(fits), named(sees), named(seen_by))
-        for at, fits, sees, seen_by in zip(*columns, strict=True)
-    ]
-    show_rows([("at", "may stand", "sees", "seen by"), *rows])
+    columns = {"at": map(phrase, answer["positions"]), "may stand": map(phrase, answer["fits"])}
+    for heading, (field, is_incoming) in _OF_POSITIONS.items():
+        if field in answer:
+            columns[heading] = map(named, (answer["incoming"] if is_incoming else answer)[field])
+    show_rows([tuple(columns), *zip(*columns.values(), strict=True)])
 
 
 def _show_matrix(answer: dict[str, Any]) -> None:

@@ -21,7 +21,7 @@ from geom.moves.fences import GapRule
 from geom.moves.gait import Flying, Jumping, Turning, Turns
 from geom.moves.pricing.tally import Slows
 from geom.moves.sweep.features import Bar, Feature
-from geom.moves.trace import Trace
+from geom.moves.trace import Drops, Trace
 from geom.questions import arguments
 from geom.questions.question import question
 from geom.referee import option_types
@@ -36,6 +36,7 @@ from geom.referee.priority import Priority
 from geom.referee.referee import Referee, living, named
 from geom.referee.ruling import PairRuling, Ruling
 from geom.referee.shooting import Attack, Clause, Shooting, friends_in_melee
+from geom.referee.unit_pairs import members
 from geom.referee.weapons import Weapon
 from geom.rulings.aim import Aim
 from geom.rulings.charge import Charge
@@ -97,6 +98,7 @@ __all__ = [
     "Covered",
     "Deploy",
     "Deviation",
+    "Drops",
     "Effect",
     "End",
     "Fact",
@@ -169,6 +171,7 @@ __all__ = [
     "lazy",
     "least",
     "living",
+    "members",
     "named",
     "option_types",
     "parsing",

@@ -47,6 +47,7 @@ class Rules(Game):
     deploy = of_moves.ask_deploy
     move = of_moves.ask_move
     route = of_moves.ask_route
+    move_unit = of_moves.ask_move_unit
     reach = of_moves.ask_reach
     charge = of_moves.ask_charge
     countercharge = of_moves.ask_countercharge

@@ -34,10 +34,10 @@ from geom.scene.terrain import Terrain
 IMPASSABLE, CLOSED, DANGEROUS, ROUGH, WATER, CLIMBABLE, HILL, FREE_STANDING = (
     1 << bit for bit in range(8)
 )
-IGNORED, MARKER, EDGED, PATH = (1 << bit for bit in range(8, 12))
+IGNORED, MARKER, EDGED, PATH, AVOIDED = (1 << bit for bit in range(8, 13))
 """The bits of a piece's traits. The model may not stand on what is IMPASSABLE, nor go over what is
 CLOSED. One that is IGNORED costs it nothing to step over. The edge of an EDGED area is a wall.
-No ground is rough for a base that is wholly on a PATH."""
+No ground is rough for a base that is wholly on a PATH. What is AVOIDED is closed by the caller."""
 FIRST_PRICED = 16
 PRICED = -1 << FIRST_PRICED
 """From here up, each bit is one of the kinds of ground that have a price."""
@@ -69,6 +69,8 @@ class Going(NamedTuple):
     steps_over_impassable: bool = False
     closed: frozenset[str] = frozenset()
     """The priced labels on which it has no move. It may go up to them."""
+    avoided: frozenset[str] = frozenset()
+    """The ids of the pieces that it is to keep off."""
 
     @property
     def standing(self) -> "Going":
@@ -115,6 +117,8 @@ class PackedGround:
         self._sorts = np.array([sorts.setdefault(p.labels, len(sorts)) for p in (*solids, *areas)])
         of_solids = np.array([_traits_of_solid(piece, going) for piece in solids], np.int64)
         of_areas = np.array([_traits_of_area(piece, going, terrain) for piece in areas], np.int64)
+        for traits, pieces in ((of_solids, solids), (of_areas, areas)) if going.avoided else ():
+            traits[[piece.id in going.avoided for piece in pieces]] |= AVOIDED
         self.table, self.traits = table, np.concatenate([of_solids, of_areas])
         barriers = supports = terrain.obstacles
         if has_open_walls := bool(going.passes_through & terrain.labels):
@@ -141,7 +145,7 @@ class PackedGround:
         put(size=going.size, passages=passages, passage_count=len(passages))
         rough = (1 << i for i, label in enumerate(going.priced, FIRST_PRICED) if label == "rough")
         put(rough=ROUGH | sum(rough))
-        put(touched=paced << FIRST_PRICED | DANGEROUS * going.by_touch)
+        put(touched=paced << FIRST_PRICED | (DANGEROUS | AVOIDED) * going.by_touch)
 
     @staticmethod
     def of(terrain: PackedTerrain, table: XY = _ENDLESS, going: Going = Going()) -> "PackedGround":

@@ -8,7 +8,7 @@ from geom.ground.stability import support_of
 from geom.jit.decorators import kernel, step
 from geom.jit.structs import Records, copy_record, records
 from geom.measure.footing import height_on_slope, solid_cut
-from geom.measure.underfoot import DANGEROUS
+from geom.measure.underfoot import AVOIDED, DANGEROUS
 from geom.moves.pricing.paying import pay
 from geom.moves.pricing.tally import actions_of, cost_of
 from geom.moves.sweep.climbing import longest_hold
@@ -26,7 +26,7 @@ from geom.moves.sweep.flying import fly
 from geom.moves.sweep.hops import climb_through, jump
 from geom.moves.sweep.meetings import look_ahead
 from geom.moves.sweep.poses import is_cut, pose
-from geom.moves.sweep.recording import advance_to, record
+from geom.moves.sweep.recording import advance_to, record, stop
 from geom.moves.sweep.treading import tread
 from geom.moves.sweep.turning import facing_to_go, turn
 from geom.moves.sweep.walking import touch_down, walk
@@ -117,6 +117,8 @@ def settle_up(course: Course, progress: Progress) -> None:
     """Pay for the face that the base is still on, as if it went no further."""
     close_face(course, progress)
     pay(course, progress)
+    if progress.deepest_jump > course.deepest_fall:
+        stop(course, progress, progress.along, Bar.FALL, NOBODY)
 
 
 @step
@@ -127,7 +129,8 @@ def finish(course: Course, progress: Progress, stands: bool) -> None:
     bar, thing = bar_to_ending(course, progress, course.hangs and progress.is_hanging, stands)
     if bar:
         record(course, progress, progress.along, bar, thing, NOBODY, NOBODY)
-    if course.flies and not course.is_hasty and is_grounded(course):
-        tread(course, progress, DANGEROUS)
+    hazards = (course.ground.solid_traits | course.ground.area_traits) & (DANGEROUS | AVOIDED)
+    if course.flies and hazards and is_grounded(course):
+        tread(course, progress, hazards)
     is_near = may_touch(course, kept_off_by(progress), False)
     progress.may_be_in_contact = is_near and bar != Bar.ON_A_MODEL

@@ -62,6 +62,7 @@ class Mover:
     """From further off than this, none can be."""
     gap_rules: Sequence[GapRule] = ()
     minds_steps: bool = False
+    deepest_fall: float = math.inf
     goes_lengthwise: bool = True
     most_actions: int = 0
     """If it is not 0, a search may use so many, to show what a way would cost."""
@@ -187,6 +188,7 @@ class PackedCourse:
         self._gait = gait_record = packed_gait(gait)
         put = functools.partial(fill, self.records[0])
         put(ground=mover.ground.records, gait=gait_record, tariff=mover.tariff)
+        put(deepest_fall=mover.deepest_fall)
         put(allowance=mover.allowance, rate=mover.allowance / gait.pace)
         actions = mover.most_actions or mover.actions
         put(most_actions=actions, stops=actions - 1 if mover.actions > 1 else 0)

@@ -39,6 +39,12 @@ class NamedIncident(NamedTuple):
     rate: int = NOBODY
 
 
+class Drops(NamedTuple):
+    deepest: float
+    deepest_jump: float
+    """Of those that are too deep to step down, and are not climbed."""
+
+
 class Trace:
     def __init__(self, mover: Mover, path: Sequence[Via], facing: float | None = None) -> None:
         self.mover = mover
@@ -109,13 +115,8 @@ class Trace:
         return any(each.what == RAMMING for each in self.incidents)
 
     @property
-    def deepest_drop(self) -> float:
-        return float(self.progress["deepest_drop"])
-
-    @property
-    def deepest_jump(self) -> float:
-        """Of the drops that are too deep to step down, and are not climbed."""
-        return float(self.progress["deepest_jump"])
+    def drops(self) -> Drops:
+        return Drops(float(self.progress["deepest_drop"]), float(self.progress["deepest_jump"]))
 
     @property
     def lands(self) -> bool:
@@ -126,8 +127,7 @@ class Trace:
 
     @property
     def facing(self) -> float:
-        east, north = self.progress["facing"].tolist()
-        return round(math.degrees(math.atan2(north, east)), 9) % 360
+        return float(facings_of(self.progress["facing"]))
 
     def facing_at(self, along: float) -> float:
         """In degrees, as it gets so far along the path in plan."""
@@ -166,3 +166,8 @@ class Trace:
         along = footing_before(self._course.records, self._states, min(along, self.plan))
         x, y, z = self._course.records["body"]["at"][0].tolist()
         return (along, (x, y, z)) if along > 0 else (0.0, self.mover.start)
+
+
+def facings_of(headings: Floats) -> Floats:
+    """Degrees from 0 up to 360, for (..., 2) directions."""
+    return np.asarray(np.degrees(np.arctan2(headings[..., 1], headings[..., 0])).round(9) % 360)

@@ -63,6 +63,8 @@ UnitId = Annotated[Name, about("A unit, or the id of one of its models.")]
 ModelOrSpot = Annotated[
     object, _json({"anyOf": [TEXT_SCHEMA, _SPOT]}), about("A model's id, or a spot: x,y or x,y,z.")
 ]
+ModelOrUnit = Annotated[Name, about("A model's id, or a unit.")]
+UnitOrSpot = Annotated[ModelOrSpot, about("A model's id, a unit, or a spot: x,y or x,y,z.")]
 Anywhere = Annotated[
     object,
     _json({"anyOf": [TEXT_SCHEMA, _SPOT, {"type": "object", "required": ["edge"]}]}),
@@ -124,6 +126,7 @@ Allowance = Annotated[Length, about("How far it may go in an action.")]
 Cell = Annotated[Length, about("The grid's spacing: 0.5 in.")]
 Actions = Annotated[Count, about("How many actions it may spend.")]
 Manner = Annotated[MaybeName, about("A special move of the game's, such as run.")]
+Avoid = Annotated[Names, about("Kinds, traits and ids to keep off, or falls.")]
 OpenDoors = Annotated[Flag, about("It may open doors on its way, at the game's price.")]
 Locked = Annotated[Names, about("With open_doors: those that it cannot open.")]
 TargetSpeed = Annotated[MaybeLength, about("The MV of a target that is flying.")]

@@ -16,6 +16,7 @@ from geom.questions.arguments import (
     MinRange,
     ModelId,
     ModelOrSpot,
+    ModelOrUnit,
     Name,
     Names,
     Others,
@@ -26,6 +27,7 @@ from geom.questions.arguments import (
     Stray,
     TargetSpeed,
     Traits,
+    UnitOrSpot,
     about,
     few_sightings,
 )
@@ -53,8 +55,8 @@ if TYPE_CHECKING:
 def ask_shot(
     rules: "Game",
     scene: "Scene",
-    source: ModelId,
-    target: ModelOrSpot,
+    source: ModelOrUnit,
+    target: UnitOrSpot,
     *,
     ranges: Ranges = None,
     min_range: MinRange = 0,

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 from geom.questions.arguments import (
     Actions,
     Allowance,
+    Avoid,
     Cell,
     Facings,
     Flag,
@@ -18,6 +19,7 @@ from geom.questions.arguments import (
     MaybeWaypoints,
     ModelId,
     ModelOrSpot,
+    ModelOrUnit,
     Name,
     OpenDoors,
     Others,
@@ -36,6 +38,7 @@ if TYPE_CHECKING:
     from geom.rulings.countercharge import Countercharge
     from geom.rulings.deploy import Deploy
     from geom.rulings.move import Move
+    from geom.rulings.move_unit import MoveUnit
     from geom.rulings.places import Places
     from geom.rulings.reach import Reach
     from geom.rulings.route import Route
@@ -118,8 +121,28 @@ def ask_route(
     manner: Manner = None,
     open_doors: OpenDoors = False,
     locked: Locked = None,
+    avoid: Avoid = None,
 ) -> "Route":
     """The cheapest way to a spot, or into contact with a piece."""
+
+
+@question(
+    "geom.rulings.move_unit", example={"source": "marine", "target": [20, 20], "allowance": 3}
+)
+def ask_move_unit(
+    rules: "Game",
+    scene: "Scene",
+    source: UnitId,
+    target: Annotated[ModelOrSpot, about("A spot, a region to get into, or a piece or model.")],
+    *,
+    allowance: Allowance,
+    actions: Actions = 1,
+    manner: Manner = None,
+    open_doors: OpenDoors = False,
+    locked: Locked = None,
+    avoid: Avoid = None,
+) -> "MoveUnit":
+    """The moves that bring a unit as near to a place as it can get together."""
 
 
 @question("geom.rulings.reach", example={"source": "marine", "allowance": 3})
@@ -132,6 +155,7 @@ def ask_reach(
     actions: Actions = 1,
     manner: Manner = None,
     cell: Cell = 0.5,
+    avoid: Avoid = None,
 ) -> "Reach":
     """Everywhere that a legal move by the source can end, and the cost of each."""
 
@@ -143,11 +167,12 @@ def ask_reach(
 def ask_charge(
     rules: "Game",
     scene: "Scene",
-    source: ModelId,
-    target: ModelId,
+    source: ModelOrUnit,
+    target: ModelOrUnit,
     *,
     allowance: Allowance,
     passed_test: Annotated[Flag, about("It has passed a test to pick a further target.")] = False,
+    avoid: Avoid = None,
 ) -> "Charge":
     """The cheapest legal way into contact, and whether the allowance covers it."""
 

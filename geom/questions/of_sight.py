@@ -18,6 +18,7 @@ from geom.questions.arguments import (
     Positions,
     Ranges,
     Traits,
+    UnitOrSpot,
     Waypoints,
     about,
     few_sightings,
@@ -43,7 +44,7 @@ if TYPE_CHECKING:
     is_quick=True,
     on_request={"close_call": "Also say whether a move of 1 mm changes the level."},
 )
-def ask_sight(rules: "Game", scene: "Scene", source: ModelOrSpot, target: ModelOrSpot) -> "Sight":
+def ask_sight(rules: "Game", scene: "Scene", source: UnitOrSpot, target: UnitOrSpot) -> "Sight":
     """Whether the source sees the target, and in what cover."""
 
 
@@ -53,8 +54,10 @@ def ask_sight(rules: "Game", scene: "Scene", source: ModelOrSpot, target: ModelO
 def ask_range(
     rules: "Game",
     scene: "Scene",
-    source: ModelOrSpot,
-    target: Annotated[ModelOrSpot, about("A model, piece, opening or region; or a spot x,y.")],
+    source: UnitOrSpot,
+    target: Annotated[
+        ModelOrSpot, about("A model, unit, piece, opening or region; or a spot x,y.")
+    ],
     *,
     ranges: Ranges = None,
 ) -> "Range":

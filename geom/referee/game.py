@@ -149,6 +149,10 @@ class Game:
         """The enemies that it is in close combat with, though they are not in contact."""
         return ()
 
+    def stand_for_unit(self, referee: Any, source: object, target: object) -> list[Model]:
+        """If the target is a unit that has its cover as a whole, the models that give it that."""
+        return []
+
     def dead_ground(self, view: View) -> Fact:
         """Whether the shot is too steep, in a game that has that rule."""
         return False

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import ClassVar, NamedTuple
 
-from geom.core import parsing
+from geom.core import limits, parsing
 from geom.core.errors import BadValue, inside
 from geom.core.lazy import lazy
-from geom.core.tolerances import CONTACT
+from geom.core.tolerances import CONTACT, LIMIT
 from geom.jit.structs import Records
 from geom.measure import contact
 from geom.measure.body_batch import BodyBatch, Flags
@@ -21,8 +21,9 @@ from geom.moves.gait import Turning
 from geom.moves.mover import Mover
 from geom.moves.sweep.course import BLOCKS, HOSTILE, KEEP_OFF, KEEP_OFF_AT_FIRST, RAMMED, TAKES_ROOM
 from geom.moves.sweep.features import Bar
-from geom.moves.trace import Trace
+from geom.moves.trace import Drops, Trace
 from geom.referee.answers import Caution, Reason
+from geom.referee.avoiding import Avoid
 from geom.referee.price_list import Barred, Pace, PriceList, labels_of
 from geom.referee.referee import Referee, living
 from geom.scene.models.model import Model
@@ -50,6 +51,7 @@ class Order(NamedTuple):
     manner: str | None = None
     own_move: float | None = None
     """The model's usual allowance, if it is made to move another distance."""
+    avoid: Avoid = Avoid()
 
 
 class Ban(NamedTuple):
@@ -191,7 +193,7 @@ class Movement:
         """Reasons that are neither bars nor prices."""
         yield from ()
 
-    def fall(self, trace: Trace) -> Fall:
+    def fall(self, drops: Drops) -> Fall:
         """What it suffers from the move's greatest drop."""
         return Fall(0)
 
@@ -202,7 +204,10 @@ class Movement:
 
     @lazy
     def mover(self) -> Mover:
-        return self.mover_by(self.price_list)
+        mover, (ids, falls) = self.mover_by(self.price_list), self.order.avoid
+        if falls:
+            mover.deepest_fall = self._deepest_harmless_fall()
+        return _keeping_off(mover, ids) if ids else mover
 
     @lazy
     def price_list(self) -> PriceList:
@@ -319,6 +324,14 @@ class Movement:
                 "no-propulsion", f"{self.model.id} is a vehicle with no propulsion, {remedy}."
             )
 
+    def _deepest_harmless_fall(self) -> float:
+        """By bisection, since a game says only what a given fall does."""
+        low, high = 0.0, float(limits.PATH_INCHES)
+        while high - low > LIMIT / 8:
+            depth = (low + high) / 2
+            low, high = (low, depth) if self.fall(Drops(depth, depth)).damage else (depth, high)
+        return low
+
     def _filled(self, prices: PriceList) -> PriceList:
         with inside(f"the price list of {self.rules.title}"):
             return prices.filled(self.allowance, self.model.posed_height)
@@ -329,6 +342,8 @@ class Movement:
 
     def _role_of(self, other: Model) -> int:
         """It may stay in contact with those that it touches at the start."""
+        if other.id in self.order.avoid.ids:
+            return TAKES_ROOM | BLOCKS | KEEP_OFF * (other not in self._touching)
         if "casualty" in other.tags:
             return 0
         role = TAKES_ROOM | HOSTILE * self.is_enemy(other)
@@ -349,3 +364,11 @@ class Movement:
     @lazy
     def _touching(self) -> list[Model]:
         return self.referee.touching(self.model)
+
+
+def _keeping_off(mover: Mover, ids: frozenset[str]) -> Mover:
+    """But for the pieces that it is on already, which it could not otherwise leave."""
+    barred = replace(mover, going=mover.going._replace(avoided=ids))
+    incidents = Trace(barred, [Position(*mover.start)]).incidents
+    under_it = {each.by.id for each in incidents if each.what == Bar.IMPASSABLE and each.by}
+    return replace(mover, going=mover.going._replace(avoided=ids - under_it))

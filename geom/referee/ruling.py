@@ -60,6 +60,13 @@ class PairRuling(Ruling):
     def warnings(self) -> list[Caution]:
         return self._cut_off()
 
+    @property
+    def _ids(self) -> list[str | None]:
+        """Of the two models, with None for a spot."""
+        return [
+            end.model.id if end.model else None for end in (self._pair.source, self._pair.target)
+        ]
+
     def _is_in_arc(self, arc: float) -> bool:
         """Whether any of the target's base is in the source's arc. A miss is remembered."""
         if not (is_in := bool(within(self._pair.off_facing, arc / 2))):

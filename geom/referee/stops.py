@@ -71,6 +71,7 @@ BARS: Mapping[Bar, Reason] = {
         "cannot-stand", "{source} has nowhere to stand between two of its actions.", ""
     ),
     Bar.SHUT_IN: Reason("enclosed", "{source} may not fly into or out of a closed room.", ""),
+    Bar.FALL: Reason("avoided", "{source} would be hurt by a fall, which it is to avoid.", ""),
 }
 _TOO_SMALL = Reason(
     "opening-too-small",
@@ -88,6 +89,7 @@ _TOO_LOW = Reason(
     "{hole.id} is {hole.height:.3g} in high, and {source} needs {prices.headroom:.3g} in.",
     "",
 )
+_AVOIDED = Reason("avoided", "{source} is to keep off {by}.", "")
 _CLOSED = Reason("obstacle", "{hole.id} is closed.", "")
 _IN_FLIGHT = Reason("obstacle", "{by} is in the way of {source}. Fly round it, or higher.", "")
 _TOO_HIGH = Reason("jump-too-high", "{source} may not jump up that far.", "")
@@ -115,6 +117,12 @@ def stop_for(movement: Movement, trace: Trace, event: NamedIncident) -> Stop:
         reason = reason or _IN_FLIGHT
     if bar == Bar.NO_ASCENT and not movement.flies:
         reason = _TOO_HIGH
+    if (
+        bar in (Bar.IMPASSABLE, Bar.MODEL, Bar.INTO_CONTACT)
+        and by
+        and by.id in movement.order.avoid.ids
+    ):
+        reason = _AVOIDED
     reason = reason or _reason_in(prices, event) or movement.word_for(bar) or BARS[bar]
     names = {
         "source": model.id,

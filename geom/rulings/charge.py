@@ -16,7 +16,9 @@ from geom.moves.search.goals import AgainstModel
 from geom.moves.search.routes import Way, best_way, straight_way, way_by
 from geom.moves.trace import Trace
 from geom.referee.answers import Caution, Reason, fact
+from geom.referee.avoiding import Avoid
 from geom.referee.movement import CHARGING, Movement, Order
+from geom.referee.unit_pairs import best_pair
 from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy
 from geom.rulings.move import Move
 from geom.rulings.route import written
@@ -101,6 +103,10 @@ class Charge(Ruling):
         return self._move.dangerous
 
     @fact
+    def pair(self) -> list[str]:
+        return [self._model.id, self._target.id]
+
+    @fact
     def reasons(self) -> list[Reason]:
         is_short = not (self._way.arrives or self._way.trace.is_barred or self._bans)
         return [*self._bans, *([self._say(_NO_CONTACT)] if is_short else []), *self._move.reasons]
@@ -149,8 +155,10 @@ class Charge(Ruling):
     @property
     def _is_plain(self) -> bool:
         """Whether any way into contact will do, with no call for the four hooks above."""
-        has_flyer = self._movement.flies or "airborne" in self._model.tags | self._target.tags
-        return not (has_flyer or self._movement.has_rules_for_endings)
+        movement, target = self._movement, self._target
+        has_flyer = movement.flies or "airborne" in self._model.tags | target.tags
+        may_touch = movement.may_end_touching(target) and movement.may_touch_at_once(target)
+        return may_touch and not (has_flyer or movement.has_rules_for_endings)
 
     # The rest.
 
@@ -288,10 +296,15 @@ def charging(rules: Game, allowance: object) -> Order:
 
 
 def charge_of(
-    rules: Game, scene: Scene, source: object, target: object, allowance: object
+    rules: Game,
+    scene: Scene,
+    source: object,
+    target: object,
+    allowance: object,
+    avoid: object = None,
 ) -> Charge:
     ruling, referee = rules.required(Charge, "charge"), Referee(rules, scene)
-    order = charging(rules, allowance)
+    order = charging(rules, allowance)._replace(avoid=Avoid.read(referee, avoid))
     movement = rules.class_for(Movement).of(referee, referee.model(source, "source"), order)
     return ruling(movement, referee.model(target, "target"))
 
@@ -304,8 +317,20 @@ def ask_charge(
     *,
     allowance: object,
     passed_test: object,
+    avoid: object,
 ) -> Charge:
-    charge = charge_of(rules, scene, source, target, allowance)
     with inside("passed_test"):
-        charge._has_passed_test = parsing.flag(passed_test)
-    return charge
+        has_passed = parsing.flag(passed_test)
+
+    def rule(one: object, other: object) -> Charge:
+        charge = charge_of(rules, scene, one, other, allowance, avoid)
+        charge._has_passed_test = has_passed
+        return charge
+
+    def rank(charge: Charge) -> tuple[object, ...]:
+        """With no legal charge, the nearest two show why."""
+        apart = charge._referee.pair(*charge.pair).straight
+        return not charge.legal, charge.cost if charge.legal else apart
+
+    rules.required(Charge, "charge")
+    return best_pair(Referee(rules, scene), source, target, rule, rank)

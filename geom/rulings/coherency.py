@@ -3,7 +3,11 @@
 from collections.abc import Iterator
 from typing import ClassVar, Self
 
+import numpy as np
+
+from geom.measure.body_batch import Flags
 from geom.referee.answers import Caution, Reason, fact
+from geom.referee.elsewhere import Elsewhere
 from geom.referee.nudges import Nudge, into_link
 from geom.referee.referee import living
 from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy
@@ -62,6 +66,12 @@ class Coherency(Ruling):
         """Whether a model is near enough to one of the `_anchors`. It finds the near misses."""
         return False
 
+    @property
+    def _goes_by_links(self) -> bool:
+        """Whether only links and melees decide it, and one more link can do no harm."""
+        has_flyer = any("airborne" in model.tags for model in self._members)
+        return type(self)._link is not Coherency._link and not has_flyer
+
     def _anchors(self) -> list[Model]:
         """Those with whom a stranded model needs a link."""
         return [model for model in self._members if model.id not in self.stranded]
@@ -91,6 +101,33 @@ class Coherency(Ruling):
     @lazy
     def _leader(self) -> Model:
         return next((m for m in self._members if "leader" in m.tags), None) or self._deputy()
+
+
+def coherent_at(elsewhere: Elsewhere) -> Flags:
+    """(places,): whether the model's unit would be. In a game with no such rule, it always is."""
+    referee, model, found = elsewhere.referee, elsewhere.model, np.ones(len(elsewhere), bool)
+    kind = referee.rules.class_for(Coherency)
+    unit = [each for each in referee.packed.listed if each.squad == model.squad]
+    if kind is Coherency or len(unit) == 1:
+        return found
+
+    def is_coherent(place: int) -> bool:
+        there = elsewhere.referee_at(place)
+        return kind(there, there.squad_of(model)).coherent
+
+    if not (here := kind(referee, referee.squad_of(model)))._goes_by_links:
+        return np.array([*map(is_coherent, range(len(elsewhere)))], bool)
+    view = elsewhere.view([*{referee.on_the_table(each) for each in unit} - {model}])
+    links = view.each_way(here._link(view)).reshape(len(elsewhere), -1 if len(elsewhere) else 0)
+    counts, is_open, has_most = links.sum(axis=1), found.copy(), True
+    while is_open.any():  # Each place that is asked about settles those with more links, or fewer.
+        waiting, has_most = np.flatnonzero(is_open), not has_most
+        place = int(waiting[(-counts if has_most else counts)[waiting].argmin()])
+        holds = is_coherent(place)
+        follows = (links >= links[place] if holds else links <= links[place]).all(axis=1)
+        follows &= is_open & (elsewhere.melees.group == elsewhere.melees.group[place])
+        found[follows], is_open[follows] = holds, False
+    return found
 
 
 def ask_coherency(rules: Game, scene: Scene, unit: object) -> Coherency:

@@ -12,6 +12,7 @@ from geom.moves.paths import Via
 from geom.moves.sweep.features import DANGER, RAMMING, Bar, Feature
 from geom.moves.trace import Trace
 from geom.referee.answers import Caution, Reason, fact
+from geom.referee.avoiding import Avoid
 from geom.referee.doors import Doors
 from geom.referee.movement import Ban, Movement
 from geom.referee.price_list import Action, Cost, Price
@@ -103,11 +104,11 @@ class Move(Ruling):
     @fact
     def fall_damage(self) -> int:
         """From its greatest drop, or 0."""
-        return self._movement.fall(self._trace).damage
+        return self._movement.fall(self._trace.drops).damage
 
     @fact
     def fall_multiplier(self) -> int:
-        return self._movement.fall(self._trace).multiplier
+        return self._movement.fall(self._trace.drops).multiplier
 
     @fact
     def reasons(self) -> list[Reason]:
@@ -208,10 +209,15 @@ def _forced(ruling: type[Move], movement: Movement, path: Sequence[Via]) -> Move
     return move
 
 
-def movement_of(rules: Game, scene: Scene, name: str, source: object, *order: object) -> Movement:
+def movement_of(
+    rules: Game, scene: Scene, name: str, source: object, *given: object, avoid: object = None
+) -> Movement:
     """For a question of this name, from its source, allowance, actions and manner."""
     kind, referee = rules.required(Movement, name), Referee(rules, scene)
-    return kind.of(referee, referee.model(source, "source"), kind.read_order(*order))
+    model, order = referee.model(source, "source"), kind.read_order(*given)
+    if avoid is not None:
+        order = order._replace(avoid=Avoid.read(referee, avoid))
+    return kind.of(referee, model, order)
 
 
 def ask_move(

@@ -11,6 +11,7 @@ from geom.measure.landmarks import Landmark
 from geom.measure.thresholds import within
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.nudges import Nudge, into_contact, into_range
+from geom.referee.unit_pairs import best_pair
 from geom.rulings import Game, Pair, PairRuling, Referee, Scene, Weapon
 
 
@@ -49,6 +50,10 @@ class Range(PairRuling):
         if self._rules.contact_band and self.contact:
             return self._rules.contact_band
         return self._weapon.band_at(self.distance)
+
+    @fact
+    def pair(self) -> list[str | None]:
+        return self._ids
 
     @fact
     def reasons(self) -> list[Reason]:
@@ -95,7 +100,11 @@ def ask_range(
     referee = Referee(rules, scene)
     with inside("target"):
         landmark = referee.landmark(target)
-    pair = referee.pair(source, _nearest_point(referee, source, landmark) if landmark else target)
-    ruling = rules.class_for(Range)(referee, pair, rules.weapon(ranges))
-    ruling._landmark = landmark
-    return ruling
+
+    def rule(one: object, other: object) -> Range:
+        pair = referee.pair(one, _nearest_point(referee, one, landmark) if landmark else other)
+        ruling = rules.class_for(Range)(referee, pair, rules.weapon(ranges))
+        ruling._landmark = landmark
+        return ruling
+
+    return best_pair(referee, source, target, rule, lambda each: (each.distance, not each.contact))

@@ -6,12 +6,17 @@ import numpy as np
 
 from geom.core import parsing
 from geom.core.errors import BadValue, inside, quote
-from geom.moves.search.reachable import Reachable
-from geom.moves.trace import Trace
+from geom.jit.structs import Records
+from geom.measure.body_batch import Flags
+from geom.measure.gaps import Indices
+from geom.moves.search.reachable import END, Reachable
+from geom.moves.trace import Drops, Trace, facings_of
 from geom.rays.shapes import Floats
 from geom.referee.answers import Caution, Reason, fact
+from geom.referee.elsewhere import Elsewhere
 from geom.referee.movement import Movement
 from geom.rulings import Game, Ruling, Scene
+from geom.rulings.coherency import coherent_at
 from geom.rulings.move import movement_of
 from geom.rulings.route import check_search, written
 
@@ -40,7 +45,32 @@ class Reach(Ruling):
     @fact
     def cost(self) -> Floats:
         """(n,): the inches of allowance that the cheapest way there uses."""
-        return self._found.costs if self._found else np.empty(0)
+        return self._ends["cost"].copy()
+
+    @fact
+    def actions(self) -> Indices:
+        """(n,): like the next three, as `move` gives it for that way."""
+        return self._ends["actions"].copy()
+
+    @fact
+    def facing(self) -> Floats:
+        return facings_of(self._ends["heading"])
+
+    @fact
+    def dangerous(self) -> Flags:
+        """(n,): whether it goes onto any dangerous piece."""
+        return self._ends["is_endangered"].copy()
+
+    @fact
+    def fall_damage(self) -> Indices:
+        depths, which = np.unique(self._ends["deepest_jump"], return_inverse=True)
+        each = (self._movement.fall(Drops(depth, depth)).damage for depth in depths.tolist())
+        return np.fromiter(each, np.int64)[which]
+
+    @fact
+    def coherent(self) -> Flags:
+        """(n,): whether its unit would be, if no other of it moved."""
+        return coherent_at(Elsewhere(self._referee, self._movement.model, self.places, self.facing))
 
     @fact
     def reasons(self) -> list[Reason]:
@@ -66,6 +96,10 @@ class Reach(Ruling):
     def __str__(self) -> str:
         return f"{self._movement.model.id} can reach {len(self.places):,} places"
 
+    @property
+    def _ends(self) -> Records:
+        return self._found.ends if self._found else np.empty(0, END)
+
     def _may_end(self, trace: Trace) -> bool:
         return not any(self._movement.forbids_ending(trace))
 
@@ -79,6 +113,7 @@ def ask_reach(
     actions: object,
     manner: object,
     cell: object,
+    avoid: object,
 ) -> Reach:
-    movement = movement_of(rules, scene, "reach", source, allowance, actions, manner)
+    movement = movement_of(rules, scene, "reach", source, allowance, actions, manner, avoid=avoid)
     return rules.class_for(Reach)(movement, cell)

@@ -123,9 +123,11 @@ def ask_route(
     manner: object,
     open_doors: object,
     locked: object,
+    avoid: object,
 ) -> Route:
     doors = Doors.read(scene, open_doors, locked)
-    movement = movement_of(rules, doors.ajar(scene), "route", source, allowance, actions, manner)
+    order = allowance, actions, manner
+    movement = movement_of(rules, doors.ajar(scene), "route", source, *order, avoid=avoid)
     route = rules.class_for(Route).to(movement, target)
     route._doors = doors
     return route

@@ -1,5 +1,6 @@
 """Rulings on a shot: sight, range, and whatever else the game asks of position and size."""
 
+import functools
 from collections.abc import Iterable, Iterator
 from typing import Self
 
@@ -12,9 +13,11 @@ from geom.referee.attempts import OUT_OF_ARC, Attempt, Term
 from geom.referee.nudges import Nudge, into_range
 from geom.referee.referee import named
 from geom.referee.shooting import BY_SIGHT, Attack, Clause, Riders, Shooting
+from geom.referee.unit_pairs import best_pair
 from geom.rulings import Game, Model, Pair, Referee, Scene, lazy
 from geom.rulings.range import Range
 from geom.rulings.sight import Sight, sight_between
+from geom.rulings.targets import Targets
 from geom.sight.ends import Fact
 
 _SHUT_IN = Reason("aboard", "{passenger} is aboard {source}, and may not fire out.", "")
@@ -56,6 +59,12 @@ class Shot(Attempt):
     def may_hit(self) -> list[str]:
         """For a shot into a melee, those whom the game says it may hit by chance."""
         return [model.id for model in self._endangered()]
+
+    @fact
+    def pair(self) -> list[str | None]:
+        return [
+            rider.id if rider else id for rider, id in zip(self._riders, self._ids, strict=True)
+        ]
 
     @fact
     def warnings(self) -> list[Caution]:
@@ -178,6 +187,19 @@ def ask_shot(
     target_speed: object,
 ) -> Shot:
     referee, gun = Referee(rules, scene), rules.weapon(ranges, min_range, weapon).with_arc(arc)
-    pair = referee.pair(source, target)
-    attack = Attack(gun, read_speed(target_speed), Riders.named(referee, source, target))
-    return rules.class_for(Shot)(referee, pair, attack)
+    speed = read_speed(target_speed)
+
+    def rule(*ends: object) -> Shot:
+        pair, attack = referee.pair(*ends), Attack(gun, speed, Riders.named(referee, *ends))
+        return rules.class_for(Shot)(referee, pair, attack)
+
+    @functools.cache
+    def picks(shooter: Model) -> list[str]:
+        return rules.class_for(Targets)(referee, shooter, gun).priority
+
+    def rank(shot: Shot) -> tuple[object, ...]:
+        has_priority = shot.allowed and shot._ids[1] in picks(shot._shooter)
+        bars = sum(term.name is None for term in shot._all_terms)
+        return bars, not has_priority, -shot.modifier, shot.distance
+
+    return best_pair(referee, source, target, rule, rank)

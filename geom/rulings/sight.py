@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.game import Verdict
 from geom.referee.nudges import Nudge, against_cover
+from geom.referee.unit_pairs import best_pair
 from geom.rulings import Game, Pair, PairRuling, Referee, Scene, lazy
 from geom.scene.terrain import Terrain
 from geom.sight.lines import SightLine, line_of, once
@@ -39,6 +40,10 @@ class Sight(PairRuling):
     @fact
     def lines(self) -> list[SightLine]:
         return []
+
+    @fact
+    def pair(self) -> list[str | None]:
+        return self._ids
 
     @fact
     def reasons(self) -> list[Reason]:
@@ -168,6 +173,21 @@ def sight_between(referee: Referee, pair: Pair) -> Sight:
     return referee.rules.class_for(Sight, TrueSight)(referee, pair)
 
 
+def best_sight(referee: Referee, source: object, target: object) -> Sight:
+    rules, chosen = referee.rules, referee.rules.stand_for_unit(referee, source, target)
+
+    def rank(sight: Sight) -> tuple[object, ...]:
+        is_passed_over = bool(chosen) and sight._pair.target.model not in chosen
+        level, apart = rules.levels.index(sight.level), rules.distance(sight._pair)
+        return not sight.visible, is_passed_over, level, -sight.modifier, apart
+
+    return best_pair(
+        referee, source, target, lambda *ends: sight_between(referee, referee.pair(*ends)), rank
+    )
+
+
 def ask_sight(rules: Game, scene: Scene, source: object, target: object) -> Sight:
     referee = Referee(rules, scene)
-    return sight_between(referee, referee.pair(source, target))
+    if type(source) is type(target) is str and {source, target} <= referee.packed.seats.keys():
+        return sight_between(referee, referee.pair(source, target))
+    return best_sight(referee, source, target)

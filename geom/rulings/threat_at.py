@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from geom.jit.structs import Records
 from geom.measure.body_batch import BodyBatch, Flags
 from geom.measure.gaps import Indices
-from geom.moves.search.closing import Closing
+from geom.moves.search.approaches import close_in
+from geom.moves.search.trials import Trials
 from geom.rays.shapes import Floats
 from geom.referee.arrays import ArrayAnswer
 from geom.referee.elsewhere import Elsewhere
@@ -67,9 +68,9 @@ class _Threats:
         is_alone = np.full(len(places), not charge._is_plain) | self._meets(charger, places)
         alone = places[is_alone].tolist()
         if len(places := self._not_banned(charger, charge, places[~is_alone])):
-            closing = self._closing(charge, taken(bodies, places))
-            costs[places] = closing.costs
-            alone += places[closing.is_in_doubt].tolist()
+            trials = self._trials(charge, taken(bodies, places))
+            alone += places[close_in(trials, goes_round=charge.goes_round)].tolist()
+            costs[places] = trials.costs
         for place in alone:
             single = self._charge(elsewhere.referee_at(place), charger)
             costs[place] = single.cost if single.legal else math.inf
@@ -109,7 +110,7 @@ class _Threats:
                 kept.append(some[charge._may_pick(view)])
         return np.concatenate(kept)
 
-    def _closing(self, charge: Charge, stand_ins: Records) -> Closing:
+    def _trials(self, charge: Charge, stand_ins: Records) -> Trials:
         referee = self._away
         batch, first = BodyBatch.of(referee.packed), len(referee.packed.models)
 
@@ -120,8 +121,7 @@ class _Threats:
             return view.outward(self._rules.in_contact(view)).copy()
 
         check_search(charge._movement)
-        mover, target = charge._movement.mover, charge._target
-        return Closing(mover, target, stand_ins, touches, goes_round=charge.goes_round)
+        return Trials(charge._movement.mover, charge._target, stand_ins, touches)
 
 
 def ask_threat_at(

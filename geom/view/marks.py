@@ -11,7 +11,7 @@ from geom.scene.positions import XY, XYZ
 
 Role = Literal[
     "clear", "blocked", "allowed", "barred", "measure", "path", "seen", "unseen", "template",
-    "blocker", "hit", "spared", "danger", "goal", "radius", "name",
+    "blocker", "hit", "spared", "danger", "goal", "radius", "threat", "name",
     "in_the_open", "in_some_cover", "in_most_cover",
 ]  # fmt: skip
 
@@ -39,6 +39,7 @@ STYLES: dict[Role, Style] = {
     "hit": Style("#ff5fd2", False, "hit"),
     "spared": Style(_YES, True, "shielded"),
     "danger": Style("#ff5fd2", False, "dangerous"),
+    "threat": Style(_NO, False, "may attack it"),
     "goal": Style(_YES, False, "goal"),
     "radius": Style("#ffb03a", False, "the distance, in plan"),
     "name": Style(_PLAIN, False, ""),

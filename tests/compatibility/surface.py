@@ -68,6 +68,9 @@ _ASKED = {
     "watch": _PAIR | _PATH,
     "viewshed": {"source": "marine", "cell": 12},
     "sight_matrix": {},
+    "shot_at": {"source": "marine", "positions": [[5, 4]]},
+    "threat_at": {"source": "marine", "positions": [[5, 4]], "allowance": 5},
+    "move_unit": {"source": "marine", "target": [5, 4], "allowance": 2},
 }
 _MEMBERS = {
     "Model": "id extra side unit aboard facing height size pose tags",

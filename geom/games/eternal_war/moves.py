@@ -14,6 +14,7 @@ from geom.games import (
     Caution,
     Charge,
     Cost,
+    Drops,
     Fact,
     Fall,
     Feature,
@@ -309,15 +310,15 @@ class EternalWarMovement(FlyingMovement):
             yield CRAWLING
         if self._runs and trace.has(Feature.JUMP):
             yield JUMP_ROLL
-        if trace.deepest_jump and self._may_jump and "necroorganic" not in self.model.tags:
+        if trace.drops.deepest_jump and self._may_jump and "necroorganic" not in self.model.tags:
             yield NERVE
         yield from super().remarks(trace)
 
-    def fall(self, trace: Trace) -> Fall:
+    def fall(self, drops: Drops) -> Fall:
         """Falling: a Size 3 model that falls 8 inches takes damage 13, times 3."""
-        if not trace.deepest_jump:
+        if not drops.deepest_jump:
             return Fall(0)
-        excess = int(rounded_down(trace.deepest_jump - self.model.size / 2))
+        excess = int(rounded_down(drops.deepest_jump - self.model.size / 2))
         return Fall(FALL_DAMAGE + excess, max(excess // 2, 1))
 
     def cautions(self) -> Iterator[Caution]:

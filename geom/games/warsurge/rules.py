@@ -26,6 +26,7 @@ from geom.games import (
     either,
     fact,
     living,
+    members,
     named,
     option_types,
     reaches,
@@ -101,6 +102,19 @@ class Warsurge(Rules):
 
     def arrays(self, view: View) -> dict[str, Fact]:
         return {"hidden": view.hidden}
+
+    def stand_for_unit(self, referee: Referee, source: object, target: object) -> list[Model]:
+        """A unit is obscured if half of it is (5.6)."""
+        models, is_a_unit = referee.scene.models, members(referee, target, "target")
+        if not (
+            is_a_unit
+            and (
+                members(referee, source, "source") or (isinstance(source, str) and source in models)
+            )
+        ):
+            return []
+        unit = self.unit_sight(referee.scene, str(source), str(target))
+        return [models[name] for name in unit.covered] if unit.cover_bonus else []
 
     def in_play(self, models: list[Model]) -> list[Model]:
         """Casualties stay until the Attack Phase ends, but in Advanced games go at once (5.15)."""

@@ -35,6 +35,11 @@ class CommandDistance(Coherency):
         apart = self._referee.measure(self._rules.distance, fallen, self._members)
         return min(self._members, key=apart.__getitem__)
 
+    @property
+    def _goes_by_links(self) -> bool:
+        has_lost_its_leader = any({"leader", "casualty"} <= model.tags for model in self._unit)
+        return super()._goes_by_links and not has_lost_its_leader
+
     def _anchors(self) -> list[Model]:
         return [self._leader]
 

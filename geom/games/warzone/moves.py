@@ -13,6 +13,7 @@ from geom.games import (
     Caution,
     Charge,
     Cost,
+    Drops,
     Fact,
     Fall,
     Flying,
@@ -253,16 +254,16 @@ class WarzoneMovement(Movement):
             yield REVERSE
         if self.manner == "dive-for-cover":
             yield DIVE
-        if within(NERVE_FROM, trace.deepest_jump):
+        if within(NERVE_FROM, trace.drops.deepest_jump):
             yield NERVE
         if trace.rams:
             yield RAM
         if self.manner is None and not self.is_vehicle and trace.plan and self.engaged_with:
             yield BREAK_AWAY
 
-    def fall(self, trace: Trace) -> Fall:
+    def fall(self, drops: Drops) -> Fall:
         """The book's table ends at 18 inches. A deeper fall gets its last row."""
-        rows = int(rounded_up(trace.deepest_jump / HEIGHT_BAND))
+        rows = int(rounded_up(drops.deepest_jump / HEIGHT_BAND))
         return FALLS[min(rows, len(FALLS)) - 1] if rows else Fall(0)
 
     def cautions(self) -> Iterator[Caution]:

@@ -9,6 +9,7 @@ from geom.games import (
     Bar,
     Charge,
     Cost,
+    Drops,
     Fact,
     Fall,
     Flying,
@@ -196,9 +197,9 @@ class WarzoneEternalMovement(Movement):
         bodies = map(self.referee.body_of, models)
         return {piece for body in bodies for piece in self.referee.pieces_round(body, "enclosed")}
 
-    def fall(self, trace: Trace) -> Fall:
+    def fall(self, drops: Drops) -> Fall:
         """A step or a climb down is no fall, but a forced move falls off any edge (Falling)."""
-        drop = rounded_up(trace.deepest_drop if self.is_forced else trace.deepest_jump)
+        drop = rounded_up(drops.deepest if self.is_forced else drops.deepest_jump)
         usual = self.rules.first_turn.allowance if self.is_forced else self.allowance
         safe = half(self.order.own_move or usual)
         return Fall(0 if within(drop, safe) else FALL_DAMAGE_AN_INCH * int(drop))

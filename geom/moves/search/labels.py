@@ -66,6 +66,9 @@ class WayLabel(Struct):
     next: int
     may_end: bool
     may_be_in_contact: bool
+    is_endangered: bool
+    deepest_jump: float
+    """These three are for a way that ends there."""
     cost: float
 
 

@@ -1,10 +1,12 @@
 """Every cell's centre at which a move can end, with the cheapest way to each."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from geom.core import limits
+from geom.jit.structs import Records
 from geom.measure.gaps import Indices
 from geom.moves.grid import cells_within, standing_at
 from geom.moves.mover import Mover
@@ -15,36 +17,47 @@ from geom.moves.search.tiles import SPACING, upright_disc
 from geom.moves.trace import Trace
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
+from geom.scene.packed.body_arrays import joined, taken
 
 _WORTH_A_CHECK = 0.99
 """A way with the base kept sideways is looked at if it costs under this share of the other."""
 
 
+END = np.dtype(
+    [
+        ("spot", float, 3),
+        ("z", float),
+        ("cost", float),
+        ("actions", int),
+        ("heading", float, 2),
+        ("is_endangered", bool),
+        ("deepest_jump", float),
+        ("way", int),
+    ]
+)
+"""Where a way makes for, the height at which it ends, and what `move` would say of it. `way` is a
+label of the lattice; or if negative, the complement of an index in the other paths."""
+
+
 class Reachable:
-    """`places` is (n, 3), by row from the south, by column, and then upward. `costs` is (n,)."""
+    """`places` is (n, 3), by row from the south, by column, and then upward. `ends` is (n,)."""
 
     def __init__(self, mover: Mover, cell: float, may_end: Callable[[Trace], bool] | None) -> None:
         """`may_end` has the game's own rules about where a move ends, if any apply."""
         self._mover, self._lattice = mover, _searched(mover, cell)
         self._other_paths: list[list[Via]] = []
-        nodes, ends = self._lattice.nodes, _are_ends(self._lattice)
+        ends = _ends_of(self._lattice)
         if may_end:
-            ends = ends[[may_end(Trace(mover, self._path_to(way))) for way in nodes["best"][ends]]]
-        labels, spots = nodes["best"][ends], nodes["at"][ends]
-        ways = self._lattice.labels
-        rows = np.column_stack([spots, ways["progress"]["at"][labels, 2], ways["cost"][labels]])
+            ends = ends[[may_end(Trace(mover, self._path_to(way))) for way in ends["way"]]]
         if mover.sideways:
-            known = dict(zip(map(tuple, spots.tolist()), rows[:, 4].tolist(), strict=True))
+            known = dict(zip(map(tuple, ends["spot"].tolist()), ends["cost"].tolist(), strict=True))
             more = self._found_sideways(_searched(mover.sideways, cell), known, may_end)
-            rows, labels = np.vstack([rows, more]), np.append(labels, ~np.arange(len(more)))
-        kept = _cheapest_at_each(rows[:, :3], rows[:, 4])
-        self.places: Floats = rows[kept][:, [0, 1, 3]]
-        self.costs: Floats = rows[kept, 4]
-        self._labels = labels[kept]
-        """A label of the lattice; or if negative, the complement of an index in the other paths."""
+            ends = joined([ends, more], END)
+        self.ends = taken(ends, _cheapest_at_each(ends["spot"], ends["cost"]))
+        self.places: Floats = np.column_stack([self.ends["spot"][:, :2], self.ends["z"]])
 
     def path(self, index: int) -> list[Via]:
-        label = int(self._labels[index])
+        label = int(self.ends["way"][index])
         return self._path_to(label) if label >= 0 else self._other_paths[~label]
 
     def _path_to(self, label: int) -> list[Via]:
@@ -55,18 +68,22 @@ class Reachable:
         lattice: Lattice,
         known: dict[tuple[float, ...], float],
         may_end: Callable[[Trace], bool] | None,
-    ) -> Floats:
-        """Rows for the ways that beat those known. `move` goes lengthwise where it can, so each
+    ) -> Records:
+        """The ends of the ways that beat those known. `move` goes lengthwise where it can, so each
         is priced as `move` would."""
-        mover, rows = self._mover, [np.empty((0, 5))]
+        mover, rows = self._mover, []
         for node in lattice.nodes[lattice.nodes["best"] != NOBODY]:
             spot, cost = tuple(node["at"].tolist()), lattice.labels["cost"][node["best"]]
             if cost < _WORTH_A_CHECK * known.get(spot, np.inf):
                 trace = Trace.fitted(mover, path := as_path(mover, lattice.waypoints(node["best"])))
                 if trace.is_legal and (not may_end or may_end(trace)):
-                    rows.append(np.array([[*spot, trace.arrivals[-1][2], trace.cost]]))
+                    found = trace.progress[["facing", "is_endangered", "deepest_jump"]].tolist()
+                    way = ~len(self._other_paths)
+                    rows.append(
+                        (spot, trace.arrivals[-1][2], trace.cost, trace.actions, *found, way)
+                    )
                     self._other_paths.append(path)
-        return np.vstack(rows)
+        return np.array(rows, END)
 
 
 def _searched(mover: Mover, cell: float) -> Lattice:
@@ -87,17 +104,26 @@ def _searched(mover: Mover, cell: float) -> Lattice:
     return lattice
 
 
-def _are_ends(lattice: Lattice) -> Indices:
+def _ends_of(lattice: Lattice) -> Records:
     """The nodes at which a move may end, now that the game has had its say on contact."""
-    best, ways = lattice.nodes["best"], lattice.labels
-    ends = np.flatnonzero(best != NOBODY)
-    if not len(near := ends[ways["may_be_in_contact"][best[ends]]]):
-        return ends
-    bodies = lattice.mover.bodies_at(ways["progress"]["at"][best[near]])
-    bodies["heading"] = ways["progress"]["facing"][best[near]]
-    touched = lattice.course.touched(bodies, ways["tally"][best[near]])
-    best[near[touched != NOBODY]] = NOBODY
-    return np.flatnonzero(best != NOBODY)
+    nodes, ways, mover = lattice.nodes, lattice.labels, lattice.mover
+    best = nodes["best"][is_end := nodes["best"] != NOBODY]
+    ends, progress, tally = np.empty(len(best), END), ways["progress"], ways["tally"]
+    ends["spot"], ends["z"], ends["way"] = nodes["at"][is_end], progress["at"][best, 2], best
+    ends["actions"] = tally["done"][best] + tally["is_begun"][best]
+    ends["heading"] = progress["facing"][best]
+    for name in "cost", "is_endangered", "deepest_jump":
+        ends[name] = ways[name][best]
+    if len(near := np.flatnonzero(ways["may_be_in_contact"][best])):
+        bodies = mover.bodies_at(progress["at"][best[near]])
+        bodies["heading"] = ends["heading"][near]
+        touched = partial(lattice.course.touched, bodies, tally[best[near]])
+        if mover.actions > 1:
+            ends["actions"][near] += (ends["actions"][near] == 1) & (
+                touched(at_once=True) != NOBODY
+            )
+        ends = np.delete(ends, near[touched() != NOBODY])
+    return ends
 
 
 def _cheapest_at_each(spots: Floats, costs: Floats) -> Indices:

@@ -20,7 +20,8 @@ _CHORDS = 4
 def rims_near(terrain: PackedTerrain, radius: float, bounds: Floats) -> Floats:
     """(n, 3), at the foot of each plain piece that is near (2, 2) bounds."""
     rims = terrain.keep((rims_near, radius), dict[Terrain, Floats])
-    near = terrain.index.near(tuple(bounds.flat), radius)
+    west, south, east, north = bounds.ravel().tolist()
+    near = terrain.index.near((west, south, east, north), radius)
     for piece in near:
         if piece not in rims:
             rims[piece] = _rim(piece, radius)

@@ -50,7 +50,7 @@ class Way(NamedTuple):
 def straight_way(mover: Mover, goal: Goal) -> Way:
     end = Position(*goal.straight_from(np.array(mover.start)).tolist())
     way = way_by(mover, goal, [end])
-    if way.trace.plan == 0 and way.trace.deepest_drop:  # A search tries no jump straight down.
+    if way.trace.plan == 0 and way.trace.drops.deepest:  # A search tries no jump straight down.
         return min(way, way_by(mover, goal, [Jump(end)]), key=_rank)
     return way
 

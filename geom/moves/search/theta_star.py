@@ -128,7 +128,8 @@ def _try_leg(course: Course, search: Search, source: int, index: int, leg: int) 
         finish(course, ended, node.role & STANDS != 0 and abs(ended.at[2] - node.at[2]) <= CONTACT)
         gap = plan_gap(course.body, course.models[search.target]) if search.target >= 0 else 0.0
         way.may_end = gap <= search.gap and not ended.is_barred
-        way.may_be_in_contact = ended.may_be_in_contact
+        way.may_be_in_contact, way.is_endangered = ended.may_be_in_contact, ended.is_endangered
+        way.deepest_jump = ended.deepest_jump
     search.label_count += 1
     return search.label_count - 1
 

@@ -145,6 +145,7 @@ class Progress(Struct):
     paid: int
     """How many track points and events there are, and how many events have been priced."""
     is_barred: bool
+    is_endangered: bool
     is_hanging: bool
     is_over_an_edge: bool
     """Whether it holds on to an edge that it has walked off, and has yet to climb down."""
@@ -166,6 +167,8 @@ class Course(Struct):
     most_actions: int
     stops: int
     """The actions that it may use, and after how many of them it must have a place to stand."""
+    deepest_fall: float
+    """A deeper jump down is barred, for a caller who avoids falls."""
     flies: bool
     hovers: bool
     hangs: bool

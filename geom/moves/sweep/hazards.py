@@ -8,7 +8,7 @@ from geom.ground.stability import is_stable, spans_half
 from geom.ground.surfaces import as_disc, ground_at, new_body
 from geom.jit.decorators import inline, step
 from geom.jit.lanes import lowest_bit
-from geom.measure.underfoot import CLOSED, DANGEROUS, PRICED, Ground, underfoot
+from geom.measure.underfoot import AVOIDED, CLOSED, DANGEROUS, PRICED, Ground, underfoot
 from geom.moves.sweep.course import STRIDE, Course, Progress
 from geom.moves.sweep.features import DANGER, Bar
 from geom.moves.sweep.recording import record, stop
@@ -25,7 +25,7 @@ _LOOK_BELOW = 2 * STRIDE
 @inline
 def _hazards(course: Course) -> int:
     """The traits that bar the model or endanger it."""
-    return CLOSED | DANGEROUS | course.tariff.closed & PRICED
+    return AVOIDED | CLOSED | DANGEROUS | course.tariff.closed & PRICED
 
 
 @step
@@ -39,7 +39,7 @@ def record_hazards(
         if thing == NOBODY:
             return found
         bits = ground.traits[thing] & found
-        if bits & CLOSED:
+        if bits & (CLOSED | AVOIDED):
             stop(course, progress, along, Bar.IMPASSABLE, thing)
         if bits & closed:
             rate = lowest_bit(bits & closed)

@@ -2,7 +2,7 @@
 
 from geom.jit.decorators import inline, step
 from geom.moves.sweep.course import Course, Progress
-from geom.moves.sweep.features import Bar, Event
+from geom.moves.sweep.features import DANGER, Bar, Event
 from geom.rays.bodies import NOBODY
 from geom.rays.vectors import Vec
 
@@ -18,6 +18,7 @@ def record(
 ) -> None:
     """Note an incident, the first time that it happens."""
     progress.is_barred |= what > 0
+    progress.is_endangered |= what == DANGER
     if course.is_hasty:
         return
     for i in range(min(course.incident_count, course.room)):

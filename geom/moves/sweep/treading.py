@@ -6,6 +6,7 @@ from geom.ground.steps import SHORTEST_TREAD
 from geom.ground.surfaces import TOO_HIGH, any_solid, ride_up
 from geom.jit.decorators import inline, step
 from geom.measure.underfoot import (
+    AVOIDED,
     CLOSED,
     DANGEROUS,
     EDGED,
@@ -28,7 +29,7 @@ from geom.rays.volumes import is_near
 BESIDE_A_STEP = 1 << Feature.STEP.value
 """In the ground of a stretch, the bit of the price that it stands for."""
 SLOWING = PRICED | BESIDE_A_STEP
-MINDED = PRICED | CLOSED | EDGED | DANGEROUS | PATH
+MINDED = PRICED | CLOSED | AVOIDED | EDGED | DANGEROUS | PATH
 """The traits that make a difference. A search minds them all, so that it takes the same strides."""
 
 

@@ -11,6 +11,7 @@ from geom.view.sketches import (  # noqa: F401
     seeing,
     setting_up,
     shooting,
+    supposing,
     templates,
 )
 from geom.view.sketches.sketch import Sketch, end_of, model_names

@@ -30,6 +30,14 @@ def _route(s: Sketch) -> Marks:
         yield from s.lit(piece, "goal")
 
 
+@draws(Rules.move_unit)
+def _move_unit(s: Sketch) -> Marks:
+    for made, move in s.answer._plan.moves:
+        trail = Trail(move._trace, s.referee.path(made.waypoints))
+        yield from (Stroke(trail.whole, "path"), StopMark(made.at, "path"))
+        yield Label(made.at, made.id, "path")
+
+
 @draws(Rules.closing)
 def _closing(s: Sketch) -> Marks:
     source, target = s.pair

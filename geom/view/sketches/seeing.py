@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import shapely
 
-from geom.core import parsing
 from geom.games.rules import Rules
 from geom.scene.positions import XYZ
 from geom.scene.scene import on_table
@@ -32,7 +31,6 @@ from geom.view.sketches.sketch import (
 )
 
 _MOST_BANDS = 5
-_MOST_POSITIONS = 12  # That are labelled.
 
 
 @draws(Rules.line)
@@ -118,22 +116,6 @@ def _matrix(s: Sketch) -> Marks:
             yield Stroke((start, end if there == back else middle), there)
             if visible[j, i] and there != back:
                 yield Stroke((end, middle), back)
-    yield from model_names(s.scene)
-
-
-@draws(Rules.sight_at)
-def _sight_at(s: Sketch) -> Marks:
-    answer, model = s.answer, s.scene.models[parsing.text(s.question.source)]
-    ends = [s.end(name) for name in answer.ids]
-    for (x, y, z), levels in zip(answer.positions.tolist(), answer.level.tolist(), strict=True):
-        eye = x, y, z + 0.8 * model.posed_height
-        yield from (StopMark((x, y, z), "name"), Stroke(((x, y, z), eye), "name"))
-        if len(answer.positions) <= _MOST_POSITIONS:
-            yield Label(eye, f"at ({x:.3g}, {y:.3g})")
-        for end, level in zip(ends, levels, strict=True):
-            role = role_of_level(level, answer.levels)
-            if role != "unseen" and not model.is_friend(s.scene.models[end.name]):
-                yield Stroke((eye, end.up(0.8)), role)
     yield from model_names(s.scene)
 
 

@@ -7,7 +7,7 @@ import shapely
 
 from geom.core import parsing
 from geom.formats.asking import Asked
-from geom.questions.arguments import ModelId, ModelOrSpot, Point
+from geom.questions.arguments import ModelId, ModelOrSpot, ModelOrUnit, Point, UnitOrSpot
 from geom.referee.referee import Referee, living
 from geom.scene.models.model import Model
 from geom.scene.positions import XYZ
@@ -32,6 +32,12 @@ _CELLS = {
     "places": "the centre of the base may be",
     "reach": "the centre of the base can end a move",
 }
+_AT_POSITIONS = {
+    "sight_at": ("Whom {} would see", "the enemies in sight from it"),
+    "shot_at": ("Whom {} could shoot", "those that it could shoot, and those that could shoot it"),
+    "threat_at": ("Who could charge {}", "those that could charge it there"),
+}
+_ONE_END = ModelId, ModelOrSpot, ModelOrUnit, UnitOrSpot, Point
 _RING = 0.18  # How far outside a base its ring is.
 
 
@@ -48,8 +54,8 @@ class Sketch:
 
     @property
     def heading(self) -> str:
-        if self.ask == "sight_at":
-            return f"Whom {self.question.source} would see"
+        if self.ask in _AT_POSITIONS:
+            return _AT_POSITIONS[self.ask][0].format(self.question.source)
         return "Who sees whom" if self.ask == "sight_matrix" else str(self.answer)
 
     @property
@@ -58,8 +64,8 @@ class Sketch:
             return (
                 "A line joins enemies in sight. Each half shows how the model at that end sees.",
             )
-        if self.ask == "sight_at":
-            return ("A line joins each position to the enemies in sight from it.",)
+        if self.ask in _AT_POSITIONS:
+            return (f"A line joins each position to {_AT_POSITIONS[self.ask][1]}.",)
         if self.ask == "viewshed":
             return (self._about_cells(),)
         notes = tuple(note.text for note in (*self.answer.reasons, *self.answer.warnings))
@@ -166,12 +172,17 @@ class Sketch:
 
     def _ends(self) -> tuple[EndMark | None, EndMark | None]:
         source_type = self.declared.arguments.get("source")
-        if source_type and source_type.annotation not in (ModelId, ModelOrSpot, Point):
+        if source_type and source_type.annotation not in _ONE_END:
             return None, None
         if self.ask == "line":
             return _spot(self.answer.start), _spot(self.answer.end)
         source = getattr(self.question, "source", None)
         target = getattr(self.answer if self.ask == "aim" else self.question, "target", None)
+        if "pair" in self.answer._fields:  # For a unit, the model that the ruling is about.
+            source, target = (
+                name if name and parsing.text(given) not in self.scene.models else given
+                for given, name in zip((source, target), self.answer.pair, strict=True)
+            )
         if self.ask == "route" and parsing.is_single(target):
             target = target if parsing.text(target) in self.scene.models else None
         if self.ask == "melee" and parsing.text(target) not in self.scene.models:  # An opening.

@@ -1,0 +1,53 @@
+"""The marks for the questions about one model at many positions."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from geom.core import parsing
+from geom.games.rules import Rules
+from geom.view.marks import Label, Role, StopMark, Stroke, role_of_level
+from geom.view.sketches.sketch import Marks, Sketch, draws, model_names
+
+_MOST_POSITIONS = 12  # That are labelled.
+
+
+@draws(Rules.sight_at)
+def _sight_at(s: Sketch) -> Marks:
+    def roles(cell: tuple[int, int]) -> Iterable[Role]:
+        role = role_of_level(s.answer.level[cell], s.answer.levels)
+        return [] if role == "unseen" else [role]
+
+    return _from_each_position(s, roles)
+
+
+@draws(Rules.shot_at)
+def _shot_at(s: Sketch) -> Marks:
+    def roles(cell: tuple[int, int]) -> Iterable[Role]:
+        if s.answer.allowed[cell]:
+            yield "allowed"
+        if s.answer.incoming.allowed[cell]:
+            yield "threat"
+
+    return _from_each_position(s, roles)
+
+
+@draws(Rules.threat_at)
+def _threat_at(s: Sketch) -> Marks:
+    return _from_each_position(s, lambda cell: ["threat"] if s.answer.charged[cell] else [])
+
+
+def _from_each_position(s: Sketch, roles: Callable[[tuple[int, int]], Iterable[Role]]) -> Marks:
+    """A line to each enemy for each of its roles. Two share the line, half each."""
+    answer, model = s.answer, s.scene.models[parsing.text(s.question.source)]
+    for row, (x, y, z) in enumerate(answer.positions.tolist()):
+        eye = x, y, z + 0.8 * model.posed_height
+        yield from (StopMark((x, y, z), "name"), Stroke(((x, y, z), eye), "name"))
+        if len(answer.positions) <= _MOST_POSITIONS:
+            yield Label(eye, f"at ({x:.3g}, {y:.3g})")
+        for column, name in enumerate(answer.ids):
+            found = [] if model.is_friend(s.scene.models[name]) else [*roles((row, column))]
+            points = np.linspace(eye, s.end(name).up(0.8), len(found) + 1).tolist()
+            for i, role in enumerate(found):
+                yield Stroke((tuple(points[i]), tuple(points[i + 1])), role)
+    yield from model_names(s.scene)
