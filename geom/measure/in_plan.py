@@ -7,15 +7,25 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from geom.core.tolerances import CONTACT, LIFT, LIMIT
-from geom.ground.plane import bearing, direction, radians_between, rotated
+from geom.ground.plane import direction
 from geom.ground.surfaces import as_disc, new_body
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, records
 from geom.jit.threads import spread
 from geom.measure.contact import Bytes, rim_meets
+from geom.measure.free_lines import (
+    Search,
+    add_edge,
+    begin,
+    new_search,
+    next_line,
+    part_near,
+    restart,
+    tangent,
+)
 from geom.measure.gaps import Indices, plan_gap
 from geom.meshes.primitives import edges_of
-from geom.rays.bodies import Body, Plan, clip_to_outline, in_unit_frame, outermost
+from geom.rays.bodies import Body, Interval, Plan, clip_to_outline
 from geom.rays.shapes import Floats
 from geom.rays.vectors import between, comes_first, norm
 from geom.rays.volumes import Extrusion, Volume, covers, is_near, next_boundary, pack
@@ -27,12 +37,10 @@ NO_LINE, SOME_LINES, EVERY_LINE = range(3)
 
 _INSET = LIFT - CONTACT
 """Bases are drawn in, so that one which only touches a footprint is clear of it."""
-_STRIDE, _MOST_STRIDES = 0.02, 256
-_HALVINGS = 30
 _CHUNK = 256
 
-Arc = tuple[Plan, Plan]
-"""The part of a base's rim that faces another base, by its right and left ends."""
+Corners = tuple[Plan, Plan, Plan, Plan]
+"""Of a convex quadrilateral, anticlockwise."""
 
 
 class Nearness(NamedTuple):
@@ -83,7 +91,8 @@ class Footprints:
         found = np.zeros((len(pairs), len(self)), np.uint8)
 
         def work(part: slice) -> None:
-            _measure_cuts(self._volumes, bodies, pairs[part], found[part])
+            room = np.empty(2 + 3 * max(map(len, self.edges)), Body.dtype)
+            _measure_cuts(self._volumes, bodies, pairs[part], room, found[part])
 
         spread(work, len(pairs) if self.pieces else 0, _CHUNK, threads)
         return found
@@ -131,93 +140,80 @@ def _measure_crossings(volumes: Records, batch: Records, pairs: Indices, found: 
 
 
 @kernel
-def _measure_cuts(volumes: Records, batch: Records, pairs: Indices, found: Bytes) -> None:
+def _measure_cuts(
+    volumes: Records, batch: Records, pairs: Indices, room: Records, found: Bytes
+) -> None:
+    search, grows = new_search()[0], (0.0, 0.0)
+    search.is_flat = True
     for i in range(len(pairs)):
         a, b = records(batch)[pairs[i, 0]], records(batch)[pairs[i, 1]]
         if not comes_first(a.at, b.at):
             a, b = b, a
-        ahead = bearing(a.at, b)
-        a_left, b_right = _common_tangent(a, b, ahead, 1.0)
-        a_right, b_left = _common_tangent(a, b, ahead, -1.0)
-        a_arc, b_arc = (a_right, a_left), (b_right, b_left)
+        begin(search, records(room), a, b, _INSET, False)
+        a, b = search.things[0], search.things[1]
+        a_left, b_left, _ = tangent(a, b, (1.0, 1.0), grows)
+        a_right, b_right, _ = tangent(a, b, (-1.0, -1.0), grows)
         for j in range(len(volumes)):
             volume = records(volumes)[j]
-            may_cut = is_near(volume, a.at, b.at, max(a.reach, b.reach))
-            if may_cut and _cuts_some(volume, a, b, (a_right, b_left, b_right, a_left)):
-                is_whole = _cuts_all(volume, a, b, ahead, a_arc, b_arc)
-                found[i, j] = EVERY_LINE if is_whole else SOME_LINES
+            if is_near(volume, a.at, b.at, max(a.reach, b.reach)):
+                found[i, j] = _lines_cut(search, volume, (a_right, b_right, b_left, a_left))
 
 
 @step
-def _common_tangent(a: Body, b: Body, ahead: Plan, side: float) -> tuple[Plan, Plan]:
-    """Where a string round both bases leaves each: on the left if `side` is 1, else the right."""
-    low, high = 0.0, math.pi
-    on_a = on_b = 0.0, 0.0
-    for _ in range(_HALVINGS):
-        angle = (low + high) / 2
-        out = rotated(ahead, side * angle)
-        on_a, on_b = outermost(a, out, _INSET), outermost(b, out, _INSET)
-        is_b_farther = (on_b[0] - on_a[0]) * out[0] + (on_b[1] - on_a[1]) * out[1] > 0
-        low, high = (angle, high) if is_b_farther else (low, angle)
-    return on_a, on_b
-
-
-@step
-def _cuts_some(volume: Volume, a: Body, b: Body, between: tuple[Plan, Plan, Plan, Plan]) -> bool:
-    """Whether it meets either base, or the anticlockwise quadrilateral between them."""
-    if covers(volume, a.at[0], a.at[1]) or rim_meets(volume, a, _INSET):
-        return True
+def _lines_cut(search: Search, volume: Volume, gap: Corners) -> int:
+    """`gap` has the points where a string round both bases leaves them."""
+    a, b = search.things[0], search.things[1]
+    search.count, meets_a, meets_b, meets_gap = 2, False, False, False
     for i in range(volume.edge_count):
-        start, end = volume.edges[i]
-        is_inside = True
-        for k in range(4):
-            if _cross(start, end, between[k], between[(k + 1) % 4]):
-                return True
-            is_inside &= _left_of(between[k], between[(k + 1) % 4], start) > 0
-        if is_inside:
-            return True
-    return rim_meets(volume, b, _INSET)
-
-
-@step
-def _cuts_all(volume: Volume, a: Body, b: Body, ahead: Plan, a_arc: Arc, b_arc: Arc) -> bool:
-    """Try the lines between points along the two arcs."""
-    b_points = _along_arc(b, (-ahead[0], -ahead[1]), b_arc)
-    edge = 0
-    for x, y in _along_arc(a, ahead, a_arc):
-        if covers(volume, x, y):
+        p, q = volume.edges[i]
+        part = part_near(search, p, q, LIMIT)
+        if part[0] > part[1]:
             continue
-        for k in range(len(b_points)):
-            edge = _edge_across(volume, (x, y), (b_points[k, 0], b_points[k, 1]), edge)
-            if edge < 0:
-                return False
-    return True
-
-
-@step
-def _along_arc(body: Body, ahead: Plan, arc: Arc) -> Floats:
-    """(n, 2) points on the rim, about a stride apart, from one end of the arc to the other."""
-    x, y, _ = body.at
-    right = abs(radians_between(ahead, (arc[0][0] - x, arc[0][1] - y)))
-    left = abs(radians_between(ahead, (arc[1][0] - x, arc[1][1] - y)))
-    strides = min(math.ceil((right + left) * body.reach / _STRIDE), _MOST_STRIDES)
-    points = np.empty((strides + 1, 2))
-    for k in range(strides + 1):
-        way = rotated(ahead, (right + left) * k / max(strides, 1) - right)
-        along, across = in_unit_frame(body, (x + way[0], y + way[1], 0.0), _INSET)
-        size = max(abs(along), abs(across)) if body.is_square else norm(along, across)
-        points[k, 0], points[k, 1] = x + way[0] / size, y + way[1] / size
-    return points
+        start, end = (p[0], p[1], 0.0), (q[0], q[1], 0.0)
+        in_a, in_b = clip_to_outline(a, start, end, 0.0), clip_to_outline(b, start, end, 0.0)
+        if max(in_a[0], in_b[0]) <= min(in_a[1], in_b[1]):
+            return SOME_LINES  # The bases share a point that is just outside it.
+        meets_a, meets_b = meets_a or in_a[0] <= in_a[1], meets_b or in_b[0] <= in_b[1]
+        meets_gap = meets_gap or _meets(p, q, gap)
+        _add_outside(search, p, q, part, (in_a, in_b) if in_a[0] < in_b[0] else (in_b, in_a))
+    for base, is_met in (a, meets_a), (b, meets_b):
+        if not is_met and covers(volume, base.at[0], base.at[1]):
+            return EVERY_LINE
+    if not (meets_a or meets_b or meets_gap):
+        return NO_LINE
+    restart(search)
+    if meets_a and meets_b:  # A line may then lie inside it, where no edge would be brought in.
+        search.in_play = search.count
+    while next_line(search):
+        x, y, _ = between(search.near[0], search.near[1], 0.5)
+        if not covers(volume, x, y):
+            return SOME_LINES
+    return EVERY_LINE
 
 
 @inline
-def _edge_across(volume: Volume, start: Plan, end: Plan, likely: int) -> int:
-    """An edge that the line crosses, trying a likely one first; or -1."""
-    for i in range(likely, likely + volume.edge_count):
-        edge = i if i < volume.edge_count else i - volume.edge_count
-        if _cross(start, end, volume.edges[edge][0], volume.edges[edge][1]):
-            return edge
-    return -1
+def _add_outside(
+    search: Search, p: Plan, q: Plan, part: Interval, in_bases: tuple[Interval, Interval]
+) -> None:
+    """Add a part of an edge, less two stretches, which are in order."""
+    first, last = part
+    for enter, leave in in_bases:
+        if enter <= leave:
+            if first < enter:
+                add_edge(search, p, q, (first, enter), LIMIT)
+            first = leave
+    if first < last:
+        add_edge(search, p, q, (first, last), LIMIT)
+
+
+@inline
+def _meets(start: Plan, end: Plan, corners: Corners) -> bool:
+    is_inside = True
+    for k in range(4):
+        if _cross(start, end, corners[k], corners[(k + 1) % 4]):
+            return True
+        is_inside &= _left_of(corners[k], corners[(k + 1) % 4], start) > 0
+    return is_inside
 
 
 @inline

@@ -1,6 +1,7 @@
-"""Sight between whole bodies: an eye is put at each of one's viewpoints, to look at the other.
+"""Sight between whole bodies. Most of it is settled in plan.
 
-Each such eye is a stand-in for the hidden-share kernel, so the same things block as for `seen`.
+For the rest, an eye is put at each of one body's viewpoints, to look at the other. Each such eye is
+a stand-in for the hidden-share kernel, so the same things block as for `seen`.
 """
 
 from collections.abc import Iterator
@@ -22,6 +23,8 @@ from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.positions import XYZ
 from geom.sight.hidden import SEEN
 from geom.sight.looks import Flags, Looks
+from geom.sight.panes import Panes
+from geom.sight.settling import BLOCKED, CLEAR, UNSETTLED, settle_pairs, settle_points
 from geom.sight.viewpoints import half_breadth, viewpoints
 
 _PAIRS_AT_ONCE = 256
@@ -29,36 +32,41 @@ _SCOUTS = 7
 """One viewpoint in this many looks first, since most pairs are settled by almost any."""
 
 
-def any_part_seen(packed: PackedScene, looks: Looks, parted: Flags, threads: int | None) -> Flags:
-    """(pairs,): whether some line between the two bodies is clear. Those known to be `parted`
-    get only the look from each eye."""
-    seen = looks.shares(threads)[:, SEEN] > 0
-    rows = np.flatnonzero(~seen)
-    seen[rows] = looks.only(rows).reversed().shares(threads)[:, SEEN] > 0
-    settled = seen | parted
-    _settle_by_boxes(looks.caster.world, looks.batch, looks.pairs, settled)
-    for way in looks, looks.reversed():
-        for rows in _in_parts(np.flatnonzero(~seen & ~settled)):
-            seen[rows] = _some_viewpoint(packed, way.only(rows), threads, sees=True)
+def any_part_seen(packed: PackedScene, looks: Looks, panes: Panes, threads: int | None) -> Flags:
+    """(pairs,): whether some line between the two bodies is clear."""
+    verdicts = settle_pairs(looks, panes, threads)[0]
+    seen, rows = verdicts == CLEAR, np.flatnonzero(verdicts == UNSETTLED)
+    if len(rows):
+        seen[rows] = _seen_by_looking(packed, looks.only(rows), panes, threads)
     return seen
 
 
-def wholly_seen(packed: PackedScene, looks: Looks, threads: int | None) -> Flags:
+def wholly_seen(packed: PackedScene, looks: Looks, panes: Panes, threads: int | None) -> Flags:
     """(pairs,): whether every viewpoint on the near side of the second body sees the first."""
     found, back = np.empty(len(looks.pairs), bool), looks.reversed()
     for rows in _in_parts(np.arange(len(found))):
-        found[rows] = ~_some_viewpoint(packed, back.only(rows), threads, sees=False)
+        found[rows] = ~_some_viewpoint(packed, back.only(rows), panes, threads, sees=False)
     return found
 
 
-def clear_line(packed: PackedScene, looks: Looks) -> tuple[XYZ, XYZ] | None:
-    """For one pair, a clear line from the first body to the second, if there is one."""
+def clear_line(packed: PackedScene, looks: Looks, panes: Panes) -> tuple[XYZ, XYZ] | None:
+    """For one pair, a clear line from the first body to the second, if there is one. A line that
+    is found in plan may graze what it passes, so one that an eye finds is preferred."""
     for order, way in (1, looks), (-1, looks.reversed()):
-        eyes = _from_points(way, *viewpoints(packed, way.caster, way.batch, way.pairs))
-        for each in way, eyes:
+        points, owners = viewpoints(packed, way.caster, way.batch, way.pairs)
+        for each in way, _from_points(way, points, owners):
             if len(rows := np.flatnonzero(each.shares(1)[:, SEEN])):
                 eye, _, point, _ = each.only(rows[:1]).evidence()[1].tolist()
                 start, end = (tuple(eye), tuple(point))[::order]
+                return start, end
+    for order, way in (1, looks), (-1, looks.reversed()):
+        points, owners = viewpoints(packed, way.caster, way.batch, way.pairs)
+        for verdicts, lines in (
+            settle_pairs(way, panes, 1),
+            settle_points(way, panes, points, owners, CLEAR, 1),
+        ):
+            for line in lines[verdicts == CLEAR].tolist():
+                start, end = map(tuple, line[::order])
                 return start, end
     return None
 
@@ -68,14 +76,32 @@ def _in_parts(rows: Indices) -> Iterator[Indices]:
         yield rows[start : start + _PAIRS_AT_ONCE]
 
 
-def _some_viewpoint(packed: PackedScene, looks: Looks, threads: int | None, sees: bool) -> Flags:
+def _seen_by_looking(packed: PackedScene, looks: Looks, panes: Panes, threads: int | None) -> Flags:
+    """(pairs,): whether the eye of either body, or one of its viewpoints, sees the other."""
+    seen = looks.shares(threads)[:, SEEN] > 0
+    rows = np.flatnonzero(~seen)
+    seen[rows] = looks.only(rows).reversed().shares(threads)[:, SEEN] > 0
+    settled = seen.copy()
+    _settle_by_boxes(looks.caster.world, looks.batch, looks.pairs, settled)
+    for way in looks, looks.reversed():
+        for rows in _in_parts(np.flatnonzero(~seen & ~settled)):
+            seen[rows] = _some_viewpoint(packed, way.only(rows), panes, threads, sees=True)
+    return seen
+
+
+def _some_viewpoint(
+    packed: PackedScene, looks: Looks, panes: Panes, threads: int | None, sees: bool
+) -> Flags:
     """(pairs,): whether some viewpoint of the first sees the second; or some near one does not."""
     points, owners = viewpoints(packed, looks.caster, looks.batch, looks.pairs, facing=not sees)
-    found, is_scout = np.zeros(len(looks.pairs), bool), np.arange(len(owners)) % _SCOUTS == 0
-    for chosen in is_scout, ~is_scout:
-        rows = np.flatnonzero(chosen & ~found[owners])
-        seen = _from_points(looks, points[rows], owners[rows]).shares(threads)[:, SEEN] > 0
-        found[owners[rows[seen == sees]]] = True
+    wanted, found = CLEAR if sees else BLOCKED, np.zeros(len(looks.pairs), bool)
+    verdicts = settle_points(looks, panes, points, owners, wanted, threads)[0]
+    found[owners[verdicts == wanted]] = True
+    unsettled = np.flatnonzero(verdicts == UNSETTLED)
+    for rows in unsettled[::_SCOUTS], np.delete(unsettled, np.s_[::_SCOUTS]):
+        if len(rows := rows[~found[owners[rows]]]):
+            seen = _from_points(looks, points[rows], owners[rows]).shares(threads)[:, SEEN] > 0
+            found[owners[rows[seen == sees]]] = True
     return found
 
 

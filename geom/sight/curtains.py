@@ -16,7 +16,7 @@ from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.sight.looks import Flags
 
 _LEAST_HEIGHT = 64.0
-_HEM = -1.0
+HEM = -1.0
 
 
 class Curtains:
@@ -49,5 +49,5 @@ class Curtains:
 
 def _hung(edges: Floats, height: float) -> Shape:
     """Two triangles above each of (n, 2, 2) edges."""
-    corners = np.concatenate([at_height(edges, _HEM), at_height(edges, height)], axis=1)
+    corners = np.concatenate([at_height(edges, HEM), at_height(edges, height)], axis=1)
     return Shape(corners[:, [[0, 1, 3], [0, 3, 2]]])

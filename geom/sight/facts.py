@@ -32,6 +32,7 @@ from geom.sight import any_part, five_point, hidden, surroundings
 from geom.sight.curtains import Curtains
 from geom.sight.ends import End, Fact
 from geom.sight.looks import Flags, Looks, bystanders
+from geom.sight.panes import Panes
 from geom.sight.pieces import Pieces
 
 _CHUNK = 64
@@ -168,8 +169,8 @@ class View:
         """Whether each part of the target that faces the source is seen from some part of it."""
         looks = self._looks(slice(None), self._ways, False)
         found = self._any_part_seen.flatten()
-        rows = np.flatnonzero(found)
-        found[rows] = any_part.wholly_seen(self.batch.packed, looks.only(rows), self.threads)
+        looks = looks.only(rows := np.flatnonzero(found))
+        found[rows] = any_part.wholly_seen(self.batch.packed, looks, self._panes, self.threads)
         return self._pick(found.reshape(self._any_part_seen.shape))
 
     @property
@@ -252,12 +253,12 @@ class View:
 
     def _search(self, rows: Indices, way: slice) -> Flags:
         """(rows, 1): whether some line between the two is clear."""
-        parted: Flags = np.zeros(len(rows), bool)
-        if label := self.optics.blockers.footprints:
-            each = self.pieces(label)._parts_them & self._footprints_block[:, way.start]
-            parted = np.asarray(each[rows].any(axis=1))
         looks = self._looks(rows, way, False)
-        return any_part.any_part_seen(self.batch.packed, looks, parted, self.threads)[:, None]
+        return any_part.any_part_seen(self.batch.packed, looks, self._panes, self.threads)[:, None]
+
+    @property
+    def _panes(self) -> Panes:
+        return Panes.of(self.batch.packed.terrain, self.optics.blockers.footprints)
 
     @lazy
     def _gaps(self) -> Floats:

@@ -159,7 +159,7 @@ class Pair(View):
             return []
         packed, looks = self.batch.packed, self._looks(slice(None), THERE, False)
         if self.any_part_seen:
-            clear = any_part.clear_line(packed, looks)
+            clear = any_part.clear_line(packed, looks, self._panes)
             return [lines.line_of(*clear, [])] if clear else []
         ends = (spread_over(packed, way) for way in (looks, looks.reversed()))
         found: list[lines.SightLine] = []

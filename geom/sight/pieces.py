@@ -64,13 +64,17 @@ class Pieces:
         view = self._view
         looks, ways = view._looks(slice(None), view._ways, False), view._ways.stop
         may_hide = np.repeat((self._cuts != NO_LINE) | self._has_figure, ways, axis=0)
-        screens = view._screens.ids
+        parts_them, screens = np.repeat(self._parts_them, ways, axis=0), view._screens.ids
         found = np.zeros(may_hide.shape, bool)
         for i in np.flatnonzero(may_hide.any(axis=0)).tolist():
             piece, rows = self._footprints.pieces[i], np.flatnonzero(may_hide[:, i])
             caster = _alone(view.batch.packed.terrain, piece, view.optics.blockers.include(piece))
-            drawn = looks.drawn[rows] & np.array([name == piece.id for name in screens], bool)
-            alone = looks.only(rows)._replace(caster=caster, overlooks=None, drawn=drawn)
+            is_own = np.array([name == piece.id for name in screens], bool)
+            has_curtain = looks.drawn[rows][:, is_own].any(axis=1)
+            found[rows, i] = is_sure = has_curtain & parts_them[rows, i]
+            rows = rows[~is_sure & (has_curtain | caster.blocks.any())]
+            alone = looks.only(rows)
+            alone = alone._replace(caster=caster, overlooks=None, drawn=alone.drawn & is_own)
             found[rows, i] = is_any(alone.shares(view.threads)[:, BY_ALL])
         return view._pick(found.reshape(len(view.pairs), ways, len(self)))
 

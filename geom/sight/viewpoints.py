@@ -166,22 +166,30 @@ def _on_near_side(body: Body, ahead: Plan, left: float, up: float) -> Vec:
     return between(start, end, math.nan if t == MISS else t)
 
 
-@step
+@inline
 def _note(world: World, body: Body, point: Vec, found: Floats, count: int) -> int:
-    """Add a point, held off the floor and the ceiling. If terrain cuts it off from the body's
-    axis, a plain body's is pulled back, and a figure's is left out."""
+    """Add a point, unless it is NaN or does not count."""
+    if not math.isnan(point[0]):
+        point = kept_clear(world, body, point)
     if math.isnan(point[0]):
         return count
-    z, head = max(point[2], body.at[2] + LIFT), head_height(world, body)
-    z = min(z, head) if head < body.at[2] + body.height else z
-    axis, point = (body.at[0], body.at[1], z), (point[0], point[1], z)
-    out = norm(point[0] - axis[0], point[1] - axis[1])
-    if out > 0 and (body.is_crowded or body.has_figure):
-        hit = first_hit(world, axis, between(axis, point, 1 + LIFT / out))[0]
-        if hit != MISS:
-            if body.has_figure:
-                return count
-            point = between(axis, point, max(hit * (out + LIFT) - CONTACT, 0.0) / out)
     if count < len(found):
         found[count, 0], found[count, 1], found[count, 2] = point
     return count + 1
+
+
+@step
+def kept_clear(world: World, body: Body, point: Vec) -> Vec:
+    """A point of a body, held off the floor and the ceiling. If terrain cuts it off from the body's
+    axis, a plain body's is pulled back, and a figure's is NaN."""
+    z, head = max(point[2], body.at[2] + LIFT), head_height(world, body)
+    z = min(z, head) if head < body.at[2] + body.height else z
+    axis, point = (body.at[0], body.at[1], z), (point[0], point[1], z)
+    if not (body.is_crowded or body.has_figure):
+        return point
+    out = norm(point[0] - axis[0], point[1] - axis[1])
+    hit = first_hit(world, axis, between(axis, point, 1 + LIFT / out))[0] if out > 0 else MISS
+    if hit == MISS:
+        return point
+    t = math.nan if body.has_figure else max(hit * (out + LIFT) - CONTACT, 0.0) / out
+    return between(axis, point, t)

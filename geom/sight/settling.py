@@ -1,0 +1,203 @@
+"""Settles in plan whether any line is clear between two bodies, or from a point to a body.
+
+None is, if every line in plan meets a pane or a body that it can go neither over nor under. One is,
+if a line that is free in plan is clear at some height by the exact test. The rest is unsettled.
+"""
+
+import math
+
+import numpy as np
+
+from geom.core.tolerances import CONTACT, GRAZE, LIFT
+from geom.jit.decorators import inline, kernel, step
+from geom.jit.structs import Pointer, Records, Struct, address, records
+from geom.jit.threads import spread
+from geom.measure.contact import Bytes
+from geom.measure.free_lines import (
+    SPECK,
+    Search,
+    add_edge,
+    are_apart,
+    begin,
+    bring_in,
+    new_search,
+    next_line,
+    part_near,
+    restart,
+    set_outline,
+)
+from geom.measure.gaps import Indices
+from geom.rays.bodies import NOBODY, Body, Plan
+from geom.rays.shapes import Floats
+from geom.rays.solids import solids_met, sweep
+from geom.rays.vectors import Vec, comes_first, norm
+from geom.rays.world import path_of
+from geom.sight.in_the_way import Look, bodies_near, body_at, is_clear
+from geom.sight.looks import Looks
+from geom.sight.panes import Panes
+from geom.sight.viewpoints import kept_clear
+
+BLOCKED, CLEAR, UNSETTLED, SKIPPED = range(4)
+
+_CHUNK = 256
+_HEIGHTS = ((1.0, 1.0), (0.5, 0.5), (0.0, 0.0))
+"""A line is tried between these fractions of the two heights."""
+
+
+class Job(Struct):
+    look: Look
+    panes: Pointer[tuple[Plan, Plan, Plan]]
+    starts: Pointer[int]
+    first_curtain: int
+    """Its index for `body_at`."""
+    room: Pointer[Body]
+    has_solids: int
+    """Whether any is near this pair. Only their panes are among the obstacles."""
+    is_point: int
+    """Whether lines start from a point, and not from all of the source."""
+    line: tuple[Vec, Vec]
+    """The latest that was tried."""
+
+
+def settle_pairs(looks: Looks, panes: Panes, threads: int | None) -> tuple[Bytes, Floats]:
+    """(pairs,) verdicts, the same both ways; and (pairs, 2, 3), a line for each that is CLEAR."""
+    return settle_points(looks, panes, np.empty((0, 3)), np.arange(len(looks.pairs)), -1, threads)
+
+
+def settle_points(
+    looks: Looks, panes: Panes, points: Floats, owners: Indices, enough: int, threads: int | None
+) -> tuple[Bytes, Floats]:
+    """The same for (m, 3) points on the first bodies of the pairs that own them, in order. After a
+    verdict that is `enough`, the rest of a pair's may be SKIPPED."""
+    verdicts, lines = np.full(len(owners), SKIPPED, np.uint8), np.empty((len(owners), 2, 3))
+    bodies = len(looks.caster.blocks) - looks.caster.first_body + len(looks.screens)
+    curtains = len(panes.starts) - 1 - looks.caster.first_volume
+    points = np.ascontiguousarray(points)
+
+    def work(part: slice) -> None:
+        room, job = np.empty(2 + bodies + len(panes.rows), Body.dtype), Job.zeros(1)
+        job["look"], job["room"], job["is_point"] = looks._record(None), address(room), len(points)
+        job["panes"], job["starts"] = address(panes.rows), address(panes.starts)
+        job["first_curtain"] = bodies - curtains
+        _settle(job, looks.pairs, points[part], owners[part], enough, verdicts[part], lines[part])
+
+    spread(work, len(owners), _CHUNK * (8 if len(points) else 1), threads)
+    return verdicts, lines
+
+
+@kernel
+def _settle(
+    jobs: Records,
+    pairs: Indices,
+    points: Floats,
+    owners: Indices,
+    enough: int,
+    verdicts: Bytes,
+    lines: Floats,
+) -> None:
+    job: Job = records(jobs)[0]
+    look, search, is_done, is_turned = job.look, new_search()[0], False, False
+    for i in range(len(owners)):
+        if i == 0 or owners[i] != look.pair:
+            a, b = pairs[owners[i], 0], pairs[owners[i], 1]
+            is_turned = not (job.is_point or comes_first(look.bodies[a].at, look.bodies[b].at))
+            look.source_row, look.target_row = (b, a) if is_turned else (a, b)
+            look.pair, is_done = owners[i], False
+            _gather(job, search)
+        if not is_done:
+            if job.is_point:
+                _shrink(search.things[0], (points[i, 0], points[i, 1], points[i, 2]))
+            verdicts[i] = _verdict(job, search)
+            is_done = verdicts[i] == enough
+            for end in range(2):
+                lines[i, end, 0], lines[i, end, 1], lines[i, end, 2] = job.line[end ^ is_turned]
+
+
+@inline
+def _shrink(base: Body, point: Vec) -> None:
+    base.at, base.top, base.is_square = point, 0.0, 0
+    base.half_length = base.half_width = base.reach = SPECK
+
+
+@step
+def _gather(job: Job, search: Search) -> None:
+    """Begin a search between the look's two bodies, with all that may be in the way."""
+    look, world = job.look, job.look.world
+    a, b = look.bodies[look.source_row], look.bodies[look.target_row]
+    begin(search, job.room, a, b, -CONTACT, True)
+    for base in (search.things[0], search.things[1]):
+        base.top = max(base.top, LIFT)
+    search.is_flat = job.has_solids = False
+    reach, half = max(a.reach, b.reach) + CONTACT, max(a.top, b.top) / 2 + LIFT
+    start, end = (a.at[0], a.at[1], a.at[2] + half), (b.at[0], b.at[1], b.at[2] + half)
+    for index in solids_met(world.solids, sweep(world.solids, start, end, norm(reach, half))):
+        if world.blocks[index]:
+            job.has_solids = True
+            _add_panes(job, search, index)
+    for index in bodies_near(look, path_of(start, end, reach)):
+        if index >= job.first_curtain:
+            _add_panes(job, search, world.first_volume + index - job.first_curtain)
+            continue
+        body, thing = body_at(look, index), search.things[search.count]
+        set_outline(thing, body, GRAZE, True)
+        thing.top = -math.inf if body.has_figure else body.height
+        search.count += 1
+
+
+@step
+def _add_panes(job: Job, search: Search, owner: int) -> None:
+    for row in range(job.starts[owner], job.starts[owner + 1]):
+        start, end, (bottom, top) = job.panes[row]
+        part = part_near(search, start, end, 2 * GRAZE)
+        if part[0] <= part[1]:
+            pane = add_edge(search, start, end, part, GRAZE)
+            pane.at, pane.top = (pane.at[0], pane.at[1], bottom), top - bottom
+
+
+@inline
+def _verdict(job: Job, search: Search) -> int:
+    look, first, second = job.look, search.things[0], search.things[1]
+    a, b = look.bodies[look.source_row], look.bodies[look.target_row]
+    if a.seat == b.seat != NOBODY:
+        job.line = a.at, a.at
+        return CLEAR
+    restart(search)
+    verdict = BLOCKED
+    while next_line(search):
+        if b.has_figure or (a.has_figure and not job.is_point):
+            return UNSETTLED
+        if _is_clear_at_some_height(job, search):
+            return CLEAR
+        verdict = UNSETTLED
+        bring_in(search, search.crossed)
+    # The one line between two points may lie in a pane's own plane, where that does not stop it.
+    has_breadth = max(first.reach, second.reach) > LIFT
+    return verdict if has_breadth and are_apart(first, second) else UNSETTLED
+
+
+@step
+def _is_clear_at_some_height(job: Job, search: Search) -> bool:
+    """From the far side of the lower body, a line is higher all the way than from its near side."""
+    a, b, (near, far) = search.things[0], search.things[1], (search.near, search.far)
+    if not (job.has_solids or search.crossed):
+        job.line = _above(a, near[0], 1.0), _above(b, near[1], 1.0)
+        return True
+    for heights in _HEIGHTS:
+        if _try(job, _above(a, near[0], heights[0]), _above(b, near[1], heights[1])):
+            return True
+    start, end = (far[0], near[1]) if a.at[2] + a.top < b.at[2] + b.top else (near[0], far[1])
+    return _try(job, _above(a, start, 1.0), _above(b, end, 1.0))
+
+
+@inline
+def _above(base: Body, point: Vec, share: float) -> Vec:
+    return point[0], point[1], base.at[2] + base.top * share
+
+
+@step
+def _try(job: Job, start: Vec, end: Vec) -> bool:
+    look = job.look
+    if not job.is_point:
+        start = kept_clear(look.world, look.bodies[look.source_row], start)
+    job.line = start, kept_clear(look.world, look.bodies[look.target_row], end)
+    return is_clear(look, job.line[0], job.line[1])
