@@ -1,6 +1,7 @@
 """Sight between 50 models on tournament layouts, whose ruins block by their footprints."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -47,7 +48,12 @@ class ByAnyPart(Rules):
 def rows(files: list[Path], folder: Path) -> Iterator[tuple[str, str, float]]:
     """Each figure is the mean over the layouts."""
     bare = layouts(files)
-    for table, scenes in ("layouts", bare), ("walled layouts", [*map(with_walls, bare)]):
+    tables = {
+        "layouts": bare,
+        "with walls": [with_walls(scene) for scene in bare],
+        "with windows": [with_walls(scene, windows=True) for scene in bare],
+    }
+    for table, scenes in tables.items():
         scenes = [with_models(scene, seed) for seed, scene in enumerate(scenes)]
         for rules in ByFootprints(), ByAnyPart(), RuinedCity():
             each = [_seconds(rules, scene) for scene in scenes]
@@ -73,12 +79,15 @@ def _generated() -> geom.Scene:
     return geom.load({"table": TABLE, "terrain": ruins})
 
 
-def with_walls(scene: geom.Scene) -> geom.Scene:
+def with_walls(scene: geom.Scene, windows: bool = False) -> geom.Scene:
     """An L of wall stands in each ruin, along two of its sides. One in four is low."""
     walls = []
     for i, ruin in enumerate(scene.terrain.values()):
         corners = shapely.get_coordinates(ruin.footprint.oriented_envelope.buffer(-0.7))
         wall = {"path": corners[:3], "height": 4 if i % 4 else 1.2, "thickness": 0.2}
+        if windows and i % 4:
+            sides = itertools.pairwise(corners[:3])
+            wall["windows"] = [(p + q) / 2 for p, q in sides if math.dist(p, q) > 2]
         walls.append({"id": f"{ruin.id}-wall", "wall": wall})
     return scene.add(terrain=walls)
 

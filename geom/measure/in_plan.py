@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from geom.core.tolerances import CONTACT, LIFT, LIMIT
-from geom.ground.plane import direction
+from geom.ground.plane import direction, offset_to_edge, offset_to_outline
 from geom.ground.surfaces import as_disc, new_body
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, records
@@ -25,7 +25,7 @@ from geom.measure.free_lines import (
 )
 from geom.measure.gaps import Indices, plan_gap
 from geom.meshes.primitives import edges_of
-from geom.rays.bodies import Body, Interval, Plan, clip_to_outline
+from geom.rays.bodies import Body, Interval, Plan, clip_to_outline, is_round
 from geom.rays.shapes import Floats
 from geom.rays.vectors import between, comes_first, norm
 from geom.rays.volumes import Extrusion, Volume, covers, is_near, next_boundary, pack
@@ -107,19 +107,24 @@ def _measure_nearness(volumes: Records, batch: Records, found: Floats) -> None:
                 found[0, i, j] = True
                 found[1, i, j] = body.reach == 0 or not rim_meets(volume, body, -LIMIT)
             else:
-                found[0, i, j] = body.reach > 0 and rim_meets(volume, body, _INSET)
-                found[2, i, j] = _gap_to_edges(body, volume)
+                apart = norm(*offset_to_outline((body.at[0], body.at[1]), volume))
+                is_close = body.reach > 0 and apart <= body.reach
+                found[0, i, j] = is_close and rim_meets(volume, body, _INSET)
+                found[2, i, j] = _gap_to_edges(body, volume, apart)
 
 
 @step
-def _gap_to_edges(body: Body, volume: Volume) -> float:
+def _gap_to_edges(body: Body, volume: Volume, from_centre: float) -> float:
     """Each edge in turn is taken as a base with no width."""
+    if is_round(body):
+        return max(from_centre - body.half_length, 0.0)
     least, edge = math.inf, as_disc(new_body()[0], body.at, 0.0)
     for i in range(volume.edge_count):
         a, b = volume.edges[i]
-        x, y, (way, length) = (a[0] + b[0]) / 2, (a[1] + b[1]) / 2, direction(a, b)
-        if length and norm(x - body.at[0], y - body.at[1]) - length / 2 - body.reach < least:
-            edge.at, edge.heading = (x, y, 0.0), way
+        at_least = norm(*offset_to_edge((body.at[0], body.at[1]), a, b)) - body.reach
+        way, length = direction(a, b)
+        if length and at_least < least and (at_least <= from_centre or body.hull_count):
+            edge.at, edge.heading = ((a[0] + b[0]) / 2, (a[1] + b[1]) / 2, 0.0), way
             edge.half_length, edge.is_square = length / 2, 1
             least = min(least, plan_gap(body, edge, 0.0))
     return least
@@ -173,7 +178,10 @@ def _lines_cut(search: Search, volume: Volume, gap: Corners) -> int:
         in_a, in_b = clip_to_outline(a, start, end, 0.0), clip_to_outline(b, start, end, 0.0)
         if max(in_a[0], in_b[0]) <= min(in_a[1], in_b[1]):
             return SOME_LINES  # The bases share a point that is just outside it.
-        meets_a, meets_b = meets_a or in_a[0] <= in_a[1], meets_b or in_b[0] <= in_b[1]
+        on_a, on_b = in_a[0] <= in_a[1], in_b[0] <= in_b[1]
+        if not (on_a or on_b) and _cross(p, q, gap[0], gap[1]) and _cross(p, q, gap[2], gap[3]):
+            return EVERY_LINE
+        meets_a, meets_b = meets_a or on_a, meets_b or on_b
         meets_gap = meets_gap or _meets(p, q, gap)
         _add_outside(search, p, q, part, (in_a, in_b) if in_a[0] < in_b[0] else (in_b, in_a))
     for base, is_met in (a, meets_a), (b, meets_b):

@@ -72,7 +72,6 @@ def settle_points(
     verdicts, lines = np.full(len(owners), SKIPPED, np.uint8), np.empty((len(owners), 2, 3))
     bodies = len(looks.caster.blocks) - looks.caster.first_body + len(looks.screens)
     curtains = len(panes.starts) - 1 - looks.caster.first_volume
-    points = np.ascontiguousarray(points)
 
     def work(part: slice) -> None:
         room, job = np.empty(2 + bodies + len(panes.rows), Body.dtype), Job.zeros(1)

@@ -40,11 +40,11 @@ def viewpoints(
     With `facing`, only those on the side towards the second body.
     """
     landmarks, starts = packed.keep(_landmarks, lambda: _landmarks(packed))
-    found, count = np.empty((0, 4)), 128 * len(pairs)
-    while count > len(found):
-        found = np.empty((count, 4))
-        count = _list_viewpoints(caster.world, bodies, pairs, landmarks, starts, facing, found)
-    return found[:count, :3], found[:count, 3].astype(np.int64)
+    found, counts = np.empty((0, 3)), np.full(len(pairs), 128)
+    while (count := counts.sum()) > len(found):
+        found = np.empty((count, 3))
+        _list_viewpoints(caster.world, bodies, pairs, landmarks, starts, facing, found, counts)
+    return found[:count], np.repeat(np.arange(len(pairs)), counts)
 
 
 def spread_over(packed: PackedScene, looks: Looks) -> list[XYZ]:
@@ -103,8 +103,9 @@ def _list_viewpoints(
     starts: Indices,
     facing: bool,
     found: Floats,
-) -> int:
-    """Fill rows of (x, y, z, pair), and return how many rows there should be."""
+    counts: Indices,
+) -> None:
+    """Fill as many points as there is room for, and how many each pair should have."""
     world: World = records(worlds)[0]
     count = 0
     for i in range(len(pairs)):
@@ -120,9 +121,7 @@ def _list_viewpoints(
                     point = body.at[0] + x, body.at[1] + y, body.at[2] + z
                     count = _note(world, body, point, found, count)
             count = _note_near_side(world, body, ahead, found, count)
-        for row in range(first, min(count, len(found))):
-            found[row, 3] = i
-    return count
+        counts[i] = count - first
 
 
 @step
