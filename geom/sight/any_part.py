@@ -34,7 +34,7 @@ _SCOUTS = 7
 
 def any_part_seen(packed: PackedScene, looks: Looks, panes: Panes, threads: int | None) -> Flags:
     """(pairs,): whether some line between the two bodies is clear."""
-    verdicts = settle_pairs(looks, panes, threads)[0]
+    verdicts = settle_pairs(looks, panes, threads).verdicts
     seen, rows = verdicts == CLEAR, np.flatnonzero(verdicts == UNSETTLED)
     if len(rows):
         seen[rows] = _seen_by_looking(packed, looks.only(rows), panes, threads)
@@ -52,6 +52,7 @@ def wholly_seen(packed: PackedScene, looks: Looks, panes: Panes, threads: int | 
 def clear_line(packed: PackedScene, looks: Looks, panes: Panes) -> tuple[XYZ, XYZ] | None:
     """For one pair, a clear line from the first body to the second, if there is one. A line that
     is found in plan may graze what it passes, so one that an eye finds is preferred."""
+    in_plan = [settle_pairs(looks, panes, 1).clear_lines]
     for order, way in (1, looks), (-1, looks.reversed()):
         points, owners = viewpoints(packed, way.caster, way.batch, way.pairs)
         for each in way, _from_points(way, points, owners):
@@ -59,16 +60,8 @@ def clear_line(packed: PackedScene, looks: Looks, panes: Panes) -> tuple[XYZ, XY
                 eye, _, point, _ = each.only(rows[:1]).evidence()[1].tolist()
                 start, end = (tuple(eye), tuple(point))[::order]
                 return start, end
-    for order, way in (1, looks), (-1, looks.reversed()):
-        points, owners = viewpoints(packed, way.caster, way.batch, way.pairs)
-        for verdicts, lines in (
-            settle_pairs(way, panes, 1),
-            settle_points(way, panes, points, owners, CLEAR, 1),
-        ):
-            for line in lines[verdicts == CLEAR].tolist():
-                start, end = map(tuple, line[::order])
-                return start, end
-    return None
+        in_plan.append(settle_points(way, panes, points, owners, CLEAR, 1).clear_lines[:, ::order])
+    return next(((tuple(p), tuple(q)) for p, q in np.concatenate(in_plan).tolist()), None)
 
 
 def _in_parts(rows: Indices) -> Iterator[Indices]:
@@ -95,7 +88,7 @@ def _some_viewpoint(
     """(pairs,): whether some viewpoint of the first sees the second; or some near one does not."""
     points, owners = viewpoints(packed, looks.caster, looks.batch, looks.pairs, facing=not sees)
     wanted, found = CLEAR if sees else BLOCKED, np.zeros(len(looks.pairs), bool)
-    verdicts = settle_points(looks, panes, points, owners, wanted, threads)[0]
+    verdicts = settle_points(looks, panes, points, owners, wanted, threads).verdicts
     found[owners[verdicts == wanted]] = True
     unsettled = np.flatnonzero(verdicts == UNSETTLED)
     for rows in unsettled[::_SCOUTS], np.delete(unsettled, np.s_[::_SCOUTS]):

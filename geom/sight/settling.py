@@ -5,12 +5,13 @@ if a line that is free in plan is clear at some height by the exact test. The re
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from geom.core.tolerances import CONTACT, GRAZE, LIFT
 from geom.jit.decorators import inline, kernel, step
-from geom.jit.structs import Pointer, Records, Struct, address, records
+from geom.jit.structs import Pointer, Records, Struct, fill, records
 from geom.jit.threads import spread
 from geom.measure.contact import Bytes
 from geom.measure.free_lines import (
@@ -39,7 +40,7 @@ from geom.sight.viewpoints import kept_clear
 
 BLOCKED, CLEAR, UNSETTLED, SKIPPED = range(4)
 
-_CHUNK = 256
+_CHUNK = 64
 _HEIGHTS = ((1.0, 1.0), (0.5, 0.5), (0.0, 0.0))
 """A line is tried between these fractions of the two heights."""
 
@@ -53,63 +54,82 @@ class Job(Struct):
     room: Pointer[Body]
     has_solids: int
     """Whether any is near this pair. Only their panes are among the obstacles."""
-    is_point: int
-    """Whether lines start from a point, and not from all of the source."""
+    points: Pointer[Vec]
+    has_points: int
+    """Whether lines start from those, and not from all of the source."""
+    enough: int
     line: tuple[Vec, Vec]
     """The latest that was tried."""
 
 
-def settle_pairs(looks: Looks, panes: Panes, threads: int | None) -> tuple[Bytes, Floats]:
-    """(pairs,) verdicts, the same both ways; and (pairs, 2, 3), a line for each that is CLEAR."""
-    return settle_points(looks, panes, np.empty((0, 3)), np.arange(len(looks.pairs)), -1, threads)
+class Settled(NamedTuple):
+    verdicts: Bytes
+    lines: Floats
+    """(n, 2, 3): from the first body to the second, where the verdict is CLEAR."""
+
+    @property
+    def clear_lines(self) -> Floats:
+        return self.lines[self.verdicts == CLEAR]
+
+
+def settle_pairs(looks: Looks, panes: Panes, threads: int | None) -> Settled:
+    """For each pair. A verdict is the same both ways."""
+    return settle_points(looks, panes, None, np.arange(len(looks.pairs)), CLEAR, threads)
 
 
 def settle_points(
-    looks: Looks, panes: Panes, points: Floats, owners: Indices, enough: int, threads: int | None
-) -> tuple[Bytes, Floats]:
-    """The same for (m, 3) points on the first bodies of the pairs that own them, in order. After a
-    verdict that is `enough`, the rest of a pair's may be SKIPPED."""
-    verdicts, lines = np.full(len(owners), SKIPPED, np.uint8), np.empty((len(owners), 2, 3))
+    looks: Looks,
+    panes: Panes,
+    points: Floats | None,
+    owners: Indices,
+    enough: int,
+    threads: int | None,
+) -> Settled:
+    """For each of (m, 3) points on the first bodies of the pairs that own them, in order. After a
+    verdict that is `enough`, the rest of a pair's are SKIPPED."""
+    found = Settled(np.full(len(owners), SKIPPED, np.uint8), np.empty((len(owners), 2, 3)))
+    firsts = np.searchsorted(owners, np.arange(len(looks.pairs) + 1))
     bodies = len(looks.caster.blocks) - looks.caster.first_body + len(looks.screens)
     curtains = len(panes.starts) - 1 - looks.caster.first_volume
 
     def work(part: slice) -> None:
         room, job = np.empty(2 + bodies + len(panes.rows), Body.dtype), Job.zeros(1)
-        job["look"], job["room"], job["is_point"] = looks._record(None), address(room), len(points)
-        job["panes"], job["starts"] = address(panes.rows), address(panes.starts)
-        job["first_curtain"] = bodies - curtains
-        _settle(job, looks.pairs, points[part], owners[part], enough, verdicts[part], lines[part])
+        fill(job[0], panes=panes.rows, starts=panes.starts, first_curtain=bodies - curtains)
+        fill(job[0], look=looks._record(None)[0], room=room, enough=enough)
+        if points is not None:
+            fill(job[0], points=points, has_points=True)
+        _settle(job, looks.pairs, firsts, part.start, part.stop, *found)
 
-    spread(work, len(owners), _CHUNK * (8 if len(points) else 1), threads)
-    return verdicts, lines
+    spread(work, len(looks.pairs), _CHUNK, threads)
+    return found
 
 
 @kernel
 def _settle(
     jobs: Records,
     pairs: Indices,
-    points: Floats,
-    owners: Indices,
-    enough: int,
+    firsts: Indices,
+    first: int,
+    last: int,
     verdicts: Bytes,
     lines: Floats,
 ) -> None:
     job: Job = records(jobs)[0]
-    look, search, is_done, is_turned = job.look, new_search()[0], False, False
-    for i in range(len(owners)):
-        if i == 0 or owners[i] != look.pair:
-            a, b = pairs[owners[i], 0], pairs[owners[i], 1]
-            is_turned = not (job.is_point or comes_first(look.bodies[a].at, look.bodies[b].at))
-            look.source_row, look.target_row = (b, a) if is_turned else (a, b)
-            look.pair, is_done = owners[i], False
-            _gather(job, search)
-        if not is_done:
-            if job.is_point:
-                _shrink(search.things[0], (points[i, 0], points[i, 1], points[i, 2]))
+    look, search = job.look, new_search()[0]
+    for pair in range(first, last):
+        a, b = pairs[pair, 0], pairs[pair, 1]
+        is_turned = not (job.has_points or comes_first(look.bodies[a].at, look.bodies[b].at))
+        look.source_row, look.target_row = (b, a) if is_turned else (a, b)
+        look.pair = pair
+        _gather(job, search)
+        for i in range(firsts[pair], firsts[pair + 1]):
+            if job.has_points:
+                _shrink(search.things[0], job.points[i])
             verdicts[i] = _verdict(job, search)
-            is_done = verdicts[i] == enough
             for end in range(2):
                 lines[i, end, 0], lines[i, end, 1], lines[i, end, 2] = job.line[end ^ is_turned]
+            if verdicts[i] == job.enough:
+                break
 
 
 @inline
@@ -163,7 +183,7 @@ def _verdict(job: Job, search: Search) -> int:
     restart(search)
     verdict = BLOCKED
     while next_line(search):
-        if b.has_figure or (a.has_figure and not job.is_point):
+        if b.has_figure or (a.has_figure and not job.has_points):
             return UNSETTLED
         if _is_clear_at_some_height(job, search):
             return CLEAR
@@ -196,7 +216,7 @@ def _above(base: Body, point: Vec, share: float) -> Vec:
 @step
 def _try(job: Job, start: Vec, end: Vec) -> bool:
     look = job.look
-    if not job.is_point:
+    if not job.has_points:
         start = kept_clear(look.world, look.bodies[look.source_row], start)
     job.line = start, kept_clear(look.world, look.bodies[look.target_row], end)
     return is_clear(look, job.line[0], job.line[1])
