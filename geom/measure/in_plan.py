@@ -16,6 +16,7 @@ from geom.measure.contact import Bytes, rim_meets
 from geom.measure.free_lines import (
     Search,
     add_edge,
+    are_apart,
     begin,
     new_search,
     next_line,
@@ -179,7 +180,8 @@ def _lines_cut(search: Search, volume: Volume, gap: Corners) -> int:
         if max(in_a[0], in_b[0]) <= min(in_a[1], in_b[1]):
             return SOME_LINES  # The bases share a point that is just outside it.
         on_a, on_b = in_a[0] <= in_a[1], in_b[0] <= in_b[1]
-        if not (on_a or on_b) and _cross(p, q, gap[0], gap[1]) and _cross(p, q, gap[2], gap[3]):
+        is_across = _cross(p, q, gap[0], gap[1]) and _cross(p, q, gap[2], gap[3])
+        if is_across and not (on_a or on_b) and are_apart(a, b):
             return EVERY_LINE
         meets_a, meets_b = meets_a or on_a, meets_b or on_b
         meets_gap = meets_gap or _meets(p, q, gap)
