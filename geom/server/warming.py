@@ -60,6 +60,7 @@ def warm_up() -> None:
     pair = Referee(rules("warzone"), scene).pair("raider", "scout")
     _ = pair.pieces("woods").source, pair.pieces("woods").cuts_any_line, pair.depth_through("woods")
     _ = pair.pieces("woods").crossing_from_source
+    _ = Referee(rules("warzone"), scene).pair([10, 20], [20, 20]).any_part_seen
     find_plates(Shape(box(1, 1, 1)))
     is_room(Shape(box(1, 1, 1)).triangles)
     misplacings(packed_scene(scene), scene.table)

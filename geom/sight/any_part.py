@@ -35,8 +35,8 @@ _SCOUTS = 7
 def any_part_seen(packed: PackedScene, looks: Looks, panes: Panes, threads: int | None) -> Flags:
     """(pairs,): whether some line between the two bodies is clear."""
     verdicts = settle_pairs(looks, panes, threads).verdicts
-    seen, rows = verdicts == CLEAR, np.flatnonzero(verdicts == UNSETTLED)
-    if len(rows):
+    seen: Flags = verdicts == CLEAR
+    if len(rows := np.flatnonzero(verdicts == UNSETTLED)):
         seen[rows] = _seen_by_looking(packed, looks.only(rows), panes, threads)
     return seen
 

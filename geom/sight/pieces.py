@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from geom.core.lazy import lazy
+from geom.core.tolerances import LIFT
 from geom.measure.contact import Bytes
 from geom.measure.in_plan import EVERY_LINE, NO_LINE, Footprints, Nearness
 from geom.measure.thresholds import is_any
@@ -116,7 +117,7 @@ class Pieces:
     @property
     def _parts_them(self) -> Flags:
         """(pairs, pieces): whether every line between the bodies is sure to cross its edge."""
-        is_in = self._nearness.partly_within.any(axis=1)
+        is_in = (self._nearness.partly_within | (self._nearness.distance <= LIFT)).any(axis=1)
         return np.asarray((self._cuts == EVERY_LINE) & ~is_in & ~self._has_figure)
 
 

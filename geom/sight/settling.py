@@ -41,6 +41,8 @@ from geom.sight.viewpoints import kept_clear
 BLOCKED, CLEAR, UNSETTLED, SKIPPED = range(4)
 
 _CHUNK = 64
+_TRIES, _TRIES_FROM_POINT = 16, 2
+"""After so many lines that are free in plan but not clear, it is quicker to look."""
 _HEIGHTS = ((1.0, 1.0), (0.5, 0.5), (0.0, 0.0))
 """A line is tried between these fractions of the two heights."""
 
@@ -69,7 +71,7 @@ class Settled(NamedTuple):
 
     @property
     def clear_lines(self) -> Floats:
-        return self.lines[self.verdicts == CLEAR]
+        return self.lines.compress(self.verdicts == CLEAR, axis=0)
 
 
 def settle_pairs(looks: Looks, panes: Panes, threads: int | None) -> Settled:
@@ -181,17 +183,18 @@ def _verdict(job: Job, search: Search) -> int:
         job.line = a.at, a.at
         return CLEAR
     restart(search)
-    verdict = BLOCKED
+    tries = 0
     while next_line(search):
-        if b.has_figure or (a.has_figure and not job.has_points):
+        is_figure = b.has_figure or (a.has_figure and not job.has_points)
+        if is_figure or tries == (_TRIES_FROM_POINT if job.has_points else _TRIES):
             return UNSETTLED
         if _is_clear_at_some_height(job, search):
             return CLEAR
-        verdict = UNSETTLED
+        tries += 1
         bring_in(search, search.crossed)
     # The one line between two points may lie in a pane's own plane, where that does not stop it.
     has_breadth = max(first.reach, second.reach) > LIFT
-    return verdict if has_breadth and are_apart(first, second) else UNSETTLED
+    return BLOCKED if not tries and has_breadth and are_apart(first, second) else UNSETTLED
 
 
 @step
