@@ -61,7 +61,7 @@ def rows(files: list[Path], folder: Path) -> Iterator[tuple[str, str, float]]:
 
 
 def _seconds(rules: Rules, scene: geom.Scene) -> float:
-    return best_of(lambda: rules.sight_matrix(scene, threads=1), 3)
+    return best_of(lambda: rules.sight_matrix(scene, threads=1), 4)
 
 
 def layouts(files: list[Path]) -> list[geom.Scene]:

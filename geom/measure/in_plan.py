@@ -26,7 +26,7 @@ from geom.measure.free_lines import (
 )
 from geom.measure.gaps import Indices, plan_gap
 from geom.meshes.primitives import edges_of
-from geom.rays.bodies import Body, Interval, Plan, clip_to_outline, is_round
+from geom.rays.bodies import Body, Interval, Plan, clip_to_outline, is_round, outermost
 from geom.rays.shapes import Floats
 from geom.rays.vectors import between, comes_first, norm
 from geom.rays.volumes import Extrusion, Volume, covers, is_near, next_boundary, pack
@@ -39,9 +39,6 @@ NO_LINE, SOME_LINES, EVERY_LINE = range(3)
 _INSET = LIFT - CONTACT
 """Bases are drawn in, so that one which only touches a footprint is clear of it."""
 _CHUNK = 256
-
-Corners = tuple[Plan, Plan, Plan, Plan]
-"""Of a convex quadrilateral, anticlockwise."""
 
 
 class Nearness(NamedTuple):
@@ -166,10 +163,10 @@ def _measure_cuts(
 
 
 @step
-def _lines_cut(search: Search, volume: Volume, gap: Corners) -> int:
-    """`gap` has the points where a string round both bases leaves them."""
+def _lines_cut(search: Search, volume: Volume, gap: tuple[Plan, Plan, Plan, Plan]) -> int:
+    """`gap` has the ends of the two straight parts of a string round both bases."""
     a, b = search.things[0], search.things[1]
-    search.count, meets_a, meets_b, meets_gap = 2, False, False, False
+    search.count, meets_a, meets_b = 2, False, False
     for i in range(volume.edge_count):
         p, q = volume.edges[i]
         part = part_near(search, p, q, LIMIT)
@@ -184,12 +181,11 @@ def _lines_cut(search: Search, volume: Volume, gap: Corners) -> int:
         if is_across and not (on_a or on_b) and are_apart(a, b):
             return EVERY_LINE
         meets_a, meets_b = meets_a or on_a, meets_b or on_b
-        meets_gap = meets_gap or _meets(p, q, gap)
         _add_outside(search, p, q, part, (in_a, in_b) if in_a[0] < in_b[0] else (in_b, in_a))
     for base, is_met in (a, meets_a), (b, meets_b):
         if not is_met and covers(volume, base.at[0], base.at[1]):
             return EVERY_LINE
-    if not (meets_a or meets_b or meets_gap):
+    if not (meets_a or meets_b or _any_between(search)):
         return NO_LINE
     restart(search)
     if meets_a and meets_b:  # A line may then lie inside it, where no edge would be brought in.
@@ -217,13 +213,26 @@ def _add_outside(
 
 
 @inline
-def _meets(start: Plan, end: Plan, corners: Corners) -> bool:
-    is_inside = True
-    for k in range(4):
-        if _cross(start, end, corners[k], corners[(k + 1) % 4]):
+def _any_between(search: Search) -> bool:
+    """Whether some obstacle meets the convex hull of the bases."""
+    a, b = search.things[0], search.things[1]
+    for index in range(2, search.count):
+        thing = search.things[index]
+        if not (_is_outside(thing, a, b) or _is_outside(thing, b, a)):
             return True
-        is_inside &= _left_of(corners[k], corners[(k + 1) % 4], start) > 0
-    return is_inside
+    return False
+
+
+@step
+def _is_outside(thing: Body, base: Body, other: Body) -> bool:
+    """Whether a tangent that parts it from one base parts it from the other too."""
+    for side in (1.0, -1.0):
+        point, _, (x, y) = tangent(base, thing, (side, -side), (0.0, 0.0))
+        out = -y * side, x * side
+        nearest = outermost(other, out, -LIMIT)
+        if (nearest[0] - point[0]) * out[0] + (nearest[1] - point[1]) * out[1] < 0:
+            return True
+    return False
 
 
 @inline

@@ -65,14 +65,17 @@ def test_a_narrow_way_between_two_prongs_is_found(width, is_open, degrees, hand)
         assert not view.hits(line.start, line.end)
 
 
-def test_bases_that_overlap_are_parted_only_if_all_that_they_share_is_covered():
+def test_the_lines_between_bases_that_cross_agree_with_shapely():
     one = A | {"at": [11.68, 10.77], "facing": 35, "base": {"rect": [3.3, 1.85]}}
     other = B | {"at": [11.49, 11.17, 5], "facing": 106, "base": {"rect": [3.9, 1.25]}}
     outlines = stars(np.random.default_rng(0), 300, 3, 8, 15)
     scene = table([area(f"r{i}", each.tolist()) for i, each in enumerate(outlines)], [one, other])
-    shared = shapely.intersection(*(m.footprint.buffer(-0.018) for m in scene.models.values()))
-    is_covered = shapely.covers(shapely.polygons(outlines), shared)
-    assert not (pair(scene).pieces("ruins").cuts_every_line & ~is_covered).any()
+    bases = [model.footprint.buffer(-0.018) for model in scene.models.values()]
+    ruins, polygons = pair(scene).pieces("ruins"), shapely.polygons(outlines)
+    meets_hull = shapely.intersects(polygons, shapely.union(*bases).convex_hull)
+    np.testing.assert_array_equal(ruins.cuts_any_line, meets_hull)
+    covers_shared = shapely.covers(polygons, shapely.intersection(*bases))
+    assert not (ruins.cuts_every_line & ~covers_shared).any()
 
 
 def test_a_base_half_in_a_footprint_has_uncut_lines_to_itself():
