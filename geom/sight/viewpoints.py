@@ -40,11 +40,11 @@ def viewpoints(
     With `facing`, only those on the side towards the second body.
     """
     landmarks, starts = packed.keep(_landmarks, lambda: _landmarks(packed))
-    found, count = np.empty((0, 4)), 128 * len(pairs)
-    while count > len(found):
-        found = np.empty((count, 4))
-        count = _list_viewpoints(caster.world, bodies, pairs, landmarks, starts, facing, found)
-    return found[:count, :3], found[:count, 3].astype(np.int64)
+    found, counts = np.empty((0, 3)), np.full(len(pairs), 128)
+    while (count := counts.sum()) > len(found):
+        found = np.empty((count, 3))
+        _list_viewpoints(caster.world, bodies, pairs, landmarks, starts, facing, found, counts)
+    return found[:count], np.repeat(np.arange(len(pairs)), counts)
 
 
 def spread_over(packed: PackedScene, looks: Looks) -> list[XYZ]:
@@ -103,8 +103,9 @@ def _list_viewpoints(
     starts: Indices,
     facing: bool,
     found: Floats,
-) -> int:
-    """Fill rows of (x, y, z, pair), and return how many rows there should be."""
+    counts: Indices,
+) -> None:
+    """Fill as many points as there is room for, and how many each pair should have."""
     world: World = records(worlds)[0]
     count = 0
     for i in range(len(pairs)):
@@ -120,9 +121,7 @@ def _list_viewpoints(
                     point = body.at[0] + x, body.at[1] + y, body.at[2] + z
                     count = _note(world, body, point, found, count)
             count = _note_near_side(world, body, ahead, found, count)
-        for row in range(first, min(count, len(found))):
-            found[row, 3] = i
-    return count
+        counts[i] = count - first
 
 
 @step
@@ -166,22 +165,30 @@ def _on_near_side(body: Body, ahead: Plan, left: float, up: float) -> Vec:
     return between(start, end, math.nan if t == MISS else t)
 
 
-@step
+@inline
 def _note(world: World, body: Body, point: Vec, found: Floats, count: int) -> int:
-    """Add a point, held off the floor and the ceiling. If terrain cuts it off from the body's
-    axis, a plain body's is pulled back, and a figure's is left out."""
+    """Add a point, unless it is NaN or does not count."""
+    if not math.isnan(point[0]):
+        point = kept_clear(world, body, point)
     if math.isnan(point[0]):
         return count
-    z, head = max(point[2], body.at[2] + LIFT), head_height(world, body)
-    z = min(z, head) if head < body.at[2] + body.height else z
-    axis, point = (body.at[0], body.at[1], z), (point[0], point[1], z)
-    out = norm(point[0] - axis[0], point[1] - axis[1])
-    if out > 0 and (body.is_crowded or body.has_figure):
-        hit = first_hit(world, axis, between(axis, point, 1 + LIFT / out))[0]
-        if hit != MISS:
-            if body.has_figure:
-                return count
-            point = between(axis, point, max(hit * (out + LIFT) - CONTACT, 0.0) / out)
     if count < len(found):
         found[count, 0], found[count, 1], found[count, 2] = point
     return count + 1
+
+
+@step
+def kept_clear(world: World, body: Body, point: Vec) -> Vec:
+    """A point of a body, held off the floor and the ceiling. If terrain cuts it off from the body's
+    axis, a plain body's is pulled back, and a figure's is NaN."""
+    z, head = max(point[2], body.at[2] + LIFT), head_height(world, body)
+    z = min(z, head) if head < body.at[2] + body.height else z
+    axis, point = (body.at[0], body.at[1], z), (point[0], point[1], z)
+    if not (body.is_crowded or body.has_figure):
+        return point
+    out = norm(point[0] - axis[0], point[1] - axis[1])
+    hit = first_hit(world, axis, between(axis, point, 1 + LIFT / out))[0] if out > 0 else MISS
+    if hit == MISS:
+        return point
+    t = math.nan if body.has_figure else max(hit * (out + LIFT) - CONTACT, 0.0) / out
+    return between(axis, point, t)
