@@ -10,6 +10,7 @@ from geom.core import parsing
 from geom.core.errors import no_rule
 from geom.core.tolerances import CONTACT
 from geom.measure.landmarks import Landmark
+from geom.rays.shapes import Floats
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.avoiding import Avoid
 from geom.referee.doors import Doors
@@ -26,8 +27,8 @@ from geom.scene.region import Region
 _CELL = 0.5
 _PLACES_TRIED = 8
 _HALVINGS = 3
-_ROUND_THE_BEND = 1.0
-"""The unit makes for the first bend of its way that is this much beyond where it can get to."""
+_FURTHER_ON = 0.5
+"""A model makes for the point of its way that is this much beyond where it can get to."""
 
 _MOVES = Reason("unit-moves", "{moved} of {count} models move.", "")
 _HELD = Reason("cannot-move", "These have no legal move: {models}.", "")
@@ -40,6 +41,12 @@ class ModelMove(NamedTuple):
     """The path to give to `move`."""
     at: XYZ
     facing: float
+
+
+class _Aim(NamedTuple):
+    at: XYZ
+    left: float
+    """How far the model is from the target now, by its own way there."""
 
 
 class _Plan(NamedTuple):
@@ -56,7 +63,7 @@ class MoveUnit(Ruling):
         super().__init__(referee)
         self._name, self._models = unit[0].unit or unit[0].id, living(unit)
         self._order, self._doors, self._squad = order, doors, unit[0]
-        self._aim = self._aim_for(target) if self._models else referee.position_of(unit[0])
+        self._aims = self._aims_for(target) if self._models else {}
 
     @fact
     def legal(self) -> bool:
@@ -100,61 +107,77 @@ class MoveUnit(Ruling):
     @lazy
     def _plan(self) -> _Plan:
         """If to go as far as each can strings it out, it gathers between its rear and its front."""
-        if self._is_coherent((eager := self._making_for(self._aim)).after):
+        if self._is_coherent((eager := self._making_for(self._aims)).after):
             return eager
-        ends = np.array([eager.after.position_of(model) for model in self._models])
-        apart = np.linalg.norm(ends - self._aim, axis=1)
-        rear, front = ends[apart.argmax()], ends[apart.argmin()]
+        left = {model.id: aim.left for model, aim in self._aims.items()}
+        left |= {made.id: left[made.id] - move._trace.plan for made, move in eager.moves}
+        first, last = (pick(self._models, key=lambda m: left[m.id]) for pick in (min, max))
+        front, rear = (np.array(eager.after.position_of(model)) for model in (first, last))
         best, share = None, 0.5
         for halving in range(2, _HALVINGS + 2):
-            plan = self._making_for(tuple(rear + share * (front - rear)))
+            plan = self._making_for(
+                self._round(rear + share * (front - rear)) | {last: self._aims[last]}
+            )
             is_together = self._is_coherent(plan.after)
             best, share = plan if is_together else best, share + (2 * is_together - 1) / 2**halving
-        return best or self._last_resort(tuple(rear))
+        return best or self._last_resort(rear)
 
-    def _last_resort(self, rear: XYZ) -> _Plan:
+    def _last_resort(self, rear: Floats) -> _Plan:
         """Round its rearmost model; or else it stays, if it is together as it is."""
-        plan = self._making_for(rear)
+        plan = self._making_for(self._round(rear))
         if self._is_coherent(plan.after) or not self._is_coherent(self._referee):
             return plan
         return _Plan([], plan.held, self._referee)
 
-    def _making_for(self, aim: XYZ) -> _Plan:
-        """Each in turn goes as near as it can, the nearest first, which clears the way."""
+    def _round(self, point: Floats) -> dict[Model, _Aim]:
+        at, position_of = tuple(point.tolist()), self._referee.position_of
+        return {model: _Aim(at, math.dist(position_of(model), at)) for model in self._models}
+
+    def _making_for(self, aims: dict[Model, _Aim]) -> _Plan:
+        """Each goes as near to its aim as it can. The foremost goes first, to clear the way."""
         referee, moves, held = self._referee, [], []
-        for model in sorted(self._models, key=lambda m: math.dist(referee.position_of(m), aim)):
+        for model in sorted(aims, key=lambda model: aims[model].left):
             reach = Reach(movement := self._movement(referee, model), _CELL)
             held += [model] * (not len(reach.places))
-            apart = np.linalg.norm(reach.places - aim, axis=1)
-            best = np.lexsort((reach.cost, apart.round(6)))[:_PLACES_TRIED]
-            for place in best[apart[best] < math.dist(movement.mover.start, aim) - CONTACT]:
-                path = reach.path(place)
-                if (
-                    move := self._rules.class_for(Move).along(movement, referee.path(path), None)
-                ).legal:
-                    moves.append((ModelMove(model.id, path, move.path[-1], move.facing), move))
-                    referee = referee.moved(model, move.path[-1], move.facing)
-                    break
+            if found := self._nearest_move(movement, reach, aims[model].at):
+                moves.append(found)
+                referee = referee.moved(model, found[0].at, found[0].facing)
         return _Plan(moves, held, referee)
 
-    def _aim_for(self, target: object) -> XYZ:
-        """A point on the way round the terrain, which models would only get in the way of."""
-        referee, name = self._referee, parsing.text(target) if parsing.is_single(target) else ""
-        places = np.array([referee.position_of(model) for model in self._models])
-        middle = places.mean(axis=0)
-        guide = self._models[np.linalg.norm(places - middle, axis=1).argmin()]
-        if name in referee.packed.regions:
-            target = self._spot_in(referee.packed.regions[name], middle)
-        others = [m.id for m in referee.packed.listed if m is not guide and m.id != name]
-        alone = referee.scene if referee.passenger(target) else referee.scene._without(others)
-        way = Route.to(self._movement(Referee(self._rules, alone), guide), target)._way
-        points = np.array([way.trace.mover.start, *way.trace.arrivals])
-        along = np.hypot(*np.diff(points[:, :2], axis=0).T).cumsum()
-        beyond = np.flatnonzero(along > way.trace.ran_out_at + _ROUND_THE_BEND)
-        x, y, z = points[1 + beyond[0] if len(beyond) else -1].tolist()
-        return x, y, z
+    def _nearest_move(
+        self, movement: Movement, reach: Reach, aim: XYZ
+    ) -> tuple[ModelMove, Move] | None:
+        """None if the model is best left where it is."""
+        apart = np.linalg.norm(reach.places - aim, axis=1)
+        best = np.lexsort((reach.cost, apart.round(6)))[:_PLACES_TRIED]
+        for place in best[apart[best] < math.dist(movement.mover.start, aim) - CONTACT]:
+            path = reach.path(place)
+            move = self._rules.class_for(Move).along(movement, movement.referee.path(path), None)
+            if move.legal:
+                return ModelMove(movement.model.id, path, move.path[-1], move.facing), move
+        return None
 
-    def _spot_in(self, region: Region, middle: Any) -> Position:
+    def _aims_for(self, target: object) -> dict[Model, _Aim]:
+        """By the way that each would go round the terrain, with no models there. Once one is found
+        to have no way, the rest are spared the long search that proves it."""
+        referee, name = self._referee, parsing.text(target) if parsing.is_single(target) else ""
+        if referee.passenger(target):
+            referee.model(target, "target")  # Refuses it, as every question does.
+        if name in referee.packed.regions:
+            middle = np.mean([referee.position_of(model) for model in self._models], axis=0)
+            target = self._spot_in(referee.packed.regions[name], middle)
+        aims = dict[Model, _Aim]()
+        for model in self._models:
+            others = [m.id for m in referee.packed.listed if m is not model and m.id != name]
+            movement = self._movement(Referee(self._rules, referee.scene._without(others)), model)
+            trace = (way := Route.to(movement, target)._way).trace
+            if not (way.arrives or any(movement.forbids())):
+                return self._round(np.array(trace.arrivals[-1])) | aims
+            along = np.array([min(trace.ran_out_at + _FURTHER_ON, trace.plan)])
+            aims[model] = _Aim(tuple(trace.points(along)[0].tolist()), trace.plan)
+        return aims
+
+    def _spot_in(self, region: Region, middle: Floats) -> Position:
         """The nearest that has room round it for the unit, as far as any has."""
         room = math.sqrt(sum(model.base.length**2 for model in self._models))
         deepest = shapely.maximum_inscribed_circle(region.footprint, CONTACT).length

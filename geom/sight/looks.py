@@ -66,7 +66,7 @@ class Looks(NamedTuple):
         measure_hidden(look, scratch(Canvas), self.pairs, 0, 1, np.empty((1, 4)))
         return alone, points
 
-    def _record(self, alone: Floats | None, points: Floats | None) -> Records:
+    def _record(self, alone: Floats | None, points: Floats | None = None) -> Records:
         look = Look.record(
             world=self.caster.record,
             bodies=address(self.batch),

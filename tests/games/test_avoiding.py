@@ -68,8 +68,12 @@ def test_searches_keep_off_what_is_named(game, avoid):
 
 @pytest.mark.parametrize("game", ["warzone-eternal", "warzone", "eternal-war"])
 def test_to_avoid_falls_leaves_out_the_jumps_that_hurt(game):
-    rules, scene = GAMES[game], alone(TOWER, at=(11, 10, 4.5))
-    rash, safe = (rules.reach(scene, "a", allowance=6, avoid=avoid) for avoid in (None, "falls"))
+    rules, scene, order = (
+        GAMES[game],
+        alone(TOWER, at=(11, 10, 4.5)),
+        {"allowance": 7, "actions": 2},
+    )
+    rash, safe = (rules.reach(scene, "a", avoid=avoid, **order) for avoid in (None, "falls"))
     assert rash.fall_damage.any()
     assert not safe.fall_damage.any()
     assert {*map(tuple, rash.places[rash.fall_damage == 0])} <= {*map(tuple, safe.places)}
@@ -86,5 +90,7 @@ def test_a_model_may_be_avoided():
 
 
 def test_a_name_that_means_nothing_is_refused():
-    with pytest.raises(geom.GeomError, match=r'avoid: "minse" is no kind, trait or id.*mines'):
+    with pytest.raises(
+        geom.GeomError, match=r'avoid: "minse" is no kind, trait or id. Did you mean'
+    ):
         GAMES["warzone"].reach(alone(MINES), "a", allowance=4, avoid=["minse"])

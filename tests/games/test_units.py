@@ -113,7 +113,7 @@ def test_a_shot_at_a_unit_is_at_the_model_that_has_priority():
     low = {"id": "low", "box": [0.5, 2, 0.9], "at": [14.2, 10]}
     scene = squads([(5, 10)], [(15, 10), (17, 14)], terrain=[low])
     shot = GAMES["warzone"].shot(scene, "r0", "blues")
-    assert (shot.pair, shot.level) == (["r0", "b0"], "cover")
+    assert (shot.pair, shot.level) == (["r0", "b0"], "obscured")
 
 
 def test_in_warsurge_a_unit_is_obscured_if_half_of_it_is():

@@ -34,6 +34,9 @@ _SLACK = 1.12
 also take it off dear ground, so no way is given up for its cost alone."""
 _WORTH_A_TRY = 0.97
 
+_Kept = dict[int, tuple[float, Records]]
+"""For each place, the cost and path of the cheapest way yet that has a bend."""
+
 
 def close_in(trials: Trials, *, goes_round: bool) -> Indices:
     """Fill in the trials' costs. Return the places that need a search of their own."""
@@ -70,7 +73,7 @@ def _go_round(trials: Trials, places: Indices) -> Indices:
     mover, (lattice, approaches) = trials.mover, _searched(trials, places)
     order = approaches[..., 0].argsort(axis=1)
     approaches = np.take_along_axis(approaches, order[..., None], axis=1)
-    legs, too_dear = {0: NO_LEGS}, dict[int, tuple[float, Records]]()
+    legs, best = {0: NO_LEGS}, _Kept()
     for some in _ROUNDS:
         # Of the ways that are far too dear, the first is enough to pull tight.
         to_beat = np.minimum(
@@ -81,9 +84,10 @@ def _go_round(trials: Trials, places: Indices) -> Indices:
         labels = chosen[:, 1].astype(int).tolist()
         legs |= {label: lattice.waypoints(label) for label in set(labels) - legs.keys()}
         tried = trials.by_way_of(places[rows], [legs[label] for label in labels], chosen[:, 2:])
-        _keep_cheapest(too_dear, places[rows], tried, mover.furthest * _SLACK)
-    for _ in range(2):  # To come in from the last bend may move the bends again.
-        _pull_tight(trials, lattice, too_dear)
+        _keep_cheapest(best, places[rows], tried, mover.furthest * _SLACK)
+    _pull_tight(trials, lattice, best, [*best])
+    # To come in from the last bend may move the bends again, which matters to a near miss.
+    _pull_tight(trials, lattice, best, [place for place in best if trials.costs[place] == np.inf])
     had_promise = approaches[:, 0, 0] <= mover.allowance
     return np.asarray(places[had_promise & (trials.costs[places] == np.inf)])
 
@@ -106,19 +110,15 @@ def _searched(trials: Trials, places: Indices) -> tuple[Lattice, Floats]:
     return lattice, found
 
 
-def _keep_cheapest(
-    kept: dict[int, tuple[float, Records]], places: Indices, tried: Tried, longest: float
-) -> None:
-    """For each place, the cost and path of the cheapest way that has a bend."""
+def _keep_cheapest(kept: _Kept, places: Indices, tried: Tried, longest: float) -> None:
     for i in np.flatnonzero((tried.costs < np.inf) & (tried.lengths <= longest)).tolist():
         place, cost, path = int(places[i]), tried.costs[i], tried.paths[i]
         if len(path) > 1 and cost < kept.get(place, (np.inf,))[0]:
             kept[place] = cost, path
 
 
-def _pull_tight(trials: Trials, lattice: Lattice, kept: dict[int, tuple[float, Records]]) -> None:
-    """Those for places that have no legal way yet."""
-    places = np.array([place for place in kept if trials.costs[place] == np.inf], int)
+def _pull_tight(trials: Trials, lattice: Lattice, kept: _Kept, some: list[int]) -> None:
+    places = np.array(some, int)
     ways = [tightened(lattice, kept[place][1], eases=True) for place in places.tolist()]
     ends = np.reshape([way["at"][-1] for way in ways], (-1, 2))
     bends = np.reshape([way["at"][-2] if len(way) > 1 else trials.start for way in ways], (-1, 2))
