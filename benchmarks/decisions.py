@@ -25,7 +25,7 @@ def rows(files: list[Path], folder: Path) -> Iterator[tuple[str, str, float]]:
 
 
 def armies(table: geom.Scene) -> geom.Scene:
-    """In the middle of a game. Each side's squads are strewn over its own half, and face the other."""
+    """In the middle of a game. Squads are strewn over their own half, and face the other."""
     scene, random, (width, depth) = (
         table.remove(*table.models),
         np.random.default_rng(0),

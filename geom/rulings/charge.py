@@ -13,7 +13,7 @@ from geom.jit.structs import Records
 from geom.measure.body_batch import Flags
 from geom.measure.thresholds import within
 from geom.moves.search.goals import AgainstModel
-from geom.moves.search.routes import Way, best_way, straight_way, way_by
+from geom.moves.search.routes import Way, WayFinder, way_by
 from geom.moves.trace import Trace
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.avoiding import Avoid
@@ -64,9 +64,9 @@ class Charge(Ruling):
     def legal(self) -> bool:
         if self._is_too_far or self._is_banned:
             return False
-        if self._is_plain and self._straight_way.arrives and self._straight_way.trace.is_legal:
-            return True  # A search could only find a cheaper way.
-        return self._way.arrives and self._move.legal
+        if not self._is_plain:
+            return self._way.arrives and self._move.legal
+        return self._finder.straight.is_legal or self._finder.within_reach.is_legal
 
     @fact
     def length(self) -> float:
@@ -259,11 +259,11 @@ class Charge(Ruling):
     @lazy
     def _way(self) -> Way:
         """A charge that is barred outright is only shown straight, with no search."""
-        return self._straight_way if self._is_banned else self._cheapest_way
+        return self._finder.straight if self._is_banned else self._cheapest_way
 
     @lazy
-    def _straight_way(self) -> Way:
-        return straight_way(self._movement.mover, self._goal)
+    def _finder(self) -> WayFinder:
+        return WayFinder(self._movement.mover, self._goal, goes_straight=not self.goes_round)
 
     @lazy
     def _cheapest_way(self) -> Way:
@@ -271,7 +271,7 @@ class Charge(Ruling):
         if first := self._first_goes_to:
             rest = self._on(self._referee.moved(self._model, first))._cheapest_way
             return way_by(mover, self._goal, [Position(*first), *rest.path])
-        way = best_way(mover, self._goal, goes_straight=not self.goes_round)
+        way = self._finder.best
         if not way.arrives and self._may_stay:
             return way_by(mover, self._goal, [Position(*mover.start)])._replace(arrives=True)
         return way

@@ -91,7 +91,7 @@ def test_a_ban_that_goes_by_position_is_asked_at_each():
 def test_a_hopeless_charge_needs_no_search():
     charge = GAMES["warsurge"].charge(arena(A, B), "a", "b", allowance=4)
     assert not charge.legal
-    assert "_cheapest_way" not in vars(charge)
+    assert "_finder" not in vars(charge)
     assert charge.reasons[0].code == "too-far"
 
 

@@ -159,7 +159,7 @@ class EternalWarCharge(Charge):
         lower = x, y, HEIGHT_BAND * self._meeting_band
         if not Trace(mover, self._referee.path([lower])).is_barred:
             return lower
-        over = *self._straight_way.trace.arrivals[-1][:2], z
+        over = *self._finder.straight.trace.arrivals[-1][:2], z
         return over if math.dist(over, mover.start) > CONTACT else None
 
     @lazy

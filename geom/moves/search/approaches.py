@@ -18,7 +18,7 @@ from geom.measure.gaps import Indices
 from geom.moves.search.goals import RING
 from geom.moves.search.labels import UNCOUNTED, WayLabel
 from geom.moves.search.lattice import Lattice
-from geom.moves.search.routes import tightened
+from geom.moves.search.routes import SLACK, tightened
 from geom.moves.search.tiles import SPACING
 from geom.moves.search.trials import NO_LEGS, Trials, Tried
 from geom.moves.sweep.course import Leg
@@ -29,9 +29,9 @@ from geom.scene.packed.body_arrays import taken
 _SECTORS = 16
 _ROUNDS = slice(0, 1), slice(1, 3), slice(3, None)
 """The approaches to each place that are tried together, most promising first."""
-_SLACK = 1.12
-"""A way along the lattice may be so many times as long as it is once it is pulled tight. That may
-also take it off dear ground, so no way is given up for its cost alone."""
+_DEAREST = 1.5
+"""Times the allowance. To pull a way tight may take it off dear ground."""
+_NEAR_MISS = 1.04
 _WORTH_A_TRY = 0.97
 
 _Kept = dict[int, tuple[float, Records]]
@@ -77,17 +77,22 @@ def _go_round(trials: Trials, places: Indices) -> Indices:
     for some in _ROUNDS:
         # Of the ways that are far too dear, the first is enough to pull tight.
         to_beat = np.minimum(
-            trials.costs[places], _SLACK * mover.allowance if some.start else np.inf
+            trials.costs[places], SLACK * mover.allowance if some.start else np.inf
         )
         rows, ranks = np.nonzero(approaches[:, some, 0] < _WORTH_A_TRY * to_beat[:, None])
         chosen = approaches[:, some][rows, ranks]
         labels = chosen[:, 1].astype(int).tolist()
         legs |= {label: lattice.waypoints(label) for label in set(labels) - legs.keys()}
         tried = trials.by_way_of(places[rows], [legs[label] for label in labels], chosen[:, 2:])
-        _keep_cheapest(best, places[rows], tried, mover.furthest * _SLACK)
-    _pull_tight(trials, lattice, best, [*best])
-    # To come in from the last bend may move the bends again, which matters to a near miss.
-    _pull_tight(trials, lattice, best, [place for place in best if trials.costs[place] == np.inf])
+        _keep_cheapest(best, places[rows], tried, mover.furthest * SLACK)
+    groups: dict[bytes, list[int]] = {}
+    for place, (_, path) in best.items():
+        groups.setdefault(path["at"][:-1].tobytes(), []).append(place)
+    _pull_tight(trials, lattice, best, [*groups.values()])
+    misses = (place for place in best if trials.costs[place] == np.inf)
+    _pull_tight(
+        trials, lattice, best, [[p] for p in misses if best[p][0] <= _NEAR_MISS * mover.allowance]
+    )
     had_promise = approaches[:, 0, 0] <= mover.allowance
     return np.asarray(places[had_promise & (trials.costs[places] == np.inf)])
 
@@ -102,11 +107,12 @@ def _searched(trials: Trials, places: Indices) -> tuple[Lattice, Floats]:
     lattice = Lattice(lavish, np.array([trials.start, middle]), length, lists_ends=False)
     lattice.hug_edges()
     lattice.lay_out([])
+    lattice.settings["dearest"] = _DEAREST * mover.allowance
     lattice.search()
     labels = lattice.labels[: lattice.settings["label_count"]]
     near = trials.radius, max(mover.model.posed_height, trials.other.posed_height) + trials.gap
     found = np.full((len(places), _SECTORS, 4), np.inf)
-    _list_approaches(labels, others, near, mover.furthest * _SLACK, mover.least_rate, found)
+    _list_approaches(labels, others, near, mover.furthest * SLACK, mover.least_rate, found)
     return lattice, found
 
 
@@ -117,14 +123,22 @@ def _keep_cheapest(kept: _Kept, places: Indices, tried: Tried, longest: float) -
             kept[place] = cost, path
 
 
-def _pull_tight(trials: Trials, lattice: Lattice, kept: _Kept, some: list[int]) -> None:
-    places = np.array(some, int)
-    ways = [tightened(lattice, kept[place][1], eases=True) for place in places.tolist()]
-    ends = np.reshape([way["at"][-1] for way in ways], (-1, 2))
-    bends = np.reshape([way["at"][-2] if len(way) > 1 else trials.start for way in ways], (-1, 2))
-    origins, places = np.vstack([ends, (ends + bends) / 2, bends]), np.tile(places, 3)
-    tried = trials.by_way_of(places, [way[:-1] for way in ways] * 3, origins)
-    _keep_cheapest(kept, places, tried, np.inf)
+def _pull_tight(trials: Trials, lattice: Lattice, kept: _Kept, groups: list[list[int]]) -> None:
+    """The way to one place of each group, which then serves all of it as far as its last bend."""
+    places, legs, origins = list[int](), list[Records](), list[Floats]()
+    for group in groups:
+        costs = [kept[place][0] for place in group]
+        if min(costs) > _DEAREST * trials.mover.allowance:
+            continue
+        middling = group[np.argsort(costs)[len(group) // 2]]
+        way = tightened(lattice, kept[middling][1], eases=True)[:-1]
+        bend = way["at"][-1] if len(way) else trials.start
+        for place in group:
+            places += place, place
+            legs += way, way
+            origins += bend, kept[place][1]["at"][-1]
+    some = np.array(places, int)
+    _keep_cheapest(kept, some, trials.by_way_of(some, legs, np.array(origins)), np.inf)
 
 
 @kernel
@@ -147,7 +161,7 @@ def _list_approaches(
             if not (is_near and abs(at[2] - z) <= rise):
                 continue
             gap, source, point = direction(at, (x, y))[1] - radius, label, at[:2]
-            further = gap * _SLACK + CONTACT
+            further = gap * SLACK + CONTACT
             if gap < 0:
                 enter = near_point((x - before[0], y - before[1]), ahead, radius)[0]
                 if not (0 <= enter <= length and way.leg == Leg.PLAIN):

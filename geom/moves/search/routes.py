@@ -2,12 +2,12 @@
 
 import dataclasses
 import math
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from geom.core import limits
+from geom.core.lazy import lazy
 from geom.core.tolerances import CONTACT, LIMIT
 from geom.jit.structs import Records, fill
 from geom.moves.mover import Mover
@@ -26,6 +26,8 @@ from geom.scene.positions import Position
 LONGEST_DETOUR = 3
 """A way that is over the allowance is looked for up to this many times the allowance, or the
 straight way if that is longer."""
+SLACK = 1.15
+"""A way along the lattice may be so many times as long as it is once it is pulled tight."""
 
 _NEAR_ENOUGH = 1.02
 _AS_GOOD = 1.01
@@ -43,6 +45,10 @@ class Way(NamedTuple):
     """Whether it gets to the goal with nothing to bar it, at whatever cost."""
 
     @property
+    def is_legal(self) -> bool:
+        return self.arrives and self.trace.is_legal
+
+    @property
     def takes_one_action(self) -> bool:
         return self.arrives and self.trace.actions <= 1
 
@@ -56,41 +62,83 @@ def straight_way(mover: Mover, goal: Goal) -> Way:
 
 
 def best_way(mover: Mover, goal: Goal, *, goes_straight: bool = False) -> Way:
-    """The cheapest that it can afford; or else the cheapest of all; or else the straight one."""
-    best, start = straight_way(mover, goal), np.array(mover.start[:2])
-    plan, rate = best.trace.plan, mover.least_rate
-    is_cheapest = best.arrives and abs(best.trace.cost - plan * rate) <= LIMIT
-    if is_cheapest and (best.trace.is_legal or plan > mover.furthest):
-        return best
+    return WayFinder(mover, goal, goes_straight=goes_straight).best
 
-    def search(searcher: Mover, focus: Floats, length: float, dearest: float) -> Iterator[Way]:
-        for each in filter(None, (searcher, searcher.sideways)):
-            lattice = Lattice(each, np.array([start, focus]), length, lists_ends=focus is start)
-            if way := _search(lattice, mover, goal, goes_straight, dearest):
-                yield way
 
-    unlimited = dataclasses.replace(mover, most_actions=UNCOUNTED)
-    longest = LONGEST_DETOUR * max(mover.allowance * mover.actions, plan)
-    for searcher, length in (mover, mover.furthest), (unlimited, longest):
-        ways, length_tried, most = list[Way](), 0.0, min(length, limits.SEARCH_INCHES)
-        if math.dist(start, goal.middle) - goal.radius > most:
-            continue
-        # Most ways are not much longer than the straight one, and need only a small lattice.
-        for length in dict.fromkeys([min(1.3 * plan + 2.5, most), most]):
-            if not any(way.trace.cost <= length_tried * rate for way in ways):
-                ways += search(searcher, goal.middle, length + goal.radius, math.inf)
-                length_tried = length
+class WayFinder:
+    """Searches ever larger lattices, as far as what is read calls for."""
+
+    def __init__(self, mover: Mover, goal: Goal, *, goes_straight: bool = False) -> None:
+        self._mover, self._goal, self._goes_straight = mover, goal, goes_straight
+        self._start, self.straight = np.array(mover.start[:2]), straight_way(mover, goal)
+        self._unlimited = dataclasses.replace(mover, most_actions=UNCOUNTED)
+        self._ways: list[Way] = []
+        self._tried = 0.0
+
+    @lazy
+    def within_reach(self) -> Way:
+        """The cheapest that it can afford, if there is any; and otherwise some other way."""
+        mover, trace = self._mover, self.straight.trace
+        least = trace.plan * mover.least_rate
+        if self._is_straight_cheapest and (trace.is_legal or trace.plan > mover.furthest):
+            return self.straight
+        self._widen(mover, mover.furthest)
         # Unless that is near the best possible, it spreads all round just as `reach` does. A way
         # that costs less than its length has crossings in it, and may do better still.
-        cost = min((way.trace.cost for way in ways), default=math.inf)
-        is_near_best = plan * rate - LIMIT <= cost <= plan * rate * _NEAR_ENOUGH
-        if searcher is mover and isinstance(goal, AtSpot) and not is_near_best:
-            ways += search(mover, start, 2 * most, cost / _NEAR_ENOUGH)
-        if ways:
-            found = min(*ways, best, key=_rank)
-            is_as_good = best.arrives and best.trace.cost <= found.trace.cost * _AS_GOOD
-            return best if is_as_good and best.trace.actions < found.trace.actions else found
-    return best
+        cost = min((way.trace.cost for way in self._ways), default=math.inf)
+        is_near_best = least - LIMIT <= cost <= least * _NEAR_ENOUGH
+        if isinstance(self._goal, AtSpot) and not is_near_best and self._is_within(mover.furthest):
+            most = min(mover.furthest, limits.SEARCH_INCHES)
+            self._search(mover, self._start, 2 * most, cost / _NEAR_ENOUGH)
+        self._tried = math.inf if self._ways else 0.0
+        if self._is_within(mover.furthest):  # One that is too dear may not be, once it is tight.
+            self._widen(self._unlimited, mover.furthest * SLACK)
+        return self._choice()
+
+    @lazy
+    def best(self) -> Way:
+        """The cheapest that it can afford, or else the cheapest of all, or the straight one."""
+        near, mover = self.within_reach, self._mover
+        is_too_far = self._is_straight_cheapest and near.trace.plan > mover.furthest
+        if near.is_legal or is_too_far:
+            return near
+        plan, known = self.straight.trace.plan, len(self._ways)
+        self._widen(self._unlimited, LONGEST_DETOUR * max(mover.allowance * mover.actions, plan))
+        # So that the two never disagree on whether there is a legal way.
+        self._ways[known:] = [way for way in self._ways[known:] if not way.is_legal]
+        return self._choice()
+
+    @property
+    def _is_straight_cheapest(self) -> bool:
+        trace = self.straight.trace
+        return (
+            self.straight.arrives and abs(trace.cost - trace.plan * self._mover.least_rate) <= LIMIT
+        )
+
+    def _is_within(self, length: float) -> bool:
+        apart = math.dist(self._start, self._goal.middle) - self._goal.radius
+        return apart <= min(length, limits.SEARCH_INCHES)
+
+    def _widen(self, searcher: Mover, most: float) -> None:
+        """Most ways are not much longer than the straight one, and need only a small lattice."""
+        most, goal = min(most, limits.SEARCH_INCHES), self._goal
+        for length in (min(1.3 * self.straight.trace.plan + 2.5, most), most):
+            is_enough = any(w.trace.cost <= self._tried * searcher.least_rate for w in self._ways)
+            if length > self._tried and self._is_within(most) and not is_enough:
+                self._search(searcher, goal.middle, length + goal.radius, math.inf)
+                self._tried = length
+
+    def _search(self, searcher: Mover, focus: Floats, length: float, dearest: float) -> None:
+        foci = np.array([self._start, focus])
+        for each in filter(None, (searcher, searcher.sideways)):
+            lattice = Lattice(each, foci, length, lists_ends=focus is self._start)
+            if way := _search(lattice, self._mover, self._goal, self._goes_straight, dearest):
+                self._ways.append(way)
+
+    def _choice(self) -> Way:
+        straight, found = self.straight, min([*self._ways, self.straight], key=_rank)
+        is_as_good = straight.arrives and straight.trace.cost <= found.trace.cost * _AS_GOOD
+        return straight if is_as_good and straight.trace.actions < found.trace.actions else found
 
 
 def way_by(mover: Mover, goal: Goal, path: list[Via]) -> Way:
