@@ -141,8 +141,14 @@ def _show_matrix(answer: dict[str, Any]) -> None:
     ids, matrix, names = answer["ids"], answer["level"], answer["levels"]
     marks = [*_MARKS[: len(names) - 1], "#"]
     say("Rows look at columns: " + ", ".join(map("{} {}".format, marks, names)), "bold")
+    columns = {name: str(i + 1) for i, name in enumerate(ids)}
     digits = len(str(len(ids)))
-    numbers = [f"{i + 1:>{digits}}" for i in range(len(ids))]
+    numbers = [number.rjust(digits) for number in columns.values()]
     heading = [("", "", " ".join(number[place] for number in numbers)) for place in range(digits)]
-    cells = (" ".join(marks[level] for level in row) for row in matrix)
-    show_rows([*heading, *zip(numbers, map(printable, ids), cells, strict=True)])
+    rows = [
+        (columns.pop(name, "").rjust(digits), printable(name), " ".join(marks[n] for n in row))
+        for name, row in zip(answer["sources"], matrix, strict=True)
+    ]
+    show_rows([*heading, *rows])
+    if columns:
+        say("Columns: " + ", ".join(f"{number} {name}" for name, number in columns.items()))

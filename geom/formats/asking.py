@@ -5,13 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from geom.core import parsing
-from geom.core.errors import MissingValue, UnknownName, as_word, inside, quote, suggest
+from geom.core.errors import MissingValue, UnknownName, inside, quote, suggest
 from geom.games.registry import rules_with
 from geom.games.rules import Rules
 from geom.games.words import QUESTIONS
 from geom.questions.question import Question, QuestionForm
-from geom.scene.patch import opened
-from geom.scene.resting.settling import supports_first
 from geom.scene.scene import Scene, packed_scene
 
 
@@ -51,20 +49,27 @@ class Asked:
 
 
 def ask(scene: Scene, question: Mapping[str, Any]) -> dict[str, Any]:
-    """Answer a question such as `{"ask": "sight", "source": "a", "target": "b"}`."""
+    """Answer a question such as `{"ask": "sight", "source": "a", "target": "b"}`.
+
+    Its `game` may be a name, or rules such as `geom.rules` gives.
+    """
     return put(scene, question).to_dict()
 
 
 def put(scene: Scene, data: object) -> Asked:
     packed_scene(scene)
     given = parsing.mapping(data, '{"ask": "sight", "source": "a", "target": "b"}')
-    declared = _declared(scene, given)
+    game: Rules | str = scene.game
+    for key, value in given.items():
+        if isinstance(value, Rules) and parsing.folded(key) == "game":
+            game, given = value, {**given, key: None}
+    declared = _declared(game, given)
     question = declared.form.read(given)
     values = vars(question)
-    rules = rules_with(values["game"] or scene.game, values["options"] or {})
+    rules = rules_with(values["game"] or game, values["options"] or {})
     if values["place"]:
         with inside("place"):
-            scene = _placed(scene, values["place"])
+            scene = scene.place(values["place"])
     if declared.limit:
         declared.limit(scene, question)
     said = {}
@@ -74,7 +79,7 @@ def put(scene: Scene, data: object) -> Asked:
     return Asked(declared, question, scene, rules, getattr(rules, declared.name)(scene, **said))
 
 
-def _declared(scene: Scene, given: Mapping[Any, Any]) -> Question:
+def _declared(game: Rules | str, given: Mapping[Any, Any]) -> Question:
     head = given if "ask" in given else {parsing.folded(key): value for key, value in given.items()}
     if (name := head.get("ask")) is None:
         raise MissingValue(f'"ask" is missing. Give one of {", ".join(QUESTIONS)}.')
@@ -82,31 +87,8 @@ def _declared(scene: Scene, given: Mapping[Any, Any]) -> Question:
         return QUESTIONS[name]
     if (name := parsing.folded(name, "_")) in QUESTIONS:
         return QUESTIONS[name]
-    rules = rules_with(head.get("game") or scene.game, {})
+    rules = rules_with(head.get("game") or game, {})
     if name not in (own := rules._own_questions):
         remedy = suggest(name, [*QUESTIONS, *own])
         raise UnknownName(f"{rules.title} has no question {quote(name)}. {remedy}", "ask")
     return own[name]
-
-
-def _placed(scene: Scene, places: Mapping[str, Any]) -> Scene:
-    for name, place in _in_order_of_resting(scene, places):
-        if isinstance(place, Mapping) and "open" in map(parsing.folded, place):
-            scene = opened(scene, name, place)
-            continue
-        is_position = not isinstance(place, Mapping) or "xy" in map(parsing.folded, place)
-        fields = {"at": place} if is_position else place
-        with inside(as_word(name)):
-            changes = parsing.keyed(fields, ("at", "facing", "pose", "rotation"))
-        scene = scene.move(name, **changes)
-    return scene
-
-
-def _in_order_of_resting(scene: Scene, places: Mapping[str, Any]) -> list[tuple[str, Any]]:
-    """Supports come first, so that none carries off what has been placed already."""
-    if len(places) < 2:
-        return list(places.items())
-    resting = supports_first(scene.terrain)
-    resting += [model.id for model in scene.models.values() if model.rests_on]
-    turns = {name: turn for turn, name in enumerate(resting)}
-    return sorted(places.items(), key=lambda place: turns.get(as_word(place[0]), -1))

@@ -20,6 +20,7 @@ from geom.referee import option_types
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.attempts import Attempt, Term
 from geom.referee.doors import SHUT_DOOR
+from geom.referee.formation import Formation
 from geom.referee.game import FirstTurn, Verdict
 from geom.referee.movement import Ban, Fall, Movement
 from geom.referee.obstructions import walls_between
@@ -93,6 +94,7 @@ __all__ = [
     "FirstTurn",
     "Flight",
     "Flying",
+    "Formation",
     "Gap",
     "GapRule",
     "Indirect",

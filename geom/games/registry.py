@@ -10,7 +10,7 @@ from contextlib import suppress
 import pydantic
 
 from geom.core import parsing
-from geom.core.errors import BadFile, UnknownName, inside, quote, suggest
+from geom.core.errors import BadFile, BadValue, UnknownName, inside, quote, suggest
 from geom.games.words import QUESTIONS
 from geom.questions.question import Question
 
@@ -37,12 +37,31 @@ def rules(game: str, /, **options: object) -> "Rules":
 
 
 def rules_with(game: object, options: Mapping[str, object]) -> "Rules":
+    """`game` is a name, or rules. The options replace just those of its own that they name."""
     if not options and isinstance(game, str) and game in _OURS:
         return _usual(game)
+    from geom.games.rules import Rules
+
     with inside("game"):
-        adapter = _adapter(name := known_game(game))
+        if isinstance(game, type) and issubclass(game, Rules):
+            raise BadValue(f"{game.__name__} is a class. Give its rules: {game.__name__}().")
+        usual = game if isinstance(game, Rules) else _usual(known_game(game))
+    if not options:
+        return usual
     with inside("options"):
-        return adapter(**dict(_options(name).read(options))) if options else _usual(name)
+        form = options_of(usual).read(options)
+    return dataclasses.replace(usual, **{key: vars(form)[key] for key in form.model_fields_set})
+
+
+def options_of(game: "Rules") -> type[parsing.Form]:
+    adapter: type = type(game)
+    return _options(adapter)
+
+
+def name_of(game: "Rules") -> str:
+    """The name that its class is registered under, or else its title."""
+    place = f"{type(game).__module__}:{type(game).__qualname__}"
+    return next((name for name, each in games().items() if each == place), game.title)
 
 
 def known_game(game: object) -> str:
@@ -97,8 +116,7 @@ def _adapter(name: str) -> type["Rules"]:
 
 
 @functools.cache
-def _options(name: str) -> type[parsing.Form]:
-    adapter = _adapter(name)
+def _options(adapter: type["Rules"]) -> type[parsing.Form]:
     hints = typing.get_type_hints(adapter, include_extras=True)
     helps = {"models_block": "Other models block sight.", **adapter.words.options}
     fields: dict[str, typing.Any] = {

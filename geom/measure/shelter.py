@@ -3,6 +3,7 @@
 from itertools import compress
 
 import numpy as np
+import shapely
 from numpy.typing import ArrayLike
 
 from geom.core.tolerances import CONTACT, FARTHEST
@@ -10,6 +11,7 @@ from geom.jit.structs import Records
 from geom.measure.access import Openings
 from geom.measure.body_batch import BodyBatch, Flags, first_zone
 from geom.measure.contact import BY_CENTRE
+from geom.meshes.footprints import without_holes
 from geom.rays.batches import blocked_upright
 from geom.rays.shapes import Floats
 from geom.scene.packed.packed_scene import PackedScene
@@ -29,6 +31,15 @@ def are_under_hard_cover(terrain: PackedTerrain, places: Floats, up_to: ArrayLik
     """(n,): whether a solid that stops a bullet is straight above each place, up to a height."""
     tops = np.maximum(up_to, places[:, 2]) + 2 * CONTACT
     return blocked_upright(terrain.hard, np.add(places, (0, 0, CONTACT)), tops)
+
+
+def buildings_round(terrain: PackedTerrain, places: Floats) -> list[str | None]:
+    """For each of (n, 3) places, the id of the first building whose outer walls are round it."""
+    found, plan = np.full(len(places), None), places[:, :2]
+    for piece in terrain.index.near((*plan.min(axis=0), *plan.max(axis=0)), 0)[::-1]:
+        if piece.kind == "building":
+            found[shapely.intersects_xy(without_holes(piece.shadow), plan)] = piece.id
+    return list(found)
 
 
 def pieces_round(packed: PackedScene, body: Records) -> list[Terrain]:

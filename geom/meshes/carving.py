@@ -12,6 +12,12 @@ from geom.meshes.primitives import at_height, circle, edges_of
 from geom.rays.shapes import Floats
 
 _CONE_SIDES = 32
+_HALF_A_CONE = circle(1, _CONE_SIDES)[_CONE_SIDES // 4 - np.arange(_CONE_SIDES // 2 + 1)]
+"""Its rim at the end of an edge along x: from the inner side, round the end, to the outer."""
+_SKEW = 0.1
+"""At least the sine of half the angle that one side of a cone spans."""
+_OVERSHOOT = 1.05
+"""A cut rises to so many times the mound's height, so that it leaves no skin."""
 
 
 class Block(NamedTuple):
@@ -33,13 +39,39 @@ def uncut(block: Block) -> Floats:
 
 
 def mound(outline: shapely.Polygon, height: float, run: float) -> Floats:
-    """Rises evenly from every edge, to a flat top that lies `run` inside the outline."""
-    cuts = []
-    for ends in edges_of(outline):
-        along = (ends[1] - ends[0]) / math.dist(*ends)
-        rim = circle(2 * run, _CONE_SIDES) @ [along, (-along[1], along[0])]
-        cuts.append(_hull(ends, (ends[:, None] + rim).reshape(-1, 2), 2 * height))
-    return _triangles(_raised(Block(outline, 0, height)) - _union(cuts))
+    """Rises evenly from every edge, to a flat top that lies `run` inside the outline. It is what
+    is left of a block once an upturned cone has slid along each edge."""
+    edges, cuts = edges_of(outline), []
+    spans = edges[:, 1] - edges[:, 0]
+    befores, afters = np.roll(spans, 1, axis=0), np.roll(spans, -1, axis=0)
+    # Only across a narrow gap or a sharp notch could the outer side of a cone cut anything.
+    is_narrow = shapely.minimum_clearance(outline) <= run * _SKEW**2 / 2
+    is_reflex = spans[:, 0] * afters[:, 1] < spans[:, 1] * afters[:, 0]
+    cuts_across = is_narrow or (is_reflex & ((spans * afters).sum(axis=1) < 0)).any()
+    for ends, span, before, after in zip(edges, spans, befores, afters, strict=True):
+        along = span / math.hypot(*span)
+        inward = -along[1], along[0]
+        start = _needed(_HALF_A_CONE @ [-along, inward], -before, run, cuts_across)
+        end = _needed(_HALF_A_CONE @ [along, inward], after, run, cuts_across)
+        rim = [ends[0] + start * run * _OVERSHOOT, ends[1] + end * run * _OVERSHOOT]
+        cuts.append(_hull(ends, np.concatenate(rim), height * _OVERSHOOT))
+    while len(cuts) > 1:  # Neighbours first, which hide most of each other.
+        cuts = [_evaluated(_union(cuts[i : i + 2])) for i in range(0, len(cuts), 2)]
+    return _triangles(_raised(Block(outline, 0, height)) - cuts[0])
+
+
+def _needed(rim: Floats, neighbour: Floats, run: float, cuts_across: bool) -> Floats:
+    """Half a cone's rim at a corner, without the sides that the next edge cuts deeper than.
+
+    A cone is flatter than a round one by at most the cosine of its skew. So a side is undercut if
+    all of it is nearer by that much to a point on the next edge than to the corner.
+    """
+    along = min(length := math.hypot(*neighbour), _SKEW * run)
+    is_nearer = rim @ neighbour / length > ((_SKEW * run) ** 2 + along**2) / (2 * run * along)
+    if not len(undercut := np.flatnonzero(is_nearer[:-1] & is_nearer[1:])):
+        return rim
+    outer = rim[undercut[-1] + 1 :] if cuts_across else rim[-1:] * _SKEW**2
+    return np.concatenate([rim[: undercut[0] + 1], outer])
 
 
 def frustum(foot: shapely.Polygon, top: shapely.Polygon, height: float) -> Floats:
@@ -72,13 +104,17 @@ def _union(solids: Iterable[Any]) -> Any:
 
 
 def _triangles(solid: Any) -> Floats:
+    return _surface(_evaluated(solid))
+
+
+def _evaluated(solid: Any) -> Any:
+    """The joining and cutting is done here. Only `status` lets other threads run meanwhile."""
     from manifold3d import ExecutionContext
 
-    # The joining and cutting is done here. Only `status` lets other threads run meanwhile.
     context = ExecutionContext()
     with stopping.on_stop(context.cancel):
         (solid := solid.with_context(context)).status()
-    return _surface(solid)
+    return solid
 
 
 def _surface(solid: Any) -> Floats:

@@ -73,6 +73,7 @@ Lookers = Annotated[
     _json({"anyOf": [TEXT_SCHEMA, array_schema(TEXT_SCHEMA, 1), _SPOT]}),
     about("A model, a unit or a side, or a list of them; a region; or a spot x,y."),
 ]
+Group = Annotated[object, _json({"anyOf": [TEXT_SCHEMA, array_schema(TEXT_SCHEMA)]})]
 Positions = Annotated[
     Any,
     Field(_positions, array_schema(array_schema(LENGTH_SCHEMA, 2, 3))),

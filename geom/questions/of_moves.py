@@ -52,6 +52,7 @@ def ask_places(
     source: ModelId,
     *,
     region: Annotated[MaybeName, about("A region that the whole base must be in.")] = None,
+    manner: Annotated[MaybeName, about("Only where it may deploy in this manner.")] = None,
     cell: Cell = 0.5,
 ) -> "Places":
     """Everywhere that a model may stand, on every floor."""

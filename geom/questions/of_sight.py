@@ -6,6 +6,7 @@ from geom.questions.arguments import (
     Anywhere,
     BaseSize,
     Flag,
+    Group,
     Length,
     Lookers,
     MaybeLength,
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from geom.rulings.range import Range
     from geom.rulings.sight import Sight
     from geom.rulings.sight_at import SightAt
-    from geom.rulings.sight_matrix import SightArrays
+    from geom.rulings.sight_matrix import SightMatrix
     from geom.rulings.viewshed import Viewshed
     from geom.rulings.watch import Watch
     from geom.rulings.within import Within
@@ -96,8 +97,15 @@ def ask_line(rules: "Game", scene: "Scene", source: Point, target: Point) -> "Li
 
 
 @question("geom.rulings.sight_matrix", example={}, alias="matrix")
-def ask_sight_matrix(rules: "Game", scene: "Scene", *, threads: int | None = None) -> "SightArrays":
-    """Sight between all pairs of models. Rows are sources, in the scene's order."""
+def ask_sight_matrix(
+    rules: "Game",
+    scene: "Scene",
+    *,
+    sources: Annotated[Group, about("The rows: a list of ids, a unit or a side.")] = None,
+    targets: Annotated[Group, about("The columns: a list of ids, a unit or a side.")] = None,
+    threads: int | None = None,
+) -> "SightMatrix":
+    """Sight between all pairs of models, or just some. Rows are sources, in the scene's order."""
 
 
 @question(

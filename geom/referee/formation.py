@@ -9,15 +9,19 @@ import shapely
 
 from geom.core.lazy import lazy
 from geom.core.tolerances import CONTACT, LIMIT
-from geom.measure.body_batch import BodyBatch, wholly_within
+from geom.jit.structs import Records
+from geom.measure.body_batch import BodyBatch, Flags, wholly_within
+from geom.measure.gaps import Indices
 from geom.measure.landmarks import EDGES, Landmark, swept
 from geom.measure.rims import come_within
+from geom.measure.shelter import buildings_round
 from geom.measure.thresholds import within
 from geom.referee.radii import to_far_sides, to_near_sides
 from geom.referee.referee import Measure, Referee, living
 from geom.scene.models.model import Model
 from geom.scene.packed.body_arrays import spots_at
 from geom.scene.region import Region
+from geom.sight.ends import End
 from geom.sight.facts import View, every_pair
 
 DEPLOYMENT, OBJECTIVE = "deployment", "objective"
@@ -25,10 +29,50 @@ DEPLOYMENT, OBJECTIVE = "deployment", "objective"
 
 
 class Formation:
-    """The models are all of one side, and on the table."""
+    """The models are all of one side, and on the table.
 
-    def __init__(self, referee: Referee, models: Sequence[Model], side: str | None) -> None:
+    Given `stand_ins`, they are copies of one model, one for each of those bodies. None of them
+    meets another, or the model itself.
+    """
+
+    def __init__(
+        self,
+        referee: Referee,
+        models: Sequence[Model],
+        side: str | None,
+        stand_ins: Records | None = None,
+    ) -> None:
         self._referee, self.models, self._side = referee, list(models), side
+        self._bodies = referee.bodies_of(models) if stand_ins is None else stand_ins
+        self._threads = 1 if stand_ins is None else None
+
+    def of(self, model: Model) -> "Formation":
+        """One model alone, where it is in the scene."""
+        return Formation(self._referee, [model], self._side)
+
+    def where(self, flags: Iterable[object]) -> list[Model]:
+        return list(compress(self.models, flags))
+
+    @lazy
+    def squad(self) -> list[Model]:
+        """All of the first one's that are on the table, where they are in the scene."""
+        return self._referee.squad_of(self.models[0])
+
+    @lazy
+    def ends(self) -> End:
+        """Its facts have a value for each model."""
+        return End(BodyBatch(self._referee.packed, self._bodies), np.arange(len(self.models)))
+
+    @lazy
+    def rooms(self) -> list[str | None]:
+        """The name of the one that each is in."""
+        names = [*self._referee.openings.room_names, None]
+        return [names[room] for room in self.ends.room.tolist()]
+
+    @lazy
+    def buildings(self) -> list[str | None]:
+        """The id of the one whose outer walls are round each."""
+        return buildings_round(self._referee.packed.terrain, self._bodies["at"])
 
     @lazy
     def zones(self) -> list[Region]:
@@ -44,21 +88,31 @@ class Formation:
         if not self.zones:
             return []
         zone = self._referee.packed.keep((Formation, self._side, ahead), lambda: self._zone(ahead))
-        return self._where(~wholly_within(zone.zones, self._referee.bodies_of(self.models)))
+        return self.where(~wholly_within(zone.zones, self._bodies))
 
     def in_an_enemy_zone(self) -> list[Model]:
         """With any of the base in one. To touch its edge is not to be in it."""
-        return self._near_any(self.enemy_zones, -2 * LIMIT)
+        return self.where(self._are_near(self.enemy_zones, -2 * LIMIT))
+
+    def too_large_for_its_room(self) -> list[Model]:
+        """In a room to which no way from outdoors has openings of its Size."""
+        largest = self._referee.openings.largest_to_enter
+        rooms = zip(self.models, self.ends.room.tolist(), strict=True)
+        return [model for model, room in rooms if largest.get(room, model.size) < model.size]
+
+    def hanging(self) -> list[Model]:
+        """With nothing to stand on, but a wall to hold."""
+        return self.where(self._referee.are_hanging(self._bodies))
 
     def touching_an_objective(self) -> list[Model]:
         """A counter is touched only from its own floor."""
-        referee, found = self._referee, list[Model]()
+        z, slack = self._bodies["at"][:, 2], self._bodies["height"] / 2
+        touch = np.zeros(len(z), bool)
         for region in self._regions(OBJECTIVE):
-            landmark = Landmark.of(region, referee.packed.terrain)
-            for model in self._near_any([region], CONTACT):
-                z, slack = referee.position_of(model)[2], model.posed_height / 2
-                found += [model] * (landmark.bottom - slack <= z <= landmark.top + slack)
-        return list(dict.fromkeys(found))
+            landmark = Landmark.of(region, self._referee.packed.terrain)
+            is_level = (landmark.bottom - slack <= z) & (z <= landmark.top + slack)
+            touch |= is_level & self._are_near([region], CONTACT)
+        return self.where(touch)
 
     def far_from_the_edges(self, inches: float) -> list[Model]:
         """With any of the base more than so far from every edge of the table."""
@@ -66,46 +120,53 @@ class Formation:
         edges = referee.packed.keep(
             (Landmark, referee.scene.table), lambda: Landmark.beyond(EDGES, referee.scene.table)
         )
-        return self._where(~within(to_far_sides(referee, edges, self.models), inches))
+        return self.where(~within(to_far_sides(referee, edges, self.models, self._bodies), inches))
 
     def far_from(self, other: Model, inches: float) -> list[Model]:
         """With none of the base within so far of a model."""
-        distances = to_near_sides(self._referee, self._referee.body_of(other), self.models)
-        return self._where(~within(distances, inches))
+        origin = self._referee.body_of(other)
+        distances = to_near_sides(self._referee, origin, self.models, self._bodies)
+        return self.where(~within(distances, inches))
 
     def near_terrain(self, inches: float, taller_than: float) -> list[Model]:
         """With its centre nearer than so far, in plan, to a piece that rises so high above it.
         An area counts, but not a marker's."""
-        terrain, found = self._referee.packed.terrain, []
-        for x, y, z in self._referee.bodies_of(self.models)["at"].tolist():
-            near = (
-                piece for piece in terrain.index.near((x, y, x, y), inches) if not piece.is_marker
-            )
-            tall = [p for p in near if not within(p.bounds[1, 2] - z, taller_than)]
-            gaps = shapely.distance([piece.footprint for piece in tall], shapely.Point(x, y))
-            found.append(bool((gaps < inches - LIMIT).any()))
-        return self._where(found)
+        if not self.models:
+            return []
+        at, are_near = self._bodies["at"], np.zeros(len(self.models), bool)
+        plan, points = at[:, :2], shapely.points(at[:, :2])
+        bounds = *plan.min(axis=0), *plan.max(axis=0)
+        for piece in self._referee.packed.terrain.index.near(bounds, inches):
+            low, high = piece.bounds
+            may_be = ((low[:2] - inches <= plan) & (plan <= high[:2] + inches)).all(axis=1)
+            may_be &= ~are_near & ~within(high[2] - at[:, 2], taller_than)
+            if may_be.any() and not piece.is_marker:
+                gaps = shapely.distance(piece.footprint, points[may_be])
+                are_near[may_be] = gaps < inches - LIMIT
+        return self.where(are_near)
 
     def near_the_edge(self, inches: float) -> list[Model]:
         """With its centre nearer than so far to an edge of the table."""
-        at, table = self._referee.bodies_of(self.models)["at"][:, :2], self._referee.scene.table
-        return self._where(np.minimum(at, table - at).min(axis=1) < inches - LIMIT)
+        at, table = self._bodies["at"][:, :2], self._referee.scene.table
+        return self.where(np.minimum(at, table - at).min(axis=1) < inches - LIMIT)
 
     def near_enemies(self, inches: float, counts: Callable[[Model], bool]) -> list[Model]:
         """With its centre within so far, as the game measures, of a living enemy that counts."""
-        referee, enemies = self._referee, [*filter(counts, self._enemies)]
-        centres = referee.bodies_of(self.models)["at"]
-        distances = (to_near_sides(referee, spots_at([at]), enemies) for at in centres)
-        return self._where([within(each, inches).any() for each in distances])
+        referee, packed = self._referee, self._referee.packed
+        if not (seats := [packed.seats[enemy.id] for enemy in filter(counts, self._enemies)]):
+            return []
+        batch = BodyBatch.of(packed).joined_by(spots_at(self._bodies["at"]))
+        view = referee.view(batch, every_pair(self._rows, seats), self._threads)
+        distances = view.outward(referee.rules.distance(view)).reshape(-1, len(seats))
+        return self.where(within(distances, inches).any(axis=1))
 
     def for_any_enemy(self, holds: Measure) -> list[Model]:
         """Those for which a condition holds, in the view from some living enemy to the model."""
         view = self._from_enemies
         if not len(view.pairs):
             return []
-        return self._where(
-            map(any, view.outward(holds(view)).reshape(-1, len(self.models)).T.tolist())
-        )
+        held = view.outward(holds(view)).reshape(-1, len(self.models))
+        return self.where(np.asarray(held.any(axis=0)))
 
     def seen_at(self, *levels: str) -> list[Model]:
         """Those that some living enemy sees at one of these levels."""
@@ -115,9 +176,15 @@ class Formation:
 
     @lazy
     def _from_enemies(self) -> View:
-        referee, seats = self._referee, self._referee.packed.seats
-        pairs = every_pair(*([seats[m.id] for m in each] for each in (self._enemies, self.models)))
-        return referee.view(BodyBatch.of(referee.packed), pairs, 1)
+        packed = self._referee.packed
+        pairs = every_pair([packed.seats[enemy.id] for enemy in self._enemies], self._rows)
+        batch = BodyBatch.of(packed).joined_by(self._bodies)
+        return self._referee.view(batch, pairs, self._threads)
+
+    @property
+    def _rows(self) -> Indices:
+        """Its models', in a batch where they follow the scene's."""
+        return len(self._referee.packed.models) + np.arange(len(self.models))
 
     @lazy
     def _enemies(self) -> list[Model]:
@@ -132,17 +199,14 @@ class Formation:
             outline = swept(outline, way * ahead / max(math.hypot(*way), LIMIT))
         return Landmark("its zone", outline)
 
-    def _near_any(self, regions: Iterable[Region], inches: float) -> list[Model]:
+    def _are_near(self, regions: Iterable[Region], inches: float) -> Flags:
         """With the base within so far of one in plan; or if that is negative, so far inside."""
-        bodies, are_near = self._referee.bodies_of(self.models), np.zeros(len(self.models), bool)
+        are_near = np.zeros(len(self.models), bool)
         for region in regions:
             landmark = self._referee.landmark(region.id)
             assert landmark
-            are_near |= come_within(landmark.zones.volumes, bodies, inches)
-        return self._where(are_near)
+            are_near |= come_within(landmark.zones.volumes, self._bodies, inches)
+        return are_near
 
     def _regions(self, kind: str) -> list[Region]:
         return [region for region in self._referee.packed.regions.values() if region.kind == kind]
-
-    def _where(self, flags: Iterable[object]) -> list[Model]:
-        return list(compress(self.models, flags))

@@ -7,10 +7,10 @@ import numpy as np
 import shapely
 
 from geom.core import parsing
-from geom.core.errors import BadValue, GeomError, UnknownId, quote, suggest
+from geom.core.errors import BadValue, GeomError, inside, quote
 from geom.jit.structs import Records
 from geom.moves.grid import places_for
-from geom.referee.referee import Referee, living
+from geom.referee.referee import Referee
 from geom.referee.standing import Standing
 from geom.scene.models.model import Model
 from geom.scene.packed.body_arrays import taken
@@ -31,18 +31,19 @@ class Looking(NamedTuple):
 
 def lookers(referee: Referee, packed: PackedScene, source: object) -> Looking:
     """`packed` is the scene with more models. The last of them is a region's lookout."""
-    if parsing.is_single(source):
-        if (name := parsing.text(source)) in packed.regions:
-            return Looking(name, [], _lookouts(referee, packed, packed.regions[name]))
-        names = [name]
-    elif _is_spot(referee, source):
-        body = packed.terrain.spot(read_position(source))
-        return Looking("({:.4g}, {:.4g}, {:.4g})".format(*body["at"][0]), [], body)
-    else:
-        names = [*map(parsing.text, parsing.listed(source, '"id", ["id", "id"] or [x, y]'))]
-        if not names:
-            raise BadValue("the list is empty. Name a model.")
-    models = [*dict.fromkeys(m for name in dict.fromkeys(names) for m in _named(referee, name))]
+    with inside("source"):
+        if parsing.is_single(source):
+            if (name := parsing.text(source)) in packed.regions:
+                return Looking(name, [], _lookouts(referee, packed, packed.regions[name]))
+            names = [name]
+        elif _is_spot(referee, source):
+            body = packed.terrain.spot(read_position(source))
+            return Looking("({:.4g}, {:.4g}, {:.4g})".format(*body["at"][0]), [], body)
+        else:
+            names = [*map(parsing.text, parsing.listed(source, '"id", ["id", "id"] or [x, y]'))]
+            if not names:
+                raise BadValue("the list is empty. Name a model.")
+    models = referee.group(names, "source", or_region=True)
     seats = np.array([packed.seats[model.id] for model in models], np.int64)
     title = names[0] if len(names) == 1 else f"a group of {len(models)}"
     return Looking(title, models, taken(packed.bodies, seats))
@@ -58,24 +59,6 @@ def _is_spot(referee: Referee, source: object) -> bool:
     except (GeomError, IndexError):
         return False
     return not all(isinstance(item, str) and item in referee.packed.by_id for item in items)
-
-
-def _named(referee: Referee, name: str) -> list[Model]:
-    """A model, or else the living models of a unit, or else those of a side."""
-    packed = referee.packed
-    if passenger := referee.passenger(name):
-        transport = quote(passenger.aboard)
-        raise BadValue(f"{quote(name)} is aboard {transport}. Name that, or place it on the table.")
-    if name in packed.by_id:
-        return [packed.by_id[name]]
-    if name in (units := [model.unit for model in packed.listed if model.unit]):
-        return living(referee.unit(name, "unit"))
-    if name in (sides := [model.side for model in packed.listed if model.side]):
-        return living([model for model in packed.models if model.side == name])
-    if name in packed.regions:
-        raise BadValue(f"{quote(name)} is a region, which cannot be in a list. Ask it alone.")
-    remedy = suggest(name, dict.fromkeys([*packed.by_id, *units, *sides, *packed.regions]))
-    raise UnknownId(f"there is no model, unit, side or region {quote(name)}. {remedy}")
 
 
 def _lookouts(referee: Referee, packed: PackedScene, region: Region) -> Records:

@@ -57,6 +57,37 @@ class Lookup:
                 raise BadValue(f"two sides have a unit {quote(name)}. Name one of its models.")
         return [model for model in models if model.squad == found[0].squad]
 
+    def group(self, names: object, key: str, *, or_region: bool = False) -> list[Model]:
+        """The models that a name, or a list of names, stands for: in that order, and each once.
+
+        A name is a model's; or else a unit's or a side's, and then it stands for those that are
+        alive and on the table. `or_region` says that the caller would also take a region's.
+        """
+        with inside(key):
+            given = map(parsing.text, parsing.one_or_more(names, '"id" or ["id", "id"]'))
+            found = [self._called(name, or_region) for name in dict.fromkeys(given)]
+        return [*dict.fromkeys(model for models in found for model in models)]
+
+    def _called(self, name: str, or_region: bool) -> list[Model]:
+        packed = self.packed
+        if model := packed.by_id.get(name):
+            if model.aboard:
+                problem = f"{quote(name)} is aboard {quote(model.aboard)}"
+                raise BadValue(f"{problem}. Name that, or place it on the table.")
+            return [model]
+        if name in (units := [model.unit for model in packed.listed if model.unit]):
+            members = self.unit(name, "unit")
+        elif name in (sides := [model.side for model in packed.listed if model.side]):
+            members = [model for model in packed.models if model.side == name]
+        elif or_region and name in packed.regions:
+            raise BadValue(f"{quote(name)} is a region, which cannot be in a list. Ask it alone.")
+        else:
+            known = [*packed.by_id, *units, *sides, *(packed.regions if or_region else ())]
+            what = "model, unit, side or region" if or_region else "model, unit or side"
+            remedy = suggest(name, dict.fromkeys(known))
+            raise UnknownId(f"there is no {what} {quote(name)}. {remedy}")
+        return [model for model in members if "casualty" not in model.tags]
+
     def landmark(self, name: object) -> Landmark | None:
         """The piece, region or opening with this id, if there is one."""
         packed = self._placed

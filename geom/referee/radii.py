@@ -22,17 +22,21 @@ Origin = Records | Landmark
 _NO_OUTLINES = pack([])
 
 
-def to_near_sides(referee: Referee, origin: Origin, models: Sequence[Model]) -> Floats:
-    """(n,): to the nearest part of each base."""
-    bodies = referee.bodies_of(models)
+def to_near_sides(
+    referee: Referee, origin: Origin, models: Sequence[Model], bodies: Records | None = None
+) -> Floats:
+    """(n,): to the nearest part of each base. Stand-ins must be given their `bodies`."""
+    bodies = referee.bodies_of(models) if bodies is None else bodies
     if isinstance(origin, Landmark):
         return _each_to_each(referee, spots_at(origin.nearest_to_bases(models, bodies)), bodies)
     return _from_the_nearest(referee, origin, bodies)
 
 
-def to_far_sides(referee: Referee, origin: Origin, models: Sequence[Model]) -> Floats:
-    """(n,): to the farthest part of each base."""
-    bodies = referee.bodies_of(models)
+def to_far_sides(
+    referee: Referee, origin: Origin, models: Sequence[Model], bodies: Records | None = None
+) -> Floats:
+    """(n,): to the farthest part of each base. Stand-ins must be given their `bodies`."""
+    bodies = referee.bodies_of(models) if bodies is None else bodies
     if isinstance(origin, Landmark):
         points = far_sides(bodies, bodies[:0], origin.zones.volumes)
         return _each_to_each(referee, spots_at(origin.nearest_to_points(points["at"])), points)

@@ -119,14 +119,17 @@ class Referee(Lookup):
 
     def is_hanging(self, model: Model) -> bool:
         """Whether it has nothing to stand on, but has a wall to hold."""
-        if (body := self.body_of(model))["at"][0, 2] <= CONTACT:
-            return False
+        return bool(self.are_hanging(self.body_of(model))[0])
+
+    def are_hanging(self, bodies: Records) -> Flags:
+        if not (are_up := np.asarray(bodies["at"][:, 2] > CONTACT)).any():
+            return are_up
         ground = PackedGround.of(self.packed.terrain, self.scene.table, Going(on_climbable=True))
         free, held = (
-            faults_of(self.packed, ground, body, Leeway(False, hangs))[0, 0]
+            faults_of(self.packed, ground, bodies, Leeway(False, hangs))[:, 0]
             for hangs in (False, True)
         )
-        return bool(free == Fault.IN_THE_AIR and held == Fault.NONE)
+        return np.asarray(are_up & (free == Fault.IN_THE_AIR) & (held == Fault.NONE))
 
     def has_back_to_a_wall(self, model: Model) -> bool:
         """Whether its base touches something over a kerb high, within 60 degrees of behind it."""

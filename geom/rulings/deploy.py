@@ -3,13 +3,17 @@
 import math
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, NoReturn, cast
+
+import numpy as np
 
 from geom.core import parsing
 from geom.core.errors import BadValue, MissingValue, inside, no_rule, quote
+from geom.measure.body_batch import Flags
 from geom.measure.footing import Fault
 from geom.moves.sweep.features import Bar
 from geom.rays.bodies import NOBODY
+from geom.rays.shapes import Floats
 from geom.referee import disembarking
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.formation import Formation
@@ -18,8 +22,9 @@ from geom.referee.standing import Standing
 from geom.referee.stops import BARS
 from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy
 from geom.rulings.coherency import Coherency
+from geom.scene.packed.floor_finding import EXACT
 from geom.scene.patch import patched
-from geom.scene.positions import XYZ, read_position
+from geom.scene.positions import XYZ, Position, read_position
 
 WRECKED = "wrecked"
 """The manner of passengers whose transport has been destroyed."""
@@ -46,6 +51,7 @@ class Arrival(NamedTuple):
     allowance: float | None = None
     exits: tuple[XYZ, ...] = ()
     capacity: int | None = None
+    minds_coherency: bool = True
 
 
 class Deploy(Ruling):
@@ -64,6 +70,7 @@ class Deploy(Ruling):
         self._name, self._manner, self._transport = name, arrival.manner, arrival.transport
         self._allowance, self._listed = arrival.allowance, living(models)
         self._exits, self._capacity = arrival.exits, arrival.capacity
+        self._minds_coherency = arrival.minds_coherency
         placed = [model for model in self._listed if model.aboard is None]
         self._formation = Formation(referee, placed, models[0].side)
 
@@ -137,7 +144,7 @@ class Deploy(Ruling):
 
     def _stranded(self) -> list[Model]:
         """Those that are out of coherency with their unit."""
-        if not (models := self._formation.models):
+        if not (self._minds_coherency and (models := self._formation.models)):
             return []
         ruling = self._rules.required(Coherency, "coherency")
         stranded = ruling(self._referee, self._referee.squad_of(models[0])).stranded
@@ -172,12 +179,48 @@ class Deploy(Ruling):
                 yield [model], BARS[Bar(fault)].saying(source=model.id, by=by)
 
 
+class _ReadsTheScene(Exception):
+    """A rule has asked the referee, who knows only where the model is now."""
+
+
+class _NoReferee:
+    def __getattr__(self, name: str) -> NoReturn:
+        raise _ReadsTheScene
+
+
+def read_manner(ruling: type[Deploy], manner: object) -> str:
+    with inside("manner"):
+        return parsing.one_of("manner of deploying", ruling.manners)(manner)
+
+
+def may_deploy_at(referee: Referee, model: Model, manner: str, places: Floats) -> Flags:
+    """(n,): whether `deploy` would accept a model at each of (n, 3) places, coherency aside.
+
+    The game's rules judge a formation of stand-ins, one at each place. If a rule goes beyond that
+    formation to the referee, each place needs a scene of its own.
+    """
+    kind, arrival = referee.rules.class_for(Deploy), Arrival(manner, minds_coherency=False)
+    if not (living([model]) and len(places)):
+        return np.ones(len(places), bool)
+    bodies = referee.packed.at_each(referee.packed.seats[model.id], places, EXACT)
+    copies = [model.moved(Position(*at)) for at in places.tolist()]
+    ruling = kind(referee, model.id, [model], arrival)
+    ruling._formation = Formation(referee, copies, model.side, bodies)
+    ruling._referee = cast(Referee, _NoReferee())
+    try:
+        caught = {each for models, _ in ruling._breaches() for each in models}
+    except _ReadsTheScene:
+        referees = (referee.moved(model, at) for at in places.tolist())
+        rulings = (kind(r, model.id, [r.packed.by_id[model.id]], arrival) for r in referees)
+        return np.array([each.legal for each in rulings])
+    can_stand = Standing(referee, model).faults(bodies)[:, 0] == Fault.NONE
+    return np.asarray(can_stand & [model not in caught and each not in caught for each in copies])
+
+
 def _read_arrival(
     ruling: type[Deploy], referee: Referee, manner: object, transport: object, allowance: object
 ) -> Arrival:
-    with inside("manner"):
-        read = parsing.one_of("manner of deploying", ruling.manners)
-        how = None if manner is None else read(manner)
+    how = None if manner is None else read_manner(ruling, manner)
     with inside("allowance"):
         inches = None if allowance is None else parsing.size(allowance)
     if transport is None:

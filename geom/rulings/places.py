@@ -4,25 +4,32 @@ import math
 
 import numpy as np
 
-from geom.core import parsing
-from geom.core.errors import UnknownId, inside, quote, suggest
-from geom.measure.body_batch import wholly_within
+from geom.core import limits, parsing, stopping
+from geom.core.errors import BadValue, UnknownId, inside, quote, suggest
+from geom.measure.body_batch import Flags, wholly_within
 from geom.measure.footing import Fault
 from geom.moves.grid import places_for
 from geom.rays.shapes import Floats
 from geom.referee.answers import fact
 from geom.referee.standing import Standing
 from geom.rulings import Game, Model, Referee, Ruling, Scene
+from geom.rulings.deploy import EMBARK, WRECKED, Deploy, may_deploy_at, read_manner
 from geom.scene.packed.packed_terrain import Zones
 from geom.scene.terrain import Area
 
+_AT_ONCE = 8192
+"""So many places are judged together, which bounds the memory."""
+
 
 class Places(Ruling):
-    def __init__(self, referee: Referee, model: Model, region: object, cell: object) -> None:
+    def __init__(
+        self, referee: Referee, model: Model, region: object, manner: object, cell: object
+    ) -> None:
         super().__init__(referee)
         packed, self._model, outline, bounds = referee.packed, model, None, None
         with inside("cell"):
             self._cell = parsing.size(cell)
+        how = None if manner is None else _read_manner(referee.rules, manner)
         if region is not None:
             with inside("region"):
                 if (name := parsing.text(region)) not in packed.regions:
@@ -38,6 +45,9 @@ class Places(Ruling):
         if outline is not None:
             is_legal &= wholly_within(Zones([Area(outline, 0, math.inf)]), bodies)
         self._places: Floats = bodies["at"][is_legal]
+        if how:
+            self._places = self._places[_may_deploy(referee, model, how, self._places)]
+        self._verb = f"deploy ({how})" if how else "stand"
 
     @fact
     def cell(self) -> float:
@@ -49,11 +59,28 @@ class Places(Ruling):
         return self._places
 
     def __str__(self) -> str:
-        return f"{self._model.id} may stand in {len(self.places):,} places"
+        return f"{self._model.id} may {self._verb} in {len(self.places):,} places"
+
+
+def _read_manner(rules: Game, manner: object) -> str:
+    if (how := read_manner(rules.required(Deploy, "deploy"), manner)) in (WRECKED, EMBARK):
+        raise BadValue(f"{quote(how)} needs a transport. Ask deploy about each place.", "manner")
+    return how
+
+
+def _may_deploy(referee: Referee, model: Model, manner: str, places: Floats) -> Flags:
+    count, remedy = len(places) * len(referee.enemies_of(model)), "Give a larger cell, or a region."
+    limits.check(count, limits.SIGHTINGS, "places times enemies", remedy, "cell")
+    found = np.empty(len(places), bool)
+    for start in range(0, len(places), _AT_ONCE):
+        stopping.check()
+        part = slice(start, start + _AT_ONCE)
+        found[part] = may_deploy_at(referee, model, manner, places[part])
+    return found
 
 
 def ask_places(
-    rules: Game, scene: Scene, source: object, *, region: object, cell: object
+    rules: Game, scene: Scene, source: object, *, region: object, manner: object, cell: object
 ) -> Places:
     referee = Referee(rules, scene)
-    return Places(referee, referee.model(source, "source"), region, cell)
+    return Places(referee, referee.model(source, "source"), region, manner, cell)

@@ -1,4 +1,4 @@
-"""Sight between all pairs of models, as arrays."""
+"""Sight between pairs of models, as arrays."""
 
 import functools
 from collections.abc import Iterable, Mapping
@@ -11,7 +11,7 @@ from geom.measure.body_batch import BodyBatch
 from geom.measure.gaps import Indices
 from geom.referee.answers import plain
 from geom.rulings import Game, Referee, Scene
-from geom.sight.facts import View
+from geom.sight.facts import View, every_pair
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -56,6 +56,13 @@ class SightArrays:
         return f"<{type(self).__name__} {self.level.shape}: {', '.join(self._arrays)}>"
 
 
+class SightMatrix(SightArrays):
+    sources: tuple[str, ...]
+    """The ids of the rows."""
+    targets: tuple[str, ...]
+    """The ids of the columns, as `ids` is."""
+
+
 @functools.lru_cache(maxsize=2)
 def _each_pair_once(count: int) -> tuple[Indices, Indices]:
     """(n, 2) pairs, and where each cell of the matrix is among their facts, there and back."""
@@ -74,10 +81,42 @@ def arrays_of(rules: Game, view: View) -> Arrays:
     return {"visible": visible, "level": level, "modifier": modifier} | own
 
 
-def ask_sight_matrix(rules: Game, scene: Scene, *, threads: int | None) -> SightArrays:
+def _among(referee: Referee, seats: Indices | None, threads: int | None) -> Arrays:
+    """Between each two of some models, or of all. Each pair is judged once, both ways."""
+    pairs, order = _each_pair_once(len(referee.packed.models if seats is None else seats))
+    batch = BodyBatch.of(referee.packed)
+    view = referee.both_ways(batch, pairs if seats is None else seats[pairs], threads)
+    return {name: found.take(order) for name, found in arrays_of(referee.rules, view).items()}
+
+
+def _between(referee: Referee, rows: Indices, columns: Indices, threads: int | None) -> Arrays:
+    """Only the pairs that are asked about both ways are judged both ways."""
+    shared, in_rows, in_columns = np.intersect1d(rows, columns, True, return_indices=True)
+    block, is_one_way = np.ix_(in_rows, in_columns), np.ones((len(rows), len(columns)), bool)
+    is_one_way[block] = False
+    pairs = every_pair(rows, columns).compress(is_one_way.ravel(), axis=0)
+    view = referee.view(BodyBatch.of(referee.packed), pairs, threads)
+    arrays = {}
+    for name, found in arrays_of(referee.rules, view).items():
+        arrays[name] = np.empty(is_one_way.shape, found.dtype)
+        arrays[name][is_one_way] = found[:, 0]
+    for name, found in _among(referee, shared, threads).items() if len(shared) else ():
+        arrays[name][block] = found
+    return arrays
+
+
+def ask_sight_matrix(
+    rules: Game, scene: Scene, *, sources: object, targets: object, threads: int | None
+) -> SightMatrix:
     referee = Referee(rules, scene)
-    packed = referee.packed
-    pairs, order = _each_pair_once(len(packed.models))
-    view = referee.both_ways(BodyBatch.of(packed), pairs, threads)
-    arrays = {name: found.take(order) for name, found in arrays_of(rules, view).items()}
-    return SightArrays(tuple(packed.seats), rules.levels, arrays)
+    seats = referee.packed.seats
+    rows, columns = (
+        tuple(seats if names is None else (model.id for model in referee.group(names, key)))
+        for key, names in (("sources", sources), ("targets", targets))
+    )
+    if sources is None and targets is None:
+        arrays = _among(referee, None, threads)
+    else:
+        firsts, seconds = (np.array([*map(seats.get, ids)], np.int64) for ids in (rows, columns))
+        arrays = _between(referee, firsts, seconds, threads)
+    return SightMatrix(columns, rules.levels, {**arrays, "sources": rows, "targets": columns})

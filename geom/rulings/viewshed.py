@@ -53,8 +53,7 @@ class Viewshed(Ruling):
         more = [Model(ModelForm.read({"id": name, **_NOWHERE, **target})) for name in names]
         models = [*packed.models, *more]
         self._packed = PackedScene(packed.terrain, models, packed.regions, packed.stance)
-        with inside("source"):
-            self._name, self._models, self._sources = lookers(referee, self._packed, source)
+        self._name, self._models, self._sources = lookers(referee, self._packed, source)
         self._seat, table = len(packed.models), referee.scene.table
         if (cells := (table[0] / self._cell) * (table[1] / self._cell)) <= limits.CELLS:
             self._check_work(cells)  # Before the places are found, so that a refusal is quick.

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from geom.core import parsing
-from geom.core.errors import BadValue, DuplicateId, GeomError, as_word, inside, quote
+from geom.core.errors import BadValue, DuplicateId, GeomError, inside, quote
 from geom.scene.adding import added
 from geom.scene.dragging import put_model, put_piece
 from geom.scene.item import F, Item, ItemForm
@@ -14,7 +14,7 @@ from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.positions import XY, read_xy
 from geom.scene.region import RegionForm
 from geom.scene.resizing import read_factors, resized
-from geom.scene.scene import Scene, SceneForm, packed_scene
+from geom.scene.scene import Scene, SceneForm, opened, packed_scene
 from geom.scene.terrain import TerrainForm
 from geom.scene.trusted_files import Trusted, base_folder, trusted_path, trusting, with_trusted_read
 
@@ -69,15 +69,6 @@ def patched(scene: Scene, patch: object, trusted: Trusted = ()) -> Scene:
             new = {"terrain": _by_id(image.terrain), "regions": _by_id(image.regions)}
             scene = _changed(scene.remove(*image.replaced), new, trusted)
     return scene
-
-
-def opened(scene: Scene, name: str, fields: Mapping[str, Any]) -> Scene:
-    """Open or close an opening, given `{"open": true}` or `{"open": false}`."""
-    with inside(as_word(name)):
-        wanted = parsing.keyed(fields, ("open",)).get("open")
-        with inside("open"):
-            is_open = parsing.flag(wanted)
-    return scene.open(name) if is_open else scene.close(name)
 
 
 def _read_changes(key: str, given: object) -> dict[str, Fields]:

@@ -1,7 +1,7 @@
 """The scene: an immutable table with its terrain, models and regions."""
 
 import copy
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
 from typing import Annotated, Any
@@ -11,14 +11,16 @@ import shapely
 from numpy.typing import ArrayLike, NDArray
 
 from geom.core import limits, parsing
-from geom.core.errors import BadValue, GeomError, UnknownId, inside, quote, suggest
+from geom.core.errors import BadValue, GeomError, UnknownId, as_word, inside, quote, suggest
 from geom.core.parsing import Field, Form, Many, Origin, Text
 from geom.core.tolerances import LIMIT
 from geom.rays import batches
 from geom.scene.adding import SPLIT, added
+from geom.scene.contents import content_of, frozen
 from geom.scene.item import Extra, F, Frozen, Item
 from geom.scene.models.model import Model, ModelForm
 from geom.scene.models.transports import transports_of
+from geom.scene.moving import changed_model, in_order_of_resting, read_changes
 from geom.scene.openings import Opening
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.packed_terrain import PackedTerrain
@@ -54,8 +56,8 @@ class SceneForm(Form):
 class Scene(Frozen):
     """A table and what is on it, as users see it. It holds no rules. Get one from `geom.load`.
 
-    It never changes, so it can be pickled and shared between threads. `move`, `add` and `remove`
-    give a new scene, which shares the unchanged parts with this one.
+    It never changes, so it can be pickled and shared between threads. `move`, `place`, `add` and
+    `remove` give a new scene, which shares the unchanged parts with this one.
     """
 
     name: str | None
@@ -142,25 +144,41 @@ class Scene(Frozen):
 
         What rests on a piece goes with it. What is moved off its support rests on it no more.
         """
-        item, packed = self._item(id), self._packed
-        if isinstance(item, Region):
-            raise BadValue(
-                f"{quote(id)} is a region, which cannot move. Remove it and add another."
-            )
         changes = {"at": at, "facing": facing, "pose": pose, "rotation": rotation}
-        with inside(item.id):
+        return self.place({self._item(id).id: {k: v for k, v in changes.items() if v is not None}})
+
+    def place(self, places: Mapping[str, Any], /) -> "Scene":
+        """A copy with many things moved, by id, as in a question's `place`.
+
+        Each value is an `at`, or a mapping of what `move` takes. A model's may also have `tags`,
+        which replace its own. An opening's is `{"open": True}` or `{"open": False}`.
+        """
+        places = parsing.mapping(places, '{"id": [x, y]}')
+        scene, models, given = self, dict[str, Model](), dict[str, Any]()
+        for name, place in in_order_of_resting(self._packed, places):
+            changes = read_changes(name, place)
+            item = None if "open" in changes else scene._packed.by_id.get(name) or scene._item(name)
             if isinstance(item, Model):
-                form = item.form.changed(changes)
-                if item.aboard and form.at:
-                    form = form.model_copy(update={"aboard": None})
-                packed = packed.replacing(Model(form, item.figure))
-                if not item.rests_on:
-                    return self._with(_packed=packed)
-            else:
-                shape = item.placed and item.placed.shape
-                packed = self._with_piece(Terrain(item.form.changed(changes), shape))
-        given = [key for key, value in changes.items() if value is not None]
-        return self._becoming(packed, {item.id: given})
+                models[item.id] = changed_model(models.get(item.id, item), changes)
+                if item.rests_on:
+                    given[item.id] = _keys_given(changes)
+                continue
+            scene, models, given = scene._with_models(models, given), {}, {}
+            scene = scene._moving(item.id, changes) if item else opened(scene, name, changes)
+        return scene._with_models(models, given)
+
+    def _with_models(self, models: Mapping[str, Model], given: Given) -> "Scene":
+        """`given` has those of them that rest on a piece."""
+        packed = self._packed.replacing(*models.values()) if models else self._packed
+        return self._becoming(packed, given) if given else self._with(_packed=packed)
+
+    def _moving(self, id: str, changes: Mapping[str, Any]) -> "Scene":
+        if not (piece := self.terrain.get(id)):
+            remedy = "Remove it and add another."
+            raise BadValue(f"{quote(id)} is a region, which cannot move. {remedy}")
+        with inside(id):
+            piece = Terrain(piece.form.changed(changes), piece.placed and piece.placed.shape)
+        return self._becoming(self._with_piece(piece), {id: _keys_given(changes)})
 
     def open(self, id: str) -> "Scene":
         """A copy with a door, a window or a hatch open."""
@@ -226,6 +244,21 @@ class Scene(Frozen):
         models = [model for model in self._packed.listed if model.id not in gone]
         regions = {name: region for name, region in self.regions.items() if name not in gone}
         return self._with(_packed=PackedScene(terrain, models, regions))
+
+    def __eq__(self, other: object) -> bool:
+        """Whether both have the same settings and items, in the same order. Meshes are compared
+        by their triangles."""
+        if not isinstance(other, Scene):
+            return NotImplemented
+        return self is other or self._content() == other._content()
+
+    def __hash__(self) -> int:
+        return hash(self._content())
+
+    def _content(self) -> Hashable:
+        lists = self.terrain, self.models, self.regions
+        items = tuple(tuple(map(content_of, each.values())) for each in lists)
+        return self.name, self.game, self.table, self.mat, frozen(self._extra or None), items
 
     def __repr__(self) -> str:
         contents = f"{len(self.terrain)} pieces, {len(self.models)} models"
@@ -307,6 +340,19 @@ def form_of(scene: Scene) -> SceneForm:
         regions=listing(scene.regions),
         extra=scene._extra,
     )
+
+
+def opened(scene: Scene, name: str, fields: Mapping[str, Any]) -> Scene:
+    """Open or close an opening, given `{"open": true}` or `{"open": false}`."""
+    with inside(as_word(name)):
+        wanted = parsing.keyed(fields, ("open",)).get("open")
+        with inside("open"):
+            is_open = parsing.flag(wanted)
+    return scene._with_open(name, is_open)
+
+
+def _keys_given(changes: Mapping[str, Any]) -> list[str]:
+    return [key for key, value in changes.items() if value is not None]
 
 
 def _in_plan(place: Any) -> shapely.Geometry:

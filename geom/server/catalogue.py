@@ -37,7 +37,7 @@ def _game(name: str) -> dict[str, Any]:
         "title": rules.title,
         "levels": rules.levels,
         "measured_in": rules.measured_in,
-        "options": registry._options(name).model_json_schema(),
+        "options": registry.options_of(rules).model_json_schema(),
         "questions": [*general, *own],
         "tags": dict(words.tags),
         "traits": {key: getattr(each, "help", each) for key, each in words.traits.items()},

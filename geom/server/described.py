@@ -53,6 +53,7 @@ _SUMMARY = {"id": _TEXT} | dict.fromkeys(("terrain", "models", "regions", "revis
 _STATE = dict.fromkeys(("can_undo", "can_redo"), _FLAG)
 SUMMARY = object_of(_SUMMARY | _STATE, is_saved=_FLAG)
 _BY_ID = _OBJECT | {"additionalProperties": _OBJECT}
+_GROUP = {"anyOf": [_TEXT, _list(_TEXT)]}
 _SIGHT = {"ask": "sight", "source": "marine", "target": "legionnaire"}
 _WALL = {"id": "wall", "box": [6, 0.5, 1], "at": [18, 12]}
 _MARINE = {"id": "marine", "at": [18, 4]}
@@ -65,7 +66,15 @@ ASK = route(
 )
 MATRIX = route(
     schemas.answer_to("sight_matrix"),
-    object_of({"scene": _SCENE}, game=_TEXT, options=_OBJECT, place=_OBJECT, fields=_list(_TEXT)),
+    object_of(
+        {"scene": _SCENE},
+        game=_TEXT,
+        options=_OBJECT,
+        place=_OBJECT,
+        fields=_list(_TEXT),
+        sources=_GROUP,
+        targets=_GROUP,
+    ),
     {"scene": "crossroads", "game": "warzone"},
 )
 NAMES = route(object_of({"bundled": _list(_TEXT), "stored": _list(_TEXT)}))

@@ -57,7 +57,8 @@ class Service:
         return '{"answers":' + answers(self.scene(fields["scene"]), fields["questions"]) + "}"
 
     def sight_matrix(self, body: object) -> str:
-        fields = required(body, "scene", optional=("game", "options", "place", "fields"))
+        optional = "game", "options", "place", "fields", "sources", "targets"
+        fields = required(body, "scene", optional=optional)
         return message(ask(self.scene(fields.pop("scene")), {"ask": "sight_matrix", **fields}))
 
     def read(self, name: str) -> tuple[str, int]:

@@ -4,7 +4,6 @@ import itertools
 from typing import Any, NamedTuple
 
 import numpy as np
-import shapely
 from numpy.typing import NDArray
 
 from geom.core import parsing
@@ -15,7 +14,7 @@ from geom.measure import contact
 from geom.measure.access import Openings
 from geom.measure.body_batch import BodyBatch
 from geom.measure.in_plan import Footprints
-from geom.meshes.footprints import without_holes
+from geom.measure.shelter import buildings_round
 from geom.rays.bodies import NOBODY
 from geom.rays.world import RayCaster
 from geom.scene.models.model import Model
@@ -88,9 +87,7 @@ class Who(End):
     @property
     def building(self) -> str | None:
         """The id of the building whose outer walls are round its centre, in plan."""
-        terrain, centre = self._batch.packed.terrain, shapely.Point(self.position[:2])
-        near = (piece for piece in terrain.index.near(centre.bounds, 0) if piece.kind == "building")
-        return next((p.id for p in near if without_holes(p.shadow).covers(centre)), None)
+        return buildings_round(self._batch.packed.terrain, np.array([self.position]))[0]
 
     def _areas(self, how_far: int) -> list[Terrain]:
         pieces = self._batch.packed.terrain.area_pieces

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from geom.core import parsing
-from geom.core.errors import BadFile, GeomError, inside, quote
+from geom.core.errors import BadFile, GeomError, quote
 from geom.core.reporting import OnProgress, watched_by
 from geom.formats.scene_file import load
-from geom.games.registry import known_game
+from geom.games.registry import known_game, rules_with
+from geom.games.rules import Rules
 from geom.scene.scene import Scene
 from geom.surveys.report import Report, report
 
@@ -30,28 +31,29 @@ class Failure(NamedTuple):
 def survey(
     scenes: Source | Iterable[Source],
     *,
-    game: str | None = None,
+    game: Rules | str | None = None,
     executor: Executor | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> list[dict[str, Any]]:
     """One row a table, the best balanced first, and any that failed last, with their `error`.
 
     Give scenes, files or folders of files. They are read here, so an executor's workers need no
-    access to them. `progress` is called with how many are done, and of how many.
+    access to them. `progress` is called with how many are done, and of how many. `game` is a
+    name, or rules such as `geom.rules` gives.
     """
     return [outcome.to_dict() for outcome, _ in ranked(scenes, game, executor, progress)]
 
 
 def ranked(
     scenes: Any,
-    game: str | None,
+    game: Rules | str | None,
     executor: Executor | None,
     progress: Callable[[int, int], object] | None = None,
     watcher: OnProgress = lambda doing, share: None,
 ) -> list[tuple[Report | Failure, Source]]:
     """`watcher` is told the share of the batch that is done, even within a table surveyed here."""
-    with inside("game"):
-        game = game and known_game(game)
+    if game and rules_with(game, {}) is not game:
+        game = known_game(game)
     is_one = parsing.is_single(scenes) or isinstance(scenes, Mapping)
     sources = [each for given in ([scenes] if is_one else scenes) for each in _expand(given)]
     done: dict[int, Report | Failure] = {}
@@ -66,7 +68,7 @@ def ranked(
 
 
 def _outcomes(
-    sources: list[Source], game: str | None, executor: Executor | None
+    sources: list[Source], game: Rules | str | None, executor: Executor | None
 ) -> Iterator[tuple[int, Report | Failure]]:
     futures = {}
     for index, source in enumerate(sources):
@@ -84,7 +86,7 @@ def _outcomes(
     yield from ((futures[future], future.result()) for future in as_completed(futures))
 
 
-def _attempt(scene: Scene, name: str, game: str | None) -> Report | Failure:
+def _attempt(scene: Scene, name: str, game: Rules | str | None) -> Report | Failure:
     try:
         return report(scene, name, game)
     except GeomError as error:

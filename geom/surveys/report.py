@@ -10,7 +10,8 @@ import shapely
 
 from geom.core.errors import NoRule
 from geom.core.reporting import report_progress
-from geom.games.registry import rules_with
+from geom.games.registry import name_of, rules_with
+from geom.games.rules import Rules
 from geom.measure.thresholds import within
 from geom.referee.answers import Caution, plain
 from geom.referee.formation import DEPLOYMENT, OBJECTIVE
@@ -60,7 +61,7 @@ class Report(NamedTuple):
         return fields
 
 
-def report(scene: Scene, name: str, game: str | None) -> Report:
+def report(scene: Scene, name: str, game: Rules | str | None) -> Report:
     rules = rules_with(game or scene.game, {})
     if rules.measured_in != "in":
         raise NoRule(f"{rules.title} is not played on open terrain. Survey it under another game.")
@@ -88,7 +89,7 @@ def report(scene: Scene, name: str, game: str | None) -> Report:
     follows = advice and bool(within(advice[0], obstructing) and within(obstructing, advice[1]))
     return Report(
         name=name,
-        game=game or scene.game,
+        game=name_of(game) if isinstance(game, Rules) else game or scene.game,
         balance=tilt.balance,
         favours=tilt.favours,
         tilt=tilt.sentence,

@@ -102,11 +102,12 @@ def areas_of(pair: Pair) -> Iterator[str | None]:
     """For each end, worked out when it is read: a covered area, a building's exposed area, or None
     for the tabletop (Levels and Areas)."""
     for end in pair.source, pair.target:
-        if room := end.room_name:
-            yield room
-        else:
-            building = None if end.has_tag("airborne") else end.building
-            yield building and f"{building}.exposed"
+        yield end.room_name or exposed_area(end.building, end.has_tag("airborne"))
+
+
+def exposed_area(building: str | None, is_airborne: bool) -> str | None:
+    """That of a model which is in no room, within the walls of a building or of none."""
+    return f"{building}.exposed" if building and not is_airborne else None
 
 
 def revealed(pair: Pair) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from geom.games import Breach, Deploy, Model, Reason, band, within
+from geom.games import Breach, Deploy, End, Fact, Formation, Reason, band, either, within
 from geom.games.warzone import buildings
 from geom.games.warzone.rules import HEIGHT_BAND, Warzone, height_band
 
@@ -46,26 +46,25 @@ class WarzoneDeploy(Deploy):
             yield force.far_from_the_edges(FROM_AN_EDGE), FAR_FROM_EDGE
             too_near = force.for_any_enemy(lambda v: ~within(FROM_ENEMIES, distance(v)))
             yield too_near, LANDS_NEAR_ENEMY
-        yield [*filter(self._is_at_the_wrong_altitude, force.models)], WRONG_ALTITUDE
+        yield force.where(_is_at_the_wrong_altitude(force.ends)), WRONG_ALTITUDE
         if self._rules.buildings and force.models:
-            yield from self._in_buildings(force.models)
+            yield from self._in_buildings(force)
 
-    def _in_buildings(self, models: list[Model]) -> Iterator[Breach]:
+    def _in_buildings(self, force: Formation) -> Iterator[Breach]:
         """A squad deploys in one Area, which is its leader's, and one that it could get into."""
-        referee = self._referee
-        squad = referee.squad_of(models[0])
-        leader = next((model for model in squad if "leader" in model.tags), squad[0])
-        own = {model: referee.pair(model.id, model.id) for model in {leader, *models}}
-        areas = {model: next(buildings.areas_of(pair)) for model, pair in own.items()}
-        yield [model for model in models if areas[model] != areas[leader]], SPLIT
+        leader = next((model for model in force.squad if "leader" in model.tags), force.squad[0])
+        (led,) = _areas(force.of(leader))
+        apart = force.where(area != led for area in _areas(force))
+        yield [model for model in apart if model.id != leader.id], SPLIT
         if self._manner != "unseen-assailant":  # Nothing bars its way.
-            largest, inside = referee.openings.largest_to_enter, [m for m in models if areas[m]]
-            rooms = {model: int(own[model].source.room) for model in inside}
-            yield [m for m in inside if largest.get(rooms[m], m.size) < m.size], NO_WAY_IN
+            yield force.too_large_for_its_room(), NO_WAY_IN
 
-    def _is_at_the_wrong_altitude(self, model: Model) -> bool:
-        if "airborne" not in model.tags:
-            return False
-        altitude = GLIDER_ALTITUDE if "glider" in model.tags else FLYER_ALTITUDE
-        own = height_band(self._referee.pair(model.id, model.id).source)
-        return own not in (0, band(altitude, HEIGHT_BAND))
+
+def _areas(force: Formation) -> Iterator[str | None]:
+    for model, room, building in zip(force.models, force.rooms, force.buildings, strict=True):
+        yield room or buildings.exposed_area(building, "airborne" in model.tags)
+
+
+def _is_at_the_wrong_altitude(end: End) -> Fact:
+    altitude, own = either(end.has_tag("glider"), GLIDER_ALTITUDE, FLYER_ALTITUDE), height_band(end)
+    return end.has_tag("airborne") & (own != 0) & (own != band(altitude, HEIGHT_BAND))

@@ -20,6 +20,6 @@ class WarzoneEternalDeploy(Deploy):
     def _breaches(self) -> Iterator[Breach]:
         if self._manner is None:  # An ability may free it of its zone (Alternative Deployment).
             yield from super()._breaches()
-        yield filter(self._referee.is_hanging, self._formation.models), MID_CLIMB
+        yield self._formation.hanging(), MID_CLIMB
         yield self._formation.for_any_enemy(self._rules.in_contact), TOUCHES_ENEMY
         yield self._formation.touching_an_objective(), TOUCHES_OBJECTIVE

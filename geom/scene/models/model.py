@@ -1,5 +1,6 @@
 """A model: a base, a body raised on it, and what the games need to know of it."""
 
+from collections.abc import Sequence
 from typing import Annotated, Self
 
 import numpy as np
@@ -13,13 +14,13 @@ from geom.core.parsing import Angle, Count, Distance, Field, Origin, Text
 from geom.jit.structs import Records, address
 from geom.meshes import frames, primitives
 from geom.rays.bodies import NOBODY, Body
-from geom.rays.shapes import Floats, Placed, Shape
+from geom.rays.shapes import Floats, Shape, Solid
 from geom.scene import game_words
 from geom.scene.item import Item, ItemForm
 from geom.scene.models import figures
 from geom.scene.models.bases import Base, BaseField, Height
 from geom.scene.packed.plan_index import Rectangle
-from geom.scene.positions import At, Position
+from geom.scene.positions import XY, At, Position
 from geom.scene.terrain import read_label
 
 POSES = ("standing", "crouched", "prone")
@@ -108,6 +109,10 @@ class Model(Item[ModelForm]):
     ignores: frozenset[str]
     """The kinds and traits of ground that do not slow it."""
     figure: Shape | None
+    _heading: XY
+    _given: ModelForm
+    _moves: dict[str, object]
+    """The fields that have changed since the form was given."""
 
     def __init__(
         self, form: ModelForm, figure: Shape | None = None, at: Position | None = None
@@ -125,6 +130,7 @@ class Model(Item[ModelForm]):
         self._set(base=form.base or (figures.base_of(figure) if figure else _USUAL_BASE))
         self._set(base_height=usual_base_height if form.base_height is None else form.base_height)
         self._set(eye=form.eye or _EYE_LEVEL * height, arc=form.arc)
+        self._set(_given=form, _moves={}, _heading=frames.heading(self.facing))
         self._set(propulsion=form.propulsion, ignores=frozenset(form.ignores))
         self._set(tags=frozenset([*form.tags, "vehicle"] if form.propulsion else form.tags))
         for name in "base_height", "eye":
@@ -134,6 +140,10 @@ class Model(Item[ModelForm]):
                     "Give less, or add a unit such as mm.",
                     name,
                 )
+
+    @lazy
+    def form(self) -> ModelForm:
+        return self._given.model_copy(update=self._moves)
 
     @lazy
     def squad(self) -> tuple[str | None, ...]:
@@ -184,17 +194,34 @@ class Model(Item[ModelForm]):
         """Its body as triangles, about the origin and facing +x."""
         return self.posed_figure or self._plain_body(self.posed_height)
 
+    def moved(self, at: Position, facing: float | None = None) -> "Model":
+        """A copy elsewhere on the table. It shares all that does not depend on where."""
+        _ = self._record, self.squad
+        state = vars(self).copy()
+        for name in _BY_PLACE.intersection(state):
+            del state[name]
+        state["at"], state["_moves"] = at, {**self._moves, "at": at}
+        if facing is not None:
+            state["facing"] = state["_moves"]["facing"] = facing
+            state["_heading"] = frames.heading(facing)
+        model = object.__new__(Model)
+        object.__setattr__(model, "__dict__", state)
+        return model
+
     @lazy
     def body(self) -> Records:
         """One `Body` record, not yet stood on anything, and valid while the model lives."""
+        return unstood_bodies([self])
+
+    @lazy
+    def _record(self) -> bytes:
+        """A `Body` with no place or heading."""
         length, width, height = self.base.length / 2, self.base.width / 2, self.posed_height
         is_square = self.base.shape == "rect"
         reach = float(np.hypot(length, width)) if is_square else max(length, width)
         body = np.zeros(1, Body.dtype)
-        body["at"] = self.at.x, self.at.y, self.at.z or 0.0
-        body["heading"], body["is_square"] = frames.heading(self.facing), is_square
         body["half_length"], body["half_width"], body["height"] = length, width, height
-        body["base_height"] = min(self.base_height, height)
+        body["base_height"], body["is_square"] = min(self.base_height, height), is_square
         body["eye"] = self.eye if self.pose == "standing" else height
         body["reach"], body["top"], body["seat"] = reach, height, NOBODY
         if self._hull is not None:
@@ -202,6 +229,26 @@ class Model(Item[ModelForm]):
         if figure := self.posed_figure:
             radius, top = figures.extent_of(figure)
             body["reach"], body["top"], body["has_figure"] = max(reach, radius), max(height, top), 1
-            turn = frames.rotation(0, 0, self.facing)
-            body["figure"] = Placed(figure, turn, body["at"][0]).record()
-        return body
+            body["figure"] = np.frombuffer(figure.solid, Solid.dtype)
+        return body.tobytes()
+
+
+_BY_PLACE = {name for name, member in vars(Model).items() if isinstance(member, lazy)}
+_BY_PLACE -= {"squad", "posed_height", "posed_figure", "_hull", "_record"}
+"""The lazy attributes that a moved model works out anew."""
+
+
+def unstood_bodies(models: Sequence[Model]) -> Records:
+    """A `Body` record for each, valid while the models live."""
+    bodies = np.frombuffer(bytearray().join([model._record for model in models]), Body.dtype)
+    numbers: list[float] = []
+    for model in models:
+        x, y, z, _ = model.at
+        numbers += x, y, z or 0.0, *model._heading
+    places = np.array(numbers, float).reshape(-1, 5)
+    bodies["at"], bodies["heading"] = places[:, :3], places[:, 3:]
+    if figured := [row for row, model in enumerate(models) if model.posed_figure]:
+        bodies["figure"]["origin"][figured] = places[figured, :3]
+        turns = [frames.rotation(0, 0, models[row].facing).T for row in figured]
+        bodies["figure"]["axes"][figured] = turns
+    return bodies

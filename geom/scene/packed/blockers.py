@@ -38,14 +38,14 @@ def caster_for(
     blockers: Blockers, terrain: PackedTerrain, models: Sequence[Model], bodies: Records
 ) -> RayCaster:
     """A `RayCaster` in which just these things block. `bodies` has a record for each model."""
-    blocks = [
-        *(
-            (FOREMOST if piece.is_hard else 1) if blockers.include(piece) else 0
-            for piece in terrain.solid_pieces
-        ),
-        *(blockers.opaque_trait in piece.traits for piece in terrain.area_pieces),
-        *(blockers.models and not m.tags & blockers.ignored_tags for m in models),
-    ]
+
+    def by_piece() -> list[int]:
+        solids = terrain.solid_pieces
+        ranks = [(FOREMOST if p.is_hard else 1) if blockers.include(p) else 0 for p in solids]
+        return ranks + [blockers.opaque_trait in piece.traits for piece in terrain.area_pieces]
+
+    by_model = [blockers.models and m.tags.isdisjoint(blockers.ignored_tags) for m in models]
+    blocks = [*terrain.keep((caster_for, blockers._replace(sees_past=None)), by_piece), *by_model]
     return RayCaster(
         terrain.solids,
         terrain.volumes,

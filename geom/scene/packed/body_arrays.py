@@ -29,5 +29,12 @@ def taken(bodies: Records, rows: NDArray[Any]) -> Records:
     return np.asarray(bodies.view(f"V{bodies.itemsize}")[rows].view(bodies.dtype))
 
 
+def with_rows(bodies: Records, rows: NDArray[Any], new: Records) -> Records:
+    """A copy in which some rows are replaced."""
+    changed, whole = copy_of(bodies), f"V{bodies.itemsize}"
+    changed.view(whole)[rows] = new.view(whole)
+    return changed
+
+
 def copy_of(bodies: Records) -> Records:
     return joined([bodies], bodies.dtype)

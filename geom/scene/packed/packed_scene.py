@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from geom.core import parsing
 from geom.core.errors import UnknownId, quote, suggest
@@ -12,11 +12,11 @@ from geom.core.lazy import lazy, without_lazy
 from geom.jit.structs import Records
 from geom.rays.shapes import Floats
 from geom.rays.world import RayCaster
-from geom.scene.models.model import Model
+from geom.scene.models.model import Model, unstood_bodies
 from geom.scene.models.stances import AS_PLACED, Stance
 from geom.scene.models.transports import transports_of
 from geom.scene.packed.blockers import Blockers, caster_for
-from geom.scene.packed.body_arrays import copy_of, joined, taken
+from geom.scene.packed.body_arrays import taken, with_rows
 from geom.scene.packed.extra_pieces import Wreck, with_extra_pieces
 from geom.scene.packed.floor_finding import keep_under_roofs, wanted_floor
 from geom.scene.packed.packed_terrain import PackedTerrain
@@ -66,31 +66,36 @@ class PackedScene:
             raise UnknownId(f"{quote(name)} is terrain. Name a model. {suggest('', self.seats)}")
         raise UnknownId(f"there is no model {quote(name)}. {suggest(name, self.by_id)}")
 
-    def replacing(self, model: Model) -> "PackedScene":
-        """A copy with one model changed. If the others have been stood, that work is reused."""
-        listed = [model if each.id == model.id else each for each in self.listed]
-        packed, seat = PackedScene(self.terrain, listed, self.regions), self.seats.get(model.id)
-        if self._is_stood and seat is not None:
-            packed.bodies, packed._is_stood = copy_of(self.bodies), True
-            packed.bodies[seat : seat + 1] = self._stood_as(
-                seat, model, model.body, wanted_floor(model.at)
-            )
+    def replacing(self, *models: Model) -> "PackedScene":
+        """A copy with some models changed. If the others have been stood, that work is reused."""
+        new = {model.id: model for model in models}
+        listed = [new.get(each.id, each) for each in self.listed]
+        packed = PackedScene(self.terrain, listed, self.regions)
+        if self._is_stood and new.keys() <= self.seats.keys():
+            seats, stood = np.array([self.seats[model.id] for model in models]), self.bodies
+            bodies = unstood_bodies(models)
+            bodies["seat"], bodies["group"] = seats, stood["group"][seats]
+            self._stand(bodies, models)
+            packed.bodies, packed._is_stood = with_rows(stood, seats, bodies), True
         return packed
 
     @lazy
     def bodies(self) -> Records:
         """A `Body` record for each model, stood on the terrain."""
         self._is_stood = True
-        bodies = joined([model.body for model in self.models])
+        bodies = unstood_bodies(self.models)
         groups: dict[object, int] = {}
         bodies["seat"] = np.arange(len(bodies))
         bodies["group"] = [groups.setdefault(model.squad, len(groups)) for model in self.models]
         for seat, model in enumerate(self.models if self.stance.flight_step else ()):
             if "airborne" in model.tags:
                 bodies["at"][seat, 2] = self.altitudes(model, bodies["at"][seat : seat + 1])[0]
-        floors = [wanted_floor(model.at) for model in self.models]
-        self.terrain.stand(bodies, floors, [model.height for model in self.models])
+        self._stand(bodies, self.models)
         return bodies
+
+    def _stand(self, bodies: Records, models: Sequence[Model]) -> None:
+        floors = [wanted_floor(model.at) for model in models]
+        self.terrain.stand(bodies, floors, [model.height for model in models])
 
     def altitudes(self, model: Model, places: Floats) -> Floats:
         """(n,): the height of a model at each of (n, 3) places. Its game may lift a flyer to the
@@ -103,15 +108,6 @@ class PackedScene:
         keep_under_roofs(self.terrain.obstacles.world, bodies, heights)
         return heights
 
-    def _stood_as(
-        self, seat: int, model: Model, bodies: Records, floors: ArrayLike, threads: int | None = 1
-    ) -> Records:
-        """Copies of these bodies, stood on the terrain, with the seat and unit of one model."""
-        bodies = copy_of(bodies)
-        bodies["seat"], bodies["group"] = seat, self.bodies["group"][seat]
-        self.terrain.stand(bodies, floors, model.height, threads)
-        return bodies
-
     def at_each(
         self, seat: int, places: Floats, floors: Floats | float, threads: int | None = 1
     ) -> Records:
@@ -123,7 +119,9 @@ class PackedScene:
         bodies = taken(model.body, np.zeros(len(places), np.intp))
         bodies["at"] = places
         bodies["at"][:, 2] = self.altitudes(model, places)
-        return self._stood_as(seat, model, bodies, floors, threads)
+        bodies["seat"], bodies["group"] = seat, self.bodies["group"][seat]
+        self.terrain.stand(bodies, floors, model.height, threads)
+        return bodies
 
     @lazy
     def things(self) -> tuple[Terrain | Model, ...]:

@@ -56,10 +56,7 @@ def settled(before: PackedScene, after: PackedScene, given: Given) -> PackedScen
                 new = _rested_model(Model(carried, model.figure), support, after, _may_leave(keys))
                 if (new.form, new.at) != (model.form, model.at):
                     changed[model.id] = new
-    if len(changed) == 1:
-        return after.replacing(*changed.values())
-    models = [changed.get(model.id, model) for model in after.listed]
-    return PackedScene(after.terrain, models, after.regions) if changed else after
+    return after.replacing(*changed.values()) if changed else after
 
 
 def let_down(before: PackedScene, after: PackedScene) -> PackedScene:

@@ -34,6 +34,10 @@ class Heightmap(SolidForm):
 
 
 class Landform(Relief):
+    @property
+    def heights(self) -> Floats:
+        return self._heights
+
     def triangles_over(self, low: Floats, high: Floats) -> Floats:
         """Those of the cells between two corners, with all of its sides and underside."""
         columns, rows = (

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Self
 
+import numpy as np
 import pydantic
 import shapely
 
@@ -20,6 +21,8 @@ from geom.scene.solids.holes import Hole, Storey
 from geom.scene.solids.solid_form import PlanForm, SolidForm
 
 _MOST_FLOORS = 100
+_MANY_BENDS, _BENDS_A_PART = 200, 5
+_ROUNDING = 1e-9
 _LIST_LIMIT = Many(limits.OPENINGS, "of these", "Split the piece.")
 _IN_PLAN = "within the plan, relative to the piece's own at"
 
@@ -89,8 +92,24 @@ def _refuse_missing_floor(floor: int, floors: int) -> None:
 def wall_outline(path: tuple[XY, ...], thickness: float, ends: str) -> shapely.Geometry:
     """A wall seen from above. Its corners are mitred, even the one that closes a loop."""
     is_ring = path[0] == path[-1] and len(path) > 3
+    grown = functools.partial(shapely.buffer, distance=thickness / 2, join_style="mitre")
+    if len(path) > _MANY_BENDS and len(bends := _sharp_bends(path)) > _MANY_BENDS:
+        # One buffer takes time and memory by the square of how many stretches overlap.
+        points = np.array(path + path[1:2] * is_ring)
+        for end, other in ((0, 1), (-1, -2)) if ends == "square" and not is_ring else ():
+            outward = points[end] - points[other]
+            points[end] += outward * thickness / 2 / math.hypot(*outward)
+        cuts = itertools.pairwise([1, *bends[_BENDS_A_PART::_BENDS_A_PART], len(points)])
+        parts = [shapely.linestrings(points[first - 1 : last + 1]) for first, last in cuts]
+        return shapely.union_all(grown(parts, cap_style="flat")).simplify(_ROUNDING)
     line = shapely.linearrings(path) if is_ring else shapely.linestrings(path)
-    return shapely.buffer(line, thickness / 2, cap_style=ends, join_style="mitre")
+    return grown(line, cap_style=ends)
+
+
+def _sharp_bends(path: tuple[XY, ...]) -> list[int]:
+    """The corners at which it turns by more than a right angle."""
+    spans = np.diff(path, axis=0)
+    return [*np.flatnonzero((spans[:-1] * spans[1:]).sum(axis=1) < 0) + 1]
 
 
 class InnerWall(Form):

@@ -1,5 +1,6 @@
 """The marks for lines, sight and viewsheds."""
 
+import itertools
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,6 @@ import shapely
 from geom.core import parsing
 from geom.games.rules import Rules
 from geom.scene.positions import XYZ
-from geom.scene.scene import on_table
 from geom.view import anchors
 from geom.view.marks import (
     DEAD_GROUND,
@@ -106,18 +106,21 @@ def _unit_sight(s: Sketch) -> Marks:
 
 @draws(Rules.sight_matrix)
 def _matrix(s: Sketch) -> Marks:
-    models, visible = list(on_table(s.scene).values()), s.answer.visible
-    ends = [s.end(model.id) for model in models]
-    for i, j in np.argwhere(visible).tolist():
-        if not models[i].is_friend(models[j]) and (i < j or not visible[j, i]):
-            start, end = ends[i].up(0.8), ends[j].up(0.8)
-            there, back = (
-                role_of_level(s.answer.level[at], s.answer.levels) for at in ((i, j), (j, i))
-            )
-            middle = between(start, end, 0.5)
-            yield Stroke((start, end if there == back else middle), there)
-            if visible[j, i] and there != back:
-                yield Stroke((end, middle), back)
+    """A pair that was asked about only one way has a whole line for that way."""
+    answer, models, unseen = s.answer, s.scene.models, len(s.answer.levels) - 1
+    pairs = itertools.product(answer.sources, answer.targets)
+    levels = dict(zip(pairs, answer.level.ravel().tolist(), strict=True))
+    eyes = {name: s.end(name).up(0.8) for name in {*answer.sources, *answer.targets}}
+    joined = set()
+    for (one, other), there in levels.items():
+        if there != unseen and not models[one].is_friend(models[other]):
+            start, end, back = eyes[one], eyes[other], levels.get((other, one), there)
+            role, role_back = (role_of_level(level, answer.levels) for level in (there, back))
+            if role != role_back:
+                yield Stroke((start, between(start, end, 0.5)), role)
+            elif (other, one) not in joined:
+                joined.add((one, other))
+                yield Stroke((start, end), role)
     yield from model_names(s.scene)
 
 
