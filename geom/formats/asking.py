@@ -12,6 +12,9 @@ from geom.games.words import QUESTIONS
 from geom.questions.question import Question, QuestionForm
 from geom.scene.scene import Scene, packed_scene
 
+_NO_NAME = Rules, type
+"""A `game` that the form, which is JSON's, does not read."""
+
 
 @dataclass(slots=True)
 class Asked:
@@ -59,9 +62,9 @@ def ask(scene: Scene, question: Mapping[str, Any]) -> dict[str, Any]:
 def put(scene: Scene, data: object) -> Asked:
     packed_scene(scene)
     given = parsing.mapping(data, '{"ask": "sight", "source": "a", "target": "b"}')
-    game: Rules | str = scene.game
+    game: object = scene.game
     for key, value in given.items():
-        if isinstance(value, Rules) and parsing.folded(key) == "game":
+        if isinstance(value, _NO_NAME) and parsing.folded(key) == "game":
             game, given = value, {**given, key: None}
     declared = _declared(game, given)
     question = declared.form.read(given)
@@ -79,7 +82,7 @@ def put(scene: Scene, data: object) -> Asked:
     return Asked(declared, question, scene, rules, getattr(rules, declared.name)(scene, **said))
 
 
-def _declared(game: Rules | str, given: Mapping[Any, Any]) -> Question:
+def _declared(game: object, given: Mapping[Any, Any]) -> Question:
     head = given if "ask" in given else {parsing.folded(key): value for key, value in given.items()}
     if (name := head.get("ask")) is None:
         raise MissingValue(f'"ask" is missing. Give one of {", ".join(QUESTIONS)}.')

@@ -176,6 +176,8 @@ def _python():
     yield from _members("GeomError", geom.GeomError(""), ["code", "to_dict"])
     yield from _members("sight", answers()["warzone", "sight"].answer, ["close_call", "to_dict"])
     yield from _members("spotting", answers()["eternal-war", "spotting"].answer, ["may_hide"])
+    matrix = answers()["warzone", "sight_matrix"].answer
+    yield from _members("sight_matrix", matrix, ["sources", "targets"])
     yield from _members("reach", answers()["warzone", "reach"].answer, ["path"])
     yield from _members("viewshed", answers()["warzone", "viewshed"].answer, ["grid"])
 
