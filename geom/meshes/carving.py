@@ -16,7 +16,7 @@ _HALF_A_CONE = circle(1, _CONE_SIDES)[_CONE_SIDES // 4 - np.arange(_CONE_SIDES /
 """Its rim at the end of an edge along x: from the inner side, round the end, to the outer."""
 _SKEW = 0.1
 """At least the sine of half the angle that one side of a cone spans."""
-_OVERSHOOT = 1.05
+_OVERSHOOT = 1.01
 """A cut rises to so many times the mound's height, so that it leaves no skin."""
 
 

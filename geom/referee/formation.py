@@ -11,7 +11,6 @@ from geom.core.lazy import lazy
 from geom.core.tolerances import CONTACT, LIMIT
 from geom.jit.structs import Records
 from geom.measure.body_batch import BodyBatch, Flags, wholly_within
-from geom.measure.gaps import Indices
 from geom.measure.landmarks import EDGES, Landmark, swept
 from geom.measure.rims import come_within
 from geom.measure.shelter import buildings_round
@@ -44,7 +43,8 @@ class Formation:
     ) -> None:
         self._referee, self.models, self._side = referee, list(models), side
         self._bodies = referee.bodies_of(models) if stand_ins is None else stand_ins
-        self._threads = 1 if stand_ins is None else None
+        self._are_real = stand_ins is None
+        self._threads = 1 if self._are_real else None
 
     def of(self, model: Model) -> "Formation":
         """One model alone, where it is in the scene."""
@@ -156,7 +156,8 @@ class Formation:
         if not (seats := [packed.seats[enemy.id] for enemy in filter(counts, self._enemies)]):
             return []
         batch = BodyBatch.of(packed).joined_by(spots_at(self._bodies["at"]))
-        view = referee.view(batch, every_pair(self._rows, seats), self._threads)
+        centres = np.arange(len(packed.models), len(batch.bodies))
+        view = referee.view(batch, every_pair(centres, seats), self._threads)
         distances = view.outward(referee.rules.distance(view)).reshape(-1, len(seats))
         return self.where(within(distances, inches).any(axis=1))
 
@@ -177,14 +178,11 @@ class Formation:
     @lazy
     def _from_enemies(self) -> View:
         packed = self._referee.packed
-        pairs = every_pair([packed.seats[enemy.id] for enemy in self._enemies], self._rows)
-        batch = BodyBatch.of(packed).joined_by(self._bodies)
+        batch, rows = BodyBatch.of(packed), self._bodies["seat"]
+        if not self._are_real:
+            batch, rows = batch.joined_by(self._bodies), len(packed.models) + np.arange(len(rows))
+        pairs = every_pair([packed.seats[enemy.id] for enemy in self._enemies], rows)
         return self._referee.view(batch, pairs, self._threads)
-
-    @property
-    def _rows(self) -> Indices:
-        """Its models', in a batch where they follow the scene's."""
-        return len(self._referee.packed.models) + np.arange(len(self.models))
 
     @lazy
     def _enemies(self) -> list[Model]:

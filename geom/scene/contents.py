@@ -19,13 +19,14 @@ _DIGESTS: weakref.WeakKeyDictionary[Shape, bytes] = weakref.WeakKeyDictionary()
 def content_of(item: Item[Any]) -> Hashable:
     """Its fields, with triangles in place of the file that they came from."""
     if item not in _CONTENTS:
-        fields = vars(item.form) | {"extra": item.form.extra or None}
+        fields = vars(item.form) | {"extra": frozen(item.form.extra or None)}
         if isinstance(item, Model):
             fields["tags"], fields["ignores"] = frozenset(item.form.tags), item.ignores
             fields["figure"] = item.figure and _digest(item.figure)
         elif isinstance(item, Terrain) and item.placed and hasattr(item.solid_form, "file"):
             fields[item.form.solid_key] = _digest(item.placed.shape)
-        _CONTENTS[item] = frozen([*fields.values()])
+        values = tuple(fields.values())  # A model's hold no form or mapping by now.
+        _CONTENTS[item] = values if isinstance(item, Model) else frozen(values)
     return _CONTENTS[item]
 
 
