@@ -109,9 +109,9 @@ class Formation:
         z, slack = self._bodies["at"][:, 2], self._bodies["height"] / 2
         touch = np.zeros(len(z), bool)
         for region in self._regions(OBJECTIVE):
-            landmark = Landmark.of(region, self._referee.packed.terrain)
-            is_level = (landmark.bottom - slack <= z) & (z <= landmark.top + slack)
-            touch |= is_level & self._are_near([region], CONTACT)
+            if (are_near := self._are_near([region], CONTACT)).any():
+                landmark = Landmark.of(region, self._referee.packed.terrain)
+                touch |= are_near & (landmark.bottom - slack <= z) & (z <= landmark.top + slack)
         return self.where(touch)
 
     def far_from_the_edges(self, inches: float) -> list[Model]:
