@@ -10,7 +10,7 @@ from geom.core.lazy import lazy
 from geom.games.registry import our_adapters, questions
 from geom.games.words import QUESTIONS
 from geom.referee.answers import Answer
-from geom.rulings.sight_matrix import SightArrays
+from geom.referee.arrays import ArrayAnswer
 from geom.scene.models.model import TAGS
 from geom.scene.scene import SceneForm
 from geom.scene.terrain import TRAITS
@@ -58,7 +58,7 @@ def answer_to(name: str) -> Schema:
     if not issubclass(general, Answer):
         hints = typing.get_type_hints(general) | {"reasons": list, "warnings": list}
         arrays = {
-            key: {"type": "object"} if hint is SightArrays else _ARRAY
+            key: {"type": "object"} if hint in ArrayAnswer.__subclasses__() else _ARRAY
             for key, hint in hints.items()
         }
         return object_of(arrays) | {"title": name}

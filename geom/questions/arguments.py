@@ -75,6 +75,7 @@ Lookers = Annotated[
     _json({"anyOf": [TEXT_SCHEMA, array_schema(TEXT_SCHEMA, 1), _SPOT]}),
     about("A model, a unit or a side, or a list of them; a region; or a spot x,y."),
 ]
+Group = Annotated[object, _json({"anyOf": [TEXT_SCHEMA, array_schema(TEXT_SCHEMA)]})]
 Positions = Annotated[
     Any,
     Field(_positions, array_schema(array_schema(LENGTH_SCHEMA, 2, 3))),
@@ -88,7 +89,7 @@ Facings = Annotated[
 Others = Annotated[
     Iterable[str] | None,
     _json(array_schema(TEXT_SCHEMA)),
-    about("The models to look at: by default, all the rest."),
+    about("Models, units or sides: by default, all the rest."),
 ]
 Point = Annotated[object, _json(_SPOT), about("A point x,y,z, or a spot x,y.")]
 BaseSize = Annotated[object, _json({"type": ["number", "string", "object"]})]

@@ -67,17 +67,17 @@ class Elsewhere:
         return Elsewhere(referee, model, places, degrees, floor, threads)
 
     def read_others(self, others: object) -> list[Model]:
-        """By default, all the rest of the table. Passengers may be named."""
-        packed = self.referee.packed
+        """By default, all the rest of the table. A unit or a side stands for its models."""
+        referee = self.referee
         if others is None:
-            return [model for model in packed.models if model is not self.model]
+            return [model for model in referee.packed.models if model is not self.model]
         with inside("others"):
             if not isinstance(others, Iterable) and not parsing.is_single(others):
                 raise BadValue(f'{quote(others)} is not a list of ids. Write ["a", "b"].')
-            names = [others] if parsing.is_single(others) else [*others]  # type: ignore[misc]
-            for name in names:
-                packed.seat(name)
-            return [packed.by_id[parsing.text(name)] for name in names]
+            names = [*map(parsing.text, [others] if parsing.is_single(others) else others)]  # type: ignore[arg-type]
+        models = referee.packed.by_id
+        each = ([models[n]] if n in models else referee.group(n, "others") for n in names)
+        return [model for group in each for model in group]
 
     def __len__(self) -> int:
         return len(self.bodies)

@@ -38,12 +38,17 @@ def ask_sight_at(
     models = [*map(referee.on_the_table, elsewhere.read_others(others))]
     view, ids = elsewhere.view(models), tuple(model.id for model in models)
     arrays, shape = arrays_of(rules, view), (len(elsewhere), len(ids))
-    outgoing = one_way(arrays | {"distance": view.each_way(rules.distance(view))}, 0, shape)
-    incoming = SightArrays(ids, rules.levels, one_way(arrays, 1, shape))
-    more = {"positions": elsewhere.positions, "fits": elsewhere.fits, "incoming": incoming}
-    return SightAt(ids, rules.levels, {**outgoing, **more})
+    outgoing = _one_way(arrays | {"distance": view.each_way(rules.distance(view))}, 0, shape)
+    return SightAt(
+        ids=ids,
+        levels=rules.levels,
+        **outgoing,
+        positions=elsewhere.positions,
+        fits=elsewhere.fits,
+        incoming=SightArrays(ids=ids, levels=rules.levels, **_one_way(arrays, 1, shape)),
+    )
 
 
-def one_way(arrays: Arrays, way: int, shape: tuple[int, int]) -> Arrays:
+def _one_way(arrays: Arrays, way: int, shape: tuple[int, int]) -> Arrays:
     """From facts that are (pairs, 2), positions by models."""
     return {name: both[:, way].reshape(shape).copy() for name, both in arrays.items()}

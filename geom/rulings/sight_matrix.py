@@ -1,7 +1,6 @@
-"""Sight between all pairs of models, as arrays."""
+"""Sight between pairs of models, as arrays."""
 
 import functools
-from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -9,51 +8,27 @@ from numpy.typing import NDArray
 
 from geom.measure.body_batch import BodyBatch
 from geom.measure.gaps import Indices
-from geom.referee.answers import plain
+from geom.referee.arrays import ArrayAnswer
 from geom.rulings import Game, Referee, Scene
-from geom.sight.facts import View
+from geom.sight.facts import View, every_pair
 
 Arrays = dict[str, NDArray[Any]]
 
 
-class SightArrays:
+class SightArrays(ArrayAnswer):
     """Arrays of one shape. `level` indexes `levels`. A game may add arrays of its own."""
 
-    ids: tuple[str, ...]
     levels: tuple[str, ...]
     visible: NDArray[np.bool_]
     level: NDArray[np.int8]
     modifier: NDArray[np.int8]
 
-    def __init__(
-        self, ids: tuple[str, ...], levels: tuple[str, ...], arrays: Mapping[str, object]
-    ) -> None:
-        vars(self).update(ids=ids, levels=levels, **arrays)
 
-    def to_dict(self) -> dict[str, Any]:
-        """As plain data that `json.dumps` takes."""
-        return self._as_plain(self._fields)
-
-    def _as_plain(self, names: Iterable[str]) -> dict[str, Any]:
-        found = {name: getattr(self, name, ()) for name in names}
-        return {
-            name: value.to_dict() if isinstance(value, SightArrays) else plain(value)
-            for name, value in found.items()
-        }
-
-    @property
-    def _fields(self) -> tuple[str, ...]:
-        return tuple(self._arrays)
-
-    @property
-    def _arrays(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
-
-    def __getstate__(self) -> dict[str, Any]:
-        return self._arrays
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__} {self.level.shape}: {', '.join(self._arrays)}>"
+class SightMatrix(SightArrays):
+    sources: tuple[str, ...]
+    """The ids of the rows."""
+    targets: tuple[str, ...]
+    """The ids of the columns, as `ids` is."""
 
 
 @functools.lru_cache(maxsize=2)
@@ -74,10 +49,42 @@ def arrays_of(rules: Game, view: View) -> Arrays:
     return {"visible": visible, "level": level, "modifier": modifier} | own
 
 
-def ask_sight_matrix(rules: Game, scene: Scene, *, threads: int | None) -> SightArrays:
+def _among(referee: Referee, seats: Indices | None, threads: int | None) -> Arrays:
+    """Between each two of some models, or of all. Each pair is judged once, both ways."""
+    pairs, order = _each_pair_once(len(referee.packed.models if seats is None else seats))
+    batch = BodyBatch.of(referee.packed)
+    view = referee.both_ways(batch, pairs if seats is None else seats[pairs], threads)
+    return {name: found.take(order) for name, found in arrays_of(referee.rules, view).items()}
+
+
+def _between(referee: Referee, rows: Indices, columns: Indices, threads: int | None) -> Arrays:
+    """Only the pairs that are asked about both ways are judged both ways."""
+    shared, in_rows, in_columns = np.intersect1d(rows, columns, True, return_indices=True)
+    block, is_one_way = np.ix_(in_rows, in_columns), np.ones((len(rows), len(columns)), bool)
+    is_one_way[block] = False
+    pairs = every_pair(rows, columns).compress(is_one_way.ravel(), axis=0)
+    view = referee.view(BodyBatch.of(referee.packed), pairs, threads)
+    arrays = {}
+    for name, found in arrays_of(referee.rules, view).items():
+        arrays[name] = np.empty(is_one_way.shape, found.dtype)
+        arrays[name][is_one_way] = found[:, 0]
+    for name, found in _among(referee, shared, threads).items() if len(shared) else ():
+        arrays[name][block] = found
+    return arrays
+
+
+def ask_sight_matrix(
+    rules: Game, scene: Scene, *, sources: object, targets: object, threads: int | None
+) -> SightMatrix:
     referee = Referee(rules, scene)
-    packed = referee.packed
-    pairs, order = _each_pair_once(len(packed.models))
-    view = referee.both_ways(BodyBatch.of(packed), pairs, threads)
-    arrays = {name: found.take(order) for name, found in arrays_of(rules, view).items()}
-    return SightArrays(tuple(packed.seats), rules.levels, arrays)
+    seats = referee.packed.seats
+    rows, columns = (
+        tuple(seats if names is None else (model.id for model in referee.group(names, key)))
+        for key, names in (("sources", sources), ("targets", targets))
+    )
+    if sources is None and targets is None:
+        arrays = _among(referee, None, threads)
+    else:
+        firsts, seconds = (np.array([*map(seats.get, ids)], np.int64) for ids in (rows, columns))
+        arrays = _between(referee, firsts, seconds, threads)
+    return SightMatrix(ids=columns, levels=rules.levels, **arrays, sources=rows, targets=columns)
