@@ -72,9 +72,10 @@ class Elsewhere:
         if others is None:
             return [model for model in referee.packed.models if model is not self.model]
         with inside("others"):
-            if not isinstance(others, Iterable) and not parsing.is_single(others):
+            given = [others] if parsing.is_single(others) else others
+            if not isinstance(given, Iterable):
                 raise BadValue(f'{quote(others)} is not a list of ids. Write ["a", "b"].')
-            names = [*map(parsing.text, [others] if parsing.is_single(others) else others)]  # type: ignore[arg-type]
+            names = [*map(parsing.text, given)]
         models = referee.packed.by_id
         each = ([models[n]] if n in models else referee.group(n, "others") for n in names)
         return [model for group in each for model in group]

@@ -5,7 +5,6 @@ each is best come at. An approach is a row of four numbers: a guess at its cost,
 search to go by, and a point in plan from which to come straight in.
 """
 
-import dataclasses
 import math
 
 import numpy as np
@@ -16,7 +15,7 @@ from geom.jit.decorators import kernel
 from geom.jit.structs import Records, records
 from geom.measure.gaps import Indices
 from geom.moves.search.goals import RING
-from geom.moves.search.labels import UNCOUNTED, WayLabel
+from geom.moves.search.labels import WayLabel
 from geom.moves.search.lattice import Lattice
 from geom.moves.search.routes import SLACK, tightened
 from geom.moves.search.tiles import SPACING
@@ -103,11 +102,9 @@ def _searched(trials: Trials, places: Indices) -> tuple[Lattice, Floats]:
     centres = others["at"][:, :2]
     middle = (centres.min(axis=0) + centres.max(axis=0)) / 2
     length = mover.furthest + np.hypot(*(centres - middle).T).max() + trials.radius + SPACING
-    lavish = dataclasses.replace(mover, most_actions=UNCOUNTED)
-    lattice = Lattice(lavish, np.array([trials.start, middle]), length, lists_ends=False)
+    lattice = Lattice(mover, np.array([trials.start, middle]), length, lists_ends=False)
     lattice.hug_edges()
     lattice.lay_out([])
-    lattice.settings["dearest"] = _DEAREST * mover.allowance
     lattice.search()
     labels = lattice.labels[: lattice.settings["label_count"]]
     near = trials.radius, max(mover.model.posed_height, trials.other.posed_height) + trials.gap
