@@ -23,7 +23,7 @@ OPENINGS = 1_000
 """Of one piece: each of doors, windows, hatches and inner walls."""
 CELLS = 1_000_000
 SIGHTINGS = 5_000_000
-"""Sources times places in a viewshed, or positions times models in a `sight_at` from JSON."""
+"""Sources times places in a viewshed, or positions times models in a question from JSON."""
 HEIGHTS = 4_200_000
 """Cells of a heightmap: 2,049 x 2,049 will do."""
 PATH_INCHES = 1_000

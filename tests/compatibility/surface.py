@@ -87,14 +87,16 @@ _MEMBERS = {
 _HOOKS = {
     "Movement": "prices may_pass may_end_touching rams gaps ground_ignored ground_barred forbids"
     " manners bars flies engaged_with section",
-    "Charge": "needs_nearest_seen goes_round _forbids _may_pass_over",
+    "Charge": "needs_nearest_seen goes_round forbids_by_melee_alone _forbids _may_pass_over",
     "Countercharge": "_forbids",
     "Melee": "_find_blow _terms _bar _add weapon_traits has_reach _friends_in_contact",
     "Shot": "_terms _bar _add _endangered _within_arc _unless_engaged",
+    "Shooting": "clauses distance has_level bar add within_arc unless_engaged",
+    "Priority": "picks distance nearest any of",
     "Targets": "_choose _in_reach _nearest",
     "Effect": "named known_traits reaches shielded saves",
     "Deviation": "takes dice throw",
-    "Coherency": "_together _leader",
+    "Coherency": "_together _leader _link",
     "Deploy": "manners _breaches _stranded",
     "Referee": "measure those chain engaged_with enemies_of squad_of sees pair",
     "Slows": "THAT_STRETCH THE_REST ALL_OF_IT FLAT",

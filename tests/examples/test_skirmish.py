@@ -17,7 +17,8 @@ TABLES = [
     if geom.load(path).game in GAMES
 ]
 
-Skirmish = runpy.run_path(str(SCRIPT))["Skirmish"]
+BOT = runpy.run_path(str(SCRIPT))
+Skirmish = BOT["Skirmish"]
 
 
 def played(scene, game=None):
@@ -69,8 +70,8 @@ def test_it_copes_with_vehicles_flyers_and_prone_models(game):
     flyer = {"at": [4, 28, 3], "tags": ["airborne"]}
     skirmish = Skirmish(geom.load(facing_off(tank, flyer, {"at": [2, 2], "pose": "prone"})), game)
     for name in "m0", "m1", "m2":
-        skirmish.activate(name, ["foe"])
-    assert skirmish.tally == {"moves": 2, "stands": 1}
+        skirmish.activate([name])
+    assert skirmish.tally == {"decides": 2, "moves": 2, "stands": 1}
     assert skirmish.scene.models["m0"].facing != 120
 
 
@@ -82,6 +83,13 @@ def test_engaged_models_fight(game):
     skirmish.play(1)
     assert skirmish.tally["fights"]
     assert not skirmish.tally["moves"]
+
+
+def test_it_decides_on_a_place_with_a_shot_from_which_it_is_not_charged():
+    scene, rules = geom.load(facing_off({"at": [36, 10]})), geom.rules("warsurge")
+    at, has_a_shot = BOT["decide"](rules, scene.move("m0", at=[39, 10]), "m0")
+    assert has_a_shot
+    assert not rules.charge(scene.move("m0", at=at), "foe", "m0", allowance=BOT["CHARGE"]).legal
 
 
 def test_it_runs_as_a_script():

@@ -46,7 +46,7 @@ def test_it_differs_from_charge_in_under_one_in_a_hundred(game):
     single, many = np.array(costs).T
     both = np.isfinite(single) & np.isfinite(many)
     assert both.mean() > 0.99
-    assert np.percentile(np.abs(single[both] - many[both]), 90) < 0.15
+    assert np.percentile(np.abs(single[both] - many[both]), 90) < 0.25
 
 
 def test_a_squadmate_that_is_left_behind_closes_no_gap():

@@ -30,7 +30,7 @@ _ROUNDS = slice(0, 1), slice(1, 3), slice(3, None)
 """The approaches to each place that are tried together, most promising first."""
 _DEAREST = 1.5
 """Times the allowance. To pull a way tight may take it off dear ground."""
-_NEAR_MISS = 1.04
+_NEAR_MISS = 1.025
 _WORTH_A_TRY = 0.97
 
 _Kept = dict[int, tuple[float, Records]]
@@ -92,7 +92,7 @@ def _go_round(trials: Trials, places: Indices) -> Indices:
     _pull_tight(
         trials, lattice, best, [[p] for p in misses if best[p][0] <= _NEAR_MISS * mover.allowance]
     )
-    had_promise = approaches[:, 0, 0] <= mover.allowance
+    had_promise = approaches[:, 0, 0] <= mover.allowance * _NEAR_MISS
     return np.asarray(places[had_promise & (trials.costs[places] == np.inf)])
 
 

@@ -26,7 +26,7 @@ from geom.moves.search.labels import (
     Search,
     WayLabel,
 )
-from geom.moves.search.rims import rims_near
+from geom.moves.search.rims import slim_gaps
 from geom.moves.search.theta_star import run_search
 from geom.moves.search.tiles import SPACING, TO_HOLD, TO_STAND, by_way_of, places_near, places_over
 from geom.moves.sweep.course import BLOCKS, Leg, Waypoint
@@ -96,18 +96,17 @@ class Lattice:
         points = (cells + low + 0.5) * cell
         return np.asarray(points[by_way_of(points, self._foci) <= self._length])
 
-    def hug_edges(self) -> None:
-        """Add a ring of nodes round each model in the way, and each plain piece. They lead through
-        gaps that are too slim to hold the centre of a cell."""
-        round_pieces = rims_near(
-            self.mover.packed.terrain, self.mover.model.base.width / 2, self.bounds
-        )
-        self._parts.append(self._on_the_ground(round_pieces[:, :2], round_pieces[:, 2]))
-        others = self._blockers()
+    def hug_edges(self) -> Floats:
+        """Add a ring of nodes round each model in the way, and nodes along the slim gaps beside
+        plain pieces. Return the latter."""
+        mover, others = self.mover, self._blockers()
+        rims = slim_gaps(mover.packed.terrain, others, mover.model.base.width / 2, self.bounds)
+        self._parts.append(in_gaps := self._on_the_ground(rims[:, :2], rims[:, 2]))
         radius = (others["reach"] + self.mover.model.base.width / 2) / _TO_A_CORNER + CONTACT
         ring = np.column_stack([np.cos(_ROUND_A_MODEL), np.sin(_ROUND_A_MODEL)])
         points = (others["at"][:, None, :2] + radius[:, None, None] * ring).reshape(-1, 2)
         self._parts.append(self._on_the_ground(points, np.repeat(others["at"][:, 2], len(ring))))
+        return in_gaps.at
 
     def lay_out(self, more: list[Nodes], *, goes_straight: bool = False) -> None:
         """With some more nodes, ready to search."""

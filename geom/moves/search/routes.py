@@ -154,7 +154,13 @@ def _search(
     lattice: Lattice, mover: Mover, goal: Goal, goes_straight: bool, dearest: float
 ) -> Way | None:
     """`mover` is the model as it really is, with only the actions that it has."""
-    if not len(ends := goal.ends(np.array([mover.start]), lattice.standing)):
+    origins = np.array([mover.start])
+    if not lattice.lists_ends:
+        in_gaps = lattice.hug_edges()  # One may hold the only place from which to touch a model.
+        if isinstance(goal, AgainstModel):
+            is_beside = np.abs(np.hypot(*(in_gaps[:, :2] - goal.middle).T) - goal.radius) < SPACING
+            origins = np.vstack([origins, in_gaps[is_beside]])
+    if not len(ends := goal.ends(origins, lattice.standing)):
         return None
     # One more node would change what `reach` tries, and this must find what that does.
     is_listed = lattice.lists_ends and np.allclose(ends[0, :2] % SPACING, SPACING / 2, 0, LIMIT)
@@ -162,8 +168,6 @@ def _search(
     if isinstance(goal, AgainstModel):
         # A place behind each end, from which a long base can come in squarely.
         more.append(Nodes(np.column_stack([1.5 * ends[:, :2] - goal.middle / 2, ends[:, 2]])))
-    if not lattice.lists_ends:
-        lattice.hug_edges()
     lattice.lay_out(more, goes_straight=goes_straight)
     lattice.settings["dearest"] = dearest
     if lattice.lists_ends:
