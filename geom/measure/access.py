@@ -8,13 +8,17 @@ import numpy as np
 
 from geom.core.lazy import lazy
 from geom.core.tolerances import CONTACT, LIFT, LIMIT
-from geom.jit.structs import Records
-from geom.measure import gaps
-from geom.measure.arcs import measure_arcs
-from geom.measure.body_batch import BodyBatch, first_zone
+from geom.ground.plane import bearing, radians_between
+from geom.jit.decorators import inline, kernel
+from geom.jit.structs import Records, records
+from geom.measure.arcs import breadth
+from geom.measure.body_batch import BodyBatch, Flags, first_zone
+from geom.measure.gaps import Indices, plan_gap
 from geom.meshes.frames import heading
+from geom.rays.bodies import Body, half_axes, is_round
+from geom.rays.shapes import Floats
 from geom.scene.openings import Opening
-from geom.scene.packed.body_arrays import copy_of, joined, spots_at
+from geom.scene.packed.body_arrays import spots_at
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.packed_terrain import Zones
 from geom.scene.terrain import Area
@@ -71,7 +75,7 @@ class Openings:
     def __len__(self) -> int:
         return len(self.each)
 
-    def access(self, batch: BodyBatch, rows: gaps.Indices) -> Access:
+    def access(self, batch: BodyBatch, rows: Indices) -> Access:
         """Fields of shape (rows, openings)."""
         return access_to(self.each, batch, rows)
 
@@ -93,31 +97,55 @@ class Openings:
         return largest
 
 
-def access_to(openings: Sequence[Opening], batch: BodyBatch, rows: gaps.Indices) -> Access:
+def access_to(openings: Sequence[Opening], batch: BodyBatch, rows: Indices) -> Access:
     """Fields of shape (rows, openings). These may be closed."""
-    holes, count, first = _bodies(openings, thin=False), len(openings), len(batch.bodies)
-    backs, centres = copy_of(holes), spots_at([hole.centre for hole in openings])
-    backs["heading"] *= -1
-    bodies = joined([batch.bodies, holes, backs, centres])
-    pairs = np.stack(np.meshgrid(first + np.arange(3 * count), rows), axis=-1).reshape(-1, 2)
-    apart, angles = gaps.gaps_between(bodies, pairs), np.empty((len(pairs), 2))
-    measure_arcs(bodies, pairs, angles)
-    gap, _, distance = apart[:, gaps.HORIZONTAL].reshape(len(rows), 3, count).swapaxes(0, 1)
-
-    at = batch.bodies["at"][rows, None]
-    east, north, up = np.moveaxis(at - centres["at"], -1, 0)
+    holes, at = _bodies(openings, thin=False), batch.bodies["at"][rows, None]
+    centres = spots_at([hole.centre for hole in openings])
+    east, north, up = (at[..., axis] - centres["at"][:, axis] for axis in range(3))
     floors, ceilings = np.reshape([(h.floor, h.ceiling) for h in openings], (-1, 2)).T
     is_level = (at[..., 2] >= floors - CONTACT) & (at[..., 2] < ceilings - CONTACT)
+    touches, (distance, off_axis) = np.empty_like(is_level), np.empty((2, *is_level.shape))
+    _measure_access(batch.bodies, rows, holes, centres, is_level, touches, distance, off_axis)
     ahead = east * holes["heading"][:, 0] + north * holes["heading"][:, 1]
     is_hatch = np.array([hole.kind == "hatch" for hole in openings], bool)
-    return Access(
-        touches=is_level & (gap <= CONTACT + LIMIT),
-        distance=np.where(is_level, distance, np.inf),
-        off_axis=angles[:, 0].reshape(len(rows), 3, count)[:, :2].min(axis=1),
-        is_in_front=np.where(is_hatch, up, ahead) > 0,
-        east=east,
-        north=north,
-    )
+    return Access(touches, distance, off_axis, np.where(is_hatch, up, ahead) > 0, east, north)
+
+
+@kernel
+def _measure_access(
+    bodies: Records,
+    rows: Indices,
+    holes: Records,
+    centres: Records,
+    is_level: Flags,
+    touches: Flags,
+    distance: Floats,
+    off_axis: Floats,
+) -> None:
+    for i in range(len(rows)):
+        for k in range(len(holes)):
+            body, hole = records(bodies)[rows[i]], records(holes)[k]
+            distance[i, k] = plan_gap(records(centres)[k], body) if is_level[i, k] else math.inf
+            is_near = distance[i, k] < hole.reach + 2 * CONTACT
+            touches[i, k] = is_near and plan_gap(hole, body) <= CONTACT + LIMIT
+            off_axis[i, k] = math.degrees(_off_axis(hole, body))
+
+
+@inline
+def _off_axis(hole: Body, body: Body) -> float:
+    """In radians. A round base needs only one arctangent: that of its nearer tangent."""
+    if is_round(body):
+        (cos, sin), radius = hole.heading, half_axes(body, 0.0)[0]
+        x, y = body.at[0] - hole.at[0], body.at[1] - hole.at[1]
+        along, aside = abs(x * cos + y * sin), abs(y * cos - x * sin)
+        if aside <= radius:
+            return 0.0
+        length = math.sqrt(max(x * x + y * y - radius * radius, 0.0))
+        return math.atan((aside * length - along * radius) / (along * length + aside * radius))
+    ahead = bearing(hole.at, body)
+    right, left = breadth(body, hole.at, ahead, 0.0)
+    turn = (radians_between(ahead, hole.heading) - (right + left) / 2) % math.pi
+    return max(min(turn, math.pi - turn) - (left - right) / 2, 0.0)
 
 
 def _bodies(holes: Sequence[Opening], *, thin: bool) -> Records:

@@ -240,5 +240,5 @@ def _behind(leaf: Leaf, lane: int, bundle: Bundle, obstacle: Obstacle) -> int:
         rows &= ~(ROW << LANES * row)
         start = copies(obstacle.starts, row)
         lines = Ray(start, minus(obstacle.ends, start), doubt, doubt * bundle.length)
-        blocked |= sift_lines(leaf, lane, lines) << LANES * row
+        blocked |= sift_lines(leaf, lane, lines)[0] << LANES * row
     return blocked

@@ -60,12 +60,12 @@ def sift(leaf: Leaf, line: Ray) -> tuple[int, int]:
 
 
 @inline
-def sift_lines(leaf: Leaf, lane: int, lines: Ray) -> int:
-    """Of eight lines, those that one triangle surely blocks."""
+def sift_lines(leaf: Leaf, lane: int, lines: Ray) -> tuple[int, int]:
+    """Of eight lines, those that one triangle surely blocks, and those that it may."""
     corner = copies(leaf.corner, lane)
     first, second = one_lane(leaf.first_edge, lane), one_lane(leaf.second_edge, lane)
     longest = splat(leaf.longest_edge[lane])
-    return _sift(corner, in_lanes(first), in_lanes(second), longest, lines)[0]
+    return _sift(corner, in_lanes(first), in_lanes(second), longest, lines)
 
 
 @inline

@@ -67,6 +67,7 @@ class View:
 
     _ways = BOTH
     """The directions in which hidden shares are measured."""
+    _wanted: Fact = True
 
     def __init__(
         self, batch: BodyBatch, optics: Optics, pairs: Indices, threads: int | None
@@ -88,6 +89,13 @@ class View:
     def model(self, name: str) -> End:
         """A third model, where it stands in the scene."""
         return End(self.batch, self.batch.packed.seat(name))
+
+    def where(self, condition: Fact) -> "View":
+        """The same view, for a rule that matters only where a condition holds. Elsewhere, the
+        shares that terrain hides may be NaN, which saves measuring them."""
+        view = object.__new__(type(self))
+        vars(view).update(vars(self), _wanted=self._wanted & condition)
+        return view
 
     def pieces(self, label: str) -> Pieces:
         """Facts for each piece of this kind or trait."""
@@ -289,12 +297,20 @@ class View:
         return found
 
     def _share(self, column: int, touched_first: bool | None = None) -> Fact:
-        """One of four shares that are measured together, once for each ranking of the blockers."""
+        """One of four shares that are measured together, once for each ranking of the blockers.
+        Many pairs are measured in haste, and what that left out only when it is wanted."""
         first = self.optics.touched_first if touched_first is None else touched_first
         if first not in self._shares:
-            shares = self._looks(slice(None), self._ways, first).shares(self.threads)
+            looks = self._looks(slice(None), self._ways, first)
+            shares = looks.shares(self.threads, is_hasty=len(self.pairs) > 1)
             self._shares[first] = shares.reshape(-1, self._ways.stop - self._ways.start, 4)
-        return self._pick(self._shares[first][..., column])
+        shares = self._shares[first]
+        if column < hidden.BY_ALL and len(self.pairs) > 1:
+            wanted = np.broadcast_to(self._wanted, self.pairs.shape)[:, self._ways]
+            if len(rows := np.flatnonzero(np.isnan(shares[..., column]) & wanted)):
+                looks = self._looks(slice(None), self._ways, first).only(rows)
+                shares.reshape(-1, 4)[rows] = looks.shares(self.threads)
+        return self._pick(shares[..., column])
 
     def _looks(self, rows: Any, ways: slice, first: bool) -> Looks:
         """The hidden-share kernel's input for some of the pairs. `first` is `touched_first`."""
@@ -368,7 +384,7 @@ class Outward(View):
         seen = self.seen.copy()
         unseen = np.flatnonzero(~seen)
         back = self._looks(unseen, BACK, self.optics.touched_first)
-        seen[unseen, 0] = back.shares(self.threads)[:, hidden.SEEN] > 0
+        seen[unseen, 0] = back.shares(self.threads, is_hasty=True)[:, hidden.SEEN] > 0
         return seen
 
 

@@ -22,9 +22,10 @@ from geom.sight.canvas import Canvas, frame, point_along
 from geom.sight.covering import paint_bodies, paint_terrain, place_samples, share_covered
 from geom.sight.five_point import head_height
 from geom.sight.in_the_way import Look, is_clear, is_foremost
-from geom.sight.screening import EVERY_PATCH, patches_behind, screen_before
+from geom.sight.screening import EVERY_PATCH, patches_behind, patches_behind_bodies, screen_before
 
 BY_FOREMOST, BY_TERRAIN, BY_ALL, SEEN = range(4)
+_ALL_TOGETHER = -1
 
 _STRIP, _FEWEST_ON_STRIP = 0.05, 6
 _ZOOM, _MOST_ZOOMS = 4, 4
@@ -50,15 +51,23 @@ def measure_hidden(
             _look_at_spot(look, canvas, found[i])
             continue
         hiding, has_foremost = _rank_that_hides(look, canvas)
+        if hiding == _ALL_TOGETHER:
+            found[i, BY_FOREMOST] = found[i, BY_TERRAIN] = math.nan
+            found[i, BY_ALL], found[i, SEEN] = 1.0, 0.0
+            continue
+        bodies_first = look.is_hasty and look.touched_first and not has_foremost
+        if bodies_first:  # They are cheap, and leave fewer samples for the terrain.
+            paint_bodies(look, canvas)
         for rank in range(0 if has_foremost else 1, hiding):
             paint_terrain(look, canvas, rank == BY_FOREMOST)
-            found[i, rank] = share_covered(canvas)
+            found[i, rank] = math.nan if bodies_first else share_covered(canvas)
         if hiding < BY_ALL and canvas.total:
             for rank in range(hiding, SEEN):
                 found[i, rank] = 1.0
             found[i, SEEN] = 0.0
             continue
-        paint_bodies(look, canvas)
+        if not bodies_first:
+            paint_bodies(look, canvas)
         found[i, BY_ALL] = share_covered(canvas)
         if look.wants_evidence:
             place_samples(look, canvas)
@@ -72,9 +81,13 @@ def measure_hidden(
 @step
 def _rank_that_hides(look: Look, canvas: Canvas) -> tuple[int, bool]:
     """BY_FOREMOST or BY_TERRAIN, if boxes and plates prove that those hide it all, and otherwise
-    BY_ALL. Also, whether any solid of the first rank is near the way."""
+    BY_ALL. In haste, _ALL_TOGETHER if they and the bodies do. Also, whether any solid of the first
+    rank is near the way."""
     world, screen = look.world, screen_before(canvas, look.bodies[look.target_row])
     by_foremost, by_terrain, has_foremost = 0, 0, False
+    by_bodies = patches_behind_bodies(look, canvas, screen) if look.is_hasty and screen.rise else 0
+    if by_bodies == EVERY_PATCH:
+        return _ALL_TOGETHER, False
     for index in solids_met(
         world.solids, sweep(world.solids, canvas.eye, canvas.aim, canvas.girth)
     ):
@@ -88,6 +101,8 @@ def _rank_that_hides(look: Look, canvas: Canvas) -> tuple[int, bool]:
             by_foremost, by_terrain = by_foremost | patches * is_first, by_terrain | patches
             if by_foremost == EVERY_PATCH:
                 return BY_FOREMOST, True
+            if look.is_hasty and by_terrain | by_bodies == EVERY_PATCH:
+                return _ALL_TOGETHER, False
     return BY_TERRAIN if by_terrain == EVERY_PATCH else BY_ALL, has_foremost
 
 

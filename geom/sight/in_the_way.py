@@ -32,6 +32,8 @@ class Look(Struct):
     patterns: Pointer[Pattern]
     touched_first: Byte
     """Whether the first rank is the solids that the target touches, instead of the FOREMOST."""
+    is_hasty: Byte
+    """Whether a share by terrain, or by the first rank, may be left NaN where that is quicker."""
     has_overlooks: Byte
     overlooks: Pointer[Byte]
     """(bodies, world's bodies): whether each source or target ignores each blocker."""

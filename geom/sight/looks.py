@@ -42,13 +42,14 @@ class Looks(NamedTuple):
         """From the second of each pair to the first, past the same screens."""
         return self._replace(pairs=np.ascontiguousarray(self.pairs[:, ::-1]))
 
-    def shares(self, threads: int | None) -> Floats:
-        """(pairs, 4), as `measure_hidden` gives them."""
+    def shares(self, threads: int | None, *, is_hasty: bool = False) -> Floats:
+        """(pairs, 4), as `measure_hidden` gives them. In haste, only BY_ALL and SEEN are sure to
+        be measured, and the others may be NaN."""
         found = np.empty((len(self.pairs), 4))
         plating.earn(self.caster.solids, plating.LOOK * len(self.pairs), threads)
 
         def work(part: slice) -> None:
-            look = self._record(None)
+            look = self._record(None, is_hasty)
             measure_hidden(look, scratch(Canvas), self.pairs, part.start, part.stop, found)
 
         spread(work, len(self.pairs), _CHUNK, threads)
@@ -61,12 +62,13 @@ class Looks(NamedTuple):
         measure_hidden(look, scratch(Canvas), self.pairs, 0, 1, np.empty((1, 4)))
         return alone, np.concatenate([look["eye"], look["points"][0]])
 
-    def _record(self, alone: Floats | None) -> Records:
+    def _record(self, alone: Floats | None, is_hasty: bool = False) -> Records:
         look = Look.record(
             world=self.caster.record,
             bodies=address(self.batch),
             patterns=PATTERNS.address,
             touched_first=self.touched_first,
+            is_hasty=is_hasty,
             overlooks=0 if self.overlooks is None else address(self.overlooks),
             has_overlooks=self.overlooks is not None,
             screens=address(self.screens) if len(self.screens) else 0,
@@ -94,6 +96,6 @@ def bystanders(caster: RayCaster, bodies: Records, pairs: Indices) -> Flags:
 def _mark_bystanders(worlds: Records, bodies: Records, pairs: Indices, found: Flags) -> None:
     for i in range(len(pairs)):
         a, b = records(bodies)[pairs[i, 0]], records(bodies)[pairs[i, 1]]
-        path = path_of(a.at, b.at, a.reach + b.reach + CONTACT)
+        path = path_of(a.at, b.at, max(a.reach, b.reach) + CONTACT)
         for seat in bodies_beside(records(worlds)[0], path):
             found[pairs[i, 0], seat] = found[pairs[i, 1], seat] = True

@@ -16,10 +16,15 @@ from geom.rays.plates import Plates, anchor_height, beam, crosses, from_plate, p
 from geom.rays.shapes import Solid, to_local
 from geom.rays.tree import slack
 from geom.rays.vectors import Vec, Vec8, in_lanes, minus, norm, plus, scaled, turned
+from geom.rays.world import path_of
 from geom.sight.canvas import Canvas
+from geom.sight.in_the_way import Look, bodies_near, body_at
 
 EVERY_PATCH = sum((ALL_LANES >> 1) << LANES * row for row in range(LANES - 1))
 """Corner (row, column) is bit `8 row + column`, and a patch has the bit of its first corner."""
+
+_STRIPS = 9
+"""Upright strips to each column of patches. All of them are the bits of one word."""
 
 
 class Screen(NamedTuple):
@@ -30,6 +35,8 @@ class Screen(NamedTuple):
     """From one row to the next. It is 0 if the eye is too near for a screen."""
     centre: Vec
     radius: float
+    distance: float
+    half_width: float
 
 
 @inline
@@ -43,7 +50,39 @@ def screen_before(canvas: Canvas, target: Body) -> Screen:
     left, x, y = lane_numbers() * (2 * half / (LANES - 1)) - half, x + east * near, y + north * near
     rise = (high - low) / (LANES - 1) if near > 0 else 0.0
     lowest = x - north * left, y + east * left, splat(low)
-    return Screen(lowest, rise, (x, y, (low + high) / 2), norm(half, (high - low) / 2))
+    return Screen(lowest, rise, (x, y, (low + high) / 2), norm(half, (high - low) / 2), near, half)
+
+
+@inline
+def patches_behind_bodies(look: Look, canvas: Canvas, screen: Screen) -> int:
+    """The patches that plain bodies surely hide between them."""
+    doubt, strips, columns = slack(canvas.eye, screen.centre, 3 * screen.radius), 0, 0
+    for index in bodies_near(look, path_of(canvas.eye, screen.centre, screen.half_width)):
+        strips |= _strips_behind(body_at(look, index), canvas, screen, doubt)
+    for column in range(LANES - 1):
+        columns |= (~strips >> _STRIPS * column & (1 << _STRIPS) - 1 == 0) << column
+    return columns * (EVERY_PATCH // (ALL_LANES >> 1))
+
+
+@inline
+def _strips_behind(body: Body, canvas: Canvas, screen: Screen, doubt: float) -> int:
+    """Those hidden from top to bottom by the widest cylinder that a plain body holds."""
+    (x, y, z), (east, north) = minus(body.at, canvas.eye), canvas.ahead
+    ahead, left, reach = x * east + y * north, y * east - x * north, body.reach + doubt
+    radius = min(body.half_length, body.half_width) - doubt
+    if body.has_figure or radius <= 0 or not reach < ahead < screen.distance - reach:
+        return 0
+    middle, half_height = screen.centre[2] - canvas.eye[2], screen.rise * (LANES - 1) / 2
+    for share in (ahead - reach) / screen.distance, (ahead + reach) / screen.distance:
+        low, high = (middle - half_height) * share, (middle + half_height) * share
+        if low < z + doubt or high > z + body.height - doubt:
+            return 0
+    # Where the two tangents meet the screen, in strips from its right edge.
+    count, spread = _STRIPS * (LANES - 1), radius * math.sqrt(x * x + y * y - radius * radius)
+    scale = count / 2 * screen.distance / (screen.half_width * (ahead * ahead - radius * radius))
+    first = math.ceil(min(max(count / 2 + (ahead * left - spread) * scale, 0.0), count))
+    last = math.floor(min(max(count / 2 + (ahead * left + spread) * scale, 0.0), count))
+    return ~(-1 << last) & -1 << first
 
 
 @step

@@ -192,10 +192,10 @@ class EternalWar(Rules):
         yield ~within(growth, HARD_GROWTH), OVERGROWN
         yield ~view.seen, UNSEEN
         yield ~view.target.is_model, SPOT_SEEN
-        yield reaches(view.hidden_by_hard, HALF), HALF_HIDDEN
+        yield reaches(view.where(view.seen).hidden_by_hard, HALF), HALF_HIDDEN
         yield ~within(growth, SOFT_GROWTH), DEEP_GROWTH
         yield from hard_cover_in_place(view)
-        yield is_any(view.hidden_by_terrain), PART_HIDDEN
+        yield is_any(view.where(view.seen).hidden_by_terrain), PART_HIDDEN
         yield ~within(growth, 0), SOME_GROWTH
         yield is_obscured, BEHIND_GROWTH
         yield from soft_cover_in_place(view)

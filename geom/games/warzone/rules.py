@@ -54,7 +54,8 @@ def height_band(end: End) -> Fact:
 
 def gives_the_cover(share: Fact, view: View) -> Fact:
     """Whether some pieces hide half of what terrain hides, and half of what it takes to obscure."""
-    return reaches(share, view.hidden_by_terrain / 2) & reaches(share, HALF / 2)
+    is_enough = reaches(share, HALF / 2)
+    return is_enough & reaches(share, view.where(is_enough).hidden_by_terrain / 2)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,8 +101,8 @@ class Warzone(Rules):
         if indoors:
             yield buildings.are_shut_apart(view), buildings.OTHER_AREA
             yield from buildings.judge_windows(view)
-        is_obscured = reaches(view.hidden, HALF)
-        yield is_obscured & gives_the_cover(view.hidden_by_touched, view), IN_COVER
+        is_obscured, seen = reaches(view.hidden, HALF), view.where(view.seen)
+        yield is_obscured & gives_the_cover(seen.hidden_by_touched, seen), IN_COVER
         yield is_obscured, OBSCURED
         yield True, CLEAR
 
