@@ -161,6 +161,12 @@ def _llvm(name: str) -> Callable[..., Any]:
     return emit
 
 
+def fenced(builder: Any, value: Any) -> Any:
+    """A vector that is about to be stored. Without this, LLVM makes `a[i] = least(a[i], b)` a masked
+    store, which is many times slower on AMD's processors."""
+    return _llvm("arithmetic.fence")(builder, value)
+
+
 def _arithmetic(name: str) -> Callable[..., Any]:
     return lambda builder, a, b: getattr(builder, name)(a, b, flags=("contract",))
 

@@ -38,7 +38,7 @@ from numba.extending import (
 )
 from numpy.typing import NDArray
 
-from geom.jit.lanes import LANES, Float8, float8
+from geom.jit.lanes import LANES, Float8, fenced, float8
 
 T = TypeVar("T")
 Records = NDArray[np.void]
@@ -171,6 +171,8 @@ def _load(context: Any, builder: Any, place: Any, numba_type: Any) -> Any:
 
 def _store(context: Any, builder: Any, place: Any, value: Any, have: Any, want: Any) -> None:
     value = context.cast(builder, value, have, want)
+    if want == float8:
+        value = fenced(builder, value)
     context.pack_value(builder, want, value, _typed(context, builder, place, want), 1)
 
 

@@ -5,13 +5,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from geom.core.errors import BadValue, inside, quote
 from geom.core.tolerances import FARTHEST
-from geom.jit.decorators import kernel
+from geom.jit.decorators import inline, kernel
+from geom.jit.lanes import ALL_LANES
 from geom.jit.structs import Records, records
 from geom.jit.threads import scratch, spread
 from geom.rays import plating
 from geom.rays.shapes import Floats
-from geom.rays.stream_lists import LINES, Stream
+from geom.rays.stream_lists import LINES, Stream, set_line
 from geom.rays.streams import cast_stream
+from geom.rays.vectors import Vec
 from geom.rays.world import RayCaster
 
 
@@ -33,7 +35,9 @@ def blocked(
 
     def work(part: slice) -> None:
         a, b = (np.require(points[part], precision, ["C", "A", "W"]) for points in (first, second))
-        if not _cast_lines(caster.world, scratch(Stream), a, b, answers[part]):
+        if not _cast_lines(
+            caster.world, caster.solids.groups, scratch(Stream), a, b, answers[part]
+        ):
             refused.append(part)
 
     plating.earn(caster.solids, plating.LINE * len(first), threads)
@@ -50,7 +54,8 @@ def blocked_upright(caster: RayCaster, starts: Floats, heights: ArrayLike) -> ND
     starts = starts.clip(-FARTHEST, FARTHEST)
     ends, answers = starts.copy(), np.empty(len(starts), np.bool_)
     ends[:, 2] = heights
-    _cast_lines(caster.world, scratch(Stream), starts, ends.clip(-FARTHEST, FARTHEST), answers)
+    ends = ends.clip(-FARTHEST, FARTHEST)
+    _cast_lines(caster.world, caster.solids.groups, scratch(Stream), starts, ends, answers)
     return answers
 
 
@@ -79,20 +84,29 @@ def check_finite(points: Floats) -> None:
 
 @kernel
 def _cast_lines(
-    worlds: Records, streams: Records, starts: Floats, ends: Floats, answers: NDArray[np.bool_]
+    worlds: Records,
+    groups: Records,
+    streams: Records,
+    starts: Floats,
+    ends: Floats,
+    answers: NDArray[np.bool_],
 ) -> bool:
     """False if a point is out of range, which is cheapest to notice here."""
     stream: Stream = records(streams)[0]
     for first in range(0, len(answers), LINES):
-        count, in_range = min(len(answers) - first, LINES), True
+        count = min(len(answers) - first, LINES)
         for i in range(count):
-            a, b = starts[first + i], ends[first + i]
-            stream.starts[i], stream.ends[i] = (a[0], a[1], a[2]), (b[0], b[1], b[2])
-            for axis in range(3):
-                in_range &= (abs(a[axis]) <= FARTHEST) & (abs(b[axis]) <= FARTHEST)
-        if not in_range:
-            return False
-        cast_stream(records(worlds)[0], stream, count)
+            a, b = _point(starts, first + i), _point(ends, first + i)
+            if (abs(set_line(stream, i, a, b)) < FARTHEST) != ALL_LANES:
+                for axis in range(3):
+                    if not (abs(a[axis]) <= FARTHEST and abs(b[axis]) <= FARTHEST):
+                        return False
+        cast_stream(records(worlds)[0], records(groups), len(groups), stream, count)
         for i in range(count):
             answers[first + i] = stream.blocked[i]
     return True
+
+
+@inline
+def _point(points: Floats, row: int) -> Vec:
+    return np.float64(points[row, 0]), np.float64(points[row, 1]), np.float64(points[row, 2])

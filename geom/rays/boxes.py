@@ -6,7 +6,7 @@ Most terrain that people type is boxes, and most lines are settled on them witho
 from geom.jit.decorators import inline
 from geom.jit.lanes import Float8, least, most, with_sign
 from geom.rays.tree import LEAST_STEP
-from geom.rays.vectors import Vec8
+from geom.rays.vectors import Vec, Vec8, cross
 
 
 @inline
@@ -36,3 +36,20 @@ def sift_boxes(offset: Vec8, span: Vec8, half: Vec8, slack: Float8) -> tuple[int
     deep, out = _inside(middle, scale, half, -slack)
     surely = (most(0.0, deep) < least(1.0, out)) & ((enter > 0.0) | (leave < 1.0))
     return surely, most(0.0, enter) <= least(1.0, leave)
+
+
+@inline
+def box_gaps(middle: Vec8, span: Vec8, half: Vec) -> tuple[Float8, Float8]:
+    """For lines that reach `span` either way from `middle`, in a box's frame: how much the box
+    must grow to meet each, and to hold it. The first is below zero if it could shrink.
+
+    It is the widest gap on the six separating axes, and errs only towards zero.
+    """
+    (x, y, z), twist = (abs(span[0]), abs(span[1]), abs(span[2])), cross(middle, span)
+    east, north, up = abs(middle[0]) - half[0], abs(middle[1]) - half[1], abs(middle[2]) - half[2]
+    aside = most(
+        abs(twist[0]) - z * half[1] - y * half[2], abs(twist[1]) - z * half[0] - x * half[2]
+    )
+    aside = most(aside, abs(twist[2]) - y * half[0] - x * half[1]) / most(x + y + z, LEAST_STEP)
+    gap = most(most(east - x, north - y), most(up - z, -min(half[0], half[1], half[2])))
+    return most(gap, aside), most(most(east + x, north + y), up + z)

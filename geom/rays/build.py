@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geom.jit.decorators import inline, kernel, step
-from geom.jit.lanes import LANES, Float8, least, splat
+from geom.jit.lanes import LANES, Float8, choose, least, most, splat, with_lane
 from geom.jit.structs import Pointer, Records, Struct, on_stack, records
 from geom.rays.tree import DEEPEST, Node
 
@@ -19,6 +19,7 @@ Floats = NDArray[np.float64]
 
 _BINS = 16
 _SURFACE = 6
+_NO_WIDTH = 1e-30
 FAR = 1e18  # The low corner of an empty box. Times any reciprocal, it is still a float32.
 _HALVE_BELOW = DEEPEST - 12  # Halving makes eight equal children, and 8**12 items is plenty.
 
@@ -70,7 +71,7 @@ def build_tree(low: Floats, high: Floats, areas: Floats | float = 0) -> Tree:
 
 
 _new_runs = on_stack(Run, LANES)
-_new_bins = on_stack(Bins, 1)
+_new_bins = on_stack(Bins, 3)
 
 
 @kernel
@@ -150,47 +151,46 @@ def _divide(
 @step
 def _partition(boxes: Pointer[Bounds], order: NDArray[np.int32], first: int, last: int) -> int:
     """Reorder the run about its cheapest plane, and return where the second part starts."""
-    best_cost, best_axis, best_bin, best_low, best_scale = math.inf, 0, 0, 0.0, 0.0
-    bins = _new_bins()[0]
+    low, high, bins = splat(math.inf), splat(-math.inf), _new_bins()
+    for i in range(first, last):
+        centre = _centre(boxes[order[i]])
+        low, high = least(low, centre), most(high, centre)
+    count = min(last - first >> 1, _BINS)
+    scale = choose(high - low > _NO_WIDTH, (count - 0.01) / (high - low), 0.0)
     for axis in range(3):
-        low, high = math.inf, -math.inf
-        for i in range(first, last):
-            centre = _centre(boxes[order[i]], axis)
-            low, high = min(low, centre), max(high, centre)
-        if high == low:
-            continue
-        scale = (_BINS - 0.01) / (high - low)
-        for b in range(_BINS):
-            bins.corners[b], bins.count[b] = splat(FAR), 0
-        for i in range(first, last):
-            box = boxes[order[i]]
-            b = int((_centre(box, axis) - low) * scale)
-            bins.corners[b] = least(bins.corners[b], box.corners)
-            bins.count[b] += 1
-        cost, split = _cheapest_split(bins)
-        if cost < best_cost:
-            best_cost, best_axis, best_bin, best_low, best_scale = cost, axis, split, low, scale
+        for b in range(count):
+            bins[axis].corners[b], bins[axis].count[b] = splat(FAR), 0
+    for i in range(first, last):
+        box = boxes[order[i]]
+        places, corners = (_centre(box) - low) * scale, box.corners
+        for axis in range(3):
+            b = int(places[axis])
+            bins[axis].corners[b] = least(bins[axis].corners[b], corners)
+            bins[axis].count[b] += 1
+    best_cost, best_axis, best_bin = math.inf, 0, 0
+    for axis in range(3):
+        cost, split = _cheapest_split(bins[axis], count)
+        if scale[axis] and cost < best_cost:
+            best_cost, best_axis, best_bin = cost, axis, split
 
     middle = first
     for i in range(first, last):
         item = order[i]
         order[i], order[middle] = order[middle], item
-        below = int((_centre(boxes[item], best_axis) - best_low) * best_scale) < best_bin
-        if below:
-            middle += 1
+        middle += ((_centre(boxes[item]) - low) * scale < best_bin) >> best_axis & 1
     return middle
 
 
 @inline
-def _cheapest_split(bins: Bins) -> tuple[float, int]:
+def _cheapest_split(bins: Bins, bin_count: int) -> tuple[float, int]:
     """The least cost, and the first bin above the plane. The end bins are never empty."""
     corners, count = splat(FAR), 0
-    for b in range(_BINS - 1, 0, -1):
+    for b in range(bin_count - 1, 0, -1):
         corners, count = least(corners, bins.corners[b]), count + bins.count[b]
         bins.cost_above[b] = _cost(corners, count)
     best_cost, best_bin = math.inf, 0
     corners, count = splat(FAR), 0
-    for b in range(1, _BINS):
+    for b in range(1, bin_count):
         corners, count = least(corners, bins.corners[b - 1]), count + bins.count[b - 1]
         cost = _cost(corners, count) + bins.cost_above[b]
         if cost < best_cost:
@@ -211,9 +211,12 @@ def _area(corners: Float8) -> float:
 
 
 @inline
-def _centre(box: Bounds, axis: int) -> float:
-    """Twice the centre, which sorts the same."""
-    return float(box.corners[axis]) - float(box.corners[axis + 3])
+def _centre(box: Bounds) -> Float8:
+    """Twice the centre, which sorts the same, in the first three lanes."""
+    corners = high = box.corners
+    for axis in range(3):
+        high = with_lane(high, axis, corners[axis + 3])
+    return corners - high
 
 
 @step

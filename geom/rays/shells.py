@@ -11,7 +11,7 @@ from geom.jit.decorators import inline, kernel
 from geom.rays.shapes import Floats
 
 _LOWEST_DOORWAY = 1.0
-_MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
+_MIXER = 0x165667B19E3779F9
 
 
 class Shell(NamedTuple):
@@ -63,18 +63,30 @@ def _measured(triangles: Floats) -> tuple[float, float, float]:
 
 
 def _welded(triangles: Floats) -> tuple[Floats, NDArray[np.int64]]:
-    """(m, 3) points and (n, 3) indices. Only corners that are exactly equal become one point.
-
-    They are sorted by a hash, many times faster than by rows. A clash could only part equal ones.
-    """
+    """(m, 3) points and (n, 3) indices. Only corners that are exactly equal become one point."""
     corners = triangles.reshape(-1, 3) + 0.0  # So that minus zero has the bits of zero.
-    bits = corners.view(np.uint64)
-    order = np.argsort((bits ^ bits >> 32) @ _MIXERS)
-    ordered = corners[order]
-    is_new = np.append(True, (ordered[1:] != ordered[:-1]).any(axis=1))
-    faces = np.empty(len(corners), np.int64)
-    faces[order] = np.cumsum(is_new) - 1
-    return ordered[is_new], faces.reshape(-1, 3)
+    faces, slots = np.empty(len(corners), np.int64), np.full(2 * len(corners), -1, np.int32)
+    return corners[: _merge(corners.view(np.int64), slots, faces)], faces.reshape(-1, 3)
+
+
+@kernel
+def _merge(bits: NDArray[np.int64], slots: NDArray[np.int32], faces: NDArray[np.int64]) -> int:
+    """Move the distinct rows to the front, by a hash table, and return how many there are."""
+    count = 0
+    for i in range(len(bits)):
+        x, y, z, mixed = bits[i, 0], bits[i, 1], bits[i, 2], 0
+        for word in (x, y, z):
+            mixed = (mixed ^ mixed >> 29 ^ word ^ word >> 32) * _MIXER
+        slot = (mixed >> 32 & 0xFFFFFFFF) * len(slots) >> 32
+        k = slots[slot]
+        while k >= 0 and (bits[k, 0] != x or bits[k, 1] != y or bits[k, 2] != z):
+            slot = (slot + 1) % len(slots)
+            k = slots[slot]
+        if k < 0:
+            slots[slot], bits[count, 0], bits[count, 1], bits[count, 2] = count, x, y, z
+            count += 1
+        faces[i] = slots[slot]
+    return count
 
 
 @kernel

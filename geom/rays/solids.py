@@ -1,12 +1,14 @@
 """Many solids under one tree, whose leaves hold each solid's own turned box, eight at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from geom.core.lazy import lazy
 from geom.jit.decorators import inline
-from geom.jit.lanes import LANES, Float8, Operand, lowest_bit, splat
+from geom.jit.lanes import LANES, Float8, lowest_bit, splat
 from geom.jit.loops import DONE, State, loop
 from geom.jit.structs import Int32, Pointer, Records, Struct, address
 from geom.rays.boxes import sift_boxes
@@ -16,6 +18,8 @@ from geom.rays.shapes import Placed, Shape, Solid, build_trees, pack_solids
 from geom.rays.tree import Node, Probe, next_leaf, probe, slack
 from geom.rays.vectors import Vec, Vec8, in_lanes, minus, turned
 
+_GROUP = 64
+
 
 class Frames(Struct):
     """Up to eight turned boxes. Empty lanes are NaN, which fails every comparison."""
@@ -24,11 +28,15 @@ class Frames(Struct):
     centre: Vec8
     half: Vec8
     solid: Annotated[Pointer[Int32], LANES]
+
+
+class Group(Struct):
+    """Solids that lie together, the largest first, and their bounds."""
+
+    centre: Vec
+    half: Vec
     count: int
-    boxes: int
-    """A bit for each solid that is just its box."""
-    padding: tuple[int, int]
-    """So that no vector straddles two cache lines."""
+    solid: Annotated[Pointer[Int32], _GROUP]
 
 
 class Solids(Struct):
@@ -58,15 +66,14 @@ class SolidSet:
         half = (bounds[:, 1] - bounds[:, 0]) / 2
         centre = np.einsum("na,naw->nw", bounds.mean(axis=1), axes) + self._solids["origin"]
         reach = np.einsum("na,naw->nw", half, np.abs(axes))
-        self._nodes, members = build_tree(centre - reach, centre + reach)
+        self._low, self._high = centre - reach, centre + reach
+        self._nodes, members = build_tree(self._low, self._high)
 
         # The largest first, since they block most often. Empty lanes pick the last value.
-        faces = np.append((half * np.roll(half, 1, axis=1)).sum(axis=1), -1)
+        self._faces = faces = np.append((half * np.roll(half, 1, axis=1)).sum(axis=1), -1)
         members = np.take_along_axis(members, np.argsort(-faces[members], axis=1), axis=1)
-        is_box = np.append(self._solids["is_box"], 0).astype(int)
         self._frames = Frames.zeros(len(members))
-        self._frames["solid"], self._frames["count"] = members, (members >= 0).sum(axis=1)
-        self._frames["boxes"] = is_box[members] @ (1 << np.arange(LANES))
+        self._frames["solid"] = members
         for name, values in ("axes", axes), ("centre", centre), ("half", half):
             padded = np.concatenate([values, np.full((1, *values.shape[1:]), np.nan)])
             self._frames[name] = np.moveaxis(padded[members], 1, -1)
@@ -78,6 +85,26 @@ class SolidSet:
             plates=address(self._plates),
             size=size,
         )
+
+    @lazy
+    def groups(self) -> Records:
+        """Every solid is in one `Group`."""
+        parts = [*self._halved(np.arange(len(self.placed)))] if self.placed else []
+        groups = Group.zeros(len(parts))
+        for group, part in zip(groups, parts, strict=True):
+            low, high = self._low[part].min(axis=0), self._high[part].max(axis=0)
+            group["centre"], group["half"] = (low + high) / 2, (high - low) / 2
+            group["count"] = len(part)
+            group["solid"][: len(part)] = part[np.argsort(-self._faces[part])]
+        return groups
+
+    def _halved(self, part: NDArray[np.intp]) -> Iterator[NDArray[np.intp]]:
+        if len(part) <= _GROUP:
+            yield part
+            return
+        places = self._low[part] + self._high[part]
+        for half in np.array_split(part[places[:, np.ptp(places, axis=0).argmax()].argsort()], 2):
+            yield from self._halved(half)
 
     def set_plates(self, shape: Shape, plates: Records) -> None:
         self._kept_plates.append(plates)
@@ -103,13 +130,6 @@ def sweep(solids: Solids, start: Vec, end: Vec, radius: float) -> Sweep:
 
 
 @inline
-def sift_frames(frames: Frames, start: Vec8, span: Vec8, radius: Operand) -> tuple[int, int]:
-    """As `sift_boxes`, for a line in the world."""
-    offset = turned(frames.axes, minus(frames.centre, start))
-    return sift_boxes(offset, turned(frames.axes, span), frames.half, splat(radius))
-
-
-@inline
 def _next_solid(
     solids: Solids, line: Sweep, stack: Pointer[int], state: State
 ) -> tuple[int, State]:
@@ -117,7 +137,9 @@ def _next_solid(
         leaf, state = next_leaf(solids.nodes, line.boxes, stack, state)
         if leaf == DONE:
             return DONE, state
-        met = sift_frames(solids.frames[leaf], line.start, line.span, line.radius)[1]
+        frames = solids.frames[leaf]
+        offset = turned(frames.axes, minus(frames.centre, line.start))
+        met = sift_boxes(offset, turned(frames.axes, line.span), frames.half, line.radius)[1]
         state = state[0], met, leaf
     top, lanes, leaf = state
     return solids.frames[leaf].solid[lowest_bit(lanes)], (top, lanes & (lanes - 1), leaf)

@@ -4,124 +4,124 @@ One line's walk is a chain of dependent loads and branches that cannot be predic
 processor mostly waits. Here lines wait in lists instead, and each loop takes one step for all of
 them. The steps are independent, and a line joins its next list by arithmetic, not by a branch
 (after Barringer and Akenine-Moller, "Dynamic ray stream traversal", 2014).
+
+Solids are met a group at a time, and those in a group one by one. Eight lines at once are tried on
+an upright cylinder round each, which for as many as a table has is quicker than a tree.
 """
 
+import math
+
 from geom.jit.decorators import inline, step
-from geom.jit.lanes import LANES, lowest_bit
-from geom.rays.solids import sift_frames
-from geom.rays.stream_lists import PUT_OFF, WALKERS, Level, Stream, prepare, probe_of, segment_of
-from geom.rays.stream_meshes import try_plates, walk_tree
-from geom.rays.tree import Node, boxes_met
-from geom.rays.vectors import (
-    in_lanes,
-    minus,
-    with_point,
-)
+from geom.jit.lanes import LANES, choose, lowest_bit, most, root, splat
+from geom.jit.structs import Pointer
+from geom.rays.shapes import Solid, is_upright, world_rows
+from geom.rays.solids import Group
+from geom.rays.stream_lists import LINES, PUT_OFF, WALKERS, Pack, Stream, eight_chosen
+from geom.rays.stream_meshes import sift_chosen, walk_tree
+from geom.rays.tree import LEAST_STEP, slack
+from geom.rays.vectors import Vec, dot, norm, plus, scaled, turned
 from geom.rays.world import World
+
+_WORD = 64
+_PACKING = 10
+"""To pack a line again costs about as much as to try it on this many cylinders."""
 
 
 @step
-def cast_stream(world: World, stream: Stream, count: int) -> None:
-    """Take the lines down the tree over the solids together, leaving behind those blocked."""
+def cast_stream(
+    world: World, groups: Pointer[Group], group_count: int, stream: Stream, count: int
+) -> None:
+    stream.put_off_count = 0
+    _pack(world, stream, stream.every, count)
+    for index in range(group_count):
+        group = groups[index]
+        if group_count > 1:
+            radius = norm(group.half[0], group.half[1])
+            count = _choose_near(stream, stream.every, group.centre, radius, group.half[2])
+            _pack(world, stream, stream.in_group, count)
+        _meet_group(world, group, stream, stream.in_group if group_count > 1 else stream.every)
+    _walk_meshes(world, stream)
+
+
+@step
+def _pack(world: World, stream: Stream, pack: Pack, count: int) -> None:
+    """Fill a pack with the chosen lines."""
     for first in range(0, count, LANES):
-        start = span = in_lanes((0.0, 0.0, 0.0))
-        for lane in range(LANES):
-            line = first + lane
-            start = with_point(start, lane, stream.starts[line])
-            span = with_point(span, lane, minus(stream.ends[line], stream.starts[line]))
-            stream.blocked[line], stream.chosen[line] = 0, line
-        prepare(stream.in_world[first >> 3], start, span, world.solids.size)
-    depth, child, waiting = -1, 0, 0
-    while True:
-        if child < 0:
-            stream.put_off[waiting].node = ~child
-            _meet_frames(world, stream, count, stream.put_off[waiting])
-            waiting += stream.put_off[waiting].lanes != 0
-        else:
-            depth += 1
-            stream.levels[depth].node = child
-            _meet_node(stream, count, world.solids.nodes[child], stream.levels[depth])
-        while depth >= 0 and not stream.levels[depth].lanes:
-            depth -= 1
-        if depth < 0 or waiting == PUT_OFF:
-            for i in range(waiting):
-                _walk_meshes(world, stream, stream.put_off[i])
-            waiting = 0
-        if depth < 0:
-            return
-        level = stream.levels[depth]
-        child = world.solids.nodes[level.node].child[lowest_bit(level.lanes)]
-        count = _choose_next(stream, level)
+        packet, (start, span) = pack.packets[first >> 3], eight_chosen(stream, first)
+        (x, y, z), doubt = plus(start, scaled(span, 0.5)), slack(start, span, world.solids.size)
+        length = root(span[0] * span[0] + span[1] * span[1])
+        scale = 1.0 / most(length, LEAST_STEP)
+        east, north = span[0] * scale, span[1] * scale
+        east, north = (
+            choose(length > LEAST_STEP, east, 1.0),
+            choose(length > LEAST_STEP, north, 0.0),
+        )
+        packet.way, packet.middle = (east, north), (x * east + y * north, y * east - x * north, z)
+        packet.half = length * 0.5 + doubt, doubt, abs(span[2]) * 0.5 + doubt
+    for i in range(count):
+        pack.lines[i] = stream.chosen[i]
+    pack.count, stream.stopped = count, 0
 
 
 @inline
-def _choose_next(stream: Stream, level: Level) -> int:
-    """Choose the unblocked lines that meet the level's next lane, and return how many."""
-    lane, count = lowest_bit(level.lanes), 0
-    level.lanes &= level.lanes - 1
-    for i in range(level.count):
-        entry = level.entries[i]
-        stream.chosen[count] = entry >> LANES
-        count += entry >> lane & 1 & ~stream.blocked[entry >> LANES]
+def _meet_group(world: World, group: Group, stream: Stream, pack: Pack) -> None:
+    """Stop the lines that boxes and plates can, and put off those that must walk a tree."""
+    for turn in range(group.count if pack.count else 0):
+        index = group.solid[turn]
+        if not world.blocks[index]:
+            continue
+        if stream.stopped * (group.count - turn) > _PACKING * pack.count:
+            count = 0
+            for i in range(pack.count):
+                stream.chosen[count] = line = pack.lines[i]
+                count += not stream.blocked[line]
+            _pack(world, stream, pack, count)
+        if stream.put_off_count + pack.count > PUT_OFF:
+            _walk_meshes(world, stream)
+        solid = world.solids.solid[index]
+        count = _choose_near(stream, pack, *_cylinder_round(solid))
+        count = sift_chosen(solid, world.solids.plates[index][0], stream, count)
+        for i in range(count):
+            stream.put_off[stream.put_off_count + i] = index * LINES + stream.chosen[i]
+        stream.put_off_count += count
+
+
+@inline
+def _cylinder_round(solid: Solid) -> tuple[Vec, float, float]:
+    """Its centre, its radius and half its height."""
+    rows, half = world_rows(solid), solid.half
+    radius = norm(half[0], half[1]) if is_upright(solid) else math.sqrt(dot(half, half))
+    up = abs(rows[2][0]), abs(rows[2][1]), abs(rows[2][2])
+    return plus(solid.origin, turned(rows, solid.centre)), radius, dot(half, up)
+
+
+@step
+def _choose_near(stream: Stream, pack: Pack, centre: Vec, radius: float, half_height: float) -> int:
+    """Choose the unblocked lines that may touch an upright cylinder, and return how many."""
+    count, total, x, y = 0, pack.count, splat(centre[0]), splat(centre[1])
+    for first in range(0, total, _WORD):
+        near = 0
+        for i in range(_WORD // LANES):
+            packet = pack.packets[(first >> 3) + i]
+            (east, north), (along, left, up), half = packet.way, packet.middle, packet.half
+            along, left = x * east + (y * north - along), y * east - (x * north + left)
+            apart = most(abs(along) - half[0], abs(left) - half[1])
+            near |= (
+                (apart <= radius) & (abs(up - centre[2]) - half[2] <= half_height)
+            ) << LANES * i
+        near &= ~(-2 << min(total - first, _WORD) - 1)
+        while near:
+            stream.chosen[count] = line = pack.lines[first + lowest_bit(near)]
+            count, near = count + (not stream.blocked[line]), near & (near - 1)
     return count
 
 
-@inline
-def _meet_node(stream: Stream, count: int, node: Node, level: Level) -> None:
-    for i in range(count):
-        stream.found[i] = boxes_met(node, probe_of(stream.in_world, stream.chosen[i]))
-    _keep(stream, count, level)
-
-
-@inline
-def _keep(stream: Stream, count: int, level: Level) -> None:
-    """Of the chosen lines, keep those for which some lanes were found."""
-    lanes = kept = 0
-    for i in range(count):
-        met = stream.found[i]
-        level.entries[kept] = stream.chosen[i] << LANES | met
-        lanes, kept = lanes | met, kept + (met != 0)
-    level.lanes, level.count = lanes, kept
-
-
-@inline
-def _meet_frames(world: World, stream: Stream, count: int, level: Level) -> None:
-    """Stop the lines that boxes and plates can, and leave in the level those that must walk."""
-    frames, blocking = world.solids.frames[level.node], 0
-    for lane in range(frames.count):
-        blocking |= (world.blocks[frames.solid[lane]] != 0) << lane
-    boxes = blocking & frames.boxes
-    for i in range(count):
-        line = stream.chosen[i]
-        start, span, doubt = segment_of(stream.in_world, line)
-        surely, met = sift_frames(frames, in_lanes(start), in_lanes(span), doubt)
-        stream.blocked[line] = is_blocked = surely & boxes != 0
-        stream.found[i] = met & blocking & is_blocked - 1
-    _keep(stream, count, level)
-    lanes = level.lanes
-    while level.lanes:
-        index = frames.solid[lowest_bit(level.lanes)]
-        plates = world.solids.plates[index][0]
-        if not plates.group_count:
-            level.lanes &= level.lanes - 1
-            continue
-        count = _choose_next(stream, level)
-        for first in range(0, count, WALKERS):
-            try_plates(
-                world.solids.solid[index], plates, stream, first, min(count - first, WALKERS)
-            )
-    level.lanes = lanes
-
-
-@inline
-def _walk_meshes(world: World, stream: Stream, level: Level) -> None:
-    frames, kept = world.solids.frames[level.node], 0
-    for i in range(level.count):
-        level.entries[kept] = entry = level.entries[i]
-        kept += not stream.blocked[entry >> LANES]
-    level.count = kept
-    while level.lanes:
-        solid = world.solids.solid[frames.solid[lowest_bit(level.lanes)]]
-        count = _choose_next(stream, level)
-        for first in range(0, count, WALKERS):
-            walk_tree(solid, stream, first, min(count - first, WALKERS))
+@step
+def _walk_meshes(world: World, stream: Stream) -> None:
+    i, total, stream.put_off_count = 0, stream.put_off_count, 0
+    while i < total:
+        index, count = stream.put_off[i] // LINES, 0
+        while i < total and stream.put_off[i] // LINES == index and count < WALKERS:
+            stream.chosen[count] = line = stream.put_off[i] % LINES
+            i, count = i + 1, count + (not stream.blocked[line])
+        walk_tree(world.solids.solid[index], stream, count)

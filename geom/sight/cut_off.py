@@ -5,7 +5,7 @@ from typing import Annotated
 
 from geom.core.tolerances import LIFT, LIMIT
 from geom.jit.decorators import inline, step
-from geom.jit.lanes import LANES, Float8, choose, lowest_bit, most, root, splat, with_lane
+from geom.jit.lanes import LANES, Float8, lowest_bit, most, root, splat, with_lane
 from geom.jit.structs import Pointer, Struct, on_stack
 from geom.rays.bodies import Body, through_body
 from geom.rays.columns import column, triangles_in
@@ -47,17 +47,26 @@ def drop_cut_off(world: World, canvas: Canvas, target: Body) -> None:
         block, shift, first = tile // LANES, LANES * (tile % LANES), canvas.depth[tile]
         z = most(canvas.sample[tile][2] * first + canvas.eye[2], target.at[2] + LIFT)
         lanes = (z >= near.low) & (z <= near.high) & canvas.outline[block] >> shift
-        stride = most(through_body(seen, canvas.sample[tile])[1] - first, 0.0) * (1 / _STEPS_INWARD)
+        leave = through_body(seen, canvas.sample[tile])[1]
         for steps in range(_STEPS_INWARD + 1):
             if not lanes:
                 break
-            depths = first + stride * steps
-            cut, maybe = _sift_cuts(near, canvas, target, scaled(canvas.sample[tile], depths), lanes)
-            while maybe:
-                lane, maybe = lowest_bit(maybe), maybe & (maybe - 1)
-                point = point_along(canvas, tile, lane, float(depths[lane]))
-                cut |= _is_cut_off(world, target, point) << lane
-            canvas.depth[tile], lanes = choose(lanes & ~cut, depths, canvas.depth[tile]), cut
+            spans = scaled(
+                canvas.sample[tile], first + most(leave - first, 0.0) * (steps / _STEPS_INWARD)
+            )
+            cut, maybe = _sift_cuts(near, canvas, target, spans, lanes)
+            rest = lanes & ~cut if steps else maybe
+            while rest:
+                lane, rest = lowest_bit(rest), rest & (rest - 1)
+                stride = max(leave[lane] - first[lane], 0.0) / _STEPS_INWARD
+                depth = first[lane] + steps * stride
+                if maybe >> lane & 1 and _is_cut_off(
+                    world, target, point_along(canvas, tile, lane, depth)
+                ):
+                    cut |= 1 << lane
+                else:
+                    canvas.depth[tile] = with_lane(canvas.depth[tile], lane, depth)
+            lanes = cut
         canvas.outline[block] ^= lanes << shift
 
 
