@@ -53,3 +53,17 @@ def box_gaps(middle: Vec8, span: Vec8, half: Vec) -> tuple[Float8, Float8]:
     aside = most(aside, abs(twist[2]) - y * half[0] - x * half[1]) / most(x + y + z, LEAST_STEP)
     gap = most(most(east - x, north - y), most(up - z, -min(half[0], half[1], half[2])))
     return most(gap, aside), most(most(east + x, north + y), up + z)
+
+
+@inline
+def sift_in_plan(start: Vec8, end: Vec8, half: Vec8, slack: Float8) -> tuple[int, int]:
+    """As `sift_boxes`, for lines that keep between a box's top and bottom. Their ends are measured
+    from its centre."""
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    x, y = abs(dx), abs(dy)
+    aside = abs(start[0] * dy - start[1] * dx) - y * half[0] - x * half[1]
+    east, north = abs(end[0] + start[0]) * 0.5 - half[0], abs(end[1] + start[1]) * 0.5 - half[1]
+    gap, outside = most(east - x * 0.5, north - y * 0.5), most(east + x * 0.5, north + y * 0.5)
+    room = (x + y) * slack
+    surely = (least(least(-gap, outside), least(half[0], half[1])) > slack) & (aside < -room)
+    return surely, (gap <= slack) & (aside <= room)

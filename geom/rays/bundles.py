@@ -8,13 +8,13 @@ mask, so that a row, the lines from one start, is one `Float8`.
 from typing import Annotated
 
 from geom.jit.decorators import inline, step
-from geom.jit.lanes import LANES, lowest_bit, splat
+from geom.jit.lanes import ALL_LANES, LANES, least, lowest_bit, most, splat
 from geom.jit.structs import Pointer, Struct, on_stack
 from geom.rays.bodies import Body, body_crossing, sift_body
-from geom.rays.boxes import sift_boxes
-from geom.rays.plates import Plates, beam, crosses, from_plate, plate_at, plates_in
-from geom.rays.shapes import Solid, aimed_blocker, leaf_at, new_leaf, to_local
-from geom.rays.solids import solids_met, sweep
+from geom.rays.boxes import sift_boxes, sift_in_plan
+from geom.rays.plates import Plates, beam, from_plate, plate_at, plates_in, slopes_to_edges
+from geom.rays.shapes import Solid, aimed_blocker, is_upright, leaf_at, new_leaf, to_local
+from geom.rays.solids import solids_beside, sweep
 from geom.rays.tree import probe, slack
 from geom.rays.triangles import MISS, Leaf, Ray, sift_lines
 from geom.rays.vectors import (
@@ -23,6 +23,8 @@ from geom.rays.vectors import (
     copies,
     in_lanes,
     minus,
+    one_lane,
+    scaled,
     taxicab,
     turned,
     with_point,
@@ -35,8 +37,12 @@ ROW = (1 << ENDS) - 1
 COLUMN = sum(1 << LANES * i for i in range(ENDS))
 EVERY_LINE = ROW * COLUMN
 
+_UPRIGHT = 3
+"""The first three starts are one above another."""
 _ROOM = 24
 _UNSIFTED = -1
+_WORTH_TRYING = 0.6
+"""A plate farther from the axis than this share of the radius stops too few lines to repay it."""
 _SMALL = 0.25
 """A triangle shorter than this share of the bundle's radius seldom blocks two lines."""
 
@@ -90,7 +96,7 @@ def gather(world: World, bundle: Bundle, one_seat: int, other_seat: int) -> None
     bundle.length = taxicab(minus(end, start)) + 2 * bundle.radius
     bundle.slack = slack(start, minus(end, start), 6 * bundle.radius)
     bundle.unblocked, bundle.count, bundle.likeliest = EVERY_LINE, 0, 0
-    for index in solids_met(world.solids, sweep(world.solids, start, end, bundle.radius)):
+    for index in solids_beside(world.solids, sweep(world.solids, start, end, bundle.radius)):
         if world.blocks[index]:
             _add(world, bundle, index)
             if not bundle.unblocked:
@@ -201,12 +207,31 @@ def _sift_solid(solid: Solid, bundle: Bundle, obstacle: Obstacle) -> None:
     obstacle.ends = ends = turned(solid.axes, minus(bundle.end_lanes, solid.origin))
     obstacle.slack = bundle.slack + slack(solid.origin, (0.0, 0.0, 0.0), solid.size)
     half, doubt, through, near = in_lanes(solid.half), splat(obstacle.slack), 0, 0
-    for row in range(ENDS):
-        start = copies(starts, row)
-        surely, maybe = sift_boxes(minus(solid.centre, start), minus(ends, start), half, doubt)
-        through, near = through | surely << LANES * row, near | maybe << LANES * row
+    starts, ends = minus(starts, solid.centre), minus(ends, solid.centre)
+    if is_upright(solid) and (most(abs(starts[2]), abs(ends[2])) < half[2] - doubt) == ALL_LANES:
+        for row in range(_UPRIGHT - 1, ENDS):
+            surely, maybe = sift_in_plan(copies(starts, row), ends, half, doubt)
+            through, near = through | surely << LANES * row, near | maybe << LANES * row
+        through, near = _down_the_axis(through), _down_the_axis(near)
+    else:
+        for row in range(ENDS):
+            start = copies(starts, row)
+            surely, maybe = sift_boxes(scaled(start, -1.0), minus(ends, start), half, doubt)
+            through, near = through | surely << LANES * row, near | maybe << LANES * row
     bundle.unblocked &= ~(through * solid.is_box)
     obstacle.lines = near & bundle.unblocked
+
+
+@inline
+def _down_the_axis(lines: int) -> int:
+    """Copy the last row whose start is on the axis to the others."""
+    return lines | (lines >> 2 * LANES & ROW) * (1 << LANES | 1)
+
+
+@inline
+def _rows(starts: int) -> int:
+    """The first line of each of some rows."""
+    return (starts & ROW) * 0x10204081 & COLUMN
 
 
 @step
@@ -217,13 +242,22 @@ def _sift_plates(solid: Solid, plates: Plates, bundle: Bundle) -> None:
     starts = turned(solid.axes, minus(bundle.start_lanes, solid.origin))
     ends = turned(solid.axes, minus(bundle.end_lanes, solid.origin))
     doubt = bundle.slack + slack(solid.origin, (0.0, 0.0, 0.0), solid.size)
-    (one, other), radius, unblocked = bundle.axis, bundle.radius + doubt, bundle.unblocked
-    lines = beam(solid, to_local(solid, one), radius, to_local(solid, other), radius)
+    radius, unblocked = bundle.radius + doubt, bundle.unblocked
+    lines = beam(solid, one_lane(starts, 1), radius, one_lane(ends, 1), radius, _WORTH_TRYING)
     for index in plates_in(plates, lines):
         plate = plate_at(plates, index)
         first, last = from_plate(plate, starts), from_plate(plate, ends)
+        thick = plate.half[0] + doubt
+        a, b, c, d = slopes_to_edges(plate, first, splat(doubt))
+        e, f, g, h = slopes_to_edges(plate, last, splat(doubt))
+        stopped = 0
         for row in range(ENDS):
-            unblocked &= ~(crosses(plate, copies(first, row), last, splat(doubt)) << LANES * row)
+            lanes = least(least(e + a[row], f + b[row]), least(g + c[row], h + d[row])) > 0.0
+            stopped |= lanes << LANES * row
+        apart = _rows(first[0] > thick) * (last[0] < -thick) | _rows(first[0] < -thick) * (
+            last[0] > thick
+        )
+        unblocked &= ~(stopped & apart)
         if not unblocked:
             break
     bundle.unblocked = unblocked

@@ -101,6 +101,24 @@ def crosses(plate: Plate, start: Vec8, end: Vec8, slack: Float8) -> int:
 
 
 @inline
+def slopes_to_edges(
+    plate: Plate, point: Vec8, slack: Float8
+) -> tuple[Float8, Float8, Float8, Float8]:
+    """How steeply a line from a point may head for each edge, and still cross both faces. Given
+    points beyond opposite faces, `crosses` holds if each slope and its fellow sum to over zero."""
+    (through, along, up), thick = point, plate.half[0] + slack
+    near, far = 1.0 / (abs(through) - thick), 1.0 / (abs(through) + thick)
+    wide, tall = plate.half[1] - slack, plate.half[2] - slack
+    a, b, c, d = wide - along, wide + along, tall - up, tall + up
+    return (
+        least(a * near, a * far),
+        least(b * near, b * far),
+        least(c * near, c * far),
+        least(d * near, d * far),
+    )
+
+
+@inline
 def anchor_height(solid: Solid, start: AnyVec, end: AnyVec, radius: Operand) -> Float8:
     """The height of an end that is outside the solid's bounds by more than a radius, or NaN."""
     height = choose(_is_outside(solid, in_lanes(end), radius), end[2], math.nan)
@@ -132,12 +150,15 @@ class Beam(NamedTuple):
 
 
 @inline
-def beam(solid: Solid, start: Vec, start_radius: float, end: Vec, end_radius: float) -> Beam:
-    """The lines from within a radius of one point to within a radius of another."""
+def beam(
+    solid: Solid, start: Vec, start_radius: float, end: Vec, end_radius: float, share: float
+) -> Beam:
+    """The lines from within a radius of one point to within a radius of another. Plates are sought
+    within a share of the greater radius."""
     is_outside = _is_outside(solid, in_lanes(start), start_radius) != 0
     point, spread = (start, start_radius) if is_outside else (end, end_radius)
     anchor = float(anchor_height(solid, point, point, spread)[0])
-    return Beam(start, end, max(start_radius, end_radius), anchor, spread)
+    return Beam(start, end, share * max(start_radius, end_radius), anchor, spread)
 
 
 @inline

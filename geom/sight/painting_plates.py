@@ -21,7 +21,7 @@ def paint_plates(canvas: Canvas, solid: Solid, plates: Plates) -> None:
     eye, aim = to_local(solid, canvas.eye), to_local(solid, canvas.aim)
     doubt = 2 * slack(eye, minus(aim, eye), solid.size + 2 * canvas.girth)
     (x, y, z), blur = solid.axes, canvas.tile_radius
-    for index in plates_in(plates, beam(solid, eye, doubt, aim, canvas.girth + doubt)):
+    for index in plates_in(plates, beam(solid, eye, doubt, aim, canvas.girth + doubt, 1.0)):
         if not canvas.seen_count:
             return
         plate = plate_at(plates, index)

@@ -98,7 +98,7 @@ def patches_behind(solid: Solid, plates: Plates, eye: Vec, screen: Screen) -> in
     if solid.is_box:
         return _behind_box(solid, eye, lowest, rise, doubt)
     patches = 0
-    for index in plates_in(plates, beam(solid, eye, doubt, centre, screen.radius + doubt)):
+    for index in plates_in(plates, beam(solid, eye, doubt, centre, screen.radius + doubt, 1.0)):
         plate, corners = plate_at(plates, index), 0
         start = from_plate(plate, eye)
         for row in range(LANES):
