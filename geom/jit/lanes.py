@@ -162,8 +162,8 @@ def _llvm(name: str) -> Callable[..., Any]:
 
 
 def fenced(builder: Any, value: Any) -> Any:
-    """A vector that is about to be stored. Without this, LLVM makes `a[i] = least(a[i], b)` a masked
-    store, which is many times slower on AMD's processors."""
+    """A vector that is about to be stored. Without this, LLVM makes `a[i] = least(a[i], b)` a
+    masked store, which is many times slower on AMD's processors."""
     return _llvm("arithmetic.fence")(builder, value)
 
 

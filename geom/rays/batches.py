@@ -35,9 +35,7 @@ def blocked(
 
     def work(part: slice) -> None:
         a, b = (np.require(points[part], precision, ["C", "A", "W"]) for points in (first, second))
-        if not _cast_lines(
-            caster.world, caster.solids.groups, scratch(Stream), a, b, answers[part]
-        ):
+        if not _cast_lines(caster.world, caster.solids.drums, scratch(Stream), a, b, answers[part]):
             refused.append(part)
 
     plating.earn(caster.solids, plating.LINE * len(first), threads)
@@ -55,7 +53,7 @@ def blocked_upright(caster: RayCaster, starts: Floats, heights: ArrayLike) -> ND
     ends, answers = starts.copy(), np.empty(len(starts), np.bool_)
     ends[:, 2] = heights
     ends = ends.clip(-FARTHEST, FARTHEST)
-    _cast_lines(caster.world, caster.solids.groups, scratch(Stream), starts, ends, answers)
+    _cast_lines(caster.world, caster.solids.drums, scratch(Stream), starts, ends, answers)
     return answers
 
 
@@ -85,7 +83,7 @@ def check_finite(points: Floats) -> None:
 @kernel
 def _cast_lines(
     worlds: Records,
-    groups: Records,
+    drums: Records,
     streams: Records,
     starts: Floats,
     ends: Floats,
@@ -101,7 +99,7 @@ def _cast_lines(
                 for axis in range(3):
                     if not (abs(a[axis]) <= FARTHEST and abs(b[axis]) <= FARTHEST):
                         return False
-        cast_stream(records(worlds)[0], records(groups), len(groups), stream, count)
+        cast_stream(records(worlds)[0], records(drums), len(drums), stream, count)
         for i in range(count):
             answers[first + i] = stream.blocked[i]
     return True

@@ -13,7 +13,7 @@ from geom.jit.structs import Pointer, Struct, on_stack
 from geom.rays.bodies import Body, body_crossing, sift_body
 from geom.rays.boxes import sift_boxes, sift_in_plan
 from geom.rays.plates import Plates, beam, from_plate, plate_at, plates_in, slopes_to_edges
-from geom.rays.shapes import Solid, aimed_blocker, is_upright, leaf_at, new_leaf, to_local
+from geom.rays.shapes import Solid, aimed_blocker, is_upright, leaf_at, new_leaf
 from geom.rays.solids import solids_beside, sweep
 from geom.rays.tree import probe, slack
 from geom.rays.triangles import MISS, Leaf, Ray, sift_lines

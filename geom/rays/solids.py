@@ -1,6 +1,6 @@
 """Many solids under one tree, whose leaves hold each solid's own turned box, eight at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -13,12 +13,13 @@ from geom.jit.loops import DONE, State, loop
 from geom.jit.structs import Int32, Pointer, Records, Struct, address
 from geom.rays.boxes import sift_boxes
 from geom.rays.build import build_tree
+from geom.rays.drums import drums_round
 from geom.rays.plates import NO_PLATES, Plates
 from geom.rays.shapes import Floats, Placed, Shape, Solid, build_trees, pack_solids
 from geom.rays.tree import Node, Probe, next_leaf, probe, slack
 from geom.rays.vectors import Vec, Vec8, in_lanes, minus, plus, scaled, turned
 
-_GROUP = 64
+_FEW = 64
 
 
 class Frames(Struct):
@@ -30,20 +31,11 @@ class Frames(Struct):
     solid: Annotated[Pointer[Int32], LANES]
 
 
-class Group(Struct):
-    """Solids that lie together, the largest first, and their bounds."""
-
-    centre: Vec
-    half: Vec
-    count: int
-    solid: Annotated[Pointer[Int32], _GROUP]
-
-
 class Solids(Struct):
     nodes: Pointer[Node]
     frames: Pointer[Frames]
     few: Pointer[Frames]
-    """If they make only one group, an upright box round each solid, the largest first."""
+    """If there are only a _FEW, an upright box round each solid, the largest first."""
     few_count: int
     solid: Pointer[Solid]
     plates: Pointer[Pointer[Plates]]
@@ -69,18 +61,19 @@ class SolidSet:
         half = (bounds[:, 1] - bounds[:, 0]) / 2
         centre = np.einsum("na,naw->nw", bounds.mean(axis=1), axes) + self._solids["origin"]
         reach = np.einsum("na,naw->nw", half, np.abs(axes))
-        self._low, self._high = centre - reach, centre + reach
-        self._nodes, members = build_tree(self._low, self._high)
+        self._nodes, members = build_tree(centre - reach, centre + reach)
 
         # The largest first, since they block most often. Empty lanes pick the last value.
-        self._faces = faces = np.append((half * np.roll(half, 1, axis=1)).sum(axis=1), -1)
+        faces = np.append((half * np.roll(half, 1, axis=1)).sum(axis=1), -1)
         members = np.take_along_axis(members, np.argsort(-faces[members], axis=1), axis=1)
         self._frames = _framed(members, axes, centre, half)
-        few = np.argsort(-faces[:-1])[: len(placed) * (len(placed) <= _GROUP)]
+
+        is_tilted = axes[:, 2, 2:] != 1
+        self._centres, self._upright_halves = centre, np.where(is_tilted, reach, half)
+        few = np.argsort(-faces[:-1] if len(placed) <= _FEW else [])
         few = np.append(few, np.full(-len(few) % LANES, -1)).reshape(-1, LANES)
-        is_tilted = axes[:, 2, 2] != 1
-        upright = np.where(is_tilted[:, None, None], np.eye(3), axes)
-        self._few = _framed(few, upright, centre, np.where(is_tilted[:, None], reach, half))
+        upright_axes = np.where(is_tilted[..., None], np.eye(3), axes)
+        self._few = _framed(few, upright_axes, centre, self._upright_halves)
         size = (np.abs(centre) + reach).sum(axis=1).max(initial=0.0)
         self.record = Solids.record(
             nodes=address(self._nodes),
@@ -93,24 +86,9 @@ class SolidSet:
         )
 
     @lazy
-    def groups(self) -> Records:
-        """Every solid is in one `Group`."""
-        parts = [*self._halved(np.arange(len(self.placed)))] if self.placed else []
-        groups = Group.zeros(len(parts))
-        for group, part in zip(groups, parts, strict=True):
-            low, high = self._low[part].min(axis=0), self._high[part].max(axis=0)
-            group["centre"], group["half"] = (low + high) / 2, (high - low) / 2
-            group["count"] = len(part)
-            group["solid"][: len(part)] = part[np.argsort(-self._faces[part])]
-        return groups
-
-    def _halved(self, part: NDArray[np.intp]) -> Iterator[NDArray[np.intp]]:
-        if len(part) <= _GROUP:
-            yield part
-            return
-        places = self._low[part] + self._high[part]
-        for half in np.array_split(part[places[:, np.ptp(places, axis=0).argmax()].argsort()], 2):
-            yield from self._halved(half)
+    def drums(self) -> Records:
+        x, y, z = self._upright_halves.T
+        return drums_round(self._centres, np.hypot(x, y), z)
 
     def set_plates(self, shape: Shape, plates: Records) -> None:
         self._kept_plates.append(plates)
@@ -188,7 +166,7 @@ def _upright_boxes_met(frames: Frames, line: Sweep) -> int:
     along, across, half = abs(dx * cos + dy * sin), abs(dy * cos - dx * sin), frames.half
     gap = most(abs(x * cos + y * sin) - half[0] - along, abs(y * cos - x * sin) - half[1] - across)
     aside = abs(x * dy - y * dx) - half[0] * across - half[1] * along
-    is_near = aside <= line.radius * root(dx * dx + dy * dy)
+    is_near: int = aside <= line.radius * root(dx * dx + dy * dy)
     return is_near & (most(gap, abs(z) - half[2] - abs(dz)) <= line.radius)
 
 

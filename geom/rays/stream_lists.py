@@ -6,6 +6,7 @@ from geom.jit.decorators import inline
 from geom.jit.lanes import LANES, Float8, splat, with_lane
 from geom.jit.loops import STACK
 from geom.jit.structs import Byte, Int32, Pointer, Struct
+from geom.rays.drums import DEPTHS
 from geom.rays.tree import Probe
 from geom.rays.vectors import Vec, Vec8, minus
 
@@ -32,7 +33,10 @@ class Pack(Struct):
     packets: Annotated[Pointer[Packet], LINES // LANES]
     lines: Annotated[Pointer[Int32], LINES]
     count: int
-    padding: Annotated[Pointer[int], 7]
+    stopped: int
+    """The stream's count, when this was filled."""
+    padding: Annotated[Pointer[int], 6]
+    """To a whole cache line."""
 
 
 class Segments(Struct):
@@ -74,8 +78,8 @@ class Stream(Struct):
     rounded: Annotated[Pointer[Float8], LINES]
     """Each line's start, and then its end."""
     blocked: Annotated[Pointer[Byte], LINES]
-    every: Pack
-    in_group: Pack
+    packs: Annotated[Pointer[Pack], DEPTHS]
+    """The lines that have come to the group at each depth."""
     at_plates: Annotated[Pointer[Segments], LINES // LANES]
     in_solid: Annotated[Pointer[Aimed], WALKERS // LANES]
     chosen: Annotated[Pointer[Int32], LINES + LANES]
@@ -84,11 +88,11 @@ class Stream(Struct):
     at_leaves: Annotated[Pointer[Int32], WALKERS + 1]
     found: Annotated[Pointer[Int32], LINES // LANES]
     put_off: Annotated[Pointer[int], PUT_OFF]
-    """Each is a solid's index times LINES, plus a line that must walk its tree. They walk last,
-    since another solid's plate may stop them first."""
+    """Each is a solid's index times LINES, plus a line that must walk its tree. They wait for the
+    end of the group, since another solid's plate may stop them first."""
     put_off_count: int
     stopped: int
-    """How many lines boxes and plates have stopped."""
+    """How many lines are blocked."""
 
 
 @inline

@@ -123,6 +123,7 @@ def walk_tree(solid: Solid, stream: Stream, count: int) -> None:
         for i in range(at_leaves):
             index, is_blocked = stream.at_leaves[i], stream.found[i]
             stream.blocked[stream.chosen[index]] = is_blocked
+            stream.stopped += is_blocked
             walker = stream.walkers[index]
             stream.found[i] = _next_child(walker, solid, walker.top & is_blocked - 1)
         at_nodes, at_leaves = _send_on(stream, stream.at_leaves, at_leaves, at_nodes, 0)

@@ -43,6 +43,37 @@ def test_a_stream_blocks_the_lines_that_are_blocked_one_by_one(pieces, largest):
     assert 0.1 < np.mean(alone) < 0.95
 
 
+def test_a_stream_takes_upright_lines_and_more_than_it_can_put_off():
+    """The lines that pass the notch of the ells are within the bounds of them all."""
+    rng, ell = np.random.default_rng(0), {"prism": {"outline": ELL, "height": 3}}
+    scene = table([{"id": f"p{i}", **ell, "at": [10 + i / 50, 10]} for i in range(12)])
+    starts = rng.uniform([10, 10, 0], [14.5, 14.5, 4], (4096, 3))
+    ends = starts + rng.normal(size=starts.shape) * (rng.random(starts.shape) < 0.6)
+    caster = packed_scene(scene).terrain.bare
+    lines = zip(map(tuple, starts.tolist()), map(tuple, ends.tolist()), strict=True)
+    alone = [start != end and bool(caster.crossings(start, end)) for start, end in lines]
+    assert scene.blocked(starts, ends, threads=1).tolist() == alone
+    assert 0.1 < np.mean(alone) < 0.5
+
+
+def test_a_bundle_that_grazes_tall_boxes_counts_the_lines_that_are_blocked_one_by_one():
+    """All lie on a lattice, so many lines pass through a corner or run along a face."""
+    rng = np.random.default_rng(0)
+    terrain = [
+        {"id": f"p{i}", "box": [1 + i % 2, (0.001, 1, 2)[i % 3], 3], "at": rng.integers(2, 16, 2)}
+        for i in range(14)
+    ]
+    models = [{"id": f"m{i}", "at": [*rng.integers(1, 17, 2), 0], "base": 1.04} for i in range(14)]
+    scene, rules = table(terrain, models), geom.rules("warzone-eternal", models_block=False)
+    counts = rules.sight_matrix(scene).blocked_lines
+    for a, b in np.argwhere(~np.eye(14, dtype=bool)):
+        pair = Referee(rules, scene).pair(f"m{a}", f"m{b}")
+        if not pair.bases_touch:
+            fans = pair.five_point_fans()
+            assert counts[a, b] == min(sum(line.blocked for line in fan) for fan in fans)
+    assert len(np.unique(counts)) > 2
+
+
 @pytest.mark.parametrize(
     ("pieces", "largest", "models"), [(40, 4, 24), (900, 0.25, 12), (0, 1, 150)]
 )
