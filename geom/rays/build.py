@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geom.jit.decorators import inline, kernel, step
-from geom.jit.lanes import LANES, Float8, choose, least, most, splat, with_lane
+from geom.jit.lanes import LANES, Float8, least, most, splat, with_lane
 from geom.jit.structs import Pointer, Records, Struct, on_stack, records
 from geom.rays.tree import DEEPEST, Node
 
@@ -19,7 +19,6 @@ Floats = NDArray[np.float64]
 
 _BINS = 16
 _SURFACE = 6
-_NO_WIDTH = 1e-30
 FAR = 1e18  # The low corner of an empty box. Times any reciprocal, it is still a float32.
 _HALVE_BELOW = DEEPEST - 12  # Halving makes eight equal children, and 8**12 items is plenty.
 
@@ -151,46 +150,50 @@ def _divide(
 @step
 def _partition(boxes: Pointer[Bounds], order: NDArray[np.int32], first: int, last: int) -> int:
     """Reorder the run about its cheapest plane, and return where the second part starts."""
-    low, high, bins = splat(math.inf), splat(-math.inf), _new_bins()
+    lows, highs, bins = splat(math.inf), splat(-math.inf), _new_bins()
     for i in range(first, last):
         centre = _centre(boxes[order[i]])
-        low, high = least(low, centre), most(high, centre)
-    count = min(last - first >> 1, _BINS)
-    scale = choose(high - low > _NO_WIDTH, (count - 0.01) / (high - low), 0.0)
+        lows, highs = least(lows, centre), most(highs, centre)
+    low = np.float64(lows[0]), np.float64(lows[1]), np.float64(lows[2])
+    scale = _scale(low[0], highs[0]), _scale(low[1], highs[1]), _scale(low[2], highs[2])
     for axis in range(3):
-        for b in range(count):
+        for b in range(_BINS):
             bins[axis].corners[b], bins[axis].count[b] = splat(FAR), 0
     for i in range(first, last):
-        box = boxes[order[i]]
-        places, corners = (_centre(box) - low) * scale, box.corners
+        centre, corners = _centre(boxes[order[i]]), boxes[order[i]].corners
         for axis in range(3):
-            b = int(places[axis])
+            b = int((centre[axis] - low[axis]) * scale[axis])
             bins[axis].corners[b] = least(bins[axis].corners[b], corners)
             bins[axis].count[b] += 1
     best_cost, best_axis, best_bin = math.inf, 0, 0
     for axis in range(3):
-        cost, split = _cheapest_split(bins[axis], count)
+        cost, split = _cheapest_split(bins[axis])
         if scale[axis] and cost < best_cost:
             best_cost, best_axis, best_bin = cost, axis, split
 
-    middle = first
+    middle, start, stretch = first, low[best_axis], scale[best_axis]
     for i in range(first, last):
         item = order[i]
         order[i], order[middle] = order[middle], item
-        middle += ((_centre(boxes[item]) - low) * scale < best_bin) >> best_axis & 1
+        middle += (_centre(boxes[item])[best_axis] - start) * stretch < best_bin
     return middle
 
 
 @inline
-def _cheapest_split(bins: Bins, bin_count: int) -> tuple[float, int]:
+def _scale(low: float, high: float) -> float:
+    return (_BINS - 0.01) / (high - low) if high > low else 0.0
+
+
+@inline
+def _cheapest_split(bins: Bins) -> tuple[float, int]:
     """The least cost, and the first bin above the plane. The end bins are never empty."""
     corners, count = splat(FAR), 0
-    for b in range(bin_count - 1, 0, -1):
+    for b in range(_BINS - 1, 0, -1):
         corners, count = least(corners, bins.corners[b]), count + bins.count[b]
         bins.cost_above[b] = _cost(corners, count)
     best_cost, best_bin = math.inf, 0
     corners, count = splat(FAR), 0
-    for b in range(1, bin_count):
+    for b in range(1, _BINS):
         corners, count = least(corners, bins.corners[b - 1]), count + bins.count[b - 1]
         cost = _cost(corners, count) + bins.cost_above[b]
         if cost < best_cost:
