@@ -53,8 +53,8 @@ def find_plates(shape: Shape) -> Records:
     """One `Plates` record."""
     found = [
         _rectangles_in(shell, bearing)
-        for shell in _large_shells(shape.triangles)
-        for bearing in _bearings(shell.triangles)
+        for shell, share in _large_shells(shape.triangles)
+        for bearing in islice(_bearings(shell.triangles), math.ceil(share * MOST_PLATES))
     ]
     candidates = np.concatenate([np.empty((0, 10)), *found])
     stops = np.zeros((len(candidates), _TRIALS // LANES), np.uint8)
@@ -64,11 +64,13 @@ def find_plates(shape: Shape) -> Records:
     return plates
 
 
-def _large_shells(triangles: Floats) -> list[Shell]:
+def _large_shells(triangles: Floats) -> list[tuple[Shell, float]]:
+    """Each with its share of the whole, from the side."""
     shells = list(islice(shells_of(triangles), _MOST_SHELLS))
     x, y, z = np.transpose([np.ptp(bounds_of(shell.triangles), axis=0) for shell in shells])
     sides = np.hypot(x, y) * z
-    return [s for s, side in zip(shells, sides, strict=True) if side > _SMALLEST_SHELL * max(sides)]
+    large = np.flatnonzero(sides > _SMALLEST_SHELL * max(sides))
+    return [(shells[i], sides[i] / sides[large].sum()) for i in large]
 
 
 def _bearings(triangles: Floats) -> Iterator[float]:

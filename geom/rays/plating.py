@@ -13,7 +13,7 @@ from geom.jit.threads import spread
 from geom.rays.shapes import Shape
 from geom.rays.solids import SolidSet
 
-LINE, BUNDLE, LOOK = 2e-7, 1.5e-6, 2e-5
+LINE, BUNDLE, LOOK = 2e-7, 1e-6, 2e-5
 """The credit for one line, for the 25 between two models, and for one hidden share."""
 
 _SEARCH, _PER_TRIANGLE = 0.005, 1e-6
