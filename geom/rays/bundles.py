@@ -8,11 +8,11 @@ mask, so that a row, the lines from one start, is one `Float8`.
 from typing import Annotated
 
 from geom.jit.decorators import inline, step
-from geom.jit.lanes import ALL_LANES, LANES, least, lowest_bit, most, splat
+from geom.jit.lanes import ALL_LANES, LANES, Float8, least, lowest_bit, most, splat
 from geom.jit.structs import Pointer, Struct, on_stack
 from geom.rays.bodies import Body, body_crossing, sift_body
 from geom.rays.boxes import sift_boxes, sift_in_plan
-from geom.rays.plates import Plates, beam, from_plate, plate_at, plates_in, slopes_to_edges
+from geom.rays.plates import Plate, Plates, beam, from_plate, plate_at, plates_in, slopes_to_edges
 from geom.rays.shapes import Solid, aimed_blocker, is_upright, leaf_at, new_leaf
 from geom.rays.solids import solids_beside, sweep
 from geom.rays.tree import probe, slack
@@ -37,8 +37,6 @@ ROW = (1 << ENDS) - 1
 COLUMN = sum(1 << LANES * i for i in range(ENDS))
 EVERY_LINE = ROW * COLUMN
 
-_UPRIGHT = 3
-"""The first three starts are one above another."""
 _ROOM = 24
 _UNSIFTED = -1
 _WORTH_TRYING = 0.6
@@ -65,7 +63,9 @@ class Bundle(Struct):
 
     starts: Annotated[Pointer[Vec], ENDS]
     ends: Annotated[Pointer[Vec], ENDS]
+    """In each, the first three are one above another."""
     axis: tuple[Vec, Vec]
+    """From the second start to the second end."""
     reach: float
     """No line is farther from the axis in plan."""
     radius: float
@@ -209,10 +209,10 @@ def _sift_solid(solid: Solid, bundle: Bundle, obstacle: Obstacle) -> None:
     half, doubt, through, near = in_lanes(solid.half), splat(obstacle.slack), 0, 0
     starts, ends = minus(starts, solid.centre), minus(ends, solid.centre)
     if is_upright(solid) and (most(abs(starts[2]), abs(ends[2])) < half[2] - doubt) == ALL_LANES:
-        for row in range(_UPRIGHT - 1, ENDS):
+        for row in range(2, ENDS):
             surely, maybe = sift_in_plan(copies(starts, row), ends, half, doubt)
             through, near = through | surely << LANES * row, near | maybe << LANES * row
-        through, near = _down_the_axis(through), _down_the_axis(near)
+        through, near = _to_rows_above(through), _to_rows_above(near)
     else:
         for row in range(ENDS):
             start = copies(starts, row)
@@ -223,15 +223,9 @@ def _sift_solid(solid: Solid, bundle: Bundle, obstacle: Obstacle) -> None:
 
 
 @inline
-def _down_the_axis(lines: int) -> int:
-    """Copy the last row whose start is on the axis to the others."""
+def _to_rows_above(lines: int) -> int:
+    """Copy the third row to the first two, which are the same in plan."""
     return lines | (lines >> 2 * LANES & ROW) * (1 << LANES | 1)
-
-
-@inline
-def _rows(starts: int) -> int:
-    """The first line of each of some rows."""
-    return (starts & ROW) * 0x10204081 & COLUMN
 
 
 @step
@@ -247,20 +241,30 @@ def _sift_plates(solid: Solid, plates: Plates, bundle: Bundle) -> None:
     for index in plates_in(plates, lines):
         plate = plate_at(plates, index)
         first, last = from_plate(plate, starts), from_plate(plate, ends)
-        thick = plate.half[0] + doubt
-        a, b, c, d = slopes_to_edges(plate, first, splat(doubt))
-        e, f, g, h = slopes_to_edges(plate, last, splat(doubt))
-        stopped = 0
-        for row in range(ENDS):
-            lanes = least(least(e + a[row], f + b[row]), least(g + c[row], h + d[row])) > 0.0
-            stopped |= lanes << LANES * row
-        apart = _rows(first[0] > thick) * (last[0] < -thick) | _rows(first[0] < -thick) * (
-            last[0] > thick
-        )
-        unblocked &= ~(stopped & apart)
+        unblocked &= ~_crossing(plate, first, last, splat(doubt))
         if not unblocked:
             break
     bundle.unblocked = unblocked
+
+
+@inline
+def _crossing(plate: Plate, starts: Vec8, ends: Vec8, doubt: Float8) -> int:
+    """The lines that surely cross both faces of a plate. Their ends are given `from_plate`."""
+    a, b, c, d = slopes_to_edges(plate, starts, doubt)
+    e, f, g, h = slopes_to_edges(plate, ends, doubt)
+    within, thick = 0, plate.half[0] + doubt
+    for row in range(ENDS):
+        lanes = least(least(e + a[row], f + b[row]), least(g + c[row], h + d[row])) > 0.0
+        within |= lanes << LANES * row
+    onward = _first_lines(starts[0] < -thick) * (ends[0] > thick)
+    backward = _first_lines(starts[0] > thick) * (ends[0] < -thick)
+    return within & (onward | backward)
+
+
+@inline
+def _first_lines(rows: int) -> int:
+    """Move bit i to bit 8 i."""
+    return (rows & ROW) * 0x10204081 & COLUMN
 
 
 @inline

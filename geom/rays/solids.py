@@ -35,7 +35,7 @@ class Solids(Struct):
     nodes: Pointer[Node]
     frames: Pointer[Frames]
     few: Pointer[Frames]
-    """If there are only a _FEW, an upright box round each solid, the largest first."""
+    """If there are at most _FEW solids, an upright box round each solid, the largest first."""
     few_count: int
     solid: Pointer[Solid]
     plates: Pointer[Pointer[Plates]]

@@ -1,17 +1,7 @@
 """Takes some of a stream's lines to one solid: to its box and plates, or through its tree."""
 
 from geom.jit.decorators import inline, step
-from geom.jit.lanes import (
-    ALL_LANES,
-    LANES,
-    Float8,
-    count_bits,
-    least,
-    lowest_bit,
-    most,
-    root,
-    splat,
-)
+from geom.jit.lanes import ALL_LANES, LANES, Float8, count_bits, least, lowest_bit, most, root
 from geom.jit.structs import Pointer
 from geom.rays.boxes import box_gaps
 from geom.rays.plates import PlateGroup, Plates, anchor_height, one_plate
@@ -54,7 +44,7 @@ def _meet_bounds(solid: Solid, stream: Stream, count: int, has_plates: bool) -> 
         middle = plus(start, half)
         gap, outside = box_gaps(minus(middle, centre), half, size)
         stream.found[first >> 3], eight.slack = gap <= doubt, doubt
-        eight.depth = least(-gap, outside) if is_box else splat(0.0)
+        eight.depth = least(-gap, outside) * is_box
         if has_plates:
             eight.middle, eight.half_length = middle, root(dot(half, half))
             eight.way = scaled(half, 1.0 / most(eight.half_length, LEAST_STEP))

@@ -51,18 +51,16 @@ def drop_cut_off(world: World, canvas: Canvas, target: Body) -> None:
         for steps in range(_STEPS_INWARD + 1):
             if not lanes:
                 break
-            spans = scaled(
-                canvas.sample[tile], first + most(leave - first, 0.0) * (steps / _STEPS_INWARD)
-            )
+            depths = first + most(leave - first, 0.0) * (steps / _STEPS_INWARD)
+            spans = scaled(canvas.sample[tile], depths)
             cut, maybe = _sift_cuts(near, canvas, target, spans, lanes)
             rest = lanes & ~cut if steps else maybe
             while rest:
                 lane, rest = lowest_bit(rest), rest & (rest - 1)
                 stride = max(leave[lane] - first[lane], 0.0) / _STEPS_INWARD
                 depth = first[lane] + steps * stride
-                if maybe >> lane & 1 and _is_cut_off(
-                    world, target, point_along(canvas, tile, lane, depth)
-                ):
+                point = point_along(canvas, tile, lane, depth)
+                if maybe >> lane & 1 and _is_cut_off(world, target, point):
                     cut |= 1 << lane
                 else:
                     canvas.depth[tile] = with_lane(canvas.depth[tile], lane, depth)
