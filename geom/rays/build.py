@@ -175,7 +175,7 @@ def _partition(boxes: Pointer[Bounds], order: NDArray[np.int32], first: int, las
     for i in range(first, last):
         item = order[i]
         order[i], order[middle] = order[middle], item
-        middle += (_centre(boxes[item])[best_axis] - start) * stretch < best_bin
+        middle += int((_centre(boxes[item])[best_axis] - start) * stretch < best_bin)
     return middle
 
 

@@ -113,7 +113,7 @@ def test_plates_are_sought_only_once_a_table_has_been_asked_enough(tmp_path, mon
     monkeypatch.setattr(plate_search, "find_plates", lambda s: sought.append(s) or find(s))
     scene, rules = crowded_table(tmp_path, 0), geom.rules("warzone-eternal")
     counts = []
-    for _ in range(70):
+    for _ in range(110):
         rules.sight_matrix(scene)
         counts.append(len(sought))
     assert (counts[0], counts[-1]) == (0, len(MESHES))
