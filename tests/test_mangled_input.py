@@ -87,6 +87,21 @@ QUESTIONS = [
     {"ask": "viewshed", "source": "scout", "cell": 6, "base": "30mm", "height": 1},
     {"ask": "viewshed", "source": ["scout", "ogre"], "cell": 6, "range": 9, "fields": ["level"]},
     {"ask": "sight_at", "source": "scout", "positions": [[3, 4], [5, 6]], "others": ["ogre"]},
+    {
+        "ask": "shot_at",
+        "source": "scout",
+        "positions": [[3, 4]],
+        "facings": [90],
+        "ranges": {"long": 9},
+    },
+    {
+        "ask": "threat_at",
+        "source": "scout",
+        "positions": [[3, 4]],
+        "others": ["ogre"],
+        "allowance": 6,
+    },
+    {"ask": "move_unit", **MOVER, "target": [9, 9], "avoid": ["falls", "wall"]},
     {"ask": "line", "source": [1, 2, 3], "target": [30, 20]},
     {"ask": "sight_matrix", "place": {"wall": {"rotation": [1, 2, 3]}, "ogre": [4, 4]}},
 ]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geom.jit.decorators import inline, kernel, step
-from geom.jit.lanes import LANES, Float8, least, splat
+from geom.jit.lanes import LANES, Float8, least, most, splat, with_lane
 from geom.jit.structs import Pointer, Records, Struct, on_stack, records
 from geom.rays.tree import DEEPEST, Node
 
@@ -70,7 +70,7 @@ def build_tree(low: Floats, high: Floats, areas: Floats | float = 0) -> Tree:
 
 
 _new_runs = on_stack(Run, LANES)
-_new_bins = on_stack(Bins, 1)
+_new_bins = on_stack(Bins, 3)
 
 
 @kernel
@@ -150,35 +150,38 @@ def _divide(
 @step
 def _partition(boxes: Pointer[Bounds], order: NDArray[np.int32], first: int, last: int) -> int:
     """Reorder the run about its cheapest plane, and return where the second part starts."""
-    best_cost, best_axis, best_bin, best_low, best_scale = math.inf, 0, 0, 0.0, 0.0
-    bins = _new_bins()[0]
+    lows, highs, bins = splat(math.inf), splat(-math.inf), _new_bins()
+    for i in range(first, last):
+        centre = _centre(boxes[order[i]])
+        lows, highs = least(lows, centre), most(highs, centre)
+    low = np.float64(lows[0]), np.float64(lows[1]), np.float64(lows[2])
+    scale = _scale(low[0], highs[0]), _scale(low[1], highs[1]), _scale(low[2], highs[2])
     for axis in range(3):
-        low, high = math.inf, -math.inf
-        for i in range(first, last):
-            centre = _centre(boxes[order[i]], axis)
-            low, high = min(low, centre), max(high, centre)
-        if high == low:
-            continue
-        scale = (_BINS - 0.01) / (high - low)
         for b in range(_BINS):
-            bins.corners[b], bins.count[b] = splat(FAR), 0
-        for i in range(first, last):
-            box = boxes[order[i]]
-            b = int((_centre(box, axis) - low) * scale)
-            bins.corners[b] = least(bins.corners[b], box.corners)
-            bins.count[b] += 1
-        cost, split = _cheapest_split(bins)
-        if cost < best_cost:
-            best_cost, best_axis, best_bin, best_low, best_scale = cost, axis, split, low, scale
+            bins[axis].corners[b], bins[axis].count[b] = splat(FAR), 0
+    for i in range(first, last):
+        centre, corners = _centre(boxes[order[i]]), boxes[order[i]].corners
+        for axis in range(3):
+            b = int((centre[axis] - low[axis]) * scale[axis])
+            bins[axis].corners[b] = least(bins[axis].corners[b], corners)
+            bins[axis].count[b] += 1
+    best_cost, best_axis, best_bin = math.inf, 0, 0
+    for axis in range(3):
+        cost, split = _cheapest_split(bins[axis])
+        if scale[axis] and cost < best_cost:
+            best_cost, best_axis, best_bin = cost, axis, split
 
-    middle = first
+    middle, start, stretch = first, low[best_axis], scale[best_axis]
     for i in range(first, last):
         item = order[i]
         order[i], order[middle] = order[middle], item
-        below = int((_centre(boxes[item], best_axis) - best_low) * best_scale) < best_bin
-        if below:
-            middle += 1
+        middle += int((_centre(boxes[item])[best_axis] - start) * stretch < best_bin)
     return middle
+
+
+@inline
+def _scale(low: float, high: float) -> float:
+    return (_BINS - 0.01) / (high - low) if high > low else 0.0
 
 
 @inline
@@ -211,9 +214,12 @@ def _area(corners: Float8) -> float:
 
 
 @inline
-def _centre(box: Bounds, axis: int) -> float:
-    """Twice the centre, which sorts the same."""
-    return float(box.corners[axis]) - float(box.corners[axis + 3])
+def _centre(box: Bounds) -> Float8:
+    """Twice the centre, which sorts the same, in the first three lanes."""
+    corners = high = box.corners
+    for axis in range(3):
+        high = with_lane(high, axis, corners[axis + 3])
+    return corners - high
 
 
 @step

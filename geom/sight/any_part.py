@@ -71,9 +71,9 @@ def _in_parts(rows: Indices) -> Iterator[Indices]:
 
 def _seen_by_looking(packed: PackedScene, looks: Looks, panes: Panes, threads: int | None) -> Flags:
     """(pairs,): whether the eye of either body, or one of its viewpoints, sees the other."""
-    seen = looks.shares(threads)[:, SEEN] > 0
+    seen = looks.shares(threads, is_hasty=True)[:, SEEN] > 0
     rows = np.flatnonzero(~seen)
-    seen[rows] = looks.only(rows).reversed().shares(threads)[:, SEEN] > 0
+    seen[rows] = looks.only(rows).reversed().shares(threads, is_hasty=True)[:, SEEN] > 0
     settled = seen.copy()
     _settle_by_boxes(looks.caster.world, looks.batch, looks.pairs, settled)
     for way in looks, looks.reversed():
@@ -93,7 +93,12 @@ def _some_viewpoint(
     unsettled = np.flatnonzero(verdicts == UNSETTLED)
     for rows in unsettled[::_SCOUTS], np.delete(unsettled, np.s_[::_SCOUTS]):
         if len(rows := rows[~found[owners[rows]]]):
-            seen = _from_points(looks, points[rows], owners[rows]).shares(threads)[:, SEEN] > 0
+            seen = (
+                _from_points(looks, points[rows], owners[rows]).shares(threads, is_hasty=True)[
+                    :, SEEN
+                ]
+                > 0
+            )
             found[owners[rows[seen == sees]]] = True
     return found
 

@@ -18,6 +18,9 @@ BLAST = {"shape": {"blast": 2}}
 EXAMPLES = {
     "line": {"source": [0, 0, 1], "target": [30, 30, 1]},
     "sight_at": {"source": "marine", "positions": [[12, 12]]},
+    "shot_at": {"source": "marine", "positions": [[12, 12]]},
+    "threat_at": {"source": "marine", "positions": [[12, 12]], "allowance": 6},
+    "move_unit": {"source": "marine", "target": [12, 12], "allowance": 3},
     "targets": {"source": "marine"},
     "coherency": {"unit": "marine"},
     "template": PAIR | BLAST,

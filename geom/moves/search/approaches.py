@@ -154,7 +154,7 @@ def _list_approaches(
         ahead, length = direction(before, at)
         for i in range(len(others)):
             x, y, z = records(others)[i].at
-            is_near = (at[0] - x) ** 2 + (at[1] - y) ** 2 <= (radius + SPACING) ** 2
+            is_near = (at[0] - x) ** 2 + (at[1] - y) ** 2 <= (radius + 2 * SPACING) ** 2
             if not (is_near and abs(at[2] - z) <= rise):
                 continue
             gap, source, point = direction(at, (x, y))[1] - radius, label, at[:2]
