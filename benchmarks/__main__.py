@@ -10,11 +10,16 @@ import cyclopts
 
 import geom
 from benchmarks import (
+    building,
     chart,
+    compiling,
     corners,
     crowding,
+    decisions,
+    fog,
     ground,
     latency,
+    layouts,
     page,
     peers,
     scaling,
@@ -24,7 +29,6 @@ from benchmarks import (
     tables,
     works,
 )
-from benchmarks.earlier import EARLIER, earlier_release
 from benchmarks.race import Result
 
 PARTS = (
@@ -32,6 +36,11 @@ PARTS = (
     "threads",
     "triangles",
     "corners",
+    "layouts",
+    "fog",
+    "building",
+    "decisions",
+    "compiling",
     "page",
     "questions",
     "ground",
@@ -48,8 +57,8 @@ def main(*files: Path, only: tuple[str, ...] = PARTS, out: Path = Path("benchmar
     """Time geom on scene files, or else on two tables that it generates.
 
     Args:
-        only: One of peers, threads, triangles, corners, page, questions, ground, start,
-            service, crowding and table. It may repeat.
+        only: One of peers, threads, triangles, corners, layouts, fog, building, decisions,
+            compiling, page, questions, ground, start, service, crowding and table. It may repeat.
         out: Where to save the chart.
     """
     if unknown := set(only) - set(PARTS):
@@ -62,9 +71,14 @@ def main(*files: Path, only: tuple[str, ...] = PARTS, out: Path = Path("benchmar
             "threads": lambda: _threads(scenes),
             "triangles": lambda: _triangles(Path(scratch)),
             "corners": lambda: _corners(list(paths), Path(scratch)),
+            "layouts": lambda: _figures(layouts.rows(list(paths), Path(scratch))),
+            "fog": lambda: _figures(fog.rows(list(paths), Path(scratch))),
+            "building": lambda: _figures(building.rows(list(paths), Path(scratch))),
+            "decisions": lambda: _figures(decisions.rows(list(paths), Path(scratch))),
+            "compiling": lambda: _figures(compiling.rows(list(paths), Path(scratch))),
             "page": lambda: _page(list(paths), Path(scratch)),
             "questions": lambda: _questions(scenes),
-            "ground": lambda: _ground(list(paths), Path(scratch)),
+            "ground": lambda: _ground(list(paths)),
             "start": lambda: _start(list(paths), Path(scratch)),
             "service": lambda: _service(scenes),
             "crowding": _crowding,
@@ -133,13 +147,14 @@ def _triangles(folder: Path) -> None:
         _row(f"{count:,}", *rates, f"{size:.0f}")
 
 
+def _figures(rows: Iterator[tuple[str, str, float]]) -> None:
+    _head("table", "work", "figure")
+    for name, work, figure in rows:
+        _row(name, work, f"{figure:,.0f}" if figure >= 100 else f"{figure:.3g}")
+
+
 def _corners(files: list[Path], folder: Path) -> None:
-    if earlier := earlier_release(folder):
-        _head("table", "work", "now", EARLIER, "ratio")
-        for name, work, ours, theirs in corners.against(earlier, files, folder):
-            _row(name, work, f"{ours:.3g}", f"{theirs:.3g}", f"{theirs / max(ours, 1e-9):.1f}")
-    else:
-        print(f"\nThe slow corners are not compared: git has no commit {EARLIER} here.")
+    _figures(corners.rows(files, folder))
     seconds = corners.gdal_viewshed(folder)
     print(f"\nGDAL on that heightmap: {'not installed' if seconds is None else f'{seconds:.3f} s'}")
     _head("table", "figures' shares, /s", "Open3D, /s", "ratio", "agree")
@@ -167,15 +182,11 @@ def _questions(scenes: Scenes) -> None:
             _row(name, question, game, *times)
 
 
-def _ground(files: list[Path], folder: Path) -> None:
-    if earlier := earlier_release(folder):
-        _head("table", "game", "work", "ms", f"{EARLIER}, ms", "ratio")
-        for file in files:
-            for game, work, ours, theirs in ground.against(earlier, file):
-                times = f"{ours * 1e3:,.2f}", f"{theirs * 1e3:,.2f}", f"{theirs / ours:.1f}"
-                _row(file.stem, game, work, *times)
-    else:
-        print(f"\nCharges and moves are not compared: git has no commit {EARLIER} here.")
+def _ground(files: list[Path]) -> None:
+    _head("table", "game", "twenty charges on a table just loaded, ms")
+    for file in files:
+        for game, taken in ground.first_charges(file):
+            _row(file.stem, game, f"{taken * 1e3:,.0f}")
     _head("table", "game", "reach", "median, ms", "slowest, ms", "median, in Open3D lines")
     for file in files:
         scene = geom.load(file)

@@ -1,43 +1,65 @@
-"""Work that is easily slow: sculpted figures, fog of war, heightmaps, long files, and compiling."""
+"""Work that is easily slow: sculpted figures, heightmaps and long files."""
 
 import shutil
 import subprocess
+import tracemalloc
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 import geom
-from benchmarks import corner_work, tables
-from benchmarks.earlier import by_turns
-from benchmarks.race import best_of
-
-Row = tuple[str, str, float, float]
-"""The table, the work with its unit, and the figures of this code and of the earlier."""
+from benchmarks import tables
+from benchmarks.race import best_of, seconds
 
 
-def against(earlier: Path, files: list[Path], folder: Path) -> Iterator[Row]:
-    def run(
-        work: str, file: object, rounds: int = 2, **settings: str
-    ) -> dict[str, tuple[float, float]]:
-        return by_turns(earlier, [corner_work.__file__, work, file], rounds, settings)
-
+def rows(files: list[Path], folder: Path) -> Iterator[tuple[str, str, float]]:
     for file in files:
-        geom.save(tables.with_figures(file, folder), sculpted := folder / "figures.yaml")
-        yield file.stem, "Warzone's matrix of 40 figures, s", *run("figures", sculpted, 1)["matrix"]
-        fog = run("fog", file)
-        yield file.stem, "fog, first on the table, s", *fog["first"]
-        yield file.stem, "fog, later, s", *fog["later"]
-        ours, theirs = run("ask", file)["level"]
-        yield file.stem, "ask for a level, microseconds", ours * 1e6, theirs * 1e6
+        matrix = partial(geom.rules("warzone").sight_matrix, tables.with_figures(file, folder))
+        yield file.stem, "Warzone's matrix of 40 figures, s", best_of(partial(matrix, threads=1), 8)
+        yield file.stem, "ask for a level, microseconds", 1e6 * _ask(geom.load(file))
     for side in 36, 250:
-        name, land = f"{side} in of heightmap", run("heightmap", tables.landscape(folder, side), 1)
-        yield name, "from the file to least_height, s", *land["seconds"]
-        yield name, "peak memory allocated, MB", *land["memory"]
-    walls = run("walls", tables.walls(folder), 3)
-    yield "2,000 walls", "from the file to a first ruling, s", *walls["load"]
-    yield "2,000 walls", "saving, s", *walls["save"]
-    cold = run("compile", "crossroads", 1, GEOM_CACHE_DIR=str(folder / "cold"))
-    yield "crossroads", "five questions from an empty cache, s", *cold["five"]
+        name, (taken, most) = f"{side} in of heightmap", _heightmap(tables.landscape(folder, side))
+        yield name, "from the file to least_height, s", taken
+        yield name, "peak memory allocated, MB", most / 1e6
+    loading, saving = np.min([_walls(tables.walls(folder)) for _ in range(3)], axis=0)
+    yield "2,000 walls", "from the file to a first ruling, s", loading
+    yield "2,000 walls", "saving, s", saving
+
+
+def _ask(scene: geom.Scene) -> float:
+    pairs = np.random.default_rng(0).choice(list(scene.models), (300, 2)).tolist()
+    questions = [{"ask": "sight", "source": a, "target": b, "fields": ["level"]} for a, b in pairs]
+    return float(np.median([best_of(partial(geom.ask, scene, each)) for each in questions]))
+
+
+def _heightmap(file: Path) -> tuple[float, int]:
+    rules = geom.rules("warzone-eternal")
+    _ = rules.viewshed(geom.load("crossroads"), "marine", cell=6).least_height
+
+    def work() -> object:
+        scene = geom.load(file)
+        return rules.viewshed(scene, "watcher", cell=scene.table[0] / 500).least_height
+
+    taken = seconds(work)
+    file.with_suffix(".png").touch()  # So that it is read again.
+    tracemalloc.start()
+    work()
+    most = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return taken, most
+
+
+def _walls(file: Path) -> tuple[float, float]:
+    rules, scenes = geom.rules("warzone-eternal"), []
+    rules.sight(geom.load("crossroads"), "marine", "legionnaire").to_dict()
+
+    def rule() -> object:
+        scenes.append(geom.load(file))
+        return rules.sight(scenes[0], "a", "b").level
+
+    return seconds(rule), seconds(lambda: geom.save(scenes[0], file.with_stem("saved")))
 
 
 def gdal_viewshed(folder: Path) -> float | None:

@@ -1,6 +1,5 @@
 """A bot's whole decision, its parts, and whole games, with 30 models a side."""
 
-import runpy
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -11,8 +10,8 @@ import numpy as np
 import geom
 from benchmarks.latency import GAMES
 from benchmarks.race import best_of, seconds
+from examples.skirmish import CHARGE, RANGES, Skirmish, decide
 
-BOT = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "skirmish.py"))
 SQUADS, SQUAD, CHARGERS, SAMPLED, TURNS = 6, 5, 15, 20, 4
 
 
@@ -57,13 +56,13 @@ def _figures(rules: Any, scene: geom.Scene) -> Iterator[tuple[str, float]]:
     yield "decisions a second", len(decisions) / sum(decisions)
     yield (
         f"games of {TURNS} turns a second",
-        1 / seconds(lambda: BOT["Skirmish"](scene, rules).play(TURNS)),
+        1 / seconds(lambda: Skirmish(scene, rules).play(TURNS)),
     )
 
 
 def _decide(rules: Any, scene: geom.Scene, name: str) -> object:
     """On a new scene, as after any move, so that only the terrain's caches are warm."""
-    return BOT["decide"](rules, scene.move(name, pose="standing"), name, threads=1)
+    return decide(rules, scene.move(name, pose="standing"), name, threads=1)
 
 
 def _parts(rules: Any, scene: geom.Scene, name: str) -> list[float]:
@@ -77,12 +76,12 @@ def _parts(rules: Any, scene: geom.Scene, name: str) -> list[float]:
 
     def singly() -> object:
         each = (scene.move(name, at=at) for at in sample)
-        return [rules.charge(s, m, name, allowance=BOT["CHARGE"]).legal for s in each for m in near]
+        return [rules.charge(s, m, name, allowance=CHARGE).legal for s in each for m in near]
 
     given = scene, name, places
     runs = [
         partial(rules.sight_at, *given, others=enemies, threads=1),
-        partial(rules.shot_at, *given, others=enemies, ranges=BOT["RANGES"], threads=1),
-        partial(rules.threat_at, *given, others=near, allowance=BOT["CHARGE"], threads=1),
+        partial(rules.shot_at, *given, others=enemies, ranges=RANGES, threads=1),
+        partial(rules.threat_at, *given, others=near, allowance=CHARGE, threads=1),
     ]
     return [*(best_of(run, 2) for run in runs), seconds(singly) * len(places) / SAMPLED]

@@ -27,6 +27,7 @@ from geom.questions.question import question
 from geom.referee import option_types
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.attempts import Attempt, Term
+from geom.referee.clauses import Attack, Clause, Shooting, friends_in_melee
 from geom.referee.doors import SHUT_DOOR
 from geom.referee.formation import Formation
 from geom.referee.game import FirstTurn, Verdict
@@ -36,7 +37,6 @@ from geom.referee.price_list import Action, Barred, Cost, Pace, PriceList
 from geom.referee.priority import Priority
 from geom.referee.referee import Referee, living, named
 from geom.referee.ruling import PairRuling, Ruling
-from geom.referee.shooting import Attack, Clause, Shooting, friends_in_melee
 from geom.referee.unit_pairs import members
 from geom.referee.weapons import Weapon
 from geom.rulings.aim import Aim

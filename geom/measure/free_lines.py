@@ -22,7 +22,7 @@ _TRUE = LIMIT / 100
 _MOST_TURNS = 40
 
 
-class Search(Struct):
+class LineSearch(Struct):
     things: Pointer[Body]
     """The two bases, then the obstacles in play, then the rest."""
     count: int
@@ -43,7 +43,7 @@ class Search(Struct):
     """An obstacle on that line which may not stop it, or 0."""
 
 
-new_search = on_stack(Search, 1)
+new_search = on_stack(LineSearch, 1)
 _new_thing = on_stack(Body, 1)
 
 
@@ -61,7 +61,7 @@ def set_outline(thing: Body, body: Body, grow: float, whole: bool) -> None:
 
 @inline
 def begin(
-    search: Search, things: Pointer[Body], a: Body, b: Body, grow: float, whole: bool
+    search: LineSearch, things: Pointer[Body], a: Body, b: Body, grow: float, whole: bool
 ) -> None:
     """Between two grown bases, with no obstacles yet. There must be room for all that are added."""
     set_outline(things[0], a, grow, whole)
@@ -74,12 +74,12 @@ def begin(
 
 
 @inline
-def restart(search: Search) -> None:
+def restart(search: LineSearch) -> None:
     search.in_play, search.newest, search.tried = 2, 0, 0
 
 
 @inline
-def part_near(search: Search, start: Plan, end: Plan, margin: float) -> Interval:
+def part_near(search: LineSearch, start: Plan, end: Plan, margin: float) -> Interval:
     """The part of an edge that is within a margin of the box round both bases."""
     (x, y, _), (cos, sin), half = search.things[0].at, search.ahead, search.half_breadth + margin
     p, q = (start[0] - x, start[1] - y), (end[0] - x, end[1] - y)
@@ -92,7 +92,7 @@ def part_near(search: Search, start: Plan, end: Plan, margin: float) -> Interval
 
 
 @inline
-def add_edge(search: Search, start: Plan, end: Plan, part: Interval, grow: float) -> Body:
+def add_edge(search: LineSearch, start: Plan, end: Plan, part: Interval, grow: float) -> Body:
     """Add a part of an edge, grown on every side, with no height."""
     thing, (way, length) = search.things[search.count], direction(start, end)
     x, y = moved(start, way, length * (part[0] + part[1]) / 2)
@@ -104,7 +104,7 @@ def add_edge(search: Search, start: Plan, end: Plan, part: Interval, grow: float
 
 
 @step
-def next_line(search: Search) -> bool:
+def next_line(search: LineSearch) -> bool:
     """Find another line that no obstacle is sure to stop. The line of centres is tried first.
 
     If it finds none at all, and the bases are apart, there is none.
@@ -120,7 +120,7 @@ def next_line(search: Search) -> bool:
 
 
 @inline
-def bring_in(search: Search, index: int) -> None:
+def bring_in(search: LineSearch, index: int) -> None:
     """Put an obstacle in play, if it is not."""
     if index >= search.in_play:
         things, spare = search.things, _new_thing()[0]
@@ -131,7 +131,7 @@ def bring_in(search: Search, index: int) -> None:
 
 
 @inline
-def _next_tangent(search: Search) -> tuple[Plan, Plan]:
+def _next_tangent(search: LineSearch) -> tuple[Plan, Plan]:
     """A point and a direction. Each two things have one for each way that a line may turn."""
     things, newest, older = search.things, search.newest, search.tried >> 1
     side = 1.0 if search.tried & 1 else -1.0
@@ -174,7 +174,7 @@ def tangent(a: Body, b: Body, sides: Plan, grows: Plan) -> tuple[Plan, Plan, Pla
 
 
 @inline
-def _join_bases(search: Search, point: Plan, way: Plan) -> bool:
+def _join_bases(search: LineSearch, point: Plan, way: Plan) -> bool:
     """Whether an unbounded line meets both bases. If so, set `near` and `far`."""
     a, b = search.things[0], search.things[1]
     if _is_beside(a, point, way) or _is_beside(b, point, way):
@@ -193,7 +193,7 @@ def _join_bases(search: Search, point: Plan, way: Plan) -> bool:
 
 
 @inline
-def _stopper(search: Search, way: Plan) -> int:
+def _stopper(search: LineSearch, way: Plan) -> int:
     """The first obstacle that is sure to stop the latest line, or 0. It also sets `crossed`."""
     (start, end), search.crossed = search.near, 0
     for index in range(2, search.count):
@@ -216,7 +216,7 @@ def _is_beside(thing: Body, point: Plan, way: Plan) -> bool:
 
 
 @step
-def _is_sure(search: Search, thing: Body) -> bool:
+def _is_sure(search: LineSearch, thing: Body) -> bool:
     """Whether it is clear of both bases, and no line between the bodies goes over or under it."""
     a, b = search.things[0], search.things[1]
     for t in (0.0, 1.0):
@@ -233,7 +233,7 @@ def _spans(a: Body, b: Body, thing: Body, t: float) -> bool:
 
 
 @inline
-def _fraction(search: Search, thing: Body, end: float) -> float:
+def _fraction(search: LineSearch, thing: Body, end: float) -> float:
     """A bound on how near to one end, 0 or 1, a line between the bases can meet an obstacle."""
     a, b, (x, y), side = search.things[0], search.things[1], search.ahead, 2 * end - 1
     start = a.at[0] * x + a.at[1] * y - side * extent(a, (x, y), 0.0)

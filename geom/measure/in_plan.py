@@ -14,7 +14,7 @@ from geom.jit.structs import Records, records
 from geom.jit.threads import spread
 from geom.measure.contact import Bytes, rim_meets
 from geom.measure.free_lines import (
-    Search,
+    LineSearch,
     add_edge,
     are_apart,
     begin,
@@ -163,7 +163,7 @@ def _measure_cuts(
 
 
 @step
-def _lines_cut(search: Search, volume: Volume, gap: tuple[Plan, Plan, Plan, Plan]) -> int:
+def _lines_cut(search: LineSearch, volume: Volume, gap: tuple[Plan, Plan, Plan, Plan]) -> int:
     """`gap` has the ends of the two straight parts of a string round both bases."""
     a, b = search.things[0], search.things[1]
     search.count, meets_a, meets_b = 2, False, False
@@ -199,7 +199,7 @@ def _lines_cut(search: Search, volume: Volume, gap: tuple[Plan, Plan, Plan, Plan
 
 @inline
 def _add_outside(
-    search: Search, p: Plan, q: Plan, part: Interval, in_bases: tuple[Interval, Interval]
+    search: LineSearch, p: Plan, q: Plan, part: Interval, in_bases: tuple[Interval, Interval]
 ) -> None:
     """Add a part of an edge, less two stretches, which are in order."""
     first, last = part
@@ -213,7 +213,7 @@ def _add_outside(
 
 
 @inline
-def _any_between(search: Search) -> bool:
+def _any_between(search: LineSearch) -> bool:
     """Whether some obstacle meets the convex hull of the bases."""
     a, b = search.things[0], search.things[1]
     for index in range(2, search.count):

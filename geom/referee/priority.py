@@ -9,7 +9,7 @@ from geom.core.lazy import lazy
 from geom.measure.gaps import Indices
 from geom.measure.thresholds import within
 from geom.referee.answers import Reason
-from geom.referee.shooting import Shooting
+from geom.referee.clauses import Shooting
 from geom.scene.models.model import Model
 from geom.sight.ends import Fact
 

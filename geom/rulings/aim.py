@@ -7,8 +7,8 @@ import numpy as np
 
 from geom.rays.shapes import Floats
 from geom.referee.answers import Caution, Reason, fact
+from geom.referee.clauses import Attack
 from geom.referee.referee import living
-from geom.referee.shooting import Attack
 from geom.rulings import Game, Model, Pair, Referee, Ruling, Scene, Weapon, lazy
 from geom.rulings.indirect import INDIRECT, Indirect, Lob
 from geom.rulings.odds import Odds, TemplateAttack

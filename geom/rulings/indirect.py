@@ -10,7 +10,7 @@ from geom.measure.shelter import pieces_round, roofs_over
 from geom.measure.thresholds import within
 from geom.referee.answers import Reason, fact
 from geom.referee.attempts import Term
-from geom.referee.shooting import Attack, Riders
+from geom.referee.clauses import Attack, Riders
 from geom.rulings import Game, Model, Pair, Referee, Scene, lazy
 from geom.rulings.shot import Shot, read_speed
 from geom.scene.packed.body_arrays import spots_at

@@ -10,9 +10,9 @@ from geom.core import parsing
 from geom.core.errors import BadValue, inside
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.attempts import OUT_OF_ARC, Attempt, Term
+from geom.referee.clauses import BY_SIGHT, Attack, Clause, Riders, Shooting
 from geom.referee.nudges import Nudge, into_range
 from geom.referee.referee import named
-from geom.referee.shooting import BY_SIGHT, Attack, Clause, Riders, Shooting
 from geom.referee.unit_pairs import best_pair
 from geom.rulings import Game, Model, Pair, Referee, Scene, lazy
 from geom.rulings.range import Range

@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from geom.rays.shapes import Floats
 from geom.referee.arrays import ArrayAnswer
+from geom.referee.clauses import Attack, Riders, Shooting
 from geom.referee.elsewhere import Elsewhere
 from geom.referee.priority import Priority
 from geom.referee.referee import living
-from geom.referee.shooting import Attack, Riders, Shooting
 from geom.rulings import Game, Model, Referee, Scene
 from geom.rulings.shot import Shot, read_speed
 from geom.rulings.targets import Targets
@@ -36,7 +36,7 @@ class ShotAt(ShotArrays):
     """(n,): whether it could be put there."""
 
 
-class Shots:
+class Exchange:
     """Between a model that is elsewhere and some others. Arrays are (places, others, 2): out, and
     back. The `rivals` are further models, which are looked at only to rule on priority."""
 
@@ -119,7 +119,7 @@ def ask_shot_at(
     attack = Attack(gun, read_speed(target_speed), return_fire=theirs)
     elsewhere = Elsewhere.read(referee, source, positions, facings, threads)
     models, enemies = elsewhere.read_others(others), living(referee.enemies_of(elsewhere.model))
-    shots, ids = Shots(elsewhere, models, attack, enemies), tuple(model.id for model in models)
+    shots, ids = Exchange(elsewhere, models, attack, enemies), tuple(model.id for model in models)
     return ShotAt(
         ids=ids,
         allowed=shots.allowed[..., 0],

@@ -8,10 +8,10 @@ import numpy as np
 
 from geom.measure.thresholds import within
 from geom.referee.answers import Reason, fact
+from geom.referee.clauses import Attack, Shooting
 from geom.referee.elsewhere import InMelee
 from geom.referee.priority import Priority
 from geom.referee.referee import living
-from geom.referee.shooting import Attack, Shooting
 from geom.rulings import Game, Model, Referee, Ruling, Scene, Weapon, lazy
 from geom.sight.ends import Fact
 

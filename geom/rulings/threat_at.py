@@ -11,7 +11,7 @@ from geom.jit.structs import Records
 from geom.measure.body_batch import BodyBatch, Flags
 from geom.measure.gaps import Indices
 from geom.moves.search.approaches import close_in
-from geom.moves.search.trials import Trials
+from geom.moves.search.tries import Tries
 from geom.rays.shapes import Floats
 from geom.referee.arrays import ArrayAnswer
 from geom.referee.elsewhere import Elsewhere
@@ -68,9 +68,9 @@ class _Threats:
         is_alone = np.full(len(places), not charge._is_plain) | self._meets(charger, places)
         alone = places[is_alone].tolist()
         if len(places := self._not_banned(charger, charge, places[~is_alone])):
-            trials = self._trials(charge, taken(bodies, places))
-            alone += places[close_in(trials, goes_round=charge.goes_round)].tolist()
-            costs[places] = trials.costs
+            tries = self._tries(charge, taken(bodies, places))
+            alone += places[close_in(tries, goes_round=charge.goes_round)].tolist()
+            costs[places] = tries.costs
         for place in alone:
             single = self._charge(elsewhere.referee_at(place), charger)
             costs[place] = single.cost if single.legal else math.inf
@@ -110,7 +110,7 @@ class _Threats:
                 kept.append(some[charge._may_pick(view)])
         return np.concatenate(kept)
 
-    def _trials(self, charge: Charge, stand_ins: Records) -> Trials:
+    def _tries(self, charge: Charge, stand_ins: Records) -> Tries:
         referee = self._away
         batch, first = BodyBatch.of(referee.packed), len(referee.packed.models)
 
@@ -121,7 +121,7 @@ class _Threats:
             return view.outward(self._rules.in_contact(view)).copy()
 
         check_search(charge._movement)
-        return Trials(charge._movement.mover, charge._target, stand_ins, touches)
+        return Tries(charge._movement.mover, charge._target, stand_ins, touches)
 
 
 def ask_threat_at(

@@ -13,14 +13,14 @@ from geom.moves.paths import Via
 from geom.moves.trace import Trace
 from geom.rays.shapes import Floats
 from geom.referee.answers import Caution, Reason, fact
+from geom.referee.clauses import Attack
 from geom.referee.elsewhere import Elsewhere
 from geom.referee.game import Game
 from geom.referee.movement import Movement, Order
 from geom.referee.referee import Referee
 from geom.referee.ruling import Ruling
-from geom.referee.shooting import Attack
 from geom.referee.weapons import Weapon
-from geom.rulings.shot_at import Shots
+from geom.rulings.shot_at import Exchange
 from geom.rulings.targets import Targets
 from geom.scene.models.model import Model
 from geom.scene.packed.floor_finding import EXACT
@@ -160,7 +160,7 @@ class Watch(Ruling):
         ahead, aside = turned(offsets, -self._watcher.facing).T
         order = np.hypot(ahead, aside).argsort(kind="stable")
         elsewhere = Elsewhere(self._referee, self._mover, places)
-        shots = Shots(elsewhere, [self._watcher], Attack(self._weapon))
+        shots = Exchange(elsewhere, [self._watcher], Attack(self._weapon))
         if not len(order := order[shots.allowed[order, 0, 1]]):
             central = shots.shot(int(np.abs(np.arctan2(aside, ahead)).argmin()), 0, 1)
             return [term.reason for term in central._all_terms if not term.name]

@@ -21,10 +21,10 @@ from geom.rays.world import World
 from geom.scene.packed.body_arrays import joined, taken
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.positions import XYZ
+from geom.sight.clear_lines import BLOCKED, CLEAR, UNSETTLED, settle_pairs, settle_points
 from geom.sight.hidden import SEEN
 from geom.sight.looks import Flags, Looks
 from geom.sight.panes import Panes
-from geom.sight.settling import BLOCKED, CLEAR, UNSETTLED, settle_pairs, settle_points
 from geom.sight.viewpoints import half_breadth, viewpoints
 
 _PAIRS_AT_ONCE = 256

@@ -7,7 +7,7 @@ import shapely
 from geom.games import Blockers
 from geom.measure.body_batch import BodyBatch
 from geom.scene.scene import packed_scene
-from geom.sight import any_part, settling
+from geom.sight import any_part, clear_lines
 from geom.sight.facts import THERE, Optics, View
 from geom.sight.pieces import Pieces
 from tests.sight.facts import assert_arrays_agree, pair
@@ -101,7 +101,7 @@ def test_footprints_that_block_agree_with_shapely_in_every_pose():
         ruins = shapely.union_all([piece.footprint for piece in scene.terrain.values()])
         bases = [model.footprint for model in scene.models.values()]
         looks = view._looks(slice(None), THERE, False)
-        verdicts, (line,) = settling.settle_pairs(looks, view._panes, 1)
+        verdicts, (line,) = clear_lines.settle_pairs(looks, view._panes, 1)
         assert verdicts.tolist() == [view.any_part_seen]
         if view.any_part_seen:
             assert not ruins.intersects(shapely.LineString(line))
@@ -137,7 +137,7 @@ def _walled_table(seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_settling_finds_what_looking_finds(seed, monkeypatch):
     def unsettled(looks, panes, points, owners, enough, threads):
-        return settling.Settled(np.full(len(owners), settling.UNSETTLED), None)
+        return clear_lines.Settled(np.full(len(owners), clear_lines.UNSETTLED), None)
 
     def facts():
         view = every_pair_of(scene, footprints="ruins")
@@ -145,8 +145,8 @@ def test_settling_finds_what_looking_finds(seed, monkeypatch):
 
     scene = _walled_table(seed)
     view = every_pair_of(scene, footprints="ruins")
-    verdicts = settling.settle_pairs(view._looks(slice(None), THERE, False), view._panes, 1)[0]
-    assert np.mean(verdicts == settling.UNSETTLED) < 0.2
+    verdicts = clear_lines.settle_pairs(view._looks(slice(None), THERE, False), view._panes, 1)[0]
+    assert np.mean(verdicts == clear_lines.UNSETTLED) < 0.2
     quick = facts()
     for module in settling, any_part:
         monkeypatch.setattr(module, "settle_points", unsettled)

@@ -19,7 +19,7 @@ from geom.moves.search.labels import WayLabel
 from geom.moves.search.lattice import Lattice
 from geom.moves.search.routes import SLACK, tightened
 from geom.moves.search.tiles import SPACING
-from geom.moves.search.trials import NO_LEGS, Trials, Tried
+from geom.moves.search.tries import NO_LEGS, Tried, Tries
 from geom.moves.sweep.course import Leg
 from geom.rays.bodies import Plan
 from geom.rays.shapes import Floats
@@ -37,77 +37,75 @@ _Kept = dict[int, tuple[float, Records]]
 """For each place, the cost and path of the cheapest way yet that has a bend."""
 
 
-def close_in(trials: Trials, *, goes_round: bool) -> Indices:
-    """Fill in the trials' costs. Return the places that need a search of their own."""
-    mover, centres = trials.mover, trials.stand_ins["at"][:, :2]
-    places = np.flatnonzero(np.hypot(*(centres - trials.start).T) - trials.radius <= mover.furthest)
-    lengths = trials.straight(places).lengths
+def close_in(tries: Tries, *, goes_round: bool) -> Indices:
+    """Fill in the tries' costs. Return the places that need a search of their own."""
+    mover, centres = tries.mover, tries.stand_ins["at"][:, :2]
+    places = np.flatnonzero(np.hypot(*(centres - tries.start).T) - tries.radius <= mover.furthest)
+    lengths = tries.straight(places).lengths
     if not goes_round:
-        _try_the_ring(trials, places[trials.costs[places] == np.inf])
-    elif len(places := places[trials.costs[places] > lengths * mover.least_rate + LIMIT]):
-        return _go_round(trials, places)
+        _try_the_ring(tries, places[tries.costs[places] == np.inf])
+    elif len(places := places[tries.costs[places] > lengths * mover.least_rate + LIMIT]):
+        return _go_round(tries, places)
     return places[:0]
 
 
-def _try_the_ring(trials: Trials, places: Indices) -> None:
+def _try_the_ring(tries: Tries, places: Indices) -> None:
     """For a mover that must go straight: to each point round the other that is not behind it."""
-    start, radius = trials.start, trials.radius
-    points = trials.stand_ins["at"][places, None, :2] + RING * radius
+    start, radius = tries.start, tries.radius
+    points = tries.stand_ins["at"][places, None, :2] + RING * radius
     lengths = np.linalg.norm(points - start, axis=-1)
     lengths[((start - points) * RING).sum(axis=-1) < -radius / 2] = np.inf
-    lengths[lengths > trials.mover.furthest + radius / 4] = np.inf
+    lengths[lengths > tries.mover.furthest + radius / 4] = np.inf
     points = np.hstack([np.tile(start, (len(places), 1, 1)), points])
     lengths = np.column_stack([np.zeros(len(places)), lengths])
     order = lengths.argsort(axis=1)
     for some in _ROUNDS:
-        is_open = trials.costs[places, None] == np.inf
+        is_open = tries.costs[places, None] == np.inf
         rows, ranks = np.nonzero(
             is_open & (np.take_along_axis(lengths, order[:, some], 1) < np.inf)
         )
         origins = points[rows, order[:, some][rows, ranks]]
-        trials.by_way_of(places[rows], [NO_LEGS] * len(rows), origins)
+        tries.by_way_of(places[rows], [NO_LEGS] * len(rows), origins)
 
 
-def _go_round(trials: Trials, places: Indices) -> Indices:
-    mover, (lattice, approaches) = trials.mover, _searched(trials, places)
+def _go_round(tries: Tries, places: Indices) -> Indices:
+    mover, (lattice, approaches) = tries.mover, _searched(tries, places)
     order = approaches[..., 0].argsort(axis=1)
     approaches = np.take_along_axis(approaches, order[..., None], axis=1)
     legs, best = {0: NO_LEGS}, _Kept()
     for some in _ROUNDS:
         # Of the ways that are far too dear, the first is enough to pull tight.
-        to_beat = np.minimum(
-            trials.costs[places], SLACK * mover.allowance if some.start else np.inf
-        )
+        to_beat = np.minimum(tries.costs[places], SLACK * mover.allowance if some.start else np.inf)
         rows, ranks = np.nonzero(approaches[:, some, 0] < _WORTH_A_TRY * to_beat[:, None])
         chosen = approaches[:, some][rows, ranks]
         labels = chosen[:, 1].astype(int).tolist()
         legs |= {label: lattice.waypoints(label) for label in set(labels) - legs.keys()}
-        tried = trials.by_way_of(places[rows], [legs[label] for label in labels], chosen[:, 2:])
+        tried = tries.by_way_of(places[rows], [legs[label] for label in labels], chosen[:, 2:])
         _keep_cheapest(best, places[rows], tried, mover.furthest * SLACK)
     groups: dict[bytes, list[int]] = {}
     for place, (_, path) in best.items():
         groups.setdefault(path["at"][:-1].tobytes(), []).append(place)
-    _pull_tight(trials, lattice, best, [*groups.values()])
-    misses = (place for place in best if trials.costs[place] == np.inf)
+    _pull_tight(tries, lattice, best, [*groups.values()])
+    misses = (place for place in best if tries.costs[place] == np.inf)
     _pull_tight(
-        trials, lattice, best, [[p] for p in misses if best[p][0] <= _NEAR_MISS * mover.allowance]
+        tries, lattice, best, [[p] for p in misses if best[p][0] <= _NEAR_MISS * mover.allowance]
     )
     had_promise = approaches[:, 0, 0] <= mover.allowance * _NEAR_MISS
-    return np.asarray(places[had_promise & (trials.costs[places] == np.inf)])
+    return np.asarray(places[had_promise & (tries.costs[places] == np.inf)])
 
 
-def _searched(trials: Trials, places: Indices) -> tuple[Lattice, Floats]:
+def _searched(tries: Tries, places: Indices) -> tuple[Lattice, Floats]:
     """With (places, sectors, 4) approaches."""
-    mover, others = trials.mover, taken(trials.stand_ins, places)
+    mover, others = tries.mover, taken(tries.stand_ins, places)
     centres = others["at"][:, :2]
     middle = (centres.min(axis=0) + centres.max(axis=0)) / 2
-    length = mover.furthest + np.hypot(*(centres - middle).T).max() + trials.radius + SPACING
-    lattice = Lattice(mover, np.array([trials.start, middle]), length, lists_ends=False)
+    length = mover.furthest + np.hypot(*(centres - middle).T).max() + tries.radius + SPACING
+    lattice = Lattice(mover, np.array([tries.start, middle]), length, lists_ends=False)
     lattice.hug_edges()
     lattice.lay_out([])
     lattice.search()
     labels = lattice.labels[: lattice.settings["label_count"]]
-    near = trials.radius, max(mover.model.posed_height, trials.other.posed_height) + trials.gap
+    near = tries.radius, max(mover.model.posed_height, tries.other.posed_height) + tries.gap
     found = np.full((len(places), _SECTORS, 4), np.inf)
     _list_approaches(labels, others, near, mover.furthest * SLACK, mover.least_rate, found)
     return lattice, found
@@ -120,22 +118,22 @@ def _keep_cheapest(kept: _Kept, places: Indices, tried: Tried, longest: float) -
             kept[place] = cost, path
 
 
-def _pull_tight(trials: Trials, lattice: Lattice, kept: _Kept, groups: list[list[int]]) -> None:
+def _pull_tight(tries: Tries, lattice: Lattice, kept: _Kept, groups: list[list[int]]) -> None:
     """The way to one place of each group, which then serves all of it as far as its last bend."""
     places, legs, origins = list[int](), list[Records](), list[Floats]()
     for group in groups:
         costs = [kept[place][0] for place in group]
-        if min(costs) > _DEAREST * trials.mover.allowance:
+        if min(costs) > _DEAREST * tries.mover.allowance:
             continue
         middling = group[np.argsort(costs)[len(group) // 2]]
         way = tightened(lattice, kept[middling][1], eases=True)[:-1]
-        bend = way["at"][-1] if len(way) else trials.start
+        bend = way["at"][-1] if len(way) else tries.start
         for place in group:
             places += place, place
             legs += way, way
             origins += bend, kept[place][1]["at"][-1]
     some = np.array(places, int)
-    _keep_cheapest(kept, some, trials.by_way_of(some, legs, np.array(origins)), np.inf)
+    _keep_cheapest(kept, some, tries.by_way_of(some, legs, np.array(origins)), np.inf)
 
 
 @kernel

@@ -26,7 +26,7 @@ from geom.moves.search.labels import (
     Search,
     WayLabel,
 )
-from geom.moves.search.rims import slim_gaps
+from geom.moves.search.slim_gaps import slim_gaps
 from geom.moves.search.theta_star import run_search
 from geom.moves.search.tiles import SPACING, TO_HOLD, TO_STAND, by_way_of, places_near, places_over
 from geom.moves.sweep.course import BLOCKS, Leg, Waypoint

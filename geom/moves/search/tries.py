@@ -36,7 +36,7 @@ class Tried(NamedTuple):
     """In plan."""
 
 
-class Trials:
+class Tries:
     """`costs` has that of the cheapest legal way so far to each place, or infinity."""
 
     def __init__(self, mover: Mover, other: Model, stand_ins: Records, touches: Touches) -> None:

@@ -16,7 +16,7 @@ from geom.jit.threads import spread
 from geom.measure.contact import Bytes
 from geom.measure.free_lines import (
     SPECK,
-    Search,
+    LineSearch,
     add_edge,
     are_apart,
     begin,
@@ -141,7 +141,7 @@ def _shrink(base: Body, point: Vec) -> None:
 
 
 @step
-def _gather(job: Job, search: Search) -> None:
+def _gather(job: Job, search: LineSearch) -> None:
     """Begin a search between the look's two bodies, with all that may be in the way."""
     look, world = job.look, job.look.world
     a, b = look.bodies[look.source_row], look.bodies[look.target_row]
@@ -166,7 +166,7 @@ def _gather(job: Job, search: Search) -> None:
 
 
 @step
-def _add_panes(job: Job, search: Search, owner: int) -> None:
+def _add_panes(job: Job, search: LineSearch, owner: int) -> None:
     for row in range(job.starts[owner], job.starts[owner + 1]):
         start, end, (bottom, top) = job.panes[row]
         part = part_near(search, start, end, 2 * GRAZE)
@@ -176,7 +176,7 @@ def _add_panes(job: Job, search: Search, owner: int) -> None:
 
 
 @inline
-def _verdict(job: Job, search: Search) -> int:
+def _verdict(job: Job, search: LineSearch) -> int:
     look, first, second = job.look, search.things[0], search.things[1]
     a, b = look.bodies[look.source_row], look.bodies[look.target_row]
     if a.seat == b.seat != NOBODY:
@@ -198,7 +198,7 @@ def _verdict(job: Job, search: Search) -> int:
 
 
 @step
-def _is_clear_at_some_height(job: Job, search: Search) -> bool:
+def _is_clear_at_some_height(job: Job, search: LineSearch) -> bool:
     """From the far side of the lower body, a line is higher all the way than from its near side."""
     a, b, (near, far) = search.things[0], search.things[1], (search.near, search.far)
     if not (job.has_solids or search.crossed):
