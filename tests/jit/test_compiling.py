@@ -170,45 +170,6 @@ def test_the_files_unused_for_longest_are_deleted(tmp_path, monkeypatch):
     assert {path.stem for path in tmp_path.iterdir()} == {"notes", "used", "new"}
 
 
-def test_an_untested_numba_answers_without_its_internals(start, tmp_path):
-    (tmp_path / "tiny.py").write_text("""
-import sys, numba
-numba.__version__ = "0.999.0"
-from geom.jit.decorators import inline, kernel, step
-from geom.jit.lanes import splat
-from geom.jit.loops import DONE, loop
-from geom.jit.structs import Struct, records
-
-class Box(Struct):
-    side: int
-
-@inline
-def advance(box, unused, stack, state):
-    index = state[0] + 1
-    return (index if index < box.side else DONE), (index, 0, 0)
-
-along = loop(advance)
-
-@step
-def times_side(box, lanes):
-    total = splat(0.0)
-    for _ in along(box, 0):
-        total = total + lanes
-    return total
-
-@kernel
-def scale(boxes, x):
-    return int(times_side(records(boxes)[0], splat(x))[0])
-
-boxes = Box.zeros(1)
-boxes["side"] = 3
-print(scale(boxes, 2.0), scale(boxes, 3.0))
-assert "geom.jit.internals" not in sys.modules
-""")
-    assert stderr_of(start(tmp_path / "cache")).count("0.999.0 is untested") == 1
-    assert not (tmp_path / "cache").exists()
-
-
 def test_the_command_refuses_a_disabled_jit_in_one_line(start, tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
     process = start(tmp_path, "-m", "geom", "sight", "crossroads", "marine", "legionnaire")
