@@ -2,6 +2,7 @@
 
 import math
 
+from geom.core.tolerances import LIMIT
 from geom.jit.decorators import inline, step
 from geom.rays.bodies import Body, Interval, Plan
 from geom.rays.vectors import Vec, norm
@@ -56,6 +57,16 @@ def offset_to_edge(point: Plan, a: Plan | Vec, b: Plan | Vec) -> Plan:
     size = dx * dx + dy * dy
     t = min(max(-(x * dx + y * dy) / size, 0.0), 1.0) if size > 0 else 0.0
     return x + t * dx, y + t * dy
+
+
+@inline
+def keeps_off_line(path: tuple[Plan, Plan], line: tuple[Plan, Plan], radius: float) -> bool:
+    """Whether a disc stays clear of the endless line through two points, all along a path."""
+    (start, end), (x, y) = path, line[0]
+    dx, dy = line[1][0] - x, line[1][1] - y
+    one, other = dx * (start[1] - y) - dy * (start[0] - x), dx * (end[1] - y) - dy * (end[0] - x)
+    least = (radius + LIMIT) ** 2 * (dx * dx + dy * dy)
+    return (one * other > 0) & (min(one * one, other * other) > least)
 
 
 @step

@@ -5,15 +5,14 @@ import math
 from geom.core.tolerances import LIMIT
 from geom.ground.plane import NEVER, NO_WAY, near_point, offset_to_edge
 from geom.jit.decorators import inline, step
-from geom.jit.lanes import lowest_bit, most, root
-from geom.rays.bodies import Body, Interval, Plan, half_axes, in_unit_frame, outermost
-from geom.rays.columns import PATIENCE, column, disc_reach, spans, triangles_in
-from geom.rays.cuts import new_corners, slice_between
-from geom.rays.shapes import Solid, leaf_at, new_leaf, to_local, world_rows, world_triangle
+from geom.jit.lanes import choose, least_lane, lowest_bit
+from geom.rays.bodies import Body, Interval, Plan, extent, half_axes, in_unit_frame
+from geom.rays.cuts import new_corners, radius_round, slice_between
+from geom.rays.shafts import least_distances, least_slides, leaves_in, new_shaft, sift, sink
+from geom.rays.shapes import Solid, triangle_in, world_triangle
 from geom.rays.solids import solids_met, sweep
-from geom.rays.tree import leaves_met, probe, slack
 from geom.rays.triangles import Triangle
-from geom.rays.vectors import Vec, norm, plus, scaled
+from geom.rays.vectors import Vec, norm
 from geom.rays.world import World
 
 _SAME_SIDE = 0.05
@@ -41,28 +40,27 @@ def nearest_point(
     """The distance in plan to a solid's nearest point within a radius, and that point.
 
     It looks from `at` up by `height`, and not to the side of any of three directions, each of
-    which may be NO_WAY. The distance is infinite if it finds nothing.
+    which has length 1 or is NO_WAY. The distance is infinite if it finds nothing.
     """
-    x, y, low = at
-    best, where, corners, patience = math.inf, (x, y), new_corners(), PATIENCE
-    while patience:
-        radius, patience_left, limit, patience = min(radius, best), patience, patience, 0
-        for i in triangles_in(solid, column(solid, x, y, radius, low, low + height)):
-            a, b, c = triangle = world_triangle(solid, i)
-            is_left_out = _is_towards(a[0] - x, a[1] - y, not_towards[:1])
-            is_left_out = is_left_out and _is_towards(b[0] - x, b[1] - y, not_towards[:1])
-            if is_left_out and _is_towards(c[0] - x, c[1] - y, not_towards[:1]):
-                continue
+    (x, y, low), way = at, not_towards[0]
+    best, where, corners = math.inf, (x, y), new_corners()
+    shaft = sink(new_shaft()[0], solid, (x, y), (low, low + height), radius, way, 0.0)
+    shaft.front = math.inf if way == NO_WAY else _SAME_SIDE * radius
+    for index in leaves_in(solid.nodes, shaft):
+        lanes, sifted = sift(solid, index, shaft)
+        if not lanes:
+            continue
+        distances = least_distances(sifted, shaft)
+        while lanes := lanes & (distances <= shaft.radius):
+            triangle = world_triangle(solid, triangle_in(solid, index, lowest_bit(lanes)))
+            lanes &= lanes - 1
             count = slice_between(triangle, low, low + height, corners)
             for j in range(count):
-                east, north = offset_to_edge((x, y), corners[j], corners[(j + 1) % count])
+                start, end = corners[j], corners[j + 1 if j + 1 < count else 0]
+                east, north = offset_to_edge((x, y), start, end)
                 apart = norm(east, north)
                 if apart < best and apart <= radius and not _is_towards(east, north, not_towards):
-                    best, where = apart, (x + east, y + north)
-            patience_left -= 1
-            if patience_left < 0 and best < radius:
-                patience = 2 * limit
-                break
+                    best, where, shaft.radius = apart, (x + east, y + north), apart
     return best, where
 
 
@@ -95,37 +93,27 @@ def first_contact(
 def contact_with(
     solid: Solid, body: Body, way: Plan, length: float, low: float, high: float, inset: float
 ) -> float:
-    """The same for one solid. Its triangles are first sifted, eight at a time, by their bounds."""
-    east, north, up = world_rows(solid)
-    ahead = plus(scaled(east, way[0]), scaled(north, way[1]))
-    aside = plus(scaled(east, -way[1]), scaled(north, way[0]))
-    middle, half = to_local(solid, (body.at[0], body.at[1], (low + high) / 2)), (high - low) / 2
-    doubt = slack(middle, scaled(ahead, length), solid.size)
-    radius, half = body.reach - inset + doubt, half + doubt
-    edge = outermost(body, (-way[1], way[0]), doubt - inset)
-    side = (edge[1] - body.at[1]) * way[0] - (edge[0] - body.at[0]) * way[1]
-    reach = (
-        disc_reach(radius, up[0]) + abs(up[0]) * half,
-        disc_reach(radius, up[1]) + abs(up[1]) * half,
-        disc_reach(radius, up[2]) + abs(up[2]) * half,
-    )
-    corners = new_corners()
-    for index in leaves_met(solid.nodes, probe(middle, scaled(ahead, length), reach)):
-        leaf = leaf_at(solid, index, new_leaf())
-        along, across = spans(leaf, middle, ahead), spans(leaf, middle, aside)
-        z = spans(leaf, middle, up)
-        off = most(most(across[0], -across[1]), 0.0)
-        chord = root(most(radius * radius - off * off, 0.0))
-        lanes = (off <= side) & (along[0] - chord <= length) & (along[1] + chord >= 0.0)
-        lanes &= (z[0] <= half) & (z[1] >= -half)
-        while lanes:
-            triangle = world_triangle(solid, leaf.triangle[lowest_bit(lanes)])
-            lanes &= lanes - 1
+    """The same for one solid."""
+    radius, corners = radius_round(body, -inset), new_corners()
+    shaft = sink(new_shaft()[0], solid, body.at[:2], (low, high), radius, way, length)
+    shaft.side = extent(body, (-way[1], way[0]), -inset)
+    for index in leaves_in(solid.nodes, shaft):
+        lanes, sifted = sift(solid, index, shaft)
+        if not lanes:
+            continue
+        slides = least_slides(sifted, shaft)
+        while lanes := lanes & (slides <= length):
+            lane = lowest_bit(lanes & (slides <= least_lane(choose(lanes, slides, math.inf))))
+            lanes ^= 1 << lane
+            triangle = world_triangle(solid, triangle_in(solid, index, lane))
             count = slice_between(triangle, low, high, corners)
             for i in range(count):
-                enter, leave = over_edge(body, way, corners[i], corners[(i + 1) % count], -inset)
+                start, end = corners[i], corners[i + 1 if i + 1 < count else 0]
+                enter, leave = over_edge(body, way, start, end, -inset)
                 if leave >= max(enter, 0.0):
-                    length = min(length, max(enter, 0.0))
+                    length = shaft.length = min(length, max(enter, 0.0))
+            if not length:
+                return length
     return length
 
 

@@ -20,11 +20,13 @@ from geom.ground.surfaces import (
     new_body,
 )
 from geom.jit.decorators import inline, step
+from geom.jit.lanes import lowest_bit, most
 from geom.jit.structs import Pointer, on_stack
 from geom.meshes.frames import heading
 from geom.rays.bodies import (
     NOBODY,
     Body,
+    Interval,
     Plan,
     clip_to_outline,
     extent,
@@ -32,10 +34,10 @@ from geom.rays.bodies import (
     in_unit_frame,
     is_round,
 )
-from geom.rays.columns import triangles_in
-from geom.rays.cuts import around_body, new_corners, slice_between, upright_sweep
+from geom.rays.cuts import new_corners, radius_round, slice_between, upright_sweep
 from geom.rays.insides import ASIDE
-from geom.rays.shapes import world_triangle
+from geom.rays.shafts import Corners, leaves_in, new_shaft, sift, sink
+from geom.rays.shapes import Solid, triangle_in, world_triangle
 from geom.rays.solids import solids_met
 from geom.rays.vectors import Vec, between
 from geom.rays.world import World
@@ -166,17 +168,37 @@ def spans_half(world: World, body: Body, low: float, high: float) -> bool:
             _widen(hull, (u, v))
         if i % 8 == 7 and _area_of(hull) >= _HALF * whole:
             return True
-    corners = new_corners()
     for index in solids_met(world.solids, upright_sweep(world.solids, body, low, high)):
-        solid = world.solids.solid[index]
         if world.blocks[index]:
-            for i in triangles_in(solid, around_body(solid, body, -INSET, low, high)):
-                triangle = world_triangle(solid, i)
-                if not (solid.is_detailed and is_steep(triangle)):  # Its neighbours will do.
-                    _widen_by_edges(
-                        hull, body, corners, slice_between(triangle, low, high, corners)
-                    )
+            _widen_by_solid(hull, body, world.solids.solid[index], (low, high))
     return _area_of(hull) >= _HALF * whole
+
+
+@step
+def _widen_by_solid(hull: Pointer[float], body: Body, solid: Solid, heights: Interval) -> None:
+    (low, high), radius, corners = heights, radius_round(body, -INSET), new_corners()
+    shaft = sink(new_shaft()[0], solid, body.at[:2], heights, radius, body.heading, 0.0)
+    for leaf in leaves_in(solid.nodes, shaft):
+        lanes, sifted = sift(solid, leaf, shaft)
+        lanes &= _may_widen(hull, sifted, lanes, half_axes(body, -INSET), shaft.doubt)
+        while lanes:
+            triangle = world_triangle(solid, triangle_in(solid, leaf, lowest_bit(lanes)))
+            lanes &= lanes - 1
+            if not (solid.is_detailed and is_steep(triangle)):  # Its neighbours will do.
+                _widen_by_edges(hull, body, corners, slice_between(triangle, low, high, corners))
+
+
+@inline
+def _may_widen(hull: Pointer[float], corners: Corners, lanes: int, axes: Plan, doubt: float) -> int:
+    """Which of some triangles may have a corner outside the hull."""
+    (a, b, c), found, (along, across) = corners, 0, (1 / axes[0], 1 / axes[1])
+    for side in range(_SIDES):
+        if lanes & ~found == 0:
+            break
+        x, y = _EAST[side] * along, _NORTH[side] * across
+        far = most(most(a[0] * x + a[1] * y, b[0] * x + b[1] * y), c[0] * x + c[1] * y)
+        found |= far >= hull[2 * _SIDES + side] - doubt * (along + across)
+    return found
 
 
 @inline

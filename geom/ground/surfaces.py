@@ -6,12 +6,14 @@ from typing import NamedTuple
 from geom.core.tolerances import INSET, LIFT, LIMIT, STEEPEST_SLOPE
 from geom.ground.plane import offset_to_edge
 from geom.jit.decorators import inline, step
+from geom.jit.lanes import lowest_bit
 from geom.jit.structs import on_stack
 from geom.rays.bodies import NOBODY, Body, Interval, Plan, in_unit_frame
-from geom.rays.columns import PATIENCE, triangles_in
-from geom.rays.cuts import NOWHERE, around_body, highest_point, upright_sweep
+from geom.rays.columns import triangles_in
+from geom.rays.cuts import NOWHERE, around_body, highest_point, radius_round, upright_sweep
 from geom.rays.plumb import plumb
-from geom.rays.shapes import is_landscape, world_triangle
+from geom.rays.shafts import ANY_WAY, leaves_in, most_heights, new_shaft, sift, sink
+from geom.rays.shapes import is_landscape, triangle_in, world_triangle
 from geom.rays.solids import solids_met, sweep
 from geom.rays.summits import summit
 from geom.rays.triangles import Triangle
@@ -35,28 +37,30 @@ def highest(
     world: World, body: Body, low: float, high: float, inset: float, enough: float
 ) -> Surface:
     """The highest point between two heights in the drawn-in outline, or any that is `enough`."""
-    best = Surface(NOWHERE, NOBODY, 0)
+    best, radius = Surface(NOWHERE, NOBODY, 0), radius_round(body, -inset)
     for index in solids_met(world.solids, upright_sweep(world.solids, body, low, high, -inset)):
-        solid, patience = world.solids.solid[index], PATIENCE if world.blocks[index] else 0
-        if patience and is_landscape(solid) and enough > -math.inf:
-            point, i = summit(solid, body, -inset, max(low, best.point[2] + 1e-9), high)
+        solid, floor = world.solids.solid[index], max(low, best.point[2] + 1e-9)
+        if not world.blocks[index]:
+            continue
+        if is_landscape(solid) and enough > -math.inf:
+            point, i = summit(solid, body, -inset, floor, high)
             best = best if point[2] < low else Surface(point, int(index), int(i))
             continue
         only_floors = world.blocks[index] == FLOORS_ONLY
-        while patience:
-            floor, patience_left, limit = max(low, best.point[2] + 1e-9), patience, patience
-            patience = 0  # It starts again from a higher floor, if that will spare many triangles.
-            for i in triangles_in(solid, around_body(solid, body, -inset, floor, high)):
-                above, triangle = max(low, best.point[2] + 1e-9), world_triangle(solid, i)
-                point = _top_of(triangle, body, inset, above, high)
-                if point[2] >= above and not (only_floors and is_steep(triangle)):
-                    best = Surface(point, int(index), int(i))
+        shaft = sink(new_shaft()[0], solid, body.at[:2], (floor, high), radius, ANY_WAY, 0.0)
+        for leaf in leaves_in(solid.nodes, shaft):
+            lanes, corners = sift(solid, leaf, shaft)
+            if not lanes:
+                continue
+            tops = most_heights(corners, lanes, shaft)
+            while lanes := lanes & (tops >= shaft.low):
+                i, lanes = triangle_in(solid, leaf, lowest_bit(lanes)), lanes & (lanes - 1)
+                triangle = world_triangle(solid, i)
+                point = _top_of(triangle, body, inset, shaft.low, high)
+                if point[2] >= shaft.low and not (only_floors and is_steep(triangle)):
+                    best, shaft.low = Surface(point, int(index), int(i)), point[2] + 1e-9
                     if point[2] >= min(enough, high - 1e-9):
                         return best
-                patience_left -= 1
-                if patience_left < 0 and best.point[2] > floor:
-                    patience = 2 * limit
-                    break
     return best
 
 

@@ -4,10 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geom.core.tolerances import CONTACT, LIMIT
+from geom.ground.plane import keeps_off_line
 from geom.jit.decorators import inline, kernel, step
 from geom.jit.structs import Records, records
 from geom.rays.bodies import Body, clip_to_outline
-from geom.rays.cuts import reaches_into, upright_sweep
+from geom.rays.cuts import radius_round, reaches_into, upright_sweep
 from geom.rays.solids import solids_met
 from geom.rays.volumes import Volume, covers
 from geom.rays.world import World
@@ -60,8 +61,11 @@ def how_far_within(body: Body, volume: Volume, above: float) -> int:
 
 @inline
 def rim_meets(volume: Volume, body: Body, grow: float) -> bool:
+    at, radius = body.at[:2], radius_round(body, grow)
     for i in range(volume.edge_count):
         a, b = volume.edges[i]
+        if keeps_off_line((at, at), (a, b), radius):
+            continue
         enter, leave = clip_to_outline(body, (a[0], a[1], 0.0), (b[0], b[1], 0.0), grow)
         if enter <= leave:
             return True

@@ -182,23 +182,23 @@ def underfoot(ground: Ground, body: Body, wanted: int, blamed: int, after: int) 
     """Which of the `wanted` traits a base has under it; and the first thing after another that
     gives it one of those that are `blamed`, or NOBODY."""
     found, first, world, z = 0, ground.first_model, ground.floors, body.at[2]
-    if ground.solid_traits & wanted:
-        high = z + body.base_height + 2 * CONTACT
-        for index in solids_met(world.solids, upright_sweep(world.solids, body, z - CONTACT, high)):
-            if ground.traits[index] & wanted:
-                bits = _given_by_solid(ground, int(index), body) & wanted
-                found |= bits
-                first = index if bits & blamed and after < index < first else first
     for thing in range(ground.first_area, ground.first_model if ground.area_traits & wanted else 0):
         bits, area = ground.traits[thing] & wanted, ground.areas[thing - ground.first_area]
         how_far = how_far_in_area(ground, thing, body) if bits else OUTSIDE
-        if how_far == PARTLY and not rim_meets(area, body, -INSET):
+        if how_far == PARTLY and bits & ~ground.touched and not rim_meets(area, body, -INSET):
             bits &= ground.touched
         if bits & PATH and (how_far < BY_CENTRE or rim_meets(area, body, -INSET)):
             bits &= ~PATH
         if how_far != OUTSIDE:
             found |= bits
             first = thing if bits & blamed and after < thing < first else first
+    if ground.solid_traits & wanted:
+        high = z + body.base_height + 2 * CONTACT
+        for index in solids_met(world.solids, upright_sweep(world.solids, body, z - CONTACT, high)):
+            if ground.traits[index] & wanted & (~found | blamed):  # It may add something.
+                bits = _given_by_solid(ground, int(index), body) & wanted
+                found |= bits
+                first = index if bits & blamed and after < index < first else first
     found &= ~(ground.rough | PATH) if found & PATH else -1
     return found, first if first < ground.first_model and found & blamed else NOBODY
 

@@ -26,6 +26,7 @@ from geom.scene.positions import XY
 
 _CHUNK = 512
 Row = tuple[float, float, float, float]
+NO_PLACE = (0.0, 0.0, 0.0, -1.0)
 
 
 class StandingPlaces(NamedTuple):
@@ -86,21 +87,31 @@ def standing_at(ground: PackedGround, body: Records, points: Floats) -> Floats:
 def _list_places(grounds: Records, bodies: Records, points: Floats) -> Floats:
     ground: Ground = records(grounds)[0]
     body: Body = records(bodies)[0]
-    rows, world = [(0.0, 0.0, 0.0, -1.0)], ground.floors
+    rows = [NO_PLACE]
     for i in range(len(points)):
         x, y, floor = body.at = points[i, 0], points[i, 1], 0.0
-        while floor < math.inf and is_on_table(body, ground.table):
-            is_inside, ceiling = look_up(world, (x, y, floor), True)
-            z, high = floor, min(ceiling - head_of(body), world.solids.size + floor)
-            if not is_inside and floor <= high:
-                z = ride_up(world, body, floor, INSET, floor + greatest_rise(body)).point[2]
-                low = floor + KERB if z == TOO_HIGH else z + head_of(body)
-                while z > -math.inf:
-                    _add_if_legal(ground, body, z, i, rows)
-                    z = bridged_floor(world, body, low, high)
-                    high = z - body.height
+        while floor < math.inf:
+            is_inside, ceiling = look_up(ground.floors, (x, y, floor), True)
+            if not is_inside:
+                add_places(ground, body, floor, ceiling, i, rows)
             floor = ceiling
     return np.array(rows)[1:]
+
+
+@step
+def add_places(
+    ground: Ground, body: Body, floor: float, ceiling: float, index: int, rows: list[Row]
+) -> None:
+    """As `standing_at`, in one open space over the body's point. The rows start with NO_PLACE."""
+    world = ground.floors
+    high = min(ceiling - head_of(body), world.solids.size + floor)
+    if floor <= high and is_on_table(body, ground.table):
+        z = ride_up(world, body, floor, INSET, floor + greatest_rise(body)).point[2]
+        low = floor + KERB if z == TOO_HIGH else z + head_of(body)
+        while z > -math.inf:
+            _add_if_legal(ground, body, z, index, rows)
+            z = bridged_floor(world, body, low, high)
+            high = z - body.height
 
 
 @step

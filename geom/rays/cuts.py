@@ -4,10 +4,12 @@ import math
 
 from geom.core.tolerances import CONTACT, LIMIT
 from geom.jit.decorators import inline, step
+from geom.jit.lanes import lowest_bit
 from geom.jit.structs import Pointer, on_stack
 from geom.rays.bodies import Body, clip_to_outline, half_axes, is_round, outermost
-from geom.rays.columns import Column, column, triangles_in
-from geom.rays.shapes import Solid, world_triangle
+from geom.rays.columns import Column, column
+from geom.rays.shafts import ANY_WAY, leaves_in, most_heights, new_shaft, sift, sink
+from geom.rays.shapes import Solid, triangle_in, world_triangle
 from geom.rays.solids import Solids, Sweep, sweep
 from geom.rays.triangles import Triangle
 from geom.rays.vectors import Vec, between, comes_first, cross, minus
@@ -20,9 +22,15 @@ new_corners = on_stack(Vec, 8)
 @step
 def reaches_into(solid: Solid, body: Body, grow: float, low: float, high: float) -> bool:
     """Whether any of the solid's surface is inside the grown outline, from `low` to `high`."""
-    for index in triangles_in(solid, around_body(solid, body, grow, low, high)):
-        if highest_point(world_triangle(solid, index), body, grow, low, high)[2] >= low:
-            return True
+    radius = radius_round(body, grow)
+    shaft = sink(new_shaft()[0], solid, body.at[:2], (low, high), radius, ANY_WAY, 0.0)
+    for leaf in leaves_in(solid.nodes, shaft):
+        lanes, corners = sift(solid, leaf, shaft)
+        lanes = lanes & (most_heights(corners, lanes, shaft) >= low) if lanes else 0
+        while lanes:
+            index, lanes = triangle_in(solid, leaf, lowest_bit(lanes)), lanes & (lanes - 1)
+            if highest_point(world_triangle(solid, index), body, grow, low, high)[2] >= low:
+                return True
     return False
 
 

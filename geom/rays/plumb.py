@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from geom.core.tolerances import LIMIT
 from geom.jit.decorators import inline, step
+from geom.jit.lanes import lowest_bit
 from geom.rays.cells import index_of
-from geom.rays.columns import column, triangles_in
 from geom.rays.cuts import height_at
-from geom.rays.shapes import Solid, is_landscape, to_local, world_triangle
+from geom.rays.shafts import ANY_WAY, least_distances, leaves_in, new_shaft, sift, sink
+from geom.rays.shapes import Solid, is_landscape, to_local, triangle_in, world_triangle
 from geom.rays.triangles import Triangle
 
 
@@ -41,10 +42,15 @@ def plumb(solid: Solid, x: float, y: float, low: float, high: float, first_only:
                     triangle = world_triangle(solid, index_of(grid, row, half >> 1, half & 1))
                     found = _with(found, triangle, x, y, low, high)
             return found
-    for index in triangles_in(solid, column(solid, x, y, 0.0, low, high)):
-        found = _with(found, world_triangle(solid, index), x, y, low, high)
-        if first_only and found.surfaces:
-            break
+    shaft = sink(new_shaft()[0], solid, (x, y), (low, high), 0.0, ANY_WAY, 0.0)
+    for leaf in leaves_in(solid.nodes, shaft):
+        lanes, corners = sift(solid, leaf, shaft)
+        lanes = lanes & (least_distances(corners, shaft) <= 0.0) if lanes else 0
+        while lanes:
+            index, lanes = triangle_in(solid, leaf, lowest_bit(lanes)), lanes & (lanes - 1)
+            found = _with(found, world_triangle(solid, index), x, y, low, high)
+            if first_only and found.surfaces:
+                return found
     return found
 
 

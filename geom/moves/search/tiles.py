@@ -26,7 +26,7 @@ from geom.ground.surfaces import (
 from geom.jit.decorators import kernel, step
 from geom.jit.structs import Records, records
 from geom.measure.underfoot import Ground, PackedGround
-from geom.moves.grid import Row, grid_shape, standing_at
+from geom.moves.grid import NO_PLACE, Row, add_places, grid_shape
 from geom.rays.bodies import NOBODY, Body, Plan
 from geom.rays.insides import look_up
 from geom.rays.shapes import Floats
@@ -43,7 +43,7 @@ MOST_TILES = 16_384
 TO_STAND, TO_PASS, TO_HOLD = 1.0, 0.0, -1.0
 """What a place is for. One to hold is in the air, just off the open edge of an upper floor."""
 
-_SIDE, _CELLS = SPACING * TILE, np.indices((TILE, TILE)).T.swapaxes(0, 1) + 0.5
+_SIDE = SPACING * TILE
 
 
 def places_near(
@@ -96,47 +96,52 @@ def upright_disc(radius: float, height: float) -> Records:
 
 @functools.lru_cache(MOST_TILES)
 def _tile(owner: weakref.ref[PackedGround], radius: float, height: float, x: int, y: int) -> Floats:
-    ground, disc = owner(), upright_disc(radius, height)
+    ground = owner()
     assert ground
-    corner, (rows, columns) = (x * TILE, y * TILE), grid_shape(ground.table, SPACING)
-    cells = _CELLS[: max(columns - corner[0], 0), : max(rows - corner[1], 0)]
-    points = (cells.reshape(-1, 2) + corner) * SPACING
-    stands = standing_at(ground, disc, points)
-    others = _list_others(ground.records, copy_of(disc), points, stands)
-    stands[:, 3] = TO_STAND
-    return np.concatenate([stands, others])
+    west, south, (rows, columns) = x * TILE, y * TILE, grid_shape(ground.table, SPACING)
+    cells = west, min(west + TILE, columns), south, min(south + TILE, rows)
+    return _list_tile(ground.records, copy_of(upright_disc(radius, height)), cells)
 
 
 @kernel
-def _list_others(grounds: Records, bodies: Records, points: Floats, stands: Floats) -> Floats:
-    """The places to pass and to hold, given the rows of `standing_at` for some points."""
+def _list_tile(grounds: Records, bodies: Records, cells: tuple[int, int, int, int]) -> Floats:
+    """The places to stand, to pass and to hold, in a range of columns and one of rows."""
     ground: Ground = records(grounds)[0]
     body: Body = records(bodies)[0]
-    rows = [(0.0, 0.0, -math.inf, 0.0)]
-    for i in range(len(points)):
-        _add_gaps(ground, body, (points[i, 0], points[i, 1]), rows)
+    stands, others = [NO_PLACE], [(0.0, 0.0, -math.inf, 0.0)]
+    for column in range(cells[0], cells[1]):
+        for row in range(cells[2], cells[3]):
+            at, floor = ((column + 0.5) * SPACING, (row + 0.5) * SPACING), 0.0
+            while floor < math.inf:
+                body.at = (*at, floor)
+                is_inside, ceiling = look_up(ground.floors, body.at, True)
+                if not is_inside:
+                    add_places(ground, body, floor, ceiling, column * TILE + row, stands)
+                if not is_inside and ceiling - floor >= body.height - LIMIT:
+                    _add_gap(ground.obstacles, body, at, floor, others)
+                floor = ceiling
+    found = [NO_PLACE]
     for i in range(1, len(stands)):
-        if stands[i, 3] == stands[i - 1, 3]:
-            _add_holds(ground.barriers, body, (stands[i, 0], stands[i, 1], stands[i, 2]), rows)
-    return np.array(rows)[1:]
+        x, y, z, cell = stands[i]
+        found.append((x, y, z, TO_STAND))
+        if cell == stands[i - 1][3]:
+            _add_holds(ground.barriers, body, (x, y, z), others)
+    for i in range(1, len(others)):
+        found.append(others[i])
+    return np.array(found)[1:]
 
 
 @step
-def _add_gaps(ground: Ground, body: Body, at: Plan, rows: list[Row]) -> None:
-    """Near a point, on each floor, find any gap too tight for the lattice to be sure of. Add its
+def _add_gap(world: World, body: Body, at: Plan, floor: float, rows: list[Row]) -> None:
+    """Near a point on a floor, find any gap too tight for the lattice to be sure of. Add its
     middle, and a place either side of that from which to go straight through."""
-    world, floor = ground.obstacles, 0.0
-    while floor < math.inf:
-        is_inside, ceiling = look_up(ground.floors, (*at, floor), True)
-        if not is_inside and ceiling - floor >= body.height - LIMIT:
-            middle, through = _middle_of_gap(world, body, at, floor)
-            for out in (0.0, -SPACING, SPACING):
-                x, y, _ = body.at = (*moved(middle, through, out), floor)
-                if through != NO_WAY and _is_new(rows, body.at):
-                    z = ride_up(world, body, floor, INSET, floor + body.half_width).point[2]
-                    if z != TOO_HIGH:
-                        rows.append((x, y, z, TO_PASS))
-        floor = ceiling
+    middle, through = _middle_of_gap(world, body, at, floor)
+    for out in (0.0, -SPACING, SPACING):
+        x, y, _ = body.at = (*moved(middle, through, out), floor)
+        if through != NO_WAY and _is_new(rows, body.at):
+            z = ride_up(world, body, floor, INSET, floor + body.half_width).point[2]
+            if z != TOO_HIGH:
+                rows.append((x, y, z, TO_PASS))
 
 
 @step

@@ -1,6 +1,7 @@
 """The kinds of ground that a base is on, and how far it can go before they change."""
 
 from geom.core.tolerances import CONTACT, INSET, KERB, LIMIT
+from geom.ground.plane import keeps_off_line
 from geom.ground.sliding import contact_with, first_contact, over_edge
 from geom.ground.steps import SHORTEST_TREAD
 from geom.ground.surfaces import TOO_HIGH, any_solid, ride_up
@@ -22,6 +23,7 @@ from geom.moves.sweep.features import Bar, Feature
 from geom.moves.sweep.hazards import record_hazards
 from geom.moves.sweep.recording import report, stop
 from geom.rays.bodies import NOBODY, Plan
+from geom.rays.cuts import radius_round
 from geom.rays.solids import solids_met, sweep
 from geom.rays.volumes import is_near
 
@@ -82,8 +84,11 @@ def next_area(course: Course, way: Plan, length: float) -> float:
         if traits and is_near(area, start, end, body.reach + CONTACT):
             for grow in (0.0, -INSET):
                 counts = traits & (~ground.touched if grow else ground.touched)
+                path, radius = (start[:2], end[:2]), radius_round(body, grow)
                 for i in range(area.edge_count if counts else 0):
                     a, b = area.edges[i]
+                    if keeps_off_line(path, (a, b), radius) | keeps_off_line((a, b), path, radius):
+                        continue
                     enter, leave = over_edge(body, way, (*a, 0.0), (*b, 0.0), grow)
                     change = enter if enter > 1e-7 else leave
                     if enter <= leave and 1e-7 < change < length:
