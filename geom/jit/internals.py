@@ -1,7 +1,7 @@
 """Compiles kernels and steps, and keeps kernels in geom's own cache.
 
-This, `passes` and `libraries` rely on Numba's private code. So pyproject.toml admits only the
-releases that they were tested on.
+This, `passes`, `swaps` and `libraries` rely on Numba's private code. So pyproject.toml admits only
+the releases that they were tested on.
 """
 
 import hashlib
@@ -20,9 +20,10 @@ from numba.core.types.misc import unliteral
 from geom.core.collector import collector_paused
 from geom.jit import cache
 from geom.jit.libraries import KernelLibrary, StepLibrary, load_units, second_thread
-from geom.jit.passes import Pipeline, answers_remembered, lower_kernel, lower_step
+from geom.jit.passes import Pipeline, lower_kernel, lower_step
 from geom.jit.progress import PROGRESS
 from geom.jit.structs import struct_in
+from geom.jit.swaps import swapped_in
 
 
 def compile_kernel(function: Callable[..., Any], **options: object) -> Any:
@@ -31,7 +32,13 @@ def compile_kernel(function: Callable[..., Any], **options: object) -> Any:
     )
     if os.path.exists(function.__code__.co_filename):
         compiled._cache = _KernelCache(function)
+    compiled.get_call_template = _refuse_call
     return compiled
+
+
+def _refuse_call(*arguments: object) -> None:
+    """The caller's file in the cache would lack the units of a kernel that came from there."""
+    raise TypeError("only Python may call a kernel. Make it a step.")
 
 
 class _KernelCache(caching.NullCache):  # type: ignore[misc]
@@ -79,9 +86,8 @@ class _KernelCompiler(compiler.CompilerBase):  # type: ignore[misc]
 
     def compile_extra(self, function: Callable[..., Any]) -> Any:
         self.state.library = KernelLibrary(self.state.targetctx.codegen(), function.__qualname__)
-        with collector_paused(), answers_remembered(), second_thread():  # noqa: SIM117
-            with PROGRESS.of(function.__name__):
-                return super().compile_extra(function)
+        with collector_paused(), swapped_in(), second_thread(), PROGRESS.of(function.__name__):
+            return super().compile_extra(function)
 
 
 class _StepCompiler(compiler.CompilerBase):  # type: ignore[misc]

@@ -5,7 +5,6 @@ Here a small step stays as text, and is linked into its callers. A large one, wh
 inline, is a *unit*: it is compiled once, on a second thread, while Numba goes on to the next.
 """
 
-import os
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -15,7 +14,7 @@ from typing import Any
 import llvmlite.binding as llvm
 from numba.core import cgutils, codegen
 
-_LARGE = int(os.environ.get("LARGE", 60_000))
+_LARGE = 25_000
 """Characters of text, with those of the small steps that it calls."""
 _SWITCH_INTERVAL = 1e-4
 """Seconds. The second thread needs the GIL for a moment after each of its many calls to LLVM."""
@@ -76,18 +75,13 @@ class StepLibrary(codegen.CodeLibrary):  # type: ignore[misc]
         if not self._code:
             module = llvm.parse_assembly(self.text)
             _link_and_optimise(module, self)
-            names = (each.name for each in module.global_variables)
-            self._dynamic_globals = [name for name in names if name.startswith("numba.dynamic")]
             self._code = self.codegen._tm.emit_object(module)
         return self._code
 
     def _get_module_for_linking(self) -> Any:
         if self._module is None:
-            module = llvm.parse_assembly(self.text)
-            for function in module.functions:
-                if not function.is_declaration and function.linkage == llvm.Linkage.external:
-                    function.linkage = "linkonce_odr"
-            self._module = module
+            text = self.text.replace("\ndefine i32 ", "\ndefine linkonce_odr i32 ")
+            self._module = llvm.parse_assembly(text)
         return self._module
 
 
@@ -108,10 +102,14 @@ class KernelLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
     def _optimize_final_module(self) -> None:
         _helpers[-1].shutdown()
         _link_and_optimise(self._final_module, self)
-        steps = [each for each in _called_by(self, True) if isinstance(each, StepLibrary)]
-        self.units = {each.symbol: each.machine_code() for each in steps if each.symbol}
-        self._dynamic_globals += [name for each in steps for name in each._dynamic_globals]
+        units = filter(_is_unit, _called_by(self, True))
+        self.units = {each.symbol: each.machine_code() for each in units}
+        self._dynamic_globals += [code for code in self.units.values() if b"numba.dynamic" in code]
         load_units(self._codegen, self.units)
+
+
+def _is_unit(library: Any) -> bool:
+    return isinstance(library, StepLibrary) and bool(library.symbol)
 
 
 def _called_by(library: Any, with_units: bool) -> list[Any]:
@@ -119,7 +117,7 @@ def _called_by(library: Any, with_units: bool) -> list[Any]:
     found = [library]
     for caller in found:
         for each in getattr(caller, "callees", ()):
-            if (with_units or not getattr(each, "symbol", "")) and each not in found:
+            if (with_units or not _is_unit(each)) and each not in found:
                 found.append(each)
     return found
 

@@ -3,20 +3,17 @@
 These are Numba's own passes, less the work that no kernel needs. None of it changes a result.
 """
 
-import functools
 import operator
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
 from typing import Any
 
-from numba import _dynfunc
+from numba import _dynfunc, types
 from numba.core import (
-    base,
     cgutils,
-    codegen,
     compiler,
     compiler_machinery,
     funcdesc,
+    interpreter,
     ir,
     ir_utils,
     lowering,
@@ -24,35 +21,46 @@ from numba.core import (
     ssa,
     transforms,
     typed_passes,
-    types,
     untyped_passes,
 )
+from numba.core.rewrites import rewrite_registry
 from numba.cpython.builtins import do_minmax
 from numba.extending import intrinsic
 
 
 class Pipeline(compiler_machinery.PassManager):  # type: ignore[misc]
-    """Numba's own also serves closures, comprehensions, `with` and array expressions. And it times
-    each pass, checks its result, and works out afresh how long each variable lives."""
+    """Numba's own also serves closures, `with`, dicts and array expressions. And it times each
+    pass, checks its result, and works out afresh how long each variable lives."""
 
     def __init__(self, lower: Callable[[Any], None]) -> None:
         super().__init__("geom")
         self._lower = lower
 
     def run(self, state: Any) -> None:
-        untyped_passes.TranslateByteCode().run_pass(state)
+        code = state.func_ir = _Interpreter(state.func_id).interpret(state.bc)
         untyped_passes.FixupArgs().run_pass(state)
-        code = state.func_ir
         code.blocks, code.generator_info = transforms.canonicalize_cfg(code.blocks), None
         _use_own_extremes(code)
-        untyped_passes.GenericRewrites().run_pass(state)
-        code = state.func_ir = ssa.reconstruct_ssa(state.func_ir)
+        for rewrite in (kind(state) for kind in rewrite_registry.rewrites["before-inference"]):
+            for label in code.blocks:
+                while rewrite.match(code, code.blocks[label], None, None):
+                    code.blocks[label] = rewrite.apply()
+        code = state.func_ir = ssa.reconstruct_ssa(code)
         code._definitions = ir_utils.build_definitions(code.blocks)
         typed_passes.NopythonTypeInference().run_pass(state)
         code = state.func_ir = typed_passes.PreLowerStripPhis()._strip_phi_nodes(code)
         code._definitions = ir_utils.build_definitions(code.blocks)
         self._lower(state)
         typed_passes.NoPythonBackend().run_pass(state)
+
+
+class _Interpreter(interpreter.Interpreter):  # type: ignore[misc]
+    def post_process(self, peepholes: list[Any], code: Any) -> Any:
+        needless = (
+            interpreter.peep_hole_delete_with_exit,
+            interpreter.peep_hole_fuse_dict_add_updates,
+        )
+        return super().post_process([each for each in peepholes if each not in needless], code)
 
 
 def _extreme(beats: Callable[[Any, Any], bool]) -> Any:
@@ -136,43 +144,3 @@ def _unchecked_call(description: Any, library: Any) -> Callable[..., Any]:
 
     emit.libs = (library,)  # type: ignore[attr-defined]
     return emit
-
-
-def _remembering(method: Callable[..., Any], key_of: Callable[..., Any]) -> Callable[..., Any]:
-    known: dict[Any, Any] = {}
-
-    @functools.wraps(method)
-    def remembering(*arguments: Any) -> Any:
-        if (key := key_of(*arguments)) is None:
-            return method(*arguments)
-        if key not in known:
-            known[key] = method(*arguments)
-        return known[key]
-
-    return remembering
-
-
-def _call_key(function: Any, context: Any, arguments: Any, named: Any) -> Any:
-    return None if named else (function, *arguments)
-
-
-_REMEMBERING = [
-    (owner, name, _remembering(getattr(owner, name), key_of))
-    for owner, name, key_of in (
-        (types.BaseFunction, "get_call_type", _call_key),
-        (types.Dispatcher, "get_call_type", _call_key),
-        (codegen.ll, "get_process_triple", lambda: ()),
-        (base.BaseContext, "get_abi_sizeof", lambda context, kind: str(kind)),
-    )
-]
-
-
-@contextmanager
-def answers_remembered() -> Iterator[None]:
-    """Numba works out the type of a sum of two floats afresh each time, from dozens of templates.
-    Use this only under its compiler's lock, so that nobody else's code is compiled meanwhile."""
-    with ExitStack() as undo:
-        for owner, name, method in _REMEMBERING:
-            undo.callback(setattr, owner, name, getattr(owner, name))
-            setattr(owner, name, method)
-        yield

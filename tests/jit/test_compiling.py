@@ -1,4 +1,5 @@
 import os
+import pickle
 import re
 import shutil
 import subprocess
@@ -168,6 +169,58 @@ def test_the_files_unused_for_longest_are_deleted(tmp_path, monkeypatch):
     assert cache.load("used") == b"code"
     cache.save("new", b"code")
     assert {path.stem for path in tmp_path.iterdir()} == {"notes", "used", "new"}
+
+
+LARGE_STEP = f"""
+import sys, threading
+from numba.core import types
+from geom.jit.decorators import kernel, step
+
+@step
+def pick(x, index):
+    return (x, 2 * x, 3 * x)[index]
+
+@step
+def large(x, index):
+    {"x = min(x + index, max(x, 1)); " * 100}
+    return pick(x, index)
+
+@kernel
+def double(x):
+    return large(x, 1)
+
+@kernel
+def times(x, factor):
+    return large(x, factor - 1)
+
+def state():
+    return sys.getswitchinterval(), threading.active_count(), types.Function.get_call_type
+
+before = state()
+print(6 if "alone" in sys.argv else double(3), times(3, 3))
+assert state() == before
+try:
+    times(3, 4)
+except IndexError:
+    pass
+else:
+    sys.exit("an error in a step was lost")
+"""
+
+
+def test_kernels_share_a_large_step_and_each_is_kept_with_it(start, tmp_path):
+    (program := tmp_path / "tiny.py").write_text(LARGE_STEP)
+    assert stderr_of(start(tmp_path)).count(NOTICE) == 1
+    units = [pickle.loads(path.read_bytes()[32:])[0] for path in tmp_path.glob("*.kernel")]
+    assert [len(each) for each in units] == [1, 1]
+    assert units[0] == units[1]
+    assert stderr_of(start(tmp_path)) == stderr_of(start(tmp_path, program, "alone")) == ""
+
+
+def test_kernels_compile_on_a_thread_that_outlives_the_main_one(start, tmp_path):
+    late = "threading.Timer(0.2, lambda: print(double(3), times(3, 3))).start()"
+    (tmp_path / "tiny.py").write_text(LARGE_STEP.partition("def state")[0] + late)
+    stderr_of(start(tmp_path))
 
 
 def test_the_command_refuses_a_disabled_jit_in_one_line(start, tmp_path, monkeypatch):
