@@ -13,8 +13,8 @@ from geom.rays.triangles import Leaf
 from geom.rays.vectors import Vec, cross, dot, minus
 
 PATIENCE = 4
-"""A search for the highest or nearest point starts again after this many triangles, in a smaller
-column. It waits twice as long each time."""
+"""A search for the highest point starts again after this many triangles, in a smaller column.
+It waits twice as long each time."""
 
 
 class Column(NamedTuple):
