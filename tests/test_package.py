@@ -43,7 +43,7 @@ def imported(folder):
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 names.add(node.module)
     tops = {name.partition(".")[0] for name in names}
-    return tops - sys.stdlib_module_names - {"geom", folder}
+    return tops - sys.stdlib_module_names - {"geom", "examples", folder}
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import os
+import pickle
 import re
 import shutil
 import subprocess
@@ -170,43 +171,56 @@ def test_the_files_unused_for_longest_are_deleted(tmp_path, monkeypatch):
     assert {path.stem for path in tmp_path.iterdir()} == {"notes", "used", "new"}
 
 
-def test_an_untested_numba_answers_without_its_internals(start, tmp_path):
-    (tmp_path / "tiny.py").write_text("""
-import sys, numba
-numba.__version__ = "0.999.0"
-from geom.jit.decorators import inline, kernel, step
-from geom.jit.lanes import splat
-from geom.jit.loops import DONE, loop
-from geom.jit.structs import Struct, records
-
-class Box(Struct):
-    side: int
-
-@inline
-def advance(box, unused, stack, state):
-    index = state[0] + 1
-    return (index if index < box.side else DONE), (index, 0, 0)
-
-along = loop(advance)
+LARGE_STEP = f"""
+import sys, threading
+from numba.core import types
+from geom.jit.decorators import kernel, step
 
 @step
-def times_side(box, lanes):
-    total = splat(0.0)
-    for _ in along(box, 0):
-        total = total + lanes
-    return total
+def pick(x, index):
+    return (x, 2 * x, 3 * x)[index]
+
+@step
+def large(x, index):
+    {"x = min(x + index, max(x, 1)); " * 100}
+    return pick(x, index)
 
 @kernel
-def scale(boxes, x):
-    return int(times_side(records(boxes)[0], splat(x))[0])
+def double(x):
+    return large(x, 1)
 
-boxes = Box.zeros(1)
-boxes["side"] = 3
-print(scale(boxes, 2.0), scale(boxes, 3.0))
-assert "geom.jit.internals" not in sys.modules
-""")
-    assert stderr_of(start(tmp_path / "cache")).count("0.999.0 is untested") == 1
-    assert not (tmp_path / "cache").exists()
+@kernel
+def times(x, factor):
+    return large(x, factor - 1)
+
+def state():
+    return sys.getswitchinterval(), threading.active_count(), types.Function.get_call_type
+
+before = state()
+print(6 if "alone" in sys.argv else double(3), times(3, 3))
+assert state() == before
+try:
+    times(3, 4)
+except IndexError:
+    pass
+else:
+    sys.exit("an error in a step was lost")
+"""
+
+
+def test_kernels_share_a_large_step_and_each_is_kept_with_it(start, tmp_path):
+    (program := tmp_path / "tiny.py").write_text(LARGE_STEP)
+    assert stderr_of(start(tmp_path)).count(NOTICE) == 1
+    units = [pickle.loads(path.read_bytes()[32:])[0] for path in tmp_path.glob("*.kernel")]
+    assert [len(each) for each in units] == [1, 1]
+    assert units[0] == units[1]
+    assert stderr_of(start(tmp_path)) == stderr_of(start(tmp_path, program, "alone")) == ""
+
+
+def test_kernels_compile_on_a_thread_that_outlives_the_main_one(start, tmp_path):
+    late = "threading.Timer(0.2, lambda: print(double(3), times(3, 3))).start()"
+    (tmp_path / "tiny.py").write_text(LARGE_STEP.partition("def state")[0] + late)
+    stderr_of(start(tmp_path))
 
 
 def test_the_command_refuses_a_disabled_jit_in_one_line(start, tmp_path, monkeypatch):

@@ -148,7 +148,7 @@ def test_settling_finds_what_looking_finds(seed, monkeypatch):
     verdicts = clear_lines.settle_pairs(view._looks(slice(None), THERE, False), view._panes, 1)[0]
     assert np.mean(verdicts == clear_lines.UNSETTLED) < 0.2
     quick = facts()
-    for module in settling, any_part:
+    for module in clear_lines, any_part:
         monkeypatch.setattr(module, "settle_points", unsettled)
     monkeypatch.setattr(Pieces, "_parts_them", property(lambda self: self._cuts < 0))
     slow = facts()
