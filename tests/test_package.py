@@ -63,5 +63,7 @@ def test_every_import_is_declared_and_every_dependency_used(folder, own, inherit
 
 def test_every_dependency_has_one_lower_bound_for_make_to_pin():
     for line in LISTS["runtime"] + LISTS["dask"]:
-        operators = sorted(bound.operator for bound in Requirement(line).specifier)
+        operators = sorted(
+            bound.operator for bound in Requirement(line).specifier if bound.operator != "!="
+        )
         assert operators in ([">="], ["<", ">="]), line
