@@ -141,7 +141,7 @@ def ground_at(world: World, x: float, y: float, low: float, high: float) -> floa
     return best
 
 
-new_body = on_stack(Body, 1)
+new_body = on_stack(Body, 1, zeroed=True)
 
 
 @inline

@@ -250,8 +250,8 @@ copy_record: Callable[[Any, Any], None] = intrinsic(_copy)
 """In compiled code, overwrite the first struct with the second."""
 
 
-def on_stack(item: Any, count: int) -> Callable[[], Pointer[Any]]:
-    """Make a compiled function that gives uninitialised room for `count` items.
+def on_stack(item: Any, count: int, *, zeroed: bool = False) -> Callable[[], Pointer[Any]]:
+    """Make a compiled function that gives room for `count` items, uninitialised unless `zeroed`.
 
     The room lasts until the function that asked for it returns.
     """
@@ -261,6 +261,8 @@ def on_stack(item: Any, count: int) -> Callable[[], Pointer[Any]]:
         with builder.goto_entry_block():
             room = builder.alloca(_BYTE, size=cgutils.intp_t(count * dtype.itemsize))
         room.align = _CACHE_LINE
+        if zeroed:
+            cgutils.memset(builder, room, cgutils.intp_t(count * dtype.itemsize), 0)
         return room
 
     def allocate(typing_context: Any) -> Any:

@@ -220,6 +220,7 @@ def _has_a_step_below(ground: Ground, body: Body) -> bool:
     if floor < 0 or not (low <= 0 or spans_half(world, body, low, high)):
         return False
     centre = as_disc(new_body()[0], (x, y, floor), 2 * INSET)
+    centre.height = body.height
     return first_underfoot(ground, centre, IMPASSABLE) == NOBODY
 
 

@@ -67,7 +67,7 @@ class Elsewhere:
         return Elsewhere(referee, model, places, degrees, floor, threads)
 
     def read_others(self, others: object) -> list[Model]:
-        """By default, all the rest of the table. A unit or a side stands for its models."""
+        """By default, all the rest of the table. A unit or a side stands for its other models."""
         referee = self.referee
         if others is None:
             return [model for model in referee.packed.models if model is not self.model]
@@ -76,9 +76,11 @@ class Elsewhere:
             if not isinstance(given, Iterable):
                 raise BadValue(f'{quote(others)} is not a list of ids. Write ["a", "b"].')
             names = [*map(parsing.text, given)]
-        models = referee.packed.by_id
-        each = ([models[n]] if n in models else referee.group(n, "others") for n in names)
-        return [model for group in each for model in group]
+        models, found = referee.packed.by_id, list[Model]()
+        for name in names:
+            group = () if name in models else referee.group(name, "others")
+            found += [models[name]] if name in models else [m for m in group if m is not self.model]
+        return found
 
     def __len__(self) -> int:
         return len(self.bodies)

@@ -24,10 +24,7 @@ def best_pair(
     ends: tuple[Sequence[object], ...] = sources or (source,), targets or (target,)
     pairs = [*product(*ends)]
     return min(
-        (
-            rule(*pair)
-            for pair in [p for p in pairs if not (sources and targets and p[0] == p[1])] or pairs
-        ),
+        (rule(*pair) for pair in [p for p in pairs if str(p[0]) != str(p[1])] or pairs),
         key=rank,
     )
 

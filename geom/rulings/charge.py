@@ -38,10 +38,9 @@ class Charge(Ruling):
     section: ClassVar[str]
     needs_nearest_seen: ClassVar[bool] = True
     goes_round: ClassVar[bool] = True
-    forbids_by_melee_alone: ClassVar[bool] = True
-    """Whether, on the ground, `_forbids` and `_may_pass_over` go by nothing about where the target
-    is but whom it is in close combat with. `threat_at` need not then ask them at each position.
-    A class that overrides either must say so itself."""
+    forbids_by_melee_alone: ClassVar[bool] = False
+    """Whether, on the ground, its hooks and its `Movement`'s go by nothing about where the target
+    is but whom it is in close combat with. `threat_at` need not then ask them at each position."""
     _has_passed_test = False
     _sees_target = False
     """Whether that is so by another rule, whatever is in the way."""
@@ -50,11 +49,6 @@ class Charge(Ruling):
         super().__init__(movement.referee)
         self._movement, self._model, self._target = movement, movement.model, target
 
-    def __init_subclass__(cls) -> None:
-        super().__init_subclass__()
-        if {"_forbids", "_may_pass_over"} & {*vars(cls)}:
-            cls.forbids_by_melee_alone = vars(cls).get("forbids_by_melee_alone", False)
-
     @classmethod
     def _lacking(cls) -> Iterator[str]:
         if not hasattr(cls, "section"):
@@ -62,7 +56,7 @@ class Charge(Ruling):
 
     @fact
     def legal(self) -> bool:
-        if self._is_too_far or self._is_banned:
+        if self._are_too_far(self._referee.body_of(self._target))[0] or self._is_banned:
             return False
         if not self._is_plain:
             return self._way.arrives and self._move.legal
@@ -154,7 +148,8 @@ class Charge(Ruling):
 
     @property
     def _is_plain(self) -> bool:
-        """Whether any way into contact will do, with no call for the four hooks above."""
+        """Whether any legal way into contact will do. A game that uses the four hooks above on the
+        ground, or rules on where a charge ends, must say when not, wherever the target is."""
         movement, target = self._movement, self._target
         has_flyer = movement.flies or "airborne" in self._model.tags | target.tags
         may_touch = movement.may_end_touching(target) and movement.may_touch_at_once(target)
@@ -162,12 +157,12 @@ class Charge(Ruling):
 
     # The rest.
 
-    @property
-    def _is_too_far(self) -> bool:
-        """Whether the gap in plan alone rules it out."""
-        mover, other = self._movement.mover, self._referee.body_of(self._target)
-        bases = mover.body["reach"][0] + other["reach"][0] + self._rules.widest_contact
-        return bool(math.dist(mover.start[:2], other["at"][0, :2]) - bases > mover.furthest)
+    def _are_too_far(self, targets: Records) -> Flags:
+        """Whether the gap in plan alone rules it out, for each of some bodies of its target."""
+        mover, at = self._movement.mover, targets["at"]
+        bases = mover.body["reach"][0] + targets["reach"] + self._rules.widest_contact
+        apart = np.hypot(at[:, 0] - mover.start[0], at[:, 1] - mover.start[1])
+        return np.asarray(apart - bases > mover.furthest)
 
     @lazy
     def _is_banned(self) -> bool:

@@ -5,6 +5,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from geom.core.hooks import vouches
 from geom.measure.body_batch import Flags
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.elsewhere import Elsewhere
@@ -69,8 +70,10 @@ class Coherency(Ruling):
     @property
     def _goes_by_links(self) -> bool:
         """Whether only links and melees decide it, and one more link can do no harm."""
+        kind = type(self)
+        has_a_link = kind._link is not Coherency._link and vouches(kind, "_link", "_together")
         has_flyer = any("airborne" in model.tags for model in self._members)
-        return type(self)._link is not Coherency._link and not has_flyer
+        return has_a_link and not has_flyer
 
     def _anchors(self) -> list[Model]:
         """Those with whom a stranded model needs a link."""

@@ -1,7 +1,7 @@
 """Rulings on how a whole unit gets as near as it can to a place, and keeps together."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -10,49 +10,32 @@ from geom.core import parsing
 from geom.core.errors import no_rule
 from geom.core.tolerances import CONTACT
 from geom.measure.landmarks import Landmark
+from geom.moves.paths import Via
+from geom.moves.trace import Trace
 from geom.rays.shapes import Floats
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.avoiding import Avoid
 from geom.referee.doors import Doors
 from geom.referee.movement import Movement, Order
 from geom.referee.referee import living, named
+from geom.referee.unit_pairs import members
 from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy
+from geom.rulings.advance import Advance, ModelMove, OwnWay
 from geom.rulings.coherency import Coherency
-from geom.rulings.move import Move
-from geom.rulings.reach import Reach
 from geom.rulings.route import Route
-from geom.scene.positions import XYZ, Position
+from geom.scene.positions import Position
 from geom.scene.region import Region
 
-_CELL = 0.5
-_PLACES_TRIED = 8
 _HALVINGS = 3
-_FURTHER_ON = 0.5
-"""A model makes for the point of its way that is this much beyond where it can get to."""
 
 _MOVES = Reason("unit-moves", "{moved} of {count} models move.", "")
 _HELD = Reason("cannot-move", "These have no legal move: {models}.", "")
+_WAITS = Reason("kept-together", "Some hold back, to keep {unit} in coherency.", "")
 _APART = Reason("not-coherent", "No such move leaves {unit} in coherency.", "")
 
 
-class ModelMove(NamedTuple):
-    id: str
-    waypoints: list[Any]
-    """The path to give to `move`."""
-    at: XYZ
-    facing: float
-
-
-class _Aim(NamedTuple):
-    at: XYZ
-    left: float
-    """How far the model is from the target now, by its own way there."""
-
-
 class _Plan(NamedTuple):
-    moves: list[tuple[ModelMove, Move]]
-    held: list[Model]
-    """Those that have no legal move."""
+    advances: dict[Model, Advance]
     after: Referee
 
 
@@ -63,12 +46,12 @@ class MoveUnit(Ruling):
         super().__init__(referee)
         self._name, self._models = unit[0].unit or unit[0].id, living(unit)
         self._order, self._doors, self._squad = order, doors, unit[0]
-        self._aims = self._aims_for(target) if self._models else {}
+        self._ways = self._ways_to(self._goal(target)) if self._models else {}
 
     @fact
     def legal(self) -> bool:
         """Whether any of it may move at all. It need not get all the way."""
-        return len(self._plan.held) < len(self._models)
+        return len(self._held) < len(self._models)
 
     @fact
     def coherent(self) -> bool:
@@ -78,25 +61,33 @@ class MoveUnit(Ruling):
     @fact
     def moves(self) -> list[ModelMove]:
         """In the order to make them. A model that is best left where it is has none."""
-        return [each for each, _ in self._plan.moves]
+        return [each.made for each in self._plan.advances.values()]
+
+    @fact
+    def distance(self) -> float:
+        """How much further its foremost model has to go, by its own way."""
+        return max(min(self._left(self._plan).values(), default=0.0), 0.0)
 
     @fact
     def opened(self) -> list[str]:
         """The doors that it opens, in order."""
-        each = (self._doors.opened_by(move._trace, math.inf) for _, move in self._plan.moves)
-        return [*dict.fromkeys(name for names in each for name in names)]
+        traces = (each.move._trace for each in self._plan.advances.values())
+        return [
+            *dict.fromkeys(n for trace in traces for n in self._doors.opened_by(trace, math.inf))
+        ]
 
     @fact
     def reasons(self) -> list[Reason]:
-        plan, section = self._plan, self._rules.class_for(Movement).section
-        found = [_HELD.saying(models=named(plan.held))] * bool(plan.held)
-        found += [_APART.saying(unit=self._name)] * (not self.coherent)
-        found.append(_MOVES.saying(moved=len(plan.moves), count=len(self._models)))
-        return [reason._replace(section=section) for reason in found]
+        found = [_HELD.saying(models=named(self._held))] * bool(self._held)
+        if not self.coherent or self._plan is not self._eager:
+            found.append((_WAITS if self.coherent else _APART).saying(unit=self._name))
+        found.append(_MOVES.saying(moved=len(self.moves), count=len(self._models)))
+        return [each._replace(section=self._rules.class_for(Movement).section) for each in found]
 
     @fact
     def warnings(self) -> list[Caution]:
-        return [*dict.fromkeys(each for _, move in self._plan.moves for each in move.warnings)]
+        moves = (each.move for each in self._plan.advances.values())
+        return [*dict.fromkeys(caution for move in moves for caution in move.warnings)]
 
     def __str__(self) -> str:
         outcome = (
@@ -105,77 +96,94 @@ class MoveUnit(Ruling):
         return f"{self._name} {outcome}{'' if self.coherent else ', and is not coherent'}"
 
     @lazy
+    def _held(self) -> list[Model]:
+        """Those that the game bars from any move."""
+        return [m for m in self._models if any(self._movement(self._referee, m).forbids())]
+
+    @lazy
+    def _eager(self) -> _Plan:
+        return self._along(self._ways)
+
+    @lazy
     def _plan(self) -> _Plan:
-        """If to go as far as each can strings it out, it gathers between its rear and its front."""
-        if self._is_coherent((eager := self._making_for(self._aims)).after):
-            return eager
-        left = {model.id: aim.left for model, aim in self._aims.items()}
-        left |= {made.id: left[made.id] - move._trace.plan for made, move in eager.moves}
-        first, last = (pick(self._models, key=lambda m: left[m.id]) for pick in (min, max))
-        front, rear = (np.array(eager.after.position_of(model)) for model in (first, last))
-        best, share = None, 0.5
+        if self._is_coherent(self._eager.after):
+            return self._eager
+        return self._held_back() or self._following()
+
+    def _held_back(self) -> _Plan | None:
+        """With none further ahead of the rearmost than the longest lead that keeps it together."""
+        left, best, share = self._left(self._eager).values(), None, 0.5
         for halving in range(2, _HALVINGS + 2):
-            plan = self._making_for(
-                self._round(rear + share * (front - rear)) | {last: self._aims[last]}
-            )
+            plan = self._along(self._ways, short_by=max(left) - share * (max(left) - min(left)))
             is_together = self._is_coherent(plan.after)
             best, share = plan if is_together else best, share + (2 * is_together - 1) / 2**halving
-        return best or self._last_resort(rear)
+        if best is None and self._is_coherent((plan := self._along(self._ways, max(left))).after):
+            best = plan
+        return best if best and best.advances else None
 
-    def _last_resort(self, rear: Floats) -> _Plan:
-        """Round its rearmost model; or else it stays, if it is together as it is."""
-        plan = self._making_for(self._round(rear))
-        if self._is_coherent(plan.after) or not self._is_coherent(self._referee):
-            return plan
-        return _Plan([], plan.held, self._referee)
+    def _following(self) -> _Plan:
+        """Where their ways part, the rest make for where one gets to: the bulkiest, or else the
+        rearmost. If that parts it too, it stays; or if it is apart as it is, it gathers there."""
+        left = self._left(self._eager)
+        guide = max(self._models, key=lambda m: (m in self._held, m.base.width, left[m]))
+        movement, way = self._movement(self._referee, guide), self._ways[guide]
+        most = way.length - left[guide]
+        for share in 1, 0.5, 0:
+            step = way.advance(movement, share * most)
+            if step is None and self._is_coherent(self._referee):
+                break
+            at = step.made.at if step else self._referee.position_of(guide)
+            plan = self._along(self._ways_to(Position(*at)))
+            if self._is_coherent(plan.after) or step is None:
+                return plan
+        return _Plan({}, self._referee)
 
-    def _round(self, point: Floats) -> dict[Model, _Aim]:
-        at, position_of = tuple(point.tolist()), self._referee.position_of
-        return {model: _Aim(at, math.dist(position_of(model), at)) for model in self._models}
+    def _along(self, ways: dict[Model, OwnWay], short_by: float = 0.0) -> _Plan:
+        """The foremost goes first, which clears the way for the rest."""
+        referee, advances = self._referee, {}
+        for model in sorted(ways, key=lambda model: ways[model].length):
+            way = ways[model]
+            if found := way.advance(self._movement(referee, model), way.length - short_by):
+                advances[model] = found
+                referee = referee.moved(model, found.made.at, found.made.facing)
+        return _Plan(advances, referee)
 
-    def _making_for(self, aims: dict[Model, _Aim]) -> _Plan:
-        """Each goes as near to its aim as it can. The foremost goes first, to clear the way."""
-        referee, moves, held = self._referee, [], []
-        for model in sorted(aims, key=lambda model: aims[model].left):
-            reach = Reach(movement := self._movement(referee, model), _CELL)
-            held += [model] * (not len(reach.places))
-            if found := self._nearest_move(movement, reach, aims[model].at):
-                moves.append(found)
-                referee = referee.moved(model, found[0].at, found[0].facing)
-        return _Plan(moves, held, referee)
+    def _left(self, plan: _Plan) -> dict[Model, float]:
+        """How far each is from the end of its own way."""
+        moves = {model: each.move for model, each in plan.advances.items()}
+        return {
+            model: way.length - way.progress_of(moves.get(model))
+            for model, way in self._ways.items()
+        }
 
-    def _nearest_move(
-        self, movement: Movement, reach: Reach, aim: XYZ
-    ) -> tuple[ModelMove, Move] | None:
-        """None if the model is best left where it is."""
-        apart = np.linalg.norm(reach.places - aim, axis=1)
-        best = np.lexsort((reach.cost, apart.round(6)))[:_PLACES_TRIED]
-        for place in best[apart[best] < math.dist(movement.mover.start, aim) - CONTACT]:
-            path = reach.path(place)
-            move = self._rules.class_for(Move).along(movement, movement.referee.path(path), None)
-            if move.legal:
-                return ModelMove(movement.model.id, path, move.path[-1], move.facing), move
-        return None
-
-    def _aims_for(self, target: object) -> dict[Model, _Aim]:
-        """By the way that each would go round the terrain, with no models there. Once one is found
-        to have no way, the rest are spared the long search that proves it."""
-        referee, name = self._referee, parsing.text(target) if parsing.is_single(target) else ""
-        if referee.passenger(target):
-            referee.model(target, "target")  # Refuses it, as every question does.
-        if name in referee.packed.regions:
-            middle = np.mean([referee.position_of(model) for model in self._models], axis=0)
-            target = self._spot_in(referee.packed.regions[name], middle)
-        aims = dict[Model, _Aim]()
+    def _ways_to(self, target: object) -> dict[Model, OwnWay]:
+        """Once one is found to have no way, those like it are spared the search that proves it."""
+        referee, ways, no_way = self._referee, {}, dict[object, list[Via]]()
+        name = parsing.text(target) if parsing.is_single(target) else None
         for model in self._models:
             others = [m.id for m in referee.packed.listed if m is not model and m.id != name]
             movement = self._movement(Referee(self._rules, referee.scene._without(others)), model)
-            trace = (way := Route.to(movement, target)._way).trace
-            if not (way.arrives or any(movement.forbids())):
-                return self._round(np.array(trace.arrivals[-1])) | aims
-            along = np.array([min(trace.ran_out_at + _FURTHER_ON, trace.plan)])
-            aims[model] = _Aim(tuple(trace.points(along)[0].tolist()), trace.plan)
-        return aims
+            if path := no_way.get(sort := (model.base, model.size, model.tags - {"leader"})):
+                ways[model] = OwnWay(path, Trace.fitted(movement.mover, path))
+                continue
+            way = Route.to(movement, target)._way
+            ways[model] = OwnWay(way.path, way.trace)
+            if not (way.arrives or model in self._held):
+                no_way[sort] = way.path
+        return ways
+
+    def _goal(self, target: object) -> object:
+        """As `route` takes it: for a region, a spot in it; and for a unit, its nearest model."""
+        referee, name = self._referee, parsing.text(target) if parsing.is_single(target) else ""
+        if referee.passenger(target):
+            referee.model(target, "target")  # Refuses it, as every question does.
+        middle = np.mean([referee.position_of(model) for model in self._models], axis=0)
+        if name in referee.packed.regions:
+            return self._spot_in(referee.packed.regions[name], middle)
+        names = members(referee, target, "target")
+        return min(
+            names, key=lambda id: math.dist(referee.scene.position(id), middle), default=target
+        )
 
     def _spot_in(self, region: Region, middle: Floats) -> Position:
         """The nearest that has room round it for the unit, as far as any has."""

@@ -18,7 +18,6 @@ from geom.rulings import Game, Model, Pair, Referee, Scene, lazy
 from geom.rulings.range import Range
 from geom.rulings.sight import Sight, sight_between
 from geom.rulings.targets import Targets
-from geom.sight.ends import Fact
 
 _SHUT_IN = Reason("aboard", "{passenger} is aboard {source}, and may not fire out.", "")
 _SHELTERED = Reason("aboard", "{passenger} is aboard {target}, and may not be attacked.", "")
@@ -39,9 +38,9 @@ class Shot(Attempt):
         self._range = referee.rules.class_for(Range)(referee, pair, attack.weapon)
 
     @classmethod
-    def _has_own_terms(cls, shots: Shooting) -> Fact:
-        """For which of some shots `_terms` may add to the clauses, so each must be asked alone."""
-        return cls._terms is not Shot._terms
+    def _adds_terms(cls, shots: Shooting) -> bool:
+        """Whether this class's `_terms` may add to the clauses of some shots."""
+        return False
 
     @fact
     def level(self) -> str:

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from geom.core.hooks import vouches
 from geom.rays.shapes import Floats
 from geom.referee.arrays import ArrayAnswer
 from geom.referee.clauses import Attack, Riders, Shooting
@@ -56,16 +57,30 @@ class Exchange:
         if len(models) > len(others):
             is_asked = np.tile(np.arange(len(models)) < len(others), len(elsewhere))
             shots.look_only_at(is_asked | view.outward(shots.is_in_range))
-        facts = *shots.outcome(), shots.distance, self._rules.class_for(Shot)._has_own_terms(shots)
-        shape = len(elsewhere), len(models), 2
-        self.allowed, self.modifier, self.distance, is_its_own = (
+        facts, shape = (*shots.outcome(), shots.distance), (len(elsewhere), len(models), 2)
+        self.allowed, self.modifier, self.distance = (
             view.each_way(fact).reshape(shape)[:, : len(others)].copy() for fact in facts
         )
-        is_its_own[:, [bool(model.aboard) for model in others]] = True
-        for place, other, way in np.argwhere(is_its_own).tolist():
-            shot, at = self.shot(place, other, way), (place, other, way)
-            self.allowed[at], self.modifier[at] = shot.allowed, shot.modifier
-            self.distance[at] = shot.distance
+        kind = self._rules.class_for(Shot)
+        is_whole = vouches(kind, "_adds_terms", "_terms") and not kind._adds_terms(shots)
+        self._is_wreck = referee.packed.stance.is_wreck(elsewhere.model)
+        self._asked_alone = [
+            not is_whole or self._is_wreck or bool(model.aboard) or model is elsewhere.model
+            for model in others
+        ]
+
+    def complete(self) -> None:
+        """Mend the arrays for the shots that the clauses do not settle. A wreck's are among them,
+        since it is terrain, which does not go with its stand-ins."""
+        for other in np.flatnonzero(self._asked_alone).tolist():
+            for place, way in np.ndindex(len(self._elsewhere), 2):
+                shot, at = self.shot(place, other, way), (place, other, way)
+                self.allowed[at], self.modifier[at] = shot.allowed, shot.modifier
+                self.distance[at] = shot.distance
+
+    def allows(self, *at: int) -> bool:
+        """For a place, an other and a way, with no need to `complete` the rest."""
+        return self.shot(*at).allowed if self._asked_alone[at[1]] else bool(self.allowed[at])
 
     def shot(self, place: int, other: int, way: int) -> Shot:
         """One of them, as a whole ruling."""
@@ -78,11 +93,9 @@ class Exchange:
     def priority(self, enemies: list[Model]) -> NDArray[np.bool_]:
         """(places, others). Each of the living `enemies` must be among the others or the rivals."""
         elsewhere, columns = self._elsewhere, {model: i for i, model in enumerate(self._columns)}
-        found, kind = (
-            np.zeros((len(elsewhere), len(self._columns)), bool),
-            self._rules.class_for(Targets),
-        )
-        if kind._has_own_rules():
+        found = np.zeros((len(elsewhere), len(self._columns)), bool)
+        kind = self._rules.class_for(Targets)
+        if self._is_wreck or not vouches(kind, "_goes_by_priority", "_choose", "_is_in_reach"):
             for place, referee in enumerate(map(elsewhere.referee_at, range(len(elsewhere)))):
                 shooter = referee.packed.by_id[elsewhere.model.id]
                 picks = kind(referee, shooter, self._attack.weapon).priority
@@ -120,6 +133,7 @@ def ask_shot_at(
     elsewhere = Elsewhere.read(referee, source, positions, facings, threads)
     models, enemies = elsewhere.read_others(others), living(referee.enemies_of(elsewhere.model))
     shots, ids = Exchange(elsewhere, models, attack, enemies), tuple(model.id for model in models)
+    shots.complete()
     return ShotAt(
         ids=ids,
         allowed=shots.allowed[..., 0],

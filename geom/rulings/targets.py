@@ -23,6 +23,9 @@ class Targets(Ruling):
     weapon_traits: ClassVar[tuple[str, ...]] = ()
     """Beyond those of the game's shots."""
 
+    _goes_by_priority: ClassVar[bool] = True
+    """Whether `_choose` and `_is_in_reach` only repeat its `Priority`."""
+
     def __init__(self, referee: Referee, shooter: Model, weapon: Weapon) -> None:
         super().__init__(referee)
         self._shooter = shooter
@@ -60,11 +63,6 @@ class Targets(Ruling):
 
     def _is_in_reach(self, enemy: Model) -> bool:
         return enemy in self._targets
-
-    @classmethod
-    def _has_own_rules(cls) -> bool:
-        """Whether they may differ from its `Priority`, so that each place must be asked alone."""
-        return (cls._choose, cls._is_in_reach) != (Targets._choose, Targets._is_in_reach)
 
     def _those(self, holds: Fact) -> list[Model]:
         """The enemies for which a fact of its `Priority` holds."""

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from geom.core.hooks import vouches
 from geom.jit.structs import Records
+from geom.jit.threads import spread
 from geom.measure.body_batch import BodyBatch, Flags
 from geom.measure.gaps import Indices
 from geom.moves.search.approaches import close_in
@@ -52,28 +54,21 @@ class _Threats:
 
     def costs_to(self, charger: Model) -> Floats:
         """(places,): that of its legal charge, or infinity."""
-        elsewhere, costs = self._elsewhere, np.full(len(self._elsewhere), np.inf)
-        if (
-            charger.aboard
-            or "casualty" in elsewhere.model.tags
-            or charger.is_friend(elsewhere.model)
-        ):
+        elsewhere, model = self._elsewhere, self._elsewhere.model
+        costs = np.full(len(elsewhere), np.inf)
+        if charger.aboard or "casualty" in model.tags or charger.is_friend(model):
             return costs
-        charge = self._charge(self._away, charger)
-        mover, bodies = charge._movement.mover, elsewhere.bodies
-        bases = mover.body["reach"] + bodies["reach"] + self._rules.widest_contact
-        gaps = np.hypot(*(bodies["at"][:, :2] - mover.start[:2]).T) - bases
-        if not len(places := np.flatnonzero(gaps <= mover.furthest)):
+        away = self._charge(self._away, charger)
+        if not len(places := np.flatnonzero(~away._are_too_far(elsewhere.bodies))):
             return costs
-        is_alone = np.full(len(places), not charge._is_plain) | self._meets(charger, places)
-        alone = places[is_alone].tolist()
-        if len(places := self._not_banned(charger, charge, places[~is_alone])):
-            tries = self._tries(charge, taken(bodies, places))
-            alone += places[close_in(tries, goes_round=charge.goes_round)].tolist()
-            costs[places] = tries.costs
+        together, alone = self._sorted(charger, away, places)
+        if len(together):
+            tries = self._tries(away, taken(elsewhere.bodies, together))
+            alone += together[close_in(tries, goes_round=away.goes_round)].tolist()
+            costs[together] = tries.costs
         for place in alone:
-            single = self._charge(elsewhere.referee_at(place), charger)
-            costs[place] = single.cost if single.legal else math.inf
+            charge = self._charge(elsewhere.referee_at(place), charger)
+            costs[place] = charge.cost if charge.legal else math.inf
         return costs
 
     @lazy
@@ -86,29 +81,28 @@ class _Threats:
         movement = rules.class_for(Movement)(referee, models[charger.id], self._order)
         return rules.class_for(Charge)(movement, models[self._elsewhere.model.id])
 
-    def _meets(self, charger: Model, places: Indices) -> Flags:
-        """Whether the two are in close combat already, at each place."""
-        (group, first), met = self._elsewhere.melees, []
-        for number in set(group[places].tolist()) - {0}:
-            referee = self._elsewhere.referee_at(first[number])
-            engaged = referee.engaged_with(referee.packed.by_id[charger.id])
-            met += [number] * any(each.id == self._elsewhere.model.id for each in engaged)
-        return np.isin(group[places], met)
-
-    def _not_banned(self, charger: Model, away: Charge, places: Indices) -> Indices:
+    def _sorted(self, charger: Model, away: Charge, places: Indices) -> tuple[Indices, list[int]]:
+        """The places at which only the way is left to find, and those that need a whole ruling.
+        At the rest, the charge is banned. One ruling speaks for each group of places."""
         elsewhere, (group, first) = self._elsewhere, self._elsewhere.melees
-        if not away.forbids_by_melee_alone:
-            each = (self._charge(elsewhere.referee_at(place), charger) for place in places.tolist())
-            return places.compress([not charge._is_banned for charge in each])
-        kept, seat = [places[:0]], elsewhere.referee.packed.seats[charger.id]
+        if not away._is_plain:
+            return places[:0], places.tolist()
+        if not vouches(type(away), "forbids_by_melee_alone", "_forbids", "_may_pass_over"):
+            group, first = np.arange(len(elsewhere)) + 1, {p + 1: p for p in places.tolist()}
+        together, alone, seat = [places[:0]], [], elsewhere.referee.packed.seats[charger.id]
         for number in set(group[places].tolist()):
             charge = self._charge(elsewhere.referee_at(first[number]), charger) if number else away
-            if not (charge._outright_bans or any(charge._movement.forbids())):
-                some = places[group[places] == number]
+            some = places[group[places] == number]
+            if not charge._is_plain or charge._target in charge._referee.engaged_with(
+                charge._model
+            ):
+                alone += some.tolist()
+            elif not (charge._outright_bans or any(charge._movement.forbids())):
                 pairs = every_pair([seat], elsewhere.rows[some])
-                view = elsewhere.referee.view(elsewhere.batch, pairs, elsewhere.threads)
-                kept.append(some[charge._may_pick(view)])
-        return np.concatenate(kept)
+                together.append(
+                    some[charge._may_pick(elsewhere.referee.view(elsewhere.batch, pairs, 1))]
+                )
+        return np.concatenate(together), alone
 
     def _tries(self, charge: Charge, stand_ins: Records) -> Tries:
         referee = self._away
@@ -142,7 +136,11 @@ def ask_threat_at(
         _Threats(elsewhere, charging(rules, allowance)),
     )
     cost = np.empty((len(elsewhere), len(chargers)))
-    for column, charger in enumerate(chargers):
-        cost[:, column] = threats.costs_to(charger)
+
+    def work(part: slice) -> None:
+        for column in range(part.start, part.stop):
+            cost[:, column] = threats.costs_to(chargers[column])
+
+    spread(work, len(chargers), 1, threads)
     ids, where = tuple(model.id for model in chargers), elsewhere.positions
     return ThreatAt(ids=ids, charged=cost < np.inf, cost=cost, positions=where, fits=elsewhere.fits)

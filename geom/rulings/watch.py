@@ -161,12 +161,18 @@ class Watch(Ruling):
         order = np.hypot(ahead, aside).argsort(kind="stable")
         elsewhere = Elsewhere(self._referee, self._mover, places)
         shots = Exchange(elsewhere, [self._watcher], Attack(self._weapon))
-        if not len(order := order[shots.allowed[order, 0, 1]]):
+        may_be_shot = False
+        for level in dict.fromkeys(levels[order].tolist()):
+            allowed = (
+                at for at in order[levels[order] == level].tolist() if shots.allows(at, 0, 1)
+            )
+            if (nearest := next(allowed, None)) is not None:
+                if self._has_priority(elsewhere.referee_at(nearest)):
+                    return []
+                may_be_shot = True
+        if not may_be_shot:
             central = shots.shot(int(np.abs(np.arctan2(aside, ahead)).argmin()), 0, 1)
             return [term.reason for term in central._all_terms if not term.name]
-        nearest = order[np.unique(levels[order], return_index=True)[1]].tolist()
-        if any(self._has_priority(elsewhere.referee_at(place)) for place in nearest):
-            return []
         reason = _NOT_PRIORITY.saying(source=self._watcher.id, target=self._mover.id)
         return [reason._replace(section=self.section)]
 

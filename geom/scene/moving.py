@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from geom.core import parsing
-from geom.core.errors import as_word, inside
+from geom.core.errors import BadValue, as_word, inside
 from geom.core.tolerances import FARTHEST
 from geom.scene.models.model import Model
 from geom.scene.packed.packed_scene import PackedScene
@@ -20,6 +20,8 @@ _ROWS = {tuple, list, np.ndarray}
 
 def read_changes(name: object, place: Any) -> Mapping[str, Any]:
     """One value of a `place`, as a mapping. It has `open` if it is for an opening."""
+    if place is None:
+        raise BadValue("it has no place. Give one, such as [12, 20].", as_word(name))
     if type(place) in _ROWS:
         return {"at": place}
     if type(place) is dict and place.keys() <= _KEYS:

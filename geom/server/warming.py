@@ -37,6 +37,7 @@ _CORNERS: dict[str, Any] = {
 _RARE: tuple[dict[str, Any], ...] = (
     {"ask": "melee", "source": "guard", "target": "raider", "game": "warzone"},
     {"ask": "sight", "source": "truck", "target": "hider", "game": "warsurge"},
+    {"ask": "shot", "source": "truck", "target": "hider", "weapon": ["projected"]},
     {"ask": "stand", "source": "lookout"},
     {"ask": "stand", "source": "drone", "game": "eternal-war"},
     {"ask": "route", "source": "hider", "target": "tower", "allowance": 6},

@@ -182,6 +182,8 @@ def _verdict(job: Job, search: LineSearch) -> int:
     if a.seat == b.seat != NOBODY:
         job.line = a.at, a.at
         return CLEAR
+    if max(first.reach, second.reach) <= LIFT:
+        return UNSETTLED  # The one line between two points may lie in a pane's own plane.
     restart(search)
     tries = 0
     while next_line(search):
@@ -192,9 +194,7 @@ def _verdict(job: Job, search: LineSearch) -> int:
             return CLEAR
         tries += 1
         bring_in(search, search.crossed)
-    # The one line between two points may lie in a pane's own plane, where that does not stop it.
-    has_breadth = max(first.reach, second.reach) > LIFT
-    return BLOCKED if not tries and has_breadth and are_apart(first, second) else UNSETTLED
+    return BLOCKED if not tries and are_apart(first, second) else UNSETTLED
 
 
 @step

@@ -319,4 +319,4 @@ def _gap_to_slice(model: Body, triangle: Triangle, z: float, line: _Line, side: 
     heading, length = direction(start, end)
     if length * (leave - enter) > 0:
         edge.heading, edge.half_length, edge.is_square = heading, length * (leave - enter) / 2, 1
-    return plan_gap(model, edge, 0.0)
+    return plan_gap(model, edge, 0.0) + LIMIT  # No outline is thinner than that.

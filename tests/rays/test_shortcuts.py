@@ -69,7 +69,7 @@ def test_a_bundle_that_grazes_tall_boxes_counts_the_lines_that_are_blocked_one_b
     for a, b in np.argwhere(~np.eye(14, dtype=bool)):
         pair = Referee(rules, scene).pair(f"m{a}", f"m{b}")
         if not pair.bases_touch:
-            fans = pair.five_point_fans()
+            fans = [pair.five_point_lines(point)[0] for point in POINTS]
             assert counts[a, b] == min(sum(line.blocked for line in fan) for fan in fans)
     assert len(np.unique(counts)) > 2
 

@@ -236,7 +236,7 @@ class EternalWarShot(Shot):
         return [*found, *unknown_smoke(self._pair), *([NO_SPEED] if lacks_speed else [])]
 
     @classmethod
-    def _has_own_terms(cls, shots: Shooting) -> bool:
+    def _adds_terms(cls, shots: Shooting) -> bool:
         has_observers = any("forward-observer" in m.tags for m in shots.referee.packed.models)
         return has_observers and "fire-mission" in shots.weapon.traits
 

@@ -105,3 +105,4 @@ class WarsurgeMovement(Movement):
 class WarsurgeCharge(Charge):
     section = "4.3 Melee: Engaging in Close Combat"
     needs_nearest_seen = False
+    forbids_by_melee_alone = True

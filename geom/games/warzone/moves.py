@@ -302,7 +302,7 @@ class WarzoneCharge(Charge):
         at_a_hatch = (
             len(holes) and holes.is_hatch[self._referee.end_of(self._model).openings.touches].any()
         )
-        return super()._is_plain and not at_a_hatch
+        return super()._is_plain and not (at_a_hatch or "afraid" in self._model.tags)
 
     def _may_pass_over(self, enemy: Model) -> bool:
         return "airborne" in enemy.tags or bool(self._referee.engaged_with(enemy))

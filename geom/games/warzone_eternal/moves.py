@@ -211,6 +211,10 @@ class WarzoneEternalCharge(Charge):
     forbids_by_melee_alone = True
     _movement: WarzoneEternalMovement
 
+    @property
+    def _is_plain(self) -> bool:
+        return super()._is_plain and "pinned" not in self._model.tags
+
     def _distance(self, view: View) -> Fact:
         """Not rounded up, or two enemies most of an inch apart would be equally near."""
         return view.straight

@@ -16,8 +16,7 @@ from geom.jit.structs import Records, records
 from geom.measure.gaps import Indices
 from geom.moves.search.goals import RING
 from geom.moves.search.labels import WayLabel
-from geom.moves.search.lattice import Lattice
-from geom.moves.search.routes import SLACK, tightened
+from geom.moves.search.lattice import SLACK, Lattice
 from geom.moves.search.tiles import SPACING
 from geom.moves.search.tries import NO_LEGS, Tried, Tries
 from geom.moves.sweep.course import Leg
@@ -30,7 +29,8 @@ _ROUNDS = slice(0, 1), slice(1, 3), slice(3, None)
 """The approaches to each place that are tried together, most promising first."""
 _DEAREST = 1.5
 """Times the allowance. To pull a way tight may take it off dear ground."""
-_NEAR_MISS = 1.025
+_NEAR_MISS = 0.25
+"""Inches over the allowance, within which a way gets more care."""
 _WORTH_A_TRY = 0.97
 
 _Kept = dict[int, tuple[float, Records]]
@@ -88,9 +88,9 @@ def _go_round(tries: Tries, places: Indices) -> Indices:
     _pull_tight(tries, lattice, best, [*groups.values()])
     misses = (place for place in best if tries.costs[place] == np.inf)
     _pull_tight(
-        tries, lattice, best, [[p] for p in misses if best[p][0] <= _NEAR_MISS * mover.allowance]
+        tries, lattice, best, [[p] for p in misses if best[p][0] <= mover.allowance + _NEAR_MISS]
     )
-    had_promise = approaches[:, 0, 0] <= mover.allowance * _NEAR_MISS
+    had_promise = approaches[:, 0, 0] <= mover.allowance + _NEAR_MISS
     return np.asarray(places[had_promise & (tries.costs[places] == np.inf)])
 
 
@@ -126,7 +126,7 @@ def _pull_tight(tries: Tries, lattice: Lattice, kept: _Kept, groups: list[list[i
         if min(costs) > _DEAREST * tries.mover.allowance:
             continue
         middling = group[np.argsort(costs)[len(group) // 2]]
-        way = tightened(lattice, kept[middling][1], eases=True)[:-1]
+        way = lattice.tightened(kept[middling][1], eases=True)[:-1]
         bend = way["at"][-1] if len(way) else tries.start
         for place in group:
             places += place, place

@@ -72,7 +72,7 @@ class AgainstModel(Goal):
         altitude: float | None = None,
         stand_ins: Records | None = None,
     ) -> None:
-        self._mover, self._touches, self._altitude = mover, touches, altitude
+        self._mover, self.touches, self._altitude = mover, touches, altitude
         self.seat = mover.packed.seats[other.id]
         own = mover.packed.bodies[self.seat : self.seat + 1]
         self._other = own if stand_ins is None else stand_ins
@@ -92,17 +92,17 @@ class AgainstModel(Goal):
     def in_contact_from(self, origins: Floats) -> tuple[Records, Flags]:
         """The mover, come straight in from each origin; and whether that brings it into contact."""
         bodies = self._closed_in(origins, gaps := np.full(len(origins), self.gap))
-        touches = self._touches(bodies)
+        touches = self.touches(bodies)
         if self.gap and not touches.all():  # At another height, it must come nearer.
             gaps[~touches] = 0
             for halving in range(1, _HALVINGS + 1):
                 wider = np.minimum(gaps + self.gap / 2**halving, self.gap)
-                gaps = np.where(self._touches(self._closed_in(origins, wider)), wider, gaps)
-            touches = self._touches(bodies := self._closed_in(origins, gaps))
+                gaps = np.where(self.touches(self._closed_in(origins, wider)), wider, gaps)
+            touches = self.touches(bodies := self._closed_in(origins, gaps))
         return bodies, touches
 
     def is_reached_by(self, body: Records) -> bool:
-        return bool(self._touches(body)[0])
+        return bool(self.touches(body)[0])
 
     def _closed_in(self, origins: Floats, gaps: Floats) -> Records:
         mover = self._mover

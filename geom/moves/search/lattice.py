@@ -28,6 +28,7 @@ from geom.moves.search.labels import (
 )
 from geom.moves.search.slim_gaps import slim_gaps
 from geom.moves.search.theta_star import run_search
+from geom.moves.search.tighten import TautRoute, tighten
 from geom.moves.search.tiles import SPACING, TO_HOLD, TO_STAND, by_way_of, places_near, places_over
 from geom.moves.sweep.course import BLOCKS, Leg, Waypoint
 from geom.moves.sweep.features import Feature
@@ -36,6 +37,10 @@ from geom.rays.shapes import Floats
 from geom.scene.packed.body_arrays import taken
 from geom.scene.positions import Position
 
+SLACK = 1.15
+"""A way along the lattice may be so many times as long as it is once it is pulled tight."""
+
+_MORE_BENDS = 12
 _LABELS_A_NODE, _OFFERS_A_NODE = 8, 64
 _LONGEST_TRACK = 8192
 _MOST_BANDS = 3
@@ -162,6 +167,18 @@ class Lattice:
             hangs = role & STRAIGHT_UP
             rows.append((at[:2], at[2], floor, at[2], at, hangs, leg, opening, hangs, False))
         return np.array(rows[::-1], Waypoint.dtype)
+
+    def tightened(self, route: Records, *, eases: bool) -> Records:
+        if len(route) < 2:
+            return route
+        room, taut = (
+            np.zeros(len(route) + _MORE_BENDS, Waypoint.dtype),
+            np.zeros(1, TautRoute.dtype),
+        )
+        room[: len(route)] = route
+        fill(taut[0], waypoints=room, count=len(route), room=len(room))
+        tighten(self.course.records, taut, eases)
+        return room[: taut["count"][0]]
 
     def _blockers(self) -> Records:
         return taken(self.mover.packed.bodies, self.course.seats[self.course.roles & BLOCKS != 0])

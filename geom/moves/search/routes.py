@@ -12,12 +12,13 @@ from geom.core.tolerances import CONTACT, LIMIT
 from geom.jit.structs import Records, fill
 from geom.moves.mover import Mover
 from geom.moves.paths import Jump, Via
+from geom.moves.search.approaches import close_in
 from geom.moves.search.goals import AgainstModel, AtSpot, Goal
 from geom.moves.search.labels import DEAD_END, FINAL, GOAL, MAY_END, UNCOUNTED
-from geom.moves.search.lattice import Lattice, Nodes, as_path
-from geom.moves.search.tighten import TautRoute, tighten
+from geom.moves.search.lattice import SLACK, Lattice, Nodes, as_path
 from geom.moves.search.tiles import SPACING
-from geom.moves.sweep.course import Leg, Waypoint
+from geom.moves.search.tries import Tries
+from geom.moves.sweep.course import Leg
 from geom.moves.trace import Trace
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
@@ -26,13 +27,11 @@ from geom.scene.positions import Position
 LONGEST_DETOUR = 3
 """A way that is over the allowance is looked for up to this many times the allowance, or the
 straight way if that is longer."""
-SLACK = 1.15
-"""A way along the lattice may be so many times as long as it is once it is pulled tight."""
 
 _NEAR_ENOUGH = 1.02
 _AS_GOOD = 1.01
 """A straight way that is no dearer than this is better, if it takes fewer actions."""
-_MORE_BENDS, _ENDS_TRIED = 12, 8
+_ENDS_TRIED = 8
 _AIMS, _AIMS_TRIED = 32, 3
 _TURNS_AT = 0.15, 0.5
 """Shares of the last leg."""
@@ -93,6 +92,8 @@ class WayFinder:
         self._tried = math.inf if self._ways else 0.0
         if self._is_within(mover.furthest):  # One that is too dear may not be, once it is tight.
             self._widen(self._unlimited, mover.furthest * SLACK)
+            if mover.model.base.shape != "round" and not self._choice().is_legal:
+                self._swing_in()
         return self._choice()
 
     @lazy
@@ -134,6 +135,20 @@ class WayFinder:
             lattice = Lattice(each, foci, length, lists_ends=focus is self._start)
             if way := _search(lattice, self._mover, self._goal, self._goes_straight, dearest):
                 self._ways.append(way)
+
+    def _swing_in(self) -> None:
+        """The search brings a long base in end first. It may also meet a model as it passes."""
+        mover, goal = self._mover, self._goal
+        if isinstance(goal, AgainstModel) and not mover.flies:
+            other, body = (
+                mover.packed.models[goal.seat],
+                mover.packed.bodies[goal.seat : goal.seat + 1],
+            )
+            tries = Tries(mover, other, body, lambda bodies, _: goal.touches(bodies))
+            close_in(tries, goes_round=not self._goes_straight)
+            self._ways += [
+                way_by(mover, goal, as_path(mover, path)) for path in tries.paths.values()
+            ]
 
     def _choice(self) -> Way:
         straight, found = self.straight, min([*self._ways, self.straight], key=_rank)
@@ -182,27 +197,17 @@ def _search(
             break
         route = found = lattice.waypoints(label)
         for _ in range(2 if goal.radius else 0):
-            tight = tightened(lattice, route, eases=False)
+            tight = lattice.tightened(route, eases=False)
             if (route := _aimed_afresh(lattice, goal, tight)) is tight:
                 break
         # Each bend was judged only as far as the next, so the whole is judged again.
         cost = lattice.labels["cost"][label] + 4 * CONTACT
-        for each in tightened(lattice, route, eases=True), route, found:
+        for each in lattice.tightened(route, eases=True), route, found:
             way = way_by(mover, goal, as_path(mover, each))
             is_allowed = way.trace.is_legal or lattice.mover.most_actions
             if way.arrives and ((is_allowed and way.trace.cost <= cost) or each is found):
                 return way
     return None
-
-
-def tightened(lattice: Lattice, route: Records, *, eases: bool) -> Records:
-    if len(route) < 2:
-        return route
-    room, taut = np.zeros(len(route) + _MORE_BENDS, Waypoint.dtype), np.zeros(1, TautRoute.dtype)
-    room[: len(route)] = route
-    fill(taut[0], waypoints=room, count=len(route), room=len(room))
-    tighten(lattice.course.records, taut, eases)
-    return room[: taut["count"][0]]
 
 
 def _aimed_afresh(lattice: Lattice, goal: Goal, route: Records) -> Records:

@@ -37,10 +37,11 @@ class Tried(NamedTuple):
 
 
 class Tries:
-    """`costs` has that of the cheapest legal way so far to each place, or infinity."""
+    """`costs` has that of the cheapest legal way so far to each place, or infinity; and `paths`
+    has its waypoints."""
 
     def __init__(self, mover: Mover, other: Model, stand_ins: Records, touches: Touches) -> None:
-        """The mover's scene must have the `other` out of the way."""
+        """The mover's scene must have the `other` out of the way, or at its only place."""
         self.other, self.stand_ins, self._touches = other, stand_ins, touches
         self._gap_rules = [*mover.gap_rules] * any(rule.counts(other) for rule in mover.gap_rules)
         without = [rule.without(other) for rule in mover.gap_rules]
@@ -53,6 +54,7 @@ class Tries:
         self._course.records["is_hasty"] = True
         self._fences: dict[int, Records] = {}
         self.costs = np.full(len(stand_ins), np.inf)
+        self.paths: dict[int, Records] = {}
 
     def straight(self, places: Indices) -> Tried:
         """Call it first. A way that makes for the other's centre crosses no gap beside it, so these
@@ -82,7 +84,9 @@ class Tries:
                 self._fence_off(int(places[i]))
             found[i] = follow_path(course.records, states[i : i + 1], paths[i], NO_WAY, arrivals)
         costs = np.where(self._arrive(ends, states, places), found[:, 0], np.inf)
-        np.minimum.at(self.costs, places, np.where(found[:, 1] <= 1, costs, np.inf))
+        for i in np.flatnonzero((found[:, 1] <= self.mover.actions) & (costs < np.inf)).tolist():
+            if costs[i] < self.costs[place := int(places[i])]:
+                self.costs[place], self.paths[place] = costs[i], paths[i]
         return Tried(paths, costs, states["along"])
 
     def _fence_off(self, place: int) -> None:

@@ -61,8 +61,10 @@ def _indirect(s: Sketch) -> Marks:
 @draws(Rules.targets)
 def _targets(s: Sketch) -> Marks:
     assert s.source
+    by_id = s.referee.packed.by_id
+    levels = s.referee.levels(by_id[s.source.name], [by_id[name] for name in s.answer.targets])
     for name, distance in s.answer.distances.items():
-        level = s.answer._level[s.scene.models[name]]
+        level = levels[by_id[name]]
         role = role_of_level(s.rules.levels.index(level), s.rules.levels)
         yield Stroke((s.source.up(0.7), s.end(name).up(0.7)), role)
         yield from s.ringed(

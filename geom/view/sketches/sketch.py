@@ -33,9 +33,9 @@ _CELLS = {
     "reach": "the centre of the base can end a move",
 }
 _AT_POSITIONS = {
-    "sight_at": ("Whom {} would see", "the enemies in sight from it"),
-    "shot_at": ("Whom {} could shoot", "those that it could shoot, and those that could shoot it"),
-    "threat_at": ("Who could charge {}", "those that could charge it there"),
+    "sight_at": ("Whom {} would see", "Colours show how it would see enemies from each position."),
+    "shot_at": ("Whom {} could shoot", "Colours show its shots from each position, and at it."),
+    "threat_at": ("Who could charge {}", "Colours show the positions where it could be charged."),
 }
 _ONE_END = ModelId, ModelOrSpot, ModelOrUnit, UnitOrSpot, Point
 _RING = 0.18  # How far outside a base its ring is.
@@ -65,7 +65,7 @@ class Sketch:
                 "A line joins enemies in sight. Each half shows how the model at that end sees.",
             )
         if self.ask in _AT_POSITIONS:
-            return (f"A line joins each position to {_AT_POSITIONS[self.ask][1]}.",)
+            return (_AT_POSITIONS[self.ask][1],)
         if self.ask == "viewshed":
             return (self._about_cells(),)
         notes = tuple(note.text for note in (*self.answer.reasons, *self.answer.warnings))

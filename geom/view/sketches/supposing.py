@@ -6,10 +6,11 @@ import numpy as np
 
 from geom.core import parsing
 from geom.games.rules import Rules
-from geom.view.marks import Label, Role, StopMark, Stroke, role_of_level
+from geom.view.marks import LEVEL_ROLES, Label, Role, StopMark, Stroke, role_of_level
 from geom.view.sketches.sketch import Marks, Sketch, draws, model_names
 
 _MOST_POSITIONS = 12  # That are labelled.
+_FIRST: tuple[Role, ...] = ("threat", "allowed", *LEVEL_ROLES)
 
 
 @draws(Rules.sight_at)
@@ -38,16 +39,21 @@ def _threat_at(s: Sketch) -> Marks:
 
 
 def _from_each_position(s: Sketch, roles: Callable[[tuple[int, int]], Iterable[Role]]) -> Marks:
-    """A line to each enemy for each of its roles. Two share the line, half each."""
+    """A line to each enemy for each of its roles, where two share the line. If there are many
+    positions, each has only a mark, in the chief role that it has for anyone."""
     answer, model = s.answer, s.scene.models[parsing.text(s.question.source)]
+    enemies = [i for i, name in enumerate(answer.ids) if not model.is_friend(s.scene.models[name])]
     for row, (x, y, z) in enumerate(answer.positions.tolist()):
+        found = {answer.ids[column]: [*roles((row, column))] for column in enemies}
+        if len(answer.positions) > _MOST_POSITIONS:
+            every = {role for each in found.values() for role in each}
+            yield StopMark((x, y, z), next((role for role in _FIRST if role in every), "name"))
+            continue
         eye = x, y, z + 0.8 * model.posed_height
         yield from (StopMark((x, y, z), "name"), Stroke(((x, y, z), eye), "name"))
-        if len(answer.positions) <= _MOST_POSITIONS:
-            yield Label(eye, f"at ({x:.3g}, {y:.3g})")
-        for column, name in enumerate(answer.ids):
-            found = [] if model.is_friend(s.scene.models[name]) else [*roles((row, column))]
-            points = np.linspace(eye, s.end(name).up(0.8), len(found) + 1).tolist()
-            for i, role in enumerate(found):
+        yield Label(eye, f"at ({x:.3g}, {y:.3g})")
+        for name, each in found.items():
+            points = np.linspace(eye, s.end(name).up(0.8), len(each) + 1).tolist()
+            for i, role in enumerate(each):
                 yield Stroke((tuple(points[i]), tuple(points[i + 1])), role)
     yield from model_names(s.scene)

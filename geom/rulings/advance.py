@@ -1,0 +1,91 @@
+"""One model of a unit going as far along its own way as it can, or as it is let."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from geom.moves.paths import Via
+from geom.moves.trace import Trace
+from geom.rays.shapes import Floats
+from geom.referee.movement import Movement
+from geom.rulings.move import Move
+from geom.rulings.reach import Reach
+from geom.rulings.route import written
+from geom.scene.positions import XYZ, Position
+
+_CELL, _STRIDE = 0.5, 0.25
+_PLACES_TRIED = 8
+_WORTH_A_MOVE = 0.1
+"""Inches of progress."""
+
+
+class ModelMove(NamedTuple):
+    id: str
+    waypoints: list[Any]
+    """The path to give to `move`."""
+    at: XYZ
+    facing: float
+
+
+class Advance(NamedTuple):
+    made: ModelMove
+    move: Move
+
+
+class OwnWay:
+    """A model's way to the target with no other models about. Lengths along it include climbs."""
+
+    def __init__(self, path: list[Via], trace: Trace) -> None:
+        self._path, self._trace = path, trace
+        corners = np.vstack([trace.mover.start, trace.track["at"]])
+        known = np.append(0, np.linalg.norm(np.diff(corners, axis=0), axis=1).cumsum())
+        self.length = float(known[-1])
+        self._lengths = np.union1d(np.arange(0, self.length, _STRIDE), known)
+        self._points = np.column_stack([np.interp(self._lengths, known, x) for x in corners.T])
+        self._alongs = np.interp(self._lengths, known, np.append(0, trace.track["along"]))
+
+    def advance(self, movement: Movement, most: float) -> Advance | None:
+        """No more than so far. If models are in its way, it goes to the best place in its reach."""
+        if most < _WORTH_A_MOVE:
+            return None
+        if found := self._tried(movement, self._cut_short(most), most):
+            return found
+        reach = Reach(movement, _CELL)
+        progress = self._progress(reach.places, reach.cost, most)
+        best = np.lexsort((reach.cost, -progress.round(6)))[:_PLACES_TRIED]
+        each = (self._tried(movement, reach.path(i), most) for i in best[progress[best] > 0])
+        return next(filter(None, each), None)
+
+    def progress_of(self, move: Move | None, most: float = math.inf) -> float:
+        if move is None:
+            return 0.0
+        return float(self._progress(np.array(move.path[-1:]), np.array([move.cost]), most)[0])
+
+    def _cut_short(self, most: float) -> list[Any]:
+        """At its last footing before it has gone so far, or its actions run out."""
+        trace = self._trace
+        if most >= self.length and trace.is_legal:
+            return written(self._path)
+        limit = min(float(np.interp(most, self._lengths, self._alongs)), trace.ran_out_at)
+        _, stop = trace.last_footing(limit)
+        offsets = self._points - np.array([*trace.arrivals, stop])[:, None]
+        *rows, last = np.linalg.norm(offsets, axis=2).argmin(axis=1).tolist()
+        before = [via for via, row in zip(self._path, rows, strict=True) if row < last]
+        return written([*before, Position(*stop)])
+
+    def _tried(self, movement: Movement, path: list[Any], most: float) -> Advance | None:
+        move = movement.rules.class_for(Move).along(movement, movement.referee.path(path), None)
+        if not (move.legal and self.progress_of(move, most) >= _WORTH_A_MOVE):
+            return None
+        return Advance(ModelMove(movement.model.id, path, move.path[-1], move.facing), move)
+
+    def _progress(self, places: Floats, costs: Floats, most: float) -> Floats:
+        """How far along the way each place is, less how far off it. None counts as further along
+        than its cost could take it, so it is no gain to be across a wall from a later stretch."""
+        mover, count = self._trace.mover, np.searchsorted(self._lengths, most, "right")
+        furthest = costs / mover.least_rate + abs(places[:, 2] - mover.start[2]) + _CELL
+        count = min(count, np.searchsorted(self._lengths, furthest.max(initial=0)) + 1)
+        off = np.linalg.norm(places[:, None] - self._points[:count], axis=2)
+        along = np.minimum(self._lengths[:count], furthest[:, None])
+        return np.asarray((along - off).max(axis=1, initial=-math.inf))
