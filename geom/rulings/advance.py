@@ -5,18 +5,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from geom.moves.paths import Via
-from geom.moves.trace import Trace
+from geom.moves.search.routes import Way
 from geom.rays.shapes import Floats
 from geom.referee.movement import Movement
 from geom.rulings.move import Move
 from geom.rulings.reach import Reach
-from geom.rulings.route import written
+from geom.rulings.route import Route, written
 from geom.scene.positions import XYZ, Position
 
 _CELL, _STRIDE = 0.5, 0.25
 _PLACES_TRIED = 8
-_WORTH_A_MOVE = 0.1
+WORTH_A_MOVE = 0.1
 """Inches of progress."""
 
 
@@ -36,8 +35,10 @@ class Advance(NamedTuple):
 class OwnWay:
     """A model's way to the target with no other models about. Lengths along it include climbs."""
 
-    def __init__(self, path: list[Via], trace: Trace) -> None:
-        self._path, self._trace = path, trace
+    def __init__(self, alone: Movement, target: object, way: Way | None = None) -> None:
+        self._alone, self._target = alone, target
+        self.way = way or Route.to(alone, target)._way
+        self._path, self._trace = self.way.path, (trace := self.way.trace)
         corners = np.vstack([trace.mover.start, trace.track["at"]])
         known = np.append(0, np.linalg.norm(np.diff(corners, axis=0), axis=1).cumsum())
         self.length = float(known[-1])
@@ -47,7 +48,7 @@ class OwnWay:
 
     def advance(self, movement: Movement, most: float) -> Advance | None:
         """No more than so far. If models are in its way, it goes to the best place in its reach."""
-        if most < _WORTH_A_MOVE:
+        if most < WORTH_A_MOVE:
             return None
         if found := self._tried(movement, self._cut_short(most), most):
             return found
@@ -55,7 +56,17 @@ class OwnWay:
         progress = self._progress(reach.places, reach.cost, most)
         best = np.lexsort((reach.cost, -progress.round(6)))[:_PLACES_TRIED]
         each = (self._tried(movement, reach.path(i), most) for i in best[progress[best] > 0])
-        return next(filter(None, each), None)
+        return next((one for one in each if one and self.gain(one.made) >= WORTH_A_MOVE), None)
+
+    def gain(self, made: ModelMove) -> float:
+        """How much shorter its way is from there. Unlike progress, this takes a search."""
+        if not self.way.arrives:
+            start, end = self._points[[0, -1]]
+            return math.dist(start, end) - math.dist(made.at, end)
+        alone = self._alone
+        referee = alone.referee.moved(alone.model, made.at, made.facing)
+        there = alone.of(referee, referee.packed.by_id[made.id], alone.order)
+        return self.length - OwnWay(there, self._target).length
 
     def progress_of(self, move: Move | None, most: float = math.inf) -> float:
         if move is None:
@@ -76,7 +87,7 @@ class OwnWay:
 
     def _tried(self, movement: Movement, path: list[Any], most: float) -> Advance | None:
         move = movement.rules.class_for(Move).along(movement, movement.referee.path(path), None)
-        if not (move.legal and self.progress_of(move, most) >= _WORTH_A_MOVE):
+        if not (move.legal and self.progress_of(move, most) >= WORTH_A_MOVE):
             return None
         return Advance(ModelMove(movement.model.id, path, move.path[-1], move.facing), move)
 

@@ -11,6 +11,7 @@ from geom.core.errors import no_rule
 from geom.core.tolerances import CONTACT
 from geom.measure.landmarks import Landmark
 from geom.moves.paths import Via
+from geom.moves.search.routes import Way
 from geom.moves.trace import Trace
 from geom.rays.shapes import Floats
 from geom.referee.answers import Caution, Reason, fact
@@ -20,9 +21,8 @@ from geom.referee.movement import Movement, Order
 from geom.referee.referee import living, named
 from geom.referee.unit_pairs import members
 from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy
-from geom.rulings.advance import Advance, ModelMove, OwnWay
+from geom.rulings.advance import WORTH_A_MOVE, Advance, ModelMove, OwnWay
 from geom.rulings.coherency import Coherency
-from geom.rulings.route import Route
 from geom.scene.positions import Position
 from geom.scene.region import Region
 
@@ -134,9 +134,13 @@ class MoveUnit(Ruling):
                 break
             at = step.made.at if step else self._referee.position_of(guide)
             plan = self._along(self._ways_to(Position(*at)))
-            if self._is_coherent(plan.after) or step is None:
+            if step is None or (self._is_coherent(plan.after) and self._is_worth_making(plan)):
                 return plan
         return _Plan({}, self._referee)
+
+    def _is_worth_making(self, plan: _Plan) -> bool:
+        gains = (self._ways[model].gain(each.made) for model, each in plan.advances.items())
+        return not self._is_coherent(self._referee) or sum(gains) >= WORTH_A_MOVE
 
     def _along(self, ways: dict[Model, OwnWay], short_by: float = 0.0) -> _Plan:
         """The foremost goes first, which clears the way for the rest."""
@@ -164,12 +168,12 @@ class MoveUnit(Ruling):
             others = [m.id for m in referee.packed.listed if m is not model and m.id != name]
             movement = self._movement(Referee(self._rules, referee.scene._without(others)), model)
             if path := no_way.get(sort := (model.base, model.size, model.tags - {"leader"})):
-                ways[model] = OwnWay(path, Trace.fitted(movement.mover, path))
+                way = Way(path, Trace.fitted(movement.mover, path), arrives=False)
+                ways[model] = OwnWay(movement, target, way)
                 continue
-            way = Route.to(movement, target)._way
-            ways[model] = OwnWay(way.path, way.trace)
-            if not (way.arrives or model in self._held):
-                no_way[sort] = way.path
+            ways[model] = own = OwnWay(movement, target)
+            if not (own.way.arrives or model in self._held):
+                no_way[sort] = own.way.path
         return ways
 
     def _goal(self, target: object) -> object:
