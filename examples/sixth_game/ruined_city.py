@@ -76,6 +76,7 @@ class RuinedCity(Rules):
 @RuinedCity.ruling_for(Movement)
 class Walking(Movement):
     section = "Moving"
+    forbids_by_melee_alone = True
 
     def prices(self) -> PriceList:
         ground: dict[str, Pace | Barred] = {

@@ -21,9 +21,10 @@ from geom.sight.pair import Pair
 
 BY_SIGHT = Reason("sight", "", "")
 """It stands for the reasons that the ruling on sight gives."""
+A_CASUALTY = Reason("casualty", "{source} is a casualty, and does nothing.", "")
 _ENGAGED = Reason("shooter-engaged", "{source} is engaged with {others}.", "")
 _NOT_AN_ENEMY = Reason("not-an-enemy", "A shot needs an enemy model, and {victim} is not one.", "")
-_A_CASUALTY = Reason("not-an-enemy", "{victim} is a casualty, and no target.", "")
+_AT_A_CASUALTY = Reason("not-an-enemy", "{victim} is a casualty, and no target.", "")
 _OUT_OF_RANGE = Reason("out-of-range", "{target} is out of the weapon's range.", "")
 
 
@@ -82,6 +83,7 @@ class Shooting:
 
     def clauses(self) -> Iterator[Clause]:
         """What every game asks: sight of an enemy that is in range."""
+        yield from self.by_the_living()
         yield from self.sight()
         yield from self.at_an_enemy()
         yield self.within_range()
@@ -120,9 +122,12 @@ class Shooting:
         yield self.bar(~self.is_seen, BY_SIGHT)
         yield Clause(self.is_seen, BY_SIGHT, "cover", self._judged[1] * minds_cover, {})
 
+    def by_the_living(self) -> Iterator[Clause]:
+        yield self.bar(self.is_by_casualty, A_CASUALTY)
+
     def at_an_enemy(self) -> Iterator[Clause]:
         yield self.bar(~self.is_at_enemy, _NOT_AN_ENEMY)
-        yield self.bar(self.is_at_enemy & self.is_at_casualty, _A_CASUALTY)
+        yield self.bar(self.is_at_enemy & self.is_at_casualty, _AT_A_CASUALTY)
 
     def within_range(self) -> Clause:
         return self.bar(~self.is_in_range, _OUT_OF_RANGE)
@@ -170,6 +175,12 @@ class Shooting:
             victim = self.riders.target or pair.target.model
             return np.bool_(shooter and victim and not shooter.is_friend(victim))
         return ~self.view.are_friends
+
+    @property
+    def is_by_casualty(self) -> Fact:
+        if rider := self.riders.source:
+            return np.bool_("casualty" in rider.tags)
+        return self.source.is_model & self.source.has_tag("casualty")
 
     @property
     def is_at_casualty(self) -> Fact:

@@ -36,18 +36,18 @@ class Lookup:
         """The one that it is aboard, then any that this is aboard. The last is on the table."""
         return transports_of(model, self.packed.by_id)
 
-    def unit(self, name: object, key: str) -> list[Model]:
+    def unit(self, name: object, *key: str) -> list[Model]:
         """The models of a unit that are on the table, casualties too."""
-        whole = self.whole_unit(name, key)
+        whole = self.whole_unit(name, *key)
         if not (found := self.squad_of(whole[0])):
-            with inside(key):
+            with inside(*key):
                 raise _aboard(whole[0])
         return found
 
-    def whole_unit(self, name: object, key: str) -> list[Model]:
+    def whole_unit(self, name: object, *key: str) -> list[Model]:
         """With its casualties and its passengers. A model's id stands for its unit."""
         models = self.packed.listed
-        with inside(key):
+        with inside(*key):
             name = parsing.text(name)
             found = [m for m in models if m.unit == name] or [m for m in models if m.id == name]
             if not found:
@@ -76,7 +76,7 @@ class Lookup:
                 raise BadValue(f"{problem}. Name that, or place it on the table.")
             return [model]
         if name in (units := [model.unit for model in packed.listed if model.unit]):
-            members = self.unit(name, "unit")
+            members = self.unit(name)
         elif name in (sides := [model.side for model in packed.listed if model.side]):
             members = [model for model in packed.models if model.side == name]
         elif or_region and name in packed.regions:

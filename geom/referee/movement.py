@@ -78,6 +78,8 @@ class Movement:
     """The game's own words for some of the things that stop a move."""
     keeps_away_throughout: ClassVar[bool] = False
     """Whether `keeps_from` binds all of the way, and not just its end."""
+    forbids_by_melee_alone: ClassVar[bool] = False
+    """As for `Charge`. A subclass must say so afresh."""
     read_allowance = staticmethod(parsing.size)
 
     def __init__(self, referee: Referee, model: Model, order: Order) -> None:

@@ -1,11 +1,13 @@
 """One model of a unit going as far along its own way as it can, or as it is let."""
 
 import math
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from geom.moves.search.routes import Way
+from geom.moves.trace import Trace
 from geom.rays.shapes import Floats
 from geom.referee.movement import Movement
 from geom.rulings.move import Move
@@ -35,16 +37,28 @@ class Advance(NamedTuple):
 class OwnWay:
     """A model's way to the target with no other models about. Lengths along it include climbs."""
 
-    def __init__(self, alone: Movement, target: object, way: Way | None = None) -> None:
-        self._alone, self._target = alone, target
-        self.way = way or Route.to(alone, target)._way
-        self._path, self._trace = self.way.path, (trace := self.way.trace)
+    def __init__(self, alone: Movement, target: object, way: Way) -> None:
+        self._alone, self._target, self.way = alone, target, way
+        self._path, self._trace, trace = way.path, way.trace, way.trace
         corners = np.vstack([trace.mover.start, trace.track["at"]])
         known = np.append(0, np.linalg.norm(np.diff(corners, axis=0), axis=1).cumsum())
         self.length = float(known[-1])
         self._lengths = np.union1d(np.arange(0, self.length, _STRIDE), known)
         self._points = np.column_stack([np.interp(self._lengths, known, x) for x in corners.T])
         self._alongs = np.interp(self._lengths, known, np.append(0, trace.track["along"]))
+
+    def is_lost_with(self, other: Movement) -> bool:
+        """Whether it has no way there, and another can walk straight to its start."""
+        return not self.way.arrives and Route.straight_to(other, self._trace.mover.start).arrives
+
+    def or_after(self, others: Iterable["OwnWay"]) -> "OwnWay":
+        """If it has no way, the first that it finds by following another from that one's start."""
+        for other in () if self.way.arrives else others:
+            if other.way.arrives:
+                path = [Position(*other._trace.mover.start), *other._path]
+                if not (trace := Trace.fitted(self._trace.mover, path)).is_barred:
+                    return OwnWay(self._alone, other._target, Way(path, trace, arrives=True))
+        return self
 
     def advance(self, movement: Movement, most: float) -> Advance | None:
         """No more than so far. If models are in its way, it goes to the best place in its reach."""
@@ -56,9 +70,10 @@ class OwnWay:
         progress = self._progress(reach.places, reach.cost, most)
         best = np.lexsort((reach.cost, -progress.round(6)))[:_PLACES_TRIED]
         each = (self._tried(movement, reach.path(i), most) for i in best[progress[best] > 0])
-        return next((one for one in each if one and self.gain(one.made) >= WORTH_A_MOVE), None)
+        nearer = (one for one in each if one and self.shortened_by(one.made) >= WORTH_A_MOVE)
+        return next(nearer, None) or self._turned(movement)
 
-    def gain(self, made: ModelMove) -> float:
+    def shortened_by(self, made: ModelMove) -> float:
         """How much shorter its way is from there. Unlike progress, this takes a search."""
         if not self.way.arrives:
             start, end = self._points[[0, -1]]
@@ -66,7 +81,8 @@ class OwnWay:
         alone = self._alone
         referee = alone.referee.moved(alone.model, made.at, made.facing)
         there = alone.of(referee, referee.packed.by_id[made.id], alone.order)
-        return self.length - OwnWay(there, self._target).length
+        way = Route.to(there, self._target)._way
+        return self.length - OwnWay(there, self._target, way).length if way.arrives else 0.0
 
     def progress_of(self, move: Move | None, most: float = math.inf) -> float:
         if move is None:
@@ -86,10 +102,16 @@ class OwnWay:
         return written([*before, Position(*stop)])
 
     def _tried(self, movement: Movement, path: list[Any], most: float) -> Advance | None:
-        move = movement.rules.class_for(Move).along(movement, movement.referee.path(path), None)
-        if not (move.legal and self.progress_of(move, most) >= WORTH_A_MOVE):
-            return None
-        return Advance(ModelMove(movement.model.id, path, move.path[-1], move.facing), move)
+        found = _made(movement, path)
+        return found if found and self.progress_of(found.move, most) >= WORTH_A_MOVE else None
+
+    def _turned(self, movement: Movement) -> Advance | None:
+        """The first leg, of a vehicle that must spend its actions on turning."""
+        trace = self._trace
+        if self.way.arrives and movement.is_vehicle and len(self._path) > 1:
+            is_a_turn = math.dist(trace.mover.start, trace.arrivals[0]) < WORTH_A_MOVE
+            return _made(movement, written(self._path[:1])) if is_a_turn else None
+        return None
 
     def _progress(self, places: Floats, costs: Floats, most: float) -> Floats:
         """How far along the way each place is, less how far off it. None counts as further along
@@ -100,3 +122,9 @@ class OwnWay:
         off = np.linalg.norm(places[:, None] - self._points[:count], axis=2)
         along = np.minimum(self._lengths[:count], furthest[:, None])
         return np.asarray((along - off).max(axis=1, initial=-math.inf))
+
+
+def _made(movement: Movement, path: list[Any]) -> Advance | None:
+    move = movement.rules.class_for(Move).along(movement, movement.referee.path(path), None)
+    made = ModelMove(movement.model.id, path, move.path[-1], move.facing)
+    return Advance(made, move) if move.legal else None

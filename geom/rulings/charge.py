@@ -17,6 +17,7 @@ from geom.moves.search.routes import Way, WayFinder, way_by
 from geom.moves.trace import Trace
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.avoiding import Avoid
+from geom.referee.clauses import A_CASUALTY
 from geom.referee.movement import CHARGING, Movement, Order
 from geom.referee.unit_pairs import best_pair
 from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy
@@ -39,8 +40,8 @@ class Charge(Ruling):
     needs_nearest_seen: ClassVar[bool] = True
     goes_round: ClassVar[bool] = True
     forbids_by_melee_alone: ClassVar[bool] = False
-    """Whether, on the ground, its hooks and its `Movement`'s go by nothing about where the target
-    is but whom it is in close combat with. `threat_at` need not then ask them at each position."""
+    """Whether, on the ground, its hooks go by nothing about where the target is but whom it is in
+    close combat with. If its `Movement` says so too, `threat_at` need not ask at each position."""
     _has_passed_test = False
     _sees_target = False
     """Whether that is so by another rule, whatever is in the way."""
@@ -204,7 +205,7 @@ class Charge(Ruling):
     def _outright_bans(self) -> list[Reason]:
         """Those that do not go by sight."""
         bans = [*self._forbids(), *([] if self._is_at_an_enemy else [_NOT_AN_ENEMY])]
-        return [*map(self._say, bans)]
+        return [*map(self._say, [A_CASUALTY] * ("casualty" in self._model.tags) + bans)]
 
     @property
     def _is_at_an_enemy(self) -> bool:

@@ -3,33 +3,24 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-import shapely
-
-from geom.core import parsing
 from geom.core.errors import no_rule
-from geom.core.tolerances import CONTACT
-from geom.measure.landmarks import Landmark
-from geom.moves.paths import Via
-from geom.moves.search.routes import Way
-from geom.moves.trace import Trace
-from geom.rays.shapes import Floats
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.avoiding import Avoid
 from geom.referee.doors import Doors
 from geom.referee.movement import Movement, Order
 from geom.referee.referee import living, named
-from geom.referee.unit_pairs import members
 from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy
 from geom.rulings.advance import WORTH_A_MOVE, Advance, ModelMove, OwnWay
 from geom.rulings.coherency import Coherency
+from geom.rulings.route import Route
+from geom.rulings.unit_goals import goals_of
 from geom.scene.positions import Position
-from geom.scene.region import Region
 
 _HALVINGS = 3
 
 _MOVES = Reason("unit-moves", "{moved} of {count} models move.", "")
 _HELD = Reason("cannot-move", "These have no legal move: {models}.", "")
+_NO_ROUTE = Reason("no-route", "There is no way there for {models}.", "")
 _WAITS = Reason("kept-together", "Some hold back, to keep {unit} in coherency.", "")
 _APART = Reason("not-coherent", "No such move leaves {unit} in coherency.", "")
 
@@ -46,7 +37,7 @@ class MoveUnit(Ruling):
         super().__init__(referee)
         self._name, self._models = unit[0].unit or unit[0].id, living(unit)
         self._order, self._doors, self._squad = order, doors, unit[0]
-        self._ways = self._ways_to(self._goal(target)) if self._models else {}
+        self._ways = self._ways_to(target) if self._models else {}
 
     @fact
     def legal(self) -> bool:
@@ -65,8 +56,16 @@ class MoveUnit(Ruling):
 
     @fact
     def distance(self) -> float:
-        """How much further its foremost model has to go, by its own way."""
-        return max(min(self._left(self._plan).values(), default=0.0), 0.0)
+        """How much further its foremost model has to go: by its own way, if any has one."""
+        left = self._left(self._plan)
+        by_a_way = [left[model] for model in left if model not in self._lost]
+        return max(min(by_a_way or left.values(), default=0.0), 0.0)
+
+    @fact
+    def rammed(self) -> list[str]:
+        """The models that it runs into, in order."""
+        moves = (each.move for each in self._plan.advances.values())
+        return [*dict.fromkeys(name for move in moves for name in move.rammed)]
 
     @fact
     def opened(self) -> list[str]:
@@ -79,6 +78,7 @@ class MoveUnit(Ruling):
     @fact
     def reasons(self) -> list[Reason]:
         found = [_HELD.saying(models=named(self._held))] * bool(self._held)
+        found += [_NO_ROUTE.saying(models=named(self._lost))] * bool(self._lost)
         if not self.coherent or self._plan is not self._eager:
             found.append((_WAITS if self.coherent else _APART).saying(unit=self._name))
         found.append(_MOVES.saying(moved=len(self.moves), count=len(self._models)))
@@ -99,6 +99,11 @@ class MoveUnit(Ruling):
     def _held(self) -> list[Model]:
         """Those that the game bars from any move."""
         return [m for m in self._models if any(self._movement(self._referee, m).forbids())]
+
+    @lazy
+    def _lost(self) -> list[Model]:
+        """Those that may move, but have no way there."""
+        return [m for m, own in self._ways.items() if not (own.way.arrives or m in self._held)]
 
     @lazy
     def _eager(self) -> _Plan:
@@ -139,7 +144,7 @@ class MoveUnit(Ruling):
         return _Plan({}, self._referee)
 
     def _is_worth_making(self, plan: _Plan) -> bool:
-        gains = (self._ways[model].gain(each.made) for model, each in plan.advances.items())
+        gains = (self._ways[model].shortened_by(each.made) for model, each in plan.advances.items())
         return not self._is_coherent(self._referee) or sum(gains) >= WORTH_A_MOVE
 
     def _along(self, ways: dict[Model, OwnWay], short_by: float = 0.0) -> _Plan:
@@ -161,41 +166,26 @@ class MoveUnit(Ruling):
         }
 
     def _ways_to(self, target: object) -> dict[Model, OwnWay]:
-        """Once one is found to have no way, those like it are spared the search that proves it."""
-        referee, ways, no_way = self._referee, {}, dict[object, list[Via]]()
-        name = parsing.text(target) if parsing.is_single(target) else None
-        for model in self._models:
-            others = [m.id for m in referee.packed.listed if m is not model and m.id != name]
-            movement = self._movement(Referee(self._rules, referee.scene._without(others)), model)
-            if path := no_way.get(sort := (model.base, model.size, model.tags - {"leader"})):
-                way = Way(path, Trace.fitted(movement.mover, path), arrives=False)
-                ways[model] = OwnWay(movement, target, way)
-                continue
-            ways[model] = own = OwnWay(movement, target)
-            if not (own.way.arrives or model in self._held):
-                no_way[sort] = own.way.path
-        return ways
+        """To prove that there is no way takes long. So the furthest, whose search is the widest,
+        goes first, and speaks for those like it that can walk straight to it."""
+        goals = goals_of(self._referee, {m: self._alone(m, None) for m in self._models}, target)
+        alone = {model: self._alone(model, goal) for model, goal in goals.items()}
+        straight = {m: Route.straight_to(alone[m], goal) for m, goal in goals.items()}
+        ways: dict[Model, OwnWay] = {}
+        for model in sorted(goals, key=lambda model: -straight[model].trace.plan):
+            movement, way = alone[model], straight[model]
+            alike = (ways[m] for m in ways if _are_alike(m, model) and m not in self._held)
+            if way.arrives or not any(each.is_lost_with(movement) for each in alike):
+                way = Route.to(movement, goals[model])._way
+            ways[model] = OwnWay(movement, goals[model], way)
+        return {model: ways[model].or_after(ways.values()) for model in self._models}
 
-    def _goal(self, target: object) -> object:
-        """As `route` takes it: for a region, a spot in it; and for a unit, its nearest model."""
-        referee, name = self._referee, parsing.text(target) if parsing.is_single(target) else ""
-        if referee.passenger(target):
-            referee.model(target, "target")  # Refuses it, as every question does.
-        middle = np.mean([referee.position_of(model) for model in self._models], axis=0)
-        if name in referee.packed.regions:
-            return self._spot_in(referee.packed.regions[name], middle)
-        names = members(referee, target, "target")
-        return min(
-            names, key=lambda id: math.dist(referee.scene.position(id), middle), default=target
-        )
-
-    def _spot_in(self, region: Region, middle: Floats) -> Position:
-        """The nearest that has room round it for the unit, as far as any has."""
-        room = math.sqrt(sum(model.base.length**2 for model in self._models))
-        deepest = shapely.maximum_inscribed_circle(region.footprint, CONTACT).length
-        inner = region.footprint.buffer(-min(room, 0.9 * deepest))
-        x, y = shapely.shortest_line(inner, shapely.Point(middle[:2])).coords[0]
-        return Position(x, y, near=Landmark.of(region, self._referee.packed.terrain).bottom)
+    def _alone(self, model: Model, target: object) -> Movement:
+        """With no other models about but wrecks and its target."""
+        packed = self._referee.packed
+        kept = {model.id, target if isinstance(target, str) else None}
+        others = (m.id for m in packed.listed if not (m.id in kept or packed.stance.is_wreck(m)))
+        return self._movement(Referee(self._rules, self._referee.scene._without(others)), model)
 
     def _movement(self, referee: Referee, model: Model) -> Movement:
         return self._rules.class_for(Movement).of(
@@ -205,6 +195,10 @@ class MoveUnit(Ruling):
     def _is_coherent(self, referee: Referee) -> bool:
         kind = self._rules.class_for(Coherency)
         return kind is Coherency or kind(referee, referee.squad_of(self._squad)).coherent
+
+
+def _are_alike(a: Model, b: Model) -> bool:
+    return (a.base, a.size, a.tags - {"leader"}) == (b.base, b.size, b.tags - {"leader"})
 
 
 def ask_move_unit(

@@ -29,13 +29,13 @@ class Route(Move):
         super().__init__(movement, way.trace)
         self._way = way
 
+    @staticmethod
+    def straight_to(movement: Movement, target: object) -> Way:
+        return straight_way(movement.mover, _checked_goal(movement, target))
+
     @classmethod
     def to(cls, movement: Movement, target: object) -> "Route":
-        check_search(movement)
-        if movement.referee.passenger(target):
-            movement.referee.model(target, "target")  # Refuses it, as every question does.
-        with inside("target"):
-            goal = _goal(movement, target)
+        goal = _checked_goal(movement, target)
         if any(movement.forbids()):
             return cls(movement, straight_way(movement.mover, goal))
         way, models = best_way(movement.mover, goal), movement.referee.packed.models
@@ -87,6 +87,14 @@ def check_search(movement: Movement) -> None:
     limits.check(
         order.allowance * order.actions, limits.SEARCH_INCHES, "inches", remedy, "allowance"
     )
+
+
+def _checked_goal(movement: Movement, target: object) -> Goal:
+    check_search(movement)
+    if movement.referee.passenger(target):
+        movement.referee.model(target, "target")  # Refuses it, as every question does.
+    with inside("target"):
+        return _goal(movement, target)
 
 
 def _goal(movement: Movement, target: object) -> Goal:

@@ -24,6 +24,7 @@ from geom.rulings.route import check_search
 from geom.scene.packed.body_arrays import taken
 from geom.sight.facts import every_pair
 
+_PROMISE = "forbids_by_melee_alone"
 _AWAY = -1000.0, -1000.0, 0.0
 
 
@@ -61,7 +62,7 @@ class _Threats:
         away = self._charge(self._away, charger)
         if not len(places := np.flatnonzero(~away._are_too_far(elsewhere.bodies))):
             return costs
-        together, alone = self._sorted(charger, away, places)
+        together, alone = self._by_method(charger, away, places)
         if len(together):
             tries = self._tries(away, taken(elsewhere.bodies, together))
             alone += together[close_in(tries, goes_round=away.goes_round)].tolist()
@@ -81,13 +82,16 @@ class _Threats:
         movement = rules.class_for(Movement)(referee, models[charger.id], self._order)
         return rules.class_for(Charge)(movement, models[self._elsewhere.model.id])
 
-    def _sorted(self, charger: Model, away: Charge, places: Indices) -> tuple[Indices, list[int]]:
+    def _by_method(
+        self, charger: Model, away: Charge, places: Indices
+    ) -> tuple[Indices, list[int]]:
         """The places at which only the way is left to find, and those that need a whole ruling.
         At the rest, the charge is banned. One ruling speaks for each group of places."""
         elsewhere, (group, first) = self._elsewhere, self._elsewhere.melees
         if not away._is_plain:
             return places[:0], places.tolist()
-        if not vouches(type(away), "forbids_by_melee_alone", "_forbids", "_may_pass_over"):
+        is_by_melee = vouches(type(away), _PROMISE, "_forbids", "_may_pass_over")
+        if not (is_by_melee and vars(type(away._movement)).get(_PROMISE)):
             group, first = np.arange(len(elsewhere)) + 1, {p + 1: p for p in places.tolist()}
         together, alone, seat = [places[:0]], [], elsewhere.referee.packed.seats[charger.id]
         for number in set(group[places].tolist()):

@@ -110,6 +110,36 @@ def test_a_game_whose_rules_are_for_one_shot_at_a_time_is_obeyed():
     assert found.priority.sum(axis=1).max() == 1
 
 
+def test_a_clause_added_to_a_built_in_game_s_shot_is_obeyed():
+    eternal_war = type(GAMES["eternal-war"])
+
+    @dataclass(frozen=True, kw_only=True)
+    class Truce(eternal_war):
+        pass
+
+    @Truce.ruling_for(Shot)
+    class Barred(eternal_war.class_for(Shot)):
+        def _terms(self):
+            yield from super()._terms()
+            yield self._bar(Reason("truce", "There is a truce.", ""))
+
+    scene = battle(1, oddities=0)
+    places = positions_for(scene, "r0", 0, 3)
+    assert eternal_war().shot_at(scene, "r0", places).allowed.any()
+    assert not assert_agrees(Truce(), scene, "r0", places).allowed.any()
+
+
+def test_a_wreck_may_be_the_source():
+    wreck = {"id": "w", "at": [10, 10], "size": 5, "tags": ["casualty", "vehicle"], "base": 2.5}
+    scene = geom.load({"models": [wreck | {"side": "a"}, {"id": "b", "side": "b", "at": [15, 10]}]})
+    assert_agrees(GAMES["eternal-war"], scene, "w", [[10, 13]])
+
+
+def test_the_source_s_own_unit_stands_for_the_rest_of_it():
+    found = assert_agrees(GAMES["warsurge"], battle(0, oddities=0), "r0", [[9, 9]], others=["r-0"])
+    assert found.ids == ("r1", "r2", "r3")
+
+
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize(("positions", "others"), [(np.empty((0, 2)), ["b0"]), ([[9, 9]], [])])
 def test_it_may_be_asked_of_nothing(game, positions, others):

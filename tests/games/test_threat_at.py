@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import geom
-from geom.games import Charge, Reason
+from geom.games import Ban, Charge, Movement, Reason
 from tests.games.battles import GAMES, RuinedCity, battle, positions_for
 
 ALLOWANCE = 7
@@ -122,3 +122,64 @@ def test_json_has_null_where_there_is_no_charge():
 def test_it_may_be_asked_of_nothing(positions, others):
     found = GAMES["warzone"].threat_at(arena(A, B), "a", positions, allowance=7, others=others)
     assert found.charged.shape == (len(positions), len(others))
+
+
+def test_a_pinned_model_threatens_nobody():
+    scene = arena(A, B | {"tags": ["pinned"]})
+    assert not GAMES["warzone-eternal"].threat_at(scene, "a", [[14, 10]], allowance=7).charged.any()
+
+
+def test_a_ban_on_moving_that_goes_by_the_other_s_position_is_asked_at_each():
+    @dataclass(frozen=True, kw_only=True)
+    class Timid(RuinedCity):
+        pass
+
+    @Timid.ruling_for(Movement)
+    class NotFromClose(RuinedCity.class_for(Movement)):
+        def forbids(self):
+            foes = self.referee.enemies_of(self.model)
+            if min(self.referee.measure(self.rules.distance, self.model, foes).values()) < 4:
+                yield Ban(Reason("cowed", "An enemy is too near.", ""))
+
+    found = Timid().threat_at(arena(A, B), "a", [[13, 10], [16, 10]], allowance=7)
+    assert found.charged[:, 0].tolist() == [False, True]
+
+
+@pytest.mark.parametrize("game", ["warzone", "warsurge", "ruined-city"])
+def test_a_long_base_charges_as_it_would_singly(game):
+    post = {"id": "post", "box": [1, 1, 4], "at": [13.5, 10], "traits": ["impassable"]}
+    scene = arena(A, B | {"base": {"oval": [3, 1.4]}, "facing": 0}, terrain=[post])
+    places = [[x, y] for x in (15, 16.5, 18) for y in (8, 10, 11.5)]
+    costs = np.array([*compared(GAMES[game], scene, "a", places)])
+    assert len(costs) >= 4
+    assert np.isfinite(costs).all()
+
+
+def test_a_charge_finds_a_slim_gap_between_a_wall_and_a_friend():
+    scene, rules = battle(3), GAMES["warzone"]
+    charge = rules.charge(scene, "r10", "b9", allowance=7)
+    assert charge.legal
+    assert rules.move(scene, "r10", charge.path, allowance=7, manner="charge").legal
+
+
+def test_a_search_over_hills_gives_the_same_answer_each_time():
+    """It probes for a step under the base's centre, with a body that must be wholly filled in."""
+    scene, rules = geom.load("highlands"), GAMES["warsurge"]
+    costs = {rules.charge(scene, "crawler", "lookout", allowance=20).cost for _ in range(3)}
+    assert len(costs) == 1
+
+
+def test_a_wall_at_its_back_leaves_no_room_at_that_place_alone():
+    wall = {"id": "wall", "box": [3, 1, 3], "at": [12, 11]}
+    friend, charger = B | {"size": 2}, B | {"id": "c", "at": [10, 6], "size": 1, "facing": 90}
+    scene = arena(A | {"size": 1, "facing": 270}, friend, charger, terrain=[wall])
+    found = GAMES["eternal-war"].threat_at(scene, "a", [[11, 10], [9, 10]], allowance=8, others="c")
+    assert found.charged[:, 0].tolist() == [False, True]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_casualty_is_no_threat_but_for_its_last_shot_in_warsurge(game):
+    scene, rules = arena(A, B | {"tags": ["casualty"], "facing": 0}), GAMES[game]
+    assert not rules.threat_at(scene, "a", [[14, 10]], allowance=7).charged.any()
+    assert rules.shot_at(scene, "a", [[14, 10]]).incoming.allowed[0, 0] == (game == "warsurge")
+    assert rules.charge(scene, "b", "a", allowance=12).reasons[0].code == "casualty"

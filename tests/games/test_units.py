@@ -1,11 +1,13 @@
 """Questions about whole units: at either end of a ruling, and moving as one."""
 
 import itertools
+from dataclasses import dataclass
 
 import numpy as np
 import pytest
 
 import geom
+from geom.games import Coherency
 from tests.games.battles import GAMES, battle
 
 
@@ -124,3 +126,115 @@ def test_in_warsurge_a_unit_is_obscured_if_half_of_it_is():
     ):
         scene = squads([(5, 10)], blue, terrain=[low])
         assert GAMES["warsurge"].sight(scene, "reds", "blues").level == level
+
+
+def test_a_model_s_range_to_its_own_unit_is_to_the_nearest_of_the_rest():
+    assert GAMES["warsurge"].range(squads(RANK[:3]), "r0", "reds").pair == ["r0", "r1"]
+
+
+def test_a_unit_may_make_for_another():
+    scene, rules = squads(RANK, [(30, 10), (34, 30)]), GAMES["warsurge"]
+    to_unit, to_model = (rules.move_unit(scene, "reds", to, allowance=6) for to in ("blues", "b0"))
+    assert to_unit.moves == to_model.moves != []
+
+
+def house(**more):
+    return {"id": "house", "at": [16, 10], "building": {"size": [12, 12]} | more}
+
+
+def marched(rules, scene, target, turns, **order):
+    """Until it has no more moves to make, which must be within so many turns."""
+    for _ in range(turns):
+        if not (answer := rules.move_unit(scene, "reds", target, **order)).moves:
+            return scene
+        scene = made(rules, scene, answer, **order)
+    raise AssertionError("it is still moving")
+
+
+def test_a_model_goes_away_from_its_target_to_get_upstairs():
+    door, hatch = {"at": [-6, 0], "width": 1.5, "open": True}, {"at": [0, 3], "open": True}
+    scene = squads(RANK[1:2], terrain=[house(floors=2, doors=[door], hatches=[hatch])])
+    after = marched(GAMES["warzone-eternal"], scene, [18, 10, 3], 5, allowance=6, actions=2)
+    assert after.position("r0") == pytest.approx((18, 10, 3))
+
+
+def test_a_unit_that_has_no_action_for_a_door_waits_at_it():
+    scene = squads(RANK, terrain=[house(doors=[{"id": "door", "at": [-6, 0], "width": 1.5}])])
+    after = marched(GAMES["warzone"], scene, [18, 10, 0], 4, allowance=5, open_doors=True)
+    assert all(7 < after.position(f"r{i}")[0] < 10 for i in range(len(RANK)))
+
+
+def test_reach_obeys_a_game_s_own_coherency():
+    warsurge = type(GAMES["warsurge"])
+
+    @dataclass(frozen=True, kw_only=True)
+    class Abreast(warsurge):
+        pass
+
+    @Abreast.ruling_for(Coherency)
+    class InLine(warsurge.class_for(Coherency)):
+        def _together(self):
+            return [model for model in super()._together() if model.at.x < 6]
+
+    reach = Abreast().reach(squads(RANK[:2]), "r0", allowance=3)
+    assert reach.coherent.any()
+    assert reach.places[reach.coherent, 0].max() < 6
+
+
+STRIP = {"id": "strip", "outline": [[0, 15], [36, 15], [36, 18], [0, 18]]}
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_unit_gets_wholly_into_a_narrow_region_and_stays(game):
+    rules = GAMES[game]
+    after = marched(rules, squads(RANK, regions=[STRIP]), "strip", 4, allowance=5)
+    assert len(rules.within(after, "strip", 0).wholly) == len(RANK)
+    assert rules.move_unit(after, "reds", "strip", allowance=5).distance == 0
+
+
+@pytest.mark.parametrize("backwards", [False, True])
+def test_a_model_that_finds_no_way_follows_one_that_does(backwards):
+    wall = {"id": "wall", "box": [12, 0.5, 6], "at": [11, 11.5], "traits": ["impassable"]}
+    scene = squads(
+        sorted([(10.5, 10.6), (14, 10.6), (15.5, 10.6)], reverse=backwards), terrain=[wall]
+    )
+    after = marched(GAMES["warzone-eternal"], scene, [10.5, 13], 7, allowance=4)
+    assert all(after.position(f"r{i}")[1] > 12 for i in range(3))
+
+
+def test_a_unit_that_has_no_way_says_so():
+    wall = {"id": "wall", "box": [0.5, 100, 6], "at": [8, 18], "traits": ["impassable"]}
+    answer = GAMES["warsurge"].move_unit(
+        squads(RANK, terrain=[wall]), "reds", [20, 10], allowance=4
+    )
+    assert answer.reasons[0].text == "There is no way there for r0, r1, r2, r3, r4."
+
+
+def test_a_unit_goes_round_a_wreck():
+    wreck = {"id": "wreck", "at": [11, 10], "base": 8, "tags": ["vehicle", "casualty"]}
+    scene = squads(RANK[:2]).add(models=[wreck])
+    after = marched(GAMES["eternal-war"], scene, [18, 10], 9, allowance=4)
+    assert min(after.position("r0")[0], after.position("r1")[0]) > 16
+
+
+TANK = {"id": "tank", "unit": "reds", "side": "red", "at": [10, 10], "facing": 90, "size": 4}
+TANK |= {"propulsion": "tracked", "base": {"rect": [3, 2]}}
+
+
+def test_a_vehicle_spends_an_action_on_turning_round():
+    after = marched(GAMES["warzone"], geom.load({"models": [TANK]}), [10, 3], 5, allowance=8)
+    assert after.position("tank") == pytest.approx((10, 3, 0))
+
+
+def test_a_ram_on_the_way_is_told_of():
+    scene = geom.load({"models": [TANK, {"id": "foe", "side": "blue", "at": [10, 14]}]})
+    assert GAMES["warzone"].move_unit(scene, "reds", [10, 25], allowance=10).rammed == ["foe"]
+
+
+@pytest.mark.parametrize(
+    ("target", "says"),
+    [("bleus", 'Did you mean "blues"'), ("r1", "is of the unit that moves"), (None, "^target")],
+)
+def test_a_bad_target_is_named(target, says):
+    with pytest.raises(geom.GeomError, match=says):
+        GAMES["warzone"].move_unit(squads(RANK), "reds", target, allowance=4)

@@ -108,6 +108,7 @@ def test_tags_replace_a_models_own():
         ({"a": {"at": (1, 2), "tags": ["hiden"]}}, r'a.tags\[0\]: .* Did you mean "hidden"'),
         ({"a": {"side": "red"}}, 'a.side: there is no key "side"'),
         ({"hill": {"tags": []}}, 'hill.tags: there is no key "tags"'),
+        ({"a": None}, "a: it has no place"),
         ({"zone": (1, 2)}, "is a region"),
         ({"gate": (1, 2)}, "can only open and close"),
     ],

@@ -6,6 +6,10 @@ import shapely
 import trimesh
 
 import geom
+from geom.games import Blockers
+from geom.scene.scene import packed_scene
+from geom.sight.facts import Optics
+from geom.sight.pair import Pair
 from tests import reference
 from tests.games.crowded_tables import crowded_table
 from tests.sight.facts import assert_arrays_agree, pair
@@ -200,3 +204,9 @@ def test_built_in_rulings_gain_no_lines():
     ruling = geom.rules("warsurge").sight(table(level_slit(0.61, 0.05)), "a", "b")
     assert not ruling.visible
     assert ruling._pair.lines_between_parts == []
+
+
+def test_between_two_spots_any_part_is_seen_only_as_the_one_line_is():
+    scene = geom.load({"models": [{"id": "m", "at": [3.5, 3], "base": 1, "height": 2}]})
+    view = Pair(packed_scene(scene), Optics(Blockers()), [12, 14, 0], [4, 3, 0])
+    assert view.any_part_seen == view.seen

@@ -64,9 +64,16 @@ NEEDS_WEAPON = Caution("needs-weapon", "A vehicle may charge only if it has a cl
 
 def is_crowded(referee: Referee, target: Model, attackers: Collection[Model]) -> bool:
     """A wall at its back halves the room, but leaves enough for one."""
-    sizes, most = sum(model.size for model in attackers), CROWD * target.size
-    needs_all_sides = sizes > most / 2 and len(attackers) > 1
-    return sizes > most or (needs_all_sides and referee.has_back_to_a_wall(target))
+    is_full = _share_taken(target, attackers) > 1
+    return is_full or (_needs_all_sides(target, attackers) and referee.has_back_to_a_wall(target))
+
+
+def _needs_all_sides(target: Model, attackers: Collection[Model]) -> bool:
+    return len(attackers) > 1 and _share_taken(target, attackers) > 0.5
+
+
+def _share_taken(target: Model, attackers: Collection[Model]) -> float:
+    return sum(model.size for model in attackers) / (CROWD * target.size)
 
 
 @EternalWar.ruling_for(Charge)
@@ -121,6 +128,10 @@ class EternalWarCharge(Charge):
             yield NO_VTOL_DIVE
         if self._has_flyer and self._bands_above and not self._dives:
             yield OTHER_BAND
+
+    @property
+    def _is_plain(self) -> bool:
+        return super()._is_plain and not _needs_all_sides(self._target, self._attackers)
 
     @property
     def _senses_all(self) -> bool:

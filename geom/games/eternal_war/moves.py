@@ -103,6 +103,7 @@ NERVE = Reason("nerve-test", "The jump down takes an LD test, and leaves it pron
 class EternalWarMovement(FlyingMovement):
     rules: EternalWar
     section = "Move"
+    forbids_by_melee_alone = True
     manners = (
         "charge",
         "run",

@@ -44,6 +44,7 @@ APART = Reason(
 @Warsurge.ruling_for(Movement)
 class WarsurgeMovement(Movement):
     section = "4.1 Moving Units; 4.7 Impassable Ground"
+    forbids_by_melee_alone = True
     manners = ("charge", "close-up")
     rules: Warsurge
 

@@ -48,6 +48,10 @@ class WarsurgeShooting(Shooting):
         yield from (clause.unless(is_a_blow) for clause in super().clauses())
         yield self.add("unwieldy", melee_penalty(self.weapon) * self._is_hampered, UNWIELDY)
 
+    def by_the_living(self) -> Iterator[Clause]:
+        """A casualty attacks until it is removed (5.15)."""
+        yield from ()
+
     @property
     def may_target(self) -> Fact:
         return ~self._is_removed & (self.is_in_melee | super().may_target)
@@ -71,9 +75,7 @@ class WarsurgeShooting(Shooting):
 
     @property
     def _is_removed(self) -> Fact:
-        rider = self.riders.source
-        is_down = "casualty" in rider.tags if rider else self.source.has_tag("casualty")
-        return self.source.is_model & is_down & self.rules.advanced
+        return self.is_by_casualty & self.rules.advanced
 
     def _shooter(self, referee: Referee, shooter: Model, victim: Model | None) -> list[Model]:
         return [self.riders.source or shooter]

@@ -131,6 +131,7 @@ GLIDING = Reason("cannot-wait", "A glider may not wait in the air.", _GLIDING)
 class WarzoneMovement(Movement):
     rules: Warzone
     section = "Movement"
+    forbids_by_melee_alone = True
     manners = ("charge", "reverse", "dive-for-cover")
     keeps_away_throughout = True
     bars: ClassVar = {Bar.NO_ASCENT: Reason("cannot-ascend", "A glider may not ascend.", _GLIDING)}

@@ -98,6 +98,7 @@ def climb_at(move: float, inches: float) -> Cost:
 @WarzoneEternal.ruling_for(Movement)
 class WarzoneEternalMovement(Movement):
     section = "Movement"
+    forbids_by_melee_alone = True
     manners = ("charge", "reposition", "pushed", "pulled")
     bars: ClassVar = {Bar.NO_CLIMB: NO_CLIMB, Bar.JUMP_TOO_FAR: JUMP_TOO_FAR}
 

@@ -92,8 +92,8 @@ class WayFinder:
         self._tried = math.inf if self._ways else 0.0
         if self._is_within(mover.furthest):  # One that is too dear may not be, once it is tight.
             self._widen(self._unlimited, mover.furthest * SLACK)
-            if mover.model.base.shape != "round" and not self._choice().is_legal:
-                self._swing_in()
+            if not self._choice().is_legal:
+                self._try_approaches()
         return self._choice()
 
     @lazy
@@ -136,14 +136,13 @@ class WayFinder:
             if way := _search(lattice, self._mover, self._goal, self._goes_straight, dearest):
                 self._ways.append(way)
 
-    def _swing_in(self) -> None:
-        """The search brings a long base in end first. It may also meet a model as it passes."""
+    def _try_approaches(self) -> None:
+        """The search ends only at some points round a model, and brings a long base in end first.
+        These may find a slim gap between those, or meet the model in passing."""
         mover, goal = self._mover, self._goal
         if isinstance(goal, AgainstModel) and not mover.flies:
-            other, body = (
-                mover.packed.models[goal.seat],
-                mover.packed.bodies[goal.seat : goal.seat + 1],
-            )
+            other = mover.packed.models[goal.seat]
+            body = mover.packed.bodies[goal.seat : goal.seat + 1]
             tries = Tries(mover, other, body, lambda bodies, _: goal.touches(bodies))
             close_in(tries, goes_round=not self._goes_straight)
             self._ways += [
