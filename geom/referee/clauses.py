@@ -11,6 +11,7 @@ from geom.measure.thresholds import either, within
 from geom.referee.answers import Reason
 from geom.referee.attempts import OUT_OF_ARC
 from geom.referee.elsewhere import InMelee
+from geom.referee.movement import A_CASUALTY
 from geom.referee.referee import Referee, living
 from geom.referee.weapons import Weapon
 from geom.scene.models.model import Model
@@ -21,7 +22,6 @@ from geom.sight.pair import Pair
 
 BY_SIGHT = Reason("sight", "", "")
 """It stands for the reasons that the ruling on sight gives."""
-A_CASUALTY = Reason("casualty", "{source} is a casualty, and does nothing.", "")
 _ENGAGED = Reason("shooter-engaged", "{source} is engaged with {others}.", "")
 _NOT_AN_ENEMY = Reason("not-an-enemy", "A shot needs an enemy model, and {victim} is not one.", "")
 _AT_A_CASUALTY = Reason("not-an-enemy", "{victim} is a casualty, and no target.", "")

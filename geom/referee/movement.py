@@ -40,6 +40,7 @@ FORCED = ("pushed", "pulled")
 
 _MOST_ACTIONS = 1 << 60
 _STRIDE = 0.25
+A_CASUALTY = Reason("casualty", "{source} is a casualty, and does nothing.", "")
 
 
 class Order(NamedTuple):
@@ -203,6 +204,12 @@ class Movement:
         yield from ()
 
     # What it may use.
+
+    @lazy
+    def bans(self) -> list[Ban]:
+        """All that bar the move whatever its path."""
+        is_down = self.is_charge and "casualty" in self.model.tags
+        return [Ban(A_CASUALTY)] * is_down + [*self.forbids()]
 
     @lazy
     def mover(self) -> Mover:

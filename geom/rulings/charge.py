@@ -17,7 +17,6 @@ from geom.moves.search.routes import Way, WayFinder, way_by
 from geom.moves.trace import Trace
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.avoiding import Avoid
-from geom.referee.clauses import A_CASUALTY
 from geom.referee.movement import CHARGING, Movement, Order
 from geom.referee.unit_pairs import best_pair
 from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy
@@ -167,7 +166,7 @@ class Charge(Ruling):
 
     @lazy
     def _is_banned(self) -> bool:
-        return bool(self._bans) or any(self._movement.forbids())
+        return bool(self._bans or self._movement.bans)
 
     @property
     def _attackers(self) -> set[Model]:
@@ -205,7 +204,7 @@ class Charge(Ruling):
     def _outright_bans(self) -> list[Reason]:
         """Those that do not go by sight."""
         bans = [*self._forbids(), *([] if self._is_at_an_enemy else [_NOT_AN_ENEMY])]
-        return [*map(self._say, [A_CASUALTY] * ("casualty" in self._model.tags) + bans)]
+        return [*map(self._say, bans)]
 
     @property
     def _is_at_an_enemy(self) -> bool:

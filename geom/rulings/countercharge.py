@@ -93,7 +93,7 @@ class Countercharge(PairRuling):
             return [self._say(_NOT_AN_ENEMY)]
         bans = [*map(self._say, self._forbids()), *map(own._say, own._forbids())]
         kept_away = (ban for ban in movement.keeps_from() if ban.by is self._charger)
-        barred = *movement.forbids(), *(() if self.halts_its_target else kept_away)
+        barred = *movement.bans, *(() if self.halts_its_target else kept_away)
         bans += [self._say(reason, by=by and by.id) for reason, by in barred]
         # It answers a charge, so the target must be able to make one.
         theirs = map(self._theirs._say, self._theirs._forbids())

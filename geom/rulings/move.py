@@ -156,7 +156,7 @@ class Move(Ruling):
         movement, trace = self._movement, self._trace
         at_the_end = movement.forbids_ending(trace) if movement.has_rules_for_endings else ()
         return [
-            *((0.0, ban) for ban in movement.forbids()),
+            *((0.0, ban) for ban in movement.bans),
             *((trace.plan, ban) for ban in at_the_end),
         ]
 

@@ -13,7 +13,7 @@ from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy
 from geom.rulings.advance import WORTH_A_MOVE, Advance, ModelMove, OwnWay
 from geom.rulings.coherency import Coherency
 from geom.rulings.route import Route
-from geom.rulings.unit_goals import goals_of
+from geom.rulings.unit_goals import Goals, goals_of
 from geom.scene.positions import Position
 
 _HALVINGS = 3
@@ -98,7 +98,7 @@ class MoveUnit(Ruling):
     @lazy
     def _held(self) -> list[Model]:
         """Those that the game bars from any move."""
-        return [m for m in self._models if any(self._movement(self._referee, m).forbids())]
+        return [m for m in self._models if self._movement(self._referee, m).bans]
 
     @lazy
     def _lost(self) -> list[Model]:
@@ -166,9 +166,16 @@ class MoveUnit(Ruling):
         }
 
     def _ways_to(self, target: object) -> dict[Model, OwnWay]:
+        ways, lost = dict[Model, OwnWay](), self._models
+        for goals in goals_of(self._referee, {m: self._alone(m, None) for m in lost}, target):
+            ways |= self._searched({model: goals[model] for model in lost if model in goals})
+            if not (lost := [m for m in lost if m not in ways or not ways[m].way.arrives]):
+                break
+        return {model: ways[model].or_after(ways.values()) for model in self._models}
+
+    def _searched(self, goals: Goals) -> dict[Model, OwnWay]:
         """To prove that there is no way takes long. So the furthest, whose search is the widest,
         goes first, and speaks for those like it that can walk straight to it."""
-        goals = goals_of(self._referee, {m: self._alone(m, None) for m in self._models}, target)
         alone = {model: self._alone(model, goal) for model, goal in goals.items()}
         straight = {m: Route.straight_to(alone[m], goal) for m, goal in goals.items()}
         ways: dict[Model, OwnWay] = {}
@@ -178,7 +185,7 @@ class MoveUnit(Ruling):
             if way.arrives or not any(each.is_lost_with(movement) for each in alike):
                 way = Route.to(movement, goals[model])._way
             ways[model] = OwnWay(movement, goals[model], way)
-        return {model: ways[model].or_after(ways.values()) for model in self._models}
+        return ways
 
     def _alone(self, model: Model, target: object) -> Movement:
         """With no other models about but wrecks and its target."""

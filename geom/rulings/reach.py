@@ -29,7 +29,7 @@ class Reach(Ruling):
         check_search(movement)
         with inside("cell"):
             self._cell = parsing.size(cell)
-        self._movement, self._bans = movement, list(movement.forbids())
+        self._movement, self._bans = movement, movement.bans
         may_end = self._may_end if movement.has_rules_for_endings else None
         self._found = None if self._bans else Reachable(movement.mover, self._cell, may_end)
 

@@ -36,7 +36,7 @@ class Route(Move):
     @classmethod
     def to(cls, movement: Movement, target: object) -> "Route":
         goal = _checked_goal(movement, target)
-        if any(movement.forbids()):
+        if movement.bans:
             return cls(movement, straight_way(movement.mover, goal))
         way, models = best_way(movement.mover, goal), movement.referee.packed.models
         other = models[goal.seat] if isinstance(goal, AgainstModel) else None

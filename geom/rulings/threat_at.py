@@ -101,7 +101,7 @@ class _Threats:
                 charge._model
             ):
                 alone += some.tolist()
-            elif not (charge._outright_bans or any(charge._movement.forbids())):
+            elif not (charge._outright_bans or charge._movement.bans):
                 pairs = every_pair([seat], elsewhere.rows[some])
                 together.append(
                     some[charge._may_pick(elsewhere.referee.view(elsewhere.batch, pairs, 1))]

@@ -1,9 +1,11 @@
 """Where each model of a unit makes for: one target for all, or a spot of its own in a region."""
 
 import math
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from geom.core import parsing
 from geom.core.errors import BadValue, UnknownId, inside, quote, suggest
@@ -17,6 +19,7 @@ from geom.referee.unit_pairs import members
 from geom.rulings import Model, Referee
 from geom.scene.positions import Position
 from geom.scene.region import Region
+from geom.scene.terrain import Terrain
 
 _CELL = 0.25
 _SPARE = 0.15
@@ -26,18 +29,26 @@ Goals = dict[Model, object]
 """Each as `route` takes it."""
 
 
-def goals_of(referee: Referee, alone: dict[Model, Movement], target: object) -> Goals:
-    """`alone` has each model's movement with no others about. A unit stands for its nearest."""
-    if not parsing.is_single(target):
-        return dict.fromkeys(alone, target)
-    packed, models = referee.packed, [*alone]
-    middle = np.mean([referee.position_of(model) for model in models], axis=0)
+def goals_of(referee: Referee, alone: dict[Model, Movement], target: object) -> Iterator[Goals]:
+    """The best first; then others, for those that get none or have no way to it. The last is the
+    same for all. `alone` has each model's movement with no others about."""
+    middle = np.mean([referee.position_of(model) for model in alone], axis=0)
+    if parsing.is_single(target):
+        target = _name_of(target, referee, [*alone], middle)
+        if region := referee.packed.regions.get(target):
+            yield from _in_region(region, referee, alone, middle[:2])
+    yield dict.fromkeys(alone, target)
+
+
+def _name_of(target: object, referee: Referee, unit: list[Model], middle: Floats) -> str:
+    """Another unit stands for its nearest model."""
+    packed = referee.packed
     with inside("target"):
         name = parsing.text(target)
     if referee.passenger(name):
         referee.model(name, "target")  # Refuses it, as every question does.
-    if region := packed.regions.get(name):
-        return _spots_in(region, referee, alone, middle[:2])
+    if name in packed.regions:
+        return name
     names = members(referee, name, "target")
     name = min(names, key=lambda id: math.dist(referee.scene.position(id), middle), default=name)
     if name not in packed.seats and name not in packed.terrain.by_id:
@@ -45,41 +56,59 @@ def goals_of(referee: Referee, alone: dict[Model, Movement], target: object) -> 
         known = dict.fromkeys([*packed.terrain.by_id, *packed.regions, *packed.seats, *units])
         problem = f"there is no piece, region, model or unit {quote(name)}"
         raise UnknownId(f"{problem}. {suggest(name, known)}", "target")
-    if packed.by_id.get(name) in alone:
+    if packed.by_id.get(name) in unit:
         problem = f"{quote(name)} is of the unit that moves"
         raise BadValue(f"{problem}. To gather round it, give its position.", "target")
-    return dict.fromkeys(alone, name)
+    return name
+
+
+def _in_region(
+    region: Region, referee: Referee, alone: dict[Model, Movement], middle: Floats
+) -> Iterator[Goals]:
+    """Spots anywhere in it, and then on its open ground alone."""
+    packed, outline = referee.packed, region.footprint
+    landmark = Landmark.of(region, packed.terrain)
+    if within(to_far_sides(referee, landmark, [*alone]), 0).all():
+        yield {model: Position(*referee.position_of(model)) for model in alone}
+    pieces = packed.terrain.index.near(outline.bounds, 0)
+    free = _without(outline, (model for model in packed.models if model not in alone))
+    free = _without(free, (piece for piece in pieces if piece.is_a("impassable")))
+    free = free.intersection(shapely.box(0, 0, *referee.scene.table))
+    yield _spots_in(free, landmark.bottom, alone, middle)
+    if solids := [piece for piece in pieces if piece.solid]:
+        yield _spots_in(_without(free, solids), landmark.bottom, alone, middle)
+
+
+def _without(area: BaseGeometry, things: Iterable[Model | Terrain]) -> BaseGeometry:
+    return area.difference(shapely.union_all([each.footprint for each in things]))
 
 
 def _spots_in(
-    region: Region, referee: Referee, alone: dict[Model, Movement], middle: Floats
+    free: BaseGeometry, floor: float, alone: dict[Model, Movement], middle: Floats
 ) -> Goals:
     """As near as may be to where each would be if the unit went in as it stands."""
-    landmark, models = Landmark.of(region, referee.packed.terrain), [*alone]
-    if within(to_far_sides(referee, landmark, models), 0).all():
-        return {model: Position(*referee.position_of(model)) for model in models}
-    room = math.sqrt(sum(model.base.length**2 for model in models))
-    centre = _nearest_with_room(region, middle, room)
-    steps = np.arange(-(half := math.ceil(2 * room / _CELL)), half + 1)
-    grid = ((centre / _CELL).round() + np.dstack(np.meshgrid(steps, steps)).reshape(-1, 2)) * _CELL
-    others = [model.footprint for model in referee.packed.models if model not in alone]
-    free, goals = region.footprint.difference(shapely.union_all(others)), Goals()
+    if not free.area:
+        return {}
+    room = math.sqrt(sum(model.base.length**2 for model in alone))
+    deepest = shapely.maximum_inscribed_circle(free, CONTACT).length
+    shift = _nearest(free.buffer(-min(room, 0.9 * deepest)), middle) - middle
+    steps, goals = np.arange(-room, room, _CELL), Goals()
+    grid = np.dstack(np.meshgrid(steps, steps)).reshape(-1, 2)
     for model, movement in alone.items():
-        mover, wish = movement.mover, referee.position_of(model)[:2] + centre - middle
+        mover, wish = movement.mover, movement.mover.start[:2] + shift
         radius = float(mover.body["reach"][0])
-        points = grid[shapely.contains_xy(free.buffer(-radius - _SPARE), *grid.T)]
-        places = np.column_stack([points, mover.floors_at(points, landmark.bottom)])
-        places = places[mover.faults(mover.bodies_at(places))[:, 0] == 0]
-        goals[model] = Position(float(centre[0]), float(centre[1]), near=landmark.bottom)
-        if len(places):
+        inner = free.buffer(-radius - _SPARE) or free.buffer(-radius - CONTACT)
+        if inner.is_empty:
+            continue
+        points = grid + (nearest := _nearest(inner, wish))
+        points = np.vstack([nearest, points[shapely.contains_xy(inner, *points.T)]])
+        places = np.column_stack([points, mover.floors_at(points, floor)])
+        if len(places := places[mover.faults(mover.bodies_at(places))[:, 0] == 0]):
             best = places[np.hypot(*(places[:, :2] - wish).T).argmin()]
             goals[model] = Position(*best.tolist())
             free = free.difference(shapely.Point(best[:2]).buffer(radius))
     return goals
 
 
-def _nearest_with_room(region: Region, point: Floats, room: float) -> Floats:
-    """The nearest point that is so far inside, as far as any is."""
-    deepest = shapely.maximum_inscribed_circle(region.footprint, CONTACT).length
-    inner = region.footprint.buffer(-min(room, 0.9 * deepest))
-    return np.array(shapely.shortest_line(inner, shapely.Point(point)).coords[0])
+def _nearest(area: BaseGeometry, point: Floats) -> Floats:
+    return np.array(shapely.shortest_line(area, shapely.Point(point)).coords[0])

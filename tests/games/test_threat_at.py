@@ -183,3 +183,4 @@ def test_a_casualty_is_no_threat_but_for_its_last_shot_in_warsurge(game):
     assert not rules.threat_at(scene, "a", [[14, 10]], allowance=7).charged.any()
     assert rules.shot_at(scene, "a", [[14, 10]]).incoming.allowed[0, 0] == (game == "warsurge")
     assert rules.charge(scene, "b", "a", allowance=12).reasons[0].code == "casualty"
+    assert not rules.route(scene, "b", "a", allowance=12, manner="charge").legal

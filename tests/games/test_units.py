@@ -238,3 +238,25 @@ def test_a_ram_on_the_way_is_told_of():
 def test_a_bad_target_is_named(target, says):
     with pytest.raises(geom.GeomError, match=says):
         GAMES["warzone"].move_unit(squads(RANK), "reds", target, allowance=4)
+
+
+@pytest.mark.parametrize(
+    "piece",
+    [
+        {"id": "block", "box": [8, 12, 6], "at": [15, 10], "traits": ["impassable"]},
+        {"id": "sealed", "at": [16, 10], "building": {"size": [8, 8]}},
+    ],
+)
+def test_a_unit_makes_for_the_part_of_a_region_that_it_can_get_to(piece):
+    zone = {"id": "zone", "outline": [[11.8, 0], [28, 0], [28, 28], [11.8, 28]]}
+    scene, rules = squads(RANK[:2], terrain=[piece], regions=[zone]), GAMES["warzone-eternal"]
+    after = marched(rules, scene, "zone", 8, allowance=5)
+    assert len(rules.within(after, "zone", 0).wholly) == 2
+
+
+def test_a_unit_arrives_at_the_edge_of_an_objective_counter():
+    counter = {"id": "flag", "kind": "objective", "circle": {"diameter": 1.5}, "at": [9, 10]}
+    scene, rules = squads(RANK[1:2], regions=[counter]), GAMES["warzone-eternal"]
+    answer = rules.move_unit(scene, "reds", "flag", allowance=5)
+    assert answer.distance == pytest.approx(0, abs=0.01)
+    assert [reason.code for reason in answer.reasons] == ["unit-moves"]
