@@ -87,10 +87,10 @@ def _spots_in(
     free: BaseGeometry, floor: float, alone: dict[Model, Movement], middle: Floats
 ) -> Goals:
     """As near as may be to where each would be if the unit went in as it stands."""
-    if not free.area:
+    if (core := free.buffer(-_SPARE)).is_empty:
         return {}
     room = math.sqrt(sum(model.base.length**2 for model in alone))
-    deepest = shapely.maximum_inscribed_circle(free, CONTACT).length
+    deepest = shapely.maximum_inscribed_circle(core, CONTACT).length + _SPARE
     shift = _nearest(free.buffer(-min(room, 0.9 * deepest)), middle) - middle
     steps, goals = np.arange(-room, room, _CELL), Goals()
     grid = np.dstack(np.meshgrid(steps, steps)).reshape(-1, 2)

@@ -260,3 +260,11 @@ def test_a_unit_arrives_at_the_edge_of_an_objective_counter():
     answer = rules.move_unit(scene, "reds", "flag", allowance=5)
     assert answer.distance == pytest.approx(0, abs=0.01)
     assert [reason.code for reason in answer.reasons] == ["unit-moves"]
+
+
+def test_a_region_that_only_touches_the_table_has_no_room():
+    beyond = {"id": "beyond", "outline": [[-5, 5], [0, 5], [0, 15], [-5, 15]]}
+    answer = GAMES["warzone"].move_unit(
+        squads(RANK, regions=[beyond]), "reds", "beyond", allowance=5
+    )
+    assert min(each.at[0] for each in answer.moves) == pytest.approx(0.5, abs=0.05)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from geom.games import Model, Range, Reason, Shot, Term, fact
+from geom.games import Clause, Model, Range, Reason, Shooting, Shot, Term, fact
 from geom.games.warfighter.rules import Warfighter, location_of
 from geom.games.warfighter.track import Track
 
@@ -60,6 +60,13 @@ class WarfighterRange(Range):
     @fact
     def locations(self) -> list[int]:
         return [int(location_of(self._pair.source)), int(location_of(self._pair.target))]
+
+
+@Warfighter.ruling_for(Shooting)
+class WarfighterShooting(Shooting):
+    def by_the_living(self) -> Iterator[Clause]:
+        """`bars` has that rule, for every kind of attack."""
+        yield from ()
 
 
 @Warfighter.ruling_for(Shot)
