@@ -37,6 +37,7 @@ class Referee(Lookup):
         self.rules = rules
         self.scene = scene
         self._touching: dict[Model, list[Model]] = {}
+        self._engaged: dict[Model, list[Model]] = {}
 
     def pair(self, source: object, target: object) -> Pair:
         return Pair(self.packed, self.rules._optics, source, target)
@@ -166,8 +167,10 @@ class Referee(Lookup):
 
     def engaged_with(self, model: Model) -> list[Model]:
         """The living enemies that it is in close combat with."""
-        others = dict.fromkeys([*self.touching(model), *self.rules.fights_across(self, model)])
-        return [other for other in living(others) if not model.is_friend(other)]
+        if model not in self._engaged:
+            others = dict.fromkeys([*self.touching(model), *self.rules.fights_across(self, model)])
+            self._engaged[model] = [each for each in living(others) if not model.is_friend(each)]
+        return [*self._engaged[model]]
 
     def chain(self, link: Measure, first: Model, models: Sequence[Model]) -> list[Model]:
         """The models that one is linked to, directly or through others; itself first."""
