@@ -139,7 +139,22 @@ def eye_of(world: World, body: Body) -> Vec:
 
 @step
 def _find_seen(look: Look, canvas: Canvas) -> bool:
-    """Whether the line to any sample that is still seen is clear by the exact test."""
+    """Whether the line to any sample that is still seen is clear by the exact test. Nearly all
+    are, so if points are wanted, only the three that are chosen are tested at first."""
+    if look.wants_points and _choose_seen(look, canvas, False):
+        chosen, clear = range(4 * look.pair + 1, 4 * look.pair + 4), 0
+        for row in chosen:
+            clear += is_clear(look, canvas.eye, look.points[row])
+        if clear == 3:
+            return True
+        for row in chosen:
+            look.points[row] = math.nan, math.nan, math.nan
+    return _choose_seen(look, canvas, True)
+
+
+@step
+def _choose_seen(look: Look, canvas: Canvas, tests_each: bool) -> bool:
+    """Whether any is seen. If points are wanted, keep the best for each."""
     best, (x, y) = (math.inf, math.inf, math.inf), canvas.ahead
     for block in range(canvas.block_count):
         seen = canvas.seen[block]
@@ -151,9 +166,8 @@ def _find_seen(look: Look, canvas: Canvas) -> bool:
             left = (point[1] - canvas.aim[1]) * x - (point[0] - canvas.aim[0]) * y
             off_level = abs(point[2] - canvas.aim[2])
             scores = left + off_level / 8, norm(left, off_level), off_level / 8 - left
-            if (scores[0] < best[0] or scores[1] < best[1] or scores[2] < best[2]) and is_clear(
-                look, canvas.eye, point
-            ):
+            is_better = scores[0] < best[0] or scores[1] < best[1] or scores[2] < best[2]
+            if is_better and (not tests_each or is_clear(look, canvas.eye, point)):
                 if not look.wants_points:
                     return True
                 for k in range(3):

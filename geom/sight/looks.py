@@ -59,7 +59,7 @@ class Looks(NamedTuple):
 
     def points(self, threads: int | None) -> Floats:
         """(pairs, 4, 3): as `Look.points`, with NaN where nothing is seen."""
-        self.shares(threads, points := np.full((len(self.pairs), 4, 3), np.nan))
+        self.shares(threads, points := np.full((len(self.pairs), 4, 3), np.nan), is_hasty=True)
         return points
 
     def evidence(self) -> tuple[Floats, Floats]:
