@@ -61,6 +61,8 @@ class Mover:
     widest_contact: float
     """From further off than this, none can be."""
     gap_rules: Sequence[GapRule] = ()
+    must_stop: bool = False
+    """Whether it must be able to stand where each action ends."""
     minds_steps: bool = False
     deepest_fall: float = math.inf
     goes_lengthwise: bool = True
@@ -191,7 +193,7 @@ class PackedCourse:
         put(deepest_fall=mover.deepest_fall)
         put(allowance=mover.allowance, rate=mover.allowance / gait.pace)
         actions = mover.most_actions or mover.actions
-        put(most_actions=actions, stops=actions - 1 if mover.actions > 1 else 0)
+        put(most_actions=actions, stops=actions - 1 if mover.must_stop else 0)
         put(flies=mover.flies, hovers=mover.leeway.hovers, hangs=mover.leeway.hangs)
         put(goes_lengthwise=mover.goes_lengthwise, minds_steps=mover.minds_steps)
         put(models=self.models, seat=mover.seat, contact=(self._contact, rise))

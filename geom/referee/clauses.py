@@ -1,7 +1,7 @@
 """A game's rules for a shot, written once over facts. They serve one shot and arrays alike."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -68,6 +68,9 @@ class Attack(NamedTuple):
 class Shooting:
     """The shots between the pairs of a view. A game's subclass adds to the `clauses`."""
 
+    casualties_shoot: ClassVar[bool] = False
+    casualty_reason: ClassVar[Reason] = A_CASUALTY
+
     def __init__(
         self, referee: Referee, view: View, attack: Attack, count: Callable[[InMelee], Fact]
     ) -> None:
@@ -83,7 +86,7 @@ class Shooting:
 
     def clauses(self) -> Iterator[Clause]:
         """What every game asks: sight of an enemy that is in range."""
-        yield from self.by_the_living()
+        yield self.by_the_living()
         yield from self.sight()
         yield from self.at_an_enemy()
         yield self.within_range()
@@ -122,8 +125,8 @@ class Shooting:
         yield self.bar(~self.is_seen, BY_SIGHT)
         yield Clause(self.is_seen, BY_SIGHT, "cover", self._judged[1] * minds_cover, {})
 
-    def by_the_living(self) -> Iterator[Clause]:
-        yield self.bar(self.is_by_casualty, A_CASUALTY)
+    def by_the_living(self) -> Clause:
+        return self.bar(self.is_down, self.casualty_reason)
 
     def at_an_enemy(self) -> Iterator[Clause]:
         yield self.bar(~self.is_at_enemy, _NOT_AN_ENEMY)
@@ -175,6 +178,11 @@ class Shooting:
             victim = self.riders.target or pair.target.model
             return np.bool_(shooter and victim and not shooter.is_friend(victim))
         return ~self.view.are_friends
+
+    @property
+    def is_down(self) -> Fact:
+        """Whether the shooter is a casualty, in a game where those do not shoot."""
+        return self.is_by_casualty & (not self.casualties_shoot)
 
     @property
     def is_by_casualty(self) -> Fact:

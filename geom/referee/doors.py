@@ -44,7 +44,7 @@ class Doors(NamedTuple):
                 if name not in known:
                     raise UnknownId(f"there is no door {quote(name)}. {suggest(name, known)}")
         closed = (each for each in known.values() if not each.open and each.id not in names)
-        return Doors(tuple(each for each in closed if not _is_stood_on(packed_scene(scene), each)))
+        return Doors(tuple(each for each in closed if not is_stood_on(packed_scene(scene), each)))
 
     def ajar(self, scene: Scene) -> Scene:
         """The scene with each of them open to a base, but not yet to sight."""
@@ -74,7 +74,7 @@ class Doors(NamedTuple):
         return sorted((name for name in first if first[name] <= until), key=first.__getitem__)
 
 
-def _is_stood_on(packed: PackedScene, hatch: Opening) -> bool:
+def is_stood_on(packed: PackedScene, hatch: Opening) -> bool:
     if hatch.kind != "hatch":
         return False
     are_level = abs(packed.bodies["at"][:, 2] - hatch.centre[2]) <= hatch.height / 2 + CONTACT

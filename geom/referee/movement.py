@@ -53,6 +53,9 @@ class Order(NamedTuple):
     own_move: float | None = None
     """The model's usual allowance, if it is made to move another distance."""
     avoid: Avoid = Avoid()
+    is_a_march: bool = False
+    """Whether it is only a way to follow over several turns. It then needs somewhere to stop at
+    the end of each action, and may lead into contact with any model."""
 
 
 class Ban(NamedTuple):
@@ -208,7 +211,7 @@ class Movement:
     @lazy
     def bans(self) -> list[Ban]:
         """All that bar the move whatever its path."""
-        is_down = self.is_charge and "casualty" in self.model.tags
+        is_down = "casualty" in self.model.tags and not self.is_forced
         return [Ban(A_CASUALTY)] * is_down + [*self.forbids()]
 
     @lazy
@@ -242,6 +245,7 @@ class Movement:
             contact_range=functools.cache(functools.partial(referee.contact_range, self.model)),
             widest_contact=self.rules.widest_contact,
             gap_rules=tuple(self.gaps()),
+            must_stop=self.order.actions > 1 or self.order.is_a_march,
             minds_steps=is_slowed_by_steps and "rough" not in ignores,
         )
 
@@ -360,7 +364,9 @@ class Movement:
             return RAMMED if self.displaces(other) else role | RAMMED
         kept_off = KEEP_OFF * (not self.may_end_touching(other))
         kept_off = kept_off or KEEP_OFF_AT_FIRST * (not self.may_touch_at_once(other))
-        kept_off = 0 if kept_off and other in self._touching else kept_off
+        kept_off = (
+            0 if kept_off and (self.order.is_a_march or other in self._touching) else kept_off
+        )
         return role | BLOCKS * (not self.may_pass(other)) | kept_off
 
     @lazy

@@ -34,7 +34,7 @@ class Priority:
 
     @property
     def targets(self) -> Fact:
-        return self.of(self.shots.may_target)
+        return self.of(self.shots.may_target & ~self.shots.is_down)
 
     # What it may use.
 

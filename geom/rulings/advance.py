@@ -9,6 +9,7 @@ import numpy as np
 from geom.moves.search.routes import Way
 from geom.moves.trace import Trace
 from geom.rays.shapes import Floats
+from geom.referee.doors import is_stood_on
 from geom.referee.movement import Movement
 from geom.rulings.move import Move
 from geom.rulings.reach import Reach
@@ -35,10 +36,10 @@ class Advance(NamedTuple):
 
 
 class OwnWay:
-    """A model's way to the target with no other models about. Lengths along it include climbs."""
+    """A model's way to the target, with the rest of its unit away. Lengths include climbs."""
 
-    def __init__(self, alone: Movement, target: object, way: Way) -> None:
-        self._alone, self._target, self.way = alone, target, way
+    def __init__(self, movement: Movement, target: object, way: Way) -> None:
+        self.movement, self.target, self.way = movement, target, way
         self._path, self._trace, trace = way.path, way.trace, way.trace
         corners = np.vstack([trace.mover.start, trace.track["at"]])
         known = np.append(0, np.linalg.norm(np.diff(corners, axis=0), axis=1).cumsum())
@@ -57,7 +58,7 @@ class OwnWay:
             if other.way.arrives:
                 path = [Position(*other._trace.mover.start), *other._path]
                 if not (trace := Trace.fitted(self._trace.mover, path)).is_barred:
-                    return OwnWay(self._alone, other._target, Way(path, trace, arrives=True))
+                    return OwnWay(self.movement, other.target, Way(path, trace, arrives=True))
         return self
 
     def advance(self, movement: Movement, most: float) -> Advance | None:
@@ -78,11 +79,11 @@ class OwnWay:
         if not self.way.arrives:
             start, end = self._points[[0, -1]]
             return math.dist(start, end) - math.dist(made.at, end)
-        alone = self._alone
+        alone = self.movement
         referee = alone.referee.moved(alone.model, made.at, made.facing)
         there = alone.of(referee, referee.packed.by_id[made.id], alone.order)
-        way = Route.to(there, self._target)._way
-        return self.length - OwnWay(there, self._target, way).length if way.arrives else 0.0
+        way = Route.to(there, self.target)._way
+        return self.length - OwnWay(there, self.target, way).length if way.arrives else 0.0
 
     def progress_of(self, move: Move | None, most: float = math.inf) -> float:
         if move is None:
@@ -102,7 +103,7 @@ class OwnWay:
         return written([*before, Position(*stop)])
 
     def _tried(self, movement: Movement, path: list[Any], most: float) -> Advance | None:
-        found = _made(movement, path)
+        found = self._made(movement, path)
         return found if found and self.progress_of(found.move, most) >= WORTH_A_MOVE else None
 
     def _turned(self, movement: Movement) -> Advance | None:
@@ -110,7 +111,7 @@ class OwnWay:
         trace = self._trace
         if self.way.arrives and movement.is_vehicle and len(self._path) > 1:
             is_a_turn = math.dist(trace.mover.start, trace.arrivals[0]) < WORTH_A_MOVE
-            return _made(movement, written(self._path[:1])) if is_a_turn else None
+            return self._made(movement, written(self._path[:1])) if is_a_turn else None
         return None
 
     def _progress(self, places: Floats, costs: Floats, most: float) -> Floats:
@@ -123,8 +124,25 @@ class OwnWay:
         along = np.minimum(self._lengths[:count], furthest[:, None])
         return np.asarray((along - off).max(axis=1, initial=-math.inf))
 
+    def _made(self, movement: Movement, path: list[Any]) -> Advance | None:
+        move = movement.rules.class_for(Move).along(movement, movement.referee.path(path), None)
+        made = ModelMove(movement.model.id, path, move.path[-1], move.facing)
+        if not move.legal or self._blunders(movement, move) or _shuts_the_rest_out(movement, made):
+            return None
+        return Advance(made, move)
 
-def _made(movement: Movement, path: list[Any]) -> Advance | None:
-    move = movement.rules.class_for(Move).along(movement, movement.referee.path(path), None)
-    made = ModelMove(movement.model.id, path, move.path[-1], move.facing)
-    return Advance(made, move) if move.legal else None
+    def _blunders(self, movement: Movement, move: Move) -> bool:
+        """Into contact with an enemy whose unit it was neither sent to nor fighting."""
+        sent_to = [each for each in movement.enemies if each.id == self.target]
+        meant = {each.squad for each in (*sent_to, *movement.engaged_with)}
+        touched = movement.enemies_touched(move._trace)
+        return any(each.squad not in meant and each.id not in move.rammed for each in touched)
+
+
+def _shuts_the_rest_out(movement: Movement, made: ModelMove) -> bool:
+    """By ending on a hatch that they may have to open."""
+    referee = movement.referee
+    if not (names := referee.packed.terrain.yet_to_open):
+        return False
+    after = referee.moved(movement.model, made.at, made.facing).packed
+    return any(is_stood_on(after, after.terrain.openings[name]) for name in names)

@@ -1,6 +1,7 @@
 """Rulings on how a whole unit gets as near as it can to a place, and keeps together."""
 
 import math
+from itertools import product
 from typing import NamedTuple
 
 from geom.core.errors import no_rule
@@ -12,15 +13,17 @@ from geom.referee.referee import living, named
 from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy
 from geom.rulings.advance import WORTH_A_MOVE, Advance, ModelMove, OwnWay
 from geom.rulings.coherency import Coherency
-from geom.rulings.route import Route
-from geom.rulings.unit_goals import Goals, goals_of
-from geom.scene.positions import Position
+from geom.rulings.unit_goals import are_in_region
+from geom.rulings.unit_ways import ways_to
+from geom.scene.positions import XYZ, Position
 
 _HALVINGS = 3
 
 _MOVES = Reason("unit-moves", "{moved} of {count} models move.", "")
 _HELD = Reason("cannot-move", "These have no legal move: {models}.", "")
-_NO_ROUTE = Reason("no-route", "There is no way there for {models}.", "")
+_ALL_DOWN = Reason("casualty", "{unit} has only casualties.", "")
+_NO_ROUTE = Reason("no-route", "No way there was found for {models}.", "")
+_STUCK = Reason("no-nearer", "No move was found that brings these any nearer: {models}.", "")
 _WAITS = Reason("kept-together", "Some hold back, to keep {unit} in coherency.", "")
 _APART = Reason("not-coherent", "No such move leaves {unit} in coherency.", "")
 
@@ -37,7 +40,7 @@ class MoveUnit(Ruling):
         super().__init__(referee)
         self._name, self._models = unit[0].unit or unit[0].id, living(unit)
         self._order, self._doors, self._squad = order, doors, unit[0]
-        self._ways = self._ways_to(target) if self._models else {}
+        self._ways, self._target = ways_to(referee, unit, order, target), target
 
     @fact
     def legal(self) -> bool:
@@ -55,11 +58,15 @@ class MoveUnit(Ruling):
         return [each.made for each in self._plan.advances.values()]
 
     @fact
-    def distance(self) -> float:
+    def distance(self) -> float | None:
         """How much further its foremost model has to go: by its own way, if any has one."""
-        left = self._left(self._plan)
+        after, left = self._plan.after, self._left(self._plan)
+        if not left:
+            return None
+        if any(are_in_region(after, [after.packed.by_id[m.id] for m in left], self._target)):
+            return 0.0
         by_a_way = [left[model] for model in left if model not in self._lost]
-        return max(min(by_a_way or left.values(), default=0.0), 0.0)
+        return max(min(by_a_way or left.values()), 0.0)
 
     @fact
     def rammed(self) -> list[str]:
@@ -77,8 +84,9 @@ class MoveUnit(Ruling):
 
     @fact
     def reasons(self) -> list[Reason]:
-        found = [_HELD.saying(models=named(self._held))] * bool(self._held)
-        found += [_NO_ROUTE.saying(models=named(self._lost))] * bool(self._lost)
+        lists = {_HELD: self._held, _NO_ROUTE: self._lost, _STUCK: self._stuck}
+        found = [_ALL_DOWN.saying(unit=self._name)] * (not self._models)
+        found += [reason.saying(models=named(those)) for reason, those in lists.items() if those]
         if not self.coherent or self._plan is not self._eager:
             found.append((_WAITS if self.coherent else _APART).saying(unit=self._name))
         found.append(_MOVES.saying(moved=len(self.moves), count=len(self._models)))
@@ -106,6 +114,13 @@ class MoveUnit(Ruling):
         return [m for m, own in self._ways.items() if not (own.way.arrives or m in self._held)]
 
     @lazy
+    def _stuck(self) -> list[Model]:
+        """If none can advance and none has arrived, those that have a way."""
+        if self._eager.advances or (self.distance or 0.0) < WORTH_A_MOVE:
+            return []
+        return [model for model in self._models if model not in self._held + self._lost]
+
+    @lazy
     def _eager(self) -> _Plan:
         return self._along(self._ways)
 
@@ -127,25 +142,37 @@ class MoveUnit(Ruling):
         return best if best and best.advances else None
 
     def _following(self) -> _Plan:
-        """Where their ways part, the rest make for where one gets to: the bulkiest, or else the
-        rearmost. If that parts it too, it stays; or if it is apart as it is, it gathers there."""
-        left = self._left(self._eager)
-        guide = max(self._models, key=lambda m: (m in self._held, m.base.width, left[m]))
-        movement, way = self._movement(self._referee, guide), self._ways[guide]
-        most = way.length - left[guide]
-        for share in 1, 0.5, 0:
-            step = way.advance(movement, share * most)
-            if step is None and self._is_coherent(self._referee):
-                break
-            at = step.made.at if step else self._referee.position_of(guide)
-            plan = self._along(self._ways_to(Position(*at)))
-            if step is None or (self._is_coherent(plan.after) and self._is_worth_making(plan)):
-                return plan
-        return _Plan({}, self._referee)
+        """Where their ways part, the rest make for where one of the bulkiest gets to: the
+        rearmost, or else the foremost. If that parts it too, they gather round that one."""
+        left, is_together = self._left(self._eager), self._is_coherent(self._referee)
+        guides = [
+            max(self._models, key=lambda m: (m in self._held, m.base.width, sign * left[m]))
+            for sign in (1, -1)
+        ]
+        for guide, share in product(dict.fromkeys(guides), (1, 0.5)):
+            way = self._ways[guide]
+            most = share * (way.length - left[guide])
+            if step := way.advance(self._movement(self._referee, guide), most):
+                plan = self._gathering_at(step.made.at)
+                if self._is_coherent(plan.after) and (not is_together or self._gains(plan)):
+                    return plan
+        stay = _Plan({}, self._referee)
+        if is_together and self._ways[guides[1]].length < WORTH_A_MOVE:
+            return stay
+        plan = self._gathering_at(self._referee.position_of(guides[is_together]))
+        return plan if not is_together or self._is_coherent(plan.after) else stay
 
-    def _is_worth_making(self, plan: _Plan) -> bool:
-        gains = (self._ways[model].shortened_by(each.made) for model, each in plan.advances.items())
-        return not self._is_coherent(self._referee) or sum(gains) >= WORTH_A_MOVE
+    def _gathering_at(self, at: XYZ) -> _Plan:
+        return self._along(ways_to(self._referee, self._models, self._order, Position(*at)))
+
+    def _gains(self, plan: _Plan) -> bool:
+        """Whether its ways are shorter in all, or the shortest is."""
+        before = [way.length for way in self._ways.values()]
+        after = [
+            way.length - (way.shortened_by(plan.advances[m].made) if m in plan.advances else 0.0)
+            for m, way in self._ways.items()
+        ]
+        return max(sum(before) - sum(after), min(before) - min(after)) >= WORTH_A_MOVE
 
     def _along(self, ways: dict[Model, OwnWay], short_by: float = 0.0) -> _Plan:
         """The foremost goes first, which clears the way for the rest."""
@@ -165,35 +192,6 @@ class MoveUnit(Ruling):
             for model, way in self._ways.items()
         }
 
-    def _ways_to(self, target: object) -> dict[Model, OwnWay]:
-        ways, lost = dict[Model, OwnWay](), self._models
-        for goals in goals_of(self._referee, {m: self._alone(m, None) for m in lost}, target):
-            ways |= self._searched({model: goals[model] for model in lost if model in goals})
-            if not (lost := [m for m in lost if m not in ways or not ways[m].way.arrives]):
-                break
-        return {model: ways[model].or_after(ways.values()) for model in self._models}
-
-    def _searched(self, goals: Goals) -> dict[Model, OwnWay]:
-        """To prove that there is no way takes long. So the furthest, whose search is the widest,
-        goes first, and speaks for those like it that can walk straight to it."""
-        alone = {model: self._alone(model, goal) for model, goal in goals.items()}
-        straight = {m: Route.straight_to(alone[m], goal) for m, goal in goals.items()}
-        ways: dict[Model, OwnWay] = {}
-        for model in sorted(goals, key=lambda model: -straight[model].trace.plan):
-            movement, way = alone[model], straight[model]
-            alike = (ways[m] for m in ways if _are_alike(m, model) and m not in self._held)
-            if way.arrives or not any(each.is_lost_with(movement) for each in alike):
-                way = Route.to(movement, goals[model])._way
-            ways[model] = OwnWay(movement, goals[model], way)
-        return ways
-
-    def _alone(self, model: Model, target: object) -> Movement:
-        """With no other models about but wrecks and its target."""
-        packed = self._referee.packed
-        kept = {model.id, target if isinstance(target, str) else None}
-        others = (m.id for m in packed.listed if not (m.id in kept or packed.stance.is_wreck(m)))
-        return self._movement(Referee(self._rules, self._referee.scene._without(others)), model)
-
     def _movement(self, referee: Referee, model: Model) -> Movement:
         return self._rules.class_for(Movement).of(
             referee, referee.packed.by_id[model.id], self._order
@@ -202,10 +200,6 @@ class MoveUnit(Ruling):
     def _is_coherent(self, referee: Referee) -> bool:
         kind = self._rules.class_for(Coherency)
         return kind is Coherency or kind(referee, referee.squad_of(self._squad)).coherent
-
-
-def _are_alike(a: Model, b: Model) -> bool:
-    return (a.base, a.size, a.tags - {"leader"}) == (b.base, b.size, b.tags - {"leader"})
 
 
 def ask_move_unit(

@@ -15,9 +15,10 @@ from geom.measure.thresholds import within
 from geom.rays.shapes import Floats
 from geom.referee.movement import Movement
 from geom.referee.radii import to_far_sides
+from geom.referee.referee import living
 from geom.referee.unit_pairs import members
 from geom.rulings import Model, Referee
-from geom.scene.positions import Position
+from geom.scene.positions import Position, read_position
 from geom.scene.region import Region
 from geom.scene.terrain import Terrain
 
@@ -32,51 +33,62 @@ Goals = dict[Model, object]
 def goals_of(referee: Referee, alone: dict[Model, Movement], target: object) -> Iterator[Goals]:
     """The best first; then others, for those that get none or have no way to it. The last is the
     same for all. `alone` has each model's movement with no others about."""
-    middle = np.mean([referee.position_of(model) for model in alone], axis=0)
-    if parsing.is_single(target):
-        target = _name_of(target, referee, [*alone], middle)
-        if region := referee.packed.regions.get(target):
-            yield from _in_region(region, referee, alone, middle[:2])
+    if isinstance(target, str) and (region := referee.packed.regions.get(target)):
+        if all(are_in_region(referee, [*alone], target)):
+            yield {model: Position(*referee.position_of(model)) for model in alone}
+        yield from _in_region(region, referee, alone)
     yield dict.fromkeys(alone, target)
 
 
-def _name_of(target: object, referee: Referee, unit: list[Model], middle: Floats) -> str:
-    """Another unit stands for its nearest model."""
-    packed = referee.packed
+def read_target(referee: Referee, unit: list[Model], target: object) -> object:
+    """A spot, or an id. Another unit stands for its nearest model."""
+    packed, middle = referee.packed, _middle(referee, living(unit) or unit)
     with inside("target"):
-        name = parsing.text(target)
-    if referee.passenger(name):
-        referee.model(name, "target")  # Refuses it, as every question does.
-    if name in packed.regions:
-        return name
-    names = members(referee, name, "target")
-    name = min(names, key=lambda id: math.dist(referee.scene.position(id), middle), default=name)
+        if not parsing.is_single(target):
+            return read_position(target)
+        given = parsing.text(target)
+    if referee.passenger(given):
+        referee.model(given, "target")  # Refuses it, as every question does.
+    if given in packed.regions:
+        return given
+    names = members(referee, given, "target")
+    name = min(names, key=lambda id: math.dist(referee.scene.position(id), middle), default=given)
     if name not in packed.seats and name not in packed.terrain.by_id:
         units = (model.unit for model in packed.models if model.unit)
         known = dict.fromkeys([*packed.terrain.by_id, *packed.regions, *packed.seats, *units])
         problem = f"there is no piece, region, model or unit {quote(name)}"
         raise UnknownId(f"{problem}. {suggest(name, known)}", "target")
     if packed.by_id.get(name) in unit:
-        problem = f"{quote(name)} is of the unit that moves"
-        raise BadValue(f"{problem}. To gather round it, give its position.", "target")
+        problem = f"{quote(given)} is {'of ' * (given == name)}the unit that moves"
+        raise BadValue(f"{problem}. To gather it, give a position.", "target")
     return name
 
 
-def _in_region(
-    region: Region, referee: Referee, alone: dict[Model, Movement], middle: Floats
-) -> Iterator[Goals]:
+def are_in_region(referee: Referee, models: list[Model], target: object) -> list[bool]:
+    """Whether each is wholly in the target, if that is a region."""
+    if not (
+        region := parsing.is_single(target) and referee.packed.regions.get(parsing.text(target))
+    ):
+        return [False] * len(models)
+    landmark = Landmark.of(region, referee.packed.terrain)
+    return [*within(to_far_sides(referee, landmark, models), 0)]
+
+
+def _middle(referee: Referee, models: Iterable[Model]) -> Floats:
+    return np.asarray(np.mean([referee.position_of(model) for model in models], axis=0))
+
+
+def _in_region(region: Region, referee: Referee, alone: dict[Model, Movement]) -> Iterator[Goals]:
     """Spots anywhere in it, and then on its open ground alone."""
-    packed, outline = referee.packed, region.footprint
-    landmark = Landmark.of(region, packed.terrain)
-    if within(to_far_sides(referee, landmark, [*alone]), 0).all():
-        yield {model: Position(*referee.position_of(model)) for model in alone}
+    packed, outline, middle = referee.packed, region.footprint, _middle(referee, alone)[:2]
+    floor = Landmark.of(region, packed.terrain).bottom
     pieces = packed.terrain.index.near(outline.bounds, 0)
     free = _without(outline, (model for model in packed.models if model not in alone))
     free = _without(free, (piece for piece in pieces if piece.is_a("impassable")))
     free = free.intersection(shapely.box(0, 0, *referee.scene.table))
-    yield _spots_in(free, landmark.bottom, alone, middle)
+    yield _spots_in(free, floor, alone, middle)
     if solids := [piece for piece in pieces if piece.solid]:
-        yield _spots_in(_without(free, solids), landmark.bottom, alone, middle)
+        yield _spots_in(_without(free, solids), floor, alone, middle)
 
 
 def _without(area: BaseGeometry, things: Iterable[Model | Terrain]) -> BaseGeometry:

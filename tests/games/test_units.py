@@ -207,7 +207,7 @@ def test_a_unit_that_has_no_way_says_so():
     answer = GAMES["warsurge"].move_unit(
         squads(RANK, terrain=[wall]), "reds", [20, 10], allowance=4
     )
-    assert answer.reasons[0].text == "There is no way there for r0, r1, r2, r3, r4."
+    assert answer.reasons[0].text == "No way there was found for r0, r1, r2, r3, r4."
 
 
 def test_a_unit_goes_round_a_wreck():
@@ -268,3 +268,87 @@ def test_a_region_that_only_touches_the_table_has_no_room():
         squads(RANK, regions=[beyond]), "reds", "beyond", allowance=5
     )
     assert min(each.at[0] for each in answer.moves) == pytest.approx(0.5, abs=0.05)
+
+
+def last_turn(rules, scene, target, turns, **order):
+    """The scene after some turns, and the last answer."""
+    for _ in range(turns):
+        answer = rules.move_unit(scene, "reds", target, **order)
+        scene = made(rules, scene, answer, **order)
+    return scene, answer
+
+
+def codes(answer):
+    return {reason.code for reason in answer.reasons}
+
+
+def test_a_unit_that_may_not_touch_an_enemy_still_goes_round_a_wall_to_it():
+    wall = {"id": "wall", "box": [0.5, 10, 5], "at": [9, 10], "traits": ["impassable"]}
+    rules, scene = GAMES["warzone"], squads(RANK[:3], [(15, 10)], terrain=[wall])
+    scene, answer = last_turn(rules, scene, "blues", 5, allowance=4)
+    assert "no-route" not in codes(answer)
+    assert 0 < rules.range(scene, "reds", "blues").distance < 0.5
+
+
+@pytest.mark.parametrize("count", [3, 5, 9])
+def test_a_unit_goes_round_a_line_of_enemies_and_starts_no_fight(count):
+    line = [(8, 10 + 1.8 * (i - count // 2)) for i in range(count)]
+    rules = GAMES["warsurge"]
+    _, answer = last_turn(rules, squads(RANK[:3], line), [20, 10], 6, allowance=6)
+    assert answer.distance == pytest.approx(0, abs=0.01)
+    assert "cannot-move" not in codes(answer)
+
+
+@pytest.mark.parametrize("game", ["warzone", "eternal-war", "warsurge"])
+def test_a_unit_whose_ways_part_at_a_block_takes_one_of_them(game):
+    block = {"id": "block", "box": [6, 14, 5], "at": [12, 18], "traits": ["impassable"]}
+    rank = [(6, 18 + 1.5 * i) for i in range(-3, 4)]
+    rules = GAMES[game]
+    scene, answer = last_turn(rules, squads(rank, terrain=[block]), [24, 18], 12, allowance=4)
+    assert answer.coherent
+    assert min(scene.position(f"r{i}")[0] for i in range(7)) > 15
+
+
+HOUSE = {
+    "id": "house",
+    "at": [16, 10],
+    "building": {"size": [12, 12], "floors": 2, "hatches": [{"id": "hatch", "at": [0, 0]}]},
+}
+DOWNSTAIRS = [(15, 10, 0), (14, 11, 0), (14, 9, 0)]
+
+
+def test_no_model_ends_on_a_hatch_that_the_rest_must_open():
+    scene = squads(DOWNSTAIRS, terrain=[HOUSE])
+    order = {"allowance": 6, "actions": 2, "open_doors": True}
+    scene, _ = last_turn(GAMES["warsurge"], scene, [17.5, 10, 3], 1, **order)
+    assert [scene.position(f"r{i}")[2] for i in range(3)] == [3, 3, 3]
+
+
+def test_a_counter_upstairs_is_not_reached_from_below():
+    counter = {"id": "flag", "kind": "objective", "circle": {"diameter": 1.5}, "at": [14, 10, 3]}
+    rules, scene = GAMES["warsurge"], squads(DOWNSTAIRS, terrain=[HOUSE], regions=[counter])
+    assert not rules.route(scene, "r0", "flag", allowance=12).legal
+    assert "no-route" in codes(rules.move_unit(scene, "reds", "flag", allowance=12))
+    assert rules.route(scene.open("hatch"), "r0", "flag", allowance=12).path[-1][2] == 3
+    scene, _ = last_turn(rules, scene.open("hatch"), "flag", 1, allowance=12)
+    assert rules.range(scene, "reds", "flag").distance == 0
+
+
+def test_a_unit_has_arrived_once_a_model_is_wholly_in_the_region():
+    zone = {"id": "zone", "outline": [[8, 0], [30, 0], [30, 30], [8, 30]]}
+    scene = squads([(5, 8 + 1.5 * i) for i in range(5)], [(33, 33)], regions=[zone])
+    assert GAMES["warsurge"].move_unit(scene, "reds", "zone", allowance=4).distance == 0
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_casualties_go_nowhere_and_pick_no_targets(game):
+    rules, scene = GAMES[game], squads([(5, 5)], [(12, 5)]).place({"r0": {"tags": ["casualty"]}})
+    answer = rules.move_unit(scene, "reds", [9, 9], allowance=6)
+    assert (answer.legal, answer.distance, answer.reasons[0].code) == (False, None, "casualty")
+    with pytest.raises(geom.GeomError, match="nowhere"):
+        rules.move_unit(scene, "reds", "nowhere", allowance=6)
+    assert not rules.move(scene, "r0", [[7, 5]], allowance=6).legal
+    assert not len(rules.reach(scene, "r0", allowance=6).places)
+    shoots = rules.shot(scene, "r0", "b0").allowed
+    assert bool(rules.targets(scene, "r0").priority) == shoots == (game == "warsurge")
+    assert rules.shot_at(scene, "r0", [[5, 5]]).priority[0, 0] == shoots

@@ -42,9 +42,9 @@ class EternalWarPriority(Priority):
     @property
     def targets(self) -> Fact:
         """Only `targets` takes a lobbed weapon, so the shooter is where the scene has it."""
-        return (
-            self.each(self._can_be_shelled) if "indirect" in self.weapon.traits else super().targets
-        )
+        if "indirect" in self.weapon.traits:
+            return self.each(self._can_be_shelled) & self.of(~self.shots.is_down)
+        return super().targets
 
     @property
     def has_tactical_sense(self) -> bool:

@@ -146,7 +146,7 @@ class EternalWarShooting(Shooting):
 
     def _of_a_fire_mission(self) -> Iterator[Clause]:
         """Any point will do."""
-        yield from self.by_the_living()
+        yield self.by_the_living()
         yield from self.sight(minds_cover=False)
         yield self.bar(~within(self.distance, FIRE_MISSION_RANGE), TOO_FAR_TO_CALL)
 
@@ -156,7 +156,7 @@ class EternalWarShooting(Shooting):
             self._is_sensed,
             self.target.is_model & ~self.target.has_tag("casualty"),
         )
-        yield from self.by_the_living()
+        yield self.by_the_living()
         yield self.note(is_sensed, SENSED)
         yield from (clause.unless(is_sensed) for clause in self.sight(minds_cover=False))
         yield from (clause.unless(is_living) for clause in self.at_an_enemy())

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from geom.games import Clause, Model, Range, Reason, Shooting, Shot, Term, fact
+from geom.games import Model, Range, Reason, Shooting, Shot, Term, fact
 from geom.games.warfighter.rules import Warfighter, location_of
 from geom.games.warfighter.track import Track
 
@@ -27,8 +27,6 @@ def bars(
     rules: Warfighter, track: Track, source: Model, target: Model, traits: Collection[str]
 ) -> Iterator[Reason]:
     """What forbids an attack with a weapon of these traits, even at range 0."""
-    if "casualty" in source.tags:
-        yield DOWN
     is_open = is_breached(rules, track, target)
     is_exempt = target in [track.named("no_hand_to_hand", name) for name in rules.no_hand_to_hand]
     if "hand-to-hand" in traits and (is_machine(target) or is_exempt) and not is_open:
@@ -64,9 +62,7 @@ class WarfighterRange(Range):
 
 @Warfighter.ruling_for(Shooting)
 class WarfighterShooting(Shooting):
-    def by_the_living(self) -> Iterator[Clause]:
-        """`bars` has that rule, for every kind of attack."""
-        yield from ()
+    casualty_reason = DOWN
 
 
 @Warfighter.ruling_for(Shot)

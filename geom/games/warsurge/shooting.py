@@ -41,16 +41,14 @@ class WarsurgeShooting(Shooting):
 
     rules: Warsurge
 
+    casualties_shoot = True  # Until they are removed (5.15).
+
     def clauses(self) -> Iterator[Clause]:
         yield self.bar(self._is_removed, REMOVED, shooter=self._shooter)
         is_a_blow = self.is_in_melee & self.is_at_enemy & ~self.is_at_casualty
         yield self.note(is_a_blow, IN_MELEE)
         yield from (clause.unless(is_a_blow) for clause in super().clauses())
         yield self.add("unwieldy", melee_penalty(self.weapon) * self._is_hampered, UNWIELDY)
-
-    def by_the_living(self) -> Iterator[Clause]:
-        """A casualty attacks until it is removed (5.15)."""
-        yield from ()
 
     @property
     def may_target(self) -> Fact:

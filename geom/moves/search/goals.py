@@ -14,6 +14,7 @@ from geom.jit.decorators import kernel
 from geom.jit.structs import Records, records
 from geom.measure.body_batch import Flags
 from geom.measure.gaps import plan_gap, way_to
+from geom.measure.landmarks import Landmark
 from geom.moves.mover import Mover
 from geom.moves.search.tiles import SPACING
 from geom.rays.bodies import Body
@@ -26,6 +27,7 @@ _BEARINGS = np.linspace(0, 2 * math.pi, 32, endpoint=False)
 RING = np.column_stack([np.cos(_BEARINGS), np.sin(_BEARINGS)])
 """The directions from which a model is come at, besides straight on."""
 _HALVINGS = 7
+_HALF_A_STOREY = 1.5
 Touches = Callable[[Records], Flags]
 
 
@@ -134,7 +136,7 @@ def _close_in(bodies: Records, others: Records, gaps: Floats) -> None:
 
 class AgainstPiece(Goal):
     """Against its solid, or if that stops no base, against the edge of its footprint. A region
-    has only a footprint."""
+    has only a footprint. A counter or a marker is met on its own floor."""
 
     def __init__(self, mover: Mover, piece: Terrain | Region) -> None:
         self._mover, self._piece, self._reach = mover, piece, mover.model.base.length / 2
@@ -143,6 +145,8 @@ class AgainstPiece(Goal):
         else:
             low, high = piece.bounds[:, :2]
         self.middle, self.radius = (low + high) / 2, math.dist(low, high) / 2 + self._reach
+        is_on_a_floor = piece.is_counter if isinstance(piece, Region) else piece.is_marker
+        self._floor = Landmark.of(piece, mover.packed.terrain).bottom if is_on_a_floor else None
 
     def straight_from(self, origin: Floats) -> Floats:
         found = self._against(origin[None], FARTHEST)
@@ -153,10 +157,18 @@ class AgainstPiece(Goal):
         if lattice is not None:
             is_near = np.hypot(*(lattice[:, :2] - self.middle).T) <= self.radius + 2 * SPACING
             found = np.vstack([found, self._against(lattice[is_near], self._reach + 1.5 * SPACING)])
+        found = found[self._are_level(found)]
         return np.asarray(found[self._mover.faults(self._mover.bodies_at(found))[:, 0] == 0])
 
     def is_reached_by(self, body: Records) -> bool:
-        return len(self._against(body["at"], float(body["reach"][0]) + CONTACT)) > 0
+        is_beside = len(self._against(body["at"], float(body["reach"][0]) + CONTACT)) > 0
+        return is_beside and bool(self._are_level(body["at"])[0])
+
+    def _are_level(self, places: Floats) -> Flags:
+        """On a slope, a base rests up to its own length above or below what it touches."""
+        if self._floor is None:
+            return np.ones(len(places), bool)
+        return np.asarray(abs(places[:, 2] - self._floor) <= min(2 * self._reach, _HALF_A_STOREY))
 
     def _against(self, origins: Floats, within: float) -> Floats:
         """For each origin near enough, where a base touches the nearest point of the piece."""
@@ -173,7 +185,8 @@ class AgainstPiece(Goal):
         apart = np.hypot(*away.T)
         is_near, out = apart <= within, np.minimum(self._reach / np.maximum(apart, LIMIT), 1)
         points = (points + away * out[:, None])[is_near]
-        return np.column_stack([points, mover.floors_at(points, origins[is_near, 2])])
+        near = origins[is_near, 2] if self._floor is None else self._floor
+        return np.column_stack([points, mover.floors_at(points, near)])
 
 
 @kernel
