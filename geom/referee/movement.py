@@ -53,6 +53,8 @@ class Order(NamedTuple):
     own_move: float | None = None
     """The model's usual allowance, if it is made to move another distance."""
     avoid: Avoid = Avoid()
+    shuns: frozenset[str] = frozenset()
+    """The ids of models that it is not to end in contact with, though its game may allow that."""
     is_a_march: bool = False
     """Whether it is only a way to follow over several turns. It then needs somewhere to stop at
     the end of each action, and may lead into contact with any model."""
@@ -362,7 +364,7 @@ class Movement:
         role = TAKES_ROOM | HOSTILE * self.is_enemy(other)
         if self.rams(other):
             return RAMMED if self.displaces(other) else role | RAMMED
-        kept_off = KEEP_OFF * (not self.may_end_touching(other))
+        kept_off = KEEP_OFF * (other.id in self.order.shuns or not self.may_end_touching(other))
         kept_off = kept_off or KEEP_OFF_AT_FIRST * (not self.may_touch_at_once(other))
         kept_off = (
             0 if kept_off and (self.order.is_a_march or other in self._touching) else kept_off

@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from geom.moves.search.routes import Way
+from geom.moves.sweep.course import SAME_FLOOR
 from geom.moves.trace import Trace
 from geom.rays.shapes import Floats
 from geom.referee.doors import is_stood_on
 from geom.referee.movement import Movement
+from geom.referee.referee import living
 from geom.rulings.move import Move
 from geom.rulings.reach import Reach
 from geom.rulings.route import Route, written
@@ -103,7 +105,7 @@ class OwnWay:
         return written([*before, Position(*stop)])
 
     def _tried(self, movement: Movement, path: list[Any], most: float) -> Advance | None:
-        found = self._made(movement, path)
+        found = _made(movement, path)
         return found if found and self.progress_of(found.move, most) >= WORTH_A_MOVE else None
 
     def _turned(self, movement: Movement) -> Advance | None:
@@ -111,7 +113,7 @@ class OwnWay:
         trace = self._trace
         if self.way.arrives and movement.is_vehicle and len(self._path) > 1:
             is_a_turn = math.dist(trace.mover.start, trace.arrivals[0]) < WORTH_A_MOVE
-            return self._made(movement, written(self._path[:1])) if is_a_turn else None
+            return _made(movement, written(self._path[:1])) if is_a_turn else None
         return None
 
     def _progress(self, places: Floats, costs: Floats, most: float) -> Floats:
@@ -124,25 +126,18 @@ class OwnWay:
         along = np.minimum(self._lengths[:count], furthest[:, None])
         return np.asarray((along - off).max(axis=1, initial=-math.inf))
 
-    def _made(self, movement: Movement, path: list[Any]) -> Advance | None:
-        move = movement.rules.class_for(Move).along(movement, movement.referee.path(path), None)
-        made = ModelMove(movement.model.id, path, move.path[-1], move.facing)
-        if not move.legal or self._blunders(movement, move) or _shuts_the_rest_out(movement, made):
-            return None
-        return Advance(made, move)
 
-    def _blunders(self, movement: Movement, move: Move) -> bool:
-        """Into contact with an enemy whose unit it was neither sent to nor fighting."""
-        sent_to = [each for each in movement.enemies if each.id == self.target]
-        meant = {each.squad for each in (*sent_to, *movement.engaged_with)}
-        touched = movement.enemies_touched(move._trace)
-        return any(each.squad not in meant and each.id not in move.rammed for each in touched)
+def _made(movement: Movement, path: list[Any]) -> Advance | None:
+    move = movement.rules.class_for(Move).along(movement, movement.referee.path(path), None)
+    made = ModelMove(movement.model.id, path, move.path[-1], move.facing)
+    return Advance(made, move) if move.legal and not _shuts_the_rest_out(movement, made) else None
 
 
 def _shuts_the_rest_out(movement: Movement, made: ModelMove) -> bool:
-    """By ending on a hatch that they may have to open."""
-    referee = movement.referee
-    if not (names := referee.packed.terrain.yet_to_open):
+    """By ending on a hatch that those on another floor may have to open."""
+    referee, names = movement.referee, movement.referee.packed.terrain.yet_to_open
+    rest = (each for each in living(referee.squad_of(movement.model)) if each.id != made.id)
+    if not names or all(abs(referee.position_of(m)[2] - made.at[2]) < SAME_FLOOR for m in rest):
         return False
     after = referee.moved(movement.model, made.at, made.facing).packed
     return any(is_stood_on(after, after.terrain.openings[name]) for name in names)

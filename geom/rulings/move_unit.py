@@ -13,7 +13,7 @@ from geom.referee.referee import living, named
 from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy
 from geom.rulings.advance import WORTH_A_MOVE, Advance, ModelMove, OwnWay
 from geom.rulings.coherency import Coherency
-from geom.rulings.unit_goals import are_in_region
+from geom.rulings.unit_goals import are_in_region, read_target
 from geom.rulings.unit_ways import ways_to
 from geom.scene.positions import XYZ, Position
 
@@ -145,22 +145,22 @@ class MoveUnit(Ruling):
         """Where their ways part, the rest make for where one of the bulkiest gets to: the
         rearmost, or else the foremost. If that parts it too, they gather round that one."""
         left, is_together = self._left(self._eager), self._is_coherent(self._referee)
-        guides = [
-            max(self._models, key=lambda m: (m in self._held, m.base.width, sign * left[m]))
-            for sign in (1, -1)
-        ]
-        for guide, share in product(dict.fromkeys(guides), (1, 0.5)):
+        rearmost = max(self._models, key=lambda m: (m in self._held, m.base.width, left[m]))
+        foremost = max(self._models, key=lambda m: (m in self._held, m.base.width, -left[m]))
+        for guide, share in product(dict.fromkeys([rearmost, foremost]), (1, 0.5)):
             way = self._ways[guide]
             most = share * (way.length - left[guide])
             if step := way.advance(self._movement(self._referee, guide), most):
                 plan = self._gathering_at(step.made.at)
                 if self._is_coherent(plan.after) and (not is_together or self._gains(plan)):
                     return plan
-        stay = _Plan({}, self._referee)
-        if is_together and self._ways[guides[1]].length < WORTH_A_MOVE:
-            return stay
-        plan = self._gathering_at(self._referee.position_of(guides[is_together]))
-        return plan if not is_together or self._is_coherent(plan.after) else stay
+        if not is_together:
+            return self._gathering_at(self._referee.position_of(rearmost))
+        if self._ways[foremost].length >= WORTH_A_MOVE:
+            plan = self._gathering_at(self._referee.position_of(foremost))
+            if self._is_coherent(plan.after):
+                return plan
+        return _Plan({}, self._referee)
 
     def _gathering_at(self, at: XYZ) -> _Plan:
         return self._along(ways_to(self._referee, self._models, self._order, Position(*at)))
@@ -221,4 +221,15 @@ def ask_move_unit(
     doors = Doors.read(scene, open_doors, locked)
     referee = Referee(rules, doors.ajar(scene))
     order = kind.read_order(allowance, actions, manner)._replace(avoid=Avoid.read(referee, avoid))
-    return MoveUnit(referee, referee.unit(source, "source"), target, order, doors)
+    unit = referee.unit(source, "source")
+    target = read_target(referee, unit, target)
+    order = order._replace(shuns=_bystanders(referee, unit, target))
+    return MoveUnit(referee, unit, target, order, doors)
+
+
+def _bystanders(referee: Referee, unit: list[Model], target: object) -> frozenset[str]:
+    """The ids of the enemies whose units it is neither sent to nor fighting."""
+    enemies = referee.enemies_of(unit[0])
+    foes = [foe for model in living(unit) for foe in referee.engaged_with(model)]
+    meant = {each.squad for each in enemies if each.id == target or each in foes}
+    return frozenset(each.id for each in enemies if each.squad not in meant)

@@ -66,9 +66,7 @@ def read_target(referee: Referee, unit: list[Model], target: object) -> object:
 
 def are_in_region(referee: Referee, models: list[Model], target: object) -> list[bool]:
     """Whether each is wholly in the target, if that is a region."""
-    if not (
-        region := parsing.is_single(target) and referee.packed.regions.get(parsing.text(target))
-    ):
+    if not (region := isinstance(target, str) and referee.packed.regions.get(target)):
         return [False] * len(models)
     landmark = Landmark.of(region, referee.packed.terrain)
     return [*within(to_far_sides(referee, landmark, models), 0)]

@@ -8,14 +8,14 @@ from geom.referee.referee import living
 from geom.rulings import Model, Referee
 from geom.rulings.advance import OwnWay
 from geom.rulings.route import Route
-from geom.rulings.unit_goals import Goals, goals_of, read_target
+from geom.rulings.unit_goals import Goals, goals_of
 
 
 def ways_to(
     referee: Referee, unit: list[Model], order: Order, target: object
 ) -> dict[Model, OwnWay]:
     """For each of its living models. The rest of the unit is never in the way."""
-    target, order = read_target(referee, unit, target), order._replace(is_a_march=True)
+    order = order._replace(is_a_march=True)
     named = [model for model in referee.packed.models if model.id == target]
     alone = {model: _among(referee, named, model, order) for model in living(unit)}
     ways, lost = dict[Model, OwnWay](), [*alone]

@@ -352,3 +352,19 @@ def test_casualties_go_nowhere_and_pick_no_targets(game):
     shoots = rules.shot(scene, "r0", "b0").allowed
     assert bool(rules.targets(scene, "r0").priority) == shoots == (game == "warsurge")
     assert rules.shot_at(scene, "r0", [[5, 5]]).priority[0, 0] == shoots
+
+
+def test_a_lone_model_may_end_on_the_hatch_that_it_opens():
+    scene, order = squads(DOWNSTAIRS[:1], terrain=[HOUSE]), {"actions": 2, "open_doors": True}
+    scene, _ = last_turn(GAMES["warsurge"], scene, [16.9, 10, 3], 1, allowance=6, **order)
+    assert scene.position("r0") == pytest.approx((16.9, 10, 3))
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_unit_stops_just_short_of_an_enemy_that_holds_its_objective(game):
+    counter = {"id": "flag", "kind": "objective", "circle": {"diameter": 1}, "at": [9, 10]}
+    rules, scene = GAMES[game], squads(RANK[:3], [(9, 10)], regions=[counter])
+    scene, _ = last_turn(rules, scene, "flag", 1, allowance=8, manner="charge")
+    gap = rules.range(scene, "reds", "b0")
+    assert not gap.contact
+    assert gap.distance < 2

@@ -136,7 +136,7 @@ def _close_in(bodies: Records, others: Records, gaps: Floats) -> None:
 
 class AgainstPiece(Goal):
     """Against its solid, or if that stops no base, against the edge of its footprint. A region
-    has only a footprint. A counter or a marker is met on its own floor."""
+    has only a footprint. A counter is met on its own floor."""
 
     def __init__(self, mover: Mover, piece: Terrain | Region) -> None:
         self._mover, self._piece, self._reach = mover, piece, mover.model.base.length / 2
@@ -145,8 +145,8 @@ class AgainstPiece(Goal):
         else:
             low, high = piece.bounds[:, :2]
         self.middle, self.radius = (low + high) / 2, math.dist(low, high) / 2 + self._reach
-        is_on_a_floor = piece.is_counter if isinstance(piece, Region) else piece.is_marker
-        self._floor = Landmark.of(piece, mover.packed.terrain).bottom if is_on_a_floor else None
+        is_counter = isinstance(piece, Region) and piece.is_counter
+        self._floor = Landmark.of(piece, mover.packed.terrain).bottom if is_counter else None
 
     def straight_from(self, origin: Floats) -> Floats:
         found = self._against(origin[None], FARTHEST)
