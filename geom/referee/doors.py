@@ -10,11 +10,12 @@ import shapely
 from geom.core import parsing
 from geom.core.errors import BadValue, UnknownId, inside, quote, suggest
 from geom.core.tolerances import CONTACT, INSET
-from geom.moves.trace import Trace
+from geom.moves.trace import Trace, facings_of
 from geom.scene.openings import Opening
 from geom.scene.packed.extra_pieces import marked_out
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.packed_terrain import PackedTerrain
+from geom.scene.positions import Position
 from geom.scene.scene import Scene, packed_scene
 from geom.scene.terrain import Area, Terrain, TerrainForm
 
@@ -63,6 +64,9 @@ class Doors(NamedTuple):
         legs = shapely.linestrings(np.stack([at[:-1, :2], at[1:, :2]], axis=1))
         starts, (z, to_z) = np.append(0, trace.track["along"][:-1]), (at[:-1, 2], at[1:, 2])
         reach, first = trace.mover.model.base.width / 2 - INSET, {}
+        x, y, _ = at[-1].tolist()
+        facing = float(facings_of(trace.end["heading"])[0])
+        end = trace.mover.model.moved(Position(x, y), facing).footprint.buffer(-INSET)
         for door in self.each:
             is_level = (door.floor - INSET <= to_z) & (to_z < door.centre[2] + door.height / 2)
             if door.kind == "hatch":
@@ -71,6 +75,8 @@ class Doors(NamedTuple):
                 leg = are_in.argmax()
                 beyond = door.footprint().distance(shapely.Point(at[leg, :2])) - reach
                 first[door.id] = starts[leg] + max(beyond, 0)
+            elif is_level[-1:].any() and door.footprint().intersects(end):  # With just its nose.
+                first[door.id] = trace.plan
         return sorted((name for name in first if first[name] <= until), key=first.__getitem__)
 
 

@@ -1,7 +1,7 @@
 """One model of a unit going as far along its own way as it can, or as it is let."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,6 +35,8 @@ class ModelMove(NamedTuple):
 class Advance(NamedTuple):
     made: ModelMove
     move: Move
+    shuts_the_rest_out: bool
+    """By ending on a hatch that those on another floor may have to open."""
 
 
 class OwnWay:
@@ -65,16 +67,21 @@ class OwnWay:
 
     def advance(self, movement: Movement, most: float) -> Advance | None:
         """No more than so far. If models are in its way, it goes to the best place in its reach."""
-        if most < WORTH_A_MOVE:
-            return None
-        if found := self._tried(movement, self._cut_short(most), most):
-            return found
+        last_resort = None
+        for found in filter(None, self._choices(movement, most) if most >= WORTH_A_MOVE else ()):
+            if not found.shuts_the_rest_out:
+                return found
+            last_resort = last_resort or found
+        return last_resort
+
+    def _choices(self, movement: Movement, most: float) -> Iterator[Advance | None]:
+        yield self._tried(movement, self._cut_short(most), most)
         reach = Reach(movement, _CELL)
         progress = self._progress(reach.places, reach.cost, most)
         best = np.lexsort((reach.cost, -progress.round(6)))[:_PLACES_TRIED]
         each = (self._tried(movement, reach.path(i), most) for i in best[progress[best] > 0])
-        nearer = (one for one in each if one and self.shortened_by(one.made) >= WORTH_A_MOVE)
-        return next(nearer, None) or self._turned(movement)
+        yield from (one for one in each if one and self.shortened_by(one.made) >= WORTH_A_MOVE)
+        yield self._turned(movement)
 
     def shortened_by(self, made: ModelMove) -> float:
         """How much shorter its way is from there. Unlike progress, this takes a search."""
@@ -130,11 +137,10 @@ class OwnWay:
 def _made(movement: Movement, path: list[Any]) -> Advance | None:
     move = movement.rules.class_for(Move).along(movement, movement.referee.path(path), None)
     made = ModelMove(movement.model.id, path, move.path[-1], move.facing)
-    return Advance(made, move) if move.legal and not _shuts_the_rest_out(movement, made) else None
+    return Advance(made, move, _shuts_the_rest_out(movement, made)) if move.legal else None
 
 
 def _shuts_the_rest_out(movement: Movement, made: ModelMove) -> bool:
-    """By ending on a hatch that those on another floor may have to open."""
     referee, names = movement.referee, movement.referee.packed.terrain.yet_to_open
     rest = (each for each in living(referee.squad_of(movement.model)) if each.id != made.id)
     if not names or all(abs(referee.position_of(m)[2] - made.at[2]) < SAME_FLOOR for m in rest):

@@ -182,6 +182,8 @@ class MoveUnit(Ruling):
             if found := way.advance(self._movement(referee, model), way.length - short_by):
                 advances[model] = found
                 referee = referee.moved(model, found.made.at, found.made.facing)
+                if found.shuts_the_rest_out:
+                    break
         return _Plan(advances, referee)
 
     def _left(self, plan: _Plan) -> dict[Model, float]:

@@ -47,12 +47,12 @@ def read_target(referee: Referee, unit: list[Model], target: object) -> object:
         if not parsing.is_single(target):
             return read_position(target)
         given = parsing.text(target)
-    if referee.passenger(given):
-        referee.model(given, "target")  # Refuses it, as every question does.
     if given in packed.regions:
         return given
     names = members(referee, given, "target")
     name = min(names, key=lambda id: math.dist(referee.scene.position(id), middle), default=given)
+    if referee.passenger(name):
+        referee.model(name, "target")  # Refuses it, as every question does.
     if name not in packed.seats and name not in packed.terrain.by_id:
         units = (model.unit for model in packed.models if model.unit)
         known = dict.fromkeys([*packed.terrain.by_id, *packed.regions, *packed.seats, *units])

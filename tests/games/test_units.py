@@ -368,3 +368,29 @@ def test_a_unit_stops_just_short_of_an_enemy_that_holds_its_objective(game):
     gap = rules.range(scene, "reds", "b0")
     assert not gap.contact
     assert gap.distance < 2
+
+
+def test_a_model_ends_on_the_hatch_that_it_opens_if_it_can_get_no_further():
+    scene = squads([(16, 10, 0), (14.5, 10, 0)], terrain=[HOUSE])
+    order = {"allowance": 3.2, "actions": 2, "open_doors": True}
+    scene, answer = last_turn(GAMES["warzone"], scene, [12, 7, 3], 1, **order)
+    assert (scene.position("r0")[2], answer.opened) == (3, ["hatch"])
+
+
+def test_a_unit_that_is_all_aboard_is_no_target():
+    truck = {"id": "truck", "at": [15, 10], "side": "blue", "tags": ["vehicle"]}
+    riders = {"id": "rider", "unit": "riders", "side": "blue", "aboard": "truck"}
+    with pytest.raises(geom.GeomError, match="aboard"):
+        GAMES["warsurge"].move_unit(
+            squads(RANK).add(models=[truck, riders]), "reds", "riders", allowance=5
+        )
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_long_base_opens_a_door_that_only_its_nose_goes_into(game):
+    hut = {"id": "hut", "at": [17, 17], "building": {"size": [6, 6], "doors": [[-3, 0]]}}
+    model = {"id": "bike", "at": [10, 17], "base": {"oval": [2.4, 1.3]}}
+    scene, order = geom.load({"terrain": [hut], "models": [model]}), {"allowance": 6, "actions": 3}
+    for x, opened in (12.7, []), (13.2, ["hut.door1"]):
+        move = GAMES[game].move(scene, "bike", [[x, 17]], open_doors=True, **order)
+        assert (move.legal, move.opened) == (True, opened)
