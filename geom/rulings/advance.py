@@ -80,7 +80,7 @@ class OwnWay:
         progress = self._progress(reach.places, reach.cost, most)
         best = np.lexsort((reach.cost, -progress.round(6)))[:_PLACES_TRIED]
         each = (self._tried(movement, reach.path(i), most) for i in best[progress[best] > 0])
-        yield from (one for one in each if one and self.shortened_by(one.made) >= WORTH_A_MOVE)
+        yield from (one for one in each if one and self._rejoins_nearer(one.made))
         yield self._turned(movement)
 
     def shortened_by(self, made: ModelMove) -> float:
@@ -88,11 +88,27 @@ class OwnWay:
         if not self.way.arrives:
             start, end = self._points[[0, -1]]
             return math.dist(start, end) - math.dist(made.at, end)
-        alone = self.movement
-        referee = alone.referee.moved(alone.model, made.at, made.facing)
-        there = alone.of(referee, referee.packed.by_id[made.id], alone.order)
+        there = self._after(made)
         way = Route.to(there, self.target)._way
         return self.length - OwnWay(there, self.target, way).length if way.arrives else 0.0
+
+    def _rejoins_nearer(self, made: ModelMove) -> bool:
+        """Whether it has a shorter way from there, by going straight to a point of this one."""
+        if not self.way.arrives:
+            return self.shortened_by(made) >= WORTH_A_MOVE
+        there, off = self._after(made), np.linalg.norm(self._points - made.at, axis=1)
+        for row in sorted(set(self._rows_at([made.at, *self._trace.arrivals]))):
+            if math.dist(self._points[0], self._points[row]) - off[row] >= WORTH_A_MOVE:
+                trace = Trace.fitted(there.mover, path := [Position(*self._points[row])])
+                link = OwnWay(there, self.target, Way(path, trace, not trace.is_barred))
+                if link.way.arrives and self._lengths[row] - link.length >= WORTH_A_MOVE:
+                    return True
+        return False
+
+    def _after(self, made: ModelMove) -> Movement:
+        old = self.movement
+        referee = old.referee.moved(old.model, made.at, made.facing)
+        return old.of(referee, referee.packed.by_id[made.id], old.order)
 
     def progress_of(self, move: Move | None, most: float = math.inf) -> float:
         if move is None:
@@ -106,10 +122,14 @@ class OwnWay:
             return written(self._path)
         limit = min(float(np.interp(most, self._lengths, self._alongs)), trace.ran_out_at)
         _, stop = trace.last_footing(limit)
-        offsets = self._points - np.array([*trace.arrivals, stop])[:, None]
-        *rows, last = np.linalg.norm(offsets, axis=2).argmin(axis=1).tolist()
+        *rows, last = self._rows_at([*trace.arrivals, stop])
         before = [via for via, row in zip(self._path, rows, strict=True) if row < last]
         return written([*before, Position(*stop)])
+
+    def _rows_at(self, places: list[XYZ]) -> list[int]:
+        """Of the point of the way that is nearest to each."""
+        offsets = self._points - np.array(places)[:, None]
+        return [*map(int, np.linalg.norm(offsets, axis=2).argmin(axis=1))]
 
     def _tried(self, movement: Movement, path: list[Any], most: float) -> Advance | None:
         found = _made(movement, path)

@@ -43,14 +43,16 @@ def _searched(alone: dict[Model, Movement], goals: Goals) -> dict[Model, OwnWay]
 
 
 def _round(referee: Referee, others: list[Model], named: list[Model], own: OwnWay) -> OwnWay:
-    """If other units bar its way, one that goes round them, if there is any. Those that stand at
-    its end do not count, since it is to get as near as it can."""
+    """If other units bar its way within one move, a way round them, if there is any. Those that
+    stand at its end do not count, since it is to get as near as it can."""
     if not own.way.arrives:
         return own
     at_the_end = referee.touching_from(own.way.trace.end)
     crowd = [*named, *(model for model in others if model not in at_the_end)]
     movement = _among(referee, crowd, own.movement.model, own.movement.order)
-    if not Trace.fitted(movement.mover, own.way.path).is_barred:
+    trace = Trace.fitted(movement.mover, own.way.path)
+    met = (each.along for each in trace.incidents if isinstance(each.by, Model))
+    if not trace.is_barred or min(met, default=0.0) > movement.mover.furthest:
         return own
     way = Route.to(movement, own.target)._way
     return OwnWay(movement, own.target, way) if way.arrives else own
