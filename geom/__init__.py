@@ -18,14 +18,16 @@ if TYPE_CHECKING:
     from geom.scene.scene import Scene
     from geom.surveys.batch import survey
     from geom.view.saving import draw
+    from geom.view.vtk.plotting import plot
 
-__all__ = ["GeomError", "Scene", "ask", "draw", "load", "rules", "save", "survey"]
+__all__ = ["GeomError", "Scene", "ask", "draw", "load", "plot", "rules", "save", "survey"]
 
 _HOMES = {
     "Scene": "geom.scene.scene",
     "ask": "geom.formats.asking",
     "draw": "geom.view.saving",
     "load": "geom.formats.scene_file",
+    "plot": "geom.view.vtk.plotting",
     "rules": "geom.games.registry",
     "save": "geom.formats.scene_file",
     "survey": "geom.surveys.batch",

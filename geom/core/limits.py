@@ -4,6 +4,8 @@ from geom.core.errors import TooLarge
 
 SCENE_BYTES = 64 << 20
 MESH_BYTES = 1 << 30
+ZIP_BYTES = 2 << 30
+"""Of a zip that holds a scene, and of all of its files unpacked."""
 BODY_BYTES = 16 << 20
 ANSWER_BYTES = 256 << 20
 VALUES = 2_000_000

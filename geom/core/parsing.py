@@ -25,6 +25,7 @@ from geom.core.errors import (
     quote,
     suggest,
 )
+from geom.core.held_files import AnyFolder
 
 T = TypeVar("T")
 
@@ -36,7 +37,7 @@ class Origin:
     """Where a mapping came from: the unit of its bare lengths, and the folder of its paths."""
 
     units: str = "in"
-    folder: Path = field(default_factory=Path)
+    folder: AnyFolder = field(default_factory=Path)
 
 
 Reader = Callable[[Any, Origin], T]
@@ -158,14 +159,31 @@ def keyed(value: object, known: Iterable[str]) -> dict[str, Any]:
 
 def is_single(value: object) -> bool:
     """Whether a value is one id or number, and not a list or a mapping."""
-    return isinstance(value, str) or not isinstance(value, Iterable)
+    return isinstance(value, str) or not (isinstance(value, Iterable) or is_shapely(value))
+
+
+def is_shapely(value: object) -> bool:
+    return hasattr(value, "geom_type")
+
+
+def _coordinates(shape: Any) -> Sequence[Any]:
+    """Those of a shapely point, or a list of those of a line or of a polygon's outline."""
+    parts = getattr(shape, "geoms", [shape])
+    if len(parts) != 1 or hasattr(parts[0], "geoms") or len(getattr(parts[0], "interiors", "")):
+        raise BadValue(f"{quote(shape.wkt)} has holes, or is not in one part. Split it up.")
+    if parts[0].geom_type == "Polygon":
+        return [corner[:2] for corner in parts[0].exterior.coords]
+    points = [*parts[0].coords]
+    return points[0] if len(points) == 1 else points
 
 
 def listed(value: object, example: str, *lengths: int) -> Sequence[Any]:
-    """A list, a tuple, an array or a generator; if any lengths are given, of one of those."""
+    """A list, a tuple, an array, a generator or a shapely geometry; if any lengths are given, of
+    one of those."""
     if type(value) is list and (not lengths or len(value) in lengths):
         return value
     value = list(value) if isinstance(value, Iterator | ValuesView) else value
+    value = _coordinates(value) if is_shapely(value) else value
     items = value.tolist() if hasattr(value, "tolist") else [] if value == {} else value
     if not isinstance(items, list | tuple) or (lengths and len(items) not in lengths):
         raise BadValue(f"{quote(items)} will not do. Write it as {example}.")

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from geom.core import parsing
-from geom.core.errors import MissingValue, UnknownName, inside, quote, suggest
+from geom.core.errors import BadValue, MissingValue, UnknownName, inside, no_rule, quote, suggest
 from geom.games.registry import rules_with
 from geom.games.rules import Rules
 from geom.games.words import QUESTIONS
 from geom.questions.question import Question, QuestionForm
+from geom.rulings.areas import AreaRuling
 from geom.scene.scene import Scene, packed_scene
 
 _NO_NAME = Rules, type
@@ -29,12 +30,23 @@ class Asked:
     def to_dict(self) -> dict[str, Any]:
         values = vars(self.question)
         requested = [*filter(values.get, self.declared.on_request)]
-        if (fields := values["fields"]) is not None:
+        fields = values["fields"]
+        if self.declared.has_outline and (values["outline"] or values["floor"] is not None):
+            return self._with_outline(values["outline"], values["floor"], fields)
+        if fields is not None:
             chosen: dict[str, Any] = self.answer._as_plain(self._chosen(fields) + requested)
             return chosen
         answer: dict[str, Any] = self.answer.to_dict()
         answer |= self.answer._as_plain(requested)
         return answer | {name: answer.get(name, []) for name in ("reasons", "warnings")}
+
+    def _with_outline(self, is_wanted: bool, floor: int | None, fields: object) -> dict[str, Any]:
+        if not is_wanted:
+            raise BadValue("only an outline has a floor. Give outline too, or no floor.", "floor")
+        if not isinstance(self.answer, AreaRuling):
+            raise no_rule(self.rules.title, "outline")
+        names = [*self.answer._summary] if fields is None else self._chosen(fields)
+        return {"outline": self.answer._geojson(floor), **self.answer._as_plain(names)}
 
     def _chosen(self, fields: object) -> list[str]:
         """The names of the fields, as the answer spells them."""

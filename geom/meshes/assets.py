@@ -8,6 +8,7 @@ from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from geom.core.errors import BadMesh, Forbidden, GeomError, quote, suggest
+from geom.core.held_files import AnyFile, AnyFolder, HeldFolder
 
 
 class AllowedFolder(NamedTuple):
@@ -29,8 +30,10 @@ def fenced(folder: Path | None) -> Iterator[None]:
         FENCE.reset(token)
 
 
-def find(name: str, folder: Path) -> Path:
+def find(name: str, folder: AnyFolder) -> AnyFile:
     """An existing file. As on Windows, backslashes and letter case make no difference."""
+    if isinstance(folder, HeldFolder):
+        return folder.find(name)
     fence, typed = FENCE.get(), Path(name.strip().replace("\\", "/"))
     if fence and fence.folder is None:
         raise Forbidden(f"{quote(name)} cannot be read: start the service with --assets FOLDER.")

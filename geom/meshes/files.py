@@ -1,13 +1,16 @@
 """Reads STL, OBJ, PLY, glTF, GLB and 3MF files into triangles, each with its own reader."""
 
+import functools
 from collections.abc import Callable
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from geom.core.errors import BadMesh, GeomError, quote, suggest
+from geom.core.held_files import AnyFile, version_of
+from geom.meshes.assets import FENCE
 from geom.meshes.gltf import read_gltf
+from geom.meshes.gltf_data import GltfData
 from geom.meshes.obj import read_obj
 from geom.meshes.ply import read_ply
 from geom.meshes.reading import AGAIN, Mesh, contents
@@ -16,7 +19,7 @@ from geom.meshes.three_mf import read_3mf
 
 
 class Convention(NamedTuple):
-    read: Callable[[bytes, Path], Mesh]
+    read: Callable[[bytes, AnyFile], Mesh]
     units: str
     up: str
 
@@ -31,7 +34,7 @@ CONVENTIONS = {
 }
 
 
-def read_mesh(path: Path) -> tuple[Mesh, Convention]:
+def read_mesh(path: AnyFile) -> tuple[Mesh, Convention]:
     """The mesh as the file has it, and the units and up axis to assume."""
     name, suffix = quote(path.name), path.suffix.lower()
     if suffix not in CONVENTIONS:
@@ -53,3 +56,22 @@ def read_mesh(path: Path) -> tuple[Mesh, Convention]:
     if not np.isfinite(mesh.triangles).all():
         raise BadMesh(f"{name} has corners that are not numbers. {AGAIN}")
     return mesh, usual._replace(units=mesh.units or usual.units)
+
+
+def side_files(path: AnyFile) -> tuple[AnyFile, ...]:
+    """The other files that a mesh keeps its data in. Only a glTF has any."""
+    is_gltf = path.suffix.lower() in (".gltf", ".glb")
+    return _side_files(path, version_of(path), FENCE.get()) if is_gltf else ()
+
+
+@functools.lru_cache(maxsize=64)
+def _side_files(path: AnyFile, *version: object) -> tuple[AnyFile, ...]:
+    try:
+        return (*GltfData(contents(path), path).side_files().values(),)
+    except Exception:  # `read_mesh` says what is wrong with it.
+        return ()
+
+
+def self_contained(path: AnyFile) -> bytes:
+    """The content of a file that a scene names, made to need no other."""
+    return GltfData(contents(path), path).in_one_file() if side_files(path) else contents(path)

@@ -1,9 +1,10 @@
 """The container of a glTF or GLB: its JSON, and the arrays that its accessors describe."""
 
 import base64
+import copy
 import json
 import struct
-from pathlib import Path
+from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
@@ -11,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geom.core.errors import BadMesh, GeomError, TooLarge, quote
+from geom.core.held_files import AnyFile
 from geom.meshes import assets
 from geom.meshes.reading import AGAIN, Unread, check_bytes, contents, plain_text
 from geom.rays.shapes import Floats
@@ -30,9 +32,10 @@ def extension(owner: Json, name: str) -> Json:
 class GltfData:
     """A buffer is read only if the geometry needs it, and no URL is fetched."""
 
-    def __init__(self, data: bytes, path: Path) -> None:
+    def __init__(self, data: bytes, path: AnyFile) -> None:
         self._path, self._name = path, quote(path.name)
-        text, *self._chunks = self._split(data) if data.startswith(b"glTF") else [data]
+        self._is_glb = data.startswith(b"glTF")
+        text, *self._chunks = self._split(data) if self._is_glb else [data]
         self.json: Json = json.loads(plain_text(text).rstrip("\0"))
         self._buffers: dict[int, bytes] = {}
         if str(self.json.get("asset", {}).get("version", "2")).startswith("1"):
@@ -80,6 +83,28 @@ class GltfData:
         else:
             indices = None
         return found | {name: self.accessor(index) for name, index in wanted.items()}, indices
+
+    def side_files(self) -> dict[int, AnyFile]:
+        """By the index of each buffer that is in a file of its own, if that can be found."""
+        found = {}
+        for index, buffer in enumerate(self.json.get("buffers", ())):
+            if (uri := buffer.get("uri")) and "base64," not in uri:
+                with suppress(GeomError):  # The geometry may not need it.
+                    found[index] = assets.find(unquote(uri), self._path.parent)
+        return found
+
+    def in_one_file(self) -> bytes:
+        """The same, with each side file written into it. A GLB keeps its binary chunks."""
+        whole = copy.deepcopy(self.json)
+        for index, file in self.side_files().items():
+            encoded = base64.b64encode(contents(file)).decode()
+            whole["buffers"][index]["uri"] = f"data:application/octet-stream;base64,{encoded}"
+        text = json.dumps(whole).encode()
+        if not self._is_glb:
+            return text
+        chunks = [(b"JSON", text + b" " * (-len(text) % 4)), *((b"BIN", c) for c in self._chunks)]
+        body = b"".join(struct.pack("<I4s", len(chunk), kind) + chunk for kind, chunk in chunks)
+        return struct.pack("<4s2I", b"glTF", 2, 12 + len(body)) + body
 
     def _split(self, data: bytes) -> list[bytes]:
         """The chunks of a GLB."""

@@ -2,13 +2,13 @@
 
 import io
 import re
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from geom.core import limits
 from geom.core.errors import BadMesh, quote
+from geom.core.held_files import AnyFile
 from geom.meshes.reading import AGAIN, contents, plain_text
 from geom.rays.shapes import Floats
 
@@ -33,7 +33,7 @@ class Heights(NamedTuple):
         return float(np.nanmax(self.values)) - float(np.nanmin(self.values))
 
 
-def read_heights(path: Path) -> Heights:
+def read_heights(path: AnyFile) -> Heights:
     data, name = contents(path), quote(path.name)
     if data.startswith(_PNG):
         heights = Heights(_picture(data, name), None)

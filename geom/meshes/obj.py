@@ -1,12 +1,12 @@
 """Reads the faces of a Wavefront OBJ."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from geom.core.errors import BadMesh, quote
+from geom.core.held_files import AnyFile
 from geom.meshes.polygons import picked, triangulated
 from geom.meshes.reading import AGAIN, Mesh, Unread, check_triangles, plain_text
 
@@ -22,7 +22,7 @@ _CUT_OFF = Unread(
 )
 
 
-def read_obj(data: bytes, path: Path) -> Mesh:
+def read_obj(data: bytes, path: AnyFile) -> Mesh:
     text = plain_text(data)
     check_triangles(text.count("\nf "))
     statements = _TEXTURE_AND_NORMAL.sub("", _COMMENT.sub("", text).replace("\\\n", " "))

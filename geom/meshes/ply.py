@@ -3,13 +3,13 @@
 import re
 import struct
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from geom.core.errors import BadMesh, quote
+from geom.core.held_files import AnyFile
 from geom.meshes.polygons import picked, triangulated
 from geom.meshes.reading import AGAIN, Mesh, Unread, check_triangles, plain_text
 
@@ -58,7 +58,7 @@ class _Column(NamedTuple):
 _Table = dict[str, _Column]
 
 
-def read_ply(data: bytes, path: Path) -> Mesh:
+def read_ply(data: bytes, path: AnyFile) -> Mesh:
     try:
         tables = dict(_tables(data))
     except (EOFError, struct.error):

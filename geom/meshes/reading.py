@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from geom.core import limits
 from geom.core.errors import BadMesh, quote
+from geom.core.held_files import AnyFile
 from geom.core.text import UNICODE, decoded
 from geom.rays.shapes import Floats
 
@@ -29,9 +30,10 @@ class Mesh(NamedTuple):
     """If the file declares them."""
 
 
-def contents(path: Path) -> bytes:
+def contents(path: AnyFile) -> bytes:
     try:
-        check_bytes(path.stat().st_size)
+        if isinstance(path, Path):  # A zip checks its own.
+            check_bytes(path.stat().st_size)
         return path.read_bytes()
     except OSError as error:
         raise BadMesh(f"cannot read {quote(path.name)}: {error.strerror}.") from None

@@ -2,11 +2,11 @@
 
 import re
 import struct
-from pathlib import Path
 
 import numpy as np
 
 from geom.core.errors import BadMesh, quote
+from geom.core.held_files import AnyFile
 from geom.meshes.polygons import triangulated
 from geom.meshes.reading import AGAIN, Mesh, Unread, check_triangles, plain_text
 
@@ -18,7 +18,7 @@ _VERTEX = re.compile(r"vertex\s*(\S+)\s+(\S+)\s+(\S+)")
 _UNCOUNTED = Unread("more triangles than its header counts", AGAIN)
 
 
-def read_stl(data: bytes, path: Path) -> Mesh:
+def read_stl(data: bytes, path: AnyFile) -> Mesh:
     """A binary one may start with "solid" too, so only its length tells the two apart."""
     name = quote(path.name)
     if len(data) < _HEADER:

@@ -131,3 +131,9 @@ Avoid = Annotated[Names, about("Kinds, traits and ids to keep off, or falls.")]
 OpenDoors = Annotated[Flag, about("It may open doors on its way, at the game's price.")]
 Locked = Annotated[Names, about("With open_doors: those that it cannot open.")]
 TargetSpeed = Annotated[MaybeLength, about("The MV of a target that is flying.")]
+WantsOutline = Annotated[Flag, about("Give its area as GeoJSON, in place of its cells.")]
+OutlineFloor = Annotated[
+    int | None,
+    _json({"type": "integer"}),
+    about("The floor of that outline: up from 0, or down from -1."),
+]

@@ -52,7 +52,7 @@ def ask_stand(rules: "Game", scene: "Scene", source: ModelId) -> "Stand":
     """Whether a model may stand where it is, and on what."""
 
 
-@question("geom.rulings.places", example={"source": "marine", "cell": 6})
+@question("geom.rulings.places", example={"source": "marine", "cell": 6}, has_outline=True)
 def ask_places(
     rules: "Game",
     scene: "Scene",
@@ -146,7 +146,7 @@ def ask_move_unit(
     """The moves that bring a unit as near to a place as it can get together."""
 
 
-@question("geom.rulings.reach", example={"source": "marine", "allowance": 3})
+@question("geom.rulings.reach", example={"source": "marine", "allowance": 3}, has_outline=True)
 def ask_reach(
     rules: "Game",
     scene: "Scene",

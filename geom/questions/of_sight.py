@@ -78,7 +78,7 @@ def ask_within(
     """Who is partly and wholly within a distance of something."""
 
 
-@question("geom.rulings.viewshed", example={"source": "marine", "cell": 6})
+@question("geom.rulings.viewshed", example={"source": "marine", "cell": 6}, has_outline=True)
 def ask_viewshed(
     rules: "Game",
     scene: "Scene",

@@ -17,7 +17,7 @@ from geom.core.errors import no_rule
 from geom.core.lazy import lazy
 from geom.core.parsing import Form, Text
 from geom.meshes import partial
-from geom.questions.arguments import Flag, Keywords, Texts, about
+from geom.questions.arguments import Flag, Keywords, OutlineFloor, Texts, WantsOutline, about
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -42,6 +42,7 @@ class Question:
     on_request: Mapping[str, str]
     alias: str | None
     limit: Callable[[Any, Any], None] | None
+    has_outline: bool
 
     @lazy
     def name(self) -> str:
@@ -75,6 +76,8 @@ class Question:
         }
         for name, text in self.on_request.items():
             fields[name] = Annotated[Flag, about(text)], False
+        if self.has_outline:
+            fields |= {"outline": (WantsOutline, False), "floor": (OutlineFloor, None)}
         return pydantic.create_model(
             self.name, __base__=QuestionForm, __doc__=self.function.__doc__, **fields
         )
@@ -88,6 +91,7 @@ def question(
     on_request: Mapping[str, str] = {},
     alias: str | None = None,
     limit: Callable[[Any, Any], None] | None = None,
+    has_outline: bool = False,
 ) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """Mark a function as a question.
 
@@ -99,10 +103,13 @@ def question(
     `on_request` names costly fields of the answer that JSON gives only if asked, with their help.
     `alias` is a second name for the command.
     `limit` takes the scene and the JSON form, and refuses too much work. Python has no such limit.
+    `has_outline` says that its answer lists cells, and that JSON may ask for their outline instead.
     """
 
     def declare(function: Callable[P, T]) -> Callable[P, T]:
-        declared = Question(function, home, example, is_quick, on_request, alias, limit)
+        declared = Question(
+            function, home, example, is_quick, on_request, alias, limit, has_outline
+        )
 
         @functools.wraps(function)
         def asking(*args: P.args, **options: P.kwargs) -> T:

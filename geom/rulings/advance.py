@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from geom.moves.paths import Via
 from geom.moves.search.routes import Way
 from geom.moves.sweep.course import SAME_FLOOR
 from geom.moves.trace import Trace
@@ -99,7 +100,8 @@ class OwnWay:
         there, off = self._after(made), np.linalg.norm(self._points - made.at, axis=1)
         for row in sorted(set(self._rows_at([made.at, *self._trace.arrivals]))):
             if math.dist(self._points[0], self._points[row]) - off[row] >= WORTH_A_MOVE:
-                trace = Trace.fitted(there.mover, path := [Position(*self._points[row])])
+                path: list[Via] = [Position(*self._points[row])]
+                trace = Trace.fitted(there.mover, path)
                 link = OwnWay(there, self.target, Way(path, trace, not trace.is_barred))
                 if link.way.arrives and self._lengths[row] - link.length >= WORTH_A_MOVE:
                     return True

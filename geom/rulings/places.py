@@ -12,7 +12,8 @@ from geom.moves.grid import places_for
 from geom.rays.shapes import Floats
 from geom.referee.answers import fact
 from geom.referee.standing import Standing
-from geom.rulings import Game, Model, Referee, Ruling, Scene
+from geom.rulings import Game, Model, Referee, Scene
+from geom.rulings.areas import AreaRuling
 from geom.rulings.deploy import EMBARK, WRECKED, Deploy, may_deploy_at, read_manner
 from geom.scene.packed.packed_terrain import Zones
 from geom.scene.terrain import Area
@@ -21,7 +22,7 @@ _AT_ONCE = 8192
 """So many places are judged together, which bounds the memory."""
 
 
-class Places(Ruling):
+class Places(AreaRuling):
     def __init__(
         self, referee: Referee, model: Model, region: object, manner: object, cell: object
     ) -> None:
@@ -39,7 +40,8 @@ class Places(Ruling):
             outline = packed.regions[name].footprint
             bounds = np.reshape(outline.bounds, (2, 2))
         seat, standing = packed.seats[model.id], Standing(referee, model)
-        places = places_for(standing.ground, referee.body_of(model), self._cell, None, bounds)
+        self._body = referee.body_of(model)
+        places = places_for(standing.ground, self._body, self._cell, None, bounds)
         bodies = places.bodies(packed, seat)
         is_legal = standing.faults(bodies)[:, 0] == Fault.NONE
         if outline is not None:

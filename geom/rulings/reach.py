@@ -15,13 +15,14 @@ from geom.rays.shapes import Floats
 from geom.referee.answers import Caution, Reason, fact
 from geom.referee.elsewhere import Elsewhere
 from geom.referee.movement import Movement
-from geom.rulings import Game, Ruling, Scene
+from geom.rulings import Game, Scene
+from geom.rulings.areas import AreaRuling
 from geom.rulings.coherency import coherent_at
 from geom.rulings.move import movement_of
 from geom.rulings.route import check_search, written
 
 
-class Reach(Ruling):
+class Reach(AreaRuling):
     """The arrays have one row for each place where a legal move can end."""
 
     def __init__(self, movement: Movement, cell: object) -> None:
@@ -30,6 +31,7 @@ class Reach(Ruling):
         with inside("cell"):
             self._cell = parsing.size(cell)
         self._movement, self._bans = movement, movement.bans
+        self._model, self._body = movement.model, movement.referee.body_of(movement.model)
         may_end = self._may_end if movement.has_rules_for_endings else None
         self._found = None if self._bans else Reachable(movement.mover, self._cell, may_end)
 

@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
 from geom.core import limits, parsing
 from geom.core.errors import inside
 from geom.core.reporting import report_progress
 from geom.measure.body_batch import BodyBatch, Flags
+from geom.measure.contours import outline_of_cells
 from geom.measure.gaps import Indices
 from geom.measure.thresholds import within
 from geom.moves.grid import StandingPlaces, places_for
@@ -18,7 +20,8 @@ from geom.rays.shapes import Floats
 from geom.referee.answers import fact
 from geom.referee.lookers import lookers
 from geom.referee.standing import Standing
-from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy
+from geom.rulings import Game, Model, Referee, Scene, lazy
+from geom.rulings.areas import AreaRuling, as_geojson
 from geom.scene.models.model import ModelForm
 from geom.scene.packed.packed_scene import PackedScene
 from geom.sight.facts import View
@@ -30,8 +33,10 @@ _MOST_KEPT = 50_000
 _NOWHERE = {"at": [-1e5, -1e5, 0]}
 
 
-class Viewshed(Ruling):
+class Viewshed(AreaRuling):
     """The arrays have one row for each place where the target could stand."""
+
+    _summary = ("levels", "sources", "share_seen", *AreaRuling._summary)
 
     def __init__(
         self,
@@ -55,6 +60,7 @@ class Viewshed(Ruling):
         self._packed = PackedScene(packed.terrain, models, packed.regions, packed.stance)
         self._name, self._models, self._sources = lookers(referee, self._packed, source)
         self._seat, table = len(packed.models), referee.scene.table
+        self._model, self._body = more[0], self._packed.bodies[self._seat :][:1]
         if (cells := (table[0] / self._cell) * (table[1] / self._cell)) <= limits.CELLS:
             self._check_work(cells)  # Before the places are found, so that a refusal is quick.
         self._places = self._find_places()
@@ -124,6 +130,21 @@ class Viewshed(Ruling):
         grid.flat[index[rank == floor]] = np.asarray(values)[rank == floor]
         return grid
 
+    def outline(self, level: object = None, *, floor: int | None = 0) -> shapely.Geometry:
+        """The area in plan that is at one of the `levels`, or at any of a list of them. By default
+        it is all that is seen. `floor` is as for `grid`, and None takes every floor."""
+        with inside("level"):
+            names = self.levels[:-1] if level is None else parsing.one_or_more(level, "[clear]")
+            wanted = [self.levels.index(parsing.one_of("level", self.levels)(n)) for n in names]
+        return self._outline_at(wanted, self._are_on(floor))
+
+    def _geojson(self, floor: int | None) -> Any:
+        are_on = self._are_on(floor or 0)
+        return {n: as_geojson(self._outline_at([i], are_on)) for i, n in enumerate(self.levels)}
+
+    def _outline_at(self, levels: list[int], are_on: Flags) -> shapely.Geometry:
+        return outline_of_cells(self.places[are_on & np.isin(self.level, levels), :2], self._cell)
+
     def _as_plain(self, names: Iterable[str]) -> dict[str, Any]:
         fields = super()._as_plain(names)
         if heights := fields.get("least_height"):
@@ -135,11 +156,11 @@ class Viewshed(Ruling):
 
     def _find_places(self) -> StandingPlaces:
         """The terrain keeps the last that were found, since fog is asked for at every move."""
-        target, kept = self._packed.models[self._seat], self._packed.terrain.kept
-        ground, body = Standing(self._referee, target).ground, self._packed.bodies[self._seat :][:1]
+        target, kept = self._model, self._packed.terrain.kept
+        ground = Standing(self._referee, target).ground
         key, places = kept.get(Viewshed, (None, None))
         if key != (wanted := (target.base, target.height, ground, self._cell)):
-            places = places_for(ground, body, self._cell, self._threads)
+            places = places_for(ground, self._body, self._cell, self._threads)
             if len(places.at) <= _MOST_KEPT:
                 kept[Viewshed] = wanted, places
         found: StandingPlaces = places

@@ -5,6 +5,7 @@ import weakref
 from collections.abc import Hashable
 from typing import Any
 
+from geom.core.held_files import AnyFile
 from geom.core.parsing import Form
 from geom.rays.shapes import Shape
 from geom.scene.item import Item
@@ -28,6 +29,13 @@ def content_of(item: Item[Any]) -> Hashable:
         values = tuple(fields.values())  # A model's hold no form or mapping by now.
         _CONTENTS[item] = values if isinstance(item, Model) else frozen(values)
     return _CONTENTS[item]
+
+
+def are_same_file(one: AnyFile | None, other: AnyFile | None) -> bool:
+    try:
+        return one == other or bool(one and other and one.read_bytes() == other.read_bytes())
+    except OSError:
+        return False
 
 
 def frozen(value: Any) -> Hashable:

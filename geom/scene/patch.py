@@ -16,7 +16,14 @@ from geom.scene.region import RegionForm
 from geom.scene.resizing import read_factors, resized
 from geom.scene.scene import Scene, SceneForm, opened, packed_scene
 from geom.scene.terrain import TerrainForm
-from geom.scene.trusted_files import Trusted, base_folder, trusted_path, trusting, with_trusted_read
+from geom.scene.trusted_files import (
+    Trusted,
+    base_folder,
+    trusted_path,
+    trusting,
+    with_held,
+    with_trusted_read,
+)
 
 PARTS = "models", "terrain", "regions", "remove", "scene", "copy", "mirror"
 SETTINGS = "name", "game", "table", "mat"
@@ -95,7 +102,7 @@ def _by_id(forms: list[F]) -> dict[str, Fields]:
 def _with_settings(scene: Scene, given: object, trusted: Trusted) -> Scene:
     """A null takes a setting back to its default."""
     fields = parsing.keyed(given, SETTINGS)
-    mat = trusted_path(fields.get("mat"), trusted)
+    mat = trusted_path(fields.get("mat"), with_held(trusted, scene))
     form = SceneForm.read(fields | {"mat": None} if mat else fields)
     values = vars(form) | {"mat": mat or form.mat}
     return scene._with(**{key: values[key] for key in _folded(given)})
@@ -196,6 +203,7 @@ def _only_moves(item: Any, fields: Fields) -> bool:
 def _rewritten(scene: Scene, changes: Changes, trusted: Trusted) -> Scene:
     """Rebuild the changed items. All keep their order, and unchanged ones are shared. They settle
     together, so an `at` holds even if the item's support moves in the same patch."""
+    trusted = with_held(trusted, scene)
 
     def read(key: str, form: type[F]) -> list[F]:
         items = getattr(scene, key)

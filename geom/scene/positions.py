@@ -61,6 +61,8 @@ def read_outline(value: object, origin: Origin = IN_PYTHON) -> tuple[XY, ...]:
     import shapely
 
     listed = parsing.listed(value, "[[x, y], [x, y], [x, y], ...]")
+    if parsing.is_shapely(value) and len(listed) > 3 and listed[0] == listed[-1]:
+        listed = listed[:-1]
     limits.check(len(listed), limits.CORNERS, "corners", "Simplify the outline.")
     corners = parsing.each(listed, read_xy, origin)
     if len(set(corners)) < 3 or shapely.MultiPoint(corners).convex_hull.area < 1e-9:

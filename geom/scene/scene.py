@@ -2,9 +2,8 @@
 
 import copy
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from pathlib import Path
 from types import MappingProxyType
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
 import shapely
@@ -12,11 +11,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from geom.core import limits, parsing
 from geom.core.errors import BadValue, GeomError, UnknownId, as_word, inside, quote, suggest
+from geom.core.held_files import AnyFile
 from geom.core.parsing import Field, Form, Many, Origin, Text
 from geom.core.tolerances import LIMIT
 from geom.rays import batches
+from geom.scene import exporting
 from geom.scene.adding import SPLIT, added
-from geom.scene.contents import content_of, frozen
+from geom.scene.contents import are_same_file, content_of, frozen
 from geom.scene.item import Extra, F, Frozen, Item
 from geom.scene.models.model import Model, ModelForm
 from geom.scene.models.transports import transports_of
@@ -29,6 +30,10 @@ from geom.scene.region import Region, RegionForm
 from geom.scene.resting.settling import Given, let_down, settled
 from geom.scene.solids.mesh_file import File, Unit
 from geom.scene.terrain import Terrain, TerrainForm
+
+if TYPE_CHECKING:
+    import pyvista
+    import trimesh
 
 FORMAT = 1
 
@@ -64,7 +69,7 @@ class Scene(Frozen):
     game: str
     table: XY
     """Its size along x and along y."""
-    mat: Path | None
+    mat: AnyFile | None
     """A picture that is drawn over the whole tabletop. It changes no ruling."""
     _extra: dict[str, Any] | None
     _packed: PackedScene
@@ -107,6 +112,23 @@ class Scene(Frozen):
             return x, y, z
         return self._packed.terrain.surface(read_position(what))
 
+    def footprint(self, id: str, /) -> shapely.Geometry:
+        """The outline in plan of a piece, a model's base, a region or an opening. A passenger's
+        is its transport's."""
+        if opening := self.openings.get(name := parsing.text(id)):
+            return opening.footprint()
+        if name in self.models:
+            return self._packed.models[self._packed.seat(name)].footprint
+        return self._item(name).footprint
+
+    def to_trimesh(self) -> "trimesh.Scene":
+        """A copy of each piece's solid and each model's body, in place and by id."""
+        return exporting.as_trimesh(self._packed)
+
+    def to_pyvista(self) -> "pyvista.MultiBlock":
+        """The same, as blocks of `PolyData`."""
+        return exporting.as_pyvista(self._packed)
+
     def blocked(
         self, starts: ArrayLike, ends: ArrayLike, *, threads: int | None = None
     ) -> NDArray[np.bool_]:
@@ -120,7 +142,7 @@ class Scene(Frozen):
     def near(self, place: object, /, *, within: float | str = 0) -> list[str]:
         """The ids of the pieces, then the models, whose footprints are `within` of a place.
 
-        `place` is an id, a spot, or an outline. An id is not counted as near itself.
+        `place` is an id, a spot, an outline or a shapely geometry. An id is not counted as near itself.
         """
         with inside("within"):
             reach = parsing.distance(within) + LIMIT
@@ -247,10 +269,11 @@ class Scene(Frozen):
 
     def __eq__(self, other: object) -> bool:
         """Whether both have the same settings and items, in the same order. Meshes are compared
-        by their triangles."""
+        by their triangles, and mats by their bytes."""
         if not isinstance(other, Scene):
             return NotImplemented
-        return self is other or self._content() == other._content()
+        is_alike = self is other or self._content() == other._content()
+        return is_alike and are_same_file(self.mat, other.mat)
 
     def __hash__(self) -> int:
         return hash(self._content())
@@ -258,7 +281,7 @@ class Scene(Frozen):
     def _content(self) -> Hashable:
         lists = self.terrain, self.models, self.regions
         items = tuple(tuple(map(content_of, each.values())) for each in lists)
-        return self.name, self.game, self.table, self.mat, frozen(self._extra or None), items
+        return self.name, self.game, self.table, frozen(self._extra or None), items
 
     def __repr__(self) -> str:
         contents = f"{len(self.terrain)} pieces, {len(self.models)} models"
@@ -356,6 +379,8 @@ def _keys_given(changes: Mapping[str, Any]) -> list[str]:
 
 
 def _in_plan(place: Any) -> shapely.Geometry:
+    if isinstance(place, shapely.Geometry) and not place.is_empty:
+        return place
     if not isinstance(place, Mapping) and not all(map(parsing.is_single, place)):
         return shapely.Polygon(read_outline(place))
     return shapely.Point(read_position(place)[:2])

@@ -7,25 +7,26 @@ from pathlib import Path
 from typing import Any
 
 from geom.core.errors import inside
-from geom.core.parsing import IN_PYTHON, Form, Origin, folded
+from geom.core.held_files import AnyFile, HeldFile
+from geom.core.parsing import IN_PYTHON, Origin, folded
 from geom.meshes.assets import FENCE, AllowedFolder
 from geom.meshes.files import CONVENTIONS
 from geom.scene.item import ItemForm
-from geom.scene.models.figures import Figure
+from geom.scene.named_files import WITH_A_FILE, files_named, solids_in_files
 from geom.scene.scene import Scene
-from geom.scene.solids.heightmap import Heightmap
-from geom.scene.solids.mesh_file import MeshFile
 
-Trusted = Collection[Path]
-
-_WITH_A_FILE: dict[str, type[Form]] = {"mesh": MeshFile, "heightmap": Heightmap, "figure": Figure}
+Trusted = Collection[AnyFile]
 
 
-def files_of(scene: Scene) -> frozenset[Path]:
-    forms = [item.form for items in (scene.terrain, scene.models) for item in items.values()]
+def files_of(scene: Scene) -> frozenset[AnyFile]:
     # Loading never opens a mat, so a caller could save a glTF as one to have it trusted.
-    mats = [scene.mat] if scene.mat and scene.mat.suffix.lower() not in CONVENTIONS else []
-    return frozenset([*mats, *(solid.file for solid in _solids(forms))])
+    is_suspect = scene.mat and scene.mat.suffix.lower() in CONVENTIONS
+    return frozenset(files_named(scene._with(mat=None) if is_suspect else scene))
+
+
+def with_held(trusted: Trusted, scene: Scene) -> Trusted:
+    """And those that a scene holds, which no name on disk could stand for."""
+    return {*trusted, *(file for file in files_of(scene) if isinstance(file, HeldFile))}
 
 
 def base_folder() -> Path:
@@ -34,12 +35,13 @@ def base_folder() -> Path:
     return fence.folder if fence and fence.folder else Path.cwd()
 
 
-def trusted_path(name: object, trusted: Trusted) -> Path | None:
+def trusted_path(name: object, trusted: Trusted) -> AnyFile | None:
     """The trusted file that a name stands for, if any. It looks at nothing on disk."""
     if not (trusted and isinstance(name, str)):
         return None
     path = Path(os.path.normpath(base_folder() / name.strip().replace("\\", "/")))
-    return path if path in trusted else None
+    held = (file for file in trusted if isinstance(file, HeldFile) and str(file) == name)
+    return path if path in trusted else next(held, None)
 
 
 def with_trusted_read(item: Any, trusted: Trusted, origin: Origin = IN_PYTHON) -> Any:
@@ -49,7 +51,7 @@ def with_trusted_read(item: Any, trusted: Trusted, origin: Origin = IN_PYTHON) -
         return item
     fields = dict(item)
     for key, value in item.items():
-        if (form := _WITH_A_FILE.get(folded(key))) and isinstance(value, str | Mapping):
+        if (form := WITH_A_FILE.get(folded(key))) and isinstance(value, str | Mapping):
             given = {"file": value} if isinstance(value, str) else value
             if path := trusted_path(given.get("file"), trusted):
                 with unfenced(), inside(folded(key)):
@@ -61,7 +63,7 @@ def with_trusted_read(item: Any, trusted: Trusted, origin: Origin = IN_PYTHON) -
 def trusting(forms: Iterable[ItemForm], trusted: Trusted) -> Iterator[None]:
     """For building items that have been read. A trusted glTF may refer to files beside it, so the
     fence is lifted, but only after every other solid has been built within it."""
-    for solid in _solids(forms) if trusted else ():
+    for solid in solids_in_files(forms) if trusted else ():
         if solid.file not in trusted:
             solid.shape()
     with _within(None if trusted else FENCE.get()):
@@ -81,7 +83,3 @@ def _within(fence: AllowedFolder | None) -> Iterator[None]:
         yield
     finally:
         FENCE.reset(token)
-
-
-def _solids(forms: Iterable[ItemForm]) -> list[MeshFile | Heightmap]:
-    return [solid for form in forms for key in _WITH_A_FILE if (solid := vars(form).get(key))]

@@ -1,26 +1,27 @@
 """Reads the picture that a scene names as its `mat`."""
 
 import io
-from pathlib import Path
 
 from PIL import Image, ImageOps
 
-from geom.core.errors import BadFile, TooLarge, quote
+from geom.core.errors import BadFile, BadMesh, TooLarge, quote
+from geom.core.held_files import AnyFile
+from geom.meshes.reading import contents
 
 _FORMATS = "PNG", "JPEG", "WEBP"
 _UNDER = "#76825a"  # What shows where the picture is transparent: the plain mat.
 
 
-def mat_jpeg(path: Path, most_pixels: int = 2048) -> bytes:
+def mat_jpeg(path: AnyFile, most_pixels: int = 2048) -> bytes:
     """The picture as a JPEG whose longer side has at most `most_pixels`. Its top is north."""
     name = quote(path.name, 300)
     try:
-        with Image.open(path, formats=_FORMATS) as opened:
+        with Image.open(io.BytesIO(contents(path)), formats=_FORMATS) as opened:
             opened.draft(None, (most_pixels, most_pixels))
             picture = _eight_bit(ImageOps.exif_transpose(opened) or opened).convert("RGBA")
     except Image.DecompressionBombError:
         raise TooLarge(f"{name} has too many pixels. Scale it down.", "mat") from None
-    except (OSError, SyntaxError, ValueError):
+    except (BadMesh, OSError, SyntaxError, ValueError):
         problem = f"{name} cannot be read as a picture. Give a whole PNG, JPEG or WebP file."
         raise BadFile(problem, "mat") from None
     picture.thumbnail((most_pixels, most_pixels))

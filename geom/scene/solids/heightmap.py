@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from geom.core import parsing
+from geom.core.held_files import version_of
 from geom.core.parsing import Size
 from geom.meshes.height_grids import read_heights
 from geom.rays.reliefs import Relief
@@ -29,8 +30,7 @@ class Heightmap(SolidForm):
         return self.shape().triangles
 
     def shape(self) -> Shape:
-        status = self.file.stat()
-        return _shape(self, status.st_mtime_ns, status.st_size)
+        return _shape(self, version_of(self.file))
 
 
 class Landform(Relief):

@@ -2,7 +2,9 @@
 
 import functools
 import os
+import posixpath
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -11,10 +13,12 @@ import pydantic
 
 from geom.core import parsing, units
 from geom.core.errors import BadMesh, BadValue, UnknownName, as_word, quote
+from geom.core.held_files import AnyFile, HeldFile, HeldFolder, version_of
 from geom.core.parsing import Field, Form, Origin, Size
 from geom.core.tolerances import FARTHEST
 from geom.meshes import assets, frames, partial
-from geom.meshes.files import Convention, read_mesh
+from geom.meshes.files import Convention, read_mesh, side_files
+from geom.meshes.objects import held_copy, is_mesh_object
 from geom.rays.shapes import Floats, Shape, bounds_of
 from geom.rays.shells import is_room
 from geom.scene.positions import XYZ
@@ -23,7 +27,9 @@ from geom.scene.solids.solid_form import SolidForm
 SHORTEST, TALLEST = 0.25, 24.0
 
 
-def find_file(value: object, origin: Origin) -> Path:
+def find_file(value: object, origin: Origin) -> AnyFile:
+    if isinstance(value, HeldFile):
+        return value
     name = parsing.text(os.fspath(value) if isinstance(value, os.PathLike) else value)
     if re.search(r"[\0-\x1f\x85\u2028\u2029]", name.strip()):
         raise BadMesh(
@@ -33,8 +39,12 @@ def find_file(value: object, origin: Origin) -> Path:
     return assets.find(name, origin.folder)
 
 
-def _written_path(path: Path, info: pydantic.SerializationInfo) -> str:
+def _written_path(path: AnyFile, info: pydantic.SerializationInfo) -> str:
     """Relative to the folder that the scene is being saved in, where that is possible."""
+    if isinstance(path, HeldFile):
+        if isinstance(info.context, HeldFolder):
+            return posixpath.relpath(f"/{path.path}", f"/{info.context.path}")
+        return str(path)
     try:
         return Path(os.path.relpath(path, info.context)).as_posix() if info.context else str(path)
     except ValueError:  # On another drive.
@@ -68,7 +78,7 @@ Axis = Annotated[str, Field(_read_axis, _AXIS_SCHEMA, lambda axis: axis.lstrip("
 Unit = Annotated[str, Field(lambda name, _: units.unit(name), {"enum": list(units.MILLIMETRES)})]
 Scale = Annotated[XYZ, Field(_read_scale, _SCALE_SCHEMA, _written_scale)]
 File = Annotated[
-    Path, Field(find_file, {"type": "string"}), pydantic.PlainSerializer(_written_path)
+    AnyFile, Field(find_file, {"type": "string"}), pydantic.PlainSerializer(_written_path)
 ]
 
 
@@ -117,12 +127,20 @@ class MeshFile(SolidForm):
 
     @classmethod
     def expand(cls, data: object) -> object:
-        return {"file": data} if isinstance(data, str | os.PathLike) else data
+        if isinstance(data, str | os.PathLike):
+            return {"file": data}
+        if is_mesh_object(data):
+            data = {"file": data}
+        if isinstance(data, Mapping) and any(map(is_mesh_object, data.values())):
+            data = {"units": "in"} | parsing.keyed(data, cls.model_fields)
+            if is_mesh_object(data.get("file")):
+                data["file"] = held_copy(data["file"])
+        return data
 
     def shape(self) -> Shape:
         """Shared by every piece, in any scene, that reads this file in this way."""
-        status = self.file.stat()
-        return _shape(self, status.st_mtime_ns, status.st_size, assets.FENCE.get())
+        versions = map(version_of, (self.file, *side_files(self.file)))
+        return _shape(self, *versions, assets.FENCE.get())
 
     def turn(self, up: str) -> Floats:
         """The matrix from the file's axes to ours."""

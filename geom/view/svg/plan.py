@@ -4,7 +4,6 @@ import base64
 import io
 import math
 from collections.abc import Collection
-from pathlib import Path
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -12,6 +11,7 @@ import shapely
 import shapely.affinity
 from numpy.typing import ArrayLike
 
+from geom.core.held_files import AnyFile
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
 from geom.scene.scene import Scene, on_table
@@ -113,7 +113,7 @@ def _window(scene: Scene, evidence: Evidence) -> Box:
     return x - width / 2, y - depth / 2, x + width / 2, y + depth / 2
 
 
-def _draw_tabletop(panel: Panel, scene: Scene, mat: Path | None) -> None:
+def _draw_tabletop(panel: Panel, scene: Scene, mat: AnyFile | None) -> None:
     """A mat is dimmed, so that the marks stand out."""
     panel.draw(shapely.box(0, 0, *scene.table), fill=GROUND, stroke=FAINT_INK)
     if mat:

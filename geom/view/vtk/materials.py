@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from geom.rays.shapes import Floats
 from geom.view.meshes import SUN
+from geom.view.palette import BACKDROP
 
 
 def surface(triangles: Floats) -> pv.PolyData:
@@ -27,6 +28,7 @@ def paint(plotter: pv.Plotter, mesh: pv.PolyData, colour: str, **finish: Any) ->
 
 
 def light(plotter: pv.Plotter) -> None:
-    """A warm sun, and a cool sky opposite."""
+    """A warm sun and a cool sky opposite, against the backdrop."""
+    plotter.background_color = pv.Color(BACKDROP)
     for position, colour, intensity in (SUN, "#fff3dd", 0.95), ((0.8, -0.2, 0.4), "#c5d8ff", 0.38):
         plotter.add_light(pv.Light(position=tuple(position), color=colour, intensity=intensity))

@@ -36,6 +36,7 @@ def picture(scene: Scene, evidence: Evidence, *, scale: int = 2) -> Image.Image:
     plotter.disable_anti_aliasing()
     plotter.renderer.SetUseDepthPeeling(True)  # Translucent things otherwise blend in no order.
     plotter.renderer.SetMaximumNumberOfPeels(6)
+    materials.light(plotter)
     in_front_of_eye = add_scene(plotter, scene, evidence)
     plans = FloorPlans(scene, evidence)
     has_inset = bool(evidence.rays) and evidence.source != evidence.target
@@ -68,8 +69,6 @@ def unseen_plotter(size: list[int]) -> pv.Plotter:
 
 def add_scene(plotter: pv.Plotter, scene: Scene, evidence: Evidence) -> list[pv.Actor]:
     """Add the table and the ruling's lines. Returns the actors that the source's view omits."""
-    plotter.background_color = pv.Color(BACKDROP)
-    materials.light(plotter)
     busy = shapely.union_all(
         [*_in_plan(evidence), *(m.footprint for m in on_table(scene).values())]
     )

@@ -12,7 +12,7 @@ from vtkmodules.vtkRenderingCore import vtkActor2D, vtkCellPicker, vtkImageMappe
 from geom.core.errors import printable
 from geom.scene.scene import Scene
 from geom.view.evidence import Evidence
-from geom.view.vtk import cameras, miniatures
+from geom.view.vtk import cameras, materials, miniatures
 from geom.view.vtk.picture import add_scene
 from geom.view.window.hints import words
 from geom.view.window.state import State
@@ -30,6 +30,7 @@ class Viewer:
         self._plotter = pv.Plotter(
             off_screen=False, window_size=list(SIZE), lighting="none", title="geom"
         )
+        materials.light(self._plotter)
         self._drawn: tuple[Scene, Evidence] | None = None
         self._in_front_of_eye: list[pv.Actor] = []
         self._overlook: pv.Camera | None = None
@@ -91,7 +92,6 @@ class Viewer:
         camera = plotter.camera.copy()
         plotter.suppress_rendering = True
         plotter.renderer.RemoveAllViewProps()
-        plotter.remove_all_lights()
         self._in_front_of_eye = add_scene(plotter, *self._drawn)
         for actor in self._actors():
             actor.pickable = actor.prop.opacity >= miniatures.GHOST_OPACITY

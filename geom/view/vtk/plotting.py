@@ -1,0 +1,54 @@
+"""Shows a table or a ruling in a pyvista window of the user's own."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pyvista as pv
+
+from geom.core.errors import BadValue, printable, quote
+from geom.formats.asking import put
+from geom.scene.scene import Scene, packed_scene
+from geom.view.evidence import Evidence
+from geom.view.palette import BACKDROP, INK
+from geom.view.vtk import materials
+from geom.view.vtk.picture import add_scene, frame_ruling
+
+
+def plot(
+    scene: Scene, question: Mapping[str, Any] | None = None, plotter: pv.Plotter | None = None
+) -> pv.Plotter:
+    """Add a table, or the answer to a question as `geom.ask` takes it, to a plotter, and return it.
+
+    A plotter that is given keeps its background and lights, and its camera if that has been set.
+    """
+    packed_scene(scene)
+    if not isinstance(plotter, pv.BasePlotter | None):
+        raise BadValue(f"{quote(plotter)} is not a pyvista.Plotter. Give one, or none.", "plotter")
+    asked = None if question is None else put(scene, question)
+    scene = asked.scene if asked else scene
+    evidence = Evidence.of(asked) if asked else Evidence.of_scene(scene)
+    if plotter is None:
+        materials.light(plotter := pv.Plotter(lighting="none"))
+    own_camera = plotter.camera.copy() if plotter.camera.is_set else None
+    add_scene(plotter, scene, evidence)
+    frame_ruling(plotter, scene, evidence)
+    if own_camera:
+        plotter.camera = own_camera
+        plotter.reset_camera_clipping_range()
+    _add_words(plotter, evidence)
+    return plotter
+
+
+def _add_words(plotter: pv.Plotter, evidence: Evidence) -> None:
+    if labels := evidence.labels:
+        look: Any = {"text_color": INK, "shape_color": BACKDROP, "show_points": False}
+        places, texts = np.array([each.at for each in labels]), [_plain(e.text) for e in labels]
+        plotter.add_point_labels(places, texts, font_size=14, always_visible=True, **look)
+    heading = plotter.add_text(_plain(evidence.heading), "upper_left", font_size=10, color=INK)
+    heading.prop.background_color, heading.prop.background_opacity = BACKDROP, 0.8
+
+
+def _plain(text: str) -> str:
+    """VTK would read $ as the start of a formula, and | as the edge of a column."""
+    return printable(text).replace("$", r"\$").replace("|", "\u00a6")
