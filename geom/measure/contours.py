@@ -13,14 +13,14 @@ _TOLERANCE, _GRAIN = 0.08, 0.01
 
 
 def outline_of_cells(centres: Floats, cell: float) -> shapely.Geometry:
-    """A polygon or several, which hold these (n, 2) centres of cells and no others.
+    """A MultiPolygon that holds these (n, 2) centres of cells and no others.
 
     The grid of ones and zeros is blurred, and then traced at a half by marching squares.
     """
     import contourpy
 
     if not len(centres):
-        return shapely.Polygon()
+        return shapely.MultiPolygon()
     cells = np.floor(centres / cell).astype(np.int64)
     low = cells.min(axis=0) - len(_BLUR)
     is_in = np.zeros((cells.max(axis=0) - low + len(_BLUR) + 1)[::-1], bool)
@@ -34,4 +34,4 @@ def outline_of_cells(centres: Floats, cell: float) -> shapely.Geometry:
     area = shapely.MultiPolygon([(outer, holes) for outer, *holes in rings]).simplify(_TOLERANCE)
     decimals = int(np.ceil(-np.log10(_GRAIN * cell)))
     placed = shapely.transform(area, lambda points: ((points + low + 0.5) * cell).round(decimals))
-    return shapely.orient_polygons(placed)
+    return shapely.multipolygons(shapely.get_parts(shapely.orient_polygons(placed)))

@@ -142,7 +142,7 @@ class Scene(Frozen):
     def near(self, place: object, /, *, within: float | str = 0) -> list[str]:
         """The ids of the pieces, then the models, whose footprints are `within` of a place.
 
-        `place` is an id, a spot, an outline or a shapely geometry. An id is not counted as near itself.
+        `place` is an id, a spot, an outline or a shapely geometry. An id is not near itself.
         """
         with inside("within"):
             reach = parsing.distance(within) + LIMIT

@@ -10,6 +10,7 @@ from geom.core.errors import BadValue, printable, quote
 from geom.formats.asking import put
 from geom.scene.scene import Scene, packed_scene
 from geom.view.evidence import Evidence
+from geom.view.marks import STYLES
 from geom.view.palette import BACKDROP, INK
 from geom.view.vtk import materials
 from geom.view.vtk.picture import add_scene, frame_ruling
@@ -30,7 +31,7 @@ def plot(
     evidence = Evidence.of(asked) if asked else Evidence.of_scene(scene)
     if plotter is None:
         materials.light(plotter := pv.Plotter(lighting="none"))
-    own_camera = plotter.camera.copy() if plotter.camera.is_set else None
+    own_camera = plotter.camera.copy() if plotter.camera_set else None
     add_scene(plotter, scene, evidence)
     frame_ruling(plotter, scene, evidence)
     if own_camera:
@@ -45,8 +46,14 @@ def _add_words(plotter: pv.Plotter, evidence: Evidence) -> None:
         look: Any = {"text_color": INK, "shape_color": BACKDROP, "show_points": False}
         places, texts = np.array([each.at for each in labels]), [_plain(e.text) for e in labels]
         plotter.add_point_labels(places, texts, font_size=14, always_visible=True, **look)
-    heading = plotter.add_text(_plain(evidence.heading), "upper_left", font_size=10, color=INK)
+    heading = plotter.add_text(_plain(evidence.heading), font_size=10, color=INK)
     heading.prop.background_color, heading.prop.background_opacity = BACKDROP, 0.8
+    key = [(evidence.meaning(role), STYLES[role].colour) for role in evidence.key]
+    key += [(each.name, each.colour) for each in (evidence.drape.legend if evidence.drape else ())]
+    if rows := [(_plain(name), colour[:7]) for name, colour in key]:
+        size = 0.2, 0.035 * len(rows)
+        legend = plotter.add_legend(rows, bcolor=BACKDROP, size=size, face="rectangle")
+        legend.SetPosition(0.79, 0.01)
 
 
 def _plain(text: str) -> str:
