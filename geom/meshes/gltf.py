@@ -101,14 +101,15 @@ class _Nodes:
     def _placed(self, primitive: Json, node: Json, matrix: Floats) -> Floats:
         attributes, indices = self._file.primitive(primitive)
         points = attributes["POSITION"] + self._morph(primitive, node)
-        if "skin" in node and "JOINTS_0" in attributes:  # The joints alone place a skin.
-            points, matrix = self._skinned(points, attributes, node["skin"]), np.eye(4)
         mode = _TRIANGLES if extension(primitive, DRACO) else primitive.get("mode", _TRIANGLES)
         order = np.arange(len(points)) if indices is None else indices.ravel().astype(np.int64)
-        corners = picked(points, _faces(order, mode)).reshape(-1, 3)
-        copies = matrix @ self._instances(node)
-        moved = corners @ copies[:, :3, :3].transpose(0, 2, 1) + copies[:, None, :3, 3]
-        return np.reshape(moved, (-1, 3, 3))
+        faces = _faces(order, mode)
+        if "skin" in node and "JOINTS_0" in attributes:  # The joints alone place a skin.
+            blend, matrix = self._skin_matrices(attributes, node["skin"]), np.eye(4)
+            points = np.einsum("nij,nj->ni", blend[..., :3], points) + blend[..., 3]
+            is_mirrored = picked(np.linalg.det(blend[..., :3]), faces).sum(axis=1) < 0
+            faces = np.where(is_mirrored[:, None], faces[:, ::-1], faces)
+        return _copies(picked(points, faces), matrix @ self._instances(node))
 
     def _morph(self, primitive: Json, node: Json) -> Floats | float:
         """How far the default weights move each point."""
@@ -119,27 +120,37 @@ class _Nodes:
                 shift = shift + weight * self._file.accessor(target["POSITION"])
         return shift
 
-    def _skinned(self, points: Floats, attributes: dict[str, Floats], index: int) -> Floats:
-        skin = self._file.item("skins", index)
+    def _skin_matrices(self, attributes: dict[str, Floats], index: int) -> Floats:
+        """(n, 3, 4): for each point, the weighted mean of its joints' matrices."""
+        skin, count = self._file.item("skins", index), len(attributes["POSITION"])
         joints = np.array([self._world[joint] for joint in skin["joints"]])
         if "inverseBindMatrices" in skin:
             unbind = self._file.accessor(skin["inverseBindMatrices"])[: len(joints)]
             joints = joints @ unbind.reshape(-1, 4, 4).transpose(0, 2, 1)
-        blend, total = np.zeros((len(points), 3, 4)), np.zeros(len(points))
+        blend, total = np.zeros((count, 3, 4)), np.zeros(count)
         for name in (name for name in attributes if name.startswith("JOINTS_")):
             weights = attributes[name.replace("JOINTS", "WEIGHTS")]
             for joint, weight in zip(attributes[name].T, weights.T, strict=True):
                 blend += weight[:, None, None] * picked(joints, np.where(weight, joint, 0))[:, :3]
                 total += weight
         blend[total == 0], total[total == 0] = np.eye(4)[:3], 1
-        moved = np.einsum("nij,nj->ni", blend[..., :3], points) + blend[..., 3]
-        return np.asarray(moved / total[:, None])
+        return np.asarray(blend / total[:, None, None])
 
     def _instances(self, node: Json) -> Floats:
         """(n, 4, 4): each copy of a node's mesh, in the node's frame."""
         given = extension(node, _INSTANCING).get("attributes", {})
         names = given.keys() & {"TRANSLATION", "ROTATION", "SCALE"}
         return _matrices(**{name.lower(): self._file.accessor(given[name]) for name in names})
+
+
+def _copies(triangles: Floats, matrices: Floats) -> Floats:
+    """One by each of (n, 4, 4) matrices. A mirrored one is wound again, to face outward still."""
+    linear, shifts = matrices[:, :3, :3], matrices[:, None, :3, 3]
+    moved = triangles.reshape(-1, 3) @ linear.transpose(0, 2, 1) + shifts
+    copies = np.reshape(moved, (len(matrices), *triangles.shape))
+    is_mirrored = np.linalg.det(linear) < 0
+    copies[is_mirrored] = copies[is_mirrored, :, ::-1]
+    return copies.reshape(-1, 3, 3)
 
 
 def _faces(order: NDArray[np.int64], mode: int) -> NDArray[np.int64]:

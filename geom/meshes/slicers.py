@@ -30,6 +30,8 @@ _ROLES = {
     "support_blocker": Role.HINT,
     "support_enforcer": Role.HINT,
 }
+_CURA = "http://software.ultimaker.com/xml/cura/3mf/2015/10"
+_CURA_AIDS = "anti_overhang_mesh", "cutting_mesh", "infill_mesh", "support_mesh"
 
 
 class MeshPart(NamedTuple):
@@ -37,8 +39,9 @@ class MeshPart(NamedTuple):
     faces: NDArray[np.int64]
 
     def moved(self, matrix: Floats) -> "MeshPart":
-        """By a (4, 3) matrix, as 3MF writes it."""
-        return MeshPart(self.points @ matrix[:3] + matrix[3], self.faces)
+        """By a (4, 3) matrix, as 3MF writes it. A mirror image still faces outward."""
+        faces = self.faces[:, ::-1] if np.linalg.det(matrix[:3]) < 0 else self.faces
+        return MeshPart(self.points @ matrix[:3] + matrix[3], faces)
 
 
 def roles_of_faces(settings: Any, count: int) -> list[tuple[Role, NDArray[np.int64]]]:
@@ -64,6 +67,27 @@ def _role(volume: Any) -> Role:
     if kind := volume.get("subtype") or said.get("volume_type"):
         return _ROLES.get(kind, Role.SOLID)
     return Role.HINT if said.get("modifier") == "1" else Role.SOLID
+
+
+def is_cura_aid(element: Any) -> bool:
+    """Whether Cura marks an object or a build item as a modifier, a support or a blocker."""
+    said = _cura_settings(element)
+    return any(said.get(key, "").lower() in ("true", "1") for key in _CURA_AIDS)
+
+
+def cura_mesh_id(element: Any) -> str | None:
+    """Cura moves the mesh of an object that has children into this component, but leaves its
+    settings on the object."""
+    return _cura_settings(element).get("mesh_node_objectid")
+
+
+def _cura_settings(element: Any) -> dict[str, str]:
+    said = {}
+    for each in element.xpath("*[local-name() = 'settings' or local-name() = 'metadatagroup']/*"):
+        prefix, _, key = (each.get("name") or each.get("key", "")).rpartition(":")
+        if prefix in ("", "cura") or each.nsmap.get(prefix) == _CURA:
+            said[key] = (each.text or "").strip()
+    return said
 
 
 def cut(solid: MeshPart, negatives: list[MeshPart]) -> MeshPart | None:

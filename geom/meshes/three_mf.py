@@ -1,6 +1,8 @@
 """Reads the build of a 3MF, with its production extension and what slicers add to it."""
 
 import io
+from collections.abc import Iterator
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote
@@ -8,7 +10,7 @@ from zipfile import ZipFile
 
 import numpy as np
 
-from geom.core.errors import quote
+from geom.core.errors import BadMesh, quote
 from geom.meshes import slicers
 from geom.meshes.polygons import picked
 from geom.meshes.reading import AGAIN, Mesh, Unread, check_bytes, check_triangles
@@ -16,6 +18,7 @@ from geom.meshes.slicers import MeshPart, Role
 from geom.rays.shapes import Floats
 
 _PATH = "{http://schemas.microsoft.com/3dmanufacturing/production/2015/06}path"
+_SUPPORTS = "support", "solidsupport"
 _AS_MESH = "Export it as a plain triangle mesh, such as an STL."
 _UNREAD = {
     "{*}mesh/{*}beamlattice": Unread("a beam lattice", _AS_MESH),
@@ -48,7 +51,7 @@ class _Key(NamedTuple):
 def read_3mf(data: bytes, path: Path) -> Mesh:
     with ZipFile(io.BytesIO(data)) as archive:
         check_bytes(sum(part.file_size for part in archive.infolist()))
-        return _Package(archive).build()
+        return _Package(archive).build(quote(path.name))
 
 
 class _Package:
@@ -69,11 +72,15 @@ class _Package:
             for each in self._xml(part).iterfind("object")
         }
 
-    def build(self) -> Mesh:
+    def build(self, name: str) -> Mesh:
         self._objects[self._root] = self._resources(self._model)
-        items = self._references(self._model.iterfind("{*}build/{*}item"), self._root)
-        check_triangles(sum(self._count(key) for key, _ in items))
-        volumes = (each.moved(matrix) for key, matrix in items for each in self._solids(key))
+        listed = self._model.findall("{*}build/{*}item")
+        items = self._references(filterfalse(slicers.is_cura_aid, listed), self._root)
+        check_triangles(count := sum(self._count(key) for key, _ in items))
+        volumes = [each.moved(matrix) for key, matrix in items for each in self._solids(key)]
+        if count and not volumes and not self._unread:
+            problem = "holds only supports, modifiers or parts that are cut away"
+            raise BadMesh(f"{name} {problem}. Export the model itself.")
         triangles = [np.empty((0, 3, 3)), *(points[faces] for points, faces in volumes)]
         return Mesh(np.concatenate(triangles), tuple(self._unread), self._unit)
 
@@ -128,28 +135,33 @@ class _Package:
     def _solids(self, key: _Key) -> list[MeshPart]:
         """What is printed of an object, in its own frame."""
         if key not in self._volumes:
-            self._note_unread(self._object(key))
-            by_role = self._by_role(key)
-            solids = self._volumes[key] = []
-            for solid in by_role[Role.SOLID]:
-                if (rest := slicers.cut(solid, by_role[Role.NEGATIVE])) is None:
-                    self._unread[_UNCUT] = None
-                if len((rest or solid).faces):
-                    solids.append(rest or solid)
+            solids, negatives = list[MeshPart](), list[MeshPart]()
+            # Last first, since a negative volume cuts only what is listed before it.
+            for role, volume in reversed([*self._listed(key)]):
+                if role is Role.NEGATIVE:
+                    negatives.append(volume)
+                elif role is Role.SOLID:
+                    if (rest := slicers.cut(volume, negatives)) is None:
+                        self._unread[_UNCUT] = None
+                    solids.append(rest or volume)
+            self._volumes[key] = [each for each in reversed(solids) if len(each.faces)]
         return self._volumes[key]
 
-    def _by_role(self, key: _Key) -> dict[Role, list[MeshPart]]:
-        settings, components = self._settings.get(key), self._components(key)
-        volumes: dict[Role, list[MeshPart]] = {role: [] for role in Role}
-        for points, faces in map(_volume, self._object(key).iterfind("{*}mesh")):
-            for role, chosen in slicers.roles_of_faces(settings, len(faces)):
-                if len(chosen):
-                    volumes[role].append(MeshPart(points, faces[chosen]))
+    def _listed(self, key: _Key) -> Iterator[tuple[Role, MeshPart]]:
+        """An object's volumes in order, without supports. The type of an assembly means nothing."""
+        element, settings = self._object(key), self._settings.get(key)
+        is_aid = slicers.is_cura_aid(element)
+        if not is_aid and element.get("type") not in _SUPPORTS:
+            self._note_unread(element)
+            for points, faces in map(_volume, element.iterfind("{*}mesh")):
+                for role, chosen in slicers.roles_of_faces(settings, len(faces)):
+                    if len(chosen):
+                        yield role, MeshPart(points, faces[chosen])
+        components, aid = self._components(key), is_aid and slicers.cura_mesh_id(element)
         roles = slicers.roles_of_components(settings, [each.id for each, _ in components])
         for (component, matrix), role in zip(components, roles, strict=True):
-            if role is not Role.HINT:
-                volumes[role] += [each.moved(matrix) for each in self._solids(component)]
-        return volumes
+            if role is not Role.HINT and component.id != aid:
+                yield from ((role, each.moved(matrix)) for each in self._solids(component))
 
     def _note_unread(self, element: Any) -> None:
         for path, unread in _UNREAD.items():

@@ -27,6 +27,11 @@ def volume(path):
     return round(float(abs(np.linalg.det(triangles(path)).sum())) / 6, 3)
 
 
+def signed_volume(path):
+    """Any part that is inside out counts against it."""
+    return round(float(np.linalg.det(triangles(path)).sum()) / 6, 3)
+
+
 def scene_of(path):
     piece = {"id": "it", "mesh": {"file": path, "units": "in"}, "at": [10, 10]}
     return geom.load({"terrain": [piece]})

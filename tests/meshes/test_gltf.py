@@ -7,7 +7,7 @@ import pytest
 
 import geom
 from geom.meshes.assets import fenced
-from tests.meshes.support import CUBE, area, bounds, scene_of, triangles, unread
+from tests.meshes.support import CUBE, area, bounds, scene_of, signed_volume, triangles, unread
 
 COMPONENTS = {"i1": 5120, "u1": 5121, "i2": 5122, "u2": 5123, "f4": 5126}
 TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
@@ -138,6 +138,46 @@ def test_a_mesh_counts_under_any_node_that_is_shown(file):
     assert bounds(file.save()) == [[0, 0, 0], [3, 1, 1]]
     file.json |= {"scene": 1, "scenes": [{"nodes": [0]}, {"nodes": [3]}]}
     assert bounds(file.save())[1] == [7, 7, 7]
+
+
+@pytest.mark.parametrize("outer", [[1, 1, 1], [1, -1, 1], [-1, -1, 1], [-1, -1, -1]])
+@pytest.mark.parametrize(
+    "inner",
+    [{}, {"scale": [-1, 1, 1]}, {"matrix": np.eye(4)[[1, 0, 2, 3]].ravel().tolist()}],
+    ids=["plain", "scale", "matrix"],
+)
+def test_a_node_faces_outward_however_it_is_mirrored(file, outer, inner):
+    file.node |= {"scale": outer, "children": [1]}
+    file.json["nodes"].append({"mesh": 0, **inner})
+    assert signed_volume(file.save()) == 2
+
+
+@pytest.mark.parametrize("scale", [[1, 1, 1], [1, 1, -1]])
+def test_each_instance_faces_outward(file, scale):
+    attributes = {"SCALE": file.add([[1, 1, 1], [-2, 1, 1], [-2, -2, 1]])}
+    file.node["extensions"] = {"EXT_mesh_gpu_instancing": {"attributes": attributes}}
+    file.node["scale"] = scale
+    assert signed_volume(file.save()) == 1 + 2 + 4
+
+
+@pytest.mark.parametrize(("node", "joint"), [(1, -1), (-1, 1), (-1, -1)])
+def test_a_mirrored_skin_faces_outward(file, node, joint):
+    file.node |= {"skin": 0, "scale": [node, 1, 1]}
+    file.json["nodes"].append({"scale": [joint, 1, 1]})
+    file.json["skins"] = [{"joints": [1]}]
+    file.attributes["JOINTS_0"] = file.add([[0, 0, 0, 0]] * 8, "u1")
+    file.attributes["WEIGHTS_0"] = file.add([[1, 0, 0, 0]] * 8)
+    assert signed_volume(file.save()) == 1
+
+
+@pytest.mark.parametrize("scale", [[3, 3, 3], [-3, 3, 3], [-3, -3, 3], [-3, -3, -3]])
+def test_a_model_stands_on_a_rock_that_overlaps_its_mirror_image(file, scale):
+    file.json["nodes"].append({"mesh": 0, "scale": [-1, 1, 1], "translation": [1.3, 0, 0]})
+    file.json["scenes"] = [{"nodes": [0, 1]}]
+    rocks = {"id": "it", "mesh": {"file": file.save(), "units": "in", "scale": scale}, "at": [9, 9]}
+    scene = geom.load({"terrain": [rocks], "models": [{"id": "a", "at": [9, 9]}]})
+    assert scene.position("a") == pytest.approx((9, 9, 3))
+    assert np.linalg.det(scene.terrain["it"].placed.triangles()).sum() / 6 == pytest.approx(54)
 
 
 def test_draco_is_unpacked(file):
