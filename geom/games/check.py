@@ -10,18 +10,19 @@ from geom.referee.answers import Caution
 from geom.referee.referee import Referee
 from geom.referee.ruling import cut_off
 from geom.referee.standing import Standing
-from geom.referee.unread import partly_read
 from geom.scene.models import figures
 from geom.scene.models.model import Model
 from geom.scene.resting.unsound import SLACK, Underfoot, floating, needs_level_ground
 from geom.scene.scene import Scene, packed_scene
+from geom.scene.unread import partly_read
 
 _FAR_FROM_ASKED = 1.0
 _MM = 25.4
 
 
 def cautions(scene: Scene, rules: Rules) -> list[Caution]:
-    about_files = *partly_read(scene), *_about_figures(scene)
+    unread = (Caution("partly-read", text) for text in partly_read(packed_scene(scene)))
+    about_files = *unread, *_about_figures(scene)
     about_pieces = *_about_terrain(scene), *_about_heights(scene)
     return [*about_files, *about_pieces, *_about_models(scene, rules), *rules.cautions(scene)]
 

@@ -16,7 +16,6 @@ import pydantic
 from geom.core.errors import no_rule
 from geom.core.lazy import lazy
 from geom.core.parsing import Form, Text
-from geom.meshes import partial
 from geom.questions.arguments import Flag, Keywords, Texts, about
 
 P = ParamSpec("P")
@@ -109,10 +108,9 @@ def question(
             rules: Any = args[0]
             if declared.name in rules._has_no_rule_for:
                 raise no_rule(rules.title, declared.name)
+            _scene_check()(args[1] if len(args) > 1 else options.get("scene"))
             answer: Any = declared.answer(*args, **options)
             answer._call = asking, args, options  # So that it can be drawn and pickled.
-            if partial.any_made:
-                _warn_of_unread(answer, args[1] if len(args) > 1 else options["scene"])
             return answer  # type: ignore[no-any-return]
 
         vars(asking)["question"] = declared
@@ -121,9 +119,10 @@ def question(
     return declare
 
 
-def _warn_of_unread(answer: Any, scene: Any) -> None:
-    from geom.referee.unread import partly_read
+@functools.cache
+def _scene_check() -> Callable[[Any], None]:
+    """Made on first use, since the command reads the declarations before it needs Numba."""
+    from geom.scene.scene import packed_scene
+    from geom.scene.unread import refuse_partly_read
 
-    if cautions := partly_read(scene):
-        own = getattr(answer, "warnings", ())  # Arrays of sight have none of their own.
-        answer.warnings = [*(each for each in own if each not in cautions), *cautions]
+    return lambda scene: refuse_partly_read(packed_scene(scene))

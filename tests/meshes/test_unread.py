@@ -1,12 +1,19 @@
 import pickle
+import re
 
 import pytest
 
 import geom
-from geom.meshes import partial
+from geom.games.check import cautions
+from geom.games.words import QUESTIONS
+from geom.view.evidence import Evidence
+from geom.view.web.page import contents
 from tests.meshes.support import CUBE
 
 MODELS = [{"id": "a", "at": [5, 5], "side": "red"}, {"id": "b", "at": [5, 15], "side": "blue"}]
+RULES = geom.rules("warzone-eternal")
+SIGHT = {"ask": "sight", "source": "a", "target": "b"}
+REFUSAL = r'piece "arch-20".*"arch.obj" has free-form surfaces.*Export it as a polygon mesh'
 
 
 @pytest.fixture
@@ -21,40 +28,47 @@ def scene(mesh):
     return geom.load({"terrain": terrain, "models": MODELS})
 
 
-def codes(answer):
-    return [each.code for each in answer.warnings]
+@pytest.mark.parametrize("name", sorted(QUESTIONS.keys() - RULES._has_no_rule_for))
+def test_every_question_is_refused(scene, name):
+    with pytest.raises(geom.GeomError, match=REFUSAL) as caught:
+        getattr(RULES, name)(scene)
+    assert caught.value.code == "bad-mesh"
 
 
-def test_every_kind_of_ruling_warns_once(scene):
-    rules = geom.rules("warzone-eternal")
-    for answer in (
-        rules.sight(scene, "a", "b"),
-        rules.sight(scene=scene, source="a", target="b"),
-        rules.range(scene, "a", "b"),
-        rules.shot(scene, "a", "b"),
-        rules.line(scene, [1, 1, 1], [2, 2, 1]),
-        rules.sight_matrix(scene),
+def test_a_ruling_is_refused_however_it_is_asked(scene, tmp_path):
+    for ask in (
+        lambda: RULES.sight(scene=scene, source="a", target="b"),
+        lambda: geom.rules("eternal-war").spotting(scene, "a", "b"),
+        lambda: geom.ask(scene, SIGHT),
+        lambda: geom.ask(pickle.loads(pickle.dumps(scene)), SIGHT),
+        lambda: geom.draw(scene, tmp_path / "ruling.svg", SIGHT),
     ):
-        assert codes(answer).count("partly-read") == 1
-        assert '"arch.obj" has free-form surfaces' in answer.warnings[-1].text
+        with pytest.raises(geom.GeomError, match=REFUSAL):
+            ask()
 
 
-def test_the_warning_is_in_the_json_form(scene):
-    ruling = geom.rules("warzone-eternal").sight(scene, "a", "b").to_dict()
-    assert [each["code"] for each in ruling["warnings"]] == ["partly-read"]
+def test_the_refusal_follows_the_mesh(scene, mesh):
+    with pytest.raises(geom.GeomError, match=REFUSAL):
+        geom.ask(scene.move("arch-20", [20, 22]).move("a", [6, 6]), SIGHT)
+    bare = scene.remove("arch-20", "arch-25")
+    assert geom.ask(bare, SIGHT)["visible"]
+    with pytest.raises(geom.GeomError, match=r'model "c".*arch.obj'):
+        geom.ask(bare.add(models=[{"id": "c", "at": [20, 5], "figure": mesh}]), SIGHT)
+    with pytest.raises(geom.GeomError, match=r'piece "fog".*arch.obj'):
+        geom.ask(bare.add(terrain=[{"id": "fog", "kind": "smoke", "mesh": mesh}]), SIGHT)
 
 
-def test_the_warning_follows_the_mesh(scene, mesh):
-    sight = geom.rules("warzone-eternal").sight
-    assert codes(sight(scene.move("arch-20", [20, 22]), "a", "b")) == ["partly-read"]
-    bare = scene.remove("arch-20").remove("arch-25")
-    assert codes(sight(bare, "a", "b")) == []
-    statue = bare.add(models=[{"id": "c", "at": [20, 5], "figure": mesh}])
-    assert codes(sight(statue, "a", "b")) == ["partly-read"]
+def test_the_scene_is_still_saved_checked_and_drawn(scene, tmp_path):
+    geom.save(scene, tmp_path / "table.yaml")
+    assert geom.load(tmp_path / "table.yaml") == scene
+    (warning,) = cautions(scene, RULES)
+    assert warning.code == "partly-read"
+    assert re.search(REFUSAL, warning.text)
+    geom.draw(scene, tmp_path / "table.svg")
+    assert "arch-20" in (tmp_path / "table.svg").read_text("utf-8")
 
 
-def test_the_warning_reaches_a_process_that_only_unpickles_the_scene(scene, monkeypatch):
-    data = pickle.dumps(scene)
-    monkeypatch.setattr(partial, "any_made", False)
-    ruling = geom.rules("warzone-eternal").sight(pickle.loads(data), "a", "b")
-    assert codes(ruling) == ["partly-read"]
+def test_a_page_shows_the_table_and_refuses_each_pair(scene):
+    page = contents(scene, Evidence.of_scene(scene), RULES)
+    assert len(page["table"]["models"]) == 2
+    assert re.search(REFUSAL, page["pairs"][0][1]["heading"])

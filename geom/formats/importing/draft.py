@@ -13,6 +13,9 @@ from geom.formats.importing.map_picture import MatFile
 from geom.formats.scene_file import as_mapping, load
 from geom.formats.yaml_text import as_yaml
 from geom.referee.answers import Caution
+from geom.scene.models.model import Model, ModelForm
+from geom.scene.scene import packed_scene
+from geom.scene.unread import partly_read
 
 _COMMENT_WIDTH = 98
 _MOST_NAMED = 12
@@ -74,11 +77,12 @@ class Draft:
 
     def write(self, path: Path) -> None:
         """Write the scene if it loads. JSON has no comments, so its notes go in `extra`."""
-        is_json = path.suffix.lower() == ".json"
-        extra = self.extra | ({"notes": self.notes()} if is_json else {})
-        items = {"terrain": self.terrain, "models": self.models, "extra": extra or None}
+        items = {"terrain": self.terrain, "models": self.models, "extra": self.extra or None}
         scene = load({"name": self.name.strip() or None, "table": self.table, **items})
+        self.warnings += [Caution("partly-read", text) for text in partly_read(packed_scene(scene))]
         data = as_mapping(scene, path.parent.resolve())
+        if is_json := path.suffix.lower() == ".json":
+            data["extra"] = scene.extra | {"notes": self.notes()}
         if self.mat:
             self.mat_path = self.mat.path_beside(path)
             if not self.mat_path.exists():
@@ -96,6 +100,10 @@ class Draft:
                 lines += _comment(self.comments.get(next(ids), ""), "  ")
             lines.append(line)
         return "\n".join(lines)
+
+
+def default_model() -> Model:
+    return Model(ModelForm.read({"id": "default", "at": [0, 0]}))
 
 
 def rounded(numbers: Iterable[float], places: int = 4) -> list[float]:

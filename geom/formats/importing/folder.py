@@ -4,47 +4,45 @@ import math
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from geom.core import limits
 from geom.core.errors import BadFile, GeomError
+from geom.formats.importing import kits
 from geom.formats.importing.draft import Draft
 from geom.meshes.files import CONVENTIONS
-from geom.scene.solids.mesh_file import SHORTEST, TALLEST, MeshFile, PartialShape
 
 _COMPANIONS = (".bin", ".mtl", ".png", ".jpg", ".jpeg")
 _GAP = 1
 _LEAST_TABLE = 36
-_LONGEST = 72.0
-_FITTED = 4.0
 
 
 def draft(source: Path) -> Draft:
     scene, plans = Draft(source.resolve().name), []
-    for path in _mesh_files(source, scene):
-        name = path.relative_to(source).as_posix()
-        try:
-            mesh, size, guess = _sized(path.absolute())
-        except GeomError as error:
-            scene.skip(name, error.problem)
-            continue
-        scene.terrain.append({"id": (id := scene.new_id(_composed(path.stem))), "mesh": mesh})
-        scene.comments[id] = "{:.3g} x {:.3g} x {:.3g} in".format(*size) + (guess and f", {guess}")
-        plans.append((math.ceil(size[0]) + _GAP, math.ceil(size[1]) + _GAP))
-        if isinstance(shape := MeshFile.read(mesh).shape(), PartialShape):
-            for text in shape.unread:
-                scene.skip(f"part of {name}", text)
-        if guess:
-            scene.assumed.append(f"{name} has no likely size of its own, and is {guess}.")
-    if not plans:
+    files = _measured(source, scene)
+    if not files:
         remedy = " ".join(scene.notes()) or f"Give one with {', '.join(CONVENTIONS)} files."
         raise BadFile(f"this folder has no mesh that can be read. {remedy}")
-    usual = "every piece is of kind hard, with its format's usual unit and up axis."
-    scene.assumed.insert(0, usual)
+    scene.assumed.append("every piece is of kind hard, with its format's usual unit and up axis.")
+    readings = kits.readings(files)
+    for file, (fields, size, guess) in zip(files, readings, strict=True):
+        mesh = {"file": file.path.absolute(), **fields}
+        scene.terrain.append({"id": (id := scene.new_id(_composed(file.path.stem))), "mesh": mesh})
+        scene.comments[id] = "{:.3g} x {:.3g} x {:.3g} in".format(*size) + (guess and f", {guess}")
+        plans.append((math.ceil(size[0]) + _GAP, math.ceil(size[1]) + _GAP))
+        if guess:
+            scene.assumed.append(f"{file.path.relative_to(source).as_posix()} is {guess}.")
     _lay_out(scene, plans)
     return scene
+
+
+def _measured(source: Path, scene: Draft) -> list[kits.Measured]:
+    files = []
+    for path in _mesh_files(source, scene):
+        try:
+            files.append(kits.Measured.read(path))
+        except GeomError as error:
+            scene.skip(path.relative_to(source).as_posix(), error.problem)
+    return files
 
 
 def _mesh_files(source: Path, scene: Draft) -> list[Path]:
@@ -76,25 +74,6 @@ def _composed(name: str) -> str:
     """The same text on every system. macOS may split a letter from its accent, and on Windows
     paths themselves sort without regard to case."""
     return unicodedata.normalize("NFC", name)
-
-
-def _sized(path: Path) -> tuple[dict[str, Any], list[float], str]:
-    """How to read a mesh, its size then, and what was guessed. Inches come before a fit, since
-    they keep the pieces of one kit in proportion."""
-    if _is_likely(size := _size({"file": path, "scale": 1})):
-        return {"file": path}, size, ""
-    if _is_likely(size := _size(mesh := {"file": path, "units": "in"})):
-        return mesh, size, "read in inches"
-    mesh = {"file": path, "fit": {("length", "width", "height")[np.argmax(size)]: _FITTED}}
-    return mesh, _size(mesh), f"fitted to {_FITTED:g} in"
-
-
-def _size(mesh: dict[str, Any]) -> list[float]:
-    return [float(side) for side in np.ptp(MeshFile.read(mesh).shape().bounds, axis=0)]
-
-
-def _is_likely(size: list[float]) -> bool:
-    return SHORTEST <= max(size) <= _LONGEST and size[2] <= TALLEST
 
 
 def _lay_out(scene: Draft, plans: list[tuple[int, int]]) -> None:

@@ -9,11 +9,11 @@ from geom.games.words import QUESTIONS
 from geom.jit.threads import spread
 from geom.referee.answers import Reason
 from geom.referee.referee import Referee
-from geom.referee.unread import partly_read
 from geom.rulings.range import Range
 from geom.rulings.sight import Sight, sight_between
 from geom.scene.positions import XYZ
-from geom.scene.scene import Scene, on_table
+from geom.scene.scene import Scene, on_table, packed_scene
+from geom.scene.unread import refuse_partly_read
 from geom.sight.pair import Pair
 from geom.view import palette
 from geom.view.evidence import Evidence
@@ -44,7 +44,6 @@ class PairRulings:
         self._referee = Referee(rules, scene)
         self._pairs = AllPairs(self._referee)
         self._no_weapon = rules.weapon(None)
-        self._unread = partly_read(scene)
         self._ends = {name: end_of(scene, name).name for name in scene.models}
         """A passenger is drawn as its transport."""
         self._cuts = {name: cuts_over(scene, [scene.position(name)]) for name in on_table(scene)}
@@ -77,6 +76,7 @@ class PairRulings:
         """A pair that the game refuses to rule on has the refusal as its heading."""
         ends = [self._ends[source], self._ends[target]]
         try:
+            refuse_partly_read(packed_scene(self._scene))
             sight = sight_between(self._referee, pair := self._pairs.pair(source, target))
             sight._call = Rules.sight, (self._rules, self._scene, source, target), {}
             return self._ruling(sight, pair, ends)
@@ -92,7 +92,7 @@ class PairRulings:
 
     def _ruling(self, sight: Sight, pair: Pair, ends: list[str]) -> Json:
         facts = [f"In the way: {', '.join(sight.blockers)}."] if sight.blockers else []
-        warnings = [each.text for each in dict.fromkeys([*sight.warnings, *self._unread])]
+        warnings = [each.text for each in dict.fromkeys(sight.warnings)]
         reasons = sight.reasons
         try:
             range_ = self._rules.class_for(Range)(self._referee, pair, self._no_weapon)

@@ -49,7 +49,27 @@ def test_ids_do_not_depend_on_how_a_system_sorts_or_spells_names(imported, monke
     assert folders == {"wall": "B", "wall-2": "a", "caf\xe9s": "kit"}
 
 
-def test_a_part_that_is_not_read_is_listed(imported):
+def test_a_part_that_is_not_read_is_warned_of(imported):
     Path("kit").mkdir()
     Path("kit/a.obj").write_text("v 0 0 0\nv 50 0 0\nv 0 50 0\nf 1 2 3\nsurf 0 1 0 1 1 2 3\n")
-    assert "(surf)" in imported("kit")[1]["skipped"]["part of a.obj"]
+    (warning,) = imported("kit")[1]["warnings"]
+    assert warning["code"] == "partly-read"
+    assert '"a.obj" has free-form surfaces' in warning["text"]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "sides", "inches"),
+    [
+        ("glb", [4, 8, 3, 0.5, 0.1], [4, 8, 3, 0.5, 0.1]),
+        ("stl", [101.6, 50.8, 2.54], [4, 2, 0.1]),
+        ("glb", [200, 400, 800], [2, 4, 8]),
+    ],
+    ids=["inches", "usual", "neither"],
+)
+def test_a_kit_keeps_its_proportions_across_its_folders(imported, suffix, sides, inches):
+    for i, side in enumerate(sides):
+        Path(f"kit/{i}").mkdir(parents=True)
+        trimesh.creation.box([side] * 3).export(f"kit/{i}/part.{suffix}")
+    scene, _ = imported("kit")
+    assert [piece.bounds[1, 2] for piece in scene.terrain.values()] == pytest.approx(inches)
+    assert_laid_out(scene)
