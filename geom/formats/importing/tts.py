@@ -9,7 +9,7 @@ import numpy as np
 from geom.core.errors import GeomError
 from geom.core.tolerances import CONTACT
 from geom.formats.importing import tts_objects as objects
-from geom.formats.importing.draft import Draft, listing, rounded
+from geom.formats.importing.draft import Draft, default_model, listing, rounded
 from geom.formats.importing.tts_objects import Entry, Thing, label
 from geom.formats.importing.unity import FROM_MESH, SWAP
 from geom.meshes import frames
@@ -194,17 +194,27 @@ def _body(scene: Draft, things: list[Thing]) -> tuple[dict[str, Any], Floats]:
     root = things[0]
     (across, along, up), _ = root.transform.pose()
     if not root.file:
-        scene.assumed.append(f"{label(root.entry)} has the default base and height.")
-        return {}, np.zeros(3)
+        scene.assumed.append(f"{label(root.entry)} has the default base.")
+        return _height(scene, things), np.zeros(3)
     figure = {"file": root.file, "units": "in", "scale": [along, across, up]}
     stood, free = (Figure.read(figure | {"origin": o}).shape() for o in ("bounds", "file"))
     foot = frames.rotation(0, 0, -90) @ (free.bounds[0] - stood.bounds[0]) / (across, along, up)
     if len(things) == 1:
         return {"figure": figure}, foot
-    scene.assumed.append(
-        f"{label(root.entry)} is in parts, so it has a plain body of their height."
-    )
     shape, *sides = base_of(stood)
     base = [f"{side:.4f}in" for side in sides]
-    height = f"{max(np.ptp(_bounds(things)[:, 2]), CONTACT):.4f}in"
-    return {"base": base[0] if shape == "round" else {shape: base}, "height": height}, foot
+    return {"base": base[0] if shape == "round" else {shape: base}} | _height(scene, things), foot
+
+
+def _height(scene: Draft, things: list[Thing]) -> dict[str, str]:
+    """The field for a plain body. If a part has no mesh, the rest may be only the base."""
+    root, (bottom, top) = things[0], _bounds(things)[:, 2]
+    name, height = label(root.entry), top - (bottom if root.file else root.transform.position[1])
+    if all(thing.file for thing in things):
+        scene.assumed.append(f"{name} is in parts, so it has a plain body of their height.")
+    elif height > default_model().height:
+        scene.assumed.append(f"{name} lacks a mesh, and is as tall as its other parts.")
+    else:
+        scene.assumed.append(f"{name} lacks a mesh, so it has the default height. Give its own.")
+        return {}
+    return {"height": f"{max(height, CONTACT):.4f}in"}

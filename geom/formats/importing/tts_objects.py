@@ -20,7 +20,8 @@ from geom.scene.solids.mesh_file import MeshFile
 STAND_IN_SIDE = 2.0
 """Inches. A save gives no size, and a scale means nothing without its mesh."""
 
-_FIGURINE = 1  # A TypeIndex.
+_FIGURINE, _DIE = 1, 2  # Each a TypeIndex.
+_LINK_TAGS = re.compile(r"^(\{\w+\})+|(\{\w+\})+$")  # Such as {verifycache}.
 _MARKUP = re.compile(r"\[(/?(b|i|u|s|sub|sup)|-|[0-9a-f]{6}|[0-9a-f]{8})\]", re.I)
 _STEAM_HOST = re.compile(r"^https?\w*?steamusercontent\w*?(?=ugc)")
 
@@ -42,8 +43,9 @@ class Meshes:
         """By the name that the game caches it under, or else by the last part of the link."""
         if not self._is_given:
             raise BadFile("a save holds only links. Give the game's Mods/Models with --meshes.")
+        tagged, url = url, _LINK_TAGS.sub("", url)
         last = re.split(r"[/\\]", unquote(url.partition("?")[0]).rstrip("/"))[-1]
-        if cached := self._files.get(_key(url)):
+        if cached := self._files.get(_key(tagged)) or self._files.get(_key(url)):
             return cached[0]
         named = self._files.get(_key(re.sub(r"(?i)\.obj$", "", last)), [])
         if len(named) > 1:
@@ -96,9 +98,12 @@ def label(entry: Entry) -> str:
 
 
 def is_figurine(entry: Entry) -> bool:
+    return _has_type(entry, _FIGURINE) or str(entry.get("Name")).startswith(("Figurine_", "rpg_"))
+
+
+def _has_type(entry: Entry, index: int) -> bool:
     customs = (entry.get(key) for key in ("CustomMesh", "CustomAssetbundle"))
-    kinds = [str(each.get("TypeIndex")) for each in customs if isinstance(each, Mapping)]
-    return str(_FIGURINE) in kinds or str(entry.get("Name")).startswith(("Figurine_", "rpg_"))
+    return str(index) in (str(c.get("TypeIndex")) for c in customs if isinstance(c, Mapping))
 
 
 def entries(holder: Entry, key: str) -> list[Entry]:
@@ -132,6 +137,9 @@ def things_of(
     entry: Entry, meshes: Meshes, scene: Draft, stand_ins: bool, parent: Transform | None = None
 ) -> Iterator[Thing]:
     """An object and all that is attached to it. One whose mesh cannot be had has no `file`."""
+    if _has_type(entry, _DIE):
+        scene.skip(label(entry), "a die.")
+        return
     if states := entry.get("States"):
         count = len(states) if isinstance(states, dict | list) else 1
         scene.skip(f"{count} of {label(entry)}", "other states, which are not on the table.")
@@ -143,6 +151,8 @@ def things_of(
             own = Transform.read(parsing.mapping(entry.get("Transform")))
     except GeomError as error:
         scene.skip(label(entry), str(error))
+        if parent:  # So that a figurine is known to lack a part.
+            yield Thing(entry, parent)
         return
     transform = parent.of(own) if parent else own
     yield _with_mesh(Thing(entry, transform), meshes, scene, stand_ins)

@@ -12,10 +12,9 @@ import shapely
 
 from geom.core import limits, parsing, units
 from geom.core.errors import BadFile, BadValue, MissingValue, inside
-from geom.formats.importing.draft import Draft, listing, rounded
+from geom.formats.importing.draft import Draft, default_model, listing, rounded
 from geom.formats.importing.map_picture import MatFile
 from geom.referee.answers import Caution
-from geom.scene.models.model import Model, ModelForm
 from geom.scene.positions import XY
 
 _CELL = 1.0
@@ -72,7 +71,7 @@ class _Map:
         doors = self._doors()
         self._add_walls("wall", self._lines("line_of_sight"), doors)
         for line in self._lines("objects_line_of_sight"):
-            self._add_object(line)
+            self._add_object(line, doors)
         self._warn_of_narrow(doors)
         for number, door in enumerate(doors, 1):
             self._add_door(f"door-{number}", door)
@@ -92,7 +91,7 @@ class _Map:
                 self.scene.skip("the picture", error.problem)
 
     def _warn_of_narrow(self, doors: list[_Door]) -> None:
-        base = Model(ModelForm.read({"id": "default", "at": [0, 0]})).base.width
+        base = default_model().base.width
         widths = {f"door-{n}": width for n, width in enumerate(self._clear_widths(doors), 1)}
         if narrow := [name for name, width in widths.items() if width < base]:
             least = min(widths.values())
@@ -181,7 +180,7 @@ class _Map:
         stretches = np.array([shapely.LineString(pair) for pair in ends], object)
         tree = shapely.STRtree(stretches.copy())
         for door in doors:  # Some programs draw the wall straight through the doorway.
-            doorway = door.line.buffer(0.4 * self.thickness, cap_style="flat")
+            doorway = self._doorway(door)
             for i in tree.query(doorway):
                 if _sine(tree.geometries[i], door.line) < _PARALLEL:
                     stretches[i] -= doorway
@@ -193,18 +192,26 @@ class _Map:
             for start in range(0, max(len(path) - 2, 1), _MOST_CORNERS - 2):  # Parts overlap.
                 self._add(stem, wall={"path": path[start : start + _MOST_CORNERS], **self._wall()})
 
-    def _add_object(self, line: shapely.LineString) -> None:
-        """An outline that closes is solid. Any other is a wall."""
+    def _add_object(self, line: shapely.LineString, doors: list[_Door]) -> None:
+        """An outline that closes, and has no door in it, is solid. Any other is a wall."""
         is_closed = math.dist(line.coords[0], line.coords[-1]) <= self.thickness / 2
         parts = []
-        if is_closed and len(line.coords) > 3:
+        if is_closed and len(line.coords) > 3 and not self._runs_through(line, doors):
             whole = shapely.make_valid(shapely.Polygon(line.coords), method="structure")
             parts = _parts(shapely.intersection(whole, self.edge, grid_size=_GRID), 2)
         for part in parts:
             outline = _corners(part.exterior)[:-1]
             self._add("object", prism={"outline": outline, "height": self.height})
         if not parts:
-            self._add_walls("object", [line], [])
+            self._add_walls("object", [line], doors)
+
+    def _runs_through(self, line: shapely.LineString, doors: list[_Door]) -> bool:
+        """Whether it is drawn along most of any door."""
+        near = (door for door in doors if line.dwithin(door.line, self.thickness))
+        return any((line & self._doorway(door)).length > door.line.length / 2 for door in near)
+
+    def _doorway(self, door: _Door) -> shapely.Polygon:
+        return door.line.buffer(0.4 * self.thickness, cap_style="flat")
 
     def _add_door(self, id: str, door: _Door) -> None:
         """A short wall that is all doorway. It overlaps its neighbours, whose ends were snapped."""

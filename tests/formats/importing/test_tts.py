@@ -102,6 +102,34 @@ def test_figurines_in_parts_or_without_meshes_get_plain_bodies(saved):
     assert "asset bundle" in report["skipped"]["the mesh of x (b)"]
 
 
+BUNDLE = {"CustomAssetbundle": {"TypeIndex": 0}}
+
+
+@pytest.mark.parametrize("lack", [BUNDLE, {}, {"Transform": 7}], ids=["bundle", "gone", "damaged"])
+@pytest.mark.parametrize(("stretch", "height"), [(0.07, 1.4), (1, 2)])
+def test_a_figurine_that_lacks_a_part_is_at_least_the_default_height(saved, lack, stretch, height):
+    body = thing("gone", "c", **lack)
+    base = thing("pawn", "a", scale=(1, stretch, 1), kind=1, ChildObjects=[body])
+    scene, report = saved([base])
+    assert scene.models["pawn-a"].height == height
+    assert scene.models["pawn-a"].base.shape == "rect"
+    assert any("pawn (a) lacks a mesh" in note for note in report["assumed"])
+
+
+def test_a_figurine_whose_base_is_a_bundle_is_as_tall_as_its_body(saved):
+    base = thing("x", "a", (0, 1.5, 0), kind=1, ChildObjects=[thing("pawn", "c")], **BUNDLE)
+    assert saved([BOARD, base])[0].models["x-a"].height == 2.5
+
+
+def test_custom_dice_are_neither_terrain_nor_part_of_a_figurine(saved):
+    bundle = thing("x", "u", CustomAssetbundle={"TypeIndex": 2})
+    wounded = thing("pawn", "f", kind=1, ChildObjects=[thing("wall", "c", kind=2)])
+    scene, report = saved([thing("wall", "d", kind=2), bundle, wounded], "--stand-ins")
+    assert not scene.terrain
+    assert scene.models["pawn-f"].figure
+    assert report["skipped"] == dict.fromkeys(["wall (d)", "x (u)", "wall (c)"], "a die.")
+
+
 def test_what_is_not_on_the_table_is_listed(saved):
     bag = thing("wall", "bag", ContainedObjects=[thing("wall", "in", (7, 1, 0))])
     entries = [
@@ -122,6 +150,8 @@ def test_what_is_not_on_the_table_is_listed(saved):
     "url",
     [
         "https://steamusercontent-a.akamaihd.net/ugc/12/WALL/",
+        "{verifycache}https://steamusercontent-a.akamaihd.net/ugc/12/WALL/",
+        "https://example.com/kit/Low%20Wall.obj{Unique}",
         "file:///C:\\Users\\me\\Low Wall.obj",
         "https://example.com/kit/Low%20Wall.obj?dl=1",
     ],

@@ -142,3 +142,19 @@ def test_the_warning_of_narrow_doors_agrees_with_a_move(imported, walls):
     cell = float(re.search(r"--cell ([\d.]+),", text)[1])
     assert outcome(cell) == (True, [])
     assert not outcome(cell - 0.1)[0]
+
+
+@pytest.mark.parametrize(
+    "outline", [[(5, 1), (5, 7)], [(5, 1), (5, 7), (9, 7), (9, 1), (5, 1)]], ids=["wall", "hut"]
+)
+def test_an_object_drawn_through_a_doorway_is_cut(imported, outline):
+    scene, _ = imported(vtt(doors=[door((5, 3), (5, 5), closed=False)], objects=[outline]))
+    assert not is_blocked(scene, (1, 4), (7, 4))
+    assert is_blocked(scene, (1, 2), (7, 2))
+    assert is_blocked(scene.close("door-1"), (1, 4), (7, 4))
+
+
+def test_a_pillar_at_the_end_of_a_door_stays_solid(imported):
+    pillar = [(5, 1), (5, 3.1), (7, 3.1), (7, 1), (5, 1)]
+    scene, _ = imported(vtt(doors=[door((5, 3), (5, 5))], objects=[pillar]))
+    assert scene.terrain["object-1"].form.prism
