@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from geom.core.errors import BadMesh, GeomError, quote
+from geom.core.held_files import AnyFile
 from geom.meshes.gltf_data import DRACO, MESHOPT, GltfData, Json, extension
 from geom.meshes.polygons import picked
 from geom.meshes.reading import AGAIN, Mesh, Unread, check_triangles
@@ -20,7 +20,7 @@ _NOT_GEOMETRY = re.compile(r"_(materials?|textures?|lights|techniques|animation|
 _TWO_PARENTS = Unread("a node that is placed twice", AGAIN)
 
 
-def read_gltf(data: bytes, path: Path) -> Mesh:
+def read_gltf(data: bytes, path: AnyFile) -> Mesh:
     file = GltfData(data, path)
     unread = [
         Unread(f"the extension {quote(name)}", "Export it without that extension.")

@@ -3,7 +3,6 @@
 import io
 from collections.abc import Iterator
 from itertools import filterfalse
-from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 from zipfile import ZipFile
@@ -11,6 +10,7 @@ from zipfile import ZipFile
 import numpy as np
 
 from geom.core.errors import BadMesh, quote
+from geom.core.held_files import AnyFile
 from geom.meshes import slicers
 from geom.meshes.polygons import picked
 from geom.meshes.reading import AGAIN, Mesh, Unread, check_bytes, check_triangles
@@ -48,7 +48,7 @@ class _Key(NamedTuple):
     id: str
 
 
-def read_3mf(data: bytes, path: Path) -> Mesh:
+def read_3mf(data: bytes, path: AnyFile) -> Mesh:
     with ZipFile(io.BytesIO(data)) as archive:
         check_bytes(sum(part.file_size for part in archive.infolist()))
         return _Package(archive).build(quote(path.name))

@@ -30,6 +30,7 @@ from geom.scene.region import Region, RegionForm
 from geom.scene.resting.settling import Given, let_down, settled
 from geom.scene.solids.mesh_file import File, Unit
 from geom.scene.terrain import Terrain, TerrainForm
+from geom.scene.unread import refuse_partly_read
 
 if TYPE_CHECKING:
     import pyvista
@@ -137,6 +138,7 @@ class Scene(Frozen):
         No game is involved: every solid blocks unless it is `transparent`, and areas and models do
         not. `threads=None` uses every core.
         """
+        refuse_partly_read(self._packed)
         return batches.blocked(self._packed.terrain.opaque, starts, ends, threads)
 
     def near(self, place: object, /, *, within: float | str = 0) -> list[str]:

@@ -16,7 +16,8 @@ from geom.measure.thresholds import within
 from geom.referee.answers import Caution, plain
 from geom.referee.formation import DEPLOYMENT, OBJECTIVE
 from geom.referee.movement import Movement
-from geom.scene.scene import Scene
+from geom.scene.scene import Scene, packed_scene
+from geom.scene.unread import refuse_partly_read
 from geom.surveys.balance import tilt_of
 from geom.surveys.objectives import Objective, Race
 from geom.surveys.open_lanes import OpenLane, longest_lanes
@@ -65,6 +66,7 @@ def report(scene: Scene, name: str, game: Rules | str | None) -> Report:
     rules = rules_with(game or scene.game, {})
     if rules.measured_in != "in":
         raise NoRule(f"{rules.title} is not played on open terrain. Survey it under another game.")
+    refuse_partly_read(packed_scene(scene))
     empty, warnings = deployed(scene)
     regions, goals = regions_of(empty, DEPLOYMENT), regions_of(empty, OBJECTIVE)
     step = _counter(name, len(regions) * (2 + len(goals)) + 2)

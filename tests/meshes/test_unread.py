@@ -40,11 +40,17 @@ def test_a_ruling_is_refused_however_it_is_asked(scene, tmp_path):
         lambda: RULES.sight(scene=scene, source="a", target="b"),
         lambda: geom.rules("eternal-war").spotting(scene, "a", "b"),
         lambda: geom.ask(scene, SIGHT),
+        lambda: scene.blocked([[1, 1, 1]], [[2, 2, 1]]),
         lambda: geom.ask(pickle.loads(pickle.dumps(scene)), SIGHT),
         lambda: geom.draw(scene, tmp_path / "ruling.svg", SIGHT),
     ):
         with pytest.raises(geom.GeomError, match=REFUSAL):
             ask()
+
+
+def test_a_survey_is_refused(scene):
+    (row,) = geom.survey(scene)
+    assert re.search(REFUSAL, row["error"]["message"])
 
 
 def test_the_refusal_follows_the_mesh(scene, mesh):

@@ -16,7 +16,7 @@ from geom.core.errors import BadMesh, BadValue, UnknownName, as_word, quote
 from geom.core.held_files import AnyFile, HeldFile, HeldFolder, version_of
 from geom.core.parsing import Field, Form, Origin, Size
 from geom.core.tolerances import FARTHEST
-from geom.meshes import assets, frames, partial
+from geom.meshes import assets, frames
 from geom.meshes.files import Convention, read_mesh, side_files
 from geom.meshes.objects import held_copy, is_mesh_object
 from geom.rays.shapes import Floats, Shape, bounds_of
@@ -107,10 +107,6 @@ class PartialShape(Shape):
 
     unread: tuple[str, ...]
     """Each names the file, the feature and the remedy."""
-
-    def __new__(cls, *_: object) -> Self:
-        partial.any_made = True  # Here, since unpickling skips __init__.
-        return super().__new__(cls)
 
     def __init__(self, triangles: Floats, unread: tuple[str, ...]) -> None:
         super().__init__(triangles)

@@ -4,9 +4,10 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from geom.rays import batches
 from geom.rays.shapes import Floats
 from geom.rulings.line import Line
-from geom.scene.scene import Scene, on_table
+from geom.scene.scene import Scene, on_table, packed_scene
 from geom.view.evidence import Evidence
 
 _OFF = np.array([0, 0, 0.1])
@@ -49,6 +50,6 @@ def _over(scene: Scene, places: Floats) -> set[str]:
     """The pieces above these places, from one upward ray for each square inch."""
     tops = [piece.solid_bounds[1, 2] for piece in scene.terrain.values() if piece.solid]
     up = np.array([0, 0, max(tops, default=0) + 1])
-    covered = places[scene.blocked(places, places + up)]
+    covered = places[batches.blocked(packed_scene(scene).terrain.opaque, places, places + up, None)]
     _, rows = np.unique(covered.round(), axis=0, return_index=True)
     return {name for place in covered[rows] for name in Line(scene, place, place + up).blockers}
