@@ -106,6 +106,12 @@ class Stopping(GeomError):
     code = "stopping"
 
 
+class Busy(GeomError):
+    """The service has no room to queue a request."""
+
+    code = "busy"
+
+
 class inside:
     """Prefixes these keys to the place of any error in the block. A class, for speed."""
 
@@ -136,11 +142,15 @@ def printable(text: str) -> str:
 
 
 def quote(value: object, longest: int = 80) -> str:
-    """A user's value as they might have typed it, cut short if it is long."""
+    r"""A user's value as they might have typed it, cut short if it is long.
+
+    >>> print(quote(r"C:\tables\moor.yaml"))
+    "C:\tables\moor.yaml"
+    """
     text = ""
     try:
         for part in json.JSONEncoder(ensure_ascii=False, default=str).iterencode(value):
-            if len(text := text + part) > longest:
+            if len(text := text + part.replace("\\\\", "\\")) > longest:
                 break
     except (TypeError, ValueError, RecursionError):
         text = "a huge number" if isinstance(value, int) else f"a {type(value).__name__}"

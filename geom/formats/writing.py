@@ -6,6 +6,7 @@ import re
 import secrets
 import shutil
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
@@ -29,17 +30,25 @@ def as_json(data: dict[str, Any]) -> str:
 
 def write_whole(path: Path, content: bytes) -> None:
     """Write beside the file, then swap: a failure leaves the old file as it was."""
-    target = Path(os.path.realpath(path))
-    _clear_drafts(target.parent)
     try:
-        while not _swap_in(target, content):
-            pass
+        _write(Path(os.path.realpath(path)), content, _replace)
     except OSError as error:
         problem = f"cannot write {quote(str(path), 300)}: {error.strerror}"
         raise BadFile(f"{problem}. Choose a folder that exists and can be written.") from None
 
 
-def _swap_in(target: Path, content: bytes) -> bool:
+def write_new(path: Path, content: bytes) -> None:
+    """The file appears whole or not at all. Raises `OSError`, as when the name is taken."""
+    _write(path, content, _add)
+
+
+def _write(target: Path, content: bytes, place: Callable[[Path, Path], None]) -> None:
+    _clear_drafts(target.parent)
+    while not _write_by_draft(target, content, place):
+        pass
+
+
+def _write_by_draft(target: Path, content: bytes, place: Callable[[Path, Path], None]) -> bool:
     """False if another save cleared the draft away, in a moment when it was not held."""
     draft = target.parent / f".geom-{secrets.token_hex(6)}.tmp"
     file = draft.open("xb")
@@ -50,9 +59,7 @@ def _swap_in(target: Path, content: bytes) -> bool:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        if target.is_file():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+        place(draft, target)
     except FileNotFoundError:
         if os.path.exists(draft):
             raise
@@ -61,6 +68,28 @@ def _swap_in(target: Path, content: bytes) -> bool:
         with suppress(OSError):
             draft.unlink()
     return True
+
+
+def _replace(draft: Path, target: Path) -> None:
+    if is_there := target.is_file():
+        shutil.copymode(target, draft)
+    try:
+        draft.replace(target)
+    except PermissionError:  # Not for the folder, which took the draft. Windows guards open files.
+        if not is_there:
+            raise
+        problem = f"cannot replace {quote(str(target), 300)}: it is in use, or is protected"
+        raise BadFile(f"{problem}. Close any program that has it open, and try again.") from None
+
+
+def _add(draft: Path, target: Path) -> None:
+    """Unlike a rename, a link never replaces a file. Some file systems, such as FAT, have none."""
+    try:
+        os.link(draft, target)
+    except OSError:
+        if os.path.lexists(target):
+            raise
+        draft.rename(target)
 
 
 def _clear_drafts(folder: Path) -> None:

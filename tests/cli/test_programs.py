@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -109,3 +110,17 @@ def test_past_a_limit_a_scene_is_too_large(monkeypatch, limit, scene):
 def test_too_many_models_are_refused():
     with pytest.raises(geom.GeomError, match="limit of 2,000"):
         geom.load({"models": [{"id": i, "at": [1, 1]} for i in range(2001)]})
+
+
+def test_piped_text_is_utf8_whatever_the_systems_code_page(tmp_path):
+    def run(*words, **options):
+        command = [sys.executable, "-m", "geom", *words]
+        western = os.environ | {"PYTHONIOENCODING": "cp1252"}
+        return subprocess.run(command, env=western, capture_output=True, **options)
+
+    models = [{"id": "é森", "at": [5, 5]}, {"id": "b", "at": [5.2, 5]}]
+    (path := tmp_path / "a.json").write_text(json.dumps({"models": models}))
+    line = '{"ask": "range", "source": "é森", "target": "b"}'.encode()
+    assert "error" not in json.loads(run("ask", path, input=line).stdout)
+    assert "é森".encode() in run("check", path).stdout
+    assert "é森".encode() in run("check", "é森.yaml").stderr

@@ -1,10 +1,13 @@
+import errno
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from geom.formats.writing import write_whole
+from geom.core.errors import BadFile
+from geom.formats.writing import write_new, write_whole
 
 KILLED = """
 import os, pathlib, sys
@@ -40,3 +43,30 @@ def test_a_save_in_the_middle_of_another_loses_neither(tmp_path, monkeypatch, st
     write_whole(first, b"first")
     found = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
     assert (found, len(calls)) == ({"a.yaml": b"first", "b.yaml": b"second"}, writes)
+
+
+def deny(*arguments):
+    raise PermissionError(errno.EACCES, "Access is denied")
+
+
+def test_a_file_that_is_held_open_is_blamed_and_its_folder_is_not(tmp_path, monkeypatch):
+    (path := tmp_path / "a.yaml").write_bytes(b"old")
+    monkeypatch.setattr(Path, "replace", deny)  # As on Windows.
+    with pytest.raises(BadFile, match=r'a\.yaml": it is in use.* Close any program'):
+        write_whole(path, b"new")
+    assert {each: each.read_bytes() for each in tmp_path.iterdir()} == {path: b"old"}
+
+
+def test_an_error_shows_backslashes_as_they_were_typed(tmp_path):
+    with pytest.raises(BadFile) as refused:
+        write_whole(path := tmp_path / r"no\such" / "a.yaml", b"")
+    assert f'"{path}"' in str(refused.value)
+
+
+@pytest.mark.parametrize("link", [os.link, deny], ids=["links", "no links"])
+def test_a_new_file_replaces_nothing(tmp_path, monkeypatch, link):
+    monkeypatch.setattr(os, "link", link)
+    write_new(path := tmp_path / "a.stl", b"first")
+    with pytest.raises((FileExistsError, PermissionError)):
+        write_new(path, b"second")
+    assert {each: each.read_bytes() for each in tmp_path.iterdir()} == {path: b"first"}
