@@ -44,6 +44,6 @@ $(LOWEST)/ready: pyproject.toml
 	$(PYTHON) -m venv --clear $(LOWEST)
 	$(PYTHON) -c "import tomllib; p = tomllib.load(open('pyproject.toml', 'rb'))['project']; \
 	print(*p['dependencies'], *p['optional-dependencies']['dask'], sep='\n')" \
-	| sed 's/>=/==/; s/,<.*//' > $(LOWEST)/bounds.txt
+	| sed 's/>=/==/; s/,.*//' > $(LOWEST)/bounds.txt
 	$(LOWEST)/bin/python -m pip install --quiet --constraint $(LOWEST)/bounds.txt --editable ".[test]"
 	touch $@
