@@ -2,9 +2,10 @@
 
 import types
 import typing
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+import pydantic
 
 from geom.core.lazy import lazy
 from geom.games.registry import our_adapters, questions
@@ -18,6 +19,8 @@ from geom.scene.terrain import TRAITS
 Schema = dict[str, Any]
 
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
+COMPONENTS = "#/components/schemas/{model}"
+"""Where OpenAPI keeps the schemas that have names."""
 
 _PLAIN = {bool: "boolean", int: "integer", float: "number", str: "string", type(None): "null"}
 _ARRAY: Schema = {"type": "array"}
@@ -100,6 +103,50 @@ def _of(hint: Any) -> Schema:
 
 def object_of(required: dict[str, Schema], **optional: Schema) -> Schema:
     return {"type": "object", "properties": required | optional, "required": list(required)}
+
+
+def record(optional: dict[str, Any] | None = None, /, **required: Any) -> Any:
+    """The type of a JSON object, from the types of its keys."""
+    defaults: dict[str, Any] = dict.fromkeys(required, ...)
+    fields: dict[str, Any] = {  # A key such as `copy` may not be a field's own name.
+        f"key_{key}": (hint, pydantic.Field(defaults.get(key), alias=key))
+        for key, hint in (required | (optional or {})).items()
+    }
+    return pydantic.create_model("Object", __config__={"defer_build": True}, **fields)
+
+
+def rows(**required: Any) -> Any:
+    return types.GenericAlias(list, record(**required))
+
+
+def with_schema(schema: Schema) -> Any:
+    """A type that has this schema. `{"component": name}` refers to one of OpenAPI's."""
+    return Annotated[Any, pydantic.WithJsonSchema(schema)]
+
+
+def of_type(hint: Any) -> Any:
+    """As pydantic derives it, but with no definitions, so that it can be part of a document.
+
+    >>> of_type(rows(id=str))["items"]["required"]
+    ['id']
+    """
+    schema = pydantic.TypeAdapter(hint).json_schema()
+    return _inlined(schema, schema.pop("$defs", {}))
+
+
+def _inlined(part: Any, definitions: dict[str, Schema]) -> Any:
+    match part:
+        case {"$ref": str(name), **rest}:
+            return _inlined(definitions[name.rpartition("/")[2]] | rest, definitions)
+        case {"component": str(name)}:
+            return {"$ref": COMPONENTS.format(model=name)}
+        case {"default": None, **rest}:  # It only marks a key as optional.
+            return _inlined(rest, definitions)
+        case dict():
+            return {key: _inlined(value, definitions) for key, value in part.items()}
+        case list():
+            return [_inlined(value, definitions) for value in part]
+    return part
 
 
 def documents(only: str | None = None) -> dict[str, Schema]:

@@ -1,8 +1,10 @@
-"""What is installed: the games, and the schemas. Each reply's text is worked out once."""
+"""The routes that say what is installed and ready."""
 
 import functools
+import threading
 from contextlib import suppress
-from typing import Any
+
+from fastapi import Request
 
 from geom.core.errors import BadFile, GeomError, NoRule
 from geom.formats import schemas
@@ -11,11 +13,22 @@ from geom.formats.scene_file import load
 from geom.games import registry
 from geom.games.rules import Rules
 from geom.games.words import QUESTIONS
+from geom.server.json_types import GAMES, HEALTH, Json
+from geom.server.routing import Endpoints
+
+routes = Endpoints()
 
 
+@routes.add("GET /health", HEALTH)
+async def health(request: Request, warm: threading.Event, /) -> Json:
+    """Whether the kernels are warm. Until they are, answers may take a minute."""
+    return {"status": "ok", "warm": warm.is_set(), "version": request.app.version}
+
+
+@routes.add("GET /games", GAMES)
 @functools.cache
 def games() -> str:
-    """Another package's game is left out if it does not load."""
+    """The installed games that load, with their options and the questions that they answer."""
     found = []
     for name in registry.games():
         with suppress(BadFile):
@@ -23,12 +36,14 @@ def games() -> str:
     return message({"games": found})
 
 
+@routes.add("GET /schema", schemas.record(scene=Json, question=Json, answer=Json))
 @functools.cache
 def schema() -> str:
+    """JSON Schema for scenes, questions and answers."""
     return message(schemas.documents())
 
 
-def _game(name: str) -> dict[str, Any]:
+def _game(name: str) -> Json:
     rules = registry.rules(name)
     words, own = rules.words, rules._own_questions
     general = [each for each in QUESTIONS if each not in own and _has_rule(rules, each)]

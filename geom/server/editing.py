@@ -1,123 +1,141 @@
 """The routes for editors: previews, history, files and uploads (docs/editing.md)."""
 
 import secrets
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import FastAPI, Request, Response
-from starlette.concurrency import run_in_threadpool
+from fastapi import Request, Response
+from pydantic import SkipValidation, WithJsonSchema
 
 from geom.core import parsing
 from geom.core.errors import BadFile, Forbidden, GeomError, inside
 from geom.formats.documents import Document, decode
-from geom.formats.messages import message
 from geom.formats.scene_file import as_mapping
 from geom.formats.yaml_text import as_yaml
-from geom.meshes.assets import fenced
 from geom.scene.patch import patched
-from geom.scene.scene import Scene, packed_scene
-from geom.server import editing_described as described
+from geom.scene.positions import XY_SCHEMA
+from geom.scene.scene import packed_scene
 from geom.server import uploads
+from geom.server.json_types import SESSION, SETTLED, SUMMARY, UPLOADED, Binary, Json, Revision
 from geom.server.opened import OPENED_ID, Opened
-from geom.server.replies import body_of, read_body, reply
-from geom.server.service import Service, prepared, required, standing, take_revision
+from geom.server.replies import body_of, reply
+from geom.server.routing import Endpoints
+from geom.server.service import Service, prepared, standing
 from geom.server.settings import Settings
 from geom.server.store import Stored
+from geom.server.workers import Workers, WorkLane
+
+routes = Endpoints()
+
+_STARTED = secrets.token_hex(8)
+_YAML, _BYTES = "application/yaml", "application/octet-stream"
+_TABLE, _SIGN = "table: [48, 48]\n", "v 0 0 0\nv 50 0 0\nv 0 50 0\nf 1 2 3\n"
 
 
-def add_routes(
-    app: FastAPI,
+@routes.add("GET /session", SESSION)
+async def session(settings: Settings, /) -> Json:
+    """What the server was started on, and what it may write."""
+    opened = settings.opened
+    path = opened and opened.path
+    may = {"can_save": bool(path), "can_upload": bool(opened)}
+    shown = {"scene": opened and OPENED_ID, "file": path and path.name}
+    return {**shown, **may, "started": _STARTED, "link": settings.link}
+
+
+@routes.add("POST /scenes/{id}/settle", SETTLED, {"model": "marine", "drag": [12, 20]})
+def settle(
     service: Service,
-    serving: Callable[[Request, Callable[[Any], str]], Awaitable[str]],
-    settings: Settings,
-) -> None:
-    started, opened = secrets.token_hex(8), service.opened
+    id: str,
+    /,
+    model: parsing.Text,
+    drag: Annotated[Any, WithJsonSchema(XY_SCHEMA)],
+    near: SkipValidation[float | None] = None,
+    snap: SkipValidation[float | None] = None,
+) -> Json:
+    """Where a dragged model would stand, and whether it may. It changes nothing."""
+    scene, given = service.store.get(id).scene, {"drag": drag, "near": near, "snap": snap}
+    with inside("model"):
+        packed_scene(scene).seat(model)
+    fields = {key: value for key, value in given.items() if value is not None}
+    scene = patched(scene, {"models": {model: fields}}, service.trusted)
+    return {"at": scene.position(model), "stand": standing(scene, model)}
 
-    async def step(
-        name: str, request: Request, work: Callable[..., Stored], *flags: str
-    ) -> Response:
-        """Make a change whose body may be empty, and give the summary."""
-        body = await body_of(request)
-        fields = parsing.keyed(read_body(body) if body.strip() else {}, ("revision", *flags))
-        expected = take_revision(fields)
-        for key, value in fields.items():
-            with inside(key):
-                fields[key] = parsing.flag(value)
 
-        def run() -> str:
-            _, new = service.store.step(name, lambda old: _ready(work(old, **fields)), expected)
-            return message(service.summary(name, new))
+@routes.add("POST /scenes/{id}/undo", SUMMARY, {}, writes=True)
+def undo(service: Service, id: str, /, revision: Revision = None) -> Json:
+    """Take back the last change, whoever made it."""
+    return _step(service, id, lambda old: _ready(old.undone()), revision)
 
-        return reply(await run_in_threadpool(run))
 
-    @app.get("/session", **described.SESSION)
-    async def session() -> Response:
-        """What the server was started on, and what it may write."""
-        path = opened and opened.path
-        may = {"can_save": bool(path), "can_upload": bool(opened)}
-        shown = {"scene": opened and OPENED_ID, "file": path and path.name}
-        return reply(message(shown | may | {"started": started, "link": settings.link}))
+@routes.add("POST /scenes/{id}/redo", SUMMARY, {}, writes=True)
+def redo(service: Service, id: str, /, revision: Revision = None) -> Json:
+    """Make again the last change that was undone."""
+    return _step(service, id, lambda old: _ready(old.redone()), revision)
 
-    @app.post("/scenes/{id}/settle", **described.SETTLE)
-    async def settle(id: str, request: Request) -> Response:
-        """Where a dragged model would stand, and whether it may. It changes nothing."""
-        return reply(await serving(request, lambda body: _settle(service, id, body)))
 
-    @app.post("/scenes/{id}/undo", **described.STEP)
-    async def undo(id: str, request: Request) -> Response:
-        """Take back the last change, whoever made it."""
-        return await step(id, request, Stored.undone)
+@routes.add("POST /scenes/{id}/save", SUMMARY, {}, writes=True)
+def save(
+    service: Service, id: str, /, revision: Revision = None, overwrite: parsing.Flag = False
+) -> Json:
+    """Write the file that `geom table` opened, whole or not at all."""
+    file = _file_of(service, id)
 
-    @app.post("/scenes/{id}/redo", **described.STEP)
-    async def redo(id: str, request: Request) -> Response:
-        """Make again the last change that was undone."""
-        return await step(id, request, Stored.redone)
+    def write(stored: Stored) -> Stored:
+        file.save(stored.scene, overwrite=overwrite)
+        return stored
 
-    @app.post("/scenes/{id}/save", **described.SAVE)
-    async def save(id: str, request: Request) -> Response:
-        """Write the file that `geom table` opened, whole or not at all."""
-        file = _file_of(service, id)
+    return _step(service, id, write, revision)
 
-        def write(stored: Stored, overwrite: bool = False) -> Stored:
-            file.save(stored.scene, overwrite=overwrite)
-            return stored
 
-        return await step(id, request, write, "overwrite")
+@routes.add("POST /scenes/{id}/revert", SUMMARY, {}, writes=True)
+def revert(service: Service, id: str, /, revision: Revision = None) -> Json:
+    """Read again the file that `geom table` opened. This can be undone."""
+    file = _file_of(service, id)
+    return _step(service, id, lambda old: old.followed_by(file.read(prepared)), revision)
 
-    @app.post("/scenes/{id}/revert", **described.STEP)
-    async def revert(id: str, request: Request) -> Response:
-        """Read again the file that `geom table` opened. This can be undone."""
-        file = _file_of(service, id)
-        return await step(id, request, lambda stored: stored.followed_by(file.read()))
 
-    @app.get("/scenes/{id}/file", **described.READ_FILE)
-    def read_file(id: str) -> Response:
-        """A scene as the text of a scene file. The opened file keeps its comments and units."""
-        scene = service.store.get(id).scene
-        text = None
-        if id == OPENED_ID and opened and opened.path:
-            with suppress(BadFile):  # Work that cannot be saved must still be had.
-                text = decode(opened.content_for(scene))
-        text = text or as_yaml(as_mapping(scene, service.assets))
-        return Response(text, media_type="application/yaml; charset=utf-8")
+@routes.add("GET /scenes/{id}/file", str, kind=_YAML)
+def read_file(service: Service, id: str, /) -> Response:
+    """A scene as the text of a scene file. The opened file keeps its comments and units."""
+    scene, opened, text = service.store.get(id).scene, service.opened, None
+    if id == OPENED_ID and opened and opened.path:
+        with suppress(BadFile):  # Work that cannot be saved must still be had.
+            text = decode(opened.content_for(scene))
+    text = text or as_yaml(as_mapping(scene, service.assets))
+    return Response(text, media_type=f"{_YAML}; charset=utf-8")
 
-    @app.put("/scenes/{id}/file", **described.WRITE_FILE)
-    async def write_file(id: str, request: Request) -> Response:
-        """Store the scene in a YAML or JSON file, in memory."""
-        service.store.check_name(id)
-        scene = await run_in_threadpool(_scene_in, service, await body_of(request))
-        stored, is_new = await run_in_threadpool(service.store.put, id, scene)
-        return reply(message(service.summary(id, stored)), 201 if is_new else 200)
 
-    @app.post("/uploads", **described.UPLOAD)
-    async def upload(request: Request) -> Response:
-        """Keep a mesh, a heightmap, a map or a picture, so that a scene can name it."""
-        if not opened:
-            raise Forbidden("geom serve writes nothing. To upload, start geom table.")
-        content = await body_of(request, uploads.UPLOAD_BYTES, "Export a smaller file.")
-        name = request.query_params.get("name", "")
-        return reply(message(await run_in_threadpool(uploads.upload, opened.folder, name, content)))
+@routes.add("PUT /scenes/{id}/file", SUMMARY, _TABLE, takes=str, takes_kind=_YAML, writes=True)
+def write_file(service: Service, id: str, content: bytes, /) -> Response:
+    """Store the scene in a YAML or JSON file, in memory."""
+    service.store.check_name(id)
+    document = None
+    try:
+        document = Document(decode(content), is_json=False)
+        if document.data is None:
+            raise BadFile("it is empty. A scene needs at least a line such as table: [36, 36].")
+        example = "keys and values, such as table: [36, 36]"
+        summary, is_new = service.write(id, parsing.mapping(document.data, example))
+    except GeomError as error:
+        if line := error.line or (document and error.steps and document.line(error.steps)):
+            error.place, error.problem = f"line {line}", str(error)
+        raise
+    return reply(summary, 201 if is_new else 200)
+
+
+@routes.add("POST /uploads", UPLOADED, _SIGN, takes=Binary, takes_kind=_BYTES)
+async def upload(settings: Settings, workers: Workers, request: Request, name: str, /) -> Json:
+    """Keep a mesh, a heightmap, a map or a picture. `name` is its file's, such as sign.obj."""
+    if not (opened := settings.opened):
+        raise Forbidden("geom serve writes nothing. To upload, start geom table.")
+    content = await body_of(request, uploads.UPLOAD_BYTES, "Export a smaller file.")
+    lane = WorkLane("POST /uploads", threads=1)
+    return await workers.run(request, lane, lambda: uploads.upload(opened.folder, name, content))
+
+
+def _step(service: Service, id: str, step: Callable[[Stored], Stored], revision: Revision) -> Json:
+    return service.summary(id, service.store.step(id, step, revision)[1])
 
 
 def _ready(stored: Stored) -> Stored:
@@ -131,27 +149,3 @@ def _file_of(service: Service, name: str) -> Opened:
         remedy = "Download it, or start geom table with a file's name."
         raise Forbidden(f"this scene has no file. {remedy}")
     return service.opened
-
-
-def _settle(service: Service, name: str, body: object) -> str:
-    fields = required(body, "model", "drag", optional=("near", "snap"))
-    scene = service.store.get(name).scene
-    with inside("model"):
-        packed_scene(scene).seat(model := parsing.text(fields.pop("model")))
-    scene = patched(scene, {"models": {model: fields}}, service.trusted)
-    return message({"at": scene.position(model), "stand": standing(scene, model)})
-
-
-def _scene_in(service: Service, content: bytes) -> Scene:
-    document = None
-    try:
-        document = Document(decode(content), is_json=False)
-        if document.data is None:
-            raise BadFile("it is empty. A scene needs at least a line such as table: [36, 36].")
-        with fenced(service.assets):
-            example = "keys and values, such as table: [36, 36]"
-            return prepared(service.scene(parsing.mapping(document.data, example)))
-    except GeomError as error:
-        if line := error.line or (document and error.steps and document.line(error.steps)):
-            error.place, error.problem = f"line {line}", str(error)
-        raise

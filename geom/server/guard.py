@@ -8,6 +8,8 @@ pointed its own name at this machine. The browser table comes from the host that
 import hmac
 
 from starlette.datastructures import Headers
+from starlette.middleware.cors import CORSMiddleware
+from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from geom.core.errors import Forbidden, GeomError, NoToken, quote
@@ -30,9 +32,7 @@ class Guard:
         if not settings.knows_host(host):
             return Forbidden(f"the host {quote(host)} is not listed. Serve with --allow-host.")
         if origin not in (None, f"http://{host.lower()}", *settings.origins):
-            return Forbidden(
-                f"the origin {quote(origin)} is not listed. Serve with --allow-origin."
-            )
+            return _unlisted(origin)
         scheme, _, token = headers.get("authorization", "").partition(" ")
         if not settings.token or path == "/health" or is_static(path):
             return None
@@ -40,3 +40,20 @@ class Guard:
         if is_bearer and hmac.compare_digest(sent, settings.token.encode()):
             return None
         return NoToken("the token is missing or wrong. Send Authorization: Bearer TOKEN.")
+
+
+class Cors(CORSMiddleware):
+    """Refuses a preflight in JSON, like any other request."""
+
+    def preflight_response(self, request_headers: Headers) -> Response:
+        response = super().preflight_response(request_headers)
+        if response.status_code == 200:
+            return response
+        if not self.is_allowed_origin(origin := request_headers["origin"]):
+            return refusal(_unlisted(origin))
+        remedy = "Use only the methods and headers in /openapi.json."
+        return refusal(Forbidden(f"{bytes(response.body).decode()}. {remedy}"))
+
+
+def _unlisted(origin: str | None) -> Forbidden:
+    return Forbidden(f"the origin {quote(origin)} is not listed. Serve with --allow-origin.")

@@ -1,6 +1,7 @@
 """The scene that `geom table` was started on, and the one file that it may save."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 import platformdirs
@@ -23,7 +24,7 @@ class ChangedOnDisk(GeomError):
 
 
 class Opened:
-    """Its callers take turns, by the store's lock on the scene."""
+    """Its callers take turns, in the scene's lane."""
 
     path: Path | None
     """None for an empty table or a bundled one, which cannot be saved."""
@@ -44,13 +45,13 @@ class Opened:
             self.scene = load(bundled()[parsing.folded(source)] if source else {})
             self.trusted = files_of(self.scene)
 
-    def read(self) -> Scene:
-        """A file that is missing or blank is an empty table."""
+    def read(self, prepare: Callable[[Scene], Scene] = lambda scene: scene) -> Scene:
+        """A missing or blank file is an empty table. If `prepare` fails, nothing has changed."""
         assert self.path
         content = self._content()
         with unfenced():
             has_scene = bool(content and content.strip())
-            scene = load(self.path if has_scene else {})
+            scene = prepare(load(self.path if has_scene else {}))
         if self._content() != content:
             raise ChangedOnDisk(f"{self._name} changed while it was being read. Try again.")
         self._text = SceneText(self.path, content if has_scene else None, scene)

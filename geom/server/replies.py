@@ -10,6 +10,9 @@ from geom.core import limits
 from geom.core.errors import BadJson, GeomError
 from geom.formats.messages import message, read_message
 
+JSON = "application/json"
+REVISION = "Scene-Revision"
+
 STATUS = {
     "bad-json": 400,
     "no-token": 401,
@@ -20,13 +23,14 @@ STATUS = {
     "stale": 409,
     "changed-on-disk": 409,
     "too-large": 413,
+    "busy": 503,
     "stopping": 503,
 }
 """Any other refusal is 422."""
 
 
 def reply(text: str, status: int = 200) -> Response:
-    return Response(text, status, media_type="application/json")
+    return Response(text, status, media_type=JSON)
 
 
 def refusal(error: GeomError, status: int | None = None) -> Response:

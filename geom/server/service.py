@@ -1,4 +1,4 @@
-"""What each route does, free of HTTP. Each takes a request's JSON, and gives the reply's text."""
+"""Answers questions and changes stored scenes, free of HTTP."""
 
 import logging
 from collections.abc import Mapping
@@ -8,10 +8,9 @@ from typing import Any
 import pydantic_core
 
 from geom.core import limits, parsing, stopping
-from geom.core.errors import GeomError, MissingValue, inside
+from geom.core.errors import GeomError, inside
 from geom.formats.asking import ask
 from geom.formats.messages import message
-from geom.formats.scene_file import as_mapping
 from geom.formats.trusting import load_trusting
 from geom.games.registry import known_game
 from geom.games.words import QUESTIONS
@@ -51,21 +50,6 @@ class Service:
         counts = counts_of(stored.scene)
         return {"id": name, **counts, "revision": stored.revision, **self.state(name, stored)}
 
-    def ask(self, body: object) -> str:
-        """Every question sees the same state of the scene, and a bad one fails alone."""
-        fields = required(body, "scene", "questions")
-        return '{"answers":' + answers(self.scene(fields["scene"]), fields["questions"]) + "}"
-
-    def sight_matrix(self, body: object) -> str:
-        optional = "game", "options", "place", "fields", "sources", "targets"
-        fields = required(body, "scene", optional=optional)
-        return message(ask(self.scene(fields.pop("scene")), {"ask": "sight_matrix", **fields}))
-
-    def read(self, name: str) -> tuple[str, int]:
-        """Also its revision."""
-        stored = self.store.get(name)
-        return message(as_mapping(stored.scene, self.assets)), stored.revision
-
     def write(self, name: str, body: object) -> tuple[str, bool]:
         """Also whether the id is new."""
         self.store.check_name(name)
@@ -74,17 +58,18 @@ class Service:
 
     def patch(self, name: str, body: object) -> str:
         changes = parsing.keyed(body, (*PARTS, "revision"))
-        expected = take_revision(changes)
-        old, new = self.store.change(name, lambda old: self._patched(old, changes), expected)
+        with inside("revision"):
+            expected = parsing.count(changes.pop("revision")) if "revision" in changes else None
+        old, new = self.store.step(name, lambda old: self._patched(old, changes), expected)
         moved, followed = _moved(old.scene, new.scene), _followed(old.scene, new.scene)
         return message(self.summary(name, new) | {"moved": moved, "followed": followed})
 
-    def _patched(self, old: Scene, changes: object) -> Scene:
-        new = patched(old, changes, self.trusted)
-        if new.game != old.game:
+    def _patched(self, old: Stored, changes: object) -> Stored:
+        new = patched(old.scene, changes, self.trusted)
+        if new.game != old.scene.game:
             with inside("scene", "game"):
                 new = new._with(game=known_game(new.game))
-        return prepared(new)
+        return old.followed_by(prepared(new))
 
     def scene(self, given: object) -> Scene:
         """A name is never a path: only a mapping reaches the loader."""
@@ -132,21 +117,9 @@ def _answer(scene: Scene, question: Any, size_so_far: int) -> str:
         return message(_OUR_FAULT)
 
 
-def required(body: object, *names: str, optional: tuple[str, ...] = ()) -> dict[str, Any]:
-    fields = parsing.keyed(body, (*names, *optional))
-    for name in names:
-        if name not in fields:
-            raise MissingValue(f'"{name}" is missing. Add it.')
-    return fields
-
-
-def take_revision(fields: dict[str, Any]) -> int | None:
-    with inside("revision"):
-        return parsing.count(fields.pop("revision")) if "revision" in fields else None
-
-
 def prepared(scene: Scene) -> Scene:
-    """With its trees built and its models stood, so that no quick question has to wait for that."""
+    """With its trees built and its models stood, so that no quick question has to wait for that.
+    This is the last point at which a write can be stopped."""
     _ = packed_scene(scene).bodies
     stopping.check()
     return scene

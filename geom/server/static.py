@@ -3,12 +3,13 @@
 import re
 from importlib.resources import files
 
-from fastapi import FastAPI, Response
+from fastapi import Response
 from starlette.exceptions import HTTPException
 
-from geom.server import described
+from geom.server.routing import Endpoints
 
-_PREFIX = "/static/"
+routes = Endpoints()
+
 _NAME = re.compile(r"(?:table/)?[a-z0-9_-]{1,60}\.(js|css|svg)")
 # Python's own table of types is read from the system, and on Windows may call a script plain text.
 _TYPES = {"html": "text/html", "js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
@@ -30,21 +31,21 @@ _HEADERS = {
 
 
 def is_static(path: str) -> bool:
-    return path == "/" or path.startswith(_PREFIX)
+    return path == "/" or path.startswith("/static/")
 
 
-def add_routes(app: FastAPI) -> None:
-    @app.get("/", **described.PAGE)
-    def page() -> Response:
-        """The browser table."""
-        return _file("table/index.html", "html")
+@routes.add("GET /", str, kind="text/html")
+async def page() -> Response:
+    """The browser table."""
+    return _file("table/index.html", "html")
 
-    @app.get(_PREFIX + "{path:path}", **described.STATIC)
-    def static_file(path: str) -> Response:
-        """One of the browser table's scripts, styles or icons."""
-        if not (name := _NAME.fullmatch(path)):
-            raise HTTPException(404)
-        return _file(path, name[1])
+
+@routes.add("GET /static/{path:path}", str, kind="*/*")
+async def static_file(path: str, /) -> Response:
+    """One of the browser table's scripts, styles or icons."""
+    if not (name := _NAME.fullmatch(path)):
+        raise HTTPException(404)
+    return _file(path, name[1])
 
 
 def _file(path: str, suffix: str) -> Response:

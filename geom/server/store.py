@@ -5,9 +5,8 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
-from weakref import WeakValueDictionary
 
-from geom.core import limits, parsing, stopping
+from geom.core import limits, parsing
 from geom.core.errors import BadValue, NameTaken, Stale, StoreFull, UnknownScene, quote
 from geom.formats.scene_file import bundled, load
 from geom.scene.packed.packed_scene import PackedScene
@@ -15,8 +14,6 @@ from geom.scene.scene import Scene, form_of, packed_scene
 
 UNDO_STEPS = 100
 _LONGEST_ID = 200
-_PATIENCE = 0.1
-"""Seconds for which a writer waits its turn, before it checks that it is still wanted."""
 
 
 class Stored(NamedTuple):
@@ -58,11 +55,10 @@ def _lean(scene: Scene) -> Scene:
 
 class Store:
     """Scenes never change, so a reader needs no lock, and always holds one whole state. Those who
-    write to one scene take turns."""
+    write to one scene must take turns, as they do in its lane."""
 
     def __init__(self) -> None:
         self._scenes: dict[str, Stored] = {}
-        self._turns: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
         self._followers: list[tuple[str, Callable[[], object]]] = []
         self._lock = threading.Lock()  # Held only for a moment.
         self._first_revision = 1  # Above any deleted scene's, so that an id never has one twice.
@@ -82,7 +78,7 @@ class Store:
 
     def put(self, name: str, scene: Scene) -> tuple[Stored, bool]:
         """Also whether its name is new."""
-        with self._turn(name), self._lock:
+        with self._writing(name), self._lock:
             old = self._scenes.get(name)
             if not old and len(self._scenes) >= limits.STORED_SCENES:
                 raise StoreFull(f"{limits.STORED_SCENES} scenes are stored already. DELETE one.")
@@ -90,17 +86,11 @@ class Store:
             self._scenes[name] = new
         return new, not old
 
-    def change(
-        self, name: str, edit: Callable[[Scene], Scene], expected: int | None = None
-    ) -> tuple[Stored, Stored]:
-        """Give it as it was, and as it is."""
-        return self.step(name, lambda old: old.followed_by(edit(old.scene)), expected)
-
     def step(
         self, name: str, step: Callable[[Stored], Stored], expected: int | None = None
     ) -> tuple[Stored, Stored]:
-        """As `change`, for what also needs its history. No other write comes in between."""
-        with self._turn(name):
+        """Give it as it was, and as it is."""
+        with self._writing(name):
             old = self.get(name)
             if expected not in (None, old.revision):
                 problem = f"{quote(name)} is at revision {old.revision}, not {expected}"
@@ -109,7 +99,7 @@ class Store:
         return old, new
 
     def delete(self, name: str) -> None:
-        with self._turn(name), self._lock:
+        with self._writing(name), self._lock:
             self._first_revision = max(self._first_revision, self.get(name).revision + 1)
             del self._scenes[name]
 
@@ -129,16 +119,9 @@ class Store:
             raise BadValue(f"the id {quote(name)} is over {_LONGEST_ID} characters. Shorten it.")
 
     @contextmanager
-    def _turn(self, name: str) -> Iterator[None]:
+    def _writing(self, name: str) -> Iterator[None]:
         self.check_name(name)
-        with self._lock:
-            turn = self._turns.setdefault(name, threading.Semaphore())
-        while not turn.acquire(timeout=_PATIENCE):
-            stopping.check()
-        try:
-            yield
-        finally:
-            turn.release()
+        yield
         for followed, tell in self._followers.copy():
             if followed == name:
                 tell()

@@ -4,20 +4,19 @@ import io
 import itertools
 import re
 import tempfile
-import threading
 import unicodedata
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import numpy as np
 
-from geom.core import limits, units
+from geom.core import limits, stopping, units
 from geom.core.errors import BadFile, BadValue, Forbidden, GeomError, quote
 from geom.formats.documents import Document, decode
 from geom.formats.importing import uvtt
 from geom.formats.importing.draft import rounded
 from geom.formats.scene_file import as_mapping, load
-from geom.formats.writing import write_whole
+from geom.formats.writing import write_new
 from geom.meshes import frames
 from geom.meshes.assets import fenced
 from geom.meshes.files import CONVENTIONS, read_mesh
@@ -35,13 +34,12 @@ _PICTURES = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
 _SUFFIXES = *CONVENTIONS, ".asc", *_PICTURES, *_MAPS
 _DEVICES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d")  # Windows opens these in any folder.
 _LONGEST_STEM = 50
-_TURN = threading.Lock()
 
 Found = dict[str, Any]
 
 
 def upload(folder: Path, given_name: str, content: bytes) -> Found:
-    """A file is read first, and is kept only if it can be used."""
+    """A file is read first, and is kept only if it can be used. Callers must take turns."""
     stem, suffix = _name_parts(given_name)
     if not content:
         raise BadFile(f"{quote(given_name)} is empty. Send the file as the body.")
@@ -140,35 +138,23 @@ def _warning(code: str, text: str) -> dict[str, str]:
 def _keep(folder: Path, stem: str, suffix: str, content: bytes) -> str:
     """Under the first name that is free, or that holds these very bytes. As scenes find files in
     any letter case, names that differ only in that are the same."""
-    uploads = folder / FOLDER
+    stopping.check()
     try:
-        with _TURN:
-            if uploads.is_symlink():
-                raise Forbidden(f"{quote(FOLDER)} is a link. Put a plain folder in its place.")
-            uploads.mkdir(parents=True, exist_ok=True)
-            there = {path.name.casefold(): path for path in uploads.iterdir()}
-            for ending in itertools.chain([""], (f"-{n}" for n in itertools.count(2))):
-                name = f"{stem}{ending}{suffix}"
-                if not (old := there.get(name.casefold())):
-                    _check_room([*there.values()], len(content))
-                    (uploads / name).touch(exist_ok=False)  # Another server may share the folder.
-                    _fill(uploads / name, content)
-                    break
-                if _holds(old, content):
-                    name = old.name
-                    break
+        if (uploads := folder / FOLDER).is_symlink():
+            raise Forbidden(f"{quote(FOLDER)} is a link. Put a plain folder in its place.")
+        uploads.mkdir(parents=True, exist_ok=True)
+        there = {path.name.casefold(): path for path in uploads.iterdir()}
+        name, numbers = stem + suffix, itertools.count(2)
+        while old := there.get(name.casefold()):
+            if _holds(old, content):
+                return f"{FOLDER}/{old.name}"
+            name = f"{stem}-{next(numbers)}{suffix}"
+        _check_room([*there.values()], len(content))
+        write_new(uploads / name, content)  # Another server may share the folder.
     except OSError as error:
         problem = f"cannot write in {quote(FOLDER)}: {error.strerror}"
         raise BadFile(f"{problem}. Check the folder beside the scene, and try again.") from None
     return f"{FOLDER}/{name}"
-
-
-def _fill(path: Path, content: bytes) -> None:
-    try:
-        write_whole(path, content)
-    except GeomError:
-        path.unlink()
-        raise
 
 
 def _holds(path: Path, content: bytes) -> bool:

@@ -2,7 +2,6 @@
 
 import json
 import socket
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -11,7 +10,6 @@ import pytest
 
 import geom
 from geom.formats.scene_file import as_mapping
-from geom.server.store import Store
 from tests.server.conftest import started, wait_until_warm
 from tests.server.test_service import SIGHT, WALL, code
 
@@ -74,25 +72,6 @@ def test_work_ends_when_its_caller_hangs_up_and_when_the_server_is_stopped():
             assert comes_to(server, is_busy=True)
             server.terminate()
             server.wait(60)
-
-
-def test_a_slow_change_holds_up_no_other_scene():
-    store, scene = Store(), geom.load(DUEL)
-    has_begun, may_end = threading.Event(), threading.Event()
-
-    def slowly(old):
-        has_begun.set()
-        assert may_end.wait(60)
-        return old
-
-    store.put("slow", scene)
-    with ThreadPoolExecutor(1) as pool:
-        slow = pool.submit(store.change, "slow", slowly)
-        has_begun.wait()
-        store.put("other", scene)
-        assert store.change("other", lambda old: old)[1].revision == 2
-        may_end.set()
-        assert slow.result()[1].revision == 2
 
 
 def test_two_editors_who_name_the_revision_lose_no_change(client):

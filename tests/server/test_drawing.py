@@ -1,3 +1,4 @@
+import contextvars
 import functools
 import io
 import json
@@ -12,8 +13,10 @@ from PIL import Image
 
 import geom
 from geom.core.errors import NoRule
+from geom.core.stopping import STOP, Stopped, StopSignal
+from geom.formats.schemas import of_type
 from geom.games.words import QUESTIONS
-from geom.server import drawing, reply_schemas
+from geom.server import drawing, json_types
 from geom.view.vtk.opengl import can_draw
 
 SIGHT = {"ask": "sight", "source": "marine", "target": "legionnaire"}
@@ -45,7 +48,7 @@ HOUSE = {
 
 def plan_of(scene, **keys):
     plan = json.loads(drawing.plan(scene, **keys))
-    jsonschema.validate(plan, reply_schemas.PLAN)
+    jsonschema.validate(plan, of_type(json_types.PLAN))
     return plan
 
 
@@ -149,7 +152,10 @@ def test_trees_are_faint_only_in_a_game_in_which_they_do_not_block():
 
 
 def test_every_question_that_a_game_lists_has_marks_and_no_other_has(client):
-    scene, check = geom.load("crossroads"), jsonschema.Draft202012Validator(reply_schemas.MARKS)
+    scene, check = (
+        geom.load("crossroads"),
+        jsonschema.Draft202012Validator(of_type(json_types.MARKS)),
+    )
     games, drawn = client.get("/games").json()["games"], set()
     for game in games:
         for name in [name for name, declared in QUESTIONS.items() if declared.example is not None]:
@@ -191,7 +197,7 @@ def test_further_questions_are_answered_as_by_ask(client):
 def test_a_name_stays_text_in_the_side_view():
     models = [{"id": "<b>&\x07", "at": [5, 5]}, {"id": "b", "at": [15, 5]}]
     question = {"ask": "sight", "source": "<b>&\x07", "target": "b"}
-    side = json.loads(drawing.marks(geom.load({"models": models}), question, "side"))["side"]
+    side = json.loads(drawing.marks(geom.load({"models": models}), question, ["side"]))["side"]
     assert any(text.startswith("<b>&") for text in fromstring(side).itertext())
 
 
@@ -199,7 +205,7 @@ def test_a_floor_keeps_one_place_of_each_cell_of_a_drape():
     scene, fog = geom.load(HOUSE), {"ask": "viewshed", "source": "out"}
 
     def places(floor):
-        drape = json.loads(drawing.marks(scene, fog, "plan", floor))["plan"]["drape"]
+        drape = json.loads(drawing.marks(scene, fog, ["plan"], floor))["plan"]["drape"]
         points = map(tuple, np.reshape(drape["places"], (-1, 3)).tolist())
         return dict(zip(points, drape["classes"], strict=True))
 
@@ -213,18 +219,22 @@ def test_a_floor_keeps_one_place_of_each_cell_of_a_drape():
         assert {z for x, y, z in shown if 10 < x < 11 and 9 < y < 11} == {floor}
 
 
-@pytest.mark.parametrize(
-    ("route", "schema"),
-    [
-        ("/plan", reply_schemas.PLAN),
-        ("/meshes", reply_schemas.MESHES),
-        ("/check", reply_schemas.CHECK),
-        ("/survey", reply_schemas.SURVEY),
-    ],
-)
-def test_a_bare_table_is_answered_as_described(client, route, schema):
+@pytest.mark.parametrize("route", ["/plan", "/meshes", "/check", "/survey"])
+def test_a_bare_table_is_answered_as_described(client, route):
+    done = client.get("/openapi.json").json()["paths"][route]["post"]["responses"]["200"]
     reply = client.post(route, json={"scene": {"table": [12, 12]}})
-    jsonschema.validate(reply.json(), schema)
+    jsonschema.validate(reply.json(), done["content"]["application/json"]["schema"])
+
+
+@pytest.mark.parametrize("work", [drawing.plan, drawing.survey])
+def test_long_work_can_be_stopped(work):
+    scene, stop = geom.load(HOUSE), StopSignal()
+    drawing.check(scene)  # So that it is not the packing of the scene that stops.
+    stop.set()
+    context = contextvars.copy_context()
+    context.run(STOP.set, stop)
+    with pytest.raises(Stopped):
+        context.run(work, scene)
 
 
 def test_check_warns_as_the_command_does(client):

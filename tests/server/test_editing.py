@@ -9,6 +9,7 @@ import sys
 import threading
 
 import httpx
+import jsonschema
 import pytest
 from PIL import Image
 from starlette.testclient import TestClient
@@ -181,6 +182,46 @@ def test_a_bad_upload_is_not_kept(table, path, monkeypatch):
     monkeypatch.setattr(uploads, "UPLOAD_BYTES", 9)
     assert code(upload(table, "a.obj")) == (413, "too-large")
     assert [*path.parent.iterdir()] == [path]
+
+
+KILLED = """
+import os, pathlib, sys
+from geom.server.uploads import upload
+os.fsync = lambda _: os._exit(9)
+upload(pathlib.Path(sys.argv[1]), "a.png", sys.stdin.buffer.read())
+"""
+
+
+def test_a_kill_in_an_upload_leaves_nothing_under_its_name(tmp_path):
+    grass = png(Image.new("RGB", (8, 8), "green"))
+    assert subprocess.run([sys.executable, "-c", KILLED, tmp_path], input=grass).returncode == 9
+    assert uploads.upload(tmp_path, "a.png", grass)["file"] == "uploads/a.png"
+    assert [each.read_bytes() for each in (tmp_path / "uploads").iterdir()] == [grass]
+
+
+def test_every_example_and_its_reply_are_as_described(table):
+    whole = table.get("/openapi.json").json()
+
+    def check(value, content):
+        jsonschema.validate(value, content["schema"] | {"components": whole["components"]})
+
+    routes = [(m, p, about) for p, each in whole["paths"].items() for m, about in each.items()]
+    for method, route, about in routes:
+        if route in ("/png", "/html", "/survey") or route.endswith(("/events", "{path}")):
+            continue  # These are slow, or endless, and have tests of their own.
+        table.put(TABLE, json={"models": [{"id": "marine", "at": [3, 3]}]})
+        table.patch(TABLE, json=MOVE)
+        if route.endswith("/redo"):
+            table.post(f"{TABLE}/undo")
+        sent = {}
+        for kind, content in about.get("requestBody", {}).get("content", {}).items():
+            check(content["example"], content)
+            sent = {"json" if kind == "application/json" else "content": content["example"]}
+        reply = table.request(method, route.format(id="table") + "?name=a.obj", **sent)
+        assert reply.is_success, (route, reply.text)
+        ((kind, content),) = about["responses"][str(reply.status_code)]["content"].items()
+        assert reply.headers["content-type"].startswith(kind)
+        check(reply.json() if kind == "application/json" else reply.text, content)
 
 
 def png(picture):

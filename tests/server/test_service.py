@@ -238,6 +238,21 @@ def test_only_listed_origins_and_hosts_are_served(client):
     assert client.options("/scenes/x", headers=asking).status_code == 200
 
 
+@pytest.mark.parametrize(
+    ("wrong", "words"),
+    [
+        ({"Origin": "https://other.example"}, "--allow-origin"),
+        ({"Access-Control-Request-Method": "TRACE"}, "method"),
+        ({"Access-Control-Request-Headers": "x-odd"}, "headers"),
+    ],
+)
+def test_a_preflight_is_refused_in_json(client, wrong, words):
+    asking = {"Origin": ORIGIN, "Access-Control-Request-Method": "POST"}
+    refused = client.options("/ask", headers=asking | wrong)
+    assert code(refused) == (403, "forbidden")
+    assert words in refused.json()["error"]["message"]
+
+
 def test_a_token_is_demanded_and_without_assets_no_mesh_is_read():
     with serving("--token", "sesame") as client:
         assert code(client.get("/scenes")) == (401, "no-token")

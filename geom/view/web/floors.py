@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from geom.core import stopping
 from geom.meshes import frames
 from geom.rays.shapes import Floats
 from geom.scene.scene import Scene, packed_scene
@@ -65,6 +66,7 @@ class Floors:
 
 def upper_floors(piece: Terrain) -> list[float]:
     """Their heights from its `at`, lowest first. A building's roof is one."""
+    stopping.check()
     form = piece.form
     if not piece.solid or any(piece.rotation[:2]):
         return []
@@ -84,6 +86,7 @@ def _overhead(solids: list[Terrain]) -> list[Terrain]:
     bounds = np.reshape([piece.solid_bounds for piece in solids], (-1, 2, 3))
 
     def is_overhead(piece: Terrain) -> bool:
+        stopping.check()
         if (bottom := piece.solid_bounds[0, 2]) < HEADROOM or piece.shadow.is_empty:
             return False
         spot = piece.shadow.representative_point()

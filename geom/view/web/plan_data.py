@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import shapely
 
+from geom.core import stopping
 from geom.games.registry import rules_with
 from geom.meshes import frames
 from geom.referee.referee import Referee
@@ -85,6 +86,7 @@ def _faint(piece: Json) -> tuple[Json, list[Json]]:
 
 
 def _plan_of(piece: Terrain, floor: float, is_ghost: bool) -> tuple[Json, list[Json]]:
+    stopping.check()
     plans = _PLANS.setdefault(piece, {})
     if (floor, is_ghost) not in plans:
         height = piece.at[2] + floor + CUT_HEIGHT

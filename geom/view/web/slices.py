@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from geom.core import stopping
 from geom.core.lazy import lazy
 from geom.meshes import frames
 from geom.meshes.footprints import footprint
@@ -61,6 +62,7 @@ class Slices:
 
     def cut(self, height: float) -> Slice:
         if height not in self._cuts:
+            stopping.check()
             edges = section(self._triangles - np.array([0, 0, height]))
             area = shapely.build_area(edges)
             lines = shapely.line_merge(edges - area.buffer(DETAIL, quad_segs=1))
@@ -70,6 +72,7 @@ class Slices:
     def deck(self, height: float) -> shapely.Geometry:
         """The level faces at a floor's height, or just under it."""
         if height not in self._decks:
+            stopping.check()
             faces, heights, _ = self._level_faces
             near = faces[(heights > height - CUT_HEIGHT) & (heights < height + _STEP)]
             whole = footprint(near).buffer(4 * DETAIL, join_style="mitre")  # Joins planks.

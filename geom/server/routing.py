@@ -1,0 +1,115 @@
+"""Serves plain functions as routes. A function's signature says what it takes.
+
+Before the `/`, it names what it needs: the `service`, `settings`, `workers`, `warm` or `request`;
+the whole `body` as JSON, or its `content` as bytes; or a part of the path or query. After the `/`
+come the keys of its body, each read as its annotation says.
+
+A plain function runs on a thread and can be stopped. An async one runs on the event loop.
+"""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import pydantic
+from fastapi import Request, Response
+
+from geom.core.lazy import lazy
+from geom.core.parsing import Form
+from geom.formats.messages import message
+from geom.meshes.assets import fenced
+from geom.server.json_types import GivenScene
+from geom.server.replies import JSON, body_of, read_body
+from geom.server.service import is_quick
+from geom.server.workers import WorkLane
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_SHORT = 1000  # Bytes: about a dozen questions.
+
+
+@dataclass
+class Endpoint:
+    method: str
+    path: str
+    work: Callable[..., Any]
+    gives: Any
+    """The type of its reply."""
+    example: object = None
+    kind: str = JSON
+    takes: Any = None
+    """The type of a body that it reads for itself."""
+    takes_kind: str = JSON
+    writes: bool = False
+    """Writes to one scene take turns, in that scene's lane."""
+    threads: int = 8
+
+    @lazy
+    def needs(self) -> list[inspect.Parameter]:
+        parameters = inspect.signature(self.work).parameters.values()
+        return [each for each in parameters if each.kind is each.POSITIONAL_ONLY]
+
+    @lazy
+    def form(self) -> type[Form] | None:
+        keys: dict[str, Any] = {
+            name: (
+                GivenScene if name == "scene" else each.annotation,
+                ... if each.default is each.empty else each.default,
+            )
+            for name, each in inspect.signature(self.work).parameters.items()
+            if each not in self.needs
+        }
+        return pydantic.create_model("Body", __base__=Form, **keys) if keys else None
+
+    @lazy
+    def needs_body(self) -> bool:
+        fields = self.form.model_fields.values() if self.form else ()
+        return bool(self.takes) or any(field.is_required() for field in fields)
+
+    async def serve(self, request: Request) -> Response:
+        given = {**request.query_params, **request.path_params, **request.app.state.given}
+        if inspect.iscoroutinefunction(self.work):
+            return self._reply(await self.work(*self._needed(given | {"request": request})))
+        given["content"] = content = await body_of(request)
+        may_be_quick = self.path == "/ask" and len(content) <= _SHORT and given["warm"].is_set()
+        if may_be_quick and is_quick(body := read_body(content)):
+            return self._run(given, body)  # A thread would cost more than the work.
+        name = given["id"] if self.writes else f"{self.method} {self.path}"
+        lane = WorkLane(name, is_scene=True) if self.writes else WorkLane(name, self.threads)
+        reply: Response = await given["workers"].run(
+            request, lane, lambda: self._run(given, self._body(content))
+        )
+        return reply
+
+    def _body(self, content: bytes) -> object:
+        is_json = self.takes_kind == JSON and (self.takes or self.form)
+        return read_body(content) if is_json and (self.needs_body or content.strip()) else {}
+
+    def _run(self, given: dict[str, Any], body: object) -> Response:
+        """With files confined to the assets folder."""
+        keys = dict(vars(self.form.read(body))) if self.form else {}
+        with fenced(given["settings"].assets):
+            if "scene" in keys:
+                keys["scene"] = given["service"].scene(keys["scene"])
+            return self._reply(self.work(*self._needed(given | {"body": body}), **keys))
+
+    def _needed(self, given: dict[str, Any]) -> list[Any]:
+        return [given.get(each.name, "") for each in self.needs]
+
+    def _reply(self, found: object) -> Response:
+        if isinstance(found, Response):
+            return found
+        return Response(message(found) if isinstance(found, dict) else found, media_type=self.kind)
+
+
+class Endpoints(list[Endpoint]):
+    def add(self, route: str, gives: Any, example: object = None, **more: Any) -> Callable[[F], F]:
+        """A decorator. `route` is a method and a path, and the rest are as in `Endpoint`."""
+        method, path = route.split()
+
+        def added(work: F) -> F:
+            self.append(Endpoint(method, path, work, gives, example, **more))
+            return work
+
+        return added
