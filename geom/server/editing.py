@@ -30,6 +30,7 @@ routes = Endpoints()
 
 _STARTED = secrets.token_hex(8)
 _YAML, _BYTES = "application/yaml", "application/octet-stream"
+_NAMED = {"name": "sign.obj"}
 _TABLE, _SIGN = "table: [48, 48]\n", "v 0 0 0\nv 50 0 0\nv 0 50 0\nf 1 2 3\n"
 
 
@@ -124,13 +125,13 @@ def write_file(service: Service, id: str, content: bytes, /) -> Response:
     return reply(summary, 201 if is_new else 200)
 
 
-@routes.add("POST /uploads", UPLOADED, _SIGN, takes=Binary, takes_kind=_BYTES)
-async def upload(settings: Settings, workers: Workers, request: Request, name: str, /) -> Json:
-    """Keep a mesh, a heightmap, a map or a picture. `name` is its file's, such as sign.obj."""
+@routes.add("POST /uploads", UPLOADED, _SIGN, takes=Binary, takes_kind=_BYTES, query=_NAMED)
+async def upload(settings: Settings, workers: Workers, request: Request, /) -> Json:
+    """Keep a mesh, a heightmap, a map or a picture, so that a scene can name it."""
     if not (opened := settings.opened):
         raise Forbidden("geom serve writes nothing. To upload, start geom table.")
     content = await body_of(request, uploads.UPLOAD_BYTES, "Export a smaller file.")
-    lane = WorkLane("POST /uploads", threads=1)
+    name, lane = request.query_params.get("name", ""), WorkLane("uploads", threads=1)
     return await workers.run(request, lane, lambda: uploads.upload(opened.folder, name, content))
 
 

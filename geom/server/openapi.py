@@ -1,5 +1,6 @@
 """The OpenAPI description. Pydantic derives each schema from the route's types."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -40,7 +41,6 @@ def _operation(route: Endpoint) -> dict[str, Any]:
 
 
 def _parameters(route: Endpoint) -> list[dict[str, Any]]:
-    """Of what a function needs, the texts come from the address."""
-    names = [each.name for each in route.needs if each.annotation is str]
-    places = {name: "path" if "{" + name in route.path else "query" for name in names}
-    return [{"name": n, "in": places[n], "required": True, "schema": of_type(str)} for n in names]
+    found = [{"name": name, "in": "path"} for name in re.findall(r"{(\w+)", route.path)]
+    found += [{"name": n, "in": "query", "example": e} for n, e in (route.query or {}).items()]
+    return [each | {"required": True, "schema": of_type(str)} for each in found]

@@ -1,7 +1,7 @@
 """Serves plain functions as routes. A function's signature says what it takes.
 
 Before the `/`, it names what it needs: the `service`, `settings`, `workers`, `warm` or `request`;
-the whole `body` as JSON, or its `content` as bytes; or a part of the path or query. After the `/`
+the whole `body` as JSON, or its `content` as bytes; or a part of the path. After the `/`
 come the keys of its body, each read as its annotation says.
 
 A plain function runs on a thread and can be stopped. An async one runs on the event loop.
@@ -22,7 +22,7 @@ from geom.meshes.assets import fenced
 from geom.server.json_types import GivenScene
 from geom.server.replies import JSON, body_of, read_body
 from geom.server.service import is_quick
-from geom.server.workers import WorkLane
+from geom.server.workers import Workers, WorkLane
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -41,6 +41,8 @@ class Endpoint:
     takes: Any = None
     """The type of a body that it reads for itself."""
     takes_kind: str = JSON
+    query: dict[str, str] | None = None
+    """An example of each parameter that it reads from the query."""
     writes: bool = False
     """Writes to one scene take turns, in that scene's lane."""
     threads: int = 8
@@ -68,19 +70,17 @@ class Endpoint:
         return bool(self.takes) or any(field.is_required() for field in fields)
 
     async def serve(self, request: Request) -> Response:
-        given = {**request.query_params, **request.path_params, **request.app.state.given}
+        given = {**request.path_params, **request.app.state.given, "request": request}
         if inspect.iscoroutinefunction(self.work):
-            return self._reply(await self.work(*self._needed(given | {"request": request})))
+            return self._reply(await self._call(given))
         given["content"] = content = await body_of(request)
         may_be_quick = self.path == "/ask" and len(content) <= _SHORT and given["warm"].is_set()
         if may_be_quick and is_quick(body := read_body(content)):
             return self._run(given, body)  # A thread would cost more than the work.
-        name = given["id"] if self.writes else f"{self.method} {self.path}"
-        lane = WorkLane(name, is_scene=True) if self.writes else WorkLane(name, self.threads)
-        reply: Response = await given["workers"].run(
-            request, lane, lambda: self._run(given, self._body(content))
-        )
-        return reply
+        lane = WorkLane(self.method + self.path, self.threads)
+        lane = WorkLane(given["id"], is_scene=True) if self.writes else lane
+        workers: Workers = given["workers"]
+        return await workers.run(request, lane, lambda: self._run(given, self._body(content)))
 
     def _body(self, content: bytes) -> object:
         is_json = self.takes_kind == JSON and (self.takes or self.form)
@@ -92,10 +92,10 @@ class Endpoint:
         with fenced(given["settings"].assets):
             if "scene" in keys:
                 keys["scene"] = given["service"].scene(keys["scene"])
-            return self._reply(self.work(*self._needed(given | {"body": body}), **keys))
+            return self._reply(self._call(given | {"body": body}, **keys))
 
-    def _needed(self, given: dict[str, Any]) -> list[Any]:
-        return [given.get(each.name, "") for each in self.needs]
+    def _call(self, given: dict[str, Any], /, **keys: object) -> Any:
+        return self.work(*[given[each.name] for each in self.needs], **keys)
 
     def _reply(self, found: object) -> Response:
         if isinstance(found, Response):

@@ -103,6 +103,7 @@ async def test_a_full_lane_refuses_more_and_holds_up_no_other(app, monkeypatch, 
         assert (status, json.loads(refusal)["error"]["code"]) == (503, "busy")
         for other in "GET /", "GET /scenes/other", f"POST {TABLE}/save", f"POST {TABLE}/revert":
             assert await Call(app, other).status() == 200
+        assert await Call(app, f"PUT {TABLE}", {}).status() == 200
         assert await Call(app, "POST /plan", {"scene": "table"}).status() == 200
         await hang_up([calls.pop()])  # It leaves, though all the lane's threads are still held.
         assert not any(call.task.done() for call in calls)
