@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from geom.core.errors import printable
 from geom.games.rules import Rules
 from geom.meshes import primitives
+from geom.rays import batches
 from geom.rays.shapes import Floats, Shape
 from geom.referee.referee import Referee
 from geom.scene.models.model import Model
@@ -94,7 +95,7 @@ def cuts_over(scene: Scene, places: Sequence[XYZ] | Floats) -> list[Json]:
     starts = np.reshape(places, (-1, 3)) + np.array([0, 0, _FOOTING])
     terrain = packed_scene(scene).terrain
     up = np.array([0, 0, max((p.solid_bounds[1, 2] for p in terrain.solid_pieces), default=0) + 1])
-    starts = starts[scene.blocked(starts, starts + up)]
+    starts = starts[batches.blocked(terrain.opaque, starts, starts + up, None)]
     heights: dict[str, float] = {}
     for x, y, z in starts[np.unique(starts.round(), axis=0, return_index=True)[1]].tolist():
         for _, i in terrain.opaque.crossings((x, y, z), (x, y, z + up[2])):
