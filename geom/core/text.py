@@ -11,7 +11,8 @@ def decoded(data: bytes, encodings: tuple[str, ...], errors: str = "strict") -> 
     """The text in the likeliest of these encodings. What fits none of them is taken as UTF-8."""
     import chardet
 
+    sample = data.rstrip(b"\x1a")  # In a short file, the mark with which DOS ends one looks binary.
     found = chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=encodings, no_match_encoding=None
+        sample, max_bytes=len(data) + 1, include_encodings=encodings, no_match_encoding=None
     )
     return data.decode(found["encoding"] or "utf-8-sig", errors)

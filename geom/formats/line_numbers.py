@@ -3,18 +3,17 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from geom.core.errors import Steps
 from geom.core.parsing import folded
-from geom.formats.yaml_nodes import YamlNode
 
 T = TypeVar("T")
 _GAP = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
 
 
-def in_yaml(root: YamlNode, steps: Steps) -> int:
+def in_yaml(root: Any, steps: Steps) -> int:
     return int(_follow(root, steps, _yaml_entries).start_mark.line) + 1
 
 
@@ -34,7 +33,7 @@ def _follow(value: T, steps: Steps, entries: Callable[[T], Iterable[tuple[object
     return start
 
 
-def _yaml_entries(node: YamlNode) -> list[tuple[object, YamlNode, YamlNode]]:
+def _yaml_entries(node: Any) -> list[tuple[object, Any, Any]]:
     if node.id == "mapping":
         return [(key.value, key, value) for key, value in node.value]
     items = node.value if node.id == "sequence" else []

@@ -6,12 +6,14 @@ What has not changed stays as it was typed: its keys' spelling, its short forms 
 import functools
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from geom.core import parsing, units
+from geom.core.errors import GeomError
 from geom.core.parsing import LENGTH_SCHEMA, folded
 from geom.formats import schemas
-from geom.formats.text_edits import id_of, is_alike, paired
+from geom.formats.matching import LISTS, is_alike, paired, value_at
 
 Keys = tuple[str, ...]
 """The keys that lead to a value, leaving out its places in lists."""
@@ -22,13 +24,12 @@ _UNIT = re.compile(r"\s*[^\d\s.,/]+\s*$")
 
 def retyped(typed: dict[str, Any], old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
     """`old` and `new` are as `as_mapping` gives them, and `typed` reads as `old`."""
-    unit = next((value for key, value in typed.items() if folded(key) == "units"), None)
-    emptied = {
-        key: list[Any]()
-        for key in ("terrain", "models", "regions")
-        if key in old and key not in new
-    }
-    return _Retyper(units.unit(unit or "in")).mapping(typed, old, new | emptied, ())
+    emptied: dict[str, Any] = {key: [] for key in LISTS if key in old and key not in new}
+    return _Retyper(unit_of(typed)).mapping(typed, old, new | emptied, ())
+
+
+def unit_of(typed: dict[str, Any]) -> str:
+    return units.unit(value_at(typed, "units") or "in")
 
 
 class _Retyper:
@@ -74,11 +75,7 @@ class _Retyper:
         return {key: pairs[key] if key in pairs else typed[key] for key in order}
 
     def _list(self, typed: list[Any], old: list[Any], new: list[Any], keys: Keys) -> list[Any]:
-        if len(keys) == 1 and any(map(id_of, old)):
-            numbers = {item["id"]: number for number, item in enumerate(old)}
-            pairs = {j: numbers[item["id"]] for j, item in enumerate(new) if item["id"] in numbers}
-        else:
-            pairs = paired(old, new)
+        pairs = paired(old, new)
         return [
             self.value(typed[pairs[j]], old[pairs[j]], item, keys)
             if j in pairs
@@ -100,8 +97,9 @@ class _Retyper:
         the first in which it is exact."""
         inches = units.inches(written)
         suffix = _UNIT.search(typed) if isinstance(typed, str) else None
-        if suffix and (amount := _exactly(inches, units.unit(suffix[0]))) is not None:
-            return f"{amount}{suffix[0]}"
+        with suppress(GeomError):  # A file that is saved over may have a unit that is none.
+            if suffix and (amount := _exactly(inches, units.unit(suffix[0]))) is not None:
+                return f"{amount}{suffix[0]}"
         if self._unit == "in" or (isinstance(written, str) and _needs_a_unit(keys)):
             return written
         if (amount := _exactly(inches, self._unit)) is not None:
@@ -123,9 +121,7 @@ def _exactly(inches: float, unit: str) -> float | None:
 
 def _xy_of(typed: Any, old: Any) -> tuple[list[Any], list[Any]] | None:
     """The x and y of a position in any of its forms, as typed and as read."""
-    if isinstance(typed, dict):
-        typed = next(value for key, value in typed.items() if folded(key) == "xy")
-    old = old["xy"] if isinstance(old, dict) else old
+    typed, old = (value_at(each, "xy") or each for each in (typed, old))
     return (typed[:2], old[:2]) if isinstance(typed, list) and isinstance(old, list) else None
 
 

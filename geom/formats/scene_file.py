@@ -9,7 +9,7 @@ from geom.core import limits, parsing, units
 from geom.core.errors import BadFile, BadValue, GeomError, Steps, inside, quote, spell, suggest
 from geom.formats import writing
 from geom.formats.documents import Document, decode
-from geom.formats.yaml_text import as_yaml
+from geom.formats.overwriting import saved_over
 from geom.games.registry import known_game
 from geom.scene.scene import FORMAT, Scene, SceneForm, form_of, packed_scene, read_format
 
@@ -40,15 +40,19 @@ def load(source: str | os.PathLike[str] | Mapping[str, Any], /) -> Scene:
 def save(scene: Scene, path: str | os.PathLike[str]) -> None:
     """Write a scene as JSON if the name ends in .json, and otherwise as YAML.
 
+    A file that holds an earlier state of the scene keeps its comments, order, anchors and units.
     A failure leaves any file that was there as it was. Meshes are referred to, not copied.
     """
     packed_scene(scene)
     if not _is_path(path):
         raise BadFile(f"cannot write {quote(path)}: it is not a path. Give a file's name.")
     path = Path(path)
-    data = as_mapping(scene, path.parent.resolve())
-    text = writing.as_json(data) if path.suffix.lower() == ".json" else as_yaml(data)
-    writing.write_whole(path, text.encode())
+    try:
+        content = _contents(path) if path.is_file() else b""
+    except (GeomError, OSError):  # What cannot be read may still be replaced.
+        content = b""
+    new = as_mapping(scene, path.parent.resolve())
+    writing.write_whole(path, saved_over(path, content, new))
 
 
 def _is_path(value: Any) -> bool:

@@ -6,6 +6,9 @@ import trimesh
 
 import geom
 from geom.cli import main
+from geom.core import parsing
+from geom.formats import schemas
+from geom.formats.documents import Document
 from tests.formats.samples import contents
 
 YAML = """\
@@ -69,6 +72,28 @@ def test_ids_are_kept_as_typed(load, typed):
 @pytest.mark.parametrize("typed", ["12", "1.10", "12e345"])
 def test_ids_are_kept_as_typed_in_json_too(load, typed):
     assert list(load(JSON.replace('"sniper"', typed), "a.json").models) == [typed]
+
+
+@pytest.mark.parametrize("typed", ["007", "1.10", "1e3", "0x1F", "true"])
+def test_every_key_that_holds_an_id_or_a_name_is_kept_as_typed(load, typed):
+    piece = """
+        name: @
+        terrain: [{id: @, box: [4, 4, 1], at: [5, 5]},
+                  {id: b, box: [1, 1, 1], at: [4, 4], Rests-On: @}]
+        models: [{id: a, at: [6, 6], rests_on: @, side: @, unit: @}]
+        regions: [{id: r, kind: @, side: @, outline: [[0, 0], [4, 0], [3, 3]]}]"""
+    transport = "models: [{id: @, at: [5, 5], tags: [vehicle]}, {id: a, aboard: @}]"
+    for text in piece, transport:
+        assert load(text.replace("@", typed)) == load(text.replace("@", f'"{typed}"'))
+
+
+def test_every_key_that_takes_a_number_for_a_name_is_read_as_text():
+    schema = schemas.scene()
+    forms = [form.get("properties", {}) for form in (schema, *schema["$defs"].values())]
+    text = json.dumps(parsing.TEXT_SCHEMA["type"])
+    keys = {key for form in forms for key, value in form.items() if text in json.dumps(value)}
+    assert {"id", "rests_on"} <= keys
+    assert {key for key in keys if Document(f"{key}: 007", False).data[key] != "007"} == set()
 
 
 def test_numbers_in_extra_stay_numbers(load):

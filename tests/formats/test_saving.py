@@ -6,6 +6,7 @@ import pytest
 from ruamel.yaml import YAML
 
 import geom
+from geom.formats.scene_file import bundled
 from tests.formats.samples import EXTRA, contents, everything
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -72,6 +73,90 @@ def test_a_move_is_saved(scene, tmp_path):
     geom.save(scene.move("scout", at=(3, 20), facing=45), tmp_path / "a.yaml")
     scout = geom.load(tmp_path / "a.yaml").models["scout"]
     assert (scout.at[:2], scout.facing) == ((3, 20), 45)
+
+
+TYPED = """\
+# Ambush
+units: cm
+terrain:
+  - {id: tower, mesh: {file: block.stl}, at: [50, 1 ft]}  # printed
+models:
+  # Ours
+  - &trooper {id: a, Side: red, at: [10, 10], base: 30mm, facing: 0}  # first
+  - {<<: *trooper, id: b, at: [20, 10]}
+"""
+MOVED = TYPED.replace("[20, 10]", "[25.4, 10]")
+
+
+@pytest.fixture
+def typed(tmp_path):
+    """A file, and its scene after a move."""
+    everything(tmp_path)
+    (path := tmp_path / "a.yaml").write_text(MOVED)
+    moved = geom.load(path)
+    path.write_text(TYPED)
+    return path, moved
+
+
+def test_saving_over_a_file_keeps_its_comments_order_anchors_and_units(typed):
+    path, moved = typed
+    geom.save(moved, path)
+    assert path.read_text() == MOVED
+
+
+def test_they_stay_when_the_old_file_names_a_mesh_that_has_gone(typed):
+    path, moved = typed
+    path.write_text(TYPED.replace("block.stl", "gone.stl"))
+    geom.save(moved, path)
+    assert path.read_text() == MOVED
+
+
+def test_they_stay_when_the_scenes_own_mesh_has_gone(typed):
+    path, moved = typed
+    path.with_name("block.stl").unlink()
+    geom.save(moved, path)
+    assert path.read_text() == MOVED
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("at: [20, 10]", "at: [20 cubits, 10], bsae: 3"),
+        ("at: [20, 10]", "at: {near: 1}"),
+        ("cm\n", "cm\ntabel: 3\nregions: 7\ngame: chess\n"),
+        ("models:\n", "models:\n  - 5\n  - {at: []}\n"),
+    ],
+)
+def test_they_stay_when_the_old_file_has_a_wrong_value(typed, old, new):
+    path, moved = typed
+    path.write_text(TYPED.replace(old, new))
+    geom.save(moved, path)
+    assert geom.load(path) == moved
+    assert "  # Ours\n  - &trooper {id: a, Side: red, at: [10, 10]," in path.read_text()
+
+
+def test_a_file_that_cannot_be_parsed_is_replaced_with_a_warning(typed):
+    path, moved = typed
+    path.write_text(TYPED + "regions: [")
+    with pytest.warns(UserWarning, match="loses its comments"):
+        geom.save(moved, path)
+    assert geom.load(path) == moved
+
+
+@both_formats
+@pytest.mark.parametrize("old", [b"", b"\0\xff\1", b"[1]", b"words", b"{", b'{"a": {"b": 1}}'])
+def test_what_is_no_scene_is_replaced(scene, tmp_path, name, old):
+    (path := tmp_path / name).write_bytes(old)
+    geom.save(scene, path)
+    assert geom.load(path) == scene
+
+
+@pytest.mark.parametrize("old", [TYPED, bundled()["crossroads"].read_text("utf-8")], ids=[0, 1])
+def test_another_scene_leaves_nothing_behind(tmp_path, old):
+    (path := tmp_path / "a.yaml").write_text(old, "utf-8")
+    for each in path, tmp_path / "fresh.yaml":
+        geom.save(geom.load("embassy"), each)
+    assert path.read_bytes() == (tmp_path / "fresh.yaml").read_bytes()
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_other(scene, tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ import re
 import pytest
 
 import geom
-from geom.formats import scene_text
+from geom.formats import rewriting
 from geom.formats.scene_file import as_mapping, template
 from geom.formats.scene_text import SceneText
 from geom.scene.patch import patched
@@ -15,12 +15,12 @@ from geom.scene.patch import patched
 TYPED = """\
 # Ambush, by Zoë
 Name: 'Ambush'   # the title
-table: [ 36,36 ]
+table: [36, 36]
 
 terrain:
   # The high ground
   - id: knoll   # gentle
-    hill: {size: [14, 12], height: 1,5in, top: [10, 8]}
+    hill: {size: [14, 12], height: '1,5in', top: [10, 8]}
     at:
       - 10   # east
       - 10   # north
@@ -40,16 +40,16 @@ terrain:
         of text
       blank:
 models:
-- &trooper
-  id: 007
-  side: red
-  base: 30mm   # slotted
-  at: [3,3]
-- <<: *trooper
-  id: b
-  at: [5,3,0]
-- {id: c, at: {xy: [20, 4], near: 0}, height: 1.5", tags: leader,
-   facing: }
+  - &trooper
+    id: 007
+    side: red
+    base: 30mm   # slotted
+    at: [3, 3]
+  # The second
+  - <<: *trooper
+    id: b
+    at: [5, 3, 0]
+  - {id: c, at: {xy: [20, 4], near: 0}, height: 1.5", tags: leader, facing: null}  # in charge
 regions:   # none yet
 # The end
 """
@@ -100,17 +100,17 @@ def models(**changes):
     [
         ({}, {}),
         ({"scene": {"name": "Raid"}}, {"'Ambush'": "'Raid'"}),
-        ({"scene": {"table": [48, 36]}}, {"[ 36,36 ]": "[ 48,36 ]"}),
+        ({"scene": {"table": [48, 36]}}, {"[36, 36]": "[48, 36]"}),
         ({"scene": {"game": "warzone"}}, {"the title\n": "the title\ngame: warzone\n"}),
-        (models(**{"007": {"at": [4, 3]}}), {"[3,3]": "[4,3]"}),
-        (models(b={"at": [5, 3]}), {"[5,3,0]": "[5,3]"}),
-        (models(b={"base": "40mm"}), {"[5,3,0]\n": "[5,3,0]\n  base: 40mm\n"}),
-        (models(b={"side": None}), {"[5,3,0]\n": "[5,3,0]\n  side: null\n"}),
+        (models(**{"007": {"at": [4, 3]}}), {"[3, 3]": "[4, 3]"}),
+        (models(b={"at": [5, 3]}), {"[5, 3, 0]": "[5, 3]"}),
+        (models(b={"base": "40mm"}), {"[5, 3, 0]\n": "[5, 3, 0]\n    base: 40mm\n"}),
+        (models(b={"side": None}), {"[5, 3, 0]\n": "[5, 3, 0]\n    side: null\n"}),
         (
             models(**{"007": {"base": "1in"}}),
-            {"30mm   #": "25.4mm   #", "[5,3,0]\n": "[5,3,0]\n  base: 30mm\n"},
+            {"30mm   #": "25.4mm   #", "[5, 3, 0]\n": "[5, 3, 0]\n    base: 30mm\n"},
         ),
-        (models(c={"facing": 90}), {"facing: }": "facing: 90 }"}),
+        (models(c={"facing": 90}), {"facing: null": "facing: 90"}),
         (models(c={"tags": None}), {" tags: leader,": ""}),
         ({"terrain": {"crate-3": {"at": [24, 30]}}}, {"1 ft": "2 ft"}),
         ({"terrain": {"crate-3": {"box": [2, 3, "50mm"]}}}, {"*cube": "[2, 3, 50mm]"}),
@@ -126,9 +126,9 @@ def models(**changes):
         ),
         (
             {"regions": {"z": {"outline": [[0, 0], [1, 0], [1, 1]]}}},
-            {"none yet\n": "none yet\n  - id: z\n    outline: [[0, 0], [1, 0], [1, 1]]\n"},
+            {"none yet\n": "none yet\n  - {id: z, outline: [[0, 0], [1, 0], [1, 1]]}\n"},
         ),
-        (models(d={"at": [1, 2]}), {"facing: }\n": "facing: }\n- {id: d, at: [1, 2]}\n"}),
+        (models(d={"at": [1, 2]}), {"charge\n": "charge\n  - {id: d, at: [1, 2]}\n"}),
     ],
 )
 def test_only_what_changed_is_rewritten(saved, patch, changes):
@@ -141,37 +141,88 @@ def test_only_what_changed_is_rewritten(saved, patch, changes):
 
 def test_an_anchor_passes_to_its_first_alias_when_its_item_goes(saved):
     text = saved(TYPED, {"remove": ["007"]})
-    assert "- <<: &trooper {id: 007, side: red, base: 30mm, at: [3, 3]}\n  id: b\n" in text
+    heir = "<<: &trooper {id: 007, side: red, base: 30mm, at: [3, 3]}"
+    assert f"models:\n  # The second\n  - {heir}\n    id: b\n" in text
+
+
+def test_an_anchor_passes_to_its_first_alias_when_its_value_changes(saved):
+    text = "models:\n- {id: a, at: &p [1, 1]}\n- {id: b, at: *p}\n- {id: c, at: *p}\n"
+    expected = "models:\n- {id: a, at: [2, 2]}\n- {id: b, at: &p [1, 1]}\n- {id: c, at: *p}\n"
+    assert saved(text, models(a={"at": [2, 2]})) == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("id: 007", "id: chief"), ("id: b\n", "id: e\n"), ("id: crate,", "id: chest,")],
+)
+def test_a_renamed_item_keeps_all_else(tmp_path, old, new):
+    _, source = opened(tmp_path / "a.yaml", TYPED.encode())
+    renamed, _ = opened(tmp_path / "b.yaml", expected := TYPED.replace(old, new).encode())
+    assert source.rewritten(renamed) == expected
+
+
+def test_an_item_that_is_renamed_and_put_last_takes_its_comments_and_units(saved):
+    text = "models:\n  # Ours\n  - {id: a, at: [1 ft, 1]}  # first\n  - {id: b, at: [2, 2]}\n"
+    assert saved(text, {"remove": ["a"], **models(z={"at": [12, 1]})}) == (
+        "models:\n  - {id: b, at: [2, 2]}\n  # Ours\n  - {id: z, at: [1 ft, 1]}  # first\n"
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\nmodels:\n- id: a\n  at: [1, 1]\n",
+        "models:\n    # One\n    - id: a\n      at: [1, 1]\nextra:\n    a:\n        b: 1\n",
+        template().read_text("utf-8").replace("[16, 5]", "[1, 1]").replace("sergeant", "a"),
+    ],
+    ids=["flush", "wide", "template"],
+)
+def test_the_indentation_stays(saved, text):
+    assert saved(text, models(a={"at": [2, 1]})) == text.replace("at: [1, 1]", "at: [2, 1]")
+
+
+def test_brackets_with_comments_within_become_a_block(saved):
+    text = "models: [\n  {id: a,  # one\n   at: [1, 1], height: 1,5in},  # two\n]\n"
+    assert saved(text, models(a={"at": [2, 1]})) == (
+        "models:\n  - id: a  # one\n    at: [2, 1]\n    height: 1,5in  # two\n"
+    )
+
+
+def test_blocks_of_text_keep_their_value_and_their_comments(saved):
+    text = "extra:\n    a: |  # one\n\n        x\n    b:\n    # two\n    - |\n      y\n"
+    assert re.findall("#.*", saved(text, models(a={"at": [2, 1]}))) == ["# one", "# two"]
 
 
 def test_lengths_are_written_in_the_files_units_and_counts_are_not(saved):
     piece = {"at": ["50cm", 1 / 3], "rotation": 45}
     text = saved(METRIC, {"terrain": {"wall": piece}, **models(a={"size": 4, "eye": 1})})
-    assert "at: [50, 0.3333333333333333in], rotation: 45},  # low" in text
+    assert "at: [50, 0.3333333333333333in], rotation: 45}  # low" in text
     assert "{id: a, at: [10, 10], base: 3.2, eye: 2.54, size: 4}" in text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-be"])
 @pytest.mark.parametrize("ending", ["\r\n", "\r"])
-def test_the_encoding_and_the_line_endings_stay(tmp_path, encoding, ending):
+def test_the_line_endings_stay_and_the_text_becomes_utf8(tmp_path, encoding, ending):
     scene, source = opened(tmp_path / "a.yaml", TYPED.replace("\n", ending).encode(encoding))
     content = source.rewritten(patched(scene, models(Zoë={"at": [1, 2]}, c={"facing": 5})))
-    expected = TYPED.replace("facing: }\n", "facing: 5 }\n- {id: Zoë, at: [1, 2]}\n")
-    assert content == expected.replace("\n", ending).encode(encoding)
+    expected = TYPED.replace("null}  # in charge\n", "5}  # in charge\n  - {id: Zoë, at: [1, 2]}\n")
+    assert content == expected.replace("\n", ending).encode()
 
 
-def test_a_name_that_the_encoding_lacks_is_escaped(saved):
-    assert r'Name: "\u68ee"   #' in saved(TYPED, {"scene": {"name": "森"}}, encoding="cp1252")
+@pytest.mark.parametrize("name", ["a.json", "a.yaml"])
+@pytest.mark.parametrize("indent", [None, 2, "\t"])
+def test_json_stays_json_with_its_indentation(saved, name, indent):
+    text = json.dumps(PLAIN, indent=indent) + "\n"
+    assert saved(text, {"scene": {"table": [48, 48]}}, name) == text.replace("36", "48")
 
 
-def test_json_stays_json_in_its_own_layout(saved):
-    text = saved(TEXTS["indented.json"], {"remove": ["a"], **models(n={"at": [1, 2]})}, "a.json")
-    assert [model["id"] for model in json.loads(text)["models"]] == ["b \U0001f600", "n"]
-    assert text.endswith('\t\t},\n\t\t{\n\t\t\t"id": "n",\n\t\t\t"at": [1, 2]\n\t\t}\n\t]\n}')
+def test_an_id_in_json_keeps_its_digits(saved):
+    text = saved('{"models": [{"id": 1.10, "at": [1, 1]}]}', models(b={"at": [3, 3]}), "a.json")
+    assert [model["id"] for model in json.loads(text)["models"]] == ["1.10", "b"]
 
 
 def test_text_that_would_read_as_another_scene_is_refused(saved, monkeypatch):
-    monkeypatch.setattr(scene_text, "splices_for", lambda *_: [])
+    monkeypatch.setattr(rewriting, "edit", lambda *_: [])
     with pytest.raises(geom.GeomError, match="left as it is"):
         saved(TYPED, models(b={"at": [9, 9]}))
 

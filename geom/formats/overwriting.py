@@ -1,0 +1,92 @@
+"""What to save over a file that may hold an earlier state of the scene, another scene, or junk."""
+
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from geom.core.errors import BadFile, GeomError
+from geom.core.parsing import Origin, folded
+from geom.formats.matching import LISTS, id_of, is_alike, paired
+from geom.formats.retyping import unit_of
+from geom.formats.rewriting import afresh, document_of, edited
+from geom.scene.scene import SceneForm
+
+_ALWAYS_WRITTEN = "format", "game", "table"
+
+
+def saved_over(path: Path, content: bytes, new: dict[str, Any]) -> bytes:
+    """`content` is what the file holds now, and `new` is as `as_mapping` gives it."""
+    try:
+        return _updated(path, content, new) or afresh(path, new)
+    except GeomError as error:
+        if b"#" in content:
+            warnings.warn(f"{path} is replaced, and loses its comments: {error}", stacklevel=3)
+        return afresh(path, new)
+
+
+def _updated(path: Path, content: bytes, new: dict[str, Any]) -> bytes | None:
+    """None if the file holds nothing of this scene."""
+    document = document_of(path, content)
+    if not isinstance(document.data, dict):
+        return None
+    old = _meaning(document.data, path, _skeleton)
+    if is_alike(old, new):
+        return content
+    if not _is_same_scene(old, new):
+        return None
+    content, data = edited(path, document, old, new)
+    if not is_alike(_meaning(data, path, id_of), _meaning(new, path, id_of)):
+        raise BadFile("it would not read back as this scene.")
+    return content
+
+
+def _is_same_scene(old: dict[str, Any], new: dict[str, Any]) -> bool:
+    """Whether both have one name, or share half the items of the one with fewer."""
+    before, after = (_items(each) for each in (old, new))
+    if old.get("name") != new.get("name"):
+        shared = len({*map(id_of, before)} & {*map(id_of, after)})
+    elif "name" in new or not after:
+        return True
+    else:
+        shared = len(paired(before, after))
+    return 2 * shared >= min(len(before), len(after) or 1)
+
+
+def _items(data: dict[str, Any]) -> list[Any]:
+    return [item for key in LISTS if isinstance(data.get(key), list) for item in data[key]]
+
+
+def _meaning(data: dict[str, Any], path: Path, unreadable: Callable[[Any], Any]) -> dict[str, Any]:
+    """As `as_mapping` would give it, but read part by part and with no mesh opened. A part that
+    has a fault, or names a file that has gone, is given to `unreadable`."""
+    origin = Origin(unit_of(data), path.parent.resolve())
+
+    def read(name: str, value: Any) -> Any:
+        form, is_short = SceneForm.read({name: value}, origin), name not in _ALWAYS_WRITTEN
+        return form.model_dump(mode="json", exclude_defaults=is_short, context=origin.folder).get(
+            name
+        )
+
+    def part(name: str, value: Any, is_item: bool = False) -> Any:
+        try:
+            return read(name, [value])[0] if is_item else read(name, value)
+        except GeomError:
+            return unreadable(value)
+
+    meaning = {name: read(name, None) for name in _ALWAYS_WRITTEN}
+    for key, value in data.items():
+        if (name := folded(key, "_")) in LISTS and isinstance(value, list):
+            meaning[name] = [part(name, item, is_item=True) for item in value] or None
+        elif name != "units" and value is not None:
+            meaning[name] = part(name, value)
+    return {name: value for name, value in meaning.items() if value is not None}
+
+
+def _skeleton(value: Any, name: str = "") -> Any:
+    """Its keys and ids, with other values that are like nothing, so that each is written anew."""
+    if isinstance(value, dict):
+        return {folded(key, "_"): _skeleton(item, folded(key)) for key, item in value.items()}
+    if isinstance(value, list):
+        return [*map(_skeleton, value)]
+    return value if name == "id" or value is None else ...
