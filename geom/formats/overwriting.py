@@ -30,13 +30,15 @@ def _updated(path: Path, content: bytes, new: dict[str, Any]) -> bytes | None:
     document = document_of(path, content)
     if not isinstance(document.data, dict):
         return None
+    if len({*map(folded, document.data)}) < len(document.data):
+        raise BadFile("a key is given twice.")
     old = _meaning(document.data, path, _skeleton)
     if is_alike(old, new):
         return content
     if not _is_same_scene(old, new):
         return None
     content, data = edited(path, document, old, new)
-    if not is_alike(_meaning(data, path, id_of), _meaning(new, path, id_of)):
+    if not is_alike(_meaning(data, path, _label), _meaning(new, path, _label)):
         raise BadFile("it would not read back as this scene.")
     return content
 
@@ -78,7 +80,7 @@ def _meaning(data: dict[str, Any], path: Path, unreadable: Callable[[Any], Any])
     for key, value in data.items():
         if (name := folded(key, "_")) in LISTS and isinstance(value, list):
             meaning[name] = [part(name, item, is_item=True) for item in value] or None
-        elif name != "units" and value is not None:
+        elif name != "units":
             meaning[name] = part(name, value)
     return {name: value for name, value in meaning.items() if value is not None}
 
@@ -89,4 +91,8 @@ def _skeleton(value: Any, name: str = "") -> Any:
         return {folded(key, "_"): _skeleton(item, folded(key)) for key, item in value.items()}
     if isinstance(value, list):
         return [*map(_skeleton, value)]
-    return value if name == "id" or value is None else ...
+    return value if name == "id" else ...
+
+
+def _label(value: Any) -> str:
+    return f"unreadable: {id_of(value)}"

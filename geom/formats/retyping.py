@@ -51,7 +51,7 @@ class _Retyper:
             return (
                 self._list(typed, old, new, keys) if len(typed) == len(old) else self.new(new, keys)
             )
-        if keys[-1] == "at" and (xy := _xy_of(typed, old)):
+        if keys[-1] == "at" and isinstance(new, dict | list) and (xy := _xy_of(typed, old)):
             if isinstance(new, dict):
                 return self.new(new, keys) | {"xy": self._list(*xy, new["xy"], keys)}
             return self._list(*xy, new, keys)

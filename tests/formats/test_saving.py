@@ -123,7 +123,10 @@ def test_they_stay_when_the_scenes_own_mesh_has_gone(typed):
     [
         ("at: [20, 10]", "at: [20 cubits, 10], bsae: 3"),
         ("at: [20, 10]", "at: {near: 1}"),
+        ("at: [20, 10]", "at: [[20], 10]"),
         ("cm\n", "cm\ntabel: 3\nregions: 7\ngame: chess\n"),
+        ("cm\n", "cm\nregoins:\n"),
+        ("[20, 10]", "[20, 10], bsae: "),
         ("models:\n", "models:\n  - 5\n  - {at: []}\n"),
     ],
 )
@@ -135,9 +138,10 @@ def test_they_stay_when_the_old_file_has_a_wrong_value(typed, old, new):
     assert "  # Ours\n  - &trooper {id: a, Side: red, at: [10, 10]," in path.read_text()
 
 
-def test_a_file_that_cannot_be_parsed_is_replaced_with_a_warning(typed):
+@pytest.mark.parametrize("fault", ["regions: [", "Units: cm"])
+def test_a_file_that_cannot_be_parsed_is_replaced_with_a_warning(typed, fault):
     path, moved = typed
-    path.write_text(TYPED + "regions: [")
+    path.write_text(TYPED + fault)
     with pytest.warns(UserWarning, match="loses its comments"):
         geom.save(moved, path)
     assert geom.load(path) == moved
