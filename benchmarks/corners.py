@@ -59,7 +59,8 @@ def _walls(file: Path) -> tuple[float, float]:
         scenes.append(geom.load(file))
         return rules.sight(scenes[0], "a", "b").level
 
-    return seconds(rule), seconds(lambda: geom.save(scenes[0], file.with_stem("saved")))
+    (saved := file.with_stem("saved")).unlink(missing_ok=True)
+    return seconds(rule), seconds(lambda: geom.save(scenes[0], saved))
 
 
 def gdal_viewshed(folder: Path) -> float | None:

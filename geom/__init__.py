@@ -13,7 +13,8 @@ from geom.core.errors import GeomError
 
 if TYPE_CHECKING:
     from geom.formats.asking import ask
-    from geom.formats.scene_file import load, save
+    from geom.formats.saving import save
+    from geom.formats.scene_file import load
     from geom.games.registry import rules
     from geom.scene.scene import Scene
     from geom.surveys.batch import survey
@@ -29,7 +30,7 @@ _HOMES = {
     "load": "geom.formats.scene_file",
     "plot": "geom.view.vtk.plotting",
     "rules": "geom.games.registry",
-    "save": "geom.formats.scene_file",
+    "save": "geom.formats.saving",
     "survey": "geom.surveys.batch",
 }
 

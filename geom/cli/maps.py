@@ -60,8 +60,8 @@ def new(
     from geom.formats.writing import write_whole
 
     name = quote(str(file), 300)
-    if file.suffix.lower() == ".json":
-        raise BadFile(f"{name} would be JSON, which cannot hold comments. End the name in .yaml.")
+    if file.suffix.lower() in (".json", ".zip", ".glb"):
+        raise BadFile(f"{name} is no name for YAML, which holds the comments. End it in .yaml.")
     _refuse_to_replace(file, force)
     write_whole(file, template().read_bytes())
     if as_json:

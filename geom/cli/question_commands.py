@@ -69,7 +69,7 @@ def _answer(name: str, given: dict[str, Any]) -> None:
         from geom.view import save_picture
 
         save_picture(asked, out)
-    if as_json or "fields" in question:
+    if as_json or "fields" in question or question.get("outline"):
         printing.show_json(answer)
     else:
         printing.show_answer(asked, answer)

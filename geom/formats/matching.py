@@ -36,7 +36,7 @@ def paired(old: Sequence[Any], new: Sequence[Any]) -> dict[int, int]:
     """For each index of a new list, that of the old item which it takes the place of, if any.
 
     Items go by their ids. One with a new id has been renamed if it is like one that has gone, in
-    all else or in all but its place. What has no id goes by its value, and then by its order.
+    its place or in all else. What has no id goes by its value, and then by its order.
     """
     if len(old) == len(new) and not any(map(id_of, old)):
         return {index: index for index in range(len(new))}
@@ -45,6 +45,9 @@ def paired(old: Sequence[Any], new: Sequence[Any]) -> dict[int, int]:
         lambda item: id_of(item) or repr(item),
         lambda item: _without(item, "id"),
         lambda item: _without(item, "id", *_PLACE),
+        lambda item: (
+            id_of(item) and repr(value_at(item, "at") or value_at(item, "outline") or item)
+        ),
         lambda item: not id_of(item),
     ):
         free = defaultdict[Any, deque[int]](deque)

@@ -2,48 +2,49 @@
 
 import warnings
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from geom.core.errors import BadFile, GeomError
+from geom.core.held_files import AnyFile
 from geom.core.parsing import Origin, folded
 from geom.formats.matching import LISTS, id_of, is_alike, paired
 from geom.formats.retyping import unit_of
-from geom.formats.rewriting import afresh, document_of, edited
+from geom.formats.rewriting import NOT_READ_BACK, afresh, document_of, edited
 from geom.scene.scene import SceneForm
 
 _ALWAYS_WRITTEN = "format", "game", "table"
 
 
-def saved_over(path: Path, content: bytes, new: dict[str, Any]) -> bytes:
+def saved_over(path: AnyFile, content: bytes, new: dict[str, Any]) -> bytes:
     """`content` is what the file holds now, and `new` is as `as_mapping` gives it."""
     try:
-        return _updated(path, content, new) or afresh(path, new)
+        return updated(path, content, new, is_same_scene)
     except GeomError as error:
         if b"#" in content:
             warnings.warn(f"{path} is replaced, and loses its comments: {error}", stacklevel=3)
         return afresh(path, new)
 
 
-def _updated(path: Path, content: bytes, new: dict[str, Any]) -> bytes | None:
-    """None if the file holds nothing of this scene."""
-    document = document_of(path, content)
-    if not isinstance(document.data, dict):
-        return None
+def updated(
+    path: AnyFile, content: bytes, new: dict[str, Any], is_kept: Callable[..., bool] | None = None
+) -> bytes:
+    """The content with just what differs changed. It is read back, and refused unless it is right.
+    `is_kept` takes the old scene and the new, and may choose to start afresh."""
+    if not isinstance((document := document_of(path, content)).data, dict):
+        return afresh(path, new)
     if len({*map(folded, document.data)}) < len(document.data):
         raise BadFile("a key is given twice.")
-    old = _meaning(document.data, path, _skeleton)
-    if is_alike(old, new):
+    if is_alike(old := _meaning(document.data, path, _skeleton), new):
         return content
-    if not _is_same_scene(old, new):
-        return None
+    if is_kept and not is_kept(old, new):
+        return afresh(path, new)
     content, data = edited(path, document, old, new)
     if not is_alike(_meaning(data, path, _label), _meaning(new, path, _label)):
-        raise BadFile("it would not read back as this scene.")
+        raise BadFile(NOT_READ_BACK)
     return content
 
 
-def _is_same_scene(old: dict[str, Any], new: dict[str, Any]) -> bool:
+def is_same_scene(old: dict[str, Any], new: dict[str, Any]) -> bool:
     """Whether both have one name, or share half the items of the one with fewer."""
     before, after = (_items(each) for each in (old, new))
     if old.get("name") != new.get("name"):
@@ -59,10 +60,12 @@ def _items(data: dict[str, Any]) -> list[Any]:
     return [item for key in LISTS if isinstance(data.get(key), list) for item in data[key]]
 
 
-def _meaning(data: dict[str, Any], path: Path, unreadable: Callable[[Any], Any]) -> dict[str, Any]:
+def _meaning(
+    data: dict[str, Any], path: AnyFile, unreadable: Callable[[Any], Any]
+) -> dict[str, Any]:
     """As `as_mapping` would give it, but read part by part and with no mesh opened. A part that
     has a fault, or names a file that has gone, is given to `unreadable`."""
-    origin = Origin(unit_of(data), path.parent.resolve())
+    origin = Origin(unit_of(data), path.parent)
 
     def read(name: str, value: Any) -> Any:
         form, is_short = SceneForm.read({name: value}, origin), name not in _ALWAYS_WRITTEN

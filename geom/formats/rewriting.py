@@ -2,10 +2,10 @@
 
 import json
 import re
-from pathlib import Path
 from typing import Any
 
 from geom.core.errors import BadFile
+from geom.core.held_files import AnyFile
 from geom.core.parsing import folded
 from geom.formats.documents import Document, decode
 from geom.formats.matching import is_alike
@@ -16,19 +16,20 @@ from geom.formats.yaml_edits import edit
 from geom.formats.yaml_nodes import AS_TYPED
 from geom.formats.yaml_text import as_yaml, serialized
 
+NOT_READ_BACK = "the edited file would not read back as this scene. Save it under another name."
 _KEY_ALONE = r"\w+:(?: *(?:#.*)?\n)+"
 
 
-def document_of(path: Path, content: bytes) -> Document:
+def document_of(path: AnyFile, content: bytes) -> Document:
     return Document(decode(content), path.suffix.lower() == ".json")
 
 
-def afresh(path: Path, new: dict[str, Any]) -> bytes:
+def afresh(path: AnyFile, new: dict[str, Any]) -> bytes:
     return (as_json if path.suffix.lower() == ".json" else as_yaml)(new).encode()
 
 
 def edited(
-    path: Path, document: Document, old: dict[str, Any], new: dict[str, Any]
+    path: AnyFile, document: Document, old: dict[str, Any], new: dict[str, Any]
 ) -> tuple[bytes, dict[str, Any]]:
     """The new content, and the data that it reads back as. The document is used up.
 
@@ -41,7 +42,7 @@ def edited(
         text = _as_json_like(document.text, wanted := _with_names_as_text(wanted))
     content = text.replace("\n", document.line_end).encode(errors="backslashreplace")
     if not is_alike(data := document_of(path, content).data, wanted):
-        raise BadFile("it would not read back as it was written.")
+        raise BadFile(NOT_READ_BACK)
     return content, data
 
 

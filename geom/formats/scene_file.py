@@ -1,24 +1,38 @@
-"""Reads and writes scene files (docs/scene-file.md)."""
+"""Reads scene files (docs/scene-file.md)."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from geom.core import limits, parsing, units
-from geom.core.errors import BadFile, BadValue, GeomError, Steps, inside, quote, spell, suggest
-from geom.formats import writing
-from geom.formats.documents import Document, decode
-from geom.formats.overwriting import saved_over
+from geom.core.errors import (
+    BadFile,
+    BadValue,
+    GeomError,
+    Steps,
+    inside,
+    printable,
+    quote,
+    spell,
+    suggest,
+)
+from geom.core.held_files import AnyFile, AnyFolder
+from geom.formats.documents import Document
+from geom.formats.rewriting import document_of
+from geom.formats.zips import SCENE_SUFFIXES, ZipFiles, is_zip
 from geom.games.registry import known_game
-from geom.scene.scene import FORMAT, Scene, SceneForm, form_of, packed_scene, read_format
+from geom.scene.scene import FORMAT, Scene, SceneForm, form_of, read_format
 
+SUFFIXES = *SCENE_SUFFIXES, ".zip"
+EMPTY = "it is empty. A scene needs at least a line such as table: [36, 36]."
 _ITEMS = {"terrain": "piece", "models": "model", "regions": "region"}
 _PACKAGE = Path(__file__).parent.parent
 
 
 def load(source: str | os.PathLike[str] | Mapping[str, Any], /) -> Scene:
-    """A scene from a YAML or JSON file, the name of a bundled table, or a mapping.
+    """A scene from a YAML, JSON or zip file, the name of a bundled table, or a mapping.
 
     Paths in a mapping are relative to the current folder.
     """
@@ -27,42 +41,37 @@ def load(source: str | os.PathLike[str] | Mapping[str, Any], /) -> Scene:
     if not isinstance(source, str | os.PathLike):
         raise BadValue(f"{quote(source)} is not a scene. Give a path, a table's name or a mapping.")
     path = _find(source)
+    with _placed(source):
+        content = contents(path)
+    return (
+        load_zip(content, str(source)) if is_zip(content) else load_file(path, content, str(source))
+    )
+
+
+def load_zip(content: bytes, name: str) -> Scene:
+    with _placed(name):
+        file = ZipFiles(content).scene_file()
+        text = file.read_bytes()
+    return load_file(file, text, f"{name}/{printable(file.path)}")
+
+
+def load_file(file: AnyFile, content: bytes, name: str) -> Scene:
+    with _placed(name):
+        if (document := document_of(file, content)).data is None:
+            raise BadFile(EMPTY)
+    return _read(document.data, file.parent, name, document)
+
+
+@contextmanager
+def _placed(file: object) -> Iterator[None]:
     try:
-        document = Document(decode(_contents(path)), path.suffix.lower() == ".json")
-        if document.data is None:
-            raise BadFile("it is empty. A scene needs at least a line such as table: [36, 36].")
+        yield
     except GeomError as error:
-        error.place = f"{source}:{error.line}" if error.line else str(source)
+        error.place = f"{file}:{error.line}" if error.line else str(file)
         raise
-    return _read(document.data, path.parent, str(source), document)
 
 
-def save(scene: Scene, path: str | os.PathLike[str]) -> None:
-    """Write a scene as JSON if the name ends in .json, and otherwise as YAML.
-
-    A file that holds an earlier state of the scene keeps its comments, order, anchors and units.
-    A failure leaves any file that was there as it was. Meshes are referred to, not copied.
-    """
-    packed_scene(scene)
-    if not _is_path(path):
-        raise BadFile(f"cannot write {quote(path)}: it is not a path. Give a file's name.")
-    path = Path(path)
-    try:
-        content = _contents(path) if path.is_file() else b""
-    except (GeomError, OSError):  # What cannot be read may still be replaced.
-        content = b""
-    new = as_mapping(scene, path.parent.resolve())
-    writing.write_whole(path, saved_over(path, content, new))
-
-
-def _is_path(value: Any) -> bool:
-    try:
-        return b"\0" not in os.fsencode(Path(value))
-    except (TypeError, UnicodeError):
-        return False
-
-
-def as_mapping(scene: Scene, folder: Path | None) -> dict[str, Any]:
+def as_mapping(scene: Scene, folder: AnyFolder | None) -> dict[str, Any]:
     """A scene as its file would hold it, with paths relative to a folder."""
     listed = form_of(scene).model_dump(mode="json", exclude_defaults=True, context=folder)
     table = parsing.written(scene.table)
@@ -94,7 +103,7 @@ def _find(source: str | os.PathLike[str]) -> Path:
         return tables[parsing.folded(source)]
     if os.path.isdir(path):
         raise BadFile(f"{quote(str(source), 300)} is a folder. Name a scene file.")
-    beside = [str(p) for kind in ("yaml", "yml", "json") for p in _glob(path.parent, f"*.{kind}")]
+    beside = [str(p) for suffix in SUFFIXES for p in _glob(path.parent, f"*{suffix}")]
     remedy = suggest(source, [*tables, *beside])
     raise BadFile(f"there is no file or table {quote(str(source), 300)}. {remedy}")
 
@@ -103,17 +112,20 @@ def _glob(folder: Path, pattern: str) -> list[Path]:
     return sorted(folder.glob(pattern)) if os.path.isdir(folder) else []
 
 
-def _contents(path: Path) -> bytes:
+def contents(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(limits.SCENE_BYTES + 1)
+            most = limits.ZIP_BYTES if is_zip(file.peek(4)) else limits.SCENE_BYTES
+            data = file.read(most + 1)
     except OSError as error:
         raise BadFile(f"cannot read it: {error.strerror}.") from None
-    limits.check(len(data), limits.SCENE_BYTES, "bytes or more", "Keep meshes in their own files.")
+    limits.check(
+        len(data), most, "bytes or more", "Keep meshes in their own files, or simplify them."
+    )
     return data
 
 
-def _read(data: Any, folder: Path, file: str | None, document: Document | None) -> Scene:
+def _read(data: Any, folder: AnyFolder, file: str | None, document: Document | None) -> Scene:
     try:
         head = _by_folded_key(parsing.mapping(data, "keys and values, such as table: [36, 36]"))
         with inside("format"):  # First, since a later format may have keys that this one lacks.

@@ -13,6 +13,7 @@ from typing import IO, Any
 
 from geom.core.errors import BadFile, quote
 from geom.formats.yaml_text import is_listing
+from geom.scene.named_files import numbered
 
 _DRAFT = re.compile(r"\.geom-[0-9a-f]{12}\.tmp")
 
@@ -37,9 +38,22 @@ def write_whole(path: Path, content: bytes) -> None:
         raise BadFile(f"{problem}. Choose a folder that exists and can be written.") from None
 
 
-def write_new(path: Path, content: bytes) -> None:
-    """The file appears whole or not at all. Raises `OSError`, as when the name is taken."""
-    _write(path, content, _add)
+def keep_in(folder: Path, name: str, content: bytes, check: Callable[[], object] = bool) -> Path:
+    """Under the first like name that is free, in any letter case, or that holds these very bytes.
+    A new file appears whole or not at all, and `check` may refuse it."""
+    try:
+        folder.mkdir(exist_ok=True)
+        there, names = {path.name.casefold(): path for path in folder.iterdir()}, numbered(name)
+        while old := there.get((name := next(names)).casefold()):
+            is_plain = old.is_file() and not old.is_symlink()
+            if is_plain and old.stat().st_size == len(content) and old.read_bytes() == content:
+                return old
+        check()
+        _write(folder / name, content, _add)
+    except OSError as error:
+        problem = f"cannot write in {quote(folder.name)}: {error.strerror}"
+        raise BadFile(f"{problem}. Check the folder beside the scene, and try again.") from None
+    return folder / name
 
 
 def _write(target: Path, content: bytes, place: Callable[[Path, Path], None]) -> None:

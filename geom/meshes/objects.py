@@ -29,7 +29,7 @@ def held_copy(mesh: Any) -> HeldFile:
     if not len(faces):
         raise BadMesh(f"this {type(mesh).__name__} has no faces. Give a mesh that has a surface.")
     check_triangles(len(faces))
-    name = f"mesh-{hashlib.sha256(points.tobytes() + faces.tobytes()).hexdigest()[:16]}.ply"
+    name = f"files/mesh-{hashlib.sha256(points.tobytes() + faces.tobytes()).hexdigest()[:16]}.ply"
     if not (held := _HELD.get(name)):
         content = trimesh.exchange.ply.export_ply(trimesh.Trimesh(points, faces, process=False))
         held = _HELD[name] = HeldFile({name: content}, name)

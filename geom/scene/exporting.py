@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from geom.core import units
+from geom.core.errors import BadValue
 from geom.meshes import frames, primitives
 from geom.rays.shapes import Floats
 from geom.scene.models.model import Model
@@ -22,6 +24,17 @@ def as_trimesh(packed: PackedScene) -> "trimesh.Scene":
     for name, mesh in _meshes(packed):
         scene.add_geometry(mesh, node_name=name, geom_name=name)
     return scene
+
+
+def as_glb(packed: PackedScene) -> bytes:
+    """In metres with y up, as glTF has it."""
+    if (scene := as_trimesh(packed)).is_empty:
+        raise BadValue("this table has no solid and no model, so a .glb would hold nothing.")
+    matrix = np.eye(4)
+    matrix[:3, :3] = frames.upright("+y").T / units.inches(1, "m")
+    for mesh in scene.geometry.values():
+        mesh.apply_transform(matrix)
+    return bytes(scene.export(file_type="glb"))
 
 
 def as_pyvista(packed: PackedScene) -> "pyvista.MultiBlock":

@@ -1,9 +1,13 @@
 """The files that a scene names: its meshes, figures, heightmaps and mat."""
 
-from collections.abc import Iterable, Mapping
+import itertools
+import posixpath
+from collections.abc import Iterable, Iterator, Mapping
 
-from geom.core.held_files import AnyFile
+from geom.core.errors import BadFile, quote
+from geom.core.held_files import AnyFile, HeldFile
 from geom.core.parsing import Form
+from geom.meshes.files import self_contained
 from geom.scene.item import F, ItemForm
 from geom.scene.models.figures import Figure
 from geom.scene.models.model import Model
@@ -15,6 +19,8 @@ from geom.scene.solids.mesh_file import MeshFile
 from geom.scene.terrain import Terrain
 
 WITH_A_FILE: dict[str, type[Form]] = {"mesh": MeshFile, "heightmap": Heightmap, "figure": Figure}
+_PICTURES = b"\x89PNG", b"\xff\xd8", b"RIFF"
+"""Nothing else is passed on as a mat, which loading never opens."""
 
 
 def files_named(scene: Scene) -> list[AnyFile]:
@@ -48,3 +54,29 @@ def with_copies(scene: Scene, copies: Mapping[AnyFile, AnyFile]) -> Scene:
         _packed=PackedScene(PackedTerrain(pieces), models, packed.regions),
         mat=scene.mat and copies.get(scene.mat, scene.mat),
     )
+
+
+def copy_files(scene: Scene, into: dict[str, bytes]) -> dict[AnyFile, str]:
+    """Put a copy of each file among some others, by path. Give the path of each."""
+    paths = {}
+    for file in files_named(scene):
+        content = self_contained(file)
+        if file == scene.mat and not content.startswith(_PICTURES):
+            raise BadFile(f"{quote(file.name)} is no PNG, JPEG or WebP. Give a picture.", "mat")
+        wish = file.path if isinstance(file, HeldFile) else f"files/{file.name}"
+        taken = {path.casefold(): path for path in into}
+        for path in numbered(wish):
+            if into.setdefault(path := taken.get(path.casefold(), path), content) == content:
+                paths[file] = path
+                break
+    return paths
+
+
+def numbered(name: str) -> Iterator[str]:
+    """It, and then the same with a number, without end.
+
+    >>> [*itertools.islice(numbered("rock.stl"), 3)]
+    ['rock.stl', 'rock-2.stl', 'rock-3.stl']
+    """
+    stem, suffix = posixpath.splitext(name)
+    return itertools.chain([name], (f"{stem}-{n}{suffix}" for n in itertools.count(2)))

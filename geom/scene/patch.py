@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from geom.core import parsing
-from geom.core.errors import BadValue, DuplicateId, GeomError, inside, quote
+from geom.core.errors import BadValue, DuplicateId, GeomError, as_word, inside, quote
 from geom.scene.adding import added
 from geom.scene.dragging import put_model, put_piece
 from geom.scene.item import F, Item, ItemForm
@@ -14,18 +14,19 @@ from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.positions import XY, read_xy
 from geom.scene.region import RegionForm
 from geom.scene.resizing import read_factors, resized
-from geom.scene.scene import Scene, SceneForm, opened, packed_scene
+from geom.scene.scene import Scene, SceneForm, form_of, opened, packed_scene
 from geom.scene.terrain import TerrainForm
 from geom.scene.trusted_files import (
     Trusted,
     base_folder,
     trusted_path,
     trusting,
+    unfenced,
     with_held,
     with_trusted_read,
 )
 
-PARTS = "models", "terrain", "regions", "remove", "scene", "copy", "mirror"
+PARTS = "models", "terrain", "regions", "remove", "rename", "scene", "copy", "mirror"
 SETTINGS = "name", "game", "table", "mat"
 _LISTS = "terrain", "models", "regions"
 _MOVES = {"at", "facing", "pose", "rotation"}
@@ -46,11 +47,14 @@ class Drag(NamedTuple):
 
 
 def patched(scene: Scene, patch: object, trusted: Trusted = ()) -> Scene:
-    """Apply `remove`, `scene` and `copy`. Then update each item that is named, or add it if its id
-    is new. Then apply `mirror`."""
+    """Apply `remove`, `rename`, `scene` and `copy`. Then update each item that is named, or add it
+    if its id is new. Then apply `mirror`."""
     parts = parsing.keyed(patch, PARTS)
     with inside("remove"):
         scene = scene.remove(*parsing.listed(parts.get("remove", ()), '["id"]'))
+    if "rename" in parts:
+        with inside("rename"):
+            scene = _renamed(scene, parts["rename"])
     if "scene" in parts:
         with inside("scene"):
             scene = _with_settings(scene, parts["scene"], trusted)
@@ -106,6 +110,23 @@ def _with_settings(scene: Scene, given: object, trusted: Trusted) -> Scene:
     form = SceneForm.read(fields | {"mat": None} if mat else fields)
     values = vars(form) | {"mat": mat or form.mat}
     return scene._with(**{key: values[key] for key in _folded(given)})
+
+
+def _renamed(scene: Scene, given: object) -> Scene:
+    """Each keeps its place in its list, and whatever rests on it or rides in it."""
+    names = {}
+    for old, new in parsing.mapping(given, '{"old id": "new id"}').items():
+        with inside(as_word(old)):
+            names[scene._item(old).id] = parsing.text(new)
+
+    def renamed(form: ItemForm) -> ItemForm:
+        ids = {key: vars(form).get(key) for key in ("id", "rests_on", "aboard")}
+        return form.model_copy(update={key: names[id] for key, id in ids.items() if id in names})
+
+    whole = form_of(scene)
+    lists = {key: tuple(map(renamed, getattr(whole, key))) for key in _LISTS}
+    with unfenced():  # It names no file that it did not.
+        return Scene(whole.model_copy(update=lists))
 
 
 def _with_copies(scene: Scene, given: object, trusted: Trusted) -> Scene:

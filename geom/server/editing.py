@@ -8,19 +8,21 @@ from typing import Annotated, Any
 from fastapi import Request, Response
 from pydantic import SkipValidation, WithJsonSchema
 
-from geom.core import parsing
+from geom.core import limits, parsing
 from geom.core.errors import BadFile, Forbidden, GeomError, inside
 from geom.formats.documents import Document, decode
-from geom.formats.scene_file import as_mapping
+from geom.formats.scene_file import EMPTY, as_mapping, load_zip
 from geom.formats.yaml_text import as_yaml
+from geom.formats.zips import is_zip
 from geom.scene.patch import patched
 from geom.scene.positions import XY_SCHEMA
 from geom.scene.scene import packed_scene
 from geom.server import uploads
 from geom.server.json_types import SESSION, SETTLED, SUMMARY, UPLOADED, Binary, Json, Revision
 from geom.server.opened import OPENED_ID, Opened
-from geom.server.replies import body_of, reply
+from geom.server.replies import body_of
 from geom.server.routing import Endpoints
+from geom.server.scene_routes import store_scene
 from geom.server.service import Service, prepared, standing
 from geom.server.settings import Settings
 from geom.server.store import Stored
@@ -30,6 +32,7 @@ routes = Endpoints()
 
 _STARTED = secrets.token_hex(8)
 _YAML, _BYTES = "application/yaml", "application/octet-stream"
+_A_SCENE_FILE: Json = {"takes": str, "takes_kind": _YAML, "most_bytes": uploads.UPLOAD_BYTES}
 _NAMED = {"name": "sign.obj"}
 _TABLE, _SIGN = "table: [48, 48]\n", "v 0 0 0\nv 50 0 0\nv 0 50 0\nf 1 2 3\n"
 
@@ -100,29 +103,30 @@ def revert(service: Service, id: str, /, revision: Revision = None) -> Json:
 def read_file(service: Service, id: str, /) -> Response:
     """A scene as the text of a scene file. The opened file keeps its comments and units."""
     scene, opened, text = service.store.get(id).scene, service.opened, None
-    if id == OPENED_ID and opened and opened.path:
+    if id == OPENED_ID and opened and opened.path and not opened.is_zip:
         with suppress(BadFile):  # Work that cannot be saved must still be had.
             text = decode(opened.content_for(scene))
     text = text or as_yaml(as_mapping(scene, service.assets))
     return Response(text, media_type=f"{_YAML}; charset=utf-8")
 
 
-@routes.add("PUT /scenes/{id}/file", SUMMARY, _TABLE, takes=str, takes_kind=_YAML, writes=True)
+@routes.add("PUT /scenes/{id}/file", SUMMARY, _TABLE, **_A_SCENE_FILE, writes=True)
 def write_file(service: Service, id: str, content: bytes, /) -> Response:
-    """Store the scene in a YAML or JSON file, in memory."""
+    """Store the scene in a YAML, JSON or zip file, in memory."""
     service.store.check_name(id)
+    if is_zip(content):
+        return store_scene(service, id, load_zip(content, "the zip"))
+    limits.check(len(content), limits.BODY_BYTES, "bytes", "Send less at once.")
     document = None
     try:
-        document = Document(decode(content), is_json=False)
-        if document.data is None:
-            raise BadFile("it is empty. A scene needs at least a line such as table: [36, 36].")
+        if (document := Document(decode(content), is_json=False)).data is None:
+            raise BadFile(EMPTY)
         example = "keys and values, such as table: [36, 36]"
-        summary, is_new = service.write(id, parsing.mapping(document.data, example))
+        return store_scene(service, id, parsing.mapping(document.data, example))
     except GeomError as error:
         if line := error.line or (document and error.steps and document.line(error.steps)):
             error.place, error.problem = f"line {line}", str(error)
         raise
-    return reply(summary, 201 if is_new else 200)
 
 
 @routes.add("POST /uploads", UPLOADED, _SIGN, takes=Binary, takes_kind=_BYTES, query=_NAMED)

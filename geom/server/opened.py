@@ -6,17 +6,18 @@ from pathlib import Path
 
 import platformdirs
 
-from geom.core import limits, parsing
+from geom.core import parsing
 from geom.core.errors import BadFile, GeomError, quote
-from geom.formats.scene_file import bundled, load
-from geom.formats.scene_text import SceneText
+from geom.core.held_files import AnyFile
+from geom.formats.overwriting import updated
+from geom.formats.saving import with_files_beside, zipped_over
+from geom.formats.scene_file import SUFFIXES, as_mapping, bundled, contents, load
 from geom.formats.writing import write_whole
 from geom.scene.scene import Scene
 from geom.scene.trusted_files import files_of, unfenced
 from geom.server.store import is_same
 
 OPENED_ID = "table"
-_SUFFIXES = ".yaml", ".yml", ".json"
 
 
 class ChangedOnDisk(GeomError):
@@ -32,7 +33,7 @@ class Opened:
     """Paths in scenes are relative to it, and uploads go in a folder within it."""
     scene: Scene
     """As it was read."""
-    trusted: frozenset[Path] = frozenset()
+    trusted: frozenset[AnyFile] = frozenset()
 
     def __init__(self, source: str | None) -> None:
         self.path = _path_of(source)
@@ -54,7 +55,7 @@ class Opened:
             scene = prepare(load(self.path if has_scene else {}))
         if self._content() != content:
             raise ChangedOnDisk(f"{self._name} changed while it was being read. Try again.")
-        self._text = SceneText(self.path, content if has_scene else None, scene)
+        self._as_read = content or b""
         self.scene, self._saved, self._on_disk = scene, scene if has_scene else None, content
         self.trusted |= files_of(scene)
         return scene
@@ -65,11 +66,16 @@ class Opened:
     def content_for(self, scene: Scene) -> bytes:
         """It is always made from the file as it was read, so an item that was deleted and saved
         gets its comments back when that is undone."""
-        return self._text.rewritten(scene)
+        assert self.path
+        with unfenced():
+            if self.is_zip:
+                return zipped_over(self._as_read, scene)
+            return updated(self.path, self._as_read, as_mapping(scene, self.folder))
 
     def save(self, scene: Scene, *, overwrite: bool) -> None:
         assert self.path
-        content, on_disk = self.content_for(scene), self._content()
+        whole = scene if self.is_zip else with_files_beside(scene, self.path)
+        content, on_disk = self.content_for(whole), self._content()
         if on_disk not in (self._on_disk, content, None) and not overwrite:
             remedy = "Revert to read it again, or save with overwrite to replace it."
             raise ChangedOnDisk(f"{self._name} has been changed by something else. {remedy}")
@@ -80,18 +86,16 @@ class Opened:
         self._saved, self._on_disk = scene, content
 
     @property
+    def is_zip(self) -> bool:
+        return bool(self.path and self.path.suffix.lower() == ".zip")
+
+    @property
     def _name(self) -> str:
         return quote(self.path and self.path.name, 300)
 
     def _content(self) -> bytes | None:
         assert self.path
-        try:
-            with self.path.open("rb") as file:
-                return file.read(limits.SCENE_BYTES + 1)
-        except FileNotFoundError:
-            return None
-        except OSError as error:
-            raise BadFile(f"cannot read {self._name}: {error.strerror}.") from None
+        return contents(self.path) if os.path.exists(self.path) else None
 
 
 def _is_file(source: str) -> bool:
@@ -103,7 +107,7 @@ def _path_of(source: str | None) -> Path | None:
         return None
     path = Path(source)
     if not _is_file(source):
-        if os.path.isdir(path) or path.suffix.lower() not in _SUFFIXES:
+        if os.path.isdir(path) or path.suffix.lower() not in SUFFIXES:
             try:
                 load(source)
             except BadFile as error:

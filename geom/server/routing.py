@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 import pydantic
 from fastapi import Request, Response
 
+from geom.core import limits
 from geom.core.lazy import lazy
 from geom.core.parsing import Form
 from geom.formats.messages import message
@@ -46,6 +47,7 @@ class Endpoint:
     writes: bool = False
     """Writes to one scene take turns, in that scene's lane."""
     threads: int = 8
+    most_bytes: int = limits.BODY_BYTES
 
     @lazy
     def needs(self) -> list[inspect.Parameter]:
@@ -73,7 +75,7 @@ class Endpoint:
         given = {**request.path_params, **request.app.state.given, "request": request}
         if inspect.iscoroutinefunction(self.work):
             return self._reply(await self._call(given))
-        given["content"] = content = await body_of(request)
+        given["content"] = content = await body_of(request, self.most_bytes)
         may_be_quick = self.path == "/ask" and len(content) <= _SHORT and given["warm"].is_set()
         if may_be_quick and is_quick(body := read_body(content)):
             return self._run(given, body)  # A thread would cost more than the work.

@@ -30,7 +30,7 @@ _MOVE = {"models": {"marine": {"at": [12, 20]}}}
 _PATCH = record(
     dict.fromkeys(("models", "terrain", "regions"), dict[str, Json])
     | {"remove": list[str], "scene": record(dict.fromkeys(SETTINGS, Any))}
-    | {"copy": dict[str, str], "mirror": MirrorForm, "revision": int}
+    | {"rename": dict[str, str], "copy": dict[str, str], "mirror": MirrorForm, "revision": int}
 )
 
 

@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import pydantic_core
 
 from geom.core import limits, parsing, stopping
-from geom.core.errors import GeomError, inside
+from geom.core.errors import GeomError, UnknownScene, inside
 from geom.formats.asking import ask
 from geom.formats.messages import message
 from geom.formats.trusting import load_trusting
@@ -16,7 +17,7 @@ from geom.games.registry import known_game
 from geom.games.words import QUESTIONS
 from geom.scene.patch import PARTS, patched
 from geom.scene.scene import Scene, counts_of, packed_scene
-from geom.scene.trusted_files import Trusted
+from geom.scene.trusted_files import Trusted, with_held
 from geom.server.opened import OPENED_ID, Opened
 from geom.server.store import Store, Stored
 
@@ -53,7 +54,11 @@ class Service:
     def write(self, name: str, body: object) -> tuple[str, bool]:
         """Also whether the id is new."""
         self.store.check_name(name)
-        stored, is_new = self.store.put(name, prepared(self.scene(body)))
+        if isinstance(body, Mapping):
+            with suppress(UnknownScene):  # It may name the files of a zip that it replaces.
+                body = load_trusting(body, with_held(self.trusted, self.store.get(name).scene))
+        scene = body if isinstance(body, Scene) else self.scene(body)
+        stored, is_new = self.store.put(name, prepared(scene))
         return message(self.summary(name, stored)), is_new
 
     def patch(self, name: str, body: object) -> str:

@@ -1,10 +1,9 @@
 """Keeps the files that callers upload, all in one folder, and says what each is."""
 
 import io
-import itertools
 import re
-import tempfile
 import unicodedata
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -12,13 +11,13 @@ import numpy as np
 
 from geom.core import limits, stopping, units
 from geom.core.errors import BadFile, BadValue, Forbidden, GeomError, quote
+from geom.core.held_files import HeldFile
 from geom.formats.documents import Document, decode
 from geom.formats.importing import uvtt
 from geom.formats.importing.draft import rounded
 from geom.formats.scene_file import as_mapping, load
-from geom.formats.writing import write_new
+from geom.formats.writing import keep_in
 from geom.meshes import frames
-from geom.meshes.assets import fenced
 from geom.meshes.files import CONVENTIONS, read_mesh
 from geom.meshes.height_grids import read_heights
 from geom.rays.shapes import bounds_of
@@ -60,16 +59,14 @@ def _name_parts(given: str) -> tuple[str, str]:
 
 
 def _examined(name: str, content: bytes) -> Found:
-    """The readers take paths, so it is read alone in a folder that it cannot refer out of."""
-    suffix = Path(name).suffix
-    if suffix in _PICTURES and not _is_grey_png(name, content):
+    """It is read from memory, where it can refer to no other file."""
+    file = HeldFile({name: content}, name)
+    if file.suffix in _PICTURES and not _is_grey_png(name, content):
         return {"kind": "picture"}
-    with tempfile.TemporaryDirectory() as scratch, fenced(Path(scratch)):
-        (path := Path(scratch).resolve() / name).write_bytes(content)
-        return _mesh(path) if suffix in CONVENTIONS else _heightmap(path)
+    return _mesh(file) if file.suffix in CONVENTIONS else _heightmap(file)
 
 
-def _mesh(path: Path) -> Found:
+def _mesh(path: HeldFile) -> Found:
     try:
         mesh, usual = read_mesh(path)
     except GeomError as error:
@@ -86,7 +83,7 @@ def _mesh(path: Path) -> Found:
     return {"kind": "mesh", "size": [float(f"{side:.6g}") for side in size], "warnings": warnings}
 
 
-def _heightmap(path: Path) -> Found:
+def _heightmap(path: HeldFile) -> Found:
     """Its size is only a suggestion, in the file's own proportions."""
     try:
         heights = read_heights(path)
@@ -136,34 +133,15 @@ def _warning(code: str, text: str) -> dict[str, str]:
 
 
 def _keep(folder: Path, stem: str, suffix: str, content: bytes) -> str:
-    """Under the first name that is free, or that holds these very bytes. As scenes find files in
-    any letter case, names that differ only in that are the same."""
+    def check_room() -> None:
+        there, remedy = [*uploads.iterdir()], f"Delete some from the folder {quote(FOLDER)}."
+        limits.check(len(there) + 1, FOLDER_FILES, "uploads", remedy)
+        total = sum(path.lstat().st_size for path in there) + len(content)
+        limits.check(total, FOLDER_BYTES, "bytes of uploads", remedy)
+
+    if (uploads := folder / FOLDER).is_symlink():
+        raise Forbidden(f"{quote(FOLDER)} is a link. Put a plain folder in its place.")
     stopping.check()
-    try:
-        if (uploads := folder / FOLDER).is_symlink():
-            raise Forbidden(f"{quote(FOLDER)} is a link. Put a plain folder in its place.")
-        uploads.mkdir(parents=True, exist_ok=True)
-        there = {path.name.casefold(): path for path in uploads.iterdir()}
-        name, numbers = stem + suffix, itertools.count(2)
-        while old := there.get(name.casefold()):
-            if _holds(old, content):
-                return f"{FOLDER}/{old.name}"
-            name = f"{stem}-{next(numbers)}{suffix}"
-        _check_room([*there.values()], len(content))
-        write_new(uploads / name, content)  # Another server may share the folder.
-    except OSError as error:
-        problem = f"cannot write in {quote(FOLDER)}: {error.strerror}"
-        raise BadFile(f"{problem}. Check the folder beside the scene, and try again.") from None
-    return f"{FOLDER}/{name}"
-
-
-def _holds(path: Path, content: bytes) -> bool:
-    is_plain = path.is_file() and not path.is_symlink()
-    return is_plain and path.stat().st_size == len(content) and path.read_bytes() == content
-
-
-def _check_room(there: list[Path], more: int) -> None:
-    remedy = f"Delete some from the folder {quote(FOLDER)}."
-    limits.check(len(there) + 1, FOLDER_FILES, "uploads", remedy)
-    total = sum(path.lstat().st_size for path in there) + more
-    limits.check(total, FOLDER_BYTES, "bytes of uploads", remedy)
+    with suppress(OSError):  # The user's data folder may be yet to be made.
+        folder.mkdir(parents=True, exist_ok=True)
+    return f"{FOLDER}/{keep_in(uploads, stem + suffix, content, check_room).name}"

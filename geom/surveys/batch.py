@@ -9,15 +9,13 @@ from typing import Any, NamedTuple
 from geom.core import parsing
 from geom.core.errors import BadFile, GeomError, quote
 from geom.core.reporting import OnProgress, watched_by
-from geom.formats.scene_file import load
+from geom.formats.scene_file import SUFFIXES, load
 from geom.games.registry import known_game, rules_with
 from geom.games.rules import Rules
 from geom.scene.scene import Scene
 from geom.surveys.report import Report, report
 
 Source = Scene | str | os.PathLike[str] | Mapping[str, Any]
-
-_SUFFIXES = (".yaml", ".yml", ".json")
 
 
 class Failure(NamedTuple):
@@ -97,10 +95,10 @@ def _expand(source: Source) -> list[Source]:
     """The scene files in a folder. Any other source stands for itself."""
     if not (isinstance(source, str | os.PathLike) and os.path.isdir(source)):
         return [source]
-    files = [path for path in Path(source).glob("[!.]*") if path.suffix.lower() in _SUFFIXES]
+    files = [path for path in Path(source).glob("[!.]*") if path.suffix.lower() in SUFFIXES]
     if not files:
         name = quote(str(source), 300)
-        raise BadFile(f"the folder {name} has no YAML or JSON files. Name another.")
+        raise BadFile(f"the folder {name} has no YAML, JSON or zip files. Name another.")
     return [*sorted(files)]
 
 

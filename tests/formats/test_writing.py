@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from geom.core.errors import BadFile
-from geom.formats.writing import write_new, write_whole
+from geom.formats.writing import keep_in, write_whole
 
 KILLED = """
 import os, pathlib, sys
@@ -66,7 +66,6 @@ def test_an_error_shows_backslashes_as_they_were_typed(tmp_path):
 @pytest.mark.parametrize("link", [os.link, deny], ids=["links", "no links"])
 def test_a_new_file_replaces_nothing(tmp_path, monkeypatch, link):
     monkeypatch.setattr(os, "link", link)
-    write_new(path := tmp_path / "a.stl", b"first")
-    with pytest.raises((FileExistsError, PermissionError)):
-        write_new(path, b"second")
-    assert {each: each.read_bytes() for each in tmp_path.iterdir()} == {path: b"first"}
+    names = [keep_in(tmp_path, "a.stl", each).name for each in (b"first", b"second", b"first")]
+    assert names == ["a.stl", "a-2.stl", "a.stl"]
+    assert sorted(each.read_bytes() for each in tmp_path.iterdir()) == [b"first", b"second"]

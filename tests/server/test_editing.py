@@ -276,3 +276,13 @@ def test_the_command_prints_its_link_and_every_editor_hears_of_undo_and_save(pat
                 assert [model["id"] for model in next(heard)["scene"]["models"]] == ["a", "b"]
         finally:
             server.kill()
+
+
+def test_a_renamed_item_keeps_its_place_and_its_comment(table, path):
+    table.patch(TABLE, json={"models": {"rider": {"aboard": "a"}, "a": {"tags": ["vehicle"]}}})
+    assert table.patch(TABLE, json={"rename": {"a": "truck"}}).is_success
+    assert code(table.patch(TABLE, json={"rename": {"truck": "b"}})) == (422, "duplicate-id")
+    table.post(f"{TABLE}/save")
+    lines = path.read_text().splitlines()
+    assert lines[2] == "  - {id: truck, at: [3, 3], tags: [vehicle]}  # first"
+    assert lines[4] == "  - {id: rider, aboard: truck}"

@@ -32,7 +32,7 @@ def _route(s: Sketch) -> Marks:
 
 @draws(Rules.move_unit)
 def _move_unit(s: Sketch) -> Marks:
-    for made, move in s.answer._plan.advances.values():
+    for made, move, _ in s.answer._plan.advances.values():
         trail = Trail(move._trace, s.referee.path(made.waypoints))
         yield from (Stroke(trail.whole, "path"), StopMark(made.at, "path"))
         yield Label(made.at, made.id, "path")

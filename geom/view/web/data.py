@@ -3,14 +3,15 @@
 import base64
 import functools
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
+from geom.core import stopping
 from geom.core.errors import printable
+from geom.core.held_files import AnyFile, version_of
 from geom.games.rules import Rules
 from geom.meshes import primitives
 from geom.rays import batches
@@ -148,6 +149,7 @@ def _grain(shape: Shape) -> float:
 
 
 def _mesh(triangles: Floats, grain: float = _FINEST) -> Json:
+    stopping.check()
     points, corners = meshes.indexed(triangles, grain)
     return {"points": rounded(points.ravel()), "triangles": corners.ravel().tolist()}
 
@@ -155,11 +157,11 @@ def _mesh(triangles: Floats, grain: float = _FINEST) -> Json:
 def mat_url(scene: Scene) -> str | None:
     if not scene.mat:
         return None
-    return _jpeg_url(scene.mat, scene.mat.exists() and scene.mat.stat().st_mtime_ns)
+    return _jpeg_url(scene.mat, version_of(scene.mat))
 
 
 @functools.lru_cache(maxsize=4)
-def _jpeg_url(file: Path, version: int) -> str:
+def _jpeg_url(file: AnyFile, version: object) -> str:
     """`version` is only part of the cache's key, so that a changed file is read again."""
     return f"data:image/jpeg;base64,{base64.b64encode(mat_jpeg(file, _MAT_PIXELS)).decode()}"
 

@@ -135,7 +135,7 @@ function itemForm(group, item) {
       if (wanted === null || wanted === id) return;
       if (find(wanted))
         throw new Error(`"${wanted}" is already on the table. Choose another name.`);
-      await patch(renaming(group, id, wanted));
+      await patch({ rename: { [id]: wanted } });
       update({ selected: wanted });
     },
   };
@@ -158,25 +158,6 @@ function itemForm(group, item) {
     el("p", { class: "complaint", role: "status" }),
     ...form(item, own, half(words("Name", name))),
   ];
-}
-
-/**
- * The patch that gives an item another id, and keeps what rests on it or rides in it.
- * @param {Group} group
- * @param {string} old
- * @param {string} id
- */
-function renaming(group, old, id) {
-  /** @type {Record<string, Record<string, unknown>>} */
-  const changes = { terrain: {}, models: {}, regions: {} };
-  changes[group][id] = { ...find(old)?.item, id };
-  for (const others of /** @type {const} */ (["terrain", "models"])) {
-    for (const other of state.scene[others] ?? []) {
-      if (other.rests_on === old) changes[others][other.id] = { rests_on: id, at: other.at };
-      if (other.aboard === old) changes[others][other.id] = { aboard: id };
-    }
-  }
-  return { remove: [old], ...changes };
 }
 
 /**

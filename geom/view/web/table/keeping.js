@@ -80,7 +80,7 @@ async function downloadPicture(format) {
 }
 
 async function openScene() {
-  const file = await chooseFile(".yaml,.yml,.json");
+  const file = await chooseFile(".yaml,.yml,.json,.zip");
   if (file) await replace(() => write("PUT", "/file", file));
 }
 

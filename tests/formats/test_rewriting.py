@@ -8,8 +8,8 @@ import pytest
 
 import geom
 from geom.formats import rewriting
+from geom.formats.overwriting import updated
 from geom.formats.scene_file import as_mapping, template
-from geom.formats.scene_text import SceneText
 from geom.scene.patch import patched
 
 TYPED = """\
@@ -79,14 +79,14 @@ TEXTS = {
 def opened(path, content):
     path.write_bytes(content)
     scene = geom.load(path)
-    return scene, SceneText(path, content, scene)
+    return scene, lambda new: updated(path, content, as_mapping(new, path.parent))
 
 
 @pytest.fixture
 def saved(tmp_path):
     def save(text, patch, name="scene.yaml", encoding="utf-8"):
-        scene, source = opened(tmp_path / name, text.encode(encoding))
-        return source.rewritten(patched(scene, patch)).decode(encoding)
+        scene, rewritten = opened(tmp_path / name, text.encode(encoding))
+        return rewritten(patched(scene, patch)).decode(encoding)
 
     return save
 
@@ -156,9 +156,9 @@ def test_an_anchor_passes_to_its_first_alias_when_its_value_changes(saved):
     [("id: 007", "id: chief"), ("id: b\n", "id: e\n"), ("id: crate,", "id: chest,")],
 )
 def test_a_renamed_item_keeps_all_else(tmp_path, old, new):
-    _, source = opened(tmp_path / "a.yaml", TYPED.encode())
+    _, rewritten = opened(tmp_path / "a.yaml", TYPED.encode())
     renamed, _ = opened(tmp_path / "b.yaml", expected := TYPED.replace(old, new).encode())
-    assert source.rewritten(renamed) == expected
+    assert rewritten(renamed) == expected
 
 
 def test_an_item_that_is_renamed_and_put_last_takes_its_comments_and_units(saved):
@@ -203,8 +203,8 @@ def test_lengths_are_written_in_the_files_units_and_counts_are_not(saved):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-be"])
 @pytest.mark.parametrize("ending", ["\r\n", "\r"])
 def test_the_line_endings_stay_and_the_text_becomes_utf8(tmp_path, encoding, ending):
-    scene, source = opened(tmp_path / "a.yaml", TYPED.replace("\n", ending).encode(encoding))
-    content = source.rewritten(patched(scene, models(Zoë={"at": [1, 2]}, c={"facing": 5})))
+    scene, rewritten = opened(tmp_path / "a.yaml", TYPED.replace("\n", ending).encode(encoding))
+    content = rewritten(patched(scene, models(Zoë={"at": [1, 2]}, c={"facing": 5})))
     expected = TYPED.replace("null}  # in charge\n", "5}  # in charge\n  - {id: Zoë, at: [1, 2]}\n")
     assert content == expected.replace("\n", ending).encode()
 
@@ -223,7 +223,7 @@ def test_an_id_in_json_keeps_its_digits(saved):
 
 def test_text_that_would_read_as_another_scene_is_refused(saved, monkeypatch):
     monkeypatch.setattr(rewriting, "edit", lambda *_: [])
-    with pytest.raises(geom.GeomError, match="left as it is"):
+    with pytest.raises(geom.GeomError, match="would not read back"):
         saved(TYPED, models(b={"at": [9, 9]}))
 
 
@@ -267,15 +267,15 @@ def random_patch(scene, draw):
 
 def edit_at_random(path, content, seed, steps):
     """Each state is saved, and loaded as any scene file is."""
-    (scene, source), draw = opened(path, content), random.Random(seed)
+    (scene, rewritten), draw = opened(path, content), random.Random(seed)
     first = scene
-    assert source.rewritten(scene) == content
+    assert rewritten(scene) == content
     for _ in range(steps):
         try:
             scene = patched(scene, random_patch(scene, draw))
         except geom.GeomError:
             continue
-        path.write_bytes(source.rewritten(scene))
+        path.write_bytes(rewritten(scene))
         assert as_mapping(geom.load(path), None) == as_mapping(scene, None)
         yield first, scene
 
