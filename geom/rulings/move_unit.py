@@ -21,7 +21,6 @@ _HALVINGS = 3
 
 _MOVES = Reason("unit-moves", "{moved} of {count} models move.", "")
 _HELD = Reason("cannot-move", "These have no legal move: {models}.", "")
-_ALL_DOWN = Reason("casualty", "{unit} has only casualties.", "")
 _NO_ROUTE = Reason("no-route", "No way there was found for {models}.", "")
 _STUCK = Reason("no-nearer", "No move was found that brings these any nearer: {models}.", "")
 _WAITS = Reason("kept-together", "Some hold back, to keep {unit} in coherency.", "")
@@ -38,7 +37,7 @@ class MoveUnit(Ruling):
         self, referee: Referee, unit: list[Model], target: object, order: Order, doors: Doors
     ) -> None:
         super().__init__(referee)
-        self._name, self._models = unit[0].unit or unit[0].id, living(unit)
+        self._name, self._models = unit[0].unit or unit[0].id, living(unit) or unit
         self._order, self._doors, self._squad = order, doors, unit[0]
         self._ways, self._target = ways_to(referee, unit, order, target), target
 
@@ -58,11 +57,9 @@ class MoveUnit(Ruling):
         return [each.made for each in self._plan.advances.values()]
 
     @fact
-    def distance(self) -> float | None:
+    def distance(self) -> float:
         """How much further its foremost model has to go: by its own way, if any has one."""
         after, left = self._plan.after, self._left(self._plan)
-        if not left:
-            return None
         if any(are_in_region(after, [after.packed.by_id[m.id] for m in left], self._target)):
             return 0.0
         by_a_way = [left[model] for model in left if model not in self._lost]
@@ -85,8 +82,7 @@ class MoveUnit(Ruling):
     @fact
     def reasons(self) -> list[Reason]:
         lists = {_HELD: self._held, _NO_ROUTE: self._lost, _STUCK: self._stuck}
-        found = [_ALL_DOWN.saying(unit=self._name)] * (not self._models)
-        found += [reason.saying(models=named(those)) for reason, those in lists.items() if those]
+        found = [reason.saying(models=named(those)) for reason, those in lists.items() if those]
         if not self.coherent or self._plan is not self._eager:
             found.append((_WAITS if self.coherent else _APART).saying(unit=self._name))
         found.append(_MOVES.saying(moved=len(self.moves), count=len(self._models)))
@@ -116,7 +112,7 @@ class MoveUnit(Ruling):
     @lazy
     def _stuck(self) -> list[Model]:
         """If none can advance and none has arrived, those that have a way."""
-        if self._eager.advances or (self.distance or 0.0) < WORTH_A_MOVE:
+        if self._eager.advances or self.distance < WORTH_A_MOVE:
             return []
         return [model for model in self._models if model not in self._held + self._lost]
 

@@ -14,12 +14,12 @@ from geom.rulings.unit_goals import Goals, goals_of
 def ways_to(
     referee: Referee, unit: list[Model], order: Order, target: object
 ) -> dict[Model, OwnWay]:
-    """For each of its living models. The rest of the unit is never in the way."""
+    """For each of its models, but for casualties if any live. The rest of the unit is never in the way."""
     order = order._replace(is_a_march=True)
     named = [model for model in referee.packed.models if model.id == target]
-    alone = {model: _among(referee, named, model, order) for model in living(unit)}
+    alone = {model: _among(referee, named, model, order) for model in living(unit) or unit}
     ways, lost = dict[Model, OwnWay](), [*alone]
-    for goals in goals_of(referee, alone, target) if alone else ():
+    for goals in goals_of(referee, alone, target):
         ways |= _searched(alone, {model: goals[model] for model in lost if model in goals})
         if not (lost := [m for m in lost if m not in ways or not ways[m].way.arrives]):
             break

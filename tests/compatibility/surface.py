@@ -183,7 +183,7 @@ def _python():
     yield from _members("spotting", answers()["eternal-war", "spotting"].answer, ["may_hide"])
     matrix = answers()["warzone", "sight_matrix"].answer
     yield from _members("sight_matrix", matrix, ["sources", "targets"])
-    yield from _members("reach", answers()["warzone", "reach"].answer, ["path"])
+    yield from _members("reach", answers()["warzone", "reach"].answer, ["path", "outline"])
     yield from _members("viewshed", answers()["warzone", "viewshed"].answer, ["grid"])
 
 

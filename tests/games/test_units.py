@@ -343,8 +343,12 @@ def test_a_unit_has_arrived_once_a_model_is_wholly_in_the_region():
 @pytest.mark.parametrize("game", GAMES)
 def test_casualties_go_nowhere_and_pick_no_targets(game):
     rules, scene = GAMES[game], squads([(5, 5)], [(12, 5)]).place({"r0": {"tags": ["casualty"]}})
-    answer = rules.move_unit(scene, "reds", [9, 9], allowance=6)
-    assert (answer.legal, answer.distance, answer.reasons[0].code) == (False, None, "casualty")
+    answer = rules.move_unit(scene, "reds", [9, 5], allowance=6)
+    assert (answer.legal, answer.distance, answer.reasons[0].code) == (
+        False,
+        pytest.approx(4),
+        "cannot-move",
+    )
     with pytest.raises(geom.GeomError, match="nowhere"):
         rules.move_unit(scene, "reds", "nowhere", allowance=6)
     assert not rules.move(scene, "r0", [[7, 5]], allowance=6).legal
