@@ -89,6 +89,7 @@ def test_shapely_outlines_and_paths_mean_what_their_corners_do():
     scene = with_wall(box=[1, 1, 1]).move("a", shapely.Point(5, 5))
     assert RULES.move(scene, "a", shapely.LineString([(5, 5), (5, 8)]), allowance=4).length == 3
     assert scene.near(shapely.LineString([(0, 10), (12, 10)])) == ["wall"]
+    assert scene.near(shapely.Point()) == []
 
 
 def test_a_polygon_with_a_hole_is_refused():
@@ -148,7 +149,7 @@ def test_a_floor_is_counted_among_all_floors_and_not_only_those_reached():
     house = {"id": "house", "at": [18, 18], "building": {"size": [8, 8], "floors": 2}}
     scene = geom.load({"terrain": [house], "models": [{"id": "a", "at": [18, 18, 3]}]})
     reach, middle = RULES.reach(scene, "a", allowance=2), shapely.Point(18, 18)
-    assert [reach.outline(floor=n).contains(middle) for n in (0, 1, -2, -1, None)] == [
+    assert [reach.outline(floor=n).contains(middle) for n in (0, 1, -2, -1, "all")] == [
         0,
         1,
         1,

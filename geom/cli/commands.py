@@ -48,8 +48,10 @@ def check(
 def compare(scene: SceneName, source: str, target: str, /, *, as_json: AsJson = False) -> None:
     """Set every game's ruling on one pair side by side."""
     from geom.games.registry import games
+    from geom.scene.scene import packed_scene
+    from geom.scene.unread import refuse_partly_read
 
-    table = geom.load(scene)
+    refuse_partly_read(packed_scene(table := geom.load(scene)))
     ends = {"source": value_of(source, table.models), "target": value_of(target, table.models)}
     for key, end in ends.items():
         with inside(key):

@@ -16,7 +16,7 @@ def decode(data: bytes) -> str:
     try:
         return decoded(data, (*UNICODE, "cp1252")).rstrip("\x1a")
     except UnicodeDecodeError:
-        raise BadFile("this is not text. Save it as UTF-8.") from None
+        raise BadFile("this is not text. Give a scene file, saved as UTF-8.") from None
 
 
 class _Typed(float):

@@ -2,9 +2,11 @@
 
 import json
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from geom.core import units
+from geom.core.errors import inside
 from geom.core.parsing import folded
 
 LISTS = "terrain", "models", "regions"
@@ -24,8 +26,13 @@ def is_alike(a: Any, b: Any, in_extra: bool = False) -> bool:
 
 def value_at(item: Any, name: str) -> Any:
     """The value of a key in any letter case. None if there is none, or this is no mapping."""
-    pairs = item.items() if isinstance(item, dict) else ()
-    return next((value for key, value in pairs if folded(key) == name), None)
+    pairs = item.items() if isinstance(item, Mapping) else ()
+    return next((value for key, value in pairs if value is not None and folded(key) == name), None)
+
+
+def unit_of(data: Mapping[str, Any]) -> str:
+    with inside("units"):
+        return units.unit("in" if (unit := value_at(data, "units")) is None else unit)
 
 
 def id_of(item: Any) -> str | None:

@@ -7,8 +7,7 @@ from typing import Any
 from geom.core.errors import BadFile, GeomError
 from geom.core.held_files import AnyFile
 from geom.core.parsing import Origin, folded
-from geom.formats.matching import LISTS, id_of, is_alike, paired
-from geom.formats.retyping import unit_of
+from geom.formats.matching import LISTS, id_of, is_alike, paired, unit_of
 from geom.formats.rewriting import NOT_READ_BACK, afresh, document_of, edited
 from geom.scene.scene import SceneForm
 

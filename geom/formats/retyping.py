@@ -13,7 +13,7 @@ from geom.core import parsing, units
 from geom.core.errors import GeomError
 from geom.core.parsing import LENGTH_SCHEMA, folded
 from geom.formats import schemas
-from geom.formats.matching import LISTS, is_alike, paired, value_at
+from geom.formats.matching import LISTS, is_alike, paired, unit_of, value_at
 
 Keys = tuple[str, ...]
 """The keys that lead to a value, leaving out its places in lists."""
@@ -26,10 +26,6 @@ def retyped(typed: dict[str, Any], old: dict[str, Any], new: dict[str, Any]) -> 
     """`old` and `new` are as `as_mapping` gives them, and `typed` reads as `old`."""
     emptied: dict[str, Any] = {key: [] for key in LISTS if key in old and key not in new}
     return _Retyper(unit_of(typed)).mapping(typed, old, new | emptied, ())
-
-
-def unit_of(typed: dict[str, Any]) -> str:
-    return units.unit(value_at(typed, "units") or "in")
 
 
 class _Retyper:

@@ -9,13 +9,16 @@ from typing import Any
 from geom.core.errors import BadFile, GeomError, quote
 from geom.core.held_files import HeldFile
 from geom.formats import writing
-from geom.formats.overwriting import is_same_scene, saved_over
+from geom.formats.overwriting import is_same_scene, saved_over, updated
 from geom.formats.scene_file import as_mapping, contents, load_file
-from geom.formats.zips import ZipFiles, zipped
-from geom.meshes.files import self_contained, side_files
+from geom.formats.zips import SCENE_SUFFIXES, ZipFiles, is_zip, zipped
+from geom.meshes.files import CONVENTIONS, side_files
 from geom.scene.exporting import as_glb
-from geom.scene.named_files import copy_files, files_named, with_copies
+from geom.scene.named_files import copy_files, files_named, with_copies, with_held_files_kept
 from geom.scene.scene import Scene, packed_scene
+
+_USUAL_NAME = "scene.yaml"
+_OF_PICTURES = ".png", ".jpg", ".jpeg", ".webp", ".svg", ".html"
 
 
 def save(scene: Scene, path: str | os.PathLike[str]) -> None:
@@ -31,36 +34,42 @@ def save(scene: Scene, path: str | os.PathLike[str]) -> None:
     path, old = Path(path), b""
     if (suffix := path.suffix.lower()) == ".glb":
         return writing.write_whole(path, as_glb(packed))
+    if suffix in (*CONVENTIONS, *_OF_PICTURES):
+        remedy = "End it in .yaml, .json or .zip; or in .glb, for a model."
+        raise BadFile(f"{quote(path.name, 300)} is no name for a scene. {remedy}")
     with suppress(GeomError, OSError):  # What cannot be read may still be replaced.
         old = contents(path) if path.is_file() else b""
     if suffix == ".zip":
         return writing.write_whole(path, zipped_over(old, scene))
     file = path.parent.resolve() / path.name
-    new = as_mapping(with_files_beside(scene, file), file.parent)
-    return writing.write_whole(path, saved_over(file, old, new))
+    whole = with_held_files_kept(
+        scene, partial(writing.keep_in, file.with_name(f"{file.stem}-files"))
+    )
+    return writing.write_whole(path, saved_over(file, old, as_mapping(whole, file.parent)))
 
 
-def with_files_beside(scene: Scene, path: Path) -> Scene:
-    """Write the files that it holds in memory to a folder beside its own, and name those."""
-    held = (file for file in files_named(scene) if isinstance(file, HeldFile))
-    folder = path.with_name(f"{path.stem}-files")
-    return with_copies(scene, {f: writing.keep_in(folder, f.name, self_contained(f)) for f in held})
-
-
-def zipped_over(old: bytes, scene: Scene) -> bytes:
-    """A zip of an earlier state of the scene keeps its comments, and any other files in it."""
-    files, name = {"scene.yaml": b""}, "scene.yaml"
-    with suppress(GeomError):
-        file = (zip_files := ZipFiles(old)).scene_file()
-        before = load_file(file, file.read_bytes(), file.name)
-        if is_same_scene(as_mapping(before, None), as_mapping(scene, None)):
-            named = {f for each in files_named(before) for f in (each, *side_files(each))}
-            others = (f for f in map(partial(HeldFile, zip_files), zip_files) if f not in named)
-            files, name = {f.path: f.read_bytes() for f in others}, file.path
+def zipped_over(old: bytes, scene: Scene, *, is_its_own: bool = False) -> bytes:
+    """A zip keeps its comments and its other files, unless it is plainly of another scene."""
+    files, name = _kept(old, scene, is_its_own) if is_zip(old) else ({}, _USUAL_NAME)
+    text = files.setdefault(name, b"")
     copies = {file: HeldFile(files, path) for file, path in copy_files(scene, files).items()}
     file = HeldFile(files, name)
     new = as_mapping(with_copies(scene, copies), file.parent)
-    return zipped(files | {name: saved_over(file, files[name], new)})
+    return zipped(files | {name: (updated if is_its_own else saved_over)(file, text, new)})
+
+
+def _kept(old: bytes, scene: Scene, is_its_own: bool) -> tuple[dict[str, bytes], str]:
+    """Its files, less those that only its scene named; and the path of its scene file."""
+    files, name = dict(zip_files := ZipFiles(old)), _USUAL_NAME
+    with suppress(GeomError):
+        name = (file := zip_files.scene_file()).path
+        before = load_file(file, files[name], name)
+        if not (is_its_own or is_same_scene(as_mapping(before, None), as_mapping(scene, None))):
+            return {}, _USUAL_NAME
+        if sum(path.lower().endswith(SCENE_SUFFIXES) for path in files) == 1:
+            named = {f for each in files_named(before) for f in (each, *side_files(each))}
+            files = {p: files[p] for p in files if HeldFile(files, p) not in named}
+    return files, name
 
 
 def _is_path(value: Any) -> bool:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from geom.core import limits, parsing, units
+from geom.core import limits, parsing
 from geom.core.errors import (
     BadFile,
     BadValue,
@@ -20,6 +20,7 @@ from geom.core.errors import (
 )
 from geom.core.held_files import AnyFile, AnyFolder
 from geom.formats.documents import Document
+from geom.formats.matching import unit_of, value_at
 from geom.formats.rewriting import document_of
 from geom.formats.zips import SCENE_SUFFIXES, ZipFiles, is_zip
 from geom.games.registry import known_game
@@ -127,12 +128,11 @@ def contents(path: Path) -> bytes:
 
 def _read(data: Any, folder: AnyFolder, file: str | None, document: Document | None) -> Scene:
     try:
-        head = _by_folded_key(parsing.mapping(data, "keys and values, such as table: [36, 36]"))
-        with inside("format"):  # First, since a later format may have keys that this one lacks.
-            read_format(head.get("format", FORMAT), parsing.IN_PYTHON)
-        with inside("units"):
-            origin = parsing.Origin(units.unit(head.get("units", "in")), folder)
-        form = SceneForm.read(data, origin)
+        data = parsing.mapping(data, "keys and values, such as table: [36, 36]")
+        if (version := value_at(data, "format")) is not None:
+            with inside("format"):  # First, since a later format may have keys that this one lacks.
+                read_format(version, parsing.IN_PYTHON)
+        form = SceneForm.read(data, parsing.Origin(unit_of(data), folder))
         with inside("game"):
             game = known_game(form.game)
         return Scene(form.model_copy(update={"game": game}))
@@ -143,16 +143,11 @@ def _read(data: Any, folder: AnyFolder, file: str | None, document: Document | N
         raise
 
 
-def _by_folded_key(data: Mapping[Any, Any]) -> dict[str, Any]:
-    return {parsing.folded(key): value for key, value in data.items() if value is not None}
-
-
 def _named(data: Any, steps: Steps) -> list[str]:
     """An error's place in words, naming a piece, model or region by its id."""
     match steps:
         case (str(key), int(index), *rest) if key in _ITEMS:
-            item = _by_folded_key(data)[key][index]
-            name = _by_folded_key(item).get("id") if isinstance(item, Mapping) else None
+            name = value_at(value_at(data, key)[index], "id")
             called = index + 1 if name is None else quote(name)
             return [f"{_ITEMS[key]} {called}", spell(tuple(rest))]
     return [spell(steps)]

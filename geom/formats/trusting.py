@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from geom.core import units
-from geom.core.errors import GeomError, inside
+from geom.core.errors import GeomError
 from geom.core.parsing import Origin, folded
+from geom.formats.matching import unit_of, value_at
 from geom.formats.scene_file import load
 from geom.scene.scene import Scene, SceneForm
 from geom.scene.trusted_files import Trusted, trusted_path, trusting, with_trusted_read
@@ -14,10 +14,8 @@ from geom.scene.trusted_files import Trusted, trusted_path, trusting, with_trust
 def load_trusting(data: Mapping[str, Any], trusted: Trusted) -> Scene:
     if not trusted:
         return load(data)
-    head = {folded(key): value for key, value in data.items() if value is not None}
-    with inside("units"):
-        origin = Origin(units.unit(head.get("units", "in")))
-    mat, given = trusted_path(head.get("mat"), trusted), dict(data)
+    origin, given = Origin(unit_of(data)), dict(data)
+    mat = trusted_path(value_at(data, "mat"), trusted)
     for key, value in data.items():
         if folded(key) in ("terrain", "models") and isinstance(value, list):
             given[key] = [with_trusted_read(item, trusted, origin) for item in value]

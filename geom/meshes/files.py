@@ -9,7 +9,7 @@ import numpy as np
 from geom.core.errors import BadMesh, GeomError, quote, suggest
 from geom.core.held_files import AnyFile, version_of
 from geom.meshes.assets import FENCE
-from geom.meshes.gltf import read_gltf
+from geom.meshes.gltf import in_one_file, read_gltf
 from geom.meshes.gltf_data import GltfData
 from geom.meshes.obj import read_obj
 from geom.meshes.ply import read_ply
@@ -67,11 +67,11 @@ def side_files(path: AnyFile) -> tuple[AnyFile, ...]:
 @functools.lru_cache(maxsize=64)
 def _side_files(path: AnyFile, *version: object) -> tuple[AnyFile, ...]:
     try:
-        return (*GltfData(contents(path), path).side_files().values(),)
+        return (*GltfData(contents(path), path).side_files(),)
     except Exception:  # `read_mesh` says what is wrong with it.
         return ()
 
 
 def self_contained(path: AnyFile) -> bytes:
     """The content of a file that a scene names, made to need no other."""
-    return GltfData(contents(path), path).in_one_file() if side_files(path) else contents(path)
+    return in_one_file(contents(path), path) if side_files(path) else contents(path)

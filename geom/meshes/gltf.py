@@ -39,6 +39,12 @@ def read_gltf(data: bytes, path: AnyFile) -> Mesh:
     return Mesh(triangles, (*unread, *nodes.unread))
 
 
+def in_one_file(data: bytes, path: AnyFile) -> bytes:
+    """With the side files that its geometry needs written into it."""
+    _Nodes(file := GltfData(data, path)).triangles()
+    return file.in_one_file()
+
+
 class _Nodes:
     def __init__(self, file: GltfData) -> None:
         self._file = file

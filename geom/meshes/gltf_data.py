@@ -84,21 +84,22 @@ class GltfData:
             indices = None
         return found | {name: self.accessor(index) for name, index in wanted.items()}, indices
 
-    def side_files(self) -> dict[int, AnyFile]:
-        """By the index of each buffer that is in a file of its own, if that can be found."""
-        found = {}
-        for index, buffer in enumerate(self.json.get("buffers", ())):
-            if (uri := buffer.get("uri")) and "base64," not in uri:
-                with suppress(GeomError):  # The geometry may not need it.
-                    found[index] = assets.find(unquote(uri), self._path.parent)
+    def side_files(self) -> list[AnyFile]:
+        """Those of its buffers that are in files of their own, and can be found."""
+        found = []
+        for uri in filter(_is_a_path, (each.get("uri") for each in self.json.get("buffers", ()))):
+            with suppress(GeomError):  # The geometry may not need it.
+                found.append(assets.find(unquote(uri), self._path.parent))
         return found
 
     def in_one_file(self) -> bytes:
-        """The same, with each side file written into it. A GLB keeps its binary chunks."""
+        """The same, with each side file that has been read written into it. No other is, since
+        a buffer that the geometry does not need may name any file at all."""
         whole = copy.deepcopy(self.json)
-        for index, file in self.side_files().items():
-            encoded = base64.b64encode(contents(file)).decode()
-            whole["buffers"][index]["uri"] = f"data:application/octet-stream;base64,{encoded}"
+        for index, content in self._buffers.items():
+            if _is_a_path((buffer := whole["buffers"][index]).get("uri")):
+                encoded = base64.b64encode(content).decode()
+                buffer["uri"] = f"data:application/octet-stream;base64,{encoded}"
         text = json.dumps(whole).encode()
         if not self._is_glb:
             return text
@@ -145,8 +146,7 @@ class GltfData:
             self._buffers[number] = self._fetch(uri) if uri else self._chunk(number)
         held, end = len(self._buffers[number]), start + view["byteLength"]
         if held < end:
-            is_apart = uri and not uri.startswith("data:")
-            what = f"needs {quote(unquote(uri))}, which is" if is_apart else "is"
+            what = f"needs {quote(unquote(uri))}, which is" if _is_a_path(uri) else "is"
             problem = f"{what} cut off: it holds {held:,} bytes of at least {end:,}"
             raise BadMesh(f"{self._name} {problem}. {AGAIN}")
         return memoryview(self._buffers[number])[start:end]
@@ -156,7 +156,7 @@ class GltfData:
         return self._chunks[place] if place < len(self._chunks) else b""
 
     def _fetch(self, uri: str) -> bytes:
-        if "base64," in uri:
+        if not _is_a_path(uri):
             return base64.b64decode(uri.partition("base64,")[2])
         try:
             return contents(assets.find(unquote(uri), self._path.parent))
@@ -166,6 +166,10 @@ class GltfData:
             needs = f"{self._name} needs another file, {quote(unquote(uri))}"
             error.problem = f"{needs}, but {error.problem}"
             raise
+
+
+def _is_a_path(uri: str | None) -> bool:
+    return bool(uri and "base64," not in uri)
 
 
 def _as_floats(values: NDArray[Any], accessor: Json) -> Floats:

@@ -22,6 +22,12 @@ def is_mesh_object(value: object) -> bool:
     return isinstance(value, tuple(kinds))
 
 
+def refuse_other_objects(value: object) -> None:
+    if type(value).__module__.partition(".")[0] in dict(_KINDS):
+        kinds = ", ".join(map(".".join, _KINDS))
+        raise BadMesh(f"a {type(value).__name__} will not do as a mesh. Give one of {kinds}.")
+
+
 def held_copy(mesh: Any) -> HeldFile:
     import trimesh
 

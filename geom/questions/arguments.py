@@ -133,7 +133,7 @@ Locked = Annotated[Names, about("With open_doors: those that it cannot open.")]
 TargetSpeed = Annotated[MaybeLength, about("The MV of a target that is flying.")]
 WantsOutline = Annotated[Flag, about("Give its area as GeoJSON, in place of its cells.")]
 OutlineFloor = Annotated[
-    int | None,
-    _json({"type": "integer"}),
-    about("The floor of that outline: up from 0, or down from -1."),
+    int | str | None,
+    _json({"anyOf": [{"type": "integer"}, {"const": "all"}]}),
+    about("The floor of that outline: up from 0, down from -1, or all."),
 ]

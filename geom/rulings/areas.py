@@ -27,7 +27,7 @@ class AreaRuling(Ruling):
     """The one that would stand at them."""
     _body: Records
 
-    def outline(self, *, floor: int | None = None) -> shapely.Geometry:
+    def outline(self, *, floor: int | str | None = None) -> shapely.Geometry:
         """Its area in plan, which holds the centre of each of its cells and of no other.
 
         `floor` counts the floors over each point up from 0, or down from -1. None takes them all.
@@ -39,7 +39,7 @@ class AreaRuling(Ruling):
 
     def _are_on(self, floor: object) -> Flags:
         """A place in the air counts as a floor of its own."""
-        if floor is None:
+        if floor is None or floor == "all":
             return np.ones(len(self.places), bool)
         with inside("floor"):
             number = read_integer(floor)

@@ -14,7 +14,7 @@ from geom.rulings.unit_goals import Goals, goals_of
 def ways_to(
     referee: Referee, unit: list[Model], order: Order, target: object
 ) -> dict[Model, OwnWay]:
-    """For each of its models, but for casualties if any live. The rest of the unit is never in the way."""
+    """For each of its models, less casualties if any live. None of them is in the way."""
     order = order._replace(is_a_march=True)
     named = [model for model in referee.packed.models if model.id == target]
     alone = {model: _among(referee, named, model, order) for model in living(unit) or unit}

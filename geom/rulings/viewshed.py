@@ -130,7 +130,7 @@ class Viewshed(AreaRuling):
         grid.flat[index[rank == floor]] = np.asarray(values)[rank == floor]
         return grid
 
-    def outline(self, level: object = None, *, floor: int | None = 0) -> shapely.Geometry:
+    def outline(self, level: object = None, *, floor: int | str | None = 0) -> shapely.Geometry:
         """The area in plan that is at one of the `levels`, or at any of a list of them. By default
         it is all that is seen. `floor` is as for `grid`, and None takes every floor."""
         with inside("level"):

@@ -23,9 +23,9 @@ def content_of(item: Item[Any]) -> Hashable:
         fields = vars(item.form) | {"extra": frozen(item.form.extra or None)}
         if isinstance(item, Model):
             fields["tags"], fields["ignores"] = frozenset(item.form.tags), item.ignores
-            fields["figure"] = item.figure and _digest(item.figure)
+            fields["figure"] = item.figure and digest_of(item.figure)
         elif isinstance(item, Terrain) and item.placed and hasattr(item.solid_form, "file"):
-            fields[item.form.solid_key] = _digest(item.placed.shape)
+            fields[item.form.solid_key] = digest_of(item.placed.shape)
         values = tuple(fields.values())  # A model's hold no form or mapping by now.
         _CONTENTS[item] = values if isinstance(item, Model) else frozen(values)
     return _CONTENTS[item]
@@ -47,7 +47,7 @@ def frozen(value: Any) -> Hashable:
     return tuple(map(frozen, value)) if isinstance(value, list | tuple) else value
 
 
-def _digest(shape: Shape) -> bytes:
+def digest_of(shape: Shape) -> bytes:
     if shape not in _DIGESTS:
         digest = hashlib.sha256()
         for numbers in [shape.stored, *([shape.heights] if isinstance(shape, Landform) else [])]:

@@ -1,5 +1,6 @@
 """Changes to a scene as plain data (docs/editing.md)."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -14,14 +15,13 @@ from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.positions import XY, read_xy
 from geom.scene.region import RegionForm
 from geom.scene.resizing import read_factors, resized
-from geom.scene.scene import Scene, SceneForm, form_of, opened, packed_scene
+from geom.scene.scene import Scene, SceneForm, opened, packed_scene, with_forms
 from geom.scene.terrain import TerrainForm
 from geom.scene.trusted_files import (
     Trusted,
     base_folder,
     trusted_path,
     trusting,
-    unfenced,
     with_held,
     with_trusted_read,
 )
@@ -123,10 +123,12 @@ def _renamed(scene: Scene, given: object) -> Scene:
         ids = {key: vars(form).get(key) for key in ("id", "rests_on", "aboard")}
         return form.model_copy(update={key: names[id] for key, id in ids.items() if id in names})
 
-    whole = form_of(scene)
-    lists = {key: tuple(map(renamed, getattr(whole, key))) for key in _LISTS}
-    with unfenced():  # It names no file that it did not.
-        return Scene(whole.model_copy(update=lists))
+    ids = [names.get(name, name) for key in _LISTS for name in getattr(scene, key)]
+    scene = with_forms(scene, renamed)
+    ids += [each.id for piece in packed_scene(scene).terrain.pieces for each in piece.openings]
+    if twice := [name for name, count in Counter(ids).items() if count > 1]:
+        raise DuplicateId(f"the id {quote(twice[0])} is already taken. Choose another.")
+    return scene
 
 
 def _with_copies(scene: Scene, given: object, trusted: Trusted) -> Scene:

@@ -1,7 +1,7 @@
 """The scene: an immutable table with its terrain, models and regions."""
 
 import copy
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -150,7 +150,7 @@ class Scene(Frozen):
             reach = parsing.distance(within) + LIMIT
         own = self._item(place) if parsing.is_single(place) else None
         shape = own.footprint if own else _in_plan(place)
-        indexes = self._packed.terrain.index, self._packed.index
+        indexes = () if shape.is_empty else (self._packed.terrain.index, self._packed.index)
         found = [thing for index in indexes for thing in index.near(shape.bounds, reach)]
         return [t.id for t in found if t is not own and shapely.dwithin(t.footprint, shape, reach)]
 
@@ -367,6 +367,19 @@ def form_of(scene: Scene) -> SceneForm:
     )
 
 
+def with_forms(scene: Scene, changed: Callable[[Any], Any]) -> Scene:
+    """With each item's form changed, in a way that moves and reshapes nothing."""
+    packed = scene._packed
+    pieces = [
+        Terrain(changed(piece.form), piece.placed and piece.placed.shape, piece.rest)
+        for piece in packed.terrain.pieces
+    ]
+    models = [Model(changed(model.form), model.figure, model.at) for model in packed.listed]
+    regions = (Region(changed(region.form)) for region in packed.regions.values())
+    by_id = {region.id: region for region in regions}
+    return scene._with(_packed=PackedScene(PackedTerrain(pieces), models, by_id))
+
+
 def opened(scene: Scene, name: str, fields: Mapping[str, Any]) -> Scene:
     """Open or close an opening, given `{"open": true}` or `{"open": false}`."""
     with inside(as_word(name)):
@@ -381,7 +394,7 @@ def _keys_given(changes: Mapping[str, Any]) -> list[str]:
 
 
 def _in_plan(place: Any) -> shapely.Geometry:
-    if isinstance(place, shapely.Geometry) and not place.is_empty:
+    if isinstance(place, shapely.Geometry):
         return place
     if not isinstance(place, Mapping) and not all(map(parsing.is_single, place)):
         return shapely.Polygon(read_outline(place))

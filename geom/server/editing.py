@@ -11,12 +11,14 @@ from pydantic import SkipValidation, WithJsonSchema
 from geom.core import limits, parsing
 from geom.core.errors import BadFile, Forbidden, GeomError, inside
 from geom.formats.documents import Document, decode
+from geom.formats.saving import zipped_over
 from geom.formats.scene_file import EMPTY, as_mapping, load_zip
 from geom.formats.yaml_text import as_yaml
 from geom.formats.zips import is_zip
 from geom.scene.patch import patched
 from geom.scene.positions import XY_SCHEMA
 from geom.scene.scene import packed_scene
+from geom.scene.trusted_files import unfenced, with_held
 from geom.server import uploads
 from geom.server.json_types import SESSION, SETTLED, SUMMARY, UPLOADED, Binary, Json, Revision
 from geom.server.opened import OPENED_ID, Opened
@@ -101,19 +103,22 @@ def revert(service: Service, id: str, /, revision: Revision = None) -> Json:
 
 @routes.add("GET /scenes/{id}/file", str, kind=_YAML)
 def read_file(service: Service, id: str, /) -> Response:
-    """A scene as the text of a scene file. The opened file keeps its comments and units."""
-    scene, opened, text = service.store.get(id).scene, service.opened, None
-    if id == OPENED_ID and opened and opened.path and not opened.is_zip:
+    """A scene file, or a zip if the scene holds files. The opened file keeps its comments."""
+    scene, opened, content = service.store.get(id).scene, service.opened, b""
+    needs_zip = bool(with_held((), scene))
+    if id == OPENED_ID and opened and opened.path and (opened.is_zip or not needs_zip):
         with suppress(BadFile):  # Work that cannot be saved must still be had.
-            text = decode(opened.content_for(scene))
-    text = text or as_yaml(as_mapping(scene, service.assets))
+            content = opened.content_for(scene)
+    if needs_zip or is_zip(content):
+        with unfenced():
+            return Response(content or zipped_over(b"", scene), media_type="application/zip")
+    text = decode(content) or as_yaml(as_mapping(scene, service.assets))
     return Response(text, media_type=f"{_YAML}; charset=utf-8")
 
 
 @routes.add("PUT /scenes/{id}/file", SUMMARY, _TABLE, **_A_SCENE_FILE, writes=True)
 def write_file(service: Service, id: str, content: bytes, /) -> Response:
     """Store the scene in a YAML, JSON or zip file, in memory."""
-    service.store.check_name(id)
     if is_zip(content):
         return store_scene(service, id, load_zip(content, "the zip"))
     limits.check(len(content), limits.BODY_BYTES, "bytes", "Send less at once.")

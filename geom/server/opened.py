@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import platformdirs
@@ -10,12 +11,14 @@ from geom.core import parsing
 from geom.core.errors import BadFile, GeomError, quote
 from geom.core.held_files import AnyFile
 from geom.formats.overwriting import updated
-from geom.formats.saving import with_files_beside, zipped_over
+from geom.formats.saving import zipped_over
 from geom.formats.scene_file import SUFFIXES, as_mapping, bundled, contents, load
 from geom.formats.writing import write_whole
+from geom.scene.named_files import with_held_files_kept
 from geom.scene.scene import Scene
 from geom.scene.trusted_files import files_of, unfenced
 from geom.server.store import is_same
+from geom.server.uploads import keep
 
 OPENED_ID = "table"
 
@@ -69,12 +72,12 @@ class Opened:
         assert self.path
         with unfenced():
             if self.is_zip:
-                return zipped_over(self._as_read, scene)
+                return zipped_over(self._as_read, scene, is_its_own=True)
             return updated(self.path, self._as_read, as_mapping(scene, self.folder))
 
     def save(self, scene: Scene, *, overwrite: bool) -> None:
         assert self.path
-        whole = scene if self.is_zip else with_files_beside(scene, self.path)
+        whole = scene if self.is_zip else with_held_files_kept(scene, partial(keep, self.folder))
         content, on_disk = self.content_for(whole), self._content()
         if on_disk not in (self._on_disk, content, None) and not overwrite:
             remedy = "Revert to read it again, or save with overwrite to replace it."
@@ -98,15 +101,11 @@ class Opened:
         return contents(self.path) if os.path.exists(self.path) else None
 
 
-def _is_file(source: str) -> bool:
-    return os.path.exists(source) and Path(source).is_file()
-
-
 def _path_of(source: str | None) -> Path | None:
-    if not source or (parsing.folded(source) in bundled() and not _is_file(source)):
+    if not source or (parsing.folded(source) in bundled() and not os.path.isfile(source)):
         return None
     path = Path(source)
-    if not _is_file(source):
+    if not os.path.isfile(source):
         if os.path.isdir(path) or path.suffix.lower() not in SUFFIXES:
             try:
                 load(source)

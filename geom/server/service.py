@@ -2,14 +2,13 @@
 
 import logging
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import pydantic_core
 
 from geom.core import limits, parsing, stopping
-from geom.core.errors import GeomError, UnknownScene, inside
+from geom.core.errors import GeomError, inside
 from geom.formats.asking import ask
 from geom.formats.messages import message
 from geom.formats.trusting import load_trusting
@@ -52,11 +51,10 @@ class Service:
         return {"id": name, **counts, "revision": stored.revision, **self.state(name, stored)}
 
     def write(self, name: str, body: object) -> tuple[str, bool]:
-        """Also whether the id is new."""
+        """Also whether the id is new. It may name the files of a zip that it replaces."""
         self.store.check_name(name)
-        if isinstance(body, Mapping):
-            with suppress(UnknownScene):  # It may name the files of a zip that it replaces.
-                body = load_trusting(body, with_held(self.trusted, self.store.get(name).scene))
+        if isinstance(body, Mapping) and name in self.store.names()["stored"]:
+            body = load_trusting(body, with_held(self.trusted, self.store.get(name).scene))
         scene = body if isinstance(body, Scene) else self.scene(body)
         stored, is_new = self.store.put(name, prepared(scene))
         return message(self.summary(name, stored)), is_new

@@ -45,7 +45,7 @@ def upload(folder: Path, given_name: str, content: bytes) -> Found:
     if suffix in _MAPS:
         return _map(folder, stem, content)
     found = _examined(stem + suffix, content)
-    return {"file": _keep(folder, stem, suffix, content), "warnings": []} | found
+    return {"file": _named(keep(folder, given_name, content)), "warnings": []} | found
 
 
 def _name_parts(given: str) -> tuple[str, str]:
@@ -121,7 +121,7 @@ def _map(folder: Path, stem: str, content: bytes) -> Found:
     draft = uvtt.draft(data, Path(f"{stem}.uvtt"))
     items = {"terrain": draft.terrain, "models": draft.models, "extra": draft.extra or None}
     scene = as_mapping(load({"name": stem, "table": draft.table, **items}), folder)
-    mat = draft.mat and _keep(folder, f"{stem}-mat", draft.mat.suffix, draft.mat.content)
+    mat = draft.mat and _named(keep(folder, f"{stem}-mat{draft.mat.suffix}", draft.mat.content))
     warnings = [_warning(each.code, each.text) for each in draft.warnings]
     warnings += [_warning("not-placed", text) for text in draft.left_out()]
     scene |= {"mat": mat} if mat else {}
@@ -132,7 +132,11 @@ def _warning(code: str, text: str) -> dict[str, str]:
     return {"code": code, "text": text}
 
 
-def _keep(folder: Path, stem: str, suffix: str, content: bytes) -> str:
+def _named(path: Path) -> str:
+    return f"{FOLDER}/{path.name}"
+
+
+def keep(folder: Path, name: str, content: bytes) -> Path:
     def check_room() -> None:
         there, remedy = [*uploads.iterdir()], f"Delete some from the folder {quote(FOLDER)}."
         limits.check(len(there) + 1, FOLDER_FILES, "uploads", remedy)
@@ -144,4 +148,4 @@ def _keep(folder: Path, stem: str, suffix: str, content: bytes) -> str:
     stopping.check()
     with suppress(OSError):  # The user's data folder may be yet to be made.
         folder.mkdir(parents=True, exist_ok=True)
-    return f"{FOLDER}/{keep_in(uploads, stem + suffix, content, check_room).name}"
+    return keep_in(uploads, "".join(_name_parts(name)), content, check_room)

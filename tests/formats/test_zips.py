@@ -18,6 +18,7 @@ from PIL import Image
 
 import geom
 from geom.core import limits
+from geom.scene.patch import patched
 from tests.server.test_editing import TABLE, client_of
 
 ROCK = trimesh.creation.box([25.4, 50.8, 76.2]).export(file_type="stl")
@@ -115,6 +116,59 @@ def test_a_folder_that_a_person_zipped_opens_and_keeps_its_comments_and_other_fi
     assert saved.read("Mine/mine.yaml").decode() == TEXT.replace("5, 5", "6, 5")
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"scene.yaml": TEXT.replace("5, 5", "5, x")},
+        {"scene.yaml": TEXT, "night.yaml": TEXT},
+        {"scene.yaml": TEXT.replace("Rock", "gone")},
+        {},
+    ],
+    ids=["a wrong value", "a second scene", "a mesh that has gone", "no scene"],
+)
+def test_a_zip_that_may_be_of_this_scene_loses_no_file(tmp_path, files):
+    files = files | {"meshes/rock.stl": ROCK, "notes.txt": "Mine"}
+    (path := tmp_path / "t.zip").write_bytes(zip_of(files))
+    geom.save(
+        scene := geom.load({"terrain": [{"id": "rock", "box": [1, 1, 1], "at": [5, 5]}]}), path
+    )
+    assert set((saved := zipfile.ZipFile(path)).namelist()) == {*files, "scene.yaml"}
+    assert (b"# big" in saved.read("scene.yaml")) == ("scene.yaml" in files)
+    assert geom.load(path) == scene
+
+
+def test_a_zip_with_a_file_that_cannot_be_copied_is_left_alone(tmp_path):
+    (path := tmp_path / "t.zip").write_bytes(
+        old := zip_of({"a.txt": "a"}, compression=zipfile.ZIP_BZIP2)
+    )
+    with pytest.raises(geom.GeomError, match="unusual compression"):
+        geom.save(geom.load({}), path)
+    assert path.read_bytes() == old
+
+
+def test_a_mesh_that_has_changed_is_not_zipped_but_stays_through_a_rename(scene, tmp_path):
+    trimesh.creation.box([10, 10, 10]).export(tmp_path / "home/a/rock.stl")
+    with pytest.raises(geom.GeomError, match="has changed since"):
+        geom.save(scene, tmp_path / "t.zip")
+    assert patched(scene, {"rename": {"rock": "r"}}).position("a")[2] == pytest.approx(3)
+
+
+def test_a_buffer_that_the_geometry_does_not_need_is_not_passed_on(scene, tmp_path):
+    (tmp_path / "secret.txt").write_text("secret")
+    gltf = json.loads((path := tmp_path / "home/a/post.gltf").read_text())
+    gltf["buffers"].append({"uri": "../../secret.txt", "byteLength": 6})
+    path.write_text(json.dumps(gltf))
+    geom.save(scene, tmp_path / "t.zip")
+    buffers = json.loads(zipfile.ZipFile(tmp_path / "t.zip").read("files/post.gltf"))["buffers"]
+    assert [each["uri"].startswith("data:") for each in buffers] == [True, False]
+
+
+def test_a_scene_is_not_saved_over_a_mesh(scene, tmp_path):
+    with pytest.raises(geom.GeomError, match="no name for a scene"):
+        geom.save(scene, path := tmp_path / "home/a/rock.stl")
+    assert path.read_bytes() == ROCK
+
+
 def test_another_scene_takes_nothing_from_the_zip_that_it_replaces(tmp_path):
     opened(tmp_path, {"mine.yaml": TEXT, "meshes/rock.stl": ROCK, "notes.txt": "Mine"})
     geom.save(geom.load("crossroads"), tmp_path / "t.zip")
@@ -210,6 +264,8 @@ def test_the_service_stores_a_zip_and_edits_what_it_holds(scene, tmp_path):
     assert client.patch("/scenes/t", json=patch).json()["terrain"] == 5
     assert client.put("/scenes/t", json=(stored := client.get("/scenes/t").json())).is_success
     assert client.put("/scenes/u", json=stored).status_code == 403
+    (path := tmp_path / "download.zip").write_bytes(client.get("/scenes/t/file").content)
+    assert [*geom.load(path).terrain] == ["r", "post", "hill", "ball", "twin"]
 
 
 @pytest.mark.parametrize("name", ["mine.zip", "mine.yaml"])

@@ -18,7 +18,7 @@ from geom.core.parsing import Field, Form, Origin, Size
 from geom.core.tolerances import FARTHEST
 from geom.meshes import assets, frames
 from geom.meshes.files import Convention, read_mesh, side_files
-from geom.meshes.objects import held_copy, is_mesh_object
+from geom.meshes.objects import held_copy, is_mesh_object, refuse_other_objects
 from geom.rays.shapes import Floats, Shape, bounds_of
 from geom.rays.shells import is_room
 from geom.scene.positions import XYZ
@@ -131,6 +131,7 @@ class MeshFile(SolidForm):
             data = {"units": "in"} | parsing.keyed(data, cls.model_fields)
             if is_mesh_object(data.get("file")):
                 data["file"] = held_copy(data["file"])
+        refuse_other_objects(data)
         return data
 
     def shape(self) -> Shape:

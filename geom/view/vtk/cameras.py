@@ -28,7 +28,8 @@ def overlook(
     They are kept out of the `covered` shares of the view's width, on its left and on its right.
     """
     left, right = covered
-    width, height = plotter.window_size[0] * (1 - left - right), plotter.window_size[1]
+    view = np.ptp(np.reshape(plotter.renderer.viewport, (2, 2)), axis=0) * plotter.window_size
+    width, height = view[0] * (1 - left - right), view[1]
     plotter.camera.SetWindowCenter(right - left, 0)
     if evidence.is_whole_table or not len(points := evidence.points):
         x, y = scene.table

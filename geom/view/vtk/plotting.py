@@ -15,6 +15,9 @@ from geom.view.palette import BACKDROP, INK
 from geom.view.vtk import materials
 from geom.view.vtk.picture import add_scene, frame_ruling
 
+_UNDER_THE_KEY = "#8a9099"
+"""Each entry is written in its own colour, which may be light or dark."""
+
 
 def plot(
     scene: Scene, question: Mapping[str, Any] | None = None, plotter: pv.Plotter | None = None
@@ -52,7 +55,7 @@ def _add_words(plotter: pv.Plotter, evidence: Evidence) -> None:
     key += [(each.name, each.colour) for each in (evidence.drape.legend if evidence.drape else ())]
     if rows := [(_plain(name), colour[:7]) for name, colour in key]:
         size = 0.2, 0.035 * len(rows)
-        legend = plotter.add_legend(rows, bcolor=BACKDROP, size=size, face="rectangle")
+        legend = plotter.add_legend(rows, bcolor=_UNDER_THE_KEY, size=size, face="rectangle")
         legend.SetPosition(0.79, 0.01)
 
 

@@ -70,7 +70,8 @@ function download(content, ending) {
 }
 
 async function downloadScene() {
-  download(await call("GET", scenePath("/file")), "yaml");
+  const content = await call("GET", scenePath("/file"));
+  download(content, content.type.includes("zip") ? "zip" : "yaml");
 }
 
 /** @param {string} format */
