@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from geom.games.registry import rules
     from geom.scene.scene import Scene
     from geom.surveys.batch import survey
-    from geom.view.saving import draw
+    from geom.view.renderers import draw
     from geom.view.vtk.plotting import plot
 
 __all__ = ["GeomError", "Scene", "ask", "draw", "load", "plot", "rules", "save", "survey"]
@@ -26,7 +26,7 @@ __all__ = ["GeomError", "Scene", "ask", "draw", "load", "plot", "rules", "save",
 _HOMES = {
     "Scene": "geom.scene.scene",
     "ask": "geom.formats.asking",
-    "draw": "geom.view.saving",
+    "draw": "geom.view.renderers",
     "load": "geom.formats.scene_file",
     "plot": "geom.view.vtk.plotting",
     "rules": "geom.games.registry",

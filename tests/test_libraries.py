@@ -3,6 +3,7 @@
 import json
 import pickle
 
+import jsonschema
 import numpy as np
 import pytest
 import pyvista as pv
@@ -10,6 +11,7 @@ import shapely
 import trimesh
 
 import geom
+from geom.formats import schemas
 from geom.view.vtk.opengl import can_draw
 from geom.view.vtk.picture import unseen_plotter
 
@@ -165,6 +167,8 @@ def test_json_gives_geojson_in_place_of_cells(question):
     scene, question = with_wall(box=[1, 8, 3]), question | {"source": "a"}
     answer = json.loads(json.dumps(geom.ask(scene, question | {"outline": True})))
     assert "places" not in answer
+    jsonschema.validate(answer, schemas.answer_to(question["ask"]))
+    assert [*geom.ask(scene, question | {"outline": True, "fields": ["outline"]})] == ["outline"]
     places = np.array(geom.ask(scene, question)["places"])
     assert shapely.contains_xy(shapely.geometry.shape(answer["outline"]), *places[:, :2].T).all()
     with pytest.raises(geom.GeomError, match="only an outline has a floor"):

@@ -31,8 +31,10 @@ class Asked:
         values = vars(self.question)
         requested = [*filter(values.get, self.declared.on_request)]
         fields = values["fields"]
-        if self.declared.has_outline and (values["outline"] or values["floor"] is not None):
-            return self._with_outline(values["outline"], values["floor"], fields)
+        if self.declared.has_outline and values["floor"] is not None and not values["outline"]:
+            raise BadValue("only an outline has a floor. Give outline too, or no floor.", "floor")
+        if self.declared.has_outline and values["outline"]:
+            return self._with_outline(values["floor"], fields)
         if fields is not None:
             chosen: dict[str, Any] = self.answer._as_plain(self._chosen(fields) + requested)
             return chosen
@@ -40,19 +42,18 @@ class Asked:
         answer |= self.answer._as_plain(requested)
         return answer | {name: answer.get(name, []) for name in ("reasons", "warnings")}
 
-    def _with_outline(self, is_wanted: bool, floor: int | None, fields: object) -> dict[str, Any]:
-        if not is_wanted:
-            raise BadValue("only an outline has a floor. Give outline too, or no floor.", "floor")
+    def _with_outline(self, floor: Any, fields: object) -> dict[str, Any]:
         if not isinstance(self.answer, AreaRuling):
             raise no_rule(self.rules.title, "outline")
-        names = [*self.answer._summary] if fields is None else self._chosen(fields)
+        chosen = self.answer._summary if fields is None else self._chosen(fields, "outline")
+        names = [name for name in chosen if name != "outline"]
         return {"outline": self.answer._geojson(floor), **self.answer._as_plain(names)}
 
-    def _chosen(self, fields: object) -> list[str]:
+    def _chosen(self, fields: object, *more: str) -> list[str]:
         """The names of the fields, as the answer spells them."""
         if type(fields) is list and all(map(self.answer._fields.__contains__, fields)):
             return fields
-        known = (*self.answer._fields, *self.declared.on_request, "reasons", "warnings")
+        known = (*self.answer._fields, *self.declared.on_request, *more, "reasons", "warnings")
         with inside("fields"):
             listed = [fields] if isinstance(fields, str) else parsing.listed(fields, '["level"]')
             names = [name if name in known else parsing.folded(name, "_") for name in listed]

@@ -33,19 +33,19 @@ def updated(
         return afresh(path, new)
     if len({*map(folded, document.data)}) < len(document.data):
         raise BadFile("a key is given twice.")
-    if is_alike(old := _meaning(document.data, path, _skeleton), new):
+    if is_alike(old := meaning_of(document.data, path), new):
         return content
     if is_kept and not is_kept(old, new):
         return afresh(path, new)
     content, data = edited(path, document, old, new)
-    if not is_alike(_meaning(data, path, _label), _meaning(new, path, _label)):
+    if not is_alike(meaning_of(data, path, _label), meaning_of(new, path, _label)):
         raise BadFile(NOT_READ_BACK)
     return content
 
 
 def is_same_scene(old: dict[str, Any], new: dict[str, Any]) -> bool:
     """Whether both have one name, or share half the items of the one with fewer."""
-    before, after = (_items(each) for each in (old, new))
+    before, after = items_of(old), items_of(new)
     if old.get("name") != new.get("name"):
         shared = len({*map(id_of, before)} & {*map(id_of, after)})
     elif "name" in new or not after:
@@ -55,13 +55,20 @@ def is_same_scene(old: dict[str, Any], new: dict[str, Any]) -> bool:
     return 2 * shared >= min(len(before), len(after) or 1)
 
 
-def _items(data: dict[str, Any]) -> list[Any]:
+def items_of(data: dict[str, Any]) -> list[Any]:
     return [item for key in LISTS if isinstance(data.get(key), list) for item in data[key]]
 
 
-def _meaning(
-    data: dict[str, Any], path: AnyFile, unreadable: Callable[[Any], Any]
-) -> dict[str, Any]:
+def _skeleton(value: Any, name: str = "") -> Any:
+    """Its keys and ids, with other values that are like nothing, so that each is written anew."""
+    if isinstance(value, dict):
+        return {folded(key, "_"): _skeleton(item, folded(key)) for key, item in value.items()}
+    if isinstance(value, list):
+        return [*map(_skeleton, value)]
+    return value if name == "id" else ...
+
+
+def meaning_of(data: Any, path: AnyFile, unreadable: Any = _skeleton) -> dict[str, Any]:
     """As `as_mapping` would give it, but read part by part and with no mesh opened. A part that
     has a fault, or names a file that has gone, is given to `unreadable`."""
     origin = Origin(unit_of(data), path.parent)
@@ -85,15 +92,6 @@ def _meaning(
         elif name != "units":
             meaning[name] = part(name, value)
     return {name: value for name, value in meaning.items() if value is not None}
-
-
-def _skeleton(value: Any, name: str = "") -> Any:
-    """Its keys and ids, with other values that are like nothing, so that each is written anew."""
-    if isinstance(value, dict):
-        return {folded(key, "_"): _skeleton(item, folded(key)) for key, item in value.items()}
-    if isinstance(value, list):
-        return [*map(_skeleton, value)]
-    return value if name == "id" else ...
 
 
 def _label(value: Any) -> str:

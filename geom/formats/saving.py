@@ -3,16 +3,20 @@
 import os
 from contextlib import suppress
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 from typing import Any
+from zipfile import is_zipfile
 
+from geom.core import parsing
 from geom.core.errors import BadFile, GeomError, quote
 from geom.core.held_files import HeldFile
 from geom.formats import writing
-from geom.formats.overwriting import is_same_scene, saved_over, updated
+from geom.formats.overwriting import is_same_scene, items_of, meaning_of, saved_over, updated
+from geom.formats.rewriting import document_of
 from geom.formats.scene_file import as_mapping, contents, load_file
-from geom.formats.zips import SCENE_SUFFIXES, ZipFiles, is_zip, zipped
-from geom.meshes.files import CONVENTIONS, side_files
+from geom.formats.zips import SCENE_SUFFIXES, ZipFiles, zipped
+from geom.meshes.files import CONVENTIONS
 from geom.scene.exporting import as_glb
 from geom.scene.named_files import copy_files, files_named, with_copies, with_held_files_kept
 from geom.scene.scene import Scene, packed_scene
@@ -50,7 +54,7 @@ def save(scene: Scene, path: str | os.PathLike[str]) -> None:
 
 def zipped_over(old: bytes, scene: Scene, *, is_its_own: bool = False) -> bytes:
     """A zip keeps its comments and its other files, unless it is plainly of another scene."""
-    files, name = _kept(old, scene, is_its_own) if is_zip(old) else ({}, _USUAL_NAME)
+    files, name = _kept(old, scene, is_its_own) if is_zipfile(BytesIO(old)) else ({}, _USUAL_NAME)
     text = files.setdefault(name, b"")
     copies = {file: HeldFile(files, path) for file, path in copy_files(scene, files).items()}
     file = HeldFile(files, name)
@@ -62,12 +66,13 @@ def _kept(old: bytes, scene: Scene, is_its_own: bool) -> tuple[dict[str, bytes],
     """Its files, less those that only its scene named; and the path of its scene file."""
     files, name = dict(zip_files := ZipFiles(old)), _USUAL_NAME
     with suppress(GeomError):
-        name = (file := zip_files.scene_file()).path
-        before = load_file(file, files[name], name)
-        if not (is_its_own or is_same_scene(as_mapping(before, None), as_mapping(scene, None))):
-            return {}, _USUAL_NAME
+        file = zip_files.scene_file()
+        old_scene = meaning_of(parsing.mapping(document_of(file, files[file.path]).data), file)
+        if not (is_its_own or is_same_scene(old_scene, as_mapping(scene, None))):
+            return {}, name
+        name = file.path if is_its_own or items_of(old_scene) else name
         if sum(path.lower().endswith(SCENE_SUFFIXES) for path in files) == 1:
-            named = {f for each in files_named(before) for f in (each, *side_files(each))}
+            named = files_named(load_file(file, files[file.path], name))
             files = {p: files[p] for p in files if HeldFile(files, p) not in named}
     return files, name
 

@@ -46,7 +46,7 @@ def question() -> Schema:
 
 def answer() -> Schema:
     """Each is titled by its question. A field that not every game gives is optional.
-    These are whole answers: one to a question that names its `fields`, or an outline, has fewer."""
+    These are whole answers: one to a question that names its `fields` has only those."""
     return {"title": "Answer", "anyOf": [*map(answer_to, questions()), error()]}
 
 
@@ -67,11 +67,12 @@ def answer_to(name: str) -> Schema:
         return object_of(arrays) | {"title": name}
     fields = [_fields(adapter.class_for(general)) for adapter in our_adapters()]
     merged = {key: _type_of(getattr(general, key)) for key in declared.on_request}
-    merged |= {"outline": {"type": "object"}} if declared.has_outline else {}
     for key in dict.fromkeys(key for each in fields for key in each):
         forms = list({repr(each[key]): each[key] for each in fields if key in each}.values())
         merged[key] = forms[0] if len(forms) == 1 else {"anyOf": forms}
     required = [key for key in fields[0] if all(key in each for each in fields)]
+    if declared.has_outline:  # It stands in place of the rest.
+        merged["outline"], required = {"type": "object"}, ["reasons", "warnings"]
     return {"title": name, "type": "object", "properties": merged, "required": required}
 
 

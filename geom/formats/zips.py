@@ -14,7 +14,6 @@ from geom.core.lazy import lazy, without_lazy
 SCENE_SUFFIXES = ".yaml", ".yml", ".json"
 _AGAIN = "Make or download the zip again."
 _UTF8_NAME = 0x800
-_MOST_LISTED = 4
 
 
 def is_zip(content: bytes) -> bool:
@@ -52,9 +51,10 @@ class ZipFiles(Mapping[str, bytes]):
             raise BadFile("it holds no scene file. Put in a .yaml or a .json.")
         depth = min(len(path.parts) for path in paths)
         paths = [path for path in paths if len(path.parts) == depth]
-        paths = [path for path in paths if path.stem.lower() == "scene"] or paths
+        for start in "scene.", "scene.yaml":
+            paths = [path for path in paths if path.name.lower().startswith(start)] or paths
         if len(paths) > 1:
-            names = ", ".join(quote(str(path)) for path in paths[:_MOST_LISTED])
+            names = ", ".join(quote(str(path)) for path in paths[:4])
             raise BadFile(f"it holds several scene files: {names}. Name one scene.yaml.")
         size = self._entries[name := str(paths[0])].file_size
         limits.check(size, limits.SCENE_BYTES, "bytes", "Keep meshes in their own files.")

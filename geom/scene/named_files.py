@@ -55,7 +55,8 @@ def copy_files(scene: Scene, into: dict[str, bytes]) -> dict[AnyFile, str]:
     _refuse_changed_files(scene)
     paths = {}
     for file in files_named(scene):
-        content, taken = _content(scene, file), {path.casefold(): path for path in into}
+        content = self_contained(file) if isinstance(file, HeldFile) else _content(scene, file)
+        taken = {path.casefold(): path for path in into}
         for path in numbered(file.path if isinstance(file, HeldFile) else f"files/{file.name}"):
             if into.setdefault(path := taken.get(path.casefold(), path), content) == content:
                 paths[file] = path

@@ -46,7 +46,8 @@ def make_app(settings: Settings, warm: threading.Event, workers: Workers) -> ASG
     methods, headers = ["GET", "POST", "PUT", "PATCH", "DELETE"], ["Authorization", "Last-Event-ID"]
     guarded = Guard(GZipMiddleware(app, _WORTH_COMPRESSING, compresslevel=1), settings)
     # Outermost, so that a listed page may read a refusal too.
-    return Cors(guarded, sorted(settings.origins), methods, headers, expose_headers=[REVISION])
+    cors = functools.partial(Cors, expose_headers=[REVISION], allow_private_network=True)
+    return cors(guarded, sorted(settings.origins), methods, headers)
 
 
 async def _refuse(request: Request, error: GeomError) -> Response:

@@ -20,7 +20,7 @@ from geom.server.scene_routes import SIGHT
 from geom.server.service import answers
 from geom.surveys.report import report
 from geom.view.evidence import Evidence
-from geom.view.saving import RENDERERS
+from geom.view.renderers import RENDERERS
 from geom.view.web.data import marks_data, table_data
 from geom.view.web.plan_data import plan_data
 from geom.view.web.plan_marks import plan_marks, side_svg

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Request, Response
@@ -15,6 +16,7 @@ from geom.formats.saving import zipped_over
 from geom.formats.scene_file import EMPTY, as_mapping, load_zip
 from geom.formats.yaml_text import as_yaml
 from geom.formats.zips import is_zip
+from geom.scene.named_files import with_held_files_kept
 from geom.scene.patch import patched
 from geom.scene.positions import XY_SCHEMA
 from geom.scene.scene import packed_scene
@@ -33,8 +35,12 @@ from geom.server.workers import Workers, WorkLane
 routes = Endpoints()
 
 _STARTED = secrets.token_hex(8)
-_YAML, _BYTES = "application/yaml", "application/octet-stream"
-_A_SCENE_FILE: Json = {"takes": str, "takes_kind": _YAML, "most_bytes": uploads.UPLOAD_BYTES}
+_YAML, _ZIP, _BYTES = "application/yaml", "application/zip", "application/octet-stream"
+_A_SCENE_FILE: Json = {
+    "takes": str,
+    "takes_kind": f"{_YAML} {_ZIP}",
+    "most_bytes": uploads.UPLOAD_BYTES,
+}
 _NAMED = {"name": "sign.obj"}
 _TABLE, _SIGN = "table: [48, 48]\n", "v 0 0 0\nv 50 0 0\nv 0 50 0\nf 1 2 3\n"
 
@@ -101,17 +107,16 @@ def revert(service: Service, id: str, /, revision: Revision = None) -> Json:
     return _step(service, id, lambda old: old.followed_by(file.read(prepared)), revision)
 
 
-@routes.add("GET /scenes/{id}/file", str, kind=_YAML)
+@routes.add("GET /scenes/{id}/file", str, kind=f"{_YAML} {_ZIP}")
 def read_file(service: Service, id: str, /) -> Response:
     """A scene file, or a zip if the scene holds files. The opened file keeps its comments."""
     scene, opened, content = service.store.get(id).scene, service.opened, b""
-    needs_zip = bool(with_held((), scene))
-    if id == OPENED_ID and opened and opened.path and (opened.is_zip or not needs_zip):
-        with suppress(BadFile):  # Work that cannot be saved must still be had.
+    with suppress(GeomError), unfenced():  # Work that cannot be saved must still be had.
+        if id == OPENED_ID and opened and opened.path:
             content = opened.content_for(scene)
-    if needs_zip or is_zip(content):
-        with unfenced():
-            return Response(content or zipped_over(b"", scene), media_type="application/zip")
+    with suppress(GeomError), unfenced():
+        if is_zip(content) or with_held((), scene):
+            return Response(content or zipped_over(b"", scene), media_type=_ZIP)
     text = decode(content) or as_yaml(as_mapping(scene, service.assets))
     return Response(text, media_type=f"{_YAML}; charset=utf-8")
 
@@ -120,7 +125,10 @@ def read_file(service: Service, id: str, /) -> Response:
 def write_file(service: Service, id: str, content: bytes, /) -> Response:
     """Store the scene in a YAML, JSON or zip file, in memory."""
     if is_zip(content):
-        return store_scene(service, id, load_zip(content, "the zip"))
+        scene, opened = load_zip(content, "the zip"), service.opened
+        if opened and opened.path and not opened.is_zip:  # That file will have to name them.
+            scene = with_held_files_kept(scene, partial(uploads.keep, opened.folder))
+        return store_scene(service, id, scene)
     limits.check(len(content), limits.BODY_BYTES, "bytes", "Send less at once.")
     document = None
     try:

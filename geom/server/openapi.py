@@ -30,12 +30,14 @@ def description(app: FastAPI, endpoints: Iterable[Endpoint], has_token: bool) ->
 
 def _operation(route: Endpoint) -> dict[str, Any]:
     refused = {"description": "Refused", "content": {JSON: {"schema": _ERROR}}}
-    done = {"description": "Done", "content": {route.kind: {"schema": of_type(route.gives)}}}
+    gives = {kind: {"schema": of_type(route.gives)} for kind in route.kind.split()}
+    done = {"description": "Done", "content": gives}
     responses = dict.fromkeys(("200", "201") if route.method == "PUT" else ("200",), done)
     responses |= {str(status): refused for status in sorted({*STATUS.values(), 422})}
     found: dict[str, Any] = {"responses": responses, "parameters": _parameters(route)}
     if body := route.takes or route.form:
-        content = {route.takes_kind: {"schema": of_type(body), "example": route.example}}
+        takes = {"schema": of_type(body), "example": route.example}
+        content = dict.fromkeys(route.takes_kind.split(), takes)
         found["requestBody"] = {"required": route.needs_body, "content": content}
     return found
 

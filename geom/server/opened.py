@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 import platformdirs
@@ -14,11 +13,9 @@ from geom.formats.overwriting import updated
 from geom.formats.saving import zipped_over
 from geom.formats.scene_file import SUFFIXES, as_mapping, bundled, contents, load
 from geom.formats.writing import write_whole
-from geom.scene.named_files import with_held_files_kept
 from geom.scene.scene import Scene
 from geom.scene.trusted_files import files_of, unfenced
 from geom.server.store import is_same
-from geom.server.uploads import keep
 
 OPENED_ID = "table"
 
@@ -40,6 +37,7 @@ class Opened:
 
     def __init__(self, source: str | None) -> None:
         self.path = _path_of(source)
+        self.is_zip = bool(self.path and self.path.suffix.lower() == ".zip")
         self._saved: Scene | None = None
         if self.path:
             self.folder = self.path.parent
@@ -77,8 +75,7 @@ class Opened:
 
     def save(self, scene: Scene, *, overwrite: bool) -> None:
         assert self.path
-        whole = scene if self.is_zip else with_held_files_kept(scene, partial(keep, self.folder))
-        content, on_disk = self.content_for(whole), self._content()
+        content, on_disk = self.content_for(scene), self._content()
         if on_disk not in (self._on_disk, content, None) and not overwrite:
             remedy = "Revert to read it again, or save with overwrite to replace it."
             raise ChangedOnDisk(f"{self._name} has been changed by something else. {remedy}")
@@ -87,10 +84,6 @@ class Opened:
                 raise BadFile(f"{self._name} is read-only. Allow writing, or download the scene.")
             write_whole(self.path, content)
         self._saved, self._on_disk = scene, content
-
-    @property
-    def is_zip(self) -> bool:
-        return bool(self.path and self.path.suffix.lower() == ".zip")
 
     @property
     def _name(self) -> str:

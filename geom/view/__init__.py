@@ -1,5 +1,5 @@
 """Pictures of rulings. Importing this loads no graphics library."""
 
-from geom.view.saving import NoOpenGL, save_picture
+from geom.view.renderers import NoOpenGL, save_picture
 
 __all__ = ["NoOpenGL", "save_picture"]

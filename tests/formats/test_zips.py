@@ -122,9 +122,10 @@ def test_a_folder_that_a_person_zipped_opens_and_keeps_its_comments_and_other_fi
         {"scene.yaml": TEXT.replace("5, 5", "5, x")},
         {"scene.yaml": TEXT, "night.yaml": TEXT},
         {"scene.yaml": TEXT.replace("Rock", "gone")},
+        {"credits.json": '{"by": "me"}'},
         {},
     ],
-    ids=["a wrong value", "a second scene", "a mesh that has gone", "no scene"],
+    ids=["a wrong value", "a second scene", "a mesh that has gone", "other JSON", "no scene"],
 )
 def test_a_zip_that_may_be_of_this_scene_loses_no_file(tmp_path, files):
     files = files | {"meshes/rock.stl": ROCK, "notes.txt": "Mine"}
@@ -135,6 +136,7 @@ def test_a_zip_that_may_be_of_this_scene_loses_no_file(tmp_path, files):
     assert set((saved := zipfile.ZipFile(path)).namelist()) == {*files, "scene.yaml"}
     assert (b"# big" in saved.read("scene.yaml")) == ("scene.yaml" in files)
     assert geom.load(path) == scene
+    assert all(saved.read(name) == files[name].encode() for name in files.keys() & {"credits.json"})
 
 
 def test_a_zip_with_a_file_that_cannot_be_copied_is_left_alone(tmp_path):
@@ -163,6 +165,16 @@ def test_a_buffer_that_the_geometry_does_not_need_is_not_passed_on(scene, tmp_pa
     assert [each["uri"].startswith("data:") for each in buffers] == [True, False]
 
 
+@pytest.mark.parametrize("route", ["/png", "/svg"])
+def test_a_damaged_mat_in_a_zip_is_refused_in_words(route):
+    client = client_of(None)
+    client.put("/scenes/t/file", content=zip_of({"a.yaml": "mat: a.png", "a.png": "junk"}))
+    assert client.post(route, json={"scene": "t"}).json()["error"]["code"] in (
+        "bad-file",
+        "no-opengl",
+    )
+
+
 def test_a_scene_is_not_saved_over_a_mesh(scene, tmp_path):
     with pytest.raises(geom.GeomError, match="no name for a scene"):
         geom.save(scene, path := tmp_path / "home/a/rock.stl")
@@ -170,7 +182,7 @@ def test_a_scene_is_not_saved_over_a_mesh(scene, tmp_path):
 
 
 def test_another_scene_takes_nothing_from_the_zip_that_it_replaces(tmp_path):
-    opened(tmp_path, {"mine.yaml": TEXT, "meshes/rock.stl": ROCK, "notes.txt": "Mine"})
+    (tmp_path / "t.zip").write_bytes(zip_of({"mine.yaml": TEXT, "notes.txt": "Mine"}))
     geom.save(geom.load("crossroads"), tmp_path / "t.zip")
     assert zipfile.ZipFile(tmp_path / "t.zip").namelist() == ["scene.yaml"]
 

@@ -45,10 +45,12 @@ def readings(files: list[Measured]) -> list[Reading]:
 
 
 def _in_one_unit(kit: list[Measured]) -> list[Reading]:
-    """The usual unit, unless inches give more pieces a likely size. Failing both, one scale."""
+    """The usual unit if it suits half of them, or else the better of that and inches. If neither
+    gives any a likely size, one scale."""
     usual = [Reading({}, file.usual, "") for file in kit]
     inches = [Reading({"units": "in"}, file.raw, "read in inches") for file in kit]
-    if _count_likely(best := max(usual, inches, key=_count_likely)):
+    best = usual if 2 * _count_likely(usual) >= len(kit) else max(usual, inches, key=_count_likely)
+    if _count_likely(best):
         return best
     scale = float(f"{_FITTED / statistics.median(file.raw.max() for file in kit):.3g}")
     fields, guess = {"units": "in", "scale": scale}, f"read in units of {scale:g} in"

@@ -4,7 +4,7 @@ import os
 import sys
 
 from geom.core.errors import GeomError, quote
-from geom.view.saving import NoOpenGL
+from geom.view.renderers import NoOpenGL
 from geom.view.vtk.opengl import can_draw
 
 _INSTEAD = "Or save a picture with --out FILE.html or --out FILE.svg, which need neither."

@@ -62,9 +62,10 @@ def test_a_part_that_is_not_read_is_warned_of(imported):
     [
         ("glb", [4, 8, 3, 0.5, 0.1], [4, 8, 3, 0.5, 0.1]),
         ("stl", [101.6, 50.8, 2.54], [4, 2, 0.1]),
+        ("stl", [20.32, 22.86, 5.08], [0.8, 0.9, 0.2]),
         ("glb", [200, 400, 800], [2, 4, 8]),
     ],
-    ids=["inches", "usual", "neither"],
+    ids=["inches", "usual", "usual, though inches suit more", "neither"],
 )
 def test_a_kit_keeps_its_proportions_across_its_folders(imported, suffix, sides, inches):
     for i, side in enumerate(sides):

@@ -51,9 +51,12 @@ def suffix_of(path: str | os.PathLike[str]) -> str:
 
 def _png(scene: Scene, evidence: Evidence) -> bytes:
     """No display is needed, but OpenGL is, if only in software."""
+    from geom.view.mat_picture import mat_jpeg
     from geom.view.vtk.painter import png
 
     _require_opengl()
+    if scene.mat:  # Another process may draw, and could not refuse it in words.
+        mat_jpeg(scene.mat, 1)
     return png(scene, evidence)
 
 
