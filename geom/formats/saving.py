@@ -12,8 +12,14 @@ from geom.core import parsing
 from geom.core.errors import BadFile, GeomError, quote
 from geom.core.held_files import HeldFile
 from geom.formats import writing
-from geom.formats.overwriting import is_same_scene, items_of, meaning_of, saved_over, updated
-from geom.formats.rewriting import document_of
+from geom.formats.rewriting import (
+    document_of,
+    is_same_scene,
+    items_of,
+    meaning_of,
+    saved_over,
+    updated,
+)
 from geom.formats.scene_file import as_mapping, contents, load_file
 from geom.formats.zips import SCENE_SUFFIXES, ZipFiles, zipped
 from geom.meshes.files import CONVENTIONS

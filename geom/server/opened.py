@@ -9,7 +9,7 @@ import platformdirs
 from geom.core import parsing
 from geom.core.errors import BadFile, GeomError, quote
 from geom.core.held_files import AnyFile
-from geom.formats.overwriting import updated
+from geom.formats.rewriting import updated
 from geom.formats.saving import zipped_over
 from geom.formats.scene_file import SUFFIXES, as_mapping, bundled, contents, load
 from geom.formats.writing import write_whole

@@ -2,7 +2,7 @@
 
 Java's client and `curl --http2` offer HTTP/2 with each request. httptools takes any offer as
 accepted, and stops at the end of the headers. So the request is parsed again without the offer.
-Uvicorn's h11 needs no such help, but answers 22% fewer single questions for the same CPU time.
+Uvicorn's h11 needs no such help, but answers 20 to 22% fewer single questions a second.
 """
 
 from typing import Any

@@ -8,7 +8,7 @@ import pytest
 
 import geom
 from geom.formats import rewriting
-from geom.formats.overwriting import updated
+from geom.formats.rewriting import updated
 from geom.formats.scene_file import as_mapping, template
 from geom.scene.patch import patched
 
