@@ -22,7 +22,7 @@ def is_zip(content: bytes) -> bool:
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
     """The same files always give the same bytes."""
-    check_size(sum(map(len, files.values())))
+    _check_size(sum(map(len, files.values())))
     with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
         for name, content in files.items():
             entry = zipfile.ZipInfo(name)
@@ -31,7 +31,7 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
     return stream.getvalue()
 
 
-def check_size(count: int) -> None:
+def _check_size(count: int) -> None:
     limits.check(count, limits.ZIP_BYTES, "bytes of zip, unpacked,", "Simplify its meshes.")
 
 
@@ -42,7 +42,7 @@ class ZipFiles(Mapping[str, bytes]):
 
     def __init__(self, content: bytes) -> None:
         self._content = content
-        check_size(sum(entry.file_size for entry in self._entries.values()))
+        _check_size(sum(entry.file_size for entry in self._entries.values()))
 
     def scene_file(self) -> HeldFile:
         """The one that is least deep in folders; or of several, the one named scene."""

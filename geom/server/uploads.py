@@ -45,7 +45,7 @@ def upload(folder: Path, given_name: str, content: bytes) -> Found:
     if suffix in _MAPS:
         return _map(folder, stem, content)
     found = _examined(stem + suffix, content)
-    return {"file": _named(keep(folder, given_name, content)), "warnings": []} | found
+    return {"file": f"{FOLDER}/{keep(folder, given_name, content).name}", "warnings": []} | found
 
 
 def _name_parts(given: str) -> tuple[str, str]:
@@ -75,11 +75,13 @@ def _mesh(path: HeldFile) -> Found:
         raise
     upright = frames.transformed(mesh.triangles, frames.upright(f"+{usual.up}"))
     size = np.ptp(bounds_of(upright), axis=0) * units.inches(1, units.unit(usual.units))
-    warnings = [_warning("partly-read", each.said_of(quote(path.name))) for each in mesh.unread]
+    warnings = [
+        {"code": "partly-read", "text": each.said_of(quote(path.name))} for each in mesh.unread
+    ]
     if size.max() < SHORTEST or size[2] > TALLEST:
         sizes = " x ".join(f"{side:.3g}" for side in size)
         text = f"It comes out {sizes} inches, read in {usual.units}. Give it a fit."
-        warnings.append(_warning("odd-size", text))
+        warnings.append({"code": "odd-size", "text": text})
     return {"kind": "mesh", "size": [float(f"{side:.6g}") for side in size], "warnings": warnings}
 
 
@@ -121,19 +123,12 @@ def _map(folder: Path, stem: str, content: bytes) -> Found:
     draft = uvtt.draft(data, Path(f"{stem}.uvtt"))
     items = {"terrain": draft.terrain, "models": draft.models, "extra": draft.extra or None}
     scene = as_mapping(load({"name": stem, "table": draft.table, **items}), folder)
-    mat = draft.mat and _named(keep(folder, f"{stem}-mat{draft.mat.suffix}", draft.mat.content))
-    warnings = [_warning(each.code, each.text) for each in draft.warnings]
-    warnings += [_warning("not-placed", text) for text in draft.left_out()]
+    kept = draft.mat and keep(folder, f"{stem}-mat{draft.mat.suffix}", draft.mat.content)
+    mat = kept and f"{FOLDER}/{kept.name}"
+    warnings = [each._asdict() for each in draft.warnings]
+    warnings += [{"code": "not-placed", "text": text} for text in draft.left_out()]
     scene |= {"mat": mat} if mat else {}
     return {"file": mat, "kind": "map", "scene": scene, "warnings": warnings}
-
-
-def _warning(code: str, text: str) -> dict[str, str]:
-    return {"code": code, "text": text}
-
-
-def _named(path: Path) -> str:
-    return f"{FOLDER}/{path.name}"
 
 
 def keep(folder: Path, name: str, content: bytes) -> Path:

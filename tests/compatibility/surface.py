@@ -316,8 +316,8 @@ def _routes():
             subject = f"route {method.upper()} {path}"
             for body in about.get("requestBody", {}).get("content", {}).values():
                 yield from of_input(f"{subject} body", body["schema"])
-            for kind, reply in about["responses"]["200"]["content"].items():
-                yield f"{subject} reply", "is", kind
+            for i, (kind, reply) in enumerate(about["responses"]["200"]["content"].items()):
+                yield f"{subject} reply", "may be" if i else "is", kind
                 yield from of_output(f"{subject} reply", reply["schema"])
 
 
