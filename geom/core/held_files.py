@@ -30,9 +30,9 @@ class HeldFolder:
             raise BadMesh(
                 f"{quote(name, 300)} is outside the zip. Put it in, and give its path there."
             )
-        alike = (
-            [path] if path in self.files else [f for f in self.files if _plain(f) == _plain(path)]
-        )
+        if path in self.files:
+            return path
+        alike = [each for each in self.files if _plain(each) == _plain(path)]
         if len(alike) != 1:
             remedy = suggest(path, self.files, 6)
             raise BadMesh(f"there is no {quote(name, 300)} in the zip. {remedy}")
@@ -54,10 +54,9 @@ class HeldFile:
         return hashlib.sha256(self.read_bytes()).hexdigest()
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, HeldFile) and (self.path, self.digest) == (
-            other.path,
-            other.digest,
-        )
+        if not isinstance(other, HeldFile):
+            return NotImplemented
+        return self.path == other.path and self.digest == other.digest
 
     def __hash__(self) -> int:
         return hash(self.digest)

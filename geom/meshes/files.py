@@ -2,13 +2,14 @@
 
 import functools
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from geom.core.errors import BadMesh, GeomError, quote, suggest
 from geom.core.held_files import AnyFile, version_of
-from geom.meshes.assets import FENCE
+from geom.meshes import assets
 from geom.meshes.gltf import in_one_file, read_gltf
 from geom.meshes.gltf_data import GltfData
 from geom.meshes.obj import read_obj
@@ -58,18 +59,21 @@ def read_mesh(path: AnyFile) -> tuple[Mesh, Convention]:
     return mesh, usual._replace(units=mesh.units or usual.units)
 
 
-def side_files(path: AnyFile) -> tuple[AnyFile, ...]:
+def side_files(path: AnyFile) -> list[AnyFile]:
     """The other files that a mesh keeps its data in. Only a glTF has any."""
-    is_gltf = path.suffix.lower() in (".gltf", ".glb")
-    return _side_files(path, version_of(path), FENCE.get()) if is_gltf else ()
+    found, is_gltf = [], path.suffix.lower() in (".gltf", ".glb")
+    for name in _side_paths(path, version_of(path)) if is_gltf else ():
+        with suppress(GeomError):  # The geometry may not need it.
+            found.append(assets.find(name, path.parent))
+    return found
 
 
 @functools.lru_cache(maxsize=64)
-def _side_files(path: AnyFile, *version: object) -> tuple[AnyFile, ...]:
+def _side_paths(path: AnyFile, version: object) -> list[str]:
     try:
-        return (*GltfData(contents(path), path).side_files(),)
+        return GltfData(contents(path), path).side_paths()
     except Exception:  # `read_mesh` says what is wrong with it.
-        return ()
+        return []
 
 
 def self_contained(path: AnyFile) -> bytes:

@@ -4,7 +4,6 @@ import base64
 import copy
 import json
 import struct
-from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
@@ -84,13 +83,10 @@ class GltfData:
             indices = None
         return found | {name: self.accessor(index) for name, index in wanted.items()}, indices
 
-    def side_files(self) -> list[AnyFile]:
-        """Those of its buffers that are in files of their own, and can be found."""
-        found = []
-        for uri in filter(_is_a_path, (each.get("uri") for each in self.json.get("buffers", ()))):
-            with suppress(GeomError):  # The geometry may not need it.
-                found.append(assets.find(unquote(uri), self._path.parent))
-        return found
+    def side_paths(self) -> list[str]:
+        """Of its buffers that are in files of their own."""
+        uris = (each.get("uri") for each in self.json.get("buffers", ()))
+        return [unquote(uri) for uri in uris if _is_a_path(uri)]
 
     def in_one_file(self) -> bytes:
         """The same, with each side file that has been read written into it. No other is, since

@@ -30,7 +30,7 @@ class AreaRuling(Ruling):
     def outline(self, *, floor: int | str | None = None) -> shapely.Geometry:
         """Its area in plan, which holds the centre of each of its cells and of no other.
 
-        `floor` counts the floors over each point up from 0, or down from -1. None takes them all.
+        `floor` counts the floors over each point up from 0, or down from -1, or is "all".
         """
         return outline_of_cells(self.places[self._are_on(floor), :2], self._cell)
 

@@ -132,7 +132,7 @@ class Viewshed(AreaRuling):
 
     def outline(self, level: object = None, *, floor: int | str | None = 0) -> shapely.Geometry:
         """The area in plan that is at one of the `levels`, or at any of a list of them. By default
-        it is all that is seen. `floor` is as for `grid`, and None takes every floor."""
+        it is all that is seen. `floor` is as for `grid`, or "all"."""
         with inside("level"):
             names = self.levels[:-1] if level is None else parsing.one_or_more(level, "[clear]")
             wanted = [self.levels.index(parsing.one_of("level", self.levels)(n)) for n in names]

@@ -254,6 +254,17 @@ def test_a_changed_bin_is_noticed_under_an_unchanged_gltf(tmp_path):
     assert (path.stat().st_size, geom.load(given).position((5, 5))[2]) == (status.st_size, 3)
 
 
+def test_two_zips_that_differ_only_in_a_bin_are_told_apart(tmp_path):
+    (tmp_path / "a").mkdir()
+    text = "terrain: [{id: post, mesh: {file: a/post.gltf, units: in}, at: [5, 5]}]"
+    write_gltf(path := tmp_path / "a/post.gltf", 2)
+    files = {"scene.yaml": text, "a/post.gltf": path.read_bytes()}
+    for height in 2, 3:
+        write_gltf(path, height)
+        scene = opened(tmp_path, files | {"data.bin": (tmp_path / "data.bin").read_bytes()})
+        assert scene.position((5, 5))[2] == height
+
+
 def test_a_glb_is_the_table_as_a_model(scene, tmp_path):
     geom.save(scene, path := tmp_path / "t.glb")
     assert set(trimesh.load(path).geometry) == {*scene.terrain, *scene.models}
