@@ -76,7 +76,7 @@ def _kept(old: bytes, scene: Scene, is_its_own: bool) -> tuple[dict[str, bytes],
         old_scene = meaning_of(parsing.mapping(document_of(file, files[file.path]).data), file)
         if not (is_its_own or is_same_scene(old_scene, as_mapping(scene, None))):
             return {}, name
-        name = file.path if is_its_own or items_of(old_scene) else name
+        name = file.path if is_its_own or items_of(old_scene) or file.suffix != ".json" else name
         if sum(path.lower().endswith(SCENE_SUFFIXES) for path in files) == 1:
             named = files_named(load_file(file, files[file.path], name))
             files = {p: files[p] for p in files if HeldFile(files, p) not in named}

@@ -181,6 +181,11 @@ def test_a_scene_is_not_saved_over_a_mesh(scene, tmp_path):
     assert path.read_bytes() == ROCK
 
 
+def test_a_zip_of_a_bare_table_is_edited_in_place(tmp_path):
+    geom.save(opened(tmp_path, {"mine.yaml": "table: [48, 48]  # big"}), tmp_path / "t.zip")
+    assert zipfile.ZipFile(tmp_path / "t.zip").namelist() == ["mine.yaml"]
+
+
 def test_another_scene_takes_nothing_from_the_zip_that_it_replaces(tmp_path):
     (tmp_path / "t.zip").write_bytes(zip_of({"mine.yaml": TEXT, "notes.txt": "Mine"}))
     geom.save(geom.load("crossroads"), tmp_path / "t.zip")

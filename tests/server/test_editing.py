@@ -219,8 +219,8 @@ def test_every_example_and_its_reply_are_as_described(table):
             sent = {"json" if kind == "application/json" else "content": content["example"]}
         reply = table.request(method, route.format(id="table") + "?name=a.obj", **sent)
         assert reply.is_success, (route, reply.text)
-        ((kind, content),) = about["responses"][str(reply.status_code)]["content"].items()
-        assert reply.headers["content-type"].startswith(kind)
+        kind = reply.headers["content-type"].partition(";")[0]
+        content = about["responses"][str(reply.status_code)]["content"][kind]
         check(reply.json() if kind == "application/json" else reply.text, content)
 
 
