@@ -38,7 +38,7 @@ _STARTED = secrets.token_hex(8)
 _YAML, _ZIP, _BYTES = "application/yaml", "application/zip", "application/octet-stream"
 _A_SCENE_FILE: Json = {
     "takes": str,
-    "takes_kind": f"{_YAML} {_ZIP}",
+    "takes_kind": f"{_YAML} {_BYTES}",
     "most_bytes": uploads.UPLOAD_BYTES,
 }
 _NAMED = {"name": "sign.obj"}

@@ -129,7 +129,7 @@ async def test_only_so_many_scenes_are_written_at_once(app, monkeypatch):
         (f"PATCH {TABLE}", {"remove": ["a"]}, (service, "packed_scene")),
         (f"POST {TABLE}/undo", "", (service, "packed_scene")),
         (f"POST {TABLE}/revert", "", (service, "packed_scene")),
-        ("POST /uploads?name=a.obj", "v 0 0 0\nv 9 0 0\nv 0 9 9\nf 1 2 3\n", (uploads, "_keep")),
+        ("POST /uploads?name=a.obj", "v 0 0 0\nv 9 0 0\nv 0 9 9\nf 1 2 3\n", (uploads, "keep")),
     ],
 )
 async def test_a_write_changes_nothing_once_its_caller_has_gone(
