@@ -1,7 +1,10 @@
+import functools
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from geom.formats import scene_file
 
 # The first example may compile a kernel, so none is timed.
 settings.register_profile(
@@ -21,3 +24,17 @@ def shared():
     if not (folder / "samples").is_dir():
         pytest.skip("needs the cases and samples in ../shared")
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _bundled_tables_are_parsed_once():
+    """The tests load them many times over. Each load still builds a scene of its own."""
+    parse, bundled = scene_file.document_of, {*scene_file.bundled().values()}
+    parse_once = functools.cache(parse)
+
+    def document_of(path, content):
+        return (parse_once if path in bundled else parse)(path, content)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(scene_file, "document_of", document_of)
+        yield
