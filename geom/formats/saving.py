@@ -24,11 +24,17 @@ from geom.formats.scene_file import as_mapping, contents, load_file
 from geom.formats.zips import SCENE_SUFFIXES, ZipFiles, zipped
 from geom.meshes.files import CONVENTIONS
 from geom.scene.exporting import as_glb
-from geom.scene.named_files import copy_files, files_named, with_copies, with_held_files_kept
+from geom.scene.named_files import (
+    PICTURE_SUFFIXES,
+    copy_files,
+    files_named,
+    with_copies,
+    with_held_files_kept,
+)
 from geom.scene.scene import Scene, packed_scene
 
 _USUAL_NAME = "scene.yaml"
-_OF_PICTURES = ".png", ".jpg", ".jpeg", ".webp", ".svg", ".html"
+_NOT_OF_SCENES = *CONVENTIONS, *PICTURE_SUFFIXES, ".svg", ".html"
 
 
 def save(scene: Scene, path: str | os.PathLike[str]) -> None:
@@ -44,7 +50,7 @@ def save(scene: Scene, path: str | os.PathLike[str]) -> None:
     path, old = Path(path), b""
     if (suffix := path.suffix.lower()) == ".glb":
         return writing.write_whole(path, as_glb(packed))
-    if suffix in (*CONVENTIONS, *_OF_PICTURES):
+    if suffix in _NOT_OF_SCENES:
         remedy = "End it in .yaml, .json or .zip; or in .glb, for a model."
         raise BadFile(f"{quote(path.name, 300)} is no name for a scene. {remedy}")
     with suppress(GeomError, OSError):  # What cannot be read may still be replaced.

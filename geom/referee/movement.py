@@ -366,9 +366,8 @@ class Movement:
             return RAMMED if self.displaces(other) else role | RAMMED
         kept_off = KEEP_OFF * (other.id in self.order.shuns or not self.may_end_touching(other))
         kept_off = kept_off or KEEP_OFF_AT_FIRST * (not self.may_touch_at_once(other))
-        kept_off = (
-            0 if kept_off and (self.order.is_a_march or other in self._touching) else kept_off
-        )
+        if kept_off and (self.order.is_a_march or other in self._touching):
+            kept_off = 0
         return role | BLOCKS * (not self.may_pass(other)) | kept_off
 
     @lazy

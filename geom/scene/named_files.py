@@ -18,7 +18,7 @@ from geom.scene.solids.mesh_file import MeshFile
 
 WITH_A_FILE: dict[str, type[Form]] = {"mesh": MeshFile, "heightmap": Heightmap, "figure": Figure}
 _PICTURE_STARTS = b"\x89PNG", b"\xff\xd8", b"RIFF"
-_PICTURE_SUFFIXES = ".png", ".jpg", ".jpeg", ".webp"
+PICTURE_SUFFIXES = ".png", ".jpg", ".jpeg", ".webp"
 
 
 def files_named(scene: Scene) -> list[AnyFile]:
@@ -26,6 +26,10 @@ def files_named(scene: Scene) -> list[AnyFile]:
     forms = [item.form for items in (scene.terrain, scene.models) for item in items.values()]
     files = [*(solid.file for solid in solids_in_files(forms)), scene.mat]
     return [*dict.fromkeys(filter(None, files))]
+
+
+def files_held(scene: Scene) -> list[HeldFile]:
+    return [file for file in files_named(scene) if isinstance(file, HeldFile)]
 
 
 def solids_in_files(forms: Iterable[ItemForm]) -> list[MeshFile | Heightmap]:
@@ -46,8 +50,7 @@ def with_copies(scene: Scene, copies: Mapping[AnyFile, AnyFile]) -> Scene:
 
 def with_held_files_kept(scene: Scene, keep: Callable[[str, bytes], Path]) -> Scene:
     """The same scene, holding no file. `keep` writes each one's name and content to some path."""
-    held = (file for file in files_named(scene) if isinstance(file, HeldFile))
-    return with_copies(scene, {file: keep(file.name, _content(scene, file)) for file in held})
+    return with_copies(scene, {f: keep(f.name, _content(scene, f)) for f in files_held(scene)})
 
 
 def copy_files(scene: Scene, into: dict[str, bytes]) -> dict[AnyFile, str]:
@@ -67,7 +70,7 @@ def copy_files(scene: Scene, into: dict[str, bytes]) -> dict[AnyFile, str]:
 def _content(scene: Scene, file: AnyFile) -> bytes:
     """Loading never opens a mat, so it could be any file. Only a picture is passed on."""
     content = self_contained(file)
-    is_picture = content.startswith(_PICTURE_STARTS) and file.suffix.lower() in _PICTURE_SUFFIXES
+    is_picture = content.startswith(_PICTURE_STARTS) and file.suffix.lower() in PICTURE_SUFFIXES
     if file == scene.mat and not is_picture:
         raise BadFile(f"{quote(file.name)} is no PNG, JPEG or WebP. Give a picture.", "mat")
     return content

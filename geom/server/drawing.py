@@ -20,7 +20,7 @@ from geom.server.scene_routes import SIGHT
 from geom.server.service import answers
 from geom.surveys.report import report
 from geom.view.evidence import Evidence
-from geom.view.renderers import RENDERERS
+from geom.view.renderers import RENDERERS, to_draw
 from geom.view.web.data import marks_data, table_data
 from geom.view.web.plan_data import plan_data
 from geom.view.web.plan_marks import plan_marks, side_svg
@@ -111,11 +111,9 @@ def check(scene: Scene, game: GameName = None) -> bytes:
 
 
 def _picture(suffix: str, scene: Scene, question: object) -> bytes:
-    if question is None:
-        return RENDERERS[suffix](scene, Evidence.of_scene(scene))
     with inside("question"):
-        asked = put(scene, question)
-    return RENDERERS[suffix](asked.scene, Evidence.of(asked))
+        subject = scene if question is None else put(scene, question)
+    return RENDERERS[suffix](*to_draw(subject))
 
 
 def _json(data: object) -> bytes:

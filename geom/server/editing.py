@@ -16,11 +16,11 @@ from geom.formats.saving import zipped_over
 from geom.formats.scene_file import EMPTY, as_mapping, load_zip
 from geom.formats.yaml_text import as_yaml
 from geom.formats.zips import is_zip
-from geom.scene.named_files import with_held_files_kept
+from geom.scene.named_files import files_held, with_held_files_kept
 from geom.scene.patch import patched
 from geom.scene.positions import XY_SCHEMA
 from geom.scene.scene import packed_scene
-from geom.scene.trusted_files import unfenced, with_held
+from geom.scene.trusted_files import unfenced
 from geom.server import uploads
 from geom.server.json_types import SESSION, SETTLED, SUMMARY, UPLOADED, Binary, Json, Revision
 from geom.server.opened import OPENED_ID, Opened
@@ -115,7 +115,7 @@ def read_file(service: Service, id: str, /) -> Response:
         if id == OPENED_ID and opened and opened.path:
             content = opened.content_for(scene)
     with suppress(GeomError), unfenced():
-        if is_zip(content) or with_held((), scene):
+        if is_zip(content) or files_held(scene):
             return Response(content or zipped_over(b"", scene), media_type=_ZIP)
     text = decode(content) or as_yaml(as_mapping(scene, service.assets))
     return Response(text, media_type=f"{_YAML}; charset=utf-8")

@@ -21,10 +21,14 @@ class NoOpenGL(GeomError):
 def save_picture(subject: Asked | Scene, path: str | os.PathLike[str]) -> None:
     """Save a ruling, or a bare table, in the form that the path's suffix names."""
     render = RENDERERS[suffix_of(path)]
+    write_whole(Path(path), render(*to_draw(subject)))
+
+
+def to_draw(subject: Asked | Scene) -> tuple[Scene, Evidence]:
+    """A ruling is drawn on the scene that its question placed."""
     if isinstance(subject, Asked):
-        write_whole(Path(path), render(subject.scene, Evidence.of(subject)))
-    else:
-        write_whole(Path(path), render(subject, Evidence.of_scene(subject)))
+        return subject.scene, Evidence.of(subject)
+    return subject, Evidence.of_scene(subject)
 
 
 def draw(
@@ -51,12 +55,9 @@ def suffix_of(path: str | os.PathLike[str]) -> str:
 
 def _png(scene: Scene, evidence: Evidence) -> bytes:
     """No display is needed, but OpenGL is, if only in software."""
-    from geom.view.mat_picture import mat_jpeg
     from geom.view.vtk.painter import png
 
     _require_opengl()
-    if scene.mat:  # Another process may draw, and could not refuse it in words.
-        mat_jpeg(scene.mat, 1)
     return png(scene, evidence)
 
 

@@ -7,6 +7,7 @@ import tempfile
 import threading
 from pathlib import Path
 
+from geom.core.errors import GeomError
 from geom.scene.scene import Scene
 from geom.view.evidence import Evidence
 from geom.view.vtk.opengl import run_python
@@ -26,16 +27,27 @@ def _drawn_here(scene: Scene, evidence: Evidence) -> bytes:
 
 
 def _drawn_in_subprocess(scene: Scene, evidence: Evidence) -> bytes:
-    """The other process reads its job from a file, and overwrites that with the picture."""
+    """The other process reads its job from a file, and overwrites that with the picture, or with
+    its refusal."""
     with tempfile.TemporaryDirectory(prefix="geom-") as folder:
         job = Path(folder, "job")
         job.write_bytes(pickle.dumps((scene, evidence)))
         painter = run_python("-m", __name__, str(job))
         if painter.returncode:
             raise RuntimeError(f"drawing failed:\n{painter.stderr.decode(errors='replace')}")
-        return job.read_bytes()
+        found: bytes | GeomError = pickle.loads(job.read_bytes())
+    if isinstance(found, GeomError):
+        raise found
+    return found
+
+
+def _do(job: Path) -> None:
+    try:
+        found: bytes | GeomError = _drawn_here(*pickle.loads(job.read_bytes()))
+    except GeomError as refusal:
+        found = refusal
+    job.write_bytes(pickle.dumps(found))
 
 
 if __name__ == "__main__":
-    _job = Path(sys.argv[1])
-    _job.write_bytes(_drawn_here(*pickle.loads(_job.read_bytes())))
+    _do(Path(sys.argv[1]))

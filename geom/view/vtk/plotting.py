@@ -12,6 +12,7 @@ from geom.scene.scene import Scene, packed_scene
 from geom.view.evidence import Evidence
 from geom.view.marks import STYLES
 from geom.view.palette import BACKDROP, INK
+from geom.view.renderers import to_draw
 from geom.view.vtk import materials
 from geom.view.vtk.picture import add_scene, frame_ruling
 
@@ -29,9 +30,7 @@ def plot(
     packed_scene(scene)
     if not isinstance(plotter, pv.BasePlotter | None):
         raise BadValue(f"{quote(plotter)} is not a pyvista.Plotter. Give one, or none.", "plotter")
-    asked = None if question is None else put(scene, question)
-    scene = asked.scene if asked else scene
-    evidence = Evidence.of(asked) if asked else Evidence.of_scene(scene)
+    scene, evidence = to_draw(scene if question is None else put(scene, question))
     if plotter is None:
         materials.light(plotter := pv.Plotter(lighting="none"))
     own_camera = plotter.camera.copy() if plotter.camera_set else None
