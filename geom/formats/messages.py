@@ -3,6 +3,8 @@
 import json
 from typing import Any
 
+import pydantic_core
+
 from geom.core.errors import BadJson
 
 _ENCODER = json.JSONEncoder(allow_nan=False, check_circular=False, separators=(",", ":"))
@@ -22,3 +24,8 @@ def read_message(data: bytes) -> Any:
 def message(data: object) -> str:
     """On one line, in ASCII, and with no NaN, which other languages refuse."""
     return _ENCODER.encode(data)
+
+
+def json_bytes(data: object) -> bytes:
+    """This writes floats several times faster than the standard library."""
+    return pydantic_core.to_json(data, inf_nan_mode="null")

@@ -58,9 +58,8 @@ def save(scene: Scene, path: str | os.PathLike[str]) -> None:
     if suffix == ".zip":
         return writing.write_whole(path, zipped_over(old, scene))
     file = path.parent.resolve() / path.name
-    whole = with_held_files_kept(
-        scene, partial(writing.keep_in, file.with_name(f"{file.stem}-files"))
-    )
+    keep = partial(writing.keep_in, file.with_name(f"{file.stem}-files"))
+    whole = with_held_files_kept(scene, keep)
     return writing.write_whole(path, saved_over(file, old, as_mapping(whole, file.parent)))
 
 

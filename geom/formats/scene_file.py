@@ -44,9 +44,8 @@ def load(source: str | os.PathLike[str] | Mapping[str, Any], /) -> Scene:
     path = _find(source)
     with _placed(source):
         content = contents(path)
-    return (
-        load_zip(content, str(source)) if is_zip(content) else load_file(path, content, str(source))
-    )
+    name = str(source)
+    return load_zip(content, name) if is_zip(content) else load_file(path, content, name)
 
 
 def load_zip(content: bytes, name: str) -> Scene:

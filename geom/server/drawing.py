@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
-import pydantic_core
 from pydantic import SkipValidation
 
 from geom.core import parsing, stopping
 from geom.core.errors import inside
 from geom.core.reporting import watched_by
 from geom.formats.asking import put
+from geom.formats.messages import json_bytes
 from geom.games.check import cautions
 from geom.games.registry import rules_with
 from geom.scene.scene import Scene
@@ -58,7 +58,7 @@ def marks(
         "side": lambda: side_svg(asked.scene, evidence),
     }
     found |= {part: make() for part, make in makers.items() if part in parts}
-    text = _json({"heading": evidence.heading, "notes": evidence.notes, **found})
+    text = json_bytes({"heading": evidence.heading, "notes": evidence.notes, **found})
     if questions is None:
         return text
     return text[:-1] + f',"answers":{answers(scene, questions)}}}'.encode()
@@ -69,13 +69,13 @@ def plan(
     scene: Scene, game: GameName = None, options: GameOptions = None, floor: FloorHeight = None
 ) -> bytes:
     """The table from above, as shapes to draw. Buildings are cut open at one floor."""
-    return _json(plan_data(scene, game or scene.game, options or {}, floor or 0.0))
+    return json_bytes(plan_data(scene, game or scene.game, options or {}, floor or 0.0))
 
 
 @routes.add("POST /meshes", gives.MESHES, _ON_CROSSROADS)
 def meshes(scene: Scene, game: GameName = None, options: GameOptions = None) -> bytes:
     """The table in 3D, as triangles to draw."""
-    return _json(table_data(scene, rules_with(game or scene.game, options or {})))
+    return json_bytes(table_data(scene, rules_with(game or scene.game, options or {})))
 
 
 @routes.add("POST /svg", str, _WITH_SIGHT, kind="image/svg+xml")
@@ -100,22 +100,17 @@ def html(scene: Scene, question: GivenQuestion = None) -> bytes:
 def survey(scene: Scene, game: GameName = None) -> bytes:
     """How fair the table is."""
     with watched_by(lambda doing, share: stopping.check()):
-        return _json(report(scene, scene.name or "Table", game).to_dict())
+        return json_bytes(report(scene, scene.name or "Table", game).to_dict())
 
 
 @routes.add("POST /check", gives.CHECK, _ON_CROSSROADS)
 def check(scene: Scene, game: GameName = None) -> bytes:
     """The likely slips in a scene."""
     found = cautions(scene, rules_with(game or scene.game, {}))
-    return _json({"warnings": [each._asdict() for each in found]})
+    return json_bytes({"warnings": [each._asdict() for each in found]})
 
 
 def _picture(suffix: str, scene: Scene, question: object) -> bytes:
     with inside("question"):
         subject = scene if question is None else put(scene, question)
     return RENDERERS[suffix](*to_draw(subject))
-
-
-def _json(data: object) -> bytes:
-    """This writes floats several times faster than the standard library."""
-    return pydantic_core.to_json(data, inf_nan_mode="null")

@@ -5,12 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import pydantic_core
-
 from geom.core import limits, parsing, stopping
 from geom.core.errors import GeomError, inside
 from geom.formats.asking import ask
-from geom.formats.messages import message
+from geom.formats.messages import json_bytes, message
 from geom.formats.trusting import load_trusting
 from geom.games.registry import known_game
 from geom.games.words import QUESTIONS
@@ -111,8 +109,7 @@ def answers(scene: Scene, given: object) -> str:
 def _answer(scene: Scene, question: Any, size_so_far: int) -> str:
     try:
         limits.check(size_so_far, limits.ANSWER_BYTES, "bytes of answers", "Ask fewer at once.")
-        # This writes floats several times faster than the standard library.
-        return pydantic_core.to_json(ask(scene, question), inf_nan_mode="null").decode()
+        return json_bytes(ask(scene, question)).decode()
     except GeomError as error:
         return message(error.to_dict())
     except Exception:
