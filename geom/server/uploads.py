@@ -5,7 +5,6 @@ import re
 import unicodedata
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
-from typing import Any
 
 import numpy as np
 
@@ -22,6 +21,7 @@ from geom.meshes.files import CONVENTIONS, read_mesh
 from geom.meshes.height_grids import read_heights
 from geom.rays.shapes import bounds_of
 from geom.scene.solids.mesh_file import SHORTEST, TALLEST
+from geom.server.json_types import Json
 
 FOLDER = "uploads"
 UPLOAD_BYTES = 128 << 20
@@ -34,10 +34,8 @@ _SUFFIXES = *CONVENTIONS, ".asc", *_PICTURES, *_MAPS
 _DEVICES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d")  # Windows opens these in any folder.
 _LONGEST_STEM = 50
 
-Found = dict[str, Any]
 
-
-def upload(folder: Path, given_name: str, content: bytes) -> Found:
+def upload(folder: Path, given_name: str, content: bytes) -> Json:
     """A file is read first, and is kept only if it can be used. Callers must take turns."""
     stem, suffix = _name_parts(given_name)
     if not content:
@@ -58,7 +56,7 @@ def _name_parts(given: str) -> tuple[str, str]:
     return f"{stem}-file" if _DEVICES.fullmatch(stem) else stem, suffix
 
 
-def _examined(name: str, content: bytes) -> Found:
+def _examined(name: str, content: bytes) -> Json:
     """It is read from memory, where it can refer to no other file."""
     file = HeldFile({name: content}, name)
     if file.suffix in _PICTURES and not _is_grey_png(name, content):
@@ -66,7 +64,7 @@ def _examined(name: str, content: bytes) -> Found:
     return _mesh(file) if file.suffix in CONVENTIONS else _heightmap(file)
 
 
-def _mesh(path: HeldFile) -> Found:
+def _mesh(path: HeldFile) -> Json:
     try:
         mesh, usual = read_mesh(path)
     except GeomError as error:
@@ -85,7 +83,7 @@ def _mesh(path: HeldFile) -> Found:
     return {"kind": "mesh", "size": [float(f"{side:.6g}") for side in size], "warnings": warnings}
 
 
-def _heightmap(path: HeldFile) -> Found:
+def _heightmap(path: HeldFile) -> Json:
     """Its size is only a suggestion, in the file's own proportions."""
     try:
         heights = read_heights(path)
@@ -115,7 +113,7 @@ def _is_grey_png(name: str, content: bytes) -> bool:
     return bool((colours == colours[..., :1]).all())
 
 
-def _map(folder: Path, stem: str, content: bytes) -> Found:
+def _map(folder: Path, stem: str, content: bytes) -> Json:
     """Only its picture is kept. The rest comes back as a scene."""
     data = Document(decode(content), is_json=True).data
     if not (isinstance(data, dict) and "resolution" in data):
