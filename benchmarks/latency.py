@@ -8,7 +8,7 @@ import numpy as np
 
 import geom
 from benchmarks.race import best_of, seconds
-from geom.scene.patch import patched
+from geom.scene.editing.patch import patched
 
 GAMES = ("warzone-eternal", "warzone", "eternal-war", "warsurge")
 ASKERS = 25

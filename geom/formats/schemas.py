@@ -51,7 +51,8 @@ def answer() -> Schema:
 
 
 def error() -> Schema:
-    fault = object_of({"code": {"type": "string"}, "message": {"type": "string"}})
+    text = {"type": "string"}
+    fault = object_of({"code": text, "message": text}, problem=text, path={"type": "array"})
     return object_of({"error": fault}) | {"title": "error"}
 
 

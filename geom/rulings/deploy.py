@@ -22,8 +22,8 @@ from geom.referee.standing import Standing
 from geom.referee.stops import BARS
 from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy
 from geom.rulings.coherency import Coherency
+from geom.scene.editing.patch import patched
 from geom.scene.packed.floor_finding import EXACT
-from geom.scene.patch import patched
 from geom.scene.positions import XYZ, Position, read_position
 
 WRECKED = "wrecked"

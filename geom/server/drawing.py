@@ -13,17 +13,17 @@ from geom.formats.messages import json_bytes
 from geom.games.check import cautions
 from geom.games.registry import rules_with
 from geom.scene.scene import Scene
-from geom.server import json_types as gives
+from geom.server import drawing_types as gives
 from geom.server.json_types import Binary, FloorHeight, GameName, GameOptions, GivenQuestion
 from geom.server.routing import Endpoints
 from geom.server.scene_routes import SIGHT
 from geom.server.service import answers
 from geom.surveys.report import report
 from geom.view.evidence import Evidence
+from geom.view.page.data import marks_data, table_data
+from geom.view.plan.plan_data import plan_data
+from geom.view.plan.plan_marks import plan_marks, side_svg
 from geom.view.renderers import RENDERERS, to_draw
-from geom.view.web.data import marks_data, table_data
-from geom.view.web.plan_data import plan_data
-from geom.view.web.plan_marks import plan_marks, side_svg
 
 routes = Endpoints()
 

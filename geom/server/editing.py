@@ -1,6 +1,5 @@
 """The routes for editors: previews, history, files and uploads (docs/editing.md)."""
 
-import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -16,8 +15,8 @@ from geom.formats.saving import zipped_over
 from geom.formats.scene_file import EMPTY, as_mapping, load_zip
 from geom.formats.yaml_text import as_yaml
 from geom.formats.zips import is_zip
+from geom.scene.editing.patch import patched
 from geom.scene.named_files import files_held, with_held_files_kept
-from geom.scene.patch import patched
 from geom.scene.positions import XY_SCHEMA
 from geom.scene.scene import packed_scene
 from geom.scene.trusted_files import unfenced
@@ -34,7 +33,6 @@ from geom.server.workers import Workers, WorkLane
 
 routes = Endpoints()
 
-_STARTED = secrets.token_hex(8)
 _YAML, _ZIP, _BYTES = "application/yaml", "application/zip", "application/octet-stream"
 _A_SCENE_FILE: Json = {
     "takes": str,
@@ -46,13 +44,13 @@ _TABLE, _SIGN = "table: [48, 48]\n", "v 0 0 0\nv 50 0 0\nv 0 50 0\nf 1 2 3\n"
 
 
 @routes.add("GET /session", SESSION)
-async def session(settings: Settings, /) -> Json:
+async def session(service: Service, settings: Settings, /) -> Json:
     """What the server was started on, and what it may write."""
     opened = settings.opened
     path = opened and opened.path
     may = {"can_save": bool(path), "can_upload": bool(opened)}
     shown = {"scene": opened and OPENED_ID, "file": path and path.name}
-    return {**shown, **may, "started": _STARTED, "link": settings.link}
+    return {**shown, **may, "started": service.started, "link": settings.link}
 
 
 @routes.add("POST /scenes/{id}/settle", SETTLED, {"model": "marine", "drag": [12, 20]})

@@ -7,7 +7,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from geom.core import limits
-from geom.core.errors import BadJson, GeomError
+from geom.core.errors import BadJson, GeomError, printable
 from geom.formats.messages import message, read_message
 
 JSON = "application/json"
@@ -34,7 +34,10 @@ def reply(text: str, status: int = 200) -> Response:
 
 
 def refusal(error: GeomError, status: int | None = None) -> Response:
-    response = reply(message(error.to_dict()), status or STATUS.get(error.code, 422))
+    """An editor says where the problem is in its own words, so it gets the two apart as well."""
+    apart = {"problem": printable(error.problem), "path": error.steps} if error.steps else {}
+    body = {"error": error.to_dict()["error"] | apart}
+    response = reply(message(body), status or STATUS.get(error.code, 422))
     if error.code == "no-token":
         response.headers["WWW-Authenticate"] = "Bearer"
     return response

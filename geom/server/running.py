@@ -31,6 +31,10 @@ def run(settings: Settings, announce: Callable[[Settings], None] | None = None) 
     else:
         print(f"geom: listening on {address(settings.host, port)}", file=sys.stderr, flush=True)
     threading.Thread(target=_warm_up, args=(warm,), daemon=True).start()
+    server_for(settings, warm).run([listener])
+
+
+def server_for(settings: Settings, warm: threading.Event) -> uvicorn.Server:
     workers = Workers()
     config = uvicorn.Config(
         make_app(settings, warm, workers),
@@ -42,7 +46,7 @@ def run(settings: Settings, announce: Callable[[Settings], None] | None = None) 
         proxy_headers=False,
         timeout_graceful_shutdown=_GRACE,  # type: ignore[arg-type]
     )
-    _Server(config, workers).run([listener])
+    return _Server(config, workers)
 
 
 class _Server(uvicorn.Server):

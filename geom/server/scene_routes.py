@@ -10,8 +10,8 @@ from geom.formats import asking
 from geom.formats.messages import message
 from geom.formats.scene_file import as_mapping
 from geom.formats.schemas import record
-from geom.scene.mirroring import MirrorForm
-from geom.scene.patch import SETTINGS
+from geom.scene.editing.mirroring import MirrorForm
+from geom.scene.editing.patch import SETTINGS
 from geom.scene.scene import Scene
 from geom.server import json_types as gives
 from geom.server.events import events

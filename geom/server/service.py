@@ -1,6 +1,7 @@
 """Answers questions and changes stored scenes, free of HTTP."""
 
 import logging
+import secrets
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from geom.formats.messages import json_bytes, message
 from geom.formats.trusting import load_trusting
 from geom.games.registry import known_game
 from geom.games.words import QUESTIONS
-from geom.scene.patch import PARTS, patched
+from geom.scene.editing.patch import PARTS, patched
 from geom.scene.scene import Scene, counts_of, packed_scene
 from geom.scene.trusted_files import Trusted, with_held
 from geom.server.opened import OPENED_ID, Opened
@@ -30,6 +31,7 @@ class Service:
         self.assets = assets
         self.opened = opened
         self.store = Store()
+        self.started = secrets.token_hex(8)
         if opened:
             self.store.put(OPENED_ID, opened.scene)
 

@@ -10,7 +10,7 @@ from geom.server.routing import Endpoints
 
 routes = Endpoints()
 
-_NAME = re.compile(r"(?:table/)?[a-z0-9_-]{1,60}\.(js|css|svg)")
+_NAME = re.compile(r"(?:[a-z]{1,20}/){1,2}[a-z0-9_-]{1,60}\.(js|css|svg)")
 # Python's own table of types is read from the system, and on Windows may call a script plain text.
 _TYPES = {"html": "text/html", "js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 _POLICY = (
@@ -49,7 +49,7 @@ async def static_file(path: str, /) -> Response:
 
 
 def _file(path: str, suffix: str) -> Response:
-    file = files("geom.view.web").joinpath(*path.split("/"))
+    file = files("geom").joinpath("web", *path.split("/"))
     if not file.is_file():
         raise HTTPException(404)
     return Response(file.read_bytes(), headers=_HEADERS, media_type=_TYPES[suffix])

@@ -68,7 +68,7 @@ def _svg(scene: Scene, evidence: Evidence) -> bytes:
 
 
 def _html(scene: Scene, evidence: Evidence) -> bytes:
-    from geom.view.web.page import page
+    from geom.view.page.page import page
 
     return page(scene, evidence, evidence.rules).encode()
 

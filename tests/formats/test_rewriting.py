@@ -10,7 +10,7 @@ import geom
 from geom.formats import rewriting
 from geom.formats.rewriting import updated
 from geom.formats.scene_file import as_mapping, template
-from geom.scene.patch import patched
+from geom.scene.editing.patch import patched
 
 TYPED = """\
 # Ambush, by Zoë

@@ -18,7 +18,7 @@ from PIL import Image
 
 import geom
 from geom.core import limits
-from geom.scene.patch import patched
+from geom.scene.editing.patch import patched
 from tests.server.test_editing import TABLE, client_of
 
 ROCK = trimesh.creation.box([25.4, 50.8, 76.2]).export(file_type="stl")

@@ -5,7 +5,7 @@ import pickle
 import pytest
 
 import geom
-from geom.scene.patch import patched
+from geom.scene.editing.patch import patched
 from tests.formats.samples import contents
 from tests.games.test_moves import GAMES, codes, model
 from tests.support import layout, table

@@ -7,7 +7,7 @@ import geom
 from geom.games.check import cautions
 from geom.games.words import QUESTIONS
 from geom.view.evidence import Evidence
-from geom.view.web.page import contents
+from geom.view.page.page import contents
 from tests.meshes.support import CUBE
 
 MODELS = [{"id": "a", "at": [5, 5], "side": "red"}, {"id": "b", "at": [5, 15], "side": "blue"}]

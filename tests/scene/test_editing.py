@@ -7,7 +7,7 @@ import trimesh
 from PIL import Image
 
 import geom
-from geom.scene.patch import patched
+from geom.scene.editing.patch import patched
 
 ELL = [[0, 0], [5, 0], [5, 2], [2, 2], [2, 4], [0, 4]]
 SOLIDS = {

@@ -9,7 +9,7 @@ import pytest
 
 import geom
 from geom.formats.scene_file import as_mapping
-from geom.scene.patch import patched
+from geom.scene.editing.patch import patched
 from geom.server.events import _changes
 from geom.server.service import Service
 from tests.support import layout, table

@@ -3,7 +3,7 @@
 import pytest
 
 import geom
-from geom.scene.patch import patched
+from geom.scene.editing.patch import patched
 from tests.support import table
 
 GAMES = ["warzone-eternal", "warzone", "eternal-war", "warsurge"]

@@ -5,7 +5,7 @@ import pytest
 
 from tests.server.conftest import serving
 
-WEB = files("geom.view.web")
+WEB = files("geom") / "web"
 
 
 @pytest.fixture(scope="module")
@@ -31,8 +31,7 @@ def test_the_page_needs_no_token_and_may_load_nothing_from_elsewhere(locked):
 
 def test_every_script_and_style_is_served_with_its_type(locked):
     types = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
-    names = [f"table/{file.name}" for file in (WEB / "table").iterdir()]
-    names = [name for name in (*names, "viewer.js") if name != "table/index.html"]
+    names = [p.relative_to(WEB).as_posix() for p in WEB.rglob("*.*") if p.suffix != ".html"]
     for name in names:
         reply = locked.get(f"/static/{name}")
         assert reply.status_code == 200, name
@@ -44,7 +43,7 @@ def test_every_script_and_style_is_served_with_its_type(locked):
 
 @pytest.mark.parametrize(
     "path",
-    ["data.py", "page.html", "table", "", "no-such.js", "..%2Fweb%2Fviewer.js", "%2E%2E/scenes"],
+    ["viewer/page.html", "table", "", "table/no.js", "..%2Fweb%2Fviewer/page.js", "%2E%2E/scenes"],
 )
 def test_nothing_else_is_served(locked, path):
     reply = locked.get(f"/static/{path}")

@@ -1,14 +1,15 @@
-"""The real `geom table`, and pages on it in headless Chromium."""
+"""The service of `geom table`, and pages on it in headless Chromium."""
 
-import os
-import re
-import subprocess
-import sys
+import threading
 from contextlib import contextmanager
+from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
 
+from geom.server import running
+from geom.server.opened import Opened
+from geom.server.settings import Settings
 from tests.browser import chromium  # noqa: F401
 
 WIDE = {"viewport": {"width": 1280, "height": 800}}
@@ -20,45 +21,46 @@ expect.set_options(timeout=30_000)
 
 
 class Server:
-    def __init__(self, *arguments, folder):
-        self._command, self._folder = [sys.executable, "-m", "geom", *map(str, arguments)], folder
-        self.start(port=0)
+    """`geom table` on a file, a bundled table or nothing, in this process, where it starts at once.
+    With `plain`, it is `geom serve`."""
 
-    def start(self, port=None):
-        """By default, on the port that it had before."""
-        command = [*self._command, "--port", str(self.port if port is None else port)]
-        self._process = subprocess.Popen(
-            command,
-            cwd=self._folder,
-            env=os.environ | {"XDG_DATA_HOME": str(self._folder)},  # For uploads
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        )
-        said = ""
-        while not (found := re.search(r"http://[\w.]+:(\d+)[^\s,]*", said)):
-            line = self._process.stdout.readline()
-            assert line, f"geom stopped, saying: {said}"
-            said += line
-        self.link, self.port = found[0].rstrip("."), int(found[1])
+    def __init__(self, source=None, *, token=None, plain=False, port=0):
+        self._source, self._token, self._plain, self.port = source, token, plain, port
+        self.start()
+
+    def start(self):
+        """Afresh, on the port that it had before."""
+        settings = Settings.read("127.0.0.1", self.port, self._token, None, (), ())
+        if not self._plain:
+            opened = Opened(self._source and str(self._source))
+            settings = settings._replace(assets=opened.folder, opened=opened)
+        listener, warm = running.listen(settings), threading.Event()
+        warm.set()
+        self.port, self._server = listener.getsockname()[1], running.server_for(settings, warm)
+        self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
+        self._thread.start()
+        self.address = f"http://127.0.0.1:{self.port}/"
+        self.link = self.address + (f"#token={quote(self._token)}" if self._token else "")
 
     def stop(self):
-        self._process.kill()
-        self._process.communicate()
+        self._server.should_exit = True
+        self._thread.join()
 
 
 @pytest.fixture(scope="module")
 def serve(tmp_path_factory):
-    """Runs a geom command that serves, such as `serve("table", path, "--no-browser")`."""
+    """Starts a `Server`, whose uploads go to a temporary folder if it has no file."""
     servers = []
 
-    def start(*arguments):
-        servers.append(Server(*arguments, folder=tmp_path_factory.mktemp("served")))
+    def start(*arguments, **options):
+        servers.append(Server(*arguments, **options))
         return servers[-1]
 
-    yield start
-    for server in servers:
-        server.stop()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+        yield start
+        for server in servers:
+            server.stop()
 
 
 @contextmanager

@@ -47,7 +47,7 @@ SCENE = geom.load(TABLE)
 def server(serve, tmp_path_factory):
     file = tmp_path_factory.mktemp("asking") / "table.json"
     file.write_text(json.dumps(TABLE))
-    return serve("table", file, "--no-browser")
+    return serve(file)
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ def press(page, name):
 def test_a_file_is_saved_and_reopened_and_a_draft_outlives_the_server(serve, visit, tmp_path):
     path = tmp_path / "friday.yaml"
     path.write_text(FILE)
-    server = serve("table", path, "--no-browser", "--token", "sesame-sesame-sesame")
+    server = serve(path, token="sesame-sesame-sesame")
     page = visit(server.link)
     items, saved, notices = (page.locator(name) for name in ("#items", "#saved", "#notices"))
     drag(page, (5, 20), (9, 22))
@@ -52,7 +52,7 @@ def test_a_file_is_saved_and_reopened_and_a_draft_outlives_the_server(serve, vis
 
 
 def test_under_plain_serve_a_page_stores_its_own_scene_and_downloads_it(serve, visit):
-    page = visit(serve("serve").link)
+    page = visit(serve(plain=True).link)
     assert "#scene=" in page.url
     expect(page.get_by_text("Mesh…")).to_have_count(0)
     press(page, "File")

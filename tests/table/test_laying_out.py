@@ -23,7 +23,7 @@ YARD = {
 
 @pytest.fixture(scope="module")
 def server(serve):
-    return serve("table", "--no-browser")
+    return serve()
 
 
 @pytest.fixture(scope="module")

@@ -152,5 +152,5 @@ def test_a_page_is_written_without_vtk(tmp_path):
     )
     command = [sys.executable, "-c", script, tmp_path / "table.html"]
     modules = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
-    assert "geom.view.web.page" in modules
+    assert "geom.view.page.page" in modules
     assert not {"pyvista", "vtkmodules"} & {*modules}

@@ -12,9 +12,9 @@ from geom.formats.asking import put
 from geom.games.registry import games
 from geom.games.words import QUESTIONS
 from geom.view.evidence import Evidence
-from geom.view.web import data, page
-from geom.view.web.data import table_data
-from geom.view.web.rulings import saved_ruling
+from geom.view.page import data, page
+from geom.view.page.data import table_data
+from geom.view.page.rulings import saved_ruling
 
 
 def contents(scene, game=None, **options):

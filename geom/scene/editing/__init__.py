@@ -1,0 +1,1 @@
+"""Changes to a scene as an editor makes them (docs/patches.md)."""

@@ -1,0 +1,78 @@
+"""The types of the replies of the routes in `drawing.py`."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from geom.formats import schemas
+from geom.formats.schemas import record, rows, with_schema
+from geom.referee.answers import Caution
+from geom.server.json_types import Json, Numbers, Texts
+from geom.surveys.report import Report
+
+Points = list[list[float]]
+Rings = Annotated[list[Points], Field(description="Closed lines, to fill by the even-odd rule.")]
+
+SURVEY = with_schema(schemas._of(Report))
+CHECK = record(warnings=with_schema(schemas._of(list[Caution])))
+
+_SHAPE: Json = {"rings": Rings, "fill": str | None, "stroke": str | None, "dashed": bool}
+_PLACED: Json = {"id": str, "at": Numbers, "on_floor": bool}
+_BASE: Json = {"rings": Rings, "nose": Rings, "colour": str}
+PLAN = record(
+    size=Numbers,
+    mat=str | None,
+    floors=Numbers,
+    pieces=rows(
+        **_PLACED,
+        kind=str,
+        traits=Texts,
+        solid=str | None,
+        rotation=float,
+        bounds=Points,
+        box=Points,
+        outline=Rings,
+        shapes=rows(**_SHAPE, opacity=float),
+    ),
+    openings=rows(id=str, piece=str, kind=str, open=bool, z=float, **_SHAPE),
+    regions=rows(id=str, kind=str | None, side=str | None, rings=Rings, colour=str),
+    models=rows(**_PLACED, side=str | None, unit=str | None, facing=float, height=float, **_BASE),
+)
+
+_MESH: Json = {"points": Numbers, "triangles": list[int]}
+_LABELS_3D = rows(at=Numbers, text=str, role=str, of=str | None)
+_SWATCHES = rows(name=str, colour=str)
+MESHES = record(
+    size=Numbers,
+    mat=str | None,
+    colours=Json,
+    sun=Numbers,
+    styles=Json,
+    meshes=rows(**_MESH),
+    parts=rows(id=str | None, mesh=int, frame=Numbers, colour=str, opacity=float, look=str),
+    models=rows(id=str, name=str, colour=str, foot=Numbers, height=float, ring=Points),
+    labels=_LABELS_3D,
+    key=_SWATCHES,
+)
+
+_PLAN_MARKS = record(
+    strokes=rows(points=Points, weight=float, colour=str, dashed=bool),
+    stops=rows(at=Numbers, colour=str, cross=bool),
+    outlines=rows(corners=Points, z=float, colour=str, dashed=bool),
+    lit=rows(id=str, colour=str),
+    labels=rows(at=Numbers, text=str, colour=str, of=str | None),
+    drape=record(cell=float, places=Numbers, classes=list[int], legend=_SWATCHES) | None,
+    legend=rows(name=str, colour=str, dashed=bool),
+)
+_MARKS_3D = record(
+    strokes=rows(points=Points, role=str),
+    stops=rows(at=Numbers, role=str),
+    sheets=rows(mesh=record(**_MESH), colour=str, opacity=float),
+    lit=rows(id=str, role=str),
+    labels=_LABELS_3D,
+    ends=Texts,
+    ghosts=Texts,
+    cuts=rows(id=str, above=float),
+)
+_PARTS = {"answer": Json, "plan": _PLAN_MARKS, "3d": _MARKS_3D, "side": str | None}
+MARKS = record(_PARTS | {"answers": list[Json]}, heading=str, notes=Texts)

@@ -1,1 +1,0 @@
-"""A 3D view of the table as one HTML page."""

@@ -1,0 +1,81 @@
+// The tape, and who is within a distance.
+import { numberInput, tickInput } from "./inputs.js";
+import { standingJobs } from "./standing.js";
+import { asking, inQuestion, nextStep } from "./question.js";
+import * as say from "./words.js";
+/** @import { Job, Tool } from "./types.js" */
+
+/** @type {Tool} */
+export const tape = {
+  name: "tape",
+  title: "Tape",
+  needs: "range",
+  source: { label: "From", kinds: ["model", "spot"] },
+  target: { label: "To", kinds: ["model", "spot", "region"] },
+  inputs: [],
+  hint: () =>
+    nextStep(
+      "Tap a model or any point to measure from.",
+      "Point at or tap the other end.",
+      "Tap to start again.",
+    ),
+  jobs() {
+    const { source, target, drag } = asking;
+    if (!source || !target) return standingJobs();
+    const question = { ask: "range", source: inQuestion(source), target: inQuestion(target) };
+    /** @type {Job["run"]} */
+    const run = async (asker) => {
+      const marked = await asker.marks(question);
+      const { distance, horizontal, vertical, contact } = marked.answer;
+      const words = [
+        say.heading(`${source.name} to ${target.name}`, drag),
+        say.figures(
+          [say.distance(distance), "by the rules"],
+          [say.inches(horizontal), "from above"],
+        ),
+        vertical > 0 && say.note(`They differ in height by ${say.inches(vertical)}.`),
+        contact && say.verdict(true, "In contact"),
+        say.reasons(marked.answer),
+      ];
+      return { words, drawn: [marked] };
+    };
+    return { main: { run }, ...standingJobs() };
+  },
+};
+
+const limit = numberInput("Distance", 6),
+  inSight = tickInput("Only those in sight");
+
+/** @type {Tool} */
+export const radius = {
+  name: "radius",
+  title: "Radius",
+  needs: "within",
+  source: { label: "Around", kinds: ["model", "unit", "region", "edge", "spot"] },
+  inputs: [limit.element, inSight.element],
+  hint: () => "Tap a model or any point to see who is near it.",
+  jobs() {
+    const { source, drag } = asking;
+    if (!source) return standingJobs();
+    const [distance, sight] = [limit.value(), inSight.value()];
+    /** @type {Job["run"]} */
+    const run = async (asker) => {
+      const question = { ask: "within", source: inQuestion(source), distance, sight };
+      const marked = await asker.marks(question);
+      const { partly, wholly, distances } = marked.answer;
+      const rows = /** @type {string[]} */ (partly).map((id) => [
+        id,
+        say.distance(distances[id]),
+        wholly.includes(id) ? "wholly" : "partly",
+      ]);
+      const words = [
+        say.heading(`Within ${say.distance(distance ?? 0)} of ${source.name}`, drag),
+        say.figures([String(partly.length), "within"], [String(wholly.length), "of them wholly"]),
+        say.table(["Model", "Distance", "Base"], rows),
+        say.reasons(marked.answer),
+      ];
+      return { words, drawn: [marked] };
+    };
+    return { main: { run }, ...standingJobs() };
+  },
+};

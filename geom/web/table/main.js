@@ -1,0 +1,35 @@
+// The browser table. docs/table.md says what it does, and how its modules divide the work.
+import { ApiError } from "./shell/api.js";
+import { startAsking } from "./ask/asking.js";
+import { follow } from "./shell/following.js";
+import { startHandles } from "./edit/handles.js";
+import { startInspector } from "./edit/inspector.js";
+import { startItems } from "./edit/items.js";
+import { startKeeping } from "./shell/keeping.js";
+import { startKeys } from "./edit/keys.js";
+import { startMoving } from "./edit/moving.js";
+import { startPalette } from "./edit/palette.js";
+import { startDrawing } from "./plan/drawing.js";
+import { startShell } from "./shell/shell.js";
+import { on } from "./shell/state.js";
+
+addEventListener("hashchange", () => location.reload()); // Another token, or another scene.
+startShell();
+startDrawing();
+startHandles();
+startItems();
+startKeeping();
+await new Promise((joined) => {
+  on("joined", joined);
+  follow();
+});
+startMoving();
+startKeys();
+startPalette();
+try {
+  await Promise.all([startInspector(), startAsking()]);
+  document.body.ariaBusy = "false";
+} catch (error) {
+  if (!(error instanceof ApiError)) throw error;
+  on("joined", () => location.reload()); // The server went while the page was starting.
+}

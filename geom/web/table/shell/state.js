@@ -1,0 +1,178 @@
+// What the page knows of its table, and the events by which its parts hear of each other.
+import { ApiError, call, latest, request } from "./api.js";
+/** @import { Plan } from "../plan/types.js" */
+/** @import { Group, Item, Patch, Scene, Session, Summary } from "./types.js" */
+
+export const state = {
+  sceneId: "",
+  /** @type {Scene} */
+  scene: {},
+  /** @type {Plan} */
+  plan: {
+    size: [36, 36],
+    mat: null,
+    floors: [],
+    pieces: [],
+    openings: [],
+    regions: [],
+    models: [],
+  },
+  revision: 0,
+  /** @type {"lay-out" | "ask"} */
+  mode: "lay-out",
+  /** @type {string[]} The ids of what is selected. Change it with `select`. */
+  selection: [],
+  /** @type {number | null} */
+  floor: null,
+  /** @type {string | null} The game that questions are ruled under. With null, the scene's own. */
+  game: null,
+  /** @type {Record<string, unknown>} */
+  options: {},
+  /** @type {Session} */
+  session: { scene: null, file: null, can_save: false, can_upload: false, started: "", link: null },
+  /** @type {Summary} */
+  summary: { revision: 0 },
+};
+
+/** @type {Group[]} */
+export const GROUPS = ["models", "terrain", "regions"];
+
+/** @type {Record<string, string>} The event that a change of each key emits. */
+const EVENTS = { selection: "select", mode: "mode", floor: "floor", summary: "summary" };
+/** Writes go in turn, so that a save includes the change made just before it. */
+let lastWrite = Promise.resolve();
+/** @type {string[] | null} What to select as soon as the table has it all. */
+let awaited = null;
+const events = new EventTarget();
+
+/**
+ * @param {string} name
+ * @param {(detail: any) => unknown} listener
+ */
+export function on(name, listener) {
+  events.addEventListener(name, (event) => listener(/** @type {CustomEvent} */ (event).detail));
+}
+
+/**
+ * @param {string} name
+ * @param {unknown} [detail]
+ */
+export function emit(name, detail) {
+  events.dispatchEvent(new CustomEvent(name, { detail }));
+}
+
+/** @param {Partial<typeof state>} changes */
+export function update(changes) {
+  const keys = /** @type {(keyof typeof state)[]} */ (Object.keys(changes));
+  const changed = keys.filter((key) => changes[key] !== state[key]);
+  Object.assign(state, changes);
+  for (const key of changed) if (key in EVENTS) emit(EVENTS[key], state[key]);
+  if (changed.some((key) => ["floor", "game", "options"].includes(key))) {
+    refresh().catch((error) => emit("trouble", error));
+  }
+}
+
+/** @param {string[]} ids */
+export function select(ids) {
+  awaited = null;
+  if (JSON.stringify(ids) !== JSON.stringify(state.selection)) update({ selection: ids });
+}
+
+/** The address of the stored scene, or of a route under it. */
+export function scenePath(route = "") {
+  return `/scenes/${encodeURIComponent(state.sceneId)}${route}`;
+}
+
+/** Fetches the scene and its plan, and emits "scene". */
+export const refresh = latest(async () => {
+  const { sceneId, game, options, floor } = state;
+  const response = await request("GET", scenePath());
+  const scene = await response.json();
+  const plan = await call("POST", "/plan", {
+    scene: sceneId,
+    ...(game && { game }),
+    ...(Object.keys(options).length && { options }),
+    ...(floor !== null && { floor }),
+  });
+  Object.assign(state, { scene, plan, revision: Number(response.headers.get("Scene-Revision")) });
+  if (awaited?.every(find)) select(awaited);
+  else if (!state.selection.every(find)) update({ selection: state.selection.filter(find) });
+  emit("scene");
+});
+
+/**
+ * Changes the stored scene, and resolves once the page shows the result.
+ * @param {string} method
+ * @param {string} route
+ * @param {unknown} [body]
+ * @returns {Promise<Summary>}
+ */
+export function write(method, route, body) {
+  return inTurn(() => send(method, route, body));
+}
+
+/**
+ * Patches the scene. The patch is made when its turn comes, from the table as the page then has it,
+ * and is made again if another player got in first. So it never undoes a change that it has not seen.
+ * @param {() => Patch | Promise<Patch>} make
+ */
+export function patch(make) {
+  return inTurn(async () => {
+    for (;;) {
+      const { revision } = state;
+      const { select: ids = null, ...changes } = await make();
+      awaited = ids;
+      try {
+        return await send("PATCH", "", { ...changes, revision });
+      } catch (error) {
+        awaited = null;
+        if (!(error instanceof ApiError && error.code === "stale")) throw error;
+        await refresh();
+      }
+    }
+  });
+}
+
+/**
+ * @template T
+ * @param {() => Promise<T>} work
+ */
+function inTurn(work) {
+  const done = lastWrite.then(work);
+  lastWrite = done.then(
+    () => {},
+    () => {}, // Its caller is told.
+  );
+  return done;
+}
+
+/** @type {typeof write} */
+async function send(method, route, body) {
+  const summary = await call(method, scenePath(route), body);
+  if (summary.revision >= state.summary.revision) update({ summary });
+  await refresh();
+  emit("written", summary);
+  return summary;
+}
+
+/**
+ * @param {string | null} id
+ * @returns {{group: Group, item: Item} | null}
+ */
+export function find(id) {
+  for (const group of GROUPS) {
+    const item = state.scene[group]?.find((each) => each.id === id);
+    if (item) return { group, item };
+  }
+  return null;
+}
+
+/**
+ * The same, for an item that is to be changed. A patch of one that has gone would add it again.
+ * @param {string} id
+ */
+export function existing(id) {
+  const found = find(id);
+  if (!found) throw new Error(`${id} is no longer on the table. Another player has removed it.`);
+  return found;
+}

@@ -1,0 +1,21 @@
+// What the service sends, as docs/service.md describes it. Lengths are in inches.
+
+/** @typedef {{id: string} & Record<string, any>} Item A piece, model or region, as its file has it. */
+/** @typedef {"terrain" | "models" | "regions"} Group */
+
+/**
+ * @typedef {object} Scene
+ * @property {string} [name]
+ * @property {string} [game]
+ * @property {(number | string)[]} [table]
+ * @property {string} [mat]
+ * @property {Item[]} [terrain]
+ * @property {Item[]} [models]
+ * @property {Item[]} [regions]
+ */
+
+/** @typedef {Record<string, any> & {select?: string[]}} Patch With what the page then selects. */
+/** @typedef {{scene: string | null, file: string | null, can_save: boolean, can_upload: boolean, started: string, link: string | null}} Session */
+/** @typedef {{revision: number, can_undo?: boolean, can_redo?: boolean, is_saved?: boolean}} Summary */
+
+export {};
