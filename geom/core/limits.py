@@ -36,6 +36,8 @@ SEARCH_CELLS = 250_000
 QUESTIONS = 10_000
 """In one request."""
 STORED_SCENES = 256
+FORMATION = 500
+"""Models that are given places at once."""
 
 
 def check(count: float, most: int, what: str, remedy: str, *steps: str | int) -> None:

@@ -11,6 +11,7 @@ from geom.server import running
 from geom.server.opened import Opened
 from geom.server.settings import Settings
 from tests.browser import chromium  # noqa: F401
+from tests.table.laying_out import YARD, Table
 
 WIDE = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
@@ -86,3 +87,19 @@ def visiting(browser):
 def visit(chromium):  # noqa: F811
     with visiting(chromium) as open_page:
         yield open_page
+
+
+@pytest.fixture(scope="module")
+def open_table(serve, chromium):  # noqa: F811
+    """One page for a whole module."""
+    server = serve()
+    with visiting(chromium) as visit:
+        table = Table(server, visit(server.link))
+        with table.http:
+            yield table
+
+
+@pytest.fixture
+def table(open_table):
+    open_table.start(YARD)
+    return open_table

@@ -3,7 +3,7 @@ import { ApiError } from "./shell/api.js";
 import { startAsking } from "./ask/asking.js";
 import { follow } from "./shell/following.js";
 import { startHandles } from "./edit/handles.js";
-import { startInspector } from "./edit/inspector.js";
+import { startInspector } from "./edit/panel/inspector.js";
 import { startItems } from "./edit/items.js";
 import { startKeeping } from "./shell/keeping.js";
 import { startKeys } from "./edit/keys.js";

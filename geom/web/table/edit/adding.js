@@ -1,104 +1,113 @@
-// Adds, copies and removes items: a fresh id for each, and a clear place in view.
-import { movedRegion } from "./regions.js";
-import { distance, rounded } from "../plan/frames.js";
-import { isGround, nearFloor } from "./moving.js";
-import { middlePixel, toTable } from "../plan/view.js";
-import { find, patch as patchBy, select, state } from "../shell/state.js";
+// Adds, copies and removes things, each with a fresh id and a clear place.
+import { between } from "../plan/frames.js";
+import { existing, find, state } from "../shell/state.js";
+import { change, lowestFirst, merged, nearFloor, placed } from "./changes.js";
+import { clearPlace, formedUp, middleOfView } from "./placing.js";
+import { boundsOf, cornersOf, modelOf, pieceOf, unitOf } from "./selection.js";
 
-/** @import { Model, Piece, Point } from "../plan/types.js" */
-/** @import { Group } from "../shell/types.js" */
+/** @import { Point } from "../plan/types.js" */
+/** @import { Group, Patch } from "../shell/types.js" */
 
-const COPY_SHIFT = 1.5; // Inches.
+/** Copies of the last copies gather round the first original. */
+let lastCopied = { ids: "", middle: [0, 0] };
+
+/**
+ * A name with the first number that is free.
+ * @param {string} name
+ * @param {(name: string) => unknown} [isTaken]
+ */
+export function numbered(name, isTaken = find) {
+  const stem = name.replace(/-\d+$/, "");
+  for (let number = 1; ; number++) if (!isTaken(`${stem}-${number}`)) return `${stem}-${number}`;
+}
+
+/** One fresh id for each name. @param {string[]} names */
+export function freshIds(names) {
+  /** @type {Set<string>} */
+  const given = new Set();
+  for (const name of names) given.add(numbered(name, (id) => find(id) || given.has(id)));
+  return [...given];
+}
 
 /** @param {string} name */
-export function freshId(name) {
-  const stem = name.replace(/-\d+$/, "");
-  for (let number = 1; ; number++) if (!find(`${stem}-${number}`)) return `${stem}-${number}`;
-}
-
-/** The middle of the view, or the nearest point of the table to it. */
-export function middleOfView() {
-  const { size } = state.plan;
-  const isHidden = middlePixel()[0] === 0;
-  const at = isHidden ? size.map((length) => length / 2) : toTable(middlePixel());
-  return at.map((value, axis) => Math.round(Math.min(Math.max(value, 0), size[axis])));
-}
+export const isUnit = (name) => state.scene.models?.some(({ unit }) => unit === name);
 
 /**
- * The whole inch nearest a point that has room round it. A crowded table has to do with less.
- * @param {Point} wanted
- * @param {number} room Inches each way.
- */
-export function clearPlace(wanted, room) {
-  const { size, pieces, models, regions } = state.plan;
-  const objectives = regions.filter(({ kind }) => kind === "objective");
-  const points = [...models.map(({ at }) => at), ...objectives.flatMap(({ rings }) => rings[0])];
-  const spots = points.map((at) => [at, at]);
-  const all = [...spots, ...pieces.filter((piece) => !isGround(piece)).map(({ bounds }) => bounds)];
-  /** @type {Point[]} */
-  const places = [];
-  for (let x = Math.ceil(room); x <= size[0] - room; x++) {
-    for (let y = Math.ceil(room); y <= size[1] - room; y++) places.push([x, y]);
-  }
-  places.sort((a, b) => distance(a, wanted) - distance(b, wanted));
-  /** @type {(boxes: Point[][], gap: number) => Point | undefined} */
-  const clearOf = (boxes, gap) =>
-    places.find((at) =>
-      boxes.every(([low, high]) =>
-        at.some((v, axis) => v + gap < low[axis] || v - gap > high[axis]),
-      ),
-    );
-  return clearOf(all, room) ?? clearOf(all, room / 2) ?? clearOf(spots, room) ?? wanted;
-}
-
-/**
- * Adds an item, and selects it.
+ * The patch that adds an item, and selects it.
  * @param {Group} group
  * @param {string} name
  * @param {Record<string, unknown>} fields
+ * @returns {Patch}
  */
-export async function add(group, name, fields) {
-  const id = freshId(name);
-  await patch({ [group]: { [id]: fields } });
-  select(id ? [id] : []);
+export function added(group, name, fields) {
+  const id = numbered(name);
+  return { [group]: { [id]: fields }, select: [id] };
 }
 
-/** @param {string} old */
-export async function duplicate(old) {
-  const id = freshId(old);
-  const isIt = (/** @type {{id: string}} */ item) => item.id === old;
-  const shifted = (/** @type {Point} */ [x, y]) => [x + COPY_SHIFT, y - COPY_SHIFT].map(rounded);
-  const model = state.plan.models.find(isIt);
-  const piece = state.plan.pieces.find(isIt);
-  const region = state.plan.regions.find(isIt);
-  await patch({
-    copy: { [id]: old },
-    ...(model && { models: { [id]: { drag: besideModel(model), ...nearFloor() } } }),
-    ...(piece && { terrain: { [id]: { drag: besidePiece(piece) } } }),
-    ...(region && { regions: { [id]: movedRegion(region, shifted) } }),
+/**
+ * @param {string} name
+ * @param {Record<string, unknown>} fields
+ * @param {number[]} size In plan.
+ * @param {{at: Point, snap: number}} [drop] Where the player put it, if anywhere.
+ */
+export function addPiece(name, fields, size, drop) {
+  return change(() => {
+    const drag = drop?.at ?? clearPlace(middleOfView(), size, state.floor ?? 0);
+    return added("terrain", name, { ...fields, drag, snap: drop?.snap, ...nearFloor() });
   });
-  select(id ? [id] : []);
 }
 
-/** @param {Model} model */
-function besideModel({ at, rings }) {
-  return clearPlace(at, Math.max(...rings[0].map((point) => distance(point, at))) * 2);
+export function removeSelection() {
+  const ids = state.selection;
+  return change(() => ({ remove: ids.filter(find) }));
 }
 
-/** @param {Piece} piece */
-function besidePiece({ at, bounds: [low, high] }) {
-  const middle = [0, 1].map((axis) => (low[axis] + high[axis]) / 2);
-  const room = Math.max(high[0] - low[0], high[1] - low[1]) / 2;
-  const place = clearPlace([middle[0] + COPY_SHIFT, middle[1]], room);
-  return place.map((value, axis) => rounded(at[axis] + value - middle[axis]));
+/** It copies what is selected when its turn comes, so that quick presses make a copy each. */
+export function duplicateSelection() {
+  return change(() => {
+    const old = lowestFirst(state.selection);
+    if (!old.length) return {};
+    const [low, high] = boundsOf(old.flatMap(cornersOf));
+    const middle = between(low, high);
+    const wanted = lastCopied.ids === String(old.toSorted()) ? lastCopied.middle : middle;
+    const units = newUnits(old);
+    const ids = freshIds(old.map((id) => units.get(id) ?? id));
+    lastCopied = { ids: String(ids.toSorted()), middle: wanted };
+
+    const heights = old.map((id) => pieceOf(id)?.bounds[0][2] ?? modelOf(id)?.at[2] ?? 0);
+    const floor = Math.max(Math.min(...heights), 0);
+    const size = high.map((most, axis) => most - low[axis]);
+    const by = clearPlace(wanted, size, floor).map((value, axis) => value - middle[axis] || 0);
+    const copies = old.map((id, index) => {
+      const { group, item } = existing(id);
+      const tags = item.tags?.filter((/** @type {string} */ tag) => tag !== "leader");
+      const place = placed(id, { by }, group === "regions" ? {} : { near: heights[index] });
+      const squad = units.has(id) ? { unit: units.get(id) } : item.unit && tags && { tags };
+      const transport = ids[old.indexOf(item.aboard)];
+      return {
+        [group]: { [ids[index]]: { ...place, ...squad, ...(transport && { aboard: transport }) } },
+      };
+    });
+    const copy = Object.fromEntries(ids.map((id, index) => [id, old[index]]));
+    const changes = merged([{ copy, select: ids }, ...copies]);
+    const isOneModel = old.length === 1 && modelOf(old[0]);
+    return isOneModel ? formedUp(changes, ids, { at: wanted, near: floor }) : changes;
+  });
 }
 
-/** @param {string} id */
-export function remove(id) {
-  return patch({ remove: [id] });
-}
-
-/** @param {Record<string, unknown>} body */
-function patch(body) {
-  return patchBy(() => body);
+/**
+ * A copy of a whole unit is a new unit, and a copy of only some of its models joins it.
+ * @param {string[]} ids
+ * @returns {Map<string, string>} By model.
+ */
+function newUnits(ids) {
+  const units = new Map();
+  for (const id of ids) {
+    const { unit } = existing(id).item;
+    const mates = unitOf(id);
+    if (!unit || units.has(id) || !mates.every((mate) => ids.includes(mate))) continue;
+    const name = numbered(unit, (each) => isUnit(each) || [...units.values()].includes(each));
+    for (const mate of mates) units.set(mate, name);
+  }
+  return units;
 }

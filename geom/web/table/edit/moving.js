@@ -1,177 +1,145 @@
-// What a tap, a drag and the arrow keys do to the things on the plan.
-import { movedRegion } from "./regions.js";
-import { rounded } from "../plan/frames.js";
-import { overlays, pixelsPerInch, surface } from "../plan/view.js";
+// What a tap and a drag do to the things on the plan.
 import { carry, elementOf } from "../plan/drawing.js";
+import { rounded } from "../plan/frames.js";
 import { watchPointer } from "../plan/pointer.js";
-import { emit, find, patch as patchBy, select, state } from "../shell/state.js";
+import { overlays, pathOf, pixelsPerInch, surface, toScreen } from "../plan/view.js";
+import { byId, el, svg } from "../shell/dom.js";
+import { emit, on, select, state } from "../shell/state.js";
+import { change, moved, nearFloor } from "./changes.js";
+import { isGround } from "./placing.js";
+import {
+  boundsOf,
+  isSelected,
+  middleOf,
+  modelOf,
+  pieceOf,
+  toggle,
+  unitOf,
+  within,
+} from "./selection.js";
 
-/** @import { Drag, Hit } from "../plan/pointer.js" */
-/** @import { Model, Piece, Point } from "../plan/types.js" */
+/** @import { Hit } from "../plan/picking.js" */
+/** @import { Drag } from "../plan/pointer.js" */
+/** @import { Point } from "../plan/types.js" */
 
-const SNAP = 6; // Pixels within which a dropped base goes into contact.
-const STEP = { plain: 0.25, shift: 1 }; // Inches, for an arrow key.
-/** @type {Record<string, Point>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const SNAP = { model: 6, piece: 16 }; // Pixels within which a dropped thing goes into contact.
 
-/** @type {WeakMap<Element, (from: Point) => Drag>} What dragging each handle does. */
+/** @type {WeakMap<Element, {at: Point, pickUp: (from: Point) => Drag}>} What each handle does. */
 export const handles = new WeakMap();
+/** For fingers, which have no Shift key. */
+const several = el(
+  "button",
+  { id: "several", class: "lay-out", ariaPressed: "false", title: "Select several, as with Shift" },
+  "Select",
+);
 
 export function startMoving() {
   watchPointer(pickUp, tap);
-  watchArrows();
+  byId("zoom").before(several);
+  several.onclick = () => {
+    several.ariaPressed = String(several.ariaPressed !== "true");
+    surface.focus({ preventScroll: true });
+  };
+  on("stage", ({ name }) => (several.hidden = name !== "plan"));
+  on("mode", () => (several.ariaPressed = "false"));
 }
 
-/** The floor in view, as a patch takes it. */
-export const nearFloor = () => (state.floor === null ? {} : { near: state.floor });
+/** @param {{isAdding: boolean}} hit */
+export const addsToSelection = ({ isAdding }) =>
+  state.mode === "lay-out" && (isAdding || several.ariaPressed === "true");
 
-/**
- * Patches the scene. A refusal is shown on the plan.
- * @param {Record<string, unknown>} body
- */
-export async function change(body) {
-  emit("trouble", null);
-  try {
-    await patch(body);
-  } catch (error) {
-    emit("trouble", error);
-  }
-}
+/** In inches. @param {boolean} isPiece */
+export const snapReach = (isPiece) => rounded(SNAP[isPiece ? "piece" : "model"] / pixelsPerInch());
 
-/** @param {Hit} hit */
-function tap({ at, id, door, target }) {
+/** A second tap on a model selects its unit. @param {Hit} hit */
+function tap(hit) {
+  const { at, id, door, handle } = hit;
   const opening = state.plan.openings.find((each) => each.id === door);
-  if (opening) return void change({ terrain: { [opening.id]: { open: !opening.open } } });
-  if (handles.has(target)) return;
-  if (state.mode === "lay-out") select(id ? [id] : []);
+  if (addsToSelection(hit)) return toggle([opening?.piece ?? id ?? []].flat());
+  if (opening) return void change(() => ({ terrain: { [opening.id]: { open: !opening.open } } }));
+  if (handle) return;
+  if (state.mode === "lay-out") {
+    select(id === null ? [] : String(state.selection) === id ? unitOf(id) : [id]);
+  }
   emit("tap", { at, id });
 }
 
 /** @param {Hit} hit */
-function pickUp({ at, id, door, target }) {
-  const handle = handles.get(target);
-  if (handle) return handle(at);
+function pickUp(hit) {
+  const { at, id, door, handle } = hit;
+  if (handle) return handles.get(handle)?.pickUp(at) ?? null;
   const held = state.plan.openings.find((each) => each.id === door)?.piece ?? id;
-  const piece = state.plan.pieces.find((each) => each.id === held);
-  const isPanned = piece && isGround(piece) && held !== (state.selection[0] ?? null);
-  return held === null || isPanned ? null : dragOf(held, at);
+  if (addsToSelection(hit) && !isSelected(held)) return boxDrag(at);
+  if (held === null) return null;
+  if (state.mode === "ask") return modelOf(held) ? dragOf([held], at) : null;
+  const piece = pieceOf(held);
+  if (piece && isGround(piece) && !isSelected(held)) return null;
+  if (!isSelected(held)) select([held]);
+  return dragOf(state.selection, at);
 }
 
 /**
- * Whether a piece covers so much of the table that a drag on it should pan, until it is selected.
- * @param {Piece} piece
- */
-export function isGround({ bounds: [low, high] }) {
-  const [width, depth] = state.plan.size;
-  return (high[0] - low[0]) * (high[1] - low[1]) > (width * depth) / 4;
-}
-
-/**
- * @param {string} id
+ * @param {string[]} ids
  * @param {Point} from
- * @returns {Drag | null}
- */
-function dragOf(id, from) {
-  const model = state.plan.models.find((each) => each.id === id);
-  if (state.mode === "lay-out") select(id ? [id] : []);
-  if (model) return modelDrag(model, from);
-  return state.mode === "lay-out" ? itemDrag(id, from) : null;
-}
-
-/**
- * @param {Model} model
- * @param {Point} from
+ * @param {{near?: number}} floor
  * @returns {Drag}
  */
-function modelDrag({ id, at: home }, from) {
-  let at = home;
-  let snap = 0;
+export function dragOf(ids, from, floor = nearFloor()) {
+  const models = ids.flatMap((id) => modelOf(id) ?? []);
+  const others = ids.filter((id) => !modelOf(id));
+  const alone = ids.length === 1 ? models[0] : undefined; // Rulings follow it.
+  const start = middleOf(ids);
+  let [by, snap] = [[0, 0], 0];
   return {
-    move([x, y], isFree) {
-      at = [home[0] + x - from[0], home[1] + y - from[1]].map(rounded);
-      snap = isFree ? 0 : rounded(SNAP / pixelsPerInch());
-      carry(id, at);
-      emit("drag", { id, from: home, at, snap });
+    move(to, isFree) {
+      by = to.map((value, axis) => value - from[axis]);
+      snap = isFree || ids.length > 1 ? 0 : snapReach(!alone);
+      const shifted = (/** @type {Point} */ at) => by.map((step, axis) => rounded(at[axis] + step));
+      for (const { id, at } of models) carry(id, shifted(at));
+      preview(others, `translate(${by.join(" ")})`);
+      if (alone) emit("drag", { id: alone.id, from: alone.at, at: shifted(alone.at), snap });
     },
     async drop() {
-      await change({ models: { [id]: { drag: at, ...nearFloor(), ...(snap && { snap }) } } });
+      const rest = () => middleOf(ids).map((now, axis) => start[axis] + by[axis] - now);
+      await change(() => moved(ids, { by: rest(), snap }, floor));
       this.cancel();
     },
     cancel() {
-      carry(id, null);
-      emit("drop", { id });
+      for (const { id } of models) carry(id, null);
+      preview(others, "");
+      if (alone) emit("drop", { id: alone.id });
     },
   };
 }
 
 /**
- * @param {string} id Of a piece or a region.
+ * Adds to the selection what a box is drawn round.
  * @param {Point} from
  * @returns {Drag}
  */
-function itemDrag(id, from) {
-  let by = [0, 0];
-  const shifted = (/** @type {Point} */ [x, y]) => [x + by[0], y + by[1]].map(rounded);
-  const piece = state.plan.pieces.find((each) => each.id === id);
-  const region = state.plan.regions.find((each) => each.id === id);
+function boxDrag(from) {
+  const box = svg("path", { class: "selection box" });
+  let bounds = [from, from];
   return {
-    move([x, y]) {
-      by = [x - from[0], y - from[1]];
-      preview(id, `translate(${by.join(" ")})`);
+    move(to) {
+      bounds = boundsOf([from, to]);
+      box.setAttribute("d", pathOf([[from, [from[0], to[1]], to, [to[0], from[1]]].map(toScreen)]));
+      overlays.handles.append(box);
     },
-    async drop() {
-      if (piece) await change({ terrain: { [id]: { drag: shifted(piece.at) } } });
-      if (region) await change({ regions: { [id]: movedRegion(region, shifted) } });
+    drop() {
+      select([...new Set([...state.selection, ...within(bounds)])]);
       this.cancel();
     },
-    cancel: () => preview(id, ""),
+    cancel: () => box.remove(),
   };
 }
 
 /**
- * Shows an item under an SVG transform, until the server has drawn it afresh.
- * @param {string} id
+ * Shows some things under an SVG transform, until the server has drawn them afresh.
+ * @param {string[]} ids
  * @param {string} transform
  */
-export function preview(id, transform) {
-  elementOf(id)?.setAttribute("transform", transform);
+export function preview(ids, transform) {
+  for (const id of ids) elementOf(id)?.setAttribute("transform", transform);
   overlays.handles.classList.toggle("away", transform !== "");
-}
-
-/** Holding an arrow key is one drag, and letting go is its drop. */
-function watchArrows() {
-  /** @type {Drag | null} */
-  let drag = null;
-  let by = [0, 0];
-  let dropped = Promise.resolve();
-  /** Keys wait for the last drop, so that each move starts from where that one ended. */
-  const inTurn = (/** @type {() => unknown} */ work) => {
-    dropped = dropped.then(async () => void (await work()));
-  };
-  const drop = () =>
-    inTurn(() => {
-      const held = drag;
-      drag = null;
-      by = [0, 0];
-      return held?.drop();
-    });
-  addEventListener("keydown", (event) => {
-    const isTaken = /** @type {Element} */ (event.target).closest("input, select, canvas, dialog");
-    const found = find(state.selection[0] ?? null);
-    if (!(event.key in ARROWS) || isTaken || !found || surface.hidden) return;
-    event.preventDefault();
-    const step = event.shiftKey ? STEP.shift : STEP.plain;
-    inTurn(() => {
-      drag ??= dragOf(found.item.id, [0, 0]);
-      by = by.map((value, axis) => value + step * ARROWS[event.key][axis]);
-      drag?.move(by, true);
-    });
-  });
-  addEventListener("keyup", ({ key }) => key in ARROWS && drop());
-  addEventListener("blur", drop);
-}
-
-/** @param {Record<string, unknown>} body */
-function patch(body) {
-  return patchBy(() => body);
 }

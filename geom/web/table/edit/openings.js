@@ -1,13 +1,19 @@
 // The doors, windows and hatches of a wall, a building or a ruin, in the piece's own coordinates.
-import { part } from "../shell/controls.js";
 import { between, distance, inches, rectangle, rounded } from "../plan/frames.js";
-/** @import { Value } from "../shell/controls.js" */
+import { ApiError } from "../shell/api.js";
+import { patch, state } from "../shell/state.js";
+import { part, patchFor, read } from "./panel/values.js";
+import { pieceOf } from "./selection.js";
+
 /** @import { Point } from "../plan/types.js" */
+/** @import { Value } from "./panel/values.js" */
 
 /** @typedef {Record<string, any>} Solid As a scene file has it. */
 
 /** @type {Record<string, string>} A solid's lists of openings, and what is in each. */
 export const OPENINGS = { doors: "door", windows: "window", hatches: "hatch" };
+
+const USUAL_STOREY = 3; // Inches.
 
 /** @type {(points: (number | string)[][]) => Point[]} */
 const inInches = (points) => points.map((point) => point.map(inches));
@@ -37,25 +43,31 @@ export function onWalls(solid, point) {
 }
 
 /**
- * Offers places along the walls, or for a hatch inside them, until the service accepts one.
+ * Offers places along the walls of the floor in view, or for a hatch inside them, until the service
+ * accepts one.
  * @param {Value} solid
  * @param {string} key
  */
 export async function addOpening(solid, key) {
-  const walls = wallsOf(solid.read());
+  const { floors = 1, floor_height = USUAL_STOREY } = read(solid);
+  const rise = (state.floor ?? 0) - (pieceOf(solid.subject.ids[0])?.at[2] ?? 0);
+  const storeys =
+    pieceOf(solid.subject.ids[0])?.solid === "ruin" ? (read(solid).floors ?? 2) : floors;
+  const floor = Math.min(Math.max(Math.round(rise / inches(floor_height)) + 1, 1), storeys);
+  const walls = wallsOf(read(solid));
   const lines =
     key === "hatches"
       ? walls.map(([a], index) => [a, walls[(index + 1) % walls.length][1]])
       : walls;
   const places = [0.5, 0.25, 0.75].flatMap((share) => lines.map(([a, b]) => between(a, b, share)));
   const list = part(solid, key);
-  let refusal;
   for (const place of places) {
     try {
-      return await list.write([...(list.read() ?? []), { at: place.map(rounded) }]);
+      const opening = { at: place.map(rounded), floor };
+      return await patch(() => patchFor(list, [...(read(list) ?? []), opening]));
     } catch (error) {
-      refusal = error;
+      if (!(error instanceof ApiError && error.path.length)) throw error;
     }
   }
-  throw refusal;
+  throw new Error(`There is no room for another ${OPENINGS[key]} on this floor.`);
 }

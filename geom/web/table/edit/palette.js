@@ -1,153 +1,153 @@
-// The palette: one click on a drawing adds that thing to the table.
-import { add, clearPlace, middleOfView } from "./adding.js";
-import { OBJECTIVE, TERRAIN, TROOPER, VEHICLE, ZONE } from "./catalogue.js";
-import { action } from "../shell/controls.js";
-import { attempt, byId, el, svg } from "../shell/dom.js";
-import { rectangle } from "../plan/frames.js";
-import { nearFloor } from "./moving.js";
-import { on, state } from "../shell/state.js";
-import { uploadFigure, uploadTerrain } from "./uploads.js";
+// The palette: a click on a drawing adds that thing to the table, and a drag puts it where it is dropped.
+import { distance, rounded } from "../plan/frames.js";
+import { pixelOf, surface, toTable } from "../plan/view.js";
+import { oneTabStop, row } from "../shell/controls.js";
+import { byId, el, svg } from "../shell/dom.js";
+import { emit, on, state } from "../shell/state.js";
+import { added, addPiece } from "./adding.js";
+import { addModel, addSquad, addZone, sides } from "./armies.js";
+import { OBJECTIVE, SQUAD, TERRAIN, TROOPER, VEHICLE, ZONE } from "./catalogue.js";
+import { change } from "./changes.js";
+import { snapReach } from "./moving.js";
+import { clearPlace, middleOfView } from "./placing.js";
+import { titled } from "./panel/solid-form.js";
+import { chooseFigure, uploadHeightmap, uploadMat, uploadMesh } from "./uploads.js";
 
-/** @import { Entry } from "./catalogue.js" */
+/** @import { Point } from "../plan/types.js" */
+/** @import { Entry, Tile } from "./catalogue.js" */
 
-/** @typedef {{side: string, colour: string}} Side */
-
-const USUAL_SIDES = [
-  { side: "blue", colour: "#3f86e8" },
-  { side: "red", colour: "#c9344f" },
-];
-const ROOM = { piece: 4, trooper: 1.5, vehicle: 3 }; // Inches kept clear round a new one.
-const ZONE_DEPTH = 6;
-/** Adding waits its turn, so that quick clicks get different ids and places. */
-let added = Promise.resolve();
+const SLOP = 8; // Pixels that a click may wander.
 
 export function startPalette() {
+  const palette = byId("palette");
   const forces = el("div", { class: "tiles" });
-  const sections = Object.entries(TERRAIN).flatMap(([title, entries]) => [
+  const terrain = Object.entries(TERRAIN).flatMap(([title, entries]) => [
     el("h3", {}, title),
-    el("div", { class: "tiles" }, ...entries.map((entry) => tile(entry, () => addPiece(entry)))),
+    el("div", { class: "tiles" }, ...entries.map(pieceTile)),
   ]);
-  const addFigure = (/** @type {Record<string, unknown>} */ fields) =>
-    addModel(sides()[0].side, 0, "figure", fields);
-  const files = [
-    el("h3", {}, "From a file"),
-    el(
-      "div",
-      { class: "row" },
-      action("Mesh…", () => uploadTerrain("Mesh")),
-      action("Figure…", () => uploadFigure(addFigure)),
-      action("Heightmap…", () => uploadTerrain("Heightmap")),
-      action("Mat…", () => uploadTerrain("Mat")),
-    ),
-  ];
-  byId("palette").append(el("h3", {}, "Models and zones"), forces, ...sections);
-  if (state.session.can_upload) byId("palette").append(...files);
+  palette.role = "toolbar";
+  palette.append(el("h3", {}, "Models and zones"), forces, ...terrain);
+  if (state.session.can_upload) palette.append(el("h3", {}, "From a file"), fileButtons());
 
+  const renewTabStop = oneTabStop(palette);
   let shown = "";
   const showForces = () => {
-    if (shown !== JSON.stringify(sides())) forces.replaceChildren(...forceTiles());
+    if (shown === JSON.stringify(sides())) return;
     shown = JSON.stringify(sides());
+    forces.replaceChildren(...forceTiles());
+    renewTabStop();
   };
   on("scene", showForces);
   showForces();
 }
 
-/** The table's sides, made up to two. In an order that adding a model does not change. */
-function sides() {
-  const named = [...state.plan.regions, ...state.plan.models].filter(({ side }) => side);
-  const colours = new Map(named.map(({ side, colour }) => [String(side), colour]));
-  for (const { side, colour } of USUAL_SIDES) {
-    const isTaken = [...colours].some(
-      ([name, own]) => name.toLowerCase() === side || own === colour,
-    );
-    if (colours.size < 2 && !isTaken) colours.set(side, colour);
+function fileButtons() {
+  async function uploadFigure() {
+    const figure = await chooseFigure();
+    if (figure) await addModel(sides()[0].side, "figure", { figure });
   }
-  return [...colours]
-    .map(([side, colour]) => ({ side, colour }))
-    .sort((a, b) => a.side.localeCompare(b.side));
-}
-
-function forceTiles() {
-  /** @type {(make: (side: Side, index: number) => HTMLElement) => HTMLElement[]} */
-  const each = (make) => sides().map(make);
-  const titled = (/** @type {string} */ side) => side[0].toUpperCase() + side.slice(1);
-  return [
-    ...each(({ side, colour }, index) =>
-      tile({ ...TROOPER, colour, name: `${titled(side)} model` }, () =>
-        addModel(side, index, side, TROOPER.fields),
-      ),
-    ),
-    ...each(({ side, colour }, index) =>
-      tile({ ...VEHICLE, colour, name: `${titled(side)} vehicle` }, () =>
-        addModel(side, index, `${side}-vehicle`, VEHICLE.fields),
-      ),
-    ),
-    ...each(({ side, colour }, index) =>
-      tile({ ...ZONE, colour, name: `${titled(side)} zone` }, () => addZone(side, index)),
-    ),
-    tile({ ...OBJECTIVE, colour: "#f0c05a", name: "Objective" }, addObjective),
-  ];
-}
-
-/**
- * @param {Omit<Entry, "fields">} entry
- * @param {() => Promise<unknown>} act
- */
-function tile({ name, colour, shape, lines }, act) {
-  const drawing = svg(
-    "svg",
-    { viewBox: "0 0 32 32", "aria-hidden": true },
-    svg("path", { d: shape, fill: colour }),
-    lines && svg("path", { d: lines, fill: "none", stroke: "#1c222b", "stroke-width": 1.2 }),
-  );
-  const button = el(
-    "button",
-    { "aria-label": `Add ${name.toLowerCase()}` },
-    drawing,
-    el("span", { title: name }, name),
-  );
-  button.onclick = () => {
-    added = added.then(() => attempt(byId("palette"), act));
+  const acts = {
+    Mesh: uploadMesh,
+    Figure: uploadFigure,
+    Heightmap: uploadHeightmap,
+    Mat: uploadMat,
   };
-  return button;
+  const buttons = Object.entries(acts).map(([name, act]) => {
+    const button = el("button", {}, `${name}…`);
+    button.onclick = async () => {
+      emit("trouble", null);
+      button.ariaBusy = "true";
+      await act().catch((error) => emit("trouble", error));
+      button.ariaBusy = "false";
+    };
+    return button;
+  });
+  return row(...buttons);
 }
 
 /** @param {Entry} entry */
-function addPiece({ name, fields }) {
-  const drag = clearPlace(middleOfView(), ROOM.piece);
-  return add("terrain", name.toLowerCase(), { ...fields, drag });
+function pieceTile(entry) {
+  const { name, fields, size } = entry;
+  return tile(entry, (at) =>
+    addPiece(name.toLowerCase(), fields, size, at && { at, snap: snapReach(true) }),
+  );
+}
+
+function forceTiles() {
+  /** @type {(drawing: Omit<Tile, "colour">, add: (side: string, at?: Point) => unknown) => HTMLElement[]} */
+  const forEachSide = (drawing, add) =>
+    sides().map(({ side, colour }) =>
+      tile({ ...drawing, colour, name: `${titled(side)} ${drawing.name}` }, (at) => add(side, at)),
+    );
+  return [
+    ...forEachSide(SQUAD, addSquad),
+    ...forEachSide(TROOPER, (side, at) => addModel(side, side, {}, at)),
+    ...forEachSide(VEHICLE, (side, at) => addModel(side, `${side}-vehicle`, VEHICLE.fields, at)),
+    ...forEachSide(ZONE, addZone),
+    tile(OBJECTIVE, addObjective),
+  ];
+}
+
+/** @param {Point} [dropped] */
+function addObjective(dropped) {
+  return change(() => {
+    const xy = dropped ?? clearPlace(middleOfView(), OBJECTIVE.size, state.floor ?? 0);
+    const at = state.floor ? { xy, near: state.floor } : xy;
+    return added("regions", "objective", { ...OBJECTIVE.fields, at });
+  });
 }
 
 /**
- * Alternate sides start south and north of the middle, facing each other.
- * @param {string} side
- * @param {number} index
- * @param {string} name
- * @param {Record<string, unknown>} fields
+ * @param {Tile} drawn
+ * @param {(at?: Point) => unknown} add
  */
-function addModel(side, index, name, fields) {
-  const [x, y] = middleOfView();
-  const isSouth = index % 2 === 0;
-  const friend = state.plan.models.findLast((model) => model.side === side);
-  const start = friend?.at ?? [x, y + (state.plan.size[1] / 5) * (isSouth ? -1 : 1)];
-  const drag = clearPlace(start, fields.base ? ROOM.vehicle : ROOM.trooper);
-  const facing = friend?.facing ?? (isSouth ? 90 : 270);
-  return add("models", name, { ...fields, side, facing, drag, ...nearFloor() });
+function tile({ name, colour, shape, lines }, add) {
+  const drawing = () =>
+    svg(
+      "svg",
+      { viewBox: "0 0 32 32", "aria-hidden": true },
+      svg("path", { d: shape, fill: colour }),
+      lines && svg("path", { d: lines, fill: "none", stroke: "#1c222b", "stroke-width": 1.2 }),
+    );
+  const label = el("span", { title: name }, name);
+  const button = el("button", { "aria-label": `Add ${name.toLowerCase()}` }, drawing(), label);
+  clickOrDrag(button, el("div", { class: "in-hand" }, drawing()), (at) => {
+    surface.focus({ preventScroll: true }); // So that the arrow keys move what is added.
+    add(at);
+  });
+  return button;
 }
 
 /**
- * @param {string} side
- * @param {number} index
+ * @param {HTMLElement} button
+ * @param {HTMLElement} inHand Follows the pointer.
+ * @param {(at?: Point) => void} add Is given the point of the table, after a drag.
  */
-function addZone(side, index) {
-  const [width, depth] = state.plan.size;
-  const middle = index % 2 === 0 ? ZONE_DEPTH / 2 : depth - ZONE_DEPTH / 2;
-  const outline = rectangle(width, ZONE_DEPTH).map(([x, y]) => [x + width / 2, y + middle]);
-  return add("regions", `${side}-zone`, { kind: "deployment", side, outline });
-}
-
-function addObjective() {
-  const at = clearPlace(middleOfView(), ROOM.trooper);
-  const outline = OBJECTIVE.outline.map(([x, y]) => [x + at[0], y + at[1]]);
-  return add("regions", "objective", { kind: "objective", outline });
+function clickOrDrag(button, inHand, add) {
+  /** @type {Point | null} */
+  let pressed = null;
+  let wasDragged = false;
+  button.onpointerdown = (event) => {
+    [pressed, wasDragged] = [event.button ? null : pixelOf(event), false];
+    button.setPointerCapture(event.pointerId);
+  };
+  button.onpointermove = (event) => {
+    if (!pressed || (!wasDragged && distance(pressed, pixelOf(event)) < SLOP)) return;
+    wasDragged = true;
+    inHand.style.translate = `${event.clientX}px ${event.clientY}px`;
+    document.body.append(inHand);
+  };
+  button.onpointercancel = () => {
+    pressed = null;
+    inHand.remove();
+  };
+  button.onpointerup = (event) => {
+    const isOnPlan = surface.contains(document.elementFromPoint(event.clientX, event.clientY));
+    if (pressed && wasDragged && isOnPlan) add(toTable(pixelOf(event)).map(rounded));
+    else if (pressed && button.contains(document.elementFromPoint(event.clientX, event.clientY)))
+      wasDragged = false;
+    pressed = null;
+    inHand.remove();
+  };
+  button.onclick = ({ detail: clicks }) => (!clicks || !wasDragged) && add();
 }

@@ -1,16 +1,16 @@
 // Files from the player's own machine: meshes, figures, heightmaps, mats and maps.
-import { add, clearPlace, middleOfView } from "./adding.js";
+import { rounded } from "../plan/frames.js";
 import { call } from "../shell/api.js";
 import { el } from "../shell/dom.js";
 import { notice } from "../shell/notices.js";
-import { patch as patchBy, state } from "../shell/state.js";
+import { patch, state } from "../shell/state.js";
+import { added, addPiece } from "./adding.js";
 
-const ROOM = 4; // Inches kept clear round a new mesh.
 const MESHES = ".stl,.obj,.ply,.glb,.gltf,.3mf";
-/** @type {Record<string, string>} */
-const ENDINGS = { Mesh: MESHES, Heightmap: ".png,.asc", Mat: ".png,.jpg,.jpeg,.webp" };
 /** Inches, for a file that does not say, until the player gives another. */
 const HEIGHTS = { heightmap: 3, piece: 4, figure: 1.4 };
+
+/** @typedef {{file: string, kind: string, size: number[], name: string, warnings: {code: string}[]}} Uploaded */
 
 /**
  * @param {string} accept
@@ -27,42 +27,70 @@ export function chooseFile(accept) {
 /** @param {File} file */
 export async function upload(file) {
   const reply = await call("POST", `/uploads?name=${encodeURIComponent(file.name)}`, file);
-  const text = reply.warnings.map((/** @type {{text: string}} */ each) => each.text).join(" ");
-  notice("upload", text || null, { Dismiss() {} });
+  /** @type {{code: string, text: string}[]} */
+  const warnings = reply.warnings;
+  const texts = warnings.map(({ code, text }) =>
+    code === "odd-size"
+      ? `${file.name} has no believable size, so check the one that it was given.`
+      : text,
+  );
+  notice("upload", texts.join(" ") || null, { Dismiss() {} });
   return reply;
 }
 
-/** @param {string} what "Mesh", "Heightmap" or "Mat". */
-export async function uploadTerrain(what) {
-  const chosen = await chooseFile(ENDINGS[what]);
-  if (!chosen) return;
-  const reply = await upload(chosen);
-  const name = chosen.name.replace(/\.\w+$/, "");
-  if (what === "Mat") return patch({ scene: { mat: reply.file } });
-  if (what === "Mesh") {
-    const drag = clearPlace(middleOfView(), ROOM);
-    return add("terrain", name, { mesh: meshOf(reply, HEIGHTS.piece), drag });
-  }
-  const { size } = state.plan;
-  const heightmap = { file: reply.file, size, height: HEIGHTS.heightmap };
-  return add("terrain", name, { heightmap, at: size.map((length) => length / 2) });
+/**
+ * @param {string} accept
+ * @param {string[]} kinds Those that will do.
+ * @returns {Promise<Uploaded | undefined>}
+ */
+async function chooseAndUpload(accept, ...kinds) {
+  const file = await chooseFile(accept);
+  if (!file) return;
+  const reply = await upload(file);
+  if (kinds.includes(reply.kind)) return { ...reply, name: file.name.replace(/\.\w+$/, "") };
+  throw new Error(`${file.name} is a ${reply.kind}, not a ${kinds[0]}. Choose another file.`);
 }
 
-/** @param {(fields: Record<string, unknown>) => Promise<unknown>} use Is given a model's fields. */
-export async function uploadFigure(use) {
-  const chosen = await chooseFile(MESHES);
-  if (chosen) await use({ figure: meshOf(await upload(chosen), HEIGHTS.figure) });
+export async function uploadMesh() {
+  const chosen = await chooseAndUpload(MESHES, "mesh");
+  if (!chosen) return;
+  const mesh = meshOf(chosen, HEIGHTS.piece);
+  const scale = mesh.fit ? HEIGHTS.piece / chosen.size[2] : 1;
+  await addPiece(
+    chosen.name,
+    { mesh },
+    chosen.size.map((length) => length * scale),
+  );
+}
+
+/** It is as large as the table allows, in its own proportions. */
+export async function uploadHeightmap() {
+  const chosen = await chooseAndUpload(".png,.asc", "heightmap");
+  if (!chosen) return;
+  await patch(() => {
+    const table = state.plan.size;
+    const scale = Math.min(...table.map((length, axis) => length / chosen.size[axis]));
+    const size = table.map((_, axis) => rounded(chosen.size[axis] * scale));
+    const heightmap = { file: chosen.file, size, height: HEIGHTS.heightmap };
+    return added("terrain", chosen.name, { heightmap, at: table.map((length) => length / 2) });
+  });
+}
+
+export async function uploadMat() {
+  const chosen = await chooseAndUpload(".png,.jpg,.jpeg,.webp", "picture", "heightmap");
+  if (chosen) await patch(() => ({ scene: { mat: chosen.file } }));
+}
+
+/** A model's `figure`, unless the player cancels. */
+export async function chooseFigure() {
+  const chosen = await chooseAndUpload(MESHES, "mesh");
+  return chosen && meshOf(chosen, HEIGHTS.figure);
 }
 
 /**
- * @param {{file: string, warnings: {code: string}[]}} uploaded
+ * @param {Uploaded} uploaded
  * @param {number} height For a mesh that has no believable size of its own.
  */
 function meshOf({ file, warnings }, height) {
   return warnings.some(({ code }) => code === "odd-size") ? { file, fit: { height } } : { file };
-}
-
-/** @param {Record<string, unknown>} body */
-function patch(body) {
-  return patchBy(() => body);
 }

@@ -2,13 +2,25 @@
 /** @import { Piece, Point } from "./types.js" */
 /** @import { Item } from "../shell/types.js" */
 
-const MILLIMETRES = 25.4;
+/** @type {Record<string, number>} */
+const INCHES_IN = {
+  "": 1,
+  in: 1,
+  '"': 1,
+  ft: 12,
+  "'": 12,
+  mm: 1 / 25.4,
+  cm: 1 / 2.54,
+  m: 1 / 0.0254,
+};
 
 export const rounded = (/** @type {number} */ value) => Math.round(value * 100) / 100;
 
-/** @param {number | string} length The service writes inches as numbers, and otherwise "30mm". */
+/** NaN for what is no length. @param {number | string} length Inches, or text such as "30mm". */
 export function inches(length) {
-  return typeof length === "number" ? length : Number.parseFloat(length) / MILLIMETRES;
+  if (typeof length === "number") return length;
+  const [, amount, unit] = length.toLowerCase().match(/^([-+\d.,]+)\s*(\D*)$/) ?? [];
+  return Number(amount?.replace(",", ".")) * INCHES_IN[unit];
 }
 
 /**

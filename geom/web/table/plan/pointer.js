@@ -1,8 +1,10 @@
 // Turns a mouse, a pen or fingers on the plan into taps, drags, pans and zooms.
 import { between, distance } from "./frames.js";
-import { moveView, pixelOf, pixelsPerInch, surface, toTable } from "./view.js";
-import { emit, state } from "../shell/state.js";
+import { moveView, pixelOf, surface, toTable } from "./view.js";
+import { hitOf } from "./picking.js";
+import { emit } from "../shell/state.js";
 
+/** @import { Hit } from "./picking.js" */
 /** @import { Point } from "./types.js" */
 
 /**
@@ -12,10 +14,8 @@ import { emit, state } from "../shell/state.js";
  * @property {() => unknown} drop
  * @property {() => void} cancel
  */
-/** @typedef {{at: Point, id: string | null, door: string | null, target: Element}} Hit */
 
 const SLOP = 5; // Pixels that a tap may wander.
-const REACH = { mouse: 6, touch: 18 }; // Pixels from a model's centre that are on it, however small.
 
 /**
  * @param {(hit: Hit) => Drag | null} pickUp With null, the drag pans the plan.
@@ -94,21 +94,4 @@ export function watchPointer(pickUp, tap) {
     },
     { passive: false },
   );
-}
-
-/**
- * @param {PointerEvent} event
- * @returns {Hit}
- */
-function hitOf(event) {
-  const target = /** @type {Element} */ (event.target);
-  const at = toTable(pixelOf(event));
-  const reach = (event.pointerType === "mouse" ? REACH.mouse : REACH.touch) / pixelsPerInch();
-  const [near] = state.plan.models
-    .filter((model) => distance(model.at, at) < reach)
-    .sort((a, b) => distance(a.at, at) - distance(b.at, at));
-  const named = (/** @type {string} */ name) => target.closest(`[${name}]`)?.getAttribute(name);
-  const isExact = target.closest(".model, .handle, .door");
-  if (near && !isExact) return { at, id: near.id, door: null, target };
-  return { at, id: named("data-id") ?? null, door: named("data-door") ?? null, target };
 }

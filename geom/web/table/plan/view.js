@@ -21,7 +21,9 @@ export const overlays = { names: svg("g", { class: "names" }), handles: svg("g")
 
 const table = svg("g", {}, ...Object.values(layers));
 const axes = svg("g", { class: "axes" });
-surface.prepend(svg("svg", { "aria-hidden": true }, table, overlays.names, axes, overlays.handles));
+surface.prepend(
+  svg("svg", {}, svg("g", { "aria-hidden": true }, table, overlays.names, axes), overlays.handles),
+);
 
 const MARGIN = { left: 30, right: 14, top: 14, bottom: 26 }; // Pixels, with room for the axes.
 const SCALES = [1, 400]; // Pixels to an inch.

@@ -1,95 +1,7 @@
-// Labelled controls that each show one value of the scene, and write it back when it is changed.
-import { attempt, el, field, showError } from "./dom.js";
+// A button that shows its own failure, and the boxes that controls are laid out in.
+import { attempt, el } from "./dom.js";
 
-/**
- * @typedef {object} Value
- * @property {() => any} read
- * @property {(value: any) => Promise<unknown>} write Null takes it back to its default.
- */
-
-/** @type {WeakMap<Element, () => void>} */
-const readers = new WeakMap();
-/** Each write starts from the scene as the last one left it. */
-let written = Promise.resolve();
-
-/** Shows the scene's values afresh, but for any that is being typed or was refused. @param {Element} panel */
-export function reread(panel) {
-  for (const control of panel.querySelectorAll("input, select")) readers.get(control)?.();
-}
-
-/**
- * One part of a mapping or a list.
- * @param {Value} whole
- * @param {string | number} key
- * @returns {Value}
- */
-export function part(whole, key) {
-  return {
-    read: () => whole.read()?.[key],
-    write(value) {
-      if (typeof key === "number")
-        return whole.write((whole.read() ?? []).toSpliced(key, 1, value));
-      const { [key]: _old, ...rest } = whole.read() ?? {};
-      return whole.write(value === null ? rest : { ...rest, [key]: value });
-    },
-  };
-}
-
-/**
- * A number, or a length such as "30mm". The service reads it, and says what is wrong with it.
- * @param {string} label
- * @param {Value} value
- * @param {unknown} [usual] What it is when left empty.
- */
-export function amount(label, value, usual) {
-  const read = () => (typeof value.read() === "number" ? +value.read().toFixed(3) : value.read());
-  const write = (/** @type {string | null} */ typed) =>
-    value.write(typed !== null && Number.isFinite(Number(typed)) ? Number(typed) : typed);
-  return words(label, { read, write }, usual);
-}
-
-/**
- * @param {string} label
- * @param {Value} value
- * @param {unknown} [usual]
- */
-export function words(label, value, usual) {
-  const input = el("input", { placeholder: usual, autocomplete: "off", autocapitalize: "off" });
-  const show = () => {
-    input.value = value.read() ?? "";
-  };
-  return bound(label, input, show, () => value.write(input.value.trim() || null));
-}
-
-/**
- * @param {string} label
- * @param {Value} value
- * @param {string[]} names "" is none.
- */
-export function choice(label, value, names) {
-  const select = el(
-    "select",
-    {},
-    ...names.map((name) => el("option", { value: name }, name || "–")),
-  );
-  const show = () => {
-    select.value = value.read() ?? names[0];
-  };
-  return bound(label, select, show, () => value.write(select.value || null));
-}
-
-/**
- * @param {string} label
- * @param {Value} value
- * @param {boolean} [usual]
- */
-export function tick(label, value, usual = false) {
-  const input = el("input", { type: "checkbox" });
-  const show = () => {
-    input.checked = value.read() ?? usual;
-  };
-  return bound(label, input, show, () => value.write(input.checked));
-}
+/** @import { Child } from "./dom.js" */
 
 /**
  * A button whose failure is shown under its row.
@@ -107,38 +19,69 @@ export function action(label, act) {
   return button;
 }
 
-/** @param {HTMLElement} control Takes half of its row, and not a third. */
+export const row = (/** @type {Child[]} */ ...buttons) => el("div", { class: "row" }, ...buttons);
+
+/** A grid, in which each takes a third of a row. @param {Child[]} controls */
+export const fields = (...controls) => el("div", { class: "fields" }, ...controls);
+
+/** @type {(title: string, ...body: Child[]) => HTMLElement} */
+export const folded = (title, ...body) => el("details", {}, el("summary", {}, title), ...body);
+
+/** @param {HTMLElement} control Takes half of its row. */
 export function half(control) {
   control.classList.add("half");
   return control;
 }
 
+/** @param {HTMLElement} control Takes all of its row. */
+export function whole(control) {
+  control.classList.add("whole");
+  return control;
+}
+
 /**
- * @param {string} label
+ * A row of its own, with a line of help beside it.
  * @param {HTMLElement} control
- * @param {() => void} show
- * @param {() => Promise<unknown>} write
+ * @param {string} help
  */
-function bound(label, control, show, write) {
-  const labelled = field(label, control);
-  let isEdited = false;
-  control.oninput = () => {
-    isEdited = true;
+export function explained(control, help) {
+  control.querySelector("input, select")?.setAttribute("aria-description", help);
+  return el("div", { class: "explained whole" }, control, el("span", { class: "note" }, help));
+}
+
+/**
+ * Makes all the buttons in a box one stop of the Tab key, between which the arrow keys move.
+ * @param {HTMLElement} box
+ * @returns {() => void} Call it when the buttons have been replaced.
+ */
+export function oneTabStop(box) {
+  const buttons = () => [...box.querySelectorAll("button")];
+  /** @type {string | null} */
+  let current = null;
+  const renew = () => {
+    const stop = buttons().find((each) => each.textContent === current) ?? buttons()[0];
+    for (const each of buttons()) each.tabIndex = each === stop ? 0 : -1;
   };
-  control.onchange = () => {
-    written = written.then(async () => {
-      const error = await write().then(
-        () => null,
-        (/** @type {Error} */ refusal) => refusal,
-      );
-      const isKept = error !== null && control.matches("input:not([type])");
-      control.ariaInvalid = String(isKept);
-      showError(labelled.parentElement ?? labelled, error);
-      isEdited = isKept;
-      if (!isKept) show();
-    });
-  };
-  readers.set(control, () => isEdited || show());
-  show();
-  return labelled;
+  box.addEventListener("focusin", ({ target }) => {
+    current = /** @type {Element} */ (target).textContent;
+    renew();
+  });
+  box.addEventListener("keydown", (event) => {
+    const all = buttons();
+    const at = all.indexOf(/** @type {HTMLButtonElement} */ (event.target));
+    const [last, next] = [at - 1, (at + 1) % all.length];
+    const to = {
+      ArrowLeft: last,
+      ArrowUp: last,
+      ArrowRight: next,
+      ArrowDown: next,
+      Home: 0,
+      End: -1,
+    };
+    if (!(event.key in to)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    all.at(to[/** @type {keyof typeof to} */ (event.key)])?.focus();
+  });
+  return renew;
 }

@@ -1,5 +1,6 @@
 // Builds elements. A string among the children is always text, never markup.
 import { ApiError } from "./api.js";
+import { inWords } from "./refusals.js";
 
 /** @typedef {Node | string | null | undefined | false} Child */
 
@@ -66,7 +67,7 @@ export function field(label, control) {
 export function showError(beside, error) {
   if (beside.nextElementSibling?.matches(".error")) beside.nextElementSibling.remove();
   if (!error) return;
-  const text = error instanceof Error ? error.message : String(error);
+  const text = inWords(error);
   const note = el("p", { class: "error", role: "alert" }, text);
   note.classList.toggle("offline", error instanceof ApiError && error.code === "offline");
   beside.after(note);

@@ -73,14 +73,17 @@ function showHint() {
 
 function layingOutHint() {
   const { pieces, models } = state.plan;
-  const group = find(state.selection[0] ?? null)?.group;
+  const [first = null, second] = state.selection;
+  const { group, item } = find(first) ?? {};
+  if (second) return "Drag any of them to move them all. The round handle turns them.";
   if (group === "terrain") return "Drag it into place. Its handles turn it and change its shape.";
   if (group === "regions") return "Drag its edge to move it, or a corner to reshape it.";
   if (group && state.floor !== null) return "Drag it, and it goes to the floor in view.";
+  if (item?.unit) return "Drag it into place, or pick it again for its whole unit.";
   if (group && models.length > 1) return "Drag it into place, then choose Ask for a ruling.";
   if (group) return "Drag it into place, then add a model of the other side.";
   if (!pieces.length && !models.length)
     return "Add a piece from the palette, or open a table under File.";
-  if (models.length < 2) return "Add a model of each side from the palette.";
+  if (models.length < 2) return "Add a squad for each side from the palette.";
   return "Drag anything to move it, or choose Ask for a ruling.";
 }

@@ -137,7 +137,7 @@ export function patch(make) {
  * @template T
  * @param {() => Promise<T>} work
  */
-function inTurn(work) {
+export function inTurn(work) {
   const done = lastWrite.then(work);
   lastWrite = done.then(
     () => {},

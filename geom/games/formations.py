@@ -1,0 +1,144 @@
+"""Finds places for some models to stand together, as a player sets a squad down."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+
+from geom.core import limits, stopping
+from geom.core.errors import BadValue
+from geom.games.rules import Rules
+from geom.jit.structs import Records
+from geom.measure.access import Openings
+from geom.measure.body_batch import Flags, first_zone
+from geom.measure.footing import Fault
+from geom.meshes import frames
+from geom.rays.shapes import Floats
+from geom.referee.referee import Referee
+from geom.referee.standing import Standing
+from geom.rulings.coherency import Coherency
+from geom.scene.models.model import Model
+from geom.scene.packed.body_arrays import taken
+from geom.scene.packed.floor_finding import LOWEST
+from geom.scene.positions import XY, XYZ
+from geom.scene.scene import Scene
+
+_GAPS = 0.25, 0.02
+"""Between bases: for choice, and if the unit would not otherwise be coherent."""
+_BETWEEN_UNITS = 0.75
+_RANKS = 30  # Each way from the point asked for.
+_MOST_PLACES, _MOST_TRIES = 1200, 12
+
+# A formation costs the mean distance of its models from its middle, in inches, and these.
+_PER_INCH_AWAY = 0.3
+_PER_INCH_UP = 3.0
+_IN_ANOTHER_ROOM = 6.0
+_OUT_OF_ITS_ZONE = 6.0
+
+
+def formations(
+    scene: Scene, rules: Rules, ids: Sequence[str], at: XY | None, near: float | None
+) -> dict[str, XYZ]:
+    """A place for each model, unit by unit: round `at` and on the floor at the height `near`, or
+    else about where the unit is."""
+    limits.check(len(ids), limits.FORMATION, "models", "Set down fewer at once.")
+    units, places = defaultdict(list), dict[str, XYZ]()
+    for model in (Referee(rules, scene).model(name, "models") for name in dict.fromkeys(ids)):
+        units[model.side, model.unit].append(model)
+    for models in units.values():
+        models.sort(key=lambda model: "leader" not in model.tags)
+        x, y, z = np.median([scene.position(model.id) for model in models], axis=0).tolist()
+        floor = near if near is not None else LOWEST if at else z
+        places |= _formation(Referee(rules, scene.place(places)), models, at or (x, y), floor)
+    return places
+
+
+def _formation(referee: Referee, models: list[Model], at: XY, floor: float) -> dict[str, XYZ]:
+    """The first model takes the middle."""
+    largest = max(models, key=lambda model: (model.base.length * model.base.width, model.height))
+    for gap in _GAPS:
+        bodies = _open_places(referee, largest, _ranks(models, at, gap), floor)
+        bodies = taken(bodies, _is_clear(referee, models, bodies, gap))
+        for chosen in _clusters(referee, largest, bodies, len(models), at, floor):
+            stopping.check()
+            places = {
+                m.id: (x, y, z)
+                for m, (x, y, z) in zip(models, chosen.round(6).tolist(), strict=True)
+            }
+            if _is_coherent(Referee(referee.rules, referee.scene.place(places)), models):
+                return places
+    what = f"{len(models)} models to stand together" if models[1:] else models[0].id
+    raise BadValue(f"there is no room for {what}. Clear a space, or use fewer or smaller bases.")
+
+
+def _ranks(models: list[Model], at: XY, gap: float) -> Floats:
+    """(n, 3): ranks and files about a point, square to the way that the first model faces."""
+    length = max(model.base.length for model in models)
+    width = max(model.base.width for model in models)
+    if len({model.facing for model in models}) > 1:
+        length = width = max(2 * float(model.body["reach"][0]) for model in models)
+    steps = np.mgrid[-_RANKS : _RANKS + 1, -_RANKS : _RANKS + 1, 0:1].reshape(3, -1).T
+    turn = frames.rotation(0, 0, models[0].facing)
+    return np.asarray((steps * (length + gap, width + gap, 0)) @ turn.T + (*at, 0)).round(3)
+
+
+def _open_places(referee: Referee, model: Model, points: Floats, floor: float) -> Records:
+    """Its body at each point where the terrain lets it stand."""
+    points = points[((points[:, :2] > 0) & (points[:, :2] < referee.scene.table)).all(axis=1)]
+    bodies = referee.packed.at_each(referee.packed.seat(model.id), points, floor)
+    faults = Standing(referee, model).faults(bodies)[:, 0]
+    return taken(bodies, np.isin(faults, (Fault.NONE, Fault.ON_A_MODEL)))
+
+
+def _is_clear(referee: Referee, models: list[Model], bodies: Records, gap: float) -> Flags:
+    """Which are clear of the other models. A squad leaves more room, so that it stands out."""
+    moving = {model.id for model in models}
+    others = referee.bodies_of([m for m in referee.packed.models if m.id not in moving])
+    if models[1:] and gap == _GAPS[0]:
+        gap = _BETWEEN_UNITS
+    apart = _distances(bodies["at"][:, :2], others["at"][:, :2]) - others["reach"]
+    is_near = apart < bodies["reach"][:, None] + 0.9 * gap
+    rise = bodies["at"][:, 2:] - others["at"][:, 2]
+    is_level = (rise < others["height"]) & (-rise < bodies["height"][:, None])
+    return np.asarray(~(is_near & is_level).any(axis=1))
+
+
+def _clusters(
+    referee: Referee, model: Model, bodies: Records, count: int, at: XY, floor: float
+) -> list[Floats]:
+    """The cheapest sets of so many places, each from its middle outwards."""
+    if len(bodies) < count:
+        return []
+    own = _PER_INCH_UP * abs(bodies["at"][:, 2] - floor) * (floor != LOWEST)
+    own += _OUT_OF_ITS_ZONE * _is_out_of_zone(referee.scene, model, bodies, at)
+    away = _PER_INCH_AWAY * np.hypot(*(bodies["at"][:, :2] - at).T)
+    best = np.argsort(own + away, kind="stable")[:_MOST_PLACES]
+    bodies, own, away = taken(bodies, best), own[best], away[best]
+    places, rooms = bodies["at"], first_zone(Openings.of(referee.packed).rooms, bodies)
+    costs = _distances(*[places * (1, 1, _PER_INCH_UP)] * 2) + own
+    costs += _IN_ANOTHER_ROOM * (rooms[:, None] != rooms)
+    members = np.argsort(costs.round(2), axis=1, kind="stable")[:, :count]
+    totals = np.take_along_axis(costs, members, axis=1).mean(axis=1) + away
+    return [places[members[middle]] for middle in np.argsort(totals, kind="stable")[:_MOST_TRIES]]
+
+
+def _is_out_of_zone(scene: Scene, model: Model, bodies: Records, at: XY) -> Floats:
+    """1 for each body that is not wholly in its side's deployment zone, if `at` is in that."""
+    for zone in scene.regions.values():
+        is_its_own = zone.kind == "deployment" and zone.side == model.side
+        if is_its_own and shapely.intersects_xy(zone.footprint, *at):
+            inner = zone.footprint.buffer(-float(model.body["reach"][0]))
+            return np.asarray(~shapely.intersects_xy(inner, bodies["at"][:, :2]), float)
+    return np.zeros(len(bodies))
+
+
+def _is_coherent(referee: Referee, models: list[Model]) -> bool:
+    """Only a whole unit is held to the game's rule, if it has one."""
+    kind = referee.rules.class_for(Coherency)
+    unit = referee.squad_of(referee.packed.by_id[models[0].id])
+    return kind is Coherency or len(unit) != len(models) or kind(referee, unit).coherent
+
+
+def _distances(some: Floats, others: Floats) -> Floats:
+    return np.asarray(np.linalg.norm(some[:, None] - others, axis=2))

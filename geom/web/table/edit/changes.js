@@ -1,0 +1,90 @@
+// The patches that move and turn things, and how the plan sends any patch.
+import { rotationOf, rounded, turned } from "../plan/frames.js";
+import { emit, existing, GROUPS, patch, state } from "../shell/state.js";
+import { middleOf, modelOf, pieceOf, regionOf, supportsOf } from "./selection.js";
+
+/** @import { Point } from "../plan/types.js" */
+/** @import { Patch } from "../shell/types.js" */
+
+/**
+ * A turn about a point, and then a shift.
+ * @typedef {object} Motion
+ * @property {Point} [by]
+ * @property {number} [degrees]
+ * @property {Point} [about]
+ * @property {number} [snap] Inches within which a thing goes against what it is put beside.
+ */
+
+/**
+ * Patches the scene. A refusal is shown on the plan.
+ * @param {Parameters<typeof patch>[0]} make
+ */
+export async function change(make) {
+  emit("trouble", null);
+  await patch(make).catch((error) => emit("trouble", error));
+}
+
+/** @param {Patch[]} patches Each is of other items. */
+export function merged(patches) {
+  /** @type {Patch} */
+  const all = Object.assign({}, ...patches);
+  for (const group of GROUPS.filter((each) => each in all)) {
+    all[group] = Object.assign({}, ...patches.map((each) => each[group]));
+  }
+  return all;
+}
+
+/** The floor in view, as a patch takes it. */
+export const nearFloor = () => (state.floor === null ? {} : { near: state.floor });
+
+/**
+ * Moves things as one. What rests on another of them is left for that to carry.
+ * @param {string[]} ids
+ * @param {Motion} motion
+ * @param {{near?: number}} [floor] By default, each keeps to its own.
+ */
+export function moved(ids, motion, floor = {}) {
+  const loose = ids.filter((id) => !supportsOf(id).some((support) => ids.includes(support)));
+  const hasTerrain = loose.some(pieceOf) && loose.length > 1; // Its models keep their storeys.
+  return merged(
+    lowestFirst(loose).map((id) => ({
+      [existing(id).group]: { [id]: placed(id, motion, hasTerrain ? {} : floor) },
+    })),
+  );
+}
+
+/** So that each finds its support already there. @param {string[]} ids */
+export function lowestFirst(ids) {
+  return ids.toSorted((a, b) => supportsOf(a).length - supportsOf(b).length);
+}
+
+/**
+ * The fields that put one thing, or a copy of it, where a motion takes it.
+ * @param {string} id
+ * @param {Motion} motion
+ * @param {{near?: number}} floor
+ */
+export function placed(id, { by = [0, 0], degrees = 0, about = [0, 0], snap = 0 }, floor) {
+  const { item } = existing(id);
+  const to = (/** @type {Point} */ point) =>
+    turned(point, degrees, about).map((value, axis) => rounded(value + by[axis]));
+  const angle = (/** @type {number} */ own) => rounded((own + degrees + 720) % 360);
+  const [piece, model, region] = [pieceOf(id), modelOf(id), regionOf(id)];
+  const landing = { ...floor, ...(snap && { snap }) };
+  if (model)
+    return { drag: to(model.at), ...landing, ...(degrees && { facing: angle(model.facing) }) };
+  if (piece) {
+    const rotation = rotationOf(item, angle(piece.rotation));
+    const isStill =
+      !by.some(Boolean) && String(to(piece.at)) === String(piece.at.slice(0, 2).map(rounded));
+    return {
+      ...(!(degrees && isStill) && { drag: to(piece.at), ...landing }),
+      ...(degrees && { rotation }),
+    };
+  }
+  if (!region) return {}; // A passenger goes with its transport.
+  if (!item.circle) return { outline: region.rings[0].map(to) };
+  const xy = to(middleOf([id]));
+  if ("near" in floor) return { at: floor.near ? { xy, ...floor } : xy };
+  return { at: Array.isArray(item.at) ? [...xy, ...item.at.slice(2)] : { ...item.at, xy } };
+}

@@ -1,0 +1,120 @@
+// Finds a clear place for a new thing, or for a copy.
+import { between, distance } from "../plan/frames.js";
+import { middlePixel, toTable } from "../plan/view.js";
+import { call } from "../shell/api.js";
+import { scenePath, state } from "../shell/state.js";
+import { merged } from "./changes.js";
+import { boundsOf } from "./selection.js";
+
+/** @import { Piece, Point } from "../plan/types.js" */
+/** @import { Patch } from "../shell/types.js" */
+
+const STEP = 0.5; // Inches between the places that are tried.
+const MOST_STEPS = 80; // Each way.
+const GAPS = [1, 0.1]; // Inches left round a new thing: for choice, and at a pinch.
+const WALL = 0.3; // Inches that a thing keeps in from the edge of what it stands on.
+const SAME_FLOOR = 0.5;
+
+/** The middle of the view, or the nearest point of the table to it. */
+export function middleOfView() {
+  const { size } = state.plan;
+  const isHidden = middlePixel()[0] === 0;
+  const at = isHidden ? size.map((length) => length / 2) : toTable(middlePixel());
+  return at.map((value, axis) => Math.round(Math.min(Math.max(value, 0), size[axis])));
+}
+
+/**
+ * Whether a piece covers so much of the table that it is ground for the others.
+ * @param {Piece} piece
+ */
+export function isGround({ bounds: [low, high] }) {
+  const [width, depth] = state.plan.size;
+  return (high[0] - low[0]) * (high[1] - low[1]) > (width * depth) / 4;
+}
+
+/**
+ * The place nearest a point that has room for something, on a floor. A crowded table has to do with
+ * less, and a floor with no room gives way to the table.
+ * @param {Point} wanted
+ * @param {number[]} size Along x and y.
+ * @param {number} [floor] Its height.
+ * @returns {Point}
+ */
+export function clearPlace(wanted, size, floor = 0) {
+  const { pieces, models, regions } = state.plan;
+  const bearing = pieces.filter(
+    ({ bounds: [low, high] }) => low[2] < floor - SAME_FLOOR && floor < high[2] + SAME_FLOOR,
+  );
+  const inTheWay = [
+    ...models.filter(({ at }) => !floor || Math.abs(at[2] - floor) < SAME_FLOOR),
+    ...regions.filter(({ kind }) => kind === "objective"),
+  ].map(({ rings }) => boundsOf(rings[0]));
+  const standing = pieces.filter(
+    (piece) => !isGround(piece) && (!floor || Math.abs(piece.bounds[0][2] - floor) <= SAME_FLOOR),
+  );
+  const all = [...inTheWay, ...standing.map(({ bounds }) => bounds)];
+  const grounds = bearing.length
+    ? bearing.map(({ bounds }) => bounds)
+    : [[[0, 0], state.plan.size]];
+  const places = grounds
+    .flatMap((ground) => placesOn(ground, wanted, size, bearing.length ? WALL : 0))
+    .sort((a, b) => distance(a, wanted) - distance(b, wanted));
+  /** @type {(boxes: Point[][], gap: number) => Point | undefined} */
+  const clearOf = (boxes, gap) =>
+    places.find((at) =>
+      boxes.every(([low, high]) =>
+        at.some((v, i) => v + size[i] / 2 + gap < low[i] || v - size[i] / 2 - gap > high[i]),
+      ),
+    );
+  const found = clearOf(all, GAPS[bearing.length ? 1 : 0]) ?? clearOf(all, GAPS[1]);
+  if (found || !bearing.length) return found ?? clearOf(inTheWay, GAPS[1]) ?? wanted;
+  return clearPlace(wanted, size);
+}
+
+/**
+ * The places about a point at which something lies wholly on some ground.
+ * @param {Point[]} ground
+ * @param {Point} wanted
+ * @param {number[]} size
+ * @param {number} margin
+ */
+function placesOn([low, high], wanted, size, margin) {
+  const [xs, ys] = [0, 1].map((axis) => {
+    const [least, most] = [
+      low[axis] + size[axis] / 2 + margin,
+      high[axis] - size[axis] / 2 - margin,
+    ];
+    const nearest = Math.round(Math.min(Math.max(wanted[axis], least), most) / STEP);
+    return Array.from(
+      { length: 2 * MOST_STEPS + 1 },
+      (_, n) => (nearest + n - MOST_STEPS) * STEP,
+    ).filter((value) => least <= value && value <= most);
+  });
+  return xs.flatMap((x) => ys.map((y) => [x, y]));
+}
+
+/**
+ * A patch that also stands some models together, each unit in coherency.
+ * @param {Patch} changes Those that add or alter the models.
+ * @param {string[]} ids
+ * @param {{at?: Point, near?: number}} where By default, about where each unit is.
+ */
+export async function formedUp({ select, ...changes }, ids, where) {
+  const body = { patch: changes, models: ids, ...where };
+  /** @type {{places: Record<string, Point>}} */
+  const { places } = await call("POST", scenePath("/formation"), body);
+  const put = Object.entries(places).map(([id, [x, y, near]]) => ({
+    models: { [id]: { ...changes.models?.[id], drag: [x, y], near } },
+  }));
+  return merged([{ ...changes, select }, ...put]);
+}
+
+/** The middle of a side's own ground, which is its zone if it has one. @param {string} side */
+export function homeOf(side) {
+  const { regions, models } = state.plan;
+  const zone = regions.find((each) => each.kind === "deployment" && each.side === side);
+  const points = zone?.rings[0] ?? models.filter((each) => each.side === side).map(({ at }) => at);
+  if (!points.length) return null;
+  const [low, high] = boundsOf(points);
+  return between(low, high);
+}

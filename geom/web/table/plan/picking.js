@@ -1,0 +1,56 @@
+// What is under a pointer on the plan. The floor in view comes first.
+import { state } from "../shell/state.js";
+import { distance } from "./frames.js";
+import { pixelOf, pixelsPerInch, toTable } from "./view.js";
+
+/** @import { Point } from "./types.js" */
+
+/**
+ * @typedef {object} Hit
+ * @property {Point} at
+ * @property {string | null} id
+ * @property {string | null} door
+ * @property {Element | null} handle
+ * @property {boolean} isAdding Whether Shift or Ctrl is held.
+ */
+
+const REACH = { mouse: 6, touch: 18 }; // Pixels from a model's centre that are on it, however small.
+const CLEARLY_ABOVE = 1; // Inches.
+
+/**
+ * @param {PointerEvent} event
+ * @returns {Hit}
+ */
+export function hitOf(event) {
+  const at = toTable(pixelOf(event));
+  const isAdding = event.shiftKey || event.ctrlKey || event.metaKey;
+  const nothing = { at, id: null, door: null, handle: null, isAdding };
+  const stack = document.elementsFromPoint(event.clientX, event.clientY);
+  const named = (/** @type {string} */ name) =>
+    stack.flatMap((each) => each.closest(`#plan [${name}]`)?.getAttribute(name) ?? []);
+  const [ids, [door = null]] = [named("data-id"), named("data-door")];
+  const handle = stack.find((each) => each.matches(".handle"));
+
+  const reach = (event.pointerType === "mouse" ? REACH.mouse : REACH.touch) / pixelsPerInch();
+  const pieces = ids.flatMap((id) => state.plan.pieces.filter((each) => each.id === id));
+  const isCovered = (/** @type {Point} */ [, , z]) =>
+    pieces.some(({ on_floor, bounds: [low] }) => on_floor && low[2] > z + CLEARLY_ABOVE);
+  const isExact = (/** @type {{id: string}} */ { id }) => Number(ids.includes(id));
+  const [model] = state.plan.models
+    .filter((each) => isExact(each) || (!handle && !door && distance(each.at, at) < reach))
+    .filter((each) => each.on_floor || state.floor === null || !isCovered(each.at))
+    .sort(
+      (a, b) =>
+        Number(b.on_floor) - Number(a.on_floor) ||
+        isExact(b) - isExact(a) ||
+        distance(a.at, at) - distance(b.at, at),
+    );
+
+  const isOnAnother = model?.on_floor && !state.selection.includes(model.id);
+  if (handle && !(isOnAnother && handle.matches(".turn"))) return { ...nothing, handle, door };
+  if (model && (model.on_floor || !door)) return { ...nothing, id: model.id };
+  const isShown = (/** @type {string} */ id) =>
+    !state.plan.models.some((each) => each.id === id) &&
+    pieces.every((each) => each.id !== id || each.on_floor);
+  return { ...nothing, door, id: ids.find(isShown) ?? pieces[0]?.id ?? null };
+}

@@ -1,0 +1,49 @@
+"""Where a squad is set down."""
+
+import numpy as np
+import pytest
+
+import geom
+from geom.games.check import cautions
+from geom.games.formations import formations
+from geom.scene.editing.patch import patched
+
+HOUSE = {"id": "house", "at": [18, 18], "building": {"size": [8, 6], "floors": 2}}
+
+
+def set_down(scene, game, count, at, near=None, **fields):
+    """The scene with the squad in place."""
+    ids, rules = [f"new-{number}" for number in range(count)], geom.rules(game)
+    new = {name: {"side": "green", "unit": "new", "at": at, **fields} for name in ids}
+    new[ids[-1]]["tags"] = ["leader"]
+    scene = patched(scene, {"models": new})
+    return scene.place(formations(scene, rules, ids, at, near))
+
+
+@pytest.mark.parametrize("game", ["warzone", "eternal-war", "warsurge"])
+@pytest.mark.parametrize("table", ["old-town", "trenches", "embassy"])
+def test_a_squad_stands_legally_and_in_coherency_wherever_it_is_put(game, table):
+    scene, rules, random = geom.load(table), geom.rules(game), np.random.default_rng(1)
+    before = cautions(scene, rules)
+    for base in "25mm", "50mm", {"rect": ["50mm", "25mm"]}:
+        at = tuple((random.random(2) * scene.table).tolist())
+        new = set_down(scene, game, 12, at, base=base, facing=30)
+        assert rules.coherency(new, "new").coherent
+        assert len(cautions(new, rules)) == len(before)
+
+
+def test_the_leader_takes_the_middle_on_the_floor_that_is_asked_for():
+    scene = set_down(geom.load({"terrain": [HOUSE]}), "warzone", 5, (18, 18), near=3)
+    assert scene.position("new-4") == (18, 18, 3)
+    assert [scene.position(name)[2] for name in scene.models] == pytest.approx([3] * 5)
+
+
+def test_a_squad_is_not_split_by_a_wall():
+    scene = set_down(geom.load({"terrain": [HOUSE]}), "warzone-eternal", 6, (22, 18))
+    inside = {scene.footprint("house").intersects(m.footprint) for m in scene.models.values()}
+    assert len(inside) == 1
+
+
+def test_a_squad_that_cannot_be_coherent_is_refused():
+    with pytest.raises(geom.GeomError, match="no room for 60 models"):
+        set_down(geom.load({}), "warzone", 60, (18, 18), base="60mm")

@@ -1,0 +1,195 @@
+"""Whole armies are set down and changed together: with a mouse, by keyboard alone, and by touch."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import geom
+from tests.table.conftest import PHONE, visiting
+from tests.table.laying_out import Table
+from tests.table.pointing import click, drag, pixel
+
+UNIT = {"side": "blue", "unit": "alpha", "facing": 90}
+SQUAD = {
+    "terrain": [{"id": "crate", "box": [1, 1, 1], "at": [20, 10]}],
+    "models": [
+        {"id": "a", "at": [10, 10], "tags": ["leader"], **UNIT},
+        {"id": "b", "at": [12, 10], **UNIT},
+        {"id": "c", "at": [14, 10], **UNIT},
+        {"id": "loner", "at": [28, 28], "side": "red"},
+    ],
+}
+
+
+def places(table):
+    scene = table.scene()
+    return np.array([scene.position(name)[:2] for name in scene.models])
+
+
+def selected(table):
+    return table.page.locator("#items [aria-pressed=true] .id")
+
+
+def test_two_armies_are_set_down_by_squads_each_coherent_and_in_its_zone(table):
+    table.start({"game": "eternal-war"})
+    for side in "blue", "red":
+        table.press(f"Add {side} zone")
+        for count, base in ("20", "25"), ("3", "60 x 35mm"):
+            table.press(f"Add {side} squad")
+            table.page.get_by_label("Models", exact=True).fill(count)
+            table.page.locator("#squad").get_by_label("Base").fill(base)
+            table.press("Add the squad")
+    scene, rules = table.scene(), geom.rules("eternal-war")
+    assert (len(scene.models), table.warnings()) == (46, [])
+    assert scene.models["red-squad-2-1"].base == ("oval", 60 / 25.4, 35 / 25.4)
+    leaders = [model for model in scene.models.values() if "leader" in model.tags]
+    assert [rules.coherency(scene, each.unit).coherent for each in leaders] == [True] * 4
+    for model in scene.models.values():
+        assert scene.footprint(f"{model.side}-zone-1").contains(model.footprint)
+
+
+def test_things_are_selected_by_unit_by_shift_and_by_a_box(table):
+    table.start(SQUAD)
+    page = table.page
+    click(page, (12, 10))
+    click(page, (12, 10))
+    expect(selected(table)).to_have_text(["alpha", "a", "b", "c"])
+    page.keyboard.down("Shift")
+    click(page, (10, 10))
+    expect(selected(table)).to_have_text(["b", "c"])
+    drag(page, (18, 6), (32, 32))
+    page.keyboard.up("Shift")
+    expect(selected(table)).to_have_text(["b", "c", "loner", "crate"])
+    before = places(table)
+    drag(page, (20, 10), (21, 13))
+    assert (places(table) - before).tolist() == [[0, 0], [1, 3], [1, 3], [1, 3]]
+    assert table.item("crate")["at"] == [21, 13]
+
+
+def test_a_unit_is_turned_edited_formed_up_copied_and_deleted_as_one(table):
+    table.start(SQUAD)
+    table.pick("alpha")
+    table.pull(table.page.locator(".handle.turn"), (4, 10))
+    assert places(table)[:3].tolist() == [[12, 8], [12, 10], [12, 12]]
+    table.shows(**{"Facing, °": "180"})
+    table.fill("Diameter", "60mm")
+    assert {each["code"] for each in table.warnings()} == {"models-overlap"}
+    table.press("Form up")
+    table.press("Duplicate")
+    assert table.warnings() == []
+    copies = [model for model in table.stored()["models"] if model.get("unit") == "alpha-1"]
+    assert [(m["base"], m.get("tags")) for m in copies] == [("60mm", ["leader"])] + 2 * [
+        ("60mm", None)
+    ]
+    table.pick("alpha")
+    table.press("Delete")
+    assert len(table.stored()["models"]) == 4
+
+
+def test_a_new_leader_takes_over_from_the_old(table):
+    table.start(SQUAD)
+    click(table.page, (14, 10))
+    table.panel.get_by_text("Tags").click()
+    table.field("leader").check()
+    assert [m["id"] for m in table.stored()["models"] if m.get("tags")] == ["c"]
+
+
+def test_a_house_is_copied_with_those_in_it(table):
+    house = {"id": "house", "at": [8, 8], "building": {"size": [6, 6], "floors": 2}}
+    sniper = {"id": "sniper", "at": {"xy": [9, 9], "near": 3}, "rests_on": "house"}
+    table.start({"terrain": [house], "models": [sniper]})
+    for key in "Control+a", "Control+d":
+        table.page.keyboard.press(key)
+    scene = table.scene()
+    offset = np.subtract(scene.position("sniper-1"), scene.terrain["house-1"].at)
+    assert (offset.tolist(), scene.models["sniper-1"].rests_on) == ([1, 1, 3], "house-1")
+
+
+def test_a_table_is_laid_out_and_downloaded_by_keyboard_alone(table):
+    table.start({})
+    page = table.page
+
+    def keys(*names):
+        for name in names:
+            page.keyboard.press(name)
+            table.settle()
+
+    def go_to(name, by):
+        target = page.get_by_role("button", name=name, exact=True)
+        for _ in range(30):
+            if target.evaluate("(each) => each === document.activeElement"):
+                return
+            page.keyboard.press(by)
+        pytest.fail(f"{by} does not reach {name}")
+
+    keys("Tab")
+    go_to("Add building", "ArrowRight")
+    keys("Tab")
+    expect(table.field("Name")).to_be_focused()
+    keys("Shift+Tab", "Enter", "Shift+ArrowLeft")
+    table.shows(x="17")
+    go_to("Resize by the north-east corner", "Tab")
+    keys("Shift+ArrowRight", "Shift+ArrowRight")
+    table.shows(Length="8")
+    keys("r", "Enter", "Control+a")
+    page.keyboard.type("keep")
+    keys("Enter", "Shift+Tab", "Enter", "Tab", "Home", "Enter", "4", "Enter")
+    expect(page.locator("#squad")).to_have_count(0)
+    keys("Shift+ArrowUp", "n", "Delete", "n", "u", "Control+d")
+    with page.expect_download() as download:
+        keys("Control+s")
+    scene = geom.load(download.value.path())
+    assert (scene.terrain["keep"].rotation[2], len(scene.models)) == (15, 6)
+
+
+def test_a_table_is_laid_out_by_touch_on_a_phone_while_a_desk_watches(table, chromium, tmp_path):
+    table.start({})
+    with visiting(chromium) as visit:
+        phone = Table(table.server, visit(table.server.link, PHONE))
+        page, screen = phone.page, phone.page.context.new_cdp_session(phone.page)
+
+        def swipe(*steps):
+            kinds = ["Start", *["Move"] * (len(steps) - 1), "End"]
+            for kind, fingers in zip(kinds, [*steps, []], strict=True):
+                touch = {
+                    "type": f"touch{kind}",
+                    "touchPoints": [{"x": x, "y": y} for x, y in fingers],
+                }
+                screen.send("Input.dispatchTouchEvent", touch)
+            phone.settle()
+
+        def tap(name):
+            page.get_by_role("button", name=name, exact=True).tap()
+            phone.settle()
+
+        tap("Add red squad")
+        tap("Add the squad")
+        before = places(phone)
+        swipe([pixel(page, before[0])], [pixel(page, before[0] - (0, 8))])
+        assert places(phone) == pytest.approx(before - (0, 8), abs=0.1)
+        expect(table.page.locator("#items")).to_contain_text("red-squad-1")
+
+        page.get_by_label("Add building").scroll_into_view_if_needed()
+        box = page.get_by_label("Add building").bounding_box()
+        x, y = box["x"] + 20, box["y"] + 20
+        swipe([(x, y)], [(x, y - 60)], [pixel(page, (10, 10))])
+        phone.fill("Floors", "3")
+        assert phone.scene().terrain["building-1"].at == pytest.approx((10, 10, 0), abs=0.1)
+        tap("Select")
+        swipe([pixel(page, (2, 18))], [pixel(page, (34, 34))])
+        expect(page.locator("#inspector h2")).to_have_text("11 things")
+        tap("Select")
+
+        (tmp_path / "bad.stl").write_bytes(b"not a mesh")
+        phone.upload("Mesh…", tmp_path / "bad.stl")
+        error = page.locator(".error").filter(has_text="bad.stl")
+        assert error.bounding_box()["width"] > 250
+        assert page.evaluate("() => document.documentElement.scrollWidth") == 390
+
+        inch = pixel(page, (1, 0))[0] - pixel(page, (0, 0))[0]
+        swipe([(150, 200), (250, 200)], [(100, 200), (300, 200)])
+        assert pixel(page, (1, 0))[0] - pixel(page, (0, 0))[0] == pytest.approx(2 * inch, rel=0.01)
+        with page.expect_download() as download:
+            tap("Save")
+        assert len(geom.load(download.value.path()).models) == 10
+        phone.http.close()
