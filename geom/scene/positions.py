@@ -1,10 +1,10 @@
 """Positions and outlines, as scene files and questions give them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, NamedTuple
 
 from geom.core import limits, parsing, units
-from geom.core.errors import BadValue, MissingValue, inside, quote
+from geom.core.errors import BadValue, MissingValue, inside
 from geom.core.parsing import IN_PYTHON, LENGTH_SCHEMA, Field, Origin, array_schema
 from geom.core.tolerances import CONTACT
 
@@ -53,7 +53,7 @@ def read_position(value: object, origin: Origin = IN_PYTHON) -> Position:
     position = read_point(value, origin)
     if position.z is not None and position.z < -CONTACT:
         remedy = "Give a z of 0 or more, or leave it out."
-        raise BadValue(f"{quote(value)} is below the table. {remedy}")
+        raise BadValue(f"a z of {position.z:g} is below the table. {remedy}")
     return position
 
 
@@ -67,11 +67,20 @@ def read_outline(value: object, origin: Origin = IN_PYTHON) -> tuple[XY, ...]:
     corners = parsing.each(listed, read_xy, origin)
     if len(set(corners)) < 3 or shapely.MultiPoint(corners).convex_hull.area < 1e-9:
         remedy = "Give three or more corners, not in a line."
-        raise BadValue(f"{quote(value)} encloses nothing. {remedy}")
+        raise BadValue(f"its outline encloses nothing. {remedy}")
     if not (polygon := shapely.Polygon(corners)).is_valid:
         where = shapely.is_valid_reason(polygon).partition("[")[2].rstrip("]").replace(" ", ", ")
-        raise BadValue(f"it crosses itself at ({where}). List the corners in order round the edge.")
+        raise BadValue(f"it crosses itself at ({where}). Keep the corners in order round the edge.")
     return corners
+
+
+def in_words(point: Iterable[float]) -> str:
+    """For a message.
+
+    >>> in_words((2.0, -0.0625))
+    '(2, -0.0625)'
+    """
+    return f"({', '.join(f'{round(n, 4) + 0.0:g}' for n in point)})"
 
 
 def written_path(points: tuple[XY, ...]) -> object:

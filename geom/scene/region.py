@@ -128,4 +128,6 @@ def _check_card(form: RegionForm) -> None:
         if getattr(form, key) != RegionForm.model_fields[key].default:
             raise BadValue("that is for a card on a track. Give the region a location.", key)
     if form.inactive and form.card != "objective":
-        raise BadValue("only the Objective can be inactive. Add card: objective.", "inactive")
+        raise BadValue(
+            "only the Objective can be inactive. Make this card the objective.", "inactive"
+        )

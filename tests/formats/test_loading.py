@@ -107,7 +107,7 @@ def test_numbers_in_extra_stay_numbers(load):
     [
         ("30mm", "30", "bad-value", '8: model "sniper".*30 inches wide. Did you mean 30mm'),
         ("base:", "bsae:", "unknown-name", '8: model "sniper".*Did you mean "base"'),
-        ("    at: [18, 4]\n", "", "missing-value", '6: model "sniper": "at" is missing'),
+        ("    at: [18, 4]\n", "", "missing-value", '6: model "sniper": it has no place'),
         ("[18, 4]", "[18, four]", "bad-value", r'7: model "sniper": at\[1\]: "four".*Give'),
         ("sniper", "wall", "duplicate-id", '6: model "wall".*Rename'),
         ("id: wall, ", "", "missing-value", '4: piece 1: "id" is missing'),

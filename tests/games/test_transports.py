@@ -45,7 +45,7 @@ def test_an_at_puts_it_on_the_table_and_a_patch_puts_it_back():
     ("models", "words"),
     [
         ([P | {"at": [1, 1]}, WAGON], "both at and aboard"),
-        ([{"id": "p"}], '"at" is missing'),
+        ([{"id": "p"}], "it has no place"),
         ([P | {"aboard": "wagn"}, WAGON], 'no such model.*Did you mean "wagon"'),
         ([P, {"id": "wagon", "aboard": "p"}], "aboard itself"),
     ],

@@ -380,7 +380,7 @@ def test_bad_options_and_arguments_are_named(question, words):
     ("keys", "words"),
     [
         ({"card": "objectiv"}, "card.*objective"),
-        ({"inactive": True}, "inactive.*card: objective"),
+        ({"inactive": True}, "inactive.*card the objective"),
         ({"location": None, "engage": 0}, "engage.*location"),
         ({"night_entrance": -1}, "night_entrance"),
         ({"activity": 0.5}, "activity"),

@@ -26,6 +26,14 @@ class Skipped(NamedTuple):
     why: str
 
 
+class ScaleCaution(NamedTuple):
+    """A warning that scaling the table by a factor would mend."""
+
+    code: str
+    text: str
+    scale: float
+
+
 @dataclass
 class Draft:
     """Items are mappings as in a scene file, in inches, and with absolute paths."""
@@ -38,7 +46,7 @@ class Draft:
     mat: MatFile | None = None
     mat_path: Path | None = None
     """Where the mat is, once it has been written."""
-    warnings: list[Caution] = field(default_factory=list)
+    warnings: list[Caution | ScaleCaution] = field(default_factory=list)
     assumed: list[str] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     comments: dict[str, str] = field(default_factory=dict)

@@ -1,6 +1,5 @@
 """Unity's frame, in which Tabletop Simulator works: x right, y up, z forward, so left-handed."""
 
-import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
@@ -11,6 +10,7 @@ from geom.core.errors import BadValue, inside
 from geom.core.tolerances import FARTHEST
 from geom.meshes import frames
 from geom.rays.shapes import Floats
+from geom.scene.angles import angles_of
 
 SWAP = np.eye(3)[[0, 2, 1]]
 """From Unity's axes to ours, and back."""
@@ -65,9 +65,5 @@ class Transform(NamedTuple):
 
 
 def _angles(turn: Floats) -> list[float]:
-    """The inverse of `frames.rotation`. Taking z first keeps x right when y is near 90."""
-    z = math.degrees(math.atan2(turn[1, 0], turn[0, 0]))
-    rest = frames.rotation(0, 0, -z) @ turn
-    x, y = math.atan2(-rest[1, 2], rest[1, 1]), math.atan2(-rest[2, 0], rest[0, 0])
-    tilts = (round(tilt, 4) if abs(tilt) > _LEVEL else 0.0 for tilt in map(math.degrees, (x, y)))
-    return [*tilts, round(z, 4) % 360]
+    x, y, z = angles_of(turn)
+    return [*(round(tilt, 4) if abs(tilt) > _LEVEL else 0.0 for tilt in (x, y)), round(z, 4) % 360]

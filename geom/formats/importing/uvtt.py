@@ -12,7 +12,7 @@ import shapely
 
 from geom.core import limits, parsing, units
 from geom.core.errors import BadFile, BadValue, MissingValue, inside
-from geom.formats.importing.draft import Draft, default_model, listing, rounded
+from geom.formats.importing.draft import Draft, ScaleCaution, default_model, listing, rounded
 from geom.formats.importing.map_picture import MatFile
 from geom.referee.answers import Caution
 from geom.scene.positions import XY
@@ -69,8 +69,8 @@ class _Map:
         )
         self._add_mat()
         doors = self._doors()
-        self._add_walls("wall", self._lines("line_of_sight"), doors)
-        for line in self._lines("objects_line_of_sight"):
+        self._add_walls("wall", self._lines("line_of_sight", "wall"), doors)
+        for line in self._lines("objects_line_of_sight", "object"):
             self._add_object(line, doors)
         self._warn_of_narrow(doors)
         for number, door in enumerate(doors, 1):
@@ -99,9 +99,11 @@ class _Map:
             text = (
                 f"the default base, {base:.3g} in wide, cannot pass {len(narrow)} of "
                 f"{len(doors)} doors: {listing(narrow)}. The narrowest is {least:.3g} in clear. "
-                f"Import it with --cell {cell:g}, or give the models smaller bases."
+                f"Scale the map to cells of {cell:g} in, or give the models smaller bases."
             )
-            self.scene.warnings.append(Caution("narrow-doors", text))
+            self.scene.warnings.append(
+                ScaleCaution("narrow-doors", text, round(cell / self.cell, 6))
+            )
 
     def _clear_widths(self, doors: list[_Door]) -> Iterator[float]:
         """A wall that runs up to an end of a door takes half its thickness from the doorway."""
@@ -137,11 +139,11 @@ class _Map:
         with inside(key):
             return enumerate(parsing.listed(self.data.get(key) or [], "a list"))
 
-    def _lines(self, key: str) -> list[shapely.LineString]:
+    def _lines(self, key: str, what: str) -> list[shapely.LineString]:
         lines = []
         for number, value in self._entries(key):
             with inside(key, number):
-                line = self._line(name := f"{key}[{number}]", value)
+                line = self._line(name := f"the map's {what} {number + 1}", value)
             if line:
                 lines.append(line)
                 if not self.edge.covers(line):
@@ -152,7 +154,7 @@ class _Map:
         doors: dict[str, _Door] = {}
         for number, value in self._entries("portals"):
             with inside("portals", number):
-                portal, name = parsing.mapping(value), f"portals[{number}]"
+                portal, name = parsing.mapping(value), f"the map's door {number + 1}"
                 with inside("bounds"):
                     line = self._line(name, parsing.listed(portal.get("bounds"), "its two ends", 2))
                 with inside("closed"):

@@ -4,18 +4,17 @@ import math
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
-import shapely
-
 from geom.core import parsing, units
-from geom.core.errors import BadValue, quote
+from geom.core.errors import BadValue, inside, quote
 from geom.core.parsing import Form
 from geom.core.tolerances import FARTHEST
+from geom.scene.editing.refitting import refitted
 from geom.scene.positions import XY, XYZ
 from geom.scene.solids.box import Box
 from geom.scene.solids.cylinder import Cylinder
 from geom.scene.solids.hill import Hill
 from geom.scene.solids.mesh_file import MeshFile
-from geom.scene.solids.structure import Storeyed, Structure
+from geom.scene.solids.structure import Structure
 from geom.scene.solids.walkway import Walkway
 from geom.scene.terrain import Terrain, TerrainForm
 
@@ -23,19 +22,24 @@ _Form = TypeVar("_Form", bound=Form)
 
 
 def read_factors(value: object) -> XYZ:
-    x, y, z = map(units.number, parsing.listed(value, "three factors, such as [2, 1, 1]", 3))
-    if not all(1 / FARTHEST <= factor <= FARTHEST for factor in (x, y, z)):
-        raise BadValue(f"{quote(value)} will not do. Give factors from a millionth to a million.")
+    x, y, z = map(read_factor, parsing.listed(value, "three factors, such as [2, 1, 1]", 3))
     return x, y, z
+
+
+def read_factor(value: object) -> float:
+    if not 1 / FARTHEST <= (factor := units.number(value)) <= FARTHEST:
+        raise BadValue(f"{quote(value)} will not do. Give a factor from a millionth to a million.")
+    return factor
 
 
 def resized(piece: Terrain, by: XYZ) -> TerrainForm:
     """Walls keep their thickness, and openings their size. The form has yet to be checked."""
     form, changes = piece.form, {}
     if form.area:
-        changes["area"] = _stretched(form.area, by)
+        changes["area"] = stretched(form.area, by)
     if key := form.solid_key:
-        changes[key] = _resized_solid(piece.solid_form, by)
+        with inside(key):
+            changes[key] = _resized_solid(piece.solid_form, by)
     return form.model_copy(update=changes)
 
 
@@ -43,33 +47,33 @@ def _resized_solid(solid: Any, by: XYZ) -> Any:
     changes: dict[str, Any] = {}
     match solid:
         case Box():
-            return Box(size=tuple(map(_times, solid.size, by)))  # type: ignore[arg-type]
+            return Box(size=tuple(map(times, solid.size, by)))  # type: ignore[arg-type]
         case MeshFile():
             return _resized_mesh(solid, by)
         case Structure():
-            return _resized_structure(solid, by)
+            return refitted(solid, stretched(solid, by))
         case Cylinder():
             if by[0] != by[1]:
                 raise BadValue("a cylinder stays round. Give the same factor for x and y.")
-            changes["diameter"] = _times(solid.diameter, by[0])
+            changes["diameter"] = times(solid.diameter, by[0])
         case Walkway():
             longer = math.dist(*_points(solid.path, by)) / solid.length
-            changes["width"] = _times(solid.width, by[0] * by[1] / longer)
+            changes["width"] = times(solid.width, by[0] * by[1] / longer)
         case Hill(top=top) if top:
-            changes["top"] = _stretched(top, by)
+            changes["top"] = stretched(top, by)
         case Hill(slope=slope) if slope and by[2] != min(by[:2]):
             rise = math.tan(math.radians(slope)) * by[2] / min(by[:2])
             changes["slope"] = math.ceil(math.degrees(math.atan(rise)) * 100) / 100
-    return _stretched(solid, by).model_copy(update=changes)
+    return stretched(solid, by).model_copy(update=changes)
 
 
-def _stretched(form: _Form, by: XYZ) -> _Form:
+def stretched(form: _Form, by: XYZ) -> _Form:
     """With those of the usual keys that it has stretched."""
     own, changes = vars(form), dict[str, Any]()
     if own.get("size"):
         (changes["size"],) = _points([own["size"]], by)
     changes |= {key: _points(own[key], by) for key in ("outline", "path") if own.get(key)}
-    changes |= {key: _times(own[key], by[2]) for key in ("height", "floor_height") if key in own}
+    changes |= {key: times(own[key], by[2]) for key in ("height", "floor_height") if key in own}
     return form.model_copy(update=changes)
 
 
@@ -79,31 +83,14 @@ def _resized_mesh(mesh: MeshFile, by: XYZ) -> MeshFile:
     if not mesh.fit:
         return mesh.model_copy(update={"scale": scale})
     (key,) = mesh.fit.model_fields_set
-    size = _times(getattr(mesh.fit, key), by[("length", "width", "height").index(key)])
+    size = times(getattr(mesh.fit, key), by[("length", "width", "height").index(key)])
     fit = mesh.fit.model_copy(update={key: size})
     return mesh.model_copy(update={"fit": fit, "scale": mesh.scale if len({*by}) == 1 else scale})
 
 
-def _resized_structure(old: Structure, by: XYZ) -> Structure:
-    new = _stretched(old, by)
-    if isinstance(new, Storeyed):
-        walls = tuple(_stretched(wall, by) for wall in new.walls)
-        hatches = [h.model_copy(update={"at": _points([h.at], by)[0]}) for h in new.hatches]
-        new = new.model_copy(update={"walls": walls, "hatches": tuple(hatches)})
-    if by[:2] == (1, 1) or not (old.doors or old.windows):
-        return new
-    storeys, moved = new.storeys(), dict[str, Any](doors=(), windows=())
-    for hole in (hole for hole in old.holes() if hole.key in moved):
-        point = shapely.Point(_points([hole.centre[:2]], by)[0])
-        walls = shapely.MultiLineString(storeys[hole.form.floor - 1].walls)
-        at = shapely.shortest_line(walls, point).coords[0] if walls else point.coords[0]
-        moved[hole.key] += (hole.form.model_copy(update={"at": tuple(round(n, 4) for n in at)}),)
-    return new.model_copy(update=moved)
-
-
 def _points(points: Iterable[XY], by: XYZ) -> tuple[XY, ...]:
-    return tuple((_times(x, by[0]), _times(y, by[1])) for x, y in points)
+    return tuple((times(x, by[0]), times(y, by[1])) for x, y in points)
 
 
-def _times(length: float, factor: float) -> float:
+def times(length: float, factor: float) -> float:
     return length if factor == 1 else round(length * factor, 6)

@@ -82,7 +82,7 @@ class ModelForm(ItemForm):
         if self.rests_on is not None and self.aboard is not None:
             raise BadValue("it has both rests_on and aboard. Give rests_on to its transport.")
         if self.at is None and self.aboard is None:
-            raise MissingValue('"at" is missing. Add it, or name its transport in aboard.')
+            raise MissingValue("it has no place. Say where it is at, or which model it is aboard.")
         return self
 
 

@@ -13,8 +13,9 @@ def transports_of(model: Model, models: Mapping[str, Model]) -> list[Model]:
         if name not in models:
             remedy = suggest(name, models)
             problem = f"{quote(chain[-1].id)} is aboard {quote(name)}, and there is no such model"
-            raise UnknownId(f"{problem}. Give it an at, or remove it too. {remedy}".strip())
+            raise UnknownId(f"{problem}. Put it on the table, or remove it too. {remedy}".strip())
         if models[name] in chain:
-            raise BadValue(f"{quote(name)} is aboard itself, or its own passenger. Give it an at.")
+            problem = f"{quote(name)} is aboard itself, or its own passenger"
+            raise BadValue(f"{problem}. Put it on the table.")
         chain.append(models[name])
     return chain[1:]

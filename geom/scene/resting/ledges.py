@@ -13,7 +13,7 @@ from geom.meshes.footprints import footprint, sliced
 from geom.rays.insides import ASIDE
 from geom.rays.shapes import Floats, Shape, bounds_of
 from geom.scene.solids.heightmap import Landform
-from geom.scene.solids.structure import Storeyed
+from geom.scene.solids.structure import Storeyed, Structure
 from geom.scene.terrain import Terrain
 
 _FOOT_HEIGHT = 0.1
@@ -39,6 +39,13 @@ def foot_of(piece: Terrain) -> shapely.Geometry:
     if (shape := piece.solid.shape) not in _FEET:
         _FEET[shape] = _lowest_part(shape.shadow_faces)
     return piece.on_table(_FEET[shape])
+
+
+def heights_of(piece: Terrain) -> tuple[float, float]:
+    """Of its foot and its top. A wall that is all open doorway still has its foot at the sill."""
+    bottom, top = (piece.solid_bounds if piece.solid else piece.bounds)[:, 2].tolist()
+    is_upright_wall = isinstance(piece.solid_form, Structure) and not any(piece.rotation[:2])
+    return piece.at[2] if is_upright_wall else bottom, top
 
 
 def _lowest_part(triangles: Floats) -> shapely.Geometry:

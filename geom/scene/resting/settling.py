@@ -16,7 +16,7 @@ from geom.scene.models.model import Model, ModelForm
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.scene.positions import Position
-from geom.scene.resting.ledges import Ledge, drawn_in, foot_of, ledges_of
+from geom.scene.resting.ledges import Ledge, drawn_in, foot_of, heights_of, ledges_of
 from geom.scene.solids.trees import Trees
 from geom.scene.terrain import Rest, Terrain, TerrainForm
 
@@ -88,7 +88,7 @@ def supports_first(pieces: Mapping[str, Terrain]) -> list[str]:
     except graphlib.CycleError as error:
         name, *others, _ = reversed(error.args[1])
         through = f", through {quote(others)}" if others else ""
-        problem = f"{quote(name)} rests on itself{through}. Take out one rests_on."
+        problem = f"{quote(name)} rests on itself{through}. Rest one of them on something else."
         raise BadValue(problem, "terrain", name, "rests_on") from None
 
 
@@ -108,7 +108,7 @@ def _support_of(thing: Terrain | Model, pieces: Mapping[str, Terrain]) -> Terrai
         problem = f"{name} is {word}, so it cannot be stood on"
     else:
         return support
-    raise BadValue(f"{problem}. Name the piece under it, or take out rests_on.", "rests_on")
+    raise BadValue(f"{problem}. Rest it on another piece, or on none.", "rests_on")
 
 
 def _carried(
@@ -154,15 +154,15 @@ def _is_unmoved(was: Terrain, piece: Terrain) -> bool:
 
 def _off(support: Terrain) -> BadValue:
     return BadValue(
-        f"it is not over {quote(support.id)}. Give an at that is, measured from the table's "
-        "corner, or take out rests_on.",
+        f"it is not over {quote(support.id)}. Give a place that is, measured from the table's "
+        "corner, or rest it on nothing.",
         "rests_on",
     )
 
 
 def _rested_piece(piece: Terrain, support: Terrain, may_leave: bool) -> Terrain:
     form, shape = piece.form, piece.placed and piece.placed.shape
-    bottom, top = (piece.solid_bounds if piece.solid else piece.bounds)[:, 2].tolist()
+    bottom, top = heights_of(piece)
     if not (ledges := ledges_of(support, drawn_in(foot_of(piece)), top - bottom)):
         if may_leave:
             return Terrain(_released(form), shape)

@@ -21,9 +21,12 @@ class Bridge(Walkway):
     """Of the top of its deck."""
     parapet: Distance = 0.0
 
+    @property
+    def least_length(self) -> float:
+        return 3 * self.height
+
     @pydantic.model_validator(mode="after")
-    def _can_be_walked(self) -> Self:
-        self._refuse_shorter_than(3 * self.height)
+    def _has_a_deck(self) -> Self:
         if self.parapet and self.width <= 2 * _THICKNESS:
             problem = f"{self.width:.4g} inches leaves no deck between the parapets"
             raise BadValue(f"{problem}. Give over {2 * _THICKNESS:g}.", "width")

@@ -24,7 +24,7 @@ class Building(Storeyed):
     @pydantic.model_validator(mode="after")
     def _parapet_has_roof(self) -> Self:
         if self.parapet and not self.roof:
-            raise BadValue("a parapet needs a roof. Leave out one of the two keys.", "parapet")
+            raise BadValue("a parapet needs a roof. Give it one, or no parapet.", "parapet")
         return self
 
     def is_roofed(self, floor: int) -> bool:

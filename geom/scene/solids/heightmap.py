@@ -7,7 +7,7 @@ import numpy as np
 
 from geom.core import parsing
 from geom.core.held_files import version_of
-from geom.core.parsing import Size
+from geom.core.parsing import Flag, Size
 from geom.meshes.height_grids import read_heights
 from geom.rays.reliefs import Relief
 from geom.rays.shapes import Floats, Shape
@@ -25,6 +25,8 @@ class Heightmap(SolidForm):
     file: File
     size: Annotated[XY, parsing.sizes("[length, width]", 2)]
     height: Size
+    transposed: Flag = False
+    """Whether it is reflected in its diagonal from the south-west, along which cells are split."""
 
     def triangles(self) -> Floats:
         return self.shape().triangles
@@ -56,4 +58,6 @@ def _shape(heightmap: Heightmap, *version: object) -> Shape:
     """`version` is only part of the cache's key, so that a changed file is read again."""
     heights = read_heights(heightmap.file)
     shares = np.nan_to_num((heights.values - np.nanmin(heights.values)) / heights.relief, False)
+    if heightmap.transposed:
+        shares = np.ascontiguousarray(shares[::-1, ::-1].T)
     return Landform(shares * heightmap.height, *heightmap.size)

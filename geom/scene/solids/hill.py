@@ -56,7 +56,9 @@ class Hill(Oval, SolidForm):
 
     def _check_top(self, top: shapely.Polygon) -> None:
         if not self.plan().buffer(LIMIT).covers(top):
-            raise BadValue("it overhangs the foot of the hill. Keep it within.", "top")
+            raise BadValue(
+                "its top overhangs the foot. Give a wider hill, or a smaller top.", "top"
+            )
         if any(plan.convex_hull.area > plan.area + LIMIT for plan in (self.plan(), top)):
             raise BadValue("with a top, neither outline may bend inward. Give a slope.", "top")
 

@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from geom.core import parsing
-from geom.core.errors import BadValue, quote, spell
+from geom.core.errors import BadValue
 from geom.core.tolerances import LIMIT
 from geom.meshes import frames
 from geom.meshes.carving import Block
 from geom.scene.openings import Door, Hatch, Opening, OpeningForm, Window
-from geom.scene.positions import XY, XYZ
+from geom.scene.positions import XY, XYZ, in_words
 
+FROM_THE_PIECE = "in inches from the piece's own position"
 _THROUGH = 1e-5  # A cut reaches this far beyond each face, so that rounding leaves no skin.
 
 
@@ -120,7 +120,7 @@ def refuse_overlaps(holes: Sequence[Hole]) -> None:
     for i, j in sorted(shapely.STRtree(outlines).query(outlines, "intersects").T.tolist()):
         if i < j and blocks[i].bottom < blocks[j].top and blocks[j].bottom < blocks[i].top:
             first, second = holes[i], holes[j]
-            other = spell((first.key, first.number))
+            other = f"{first.form.kind} {first.number + 1}"
             raise BadValue(f"it overlaps {other}. Move them apart.", second.key, second.number)
 
 
@@ -128,10 +128,9 @@ def _wall_at(at: XY, storey: Storey) -> shapely.LineString:
     point = shapely.Point(at)
     wall = min(storey.walls, key=point.distance)
     if point.distance(wall) > storey.thickness + LIMIT:
-        nearest = [round(n, 3) for n in wall.interpolate(wall.project(point)).coords[0]]
-        given, remedy = quote(parsing.written(at)), quote(parsing.written(nearest))
-        problem = f"{given} is on no wall. The nearest point on one is {remedy}"
-        raise BadValue(f"{problem}, in inches from the piece's own at.", "at")
+        nearest = in_words(wall.interpolate(wall.project(point)).coords[0])
+        problem = f"{in_words(at)} is on no wall. The nearest point on one is {nearest}"
+        raise BadValue(f"{problem}, {FROM_THE_PIECE}.", "at")
     return wall
 
 

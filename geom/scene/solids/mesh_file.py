@@ -163,7 +163,7 @@ class MeshFile(SolidForm):
             sizes = " x ".join(f"{side:.3g}" for side in extent)
             raise BadMesh(
                 f"{quote(self.file.name)} comes out {sizes} inches, read in {usual.units}. "
-                "Give its size with fit: {height: 3}, or give its units or scale."
+                "Give it a fit, such as a height of 3, or give its units or scale."
             )
         return triangles if self.origin == "file" else self.centre(triangles)
 
@@ -175,7 +175,7 @@ def _shape(mesh: MeshFile, *version: object) -> Shape:
     with np.errstate(all="ignore"):
         triangles = mesh.converted(found.triangles, usual)
     if not (np.abs(bounds_of(triangles)) <= FARTHEST).all():
-        raise BadMesh(f"{name} reaches beyond {FARTHEST:,.0f} inches. Give its size with fit.")
+        raise BadMesh(f"{name} reaches beyond {FARTHEST:,.0f} inches. Fit it to a smaller size.")
     unread = tuple(each.said_of(name) for each in found.unread)
     shape = PartialShape(triangles, unread) if unread else Shape(triangles)
     if not len(shape.triangles):

@@ -1,8 +1,5 @@
 """A straight ramp."""
 
-from typing import Self
-
-import pydantic
 import shapely
 
 from geom.meshes.carving import Block
@@ -15,11 +12,6 @@ class Ramp(Walkway):
 
     usual_kind = "hill"
     usual_traits = ("smooth",)
-
-    @pydantic.model_validator(mode="after")
-    def _can_be_walked(self) -> Self:
-        self._refuse_shorter_than(self.height)
-        return self
 
     def triangles(self) -> Floats:
         wedge = shapely.Polygon([(0, 0), (self.length, 0), (self.length, self.height)])

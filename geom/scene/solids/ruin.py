@@ -1,16 +1,16 @@
 """A ruined building."""
 
-from collections.abc import Iterator
+import functools
 
 import shapely
 from shapely import affinity
 
-from geom.core import parsing
-from geom.core.errors import BadValue, quote
+from geom.core.errors import BadValue
 from geom.core.tolerances import LIMIT
 from geom.meshes.carving import Block, carved
 from geom.rays.shapes import Floats
-from geom.scene.openings import Floor
+from geom.scene.openings import Floor, OpeningForm
+from geom.scene.positions import in_words
 from geom.scene.solids.holes import Hole, Storey
 from geom.scene.solids.structure import Storeyed
 
@@ -27,28 +27,29 @@ class Ruin(Storeyed):
     floors: Floor = 2
 
     def triangles(self) -> Floats:
-        return carved(self._remains(), [*self._air(), *self._cuts()])
+        remains = _remains(self.plan(), self.floors, self.floor_height)
+        return carved(remains, [*self._air(), *self._cuts()])
 
     def area_outline(self) -> shapely.Polygon:
         return self.plan()
 
-    def _remains(self) -> list[Block]:
-        plan, steps = self.plan(), _STEPS_A_STOREY * self.floors
-        bounds, corner = shapely.box(*plan.bounds), plan.exterior.coords[0]
-        blocks = [Block(plan, 0, _STUMP * self.floor_height)]
-        for step in range(steps):
-            share = _WIDEST + (_NARROWEST - _WIDEST) * step / (steps - 1)
-            kept = plan & affinity.scale(bounds, share, share, origin=corner)
-            top = round((step + 1) * self.floor_height / _STEPS_A_STOREY, 12)
-            blocks.append(Block(kept, 0, top))
-        return blocks
+    def hole_for(self, key: str, number: int, form: OpeningForm, storeys: list[Storey]) -> Hole:
+        hole = super().hole_for(key, number, form, storeys)
+        (outline, _, top), plan = hole.block(-LIMIT), self.plan()
+        remains = _remains(plan, self.floors, self.floor_height)
+        if not any(left.top >= top and left.outline.covers(outline) for left in remains):
+            corner = in_words(plan.exterior.coords[0])
+            remedy = f"Move the {form.kind} towards {corner}, the corner that stands."
+            raise BadValue(f"the ruin has fallen there. {remedy}")
+        return hole
 
-    def _fitted(self, storeys: list[Storey]) -> Iterator[Hole]:
-        remains = self._remains()
-        for hole in super()._fitted(storeys):
-            outline, _, top = hole.block(-LIMIT)
-            if not any(left.top >= top and left.outline.covers(outline) for left in remains):
-                corner = quote(parsing.written(self.plan().exterior.coords[0]))
-                remedy = f"Move the {hole.form.kind} towards {corner}, the corner that stands."
-                raise BadValue(f"the ruin has fallen there. {remedy}", hole.key, hole.number)
-            yield hole
+
+@functools.lru_cache(maxsize=16)
+def _remains(plan: shapely.Polygon, floors: int, floor_height: float) -> list[Block]:
+    bounds, corner = shapely.box(*plan.bounds), plan.exterior.coords[0]
+    blocks, steps = [Block(plan, 0, _STUMP * floor_height)], _STEPS_A_STOREY * floors
+    for step in range(steps):
+        share = _WIDEST + (_NARROWEST - _WIDEST) * step / (steps - 1)
+        kept = plan & affinity.scale(bounds, share, share, origin=corner)
+        blocks.append(Block(kept, 0, round((step + 1) * floor_height / _STEPS_A_STOREY, 12)))
+    return blocks

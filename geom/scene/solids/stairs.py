@@ -1,9 +1,7 @@
 """A straight flight of stairs."""
 
 import math
-from typing import Self
 
-import pydantic
 import shapely
 
 from geom.core import limits
@@ -22,11 +20,10 @@ class Stairs(Walkway):
     usual_kind = "hill"
     usual_traits = ("smooth",)
 
-    @pydantic.model_validator(mode="after")
-    def _can_be_walked(self) -> Self:
+    @property
+    def least_length(self) -> float:
         limits.check(self._steps(), _MOST_STEPS, "steps", "Give less height.", "height")
-        self._refuse_shorter_than(max(self.height, self._steps() * _TALLEST_RISER))
-        return self
+        return max(self.height, self._steps() * _TALLEST_RISER)
 
     def triangles(self) -> Floats:
         steps, corners = self._steps(), [(self.length, self.height), (self.length, 0.0)]

@@ -11,11 +11,11 @@ import pydantic
 import shapely
 
 from geom.core import limits, parsing
-from geom.core.errors import BadValue, inside, quote
+from geom.core.errors import BadValue, inside
 from geom.core.parsing import Field, Form, Many, Origin, Size
 from geom.meshes.carving import Block
 from geom.scene.openings import Door, Floor, Hatch, OpeningForm, Window
-from geom.scene.positions import XY, XY_SCHEMA, read_xy, written_path
+from geom.scene.positions import XY, XY_SCHEMA, in_words, read_xy, written_path
 from geom.scene.solids import holes
 from geom.scene.solids.holes import Hole, Storey
 from geom.scene.solids.solid_form import PlanForm, SolidForm
@@ -24,7 +24,8 @@ _MOST_FLOORS = 100
 _MANY_BENDS, _BENDS_A_PART = 200, 5
 _ROUNDING = 1e-9
 _LIST_LIMIT = Many(limits.OPENINGS, "of these", "Split the piece.")
-_IN_PLAN = "within the plan, relative to the piece's own at"
+_IN_PLAN = f"within the walls, {holes.FROM_THE_PIECE}"
+OPENING_KEYS = "doors", "windows", "hatches"
 
 
 def _refuse_intricate(corners: int) -> None:
@@ -36,8 +37,7 @@ def _read_path(value: object, origin: Origin) -> tuple[XY, ...]:
     _refuse_intricate(len(listed := parsing.listed(value, "[[x, y], [x, y], ...]")))
     points = parsing.each(listed, read_xy, origin)
     if len(points) < 2 or any(math.dist(*ends) < 0.001 for ends in itertools.pairwise(points)):
-        remedy = "Give two or more points, none twice running."
-        raise BadValue(f"{quote(value)} is not a path. {remedy}")
+        raise BadValue("that is not a path. Give two or more points, none twice running.")
     return points
 
 
@@ -62,11 +62,16 @@ class Structure(SolidForm):
         listed[hole.number] = hole.form.model_copy(update={"open": is_open})
         return self.model_copy(update={hole.key: tuple(listed)})
 
-    def _fitted(self, storeys: list[Storey]) -> Iterator[Hole]:
-        for key in "doors", "windows":
-            for number, form in enumerate(getattr(self, key)):
-                with inside(key, number):
-                    yield holes.in_wall(key, number, form, _storey_of(form, storeys))
+    def listed_openings(self) -> Iterator[tuple[str, int, OpeningForm]]:
+        """Each with the key of its list, and its number there."""
+        for key in OPENING_KEYS:
+            for number, form in enumerate(vars(self).get(key, ())):
+                yield key, number, form
+
+    def hole_for(self, key: str, number: int, form: OpeningForm, storeys: list[Storey]) -> Hole:
+        """Fit one opening, whatever the others, or refuse it."""
+        assert isinstance(form, Door | Window)
+        return holes.in_wall(key, number, form, _storey_of(form, storeys))
 
     def _cuts(self) -> list[Block]:
         return [hole.cut() for hole in self.holes() if hole.form.open]
@@ -74,9 +79,12 @@ class Structure(SolidForm):
 
 @functools.lru_cache(maxsize=256)
 def _holes(structure: Structure) -> tuple[Hole, ...]:
-    fitted = tuple(structure._fitted(structure.storeys()))
+    fitted, storeys = [], structure.storeys()
+    for key, number, form in structure.listed_openings():
+        with inside(key, number):
+            fitted.append(structure.hole_for(key, number, form, storeys))
     holes.refuse_overlaps(fitted)
-    return fitted
+    return tuple(fitted)
 
 
 def _storey_of(form: OpeningForm, storeys: list[Storey]) -> Storey:
@@ -138,14 +146,13 @@ class Storeyed(Structure, PlanForm):
         if self.thickness >= self.floor_height or self._inset(self.thickness).is_empty:
             raise BadValue(
                 f"walls and floors {self.thickness:.4g} inches thick leave no room inside. "
-                "Give less thickness, or a larger plan or floor_height."
+                "Give less thickness, a larger plan, or higher floors."
             )
         for number, wall in enumerate(self.walls):
             with inside("walls", number):
                 _refuse_missing_floor(wall.floor or 1, self.floors)
                 if not self.plan().buffer(self.thickness).covers(shapely.LineString(wall.path)):
-                    path = quote(written_path(wall.path))
-                    raise BadValue(f"{path} goes outside. Give points {_IN_PLAN}.")
+                    raise BadValue(f"an inner wall goes outside. Give points {_IN_PLAN}.")
         return self
 
     def foot(self) -> shapely.Polygon:
@@ -168,19 +175,16 @@ class Storeyed(Structure, PlanForm):
             storeys.append(Storey(bottom, headroom, top, walls, self.thickness))
         return storeys
 
-    def _fitted(self, storeys: list[Storey]) -> Iterator[Hole]:
-        yield from super()._fitted(storeys)
-        for number, form in enumerate(self.hatches):
-            with inside("hatches", number):
-                below = _storey_of(form, storeys)
-                if not self.is_roofed(form.floor):
-                    remedy = "Give the floor under the hatch."
-                    raise BadValue(f"floor {form.floor} has no ceiling. {remedy}")
-                if not self.plan().contains(shapely.Point(form.at)):
-                    at = quote(parsing.written(form.at))
-                    raise BadValue(f"{at} is outside. Give a point {_IN_PLAN}.", "at")
-                above = storeys[form.floor] if form.floor < self.floors else None
-                yield holes.in_slab(number, form, below, above)
+    def hole_for(self, key: str, number: int, form: OpeningForm, storeys: list[Storey]) -> Hole:
+        if not isinstance(form, Hatch):
+            return super().hole_for(key, number, form, storeys)
+        below = _storey_of(form, storeys)
+        if not self.is_roofed(form.floor):
+            raise BadValue(f"floor {form.floor} has no ceiling. Give the floor under the hatch.")
+        if not self.plan().contains(shapely.Point(form.at)):
+            raise BadValue(f"{in_words(form.at)} is outside. Give a point {_IN_PLAN}.", "at")
+        above = storeys[form.floor] if form.floor < self.floors else None
+        return holes.in_slab(number, form, below, above)
 
     def _level(self, floor: int) -> float:
         return round((floor - 1) * self.floor_height, 12)

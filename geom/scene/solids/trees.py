@@ -12,7 +12,7 @@ import shapely
 
 from geom.core import limits
 from geom.core.errors import BadValue
-from geom.core.parsing import Count, Size
+from geom.core.parsing import Count, Flag, Size
 from geom.meshes.primitives import at_height, circle
 from geom.rays.shapes import Floats
 from geom.scene.solids.hill import Oval
@@ -57,6 +57,8 @@ class Trees(Oval, SolidForm):
     """Of the tallest."""
     spacing: Size = 2.0
     seed: Count = 0
+    mirrored: Flag = False
+    """Whether they are planted from east to west, as the mirror image of their seed's."""
 
     @pydantic.model_validator(mode="after")
     def _not_too_many(self) -> Self:
@@ -85,7 +87,7 @@ class Trees(Oval, SolidForm):
             across = column - (columns - 1) / 2 + (row % 2 - 0.5) / 2 + _STRAY * (2 * draw() - 1)
             up = row - (rows - 1) / 2 + _STRAY * (2 * draw() - 1)
             x, y = (
-                (west + east) / 2 + across * self.spacing,
+                (west + east) / 2 + (-across if self.mirrored else across) * self.spacing,
                 (south + north) / 2 + up * self.spacing,
             )
             height = self.height * (_SHORTEST + (1 - _SHORTEST) * draw())

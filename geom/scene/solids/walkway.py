@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
+import pydantic
 
 from geom.core import parsing
-from geom.core.errors import BadValue, quote
+from geom.core.errors import BadValue
 from geom.core.parsing import Field, Origin, Size
 from geom.meshes import frames
 from geom.meshes.carving import Block, carved
@@ -19,7 +20,7 @@ from geom.scene.solids.solid_form import SolidForm
 def _read_ends(value: object, origin: Origin) -> tuple[XY, ...]:
     ends = parsing.each(parsing.listed(value, "[[x, y], [x, y]]", 2), read_xy, origin)
     if math.dist(*ends) < 0.001:
-        raise BadValue(f"{quote(value)} has no length. Give two different points.")
+        raise BadValue("it has no length. Give two different points.")
     return ends
 
 
@@ -38,14 +39,21 @@ class Walkway(SolidForm):
     def length(self) -> float:
         return math.dist(*self.path)
 
-    def _refuse_shorter_than(self, least: float) -> None:
-        if self.length < least - 1e-9:
-            enough = math.ceil(round(least * 100, 6)) / 100
+    @property
+    def least_length(self) -> float:
+        """For its height."""
+        return self.height
+
+    @pydantic.model_validator(mode="after")
+    def _can_be_walked(self) -> Self:
+        if self.length < self.least_length - 1e-9:
+            enough = math.ceil(round(self.least_length * 100, 6)) / 100
             raise BadValue(
                 f"{self.length:.4g} inches is too short to rise {self.height:.4g}. "
                 f"Make it {enough:g} or longer, or give less height.",
                 "path",
             )
+        return self
 
     def _across(self) -> tuple[float, float]:
         return -self.width / 2, self.width / 2

@@ -6,6 +6,7 @@ import pytest
 import shapely
 
 import geom
+from geom.scene.editing.patch import patched
 
 
 def points(line):
@@ -56,7 +57,7 @@ def test_the_origin_is_subtracted_and_y_flipped(imported):
 def test_a_doubled_door_opens_as_one_and_closes_without_a_crack(imported, walls):
     scene, report = imported(vtt(walls, [door((4, 4), (5, 5), closed=False), door((5, 5), (4, 4))]))
     assert list(scene.openings) == ["door-1"]
-    assert report["skipped"] == {"portals[1]": "doubles another door."}
+    assert report["skipped"] == {"the map's door 2": "doubles another door."}
     along = np.concatenate([np.linspace(-0.01, 0.01, 201) + end for end in (4, 4.5, 5)])
     middles = np.column_stack([along, 8 - along, np.ones_like(along)])
     across = middles - (1, 1, 0), middles + np.array([1, 1, 0])
@@ -96,7 +97,8 @@ def test_what_is_outside_the_map_is_cut_off_and_listed(imported):
     scene, report = imported(vtt(walls, [door((20, 1), (21, 1))]))
     assert len(scene.terrain) == 2
     assert max(piece.bounds[1, 0] for piece in scene.terrain.values()) == 10
-    named = {"line_of_sight[0]", "part of line_of_sight[1]", "line_of_sight[3]", "portals[0]"}
+    named = {f"the map's {each}" for each in ("wall 1", "wall 4", "door 1")}
+    named.add("part of the map's wall 2")
     assert set(report["skipped"]) == named
 
 
@@ -139,9 +141,22 @@ def test_the_warning_of_narrow_doors_agrees_with_a_move(imported, walls):
     is_legal, (text,) = outcome(1)
     assert not is_legal
     assert "door-1" in text
-    cell = float(re.search(r"--cell ([\d.]+),", text)[1])
+    cell = float(re.search(r"cells of ([\d.]+) in", text)[1])
     assert outcome(cell) == (True, [])
     assert not outcome(cell - 0.1)[0]
+
+
+def test_scaling_as_the_warning_says_is_like_importing_with_that_cell(imported):
+    walls = [[(5, 0), (5, 3)], [(5, 4), (5, 8), (1, 6)]]
+    source = vtt(walls, [door((5, 3), (5, 4), closed=False), door((1, 1), (2, 2))])
+    scene, report = imported(source)
+    (factor,) = (warning["scale"] for warning in report["warnings"])
+    scaled, (wanted, _) = patched(scene, {"scale": factor}), imported(source, "--cell", factor)
+    assert scaled.table == wanted.table
+    for name, piece in wanted.terrain.items():
+        assert scaled.terrain[name].bounds == pytest.approx(piece.bounds, abs=0.005)
+    for name, opening in wanted.openings.items():
+        assert scaled.openings[name][5:] == pytest.approx(opening[5:], abs=0.005)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,156 @@
+"""Copies, new shapes and drags: the changes to an item that depend on what is round it."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from geom.core import parsing
+from geom.core.errors import BadValue, inside, quote
+from geom.scene.editing.changing import LISTS, Fields, changed, written
+from geom.scene.editing.dragging import put_model
+from geom.scene.editing.loads import lifted, put_back
+from geom.scene.editing.lowering import Footing, footing_of, others_than, put_piece
+from geom.scene.editing.mirroring import copy_of
+from geom.scene.editing.refitting import refitted
+from geom.scene.editing.resizing import read_factors, resized
+from geom.scene.editing.stairways import put_stairs
+from geom.scene.models.model import Model
+from geom.scene.positions import XY, read_xy
+from geom.scene.resting.settling import supports_first
+from geom.scene.scene import Scene, packed_scene
+from geom.scene.terrain import Terrain, TerrainForm
+from geom.scene.trusted_files import Trusted
+
+Edits = dict[str, dict[str, Fields]]
+"""As `Changes`, to be worked on in place."""
+
+
+class Drag(NamedTuple):
+    xy: XY
+    near: float | None = None
+    snap: float = 0.0
+    may_rest: bool = True
+    """False for a bare drag of a model that has no support: callers rely on its taking none."""
+    support: Mapping[str, Any] = {}
+    """The `rests_on` that came with it, if any."""
+
+
+def with_gestures(
+    before: Scene, originals: Mapping[str, str], edits: Edits, trusted: Trusted
+) -> Scene:
+    """Make the copies, whose `originals` are given by id, then the edits, and last their drags."""
+    copied = changed(before, _copies(before, originals), trusted) if originals else before
+    reshaped = [name for name, fields in edits["terrain"].items() if _reshape(copied, name, fields)]
+    drags = _take_drags(copied, edits)
+    loads = _lift_loads(copied, reshaped, edits) if reshaped else {}
+    scene = changed(copied, edits, trusted)
+    waiting = [*(drags | loads)]
+    for name in _supports_first(copied, scene, waiting):
+        key, fields = "models" if name in scene.models else "terrain", None
+        if name not in drags:
+            fields = put_back(copied, loads[name], scene.terrain[loads[name].rests_on or ""])
+            drags[name] = Drag(loads[name].at[:2])
+        if not fields:
+            was = before.terrain.get(originals.get(name, name))
+            footing = footing_of(was, packed_scene(before).terrain) if was else Footing()
+            fields = _put_down(scene, name, drags[name], footing, waiting)
+        scene = changed(scene, {key: {name: fields}}, trusted)
+        waiting.remove(name)
+    return scene
+
+
+def _copies(scene: Scene, originals: Mapping[str, str]) -> Edits:
+    return {
+        key: {
+            name: written(copy_of(items[original].form, name))
+            for name, original in originals.items()
+            if original in (items := getattr(scene, key))
+        }
+        for key in LISTS
+    }
+
+
+def _reshape(scene: Scene, name: str, fields: Fields) -> bool:
+    """Turn `resize` into the solid and the area that it makes, and refit the openings of a new
+    solid. Return whether what rests on the piece is to stay where it is."""
+    piece, shapes = scene.terrain.get(name), {*TerrainForm.solid_keys(), "area"}
+    if "resize" in fields:
+        with inside("terrain", name, "resize"):
+            by = read_factors(fields.pop("resize"))
+            if not piece:
+                raise BadValue(f"there is no piece {quote(name)} to resize. Add it first.")
+            if both := shapes & fields.keys():
+                raise BadValue(f"it has both resize and {min(both)}. Keep one.")
+        with inside("terrain", name):
+            fields |= {k: v for k, v in written(resized(piece, by)).items() if k in shapes}
+        return True
+    if not piece or (given := fields.get(key := piece.form.solid_key)) is None:
+        return False
+    if old := piece.form.structure:
+        with inside("terrain", name, key):
+            own = parsing.keyed(given, type(old).model_fields)
+            walls = own.pop("walls", None)  # They are checked once they have followed.
+            fields[key] = written(refitted(old, old.read(own).changed({"walls": walls})))
+    return "drag" in fields or not {"at", "rotation"} & fields.keys()
+
+
+def _lift_loads(scene: Scene, supports: list[str], edits: Edits) -> dict[str, Terrain | Model]:
+    """Take off each support what rests on it, unless that is being given a place of its own."""
+    loads = {}
+    for key in "terrain", "models":
+        for item in getattr(scene, key).values():
+            fields = edits[key].get(item.id, {})
+            if item.rests_on in supports and not {"at", "aboard", "rests_on"} & fields.keys():
+                loads[item.id], edits[key][item.id] = item, fields | lifted(scene, item)
+    return loads
+
+
+def _take_drags(scene: Scene, edits: Edits) -> dict[str, Drag]:
+    """Take them out of the edits, to be made once the rest is. An item that is not yet on the
+    table is first put at its point."""
+    drags, packed = {}, packed_scene(scene)
+    for key, placed in ("terrain", packed.terrain.by_id), ("models", packed.seats):
+        for name, fields in edits[key].items():
+            if "drag" in fields:
+                is_loose = name in packed.seats and not scene.models[name].rests_on
+                with inside(key, name):
+                    drag = drags[name] = _take_drag(fields, is_loose)
+                if name not in placed:
+                    fields["at"] = list(drag.xy)
+    return drags
+
+
+def _take_drag(fields: Fields, is_loose: bool) -> Drag:
+    may_rest = not is_loose or "near" in fields or "snap" in fields
+    with inside("drag"):
+        if other := next((key for key in ("at", "aboard") if fields.get(key) is not None), None):
+            raise BadValue(f"it has both {other} and drag. Keep one.")
+        xy = read_xy(fields.pop("drag"))
+    with inside("near"):
+        near = None if (given := fields.pop("near", None)) is None else parsing.length(given)
+    with inside("snap"):
+        snap = parsing.distance(fields.pop("snap", None) or 0)
+    return Drag(
+        xy, near, snap, may_rest, {key: fields.pop(key) for key in {"rests_on"} & fields.keys()}
+    )
+
+
+def _supports_first(before: Scene, scene: Scene, names: list[str]) -> list[str]:
+    """Pieces come before what rested on them, and before models."""
+    if not any(name in scene.terrain for name in names):
+        return [*names]
+    turns = {name: turn for turn, name in enumerate(supports_first(before.terrain))}
+    return sorted(names, key=lambda name: (name in scene.models, turns.get(name, -1)))
+
+
+def _put_down(scene: Scene, name: str, drag: Drag, was: Footing, waiting: list[str]) -> Fields:
+    """A piece is not put on one that is still `waiting` to be put down itself."""
+    packed, (xy, near, snap) = packed_scene(scene), drag[:3]
+    if model := scene.models.get(name):
+        fields = put_model(packed, model, xy, near, snap, may_rest=drag.may_rest)
+    else:
+        piece, others = scene.terrain[name], others_than(packed.terrain, waiting)
+        stairs = snap and put_stairs(piece, others, xy, was.height if near is None else near, snap)
+        fields = stairs or put_piece(piece, was, others, xy, near, snap)
+    if not (model or scene.terrain[name]).rests_on and not fields.get("rests_on"):
+        fields.pop("rests_on", None)  # It is then only a move, which is quicker.
+    return {**fields, **drag.support}
