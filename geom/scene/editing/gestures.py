@@ -42,6 +42,9 @@ def with_gestures(
     reshaped = [name for name, fields in edits["terrain"].items() if _reshape(copied, name, fields)]
     drags = _take_drags(copied, edits)
     loads = _lift_loads(copied, reshaped, edits) if reshaped else {}
+    for piece in (copied.terrain[name] for name in reshaped):
+        if piece.rests_on and piece.rests_on not in edits["terrain"]:
+            edits["terrain"][piece.id].setdefault("at", piece.form.at)  # It may then come off.
     scene = changed(copied, edits, trusted)
     waiting = [*(drags | loads)]
     for name in _supports_first(copied, scene, waiting):

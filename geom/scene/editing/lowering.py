@@ -6,16 +6,28 @@ from typing import Any, NamedTuple
 
 from geom.core.tolerances import CONTACT
 from geom.meshes import frames
-from geom.scene.editing.perches import Perch, free_perches, is_buried, nearest, spot
+from geom.scene.editing.perches import Perch, free_perches, is_buried, nearest, perches_on, spot
 from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.scene.positions import XY, Position
-from geom.scene.resting.ledges import Ledge, drawn_in, foot_of, heights_of, ledges_of
+from geom.scene.resting.ledges import (
+    Ledge,
+    drawn_in,
+    faces_near,
+    foot_of,
+    heights_of,
+    ledges_of,
+    meets,
+)
 from geom.scene.resting.settling import supports_first
-from geom.scene.resting.unsound import floating, needs_level_ground
+from geom.scene.solids.structure import Storeyed
 from geom.scene.terrain import Terrain
 
 HEADROOM = 1.4
 """That a model of the usual height needs."""
+_TOUCH = 0.1
+"""A piece is held up by one that is this near."""
+_INTO_A_BANK = 0.1
+"""The share of a building's foot that must be over a slope, for it to count as dug into that."""
 _RINGS, _BEARINGS = 4, range(0, 360, 30)
 """Of the places that a piece may slide to."""
 
@@ -44,6 +56,7 @@ def others_than(terrain: PackedTerrain, names: Collection[str]) -> list[Terrain]
 def footing_of(piece: Terrain, terrain: PackedTerrain) -> Footing:
     (bottom, top), others = heights_of(piece), others_than(terrain, [piece.id])
     is_given = piece.form.at.z is not None and bool(piece.rests_on or piece.at[2])
+    is_given |= piece.kind == "hill" and not piece.rests_on  # It may run into another on purpose.
     if not (is_given or piece.rests_on or bottom > CONTACT):
         return Footing(max(bottom, 0.0))
     perches = free_perches(others, drawn_in(foot_of(piece)), top - bottom)
@@ -54,7 +67,11 @@ def footing_of(piece: Terrain, terrain: PackedTerrain) -> Footing:
             return Footing(perch.height, perch, bottom)
     if bottom < 0 or not piece.solid:
         return Footing(bottom, is_aloft=bottom > 0 and is_given)
-    is_held = piece not in floating(PackedTerrain([piece, *others]), {*others})
+    rim = piece.shadow.buffer(_TOUCH, quad_segs=2)
+    beside = (
+        other for other in terrain.index.near(rim.bounds, 0) if other.solid and other in others
+    )
+    is_held = any(meets(faces_near(o, rim), rim, bottom - _TOUCH, top + _TOUCH) for o in beside)
     return Footing(bottom, is_aloft=True, is_held=is_held)
 
 
@@ -91,18 +108,15 @@ class Place:
     @property
     def overhangs(self) -> bool:
         """Whether it needs level ground, and has not got it."""
-        ledge, support = self.perch.ledge, self.perch.support
-        if not (support and self.piece.solid) or ledge.highest - ledge.lowest <= CONTACT:
+        (highest, lowest), support = self.perch.ledge, self.perch.support
+        if not (support and self.piece.solid and self.piece.is_obstacle):
             return False
-        form = self.piece.form.model_copy(update={"rests_on": support.id})
-        resting = Terrain(form, self.piece.solid.shape)
-        return needs_level_ground(resting, PackedTerrain([support, resting]))
+        return highest - lowest > CONTACT and (_is_slope(support) or _has_no_floor(self.piece))
 
-    @property
-    def may_be_dug_in(self) -> bool:
+    def may_be_dug_into(self, perch: Perch) -> bool:
         """Whether, sunk to the lowest ground under it, it would show above a slope and have
         headroom in its doors."""
-        (highest, lowest), support = self.perch.ledge, self.perch.support
+        (highest, lowest), support = perch.ledge, perch.support
         if not (support and _is_slope(support)) or highest - lowest >= self.room:
             return False
         for door in self.piece.openings:
@@ -133,6 +147,8 @@ def put_piece(
         return place.fields()
     place = Place(piece, xy, others, wanted)
     if not place.perch.support:
+        if (snap or piece.form.at.z == 0) and (dug_in := _in_a_bank(place, others)):
+            return dug_in
         is_sunk = piece.at[2] + place.bottom < 0 and not piece.rests_on and was.height <= 0
         return place.fields(piece.at[2] + place.bottom if is_sunk else None)
     if dug := was.dug_into:
@@ -146,6 +162,19 @@ def put_piece(
     )
 
 
+def _in_a_bank(place: Place, others: list[Terrain]) -> dict[str, Any] | None:
+    """A building that is mostly on the table is dug into the slope under the rest of it."""
+    if not _has_no_floor(place.piece):
+        return None
+    foot = drawn_in(foot_of(place.piece))
+    slopes = (other for other in others if other.solid and other.is_obstacle and _is_slope(other))
+    banks = (slope for slope in slopes if (slope.shadow & foot).area > _INTO_A_BANK * foot.area)
+    for perch in perches_on(banks, foot, place.room):
+        if not perch.ledge.lowest and place.may_be_dug_into(perch):
+            return {"at": [*place.xy, 0], "rests_on": perch.support and perch.support.id}
+    return None
+
+
 def _seated(place: Place, around: Iterable[Place], wanted: float) -> dict[str, Any]:
     """Slid clear of a wall or onto level ground, or else dug into its slope."""
     if not (place.overhangs or place.misses(wanted)):
@@ -153,7 +182,7 @@ def _seated(place: Place, around: Iterable[Place], wanted: float) -> dict[str, A
     near, again = itertools.tee(p for p in around if p.perch.support is place.perch.support)
     if level := next((p for p in near if not (p.overhangs or p.misses(wanted))), None):
         return level.fields()
-    dug = next((p for p in (place, *again) if p.overhangs and p.may_be_dug_in), None)
+    dug = next((p for p in (place, *again) if p.overhangs and p.may_be_dug_into(p.perch)), None)
     return dug.fields(dug.perch.ledge.lowest) if dug else place.fields()
 
 
@@ -169,3 +198,7 @@ def _around(
 
 def _is_slope(piece: Terrain) -> bool:
     return piece.kind == "hill" or piece.is_a("smooth")
+
+
+def _has_no_floor(piece: Terrain) -> bool:
+    return isinstance(piece.solid_form, Storeyed)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from geom.core.errors import inside
 from geom.core.tolerances import CONTACT
 from geom.scene.editing.refitting import refitted
@@ -11,6 +13,7 @@ from geom.scene.item import ItemForm
 from geom.scene.positions import XY, Position
 from geom.scene.region import Circle, Region, RegionForm
 from geom.scene.scene import Scene
+from geom.scene.solids.walkway import Walkway
 from geom.scene.solids.wall import Wall
 from geom.scene.terrain import Terrain, TerrainForm
 
@@ -46,9 +49,20 @@ def _piece(piece: Terrain, by: float) -> TerrainForm:
             with inside(form.solid_key):
                 changes[form.solid_key] = refitted(old, new, wider=by)
             changes["area"] = form.area and stretched(form.area, factors)
+    if flight := form.stairs or form.ramp:
+        changes[form.solid_key] = _walkable(flight)
     if trees := form.trees:
         changes["trees"] = trees.model_copy(update={"spacing": times(trees.spacing, by)})
     return form.model_copy(update=changes)
+
+
+def _walkable(flight: Walkway) -> Walkway:
+    """If it has become too steep, its foot moves back."""
+    if (share := (flight.least_length + 1e-3) / flight.length) <= 1:
+        return flight
+    foot, head = np.array(flight.path)
+    x, y = (head + (foot - head) * share).round(6).tolist()
+    return flight.model_copy(update={"path": ((x, y), flight.path[1])})
 
 
 def _region(region: Region, by: float) -> RegionForm:

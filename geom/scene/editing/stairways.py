@@ -15,7 +15,7 @@ from geom.scene.editing.changing import written
 from geom.scene.editing.lowering import HEADROOM
 from geom.scene.editing.perches import Perch, free_perches, nearest, spot
 from geom.scene.positions import XY
-from geom.scene.resting.ledges import faces_near, ledges_of
+from geom.scene.resting.ledges import faces_near, ledges_of, meets
 from geom.scene.solids.walkway import Walkway
 from geom.scene.terrain import Terrain
 
@@ -41,7 +41,7 @@ class StairHead(NamedTuple):
 
     def way(self, start: float, end: float) -> shapely.Polygon:
         line = shapely.LineString([self.point(start), self.point(end)])
-        return line.buffer(_BASE / 2, cap_style="flat")
+        return line.buffer(_BASE / 2 - CONTACT, cap_style="flat")
 
 
 def put_stairs(
@@ -53,7 +53,7 @@ def put_stairs(
     if not flight or any(piece.rotation[:2]):
         return None
     lower, upper = np.array(flight.path) @ frames.rotation(*piece.rotation)[:2, :2].T + xy
-    ground = _ground(others, tuple((lower + upper) / 2), near).height
+    ground = min(near, _ground(others, tuple((lower + upper) / 2), near).height)
 
     def rank(head: StairHead, end: Floats) -> tuple[float, ...]:
         rise = abs(head.height - ground - flight.height)
@@ -114,7 +114,8 @@ def _fitted(
     other ground once it is longer."""
     length, middle = flight.length, np.mean(flight.path, axis=0)
     for _ in range(8):
-        foot = _ground(others, head.point(2 * CONTACT - length), near)
+        under = (_ground(others, head.point(up - length), near) for up in (2 * CONTACT, _BASE / 2))
+        foot = min(under, key=lambda perch: perch.height)  # So not the top of a thin wall.
         if (rise := round(head.height - foot.height, 6)) <= KERB:
             return None
         new = flight.model_copy(update={"height": rise})
@@ -128,25 +129,19 @@ def _fitted(
 def _can_be_entered(head: StairHead, flight: Walkway, ground: float) -> bool:
     """Whether the piece leaves headroom up the flight and over the edge, and has a floor beyond
     it. That may be lower, behind a parapet."""
-    flight_way, slope = head.way(-flight.length, -CONTACT), flight.height / flight.length
+    flight_way, slope = head.way(-flight.length, -2 * CONTACT), flight.height / flight.length
     faces = faces_near(head.piece, head.way(-flight.length, _BASE))
     tilted = faces.copy()
     tilted[..., 2] -= slope * ((faces[..., :2] - head.xy) @ head.inward)
     if (
-        _meets(faces, head.way(-CONTACT, _BASE), head.height + _BUMP, head.height + HEADROOM)
-        or _meets(faces, head.way(-2 * _BUMP, -_BUMP), head.height - KERB, head.height)
-        or _meets(tilted, flight_way, head.height + KERB + _BUMP, head.height + HEADROOM)
+        meets(faces, head.way(-CONTACT, _BASE), head.height + _BUMP, head.height + HEADROOM)
+        or meets(faces, head.way(-2 * _BUMP, -_BUMP), head.height - KERB, head.height)
+        or meets(tilted, flight_way, head.height + KERB + _BUMP, head.height + HEADROOM)
     ):
         return False
     least = max(head.height - HEADROOM, ground + KERB)
     beyond = ledges_of(head.piece, spot(head.point(0.75 * _BASE)), HEADROOM)
     return any(least < ledge.highest < head.height + _BUMP for ledge in beyond)
-
-
-def _meets(faces: Floats, outline: shapely.Polygon, bottom: float, top: float) -> bool:
-    faces = frames.cut_at(frames.cut_at(faces, top) * [1, 1, -1], -bottom)
-    plans = shapely.convex_hull(shapely.linestrings(faces[..., :2]))
-    return bool(shapely.intersects(outline.buffer(-CONTACT / 2), plans).any())
 
 
 def _placed(flight: Walkway, head: StairHead, foot: Perch) -> dict[str, Any]:

@@ -72,6 +72,13 @@ def faces_near(piece: Terrain, outline: shapely.Geometry) -> Floats:
     return np.asarray(faces @ rotation.T + origin)
 
 
+def meets(faces: Floats, outline: shapely.Geometry, bottom: float, top: float) -> bool:
+    """Whether any of (n, 3, 3) faces is within an outline, between two heights."""
+    faces = frames.cut_at(frames.cut_at(faces, top) * [1, 1, -1], -bottom)
+    plans = shapely.convex_hull(shapely.linestrings(faces[..., :2]))
+    return bool(shapely.intersects(outline, plans).any())
+
+
 def ledges_of(support: Terrain, outline: shapely.Geometry, room: float) -> list[Ledge]:
     """From the lowest up, each ledge under an outline that has so much room above it. A building's
     ground floor is one. There is none if the outline is not over the piece."""

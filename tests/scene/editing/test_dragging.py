@@ -138,3 +138,16 @@ def test_a_house_slides_onto_a_level_top_and_never_has_its_door_buried():
 def test_a_piece_on_an_upper_floor_may_be_freed_of_its_support(town):
     scene = edited(edited(town, "crate", drag=[9, 9], near=4), "crate", rests_on=None)
     assert scene.terrain["crate"].at == (9, 9, 0)
+
+
+def test_stairs_that_run_into_a_piece_are_not_lifted_onto_it_by_a_nudge():
+    stairs = {"stairs": {"path": [[-4, 0], [2, 0]], "height": 3}}
+    scene = edited(table_of(plinth={"box": [6, 6, 1]}, up=stairs), "up", drag=[18, 18.25], near=0)
+    assert scene.terrain["up"].at == (18, 18.25, 0)
+
+
+def test_a_house_that_is_mostly_on_the_table_is_dug_into_the_foot_of_a_hill():
+    scene = table_of(hill={"hill": HILL}, house={"building": BUILDING, "at": [4, 4]})
+    assert faults(edited(scene, "house", drag=[18, 10.8])) == ["buried"]
+    scene = edited(scene, "house", drag=[18, 10.8], snap=0.5)
+    assert faults(scene) == faults(edited(scene, "house", drag=[18.25, 10.8])) == []

@@ -92,4 +92,4 @@ def test_a_model_can_get_to_the_floors_that_a_hut_is_given():
     scene = table_of([{"id": "a", "at": [18, 13]}], hut={"building": hut})
     scene = edited(scene, "hut", building=hut | {"floors": 3})
     rules = geom.rules("warsurge")
-    assert rules.route(scene, "a", [18, 18, 6], allowance=40, open_doors=True).legal
+    assert rules.route(scene, "a", [18, 18, 6], allowance=9, actions=5, open_doors=True).legal

@@ -79,3 +79,9 @@ def test_what_rests_on_a_resized_piece_stays_in_plan_and_on_its_floor(stack, nam
 def test_a_house_stays_dug_in_as_far_when_its_hill_grows(stack):
     scene = edited(edited(stack, "house", at=[18, 18, 0.6]), "hill", resize=[1.5, 1.5, 2])
     assert scene.terrain["house"].at == (18, 18, 1.6)
+
+
+def test_a_piece_that_shrinks_off_its_support_comes_down():
+    plank = {"box": [8, 1, 0.2], "at": [23, 18], "rests_on": "block"}
+    scene = edited(table_of(block={"box": [4, 4, 2]}, plank=plank), "plank", box=[2, 1, 0.2])
+    assert (scene.terrain["plank"].at, scene.terrain["plank"].rests_on) == ((23, 18, 0), None)

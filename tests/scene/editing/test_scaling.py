@@ -53,3 +53,9 @@ def test_zones_and_objectives_keep_their_relation_to_the_table(kind, old, new):
     patch = {"scene": {"table": [72, 24]}}
     assert patched(scene, patch).footprint("it").bounds == old
     assert patched(scene, patch | {"fit_regions": True}).footprint("it").bounds == new
+
+
+def test_stairs_that_would_be_too_steep_keep_their_head_and_grow_at_the_foot(alone):
+    flight = patched(alone("stairs"), {"scale": 0.25}).terrain["it"].solid_form
+    assert (flight.path[1], flight.height) == ((1, 0.75), 2)
+    assert flight.length == pytest.approx(9 * 0.24, abs=0.01)

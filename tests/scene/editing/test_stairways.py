@@ -38,7 +38,7 @@ def test_a_model_walks_up_them_to_the_floor(name, key, turn):
     flight = scene.terrain["up"]
     assert flight.solid_form.height == height
     foot = flight.on_table(shapely.Point(-flight.solid_form.length / 2 - 0.7, 0)).coords[0]
-    scene = scene.add(models=[{"id": "a", "at": foot}])
+    scene = scene.add(models=[{"id": "a", "at": foot, "unit": "u"}])
     route = geom.rules("warsurge").route(scene, "a", [x, y, goal[2]], allowance=16)
     assert route.legal
     assert "climb" not in {reason.code for reason in route.reasons}
@@ -71,3 +71,8 @@ def test_they_rise_from_the_floor_that_their_foot_is_on():
 def test_they_are_left_alone_where_there_is_no_floor_to_step_onto(piece, head, snap):
     flight = dropped(table_of(it=piece), head, snap=snap).terrain["up"]
     assert (flight.at, flight.solid_form.height) == ((head[0] - 2, head[1], 0), 3)
+
+
+def test_their_foot_is_not_put_on_top_of_a_wall():
+    scene = table_of(it={"box": [4, 4, 2]}, kerb={"box": [0.4, 6, 0.5], "at": [12, 18]})
+    assert dropped(scene, (15.8, 18)).terrain["up"].at == (14, 18, 0)
