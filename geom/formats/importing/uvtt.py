@@ -101,9 +101,8 @@ class _Map:
                 f"{len(doors)} doors: {listing(narrow)}. The narrowest is {least:.3g} in clear. "
                 f"Scale the map to cells of {cell:g} in, or give the models smaller bases."
             )
-            self.scene.warnings.append(
-                ScaleCaution("narrow-doors", text, round(cell / self.cell, 6))
-            )
+            factor = round(cell / self.cell, 6)
+            self.scene.warnings.append(ScaleCaution(*Caution("narrow-doors", text), factor))
 
     def _clear_widths(self, doors: list[_Door]) -> Iterator[float]:
         """A wall that runs up to an end of a door takes half its thickness from the doorway."""
