@@ -13,7 +13,7 @@ from geom.meshes.footprints import footprint, sliced
 from geom.rays.insides import ASIDE
 from geom.rays.shapes import Floats, Shape, bounds_of
 from geom.scene.solids.heightmap import Landform
-from geom.scene.solids.structure import Storeyed
+from geom.scene.solids.structure import Storeyed, Structure
 from geom.scene.terrain import Terrain
 
 _FOOT_HEIGHT = 0.1
@@ -41,6 +41,13 @@ def foot_of(piece: Terrain) -> shapely.Geometry:
     return piece.on_table(_FEET[shape])
 
 
+def heights_of(piece: Terrain) -> tuple[float, float]:
+    """Of its foot and its top. A wall that is all open doorway still has its foot at the sill."""
+    bottom, top = (piece.solid_bounds if piece.solid else piece.bounds)[:, 2].tolist()
+    is_upright_wall = isinstance(piece.solid_form, Structure) and not any(piece.rotation[:2])
+    return piece.at[2] if is_upright_wall else bottom, top
+
+
 def _lowest_part(triangles: Floats) -> shapely.Geometry:
     return footprint(frames.cut_at(triangles, triangles[..., 2].min() + _FOOT_HEIGHT))
 
@@ -63,6 +70,13 @@ def faces_near(piece: Terrain, outline: shapely.Geometry) -> Floats:
         is_beside |= (a > high[axis]) & (b > high[axis]) & (c > high[axis])
         faces = faces[~is_beside]
     return np.asarray(faces @ rotation.T + origin)
+
+
+def meets(faces: Floats, outline: shapely.Geometry, bottom: float, top: float) -> bool:
+    """Whether any of (n, 3, 3) faces is within an outline, between two heights."""
+    faces = frames.cut_at(frames.cut_at(faces, top) * [1, 1, -1], -bottom)
+    plans = shapely.convex_hull(shapely.linestrings(faces[..., :2]))
+    return bool(shapely.intersects(outline, plans).any())
 
 
 def ledges_of(support: Terrain, outline: shapely.Geometry, room: float) -> list[Ledge]:
