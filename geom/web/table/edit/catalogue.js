@@ -74,7 +74,7 @@ export const TERRAIN = {
       colour: STONE,
       shape: "M3 14l7-6h19v12l-7 6H3Z",
       lines: "M3 14h19v12M22 14l7-6",
-      fields: { box: [5, 2.5, 2.5] },
+      fields: { box: [5, 2.5, 3] },
     },
     {
       name: "Cylinder",
@@ -109,10 +109,10 @@ export const TERRAIN = {
   Ground: [
     {
       name: "Hill",
-      size: [10, 7],
+      size: [13, 12],
       colour: "#8e9666",
       shape: "M1 26C7 24 7 12 13 12h6c6 0 6 12 12 14Z",
-      fields: { hill: { size: [10, 7], height: 1.5 } },
+      fields: { hill: { size: [13, 12], height: 1, slope: 30 } },
     },
     {
       name: "Trees",

@@ -22,7 +22,8 @@ import {
 /** @import { Drag } from "../plan/pointer.js" */
 /** @import { Point } from "../plan/types.js" */
 
-const SNAP = { model: 6, piece: 16 }; // Pixels within which a dropped thing goes into contact.
+const MODEL_SNAP = 6; // Pixels within which a dropped base goes into contact.
+export const PIECE_SNAP = 1.5; // Inches that a dropped piece may slide, to fit what is there.
 
 /** @type {WeakMap<Element, {at: Point, pickUp: (from: Point) => Drag}>} What each handle does. */
 export const handles = new WeakMap();
@@ -47,9 +48,6 @@ export function startMoving() {
 /** @param {{isAdding: boolean}} hit */
 export const addsToSelection = ({ isAdding }) =>
   state.mode === "lay-out" && (isAdding || several.ariaPressed === "true");
-
-/** In inches. @param {boolean} isPiece */
-export const snapReach = (isPiece) => rounded(SNAP[isPiece ? "piece" : "model"] / pixelsPerInch());
 
 /** A second tap on a model selects its unit. @param {Hit} hit */
 function tap(hit) {
@@ -93,7 +91,8 @@ export function dragOf(ids, from, floor = nearFloor()) {
   return {
     move(to, isFree) {
       by = to.map((value, axis) => value - from[axis]);
-      snap = isFree || ids.length > 1 ? 0 : snapReach(!alone);
+      const reach = alone ? rounded(MODEL_SNAP / pixelsPerInch()) : PIECE_SNAP;
+      snap = isFree || ids.length > 1 ? 0 : reach;
       const shifted = (/** @type {Point} */ at) => by.map((step, axis) => rounded(at[axis] + step));
       for (const { id, at } of models) carry(id, shifted(at));
       preview(others, `translate(${by.join(" ")})`);

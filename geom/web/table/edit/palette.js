@@ -8,7 +8,7 @@ import { added, addPiece } from "./adding.js";
 import { addModel, addSquad, addZone, sides } from "./armies.js";
 import { OBJECTIVE, SQUAD, TERRAIN, TROOPER, VEHICLE, ZONE } from "./catalogue.js";
 import { change } from "./changes.js";
-import { snapReach } from "./moving.js";
+import { PIECE_SNAP } from "./moving.js";
 import { clearPlace, middleOfView } from "./placing.js";
 import { titled } from "./panel/solid-form.js";
 import { chooseFigure, uploadHeightmap, uploadMat, uploadMesh } from "./uploads.js";
@@ -69,7 +69,7 @@ function fileButtons() {
 function pieceTile(entry) {
   const { name, fields, size } = entry;
   return tile(entry, (at) =>
-    addPiece(name.toLowerCase(), fields, size, at && { at, snap: snapReach(true) }),
+    addPiece(name.toLowerCase(), fields, size, at && { at, snap: PIECE_SNAP }),
   );
 }
 

@@ -96,7 +96,7 @@ export function controlsOf(key, node, value) {
     const order = (/** @type {string} */ name) =>
       Number(name in HELP && name !== "size") + 2 * Number(["outline", "path"].includes(name));
     return Object.keys(form.properties)
-      .filter((name) => name !== "id")
+      .filter((name) => !["id", "mirrored"].includes(name))
       .sort((a, b) => order(a) - order(b))
       .flatMap((name) => controlsOf(name, form.properties[name], part(value, name)));
   }
@@ -146,11 +146,11 @@ export function pointsOf(label, value) {
     words(`${label}: x y, x y, …`, {
       ...value,
       get: (item) => value.get(item)?.map(written).join(", "),
-      set: (item, text) =>
-        value.set(
-          item,
-          (text ?? "").split(",").map((/** @type {string} */ at) => at.trim().split(/\s+/)),
-        ),
+      set(item, /** @type {string | null} */ text) {
+        const points = (text ?? "").split(",").map((at) => at.trim().split(/\s+/));
+        if (points.every((at) => at.length === 2)) return value.set(item, points);
+        throw new Error("Give each corner as two numbers, with a comma before the next: 0 0, 8 0.");
+      },
     }),
   );
 }
