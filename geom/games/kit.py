@@ -37,6 +37,7 @@ from geom.referee.price_list import Action, Barred, Cost, Pace, PriceList
 from geom.referee.priority import Priority
 from geom.referee.referee import Referee, living, named
 from geom.referee.ruling import PairRuling, Ruling
+from geom.referee.slips import Cure, Slip
 from geom.referee.unit_pairs import members
 from geom.referee.weapons import Weapon
 from geom.rulings.aim import Aim
@@ -97,6 +98,7 @@ __all__ = [
     "Cost",
     "Countercharge",
     "Covered",
+    "Cure",
     "Deploy",
     "Deviation",
     "Drops",
@@ -144,6 +146,7 @@ __all__ = [
     "Shot",
     "Sight",
     "SightLine",
+    "Slip",
     "Slows",
     "Stance",
     "Stand",

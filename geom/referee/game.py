@@ -13,6 +13,7 @@ from geom.core.parsing import Flag
 from geom.core.tolerances import CONTACT
 from geom.measure.footing import Leeway
 from geom.referee.answers import Caution, Reason
+from geom.referee.slips import Cure, Slip
 from geom.referee.weapons import Weapon
 from geom.scene.models.model import Model
 from geom.scene.models.stances import AS_PLACED, Stance
@@ -170,7 +171,11 @@ class Game:
         """For `needs`, in the games that have firing arcs."""
         if model.form.facing is not None or model.arc == 360:
             return []
-        return [Caution("no-facing", f"{model.id} has no facing, so it faces east.")]
+        problem = "has no facing, so it faces east."
+        cure = Cure.setting("Keep it facing east", "models", model.id, facing=0)
+        return [
+            Slip("no-facing", f"{model.id} {problem}", model.id, f"This model {problem}", [cure])
+        ]
 
     def cautions(self, scene: Scene) -> Iterable[Caution]:
         """What the game needs that the scene leaves out, for `geom check`."""

@@ -7,10 +7,11 @@ from pydantic import SkipValidation
 
 from geom.core import parsing, stopping
 from geom.core.errors import inside
+from geom.core.parsing import Text
 from geom.core.reporting import watched_by
 from geom.formats.asking import put
 from geom.formats.messages import json_bytes
-from geom.games.check import cautions
+from geom.games.cures import with_cures
 from geom.games.registry import rules_with
 from geom.scene.scene import Scene
 from geom.server import drawing_types as gives
@@ -21,7 +22,7 @@ from geom.server.service import answers
 from geom.surveys.report import report
 from geom.view.evidence import Evidence
 from geom.view.page.data import marks_data, table_data
-from geom.view.plan.plan_data import plan_data
+from geom.view.plan.floor_plan import floor_plan, plan_json
 from geom.view.plan.plan_marks import plan_marks, side_svg
 from geom.view.renderers import RENDERERS, to_draw
 
@@ -69,7 +70,8 @@ def plan(
     scene: Scene, game: GameName = None, options: GameOptions = None, floor: FloorHeight = None
 ) -> bytes:
     """The table from above, as shapes to draw. Buildings are cut open at one floor."""
-    return json_bytes(plan_data(scene, game or scene.game, options or {}, floor or 0.0))
+    rules = rules_with(game or scene.game, options or {})
+    return plan_json(floor_plan(scene, rules, floor or 0.0))
 
 
 @routes.add("POST /meshes", gives.MESHES, _ON_CROSSROADS)
@@ -104,10 +106,18 @@ def survey(scene: Scene, game: GameName = None) -> bytes:
 
 
 @routes.add("POST /check", gives.CHECK, _ON_CROSSROADS)
-def check(scene: Scene, game: GameName = None) -> bytes:
-    """The likely slips in a scene."""
-    found = cautions(scene, rules_with(game or scene.game, {}))
-    return json_bytes({"warnings": [each._asdict() for each in found]})
+def check(
+    scene: Scene, game: GameName = None, options: GameOptions = None, about: Text | None = None
+) -> bytes:
+    """The likely slips in a scene, or in one thing, each with a patch that cures it if one does."""
+    found = with_cures(scene, rules_with(game or scene.game, options or {}), about)
+    warnings = [
+        slip._asdict()
+        | {"id": slip.id, "says": slip.says}
+        | ({"cure": cure._asdict()} if cure else {})
+        for slip, cure in found
+    ]
+    return json_bytes({"warnings": warnings})
 
 
 def _picture(suffix: str, scene: Scene, question: object) -> bytes:

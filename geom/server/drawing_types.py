@@ -1,43 +1,19 @@
 """The types of the replies of the routes in `drawing.py`."""
 
-from typing import Annotated
-
-from pydantic import Field
+from types import GenericAlias
 
 from geom.formats import schemas
 from geom.formats.schemas import record, rows, with_schema
-from geom.referee.answers import Caution
 from geom.server.json_types import Json, Numbers, Texts
 from geom.surveys.report import Report
-
-Points = list[list[float]]
-Rings = Annotated[list[Points], Field(description="Closed lines, to fill by the even-odd rule.")]
+from geom.view.plan.plan_types import FloorPlan, Points
 
 SURVEY = with_schema(schemas._of(Report))
-CHECK = record(warnings=with_schema(schemas._of(list[Caution])))
+_CURE = {"cure": record(label=str, patch=Json)}
+_WARNING = record(_CURE, code=str, text=str, id=str | None, says=str)
+CHECK = record(warnings=GenericAlias(list, _WARNING))
 
-_SHAPE: Json = {"rings": Rings, "fill": str | None, "stroke": str | None, "dashed": bool}
-_PLACED: Json = {"id": str, "at": Numbers, "on_floor": bool}
-_BASE: Json = {"rings": Rings, "nose": Rings, "colour": str}
-PLAN = record(
-    size=Numbers,
-    mat=str | None,
-    floors=Numbers,
-    pieces=rows(
-        **_PLACED,
-        kind=str,
-        traits=Texts,
-        solid=str | None,
-        rotation=float,
-        bounds=Points,
-        box=Points,
-        outline=Rings,
-        shapes=rows(**_SHAPE, opacity=float),
-    ),
-    openings=rows(id=str, piece=str, kind=str, open=bool, z=float, **_SHAPE),
-    regions=rows(id=str, kind=str | None, side=str | None, rings=Rings, colour=str),
-    models=rows(**_PLACED, side=str | None, unit=str | None, facing=float, height=float, **_BASE),
-)
+PLAN = FloorPlan
 
 _MESH: Json = {"points": Numbers, "triangles": list[int]}
 _LABELS_3D = rows(at=Numbers, text=str, role=str, of=str | None)

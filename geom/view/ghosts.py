@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from geom.formats.asking import Asked
-from geom.games.registry import rules
+from geom.games.registry import rules_with
+from geom.games.rules import Rules
 from geom.scene.packed.blockers import Blockers
 from geom.scene.scene import Scene, on_table
 from geom.view.marks import Swatch
@@ -26,8 +27,8 @@ class Ghosts(NamedTuple):
         return [*legend, Swatch(self.meaning, GHOST)] if self.ids - trees else legend
 
 
-def on_bare_table(scene: Scene, game: str | None = None) -> Ghosts:
-    blockers = rules(game or scene.game)._optics.blockers
+def on_bare_table(scene: Scene, game: str | Rules | None = None) -> Ghosts:
+    blockers = rules_with(game or scene.game, {})._optics.blockers
     return _to_sight(blockers, _pieces(scene, blockers))
 
 

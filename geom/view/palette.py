@@ -13,9 +13,11 @@ MAT, GROUND = "#76825a", "#252d2b"
 GHOST, GHOST_TREE = "#dcf0ff", "#8fd694"
 STAND_IN, STAND_IN_MEANING = "#e6b8d4", "stand-in for a mesh"
 
+STONE = "#a9b0b5"
+
 _ROAD = "#5f5f61"
 _KINDS = {
-    "hard": "#a9b0b5",
+    "hard": STONE,
     "soft": "#a8814f",
     "building": "#d3bfa2",
     "hill": "#8e9666",
@@ -48,7 +50,7 @@ def of_piece(piece: Terrain) -> str:
     if own := [trait.colour for trait in piece.form.shaping.values() if trait.colour]:
         return own[0]
     if (piece.form.stairs or piece.form.ramp) and piece.kind == "hill":
-        return _KINDS["hard"]
+        return STONE
     if piece.kind != "soft":
         return _KINDS[piece.kind]
     if not piece.placed:

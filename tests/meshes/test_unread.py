@@ -5,6 +5,7 @@ import pytest
 
 import geom
 from geom.games.check import cautions
+from geom.games.cures import with_cures
 from geom.games.words import QUESTIONS
 from geom.view.evidence import Evidence
 from geom.view.page.page import contents
@@ -70,6 +71,9 @@ def test_the_scene_is_still_saved_checked_and_drawn(scene, tmp_path):
     (warning,) = cautions(scene, RULES)
     assert warning.code == "partly-read"
     assert re.search(REFUSAL, warning.text)
+    ((_, cure),) = with_cures(scene, RULES)
+    assert warning.id in cure.patch["remove"]
+    assert cautions(scene.remove(*cure.patch["remove"]), RULES) == []
     geom.draw(scene, tmp_path / "table.svg")
     assert "arch-20" in (tmp_path / "table.svg").read_text("utf-8")
 

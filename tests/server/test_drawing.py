@@ -16,7 +16,7 @@ from geom.core.errors import NoRule
 from geom.core.stopping import STOP, Stopped, StopSignal
 from geom.formats.schemas import of_type
 from geom.games.words import QUESTIONS
-from geom.server import drawing, json_types
+from geom.server import drawing, drawing_types
 from geom.view.vtk.opengl import can_draw
 
 SIGHT = {"ask": "sight", "source": "marine", "target": "legionnaire"}
@@ -48,7 +48,7 @@ HOUSE = {
 
 def plan_of(scene, **keys):
     plan = json.loads(drawing.plan(scene, **keys))
-    jsonschema.validate(plan, of_type(json_types.PLAN))
+    jsonschema.validate(plan, of_type(drawing_types.PLAN))
     return plan
 
 
@@ -154,7 +154,7 @@ def test_trees_are_faint_only_in_a_game_in_which_they_do_not_block():
 def test_every_question_that_a_game_lists_has_marks_and_no_other_has(client):
     scene, check = (
         geom.load("crossroads"),
-        jsonschema.Draft202012Validator(of_type(json_types.MARKS)),
+        jsonschema.Draft202012Validator(of_type(drawing_types.MARKS)),
     )
     games, drawn = client.get("/games").json()["games"], set()
     for game in games:

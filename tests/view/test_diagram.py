@@ -17,9 +17,10 @@ import geom
 from geom.formats.asking import put
 from geom.view.evidence import Evidence
 from geom.view.marks import STYLES
+from geom.view.plan.slices import section
+from geom.view.plan.symbols import OPENINGS
 from geom.view.svg.diagram import svg
 from geom.view.svg.section import Cut
-from geom.view.svg.shading import OPENINGS, section
 
 load = functools.cache(geom.load)
 PAIR = {"source": "marine", "target": "legionnaire"}
@@ -136,9 +137,9 @@ def test_the_plan_shows_the_doors_of_the_floor_that_the_ruling_is_on():
     scene, sight = load("embassy"), {"ask": "sight", "source": "breacher", "target": "sentry"}
     below = panels(drawn(scene.close("front-door"), sight)[0])[0]
     above = panels(drawn(scene.move("sentry", at=(18, 16.5, 3)), sight)[0])[0]
-    assert titled(below, "front-door")[0].get("fill") == OPENINGS["closed door"]["fill"]
+    assert titled(below, "front-door")[0].get("fill") == OPENINGS["closed door"].fill
     assert not titled(below, "balcony-door")
-    assert titled(above, "balcony-door")[0].get("fill") == OPENINGS["open door"]["fill"]
+    assert titled(above, "balcony-door")[0].get("fill") == OPENINGS["open door"].fill
     assert not titled(above, "front-door")
 
 

@@ -9,6 +9,7 @@ from geom.games import (
     CONTACT,
     Blockers,
     Caution,
+    Cure,
     End,
     Fact,
     FirstTurn,
@@ -19,6 +20,7 @@ from geom.games import (
     Referee,
     Rules,
     Sight,
+    Slip,
     Stance,
     TrueSight,
     Verdict,
@@ -255,7 +257,9 @@ class EternalWar(Rules):
 
     def needs(self, model: Model) -> Iterable[Caution]:
         if model.pose == "crouched" and model.tags & {"vehicle", "airborne", "necroorganic"}:
-            yield Caution("cannot-crouch", f"{model.id} may not take Minimal Presence.")
+            text = f"{model.id} may not take Minimal Presence."
+            cure = Cure.setting("Stand it up", "models", model.id, pose="standing")
+            yield Slip("cannot-crouch", text, model.id, "This model may not crouch.", [cure])
         if "mounted" not in model.tags:
             yield from self.needs_facing(model)
 

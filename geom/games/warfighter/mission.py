@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from geom.games import Caution
+from geom.games import Caution, Cure, Slip
 from geom.games.warfighter.track import Track
 
 
@@ -52,10 +52,16 @@ class MissionPath:
     def faults(self) -> Iterator[Caution]:
         for name in "objective", "extraction":
             if len(ids := [card.id for card in self._cards.values() if card.card == name]) > 1:
-                yield Caution("misplaced-card", f"{' and '.join(ids)} are each the {name}.")
+                text = f"{' and '.join(ids)} are each the {name}."
+                plain = {id: {"card": None, "inactive": None} for id in ids[1:]}
+                cure = Cure(f"Keep only {ids[0]} as the {name}", {"regions": plain})
+                yield Slip("misplaced-card", text, ids[-1], text, [cure])
         if self.extraction not in (None, after := self.objective + 1):
             text = f"The Extraction card is next to the Objective. Give it location {after}."
-            yield Caution("misplaced-card", text)
+            id = next(card.id for card in self._cards.values() if card.card == "extraction")
+            says = "The Extraction card must come straight after the Objective."
+            cure = Cure.setting(f"Make it card {after}", "regions", id, location=after)
+            yield Slip("misplaced-card", text, id, says, [] if after in self._cards else [cure])
 
     def _is_on_path(self, location: int) -> bool:
         return self.mission <= location <= self.objective

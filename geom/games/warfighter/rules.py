@@ -11,11 +11,13 @@ from typing import Annotated
 from geom.games import (
     CONTACT,
     Caution,
+    Cure,
     Fact,
     Reason,
     Rules,
     Scene,
     Sight,
+    Slip,
     Stance,
     Stand,
     Verdict,
@@ -128,12 +130,17 @@ class Warfighter(Rules):
 
     def cautions(self, scene: Scene) -> Iterable[Caution]:
         track = Track.of(self, scene)
-        yield from track.off_the_track(scene.models.values())
+        for model in scene.models.values():
+            for stray in track.off_the_track([model]):
+                yield Slip(*stray, model.id, "This model is on no card.", track.ways_back(model))
         if track.cards:
             yield from MissionPath(track, self.mission).faults()
         for card in scene.regions.values():
             if card.obstructed and card.location is None:
-                yield Caution("no-location", f"{card.id} is obstructed but has no location.")
+                text = f"{card.id} is obstructed but has no location."
+                says = "This zone is Obstructed, but is not a card on the track."
+                cure = Cure.setting("Take Obstructed off", "regions", card.id, obstructed=None)
+                yield Slip("no-location", text, card.id, says, [cure])
 
 
 @Warfighter.ruling_for(Sight)

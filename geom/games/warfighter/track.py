@@ -1,12 +1,15 @@
 """The track of Location cards, and who is on which."""
 
-from collections.abc import Iterable
+import itertools
+import math
+from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import Self
 
 from geom.games import (
     BadValue,
     Caution,
+    Cure,
     End,
     Fact,
     Model,
@@ -77,6 +80,14 @@ class Track:
     def off_the_track(self, models: Iterable[Model]) -> list[Caution]:
         """A warning for each of these that is on no card."""
         return _strays(model.id for model in models if self._all[model] == self.OFF)
+
+    def ways_back(self, model: Model) -> Iterator[Cure]:
+        """To places round the middle of the nearest card."""
+        middles = [card.middle[:2] for card in self.cards.values()]
+        for x, y in sorted(middles, key=lambda middle: math.dist(middle, model.at[:2]))[:1]:
+            for across, up in itertools.product((0, -1.5, 1.5), repeat=2):
+                at = [round(x + across, 2), round(y + up, 2)]
+                yield Cure.setting("Put it on the nearest card", "models", model.id, drag=at)
 
     def named(self, option: str, name: str) -> Model:
         """The model that one of the game's options names. A passenger is not its transport."""

@@ -8,6 +8,7 @@ from geom.games import (
     Blockers,
     Caution,
     Coherency,
+    Cure,
     Fact,
     Leeway,
     Model,
@@ -18,6 +19,7 @@ from geom.games import (
     Scene,
     Sight,
     SightLine,
+    Slip,
     Stance,
     TrueSight,
     Verdict,
@@ -133,9 +135,18 @@ class Warsurge(Rules):
     def cautions(self, scene: Scene) -> Iterable[Caution]:
         names = {name for m in scene.models.values() for name in (m.id, m.unit, m.side)}
         if unknown := ", ".join(sorted(dict(self.impassable_to).keys() - names)):
-            yield Caution("unknown-id", f"impassable_to names no side, unit or model: {unknown}.")
-        if alone := named(model for model in scene.models.values() if model.unit is None):
-            yield Caution("no-unit", f"Each of these has no unit, and is its own: {alone}.")
+            text = f"impassable_to names no side, unit or model: {unknown}."
+            says = f"A house rule makes ground impassable to {unknown}, who is not on the table."
+            yield Slip("unknown-id", text, None, says)
+        if alone := [model for model in scene.models.values() if model.unit is None]:
+            text = f"Each of these has no unit, and is its own: {named(alone)}."
+            cure = Cure("Keep it so", {"models": {m.id: {"unit": m.id} for m in alone}})
+            if len(alone) == 1:
+                says = "This model is in no unit, so it is a unit by itself."
+                yield Slip("no-unit", text, alone[0].id, says, [cure])
+            else:
+                says = f"{len(alone)} models are in no unit, so each is a unit by itself."
+                yield Slip("no-unit", text, None, says, [cure])
 
 
 @Warsurge.ruling_for(Sight)

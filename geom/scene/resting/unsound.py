@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from geom.core import stopping
 from geom.core.tolerances import CONTACT
 from geom.meshes import frames
 from geom.scene.packed.packed_terrain import PackedTerrain
@@ -27,12 +28,41 @@ class Burial(NamedTuple):
     depth: float
 
 
+class Unsound(NamedTuple):
+    """A piece is in one of these at most."""
+
+    buried: dict[Terrain, Burial]
+    aloft: list[Terrain]
+    overhangs: dict[Terrain, float]
+    """The widest gap under each."""
+
+    @staticmethod
+    def of(terrain: PackedTerrain) -> "Unsound":
+        return terrain.keep(Unsound, lambda: _unsound(terrain))
+
+
+def _unsound(terrain: PackedTerrain) -> Unsound:
+    underfoot = {piece: Underfoot(terrain, piece) for piece in terrain.solid_pieces}
+    buried = {piece: burial for piece, ground in underfoot.items() if (burial := ground.burial())}
+    aloft = list(_floating(terrain, set(buried)))
+    rest = [p for p in underfoot if p not in buried and p not in aloft]
+    gaps = {p: underfoot[p].overhang() for p in rest if _needs_level_ground(p, terrain)}
+    return Unsound(buried, aloft, {piece: gap for piece, gap in gaps.items() if gap > SLACK})
+
+
+def underside(piece: Terrain) -> float:
+    """The height at which it stands. An open doorway may leave no solid but its lintel."""
+    lowest = (piece.solid_bounds if piece.solid else piece.bounds)[0, 2]
+    return float(min([lowest, *(opening.floor for opening in piece.openings)]))
+
+
 class Underfoot:
     """What is over and under some points that are spread round a piece's foot."""
 
     def __init__(self, terrain: PackedTerrain, piece: Terrain) -> None:
+        stopping.check()
         self._piece = piece
-        self._bottom, self._top = map(float, piece.solid_bounds[:, 2])
+        self._bottom, self._top = underside(piece), float(piece.solid_bounds[1, 2])
         self._columns: list[dict[Terrain, list[float]]] = []
         """For each point, the heights of the other solids' surfaces."""
         others = {other for other in _neighbours(terrain, piece) if other.is_obstacle}
@@ -84,18 +114,18 @@ class Underfoot:
         return max(map(gap, self._columns), default=self._bottom)
 
 
-def needs_level_ground(piece: Terrain, terrain: PackedTerrain) -> bool:
+def _needs_level_ground(piece: Terrain, terrain: PackedTerrain) -> bool:
     """A plank may span a gap, and a crate overhang another. A building has no floor of its own."""
     under = terrain.by_id[piece.rests_on] if piece.rests_on else None
     is_on_a_slope = under and (under.is_a("smooth") or (under.kind == "hill" and under.form.mesh))
     return piece.is_obstacle and bool(is_on_a_slope or isinstance(piece.solid_form, Storeyed))
 
 
-def floating(terrain: PackedTerrain, held: set[Terrain]) -> Iterator[Terrain]:
+def _floating(terrain: PackedTerrain, held: set[Terrain]) -> Iterator[Terrain]:
     """The lowest of each group of touching solids that does not reach the table or a `held` one."""
-    aloft = {p for p in terrain.solid_pieces if p.solid_bounds[0, 2] > _TOUCH and p not in held}
+    aloft = {p for p in terrain.solid_pieces if underside(p) > _TOUCH and p not in held}
     seen: set[Terrain] = set()
-    for lowest in sorted(aloft, key=lambda piece: (piece.solid_bounds[0, 2], piece.id)):
+    for lowest in sorted(aloft, key=lambda piece: (underside(piece), piece.id)):
         if lowest in seen:
             continue
         group, is_held = [lowest], False
@@ -123,7 +153,7 @@ def _touches(one: Terrain, other: Terrain) -> bool:
 
 def _reaches(piece: Terrain, other: Terrain) -> bool:
     """Whether the other has a surface beside, under or within the piece's outline and heights."""
-    bottom, top = piece.solid_bounds[:, 2].tolist()
+    bottom, top = underside(piece), float(piece.solid_bounds[1, 2])
     if other.solid_bounds[1, 2] < bottom - _TOUCH or other.solid_bounds[0, 2] > top + _TOUCH:
         return False
     outline, flip = piece.shadow.buffer(_TOUCH, quad_segs=2), np.array([1, 1, -1])

@@ -1,5 +1,6 @@
 """The floors of a table, and what a plan of one of them shows."""
 
+import functools
 import weakref
 from collections.abc import Sequence
 
@@ -8,18 +9,24 @@ import shapely
 from numpy.typing import NDArray
 
 from geom.core import stopping
+from geom.core.lazy import lazy
 from geom.meshes import frames
 from geom.rays.shapes import Floats
+from geom.scene.resting.unsound import SLACK, underside
 from geom.scene.scene import Scene, packed_scene
 from geom.scene.terrain import Terrain
 from geom.view.plan.slices import CUT_HEIGHT, HEADROOM, LEAST_FLOOR, Slices
 
 _ONE_FLOOR = 0.5  # Floors that are this near in height count as one.
 _THICKEST_SLAB = 1.0
+_MOST_KEPT = 16
 
 
 class Floors:
     def __init__(self, pieces: Sequence[Terrain]) -> None:
+        self.pieces = _in_order(pieces)
+        """In the order in which to draw them."""
+        self.pieces_at = functools.lru_cache(_MOST_KEPT)(self._pieces_at)
         self._storeyed = [piece for piece in pieces if upper_floors(piece)]
         self._overhead = _overhead([piece for piece in pieces if piece.solid])
 
@@ -29,20 +36,31 @@ class Floors:
             _FLOORS[terrain] = Floors(terrain.pieces)
         return _FLOORS[terrain]
 
-    @property
+    @lazy
     def heights(self) -> list[float]:
         """Of floors that count as one, the highest is given, since its plan shows them all."""
         heights = [piece.at[2] + rise for piece in self._storeyed for rise in upper_floors(piece)]
-        heights += [float(piece.solid_bounds[int(_is_slab(piece)), 2]) for piece in self._overhead]
+        heights += [
+            float(p.solid_bounds[1, 2]) if _is_slab(p) else underside(p) for p in self._overhead
+        ]
         floors: list[float] = []
         for z in sorted(heights, reverse=True):
             if z > CUT_HEIGHT and (not floors or z < floors[-1] - _ONE_FLOOR):
                 floors.append(round(z, 3))
         return [0.0, *floors[::-1]]
 
-    def cut_away(self, floor: float) -> list[Terrain]:
-        """The pieces that hang wholly above this floor."""
-        return [each for each in self._overhead if each.solid_bounds[0, 2] > floor + CUT_HEIGHT]
+    def _pieces_at(self, floor: float) -> list[tuple[Terrain, float, bool]]:
+        """Each piece, its own floor that is shown, and whether it is on this floor of the table.
+        One from below is, if some of it is not covered."""
+        samples = np.reshape([_samples(piece, floor) for piece in self.pieces], (-1, 5, 3))
+        shows = self.shows(samples.reshape(-1, 3), floor).reshape(-1, 5)
+        is_above = samples[:, 0, 2] > floor + CUT_HEIGHT
+        is_shown = np.where(is_above, shows[:, 0], shows.any(axis=1)).tolist()
+        cut_away = {each for each in self._overhead if underside(each) > floor + CUT_HEIGHT}
+        return [
+            (piece, floor_at(piece, floor), shown and piece not in cut_away)
+            for piece, shown in zip(self.pieces, is_shown, strict=True)
+        ]
 
     def shows(self, places: Floats, floor: float) -> NDArray[np.bool_]:
         """Which of (n, 3) places are neither on what is cut away, nor under a floor that is not."""
@@ -81,13 +99,41 @@ def floor_at(piece: Terrain, height: float) -> float:
     return max((rise for rise in upper_floors(piece) if rise <= reach), default=0.0)
 
 
+def _in_order(pieces: Sequence[Terrain]) -> list[Terrain]:
+    """By the heights of their tops, but with what is inside a building after it."""
+    bounds = np.reshape([piece.bounds for piece in pieces], (-1, 2, 3))
+    tops = bounds[:, 1, 2]
+    roofs, is_indoors = tops.copy(), np.zeros(len(pieces), bool)
+    for i, piece in enumerate(pieces):
+        if piece.form.building or piece.form.ruin or upper_floors(piece):
+            is_in = ((bounds >= bounds[i, 0] - SLACK) & (bounds <= bounds[i, 1] + SLACK)).all(
+                (1, 2)
+            )
+            is_in[i] = False
+            roofs[is_in] = np.maximum(roofs[is_in], tops[i])
+            is_indoors |= is_in
+    return [pieces[i] for i in np.lexsort((tops, is_indoors, roofs))]
+
+
+def _samples(piece: Terrain, floor: float) -> Floats:
+    """(5, 3): its middle, and near its corners, at the one of its heights that is nearest a floor.
+    A tall crate does not reach the floor over it, as stairs do."""
+    bottom, top = underside(piece), piece.bounds[1, 2]
+    may_reach = piece.form.stairs or piece.form.ramp or upper_floors(piece)
+    z = min(max(floor, bottom), top) if may_reach or top > floor + CUT_HEIGHT else bottom
+    rim = shapely.get_coordinates(shapely.oriented_envelope(piece.footprint))
+    corners = np.resize(rim if len(rim) else piece.at[:2], (4, 2))
+    middle = corners.mean(axis=0)
+    return np.insert(np.vstack([middle, 0.9 * corners + 0.1 * middle]), 2, z, axis=1)
+
+
 def _overhead(solids: list[Terrain]) -> list[Terrain]:
     """Those with open air under them, as a balcony has, and a tower on a hill has not."""
     bounds = np.reshape([piece.solid_bounds for piece in solids], (-1, 2, 3))
 
     def is_overhead(piece: Terrain) -> bool:
         stopping.check()
-        if (bottom := piece.solid_bounds[0, 2]) < HEADROOM or piece.shadow.is_empty:
+        if (bottom := underside(piece)) < HEADROOM or piece.shadow.is_empty:
             return False
         spot = piece.shadow.representative_point()
         under = np.array([spot.x, spot.y, bottom - _THICKEST_SLAB])
@@ -98,7 +144,7 @@ def _overhead(solids: list[Terrain]) -> list[Terrain]:
 
 
 def _is_slab(piece: Terrain) -> bool:
-    is_thin = np.ptp(piece.solid_bounds[:, 2]) < _THICKEST_SLAB
+    is_thin = piece.solid_bounds[1, 2] - underside(piece) < _THICKEST_SLAB
     return bool(piece.is_floor and is_thin and piece.shadow.area >= LEAST_FLOOR)
 
 

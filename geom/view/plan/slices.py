@@ -10,11 +10,10 @@ import shapely
 from geom.core import stopping
 from geom.core.lazy import lazy
 from geom.meshes import frames
-from geom.meshes.footprints import footprint
+from geom.meshes.footprints import footprint, sliced
 from geom.rays.reliefs import Relief
 from geom.rays.shapes import Floats, Shape
 from geom.scene.terrain import Terrain
-from geom.view.svg.shading import section
 
 DETAIL = 0.01
 """Inches. Anything finer is left out of a plan."""
@@ -115,6 +114,13 @@ class Slices:
         is_level = abs(normals[:, 2]) > _LEVEL * np.linalg.norm(normals, axis=1)
         faces = self._triangles[is_level]
         return faces, faces[..., 2].mean(axis=1), abs(normals[is_level, 2]) / 2
+
+
+def section(triangles: Floats) -> shapely.Geometry:
+    """The lines along which (n, 3, 3) triangles cross the plane z = 0."""
+    segments = sliced(triangles[..., :2], triangles[..., 2]).round(5)
+    segments = segments[(segments[:, 0] != segments[:, 1]).any(axis=1)]
+    return shapely.line_merge(shapely.union_all(shapely.linestrings(segments), grid_size=1e-5))
 
 
 def _coarse(shape: Shape) -> Shape:

@@ -8,11 +8,13 @@ from geom.view import drapes, palette
 from geom.view.evidence import Evidence
 from geom.view.marks import STYLES
 from geom.view.palette import BACKDROP, FAINT_INK, INK
+from geom.view.plan import symbols
+from geom.view.plan.plan_types import KeyEntry
 from geom.view.svg.annotations import pen
 from geom.view.svg.elements import Panel, add, fitted, width_of, wrapped, write
 from geom.view.svg.plan import AXIS_ROOM, plan_view, upper_plan, with_axes
 from geom.view.svg.section import Cut, side_view
-from geom.view.svg.shading import OPENINGS, ghost
+from geom.view.svg.shading import draw_shape, painted
 
 _WIDTH, _MARGIN = 860, 20
 _ROOM = _WIDTH - 2 * _MARGIN
@@ -47,7 +49,7 @@ def _notes(evidence: Evidence) -> list[str]:
     return [*notes, f"And {more} more."] if more > 0 else notes
 
 
-def _draw_key(page: "_Page", scene: Scene, evidence: Evidence, openings: Collection[str]) -> None:
+def _draw_key(page: "_Page", scene: Scene, evidence: Evidence, names: Collection[str]) -> None:
     for swatch in evidence.drape.legend if evidence.drape else ():
         page.key(swatch.name, fill=swatch.colour, stroke=FAINT_INK)
     for role in evidence.key:
@@ -57,11 +59,11 @@ def _draw_key(page: "_Page", scene: Scene, evidence: Evidence, openings: Collect
         page.key(STYLES[role].meaning, fill=STYLES[role].colour)
     treeless = {piece.id for piece in scene.terrain.values() if not piece.solid}
     for name, colour in evidence.ghosts._replace(ids=evidence.ghosts.ids - treeless).legend(scene):
-        page.key(name, is_line=False, **ghost(colour))
+        page.key(name, is_line=False, **painted(symbols.of_ghost(colour)))
     if any(map(palette.is_stand_in, scene.terrain.values())):
         page.key(palette.STAND_IN_MEANING, fill=palette.STAND_IN)
-    for name in filter(openings.__contains__, OPENINGS):
-        page.key(name, is_line=False, **OPENINGS[name])
+    for entry in symbols.key_to(names):
+        page.symbol(entry)
     for name in dict.fromkeys(model.side for model in scene.models.values() if model.side):
         page.key(name, fill=palette.of_side(scene, name), stroke=INK)
 
@@ -94,13 +96,24 @@ class _Page:
         self._y += 26 + max(panel.height for _, panel in panels)
 
     def key(self, name: str, *, is_line: bool = False, **look: object) -> None:
+        shape = "h22" if is_line else "m0 -4h22v8h-22z"
+        add(self._body, "path", d=f"M{self._name_in_key(name):.1f} {self._y:.1f}{shape}", **look)
+
+    def symbol(self, entry: KeyEntry) -> None:
+        swatch = Panel((-1, -0.6, 1, 0.6), 24)
+        place = f"translate({self._name_in_key(entry.name):.1f} {self._y - swatch.height / 2:.1f})"
+        swatch.element = add(self._body, "g", transform=place)
+        for shape in entry.shapes:
+            draw_shape(swatch, shape)
+
+    def _name_in_key(self, name: str) -> float:
+        """Writes it, and gives the x of the room that is left for its swatch."""
         name = fitted(name, 12, 200)
         if self._key_x + (width := 44 + width_of(name, 12)) > _WIDTH:
             self._key_x, self._y = _MARGIN, self._y + 22
-        shape = "h22" if is_line else "m0 -4h22v8h-22z"
-        add(self._body, "path", d=f"M{self._key_x:.1f} {self._y:.1f}{shape}", **look)
         write(self._body, (self._key_x + 28, self._y), name, 12, FAINT_INK)
         self._key_x += width
+        return self._key_x - width
 
     def text(self) -> str:
         height = round(self._y + _MARGIN)

@@ -76,7 +76,7 @@ class Panel:
 
     def draw(self, shape: shapely.Geometry, title: str = "", /, **look: object) -> None:
         """Polygons or lines. The title shows when the pointer rests on them."""
-        if not self.shows(shape):
+        if not self.shows(shape.envelope):  # A ring may be filled, and lie all round the window.
             return
         parts = shapely.get_parts(shapely.transform(shape, self.pixels))
         parts = shapely.simplify(parts[shapely.length(parts) > 2 * _DETAIL], _DETAIL)

@@ -1,76 +1,78 @@
-"""The table from above. A building is cut open at one floor, as on an architect's plan."""
+"""Draws a plan in SVG, with a ruling's marks. `geom.view.plan` says how each thing looks."""
 
 import base64
 import io
 import math
-from collections.abc import Collection
+from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
 import numpy as np
 import shapely
-import shapely.affinity
 from numpy.typing import ArrayLike
 
-from geom.core.held_files import AnyFile
 from geom.rays.shapes import Floats
-from geom.scene.models.model import Model
 from geom.scene.scene import Scene, on_table
 from geom.scene.terrain import Terrain
-from geom.view import axes, drapes, palette
+from geom.view import axes, drapes
 from geom.view.evidence import Evidence
 from geom.view.lettering import Box
 from geom.view.marks import Drape
-from geom.view.mat_picture import mat_jpeg
 from geom.view.palette import BACKDROP, FAINT_INK, GROUND, INK
-from geom.view.svg import shading
+from geom.view.plan import symbols
+from geom.view.plan.floor_plan import whole_plan
+from geom.view.plan.floors import floor_at, upper_floors
+from geom.view.plan.plan_types import FloorPlan, PlanModel, PlanPiece
+from geom.view.plan.slices import CUT_HEIGHT
 from geom.view.svg.annotations import Labeller, draw_marks, lines_of
 from geom.view.svg.elements import Panel, add, write
 from geom.view.svg.section import Cut
+from geom.view.svg.shading import draw_shape, edged, highlights, painted
 
 _TALLEST = 0.8  # Of a plan's width.
 _LEAST_SPAN, _MARGIN = 14.0, 3.0
-_CUT_HEIGHT = 0.3  # Above a floor: under window sills, and through a ruin's low walls.
 _MOST_LINES, _FEW_LABELS = 100, 24
-_MAT_PIXELS = 1600
 _OVER_A_DRAPE = "#7d858d"
 AXIS_ROOM = 24  # Pixels, to the left of a plan.
 
 
 def plan_view(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple[Panel, set[str]]:
-    """The panel, and the names of the kinds of opening on it."""
-    panel, lit = Panel(_window(scene, evidence), width), shading.highlights(evidence)
+    """The panel, and the names of the entries of the key that it needs."""
+    panel, lit = Panel(_window(scene, evidence), width), highlights(evidence)
     ghosts = evidence.ghosts.ids
-    _draw_tabletop(panel, scene, scene.mat)
-    pieces = _draw_terrain(panel, scene, lit, ghosts)
+    built = [p for p in scene.terrain.values() if p.id not in ghosts and upper_floors(p)]
+    floors = {piece: _floor_shown(piece, evidence) for piece in built}
+    plan = whole_plan(scene, ghosts, floors)
+    _draw_ground(panel, plan, lit, plan.mat)
     if evidence.drape:
         _draw_drape(panel, drapes.floors(scene, evidence.drape)[0])
-        _outline_terrain(panel, pieces, ghosts)
-    built = [piece for piece in pieces if piece.form.structure and piece.id not in ghosts]
-    floors = {piece: _floor_shown(piece, evidence) for piece in built}
-    names = set()
-    for piece, floor in floors.items():
-        names |= _draw_walls(panel, piece, floor, lit.get(piece.id))
-    _draw_regions(panel, scene, 0 if evidence.drape else 0.07)
+        _outline_terrain(panel, plan.pieces)
+    _draw_parts(panel, plan.pieces, lit, "wall", "mark")
+    units = [] if evidence.strokes or evidence.drape else plan.units  # They would look like marks.
+    for tinted in (*plan.regions, *(shape for unit in units for shape in unit.shapes)):
+        draw_shape(panel, tinted, **({"fill": None} if evidence.drape else {}))
+    for opening in plan.openings:
+        for shape in opening, *opening.marks:
+            draw_shape(panel, shape, opening.id)
     panel.draw(cut.line, stroke=FAINT_INK, stroke_opacity=0.5, stroke_dasharray="10 3 2 3")
-    for model in on_table(scene).values():
-        _draw_model(
-            panel, model, palette.of_side(scene, model.side), lit.get(model.id), model.id in ghosts
-        )
+    for model in plan.models:
+        ghost = painted(symbols.of_ghost(model.colour)) if model.id in ghosts else {}
+        _draw_model(panel, model, **edged(lit.get(model.id), 2.5) | ghost)
     draw_marks(panel, evidence, _flatten)
     _label(panel, scene, evidence, cut, floors)
-    return panel, names
+    out_of_view = {each.title for each in plan.openings}
+    out_of_view -= {o.title for o in plan.openings if panel.shows(shapely.Polygon(o.rings[0]))}
+    return panel, {entry.name for entry in plan.key} - out_of_view
 
 
 def upper_plan(scene: Scene, evidence: Evidence, layer: Drape, width: float) -> Panel:
     """One layer of a drape, over the bare terrain, with the models that are at that level."""
     panel = Panel(drapes.closer(_window(scene, evidence), layer), width)
-    _draw_tabletop(panel, scene, None)
-    _draw_terrain(panel, scene, {}, evidence.ghosts.ids)
+    _draw_ground(panel, plan := whole_plan(scene, evidence.ghosts.ids, {}), {}, None)
     add(panel.element, "rect", width=panel.width, height=panel.height, fill=BACKDROP, opacity=0.5)
     _draw_drape(panel, layer)
-    for model in on_table(scene).values():
+    for model in plan.models:
         if drapes.is_on(layer, scene.position(model.id)):
-            _draw_model(panel, model, palette.of_side(scene, model.side), None)
+            _draw_model(panel, model)
     return panel
 
 
@@ -113,44 +115,39 @@ def _window(scene: Scene, evidence: Evidence) -> Box:
     return x - width / 2, y - depth / 2, x + width / 2, y + depth / 2
 
 
-def _draw_tabletop(panel: Panel, scene: Scene, mat: AnyFile | None) -> None:
-    """A mat is dimmed, so that the marks stand out."""
-    panel.draw(shapely.box(0, 0, *scene.table), fill=GROUND, stroke=FAINT_INK)
+def _draw_ground(panel: Panel, plan: FloorPlan, lit: dict[str, str], mat: str | None) -> None:
+    """All that a drape goes over. A mat is dimmed, so that the marks stand out."""
+    width, depth = plan.size
+    panel.draw(shapely.box(0, 0, width, depth), fill=GROUND, stroke=FAINT_INK)
     if mat:
-        _draw_image(panel, mat_jpeg(mat, _MAT_PIXELS), "jpeg", (0, 0, *scene.table), opacity=0.5)
-
-
-def _draw_terrain(
-    panel: Panel, scene: Scene, lit: dict[str, str], ghosts: Collection[str]
-) -> list[Terrain]:
-    """Returns the pieces in view, lowest first."""
-    pieces = [p for p in scene.terrain.values() if panel.shows(shapely.box(*p.bounds[:, :2].flat))]
-    pieces.sort(key=lambda piece: piece.bounds[1, 2])
-    for piece in pieces:
-        if piece.area:
-            shading.draw_area(panel, piece, piece.area.outline, lit.get(piece.id))
-        if piece.solid and piece.id in ghosts:
-            panel.draw(piece.shadow, piece.id, **shading.ghost(palette.of_ghost(piece)))
-        elif piece.solid:
-            _draw_solid(panel, piece, lit.get(piece.id))
-        if palette.is_stand_in(piece):
-            shading.draw_stripes(panel, piece.shadow)
+        _draw_image(panel, mat, (0, 0, width, depth), opacity=0.5)
+    _draw_parts(panel, plan.pieces, lit, "area", "ghost", "solid", "contour")
     for step, opacity in (1, 0.05), (6, 0.1):
-        panel.draw(_grid(scene, panel.window, step), stroke=INK, stroke_opacity=opacity)
-    return pieces
+        panel.draw(_grid(width, depth, panel.window, step), stroke=INK, stroke_opacity=opacity)
 
 
-def _outline_terrain(panel: Panel, pieces: list[Terrain], ghosts: Collection[str]) -> None:
+def _draw_parts(panel: Panel, pieces: list[PlanPiece], lit: dict[str, str], *parts: str) -> None:
+    for piece in pieces:
+        colour = lit.get(piece.id)
+        filled: dict[str, object] = {"fill": colour, "stroke": colour} if colour else {}
+        changes = {"area": edged(colour), "solid": filled | edged(colour), "wall": filled}
+        changes["contour"] = {"fill": None} if colour else {}
+        for shape in (shape for shape in piece.shapes if shape.part in parts):
+            draw_shape(panel, shape, piece.id, **changes.get(shape.part, {}))
+
+
+def _outline_terrain(panel: Panel, pieces: Iterable[PlanPiece]) -> None:
     """Over a drape, which would otherwise hide where the pieces are."""
     for piece in pieces:
-        if piece.area and piece.kind in ("water", "woods"):
-            panel.draw(piece.area.outline, stroke=palette.of_piece(piece), stroke_width=2)
-        if piece.solid and piece.id not in ghosts:
-            panel.draw(piece.shadow, stroke=_OVER_A_DRAPE)
+        for shape in piece.shapes:
+            if shape.part == "area" and piece.kind in ("water", "woods"):
+                draw_shape(panel, shape, fill=None, stroke_width=2, stroke_dasharray=None)
+            if shape.part == "solid":
+                draw_shape(panel, shape, fill=None, stroke=_OVER_A_DRAPE)
 
 
-def _grid(scene: Scene, window: Box, step: int) -> shapely.Geometry:
-    (width, depth), (west, south, east, north) = scene.table, window
+def _grid(width: float, depth: float, window: Box, step: int) -> shapely.Geometry:
+    west, south, east, north = window
     xs = range(max(math.ceil(west / step), 1) * step, math.ceil(min(east, width)), step)
     ys = range(max(math.ceil(south / step), 1) * step, math.ceil(min(north, depth)), step)
     if max(len(xs), len(ys)) > _MOST_LINES:
@@ -159,47 +156,19 @@ def _grid(scene: Scene, window: Box, step: int) -> shapely.Geometry:
     return shapely.MultiLineString(lines)
 
 
-def _draw_solid(panel: Panel, piece: Terrain, lit: str | None) -> None:
-    """Floors are faint, so that walls stand out. Hills and meshes have contours."""
-    colour, form = palette.of_piece(piece), piece.form
-    opacity = 0.5 if piece.kind in ("hill", "building") else 0.8
-    if form.building or form.ruin:
-        opacity = 0.3
-    look = {"fill_opacity": opacity, "stroke": lit or colour, "stroke_width": 2 if lit else 0.8}
-    panel.draw(piece.shadow, piece.id, fill=lit or colour, **look)
-    if form.hill or form.heightmap or form.mesh:
-        bottom, top = piece.solid_bounds[:, 2].tolist()
-        for height in np.linspace(bottom, top, 4)[1:] - 0.01:
-            panel.draw(_level_cut(piece, height), stroke=BACKDROP, stroke_opacity=0.5)
-
-
-def _level_cut(piece: Terrain, height: float) -> shapely.Geometry:
-    assert piece.placed
-    return shading.section(piece.placed.triangles() - (0, 0, height))
-
-
 def _storeys(piece: Terrain) -> list[float]:
-    """The height of each floor that has walls."""
+    """Its own floors, but for a building's roof."""
     house = piece.form.building or piece.form.ruin
-    return [piece.at[2] + rise for rise in piece.floor_heights[: house.floors if house else 1]]
+    return [0.0, *upper_floors(piece)][: house.floors if house else None]
 
 
-def _floor_shown(piece: Terrain, evidence: Evidence) -> int:
-    """The floor that the source or target is on, if in this piece; else 0, the ground."""
-    for end in filter(None, (evidence.source, evidence.target)):
-        if shapely.intersects_xy(piece.footprint, *end.foot[:2]):
-            return max(sum(z <= end.foot[2] + _CUT_HEIGHT for z in _storeys(piece)) - 1, 0)
-    return 0
-
-
-def _draw_walls(panel: Panel, piece: Terrain, floor: int, lit: str | None) -> set[str]:
-    height = _storeys(piece)[floor] + _CUT_HEIGHT
-    shading.draw_cut(panel, piece, _level_cut(piece, height), lit)
-    shown = [each for each in piece.openings if each.floor <= height < each.ceiling]
-    for opening in shown:
-        look = shading.OPENINGS[shading.name_of(opening)]
-        panel.draw(shading.plan_of(opening), opening.id, **look)
-    return {shading.name_of(each) for each in shown if panel.shows(shading.plan_of(each))}
+def _floor_shown(piece: Terrain, evidence: Evidence) -> float:
+    """That of the source, or else the target, if in this piece. Of the two, a roof comes last."""
+    feet = [end.foot for end in (evidence.source, evidence.target) if end]
+    floors = [
+        floor_at(piece, z) for x, y, z in feet if shapely.intersects_xy(piece.footprint, x, y)
+    ]
+    return min(floors, key=lambda floor: floor not in _storeys(piece), default=0.0)
 
 
 def _draw_drape(panel: Panel, drape: Drape) -> None:
@@ -208,45 +177,25 @@ def _draw_drape(panel: Panel, drape: Drape) -> None:
         return
     cells, edges = drapes.from_above(drape)
     cells.save(png := io.BytesIO(), "png")
-    _draw_image(panel, png.getvalue(), "png", edges, image_rendering="pixelated")
+    url = f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
+    _draw_image(panel, url, edges, image_rendering="pixelated")
 
 
-def _draw_image(panel: Panel, file: bytes, kind: str, edges: Box, **look: object) -> None:
+def _draw_image(panel: Panel, url: str, edges: Box, **look: object) -> None:
     """Stretched between its west, south, east and north edges."""
     (left, bottom), (right, top) = panel.pixels(np.reshape(edges, (2, 2))).tolist()
-    href = f"data:image/{kind};base64,{base64.b64encode(file).decode()}"
     place = {"x": left, "y": top, "width": right - left, "height": bottom - top}
-    add(panel.element, "image", href=href, preserveAspectRatio="none", **place, **look)
+    add(panel.element, "image", href=url, preserveAspectRatio="none", **place, **look)
 
 
-def _draw_regions(panel: Panel, scene: Scene, tint: float) -> None:
-    for region in scene.regions.values():
-        colour = palette.of_side(scene, region.side)
-        look = {"fill_opacity": tint, "stroke_width": 1.5, "stroke_dasharray": "9 5"}
-        panel.draw(region.footprint, fill=colour, stroke=colour, **look)
-
-
-def _draw_model(
-    panel: Panel, model: Model, colour: str, lit: str | None, is_ghost: bool = False
-) -> None:
-    """Its base, with an arrowhead for its facing."""
-    dashes = "3 2" if "airborne" in model.tags else None
-    look: dict[str, object] = {
-        "stroke": lit or INK,
-        "stroke_width": 2.5 if lit else 1,
-        "stroke_dasharray": dashes,
-    }
-    if is_ghost:
-        look = shading.ghost(colour)
-    panel.draw(model.footprint, model.id, **{"fill": colour} | look)
-    nose, size = model.base.length / 2, model.base.width / 5
-    arrow = shapely.Polygon([(nose, 0), (nose - 1.5 * size, size), (nose - 1.5 * size, -size)])
-    arrow = shapely.affinity.rotate(arrow, model.facing, origin=(0, 0))
-    panel.draw(shapely.affinity.translate(arrow, model.at.x, model.at.y), fill=INK)
+def _draw_model(panel: Panel, model: PlanModel, **changes: object) -> None:
+    draw_shape(panel, model, model.id, **changes)
+    for mark in model.marks:
+        draw_shape(panel, mark)
 
 
 def _label(
-    panel: Panel, scene: Scene, evidence: Evidence, cut: Cut, floors: dict[Terrain, int]
+    panel: Panel, scene: Scene, evidence: Evidence, cut: Cut, floors: dict[Terrain, float]
 ) -> None:
     bases = [model.footprint for model in on_table(scene).values()]
     labeller = Labeller(panel, _flatten, [*bases, *lines_of(evidence, _flatten)])
@@ -255,10 +204,13 @@ def _label(
     for end, letter in zip(cut.line.coords, "AB", strict=True):
         labeller.remark(end, letter)
     for piece, floor in floors.items():
-        if (count := len(_storeys(piece))) > 1:
-            labeller.remark(piece.bounds.mean(axis=0), f"floor {floor + 1} of {count}")
+        if floor not in (storeys := _storeys(piece)):
+            labeller.remark(piece.bounds.mean(axis=0), "roof")
+        elif len(storeys) > 1:
+            text = f"floor {storeys.index(floor) + 1} of {len(storeys)}"
+            labeller.remark(piece.bounds.mean(axis=0), text)
     for model in on_table(scene):
-        if (at := scene.position(model))[2] > _CUT_HEIGHT:
+        if (at := scene.position(model))[2] > CUT_HEIGHT:
             labeller.remark(at, f"↑{at[2]:.3g}")
     for region in scene.regions.values():
         if region.location is not None:

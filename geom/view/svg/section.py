@@ -18,6 +18,8 @@ from geom.view import palette
 from geom.view.evidence import Evidence
 from geom.view.marks import LEVEL_ROLES, Drape, Stroke
 from geom.view.palette import FAINT_INK, GROUND, INK
+from geom.view.plan import symbols
+from geom.view.plan.slices import section
 from geom.view.svg import shading
 from geom.view.svg.annotations import Labeller, draw_marks, lines_of
 from geom.view.svg.elements import Panel, add, write
@@ -136,7 +138,7 @@ def side_view(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple
             "opacity": 0.35 if is_aside else None,
         }
         if model.id in evidence.ghosts.ids:
-            look = shading.ghost(colour)
+            look = shading.painted(symbols.of_ghost(colour))
         panel.draw(body, model.id, **{"fill": colour} | look)
     _draw_ruler(panel, cut)
     draw_marks(panel, marks, cut.flatten)
@@ -176,20 +178,22 @@ def _draw_terrain(
     for piece in pieces:
         if area := piece.area:
             crossed = cut.boxes(area.outline & cut.line, area.bottom, area.top)
-            shading.draw_area(panel, piece, crossed, lit.get(piece.id))
+            look = shading.painted(symbols.of_area(piece)) | shading.edged(lit.get(piece.id))
+            panel.draw(crossed, piece.id, **look)
     for piece in pieces:
         if piece.solid and piece.id in ghosts:
-            edges = shading.section(cut.frame(piece.solid.triangles()))
-            panel.draw(edges, piece.id, **shading.ghost(palette.of_ghost(piece)) | {"fill": None})
+            edges = section(cut.frame(piece.solid.triangles()))
+            dotted = symbols.of_ghost(palette.of_ghost(piece))._replace(fill=None)
+            panel.draw(edges, piece.id, **shading.painted(dotted))
         elif piece.solid:
             _draw_solid(panel, piece, cut.frame(piece.solid.triangles()), lit.get(piece.id))
     names = set()
     for opening in (each for piece in pieces for each in piece.openings):
-        plan, z, half = shading.plan_of(opening), opening.centre[2], opening.height / 2
+        plan, z, half = symbols.outline_of(opening), opening.centre[2], opening.height / 2
         if plan.intersects(cut.line):
-            names.add(name := shading.name_of(opening))
+            names.add(name := symbols.title_of_opening(opening))
             shape = cut.boxes(plan & cut.line, z - half, z + half)
-            panel.draw(shape, opening.id, **shading.OPENINGS[name])
+            panel.draw(shape, opening.id, **shading.painted(symbols.OPENINGS[name]))
     return names
 
 
@@ -207,7 +211,7 @@ def _draw_drape(panel: Panel, drape: Drape, cut: Cut) -> None:
 
 def _draw_solid(panel: Panel, piece: Terrain, triangles: Floats, lit: str | None) -> None:
     """Solid where it is cut, and faint where it only stands beside the cut."""
-    edges = shading.section(triangles)
+    edges = section(triangles)
     if len(triangles) <= _FEW_TRIANGLES or (lit and edges.is_empty):
         colour = lit or palette.of_piece(piece)
         look = {"fill_opacity": 0.14, "stroke": colour, "stroke_opacity": 0.4}

@@ -10,12 +10,14 @@ import { startKeys } from "./edit/keys.js";
 import { startMoving } from "./edit/moving.js";
 import { startPalette } from "./edit/palette.js";
 import { startDrawing } from "./plan/drawing.js";
+import { startWarnings } from "./plan/warnings.js";
 import { startShell } from "./shell/shell.js";
 import { on } from "./shell/state.js";
 
 addEventListener("hashchange", () => location.reload()); // Another token, or another scene.
 startShell();
 startDrawing();
+startWarnings();
 startHandles();
 startItems();
 startKeeping();

@@ -1,34 +1,52 @@
-// Draws what /plan gives: the tabletop, pieces, openings, regions and models.
-import { svg } from "../shell/dom.js";
-import { layers, overlays, pathOf, pixelsPerInch, toScreen } from "./view.js";
+// Draws what /plan gives: the tabletop, pieces, openings, regions, units, models and their key.
+import { el, svg } from "../shell/dom.js";
 import { on, state } from "../shell/state.js";
+import { drawNames } from "./names.js";
+import { layers, pathOf, surface } from "./view.js";
 
-/** @import { Model, Opening, Piece, Point, Region, Shape } from "./types.js" */
+/** @import { KeyEntry, Model, Opening, Piece, Point, Region, Shape, Unit } from "./types.js" */
 
 const GRID = 6; // Inches between the stronger lines.
-const LETTER = 7; // Pixels, roughly.
-/** @type {WeakMap<Element, string>} What each layer was last drawn from. */
-const drawn = new WeakMap();
+const PHONE = matchMedia("(max-width: 900px)");
+/** @type {WeakMap<Element, string>} What each element was drawn from. */
+const sources = new WeakMap();
+/** @type {Map<string | null, Element>} */
+let elements = new Map();
+/** @type {Map<string, Point>} Where each model stands. */
+let homes = new Map();
 /** @type {Map<string, Point>} Where each model that is in hand is shown. */
 const carried = new Map();
+const unitLayer = svg("g", { class: "units" });
+const keyList = el("ul");
+let isFollowing = false;
 
 export function startDrawing() {
+  layers.under.before(unitLayer);
+  const key = el("details", { id: "key" }, el("summary", {}, "Key"), keyList);
+  surface.after(key);
+  PHONE.onchange = () => (key.open = !PHONE.matches);
+  key.open = !PHONE.matches;
   on("scene", () => {
-    const { size, mat, pieces, regions, openings, models } = state.plan;
+    const { size, mat, pieces, regions, openings, units = [], models, key = [] } = state.plan;
     redraw(layers.ground, [{ size, mat }], tabletop);
     redraw(layers.terrain, pieces, piece);
     redraw(layers.regions, regions, region);
     redraw(layers.openings, openings, opening);
+    redraw(unitLayer, units, unit);
     redraw(layers.models, models, model);
-    for (const [id, at] of carried) carry(id, at);
-    drawNames();
+    redraw(keyList, key, keyEntry);
+    const drawn = [layers.terrain, layers.regions, layers.models].flatMap((g) => [...g.children]);
+    elements = new Map(drawn.map((element) => [element.getAttribute("data-id"), element]));
+    homes = new Map(models.map(({ id, at }) => [id, at]));
+    for (const id of carried.keys()) elementOf(id)?.setAttribute("transform", shiftOf(id));
+    follow();
   });
-  on("view", drawNames);
+  for (const name of ["view", "select"]) on(name, () => drawNames(carried));
 }
 
-/** @param {string} id */
+/** @param {string} id Of a piece, a region or a model. */
 export function elementOf(id) {
-  return document.querySelector(`#plan [data-id="${CSS.escape(id)}"]`);
+  return elements.get(id) ?? null;
 }
 
 /**
@@ -37,25 +55,50 @@ export function elementOf(id) {
  * @param {Point | null} at
  */
 export function carry(id, at) {
-  const own = state.plan.models.find((each) => each.id === id)?.at;
   if (at) carried.set(id, at);
   else carried.delete(id);
-  const shift = at && own ? `translate(${at[0] - own[0]} ${at[1] - own[1]})` : "";
-  elementOf(id)?.setAttribute("transform", shift);
-  if (at) overlays.names.querySelector(`[data-of="${CSS.escape(id)}"]`)?.remove();
-  else drawNames();
+  elementOf(id)?.setAttribute("transform", shiftOf(id));
+  if (!isFollowing) requestAnimationFrame(follow);
+  isFollowing = true;
+}
+
+/** @param {string} id */
+function shiftOf(id) {
+  const [at, home] = [carried.get(id), homes.get(id)];
+  return at && home ? `translate(${at[0] - home[0]} ${at[1] - home[1]})` : "";
+}
+
+/** A unit's outline goes with its models if they are all in hand, and hides if only some are. */
+function follow() {
+  isFollowing = false;
+  for (const [index, { models }] of (state.plan.units ?? []).entries()) {
+    const held = models.filter((id) => carried.has(id)).length;
+    unitLayer.children[index]?.setAttribute("transform", shiftOf(models[0]));
+    unitLayer.children[index]?.classList.toggle("away", held > 0 && held < models.length);
+  }
+  drawNames(carried);
 }
 
 /**
+ * An item that has not changed keeps its element.
  * @template T
  * @param {Element} layer
  * @param {T[]} items
  * @param {(item: T) => Element} draw
  */
 function redraw(layer, items, draw) {
-  const text = JSON.stringify(items);
-  if (drawn.get(layer) !== text) layer.replaceChildren(...items.map(draw));
-  drawn.set(layer, text);
+  const old = new Map([...layer.children].map((element) => [sources.get(element), element]));
+  const wanted = items.map((item) => {
+    const text = JSON.stringify(item);
+    const element = old.get(text) ?? draw(item);
+    old.delete(text);
+    sources.set(element, text);
+    return element;
+  });
+  for (const element of old.values()) element.remove();
+  for (const [index, element] of wanted.entries()) {
+    if (layer.children[index] !== element) layer.insertBefore(element, layer.children[index]);
+  }
 }
 
 /** @param {{size: number[], mat: string | null}} table */
@@ -77,84 +120,81 @@ function tabletop({ size: [width, height], mat }) {
   );
 }
 
-/** @param {Shape} shape */
-function painted({ rings, fill, stroke, opacity, dashed }) {
+/**
+ * @param {Shape} shape
+ * @param {string} [name] Its class.
+ */
+function painted({ rings, fill, stroke, opacity, width, dashes }, name) {
   return svg("path", {
+    class: name,
     d: pathOf(rings),
     fill: fill ?? "none",
     "fill-opacity": opacity,
     stroke,
-    "stroke-dasharray": dashed ? "4 3" : null,
+    "stroke-width": width,
+    "stroke-dasharray": dashes.join(" ") || null,
   });
 }
 
+const allPainted = (/** @type {Shape[]} */ shapes) => shapes.map((shape) => painted(shape));
+
 /** @param {Piece} piece */
-function piece({ id, shapes, outline, on_floor }) {
-  const grip = svg("path", { class: "grip", d: pathOf(outline) });
+function piece({ id, title, shapes, outline, on_floor }) {
   return svg(
     "g",
     { class: on_floor ? "piece" : "piece off-floor", "data-id": id },
-    ...shapes.map(painted),
-    grip,
+    svg("title", {}, id.startsWith(title) ? id : `${id}: ${title}`),
+    ...allPainted(shapes),
+    svg("path", { class: "grip", d: pathOf(outline) }),
   );
 }
 
 /** A zone is held by its edge, so that what stands in it can be reached. @param {Region} region */
-function region({ id, kind, rings, colour }) {
-  const d = pathOf(rings);
+function region(region) {
   return svg(
     "g",
-    { class: kind === "objective" ? "region objective" : "region", "data-id": id },
-    svg("path", { class: "zone", d, fill: colour, stroke: colour }),
-    svg("path", { class: "grip", d }),
+    { class: region.kind === "objective" ? "region objective" : "region", "data-id": region.id },
+    svg("title", {}, region.id),
+    painted(region, "zone"),
+    svg("path", { class: "grip", d: pathOf(region.rings) }),
   );
 }
 
 /** @param {Opening} opening */
 function opening(opening) {
-  const { id, kind, open, rings } = opening;
+  const { id, title, kind, leads, rings, marks } = opening;
   if (kind === "window") return svg("g", { class: "window" }, painted(opening));
+  const way =
+    leads && (leads === "up" ? ", in the ceiling: a way up" : ", in the floor: a way down");
   return svg(
     "g",
     { class: "door", "data-door": id },
-    svg("title", {}, `${open ? "Shut" : "Open"} ${id}`),
-    painted(opening),
+    svg("title", {}, `${id}: ${title}${way ?? ""}`),
+    ...allPainted([opening, ...marks]),
     svg("path", { class: "grip", d: pathOf(rings) }),
   );
 }
 
+/** @param {Unit} unit */
+function unit({ shapes }) {
+  return svg("g", { class: "unit" }, ...allPainted(shapes));
+}
+
 /** @param {Model} model */
-function model({ id, rings, nose, colour, on_floor }) {
+function model(model) {
+  const { id, unit, leader, casualty, marks, on_floor } = model;
+  const about = [id, unit && `${leader ? "leader " : ""}of ${unit}`, casualty && "a casualty"];
   return svg(
     "g",
     { class: on_floor ? "model" : "model elsewhere", "data-id": id },
-    svg("title", {}, id),
-    svg("path", { class: "base", d: pathOf(rings), fill: colour }),
-    svg("path", { class: "nose", d: pathOf(nose) }),
+    svg("title", {}, about.filter(Boolean).join(", ")),
+    painted(model, "base"),
+    ...allPainted(marks),
   );
 }
 
-/** Each model's name goes under it or over it, and is left out if neither has room. */
-function drawNames() {
-  const models = state.plan.models.filter(({ id }) => !carried.has(id));
-  const bases = models.map(({ at, rings }) => {
-    const radius = Math.max(...rings.flat().map(([, y]) => y - at[1])) * pixelsPerInch();
-    const [x, y] = toScreen(at);
-    return { x, y, across: radius, down: radius };
-  });
-  const taken = [...bases];
-  const names = models.flatMap(({ id }, index) => {
-    const { x, y, down } = bases[index];
-    const place = [y + down + 8, y - down - 8]
-      .map((row) => ({ x, y: row, across: (id.length * LETTER) / 2, down: 6 }))
-      .find((a) =>
-        taken.every(
-          (b) => Math.abs(a.x - b.x) > a.across + b.across || Math.abs(a.y - b.y) > a.down + b.down,
-        ),
-      );
-    if (!place) return [];
-    taken.push(place);
-    return svg("text", { x, y: place.y + 4, "data-of": id }, id);
-  });
-  overlays.names.replaceChildren(...names);
+/** @param {KeyEntry} entry */
+function keyEntry({ name, shapes }) {
+  const northUp = svg("g", { transform: "scale(1 -1)" }, ...allPainted(shapes));
+  return el("li", {}, svg("svg", { viewBox: "-1 -0.6 2 1.2", "aria-hidden": true }, northUp), name);
 }

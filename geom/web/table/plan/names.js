@@ -1,0 +1,71 @@
+// The names on the plan. Each goes where it has room, or is left out.
+import { svg } from "../shell/dom.js";
+import { state } from "../shell/state.js";
+import { around, boxOf, overlap } from "./boxes.js";
+import { overlays, pixelsPerInch, surface } from "./view.js";
+
+/** @import { Box } from "./boxes.js" */
+
+const LETTER = 6.8; // Pixels, roughly.
+const HALF_HEIGHT = 6;
+const FEW = 12; // Models. On a table with more, those of a unit go by its name,
+const CLOSE = 45; // unless there are this many pixels to an inch.
+
+/** @param {{has: (id: string) => boolean}} carried The models that are in hand have no names. */
+export function drawNames(carried) {
+  const { units = [], regions } = state.plan;
+  const models = state.plan.models.filter(({ id }) => !carried.has(id));
+  const bases = new Map(models.map(({ id, rings }) => [id, boxOf(rings)]));
+  const taken = [...bases.values()];
+  const [width, height] = [surface.clientWidth, surface.clientHeight];
+  /** @type {Element[]} */
+  const names = [];
+
+  /**
+   * @param {string} text
+   * @param {Box | undefined} box
+   * @param {Record<string, string>} attributes
+   */
+  function name(text, box, attributes, places = around) {
+    if (!box) return;
+    const size = { across: (text.length * LETTER) / 2, down: HALF_HEIGHT };
+    const place = places(box, size, 2)
+      .map(([x, y]) => ({ x: withinPlan(x, size.across, box), y, ...size }))
+      .find((a) => a.y > 6 && a.y < height - 22 && taken.every((b) => !overlap(a, b)));
+    if (!place) return;
+    taken.push(place);
+    names.push(svg("text", { x: place.x, y: place.y + 4, ...attributes }, text));
+  }
+
+  /** @type {(x: number, across: number, box: Box) => number} Unless its thing is out of view. */
+  const withinPlan = (x, across, box) =>
+    box.x > 0 && box.x < width ? Math.min(Math.max(x, across), width - across) : x;
+
+  const chosen = state.selection.length === 1 ? state.selection : [];
+  for (const id of chosen) name(id, bases.get(id), { "data-of": id });
+  const isRoomy = state.plan.models.length <= FEW || pixelsPerInch() >= CLOSE;
+  const inUnits = new Set(units.flatMap((unit) => unit.models));
+  const nameUnits = () => {
+    for (const unit of units.filter((each) => each.models.every((id) => bases.has(id)))) {
+      const [huddle] = unit.shapes[0].rings.toSorted((a, b) => b.length - a.length);
+      name(unit.name, boxOf([huddle]), { class: "of-unit", color: unit.colour });
+    }
+  };
+  if (!isRoomy) nameUnits();
+  for (const { id, casualty } of models.filter(({ id }) => !chosen.includes(id))) {
+    if (isRoomy || !(casualty || inUnits.has(id))) name(id, bases.get(id), { "data-of": id });
+  }
+  if (isRoomy) nameUnits();
+  for (const region of regions) {
+    const places = region.kind === "objective" ? around : within;
+    name(region.id, boxOf(region.rings), { class: "of-region" }, places);
+  }
+  overlays.names.replaceChildren(...names);
+}
+
+/** @type {typeof around} Inside its top and bottom edges, or failing that, outside it. */
+function within(box, size, gap) {
+  const [dx, dy] = [box.across - size.across - 3 * gap, box.down - size.down - 2 * gap];
+  const inside = [0, -dx, dx].flatMap((x) => [-dy, dy].map((y) => [box.x + x, box.y + y]));
+  return [...(dx > 0 && dy > 0 ? inside : []), ...around(box, size, gap)];
+}
