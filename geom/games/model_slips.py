@@ -52,52 +52,58 @@ def about_models(scene: Scene, rules: Rules, only: Collection[str] | None = None
     misplaced = misplacings(referee.packed, scene.table).tolist()
     for model, misplacing in zip(referee.packed.models, misplaced, strict=True):
         if (only is None or model.id in only) and not rules.stance.is_wreck(model):
-            for code, text, says in _faults(referee, model, *misplacing):
-                yield Slip(code, text, model.id, says, _rehouse(referee, model, code))
+            for slip in _faults(referee, model, *misplacing):
+                yield Slip(*slip, model.id, slip.says, _rehouse(referee, model, slip.code))
 
 
 def _faults(
     referee: Referee, model: Model, is_off_table: bool, is_buried: bool, overlaps: bool
-) -> Iterator[tuple[str, str, str]]:
-    """The `code`, `text` and `says` of each."""
+) -> Iterator[Slip]:
     name, body = model.id, referee.body_of(model)
     fault, thing = Standing(referee, model).faults(body)[0].tolist()
     if is_off_table:
         problem = "is not wholly on the table."
-        yield "off-table", f"{name} {problem}", f"This model {problem}"
+        yield Slip("off-table", f"{name} {problem}", name, f"This model {problem}")
     if is_buried or fault == Fault.SEALED_IN:
         remedy = "Leave out its z, and it will stand." if is_buried else "Move it."
         problem = "is inside solid terrain."
-        yield "buried", f"{name} {problem} {remedy}", f"This model {problem}"
+        yield Slip("buried", f"{name} {problem} {remedy}", name, f"This model {problem}")
     elif fault not in (Fault.NONE, Fault.OFF_TABLE, Fault.ON_A_MODEL):
         by = "" if thing == NOBODY else referee.packed.things[thing].id
         yield _cannot_stand(referee, model, Fault(fault), by)
     if overlaps:
-        yield "models-overlap", f"{name} overlaps another model.", "This model overlaps another."
+        yield Slip(
+            "models-overlap",
+            f"{name} overlaps another model.",
+            name,
+            "This model overlaps another.",
+        )
     near, z = model.form.at and model.form.at.near, referee.scene.position(name)[2]
     if isinstance(near, float) and abs(z - near) > _FAR_FROM_ASKED:
         text = f"{name} has no floor with room near {near:g}, and stands at {z:.3g}."
         says = f"This model has no floor with room at {near:.3g} in, so it is at {z:.3g} in."
-        yield "no-floor", text, says
+        yield Slip("no-floor", text, name, says)
 
 
-def _cannot_stand(referee: Referee, model: Model, fault: Fault, by: str) -> tuple[str, str, str]:
+def _cannot_stand(referee: Referee, model: Model, fault: Fault, by: str) -> Slip:
     """What is to blame may be no piece, but a wreck or an objective."""
     name, piece = model.id, referee.scene.terrain.get(by)
     it = f"the {title_of(piece)}" if piece else by
     if fault == Fault.CUTS_SOLID:
-        return *cut_off(name, by), f"This model is partly inside {it}."
+        return Slip(*cut_off(name, by), name, f"This model is partly inside {it}.")
     if fault == Fault.IMPASSABLE:
         text = f"{name} is on {by}, which is impassable to it. Move it."
-        return "cannot-stand", text, f"This model is on {it}, where it may not go."
+        return Slip("cannot-stand", text, name, f"This model is on {it}, where it may not go.")
     if fault == Fault.UNSTABLE:
         text = f"{name} cannot stand flat and unaided on {by}. Move it."
-        return "cannot-stand", text, f"This model would fall off {it}."
+        return Slip("cannot-stand", text, name, f"This model would fall off {it}.")
     if "airborne" in model.tags:
         problem = f"may not stay in the air in {referee.rules.title}."
-        return "cannot-stand", f"{name} {problem} Leave out its z.", f"This model {problem}"
+        return Slip(
+            "cannot-stand", f"{name} {problem} Leave out its z.", name, f"This model {problem}"
+        )
     text = f"{name} stands on nothing. Tag it airborne, or leave out its z."
-    return "floating", text, "This model is in mid-air."
+    return Slip("floating", text, name, "This model is in mid-air.")
 
 
 def _cure(label: str, model: Model, **fields: object) -> Cure:

@@ -300,3 +300,12 @@ def test_bad_input_is_refused_by_name(client, route, body, words):
 def test_files_outside_the_assets_are_refused(client, route):
     scene = {"terrain": [{"id": "a", "mesh": {"file": "../secret.stl"}}]}
     assert client.post(route, json={"scene": scene}).status_code == 403
+
+
+def test_a_mesh_from_the_assets_is_cured_over_http(client):
+    piece = {"id": "block", "mesh": {"file": "block.stl"}, "at": [9, 9, 4]}
+    client.put("/scenes/aloft", json={"terrain": [piece]})
+    (warning,) = client.post("/check", json={"scene": "aloft"}).json()["warnings"]
+    assert client.patch("/scenes/aloft", json=warning["cure"]["patch"]).is_success
+    assert client.post("/check", json={"scene": "aloft"}).json() == {"warnings": []}
+    client.delete("/scenes/aloft")
