@@ -16,7 +16,7 @@ from geom.core.errors import NoRule
 from geom.core.stopping import STOP, Stopped, StopSignal
 from geom.formats.schemas import of_type
 from geom.games.words import QUESTIONS
-from geom.server import drawing, json_types
+from geom.server import drawing, drawing_types
 from geom.view.vtk.opengl import can_draw
 
 SIGHT = {"ask": "sight", "source": "marine", "target": "legionnaire"}
@@ -48,7 +48,7 @@ HOUSE = {
 
 def plan_of(scene, **keys):
     plan = json.loads(drawing.plan(scene, **keys))
-    jsonschema.validate(plan, of_type(json_types.PLAN))
+    jsonschema.validate(plan, of_type(drawing_types.PLAN))
     return plan
 
 
@@ -154,7 +154,7 @@ def test_trees_are_faint_only_in_a_game_in_which_they_do_not_block():
 def test_every_question_that_a_game_lists_has_marks_and_no_other_has(client):
     scene, check = (
         geom.load("crossroads"),
-        jsonschema.Draft202012Validator(of_type(json_types.MARKS)),
+        jsonschema.Draft202012Validator(of_type(drawing_types.MARKS)),
     )
     games, drawn = client.get("/games").json()["games"], set()
     for game in games:
@@ -300,3 +300,12 @@ def test_bad_input_is_refused_by_name(client, route, body, words):
 def test_files_outside_the_assets_are_refused(client, route):
     scene = {"terrain": [{"id": "a", "mesh": {"file": "../secret.stl"}}]}
     assert client.post(route, json={"scene": scene}).status_code == 403
+
+
+def test_a_mesh_from_the_assets_is_cured_over_http(client):
+    piece = {"id": "block", "mesh": {"file": "block.stl"}, "at": [9, 9, 4]}
+    client.put("/scenes/aloft", json={"terrain": [piece]})
+    (warning,) = client.post("/check", json={"scene": "aloft"}).json()["warnings"]
+    assert client.patch("/scenes/aloft", json=warning["cure"]["patch"]).is_success
+    assert client.post("/check", json={"scene": "aloft"}).json() == {"warnings": []}
+    client.delete("/scenes/aloft")
