@@ -11,6 +11,7 @@ from geom.rays.shapes import Floats
 from geom.referee.slips import Cure, Slip
 from geom.scene.editing.patch import patched
 from geom.scene.models.model import Model
+from geom.scene.resting.ledges import heights_of
 from geom.scene.resting.unsound import Unsound
 from geom.scene.scene import Scene, packed_scene
 from geom.scene.terrain import Terrain
@@ -28,18 +29,17 @@ def about_pieces(scene: Scene) -> Iterator[Slip]:
         remedy = f"Give it rests_on: {within.id} and no z, or move it."
         text = f"{piece.id} is sunk {depth:.3g} in into {within.id}. {remedy}"
         says = f"{_this(piece)} sunk {_inches(depth)} into the {title_of(within)}."
-        near = float(piece.solid_bounds[0, 2]) + depth
-        yield Slip("buried", text, piece.id, says, _settle(scene, piece, "Lift it out", near))
+        yield Slip("buried", text, piece.id, says, _settle(scene, piece, "Lift it out", depth))
     for piece in unsound.aloft:
         remedy = "Leave out its z, and name any piece under it in rests_on."
         text, says = f"{piece.id} rests on nothing. {remedy}", f"{_this(piece)} in mid-air."
-        yield Slip("floating", text, piece.id, says, _settle(scene, piece, "Set it down", None))
+        yield Slip("floating", text, piece.id, says, _settle(scene, piece, "Set it down"))
     for piece, gap in unsound.overhangs.items():
         remedy = "Move it to level ground, or dig it in with a lower z."
         text = f"Part of {piece.id} is {gap:.3g} in off the ground. {remedy}"
         ground = title_of(scene.terrain[piece.rests_on]) if piece.rests_on else "ground"
         says = f"{_this(piece, 'overhangs', 'overhang')} the {ground} by {_inches(gap)}."
-        yield Slip("floating", text, piece.id, says, _settle(scene, piece, "Set it down", None))
+        yield Slip("floating", text, piece.id, says, _settle(scene, piece, "Set it down"))
 
 
 def _about_piece(scene: Scene, piece: Terrain) -> Iterator[Slip]:
@@ -80,10 +80,10 @@ def _cure(label: str, piece: Terrain, **fields: object) -> Cure:
     return Cure.setting(label, "terrain", piece.id, **fields)
 
 
-def _settle(scene: Scene, piece: Terrain, label: str, near: float | None) -> Iterator[Cure]:
+def _settle(scene: Scene, piece: Terrain, label: str, rise: float = 0.0) -> Iterator[Cure]:
     """Where it is in plan, or failing that, on clear ground."""
     yield from _dig_in(scene, piece.id, "Dig it in")
-    yield (drop := _cure(label, piece, drag=[*piece.at[:2]], near=near))
+    yield (drop := _cure(label, piece, drag=[*piece.at[:2]], near=heights_of(piece)[0] + rise))
     dropped = packed_scene(scene).terrain.keep(
         (_settle, piece), lambda: patched(scene.remove(*scene.models), drop.patch, files_of(scene))
     )

@@ -259,7 +259,8 @@ def _arrays(subject, answer):
 def _codes():
     """From the source, since no one scene calls forth every code."""
     yield f"code error {_OUR_FAULT['error']['code']}", "is", "given"
-    makers = {"Reason": ("reason", 0), "Verdict": ("reason", 1), "Caution": ("warning", 0)}
+    makers = {"Reason": ("reason", 0), "Verdict": ("reason", 1)}
+    makers |= dict.fromkeys(("Caution", "Slip"), ("warning", 0))
     for file in Path(geom.__file__).parent.rglob("*.py"):
         text = file.read_text("utf-8")
         if not any(word in text for word in (*makers, "code = ")):

@@ -12,20 +12,17 @@ from geom.scene.positions import XY, Position
 from geom.scene.resting.ledges import (
     Ledge,
     drawn_in,
-    faces_near,
     foot_of,
     heights_of,
     ledges_of,
-    meets,
 )
 from geom.scene.resting.settling import supports_first
+from geom.scene.resting.unsound import neighbours, reaches
 from geom.scene.solids.structure import Storeyed
 from geom.scene.terrain import Terrain
 
 HEADROOM = 1.4
 """That a model of the usual height needs."""
-_TOUCH = 0.1
-"""A piece is held up by one that is this near."""
 _INTO_A_BANK = 0.1
 """The share of a building's foot that must be over a slope, for it to count as dug into that."""
 _RINGS, _BEARINGS = 4, range(0, 360, 30)
@@ -67,11 +64,7 @@ def footing_of(piece: Terrain, terrain: PackedTerrain) -> Footing:
             return Footing(perch.height, perch, bottom)
     if bottom < 0 or not piece.solid:
         return Footing(bottom, is_aloft=bottom > 0 and is_given)
-    rim = piece.shadow.buffer(_TOUCH, quad_segs=2)
-    beside = (
-        other for other in terrain.index.near(rim.bounds, 0) if other.solid and other in others
-    )
-    is_held = any(meets(faces_near(o, rim), rim, bottom - _TOUCH, top + _TOUCH) for o in beside)
+    is_held = any(reaches(piece, other) for other in neighbours(terrain, piece) if other in others)
     return Footing(bottom, is_aloft=True, is_held=is_held)
 
 

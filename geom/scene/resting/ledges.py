@@ -76,6 +76,7 @@ def meets(faces: Floats, outline: shapely.Geometry, bottom: float, top: float) -
     """Whether any of (n, 3, 3) faces is within an outline, between two heights."""
     faces = frames.cut_at(frames.cut_at(faces, top) * [1, 1, -1], -bottom)
     plans = shapely.convex_hull(shapely.linestrings(faces[..., :2]))
+    shapely.prepare(outline)
     return bool(shapely.intersects(outline, plans).any())
 
 

@@ -10,9 +10,8 @@ import shapely
 
 from geom.core import stopping
 from geom.core.tolerances import CONTACT
-from geom.meshes import frames
 from geom.scene.packed.packed_terrain import PackedTerrain
-from geom.scene.resting.ledges import drawn_in, faces_near, foot_of
+from geom.scene.resting.ledges import drawn_in, faces_near, foot_of, heights_of, meets
 from geom.scene.solids.structure import Storeyed
 from geom.scene.terrain import Terrain
 
@@ -50,22 +49,16 @@ def _unsound(terrain: PackedTerrain) -> Unsound:
     return Unsound(buried, aloft, {piece: gap for piece, gap in gaps.items() if gap > SLACK})
 
 
-def underside(piece: Terrain) -> float:
-    """The height at which it stands. An open doorway may leave no solid but its lintel."""
-    lowest = (piece.solid_bounds if piece.solid else piece.bounds)[0, 2]
-    return float(min([lowest, *(opening.floor for opening in piece.openings)]))
-
-
 class Underfoot:
     """What is over and under some points that are spread round a piece's foot."""
 
     def __init__(self, terrain: PackedTerrain, piece: Terrain) -> None:
         stopping.check()
         self._piece = piece
-        self._bottom, self._top = underside(piece), float(piece.solid_bounds[1, 2])
+        self._bottom, self._top = heights_of(piece)
         self._columns: list[dict[Terrain, list[float]]] = []
         """For each point, the heights of the other solids' surfaces."""
-        others = {other for other in _neighbours(terrain, piece) if other.is_obstacle}
+        others = {other for other in neighbours(terrain, piece) if other.is_obstacle}
         if not others:
             return
         sky = max(float(other.solid_bounds[1, 2]) for other in others) + 1
@@ -123,15 +116,15 @@ def _needs_level_ground(piece: Terrain, terrain: PackedTerrain) -> bool:
 
 def _floating(terrain: PackedTerrain, held: set[Terrain]) -> Iterator[Terrain]:
     """The lowest of each group of touching solids that does not reach the table or a `held` one."""
-    aloft = {p for p in terrain.solid_pieces if underside(p) > _TOUCH and p not in held}
+    aloft = {p for p in terrain.solid_pieces if heights_of(p)[0] > _TOUCH and p not in held}
     seen: set[Terrain] = set()
-    for lowest in sorted(aloft, key=lambda piece: (underside(piece), piece.id)):
+    for lowest in sorted(aloft, key=lambda piece: (heights_of(piece)[0], piece.id)):
         if lowest in seen:
             continue
         group, is_held = [lowest], False
         seen.add(lowest)
         for piece in group:
-            for other in _neighbours(terrain, piece):
+            for other in neighbours(terrain, piece):
                 is_news = other not in seen if other in aloft else not is_held
                 if is_news and _touches(piece, other):
                     is_held |= other not in aloft
@@ -141,24 +134,20 @@ def _floating(terrain: PackedTerrain, held: set[Terrain]) -> Iterator[Terrain]:
             yield lowest
 
 
-def _neighbours(terrain: PackedTerrain, piece: Terrain) -> list[Terrain]:
+def neighbours(terrain: PackedTerrain, piece: Terrain) -> list[Terrain]:
     (west, south, _), (east, north, _) = piece.solid_bounds.tolist()
     near = terrain.index.near((west, south, east, north), _TOUCH)
     return [other for other in near if other is not piece and other.solid]
 
 
 def _touches(one: Terrain, other: Terrain) -> bool:
-    return _reaches(one, other) or _reaches(other, one)
+    return reaches(one, other) or reaches(other, one)
 
 
-def _reaches(piece: Terrain, other: Terrain) -> bool:
+def reaches(piece: Terrain, other: Terrain) -> bool:
     """Whether the other has a surface beside, under or within the piece's outline and heights."""
-    bottom, top = underside(piece), float(piece.solid_bounds[1, 2])
+    bottom, top = heights_of(piece)
     if other.solid_bounds[1, 2] < bottom - _TOUCH or other.solid_bounds[0, 2] > top + _TOUCH:
         return False
-    outline, flip = piece.shadow.buffer(_TOUCH, quad_segs=2), np.array([1, 1, -1])
-    faces = frames.cut_at(faces_near(other, outline), top + _TOUCH)
-    faces = frames.cut_at(faces * flip, _TOUCH - bottom)
-    shapely.prepare(outline)
-    plans = shapely.convex_hull(shapely.linestrings(faces[..., :2]))
-    return bool(shapely.intersects(outline, plans).any())
+    outline = piece.shadow.buffer(_TOUCH, quad_segs=2)
+    return meets(faces_near(other, outline), outline, bottom - _TOUCH, top + _TOUCH)

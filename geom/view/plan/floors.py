@@ -12,7 +12,8 @@ from geom.core import stopping
 from geom.core.lazy import lazy
 from geom.meshes import frames
 from geom.rays.shapes import Floats
-from geom.scene.resting.unsound import SLACK, underside
+from geom.scene.resting.ledges import heights_of
+from geom.scene.resting.unsound import SLACK
 from geom.scene.scene import Scene, packed_scene
 from geom.scene.terrain import Terrain
 from geom.view.plan.slices import CUT_HEIGHT, HEADROOM, LEAST_FLOOR, Slices
@@ -41,7 +42,7 @@ class Floors:
         """Of floors that count as one, the highest is given, since its plan shows them all."""
         heights = [piece.at[2] + rise for piece in self._storeyed for rise in upper_floors(piece)]
         heights += [
-            float(p.solid_bounds[1, 2]) if _is_slab(p) else underside(p) for p in self._overhead
+            float(p.solid_bounds[1, 2]) if _is_slab(p) else heights_of(p)[0] for p in self._overhead
         ]
         floors: list[float] = []
         for z in sorted(heights, reverse=True):
@@ -56,7 +57,7 @@ class Floors:
         shows = self.shows(samples.reshape(-1, 3), floor).reshape(-1, 5)
         is_above = samples[:, 0, 2] > floor + CUT_HEIGHT
         is_shown = np.where(is_above, shows[:, 0], shows.any(axis=1)).tolist()
-        cut_away = {each for each in self._overhead if underside(each) > floor + CUT_HEIGHT}
+        cut_away = {each for each in self._overhead if heights_of(each)[0] > floor + CUT_HEIGHT}
         return [
             (piece, floor_at(piece, floor), shown and piece not in cut_away)
             for piece, shown in zip(self.pieces, is_shown, strict=True)
@@ -118,7 +119,7 @@ def _in_order(pieces: Sequence[Terrain]) -> list[Terrain]:
 def _samples(piece: Terrain, floor: float) -> Floats:
     """(5, 3): its middle, and near its corners, at the one of its heights that is nearest a floor.
     A tall crate does not reach the floor over it, as stairs do."""
-    bottom, top = underside(piece), piece.bounds[1, 2]
+    bottom, top = heights_of(piece)[0], piece.bounds[1, 2]
     may_reach = piece.form.stairs or piece.form.ramp or upper_floors(piece)
     z = min(max(floor, bottom), top) if may_reach or top > floor + CUT_HEIGHT else bottom
     rim = shapely.get_coordinates(shapely.oriented_envelope(piece.footprint))
@@ -133,7 +134,7 @@ def _overhead(solids: list[Terrain]) -> list[Terrain]:
 
     def is_overhead(piece: Terrain) -> bool:
         stopping.check()
-        if (bottom := underside(piece)) < HEADROOM or piece.shadow.is_empty:
+        if (bottom := heights_of(piece)[0]) < HEADROOM or piece.shadow.is_empty:
             return False
         spot = piece.shadow.representative_point()
         under = np.array([spot.x, spot.y, bottom - _THICKEST_SLAB])
@@ -144,7 +145,7 @@ def _overhead(solids: list[Terrain]) -> list[Terrain]:
 
 
 def _is_slab(piece: Terrain) -> bool:
-    is_thin = piece.solid_bounds[1, 2] - underside(piece) < _THICKEST_SLAB
+    is_thin = piece.solid_bounds[1, 2] - heights_of(piece)[0] < _THICKEST_SLAB
     return bool(piece.is_floor and is_thin and piece.shadow.area >= LEAST_FLOOR)
 
 

@@ -11,7 +11,7 @@ import shapely
 from geom.core import stopping
 from geom.meshes import frames
 from geom.scene.openings import Opening
-from geom.scene.resting.unsound import underside
+from geom.scene.resting.ledges import heights_of
 from geom.scene.terrain import Terrain
 from geom.scene.titles import title_of
 from geom.view import palette
@@ -73,7 +73,7 @@ def _piece(piece: Terrain, floor: float, is_ghost: bool) -> PlanPiece:
 def _size(piece: Terrain) -> list[float]:
     """Of its solid before it is turned, or else of its area."""
     if piece.placed:
-        lintel = piece.solid_bounds[0, 2] - underside(piece) if piece.openings else 0
+        lintel = piece.solid_bounds[0, 2] - heights_of(piece)[0] if piece.openings else 0
         return rounded(np.ptp(piece.placed.shape.bounds, axis=0) + np.array([0, 0, lintel]))
     assert piece.form.area
     return rounded([*np.ptp(piece.form.area.outline, axis=0), piece.form.area.height])

@@ -27,7 +27,7 @@ export function startDrawing() {
   PHONE.onchange = () => (key.open = !PHONE.matches);
   key.open = !PHONE.matches;
   on("scene", () => {
-    const { size, mat, pieces, regions, openings, units = [], models, key = [] } = state.plan;
+    const { size, mat, pieces, regions, openings, units, models, key } = state.plan;
     redraw(layers.ground, [{ size, mat }], tabletop);
     redraw(layers.terrain, pieces, piece);
     redraw(layers.regions, regions, region);
@@ -71,7 +71,7 @@ function shiftOf(id) {
 /** A unit's outline goes with its models if they are all in hand, and hides if only some are. */
 function follow() {
   isFollowing = false;
-  for (const [index, { models }] of (state.plan.units ?? []).entries()) {
+  for (const [index, { models }] of state.plan.units.entries()) {
     const held = models.filter((id) => carried.has(id)).length;
     unitLayer.children[index]?.setAttribute("transform", shiftOf(models[0]));
     unitLayer.children[index]?.classList.toggle("away", held > 0 && held < models.length);

@@ -13,7 +13,7 @@ const CLOSE = 45; // unless there are this many pixels to an inch.
 
 /** @param {{has: (id: string) => boolean}} carried The models that are in hand have no names. */
 export function drawNames(carried) {
-  const { units = [], regions } = state.plan;
+  const { units, regions } = state.plan;
   const models = state.plan.models.filter(({ id }) => !carried.has(id));
   const bases = new Map(models.map(({ id, rings }) => [id, boxOf(rings)]));
   const taken = [...bases.values()];

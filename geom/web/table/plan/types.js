@@ -19,8 +19,8 @@
  * @property {Opening[]} openings
  * @property {Region[]} regions
  * @property {Model[]} models
- * @property {Unit[]} [units]
- * @property {KeyEntry[]} [key]
+ * @property {Unit[]} units
+ * @property {KeyEntry[]} key
  */
 
 /** @typedef {{code: string, text: string, id: string | null, says: string, cure?: {label: string, patch: Record<string, any>}}} Warning */

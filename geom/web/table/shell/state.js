@@ -15,7 +15,9 @@ export const state = {
     pieces: [],
     openings: [],
     regions: [],
+    units: [],
     models: [],
+    key: [],
   },
   revision: 0,
   /** @type {"lay-out" | "ask"} */
