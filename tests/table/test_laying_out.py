@@ -132,6 +132,18 @@ def test_the_chosen_floor_decides_what_is_picked_and_where_things_land(table):
         table.shows(z="3")
 
 
+def test_things_land_on_the_floor_that_each_building_shows(table):
+    hill = {"id": "hill", "box": [12, 10, 1], "at": [18, 18]}
+    tower = HOUSE | {"id": "tower", "at": [18, 30]}
+    guard = {"id": "guard", "at": [3, 3]}
+    table.start({"terrain": [hill, HOUSE | {"rests_on": "hill"}, tower], "models": [guard]})
+    table.choose_floor(3)
+    table.press("Add crate")
+    table.shows(z="3")
+    drag(table.page, (3, 3), (18, 18))
+    table.shows(Name="guard", z="1")
+
+
 def test_quick_copies_are_all_made_and_gather_on_their_own_floor(table):
     crate = {"id": "crate", "box": [1, 1, 1], "at": {"xy": [18, 18], "near": 3}}
     guard = {"id": "guard", "at": {"xy": [18, 18], "near": 6}}

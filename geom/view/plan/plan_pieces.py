@@ -53,6 +53,7 @@ def cut_piece(piece: Terrain, floor: float, is_ghost: bool) -> CutPiece:
 
 
 def _piece(piece: Terrain, floor: float, is_ghost: bool) -> PlanPiece:
+    upper = upper_floors(piece)
     return PlanPiece(
         id=piece.id,
         title=title_of(piece),
@@ -60,6 +61,7 @@ def _piece(piece: Terrain, floor: float, is_ghost: bool) -> PlanPiece:
         traits=sorted(piece.traits),
         solid=piece.form.solid_key or None,
         size=_size(piece),
+        floors=rounded(piece.at[2] + np.array([0, *upper] if upper else [])),
         at=rounded(piece.at),
         rotation=piece.rotation[2],
         bounds=rounded(piece.bounds),

@@ -50,6 +50,7 @@ class PlanPiece:
     traits: list[str]
     solid: str | None
     size: list[float]
+    floors: list[float]
     at: list[float]
     rotation: float
     bounds: Points

@@ -1,7 +1,7 @@
 // Adds, copies and removes things, each with a fresh id and a clear place.
 import { between } from "../plan/frames.js";
 import { existing, find, state } from "../shell/state.js";
-import { change, lowestFirst, merged, nearFloor, placed } from "./changes.js";
+import { change, lowestFirst, merged, floorInView, placed } from "./changes.js";
 import { clearPlace, formedUp, middleOfView } from "./placing.js";
 import { boundsOf, cornersOf, modelOf, pieceOf, unitOf } from "./selection.js";
 
@@ -53,7 +53,7 @@ export function added(group, name, fields) {
 export function addPiece(name, fields, size, drop) {
   return change(() => {
     const drag = drop?.at ?? clearPlace(middleOfView(), size, state.floor ?? 0);
-    return added("terrain", name, { ...fields, drag, snap: drop?.snap, ...nearFloor() });
+    return added("terrain", name, { ...fields, drag, snap: drop?.snap, ...floorInView(drag) });
   });
 }
 
@@ -81,7 +81,7 @@ export function duplicateSelection() {
     const copies = old.map((id, index) => {
       const { group, item } = existing(id);
       const tags = item.tags?.filter((/** @type {string} */ tag) => tag !== "leader");
-      const place = placed(id, { by }, group === "regions" ? {} : { near: heights[index] });
+      const place = placed(id, { by }, () => (group === "regions" ? {} : { near: heights[index] }));
       const squad = units.has(id) ? { unit: units.get(id) } : item.unit && tags && { tags };
       const transport = ids[old.indexOf(item.aboard)];
       return {

@@ -4,8 +4,8 @@ import { explained, fields, row, whole } from "../shell/controls.js";
 import { attempt, el, field } from "../shell/dom.js";
 import { find, patch, state } from "../shell/state.js";
 import { added, freshIds, isUnit, numbered } from "./adding.js";
-import { change, nearFloor } from "./changes.js";
-import { formedUp, homeOf, middleOfView } from "./placing.js";
+import { change, floorInView } from "./changes.js";
+import { clearPlace, formedUp, homeOf, middleOfView } from "./placing.js";
 
 /** @import { Point } from "../plan/types.js" */
 
@@ -78,11 +78,13 @@ export function addZone(side, at) {
  */
 function mustered(side, name, models, at) {
   const { middle, facing } = edgeOf(side);
-  const drag = at ?? (state.floor ? middleOfView() : (homeOf(side) ?? middle));
+  const drag =
+    at ??
+    (state.floor ? clearPlace(middleOfView(), [1, 1], state.floor) : (homeOf(side) ?? middle));
   const ids = freshIds(models.map(() => name));
   const entries = ids.map((id, index) => [id, { ...models[index], side, facing, drag }]);
   const changes = { models: Object.fromEntries(entries), select: ids };
-  return formedUp(changes, ids, { at: drag, ...nearFloor() });
+  return formedUp(changes, ids, { at: drag, ...floorInView(drag) });
 }
 
 /**

@@ -1,10 +1,12 @@
 // The patches that move and turn things, and how the plan sends any patch.
 import { rotationOf, rounded, turned } from "../plan/frames.js";
 import { emit, existing, GROUPS, patch, state } from "../shell/state.js";
-import { middleOf, modelOf, pieceOf, regionOf, supportsOf } from "./selection.js";
+import { isWithin, middleOf, modelOf, pieceOf, regionOf, supportsOf } from "./selection.js";
 
 /** @import { Point } from "../plan/types.js" */
 /** @import { Patch } from "../shell/types.js" */
+
+const ROUNDING = 0.3; // Inches by which a floor may be above the chosen one, and still be shown.
 
 /**
  * A turn about a point, and then a shift.
@@ -34,21 +36,35 @@ export function merged(patches) {
   return all;
 }
 
-/** The floor in view, as a patch takes it. */
-export const nearFloor = () => (state.floor === null ? {} : { near: state.floor });
+/**
+ * The floor that the plan shows at a point, as a patch takes it. A building shows the highest of
+ * its own that is not above the chosen one.
+ * @param {Point} at
+ * @param {string[]} [moving] Pieces that do not count.
+ */
+export function floorInView(at, moving = []) {
+  const { floor } = state;
+  if (floor === null) return {};
+  const shown = state.plan.pieces
+    .filter(({ id, bounds }) => !moving.includes(id) && isWithin(at, bounds))
+    .flatMap(({ floors }) => floors.filter((z, index) => !index || z <= floor + ROUNDING));
+  return { near: shown.length ? Math.max(...shown) : floor };
+}
 
 /**
  * Moves things as one. What rests on another of them is left for that to carry.
  * @param {string[]} ids
  * @param {Motion} motion
- * @param {{near?: number}} [floor] By default, each keeps to its own.
+ * @param {boolean} [isToFloorInView] Otherwise each keeps to its own.
  */
-export function moved(ids, motion, floor = {}) {
+export function moved(ids, motion, isToFloorInView = false) {
   const loose = ids.filter((id) => !supportsOf(id).some((support) => ids.includes(support)));
   const hasTerrain = loose.some(pieceOf) && loose.length > 1; // Its models keep their storeys.
+  const floorFor = (/** @type {Point} */ at) =>
+    isToFloorInView && !hasTerrain ? floorInView(at, ids) : {};
   return merged(
     lowestFirst(loose).map((id) => ({
-      [existing(id).group]: { [id]: placed(id, motion, hasTerrain ? {} : floor) },
+      [existing(id).group]: { [id]: placed(id, motion, floorFor) },
     })),
   );
 }
@@ -62,14 +78,16 @@ export function lowestFirst(ids) {
  * The fields that put one thing, or a copy of it, where a motion takes it.
  * @param {string} id
  * @param {Motion} motion
- * @param {{near?: number}} floor
+ * @param {(at: Point) => {near?: number}} floorFor
  */
-export function placed(id, { by = [0, 0], degrees = 0, about = [0, 0], snap = 0 }, floor) {
+export function placed(id, { by = [0, 0], degrees = 0, about = [0, 0], snap = 0 }, floorFor) {
   const { item } = existing(id);
   const to = (/** @type {Point} */ point) =>
     turned(point, degrees, about).map((value, axis) => rounded(value + by[axis]));
   const angle = (/** @type {number} */ own) => rounded((own + degrees + 720) % 360);
   const [piece, model, region] = [pieceOf(id), modelOf(id), regionOf(id)];
+  const xy = to(middleOf([id]));
+  const floor = floorFor(xy);
   const landing = { ...floor, ...(snap && { snap }) };
   if (model)
     return { drag: to(model.at), ...landing, ...(degrees && { facing: angle(model.facing) }) };
@@ -84,7 +102,6 @@ export function placed(id, { by = [0, 0], degrees = 0, about = [0, 0], snap = 0 
   }
   if (!region) return {}; // A passenger goes with its transport.
   if (!item.circle) return { outline: region.rings[0].map(to) };
-  const xy = to(middleOf([id]));
   if ("near" in floor) return { at: floor.near ? { xy, ...floor } : xy };
   return { at: Array.isArray(item.at) ? [...xy, ...item.at.slice(2)] : { ...item.at, xy } };
 }

@@ -62,7 +62,9 @@ function ofPiece(piece) {
     const moved = points.map((point) => toOwn(piece, point).map(rounded));
     return { terrain: { [id]: { [key]: { ...item[key], [shape]: moved } } } };
   };
-  const frame = grown(piece, own.length ? 2 * REACH : REACH / 2);
+  const span = Math.max(distance(box[0], box[1]), distance(box[1], box[2])) * pixelsPerInch();
+  // The handles leave room to take hold of a small piece.
+  const frame = grown(piece, own.length ? 2 * REACH : Math.max(REACH / 2, 2 * REACH - span / 2));
   const points = own.map((point) => fromOwn(piece, point));
   return [
     outline(shape === "path" ? box : frame),

@@ -108,7 +108,7 @@ function watchArrows() {
     inTurn(() => {
       const handle = document.activeElement && handles.get(document.activeElement);
       const at = handle?.at ?? [0, 0];
-      held ??= { at, drag: handle?.pickUp(at) ?? dragOf(ids, at, {}) };
+      held ??= { at, drag: handle?.pickUp(at) ?? dragOf(ids, at, false) };
       held.at = held.at.map((value, axis) => value + step * way[axis]);
       held.drag.move(held.at, true);
     });

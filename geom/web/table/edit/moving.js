@@ -5,7 +5,7 @@ import { watchPointer } from "../plan/pointer.js";
 import { overlays, pathOf, pixelsPerInch, surface, toScreen } from "../plan/view.js";
 import { byId, el, svg } from "../shell/dom.js";
 import { emit, on, select, state } from "../shell/state.js";
-import { change, moved, nearFloor } from "./changes.js";
+import { change, moved } from "./changes.js";
 import { isGround } from "./placing.js";
 import {
   boundsOf,
@@ -79,10 +79,10 @@ function pickUp(hit) {
 /**
  * @param {string[]} ids
  * @param {Point} from
- * @param {{near?: number}} floor
+ * @param {boolean} [isToFloorInView]
  * @returns {Drag}
  */
-export function dragOf(ids, from, floor = nearFloor()) {
+export function dragOf(ids, from, isToFloorInView = true) {
   const models = ids.flatMap((id) => modelOf(id) ?? []);
   const others = ids.filter((id) => !modelOf(id));
   const alone = ids.length === 1 ? models[0] : undefined; // Rulings follow it.
@@ -100,7 +100,7 @@ export function dragOf(ids, from, floor = nearFloor()) {
     },
     async drop() {
       const rest = () => middleOf(ids).map((now, axis) => start[axis] + by[axis] - now);
-      await change(() => moved(ids, { by: rest(), snap }, floor));
+      await change(() => moved(ids, { by: rest(), snap }, isToFloorInView));
       this.cancel();
     },
     cancel() {

@@ -7,7 +7,7 @@ import { emit, on, state } from "../shell/state.js";
 import { added, addPiece } from "./adding.js";
 import { addModel, addSquad, addZone, sides } from "./armies.js";
 import { OBJECTIVE, SQUAD, TERRAIN, TROOPER, VEHICLE, ZONE } from "./catalogue.js";
-import { change } from "./changes.js";
+import { change, floorInView } from "./changes.js";
 import { PIECE_SNAP } from "./moving.js";
 import { clearPlace, middleOfView } from "./placing.js";
 import { titled } from "./panel/solid-form.js";
@@ -92,7 +92,8 @@ function forceTiles() {
 function addObjective(dropped) {
   return change(() => {
     const xy = dropped ?? clearPlace(middleOfView(), OBJECTIVE.size, state.floor ?? 0);
-    const at = state.floor ? { xy, near: state.floor } : xy;
+    const { near } = floorInView(xy);
+    const at = near ? { xy, near } : xy;
     return added("regions", "objective", { ...OBJECTIVE.fields, at });
   });
 }

@@ -42,15 +42,18 @@ export function isGround({ bounds: [low, high] }) {
  */
 export function clearPlace(wanted, size, floor = 0) {
   const { pieces, models, regions } = state.plan;
-  const bearing = pieces.filter(
-    ({ bounds: [low, high] }) => low[2] < floor - SAME_FLOOR && floor < high[2] + SAME_FLOOR,
+  const bearing = pieces.filter(({ floors, bounds: [, high] }) =>
+    [...floors, high[2]].some((z) => floor > SAME_FLOOR && Math.abs(z - floor) < SAME_FLOOR),
   );
   const inTheWay = [
     ...models.filter(({ at }) => !floor || Math.abs(at[2] - floor) < SAME_FLOOR),
     ...regions.filter(({ kind }) => kind === "objective"),
   ].map(({ rings }) => boundsOf(rings[0]));
   const standing = pieces.filter(
-    (piece) => !isGround(piece) && (!floor || Math.abs(piece.bounds[0][2] - floor) <= SAME_FLOOR),
+    (piece) =>
+      !isGround(piece) &&
+      !bearing.includes(piece) &&
+      (!floor || Math.abs(piece.bounds[0][2] - floor) <= SAME_FLOOR),
   );
   const all = [...inTheWay, ...standing.map(({ bounds }) => bounds)];
   const grounds = bearing.length

@@ -22,6 +22,10 @@ export function boundsOf(points) {
   );
 }
 
+/** In plan. @type {(point: Point, bounds: Point[]) => boolean} */
+export const isWithin = (point, [low, high]) =>
+  [0, 1].every((axis) => low[axis] <= point[axis] && point[axis] <= high[axis]);
+
 /** @param {string[]} ids */
 export function middleOf(ids) {
   const [low, high] = boundsOf(ids.flatMap(cornersOf));
@@ -53,9 +57,8 @@ export const isSelected = (id) => id !== null && state.selection.includes(id);
 
 /** The ids of all that the floor in view shows, and that lies within some bounds. A base needs only
  * its middle in them. @param {Point[]} bounds */
-export function within([low, high]) {
-  const isInside = (/** @type {Point} */ point) =>
-    low.every((least, axis) => least <= point[axis] && point[axis] <= high[axis]);
+export function within(bounds) {
+  const isInside = (/** @type {Point} */ point) => isWithin(point, bounds);
   const isShown = (/** @type {{on_floor: boolean}} */ each) =>
     each.on_floor || state.floor === null;
   const { models, pieces, regions } = state.plan;
