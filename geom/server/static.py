@@ -10,7 +10,7 @@ from geom.server.routing import Endpoints
 
 routes = Endpoints()
 
-_NAME = re.compile(r"(?:[a-z]{1,20}/){1,2}[a-z0-9_-]{1,60}\.(js|css|svg)")
+_NAME = re.compile(r"(?:[a-z]{1,20}/){1,3}[a-z0-9_-]{1,60}\.(js|css|svg)")
 # Python's own table of types is read from the system, and on Windows may call a script plain text.
 _TYPES = {"html": "text/html", "js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 _POLICY = (
