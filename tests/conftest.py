@@ -27,6 +27,13 @@ def shared():
 
 
 @pytest.fixture(scope="session", autouse=True)
+def _drafts_stay_out_of_the_users_folder(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
 def _bundled_tables_are_parsed_once():
     """The tests load them many times over. Each load still builds a scene of its own."""
     parse, bundled = scene_file.document_of, {*scene_file.bundled().values()}

@@ -1,7 +1,7 @@
 """Reads scene files (docs/scene-file.md)."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,6 @@ from geom.core.errors import (
     suggest,
 )
 from geom.core.held_files import AnyFile, AnyFolder
-from geom.formats.documents import Document
 from geom.formats.matching import unit_of, value_at
 from geom.formats.rewriting import document_of
 from geom.formats.zips import SCENE_SUFFIXES, ZipFiles, is_zip
@@ -38,14 +37,21 @@ def load(source: str | os.PathLike[str] | Mapping[str, Any], /) -> Scene:
     Paths in a mapping are relative to the current folder.
     """
     if isinstance(source, Mapping):
-        return _read(source, Path(), None, None)
+        return _read(source, Path())
     if not isinstance(source, str | os.PathLike):
         raise BadValue(f"{quote(source)} is not a scene. Give a path, a table's name or a mapping.")
     path = _find(source)
     with _placed(source):
         content = contents(path)
     name = str(source)
-    return load_zip(content, name) if is_zip(content) else load_file(path, content, name)
+    if is_zip(content):
+        return load_zip(content, name)
+    return load_file(folder_of(path) / path.name, content, name)
+
+
+def folder_of(path: Path) -> Path:
+    """The folder that a scene file's paths start from: through a link, that of the file itself."""
+    return Path(os.path.realpath(path)).parent
 
 
 def load_zip(content: bytes, name: str) -> Scene:
@@ -55,11 +61,19 @@ def load_zip(content: bytes, name: str) -> Scene:
     return load_file(file, text, f"{name}/{printable(file.path)}")
 
 
-def load_file(file: AnyFile, content: bytes, name: str) -> Scene:
+def load_file(
+    file: AnyFile, content: bytes, name: str | None, read: Callable[[Any], Scene] | None = None
+) -> Scene:
+    """`read` makes the scene from the file's data, where that is not to be done as usual."""
     with _placed(name):
         if (document := document_of(file, content)).data is None:
             raise BadFile(EMPTY)
-    return _read(document.data, file.parent, name, document)
+    try:
+        return read(_keys_of(document.data)) if read else _read(document.data, file.parent)
+    except GeomError as error:
+        error.line = document.line(error.steps)
+        error.place = ": ".join(filter(None, [_where(name, error.line), error.place]))
+        raise
 
 
 @contextmanager
@@ -67,8 +81,14 @@ def _placed(file: object) -> Iterator[None]:
     try:
         yield
     except GeomError as error:
-        error.place = f"{file}:{error.line}" if error.line else str(file)
+        error.place = _where(file, error.line)
         raise
+
+
+def _where(file: object, line: int | None) -> str:
+    if file is None:
+        return f"line {line}" if line else ""
+    return f"{file}:{line}" if line else str(file)
 
 
 def as_mapping(scene: Scene, folder: AnyFolder | None) -> dict[str, Any]:
@@ -125,9 +145,13 @@ def contents(path: Path) -> bytes:
     return data
 
 
-def _read(data: Any, folder: AnyFolder, file: str | None, document: Document | None) -> Scene:
+def _keys_of(data: Any) -> Mapping[str, Any]:
+    return parsing.mapping(data, "keys and values, such as table: [36, 36]")
+
+
+def _read(data: Any, folder: AnyFolder) -> Scene:
     try:
-        data = parsing.mapping(data, "keys and values, such as table: [36, 36]")
+        data = _keys_of(data)
         if (version := value_at(data, "format")) is not None:
             with inside("format"):  # First, since a later format may have keys that this one lacks.
                 read_format(version, parsing.IN_PYTHON)
@@ -136,9 +160,7 @@ def _read(data: Any, folder: AnyFolder, file: str | None, document: Document | N
             game = known_game(form.game)
         return Scene(form.model_copy(update={"game": game}))
     except GeomError as error:
-        error.line = document.line(error.steps) if document else None
-        where = file and (f"{file}:{error.line}" if error.line else file)
-        error.place = ": ".join(filter(None, [where, *_named(data, error.steps)]))
+        error.place = ": ".join(filter(None, _named(data, error.steps)))
         raise
 
 

@@ -52,7 +52,8 @@ def answer() -> Schema:
 
 def error() -> Schema:
     text = {"type": "string"}
-    fault = object_of({"code": text, "message": text}, problem=text, path={"type": "array"})
+    place = {"path": {"type": "array"}, "line": {"type": "integer"}}
+    fault = object_of({"code": text, "message": text}, problem=text, **place)
     return object_of({"error": fault}) | {"title": "error"}
 
 

@@ -10,16 +10,17 @@ from starlette.middleware.gzip import GZipMiddleware
 from starlette.types import ASGIApp
 
 from geom.core.errors import GeomError, UnknownName, quote
-from geom.server import catalogue, drawing, editing, scene_routes, static
+from geom.server import catalogue, drawing, editing, scene_routes, sharing, static
 from geom.server.guard import Cors, Guard
 from geom.server.openapi import description
-from geom.server.replies import REVISION, refusal
+from geom.server.replies import EDITOR, REVISION, STARTED, refusal
 from geom.server.service import Service
 from geom.server.settings import Settings
 from geom.server.workers import Workers
 
 _WORTH_COMPRESSING = 8000
-_ROUTES = scene_routes.routes + drawing.routes + catalogue.routes + editing.routes + static.routes
+_ROUTES = scene_routes.routes + drawing.routes + catalogue.routes + editing.routes
+_ROUTES += sharing.routes + static.routes
 
 
 def make_app(settings: Settings, warm: threading.Event, workers: Workers) -> ASGIApp:
@@ -31,7 +32,7 @@ def make_app(settings: Settings, warm: threading.Event, workers: Workers) -> ASG
         redoc_url=None,
         redirect_slashes=False,
     )
-    service = Service(settings.assets, settings.opened)
+    service = Service(settings.assets, settings.opened, settings.port)
     app.state.given = {"service": service, "settings": settings, "warm": warm, "workers": workers}
     # A plain route, matched first, skips FastAPI's overhead on each call. It takes PUT too,
     # because Tabletop Simulator's `put` sends a body unchanged.
@@ -43,7 +44,8 @@ def make_app(settings: Settings, warm: threading.Event, workers: Workers) -> ASG
     app.openapi = functools.cache(described)  # type: ignore[method-assign]
     app.exception_handler(GeomError)(_refuse)
     app.exception_handler(HTTPException)(_no_such_route)
-    methods, headers = ["GET", "POST", "PUT", "PATCH", "DELETE"], ["Authorization", "Last-Event-ID"]
+    methods = ["GET", "POST", "PUT", "PATCH", "DELETE"]
+    headers = ["Authorization", "Last-Event-ID", "If-None-Match", EDITOR, STARTED]
     guarded = Guard(GZipMiddleware(app, _WORTH_COMPRESSING, compresslevel=1), settings)
     # Outermost, so that a listed page may read a refusal too.
     cors = functools.partial(Cors, expose_headers=[REVISION], allow_private_network=True)

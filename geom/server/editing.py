@@ -1,34 +1,30 @@
 """The routes for editors: previews, history, files and uploads (docs/editing.md)."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import Request, Response
 from pydantic import SkipValidation, WithJsonSchema
 
 from geom.core import limits, parsing
-from geom.core.errors import BadFile, Forbidden, GeomError, inside
-from geom.formats.documents import Document, decode
-from geom.formats.saving import zipped_over
-from geom.formats.scene_file import EMPTY, as_mapping, load_zip
-from geom.formats.yaml_text import as_yaml
+from geom.core.errors import Forbidden, UnknownId, inside
+from geom.formats.documents import decode
+from geom.formats.scene_file import load_file, load_zip
+from geom.formats.trusting import load_trusting
 from geom.formats.zips import is_zip
-from geom.scene.editing.patch import patched
-from geom.scene.named_files import files_held, with_held_files_kept
+from geom.scene.named_files import files_held, files_named, with_held_files_kept
 from geom.scene.positions import XY_SCHEMA
 from geom.scene.scene import packed_scene
-from geom.scene.trusted_files import unfenced
 from geom.server import uploads
+from geom.server.history import Editor, Overtaken, Stored, last_of
 from geom.server.json_types import SESSION, SETTLED, SUMMARY, UPLOADED, Binary, Json, Revision
 from geom.server.opened import OPENED_ID, Opened
-from geom.server.replies import body_of
+from geom.server.replies import REVISION, body_of, reply
 from geom.server.routing import Endpoints
-from geom.server.scene_routes import store_scene
 from geom.server.service import Service, prepared, standing
 from geom.server.settings import Settings
-from geom.server.store import Stored
 from geom.server.workers import Workers, WorkLane
 
 routes = Endpoints()
@@ -57,6 +53,7 @@ async def session(service: Service, settings: Settings, /) -> Json:
 def settle(
     service: Service,
     id: str,
+    editor: Editor,
     /,
     model: parsing.Text,
     drag: Annotated[Any, WithJsonSchema(XY_SCHEMA)],
@@ -64,80 +61,112 @@ def settle(
     snap: SkipValidation[float | None] = None,
 ) -> Json:
     """Where a dragged model would stand, and whether it may. It changes nothing."""
-    scene, given = service.store.get(id).scene, {"drag": drag, "near": near, "snap": snap}
+    stored, given = service.store.get(id), {"drag": drag, "near": near, "snap": snap}
     with inside("model"):
-        packed_scene(scene).seat(model)
+        packed_scene(stored.scene).seat(model)
     fields = {key: value for key, value in given.items() if value is not None}
-    scene = patched(scene, {"models": {model: fields}}, service.trusted)
+    scene = service.patched(stored, {"models": {model: fields}}, editor)
     return {"at": scene.position(model), "stand": standing(scene, model)}
 
 
+@routes.add("GET /scenes/{id}/summary", SUMMARY)
+def summary(service: Service, id: str, editor: Editor, /) -> Json:
+    """How a scene stands. An editor that can hold no connection open asks this again and again."""
+    return service.summary(id, service.store.get(id), editor)
+
+
 @routes.add("POST /scenes/{id}/undo", SUMMARY, {}, writes=True)
-def undo(service: Service, id: str, /, revision: Revision = None) -> Json:
-    """Take back the last change, whoever made it."""
-    return _step(service, id, lambda old: _ready(old.undone()), revision)
+def undo(service: Service, id: str, editor: Editor, /, revision: Revision = None) -> Json:
+    """Take back this editor's last change; or with none named, the last of all."""
+    return _take_back(service, id, editor, revision, is_undo=True)
 
 
 @routes.add("POST /scenes/{id}/redo", SUMMARY, {}, writes=True)
-def redo(service: Service, id: str, /, revision: Revision = None) -> Json:
+def redo(service: Service, id: str, editor: Editor, /, revision: Revision = None) -> Json:
     """Make again the last change that was undone."""
-    return _step(service, id, lambda old: _ready(old.redone()), revision)
+    return _take_back(service, id, editor, revision, is_undo=False)
 
 
 @routes.add("POST /scenes/{id}/save", SUMMARY, {}, writes=True)
 def save(
-    service: Service, id: str, /, revision: Revision = None, overwrite: parsing.Flag = False
+    service: Service,
+    id: str,
+    editor: Editor,
+    /,
+    revision: Revision = None,
+    overwrite: parsing.Flag = False,
 ) -> Json:
     """Write the file that `geom table` opened, whole or not at all."""
     file = _file_of(service, id)
 
     def write(stored: Stored) -> Stored:
-        file.save(stored.scene, overwrite=overwrite)
+        file.save(stored, overwrite=overwrite, may_replace=not editor)
         return stored
 
-    return _step(service, id, write, revision)
+    return _step(service, id, editor, write, revision)
 
 
 @routes.add("POST /scenes/{id}/revert", SUMMARY, {}, writes=True)
-def revert(service: Service, id: str, /, revision: Revision = None) -> Json:
+def revert(service: Service, id: str, editor: Editor, /, revision: Revision = None) -> Json:
     """Read again the file that `geom table` opened. This can be undone."""
     file = _file_of(service, id)
-    return _step(service, id, lambda old: old.followed_by(file.read(prepared)), revision)
+
+    def read(old: Stored) -> Stored:
+        return old.followed_by(file.read(prepared), editor, file.source)
+
+    return _step(service, id, editor, read, revision)
+
+
+@routes.add("POST /scenes/{id}/draft", SUMMARY, {"draft": "5d41402a", "restore": True}, writes=True)
+def draft(
+    service: Service, id: str, editor: Editor, /, draft: parsing.Text, restore: parsing.Flag
+) -> Json:
+    """Restore or discard unsaved work that an earlier run left."""
+    drafts = service.drafts if id == OPENED_ID else None
+    if not (drafts and (found := [each for each in drafts.waiting if each.id == draft])):
+        raise UnknownId("that work has already been restored or discarded.")
+    if restore:
+        service.restore(found[0], editor)
+    else:
+        drafts.discard(found[0])
+    return summary(service, id, editor)
 
 
 @routes.add("GET /scenes/{id}/file", str, kind=f"{_YAML} {_ZIP}")
 def read_file(service: Service, id: str, /) -> Response:
-    """A scene file, or a zip if the scene holds files. The opened file keeps its comments."""
-    scene, opened, content = service.store.get(id).scene, service.opened, b""
-    with suppress(GeomError), unfenced():  # Work that cannot be saved must still be had.
-        if id == OPENED_ID and opened and opened.path:
-            content = opened.content_for(scene)
-    with suppress(GeomError), unfenced():
-        if is_zip(content) or files_held(scene):
-            return Response(content or zipped_over(b"", scene), media_type=_ZIP)
-    text = decode(content) or as_yaml(as_mapping(scene, service.assets))
-    return Response(text, media_type=f"{_YAML}; charset=utf-8")
+    """A scene file, or a zip if the scene holds files. It keeps its own file's comments."""
+    stored, opened = service.store.get(id), service.opened
+    is_opened_zip = id == OPENED_ID and opened and opened.is_zip
+    return _file(service, stored, wants_zip=bool(is_opened_zip or files_held(stored.scene)))
+
+
+@routes.add("GET /scenes/{id}/download", str, kind=f"{_YAML} {_ZIP}")
+def download(service: Service, id: str, /) -> Response:
+    """One file that opens anywhere: a zip, if the scene names any other files."""
+    stored = service.store.get(id)
+    wants_zip = bool(files_named(stored.scene)) or is_zip(stored.source.content)
+    return _file(service, stored, wants_zip=wants_zip)
+
+
+@routes.add("POST /scenes/{id}/downloaded", SUMMARY, {}, writes=True)
+def downloaded(service: Service, id: str, editor: Editor, /, revision: Revision = None) -> Json:
+    """Note that a player has a copy of the scene as it is."""
+    return _step(service, id, editor, lambda old: old._replace(downloaded=old.scene), revision)
 
 
 @routes.add("PUT /scenes/{id}/file", SUMMARY, _TABLE, **_A_SCENE_FILE, writes=True)
-def write_file(service: Service, id: str, content: bytes, /) -> Response:
+def write_file(service: Service, id: str, editor: Editor, content: bytes, /) -> Response:
     """Store the scene in a YAML, JSON or zip file, in memory."""
+    trusted = service.trusted_in(id)
     if is_zip(content):
         scene, opened = load_zip(content, "the zip"), service.opened
         if opened and opened.path and not opened.is_zip:  # That file will have to name them.
             scene = with_held_files_kept(scene, partial(uploads.keep, opened.folder))
-        return store_scene(service, id, scene)
-    limits.check(len(content), limits.BODY_BYTES, "bytes", "Send less at once.")
-    document = None
-    try:
-        if (document := Document(decode(content), is_json=False)).data is None:
-            raise BadFile(EMPTY)
-        example = "keys and values, such as table: [36, 36]"
-        return store_scene(service, id, parsing.mapping(document.data, example))
-    except GeomError as error:
-        if line := error.line or (document and error.steps and document.line(error.steps)):
-            error.place, error.problem = f"line {line}", str(error)
-        raise
+    else:
+        limits.check(len(content), limits.BODY_BYTES, "bytes", "Send less at once.")
+        scene = load_file(Path(), content, None, partial(load_trusting, trusted=trusted))
+    text, is_new = service.write(id, scene, editor, content)
+    return reply(text, 201 if is_new else 200)
 
 
 @routes.add("POST /uploads", UPLOADED, _SIGN, takes=Binary, takes_kind=_BYTES, query=_NAMED)
@@ -150,13 +179,39 @@ async def upload(settings: Settings, workers: Workers, request: Request, /) -> J
     return await workers.run(request, lane, lambda: uploads.upload(opened.folder, name, content))
 
 
-def _step(service: Service, id: str, step: Callable[[Stored], Stored], revision: Revision) -> Json:
-    return service.summary(id, service.store.step(id, step, revision)[1])
+def _step(
+    service: Service, id: str, editor: Editor, step: Callable[[Stored], Stored], revision: Revision
+) -> Json:
+    return service.summary(id, service.store.step(id, step, revision)[1], editor)
 
 
-def _ready(stored: Stored) -> Stored:
-    prepared(stored.scene)
-    return stored
+def _take_back(
+    service: Service, id: str, editor: Editor, revision: Revision, *, is_undo: bool
+) -> Json:
+    """A change that is refused leaves the history, so that it does not bar those before it."""
+
+    def step(old: Stored) -> Stored:
+        new = old.undone(editor) if is_undo else old.redone(editor)
+        prepared(new.scene)
+        return new
+
+    def forget(old: Stored) -> Stored:
+        return old.forgetting(last_of(old.past if is_undo else old.future, editor))
+
+    try:
+        return _step(service, id, editor, step, revision)
+    except Overtaken as error:
+        service.store.step(id, forget)
+        error.problem = f"that cannot be {'undone' if is_undo else 'redone'}: {error.problem}"
+        raise
+
+
+def _file(service: Service, stored: Stored, *, wants_zip: bool) -> Response:
+    content = stored.source.as_file(stored.scene, service.assets, wants_zip=wants_zip)
+    headers = {REVISION: str(stored.revision)}
+    if wants_zip:
+        return Response(content, headers=headers, media_type=_ZIP)
+    return Response(decode(content), headers=headers, media_type=f"{_YAML}; charset=utf-8")
 
 
 def _file_of(service: Service, name: str) -> Opened:

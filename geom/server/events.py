@@ -16,8 +16,8 @@ from geom.core.errors import UnknownScene
 from geom.formats.messages import message
 from geom.formats.scene_file import as_mapping
 from geom.scene.scene import Scene, form_of
+from geom.server.history import Stored
 from geom.server.service import Service
-from geom.server.store import Stored
 from geom.server.workers import Workers
 
 _QUIET = 15

@@ -27,14 +27,20 @@ XYZ = Annotated[list[float], Field(min_length=3, max_length=3)]
 _WARNINGS = with_schema(schemas._of(list[Caution]))
 _COUNTS: Json = dict.fromkeys(("terrain", "models", "regions", "revision"), int)
 _SUMMARY: Json = {"id": str, **_COUNTS, "can_undo": bool, "can_redo": bool}
+_KEEPING: Json = dict.fromkeys(("is_saved", "is_downloaded", "is_safe", "is_restored"), bool) | {
+    "started": str,
+    "on_disk": Literal["same", "changed", "missing"] | None,
+    "draft_trouble": str | None,
+    "drafts": rows(id=str, time=float, name=str | None),
+}
 _STAND = {"anyOf": [schemas.answer_to("stand"), {"type": "object", "required": ["error"]}]}
 
 SCENE = with_schema({"component": "Scene"})
 HEALTH = record(status=str, warm=bool, version=str)
 ASK = record(answers=with_schema({"type": "array", "items": {"component": "Answer"}}))
 MATRIX = with_schema(schemas.answer_to("sight_matrix"))
-SUMMARY = record({"is_saved": bool}, **_SUMMARY)
-PATCHED = record({"is_saved": bool}, **_SUMMARY, moved=dict[str, Json], followed=dict[str, Json])
+SUMMARY = record(_KEEPING, **_SUMMARY)
+PATCHED = record(_KEEPING, **_SUMMARY, moved=dict[str, Json], followed=dict[str, Json])
 SETTLED = record(at=XYZ, stand=with_schema(_STAND))
 SESSION = record(
     scene=str | None, file=str | None, link=str | None, can_save=bool, can_upload=bool, started=str

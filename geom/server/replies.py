@@ -12,6 +12,7 @@ from geom.formats.messages import message, read_message
 
 JSON = "application/json"
 REVISION = "Scene-Revision"
+EDITOR, STARTED = "Geom-Editor", "Geom-Started"
 
 STATUS = {
     "bad-json": 400,
@@ -36,7 +37,9 @@ def reply(text: str, status: int = 200) -> Response:
 def refusal(error: GeomError, status: int | None = None) -> Response:
     """An editor says where the problem is in its own words, so it gets the two apart as well."""
     apart = {"problem": printable(error.problem), "path": error.steps} if error.steps else {}
-    body = {"error": error.to_dict()["error"] | apart}
+    body = {
+        "error": error.to_dict()["error"] | apart | ({"line": error.line} if error.line else {})
+    }
     response = reply(message(body), status or STATUS.get(error.code, 422))
     if error.code == "no-token":
         response.headers["WWW-Authenticate"] = "Bearer"

@@ -1,8 +1,8 @@
 """Serves plain functions as routes. A function's signature says what it takes.
 
-Before the `/`, it names what it needs: the `service`, `settings`, `workers`, `warm` or `request`;
-the whole `body` as JSON, or its `content` as bytes; or a part of the path. After the `/`
-come the keys of its body, each read as its annotation says.
+Before the `/`, it names what it needs: the `service`, `settings`, `workers`, `warm`, `request`
+or `editor`; the whole `body` as JSON, or its `content` as bytes; or a part of the path. After the
+`/` come the keys of its body, each read as its annotation says.
 
 A plain function runs on a thread and can be stopped. An async one runs on the event loop.
 """
@@ -16,13 +16,14 @@ import pydantic
 from fastapi import Request, Response
 
 from geom.core import limits
+from geom.core.errors import NameTaken, Stopping
 from geom.core.lazy import lazy
 from geom.core.parsing import Form
 from geom.formats.messages import message
 from geom.meshes.assets import fenced
 from geom.server.json_types import GivenScene
-from geom.server.replies import JSON, body_of, read_body
-from geom.server.service import is_quick
+from geom.server.replies import EDITOR, JSON, STARTED, body_of, read_body
+from geom.server.service import Service, is_quick
 from geom.server.workers import Workers, WorkLane
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -73,6 +74,8 @@ class Endpoint:
 
     async def serve(self, request: Request) -> Response:
         given = {**request.path_params, **request.app.state.given, "request": request}
+        if "id" in given:
+            given["editor"] = request.headers.get(EDITOR) or None
         if inspect.iscoroutinefunction(self.work):
             return self._reply(await self._call(given))
         given["content"] = content = await body_of(request, self.most_bytes)
@@ -90,6 +93,8 @@ class Endpoint:
 
     def _run(self, given: dict[str, Any], body: object) -> Response:
         """With files confined to the assets folder."""
+        if self.writes:
+            _check_conditions(given["request"], given["service"], given["id"])
         keys = dict(vars(self.form.read(body))) if self.form else {}
         with fenced(given["settings"].assets):
             if "scene" in keys:
@@ -103,6 +108,14 @@ class Endpoint:
         if isinstance(found, Response):
             return found
         return Response(message(found) if isinstance(found, dict) else found, media_type=self.kind)
+
+
+def _check_conditions(request: Request, service: Service, name: str) -> None:
+    """A caller may ask that its write land only on this run's scene, or where there is none."""
+    if request.headers.get(STARTED) not in (None, service.started):
+        raise Stopping("geom has been started again, so that was not done. Try it once more.")
+    if request.headers.get("If-None-Match") == "*" and name in service.store.names()["stored"]:
+        raise NameTaken("that scene is stored already.")
 
 
 class Endpoints(list[Endpoint]):

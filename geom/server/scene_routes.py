@@ -15,6 +15,7 @@ from geom.scene.editing.patch import SETTINGS
 from geom.scene.scene import Scene
 from geom.server import json_types as gives
 from geom.server.events import events
+from geom.server.history import Editor
 from geom.server.json_types import GameName, GameOptions, GivenQuestion, GivenScene, Json
 from geom.server.replies import REVISION, reply
 from geom.server.routing import Endpoints
@@ -80,16 +81,16 @@ async def follow_scene(service: Service, workers: Workers, id: str, /) -> Respon
 
 
 @routes.add("PUT /scenes/{id}", gives.SUMMARY, _DUEL, takes=GivenScene, writes=True)
-def store_scene(service: Service, id: str, body: object, /) -> Response:
+def store_scene(service: Service, id: str, editor: Editor, body: object, /) -> Response:
     """Store a scene, or a copy of the one named, in memory."""
-    summary, is_new = service.write(id, body)
+    summary, is_new = service.write(id, body, editor)
     return reply(summary, 201 if is_new else 200)
 
 
 @routes.add("PATCH /scenes/{id}", gives.PATCHED, _MOVE, takes=_PATCH, writes=True)
-def change_scene(service: Service, id: str, body: object, /) -> str:
+def change_scene(service: Service, id: str, editor: Editor, body: object, /) -> str:
     """Change a stored scene, wholly or not at all. Ids that are new are added."""
-    return service.patch(id, body)
+    return service.patch(id, body, editor)
 
 
 @routes.add("DELETE /scenes/{id}", record(id=str), writes=True)

@@ -3,6 +3,7 @@
 import logging
 import secrets
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +17,11 @@ from geom.games.words import QUESTIONS
 from geom.scene.editing.patch import PARTS, patched
 from geom.scene.scene import Scene, counts_of, packed_scene
 from geom.scene.trusted_files import Trusted, with_held
+from geom.server.drafts import Drafts, UnsavedTable
+from geom.server.history import Editor, Stored, is_same, last_of
 from geom.server.opened import OPENED_ID, Opened
-from geom.server.store import Store, Stored
+from geom.server.sources import Source
+from geom.server.store import Store
 
 _log = logging.getLogger("geom")
 _QUICK = [name for name, question in QUESTIONS.items() if question.is_quick]
@@ -27,52 +31,114 @@ _OUR_FAULT = {
 
 
 class Service:
-    def __init__(self, assets: Path | None, opened: Opened | None = None) -> None:
+    def __init__(self, assets: Path | None, opened: Opened | None = None, port: int = 0) -> None:
         self.assets = assets
         self.opened = opened
-        self.store = Store()
+        self.drafts = opened and Drafts(opened, port)
+        self.store = Store(self._keep)
         self.started = secrets.token_hex(8)
-        if opened:
-            self.store.put(OPENED_ID, opened.scene)
+        self.restored: int | None = None
+        """The revision at which a draft came back by itself."""
+        if opened and self.drafts:
+            self.store.put(OPENED_ID, opened.scene, source=opened.source)
+            if (waiting := self.drafts.waiting) and waiting[-1].base == opened.digest:
+                with suppress(GeomError):  # It still waits, and a player who asks is told why.
+                    self.restored = self.restore(waiting[-1], None).revision
 
     @property
     def trusted(self) -> Trusted:
         return self.opened.trusted if self.opened else ()
 
-    def state(self, name: str, stored: Stored) -> dict[str, bool]:
-        """What an editor may do with it."""
-        state = {"can_undo": bool(stored.past), "can_redo": bool(stored.future)}
-        if name == OPENED_ID and self.opened and self.opened.path:
-            state["is_saved"] = self.opened.is_saved(stored.scene)
+    def restore(self, draft: UnsavedTable, editor: Editor) -> Stored:
+        assert self.drafts
+        was = self.drafts.restored(draft)
+
+        def step(old: Stored) -> Stored:
+            new = old.followed_by(was.scene, editor, was.source)
+            return new._replace(downloaded=was.downloaded)
+
+        new = self.store.step(OPENED_ID, step)[1]
+        if not self.drafts.trouble:
+            self.drafts.discard(draft)
+        return new
+
+    def _keep(self, name: str, stored: Stored) -> None:
+        if name == OPENED_ID and self.drafts:
+            self.drafts.keep(stored)
+
+    def state(self, name: str, stored: Stored, editor: Editor = None) -> dict[str, Any]:
+        """What an editor may do with it, and how safe its work is."""
+        scene, opened = stored.scene, self.opened if name == OPENED_ID else None
+        state: dict[str, Any] = {
+            "can_undo": bool(last_of(stored.past, editor)),
+            "can_redo": bool(last_of(stored.future, editor)),
+        }
+        if opened and opened.path:
+            state["is_saved"] = opened.is_saved(scene)
+        if not editor:
+            return state
+        is_downloaded = is_same(scene, stored.downloaded)
+        is_safe = state.get("is_saved") or is_downloaded or is_same(scene, stored.source.scene)
+        state |= {"started": self.started, "is_downloaded": is_downloaded, "is_safe": is_safe}
+        if opened and self.drafts:
+            state["on_disk"] = opened.path and opened.on_disk()
+            state["is_restored"] = stored.revision == self.restored and not is_safe
+            state["draft_trouble"] = self.drafts.trouble
+            state["drafts"] = [
+                {"id": each.id, "time": each.time, "name": each.scene.get("name")}
+                for each in self.drafts.waiting
+            ]
         return state
 
-    def summary(self, name: str, stored: Stored) -> dict[str, Any]:
-        counts = counts_of(stored.scene)
-        return {"id": name, **counts, "revision": stored.revision, **self.state(name, stored)}
+    def summary(self, name: str, stored: Stored, editor: Editor) -> dict[str, Any]:
+        state = self.state(name, stored, editor)
+        return {"id": name, **counts_of(stored.scene), "revision": stored.revision, **state}
 
-    def write(self, name: str, body: object) -> tuple[str, bool]:
-        """Also whether the id is new. It may name the files of a zip that it replaces."""
+    def trusted_in(self, name: str) -> Trusted:
+        """What replaces a scene may name the files of its zip."""
         self.store.check_name(name)
-        if isinstance(body, Mapping) and name in self.store.names()["stored"]:
-            body = load_trusting(body, with_held(self.trusted, self.store.get(name).scene))
-        scene = body if isinstance(body, Scene) else self.scene(body)
-        stored, is_new = self.store.put(name, prepared(scene))
-        return message(self.summary(name, stored)), is_new
+        is_stored = name in self.store.names()["stored"]
+        return with_held(self.trusted, self.store.get(name).scene) if is_stored else self.trusted
 
-    def patch(self, name: str, body: object) -> str:
+    def write(
+        self, name: str, body: object, editor: Editor = None, content: bytes | None = None
+    ) -> tuple[str, bool]:
+        """Also whether the id is new. `content` is the file that it came from, if any. Without
+        that, a named editor starts another table, and any other caller changes this one."""
+        trusted = self.trusted_in(name)
+        if isinstance(body, Mapping):
+            body = load_trusting(body, trusted)
+        scene = self._ready(name, body if isinstance(body, Scene) else self.scene(body))
+        is_bare = not any(counts_of(scene).values())
+        source = Source(content or b"", scene=scene if editor or is_bare else None)
+        stored, is_new = self.store.put(name, scene, editor, source if editor or content else None)
+        return message(self.summary(name, stored, editor)), is_new
+
+    def patch(self, name: str, body: object, editor: Editor = None) -> str:
         changes = parsing.keyed(body, (*PARTS, "revision"))
         with inside("revision"):
             expected = parsing.count(changes.pop("revision")) if "revision" in changes else None
-        old, new = self.store.step(name, lambda old: self._patched(old, changes), expected)
-        moved, followed = _moved(old.scene, new.scene), _followed(old.scene, new.scene)
-        return message(self.summary(name, new) | {"moved": moved, "followed": followed})
 
-    def _patched(self, old: Stored, changes: object) -> Stored:
+        def step(old: Stored) -> Stored:
+            return old.followed_by(self._ready(name, self.patched(old, changes, editor)), editor)
+
+        old, new = self.store.step(name, step, expected)
+        moved, followed = _moved(old.scene, new.scene), _followed(old.scene, new.scene)
+        return message(self.summary(name, new, editor) | {"moved": moved, "followed": followed})
+
+    def patched(self, old: Stored, changes: Mapping[str, Any], editor: Editor) -> Scene:
         new = patched(old.scene, changes, self.trusted)
+        if editor and old.source.unit in ("mm", "cm", "m"):
+            new = patched(new, _rounded_drags(new, changes, old.source), self.trusted)
         if new.game != old.scene.game:
             with inside("scene", "game"):
                 new = new._with(game=known_game(new.game))
-        return old.followed_by(prepared(new))
+        return new
+
+    def _ready(self, name: str, scene: Scene) -> Scene:
+        return prepared(
+            self.opened.taking_in(scene) if self.opened and name == OPENED_ID else scene
+        )
 
     def scene(self, given: object) -> Scene:
         """A name is never a path: only a mapping reaches the loader."""
@@ -80,6 +146,18 @@ class Service:
             return load_trusting(given, self.trusted)
         with inside("scene"):
             return self.store.get(parsing.text(given)).scene
+
+
+def _rounded_drags(scene: Scene, changes: Mapping[str, Any], source: Source) -> dict[str, Any]:
+    """A patch that drags on what has been dragged, to the nearest place that is short to write."""
+    return {
+        key: {
+            name: {"drag": [*map(source.rounded, at[:2])]}
+            for name, fields in changes.get(key, {}).items()
+            if "drag" in fields and name in items and (at := items[name].form.at)
+        }
+        for key, items in (("terrain", scene.terrain), ("models", scene.models))
+    }
 
 
 def is_quick(body: object) -> bool:

@@ -41,6 +41,8 @@ class Settings(NamedTuple):
             raise MissingValue(
                 f"others could reach {quote(host)}. Give --token, or set GEOM_TOKEN."
             )
+        if token and not (token.isprintable() and token == token.strip()):
+            raise BadValue("no browser could send it. Use letters, digits and marks.", "--token")
         if assets and not os.path.isdir(assets):
             raise BadValue(f"{quote(str(assets), 300)} is not a folder. Name one.", "--assets")
         names = frozenset(filter(None, (host_name(name) for name in (host, *hosts))))

@@ -15,7 +15,7 @@ from PIL import Image
 from starlette.testclient import TestClient
 
 import geom
-from geom.server import store, uploads
+from geom.server import history, uploads
 from geom.server.app import make_app
 from geom.server.opened import Opened
 from geom.server.settings import Settings
@@ -27,9 +27,10 @@ MOVE = {"models": {"a": {"drag": [5, 3]}}}
 MESH = b"v 0 0 0\nv 50 0 0\nv 0 25.4 9\nf 1 2 3\n"
 
 
-def client_of(source):
-    opened = source and Opened(str(source))
-    settings = Settings(assets=opened and opened.folder, opened=opened)
+def client_of(source, port=0):
+    """With None, of `geom serve`."""
+    opened = None if source is None else Opened(str(source))
+    settings = Settings(port=port, assets=opened and opened.folder, opened=opened)
     return TestClient(make_app(settings, threading.Event(), Workers()), "http://localhost")
 
 
@@ -60,7 +61,7 @@ def test_undo_and_redo_go_through_a_bounded_history(table, monkeypatch):
     assert code(table.post(f"{TABLE}/undo")) == (422, "bad-value")
     assert code(table.post(f"{TABLE}/redo", json={"revision": 1})) == (409, "stale")
     assert state(table.post(f"{TABLE}/redo")) == [True, False, False]
-    monkeypatch.setattr(store, "UNDO_STEPS", 2)
+    monkeypatch.setattr(history, "UNDO_STEPS", 2)
     for x in 6, 7:
         table.patch(TABLE, json={"models": {"a": {"drag": [x, 3]}}})
     assert [table.post(f"{TABLE}/undo").json()["can_undo"] for _ in "ab"] == [True, False]
@@ -207,8 +208,8 @@ def test_every_example_and_its_reply_are_as_described(table):
 
     routes = [(m, p, about) for p, each in whole["paths"].items() for m, about in each.items()]
     for method, route, about in routes:
-        if route in ("/png", "/html", "/survey") or route.endswith(("/events", "{path}")):
-            continue  # These are slow, or endless, and have tests of their own.
+        if route in ("/png", "/html", "/survey") or route.endswith(("/events", "/draft", "{path}")):
+            continue  # These are slow, endless or need a restart, and have tests of their own.
         table.put(TABLE, json={"models": [{"id": "marine", "at": [3, 3]}]})
         table.patch(TABLE, json=MOVE)
         if route.endswith("/redo"):

@@ -32,6 +32,7 @@ def saved_ruling(scene: Scene, evidence: Evidence) -> Json:
         "marks": marks_data(scene, evidence),
         "key": [{"role": role, "name": evidence.meaning(role)} for role in evidence.key],
         "swatches": [each._asdict() for each in shades] + _about(evidence.ghosts),
+        "pair": [end and end.name for end in (evidence.source, evidence.target)],
         "extent": [] if evidence.is_whole_table else rounded(evidence.points),
     }
 

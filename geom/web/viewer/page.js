@@ -76,7 +76,7 @@ function extentOf({ marks: { strokes = [], ends = [] }, extent }, { models }) {
 async function start({ table, saved, bare, ids, pairs }) {
   /** @type {Viewer | undefined} */
   let viewer;
-  let shown = saved;
+  let [shown, isAsOpened] = [saved, true];
   // The first entry of each list is "no model", so that is -1 here.
   const chosen = () => lists.map((list) => list.selectedIndex - 1);
 
@@ -88,14 +88,16 @@ async function start({ table, saved, bare, ids, pairs }) {
       source < 0 ? "Now pick the source." : `Now pick another model for ${ids[source]} to look at.`;
     const waiting =
       bare && ends.length ? { ...bare, heading, marks: { ...bare.marks, ends } } : null;
-    shown = pair ?? waiting ?? saved;
+    shown = isAsOpened ? saved : (pair ?? waiting ?? saved);
     describe(shown, table);
     viewer?.mark({ ...shown.marks, cuts: seeInside.checked ? shown.marks.cuts : [] });
   }
 
-  /** @param {number[]} indices */
+  /** With none, what the page opened with. @param {number[]} indices */
   function choose(...indices) {
-    lists.forEach((list, i) => (list.selectedIndex = indices[i] + 1));
+    isAsOpened = !indices.length;
+    const wanted = isAsOpened ? (saved.pair ?? []).map((id) => ids.indexOf(id ?? "")) : indices;
+    lists.forEach((list, i) => (list.selectedIndex = (wanted[i] ?? -1) + 1));
     update();
   }
 
@@ -104,19 +106,20 @@ async function start({ table, saved, bare, ids, pairs }) {
     if (id === null || !ids.includes(id)) return;
     const [source, target] = chosen(),
       picked = ids.indexOf(id);
-    if (source >= 0 && target < 0 && picked !== source) choose(source, picked);
+    if (!isAsOpened && source >= 0 && target < 0 && picked !== source) choose(source, picked);
     else choose(picked, -1);
   }
 
   for (const list of lists) list.append(...ids.map((id) => new Option(id)));
-  for (const control of [...lists, seeInside]) control.addEventListener("change", update);
+  for (const list of lists) list.addEventListener("change", () => choose(...chosen()));
+  seeInside.addEventListener("change", update);
   byId("swap").addEventListener("click", () => choose(...chosen().reverse()));
-  byId("clear").addEventListener("click", () => choose(-1, -1));
+  byId("clear").addEventListener("click", () => choose());
   byId("zoom").addEventListener("click", () => viewer?.frame(extentOf(shown, table)));
   byId("whole").addEventListener("click", () => viewer?.frame());
   for (const each of document.querySelectorAll(".pairs"))
     each.toggleAttribute("hidden", !ids.length);
-  update(); // The lists give rulings even if what follows fails for want of WebGL.
+  choose(); // The lists give rulings even if what follows fails for want of WebGL.
 
   viewer = createViewer(/** @type {HTMLCanvasElement} */ (byId("table")), { onPick });
   await viewer.show(table);

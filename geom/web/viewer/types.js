@@ -68,6 +68,7 @@
  * @property {Marks} marks
  * @property {{role: string, name: string}[]} key The roles that a legend should explain.
  * @property {Swatch[]} [swatches] The shades of its cells.
+ * @property {(string | null)[]} [pair] The source and target of the one that a page opens with.
  * @property {Point[]} [extent] What a view of it should hold, if that is not just its lines.
  */
 

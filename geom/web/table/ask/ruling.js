@@ -41,11 +41,14 @@ export class Ruling {
     element.classList.toggle("dragging", !!asking.drag);
   }
 
-  /** The page's pictures are of the main question, if it has marks. */
+  /** The page's pictures are of all that is marked on the plan. */
   #marksChanged() {
     this.#mark3d();
-    const [main, ...more] = this.#feeds[0].drawn;
-    emit("question", (!more.length && main?.question) || null);
+    const drawn = this.#feeds.flatMap((feed) => feed.drawn);
+    emit(
+      "questions",
+      drawn.flatMap((each) => each.question ?? []),
+    );
   }
 
   /** All that needs doing when only the place of the model in hand has changed. */

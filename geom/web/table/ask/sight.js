@@ -49,7 +49,8 @@ function rulingJobs() {
           ...ruling(marked.answer, shot, measured),
           say.key(marked.plan),
         ];
-        return { words, drawn: [marked] };
+        const question = shot.error ? marked.question : { ...marked.question, ...also[0] };
+        return { words, drawn: [{ ...marked, question }] };
       },
     },
     side: {

@@ -36,7 +36,7 @@ async function run(asker) {
     Object.keys(state.options).length > 0 && say.note("The survey uses no house rules."),
     say.reasons(row),
   ];
-  return { words, drawn: [linesOf(row.lanes)] };
+  return { words, drawn: [{ ...linesOf(row.lanes), question: { ask: "survey", game: row.game } }] };
 }
 
 /** @param {Answer[]} lanes @returns {Drawn} */

@@ -1,100 +1,97 @@
-// Unsaved work, kept in this browser so that it outlives the server.
+// Brings back the work of an earlier run of the server, or offers it if the table has changed since.
 import { call } from "./api.js";
-import { notice } from "./notices.js";
-import { scenePath, state, update, write } from "./state.js";
+import { isOnlyInMemory, lastCopy, restoreCopy, shelve, shelved } from "./copies.js";
+import { downloadCopy } from "./downloads.js";
+import { notice, standingNotice } from "./notices.js";
+import { mayReplace } from "./opening.js";
+import { emit, on, scenePath, state, write } from "./state.js";
 
-/** @import { Scene } from "./types.js" */
+/** @import { Copy } from "./copies.js" */
+
+/** @type {Copy[]} */
+let waiting = [];
+
+export function startDrafts() {
+  let [offered, trouble, restoredIn] = ["", "", ""];
+  on("summary", ({ drafts = [], draft_trouble, is_restored, started }) => {
+    if (offered !== (drafts.at(-1)?.id ?? "")) offerDraft();
+    if (trouble !== (draft_trouble ?? "")) warn(draft_trouble);
+    if (is_restored && restoredIn !== started) sayRestored();
+    if (is_restored) restoredIn = started;
+    [offered, trouble] = [drafts.at(-1)?.id ?? "", draft_trouble ?? ""];
+  });
+  on("no-draft", () => warn("this browser has no room"));
+}
+
+const sayRestored = () => notice("restored", "Your unsaved work is back.", { Dismiss() {} });
+
+/** @param {string | null} why */
+function warn(why) {
+  const text = `Unsaved work will be lost if geom stops, so save often. No draft can be kept: ${why}`;
+  standingNotice("no-draft", why ? text : null, { Dismiss() {} });
+}
+
+/** Under `geom serve` there is no scene until a page stores one: its copy, or an empty table. */
+export async function recoverCopy() {
+  /** @type {Copy | null | undefined} */
+  const copy = lastCopy() ?? (isOnlyInMemory() ? await shelved("last") : null);
+  const { stored, bundled } = await call("GET", "/scenes");
+  emit("bundled", bundled);
+  waiting = (await shelved("waiting")) ?? [];
+  const isMissing = !stored.includes(state.sceneId);
+  const isBack = isMissing && copy && (await isStored(copy));
+  if (isMissing && !isBack) await isStored({ scene: {}, file: null, isWhole: false });
+  if (copy && !isBack && isOnlyInMemory() && copy.started !== state.session.started) {
+    const isSame = JSON.stringify(await call("GET", scenePath())) === JSON.stringify(copy.scene);
+    if (!isSame) await wait([...waiting.filter(({ time }) => time !== copy.time), copy]);
+  }
+  offerCopy();
+}
+
+/** @param {Parameters<typeof restoreCopy>[0]} copy */
+const isStored = (copy) =>
+  restoreCopy(copy, true).then(
+    () => true,
+    (error) => (error.code === "offline" ? Promise.reject(error) : false),
+  );
+
+/** @param {Copy[]} copies */
+function wait(copies) {
+  waiting = copies;
+  return shelve("waiting", copies).catch(() => warn("this browser has no room"));
+}
+
+function offerCopy() {
+  const copy = waiting.at(-1);
+  if (!copy) return;
+  const discard = () => wait(waiting.slice(0, -1)).then(offerCopy);
+  const restore = () => restoreCopy(copy).then(discard);
+  offer("copy", copy.scene.name, copy.time, restore, {
+    "Download it": () => downloadCopy(copy).then(() => false),
+    "Discard it": discard,
+  });
+}
+
+function offerDraft() {
+  const draft = state.summary.drafts?.at(-1);
+  if (!draft) return void standingNotice("draft", null);
+  const answer = (/** @type {boolean} */ restore) => () =>
+    write("POST", "/draft", { draft: draft.id, restore });
+  offer("draft", draft.name, draft.time * 1000, answer(true), { "Discard it": answer(false) });
+}
 
 /**
- * @typedef {object} Draft
- * @property {Scene} scene
- * @property {string | null} base The scene as JSON before the unsaved changes, if this page saw it.
- * @property {string} started Which run of the server it was made in.
- * @property {number} time
+ * @param {string} key
+ * @param {string | null | undefined} name
+ * @param {number} time
+ * @param {() => Promise<unknown>} restore
+ * @param {import("./notices.js").Choices} more
  */
-
-const key = () => `geom draft ${state.session.file ?? state.sceneId}`;
-/** Drafts of earlier runs wait here for the player's word, so that new work does not replace them. */
-const heldKey = () => `${key()} held`;
-const read = (/** @type {string} */ name) => JSON.parse(localStorage.getItem(name) ?? "null");
-
-/** Whether the stored scene is as the server opened it, or as it was last saved. */
-function isUntouched() {
-  const { is_saved, can_undo, can_redo } = state.summary;
-  const wasOpened = state.sceneId === state.session.scene; // Any other is only ever in memory.
-  return wasOpened && (is_saved || !(can_undo || can_redo));
-}
-
-/** Call it only while the scene and its summary are of one revision. */
-export function keepDraft() {
-  const {
-    scene,
-    session: { started },
-  } = state;
-  /** @type {Draft | null} */
-  const last = read(key());
-  if (last && last.started !== started) return; // Another tab has met a newer server.
-  const base = isUntouched() ? JSON.stringify(scene) : (last?.base ?? null);
-  try {
-    localStorage.setItem(key(), JSON.stringify({ scene, base, started, time: Date.now() }));
-  } catch {
-    notice("storage", "This browser has no room for a draft. Save or download your work.", {
-      Dismiss() {},
-    });
-  }
-}
-
-/** Under plain `geom serve` there is no scene until a page stores one: its draft, or an empty table. */
-export async function storeScene() {
-  update({ summary: await call("PUT", scenePath(), read(key())?.scene ?? {}) });
-}
-
-/**
- * Brings back the draft of an earlier run, if the server has just what that was made from.
- * Otherwise someone has changed the table or its file since, and the player chooses.
- */
-export async function recoverDraft() {
-  /** @type {Draft | null} */
-  const draft = read(key());
-  const now = JSON.stringify(state.scene);
-  if (draft && draft.started !== state.session.started) {
-    const isNeeded = ![draft.base, now].includes(JSON.stringify(draft.scene));
-    const isSafe = isNeeded && isUntouched() && draft.base === now;
-    const isRestored =
-      isSafe &&
-      (await write("PUT", "", draft.scene).then(
-        () => true,
-        () => false,
-      ));
-    if (isRestored) notice("restored", "Your unsaved work is back.", { Dismiss() {} });
-    else if (isNeeded) hold([...held(), draft]);
-    localStorage.setItem(
-      key(),
-      JSON.stringify({ ...draft, base: isSafe ? now : null, started: state.session.started }),
-    );
-  }
-  offer();
-}
-
-/** @returns {Draft[]} */
-const held = () => read(heldKey()) ?? [];
-const hold = (/** @type {Draft[]} */ drafts) =>
-  localStorage.setItem(heldKey(), JSON.stringify(drafts));
-
-function offer() {
-  const draft = held().at(-1);
-  if (!draft) return;
-  const when = new Date(draft.time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const discard = () => {
-    hold(held().filter(({ time }) => time !== draft.time));
-    offer();
-  };
-  notice(
-    "draft",
-    `This browser has unsaved work on "${draft.scene.name ?? "Untitled table"}" from ${when}, but the table has changed since.`,
-    {
-      "Restore my work": () => write("PUT", "", draft.scene).then(discard),
-      "Discard it": discard,
-    },
+function offer(key, name, time, restore, more) {
+  const when = new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  standingNotice(
+    key,
+    `There is unsaved work on "${name ?? "Untitled table"}" from ${when}, but the table has changed since.`,
+    { "Restore my work": async () => (await mayReplace()) && restore(), ...more },
   );
 }

@@ -16,6 +16,17 @@
 
 /** @typedef {Record<string, any> & {select?: string[]}} Patch With what the page then selects. */
 /** @typedef {{scene: string | null, file: string | null, can_save: boolean, can_upload: boolean, started: string, link: string | null}} Session */
-/** @typedef {{revision: number, can_undo?: boolean, can_redo?: boolean, is_saved?: boolean}} Summary */
+
+/**
+ * @typedef {object} Summary
+ * @property {number} revision
+ * @property {boolean} [can_undo]
+ * @property {boolean} [can_redo]
+ * @property {boolean} [is_saved]
+ * @property {boolean} [is_downloaded]
+ * @property {boolean} [is_safe] Whether replacing the table would lose nothing.
+ * @property {"same" | "changed" | "missing" | null} [on_disk]
+ * @property {{id: string, time: number, name: string | null}[]} [drafts]
+ */
 
 export {};

@@ -1,0 +1,216 @@
+"""Drafts, downloads and saves lose nothing. A new client of a path is a restart."""
+
+import io
+import zipfile
+
+import pytest
+from PIL import Image
+
+import geom
+from geom.server.opened import data_folder
+from geom.server.settings import Settings
+from tests.formats.test_zips import ROCK, zip_of
+from tests.server.test_editing import MESH, TEXT, client_of, code, png, upload
+from tests.server.test_history import Player
+
+TYPED = """\
+# Theirs
+units: mm
+models:
+  - &trooper {id: x, at: [100, 100], base: 30}  # leader
+  - {<<: *trooper, id: y, at: [200, 100]}
+"""
+ROCKY = "# Rocky\nterrain:\n  - {id: rock, mesh: meshes/rock.stl, at: [5, 5]}  # big\n"
+ZIP = zip_of({"mine.yaml": ROCKY, "meshes/rock.stl": ROCK})
+MOVED = {"a": {"at": [5, 3]}}
+
+
+def started(source, port=0):
+    return Player(client_of(source, port), "ann")
+
+
+@pytest.fixture
+def path(tmp_path):
+    (path := tmp_path / "table.yaml").write_text(TEXT)
+    return path
+
+
+def downloaded(player, folder):
+    (path := folder / "download").write_bytes(player.send("GET", "/download").content)
+    return geom.load(path)
+
+
+def test_a_draft_belongs_to_one_file_and_goes_when_it_is_saved(path, tmp_path):
+    (tmp_path / "other").mkdir()
+    (other := tmp_path / "other/table.yaml").write_text(TEXT)
+    before = {*data_folder().rglob("*.json")}
+    started(path).patch(models=MOVED)
+    assert started(other).summary["is_saved"]
+    assert started(path).summary["is_restored"]
+    assert (ann := started(path)).post("save").is_success
+    assert path.read_text() == TEXT.replace("[3, 3]", "[5, 3]")
+    assert ann.summary["drafts"] == []
+    assert {*data_folder().rglob("*.json")} == before
+
+
+@pytest.mark.parametrize("route", ["undo", "revert"])
+def test_a_discarded_change_never_returns(path, route):
+    (ann := started(path)).patch(models=MOVED)
+    ann.post(route)
+    assert (summary := started(path).summary)["is_saved"]
+    assert summary["drafts"] == []
+
+
+@pytest.mark.parametrize("restore", [True, False])
+def test_a_draft_of_a_file_that_has_changed_waits_for_an_answer(path, restore):
+    started(path).patch(models=MOVED)
+    path.write_text(theirs := TEXT.replace("9", "8"))
+    started(path).patch(models={"b": {"side": "red"}})
+    (draft,) = (ann := started(path)).summary["drafts"]
+    assert ann.models["b"]["side"] == "red"
+    assert ann.post("draft", draft=draft["id"], restore=restore).json()["drafts"] == []
+    assert code(ann.post("draft", draft=draft["id"], restore=restore)) == (422, "unknown-id")
+    assert (ann := started(path)).summary["drafts"] == []
+    assert (ann.models["a"] == MOVED["a"]) == restore
+    assert ann.post("save").is_success != restore
+    assert (path.read_text() == theirs) == restore
+
+
+def test_a_draft_that_cannot_be_written_is_told_of(path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(path))
+    assert started(path).patch(models=MOVED)["draft_trouble"]
+
+
+def test_a_sent_zip_outlives_the_server_with_no_file(tmp_path):
+    (ann := started("", port := 1)).open(ZIP)
+    assert ann.summary["is_safe"]
+    assert not ann.patch(terrain={"rock": {"at": [6, 5]}}, copy={"twin": "rock"})["is_safe"]
+    assert not started("", 2).summary["terrain"]
+    ann = started("", port)
+    ann.patch(remove=["twin"])
+    files = zipfile.ZipFile(io.BytesIO(ann.send("GET", "/download").content))
+    assert files.read("mine.yaml").decode() == ROCKY.replace("5, 5", "6, 5")
+    assert files.read("meshes/rock.stl") == ROCK
+    assert ann.post("downloaded").json()["is_safe"]
+    assert started("", port).summary["is_downloaded"]
+
+
+def test_a_download_holds_its_uploads_and_opens_under_plain_serving(tmp_path):
+    file = upload((ann := started(""))._client, "sign.obj").json()["file"]
+    ann.patch(terrain={"sign": {"mesh": file, "at": [9, 9]}})
+    content = ann.send("GET", "/download").content
+    (data_folder() / file).unlink()
+    assert (bob := started(None)).open(content)["terrain"] == 1
+    assert downloaded(bob, tmp_path).to_trimesh().bounds[1, 2] == pytest.approx(1)
+
+
+@pytest.mark.parametrize("source", ["table.yaml", "table.zip", ""])
+def test_a_file_that_is_opened_keeps_its_comments_anchors_and_units(tmp_path, source):
+    source = source and tmp_path / source
+    (ann := started(source, 3)).open(TYPED)
+    ann.patch(models={"y": {"drag": [9.37, 6.13], "snap": 0.25}}, rename={"x": "boss"})
+    wanted = TYPED.replace("200, 100", "238, 155.7").replace("id: x", "id: boss")
+    assert (ann := started(source, 3)).send("GET", "/download").text == wanted
+    if source:
+        assert ann.post("save").is_success
+        is_zip = source.suffix == ".zip"
+        saved = zipfile.ZipFile(source).read("scene.yaml") if is_zip else source.read_bytes()
+        assert saved.decode() == wanted
+
+
+def test_a_base_that_snaps_in_a_metric_file_is_written_shortly_and_still_touches():
+    (ann := started("")).open(TYPED)
+    ann.patch(models={"y": {"drag": [4.8, 4.9], "snap": 0.25}})
+    assert "id: y, at: [120, 122.3]}" in ann.send("GET", "/download").text
+    question = {"ask": "range", "source": "x", "target": "y"}
+    reply = ann._client.post("/ask", json={"scene": "table", "questions": [question]})
+    assert reply.json()["answers"][0]["distance"] < 0.005
+
+
+@pytest.mark.parametrize("how", [{"json": "crossroads"}, {"route": "/file", "content": TYPED}])
+def test_another_table_goes_over_the_file_only_when_that_is_asked_for(path, how):
+    started(path).send("PUT", **how)
+    refused = (ann := started(path)).post("save").json()["error"]
+    assert refused["message"] == '"table.yaml" holds another table, so nothing was saved.'
+    assert path.read_text() == TEXT
+    assert ann.post("save", overwrite=True).is_success
+    ann.patch(scene={"name": "Mine now"})
+    assert ann.post("save").is_success
+    assert "# Mine" not in path.read_text()
+    ann.send("PUT", json={})
+    assert code(ann.post("save")) == (409, "changed-on-disk")
+    ann.post("undo")
+    assert ann.post("save").is_success
+
+
+def test_undoing_a_load_does_not_overwrite_what_was_loaded(path):
+    (ann := started(path)).patch(models=MOVED)
+    path.write_text(theirs := TEXT.replace("9", "8"))
+    ann.post("revert")
+    ann.post("undo")
+    assert code(ann.post("save")) == (409, "changed-on-disk")
+    assert path.read_text() == theirs
+
+
+def test_the_summary_says_what_has_become_of_the_file(path):
+    def state():
+        return [ann.summary[key] for key in ("is_saved", "is_safe", "on_disk")]
+
+    ann = started(path)
+    path.write_text(TEXT + "# More\n")
+    assert state() == [False, False, "changed"]
+    path.unlink()
+    assert state() == [False, False, "missing"]
+    assert code(ann.post("revert")) == (422, "bad-file")
+    ann.post("save")
+    assert (state(), path.read_text()) == ([True, True, "same"], TEXT)
+
+
+def test_an_opened_zip_takes_an_upload_in_for_good(tmp_path):
+    (path := tmp_path / "t.zip").write_bytes(ZIP)
+    client = (ann := started(path))._client
+    sign = upload(client, "sign.obj", MESH).json()["file"]
+    mat = upload(client, "grass.png", png(Image.new("RGB", (8, 8), "green"))).json()["file"]
+    ann.patch(terrain={"sign": {"mesh": sign, "at": [9, 9]}}, scene={"mat": mat})
+    ann = started(path)
+    (tmp_path / sign).unlink()
+    ann.patch(terrain={"sign": {"kind": "soft"}})
+    assert ann.post("save").json()["is_saved"]
+    assert (summary := started(path).summary)["is_saved"]
+    assert summary["drafts"] == []
+    assert {sign, mat} < {*zipfile.ZipFile(path).namelist()}
+
+
+def test_a_link_from_another_folder_is_read_and_saved_as_its_target(tmp_path):
+    (home := tmp_path / "home/meshes").mkdir(parents=True)
+    (home / "rock.stl").write_bytes(ROCK)
+    (target := tmp_path / "home/real.yaml").write_text(ROCKY)
+    (link := tmp_path / "link.yaml").symlink_to(target)
+    geom.save(geom.load(link).move("rock", (6, 5)), link)
+    assert target.read_text() == ROCKY.replace("5, 5", "6, 5")
+    sign = upload((ann := started(link))._client, "sign.obj").json()["file"]
+    ann.patch(terrain={"sign": {"mesh": sign, "at": [9, 9]}})
+    ann.post("save")
+    assert [*geom.load(target).terrain] == ["rock", "sign"]
+
+
+@pytest.mark.parametrize("token", ["two\nlines", "ends "])
+def test_a_token_that_no_browser_could_send_is_refused_at_the_start(token):
+    with pytest.raises(geom.GeomError, match="no browser"):
+        Settings.read("127.0.0.1", 0, token, None, (), ())
+
+
+def test_one_picture_has_several_rulings():
+    def picture(*questions):
+        body = {"scene": "crossroads", "format": "svg", "questions": questions}
+        return client.post("/picture", json=body)
+
+    client = client_of(None)
+    each = [{"ask": "deploy", "source": name} for name in ("marine", "legionnaire")]
+    scene = geom.load("crossroads")
+    assert all(
+        str(geom.rules("warzone").deploy(scene, q["source"]))[:20] in picture(*each).text
+        for q in each
+    )
+    assert "Survey: balance" in picture({"ask": "survey"}).text
+    assert picture(3).status_code == 422
