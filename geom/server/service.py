@@ -79,6 +79,7 @@ class Service:
             return state
         is_downloaded = is_same(scene, stored.downloaded)
         is_safe = state.get("is_saved") or is_downloaded or is_same(scene, stored.source.scene)
+        is_safe = is_safe or not (stored.past or any(counts_of(scene).values()))
         state |= {"started": self.started, "is_downloaded": is_downloaded, "is_safe": is_safe}
         if opened and self.drafts:
             state["on_disk"] = opened.path and opened.on_disk()
@@ -109,8 +110,7 @@ class Service:
         if isinstance(body, Mapping):
             body = load_trusting(body, trusted)
         scene = self._ready(name, body if isinstance(body, Scene) else self.scene(body))
-        is_bare = not any(counts_of(scene).values())
-        source = Source(content or b"", scene=scene if editor or is_bare else None)
+        source = Source(content or b"", scene=scene if editor else None)
         stored, is_new = self.store.put(name, scene, editor, source if editor or content else None)
         return message(self.summary(name, stored, editor)), is_new
 

@@ -39,7 +39,7 @@ def upload(folder: Path, given_name: str, content: bytes) -> Json:
     """A file is read first, and is kept only if it can be used. Callers must take turns."""
     stem, suffix = _name_parts(given_name)
     if not content:
-        raise BadFile(f"{quote(given_name)} is empty. Send the file as the body.")
+        raise BadFile(f"{quote(given_name)} is empty. Export it again.")
     if suffix in _MAPS:
         return _map(folder, stem, content)
     found = _examined(stem + suffix, content)
@@ -78,7 +78,7 @@ def _mesh(path: HeldFile) -> Json:
     ]
     if size.max() < SHORTEST or size[2] > TALLEST:
         sizes = " x ".join(f"{side:.3g}" for side in size)
-        text = f"It comes out {sizes} inches, read in {usual.units}. Give it a fit."
+        text = f"It comes out {sizes} inches, read in {usual.units}. Check its size."
         warnings.append({"code": "odd-size", "text": text})
     return {"kind": "mesh", "size": [float(f"{side:.6g}") for side in size], "warnings": warnings}
 

@@ -121,7 +121,7 @@ def test_a_file_that_is_opened_keeps_its_comments_anchors_and_units(tmp_path, so
 def test_a_base_that_snaps_in_a_metric_file_is_written_shortly_and_still_touches():
     (ann := started("")).open(TYPED)
     ann.patch(models={"y": {"drag": [4.8, 4.9], "snap": 0.25}})
-    assert "id: y, at: [120, 122.3]}" in ann.send("GET", "/download").text
+    assert "id: y, at: [120.1, 122.3]}" in ann.send("GET", "/download").text
     question = {"ask": "range", "source": "x", "target": "y"}
     reply = ann._client.post("/ask", json={"scene": "table", "questions": [question]})
     assert reply.json()["answers"][0]["distance"] < 0.005

@@ -18,6 +18,11 @@ models:
   - {id: scout, at: [5, 20], base: 25mm}  # The old sculpt
   - {id: guard, at: [15, 20]}
 """
+COPIED = """async () => {
+  const { lastCopy } = await import("/static/table/shell/copies.js");
+  for (let i = 0; i < 3000 && !lastCopy().isWhole; i++)
+    await new Promise((go) => setTimeout(go, 10));
+}"""
 ROCKY = "# Rocky\nterrain:\n  - {id: rock, mesh: rock.stl, at: [5, 5]}\n"
 
 
@@ -63,12 +68,9 @@ def test_a_file_is_saved_and_reopened_and_a_draft_outlives_the_server(serve, vis
     expect(saved).to_have_text("friday.yaml · saved")
     assert path.read_text() == (text := FILE.replace("[5, 20", "[9, 22"))
 
-    with page.expect_response("**/download"):
-        press(page, "Add crate")
+    press(page, "Add crate")
     expect(items).to_contain_text("crate-1")
-    page.wait_for_function(
-        "async () => (await import('/static/table/shell/copies.js')).lastCopy().isWhole"
-    )
+    page.evaluate(COPIED)
     server.stop()
     expect(notices).to_contain_text("The server has gone")
     press(page, "File")
@@ -161,6 +163,7 @@ def test_under_plain_serve_the_browser_keeps_a_zip_and_an_older_copy_only_waits(
     open_file(page, "rocky.zip", zip_of({"a.yaml": ROCKY, "rock.stl": ROCK}))
     expect(page.locator("#items")).to_contain_text("rock")
     phone = visit(link := page.url)
+    page.evaluate(COPIED)
     phone.goto("about:blank")
     press(page, "Add crate")
     expect(page.locator("#items")).to_contain_text("crate-1")

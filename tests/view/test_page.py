@@ -115,6 +115,7 @@ def test_a_browser_draws_the_lines_and_a_drag_turns_them(page, tab):
 def test_two_clicks_or_the_keyboard_give_a_pairs_ruling(asked, page, tab):
     back = geom.rules(asked.scene.game).sight(asked.scene, "red", MARKUP)
     load(tab, page)
+    assert [tab.input_value(name) for name in ("#source", "#target")] == [MARKUP, "red"]
     for name in "red", MARKUP:
         tab.mouse.click(*head_of(tab, name))
     assert all(text in words(tab) for text in (str(back), back.reasons[0].section, "Range: 8 in"))

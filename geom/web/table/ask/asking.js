@@ -3,7 +3,7 @@ import { call } from "../shell/api.js";
 import { Panel } from "./panel.js";
 import { followPointer } from "./pointer.js";
 import { Ruling } from "./ruling.js";
-import { asking, choose, modelId } from "./question.js";
+import { asking, modelId } from "./question.js";
 import { takeUp, toolInHand } from "./tools.js";
 import { refusal } from "./words.js";
 import { byId } from "../shell/dom.js";
@@ -33,10 +33,7 @@ export async function startAsking() {
   followPointer();
   for (const name of ["mode", "floor"]) on(name, refresh);
   on("ask", refresh);
-  on("select", (ids) => {
-    const hasMovedOn = state.mode !== "ask" && asking.moved && !ids.includes(asking.moved);
-    if (hasMovedOn) choose({ moved: null });
-  });
+  on("select", () => state.mode !== "ask" && ruling.update());
   on("held", () => ruling.follow());
   on("scene", tableChanged);
   tableChanged();

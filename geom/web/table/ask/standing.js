@@ -2,6 +2,7 @@
 import { asking, coordinates, modelOf, models } from "./question.js";
 import * as say from "./words.js";
 import { el } from "../shell/dom.js";
+import { state } from "../shell/state.js";
 
 /** @import { Answer, Asker, Finding, Job } from "./types.js" */
 /** @import { Model } from "../plan/types.js" */
@@ -13,7 +14,7 @@ const ANYWHERE = 1000; // Inches. `within` then lists every model that is in pla
 export function standingJobs() {
   const { drag, moved } = asking;
   const model = modelOf(drag?.id ?? moved);
-  if (!model) return {};
+  if (!model || !(drag || state.mode === "ask" || state.selection.includes(model.id))) return {};
   const placed = { ...model, at: drag?.at ?? model.at };
   return { stand: { isMinor: true, run: (asker) => standing(asker, placed, !!drag) } };
 }

@@ -62,9 +62,10 @@ async function join() {
   update({ session, sceneId: link.get("scene") ?? session.scene ?? newSceneId() });
   watchWarming().catch(() => {}); // The next look tells when the server has gone.
   await recoverCopy();
-  update({ summary: await call("GET", scenePath("/summary")) });
+  const summary = await call("GET", scenePath("/summary"));
   await catchUp();
   caller.started = session.started; // Only now is the page's revision one of this run's.
+  update({ summary });
   standingNotice("server", null);
   isJoined = true;
   emit("joined");

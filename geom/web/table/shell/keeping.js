@@ -28,6 +28,7 @@ export function startKeeping() {
     const { file, can_save } = state.session;
     const { can_undo, can_redo, is_saved, is_safe } = state.summary;
     if (is_saved) notice("save", null);
+    button("save").disabled = button("show-file").disabled = false;
     button("undo").disabled = !can_undo;
     button("redo").disabled = !can_redo;
     button("save").classList.toggle("primary", !(can_save ? is_saved : is_safe));
