@@ -51,7 +51,7 @@ class _Retyper:
             if isinstance(new, dict):
                 return self.new(new, keys) | {"xy": self._list(*xy, new["xy"], keys)}
             return self._list(*xy, new, keys)
-        return self._length(new, keys, typed) if _is_length(new, keys) else self.new(new, keys)
+        return self._length(new, keys, typed) if is_length(new, keys) else self.new(new, keys)
 
     def mapping(
         self, typed: dict[str, Any], old: dict[str, Any], new: dict[str, Any], keys: Keys
@@ -86,7 +86,7 @@ class _Retyper:
             return {key: self.new(item, (*keys, key)) for key, item in value.items()}
         if isinstance(value, list):
             return [self.new(item, keys) for item in value]
-        return self._length(value, keys, None) if _is_length(value, keys) else value
+        return self._length(value, keys, None) if is_length(value, keys) else value
 
     def _length(self, written: Any, keys: Keys, typed: Any) -> Any:
         """In the unit that the old value was typed in, or else in the file's, or else in its own:
@@ -121,7 +121,7 @@ def _xy_of(typed: Any, old: Any) -> tuple[list[Any], list[Any]] | None:
     return (typed[:2], old[:2]) if isinstance(typed, list) and isinstance(old, list) else None
 
 
-def _is_length(value: Any, keys: Keys) -> bool:
+def is_length(value: Any, keys: Keys) -> bool:
     return not isinstance(value, dict | list) and keys in _lengths()
 
 

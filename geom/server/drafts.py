@@ -26,7 +26,7 @@ from geom.scene.trusted_files import files_of, unfenced
 from geom.server import uploads
 from geom.server.history import Stored, is_same
 from geom.server.opened import Opened, data_folder
-from geom.server.sources import Source, digest_of_bytes
+from geom.server.source_files import Source, digest_of_bytes
 
 
 class UnsavedTable(pydantic.BaseModel):

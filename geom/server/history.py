@@ -9,7 +9,7 @@ from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.scene import Scene, form_of, packed_scene
 from geom.scene.terrain import TerrainForm
 from geom.scene.trusted_files import unfenced
-from geom.server.sources import Source
+from geom.server.source_files import Source
 
 UNDO_STEPS = 100
 

@@ -17,7 +17,7 @@ from geom.formats.writing import write_whole
 from geom.scene.scene import Scene
 from geom.scene.trusted_files import files_of, unfenced
 from geom.server.history import Stored, is_same
-from geom.server.sources import Source, digest_of_bytes, holding_its_files
+from geom.server.source_files import Source, digest_of_bytes, holding_its_files
 
 OPENED_ID = "table"
 

@@ -19,8 +19,9 @@ from geom.scene.scene import Scene, counts_of, packed_scene
 from geom.scene.trusted_files import Trusted, with_held
 from geom.server.drafts import Drafts, UnsavedTable
 from geom.server.history import Editor, Stored, is_same, last_of
+from geom.server.metric import METRIC, patched_in
 from geom.server.opened import OPENED_ID, Opened
-from geom.server.sources import Source
+from geom.server.source_files import Source
 from geom.server.store import Store
 
 _log = logging.getLogger("geom")
@@ -127,9 +128,10 @@ class Service:
         return message(self.summary(name, new, editor) | {"moved": moved, "followed": followed})
 
     def patched(self, old: Stored, changes: Mapping[str, Any], editor: Editor) -> Scene:
-        new = patched(old.scene, changes, self.trusted)
-        if editor and old.source.unit in ("mm", "cm", "m"):
-            new = patched(new, _rounded_drags(new, changes, old.source), self.trusted)
+        if editor and (unit := old.source.unit) in METRIC:
+            new = patched_in(unit, old.scene, changes, self.trusted)
+        else:
+            new = patched(old.scene, changes, self.trusted)
         if new.game != old.scene.game:
             with inside("scene", "game"):
                 new = new._with(game=known_game(new.game))
@@ -146,18 +148,6 @@ class Service:
             return load_trusting(given, self.trusted)
         with inside("scene"):
             return self.store.get(parsing.text(given)).scene
-
-
-def _rounded_drags(scene: Scene, changes: Mapping[str, Any], source: Source) -> dict[str, Any]:
-    """A patch that drags on what has been dragged, to the nearest place that is short to write."""
-    return {
-        key: {
-            name: {"drag": [*map(source.rounded, at[:2])]}
-            for name, fields in changes.get(key, {}).items()
-            if "drag" in fields and name in items and (at := items[name].form.at)
-        }
-        for key, items in (("terrain", scene.terrain), ("models", scene.models))
-    }
 
 
 def is_quick(body: object) -> bool:

@@ -10,7 +10,7 @@ from geom.core.errors import BadValue, NameTaken, Stale, StoreFull, UnknownScene
 from geom.formats.scene_file import bundled, load
 from geom.scene.scene import Scene
 from geom.server.history import Editor, Stored
-from geom.server.sources import Source
+from geom.server.source_files import Source
 
 _LONGEST_ID = 200
 

@@ -110,12 +110,24 @@ def test_a_file_that_is_opened_keeps_its_comments_anchors_and_units(tmp_path, so
     (ann := started(source, 3)).open(TYPED)
     ann.patch(models={"y": {"drag": [9.37, 6.13], "snap": 0.25}}, rename={"x": "boss"})
     wanted = TYPED.replace("200, 100", "238, 155.7").replace("id: x", "id: boss")
-    assert (ann := started(source, 3)).send("GET", "/download").text == wanted
+    ann = started(source, 3)
+    assert ann.send("GET", "/download").text == wanted
     if source:
         assert ann.post("save").is_success
         is_zip = source.suffix == ".zip"
         saved = zipfile.ZipFile(source).read("scene.yaml") if is_zip else source.read_bytes()
         assert saved.decode() == wanted
+
+
+def test_a_zone_and_a_new_piece_are_written_in_a_metric_files_unit():
+    (ann := started("")).open(TYPED)
+    zone = {"outline": [[9.37, 0], [12, 0], [12, 6.13]]}
+    ann.patch(regions={"zone": zone}, terrain={"box": {"box": [3, 0.25, 6], "drag": [20, 20]}})
+    text = ann.send("GET", "/download").text
+    assert "outline: [[238, 0], [304.8, 0], [304.8, 155.7]]" in text
+    assert "box: [76.2, 6.35, 152.4]" in text
+    deep = b'{"models": {"x": {"at": ' + b"[" * 900 + b"]" * 900 + b"}}}"
+    assert ann.send("PATCH", content=deep).is_client_error
 
 
 def test_a_base_that_snaps_in_a_metric_file_is_written_shortly_and_still_touches():

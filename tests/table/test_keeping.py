@@ -66,7 +66,7 @@ def test_a_file_is_saved_and_reopened_and_a_draft_outlives_the_server(serve, vis
     expect(saved).to_have_text("friday.yaml · not saved")
     page.keyboard.press("Control+s")
     expect(saved).to_have_text("friday.yaml · saved")
-    assert path.read_text() == (text := FILE.replace("[5, 20", "[9, 22"))
+    assert path.read_text() == FILE.replace("[5, 20", "[9, 22")
 
     press(page, "Add crate")
     expect(items).to_contain_text("crate-1")
@@ -81,7 +81,7 @@ def test_a_file_is_saved_and_reopened_and_a_draft_outlives_the_server(serve, vis
     press(page, "Add crate")
     expect(notices).to_be_empty()
 
-    path.write_text(text.replace("scout", "sniper"))
+    path.write_text(FILE.replace("scout", "sniper"))
     expect(saved).to_have_text("friday.yaml · changed on disk")
     press(page, "Save")
     expect(notices).to_contain_text("has changed on disk")

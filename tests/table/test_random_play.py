@@ -107,7 +107,7 @@ class Game:
             self.note(page, name)
 
     def both(self, page):
-        """The other adds before it has heard of this one's drag."""
+        """The other adds at once, whether or not it has heard of this one's drag."""
         if name := self.lone_item():
             with writing(page):
                 self.pull(page, name)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from geom.core import units
 from geom.core.errors import GeomError
 from geom.core.held_files import HeldFile
 from geom.formats.documents import Document, decode
@@ -45,11 +44,6 @@ class Source:
     @cached_property
     def unit(self) -> str:
         return unit_of(self._document.data or {})
-
-    def rounded(self, inches: float) -> float:
-        """The nearest length that a metric file writes in a few digits: to 0.1 mm."""
-        amount = round(inches * units.MILLIMETRES["in"], 1) / units.MILLIMETRES[self.unit]
-        return units.inches(float(f"{amount:.8g}"), self.unit)
 
     def as_text(self, scene: Scene, folder: Path | None, name: str | None = None) -> bytes:
         """A scene file in that folder. Its name may ask for JSON or YAML."""
