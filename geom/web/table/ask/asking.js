@@ -33,6 +33,7 @@ export async function startAsking() {
   followPointer();
   for (const name of ["mode", "floor"]) on(name, refresh);
   on("ask", refresh);
+  on("select", () => state.mode !== "ask" && ruling.update());
   on("held", () => ruling.follow());
   on("scene", tableChanged);
   tableChanged();
