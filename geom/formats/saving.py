@@ -20,7 +20,7 @@ from geom.formats.rewriting import (
     saved_over,
     updated,
 )
-from geom.formats.scene_file import as_mapping, contents, folder_of, load_file
+from geom.formats.scene_file import as_mapping, contents, load_file
 from geom.formats.zips import SCENE_SUFFIXES, ZipFiles, zipped
 from geom.meshes.files import CONVENTIONS
 from geom.scene.exporting import as_glb
@@ -57,7 +57,7 @@ def save(scene: Scene, path: str | os.PathLike[str]) -> None:
         old = contents(path) if path.is_file() else b""
     if suffix == ".zip":
         return writing.write_whole(path, zipped_over(old, scene))
-    file = folder_of(path) / path.name
+    file = path.parent.resolve() / path.name
     keep = partial(writing.keep_in, file.with_name(f"{file.stem}-files"))
     whole = with_held_files_kept(scene, keep)
     return writing.write_whole(path, saved_over(file, old, as_mapping(whole, file.parent)))

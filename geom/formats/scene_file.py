@@ -44,14 +44,7 @@ def load(source: str | os.PathLike[str] | Mapping[str, Any], /) -> Scene:
     with _placed(source):
         content = contents(path)
     name = str(source)
-    if is_zip(content):
-        return load_zip(content, name)
-    return load_file(folder_of(path) / path.name, content, name)
-
-
-def folder_of(path: Path) -> Path:
-    """The folder that a scene file's paths start from: through a link, that of the file itself."""
-    return Path(os.path.realpath(path)).parent
+    return load_zip(content, name) if is_zip(content) else load_file(path, content, name)
 
 
 def load_zip(content: bytes, name: str) -> Scene:

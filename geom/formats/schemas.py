@@ -119,8 +119,8 @@ def record(optional: dict[str, Any] | None = None, /, **required: Any) -> Any:
     return pydantic.create_model("Object", __config__={"defer_build": True}, **fields)
 
 
-def rows(**required: Any) -> Any:
-    return types.GenericAlias(list, record(**required))
+def rows(optional: dict[str, Any] | None = None, /, **required: Any) -> Any:
+    return types.GenericAlias(list, record(optional, **required))
 
 
 def with_schema(schema: Schema) -> Any:

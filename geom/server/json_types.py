@@ -8,7 +8,6 @@ from geom.core import parsing
 from geom.formats import schemas
 from geom.formats.schemas import record, rows, with_schema
 from geom.games.registry import known_game
-from geom.referee.answers import Caution
 
 _NAME = {"type": "string", "description": "A bundled table, or a stored scene's id."}
 _FLOOR = {"type": "number", "description": "The height of the floor to show, in inches."}
@@ -24,7 +23,6 @@ Binary = with_schema({"type": "string", "format": "binary"})
 Texts, Numbers = list[str], list[float]
 XYZ = Annotated[list[float], Field(min_length=3, max_length=3)]
 
-_WARNINGS = with_schema(schemas._of(list[Caution]))
 _COUNTS: Json = dict.fromkeys(("terrain", "models", "regions", "revision"), int)
 _SUMMARY: Json = {"id": str, **_COUNTS, "can_undo": bool, "can_redo": bool}
 _KEEPING: Json = dict.fromkeys(("is_saved", "is_downloaded", "is_safe", "is_restored"), bool) | {
@@ -49,7 +47,7 @@ UPLOADED = record(
     {"size": XYZ, "scene": SCENE},
     file=str | None,
     kind=Literal["mesh", "heightmap", "map", "picture"],
-    warnings=_WARNINGS,
+    warnings=rows({"scale": float}, code=str, text=str),
 )
 _WORDS: Json = dict.fromkeys(("options", "tags", "traits", "markers"), Json)
 GAMES = record(

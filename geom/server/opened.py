@@ -12,7 +12,7 @@ import platformdirs
 from geom.core import parsing
 from geom.core.errors import BadFile, GeomError, quote
 from geom.core.held_files import AnyFile, version_of
-from geom.formats.scene_file import SUFFIXES, bundled, contents, folder_of, load
+from geom.formats.scene_file import SUFFIXES, bundled, contents, load
 from geom.formats.writing import write_whole
 from geom.scene.scene import Scene
 from geom.scene.trusted_files import files_of, unfenced
@@ -52,7 +52,7 @@ class Opened:
         self._seen: dict[object, OnDisk] = {}
         self._lock = threading.Lock()  # So that nobody takes a save for another program's change.
         if self.path:
-            self.folder = folder_of(self.path)
+            self.folder = self.path.parent
             self.read()
         else:
             self.folder = data_folder()

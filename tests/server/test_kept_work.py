@@ -193,19 +193,6 @@ def test_an_opened_zip_takes_an_upload_in_for_good(tmp_path):
     assert {sign, mat} < {*zipfile.ZipFile(path).namelist()}
 
 
-def test_a_link_from_another_folder_is_read_and_saved_as_its_target(tmp_path):
-    (home := tmp_path / "home/meshes").mkdir(parents=True)
-    (home / "rock.stl").write_bytes(ROCK)
-    (target := tmp_path / "home/real.yaml").write_text(ROCKY)
-    (link := tmp_path / "link.yaml").symlink_to(target)
-    geom.save(geom.load(link).move("rock", (6, 5)), link)
-    assert target.read_text() == ROCKY.replace("5, 5", "6, 5")
-    sign = upload((ann := started(link))._client, "sign.obj").json()["file"]
-    ann.patch(terrain={"sign": {"mesh": sign, "at": [9, 9]}})
-    ann.post("save")
-    assert [*geom.load(target).terrain] == ["rock", "sign"]
-
-
 @pytest.mark.parametrize("token", ["two\nlines", "ends "])
 def test_a_token_that_no_browser_could_send_is_refused_at_the_start(token):
     with pytest.raises(geom.GeomError, match="no browser"):

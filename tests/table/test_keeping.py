@@ -180,21 +180,37 @@ def test_under_plain_serve_the_browser_keeps_a_zip_and_an_older_copy_only_waits(
     assert files.read("a.yaml").startswith(b"# Rocky")
 
 
-def test_a_table_that_cannot_be_drawn_opens_and_its_link_is_shared(serve, visit, path, monkeypatch):
+def test_a_table_with_a_bad_mat_opens_and_its_link_is_shared(serve, visit, path, monkeypatch):
     path.write_text(FILE + "mat: grass.png\n")
     path.with_name("grass.png").write_text("junk")
     read = running.Settings.read
     monkeypatch.setattr(running.Settings, "read", lambda *a: read(*a)._replace(link="http://a/"))
     page = visit(serve(path, token="sesame").link)
-    expect(page.locator("#notices")).to_contain_text("grass.png")
-    press(page, "Take the mat off")
     expect(page.locator("#plan")).to_contain_text("scout")
-    expect(page.locator("#notices")).to_be_empty()
+    press(page, "Take the mat off")
+    expect(page.locator("#warnings")).to_be_hidden()
+    refusal = {"error": {"code": "bad-file", "message": "it is broken."}}
+    page.route("**/plan", lambda route: route.fulfill(status=422, json=refusal), times=1)
+    page.reload()
+    expect(page.locator("#notices")).to_have_text("The table cannot be drawn. It is broken.")
     page.context.grant_permissions(["clipboard-read"])
     press(page, "File")
     press(page, "Copy")
     assert page.evaluate("navigator.clipboard.readText()") == "http://a/#token=sesame"
     expect(page.get_by_alt_text("The link as a QR code")).not_to_have_js_property("naturalWidth", 0)
+
+
+def test_a_draft_that_the_first_release_kept_in_the_browser_is_offered_once(serve, visit, path):
+    page = visit(serve(path).link)
+    draft = {"scene": {"name": "Ambush"}, "base": "{}", "started": "5d41", "time": 1.7e12}
+    page.evaluate("(d) => localStorage['geom draft friday.yaml'] = JSON.stringify(d)", draft)
+    page.reload()
+    press(page, "Restore my work")
+    expect(page.locator("h1")).to_have_text("Ambush")
+    expect(page.locator("#notices")).to_be_empty()
+    page.reload()
+    page.locator("body[aria-busy=false]").wait_for()
+    expect(page.locator("#notices")).to_be_empty()
 
 
 def test_a_picture_is_of_the_ruling_on_show(serve, visit):

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import json
 
 import numpy as np
 import pytest
@@ -285,7 +286,7 @@ def test_a_heightmap_keeps_its_proportions_and_is_scaled_as_a_whole(table, tmp_p
     table.shows(Width="12", Height="2")
 
 
-def test_a_map_is_scaled_with_its_walls_and_its_door_opens_and_shuts(table):
+def test_a_map_is_scaled_with_its_walls_and_its_door_opens_and_shuts(table, tmp_path):
     Image.new("RGB", (20, 20), "green").save(picture := io.BytesIO(), "png")
     ends = [{"x": 9, "y": 10}, {"x": 10, "y": 10}]
     dungeon = {
@@ -294,8 +295,12 @@ def test_a_map_is_scaled_with_its_walls_and_its_door_opens_and_shuts(table):
         "portals": [{"position": {"x": 9.5, "y": 10}, "bounds": ends, "closed": True}],
         "image": base64.b64encode(picture.getvalue()).decode(),
     }
-    scene = table.http.post("uploads?name=dungeon.dd2vtt", json=dungeon).json()["scene"]
-    table.start(scene)
+    (tmp_path / "dungeon.dd2vtt").write_text(json.dumps(dungeon))
+    table.press("File")
+    table.upload("A map…", tmp_path / "dungeon.dd2vtt")
+    table.press("Replace it")
+    table.press("Scale the map")
+    assert table.stored()["table"][0] > 20 * 30 / 25.4
     table.fill("Width, in", "40")
     table.shows(**{"Depth, in": "40"})
 

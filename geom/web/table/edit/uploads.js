@@ -5,6 +5,7 @@ import { el } from "../shell/dom.js";
 import { notice } from "../shell/notices.js";
 import { patch, state } from "../shell/state.js";
 import { added, addPiece } from "./adding.js";
+import { sentence } from "../shell/refusals.js";
 
 const MESHES = ".stl,.obj,.ply,.glb,.gltf,.3mf";
 /** Inches, for a file that does not say, until the player gives another. */
@@ -25,17 +26,17 @@ export function chooseFile(accept) {
 }
 
 /** @param {File} file */
-export async function upload(file) {
-  const reply = await call("POST", `/uploads?name=${encodeURIComponent(file.name)}`, file);
-  /** @type {{code: string, text: string}[]} */
-  const warnings = reply.warnings;
-  const texts = warnings.map(({ code, text }) =>
-    code === "odd-size"
-      ? `${file.name} has no believable size, so check the one that it was given.`
-      : text,
-  );
-  notice("upload", texts.join(" ") || null, { Dismiss() {} });
-  return reply;
+export const upload = (file) =>
+  call("POST", `/uploads?name=${encodeURIComponent(file.name)}`, file);
+
+/** @param {{text: string, scale?: number}[]} warnings An upload's. */
+export function warnOf(warnings) {
+  const { scale } = warnings.find((each) => each.scale) ?? {};
+  const cure = scale && { "Scale the map": () => patch(() => ({ scale })) };
+  notice("upload", warnings.map(({ text }) => sentence(text)).join(" ") || null, {
+    ...cure,
+    Dismiss() {},
+  });
 }
 
 /**
@@ -47,6 +48,7 @@ async function chooseAndUpload(accept, ...kinds) {
   const file = await chooseFile(accept);
   if (!file) return;
   const reply = await upload(file);
+  warnOf(reply.warnings);
   if (kinds.includes(reply.kind)) return { ...reply, name: file.name.replace(/\.\w+$/, "") };
   throw new Error(`${file.name} is a ${reply.kind}, not a ${kinds[0]}. Choose another file.`);
 }

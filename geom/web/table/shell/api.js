@@ -12,6 +12,7 @@ export class ApiError extends Error {
     this.path = path;
     this.code = code;
     this.line = line;
+    this.isServerGone = ["offline", "stopping"].includes(code);
   }
 }
 

@@ -64,13 +64,15 @@ export async function restoreCopy({ scene, file, isWhole }, isOnlyNew = false) {
  * @returns {Promise<any>} Nothing, if the browser stores nothing.
  */
 export function shelved(shelf) {
-  return inStore((store) => store.get([state.sceneId, shelf])).catch(() => undefined);
+  return inStore((store) => store.get(keyOf(shelf))).catch(() => undefined);
 }
 
 /** @param {"last" | "waiting"} shelf @param {Copy | Copy[]} value */
 export function shelve(shelf, value) {
-  return inStore((store) => store.put(value, [state.sceneId, shelf]));
+  return inStore((store) => store.put(value, keyOf(shelf)));
 }
+
+const keyOf = (/** @type {string} */ shelf) => [state.session.file ?? state.sceneId, shelf];
 
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;

@@ -2,7 +2,8 @@
 import { ApiError, call } from "./api.js";
 import { lastCopy, wholeFile } from "./copies.js";
 import { el } from "./dom.js";
-import { notice, sentence } from "./notices.js";
+import { notice } from "./notices.js";
+import { inWords } from "./refusals.js";
 import { on, scenePath, state, write } from "./state.js";
 
 /** @type {unknown[]} Those whose rulings are on show, which pictures then have too. */
@@ -24,9 +25,9 @@ export async function downloadScene() {
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     const copy = lastCopy();
-    if (copy && ["offline", "stopping", "no-token"].includes(error.code)) return downloadCopy(copy);
+    if (copy && (error.isServerGone || error.code === "no-token")) return downloadCopy(copy);
     await downloadFile(await call("GET", scenePath("/file")));
-    const text = `The download lacks the files that the table uses. ${sentence(error)}`;
+    const text = `The download lacks the files that the table uses. ${inWords(error)}`;
     notice("download", text, { Dismiss() {} });
   }
 }

@@ -45,7 +45,25 @@ export async function recoverCopy() {
     const isSame = JSON.stringify(await call("GET", scenePath())) === JSON.stringify(copy.scene);
     if (!isSame) await wait([...waiting.filter(({ time }) => time !== copy.time), copy]);
   }
+  await takeOverDrafts();
   offerCopy();
+}
+
+/** Version 0.1.0 kept its drafts in localStorage. Those that hold any work join the ones that wait. */
+async function takeOverDrafts() {
+  const key = `geom draft ${state.session.file ?? state.sceneId}`;
+  const keys = [`${key} held`, key];
+  /** @type {(Copy & {base: string})[]} */
+  let drafts;
+  try {
+    drafts = keys.flatMap((each) => JSON.parse(localStorage.getItem(each) ?? "[]"));
+  } catch {
+    return; // Storage is turned off.
+  }
+  if (!drafts.length) return;
+  const unsaved = drafts.filter(({ scene, base }) => JSON.stringify(scene) !== base);
+  const copies = unsaved.map((each) => ({ ...each, file: null, isWhole: false }));
+  if (await wait([...waiting, ...copies])) for (const each of keys) localStorage.removeItem(each);
 }
 
 /** @param {Parameters<typeof restoreCopy>[0]} copy */
@@ -55,7 +73,7 @@ const isStored = (copy) =>
     (error) => (error.code === "offline" ? Promise.reject(error) : false),
   );
 
-/** @param {Copy[]} copies */
+/** Resolves to something, if the browser has kept them. @param {Copy[]} copies */
 function wait(copies) {
   waiting = copies;
   return shelve("waiting", copies).catch(() => warn("this browser has no room"));

@@ -1,13 +1,12 @@
 // The File dialog. It opens with no word from the server, which may have gone.
 import { call, link } from "./api.js";
-import { action } from "./controls.js";
+import { action, row } from "./controls.js";
 import { byId, el, present } from "./dom.js";
 import { downloadPicture, downloadScene } from "./downloads.js";
 import { openMap, openSaved, openScene, openTable } from "./opening.js";
 import { on, state } from "./state.js";
 
 const dialog = /** @type {HTMLDialogElement} */ (byId("file"));
-const row = (/** @type {(HTMLElement | false)[]} */ ...all) => el("div", { class: "row" }, ...all);
 /** @type {string[]} */
 let bundled = [];
 on("bundled", (names) => (bundled = names));

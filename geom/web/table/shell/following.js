@@ -1,10 +1,11 @@
 // Keeps the page in step with the server: others' changes, its warming up, and its restarts.
 // It asks again and again, since a browser has only six connections for all its tabs to hold.
-import { ApiError, call, caller, link, request } from "./api.js";
+import { ApiError, call, caller, link } from "./api.js";
 import { isOnlyInMemory, keepCopy } from "./copies.js";
 import { recoverCopy, startDrafts } from "./drafts.js";
-import { endNotices, sentence, standingNotice } from "./notices.js";
-import { emit, on, patch, refresh, scenePath, state, update } from "./state.js";
+import { endNotices, standingNotice } from "./notices.js";
+import { inWords } from "./refusals.js";
+import { emit, on, refresh, scenePath, state, update } from "./state.js";
 
 const [IN_VIEW, HIDDEN, RETRY] = [250, 2000, 500]; // Milliseconds between looks.
 let isJoined = false;
@@ -20,7 +21,9 @@ export async function follow() {
     keepCopy();
   }
   for (const name of ["scene", "joined"]) on(name, keep);
-  on("scene", () => standingNotice("plan", null));
+  on("undrawn", (error) =>
+    standingNotice("plan", error && `The table cannot be drawn. ${inWords(error)}`),
+  );
   on("joined", () => (said = ""));
   for (;;) {
     try {
@@ -44,17 +47,13 @@ function pause(milliseconds) {
 
 /** @param {unknown} error */
 function explained(error) {
-  if (isGone(error)) {
+  if (!(error instanceof ApiError) || error.isServerGone) {
     const how = isOnlyInMemory() ? "Your work is kept in this browser" : "Your work is kept";
     return `The server has gone. ${how}: start geom again to go on, or download it under File.`;
   }
-  if (!(error instanceof ApiError && error.code === "no-token")) return sentence(error);
+  if (error.code !== "no-token") return inWords(error);
   return "This link has no token, or an old one. Open the whole link that geom printed.";
 }
-
-/** @param {unknown} error */
-const isGone = (error) =>
-  !(error instanceof ApiError) || ["offline", "stopping"].includes(error.code);
 
 async function join() {
   const session = await call("GET", "/session");
@@ -63,7 +62,7 @@ async function join() {
   watchWarming().catch(() => {}); // The next look tells when the server has gone.
   await recoverCopy();
   const summary = await call("GET", scenePath("/summary"));
-  await catchUp();
+  await refresh();
   caller.started = session.started; // Only now is the page's revision one of this run's.
   update({ summary });
   standingNotice("server", null);
@@ -80,24 +79,8 @@ async function look() {
   if (summary?.started !== caller.started) return false;
   if (before !== state.summary) return true; // This page's own write has brought later news.
   if (JSON.stringify(summary) !== JSON.stringify(before)) update({ summary });
-  if (summary.revision !== state.revision) await catchUp();
+  if (summary.revision !== state.revision) await refresh();
   return true;
-}
-
-/** A table that cannot be drawn still opens, so that it can be mended or downloaded. */
-async function catchUp() {
-  try {
-    await refresh();
-  } catch (error) {
-    if (isGone(error)) throw error;
-    const response = await request("GET", scenePath());
-    const [scene, revision] = [await response.json(), response.headers.get("Scene-Revision")];
-    const plan = { ...state.plan, mat: null, pieces: [], openings: [], regions: [], models: [] };
-    update({ scene, plan, revision: Number(revision) });
-    emit("scene");
-    const cure = { "Take the mat off": () => patch(() => ({ scene: { mat: null } })) };
-    standingNotice("plan", `The table cannot be drawn. ${sentence(error)}`, scene.mat ? cure : {});
-  }
 }
 
 function newSceneId() {

@@ -3,7 +3,8 @@ import { ApiError } from "./api.js";
 import { byId } from "./dom.js";
 import { downloadScene } from "./downloads.js";
 import { showFileMenu } from "./file-menu.js";
-import { notice, sentence } from "./notices.js";
+import { notice } from "./notices.js";
+import { inWords } from "./refusals.js";
 import { on, state, write } from "./state.js";
 
 const button = (/** @type {string} */ id) => /** @type {HTMLButtonElement} */ (byId(id));
@@ -19,7 +20,7 @@ export function startKeeping() {
     const name = id === "save" ? id : "history";
     button(id).onclick = () => {
       notice(name, null);
-      act().catch((error) => notice(name, sentence(error), { Dismiss() {} }));
+      act().catch((error) => notice(name, inWords(error), { Dismiss() {} }));
     };
   }
   button("show-file").onclick = showFileMenu;

@@ -64,9 +64,3 @@ export function endNotices(isOver = () => true) {
     passing.delete(line);
   }
 }
-
-/** One of the server's messages, as a sentence of its own. @param {unknown} error */
-export function sentence(error) {
-  const text = error instanceof Error ? error.message : String(error);
-  return text.startsWith("geom") ? text : text.charAt(0).toUpperCase() + text.slice(1);
-}

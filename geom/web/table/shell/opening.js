@@ -3,9 +3,9 @@ import { ApiError } from "./api.js";
 import { action } from "./controls.js";
 import { byId, el } from "./dom.js";
 import { downloadScene } from "./downloads.js";
-import { sentence } from "./notices.js";
+import { inWords } from "./refusals.js";
 import { state, write } from "./state.js";
-import { chooseFile, upload } from "../edit/uploads.js";
+import { chooseFile, upload, warnOf } from "../edit/uploads.js";
 
 /** @returns {Promise<boolean>} Whether there is nothing to lose, or the player does not mind. */
 export async function mayReplace() {
@@ -42,15 +42,17 @@ export async function openScene() {
     if (error.message.includes("--assets")) {
       throw new Error(`${file.name} needs other files. Zip them together, and open the zip.`);
     }
-    const line = error.line && error.path.length ? `Line ${error.line}: ${error.message}` : error;
-    throw new Error(`${file.name} cannot be opened. ${sentence(line)}`);
+    const line = error.line && error.path.length ? ` at line ${error.line}` : "";
+    throw new Error(`${file.name} cannot be opened${line}. ${inWords(error)}`);
   });
 }
 
 export async function openMap() {
   const file = await chooseFile("");
   if (!file) return false;
-  const { scene, kind } = await upload(file);
+  const { scene, kind, warnings } = await upload(file);
   if (!scene) throw new Error(`${file.name} is a ${kind}, not a map. Add it from the palette.`);
-  return openTable(scene);
+  if (!(await openTable(scene))) return false;
+  warnOf(warnings);
+  return true;
 }

@@ -15,9 +15,9 @@ export function inWords(error) {
     ["terrain", "models", "regions"].includes(String(group)) && typeof id === "string";
   const list = keys.findIndex((key, at) => key in ONE_OF && typeof keys[at + 1] === "number");
   const part = list < 0 ? "" : `, ${ONE_OF[keys[list]]} ${Number(keys[list + 1]) + 1}`;
-  if (isOfItem) return `${id}${part}: ${error.message}`;
-  return error.message.replace(
-    /^[a-z]+\b(?![-.\d])/,
-    (word) => word[0].toUpperCase() + word.slice(1),
-  );
+  return isOfItem ? `${id}${part}: ${error.message}` : sentence(error.message);
 }
+
+/** With a capital, unless it starts with a name such as geom or wall-1. @param {string} text */
+export const sentence = (text) =>
+  text.replace(/^(?!geom\b)[a-z]+\b(?![-.\d])/, (word) => word[0].toUpperCase() + word.slice(1));

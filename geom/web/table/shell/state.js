@@ -3,22 +3,24 @@ import { ApiError, call, latest, request } from "./api.js";
 /** @import { Plan } from "../plan/types.js" */
 /** @import { Group, Item, Patch, Scene, Session, Summary } from "./types.js" */
 
+/** @type {Plan} */
+const BARE = {
+  size: [36, 36],
+  mat: null,
+  floors: [],
+  pieces: [],
+  openings: [],
+  regions: [],
+  units: [],
+  models: [],
+  key: [],
+};
+
 export const state = {
   sceneId: "",
   /** @type {Scene} */
   scene: {},
-  /** @type {Plan} */
-  plan: {
-    size: [36, 36],
-    mat: null,
-    floors: [],
-    pieces: [],
-    openings: [],
-    regions: [],
-    units: [],
-    models: [],
-    key: [],
-  },
+  plan: BARE,
   revision: 0,
   /** @type {"lay-out" | "ask"} */
   mode: "lay-out",
@@ -85,7 +87,10 @@ export function scenePath(route = "") {
   return `/scenes/${encodeURIComponent(state.sceneId)}${route}`;
 }
 
-/** Fetches the scene and its plan, and emits "scene". */
+/**
+ * Fetches the scene and its plan, and emits "scene". A table that cannot be drawn still opens, so
+ * that it can be mended or downloaded.
+ */
 export const refresh = latest(async () => {
   const { sceneId, game, options, floor } = state;
   const response = await request("GET", scenePath());
@@ -95,7 +100,17 @@ export const refresh = latest(async () => {
     ...(game && { game }),
     ...(Object.keys(options).length && { options }),
     ...(floor !== null && { floor }),
-  });
+  }).then(
+    (drawn) => {
+      emit("undrawn", null);
+      return drawn;
+    },
+    (error) => {
+      if (error.isServerGone) throw error;
+      emit("undrawn", error);
+      return { ...BARE, size: state.plan.size };
+    },
+  );
   Object.assign(state, { scene, plan, revision: Number(response.headers.get("Scene-Revision")) });
   if (awaited?.every(find)) select(awaited);
   else if (!state.selection.every(find)) update({ selection: state.selection.filter(find) });
