@@ -276,3 +276,15 @@ def test_a_circle_lies_on_the_floor_that_it_asks_for(form, tmp_path_factory):
     for name, height in ("below", 0), ("above", 3):
         gap = rules.range(scene, "scout", name)
         assert (gap.horizontal, gap.vertical) == pytest.approx((4.5, height))
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_trees_and_a_heightmap_have_mirror_images(form, tmp_path_factory):
+    scene = frozen("images.yaml", form, tmp_path_factory)
+
+    def points(name):
+        piece = scene.terrain[name]
+        return {*map(tuple, (piece.placed.triangles().reshape(-1, 3) - piece.at).round(4).tolist())}
+
+    assert points("wood") != points("wood-image") == {(-x, y, z) for x, y, z in points("wood")}
+    assert points("moor") != points("moor-image") == {(y, x, z) for x, y, z in points("moor")}

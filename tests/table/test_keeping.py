@@ -106,7 +106,7 @@ def test_another_table_replaces_neither_work_nor_the_file_unasked(serve, visit, 
     expect(items).to_contain_text("crate-1")
     press(page, "crossroads")
     assert "crate-1" in geom.load(downloaded(page, "Download it first")).terrain
-    expect(items).to_contain_text("legionnaire")
+    expect(items).to_contain_text("barricade")
     press(page, "Save")
     expect(notices).to_contain_text("holds another table")
     assert path.read_text() == FILE
@@ -153,7 +153,7 @@ def test_with_no_file_the_header_says_whether_the_table_is_downloaded(serve, vis
     assert [*geom.load(downloaded(page, "Save")).terrain] == ["rock", "crate-1"]
     expect(saved).to_have_text("downloaded")
     open_file(page, "bad.yaml", FILE.replace("[15, 20]", "[15]").encode())
-    expect(page.locator("#file .error")).to_contain_text("bad.yaml cannot be opened. Line 4: ")
+    expect(page.locator("#file .error")).to_contain_text("bad.yaml cannot be opened at line 4. ")
 
 
 def test_under_plain_serve_the_browser_keeps_a_zip_and_an_older_copy_only_waits(serve, visit):

@@ -43,12 +43,10 @@ export function startItems() {
 function rowsOf(group) {
   const items = state.scene[group] ?? [];
   return items.flatMap((item) => {
-    if (!item.unit) return rowOf(item, group);
     const ids = unitOf(item.id);
+    if (ids.length < 2) return rowOf(item, group);
     if (ids[0] !== item.id) return [];
-    const note = [item.side, `${ids.length} ${ids[1] ? "models" : "model"}`]
-      .filter(Boolean)
-      .join(", ");
+    const note = [item.side, `${ids.length} models`].filter(Boolean).join(", ");
     const members = ids.some(isSelected) ? items.filter(({ id }) => ids.includes(id)) : [];
     const unit = { ...rowOf(item, "models"), name: item.unit, ids, note };
     return [unit, ...members.map((member) => rowOf(member, "models member"))];
@@ -56,12 +54,16 @@ function rowsOf(group) {
 }
 
 /** @type {(item: Item, look: string) => Row} */
-function rowOf({ id, side, unit, kind, aboard, tags = [] }, look) {
+function rowOf({ id, side, kind, aboard, tags = [] }, look) {
   const piece = pieceOf(id);
   const own = (modelOf(id) ?? regionOf(id))?.colour;
   const colour = own ?? piece?.shapes.findLast(({ fill }) => fill)?.fill ?? "#a3adb9";
   const marks = ["leader", "casualty"].filter((tag) => tags.includes(tag));
-  const notes = [piece?.title ?? kind ?? (!unit && side), ...marks, aboard && `aboard ${aboard}`];
+  const notes = [
+    piece?.title ?? kind ?? (look === "models" && side),
+    ...marks,
+    aboard && `aboard ${aboard}`,
+  ];
   return { name: id, ids: [id], colour, note: notes.filter(Boolean).join(", "), look };
 }
 
