@@ -13,6 +13,24 @@ LISTS = "terrain", "models", "regions"
 _PLACE = "at", "rests-on", "aboard"
 
 
+class NewId(str):
+    """The id of an item that is known to have been renamed."""
+
+    was: str
+
+
+def with_new_ids(data: dict[str, Any], old_ids: Mapping[str, str]) -> dict[str, Any]:
+    """A scene's data, for `paired`. `old_ids` has what each renamed item used to be called."""
+
+    def marked(item: dict[str, Any]) -> dict[str, Any]:
+        if item["id"] not in old_ids:
+            return item
+        (name := NewId(item["id"])).was = old_ids[item["id"]]
+        return item | {"id": name}
+
+    return data | {key: [*map(marked, data[key])] for key in LISTS if key in data}
+
+
 def is_alike(a: Any, b: Any, in_extra: bool = False) -> bool:
     """Outside `extra`, a key with no value is no key."""
     if isinstance(a, dict) and isinstance(b, dict):
@@ -42,12 +60,16 @@ def id_of(item: Any) -> str | None:
 def paired(old: Sequence[Any], new: Sequence[Any]) -> dict[int, int]:
     """For each index of a new list, that of the old item which it takes the place of, if any.
 
-    Items go by their ids. One with a new id has been renamed if it is like one that has gone, in
-    its place or in all else. What has no id goes by its value, and then by its order.
+    Items go by their ids, and a `NewId` by what it was. Any other with a new id has been renamed if
+    it is like one that has gone, in its place or in all else. What has no id goes by its value,
+    and then by its order.
     """
     if len(old) == len(new) and not any(map(id_of, old)):
         return {index: index for index in range(len(new))}
-    pairs: dict[int, int] = {}
+    pairs, places = dict[int, int](), {id_of(item): index for index, item in enumerate(old)}
+    for index, item in enumerate(new):
+        if isinstance(name := value_at(item, "id"), NewId) and name.was in places:
+            pairs[index] = places.pop(name.was)
     for sign in (
         lambda item: id_of(item) or repr(item),
         lambda item: _without(item, "id"),

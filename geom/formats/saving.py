@@ -1,6 +1,7 @@
 """Saves a scene: as a scene file, as a zip that also holds its other files, or as a model."""
 
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from io import BytesIO
@@ -12,6 +13,7 @@ from geom.core import parsing
 from geom.core.errors import BadFile, GeomError, quote
 from geom.core.held_files import HeldFile
 from geom.formats import writing
+from geom.formats.matching import with_new_ids
 from geom.formats.rewriting import (
     document_of,
     is_same_scene,
@@ -63,13 +65,15 @@ def save(scene: Scene, path: str | os.PathLike[str]) -> None:
     return writing.write_whole(path, saved_over(file, old, as_mapping(whole, file.parent)))
 
 
-def zipped_over(old: bytes, scene: Scene, *, is_its_own: bool = False) -> bytes:
+def zipped_over(
+    old: bytes, scene: Scene, *, is_its_own: bool = False, old_ids: Mapping[str, str] = {}
+) -> bytes:
     """A zip keeps its comments and its other files, unless it is plainly of another scene."""
     files, name = _kept(old, scene, is_its_own) if is_zipfile(BytesIO(old)) else ({}, _USUAL_NAME)
     text = files.setdefault(name, b"")
     copies = {file: HeldFile(files, path) for file, path in copy_files(scene, files).items()}
     file = HeldFile(files, name)
-    new = as_mapping(with_copies(scene, copies), file.parent)
+    new = with_new_ids(as_mapping(with_copies(scene, copies), file.parent), old_ids)
     return zipped(files | {name: (updated if is_its_own else saved_over)(file, text, new)})
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from statistics import median_low
 
 import numpy as np
 import shapely
@@ -15,12 +16,12 @@ from geom.measure.body_batch import Flags, first_zone
 from geom.measure.footing import Fault
 from geom.meshes import frames
 from geom.rays.shapes import Floats
-from geom.referee.referee import Referee
+from geom.referee.referee import Referee, living
 from geom.referee.standing import Standing
 from geom.rulings.coherency import Coherency
 from geom.scene.models.model import Model
 from geom.scene.packed.body_arrays import taken
-from geom.scene.packed.floor_finding import LOWEST
+from geom.scene.packed.floor_finding import EXACT, LOWEST
 from geom.scene.positions import XY, XYZ
 from geom.scene.scene import Scene
 
@@ -41,15 +42,16 @@ def formations(
     scene: Scene, rules: Rules, ids: Sequence[str], at: XY | None, near: float | None
 ) -> dict[str, XYZ]:
     """A place for each model, unit by unit: round `at` and on the floor at the height `near`, or
-    else about where the unit is."""
+    else about where the unit is. Flyers stay aloft, and casualties lie where they fell."""
     limits.check(len(ids), limits.FORMATION, "models", "Set down fewer at once.")
-    units, places = defaultdict(list), dict[str, XYZ]()
-    for model in (Referee(rules, scene).model(name, "models") for name in dict.fromkeys(ids)):
-        units[model.side, model.unit].append(model)
-    for models in units.values():
+    units, places, referee = defaultdict(list), dict[str, XYZ](), Referee(rules, scene)
+    given = [referee.model(name, "models") for name in dict.fromkeys(ids)]
+    for model in living(given) or given:
+        units[model.side, model.unit, "airborne" in model.tags].append(model)
+    for (_, _, is_flying), models in units.items():
         models.sort(key=lambda model: "leader" not in model.tags)
-        x, y, z = np.median([scene.position(model.id) for model in models], axis=0).tolist()
-        floor = near if near is not None else LOWEST if at else z
+        x, y, z = map(median_low, zip(*(scene.position(m.id) for m in models), strict=True))
+        floor = z if is_flying else near if near is not None else LOWEST if at else z
         places |= _formation(Referee(rules, scene.place(places)), models, at or (x, y), floor)
     return places
 
@@ -86,9 +88,11 @@ def _ranks(models: list[Model], at: XY, gap: float) -> Floats:
 def _open_places(referee: Referee, model: Model, points: Floats, floor: float) -> Records:
     """Its body at each point where the terrain lets it stand."""
     points = points[((points[:, :2] > 0) & (points[:, :2] < referee.scene.table)).all(axis=1)]
-    bodies = referee.packed.at_each(referee.packed.seat(model.id), points, floor)
-    faults = Standing(referee, model).faults(bodies)[:, 0]
-    return taken(bodies, np.isin(faults, (Fault.NONE, Fault.ON_A_MODEL)))
+    seat, allowed = referee.packed.seat(model.id), [Fault.NONE, Fault.ON_A_MODEL]
+    if "airborne" in model.tags:
+        points[:, 2], floor, allowed = floor, EXACT, [*allowed, Fault.IN_THE_AIR]
+    bodies = referee.packed.at_each(seat, points, floor)
+    return taken(bodies, np.isin(Standing(referee, model).faults(bodies)[:, 0], allowed))
 
 
 def _is_clear(referee: Referee, models: list[Model], bodies: Records, gap: float) -> Flags:
@@ -137,7 +141,7 @@ def _is_coherent(referee: Referee, models: list[Model]) -> bool:
     """Only a whole unit is held to the game's rule, if it has one."""
     kind = referee.rules.class_for(Coherency)
     unit = referee.squad_of(referee.packed.by_id[models[0].id])
-    return kind is Coherency or len(unit) != len(models) or kind(referee, unit).coherent
+    return kind is Coherency or len(living(unit)) != len(models) or kind(referee, unit).coherent
 
 
 def _distances(some: Floats, others: Floats) -> Floats:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 import numpy as np
 
 from geom.core.tolerances import CONTACT, KERB
+from geom.core.units import MILLIMETRES
 from geom.games.rules import Rules
 from geom.measure.body_batch import Flags
 from geom.measure.footing import Fault, misplacings
@@ -21,7 +22,6 @@ from geom.scene.scene import Scene
 from geom.scene.titles import title_of
 
 _FAR_FROM_ASKED = 1.0
-_MM = 25.4
 _RADII = np.split(np.append(0, np.geomspace(0.05, 24, 47)), 6)
 """Of the rings on which a place is sought, in batches. Each is 14% wider than the last."""
 _BEARINGS = np.arange(24) * math.tau / 24
@@ -39,7 +39,7 @@ def about_figures(models: Iterable[Model]) -> Iterator[Slip]:
             source, remedy = "an outstretched weapon or limb", "Give it a base"
         else:
             continue
-        length, width = (side * _MM for side in (model.base.length, model.base.width))
+        length, width = (side * MILLIMETRES["in"] for side in (model.base.length, model.base.width))
         base = f"has a base of {length:.0f} x {width:.0f} mm, which seems to come from {source}."
         text = f"{model.id} {base} {remedy}, such as base: 30mm."
         cure = _cure("Give it a 30 mm base", model, base="30mm")

@@ -6,12 +6,14 @@ came from is beside it, and is written only once.
 
 import os
 import secrets
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
 import pydantic
 
 from geom.core.errors import BadFile, GeomError
@@ -35,6 +37,7 @@ class UnsavedTable(pydantic.BaseModel):
     scene: dict[str, Any]
     source: str
     """The digest of the file that it came from, which is also that copy's name."""
+    old_ids: dict[str, str]
     is_own: bool
     is_as_opened: bool
     is_downloaded: bool
@@ -42,32 +45,43 @@ class UnsavedTable(pydantic.BaseModel):
     """The digest of the opened file, as the server last knew it."""
     follows_base: bool
     """Whether saving it over that would need no question."""
+    writer: tuple[int, float]
+    """The id of the process that wrote it, and when that began."""
 
 
 class Drafts:
-    """Its callers take turns, in the scene's lane."""
-
     def __init__(self, opened: Opened, port: int) -> None:
         """A table with no file is known by what it started from, and by its port."""
         self._opened, self._id = opened, secrets.token_hex(8)
         key = opened.path and os.path.realpath(opened.path)
         key = key or f"{opened.bundled} {port or self._id}"
-        self._folder = data_folder() / "drafts" / digest_of_bytes(os.fsencode(key))
+        self._folder = drafts_folder() / digest_of_bytes(os.fsencode(key))
+        self._lock, self._is_kept = threading.Lock(), False
         self._uploads: dict[HeldFile, Path] = {}
-        self.waiting = sorted(self._on_disk(), key=lambda draft: draft.time)
+        self.waiting = sorted(filter(_is_left_over, self._on_disk()), key=lambda d: d.time)
         """Those of earlier runs, until a player restores or discards them."""
         self.trouble: str | None = None
         """Why the last change is in no draft."""
 
-    def keep(self, stored: Stored) -> None:
-        try:
-            if self._opened.starts_as(stored.scene):
-                self._remove(self._id)
-            else:
-                self._write(stored)
-            self.trouble = None
-        except (OSError, GeomError) as error:
-            self.trouble = error.problem if isinstance(error, GeomError) else error.strerror
+    def keep(self, stored: Stored, *, unless_kept: bool = False) -> None:
+        with self._lock:
+            if unless_kept and self._is_kept:
+                return
+            try:
+                self._is_kept = not self._opened.starts_as(stored.scene)
+                if self._is_kept:
+                    self._write(stored)
+                else:
+                    self._remove(self._id)
+                self.trouble = None
+            except (OSError, GeomError) as error:
+                self.trouble = error.problem if isinstance(error, GeomError) else error.strerror
+
+    def hold_back(self) -> None:
+        """From now on, those that wait come back only if a player asks."""
+        for draft in self.waiting:
+            with suppress(GeomError):
+                self._put(draft.model_copy(update={"base": ""}))
 
     def restored(self, draft: UnsavedTable) -> Stored:
         opened = self._opened
@@ -79,7 +93,9 @@ class Drafts:
             source = Source(source.content, draft.is_own, scene)
         if draft.follows_base and draft.base == opened.digest:
             opened.ancestors.add(source)
-        return Stored(scene, 0, source, scene if draft.is_downloaded else None)
+        return Stored(
+            scene, 0, source, draft.old_ids, downloaded=scene if draft.is_downloaded else None
+        )
 
     def discard(self, draft: UnsavedTable) -> None:
         try:
@@ -95,18 +111,23 @@ class Drafts:
             time=time.time(),
             scene=as_mapping(self._with_uploads(scene, source), None),
             source=source.digest,
+            old_ids=dict(stored.old_ids),
             is_own=source.is_own,
             is_as_opened=is_same(scene, source.scene),
             is_downloaded=is_same(scene, stored.downloaded),
             base=opened.digest,
             follows_base=source in opened.ancestors,
+            writer=(os.getpid(), psutil.Process().create_time()),
         )
         self._folder.mkdir(parents=True, exist_ok=True)
         if is_new := not (copy := self._folder / source.digest).exists():
             write_whole(copy, source.content)
-        write_whole(self._folder / f"{self._id}.json", draft.model_dump_json().encode())
+        self._put(draft)
         if is_new:
             self._tidy()
+
+    def _put(self, draft: UnsavedTable) -> None:
+        write_whole(self._folder / f"{draft.id}.json", draft.model_dump_json().encode())
 
     def _with_uploads(self, scene: Scene, source: Source) -> Scene:
         """A file that the scene holds, and its source does not, is named as an upload."""
@@ -136,3 +157,18 @@ class Drafts:
         for path in self._folder.glob("*.json"):
             with suppress(OSError, pydantic.ValidationError):
                 yield UnsavedTable.model_validate_json(path.read_bytes())
+
+
+def drafts_folder() -> Path:
+    """Not within the data folder, whose files a caller may name."""
+    return data_folder().with_name("geom-drafts")
+
+
+def _is_left_over(draft: UnsavedTable) -> bool:
+    """Or else another server on the same file is still at work on it."""
+    pid, began = draft.writer
+    with suppress(psutil.Error):
+        writer = psutil.Process(pid)
+        is_alive = abs(writer.create_time() - began) < 1 and writer.status() != psutil.STATUS_ZOMBIE
+        return pid == os.getpid() or not is_alive
+    return True

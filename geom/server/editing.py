@@ -18,8 +18,18 @@ from geom.scene.named_files import files_held, files_named, with_held_files_kept
 from geom.scene.positions import XY_SCHEMA
 from geom.scene.scene import packed_scene
 from geom.server import uploads
+from geom.server.drafts import Drafts, UnsavedTable
 from geom.server.history import Editor, Overtaken, Stored, last_of
-from geom.server.json_types import SESSION, SETTLED, SUMMARY, UPLOADED, Binary, Json, Revision
+from geom.server.json_types import (
+    SCENE,
+    SESSION,
+    SETTLED,
+    SUMMARY,
+    UPLOADED,
+    Binary,
+    Json,
+    Revision,
+)
 from geom.server.opened import OPENED_ID, Opened
 from geom.server.replies import REVISION, body_of, reply
 from geom.server.routing import Endpoints
@@ -122,14 +132,18 @@ def draft(
     service: Service, id: str, editor: Editor, /, draft: parsing.Text, restore: parsing.Flag
 ) -> Json:
     """Restore or discard unsaved work that an earlier run left."""
-    drafts = service.drafts if id == OPENED_ID else None
-    if not (drafts and (found := [each for each in drafts.waiting if each.id == draft])):
-        raise UnknownId("that work has already been restored or discarded.")
+    drafts, found = _waiting(service, id, draft)
     if restore:
-        service.restore(found[0], editor)
+        service.restore(found, editor)
     else:
-        drafts.discard(found[0])
+        drafts.discard(found)
     return summary(service, id, editor)
+
+
+@routes.add("GET /scenes/{id}/draft", SCENE)
+def read_draft(service: Service, id: str, /) -> Json:
+    """The scene of the newest draft that waits, even if it cannot be restored."""
+    return _waiting(service, id, None)[1].scene
 
 
 @routes.add("GET /scenes/{id}/file", str, kind=f"{_YAML} {_ZIP}")
@@ -207,11 +221,20 @@ def _take_back(
 
 
 def _file(service: Service, stored: Stored, *, wants_zip: bool) -> Response:
-    content = stored.source.as_file(stored.scene, service.assets, wants_zip=wants_zip)
+    content = stored.source.as_file(
+        stored.scene, stored.old_ids, service.assets, wants_zip=wants_zip
+    )
     headers = {REVISION: str(stored.revision)}
     if wants_zip:
         return Response(content, headers=headers, media_type=_ZIP)
     return Response(decode(content), headers=headers, media_type=f"{_YAML}; charset=utf-8")
+
+
+def _waiting(service: Service, id: str, draft: str | None) -> tuple[Drafts, UnsavedTable]:
+    drafts = service.drafts if id == OPENED_ID else None
+    if not (drafts and (found := [each for each in drafts.waiting if draft in (None, each.id)])):
+        raise UnknownId("that work has already been restored or discarded.")
+    return drafts, found[-1]
 
 
 def _file_of(service: Service, name: str) -> Opened:

@@ -1,22 +1,27 @@
 """A stored scene with its history, in which each editor takes back their own changes."""
 
 from collections.abc import Sequence
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from geom.core.errors import BadValue, GeomError, quote
+from geom.core.tolerances import CONTACT
+from geom.formats.matching import LISTS
+from geom.games.check import cautions
+from geom.games.registry import rules
 from geom.scene.item import ItemForm
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.scene import Scene, form_of, packed_scene
 from geom.scene.terrain import TerrainForm
 from geom.scene.trusted_files import unfenced
-from geom.server.source_files import Source
+from geom.server.source_files import OldIds, Source
 
 UNDO_STEPS = 100
+_NONE: OldIds = MappingProxyType({})
 
 Editor = str | None
 """The name that a caller gives itself. One that gives none shares everybody's history."""
 
-_LISTS = "terrain", "models", "regions"
 _TOGETHER = {"at", "rests_on", "aboard"}, {*TerrainForm.solid_keys(), "area"}
 """Fields that only make sense with each other: a place, and a shape."""
 _SETTINGS = {"table": "the table's size", "extra": "the table's extra data"}
@@ -27,11 +32,15 @@ class Overtaken(BadValue):
 
 
 class Edit(NamedTuple):
+    """Neither state has a history of its own."""
+
     editor: Editor
-    before: Scene
-    after: Scene
-    replaced: Source | None
-    """The source of `before`, if `after` is from another."""
+    before: "Stored"
+    after: "Stored"
+
+    @property
+    def is_of_another_table(self) -> bool:
+        return self.before.table != self.after.table
 
 
 class Stored(NamedTuple):
@@ -39,41 +48,59 @@ class Stored(NamedTuple):
     revision: int
     """One more after each write. A bundled table's is 0."""
     source: Source = Source()
+    old_ids: OldIds = _NONE
+    table: int = 0
+    """The revision at which this table was opened in place of another."""
     downloaded: Scene | None = None
     past: tuple[Edit, ...] = ()
     future: tuple[Edit, ...] = ()
     """What undo and redo would take back, the next one last. An undo is itself an edit."""
 
-    def followed_by(self, scene: Scene, editor: Editor, source: Source | None = None) -> "Stored":
-        """A write that changes nothing leaves nothing to undo."""
-        new, edit = self._becoming(scene, editor, source)
+    def followed_by(
+        self, scene: Scene, editor: Editor, source: Source | None = None, renamed: OldIds = _NONE
+    ) -> "Stored":
+        """`renamed` gives the old id for each new one. A write that changes nothing leaves nothing
+        to undo."""
+        known = {} if source else self.old_ids
+        old_ids = {name: old for name, old in known.items() if name not in renamed.values()}
+        old_ids |= {name: known.get(old, old) for name, old in renamed.items()}
+        new = self._replace(scene=scene, revision=self.revision + 1, old_ids=old_ids)
+        new = new._replace(source=source or self.source)
         if is_same(scene, self.scene):
             return new
+        new = new._replace(table=new.revision if source else self.table)
         future = tuple(each for each in self.future if editor and each.editor not in (editor, None))
-        return new._replace(past=(*self.past, edit)[-UNDO_STEPS:], future=future)
+        return new._replace(past=self._with_edit(self.past, editor, new), future=future)
 
     def undone(self, editor: Editor) -> "Stored":
-        new, edit = self._taking_back(last_of(self.past, editor), editor, "undo")
-        return new._replace(future=(*new.future, edit)[-UNDO_STEPS:])
+        new = self._taking_back(last_of(self.past, editor), "undo")
+        return new._replace(future=self._with_edit(new.future, editor, new))
 
     def redone(self, editor: Editor) -> "Stored":
-        new, edit = self._taking_back(last_of(self.future, editor), editor, "redo")
-        return new._replace(past=(*new.past, edit)[-UNDO_STEPS:])
+        new = self._taking_back(last_of(self.future, editor), "redo")
+        return new._replace(past=self._with_edit(new.past, editor, new))
 
     def forgetting(self, edit: Edit | None) -> "Stored":
         past, future = (tuple(e for e in es if e is not edit) for es in (self.past, self.future))
         return self._replace(past=past, future=future)
 
-    def _taking_back(self, edit: Edit | None, editor: Editor, verb: str) -> tuple["Stored", Edit]:
+    def _taking_back(self, edit: Edit | None, verb: str) -> "Stored":
         if not edit:
             raise BadValue(f"there is nothing to {verb}.")
-        return self.forgetting(edit)._becoming(_without(self.scene, edit), editor, edit.replaced)
+        _, before, after = edit
+        if self.table != after.table:
+            raise Overtaken("another player has opened another table since.")
+        new = self.forgetting(edit)._replace(
+            scene=_without(self.scene, edit), revision=self.revision + 1
+        )
+        if edit.is_of_another_table:
+            return new._replace(source=before.source, old_ids=before.old_ids, table=before.table)
+        now, was, became = (set(each.old_ids.items()) for each in (self, before, after))
+        return new._replace(old_ids=dict((now - (became - was)) | (was - became)))
 
-    def _becoming(
-        self, scene: Scene, editor: Editor, source: Source | None
-    ) -> tuple["Stored", Edit]:
-        new = self._replace(scene=scene, revision=self.revision + 1, source=source or self.source)
-        return new, Edit(editor, _lean(self.scene), _lean(scene), source and self.source)
+    def _with_edit(self, edits: Sequence[Edit], editor: Editor, new: "Stored") -> tuple[Edit, ...]:
+        states = (s._replace(scene=_lean(s.scene), past=(), future=()) for s in (self, new))
+        return (*edits, Edit(editor, *states))[-UNDO_STEPS:]
 
 
 def last_of(edits: Sequence[Edit], editor: Editor) -> Edit | None:
@@ -92,12 +119,16 @@ def _lean(scene: Scene) -> Scene:
 
 def _without(scene: Scene, edit: Edit) -> Scene:
     """The scene with just what the edit changed put back, by item and by field."""
-    if is_same(scene, edit.after):
-        return edit.before
-    now, before, after = (vars(form_of(each)) for each in (scene, edit.before, edit.after))
+    if is_same(scene, edit.after.scene):
+        return edit.before.scene
+    if edit.is_of_another_table:
+        raise _changed_since("the table")
+    now, before, after = (
+        vars(form_of(each)) for each in (scene, edit.before.scene, edit.after.scene)
+    )
     changes = {}
     for key in [key for key in now if before[key] != after[key]]:
-        if key in _LISTS:
+        if key in LISTS:
             changes[key] = _items_back(now[key], before[key], after[key])
         elif now[key] in (before[key], after[key]):
             changes[key] = before[key]
@@ -106,13 +137,37 @@ def _without(scene: Scene, edit: Edit) -> Scene:
     form = form_of(scene).model_copy(update=changes)
     try:
         with unfenced():  # Each of its files has been let in already.
-            return Scene(form)
+            new = Scene(form)
     except GeomError as error:
         match error.steps:
-            case (str(key), int(index), *_) if key in _LISTS:
-                name = quote(getattr(form, key)[index].id)
-                raise Overtaken(f"{name} would no longer fit what has been done since.") from None
-        raise Overtaken("it would no longer fit what has been done since.") from None
+            case (str(key), int(index), *_) if key in LISTS:
+                raise _would_not_fit(quote(getattr(form, key)[index].id)) from None
+        raise _would_not_fit("it") from None
+    _refuse_upsets(scene, new, edit)
+    return new
+
+
+def _refuse_upsets(scene: Scene, new: Scene, edit: Edit) -> None:
+    """What others have put down since must not drop, rise or get a warning."""
+    game = rules(scene.game)
+    had, gets = ({(s.id, s.code) for s in cautions(each, game)} for each in (scene, new))
+    warned = {name for name, _ in gets - had}
+    for key in "terrain", "models":
+        seen, kept = getattr(edit.after.scene, key), getattr(new, key)
+        for name, item in getattr(scene, key).items():
+            is_theirs = name not in seen or seen[name].form != item.form
+            if is_theirs and name in kept and kept[name].form == item.form:
+                rise = _height_of(name, new) - _height_of(name, scene)
+                if name in warned or abs(rise) > CONTACT:
+                    raise _would_not_fit(quote(name))
+
+
+def _height_of(name: str, scene: Scene) -> float:
+    return (scene.terrain[name].at if name in scene.terrain else scene.position(name))[2]
+
+
+def _would_not_fit(thing: str) -> Overtaken:
+    return Overtaken(f"{thing} would no longer fit what has been done since.")
 
 
 def _items_back(*lists: Sequence[ItemForm]) -> tuple[ItemForm, ...]:
@@ -135,10 +190,10 @@ def _items_back(*lists: Sequence[ItemForm]) -> tuple[ItemForm, ...]:
 def _item_back(
     name: str, now: ItemForm | None, before: ItemForm | None, after: ItemForm | None
 ) -> ItemForm | None:
-    if now in (before, after):
+    if now == after or (now and now == before):
         return before
     if not (now and before and after):
-        raise _changed_since(quote(name), "changed" if now else "removed")
+        raise _changed_since(quote(name), "changed" if now else "removed or renamed")
     keys = {key for key, value in vars(before).items() if value != vars(after)[key]}
     keys = keys.union(*(group & vars(before).keys() for group in _TOGETHER if group & keys))
 

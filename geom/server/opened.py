@@ -29,7 +29,7 @@ class ChangedOnDisk(GeomError):
 
 
 class Opened:
-    """Those who read or save it take turns, in the scene's lane."""
+    """Those who call `read` or `save` take turns, in the scene's lane."""
 
     path: Path | None
     """None for an empty table or a bundled one, which cannot be saved."""
@@ -82,8 +82,9 @@ class Opened:
         """Whether starting again would give this scene, with no draft."""
         return is_same(scene, self.scene) and (not self.path or self.on_disk() == "same")
 
-    def is_saved(self, scene: Scene) -> bool:
-        return not _is_blank(self._known) and self.starts_as(scene)
+    def is_saved(self, stored: Stored) -> bool:
+        is_its_own = not _is_blank(self._known) and stored.source in self.ancestors
+        return is_its_own and self.starts_as(stored.scene)
 
     def on_disk(self) -> OnDisk:
         """What has become of the file since it was read or saved. It is read only if touched."""
@@ -102,9 +103,9 @@ class Opened:
         assert self.path
         scene, source = stored.scene, stored.source
         if self.is_zip:
-            content = source.as_zip(scene, self.folder)
+            content = source.as_zip(scene, stored.old_ids, self.folder)
         else:
-            content = source.as_text(scene, self.folder, self.path.name)
+            content = source.as_text(scene, stored.old_ids, self.folder, self.path.name)
         on_disk = self._content()
         follows = on_disk == self._known and source in self.ancestors
         is_harmless = follows or on_disk == content or _is_blank(on_disk)

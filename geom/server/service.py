@@ -19,7 +19,7 @@ from geom.scene.scene import Scene, counts_of, packed_scene
 from geom.scene.trusted_files import Trusted, with_held
 from geom.server.drafts import Drafts, UnsavedTable
 from geom.server.history import Editor, Stored, is_same, last_of
-from geom.server.metric import METRIC, patched_in
+from geom.server.metric import METRIC, rounded_in
 from geom.server.opened import OPENED_ID, Opened
 from geom.server.source_files import Source
 from geom.server.store import Store
@@ -45,6 +45,7 @@ class Service:
             if (waiting := self.drafts.waiting) and waiting[-1].base == opened.digest:
                 with suppress(GeomError):  # It still waits, and a player who asks is told why.
                     self.restored = self.restore(waiting[-1], None).revision
+            self.drafts.hold_back()
 
     @property
     def trusted(self) -> Trusted:
@@ -55,7 +56,7 @@ class Service:
         was = self.drafts.restored(draft)
 
         def step(old: Stored) -> Stored:
-            new = old.followed_by(was.scene, editor, was.source)
+            new = old.followed_by(was.scene, editor, was.source, was.old_ids)
             return new._replace(downloaded=was.downloaded)
 
         new = self.store.step(OPENED_ID, step)[1]
@@ -75,7 +76,7 @@ class Service:
             "can_redo": bool(last_of(stored.future, editor)),
         }
         if opened and opened.path:
-            state["is_saved"] = opened.is_saved(scene)
+            state["is_saved"] = opened.is_saved(stored)
         if not editor:
             return state
         is_downloaded = is_same(scene, stored.downloaded)
@@ -84,7 +85,9 @@ class Service:
         state |= {"started": self.started, "is_downloaded": is_downloaded, "is_safe": is_safe}
         if opened and self.drafts:
             state["on_disk"] = opened.path and opened.on_disk()
-            state["is_restored"] = stored.revision == self.restored and not is_safe
+            if state["on_disk"] in ("changed", "missing"):
+                self.drafts.keep(stored, unless_kept=True)
+            state["is_restored"] = stored.revision == self.restored and not state.get("is_saved")
             state["draft_trouble"] = self.drafts.trouble
             state["drafts"] = [
                 {"id": each.id, "time": each.time, "name": each.scene.get("name")}
@@ -105,14 +108,16 @@ class Service:
     def write(
         self, name: str, body: object, editor: Editor = None, content: bytes | None = None
     ) -> tuple[str, bool]:
-        """Also whether the id is new. `content` is the file that it came from, if any. Without
-        that, a named editor starts another table, and any other caller changes this one."""
+        """Also whether the id is new. `content` is the file that it came from, if any. A named
+        editor starts another table. Any other caller changes the one in the opened file."""
         trusted = self.trusted_in(name)
         if isinstance(body, Mapping):
             body = load_trusting(body, trusted)
         scene = self._ready(name, body if isinstance(body, Scene) else self.scene(body))
         source = Source(content or b"", scene=scene if editor else None)
-        stored, is_new = self.store.put(name, scene, editor, source if editor or content else None)
+        has_a_file = name == OPENED_ID and self.opened and self.opened.path
+        is_another = editor or (content and not has_a_file)
+        stored, is_new = self.store.put(name, scene, editor, source if is_another else None)
         return message(self.summary(name, stored, editor)), is_new
 
     def patch(self, name: str, body: object, editor: Editor = None) -> str:
@@ -121,17 +126,19 @@ class Service:
             expected = parsing.count(changes.pop("revision")) if "revision" in changes else None
 
         def step(old: Stored) -> Stored:
-            return old.followed_by(self._ready(name, self.patched(old, changes, editor)), editor)
+            scene = self._ready(name, self.patched(old, changes, editor))
+            names = changes.get("rename", {}).items()
+            renamed = {parsing.text(new): parsing.text(was) for was, new in names}
+            return old.followed_by(scene, editor, renamed=renamed)
 
         old, new = self.store.step(name, step, expected)
         moved, followed = _moved(old.scene, new.scene), _followed(old.scene, new.scene)
         return message(self.summary(name, new, editor) | {"moved": moved, "followed": followed})
 
     def patched(self, old: Stored, changes: Mapping[str, Any], editor: Editor) -> Scene:
+        new = patched(old.scene, changes, self.trusted)
         if editor and (unit := old.source.unit) in METRIC:
-            new = patched_in(unit, old.scene, changes, self.trusted)
-        else:
-            new = patched(old.scene, changes, self.trusted)
+            new = rounded_in(unit, old.scene, new, self.trusted)
         if new.game != old.scene.game:
             with inside("scene", "game"):
                 new = new._with(game=known_game(new.game))

@@ -1,6 +1,7 @@
 """The file that a stored scene came from, whose comments, anchors and units it is written with."""
 
 import hashlib
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +10,7 @@ from pathlib import Path
 from geom.core.errors import GeomError
 from geom.core.held_files import HeldFile
 from geom.formats.documents import Document, decode
-from geom.formats.matching import unit_of
+from geom.formats.matching import unit_of, with_new_ids
 from geom.formats.rewriting import updated
 from geom.formats.saving import zipped_over
 from geom.formats.scene_file import as_mapping, load_zip
@@ -17,6 +18,9 @@ from geom.formats.zips import ZipFiles, is_zip, zipped
 from geom.scene.named_files import copy_files, files_held, files_named, with_copies
 from geom.scene.scene import Scene
 from geom.scene.trusted_files import unfenced
+
+OldIds = Mapping[str, str]
+"""What each item that has been renamed is called in the source."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,24 +49,28 @@ class Source:
     def unit(self) -> str:
         return unit_of(self._document.data or {})
 
-    def as_text(self, scene: Scene, folder: Path | None, name: str | None = None) -> bytes:
+    def as_text(self, scene: Scene, old_ids: OldIds, folder: Path | None, name: str = "") -> bytes:
         """A scene file in that folder. Its name may ask for JSON or YAML."""
         file = (folder or Path()) / (name or self._name)
         is_like = self.is_own or (file.suffix.lower() == ".json") == self._name.endswith(".json")
         with unfenced():
-            return updated(file, self._text if is_like else b"", as_mapping(scene, folder))
+            new = with_new_ids(as_mapping(scene, folder), old_ids)
+            return updated(file, self._text if is_like else b"", new)
 
-    def as_zip(self, scene: Scene, folder: Path | None) -> bytes:
+    def as_zip(self, scene: Scene, old_ids: OldIds, folder: Path | None) -> bytes:
         old = self.content if is_zip(self.content) else zipped({self._name: self.content})
         with unfenced():
-            return zipped_over(old, holding_its_files(scene, folder), is_its_own=True)
+            whole = holding_its_files(scene, folder)
+            return zipped_over(old, whole, is_its_own=True, old_ids=old_ids)
 
-    def as_file(self, scene: Scene, folder: Path | None, *, wants_zip: bool) -> bytes:
+    def as_file(
+        self, scene: Scene, old_ids: OldIds, folder: Path | None, *, wants_zip: bool
+    ) -> bytes:
         """Work must still be had, even if the comments cannot be kept."""
         write = Source.as_zip if wants_zip else Source.as_text
         with suppress(GeomError):
-            return write(self, scene, folder)
-        return write(Source(), scene, folder)
+            return write(self, scene, old_ids, folder)
+        return write(Source(), scene, {}, folder)
 
     @cached_property
     def _text(self) -> bytes:

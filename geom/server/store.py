@@ -19,7 +19,7 @@ class Store:
     """Scenes never change, so a reader needs no lock, and always holds one whole state. Those who
     write to one scene must take turns, as they do in its lane."""
 
-    def __init__(self, keep: Callable[[str, Stored], None] = lambda name, stored: None) -> None:
+    def __init__(self, keep: Callable[[str, Stored], None]) -> None:
         """`keep` is given each change to a stored scene, before any reader can see it."""
         self._keep = keep
         self._scenes: dict[str, Stored] = {}
@@ -50,6 +50,7 @@ class Store:
             if len(self._scenes) >= limits.STORED_SCENES:
                 raise StoreFull(f"{limits.STORED_SCENES} scenes are stored already. DELETE one.")
             new = self._scenes[name] = Stored(scene, self._first_revision, source or Source())
+        self._keep(name, new)
         return new, True
 
     def step(

@@ -29,7 +29,7 @@ def test_a_squad_stands_legally_and_in_coherency_wherever_it_is_put(game, table)
         at = tuple((random.random(2) * scene.table).tolist())
         new = set_down(scene, game, 12, at, base=base, facing=30)
         assert rules.coherency(new, "new").coherent
-        assert len(cautions(new, rules)) == len(before)
+        assert cautions(new, rules) == before
 
 
 def test_the_leader_takes_the_middle_on_the_floor_that_is_asked_for():
@@ -47,3 +47,18 @@ def test_a_squad_is_not_split_by_a_wall():
 def test_a_squad_that_cannot_be_coherent_is_refused():
     with pytest.raises(geom.GeomError, match="no room for 60 models"):
         set_down(geom.load({}), "warzone", 60, (18, 18), base="60mm")
+
+
+def test_casualties_lie_where_they_fell_and_flyers_keep_clear_of_each_other():
+    def model(name, at, *tags):
+        return {"id": name, "unit": "alpha", "at": at, "tags": tags}
+
+    dead = [model(f"dead-{x}", [x, 30], "casualty") for x in (28, 30, 32)]
+    flyers = [model(name, [18, 18, 8], "airborne") for name in ("hawk", "kite")]
+    scene = geom.load({"models": [model("a", [5, 9]), *dead, *flyers]})
+    places = formations(
+        scene, geom.rules("warsurge"), ["a", "dead-28", "dead-30", "kite"], None, None
+    )
+    assert (places.keys(), places["a"]) == ({"a", "kite"}, (5, 9, 0))
+    assert places["kite"][2] == 8
+    assert 1.18 < np.linalg.norm(np.subtract(places["kite"], (18, 18, 8))) < 1.5

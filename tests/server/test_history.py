@@ -101,3 +101,39 @@ def test_a_write_meant_for_an_earlier_run_or_for_no_scene_is_refused():
     second = client.put(TABLE, json={}, headers={"If-None-Match": "*"})
     assert [code(late), code(second)] == [(503, "stopping"), (409, "name-taken")]
     assert len(client.get(TABLE).json()["models"]) == 3
+
+
+def problem(reply):
+    return reply.json()["error"]["message"]
+
+
+def test_no_undo_reaches_into_another_table(players):
+    ann, bob = players
+    ann.patch(remove=["a"])
+    bob.send("PUT", json={})
+    assert "opened another table" in problem(ann.post("undo"))
+    ann.patch(models={"d": {"at": [1, 1]}})
+    assert "has changed the table" in problem(bob.post("undo"))
+    assert [*ann.models] == ["d"]
+
+
+@pytest.mark.parametrize(
+    ("change", "at"),
+    [
+        ({"terrain": {"hill": {"box": [8, 8, 3]}}}, [20, 20]),
+        ({"scene": {"table": [72, 48]}}, [60, 40]),
+    ],
+)
+def test_an_undo_upsets_nothing_that_another_has_put_down(players, change, at):
+    ann, bob = players
+    ann.patch(terrain={"hill": HILL})
+    ann.patch(**change)
+    bob.patch(models={"b": {"drag": at, "snap": 0}})
+    assert '"b" would no longer fit' in problem(ann.post("undo"))
+
+
+def test_an_undo_of_what_has_been_renamed_says_so(players):
+    ann, bob = players
+    ann.patch(models={"d": {"at": [1, 1]}})
+    bob.patch(rename={"d": "boss"})
+    assert 'renamed "d"' in problem(ann.post("undo"))

@@ -1,16 +1,20 @@
 """Drafts, downloads and saves lose nothing. A new client of a path is a restart."""
 
 import io
+import json
+import re
 import zipfile
 
+import psutil
 import pytest
 from PIL import Image
 
 import geom
+from geom.server.drafts import drafts_folder
 from geom.server.opened import data_folder
 from geom.server.settings import Settings
 from tests.formats.test_zips import ROCK, zip_of
-from tests.server.test_editing import MESH, TEXT, client_of, code, png, upload
+from tests.server.test_editing import MESH, TABLE, TEXT, client_of, code, png, upload
 from tests.server.test_history import Player
 
 TYPED = """\
@@ -43,14 +47,14 @@ def downloaded(player, folder):
 def test_a_draft_belongs_to_one_file_and_goes_when_it_is_saved(path, tmp_path):
     (tmp_path / "other").mkdir()
     (other := tmp_path / "other/table.yaml").write_text(TEXT)
-    before = {*data_folder().rglob("*.json")}
+    before = {*drafts_folder().rglob("*.json")}
     started(path).patch(models=MOVED)
     assert started(other).summary["is_saved"]
     assert started(path).summary["is_restored"]
     assert (ann := started(path)).post("save").is_success
     assert path.read_text() == TEXT.replace("[3, 3]", "[5, 3]")
     assert ann.summary["drafts"] == []
-    assert {*data_folder().rglob("*.json")} == before
+    assert {*drafts_folder().rglob("*.json")} == before
 
 
 @pytest.mark.parametrize("route", ["undo", "revert"])
@@ -213,3 +217,67 @@ def test_one_picture_has_several_rulings():
     )
     assert "Survey: balance" in picture({"ask": "survey"}).text
     assert picture(3).status_code == 422
+
+
+@pytest.mark.parametrize("name", ["t.yaml", "t.zip"])
+def test_a_renamed_item_keeps_its_comment_however_it_then_changes(tmp_path, name):
+    text = (
+        "models:\n  - &a {id: a, at: [3, 3]}  # boss\n  - {<<: *a, id: b, at: [9, 3]}  # second\n"
+    )
+    (path := tmp_path / name).write_bytes(
+        zip_of({"s.yaml": text}) if "zip" in name else text.encode()
+    )
+    ann = started(path)
+    for renamed in {"a": "zed"}, {"b": "wrong"}, None, {"b": "a"}:
+        ann.patch(rename=renamed) if renamed else ann.post("undo")
+    ann.patch(models={"zed": {"at": [4, 4], "size": 3}, "a": {"at": [5, 5], "size": 3}})
+    assert started(path).post("save").is_success
+    saved = zipfile.ZipFile(path).read("s.yaml").decode() if "zip" in name else path.read_text()
+    assert saved.splitlines()[1:] == [
+        "  - &a {id: zed, at: [4, 4], size: 3}  # boss",
+        "  - {<<: *a, id: a, at: [5, 5]}  # second",
+    ]
+
+
+def test_what_an_edit_carries_or_mirrors_is_written_in_a_metric_files_unit():
+    (ann := started("")).open(TYPED)
+    ann.patch(terrain={"box": {"box": [3, 3, 2], "drag": [9, 9]}})
+    ann.patch(models={"y": {"drag": [9.3, 9.1], "snap": 0}})
+    ann.patch(terrain={"box": {"drag": [12.37, 7.13], "rotation": 20}})
+    ann.patch(mirror={"half": "south", "models": True}, scene={"table": [47.31, 36]})
+    assert not re.search(r"\din\b", ann.send("GET", "/download").text)
+    assert ann.models["y-mirrored"]["rests_on"] == "box-mirrored"
+
+
+def test_a_programs_file_changes_the_opened_one_and_keeps_its_comments(path):
+    client = client_of(path)
+    client.put(TABLE + "/file", json=client.get(TABLE).json() | {"name": "Moor"})
+    assert client.post(TABLE + "/save", json={}).is_success
+    assert path.read_text().replace("name: Moor\n", "") == TEXT
+
+
+def test_the_draft_of_a_server_that_is_still_running_is_left_alone(path):
+    before = {*drafts_folder().rglob("*.json")}
+    started(path).patch(models=MOVED)
+    (file,) = {*drafts_folder().rglob("*.json")} - before
+    other = psutil.Process().parent()
+    draft = json.loads(file.read_text()) | {"writer": [other.pid, other.create_time()]}
+    file.write_text(json.dumps(draft))
+    assert (started(path).summary["is_saved"], file.exists()) == (True, True)
+
+
+def test_a_saved_table_whose_file_goes_is_offered_and_never_comes_back_unasked(path):
+    ann = started(path)
+    path.unlink()
+    assert ann.summary["on_disk"] == "missing"
+    assert len(started(path).summary["drafts"]) == 1
+    path.write_text(TEXT)
+    assert len((ann := started(path)).summary["drafts"]) == 1
+    assert ann.send("GET", "/draft").json()["models"] == ann.send("GET").json()["models"]
+
+
+def test_a_table_that_is_deleted_and_stored_afresh_is_the_one_that_is_kept(path):
+    (ann := started(path)).patch(models=MOVED)
+    ann.send("DELETE")
+    ann.send("PUT", json={"models": [{"id": "new", "at": [1, 1]}]})
+    assert [*started(path).models] == ["new"]

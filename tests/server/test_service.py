@@ -133,7 +133,7 @@ def test_a_patch_applies_wholly_or_not_at_all(client, wrong, named):
 
 def test_the_store_has_a_limit(monkeypatch):
     monkeypatch.setattr(limits, "STORED_SCENES", 1)
-    store = Store()
+    store = Store(lambda name, stored: None)
     assert [store.put("one", table())[1] for _ in range(2)] == [True, False]
     with pytest.raises(geom.GeomError, match="DELETE"):
         store.put("two", table())

@@ -87,7 +87,7 @@ def test_a_file_is_saved_and_reopened_and_a_draft_outlives_the_server(serve, vis
     expect(notices).to_contain_text("has changed on disk")
     server.stop()
     server.start()
-    expect(notices).to_contain_text("the table has changed since")
+    expect(notices).to_contain_text("is not on the table")
     expect(notices).not_to_contain_text("on disk")
     expect(items).to_contain_text("sniper")
     press(page, "Restore my work")
@@ -173,7 +173,7 @@ def test_under_plain_serve_the_browser_keeps_a_zip_and_an_older_copy_only_waits(
     page.goto(link)
     expect(page.locator("#items")).to_contain_text("crate-1")
     phone.goto(link)
-    expect(phone.locator("#notices")).to_contain_text("the table has changed since")
+    expect(phone.locator("#notices")).to_contain_text("is not on the table")
     expect(phone.locator("#items")).to_contain_text("crate-1")
     files = zipfile.ZipFile(downloaded(page, "Save"))
     assert files.read("rock.stl") == ROCK

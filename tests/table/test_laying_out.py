@@ -227,6 +227,29 @@ def test_a_field_keeps_the_focus_and_what_is_typed_through_a_renaming(table):
     assert table.item("bunker")["at"] == [12, 10]
 
 
+def test_what_is_typed_follows_anothers_renaming_and_strays_onto_nothing_else(table):
+    table.pick("crate")
+    table.field("x").fill("12")
+    table.http.patch("scenes/table", json={"rename": {"crate": "bunker"}})
+    table.shows(Name="bunker")
+    table.page.keyboard.press("Enter")
+    assert table.item("bunker")["at"] == [12, 10]
+    table.http.patch("scenes/table", json={"remove": ["bunker"]})
+    expect(table.panel.locator("h2")).to_have_text("Table")
+    before = table.stored()
+    table.page.keyboard.press("Enter")
+    assert table.stored() == before
+
+
+def test_the_header_says_that_a_change_is_still_on_its_way(table):
+    held = []
+    table.page.route("**/scenes/table", lambda route: held.append(route), times=1)
+    drag(table.page, (20, 20), (25, 25))
+    expect(table.page.locator("#saved")).to_have_text("sending…")
+    held[0].continue_()
+    expect(table.page.locator("#saved")).to_have_text("not downloaded")
+
+
 def test_the_panel_offers_only_the_games_tags_and_traits_with_their_help(table):
     table.start({"game": "warsurge", "terrain": [HOUSE], "models": [{"id": "a", "at": [3, 3]}]})
     words = geom.rules("warsurge").words

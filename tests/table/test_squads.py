@@ -94,6 +94,38 @@ def test_a_new_leader_takes_over_from_the_old(table):
     assert [m["id"] for m in table.stored()["models"] if m.get("tags")] == ["c"]
 
 
+def test_a_unit_rides_on_what_it_is_put_on_and_keeps_its_storeys(table):
+    house = {"id": "house", "at": [10, 24], "building": {"size": [10, 8], "floors": 2}}
+    models = [
+        {"id": name, "at": {"xy": [8 + z, 24], "near": z}, **UNIT}
+        for name, z in (("a", 0), ("b", 3))
+    ]
+    table.start({"terrain": [house], "models": models})
+    table.choose_floor(0)
+    table.pick("alpha")
+    drag(table.page, (8, 24), (8, 23))
+    table.settle()
+    drag(table.page, (7, 26), (17, 26))
+    scene = table.scene()
+    assert [scene.position(name) for name in "ab"] == [(18, 23, 0), (21, 23, 3)]
+
+
+def test_passengers_step_down_beside_their_transport_or_go_with_it(table):
+    tank = {"id": "tank", "at": [33, 10], "base": {"rect": [4.5, 2.5]}}
+    riders = [{"id": name, "aboard": "tank", **UNIT} for name in "abc"]
+    table.start({"models": [tank, *riders]})
+    table.pick("alpha")
+    table.panel.get_by_text("Profile", exact=True).click()
+    table.fill("Aboard", "")
+    assert np.linalg.norm(places(table) - (33, 10), axis=1).max() < 7
+    assert table.warnings() == []
+    table.press("Undo")
+    table.pick("tank")
+    table.press("Delete")
+    assert "models" not in table.stored()
+    expect(table.page.locator("#notices")).to_contain_text("a, b, c")
+
+
 def test_a_house_is_copied_with_those_in_it(table):
     house = {"id": "house", "at": [8, 8], "building": {"size": [6, 6], "floors": 2}}
     sniper = {"id": "sniper", "at": {"xy": [9, 9], "near": 3}, "rests_on": "house"}

@@ -13,18 +13,17 @@ from geom.scene.resting.ledges import Ledge
 
 
 def put_model(
-    scene: PackedScene, model: Model, xy: XY, near: float | None, snap: float, *, may_rest: bool
+    scene: PackedScene, model: Model, xy: XY, near: float, snap: float, *, may_rest: bool
 ) -> dict[str, Any]:
-    """Its `at` and `rests_on`, on the floor nearest `near`, or else nearest its own. A flyer keeps
-    its height. Without `may_rest`, it takes no support."""
+    """Its `at` and `rests_on`, on the floor nearest `near`. A flyer keeps its height.
+    Without `may_rest`, it takes no support."""
     seat = scene.seat(model.id)
     z = float(scene.bodies["at"][seat, 2])
     if "airborne" in model.tags:
         return {"at": [*xy, z]}
-    wanted = z if near is None else near
     if snap:
-        xy = snapped(scene, model, xy, _floor(scene, model, xy, wanted), snap)
-    floor, point = _floor(scene, model, xy, wanted), spot(xy)
+        xy = snapped(scene, model, xy, _floor(scene, model, xy, near), snap)
+    floor, point = _floor(scene, model, xy, near), spot(xy)
     floors = [p for p in scene.terrain.index.near(point.bounds, 0) if p.solid and p.is_floor]
     perches = [
         perch

@@ -53,8 +53,7 @@ def with_gestures(
             fields = put_back(copied, loads[name], scene.terrain[loads[name].rests_on or ""])
             drags[name] = Drag(loads[name].at[:2])
         if not fields:
-            was = before.terrain.get(originals.get(name, name))
-            footing = footing_of(was, packed_scene(before).terrain) if was else Footing()
+            footing = _footing(before, originals.get(name, name))
             fields = _put_down(scene, name, drags[name], footing, waiting)
         scene = changed(scene, {key: {name: fields}}, trusted)
         waiting.remove(name)
@@ -93,7 +92,7 @@ def _reshape(scene: Scene, name: str, fields: Fields) -> bool:
             own = parsing.keyed(given, type(old).model_fields)
             walls = own.pop("walls", None)  # They are checked once they have followed.
             fields[key] = written(refitted(old, old.read(own).changed({"walls": walls})))
-    return "drag" in fields or not {"at", "rotation"} & fields.keys()
+    return not {"at", "drag", "rotation"} & fields.keys()
 
 
 def _lift_loads(scene: Scene, supports: list[str], edits: Edits) -> dict[str, Terrain | Model]:
@@ -145,14 +144,23 @@ def _supports_first(before: Scene, scene: Scene, names: list[str]) -> list[str]:
     return sorted(names, key=lambda name: (name in scene.models, turns.get(name, -1)))
 
 
+def _footing(before: Scene, name: str) -> Footing:
+    """As it stood before the patch, which may since have moved what was under it."""
+    packed = packed_scene(before)
+    if name in packed.seats:
+        return Footing(before.position(name)[2])
+    return footing_of(before.terrain[name], packed.terrain) if name in before.terrain else Footing()
+
+
 def _put_down(scene: Scene, name: str, drag: Drag, was: Footing, waiting: list[str]) -> Fields:
     """A piece is not put on one that is still `waiting` to be put down itself."""
     packed, (xy, near, snap) = packed_scene(scene), drag[:3]
+    floor = was.height if near is None else near
     if model := scene.models.get(name):
-        fields = put_model(packed, model, xy, near, snap, may_rest=drag.may_rest)
+        fields = put_model(packed, model, xy, floor, snap, may_rest=drag.may_rest)
     else:
         piece, others = scene.terrain[name], others_than(packed.terrain, waiting)
-        stairs = snap and put_stairs(piece, others, xy, was.height if near is None else near, snap)
+        stairs = snap and put_stairs(piece, others, xy, floor, snap)
         fields = stairs or put_piece(piece, was, others, xy, near, snap)
     if not (model or scene.terrain[name]).rests_on and not fields.get("rests_on"):
         fields.pop("rests_on", None)  # It is then only a move, which is quicker.

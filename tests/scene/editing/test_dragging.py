@@ -151,3 +151,18 @@ def test_a_house_that_is_mostly_on_the_table_is_dug_into_the_foot_of_a_hill():
     assert faults(edited(scene, "house", drag=[18, 10.8])) == ["buried"]
     scene = edited(scene, "house", drag=[18, 10.8], snap=0.5)
     assert faults(scene) == faults(edited(scene, "house", drag=[18.25, 10.8])) == []
+
+
+def test_a_model_that_is_dragged_with_its_house_keeps_its_storey():
+    sniper = {"id": "sniper", "at": {"xy": [19, 17], "near": 3}}
+    scene = table_of([sniper], house={"building": BUILDING})
+    for east in 2, 12:
+        drags = {"terrain": {"house": {"drag": [18 + east, 18]}}}
+        moved = patched(scene, drags | {"models": {"sniper": {"drag": [19 + east, 17]}}})
+        assert moved.position("sniper") == pytest.approx((19 + east, 17, 3))
+
+
+def test_a_plank_comes_down_where_nothing_holds_it():
+    scene = table_of(block={"box": [4, 4, 2]}, plank={"box": [4, 1, 1], "at": [20.5, 18, 2]})
+    heights = [edited(scene, "plank", drag=at).terrain["plank"].at[2] for at in ([21, 18], [5, 5])]
+    assert heights == [2, 0]

@@ -1,5 +1,6 @@
 // Adds, copies and removes things, each with a fresh id and a clear place.
 import { between } from "../plan/frames.js";
+import { notice } from "../shell/notices.js";
 import { existing, find, state } from "../shell/state.js";
 import { change, lowestFirst, merged, floorInView, placed } from "./changes.js";
 import { clearPlace, formedUp, middleOfView } from "./placing.js";
@@ -57,9 +58,22 @@ export function addPiece(name, fields, size, drop) {
   });
 }
 
+/** A transport takes its passengers with it. */
 export function removeSelection() {
   const ids = state.selection;
-  return change(() => ({ remove: ids.filter(find) }));
+  return change(() => {
+    const remove = new Set(ids.filter(find));
+    const chosen = remove.size;
+    for (const id of remove) {
+      for (const model of state.scene.models ?? []) if (model.aboard === id) remove.add(model.id);
+    }
+    const also = [...remove].slice(chosen).join(", ");
+    if (also)
+      notice("passengers", `Those aboard went too: ${also}. Undo brings them back.`, {
+        Dismiss() {},
+      });
+    return { remove: [...remove] };
+  });
 }
 
 /** It copies what is selected when its turn comes, so that quick presses make a copy each. */
@@ -71,7 +85,7 @@ export function duplicateSelection() {
     const middle = between(low, high);
     const wanted = lastCopied.ids === String(old.toSorted()) ? lastCopied.middle : middle;
     const units = newUnits(old);
-    const ids = freshIds(old.map((id) => units.get(id) ?? id));
+    const ids = freshIds(old.map((id) => (units.has(id) ? `${units.get(id)}-1` : id)));
     lastCopied = { ids: String(ids.toSorted()), middle: wanted };
 
     const heights = old.map((id) => pieceOf(id)?.bounds[0][2] ?? modelOf(id)?.at[2] ?? 0);

@@ -15,6 +15,7 @@ const USUAL_SIDES = [
 ];
 const ZONE_DEPTH = 6;
 const BASES = ["25mm", "28mm", "30mm", "32mm", "40mm", "50mm", "60 x 35mm", "75 x 42mm"];
+export const SURELY_MILLIMETRES = 10; // Of a base that is typed with no unit.
 const MOST_IN_A_SQUAD = 500;
 let lastSquad = { count: "10", base: "30mm", height: "", hasLeader: true };
 
@@ -168,7 +169,9 @@ function readBase(text) {
   const unit = text.match(/[^\d\s.,]+\s*$/)?.[0];
   const sizes = text.split(/[x×]/i).map((typed) => {
     const isBare = Number.isFinite(Number(typed));
-    return isBare ? typed.trim() + (unit ?? (Number(typed) >= 10 ? "mm" : "in")) : typed.trim();
+    return isBare
+      ? typed.trim() + (unit ?? (Number(typed) >= SURELY_MILLIMETRES ? "mm" : "in"))
+      : typed.trim();
   });
   return sizes.length > 1 ? { oval: sizes } : sizes[0];
 }

@@ -59,12 +59,14 @@ export function floorInView(at, moving = []) {
  */
 export function moved(ids, motion, isToFloorInView = false) {
   const loose = ids.filter((id) => !supportsOf(id).some((support) => ids.includes(support)));
-  const hasTerrain = loose.some(pieceOf) && loose.length > 1; // Its models keep their storeys.
-  const floorFor = (/** @type {Point} */ at) =>
-    isToFloorInView && !hasTerrain ? floorInView(at, ids) : {};
+  /** Of several, only models that are on the floor in view go by it. @param {string} id */
+  const goesByView = (id) =>
+    isToFloorInView && (loose.length === 1 || (modelOf(id)?.on_floor && !loose.some(pieceOf)));
   return merged(
     lowestFirst(loose).map((id) => ({
-      [existing(id).group]: { [id]: placed(id, motion, floorFor) },
+      [existing(id).group]: {
+        [id]: placed(id, motion, (at) => (goesByView(id) ? floorInView(at, ids) : {})),
+      },
     })),
   );
 }
@@ -83,18 +85,17 @@ export function lowestFirst(ids) {
 export function placed(id, { by = [0, 0], degrees = 0, about = [0, 0], snap = 0 }, floorFor) {
   const { item } = existing(id);
   const to = (/** @type {Point} */ point) =>
-    turned(point, degrees, about).map((value, axis) => rounded(value + by[axis]));
+    turned(point, degrees, about).map((value, axis) => +(value + by[axis]).toFixed(3));
   const angle = (/** @type {number} */ own) => rounded((own + degrees + 720) % 360);
   const [piece, model, region] = [pieceOf(id), modelOf(id), regionOf(id)];
   const xy = to(middleOf([id]));
   const floor = floorFor(xy);
-  const landing = { ...floor, ...(snap && { snap }) };
+  const landing = { ...floor, snap }; // Even a snap of 0 lets a model rest on what is under it.
   if (model)
     return { drag: to(model.at), ...landing, ...(degrees && { facing: angle(model.facing) }) };
   if (piece) {
     const rotation = rotationOf(item, angle(piece.rotation));
-    const isStill =
-      !by.some(Boolean) && String(to(piece.at)) === String(piece.at.slice(0, 2).map(rounded));
+    const isStill = !by.some(Boolean) && String(to(piece.at)) === String(piece.at.slice(0, 2));
     return {
       ...(!(degrees && isStill) && { drag: to(piece.at), ...landing }),
       ...(degrees && { rotation }),

@@ -1,7 +1,7 @@
 // Keyboard shortcuts. Each has a control or a gesture that does the same.
 import { moveView, surface } from "../plan/view.js";
 import { byId } from "../shell/dom.js";
-import { GROUPS, select, state } from "../shell/state.js";
+import { everything, select, state } from "../shell/state.js";
 import { duplicateSelection, removeSelection } from "./adding.js";
 import { change, moved } from "./changes.js";
 import { dragOf, handles } from "./moving.js";
@@ -31,7 +31,7 @@ const BUTTONS = {
 const EDITS = {
   delete: removeSelection,
   "ctrl+d": duplicateSelection,
-  "ctrl+a": () => select(everything()),
+  "ctrl+a": () => select(allIds()),
   escape: () => select([]),
 };
 /** @type {Record<string, () => unknown>} Only on the plan, since a field's typing may stray. */
@@ -45,7 +45,7 @@ const ON_THE_PLAN = {
   enter: () => byId("inspector").querySelector("input")?.focus(),
 };
 
-const everything = () => GROUPS.flatMap((group) => state.scene[group] ?? []).map(({ id }) => id);
+const allIds = () => everything().map(({ id }) => id);
 /** @param {KeyboardEvent} event */
 const isTyping = ({ target }) =>
   /** @type {Element} */ (target).closest("input:not([type=checkbox]), select, canvas, dialog");
@@ -77,7 +77,7 @@ function turn(degrees) {
 
 /** @param {number} step */
 function selectNext(step) {
-  const ids = everything();
+  const ids = allIds();
   const at = ids.indexOf(state.selection[0]);
   if (ids.length) select([ids[(Math.max(at, -step) + step + ids.length) % ids.length]]);
 }

@@ -90,10 +90,11 @@ export function dragOf(ids, from, isToFloorInView = true) {
   let [by, snap] = [[0, 0], 0];
   return {
     move(to, isFree) {
-      by = to.map((value, axis) => value - from[axis]);
+      by = to.map((value, axis) => rounded(value - from[axis]));
       const reach = alone ? rounded(MODEL_SNAP / pixelsPerInch()) : PIECE_SNAP;
       snap = isFree || ids.length > 1 ? 0 : reach;
-      const shifted = (/** @type {Point} */ at) => by.map((step, axis) => rounded(at[axis] + step));
+      const shifted = (/** @type {Point} */ at) =>
+        by.map((step, axis) => +(at[axis] + step).toFixed(3));
       for (const { id, at } of models) carry(id, shifted(at));
       preview(others, `translate(${by.join(" ")})`);
       if (alone) emit("drag", { id: alone.id, from: alone.at, at: shifted(alone.at), snap });

@@ -60,7 +60,10 @@ export async function request(method, path, body, { signal, ...how } = {}) {
     body: body instanceof Blob ? body : JSON.stringify(body),
   }).catch((error) => {
     if (signal?.aborted) throw error;
-    throw new ApiError("offline", "The server did not answer. Start geom again, then retry.");
+    throw new ApiError(
+      "offline",
+      "The server did not answer, so that may not have been done. Check that geom is running.",
+    );
   });
   if (response.ok) return response;
   const { error } = await response.json();

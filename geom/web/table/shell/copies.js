@@ -22,6 +22,9 @@ let copy = null;
 export const lastCopy = () => copy;
 export const isOnlyInMemory = () => state.sceneId !== state.session.scene;
 
+/** Whether the server keeps no draft, so that this copy is all that would outlive it. */
+export const isTheOnlyDraft = () => isOnlyInMemory() || Boolean(state.summary.draft_trouble);
+
 export function keepCopy() {
   const { scene, session } = state;
   const file = copy?.started === session.started ? copy.file : null;

@@ -69,7 +69,7 @@ export function showError(beside, error) {
   if (!error) return;
   const text = inWords(error);
   const note = el("p", { class: "error", role: "alert" }, text);
-  note.classList.toggle("offline", error instanceof ApiError && error.code === "offline");
+  note.classList.toggle("offline", error instanceof ApiError && error.isServerGone);
   beside.after(note);
   note.scrollIntoView({ block: "nearest" });
 }

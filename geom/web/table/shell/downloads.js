@@ -32,7 +32,7 @@ export async function downloadScene() {
   }
 }
 
-/** @param {import("./copies.js").Copy} copy */
+/** @param {Pick<import("./copies.js").Copy, "scene" | "file" | "isWhole">} copy */
 export async function downloadCopy({ scene, file, isWhole }) {
   if (file && isWhole) return downloadFile(file);
   download(new Blob([JSON.stringify(scene, null, 1)]), "json");

@@ -1,9 +1,16 @@
 // Brings back the work of an earlier run of the server, or offers it if the table has changed since.
 import { call } from "./api.js";
-import { isOnlyInMemory, lastCopy, restoreCopy, shelve, shelved } from "./copies.js";
+import {
+  isOnlyInMemory,
+  isTheOnlyDraft,
+  lastCopy,
+  restoreCopy,
+  shelve,
+  shelved,
+} from "./copies.js";
 import { downloadCopy } from "./downloads.js";
 import { notice, standingNotice } from "./notices.js";
-import { mayReplace } from "./opening.js";
+import { mayReplace, openSaved } from "./opening.js";
 import { emit, on, scenePath, state, write } from "./state.js";
 
 /** @import { Copy } from "./copies.js" */
@@ -23,7 +30,13 @@ export function startDrafts() {
   on("no-draft", () => warn("this browser has no room"));
 }
 
-const sayRestored = () => notice("restored", "Your unsaved work is back.", { Dismiss() {} });
+function sayRestored() {
+  const text = state.summary.is_safe
+    ? "The table is as you left it."
+    : "Your unsaved work is back.";
+  const afresh = state.session.can_save && { "Open the saved file instead": openSaved };
+  notice("restored", text, { ...afresh, Dismiss() {} });
+}
 
 /** @param {string | null} why */
 function warn(why) {
@@ -41,7 +54,7 @@ export async function recoverCopy() {
   const isMissing = !stored.includes(state.sceneId);
   const isBack = isMissing && copy && (await isStored(copy));
   if (isMissing && !isBack) await isStored({ scene: {}, file: null, isWhole: false });
-  if (copy && !isBack && isOnlyInMemory() && copy.started !== state.session.started) {
+  if (copy && !isBack && isTheOnlyDraft() && copy.started !== state.session.started) {
     const isSame = JSON.stringify(await call("GET", scenePath())) === JSON.stringify(copy.scene);
     if (!isSame) await wait([...waiting.filter(({ time }) => time !== copy.time), copy]);
   }
@@ -95,7 +108,17 @@ function offerDraft() {
   if (!draft) return void standingNotice("draft", null);
   const answer = (/** @type {boolean} */ restore) => () =>
     write("POST", "/draft", { draft: draft.id, restore });
-  offer("draft", draft.name, draft.time * 1000, answer(true), { "Discard it": answer(false) });
+  offer("draft", draft.name, draft.time * 1000, answer(true), {
+    "Download it": async () => {
+      await downloadCopy({
+        scene: await call("GET", scenePath("/draft")),
+        file: null,
+        isWhole: false,
+      });
+      return false;
+    },
+    "Discard it": answer(false),
+  });
 }
 
 /**
@@ -109,7 +132,7 @@ function offer(key, name, time, restore, more) {
   const when = new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   standingNotice(
     key,
-    `There is unsaved work on "${name ?? "Untitled table"}" from ${when}, but the table has changed since.`,
+    `There is unsaved work on "${name ?? "Untitled table"}" from ${when}, which is not on the table.`,
     { "Restore my work": async () => (await mayReplace()) && restore(), ...more },
   );
 }

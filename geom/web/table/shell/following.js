@@ -1,7 +1,7 @@
 // Keeps the page in step with the server: others' changes, its warming up, and its restarts.
 // It asks again and again, since a browser has only six connections for all its tabs to hold.
 import { ApiError, call, caller, link } from "./api.js";
-import { isOnlyInMemory, keepCopy } from "./copies.js";
+import { isTheOnlyDraft, keepCopy } from "./copies.js";
 import { recoverCopy, startDrafts } from "./drafts.js";
 import { endNotices, standingNotice } from "./notices.js";
 import { inWords } from "./refusals.js";
@@ -48,7 +48,7 @@ function pause(milliseconds) {
 /** @param {unknown} error */
 function explained(error) {
   if (!(error instanceof ApiError) || error.isServerGone) {
-    const how = isOnlyInMemory() ? "Your work is kept in this browser" : "Your work is kept";
+    const how = isTheOnlyDraft() ? "Your work is kept in this browser" : "Your work is kept";
     return `The server has gone. ${how}: start geom again to go on, or download it under File.`;
   }
   if (error.code !== "no-token") return inWords(error);
@@ -56,9 +56,12 @@ function explained(error) {
 }
 
 async function join() {
-  const session = await call("GET", "/session");
+  const served = await call("GET", "/session");
+  const sceneId = link.get("scene") ?? served.scene ?? ownSceneId();
+  const session = sceneId === served.scene ? served : { ...served, file: null, can_save: false };
+  if (caller.started && session.file !== state.session.file) location.reload();
   if (session.started !== caller.started) endNotices();
-  update({ session, sceneId: link.get("scene") ?? session.scene ?? newSceneId() });
+  update({ session, sceneId });
   watchWarming().catch(() => {}); // The next look tells when the server has gone.
   await recoverCopy();
   const summary = await call("GET", scenePath("/summary"));
@@ -83,9 +86,9 @@ async function look() {
   return true;
 }
 
-function newSceneId() {
-  const [number] = crypto.getRandomValues(new Uint32Array(1));
-  link.set("scene", `table-${number.toString(36)}`);
+/** Under `geom serve`, a bare link leads each browser back to its own table. */
+function ownSceneId() {
+  link.set("scene", `table-${caller.editor}`);
   history.replaceState(null, "", `#${link}`);
   return /** @type {string} */ (link.get("scene"));
 }

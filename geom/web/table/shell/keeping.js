@@ -7,6 +7,7 @@ import { notice } from "./notices.js";
 import { inWords } from "./refusals.js";
 import { on, state, write } from "./state.js";
 
+const PROMPT = 200; // Milliseconds in which an answer comes too soon to speak of waiting.
 const button = (/** @type {string} */ id) => /** @type {HTMLButtonElement} */ (byId(id));
 
 export function startKeeping() {
@@ -25,17 +26,28 @@ export function startKeeping() {
   }
   button("show-file").onclick = showFileMenu;
   on("joined", () => notice("history", null));
+  addEventListener("beforeunload", (event) => state.unsent && event.preventDefault());
+  on("unsent", (count) => (count ? setTimeout(sayHowSafe, PROMPT) : sayHowSafe()));
+  let lastOnDisk = state.summary.on_disk;
   on("summary", () => {
     const { file, can_save } = state.session;
-    const { can_undo, can_redo, is_saved, is_safe } = state.summary;
-    if (is_saved) notice("save", null);
+    const { can_undo, can_redo, is_saved, is_safe, on_disk } = state.summary;
+    if (is_saved || (on_disk === "same" && lastOnDisk !== on_disk)) notice("save", null);
+    if (is_saved) notice("restored", null);
+    lastOnDisk = on_disk;
     button("save").disabled = button("show-file").disabled = false;
     button("undo").disabled = !can_undo;
     button("redo").disabled = !can_redo;
     button("save").classList.toggle("primary", !(can_save ? is_saved : is_safe));
     button("save").title = `${can_save ? `Save to ${file}` : "Download the table"} (Ctrl+S)`;
-    byId("saved").textContent = file ? `${file} · ${ofFile()}` : ofDownload();
+    sayHowSafe();
   });
+}
+
+function sayHowSafe() {
+  const { file } = state.session;
+  const words = state.unsent ? "sending…" : file ? ofFile() : ofDownload();
+  byId("saved").textContent = file ? `${file} · ${words}` : words;
 }
 
 function ofFile() {

@@ -1,5 +1,6 @@
 // Puts the service's refusals into a player's words.
 import { ApiError } from "./api.js";
+import { GROUPS } from "./state.js";
 
 /** @type {Record<string, string>} What the page calls one of each list. */
 const ONE_OF = { doors: "door", windows: "window", hatches: "hatch", walls: "inner wall" };
@@ -11,8 +12,7 @@ const ONE_OF = { doors: "door", windows: "window", hatches: "hatch", walls: "inn
 export function inWords(error) {
   if (!(error instanceof ApiError)) return error instanceof Error ? error.message : String(error);
   const [group, id, ...keys] = error.path;
-  const isOfItem =
-    ["terrain", "models", "regions"].includes(String(group)) && typeof id === "string";
+  const isOfItem = GROUPS.some((each) => each === group) && typeof id === "string";
   const list = keys.findIndex((key, at) => key in ONE_OF && typeof keys[at + 1] === "number");
   const part = list < 0 ? "" : `, ${ONE_OF[keys[list]]} ${Number(keys[list + 1]) + 1}`;
   return isOfItem ? `${id}${part}: ${error.message}` : sentence(error.message);

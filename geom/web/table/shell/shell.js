@@ -27,9 +27,11 @@ export function startShell() {
     byId("name").textContent = state.scene.name ?? "Untitled table";
     document.title = `${byId("name").textContent} · geom`;
   });
-  on("joined", () => {
-    for (const stale of document.querySelectorAll(".error.offline")) stale.remove();
-  });
+  for (const name of ["joined", "scene"]) {
+    on(name, () => {
+      for (const stale of document.querySelectorAll(".error.offline")) stale.remove();
+    });
+  }
   on("warming", (isWarming) => {
     byId("warming").hidden = !isWarming;
   });

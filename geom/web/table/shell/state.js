@@ -22,6 +22,8 @@ export const state = {
   scene: {},
   plan: BARE,
   revision: 0,
+  /** The writes that the server has yet to answer. */
+  unsent: 0,
   /** @type {"lay-out" | "ask"} */
   mode: "lay-out",
   /** @type {string[]} The ids of what is selected. Change it with `select`. */
@@ -42,7 +44,13 @@ export const state = {
 export const GROUPS = ["models", "terrain", "regions"];
 
 /** @type {Record<string, string>} The event that a change of each key emits. */
-const EVENTS = { selection: "select", mode: "mode", floor: "floor", summary: "summary" };
+const EVENTS = {
+  selection: "select",
+  mode: "mode",
+  floor: "floor",
+  summary: "summary",
+  unsent: "unsent",
+};
 /** Writes go in turn, so that a save includes the change made just before it. */
 let lastWrite = Promise.resolve();
 /** @type {string[] | null} What to select as soon as the table has it all. */
@@ -111,11 +119,30 @@ export const refresh = latest(async () => {
       return { ...BARE, size: state.plan.size };
     },
   );
+  const names = renamings(scene);
+  const selection = state.selection.map((id) => names.get(id) ?? id);
   Object.assign(state, { scene, plan, revision: Number(response.headers.get("Scene-Revision")) });
+  if (state.selection.some((id) => names.has(id))) emit("renamed", (state.selection = selection));
   if (awaited?.every(find)) select(awaited);
   else if (!state.selection.every(find)) update({ selection: state.selection.filter(find) });
   emit("scene");
 });
+
+/**
+ * The new id of each item that has changed in nothing else, in a newer scene.
+ * @param {Scene} after
+ */
+function renamings(after) {
+  const rest = (/** @type {Item | undefined} */ item) => JSON.stringify({ ...item, id: "" });
+  const pairs = GROUPS.flatMap((group) =>
+    (state.scene[group] ?? []).map((item, index) => [item, after[group]?.[index]]),
+  );
+  return new Map(
+    pairs.flatMap(([old, now]) =>
+      old && now && !find(now.id) && rest(old) === rest(now) ? [[old.id, now.id]] : [],
+    ),
+  );
+}
 
 /**
  * Changes the stored scene, and resolves once the page shows the result.
@@ -156,9 +183,11 @@ export function patch(make) {
  */
 export function inTurn(work) {
   const done = lastWrite.then(work);
+  const count = (/** @type {number} */ more) => update({ unsent: state.unsent + more });
+  count(1);
   lastWrite = done.then(
-    () => {},
-    () => {}, // Its caller is told.
+    () => count(-1),
+    () => count(-1), // Its caller is told.
   );
   return done;
 }
@@ -171,6 +200,8 @@ async function send(method, route, body) {
   emit("written", summary);
   return summary;
 }
+
+export const everything = () => GROUPS.flatMap((group) => state.scene[group] ?? []);
 
 /**
  * @param {string | null} id
@@ -190,6 +221,7 @@ export function find(id) {
  */
 export function existing(id) {
   const found = find(id);
-  if (!found) throw new Error(`${id} is no longer on the table. Another player has removed it.`);
+  if (!found)
+    throw new Error(`${id} is no longer on the table. Another player has removed or renamed it.`);
   return found;
 }

@@ -26,6 +26,7 @@
  * @property {boolean} [is_downloaded]
  * @property {boolean} [is_safe] Whether replacing the table would lose nothing.
  * @property {"same" | "changed" | "missing" | null} [on_disk]
+ * @property {string | null} [draft_trouble]
  * @property {{id: string, time: number, name: string | null}[]} [drafts]
  */
 

@@ -24,7 +24,10 @@ export function section(layout, build) {
   const box = el("div", { class: "section" }, ...build());
   let shown = JSON.stringify(layout());
   readers.set(box, () => {
-    if (shown !== (shown = JSON.stringify(layout()))) rebuild(box, build);
+    if (shown === (shown = JSON.stringify(layout()))) return;
+    // What is half typed there may now belong to something else, such as the next door in a list.
+    box.querySelector(":focus")?.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape" }));
+    rebuild(box, build);
   });
   return box;
 }
@@ -52,8 +55,7 @@ export function rebuild(box, build) {
   for (const title of titles())
     title.parentElement?.toggleAttribute("open", open.includes(nameOf(title)));
   const again = controls().find((each) => nameOf(each) === name);
-  if (focused)
-    (again ?? box.closest("section")?.querySelector("button"))?.focus({ preventScroll: true });
+  if (focused) (again ?? box.closest("section"))?.focus({ preventScroll: true });
 }
 
 /**
@@ -136,10 +138,10 @@ function bound(label, control, value, show, given) {
   async function write() {
     const wanted = given();
     [isTyped, writes] = [false, writes + 1];
+    const verdict = typeof wanted === "string" ? `cannot be ${wanted}` : "is unchanged";
     const refusal = await patch(() => patchFor(value, wanted)).then(
       () => null,
-      (error) =>
-        `${label}${typeof wanted === "string" ? ` cannot be ${wanted}` : " is unchanged"}. ${inWords(error)}`,
+      (error) => (error.isServerGone ? error : `${label} ${verdict}. ${inWords(error)}`),
     );
     writes--;
     renew();

@@ -19,16 +19,17 @@ const panel = byId("inspector");
 
 export async function startInspector() {
   await fetchVocabulary();
+  panel.tabIndex = -1;
   /** @type {Subject} */
   let subject = { ids: [] };
   const build = () =>
     rebuild(panel, () => (subject.ids.length ? selectionForm(subject) : tableForm(subject)));
   on("select", (/** @type {string[]} */ ids) => {
-    if (String(ids) === subject.newName && !find(subject.ids[0])) return (subject.ids = ids);
     subject = { ids };
     build();
     for (const id of ["details", "sheet"]) byId(id).scrollTo(0, 0);
   });
+  on("renamed", (ids) => (subject.ids = ids));
   on("scene", () => reread(panel));
   subject.ids = state.selection;
   build();
@@ -88,10 +89,14 @@ function unitButtons(subject) {
   const mates = () => [...new Set(subject.ids.flatMap(unitOf))];
   const hasMore = () => mates().length > subject.ids.length;
   const formUp = () => patch(() => formedUp({}, subject.ids.filter(modelOf), {}));
-  return section(hasMore, () => [
-    row(
-      hasMore() && action("Select its unit", () => select(mates())),
-      subject.ids.length > 1 && action("Form up", formUp),
-    ),
-  ]);
+  const canFormUp = () => subject.ids.filter(modelOf).length > 1;
+  return section(
+    () => [hasMore(), canFormUp()],
+    () => [
+      row(
+        hasMore() && action("Select its unit", () => select(mates())),
+        canFormUp() && action("Form up", formUp),
+      ),
+    ],
+  );
 }

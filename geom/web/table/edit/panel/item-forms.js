@@ -3,8 +3,10 @@ import { rotationOf, rounded } from "../../plan/frames.js";
 import { action, explained, fields, folded, half, row, whole } from "../../shell/controls.js";
 import { el } from "../../shell/dom.js";
 import { find, patch, state } from "../../shell/state.js";
+import { SURELY_MILLIMETRES } from "../armies.js";
 import { merged, moved } from "../changes.js";
 import { cornersOf, middleOf, modelOf, pieceOf, unitOf } from "../selection.js";
+import { formedUp, middleOfView } from "../placing.js";
 import { chooseFigure } from "../uploads.js";
 import { amount, choice, section, tick, words } from "./inputs.js";
 import { controlsOf, pointsOf, solidForm, toInches } from "./solid-form.js";
@@ -15,6 +17,8 @@ import { COMMON_TRAITS, forms, game, HELP, KINDS, plain } from "./vocabulary.js"
 /** @import { Subject, Value } from "./values.js" */
 
 const SHAPE_KEYS = ["id", "extra", "kind", "side", "outline", "circle", "at"];
+const OF_FIGURE = "as figure";
+const A_PASSENGER = "It is a passenger. Empty Aboard, under Profile, to set it down.";
 const UNREAD = "This game does not read it.";
 
 /** @param {Subject} subject */
@@ -24,8 +28,7 @@ function nameControl(subject) {
   function set({ id }, name) {
     if (name === id) return {};
     if (name === null || find(name)) throw new Error("Each thing needs a name of its own.");
-    subject.newName = name;
-    return { rename: { [id]: name }, ...(String(state.selection) === id && { select: [name] }) };
+    return { rename: { [id]: name } };
   }
   return half(words("Name", { subject, get: ({ id }) => id, set }));
 }
@@ -43,7 +46,7 @@ function placeControls(subject) {
       subject,
       get: () => (isPlaced() ? rounded(at()[axis]) : undefined),
       set({ id }, wanted) {
-        if (!isPlaced()) throw new Error("It is a passenger. Empty Aboard to set it down.");
+        if (!isPlaced()) throw new Error(A_PASSENGER);
         const by = [0, 0].toSpliced(axis, 1, toInches(wanted) - at()[axis]);
         return id === subject.ids[0] ? moved(subject.ids, { by }) : {};
       },
@@ -54,7 +57,8 @@ function placeControls(subject) {
     get: ({ id }) => placeOf(id)?.map(rounded)[2],
     set(item, z) {
       const xy = placeOf(item.id)?.slice(0, 2);
-      return xy ? changed(item, z === null ? { drag: xy, near: 0 } : { at: [...xy, z] }) : {};
+      if (!xy) throw new Error(A_PASSENGER);
+      return changed(item, z === null ? { drag: xy, near: 0 } : { at: [...xy, z] });
     },
   });
   return find(subject.ids[0])?.group === "regions" ? across.map(half) : [...across, up];
@@ -82,6 +86,8 @@ function ticks(title, helpOf, given, valueFor) {
 }
 
 const itemsOf = (/** @type {Subject} */ { ids }) => ids.flatMap((id) => find(id)?.item ?? []);
+
+const hasFigure = (/** @type {Subject} */ subject) => itemsOf(subject).some((item) => item.figure);
 
 /** @param {Subject} subject */
 export function pieceForm(subject) {
@@ -127,12 +133,12 @@ export function modelForm(subject) {
   const { properties } = forms.ModelForm;
   const usual = (/** @type {string[]} */ ...keys) =>
     keys.flatMap((key) => controlsOf(key, properties[key], own(subject, key)));
-  const height = () => rounded(modelOf(subject.ids[0])?.height ?? 0) || "";
+  const height = () => (hasFigure(subject) ? OF_FIGURE : 1.4);
   return [
     fields(
       nameControl(subject),
       half(words("Side", own(subject, "side"))),
-      half(words("Unit", own(subject, "unit"))),
+      half(words("Unit", unitValue(subject))),
       half(amount("Facing, °", own(subject, "facing"), 0)),
       subject.ids.length > 1 && el("span", { class: "half" }),
       ...placeControls(subject),
@@ -178,22 +184,53 @@ function tagValue(subject, tag) {
   return { subject, get: ({ tags = [] }) => tags.includes(tag), set };
 }
 
-/** A passenger that leaves is put beside its transport. @type {(subject: Subject) => Value} */
+/** A leader who joins a unit that has one steps down. @type {(subject: Subject) => Value} */
+const unitValue = (subject) => ({
+  ...own(subject, "unit"),
+  set(item, unit) {
+    const stays = state.scene.models?.filter(
+      (each) => each.side === item.side && each.unit === unit,
+    );
+    const leader = [...(stays ?? []), ...itemsOf(subject)].find(({ tags }) =>
+      tags?.includes("leader"),
+    );
+    const tags = item.tags?.filter((/** @type {string} */ tag) => tag !== "leader");
+    return changed(item, { unit, ...(unit && tags && leader?.id !== item.id && { tags }) });
+  },
+});
+
+/** Passengers that leave stand beside their transport. @type {(subject: Subject) => Value} */
 const aboard = (subject) => ({
   ...own(subject, "aboard"),
   set(item, transport) {
-    if (transport !== null || !item.aboard) return changed(item, { aboard: transport });
-    const [x, y] = middleOf([item.aboard]);
-    const east = Math.max(x, ...cornersOf(item.aboard).map((corner) => corner[0]));
-    return changed(item, { aboard: null, drag: [east + 1, y].map(rounded) });
+    const leaves = transport === null && item.aboard;
+    const beside = leaves && (modelOf(item.aboard)?.at ?? middleOfView());
+    return changed(item, {
+      aboard: transport,
+      ...(beside && { drag: beside.slice(0, 2), near: beside[2] }),
+    });
   },
+  finish(changes) {
+    const leaving = subject.ids.filter((id) => changes.models[id].drag);
+    return leaving.length ? formedUp(changes, leaving, {}) : changes;
+  },
+});
+
+/** No base is 32 inches wide. @type {(size: Value) => Value} */
+const inMillimetres = (size) => ({
+  ...size,
+  set: (item, typed) => size.set(item, typed >= SURELY_MILLIMETRES ? `${typed}mm` : typed),
 });
 
 /** @param {Subject} subject */
 function baseControls(subject) {
   const base = own(subject, "base");
   const shapeOf = (/** @type {Item} */ item) =>
-    typeof item.base === "object" ? Object.keys(item.base)[0] : "round";
+    typeof item.base === "object"
+      ? Object.keys(item.base)[0]
+      : item.figure && !item.base
+        ? OF_FIGURE
+        : "round";
   /** @type {Value} */
   const shape = {
     subject,
@@ -201,13 +238,17 @@ function baseControls(subject) {
     set: (item, wanted) =>
       base.set(
         item,
-        wanted === "round" ? null : { [wanted]: item.base?.[shapeOf(item)] ?? ["60mm", "35mm"] },
+        wanted === "round" ? "30mm" : { [wanted]: item.base?.[shapeOf(item)] ?? ["60mm", "35mm"] },
       ),
   };
   function sizes() {
     const name = read(shape);
-    if (name === "round" || name === MIXED) return [amount("Diameter", base, "30mm")];
-    return ["Length", "Width"].map((label, index) => amount(label, part(part(base, name), index)));
+    if (name === OF_FIGURE) return [];
+    if (name === "round" || name === MIXED)
+      return [amount("Diameter", inMillimetres(base), "30mm")];
+    return ["Length", "Width"].map((label, index) =>
+      amount(label, inMillimetres(part(part(base, name), index))),
+    );
   }
   return [
     choice("Base", shape, ["round", "oval", "rect"]),

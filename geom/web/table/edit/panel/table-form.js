@@ -1,7 +1,8 @@
 // The panel for the table itself.
 import { action, explained, fields, half, row, whole } from "../../shell/controls.js";
 import { el, field } from "../../shell/dom.js";
-import { GROUPS, patch, state } from "../../shell/state.js";
+import { notice } from "../../shell/notices.js";
+import { everything, find, patch, state } from "../../shell/state.js";
 import { merged } from "../changes.js";
 import { amount, choice, section, words } from "./inputs.js";
 import { factorFor, titled } from "./solid-form.js";
@@ -24,7 +25,10 @@ export function tableForm(subject) {
       whole(words("Name", own(subject, "name"), "Untitled table")),
       whole(choice("Game", own(subject, "game"), titles)),
       section(isMap, () => sizeControls(subject, isMap())),
-      section(sides, () => sides().map((side, index) => half(sideName(subject, side, index)))),
+      section(
+        () => sides().length,
+        () => sides().map((_, index) => half(sideName(subject, index))),
+      ),
     ),
     section(
       () => state.scene.mat,
@@ -56,20 +60,21 @@ function sizeControls(subject, isMap) {
   return [...lengths.map(half), explained(field("Scale it all", scales), help)];
 }
 
-const sided = () => GROUPS.flatMap((group) => state.scene[group] ?? []).filter(({ side }) => side);
+const sided = () => everything().filter(({ side }) => side);
 const sides = () => [...new Set(sided().map(({ side }) => side))];
 
 /**
  * Renames a side, on all its models and zones.
  * @param {Subject} subject
- * @param {string} side
  * @param {number} index
  */
-function sideName(subject, side, index) {
+function sideName(subject, index) {
   return words(`Side ${index + 1}`, {
     subject,
-    get: () => side,
+    get: () => sides()[index],
     set(_, name) {
+      const side = sides()[index];
+      if (name === side) return {};
       if (!name || sides().includes(name)) throw new Error("Each side needs a name of its own.");
       const items = sided().filter((item) => item.side === side);
       return merged(items.map((item) => changed(item, { side: name })));
@@ -81,8 +86,13 @@ function mirroring() {
   const halves = HALVES.map((value) => el("option", { value }, `${titled(value)} half`));
   const from = el("select", { ariaLabel: "The half to copy" }, ...halves);
   const models = el("input", { type: "checkbox" });
-  const copy = (/** @type {string} */ by) => () =>
-    patch(() => ({ mirror: { half: from.value, by, models: models.checked } }));
+  const copy = (/** @type {string} */ by) => async () => {
+    const before = everything();
+    await patch(() => ({ mirror: { half: from.value, by, models: models.checked } }));
+    const gone = before.filter(({ id }) => !find(id)).length;
+    const text = `That replaced ${gone} ${gone > 1 ? "things" : "thing"} on the other half. Undo brings back what was there.`;
+    notice("mirror", gone ? text : null, { Dismiss() {} });
+  };
   return [
     row(from, action("Mirror", copy("reflection")), action("Turn", copy("rotation"))),
     field("With its models", models),

@@ -7,7 +7,6 @@ import { merged } from "../changes.js";
 /**
  * @typedef {object} Subject What a panel is about. Its ids follow a renaming.
  * @property {string[]} ids None, for the table.
- * @property {string} [newName]
  */
 
 /**
@@ -15,6 +14,7 @@ import { merged } from "../changes.js";
  * @property {Subject} subject
  * @property {(item: Item) => any} get
  * @property {(item: Item, value: any) => Patch} set Null takes it back to its default.
+ * @property {(changes: Patch) => Patch | Promise<Patch>} [finish] Completes the patch of them all.
  */
 
 /** What a value reads as where the items differ. */
@@ -29,10 +29,13 @@ export function read({ subject: { ids }, get }) {
   return rest.every((each) => JSON.stringify(each) === JSON.stringify(first)) ? first : MIXED;
 }
 
-/** @type {(value: Value, wanted: unknown) => Patch} */
-export function patchFor({ subject: { ids }, set }, wanted) {
+/** @type {(value: Value, wanted: unknown) => Patch | Promise<Patch>} */
+export function patchFor(
+  { subject: { ids }, set, finish = (/** @type {Patch} */ all) => all },
+  wanted,
+) {
   const items = ids.length ? ids.map((id) => existing(id).item) : theTable();
-  return merged(items.map((item) => set(item, wanted)));
+  return finish(merged(items.map((item) => set(item, wanted))));
 }
 
 /** The patch that gives an item some fields. @type {(item: Item, fields: object) => Patch} */
