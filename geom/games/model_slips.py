@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable, Iterator
+from statistics import median_low
 
 import numpy as np
 
@@ -133,7 +134,9 @@ def _places(referee: Referee, model: Model, code: str, is_flying: bool) -> Itera
     """Nearest first. A change of height counts as distance, unless its height is what is wrong."""
     packed, standing = referee.packed, Standing(referee, model)
     seat = packed.seats[model.id]
-    here = packed.bodies["at"][seat]
+    here, mates = packed.bodies["at"][seat].copy(), referee.squad_of(model)
+    if code == "cannot-stand" and len(mates) > 2:  # Dragged with them, it may be up on a wall.
+        here[2] = median_low(referee.position_of(mate)[2] for mate in mates)
     half = np.subtract(model.footprint.bounds[2:], model.at[:2]) + 0.005
     start = np.clip(here[:2], half, referee.scene.table - half)
     is_grounded = "airborne" in model.tags and not is_flying

@@ -69,7 +69,8 @@ def _mesh(path: HeldFile) -> Json:
         mesh, usual = read_mesh(path)
     except GeomError as error:
         if path.suffix == ".gltf":
-            error.problem += " If its data is in other files, export it as one .glb."
+            problem = "needs another file" if "in the zip" in error.problem else "cannot be read"
+            error.problem = f"{quote(path.name)} {problem}. Export it again, as one .glb."
         raise
     upright = frames.transformed(mesh.triangles, frames.upright(f"+{usual.up}"))
     size = np.ptp(bounds_of(upright), axis=0) * units.inches(1, units.unit(usual.units))

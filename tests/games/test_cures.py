@@ -223,3 +223,12 @@ def test_in_a_ruling_a_slip_is_a_plain_warning():
     (warning,) = geom.rules("warzone").needs(scene.models["a"])
     assert pickle.loads(pickle.dumps(warning)) == Caution(*warning) == warning
     assert warning._asdict().keys() == {"code", "text"}
+
+
+def test_a_model_that_a_drag_has_left_up_on_a_wall_rejoins_its_squad():
+    house = {"id": "house", "at": [18, 18], "building": {"size": [8, 6], "parapet": 0.5}}
+    squad = [{"id": f"m{x}", "unit": "alpha", "at": [x, 18]} for x in (17, 19, 21.9)]
+    scene = geom.load({"terrain": [house], "models": squad})
+    assert scene.position("m21.9")[2] == 3.5
+    ((_, cure),) = with_cures(scene, geom.rules("warzone-eternal"))
+    assert patched(scene, cure.patch).position("m21.9")[2] == 0

@@ -191,7 +191,7 @@ def test_a_solid_its_kind_and_its_open_doors_survive_saving(solid, kind, suffix,
     ("piece", "message"),
     [
         ({"wall": WALL | {"doors": [[2, 2]]}}, r"doors\[0\].at: .* on no wall.*\(2, 0\)"),
-        ({"wall": WALL | {"doors": [[0.5, 0]]}}, r"doors\[0\]: .*0.25 past the end"),
+        ({"wall": WALL | {"doors": [[0.5, 0]]}}, r"doors\[0\]: .*0.25 in past the end"),
         ({"wall": WALL | {"doors": [[4.5, 0]]}}, r"windows\[0\]: it overlaps door 1"),
         ({"wall": WALL | {"height": 0.5}}, r"windows\[0\]: .*1.75 inches up a wall 0.5 high"),
         ({"wall": WALL | {"path": [[0, 0], [0, 0]]}}, "path: .* not a path"),

@@ -64,7 +64,7 @@ def test_what_comes_back_has_its_place_in_the_list(players):
     ("mine", "theirs", "words"),
     [
         ({"models": {"a": {"at": [4, 4]}}}, {"models": {"a": {"at": [5, 5]}}}, 'changed "a"'),
-        ({"models": {"a": {"at": [4, 4]}}}, {"remove": ["a"]}, 'removed "a"'),
+        ({"models": {"a": {"at": [4, 4]}}}, {"remove": ["a"]}, 'removed or renamed "a"'),
         ({"models": {"d": {"at": [4, 4]}}}, {"models": {"d": {"side": "red"}}}, 'changed "d"'),
         ({"remove": ["a"]}, {"terrain": {"a": HILL}}, '"a" would no longer fit'),
         ({"scene": {"table": [40, 40]}}, {"scene": {"table": [48, 48]}}, "the table's size"),

@@ -24,10 +24,10 @@ class Table:
 
     def start(self, scene):
         name = uuid.uuid4().hex
+        self.choose_floor("")
         self.http.put("scenes/table", json=scene | {"name": name}).raise_for_status()
         expect(self.page.locator("h1")).to_have_text(name)
         self.page.locator("#plan").press("Escape")
-        self.choose_floor("")
 
     def settle(self):
         """Waits for every change that the page has begun."""

@@ -1,5 +1,6 @@
 """Work is saved, or outlives the page and the server, and never replaces other work unasked."""
 
+import re
 import socket
 import zipfile
 
@@ -77,7 +78,7 @@ def test_a_file_is_saved_and_reopened_and_a_draft_outlives_the_server(serve, vis
     assert all(part in downloaded(page, "Scene file").read_text() for part in ("# The", "crate-1"))
     press(page, "Close")
     server.start()
-    expect(notices).to_have_text("Your unsaved work is back.Dismiss")
+    expect(notices).to_have_text(re.compile("^Your unsaved work is back.[^.]*$"))
     press(page, "Add crate")
     expect(notices).to_be_empty()
 

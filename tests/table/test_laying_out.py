@@ -194,20 +194,21 @@ def test_a_field_never_shows_a_refused_value_and_can_be_tried_again(table):
     table.fill("Height", "7.5")
     expect(error).to_contain_text("Height cannot be 7.5. stairs-1:")
     table.shows(Height=height)
-    table.fill("Path: x y, x y, …", "0 0, 9 0")
+    table.fill("Length", "9")
     table.page.route("**/scenes/table", lambda route: route.abort(), times=1)
     table.fill("Height", "7.5")
     expect(error).to_contain_text("did not answer")
     table.shows(Height=height)
     table.fill("Height", "7.5")
     expect(error).to_have_count(0)
-    assert table.item("stairs-1")["stairs"]["height"] == 7.5
+    assert table.item("stairs-1")["stairs"] == {"path": [[-7, 0], [2, 0]], "height": 7.5}
+    expect(table.page.locator("#items button", has_text="stairs-1")).to_have_text("stairs-1stairs")
 
 
 def test_a_refusal_names_an_opening_as_the_panel_does(table):
     table.press("Add building")
     table.panel.get_by_text("Openings").click()
-    table.panel.get_by_text("Window 2", exact=True).click()
+    table.panel.locator("summary", has_text="Window 2").click()
     window = table.panel.locator("details.opening[open]")
     window.get_by_label("Floor").fill("7")
     window.get_by_label("Floor").press("Enter")
@@ -294,9 +295,12 @@ def test_a_mesh_shows_its_size_in_inches_however_it_is_resized(table, tmp_path):
     table.upload("Mesh…", tmp_path / "tower.stl")
     table.shows(Name="tower-1", Length="2", Width="1", Height="3")
     table.pull(table.page.locator(".handle.resize").nth(2), (21.25, 18.75))
-    table.shows(Length="4", Width="1", Height="3")
-    table.fill("Height", "6")
-    table.shows(Length="8", Width="2", Height="6")
+    table.shows(Length="4", Width="2", Height="6")
+    table.field("Keep its proportions").uncheck()
+    table.fill("Height", "3")
+    table.field("Keep its proportions").check()
+    table.fill("Width", "4")
+    table.shows(Length="8", Width="4", Height="6")
 
 
 def test_a_heightmap_keeps_its_proportions_and_is_scaled_as_a_whole(table, tmp_path):

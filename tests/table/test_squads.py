@@ -51,6 +51,9 @@ def test_two_armies_are_set_down_by_squads_each_coherent_and_in_its_zone(table):
 def test_things_are_selected_by_unit_by_shift_and_by_a_box(table):
     table.start(SQUAD)
     page = table.page
+    drag(page, (11, 10), (11, 12))
+    assert places(table)[:3].tolist() == [[10, 12], [12, 12], [14, 12]]
+    table.press("Undo")
     click(page, (12, 10))
     click(page, (12, 10))
     expect(selected(table)).to_have_text(["alpha", "a", "b", "c"])
@@ -207,6 +210,10 @@ def test_a_table_is_laid_out_by_touch_on_a_phone_while_a_desk_watches(table, chr
         swipe([(x, y)], [(x, y - 60)], [pixel(page, (10, 10))])
         phone.fill("Floors", "3")
         assert phone.scene().terrain["building-1"].at == pytest.approx((10, 10, 0), abs=0.1)
+        for x, y in (-2, -1.5), (0, 0), (2, 1.5):  # Its handles leave it room to be dragged.
+            east, north = phone.item("building-1")["at"]
+            swipe(*([pixel(page, (east + x + step, north + y))] for step in (0, 2)))
+            assert phone.item("building-1")["at"] == pytest.approx((east + 2, north), abs=0.1)
         tap("Select")
         swipe([pixel(page, (2, 18))], [pixel(page, (34, 34))])
         expect(page.locator("#inspector h2")).to_have_text("11 things")

@@ -68,10 +68,11 @@ def mirror_image(scene: Scene, how: MirrorForm) -> MirrorImage:
         problem = f"the {how.half} half has nothing in it to mirror"
         raise BadValue(f"{problem}. Put some terrain there, or choose another half.")
     replaced = [name for name in items if halves[name] < 0]
-    names = _image_names(kept, {*items, *scene.models, *scene.openings} - {*replaced})
+    stems = {name: _for_other_side(name, items[name], scene, how) for name in kept}
+    names = _image_names(stems, {*items, *scene.models, *scene.openings} - {*replaced})
     staying = [model for model in models.values() if halves[model.id] >= 0]
-    units = [model.unit for model in staying if model.unit]
-    new_units = _image_names(dict.fromkeys(units), {*units})
+    units = {m.unit: _for_other_side(m.unit, m, scene, how) for m in staying if m.unit}
+    new_units = _image_names(units, {*units})
     return MirrorImage(
         replaced,
         {
@@ -96,10 +97,17 @@ def _half_of(item: Terrain | Model | Region, table: XY, how: MirrorForm) -> int:
     return 0
 
 
-def _image_names(names: Iterable[str], taken: set[str]) -> dict[str, str]:
+def _for_other_side(name: str, item: object, scene: Scene, how: MirrorForm) -> str:
+    """The image of blue-squad is red-squad."""
+    if (side := vars(item).get("side")) and name.startswith(f"{side}-"):
+        return f"{_other_side(side, scene, how)}{name.removeprefix(side)}"
+    return name
+
+
+def _image_names(stems: dict[str, str], taken: set[str]) -> dict[str, str]:
     images = {}
-    for name in names:
-        stem = f"{name}-mirrored"
+    for name in stems:
+        stem = f"{stems[name]}-mirrored"
         choices = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
         images[name] = next(choice for choice in choices if choice not in taken)
         taken.add(images[name])

@@ -62,7 +62,7 @@ class Fitter:
             for wish, form in self._fit_together(group):
                 if not form:
                     kind = wish.form.kind
-                    remedy = f"Leave it more, or remove the {kind} first."
+                    remedy = f"Make it larger, or remove the {kind} first."
                     raise BadValue(f"that leaves no room for the {kind}. {remedy}", *wish[:2])
                 yield (wish.key, wish.number), form
 

@@ -85,7 +85,7 @@ def in_wall(key: str, number: int, form: Door | Window, storey: Storey) -> Hole:
     along, half = wall.project(shapely.Point(form.at)), form.span / 2
     if (over := half - min(along, wall.length - along)) > LIMIT:
         raise BadValue(
-            f"a {form.kind} {form.span:.4g} inches wide runs {over:.4g} past the end of its wall. "
+            f"a {form.kind} {form.span:.4g} in wide runs {over:.4g} in past the end of its wall. "
             "Move it along, or narrow it."
         )
     sill = form.sill if isinstance(form, Window) else 0.0

@@ -91,6 +91,7 @@ def _faint(cut: CutPiece) -> CutPiece:
 
 @functools.lru_cache(maxsize=256)
 def _region(region: Region, colour: str) -> PlanRegion:
+    colour = symbols.OBJECTIVE if region.kind == "objective" and not region.side else colour
     shape = symbols.of_region(colour, region.kind == "objective").on(rings_of(region.footprint))
     return PlanRegion(
         **vars(shape), id=region.id, kind=region.kind, side=region.side, colour=colour

@@ -95,3 +95,9 @@ def test_an_army_is_mirrored_to_the_other_side(by, x, facing):
     assert (a.rests_on, b.aboard) == ("house-mirrored", "truck-mirrored")
     assert once.position(a.id) == (x, 28, 3)
     assert patched(once, patch) == once
+
+
+def test_an_image_is_named_for_its_own_side():
+    model = {"id": "blue-1", "side": "blue", "unit": "blue-squad", "at": [5, 5]}
+    scene = patched(table_of([model]), {"mirror": {"half": "south", "models": True}})
+    assert scene.models["red-1-mirrored"].unit == "red-squad-mirrored"

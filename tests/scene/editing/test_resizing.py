@@ -57,7 +57,7 @@ def stack():
     [
         ("hill", {"resize": [1.5, 1.25, 1], "drag": [20, 19]}, [1, 4, 7, 8, 1]),
         ("hill", {"resize": [1.5, 1.5, 3]}, [3, 6, 9, 10, 3]),
-        ("hill", {"hill": {"size": [22, 22], "height": 4}, "drag": [18.2, 18]}, [4, 7, 10, 11, 4]),
+        ("hill", {"hill": {"size": [22, 22], "height": 4}}, [4, 7, 10, 11, 4]),
         ("house", {"resize": [1.25, 1.2, 1], "drag": [18.75, 18.5]}, [1, 4, 7, 8, 1]),
         ("house", {"building": BUILDING | {"floors": 4}}, [1, 4, 13, 14, 1]),
         ("house", {"building": BUILDING | {"floor_height": 6}}, [1, 7, 13, 14, 1]),

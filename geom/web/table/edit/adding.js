@@ -3,7 +3,7 @@ import { between } from "../plan/frames.js";
 import { notice } from "../shell/notices.js";
 import { existing, find, state } from "../shell/state.js";
 import { change, lowestFirst, merged, floorInView, placed } from "./changes.js";
-import { clearPlace, formedUp, middleOfView } from "./placing.js";
+import { clearPlace, formedUp, middleOfView, placeOnFloor } from "./placing.js";
 import { boundsOf, cornersOf, modelOf, pieceOf, unitOf } from "./selection.js";
 
 /** @import { Point } from "../plan/types.js" */
@@ -91,7 +91,10 @@ export function duplicateSelection() {
     const heights = old.map((id) => pieceOf(id)?.bounds[0][2] ?? modelOf(id)?.at[2] ?? 0);
     const floor = Math.max(Math.min(...heights), 0);
     const size = high.map((most, axis) => most - low[axis]);
-    const by = clearPlace(wanted, size, floor).map((value, axis) => value - middle[axis] || 0);
+    const place = placeOnFloor(wanted, size, floor);
+    const text = "That floor has no room for the copy, so it is on the table.";
+    notice("copy", floor > 1 && !place && old.some(pieceOf) ? text : null, { Dismiss() {} });
+    const by = (place ?? clearPlace(wanted, size)).map((value, axis) => value - middle[axis] || 0);
     const copies = old.map((id, index) => {
       const { group, item } = existing(id);
       const tags = item.tags?.filter((/** @type {string} */ tag) => tag !== "leader");

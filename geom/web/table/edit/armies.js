@@ -78,7 +78,8 @@ export function addZone(side, at) {
  * @param {Point} [at] By default, on the side's own ground, or in view if a floor is chosen.
  */
 function mustered(side, name, models, at) {
-  const { middle, facing } = edgeOf(side);
+  const { middle, facing: inward } = edgeOf(side);
+  const facing = state.plan.models.find((model) => model.side === side)?.facing ?? inward;
   const drag =
     at ??
     (state.floor ? clearPlace(middleOfView(), [1, 1], state.floor) : (homeOf(side) ?? middle));

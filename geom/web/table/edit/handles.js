@@ -14,6 +14,9 @@ import { cornersOf, isSelected, middleOf, modelOf, pieceOf, regionOf } from "./s
 
 const DEGREES = 5; // The step of a turn.
 const STRAIGHT = ["stairs", "ramp", "bridge"]; // Their paths have exactly two points.
+export const FROM_FILES = ["mesh", "heightmap"];
+/** Of such a piece, when it is resized. */
+export const proportions = { areKept: true };
 const CORNERS = ["south-west", "south-east", "north-east", "north-west"]; // Before it is turned.
 
 export function startHandles() {
@@ -162,6 +165,7 @@ function turner(ids, points, ahead, angle) {
  * @param {number} index
  */
 function resizer({ id, at, box, rotation, solid }, place, index) {
+  const isWhole = () => FROM_FILES.includes(solid ?? "") && proportions.areKept;
   const still = { at: box[(index + 2) % 4], rotation };
   const size = toOwn(still, box[index]);
   return handle("resize", `Resize by the ${CORNERS[index]} corner`, place, (from) => {
@@ -171,20 +175,27 @@ function resizer({ id, at, box, rotation, solid }, place, index) {
         still,
         toOwn(still, at).map((value, axis) => value * factors[axis]),
       );
-      return { terrain: { [id]: { resize: [...factors, 1], drag: drag.map(rounded) } } };
+      return {
+        terrain: {
+          [id]: { resize: [...factors, isWhole() ? factors[0] : 1], drag: drag.map(rounded) },
+        },
+      };
     };
     return handleDrag(patchFor, (to, isFree) => {
       const by = toOwn({ at: from, rotation }, to);
       const lengths = size.map((length, axis) =>
         Math.max(stepped(Math.abs(length) + by[axis] * Math.sign(length), isFree), STEP),
       );
-      if (solid === "cylinder") lengths.fill(lengths[Number(Math.abs(by[1]) > Math.abs(by[0]))]);
       factors = lengths.map((length, axis) => length / Math.abs(size[axis]));
-      if (solid === "cylinder") factors.fill(factors[0]);
+      const leading = Number(Math.abs(by[1]) > Math.abs(by[0]));
+      if (solid === "cylinder" || isWhole()) factors.fill(factors[leading]);
       const [x, y] = still.at;
       const stretch = `rotate(${rotation}) scale(${factors.join(" ")}) rotate(${-rotation})`;
       preview([id], `translate(${x} ${y}) ${stretch} translate(${-x} ${-y})`);
-      say(to, `${lengths.map(rounded).join(" × ")} in`);
+      say(
+        to,
+        `${size.map((length, axis) => rounded(Math.abs(length) * factors[axis])).join(" × ")} in`,
+      );
     });
   });
 }

@@ -51,28 +51,29 @@ export const addsToSelection = ({ isAdding }) =>
 
 /** A second tap on a model selects its unit. @param {Hit} hit */
 function tap(hit) {
-  const { at, id, door, handle } = hit;
+  const { at, id, unit, door, handle } = hit;
   const opening = state.plan.openings.find((each) => each.id === door);
-  if (addsToSelection(hit)) return toggle([opening?.piece ?? id ?? []].flat());
-  if (opening) return void change(() => ({ terrain: { [opening.id]: { open: !opening.open } } }));
-  if (handle) return;
-  if (state.mode === "lay-out") {
-    select(id === null ? [] : String(state.selection) === id ? unitOf(id) : [id]);
-  }
-  emit("tap", { at, id });
+  const ids = unit.length ? unitOf(unit[0]) : [opening?.piece ?? id ?? []].flat();
+  if (addsToSelection(hit)) return toggle(ids);
+  if (handle && !opening) return;
+  if (state.mode === "lay-out")
+    select(!unit.length && modelOf(id) && String(state.selection) === id ? unitOf(id) : ids);
+  if (opening) change(() => ({ terrain: { [opening.id]: { open: !opening.open } } }));
+  else emit("tap", { at, id });
 }
 
 /** @param {Hit} hit */
 function pickUp(hit) {
-  const { at, id, door, handle } = hit;
+  const { at, id, unit, door, handle } = hit;
   if (handle) return handles.get(handle)?.pickUp(at) ?? null;
-  const held = state.plan.openings.find((each) => each.id === door)?.piece ?? id;
+  const held = unit[0] ?? state.plan.openings.find((each) => each.id === door)?.piece ?? id;
   if (addsToSelection(hit) && !isSelected(held)) return boxDrag(at);
   if (held === null) return null;
   if (state.mode === "ask") return modelOf(held) ? dragOf([held], at) : null;
   const piece = pieceOf(held);
   if (piece && isGround(piece) && !isSelected(held)) return null;
-  if (!isSelected(held)) select([held]);
+  const ids = unit.length ? unit : [held];
+  if (!ids.every(isSelected)) select(ids);
   return dragOf(state.selection, at);
 }
 

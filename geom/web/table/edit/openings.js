@@ -59,7 +59,8 @@ export async function addOpening(solid, key) {
     key === "hatches"
       ? walls.map(([a], index) => [a, walls[(index + 1) % walls.length][1]])
       : walls;
-  const places = [0.5, 0.25, 0.75].flatMap((share) => lines.map(([a, b]) => between(a, b, share)));
+  const shares = read(solid).path ? [0.25, 0.75, 0.5] : [0.5, 0.25, 0.75]; // A wall is held by its middle.
+  const places = shares.flatMap((share) => lines.map(([a, b]) => between(a, b, share)));
   const list = part(solid, key);
   for (const place of places) {
     try {

@@ -33,14 +33,23 @@ export function isGround({ bounds: [low, high] }) {
 }
 
 /**
- * The place nearest a point that has room for something, on a floor. A crowded table has to do with
- * less, and a floor with no room gives way to the table.
+ * A floor with no room gives way to the table.
  * @param {Point} wanted
- * @param {number[]} size Along x and y.
- * @param {number} [floor] Its height.
- * @returns {Point}
+ * @param {number[]} size
+ * @param {number} [floor]
  */
 export function clearPlace(wanted, size, floor = 0) {
+  return placeOnFloor(wanted, size, floor) ?? placeOnFloor(wanted, size, 0) ?? wanted;
+}
+
+/**
+ * The place nearest a point that has room for something, on a floor. On a crowded table, it may be
+ * over another piece.
+ * @param {Point} wanted
+ * @param {number[]} size Along x and y.
+ * @param {number} floor Its height.
+ */
+export function placeOnFloor(wanted, size, floor) {
   const { pieces, models, regions } = state.plan;
   const bearing = pieces.filter(({ floors, bounds: [, high] }) =>
     [...floors, high[2]].some((z) => floor > SAME_FLOOR && Math.abs(z - floor) < SAME_FLOOR),
@@ -70,8 +79,7 @@ export function clearPlace(wanted, size, floor = 0) {
       ),
     );
   const found = clearOf(all, GAPS[bearing.length ? 1 : 0]) ?? clearOf(all, GAPS[1]);
-  if (found || !bearing.length) return found ?? clearOf(inTheWay, GAPS[1]) ?? wanted;
-  return clearPlace(wanted, size);
+  return found ?? (bearing.length ? undefined : clearOf(inTheWay, GAPS[1]));
 }
 
 /**

@@ -176,8 +176,8 @@ function opening(opening) {
 }
 
 /** @param {Unit} unit */
-function unit({ shapes }) {
-  return svg("g", { class: "unit" }, ...allPainted(shapes));
+function unit({ shapes, models }) {
+  return svg("g", { class: "unit", "data-unit": models[0] }, ...allPainted(shapes));
 }
 
 /** @param {Model} model */

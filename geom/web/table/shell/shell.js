@@ -4,6 +4,8 @@ import { fit, moveView } from "../plan/view.js";
 import { emit, find, on, state, update } from "./state.js";
 
 const ZOOM = 1.4;
+const SAME_FLOOR = 0.5; // Inches.
+const KEYS = "Arrows move, R turns, N picks the next, U its unit, Enter edits, Tab goes on.";
 let askingHint = "Pick a model, then another, to see the ruling.";
 
 export function startShell() {
@@ -37,6 +39,7 @@ export function startShell() {
   });
   on("hint", (text) => (askingHint = text));
   for (const name of ["scene", "select", "mode", "hint"]) on(name, showHint);
+  byId("plan").onfocus = byId("plan").onblur = showHint;
   on("trouble", (error) => showError(byId("hint"), error));
   for (const name of ["select", "mode", "tap"]) on(name, () => emit("trouble", null));
 }
@@ -59,13 +62,20 @@ function showFloors() {
   const heights = [...new Set([0, ...state.plan.floors, state.floor ?? 0])].sort((a, b) => a - b);
   select.replaceChildren(
     el("option", { value: "" }, "Any floor"),
-    ...heights.map((z) =>
-      el("option", { value: z }, z ? `Floor at ${+z.toFixed(2)} in` : "Ground"),
-    ),
+    ...heights.map((z) => el("option", { value: z }, z ? floorName(z) : "Ground")),
   );
   select.value = String(state.floor ?? "");
-  select.hidden = heights.length < 2;
+  select.hidden = heights.length < 2 && state.floor === null;
   select.onchange = () => update({ floor: select.value ? Number(select.value) : null });
+}
+
+/** With the first piece that has it. @param {number} height */
+function floorName(height) {
+  const [first, second] = state.plan.pieces.filter(({ floors }) =>
+    floors.some((z) => Math.abs(z - height) < SAME_FLOOR),
+  );
+  const of = first ? `: ${first.id}${second ? " and more" : ""}` : "";
+  return `Floor at ${+height.toFixed(2)} in${of}`;
 }
 
 function showHint() {
@@ -77,11 +87,13 @@ function layingOutHint() {
   const { pieces, models } = state.plan;
   const [first = null, second] = state.selection;
   const { group, item } = find(first) ?? {};
+  if (byId("plan").matches(":focus-visible")) return KEYS;
   if (second) return "Drag any of them to move them all. The round handle turns them.";
   if (group === "terrain") return "Drag it into place. Its handles turn it and change its shape.";
+  if (item?.circle) return "Drag it into place.";
   if (group === "regions") return "Drag its edge to move it, or a corner to reshape it.";
   if (group && state.floor !== null) return "Drag it, and it goes to the floor in view.";
-  if (item?.unit) return "Drag it into place, or pick it again for its whole unit.";
+  if (item?.unit) return "Drag it, or its unit's outline. Pick it again for the whole unit.";
   if (group && models.length > 1) return "Drag it into place, then choose Ask for a ruling.";
   if (group) return "Drag it into place, then add a model of the other side.";
   if (!pieces.length && !models.length)

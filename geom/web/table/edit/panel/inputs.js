@@ -98,7 +98,7 @@ export function words(label, value, usual) {
  */
 export function choice(label, value, names) {
   const titles = Array.isArray(names) ? names.map((name) => [name, name]) : Object.entries(names);
-  const options = titles.map(([name, title]) => el("option", { value: name }, title || "–"));
+  const options = titles.map(([name, title]) => el("option", { value: name }, title));
   const select = el("select", {}, ...options);
   const other = el("option", { disabled: true, hidden: true });
   select.append(other);
@@ -141,7 +141,8 @@ function bound(label, control, value, show, given) {
     const verdict = typeof wanted === "string" ? `cannot be ${wanted}` : "is unchanged";
     const refusal = await patch(() => patchFor(value, wanted)).then(
       () => null,
-      (error) => (error.isServerGone ? error : `${label} ${verdict}. ${inWords(error)}`),
+      (error) =>
+        error.isServerGone ? error : `${label.split(/[:,]/)[0]} ${verdict}. ${inWords(error)}`,
     );
     writes--;
     renew();

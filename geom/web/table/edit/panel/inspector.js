@@ -14,7 +14,7 @@ import { tableForm } from "./table-form.js";
 /** @import { Subject } from "./values.js" */
 
 const FORMS = { terrain: pieceForm, models: modelForm, regions: regionForm };
-const NOUNS = { terrain: "piece", models: "model", regions: "area" };
+const NOUNS = { terrain: "piece", models: "model", regions: "zone" };
 const panel = byId("inspector");
 
 export async function startInspector() {
@@ -29,6 +29,9 @@ export async function startInspector() {
     build();
     for (const id of ["details", "sheet"]) byId(id).scrollTo(0, 0);
   });
+  on("written", () => {
+    for (const error of panel.querySelectorAll(".error")) error.remove();
+  });
   on("renamed", (ids) => (subject.ids = ids));
   on("scene", () => reread(panel));
   subject.ids = state.selection;
@@ -39,7 +42,8 @@ export async function startInspector() {
 function selectionForm(subject) {
   const [group, ...others] = new Set(subject.ids.flatMap((id) => find(id)?.group ?? []));
   const count = subject.ids.length;
-  const noun = others.length ? "thing" : NOUNS[group];
+  const areObjectives = subject.ids.every((id) => find(id)?.item.kind === "objective");
+  const noun = others.length ? "thing" : areObjectives ? "objective" : NOUNS[group];
   const title = count > 1 ? `${count} ${noun}s` : noun[0].toUpperCase() + noun.slice(1);
   /** The panel is about to change, so the focus goes to the plan. @param {() => unknown} act */
   const fromPlan = (act) => () => {

@@ -296,7 +296,7 @@ export function regionForm(subject) {
     String(areCircles()) === "false" && pointsOf("Outline", own(subject, "outline")),
   ];
   const isCard = () =>
-    game().measured_in !== "inches" || itemsOf(subject).some((item) => item.location);
+    game().measured_in !== "in" || itemsOf(subject).some((item) => item.location);
   const cardControls = () =>
     card.flatMap((key) => controlsOf(key, properties[key], own(subject, key)).map(half));
   return [

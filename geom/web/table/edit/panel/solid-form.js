@@ -1,8 +1,9 @@
 // The controls of a piece's solid or area, from the scene's JSON Schema.
-import { inches, rounded } from "../../plan/frames.js";
+import { between, distance, inches, rounded } from "../../plan/frames.js";
 import { action, explained, fields, folded, row, whole } from "../../shell/controls.js";
 import { el, field } from "../../shell/dom.js";
 import { find, patch } from "../../shell/state.js";
+import { FROM_FILES, proportions } from "../handles.js";
 import { addOpening, OPENINGS } from "../openings.js";
 import { pieceOf } from "../selection.js";
 import { amount, choice, section, tick, words } from "./inputs.js";
@@ -22,7 +23,6 @@ const PARTS = {
   at: ["x", "y"],
   top: ["Top length", "Top width"],
 };
-const FROM_FILES = ["mesh", "heightmap"];
 const OPENING_SIZE = "The largest Size of model that passes. It sets the width, if that is empty.";
 
 export const titled = (/** @type {string} */ key) =>
@@ -85,8 +85,9 @@ function hasList(value) {
 export function controlsOf(key, node, value) {
   const form = plain(node);
   const label = titled(key);
-  if (key === "outline" || key === "path")
-    return Array.isArray(read(value)) ? [pointsOf(label, value)] : [];
+  if (key === "path")
+    return [pathLength(value), ...(Array.isArray(read(value)) ? [pointsOf(label, value)] : [])];
+  if (key === "outline") return Array.isArray(read(value)) ? [pointsOf(label, value)] : [];
   if (form.type === "array" || key === "top") {
     return hasList(value)
       ? (PARTS[key] ?? []).map((name, index) => amount(name, part(value, index)))
@@ -108,7 +109,10 @@ export function controlsOf(key, node, value) {
 /** @type {(label: string, node: Schema, value: Value) => HTMLElement} */
 function controlOf(label, node, value) {
   const form = plain(node);
-  if (form.enum) return choice(label, value, node.default ? form.enum : ["", ...form.enum]);
+  const none = ["Up", "Front"].includes(label) ? "as usual" : "none";
+  const names =
+    form.enum && Object.fromEntries(form.enum.map((/** @type {string} */ name) => [name, name]));
+  if (names) return choice(label, value, node.default ? names : { "": none, ...names });
   if (form.type === "boolean") return tick(label, value, node.default);
   return form.type === "string" ? words(label, value) : amount(label, value, node.default);
 }
@@ -120,7 +124,8 @@ function controlOf(label, node, value) {
  * @param {Value} solid
  */
 function fileControls(key, node, solid) {
-  const inProportion = el("input", { type: "checkbox", checked: true });
+  const inProportion = el("input", { type: "checkbox", checked: proportions.areKept });
+  inProportion.onchange = () => (proportions.areKept = inProportion.checked);
   const sizes = SIDES.map((label, axis) => {
     const get = (/** @type {Item} */ { id }) => pieceOf(id)?.size[axis] ?? 0;
     /** @type {Value["set"]} */
@@ -133,6 +138,26 @@ function fileControls(key, node, solid) {
   });
   const up = key === "mesh" ? controlsOf("up", plain(node).properties.up, part(solid, "up")) : [];
   return [...sizes, whole(field("Keep its proportions", inProportion)), ...up];
+}
+
+/** It grows from its last point, where stairs meet their floor. @param {Value} path */
+function pathLength(path) {
+  /** @type {(item: Item) => Point[]} */
+  const points = (item) => path.get(item).map((/** @type {Point} */ at) => at.map(inches));
+  const length = (/** @type {Item} */ item) =>
+    points(item).reduce((sum, at, index, all) => sum + distance(at, all[index - 1] ?? at), 0);
+  return amount("Length", {
+    ...path,
+    get: (item) => rounded(length(item)),
+    set(item, wanted) {
+      const [factor, all] = [factorFor(wanted, length(item)), points(item)];
+      const scaled = all.map((at) => between(all[all.length - 1], at, factor));
+      return path.set(
+        item,
+        scaled.map((at) => at.map((value) => +value.toFixed(4))),
+      );
+    },
+  });
 }
 
 /**
@@ -148,7 +173,8 @@ export function pointsOf(label, value) {
       get: (item) => value.get(item)?.map(written).join(", "),
       set(item, /** @type {string | null} */ text) {
         const points = (text ?? "").split(",").map((at) => at.trim().split(/\s+/));
-        if (points.every((at) => at.length === 2)) return value.set(item, points);
+        if (points.length > 1 && points.every((at) => at.length === 2))
+          return value.set(item, points);
         throw new Error("Give each corner as two numbers, with a comma before the next: 0 0, 8 0.");
       },
     }),
@@ -173,6 +199,10 @@ function openingsOf(node, solid) {
     const controls = controlsOf(name, properties[key].items, part(list, index));
     const box = folded(titled(name), fields(...controls), row(action(`Remove ${name}`, remove)));
     box.className = "opening";
+    const floor = () => read(part(part(list, index), "floor")) ?? 1;
+    box.firstChild?.appendChild(
+      section(floor, () => [floor() > 1 && el("span", { class: "note" }, ` on floor ${floor()}`)]),
+    );
     return box;
   }
 

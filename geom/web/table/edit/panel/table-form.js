@@ -1,6 +1,6 @@
 // The panel for the table itself.
 import { action, explained, fields, half, row, whole } from "../../shell/controls.js";
-import { el, field } from "../../shell/dom.js";
+import { byId, el, field } from "../../shell/dom.js";
 import { notice } from "../../shell/notices.js";
 import { everything, find, patch, state } from "../../shell/state.js";
 import { merged } from "../changes.js";
@@ -11,6 +11,7 @@ import { games } from "./vocabulary.js";
 
 /** @import { Subject } from "./values.js" */
 
+const MOST_NAMED = 5;
 const HALVES = ["south", "north", "west", "east"];
 
 /** @param {Subject} subject */
@@ -89,13 +90,21 @@ function mirroring() {
   const copy = (/** @type {string} */ by) => async () => {
     const before = everything();
     await patch(() => ({ mirror: { half: from.value, by, models: models.checked } }));
-    const gone = before.filter(({ id }) => !find(id)).length;
-    const text = `That replaced ${gone} ${gone > 1 ? "things" : "thing"} on the other half. Undo brings back what was there.`;
-    notice("mirror", gone ? text : null, { Dismiss() {} });
+    const gone = before.map(({ id }) => id).filter((id) => !find(id));
+    const more = gone.length > MOST_NAMED ? `, and ${gone.length - MOST_NAMED} more` : "";
+    const text = `That removed ${gone.slice(0, MOST_NAMED).join(", ")}${more}.`;
+    notice("mirror", gone.length ? text : null, {
+      "Undo it": () => byId("undo").click(),
+      Dismiss() {},
+    });
   };
   return [
     row(from, action("Mirror", copy("reflection")), action("Turn", copy("rotation"))),
     field("With its models", models),
-    el("p", { class: "note" }, "This replaces what is on the other half."),
+    el(
+      "p",
+      { class: "note" },
+      "Mirror reflects the half, and Turn swings it round the middle. Either replaces what is on the other half.",
+    ),
   ];
 }

@@ -47,7 +47,7 @@ export const KINDS = {
   hard: "Walls, rocks and containers.",
   soft: "Hedges, fences and wooden crates.",
   building: "Anything with floors.",
-  hill: "Slopes and steps, which models walk up.",
+  hill: "Anything that models walk up: slopes, stairs and ramps.",
   ruins: "Ruins, rubble and rocky ground.",
   woods: "Forest and jungle.",
   water: "Streams and ponds.",
