@@ -8,8 +8,8 @@ from typing import Any
 from geom.core import units
 from geom.core.errors import inside
 from geom.core.parsing import folded
+from geom.scene.editing.changing import LISTS
 
-LISTS = "terrain", "models", "regions"
 _PLACE = "at", "rests-on", "aboard"
 
 

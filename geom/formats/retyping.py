@@ -13,7 +13,8 @@ from geom.core import parsing, units
 from geom.core.errors import GeomError
 from geom.core.parsing import LENGTH_SCHEMA, folded
 from geom.formats import schemas
-from geom.formats.matching import LISTS, is_alike, paired, unit_of, value_at
+from geom.formats.matching import is_alike, paired, unit_of, value_at
+from geom.scene.editing.changing import LISTS
 
 Keys = tuple[str, ...]
 """The keys that lead to a value, leaving out its places in lists."""

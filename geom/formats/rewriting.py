@@ -10,13 +10,14 @@ from geom.core.errors import BadFile, GeomError
 from geom.core.held_files import AnyFile
 from geom.core.parsing import Origin, folded
 from geom.formats.documents import Document, decode
-from geom.formats.matching import LISTS, id_of, is_alike, paired, unit_of
+from geom.formats.matching import id_of, is_alike, paired, unit_of
 from geom.formats.retyping import retyped
 from geom.formats.writing import as_json
 from geom.formats.yaml_comments import Comments
 from geom.formats.yaml_edits import edit
 from geom.formats.yaml_nodes import AS_TYPED
 from geom.formats.yaml_text import as_yaml, serialized
+from geom.scene.editing.changing import LISTS
 from geom.scene.scene import SceneForm
 
 _ALWAYS_WRITTEN = "format", "game", "table"

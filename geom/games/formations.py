@@ -28,6 +28,7 @@ from geom.scene.scene import Scene
 _GAPS = 0.25, 0.02
 """Between bases: for choice, and if the unit would not otherwise be coherent."""
 _BETWEEN_UNITS = 0.75
+_APART = "casualty", "airborne"
 _RANKS = 30  # Each way from the point asked for.
 _MOST_PLACES, _MOST_TRIES = 1200, 12
 
@@ -42,13 +43,12 @@ def formations(
     scene: Scene, rules: Rules, ids: Sequence[str], at: XY | None, near: float | None
 ) -> dict[str, XYZ]:
     """A place for each model, unit by unit: round `at` and on the floor at the height `near`, or
-    else about where the unit is. Flyers stay aloft, and casualties lie where they fell."""
+    else about where the unit is. Its flyers, who stay aloft, and its casualties go apart."""
     limits.check(len(ids), limits.FORMATION, "models", "Set down fewer at once.")
     units, places, referee = defaultdict(list), dict[str, XYZ](), Referee(rules, scene)
-    given = [referee.model(name, "models") for name in dict.fromkeys(ids)]
-    for model in living(given) or given:
-        units[model.side, model.unit, "airborne" in model.tags].append(model)
-    for (_, _, is_flying), models in units.items():
+    for model in (referee.model(name, "models") for name in dict.fromkeys(ids)):
+        units[model.side, model.unit, *(tag in model.tags for tag in _APART)].append(model)
+    for (*_, is_flying), models in units.items():
         models.sort(key=lambda model: "leader" not in model.tags)
         x, y, z = map(median_low, zip(*(scene.position(m.id) for m in models), strict=True))
         floor = z if is_flying else near if near is not None else LOWEST if at else z
@@ -141,7 +141,8 @@ def _is_coherent(referee: Referee, models: list[Model]) -> bool:
     """Only a whole unit is held to the game's rule, if it has one."""
     kind = referee.rules.class_for(Coherency)
     unit = referee.squad_of(referee.packed.by_id[models[0].id])
-    return kind is Coherency or len(living(unit)) != len(models) or kind(referee, unit).coherent
+    is_whole = {model.id for model in living(unit)} == {model.id for model in models}
+    return kind is Coherency or not is_whole or kind(referee, unit).coherent
 
 
 def _distances(some: Floats, others: Floats) -> Floats:

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from geom.core.errors import BadValue, GeomError, quote
 from geom.core.tolerances import CONTACT
-from geom.formats.matching import LISTS
 from geom.games.check import cautions
 from geom.games.registry import rules
+from geom.scene.editing.changing import LISTS
 from geom.scene.item import ItemForm
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.scene import Scene, form_of, packed_scene
@@ -37,6 +37,7 @@ class Edit(NamedTuple):
     editor: Editor
     before: "Stored"
     after: "Stored"
+    renamed: OldIds
 
     @property
     def is_of_another_table(self) -> bool:
@@ -61,46 +62,50 @@ class Stored(NamedTuple):
     ) -> "Stored":
         """`renamed` gives the old id for each new one. A write that changes nothing leaves nothing
         to undo."""
-        known = {} if source else self.old_ids
-        old_ids = {name: old for name, old in known.items() if name not in renamed.values()}
-        old_ids |= {name: known.get(old, old) for name, old in renamed.items()}
+        old_ids = _with_renaming({} if source else self.old_ids, renamed)
         new = self._replace(scene=scene, revision=self.revision + 1, old_ids=old_ids)
         new = new._replace(source=source or self.source)
         if is_same(scene, self.scene):
             return new
         new = new._replace(table=new.revision if source else self.table)
         future = tuple(each for each in self.future if editor and each.editor not in (editor, None))
-        return new._replace(past=self._with_edit(self.past, editor, new), future=future)
+        return new._replace(past=self._with_edit(self.past, editor, new, renamed), future=future)
 
     def undone(self, editor: Editor) -> "Stored":
-        new = self._taking_back(last_of(self.past, editor), "undo")
-        return new._replace(future=self._with_edit(new.future, editor, new))
+        new, renamed = self._taking_back(last_of(self.past, editor), "undo")
+        return new._replace(future=self._with_edit(new.future, editor, new, renamed))
 
     def redone(self, editor: Editor) -> "Stored":
-        new = self._taking_back(last_of(self.future, editor), "redo")
-        return new._replace(past=self._with_edit(new.past, editor, new))
+        new, renamed = self._taking_back(last_of(self.future, editor), "redo")
+        return new._replace(past=self._with_edit(new.past, editor, new, renamed))
 
     def forgetting(self, edit: Edit | None) -> "Stored":
         past, future = (tuple(e for e in es if e is not edit) for es in (self.past, self.future))
         return self._replace(past=past, future=future)
 
-    def _taking_back(self, edit: Edit | None, verb: str) -> "Stored":
+    def _taking_back(self, edit: Edit | None, verb: str) -> tuple["Stored", OldIds]:
+        """Also what that renames."""
         if not edit:
             raise BadValue(f"there is nothing to {verb}.")
-        _, before, after = edit
-        if self.table != after.table:
+        if self.table != edit.after.table:
             raise Overtaken("another player has opened another table since.")
-        new = self.forgetting(edit)._replace(
-            scene=_without(self.scene, edit), revision=self.revision + 1
-        )
+        scene, was = _without(self.scene, edit), edit.before
+        new = self.forgetting(edit)._replace(scene=scene, revision=self.revision + 1)
         if edit.is_of_another_table:
-            return new._replace(source=before.source, old_ids=before.old_ids, table=before.table)
-        now, was, became = (set(each.old_ids.items()) for each in (self, before, after))
-        return new._replace(old_ids=dict((now - (became - was)) | (was - became)))
+            return new._replace(source=was.source, old_ids=was.old_ids, table=was.table), _NONE
+        renamed = {old: name for name, old in edit.renamed.items()}
+        return new._replace(old_ids=_with_renaming(self.old_ids, renamed)), renamed
 
-    def _with_edit(self, edits: Sequence[Edit], editor: Editor, new: "Stored") -> tuple[Edit, ...]:
-        states = (s._replace(scene=_lean(s.scene), past=(), future=()) for s in (self, new))
-        return (*edits, Edit(editor, *states))[-UNDO_STEPS:]
+    def _with_edit(
+        self, edits: Sequence[Edit], editor: Editor, new: "Stored", renamed: OldIds
+    ) -> tuple[Edit, ...]:
+        before, after = (s._replace(scene=_lean(s.scene), past=(), future=()) for s in (self, new))
+        return (*edits, Edit(editor, before, after, renamed))[-UNDO_STEPS:]
+
+
+def _with_renaming(old_ids: OldIds, renamed: OldIds) -> OldIds:
+    kept = {name: old for name, old in old_ids.items() if name not in renamed.values()}
+    return kept | {name: old_ids.get(old, old) for name, old in renamed.items()}
 
 
 def last_of(edits: Sequence[Edit], editor: Editor) -> Edit | None:
@@ -155,7 +160,7 @@ def _refuse_upsets(scene: Scene, new: Scene, edit: Edit) -> None:
     for key in "terrain", "models":
         seen, kept = getattr(edit.after.scene, key), getattr(new, key)
         for name, item in getattr(scene, key).items():
-            is_theirs = name not in seen or seen[name].form != item.form
+            is_theirs = name not in seen or seen[name].form.at != item.form.at
             if is_theirs and name in kept and kept[name].form == item.form:
                 rise = _height_of(name, new) - _height_of(name, scene)
                 if name in warned or abs(rise) > CONTACT:

@@ -138,7 +138,8 @@ class Service:
     def patched(self, old: Stored, changes: Mapping[str, Any], editor: Editor) -> Scene:
         new = patched(old.scene, changes, self.trusted)
         if editor and (unit := old.source.unit) in METRIC:
-            new = rounded_in(unit, old.scene, new, self.trusted)
+            renaming = {key: changes[key] for key in ("remove", "rename") if key in changes}
+            new = rounded_in(unit, patched(old.scene, renaming), new, self.trusted)
         if new.game != old.scene.game:
             with inside("scene", "game"):
                 new = new._with(game=known_game(new.game))

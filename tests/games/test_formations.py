@@ -49,7 +49,7 @@ def test_a_squad_that_cannot_be_coherent_is_refused():
         set_down(geom.load({}), "warzone", 60, (18, 18), base="60mm")
 
 
-def test_casualties_lie_where_they_fell_and_flyers_keep_clear_of_each_other():
+def test_casualties_draw_nobody_to_them_and_flyers_keep_clear_of_each_other():
     def model(name, at, *tags):
         return {"id": name, "unit": "alpha", "at": at, "tags": tags}
 
@@ -59,6 +59,6 @@ def test_casualties_lie_where_they_fell_and_flyers_keep_clear_of_each_other():
     places = formations(
         scene, geom.rules("warsurge"), ["a", "dead-28", "dead-30", "kite"], None, None
     )
-    assert (places.keys(), places["a"]) == ({"a", "kite"}, (5, 9, 0))
+    assert (places["a"], places["dead-28"]) == ((5, 9, 0), (28, 30, 0))
     assert places["kite"][2] == 8
     assert 1.18 < np.linalg.norm(np.subtract(places["kite"], (18, 18, 8))) < 1.5

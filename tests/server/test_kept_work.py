@@ -281,3 +281,20 @@ def test_a_table_that_is_deleted_and_stored_afresh_is_the_one_that_is_kept(path)
     ann.send("DELETE")
     ann.send("PUT", json={"models": [{"id": "new", "at": [1, 1]}]})
     assert [*started(path).models] == ["new"]
+
+
+def test_a_renaming_in_a_metric_file_rounds_nothing():
+    text = "units: mm\nterrain:\n  - {id: a, box: [6.125in, 5.333in, 1in], at: [10.125in, 10in]}\n"
+    (ann := started("")).open(text)
+    ann.patch(rename={"a": "b"})
+    assert ann.send("GET", "/download").text == text.replace("id: a", "id: b")
+
+
+def test_comments_follow_renamings_that_are_undone_after_the_file_is_read_again(path):
+    path.write_text(text := "models:\n  - {id: a, at: [3, 3]}  # A\n  - {id: b, at: [9, 3]}  # B\n")
+    ann = started(path)
+    ann.patch(rename={"a": "t"})
+    ann.patch(rename={"b": "a"})
+    for route in "save", "revert", "undo", "undo", "save":
+        assert ann.post(route).is_success
+    assert path.read_text() == text

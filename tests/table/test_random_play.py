@@ -109,10 +109,13 @@ class Game:
     def both(self, page):
         """The other adds at once, whether or not it has heard of this one's drag."""
         if name := self.lone_item():
-            with writing(page):
+            other = next(each for each in self.pages if each is not page)
+            with writing(page), writing(other):
                 self.pull(page, name)
+                other.get_by_label("Add crate").dispatch_event("click")
             self.note(page, name)
-            self.add(next(each for each in self.pages if each is not page))
+            (new,) = self.shown(other).keys() - self.table.keys()
+            self.note(other, new)
 
     def delete(self, page):
         if name := self.lone_item():
@@ -126,9 +129,13 @@ class Game:
         if not source:
             return expect(page.get_by_role("button", name=label)).to_be_disabled()
         name, before, after = source.pop()
-        with writing(page):
+        with writing(page) as reply:
             press(page, label)
-        if (now := self.table.get(name)) not in (before, after):
+        others = (at for id, at in self.places().items() if id != name)
+        is_taken = before and any(math.dist(before["at"][:2], at) < 2 for at in others)
+        if is_taken and "no longer fit" in reply.value.text():
+            return expect(page.locator("#notices")).to_contain_text("no longer fit")
+        if (now := self.table.get(name)) != after and not (now and now == before):
             return expect(page.locator("#notices")).to_contain_text(f'"{name}" since')
         sink.append((name, now, before))
         return self.put(name, before)

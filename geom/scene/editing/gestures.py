@@ -46,7 +46,7 @@ def with_gestures(
         if piece.rests_on and piece.rests_on not in edits["terrain"]:
             edits["terrain"][piece.id].setdefault("at", piece.form.at)  # It may then come off.
     scene = changed(copied, edits, trusted)
-    waiting = [*(drags | loads)]
+    waiting, has_several_pieces = [*(drags | loads)], len(drags.keys() & scene.terrain) > 1
     for name in _supports_first(copied, scene, waiting):
         key, fields = "models" if name in scene.models else "terrain", None
         if name not in drags:
@@ -54,6 +54,11 @@ def with_gestures(
             drags[name] = Drag(loads[name].at[:2])
         if not fields:
             footing = _footing(before, originals.get(name, name))
+            if footing.is_held and has_several_pieces:  # What holds it may be on its way too.
+                footing, drags[name] = (
+                    footing._replace(is_held=False),
+                    drags[name]._replace(near=None),
+                )
             fields = _put_down(scene, name, drags[name], footing, waiting)
         scene = changed(scene, {key: {name: fields}}, trusted)
         waiting.remove(name)

@@ -132,8 +132,7 @@ def put_piece(
 ) -> dict[str, Any]:
     """Its `at` and `rests_on`, on the floor nearest `near`, or else nearest its own."""
     wanted = was.height if near is None else near
-    is_floating = was.is_aloft and not was.is_held and near is None
-    if is_floating or (was.is_aloft and _is_held_at(piece, xy, was.height, others)):
+    if _is_held_at(piece, xy, was.height, others) if was.is_held else was.is_aloft and near is None:
         place = Place(piece, xy, others, was.height)
         is_inside = is_buried(was.height, place.perches, place.room)
         if not is_inside and abs(place.perch.height - was.height) > CONTACT:
@@ -160,7 +159,7 @@ def _is_held_at(piece: Terrain, xy: XY, foot: float, others: list[Terrain]) -> b
     at = Position(*xy, piece.at[2] + foot - heights_of(piece)[0])
     form = piece.form.model_copy(update={"at": at, "rests_on": None})
     there = Terrain(form, piece.placed and piece.placed.shape)
-    return not there.solid or any(other.solid and reaches(there, other) for other in others)
+    return any(other.solid and reaches(there, other) for other in others)
 
 
 def _in_a_bank(place: Place, others: list[Terrain]) -> dict[str, Any] | None:

@@ -166,3 +166,16 @@ def test_a_plank_comes_down_where_nothing_holds_it():
     scene = table_of(block={"box": [4, 4, 2]}, plank={"box": [4, 1, 1], "at": [20.5, 18, 2]})
     heights = [edited(scene, "plank", drag=at).terrain["plank"].at[2] for at in ([21, 18], [5, 5])]
     assert heights == [2, 0]
+
+
+def test_a_plank_that_is_dragged_with_its_towers_stays_across_them():
+    towers = {name: {"box": [3, 3, 3], "at": [x, 10]} for name, x in (("west", 10), ("east", 18))}
+    scene = table_of(plank={"box": [7, 2, 0.2], "at": [14, 10, 3]}, **towers)
+    drags = {name: {"drag": [piece.at[0], 25]} for name, piece in scene.terrain.items()}
+    assert patched(scene, {"terrain": drags}).terrain["plank"].at == (14, 25, 3)
+
+
+def test_an_area_that_is_aloft_comes_down_to_a_floor_that_is_asked_for():
+    area = {"outline": [[0, 0], [3, 0], [0, 3]], "height": 2}
+    scene = table_of(cloud={"kind": "smoke", "area": area, "at": [14, 10, 5]})
+    assert edited(scene, "cloud", drag=[14, 10], near=0).terrain["cloud"].at[2] == 0

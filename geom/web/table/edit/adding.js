@@ -98,7 +98,7 @@ export function duplicateSelection() {
     const copies = old.map((id, index) => {
       const { group, item } = existing(id);
       const tags = item.tags?.filter((/** @type {string} */ tag) => tag !== "leader");
-      const place = placed(id, { by }, () => (group === "regions" ? {} : { near: heights[index] }));
+      const place = placed(id, { by }, () => ({}));
       const squad = units.has(id) ? { unit: units.get(id) } : item.unit && tags && { tags };
       const transport = ids[old.indexOf(item.aboard)];
       return {

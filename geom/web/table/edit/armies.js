@@ -15,7 +15,7 @@ const USUAL_SIDES = [
 ];
 const ZONE_DEPTH = 6;
 const BASES = ["25mm", "28mm", "30mm", "32mm", "40mm", "50mm", "60 x 35mm", "75 x 42mm"];
-export const SURELY_MILLIMETRES = 10; // Of a base that is typed with no unit.
+const SURELY_MILLIMETRES = 10; // Of a base that is typed with no unit.
 const MOST_IN_A_SQUAD = 500;
 let lastSquad = { count: "10", base: "30mm", height: "", hasLeader: true };
 

@@ -1,5 +1,5 @@
 // Finds a clear place for a new thing, or for a copy.
-import { between, distance } from "../plan/frames.js";
+import { between, distance, SAME_FLOOR } from "../plan/frames.js";
 import { middlePixel, toTable } from "../plan/view.js";
 import { call } from "../shell/api.js";
 import { scenePath, state } from "../shell/state.js";
@@ -13,7 +13,6 @@ const STEP = 0.5; // Inches between the places that are tried.
 const MOST_STEPS = 80; // Each way.
 const GAPS = [1, 0.1]; // Inches left round a new thing: for choice, and at a pinch.
 const WALL = 0.3; // Inches that a thing keeps in from the edge of what it stands on.
-const SAME_FLOOR = 0.5;
 
 /** The middle of the view, or the nearest point of the table to it. */
 export function middleOfView() {

@@ -14,6 +14,8 @@ const INCHES_IN = {
   m: 1 / 0.0254,
 };
 
+export const SAME_FLOOR = 0.5; // Inches within which two heights count as one floor.
+
 export const rounded = (/** @type {number} */ value) => Math.round(value * 100) / 100;
 
 /** NaN for what is no length. @param {number | string} length Inches, or text such as "30mm". */

@@ -132,7 +132,7 @@ function offer(key, name, time, restore, more) {
   const when = new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   standingNotice(
     key,
-    `There is unsaved work on "${name ?? "Untitled table"}" from ${when}, which is not on the table.`,
+    `There is work on "${name ?? "Untitled table"}" from ${when}, which is not on the table.`,
     { "Restore my work": async () => (await mayReplace()) && restore(), ...more },
   );
 }

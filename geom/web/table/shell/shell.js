@@ -1,10 +1,10 @@
 // The frame round the plan: its switches, the choice of floor, the hint and the notices.
 import { byId, el, showError } from "./dom.js";
+import { SAME_FLOOR } from "../plan/frames.js";
 import { fit, moveView } from "../plan/view.js";
 import { emit, find, on, state, update } from "./state.js";
 
 const ZOOM = 1.4;
-const SAME_FLOOR = 0.5; // Inches.
 const KEYS = "Arrows move, R turns, N picks the next, U its unit, Enter edits, Tab goes on.";
 let askingHint = "Pick a model, then another, to see the ruling.";
 

@@ -134,12 +134,15 @@ export const refresh = latest(async () => {
  */
 function renamings(after) {
   const rest = (/** @type {Item | undefined} */ item) => JSON.stringify({ ...item, id: "" });
+  const kept = new Set(GROUPS.flatMap((group) => after[group] ?? []).map(({ id }) => id));
   const pairs = GROUPS.flatMap((group) =>
     (state.scene[group] ?? []).map((item, index) => [item, after[group]?.[index]]),
   );
   return new Map(
     pairs.flatMap(([old, now]) =>
-      old && now && !find(now.id) && rest(old) === rest(now) ? [[old.id, now.id]] : [],
+      old && now && !find(now.id) && !kept.has(old.id) && rest(old) === rest(now)
+        ? [[old.id, now.id]]
+        : [],
     ),
   );
 }

@@ -92,8 +92,9 @@ function support(subject) {
 function unitButtons(subject) {
   const mates = () => [...new Set(subject.ids.flatMap(unitOf))];
   const hasMore = () => mates().length > subject.ids.length;
-  const formUp = () => patch(() => formedUp({}, subject.ids.filter(modelOf), {}));
-  const canFormUp = () => subject.ids.filter(modelOf).length > 1;
+  const standing = () => subject.ids.filter((id) => modelOf(id)?.casualty === false);
+  const formUp = () => patch(() => formedUp({}, standing(), {}));
+  const canFormUp = () => standing().length > 1;
   return section(
     () => [hasMore(), canFormUp()],
     () => [

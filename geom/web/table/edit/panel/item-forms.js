@@ -3,7 +3,6 @@ import { rotationOf, rounded } from "../../plan/frames.js";
 import { action, explained, fields, folded, half, row, whole } from "../../shell/controls.js";
 import { el } from "../../shell/dom.js";
 import { find, patch, state } from "../../shell/state.js";
-import { SURELY_MILLIMETRES } from "../armies.js";
 import { merged, moved } from "../changes.js";
 import { cornersOf, middleOf, modelOf, pieceOf, unitOf } from "../selection.js";
 import { formedUp, middleOfView } from "../placing.js";
@@ -19,6 +18,7 @@ import { COMMON_TRAITS, forms, game, HELP, KINDS, plain } from "./vocabulary.js"
 const SHAPE_KEYS = ["id", "extra", "kind", "side", "outline", "circle", "at"];
 const OF_FIGURE = "as figure";
 const A_PASSENGER = "It is a passenger. Empty Aboard, under Profile, to set it down.";
+const WIDEST_BASE = 18; // Inches, that the service takes with no unit.
 const UNREAD = "This game does not read it.";
 
 /** @param {Subject} subject */
@@ -188,14 +188,14 @@ function tagValue(subject, tag) {
 const unitValue = (subject) => ({
   ...own(subject, "unit"),
   set(item, unit) {
-    const stays = state.scene.models?.filter(
-      (each) => each.side === item.side && each.unit === unit,
+    const stays = (state.scene.models ?? []).filter((each) => each.unit === unit);
+    const leader = [...stays, ...itemsOf(subject)].find(
+      ({ side, tags }) => side === item.side && tags?.includes("leader"),
     );
-    const leader = [...(stays ?? []), ...itemsOf(subject)].find(({ tags }) =>
-      tags?.includes("leader"),
-    );
+    const stepsDown =
+      unit && leader && leader.id !== item.id && (leader.unit ?? leader.id) !== item.unit;
     const tags = item.tags?.filter((/** @type {string} */ tag) => tag !== "leader");
-    return changed(item, { unit, ...(unit && tags && leader?.id !== item.id && { tags }) });
+    return changed(item, { unit, ...(stepsDown && tags && { tags }) });
   },
 });
 
@@ -219,7 +219,7 @@ const aboard = (subject) => ({
 /** No base is 32 inches wide. @type {(size: Value) => Value} */
 const inMillimetres = (size) => ({
   ...size,
-  set: (item, typed) => size.set(item, typed >= SURELY_MILLIMETRES ? `${typed}mm` : typed),
+  set: (item, typed) => size.set(item, typed > WIDEST_BASE ? `${typed}mm` : typed),
 });
 
 /** @param {Subject} subject */

@@ -102,14 +102,14 @@ export function controlsOf(key, node, value) {
       .flatMap((name) => controlsOf(name, form.properties[name], part(value, name)));
   }
   const help = key === "size" ? OPENING_SIZE : HELP[key];
-  const control = controlOf(label, node, value);
+  const control = controlOf(key, node, value);
   return [help ? explained(control, help) : control];
 }
 
-/** @type {(label: string, node: Schema, value: Value) => HTMLElement} */
-function controlOf(label, node, value) {
-  const form = plain(node);
-  const none = ["Up", "Front"].includes(label) ? "as usual" : "none";
+/** @type {(key: string, node: Schema, value: Value) => HTMLElement} */
+function controlOf(key, node, value) {
+  const [form, label] = [plain(node), titled(key)];
+  const none = ["up", "front"].includes(key) ? "as usual" : "none";
   const names =
     form.enum && Object.fromEntries(form.enum.map((/** @type {string} */ name) => [name, name]));
   if (names) return choice(label, value, node.default ? names : { "": none, ...names });
