@@ -216,7 +216,8 @@ def _take_back(
         return _step(service, id, editor, step, revision)
     except Overtaken as error:
         service.store.step(id, forget)
-        error.problem = f"that cannot be {'undone' if is_undo else 'redone'}: {error.problem}"
+        done, verb = ("undone", "Undo") if is_undo else ("redone", "Redo")
+        error.problem = f"that cannot be {done}: {error.problem} {verb} now skips that step."
         raise
 
 

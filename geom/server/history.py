@@ -172,7 +172,7 @@ def _height_of(name: str, scene: Scene) -> float:
 
 
 def _would_not_fit(thing: str) -> Overtaken:
-    return Overtaken(f"{thing} would no longer fit what has been done since.")
+    return Overtaken(f"{thing} would no longer fit what another player has done since.")
 
 
 def _items_back(*lists: Sequence[ItemForm]) -> tuple[ItemForm, ...]:

@@ -27,6 +27,7 @@ _COUNTS: Json = dict.fromkeys(("terrain", "models", "regions", "revision"), int)
 _SUMMARY: Json = {"id": str, **_COUNTS, "can_undo": bool, "can_redo": bool}
 _KEEPING: Json = dict.fromkeys(("is_saved", "is_downloaded", "is_safe", "is_restored"), bool) | {
     "started": str,
+    "table": int,
     "on_disk": Literal["same", "changed", "missing"] | None,
     "draft_trouble": str | None,
     "drafts": rows(id=str, time=float, name=str | None),

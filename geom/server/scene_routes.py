@@ -32,7 +32,7 @@ _PATCH = record(
     dict.fromkeys(("models", "terrain", "regions"), dict[str, Json])
     | {"remove": list[str], "scene": record(dict.fromkeys(SETTINGS, Any))}
     | {"rename": dict[str, str], "copy": dict[str, str], "mirror": MirrorForm, "revision": int}
-    | {"scale": float, "fit_regions": bool}
+    | {"scale": float, "fit_regions": bool, "carry": bool}
 )
 
 

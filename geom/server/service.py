@@ -82,7 +82,8 @@ class Service:
         is_downloaded = is_same(scene, stored.downloaded)
         is_safe = state.get("is_saved") or is_downloaded or is_same(scene, stored.source.scene)
         is_safe = is_safe or not (stored.past or any(counts_of(scene).values()))
-        state |= {"started": self.started, "is_downloaded": is_downloaded, "is_safe": is_safe}
+        state |= {"started": self.started, "table": stored.table}
+        state |= {"is_downloaded": is_downloaded, "is_safe": is_safe}
         if opened and self.drafts:
             state["on_disk"] = opened.path and opened.on_disk()
             if state["on_disk"] in ("changed", "missing"):

@@ -145,6 +145,47 @@ def test_things_land_on_the_floor_that_each_building_shows(table):
     table.shows(Name="guard", z="1")
 
 
+def test_an_objective_shows_its_floor_and_goes_with_its_building(table):
+    sniper = {"id": "sniper", "at": {"xy": [21, 20], "near": 6}}
+    table.start({"terrain": [HOUSE], "models": [sniper]})
+    table.choose_floor(3)
+    table.pull(table.page.get_by_label("Add objective"), (16, 17))
+    table.shows(z="3")
+    table.fill("z", "6")
+    expect(table.page.locator("#plan .names")).to_contain_text("objective-1, 6 in up")
+    drag(table.page, (16, 17), (16, 7))  # It is on another floor, so the house is taken.
+    scene = table.scene()
+    assert scene.regions["objective-1"].middle == pytest.approx((16, 7, None, 6), abs=0.1)
+    assert scene.position("sniper") == pytest.approx((21, 10, 6), abs=0.1)
+
+
+def test_a_piece_that_has_no_room_on_the_chosen_floor_is_told_of(table):
+    table.start({"terrain": [HOUSE]})
+    table.choose_floor(3)
+    table.pull(table.page.get_by_label("Add crate"), (15, 16))
+    expect(table.page.locator("#notices")).not_to_contain_text("crate-1")
+    table.pull(table.page.get_by_label("Add cylinder"), (19, 19))
+    expect(table.page.locator("#notices")).to_contain_text("this floor of house, so it is 6 in up")
+
+
+def test_an_added_floor_has_the_windows_of_the_one_below(table):
+    table.start({})
+    table.press("Add building")
+    table.fill("Floors", "4")
+    floors = [window.get("floor", 1) for window in table.item("building-1")["building"]["windows"]]
+    assert floors == [1, 1, 1, 2, 2, 3, 3, 4, 4]
+
+
+def test_anothers_table_is_told_of_and_their_slip_only_gets_a_badge(table):
+    crate = {"terrain": {"crate": {"at": [10, 10, 5]}}}
+    table.http.patch("scenes/table", json=crate).raise_for_status()
+    expect(table.page.locator("[data-warns=crate]")).to_be_visible()
+    expect(table.page.locator("#warning-note")).to_be_hidden()
+    table.http.put("scenes/table", json={}, headers={"Geom-Editor": "bob"}).raise_for_status()
+    expect(table.page.locator("#notices")).to_contain_text("Someone else has opened this table")
+    table.press("Dismiss")
+
+
 def test_quick_copies_are_all_made_and_gather_on_their_own_floor(table):
     crate = {"id": "crate", "box": [1, 1, 1], "at": {"xy": [18, 18], "near": 3}}
     guard = {"id": "guard", "at": {"xy": [18, 18], "near": 6}}

@@ -4,6 +4,7 @@ from collections import Counter
 
 from geom.core import parsing
 from geom.core.errors import DuplicateId, as_word, inside, quote
+from geom.scene.editing.carrying import with_upstairs_carried
 from geom.scene.editing.changing import LISTS, Fields, by_id, changed
 from geom.scene.editing.gestures import with_gestures
 from geom.scene.editing.mirroring import MirrorForm, mirror_image
@@ -17,13 +18,13 @@ from geom.scene.trusted_files import (
     with_held,
 )
 
-PARTS = *LISTS, "remove", "rename", "scene", "fit_regions", "scale", "copy", "mirror"
+PARTS = *LISTS, "remove", "rename", "scene", "fit_regions", "scale", "copy", "carry", "mirror"
 SETTINGS = "name", "game", "table", "mat"
 
 
 def patched(scene: Scene, patch: object, trusted: Trusted = ()) -> Scene:
     """Apply `remove`, `rename`, `scene`, `scale` and `copy`. Then update each item that is named,
-    or add it if its id is new. Then apply `mirror`."""
+    or add it if its id is new. Then apply `carry` and `mirror`."""
     parts = parsing.keyed(patch, PARTS)
     with inside("remove"):
         scene = scene.remove(*parsing.listed(parts.get("remove", ()), '["id"]'))
@@ -44,7 +45,11 @@ def patched(scene: Scene, patch: object, trusted: Trusted = ()) -> Scene:
     changes = {key: _read_changes(key, parts.get(key, {})) for key in LISTS}
     pieces = changes["terrain"]
     doors = {name: pieces.pop(name) for name in list(pieces) if "open" in pieces[name]}
-    scene = with_gestures(scene, originals, changes, trusted)
+    before, scene = scene, with_gestures(scene, originals, changes, trusted)
+    with inside("carry"):
+        carries = parsing.flag(parts.get("carry", False))
+    if carries:
+        scene = with_upstairs_carried(before, scene, trusted)
     for name, fields in doors.items():
         with inside("terrain"):
             scene = opened(scene, name, fields)

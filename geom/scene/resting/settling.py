@@ -16,6 +16,7 @@ from geom.scene.models.model import Model, ModelForm
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.scene.positions import Position
+from geom.scene.region import RegionForm
 from geom.scene.resting.ledges import Ledge, drawn_in, foot_of, heights_of, ledges_of
 from geom.scene.solids.trees import Trees
 from geom.scene.terrain import Rest, Terrain, TerrainForm
@@ -121,20 +122,29 @@ def _carried(
     """The form, moved and turned as its support has been."""
     if not (was and old and form.at) or was.rests_on != new.id or "at" in keys:
         return form
-    turn, rise = new.rotation[2] - old.rotation[2], new.at[2] - old.at[2]
-    if not turn and new.at == old.at:
+    if (new.at, new.rotation[2]) == (old.at, old.rotation[2]):
         return form
+    motion = motion_with(form, old, new)
+    return form.model_copy(update={key: motion[key] for key in motion.keys() - keys})
+
+
+def motion_with(
+    form: TerrainForm | ModelForm | RegionForm, old: Terrain, new: Terrain
+) -> dict[str, Any]:
+    """The fields that move and turn a thing as a piece has moved and turned."""
+    assert form.at
+    turn, rise = new.rotation[2] - old.rotation[2], new.at[2] - old.at[2]
     offset = np.subtract(form.at[:2], old.at[:2])
     x, y = (frames.rotation(0, 0, turn)[:2, :2] @ offset + new.at[:2]).tolist()
     z, near = (None if height is None else round(height + rise, 9) for height in form.at[2:])
-    if isinstance(form, ModelForm) and z is not None:
+    if not isinstance(form, TerrainForm) and z is not None:
         z = max(z, 0.0)
-    changes: dict[str, Any] = {"at": Position(round(x, 9), round(y, 9), z, near)}
-    if turn and isinstance(form, ModelForm) and "facing" not in keys:
-        changes["facing"] = round((form.facing or 0) + turn, 9) % 360
-    if turn and isinstance(form, TerrainForm) and "rotation" not in keys:
-        changes["rotation"] = *form.rotation[:2], round(form.rotation[2] + turn, 9) % 360
-    return form.model_copy(update=changes)
+    fields: dict[str, Any] = {"at": Position(round(x, 9), round(y, 9), z, near)}
+    if turn and isinstance(form, ModelForm):
+        fields["facing"] = round((form.facing or 0) + turn, 9) % 360
+    if turn and isinstance(form, TerrainForm):
+        fields["rotation"] = *form.rotation[:2], round(form.rotation[2] + turn, 9) % 360
+    return fields
 
 
 def _released(form: _Form) -> _Form:

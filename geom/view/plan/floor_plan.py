@@ -3,11 +3,14 @@
 import dataclasses
 import functools
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
+
+import numpy as np
 
 from geom.formats.messages import json_bytes
 from geom.games.rules import Rules
 from geom.meshes.mat_files import mat_fault
+from geom.rays.shapes import Floats
 from geom.referee.referee import Referee
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.region import Region
@@ -34,7 +37,7 @@ def floor_plan(scene: Scene, rules: Rules, floor: float = 0.0) -> FloorPlan:
         cut = cut_piece(piece, own_floor, piece.id in ghosts)
         cuts.append(cut if is_shown else _faint(cut))
     mat = None if mat_fault(scene.mat) else mat_url(scene)
-    return _plan(scene, packed, mat, cuts, floors.shows(packed.bodies["at"], floor).tolist())
+    return _plan(scene, packed, mat, cuts, lambda places: floors.shows(places, floor).tolist())
 
 
 def whole_plan(scene: Scene, ghosts: frozenset[str], floors: Mapping[Terrain, float]) -> FloorPlan:
@@ -42,7 +45,7 @@ def whole_plan(scene: Scene, ghosts: frozenset[str], floors: Mapping[Terrain, fl
     lowest."""
     packed, pieces = packed_scene(scene), Floors.of(scene).pieces
     cuts = [cut_piece(piece, floors.get(piece, 0.0), piece.id in ghosts) for piece in pieces]
-    return _plan(scene, packed, mat_url(scene), cuts, [True] * len(packed.models))
+    return _plan(scene, packed, mat_url(scene), cuts, lambda places: [True] * len(places))
 
 
 def plan_json(plan: FloorPlan) -> bytes:
@@ -58,15 +61,21 @@ def plan_json(plan: FloorPlan) -> bytes:
 
 
 def _plan(
-    scene: Scene, packed: PackedScene, mat: str | None, cuts: list[CutPiece], shown: Sequence[bool]
+    scene: Scene,
+    packed: PackedScene,
+    mat: str | None,
+    cuts: list[CutPiece],
+    shows: Callable[[Floats], list[bool]],
 ) -> FloorPlan:
     colour_of = functools.cache(functools.partial(palette.of_side, scene))
     pieces, openings = [cut.piece for cut in cuts], [o for cut in cuts for o in cut.openings]
-    feet = rounded(packed.bodies["at"])
+    feet, shown = rounded(packed.bodies["at"]), shows(packed.bodies["at"])
     models = [
         model_plan(model, foot, colour_of(model.side), is_shown or "airborne" in model.tags)
         for model, foot, is_shown in zip(packed.models, feet, shown, strict=True)
     ]
+    counters = {r: packed.terrain.surface(r.middle) for r in scene.regions.values() if r.is_counter}
+    floors = {r: (round(at[2], 3), *shows(np.array([at]))) for r, at in counters.items()}
     on_show = {opening.title for opening in openings}
     on_show |= {f"{piece.solid} up" if piece.on_floor else "on another floor" for piece in pieces}
     on_show |= {tag for model in packed.models for tag in model.tags}
@@ -75,7 +84,7 @@ def _plan(
         mat=mat,
         floors=Floors.of(scene).heights,
         pieces=pieces,
-        regions=[_region(each, colour_of(each.side)) for each in scene.regions.values()],
+        regions=[_region(r, colour_of(r.side), *floors.get(r, ())) for r in scene.regions.values()],
         openings=openings,
         units=unit_plans(models),
         models=models,
@@ -90,9 +99,17 @@ def _faint(cut: CutPiece) -> CutPiece:
 
 
 @functools.lru_cache(maxsize=256)
-def _region(region: Region, colour: str) -> PlanRegion:
+def _region(
+    region: Region, colour: str, z: float | None = None, on_floor: bool = True
+) -> PlanRegion:
     colour = symbols.OBJECTIVE if region.kind == "objective" and not region.side else colour
     shape = symbols.of_region(colour, region.kind == "objective").on(rings_of(region.footprint))
     return PlanRegion(
-        **vars(shape), id=region.id, kind=region.kind, side=region.side, colour=colour
+        **vars(shape),
+        id=region.id,
+        kind=region.kind,
+        side=region.side,
+        colour=colour,
+        z=z,
+        on_floor=on_floor,
     )

@@ -78,6 +78,8 @@ class PlanRegion(PlanShape):
     kind: str | None
     side: str | None
     colour: str
+    z: float | None
+    on_floor: bool
 
 
 @dataclass(frozen=True, eq=False)

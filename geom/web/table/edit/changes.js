@@ -1,6 +1,7 @@
 // The patches that move and turn things, and how the plan sends any patch.
-import { rotationOf, rounded, turned } from "../plan/frames.js";
-import { emit, existing, GROUPS, patch, state } from "../shell/state.js";
+import { rotationOf, rounded, SAME_FLOOR, turned } from "../plan/frames.js";
+import { notice } from "../shell/notices.js";
+import { emit, existing, find, GROUPS, patch, state } from "../shell/state.js";
 import { isWithin, middleOf, modelOf, pieceOf, regionOf, supportsOf } from "./selection.js";
 
 /** @import { Point } from "../plan/types.js" */
@@ -23,7 +24,22 @@ const ROUNDING = 0.3; // Inches by which a floor may be above the chosen one, an
  */
 export async function change(make) {
   emit("trouble", null);
-  await patch(make).catch((error) => emit("trouble", error));
+  /** @type {Patch} */
+  let sent = {};
+  await patch(async () => (sent = await make())).then(
+    () => tellOfMissedFloors(sent),
+    (error) => emit("trouble", error),
+  );
+}
+
+/** A piece that is too tall or wide for a storey lands over it. @param {Patch} sent */
+function tellOfMissedFloors({ terrain = {} }) {
+  for (const [id, { near = Infinity }] of Object.entries(terrain)) {
+    const [foot = 0, support] = [pieceOf(id)?.bounds[0][2], pieceOf(find(id)?.item.rests_on)];
+    if (state.floor === null || !support?.floors.length || foot < near + SAME_FLOOR) continue;
+    const text = `${id} is too tall or too wide for this floor of ${support.id}, so it is ${rounded(foot)} in up.`;
+    notice("floor", text, { Dismiss() {} });
+  }
 }
 
 /** @param {Patch[]} patches Each is of other items. */

@@ -65,6 +65,6 @@ export function within(bounds) {
   return [
     ...models.filter((each) => isShown(each) && isInside(each.at)),
     ...pieces.filter((each) => isShown(each) && each.box.every(isInside)),
-    ...regions.filter((each) => each.rings[0].every(isInside)),
+    ...regions.filter((each) => isShown(each) && each.rings[0].every(isInside)),
   ].map(({ id }) => id);
 }

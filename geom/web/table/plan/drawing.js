@@ -151,9 +151,10 @@ function piece({ id, title, shapes, outline, on_floor }) {
 
 /** A zone is held by its edge, so that what stands in it can be reached. @param {Region} region */
 function region(region) {
+  const looks = [region.kind === "objective" && "objective", !region.on_floor && "elsewhere"];
   return svg(
     "g",
-    { class: region.kind === "objective" ? "region objective" : "region", "data-id": region.id },
+    { class: ["region", ...looks].filter(Boolean).join(" "), "data-id": region.id },
     svg("title", {}, region.id),
     painted(region, "zone"),
     svg("path", { class: "grip", d: pathOf(region.rings) }),

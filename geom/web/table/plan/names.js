@@ -58,7 +58,12 @@ export function drawNames(carried) {
   if (isRoomy) nameUnits();
   for (const region of regions) {
     const places = region.kind === "objective" ? around : within;
-    name(region.id, boxOf(region.rings), { class: "of-region" }, places);
+    name(
+      region.z ? `${region.id}, ${+region.z.toFixed(1)} in up` : region.id,
+      boxOf(region.rings),
+      { class: "of-region" },
+      places,
+    );
   }
   overlays.names.replaceChildren(...names);
 }

@@ -56,7 +56,9 @@ export function hitOf(event) {
   if (model && (model.on_floor || !door)) return { ...nothing, id: model.id };
   const isShown = (/** @type {string} */ id) =>
     !state.plan.models.some((each) => each.id === id) &&
-    pieces.every((each) => each.id !== id || each.on_floor);
+    [...pieces, ...(state.floor === null ? [] : state.plan.regions)].every(
+      (each) => each.id !== id || each.on_floor,
+    );
   const id = ids.find(isShown) ?? pieces[0]?.id ?? null;
   const unit = state.plan.units.find(({ models }) => named("data-unit").includes(models[0]));
   const isUnderIt = !door && (id === null || (!state.selection.includes(id) && spanOf(id) > SMALL));

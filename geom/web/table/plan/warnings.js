@@ -14,7 +14,9 @@ const list = el("ul");
 let warnings = [];
 /** The table that they are of. */
 let checked = "";
-/** @type {string | null} A thing that has just got a warning. */
+/** The revision of this page's last change. */
+let ownRevision = -1;
+/** @type {string | null} A thing to which that has just given a warning. */
 let newcomer = null;
 /** @type {WeakMap<Element, string>} What each holder's rows were made from. */
 const shown = new WeakMap();
@@ -26,6 +28,7 @@ export function startWarnings() {
     show();
     recheck();
   });
+  on("written", ({ revision }) => (ownRevision = revision));
   on("select", () => (newcomer = null));
   surface.addEventListener("pointerup", () => {
     newcomer = null;
@@ -58,7 +61,8 @@ const recheck = latest(async () => {
   });
   if (table !== thisTable()) return;
   const isNew = (/** @type {Warning} */ one) => !warnings.some((old) => isSame(one, old));
-  newcomer = (checked && found.find(isNew)?.id) || (table === checked ? newcomer : null);
+  const isOwn = checked && state.revision === ownRevision;
+  newcomer = (isOwn && found.find(isNew)?.id) || (table === checked ? newcomer : null);
   [warnings, checked] = [found, table];
   show();
 });

@@ -3,11 +3,12 @@
 import { ApiError, call, caller, link } from "./api.js";
 import { isTheOnlyDraft, keepCopy } from "./copies.js";
 import { recoverCopy, startDrafts } from "./drafts.js";
-import { endNotices, standingNotice } from "./notices.js";
+import { endNotices, notice, standingNotice } from "./notices.js";
 import { inWords } from "./refusals.js";
 import { emit, on, refresh, scenePath, state, update } from "./state.js";
 
 const [IN_VIEW, HIDDEN, RETRY] = [250, 2000, 500]; // Milliseconds between looks.
+const ANOTHER_TABLE = "Someone else has opened this table in place of the one that you had.";
 let isJoined = false;
 
 /** Runs for as long as the page is open. Emits "joined" each time that it has the table. */
@@ -82,7 +83,9 @@ async function look() {
   if (summary?.started !== caller.started) return false;
   if (before !== state.summary) return true; // This page's own write has brought later news.
   if (JSON.stringify(summary) !== JSON.stringify(before)) update({ summary });
+  const isAnothersTable = summary.table !== before.table && !state.unsent;
   if (summary.revision !== state.revision) await refresh();
+  if (isAnothersTable) notice("table", ANOTHER_TABLE, { Dismiss() {} });
   return true;
 }
 

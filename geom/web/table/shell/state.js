@@ -170,7 +170,7 @@ export function patch(make) {
       const { select: ids = null, ...changes } = await make();
       awaited = ids;
       try {
-        return await send("PATCH", "", { ...changes, revision });
+        return await send("PATCH", "", { ...changes, carry: true, revision });
       } catch (error) {
         awaited = null;
         if (!(error instanceof ApiError && error.code === "stale")) throw error;

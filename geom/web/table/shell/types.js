@@ -20,6 +20,7 @@
 /**
  * @typedef {object} Summary
  * @property {number} revision
+ * @property {number} [table]
  * @property {boolean} [can_undo]
  * @property {boolean} [can_redo]
  * @property {boolean} [is_saved]

@@ -4,7 +4,7 @@ import { action, explained, fields, folded, half, row, whole } from "../../shell
 import { el } from "../../shell/dom.js";
 import { find, patch, state } from "../../shell/state.js";
 import { merged, moved } from "../changes.js";
-import { cornersOf, middleOf, modelOf, pieceOf, unitOf } from "../selection.js";
+import { cornersOf, middleOf, modelOf, pieceOf, regionOf, unitOf } from "../selection.js";
 import { formedUp, middleOfView } from "../placing.js";
 import { chooseFigure } from "../uploads.js";
 import { amount, choice, section, tick, words } from "./inputs.js";
@@ -61,7 +61,23 @@ function placeControls(subject) {
       return changed(item, z === null ? { drag: xy, near: 0 } : { at: [...xy, z] });
     },
   });
-  return find(subject.ids[0])?.group === "regions" ? across.map(half) : [...across, up];
+  return [...across, find(subject.ids[0])?.group === "regions" ? counterHeight(subject) : up];
+}
+
+/** A counter lies on the floor that is nearest the height given. @param {Subject} subject */
+function counterHeight(subject) {
+  const heightOf = (/** @type {Item} */ { id, circle }) => circle && regionOf(id)?.z;
+  const areCounters = () => itemsOf(subject).every((item) => Number.isFinite(heightOf(item)));
+  /** @type {Value} */
+  const height = {
+    subject,
+    get: (item) => rounded(heightOf(item)),
+    set(item, near) {
+      const xy = item.at.xy ?? item.at.slice(0, 2);
+      return changed(item, { at: near ? { xy, near } : xy });
+    },
+  };
+  return section(areCounters, () => [areCounters() && amount("z", height)]);
 }
 
 /**

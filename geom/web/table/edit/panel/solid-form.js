@@ -23,6 +23,7 @@ const PARTS = {
   at: ["x", "y"],
   top: ["Top length", "Top width"],
 };
+const MOST_FLOORS = 100; // That the service takes.
 const OPENING_SIZE = "The largest Size of model that passes. It sets the width, if that is empty.";
 
 export const titled = (/** @type {string} */ key) =>
@@ -56,7 +57,8 @@ export function solidForm(subject) {
     ]);
   return section(layout, () =>
     shared().flatMap((key) => {
-      const [node, solid] = [forms.TerrainForm.properties[key], own(subject, key)];
+      const node = forms.TerrainForm.properties[key];
+      const solid = key === "building" ? withWindowsUpward(own(subject, key)) : own(subject, key);
       const controls = FROM_FILES.includes(key)
         ? fileControls(key, node, solid)
         : controlsOf(key, node, solid);
@@ -68,6 +70,23 @@ export function solidForm(subject) {
     }),
   );
 }
+
+/** Each floor that is added has the windows of the old top one. @type {(building: Value) => Value} */
+const withWindowsUpward = (building) => ({
+  ...building,
+  set(item, wanted) {
+    const { floors = 1, windows = [] } = building.get(item);
+    const top = windows.filter((/** @type {Item} */ { floor = 1 }) => floor === floors);
+    const count = Math.min(wanted.floors, MOST_FLOORS) - floors;
+    const more = Array.from({ length: count }, (_, index) =>
+      top.map((/** @type {Item} */ { id, ...window }) => ({
+        ...window,
+        floor: floors + index + 1,
+      })),
+    ).flat();
+    return building.set(item, more.length ? { ...wanted, windows: [...windows, ...more] } : wanted);
+  },
+});
 
 /** Whether every item has a list of numbers there. @param {Value} value */
 function hasList(value) {
