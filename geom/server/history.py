@@ -9,6 +9,7 @@ from geom.core.tolerances import CONTACT
 from geom.games.check import cautions
 from geom.games.registry import rules
 from geom.scene.editing.changing import LISTS
+from geom.scene.editing.counters import place_of
 from geom.scene.item import ItemForm
 from geom.scene.packed.packed_scene import PackedScene
 from geom.scene.scene import Scene, form_of, packed_scene
@@ -24,6 +25,7 @@ Editor = str | None
 
 _TOGETHER = {"at", "rests_on", "aboard"}, {*TerrainForm.solid_keys(), "area"}
 """Fields that only make sense with each other: a place, and a shape."""
+_LABELS = "side", "unit", "tags", "extra"
 _SETTINGS = {"table": "the table's size", "extra": "the table's extra data"}
 
 
@@ -94,7 +96,11 @@ class Stored(NamedTuple):
         if edit.is_of_another_table:
             return new._replace(source=was.source, old_ids=was.old_ids, table=was.table), _NONE
         renamed = {old: name for name, old in edit.renamed.items()}
-        return new._replace(old_ids=_with_renaming(self.old_ids, renamed)), renamed
+        old_ids = _with_renaming(self.old_ids, renamed)
+        if was.source is self.source:  # A removed item's id may since have been given to another.
+            back = _ids(was.scene) - _ids(edit.after.scene) - renamed.keys()
+            old_ids = {**old_ids, **{name: was.old_ids.get(name, name) for name in back}}
+        return new._replace(old_ids=old_ids), renamed
 
     def _with_edit(
         self, edits: Sequence[Edit], editor: Editor, new: "Stored", renamed: OldIds
@@ -106,6 +112,10 @@ class Stored(NamedTuple):
 def _with_renaming(old_ids: OldIds, renamed: OldIds) -> OldIds:
     kept = {name: old for name, old in old_ids.items() if name not in renamed.values()}
     return kept | {name: old_ids.get(old, old) for name, old in renamed.items()}
+
+
+def _ids(scene: Scene) -> set[str]:
+    return {name for key in LISTS for name in getattr(scene, key)}
 
 
 def last_of(edits: Sequence[Edit], editor: Editor) -> Edit | None:
@@ -157,17 +167,23 @@ def _refuse_upsets(scene: Scene, new: Scene, edit: Edit) -> None:
     game = rules(scene.game)
     had, gets = ({(s.id, s.code) for s in cautions(each, game)} for each in (scene, new))
     warned = {name for name, _ in gets - had}
-    for key in "terrain", "models":
+    for key in LISTS:
         seen, kept = getattr(edit.after.scene, key), getattr(new, key)
         for name, item in getattr(scene, key).items():
-            is_theirs = name not in seen or seen[name].form.at != item.form.at
+            is_theirs = name not in seen or _physical(seen[name].form) != _physical(item.form)
             if is_theirs and name in kept and kept[name].form == item.form:
                 rise = _height_of(name, new) - _height_of(name, scene)
                 if name in warned or abs(rise) > CONTACT:
                     raise _would_not_fit(quote(name))
 
 
+def _physical(form: ItemForm) -> dict[str, Any]:
+    return {key: value for key, value in vars(form).items() if key not in _LABELS}
+
+
 def _height_of(name: str, scene: Scene) -> float:
+    if region := scene.regions.get(name):
+        return place_of(scene, region)[2] if region.is_counter else 0.0
     return (scene.terrain[name].at if name in scene.terrain else scene.position(name))[2]
 
 

@@ -69,7 +69,7 @@ def _mesh(path: HeldFile) -> Json:
         mesh, usual = read_mesh(path)
     except GeomError as error:
         if path.suffix == ".gltf":
-            problem = "needs another file" if "in the zip" in error.problem else "cannot be read"
+            problem = "is damaged, or needs another file"
             error.problem = f"{quote(path.name)} {problem}. Export it again, as one .glb."
         raise
     upright = frames.transformed(mesh.triangles, frames.upright(f"+{usual.up}"))

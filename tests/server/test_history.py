@@ -137,3 +137,18 @@ def test_an_undo_of_what_has_been_renamed_says_so(players):
     ann.patch(models={"d": {"at": [1, 1]}})
     bob.patch(rename={"d": "boss"})
     assert 'renamed "d"' in problem(ann.post("undo"))
+
+
+def test_a_wall_does_not_come_back_through_a_base_that_another_has_enlarged(players):
+    ann, bob = players
+    ann.patch(terrain={"wall": {"box": [1, 8, 3], "at": [5, 4]}})
+    ann.patch(terrain={"wall": {"drag": [25, 20]}})
+    bob.patch(models={"a": {"base": "100mm"}})
+    assert '"a" would no longer fit' in ann.post("undo").json()["error"]["message"]
+
+
+def test_a_hill_does_not_go_from_under_anothers_objective(players):
+    ann, bob = players
+    ann.patch(terrain={"hill": HILL})
+    bob.patch(regions={"flag": {"kind": "objective", "circle": {"diameter": 1}, "drag": [20, 20]}})
+    assert '"flag" would no longer fit' in ann.post("undo").json()["error"]["message"]

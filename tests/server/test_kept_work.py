@@ -298,3 +298,17 @@ def test_comments_follow_renamings_that_are_undone_after_the_file_is_read_again(
     for route in "save", "revert", "undo", "undo", "save":
         assert ann.post(route).is_success
     assert path.read_text() == text
+
+
+def test_a_removed_item_comes_back_with_its_comment_though_its_id_was_given_away(path):
+    path.write_text("models:\n  - {id: a, at: [3, 3]}  # A\n  - {id: c, at: [9, 3]}  # C\n")
+    ann = started(path)
+    ann.patch(rename={"a": "b"})
+    ann.patch(models={"b": {"at": [5, 5]}})
+    ann.patch(remove=["b"])
+    ann.patch(rename={"c": "b"})
+    for route in "undo", "undo", "save":
+        assert ann.post(route).is_success
+    assert (
+        path.read_text() == "models:\n  - {id: b, at: [5, 5]}  # A\n  - {id: c, at: [9, 3]}  # C\n"
+    )

@@ -182,7 +182,26 @@ def test_anothers_table_is_told_of_and_their_slip_only_gets_a_badge(table):
     expect(table.page.locator("[data-warns=crate]")).to_be_visible()
     expect(table.page.locator("#warning-note")).to_be_hidden()
     table.http.put("scenes/table", json={}, headers={"Geom-Editor": "bob"}).raise_for_status()
-    expect(table.page.locator("#notices")).to_contain_text("Someone else has opened this table")
+    expect(table.page.locator("#notices")).to_contain_text("The table has been replaced")
+    table.press("Dismiss")
+
+
+def test_an_edit_is_not_made_on_a_table_that_has_just_replaced_its_own(table):
+    table.start({"models": [{"id": "scout", "at": [5, 5]}]})
+    table.pick("scout")
+
+    others = [{"models": [{"id": "scout", "at": [30, 30]}]}]
+
+    def replace_first(route):
+        if route.request.method == "PATCH" and others:
+            table.http.put("scenes/table", json=others.pop(), headers={"Geom-Editor": "bob"})
+        route.continue_()
+
+    table.page.route("**/scenes/table", replace_first)
+    table.page.locator("#plan").press("ArrowRight")
+    expect(table.page.locator("#notices")).to_contain_text("The table has been replaced")
+    table.page.unroute("**/scenes/table")
+    assert table.item("scout")["at"] == [30, 30]
     table.press("Dismiss")
 
 

@@ -1,11 +1,16 @@
 """Copies, new shapes and drags: the changes to an item that depend on what is round it."""
 
+import functools
+import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from geom.core import parsing
 from geom.core.errors import BadValue, inside, quote
+from geom.core.tolerances import CONTACT
+from geom.scene.editing.carrying import carrying
 from geom.scene.editing.changing import LISTS, Fields, changed, written
+from geom.scene.editing.counters import put_circle
 from geom.scene.editing.dragging import put_model
 from geom.scene.editing.loads import lifted, put_back
 from geom.scene.editing.lowering import Footing, footing_of, others_than, put_piece
@@ -15,13 +20,14 @@ from geom.scene.editing.resizing import read_factors, resized
 from geom.scene.editing.stairways import put_stairs
 from geom.scene.models.model import Model
 from geom.scene.positions import XY, read_xy
-from geom.scene.resting.settling import supports_first
+from geom.scene.resting.ledges import heights_of
 from geom.scene.scene import Scene, packed_scene
 from geom.scene.terrain import Terrain, TerrainForm
 from geom.scene.trusted_files import Trusted
 
 Edits = dict[str, dict[str, Fields]]
 """As `Changes`, to be worked on in place."""
+_PLACE_AND_SHAPE = {"at", "drag", "rotation", "rests_on", "resize", *TerrainForm.solid_keys()}
 
 
 class Drag(NamedTuple):
@@ -35,9 +41,23 @@ class Drag(NamedTuple):
 
 
 def with_gestures(
-    before: Scene, originals: Mapping[str, str], edits: Edits, trusted: Trusted
+    scene: Scene, originals: Mapping[str, str], edits: Edits, trusted: Trusted, *, carries: bool
 ) -> Scene:
     """Make the copies, whose `originals` are given by id, then the edits, and last their drags."""
+    circles = _take_circle_drags(scene, originals, edits["regions"])
+    moving = [name for name, fields in edits["terrain"].items() if _PLACE_AND_SHAPE & fields.keys()]
+    edit = functools.partial(_edited, originals=originals, edits=edits, trusted=trusted)
+    scene = carrying(scene, moving if carries else (), edit, trusted)
+    places = {}
+    for name, drag in circles.items():
+        if not (region := scene.regions[name]).form.circle:
+            problem = "only a circle can be dragged. Give it a new outline."
+            raise BadValue(problem, "regions", name, "drag")
+        places[name] = put_circle(scene, region, drag.xy, drag.near)
+    return changed(scene, {"regions": places}, trusted)
+
+
+def _edited(before: Scene, originals: Mapping[str, str], edits: Edits, trusted: Trusted) -> Scene:
     copied = changed(before, _copies(before, originals), trusted) if originals else before
     reshaped = [name for name, fields in edits["terrain"].items() if _reshape(copied, name, fields)]
     drags = _take_drags(copied, edits)
@@ -52,17 +72,25 @@ def with_gestures(
         if name not in drags:
             fields = put_back(copied, loads[name], scene.terrain[loads[name].rests_on or ""])
             drags[name] = Drag(loads[name].at[:2])
-        if not fields:
-            footing = _footing(before, originals.get(name, name))
-            if footing.is_held and has_several_pieces:  # What holds it may be on its way too.
-                footing, drags[name] = (
-                    footing._replace(is_held=False),
-                    drags[name]._replace(near=None),
-                )
-            fields = _put_down(scene, name, drags[name], footing, waiting)
+        elif _was_carried_there(copied, scene, key, name, drags[name]):
+            fields = {}
+        if fields is None:
+            drag, footing = drags[name], _footing(before, originals.get(name, name))
+            if footing.is_held and has_several_pieces:
+                # What holds it may be on its way too, so it goes as if it floated.
+                drag, footing = drag._replace(near=None), footing._replace(is_held=False)
+            fields = _put_down(scene, name, drag, footing, waiting)
         scene = changed(scene, {key: {name: fields}}, trusted)
         waiting.remove(name)
     return scene
+
+
+def _was_carried_there(before: Scene, scene: Scene, key: str, name: str, drag: Drag) -> bool:
+    """Whether its support has already taken it where the drag would."""
+    old, new = getattr(before, key).get(name), getattr(scene, key)[name]
+    if not (old and new.rests_on) or drag.near is not None or drag.support:
+        return False
+    return math.dist(new.at[:2], drag.xy) <= CONTACT < math.dist(old.at[:2], drag.xy)
 
 
 def _copies(scene: Scene, originals: Mapping[str, str]) -> Edits:
@@ -126,6 +154,19 @@ def _take_drags(scene: Scene, edits: Edits) -> dict[str, Drag]:
     return drags
 
 
+def _take_circle_drags(
+    scene: Scene, originals: Mapping[str, str], edits: dict[str, Fields]
+) -> dict[str, Drag]:
+    drags = {}
+    for name, fields in edits.items():
+        if "drag" in fields:
+            with inside("regions", name):
+                drags[name] = _take_drag(fields, is_loose=False)
+            if name not in scene.regions and name not in originals:
+                fields["at"] = list(drags[name].xy)
+    return drags
+
+
 def _take_drag(fields: Fields, is_loose: bool) -> Drag:
     may_rest = not is_loose or "near" in fields or "snap" in fields
     with inside("drag"):
@@ -142,11 +183,18 @@ def _take_drag(fields: Fields, is_loose: bool) -> Drag:
 
 
 def _supports_first(before: Scene, scene: Scene, names: list[str]) -> list[str]:
-    """Pieces come before what rested on them, and before models."""
+    """Pieces come before what stood on them, and before models."""
     if not any(name in scene.terrain for name in names):
         return [*names]
-    turns = {name: turn for turn, name in enumerate(supports_first(before.terrain))}
-    return sorted(names, key=lambda name: (name in scene.models, turns.get(name, -1)))
+
+    def rank(name: str) -> tuple[float, int]:
+        """Its height, or its support's if that is more, and how many pieces it rests on."""
+        if not (piece := before.terrain.get(name)):
+            return 0.0, 0
+        height, depth = rank(piece.rests_on) if piece.rests_on else (0.0, -1)
+        return max(height, heights_of(piece)[0]), depth + 1
+
+    return sorted(names, key=lambda name: (name in scene.models, rank(name)))
 
 
 def _footing(before: Scene, name: str) -> Footing:

@@ -132,7 +132,11 @@ def put_piece(
 ) -> dict[str, Any]:
     """Its `at` and `rests_on`, on the floor nearest `near`, or else nearest its own."""
     wanted = was.height if near is None else near
-    if _is_held_at(piece, xy, was.height, others) if was.is_held else was.is_aloft and near is None:
+    if was.is_held:
+        stays_aloft = _is_held_at(piece, xy, was.height, others)
+    else:
+        stays_aloft = was.is_aloft and near is None
+    if stays_aloft:
         place = Place(piece, xy, others, was.height)
         is_inside = is_buried(was.height, place.perches, place.room)
         if not is_inside and abs(place.perch.height - was.height) > CONTACT:

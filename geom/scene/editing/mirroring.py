@@ -68,10 +68,11 @@ def mirror_image(scene: Scene, how: MirrorForm) -> MirrorImage:
         problem = f"the {how.half} half has nothing in it to mirror"
         raise BadValue(f"{problem}. Put some terrain there, or choose another half.")
     replaced = [name for name in items if halves[name] < 0]
-    stems = {name: _for_other_side(name, items[name], scene, how) for name in kept}
+    sides = {name: item.side for name, item in items.items() if not isinstance(item, Terrain)}
+    stems = {name: _for_other_side(name, sides.get(name), scene, how) for name in kept}
     names = _image_names(stems, {*items, *scene.models, *scene.openings} - {*replaced})
     staying = [model for model in models.values() if halves[model.id] >= 0]
-    units = {m.unit: _for_other_side(m.unit, m, scene, how) for m in staying if m.unit}
+    units = {m.unit: _for_other_side(m.unit, m.side, scene, how) for m in staying if m.unit}
     new_units = _image_names(units, {*units})
     return MirrorImage(
         replaced,
@@ -97,9 +98,9 @@ def _half_of(item: Terrain | Model | Region, table: XY, how: MirrorForm) -> int:
     return 0
 
 
-def _for_other_side(name: str, item: object, scene: Scene, how: MirrorForm) -> str:
+def _for_other_side(name: str, side: str | None, scene: Scene, how: MirrorForm) -> str:
     """The image of blue-squad is red-squad."""
-    if (side := vars(item).get("side")) and name.startswith(f"{side}-"):
+    if side and name.startswith(f"{side}-"):
         return f"{_other_side(side, scene, how)}{name.removeprefix(side)}"
     return name
 

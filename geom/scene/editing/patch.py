@@ -4,7 +4,7 @@ from collections import Counter
 
 from geom.core import parsing
 from geom.core.errors import DuplicateId, as_word, inside, quote
-from geom.scene.editing.carrying import with_upstairs_carried
+from geom.scene.editing.carrying import carrying
 from geom.scene.editing.changing import LISTS, Fields, by_id, changed
 from geom.scene.editing.gestures import with_gestures
 from geom.scene.editing.mirroring import MirrorForm, mirror_image
@@ -24,10 +24,13 @@ SETTINGS = "name", "game", "table", "mat"
 
 def patched(scene: Scene, patch: object, trusted: Trusted = ()) -> Scene:
     """Apply `remove`, `rename`, `scene`, `scale` and `copy`. Then update each item that is named,
-    or add it if its id is new. Then apply `carry` and `mirror`."""
+    or add it if its id is new. Then apply `mirror`."""
     parts = parsing.keyed(patch, PARTS)
+    with inside("carry"):
+        carries = parsing.flag(parts.get("carry", False))
     with inside("remove"):
-        scene = scene.remove(*parsing.listed(parts.get("remove", ()), '["id"]'))
+        gone = [*map(parsing.text, parsing.listed(parts.get("remove", ()), '["id"]'))]
+        scene = carrying(scene, gone if carries else (), lambda old: old.remove(*gone), trusted)
     if "rename" in parts:
         with inside("rename"):
             scene = _renamed(scene, parts["rename"])
@@ -45,11 +48,7 @@ def patched(scene: Scene, patch: object, trusted: Trusted = ()) -> Scene:
     changes = {key: _read_changes(key, parts.get(key, {})) for key in LISTS}
     pieces = changes["terrain"]
     doors = {name: pieces.pop(name) for name in list(pieces) if "open" in pieces[name]}
-    before, scene = scene, with_gestures(scene, originals, changes, trusted)
-    with inside("carry"):
-        carries = parsing.flag(parts.get("carry", False))
-    if carries:
-        scene = with_upstairs_carried(before, scene, trusted)
+    scene = with_gestures(scene, originals, changes, trusted, carries=carries)
     for name, fields in doors.items():
         with inside("terrain"):
             scene = opened(scene, name, fields)

@@ -74,8 +74,14 @@ def _plan(
         model_plan(model, foot, colour_of(model.side), is_shown or "airborne" in model.tags)
         for model, foot, is_shown in zip(packed.models, feet, shown, strict=True)
     ]
-    counters = {r: packed.terrain.surface(r.middle) for r in scene.regions.values() if r.is_counter}
-    floors = {r: (round(at[2], 3), *shows(np.array([at]))) for r, at in counters.items()}
+
+    def region_plan(region: Region) -> PlanRegion:
+        if not region.is_counter:
+            return _region(region, colour_of(region.side), None, on_floor=True)
+        at = packed.terrain.surface(region.middle)
+        [on_floor] = shows(np.array([at]))
+        return _region(region, colour_of(region.side), round(at[2], 3), on_floor=on_floor)
+
     on_show = {opening.title for opening in openings}
     on_show |= {f"{piece.solid} up" if piece.on_floor else "on another floor" for piece in pieces}
     on_show |= {tag for model in packed.models for tag in model.tags}
@@ -84,7 +90,7 @@ def _plan(
         mat=mat,
         floors=Floors.of(scene).heights,
         pieces=pieces,
-        regions=[_region(r, colour_of(r.side), *floors.get(r, ())) for r in scene.regions.values()],
+        regions=[*map(region_plan, scene.regions.values())],
         openings=openings,
         units=unit_plans(models),
         models=models,
@@ -99,9 +105,7 @@ def _faint(cut: CutPiece) -> CutPiece:
 
 
 @functools.lru_cache(maxsize=256)
-def _region(
-    region: Region, colour: str, z: float | None = None, on_floor: bool = True
-) -> PlanRegion:
+def _region(region: Region, colour: str, z: float | None, *, on_floor: bool) -> PlanRegion:
     colour = symbols.OBJECTIVE if region.kind == "objective" and not region.side else colour
     shape = symbols.of_region(colour, region.kind == "objective").on(rings_of(region.footprint))
     return PlanRegion(

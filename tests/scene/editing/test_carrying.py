@@ -46,6 +46,71 @@ def test_what_the_patch_moves_itself_is_not_moved_twice():
     assert patched(geom.load(TOWN), drags | {"carry": True}).position("sniper") == (12, 19, 6)
 
 
-def test_a_resized_piece_carries_nothing():
-    resize = {"terrain": {"house": {"resize": [2, 1, 1], "drag": [13, 10]}}, "carry": True}
-    assert patched(geom.load(TOWN), resize).position("sniper") == (12, 9, 6)
+def test_on_a_resized_piece_it_keeps_its_place_and_its_storey():
+    resize = {"terrain": {"house": {"resize": [2, 1, 2], "drag": [13, 10]}}, "carry": True}
+    assert patched(geom.load(TOWN), resize).position("sniper") == (12, 9, 12)
+
+
+def carried(scene, **patch):
+    return patched(scene, patch | {"carry": True})
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_what_is_dragged_with_its_house_onto_a_hill_keeps_its_floor(step):
+    town = geom.load(TOWN).add(terrain=[{"id": "mesa", "box": [9, 9, 2], "at": [10, 26]}])
+    pieces = [("house", {"drag": [10, 26], "snap": 0}), ("crate", {"drag": [9, 25], "snap": 0})]
+    models, regions = {"lookout": {"drag": [9, 25], "snap": 0}}, {"radio": {"drag": [11, 25]}}
+    scene = carried(town, terrain=dict(pieces[::step]), models=models, regions=regions)
+    assert (scene.terrain["crate"].at, scene.position("lookout")) == ((9, 25, 8), (9, 25, 9))
+    assert scene.regions["radio"].middle == (11, 25, None, 5)
+
+
+def test_a_copy_of_a_house_is_put_down_before_the_copy_of_its_crate():
+    drags = {"crate-2": {"drag": [9, 25]}, "house-2": {"drag": [10, 26]}}
+    scene = carried(geom.load(TOWN), copy={"crate-2": "crate", "house-2": "house"}, terrain=drags)
+    assert scene.terrain["crate-2"].at == (9, 25, 6)
+
+
+def test_it_comes_down_with_a_house_whose_hill_is_removed():
+    on_hill = carried(geom.load(TOWN), terrain={"house": {"drag": [26, 26]}})
+    loose = {"at": [*on_hill.position("sniper")], "rests_on": None}
+    scene = carried(patched(on_hill, {"models": {"sniper": loose}}), remove=["hill"])
+    assert scene.position("sniper") == (28, 25, 6)
+    assert scene.regions["radio"].middle == (27, 25, None, 3)
+
+
+def test_a_house_takes_nothing_that_it_was_only_put_down_over():
+    scene = geom.load(TOWN).add(
+        models=[{"id": "shepherd", "at": [26, 26, 1]}], regions=[counter("cairn", [27, 25, 1])]
+    )
+    for place in [26, 26], [10, 10]:
+        scene = carried(scene, terrain={"house": {"drag": place}})
+    assert scene.position("shepherd") == (26, 26, 1)
+    assert scene.regions["cairn"].middle[:2] == (27, 25)
+
+
+def test_a_base_on_a_slope_is_carried():
+    scene = geom.load(TOWN).add(models=[{"id": "climber", "at": {"xy": [19.3, 26], "near": 1}}])
+    x, y, z = scene.position("climber")
+    assert 0 < z < 1
+    scene = carried(scene, terrain={"hill": {"drag": [26, 25]}})
+    assert scene.position("climber") == pytest.approx((x, y - 1, z))
+
+
+@pytest.mark.parametrize(
+    ("drag", "at"),
+    [
+        ({"drag": [11, 11]}, (11, 11, None, 3)),
+        ({"drag": [11, 11], "near": 5.5}, (11, 11, None, 6)),
+        ({"drag": [26, 26]}, (26, 26, None, 1)),
+        ({"drag": [3, 30], "near": 3}, (3, 30, None, None)),
+    ],
+)
+def test_a_dragged_counter_names_the_floor_that_it_lands_on(drag, at):
+    assert patched(geom.load(TOWN), {"regions": {"radio": drag}}).regions["radio"].middle == at
+
+
+def test_an_outline_cannot_be_dragged():
+    scene = geom.load({"regions": [{"id": "yard", "outline": [[0, 0], [5, 0], [5, 5]]}]})
+    with pytest.raises(geom.GeomError, match="only a circle can be dragged"):
+        patched(scene, {"regions": {"yard": {"drag": [9, 9]}}})

@@ -119,6 +119,5 @@ export function placed(id, { by = [0, 0], degrees = 0, about = [0, 0], snap = 0 
   }
   if (!region) return {}; // A passenger goes with its transport.
   if (!item.circle) return { outline: region.rings[0].map(to) };
-  if ("near" in floor) return { at: floor.near ? { xy, ...floor } : xy };
-  return { at: Array.isArray(item.at) ? [...xy, ...item.at.slice(2)] : { ...item.at, xy } };
+  return { drag: xy, ...floor };
 }

@@ -92,9 +92,7 @@ function forceTiles() {
 function addObjective(dropped) {
   return change(() => {
     const xy = dropped ?? clearPlace(middleOfView(), OBJECTIVE.size, state.floor ?? 0);
-    const { near } = floorInView(xy);
-    const at = near ? { xy, near } : xy;
-    return added("regions", "objective", { ...OBJECTIVE.fields, at });
+    return added("regions", "objective", { ...OBJECTIVE.fields, drag: xy, ...floorInView(xy) });
   });
 }
 

@@ -5,10 +5,10 @@ import { isTheOnlyDraft, keepCopy } from "./copies.js";
 import { recoverCopy, startDrafts } from "./drafts.js";
 import { endNotices, notice, standingNotice } from "./notices.js";
 import { inWords } from "./refusals.js";
-import { emit, on, refresh, scenePath, state, update } from "./state.js";
+import { catchUp, emit, on, refresh, scenePath, state, update } from "./state.js";
 
 const [IN_VIEW, HIDDEN, RETRY] = [250, 2000, 500]; // Milliseconds between looks.
-const ANOTHER_TABLE = "Someone else has opened this table in place of the one that you had.";
+const REPLACED = "The table has been replaced by this one, in another tab or browser.";
 let isJoined = false;
 
 /** Runs for as long as the page is open. Emits "joined" each time that it has the table. */
@@ -25,6 +25,7 @@ export async function follow() {
   on("undrawn", (error) =>
     standingNotice("plan", error && `The table cannot be drawn. ${inWords(error)}`),
   );
+  on("replaced", () => notice("table", REPLACED, { Dismiss() {} }));
   on("joined", () => (said = ""));
   for (;;) {
     try {
@@ -82,10 +83,10 @@ async function look() {
   });
   if (summary?.started !== caller.started) return false;
   if (before !== state.summary) return true; // This page's own write has brought later news.
-  if (JSON.stringify(summary) !== JSON.stringify(before)) update({ summary });
-  const isAnothersTable = summary.table !== before.table && !state.unsent;
+  const isReplaced = summary.table !== before.table;
+  if (isReplaced && state.unsent) return true; // It may be this page's doing.
+  catchUp(summary, isReplaced);
   if (summary.revision !== state.revision) await refresh();
-  if (isAnothersTable) notice("table", ANOTHER_TABLE, { Dismiss() {} });
   return true;
 }
 

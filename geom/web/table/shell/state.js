@@ -55,6 +55,8 @@ const EVENTS = {
 let lastWrite = Promise.resolve();
 /** @type {string[] | null} What to select as soon as the table has it all. */
 let awaited = null;
+/** How often the table has been replaced from elsewhere. */
+let replacements = 0;
 const events = new EventTarget();
 
 /**
@@ -164,9 +166,11 @@ export function write(method, route, body) {
  * @param {() => Patch | Promise<Patch>} make
  */
 export function patch(make) {
+  const seen = replacements;
   return inTurn(async () => {
     for (;;) {
-      const { revision } = state;
+      if (replacements !== seen) throw new Error("That was not done: the table has been replaced.");
+      const [{ revision }, { table }] = [state, state.summary];
       const { select: ids = null, ...changes } = await make();
       awaited = ids;
       try {
@@ -174,10 +178,25 @@ export function patch(make) {
       } catch (error) {
         awaited = null;
         if (!(error instanceof ApiError && error.code === "stale")) throw error;
+        const summary = await call("GET", scenePath("/summary"));
+        catchUp(summary, summary.table !== table);
         await refresh();
       }
     }
   });
+}
+
+/**
+ * Takes in a summary that tells of others' changes.
+ * @param {Summary} summary
+ * @param {boolean} isReplaced Whether it is of another table, which this page did not open.
+ */
+export function catchUp(summary, isReplaced) {
+  if (JSON.stringify(summary) !== JSON.stringify(state.summary)) update({ summary });
+  if (!isReplaced) return;
+  replacements++;
+  select([]);
+  emit("replaced");
 }
 
 /**

@@ -72,10 +72,8 @@ function counterHeight(subject) {
   const height = {
     subject,
     get: (item) => rounded(heightOf(item)),
-    set(item, near) {
-      const xy = item.at.xy ?? item.at.slice(0, 2);
-      return changed(item, { at: near ? { xy, near } : xy });
-    },
+    set: (item, near) =>
+      changed(item, { drag: item.at.xy ?? item.at.slice(0, 2), near: near ?? 0 }),
   };
   return section(areCounters, () => [areCounters() && amount("z", height)]);
 }

@@ -75,7 +75,8 @@ export function solidForm(subject) {
 const withWindowsUpward = (building) => ({
   ...building,
   set(item, wanted) {
-    const { floors = 1, windows = [] } = building.get(item);
+    const { floors = 1, windows = [], walls = [] } = building.get(item);
+    if (walls.length) return building.set(item, wanted); // A window may be in an inner wall.
     const top = windows.filter((/** @type {Item} */ { floor = 1 }) => floor === floors);
     const count = Math.min(wanted.floors, MOST_FLOORS) - floors;
     const more = Array.from({ length: count }, (_, index) =>
