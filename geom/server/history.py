@@ -25,7 +25,7 @@ Editor = str | None
 
 _TOGETHER = {"at", "rests_on", "aboard"}, {*TerrainForm.solid_keys(), "area"}
 """Fields that only make sense with each other: a place, and a shape."""
-_LABELS = "side", "unit", "tags", "extra"
+_LABELS = {"side", "unit", "tags", "extra"}
 _SETTINGS = {"table": "the table's size", "extra": "the table's extra data"}
 
 
@@ -170,15 +170,15 @@ def _refuse_upsets(scene: Scene, new: Scene, edit: Edit) -> None:
     for key in LISTS:
         seen, kept = getattr(edit.after.scene, key), getattr(new, key)
         for name, item in getattr(scene, key).items():
-            is_theirs = name not in seen or _physical(seen[name].form) != _physical(item.form)
-            if is_theirs and name in kept and kept[name].form == item.form:
+            theirs = _differences(seen[name].form, item.form) if name in seen else {"at"}
+            if theirs - _LABELS and name in kept and kept[name].form == item.form:
                 rise = _height_of(name, new) - _height_of(name, scene)
-                if name in warned or abs(rise) > CONTACT:
+                if name in warned or ("at" in theirs and abs(rise) > CONTACT):
                     raise _would_not_fit(quote(name))
 
 
-def _physical(form: ItemForm) -> dict[str, Any]:
-    return {key: value for key, value in vars(form).items() if key not in _LABELS}
+def _differences(a: ItemForm, b: ItemForm) -> set[str]:
+    return {key for key, value in vars(a).items() if value != vars(b)[key]}
 
 
 def _height_of(name: str, scene: Scene) -> float:
@@ -215,7 +215,7 @@ def _item_back(
         return before
     if not (now and before and after):
         raise _changed_since(quote(name), "changed" if now else "removed or renamed")
-    keys = {key for key, value in vars(before).items() if value != vars(after)[key]}
+    keys = _differences(before, after)
     keys = keys.union(*(group & vars(before).keys() for group in _TOGETHER if group & keys))
 
     def fields(form: ItemForm) -> dict[str, Any]:

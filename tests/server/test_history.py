@@ -152,3 +152,11 @@ def test_a_hill_does_not_go_from_under_anothers_objective(players):
     ann.patch(terrain={"hill": HILL})
     bob.patch(regions={"flag": {"kind": "objective", "circle": {"diameter": 1}, "drag": [20, 20]}})
     assert '"flag" would no longer fit' in ann.post("undo").json()["error"]["message"]
+
+
+def test_a_hill_goes_from_under_a_model_that_another_has_only_turned(players):
+    ann, bob = players
+    ann.patch(models={"a": {"at": [20, 20]}})
+    ann.patch(terrain={"hill": HILL})
+    bob.patch(models={"a": {"facing": 90}})
+    assert ann.post("undo").status_code == 200

@@ -1,16 +1,17 @@
 """Takes along what stands up on a piece that is changed, though it names no support."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 import shapely
 
 from geom.core.tolerances import CONTACT
 from geom.scene.editing.changing import Fields, changed
-from geom.scene.editing.counters import place_of
+from geom.scene.editing.counters import place_of, put_circle
+from geom.scene.editing.loads import same_floor
 from geom.scene.editing.lowering import others_than
 from geom.scene.editing.perches import Perch, free_perches, nearest, perches_on, spot
 from geom.scene.models.model import Model
-from geom.scene.positions import XYZ
+from geom.scene.positions import XY, XYZ
 from geom.scene.region import Region
 from geom.scene.resting.ledges import drawn_in, foot_of, heights_of
 from geom.scene.resting.settling import motion_with
@@ -20,32 +21,61 @@ from geom.scene.terrain import Terrain
 from geom.scene.trusted_files import Trusted
 
 Thing = Terrain | Model | Region
+Move = tuple[Terrain, Terrain]
+"""A piece as it was, and as it or its copy is."""
 
 
-def carrying(
-    scene: Scene, pieces: Collection[str], change: Callable[[Scene], Scene], trusted: Trusted
-) -> Scene:
-    """Make a change to some pieces, once what stands on them has been given a `rests_on`. A counter
-    cannot have one, so it is moved afterwards."""
-    supports = dict(_loads(scene, pieces))
+def rest_loads(
+    scene: Scene, pieces: Collection[str], trusted: Trusted
+) -> tuple[Scene, dict[Region, Terrain]]:
+    """Give a `rests_on` to what stands on some pieces. A counter cannot have one, so each is listed
+    with its support, for `carry_counters`."""
     resting: dict[str, dict[str, Fields]] = {"terrain": {}, "models": {}}
-    for thing, support in supports.items():
-        if not isinstance(thing, Region):
+    counters = {}
+    for thing, support in _loads(scene, pieces):
+        if isinstance(thing, Region):
+            counters[thing] = support
+        else:
             key = "terrain" if isinstance(thing, Terrain) else "models"
             resting[key][thing.id] = {"rests_on": support.id}
-    after = change(changed(scene, resting, trusted))
-    counters = {
-        thing.id: motion_with(thing.form, support, after.terrain[support.id])
-        for thing, support in supports.items()
-        if after.regions.get(thing.id) is thing and _has_only_moved(support, after)
-    }
-    return changed(after, {"regions": counters}, trusted)
+    return changed(scene, resting, trusted), counters
 
 
-def _has_only_moved(old: Terrain, scene: Scene) -> bool:
-    if not (new := scene.terrain.get(old.id)):
-        return False
-    return old.solid_form == new.solid_form and (old.at, old.rotation) != (new.at, new.rotation)
+def carry_counters(
+    before: Scene,
+    after: Scene,
+    supports: Mapping[Region, Terrain],
+    trusted: Trusted,
+    resized: Collection[str] = (),
+) -> Scene:
+    """Each keeps its floor, and its place on its support unless that has been resized."""
+    places = {}
+    for counter, old in supports.items():
+        now, new = after.regions.get(counter.id), after.terrain.get(old.id)
+        if not (new and now and now.is_counter and now.form.at == counter.form.at):
+            continue
+        is_reshaped = old.solid_form != new.solid_form
+        if not is_reshaped and (old.at, old.rotation) == (new.at, new.rotation):
+            continue
+        x, y, height = place_of(before, counter)
+        if old.id not in resized:
+            x, y = motion_with(counter.form, old, new)["at"][:2]
+        floor = same_floor(height, old, new) if is_reshaped else height + new.at[2] - old.at[2]
+        places[now.id] = put_circle(after, now, (x, y), floor)
+    return changed(after, {"regions": places}, trusted)
+
+
+def rise_with(moves: Iterable[Move], start: XYZ, end: XY) -> float:
+    """How far a floor has risen, if its piece has come along with a thing that was on it."""
+    rises = [
+        (heights_of(old)[0], new.at[2] - old.at[2])
+        for old, new in moves
+        if old.solid
+        and heights_of(old)[0] - CONTACT <= start[2] <= heights_of(old)[1] + CONTACT
+        and old.shadow.convex_hull.intersects(spot(start[:2]))
+        and new.shadow.convex_hull.intersects(spot(end))
+    ]
+    return max(rises, default=(0, 0.0))[1]
 
 
 def _loads(scene: Scene, pieces: Collection[str]) -> Iterator[tuple[Thing, Terrain]]:
@@ -83,8 +113,7 @@ def _support_of(scene: Scene, thing: Thing) -> Terrain | None:
     else:
         at = place_of(scene, thing) if isinstance(thing, Region) else scene.position(thing.id)
         height, perches = at[2], _under_base(scene, at, drawn_in(thing.footprint))
-    # A building has no ground floor of its own: it may only have been put down over the thing.
-    perches = [p for p in perches if not (p.is_lowest and p.support and _is_storeyed(p.support))]
+    perches = [perch for perch in perches if not _is_a_ground_floor(perch)]
     return nearest(perches, height).support if perches else None
 
 
@@ -101,5 +130,9 @@ def _under_base(scene: Scene, at: XYZ, base: shapely.Geometry) -> list[Perch]:
     ]
 
 
-def _is_storeyed(piece: Terrain) -> bool:
-    return isinstance(piece.solid_form, Storeyed)
+def _is_a_ground_floor(perch: Perch) -> bool:
+    """That is not a building's own: the building may only have been put down over the thing."""
+    piece = perch.support
+    return bool(
+        piece and isinstance(piece.solid_form, Storeyed) and perch.height <= piece.at[2] + CONTACT
+    )

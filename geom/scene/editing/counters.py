@@ -8,15 +8,12 @@ from geom.scene.scene import Scene, packed_scene
 
 
 def place_of(scene: Scene, counter: Region) -> XYZ:
-    """On the floor nearest the height that it asks for."""
-    x, y, z, near = counter.middle
-    return packed_scene(scene).terrain.surface(Position(x, y, None, near if z is None else z))
+    return packed_scene(scene).terrain.surface(counter.middle)
 
 
-def put_circle(scene: Scene, region: Region, xy: XY, near: float | None) -> dict[str, Any]:
-    """Its `at`. A counter goes on the floor nearest `near`, or else nearest its own."""
+def put_circle(scene: Scene, region: Region, xy: XY, near: float) -> dict[str, Any]:
+    """Its `at`. A counter goes on the floor nearest `near`."""
     if not region.is_counter:
         return {"at": Position(*xy, *region.middle[2:])}
-    wanted = place_of(scene, region)[2] if near is None else near
-    floor = round(packed_scene(scene).terrain.surface(Position(*xy, None, wanted))[2], 6)
+    floor = round(packed_scene(scene).terrain.surface(Position(*xy, None, near))[2], 6)
     return {"at": Position(*xy, None, floor or None)}

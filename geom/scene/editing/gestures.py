@@ -1,6 +1,5 @@
 """Copies, new shapes and drags: the changes to an item that depend on what is round it."""
 
-import functools
 import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -8,9 +7,9 @@ from typing import Any, NamedTuple
 from geom.core import parsing
 from geom.core.errors import BadValue, inside, quote
 from geom.core.tolerances import CONTACT
-from geom.scene.editing.carrying import carrying
+from geom.scene.editing.carrying import Move, carry_counters, rest_loads, rise_with
 from geom.scene.editing.changing import LISTS, Fields, changed, written
-from geom.scene.editing.counters import put_circle
+from geom.scene.editing.counters import place_of, put_circle
 from geom.scene.editing.dragging import put_model
 from geom.scene.editing.loads import lifted, put_back
 from geom.scene.editing.lowering import Footing, footing_of, others_than, put_piece
@@ -44,16 +43,19 @@ def with_gestures(
     scene: Scene, originals: Mapping[str, str], edits: Edits, trusted: Trusted, *, carries: bool
 ) -> Scene:
     """Make the copies, whose `originals` are given by id, then the edits, and last their drags."""
-    circles = _take_circle_drags(scene, originals, edits["regions"])
-    moving = [name for name, fields in edits["terrain"].items() if _PLACE_AND_SHAPE & fields.keys()]
-    edit = functools.partial(_edited, originals=originals, edits=edits, trusted=trusted)
-    scene = carrying(scene, moving if carries else (), edit, trusted)
-    places = {}
+    circles, pieces = _take_circle_drags(scene, originals, edits["regions"]), edits["terrain"]
+    moving = [name for name in pieces if carries and _PLACE_AND_SHAPE & pieces[name].keys()]
+    stretched = [name for name in pieces if "resize" in pieces[name]]
+    before, counters = rest_loads(scene, moving, trusted)
+    scene = _edited(before, originals, edits, trusted)
+    scene, places = carry_counters(before, scene, counters, trusted, stretched), {}
     for name, drag in circles.items():
         if not (region := scene.regions[name]).form.circle:
             problem = "only a circle can be dragged. Give it a new outline."
             raise BadValue(problem, "regions", name, "drag")
-        places[name] = put_circle(scene, region, drag.xy, drag.near)
+        start = place_of(before, before.regions.get(originals.get(name, name), region))
+        own = start[2] + rise_with(_moves(before, scene, originals), start, drag.xy)
+        places[name] = put_circle(scene, region, drag.xy, own if drag.near is None else drag.near)
     return changed(scene, {"regions": places}, trusted)
 
 
@@ -67,22 +69,31 @@ def _edited(before: Scene, originals: Mapping[str, str], edits: Edits, trusted: 
             edits["terrain"][piece.id].setdefault("at", piece.form.at)  # It may then come off.
     scene = changed(copied, edits, trusted)
     waiting, has_several_pieces = [*(drags | loads)], len(drags.keys() & scene.terrain) > 1
-    for name in _supports_first(copied, scene, waiting):
+    for name in _lowest_first(copied, scene, waiting):
         key, fields = "models" if name in scene.models else "terrain", None
         if name not in drags:
             fields = put_back(copied, loads[name], scene.terrain[loads[name].rests_on or ""])
             drags[name] = Drag(loads[name].at[:2])
-        elif _was_carried_there(copied, scene, key, name, drags[name]):
-            fields = {}
-        if fields is None:
-            drag, footing = drags[name], _footing(before, originals.get(name, name))
+        if fields is None and not _was_carried_there(copied, scene, key, name, drags[name]):
+            drag = drags[name]
+            footing = _footing(
+                before, originals.get(name, name), _moves(before, scene, originals), drag.xy
+            )
             if footing.is_held and has_several_pieces:
                 # What holds it may be on its way too, so it goes as if it floated.
                 drag, footing = drag._replace(near=None), footing._replace(is_held=False)
             fields = _put_down(scene, name, drag, footing, waiting)
-        scene = changed(scene, {key: {name: fields}}, trusted)
+        scene = changed(scene, {key: {name: fields or {}}}, trusted)
         waiting.remove(name)
     return scene
+
+
+def _moves(before: Scene, scene: Scene, originals: Mapping[str, str]) -> list[Move]:
+    """The pieces and copies that have gone somewhere so far."""
+    if packed_scene(scene).terrain is packed_scene(before).terrain:
+        return []
+    pairs = [(before.terrain.get(originals.get(p.id, p.id)), p) for p in scene.terrain.values()]
+    return [(old, new) for old, new in pairs if old and old.at != new.at]
 
 
 def _was_carried_there(before: Scene, scene: Scene, key: str, name: str, drag: Drag) -> bool:
@@ -161,13 +172,14 @@ def _take_circle_drags(
     for name, fields in edits.items():
         if "drag" in fields:
             with inside("regions", name):
-                drags[name] = _take_drag(fields, is_loose=False)
+                drags[name] = _take_drag(fields)
+            fields |= drags[name].support  # A region has none, so it will be refused.
             if name not in scene.regions and name not in originals:
                 fields["at"] = list(drags[name].xy)
     return drags
 
 
-def _take_drag(fields: Fields, is_loose: bool) -> Drag:
+def _take_drag(fields: Fields, is_loose: bool = False) -> Drag:
     may_rest = not is_loose or "near" in fields or "snap" in fields
     with inside("drag"):
         if other := next((key for key in ("at", "aboard") if fields.get(key) is not None), None):
@@ -182,7 +194,7 @@ def _take_drag(fields: Fields, is_loose: bool) -> Drag:
     )
 
 
-def _supports_first(before: Scene, scene: Scene, names: list[str]) -> list[str]:
+def _lowest_first(before: Scene, scene: Scene, names: list[str]) -> list[str]:
     """Pieces come before what stood on them, and before models."""
     if not any(name in scene.terrain for name in names):
         return [*names]
@@ -197,12 +209,18 @@ def _supports_first(before: Scene, scene: Scene, names: list[str]) -> list[str]:
     return sorted(names, key=lambda name: (name in scene.models, rank(name)))
 
 
-def _footing(before: Scene, name: str) -> Footing:
-    """As it stood before the patch, which may since have moved what was under it."""
+def _footing(before: Scene, name: str, moves: list[Move], end: XY) -> Footing:
+    """As it stood before the patch, on a floor that may since have come along with it."""
     packed = packed_scene(before)
     if name in packed.seats:
-        return Footing(before.position(name)[2])
-    return footing_of(before.terrain[name], packed.terrain) if name in before.terrain else Footing()
+        start = before.position(name)
+        footing = Footing(start[2])
+    elif piece := before.terrain.get(name):
+        footing = footing_of(piece, packed.terrain)
+        start = (*piece.at[:2], footing.height)
+    else:
+        return Footing()
+    return footing._replace(height=footing.height + rise_with(moves, start, end))
 
 
 def _put_down(scene: Scene, name: str, drag: Drag, was: Footing, waiting: list[str]) -> Fields:

@@ -30,7 +30,7 @@ def put_back(before: Scene, item: Terrain | Model, support: Terrain) -> dict[str
     if not (ledges := ledges_of(support, outline, top - bottom)):
         return None
     was = _nearest(ledges_of(old, outline, top - bottom), bottom)
-    now = _nearest(ledges, _same_floor(was.highest, old, support))
+    now = _nearest(ledges, same_floor(was.highest, old, support))
     if now != was and at.z is not None:
         foot = dug_as_before(bottom, was, now)
         at = at._replace(z=round(at.z + foot - bottom, 6))
@@ -43,7 +43,7 @@ def _nearest(ledges: list[Ledge], height: float) -> Ledge:
     return min(ledges, key=lambda ledge: abs(ledge.highest - height), default=Ledge(height, height))
 
 
-def _same_floor(height: float, old: Terrain, new: Terrain) -> float:
+def same_floor(height: float, old: Terrain, new: Terrain) -> float:
     """A roof stays the roof, and a storey keeps its number. On any other solid, a height keeps its
     share of the whole."""
     if min(len(old.floor_heights), len(new.floor_heights)) < 2:

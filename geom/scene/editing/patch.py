@@ -4,7 +4,7 @@ from collections import Counter
 
 from geom.core import parsing
 from geom.core.errors import DuplicateId, as_word, inside, quote
-from geom.scene.editing.carrying import carrying
+from geom.scene.editing.carrying import carry_counters, rest_loads
 from geom.scene.editing.changing import LISTS, Fields, by_id, changed
 from geom.scene.editing.gestures import with_gestures
 from geom.scene.editing.mirroring import MirrorForm, mirror_image
@@ -30,7 +30,8 @@ def patched(scene: Scene, patch: object, trusted: Trusted = ()) -> Scene:
         carries = parsing.flag(parts.get("carry", False))
     with inside("remove"):
         gone = [*map(parsing.text, parsing.listed(parts.get("remove", ()), '["id"]'))]
-        scene = carrying(scene, gone if carries else (), lambda old: old.remove(*gone), trusted)
+        rested, counters = rest_loads(scene, gone if carries else (), trusted)
+        scene = carry_counters(scene, rested.remove(*gone), counters, trusted)
     if "rename" in parts:
         with inside("rename"):
             scene = _renamed(scene, parts["rename"])

@@ -114,3 +114,76 @@ def test_an_outline_cannot_be_dragged():
     scene = geom.load({"regions": [{"id": "yard", "outline": [[0, 0], [5, 0], [5, 5]]}]})
     with pytest.raises(geom.GeomError, match="only a circle can be dragged"):
         patched(scene, {"regions": {"yard": {"drag": [9, 9]}}})
+
+
+def test_what_is_on_a_roof_above_a_wall_is_carried():
+    house = {"size": [8, 6], "floors": 2, "walls": [[[0, -3], [0, 3]]]}
+    scene = geom.load(
+        {
+            "terrain": [
+                {"id": "house", "building": house, "at": [10, 10]},
+                {"id": "bags", "box": [3, 0.5, 0.6], "at": [10, 7.25, 6]},
+            ],
+            "models": [{"id": "sniper", "at": {"xy": [10, 9], "near": 6}}],
+            "regions": [counter("radio", {"xy": [10, 11], "near": 6})],
+        }
+    )
+    scene = carried(scene, terrain={"house": {"drag": [20, 20]}})
+    assert (scene.terrain["bags"].at, scene.position("sniper")) == ((20, 17.25, 6), (20, 19, 6))
+    assert scene.regions["radio"].middle == (20, 21, None, 6)
+
+
+@pytest.mark.parametrize(
+    ("change", "at"),
+    [
+        ({"building": BUILDING | {"floors": 3}}, (12, 11, None, 9)),
+        ({"building": BUILDING | {"floors": 3}, "drag": [10, 20]}, (12, 21, None, 9)),
+        ({"resize": [2, 1, 1.5], "drag": [13, 10]}, (12, 11, None, 9)),
+    ],
+)
+def test_a_counter_keeps_the_roof_of_a_reshaped_house_whatever_else_is_done_to_it(change, at):
+    town = geom.load(TOWN).add(regions=[counter("flag", {"xy": [12, 11], "near": 6})])
+    scene = carried(town, terrain={"house": change}, regions={"flag": {"side": "red"}})
+    assert scene.regions["flag"].middle == at
+
+
+def test_copies_keep_their_floors_in_a_copy_of_their_house_on_higher_ground():
+    town = geom.load(TOWN).add(
+        terrain=[{"id": "mesa", "box": [9, 9, 2], "at": [10, 26]}],
+        models=[{"id": "clerk", "at": {"xy": [11, 11], "near": 3}, "rests_on": "house"}],
+    )
+    scene = carried(
+        town,
+        copy={f"{name}-2": name for name in ("house", "crate", "clerk", "radio")},
+        terrain={"house-2": {"drag": [10, 26]}, "crate-2": {"drag": [9, 25]}},
+        models={"clerk-2": {"drag": [11, 27]}},
+        regions={"radio-2": {"drag": [11, 25]}},
+    )
+    assert (scene.terrain["crate-2"].at, scene.position("clerk-2")) == ((9, 25, 8), (11, 27, 5))
+    assert scene.regions["radio-2"].middle == (11, 25, None, 5)
+
+
+def test_what_is_dragged_downhill_with_its_house_stays_downstairs():
+    scene = geom.load(
+        {
+            "terrain": [
+                {"id": "mesa", "box": [9, 9, 2], "at": [10, 10]},
+                {"id": "house", "building": BUILDING, "at": [10, 10], "rests_on": "mesa"},
+            ],
+            "models": [{"id": "porter", "at": [11, 9]}],
+            "regions": [counter("well", [10, 10])],
+        }
+    )
+    scene = carried(
+        scene,
+        terrain={"house": {"drag": [26, 26]}},
+        models={"porter": {"drag": [27, 25], "snap": 0}},
+        regions={"well": {"drag": [26, 26]}},
+    )
+    assert scene.position("porter") == (27, 25, 0)
+    assert scene.regions["well"].middle == (26, 26, None, None)
+
+
+def test_a_dragged_region_takes_no_support():
+    with pytest.raises(geom.GeomError, match="rests_on"):
+        patched(geom.load(TOWN), {"regions": {"well": {"drag": [9, 9], "rests_on": "house"}}})

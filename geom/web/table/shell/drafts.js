@@ -11,7 +11,7 @@ import {
 import { downloadCopy } from "./downloads.js";
 import { notice, standingNotice } from "./notices.js";
 import { mayReplace, openSaved } from "./opening.js";
-import { emit, on, scenePath, state, write } from "./state.js";
+import { emit, inTurn, on, refresh, scenePath, state, update, write } from "./state.js";
 
 /** @import { Copy } from "./copies.js" */
 
@@ -96,7 +96,12 @@ function offerCopy() {
   const copy = waiting.at(-1);
   if (!copy) return;
   const discard = () => wait(waiting.slice(0, -1)).then(offerCopy);
-  const restore = () => restoreCopy(copy).then(discard);
+  const restore = () =>
+    inTurn(async () => {
+      await restoreCopy(copy);
+      update({ summary: await call("GET", scenePath("/summary")) });
+      await refresh();
+    }).then(discard);
   offer("copy", copy.scene.name, copy.time, restore, {
     "Download it": () => downloadCopy(copy).then(() => false),
     "Discard it": discard,
