@@ -1,5 +1,6 @@
 """Finds places for some models to stand together, as a player sets a squad down."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from statistics import median_low
@@ -9,6 +10,7 @@ import shapely
 
 from geom.core import limits, stopping
 from geom.core.errors import BadValue
+from geom.core.tolerances import KERB
 from geom.games.rules import Rules
 from geom.jit.structs import Records
 from geom.measure.access import Openings
@@ -22,7 +24,7 @@ from geom.rulings.coherency import Coherency
 from geom.scene.models.model import Model
 from geom.scene.packed.body_arrays import taken
 from geom.scene.packed.floor_finding import EXACT, LOWEST
-from geom.scene.positions import XY, XYZ
+from geom.scene.positions import XY, XYZ, Position
 from geom.scene.scene import Scene
 
 _GAPS = 0.25, 0.02
@@ -37,6 +39,8 @@ _PER_INCH_AWAY = 0.3
 _PER_INCH_UP = 3.0
 _IN_ANOTHER_ROOM = 6.0
 _OUT_OF_ITS_ZONE = 6.0
+_PER_INCH_ASTRAY = 30.0
+"""Beyond the width that the squad needs. So a full floor spills to the next one."""
 
 
 def formations(
@@ -52,6 +56,8 @@ def formations(
         models.sort(key=lambda model: "leader" not in model.tags)
         x, y, z = map(median_low, zip(*(scene.position(m.id) for m in models), strict=True))
         floor = z if is_flying else near if near is not None else LOWEST if at else z
+        if at and near and not is_flying:
+            floor = min(near, referee.packed.terrain.surface(Position(*at, None, near))[2])
         places |= _formation(Referee(rules, scene.place(places)), models, at or (x, y), floor)
     return places
 
@@ -111,20 +117,29 @@ def _is_clear(referee: Referee, models: list[Model], bodies: Records, gap: float
 def _clusters(
     referee: Referee, model: Model, bodies: Records, count: int, at: XY, floor: float
 ) -> list[Floats]:
-    """The cheapest sets of so many places, each from its middle outwards."""
+    """The cheapest sets of so many places, each from its middle outwards. Those whose middle is on
+    a raised floor that was asked for come first."""
     if len(bodies) < count:
         return []
     own = _PER_INCH_UP * abs(bodies["at"][:, 2] - floor) * (floor != LOWEST)
     own += _OUT_OF_ITS_ZONE * _is_out_of_zone(referee.scene, model, bodies, at)
-    away = _PER_INCH_AWAY * np.hypot(*(bodies["at"][:, :2] - at).T)
+    width = 2 * float(model.body["reach"][0]) * (math.sqrt(count) + 1)
+    distances = np.hypot(*(bodies["at"][:, :2] - at).T)
+    away = _PER_INCH_AWAY * distances
+    if floor > 0:
+        away += _PER_INCH_ASTRAY * np.maximum(distances - width, 0)
     best = np.argsort(own + away, kind="stable")[:_MOST_PLACES]
     bodies, own, away = taken(bodies, best), own[best], away[best]
     places, rooms = bodies["at"], first_zone(Openings.of(referee.packed).rooms, bodies)
     costs = _distances(*[places * (1, 1, _PER_INCH_UP)] * 2) + own
+    costs += _PER_INCH_ASTRAY * np.maximum(_distances(*[places[:, :2]] * 2) - width, 0)
     costs += _IN_ANOTHER_ROOM * (rooms[:, None] != rooms)
     members = np.argsort(costs.round(2), axis=1, kind="stable")[:, :count]
     totals = np.take_along_axis(costs, members, axis=1).mean(axis=1) + away
-    return [places[members[middle]] for middle in np.argsort(totals, kind="stable")[:_MOST_TRIES]]
+    middles = np.argsort(totals, kind="stable")
+    is_wanted = (floor > 0) & (abs(places[:, 2] - floor) < KERB) & (distances[best] < width)
+    tries = [*middles[is_wanted[middles]][:_MOST_TRIES], *middles[:_MOST_TRIES]]
+    return [places[members[middle]] for middle in tries]
 
 
 def _is_out_of_zone(scene: Scene, model: Model, bodies: Records, at: XY) -> Floats:

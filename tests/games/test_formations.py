@@ -62,3 +62,18 @@ def test_casualties_draw_nobody_to_them_and_flyers_keep_clear_of_each_other():
     assert (places["a"], places["dead-28"]) == ((5, 9, 0), (28, 30, 0))
     assert places["kite"][2] == 8
     assert 1.18 < np.linalg.norm(np.subtract(places["kite"], (18, 18, 8))) < 1.5
+
+
+@pytest.mark.parametrize("count", [10, 16, 30])
+def test_those_for_whom_a_floor_has_no_room_stay_by_that_house(count):
+    hut = {"id": "hut", "at": [8, 8], "building": {"size": [6, 5], "floors": 2}}
+    barn = {"id": "barn", "at": [8, 26], "building": {"size": [12, 10], "floors": 2}}
+    scene = set_down(geom.load({"terrain": [hut, barn]}), "warzone-eternal", count, (8, 8), near=3)
+    places = np.array([scene.position(name) for name in scene.models])
+    assert np.hypot(*(places[:, :2] - 8).T).max() < 8
+    assert np.isclose(places[:, 2], 3).sum() == 9
+
+
+def test_a_floor_that_is_not_where_a_squad_is_put_draws_nobody_to_it():
+    scene = set_down(geom.load({"terrain": [HOUSE]}), "warzone-eternal", 6, (25, 18), near=3)
+    assert [scene.position(name)[2] for name in scene.models] == [0] * 6

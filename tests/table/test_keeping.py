@@ -179,6 +179,10 @@ def test_under_plain_serve_the_browser_keeps_a_zip_and_an_older_copy_only_waits(
     files = zipfile.ZipFile(downloaded(page, "Save"))
     assert files.read("rock.stl") == ROCK
     assert files.read("a.yaml").startswith(b"# Rocky")
+    press(phone, "Restore my work")
+    expect(page.locator("#notices")).to_contain_text("has been replaced")
+    expect(phone.locator("#items")).not_to_contain_text("crate-1")
+    expect(phone.locator("#notices")).to_be_empty()
 
 
 def test_a_table_with_a_bad_mat_opens_and_its_link_is_shared(serve, visit, path, monkeypatch):
@@ -232,3 +236,10 @@ def test_a_picture_is_of_the_ruling_on_show(serve, visit):
     assert "reach" in diagram("can reach")
     press(page, "Deploy")
     assert "deploy" in diagram("Deployment").lower()
+
+
+@pytest.mark.parametrize("text", [ROCKY, "mat: uploads/grass.png"])
+def test_a_file_without_its_mesh_or_mat_says_how_to_bring_that(serve, visit, path, text):
+    page = visit(serve(path).link)
+    open_file(page, "rocky.yaml", text.encode())
+    expect(page.locator("#file")).to_contain_text("open that zip here")

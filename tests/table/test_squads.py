@@ -232,3 +232,19 @@ def test_a_table_is_laid_out_by_touch_on_a_phone_while_a_desk_watches(table, chr
             tap("Save")
         assert len(geom.load(download.value.path()).models) == 10
         phone.http.close()
+
+
+def test_what_is_added_goes_on_the_part_of_a_ruin_that_has_the_chosen_floor(table):
+    table.start({})
+    table.press("Add ruin")
+    table.fill("x", "27")
+    table.fill("y", "11")
+    table.choose_floor(3)
+    table.press("Add blue model")
+    assert table.scene().position("blue-1")[2] == 3
+    table.press("Delete")
+    table.press("Add objective")
+    table.press("Add crate")
+    scene = table.scene()
+    assert (scene.regions["objective-1"].middle.near, scene.terrain["crate-1"].at[2]) == (3, 3)
+    assert table.warnings() == []

@@ -75,10 +75,8 @@ def _edited(before: Scene, originals: Mapping[str, str], edits: Edits, trusted: 
             fields = put_back(copied, loads[name], scene.terrain[loads[name].rests_on or ""])
             drags[name] = Drag(loads[name].at[:2])
         if fields is None and not _was_carried_there(copied, scene, key, name, drags[name]):
-            drag = drags[name]
-            footing = _footing(
-                before, originals.get(name, name), _moves(before, scene, originals), drag.xy
-            )
+            drag, moves = drags[name], _moves(before, scene, originals)
+            footing = _footing(before, originals.get(name, name), moves, drag.xy)
             if footing.is_held and has_several_pieces:
                 # What holds it may be on its way too, so it goes as if it floated.
                 drag, footing = drag._replace(near=None), footing._replace(is_held=False)

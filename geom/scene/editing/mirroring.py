@@ -69,10 +69,10 @@ def mirror_image(scene: Scene, how: MirrorForm) -> MirrorImage:
         raise BadValue(f"{problem}. Put some terrain there, or choose another half.")
     replaced = [name for name in items if halves[name] < 0]
     sides = {name: item.side for name, item in items.items() if not isinstance(item, Terrain)}
-    stems = {name: _for_other_side(name, sides.get(name), scene, how) for name in kept}
+    stems = {name: _for_other_side(name, sides.get(name), scene) for name in kept}
     names = _image_names(stems, {*items, *scene.models, *scene.openings} - {*replaced})
     staying = [model for model in models.values() if halves[model.id] >= 0]
-    units = {m.unit: _for_other_side(m.unit, m.side, scene, how) for m in staying if m.unit}
+    units = {m.unit: _for_other_side(m.unit, m.side, scene) for m in staying if m.unit}
     new_units = _image_names(units, {*units})
     return MirrorImage(
         replaced,
@@ -98,10 +98,10 @@ def _half_of(item: Terrain | Model | Region, table: XY, how: MirrorForm) -> int:
     return 0
 
 
-def _for_other_side(name: str, side: str | None, scene: Scene, how: MirrorForm) -> str:
+def _for_other_side(name: str, side: str | None, scene: Scene) -> str:
     """The image of blue-squad is red-squad."""
     if side and name.startswith(f"{side}-"):
-        return f"{_other_side(side, scene, how)}{name.removeprefix(side)}"
+        return f"{_other_side(side, scene)}{name.removeprefix(side)}"
     return name
 
 
@@ -121,11 +121,11 @@ def _across(point: XY, table: XY, how: MirrorForm) -> XY:
     return x, y
 
 
-def _other_side(side: str | None, scene: Scene, how: MirrorForm) -> str | None:
-    """On a table with just two sides, the other. A lone side's models are given an enemy."""
+def _other_side(side: str | None, scene: Scene) -> str | None:
+    """On a table with just two sides, the other. A lone side is given an enemy."""
     sides = {item.side for items in (scene.models, scene.regions) for item in items.values()}
     others = sides - {None, side}
-    if side and not others and how.models:
+    if side and not others:
         return _USUAL_SIDES.get(side, f"{side}-mirrored")
     return others.pop() if side and len(others) == 1 else side
 
@@ -137,7 +137,7 @@ def _model(
         key: names.get(id, id) for key in ("id", "rests_on", "aboard") if (id := vars(model)[key])
     }
     changes: dict[str, Any] = ids | {"unit": units.get(model.unit or "")}
-    changes["side"] = _other_side(model.side, scene, how)
+    changes["side"] = _other_side(model.side, scene)
     if at := model.form.at:
         changes["at"] = Position(*_across(at[:2], scene.table, how), at.z, at.near)
         reflected = (0 if HALVES[how.half][0] else 180) - model.facing
@@ -147,7 +147,7 @@ def _model(
 
 
 def _region(region: Region, name: str, scene: Scene, how: MirrorForm) -> RegionForm:
-    changes: dict[str, object] = {"id": name, "side": _other_side(region.side, scene, how)}
+    changes: dict[str, object] = {"id": name, "side": _other_side(region.side, scene)}
     if at := region.form.at:
         changes["at"] = Position(*_across(at[:2], scene.table, how), at.z, at.near)
     if outline := region.form.outline:

@@ -101,3 +101,9 @@ def test_an_image_is_named_for_its_own_side():
     model = {"id": "blue-1", "side": "blue", "unit": "blue-squad", "at": [5, 5]}
     scene = patched(table_of([model]), {"mirror": {"half": "south", "models": True}})
     assert scene.models["red-1-mirrored"].unit == "red-squad-mirrored"
+
+
+def test_the_image_of_a_lone_sides_zone_is_the_enemys():
+    zone = {"id": "blue-zone", "kind": "deployment", "side": "blue"}
+    scene = geom.load({"regions": [zone | {"outline": [[0, 0], [36, 0], [36, 6], [0, 6]]}]})
+    assert patched(scene, {"mirror": {"half": "south"}}).regions["red-zone-mirrored"].side == "red"

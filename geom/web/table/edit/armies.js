@@ -5,7 +5,7 @@ import { attempt, el, field } from "../shell/dom.js";
 import { find, patch, state } from "../shell/state.js";
 import { added, freshIds, isUnit, numbered } from "./adding.js";
 import { change, floorInView } from "./changes.js";
-import { clearPlace, formedUp, homeOf, middleOfView } from "./placing.js";
+import { formedUp, homeOf, middleOfView, placeOnFloor } from "./placing.js";
 
 /** @import { Point } from "../plan/types.js" */
 
@@ -75,14 +75,13 @@ export function addZone(side, at) {
  * @param {string} side
  * @param {string} name
  * @param {Record<string, unknown>[]} models
- * @param {Point} [at] By default, on the side's own ground, or in view if a floor is chosen.
+ * @param {Point} [at] By default, on the side's own ground, or on the chosen floor if it has room.
  */
 function mustered(side, name, models, at) {
   const { middle, facing: inward } = edgeOf(side);
   const facing = state.plan.models.find((model) => model.side === side)?.facing ?? inward;
-  const drag =
-    at ??
-    (state.floor ? clearPlace(middleOfView(), [1, 1], state.floor) : (homeOf(side) ?? middle));
+  const upstairs = state.floor ? placeOnFloor(middleOfView(), [1, 1], state.floor) : undefined;
+  const drag = at ?? upstairs ?? homeOf(side) ?? middle;
   const ids = freshIds(models.map(() => name));
   const entries = ids.map((id, index) => [id, { ...models[index], side, facing, drag }]);
   const changes = { models: Object.fromEntries(entries), select: ids };

@@ -1,5 +1,5 @@
 // Finds a clear place for a new thing, or for a copy.
-import { between, distance, SAME_FLOOR } from "../plan/frames.js";
+import { between, distance, encloses, rectangle, SAME_FLOOR } from "../plan/frames.js";
 import { middlePixel, toTable } from "../plan/view.js";
 import { call } from "../shell/api.js";
 import { scenePath, state } from "../shell/state.js";
@@ -72,13 +72,27 @@ export function placeOnFloor(wanted, size, floor) {
     .sort((a, b) => distance(a, wanted) - distance(b, wanted));
   /** @type {(boxes: Point[][], gap: number) => Point | undefined} */
   const clearOf = (boxes, gap) =>
-    places.find((at) =>
-      boxes.every(([low, high]) =>
-        at.some((v, i) => v + size[i] / 2 + gap < low[i] || v - size[i] / 2 - gap > high[i]),
-      ),
+    places.find(
+      (at) =>
+        boxes.every(([low, high]) =>
+          at.some((v, i) => v + size[i] / 2 + gap < low[i] || v - size[i] / 2 - gap > high[i]),
+        ) &&
+        (!bearing.length || bearing.some((piece) => isOnFloor(piece, at, size))),
     );
   const found = clearOf(all, GAPS[bearing.length ? 1 : 0]) ?? clearOf(all, GAPS[1]);
   return found ?? (bearing.length ? undefined : clearOf(inTheWay, GAPS[1]));
+}
+
+/**
+ * Whether something lies wholly on the floor that is on show. In a ruin, that is only a part of it.
+ * @param {Piece} piece
+ * @param {Point} at
+ * @param {number[]} size
+ */
+function isOnFloor({ shapes, outline }, at, size) {
+  const rings = shapes.findLast(({ part }) => part === "solid")?.rings ?? outline;
+  const corners = rectangle(size[0] + 2 * WALL, size[1] + 2 * WALL);
+  return [[0, 0], ...corners].every(([x, y]) => encloses(rings, [at[0] + x, at[1] + y]));
 }
 
 /**

@@ -91,3 +91,18 @@ export function rectangle(length, width) {
     [-x, y],
   ];
 }
+
+/**
+ * Whether a point is inside an odd number of rings.
+ * @param {Point[][]} rings
+ * @param {Point} point
+ */
+export function encloses(rings, [x, y]) {
+  const crossings = rings.flatMap((ring) =>
+    ring.filter(([x0, y0], index) => {
+      const [x1, y1] = ring[(index + 1) % ring.length];
+      return y0 > y !== y1 > y && x < x0 + ((y - y0) / (y1 - y0)) * (x1 - x0);
+    }),
+  );
+  return crossings.length % 2 === 1;
+}

@@ -26,7 +26,11 @@ export function showFileMenu() {
         can_upload && opener("A map…", openMap),
         can_save && state.summary.on_disk !== "missing" && opener("The saved file", openSaved),
       ),
-      el("p", { class: "note" }, "A scene file is what Save makes: a .yaml, or a .zip."),
+      el(
+        "p",
+        { class: "note" },
+        "A scene file is a .yaml, or a .zip with its meshes and pictures.",
+      ),
       el("h3", {}, "Or from a bundled table"),
       row(...bundled.map((name) => opener(name, () => openTable(name)))),
       el("h3", {}, "Download"),

@@ -25,7 +25,10 @@ export async function follow() {
   on("undrawn", (error) =>
     standingNotice("plan", error && `The table cannot be drawn. ${inWords(error)}`),
   );
-  on("replaced", () => notice("table", REPLACED, { Dismiss() {} }));
+  on("replaced", () => {
+    endNotices();
+    notice("table", REPLACED, { Dismiss() {} });
+  });
   on("joined", () => (said = ""));
   for (;;) {
     try {

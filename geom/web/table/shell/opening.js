@@ -39,8 +39,10 @@ export async function openScene() {
   if (!(file && (await mayReplace()))) return false;
   return write("PUT", "/file", file).catch((error) => {
     if (!(error instanceof ApiError) || error.code === "offline") throw error;
-    if (error.message.includes("--assets")) {
-      throw new Error(`${file.name} needs other files. Zip them together, and open the zip.`);
+    const lacksAFile = error.code === "bad-mesh" || error.message.includes("--assets");
+    if (lacksAFile && !/\.zip$/i.test(file.name)) {
+      const remedy = "Where it was made, choose File, Download, Scene file, and open that zip here";
+      throw new Error(`${file.name} needs meshes or pictures that are not here. ${remedy}.`);
     }
     const line = error.line && error.path.length ? ` at line ${error.line}` : "";
     throw new Error(`${file.name} cannot be opened${line}. ${inWords(error)}`);
