@@ -1,5 +1,6 @@
 """Finds places for some models to stand together, as a player sets a squad down."""
 
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Sequence
@@ -24,7 +25,7 @@ from geom.rulings.coherency import Coherency
 from geom.scene.models.model import Model
 from geom.scene.packed.body_arrays import taken
 from geom.scene.packed.floor_finding import EXACT, LOWEST
-from geom.scene.positions import XY, XYZ, Position
+from geom.scene.positions import XY, XYZ
 from geom.scene.scene import Scene
 
 _GAPS = 0.25, 0.02
@@ -33,6 +34,7 @@ _BETWEEN_UNITS = 0.75
 _APART = "casualty", "airborne"
 _RANKS = 30  # Each way from the point asked for.
 _MOST_PLACES, _MOST_TRIES = 1200, 12
+_CLOSE = 5.5  # Radii of a base: enough to pass over one place, such as a hatch.
 
 # A formation costs the mean distance of its models from its middle, in inches, and these.
 _PER_INCH_AWAY = 0.3
@@ -40,7 +42,8 @@ _PER_INCH_UP = 3.0
 _IN_ANOTHER_ROOM = 6.0
 _OUT_OF_ITS_ZONE = 6.0
 _PER_INCH_ASTRAY = 30.0
-"""Beyond the width that the squad needs. So a full floor spills to the next one."""
+"""Beyond the width that the squad needs, and not joined to it. So a full floor spills to the next
+one, and not to another house."""
 
 
 def formations(
@@ -56,19 +59,20 @@ def formations(
         models.sort(key=lambda model: "leader" not in model.tags)
         x, y, z = map(median_low, zip(*(scene.position(m.id) for m in models), strict=True))
         floor = z if is_flying else near if near is not None else LOWEST if at else z
-        if at and near and not is_flying:
-            floor = min(near, referee.packed.terrain.surface(Position(*at, None, near))[2])
         places |= _formation(Referee(rules, scene.place(places)), models, at or (x, y), floor)
     return places
 
 
 def _formation(referee: Referee, models: list[Model], at: XY, floor: float) -> dict[str, XYZ]:
-    """The first model takes the middle."""
+    """The first model takes the middle. Upstairs, they stay by that floor if they can."""
     largest = max(models, key=lambda model: (model.base.length * model.base.width, model.height))
-    for gap in _GAPS:
+    for stays, gap in itertools.product((True, False) if floor > 0 else (False,), _GAPS):
         bodies = _open_places(referee, largest, _ranks(models, at, gap), floor)
+        level = _level_at(bodies, at, floor) if stays and len(bodies) else floor
         bodies = taken(bodies, _is_clear(referee, models, bodies, gap))
-        for chosen in _clusters(referee, largest, bodies, len(models), at, floor):
+        for chosen in _clusters(
+            referee, largest, bodies, len(models), at, level, stays and level > 0
+        ):
             stopping.check()
             places = {
                 m.id: (x, y, z)
@@ -101,6 +105,13 @@ def _open_places(referee: Referee, model: Model, points: Floats, floor: float) -
     return taken(bodies, np.isin(Standing(referee, model).faults(bodies)[:, 0], allowed))
 
 
+def _level_at(bodies: Records, at: XY, floor: float) -> float:
+    """The floor that was asked for, if that is by the point. Otherwise, the one that is there."""
+    distances, heights = np.hypot(*(bodies["at"][:, :2] - at).T), bodies["at"][:, 2]
+    is_by = (distances < _CLOSE * bodies["reach"]) & (abs(heights - floor) < KERB)
+    return floor if is_by.any() else float(heights[distances.argmin()])
+
+
 def _is_clear(referee: Referee, models: list[Model], bodies: Records, gap: float) -> Flags:
     """Which are clear of the other models. A squad leaves more room, so that it stands out."""
     moving = {model.id for model in models}
@@ -115,31 +126,44 @@ def _is_clear(referee: Referee, models: list[Model], bodies: Records, gap: float
 
 
 def _clusters(
-    referee: Referee, model: Model, bodies: Records, count: int, at: XY, floor: float
+    referee: Referee, model: Model, bodies: Records, count: int, at: XY, floor: float, stays: bool
 ) -> list[Floats]:
-    """The cheapest sets of so many places, each from its middle outwards. Those whose middle is on
-    a raised floor that was asked for come first."""
+    """The cheapest sets of so many places, each from its middle outwards. If the squad `stays` by
+    its floor, those whose middle is on it come first."""
     if len(bodies) < count:
         return []
+    radius = float(model.body["reach"][0])
+    width, distances = 2 * radius * (math.sqrt(count) + 1), np.hypot(*(bodies["at"][:, :2] - at).T)
     own = _PER_INCH_UP * abs(bodies["at"][:, 2] - floor) * (floor != LOWEST)
     own += _OUT_OF_ITS_ZONE * _is_out_of_zone(referee.scene, model, bodies, at)
-    width = 2 * float(model.body["reach"][0]) * (math.sqrt(count) + 1)
-    distances = np.hypot(*(bodies["at"][:, :2] - at).T)
-    away = _PER_INCH_AWAY * distances
-    if floor > 0:
-        away += _PER_INCH_ASTRAY * np.maximum(distances - width, 0)
+    away = _PER_INCH_AWAY * distances + stays * _PER_INCH_ASTRAY * np.maximum(distances - width, 0)
     best = np.argsort(own + away, kind="stable")[:_MOST_PLACES]
     bodies, own, away = taken(bodies, best), own[best], away[best]
     places, rooms = bodies["at"], first_zone(Openings.of(referee.packed).rooms, bodies)
     costs = _distances(*[places * (1, 1, _PER_INCH_UP)] * 2) + own
-    costs += _PER_INCH_ASTRAY * np.maximum(_distances(*[places[:, :2]] * 2) - width, 0)
     costs += _IN_ANOTHER_ROOM * (rooms[:, None] != rooms)
+    if stays:
+        islands = _islands(places, _CLOSE * radius)
+        astray = np.maximum(_distances(*[places[:, :2]] * 2) - width, 0)
+        costs += _PER_INCH_ASTRAY * astray * (islands[:, None] != islands)
     members = np.argsort(costs.round(2), axis=1, kind="stable")[:, :count]
     totals = np.take_along_axis(costs, members, axis=1).mean(axis=1) + away
     middles = np.argsort(totals, kind="stable")
-    is_wanted = (floor > 0) & (abs(places[:, 2] - floor) < KERB) & (distances[best] < width)
-    tries = [*middles[is_wanted[middles]][:_MOST_TRIES], *middles[:_MOST_TRIES]]
-    return [places[members[middle]] for middle in tries]
+    is_on_it = (abs(places[:, 2] - floor) < KERB) & (distances[best] < width)
+    first = middles[is_on_it[middles]][: _MOST_TRIES if stays else 0]
+    return [places[members[middle]] for middle in (*first, *middles[:_MOST_TRIES])]
+
+
+def _islands(places: Floats, step: float) -> Floats:
+    """A number for each place, which it shares with those that such steps join it to."""
+    is_next = _distances(*[places * (1, 1, _PER_INCH_UP)] * 2) < step
+    islands = np.full(len(places), np.nan)
+    while np.isnan(islands).any():
+        front = np.arange(len(places)) == (first := np.isnan(islands).argmax())
+        while front.any():
+            islands[front] = first
+            front = is_next[front].any(axis=0) & np.isnan(islands)
+    return islands
 
 
 def _is_out_of_zone(scene: Scene, model: Model, bodies: Records, at: XY) -> Floats:

@@ -77,3 +77,20 @@ def test_those_for_whom_a_floor_has_no_room_stay_by_that_house(count):
 def test_a_floor_that_is_not_where_a_squad_is_put_draws_nobody_to_it():
     scene = set_down(geom.load({"terrain": [HOUSE]}), "warzone-eternal", 6, (25, 18), near=3)
     assert [scene.position(name)[2] for name in scene.models] == [0] * 6
+
+
+@pytest.mark.parametrize("game", ["warzone", "eternal-war"])
+def test_a_squad_lines_a_long_wall(game):
+    rampart = geom.load({"terrain": [{"id": "rampart", "box": [24, 2, 3], "at": [18, 18]}]})
+    scene = set_down(rampart, game, 10, (18, 18), near=3, base="25mm")
+    assert [scene.position(name)[2] for name in scene.models] == [3] * 10
+
+
+def test_a_squad_that_is_put_over_a_stairwell_stands_round_it():
+    scene = set_down(geom.load("embassy"), "warzone", 5, (18, 22.5), near=3)
+    assert [scene.position(f"new-{number}")[2] for number in range(5)] == pytest.approx([3] * 5)
+
+
+def test_a_squad_that_cannot_be_coherent_by_its_floor_goes_where_it_can():
+    scene = set_down(geom.load("embassy"), "eternal-war", 10, (30.5, 7.7), near=2.6, base="32mm")
+    assert geom.rules("eternal-war").coherency(scene, "new").coherent

@@ -403,3 +403,12 @@ def test_a_map_is_scaled_with_its_walls_and_its_door_opens_and_shuts(table, tmp_
     table.page.keyboard.press("ArrowUp")
     table.shows(z="0")
     assert door()["z"] == 0
+
+
+def test_a_copy_of_a_house_on_a_hill_stands_beside_it(table):
+    hill = {"id": "hill", "hill": {"size": [26, 20], "height": 1, "top": [20, 14]}, "at": [18, 18]}
+    hut = {"id": "hut", "building": {"size": [4, 4]}, "at": [15, 18], "rests_on": "hill"}
+    table.start({"terrain": [hill, hut]})
+    table.pick("hut")
+    table.press("Duplicate")
+    assert (table.scene().terrain["hut-1"].at[2], table.warnings()) == (1, [])

@@ -8,7 +8,9 @@ from geom.scene.scene import Scene, packed_scene
 
 
 def place_of(scene: Scene, counter: Region) -> XYZ:
-    return packed_scene(scene).terrain.surface(counter.middle)
+    """On the floor nearest the height that it asks for, since a typed z may be a little out."""
+    x, y, z, near = counter.middle
+    return packed_scene(scene).terrain.surface(Position(x, y, None, near if z is None else z))
 
 
 def put_circle(scene: Scene, region: Region, xy: XY, near: float) -> dict[str, Any]:

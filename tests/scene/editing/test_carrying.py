@@ -187,3 +187,9 @@ def test_what_is_dragged_downhill_with_its_house_stays_downstairs():
 def test_a_dragged_region_takes_no_support():
     with pytest.raises(geom.GeomError, match="rests_on"):
         patched(geom.load(TOWN), {"regions": {"well": {"drag": [9, 9], "rests_on": "house"}}})
+
+
+def test_a_counter_whose_height_is_a_little_out_is_carried():
+    town = geom.load(TOWN).add(regions=[counter("flag", [12, 11, 3.2])])
+    scene = carried(town, terrain={"house": {"drag": [10, 20]}})
+    assert scene.regions["flag"].middle == (12, 21, None, 3)

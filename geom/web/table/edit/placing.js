@@ -50,8 +50,11 @@ export function clearPlace(wanted, size, floor = 0) {
  */
 export function placeOnFloor(wanted, size, floor) {
   const { pieces, models, regions } = state.plan;
-  const bearing = pieces.filter(({ floors, bounds: [, high] }) =>
-    [...floors, high[2]].some((z) => floor > SAME_FLOOR && Math.abs(z - floor) < SAME_FLOOR),
+  const level = pieces.filter(({ solid }) => solid !== "stairs" && solid !== "ramp");
+  const bearing = level.filter(({ floors, bounds: [, high] }) =>
+    [...floors.slice(1), high[2]].some(
+      (z) => floor > SAME_FLOOR && Math.abs(z - floor) < SAME_FLOOR,
+    ),
   );
   const inTheWay = [
     ...models.filter(({ at }) => !floor || Math.abs(at[2] - floor) < SAME_FLOOR),
@@ -84,15 +87,16 @@ export function placeOnFloor(wanted, size, floor) {
 }
 
 /**
- * Whether something lies wholly on the floor that is on show. In a ruin, that is only a part of it.
+ * Whether something lies wholly on the floor that is on show, which in a ruin is only a part of it,
+ * or within a hill's highest contour.
  * @param {Piece} piece
  * @param {Point} at
  * @param {number[]} size
  */
 function isOnFloor({ shapes, outline }, at, size) {
-  const rings = shapes.findLast(({ part }) => part === "solid")?.rings ?? outline;
-  const corners = rectangle(size[0] + 2 * WALL, size[1] + 2 * WALL);
-  return [[0, 0], ...corners].every(([x, y]) => encloses(rings, [at[0] + x, at[1] + y]));
+  const top = shapes.findLast(({ part, fill }) => fill && ["solid", "contour"].includes(part));
+  const points = [[0, 0], ...rectangle(size[0], size[1])];
+  return points.every(([x, y]) => encloses(top?.rings ?? outline, [at[0] + x, at[1] + y]));
 }
 
 /**
