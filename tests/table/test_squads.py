@@ -248,3 +248,20 @@ def test_what_is_added_goes_on_the_part_of_a_ruin_that_has_the_chosen_floor(tabl
     scene = table.scene()
     assert (scene.regions["objective-1"].middle.near, scene.terrain["crate-1"].at[2]) == (3, 3)
     assert table.warnings() == []
+
+
+def test_a_copy_of_a_squad_upstairs_stays_by_that_house(table):
+    houses = [
+        {"id": name, "building": {"size": [6, 5], "floors": 2}, "at": [x, 18]}
+        for name, x in (("near", 6), ("far", 30))
+    ]
+    models = [
+        {"id": f"m{x}-{y}", "at": {"xy": [x, y], "near": 3}, **UNIT}
+        for x in (4.5, 6, 7.5)
+        for y in (17, 19)
+    ]
+    table.start({"terrain": houses, "models": models})
+    table.pick("alpha")
+    table.press("Duplicate")
+    assert (len(places(table)), table.warnings()) == (12, [])
+    assert places(table)[:, 0].max() < 14

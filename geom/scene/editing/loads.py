@@ -1,15 +1,22 @@
 """Keeps what rests on a piece where it is in plan, while the piece changes its shape."""
 
+import itertools
 from typing import Any
 
 import numpy as np
+from shapely.affinity import translate
 
-from geom.scene.editing.lowering import dug_as_before
+from geom.core.tolerances import CONTACT
+from geom.meshes import frames
+from geom.scene.editing.lowering import HEADROOM, dug_as_before
 from geom.scene.editing.perches import spot
 from geom.scene.models.model import Model
+from geom.scene.positions import XY, Position
 from geom.scene.resting.ledges import Ledge, drawn_in, foot_of, heights_of, ledges_of
 from geom.scene.scene import Scene
 from geom.scene.terrain import Terrain
+
+_SLIDES = 0.25, 0.5, 0.75, 1, 1.25, 1.5, 2
 
 
 def lifted(scene: Scene, item: Terrain | Model) -> dict[str, Any]:
@@ -30,13 +37,32 @@ def put_back(before: Scene, item: Terrain | Model, support: Terrain) -> dict[str
     if not (ledges := ledges_of(support, outline, top - bottom)):
         return None
     was = _nearest(ledges_of(old, outline, top - bottom), bottom)
-    now = _nearest(ledges, same_floor(was.highest, old, support))
+    now = _nearest(ledges, floor := same_floor(was.highest, old, support))
+    is_off_its_storey = len(support.floor_heights) > 1 and abs(now.highest - floor) > HEADROOM
+    if is_off_its_storey and (xy := _clear_place(item, support, floor, top - bottom)):
+        return {"at": Position(*xy, None, floor), "rests_on": support.id}
     if now != was and at.z is not None:
         foot = dug_as_before(bottom, was, now)
         at = at._replace(z=round(at.z + foot - bottom, 6))
     elif at.z is None and (now is not ledges[0] if at.near is None else now != was):
         at = at._replace(near=now.highest)
     return {"at": at, "rests_on": support.id}
+
+
+def _clear_place(item: Terrain | Model, support: Terrain, floor: float, room: float) -> XY | None:
+    """A place close by on its floor, for something that a wall has been moved onto."""
+    foot, (x, y) = (
+        drawn_in(foot_of(item) if isinstance(item, Terrain) else item.footprint),
+        item.at[:2],
+    )
+    for distance, bearing in itertools.product(_SLIDES, range(0, 360, 45)):
+        east, north = (round(distance * part, 3) for part in frames.heading(bearing))
+        if all(
+            any(abs(each.highest - floor) <= CONTACT for each in ledges_of(support, outline, room))
+            for outline in (spot((x + east, y + north)), translate(foot, east, north))
+        ):
+            return round(x + east, 6), round(y + north, 6)
+    return None
 
 
 def _nearest(ledges: list[Ledge], height: float) -> Ledge:

@@ -3,6 +3,7 @@
 import pytest
 
 import geom
+from geom.games.check import cautions
 from geom.scene.editing.patch import patched
 from tests.scene.editing.pieces import BUILDING, HILL
 
@@ -193,3 +194,20 @@ def test_a_counter_whose_height_is_a_little_out_is_carried():
     town = geom.load(TOWN).add(regions=[counter("flag", [12, 11, 3.2])])
     scene = carried(town, terrain={"house": {"drag": [10, 20]}})
     assert scene.regions["flag"].middle == (12, 21, None, 3)
+
+
+def test_what_a_wall_is_moved_onto_slides_clear_on_its_own_storey():
+    house = {"size": [10, 8], "floors": 3}
+    upstairs = {"rests_on": "house"}
+    scene = geom.load(
+        {
+            "terrain": [
+                {"id": "house", "building": house, "at": [24, 24]},
+                {"id": "crate", "box": [1, 1, 1], "at": {"xy": [26.7, 25], "near": 3}} | upstairs,
+            ],
+            "models": [{"id": "clerk", "at": {"xy": [26.9, 22], "near": 3}} | upstairs],
+        }
+    )
+    scene = carried(scene, terrain={"house": {"building": house | {"size": [6, 8]}}})
+    assert (scene.terrain["crate"].at[2], scene.position("clerk")[2]) == (3, 3)
+    assert cautions(scene, geom.rules("warzone-eternal")) == []

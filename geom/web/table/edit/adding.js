@@ -107,8 +107,8 @@ export function duplicateSelection() {
     });
     const copy = Object.fromEntries(ids.map((id, index) => [id, old[index]]));
     const changes = merged([{ copy, select: ids }, ...copies]);
-    const isOneModel = old.length === 1 && modelOf(old[0]);
-    return isOneModel ? formedUp(changes, ids, { at: wanted, near: floor }) : changes;
+    const formsUp = old.every(modelOf) && (old.length === 1 || floor > 1);
+    return formsUp ? formedUp(changes, ids, { at: wanted, near: floor }) : changes;
   });
 }
 

@@ -32,13 +32,18 @@ export async function change(make) {
   );
 }
 
+const WAYS_UP =
+  "Indoors, models climb through hatches. Stairs go outside: to the roof, or to a door upstairs.";
+
 /** A piece that is too tall or wide for a storey lands over it. @param {Patch} sent */
 function tellOfMissedFloors({ terrain = {} }) {
   for (const [id, { near = Infinity }] of Object.entries(terrain)) {
     const [foot = 0, support] = [pieceOf(id)?.bounds[0][2], pieceOf(find(id)?.item.rests_on)];
     if (state.floor === null || !support?.floors.length || foot < near + SAME_FLOOR) continue;
     const text = `${id} is too tall or too wide for this floor of ${support.id}, so it is ${rounded(foot)} in up.`;
-    notice("floor", text, { Dismiss() {} });
+    notice("floor", pieceOf(id)?.solid === "stairs" ? `${text} ${WAYS_UP}` : text, {
+      Dismiss() {},
+    });
   }
 }
 

@@ -57,7 +57,8 @@ function sizeControls(subject, isMap) {
       },
     }),
   );
-  const help = "A new width or depth then scales the whole table, with all that is on it.";
+  const why = isMap ? " It is ticked so that the pieces stay in line with the mat or ground." : "";
+  const help = `A new width or depth then scales the whole table, with all that is on it.${why}`;
   return [...lengths.map(half), explained(field("Scale it all", scales), help)];
 }
 
