@@ -66,9 +66,12 @@ def formations(
 def _formation(referee: Referee, models: list[Model], at: XY, floor: float) -> dict[str, XYZ]:
     """The first model takes the middle. Upstairs, they stay by that floor if they can."""
     largest = max(models, key=lambda model: (model.base.length * model.base.width, model.height))
-    for stays, gap in itertools.product((True, False) if floor > 0 else (False,), _GAPS):
-        bodies = _open_places(referee, largest, _ranks(models, at, gap), floor)
-        level = _level_at(bodies, at, floor) if stays and len(bodies) else floor
+    tries = [(floor, False)]
+    if floor > 0 and "airborne" not in largest.tags:
+        tries = [(floor, True), *tries, (0, False)]
+    for (wanted, stays), gap in itertools.product(tries, _GAPS):
+        bodies = _open_places(referee, largest, _ranks(models, at, gap), wanted)
+        level = _level_at(bodies, at, wanted) if stays and len(bodies) else wanted
         bodies = taken(bodies, _is_clear(referee, models, bodies, gap))
         for chosen in _clusters(
             referee, largest, bodies, len(models), at, level, stays and level > 0

@@ -94,3 +94,8 @@ def test_a_squad_that_is_put_over_a_stairwell_stands_round_it():
 def test_a_squad_that_cannot_be_coherent_by_its_floor_goes_where_it_can():
     scene = set_down(geom.load("embassy"), "eternal-war", 10, (30.5, 7.7), near=2.6, base="32mm")
     assert geom.rules("eternal-war").coherency(scene, "new").coherent
+
+
+def test_a_squad_that_fits_only_on_the_ground_goes_there():
+    scene = set_down(geom.load("old-town"), "eternal-war", 10, (4.1, 7.7), near=3, base="50mm")
+    assert geom.rules("eternal-war").coherency(scene, "new").coherent

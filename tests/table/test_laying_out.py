@@ -412,3 +412,20 @@ def test_a_copy_of_a_house_on_a_hill_stands_beside_it(table):
     table.pick("hut")
     table.press("Duplicate")
     assert (table.scene().terrain["hut-1"].at[2], table.warnings()) == (1, [])
+
+
+@pytest.mark.parametrize(("rotation", "floor"), [(0, 2), (45, 5)])
+def test_copies_of_a_crate_keep_its_storey_in_a_raised_or_turned_house(table, rotation, floor):
+    on = {"at": [18, 18], "rests_on": "plinth", "rotation": rotation}
+    crate = {"box": [1, 1, 1], "at": {"xy": [18, 18], "near": floor}, "rests_on": "house"}
+    pieces = [
+        {"id": "plinth", "box": [12, 12, 2], "at": [18, 18]},
+        {"id": "house", "building": {"size": [8, 6], "floors": 2}, **on},
+        {"id": "crate", **crate},
+    ]
+    table.start({"terrain": pieces})
+    table.pick("crate")
+    for _ in range(3):
+        table.press("Duplicate")
+    copies = [table.scene().terrain[f"crate-{number}"] for number in (1, 2, 3)]
+    assert [(each.at[2], each.rests_on) for each in copies] == [(floor, "house")] * 3

@@ -72,7 +72,7 @@ def _edited(before: Scene, originals: Mapping[str, str], edits: Edits, trusted: 
     for name in _lowest_first(copied, scene, waiting):
         key, fields = "models" if name in scene.models else "terrain", None
         if name not in drags:
-            fields = put_back(copied, loads[name], scene.terrain[loads[name].rests_on or ""])
+            fields = put_back(copied, scene, loads[name])
             drags[name] = Drag(loads[name].at[:2])
         if fields is None and not _was_carried_there(copied, scene, key, name, drags[name]):
             drag, moves = drags[name], _moves(before, scene, originals)

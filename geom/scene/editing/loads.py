@@ -4,19 +4,20 @@ import itertools
 from typing import Any
 
 import numpy as np
+from shapely import Geometry, union_all
 from shapely.affinity import translate
 
-from geom.core.tolerances import CONTACT
+from geom.core.tolerances import CONTACT, KERB
 from geom.meshes import frames
 from geom.scene.editing.lowering import HEADROOM, dug_as_before
 from geom.scene.editing.perches import spot
 from geom.scene.models.model import Model
 from geom.scene.positions import XY, Position
 from geom.scene.resting.ledges import Ledge, drawn_in, foot_of, heights_of, ledges_of
-from geom.scene.scene import Scene
+from geom.scene.scene import Scene, packed_scene
 from geom.scene.terrain import Terrain
 
-_SLIDES = 0.25, 0.5, 0.75, 1, 1.25, 1.5, 2
+_SLIDES = 0.25, 0.5, 0.75, 1, 1.25, 1.5, 2, 2.5, 3
 
 
 def lifted(scene: Scene, item: Terrain | Model) -> dict[str, Any]:
@@ -25,8 +26,9 @@ def lifted(scene: Scene, item: Terrain | Model) -> dict[str, Any]:
     return {"at": list(at), "rests_on": None}
 
 
-def put_back(before: Scene, item: Terrain | Model, support: Terrain) -> dict[str, Any] | None:
+def put_back(before: Scene, scene: Scene, item: Terrain | Model) -> dict[str, Any] | None:
     """Its fields on the same floor of its changed support. None if that is no longer under it."""
+    support = scene.terrain[item.rests_on or ""]
     if isinstance(item, Terrain):
         outline, (bottom, top) = drawn_in(foot_of(item)), heights_of(item)
     else:
@@ -39,8 +41,10 @@ def put_back(before: Scene, item: Terrain | Model, support: Terrain) -> dict[str
     was = _nearest(ledges_of(old, outline, top - bottom), bottom)
     now = _nearest(ledges, floor := same_floor(was.highest, old, support))
     is_off_its_storey = len(support.floor_heights) > 1 and abs(now.highest - floor) > HEADROOM
-    if is_off_its_storey and (xy := _clear_place(item, support, floor, top - bottom)):
-        return {"at": Position(*xy, None, floor), "rests_on": support.id}
+    if is_off_its_storey:
+        taken = _footprints_at(scene, (bottom, floor), {item.id, support.id})
+        if xy := _clear_place(item, support, floor, top - bottom, taken):
+            return {"at": Position(*xy, None, floor), "rests_on": support.id}
     if now != was and at.z is not None:
         foot = dug_as_before(bottom, was, now)
         at = at._replace(z=round(at.z + foot - bottom, 6))
@@ -49,19 +53,30 @@ def put_back(before: Scene, item: Terrain | Model, support: Terrain) -> dict[str
     return {"at": at, "rests_on": support.id}
 
 
-def _clear_place(item: Terrain | Model, support: Terrain, floor: float, room: float) -> XY | None:
+def _footprints_at(scene: Scene, heights: tuple[float, ...], apart_from: set[str]) -> Geometry:
+    """Of the models and solids that stand at any of some heights."""
+    feet: dict[Terrain | Model, float] = {
+        m: scene.position(m.id)[2] for m in packed_scene(scene).models
+    }
+    feet |= {piece: heights_of(piece)[0] for piece in scene.terrain.values() if piece.solid}
+    level = [each for each, z in feet.items() if any(abs(z - height) < KERB for height in heights)]
+    return union_all([each.footprint for each in level if each.id not in apart_from])
+
+
+def _clear_place(
+    item: Terrain | Model, support: Terrain, floor: float, room: float, taken: Geometry
+) -> XY | None:
     """A place close by on its floor, for something that a wall has been moved onto."""
-    foot, (x, y) = (
-        drawn_in(foot_of(item) if isinstance(item, Terrain) else item.footprint),
-        item.at[:2],
-    )
+    foot = drawn_in(foot_of(item) if isinstance(item, Terrain) else item.footprint)
     for distance, bearing in itertools.product(_SLIDES, range(0, 360, 45)):
         east, north = (round(distance * part, 3) for part in frames.heading(bearing))
-        if all(
+        xy = round(item.at[0] + east, 6), round(item.at[1] + north, 6)
+        slid = translate(foot, east, north)
+        if not slid.intersects(taken) and all(
             any(abs(each.highest - floor) <= CONTACT for each in ledges_of(support, outline, room))
-            for outline in (spot((x + east, y + north)), translate(foot, east, north))
+            for outline in (spot(xy), slid)
         ):
-            return round(x + east, 6), round(y + north, 6)
+            return xy
     return None
 
 

@@ -205,9 +205,13 @@ def test_what_a_wall_is_moved_onto_slides_clear_on_its_own_storey():
                 {"id": "house", "building": house, "at": [24, 24]},
                 {"id": "crate", "box": [1, 1, 1], "at": {"xy": [26.7, 25], "near": 3}} | upstairs,
             ],
-            "models": [{"id": "clerk", "at": {"xy": [26.9, 22], "near": 3}} | upstairs],
+            "models": [
+                {"id": name, "at": {"xy": xy, "near": 3}} | upstairs
+                for name, xy in (("clerk", [26.9, 22]), ("cook", [25.6, 22]), ("maid", [25.5, 25]))
+            ],
         }
     )
     scene = carried(scene, terrain={"house": {"building": house | {"size": [6, 8]}}})
-    assert (scene.terrain["crate"].at[2], scene.position("clerk")[2]) == (3, 3)
+    heights = [scene.terrain["crate"].at[2], *(scene.position(name)[2] for name in scene.models)]
+    assert heights == pytest.approx([3] * 4)
     assert cautions(scene, geom.rules("warzone-eternal")) == []

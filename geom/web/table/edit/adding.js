@@ -1,5 +1,5 @@
 // Adds, copies and removes things, each with a fresh id and a clear place.
-import { between } from "../plan/frames.js";
+import { between, distance } from "../plan/frames.js";
 import { notice } from "../shell/notices.js";
 import { existing, find, state } from "../shell/state.js";
 import { change, lowestFirst, merged, floorInView, placed } from "./changes.js";
@@ -107,7 +107,8 @@ export function duplicateSelection() {
     });
     const copy = Object.fromEntries(ids.map((id, index) => [id, old[index]]));
     const changes = merged([{ copy, select: ids }, ...copies]);
-    const formsUp = old.every(modelOf) && (old.length === 1 || floor > 1);
+    const isBeside = place && distance(place, wanted) < Math.hypot(...size) + 1;
+    const formsUp = old.every(modelOf) && (old.length === 1 || (floor > 1 && !isBeside));
     return formsUp ? formedUp(changes, ids, { at: wanted, near: floor }) : changes;
   });
 }

@@ -50,9 +50,8 @@ export function clearPlace(wanted, size, floor = 0) {
  */
 export function placeOnFloor(wanted, size, floor) {
   const { pieces, models, regions } = state.plan;
-  const level = pieces.filter(({ solid }) => solid !== "stairs" && solid !== "ramp");
-  const bearing = level.filter(({ floors, bounds: [, high] }) =>
-    [...floors.slice(1), high[2]].some(
+  const bearing = pieces.filter((piece) =>
+    levelsOf(piece, wanted, size).some(
       (z) => floor > SAME_FLOOR && Math.abs(z - floor) < SAME_FLOOR,
     ),
   );
@@ -87,15 +86,32 @@ export function placeOnFloor(wanted, size, floor) {
 }
 
 /**
+ * The heights at which a piece might bear something. Its ground floor counts only for what is
+ * wanted inside it.
+ * @param {Piece} piece
+ * @param {Point} wanted
+ * @param {number[]} size
+ */
+function levelsOf({ solid, floors, bounds: [low, high] }, wanted, size) {
+  if (solid === "stairs" || solid === "ramp") return [];
+  const isInside = size.every(
+    (length, i) =>
+      low[i] < wanted[i] - length / 2 - WALL / 2 && wanted[i] + length / 2 + WALL / 2 < high[i],
+  );
+  return [...floors.slice(isInside ? 0 : 1), high[2]];
+}
+
+/**
  * Whether something lies wholly on the floor that is on show, which in a ruin is only a part of it,
  * or within a hill's highest contour.
  * @param {Piece} piece
  * @param {Point} at
  * @param {number[]} size
  */
-function isOnFloor({ shapes, outline }, at, size) {
+function isOnFloor({ shapes, outline, floors }, at, size) {
   const top = shapes.findLast(({ part, fill }) => fill && ["solid", "contour"].includes(part));
-  const points = [[0, 0], ...rectangle(size[0], size[1])];
+  const walls = floors.length ? 2 * WALL : 0;
+  const points = [[0, 0], ...rectangle(size[0] + walls, size[1] + walls)];
   return points.every(([x, y]) => encloses(top?.rings ?? outline, [at[0] + x, at[1] + y]));
 }
 
