@@ -429,3 +429,23 @@ def test_copies_of_a_crate_keep_its_storey_in_a_raised_or_turned_house(table, ro
         table.press("Duplicate")
     copies = [table.scene().terrain[f"crate-{number}"] for number in (1, 2, 3)]
     assert [(each.at[2], each.rests_on) for each in copies] == [(floor, "house")] * 3
+
+
+def test_an_objective_on_the_chosen_floor_is_picked_before_a_hatch_or_a_model_below(table):
+    house = {"size": [8, 6], "floors": 2, "hatches": [{"at": [1, 0], "floor": 2}]}
+    flag = {"kind": "objective", "circle": {"diameter": 1}, "at": {"xy": [18.2, 18], "near": 3}}
+    table.start(
+        {
+            "terrain": [{"id": "house", "building": house | {"parapet": 0.5}, "at": [18, 18]}],
+            "models": [{"id": "porter", "at": [17.8, 18]}],
+            "regions": [{"id": "flag", **flag}],
+        }
+    )
+    table.choose_floor(3)
+    for x in 18, 18.55:
+        table.page.locator("#plan").press("Escape")
+        click(table.page, (x, 18))
+        table.shows(Name="flag")
+    table.pick("house")
+    table.field("Roof").uncheck()
+    assert table.item("house")["building"]["roof"] is False

@@ -265,3 +265,17 @@ def test_a_copy_of_a_squad_upstairs_stays_by_that_house(table):
     table.press("Duplicate")
     assert (len(places(table)), table.warnings()) == (12, [])
     assert places(table)[:, 0].max() < 14
+
+
+def test_the_page_tells_of_those_for_whom_a_floor_has_no_room(table):
+    hut = {"id": "hut", "building": {"size": [6, 5], "floors": 2}, "at": [18, 18]}
+    table.start({"terrain": [hut]})
+    table.choose_floor(3)
+    table.press("Add blue squad")
+    table.page.get_by_label("Models", exact=True).fill("12")
+    table.page.locator("#squad").get_by_label("Base").fill("30")
+    table.press("Add the squad")
+    scene = table.scene()
+    off = sum(abs(scene.position(name)[2] - 3) > 1 for name in scene.models)
+    expect(table.page.locator("#notices")).to_contain_text(f"has no room for {off} of them")
+    table.press("Dismiss")

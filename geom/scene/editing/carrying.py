@@ -98,9 +98,8 @@ def _loads(scene: Scene, pieces: Collection[str]) -> Iterator[tuple[Thing, Terra
 def _is_loose_and_raised(thing: Thing) -> bool:
     """One that asks for no height is on a piece only because that was put down under it."""
     if isinstance(thing, Region):
-        is_loose = thing.is_counter
-    else:
-        is_loose = not (thing.rests_on or (isinstance(thing, Model) and "airborne" in thing.tags))
+        return thing.is_counter and bool(thing.middle.z or thing.middle.near is not None)
+    is_loose = not (thing.rests_on or (isinstance(thing, Model) and "airborne" in thing.tags))
     return bool(is_loose and (at := thing.form.at) and (at.z or at.near))
 
 
@@ -113,7 +112,8 @@ def _support_of(scene: Scene, thing: Thing) -> Terrain | None:
     else:
         at = place_of(scene, thing) if isinstance(thing, Region) else scene.position(thing.id)
         height, perches = at[2], _under_base(scene, at, drawn_in(thing.footprint))
-    perches = [perch for perch in perches if not _is_a_ground_floor(perch)]
+    if not (isinstance(thing, Region) and thing.middle.near is not None):
+        perches = [perch for perch in perches if not _is_a_ground_floor(perch)]
     return nearest(perches, height).support if perches else None
 
 

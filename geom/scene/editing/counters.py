@@ -2,9 +2,12 @@
 
 from typing import Any
 
+from geom.core.tolerances import CONTACT
+from geom.scene.editing.perches import perches_on, spot
 from geom.scene.positions import XY, XYZ, Position
 from geom.scene.region import Region
 from geom.scene.scene import Scene, packed_scene
+from geom.scene.solids.structure import Storeyed
 
 
 def place_of(scene: Scene, counter: Region) -> XYZ:
@@ -14,8 +17,13 @@ def place_of(scene: Scene, counter: Region) -> XYZ:
 
 
 def put_circle(scene: Scene, region: Region, xy: XY, near: float) -> dict[str, Any]:
-    """Its `at`. A counter goes on the floor nearest `near`."""
+    """Its `at`. A counter goes on the floor nearest `near`. Indoors it names even the ground floor,
+    which shows that it was put there, and not built over."""
     if not region.is_counter:
         return {"at": Position(*xy, *region.middle[2:])}
-    floor = round(packed_scene(scene).terrain.surface(Position(*xy, None, near))[2], 6)
-    return {"at": Position(*xy, None, floor or None)}
+    terrain, point = packed_scene(scene).terrain, spot(xy)
+    floor = round(terrain.surface(Position(*xy, None, near))[2], 6)
+    houses = [p for p in terrain.index.near(point.bounds, 0) if isinstance(p.solid_form, Storeyed)]
+    return {
+        "at": Position(*xy, None, floor if floor or perches_on(houses, point, CONTACT) else None)
+    }

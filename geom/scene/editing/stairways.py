@@ -128,7 +128,7 @@ def _fitted(
 
 def _can_be_entered(head: StairHead, flight: Walkway, ground: float) -> bool:
     """Whether the piece leaves headroom up the flight and over the edge, and has a floor beyond
-    it. That may be lower, behind a parapet."""
+    it. That may be lower, behind a parapet, but not the top of a wall that is met end on."""
     flight_way, slope = head.way(-flight.length, -2 * CONTACT), flight.height / flight.length
     faces = faces_near(head.piece, head.way(-flight.length, _BASE))
     tilted = faces.copy()
@@ -140,8 +140,12 @@ def _can_be_entered(head: StairHead, flight: Walkway, ground: float) -> bool:
     ):
         return False
     least = max(head.height - HEADROOM, ground + KERB)
-    beyond = ledges_of(head.piece, spot(head.point(0.75 * _BASE)), HEADROOM)
-    return any(least < ledge.highest < head.height + _BUMP for ledge in beyond)
+    (x, y), (east, north) = head.point(0.75 * _BASE), head.inward
+    across = [(x - aside * north, y + aside * east) for aside in (-_BASE / 4, 0, _BASE / 4)]
+    return all(
+        any(least < ledge.highest < head.height + _BUMP for ledge in ledges)
+        for ledges in (ledges_of(head.piece, spot(xy), HEADROOM) for xy in across)
+    )
 
 
 def _placed(flight: Walkway, head: StairHead, foot: Perch) -> dict[str, Any]:

@@ -182,7 +182,7 @@ def test_what_is_dragged_downhill_with_its_house_stays_downstairs():
         regions={"well": {"drag": [26, 26]}},
     )
     assert scene.position("porter") == (27, 25, 0)
-    assert scene.regions["well"].middle == (26, 26, None, None)
+    assert scene.regions["well"].middle == (26, 26, None, 0)
 
 
 def test_a_dragged_region_takes_no_support():
@@ -215,3 +215,16 @@ def test_what_a_wall_is_moved_onto_slides_clear_on_its_own_storey():
     heights = [scene.terrain["crate"].at[2], *(scene.position(name)[2] for name in scene.models)]
     assert heights == pytest.approx([3] * 4)
     assert cautions(scene, geom.rules("warzone-eternal")) == []
+
+
+@pytest.mark.parametrize("kind", ["building", "ruin"])
+def test_a_counter_that_was_dragged_indoors_goes_with_the_house(kind, tmp_path):
+    town = geom.load(
+        {
+            "terrain": [{"id": "house", kind: {"size": [6, 5]}, "at": [10, 10]}],
+            "regions": [counter("well", [3, 3])],
+        }
+    )
+    geom.save(carried(town, regions={"well": {"drag": [12, 11]}}), path := tmp_path / "town.yaml")
+    scene = carried(geom.load(path), terrain={"house": {"drag": [10, 20]}})
+    assert scene.regions["well"].middle == (12, 21, None, 0)

@@ -76,3 +76,8 @@ def test_they_are_left_alone_where_there_is_no_floor_to_step_onto(piece, head, s
 def test_their_foot_is_not_put_on_top_of_a_wall():
     scene = table_of(it={"box": [4, 4, 2]}, kerb={"box": [0.4, 6, 0.5], "at": [12, 18]})
     assert dropped(scene, (15.8, 18)).terrain["up"].at == (14, 18, 0)
+
+
+def test_they_do_not_go_to_the_top_of_a_ruins_wall():
+    ruin = {"ruin": {"size": [6, 5], "windows": [{"at": [-3, -0.5]}]}, "at": [27, 10]}
+    assert dropped(table_of(it=ruin), (24, 9), snap=1.5).terrain["up"].solid_form.height == 3

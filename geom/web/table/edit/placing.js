@@ -2,9 +2,10 @@
 import { between, distance, encloses, rectangle, SAME_FLOOR } from "../plan/frames.js";
 import { middlePixel, toTable } from "../plan/view.js";
 import { call } from "../shell/api.js";
+import { notice } from "../shell/notices.js";
 import { scenePath, state } from "../shell/state.js";
 import { merged } from "./changes.js";
-import { boundsOf } from "./selection.js";
+import { boundsOf, modelOf } from "./selection.js";
 
 /** @import { Piece, Point } from "../plan/types.js" */
 /** @import { Patch } from "../shell/types.js" */
@@ -12,6 +13,7 @@ import { boundsOf } from "./selection.js";
 const STEP = 0.5; // Inches between the places that are tried.
 const MOST_STEPS = 80; // Each way.
 const GAPS = [1, 0.1]; // Inches left round a new thing: for choice, and at a pinch.
+const OFF_FLOOR = 1.5; // Inches up or down that no slope accounts for.
 const WALL = 0.3; // Inches that a thing keeps in from the edge of what it stands on.
 
 /** The middle of the view, or the nearest point of the table to it. */
@@ -147,10 +149,21 @@ export async function formedUp({ select, ...changes }, ids, where) {
   const body = { patch: changes, models: ids, ...where };
   /** @type {{places: Record<string, Point>}} */
   const { places } = await call("POST", scenePath("/formation"), body);
+  tellOfSpills(places);
   const put = Object.entries(places).map(([id, [x, y, near]]) => ({
     models: { [id]: { ...changes.models?.[id], drag: [x, y], near } },
   }));
   return merged([{ ...changes, select }, ...put]);
+}
+
+/** @param {Record<string, Point>} places The first is the middle of a formation. */
+function tellOfSpills(places) {
+  const [middle] = Object.values(places);
+  const spilt = Object.entries(places).filter(([id, [, , z]]) =>
+    [middle[2], modelOf(id)?.at[2] ?? Infinity].every((level) => Math.abs(z - level) > OFF_FLOOR),
+  );
+  const text = `That floor has no room for ${spilt.length} of them, so they stand on another level.`;
+  notice("floor", spilt.length ? text : null, { Dismiss() {} });
 }
 
 /** The middle of a side's own ground, which is its zone if it has one. @param {string} side */

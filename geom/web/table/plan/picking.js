@@ -53,7 +53,12 @@ export function hitOf(event) {
 
   const isOnAnother = model?.on_floor && !state.selection.includes(model.id);
   if (handle && !(isOnAnother && handle.matches(".turn"))) return { ...nothing, handle, door };
-  if (model && (model.on_floor || !door)) return { ...nothing, id: model.id };
+  const counter = state.plan.regions.find(
+    (each) => each.z !== null && each.on_floor && isExact(each),
+  );
+  const isBehind = door || (counter && state.floor !== null);
+  if (model && (model.on_floor || !isBehind)) return { ...nothing, id: model.id };
+  if (counter) return { ...nothing, id: counter.id };
   const isShown = (/** @type {string} */ id) =>
     !state.plan.models.some((each) => each.id === id) &&
     [...pieces, ...(state.floor === null ? [] : state.plan.regions)].every(

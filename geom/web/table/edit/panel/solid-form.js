@@ -58,7 +58,7 @@ export function solidForm(subject) {
   return section(layout, () =>
     shared().flatMap((key) => {
       const node = forms.TerrainForm.properties[key];
-      const solid = key === "building" ? withWindowsUpward(own(subject, key)) : own(subject, key);
+      const solid = key === "building" ? keptInStep(own(subject, key)) : own(subject, key);
       const controls = FROM_FILES.includes(key)
         ? fileControls(key, node, solid)
         : controlsOf(key, node, solid);
@@ -71,11 +71,15 @@ export function solidForm(subject) {
   );
 }
 
-/** Each floor that is added has the windows of the old top one. @type {(building: Value) => Value} */
-const withWindowsUpward = (building) => ({
+/**
+ * Each floor that is added has the windows of the old top one, and a parapet goes with the roof.
+ * @type {(building: Value) => Value}
+ */
+const keptInStep = (building) => ({
   ...building,
   set(item, wanted) {
-    const { floors = 1, windows = [], walls = [] } = building.get(item);
+    const { floors = 1, windows = [], walls = [], roof = true } = building.get(item);
+    if (roof && wanted.roof === false) return building.set(item, { ...wanted, parapet: 0 });
     if (walls.length) return building.set(item, wanted); // A window may be in an inner wall.
     const top = windows.filter((/** @type {Item} */ { floor = 1 }) => floor === floors);
     const count = Math.min(wanted.floors, MOST_FLOORS) - floors;

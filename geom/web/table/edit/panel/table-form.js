@@ -105,7 +105,7 @@ function mirroring() {
     el(
       "p",
       { class: "note" },
-      "Mirror reflects the half, and Turn swings it round the middle. Either replaces what is on the other half.",
+      "Mirror reflects the half, and Turn swings it round the middle. Either replaces the other half's terrain and zones, and its models only if that is ticked.",
     ),
   ];
 }
