@@ -449,3 +449,16 @@ def test_an_objective_on_the_chosen_floor_is_picked_before_a_hatch_or_a_model_be
     table.pick("house")
     table.field("Roof").uncheck()
     assert table.item("house")["building"]["roof"] is False
+
+
+def test_copies_that_fill_a_raised_ground_floor_do_not_go_on_the_roof(table):
+    pieces = [
+        {"id": "plinth", "box": [16, 16, 2], "at": [18, 18]},
+        {"id": "house", "building": {"size": [6, 5], "floors": 2}, "rests_on": "plinth"},
+        {"id": "crate", "box": [1.5, 1.5, 1], "rests_on": "house"},
+    ]
+    table.start({"terrain": [piece | {"at": [18, 18]} for piece in pieces]})
+    table.pick("crate")
+    for _ in range(4):
+        table.press("Duplicate")
+    assert max(piece.at[2] for piece in table.scene().terrain.values()) == 2

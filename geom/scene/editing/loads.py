@@ -58,7 +58,8 @@ def _footprints_at(scene: Scene, heights: tuple[float, ...], apart_from: set[str
     feet: dict[Terrain | Model, float] = {
         m: scene.position(m.id)[2] for m in packed_scene(scene).models
     }
-    feet |= {piece: heights_of(piece)[0] for piece in scene.terrain.values() if piece.solid}
+    solids = {piece: heights_of(piece) for piece in scene.terrain.values() if piece.solid}
+    feet |= {piece: foot for piece, (foot, top) in solids.items() if top > min(heights) + CONTACT}
     level = [each for each, z in feet.items() if any(abs(z - height) < KERB for height in heights)]
     return union_all([each.footprint for each in level if each.id not in apart_from])
 

@@ -228,3 +228,15 @@ def test_a_counter_that_was_dragged_indoors_goes_with_the_house(kind, tmp_path):
     geom.save(carried(town, regions={"well": {"drag": [12, 11]}}), path := tmp_path / "town.yaml")
     scene = carried(geom.load(path), terrain={"house": {"drag": [10, 20]}})
     assert scene.regions["well"].middle == (12, 21, None, 0)
+
+
+def test_a_base_plate_is_not_in_the_way_of_what_slides_clear_of_a_wall():
+    house = {"size": [8, 8], "floors": 2}
+    pieces = [
+        {"id": "plate", "box": [12, 12, 0.1], "at": [24, 24]},
+        {"id": "house", "building": house, "at": [24, 24], "rests_on": "plate"},
+    ]
+    clerk = {"id": "clerk", "at": [26.9, 24], "rests_on": "house"}
+    scene = geom.load({"terrain": pieces, "models": [clerk]})
+    scene = carried(scene, terrain={"house": {"building": house | {"size": [6, 8]}}})
+    assert scene.position("clerk")[2] == pytest.approx(0.1)

@@ -3,7 +3,7 @@ import { between, distance } from "../plan/frames.js";
 import { notice } from "../shell/notices.js";
 import { existing, find, state } from "../shell/state.js";
 import { change, lowestFirst, merged, floorInView, placed } from "./changes.js";
-import { clearPlace, formedUp, middleOfView, placeOnFloor } from "./placing.js";
+import { clearPlace, formedUp, isUpstairs, middleOfView, placeOnFloor } from "./placing.js";
 import { boundsOf, cornersOf, modelOf, pieceOf, unitOf } from "./selection.js";
 
 /** @import { Point } from "../plan/types.js" */
@@ -108,7 +108,9 @@ export function duplicateSelection() {
     const copy = Object.fromEntries(ids.map((id, index) => [id, old[index]]));
     const changes = merged([{ copy, select: ids }, ...copies]);
     const isBeside = place && distance(place, wanted) < Math.hypot(...size) + 1;
-    const formsUp = old.every(modelOf) && (old.length === 1 || (floor > 1 && !isBeside));
+    const isInARoom = Math.max(...heights) - floor < 1 && isUpstairs(middle, floor);
+    const formsUp =
+      old.every(modelOf) && (old.length === 1 || isInARoom || (floor > 1 && !isBeside));
     return formsUp ? formedUp(changes, ids, { at: wanted, near: floor }) : changes;
   });
 }

@@ -5,7 +5,7 @@ import { call } from "../shell/api.js";
 import { notice } from "../shell/notices.js";
 import { scenePath, state } from "../shell/state.js";
 import { merged } from "./changes.js";
-import { boundsOf, modelOf } from "./selection.js";
+import { boundsOf, isWithin, modelOf } from "./selection.js";
 
 /** @import { Piece, Point } from "../plan/types.js" */
 /** @import { Patch } from "../shell/types.js" */
@@ -52,11 +52,7 @@ export function clearPlace(wanted, size, floor = 0) {
  */
 export function placeOnFloor(wanted, size, floor) {
   const { pieces, models, regions } = state.plan;
-  const bearing = pieces.filter((piece) =>
-    levelsOf(piece, wanted, size).some(
-      (z) => floor > SAME_FLOOR && Math.abs(z - floor) < SAME_FLOOR,
-    ),
-  );
+  const bearing = floor > SAME_FLOOR ? bearers(wanted, size, floor) : [];
   const inTheWay = [
     ...models.filter(({ at }) => !floor || Math.abs(at[2] - floor) < SAME_FLOOR),
     ...regions.filter(({ kind }) => kind === "objective"),
@@ -88,20 +84,34 @@ export function placeOnFloor(wanted, size, floor) {
 }
 
 /**
- * The heights at which a piece might bear something. Its ground floor counts only for what is
- * wanted inside it.
- * @param {Piece} piece
+ * The pieces that might bear something at a height. What is wanted on a house's ground floor keeps
+ * to that house.
  * @param {Point} wanted
  * @param {number[]} size
+ * @param {number} floor
  */
-function levelsOf({ solid, floors, bounds: [low, high] }, wanted, size) {
-  if (solid === "stairs" || solid === "ramp") return [];
-  const isInside = size.every(
-    (length, i) =>
-      low[i] < wanted[i] - length / 2 - WALL / 2 && wanted[i] + length / 2 + WALL / 2 < high[i],
+function bearers(wanted, size, floor) {
+  const isLevel = (/** @type {number} */ z) => Math.abs(z - floor) < SAME_FLOOR;
+  const corners = rectangle(size[0] + WALL, size[1] + WALL).map(([x, y]) => [
+    x + wanted[0],
+    y + wanted[1],
+  ]);
+  const house = state.plan.pieces.find(
+    ({ floors, bounds }) => isLevel(floors[0]) && corners.every((at) => isWithin(at, bounds)),
   );
-  return [...floors.slice(isInside ? 0 : 1), high[2]];
+  if (house) return [house];
+  return state.plan.pieces.filter(
+    ({ solid, floors, bounds: [, high] }) =>
+      solid !== "stairs" && solid !== "ramp" && [...floors.slice(1), high[2]].some(isLevel),
+  );
 }
+
+/** Whether a building has an upper floor at a point and a height. @type {(at: Point, z: number) => boolean} */
+export const isUpstairs = (at, z) =>
+  state.plan.pieces.some(
+    ({ floors, bounds }) =>
+      isWithin(at, bounds) && floors.slice(1).some((floor) => Math.abs(floor - z) < SAME_FLOOR),
+  );
 
 /**
  * Whether something lies wholly on the floor that is on show, which in a ruin is only a part of it,
@@ -110,9 +120,9 @@ function levelsOf({ solid, floors, bounds: [low, high] }, wanted, size) {
  * @param {Point} at
  * @param {number[]} size
  */
-function isOnFloor({ shapes, outline, floors }, at, size) {
+function isOnFloor({ shapes, outline, floors, rotation }, at, size) {
   const top = shapes.findLast(({ part, fill }) => fill && ["solid", "contour"].includes(part));
-  const walls = floors.length ? 2 * WALL : 0;
+  const walls = floors.length && rotation % 90 ? 2 * WALL : 0; // `placesOn` sees to square ones.
   const points = [[0, 0], ...rectangle(size[0] + walls, size[1] + walls)];
   return points.every(([x, y]) => encloses(top?.rings ?? outline, [at[0] + x, at[1] + y]));
 }
@@ -149,19 +159,26 @@ export async function formedUp({ select, ...changes }, ids, where) {
   const body = { patch: changes, models: ids, ...where };
   /** @type {{places: Record<string, Point>}} */
   const { places } = await call("POST", scenePath("/formation"), body);
-  tellOfSpills(places);
+  tellOfSpills(places, where);
   const put = Object.entries(places).map(([id, [x, y, near]]) => ({
     models: { [id]: { ...changes.models?.[id], drag: [x, y], near } },
   }));
   return merged([{ ...changes, select }, ...put]);
 }
 
-/** @param {Record<string, Point>} places The first is the middle of a formation. */
-function tellOfSpills(places) {
-  const [middle] = Object.values(places);
-  const spilt = Object.entries(places).filter(([id, [, , z]]) =>
-    [middle[2], modelOf(id)?.at[2] ?? Infinity].every((level) => Math.abs(z - level) > OFF_FLOOR),
-  );
+/**
+ * @param {Record<string, Point>} places The first of each unit is its middle.
+ * @param {{at?: Point, near?: number}} where
+ */
+function tellOfSpills(places, { at, near }) {
+  const placed = Object.entries(places).map(([id, [, , z]]) => ({ z, was: modelOf(id) }));
+  const asked = at && near && isUpstairs(at, near) ? near : null;
+  const spilt = placed.filter(({ z, was }) => {
+    const middle = placed.find((each) => each.was?.unit === was?.unit)?.z ?? z;
+    return [asked ?? middle, was?.at[2] ?? Infinity].every(
+      (level) => Math.abs(z - level) > OFF_FLOOR,
+    );
+  });
   const text = `That floor has no room for ${spilt.length} of them, so they stand on another level.`;
   notice("floor", spilt.length ? text : null, { Dismiss() {} });
 }

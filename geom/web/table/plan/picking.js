@@ -58,7 +58,8 @@ export function hitOf(event) {
   );
   const isBehind = door || (counter && state.floor !== null);
   if (model && (model.on_floor || !isBehind)) return { ...nothing, id: model.id };
-  if (counter) return { ...nothing, id: counter.id };
+  const isDoor = state.plan.openings.some((each) => each.id === door && each.kind === "door");
+  if (counter && !isDoor) return { ...nothing, id: counter.id };
   const isShown = (/** @type {string} */ id) =>
     !state.plan.models.some((each) => each.id === id) &&
     [...pieces, ...(state.floor === null ? [] : state.plan.regions)].every(
