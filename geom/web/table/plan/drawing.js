@@ -19,6 +19,8 @@ const carried = new Map();
 const unitLayer = svg("g", { class: "units" });
 const keyList = el("ul");
 let isFollowing = false;
+/** Whether a model has been picked up or put down since the names were drawn. */
+let areNamesStale = false;
 
 export function startDrawing() {
   layers.under.before(unitLayer);
@@ -55,6 +57,7 @@ export function elementOf(id) {
  * @param {Point | null} at
  */
 export function carry(id, at) {
+  areNamesStale ||= carried.has(id) !== Boolean(at);
   if (at) carried.set(id, at);
   else carried.delete(id);
   elementOf(id)?.setAttribute("transform", shiftOf(id));
@@ -76,7 +79,8 @@ function follow() {
     unitLayer.children[index]?.setAttribute("transform", shiftOf(models[0]));
     unitLayer.children[index]?.classList.toggle("away", held > 0 && held < models.length);
   }
-  drawNames(carried);
+  if (areNamesStale) drawNames(carried);
+  areNamesStale = false;
 }
 
 /**
