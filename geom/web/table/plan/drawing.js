@@ -19,7 +19,7 @@ const carried = new Map();
 const unitLayer = svg("g", { class: "units" });
 const keyList = el("ul");
 let isFollowing = false;
-/** Whether a model has been picked up or put down since the names were drawn. */
+/** A drag needs the names afresh only as a model is picked up or put down. */
 let areNamesStale = false;
 
 export function startDrawing() {
@@ -41,6 +41,7 @@ export function startDrawing() {
     elements = new Map(drawn.map((element) => [element.getAttribute("data-id"), element]));
     homes = new Map(models.map(({ id, at }) => [id, at]));
     for (const id of carried.keys()) elementOf(id)?.setAttribute("transform", shiftOf(id));
+    areNamesStale = true;
     follow();
   });
   for (const name of ["view", "select"]) on(name, () => drawNames(carried));
