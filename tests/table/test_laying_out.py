@@ -462,3 +462,22 @@ def test_copies_that_fill_a_raised_ground_floor_do_not_go_on_the_roof(table):
     for _ in range(4):
         table.press("Duplicate")
     assert max(piece.at[2] for piece in table.scene().terrain.values()) == 2
+
+
+def test_the_plan_shows_nothing_that_the_page_cannot_pick(table):
+    table.start({})
+    others = [{"terrain": {"hut": {"box": [2, 2, 2], "at": [9, 9]}}}]
+
+    def add_first(route):
+        if others:
+            table.http.patch("scenes/table", json=others.pop())
+        route.continue_()
+
+    table.page.route("**/plan", add_first)
+    is_known = table.page.evaluate("""async () => {
+      const { refresh, find, state } = await import("/static/table/shell/state.js");
+      await refresh();
+      return state.plan.pieces.map(({ id }) => Boolean(find(id)));
+    }""")
+    table.page.unroute("**/plan")
+    assert is_known == [True]

@@ -51,6 +51,7 @@ const EVENTS = {
   summary: "summary",
   unsent: "unsent",
 };
+const MOST_TRIES = 3;
 /** Writes go in turn, so that a save includes the change made just before it. */
 let lastWrite = Promise.resolve();
 /** @type {string[] | null} What to select as soon as the table has it all. */
@@ -86,8 +87,9 @@ export function update(changes) {
   }
 }
 
-/** @param {string[]} ids */
-export function select(ids) {
+/** @param {string[]} wanted Any that another player has just removed is left out. */
+export function select(wanted) {
+  const ids = wanted.filter(find);
   awaited = null;
   if (JSON.stringify(ids) !== JSON.stringify(state.selection)) update({ selection: ids });
 }
@@ -102,6 +104,30 @@ export function scenePath(route = "") {
  * that it can be mended or downloaded.
  */
 export const refresh = latest(async () => {
+  let fetched = await fetchTable();
+  for (let tries = 1; tries < MOST_TRIES && !isOneTable(fetched); tries++)
+    fetched = await fetchTable();
+  const { scene } = fetched;
+  const names = renamings(scene);
+  const selection = state.selection.map((id) => names.get(id) ?? id);
+  Object.assign(state, fetched);
+  if (state.selection.some((id) => names.has(id))) emit("renamed", (state.selection = selection));
+  if (awaited?.every(find)) select(awaited);
+  else if (!state.selection.every(find)) update({ selection: state.selection.filter(find) });
+  emit("scene");
+});
+
+/**
+ * False if someone added to the scene after it was fetched, and before its plan was.
+ * @param {{scene: Scene, plan: Plan}} table
+ */
+function isOneTable({ scene, plan }) {
+  const ids = new Set(GROUPS.flatMap((group) => scene[group] ?? []).map(({ id }) => id));
+  return [...plan.pieces, ...plan.models, ...plan.regions].every(({ id }) => ids.has(id));
+}
+
+/** @returns {Promise<{scene: Scene, plan: Plan, revision: number}>} */
+async function fetchTable() {
   const { sceneId, game, options, floor } = state;
   const response = await request("GET", scenePath());
   const scene = await response.json();
@@ -121,14 +147,8 @@ export const refresh = latest(async () => {
       return { ...BARE, size: state.plan.size };
     },
   );
-  const names = renamings(scene);
-  const selection = state.selection.map((id) => names.get(id) ?? id);
-  Object.assign(state, { scene, plan, revision: Number(response.headers.get("Scene-Revision")) });
-  if (state.selection.some((id) => names.has(id))) emit("renamed", (state.selection = selection));
-  if (awaited?.every(find)) select(awaited);
-  else if (!state.selection.every(find)) update({ selection: state.selection.filter(find) });
-  emit("scene");
-});
+  return { scene, plan, revision: Number(response.headers.get("Scene-Revision")) };
+}
 
 /**
  * The new id of each item that has changed in nothing else, in a newer scene.
