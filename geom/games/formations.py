@@ -143,10 +143,11 @@ def _clusters(
     best = np.argsort(own + away, kind="stable")[:_MOST_PLACES]
     bodies, own, away = taken(bodies, best), own[best], away[best]
     places, rooms = bodies["at"], first_zone(Openings.of(referee.packed).rooms, bodies)
-    costs = _distances(*[places * (1, 1, _PER_INCH_UP)] * 2) + own
+    apart = _distances(*[places * (1, 1, _PER_INCH_UP)] * 2)
+    costs = apart + own
     costs += _IN_ANOTHER_ROOM * (rooms[:, None] != rooms)
     if stays:
-        islands = _islands(places, _CLOSE * radius)
+        islands = _islands(apart < _CLOSE * radius)
         astray = np.maximum(_distances(*[places[:, :2]] * 2) - width, 0)
         costs += _PER_INCH_ASTRAY * astray * (islands[:, None] != islands)
     members = np.argsort(costs.round(2), axis=1, kind="stable")[:, :count]
@@ -154,15 +155,14 @@ def _clusters(
     middles = np.argsort(totals, kind="stable")
     is_on_it = (abs(places[:, 2] - floor) < KERB) & (distances[best] < width)
     first = middles[is_on_it[middles]][: _MOST_TRIES if stays else 0]
-    return [places[members[middle]] for middle in (*first, *middles[:_MOST_TRIES])]
+    return [places[members[middle]] for middle in dict.fromkeys((*first, *middles[:_MOST_TRIES]))]
 
 
-def _islands(places: Floats, step: float) -> Floats:
-    """A number for each place, which it shares with those that such steps join it to."""
-    is_next = _distances(*[places * (1, 1, _PER_INCH_UP)] * 2) < step
-    islands = np.full(len(places), np.nan)
+def _islands(is_next: Flags) -> Floats:
+    """A number for each place, which it shares with those that its neighbours lead to."""
+    islands = np.full(len(is_next), np.nan)
     while np.isnan(islands).any():
-        front = np.arange(len(places)) == (first := np.isnan(islands).argmax())
+        front = np.arange(len(is_next)) == (first := np.isnan(islands).argmax())
         while front.any():
             islands[front] = first
             front = is_next[front].any(axis=0) & np.isnan(islands)

@@ -33,7 +33,7 @@ from geom.scene.solids.ramp import Ramp
 from geom.scene.solids.ruin import Ruin
 from geom.scene.solids.solid_form import SolidForm
 from geom.scene.solids.stairs import Stairs
-from geom.scene.solids.structure import Structure
+from geom.scene.solids.structure import Storeyed, Structure
 from geom.scene.solids.trees import Trees
 from geom.scene.solids.wall import Wall
 
@@ -284,6 +284,11 @@ class Terrain(Item[TerrainForm]):
     def is_floor(self) -> bool:
         """Whether a base may rest on its solid."""
         return self.is_obstacle and self.kind != "soft"
+
+    @property
+    def is_storeyed(self) -> bool:
+        """Whether it is a building or a ruin, whose ground floor is what it stands on."""
+        return isinstance(self.solid_form, Storeyed)
 
     @property
     def is_opaque(self) -> bool:

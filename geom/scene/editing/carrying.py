@@ -16,7 +16,6 @@ from geom.scene.region import Region
 from geom.scene.resting.ledges import drawn_in, foot_of, heights_of
 from geom.scene.resting.settling import motion_with
 from geom.scene.scene import Scene, packed_scene
-from geom.scene.solids.structure import Storeyed
 from geom.scene.terrain import Terrain
 from geom.scene.trusted_files import Trusted
 
@@ -121,18 +120,12 @@ def _under_base(scene: Scene, at: XYZ, base: shapely.Geometry) -> list[Perch]:
     """A base may be on a slope, or reach over a hole."""
     centre, height = spot(at[:2]), at[2]
     near = packed_scene(scene).terrain.index.near(centre.bounds, 0)
-    floors = [p for p in near if p.solid and p.is_floor and perches_on([p], centre, CONTACT)]
-    return [
-        perch
-        for outline in (centre, base)
-        for perch in perches_on(floors, outline, CONTACT)
-        if perch.ledge.lowest - CONTACT <= height <= perch.height + CONTACT
-    ]
+    perches = perches_on([p for p in near if p.solid and p.is_floor], centre, CONTACT)
+    perches += perches_on(dict.fromkeys(p.support for p in perches if p.support), base, CONTACT)
+    return [p for p in perches if p.ledge.lowest - CONTACT <= height <= p.height + CONTACT]
 
 
 def _is_a_ground_floor(perch: Perch) -> bool:
     """That is not a building's own: the building may only have been put down over the thing."""
     piece = perch.support
-    return bool(
-        piece and isinstance(piece.solid_form, Storeyed) and perch.height <= piece.at[2] + CONTACT
-    )
+    return bool(piece and piece.is_storeyed and perch.height <= piece.at[2] + CONTACT)

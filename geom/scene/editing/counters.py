@@ -7,7 +7,6 @@ from geom.scene.editing.perches import perches_on, spot
 from geom.scene.positions import XY, XYZ, Position
 from geom.scene.region import Region
 from geom.scene.scene import Scene, packed_scene
-from geom.scene.solids.structure import Storeyed
 
 
 def place_of(scene: Scene, counter: Region) -> XYZ:
@@ -23,7 +22,7 @@ def put_circle(scene: Scene, region: Region, xy: XY, near: float) -> dict[str, A
         return {"at": Position(*xy, *region.middle[2:])}
     terrain, point = packed_scene(scene).terrain, spot(xy)
     floor = round(terrain.surface(Position(*xy, None, near))[2], 6)
-    houses = [p for p in terrain.index.near(point.bounds, 0) if isinstance(p.solid_form, Storeyed)]
+    houses = [p for p in terrain.index.near(point.bounds, 0) if p.is_storeyed]
     return {
         "at": Position(*xy, None, floor if floor or perches_on(houses, point, CONTACT) else None)
     }

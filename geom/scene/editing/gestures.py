@@ -49,12 +49,13 @@ def with_gestures(
     before, counters = rest_loads(scene, moving, trusted)
     scene = _edited(before, originals, edits, trusted)
     scene, places = carry_counters(before, scene, counters, trusted, stretched), {}
+    moves = _moves(before, scene, originals) if circles else []
     for name, drag in circles.items():
         if not (region := scene.regions[name]).form.circle:
             problem = "only a circle can be dragged. Give it a new outline."
             raise BadValue(problem, "regions", name, "drag")
         start = place_of(before, before.regions.get(originals.get(name, name), region))
-        own = start[2] + rise_with(_moves(before, scene, originals), start, drag.xy)
+        own = start[2] + rise_with(moves, start, drag.xy)
         places[name] = put_circle(scene, region, drag.xy, own if drag.near is None else drag.near)
     return changed(scene, {"regions": places}, trusted)
 

@@ -18,7 +18,6 @@ from geom.scene.resting.ledges import (
 )
 from geom.scene.resting.settling import supports_first
 from geom.scene.resting.unsound import neighbours, reaches
-from geom.scene.solids.structure import Storeyed
 from geom.scene.terrain import Terrain
 
 HEADROOM = 1.4
@@ -104,7 +103,7 @@ class Place:
         (highest, lowest), support = self.perch.ledge, self.perch.support
         if not (support and self.piece.solid and self.piece.is_obstacle):
             return False
-        return highest - lowest > CONTACT and (_is_slope(support) or _has_no_floor(self.piece))
+        return highest - lowest > CONTACT and (_is_slope(support) or self.piece.is_storeyed)
 
     def may_be_dug_into(self, perch: Perch) -> bool:
         """Whether, sunk to the lowest ground under it, it would show above a slope and have
@@ -168,7 +167,7 @@ def _is_held_at(piece: Terrain, xy: XY, foot: float, others: list[Terrain]) -> b
 
 def _in_a_bank(place: Place, others: list[Terrain]) -> dict[str, Any] | None:
     """A building that is mostly on the table is dug into the slope under the rest of it."""
-    if not _has_no_floor(place.piece):
+    if not place.piece.is_storeyed:
         return None
     foot = drawn_in(foot_of(place.piece))
     slopes = (other for other in others if other.solid and other.is_obstacle and _is_slope(other))
@@ -202,7 +201,3 @@ def _around(
 
 def _is_slope(piece: Terrain) -> bool:
     return piece.kind == "hill" or piece.is_a("smooth")
-
-
-def _has_no_floor(piece: Terrain) -> bool:
-    return isinstance(piece.solid_form, Storeyed)

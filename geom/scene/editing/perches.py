@@ -9,7 +9,6 @@ from geom.core.tolerances import CONTACT, SAME_LEVEL
 from geom.meshes.footprints import without_holes
 from geom.scene.positions import XY
 from geom.scene.resting.ledges import Ledge, ledges_of
-from geom.scene.solids.structure import Storeyed
 from geom.scene.terrain import Terrain
 
 _POINT = 1e-4  # The radius that stands for a point.
@@ -66,7 +65,7 @@ def nearest(perches: Iterable[Perch], height: float) -> Perch:
 def _bears(piece: Terrain, foot: shapely.Geometry) -> bool:
     if not (piece.solid and piece.is_obstacle and foot.intersects(piece.shadow.envelope)):
         return False
-    plan = without_holes(piece.shadow) if isinstance(piece.solid_form, Storeyed) else piece.shadow
+    plan = without_holes(piece.shadow) if piece.is_storeyed else piece.shadow
     return bool((plan & foot).area > _ENOUGH * foot.area)
 
 

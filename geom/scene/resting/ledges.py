@@ -13,7 +13,7 @@ from geom.meshes.footprints import footprint, sliced
 from geom.rays.insides import ASIDE
 from geom.rays.shapes import Floats, Shape, bounds_of
 from geom.scene.solids.heightmap import Landform
-from geom.scene.solids.structure import Storeyed, Structure
+from geom.scene.solids.structure import Structure
 from geom.scene.terrain import Terrain
 
 _FOOT_HEIGHT = 0.1
@@ -105,7 +105,7 @@ def ledges_of(support: Terrain, outline: shapely.Geometry, room: float) -> list[
 
 
 def _has_ground_floor(piece: Terrain) -> bool:
-    return isinstance(piece.solid_form, Storeyed) and not any(piece.rotation[:2])
+    return piece.is_storeyed and not any(piece.rotation[:2])
 
 
 def _patches(faces: Floats, outline: shapely.Geometry) -> Floats:

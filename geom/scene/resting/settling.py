@@ -137,7 +137,7 @@ def motion_with(
     offset = np.subtract(form.at[:2], old.at[:2])
     x, y = (frames.rotation(0, 0, turn)[:2, :2] @ offset + new.at[:2]).tolist()
     z, near = (None if height is None else round(height + rise, 9) for height in form.at[2:])
-    if not isinstance(form, TerrainForm) and z is not None:
+    if isinstance(form, ModelForm) and z is not None:
         z = max(z, 0.0)
     fields: dict[str, Any] = {"at": Position(round(x, 9), round(y, 9), z, near)}
     if turn and isinstance(form, ModelForm):

@@ -12,7 +12,6 @@ from geom.core import stopping
 from geom.core.tolerances import CONTACT
 from geom.scene.packed.packed_terrain import PackedTerrain
 from geom.scene.resting.ledges import drawn_in, faces_near, foot_of, heights_of, meets
-from geom.scene.solids.structure import Storeyed
 from geom.scene.terrain import Terrain
 
 SLACK = 0.25
@@ -77,7 +76,7 @@ class Underfoot:
         """Hills may run into other pieces, and a piece may be dug into its own support. Those are
         buried only if their tops are."""
         piece, sunk = self._piece, min(self._bottom + SLACK + CONTACT, self._top - CONTACT)
-        least = _PROBES / 4 if isinstance(piece.solid_form, Storeyed) else _PROBES / 2
+        least = _PROBES / 4 if piece.is_storeyed else _PROBES / 2
         for other, count in self._around(sunk).most_common():
             may_sink = piece.kind == "hill" or piece.rests_on == other.id
             if self._around(self._top - CONTACT)[other] == _PROBES if may_sink else count > least:
@@ -111,7 +110,7 @@ def _needs_level_ground(piece: Terrain, terrain: PackedTerrain) -> bool:
     """A plank may span a gap, and a crate overhang another. A building has no floor of its own."""
     under = terrain.by_id[piece.rests_on] if piece.rests_on else None
     is_on_a_slope = under and (under.is_a("smooth") or (under.kind == "hill" and under.form.mesh))
-    return piece.is_obstacle and bool(is_on_a_slope or isinstance(piece.solid_form, Storeyed))
+    return piece.is_obstacle and bool(is_on_a_slope or piece.is_storeyed)
 
 
 def _floating(terrain: PackedTerrain, held: set[Terrain]) -> Iterator[Terrain]:

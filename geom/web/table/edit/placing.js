@@ -16,6 +16,9 @@ const GAPS = [1, 0.1]; // Inches left round a new thing: for choice, and at a pi
 const OFF_FLOOR = 1.5; // Inches up or down that no slope accounts for.
 const WALL = 0.3; // Inches that a thing keeps in from the edge of what it stands on.
 
+/** @type {(a: number, b: number) => boolean} */
+const isLevel = (a, b) => Math.abs(a - b) < SAME_FLOOR;
+
 /** The middle of the view, or the nearest point of the table to it. */
 export function middleOfView() {
   const { size } = state.plan;
@@ -54,7 +57,7 @@ export function placeOnFloor(wanted, size, floor) {
   const { pieces, models, regions } = state.plan;
   const bearing = floor > SAME_FLOOR ? bearers(wanted, size, floor) : [];
   const inTheWay = [
-    ...models.filter(({ at }) => !floor || Math.abs(at[2] - floor) < SAME_FLOOR),
+    ...models.filter(({ at }) => !floor || isLevel(at[2], floor)),
     ...regions.filter(({ kind }) => kind === "objective"),
   ].map(({ rings }) => boundsOf(rings[0]));
   const standing = pieces.filter(
@@ -91,18 +94,20 @@ export function placeOnFloor(wanted, size, floor) {
  * @param {number} floor
  */
 function bearers(wanted, size, floor) {
-  const isLevel = (/** @type {number} */ z) => Math.abs(z - floor) < SAME_FLOOR;
   const corners = rectangle(size[0] + WALL, size[1] + WALL).map(([x, y]) => [
     x + wanted[0],
     y + wanted[1],
   ]);
   const house = state.plan.pieces.find(
-    ({ floors, bounds }) => isLevel(floors[0]) && corners.every((at) => isWithin(at, bounds)),
+    ({ floors, bounds }) =>
+      isLevel(floors[0], floor) && corners.every((at) => isWithin(at, bounds)),
   );
   if (house) return [house];
   return state.plan.pieces.filter(
     ({ solid, floors, bounds: [, high] }) =>
-      solid !== "stairs" && solid !== "ramp" && [...floors.slice(1), high[2]].some(isLevel),
+      solid !== "stairs" &&
+      solid !== "ramp" &&
+      [...floors.slice(1), high[2]].some((z) => isLevel(z, floor)),
   );
 }
 
@@ -110,7 +115,7 @@ function bearers(wanted, size, floor) {
 export const isUpstairs = (at, z) =>
   state.plan.pieces.some(
     ({ floors, bounds }) =>
-      isWithin(at, bounds) && floors.slice(1).some((floor) => Math.abs(floor - z) < SAME_FLOOR),
+      isWithin(at, bounds) && floors.slice(1).some((floor) => isLevel(floor, z)),
   );
 
 /**

@@ -122,9 +122,12 @@ export const refresh = latest(async () => {
  * @param {{scene: Scene, plan: Plan}} table
  */
 function isOneTable({ scene, plan }) {
-  const ids = new Set(GROUPS.flatMap((group) => scene[group] ?? []).map(({ id }) => id));
+  const ids = idsOf(scene);
   return [...plan.pieces, ...plan.models, ...plan.regions].every(({ id }) => ids.has(id));
 }
+
+/** @param {Scene} scene */
+const idsOf = (scene) => new Set(GROUPS.flatMap((group) => scene[group] ?? []).map(({ id }) => id));
 
 /** @returns {Promise<{scene: Scene, plan: Plan, revision: number}>} */
 async function fetchTable() {
@@ -156,7 +159,7 @@ async function fetchTable() {
  */
 function renamings(after) {
   const rest = (/** @type {Item | undefined} */ item) => JSON.stringify({ ...item, id: "" });
-  const kept = new Set(GROUPS.flatMap((group) => after[group] ?? []).map(({ id }) => id));
+  const kept = idsOf(after);
   const pairs = GROUPS.flatMap((group) =>
     (state.scene[group] ?? []).map((item, index) => [item, after[group]?.[index]]),
   );
