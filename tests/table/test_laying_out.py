@@ -481,3 +481,23 @@ def test_the_plan_shows_nothing_that_the_page_cannot_pick(table):
     }""")
     table.page.unroute("**/plan")
     assert is_known == [True]
+
+
+@pytest.mark.parametrize(
+    ("house", "at", "support"),
+    [
+        ({"building": {"size": [8, 6], "floors": 2}, "rotation": 45}, [22, 22], "plinth"),
+        ({"ruin": {"size": [9, 7]}}, [17, 17], "house"),
+    ],
+)
+def test_a_copy_stays_in_or_out_of_a_raised_house_as_its_original(table, house, at, support):
+    pieces = [
+        {"id": "plinth", "box": [16, 16, 2], "at": [18, 18]},
+        {"id": "house", "at": [18, 18], "rests_on": "plinth", **house},
+        {"id": "crate", "box": [1, 1, 1], "at": at, "rests_on": support},
+    ]
+    table.start({"terrain": pieces})
+    table.pick("crate")
+    table.press("Duplicate")
+    copy = table.scene().terrain["crate-1"]
+    assert (copy.at[2], copy.rests_on) == (2, support)

@@ -279,3 +279,16 @@ def test_the_page_tells_of_those_for_whom_a_floor_has_no_room(table):
     off = sum(abs(scene.position(name)[2] - 3) > 1 for name in scene.models)
     expect(table.page.locator("#notices")).to_contain_text(f"has no room for {off} of them")
     table.press("Dismiss")
+
+
+def test_copies_of_several_units_upstairs_keep_their_layout(table):
+    hall = {"id": "hall", "building": {"size": [14, 10], "floors": 2}, "at": [18, 18]}
+    models = [
+        {"id": side, "side": side, "unit": f"{side}s", "at": {"xy": [x, 15], "near": 3}}
+        for side, x in (("blue", 12.5), ("red", 23.5))
+    ]
+    table.start({"terrain": [hall], "models": models})
+    table.pick("blue")
+    table.pick("red", modifiers=["Shift"])
+    table.press("Duplicate")
+    assert abs(places(table)[3] - places(table)[2]) == pytest.approx([11, 0])

@@ -108,7 +108,8 @@ export function duplicateSelection() {
     const copy = Object.fromEntries(ids.map((id, index) => [id, old[index]]));
     const changes = merged([{ copy, select: ids }, ...copies]);
     const isBeside = place && distance(place, wanted) < Math.hypot(...size) + 1;
-    const isInARoom = Math.max(...heights) - floor < 1 && isUpstairs(middle, floor);
+    const isOneUnit = old.every((id) => unitOf(old[0]).includes(id));
+    const isInARoom = isOneUnit && Math.max(...heights) - floor < 1 && isUpstairs(middle, floor);
     const formsUp =
       old.every(modelOf) && (old.length === 1 || isInARoom || (floor > 1 && !isBeside));
     return formsUp ? formedUp(changes, ids, { at: wanted, near: floor }) : changes;

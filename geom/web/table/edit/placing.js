@@ -80,7 +80,7 @@ export function placeOnFloor(wanted, size, floor) {
         boxes.every(([low, high]) =>
           at.some((v, i) => v + size[i] / 2 + gap < low[i] || v - size[i] / 2 - gap > high[i]),
         ) &&
-        (!bearing.length || bearing.some((piece) => isOnFloor(piece, at, size))),
+        (!bearing.length || bearing.some((piece) => isOnFloor(piece, at, size, floor))),
     );
   const found = clearOf(all, GAPS[bearing.length ? 1 : 0]) ?? clearOf(all, GAPS[1]);
   return found ?? (bearing.length ? undefined : clearOf(inTheWay, GAPS[1]));
@@ -99,8 +99,8 @@ function bearers(wanted, size, floor) {
     y + wanted[1],
   ]);
   const house = state.plan.pieces.find(
-    ({ floors, bounds }) =>
-      isLevel(floors[0], floor) && corners.every((at) => isWithin(at, bounds)),
+    (piece) =>
+      isLevel(piece.floors[0], floor) && corners.every((at) => encloses(groundPlan(piece), at)),
   );
   if (house) return [house];
   return state.plan.pieces.filter(
@@ -118,18 +118,32 @@ export const isUpstairs = (at, z) =>
       isWithin(at, bounds) && floors.slice(1).some((floor) => isLevel(floor, z)),
   );
 
+/** Of a building or a ruin. @type {(piece: Piece) => Point[][]} */
+const groundPlan = ({ solid, box, outline }) => (solid === "ruin" ? [box] : outline.slice(0, 1));
+
 /**
- * Whether something lies wholly on the floor that is on show, which in a ruin is only a part of it,
- * or within a hill's highest contour.
+ * Whether something lies wholly on a ground floor, on the floor that is on show, which in a ruin is
+ * only a part of it, or within a hill's highest contour.
  * @param {Piece} piece
  * @param {Point} at
  * @param {number[]} size
+ * @param {number} floor
  */
-function isOnFloor({ shapes, outline, floors, rotation }, at, size) {
+function isOnFloor(piece, at, size, floor) {
+  const { shapes, outline, floors } = piece;
   const top = shapes.findLast(({ part, fill }) => fill && ["solid", "contour"].includes(part));
-  const walls = floors.length && rotation % 90 ? 2 * WALL : 0; // `placesOn` sees to square ones.
+  const rings = isLevel(floors[0], floor) ? groundPlan(piece) : (top?.rings ?? outline);
+  const walls = floors.length && !fillsItsBounds(piece) ? 2 * WALL : 0;
   const points = [[0, 0], ...rectangle(size[0] + walls, size[1] + walls)];
-  return points.every(([x, y]) => encloses(top?.rings ?? outline, [at[0] + x, at[1] + y]));
+  return points.every(([x, y]) => encloses(rings, [at[0] + x, at[1] + y]));
+}
+
+/** If so, `placesOn` has already kept clear of its walls. @param {Piece} piece */
+function fillsItsBounds(piece) {
+  const [[corners], [low, high]] = [groundPlan(piece), piece.bounds];
+  const isAtAnEnd = (/** @type {number} */ value, /** @type {number} */ axis) =>
+    Math.min(value - low[axis], high[axis] - value) < WALL;
+  return corners.length > 3 && corners.every((corner) => corner.every(isAtAnEnd));
 }
 
 /**
