@@ -6,7 +6,7 @@ import shapely
 
 from geom.core.tolerances import CONTACT
 from geom.scene.editing.changing import Fields, changed
-from geom.scene.editing.counters import place_of, put_circle
+from geom.scene.editing.counters import is_on_a_piece, place_of, put_circle
 from geom.scene.editing.loads import same_floor
 from geom.scene.editing.lowering import others_than
 from geom.scene.editing.perches import Perch, free_perches, nearest, perches_on, spot
@@ -97,7 +97,7 @@ def _loads(scene: Scene, pieces: Collection[str]) -> Iterator[tuple[Thing, Terra
 def _is_loose_and_raised(thing: Thing) -> bool:
     """One that asks for no height is on a piece only because that was put down under it."""
     if isinstance(thing, Region):
-        return thing.is_counter and bool(thing.middle.z or thing.middle.near is not None)
+        return is_on_a_piece(thing)
     is_loose = not (thing.rests_on or (isinstance(thing, Model) and "airborne" in thing.tags))
     return bool(is_loose and (at := thing.form.at) and (at.z or at.near))
 

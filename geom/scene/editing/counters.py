@@ -15,6 +15,11 @@ def place_of(scene: Scene, counter: Region) -> XYZ:
     return packed_scene(scene).terrain.surface(Position(x, y, None, near if z is None else z))
 
 
+def is_on_a_piece(region: Region) -> bool:
+    """Whether it is a counter that asks for a height, as one does that was put on or in a piece."""
+    return region.is_counter and bool(region.middle.z or region.middle.near is not None)
+
+
 def put_circle(scene: Scene, region: Region, xy: XY, near: float) -> dict[str, Any]:
     """Its `at`. A counter goes on the floor nearest `near`. Indoors it names even the ground floor,
     which shows that it was put there, and not built over."""

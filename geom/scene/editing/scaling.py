@@ -7,6 +7,7 @@ import numpy as np
 
 from geom.core.errors import inside
 from geom.core.tolerances import CONTACT
+from geom.scene.editing.counters import is_on_a_piece
 from geom.scene.editing.refitting import refitted
 from geom.scene.editing.resizing import resized, stretched, times
 from geom.scene.item import ItemForm
@@ -86,10 +87,11 @@ def _moved(region: Region, along_x: Along, along_y: Along) -> RegionForm:
 
 
 def fitted_regions(scene: Scene, old_table: XY) -> list[RegionForm]:
-    """The zones and objectives, placed on the scene's table as they were on the old one."""
+    """The zones and objectives, placed on the scene's table as they were on the old one. Pieces
+    do not move, so neither does a counter on one."""
     forms = []
     for region in scene.regions.values():
-        if region.kind in ("deployment", "objective"):
+        if region.kind in ("deployment", "objective") and not is_on_a_piece(region):
             bounds = region.footprint.bounds
             ways = (
                 _fitting(bounds[i], bounds[i + 2], old_table[i], scene.table[i]) for i in (0, 1)

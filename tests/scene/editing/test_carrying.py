@@ -240,3 +240,9 @@ def test_a_base_plate_is_not_in_the_way_of_what_slides_clear_of_a_wall():
     scene = geom.load({"terrain": pieces, "models": [clerk]})
     scene = carried(scene, terrain={"house": {"building": house | {"size": [6, 8]}}})
     assert scene.position("clerk")[2] == pytest.approx(0.1)
+
+
+def test_a_counter_upstairs_stays_in_its_house_when_the_table_is_widened():
+    scene = patched(geom.load(TOWN), {"scene": {"table": [72, 36]}, "fit_regions": True})
+    assert scene.regions["radio"].middle == (11, 9, None, 3)
+    assert scene.regions["well"].middle[:2] == (20, 10)

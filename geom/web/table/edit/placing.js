@@ -194,9 +194,8 @@ function tellOfSpills(places, { at, near }) {
   const asked = at && near && isUpstairs(at, near) ? near : null;
   const spilt = placed.filter(({ z, was }) => {
     const middle = placed.find((each) => each.was?.unit === was?.unit)?.z ?? z;
-    return [asked ?? middle, was?.at[2] ?? Infinity].every(
-      (level) => Math.abs(z - level) > OFF_FLOOR,
-    );
+    const isOff = asked === null ? Math.abs(z - middle) > OFF_FLOOR : !isLevel(z, asked);
+    return isOff && Math.abs(z - (was?.at[2] ?? Infinity)) > OFF_FLOOR;
   });
   const text = `That floor has no room for ${spilt.length} of them, so they stand on another level.`;
   notice("floor", spilt.length ? text : null, { Dismiss() {} });
