@@ -36,3 +36,5 @@ class Words:
     options: Mapping[str, str] = field(default_factory=dict)
     questions: Sequence[Callable[..., Any]] = ()
     """Those that only this game has."""
+    choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By such a question, the names that it takes."""

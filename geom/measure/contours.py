@@ -26,8 +26,8 @@ def outline_of_cells(centres: Floats, cell: float) -> shapely.Geometry:
     is_in = np.zeros((cells.max(axis=0) - low + len(_BLUR) + 1)[::-1], bool)
     is_in[tuple((cells - low).T[::-1])] = True
     field = is_in.astype(float)
-    for axis in 0, 1:
-        field = np.apply_along_axis(np.convolve, axis, field, _BLUR, "same")
+    for axis in 0, 1:  # What rolls round is the empty margin.
+        field = np.sum([w * np.roll(field, i - 2, axis) for i, w in enumerate(_BLUR)], axis=0)
     field = np.where(is_in, field.clip(min=0.5 + _MARGIN), field.clip(max=0.5 - _MARGIN))
     traced = contourpy.contour_generator(z=field, fill_type="OuterOffset").filled(0.5, 2)
     rings = (np.split(points, starts[1:-1]) for points, starts in zip(*traced, strict=True))

@@ -111,7 +111,9 @@ class Charge(Ruling):
 
     def __str__(self) -> str:
         outcome = "may" if self.legal else "may not"
-        return f"{self._model.id} {outcome} charge {self._target.id}, {self.length:.4g} in"
+        return (
+            f"{self._model.id} {outcome} charge {self._target.id}, {round(self.length, 3):.4g} in"
+        )
 
     # What a game says.
 

@@ -124,7 +124,7 @@ class Move(Ruling):
 
     def __str__(self) -> str:
         outcome = "may" if self.legal else "may not"
-        return f"{self._movement.model.id}: {outcome} move {self.length:.4g} in"
+        return f"{self._movement.model.id}: {outcome} move {round(self.length, 3):.4g} in"
 
     def _ids_of(self, what: int) -> list[str]:
         return list(
@@ -134,7 +134,9 @@ class Move(Ruling):
     def _say(self, reason: Reason, **values: object) -> Reason:
         movement = self._movement
         total = movement.allowance * movement.order.actions
-        return reason.saying(source=movement.model.id, cost=self.cost, allowance=total, **values)
+        return reason.saying(
+            source=movement.model.id, cost=round(self.cost, 3), allowance=total, **values
+        )
 
     @property
     def _loses_an_action(self) -> bool:

@@ -66,6 +66,17 @@ class MoveUnit(Ruling):
         return max(min(by_a_way or left.values()), 0.0)
 
     @fact
+    def dangerous(self) -> list[str]:
+        """The dangerous pieces that any of it goes onto, in order."""
+        moves = (each.move for each in self._plan.advances.values())
+        return [*dict.fromkeys(name for move in moves for name in move.dangerous)]
+
+    @fact
+    def fall_damage(self) -> int:
+        """The most that any of it would suffer from a drop."""
+        return max((each.move.fall_damage for each in self._plan.advances.values()), default=0)
+
+    @fact
     def rammed(self) -> list[str]:
         """The models that it runs into, in order."""
         moves = (each.move for each in self._plan.advances.values())

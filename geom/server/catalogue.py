@@ -13,6 +13,10 @@ from geom.formats.scene_file import load
 from geom.games import registry
 from geom.games.rules import Rules
 from geom.games.words import QUESTIONS
+from geom.referee.movement import FORCED, Movement
+from geom.rulings.deploy import Deploy
+from geom.rulings.melee import Melee
+from geom.rulings.template import Effect
 from geom.server.json_types import GAMES, HEALTH, Json
 from geom.server.routing import Endpoints
 
@@ -57,6 +61,23 @@ def _game(name: str) -> Json:
         "tags": dict(words.tags),
         "traits": {key: getattr(each, "help", each) for key, each in words.traits.items()},
         "markers": {kind: marker.help for kind, marker in words.markers.items()},
+        "choices": _choices(rules),
+        "usual": {**rules.first_turn._asdict(), "bands": dict(rules.bands)},
+    }
+
+
+def _choices(rules: Rules) -> Json:
+    """The names that its questions take, and whether a blow may have reach."""
+    effect, melee = rules.class_for(Effect), rules.class_for(Melee)
+    return {
+        "moving": [each for each in rules.class_for(Movement).manners if each not in FORCED],
+        "deploying": rules.class_for(Deploy).manners,
+        "templates": dict(effect.named),
+        "shot_traits": rules.weapon_traits,
+        "template_traits": effect.known_traits,
+        "melee_traits": melee.weapon_traits,
+        "melee_reach": melee.has_reach,
+        **rules.words.choices,
     }
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import SkipValidation
 
 from geom.core import parsing, stopping
-from geom.core.errors import inside
+from geom.core.errors import BadValue, inside, quote
 from geom.core.parsing import Text
 from geom.core.reporting import watched_by
 from geom.formats.asking import put
@@ -40,6 +40,17 @@ def _read_parts(value: object, origin: parsing.Origin) -> list[str]:
 Parts = Annotated[Sequence[str], parsing.Field(_read_parts, parsing.array_schema({"enum": _PARTS}))]
 
 
+def _read_pixels(value: object, origin: parsing.Origin) -> tuple[int, ...]:
+    size = parsing.each(parsing.listed(value, "[360, 200]", 2), parsing.count, origin)
+    if not all(100 <= each <= 4000 for each in size):
+        raise BadValue(f"{quote(value)} is too small or too large. Give 100 to 4,000 pixels.")
+    return size
+
+
+_TWO_COUNTS = parsing.array_schema({"type": "integer"}, 2, 2)
+Pixels = Annotated[tuple[int, ...] | None, parsing.Field(_read_pixels, _TWO_COUNTS)]
+
+
 @routes.add("POST /marks", gives.MARKS, _WITH_SIGHT)
 def marks(
     scene: Scene,
@@ -47,6 +58,8 @@ def marks(
     parts: Parts = ("answer", "plan"),
     floor: FloorHeight = None,
     questions: SkipValidation[list[GivenQuestion] | None] = None,
+    smooth: parsing.Flag = False,
+    side_size: Pixels = None,
 ) -> bytes:
     """The answer to one question, with the marks that show it."""
     with inside("question"):
@@ -54,9 +67,9 @@ def marks(
         found = {"answer": asked.to_dict()} if "answer" in parts else {}
         evidence = Evidence.of(asked)
     makers: dict[str, Callable[[], Any]] = {
-        "plan": lambda: plan_marks(asked.scene, evidence, floor),
+        "plan": lambda: plan_marks(asked.scene, evidence, floor, smooth=smooth),
         "3d": lambda: marks_data(asked.scene, evidence),
-        "side": lambda: side_svg(asked.scene, evidence),
+        "side": lambda: side_svg(asked.scene, evidence, side_size),
     }
     found |= {part: make() for part, make in makers.items() if part in parts}
     text = json_bytes({"heading": evidence.heading, "notes": evidence.notes, **found})

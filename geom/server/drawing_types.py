@@ -6,7 +6,7 @@ from geom.formats import schemas
 from geom.formats.schemas import record, rows, with_schema
 from geom.server.json_types import Json, Numbers, Texts
 from geom.surveys.report import Report
-from geom.view.plan.plan_types import FloorPlan, Points
+from geom.view.plan.plan_types import FloorPlan, Points, Rings
 
 SURVEY = with_schema(schemas._of(Report))
 _CURE = {"cure": record(label=str, patch=Json)}
@@ -14,6 +14,7 @@ _WARNING = record(_CURE, code=str, text=str, id=str | None, says=str)
 CHECK = record(warnings=GenericAlias(list, _WARNING))
 
 PLAN = FloorPlan
+SHADING = record(shoots=Rings, shot=Rings, charged=Rings)
 
 _MESH: Json = {"points": Numbers, "triangles": list[int]}
 _LABELS_3D = rows(at=Numbers, text=str, role=str, of=str | None)
@@ -38,6 +39,7 @@ _PLAN_MARKS = record(
     lit=rows(id=str, colour=str),
     labels=rows(at=Numbers, text=str, colour=str, of=str | None),
     drape=record(cell=float, places=Numbers, classes=list[int], legend=_SWATCHES) | None,
+    areas=rows(name=str, colour=str, rings=Rings),
     legend=rows(name=str, colour=str, dashed=bool),
 )
 _MARKS_3D = record(

@@ -50,7 +50,7 @@ UPLOADED = record(
     kind=Literal["mesh", "heightmap", "map", "picture"],
     warnings=rows({"scale": float}, code=str, text=str),
 )
-_WORDS: Json = dict.fromkeys(("options", "tags", "traits", "markers"), Json)
+_WORDS: Json = dict.fromkeys(("options", "tags", "traits", "markers", "choices", "usual"), Json)
 GAMES = record(
     games=rows(name=str, title=str, levels=Texts, measured_in=str, questions=Texts, **_WORDS)
 )

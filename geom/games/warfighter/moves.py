@@ -36,9 +36,7 @@ OBSTACLE = Reason(
     "The first soldier in rolls to detect the obstacle. If it does, it may go back for free.",
     "Obstacles (Fail)",
 )
-HOSTILE = Reason(
-    "hostile", "A hostile moves only to close the range. Ask closing.", "Hostiles Close Range"
-)
+HOSTILE = Reason("hostile", "A hostile moves only to close the range.", "Hostiles Close Range")
 
 
 @Warfighter.ruling_for(Movement)

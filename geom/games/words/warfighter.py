@@ -22,6 +22,11 @@ if TYPE_CHECKING:
     from geom.referee.game import Game
     from geom.scene.scene import Scene
 
+_KEYWORDS = (
+    "front-most", "rear-most", "beyond", "behind", "in-targeted", "front-most-location",
+    "beyond-location", "reaction-force", "random",
+)  # fmt: skip
+
 
 @question("geom.games.warfighter.closing")
 def ask_closing(
@@ -44,13 +49,7 @@ def ask_placement(
     rules: "Game",
     scene: "Scene",
     source: ModelId,
-    keyword: Annotated[
-        Name,
-        about(
-            "front-most, rear-most, beyond, behind, in-targeted, front-most-location, "
-            "beyond-location, reaction-force or random."
-        ),
-    ],
+    keyword: Annotated[Name, about(f"One of {', '.join(_KEYWORDS)}.")],
     *,
     target: Annotated[MaybeName, about("The soldier that it targets.")] = None,
     offset: Annotated[
@@ -81,4 +80,5 @@ WORDS = Words(
         "search": "Each hostile's Search values, from range 0 up.",
     },
     questions=[ask_closing, ask_placement],
+    choices={"placement": _KEYWORDS},
 )

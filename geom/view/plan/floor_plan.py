@@ -23,7 +23,7 @@ from geom.view.plan import symbols
 from geom.view.plan.floors import Floors
 from geom.view.plan.plan_models import model_plan, unit_plans
 from geom.view.plan.plan_pieces import CutPiece, cut_piece
-from geom.view.plan.plan_types import FloorPlan, PlanRegion, rings_of
+from geom.view.plan.plan_types import FloorPlan, PlanCard, PlanRegion, rings_of
 
 _TEXTS: weakref.WeakKeyDictionary[object, bytes] = weakref.WeakKeyDictionary()
 
@@ -115,5 +115,14 @@ def _region(region: Region, colour: str, z: float | None, *, on_floor: bool) -> 
         side=region.side,
         colour=colour,
         z=z,
+        card=None if region.location is None else PlanCard(region.location, _printed_on(region)),
         on_floor=on_floor,
     )
+
+
+def _printed_on(card: Region) -> list[str]:
+    """Its costs, and then its keywords."""
+    costs = {"entrance": card.entrance, "night": card.night_entrance or None, "engage": card.engage}
+    keywords = {"obstructed": card.obstructed, "obstacle": card.obstacle, "inactive": card.inactive}
+    lines = [f"{name} {cost}" for name, cost in costs.items() if cost is not None]
+    return lines + [card.card or ""] * bool(card.card) + [*filter(keywords.get, keywords)]

@@ -3,14 +3,18 @@
 from xml.etree.ElementTree import Element, tostring
 
 import numpy as np
+from numpy.typing import NDArray
 
 from geom.core.errors import printable
+from geom.measure.contours import outline_of_cells
+from geom.rays.shapes import Floats
 from geom.scene.scene import Scene
 from geom.view.evidence import Evidence
 from geom.view.marks import STYLES, WEIGHTS, Drape, Label, Role, StopMark
 from geom.view.page.data import Json, rounded
 from geom.view.palette import BACKDROP
 from geom.view.plan.floors import Floors
+from geom.view.plan.plan_types import Rings, rings_of
 from geom.view.plan.slices import CUT_HEIGHT
 from geom.view.svg.elements import add
 from geom.view.svg.section import Cut, side_view
@@ -18,11 +22,12 @@ from geom.view.svg.section import Cut, side_view
 _SIDE_WIDTH = 360  # Pixels: a phone's width.
 
 
-def plan_marks(scene: Scene, evidence: Evidence, floor: float | None) -> Json:
-    """With a `floor`, the drape has only the places that a plan of that floor shows."""
+def plan_marks(scene: Scene, evidence: Evidence, floor: float | None, *, smooth: bool) -> Json:
+    """With a `floor`, the drape has only the places that a plan of that floor shows. If `smooth`,
+    it is given as `areas`."""
     drape = evidence.drape
     if drape and floor is not None:
-        drape = _seen_from(drape.only(Floors.of(scene).shows(drape.places, floor)), floor)
+        drape = drape.only(rows_shown(scene, drape.places, floor))
     return {
         "strokes": [
             {"points": rounded(each.points), **_pen(each.role), "weight": WEIGHTS.get(each.role, 1)}
@@ -35,16 +40,18 @@ def plan_marks(scene: Scene, evidence: Evidence, floor: float | None) -> Json:
         ],
         "lit": [{"id": each.id, "colour": STYLES[each.role].colour} for each in evidence.lit],
         "labels": [*map(_label, evidence.labels)],
-        "drape": drape and _drape(drape),
+        "drape": _drape(drape) if drape and not smooth else None,
+        "areas": _areas(drape) if drape and smooth else [],
         "legend": [{"name": evidence.meaning(role), **_pen(role)} for role in evidence.key],
     }
 
 
-def side_svg(scene: Scene, evidence: Evidence) -> str | None:
-    """The section from the source to the target, if the question has both."""
+def side_svg(scene: Scene, evidence: Evidence, size: tuple[float, ...] | None = None) -> str | None:
+    """The section from the source to the target, if the question has both. Given a `size` in
+    pixels, its heights are stretched to fill that."""
     if not (evidence.source and evidence.target):
         return None
-    panel, _ = side_view(scene, evidence, Cut.of(scene, evidence), _SIDE_WIDTH)
+    panel, _ = side_view(scene, evidence, Cut.of(scene, evidence), *(size or [_SIDE_WIDTH]))
     root = Element("svg", panel.element.attrib, xmlns="http://www.w3.org/2000/svg")
     root.set("viewBox", "0 0 {width} {height}".format_map(root.attrib))
     add(root, "rect", width="100%", height="100%", fill=BACKDROP)
@@ -67,14 +74,27 @@ def _label(label: Label) -> Json:
     return {"at": rounded(label.at), "text": text, "colour": colour, "of": label.of}
 
 
-def _seen_from(drape: Drape, floor: float) -> Drape:
-    """In each cell, the highest place that is not above the floor, or else the lowest."""
-    x, y, z = drape.places.T
+def rows_shown(scene: Scene, places: Floats, floor: float) -> NDArray[np.intp]:
+    """Of the (n, 3) places that a plan of a floor shows, one in each cell: the highest that is not
+    above the floor, or else the lowest."""
+    rows = np.flatnonzero(Floors.of(scene).shows(places, floor))
+    x, y, z = places[rows].T
     is_above = z > floor + CUT_HEIGHT
     order = np.lexsort((np.where(is_above, z, -z), is_above, y, x))
     is_first = np.ones(len(order), bool)
     is_first[1:] = (np.diff(x[order]) != 0) | (np.diff(y[order]) != 0)
-    return drape.only(order[is_first])
+    return rows[order[is_first]]
+
+
+def smooth_area(places: Floats, cell: float) -> Rings:
+    return rings_of(outline_of_cells(places[:, :2], cell))
+
+
+def _areas(drape: Drape) -> list[Json]:
+    return [
+        {**swatch._asdict(), "rings": smooth_area(drape.places[drape.classes == i], drape.cell)}
+        for i, swatch in enumerate(drape.legend)
+    ]
 
 
 def _drape(drape: Drape) -> Json:

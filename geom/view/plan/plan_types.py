@@ -73,12 +73,19 @@ class PlanOpening(PlanShape):
 
 
 @dataclass(frozen=True, eq=False)
+class PlanCard:
+    location: int
+    lines: list[str]
+
+
+@dataclass(frozen=True, eq=False)
 class PlanRegion(PlanShape):
     id: str
     kind: str | None
     side: str | None
     colour: str
     z: float | None
+    card: PlanCard | None
     on_floor: bool
 
 

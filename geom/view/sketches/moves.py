@@ -36,6 +36,8 @@ def _move_unit(s: Sketch) -> Marks:
         trail = Trail(move._trace, s.referee.path(made.waypoints))
         yield from (Stroke(trail.whole, "path"), StopMark(made.at, "path"))
         yield Label(made.at, made.id, "path")
+    for name in s.answer.dangerous:
+        yield from s.lit(name, "danger", remark="dangerous")
 
 
 @draws(Rules.closing)
@@ -69,7 +71,8 @@ def _followed(s: Sketch, trail: Trail) -> Marks:
     else:
         yield from (Stroke(trail.whole, role), StopMark(end, role))
     actions = getattr(answer, "actions", 1)
-    yield Label(end, f"costs {answer.cost:.4g} in" + f", {actions} actions" * (actions > 1), role)
+    cost = round(answer.cost, 2)
+    yield Label(end, f"costs {cost:g} in" + f", {actions} actions" * (actions > 1), role)
     if answer.stopped_by:
         yield from s.lit(answer.stopped_by)
     for name in answer.dangerous:

@@ -59,17 +59,19 @@ def wrapped(text: str, size: int, room: float) -> list[str]:
 
 
 class Panel:
-    """A rectangle of a plane (least x and y, then greatest), drawn to scale with y upwards."""
+    """A rectangle of a plane (least x and y, then greatest), drawn with y upwards: to scale,
+    unless y is stretched."""
 
-    def __init__(self, window: Box, width: float) -> None:
-        self.window, self.width = window, width
+    def __init__(self, window: Box, width: float, stretch: float = 1) -> None:
+        self.window, self.width, self.stretch = window, width, stretch
         self.scale = width / (window[2] - window[0])
-        self.height = self.scale * (window[3] - window[1])
+        self.height = self.scale * stretch * (window[3] - window[1])
         self.element = Element("svg", width=f"{width:.1f}", height=f"{self.height:.1f}")
 
     def pixels(self, points: ArrayLike) -> Floats:
         corner = self.window[0], self.window[3]
-        return np.asarray((np.asarray(points, float) - corner) * (self.scale, -self.scale))
+        scales = self.scale, -self.scale * self.stretch
+        return np.asarray((np.asarray(points, float) - corner) * scales)
 
     def shows(self, shape: shapely.Geometry) -> bool:
         return bool(shape.intersects(shapely.box(*self.window)))

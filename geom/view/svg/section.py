@@ -1,4 +1,4 @@
-"""The table from the side: an upright section, at true scale."""
+"""The table from the side: an upright section."""
 
 import math
 from collections.abc import Collection
@@ -28,6 +28,7 @@ _MARGIN, _LEAST_SPAN = 2.0, 12.0
 _BESIDE = 1.0  # What is this near the cut is drawn too.
 _FEW_TRIANGLES = 3000  # A finer mesh is outlined only if the ruling names it and the cut misses it.
 _GRAIN = 0.04  # Inches, of a figure's outline.
+_MOST_STRETCH = 6
 _HEADROOM, _FOOTROOM = 48, 18  # Pixels, for labels and for the ruler.
 
 
@@ -116,8 +117,11 @@ def _through_tallest(scene: Scene) -> float:
     return float(tallest.bounds[:, 1] @ (0.7, 0.3)) if tallest else scene.table[1] / 2
 
 
-def side_view(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple[Panel, set[str]]:
-    """The panel, and the names of the kinds of opening on it."""
+def side_view(
+    scene: Scene, evidence: Evidence, cut: Cut, width: float, height: float | None = None
+) -> tuple[Panel, set[str]]:
+    """The panel, and the names of the kinds of opening on it. It is at true scale, unless it has
+    a `height` in pixels to fill."""
     strip = cut.line.buffer(_BESIDE, cap_style="flat")
     evidence = _only_on(strip, evidence) if _fan(evidence) else evidence
     lit = shading.highlights(evidence)
@@ -127,7 +131,8 @@ def side_view(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple
     bodies = [_body(scene, model, cut) for model in models]
     marks = Evidence("") if evidence.is_whole_table else evidence
     tops = [*(p.bounds[1, 2] for p in pieces), *(b.bounds[3] for b in bodies), *marks.points[:, 2]]
-    panel = _panel(cut, max(tops, default=0), width)
+    top = max(tops, default=0)
+    panel = _filling(cut, top, width, height) if height else _panel(cut, top, width)
     names = _draw_terrain(panel, pieces, cut, lit, evidence.ghosts.ids)
     if marks.drape:
         _draw_drape(panel, marks.drape, cut)
@@ -156,6 +161,19 @@ def _panel(cut: Cut, top: float, width: float) -> Panel:
     scale = min(width / span, 0.5 * width / max(top, 1))
     window = cut.since, -_FOOTROOM / scale, cut.until, top + _HEADROOM / scale
     return Panel(window, span * scale)
+
+
+def _filling(cut: Cut, top: float, width: float, height: float) -> Panel:
+    """Heights are stretched by a whole number. A section that is too tall is drawn smaller."""
+    span, room = cut.until - cut.since, max(height - _HEADROOM - _FOOTROOM, 1) / max(top, 1)
+    scale = min(width / span, room)
+    stretch = min(int(room / scale), _MOST_STRETCH)
+    spare, bottom = (width / scale - span) / 2, -_FOOTROOM / scale / stretch
+    window = cut.since - spare, bottom, cut.until + spare, bottom + height / scale / stretch
+    panel = Panel(window, width, stretch)
+    if stretch > 1:
+        write(panel.element, (4, 8), f"heights \N{MULTIPLICATION SIGN} {stretch}", 10, FAINT_INK)
+    return panel
 
 
 def _body(scene: Scene, model: Model, cut: Cut) -> shapely.Geometry:
@@ -228,7 +246,7 @@ def _draw_ruler(panel: Panel, cut: Cut) -> None:
     add(panel.element, "path", d=f"M0 {y:.1f}H{panel.width:.1f}", stroke=FAINT_INK)
     step = math.ceil(44 / panel.scale)
     for inches in range(math.ceil(cut.since / step) * step, math.ceil(cut.until), step):
-        x = (inches - cut.since) * panel.scale
+        x = (inches - panel.window[0]) * panel.scale
         add(panel.element, "path", d=f"M{x:.1f} {y:.1f}v6", stroke=FAINT_INK)
         if x < panel.width - 24:
             write(panel.element, (x + 3, y + 10), str(inches), 10, FAINT_INK)

@@ -1,14 +1,16 @@
 // The "Ask" side of the page: the tools, and the ruling that follows what the player does.
 import { call } from "../shell/api.js";
-import { Panel } from "./panel.js";
-import { followPointer } from "./pointer.js";
-import { Ruling } from "./ruling.js";
-import { asking, modelId } from "./question.js";
-import { takeUp, toolInHand } from "./tools.js";
-import { refusal } from "./words.js";
 import { byId } from "../shell/dom.js";
+import { on, select, state, update } from "../shell/state.js";
+import { recall, remember } from "./memory.js";
+import { Panel } from "./panel.js";
 import { showPicked } from "./picked.js";
-import { on, select, state } from "../shell/state.js";
+import { followPointer } from "./pointer.js";
+import { asking, isOnCards, pick, putBack } from "./question.js";
+import { Ruling } from "./ruling.js";
+import { takeUp, toolInHand } from "./tools.js";
+import { followTrials, showFloorOfPicked } from "./trials.js";
+import { refusal } from "./words.js";
 
 export async function startAsking() {
   try {
@@ -17,24 +19,45 @@ export async function startAsking() {
     byId("ask-panel").append(refusal(/** @type {Error} */ (error)));
     return;
   }
+  resume();
   const panel = new Panel(),
     ruling = new Ruling();
   function refresh() {
+    document.body.classList.toggle("on-cards", isOnCards());
+    showFloorOfPicked();
     panel.update();
     ruling.update();
     showPicked(toolInHand());
-    if (state.mode === "ask") select([modelId(asking.source) ?? []].flat()); // For the arrow keys.
+    if (state.mode === "ask") select([]);
+    keepChoices();
   }
   function tableChanged() {
     panel.fill();
     ruling.retry();
     takeUp(toolInHand());
   }
+  followTrials();
   followPointer();
-  for (const name of ["mode", "floor"]) on(name, refresh);
-  on("ask", refresh);
+  on("mode", () => putBack());
+  on("replaced", () => pick(null));
+  for (const name of ["ask", "floor"]) on(name, refresh);
   on("select", () => state.mode !== "ask" && ruling.update());
   on("held", () => ruling.follow());
   on("scene", tableChanged);
   tableChanged();
+}
+
+function keepChoices() {
+  const { mode, game, options } = state,
+    { tool, source, target, isPinned, aspect, isUnit } = asking;
+  const picked = { tool, source, target: isPinned ? target : null, isPinned, aspect, isUnit };
+  remember("choices", { table: state.scene.name, page: { mode, game, options }, picked });
+}
+
+/** Takes up the choices that were made on this table before a reload. */
+function resume() {
+  const choices = recall("choices");
+  if (!choices || choices.table !== state.scene.name) return;
+  Object.assign(asking, choices.picked);
+  update(choices.page);
 }

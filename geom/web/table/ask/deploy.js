@@ -1,11 +1,30 @@
-// May the models be set up where they are?
-import { textInput } from "./inputs.js";
-import { asking, models } from "./question.js";
+// May the models be set up where they are? Here alone, a drag moves its model at once.
+import { listInput } from "./inputs.js";
+import { trialJobs } from "./moves.js";
+import { profileOf } from "./profile.js";
+import { asking, game, hasTag, models } from "./question.js";
 import * as say from "./words.js";
 
 /** @import { Job, Marked, Tool } from "./types.js" */
 
-const manner = textInput("Special arrival, such as infiltrate", "");
+/** A whole army does not get out of one transport. */
+const isOfOneUnit = () => !!asking.source && asking.source.kind !== "side";
+
+export const transport = listInput("Out of", () => {
+  const hasTransports = isOfOneUnit() && game().choices.deploying.includes("embark");
+  const hulls = models().filter(({ id }) => hasTransports && hasTag(id, "vehicle"));
+  return [
+    ["", "No transport"],
+    ...hulls.map(({ id }) => /** @type {[string, string]} */ ([id, id])),
+  ];
+});
+
+/** Play offers to embark. */
+export const arrival = listInput("Arrival", () => {
+  const isOffered = (/** @type {string} */ name) =>
+    name !== "embark" && (name === "wrecked") === !!transport.value();
+  return [["", "Ordinary"], ...say.named(game().choices.deploying.filter(isOffered))];
+});
 
 /** @type {Tool} */
 export const deploy = {
@@ -13,37 +32,56 @@ export const deploy = {
   title: "Deploy",
   needs: "deploy",
   source: { label: "Check", kinds: ["side", "unit", "model"], none: "Every unit" },
-  inputs: [manner.element],
-  hint: () => "Drag a misplaced model into its zone.",
+  inputs: [transport, arrival],
+  isPlacing: true,
+  hasUnits: true,
+  hint: () => "Drag each model or unit into its zone, and then choose Play.",
   /** @returns {Record<string, Job>} */
   jobs() {
-    const [sources, how, drag] = [checked(), manner.value(), asking.drag];
+    const [sources, manner, hull, { trial, isHeld }] = [
+      checked(),
+      arrival.value(),
+      transport.value(),
+      asking,
+    ];
     /** @type {Job["run"]} */
     async function run(asker) {
       /** @type {Marked[]} */
       const drawn = [];
-      for (const source of sources)
-        drawn.push(await asker.marks({ ask: "deploy", source, manner: how }));
+      for (const [source, { id }] of sources) {
+        const allowance = hull ? profileOf(id).move : undefined;
+        drawn.push(
+          await asker.marks({ ask: "deploy", source, manner, transport: hull, allowance }),
+        );
+      }
       const answers = drawn.map((each) => each.answer);
+      const misplaced = answers.flatMap((each) => each.misplaced);
       const isLegal = answers.every((each) => each.legal);
       const words = [
-        say.heading("Deployment", drag),
-        say.figures(say.yesOrNo(isLegal, "legal"), [
-          String(answers.flatMap((each) => each.misplaced).length),
-          "misplaced",
-        ]),
+        say.heading(hull ? `Getting out of ${hull}` : "Deployment", trial),
+        say.verdict(
+          isLegal,
+          isLegal ? "All are legally placed" : `Misplaced: ${say.few(misplaced)}`,
+        ),
         say.reasons(...answers.filter((each) => isLegal || !each.legal)),
       ];
-      return { words, drawn };
+      return {
+        words,
+        drawn: drawn.map((each) => ({ ...each, plan: { ...each.plan, labels: [] } })),
+      };
     }
-    return sources.length ? { main: { run } } : {};
+    return sources.size ? { main: { run }, ...(!isHeld && trialJobs()) } : {};
   },
 };
 
-/** The units to ask about. A model with no unit stands for itself. */
+/** The units to ask about, each with one of its models. A model with no unit stands for itself. */
 function checked() {
-  const { source } = asking;
-  if (source && source.kind !== "side") return [source.name];
-  const chosen = models().filter(({ side }) => !source || side === source.name);
-  return [...new Set(chosen.map(({ id, unit }) => unit ?? id))];
+  const { kind, name } = asking.source ?? {};
+  const chosen = models().filter(
+    ({ id, unit, side }) =>
+      !kind || name === { model: id, unit, side }[/** @type {"side"} */ (kind)],
+  );
+  return new Map(
+    chosen.map((model) => [kind === "model" ? model.id : (model.unit ?? model.id), model]),
+  );
 }

@@ -4,7 +4,7 @@ import { asking } from "./question.js";
 import { refusal } from "./words.js";
 import { el, present } from "../shell/dom.js";
 import { MarkLayer } from "./marks.js";
-import { state } from "../shell/state.js";
+import { floorShown, state } from "../shell/state.js";
 
 /** @import { Asker, Drawn, Finding, Job, Question } from "./types.js" */
 
@@ -25,8 +25,8 @@ function renew(parent, children) {
   for (const [i, child] of children.entries()) {
     if (!old[i]) parent.append(child);
     else if (
-      !(child instanceof Node && old[i].isEqualNode(child)) ||
-      child instanceof HTMLButtonElement
+      old[i] !== child &&
+      !(child instanceof Element && old[i].isEqualNode(child) && !child.querySelector("button"))
     )
       old[i].replaceWith(child); // Equal buttons may do different things.
   }
@@ -72,6 +72,7 @@ export class Feed {
   want(job, topic, spot) {
     const wanted = job ? { job, topic, spot: job.isStill ? "" : spot, asker: askerNow() } : null;
     const isNewTopic = wanted?.topic !== this.#wanted?.topic;
+    if (job?.patience && !isSame(wanted, this.#wanted)) this.#flight?.abort(); // It may be slow.
     this.#wanted = wanted;
     if (isNewTopic) this.#forget();
     if (isNewTopic && !wanted) this.element.replaceChildren();
@@ -147,22 +148,36 @@ export class Feed {
 
 /** @returns {(signal: AbortSignal) => Asker} */
 function askerNow() {
-  const { sceneId: scene, game, options, floor } = state,
-    { drag, is3d } = asking;
+  const { sceneId: scene, game, options } = state,
+    { trial, is3d } = asking,
+    floor = floorShown();
   const usualParts = ["answer", "plan", ...(is3d ? ["3d"] : [])];
-  const place = drag ? { [drag.id]: drag.at } : undefined;
+  const place = trial ? { [trial.id]: trial.at } : undefined;
   /** @param {Question} question */
   const whole = (question) => ({ game: game || undefined, options, place, ...question });
   return (signal) => ({
-    async marks(asked, { parts = usualParts, also, near = 0 } = {}) {
-      const question = whole(asked);
-      const body = { scene, question, parts, floor: floor ?? near, questions: also?.map(whole) };
-      return { question, ...(await call("POST", "/marks", body, { signal })) };
+    whole,
+    async marks(asked, { parts = usualParts, also = [], ...more } = {}) {
+      const [question, questions] = [whole(asked), also.length ? also.map(whole) : undefined];
+      const body = { scene, question, parts, floor, questions, smooth: true, ...more };
+      return { question, answers: [], ...(await call("POST", "/marks", body, { signal })) };
     },
     async answers(...questions) {
       const body = { scene, questions: questions.map(whole) };
-      return (await call("POST", "/ask", body, { signal })).answers;
+      return questions.length ? (await call("POST", "/ask", body, { signal })).answers : [];
     },
+    async all(...questions) {
+      const answers = await this.answers(...questions);
+      for (const { error } of answers) if (error) throw new Error(error.problem ?? error.message);
+      return answers;
+    },
+    shading: (body) =>
+      call(
+        "POST",
+        "/shading",
+        { scene, game: game || undefined, options, floor, ...body },
+        { signal },
+      ),
     survey: () => call("POST", "/survey", { scene, game: game || undefined }, { signal }),
   });
 }

@@ -1,13 +1,16 @@
 // Fog of war: what a model, a unit or a side sees of the whole table.
-import { NAMES, numberInput } from "./inputs.js";
+import { NAMES } from "./ends.js";
+import { numberInput } from "./inputs.js";
 import { standingJobs } from "./standing.js";
 import { asking, inQuestion, models } from "./question.js";
 import * as say from "./words.js";
 
-/** @import { End, Job, Tool } from "./types.js" */
+/** @import { Area, End, Job, Tool } from "./types.js" */
 
-const range = numberInput("Range", null, { placeholder: "any" }),
-  height = numberInput("Target height, in", null, { placeholder: "trooper" });
+const THICKEST = 0.42; // The veil's opacity where nothing is seen.
+
+const range = numberInput("Range, in", "any", { isPositive: true }),
+  height = numberInput("Target height, in", "trooper", { isPositive: true });
 
 /** @type {Tool} */
 export const fog = {
@@ -15,13 +18,14 @@ export const fog = {
   title: "Fog",
   needs: "viewshed",
   source: { label: "Seen by", kinds: ["side", "unit", "model", "region"] },
-  inputs: [range.element, height.element],
+  inputs: [range, height],
+  needsInches: true,
   hint: () =>
     asking.source
       ? "Drag a model, and the fog follows it."
       : "Tap a model to see what it sees, or choose a whole side.",
   jobs() {
-    const { source, drag } = asking;
+    const { source, trial } = asking;
     if (!source) return standingJobs();
     const question = {
       ask: "viewshed",
@@ -33,17 +37,28 @@ export const fog = {
     /** @type {Job["run"]} */
     const run = async (asker) => {
       const marked = await asker.marks(question);
+      const plan = { ...marked.plan, areas: veiled(marked.plan?.areas ?? []) };
       const words = [
-        say.heading(`What ${source.name} sees`, drag),
+        say.heading(`What ${source.name} sees`, trial),
         say.figures([say.percent(marked.answer.share_seen), "of the places to stand are seen"]),
-        say.key(marked.plan),
+        say.key(plan),
         say.reasons(marked.answer),
       ];
-      return { words, drawn: [marked] };
+      return { words, drawn: [{ ...marked, plan }] };
     };
     return { main: { run }, ...standingJobs() };
   },
 };
+
+/** Each level is a thicker veil than the last. @param {Area[]} areas From seen to unseen. */
+function veiled(areas) {
+  const levels = areas.filter(({ name }) => name !== "dead ground");
+  return areas.map((area) => {
+    const level = levels.indexOf(area);
+    if (level < 0) return { ...area, opacity: THICKEST };
+    return { ...area, colour: "#dfe6f0", opacity: THICKEST * (level / (levels.length - 1)) ** 1.5 };
+  });
+}
 
 /** A side that shares its name with something else is given as its models. @param {End} end */
 function observers(end) {

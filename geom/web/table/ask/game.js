@@ -2,7 +2,7 @@
 
 import { call } from "../shell/api.js";
 import { asking, choose, game } from "./question.js";
-import { spaced } from "./words.js";
+import { capital, note, spaced } from "./words.js";
 import { attempt, el, field } from "../shell/dom.js";
 import { state, update } from "../shell/state.js";
 
@@ -29,18 +29,23 @@ export class GameInput {
   update() {
     const { name, options } = game();
     if (name === this.#shown) return;
+    if (this.#shown && Object.keys(state.options).length) update({ options: {} }); // Another game's.
     this.#shown = name;
-    if (Object.keys(state.options).length) update({ options: {} }); // They were another game's.
     if (!this.#list.length)
       this.#list.append(...asking.games.map((each) => new Option(each.title, each.name)));
     this.#list.value = name;
     const each = Object.entries(options.properties ?? {});
-    this.#options.replaceChildren(...each.map(([key, schema]) => this.#option(key, schema)));
+    this.#options.replaceChildren(
+      ...each.flatMap(([key, schema]) => [
+        this.#option(key, schema),
+        note(schema.description ?? ""),
+      ]),
+    );
   }
 
   /** @param {string} key @param {Record<string, any>} schema */
   #option(key, { type, enum: choices, default: initial }) {
-    const label = spaced(key).replace(/^./, (first) => first.toUpperCase());
+    const label = capital(spaced(key));
     const value = state.options[key] ?? initial;
     if (type === "boolean") {
       const box = el("input", { type: "checkbox", checked: value });
@@ -75,11 +80,11 @@ async function setOption(key, value, isUsual) {
   choose();
 }
 
-/** A list as `a, b` and a mapping as `a=1, b=2`. @type {(value: unknown) => string} */
+/** A list as `a, b`, and a mapping as `a=1, b=2` or `a=x, y, b=z`. @type {(value: unknown) => string} */
 function written(value) {
   if (Array.isArray(value)) return value.join(", ");
   if (value === null || typeof value !== "object") return String(value ?? "");
-  return written(Object.entries(value).map((pair) => pair.join("=")));
+  return written(Object.entries(value).map(([key, each]) => `${key}=${written(each)}`));
 }
 
 /** @param {string} text @param {unknown} type */
@@ -87,5 +92,20 @@ function read(text, type) {
   const items = text.split(",").flatMap((each) => each.trim() || []);
   if (type === "array") return items;
   if (type !== "object") return text;
-  return Object.fromEntries(items.map((each) => each.split("=").map((part) => part.trim())));
+  /** @type {Map<string, string[]>} */
+  const lists = new Map();
+  let key = "";
+  for (const item of items) {
+    const [value, name = key, ...more] = item
+      .split("=")
+      .map((part) => part.trim())
+      .reverse();
+    if (!name || !value || more.length)
+      throw new Error(`"${item}" cannot be read. Write it as name=value.`);
+    key = name;
+    lists.set(key, [...(lists.get(key) ?? []), value]);
+  }
+  return Object.fromEntries(
+    [...lists].map(([name, list]) => [name, list.length > 1 ? list : list[0]]),
+  );
 }

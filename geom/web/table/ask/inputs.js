@@ -1,135 +1,85 @@
-// The labelled inputs of the tools. A change to any of them asks again.
-import { asking, choose, modelOf, models, spotAt } from "./question.js";
+// The labelled inputs of the tools. Each is remembered, and a change to any of them asks again.
 import { el, field } from "../shell/dom.js";
-import { state } from "../shell/state.js";
-/** @import { End, EndChoice, EndKind } from "./types.js" */
+import { recall, remember } from "./memory.js";
+import { choose } from "./question.js";
 
-/** The server judges the number, and says what is wrong with it. An empty one is left out.
- * @param {string} label @param {number | null} initial
- * @param {Partial<HTMLInputElement>} [properties] */
-export function numberInput(label, initial, properties = {}) {
-  const input = el("input", { type: "number", step: "any", min: "0", ...properties });
-  input.value = String(initial ?? "");
-  input.addEventListener("input", () => choose());
-  const value = () => (input.value === "" ? undefined : input.valueAsNumber);
-  return { element: field(label, input), value };
+/** @typedef {{least?: number, most?: number, isWhole?: boolean, isPositive?: boolean}} Bounds */
+
+/** A field for a number, which a phone gives its keypad. */
+export const numberField = () => el("input", { inputMode: "decimal", autocomplete: "off" });
+
+/**
+ * The number that was typed, or undefined for none. A bad one is refused in a player's words.
+ * @param {string} label @param {string} text @param {Bounds} [bounds]
+ */
+export function readNumber(label, text, { least = 0, most = 120, isWhole, isPositive } = {}) {
+  if (!text.trim()) return undefined;
+  const number = Number(text.replace(",", ".").replace(/(?<=\d)\s*(in|"|%)\s*$/, ""));
+  const isInRange = (isPositive ? number > 0 : number >= least) && number <= most;
+  if (isInRange && (!isWhole || Number.isInteger(number))) return number;
+  const range = isPositive ? `over 0 and up to ${most}` : `from ${least} to ${most}`;
+  const name = label.replace(/,.*/, "");
+  throw new Error(
+    `${name} cannot be ${text.trim()}. Give a ${isWhole ? "whole " : ""}number ${range}.`,
+  );
 }
 
-/** @param {string} label @param {string} initial */
-export function textInput(label, initial) {
-  const input = el("input", { value: initial, autocapitalize: "off", spellcheck: false });
-  input.addEventListener("change", () => choose());
-  const element = field(label, input);
-  element.classList.add("wide");
-  return { element, value: () => input.value.trim() || undefined };
-}
-
-/** @param {string} label */
-export function tickInput(label) {
-  const input = el("input", { type: "checkbox" });
-  input.addEventListener("change", () => choose());
-  return { element: field(label, input), value: () => input.checked };
-}
-
-/** @param {string} label @param {Record<string, string>} names By value.
- * @param {(value: string) => void} onChange */
-export function listInput(label, names, onChange) {
-  const options = Object.entries(names).map(([value, name]) => new Option(name, value));
-  const list = el("select", {}, ...options);
-  list.addEventListener("change", () => {
-    onChange(list.value);
+/** @param {string} label @param {HTMLInputElement | HTMLSelectElement} control */
+function remembered(label, control) {
+  const key = control.type === "checkbox" ? "checked" : "value";
+  if (recall(label) !== undefined) Reflect.set(control, key, recall(label));
+  control.addEventListener("input", () => {
+    remember(label, Reflect.get(control, key));
     choose();
   });
-  return { element: field(label, list), value: () => list.value };
+  return field(label, control);
 }
 
-/** @type {(names: (string | null)[]) => string[]} */
-const distinct = (names) => [...new Set(names)].flatMap((name) => name ?? []);
+/** One that is left blank has its usual value, which it shows faintly.
+ * @param {string} label @param {number | string} usual Or words for having none.
+ * @param {Bounds} [bounds] @param {() => boolean} [isNeeded] */
+export function numberInput(label, usual, bounds = {}, isNeeded = () => true) {
+  const input = Object.assign(numberField(), { placeholder: String(usual) });
+  const element = remembered(label, input);
+  return {
+    element,
+    value: () =>
+      (isNeeded() ? readNumber(label, input.value, bounds) : undefined) ??
+      (typeof usual === "number" ? usual : undefined),
+    update: () => (element.hidden = !isNeeded()),
+  };
+}
 
-/** What may be chosen of each kind. @type {Record<EndKind, () => string[]>} */
-export const NAMES = {
-  model: () => models().map((model) => model.id),
-  unit: () => distinct(models().map((model) => model.unit)),
-  side: () => distinct(models().map((model) => model.side)),
-  region: () => state.plan.regions.map((region) => region.id),
-  edge: () => ["south", "east", "north", "west"],
-  spot: () => ["A point on the table"],
-};
+/** @param {string} label @param {() => boolean} [isNeeded] */
+export function tickInput(label, isNeeded = () => true) {
+  const input = el("input", { type: "checkbox" });
+  const element = remembered(label, input);
+  return { element, value: () => input.checked, update: () => (element.hidden = !isNeeded()) };
+}
 
-/** @type {Record<EndKind, string>} */
-const GROUPS = {
-  model: "Models",
-  unit: "Units",
-  side: "Sides",
-  region: "Zones and objectives",
-  edge: "Edges of the table",
-  spot: "Anywhere",
-};
-
-/** A list that does what a tap on the plan does, with x and y for a spot. */
-export class EndInput {
-  #list = el("select", {});
-  #xy = [0, 1].map(() => el("input", { type: "number", step: "any" }));
-  #spot;
-  #role;
-  #choice;
-  /** @type {(End | null)[]} One for each entry of the list. */
-  #ends = [];
-
-  /** @param {"source" | "target"} role @param {EndChoice} choice */
-  constructor(role, choice) {
-    this.#role = role;
-    this.#choice = choice;
-    const axes = this.#xy.map((input, i) => field(`${choice.label} ${"xy"[i]}`, input));
-    this.#spot = el("div", { className: "spot" }, ...axes);
-    this.element = el("div", { className: "end" }, field(choice.label, this.#list), this.#spot);
-    this.#list.addEventListener("change", () => {
-      const end = this.#ends[this.#list.selectedIndex];
-      this.#choose(end?.kind === "spot" ? spotAt(this.#startingSpot()) : end);
-    });
-    this.#spot.addEventListener("input", () => {
-      const xy = this.#xy.map((input) => input.valueAsNumber);
-      if (xy.every(Number.isFinite)) this.#choose(spotAt(xy));
-    });
+/** It is hidden while there is nothing to choose between.
+ * @param {string} label @param {() => [value: string, name: string][]} choices */
+export function listInput(label, choices) {
+  const list = el("select", {});
+  const element = remembered(label, list);
+  element.classList.add("wide");
+  let listed = "";
+  function update() {
+    const now = choices();
+    if (listed === JSON.stringify(now)) return;
+    listed = JSON.stringify(now);
+    list.replaceChildren(...now.map(([value, name]) => new Option(name, value)));
+    if (now.some(([value]) => value === recall(label))) list.value = recall(label);
+    element.hidden = now.length < 2;
   }
-
-  /** Lists what the table has now. */
-  fill() {
-    const { kinds, none = "Choose…" } = this.#choice;
-    const groups = kinds.map((kind) => ({ kind, names: NAMES[kind]() }));
-    const ends = groups.flatMap(({ kind, names }) => names.map((name) => ({ kind, name })));
-    if (JSON.stringify([null, ...ends]) === JSON.stringify(this.#ends)) return;
-    this.#ends = [null, ...ends];
-    this.#list.replaceChildren(
-      new Option(none),
-      ...groups
-        .filter(({ names }) => names.length)
-        .map(({ kind, names }) =>
-          el("optgroup", { label: GROUPS[kind] }, ...names.map((name) => new Option(name))),
-        ),
-    );
+  /** @param {string} value */
+  function set(value) {
+    remember(label, value);
+    listed = "";
   }
-
-  /** Shows what is chosen, however it was. */
-  update() {
-    const chosen = asking[this.#role];
-    const index = this.#ends.findIndex(
-      (end) => end?.kind === chosen?.kind && (end?.kind === "spot" || end?.name === chosen?.name),
-    );
-    if (index !== this.#list.selectedIndex) this.#list.selectedIndex = index;
-    this.#spot.hidden = !chosen?.xy;
-    for (const [i, value] of chosen?.xy?.entries() ?? [])
-      if (this.#xy[i] !== document.activeElement) this.#xy[i].value = String(value);
+  function value() {
+    update();
+    return list.value || undefined;
   }
-
-  /** @param {End | null} end */
-  #choose(end) {
-    choose(this.#role === "source" ? { source: end } : { target: end, isPinned: !!end });
-  }
-
-  #startingSpot() {
-    const [width, depth] = state.plan.size;
-    const at = modelOf(asking.source?.name)?.at ?? asking.source?.xy;
-    return at && this.#role === "target" ? [at[0] + 2, at[1]] : [width / 2, depth / 2];
-  }
+  return { element, value, update, set };
 }

@@ -1,91 +1,145 @@
-// The words among a ruling's marks, placed clear of the models and of each other.
-import { modelOf } from "./question.js";
-import { el } from "../shell/dom.js";
-import { pixelsPerInch, surface, toScreen } from "../plan/view.js";
+// The words among a ruling's marks. None covers a mark, a piece that the ruling is about, a door, a
+// model or another label: it stands off on a leader line, or is left out.
+import { boxOf, crosses, overlap } from "../plan/boxes.js";
+import { encloses } from "../plan/frames.js";
+import { namesShown } from "../plan/names.js";
+import { overlays, surface, toScreen } from "../plan/view.js";
+import { el, svg } from "../shell/dom.js";
 import { on, state } from "../shell/state.js";
+import { asking } from "./question.js";
 
-/** @import { Label } from "./types.js" */
+/** @import { Box } from "../plan/boxes.js" */
+/** @import { Point, Rings } from "../plan/types.js" */
+/** @import { Label, PlanMarks } from "./types.js" */
 
-/** @typedef {{x: number, y: number, across: number, down: number}} Box A middle, and half sizes. */
-/** @typedef {{at: number[], element: HTMLElement, across: number}} Tag */
+/** @typedef {{label: Label, element: HTMLElement, across: number, isOfCard: boolean}} Tag */
 
-// Pixels. Widths are guessed, since to measure them would lay the page out again for every answer.
-const LETTER = 7.2;
+// Pixels.
 const PADDING = 6;
-const HALF_HEIGHT = 9;
-const GAP = 3;
+const HALF_HEIGHT = 10;
+const STOP = 7;
+const LEADS = [10, 18, 30, 46, 70, 100, 140];
+const BEARINGS = [90, 0, 180, 270, 45, 135, 315, 225].map((degrees) => (degrees * Math.PI) / 180);
 
-/** @type {Map<HTMLElement, Tag[]>} By the element that holds them. */
+/** @type {Map<HTMLElement, {tags: Tag[], marks: PlanMarks[]}>} By the element that holds them. */
 const shown = new Map();
-let room = [0, 0];
+const leaders = svg("g", { class: "leaders" });
+/** To measure a label in the page would lay that out again for every answer. */
+const ruler = /** @type {CanvasRenderingContext2D} */ (el("canvas").getContext("2d"));
+ruler.font = "600 12px system-ui, sans-serif";
+/** @type {{room: number[], boxes: Map<string, Box>} | null} The plan's size, bases and doors. */
+let fixtures = null;
 
-on("view", () => {
-  room = [surface.clientWidth, surface.clientHeight];
+on("names", () => {
+  fixtures = null;
   place();
 });
 
-/** @param {HTMLElement} holder @param {Label[]} labels */
-export function showLabels(holder, labels) {
+/** @param {HTMLElement} holder @param {Label[]} labels @param {PlanMarks[]} marks */
+export function showLabels(holder, labels, marks) {
   const tags = labels.flatMap((label) => {
-    const text = news(label);
-    if (!text) return [];
+    const isOfCard = state.plan.regions.some(({ id, card }) => card && id === label.of);
+    const text = isOfCard ? label.text.replace(/.*card \d+(, )?/, "") : label.text;
+    if (!text || (!label.of && /^\(.*\)$/.test(text))) return []; // The plan numbers its axes.
     const element = el("span", { className: "mark-label" }, text);
     element.style.borderColor = label.colour;
-    return [{ at: label.at, element, across: (text.length * LETTER) / 2 + PADDING }];
+    return [{ label, element, isOfCard, across: ruler.measureText(text).width / 2 + PADDING }];
   });
   holder.replaceChildren(...tags.map((tag) => tag.element));
-  shown.set(holder, tags);
-  if (!room[0]) room = [surface.clientWidth, surface.clientHeight];
+  shown.set(holder, { tags, marks });
   place();
 }
 
-/** What a label adds to the plan, which names the models and numbers its axes. @param {Label} label */
-function news({ text, of }) {
-  if (!of) return /^\(.*\)$/.test(text) ? "" : text;
-  return modelOf(of) && text.startsWith(of) ? text.slice(`${of}: `.length) : text;
-}
-
 function place() {
-  const tags = [...shown.values()].flat();
-  if (!tags.length) return;
-  const bases = state.plan.models.flatMap(({ id, at, rings }) => {
-    const [x, y] = toScreen(at);
-    const radius = Math.hypot(rings[0][0][0] - at[0], rings[0][0][1] - at[1]) * pixelsPerInch();
-    const name = { x, y: y + radius + HALF_HEIGHT, across: (id.length * LETTER) / 2, down: GAP };
-    return [{ x, y, across: radius, down: radius }, name];
-  });
+  const { models, openings } = state.plan;
+  fixtures ??= {
+    room: [surface.clientWidth, surface.clientHeight],
+    boxes: new Map([...models, ...openings].map(({ id, rings }) => [id, boxOf(rings)])),
+  };
+  const isOnMarks = coverOf([...shown.values()].flatMap((each) => each.marks));
+  const [taken, named] = [[...fixtures.boxes.values(), ...heldBox()], new Set()];
+  const lines = [];
   /** @type {Box[]} */
-  const taken = [];
-  for (const tag of tags) {
-    const free = placesFor(tag).filter((box) => !taken.some((other) => overlap(box, other)));
-    const box = free.find((each) => !bases.some((base) => overlap(each, base))) ?? free[0];
+  const boxes = [];
+  // Of two labels on one thing, the one that says more.
+  for (const tag of [...shown.values()]
+    .flatMap((each) => each.tags)
+    .sort((a, b) => b.across - a.across)) {
+    const { of, at, colour } = tag.label;
+    const isFree = (/** @type {Box} */ box) =>
+      ![...taken, ...boxes].some((other) => overlap(box, other)) &&
+      (tag.isOfCard || !isOnMarks(box));
+    const box = of && named.has(of) ? undefined : placesFor(tag, fixtures.room).find(isFree);
     tag.element.hidden = !box;
     if (!box) continue;
-    taken.push(box);
+    if (!tag.isOfCard) named.add(of);
+    boxes.push(box);
     tag.element.style.transform = `translate(${box.x}px, ${box.y}px) translate(-50%, -50%)`;
+    if (!tag.isOfCard)
+      lines.push(svg("path", { d: `M${toScreen(at)}L${box.x} ${box.y}`, stroke: colour }));
   }
+  leaders.replaceChildren(...lines);
+  if (!leaders.isConnected) overlays.names.before(leaders);
+  for (const { of, box, element } of namesShown())
+    element.classList.toggle(
+      "covering",
+      named.has(of) || isOnMarks(box) || boxes.some((other) => overlap(box, other)),
+    );
 }
 
-/** Round its point and within the plan, best first. @param {Tag} tag @returns {Box[]} */
-function placesFor({ at, across }) {
-  const [x, y] = toScreen(at);
-  const clearance = 0.7 * pixelsPerInch() + GAP;
-  const [aside, up] = [across + clearance, HALF_HEIGHT + clearance];
-  const offsets = [
-    [0, -up],
-    [aside, 0],
-    [-aside, 0],
-    [-aside, -up],
-    [aside, -up],
-    [0, up],
-    [aside, up],
-    [0, -2 * up],
+/** Round a model that is tried elsewhere, with room for the distance over it. @returns {Box[]} */
+function heldBox() {
+  const base = asking.trial && fixtures?.boxes.get(asking.trial.id);
+  if (!asking.trial || !base) return [];
+  const [x, y] = toScreen(asking.trial.at);
+  return [{ ...base, x, y }, ...(asking.isHeld ? [{ x, y: y - 42, across: 28, down: 20 }] : [])];
+}
+
+/** Gives a test of whether a box covers any of some marks. @param {PlanMarks[]} all */
+function coverOf(all) {
+  /** @type {Rings[]} */
+  const pieces = all
+    .flatMap(({ lit = [] }) =>
+      state.plan.pieces.filter(({ id }) => lit.some((each) => each.id === id)),
+    )
+    .map(({ outline }) => outline.map((ring) => ring.map(toScreen)));
+  const closed = (/** @type {Point[]} */ ring) => [...ring, ring[0]];
+  const lines = [
+    ...pieces.flat().map(closed),
+    ...all.flatMap(({ outlines = [] }) =>
+      outlines.map(({ corners }) => closed(corners.map(toScreen))),
+    ),
+    ...all.flatMap(({ strokes = [] }) => strokes.map(({ points }) => points.map(toScreen))),
   ];
+  const stops = all.flatMap(({ stops = [] }) => stops.map(({ at }) => toScreen(at)));
+  return (/** @type {Box} */ box) =>
+    lines.some((line) => crosses(line, box)) ||
+    stops.some(([x, y]) => overlap(box, { x, y, across: STOP, down: STOP })) ||
+    pieces.some((rings) => encloses(rings, [box.x, box.y]));
+}
+
+/** Round its point and within the plan, nearest first. A card's keeps to its card.
+ * @param {Tag} tag @param {number[]} room @returns {Box[]} */
+function placesFor({ label, across, isOfCard }, [width, height]) {
+  const [x, y] = toScreen(label.at);
+  const offsets = isOfCard
+    ? [0, 1, -1, 2, 3].map((step) => [0, 2 * HALF_HEIGHT * step])
+    : LEADS.flatMap((lead) =>
+        BEARINGS.map((angle) => {
+          const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+          return [
+            Math.round(cos) * across + lead * cos,
+            -Math.round(sin) * HALF_HEIGHT - lead * sin,
+          ];
+        }),
+      );
   return offsets
     .map(([dx, dy]) => ({ x: x + dx, y: y + dy, across, down: HALF_HEIGHT }))
-    .filter((box) => box.x > across && box.x < room[0] - across && box.y > HALF_HEIGHT);
+    .filter(
+      (box) =>
+        box.x > across &&
+        box.x < width - across &&
+        box.y > HALF_HEIGHT &&
+        box.y < height - HALF_HEIGHT,
+    );
 }
-
-/** @type {(a: Box, b: Box) => boolean} */
-const overlap = (a, b) =>
-  Math.abs(a.x - b.x) < a.across + b.across && Math.abs(a.y - b.y) < a.down + b.down;

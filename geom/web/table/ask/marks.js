@@ -1,16 +1,17 @@
 // Draws a ruling's marks on the plan, as the server gives them.
 import { el, svg } from "../shell/dom.js";
+import { paintedArea } from "./areas.js";
 import { showLabels } from "./mark-labels.js";
 import { layers, labels as overlay, pathOf } from "../plan/view.js";
 import { state } from "../shell/state.js";
 
-/** @import { Drape, PlanMarks } from "./types.js" */
+/** @import { PlanMarks } from "./types.js" */
 
 const STOP = 0.16; // Inches from the middle of a cross or a ring to its edge.
 
 /** One set of marks, which is replaced whole. */
 export class MarkLayer {
-  #under = svg("g", { class: "drapes" });
+  #under = svg("g", { class: "areas" });
   #over = svg("g", { class: "lines" });
   #words = el("div", { ariaHidden: "true" });
 
@@ -22,10 +23,13 @@ export class MarkLayer {
 
   /** @param {PlanMarks[]} all */
   show(all) {
-    this.#under.replaceChildren(...all.flatMap(({ drape }) => (drape ? cells(drape) : [])));
+    const areas = all
+      .flatMap((marks) => marks.areas ?? [])
+      .filter(({ rings, opacity }) => rings.length && opacity !== 0);
+    this.#under.replaceChildren(...areas.map((area) => paintedArea(area, "plan")));
     const outlines = distinct(all.flatMap((marks) => marks.outlines ?? []));
     this.#over.replaceChildren(...outlines.flatMap(shape), ...all.flatMap(lines));
-    showLabels(this.#words, distinct(all.flatMap((marks) => marks.labels ?? [])));
+    showLabels(this.#words, distinct(all.flatMap((marks) => marks.labels ?? [])), all);
   }
 
   /** @param {boolean} isStale */
@@ -76,22 +80,4 @@ function lines({ lit = [], strokes = [], stops = [] }) {
       return line(d, { colour });
     }),
   ];
-}
-
-/** One path for each class, in which a run of cells along a row is one rectangle.
- * @param {Drape} drape */
-function cells({ cell, places, classes, legend }) {
-  const paths = legend.map(() => "");
-  for (let first = 0, next = 1; first < classes.length; first = next++) {
-    const [x, y] = [places[3 * first], places[3 * first + 1]];
-    while (
-      classes[next] === classes[first] &&
-      places[3 * next + 1] === y &&
-      Math.abs(places[3 * next] - x - (next - first) * cell) < cell / 2
-    )
-      next++;
-    const width = (next - first) * cell;
-    paths[classes[first]] += `M${x - cell / 2} ${y - cell / 2}h${width}v${cell}h${-width}z`;
-  }
-  return paths.map((d, i) => svg("path", { d, fill: legend[i].colour }));
 }

@@ -1,7 +1,8 @@
 // The tape, and who is within a distance.
 import { numberInput, tickInput } from "./inputs.js";
+import { bySide } from "./objectives.js";
 import { standingJobs } from "./standing.js";
-import { asking, inQuestion, nextStep } from "./question.js";
+import { asking, inQuestion, isOnCards, nextStep } from "./question.js";
 import * as say from "./words.js";
 /** @import { Job, Tool } from "./types.js" */
 
@@ -15,12 +16,12 @@ export const tape = {
   inputs: [],
   hint: () =>
     nextStep(
-      "Tap a model or any point to measure from.",
+      `Tap a model${isOnCards() ? "" : " or any point"} to measure from.`,
       "Point at or tap the other end.",
       "Tap to start again.",
     ),
   jobs() {
-    const { source, target, drag } = asking;
+    const { source, target, trial } = asking;
     if (!source || !target) return standingJobs();
     const question = { ask: "range", source: inQuestion(source), target: inQuestion(target) };
     /** @type {Job["run"]} */
@@ -28,13 +29,13 @@ export const tape = {
       const marked = await asker.marks(question);
       const { distance, horizontal, vertical, contact } = marked.answer;
       const words = [
-        say.heading(`${source.name} to ${target.name}`, drag),
+        say.heading(`${source.name} to ${target.name}`, trial),
         say.figures(
           [say.distance(distance), "by the rules"],
-          [say.inches(horizontal), "from above"],
+          !isOnCards() && [say.inches(horizontal), "from above"],
         ),
         vertical > 0 && say.note(`They differ in height by ${say.inches(vertical)}.`),
-        contact && say.verdict(true, "In contact"),
+        contact && say.verdict(true, isOnCards() ? "On one card" : "In contact"),
         say.reasons(marked.answer),
       ];
       return { words, drawn: [marked] };
@@ -52,10 +53,11 @@ export const radius = {
   title: "Radius",
   needs: "within",
   source: { label: "Around", kinds: ["model", "unit", "region", "edge", "spot"] },
-  inputs: [limit.element, inSight.element],
-  hint: () => "Tap a model or any point to see who is near it.",
+  inputs: [limit, inSight],
+  hint: () =>
+    `Tap a model, ${isOnCards() ? "or a card," : "an objective or any point"} to see who is near it.`,
   jobs() {
-    const { source, drag } = asking;
+    const { source, trial } = asking;
     if (!source) return standingJobs();
     const [distance, sight] = [limit.value(), inSight.value()];
     /** @type {Job["run"]} */
@@ -68,9 +70,12 @@ export const radius = {
         say.distance(distances[id]),
         wholly.includes(id) ? "wholly" : "partly",
       ]);
+      const sides = bySide(partly).map(
+        ([side, ids]) => /** @type {[string, string]} */ ([String(ids.length), side]),
+      );
       const words = [
-        say.heading(`Within ${say.distance(distance ?? 0)} of ${source.name}`, drag),
-        say.figures([String(partly.length), "within"], [String(wholly.length), "of them wholly"]),
+        say.heading(`Within ${say.distance(distance ?? 0)} of ${source.name}`, trial),
+        say.figures([String(partly.length), "within"], ...sides),
         say.table(["Model", "Distance", "Base"], rows),
         say.reasons(marked.answer),
       ];

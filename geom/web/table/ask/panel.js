@@ -1,23 +1,21 @@
 // The buttons of the tools, the inputs of the one in hand, and the choice of rules.
 import { GameInput } from "./game.js";
-import { EndInput } from "./inputs.js";
-import { asking, choose, modelId } from "./question.js";
-import { hasRule, TOOLS, takeUp, toolInHand } from "./tools.js";
+import { EndInput } from "./ends.js";
+import { asking, modelId, pick, putBack } from "./question.js";
+import { isOffered, TOOLS, takeUp, toolInHand } from "./tools.js";
 import { byId, el } from "../shell/dom.js";
 
 /** @import { Tool } from "./types.js" */
 
 const swapEnds = () =>
-  choose({ source: asking.target, target: asking.source, isPinned: !!asking.source });
-
-const clearEnds = () => choose({ source: null, target: null, isPinned: false, moved: null });
+  putBack({ source: asking.target, target: asking.source, isPinned: !!asking.source, charges: {} });
 
 export class Panel {
   #buttons = TOOLS.map((tool) => el("button", { type: "button" }, tool.title));
   #inputs = el("div", { className: "inputs" });
   #game = new GameInput();
   #swap = el("button", { onclick: swapEnds }, "Swap ends");
-  #clear = el("button", { onclick: clearEnds }, "Clear");
+  #clear = el("button", { onclick: () => pick(null) }, "Clear");
   #row = el("div", { class: "row wide" }, this.#swap, this.#clear);
   /** @type {EndInput[]} */
   #ends = [];
@@ -27,8 +25,8 @@ export class Panel {
   constructor() {
     for (const [i, tool] of TOOLS.entries())
       this.#buttons[i].addEventListener("click", () => {
-        asking.moved = null;
-        if (tool.source?.none) asking.source = null;
+        if (tool.source?.none) pick(null);
+        else if (!tool.source || tool.isPlacing) putBack();
         takeUp(tool);
       });
     const tools = el("div", { className: "tools", role: "group", ariaLabel: "Question" });
@@ -44,11 +42,10 @@ export class Panel {
     const tool = toolInHand();
     for (const [i, each] of TOOLS.entries()) {
       this.#buttons[i].ariaPressed = String(each === tool);
-      this.#buttons[i].classList.toggle("no-rule", !hasRule(each));
+      this.#buttons[i].hidden = !isOffered(each);
     }
     if (tool !== this.#shown) this.#show(tool);
-    this.#inputs.hidden = !hasRule(tool);
-    for (const end of this.#ends) end.update();
+    for (const each of [...this.#ends, ...tool.inputs]) each.update();
     this.#row.hidden = !tool.source;
     this.#swap.hidden = !tool.target?.kinds.includes("model");
     this.#swap.disabled = !modelId(asking.target);
@@ -66,7 +63,7 @@ export class Panel {
     this.#inputs.replaceChildren(
       ...this.#ends.map((end) => end.element),
       this.#row,
-      ...tool.inputs,
+      ...tool.inputs.map((input) => input.element),
     );
   }
 }

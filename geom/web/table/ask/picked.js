@@ -16,9 +16,9 @@ export function showPicked(tool) {
   if (!halos.isConnected) layers.under.append(halos);
 }
 
-/** A model in hand has none. @param {End} end */
+/** A model that is tried elsewhere has none. @param {End} end */
 function halo({ kind, name, xy }) {
   if (xy) return [svg("path", { d: pathOf([[xy]]) })];
-  const model = kind === "model" && name !== asking.drag?.id && modelOf(name);
+  const model = kind === "model" && name !== asking.trial?.id && modelOf(name);
   return model ? [svg("path", { d: pathOf(model.rings) })] : [];
 }

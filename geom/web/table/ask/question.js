@@ -1,22 +1,34 @@
 // What the player is asking about. Each tool reads it, and "ask" is emitted when it changes.
-import { emit, state } from "../shell/state.js";
-/** @import { End, Game } from "./types.js" */
+import { floorInView } from "../edit/changes.js";
+import { emit, find, floorShown, state } from "../shell/state.js";
+/** @import { Aspect, End, Game, Trial } from "./types.js" */
 
 export const asking = {
   /** The name of the tool in hand. */
-  tool: "sight",
+  tool: "play",
   /** @type {End | null} */
   source: null,
   /** @type {End | null} */
   target: null,
   /** Whether the target was chosen, and so no longer follows the pointer. */
   isPinned: false,
-  /** @type {{id: string, at: number[]} | null} A model in hand, and where it would be put down. */
-  drag: null,
-  /** Whether the model in hand has gone on from `drag.at`, to a place not yet known. */
+  /** @type {Aspect | null} The attack on the target that is on show. With null, the likeliest. */
+  aspect: null,
+  /** @type {Record<string, {start: number[], end: string}>} The charges just made, by model. They
+   * count for its blows until the other side is played. */
+  charges: {},
+  /** Whether the picked model's whole unit acts. */
+  isUnit: false,
+  /** @type {Trial | null} A model that is tried at another place. The table has not changed. */
+  trial: null,
+  /** Whether that model is still in hand. */
+  isHeld: false,
+  /** Whether it has gone on from `trial.at`, to a place not yet known. */
   isSettling: false,
-  /** @type {string | null} The model that was last dragged, until something else is picked. */
+  /** @type {string | null} The model that was last put down, until something else is picked. */
   moved: null,
+  /** @type {string | null} The door that was last tapped. */
+  door: null,
   is3d: false,
   /** @type {Game[]} */
   games: [],
@@ -29,15 +41,37 @@ export function choose(changes = {}) {
 }
 
 /** For the model in hand going on, which is too frequent to renew the whole panel for.
- * @param {Partial<Pick<typeof asking, "drag" | "isSettling">>} changes */
+ * @param {Partial<Pick<typeof asking, "trial" | "isSettling">>} changes */
 export function hold(changes) {
   Object.assign(asking, changes);
   emit("held");
 }
 
+/** Ends a trial. The model is shown where it stands. @param {Partial<typeof asking>} [changes] */
+export function putBack(changes = {}) {
+  emit("put-back");
+  choose({ trial: null, isHeld: false, isSettling: false, ...changes });
+}
+
+/** Starts again. @param {End | null} source */
+export function pick(source) {
+  const [charger] = Object.keys(asking.charges);
+  if (charger && source?.kind === "model" && !isFriend(charger, source.name)) asking.charges = {};
+  putBack({ source, target: null, isPinned: false, aspect: null, moved: null, door: null });
+}
+
+/** @type {(name: string) => End} */
+export const modelEnd = (name) => ({ kind: "model", name });
+
 /** The game that rules: the one chosen here, or else the table's own. */
 export const game = () =>
   asking.games.find(({ name }) => name === (state.game || state.scene.game)) ?? asking.games[0];
+
+/** @param {string} question */
+export const hasRuleFor = (question) => game().questions.includes(question);
+
+/** Whether the game is played on cards, where inches, heights and scenery count for nothing. */
+export const isOnCards = () => game().measured_in === "cards";
 
 export const models = () => state.plan.models;
 
@@ -47,6 +81,30 @@ export const modelOf = (id) => models().find((model) => model.id === id);
 /** @type {(end: End | null) => string | null} */
 export const modelId = (end) => (end?.kind === "model" ? end.name : null);
 
+/** @type {(id: string, tag: string) => boolean} */
+export const hasTag = (id, tag) => [find(id)?.item.tags].flat().includes(tag);
+
+/** With no side, a model's only friends are its unit. @param {string} id @param {string} other */
+export function isFriend(id, other) {
+  const [one, two] = [id, other].map((each) => modelOf(each)?.side ?? modelOf(each)?.unit ?? each);
+  return one === two;
+}
+
+/** The living ones, on the table. @param {string} id */
+export const enemiesOf = (id) =>
+  models().flatMap((other) => (other.casualty || isFriend(id, other.id) ? [] : [other.id]));
+
+/** The model, and then the rest of its unit that are alive on the table. @param {string} id */
+export function squadOf(id) {
+  const { unit, side } = modelOf(id) ?? {};
+  const mates = models().filter((each) => unit && each.unit === unit && each.side === side);
+  return [id, ...mates.flatMap((each) => (each.id === id || each.casualty ? [] : [each.id]))];
+}
+
+/** Those who act when this model is picked. @param {string} id */
+export const actorsOf = (id) =>
+  asking.isUnit && !isOnCards() && !modelOf(id)?.casualty ? squadOf(id) : [id];
+
 /** @type {(at: number[]) => string} */
 export const coordinates = (at) => at.map((each) => each.toFixed(1)).join(", ");
 
@@ -54,10 +112,13 @@ export const coordinates = (at) => at.map((each) => each.toFixed(1)).join(", ");
  * @type {(none: string, one: string, both: string) => string} */
 export const nextStep = (none, one, both) => (!asking.source ? none : asking.isPinned ? both : one);
 
-/** A point of the plan, on the floor that is shown. @type {(at: number[]) => End} */
+/** The height of the floor that is drawn at a point. @param {number[]} at */
+export const floorAt = (at) => floorInView(at, [], floorShown()).near;
+
+/** The place that is drawn at a point of the plan. @type {(at: number[]) => End} */
 export function spotAt([x, y]) {
   const xy = [x, y].map((each) => Math.round(each * 100) / 100);
-  return { kind: "spot", name: `(${coordinates(xy)})`, xy, near: state.floor };
+  return { kind: "spot", name: `(${coordinates(xy)})`, xy, near: floorAt(xy) };
 }
 
 /** An end, as a question gives it. @param {End} end */

@@ -1,44 +1,79 @@
 // What to do next, and the findings of the jobs of the tool in hand.
-import { Feed } from "./feed.js";
-import { standingJobs } from "./standing.js";
-import { asking, game } from "./question.js";
-import { hasRule, toolInHand } from "./tools.js";
 import { byId, el } from "../shell/dom.js";
+import { emit, floorShown, state } from "../shell/state.js";
+import { Feed } from "./feed.js";
+import { asking, choose, game, isOnCards, modelId, modelOf, pick, squadOf } from "./question.js";
 import { startStage3d } from "./stage3d.js";
-import { emit, state } from "../shell/state.js";
+import { standingJobs } from "./standing.js";
+import { toolInHand } from "./tools.js";
+import * as say from "./words.js";
 
 /** @import { Job, Tool } from "./types.js" */
 
 /** The kinds of job, in the order in which they are shown. */
-const KINDS = ["main", "odds", "stand", "route", "side", "reach"];
+const KINDS = [
+  "route",
+  "door",
+  "choices",
+  "main",
+  "odds",
+  "stand",
+  "deeds",
+  "side",
+  "shading",
+  "reach",
+];
 
 export class Ruling {
   #hint = el("p", { className: "hint" });
   #rules = el("p", { className: "rules" });
+  #actors = [false, true].map((isUnit) => el("button", { onclick: () => choose({ isUnit }) }));
+  #switch = el(
+    "div",
+    { className: "switch", role: "group", ariaLabel: "Who acts" },
+    ...this.#actors,
+  );
+  #done = el("button", { onclick: () => pick(null) }, "Done");
+  #bar = el("div", { className: "row actors" }, this.#switch, this.#done);
   #mark3d = startStage3d(() => this.#feeds.flatMap((feed) => feed.drawn));
   /** @type {Feed[]} */
   #feeds = KINDS.map((kind) => new Feed(kind, () => this.#marksChanged()));
 
   constructor() {
-    byId("ruling").append(this.#rules, ...this.#feeds.map((feed) => feed.element), this.#hint);
+    const findings = this.#feeds.map((feed) => feed.element);
+    byId("ruling").append(this.#rules, this.#bar, ...findings, this.#hint);
   }
 
   update() {
     const tool = toolInHand(),
       isAsking = state.mode === "ask";
-    const hint = hintOf(tool);
+    const hint = asking.is3d ? "Tap a model to pick it, or drag to turn the view." : tool.hint();
     if (this.#hint.textContent !== hint) emit("hint", hint);
     this.#hint.textContent = hint;
-    this.#hint.classList.toggle("no-rule", !hasRule(tool));
-    this.follow();
-    const isIdle = !Object.keys(jobsOf(tool)).length;
-    this.#hint.hidden = !isIdle;
+    this.#showActors(tool);
+    const isIdle = !this.follow();
+    this.#hint.hidden = !isAsking || !(isIdle || (tool.tap && !asking.source));
     this.#rules.textContent = rulesInUse();
     this.#rules.hidden = isIdle || !this.#rules.textContent;
     const element = byId("ruling");
     element.hidden = isIdle && !isAsking;
-    element.ariaLive = asking.drag ? "off" : "polite";
-    element.classList.toggle("dragging", !!asking.drag);
+    element.ariaLive = asking.isHeld ? "off" : "polite";
+    element.classList.toggle("dragging", asking.isHeld);
+  }
+
+  /** The choice between a model and its whole unit. @param {Tool} tool */
+  #showActors(tool) {
+    const id = tool.isPlacing ? null : modelId(asking.source);
+    const names = id ? [id, `All of ${modelOf(id)?.unit}`] : ["Drag one model", "Drag whole units"];
+    const hasUnit = !isOnCards() && (!id || squadOf(id).length > 1);
+    for (const [i, button] of this.#actors.entries()) {
+      button.textContent = names[i];
+      button.ariaPressed = String(!!i === (asking.isUnit && hasUnit));
+    }
+    this.#actors[1].hidden = !hasUnit;
+    this.#done.hidden = !id;
+    this.#bar.hidden =
+      state.mode !== "ask" || !tool.hasUnits || !(id || (tool.isPlacing && hasUnit));
   }
 
   /** The page's pictures are of all that is marked on the plan. */
@@ -51,11 +86,13 @@ export class Ruling {
     );
   }
 
-  /** All that needs doing when only the place of the model in hand has changed. */
+  /** All that needs doing when only the place of the model in hand has changed.
+   * Gives whether there is any job. */
   follow() {
     const tool = toolInHand();
     const [jobs, topic, spot] = [jobsOf(tool), topicOf(tool), spotOf()];
     for (const [i, kind] of KINDS.entries()) this.#feeds[i].want(jobs[kind], topic, spot);
+    return Object.keys(jobs).length > 0;
   }
 
   retry() {
@@ -63,17 +100,13 @@ export class Ruling {
   }
 }
 
-/** @param {Tool} tool @returns {Record<string, Job>} */
+/** An input that cannot be read is all that is shown. @param {Tool} tool @returns {Record<string, Job>} */
 function jobsOf(tool) {
-  if (state.mode !== "ask") return standingJobs();
-  return hasRule(tool) ? tool.jobs() : {};
-}
-
-/** @param {Tool} tool */
-function hintOf(tool) {
-  if (!hasRule(tool))
-    return `${game().title} has no rule for the ${tool.title} tool. Choose another, or other rules.`;
-  return asking.is3d ? "Tap a model to pick it, or drag to turn the view." : tool.hint();
+  try {
+    return state.mode === "ask" ? tool.jobs() : standingJobs();
+  } catch (error) {
+    return { main: say.fixed(say.refusal(/** @type {Error} */ (error))) };
+  }
 }
 
 /** Says so if they are not the table's own. */
@@ -85,13 +118,36 @@ function rulesInUse() {
 
 /** All that an answer depends on, but for where the pointer is. @param {Tool} tool */
 function topicOf(tool) {
-  const { session, sceneId, revision, mode, floor, options } = state,
-    { source, target, drag, moved, is3d } = asking;
-  const inputs = tool.inputs.flatMap((each) => [...each.querySelectorAll("input, select")]);
+  const { session, sceneId, revision, mode, options } = state,
+    { source, target, trial, moved, aspect, isUnit, charges, door, is3d } = asking;
+  const inputs = tool.inputs.flatMap(({ element }) => [
+    ...element.querySelectorAll(":scope > :is(input, select)"),
+  ]);
   const values = /** @type {HTMLInputElement[]} */ (inputs).map((x) => [x.value, x.checked]);
   const aim = target?.xy && !asking.isPinned ? "the pointer" : target;
-  const table = [session.started, sceneId, revision, mode, floor, game().name, options, is3d];
-  return JSON.stringify([table, tool.name, values, source, aim, drag?.id, moved]);
+  const table = [
+    session.started,
+    sceneId,
+    revision,
+    mode,
+    floorShown(),
+    game().name,
+    options,
+    is3d,
+  ];
+  return JSON.stringify([
+    table,
+    tool.name,
+    values,
+    source,
+    aim,
+    trial?.id,
+    moved,
+    aspect,
+    isUnit,
+    charges,
+    door,
+  ]);
 }
 
-const spotOf = () => JSON.stringify([asking.drag?.at, asking.target?.xy]);
+const spotOf = () => JSON.stringify([asking.trial?.at, asking.target?.xy]);

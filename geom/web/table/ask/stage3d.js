@@ -1,5 +1,6 @@
 // The same table and ruling in 3D. Nothing is fetched or drawn for it while the plan is shown.
 import { createViewer } from "../../viewer/viewer.js";
+import { SAME_FLOOR } from "../plan/frames.js";
 import { call, latest } from "../shell/api.js";
 import { asking, choose, modelId } from "./question.js";
 import { refusal } from "./words.js";
@@ -11,6 +12,7 @@ import { emit, on, state } from "../shell/state.js";
 /** @import { Drawn } from "./types.js" */
 
 const HELP = "The table in 3D. Drag or use the arrow keys to turn it. Plus and minus zoom.";
+const WAIST = 0.8; // Inches above a floor, at which its walls are cut.
 
 /** Gives the function to call when the marks have changed. @param {() => Drawn[]} drawn */
 export function startStage3d(drawn) {
@@ -44,6 +46,7 @@ export function startStage3d(drawn) {
   whole.addEventListener("click", () => viewer?.frame());
   on("scene", () => load());
   on("ask", mark);
+  on("floor", mark);
   on("stage", ({ name }) => {
     choose({ is3d: name === "3d" });
     load();
@@ -54,10 +57,21 @@ export function startStage3d(drawn) {
 /** Every part of a set of marks is a list. @param {Drawn[]} drawn @returns {Marks} */
 function merged(drawn) {
   /** @type {Record<string, unknown[]>} */
-  const all = { ends: [modelId(asking.source)].filter(Boolean) };
+  const all = { ends: [modelId(asking.source)].filter(Boolean), cuts: floorCuts() };
   for (const [part, list] of drawn.flatMap((each) => Object.entries(each["3d"] ?? {})))
     all[part] = [...(all[part] ?? []), ...list];
   return all;
+}
+
+/** What is over the chosen floor is cut away, as on the plan. */
+function floorCuts() {
+  const { floor, plan } = state;
+  if (floor === null) return [];
+  return plan.pieces.flatMap(({ id, floors, on_floor, bounds }) => {
+    const shown = floors.findLast((z, index) => !index || z < floor + SAME_FLOOR) ?? floor;
+    const isOver = floors.some((z) => z > shown) || (!on_floor && bounds[0][2] > floor);
+    return isOver ? [{ id, above: (on_floor ? shown : floor) + WAIST }] : [];
+  });
 }
 
 /** Some room round the lines and labels, or nothing if there are none. @param {Marks} marks */

@@ -1,5 +1,6 @@
 // Whether a model may stand where it is held or was put down, and who sees it there.
-import { asking, coordinates, modelOf, models } from "./question.js";
+import { trialJobs } from "./moves.js";
+import { asking, coordinates, isOnCards, modelOf, models } from "./question.js";
 import * as say from "./words.js";
 import { el } from "../shell/dom.js";
 import { state } from "../shell/state.js";
@@ -12,11 +13,15 @@ const ANYWHERE = 1000; // Inches. `within` then lists every model that is in pla
 
 /** @returns {Record<string, Job>} */
 export function standingJobs() {
-  const { drag, moved } = asking;
-  const model = modelOf(drag?.id ?? moved);
-  if (!model || !(drag || state.mode === "ask" || state.selection.includes(model.id))) return {};
-  const placed = { ...model, at: drag?.at ?? model.at };
-  return { stand: { isMinor: true, run: (asker) => standing(asker, placed, !!drag) } };
+  const { trial, moved } = asking;
+  const model = modelOf(trial?.id ?? moved);
+  if (!model || !(trial || state.selection.includes(model.id))) return {};
+  const placed = { ...model, at: trial?.at ?? model.at };
+  const stand = {
+    isMinor: true,
+    run: (/** @type {Asker} */ asker) => standing(asker, placed, !!trial),
+  };
+  return { stand, ...(state.mode === "ask" && trialJobs()) };
 }
 
 /** @param {Asker} asker @param {Model} model @param {boolean} isHeld @returns {Promise<Finding>} */
@@ -31,7 +36,9 @@ async function standing(asker, model, isHeld) {
   const enemies = error ? [] : watchers(model, view.incoming, inPlay.partly);
   const named = enemies.map(({ id, level }) => `${id} (${level})`).join(", ");
   const words = [
-    say.heading(`${source} at ${coordinates(at.slice(0, at[2] > 0.05 ? 3 : 2))}`),
+    say.heading(
+      isOnCards() ? source : `${source} at ${coordinates(at.slice(0, at[2] > 0.05 ? 3 : 2))}`,
+    ),
     stand.error
       ? say.refusal(stand.error)
       : say.verdict(stand.legal, stand.legal ? "May stand there" : "May not stand there"),

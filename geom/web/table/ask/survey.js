@@ -12,6 +12,7 @@ export const survey = {
   name: "survey",
   title: "Survey",
   needs: "viewshed",
+  needsInches: true,
   inputs: [],
   hint: () => "How fair is the terrain? The survey uses ordinary troopers in place of the models.",
   jobs: () => ({ main: { run, isStill: true } }),

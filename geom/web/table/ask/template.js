@@ -1,38 +1,40 @@
 // Whom a template hits where it is aimed, and the odds once the dice are counted.
-import { listInput, numberInput, textInput } from "./inputs.js";
+import { listInput, numberInput } from "./inputs.js";
+import { profile, traitsOf } from "./profile.js";
 import { standingJobs } from "./standing.js";
-import { asking, inQuestion, modelId, nextStep } from "./question.js";
+import { asking, game, inQuestion, modelId, nextStep } from "./question.js";
 import * as say from "./words.js";
 
 /** @import { Answer, Job, Tool } from "./types.js" */
 
-const radius = numberInput("Radius, in", 2),
-  length = numberInput("Length, in", 8),
-  width = numberInput("Width, in", 3),
-  name = textInput("Name in the book", "FT"),
-  hitChance = numberInput("Chance to hit, %", 50, { max: "100" });
+const SIZE = { isPositive: true };
+const kind = listInput("Shape", () => [
+  ["blast", "Blast"],
+  ["teardrop", "Flame"],
+  ["beam", "Beam"],
+  ...Object.entries(game().choices.templates).map(described),
+]);
+const isKind = (/** @type {string[]} */ ...kinds) => kinds.includes(kind.value() ?? "");
+const radius = numberInput("Radius, in", 2, SIZE, () => isKind("blast")),
+  length = numberInput("Length, in", 8, SIZE, () => isKind("teardrop", "beam")),
+  width = numberInput("Width, in", 3, SIZE, () => isKind("teardrop")),
+  hitChance = numberInput("Chance to hit, %", 50, { most: 100 });
 
-/** @type {Record<string, {title: string, inputs: {element: HTMLElement}[], shape: () => unknown}>} */
-const SHAPES = {
-  blast: { title: "Blast", inputs: [radius], shape: () => ({ blast: radius.value() }) },
-  teardrop: {
-    title: "Flame",
-    inputs: [length, width],
-    shape: () => ({ teardrop: [length.value(), width.value()] }),
-  },
-  beam: { title: "Beam", inputs: [length], shape: () => ({ beam: length.value() }) },
-  named: { title: "Named", inputs: [name], shape: name.value },
-};
-const sizes = [radius, length, width, name];
-
-/** @param {string} kind */
-function showSizes(kind) {
-  for (const each of sizes) each.element.hidden = !SHAPES[kind].inputs.includes(each);
+/** One of the book's own. @type {(named: [string, Answer]) => [string, string]} */
+function described([name, { blast, teardrop }]) {
+  const size = blast
+    ? `: blast of radius ${blast} in`
+    : teardrop
+      ? `: flame, ${teardrop.join(" by ")} in`
+      : "";
+  return [name, name + size];
 }
 
-const titles = Object.entries(SHAPES).map(([kind, { title }]) => [kind, title]);
-const kind = listInput("Shape", Object.fromEntries(titles), showSizes);
-showSizes(kind.value());
+function shape() {
+  if (isKind("blast")) return { blast: radius.value() };
+  if (isKind("teardrop")) return { teardrop: [length.value(), width.value()] };
+  return isKind("beam") ? { beam: length.value() } : kind.value();
+}
 
 /** @type {Tool} */
 export const template = {
@@ -41,7 +43,7 @@ export const template = {
   needs: "template",
   source: { label: "Shooter", kinds: ["model"] },
   target: { label: "Aim at", kinds: ["model", "spot"] },
-  inputs: [kind, ...sizes, hitChance].map((each) => each.element),
+  inputs: [kind, radius, length, width, hitChance, profile],
   hint: () =>
     nextStep(
       "Tap the model that fires.",
@@ -49,14 +51,19 @@ export const template = {
       "Tap a point to aim there, or a model to start again.",
     ),
   jobs() {
-    const [source, { target, drag }] = [modelId(asking.source), asking];
+    const [source, { target, trial }] = [modelId(asking.source), asking];
     if (!source || !target) return standingJobs();
-    const aimed = { source, target: inQuestion(target), shape: SHAPES[kind.value()].shape() };
+    const { shot_traits, template_traits } = game().choices;
+    const weapon = traitsOf(source, [...shot_traits, ...template_traits]);
+    const aimed = { source, target: inQuestion(target), shape: shape(), weapon };
     const chance = hitChance.value();
     /** @type {Job["run"]} */
     const main = async (asker) => {
       const marked = await asker.marks({ ask: "template", ...aimed });
-      const words = [say.heading(`${source} aims at ${target.name}`, drag), ...hits(marked.answer)];
+      const words = [
+        say.heading(`${source} aims at ${target.name}`, trial),
+        ...hits(marked.answer),
+      ];
       return { words, drawn: [marked] };
     };
     /** @type {Job["run"]} */

@@ -1,22 +1,24 @@
 // The tools, and which of them is in hand.
 import { deploy } from "./deploy.js";
+import { NAMES } from "./ends.js";
 import { fog } from "./fog.js";
-import { NAMES } from "./inputs.js";
+import { close, place } from "./hostiles.js";
 import { radius, tape } from "./measures.js";
-import { charge, move } from "./moves.js";
-import { sight } from "./sight.js";
-import { asking, choose, game } from "./question.js";
+import { objectives } from "./objectives.js";
+import { play } from "./play.js";
+import { asking, choose, hasRuleFor, isOnCards } from "./question.js";
 import { survey } from "./survey.js";
 import { template } from "./template.js";
 
 /** @import { End, EndChoice, Tool } from "./types.js" */
 
-export const TOOLS = [sight, move, tape, fog, template, charge, radius, deploy, survey];
-
-export const toolInHand = () => TOOLS.find((tool) => tool.name === asking.tool) ?? sight;
+export const TOOLS = [play, deploy, place, close, objectives, template, tape, radius, fog, survey];
 
 /** @type {(tool: Tool) => boolean} */
-export const hasRule = (tool) => game().questions.includes(tool.needs);
+export const isOffered = (tool) => hasRuleFor(tool.needs) && !(tool.needsInches && isOnCards());
+
+export const toolInHand = () =>
+  TOOLS.find((tool) => tool.name === asking.tool && isOffered(tool)) ?? play;
 
 /** Takes up a tool, with those of the chosen ends that it accepts and the table still has.
  * @param {Tool} tool */
@@ -26,6 +28,7 @@ export function takeUp(tool) {
     if (!end || (choice && !choice.kinds.includes(end.kind))) return null;
     return end.xy || NAMES[end.kind]().includes(end.name) ? end : null;
   };
-  const [source, target] = [kept(asking.source, tool.source), kept(asking.target, tool.target)];
+  const source = kept(asking.source, tool.source);
+  const target = source && kept(asking.target, tool.target);
   choose({ tool: tool.name, source, target, isPinned: asking.isPinned && !!target });
 }

@@ -7,7 +7,11 @@
 /** @typedef {Record<string, any>} Answer As docs/questions.md describes it. */
 /** @typedef {{ask: string} & Record<string, unknown>} Question */
 /** @typedef {{at: number[], text: string, colour: string, of: string | null}} Label */
-/** @typedef {Node | string | null | false} Words */
+/** @typedef {Node | string | null | undefined | false} Words */
+/** @typedef {"shoot" | "charge" | "fight"} Aspect */
+/** @typedef {{id: string, at: number[]}} Trial A model, and the place where it is tried. */
+/** @typedef {{at?: number[], id: string | null, door?: string | null}} Pointed */
+/** @typedef {{name: string, colour: string, rings: number[][][], look?: string, opacity?: number}} Area */
 
 /**
  * @typedef {object} Game As `GET /games` gives it.
@@ -17,6 +21,21 @@
  * @property {string[]} levels
  * @property {string[]} questions
  * @property {{properties?: Record<string, any>}} options
+ * @property {Record<string, string>} tags
+ * @property {{allowance: number, actions: number, bands: Record<string, number>}} usual
+ * @property {Choices} choices
+ */
+
+/**
+ * @typedef {object} Choices
+ * @property {string[]} moving
+ * @property {string[]} deploying
+ * @property {Record<string, Answer>} templates
+ * @property {string[]} shot_traits
+ * @property {string[]} template_traits
+ * @property {string[]} melee_traits
+ * @property {boolean} melee_reach
+ * @property {string[]} [placement]
  */
 
 /**
@@ -26,16 +45,8 @@
  * @property {{corners: number[][], colour: string, dashed: boolean}[]} [outlines]
  * @property {{id: string, colour: string}[]} [lit]
  * @property {Label[]} [labels]
- * @property {Drape | null} [drape]
+ * @property {Area[]} [areas]
  * @property {{name: string, colour: string, dashed: boolean}[]} [legend]
- */
-
-/**
- * @typedef {object} Drape
- * @property {number} cell
- * @property {number[]} places x, y and z of each, end to end.
- * @property {number[]} classes Each is an index of `legend`.
- * @property {{name: string, colour: string}[]} legend
  */
 
 /** @typedef {{plan?: PlanMarks, "3d"?: Marks, question?: Question}} Drawn */
@@ -46,13 +57,16 @@
  * @typedef {object} Extras
  * @property {string[]} [parts] As `POST /marks` takes them.
  * @property {Question[]} [also] More to be answered from the same state of the table.
- * @property {number} [near] The height of the floor that a drape is for, if none is chosen.
+ * @property {number[]} [side_size]
  */
 
 /**
- * @typedef {object} Asker Asks about the table as it is, with any model in hand where it is held.
+ * @typedef {object} Asker Asks about the table as it is, with any model of a trial where it is tried.
+ * @property {(question: Question) => Question} whole As it is sent.
  * @property {(question: Question, extras?: Extras) => Promise<Marked>} marks
  * @property {(...questions: Question[]) => Promise<Answer[]>} answers One may hold an `error`.
+ * @property {(...questions: Question[]) => Promise<Answer[]>} all Fails if any is refused.
+ * @property {(body: object) => Promise<Answer>} shading
  * @property {() => Promise<Answer>} survey
  */
 
@@ -78,7 +92,12 @@
  * @property {string} needs The question that the game must have a rule for.
  * @property {EndChoice} [source]
  * @property {EndChoice} [target]
- * @property {HTMLElement[]} inputs
+ * @property {{element: HTMLElement, update: () => unknown}[]} inputs
+ * @property {boolean} [needsInches] Whether it means nothing in a game of cards.
+ * @property {boolean} [isPlacing] Whether a drag moves its model, and is not only a trial.
+ * @property {boolean} [hasUnits] Whether a whole unit may act.
+ * @property {(pointed: Pointed) => void} [tap] In place of picking its source and then its target.
+ * @property {(end: End) => boolean} [isTarget] Whether pointing at it makes it the target.
  * @property {() => string} hint What to do next.
  * @property {() => Record<string, Job>} jobs
  */

@@ -1,7 +1,8 @@
 // The parts that a ruling is written in. Every text from a scene or an answer stays text.
-import { coordinates, game } from "./question.js";
-import { el } from "../shell/dom.js";
-/** @import { Answer, PlanMarks, Remark } from "./types.js" */
+import { coordinates, game, isOnCards } from "./question.js";
+import { el, present, svg } from "../shell/dom.js";
+import { paintedArea } from "./areas.js";
+/** @import { Answer, Job, PlanMarks, Remark, Trial, Words } from "./types.js" */
 
 /** @typedef {"good" | "fair" | "poor" | "bad" | "plain"} Tone */
 
@@ -24,9 +25,44 @@ export function distance(length) {
 /** @type {(code: string) => string} */
 export const spaced = (code) => code.replace(/[-_]/g, " ");
 
-/** @param {string} text @param {{id: string, at: number[]} | null} [drag] What the answer supposes. */
-export function heading(text, drag) {
-  const where = drag && ` with ${drag.id} at ${coordinates(drag.at.slice(0, 2))}`;
+/** @type {(text: string) => string} */
+export const capital = (text) => text.replace(/^./, (first) => first.toUpperCase());
+
+/** As the choices of a list. @type {(codes: string[]) => [string, string][]} */
+export const named = (codes) => codes.map((code) => [code, capital(spaced(code))]);
+
+/** A list that is cut short if it is long. @type {(names: string[]) => string} */
+export const few = (names) =>
+  names.length > 6
+    ? `${names.slice(0, 5).join(", ")} and ${names.length - 5} more`
+    : names.join(", ");
+
+/** A job that asks nothing. @type {(...words: Words[]) => Job} */
+export const fixed = (...words) => ({ run: async () => ({ words }), isStill: true });
+
+/** It does nothing in an answer that is out of date, nor at the second click of a double one,
+ * which was meant for the button that was there before.
+ * @param {string} label @param {string} look Its class. @param {() => unknown} act */
+export function button(label, look, act) {
+  const element = el("button", { className: look }, label);
+  element.onclick = ({ detail }) => {
+    if (detail < 2 && !element.closest('[aria-busy="true"]')) act();
+  };
+  return element;
+}
+
+/** Of buttons. @param {...Words} each */
+export const row = (...each) =>
+  present(each).length ? el("div", { className: "row" }, ...each) : null;
+
+/** @type {(text: string) => HTMLElement} */
+export const caution = (text) => el("p", { className: "caution" }, text);
+
+/** @param {string} text @param {Trial | null} [trial] What the answer supposes. */
+export function heading(text, trial) {
+  const where =
+    trial &&
+    ` with ${trial.id} ${isOnCards() ? "there" : `at ${coordinates(trial.at.slice(0, 2))}`}`;
   return el("h3", {}, text, where && el("small", {}, where));
 }
 
@@ -40,16 +76,15 @@ export const refusal = ({ message }) => el("p", { className: "error", role: "ale
 export const verdict = (isYes, text) =>
   el("p", { className: `verdict ${isYes ? "good" : "bad"}` }, text);
 
-/** What stands out. @param {...[value: string, name: string, tone?: Tone]} each */
+/** What stands out. @param {...([value: string, name: string, tone?: Tone] | false)} each */
 export function figures(...each) {
-  const cells = each.map(([value, name, tone = "plain"]) =>
-    el("div", { className: tone }, el("b", {}, value), " ", el("span", {}, name)),
-  );
+  const cells = each
+    .filter((figure) => figure !== false)
+    .map(([value, name, tone = "plain"]) =>
+      el("div", { className: tone }, el("b", {}, value), " ", el("span", {}, name)),
+    );
   return el("div", { className: "figures" }, ...cells);
 }
-
-/** A figure. @type {(isYes: boolean, name: string) => [string, string, Tone]} */
-export const yesOrNo = (isYes, name) => (isYes ? ["yes", name, "good"] : ["no", name, "bad"]);
 
 /** @type {(level: string) => Tone} */
 export function toneOf(level) {
@@ -74,30 +109,37 @@ export function reasons(...answers) {
   );
 }
 
-/** @param {string[]} names @param {string[][]} rows */
+/** @param {string[]} names @param {Words[][]} rows */
 export function table(names, rows) {
-  /** @type {(tag: "th" | "td", cells: string[]) => HTMLElement} */
-  const row = (tag, cells) => el("tr", {}, ...cells.map((cell) => el(tag, {}, cell)));
-  const body = el("tbody", {}, ...rows.map((cells) => row("td", cells)));
-  return rows.length ? el("table", {}, el("thead", {}, row("th", names)), body) : null;
+  /** @type {(tag: "th" | "td", cells: Words[]) => HTMLElement} */
+  const line = (tag, cells) => el("tr", {}, ...cells.map((cell) => el(tag, {}, cell)));
+  const body = el("tbody", {}, ...rows.map((cells) => line("td", cells)));
+  const whole = el("table", {}, el("thead", {}, line("th", names)), body);
+  return rows.length ? el("div", { className: "table" }, whole) : null;
 }
 
 /** What the colours of some marks mean. @param {PlanMarks} [marks] */
-export function key({ legend = [], drape } = {}) {
-  /** @type {(name: string, border: string, look?: string) => HTMLElement} */
-  const entry = (name, border, look) => {
-    const sample = el("i", { class: look });
-    sample.style.borderTop = border;
+export function key({ legend = [], areas = [] } = {}) {
+  const lines = legend.map(({ name, colour, dashed }) => {
+    const sample = el("i");
+    sample.style.borderTop = `3px ${dashed ? "dashed" : "solid"} ${colour}`;
     return el("li", {}, sample, name);
-  };
-  return el(
-    "ul",
-    { className: "key", ariaLabel: "Key" },
-    ...legend.map(({ name, colour, dashed }) =>
-      entry(name, `3px ${dashed ? "dashed" : "solid"} ${colour}`),
-    ),
-    ...(drape?.legend ?? []).map(({ name, colour }) =>
-      entry(name, `12px solid ${colour}`, "swatch"),
+  });
+  const square = [
+    [
+      [0, 0],
+      [20, 0],
+      [20, 12],
+      [0, 12],
+    ],
+  ];
+  const swatches = areas.map((area) =>
+    el(
+      "li",
+      {},
+      svg("svg", { class: "areas" }, paintedArea({ ...area, rings: square }, "key")),
+      area.name,
     ),
   );
+  return el("ul", { className: "key", ariaLabel: "Key" }, ...lines, ...swatches);
 }

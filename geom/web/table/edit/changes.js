@@ -62,9 +62,9 @@ export function merged(patches) {
  * its own that is not above the chosen one.
  * @param {Point} at
  * @param {string[]} [moving] Pieces that do not count.
+ * @param {number | null} [floor]
  */
-export function floorInView(at, moving = []) {
-  const { floor } = state;
+export function floorInView(at, moving = [], floor = state.floor) {
   if (floor === null) return {};
   const shown = state.plan.pieces
     .filter(({ id, bounds }) => !moving.includes(id) && isWithin(at, bounds))

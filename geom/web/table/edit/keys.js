@@ -11,10 +11,15 @@ import { middleOf, unitOf } from "./selection.js";
 /** @import { Point } from "../plan/types.js" */
 
 const PAN = 60; // Pixels.
-const STEP = { plain: 0.25, shift: 1 }; // Inches.
+export const STEP = { plain: 0.25, shift: 1 }; // Inches.
 const TURN = 15; // Degrees.
 /** @type {Record<string, Point>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+export const ARROWS = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, 1],
+  ArrowDown: [0, -1],
+};
 /** @type {Record<string, string>} The button that each key presses. */
 const BUTTONS = {
   "ctrl+z": "undo",

@@ -1,7 +1,7 @@
 // What a tap and a drag do to the things on the plan.
 import { carry, elementOf } from "../plan/drawing.js";
 import { rounded } from "../plan/frames.js";
-import { watchPointer } from "../plan/pointer.js";
+import { showDistance } from "../plan/tape.js";
 import { overlays, pathOf, pixelsPerInch, surface, toScreen } from "../plan/view.js";
 import { byId, el, svg } from "../shell/dom.js";
 import { emit, on, select, state } from "../shell/state.js";
@@ -22,7 +22,7 @@ import {
 /** @import { Drag } from "../plan/pointer.js" */
 /** @import { Point } from "../plan/types.js" */
 
-const MODEL_SNAP = 6; // Pixels within which a dropped base goes into contact.
+export const MODEL_SNAP = 6; // Pixels within which a dropped base goes into contact.
 export const PIECE_SNAP = 1.5; // Inches that a dropped piece may slide, to fit what is there.
 
 /** @type {WeakMap<Element, {at: Point, pickUp: (from: Point) => Drag}>} What each handle does. */
@@ -34,8 +34,10 @@ const several = el(
   "Select",
 );
 
+/** What the plan's pointer does while laying out. */
+export const layingOutGestures = { pickUp, tap };
+
 export function startMoving() {
-  watchPointer(pickUp, tap);
   byId("zoom").before(several);
   several.onclick = () => {
     several.ariaPressed = String(several.ariaPressed !== "true");
@@ -46,8 +48,7 @@ export function startMoving() {
 }
 
 /** @param {{isAdding: boolean}} hit */
-export const addsToSelection = ({ isAdding }) =>
-  state.mode === "lay-out" && (isAdding || several.ariaPressed === "true");
+export const addsToSelection = ({ isAdding }) => isAdding || several.ariaPressed === "true";
 
 /** A second tap on a model selects its unit. @param {Hit} hit */
 function tap(hit) {
@@ -56,8 +57,7 @@ function tap(hit) {
   const ids = unit.length ? unitOf(unit[0]) : [opening?.piece ?? id ?? []].flat();
   if (addsToSelection(hit)) return toggle(ids);
   if (handle && !opening) return;
-  if (state.mode === "lay-out")
-    select(!unit.length && modelOf(id) && String(state.selection) === id ? unitOf(id) : ids);
+  select(!unit.length && modelOf(id) && String(state.selection) === id ? unitOf(id) : ids);
   if (opening) change(() => ({ terrain: { [opening.id]: { open: !opening.open } } }));
   else emit("tap", { at, id });
 }
@@ -69,7 +69,6 @@ function pickUp(hit) {
   const held = unit[0] ?? state.plan.openings.find((each) => each.id === door)?.piece ?? id;
   if (addsToSelection(hit) && !isSelected(held)) return boxDrag(at);
   if (held === null) return null;
-  if (state.mode === "ask") return modelOf(held) ? dragOf([held], at) : null;
   const piece = pieceOf(held);
   if (piece && isGround(piece) && !isSelected(held)) return null;
   const ids = unit.length ? unit : [held];
@@ -98,7 +97,8 @@ export function dragOf(ids, from, isToFloorInView = true) {
         by.map((step, axis) => +(at[axis] + step).toFixed(3));
       for (const { id, at } of models) carry(id, shifted(at));
       preview(others, `translate(${by.join(" ")})`);
-      if (alone) emit("drag", { id: alone.id, from: alone.at, at: shifted(alone.at), snap });
+      if (!others.length) showDistance([from, to]);
+      if (alone) emit("drag", { id: alone.id, at: shifted(alone.at), snap });
     },
     async drop() {
       const rest = () => middleOf(ids).map((now, axis) => start[axis] + by[axis] - now);
@@ -108,6 +108,7 @@ export function dragOf(ids, from, isToFloorInView = true) {
     cancel() {
       for (const { id } of models) carry(id, null);
       preview(others, "");
+      showDistance(null);
       if (alone) emit("drop", { id: alone.id });
     },
   };

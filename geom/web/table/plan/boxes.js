@@ -1,7 +1,7 @@
 // Rectangles on the screen, for placing words clear of what is drawn.
 import { toScreen } from "./view.js";
 
-/** @import { Rings } from "./types.js" */
+/** @import { Point, Rings } from "./types.js" */
 
 /** @typedef {{x: number, y: number, across: number, down: number}} Box A middle, and half sizes. */
 
@@ -51,4 +51,19 @@ export function around(box, size, gap) {
     [box.x + dx, box.y],
     [box.x - dx, box.y],
   ];
+}
+
+/**
+ * Whether a line through some pixels passes through a box.
+ * @param {Point[]} line
+ * @param {Box} box
+ */
+export function crosses(line, { x, y, across, down }) {
+  for (let i = 1; i < line.length; i++) {
+    const [[x0, y0], [x1, y1]] = [line[i - 1], line[i]];
+    const [dx, dy, mx, my] = [(x1 - x0) / 2, (y1 - y0) / 2, (x0 + x1) / 2 - x, (y0 + y1) / 2 - y];
+    if (Math.abs(mx) > across + Math.abs(dx) || Math.abs(my) > down + Math.abs(dy)) continue;
+    if (Math.abs(mx * dy - my * dx) <= across * Math.abs(dy) + down * Math.abs(dx)) return true;
+  }
+  return false;
 }

@@ -1,25 +1,34 @@
 // The names on the plan. Each goes where it has room, or is left out.
 import { svg } from "../shell/dom.js";
-import { state } from "../shell/state.js";
+import { emit, state } from "../shell/state.js";
 import { around, boxOf, overlap } from "./boxes.js";
 import { overlays, pixelsPerInch, surface } from "./view.js";
 
 /** @import { Box } from "./boxes.js" */
+/** @import { Region } from "./types.js" */
 
 const LETTER = 6.8; // Pixels, roughly.
 const HALF_HEIGHT = 6;
 const FEW = 12; // Models. On a table with more, those of a unit go by its name,
 const CLOSE = 45; // unless there are this many pixels to an inch.
+const CARD_LETTERS = 13; // That fit across a card.
+
+/** @type {{of: string, box: Box, element: Element}[]} */
+let placed = [];
+
+/** A ruling's labels keep clear of its marks by hiding some of these. */
+export const namesShown = () => placed;
 
 /** @param {{has: (id: string) => boolean}} carried The models that are in hand have no names. */
 export function drawNames(carried) {
   const { units, regions } = state.plan;
   const models = state.plan.models.filter(({ id }) => !carried.has(id));
   const bases = new Map(models.map(({ id, rings }) => [id, boxOf(rings)]));
-  const taken = [...bases.values()];
+  const taken = [...bases.values(), ...state.plan.openings.map(({ rings }) => boxOf(rings))];
   const [width, height] = [surface.clientWidth, surface.clientHeight];
   /** @type {Element[]} */
   const names = [];
+  placed = [];
 
   /**
    * @param {string} text
@@ -34,7 +43,20 @@ export function drawNames(carried) {
       .find((a) => a.y > 6 && a.y < height - 22 && taken.every((b) => !overlap(a, b)));
     if (!place) return;
     taken.push(place);
-    names.push(svg("text", { x: place.x, y: place.y + 4, ...attributes }, text));
+    const element = svg("text", { x: place.x, y: place.y + 4, ...attributes }, text);
+    placed.push({ of: attributes["data-of"] ?? text, box: place, element });
+  }
+
+  for (const { id, card, rings } of regions) {
+    if (!card) continue;
+    const { x, y, across, down } = boxOf(rings);
+    const lines = [id, `card ${card.location}`, ...card.lines];
+    const letters = Math.max(CARD_LETTERS, ...lines.map((line) => line.length + 1));
+    const size = Math.min(14, (3.6 * across) / letters);
+    const rows = lines.map((line) => svg("tspan", { x, dy: 1.25 * size }, line));
+    names.push(svg("text", { class: "of-card", y: y - down + 3, "font-size": size }, ...rows));
+    const half = 0.625 * size * lines.length + 3;
+    taken.push({ x, y: y - down + half, across, down: half });
   }
 
   /** @type {(x: number, across: number, box: Box) => number} Unless its thing is out of view. */
@@ -43,6 +65,13 @@ export function drawNames(carried) {
 
   const chosen = state.selection.length === 1 ? state.selection : [];
   for (const id of chosen) name(id, bases.get(id), { "data-of": id });
+  const nameRegions = (/** @type {Region[]} */ some, places = around) => {
+    for (const { id, z, kind, rings } of some) {
+      const look = { class: kind === "objective" ? "of-objective" : "of-region", "data-of": id };
+      name(z ? `${id}, ${+z.toFixed(1)} in up` : id, boxOf(rings), look, places);
+    }
+  };
+  nameRegions(regions.filter(({ kind }) => kind === "objective"));
   const isRoomy = state.plan.models.length <= FEW || pixelsPerInch() >= CLOSE;
   const inUnits = new Set(units.flatMap((unit) => unit.models));
   const nameUnits = () => {
@@ -56,16 +85,12 @@ export function drawNames(carried) {
     if (isRoomy || !(casualty || inUnits.has(id))) name(id, bases.get(id), { "data-of": id });
   }
   if (isRoomy) nameUnits();
-  for (const region of regions) {
-    const places = region.kind === "objective" ? around : within;
-    name(
-      region.z ? `${region.id}, ${+region.z.toFixed(1)} in up` : region.id,
-      boxOf(region.rings),
-      { class: "of-region" },
-      places,
-    );
-  }
-  overlays.names.replaceChildren(...names);
+  nameRegions(
+    regions.filter(({ kind, card }) => kind !== "objective" && !card),
+    within,
+  );
+  overlays.names.replaceChildren(...names, ...placed.map(({ element }) => element));
+  emit("names");
 }
 
 /** @type {typeof around} Inside its top and bottom edges, or failing that, outside it. */

@@ -5,7 +5,7 @@
 /** @typedef {{rings: Rings, fill: string | null, stroke: string | null, opacity: number, width: number, dashes: number[], dashed: boolean, part: string}} Shape */
 /** @typedef {{id: string, title: string, kind: string, traits: string[], on_floor: boolean, solid: string | null, size: number[], floors: number[], at: Point, rotation: number, bounds: Point[], box: Point[], outline: Rings, shapes: Shape[]}} Piece */
 /** @typedef {Shape & {id: string, title: string, piece: string, kind: string, open: boolean, z: number, leads: "up" | "down" | null, marks: Shape[]}} Opening */
-/** @typedef {Shape & {id: string, kind: string | null, side: string | null, colour: string, z: number | null, on_floor: boolean}} Region */
+/** @typedef {Shape & {id: string, kind: string | null, side: string | null, colour: string, z: number | null, card: {location: number, lines: string[]} | null, on_floor: boolean}} Region */
 /** @typedef {Shape & {id: string, side: string | null, unit: string | null, at: Point, facing: number, height: number, nose: Rings, marks: Shape[], colour: string, leader: boolean, casualty: boolean, on_floor: boolean}} Model */
 /** @typedef {{name: string, side: string | null, colour: string, models: string[], shapes: Shape[]}} Unit */
 /** @typedef {{name: string, shapes: Shape[]}} KeyEntry */

@@ -30,6 +30,8 @@ export const state = {
   selection: [],
   /** @type {number | null} */
   floor: null,
+  /** The floor that is shown while none is chosen. In Ask, it is the picked model's. */
+  pickedFloor: 0,
   /** @type {string | null} The game that questions are ruled under. With null, the scene's own. */
   game: null,
   /** @type {Record<string, unknown>} */
@@ -76,13 +78,16 @@ export function emit(name, detail) {
   events.dispatchEvent(new CustomEvent(name, { detail }));
 }
 
+export const floorShown = () => state.floor ?? state.pickedFloor;
+
 /** @param {Partial<typeof state>} changes */
 export function update(changes) {
   const keys = /** @type {(keyof typeof state)[]} */ (Object.keys(changes));
   const changed = keys.filter((key) => changes[key] !== state[key]);
+  const floor = floorShown();
   Object.assign(state, changes);
   for (const key of changed) if (key in EVENTS) emit(EVENTS[key], state[key]);
-  if (changed.some((key) => ["floor", "game", "options"].includes(key))) {
+  if (floor !== floorShown() || changed.some((key) => ["floor", "game", "options"].includes(key))) {
     refresh().catch((error) => emit("trouble", error));
   }
 }
@@ -131,14 +136,14 @@ const idsOf = (scene) => new Set(GROUPS.flatMap((group) => scene[group] ?? []).m
 
 /** @returns {Promise<{scene: Scene, plan: Plan, revision: number}>} */
 async function fetchTable() {
-  const { sceneId, game, options, floor } = state;
+  const [{ sceneId, game, options }, floor] = [state, floorShown()];
   const response = await request("GET", scenePath());
   const scene = await response.json();
   const plan = await call("POST", "/plan", {
     scene: sceneId,
     ...(game && { game }),
     ...(Object.keys(options).length && { options }),
-    ...(floor !== null && { floor }),
+    floor,
   }).then(
     (drawn) => {
       emit("undrawn", null);

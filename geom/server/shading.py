@@ -1,0 +1,58 @@
+"""The route that shades the ground round a model in hand."""
+
+from typing import Annotated, Any
+
+from geom.core import limits, parsing
+from geom.core.parsing import Text
+from geom.formats.messages import json_bytes
+from geom.games.registry import rules_with
+from geom.questions.arguments import MinRange, Ranges, Traits
+from geom.scene.positions import XY_SCHEMA
+from geom.scene.scene import Scene
+from geom.server.drawing_types import SHADING
+from geom.server.json_types import FloorHeight, GameName, GameOptions
+from geom.server.routing import Endpoints
+from geom.view.plan.shading import Shading, Threat
+
+routes = Endpoints()
+
+_EXAMPLE = {"scene": "crossroads", "source": "marine", "around": [9, 9]}
+_EVERY_ENEMY = (Threat(),)
+
+
+def _read_threat(value: object, origin: parsing.Origin) -> Threat:
+    return Threat(**parsing.keyed(value, Threat._fields))
+
+
+def _read_threats(value: object, origin: parsing.Origin) -> tuple[Threat, ...]:
+    listed = parsing.listed(value, '[{"others": "red", "ranges": {"rifle": 24}, "charge": 8}]')
+    limits.check(len(listed), limits.MODELS, "threats", "Give those that are alike as one.")
+    return parsing.each(listed, _read_threat, origin)
+
+
+def _read_xy(value: object, origin: parsing.Origin) -> tuple[float, ...]:
+    return parsing.each(parsing.listed(value, "[12, 20]", 2), parsing.length, origin)
+
+
+Threats = Annotated[Any, parsing.Field(_read_threats, parsing.array_schema({"type": "object"}))]
+
+
+@routes.add("POST /shading", SHADING, _EXAMPLE)
+def shading(
+    scene: Scene,
+    source: Text,
+    around: Annotated[Any, parsing.Field(_read_xy, XY_SCHEMA)],
+    radius: parsing.Size = 5,
+    floor: FloorHeight = None,
+    ranges: Ranges = None,
+    min_range: MinRange = 0,
+    weapon: Traits = (),
+    threats: Threats = _EVERY_ENEMY,
+    game: GameName = None,
+    options: GameOptions = None,
+) -> bytes:
+    """Where, round a point, a model would have a shot, and where it could be shot or charged."""
+    rules = rules_with(game or scene.game, options or {})
+    own = {"ranges": ranges, "min_range": min_range, "weapon": weapon}
+    found = Shading(scene, rules, source, around, radius, floor or 0.0)
+    return json_bytes(found.areas({key: value for key, value in own.items() if value}, threats))

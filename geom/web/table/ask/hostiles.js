@@ -1,0 +1,140 @@
+// Where a hostile, which no player moves, is placed, and whether it closes on its target.
+import { encloses } from "../plan/frames.js";
+import { state } from "../shell/state.js";
+import { cardAt, roomOn } from "./cards.js";
+import { arriving, deed } from "./deeds.js";
+import { listInput, numberInput, tickInput } from "./inputs.js";
+import { trialJobs } from "./moves.js";
+import { profile, weaponOf } from "./profile.js";
+import { asking, game, modelId, modelOf, nextStep, pick } from "./question.js";
+import * as say from "./words.js";
+
+/** @import { Job, Question, Tool } from "./types.js" */
+
+const keyword = listInput("Its card's place text", () => say.named(game().choices.placement ?? []));
+const isKeyword = (/** @type {string[]} */ ...names) => names.includes(keyword.value() ?? "");
+const WHOLE = { isWhole: true, most: 20 };
+const offset = numberInput("By how many", 1, WHOLE, () =>
+  isKeyword("beyond", "behind", "beyond-location", "reaction-force"),
+);
+const [roll, least, most] = ["Your roll", "It stays from", "It stays up to"].map((label) =>
+  numberInput(label, "", WHOLE, () => isKeyword("random")),
+);
+const isHolding = () => state.options.mission === "holding-action";
+const closingRoll = numberInput("Its roll", "", WHOLE, isHolding);
+const suppressed = tickInput("It is suppressed");
+
+/** @param {string} id */
+function isHostile(id) {
+  return (
+    modelOf(id)?.side ===
+    (state.options.hostile_side ?? game().options.properties?.hostile_side.default)
+  );
+}
+
+/** The ruling, with a button that puts the hostile on its card.
+ * @param {string} id @param {() => Question | string} ask Or what the player has yet to give.
+ * @returns {Record<string, Job>} */
+function hostileJobs(id, ask) {
+  const question = isHostile(id) ? ask() : `${id} is no hostile. Tap one that is.`;
+  if (typeof question === "string") return { main: say.fixed(say.note(question)), ...trialJobs() };
+  /** @type {Job["run"]} */
+  const run = async (asker) => {
+    const marked = await asker.marks(question);
+    const { location } = marked.answer;
+    const [card, at] = [cardAt(location), modelOf(id)?.at ?? []];
+    const stays = card && encloses(card.rings, at);
+    const where = card
+      ? `card ${location}, ${card.id}`
+      : location === null
+        ? "no card"
+        : `space ${location}, where no card is laid`;
+    const move =
+      card &&
+      !stays &&
+      deed(
+        `Put ${id} on ${card.id}`,
+        () => arriving([{ id, at: roomOn(card, id) }]),
+        () => pick(null),
+        "primary",
+      );
+    const words = [
+      say.verdict(true, `${id} ${stays ? "stays" : "goes"} on ${where}`),
+      !asking.trial &&
+        say.row(
+          move,
+          location === null && deed(`Take ${id} off the track`, () => ({ remove: [id] })),
+        ),
+      say.reasons(marked.answer),
+    ];
+    return { words, drawn: [marked] };
+  };
+  return { main: { run }, ...trialJobs() };
+}
+
+/** @type {Tool} */
+export const place = {
+  name: "place",
+  title: "Place",
+  needs: "placement",
+  source: { label: "Hostile", kinds: ["model"] },
+  target: { label: "Its target", kinds: ["model"] },
+  inputs: [keyword, offset, roll, least, most],
+  hint: () =>
+    asking.source
+      ? "Choose the place text of its card."
+      : "Tap a hostile to place it. Add new ones in Lay out.",
+  jobs() {
+    const [source, target] = [modelId(asking.source), modelId(asking.target)];
+    if (!source) return {};
+    return hostileJobs(source, () => {
+      const question = {
+        ask: "placement",
+        source,
+        keyword: keyword.value(),
+        offset: offset.value(),
+      };
+      if (isKeyword("in-targeted"))
+        return target ? { ...question, target } : "Tap the soldier that it targets.";
+      if (!isKeyword("random")) return question;
+      const [rolled, ...stays] = [roll, least, most].map((each) => each.value());
+      if ([rolled, ...stays].includes(undefined))
+        return "Type your roll, and those on which it stays.";
+      return { ...question, roll: rolled, stays_on: stays };
+    });
+  },
+};
+
+/** @type {Tool} */
+export const close = {
+  name: "close",
+  title: "Close",
+  needs: "closing",
+  source: { label: "Hostile", kinds: ["model"] },
+  target: { label: "Its target", kinds: ["model"] },
+  inputs: [suppressed, closingRoll, profile],
+  hint: () =>
+    nextStep(
+      "Tap a hostile, to see whether it closes the range.",
+      "Tap the soldier that it targets.",
+      "Tap another hostile.",
+    ),
+  jobs() {
+    const [source, target] = [modelId(asking.source), modelId(asking.target)];
+    if (!source) return {};
+    return hostileJobs(source, () => {
+      if (!target) return "Tap the soldier that it targets.";
+      if (isHolding() && closingRoll.value() === undefined) return "Type its roll.";
+      const { ranges, min_range } = weaponOf(source);
+      return {
+        ask: "closing",
+        source,
+        target,
+        ranges,
+        min_range,
+        suppressed: suppressed.value(),
+        roll: closingRoll.value(),
+      };
+    });
+  },
+};

@@ -1,0 +1,47 @@
+// Round a model that is tried elsewhere: where it would have a shot, or could be shot or charged.
+import { profileOf, weaponOf } from "./profile.js";
+import { enemiesOf } from "./question.js";
+import * as say from "./words.js";
+
+/** @import { Job, Trial } from "./types.js" */
+
+const LOOKS = {
+  shoots: { name: "it has a shot", colour: "#35d6f0", look: "tint" },
+  shot: { name: "it could be shot", colour: "#ff8a3d", look: "hatched" },
+  charged: { name: "it could be charged", colour: "#ff5fd2", look: "dotted" },
+};
+
+/** The enemies, with those of one profile together. @param {string} id */
+function threatsTo(id) {
+  /** @type {Map<string, {others: string[]}>} */
+  const threats = new Map();
+  for (const enemy of enemiesOf(id)) {
+    const { ranges, charge } = profileOf(enemy);
+    const key = JSON.stringify([ranges, charge]);
+    const others = [...(threats.get(key)?.others ?? []), enemy];
+    threats.set(key, Object.assign({ others }, { ranges, charge }));
+  }
+  return [...threats.values()];
+}
+
+/** @param {Trial} trial @returns {Job} */
+export function shadingJob({ id: source, at }) {
+  return {
+    async run(asker) {
+      const body = {
+        source,
+        around: at.slice(0, 2),
+        ...weaponOf(source),
+        threats: threatsTo(source),
+      };
+      const found = await asker.shading(body);
+      const plan = {
+        areas: Object.entries(LOOKS).map(([key, look]) => ({ ...look, rings: found[key] })),
+      };
+      return {
+        words: [say.heading("Near there, once models have turned"), say.key(plan)],
+        drawn: [{ plan }],
+      };
+    },
+  };
+}
