@@ -226,10 +226,10 @@ def _crowding() -> None:
 
 
 def _table(files: list[Path | str]) -> None:
-    _head("table", "tool", "answers shown a second, during a drag")
+    _head("table, with 60 models", "game", "rulings shown a second", "shadings", "fogs")
     for file in files:
-        for tool, rate in table.rates(file):
-            _row(Path(file).stem, tool, f"{rate:.0f}")
+        for game in "warzone-eternal", "warzone", "eternal-war", "warsurge":
+            _row(Path(file).stem, game, *(f"{rate:.0f}" for _, rate in table.rates(file, game)))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""How often the browser table shows a new ruling, or new fog, while a model is dragged."""
+"""How often the browser table shows a new ruling, and new shading, while a model is dragged."""
 
 import itertools
 import math
@@ -6,15 +6,18 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
 import geom
 
+MODELS, IN_A_UNIT = 60, 5
 SECONDS = 5.0
 RADIUS = 2.0  # Inches. The model is dragged round a circle that starts where it stands.
 STEPS = 120  # To a lap.
@@ -24,57 +27,79 @@ _PIXELS = """(points) => {
   const onScreen = document.querySelector("#plan .tabletop").getScreenCTM();
   return points.map((at) => new DOMPoint(...at).matrixTransform(onScreen)).map((p) => [p.x, p.y]);
 }"""
-# The page moves the held pointer itself, once a frame, as a mouse does. Playwright would wait for
-# a round trip at each move, and so set the pace.
-_COUNT_FRAMES = """async ([seconds, lap]) => {
-  const tabletop = document.querySelector("#plan .tabletop");
-  let frame = lap.length / 4;
+# A ruling's heading says where the model is. An area's path is replaced at each new answer.
+_COUNT_FRAMES = """() => {
   const main = document.querySelector('#ruling [data-kind="main"]');
-  let [count, last] = [0, main.firstChild.textContent]; // The heading says where the model is.
-  for (const end = performance.now() + 1000 * seconds; performance.now() < end; ) {
-    const [clientX, clientY] = lap[frame++ % lap.length];
-    const move = { clientX, clientY, pointerId: 1, buttons: 1, bubbles: true };
-    tabletop.dispatchEvent(new PointerEvent("pointermove", move));
-    await new Promise(requestAnimationFrame);
-    if (main.querySelector(".error")) throw new Error(main.textContent);
-    if (main.firstChild.textContent !== last) count++;
-    last = main.firstChild.textContent;
-  }
-  return count;
+  const shown = () => [main.firstChild.textContent, document.querySelector("#plan .areas path")];
+  const counts = (window.counts = [0, 0]);
+  let last = shown();
+  (function count() {
+    const now = shown();
+    for (const i of [0, 1]) counts[i] += now[i] !== last[i];
+    last = now;
+    if (counts === window.counts) requestAnimationFrame(count);
+  })();
 }"""
 
 
-def rates(table: Path | str, seconds: float = SECONDS) -> Iterator[tuple[str, float]]:
-    """Each tool, and the frames a second that show a new answer from it."""
-    scene = geom.load(table)
-    pairs = itertools.permutations(scene.models.values(), 2)
-    pair = next(((a, b) for a, b in pairs if a.side != b.side and not a.aboard), None)
-    if not pair:
-        return
-    source, target = (model.id for model in pair)
-    with _opened(table) as page:
-        page.get_by_role("button", name="Ask", exact=True).click()
-        page.get_by_role("combobox", name="Shooter").select_option(source)
-        page.get_by_role("combobox", name="Target").select_option(target)
-        for tool in "Sight", "Fog":
-            page.get_by_role("button", name=tool, exact=True).click()
-            yield tool, _while_dragging(page, scene.position(source)[:2], seconds)
+def rates(table: Path | str, game: str, seconds: float = SECONDS) -> Iterator[tuple[str, float]]:
+    """The frames a second that show a new ruling and new shading, in one drag; and new fog."""
+    scene = with_armies(geom.load(table), game)
+    red, blue = ([m.id for m in scene.models.values() if m.side == s] for s in ("red", "blue"))
+    middle = np.divide(scene.table, 2)
+    source = min(red, key=lambda name: math.dist(scene.position(name)[:2], middle))
+    start = scene.position(source)[:2]
+    target = min(blue, key=lambda name: math.dist(scene.position(name)[:2], start))
+    with tempfile.TemporaryDirectory() as folder:
+        geom.save(scene, file := Path(folder, "armies.zip"))
+        with _opened(file) as page:
+            page.get_by_role("button", name="Ask", exact=True).click()
+            for label, choice in ("Rules", game), ("Model", source), ("Target", target):
+                page.get_by_role("combobox", name=label).select_option(choice)
+            yield from zip(("ruling", "shading"), _dragging(page, start, seconds), strict=True)
+            page.get_by_role("button", name="Fog", exact=True).click()
+            yield "fog", _dragging(page, start, seconds)[1]
 
 
-def _while_dragging(page: Page, start: tuple[float, ...], seconds: float) -> float:
+def with_armies(scene: geom.Scene, game: str) -> geom.Scene:
+    """In place of its models, two sides in huddled units, each all over its own half."""
+    scene = scene.remove(*scene.models).add(models=[{"id": "any", "at": [1, 1]}])
+    places, random = geom.rules(game).places(scene, "any").places, np.random.default_rng(0)
+    places, models = places[places[:, 2] == 0], list[dict[str, object]]()
+    for unit in range(MODELS // IN_A_UNIT):
+        side, facing = (("red", 90), ("blue", 270))[unit % 2]
+        half = places[(places[:, 1] > scene.table[1] / 2) == unit % 2]
+        at, name = half[random.integers(len(half))], f"{side}-{unit // 2}"
+        for i in range(IN_A_UNIT):
+            own = places[np.linalg.norm(places - at, axis=1).argmin()]
+            places = places[np.linalg.norm(places - own, axis=1) > 1.5]
+            fields = {"side": side, "unit": name, "facing": facing}
+            models.append({"id": f"{name}-{i}", "at": own[:2].tolist(), **fields})
+    return scene.remove("any").add(models=models)
+
+
+def _dragging(page: Page, start: tuple[float, ...], seconds: float) -> list[float]:
+    """The pointer is Playwright's, and goes on as soon as the page has taken its last move."""
     x, y = start
     turns = (math.tau * step / STEPS for step in range(STEPS))
     lap = [[x + RADIUS * (math.cos(turn) - 1), y + RADIUS * math.sin(turn)] for turn in turns]
-    pixels = page.evaluate(_PIXELS, lap)
-    page.mouse.move(*pixels[0])
+    pixels = itertools.cycle(page.evaluate(_PIXELS, lap))
+    page.mouse.move(*next(pixels))
     page.mouse.down()
-    for pixel in pixels[: STEPS // 4]:
+    for pixel in itertools.islice(pixels, STEPS // 4):
         page.mouse.move(*pixel)
     page.locator('#ruling [data-kind="main"][aria-busy="false"] small').wait_for()
-    count: int = page.evaluate(_COUNT_FRAMES, [seconds, pixels])
+    page.wait_for_function("""() => !document.querySelector('#ruling [aria-busy="true"]')""")
+    page.evaluate(_COUNT_FRAMES)
+    began = time.perf_counter()
+    while time.perf_counter() < began + seconds:
+        page.mouse.move(*next(pixels))
+    counts, taken = page.evaluate("() => window.counts"), time.perf_counter() - began
+    if errors := page.locator("#ruling .error").all_inner_texts():
+        raise RuntimeError(errors[0])
     page.keyboard.press("Escape")  # The model goes back, and the scene is unchanged.
     page.mouse.up()
-    return count / seconds
+    return [count / taken for count in counts]
 
 
 @contextmanager

@@ -91,8 +91,9 @@ def smooth_area(places: Floats, cell: float) -> Rings:
 
 
 def _areas(drape: Drape) -> list[Json]:
+    """Each holds those after it, so that no seam shows where they meet."""
     return [
-        {**swatch._asdict(), "rings": smooth_area(drape.places[drape.classes == i], drape.cell)}
+        {**swatch._asdict(), "rings": smooth_area(drape.places[drape.classes >= i], drape.cell)}
         for i, swatch in enumerate(drape.legend)
     ]
 

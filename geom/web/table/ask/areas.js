@@ -6,7 +6,7 @@ import { on } from "../shell/state.js";
 /** @import { Area } from "./types.js" */
 
 const TILE = 7; // Pixels.
-const USUAL_OPACITY = 0.36;
+const OF_BANDS = 0.45; // Their opacity.
 const MOTIFS = {
   hatched: () => svg("path", { d: `M0 ${TILE}L${TILE} 0`, stroke: "#ff8a3d", "stroke-width": 1.1 }),
   dotted: () => svg("circle", { cx: 2, cy: 2, r: 1.3, fill: "#ff5fd2" }),
@@ -31,11 +31,20 @@ on("view", () => {
   for (const each of onPlan) each.setAttribute("patternTransform", `scale(${scale} ${-scale})`);
 });
 
-/** @param {Area} area @param {"plan" | "key"} where */
-export function paintedArea({ rings, colour, look = "", opacity = USUAL_OPACITY }, where) {
-  const paint =
-    look in MOTIFS
-      ? { fill: `url(#${look}-${where})`, stroke: colour }
-      : { fill: colour, "fill-opacity": opacity };
-  return svg("path", { d: pathOf(rings), ...paint });
+/** Those with no look or opacity of their own are bands: each hides the last, and all are faint.
+ * @param {Area[]} areas @param {"plan" | "key"} where */
+export function paintedAreas(areas, where) {
+  const painted = (/** @type {Area} */ { rings, colour, look, opacity, inKey = opacity }) =>
+    svg("path", {
+      d: pathOf(rings),
+      fill: look ? `url(#${look}-${where})` : colour,
+      stroke: look && colour,
+      "fill-opacity": where === "key" ? inKey : opacity,
+    });
+  const bands = areas.filter(({ look, opacity }) => !look && opacity === undefined);
+  const others = areas.filter(
+    (each) => !bands.includes(each) && each.rings.length && each.opacity !== 0,
+  );
+  const faint = bands.length ? [svg("g", { opacity: OF_BANDS }, ...bands.map(painted))] : [];
+  return [...faint, ...others.map(painted)];
 }

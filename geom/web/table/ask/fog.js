@@ -50,13 +50,15 @@ export const fog = {
   },
 };
 
-/** Each level is a thicker veil than the last. @param {Area[]} areas From seen to unseen. */
+/** Each level adds a veil to those before it. @param {Area[]} areas From seen to unseen. */
 function veiled(areas) {
   const levels = areas.filter(({ name }) => name !== "dead ground");
-  return areas.map((area) => {
-    const level = levels.indexOf(area);
-    if (level < 0) return { ...area, opacity: THICKEST };
-    return { ...area, colour: "#dfe6f0", opacity: THICKEST * (level / (levels.length - 1)) ** 1.5 };
+  const thickness = (/** @type {number} */ level) =>
+    THICKEST * (Math.max(level, 0) / (levels.length - 1)) ** 1.5;
+  return areas.map((area, level) => {
+    if (!levels.includes(area)) return { ...area, opacity: THICKEST };
+    const opacity = 1 - (1 - thickness(level)) / (1 - thickness(level - 1));
+    return { ...area, colour: "#dfe6f0", opacity, inKey: thickness(level) };
   });
 }
 

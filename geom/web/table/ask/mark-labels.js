@@ -2,7 +2,7 @@
 // model or another label: it stands off on a leader line, or is left out.
 import { boxOf, crosses, overlap } from "../plan/boxes.js";
 import { encloses } from "../plan/frames.js";
-import { namesShown } from "../plan/names.js";
+import { moveNamesOff } from "../plan/names.js";
 import { overlays, surface, toScreen } from "../plan/view.js";
 import { el, svg } from "../shell/dom.js";
 import { on, state } from "../shell/state.js";
@@ -80,11 +80,7 @@ function place() {
   }
   leaders.replaceChildren(...lines);
   if (!leaders.isConnected) overlays.names.before(leaders);
-  for (const { of, box, element } of namesShown())
-    element.classList.toggle(
-      "covering",
-      named.has(of) || isOnMarks(box) || boxes.some((other) => overlap(box, other)),
-    );
+  moveNamesOff((box) => isOnMarks(box) || boxes.some((other) => overlap(box, other)), named);
 }
 
 /** Round a model that is tried elsewhere, with room for the distance over it. @returns {Box[]} */

@@ -1,6 +1,6 @@
 // Draws a ruling's marks on the plan, as the server gives them.
 import { el, svg } from "../shell/dom.js";
-import { paintedArea } from "./areas.js";
+import { paintedAreas } from "./areas.js";
 import { showLabels } from "./mark-labels.js";
 import { layers, labels as overlay, pathOf } from "../plan/view.js";
 import { state } from "../shell/state.js";
@@ -23,10 +23,8 @@ export class MarkLayer {
 
   /** @param {PlanMarks[]} all */
   show(all) {
-    const areas = all
-      .flatMap((marks) => marks.areas ?? [])
-      .filter(({ rings, opacity }) => rings.length && opacity !== 0);
-    this.#under.replaceChildren(...areas.map((area) => paintedArea(area, "plan")));
+    const areas = all.flatMap((marks) => marks.areas ?? []);
+    this.#under.replaceChildren(...paintedAreas(areas, "plan"));
     const outlines = distinct(all.flatMap((marks) => marks.outlines ?? []));
     this.#over.replaceChildren(...outlines.flatMap(shape), ...all.flatMap(lines));
     showLabels(this.#words, distinct(all.flatMap((marks) => marks.labels ?? [])), all);

@@ -16,9 +16,10 @@ export function showPicked(tool) {
   if (!halos.isConnected) layers.under.append(halos);
 }
 
-/** A model that is tried elsewhere has none. @param {End} end */
+/** Where a model that is tried elsewhere stands, it is only a thin ring. @param {End} end */
 function halo({ kind, name, xy }) {
   if (xy) return [svg("path", { d: pathOf([[xy]]) })];
-  const model = kind === "model" && name !== asking.trial?.id && modelOf(name);
-  return model ? [svg("path", { d: pathOf(model.rings) })] : [];
+  const model = kind === "model" && modelOf(name);
+  const look = name === asking.trial?.id ? "left" : null;
+  return model ? [svg("path", { class: look, d: pathOf(model.rings) })] : [];
 }

@@ -117,7 +117,7 @@ class ProfileInput {
     actions: this.#number("actions", "Actions", () => ({ least: 1, most: 10, isWhole: true })),
     charge: this.#number("charge", "Charge", () => ({ isPositive: true, most: 60 })),
     min_range: this.#number("min_range", "Least range", () => ({ isWhole: isOnCards() })),
-    ranges: this.#text("ranges", "Weapon range, or bands such as 12, 24", el("input"), readRanges),
+    ranges: this.#text("ranges", "Weapon range, or its bands", el("input"), readRanges),
     reach: this.#number("reach", "Melee reach", () => ({ most: 12 })),
   };
   #traits = ticks("Weapon traits", (name, isOn) =>
@@ -151,7 +151,7 @@ class ProfileInput {
     this.element.hidden = !modelOf(id);
     if (this.element.hidden) return;
     const [kept, all, { choices, usual, tags }] = [keptFor(id), profileOf(id), game()];
-    const anyRange = writtenRanges(all.ranges ?? usual.bands) || "any";
+    const anyRange = writtenRanges(all.ranges ?? usual.bands) || "any. Try 24, or 12, 24";
     for (const [key, { input }] of Object.entries(this.#fields)) {
       const text = key === "ranges" ? writtenRanges(kept.ranges) : String(kept[key] ?? "");
       if (isOther || (input !== document.activeElement && !state.unsent)) input.value = text;

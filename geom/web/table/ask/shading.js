@@ -6,7 +6,7 @@ import * as say from "./words.js";
 /** @import { Job, Trial } from "./types.js" */
 
 const LOOKS = {
-  shoots: { name: "it has a shot", colour: "#35d6f0", look: "tint" },
+  shoots: { name: "it has a shot", colour: "#35d6f0", opacity: 0.36 },
   shot: { name: "it could be shot", colour: "#ff8a3d", look: "hatched" },
   charged: { name: "it could be charged", colour: "#ff5fd2", look: "dotted" },
 };

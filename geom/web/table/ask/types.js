@@ -11,7 +11,7 @@
 /** @typedef {"shoot" | "charge" | "fight"} Aspect */
 /** @typedef {{id: string, at: number[]}} Trial A model, and the place where it is tried. */
 /** @typedef {{at?: number[], id: string | null, door?: string | null}} Pointed */
-/** @typedef {{name: string, colour: string, rings: number[][][], look?: string, opacity?: number}} Area */
+/** @typedef {{name: string, colour: string, rings: number[][][], look?: string, opacity?: number, inKey?: number}} Area */
 
 /**
  * @typedef {object} Game As `GET /games` gives it.

@@ -1,7 +1,7 @@
 // The parts that a ruling is written in. Every text from a scene or an answer stays text.
 import { coordinates, game, isOnCards } from "./question.js";
 import { el, present, svg } from "../shell/dom.js";
-import { paintedArea } from "./areas.js";
+import { paintedAreas } from "./areas.js";
 /** @import { Answer, Job, PlanMarks, Remark, Trial, Words } from "./types.js" */
 
 /** @typedef {"good" | "fair" | "poor" | "bad" | "plain"} Tone */
@@ -137,7 +137,7 @@ export function key({ legend = [], areas = [] } = {}) {
     el(
       "li",
       {},
-      svg("svg", { class: "areas" }, paintedArea({ ...area, rings: square }, "key")),
+      svg("svg", { class: "areas" }, ...paintedAreas([{ ...area, rings: square }], "key")),
       area.name,
     ),
   );

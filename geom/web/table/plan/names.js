@@ -13,18 +13,38 @@ const FEW = 12; // Models. On a table with more, those of a unit go by its name,
 const CLOSE = 45; // unless there are this many pixels to an inch.
 const CARD_LETTERS = 13; // That fit across a card.
 
-/** @type {{of: string, box: Box, element: Element}[]} */
+/** @type {{of: string, places: Box[], element: Element}[]} Each is at the first of its places. */
 let placed = [];
+/** @type {Box[]} All that names keep clear of, with their own first places. */
+let taken = [];
 
-/** A ruling's labels keep clear of its marks by hiding some of these. */
-export const namesShown = () => placed;
+/**
+ * Moves the names off a ruling's marks. One that has no other place is hidden.
+ * @param {(box: Box) => boolean} isCovered
+ * @param {Set<string | null>} labelled The ids that the ruling names for itself.
+ */
+export function moveNamesOff(isCovered, labelled) {
+  const busy = [...taken];
+  for (const { of, places, element } of placed) {
+    const isFree = (/** @type {Box} */ box) =>
+      !isCovered(box) &&
+      (box === places[0] || busy.every((other) => other === places[0] || !overlap(box, other)));
+    const box = labelled.has(of) ? undefined : places.find(isFree);
+    const shift =
+      box && box !== places[0] ? `translate(${box.x - places[0].x} ${box.y - places[0].y})` : "";
+    if (box && shift) busy.push(box);
+    if (shift !== (element.getAttribute("transform") ?? ""))
+      element.setAttribute("transform", shift);
+    element.classList.toggle("covering", !box);
+  }
+}
 
 /** @param {{has: (id: string) => boolean}} carried The models that are in hand have no names. */
 export function drawNames(carried) {
   const { units, regions } = state.plan;
   const models = state.plan.models.filter(({ id }) => !carried.has(id));
   const bases = new Map(models.map(({ id, rings }) => [id, boxOf(rings)]));
-  const taken = [...bases.values(), ...state.plan.openings.map(({ rings }) => boxOf(rings))];
+  taken = [...bases.values(), ...state.plan.openings.map(({ rings }) => boxOf(rings))];
   const [width, height] = [surface.clientWidth, surface.clientHeight];
   /** @type {Element[]} */
   const names = [];
@@ -38,13 +58,14 @@ export function drawNames(carried) {
   function name(text, box, attributes, places = around) {
     if (!box) return;
     const size = { across: (text.length * LETTER) / 2, down: HALF_HEIGHT };
-    const place = places(box, size, 2)
+    const free = [...places(box, size, 2), ...(attributes.class ? around(box, size, 16) : [])]
       .map(([x, y]) => ({ x: withinPlan(x, size.across, box), y, ...size }))
-      .find((a) => a.y > 6 && a.y < height - 22 && taken.every((b) => !overlap(a, b)));
+      .filter((a) => a.y > 6 && a.y < height - 22 && taken.every((b) => !overlap(a, b)));
+    const [place] = free;
     if (!place) return;
     taken.push(place);
     const element = svg("text", { x: place.x, y: place.y + 4, ...attributes }, text);
-    placed.push({ of: attributes["data-of"] ?? text, box: place, element });
+    placed.push({ of: attributes["data-of"] ?? text, places: free, element });
   }
 
   for (const { id, card, rings } of regions) {
