@@ -89,7 +89,6 @@ def _dragging(page: Page, start: tuple[float, ...], seconds: float) -> list[floa
     for pixel in itertools.islice(pixels, STEPS // 4):
         page.mouse.move(*pixel)
     page.locator('#ruling [data-kind="main"][aria-busy="false"] small').wait_for()
-    page.wait_for_function("""() => !document.querySelector('#ruling [aria-busy="true"]')""")
     page.evaluate(_COUNT_FRAMES)
     began = time.perf_counter()
     while time.perf_counter() < began + seconds:

@@ -53,6 +53,7 @@ def shading(
 ) -> bytes:
     """Where, round a point, a model would have a shot, and where it could be shot or charged."""
     rules = rules_with(game or scene.game, options or {})
-    own = {"ranges": ranges, "min_range": min_range, "weapon": weapon}
-    found = Shading(scene, rules, source, around, radius, floor or 0.0)
-    return json_bytes(found.areas({key: value for key, value in own.items() if value}, threats))
+    given = {"ranges": ranges, "min_range": min_range, "weapon": weapon}
+    own = {key: value for key, value in given.items() if value}
+    found = Shading.of(scene, rules, source, floor or 0.0, own, threats)
+    return json_bytes(found.areas(around, radius))

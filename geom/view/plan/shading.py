@@ -1,14 +1,16 @@
 """Where, round a point, a model would have a shot, and where it could be shot or charged."""
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from geom.core.errors import NoRule
+from geom.core import limits, stopping
+from geom.core.errors import NoRule, inside
 from geom.games.rules import Rules
+from geom.measure.body_batch import Flags
 from geom.rays.shapes import Floats
 from geom.referee.referee import Referee, living
 from geom.scene.positions import XY
@@ -17,69 +19,95 @@ from geom.view.page.data import Json
 from geom.view.plan.plan_marks import rows_shown, smooth_area
 
 CELL = 0.5
+AREAS = "shoots", "shot", "charged"
+_AHEAD = 1.5  # Inches. Places are ruled on this far beyond the radius, since a batch is quicker.
 _ALL_ROUND = 360  # A model turns before it shoots.
+_MOST_KEPT = 4
 
 
 class Threat(NamedTuple):
     """What some enemies can do. With no `others`, it is all of them."""
 
-    others: object = None
-    ranges: object = None
-    charge: object = None
+    others: Any = None
+    ranges: Any = None
+    charge: Any = None
 
 
 class Shading:
-    """Over the places within `radius` of a point at which the model may stand, on one floor."""
+    """Over the places on one floor at which a model may stand. Each is ruled on only once, when
+    it is first wanted, since a drag asks about the same ones again and again."""
 
     def __init__(
-        self, scene: Scene, rules: Rules, source: object, around: XY, radius: float, floor: float
+        self,
+        scene: Scene,
+        rules: Rules,
+        source: str,
+        floor: float,
+        weapon: Mapping[str, Any],
+        threats: Sequence[Threat],
     ) -> None:
-        self._scene, self._rules, referee = scene, rules, Referee(rules, scene)
-        self._model = referee.model(source, "source")
-        self._enemies = [each.id for each in living(referee.enemies_of(self._model))]
-        places = self._standing_room()
-        places = places[np.hypot(*(places[:, :2] - around).T) <= radius]
-        self._places = places[rows_shown(scene, places, floor)]
-
-    def areas(self, weapon: Mapping[str, Any], threats: Iterable[Threat]) -> Json:
         """`weapon` is the model's own, as `shot` takes it."""
-        shoots = np.zeros(len(self._places), bool)
-        is_shot, is_charged = shoots.copy(), shoots.copy()
-        for others, ranges, charge in threats if len(self._places) and self._enemies else ():
-            names = self._enemies if others is None else others
-            own, theirs = self._shots(names, weapon, ranges)
-            shoots |= own
-            is_shot |= theirs
-            if charge is not None:
-                is_charged |= self._charges(names, charge)
-        found = {"shoots": shoots, "shot": is_shot, "charged": is_charged}
-        return {name: smooth_area(self._places[rows], CELL) for name, rows in found.items()}
+        self._scene, self._rules, self._weapon, self._threats = scene, rules, weapon, threats
+        referee = Referee(rules, scene)
+        self._source = (model := referee.model(source, "source")).id
+        self._enemies = [each.id for each in living(referee.enemies_of(model))]
+        places = rules.places(scene, model.id, cell=CELL).places
+        self._places = places[rows_shown(scene, places, floor)]
+        self._is_known = np.zeros(len(self._places), bool)
+        self._found = np.zeros((len(self._places), len(AREAS)), bool)
 
-    def _standing_room(self) -> Floats:
-        """The scene keeps the last, since a drag asks again and again."""
-        kept = packed_scene(self._scene).keep(Shading, dict[object, Floats])
-        if (places := kept.get(key := (self._rules, self._model.id))) is None:
-            kept.clear()
-            places = kept[key] = self._rules.places(self._scene, self._model.id, cell=CELL).places
-        return places
+    @classmethod
+    def of(cls, scene: Scene, *given: Any) -> "Shading":
+        """The scene keeps the last few."""
+        kept, key = packed_scene(scene).keep(cls, dict[str, Shading]), repr(given)
+        if not (shading := kept.get(key)):
+            if len(kept) >= _MOST_KEPT:
+                kept.clear()
+            shading = kept[key] = cls(scene, *given)
+        return shading
 
-    def _shots(
-        self, others: Any, weapon: Mapping[str, Any], their_ranges: Any
-    ) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-        """The weapon of `shot_at` serves both ways, so one with more than ranges is asked alone."""
+    def areas(self, around: XY, radius: float) -> Json:
+        distances = np.hypot(*(self._places[:, :2] - around).T)
+        if not self._is_known[is_wanted := distances <= radius].all():
+            rows = np.flatnonzero(~self._is_known & (distances <= radius + _AHEAD))
+            self._found[rows] = self._rule_on(self._places[rows])
+            self._is_known[rows] = True
+        places, found = self._places[is_wanted], self._found[is_wanted]
+        return {name: smooth_area(places[found[:, i]], CELL) for i, name in enumerate(AREAS)}
 
-        def shots(**given: Any) -> Any:
-            ends = self._scene, self._model.id, self._places
-            return self._rules.shot_at(*ends, others=others, arc=_ALL_ROUND, threads=1, **given)
+    def _rule_on(self, places: Floats) -> Flags:
+        """(places, areas)."""
+        count = len(places) * len(self._enemies)
+        limits.check(count, limits.SIGHTINGS, "places times enemies", "Give less.", "radius")
+        found, charges = np.zeros((len(places), len(AREAS)), bool), {}
+        for others, ranges, charge in self._threats if self._enemies else ():
+            own, theirs = self._shots(places, self._enemies if others is None else others, ranges)
+            found[:, 0] |= (own.allowed & own.priority).any(axis=1)
+            found[:, 1] |= theirs.allowed.any(axis=1)
+            charges |= dict.fromkeys(own.ids if charge is not None else (), charge)
+        with suppress(NoRule), inside("threats"):
+            found[:, 2] = self._charged(places, charges)
+        return found
 
-        is_plain = weapon.keys() <= {"ranges"} and not (weapon and their_ranges is None)
-        own = shots(**weapon, incoming_ranges=their_ranges)
-        theirs = own if is_plain else shots(ranges=their_ranges)
-        return (own.allowed & own.priority).any(axis=1), theirs.incoming.allowed.any(axis=1)
+    def _shots(self, places: Floats, others: Any, their_ranges: Any) -> tuple[Any, Any]:
+        """Its own, and theirs. The weapon of `shot_at` serves both ways, but for its ranges."""
 
-    def _charges(self, others: Any, allowance: Any) -> NDArray[np.bool_]:
-        with suppress(NoRule):
-            ends = self._scene, self._model.id, self._places
-            threat = self._rules.threat_at(*ends, others=others, allowance=allowance, threads=1)
-            return np.asarray(threat.charged.any(axis=1))
-        return np.zeros(len(self._places), bool)
+        def shots(**weapon: Any) -> Any:
+            ends = self._scene, self._source, places
+            return self._rules.shot_at(*ends, others=others, arc=_ALL_ROUND, threads=1, **weapon)
+
+        own = shots(**self._weapon, incoming_ranges=their_ranges)
+        serves_both = not self._weapon or (their_ranges and self._weapon.keys() == {"ranges"})
+        return own, (own if serves_both else shots(ranges=their_ranges)).incoming
+
+    def _charged(self, places: Floats, allowances: Mapping[str, Any]) -> Flags:
+        """The nearest chargers come first, and leave the rest few places to search for."""
+        scene, middle = self._scene, places.mean(axis=0)
+        is_charged = np.zeros(len(places), bool)
+        for name in sorted(allowances, key=lambda each: math.dist(scene.position(each), middle)):
+            stopping.check()
+            if len(rows := np.flatnonzero(~is_charged)):
+                ends, allowance = (scene, self._source, places[rows]), allowances[name]
+                threat = self._rules.threat_at(*ends, others=[name], allowance=allowance, threads=1)
+                is_charged[rows] = threat.charged[:, 0]
+        return is_charged

@@ -105,6 +105,7 @@ export class Feed {
       if (signal.aborted) continue;
       this.#show(request, finding);
       if (request.job.isMinor) await pause(restAfter(performance.now() - started));
+      else if (request.job.period) await pause(started + request.job.period - performance.now());
     }
     this.#flight = null;
   }

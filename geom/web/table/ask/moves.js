@@ -83,9 +83,10 @@ const endOf = (id, { path, start, facing }) => ({ id, at: path.at(-1) ?? start, 
 const moveMade = () => putBack();
 const backButton = () => say.button("Put back", "", () => putBack());
 
-/** For a model that is tried elsewhere. @returns {Record<string, Job>} */
+/** For a model that is tried elsewhere. A search can be slow, so one for a unit, or one that would
+ * hold up the ruling on a target, waits for the pointer to rest. @returns {Record<string, Job>} */
 export function trialJobs() {
-  const { trial, isHeld } = asking;
+  const { trial, isHeld, isPinned } = asking;
   if (!trial || !hasRuleFor("route")) return {};
   const actors = actorsOf(trial.id);
   const question = { ask: "route", target: goalOf(trial), ...orderOf(actors) };
@@ -96,7 +97,11 @@ export function trialJobs() {
           run: (asker) => unitMove(asker, { ...question, ask: "move_unit" }, actors),
           patience: 200,
         }
-      : { run: (asker) => modelMove(asker, question, trial), isMinor: true };
+      : {
+          run: (asker) => modelMove(asker, question, trial),
+          isMinor: isHeld,
+          patience: isHeld && isPinned ? 120 : 0,
+        };
   if (isHeld || isOnCards()) return { route };
   return {
     route,

@@ -27,6 +27,7 @@ function threatsTo(id) {
 /** @param {Trial} trial @returns {Job} */
 export function shadingJob({ id: source, at }) {
   return {
+    period: 55,
     async run(asker) {
       const body = {
         source,

@@ -7,15 +7,28 @@ import { pixelsPerInch } from "../plan/view.js";
 import { call, latest } from "../shell/api.js";
 import { emit, on, scenePath, state, update } from "../shell/state.js";
 import { MODEL_SNAP } from "../edit/moving.js";
-import { asking, choose, floorAt, hold, isOnCards, modelId, modelOf, putBack } from "./question.js";
+import {
+  asking,
+  choose,
+  floorAt,
+  hasTag,
+  hold,
+  isOnCards,
+  modelId,
+  modelOf,
+  putBack,
+} from "./question.js";
 
 /** @import { Drag } from "../plan/pointer.js" */
 /** @import { Model, Point } from "../plan/types.js" */
 
 /** @typedef {{id: string, at: Point, snap?: number, near?: number}} Held */
 
+const REST = 90; // Milliseconds.
+
 /** @type {{id: string, home: string, newest: Held} | null} The trial that is under way. */
 let current = null;
+let resting = 0;
 
 export function followTrials() {
   on("put-back", () => {
@@ -43,30 +56,45 @@ export function showFloorOfPicked() {
   });
 }
 
-const settle = latest(
-  /** @type {(trial: typeof current, held: Held) => Promise<void>} */
-  async (trial, held) => {
-    const { id, at: drag, snap, near } = held;
-    const body = { model: id, drag, near, snap: snap || undefined };
-    const { at } = await call("POST", scenePath("/settle"), body);
-    if (trial !== current) return;
-    const changes = { trial: { id, at }, isSettling: held !== current?.newest };
-    if (!asking.isHeld && !changes.isSettling) carry(id, at);
-    if (asking.trial) hold(changes);
-    else choose(changes);
-  },
-);
+/** Asks the server where the model would come to rest, against a wall or on a floor. */
+const settle = latest(async () => {
+  const [trial, held] = [current, current?.newest];
+  if (!held) return;
+  const { id, at: drag, snap, near } = held;
+  const body = { model: id, drag, near, snap: snap || undefined };
+  const { at } = await call("POST", scenePath("/settle"), body);
+  if (trial !== current || (held !== current?.newest && !asking.isSettling)) return;
+  const isSettling = held !== current?.newest;
+  if (!asking.isHeld && !isSettling) carry(id, at);
+  (asking.trial ? hold : choose)({ trial: { id, at }, isSettling });
+});
 
-/** On the floor that is drawn there, unless it has a `near`. @param {Held} held */
+function settleNow() {
+  clearTimeout(resting);
+  settle().catch((error) => {
+    putBack();
+    emit("trouble", error);
+  });
+}
+
+/** On the floor that is drawn there, unless it has a `near`. On the ground, a model in hand is
+ * ruled on under the pointer, and settles once that rests. It saves half of a drag's requests.
+ * @param {Held} held */
 export function tryAt(held, isHeld = false) {
-  const { id } = held;
+  const { id, at } = held;
   if (current && current.id !== id) putBack();
   current ??= { id, home: homeOf(id), newest: held };
-  if (asking.isHeld !== isHeld || !asking.isSettling)
-    asking.isHeld === isHeld ? hold({ isSettling: true }) : choose({ isHeld, isSettling: true });
-  current.newest = { near: floorAt(held.at), ...held };
-  carry(id, held.at);
-  settle(current, current.newest).catch((error) => emit("trouble", error));
+  current.newest = { near: floorAt(at), ...held };
+  carry(id, at);
+  const isOnGround = !(current.newest.near ?? modelOf(id)?.at[2]) && !hasTag(id, "airborne");
+  if (isHeld && asking.isHeld && asking.trial && isOnGround) {
+    clearTimeout(resting);
+    resting = setTimeout(settleNow, REST);
+    return hold({ trial: { id, at }, isSettling: false });
+  }
+  if (asking.isHeld !== isHeld) choose({ isHeld, isSettling: true });
+  else if (!asking.isSettling) hold({ isSettling: true });
+  settleNow();
 }
 
 /** Where a model is shown. @param {Model} model */
@@ -83,8 +111,7 @@ export function trialDrag(model, from) {
     },
     drop() {
       showDistance(null);
-      if (asking.trial && !asking.isSettling) carry(model.id, asking.trial.at);
-      choose({ isHeld: false });
+      if (current) tryAt({ ...current.newest });
     },
     cancel: () => putBack(),
   };

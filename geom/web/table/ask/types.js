@@ -75,6 +75,7 @@
  * @property {(asker: Asker) => Promise<Finding>} run
  * @property {boolean} [isStill] Whether its answer is the same wherever the pointer goes.
  * @property {number} [patience] Milliseconds that the pointer must be still before it is asked.
+ * @property {number} [period] The least milliseconds from one request to the next.
  * @property {boolean} [isMinor] Whether it rests between requests, to leave time for the main job.
  */
 
