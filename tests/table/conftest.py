@@ -12,6 +12,7 @@ from geom.server.opened import Opened
 from geom.server.settings import Settings
 from tests.browser import chromium  # noqa: F401
 from tests.table.laying_out import YARD, Table
+from tests.table.playing import Player
 
 WIDE = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
@@ -103,3 +104,10 @@ def open_table(serve, chromium):  # noqa: F811
 def table(open_table):
     open_table.start(YARD)
     return open_table
+
+
+@pytest.fixture
+def player(open_table):
+    player = Player(open_table.server, open_table.page)
+    with player.http:
+        yield player

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 import geom
 from tests.table.conftest import PHONE, WIDE
+from tests.table.playing import finding, inches
 from tests.table.pointing import click, drag, pixel
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -74,17 +75,8 @@ def pick(page, label, name):
     page.get_by_role("combobox", name=label).select_option(label=name)
 
 
-def finding(page, kind="main"):
-    """Only once it is up to date."""
-    return page.locator(f'#ruling [data-kind="{kind}"][aria-busy="false"]')
-
-
 def expect_figures(page, *figures):
     expect(finding(page).locator(".figures b")).to_have_text([*map(str, figures)])
-
-
-def inches(length):
-    return f"{round(length, 2):g} in"
 
 
 def ask(name, **question):
@@ -109,30 +101,32 @@ def test_pointing_gives_the_ruling_and_it_follows_a_drag(asking):
     page.mouse.move(*pixel(page, GUARD))
     assert expect_ruling(page)["modifier"] < 0
     expect(page.get_by_alt_text("Side view from scout to guard")).to_be_visible()
-    expect(page.locator("#labels")).to_have_text("wall")
+    expect(page.locator(".mark-label", has_text="wall")).to_be_visible()
+    click(page, GUARD)
 
     drag(page, SCOUT, (11, 18), drop=False)
     assert expect_ruling(page, place={"scout": [11, 18]})["level"] == "blocked"
-    cost = inches(ask("route", target=[11, 18], allowance=6)["cost"])
+    cost = inches(ask("route", target=[11, 18], allowance=4)["cost"])
     expect(finding(page, "route")).to_contain_text(f"May not move there: costs {cost}")
-    expect(finding(page, "stand")).to_contain_text("May stand thereSeen by no enemy.")
-    expect(page.locator("#plan .drapes path").first).to_be_visible()
-
-    page.mouse.move(*pixel(page, (24.5, 10)))
-    expect(finding(page, "stand")).to_contain_text("May not stand there")
     page.mouse.move(*pixel(page, (27, 14)))
     page.mouse.up()
-    expect(page.locator("#plan .drapes path")).to_have_count(0)
     assert expect_ruling(page, place={"scout": [27, 14]})["level"] == "clear"
-    expect(finding(page, "stand")).to_contain_text(f"Seen by guard (clear), {MARKUP} (clear).")
-
+    finding(page, "route").get_by_role("button", name="Move it anyway").click()
+    expect(finding(page, "choices")).to_be_visible()
+    expect_ruling(page, place={"scout": [27, 14]})
     press(page, "Undo")
     expect_ruling(page)
+
+    press(page, "Lay out")
+    drag(page, SCOUT, (24.5, 10), drop=False)
+    expect(finding(page, "stand")).to_contain_text("May not stand there")
+    page.mouse.move(*pixel(page, (27, 14)))
+    expect(finding(page, "stand")).to_contain_text(f"Seen by guard (clear), {MARKUP} (clear).")
 
 
 def test_a_late_answer_is_never_shown_as_the_ruling(asking):
     page, held = asking(), []
-    pick(page, "Shooter", "scout")
+    pick(page, "Model", "scout")
     pick(page, "Target", "guard")
     expect_ruling(page)
     expect(finding(page, "side")).to_be_visible()
@@ -168,13 +162,8 @@ def test_a_late_answer_is_never_shown_as_the_ruling(asking):
 
 def test_each_tool_works_from_its_lists(asking):
     page = asking()
-    press(page, "Charge")
-    pick(page, "Charger", "scout")
+    pick(page, "Model", "scout")
     pick(page, "Target", "guard")
-    page.get_by_label("Charge, in").fill("40")
-    charge = ask("charge", target="guard", allowance=40)
-    expect_figures(page, "yes" if charge["legal"] else "no", inches(charge["cost"]))
-
     press(page, "Template")
     page.get_by_label("Radius, in").fill("6")
     hits = ask("template", target="guard", shape={"blast": 6})["hits"]
@@ -193,20 +182,21 @@ def test_each_tool_works_from_its_lists(asking):
     pick(page, "Seen by", "red")
     expect_figures(page, f"{ask('viewshed', source='red')['share_seen']:.0%}")
 
-    press(page, "Deploy")
-    expect_figures(page, "no", 1)
+    expect(page.locator("#plan .areas path").first).to_have_attribute(
+        "fill-opacity", re.compile("0")
+    )
 
-    press(page, "Move")
-    pick(page, "Mover", "scout")
-    pick(page, "To", "A point on the table")
-    page.get_by_label("To x").fill("5")
-    expect_figures(page, "yes", "5 in")
-    press(page, "Move scout there")
-    expect(finding(page, "stand")).to_contain_text("scout at 5.0, 10.0")
-    page.locator("#plan").press("ArrowLeft")
-    expect(finding(page, "stand")).to_contain_text("scout at 4.8, 10.0")
     press(page, "Deploy")
-    expect_figures(page, "yes", 0)
+    expect(finding(page)).to_contain_text("Misplaced: scout")
+
+    press(page, "Play")
+    pick(page, "Model", "scout")
+    for _ in range(5):
+        page.locator("#plan").press("Shift+ArrowLeft")
+    expect(finding(page, "route")).to_contain_text("May not move there: costs 5 in")
+    press(page, "Move it anyway")
+    press(page, "Deploy")
+    expect(finding(page)).to_contain_text("All are legally placed")
 
     with page.expect_response("**/survey") as response:
         press(page, "Survey")
@@ -216,7 +206,7 @@ def test_each_tool_works_from_its_lists(asking):
 
 def test_the_game_and_its_options_can_be_switched(asking):
     page = asking()
-    pick(page, "Shooter", "scout")
+    pick(page, "Model", "scout")
     pick(page, "Target", MARKUP)
     pick(page, "Rules", "Warzone")
     usual = expect_ruling(page, target=MARKUP, game="warzone")
@@ -232,7 +222,8 @@ def test_the_game_and_its_options_can_be_switched(asking):
 
     press(page, "Template")
     pick(page, "Rules", "Warfighter")
-    expect(page.locator("#ruling")).to_have_text(re.compile("^Under Warfighter.*has no rule for"))
+    expect(page.locator("#ruling")).to_contain_text("Under Warfighter")
+    expect(page.get_by_role("button", name="Play")).to_have_attribute("aria-pressed", "true")
 
 
 def test_a_phone_gets_a_ruling_by_touch_and_sees_it_in_3d(asking):

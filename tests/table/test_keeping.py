@@ -231,9 +231,11 @@ def test_a_picture_is_of_the_ruling_on_show(serve, visit):
     for name in "marine", "legionnaire":
         click(page, scene.position(name)[:2])
     page.get_by_label("Weapon range").fill("1")
+    page.keyboard.press("Enter")
     assert "not shoot" in diagram("May not shoot").lower()
-    press(page, "Move")
-    assert "reach" in diagram("can reach")
+    assert "barricade" in diagram("In the way")
+    click(page, scene.position("gunner")[:2])
+    assert "costs 0 to 1 in" in diagram("can reach")
     press(page, "Deploy")
     assert "deploy" in diagram("Deployment").lower()
 

@@ -22,7 +22,7 @@ export function cardsJob() {
   const rows = cards()
     .sort((a, b) => Number(a.card?.location) - Number(b.card?.location))
     .map((each) => [
-      `${each.card?.location} ${each.id}`,
+      `${each.card?.location}\u00a0${each.id}`,
       each.card?.lines.join(", ") ?? "",
       modelsOn(each)
         .map(({ id }) => id)

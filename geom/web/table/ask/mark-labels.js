@@ -1,6 +1,6 @@
 // The words among a ruling's marks. None covers a mark, a piece that the ruling is about, a door, a
 // model or another label: it stands off on a leader line, or is left out.
-import { boxOf, crosses, overlap } from "../plan/boxes.js";
+import { boxOf, crosses, overlap, widthOf } from "../plan/boxes.js";
 import { encloses } from "../plan/frames.js";
 import { moveNamesOff } from "../plan/names.js";
 import { overlays, surface, toScreen } from "../plan/view.js";
@@ -9,10 +9,10 @@ import { on, state } from "../shell/state.js";
 import { asking } from "./question.js";
 
 /** @import { Box } from "../plan/boxes.js" */
-/** @import { Point, Rings } from "../plan/types.js" */
+/** @import { Point, Region, Rings } from "../plan/types.js" */
 /** @import { Label, PlanMarks } from "./types.js" */
 
-/** @typedef {{label: Label, element: HTMLElement, across: number, isOfCard: boolean}} Tag */
+/** @typedef {{label: Label, element: HTMLElement, across: number, card?: Region}} Tag */
 
 // Pixels.
 const PADDING = 6;
@@ -24,9 +24,6 @@ const BEARINGS = [90, 0, 180, 270, 45, 135, 315, 225].map((degrees) => (degrees 
 /** @type {Map<HTMLElement, {tags: Tag[], marks: PlanMarks[]}>} By the element that holds them. */
 const shown = new Map();
 const leaders = svg("g", { class: "leaders" });
-/** To measure a label in the page would lay that out again for every answer. */
-const ruler = /** @type {CanvasRenderingContext2D} */ (el("canvas").getContext("2d"));
-ruler.font = "600 12px system-ui, sans-serif";
 /** @type {{room: number[], boxes: Map<string, Box>} | null} The plan's size, bases and doors. */
 let fixtures = null;
 
@@ -38,12 +35,12 @@ on("names", () => {
 /** @param {HTMLElement} holder @param {Label[]} labels @param {PlanMarks[]} marks */
 export function showLabels(holder, labels, marks) {
   const tags = labels.flatMap((label) => {
-    const isOfCard = state.plan.regions.some(({ id, card }) => card && id === label.of);
-    const text = isOfCard ? label.text.replace(/.*card \d+(, )?/, "") : label.text;
+    const card = state.plan.regions.find(({ id, card }) => card && id === label.of);
+    const text = card ? label.text.replace(/.*card \d+(, )?/, "") : label.text;
     if (!text || (!label.of && /^\(.*\)$/.test(text))) return []; // The plan numbers its axes.
     const element = el("span", { className: "mark-label" }, text);
     element.style.borderColor = label.colour;
-    return [{ label, element, isOfCard, across: ruler.measureText(text).width / 2 + PADDING }];
+    return [{ label, element, card, across: widthOf(text, 12) / 2 + PADDING }];
   });
   holder.replaceChildren(...tags.map((tag) => tag.element));
   shown.set(holder, { tags, marks });
@@ -67,15 +64,14 @@ function place() {
     .sort((a, b) => b.across - a.across)) {
     const { of, at, colour } = tag.label;
     const isFree = (/** @type {Box} */ box) =>
-      ![...taken, ...boxes].some((other) => overlap(box, other)) &&
-      (tag.isOfCard || !isOnMarks(box));
+      ![...taken, ...boxes].some((other) => overlap(box, other)) && (tag.card || !isOnMarks(box));
     const box = of && named.has(of) ? undefined : placesFor(tag, fixtures.room).find(isFree);
     tag.element.hidden = !box;
     if (!box) continue;
-    if (!tag.isOfCard) named.add(of);
+    if (!tag.card) named.add(of);
     boxes.push(box);
-    tag.element.style.transform = `translate(${box.x}px, ${box.y}px) translate(-50%, -50%)`;
-    if (!tag.isOfCard)
+    tag.element.style.transform = `translate(${box.x}px, ${box.y}px) translate(-50%, -50%) scale(${box.across / tag.across})`;
+    if (!tag.card)
       lines.push(svg("path", { d: `M${toScreen(at)}L${box.x} ${box.y}`, stroke: colour }));
   }
   leaders.replaceChildren(...lines);
@@ -114,11 +110,12 @@ function coverOf(all) {
     pieces.some((rings) => encloses(rings, [box.x, box.y]));
 }
 
-/** Round its point and within the plan, nearest first. A card's keeps to its card.
+/** Round its point and within the plan, nearest first. A card's shrinks to fit its card.
  * @param {Tag} tag @param {number[]} room @returns {Box[]} */
-function placesFor({ label, across, isOfCard }, [width, height]) {
+function placesFor({ label, across: whole, card }, [width, height]) {
+  const across = card ? Math.min(whole, boxOf(card.rings).across - 1) : whole;
   const [x, y] = toScreen(label.at);
-  const offsets = isOfCard
+  const offsets = card
     ? [0, 1, -1, 2, 3].map((step) => [0, 2 * HALF_HEIGHT * step])
     : LEADS.flatMap((lead) =>
         BEARINGS.map((angle) => {

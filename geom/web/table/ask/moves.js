@@ -111,23 +111,25 @@ export function trialJobs() {
 
 /** @param {Asker} asker @param {Question} question @param {Trial} trial @returns {Promise<Finding>} */
 async function modelMove(asker, question, { id, at }) {
-  const marked = await asker.marks(question, { also: coherencyOf(id, { [id]: at }) });
-  const { answer } = marked;
-  const { legal, stopped_by: obstacle } = answer;
+  const also = [{ ask: "within", source: id, distance: 0 }, ...coherencyOf(id, { [id]: at })];
+  const marked = await asker.marks(question, { also });
+  const {
+    answer,
+    answers: [{ partly: touched = [] }, together],
+  } = marked;
+  const { legal } = answer;
   const end = legal && !isOnCards() ? endOf(id, answer) : { id, at };
-  const charge = () =>
-    putBack({ source: modelEnd(id), target: modelEnd(obstacle), isPinned: true, aspect: "charge" });
+  const foe = hasRuleFor("charge") && enemiesOf(id).find((each) => touched.includes(each));
+  const charge = (/** @type {string} */ name) =>
+    putBack({ source: modelEnd(id), target: modelEnd(name), isPinned: true, aspect: "charge" });
   const buttons = say.row(
+    foe && say.button(`Charge ${foe}`, "primary", () => charge(foe)),
     deed(
       legal ? `Move ${id} there` : "Move it anyway",
       () => arriving([end]),
       moveMade,
-      legal ? "primary" : "",
+      legal && !foe ? "primary" : "",
     ),
-    !legal &&
-      hasRuleFor("charge") &&
-      enemiesOf(id).includes(obstacle) &&
-      say.button(`Charge ${obstacle}`, "primary", charge),
     backButton(),
   );
   const how = manner.value() ? ` (${say.spaced(String(manner.value()))})` : "";
@@ -135,7 +137,7 @@ async function modelMove(asker, question, { id, at }) {
     say.verdict(legal, `May ${legal ? "" : "not "}move there${how}${price(answer)}`),
     buttons,
     ...dangers(answer),
-    ...outOfCoherency(marked.answers[0]),
+    ...outOfCoherency(together),
     say.reasons(answer),
   ];
   return { words, drawn: [marked] };

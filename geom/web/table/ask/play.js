@@ -89,7 +89,8 @@ function jobs() {
 }
 
 function hint() {
-  if (!picked()) return "Tap a model to see what it can do. Set the armies up with Deploy.";
+  if (!picked())
+    return `Tap a model to see what it can do. ${isOnCards() ? "Hostiles go by Place and Close" : "Set the armies up with Deploy"}.`;
   if (asking.trial)
     return "Nothing has moved yet. Press the button to make the move, or try another place.";
   if (asking.isPinned)

@@ -9,7 +9,7 @@ import * as say from "./words.js";
 const ALL_ROUND = 360;
 const SHOT = { colour: "#8df3ff", dashed: false };
 const CHARGE = { colour: "#ff5fd2", dashed: false };
-const MOST_LABELS = 8;
+const MOST_LABELS = 12;
 
 /** @type {(id: string, aspect: Aspect, label?: string, look?: string) => HTMLElement} */
 const pickFor = (id, aspect, label = id, look = "link") =>
@@ -56,8 +56,8 @@ export function shotsJob(source) {
       const labels = picks.slice(0, isOnCards() ? 0 : MOST_LABELS).map(({ id, modifier }) => {
         return {
           at: modelOf(id)?.at ?? [],
-          text: `${id}: ${say.signed(modifier)}`,
-          of: id,
+          text: say.signed(modifier),
+          of: null,
           ...SHOT,
         };
       });

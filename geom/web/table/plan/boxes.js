@@ -67,3 +67,15 @@ export function crosses(line, { x, y, across, down }) {
   }
   return false;
 }
+
+const ruler = /** @type {CanvasRenderingContext2D} */ (
+  document.createElement("canvas").getContext("2d")
+);
+ruler.font = "600 100px system-ui, sans-serif";
+
+/**
+ * The pixels that some words take at most. To measure them in the page would lay it out again.
+ * @param {string} text
+ * @param {number} size Of the font.
+ */
+export const widthOf = (text, size) => (ruler.measureText(text).width * size) / 100;

@@ -1,17 +1,18 @@
 // The names on the plan. Each goes where it has room, or is left out.
 import { svg } from "../shell/dom.js";
 import { emit, state } from "../shell/state.js";
-import { around, boxOf, overlap } from "./boxes.js";
+import { around, boxOf, overlap, widthOf } from "./boxes.js";
 import { overlays, pixelsPerInch, surface } from "./view.js";
 
 /** @import { Box } from "./boxes.js" */
 /** @import { Region } from "./types.js" */
 
-const LETTER = 6.8; // Pixels, roughly.
+const FONT = 11; // Pixels.
 const HALF_HEIGHT = 6;
+const HALO = 3; // Of the dark edge round the letters.
 const FEW = 12; // Models. On a table with more, those of a unit go by its name,
 const CLOSE = 45; // unless there are this many pixels to an inch.
-const CARD_LETTERS = 13; // That fit across a card.
+const CARD_WORDS = "entrance 10 "; // Which fit across any card, so that most have one size.
 
 /** @type {{of: string, places: Box[], element: Element}[]} Each is at the first of its places. */
 let placed = [];
@@ -27,7 +28,7 @@ export function moveNamesOff(isCovered, labelled) {
   const busy = [...taken];
   for (const { of, places, element } of placed) {
     const isFree = (/** @type {Box} */ box) =>
-      !isCovered(box) &&
+      !isCovered({ ...box, across: box.across + HALO, down: box.down + HALO }) &&
       (box === places[0] || busy.every((other) => other === places[0] || !overlap(box, other)));
     const box = labelled.has(of) ? undefined : places.find(isFree);
     const shift =
@@ -46,8 +47,9 @@ export function drawNames(carried) {
   const bases = new Map(models.map(({ id, rings }) => [id, boxOf(rings)]));
   taken = [...bases.values(), ...state.plan.openings.map(({ rings }) => boxOf(rings))];
   const [width, height] = [surface.clientWidth, surface.clientHeight];
-  /** @type {Element[]} */
-  const names = [];
+  const cards = regions.filter(({ card }) => card);
+  const cardBoxes = cards.map(({ rings }) => boxOf(rings));
+  const printed = cards.map((card) => cardText(card, cardBoxes));
   placed = [];
 
   /**
@@ -57,7 +59,10 @@ export function drawNames(carried) {
    */
   function name(text, box, attributes, places = around) {
     if (!box) return;
-    const size = { across: (text.length * LETTER) / 2, down: HALF_HEIGHT };
+    const size = {
+      across: widthOf(text, FONT) * (attributes.class ? 0.5 : 0.46),
+      down: HALF_HEIGHT,
+    };
     const free = [...places(box, size, 2), ...(attributes.class ? around(box, size, 16) : [])]
       .map(([x, y]) => ({ x: withinPlan(x, size.across, box), y, ...size }))
       .filter((a) => a.y > 6 && a.y < height - 22 && taken.every((b) => !overlap(a, b)));
@@ -66,18 +71,6 @@ export function drawNames(carried) {
     taken.push(place);
     const element = svg("text", { x: place.x, y: place.y + 4, ...attributes }, text);
     placed.push({ of: attributes["data-of"] ?? text, places: free, element });
-  }
-
-  for (const { id, card, rings } of regions) {
-    if (!card) continue;
-    const { x, y, across, down } = boxOf(rings);
-    const lines = [id, `card ${card.location}`, ...card.lines];
-    const letters = Math.max(CARD_LETTERS, ...lines.map((line) => line.length + 1));
-    const size = Math.min(14, (3.6 * across) / letters);
-    const rows = lines.map((line) => svg("tspan", { x, dy: 1.25 * size }, line));
-    names.push(svg("text", { class: "of-card", y: y - down + 3, "font-size": size }, ...rows));
-    const half = 0.625 * size * lines.length + 3;
-    taken.push({ x, y: y - down + half, across, down: half });
   }
 
   /** @type {(x: number, across: number, box: Box) => number} Unless its thing is out of view. */
@@ -110,7 +103,7 @@ export function drawNames(carried) {
     regions.filter(({ kind, card }) => kind !== "objective" && !card),
     within,
   );
-  overlays.names.replaceChildren(...names, ...placed.map(({ element }) => element));
+  overlays.names.replaceChildren(...printed, ...placed.map(({ element }) => element));
   emit("names");
 }
 
@@ -119,4 +112,26 @@ function within(box, size, gap) {
   const [dx, dy] = [box.across - size.across - 3 * gap, box.down - size.down - 2 * gap];
   const inside = [0, -dx, dx].flatMap((x) => [-dy, dy].map((y) => [box.x + x, box.y + y]));
   return [...(dx > 0 && dy > 0 ? inside : []), ...around(box, size, gap)];
+}
+
+/** A card's name and what is printed on it: over its top edge, unless another card is there.
+ * @param {Region} region @param {Box[]} cards */
+function cardText({ id, card, rings }, cards) {
+  const { x, y, across, down } = boxOf(rings);
+  const lines = [...(card?.lines ?? []), `card ${card?.location}`, id];
+  const size = Math.min(
+    14,
+    (2 * across) / Math.max(...[CARD_WORDS, ...lines].map((line) => widthOf(line, 1))),
+  );
+  const half = 0.625 * size * lines.length + 3;
+  const [over, inside] = [-1, 1].map((way) => ({
+    x,
+    y: y - down + way * (half + 1),
+    across,
+    down: half,
+  }));
+  const box = over.y > half && !cards.some((other) => overlap(over, other)) ? over : inside;
+  const rows = lines.map((line) => svg("tspan", { x, dy: 1.25 * size }, line));
+  taken.push(box);
+  return svg("text", { class: "of-card", y: box.y - half, "font-size": size }, ...rows);
 }

@@ -1,0 +1,279 @@
+"""The Play tool: what a tap means, what is said of a move or an attack, and the buttons."""
+
+import io
+import re
+
+import numpy as np
+import pytest
+import shapely
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.table.playing import inches, signed
+from tests.table.pointing import drag, pixel
+
+
+def duel(game="warzone", *more, **keys):
+    models = [
+        {"id": "scout", "side": "blue", "unit": "team", "at": [10, 10], "base": 1, "facing": 0},
+        {"id": "mate", "side": "blue", "unit": "team", "at": [10, 8], "base": 1, "facing": 0},
+        {"id": "guard", "side": "red", "at": [13, 10], "base": 1, "facing": 180},
+        *more,
+    ]
+    return {"game": game, "table": [36, 36], "models": models, **keys}
+
+
+def boxes(page, selector):
+    found = (each.bounding_box() for each in page.locator(f"{selector}:visible").all())
+    return [shapely.box(b["x"], b["y"], b["x"] + b["width"], b["y"] + b["height"]) for b in found]
+
+
+@pytest.mark.parametrize(
+    ("name", "to", "z"), [("sniper", (23, 17), 6), ("ambassador", (17, 12), 3)]
+)
+def test_a_tap_means_the_place_on_the_picked_models_own_floor(player, name, to, z):
+    player.sit_down("embassy")
+    player.tap(name)
+    player.tap(to)
+    player.press(f"Move {name} there")
+    assert player.scene().position(name) == pytest.approx((*to, z), abs=0.06)
+
+
+def test_two_enemies_in_contact_are_offered_a_fight(player):
+    player.sit_down(duel("warzone", {"id": "brute", "side": "red", "at": [9, 10], "base": 1}))
+    player.tap("scout")
+    player.press("Fight brute")
+    blow = player.ask("melee", source="scout", target="brute")
+    expect(player.finding().locator(".figures b").first).to_have_text(signed(blow["modifier"]))
+    player.says("main", "May fight")
+
+
+def test_priority_and_coherency_are_said(player):
+    player.sit_down(duel("eternal-war", {"id": "far", "side": "red", "at": [22, 15]}))
+    assert player.ask("shot", source="scout", target="far")["allowed"]
+    player.tap("scout")
+    player.says("main", "Priority forbids far.")
+    player.tap("far")
+    player.says("main", "May not shoot: priority goes to guard")
+    player.tap((9, 15))
+    player.says("route", "May move there")
+    player.says("route", "Out of coherency")
+
+
+def test_a_shut_door_is_named_with_what_opening_it_would_give(player):
+    player.sit_down("embassy")
+    player.http.patch("scenes/table", json={"models": {"sentry": {"at": [17, 21.5]}}})
+    expect(player.page.locator("#undo")).to_be_enabled()
+    player.play("sentry")
+    player.tap((14.8, 21.5))
+    order = {"source": "sentry", "target": player.tried(), "allowance": 3, "actions": 2}
+    opened = player.ask("route", **order, open_doors=True)
+    player.says("door", "archive-door is shut. If sentry opens it, it may")
+    player.says("door", inches(opened["cost"]))
+    player.press("Open archive-door")
+    player.press("Move sentry there")
+    assert player.scene().position("sentry") == pytest.approx((14.8, 21.5, 0), abs=0.06)
+
+
+def test_no_tap_drag_or_key_changes_the_table(player):
+    player.sit_down("embassy")
+    before = player.stored()
+    for tool in "Play", "Tape", "Template":
+        player.press(tool)
+        for what in "sentry", (16, 16.5), (18, 22.5):  # An open door, and a hatch.
+            player.tap(what)
+        drag(player.page, (15, 5.3), (12, 7))
+        for key in "ArrowDown", "Delete", "Escape":
+            player.page.locator("#plan").press(key)
+    assert player.stored() == before
+    player.press("Play")
+    player.press("Clear")
+    player.tap((16, 16.5))
+    player.press("Shut office-door")
+    assert not player.scene().openings["office-door"].open
+
+
+def test_a_vehicle_ends_facing_as_its_route_does_and_is_warned_of_mines(player):
+    player.sit_down("trenches")
+    player.play("tank")
+    player.type("Actions", 3)
+    player.tap((34, 18))
+    player.says("route", "Dangerous: it goes onto minefield.")
+    player.type("Move", 6)
+    player.tap((18, 20))
+    route = player.ask("route", source="tank", target=player.tried(), allowance=6, actions=3)
+    player.press("Move tank there")
+    assert player.scene().models["tank"].facing == pytest.approx(route["facing"], abs=0.01)
+    assert player.ask("stand", source="tank")["legal"]
+    player.press("Turn left")
+    assert player.item("tank")["facing"] == pytest.approx(route["facing"] + 15, abs=0.01)
+
+
+def test_a_model_dragged_into_contact_is_offered_the_charge(player):
+    player.sit_down(duel("warzone-eternal"))
+    drag(player.page, (10, 10), (11.9, 10), drop=False)
+    expect(player.page.locator("#plan .tape")).to_have_text("1.9 in")
+    player.page.mouse.up()
+    for name in "Charge guard", "Make the charge":
+        player.press(name)
+    player.says("main", "May fight: charge +2")
+    player.press("Fight on, without the charge")
+    expect(player.finding().locator(".verdict")).to_have_text("May fight")
+    creep = player.ask("move", source="mate", path=[[10.00008, 8]], allowance=4)
+    assert creep["reasons"][0]["text"] == "It costs 0 in of an allowance of 4."
+
+
+def test_objectives_are_named_and_measured_from_with_totals_by_side(player):
+    flag = {"id": "flag", "kind": "objective", "circle": {"diameter": 2}, "at": [11.5, 13]}
+    player.sit_down(duel(regions=[flag]))
+    expect(player.page.locator("#labels")).to_have_text("flag: blue 1, red 1")
+    player.press("Radius")
+    player.type("Distance", 4)
+    player.tap((11.5, 13.8))
+    assert len(player.ask("within", source="flag", distance=4)["partly"]) == 3
+    expect(player.finding().locator(".figures div")).to_have_text(["3 within", "2 blue", "1 red"])
+
+
+def test_a_casualty_is_crossed_out_and_can_be_removed(player):
+    player.sit_down(duel("warsurge", {"id": "slain", "at": [20, 20], "tags": ["casualty"]}))
+    expect(player.page.locator('#plan [data-id="slain"] title')).to_have_text("slain, a casualty")
+    player.tap("slain")
+    player.press("Remove slain as a casualty")
+    assert "slain" not in player.scene().models
+
+
+def test_a_unit_goes_prone_embarks_and_gets_out(player):
+    truck = {"id": "truck", "side": "blue", "at": [8, 9], "base": {"rect": [3, 4]}, "facing": 0}
+    player.sit_down(duel("warsurge", truck | {"tags": ["vehicle"]}))
+    player.tap("scout")
+    player.press("All of team")
+    player.choose("Pose", "Prone")
+    assert [player.item(name)["pose"] for name in ("scout", "mate")] == ["prone"] * 2
+    player.press("Embark team in truck")
+    assert player.scene().models["mate"].aboard == "truck"
+    player.press("Disembark team")
+    player.says("main", "Getting out of truckAll are legally placed")
+    assert player.ask("deploy", source="team", transport="truck", allowance=6)["legal"]
+
+
+def test_a_card_game_has_only_cards(player):
+    player.sit_down("patrol")
+    page = player.page
+    tools = page.locator("#ask-panel .tools button:visible")
+    expect(tools).to_have_text(["Play", "Place", "Close", "Tape", "Radius"])
+    expect(page.locator(".of-card").nth(2)).to_have_text("entrance 3engage 1obstructedcard 3grove")
+    player.tap("scout")
+    player.wait()
+    cards = [
+        shapely.box(*pixel(page, (x, 13)), *pixel(page, (x + 6.6, 1))) for x in (8.2, 15.2, 22.2)
+    ]
+    labels = sorted(boxes(page, ".mark-label:has-text('discard')"), key=lambda box: box.centroid.x)
+    assert [card.contains(label) for card, label in zip(cards, labels, strict=True)] == [True] * 3
+    for what in "rifleman", "rifleman", (31, 3):
+        player.tap(what)
+        player.wait()
+        text = page.locator("main").inner_text()
+        assert not re.search(r"\d in\b|inch|[Ff]loor|[Aa]ctivate|\d\.\d", text), text
+    expect(player.finding("route").locator(".verdict")).to_have_text("May not move there")
+
+
+def test_a_house_rule_keeps_a_whole_list_and_is_explained(player):
+    player.sit_down("patrol")
+    player.page.get_by_text("House rules").click()
+    expect(player.page.locator(".options")).to_contain_text("Each screened model's screens")
+    player.type("Screened by", "sniper=guard, rifleman")
+    player.play("scout")
+    player.tap("sniper")
+    player.says("main", "In the way: rifleman.")
+    player.type("Screened by", "guard")
+    expect(player.page.locator(".options .error")).to_contain_text("name=value")
+    player.type("Screened by", "")
+    player.page.get_by_text("House rules").last.click()
+
+
+def test_only_this_games_choices_are_offered_and_bad_numbers_get_plain_words(player):
+    def choices(label):
+        return player.page.get_by_role("combobox", name=label).locator("option")
+
+    for game, arrival, shapes in ("warzone", "Infiltrate", 3), ("eternal-war", "Recon", 11):
+        player.sit_down(duel(game))
+        player.press("Deploy")
+        expect(choices("Arrival").nth(1)).to_have_text(arrival)
+        expect(choices("Arrival")).to_have_count(4)
+        player.press("Template")
+        assert (choices("Shape").count() > 3) == (shapes > 3)
+    for what in "scout", "guard":
+        player.tap(what)
+    player.page.get_by_role("combobox", name="Shape").select_option("FT")
+    hits = player.ask("template", source="scout", target="guard", shape="FT")["hits"]
+    expect(player.finding().locator("td:first-child")).to_have_text(hits)
+    player.type("Chance to hit", 150)
+    player.says("main", "Chance to hit cannot be 150. Give a number from 0 to 100.")
+    player.type("Chance to hit", "")
+    player.press("Play")
+    for text in "5", "":
+        player.type("Move", text)
+    player.tap((10, 14))
+    player.says("route", "May move there")
+
+
+def test_a_profile_is_kept_in_the_scene_and_the_choices_outlast_a_reload(player):
+    scene = duel("warzone-eternal")
+    scene["models"][1]["extra"] = {"painted": True}
+    player.sit_down(scene)
+    player.tap("scout")
+    player.type("Weapon range", "1, 2.5")
+    kept = {"geom_profile": {"ranges": {"short": 1, "long": 2.5}}}
+    assert player.item("mate")["extra"] == {"painted": True, **kept}
+    player.press("Radius")
+    player.type("Distance", 1.5)
+    player.page.reload()
+    player.says("main", "Within 1.5 in of scout")
+
+
+def test_a_drag_shades_where_there_is_a_shot_or_a_threat(player):
+    wall = {"id": "wall", "box": [0.5, 8, 4], "at": [12, 15.5]}
+    player.sit_down(duel(terrain=[wall]))
+    drag(player.page, (10, 10), (9, 12), drop=False)
+    player.says("shading", "it could be charged")
+    areas = player.page.locator("#plan .areas path")
+    expect(areas).to_have_count(3)
+    for area in areas.all():
+        holds = "(path, at) => path.isPointInFill(new DOMPoint(...at))"
+        assert [area.evaluate(holds, at) for at in ([10.75, 10.25], [10.25, 15.75])] == [
+            True,
+            False,
+        ]
+    player.page.keyboard.press("Escape")
+    player.page.mouse.up()
+
+
+def test_labels_keep_off_the_lines_and_the_cover_and_the_side_view_fills_its_room(player):
+    player.sit_down("crossroads")
+    page = player.page
+    for name in "marine", "legionnaire":
+        player.tap(name)
+    expect(page.locator(".mark-label:visible")).to_have_count(3)
+    lines = player.ask("sight", source="marine", target="legionnaire")["lines"]
+    shapes = [[each["start"], each["stop"] or each["end"]] for each in lines]
+    shapes.append(player.scene().footprint("barricade").convex_hull.exterior.coords)
+    marks = shapely.MultiLineString([[pixel(page, at[:2]) for at in each] for each in shapes])
+    assert not any(box.intersects(marks) for box in boxes(page, ".mark-label"))
+    assert not any(box.buffer(-2).intersects(marks) for box in boxes(page, ".names text"))
+    assert player.finding("side").locator("img").bounding_box()["height"] > 180
+
+
+def test_choosing_a_floor_opens_the_building_in_3d(player):
+    player.sit_down("embassy")
+    player.press("3D")
+    canvas = player.page.locator("#view-3d canvas")
+    expect(player.page.locator("#view-3d .label").first).to_be_attached()
+    pictures = []
+    for floor in 6, 3, 6:
+        with player.page.expect_response("**/meshes"):
+            player.choose_floor(floor)
+        player.wait()
+        pictures.append(np.asarray(Image.open(io.BytesIO(canvas.screenshot()))))
+    opened, again = ((each != pictures[0]).any(axis=2).mean() for each in pictures[1:])
+    assert opened > 0.03 > 3 * again
+    player.press("Plan")
