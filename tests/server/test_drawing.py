@@ -309,3 +309,54 @@ def test_a_mesh_from_the_assets_is_cured_over_http(client):
     assert client.patch("/scenes/aloft", json=warning["cure"]["patch"]).is_success
     assert client.post("/check", json={"scene": "aloft"}).json() == {"warnings": []}
     client.delete("/scenes/aloft")
+
+
+def area_of(rings):
+    return functools.reduce(
+        shapely.symmetric_difference, map(shapely.Polygon, rings), shapely.Polygon()
+    )
+
+
+@pytest.mark.parametrize("game", ["warzone-eternal", "warzone", "eternal-war", "warsurge"])
+def test_shading_is_what_shot_at_and_threat_at_give_however_it_is_come_at(client, game):
+    scene, rules, own = geom.load("crossroads"), geom.rules(game), {"ranges": {"pistol": 7}}
+    threats = {"thrall": ({"claw": 5}, 3), "legionnaire": ({"rifle": 9}, 4)}
+    listed = [{"others": [k], "ranges": r, "charge": c} for k, (r, c) in threats.items()]
+    body = {"scene": "crossroads", "game": game, "source": "marine", "threats": listed, **own}
+    for around in [12, 17], [16, 19]:
+        found = client.post("/shading", json=body | {"around": around}).json()
+
+    places = rules.places(scene, "marine").places
+    places = places[(np.hypot(*(places[:, :2] - around).T) <= 5) & (places[:, 2] < 0.2)]
+    shots = rules.shot_at(scene, "marine", places, others=[*threats], arc=360, **own)
+    wanted = {
+        "shoots": (shots.allowed & shots.priority).any(axis=1),
+        "shot": False,
+        "charged": False,
+    }
+    for name, (ranges, charge) in threats.items():
+        ends = {"scene": scene, "source": "marine", "positions": places, "others": [name]}
+        wanted["shot"] |= rules.shot_at(**ends, ranges=ranges, arc=360).incoming.allowed[:, 0]
+        wanted["charged"] |= rules.threat_at(**ends, allowance=charge).charged[:, 0]
+    for name, flags in wanted.items():
+        assert 0 < flags.mean() < 1
+        assert (shapely.contains_xy(area_of(found[name]), places[:, :2]) == flags).all()
+
+
+def test_smooth_areas_hold_the_drapes_cells_and_a_side_view_fills_its_size(client):
+    body = {"scene": "crossroads", "question": {"ask": "viewshed", "source": "marine"}, "floor": 0}
+    drape = client.post("/marks", json=body).json()["plan"]["drape"]
+    plan = client.post("/marks", json=body | {"smooth": True}).json()["plan"]
+    assert plan["drape"] is None
+    assert [each["name"] for each in plan["areas"]] == [each["name"] for each in drape["legend"]]
+    for i, area in enumerate(plan["areas"]):
+        holds = shapely.contains_xy(
+            area_of(area["rings"]), np.reshape(drape["places"], (-1, 3))[:, :2]
+        )
+        assert (holds == (np.array(drape["classes"]) >= i)).all()
+
+    body = {"scene": "crossroads", "question": SIGHT, "parts": ["side"], "side_size": [300, 200]}
+    assert (
+        fromstring(client.post("/marks", json=body).json()["side"]).get("viewBox")
+        == "0 0 300.0 200.0"
+    )
