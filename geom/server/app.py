@@ -10,7 +10,16 @@ from starlette.middleware.gzip import GZipMiddleware
 from starlette.types import ASGIApp
 
 from geom.core.errors import GeomError, UnknownName, quote
-from geom.server import catalogue, drawing, editing, scene_routes, shading, sharing, squads, static
+from geom.server import (
+    catalogue,
+    drawing,
+    editing,
+    scene_routes,
+    shading_route,
+    sharing,
+    squads,
+    static,
+)
 from geom.server.guard import Cors, Guard
 from geom.server.openapi import description
 from geom.server.replies import EDITOR, REVISION, STARTED, refusal
@@ -20,7 +29,7 @@ from geom.server.workers import Workers
 
 _WORTH_COMPRESSING = 8000
 _ROUTES = scene_routes.routes + drawing.routes + catalogue.routes + editing.routes
-_ROUTES += shading.routes + squads.routes + sharing.routes + static.routes
+_ROUTES += shading_route.routes + squads.routes + sharing.routes + static.routes
 
 
 def make_app(settings: Settings, warm: threading.Event, workers: Workers) -> ASGIApp:

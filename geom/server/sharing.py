@@ -34,14 +34,16 @@ def picture(
     scene: Scene,
     format: Literal["png", "svg", "html"],
     questions: SkipValidation[list[GivenQuestion] | None] = None,
+    heading: parsing.Text | None = None,
 ) -> Response:
-    """Several rulings in one picture, under the heading of the first. One may ask for `survey`."""
+    """Several rulings in one picture, under `heading` or the first's. One may ask for `survey`."""
     with inside("questions"):
         listed = parsing.listed(questions or [], '[{"ask": "sight", ...}]')
         limits.check(len(listed), limits.QUESTIONS, "questions", "Ask fewer at once.")
         found = [_evidence(scene, dict(parsing.mapping(each))) for each in listed]
     scene = found[0][0] if found else scene
     evidence = _together([each for _, each in found] or [Evidence.of_scene(scene)])
+    evidence = evidence._replace(heading=heading or evidence.heading)
     return Response(RENDERERS[f".{format}"](scene, evidence), media_type=_TYPES[format])
 
 

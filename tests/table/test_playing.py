@@ -117,8 +117,9 @@ def test_a_model_dragged_into_contact_is_offered_the_charge(player):
     for name in "Charge guard", "Make the charge":
         player.press(name)
     player.says("main", "May fight: charge +2")
-    player.press("Fight on, without the charge")
-    expect(player.finding().locator(".verdict")).to_have_text("May fight")
+    player.page.reload()
+    figures = ["+2 as it charges", "0 in later rounds", "1 can strike it"]
+    expect(player.finding().locator(".figures div")).to_have_text(figures)
     creep = player.ask("move", source="mate", path=[[10.00008, 8]], allowance=4)
     assert creep["reasons"][0]["text"] == "It costs 0 in of an allowance of 4."
 
@@ -126,7 +127,7 @@ def test_a_model_dragged_into_contact_is_offered_the_charge(player):
 def test_objectives_are_named_and_measured_from_with_totals_by_side(player):
     flag = {"id": "flag", "kind": "objective", "circle": {"diameter": 2}, "at": [11.5, 13]}
     player.sit_down(duel(regions=[flag]))
-    expect(player.page.locator("#labels")).to_have_text("flag: blue 1, red 1")
+    expect(player.page.locator("#labels")).to_have_text("blue 1, red 1")
     player.press("Radius")
     player.type("Distance", 4)
     player.tap((11.5, 13.8))
@@ -151,6 +152,10 @@ def test_a_unit_goes_prone_embarks_and_gets_out(player):
     assert [player.item(name)["pose"] for name in ("scout", "mate")] == ["prone"] * 2
     player.press("Embark team in truck")
     assert player.scene().models["mate"].aboard == "truck"
+    player.press("Play scout")
+    player.tap("guard")
+    player.says("main", player.ask("shot", source="scout", target="guard")["reasons"][0]["text"])
+    player.tap("truck")
     player.press("Disembark team")
     player.says("main", "Getting out of truckAll are legally placed")
     assert player.ask("deploy", source="team", transport="truck", allowance=6)["legal"]
@@ -164,11 +169,9 @@ def test_a_card_game_has_only_cards(player):
     expect(page.locator(".of-card").nth(2)).to_have_text("entrance 3engage 1obstructedcard 3grove")
     player.tap("scout")
     player.wait()
-    cards = [
-        shapely.box(*pixel(page, (x, 13)), *pixel(page, (x + 6.6, 1))) for x in (8.2, 15.2, 22.2)
-    ]
+    cards = [shapely.box(*pixel(page, (x, 13)), *pixel(page, (x + 6.6, 1))) for x in (8.2, 22.2)]
     labels = sorted(boxes(page, ".mark-label:has-text('discard')"), key=lambda box: box.centroid.x)
-    assert [card.contains(label) for card, label in zip(cards, labels, strict=True)] == [True] * 3
+    assert [card.contains(label) for card, label in zip(cards, labels, strict=True)] == [True] * 2
     for what in "rifleman", "rifleman", (31, 3):
         player.tap(what)
         player.wait()
@@ -233,17 +236,17 @@ def test_a_profile_is_kept_in_the_scene_and_the_choices_outlast_a_reload(player)
 
 def test_a_drag_shades_where_there_is_a_shot_or_a_threat(player):
     wall = {"id": "wall", "box": [0.5, 8, 4], "at": [12, 15.5]}
-    player.sit_down(duel(terrain=[wall]))
+    scene = duel("warzone-eternal", terrain=[wall])
+    scene["models"][2]["extra"] = {"geom_profile": {"ranges": {"pistol": 5}, "charge": 2}}
+    player.sit_down(scene)
     drag(player.page, (10, 10), (9, 12), drop=False)
     player.says("shading", "it could be charged")
     areas = player.page.locator("#plan .areas path")
     expect(areas).to_have_count(3)
-    for area in areas.all():
-        holds = "(path, at) => path.isPointInFill(new DOMPoint(...at))"
-        assert [area.evaluate(holds, at) for at in ([10.75, 10.25], [10.25, 15.75])] == [
-            True,
-            False,
-        ]
+    holds = """(points) => [...document.querySelectorAll("#plan .areas path")].map(
+        (path) => points.filter((at) => path.isPointInFill(new DOMPoint(...at))).length)"""
+    points = [[10.75, 10.25], [7.25, 10.25], [5.25, 10.25], [10.25, 15.75]]
+    assert player.page.evaluate(holds, points) == [3, 2, 1]
     player.page.keyboard.press("Escape")
     player.page.mouse.up()
 
@@ -277,3 +280,49 @@ def test_choosing_a_floor_opens_the_building_in_3d(player):
     opened, again = ((each != pictures[0]).any(axis=2).mean() for each in pictures[1:])
     assert opened > 0.03 > 3 * again
     player.press("Plan")
+
+
+@pytest.mark.parametrize("actors", ["scout", "All of team"])
+def test_a_shot_in_a_trial_is_the_one_that_the_move_would_give(player, actors):
+    player.sit_down(duel("warzone"))
+    player.tap("scout")
+    player.press(actors)
+    player.tap((5, 10) if actors == "scout" else (1, 22))
+    player.tap("guard")
+    player.says("main", "with scout at")
+    ruling = player.finding().locator(".verdict, .figures")
+    tried = ruling.all_inner_texts()
+    assert tried[0] == "May not shoot: it must turn first"
+    player.press("Move scout there" if actors == "scout" else "Move team")
+    player.says("choices", "Shoot not allowed")
+    player.wait()
+    assert ruling.all_inner_texts() == tried
+
+
+def test_a_tap_on_a_wall_is_not_ruled_to_the_floor_above(player):
+    player.sit_down("embassy")
+    player.tap("sentry")
+    player.tap((16.1, 18.3))
+    assert player.tried()[2] == 0
+    player.says("route", "There is no way there")
+
+
+def test_a_mates_own_value_is_kept_and_undo_shows_in_the_profile(player):
+    scene = duel("eternal-war")
+    scene["models"][1]["extra"] = {"geom_profile": {"move": 9}}
+    scene["models"][2]["unit"] = "team"  # Another side's.
+    player.sit_down(scene)
+    player.tap("scout")
+    player.type("Move", 5)
+    kept = [player.item(name).get("extra") for name in ("scout", "mate", "guard")]
+    assert kept == [{"geom_profile": {"move": 5}}, {"geom_profile": {"move": 9}}, None]
+    player.press("Undo")
+    expect(player.page.get_by_role("textbox", name="Move")).to_have_value("")
+    player.type("Weapon range", "24, 12")
+    expect(player.page.locator(".profile .error")).to_contain_text("from the shortest up")
+    player.choose("Manner of moving", "Run")
+    player.says("reach", "can reach (run)")
+    player.tap("mate")
+    expect(player.finding("reach").locator("h3")).to_have_text("Where mate can reach")
+    player.press("Deploy")
+    player.says("main", "All are legally placed")

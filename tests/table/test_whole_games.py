@@ -115,7 +115,8 @@ def charge_and_fight(player, name, target):
     assert math.dist(player.scene().position(name), charge["path"][-1]) < 0.002
     blow = player.ask("melee", source=name, target=target, charged_from=charge["start"])
     assert blow["allowed"]
-    figures = [signed(blow["modifier"]), str(len(blow["attackers"]))]
+    later = player.ask("melee", source=name, target=target)["modifier"]
+    figures = [*map(signed, dict.fromkeys([blow["modifier"], later])), str(len(blow["attackers"]))]
     expect(player.finding().locator(".figures b")).to_have_text(figures)
     player.press(f"Remove {target} as a casualty")
     assert target not in player.scene().models

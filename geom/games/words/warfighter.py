@@ -75,7 +75,7 @@ WORDS = Words(
         "mission": "standard, escape, holding-action, hold-the-line or shore.",
         "extracting": "The Extraction card is one move from every card.",
         "breached": "The Fortifications whose doors are breached.",
-        "no_hand_to_hand": "The Structures and Squad Soldiers.",
+        "no_hand_to_hand": "Those that cannot be fought hand to hand: Structures, Squad Soldiers.",
         "k9_movement": "By handler, the Movement of its K9.",
         "search": "Each hostile's Search values, from range 0 up.",
     },

@@ -42,6 +42,7 @@ export async function startAsking() {
   on("replaced", () => pick(null));
   for (const name of ["ask", "floor"]) on(name, refresh);
   on("select", () => state.mode !== "ask" && ruling.update());
+  on("unsent", () => panel.update());
   on("held", () => ruling.follow());
   on("scene", tableChanged);
   tableChanged();

@@ -46,3 +46,7 @@ export function roomOn(card, id) {
     .filter((at) => encloses(card.rings, at))
     .sort((a, b) => room(b) - room(a))[0];
 }
+
+/** @type {(card: string | null, id: string) => boolean} */
+export const isOn = (card, id) =>
+  cards().some((each) => each.id === card && modelsOn(each).some((model) => model.id === id));

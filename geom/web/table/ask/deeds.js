@@ -6,9 +6,10 @@ import { actorsOf, asking, hasTag, modelOf } from "./question.js";
 import * as say from "./words.js";
 
 /** @import { Patch } from "../shell/types.js" */
+/** @import { Arrival } from "./types.js" */
 
 const AT_HAND = 1.5; // Inches from a base, within which a door is offered to it.
-const STOREY = 4;
+const SAME_LEVEL = 1.5;
 
 /**
  * A button for a ruling on the table as it is now. It does nothing once that has changed.
@@ -27,7 +28,7 @@ export function deed(label, make, after, look = "") {
   });
 }
 
-/** Puts models where their moves end. @param {{id: string, at: number[], facing?: number}[]} moves
+/** Puts models where their moves end. @param {Arrival[]} moves
  * @returns {Patch} */
 export function arriving(moves) {
   const fields = moves.map(({ id, at: [x, y, near], facing }) => {
@@ -46,8 +47,20 @@ export const opening = (ids, open = true) => ({
   terrain: Object.fromEntries(ids.map((id) => [id, { open }])),
 });
 
+/** @param {string} id @returns {string[]} */
+export const passengersOf = (id) =>
+  (state.scene.models ?? []).flatMap((each) => (each.aboard === id ? [each.id] : []));
+
+/** @type {(id: string) => string[]} */
+const withPassengers = (id) => [id, ...passengersOf(id).flatMap(withPassengers)];
+
 /** @param {string} id */
-export const removal = (id) => deed(`Remove ${id} as a casualty`, () => ({ remove: [id] }));
+export function removal(id) {
+  const remove = withPassengers(id);
+  return deed(`Remove ${id} ${remove.length > 1 ? "and all aboard" : "as a casualty"}`, () => ({
+    remove,
+  }));
+}
 
 /** Changes the picked model, or its whole unit.
  * @param {string} id @param {(id: string) => Record<string, unknown>} fieldsFor */
@@ -75,12 +88,16 @@ export function doorButtons(id) {
   const model = modelOf(id);
   const isAtHand = (/** @type {{rings: number[][][], z: number}} */ { rings, z }) =>
     model &&
-    Math.abs(z - model.at[2]) < STOREY &&
+    Math.abs(z - model.at[2]) < SAME_LEVEL &&
     rings.flat().some((corner) => model.rings[0].some((each) => distance(each, corner) < AT_HAND));
   return state.plan.openings
     .filter(
       (each) =>
         each.id === asking.door || ((each.kind !== "window" || !each.open) && isAtHand(each)),
     )
-    .map(({ id, open }) => deed(`${open ? "Shut" : "Open"} ${id}`, () => opening([id], !open)));
+    .map(({ id, open, kind }) =>
+      deed(`${open ? "Shut" : "Open"} ${id.includes(kind) ? id : `the ${kind} ${id}`}`, () =>
+        opening([id], !open),
+      ),
+    );
 }

@@ -1,30 +1,44 @@
 // May the models be set up where they are? Here alone, a drag moves its model at once.
 import { listInput } from "./inputs.js";
-import { trialJobs } from "./moves.js";
+import { trialJobs } from "./routes.js";
 import { profileOf } from "./profile.js";
-import { asking, game, hasTag, models } from "./question.js";
+import { asking, choose, game, models, unitNameOf } from "./question.js";
+import { hullsFor } from "./transports.js";
+import { on } from "../shell/state.js";
 import * as say from "./words.js";
 
 /** @import { Job, Marked, Tool } from "./types.js" */
 
-/** A whole army does not get out of one transport. */
-const isOfOneUnit = () => !!asking.source && asking.source.kind !== "side";
+const checkedName = () => asking.source?.name ?? "";
 
-export const transport = listInput("Out of", () => {
-  const hasTransports = isOfOneUnit() && game().choices.deploying.includes("embark");
-  const hulls = models().filter(({ id }) => hasTransports && hasTag(id, "vehicle"));
-  return [
-    ["", "No transport"],
-    ...hulls.map(({ id }) => /** @type {[string, string]} */ ([id, id])),
-  ];
+/** A whole army does not get out of one transport. */
+const transport = listInput(
+  "Out of",
+  () => {
+    const [model] = asking.source && asking.source.kind !== "side" ? checked().values() : [];
+    return [
+      ["", "No transport"],
+      ...hullsFor(model?.id ?? "").map((id) => /** @type {[string, string]} */ ([id, id])),
+    ];
+  },
+  checkedName,
+);
+
+on("disembarked", (hull) => {
+  transport.set(hull);
+  choose();
 });
 
 /** Play offers to embark. */
-export const arrival = listInput("Arrival", () => {
-  const isOffered = (/** @type {string} */ name) =>
-    name !== "embark" && (name === "wrecked") === !!transport.value();
-  return [["", "Ordinary"], ...say.named(game().choices.deploying.filter(isOffered))];
-});
+const arrival = listInput(
+  "Arrival",
+  () => {
+    const isOffered = (/** @type {string} */ name) =>
+      name !== "embark" && (name === "wrecked") === !!transport.value();
+    return [["", "Ordinary"], ...say.named(game().choices.deploying.filter(isOffered))];
+  },
+  checkedName,
+);
 
 /** @type {Tool} */
 export const deploy = {
@@ -82,6 +96,9 @@ function checked() {
       !kind || name === { model: id, unit, side }[/** @type {"side"} */ (kind)],
   );
   return new Map(
-    chosen.map((model) => [kind === "model" ? model.id : (model.unit ?? model.id), model]),
+    chosen.map((model) => [
+      kind === "model" ? model.id : (unitNameOf(model.id) ?? model.id),
+      model,
+    ]),
   );
 }

@@ -9,7 +9,7 @@ const distinct = (names) => [...new Set(names)].flatMap((name) => name ?? []);
 
 /** What may be chosen of each kind. @type {Record<EndKind, () => string[]>} */
 export const NAMES = {
-  model: () => models().map((model) => model.id),
+  model: () => (state.scene.models ?? []).map((model) => model.id),
   unit: () => distinct(models().map((model) => model.unit)),
   side: () => distinct(models().map((model) => model.side)),
   region: () => state.plan.regions.map((region) => region.id),

@@ -1,10 +1,10 @@
 // Keeps one part of the ruling up to date, with one request in flight at most.
 import { call } from "../shell/api.js";
-import { asking } from "./question.js";
+import { asking, placeOf, supposed } from "./question.js";
 import { refusal } from "./words.js";
 import { el, present } from "../shell/dom.js";
 import { MarkLayer } from "./marks.js";
-import { floorShown, state } from "../shell/state.js";
+import { emit, floorShown, state } from "../shell/state.js";
 
 /** @import { Asker, Drawn, Finding, Job, Question } from "./types.js" */
 
@@ -111,12 +111,13 @@ export class Feed {
   }
 
   /** @param {Request} request @param {Finding} finding */
-  #show(request, { words, drawn = [] }) {
+  #show(request, { words, drawn = [], outcome }) {
     this.#shown = request;
     renew(this.element, present(words));
     this.#draw(drawn);
     this.#setFreshness("fresh");
     this.#sayHowFresh();
+    if (outcome && isSame(request, this.#wanted)) emit("outcome", outcome);
   }
 
   /** @param {Drawn[]} drawn */
@@ -150,10 +151,10 @@ export class Feed {
 /** @returns {(signal: AbortSignal) => Asker} */
 function askerNow() {
   const { sceneId: scene, game, options } = state,
-    { trial, is3d } = asking,
+    { is3d } = asking,
     floor = floorShown();
   const usualParts = ["answer", "plan", ...(is3d ? ["3d"] : [])];
-  const place = trial ? { [trial.id]: trial.at } : undefined;
+  const place = placeOf(supposed());
   /** @param {Question} question */
   const whole = (question) => ({ game: game || undefined, options, place, ...question });
   return (signal) => ({

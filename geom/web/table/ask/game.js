@@ -15,7 +15,13 @@ export class GameInput {
     "div",
     { className: "game" },
     field("Rules", this.#list),
-    el("details", {}, el("summary", {}, "House rules"), this.#options),
+    el(
+      "details",
+      {},
+      el("summary", {}, "House rules"),
+      note("Each browser has its own, so set them in both."),
+      this.#options,
+    ),
   );
 
   constructor() {

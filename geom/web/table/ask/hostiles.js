@@ -4,12 +4,13 @@ import { state } from "../shell/state.js";
 import { cardAt, roomOn } from "./cards.js";
 import { arriving, deed } from "./deeds.js";
 import { listInput, numberInput, tickInput } from "./inputs.js";
-import { trialJobs } from "./moves.js";
-import { profile, weaponOf } from "./profile.js";
-import { asking, game, modelId, modelOf, nextStep, pick } from "./question.js";
+import { trialJobs } from "./routes.js";
+import { weaponOf } from "./profile.js";
+import { profile } from "./profile-input.js";
+import { asking, choose, game, modelEnd, modelId, modelOf, nextStep, pick } from "./question.js";
 import * as say from "./words.js";
 
-/** @import { Job, Question, Tool } from "./types.js" */
+/** @import { Job, Pointed, Question, Tool } from "./types.js" */
 
 const keyword = listInput("Its card's place text", () => say.named(game().choices.placement ?? []));
 const isKeyword = (/** @type {string[]} */ ...names) => names.includes(keyword.value() ?? "");
@@ -30,6 +31,13 @@ function isHostile(id) {
     modelOf(id)?.side ===
     (state.options.hostile_side ?? game().options.properties?.hostile_side.default)
   );
+}
+
+/** A hostile is picked, and a soldier becomes its target. @param {Pointed} pointed */
+function tap({ id }) {
+  if (!id || !modelOf(id)) return;
+  if (isHostile(id) || !isHostile(modelId(asking.source) ?? "")) pick(modelEnd(id));
+  else choose({ target: modelEnd(id), isPinned: true });
 }
 
 /** The ruling, with a button that puts the hostile on its card.
@@ -77,6 +85,7 @@ export const place = {
   name: "place",
   title: "Place",
   needs: "placement",
+  tap,
   source: { label: "Hostile", kinds: ["model"] },
   target: { label: "Its target", kinds: ["model"] },
   inputs: [keyword, offset, roll, least, most],
@@ -110,6 +119,7 @@ export const close = {
   name: "close",
   title: "Close",
   needs: "closing",
+  tap,
   source: { label: "Hostile", kinds: ["model"] },
   target: { label: "Its target", kinds: ["model"] },
   inputs: [suppressed, closingRoll, profile],

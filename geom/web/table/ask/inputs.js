@@ -58,13 +58,15 @@ export function tickInput(label, isNeeded = () => true) {
 }
 
 /** It is hidden while there is nothing to choose between.
- * @param {string} label @param {() => [value: string, name: string][]} choices */
-export function listInput(label, choices) {
+ * @param {string} label @param {() => [value: string, name: string][]} choices
+ * @param {() => unknown} [owner] What it is chosen for. For another, it goes back to the first. */
+export function listInput(label, choices, owner = () => "") {
   const list = el("select", {});
   const element = remembered(label, list);
   element.classList.add("wide");
   let listed = "";
   function update() {
+    if (recall(`${label} for`) !== owner()) set("");
     const now = choices();
     if (listed === JSON.stringify(now)) return;
     listed = JSON.stringify(now);
@@ -75,6 +77,7 @@ export function listInput(label, choices) {
   /** @param {string} value */
   function set(value) {
     remember(label, value);
+    remember(`${label} for`, owner());
     listed = "";
   }
   function value() {

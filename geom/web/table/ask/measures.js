@@ -70,13 +70,17 @@ export const radius = {
         say.distance(distances[id]),
         wholly.includes(id) ? "wholly" : "partly",
       ]);
+      const columns = isOnCards() ? 2 : 3;
       const sides = bySide(partly).map(
         ([side, ids]) => /** @type {[string, string]} */ ([String(ids.length), side]),
       );
       const words = [
         say.heading(`Within ${say.distance(distance ?? 0)} of ${source.name}`, trial),
         say.figures([String(partly.length), "within"], ...sides),
-        say.table(["Model", "Distance", "Base"], rows),
+        say.table(
+          ["Model", "Distance", "Base"].slice(0, columns),
+          rows.map((row) => row.slice(0, columns)),
+        ),
         say.reasons(marked.answer),
       ];
       return { words, drawn: [marked] };

@@ -54,10 +54,10 @@ export function objectivesJob(isWhole = false) {
           return say.note(`${id}, ${side}: ${names.join(", ")}.`);
         }),
       );
-      const labels = regions.map(({ id, rings, colour }, i) => {
+      const labels = regions.flatMap(({ rings, colour }, i) => {
         const counts = held[i].map(([side, ids]) => `${side} ${ids.length}`).join(", ");
         const [low, high] = boundsOf(rings[0]);
-        return { at: between(low, high), text: counts ? `${id}: ${counts}` : id, colour, of: id };
+        return counts ? [{ at: between(low, high), text: counts, colour, of: null }] : [];
       });
       const reaches = [...new Set(regions.map(({ id }) => say.inches(reachOf(id))))].join(" or ");
       return {

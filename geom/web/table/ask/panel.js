@@ -8,7 +8,7 @@ import { byId, el } from "../shell/dom.js";
 /** @import { Tool } from "./types.js" */
 
 const swapEnds = () =>
-  putBack({ source: asking.target, target: asking.source, isPinned: !!asking.source, charges: {} });
+  putBack({ source: asking.target, target: asking.source, isPinned: !!asking.source });
 
 export class Panel {
   #buttons = TOOLS.map((tool) => el("button", { type: "button" }, tool.title));

@@ -4,10 +4,11 @@ import { find } from "../shell/state.js";
 import { attackJobs } from "./attacks.js";
 import { cardsJob } from "./cards.js";
 import { changeActors, doorButtons, facingOf, removal } from "./deeds.js";
-import { manner, reachJob, trialJobs } from "./moves.js";
+import { manner, reachJob } from "./moves.js";
+import { altitude, trialJobs } from "./routes.js";
 import { objectivesJob } from "./objectives.js";
 import { closeCombatJob, shotsJob } from "./prospects.js";
-import { profile } from "./profile.js";
+import { profile } from "./profile-input.js";
 import {
   actorsOf,
   asking,
@@ -17,8 +18,11 @@ import {
   modelEnd,
   modelId,
   modelOf,
+  hasTag,
+  outcome,
   pick,
   putBack,
+  supposed,
 } from "./question.js";
 import { shadingJob } from "./shading.js";
 import { transportJob } from "./transports.js";
@@ -42,7 +46,7 @@ function tap({ at, id, door = null }) {
     if (!picked() || isAgain || !isTarget(modelEnd(id))) return pick(modelEnd(id));
     return choose({ target: modelEnd(id), isPinned: true, aspect: null, door: null });
   }
-  if (!at || !picked()) return choose({ door });
+  if (!at || !modelOf(picked())) return choose({ door });
   if (asking.trial?.id !== picked()) putBack();
   choose({ door, target: null, isPinned: false });
   tryAt({ id: picked(), at: at.map((each) => Math.round(each * 100) / 100) });
@@ -59,6 +63,7 @@ const stance = (() => {
   const row = say.row(turn("Turn left", TURN), turn("Turn right", -TURN), field("Pose", pose));
   return () => {
     pose.value = find(picked())?.item.pose ?? "standing";
+    pose.hidden = hasTag(picked(), "vehicle") && pose.value === "standing";
     return row;
   };
 })();
@@ -72,11 +77,20 @@ function jobs() {
   }
   const attack = target && target !== source && attackJobs(source, target);
   if (trial) {
-    const shading = !isOnCards() && { shading: shadingJob(trial) };
-    const fromThere = attack || (actorsOf(source).length > 1 ? {} : { main: shotsJob(source) });
+    const isUnit = actorsOf(trial.id).length > 1;
+    const ownEnd = supposed().find(({ id }) => id === trial.id) ?? trial;
+    const shading = !isOnCards() && { shading: shadingJob(asking.isHeld ? trial : ownEnd) };
+    const isKnown = outcome() || (asking.isHeld && !isUnit);
+    const fromThere = isKnown && (attack || (modelOf(source) && { main: shotsJob(source) }));
     return { ...fromThere, ...trialJobs(), ...shading, reach: reachJob(trial.id) };
   }
   if (attack) return attack;
+  if (!modelOf(source)) {
+    const note = say.note(
+      `It is aboard ${find(source)?.item.aboard}. Tap an enemy to rule on its shot.`,
+    );
+    return { main: say.fixed(note, say.row(removal(source))) };
+  }
   const deeds = say.row(...(isOnCards() ? [] : doorButtons(source)), removal(source));
   if (modelOf(source)?.casualty) return { main: say.fixed(say.note("It is a casualty."), deeds) };
   return {
@@ -105,7 +119,7 @@ export const play = {
   needs: "sight",
   source: { label: "Model", kinds: ["model"] },
   target: { label: "Target", kinds: ["model"] },
-  inputs: [manner, profile],
+  inputs: [manner, altitude, profile],
   hasUnits: true,
   tap,
   isTarget,

@@ -32,13 +32,13 @@ export const askingGestures = {
   /** @param {Hit} hit */
   pickUp({ at, id }) {
     const [model, tool] = [modelOf(id), toolInHand()];
-    if (!model) return null;
+    if (!model || !tool.source) return null;
     bringRulingIntoView();
     if (tool.isPlacing) return dragOf(actorsOf(model.id), at);
     const isInRuling = [asking.source, asking.isPinned ? asking.target : null]
       .map(modelId)
       .includes(id);
-    if (tool.source && !isInRuling && (tool.tap || !asking.source)) pick(modelEnd(model.id));
+    if (!isInRuling && (tool.tap || !asking.source)) pick(modelEnd(model.id));
     else if (!asking.isPinned) choose({ target: null });
     return trialDrag(model, at);
   },

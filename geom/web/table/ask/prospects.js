@@ -1,12 +1,21 @@
 // Whom a model may shoot, charge and fight. Each name is a button for the whole ruling.
 import { isGuessed, profileOf, weaponOf } from "./profile.js";
-import { blowOf } from "./attacks.js";
-import { asking, choose, enemiesOf, hasRuleFor, isOnCards, modelEnd, modelOf } from "./question.js";
+import { ALL_ROUND } from "./attacks.js";
+import { blowOf } from "./close-combat.js";
+import {
+  asking,
+  choose,
+  enemiesOf,
+  hasRuleFor,
+  isOnCards,
+  modelEnd,
+  modelOf,
+  supposed,
+} from "./question.js";
 import * as say from "./words.js";
 
 /** @import { Answer, Aspect, Job } from "./types.js" */
 
-const ALL_ROUND = 360;
 const SHOT = { colour: "#8df3ff", dashed: false };
 const CHARGE = { colour: "#ff5fd2", dashed: false };
 const MOST_LABELS = 12;
@@ -22,7 +31,7 @@ const ring = (id, pen) => ({ corners: modelOf(id)?.rings[0] ?? [], ...pen });
 export function shotsJob(source) {
   const { trial } = asking;
   const [others, weapon] = [enemiesOf(source), weaponOf(source)];
-  const positions = [trial?.id === source ? trial.at : modelOf(source)?.at];
+  const positions = [(supposed().find(({ id }) => id === source) ?? modelOf(source))?.at];
   const fields = ["allowed", "priority", "modifier", "distance"];
   const question = { ask: "shot_at", source, others, positions, ...weapon, fields };
   return {
@@ -51,7 +60,7 @@ export function shotsJob(source) {
         barred.length > 0 && say.note(`Priority forbids ${say.few(barred.map(({ id }) => id))}.`),
         !trial &&
           isGuessed(source) &&
-          say.note("Its move or its range is only a usual one. Type its own under Profile."),
+          say.note("These assume a trooper's move and range. Type its own under Profile."),
       ];
       const labels = picks.slice(0, isOnCards() ? 0 : MOST_LABELS).map(({ id, modifier }) => {
         return {

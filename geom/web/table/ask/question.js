@@ -1,7 +1,7 @@
 // What the player is asking about. Each tool reads it, and "ask" is emitted when it changes.
 import { floorInView } from "../edit/changes.js";
 import { emit, find, floorShown, state } from "../shell/state.js";
-/** @import { Aspect, End, Game, Trial } from "./types.js" */
+/** @import { Arrival, Aspect, End, Game, Trial } from "./types.js" */
 
 export const asking = {
   /** The name of the tool in hand. */
@@ -14,13 +14,12 @@ export const asking = {
   isPinned: false,
   /** @type {Aspect | null} The attack on the target that is on show. With null, the likeliest. */
   aspect: null,
-  /** @type {Record<string, {start: number[], end: string}>} The charges just made, by model. They
-   * count for its blows until the other side is played. */
-  charges: {},
   /** Whether the picked model's whole unit acts. */
   isUnit: false,
   /** @type {Trial | null} A model that is tried at another place. The table has not changed. */
   trial: null,
+  /** @type {{of: string, moves: Arrival[]} | null} What the button for a trial's place would do. */
+  outcome: null,
   /** Whether that model is still in hand. */
   isHeld: false,
   /** Whether it has gone on from `trial.at`, to a place not yet known. */
@@ -41,7 +40,7 @@ export function choose(changes = {}) {
 }
 
 /** For the model in hand going on, which is too frequent to renew the whole panel for.
- * @param {Partial<Pick<typeof asking, "trial" | "isSettling">>} changes */
+ * @param {Partial<Pick<typeof asking, "trial" | "outcome" | "isSettling">>} changes */
 export function hold(changes) {
   Object.assign(asking, changes);
   emit("held");
@@ -50,13 +49,24 @@ export function hold(changes) {
 /** Ends a trial. The model is shown where it stands. @param {Partial<typeof asking>} [changes] */
 export function putBack(changes = {}) {
   emit("put-back");
-  choose({ trial: null, isHeld: false, isSettling: false, ...changes });
+  choose({ trial: null, outcome: null, isHeld: false, isSettling: false, ...changes });
 }
+
+/** Once the trial's move has been ruled on. */
+export const outcome = () =>
+  asking.outcome?.of === String(asking.trial?.at) ? asking.outcome.moves : null;
+
+/** Where rulings suppose that models are: as the trial's move would leave them. @returns {Arrival[]} */
+export const supposed = () => outcome() ?? (asking.trial ? [asking.trial] : []);
+
+/** As a question's `place`. @param {Arrival[]} moves */
+export const placeOf = (moves) =>
+  moves.length
+    ? Object.fromEntries(moves.map(({ id, at, facing }) => [id, { at, facing }]))
+    : undefined;
 
 /** Starts again. @param {End | null} source */
 export function pick(source) {
-  const [charger] = Object.keys(asking.charges);
-  if (charger && source?.kind === "model" && !isFriend(charger, source.name)) asking.charges = {};
   putBack({ source, target: null, isPinned: false, aspect: null, moved: null, door: null });
 }
 
@@ -86,7 +96,9 @@ export const hasTag = (id, tag) => [find(id)?.item.tags].flat().includes(tag);
 
 /** With no side, a model's only friends are its unit. @param {string} id @param {string} other */
 export function isFriend(id, other) {
-  const [one, two] = [id, other].map((each) => modelOf(each)?.side ?? modelOf(each)?.unit ?? each);
+  const [one, two] = [id, other].map(
+    (each) => find(each)?.item.side ?? find(each)?.item.unit ?? each,
+  );
   return one === two;
 }
 
@@ -99,6 +111,15 @@ export function squadOf(id) {
   const { unit, side } = modelOf(id) ?? {};
   const mates = models().filter((each) => unit && each.unit === unit && each.side === side);
   return [id, ...mates.flatMap((each) => (each.id === id || each.casualty ? [] : [each.id]))];
+}
+
+/** Its unit's name, if a question can go by that: two sides may have a unit of one name.
+ * @param {string} id @returns {string | undefined} */
+export function unitNameOf(id) {
+  const { unit, side } = find(id)?.item ?? { id };
+  const isShared =
+    find(unit) || state.scene.models?.some((each) => each.unit === unit && each.side !== side);
+  return isShared ? undefined : unit;
 }
 
 /** Those who act when this model is picked. @param {string} id */

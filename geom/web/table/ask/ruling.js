@@ -2,7 +2,17 @@
 import { byId, el } from "../shell/dom.js";
 import { emit, floorShown, state } from "../shell/state.js";
 import { Feed } from "./feed.js";
-import { asking, choose, game, isOnCards, modelId, modelOf, pick, squadOf } from "./question.js";
+import {
+  asking,
+  choose,
+  game,
+  isOnCards,
+  modelId,
+  modelOf,
+  pick,
+  squadOf,
+  supposed,
+} from "./question.js";
 import { startStage3d } from "./stage3d.js";
 import { standingJobs } from "./standing.js";
 import { toolInHand } from "./tools.js";
@@ -80,18 +90,16 @@ export class Ruling {
   #marksChanged() {
     this.#mark3d();
     const drawn = this.#feeds.flatMap((feed) => feed.drawn);
-    emit(
-      "questions",
-      drawn.flatMap((each) => each.question ?? []),
-    );
+    const questions = drawn.flatMap((each) => each.question ?? []);
+    emit("questions", { questions, heading: drawn.find((each) => each.title)?.title });
   }
 
   /** All that needs doing when only the place of the model in hand has changed.
    * Gives whether there is any job. */
   follow() {
     const tool = toolInHand();
-    const [jobs, topic, spot] = [jobsOf(tool), topicOf(tool), spotOf()];
-    for (const [i, kind] of KINDS.entries()) this.#feeds[i].want(jobs[kind], topic, spot);
+    const [jobs, topic] = [jobsOf(tool), topicOf(tool)];
+    for (const [i, kind] of KINDS.entries()) this.#feeds[i].want(jobs[kind], topic, spotOf(kind));
     return Object.keys(jobs).length > 0;
   }
 
@@ -113,13 +121,13 @@ function jobsOf(tool) {
 function rulesInUse() {
   const hasHouseRules = Object.keys(state.options).length > 0;
   if (!state.game && !hasHouseRules) return "";
-  return `Under ${game().title}${hasHouseRules ? ", with house rules" : ""}`;
+  return `Under ${game().title}${hasHouseRules ? ", with house rules" : ""}, in this browser only`;
 }
 
 /** All that an answer depends on, but for where the pointer is. @param {Tool} tool */
 function topicOf(tool) {
   const { session, sceneId, revision, mode, options } = state,
-    { source, target, trial, moved, aspect, isUnit, charges, door, is3d } = asking;
+    { source, target, trial, moved, aspect, isUnit, door, is3d } = asking;
   const inputs = tool.inputs.flatMap(({ element }) => [
     ...element.querySelectorAll(":scope > :is(input, select)"),
   ]);
@@ -145,9 +153,12 @@ function topicOf(tool) {
     moved,
     aspect,
     isUnit,
-    charges,
     door,
   ]);
 }
 
-const spotOf = () => JSON.stringify([asking.trial?.at, asking.target?.xy]);
+/** The ruling on a move gives its outcome, and the rest depend on that. @param {string} kind */
+function spotOf(kind) {
+  const isOfMove = kind === "route" || kind === "door";
+  return JSON.stringify(isOfMove ? asking.trial?.at : [supposed(), asking.target?.xy]);
+}

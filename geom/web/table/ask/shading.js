@@ -40,7 +40,7 @@ export function shadingJob({ id: source, at }) {
         areas: Object.entries(LOOKS).map(([key, look]) => ({ ...look, rings: found[key] })),
       };
       return {
-        words: [say.heading("Near there, once models have turned"), say.key(plan)],
+        words: [say.heading("Shaded round it, if all may turn"), say.key(plan)],
         drawn: [{ plan }],
       };
     },

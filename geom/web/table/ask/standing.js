@@ -1,5 +1,5 @@
 // Whether a model may stand where it is held or was put down, and who sees it there.
-import { trialJobs } from "./moves.js";
+import { trialJobs } from "./routes.js";
 import { asking, coordinates, isOnCards, modelOf, models } from "./question.js";
 import * as say from "./words.js";
 import { el } from "../shell/dom.js";

@@ -1,6 +1,7 @@
 // Whom a template hits where it is aimed, and the odds once the dice are counted.
 import { listInput, numberInput } from "./inputs.js";
-import { profile, traitsOf } from "./profile.js";
+import { traitsOf } from "./profile.js";
+import { profile } from "./profile-input.js";
 import { standingJobs } from "./standing.js";
 import { asking, game, inQuestion, modelId, nextStep } from "./question.js";
 import * as say from "./words.js";

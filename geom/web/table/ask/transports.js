@@ -1,12 +1,11 @@
 // How a picked model stands, and getting into a transport and out of it.
 import { distance, turned } from "../plan/frames.js";
-import { state } from "../shell/state.js";
-import { deed } from "./deeds.js";
-import { arrival, transport } from "./deploy.js";
-import { coherencyOf, outOfCoherency } from "./moves.js";
+import { emit } from "../shell/state.js";
+import { deed, passengersOf } from "./deeds.js";
+import { coherencyOf, orderOf, outOfCoherency } from "./moves.js";
+import { tryAt } from "./trials.js";
 import {
   game,
-  hasRuleFor,
   hasTag,
   isFriend,
   modelEnd,
@@ -15,6 +14,7 @@ import {
   pick,
   putBack,
   squadOf,
+  unitNameOf,
 } from "./question.js";
 import * as say from "./words.js";
 
@@ -38,59 +38,74 @@ export function transportJob(source) {
         ...outOfCoherency(together),
         ...(await embarking(asker, source)),
         say.row(...disembarking(source)),
+        say.row(
+          ...passengersOf(source).map((id) =>
+            say.button(`Play ${id}`, "link", () => pick(modelEnd(id))),
+          ),
+        ),
       ];
       return { words };
     },
   };
 }
 
-/** @type {(a: Model, b: Model) => boolean} */
-const isBeside = (a, b) => {
-  const radius = (/** @type {Model} */ { at, rings }) =>
-    Math.max(...rings[0].map((corner) => distance(at, corner)));
-  return distance(a.at, b.at) < radius(a) + radius(b) + BESIDE;
-};
+/** @param {Model} model */
+const radiusOf = ({ at, rings }) => Math.max(...rings[0].map((corner) => distance(at, corner)));
+
+/** The friends that might carry a model: vehicles, and those on much larger bases. @param {string} id */
+export function hullsFor(id) {
+  const model = modelOf(id);
+  if (!model || hasTag(id, "vehicle") || !game().choices.deploying.includes("embark")) return [];
+  return models()
+    .filter((each) => hasTag(each.id, "vehicle") || radiusOf(each) > 2 * radiusOf(model))
+    .flatMap((each) => (isFriend(id, each.id) && !squadOf(id).includes(each.id) ? [each.id] : []));
+}
+
+/** Tries the nearest place against a hull. @param {Asker} asker @param {string} id @param {string} hull */
+export async function boardingButton(asker, id, hull) {
+  const [{ path }] = await asker.answers({
+    ask: "route",
+    ...orderOf([id]),
+    target: hull,
+    fields: ["path"],
+  });
+  const [x, y, near] = path?.at(-1) ?? [];
+  return path?.length
+    ? say.button(`Go to ${hull}, to embark`, "", () => tryAt({ id, at: [x, y], near }))
+    : null;
+}
 
 /** @param {Asker} asker @param {string} id @returns {Promise<Words[]>} */
 async function embarking(asker, id) {
-  const model = modelOf(id);
-  if (!model || !hasRuleFor("deploy") || !game().choices.deploying.includes("embark")) return [];
-  const hulls = models().filter(
-    (each) =>
-      hasTag(each.id, "vehicle") &&
-      !squadOf(id).includes(each.id) &&
-      isFriend(id, each.id) &&
-      isBeside(model, each),
-  );
-  const groups = [[id], ...(squadOf(id).length > 1 ? [squadOf(id)] : [])];
+  const [model, unit] = [/** @type {Model} */ (modelOf(id)), unitNameOf(id)];
+  const groups = new Map([[id, [id]]]);
+  if (unit && squadOf(id).length > 1) groups.set(unit, squadOf(id));
   const words = [];
-  for (const { id: hull } of hasTag(id, "vehicle") ? [] : hulls) {
-    const names = groups.map((ids) => (ids.length > 1 && model.unit) || id);
+  for (const hull of hullsFor(id)) {
+    const other = /** @type {Model} */ (modelOf(hull));
+    if (distance(model.at, other.at) > radiusOf(model) + radiusOf(other) + BESIDE) continue;
     const answers = await asker.all(
-      ...names.map((source) => ({ ask: "deploy", source, manner: "embark", transport: hull })),
+      ...[...groups.keys()].map((source) => ({
+        ask: "deploy",
+        source,
+        manner: "embark",
+        transport: hull,
+      })),
     );
-    const aboard = (/** @type {string[]} */ ids) => ({
-      models: Object.fromEntries(
-        ids.map((each) => [each, { aboard: hull, at: null, rests_on: null }]),
-      ),
-    });
-    const buttons = groups.flatMap((ids, i) =>
-      answers[i].legal
-        ? [
-            deed(
-              `Embark ${names[i]} in ${hull}`,
-              () => aboard(ids),
-              () => pick(modelEnd(hull)),
-              "primary",
-            ),
-          ]
-        : [],
-    );
-    words.push(
-      buttons.length
-        ? say.row(...buttons)
-        : say.note(`It may not embark in ${hull}. ${answers[0].reasons[0].text}`),
-    );
+    const buttons = [...groups]
+      .filter((_, i) => answers[i].legal)
+      .map(([name, ids]) => {
+        const aboard = ids.map((each) => [each, { aboard: hull, at: null, rests_on: null }]);
+        return deed(
+          `Embark ${name} in ${hull}`,
+          () => ({ models: Object.fromEntries(aboard) }),
+          () => pick(modelEnd(hull)),
+          "primary",
+        );
+      });
+    if (!buttons.length)
+      words.push(say.note(`It may not embark in ${hull}. ${answers[0].reasons[0].text}`));
+    words.push(say.row(...(buttons.length ? buttons : [await boardingButton(asker, id, hull)])));
   }
   return words;
 }
@@ -98,18 +113,18 @@ async function embarking(asker, id) {
 /** A button for each unit aboard. It is put round the hull, and Deploy then rules on it.
  * @param {string} id */
 function disembarking(id) {
-  const passengers = state.scene.models?.filter((each) => each.aboard === id) ?? [];
-  return [...new Set(passengers.map((each) => each.unit ?? each.id))].map((name) => {
-    const ids = passengers.filter((each) => (each.unit ?? each.id) === name).map((each) => each.id);
+  const passengers = passengersOf(id);
+  const nameOf = (/** @type {string} */ each) => unitNameOf(each) ?? each;
+  return [...new Set(passengers.map(nameOf))].map((name) => {
+    const ids = passengers.filter((each) => nameOf(each) === name);
     function check() {
-      transport.set(id);
-      arrival.set("");
       putBack({
         tool: "deploy",
         source: { kind: ids.includes(name) ? "model" : "unit", name },
         target: null,
         isPinned: false,
       });
+      emit("disembarked", id);
     }
     return deed(
       `Disembark ${name}`,

@@ -49,9 +49,10 @@
  * @property {{name: string, colour: string, dashed: boolean}[]} [legend]
  */
 
-/** @typedef {{plan?: PlanMarks, "3d"?: Marks, question?: Question}} Drawn */
+/** @typedef {{plan?: PlanMarks, "3d"?: Marks, question?: Question, title?: string}} Drawn */
 /** @typedef {Drawn & {heading: string, answer: Answer, answers: Answer[], side?: string | null}} Marked */
-/** @typedef {{words: Words[], drawn?: Drawn[]}} Finding What is shown for one job. */
+/** @typedef {{words: Words[], drawn?: Drawn[], outcome?: Arrival[]}} Finding What is shown for one job. */
+/** @typedef {{id: string, at: number[], facing?: number}} Arrival Where a model's move ends. */
 
 /**
  * @typedef {object} Extras

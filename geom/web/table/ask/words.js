@@ -1,5 +1,5 @@
 // The parts that a ruling is written in. Every text from a scene or an answer stays text.
-import { coordinates, game, isOnCards } from "./question.js";
+import { coordinates, game, isOnCards, supposed } from "./question.js";
 import { el, present, svg } from "../shell/dom.js";
 import { paintedAreas } from "./areas.js";
 /** @import { Answer, Job, PlanMarks, Remark, Trial, Words } from "./types.js" */
@@ -58,8 +58,9 @@ export const row = (...each) =>
 /** @type {(text: string) => HTMLElement} */
 export const caution = (text) => el("p", { className: "caution" }, text);
 
-/** @param {string} text @param {Trial | null} [trial] What the answer supposes. */
-export function heading(text, trial) {
+/** @param {string} text @param {Trial | null} [tried] What the answer supposes. */
+export function heading(text, tried) {
+  const trial = tried && (supposed().find(({ id }) => id === tried.id) ?? null);
   const where =
     trial &&
     ` with ${trial.id} ${isOnCards() ? "there" : `at ${coordinates(trial.at.slice(0, 2))}`}`;
@@ -143,3 +144,13 @@ export function key({ legend = [], areas = [] } = {}) {
   );
   return el("ul", { className: "key", ariaLabel: "Key" }, ...lines, ...swatches);
 }
+
+/** @type {(modifiers?: Record<string, number>) => string} */
+export const terms = (modifiers = {}) =>
+  Object.entries(modifiers)
+    .map(([name, value]) => `${spaced(name)} ${signed(value)}`)
+    .join(", ");
+
+/** @type {(verb: string, may: boolean, why: string) => HTMLElement} */
+export const permission = (verb, may, why) =>
+  verdict(may, `May ${may ? "" : "not "}${verb}${why && `: ${why}`}`);

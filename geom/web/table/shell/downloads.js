@@ -6,13 +6,13 @@ import { notice } from "./notices.js";
 import { inWords } from "./refusals.js";
 import { on, scenePath, state, write } from "./state.js";
 
-/** @type {unknown[]} Those whose rulings are on show, which pictures then have too. */
-let questions = [];
-on("questions", (asked) => (questions = asked));
+/** The `questions` whose rulings are on show, which pictures then have too, and any `heading`. */
+let onShow = {};
+on("questions", (shown) => (onShow = shown));
 
 /** @param {string} format */
 export async function downloadPicture(format) {
-  const body = { scene: state.sceneId, format, questions: state.mode === "ask" ? questions : [] };
+  const body = { scene: state.sceneId, format, ...(state.mode === "ask" && onShow) };
   download(await call("POST", "/picture", body), format);
 }
 

@@ -25,7 +25,7 @@ _ALL_ROUND = 360  # A model turns before it shoots.
 _MOST_KEPT = 4
 
 
-class Threat(NamedTuple):
+class Enemies(NamedTuple):
     """What some enemies can do. With no `others`, it is all of them."""
 
     others: Any = None
@@ -44,7 +44,7 @@ class Shading:
         source: str,
         floor: float,
         weapon: Mapping[str, Any],
-        threats: Sequence[Threat],
+        threats: Sequence[Enemies],
     ) -> None:
         """`weapon` is the model's own, as `shot` takes it."""
         self._scene, self._rules, self._weapon, self._threats = scene, rules, weapon, threats

@@ -12,19 +12,18 @@ from geom.scene.scene import Scene
 from geom.server.drawing_types import SHADING
 from geom.server.json_types import FloorHeight, GameName, GameOptions
 from geom.server.routing import Endpoints
-from geom.view.plan.shading import Shading, Threat
+from geom.view.plan.drag_shading import Enemies, Shading
 
 routes = Endpoints()
 
 _EXAMPLE = {"scene": "crossroads", "source": "marine", "around": [9, 9]}
-_EVERY_ENEMY = (Threat(),)
 
 
-def _read_threat(value: object, origin: parsing.Origin) -> Threat:
-    return Threat(**parsing.keyed(value, Threat._fields))
+def _read_threat(value: object, origin: parsing.Origin) -> Enemies:
+    return Enemies(**parsing.keyed(value, Enemies._fields))
 
 
-def _read_threats(value: object, origin: parsing.Origin) -> tuple[Threat, ...]:
+def _read_threats(value: object, origin: parsing.Origin) -> tuple[Enemies, ...]:
     listed = parsing.listed(value, '[{"others": "red", "ranges": {"rifle": 24}, "charge": 8}]')
     limits.check(len(listed), limits.MODELS, "threats", "Give those that are alike as one.")
     return parsing.each(listed, _read_threat, origin)
@@ -47,7 +46,7 @@ def shading(
     ranges: Ranges = None,
     min_range: MinRange = 0,
     weapon: Traits = (),
-    threats: Threats = _EVERY_ENEMY,
+    threats: Threats = None,
     game: GameName = None,
     options: GameOptions = None,
 ) -> bytes:
@@ -55,5 +54,7 @@ def shading(
     rules = rules_with(game or scene.game, options or {})
     given = {"ranges": ranges, "min_range": min_range, "weapon": weapon}
     own = {key: value for key, value in given.items() if value}
-    found = Shading.of(scene, rules, source, floor or 0.0, own, threats)
+    found = Shading.of(
+        scene, rules, source, floor or 0.0, own, [Enemies()] if threats is None else threats
+    )
     return json_bytes(found.areas(around, radius))
