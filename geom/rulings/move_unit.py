@@ -23,7 +23,7 @@ _MOVES = Reason("unit-moves", "{moved} of {count} models move.", "")
 _HELD = Reason("cannot-move", "These have no legal move: {models}.", "")
 _NO_ROUTE = Reason("no-route", "No way there was found for {models}.", "")
 _STUCK = Reason("no-nearer", "No move was found that brings these any nearer: {models}.", "")
-_WAITS = Reason("kept-together", "Some hold back, to keep {unit} in coherency.", "")
+_WAITS = Reason("kept-together", "Some hold back or close up, to keep {unit} in coherency.", "")
 _APART = Reason("not-coherent", "No such move leaves {unit} in coherency.", "")
 
 
@@ -64,6 +64,11 @@ class MoveUnit(Ruling):
             return 0.0
         by_a_way = [left[model] for model in left if model not in self._lost]
         return max(min(by_a_way or left.values()), 0.0)
+
+    @fact
+    def cost(self) -> float:
+        """The inches of allowance that its dearest move uses."""
+        return max((each.move.cost for each in self._plan.advances.values()), default=0.0)
 
     @fact
     def dangerous(self) -> list[str]:

@@ -12,7 +12,7 @@ from geom.scene.scene import Scene
 from geom.server.drawing_types import SHADING
 from geom.server.json_types import FloorHeight, GameName, GameOptions
 from geom.server.routing import Endpoints
-from geom.view.plan.drag_shading import Enemies, Shading
+from geom.view.plan.drag_shading import Enemies, Shading, weapon_of
 
 routes = Endpoints()
 
@@ -33,6 +33,7 @@ def _read_xy(value: object, origin: parsing.Origin) -> tuple[float, ...]:
     return parsing.each(parsing.listed(value, "[12, 20]", 2), parsing.length, origin)
 
 
+Mapped = Annotated[Any, parsing.Field(lambda value, _: parsing.mapping(value), {"type": "object"})]
 Threats = Annotated[Any, parsing.Field(_read_threats, parsing.array_schema({"type": "object"}))]
 
 
@@ -47,14 +48,12 @@ def shading(
     min_range: MinRange = 0,
     weapon: Traits = (),
     threats: Threats = None,
+    place: Mapped = None,
     game: GameName = None,
     options: GameOptions = None,
 ) -> bytes:
     """Where, round a point, a model would have a shot, and where it could be shot or charged."""
     rules = rules_with(game or scene.game, options or {})
-    given = {"ranges": ranges, "min_range": min_range, "weapon": weapon}
-    own = {key: value for key, value in given.items() if value}
-    found = Shading.of(
-        scene, rules, source, floor or 0.0, own, [Enemies()] if threats is None else threats
-    )
+    own, groups = weapon_of(ranges, min_range, weapon), [Enemies()] if threats is None else threats
+    found = Shading.of(scene, place, rules, source, floor or 0.0, own, groups)
     return json_bytes(found.areas(around, radius))

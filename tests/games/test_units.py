@@ -398,3 +398,17 @@ def test_a_long_base_opens_a_door_that_only_its_nose_goes_into(game):
     for x, opened in (12.7, []), (13.2, ["hut.door1"]):
         move = GAMES[game].move(scene, "bike", [[x, 17]], open_doors=True, **order)
         assert (move.legal, move.opened) == (True, opened)
+
+
+def test_a_units_move_gives_its_dearest_cost_and_its_dangers():
+    mines = {"outline": [[0, 12], [36, 12], [36, 14], [0, 14]], "height": 0.1}
+    scene = geom.load(
+        {
+            "terrain": [{"id": "mines", "traits": ["dangerous"], "area": mines}],
+            "models": [{"id": n, "unit": "reds", "at": [x, 10]} for n, x in (("a", 9), ("b", 11))],
+        }
+    )
+    rules = GAMES["warsurge"]
+    advance = rules.move_unit(scene, "reds", [10, 25], allowance=6)
+    assert (advance.dangerous, advance.fall_damage) == (["mines"], 0)
+    assert advance.cost == pytest.approx(6, abs=0.1)

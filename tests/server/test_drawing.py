@@ -360,3 +360,19 @@ def test_smooth_areas_hold_the_drapes_cells_and_a_side_view_fills_its_size(clien
         fromstring(client.post("/marks", json=body).json()["side"]).get("viewBox")
         == "0 0 300.0 200.0"
     )
+
+
+def test_shading_goes_by_a_flyers_height_and_an_enemys_least_range(client):
+    def holds(**more):
+        body = {"scene": scene, "source": "bird", "around": [10, 10], "radius": 1, **more}
+        return [name for name, rings in client.post("/shading", json=body).json().items() if rings]
+
+    bird = {"id": "bird", "at": [10, 10], "tags": ["airborne"]}
+    scene = {
+        "game": "warsurge",
+        "terrain": [{"id": "wall", "box": [0.5, 20, 3], "at": [13, 10]}],
+        "models": [bird, {"id": "guard", "at": [20, 10]}],
+    }
+    assert holds() == []
+    assert holds(place={"bird": [10, 10, 10]}) == ["shoots", "shot"]
+    assert holds(place={"bird": [10, 10, 10]}, threats=[{"min_range": 20}]) == ["shoots"]

@@ -145,7 +145,8 @@ def test_a_casualty_is_crossed_out_and_can_be_removed(player):
 
 def test_a_unit_goes_prone_embarks_and_gets_out(player):
     truck = {"id": "truck", "side": "blue", "at": [8, 9], "base": {"rect": [3, 4]}, "facing": 0}
-    player.sit_down(duel("warsurge", truck | {"tags": ["vehicle"]}))
+    behind = {"id": "shed", "box": [3, 8, 5], "at": [4.9, 9]}
+    player.sit_down(duel("warsurge", truck | {"tags": ["vehicle"]}, terrain=[behind]))
     player.tap("scout")
     player.press("All of team")
     player.choose("Pose", "Prone")
@@ -305,6 +306,7 @@ def test_a_tap_on_a_wall_is_not_ruled_to_the_floor_above(player):
     player.tap((16.1, 18.3))
     assert player.tried()[2] == 0
     player.says("route", "There is no way there")
+    expect(player.finding("route").get_by_role("button")).to_have_text(["Put back"])
 
 
 def test_a_mates_own_value_is_kept_and_undo_shows_in_the_profile(player):
@@ -326,3 +328,24 @@ def test_a_mates_own_value_is_kept_and_undo_shows_in_the_profile(player):
     expect(player.finding("reach").locator("h3")).to_have_text("Where mate can reach")
     player.press("Deploy")
     player.says("main", "All are legally placed")
+
+
+def test_a_charge_off_a_roof_tells_of_the_fall(player):
+    scene = duel(terrain=[{"id": "block", "box": [3, 3, 6], "at": [9.3, 10]}])
+    scene["models"][0]["extra"] = {"geom_profile": {"move": 12, "ranges": None}}
+    scene["models"][1]["at"], scene["models"][2]["at"] = [3, 3], [18, 10]
+    player.sit_down(scene)
+    player.tap("scout")
+    player.finding("odds").get_by_role("button", name="guard").click()
+    way = player.ask("charge", source="scout", target="guard", allowance=12)["waypoints"]
+    move = player.ask("move", source="scout", path=way, allowance=12, manner="charge")
+    player.says("main", f"It falls, for {move['fall_damage']} damage.")
+
+
+def test_a_template_says_when_its_shot_is_barred(player):
+    player.sit_down(duel(terrain=[{"id": "wall", "box": [0.5, 8, 4], "at": [11.5, 10]}]))
+    player.press("Template")
+    for name in "scout", "guard":
+        player.tap(name)
+    why = player.ask("shot", source="scout", target="guard")["reasons"][0]["text"]
+    player.says("main", f"A shot at guard is not allowed. {why}")

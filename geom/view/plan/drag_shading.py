@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from geom.core import limits, stopping
-from geom.core.errors import NoRule, inside
+from geom.core import limits, parsing, stopping
+from geom.core.errors import NoRule, inside, no_rule
 from geom.games.rules import Rules
 from geom.measure.body_batch import Flags
 from geom.rays.shapes import Floats
@@ -30,12 +30,14 @@ class Enemies(NamedTuple):
 
     others: Any = None
     ranges: Any = None
+    min_range: Any = None
+    weapon: Any = None
     charge: Any = None
 
 
 class Shading:
-    """Over the places on one floor at which a model may stand. Each is ruled on only once, when
-    it is first wanted, since a drag asks about the same ones again and again."""
+    """Over the places on one floor at which a model may stand, or for one that hovers, at its
+    height. Each is ruled on when it is first wanted, since a drag asks again and again."""
 
     def __init__(
         self,
@@ -47,22 +49,28 @@ class Shading:
         threats: Sequence[Enemies],
     ) -> None:
         """`weapon` is the model's own, as `shot` takes it."""
+        if rules.stance.is_abstract:
+            raise no_rule(rules.title, "shading")
         self._scene, self._rules, self._weapon, self._threats = scene, rules, weapon, threats
         referee = Referee(rules, scene)
         self._source = (model := referee.model(source, "source")).id
         self._enemies = [each.id for each in living(referee.enemies_of(model))]
         places = rules.places(scene, model.id, cell=CELL).places
         self._places = places[rows_shown(scene, places, floor)]
+        if rules.leeway.hovers and "airborne" in model.tags:
+            self._places[:, 2] = self._places[:, 2].clip(min=scene.position(model.id)[2])
         self._is_known = np.zeros(len(self._places), bool)
         self._found = np.zeros((len(self._places), len(AREAS)), bool)
 
     @classmethod
-    def of(cls, scene: Scene, *given: Any) -> "Shading":
-        """The scene keeps the last few."""
-        kept, key = packed_scene(scene).keep(cls, dict[str, Shading]), repr(given)
+    def of(cls, scene: Scene, place: Any, *given: Any) -> "Shading":
+        """With some models put elsewhere. The scene keeps the last few."""
+        kept, key = packed_scene(scene).keep(cls, dict[str, Shading]), repr((place, given))
         if not (shading := kept.get(key)):
             if len(kept) >= _MOST_KEPT:
                 kept.clear()
+            with inside("place"):
+                scene = scene.place(place) if place else scene
             shading = kept[key] = cls(scene, *given)
         return shading
 
@@ -79,26 +87,28 @@ class Shading:
         """(places, areas)."""
         count = len(places) * len(self._enemies)
         limits.check(count, limits.SIGHTINGS, "places times enemies", "Give less.", "radius")
-        found, charges = np.zeros((len(places), len(AREAS)), bool), {}
-        for others, ranges, charge in self._threats if self._enemies else ():
-            own, theirs = self._shots(places, self._enemies if others is None else others, ranges)
-            found[:, 0] |= (own.allowed & own.priority).any(axis=1)
-            found[:, 1] |= theirs.allowed.any(axis=1)
-            charges |= dict.fromkeys(own.ids if charge is not None else (), charge)
-        with suppress(NoRule), inside("threats"):
+        found, charges = np.zeros((len(places), len(AREAS)), bool), dict[str, Any]()
+        if not self._enemies:
+            return found
+        own = self._shots(places, self._enemies, self._weapon)
+        found[:, 0] = (own.allowed & own.priority).any(axis=1)
+        for i, (others, *gun, charge) in enumerate(self._threats):
+            names, weapon = others or self._enemies, weapon_of(*gun)
+            with inside("threats", i):
+                is_known = names == self._enemies and weapon == self._weapon
+                theirs = own if is_known else self._shots(places, names, weapon)
+                if charge is not None:
+                    with inside("charge"):
+                        charges |= dict.fromkeys(theirs.ids, parsing.size(charge))
+            found[:, 1] |= theirs.incoming.allowed.any(axis=1)
+        with suppress(NoRule):
             found[:, 2] = self._charged(places, charges)
         return found
 
-    def _shots(self, places: Floats, others: Any, their_ranges: Any) -> tuple[Any, Any]:
-        """Its own, and theirs. The weapon of `shot_at` serves both ways, but for its ranges."""
-
-        def shots(**weapon: Any) -> Any:
-            ends = self._scene, self._source, places
-            return self._rules.shot_at(*ends, others=others, arc=_ALL_ROUND, threads=1, **weapon)
-
-        own = shots(**self._weapon, incoming_ranges=their_ranges)
-        serves_both = not self._weapon or (their_ranges and self._weapon.keys() == {"ranges"})
-        return own, (own if serves_both else shots(ranges=their_ranges)).incoming
+    def _shots(self, places: Floats, others: Any, weapon: Mapping[str, Any]) -> Any:
+        """The weapon serves both ways."""
+        ends = self._scene, self._source, places
+        return self._rules.shot_at(*ends, others=others, arc=_ALL_ROUND, threads=1, **weapon)
 
     def _charged(self, places: Floats, allowances: Mapping[str, Any]) -> Flags:
         """The nearest chargers come first, and leave the rest few places to search for."""
@@ -111,3 +121,9 @@ class Shading:
                 threat = self._rules.threat_at(*ends, others=[name], allowance=allowance, threads=1)
                 is_charged[rows] = threat.charged[:, 0]
         return is_charged
+
+
+def weapon_of(ranges: object, min_range: object, traits: object) -> dict[str, Any]:
+    """As `shot` takes it, with only what is given."""
+    given = {"ranges": ranges, "min_range": min_range, "weapon": traits}
+    return {key: value for key, value in given.items() if value}

@@ -12,13 +12,13 @@ export const ALL_ROUND = 360; // The arc of a model that turns first.
 const SIDE_HEIGHT = 190; // Pixels.
 
 /** @type {(source: string, target: string) => Question[]} */
-const shotOf = (source, target) => [
+export const shotOf = (source, target) => [
   { ask: "shot", source, target, ...weaponOf(source) },
   { ask: "targets", source, ...weaponOf(source) },
 ];
 
 /** @type {(source: string, target: string, targets: Answer) => boolean} */
-const lacksPriority = (source, target, { targets = [], priority }) =>
+export const lacksPriority = (source, target, { targets = [], priority }) =>
   !isFriend(source, target) && targets.includes(target) && !priority.includes(target);
 
 /** @param {string} source @param {string} target @returns {Record<string, Job>} */

@@ -3,7 +3,7 @@ import { arriving, deed } from "./deeds.js";
 import { coherencyOf, dangers, outOfCoherency } from "./moves.js";
 import { keeping, keptFor, profileOf, traitsOf } from "./profile.js";
 import { distance } from "../plan/frames.js";
-import { actorsOf, choose, game, modelOf, placeOf, unitNameOf } from "./question.js";
+import { actorsOf, choose, game, modelOf, placeOf, squadOf, unitNameOf } from "./question.js";
 import * as say from "./words.js";
 
 /** @import { Answer, Arrival, Asker, Finding, Marked, Question } from "./types.js" */
@@ -48,6 +48,7 @@ export async function charging(asker, source, target) {
   const drawn = [];
   /** @type {(Arrival & {start: number[]})[]} */
   const moves = [];
+  let fall = 0;
   for (const id of actors) {
     const [place, goal] = [placeOf(moves), id === source ? target : (unitNameOf(target) ?? target)];
     const marked = await asker.marks({ ...chargeOf(id, goal), place });
@@ -67,6 +68,7 @@ export async function charging(asker, source, target) {
       path: waypoints.length ? waypoints : [start],
       ...order,
     });
+    fall = Math.max(fall, made.fall_damage);
     moves.push({ id, at: made.path.at(-1), facing: made.facing, start });
     drawn.push(id === source ? marked : { ...marked, plan: { ...marked.plan, labels: [] } });
   }
@@ -86,20 +88,37 @@ export async function charging(asker, source, target) {
       ),
     ),
     left.length > 0 && say.note(`These may not join it: ${say.few(left)}.`),
-    ...dangers({ dangerous: [...new Set(drawn.flatMap((each) => each.answer.dangerous))] }),
+    ...dangers({
+      fall_damage: fall,
+      dangerous: [...new Set(drawn.flatMap((each) => each.answer.dangerous))],
+    }),
     ...outOfCoherency(together),
     say.reasons(answer),
   ];
   return { words, drawn };
 }
 
+/** The target, or else one of its unit that a model may strike.
+ * @param {Asker} asker @param {string} id @param {string} target */
+async function foeOf(asker, id, target) {
+  const foes = squadOf(target);
+  const blows = await asker.answers(
+    ...foes.map((each) => ({ ...blowOf(id, each), fields: ["allowed"] })),
+  );
+  return foes.find((_, i) => blows[i].allowed) ?? target;
+}
+
 /** The page keeps no turns, so a charger's blow is given both with its charge and without.
  * @param {Asker} asker @param {string} source @param {string} target @returns {Promise<Finding>} */
 export async function fighting(asker, source, target) {
   const actors = actorsOf(source);
-  const [own, ...also] = actors.flatMap((id) => [
-    { ...blowOf(id, target), charged_from: chargedFrom(id) },
-    blowOf(id, target),
+  const foes = [
+    target,
+    ...(await Promise.all(actors.slice(1).map((id) => foeOf(asker, id, target)))),
+  ];
+  const [own, ...also] = actors.flatMap((id, i) => [
+    { ...blowOf(id, foes[i]), charged_from: chargedFrom(id) },
+    blowOf(id, foes[i]),
   ]);
   const marked = await asker.marks(own, { also });
   const blows = [marked.answer, ...marked.answers];
@@ -110,7 +129,7 @@ export async function fighting(asker, source, target) {
     say.signed(first.modifier) +
     (first.modifier === later.modifier ? "" : `, and later ${say.signed(later.modifier)}`);
   const unit = actors.map((id, i) => [
-    id,
+    foes[i] === target ? id : `${id}, at ${foes[i]}`,
     blows[2 * i].allowed ? toHit(blows[2 * i], blows[2 * i + 1]) : "may not fight",
   ]);
   const words = [

@@ -24,6 +24,7 @@ export function deed(label, make, after, look = "") {
   };
   return say.button(label, look, () => {
     emit("trouble", null);
+    emit("deed");
     patch(checked).then(after, (error) => emit("trouble", error));
   });
 }

@@ -2,12 +2,14 @@
 import { listInput } from "./inputs.js";
 import { trialJobs } from "./routes.js";
 import { profileOf } from "./profile.js";
-import { asking, choose, game, models, unitNameOf } from "./question.js";
+import { asking, choose, game, modelOf, models, unitNameOf } from "./question.js";
 import { hullsFor } from "./transports.js";
 import { on } from "../shell/state.js";
 import * as say from "./words.js";
 
 /** @import { Job, Marked, Tool } from "./types.js" */
+
+const MOST_LABELS = 8;
 
 const checkedName = () => asking.source?.name ?? "";
 
@@ -26,6 +28,7 @@ const transport = listInput(
 
 on("disembarked", (hull) => {
   transport.set(hull);
+  if (modelOf(hull)?.casualty) arrival.set("wrecked");
   choose();
 });
 
@@ -47,9 +50,12 @@ export const deploy = {
   needs: "deploy",
   source: { label: "Check", kinds: ["side", "unit", "model"], none: "Every unit" },
   inputs: [transport, arrival],
-  isPlacing: true,
+  places: (id) => !transport.value() || id === checkedName() || unitNameOf(id) === checkedName(),
   hasUnits: true,
-  hint: () => "Drag each model or unit into its zone, and then choose Play.",
+  hint: () =>
+    transport.value()
+      ? `Drag those who got out round ${transport.value()}, and then choose Play.`
+      : "Drag each model or unit into its zone, and then choose Play.",
   /** @returns {Record<string, Job>} */
   jobs() {
     const [sources, manner, hull, { trial, isHeld }] = [
@@ -81,7 +87,15 @@ export const deploy = {
       ];
       return {
         words,
-        drawn: drawn.map((each) => ({ ...each, plan: { ...each.plan, labels: [] } })),
+        drawn: drawn.map((each) => ({
+          ...each,
+          plan: {
+            ...each.plan,
+            labels: each.plan?.labels
+              ?.filter(({ of }) => misplaced.slice(0, MOST_LABELS).includes(of))
+              .map((label) => ({ ...label, text: String(label.of) })),
+          },
+        })),
       };
     }
     return sources.size ? { main: { run }, ...(!isHeld && trialJobs()) } : {};

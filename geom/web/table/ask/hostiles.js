@@ -90,7 +90,7 @@ export const place = {
   target: { label: "Its target", kinds: ["model"] },
   inputs: [keyword, offset, roll, least, most],
   hint: () =>
-    asking.source
+    isHostile(modelId(asking.source) ?? "")
       ? "Choose the place text of its card."
       : "Tap a hostile to place it. Add new ones in Lay out.",
   jobs() {

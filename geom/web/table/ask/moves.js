@@ -7,7 +7,7 @@ import { profileOf } from "./profile.js";
 import { actorsOf, asking, game, hasRuleFor, isOnCards, modelId, squadOf } from "./question.js";
 import * as say from "./words.js";
 
-/** @import { Answer, Asker, Finding, Job, Question, Trial } from "./types.js" */
+/** @import { Answer, Asker, Finding, Job, Question } from "./types.js" */
 
 export const REACH = { colour: "#faeca0", dashed: false, weight: 0.75 };
 

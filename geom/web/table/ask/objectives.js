@@ -54,10 +54,14 @@ export function objectivesJob(isWhole = false) {
           return say.note(`${id}, ${side}: ${names.join(", ")}.`);
         }),
       );
-      const labels = regions.flatMap(({ rings, colour }, i) => {
-        const counts = held[i].map(([side, ids]) => `${side} ${ids.length}`).join(", ");
+      const counts = held.map((each) =>
+        each.map(([side, ids]) => `${side} ${ids.length}`).join(", "),
+      );
+      const totals = regions.map(({ id }, i) => `${id}: ${counts[i] || "nobody"}`);
+      const labels = regions.flatMap(({ id, rings, colour }, i) => {
         const [low, high] = boundsOf(rings[0]);
-        return counts ? [{ at: between(low, high), text: counts, colour, of: null }] : [];
+        const label = isWhole ? { text: totals[i], of: id } : { text: counts[i], of: null };
+        return label.text ? [{ at: between(low, high), colour, ...label }] : [];
       });
       const reaches = [...new Set(regions.map(({ id }) => say.inches(reachOf(id))))].join(" or ");
       return {
@@ -67,7 +71,7 @@ export function objectivesJob(isWhole = false) {
           ...(isWhole ? who : []),
         ],
         drawn: [
-          { plan: { labels } },
+          { plan: { labels }, title: `Within ${reaches}. ${totals.join("; ")}` },
           ...drawn.map((each) =>
             isWhole ? { ...each, plan: { ...each.plan, labels: [] } } : { question: each.question },
           ),

@@ -26,7 +26,7 @@ export class Panel {
     for (const [i, tool] of TOOLS.entries())
       this.#buttons[i].addEventListener("click", () => {
         if (tool.source?.none) pick(null);
-        else if (!tool.source || tool.isPlacing) putBack();
+        else if (!tool.source || tool.places) putBack();
         takeUp(tool);
       });
     const tools = el("div", { className: "tools", role: "group", ariaLabel: "Question" });

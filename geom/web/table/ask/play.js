@@ -25,7 +25,7 @@ import {
   supposed,
 } from "./question.js";
 import { shadingJob } from "./shading.js";
-import { transportJob } from "./transports.js";
+import { disembarking, transportJob } from "./transports.js";
 import { tryAt } from "./trials.js";
 import * as say from "./words.js";
 
@@ -76,6 +76,7 @@ function jobs() {
     return { door: say.fixed(doors), main: isOnCards() ? cardsJob() : objectivesJob() };
   }
   const attack = target && target !== source && attackJobs(source, target);
+  if (trial && modelOf(trial.id)?.casualty) return trialJobs();
   if (trial) {
     const isUnit = actorsOf(trial.id).length > 1;
     const ownEnd = supposed().find(({ id }) => id === trial.id) ?? trial;
@@ -92,7 +93,10 @@ function jobs() {
     return { main: say.fixed(note, say.row(removal(source))) };
   }
   const deeds = say.row(...(isOnCards() ? [] : doorButtons(source)), removal(source));
-  if (modelOf(source)?.casualty) return { main: say.fixed(say.note("It is a casualty."), deeds) };
+  if (modelOf(source)?.casualty)
+    return {
+      main: say.fixed(say.note("It is a casualty."), say.row(...disembarking(source)), deeds),
+    };
   return {
     main: shotsJob(source),
     odds: closeCombatJob(source),

@@ -34,7 +34,7 @@ export const askingGestures = {
     const [model, tool] = [modelOf(id), toolInHand()];
     if (!model || !tool.source) return null;
     bringRulingIntoView();
-    if (tool.isPlacing) return dragOf(actorsOf(model.id), at);
+    if (tool.places) return tool.places(model.id) ? dragOf(actorsOf(model.id), at) : null;
     const isInRuling = [asking.source, asking.isPinned ? asking.target : null]
       .map(modelId)
       .includes(id);
@@ -55,6 +55,7 @@ export function followPointer() {
     (tool.tap ?? ((each) => tap(tool, each)))(pointed);
     bringRulingIntoView();
   });
+  on("deed", bringRulingIntoView);
   surface.addEventListener("keydown", nudge);
   addEventListener("keydown", ({ key }) => key === "Escape" && asking.trial && putBack());
 }

@@ -9,6 +9,7 @@ import { capital, spaced } from "./words.js";
 
 /** @import { Bounds } from "./inputs.js" */
 
+const OF_ONE_MODEL = ["casualty", "leader"]; // Tags that a whole unit is never given.
 const BAND_NAMES = [["weapon"], ["short", "long"], ["short", "medium", "long"]];
 
 /** "24", "12, 24" or "short=12, long=24". One number cuts the game's own bands short, if it has any.
@@ -99,7 +100,7 @@ class ProfileInput {
     this.#keep("weapon", (id) => toggled(keptFor(id).weapon, name, isOn)),
   );
   #tags = ticks("States and tags", (name, isOn) => {
-    const ids = name === "casualty" ? [this.#id] : actorsOf(this.#id);
+    const ids = OF_ONE_MODEL.includes(name) ? [this.#id] : actorsOf(this.#id);
     const tagged = (/** @type {string} */ id) => [
       id,
       { tags: toggled(existing(id).item.tags, name, isOn) },

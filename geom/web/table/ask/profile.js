@@ -4,8 +4,20 @@ import { game, isOnCards } from "./question.js";
 
 const KEY = "geom_profile";
 
-/** What was typed for a model or an objective. @param {string} id @returns {Record<string, any>} */
-export const keptFor = (id) => find(id)?.item.extra?.[KEY] ?? {};
+/** @type {Record<string, (value: any) => boolean>} The rest are numbers. */
+const FORMS = {
+  ranges: (value) =>
+    Object.values(value ?? {}).length > 0 && Object.values(value).every(Number.isFinite),
+  weapon: Array.isArray,
+  charged: (value) => Array.isArray(value?.at),
+};
+
+/** What was typed for a model or an objective. A value of another form counts as blank.
+ * @param {string} id @returns {Record<string, any>} */
+export function keptFor(id) {
+  const kept = Object.entries(find(id)?.item.extra?.[KEY] ?? {});
+  return Object.fromEntries(kept.filter(([key, value]) => (FORMS[key] ?? Number.isFinite)(value)));
+}
 
 /** The fields that keep a value with an item, or with undefined, forget it.
  * @param {string} id @param {string} key @param {unknown} value */
@@ -25,7 +37,7 @@ export function profileOf(id) {
 export const isGuessed = (id) => keptFor(id).move === undefined || !keptFor(id).ranges;
 
 /** Those of a model's weapon traits that a question takes. @type {(id: string, known: string[]) => string[]} */
-export const traitsOf = (id, known) => known.filter((each) => keptFor(id).weapon?.includes?.(each));
+export const traitsOf = (id, known) => known.filter((each) => keptFor(id).weapon?.includes(each));
 
 /** As `shot` takes it. @param {string} id */
 export const weaponOf = (id) => ({

@@ -16,6 +16,8 @@ export const asking = {
   aspect: null,
   /** Whether the picked model's whole unit acts. */
   isUnit: false,
+  /** Whether the tool in hand lets it. */
+  hasUnits: true,
   /** @type {Trial | null} A model that is tried at another place. The table has not changed. */
   trial: null,
   /** @type {{of: string, moves: Arrival[]} | null} What the button for a trial's place would do. */
@@ -124,7 +126,7 @@ export function unitNameOf(id) {
 
 /** Those who act when this model is picked. @param {string} id */
 export const actorsOf = (id) =>
-  asking.isUnit && !isOnCards() && !modelOf(id)?.casualty ? squadOf(id) : [id];
+  asking.isUnit && asking.hasUnits && !isOnCards() && !modelOf(id)?.casualty ? squadOf(id) : [id];
 
 /** @type {(at: number[]) => string} */
 export const coordinates = (at) => at.map((each) => each.toFixed(1)).join(", ");

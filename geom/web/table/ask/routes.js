@@ -1,5 +1,4 @@
 // The ruling on a move that is tried, of a model or of its unit, and the buttons that make it.
-import { distance } from "../plan/frames.js";
 import { state } from "../shell/state.js";
 import { arriving, deed, doorButtons, opening } from "./deeds.js";
 import { numberInput } from "./inputs.js";
@@ -73,7 +72,11 @@ export function trialJobs() {
 }
 
 /** @param {Asker} asker @param {Question} question @param {Trial} trial @returns {Promise<Finding>} */
-async function modelMove(asker, question, { id, at }) {
+async function modelMove(asker, question, trial) {
+  const { id, isInWall } = trial;
+  const at = hasTag(id, "airborne")
+    ? [...trial.at.slice(0, 2), altitude.value() ?? trial.at[2]]
+    : trial.at;
   const place = { [id]: at };
   const also = [{ ask: "within", source: id, distance: 0, place }, ...coherencyOf(id, place)];
   const marked = await asker.marks(question, { also });
@@ -90,7 +93,8 @@ async function modelMove(asker, question, { id, at }) {
     say.row(
       foe && say.button(`Charge ${foe}`, "primary", () => charge(foe)),
       hull && (await boardingButton(asker, id, hull)),
-      deed(label, () => arriving(outcome), moveMade, legal && !foe ? "primary" : ""),
+      (legal || !isInWall) &&
+        deed(label, () => arriving(outcome), moveMade, legal && !foe ? "primary" : ""),
       backButton(),
     ),
     ...dangers(marked.answer),
@@ -110,9 +114,6 @@ async function unitMove(asker, question, { id, at }) {
   } = marked;
   const moves = /** @type {Arrival[]} */ (answer.moves);
   const [unit, may] = [modelOf(id)?.unit, moves.length > 0];
-  const furthest = Math.max(
-    ...moves.map((each) => distance(each.at, modelOf(each.id)?.at ?? each.at)),
-  );
   const short = answer.distance >= 0.05 ? `, and stops ${say.inches(answer.distance)} short` : "";
   const isTaken = stand.legal === false && hasNoWay(answer);
   const reasons = answer.reasons.filter(
@@ -122,7 +123,7 @@ async function unitMove(asker, question, { id, at }) {
     say.verdict(
       may,
       may
-        ? `${unit} may move${inManner()}: up to ${say.inches(furthest)}${short}`
+        ? `${unit} may move${inManner()}: costs up to ${say.inches(answer.cost)}${short}`
         : `${unit} gets no nearer`,
     ),
     say.row(may && deed(`Move ${unit}`, () => arriving(moves), moveMade, "primary"), backButton()),

@@ -73,7 +73,7 @@ export class Ruling {
 
   /** The choice between a model and its whole unit. @param {Tool} tool */
   #showActors(tool) {
-    const id = tool.isPlacing ? null : modelId(asking.source);
+    const id = tool.places ? null : modelId(asking.source);
     const names = id ? [id, `All of ${modelOf(id)?.unit}`] : ["Drag one model", "Drag whole units"];
     const hasUnit = !isOnCards() && (!id || squadOf(id).length > 1);
     for (const [i, button] of this.#actors.entries()) {
@@ -82,8 +82,7 @@ export class Ruling {
     }
     this.#actors[1].hidden = !hasUnit;
     this.#done.hidden = !id;
-    this.#bar.hidden =
-      state.mode !== "ask" || !tool.hasUnits || !(id || (tool.isPlacing && hasUnit));
+    this.#bar.hidden = state.mode !== "ask" || !tool.hasUnits || !(id || (tool.places && hasUnit));
   }
 
   /** The page's pictures are of all that is marked on the plan. */

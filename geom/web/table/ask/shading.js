@@ -1,6 +1,6 @@
 // Round a model that is tried elsewhere: where it would have a shot, or could be shot or charged.
 import { profileOf, weaponOf } from "./profile.js";
-import { enemiesOf } from "./question.js";
+import { asking, enemiesOf, hasTag, outcome, placeOf } from "./question.js";
 import * as say from "./words.js";
 
 /** @import { Job, Trial } from "./types.js" */
@@ -16,16 +16,18 @@ function threatsTo(id) {
   /** @type {Map<string, {others: string[]}>} */
   const threats = new Map();
   for (const enemy of enemiesOf(id)) {
-    const { ranges, charge } = profileOf(enemy);
-    const key = JSON.stringify([ranges, charge]);
-    const others = [...(threats.get(key)?.others ?? []), enemy];
-    threats.set(key, Object.assign({ others }, { ranges, charge }));
+    const profile = { ...weaponOf(enemy), charge: profileOf(enemy).charge };
+    const key = JSON.stringify(profile);
+    threats.set(key, { ...profile, others: [...(threats.get(key)?.others ?? []), enemy] });
   }
   return [...threats.values()];
 }
 
 /** @param {Trial} trial @returns {Job} */
 export function shadingJob({ id: source, at }) {
+  const moved = (outcome() ?? []).filter(
+    ({ id }) => !asking.isHeld && (id !== source || hasTag(id, "airborne")),
+  );
   return {
     period: 55,
     async run(asker) {
@@ -34,6 +36,7 @@ export function shadingJob({ id: source, at }) {
         around: at.slice(0, 2),
         ...weaponOf(source),
         threats: threatsTo(source),
+        place: placeOf(moved),
       };
       const found = await asker.shading(body);
       const plan = {

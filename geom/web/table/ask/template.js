@@ -1,9 +1,10 @@
 // Whom a template hits where it is aimed, and the odds once the dice are counted.
+import { ALL_ROUND, lacksPriority, shotOf } from "./attacks.js";
 import { listInput, numberInput } from "./inputs.js";
 import { traitsOf } from "./profile.js";
 import { profile } from "./profile-input.js";
 import { standingJobs } from "./standing.js";
-import { asking, game, inQuestion, modelId, nextStep } from "./question.js";
+import { asking, game, hasRuleFor, inQuestion, modelId, nextStep } from "./question.js";
 import * as say from "./words.js";
 
 /** @import { Answer, Job, Tool } from "./types.js" */
@@ -57,12 +58,29 @@ export const template = {
     const { shot_traits, template_traits } = game().choices;
     const weapon = traitsOf(source, [...shot_traits, ...template_traits]);
     const aimed = { source, target: inQuestion(target), shape: shape(), weapon };
+    const [shot, targets] = shotOf(source, target.name);
+    const isLobbed = weapon.includes("indirect") && hasRuleFor("indirect");
     const chance = hitChance.value();
     /** @type {Job["run"]} */
     const main = async (asker) => {
-      const marked = await asker.marks({ ask: "template", ...aimed });
+      const also = [
+        {
+          ...shot,
+          ask: isLobbed ? "indirect" : "shot",
+          target: aimed.target,
+          arc: isLobbed ? undefined : ALL_ROUND,
+        },
+        targets,
+      ];
+      const marked = await asker.marks({ ask: "template", ...aimed }, { also });
+      const [{ allowed, reasons }, picks] = marked.answers;
+      const isOutranked = allowed && !isLobbed && lacksPriority(source, target.name, picks);
+      const bar = isOutranked
+        ? `Priority goes to ${say.few(picks.priority)}.`
+        : allowed === false && reasons[0].text;
       const words = [
         say.heading(`${source} aims at ${target.name}`, trial),
+        bar && say.caution(`A shot at ${target.name} is not allowed. ${bar}`),
         ...hits(marked.answer),
       ];
       return { words, drawn: [marked] };

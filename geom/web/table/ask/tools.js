@@ -30,5 +30,11 @@ export function takeUp(tool) {
   };
   const source = kept(asking.source, tool.source);
   const target = source && kept(asking.target, tool.target);
-  choose({ tool: tool.name, source, target, isPinned: asking.isPinned && !!target });
+  choose({
+    tool: tool.name,
+    hasUnits: !!tool.hasUnits,
+    source,
+    target,
+    isPinned: asking.isPinned && !!target,
+  });
 }

@@ -104,7 +104,7 @@ const settle = latest(async () => {
   const at = held.isMove ? settled.at : onFloorDrawn(settled.at, near);
   if (trial !== current || (held !== current?.newest && !asking.isSettling)) return;
   const isSettling = held !== current?.newest;
-  (asking.trial ? hold : choose)({ trial: { id, at }, isSettling });
+  (asking.trial ? hold : choose)({ trial: { id, at, isInWall: at !== settled.at }, isSettling });
   showEnds();
 });
 

@@ -9,7 +9,7 @@
 /** @typedef {{at: number[], text: string, colour: string, of: string | null}} Label */
 /** @typedef {Node | string | null | undefined | false} Words */
 /** @typedef {"shoot" | "charge" | "fight"} Aspect */
-/** @typedef {{id: string, at: number[]}} Trial A model, and the place where it is tried. */
+/** @typedef {{id: string, at: number[], isInWall?: boolean}} Trial A model, and the place where it is tried. */
 /** @typedef {{at?: number[], id: string | null, door?: string | null}} Pointed */
 /** @typedef {{name: string, colour: string, rings: number[][][], look?: string, opacity?: number, inKey?: number}} Area */
 
@@ -96,7 +96,7 @@
  * @property {EndChoice} [target]
  * @property {{element: HTMLElement, update: () => unknown}[]} inputs
  * @property {boolean} [needsInches] Whether it means nothing in a game of cards.
- * @property {boolean} [isPlacing] Whether a drag moves its model, and is not only a trial.
+ * @property {(id: string) => boolean} [places] Whether a drag moves that model. With this, none is a trial.
  * @property {boolean} [hasUnits] Whether a whole unit may act.
  * @property {(pointed: Pointed) => void} [tap] In place of picking its source and then its target.
  * @property {(end: End) => boolean} [isTarget] Whether pointing at it makes it the target.

@@ -43,6 +43,7 @@ export function hitOf(event) {
   const isExact = (/** @type {{id: string}} */ { id }) => Number(ids.includes(id));
   const [model] = state.plan.models
     .filter((each) => isExact(each) || (!handle && !door && distance(each.at, at) < reach))
+    .filter((each) => isExact(each) || each.on_floor || state.floor === null)
     .filter((each) => each.on_floor || state.floor === null || !isCovered(each.at))
     .sort(
       (a, b) =>
