@@ -226,10 +226,11 @@ def _crowding() -> None:
 
 
 def _table(files: list[Path | str]) -> None:
-    _head("table, with 60 models", "game", "rulings shown a second", "shadings", "fogs")
+    drags = "rulings a second, circling", "shadings", "rulings, crossing", "shadings", "fogs"
+    _head("table, with 60 models", "game", *drags)
     for file in files:
         for game in "warzone-eternal", "warzone", "eternal-war", "warsurge":
-            _row(Path(file).stem, game, *(f"{rate:.0f}" for _, rate in table.rates(file, game)))
+            _row(Path(file).stem, game, *(f"{rate:.0f}" for rate in table.rates(file, game)))
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ _PIXELS = """(points) => {
 # A ruling's heading says where the model is. An area's path is replaced at each new answer.
 _COUNT_FRAMES = """() => {
   const main = document.querySelector('#ruling [data-kind="main"]');
-  const shown = () => [main.firstChild.textContent, document.querySelector("#plan .areas path")];
+  const shown = () => [main.firstChild?.textContent, document.querySelector("#plan .areas path")];
   const counts = (window.counts = [0, 0]);
   let last = shown();
   (function count() {
@@ -42,23 +42,33 @@ _COUNT_FRAMES = """() => {
 }"""
 
 
-def rates(table: Path | str, game: str, seconds: float = SECONDS) -> Iterator[tuple[str, float]]:
-    """The frames a second that show a new ruling and new shading, in one drag; and new fog."""
+def rates(table: Path | str, game: str, seconds: float = SECONDS) -> list[float]:
+    """The frames a second that show a new ruling, and new shading: as a model is dragged round a
+    circle, with a target; and with none, straight across ground that has not been shaded before.
+    Last, those that show new fog."""
     scene = with_armies(geom.load(table), game)
     red, blue = ([m.id for m in scene.models.values() if m.side == s] for s in ("red", "blue"))
     middle = np.divide(scene.table, 2)
     source = min(red, key=lambda name: math.dist(scene.position(name)[:2], middle))
-    start = scene.position(source)[:2]
+    start = np.array(scene.position(source)[:2])
     target = min(blue, key=lambda name: math.dist(scene.position(name)[:2], start))
+    turns = np.linspace(0, math.tau, STEPS, endpoint=False)
+    circle = start + RADIUS * np.column_stack([np.cos(turns) - 1, np.sin(turns)])
+    walker = min(red, key=lambda name: scene.position(name)[0])
+    x, y, _ = scene.position(walker)
+    line = [[across, y] for across in np.arange(x, scene.table[0], RADIUS * turns[1])]
     with tempfile.TemporaryDirectory() as folder:
         geom.save(scene, file := Path(folder, "armies.zip"))
         with _opened(file) as page:
             page.get_by_role("button", name="Ask", exact=True).click()
             for label, choice in ("Rules", game), ("Model", source), ("Target", target):
                 page.get_by_role("combobox", name=label).select_option(choice)
-            yield from zip(("ruling", "shading"), _dragging(page, start, seconds), strict=True)
+            found = _dragging(page, circle.tolist(), seconds)
+            page.get_by_role("button", name="Done", exact=True).click()
+            found += _dragging(page, np.array(line).tolist(), seconds)
             page.get_by_role("button", name="Fog", exact=True).click()
-            yield "fog", _dragging(page, start, seconds)[1]
+            page.get_by_role("combobox", name="Seen by").select_option(source)
+            return [*found, _dragging(page, circle.tolist(), seconds)[1]]
 
 
 def with_armies(scene: geom.Scene, game: str) -> geom.Scene:
@@ -78,17 +88,13 @@ def with_armies(scene: geom.Scene, game: str) -> geom.Scene:
     return scene.remove("any").add(models=models)
 
 
-def _dragging(page: Page, start: tuple[float, ...], seconds: float) -> list[float]:
-    """The pointer is Playwright's, and goes on as soon as the page has taken its last move."""
-    x, y = start
-    turns = (math.tau * step / STEPS for step in range(STEPS))
-    lap = [[x + RADIUS * (math.cos(turn) - 1), y + RADIUS * math.sin(turn)] for turn in turns]
-    pixels = itertools.cycle(page.evaluate(_PIXELS, lap))
+def _dragging(page: Page, path: list[list[float]], seconds: float) -> list[float]:
+    """From the moment that it is picked up. The pointer is Playwright's, and goes on as soon as
+    the page has taken its last move."""
+    pixels = itertools.cycle(page.evaluate(_PIXELS, path))
+    page.wait_for_function("""() => !document.querySelector('#ruling [aria-busy="true"]')""")
     page.mouse.move(*next(pixels))
     page.mouse.down()
-    for pixel in itertools.islice(pixels, STEPS // 4):
-        page.mouse.move(*pixel)
-    page.locator('#ruling [data-kind="main"][aria-busy="false"] small').wait_for()
     page.evaluate(_COUNT_FRAMES)
     began = time.perf_counter()
     while time.perf_counter() < began + seconds:

@@ -13,6 +13,7 @@ from geom.referee.referee import living, named
 from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy
 from geom.rulings.advance import WORTH_A_MOVE, Advance, ModelMove, OwnWay
 from geom.rulings.coherency import Coherency
+from geom.rulings.route import without_leave
 from geom.rulings.unit_goals import are_in_region, read_target
 from geom.rulings.unit_ways import ways_to
 from geom.scene.positions import XYZ, Position
@@ -97,12 +98,18 @@ class MoveUnit(Ruling):
 
     @fact
     def reasons(self) -> list[Reason]:
+        """Its own, and then what is said of its models' moves, such as a roll that one needs."""
         lists = {_HELD: self._held, _NO_ROUTE: self._lost, _STUCK: self._stuck}
         found = [reason.saying(models=named(those)) for reason, those in lists.items() if those]
         if not self.coherent or self._plan is not self._eager:
             found.append((_WAITS if self.coherent else _APART).saying(unit=self._name))
         found.append(_MOVES.saying(moved=len(self.moves), count=len(self._models)))
-        return [each._replace(section=self._rules.class_for(Movement).section) for each in found]
+        section = self._rules.class_for(Movement).section
+        of_moves = (r for each in self._plan.advances.values() for r in each.move.reasons)
+        return [
+            *(r._replace(section=section) for r in found),
+            *without_leave([*dict.fromkeys(of_moves)]),
+        ]
 
     @fact
     def warnings(self) -> list[Caution]:

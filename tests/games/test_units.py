@@ -412,3 +412,9 @@ def test_a_units_move_gives_its_dearest_cost_and_its_dangers():
     advance = rules.move_unit(scene, "reds", [10, 25], allowance=6)
     assert (advance.dangerous, advance.fall_damage) == (["mines"], 0)
     assert advance.cost == pytest.approx(6, abs=0.1)
+
+
+def test_a_unit_that_leaves_a_melee_is_told_of_the_roll():
+    scene, rules = squads([(10, 10), (12, 10)], [(10, 11)]), GAMES["eternal-war"]
+    [roll] = [r for r in rules.route(scene, "r0", [10, 8], allowance=3).reasons if "roll" in r.text]
+    assert roll in rules.move_unit(scene, "reds", [11, 4], allowance=3).reasons

@@ -8,11 +8,6 @@ import geom
 from tests.table.laying_out import Table
 from tests.table.pointing import click
 
-_IS_CALM = """async () => {
-  await new Promise(requestAnimationFrame);
-  return !document.querySelector('#ruling [aria-busy="true"]');
-}"""
-
 
 def inches(length):
     return f"{round(length, 2):g} in"
@@ -49,8 +44,8 @@ class Player(Table):
 
     def wait(self):
         self.settle()
-        while not self.page.evaluate(_IS_CALM):
-            pass
+        self.page.evaluate("() => new Promise(requestAnimationFrame)")
+        expect(self.page.locator('#ruling [aria-busy="true"]')).to_have_count(0)
 
     def press(self, name):
         self.wait()

@@ -120,6 +120,11 @@ def test_a_model_dragged_into_contact_is_offered_the_charge(player):
     player.page.reload()
     figures = ["+2 as it charges", "0 in later rounds", "1 can strike it"]
     expect(player.finding().locator(".figures div")).to_have_text(figures)
+    player.http.patch(
+        "scenes/table", json={"models": {"late": {"side": "red", "at": [12, 11], "base": 1}}}
+    )
+    player.choose("Target", "late")
+    expect(player.finding().locator(".figures div")).to_have_text(["0 to hit", "1 can strike it"])
     creep = player.ask("move", source="mate", path=[[10.00008, 8]], allowance=4)
     assert creep["reasons"][0]["text"] == "It costs 0 in of an allowance of 4."
 
@@ -348,4 +353,19 @@ def test_a_template_says_when_its_shot_is_barred(player):
     for name in "scout", "guard":
         player.tap(name)
     why = player.ask("shot", source="scout", target="guard")["reasons"][0]["text"]
-    player.says("main", f"A shot at guard is not allowed. {why}")
+    player.says("main", f"A direct shot at guard is not allowed. {why}")
+    player.tap((10, 15))
+    player.says("main", "aims at (10.0, 15.0)")
+    expect(player.finding().locator("p.caution")).to_have_count(0)
+
+
+@pytest.mark.parametrize("base", [{"rect": [3, 4]}, {"oval": [3, 4]}])
+def test_passengers_get_out_in_contact_with_the_hull(player, base):
+    truck = {"id": "truck", "side": "blue", "at": [20, 20], "base": base, "tags": ["vehicle"]}
+    riders = [
+        {"id": f"r{i}", "side": "blue", "unit": "riders", "aboard": "truck"} for i in range(5)
+    ]
+    player.sit_down(duel("eternal-war", truck | {"facing": 30}, *riders))
+    player.tap("truck")
+    player.press("Disembark riders")
+    player.says("main", "Getting out of truckAll are legally placed")

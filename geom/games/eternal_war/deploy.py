@@ -34,7 +34,7 @@ EXIT_BLOCKED = Reason("exit-blocked", "Another model is at the exit of {models}.
 FAR_FROM_WRECK = Reason("far-from-transport", "Over 3 in from {transport}: {models}.", _TRANSPORTS)
 ANY_EXIT = Caution(
     "no-exit-point",
-    "Give exits. Without them, all the hull counts, and none of it is blocked.",
+    "No exits are given, so all the hull counts, and none of it is blocked.",
 )
 
 

@@ -82,12 +82,14 @@ async function shooting(asker, source, target) {
   const [actors, own] = [isHeld ? [source] : actorsOf(source), shotOf(source, target)];
   const also = [
     { ask: "range", source, target, fields: ["distance"] },
-    { ...own[0], arc: ALL_ROUND, fields: ["allowed"] },
-    ...actors.flatMap((id) => shotOf(id, target)),
+    ...actors.flatMap((id) => [
+      ...shotOf(id, target),
+      { ...shotOf(id, target)[0], arc: ALL_ROUND, fields: ["allowed", "modifier"] },
+    ]),
   ];
   const marked = await asker.marks({ ask: "sight", source, target }, { also });
-  const [seen, [measured, turned, ...shots]] = [marked.answer, marked.answers];
-  const [shot, targets] = shots;
+  const [seen, [measured, ...shots]] = [marked.answer, marked.answers];
+  const [shot, targets, turned] = shots;
   const isOutranked = turned.allowed && lacksPriority(source, target, targets);
   const band = shot.range_band && shot.range_band !== "weapon" ? say.spaced(shot.range_band) : "";
   const why = isOutranked
@@ -100,8 +102,12 @@ async function shooting(asker, source, target) {
   const verdict = say.permission("shoot", shot.allowed && !isOutranked, why);
   const modifier = shot.error ? seen.modifier : shot.modifier;
   const unit = actors.map((id, i) => {
-    const may = shots[2 * i].allowed && !lacksPriority(id, target, shots[2 * i + 1]);
-    return [id, may ? say.signed(shots[2 * i].modifier) : "may not shoot"];
+    const [now, picks, later] = shots.slice(3 * i);
+    if (!later.allowed || lacksPriority(id, target, picks)) return [id, "may not shoot"];
+    return [
+      id,
+      now.allowed ? say.signed(now.modifier) : `${say.signed(later.modifier)}, once turned`,
+    ];
   });
   const words = [
     say.heading(`${source} → ${target}`, trial),

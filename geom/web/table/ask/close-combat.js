@@ -26,18 +26,19 @@ export const chargeOf = (source, target) => ({
 });
 
 /** Each model keeps its last charge, which its blows can then count.
- * @param {(Arrival & {start: number[]})[]} moves */
+ * @param {(Arrival & {start: number[], target: string})[]} moves */
 function charged(moves) {
   const { models = {} } = arriving(moves);
-  for (const { id, start, at } of moves)
-    Object.assign(models[id] ?? {}, keeping(id, "charged", { start, at }));
+  for (const { id, start, at, target } of moves)
+    Object.assign(models[id] ?? {}, keeping(id, "charged", { start, at, target }));
   return { models };
 }
 
-/** Where a model charged from, if it is still where that ended. @param {string} id */
-function chargedFrom(id) {
-  const { start, at } = keptFor(id).charged ?? {};
-  return at && distance(at, modelOf(id)?.at ?? []) < UNMOVED ? start : undefined;
+/** Where a model charged from, if that was at this foe and it is still where that ended.
+ * @param {string} id @param {string} foe */
+function chargedFrom(id, foe) {
+  const { start, at, target } = keptFor(id).charged ?? {};
+  return target === foe && distance(at, modelOf(id)?.at ?? []) < UNMOVED ? start : undefined;
 }
 
 /** The picked model charges the target. The rest of a unit follow in turn, at the target's unit.
@@ -46,13 +47,13 @@ export async function charging(asker, source, target) {
   const actors = actorsOf(source);
   /** @type {Marked[]} */
   const drawn = [];
-  /** @type {(Arrival & {start: number[]})[]} */
+  /** @type {(Arrival & {start: number[], target: string})[]} */
   const moves = [];
   let fall = 0;
   for (const id of actors) {
     const [place, goal] = [placeOf(moves), id === source ? target : (unitNameOf(target) ?? target)];
     const marked = await asker.marks({ ...chargeOf(id, goal), place });
-    const { legal, waypoints, start } = marked.answer;
+    const { legal, waypoints, start, pair } = marked.answer;
     if (!legal && id === source) {
       const words = [
         say.heading(`${source} charges ${target}`),
@@ -69,7 +70,7 @@ export async function charging(asker, source, target) {
       ...order,
     });
     fall = Math.max(fall, made.fall_damage);
-    moves.push({ id, at: made.path.at(-1), facing: made.facing, start });
+    moves.push({ id, at: made.path.at(-1), facing: made.facing, start, target: pair[1] });
     drawn.push(id === source ? marked : { ...marked, plan: { ...marked.plan, labels: [] } });
   }
   const [{ answer }] = drawn;
@@ -117,7 +118,7 @@ export async function fighting(asker, source, target) {
     ...(await Promise.all(actors.slice(1).map((id) => foeOf(asker, id, target)))),
   ];
   const [own, ...also] = actors.flatMap((id, i) => [
-    { ...blowOf(id, foes[i]), charged_from: chargedFrom(id) },
+    { ...blowOf(id, foes[i]), charged_from: chargedFrom(id, foes[i]) },
     blowOf(id, foes[i]),
   ]);
   const marked = await asker.marks(own, { also });

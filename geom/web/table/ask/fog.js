@@ -54,7 +54,7 @@ export const fog = {
 function veiled(areas) {
   const levels = areas.filter(({ name }) => name !== "dead ground");
   const thickness = (/** @type {number} */ level) =>
-    THICKEST * (Math.max(level, 0) / (levels.length - 1)) ** 1.5;
+    THICKEST * (Math.max(level, 0) / (levels.length - 1));
   return areas.map((area, level) => {
     if (!levels.includes(area)) return { ...area, opacity: THICKEST };
     const opacity = 1 - (1 - thickness(level)) / (1 - thickness(level - 1));

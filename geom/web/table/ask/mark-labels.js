@@ -6,7 +6,7 @@ import { moveNamesOff } from "../plan/names.js";
 import { overlays, surface, toScreen } from "../plan/view.js";
 import { el, svg } from "../shell/dom.js";
 import { on, state } from "../shell/state.js";
-import { asking } from "./question.js";
+import { asking, supposed } from "./question.js";
 
 /** @import { Box } from "../plan/boxes.js" */
 /** @import { Point, Region, Rings } from "../plan/types.js" */
@@ -54,7 +54,7 @@ function place() {
     boxes: new Map([...models, ...openings].map(({ id, rings }) => [id, boxOf(rings)])),
   };
   const isOnMarks = coverOf([...shown.values()].flatMap((each) => each.marks));
-  const [taken, named] = [[...fixtures.boxes.values(), ...heldBox()], new Set()];
+  const [taken, named] = [[...fixtures.boxes.values(), ...triedBoxes()], new Set()];
   const lines = [];
   /** @type {Box[]} */
   const boxes = [];
@@ -79,12 +79,13 @@ function place() {
   moveNamesOff((box) => isOnMarks(box) || boxes.some((other) => overlap(box, other)), named);
 }
 
-/** Round a model that is tried elsewhere, with room for the distance over it. @returns {Box[]} */
-function heldBox() {
-  const base = asking.trial && fixtures?.boxes.get(asking.trial.id);
-  if (!asking.trial || !base) return [];
-  const [x, y] = toScreen(asking.trial.at);
-  return [{ ...base, x, y }, ...(asking.isHeld ? [{ x, y: y - 42, across: 28, down: 20 }] : [])];
+/** Round the models that are tried elsewhere, with room for the distance over one in hand. */
+function triedBoxes() {
+  return supposed().flatMap(({ id, at }) => {
+    const [base, [x, y]] = [fixtures?.boxes.get(id), toScreen(at)];
+    const tape = asking.isHeld ? [{ x, y: y - 42, across: 28, down: 20 }] : [];
+    return base ? [{ ...base, x, y }, ...tape] : [];
+  });
 }
 
 /** Gives a test of whether a box covers any of some marks. @param {PlanMarks[]} all */

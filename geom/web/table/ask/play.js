@@ -111,6 +111,7 @@ function hint() {
     return `Tap a model to see what it can do. ${isOnCards() ? "Hostiles go by Place and Close" : "Set the armies up with Deploy"}.`;
   if (asking.trial)
     return "Nothing has moved yet. Press the button to make the move, or try another place.";
+  if (!modelOf(picked())) return "Tap an enemy for its shot, or its transport to let it out.";
   if (asking.isPinned)
     return `Tap ${asking.target?.name} again to play it, or tap another model or a place.`;
   return `Drag it or tap ${isOnCards() ? "a card" : "a place"} to try a move. Tap an enemy to attack.`;

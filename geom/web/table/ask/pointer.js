@@ -55,7 +55,10 @@ export function followPointer() {
     (tool.tap ?? ((each) => tap(tool, each)))(pointed);
     bringRulingIntoView();
   });
-  on("deed", bringRulingIntoView);
+  on("deed", () => {
+    bringRulingIntoView();
+    if (byId("ruling").querySelector(":focus-visible")) surface.focus(); // Its button is about to go.
+  });
   surface.addEventListener("keydown", nudge);
   addEventListener("keydown", ({ key }) => key === "Escape" && asking.trial && putBack());
 }

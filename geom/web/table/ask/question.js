@@ -110,8 +110,10 @@ export const enemiesOf = (id) =>
 
 /** The model, and then the rest of its unit that are alive on the table. @param {string} id */
 export function squadOf(id) {
-  const { unit, side } = modelOf(id) ?? {};
-  const mates = models().filter((each) => unit && each.unit === unit && each.side === side);
+  const { unit, side } = find(id)?.item ?? { id };
+  const mates = models().filter(
+    (each) => unit && each.unit === unit && each.side === (side ?? null),
+  );
   return [id, ...mates.flatMap((each) => (each.id === id || each.casualty ? [] : [each.id]))];
 }
 

@@ -159,5 +159,7 @@ function topicOf(tool) {
 /** The ruling on a move gives its outcome, and the rest depend on that. @param {string} kind */
 function spotOf(kind) {
   const isOfMove = kind === "route" || kind === "door";
-  return JSON.stringify(isOfMove ? asking.trial?.at : [supposed(), asking.target?.xy]);
+  return JSON.stringify(
+    isOfMove ? asking.trial?.at : [supposed(), asking.isHeld, asking.target?.xy],
+  );
 }

@@ -1,6 +1,7 @@
 // Round a model that is tried elsewhere: where it would have a shot, or could be shot or charged.
 import { profileOf, weaponOf } from "./profile.js";
-import { asking, enemiesOf, hasTag, outcome, placeOf } from "./question.js";
+import { asking, enemiesOf, hasTag, modelOf, outcome, placeOf } from "./question.js";
+import { altitude } from "./routes.js";
 import * as say from "./words.js";
 
 /** @import { Job, Trial } from "./types.js" */
@@ -25,9 +26,13 @@ function threatsTo(id) {
 
 /** @param {Trial} trial @returns {Job} */
 export function shadingJob({ id: source, at }) {
-  const moved = (outcome() ?? []).filter(
-    ({ id }) => !asking.isHeld && (id !== source || hasTag(id, "airborne")),
-  );
+  const mates = asking.isHeld ? [] : (outcome() ?? []).filter(({ id }) => id !== source);
+  // The model itself stays where it stands, so that the server keeps what it has found.
+  const [x, y] = modelOf(source)?.at ?? [];
+  const aloft = hasTag(source, "airborne")
+    ? [{ id: source, at: [x, y, altitude.value() ?? at[2]] }]
+    : [];
+  const moved = [...mates, ...aloft];
   return {
     period: 55,
     async run(asker) {

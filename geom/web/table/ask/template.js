@@ -7,7 +7,7 @@ import { standingJobs } from "./standing.js";
 import { asking, game, hasRuleFor, inQuestion, modelId, nextStep } from "./question.js";
 import * as say from "./words.js";
 
-/** @import { Answer, Job, Tool } from "./types.js" */
+/** @import { Answer, Asker, Job, Tool } from "./types.js" */
 
 const SIZE = { isPositive: true };
 const kind = listInput("Shape", () => [
@@ -58,29 +58,16 @@ export const template = {
     const { shot_traits, template_traits } = game().choices;
     const weapon = traitsOf(source, [...shot_traits, ...template_traits]);
     const aimed = { source, target: inQuestion(target), shape: shape(), weapon };
-    const [shot, targets] = shotOf(source, target.name);
-    const isLobbed = weapon.includes("indirect") && hasRuleFor("indirect");
     const chance = hitChance.value();
     /** @type {Job["run"]} */
     const main = async (asker) => {
-      const also = [
-        {
-          ...shot,
-          ask: isLobbed ? "indirect" : "shot",
-          target: aimed.target,
-          arc: isLobbed ? undefined : ALL_ROUND,
-        },
-        targets,
-      ];
-      const marked = await asker.marks({ ask: "template", ...aimed }, { also });
-      const [{ allowed, reasons }, picks] = marked.answers;
-      const isOutranked = allowed && !isLobbed && lacksPriority(source, target.name, picks);
-      const bar = isOutranked
-        ? `Priority goes to ${say.few(picks.priority)}.`
-        : allowed === false && reasons[0].text;
+      const [marked, bar] = await Promise.all([
+        asker.marks({ ask: "template", ...aimed }),
+        target.kind === "model" && barTo(asker, source, target.name),
+      ]);
       const words = [
         say.heading(`${source} aims at ${target.name}`, trial),
-        bar && say.caution(`A shot at ${target.name} is not allowed. ${bar}`),
+        bar && say.caution(bar),
         ...hits(marked.answer),
       ];
       return { words, drawn: [marked] };
@@ -97,6 +84,19 @@ export const template = {
     return { main: { run: main }, odds: { run: odds, isMinor: true }, ...standingJobs() };
   },
 };
+
+/** Why a shot at a model is not allowed, if it is not. A template at a point has its own warnings.
+ * @param {Asker} asker @param {string} source @param {string} target */
+async function barTo(asker, source, target) {
+  const [shot, targets] = shotOf(source, target);
+  const lobs = hasRuleFor("indirect") ? [{ ...shot, ask: "indirect" }] : [];
+  const [direct, picks, lob] = await asker.answers({ ...shot, arc: ALL_ROUND }, targets, ...lobs);
+  const isOutranked = direct.allowed && lacksPriority(source, target, picks);
+  if (!isOutranked && direct.allowed !== false) return "";
+  const why = isOutranked ? `Priority goes to ${say.few(picks.priority)}.` : direct.reasons[0].text;
+  const orLobbed = lob?.allowed ? ` Indirect fire is allowed, at ${say.signed(lob.modifier)}.` : "";
+  return `A direct shot at ${target} is not allowed. ${why}${orLobbed}`;
+}
 
 /** @param {Answer} answer */
 function hits(answer) {

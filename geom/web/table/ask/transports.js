@@ -1,5 +1,5 @@
 // How a picked model stands, and getting into a transport and out of it.
-import { distance, turned } from "../plan/frames.js";
+import { between, distance, turned } from "../plan/frames.js";
 import { call } from "../shell/api.js";
 import { emit, state } from "../shell/state.js";
 import { deed, passengersOf } from "./deeds.js";
@@ -25,8 +25,7 @@ import * as say from "./words.js";
 /** @import { Asker, Job, Words } from "./types.js" */
 
 const BESIDE = 2; // Inches between bases, within which a transport is offered.
-const STEPS_OUT = [0.7, 1.1, 1.6]; // Inches from the hull at which bases of each size are tried.
-const BEARINGS = 36;
+const STEP = 0.3; // Inches between the places along a hull at which a passenger is tried.
 
 /** Says nothing of a model that stands as it may, with no transport at hand.
  * @param {string} source @returns {Job} */
@@ -122,11 +121,12 @@ async function embarking(asker, id) {
   return words;
 }
 
-/** A button for each unit aboard. It is put round the hull, and Deploy then rules on it.
+/** A button for each unit that is all aboard, and each other passenger. It is put round the hull, and Deploy then rules on it.
  * @param {string} id */
 export function disembarking(id) {
   const passengers = passengersOf(id);
-  const nameOf = (/** @type {string} */ each) => unitNameOf(each) ?? each;
+  const nameOf = (/** @type {string} */ each) =>
+    (squadOf(each).length === 1 && unitNameOf(each)) || each;
   return [...new Set(passengers.map(nameOf))].map((name) => {
     const ids = passengers.filter((each) => nameOf(each) === name);
     function check() {
@@ -143,40 +143,55 @@ export function disembarking(id) {
   });
 }
 
-/** The patch that puts passengers against a hull, on its level, and as near its rear as they may stand.
- * @param {string} id @param {string[]} passengers */
+/** Points at a distance outside a convex base. @param {Model} hull @param {number} gap */
+function pointsRound({ at, rings: [ring] }, gap) {
+  return ring.flatMap((from, i) => {
+    const to = ring[(i + 1) % ring.length];
+    const length = distance(from, to);
+    const normal = [(to[1] - from[1]) / length, (from[0] - to[0]) / length];
+    const out = gap * Math.sign(normal[0] * (from[0] - at[0]) + normal[1] * (from[1] - at[1]));
+    const count = Math.ceil(length / STEP);
+    return Array.from({ length: count }, (_, n) =>
+      between(from, to, (n + 0.5) / count).map((each, axis) => each + out * normal[axis]),
+    );
+  });
+}
+
+/** The patch that puts passengers against a hull, on its level and together, from its rear. Those
+ * for whom there is no room go in a second rank. @param {string} id @param {string[]} passengers */
 async function roundHull(id, passengers) {
-  const { at, facing, rings } = /** @type {Model} */ (modelOf(id));
-  const own = rings[0].map((corner) => turned(corner, -facing, at));
-  const halves = [0, 1].map((axis) => Math.max(...own.map((corner) => corner[axis] - at[axis])));
-  const spots = STEPS_OUT.flatMap((step) =>
-    Array.from({ length: BEARINGS }, (_, i) => {
-      const angle = Math.PI * (1 + (2 * Math.ceil(i / 2) * (-1) ** i) / BEARINGS);
-      const way = [Math.cos(angle), Math.sin(angle)];
-      const far = Math.min(...way.map((each, axis) => (halves[axis] + step) / Math.abs(each)));
-      return turned([at[0] + far * way[0], at[1] + far * way[1]], facing, at);
-    }),
-  );
-  /** @type {Record<string, {xy: number[], near: number}>} */
+  const hull = /** @type {Model} */ (modelOf(id));
+  const { at, facing } = hull;
+  const ask = async (/** @type {object[]} */ ...asked) => {
+    const questions = asked.map((each) => ({ ...each, game: game().name, options: state.options }));
+    return (await call("POST", "/ask", { scene: state.sceneId, questions })).answers;
+  };
+  const behind = turned([at[0] - 2 * radiusOf(hull) - BESIDE, at[1]], facing, at);
+  /** @type {Record<string, {at: {xy: number[], near: number}, facing: number}>} */
   const place = {};
   for (const source of passengers) {
-    const [first] = Object.values(place); // The rest keep together round it.
-    if (first) spots.sort((a, b) => distance(a, first.xy) - distance(b, first.xy));
-    const tried = spots.map((xy) => ({ xy, near: at[2] }));
-    const questions = tried.map((spot) => ({
-      ask: "stand",
-      source,
-      place: { ...place, [source]: spot },
-      fields: ["legal", "at"],
-    }));
-    const { answers } = await call("POST", "/ask", { scene: state.sceneId, questions });
-    const free = tried.find((_, i) => answers[i].legal && answers[i].at[2] < at[2] + 1);
+    const there = (/** @type {number[]} */ xy) => ({ at: { xy, near: at[2] }, facing });
+    const [toMiddle, toBase] = await ask(
+      { ask: "range", source: behind, target: id },
+      { ask: "range", source, target: id, place: { [source]: there(behind) } },
+    );
+    const radius = toMiddle.horizontal - toBase.horizontal;
+    const goal = Object.values(place)[0]?.at.xy ?? behind;
+    const spots = [1, 3].flatMap((ranks) =>
+      pointsRound(hull, ranks * radius + 0.005).sort(
+        (a, b) => distance(a, goal) - distance(b, goal),
+      ),
+    );
+    const answers = await ask(
+      ...spots.map((xy) => ({ ask: "stand", source, place: { ...place, [source]: there(xy) } })),
+    );
+    const free = spots.find((_, i) => answers[i].legal && answers[i].at[2] < at[2] + 1);
     if (!free) throw new Error(`There is no room beside ${id} for ${source}.`);
-    place[source] = free;
+    place[source] = there(free);
   }
-  const fields = Object.entries(place).map(([each, { xy, near }]) => [
+  const fields = Object.entries(place).map(([each, { at: spot }]) => [
     each,
-    { aboard: null, drag: xy, near, snap: 1, facing },
+    { aboard: null, drag: spot.xy, near: spot.near, facing },
   ]);
   return { models: Object.fromEntries(fields) };
 }

@@ -1,6 +1,7 @@
 // Draws what /plan gives: the tabletop, pieces, openings, regions, units, models and their key.
 import { el, svg } from "../shell/dom.js";
 import { on, state } from "../shell/state.js";
+import { distance } from "./frames.js";
 import { drawNames } from "./names.js";
 import { layers, pathOf, surface } from "./view.js";
 
@@ -67,18 +68,24 @@ export function carry(id, at) {
 }
 
 /** @param {string} id */
-function shiftOf(id) {
+function offsetOf(id) {
   const [at, home] = [carried.get(id), homes.get(id)];
-  return at && home ? `translate(${at[0] - home[0]} ${at[1] - home[1]})` : "";
+  return at && home ? [at[0] - home[0], at[1] - home[1]] : [0, 0];
 }
 
-/** A unit's outline goes with its models if they are all in hand, and hides if only some are. */
+/** @param {string} id */
+const shiftOf = (id) => (carried.has(id) ? `translate(${offsetOf(id).join(" ")})` : "");
+
+/** A unit's outline goes with its models if they all go one way, and hides otherwise. */
 function follow() {
   isFollowing = false;
   for (const [index, { models }] of state.plan.units.entries()) {
-    const held = models.filter((id) => carried.has(id)).length;
+    const [first, ...rest] = models.map(offsetOf);
     unitLayer.children[index]?.setAttribute("transform", shiftOf(models[0]));
-    unitLayer.children[index]?.classList.toggle("away", held > 0 && held < models.length);
+    unitLayer.children[index]?.classList.toggle(
+      "away",
+      rest.some((each) => distance(each, first) > 0.01),
+    );
   }
   if (areNamesStale) drawNames(carried);
   areNamesStale = false;

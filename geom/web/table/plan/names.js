@@ -45,7 +45,12 @@ export function drawNames(carried) {
   const { units, regions } = state.plan;
   const models = state.plan.models.filter(({ id }) => !carried.has(id));
   const bases = new Map(models.map(({ id, rings }) => [id, boxOf(rings)]));
-  taken = [...bases.values(), ...state.plan.openings.map(({ rings }) => boxOf(rings))];
+  taken = [
+    ...bases.values(),
+    ...[...state.plan.openings, ...regions.filter(({ z }) => z !== null)].map(({ rings }) =>
+      boxOf(rings),
+    ),
+  ];
   const [width, height] = [surface.clientWidth, surface.clientHeight];
   const cards = regions.filter(({ card }) => card);
   const cardBoxes = cards.map(({ rings }) => boxOf(rings));
@@ -60,10 +65,10 @@ export function drawNames(carried) {
   function name(text, box, attributes, places = around) {
     if (!box) return;
     const size = {
-      across: widthOf(text, FONT) * (attributes.class ? 0.5 : 0.46),
+      across: widthOf(text, FONT) * (attributes.class ? 0.53 : 0.47),
       down: HALF_HEIGHT,
     };
-    const free = [...places(box, size, 2), ...(attributes.class ? around(box, size, 16) : [])]
+    const free = [...places(box, size, 2), ...around(box, size, attributes.class ? 16 : 7)]
       .map(([x, y]) => ({ x: withinPlan(x, size.across, box), y, ...size }))
       .filter((a) => a.y > 6 && a.y < height - 22 && taken.every((b) => !overlap(a, b)));
     const [place] = free;
