@@ -14,7 +14,7 @@ const SIDE_HEIGHT = 190; // Pixels.
 /** @type {(source: string, target: string) => Question[]} */
 export const shotOf = (source, target) => [
   { ask: "shot", source, target, ...weaponOf(source) },
-  { ask: "targets", source, ...weaponOf(source) },
+  { ask: "targets", source, ...weaponOf(source), fields: ["targets", "priority", "reasons"] },
 ];
 
 /** @type {(source: string, target: string, targets: Answer) => boolean} */
@@ -79,17 +79,18 @@ async function choices(asker, source, target, shown) {
  * @param {Asker} asker @param {string} source @param {string} target @returns {Promise<Finding>} */
 async function shooting(asker, source, target) {
   const { trial, isHeld } = asking;
-  const [actors, own] = [isHeld ? [source] : actorsOf(source), shotOf(source, target)];
+  const [actors, own] = [isHeld ? [] : actorsOf(source), shotOf(source, target)];
+  const ofActor = (/** @type {string} */ id) => {
+    const [shot, targets] = shotOf(id, target);
+    return [shot, targets, { ...shot, arc: ALL_ROUND, fields: ["allowed", "modifier"] }];
+  };
   const also = [
     { ask: "range", source, target, fields: ["distance"] },
-    ...actors.flatMap((id) => [
-      ...shotOf(id, target),
-      { ...shotOf(id, target)[0], arc: ALL_ROUND, fields: ["allowed", "modifier"] },
-    ]),
+    ...(isHeld ? own : actors.flatMap(ofActor)),
   ];
   const marked = await asker.marks({ ask: "sight", source, target }, { also });
   const [seen, [measured, ...shots]] = [marked.answer, marked.answers];
-  const [shot, targets, turned] = shots;
+  const [shot, targets, turned = shot] = shots;
   const isOutranked = turned.allowed && lacksPriority(source, target, targets);
   const band = shot.range_band && shot.range_band !== "weapon" ? say.spaced(shot.range_band) : "";
   const why = isOutranked

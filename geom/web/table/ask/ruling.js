@@ -69,6 +69,7 @@ export class Ruling {
     element.hidden = isIdle && !isAsking;
     element.ariaLive = asking.isHeld ? "off" : "polite";
     element.classList.toggle("dragging", asking.isHeld);
+    emit("holding", asking.isHeld);
   }
 
   /** The choice between a model and its whole unit. @param {Tool} tool */

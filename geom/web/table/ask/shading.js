@@ -34,7 +34,7 @@ export function shadingJob({ id: source, at }) {
     : [];
   const moved = [...mates, ...aloft];
   return {
-    period: 55,
+    period: 70,
     async run(asker) {
       const body = {
         source,

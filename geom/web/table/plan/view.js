@@ -44,9 +44,14 @@ export function toTable([x, y]) {
   return [(x - view.left) / view.scale, (view.bottom - y) / view.scale];
 }
 
-/** @param {{clientX: number, clientY: number}} event */
-export function pixelOf({ clientX, clientY }) {
-  const { left, top } = surface.getBoundingClientRect();
+/** Where the plan is in the page. To find that lays the page out, so it is kept through a drag.
+ * @type {DOMRect | undefined} */
+let frame;
+
+/** @param {{clientX: number, clientY: number, type?: string, buttons?: number}} event */
+export function pixelOf({ clientX, clientY, type, buttons }) {
+  if (!frame || type !== "pointermove" || !buttons) frame = surface.getBoundingClientRect();
+  const { left, top } = frame;
   return [clientX - left, clientY - top];
 }
 
@@ -103,7 +108,10 @@ function drawAxes() {
   );
 }
 
-new ResizeObserver(() => (view.isFitted ? fit() : show())).observe(surface);
+new ResizeObserver(() => {
+  frame = undefined;
+  (view.isFitted ? fit : show)();
+}).observe(surface);
 on("scene", () => {
   if (view.size !== String(state.plan.size)) fit();
   view.size = String(state.plan.size);

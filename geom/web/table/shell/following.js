@@ -10,6 +10,9 @@ import { catchUp, emit, on, refresh, scenePath, state, update } from "./state.js
 const [IN_VIEW, HIDDEN, RETRY] = [250, 2000, 500]; // Milliseconds between looks.
 const REPLACED = "The table has been replaced by this one, in another tab or browser.";
 let isJoined = false;
+/** A drag needs the time, so the page looks less often during one. */
+let isHeld = false;
+on("holding", (is) => (isHeld = is));
 
 /** Runs for as long as the page is open. Emits "joined" each time that it has the table. */
 export async function follow() {
@@ -33,7 +36,7 @@ export async function follow() {
   for (;;) {
     try {
       await join();
-      while (await look()) await pause(document.hidden ? HIDDEN : IN_VIEW);
+      while (await look()) await pause(document.hidden ? HIDDEN : isHeld ? RETRY : IN_VIEW);
     } catch (error) {
       if (said !== explained(error)) standingNotice("server", (said = explained(error)));
     }
