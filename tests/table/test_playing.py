@@ -251,7 +251,7 @@ def test_a_drag_shades_where_there_is_a_shot_or_a_threat(player):
     expect(areas).to_have_count(3)
     holds = """(points) => [...document.querySelectorAll("#plan .areas path")].map(
         (path) => points.filter((at) => path.isPointInFill(new DOMPoint(...at))).length)"""
-    points = [[10.75, 10.25], [7.25, 10.25], [5.25, 10.25], [10.25, 15.75]]
+    points = [[10.75, 10.25], [7.25, 10.25], [5.25, 11.25], [10.25, 15.75]]
     assert player.page.evaluate(holds, points) == [3, 2, 1]
     player.page.keyboard.press("Escape")
     player.page.mouse.up()

@@ -20,7 +20,7 @@ from geom.view.plan.plan_marks import rows_shown, smooth_area
 
 CELL = 0.5
 AREAS = "shoots", "shot", "charged"
-_AHEAD = 1.5  # Inches. Places are ruled on this far beyond the radius, since a batch is quicker.
+_AHEAD = 0.75  # Inches. Places are ruled on this far beyond the radius, since a batch is quicker.
 _ALL_ROUND = 360  # A model turns before it shoots.
 _MOST_KEPT = 4
 

@@ -42,10 +42,17 @@ export function showLabels(holder, labels, marks) {
     element.style.borderColor = label.colour;
     return [{ label, element, card, across: widthOf(text, 12) / 2 + PADDING }];
   });
+  if (!tags.length && !hasLines(marks) && !hasLines(shown.get(holder)?.marks ?? [])) return;
   holder.replaceChildren(...tags.map((tag) => tag.element));
   shown.set(holder, { tags, marks });
   place();
 }
+
+/** Or labels. Shading alone moves no label. @param {PlanMarks[]} all */
+const hasLines = (all) =>
+  all.some(({ strokes, stops, outlines, lit, labels }) =>
+    [strokes, stops, outlines, lit, labels].some((each) => each?.length),
+  );
 
 function place() {
   const { models, openings } = state.plan;

@@ -23,8 +23,7 @@ export class MarkLayer {
 
   /** @param {PlanMarks[]} all */
   show(all) {
-    const areas = all.flatMap((marks) => marks.areas ?? []);
-    this.#under.replaceChildren(...paintedAreas(areas, "plan"));
+    this.#under.replaceChildren(...all.flatMap(shaded));
     const outlines = distinct(all.flatMap((marks) => marks.outlines ?? []));
     this.#over.replaceChildren(...outlines.flatMap(shape), ...all.flatMap(lines));
     showLabels(this.#words, distinct(all.flatMap((marks) => marks.labels ?? [])), all);
@@ -35,6 +34,15 @@ export class MarkLayer {
     for (const each of [this.#under, this.#over, this.#words])
       each.classList.toggle("stale", isStale);
   }
+}
+
+/** Only one set of marks at a time has a circle. @param {PlanMarks} marks */
+function shaded({ areas = [], circle }) {
+  const painted = paintedAreas(areas, "plan");
+  if (!circle) return painted;
+  const [cx, cy] = circle.at;
+  const clip = svg("clipPath", { id: "shaded" }, svg("circle", { cx, cy, r: circle.radius }));
+  return [clip, svg("g", { "clip-path": "url(#shaded)" }, ...painted)];
 }
 
 /** Several answers may mark the same zone. @template T @param {T[]} marks */

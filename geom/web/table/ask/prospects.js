@@ -29,7 +29,7 @@ const ring = (id, pen) => ({ corners: modelOf(id)?.rings[0] ?? [], ...pen });
 
 /** @param {string} source @returns {Job} */
 export function shotsJob(source) {
-  const { trial } = asking;
+  const { trial, isHeld } = asking;
   const [others, weapon] = [enemiesOf(source), weaponOf(source)];
   const positions = [(supposed().find(({ id }) => id === source) ?? modelOf(source))?.at];
   const fields = ["allowed", "priority", "modifier", "distance"];
@@ -37,7 +37,11 @@ export function shotsJob(source) {
   return {
     async run(asker) {
       if (!others.length) return { words: [say.note("There is no enemy on the table.")] };
-      const [now, turned] = await asker.all(question, { ...question, arc: ALL_ROUND });
+      // In hand, it has no facing yet.
+      const [turned, now = turned] = await asker.all(
+        { ...question, arc: ALL_ROUND },
+        ...(isHeld ? [] : [question]),
+      );
       const shots = others
         .map((id, i) => ({
           id,
@@ -55,7 +59,10 @@ export function shotsJob(source) {
         `${say.signed(modifier)}${mustTurn ? ", once turned" : ""}`,
       ]);
       const words = [
-        say.heading(`${source} may shoot${rows.length ? "" : " nobody"}`, trial),
+        say.heading(
+          `${source} may shoot${rows.length ? (isHeld ? ", once turned" : "") : " nobody"}`,
+          trial,
+        ),
         say.table(["Target", "Range", "To hit"], rows),
         barred.length > 0 && say.note(`Priority forbids ${say.few(barred.map(({ id }) => id))}.`),
         !trial &&

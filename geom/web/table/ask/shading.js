@@ -1,16 +1,25 @@
 // Round a model that is tried elsewhere: where it would have a shot, or could be shot or charged.
+import { distance } from "../plan/frames.js";
+import { floorShown, state } from "../shell/state.js";
 import { profileOf, weaponOf } from "./profile.js";
-import { asking, enemiesOf, hasTag, modelOf, outcome, placeOf } from "./question.js";
+import { asking, enemiesOf, game, hasTag, modelOf, outcome, placeOf } from "./question.js";
 import { altitude } from "./routes.js";
 import * as say from "./words.js";
 
-/** @import { Job, Trial } from "./types.js" */
+/** @import { Answer, Asker, Job, Trial } from "./types.js" */
 
+const RADIUS = 4.5; // Inches that are shown,
+const MARGIN = 1.5; // and that are fetched beyond those.
 const LOOKS = {
   shoots: { name: "it has a shot", colour: "#35d6f0", opacity: 0.36 },
   shot: { name: "it could be shot", colour: "#ff8a3d", look: "hatched" },
   charged: { name: "it could be charged", colour: "#ff5fd2", look: "dotted" },
 };
+
+/** @type {{key: string, around: number[], found: Answer} | null} */
+let kept = null;
+/** @type {Promise<void> | null} */
+let coming = null;
 
 /** The enemies, with those of one profile together. @param {string} id */
 function threatsTo(id) {
@@ -34,23 +43,49 @@ export function shadingJob({ id: source, at }) {
     : [];
   const moved = [...mates, ...aloft];
   return {
-    period: 70,
+    period: 60,
     async run(asker) {
       const body = {
         source,
-        around: at.slice(0, 2),
         ...weaponOf(source),
         threats: threatsTo(source),
         place: placeOf(moved),
       };
-      const found = await asker.shading(body);
-      const plan = {
-        areas: Object.entries(LOOKS).map(([key, look]) => ({ ...look, rings: found[key] })),
-      };
+      const found = await foundRound(asker, body, at.slice(0, 2));
+      const areas = Object.entries(LOOKS).map(([key, look]) => ({ ...look, rings: found[key] }));
       return {
-        words: [say.heading("Shaded round it, if all may turn"), say.key(plan)],
-        drawn: [{ plan }],
+        words: [say.heading("Shaded round it, if all may turn"), say.key({ areas })],
+        drawn: [{ plan: { areas, circle: { at, radius: RADIUS } } }],
       };
     },
   };
+}
+
+/** More is fetched than is shown, and before it is needed, so the shading seldom waits.
+ * @param {Asker} asker @param {object} body @param {number[]} around */
+async function foundRound(asker, body, around) {
+  const table = [
+    state.session.started,
+    state.sceneId,
+    state.revision,
+    floorShown(),
+    game().name,
+    state.options,
+  ];
+  const key = JSON.stringify([table, body]);
+  const away = () => (kept?.key === key ? distance(kept.around, around) : Infinity);
+  async function renew() {
+    kept = {
+      key,
+      around,
+      found: await asker.shading({ ...body, around, radius: RADIUS + MARGIN }),
+    };
+  }
+  if (away() > MARGIN) await coming;
+  if (away() > MARGIN) await renew();
+  else if (away() > MARGIN / 2)
+    coming ??= renew()
+      .catch(() => {}) // It is asked for again when it is needed.
+      .finally(() => (coming = null));
+  return /** @type {Answer} */ (kept?.found);
 }

@@ -46,6 +46,7 @@
  * @property {{id: string, colour: string}[]} [lit]
  * @property {Label[]} [labels]
  * @property {Area[]} [areas]
+ * @property {{at: number[], radius: number}} [circle] Outside which those are not shown.
  * @property {{name: string, colour: string, dashed: boolean}[]} [legend]
  */
 

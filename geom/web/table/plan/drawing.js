@@ -81,8 +81,10 @@ function follow() {
   isFollowing = false;
   for (const [index, { models }] of state.plan.units.entries()) {
     const [first, ...rest] = models.map(offsetOf);
-    unitLayer.children[index]?.setAttribute("transform", shiftOf(models[0]));
-    unitLayer.children[index]?.classList.toggle(
+    const [outline, shift] = [unitLayer.children[index], shiftOf(models[0])];
+    // Even an unchanged one would be painted again.
+    if (outline?.getAttribute("transform") !== shift) outline?.setAttribute("transform", shift);
+    outline?.classList.toggle(
       "away",
       rest.some((each) => distance(each, first) > 0.01),
     );
