@@ -72,7 +72,7 @@ class Player(Table):
 
     def tried(self):
         """Where the model of the trial is."""
-        self.wait()
+        self.says("route", "Put back")
         return self.page.evaluate(_TRIED)
 
     def ask(self, name, **question):

@@ -61,9 +61,9 @@ def test_priority_and_coherency_are_said(player):
 
 
 def test_a_shut_door_is_named_with_what_opening_it_would_give(player):
-    player.sit_down("embassy")
-    player.http.patch("scenes/table", json={"models": {"sentry": {"at": [17, 21.5]}}})
-    expect(player.page.locator("#undo")).to_be_enabled()
+    scene = player.http.get("scenes/embassy").json()
+    next(each for each in scene["models"] if each["id"] == "sentry")["at"] = [17, 21.5]
+    player.sit_down(scene)
     player.play("sentry")
     player.tap((14.8, 21.5))
     order = {"source": "sentry", "target": player.tried(), "allowance": 3, "actions": 2}
