@@ -132,7 +132,7 @@ def test_a_model_dragged_into_contact_is_offered_the_charge(player):
 def test_objectives_are_named_and_measured_from_with_totals_by_side(player):
     flag = {"id": "flag", "kind": "objective", "circle": {"diameter": 2}, "at": [11.5, 13]}
     player.sit_down(duel(regions=[flag]))
-    expect(player.page.locator("#labels")).to_have_text("blue 1, red 1")
+    expect(player.page.locator("#labels")).to_have_text("flag: blue 1, red 1")
     player.press("Radius")
     player.type("Distance", 4)
     player.tap((11.5, 13.8))
@@ -359,13 +359,27 @@ def test_a_template_says_when_its_shot_is_barred(player):
     expect(player.finding().locator("p.caution")).to_have_count(0)
 
 
-@pytest.mark.parametrize("base", [{"rect": [3, 4]}, {"oval": [3, 4]}])
-def test_passengers_get_out_in_contact_with_the_hull(player, base):
+@pytest.mark.parametrize("shape", ["rect", "oval"])
+def test_passengers_get_out_in_contact_with_the_hull(player, shape):
+    base = {shape: [3, 4]}
     truck = {"id": "truck", "side": "blue", "at": [20, 20], "base": base, "tags": ["vehicle"]}
     riders = [
         {"id": f"r{i}", "side": "blue", "unit": "riders", "aboard": "truck"} for i in range(5)
     ]
+    riders[3]["base"] = riders[4]["base"] = {shape: [2, 1]}
     player.sit_down(duel("eternal-war", truck | {"facing": 30}, *riders))
     player.tap("truck")
     player.press("Disembark riders")
     player.says("main", "Getting out of truckAll are legally placed")
+
+
+def test_an_indirect_weapons_template_goes_by_the_rules_for_a_lob(player):
+    scene = duel("eternal-war", terrain=[{"id": "roof", "box": [3, 5, 0.3], "at": [10, 9, 3]}])
+    scene["models"][0]["extra"] = {"geom_profile": {"weapon": ["indirect"]}}
+    player.sit_down(scene)
+    player.press("Template")
+    player.choose("Shooter", "scout")
+    player.choose("Aim at", "guard")
+    assert player.ask("shot", source="scout", target="guard")["allowed"]
+    why = player.ask("indirect", source="scout", target="guard")["reasons"][0]["text"]
+    player.says("main", f"Indirect fire at guard is not allowed. {why}")

@@ -148,7 +148,7 @@ def test_two_turns_by_squads_from_deployment_to_scoring(player, game):
         player.says("choices", f"{name} {'allowed' if may else 'not allowed'}")
 
     player.press("Objectives")
-    player.type("Within reach at", 4)
+    player.type("Reach", 4)
     counts = [
         len(player.ask("within", source="flag", distance=4, side=s)["partly"]) for s in STARTS
     ]

@@ -99,10 +99,11 @@ export async function charging(asker, source, target) {
   return { words, drawn };
 }
 
-/** The target, or else one of its unit that a model may strike.
+/** One of the target's unit that a model may strike: the one that it charged, or the target, if so.
  * @param {Asker} asker @param {string} id @param {string} target */
 async function foeOf(asker, id, target) {
-  const foes = squadOf(target);
+  const [squad, own] = [squadOf(target), keptFor(id).charged?.target];
+  const foes = squad.includes(own) && chargedFrom(id, own) ? [own, ...squad] : squad;
   const blows = await asker.answers(
     ...foes.map((each) => ({ ...blowOf(id, each), fields: ["allowed"] })),
   );

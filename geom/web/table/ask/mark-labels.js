@@ -18,7 +18,7 @@ import { asking, supposed } from "./question.js";
 const PADDING = 6;
 const HALF_HEIGHT = 10;
 const STOP = 7;
-const LEADS = [10, 18, 30, 46, 70, 100, 140];
+const LEADS = [10, 18, 30, 46, 64, 84, 110, 140];
 const BEARINGS = [90, 0, 180, 270, 45, 135, 315, 225].map((degrees) => (degrees * Math.PI) / 180);
 
 /** @type {Map<HTMLElement, {tags: Tag[], marks: PlanMarks[]}>} By the element that holds them. */
@@ -83,7 +83,10 @@ function place() {
   }
   leaders.replaceChildren(...lines);
   if (!leaders.isConnected) overlays.names.before(leaders);
-  moveNamesOff((box) => isOnMarks(box) || boxes.some((other) => overlap(box, other)), named);
+  moveNamesOff(
+    (box) => isOnMarks(box) || [...boxes, ...triedBoxes()].some((other) => overlap(box, other)),
+    named,
+  );
 }
 
 /** Round the models that are tried elsewhere, with room for the distance over one in hand. */
@@ -135,6 +138,7 @@ function placesFor({ label, across: whole, card }, [width, height]) {
         }),
       );
   return offsets
+    .sort((a, b) => Math.hypot(a[0], a[1]) - Math.hypot(b[0], b[1]))
     .map(([dx, dy]) => ({ x: x + dx, y: y + dy, across, down: HALF_HEIGHT }))
     .filter(
       (box) =>

@@ -11,7 +11,7 @@ import * as say from "./words.js";
 /** @import { Job, Tool } from "./types.js" */
 
 const USUAL_REACH = 3; // Inches.
-const LABEL = "Within reach at, in";
+const LABEL = "Reach, in";
 
 const all = () => state.plan.regions.filter(({ kind }) => kind === "objective");
 
@@ -60,8 +60,9 @@ export function objectivesJob(isWhole = false) {
       const totals = regions.map(({ id }, i) => `${id}: ${counts[i] || "nobody"}`);
       const labels = regions.flatMap(({ id, rings, colour }, i) => {
         const [low, high] = boundsOf(rings[0]);
-        const label = isWhole ? { text: totals[i], of: id } : { text: counts[i], of: null };
-        return label.text ? [{ at: between(low, high), colour, ...label }] : [];
+        return isWhole || counts[i]
+          ? [{ at: between(low, high), text: totals[i], colour, of: id }]
+          : [];
       });
       const reaches = [...new Set(regions.map(({ id }) => say.inches(reachOf(id))))].join(" or ");
       return {

@@ -83,7 +83,7 @@ class ProfileInput {
   #id = "";
   #title = el("h3", { className: "wide" });
   #forAll = el("input", { type: "checkbox", checked: true });
-  #forAllField = field("Also for those like it in its unit", this.#forAll);
+  #forAllField = field("Same for its unit", this.#forAll);
   #fields = {
     move: this.#number("move", "Move", () => ({
       isWhole: isOnCards(),

@@ -4,7 +4,7 @@ import { listInput, numberInput } from "./inputs.js";
 import { traitsOf } from "./profile.js";
 import { profile } from "./profile-input.js";
 import { standingJobs } from "./standing.js";
-import { asking, game, hasRuleFor, inQuestion, modelId, nextStep } from "./question.js";
+import { asking, game, hasRuleFor, inQuestion, isFriend, modelId, nextStep } from "./question.js";
 import * as say from "./words.js";
 
 /** @import { Answer, Asker, Job, Tool } from "./types.js" */
@@ -91,11 +91,15 @@ async function barTo(asker, source, target) {
   const [shot, targets] = shotOf(source, target);
   const lobs = hasRuleFor("indirect") ? [{ ...shot, ask: "indirect" }] : [];
   const [direct, picks, lob] = await asker.answers({ ...shot, arc: ALL_ROUND }, targets, ...lobs);
+  if (lob && traitsOf(source, game().choices.template_traits).includes("indirect"))
+    return lob.allowed === false
+      ? `Indirect fire at ${target} is not allowed. ${lob.reasons[0].text}`
+      : "";
   const isOutranked = direct.allowed && lacksPriority(source, target, picks);
   if (!isOutranked && direct.allowed !== false) return "";
   const why = isOutranked ? `Priority goes to ${say.few(picks.priority)}.` : direct.reasons[0].text;
-  const orLobbed = lob?.allowed ? ` Indirect fire is allowed, at ${say.signed(lob.modifier)}.` : "";
-  return `A direct shot at ${target} is not allowed. ${why}${orLobbed}`;
+  const mayLob = lob?.allowed && isKind("blast") && !isFriend(source, target);
+  return `A direct shot at ${target} is not allowed. ${why}${mayLob ? ` An indirect weapon could fire, at ${say.signed(lob.modifier)}.` : ""}`;
 }
 
 /** @param {Answer} answer */

@@ -1,5 +1,6 @@
 // How a picked model stands, and getting into a transport and out of it.
-import { between, distance, turned } from "../plan/frames.js";
+import { between, distance, rounded, turned } from "../plan/frames.js";
+import { unitOf } from "../edit/selection.js";
 import { call } from "../shell/api.js";
 import { emit, state } from "../shell/state.js";
 import { deed, passengersOf } from "./deeds.js";
@@ -126,7 +127,9 @@ async function embarking(asker, id) {
 export function disembarking(id) {
   const passengers = passengersOf(id);
   const nameOf = (/** @type {string} */ each) =>
-    (squadOf(each).length === 1 && unitNameOf(each)) || each;
+    (unitOf(each).every((mate) => passengers.includes(mate) || hasTag(mate, "casualty")) &&
+      unitNameOf(each)) ||
+    each;
   return [...new Set(passengers.map(nameOf))].map((name) => {
     const ids = passengers.filter((each) => nameOf(each) === name);
     function check() {
@@ -143,17 +146,22 @@ export function disembarking(id) {
   });
 }
 
-/** Points at a distance outside a convex base. @param {Model} hull @param {number} gap */
-function pointsRound({ at, rings: [ring] }, gap) {
+/** Places at a distance outside a convex base, each facing away from it.
+ * @param {Model} hull @param {number} gap */
+function placesRound({ at, rings: [ring] }, gap) {
   return ring.flatMap((from, i) => {
     const to = ring[(i + 1) % ring.length];
-    const length = distance(from, to);
-    const normal = [(to[1] - from[1]) / length, (from[0] - to[0]) / length];
-    const out = gap * Math.sign(normal[0] * (from[0] - at[0]) + normal[1] * (from[1] - at[1]));
-    const count = Math.ceil(length / STEP);
-    return Array.from({ length: count }, (_, n) =>
-      between(from, to, (n + 0.5) / count).map((each, axis) => each + out * normal[axis]),
-    );
+    const [dx, dy, count] = [
+      to[0] - from[0],
+      to[1] - from[1],
+      Math.ceil(distance(from, to) / STEP),
+    ];
+    const side = Math.sign(dy * (from[0] - at[0]) - dx * (from[1] - at[1]));
+    const facing = rounded((Math.atan2(-side * dx, side * dy) * 180) / Math.PI + 360) % 360;
+    return Array.from({ length: count }, (_, n) => {
+      const [x, y] = between(from, to, (n + 0.5) / count);
+      return { at: { xy: turned([x + gap, y], facing, [x, y]), near: at[2] }, facing };
+    });
   });
 }
 
@@ -170,26 +178,25 @@ async function roundHull(id, passengers) {
   /** @type {Record<string, {at: {xy: number[], near: number}, facing: number}>} */
   const place = {};
   for (const source of passengers) {
-    const there = (/** @type {number[]} */ xy) => ({ at: { xy, near: at[2] }, facing });
     const [toMiddle, toBase] = await ask(
       { ask: "range", source: behind, target: id },
-      { ask: "range", source, target: id, place: { [source]: there(behind) } },
+      { ask: "range", source, target: id, place: { [source]: { at: behind, facing } } },
     );
     const radius = toMiddle.horizontal - toBase.horizontal;
     const goal = Object.values(place)[0]?.at.xy ?? behind;
     const spots = [1, 3].flatMap((ranks) =>
-      pointsRound(hull, ranks * radius + 0.005).sort(
-        (a, b) => distance(a, goal) - distance(b, goal),
+      placesRound(hull, ranks * radius + 0.005).sort(
+        (a, b) => distance(a.at.xy, goal) - distance(b.at.xy, goal),
       ),
     );
     const answers = await ask(
-      ...spots.map((xy) => ({ ask: "stand", source, place: { ...place, [source]: there(xy) } })),
+      ...spots.map((spot) => ({ ask: "stand", source, place: { ...place, [source]: spot } })),
     );
     const free = spots.find((_, i) => answers[i].legal && answers[i].at[2] < at[2] + 1);
     if (!free) throw new Error(`There is no room beside ${id} for ${source}.`);
-    place[source] = there(free);
+    place[source] = free;
   }
-  const fields = Object.entries(place).map(([each, { at: spot }]) => [
+  const fields = Object.entries(place).map(([each, { at: spot, facing }]) => [
     each,
     { aboard: null, drag: spot.xy, near: spot.near, facing },
   ]);

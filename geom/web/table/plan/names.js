@@ -9,6 +9,7 @@ import { overlays, pixelsPerInch, surface } from "./view.js";
 
 const FONT = 11; // Pixels.
 const HALF_HEIGHT = 6;
+const AXIS = 20; // Kept clear at the left, for its numbers.
 const HALO = 3; // Of the dark edge round the letters.
 const FEW = 12; // Models. On a table with more, those of a unit go by its name,
 const CLOSE = 45; // unless there are this many pixels to an inch.
@@ -80,7 +81,7 @@ export function drawNames(carried) {
 
   /** @type {(x: number, across: number, box: Box) => number} Unless its thing is out of view. */
   const withinPlan = (x, across, box) =>
-    box.x > 0 && box.x < width ? Math.min(Math.max(x, across), width - across) : x;
+    box.x > 0 && box.x < width ? Math.min(Math.max(x, across + AXIS), width - across) : x;
 
   const chosen = state.selection.length === 1 ? state.selection : [];
   for (const id of chosen) name(id, bases.get(id), { "data-of": id });
