@@ -25,7 +25,8 @@ def finding(page, kind="main"):
 class Player(Table):
     def sit_down(self, scene):
         """At a new table, or a bundled one, with the Play tool in hand and nothing picked."""
-        self.press("Lay out")
+        for name in "Plan", "Lay out":
+            self.page.get_by_role("button", name=name, exact=True).click()
         self.start(self.http.get(f"scenes/{scene}").json() if isinstance(scene, str) else scene)
         for name in "Ask", "Play":
             self.press(name)

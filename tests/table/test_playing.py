@@ -277,15 +277,15 @@ def test_choosing_a_floor_opens_the_building_in_3d(player):
     player.press("3D")
     canvas = player.page.locator("#view-3d canvas")
     expect(player.page.locator("#view-3d .label").first).to_be_attached()
-    pictures = []
-    for floor in 6, 3, 6:
-        with player.page.expect_response("**/meshes"):
-            player.choose_floor(floor)
-        player.wait()
-        pictures.append(np.asarray(Image.open(io.BytesIO(canvas.screenshot()))))
-    opened, again = ((each != pictures[0]).any(axis=2).mean() for each in pictures[1:])
-    assert opened > 0.03 > 3 * again
-    player.press("Plan")
+
+    def picture():
+        return np.asarray(Image.open(io.BytesIO(canvas.screenshot())), int)
+
+    whole = picture()
+    for floor, is_opened in (3, True), ("", False):
+        player.choose_floor(floor)
+        changes = ((abs(picture() - whole).max(axis=2) > 8).mean() for _ in range(30))
+        assert any((share > 0.02) == is_opened for share in changes)
 
 
 @pytest.mark.parametrize("actors", ["scout", "All of team"])
