@@ -37,4 +37,4 @@ class Words:
     questions: Sequence[Callable[..., Any]] = ()
     """Those that only this game has."""
     choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """By such a question, the names that it takes."""
+    """For each of those that takes one of some names, the names, for a page to offer."""

@@ -15,6 +15,7 @@ import geom
 from geom.core.errors import NoRule
 from geom.core.stopping import STOP, Stopped, StopSignal
 from geom.formats.schemas import of_type
+from geom.games.warfighter.placement import BY_KEYWORD
 from geom.games.words import QUESTIONS
 from geom.server import drawing, drawing_types
 from geom.view.vtk.opengl import can_draw
@@ -376,3 +377,20 @@ def test_shading_goes_by_a_flyers_height_and_an_enemys_least_range(client):
     assert holds() == []
     assert holds(place={"bird": [10, 10, 10]}) == ["shoots", "shot"]
     assert holds(place={"bird": [10, 10, 10]}, threats=[{"min_range": 20}]) == ["shoots"]
+
+
+def test_each_choice_that_a_game_lists_is_taken_by_its_question(client):
+    takers = {
+        "moving": ("manner", {"ask": "reach", "allowance": 2}),
+        "templates": ("shape", {"ask": "template", "target": "legionnaire"}),
+        "shot_traits": ("weapon", {"ask": "shot", "target": "legionnaire"}),
+        "melee_traits": ("weapon", {"ask": "melee", "target": "legionnaire"}),
+    }
+    games = {each["name"]: each["choices"] for each in client.get("/games").json()["games"]}
+    assert games.pop("warfighter")["placement"] == [*BY_KEYWORD]
+    scene = geom.load("crossroads")
+    for game, choices in games.items():
+        for kind, (key, question) in takers.items():
+            for name in choices[kind]:
+                given = {key: [name] if key == "weapon" else name, "game": game, "source": "marine"}
+                assert "reasons" in geom.ask(scene, question | given)

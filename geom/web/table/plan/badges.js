@@ -34,8 +34,7 @@ export function startBadges(choose) {
     press = { pixel: pixelOf(event), isOnAThing: Boolean(thing) };
   });
   surface.addEventListener("pointermove", (event) => {
-    if (!press || sheet.classList.contains("away")) return; // To find the pixel lays the page out.
-    if (distance(press.pixel, pixelOf(event)) >= SLOP) sheet.classList.add("away");
+    if (press && distance(press.pixel, pixelOf(event)) >= SLOP) sheet.classList.add("away");
   });
   const release = (/** @type {PointerEvent} */ { type }) => {
     const isTap = type === "pointerup" && !sheet.classList.contains("away") && !press?.isOnAThing;
