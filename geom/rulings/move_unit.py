@@ -13,6 +13,7 @@ from geom.referee.referee import living, named
 from geom.rulings import Game, Model, Referee, Ruling, Scene, lazy
 from geom.rulings.advance import WORTH_A_MOVE, Advance, ModelMove, OwnWay
 from geom.rulings.coherency import Coherency
+from geom.rulings.move import Move
 from geom.rulings.route import without_leave
 from geom.rulings.unit_goals import are_in_region, read_target
 from geom.rulings.unit_ways import ways_to
@@ -69,29 +70,27 @@ class MoveUnit(Ruling):
     @fact
     def cost(self) -> float:
         """The inches of allowance that its dearest move uses."""
-        return max((each.move.cost for each in self._plan.advances.values()), default=0.0)
+        return max((move.cost for move in self._rulings), default=0.0)
 
     @fact
     def dangerous(self) -> list[str]:
         """The dangerous pieces that any of it goes onto, in order."""
-        moves = (each.move for each in self._plan.advances.values())
-        return [*dict.fromkeys(name for move in moves for name in move.dangerous)]
+        return [*dict.fromkeys(name for move in self._rulings for name in move.dangerous)]
 
     @fact
     def fall_damage(self) -> int:
         """The most that any of it would suffer from a drop."""
-        return max((each.move.fall_damage for each in self._plan.advances.values()), default=0)
+        return max((move.fall_damage for move in self._rulings), default=0)
 
     @fact
     def rammed(self) -> list[str]:
         """The models that it runs into, in order."""
-        moves = (each.move for each in self._plan.advances.values())
-        return [*dict.fromkeys(name for move in moves for name in move.rammed)]
+        return [*dict.fromkeys(name for move in self._rulings for name in move.rammed)]
 
     @fact
     def opened(self) -> list[str]:
         """The doors that it opens, in order."""
-        traces = (each.move._trace for each in self._plan.advances.values())
+        traces = (move._trace for move in self._rulings)
         return [
             *dict.fromkeys(n for trace in traces for n in self._doors.opened_by(trace, math.inf))
         ]
@@ -105,7 +104,7 @@ class MoveUnit(Ruling):
             found.append((_WAITS if self.coherent else _APART).saying(unit=self._name))
         found.append(_MOVES.saying(moved=len(self.moves), count=len(self._models)))
         section = self._rules.class_for(Movement).section
-        of_moves = (r for each in self._plan.advances.values() for r in each.move.reasons)
+        of_moves = (reason for move in self._rulings for reason in move.reasons)
         return [
             *(r._replace(section=section) for r in found),
             *without_leave([*dict.fromkeys(of_moves)]),
@@ -113,14 +112,18 @@ class MoveUnit(Ruling):
 
     @fact
     def warnings(self) -> list[Caution]:
-        moves = (each.move for each in self._plan.advances.values())
-        return [*dict.fromkeys(caution for move in moves for caution in move.warnings)]
+        return [*dict.fromkeys(caution for move in self._rulings for caution in move.warnings)]
 
     def __str__(self) -> str:
         outcome = (
             f"moves {len(self.moves)} of {len(self._models)}" if self.legal else "may not move"
         )
         return f"{self._name} {outcome}{'' if self.coherent else ', and is not coherent'}"
+
+    @property
+    def _rulings(self) -> list[Move]:
+        """On each of its `moves`."""
+        return [each.move for each in self._plan.advances.values()]
 
     @lazy
     def _held(self) -> list[Model]:

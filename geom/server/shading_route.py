@@ -7,10 +7,10 @@ from geom.core.parsing import Text
 from geom.formats.messages import json_bytes
 from geom.games.registry import rules_with
 from geom.questions.arguments import MinRange, Ranges, Traits
-from geom.scene.positions import XY_SCHEMA
+from geom.scene.positions import XY_SCHEMA, read_xy
 from geom.scene.scene import Scene
 from geom.server.drawing_types import SHADING
-from geom.server.json_types import FloorHeight, GameName, GameOptions
+from geom.server.json_types import FloorHeight, GameName, GameOptions, GivenMapping
 from geom.server.routing import Endpoints
 from geom.view.plan.drag_shading import Enemies, Shading, weapon_of
 
@@ -29,11 +29,6 @@ def _read_threats(value: object, origin: parsing.Origin) -> tuple[Enemies, ...]:
     return parsing.each(listed, _read_threat, origin)
 
 
-def _read_xy(value: object, origin: parsing.Origin) -> tuple[float, ...]:
-    return parsing.each(parsing.listed(value, "[12, 20]", 2), parsing.length, origin)
-
-
-Mapped = Annotated[Any, parsing.Field(lambda value, _: parsing.mapping(value), {"type": "object"})]
 Threats = Annotated[Any, parsing.Field(_read_threats, parsing.array_schema({"type": "object"}))]
 
 
@@ -41,14 +36,14 @@ Threats = Annotated[Any, parsing.Field(_read_threats, parsing.array_schema({"typ
 def shading(
     scene: Scene,
     source: Text,
-    around: Annotated[Any, parsing.Field(_read_xy, XY_SCHEMA)],
+    around: Annotated[Any, parsing.Field(read_xy, XY_SCHEMA)],
     radius: parsing.Size = 5,
     floor: FloorHeight = None,
     ranges: Ranges = None,
     min_range: MinRange = 0,
     weapon: Traits = (),
     threats: Threats = None,
-    place: Mapped = None,
+    place: GivenMapping = None,
     game: GameName = None,
     options: GameOptions = None,
 ) -> bytes:

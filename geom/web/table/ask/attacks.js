@@ -1,7 +1,7 @@
 // The choice between a model's attacks on another, and the whole ruling on its shot.
 import { byId, el } from "../shell/dom.js";
 import { removal, turnToFace } from "./deeds.js";
-import { blowOf, chargeOf, charging, fighting } from "./close-combat.js";
+import { chargeOf, charging, fighting, mayStrike } from "./close-combat.js";
 import { weaponOf } from "./profile.js";
 import { actorsOf, asking, choose, hasRuleFor, isFriend, isOnCards, modelOf } from "./question.js";
 import * as say from "./words.js";
@@ -29,7 +29,7 @@ export function attackJobs(source, target) {
   /** @type {(asker: Asker) => Promise<Aspect>} */
   async function aspectOf(asker) {
     if (!hasChoice || chosen) return (hasChoice && chosen) || "shoot";
-    const [blow] = await asker.answers({ ...blowOf(source, target), fields: ["allowed"] });
+    const [blow] = await asker.answers(mayStrike(source, target));
     return blow.allowed ? "fight" : "shoot";
   }
   const rulings = { shoot: shooting, charge: charging, fight: fighting };
@@ -56,7 +56,7 @@ async function choices(asker, source, target, shown) {
   const [shot, targets, charge, blow] = await asker.answers(
     ...shotOf(source, target),
     { ...chargeOf(source, target), fields: ["legal"] },
-    { ...blowOf(source, target), fields: ["allowed"] },
+    mayStrike(source, target),
   );
   /** @type {[Aspect, boolean][]} */
   const verdicts = [

@@ -11,11 +11,14 @@ import * as say from "./words.js";
 const UNMOVED = 0.02; // Inches.
 
 /** @param {string} source @param {string} target */
-export function blowOf(source, target) {
+function blowOf(source, target) {
   const { melee_traits: known, melee_reach: hasReach } = game().choices;
   const reach = hasReach ? keptFor(source).reach : undefined;
   return { ask: "melee", source, target, weapon: traitsOf(source, known), reach };
 }
+
+/** Asks only whether it is allowed. @type {(source: string, target: string) => Question} */
+export const mayStrike = (source, target) => ({ ...blowOf(source, target), fields: ["allowed"] });
 
 /** @type {(source: string, target: string) => Question} */
 export const chargeOf = (source, target) => ({
@@ -104,9 +107,7 @@ export async function charging(asker, source, target) {
 async function foeOf(asker, id, target) {
   const [squad, own] = [squadOf(target), keptFor(id).charged?.target];
   const foes = squad.includes(own) && chargedFrom(id, own) ? [own, ...squad] : squad;
-  const blows = await asker.answers(
-    ...foes.map((each) => ({ ...blowOf(id, each), fields: ["allowed"] })),
-  );
+  const blows = await asker.answers(...foes.map((each) => mayStrike(id, each)));
   return foes.find((_, i) => blows[i].allowed) ?? target;
 }
 

@@ -1,12 +1,12 @@
 // Keeps one part of the ruling up to date, with one request in flight at most.
-import { call } from "../shell/api.js";
-import { asking, placeOf, supposed } from "./question.js";
+import { askerNow } from "./asker.js";
+import { asking } from "./question.js";
 import { refusal } from "./words.js";
 import { el, present } from "../shell/dom.js";
 import { MarkLayer } from "./marks.js";
-import { emit, floorShown, state } from "../shell/state.js";
+import { emit } from "../shell/state.js";
 
-/** @import { Asker, Drawn, Finding, Job, Question } from "./types.js" */
+/** @import { Asker, Drawn, Finding, Job } from "./types.js" */
 
 /**
  * @typedef {object} Request
@@ -146,40 +146,4 @@ export class Feed {
     this.element.classList.toggle("stale", freshness === "stale");
     this.#layer.fade(freshness === "stale");
   }
-}
-
-/** @returns {(signal: AbortSignal) => Asker} */
-function askerNow() {
-  const { sceneId: scene, game, options } = state,
-    { is3d } = asking,
-    floor = floorShown();
-  const usualParts = ["answer", "plan", ...(is3d ? ["3d"] : [])];
-  const place = placeOf(supposed());
-  /** @param {Question} question */
-  const whole = (question) => ({ game: game || undefined, options, place, ...question });
-  return (signal) => ({
-    whole,
-    async marks(asked, { parts = usualParts, also = [], ...more } = {}) {
-      const [question, questions] = [whole(asked), also.length ? also.map(whole) : undefined];
-      const body = { scene, question, parts, floor, questions, smooth: true, ...more };
-      return { question, answers: [], ...(await call("POST", "/marks", body, { signal })) };
-    },
-    async answers(...questions) {
-      const body = { scene, questions: questions.map(whole) };
-      return questions.length ? (await call("POST", "/ask", body, { signal })).answers : [];
-    },
-    async all(...questions) {
-      const answers = await this.answers(...questions);
-      for (const { error } of answers) if (error) throw new Error(error.problem ?? error.message);
-      return answers;
-    },
-    shading: (body) =>
-      call(
-        "POST",
-        "/shading",
-        { scene, game: game || undefined, options, floor, ...body },
-        { signal },
-      ),
-    survey: () => call("POST", "/survey", { scene, game: game || undefined }, { signal }),
-  });
 }

@@ -1,7 +1,6 @@
 // Where a hostile, which no player moves, is placed, and whether it closes on its target.
-import { encloses } from "../plan/frames.js";
 import { state } from "../shell/state.js";
-import { cardAt, roomOn } from "./cards.js";
+import { cardAt, isOn, roomOn } from "./cards.js";
 import { arriving, deed } from "./deeds.js";
 import { listInput, numberInput, tickInput } from "./inputs.js";
 import { trialJobs } from "./routes.js";
@@ -11,6 +10,8 @@ import { asking, choose, game, modelEnd, modelId, modelOf, nextStep, pick } from
 import * as say from "./words.js";
 
 /** @import { Job, Pointed, Question, Tool } from "./types.js" */
+
+const NEEDS_A_TARGET = "Tap the soldier that it targets.";
 
 const keyword = listInput("Its card's place text", () => say.named(game().choices.placement ?? []));
 const isKeyword = (/** @type {string[]} */ ...names) => names.includes(keyword.value() ?? "");
@@ -40,18 +41,24 @@ function tap({ id }) {
   else choose({ target: modelEnd(id), isPinned: true });
 }
 
+/** The question, or else what the player has yet to give.
+ * @typedef {(source: string, target: string | null) => Question | string} HostileQuestion */
+
 /** The ruling, with a button that puts the hostile on its card.
- * @param {string} id @param {() => Question | string} ask Or what the player has yet to give.
- * @returns {Record<string, Job>} */
-function hostileJobs(id, ask) {
-  const question = isHostile(id) ? ask() : `${id} is no hostile. Tap one that is.`;
+ * @param {HostileQuestion} ask @returns {Record<string, Job>} */
+function hostileJobs(ask) {
+  const id = modelId(asking.source);
+  if (!id) return {};
+  const question = isHostile(id)
+    ? ask(id, modelId(asking.target))
+    : `${id} is no hostile. Tap one that is.`;
   if (typeof question === "string") return { main: say.fixed(say.note(question)), ...trialJobs() };
   /** @type {Job["run"]} */
   const run = async (asker) => {
     const marked = await asker.marks(question);
     const { location } = marked.answer;
-    const [card, at] = [cardAt(location), modelOf(id)?.at ?? []];
-    const stays = card && encloses(card.rings, at);
+    const card = cardAt(location);
+    const stays = card && isOn(card.id, id);
     const where = card
       ? `card ${location}, ${card.id}`
       : location === null
@@ -80,38 +87,51 @@ function hostileJobs(id, ask) {
   return { main: { run }, ...trialJobs() };
 }
 
+/** @type {HostileQuestion} */
+function placement(source, target) {
+  const question = { ask: "placement", source, keyword: keyword.value(), offset: offset.value() };
+  if (isKeyword("in-targeted")) return target ? { ...question, target } : NEEDS_A_TARGET;
+  if (!isKeyword("random")) return question;
+  const [rolled, ...stays] = [roll, least, most].map((each) => each.value());
+  if ([rolled, ...stays].includes(undefined)) return "Type your roll, and those on which it stays.";
+  return { ...question, roll: rolled, stays_on: stays };
+}
+
+/** @type {HostileQuestion} */
+function closing(source, target) {
+  if (!target) return NEEDS_A_TARGET;
+  if (isHolding() && closingRoll.value() === undefined) return "Type its roll.";
+  const { ranges, min_range } = weaponOf(source);
+  return {
+    ask: "closing",
+    source,
+    target,
+    ranges,
+    min_range,
+    suppressed: suppressed.value(),
+    roll: closingRoll.value(),
+  };
+}
+
+/** @type {Pick<Tool, "tap" | "source" | "target">} */
+const PICKING = {
+  tap,
+  source: { label: "Hostile", kinds: ["model"] },
+  target: { label: "Its target", kinds: ["model"] },
+};
+
 /** @type {Tool} */
 export const place = {
   name: "place",
   title: "Place",
   needs: "placement",
-  tap,
-  source: { label: "Hostile", kinds: ["model"] },
-  target: { label: "Its target", kinds: ["model"] },
+  ...PICKING,
   inputs: [keyword, offset, roll, least, most],
   hint: () =>
     isHostile(modelId(asking.source) ?? "")
       ? "Choose the place text of its card."
       : "Tap a hostile to place it. Add new ones in Lay out.",
-  jobs() {
-    const [source, target] = [modelId(asking.source), modelId(asking.target)];
-    if (!source) return {};
-    return hostileJobs(source, () => {
-      const question = {
-        ask: "placement",
-        source,
-        keyword: keyword.value(),
-        offset: offset.value(),
-      };
-      if (isKeyword("in-targeted"))
-        return target ? { ...question, target } : "Tap the soldier that it targets.";
-      if (!isKeyword("random")) return question;
-      const [rolled, ...stays] = [roll, least, most].map((each) => each.value());
-      if ([rolled, ...stays].includes(undefined))
-        return "Type your roll, and those on which it stays.";
-      return { ...question, roll: rolled, stays_on: stays };
-    });
-  },
+  jobs: () => hostileJobs(placement),
 };
 
 /** @type {Tool} */
@@ -119,32 +139,13 @@ export const close = {
   name: "close",
   title: "Close",
   needs: "closing",
-  tap,
-  source: { label: "Hostile", kinds: ["model"] },
-  target: { label: "Its target", kinds: ["model"] },
+  ...PICKING,
   inputs: [suppressed, closingRoll, profile],
   hint: () =>
     nextStep(
       "Tap a hostile, to see whether it closes the range.",
-      "Tap the soldier that it targets.",
+      NEEDS_A_TARGET,
       "Tap another hostile.",
     ),
-  jobs() {
-    const [source, target] = [modelId(asking.source), modelId(asking.target)];
-    if (!source) return {};
-    return hostileJobs(source, () => {
-      if (!target) return "Tap the soldier that it targets.";
-      if (isHolding() && closingRoll.value() === undefined) return "Type its roll.";
-      const { ranges, min_range } = weaponOf(source);
-      return {
-        ask: "closing",
-        source,
-        target,
-        ranges,
-        min_range,
-        suppressed: suppressed.value(),
-        roll: closingRoll.value(),
-      };
-    });
-  },
+  jobs: () => hostileJobs(closing),
 };

@@ -1,6 +1,5 @@
 // Who is within reach of each objective, by side.
-import { between } from "../plan/frames.js";
-import { boundsOf } from "../edit/selection.js";
+import { middleOf } from "../edit/selection.js";
 import { attempt, field } from "../shell/dom.js";
 import { patch, state } from "../shell/state.js";
 import { numberField, readNumber } from "./inputs.js";
@@ -58,12 +57,9 @@ export function objectivesJob(isWhole = false) {
         each.map(([side, ids]) => `${side} ${ids.length}`).join(", "),
       );
       const totals = regions.map(({ id }, i) => `${id}: ${counts[i] || "nobody"}`);
-      const labels = regions.flatMap(({ id, rings, colour }, i) => {
-        const [low, high] = boundsOf(rings[0]);
-        return isWhole || counts[i]
-          ? [{ at: between(low, high), text: totals[i], colour, of: id }]
-          : [];
-      });
+      const labels = regions.flatMap(({ id, colour }, i) =>
+        isWhole || counts[i] ? [{ at: middleOf([id]), text: totals[i], colour, of: id }] : [],
+      );
       const reaches = [...new Set(regions.map(({ id }) => say.inches(reachOf(id))))].join(" or ");
       return {
         words: [

@@ -1,4 +1,5 @@
 // The tool that a turn is played with: pick a model, and then a place or an enemy.
+import { rounded } from "../plan/frames.js";
 import { el, field } from "../shell/dom.js";
 import { find } from "../shell/state.js";
 import { attackJobs } from "./attacks.js";
@@ -22,7 +23,7 @@ import {
   outcome,
   pick,
   putBack,
-  supposed,
+  supposedOf,
 } from "./question.js";
 import { shadingJob } from "./shading.js";
 import { disembarking, transportJob } from "./transports.js";
@@ -49,7 +50,7 @@ function tap({ at, id, door = null }) {
   if (!at || !modelOf(picked())) return choose({ door });
   if (asking.trial?.id !== picked()) putBack();
   choose({ door, target: null, isPinned: false });
-  tryAt({ id: picked(), at: at.map((each) => Math.round(each * 100) / 100) });
+  tryAt({ id: picked(), at: at.map(rounded) });
 }
 
 /** These stay the same elements, so that one can be pressed again and again. */
@@ -79,7 +80,7 @@ function jobs() {
   if (trial && modelOf(trial.id)?.casualty) return trialJobs();
   if (trial) {
     const isUnit = actorsOf(trial.id).length > 1;
-    const ownEnd = supposed().find(({ id }) => id === trial.id) ?? trial;
+    const ownEnd = supposedOf(trial.id) ?? trial;
     const shading = !isOnCards() && { shading: shadingJob(asking.isHeld ? trial : ownEnd) };
     const isKnown = outcome() || (asking.isHeld && !isUnit);
     const fromThere = isKnown && (attack || (modelOf(source) && { main: shotsJob(source) }));

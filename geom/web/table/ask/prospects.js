@@ -1,7 +1,7 @@
 // Whom a model may shoot, charge and fight. Each name is a button for the whole ruling.
-import { isGuessed, profileOf, weaponOf } from "./profile.js";
+import { isGuessed, weaponOf } from "./profile.js";
 import { ALL_ROUND } from "./attacks.js";
-import { blowOf } from "./close-combat.js";
+import { chargeOf, mayStrike } from "./close-combat.js";
 import {
   asking,
   choose,
@@ -10,7 +10,7 @@ import {
   isOnCards,
   modelEnd,
   modelOf,
-  supposed,
+  supposedOf,
 } from "./question.js";
 import * as say from "./words.js";
 
@@ -31,7 +31,7 @@ const ring = (id, pen) => ({ corners: modelOf(id)?.rings[0] ?? [], ...pen });
 export function shotsJob(source) {
   const { trial, isHeld } = asking;
   const [others, weapon] = [enemiesOf(source), weaponOf(source)];
-  const positions = [(supposed().find(({ id }) => id === source) ?? modelOf(source))?.at];
+  const positions = [(supposedOf(source) ?? modelOf(source))?.at];
   const fields = ["allowed", "priority", "modifier", "distance"];
   const question = { ask: "shot_at", source, others, positions, ...weapon, fields };
   return {
@@ -100,20 +100,21 @@ const cell = ({ allowed, priority, modifier, distance }, i) => ({
 /** @param {string} source @returns {Job} */
 export function closeCombatJob(source) {
   const enemies = enemiesOf(source);
-  const charge = (/** @type {string} */ target, /** @type {string} */ field) => {
-    return { ask: "charge", source, target, allowance: profileOf(source).charge, fields: [field] };
-  };
   return {
     async run(asker) {
       if (!hasRuleFor("charge") || !enemies.length) return { words: [] };
       const blows = hasRuleFor("melee")
-        ? await asker.all(...enemies.map((id) => ({ ...blowOf(source, id), fields: ["allowed"] })))
+        ? await asker.all(...enemies.map((id) => mayStrike(source, id)))
         : [];
       const fought = enemies.filter((_, i) => blows[i]?.allowed);
       const others = enemies.filter((id) => !fought.includes(id));
-      const charges = await asker.all(...others.map((id) => charge(id, "legal")));
+      const charges = await asker.all(
+        ...others.map((id) => ({ ...chargeOf(source, id), fields: ["legal"] })),
+      );
       const charged = others.filter((_, i) => charges[i].legal);
-      const costs = await asker.all(...charged.map((id) => charge(id, "cost")));
+      const costs = await asker.all(
+        ...charged.map((id) => ({ ...chargeOf(source, id), fields: ["cost"] })),
+      );
       const rows = charged.map((id, i) => [pickFor(id, "charge"), say.inches(costs[i].cost)]);
       const words = [
         fought.length > 0 &&

@@ -1,5 +1,7 @@
 // What the player is asking about. Each tool reads it, and "ask" is emitted when it changes.
 import { floorInView } from "../edit/changes.js";
+import { unitOf } from "../edit/selection.js";
+import { rounded } from "../plan/frames.js";
 import { emit, find, floorShown, state } from "../shell/state.js";
 /** @import { Arrival, Aspect, End, Game, Trial } from "./types.js" */
 
@@ -20,12 +22,12 @@ export const asking = {
   hasUnits: true,
   /** @type {Trial | null} A model that is tried at another place. The table has not changed. */
   trial: null,
-  /** @type {{of: string, moves: Arrival[]} | null} What the button for a trial's place would do. */
-  outcome: null,
   /** Whether that model is still in hand. */
   isHeld: false,
   /** Whether it has gone on from `trial.at`, to a place not yet known. */
   isSettling: false,
+  /** @type {{of: string, moves: Arrival[]} | null} What the button for a trial's place would do. */
+  outcome: null,
   /** @type {string | null} The model that was last put down, until something else is picked. */
   moved: null,
   /** @type {string | null} The door that was last tapped. */
@@ -60,6 +62,15 @@ export const outcome = () =>
 
 /** Where rulings suppose that models are: as the trial's move would leave them. @returns {Arrival[]} */
 export const supposed = () => outcome() ?? (asking.trial ? [asking.trial] : []);
+
+/** @param {string} id */
+export const supposedOf = (id) => supposed().find((each) => each.id === id);
+
+/** All that an answer depends on, of the table and its rules. */
+export function tableNow() {
+  const { session, sceneId, revision, options } = state;
+  return [session.started, sceneId, revision, floorShown(), game().name, options];
+}
 
 /** As a question's `place`. @param {Arrival[]} moves */
 export const placeOf = (moves) =>
@@ -110,11 +121,7 @@ export const enemiesOf = (id) =>
 
 /** The model, and then the rest of its unit that are alive on the table. @param {string} id */
 export function squadOf(id) {
-  const { unit, side } = find(id)?.item ?? { id };
-  const mates = models().filter(
-    (each) => unit && each.unit === unit && each.side === (side ?? null),
-  );
-  return [id, ...mates.flatMap((each) => (each.id === id || each.casualty ? [] : [each.id]))];
+  return [id, ...unitOf(id).filter((each) => each !== id && modelOf(each)?.casualty === false)];
 }
 
 /** Its unit's name, if a question can go by that: two sides may have a unit of one name.
@@ -142,7 +149,7 @@ export const floorAt = (at) => floorInView(at, [], floorShown()).near;
 
 /** The place that is drawn at a point of the plan. @type {(at: number[]) => End} */
 export function spotAt([x, y]) {
-  const xy = [x, y].map((each) => Math.round(each * 100) / 100);
+  const xy = [x, y].map(rounded);
   return { kind: "spot", name: `(${coordinates(xy)})`, xy, near: floorAt(xy) };
 }
 

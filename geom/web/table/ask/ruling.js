@@ -1,6 +1,6 @@
 // What to do next, and the findings of the jobs of the tool in hand.
 import { byId, el } from "../shell/dom.js";
-import { emit, floorShown, state } from "../shell/state.js";
+import { emit, state } from "../shell/state.js";
 import { Feed } from "./feed.js";
 import {
   asking,
@@ -12,6 +12,7 @@ import {
   pick,
   squadOf,
   supposed,
+  tableNow,
 } from "./question.js";
 import { startStage3d } from "./stage3d.js";
 import { standingJobs } from "./standing.js";
@@ -126,23 +127,13 @@ function rulesInUse() {
 
 /** All that an answer depends on, but for where the pointer is. @param {Tool} tool */
 function topicOf(tool) {
-  const { session, sceneId, revision, mode, options } = state,
-    { source, target, trial, moved, aspect, isUnit, door, is3d } = asking;
+  const { source, target, trial, moved, aspect, isUnit, door, is3d } = asking;
   const inputs = tool.inputs.flatMap(({ element }) => [
     ...element.querySelectorAll(":scope > :is(input, select)"),
   ]);
   const values = /** @type {HTMLInputElement[]} */ (inputs).map((x) => [x.value, x.checked]);
   const aim = target?.xy && !asking.isPinned ? "the pointer" : target;
-  const table = [
-    session.started,
-    sceneId,
-    revision,
-    mode,
-    floorShown(),
-    game().name,
-    options,
-    is3d,
-  ];
+  const table = [tableNow(), state.mode, is3d];
   return JSON.stringify([
     table,
     tool.name,

@@ -1,8 +1,7 @@
 // Round a model that is tried elsewhere: where it would have a shot, or could be shot or charged.
 import { distance } from "../plan/frames.js";
-import { floorShown, state } from "../shell/state.js";
 import { profileOf, weaponOf } from "./profile.js";
-import { asking, enemiesOf, game, hasTag, modelOf, outcome, placeOf } from "./question.js";
+import { asking, enemiesOf, hasTag, modelOf, outcome, placeOf, tableNow } from "./question.js";
 import { altitude } from "./routes.js";
 import * as say from "./words.js";
 
@@ -64,15 +63,7 @@ export function shadingJob({ id: source, at }) {
 /** More is fetched than is shown, and before it is needed, so the shading seldom waits.
  * @param {Asker} asker @param {object} body @param {number[]} around */
 async function foundRound(asker, body, around) {
-  const table = [
-    state.session.started,
-    state.sceneId,
-    state.revision,
-    floorShown(),
-    game().name,
-    state.options,
-  ];
-  const key = JSON.stringify([table, body]);
+  const key = JSON.stringify([tableNow(), body]);
   const away = () => (kept?.key === key ? distance(kept.around, around) : Infinity);
   async function renew() {
     kept = {

@@ -1,6 +1,6 @@
 // Whether a model may stand where it is held or was put down, and who sees it there.
 import { trialJobs } from "./routes.js";
-import { asking, coordinates, isOnCards, modelOf, models, supposed } from "./question.js";
+import { asking, coordinates, isOnCards, modelOf, models, supposedOf } from "./question.js";
 import * as say from "./words.js";
 import { el } from "../shell/dom.js";
 import { state } from "../shell/state.js";
@@ -16,7 +16,7 @@ export function standingJobs() {
   const { trial, moved } = asking;
   const model = modelOf(trial?.id ?? moved);
   if (!model || !(trial || state.selection.includes(model.id))) return {};
-  const placed = { ...model, at: supposed().find(({ id }) => id === model.id)?.at ?? model.at };
+  const placed = { ...model, at: supposedOf(model.id)?.at ?? model.at };
   const stand = {
     isMinor: true,
     run: (/** @type {Asker} */ asker) => standing(asker, placed, !!trial),

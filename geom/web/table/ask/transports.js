@@ -1,9 +1,9 @@
 // How a picked model stands, and getting into a transport and out of it.
-import { between, distance, rounded, turned } from "../plan/frames.js";
+import { between, distance, turned } from "../plan/frames.js";
 import { unitOf } from "../edit/selection.js";
-import { call } from "../shell/api.js";
-import { emit, state } from "../shell/state.js";
-import { deed, passengersOf } from "./deeds.js";
+import { askerNow } from "./asker.js";
+import { emit } from "../shell/state.js";
+import { deed, facingOf, passengersOf } from "./deeds.js";
 import { coherencyOf, orderOf, outOfCoherency } from "./moves.js";
 import { tryAt } from "./trials.js";
 import {
@@ -122,8 +122,8 @@ async function embarking(asker, id) {
   return words;
 }
 
-/** A button for each unit that is all aboard, and each other passenger. It is put round the hull, and Deploy then rules on it.
- * @param {string} id */
+/** A button for each unit that is all aboard, and each other passenger. It is put round the hull,
+ * and Deploy then rules on it. @param {string} id */
 export function disembarking(id) {
   const passengers = passengersOf(id);
   const nameOf = (/** @type {string} */ each) =>
@@ -157,7 +157,7 @@ function placesRound({ at, rings: [ring] }, gap) {
       Math.ceil(distance(from, to) / STEP),
     ];
     const side = Math.sign(dy * (from[0] - at[0]) - dx * (from[1] - at[1]));
-    const facing = rounded((Math.atan2(-side * dx, side * dy) * 180) / Math.PI + 360) % 360;
+    const { facing } = facingOf((Math.atan2(-side * dx, side * dy) * 180) / Math.PI);
     return Array.from({ length: count }, (_, n) => {
       const [x, y] = between(from, to, (n + 0.5) / count);
       return { at: { xy: turned([x + gap, y], facing, [x, y]), near: at[2] }, facing };
@@ -170,15 +170,12 @@ function placesRound({ at, rings: [ring] }, gap) {
 async function roundHull(id, passengers) {
   const hull = /** @type {Model} */ (modelOf(id));
   const { at, facing } = hull;
-  const ask = async (/** @type {object[]} */ ...asked) => {
-    const questions = asked.map((each) => ({ ...each, game: game().name, options: state.options }));
-    return (await call("POST", "/ask", { scene: state.sceneId, questions })).answers;
-  };
+  const asker = askerNow()();
   const behind = turned([at[0] - 2 * radiusOf(hull) - BESIDE, at[1]], facing, at);
   /** @type {Record<string, {at: {xy: number[], near: number}, facing: number}>} */
   const place = {};
   for (const source of passengers) {
-    const [toMiddle, toBase] = await ask(
+    const [toMiddle, toBase] = await asker.answers(
       { ask: "range", source: behind, target: id },
       { ask: "range", source, target: id, place: { [source]: { at: behind, facing } } },
     );
@@ -189,7 +186,7 @@ async function roundHull(id, passengers) {
         (a, b) => distance(a.at.xy, goal) - distance(b.at.xy, goal),
       ),
     );
-    const answers = await ask(
+    const answers = await asker.answers(
       ...spots.map((spot) => ({ ask: "stand", source, place: { ...place, [source]: spot } })),
     );
     const free = spots.find((_, i) => answers[i].legal && answers[i].at[2] < at[2] + 1);

@@ -1,5 +1,5 @@
 // The parts that a ruling is written in. Every text from a scene or an answer stays text.
-import { coordinates, game, isOnCards, supposed } from "./question.js";
+import { coordinates, game, isOnCards, supposedOf } from "./question.js";
 import { el, present, svg } from "../shell/dom.js";
 import { paintedAreas } from "./areas.js";
 /** @import { Answer, Job, PlanMarks, Remark, Trial, Words } from "./types.js" */
@@ -60,7 +60,7 @@ export const caution = (text) => el("p", { className: "caution" }, text);
 
 /** @param {string} text @param {Trial | null} [tried] What the answer supposes. */
 export function heading(text, tried) {
-  const trial = tried && (supposed().find(({ id }) => id === tried.id) ?? null);
+  const trial = tried && (supposedOf(tried.id) ?? null);
   const where =
     trial &&
     ` with ${trial.id} ${isOnCards() ? "there" : `at ${coordinates(trial.at.slice(0, 2))}`}`;
