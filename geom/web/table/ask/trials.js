@@ -110,7 +110,9 @@ const settle = latest(async () => {
 
 function settleNow() {
   clearTimeout(resting);
+  const trial = current;
   settle().catch((error) => {
+    if (trial !== current) return; // It has ended, and its drop has said what there is to say.
     putBack();
     emit("trouble", error);
   });
