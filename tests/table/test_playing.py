@@ -188,7 +188,7 @@ def test_a_card_game_has_only_cards(player):
 
 def test_a_house_rule_keeps_a_whole_list_and_is_explained(player):
     player.sit_down("patrol")
-    player.page.get_by_text("House rules").click()
+    player.page.get_by_text("House rules", exact=True).click()
     expect(player.page.locator(".options")).to_contain_text("Each screened model's screens")
     player.type("Screened by", "sniper=guard, rifleman")
     player.play("scout")
@@ -197,7 +197,7 @@ def test_a_house_rule_keeps_a_whole_list_and_is_explained(player):
     player.type("Screened by", "guard")
     expect(player.page.locator(".options .error")).to_contain_text("name=value")
     player.type("Screened by", "")
-    player.page.get_by_text("House rules").last.click()
+    player.page.get_by_text("House rules", exact=True).click()
 
 
 def test_only_this_games_choices_are_offered_and_bad_numbers_get_plain_words(player):
