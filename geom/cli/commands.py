@@ -15,7 +15,7 @@ from geom.cli.programs import ask, schema, serve
 from geom.cli.survey import survey
 from geom.cli.table import table_
 from geom.cli.words import AsJson, SceneName, value_of
-from geom.core.errors import inside
+from geom.core.errors import BadValue, inside
 
 _DEMO = [
     {"ask": "sight", "source": "marine", "target": "legionnaire"},
@@ -88,19 +88,29 @@ def show(
     *,
     game: Annotated[str | None, Parameter(help="The game to start in.")] = None,
     out: Annotated[
-        Path | None, Parameter(help="Save a picture instead: .png, .svg or .html.")
+        Path | None,
+        Parameter(help="Save a .png, .svg or .html instead; or a .pdf to print."),
+    ] = None,
+    size: Annotated[str | None, Parameter(help="The picture's pixels, as 1600,1000.")] = None,
+    labels: Annotated[str | None, Parameter(help="auto, units, models or none.")] = None,
+    theme: Annotated[str | None, Parameter(help="dark or light.")] = None,
+    camera: Annotated[
+        str | None, Parameter(help="south, north, west, east or above; or FACING,PITCH.")
     ] = None,
 ) -> None:
     """Open a table in a window. Click a model, then another, for the ruling."""
-    from geom.view import save_picture
     from geom.view.window.screen import require_screen
 
+    given = {"size": size, "labels": labels, "theme": theme, "camera": camera}
+    look = {key: value_of(word) for key, word in given.items() if word is not None}
+    if look and not out:
+        raise BadValue("that is for a picture. Add --out FILE.png, or leave it out.", min(look))
     table = geom.load(scene)
     geom.rules(game or table.game)
     if out:
         from geom.games.registry import known_game
 
-        save_picture(table._with(game=known_game(game)) if game else table, out)
+        geom.draw(table._with(game=known_game(game)) if game else table, out, **look)
         printing.say(f"Saved a picture as {out}")
         return
     require_screen()

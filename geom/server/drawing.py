@@ -24,7 +24,7 @@ from geom.view.evidence import Evidence
 from geom.view.page.data import marks_data, table_data
 from geom.view.plan.floor_plan import floor_plan, plan_json
 from geom.view.plan.plan_marks import plan_marks, side_svg
-from geom.view.renderers import RENDERERS, to_draw
+from geom.view.renderers import render, to_draw
 
 routes = Endpoints()
 
@@ -136,4 +136,4 @@ def check(
 def _picture(suffix: str, scene: Scene, question: object) -> bytes:
     with inside("question"):
         subject = scene if question is None else put(scene, question)
-    return RENDERERS[suffix](*to_draw(subject))
+    return render(suffix, *to_draw(subject))

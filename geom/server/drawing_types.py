@@ -27,7 +27,9 @@ MESHES = record(
     styles=Json,
     meshes=rows(**_MESH),
     parts=rows(id=str | None, mesh=int, frame=Numbers, colour=str, opacity=float, look=str),
-    models=rows(id=str, name=str, colour=str, foot=Numbers, height=float, ring=Points),
+    models=rows(
+        id=str, name=str, label=str | None, colour=str, foot=Numbers, height=float, ring=Points
+    ),
     labels=_LABELS_3D,
     key=_SWATCHES,
 )

@@ -19,11 +19,11 @@ from geom.server.scene_routes import SIGHT
 from geom.surveys.report import report
 from geom.view.evidence import Evidence
 from geom.view.marks import Stroke
-from geom.view.renderers import RENDERERS
+from geom.view.renderers import render
 
 routes = Endpoints()
 
-_TYPES = {"png": "image/png", "svg": "image/svg+xml", "html": "text/html"}
+_TYPES = {"png": "image/png", "svg": "image/svg+xml", "html": "text/html", "pdf": "application/pdf"}
 _MERGED = "notes", "strokes", "stops", "outlines", "lit", "labels"
 _LONGEST_LINK = 2000
 _EXAMPLE = {"scene": "crossroads", "format": "svg", "questions": [SIGHT]}
@@ -32,7 +32,7 @@ _EXAMPLE = {"scene": "crossroads", "format": "svg", "questions": [SIGHT]}
 @routes.add("POST /picture", Binary, _EXAMPLE, kind=" ".join(_TYPES.values()), threads=1)
 def picture(
     scene: Scene,
-    format: Literal["png", "svg", "html"],
+    format: Literal["png", "svg", "html", "pdf"],
     questions: SkipValidation[list[GivenQuestion] | None] = None,
     heading: parsing.Text | None = None,
 ) -> Response:
@@ -44,7 +44,7 @@ def picture(
     scene = found[0][0] if found else scene
     evidence = _together([each for _, each in found] or [Evidence.of_scene(scene)])
     evidence = evidence._replace(heading=heading or evidence.heading)
-    return Response(RENDERERS[f".{format}"](scene, evidence), media_type=_TYPES[format])
+    return Response(render(f".{format}", scene, evidence), media_type=_TYPES[format])
 
 
 @routes.add("POST /qr", str, {"link": "http://192.168.1.5:8766/"}, kind="image/svg+xml")

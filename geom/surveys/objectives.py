@@ -2,15 +2,15 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 
 from geom.core.tolerances import CONTACT
+from geom.measure.symmetries import Symmetry, symmetries_of
 from geom.rays.shapes import Floats
-from geom.scene.positions import XY
 from geom.scene.region import Region
 from geom.scene.scene import Scene
 from geom.surveys.sampling import Troopers, grown
@@ -22,9 +22,6 @@ _STARTS, _STARTS_APART = 3, 4
 _WORTH_A_SEARCH = 2
 """Another start is tried only if it might save this many inches for each that has been tried."""
 _HOLDERS = 16
-
-Image = Callable[[Any], list[float]]
-"""Where a point goes when the table is mirrored or turned."""
 
 
 class Approach(NamedTuple):
@@ -91,10 +88,10 @@ class Race:
     def _try_everywhere(self, start: list[float], waypoints: list[Any]) -> None:
         """Try a route, and its mirror images. The search is not exact, and its lattice starts at a
         corner, so it may miss for one side a route that it finds for the other."""
-        for image in _images(self._scene.table):
-            path = [self._image_of(waypoint, image) for waypoint in waypoints]
+        for way in symmetries_of(self._scene.table):
+            path = [self._image_of(waypoint, way) for waypoint in waypoints]
             if None not in path:
-                self._try(image(start), path)
+                self._try(way.image_of(start).tolist(), path)
 
     def _try(self, start: list[float], path: list[Any]) -> None:
         """Keep it for each zone and objective that it joins, if `move` allows it."""
@@ -119,14 +116,14 @@ class Race:
             return self._scene.openings[waypoint].centre
         return waypoint["jump"] if isinstance(waypoint, dict) else waypoint
 
-    def _image_of(self, waypoint: Any, image: Image) -> Any:
+    def _image_of(self, waypoint: Any, way: Symmetry) -> Any:
         """None for a window that has no twin."""
         if isinstance(waypoint, dict):
-            return {"jump": image(waypoint["jump"])}
+            return {"jump": way.image_of(waypoint["jump"]).tolist()}
         if not isinstance(waypoint, str):
-            return image(waypoint)
+            return way.image_of(waypoint).tolist()
         openings = self._scene.openings
-        centre = image(openings[waypoint].centre)
+        centre = way.image_of(openings[waypoint].centre)
         twins = (each.id for each in openings.values() if math.dist(each.centre, centre) <= CONTACT)
         return next(twins, None)
 
@@ -139,15 +136,3 @@ class Race:
 
     def _with_runner(self, start: list[float]) -> Scene:
         return self._scene.add(models=[{"id": _RUNNER, "at": start}])
-
-
-def _images(table: XY) -> Iterator[Image]:
-    """Each way to mirror or turn the table onto itself, and first, to leave it as it is."""
-    middle = np.divide(table, 2)
-    orders = [[0, 1], [1, 0]] if table[0] == table[1] else [[0, 1]]
-    for order, signs in itertools.product(orders, itertools.product((1, -1), repeat=2)):
-
-        def image(at: Any, order: Any = order, signs: Any = signs) -> list[float]:
-            return [*(middle + (at[:2] - middle)[order] * signs).tolist(), at[2]]
-
-        yield image

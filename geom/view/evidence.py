@@ -46,6 +46,8 @@ class Evidence(NamedTuple):
     """A sight ruling's lines at their whole length, for the source's own view."""
     is_whole_table: bool = False
     """Whether the whole table matters, and not only what is marked."""
+    is_about_everyone: bool = False
+    """Whether every model matters, and not only those that are marked."""
     ghosts: Ghosts = Ghosts()
     levels: tuple[str, ...] = ()
     """The game's levels of sight."""
@@ -73,6 +75,7 @@ class Evidence(NamedTuple):
             sketch.target,
             sketch.rays,
             is_whole_table=sketch.is_whole_table,
+            is_about_everyone=sketch.is_about_everyone,
             ghosts=in_ruling(asked, ends),
             levels=tuple(asked.rules.levels),
             rules=asked.rules,
@@ -83,12 +86,11 @@ class Evidence(NamedTuple):
         """The table with no ruling. `game` says what blocks, in place of the scene's own."""
         size = "{:g} x {:g} in".format(*scene.table)
         note = f"{size}; pieces: {len(scene.terrain)}, models: {len(scene.models)}"
-        labels = tuple(sketches.model_names(scene))
         return cls(
             scene.name or "Table",
             (note,),
-            labels=labels,
             is_whole_table=True,
+            is_about_everyone=True,
             ghosts=on_bare_table(scene, game),
         )
 

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from geom.core.errors import printable
 from geom.view.marks import STYLES, WEIGHTS, Role
-from geom.view.palette import BACKDROP, FAINT_INK, INK
+from geom.view.palette import BACKDROP, DARK, Theme
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
@@ -22,19 +22,19 @@ def tag_font_size(count: int) -> int:
     return 19 if count <= 8 else 16 if count <= 24 else 12
 
 
-class Sheet:
+class Canvas:
     """An image to write on. Lengths are in points, of `scale` pixels each."""
 
-    def __init__(self, image: Image.Image, scale: int) -> None:
-        self._pen, self._scale = ImageDraw.Draw(image, "RGBA"), scale
+    def __init__(self, image: Image.Image, scale: int, theme: Theme = DARK) -> None:
+        self._pen, self._scale, self._theme = ImageDraw.Draw(image, "RGBA"), scale, theme
 
     def panel(self, left: float, top: float, right: float, bottom: float) -> None:
-        self._pen.rectangle(self._pixels(left, top, right, bottom), BACKDROP)
+        self._pen.rectangle(self._pixels(left, top, right, bottom), self._theme.backdrop)
 
     def swatch(self, at: Point, colour: str) -> None:
         """A patch of colour for a key, from its left middle."""
         x, y = at
-        self._pen.rectangle(self._pixels(x, y - 10, x + 42, y + 10), colour, FAINT_INK)
+        self._pen.rectangle(self._pixels(x, y - 10, x + 42, y + 10), colour, self._theme.faint_ink)
 
     def stripes(self, at: Point) -> None:
         """Hatches the swatch that is there."""
@@ -53,7 +53,9 @@ class Sheet:
     def number(self, at: Point, value: int, size: int) -> None:
         """A number on an axis, centred on a point."""
         x, y = self._pixels(*at)
-        self._pen.text((x, y), str(value), FAINT_INK, font(size * self._scale, False), "mm")
+        self._pen.text(
+            (x, y), str(value), self._theme.faint_ink, font(size * self._scale, False), "mm"
+        )
 
     def tag_size(self, text: str, size: int) -> Point:
         face = font(size, True)
@@ -69,10 +71,12 @@ class Sheet:
     def tag(self, box: Box, text: str, colour: str, size: int) -> None:
         text = _fitted(text, font(size, True), _TAG_ROOM)
         scale, pixels = self._scale, self._pixels(*box)
-        self._pen.rounded_rectangle(pixels, size // 3 * scale, BACKDROP, colour, 2 * scale)
+        self._pen.rounded_rectangle(
+            pixels, size // 3 * scale, self._theme.backdrop, colour, 2 * scale
+        )
         left, top, right, bottom = pixels
         middle = (left + right) / 2, (top + bottom) / 2
-        self._pen.text(middle, text, INK, font(size * scale, True), "mm")
+        self._pen.text(middle, text, self._theme.ink, font(size * scale, True), "mm")
 
     def trace(self, start: Point, end: Point, colour: str) -> None:
         """A faint line, which shows where a mark runs behind terrain."""
@@ -90,8 +94,9 @@ class Sheet:
                 self._pen.ellipse(box, outline=colour, width=width * self._scale)
 
     def sample(self, at: Point, role: Role) -> None:
-        """A short length of line for a key, from its left end."""
+        """A short length of line for a key, from its left end. Marks need a dark ground."""
         (x, y), style = at, STYLES[role]
+        self._pen.rectangle(self._pixels(x - 4, y - 9, x + 46, y + 9), BACKDROP)
         for start in 0, 14, 28:
             end = x + start + (8 if style.dashed else 14)
             self._stroke((x + start, y), (end, y), style.colour, round(4 * WEIGHTS.get(role, 1)))

@@ -5,12 +5,11 @@ import inspect
 from geom.formats.asking import Asked
 from geom.referee.answers import Answer, Call
 from geom.scene.scene import Scene
-from geom.view.evidence import Evidence
-from geom.view.svg.diagram import svg
+from geom.view.renderers import render, to_draw
 
 
 def of_scene(scene: Scene) -> str:
-    return svg(scene, Evidence.of_scene(scene))
+    return _diagram(scene)
 
 
 def of_answer(answer: Answer, call: Call) -> str:
@@ -20,4 +19,8 @@ def of_answer(answer: Answer, call: Call) -> str:
     rules, scene = given.pop("rules"), given.pop("scene")
     declared = vars(method)["question"]
     question = declared.form.model_construct(ask=declared.name, **given)
-    return svg(scene, Evidence.of(Asked(declared, question, scene, rules, answer)))
+    return _diagram(Asked(declared, question, scene, rules, answer))
+
+
+def _diagram(subject: Asked | Scene) -> str:
+    return render(".svg", *to_draw(subject)).decode()

@@ -1,5 +1,7 @@
 """The colours of lettering, pieces and sides, which pictures and diagrams share."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from geom.scene import game_words
@@ -14,6 +16,18 @@ GHOST, GHOST_TREE = "#dcf0ff", "#8fd694"
 STAND_IN, STAND_IN_MEANING = "#e6b8d4", "stand-in for a mesh"
 
 STONE = "#a9b0b5"
+
+
+class Theme(NamedTuple):
+    backdrop: str
+    ink: str
+    faint_ink: str
+    ground: str
+
+
+DARK = Theme(BACKDROP, INK, FAINT_INK, GROUND)
+LIGHT = Theme("#ffffff", "#161b22", "#49525c", "#eceee6")
+THEMES = {"dark": DARK, "light": LIGHT}
 
 _ROAD = "#5f5f61"
 _KINDS = {

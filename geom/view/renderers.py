@@ -1,16 +1,18 @@
-"""Saves a picture as PNG, SVG or HTML. A graphics library is imported only when it is needed."""
+"""Saves a picture as PNG, SVG, HTML or PDF. A graphics library is imported only when needed."""
 
 import functools
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from geom.core.errors import BadFile, GeomError, quote
+from geom.core.errors import BadFile, BadValue, GeomError, quote
 from geom.formats.asking import Asked, put
 from geom.formats.writing import write_whole
 from geom.scene.scene import Scene, packed_scene
 from geom.view.evidence import Evidence
+from geom.view.look import Look
+from geom.view.naming import named
 from geom.view.vtk.opengl import can_draw
 
 
@@ -18,10 +20,35 @@ class NoOpenGL(GeomError):
     code = "no-opengl"
 
 
-def save_picture(subject: Asked | Scene, path: str | os.PathLike[str]) -> None:
+def draw(
+    scene: Scene,
+    path: str | os.PathLike[str],
+    question: Mapping[str, Any] | None = None,
+    *,
+    size: Sequence[int] | None = None,
+    labels: str | None = None,
+    theme: str | None = None,
+    camera: str | Sequence[float] | None = None,
+) -> None:
+    """Save a picture of a table, or of the answer to a question as `geom.ask` takes it.
+
+    The path ends with .png, .svg or .html; or with .pdf, for a sheet to lay the table out from.
+
+    Args:
+        size: The width and the height, in pixels.
+        labels: auto, units, models, ruling or none.
+        theme: dark or light.
+        camera: south, north, west, east or above; or its facing and its pitch, in degrees.
+    """
+    packed_scene(scene)
+    suffix_of(path)
+    look = Look.read(size=size, labels=labels, theme=theme, camera=camera)
+    save_picture(scene if question is None else put(scene, question), path, look)
+
+
+def save_picture(subject: Asked | Scene, path: str | os.PathLike[str], look: Look = Look()) -> None:
     """Save a ruling, or a bare table, in the form that the path's suffix names."""
-    render = RENDERERS[suffix_of(path)]
-    write_whole(Path(path), render(*to_draw(subject)))
+    write_whole(Path(path), render(suffix_of(path), *to_draw(subject), look))
 
 
 def to_draw(subject: Asked | Scene) -> tuple[Scene, Evidence]:
@@ -31,49 +58,56 @@ def to_draw(subject: Asked | Scene) -> tuple[Scene, Evidence]:
     return subject, Evidence.of_scene(subject)
 
 
-def draw(
-    scene: Scene, path: str | os.PathLike[str], question: Mapping[str, Any] | None = None
-) -> None:
-    """Save a picture of a table, or of the answer to a question as `geom.ask` takes it.
-
-    The path ends with .png, .svg or .html.
-    """
-    packed_scene(scene)
-    suffix_of(path)
-    save_picture(scene if question is None else put(scene, question), path)
+def render(suffix: str, scene: Scene, evidence: Evidence, look: Look = Look()) -> bytes:
+    """A choice that the form has no use for is refused, and not ignored."""
+    for key, value in look._asdict().items():
+        if value != Look._field_defaults[key] and suffix not in _FORMS_WITH[key]:
+            remedy = f"Leave it out, or draw a {' or '.join(_FORMS_WITH[key])}."
+            raise BadValue(f"a {suffix} file has no choice of that. {remedy}", key)
+    return _RENDERERS[suffix](scene, evidence, look)
 
 
 def suffix_of(path: str | os.PathLike[str]) -> str:
-    """The suffix in lower case. Any but .png, .svg or .html is refused."""
+    """The suffix in lower case. One that cannot be drawn is refused."""
     if not isinstance(path, str | os.PathLike):
         raise BadFile(f"{quote(path)} is not a file's name. Give one such as ruling.png.")
-    if (suffix := Path(path).suffix.lower()) not in RENDERERS:
+    if (suffix := Path(path).suffix.lower()) not in _RENDERERS:
         name = quote(str(path), 300)
-        raise BadFile(f"{name} is not a picture's name. End it with .png, .svg or .html.")
+        raise BadFile(f"{name} is not a picture's name. End it with .png, .svg, .html or .pdf.")
     return suffix
 
 
-def _png(scene: Scene, evidence: Evidence) -> bytes:
+def _png(scene: Scene, evidence: Evidence, look: Look) -> bytes:
     """No display is needed, but OpenGL is, if only in software."""
     from geom.view.vtk.painter import png
 
     _require_opengl()
-    return png(scene, evidence)
+    return png(scene, named(scene, evidence, look.labels), look)
 
 
-def _svg(scene: Scene, evidence: Evidence) -> bytes:
+def _svg(scene: Scene, evidence: Evidence, look: Look) -> bytes:
     from geom.view.svg.diagram import svg
 
-    return svg(scene, evidence).encode()
+    return svg(scene, named(scene, evidence, look.labels), look).encode()
 
 
-def _html(scene: Scene, evidence: Evidence) -> bytes:
+def _html(scene: Scene, evidence: Evidence, look: Look) -> bytes:
     from geom.view.page.page import page
 
     return page(scene, evidence, evidence.rules).encode()
 
 
-RENDERERS = {".png": _png, ".svg": _svg, ".html": _html}
+def _pdf(scene: Scene, evidence: Evidence, look: Look) -> bytes:
+    from geom.view.sheet.pdf import pdf
+
+    if evidence.rules:
+        problem = "a PDF is a sheet to lay the table out from, and shows no ruling"
+        raise BadFile(f"{problem}. Ask no question, or draw a .png, .svg or .html.")
+    return pdf(scene)
+
+
+_RENDERERS = {".png": _png, ".svg": _svg, ".html": _html, ".pdf": _pdf}
+_FORMS_WITH = dict.fromkeys(("size", "labels", "theme"), (".png", ".svg")) | {"camera": (".png",)}
 
 
 @functools.cache

@@ -23,26 +23,32 @@ def arrange(
     frame: Box,
     taken: Iterable[Box] = (),
     marks: Sequence[shapely.Geometry] = (),
+    *,
+    leaders: Sequence[int] = _LEADER_LENGTHS,
+    gap: float = _GAP,
 ) -> list[Box | None]:
     """A box for each tag's anchor and size, or None where there is no room. Earlier tags choose
-    first. Boxes stay inside the frame and off `taken`, and avoid `marks` where they can."""
+    first. Boxes stay inside the frame and off `taken`, and avoid `marks` where they can.
+
+    `leaders` are the lengths that a tag's line may have. With 0, the tag is on its anchor.
+    """
     boxes: list[shapely.Geometry] = [shapely.box(*box) for box in taken]
-    leaders: list[shapely.Geometry] = []
-    busy = [*marks, *(shapely.Point(anchor).buffer(8) for anchor, _ in tags)]
+    drawn: list[shapely.Geometry] = []
+    busy = [*marks, *(shapely.Point(anchor).buffer(2 * gap) for anchor, _ in tags)]
     found: list[Box | None] = []
     for anchor, size in tags:
-        choices, costs = _around(anchor, size)
+        choices, costs = _around(anchor, size, leaders)
         is_free = shapely.covers(shapely.box(*frame), choices)
-        is_free &= _meetings(shapely.buffer(choices, _GAP, join_style="mitre"), boxes) == 0
+        is_free &= _meetings(shapely.buffer(choices, gap, join_style="mitre"), boxes) == 0
         choices, costs = choices[is_free], costs[is_free]
         if not len(choices):
             found.append(None)
             continue
         lines = shapely.shortest_line(shapely.Point(anchor), shapely.centroid(choices))
-        costs += _PER_MARK * _meetings(choices, busy + leaders)
-        costs += _PER_CROSSING * _meetings(lines, boxes + leaders)
+        costs += _PER_MARK * _meetings(choices, busy + drawn)
+        costs += _PER_CROSSING * _meetings(lines, boxes + drawn)
         boxes.append(choices[best := costs.argmin()])
-        leaders.append(lines[best])
+        drawn.append(lines[best])
         found.append(boxes[-1].bounds)
     return found
 
@@ -59,14 +65,17 @@ def to_avoid(
     return marks
 
 
-def _around(anchor: Point, size: Point) -> tuple[NDArray[Any], NDArray[np.float64]]:
+def _around(
+    anchor: Point, size: Point, leaders: Sequence[int]
+) -> tuple[NDArray[Any], NDArray[np.float64]]:
     """The boxes that a tag might have, and what each costs before it meets anything."""
-    reach, rank = (each.ravel() for each in np.meshgrid(_LEADER_LENGTHS, range(len(_ANGLES))))
+    reach, rank = (each.ravel() for each in np.meshgrid(leaders, range(len(_ANGLES))))
     half_width, half_height = size[0] / 2, size[1] / 2
-    x = anchor[0] + (reach + half_width) * np.cos(_ANGLES[rank])
-    y = anchor[1] - (reach + half_height) * np.sin(_ANGLES[rank])
+    x = anchor[0] + (reach + half_width) * (reach > 0) * np.cos(_ANGLES[rank])
+    y = anchor[1] - (reach + half_height) * (reach > 0) * np.sin(_ANGLES[rank])
     boxes = shapely.box(x - half_width, y - half_height, x + half_width, y + half_height)
-    return boxes, (reach + _PER_ANGLE * rank).astype(float)
+    # A tag on its anchor is not charged for meeting that.
+    return boxes, np.where(reach, reach + _PER_ANGLE * rank, -float(_PER_MARK))
 
 
 def _meetings(shapes: NDArray[Any], others: Sequence[shapely.Geometry]) -> NDArray[np.intp]:

@@ -24,6 +24,7 @@ from geom.view import drapes, meshes, palette
 from geom.view.evidence import Evidence
 from geom.view.marks import STYLES, WEIGHTS, Drape, Label, Outline, Swatch
 from geom.view.mat_picture import mat_jpeg
+from geom.view.naming import names_on_table
 
 Json = dict[str, Any]
 
@@ -40,10 +41,11 @@ def table_data(scene: Scene, rules: Rules) -> Json:
     """What the viewer's `show` takes. Models are posed as the game poses them."""
     packed = Referee(rules, scene).packed
     parts, models = [*meshes.of_table(scene)], []
+    labels = {each.of: printable(each.text) for each in names_on_table(scene)}
     for model, foot in zip(packed.models, packed.bodies["at"].tolist(), strict=True):
         colour = palette.of_side(scene, model.side)
         parts += meshes.of_model(model, foot, colour)
-        models.append(_model(model, foot, colour))
+        models.append(_model(model, foot, colour) | {"label": labels.get(model.id)})
     shapes = {shape: i for i, shape in enumerate(dict.fromkeys(part.shape for part in parts))}
     has_stand_in = any(map(palette.is_stand_in, scene.terrain.values()))
     return {

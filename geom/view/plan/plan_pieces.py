@@ -60,7 +60,7 @@ def _piece(piece: Terrain, floor: float, is_ghost: bool) -> PlanPiece:
         kind=piece.kind,
         traits=sorted(piece.traits),
         solid=piece.form.solid_key or None,
-        size=_size(piece),
+        size=size_of(piece),
         floors=rounded(piece.at[2] + np.array([0, *upper] if upper else [])),
         at=rounded(piece.at),
         rotation=piece.rotation[2],
@@ -72,7 +72,7 @@ def _piece(piece: Terrain, floor: float, is_ghost: bool) -> PlanPiece:
     )
 
 
-def _size(piece: Terrain) -> list[float]:
+def size_of(piece: Terrain) -> list[float]:
     """Of its solid before it is turned, or else of its area."""
     if piece.placed:
         lintel = piece.solid_bounds[0, 2] - heights_of(piece)[0] if piece.openings else 0

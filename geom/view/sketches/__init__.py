@@ -14,6 +14,6 @@ from geom.view.sketches import (  # noqa: F401
     supposing,
     templates,
 )
-from geom.view.sketches.sketch import Sketch, end_of, model_names
+from geom.view.sketches.sketch import Sketch, end_of
 
-__all__ = ["Sketch", "end_of", "model_names"]
+__all__ = ["Sketch", "end_of"]

@@ -25,7 +25,6 @@ from geom.view.sketches.sketch import (
     Sketch,
     between,
     draws,
-    model_names,
     name_of,
     verdict,
 )
@@ -119,7 +118,6 @@ def _matrix(s: Sketch) -> Marks:
             elif (other, one) not in joined:
                 joined.add((one, other))
                 yield Stroke((start, end), role)
-    yield from model_names(s.scene)
 
 
 @draws(Rules.viewshed)

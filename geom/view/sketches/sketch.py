@@ -11,7 +11,7 @@ from geom.questions.arguments import ModelId, ModelOrSpot, ModelOrUnit, Point, U
 from geom.referee.referee import Referee, living
 from geom.scene.models.model import Model
 from geom.scene.positions import XYZ
-from geom.scene.scene import Scene, on_table, packed_scene
+from geom.scene.scene import Scene, packed_scene
 from geom.view import anchors
 from geom.view.marks import (
     EndMark,
@@ -25,7 +25,6 @@ from geom.view.marks import (
 
 Marks = Iterator[Mark]
 
-_MOST_NAMES = 120
 _SKETCHES: dict[str, Callable[["Sketch"], Marks]] = {}
 _CELLS = {
     "viewshed": "the target could stand",
@@ -85,6 +84,10 @@ class Sketch:
         if self.ask == "deploy":
             return bool(self.answer._needs_a_zone)
         return self.ask == "viewshed" or (self.ask == "places" and self.question.region is None)
+
+    @property
+    def is_about_everyone(self) -> bool:
+        return self.ask == "sight_matrix" or self.ask in _AT_POSITIONS
 
     @property
     def rays(self) -> tuple[Stroke, ...]:
@@ -212,15 +215,6 @@ def end_of(scene: Scene, what: object) -> EndMark:
     packed = packed_scene(scene)
     model = packed.models[packed.seat(what)]  # For a passenger, its transport.
     return EndMark(model.id, scene.position(what), model.posed_height)
-
-
-def model_names(scene: Scene) -> Iterator[Label]:
-    """Each model's id. In a crowd, only that of each unit's first model, or else none."""
-    models = list(on_table(scene).values())
-    if len(models) > _MOST_NAMES:
-        models = list({model.squad: model for model in models[::-1]}.values())[::-1]
-    for model in models if len(models) <= _MOST_NAMES else ():
-        yield name_of(end_of(scene, model.id))
 
 
 def name_of(end: EndMark) -> Label:

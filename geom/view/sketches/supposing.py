@@ -7,7 +7,7 @@ import numpy as np
 from geom.core import parsing
 from geom.games.rules import Rules
 from geom.view.marks import LEVEL_ROLES, Label, Role, StopMark, Stroke, role_of_level
-from geom.view.sketches.sketch import Marks, Sketch, draws, model_names
+from geom.view.sketches.sketch import Marks, Sketch, draws
 
 _MOST_POSITIONS = 12  # That are labelled.
 _FIRST: tuple[Role, ...] = ("threat", "allowed", *LEVEL_ROLES)
@@ -56,4 +56,3 @@ def _from_each_position(s: Sketch, roles: Callable[[tuple[int, int]], Iterable[R
             points = np.linspace(eye, s.end(name).up(0.8), len(each) + 1).tolist()
             for i, role in enumerate(each):
                 yield Stroke((tuple(points[i]), tuple(points[i + 1])), role)
-    yield from model_names(s.scene)

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, tostring
 from geom.scene.scene import Scene
 from geom.view import drapes, palette
 from geom.view.evidence import Evidence
+from geom.view.look import Look
 from geom.view.marks import STYLES
 from geom.view.palette import BACKDROP, FAINT_INK, INK
 from geom.view.plan import symbols
@@ -13,6 +14,7 @@ from geom.view.plan.plan_types import KeyEntry
 from geom.view.svg.annotations import pen
 from geom.view.svg.elements import Panel, add, fitted, width_of, wrapped, write
 from geom.view.svg.plan import AXIS_ROOM, plan_view, upper_plan, with_axes
+from geom.view.svg.recolouring import lighten
 from geom.view.svg.section import Cut, side_view
 from geom.view.svg.shading import draw_shape, painted
 
@@ -21,7 +23,7 @@ _ROOM = _WIDTH - 2 * _MARGIN
 _MOST_NOTES = 8
 
 
-def svg(scene: Scene, evidence: Evidence) -> str:
+def svg(scene: Scene, evidence: Evidence, look: Look = Look()) -> str:
     """The same scene and evidence always give the same text."""
     cut, page = Cut.of(scene, evidence), _Page(evidence.heading)
     plan, in_plan = plan_view(scene, evidence, cut, _ROOM - AXIS_ROOM)
@@ -40,7 +42,11 @@ def svg(scene: Scene, evidence: Evidence) -> str:
         page.show(upper[n : n + 2])
     page.show([("Side view from A to B, in inches", section)])
     _draw_key(page, scene, evidence, in_plan | in_section)
-    return page.text()
+    if look.theme != palette.DARK:
+        lighten(
+            page.root, [each.colour for each in evidence.drape.legend] if evidence.drape else ()
+        )
+    return page.text(look.size)
 
 
 def _notes(evidence: Evidence) -> list[str]:
@@ -72,12 +78,12 @@ class _Page:
     """The SVG document, filled from the top down."""
 
     def __init__(self, title: str) -> None:
-        self._root = Element("svg", xmlns="http://www.w3.org/2000/svg")
-        add(self._root, "title").text = fitted(title, 12, _ROOM)
-        add(self._root, "rect", width="100%", height="100%", fill=BACKDROP)
+        self.root = Element("svg", xmlns="http://www.w3.org/2000/svg")
+        add(self.root, "title").text = fitted(title, 12, _ROOM)
+        add(self.root, "rect", width="100%", height="100%", fill=BACKDROP)
         font = "DejaVu Sans, Arial, sans-serif"
         look = {"fill": "none", "fill_rule": "evenodd", "stroke_linejoin": "round"}
-        self._body = add(self._root, "g", font_family=font, **look)
+        self._body = add(self.root, "g", font_family=font, **look)
         self._y, self._key_x = float(_MARGIN), float(_WIDTH)
 
     def say(self, text: str, size: int, colour: str) -> None:
@@ -115,8 +121,9 @@ class _Page:
         self._key_x += width
         return self._key_x - width
 
-    def text(self) -> str:
-        height = round(self._y + _MARGIN)
-        size = {"width": str(_WIDTH), "height": str(height), "viewBox": f"0 0 {_WIDTH} {height}"}
-        self._root.attrib |= size
-        return tostring(self._root, encoding="unicode") + "\n"
+    def text(self, size: tuple[int, ...] | None) -> str:
+        """It is scaled to fit any size, and keeps its shape."""
+        own = _WIDTH, round(self._y + _MARGIN)
+        self.root.attrib |= zip(("width", "height"), map(str, size or own), strict=True)
+        self.root.set("viewBox", "0 0 {} {}".format(*own))
+        return tostring(self.root, encoding="unicode") + "\n"

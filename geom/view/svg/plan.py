@@ -31,7 +31,7 @@ from geom.view.svg.shading import draw_shape, edged, highlights, painted
 _TALLEST = 0.8  # Of a plan's width.
 _LEAST_SPAN, _MARGIN = 14.0, 3.0
 _MOST_LINES, _FEW_LABELS = 100, 24
-_OVER_A_DRAPE = "#7d858d"
+_OVER_A_DRAPE = "#dfe3e6"
 AXIS_ROOM = 24  # Pixels, to the left of a plan.
 
 
@@ -140,10 +140,11 @@ def _outline_terrain(panel: Panel, pieces: Iterable[PlanPiece]) -> None:
     """Over a drape, which would otherwise hide where the pieces are."""
     for piece in pieces:
         for shape in piece.shapes:
-            if shape.part == "area" and piece.kind in ("water", "woods"):
-                draw_shape(panel, shape, fill=None, stroke_width=2, stroke_dasharray=None)
-            if shape.part == "solid":
-                draw_shape(panel, shape, fill=None, stroke=_OVER_A_DRAPE)
+            if shape.part in ("area", "solid"):  # The dark casing shows on the lightest cells.
+                line = {"fill": None, "stroke_dasharray": None, "stroke_opacity": None}
+                colour = shape.stroke if piece.kind in ("water", "woods") else _OVER_A_DRAPE
+                draw_shape(panel, shape, **line, stroke=BACKDROP, stroke_width=3)
+                draw_shape(panel, shape, piece.id, **line, stroke=colour, stroke_width=1.4)
 
 
 def _grid(width: float, depth: float, window: Box, step: int) -> shapely.Geometry:

@@ -10,37 +10,51 @@ from geom.scene.positions import XYZ
 from geom.scene.scene import Scene
 from geom.view.evidence import Evidence
 from geom.view.lettering import Point
+from geom.view.look import CameraAngle
+from geom.view.naming import is_crowded
 
 _VIEW_ANGLE = 30
 _SWINGS = (-112, 112, -90, 90, -140, 140)  # From the marks' long axis, best first.
 _ELEVATIONS = (36, 50, 65)
-_FROM_THE_SOUTH = (-90, 48)
+_FROM_THE_SOUTH, _OVER_A_CROWD = (-90, 48), (-90, 62)
+_STEEPEST = 89.9  # From straight above, no way would be up.
 _MARGIN = np.array([1.6, 1.6, 0])
 _LEAST_REACH = 22
 _MOST_SAMPLES = 200
 
 
 def overlook(
-    plotter: pv.Plotter, scene: Scene, evidence: Evidence, covered: Point = (0, 0)
+    plotter: pv.Plotter,
+    scene: Scene,
+    evidence: Evidence,
+    covered: Point = (0, 0),
+    camera: CameraAngle | None = None,
 ) -> None:
     """Look down on the marks from wherever terrain hides least, or on the whole table.
 
     They are kept out of the `covered` shares of the view's width, on its left and on its right.
+    Any `camera` gives the angle, and leaves only the distance to be chosen.
     """
     left, right = covered
     view = np.ptp(np.reshape(plotter.renderer.viewport, (2, 2)), axis=0) * plotter.window_size
     width, height = view[0] * (1 - left - right), view[1]
     plotter.camera.SetWindowCenter(right - left, 0)
+    given = camera and (camera.facing + 180, min(camera.pitch, _STEEPEST))
     if evidence.is_whole_table or not len(points := evidence.points):
         x, y = scene.table
         corners = [(-2, -2.5, -1), (x + 2, -2.5, -1), (x, y, 1), (0, y, 1)]
+        corners += [(-2.5, y + 2.5, -1), (x + 2.5, y + 2.5, -1)] if given else []
+        angle = given or (_OVER_A_CROWD if is_crowded(scene) else _FROM_THE_SOUTH)
         framed = np.vstack([corners, evidence.points, *(p.bounds for p in scene.terrain.values())])
-        _aim(plotter, *_framing(framed, _towards(*_FROM_THE_SOUTH), width / height, 0.96))
+        _aim(plotter, *_framing(framed, _towards(*angle), width / height, 0.96))
         return
     framed = np.vstack([points + _MARGIN, points - _MARGIN, points + np.array([0, 0, 1])])
     bearing, shown = _bearing(evidence), _sampled(evidence)
     angles = [(bearing + swing, elevation) for elevation in _ELEVATIONS for swing in _SWINGS]
-    views = [_framing(framed, _towards(*each), width / height, 0.8) for each in angles]
+    views = [
+        _framing(framed, _towards(*each), width / height, 0.8)
+        for each in ([given] if given else angles)
+    ]
     hidden = [scene.blocked(np.tile(place, (len(shown), 1)), shown).mean() for place, _ in views]
     _aim(plotter, *views[int(np.round(hidden, 1).argmin())])
 

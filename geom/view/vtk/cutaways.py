@@ -19,8 +19,11 @@ _FOOTING = 0.22  # The height of wall that stays solid, so that the piece stands
 _UNDERFOOT, _ROUND_A_BASE = 0.15, 1.0
 
 
-def cut_away(plotter: pv.Plotter, scene: Scene, pieces: Collection[str]) -> None:
-    """Make these pieces translucent, but for their footings and the floor round each model."""
+def cut_away(
+    plotter: pv.Plotter, scene: Scene, pieces: Collection[str], *, is_plain: bool = False
+) -> None:
+    """Make these pieces translucent, but for their footings and the floor round each model. Unless
+    it `is_plain`, their edges are drawn too."""
     actors = plotter.actors
     for name in sorted(pieces):
         piece, solid = scene.terrain[name], actors[actor_name(name)]
@@ -29,7 +32,8 @@ def cut_away(plotter: pv.Plotter, scene: Scene, pieces: Collection[str]) -> None
         solid.prop.opacity, colour = _WALL_OPACITY, solid.prop.color.hex_rgb
         solid.prop.culling = "back"  # So that a wall is one layer, and not two.
         triangles = piece.solid.triangles()
-        draw_edges(plotter, materials.surface(triangles), _EDGE, 0.5)
+        if not is_plain:
+            draw_edges(plotter, materials.surface(triangles), _EDGE, 0.5)
         footing = frames.cut_at(triangles, piece.solid_bounds[0, 2] + _FOOTING)
         for part, opacity in (footing, 1), (_floors_in_use(scene, piece), _FLOOR_OPACITY):
             if len(part):

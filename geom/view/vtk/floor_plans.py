@@ -10,9 +10,9 @@ from geom.meshes.primitives import fill
 from geom.scene.scene import Scene, on_table
 from geom.view import axes, drapes, palette
 from geom.view.evidence import Evidence
-from geom.view.lettering import Box, Sheet
+from geom.view.lettering import Box, Canvas
 from geom.view.marks import Drape
-from geom.view.palette import BACKDROP, FAINT_INK, GROUND, INK
+from geom.view.palette import GROUND, INK, Theme
 
 _MOST_PLANS = 6
 _ONE_COLUMN, _TWO_COLUMNS = 430, 570
@@ -21,7 +21,7 @@ _PIECE = "#4a5158"
 
 
 class FloorPlans:
-    """Lengths are in points, as on a `Sheet`. There are no plans if there is only one level."""
+    """Lengths are in points, as on a `Canvas`. There are no plans if there is only one level."""
 
     def __init__(self, scene: Scene, evidence: Evidence) -> None:
         self._scene, self._evidence = scene, evidence
@@ -30,9 +30,9 @@ class FloorPlans:
         self._columns = 1 if len(self._floors) <= 3 else 2
         self.width = (_ONE_COLUMN, _TWO_COLUMNS)[self._columns - 1] if self._floors else 0
 
-    def image(self, height: int, scale: int) -> Image.Image:
+    def image(self, height: int, scale: int, theme: Theme) -> Image.Image:
         """`height` is in pixels."""
-        image = Image.new("RGB", (self.width * scale, height), BACKDROP)
+        image = Image.new("RGB", (self.width * scale, height), theme.backdrop)
         whole = west, south, east, north = self._window()
         rows = math.ceil(len(self._floors) / self._columns)
         across, down = self.width / self._columns, height / scale / rows
@@ -40,7 +40,7 @@ class FloorPlans:
         per_inch = min(room[0] / (east - west), room[1] / (north - south))
         wide, down = per_inch * (east - west), per_inch * (north - south) + _ABOVE + _BELOW
         margin = (height / scale - rows * down) / 2
-        sheet = Sheet(image, scale)
+        canvas = Canvas(image, scale, theme)
         for n, floor in enumerate(self._floors):
             left, top = (
                 n % self._columns * across + _LEFT,
@@ -50,11 +50,12 @@ class FloorPlans:
             per_inch = wide / (east - west)
             plan = self._plan(floor, window, per_inch * scale)
             image.paste(plan, (round(left * scale), round(top * scale)))
-            sheet.write((left, top - 14), drapes.caption(n, floor), 15, INK, room=across - _LEFT)
+            caption = drapes.caption(n, floor)
+            canvas.write((left, top - 14), caption, 15, theme.ink, room=across - _LEFT)
             for x in axes.ticks(west, east, 36 / per_inch):
-                sheet.number((left + (x - west) * per_inch, top + plan.height / scale + 11), x, 12)
+                canvas.number((left + (x - west) * per_inch, top + plan.height / scale + 11), x, 12)
             for y in axes.ticks(south, north, 36 / per_inch):
-                sheet.number((left - 14, top + (north - y) * per_inch), y, 12)
+                canvas.number((left - 14, top + (north - y) * per_inch), y, 12)
         return image
 
     def _window(self) -> Box:
@@ -92,5 +93,5 @@ class FloorPlans:
             if drapes.is_on(floor, self._scene.position(model.id)):
                 colour = palette.of_side(self._scene, model.side)
                 pen.polygon(pixels(model.footprint.exterior.coords), colour, INK, 2)
-        pen.rectangle((0, 0, size[0] - 1, size[1] - 1), outline=FAINT_INK)
+        pen.rectangle((0, 0, size[0] - 1, size[1] - 1), outline=palette.FAINT_INK)
         return plan

@@ -27,8 +27,8 @@ def paint(plotter: pv.Plotter, mesh: pv.PolyData, colour: str, **finish: Any) ->
     )
 
 
-def light(plotter: pv.Plotter) -> None:
+def light(plotter: pv.Plotter, backdrop: str = BACKDROP) -> None:
     """A warm sun and a cool sky opposite, against the backdrop."""
-    plotter.background_color = pv.Color(BACKDROP)
+    plotter.background_color = pv.Color(backdrop)
     for position, colour, intensity in (SUN, "#fff3dd", 0.95), ((0.8, -0.2, 0.4), "#c5d8ff", 0.38):
         plotter.add_light(pv.Light(position=tuple(position), color=colour, intensity=intensity))

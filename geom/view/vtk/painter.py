@@ -10,28 +10,29 @@ from pathlib import Path
 from geom.core.errors import GeomError
 from geom.scene.scene import Scene
 from geom.view.evidence import Evidence
+from geom.view.look import Look
 from geom.view.vtk.opengl import run_python
 
 
-def png(scene: Scene, evidence: Evidence) -> bytes:
+def png(scene: Scene, evidence: Evidence, look: Look) -> bytes:
     """Only a main thread draws: VTK is not safe for threads, and macOS gives others no window."""
     is_main = threading.current_thread() is threading.main_thread()
-    return _drawn_here(scene, evidence) if is_main else _drawn_in_subprocess(scene, evidence)
+    return (_drawn_here if is_main else _drawn_in_subprocess)(scene, evidence, look)
 
 
-def _drawn_here(scene: Scene, evidence: Evidence) -> bytes:
+def _drawn_here(scene: Scene, evidence: Evidence, look: Look) -> bytes:
     from geom.view.vtk.picture import picture
 
-    picture(scene, evidence).save(file := io.BytesIO(), "png")
+    picture(scene, evidence, look).save(file := io.BytesIO(), "png")
     return file.getvalue()
 
 
-def _drawn_in_subprocess(scene: Scene, evidence: Evidence) -> bytes:
+def _drawn_in_subprocess(scene: Scene, evidence: Evidence, look: Look) -> bytes:
     """The other process reads its job from a file, and overwrites that with the picture, or with
     its refusal."""
     with tempfile.TemporaryDirectory(prefix="geom-") as folder:
         job = Path(folder, "job")
-        job.write_bytes(pickle.dumps((scene, evidence)))
+        job.write_bytes(pickle.dumps((scene, evidence, look)))
         painter = run_python("-m", __name__, str(job))
         if painter.returncode:
             raise RuntimeError(f"drawing failed:\n{painter.stderr.decode(errors='replace')}")

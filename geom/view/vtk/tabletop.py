@@ -19,6 +19,7 @@ from geom.view.vtk.mat import mat
 _LARGE = 30  # Square inches.
 GHOST_OPACITY = 0.15
 _STRIPE_GAP = 0.6
+_OVER_A_DRAPE = "#8d99a3"
 
 
 def draw_terrain(
@@ -28,8 +29,10 @@ def draw_terrain(
     lit: Mapping[str, str],
     ghosts: Collection[str],
     keep_clear: shapely.Geometry,
+    is_plain: bool = False,
 ) -> list[pv.PolyData]:
-    """Returns what casts shadows. No token tree is planted on `keep_clear`."""
+    """Returns what casts shadows. No token tree is planted on `keep_clear`. If it `is_plain`, an
+    area that is painted on the mat is not also drawn as a volume."""
     standing = []
     for piece in scene.terrain.values():
         colour = _colour_of(piece, lit.get(piece.id))
@@ -50,9 +53,14 @@ def draw_terrain(
         if piece.solid and palette.is_stand_in(piece):
             _draw_stripes(plotter, piece.solid.triangles())
         is_implied = piece.solid and not piece.form.area  # Its solid shows it well enough.
+        is_implied = is_implied or (is_plain and piece.id not in lit and _is_on_the_mat(piece))
         if not is_implied or (piece.id in lit and piece.id in ghosts):
             _draw_area(plotter, piece, colour)
     return standing
+
+
+def _is_on_the_mat(piece: Terrain) -> bool:
+    return bool(piece.area and not piece.is_marker and piece.area.bottom < meshes.FLAT)
 
 
 def actor_name(piece: str) -> str:
@@ -78,15 +86,17 @@ def _draw_stripes(plotter: pv.Plotter, triangles: Floats) -> None:
 
 
 def outline_flat_areas(plotter: pv.Plotter, scene: Scene) -> None:
-    """Water, woods and regions, over a drape, which covers what is painted on the mat."""
+    """Areas and regions, over a drape, which covers what is painted on the mat."""
     outlines = [(r.footprint, 0.0, palette.of_side(scene, r.side)) for r in scene.regions.values()]
     for piece in scene.terrain.values():
-        if piece.area and piece.kind in ("water", "woods"):
-            outlines.append((piece.area.outline, piece.area.bottom, palette.of_piece(piece)))
+        if piece.area and not piece.is_marker:
+            colour = palette.of_piece(piece) if piece.kind in ("water", "woods") else _OVER_A_DRAPE
+            outlines.append((piece.area.outline, piece.area.bottom, colour))
+    radius = max(0.045, max(scene.table) / 700)
     for outline, z, colour in outlines:
         if not outline.is_empty:
             ends = primitives.at_height(primitives.edges_of(outline), z + 0.06).reshape(-1, 3)
-            rim = pv.line_segments_from_points(ends).tube(radius=0.045, n_sides=6)
+            rim = pv.line_segments_from_points(ends).tube(radius=radius, n_sides=6)
             plotter.add_mesh(rim, color=colour, lighting=False)
 
 

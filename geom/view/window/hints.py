@@ -11,7 +11,7 @@ from PIL import Image
 
 from geom.scene.positions import XYZ
 from geom.view import tags
-from geom.view.lettering import Box, Point, Sheet, tag_font_size
+from geom.view.lettering import Box, Canvas, Point, tag_font_size
 from geom.view.marks import STYLES, Label
 from geom.view.palette import FAINT_INK, INK
 from geom.view.vtk import cameras
@@ -26,36 +26,39 @@ def words(plotter: pv.Plotter, state: State) -> Image.Image:
     """An image the size of the window, transparent wherever nothing is written."""
     width, height = plotter.window_size
     image = Image.new("RGBA", (width, height))
-    sheet, project = Sheet(image, 1), functools.partial(cameras.on_screen, plotter, (width, height))
+    canvas, project = (
+        Canvas(image, 1),
+        functools.partial(cameras.on_screen, plotter, (width, height)),
+    )
     room = max(1, width - 2 * _MARGIN)
-    sheet.panel(0, 0, width, _TOP)
-    sheet.write((_MARGIN, 20), state.prompt, 18, INK, room=room, bold=True)
-    sheet.write((_MARGIN, 46), _HELP, 15, FAINT_INK, room=room)
-    bottom = _caption(sheet, state, width, height, room)
+    canvas.panel(0, 0, width, _TOP)
+    canvas.write((_MARGIN, 20), state.prompt, 18, INK, room=room, bold=True)
+    canvas.write((_MARGIN, 46), _HELP, 15, FAINT_INK, room=room)
+    bottom = _caption(canvas, state, width, height, room)
     if state.is_at_the_eye:
         for ray in state.evidence.rays:
-            sheet.mark(project(ray.points[1]), blocked=ray.role == "blocked")
+            canvas.mark(project(ray.points[1]), blocked=ray.role == "blocked")
     else:
-        _label(sheet, plotter.camera, project, state, (0, _TOP, width, bottom))
+        _label(canvas, plotter.camera, project, state, (0, _TOP, width, bottom))
     return image
 
 
-def _caption(sheet: Sheet, state: State, width: int, height: int, room: int) -> int:
+def _caption(canvas: Canvas, state: State, width: int, height: int, room: int) -> int:
     """Write the ruling along the bottom of the window, and return the y of its top edge."""
     ghosts = ", ".join(each.name for each in state.evidence.ghosts.legend(state.scene))
     notes = [*state.evidence.notes, state.title + f". Faint: {ghosts}" * bool(ghosts)]
     rows = [row for note in notes for row in textwrap.wrap(note, max(20, room // _LETTER))]
     top = height - 58 - _ROW * len(rows)
-    sheet.panel(0, top, width, height)
+    canvas.panel(0, top, width, height)
     heading = state.evidence.heading
-    sheet.write((_MARGIN, top + 26), heading, 24, INK, room=room, bold=True)
+    canvas.write((_MARGIN, top + 26), heading, 24, INK, room=room, bold=True)
     for i, row in enumerate(rows):
-        sheet.write((_MARGIN, top + 58 + _ROW * i), row, 16, FAINT_INK, room=room)
+        canvas.write((_MARGIN, top + 58 + _ROW * i), row, 16, FAINT_INK, room=room)
     return top
 
 
 def _label(
-    sheet: Sheet, camera: pv.Camera, project: Callable[[XYZ], Point], state: State, frame: Box
+    canvas: Canvas, camera: pv.Camera, project: Callable[[XYZ], Point], state: State, frame: Box
 ) -> None:
     """Only what is in view is named, and labels keep off lines and models."""
     within, eye = shapely.box(*frame), np.array(camera.position)
@@ -63,11 +66,11 @@ def _label(
     anchors = {label: at for label, at in ahead.items() if shapely.contains_xy(within, *at)}
     avoided = tags.to_avoid(state.scene, state.evidence.strokes, project)
     size = tag_font_size(len(anchors))
-    wanted = [(at, sheet.tag_size(label.text, size)) for label, at in anchors.items()]
+    wanted = [(at, canvas.tag_size(label.text, size)) for label, at in anchors.items()]
     for label, box in zip(anchors, tags.arrange(wanted, frame, marks=avoided), strict=True):
         if box:
-            sheet.leader(anchors[label], box, STYLES[label.role].colour)
-            sheet.tag(box, label.text, STYLES[label.role].colour, size)
+            canvas.leader(anchors[label], box, STYLES[label.role].colour)
+            canvas.tag(box, label.text, STYLES[label.role].colour, size)
 
 
 def _labels(state: State) -> tuple[Label, ...]:

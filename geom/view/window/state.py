@@ -10,6 +10,7 @@ from geom.scene.positions import XYZ
 from geom.scene.scene import Scene, on_table
 from geom.scene.terrain import Terrain
 from geom.view.evidence import Evidence
+from geom.view.naming import named
 
 KEYS = {
     "m": "move a model",
@@ -33,7 +34,7 @@ class State:
         self.is_moving = self.is_at_the_eye = False
         self.in_hand: str | None = None
         self.refusal = ""
-        self.evidence = Evidence.of_scene(scene, self.game)
+        self.evidence = named(scene, Evidence.of_scene(scene, self.game))
         self._ceilings = {piece.id: _ceilings(piece) for piece in scene.terrain.values()}
         self._lifted = 0
 
@@ -120,7 +121,7 @@ class State:
         self._rule()
 
     def _rule(self) -> None:
-        self.evidence = Evidence.of_scene(self.scene, self.game)
+        self.evidence = named(self.scene, Evidence.of_scene(self.scene, self.game))
         if len(self.chosen) == 2:
             source, target = self.chosen
             question = {"ask": "sight", "game": self.game, "source": source, "target": target}

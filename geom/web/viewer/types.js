@@ -22,6 +22,7 @@
  * @typedef {object} Model
  * @property {string} id
  * @property {string} name Its id, with any control code spelt out.
+ * @property {string | null} label Its name; or in a crowd, its unit's, on one model of each.
  * @property {string} colour Its side's.
  * @property {Point} foot
  * @property {number} height

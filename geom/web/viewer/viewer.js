@@ -121,18 +121,18 @@ function missOf(model, camera, pixel) {
   return distanceToSegment(pixel, foot.slice(0, 2), head.slice(0, 2)) / Math.max(radius, NEAR_MISS);
 }
 
-/** The ruling's labels, and then the id of each model that those leave unnamed.
+/** The ruling's labels, and then those of the models that it leaves unnamed.
  * @type {(table: Table, marks: Marks) => Tag[]} */
 function tagsOf({ models, styles, labels: fixed }, { labels = [], ends = [] }) {
   const sides = new Map(models.map((model) => [model.id, model.colour]));
   const named = new Set(labels.map((label) => label.of));
   const ids = models.map((model) => ({
     at: headOf(model),
-    text: model.name,
+    text: (ends.includes(model.id) ? model.name : model.label) ?? "",
     role: "name",
     of: model.id,
   }));
-  const others = [...ids, ...fixed].filter((label) => !label.of || !named.has(label.of));
+  const others = [...ids, ...fixed].filter(({ text, of }) => text && !(of && named.has(of)));
   const tags = [...labels, ...others].map((label, i) => ({
     ...label,
     colour: (label.role === "name" && sides.get(label.of ?? "")) || styles[label.role].colour,

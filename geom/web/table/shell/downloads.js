@@ -12,7 +12,8 @@ on("questions", (shown) => (onShow = shown));
 
 /** @param {string} format */
 export async function downloadPicture(format) {
-  const body = { scene: state.sceneId, format, ...(state.mode === "ask" && onShow) };
+  const hasRulings = state.mode === "ask" && format !== "pdf";
+  const body = { scene: state.sceneId, format, ...(hasRulings && onShow) };
   download(await call("POST", "/picture", body), format);
 }
 

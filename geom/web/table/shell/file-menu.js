@@ -38,6 +38,7 @@ export function showFileMenu() {
         action("Scene file", downloadScene),
         action("Picture", () => downloadPicture("png")),
         action("Diagram", () => downloadPicture("svg")),
+        action("Sheet to print", () => downloadPicture("pdf")),
         action("One-file page", () => downloadPicture("html")),
       ),
       el("h3", {}, "Share"),

@@ -1,0 +1,68 @@
+"""Which models and units a picture names, besides those that its ruling is about."""
+
+import numpy as np
+import shapely
+
+from geom.scene.models.model import Model
+from geom.scene.scene import Scene, on_table
+from geom.view.evidence import Evidence
+from geom.view.marks import Label
+from geom.view.sketches.sketch import end_of, name_of
+
+FEW = 20
+"""More models than this are a crowd."""
+_MOST_UNITS = 40
+_ROUND_THE_MARKS = 2
+
+
+def is_crowded(scene: Scene) -> bool:
+    return len(on_table(scene)) > FEW
+
+
+def named(scene: Scene, evidence: Evidence, naming: str = "auto") -> Evidence:
+    """With the labels that one of `look.NAMINGS` asks for. The ruling's own come first."""
+    if naming == "none":
+        return evidence._replace(labels=())
+    if naming == "auto" and not is_crowded(scene):
+        naming = "models" if evidence.is_about_everyone else "ruling"
+    if naming == "ruling":
+        return evidence
+    models, about = _in_view(scene, evidence), {label.of for label in evidence.labels}
+    if naming == "models":
+        names = [name_of(end_of(scene, model.id)) for model in models if model.id not in about]
+    else:
+        units = [unit for unit in _units(models) if about.isdisjoint(model.id for model in unit)]
+        if naming == "auto" and len(units) > _MOST_UNITS:
+            units = [unit for unit in units if unit[1:]]
+        names = [_name_of_unit(scene, unit) for unit in units]
+    return evidence._replace(labels=(*evidence.labels, *names))
+
+
+def names_on_table(scene: Scene) -> tuple[Label, ...]:
+    """Those of a picture with no ruling."""
+    return named(scene, Evidence("", is_about_everyone=True)).labels
+
+
+def _in_view(scene: Scene, evidence: Evidence) -> list[Model]:
+    """A close view of a ruling is not widened to name the rest."""
+    models = list(on_table(scene).values())
+    if evidence.is_whole_table or evidence.is_about_everyone or not len(evidence.points):
+        return models
+    view = shapely.multipoints(evidence.points[:, :2]).convex_hull
+    return [model for model in models if view.dwithin(model.footprint, _ROUND_THE_MARKS)]
+
+
+def _units(models: list[Model]) -> list[list[Model]]:
+    """A model with no unit is one of its own. Casualties are in none."""
+    units: dict[object, list[Model]] = {}
+    for model in models:
+        if "casualty" not in model.tags:
+            units.setdefault(model.squad, []).append(model)
+    return list(units.values())
+
+
+def _name_of_unit(scene: Scene, unit: list[Model]) -> Label:
+    """On the model that is nearest its middle."""
+    places = np.array([model.at[:2] for model in unit])
+    model = unit[np.linalg.norm(places - places.mean(axis=0), axis=1).argmin()]
+    return name_of(end_of(scene, model.id))._replace(text=model.unit or model.id)
