@@ -1,4 +1,5 @@
-"""Sight between 50 models on tournament layouts, whose ruins block by their footprints."""
+"""Sight between 50 models on tournament layouts, whose ruins block by their footprints; and a
+survey of each."""
 
 import itertools
 import math
@@ -46,7 +47,7 @@ class ByAnyPart(Rules):
 
 
 def rows(files: list[Path], folder: Path) -> Iterator[tuple[str, str, float]]:
-    """Each figure is the mean over the layouts."""
+    """A matrix's figure is the mean over the layouts."""
     bare = layouts(files)
     tables = {
         "layouts": bare,
@@ -58,6 +59,15 @@ def rows(files: list[Path], folder: Path) -> Iterator[tuple[str, str, float]]:
         for rules in ByFootprints(), ByAnyPart(), RuinedCity():
             each = [_seconds(rules, scene) for scene in scenes]
             yield table, f"{rules.title}: a matrix of 50, ms", 1000 * float(np.mean(each))
+        for base in None, "32mm", "100mm":
+            slowest = max(_survey_seconds(scene, base) for scene in scenes)
+            yield table, f"Ruined City: the slowest survey, base {base or 'not given'}, s", slowest
+
+
+def _survey_seconds(scene: geom.Scene, base: str | None) -> float:
+    """From the table's plain data, so that nothing is kept from an earlier run."""
+    data = scene.to_dict()
+    return best_of(lambda: geom.survey(data, game=RuinedCity(), base=base)[0]["score"], 2)
 
 
 def _seconds(rules: Rules, scene: geom.Scene) -> float:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _SECONDS_TO_CONNECT = 10
 _SCENES = "Scene files, bundled tables or folders."
 _GAME = "The game to rule under, in place of each table's."
+_BASE = "The width of the base, such as 60mm. Names what it cannot get through or to."
 _OUT = "A folder for heat maps of what each zone sees."
 _SCHEDULER = "The address of a Dask scheduler to work on."
 
@@ -30,16 +31,21 @@ def survey(
     /,
     *,
     game: Annotated[str | None, Parameter(help=_GAME)] = None,
+    base: Annotated[str | None, Parameter(help=_BASE)] = None,
+    move: Annotated[str | None, Parameter(help="The inches moved in the first turn.")] = None,
+    range_: Annotated[str | None, Parameter(name="--range", help="The weapon's range.")] = None,
     out: Annotated[Path | None, Parameter(help=_OUT)] = None,
     scheduler: Annotated[str | None, Parameter(help=_SCHEDULER)] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Rank tables by how fair they are."""
+    """Rank tables by how fair they are, and how good a game they make."""
     from geom.cli.survey_text import show_reports
     from geom.surveys.batch import Failure, ranked
+    from geom.surveys.trooper import Trooper
 
+    trooper = Trooper.read(base, move, range_)
     with _executor(scheduler) as executor, progress_bar() as show:
-        outcomes = ranked(scenes, game, executor, watcher=show)
+        outcomes = ranked(scenes, game, executor, watcher=show, trooper=trooper)
     reports = [(each, source) for each, source in outcomes if not isinstance(each, Failure)]
     if out:
         for rank, (report, source) in enumerate(reports, 1):
@@ -69,7 +75,7 @@ def _save_heat_maps(report: "Report", source: Any, folder: Path, rank: int) -> N
         title = f"{rank} {Path(report.name).stem:.60} {number} {zone.id:.60}"
         name = re.sub(r"\W+", "-", title).strip("-")
         question = {"ask": "viewshed", "game": report.game, "source": zone.id, "cell": report.cell}
-        geom.draw(scene, folder / f"{name}.svg", question)
+        geom.draw(scene, folder / f"{name}.svg", question | {"base": f"{report.base}in"})
 
 
 @contextmanager

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from geom.cli import printing
 from geom.core.errors import printable
+from geom.scene.positions import XYZ
 from geom.surveys.objectives import Approach
 from geom.surveys.report import Report
 
 _WIDTH = 80
-_LONGEST_NAME, _LONGEST_ID = 44, 20
+_LONGEST_NAME, _LONGEST_ID = 32, 20
 
 
 def show_reports(reports: Sequence[Report]) -> None:
@@ -18,16 +19,19 @@ def show_reports(reports: Sequence[Report]) -> None:
         _show_report(report)
     if len(reports) > 1:
         rows = [
-            (str(rank), _cut(each.name, _LONGEST_NAME), f"{each.balance:.2f}", _favours(each))
+            (str(rank), _cut(each.name, _LONGEST_NAME), *_marks(each), _favours(each))
             for rank, each in enumerate(reports, 1)
         ]
-        printing.show_rows([("", "table", "balance", "favours"), *rows])
+        printing.show_rows([("", "table", "score", "quality", "balance", "favours"), *rows])
 
 
 def _show_report(report: Report) -> None:
     name = _cut(report.name, _LONGEST_NAME)
-    printing.say(f"{name} ({report.game}): balance {report.balance:.2f}", "bold")
-    _paragraph(report.tilt)
+    score, quality, balance = _marks(report)
+    printing.say(f"{name} ({report.game}): score {score}", "bold")
+    _paragraph(f"Quality {quality}, balance {balance}. {report.tilt}")
+    if report.worst != report.tilt:
+        _paragraph(f"Worst: {report.worst}")
     printing.say()
     _show_zones(report)
     printing.say()
@@ -40,7 +44,9 @@ def _show_report(report: Report) -> None:
     ]
     rows = [("" if i else "longest lanes", *lane) for i, lane in enumerate(lanes or [("none", "")])]
     printing.show_rows(rows)
+    _paragraph(f"{report.long_shots:.0%} of the long shots are open.")
     _paragraph(f"Terrain covers {report.coverage:.0%} of the table.{_advice(report)}")
+    _show_out_of_reach(report)
     printing.show_warnings(report.warnings)
     printing.say()
 
@@ -66,6 +72,35 @@ def _show_objectives(report: Report) -> None:
         for i, approach in enumerate(objective.approaches)
     ]
     printing.show_rows([("objective", "from", "route", "exposed there"), *rows])
+
+
+def _show_out_of_reach(report: Report) -> None:
+    if report.gaps is None or report.cut_off is None:
+        _paragraph("Give --base to name the gaps and places that stop a base.", "dim")
+        return
+    gaps = [
+        (" and ".join(map(_cut, gap.between)), f"{gap.width:.2f} in wide", _place(gap.at))
+        for gap in report.gaps
+    ]
+    places = [
+        (_cut(each.piece or "open ground"), f"{each.area:.0f} sq in", _place(each.at))
+        for each in report.cut_off
+    ]
+    base = f"a base of {report.base:.2f} in"
+    printing.say()
+    _paragraph(f"Too narrow for {base}:" if gaps else f"No gap is too narrow for {base}.")
+    printing.show_rows(gaps)
+    _paragraph("It finds no way to:" if places else "It can get to wherever it can stand.")
+    printing.show_rows(places)
+
+
+def _place(at: XYZ) -> str:
+    x, y, z = at
+    return f"({x:.1f}, {y:.1f})" + f", {z:.1f} up" * (round(z, 1) > 0)
+
+
+def _marks(report: Report) -> list[str]:
+    return [f"{mark:.2f}" for mark in (report.score, report.quality, report.balance)]
 
 
 def _figures(approach: Approach) -> tuple[str, str]:

@@ -1,5 +1,7 @@
 """Where one model may stand in one game: wherever an ordinary move of its could end."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from geom.core.lazy import lazy
@@ -22,6 +24,11 @@ class Standing:
     @lazy
     def ground(self) -> PackedGround:
         return self._ground_for(self._movement.standing_by(self._movement.prices()))
+
+    @property
+    def passes_through(self) -> Collection[str]:
+        """The kinds and traits of the pieces whose walls do not stop it."""
+        return self._movement.prices().passes_through
 
     def faults(self, bodies: Records) -> Indices:
         """Why it may not stand as each of these bodies does. See `footing.faults_of`."""

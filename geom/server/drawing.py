@@ -20,6 +20,7 @@ from geom.server.routing import Endpoints
 from geom.server.scene_routes import SIGHT
 from geom.server.service import answers
 from geom.surveys.report import report
+from geom.surveys.trooper import Trooper
 from geom.view.evidence import Evidence
 from geom.view.page.data import marks_data, table_data
 from geom.view.plan.floor_plan import floor_plan, plan_json
@@ -38,6 +39,9 @@ def _read_parts(value: object, origin: parsing.Origin) -> list[str]:
 
 
 Parts = Annotated[Sequence[str], parsing.Field(_read_parts, parsing.array_schema({"enum": _PARTS}))]
+
+
+GivenLength = Annotated[object, parsing.Field(lambda value, origin: value, parsing.LENGTH_SCHEMA)]
 
 
 def _read_pixels(value: object, origin: parsing.Origin) -> tuple[int, ...]:
@@ -112,10 +116,17 @@ def html(scene: Scene, question: GivenQuestion = None) -> bytes:
 
 
 @routes.add("POST /survey", gives.SURVEY, _ON_CROSSROADS)
-def survey(scene: Scene, game: GameName = None) -> bytes:
-    """How fair the table is."""
+def survey(
+    scene: Scene,
+    game: GameName = None,
+    base: GivenLength = None,
+    move: GivenLength = None,
+    range: GivenLength = None,
+) -> bytes:
+    """How fair the table is, and how good a game it makes."""
+    trooper = Trooper.read(base, move, range)
     with watched_by(lambda doing, share: stopping.check()):
-        return json_bytes(report(scene, scene.name or "Table", game).to_dict())
+        return json_bytes(report(scene, scene.name or "Table", game, trooper).to_dict())
 
 
 @routes.add("POST /check", gives.CHECK, _ON_CROSSROADS)

@@ -17,6 +17,7 @@ from geom.server.json_types import Binary, GivenQuestion, Json
 from geom.server.routing import Endpoints
 from geom.server.scene_routes import SIGHT
 from geom.surveys.report import report
+from geom.surveys.trooper import Trooper
 from geom.view.evidence import Evidence
 from geom.view.marks import Stroke
 from geom.view.renderers import render
@@ -62,10 +63,11 @@ def _evidence(scene: Scene, question: Json) -> tuple[Scene, Evidence]:
         asked = put(scene, question)
         return asked.scene, Evidence.of(asked)
     with watched_by(lambda doing, share: stopping.check()):
-        found = report(scene, "", parsing.text(question.get("game") or scene.game))
+        trooper = Trooper.read(*map(question.get, Trooper._fields))
+        found = report(scene, "", parsing.text(question.get("game") or scene.game), trooper)
     return scene, Evidence.of_scene(scene, found.game)._replace(
-        heading=f"Survey: balance {found.balance:.2f}, out of 1",
-        notes=(found.tilt, f"{found.coverage:.0%} is terrain. The longest clear shots are drawn."),
+        heading=f"Survey: score {found.score:.2f} and balance {found.balance:.2f}, out of 1",
+        notes=(*dict.fromkeys((found.worst, found.tilt)), "The longest clear shots are drawn."),
         strokes=tuple(Stroke((lane.start, lane.end), "clear") for lane in found.lanes),
     )
 

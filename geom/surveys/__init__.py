@@ -1,1 +1,1 @@
-"""Whether a table is fair: how safe each zone is, the routes to its objectives, and its lanes."""
+"""Whether a table is fair and makes a good game: its zones, objectives, lanes and gaps."""

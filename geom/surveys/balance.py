@@ -1,10 +1,12 @@
 """Compares the sides, and says what tilts the table most."""
 
+import functools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from geom.measure.body_batch import Flags
 from geom.surveys.objectives import Objective
 from geom.surveys.zones import Zone
 
@@ -46,13 +48,19 @@ def tilt_of(zones: list[Zone], areas: list[float], objectives: list[Objective]) 
     return Tilt(balance, edge.side, f"The table favours {edge.side}: {edge.text}.")
 
 
-def _edges(zones: list[Zone], areas: list[float], objectives: list[Objective]) -> Iterator[Edge]:
+def mean_by_side(zones: list[Zone], areas: list[float], figures: Any) -> dict[str, float]:
+    """From one figure for each zone."""
+    own = _zones_by_side(zones)
+    return {side: float(np.average(figures, weights=own[side] * areas)) for side in own}
+
+
+def _zones_by_side(zones: list[Zone]) -> dict[str, Flags]:
     sides = np.array([zone.side for zone in zones])
-    own = {zone.side: sides == zone.side for zone in zones}
+    return {zone.side: sides == zone.side for zone in zones}
 
-    def by_side(figures: Any) -> dict[str, float]:
-        return {s: float(np.average(figures, weights=own[s] * areas)) for s in own}
 
+def _edges(zones: list[Zone], areas: list[float], objectives: list[Objective]) -> Iterator[Edge]:
+    own, by_side = _zones_by_side(zones), functools.partial(mean_by_side, zones, areas)
     yield _edge(by_side([zone.safe for zone in zones]), _SAFER, margin=_SAFE_MARGIN)
     exposures = by_side([zone.exposure for zone in zones])
     yield _edge(exposures, _COVERED, less_is_better=True, out_of=_LOW_EXPOSURE)

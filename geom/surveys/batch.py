@@ -14,6 +14,7 @@ from geom.games.registry import known_game, rules_with
 from geom.games.rules import Rules
 from geom.scene.scene import Scene
 from geom.surveys.report import Report, report
+from geom.surveys.trooper import Trooper
 
 Source = Scene | str | os.PathLike[str] | Mapping[str, Any]
 
@@ -32,14 +33,19 @@ def survey(
     game: Rules | str | None = None,
     executor: Executor | None = None,
     progress: Callable[[int, int], object] | None = None,
+    base: float | str | None = None,
+    move: float | str | None = None,
+    range: float | str | None = None,
 ) -> list[dict[str, Any]]:
-    """One row a table, the best balanced first, and any that failed last, with their `error`.
+    """One row a table, the best first, and any that failed last, with their `error`.
 
     Give scenes, files or folders of files. They are read here, so an executor's workers need no
     access to them. `progress` is called with how many are done, and of how many. `game` is a
-    name, or rules such as `geom.rules` gives.
+    name, or rules such as `geom.rules` gives. `base`, `move` and `range` replace those of the usual
+    trooper; with a `base`, the gaps and places that it cannot get through or to are named.
     """
-    return [outcome.to_dict() for outcome, _ in ranked(scenes, game, executor, progress)]
+    outcomes = ranked(scenes, game, executor, progress, trooper=Trooper.read(base, move, range))
+    return [outcome.to_dict() for outcome, _ in outcomes]
 
 
 def ranked(
@@ -48,6 +54,7 @@ def ranked(
     executor: Executor | None,
     progress: Callable[[int, int], object] | None = None,
     watcher: OnProgress = lambda doing, share: None,
+    trooper: Trooper = Trooper(),
 ) -> list[tuple[Report | Failure, Source]]:
     """`watcher` is told the share of the batch that is done, even within a table surveyed here."""
     if game and rules_with(game, {}) is not game:
@@ -56,7 +63,7 @@ def ranked(
     sources = [each for given in ([scenes] if is_one else scenes) for each in _expand(given)]
     done: dict[int, Report | Failure] = {}
     with watched_by(lambda name, share: watcher(name, (len(done) + share) / len(sources))):
-        for index, outcome in _outcomes(sources, game, executor):
+        for index, outcome in _outcomes(sources, game, trooper, executor):
             done[index] = outcome
             watcher(outcome.name, len(done) / len(sources))
             if progress:
@@ -66,7 +73,7 @@ def ranked(
 
 
 def _outcomes(
-    sources: list[Source], game: Rules | str | None, executor: Executor | None
+    sources: list[Source], game: Rules | str | None, trooper: Trooper, executor: Executor | None
 ) -> Iterator[tuple[int, Report | Failure]]:
     futures = {}
     for index, source in enumerate(sources):
@@ -76,7 +83,7 @@ def _outcomes(
         except GeomError as error:
             yield index, Failure(name or f"table {index + 1}", error)
             continue
-        job = scene, name or scene.name or f"table {index + 1}", game
+        job = scene, name or scene.name or f"table {index + 1}", game, trooper
         if executor:
             futures[executor.submit(_attempt, *job)] = index
         else:
@@ -84,9 +91,11 @@ def _outcomes(
     yield from ((futures[future], future.result()) for future in as_completed(futures))
 
 
-def _attempt(scene: Scene, name: str, game: Rules | str | None) -> Report | Failure:
+def _attempt(
+    scene: Scene, name: str, game: Rules | str | None, trooper: Trooper
+) -> Report | Failure:
     try:
-        return report(scene, name, game)
+        return report(scene, name, game, trooper)
     except GeomError as error:
         return Failure(name, error)
 
@@ -105,4 +114,4 @@ def _expand(source: Source) -> list[Source]:
 def _rank(outcome: Report | Failure) -> tuple[float, ...]:
     if isinstance(outcome, Failure):
         return (1,)
-    return 0, -round(outcome.balance, 2), -outcome.obstructing
+    return 0, -round(outcome.score, 2), -round(outcome.balance, 2), -outcome.obstructing

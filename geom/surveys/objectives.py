@@ -12,12 +12,9 @@ from geom.core.tolerances import CONTACT
 from geom.measure.symmetries import Symmetry, symmetries_of
 from geom.rays.shapes import Floats
 from geom.scene.region import Region
-from geom.scene.scene import Scene
-from geom.surveys.sampling import Troopers, grown
+from geom.surveys.sampling import RUNNER, Troopers, grown
 from geom.surveys.zones import Camp, firing_positions
 
-_RUNNER = "\0runner"
-_ENOUGH_ACTIONS = 1000
 _STARTS, _STARTS_APART = 3, 4
 _WORTH_A_SEARCH = 2
 """Another start is tried only if it might save this many inches for each that has been tried."""
@@ -43,32 +40,54 @@ class Race:
     def __init__(self, troopers: Troopers, camps: list[Camp], goals: list[Region]) -> None:
         self._troopers, self._camps, self._goals = troopers, camps, goals
         self._rules, self._scene = troopers.rules, troopers.scene
-        self._allowance = self._rules.first_turn.allowance
         self._costs: dict[tuple[str, str], float] = {}
 
     def search(self, camp: Camp, goal: Region) -> None:
-        """From a few of the zone's nearest places."""
-        for tried, (start, least) in enumerate(itertools.islice(self._starts(camp, goal), _STARTS)):
+        """From a few of the zone's nearest places; and failing those, which may be shut in, as far
+        as a search goes from one outdoors."""
+        starts = self._starts(camp, goal)
+        for tried, (start, least) in enumerate(itertools.islice(starts, _STARTS)):
             if least + tried * _WORTH_A_SEARCH >= self._cost(camp, goal):
                 return
             if least <= CONTACT:
                 self._try_everywhere(start, [])
                 return
-            scene = self._with_runner(start)
-            route = self._rules.route(scene, _RUNNER, goal.id, allowance=self._allowance)
-            self._try_everywhere(start, route.waypoints)
+            self._try_everywhere(start, self._route(start, goal).waypoints)
+        if (camp.id, goal.id) not in self._costs:
+            outdoors = (
+                at for at, _ in starts if not self._troopers.built.intersects(shapely.Point(at))
+            )
+            if first := next(outdoors, None):
+                route = self._route(first, goal, actions=self._troopers.most_actions)
+                self._try_everywhere(first, route.waypoints)
+
+    def joins(self, camp: Camp, goal: Region) -> bool:
+        """Whether there is a way at all: however long, and even by opening doors."""
+        if (camp.id, goal.id) in self._costs:
+            return True
+        route = self._route(
+            camp.in_the_open, goal, actions=self._troopers.most_actions, open_doors=True
+        )
+        return all(reason.code != "no-route" for reason in route.reasons)
 
     def result(self, goal: Region) -> Objective:
-        troopers = self._troopers
-        holders = troopers.spread_over(grown(goal.footprint, troopers.radius), _HOLDERS)
-        holders = holders.where(holders.is_lowest)
-        approaches = []
-        for camp in self._camps:
-            cost = self._costs.get((camp.id, goal.id))
-            shots = troopers.shots(firing_positions(camp.enemies_in(self._camps)), holders)
-            exposure = shots.exposure if len(holders.at) else None
-            approaches.append(Approach(camp.id, cost, exposure))
+        exposures = self.exposures(grown(goal.footprint, self._troopers.radius))
+        approaches = [
+            Approach(camp.id, self._costs.get((camp.id, goal.id)), exposure)
+            for camp, exposure in itertools.zip_longest(self._camps, exposures)
+        ]
         return Objective(goal.id, approaches)
+
+    def exposures(self, area: shapely.Geometry) -> list[float]:
+        """Of a trooper there, to each zone's enemies. There are none if none can stand there."""
+        holders = self._troopers.spread_over(area, _HOLDERS)
+        holders = holders.where(holders.is_lowest)
+        lookers = (firing_positions(camp.enemies_in(self._camps)) for camp in self._camps)
+        return [self._troopers.shots(each, holders).exposure for each in lookers if len(holders.at)]
+
+    def _route(self, start: list[float], goal: Region, **options: Any) -> Any:
+        scene, allowance = self._troopers.with_runner(start), self._troopers.allowance
+        return self._rules.route(scene, RUNNER, goal.id, allowance=allowance, **options)
 
     def _starts(self, camp: Camp, goal: Region) -> Iterator[tuple[list[float], float]]:
         """Places well apart, the nearest first, each with its gap from the objective."""
@@ -100,12 +119,11 @@ class Race:
         goals = [goal for goal in self._goals if self._gaps(end, goal)[0] <= CONTACT]
         if not (camps and goals):
             return
-        scene, cost = self._with_runner(start), 0.0
-        if not self._rules.stand(scene, _RUNNER).legal:
+        if not self._rules.stand(self._troopers.with_runner(start), RUNNER).legal:
             return
+        cost = 0.0
         if path:
-            order: Any = {"allowance": self._allowance, "actions": _ENOUGH_ACTIONS}
-            if not (move := self._rules.move(scene, _RUNNER, path, **order)).legal:
+            if not (move := self._troopers.move(start, path)).legal:
                 return
             cost = move.cost
         for camp, goal in itertools.product(camps, goals):
@@ -133,6 +151,3 @@ class Race:
     def _gaps(self, places: Floats, goal: Region) -> Floats:
         centres = shapely.distance(goal.footprint, shapely.points(places[:, :2]))
         return np.asarray(centres - self._troopers.radius)
-
-    def _with_runner(self, start: list[float]) -> Scene:
-        return self._scene.add(models=[{"id": _RUNNER, "at": start}])

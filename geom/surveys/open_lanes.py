@@ -1,5 +1,6 @@
-"""The longest clear shots on a table."""
+"""The long shots on a table: how many are open, and the longest."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,11 +10,13 @@ import shapely
 from geom.scene.positions import XYZ
 from geom.surveys.sampling import Samples, Troopers, grown
 
-_ENDS = 200
+_ENDS, _FEWER_ENDS = 200, 80
 _AT_ONCE = 2000
 _MARGIN = 1.5
 _LANES = 3
 _LANES_APART = 6
+_LONG = 1 / 3
+"""Of the table's diagonal."""
 
 
 class OpenLane(NamedTuple):
@@ -22,13 +25,33 @@ class OpenLane(NamedTuple):
     end: XYZ
 
 
-def longest_lanes(troopers: Troopers) -> list[OpenLane]:
-    """With clear sight both ways, between a spread of the lowest places."""
+class Lanes(NamedTuple):
+    longest: list[OpenLane]
+    long: float
+    """A shot of more inches than this is a long one."""
+    exposure: float
+    """Of a trooper anywhere, to long shots."""
+
+
+def lanes_of(troopers: Troopers) -> Lanes:
+    ends, long = _spread(troopers, _FEWER_ENDS), _LONG * math.hypot(*troopers.scene.table)
+    pairs = np.argwhere(np.linalg.norm(ends.at[:, None, :2] - ends.at[:, :2], axis=2) > long)
+    exposure = troopers.shots_between(ends, pairs).exposure if len(pairs) else 0.0
+    return Lanes(_longest(troopers), long, exposure)
+
+
+def _spread(troopers: Troopers, count: int) -> Samples:
+    """The lowest places, at about so many points all over the table."""
     table = troopers.scene.table
     inside = grown(shapely.box(0, 0, *table), -min(_MARGIN, min(table) / 4))
-    samples = troopers.spread_over(inside, _ENDS)
+    samples = troopers.spread_over(inside, count)
+    return samples.where(samples.is_lowest)
+
+
+def _longest(troopers: Troopers) -> list[OpenLane]:
+    """With clear sight both ways."""
     lanes: list[OpenLane] = []
-    for lane in _longest_first(troopers, samples.where(samples.is_lowest)):
+    for lane in _longest_first(troopers, _spread(troopers, _ENDS)):
         if not any(_is_alongside(lane, other) for other in lanes):
             lanes.append(lane)
         if len(lanes) == _LANES:
@@ -44,7 +67,7 @@ def _longest_first(troopers: Troopers, ends: Samples) -> Iterator[OpenLane]:
     for first in range(0, len(order), _AT_ONCE):
         rows = order[first : first + _AT_ONCE]
         for way in np.s_[:], np.s_[::-1]:
-            rows = rows[troopers.are_clear(ends, pairs[rows][:, way])]
+            rows = rows[troopers.shots_between(ends, pairs[rows][:, way]).level == 0]
         for length, (start, end) in zip(lengths[rows], ends.at[pairs[rows]].tolist(), strict=True):
             yield OpenLane(float(length), tuple(start), tuple(end))
 

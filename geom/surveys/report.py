@@ -1,8 +1,10 @@
 """The survey of one table. Its models are taken off first, and standard ones stand in."""
 
+import functools
 import itertools
 import math
 from collections.abc import Callable
+from statistics import fmean
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -16,12 +18,18 @@ from geom.measure.thresholds import within
 from geom.referee.answers import Caution, plain
 from geom.referee.formation import DEPLOYMENT, OBJECTIVE
 from geom.referee.movement import Movement
+from geom.scene.region import Region
 from geom.scene.scene import Scene, packed_scene
+from geom.scene.terrain import Terrain
 from geom.scene.unread import refuse_partly_read
-from geom.surveys.balance import tilt_of
+from geom.surveys.balance import mean_by_side, tilt_of
+from geom.surveys.cut_off import CutOff, cut_off
+from geom.surveys.narrow_gaps import NarrowGap, narrow_gaps
 from geom.surveys.objectives import Objective, Race
-from geom.surveys.open_lanes import OpenLane, longest_lanes
+from geom.surveys.open_lanes import OpenLane, lanes_of
+from geom.surveys.quality import rating_of
 from geom.surveys.sampling import Troopers
+from geom.surveys.trooper import Trooper
 from geom.surveys.zones import Camp, Zone, deployed, regions_of
 
 T = TypeVar("T")
@@ -30,7 +38,12 @@ OBSTRUCTS = 0.5
 """A piece this tall is large enough to obstruct sight."""
 
 _CELLS, _SAMPLED_CELLS = 1300, 600
-_NO_MOVES = Caution("no-routes", "The game has no rules for moves, so no route has a cost.")
+_NO_MOVES = Caution("no-routes", "The game has no rules for moves, so no way is sought.")
+_NOTHING_HIDES = Caution(
+    "nothing-hides",
+    "No long shot is hindered: in this game, these areas hide nothing. Give the pieces walls, or "
+    "survey them under a game in which footprints block.",
+)
 
 
 class Threat(NamedTuple):
@@ -43,13 +56,20 @@ class Threat(NamedTuple):
 class Report(NamedTuple):
     name: str
     game: str
+    score: float
+    worst: str
+    quality: float
     balance: float
     favours: str | None
     tilt: str
+    base: float
     first_turn: Threat
     zones: list[Zone]
     objectives: list[Objective]
     lanes: list[OpenLane]
+    long_shots: float
+    gaps: list[NarrowGap] | None
+    cut_off: list[CutOff] | None
     cell: float
     coverage: float
     obstructing: float
@@ -62,50 +82,101 @@ class Report(NamedTuple):
         return fields
 
 
-def report(scene: Scene, name: str, game: Rules | str | None) -> Report:
+def report(
+    scene: Scene, name: str, game: Rules | str | None, trooper: Trooper = Trooper()
+) -> Report:
     rules = rules_with(game or scene.game, {})
     if rules.measured_in != "in":
         raise NoRule(f"{rules.title} is not played on open terrain. Survey it under another game.")
     refuse_partly_read(packed_scene(scene))
     empty, warnings = deployed(scene)
     regions, goals = regions_of(empty, DEPLOYMENT), regions_of(empty, OBJECTIVE)
-    step = _counter(name, len(regions) * (2 + len(goals)) + 2)
-    troopers = Troopers(rules, empty)
-    cell = round(max(math.sqrt(math.prod(scene.table) / _CELLS), 1), 1)
+    step = _counter(name, len(regions) * (2 + len(goals)) + 3)
+    troopers = Troopers(rules, empty, trooper)
     table = troopers.all_over(max(math.sqrt(math.prod(scene.table) / _SAMPLED_CELLS), 1))
     camps = [step(Camp(troopers, region)) for region in regions]
     zones = [step(camp.surveyed(camps, table)) for camp in camps]
 
-    race = Race(troopers, camps, goals)
-    if rules.class_for(Movement) is not Movement:
+    has_moves, race = rules.class_for(Movement) is not Movement, Race(troopers, camps, goals)
+    if has_moves:
         for camp, goal in itertools.product(camps, goals):
             race.search(camp, goal)
             step(None)
-    elif goals:
+    elif goals or trooper.base:
         warnings.append(_NO_MOVES)
+    barred = _missing_route(race, camps, goals, empty) if has_moves else None
     objectives = [race.result(goal) for goal in goals]
 
-    lanes = step(longest_lanes(troopers))
-    tilt = tilt_of(zones, [camp.area.area for camp in camps], objectives)
-    obstructing, advice = step(_coverage(scene, OBSTRUCTS)), rules.terrain_advice
+    lanes, areas = step(lanes_of(troopers)), [camp.area.area for camp in camps]
+    tilt = tilt_of(zones, areas, objectives)
+    safe = mean_by_side(zones, areas, [zone.safe for zone in zones])
+    rating = rating_of(tilt, safe, _exposures(race, objectives, empty), lanes, barred)
+    gaps, places = step(
+        _out_of_reach(troopers, trooper, camps) if has_moves and trooper.base else (None, None)
+    )
+    obstructing, advice = _coverage(scene, OBSTRUCTS), rules.terrain_advice
     follows = advice and bool(within(advice[0], obstructing) and within(obstructing, advice[1]))
+    if lanes.exposure == 1 and any(map(_is_only_a_tall_area, scene.terrain.values())):
+        warnings.append(_NOTHING_HIDES)
     return Report(
         name=name,
         game=name_of(game) if isinstance(game, Rules) else game or scene.game,
+        score=tilt.balance * rating.quality,
+        worst=rating.worst,
+        quality=rating.quality,
         balance=tilt.balance,
         favours=tilt.favours,
         tilt=tilt.sentence,
-        first_turn=Threat(float(rules.first_turn.move), float(rules.first_turn.range)),
+        base=2 * troopers.radius,
+        first_turn=Threat(troopers.first_move, troopers.range),
         zones=zones,
         objectives=objectives,
-        lanes=lanes,
-        cell=cell,
+        lanes=lanes.longest,
+        long_shots=lanes.exposure,
+        gaps=gaps,
+        cut_off=places,
+        cell=round(max(math.sqrt(math.prod(scene.table) / _CELLS), 1), 1),
         coverage=_coverage(scene, 0),
         obstructing=obstructing,
         advice=advice,
         follows_advice=follows,
         warnings=warnings,
     )
+
+
+def _missing_route(race: Race, camps: list[Camp], goals: list[Region], scene: Scene) -> str | None:
+    """One is sought from each side to each objective, and from the first side to its enemy."""
+    sides = {camp.side: [each for each in camps if each.side == camp.side] for camp in camps}
+    enemy = scene.regions[camps[0].enemies_in(camps)[0].id]
+    for side, goal in (camps[0].side, enemy), *itertools.product(sides, goals):
+        if not any(race.joins(camp, goal) for camp in sides[side]):
+            return f"No route was found for {side} to {goal.id}."
+    return None
+
+
+def _exposures(race: Race, objectives: list[Objective], scene: Scene) -> dict[str, float]:
+    """The mean on each objective that can be held. With none, the middle is fought over."""
+    figures = {
+        o.id: [a.exposure for a in o.approaches if a.exposure is not None] for o in objectives
+    }
+    if not any(figures.values()):
+        middle = shapely.box(*np.outer((1 / 3, 2 / 3), scene.table).flat)
+        figures = {"the middle of the table": race.exposures(middle)}
+    return {name: fmean(each) for name, each in figures.items() if each}
+
+
+def _out_of_reach(
+    troopers: Troopers, trooper: Trooper, camps: list[Camp]
+) -> tuple[list[NarrowGap], list[CutOff]]:
+    """With every door and hatch open, since a model can open them."""
+    shut = [o.id for o in troopers.scene.openings.values() if not o.open and o.kind != "window"]
+    opened = Troopers(troopers.rules, functools.reduce(Scene.open, shut, troopers.scene), trooper)
+    return narrow_gaps(opened), cut_off(opened, camps)
+
+
+def _is_only_a_tall_area(piece: Terrain) -> bool:
+    is_tall = within(OBSTRUCTS, np.ptp(piece.bounds[:, 2]))
+    return bool(is_tall and not piece.solid and not piece.is_marker)
 
 
 def _counter(name: str, steps: int) -> Callable[[T], T]:

@@ -5,25 +5,37 @@ that do too. A viewshed's grid, which starts at a corner, would not.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from geom.core import limits
+from geom.core.lazy import lazy
 from geom.core.tolerances import LIMIT
 from geom.games.rules import Rules
 from geom.measure.body_batch import BodyBatch, Flags
+from geom.measure.footing import supports_of
 from geom.measure.gaps import Indices
 from geom.measure.thresholds import within
+from geom.meshes.footprints import without_holes
 from geom.moves.grid import grid_shape, standing_at
+from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.referee.referee import Referee
 from geom.referee.standing import Standing
 from geom.scene.packed.floor_finding import EXACT
 from geom.scene.scene import Scene
+from geom.scene.terrain import Terrain
 from geom.sight.facts import View, every_pair
+from geom.surveys.trooper import Trooper
 
+RUNNER = "\0runner"
+
+_ENOUGH_ACTIONS = 1000
+_SLOWEST = 1
+"""A trooper who moves less than this in the first turn goes at the usual pace after it."""
 _NOWHERE = [-1e5, -1e5, 0]
 _LOOKER, _TARGET = 0, 1
 _FINEST, _MOST_ALONG = 0.25, 200
@@ -43,8 +55,6 @@ class Samples(NamedTuple):
 
 
 class Shots(NamedTuple):
-    """Each array is (lookers, targets)."""
-
     level: NDArray[np.int8]
     seen: Flags
     distance: Floats
@@ -56,16 +66,31 @@ class Shots(NamedTuple):
 
 
 class Troopers:
-    """Stands a standard model anywhere on a table that has no models."""
+    """Stands a trooper anywhere on a table that has no models."""
 
-    def __init__(self, rules: Rules, empty: Scene) -> None:
-        self.rules, self.scene = rules, empty
-        pair = [{"id": name, "at": _NOWHERE} for name in ("\0looker", "\0target")]
+    def __init__(self, rules: Rules, empty: Scene, trooper: Trooper) -> None:
+        self.rules, self.scene, usual = rules, empty, rules.first_turn
+        self.first_move = float(usual.move if trooper.move is None else trooper.move)
+        self.range = float(usual.range if trooper.range is None else trooper.range)
+        is_static = self.first_move < _SLOWEST
+        self.allowance = usual.allowance if is_static else self.first_move / usual.actions
+        """For one action of a route."""
+        self.most_actions = int(limits.SEARCH_INCHES / self.allowance)
+        """That one search may have."""
+        self._fields: dict[str, object] = {"base": f"{trooper.base}in"} if trooper.base else {}
+        pair = [self._fields | {"id": name, "at": _NOWHERE} for name in ("\0looker", "\0target")]
         self._referee = Referee(rules, empty.add(models=pair))
         self._packed = packed = self._referee.packed
-        self._ground = Standing(self._referee, packed.models[0]).ground
+        standing = Standing(self._referee, packed.models[0])
+        self._ground, self.passes_through = standing.ground, standing.passes_through
         self._table = shapely.box(0, 0, *empty.table)
         self.radius, self.height = packed.models[0].base.width / 2, packed.models[0].height
+
+    @lazy
+    def built(self) -> shapely.Geometry:
+        """The ground that solids cover or enclose, but for hills."""
+        pieces = (p for p in self.scene.terrain.values() if p.solid and p.kind != "hill")
+        return shapely.GeometryCollection([without_holes(piece.shadow) for piece in pieces])
 
     def at(self, points: Floats) -> Samples:
         """On every floor over (n, 2) points."""
@@ -101,21 +126,38 @@ class Troopers:
         return ends.where(np.isin(np.arange(len(ends.at)), end[is_clear]))
 
     def shots(self, lookers: Samples, targets: Samples) -> Shots:
-        """From each looker at each target."""
-        rules, shape = self.rules, (len(lookers.at), len(targets.at))
-        if not all(shape):
-            return Shots(np.zeros(shape, np.int8), np.zeros(shape, bool), np.zeros(shape))
-        view = self._view(lookers, targets, every_pair(*map(np.arange, shape)))
-        level = view.outward(rules._judged(view)[0]).reshape(shape)
-        distance = view.outward(rules.distance(view)).reshape(shape)
-        return Shots(level, level != len(rules.levels) - 1, distance)
+        """From each looker at each target. Each array is (lookers, targets)."""
+        shape = len(lookers.at), len(targets.at)
+        shots = self._shots(lookers, targets, every_pair(*map(np.arange, shape)))
+        return Shots(
+            shots.level.reshape(shape), shots.seen.reshape(shape), shots.distance.reshape(shape)
+        )
 
-    def are_clear(self, ends: Samples, pairs: Indices) -> Flags:
-        """For (n, 2) pairs of the ends, whether the first has clear sight of the second."""
+    def shots_between(self, ends: Samples, pairs: Indices) -> Shots:
+        """For (n, 2) pairs of the ends, from the first at the second."""
+        return self._shots(ends, ends, pairs)
+
+    def supports(self, places: Floats) -> list[Terrain | None]:
+        """The piece that a trooper rests on at each of (n, 3) places."""
+        terrain, bodies = self._packed.terrain, self._packed.at_each(_LOOKER, places, EXACT)
+        found = supports_of(terrain, bodies).tolist()
+        return [None if i == NOBODY else terrain.solid_pieces[i] for i in found]
+
+    def with_runner(self, start: list[float]) -> Scene:
+        """The table with one trooper on it, whose id is `RUNNER`."""
+        return self.scene.add(models=[self._fields | {"id": RUNNER, "at": start}])
+
+    def move(self, start: list[float], path: list[Any]) -> Any:
+        """The ruling on it, with as many actions as it needs."""
+        order: Any = {"allowance": self.allowance, "actions": _ENOUGH_ACTIONS}
+        return self.rules.move(self.with_runner(start), RUNNER, path, **order)
+
+    def _shots(self, lookers: Samples, targets: Samples, pairs: Indices) -> Shots:
         if not len(pairs):
-            return np.zeros(0, bool)
-        view = self._view(ends, ends, pairs)
-        return np.asarray(view.outward(self.rules._judged(view)[0]) == 0)
+            return Shots(np.zeros(0, np.int8), np.zeros(0, bool), np.zeros(0))
+        rules, view = self.rules, self._view(lookers, targets, pairs)
+        level = view.outward(rules._judged(view)[0])
+        return Shots(level, level != len(rules.levels) - 1, view.outward(rules.distance(view)))
 
     def _view(self, lookers: Samples, targets: Samples, pairs: Indices) -> View:
         packed, bodies = self._packed, []

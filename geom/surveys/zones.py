@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import shapely
 
 from geom.core.errors import BadValue, quote
+from geom.core.lazy import lazy
 from geom.measure.thresholds import within
 from geom.referee.answers import Caution
 from geom.referee.formation import DEPLOYMENT
@@ -45,11 +47,18 @@ class Camp:
             raise BadValue(f"no model can stand in {quote(region.id)}. Move it, or enlarge it.")
         lookouts = troopers.spread_over(self.area, _LOOKOUTS)
         self.lookouts = lookouts if len(lookouts.at) else self.places
-        move = troopers.rules.first_turn.move
+        move = troopers.first_move
         near = troopers.spread_over(grown(self.area, move), _FIRING_POSITIONS)
         near = near.where(within(shapely.distance(self.area, shapely.points(near.at[:, :2])), move))
         self.advanced = troopers.after_a_move(self.places, near, move + _BETWEEN_SAMPLES)
         """Where else its side may be when it shoots in the first turn."""
+
+    @lazy
+    def in_the_open(self) -> list[float]:
+        """Its place that is furthest from any solid, and so least likely to be shut in."""
+        places = self.places.at[self.places.is_lowest]
+        room = shapely.distance(self._troopers.built, shapely.points(places[:, :2]))
+        return [*places[np.lexsort((places[:, 2], -np.nan_to_num(room)))[0]].tolist()]
 
     def enemies_in(self, camps: list["Camp"]) -> list["Camp"]:
         return [camp for camp in camps if camp.side != self.side]
@@ -57,7 +66,7 @@ class Camp:
     def surveyed(self, camps: list["Camp"], table: Samples) -> Zone:
         troopers, enemies = self._troopers, self.enemies_in(camps)
         incoming = troopers.shots(firing_positions(enemies), self.places)
-        is_hit = incoming.seen & within(incoming.distance, troopers.rules.first_turn.range)
+        is_hit = incoming.seen & within(incoming.distance, troopers.range)
         from_their_zones = incoming.seen[: sum(len(camp.lookouts.at) for camp in enemies)]
         seen = troopers.shots(self.lookouts, table).seen
         return Zone(

@@ -98,6 +98,10 @@ class Label(NamedTuple):
     """The id of the model or piece that it is about."""
 
 
+class UnitLabel(Label):
+    """A unit's name. It is on one of its models, but is not about that one."""
+
+
 class Swatch(NamedTuple):
     name: str
     colour: str

@@ -6,7 +6,7 @@ import shapely
 from geom.scene.models.model import Model
 from geom.scene.scene import Scene, on_table
 from geom.view.evidence import Evidence
-from geom.view.marks import Label
+from geom.view.marks import Label, UnitLabel
 from geom.view.sketches.sketch import end_of, name_of
 
 FEW = 20
@@ -65,4 +65,4 @@ def _name_of_unit(scene: Scene, unit: list[Model]) -> Label:
     """On the model that is nearest its middle."""
     places = np.array([model.at[:2] for model in unit])
     model = unit[np.linalg.norm(places - places.mean(axis=0), axis=1).argmin()]
-    return name_of(end_of(scene, model.id))._replace(text=model.unit or model.id)
+    return UnitLabel(end_of(scene, model.id).up(1), model.unit or model.id, of=model.id)

@@ -9,6 +9,7 @@ from geom.rays.shapes import Floats
 from geom.rulings.line import Line
 from geom.scene.scene import Scene, on_table, packed_scene
 from geom.view.evidence import Evidence
+from geom.view.marks import UnitLabel
 
 _OFF = np.array([0, 0, 0.1])
 _SAME_LEVEL = 1.0
@@ -17,7 +18,7 @@ _SAME_LEVEL = 1.0
 def in_the_way(scene: Scene, evidence: Evidence, camera: Floats) -> set[str]:
     """The pieces over a line, or in front of a model that matters or of what a label points at.
     Also glass. Never hills, nor ghosts, which are translucent already."""
-    about = [each.id for each in evidence.lit] + [label.of for label in evidence.labels]
+    about = [each.id for each in evidence.lit] + _named(evidence)
     is_all = evidence.is_whole_table and not evidence.drape
     models = [m for m in on_table(scene).values() if m.id in about or is_all]
     middles = [np.add(scene.position(m.id), (0, 0, 0.7 * m.posed_height)) for m in models]
@@ -38,12 +39,16 @@ def cells_to_show(scene: Scene, evidence: Evidence, translucent: set[str]) -> ND
     assert evidence.drape
     x, y, z = evidence.drape.places.T
     is_shown = np.ones(len(z), bool)
-    feet = [scene.position(label.of) for label in evidence.labels if label.of in scene.models]
+    feet = [scene.position(name) for name in _named(evidence) if name in scene.models]
     for piece in map(scene.terrain.__getitem__, translucent):
         inside = (foot[2] for foot in feet if shapely.intersects_xy(piece.footprint, *foot[:2]))
         level = next(inside, piece.solid_bounds[0, 2])
         is_shown &= ~shapely.intersects_xy(piece.shadow, x, y) | (abs(z - level) < _SAME_LEVEL)
     return is_shown | evidence.drape.in_the_air
+
+
+def _named(evidence: Evidence) -> list[str]:
+    return [each.of for each in evidence.labels if each.of and not isinstance(each, UnitLabel)]
 
 
 def _over(scene: Scene, places: Floats) -> set[str]:

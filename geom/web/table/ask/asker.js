@@ -37,6 +37,7 @@ export function askerNow() {
         { scene, game: game || undefined, options, floor, ...body },
         { signal },
       ),
-    survey: () => call("POST", "/survey", { scene, game: game || undefined }, { signal }),
+    survey: (trooper) =>
+      call("POST", "/survey", { scene, game: game || undefined, ...trooper }, { signal }),
   });
 }

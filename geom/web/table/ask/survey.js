@@ -1,4 +1,5 @@
-// How fair the table is, and what tilts it.
+// How fair the table is, how good a game it makes, and what a base cannot get through or to.
+import { numberInput } from "./inputs.js";
 import * as say from "./words.js";
 import { el } from "../shell/dom.js";
 import { state } from "../shell/state.js";
@@ -7,37 +8,47 @@ import { state } from "../shell/state.js";
 
 const LANE = { colour: "#8df3ff", dashed: false, weight: 1 };
 
+const base = numberInput("Base, mm", 30, { least: 10, most: 400 }),
+  move = numberInput("First move, in", "usual", { most: 60 }),
+  range = numberInput("First shot, in", "usual");
+
 /** @type {Tool} */
 export const survey = {
   name: "survey",
   title: "Survey",
   needs: "viewshed",
   needsInches: true,
-  inputs: [],
-  hint: () => "How fair is the terrain? The survey uses ordinary troopers in place of the models.",
-  jobs: () => ({ main: { run, isStill: true } }),
+  inputs: [base, move, range],
+  hint: () => "Does the terrain make a good, fair game? Troopers stand in for the models.",
+  jobs() {
+    const trooper = { base: `${base.value()}mm`, move: move.value(), range: range.value() };
+    return { main: { run: (asker) => run(asker, trooper), isStill: true } };
+  },
 };
 
-/** @param {Asker} asker @returns {Promise<Finding>} */
-async function run(asker) {
-  const row = await asker.survey();
+/** @param {Asker} asker @param {object} trooper @returns {Promise<Finding>} */
+async function run(asker, trooper) {
+  const row = await asker.survey(trooper);
   const lengths = row.lanes.map((/** @type {Answer} */ lane) => `${Math.round(lane.length)} in`);
   const words = [
     say.heading("Survey"),
     say.figures(
-      [row.balance.toFixed(2), "balance, out of 1"],
+      [row.score.toFixed(2), "score, out of 1"],
+      [row.balance.toFixed(2), "balance"],
       [say.percent(row.coverage), "is terrain"],
-      [say.percent(row.obstructing), "obstructs"],
     ),
+    row.worst !== row.tilt && el("p", {}, `Worst: ${row.worst}`),
     row.tilt && say.verdict(!row.favours, row.tilt),
     row.advice && advice(row),
     ...zones(row),
     objectives(row),
+    ...outOfReach(row),
     lengths.length > 0 && say.note(`The longest clear shots are drawn: ${lengths.join(", ")}.`),
     Object.keys(state.options).length > 0 && say.note("The survey uses no house rules."),
     say.reasons(row),
   ];
-  return { words, drawn: [{ ...linesOf(row.lanes), question: { ask: "survey", game: row.game } }] };
+  const question = { ask: "survey", game: row.game, ...trooper };
+  return { words, drawn: [{ ...linesOf(row.lanes), question }] };
 }
 
 /** @param {Answer[]} lanes @returns {Drawn} */
@@ -50,12 +61,12 @@ function linesOf(lanes) {
 }
 
 /** @param {Answer} row */
-function advice({ advice: [least, most], follows_advice: follows }) {
+function advice({ advice: [least, most], follows_advice: follows, obstructing }) {
   const range = `${say.percent(least)} to ${say.percent(most)}`;
   return el(
     "p",
     {},
-    `The game advises that ${range} obstructs: this is ${follows ? "within" : "outside"} that.`,
+    `${say.percent(obstructing)} obstructs, which is ${follows ? "within" : "outside"} the advised ${range}.`,
   );
 }
 
@@ -91,4 +102,27 @@ function objectives({ objectives = [] }) {
     ]),
   );
   return say.table(["Objective", "From", "Route", "Exposed"], rows);
+}
+
+/** @param {Answer} row */
+function outOfReach({ gaps, cut_off: cutOff }) {
+  if (!gaps || !cutOff) return [];
+  if (!gaps.length && !cutOff.length)
+    return [say.note("No gap stops this base, and no place is cut off.")];
+  const place = (/** @type {number[]} */ [x, y, z]) =>
+    `${x.toFixed(1)}, ${y.toFixed(1)}${z >= 0.05 ? `, ${z.toFixed(1)} up` : ""}`;
+  return [
+    say.table(
+      ["Too narrow", "Width", "At"],
+      /** @type {Answer[]} */ (gaps).map((gap) => [
+        gap.between.join(" and "),
+        say.inches(gap.width),
+        place(gap.at),
+      ]),
+    ),
+    say.table(
+      ["No way found to", "At"],
+      /** @type {Answer[]} */ (cutOff).map(({ piece, at }) => [piece ?? "open ground", place(at)]),
+    ),
+  ];
 }

@@ -69,7 +69,7 @@
  * @property {(...questions: Question[]) => Promise<Answer[]>} answers One may hold an `error`.
  * @property {(...questions: Question[]) => Promise<Answer[]>} all Fails if any is refused.
  * @property {(body: object) => Promise<Answer>} shading
- * @property {() => Promise<Answer>} survey
+ * @property {(trooper: object) => Promise<Answer>} survey
  */
 
 /**
