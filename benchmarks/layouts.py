@@ -13,6 +13,7 @@ import shapely
 import geom
 from benchmarks.race import best_of
 from examples.sixth_game.ruined_city import CLEAR, IN_COVER, UNSEEN, RuinedCity, either_is_inside
+from geom.formats.scene_file import as_mapping
 from geom.games import Blockers, Fact, Rules, Verdict, View
 
 TABLE = 60, 44
@@ -66,7 +67,7 @@ def rows(files: list[Path], folder: Path) -> Iterator[tuple[str, str, float]]:
 
 def _survey_seconds(scene: geom.Scene, base: str | None) -> float:
     """From the table's plain data, so that nothing is kept from an earlier run."""
-    data = scene.to_dict()
+    data = as_mapping(scene, None)
     return best_of(lambda: geom.survey(data, game=RuinedCity(), base=base)[0]["score"], 2)
 
 

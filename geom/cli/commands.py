@@ -102,15 +102,15 @@ def show(
     from geom.view.window.screen import require_screen
 
     given = {"size": size, "labels": labels, "theme": theme, "camera": camera}
-    look = {key: value_of(word) for key, word in given.items() if word is not None}
-    if look and not out:
-        raise BadValue("that is for a picture. Add --out FILE.png, or leave it out.", min(look))
+    options = {key: value_of(word) for key, word in given.items() if word is not None}
+    if options and not out:
+        raise BadValue("that is for a picture. Add --out FILE.png, or leave it out.", min(options))
     table = geom.load(scene)
     geom.rules(game or table.game)
     if out:
         from geom.games.registry import known_game
 
-        geom.draw(table._with(game=known_game(game)) if game else table, out, **look)
+        geom.draw(table._with(game=known_game(game)) if game else table, out, **options)
         printing.say(f"Saved a picture as {out}")
         return
     require_screen()

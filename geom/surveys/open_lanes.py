@@ -25,7 +25,7 @@ class OpenLane(NamedTuple):
     end: XYZ
 
 
-class Lanes(NamedTuple):
+class LongShots(NamedTuple):
     longest: list[OpenLane]
     long: float
     """A shot of more inches than this is a long one."""
@@ -33,11 +33,11 @@ class Lanes(NamedTuple):
     """Of a trooper anywhere, to long shots."""
 
 
-def lanes_of(troopers: Troopers) -> Lanes:
+def long_shots_of(troopers: Troopers) -> LongShots:
     ends, long = _spread(troopers, _FEWER_ENDS), _LONG * math.hypot(*troopers.scene.table)
     pairs = np.argwhere(np.linalg.norm(ends.at[:, None, :2] - ends.at[:, :2], axis=2) > long)
     exposure = troopers.shots_between(ends, pairs).exposure if len(pairs) else 0.0
-    return Lanes(_longest(troopers), long, exposure)
+    return LongShots(_longest(troopers), long, exposure)
 
 
 def _spread(troopers: Troopers, count: int) -> Samples:

@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from geom.surveys.balance import Tilt
-from geom.surveys.open_lanes import Lanes
+from geom.surveys.open_lanes import LongShots
 
 _ARMY = 1 / 3
 """The share of its zone that an army is taken to fill."""
@@ -32,7 +32,7 @@ def rating_of(
     tilt: Tilt,
     safe: dict[str, float],
     exposures: dict[str, float],
-    lanes: Lanes,
+    lanes: LongShots,
     barred: str | None,
 ) -> Rating:
     """`safe` is by side, and `exposures` by objective. `barred` names any route that is lacking."""
@@ -51,7 +51,7 @@ def _safety(safe: dict[str, float]) -> Mark:
     return Mark(_SPOILT + (1 - _SPOILT) * min(share / _ARMY, 1), text)
 
 
-def _lanes(lanes: Lanes) -> Mark:
+def _lanes(lanes: LongShots) -> Mark:
     text = f"Long lanes are open: {lanes.exposure:.0%} of the shots of over {lanes.long:.0f} in"
     longest = f", and the longest is {lanes.longest[0].length:.0f} in" if lanes.longest else ""
     return Mark(1 - lanes.exposure, f"{text}{longest}.")
@@ -61,6 +61,6 @@ def _shelter(exposures: dict[str, float]) -> Iterator[Mark]:
     if exposures:
         mean = fmean(exposures.values())
         most = max(exposures, key=lambda name: round(exposures[name], 2))
-        text = f"A trooper is {exposures[most]:.0%} exposed on {most}"
-        others = f", and {mean:.0%} on the average objective" * (len(exposures) > 1)
+        text = f"A trooper is {exposures[most]:.0%} exposed at {most}"
+        others = f", and {mean:.0%} at the average objective" * (len(exposures) > 1)
         yield Mark(1 - mean, f"{text}{others}.")

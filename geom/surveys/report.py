@@ -23,13 +23,13 @@ from geom.scene.scene import Scene, packed_scene
 from geom.scene.terrain import Terrain
 from geom.scene.unread import refuse_partly_read
 from geom.surveys.balance import mean_by_side, tilt_of
-from geom.surveys.cut_off import CutOff, cut_off
 from geom.surveys.narrow_gaps import NarrowGap, narrow_gaps
 from geom.surveys.objectives import Objective, Race
-from geom.surveys.open_lanes import OpenLane, lanes_of
+from geom.surveys.open_lanes import OpenLane, long_shots_of
 from geom.surveys.quality import rating_of
 from geom.surveys.sampling import Troopers
 from geom.surveys.trooper import Trooper
+from geom.surveys.unreached import CutOff, cut_off
 from geom.surveys.zones import Camp, Zone, deployed, regions_of
 
 T = TypeVar("T")
@@ -107,7 +107,7 @@ def report(
     barred = _missing_route(race, camps, goals, empty) if has_moves else None
     objectives = [race.result(goal) for goal in goals]
 
-    lanes, areas = step(lanes_of(troopers)), [camp.area.area for camp in camps]
+    lanes, areas = step(long_shots_of(troopers)), [camp.area.area for camp in camps]
     tilt = tilt_of(zones, areas, objectives)
     safe = mean_by_side(zones, areas, [zone.safe for zone in zones])
     rating = rating_of(tilt, safe, _exposures(race, objectives, empty), lanes, barred)

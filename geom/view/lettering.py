@@ -22,7 +22,7 @@ def tag_font_size(count: int) -> int:
     return 19 if count <= 8 else 16 if count <= 24 else 12
 
 
-class Canvas:
+class Lettering:
     """An image to write on. Lengths are in points, of `scale` pixels each."""
 
     def __init__(self, image: Image.Image, scale: int, theme: Theme = DARK) -> None:

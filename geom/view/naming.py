@@ -20,7 +20,7 @@ def is_crowded(scene: Scene) -> bool:
 
 
 def named(scene: Scene, evidence: Evidence, naming: str = "auto") -> Evidence:
-    """With the labels that one of `look.NAMINGS` asks for. The ruling's own come first."""
+    """With the labels that one of the choices of `labels` asks for. The ruling's own come first."""
     if naming == "none":
         return evidence._replace(labels=())
     if naming == "auto" and not is_crowded(scene):

@@ -11,8 +11,8 @@ from geom.formats.asking import Asked, put
 from geom.formats.writing import write_whole
 from geom.scene.scene import Scene, packed_scene
 from geom.view.evidence import Evidence
-from geom.view.look import Look
 from geom.view.naming import named
+from geom.view.picture_options import PictureOptions
 from geom.view.vtk.opengl import can_draw
 
 
@@ -42,13 +42,15 @@ def draw(
     """
     packed_scene(scene)
     suffix_of(path)
-    look = Look.read(size=size, labels=labels, theme=theme, camera=camera)
-    save_picture(scene if question is None else put(scene, question), path, look)
+    options = PictureOptions.read(size=size, labels=labels, theme=theme, camera=camera)
+    save_picture(scene if question is None else put(scene, question), path, options)
 
 
-def save_picture(subject: Asked | Scene, path: str | os.PathLike[str], look: Look = Look()) -> None:
+def save_picture(
+    subject: Asked | Scene, path: str | os.PathLike[str], options: PictureOptions = PictureOptions()
+) -> None:
     """Save a ruling, or a bare table, in the form that the path's suffix names."""
-    write_whole(Path(path), render(suffix_of(path), *to_draw(subject), look))
+    write_whole(Path(path), render(suffix_of(path), *to_draw(subject), options))
 
 
 def to_draw(subject: Asked | Scene) -> tuple[Scene, Evidence]:
@@ -58,13 +60,15 @@ def to_draw(subject: Asked | Scene) -> tuple[Scene, Evidence]:
     return subject, Evidence.of_scene(subject)
 
 
-def render(suffix: str, scene: Scene, evidence: Evidence, look: Look = Look()) -> bytes:
+def render(
+    suffix: str, scene: Scene, evidence: Evidence, options: PictureOptions = PictureOptions()
+) -> bytes:
     """A choice that the form has no use for is refused, and not ignored."""
-    for key, value in look._asdict().items():
-        if value != Look._field_defaults[key] and suffix not in _FORMS_WITH[key]:
+    for key, value in options._asdict().items():
+        if value != PictureOptions._field_defaults[key] and suffix not in _FORMS_WITH[key]:
             remedy = f"Leave it out, or draw a {' or '.join(_FORMS_WITH[key])}."
             raise BadValue(f"a {suffix} file has no choice of that. {remedy}", key)
-    return _RENDERERS[suffix](scene, evidence, look)
+    return _RENDERERS[suffix](scene, evidence, options)
 
 
 def suffix_of(path: str | os.PathLike[str]) -> str:
@@ -77,27 +81,27 @@ def suffix_of(path: str | os.PathLike[str]) -> str:
     return suffix
 
 
-def _png(scene: Scene, evidence: Evidence, look: Look) -> bytes:
+def _png(scene: Scene, evidence: Evidence, options: PictureOptions) -> bytes:
     """No display is needed, but OpenGL is, if only in software."""
     from geom.view.vtk.painter import png
 
     _require_opengl()
-    return png(scene, named(scene, evidence, look.labels), look)
+    return png(scene, named(scene, evidence, options.labels), options)
 
 
-def _svg(scene: Scene, evidence: Evidence, look: Look) -> bytes:
+def _svg(scene: Scene, evidence: Evidence, options: PictureOptions) -> bytes:
     from geom.view.svg.diagram import svg
 
-    return svg(scene, named(scene, evidence, look.labels), look).encode()
+    return svg(scene, named(scene, evidence, options.labels), options).encode()
 
 
-def _html(scene: Scene, evidence: Evidence, look: Look) -> bytes:
+def _html(scene: Scene, evidence: Evidence, options: PictureOptions) -> bytes:
     from geom.view.page.page import page
 
     return page(scene, evidence, evidence.rules).encode()
 
 
-def _pdf(scene: Scene, evidence: Evidence, look: Look) -> bytes:
+def _pdf(scene: Scene, evidence: Evidence, options: PictureOptions) -> bytes:
     from geom.view.sheet.pdf import pdf
 
     if evidence.rules:

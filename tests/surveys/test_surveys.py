@@ -180,7 +180,7 @@ def test_a_folder_is_ranked_past_a_bad_file_on_any_executor(folder):
     steps = []
     rows = geom.survey(folder, progress=lambda *step: steps.append(step))
     assert [row["name"] for row in rows] == [
-        str(folder / f) for f in ("open.json", "lopsided.json", "broken.yaml")
+        str(folder / f) for f in ("lopsided.json", "open.json", "broken.yaml")
     ]
     assert (rows[2]["error"]["code"], steps) == ("bad-file", [(1, 3), (2, 3), (3, 3)])
     with ThreadPoolExecutor(2) as pool:
@@ -191,9 +191,9 @@ def test_the_command_ends_with_a_row_a_table_and_saves_heat_maps(folder, capsys)
     code, out, err = run(capsys, folder, "--out", folder / "maps")
     assert (code, "broken.yaml:1" in err) == (2, True)
     ranking = [line.split() for line in out.splitlines()[-2:]]
-    assert [(rank, Path(name).name, *rest) for rank, name, *rest in ranking] == [
-        ("1", "open.json", "1.00", "nobody"),
-        ("2", "lopsided.json", "0.51", "blue"),
+    assert [(rank, Path(name).name, *rest[2:]) for rank, name, *rest in ranking] == [
+        ("1", "lopsided.json", "0.51", "blue"),
+        ("2", "open.json", "1.00", "nobody"),
     ]
     assert max(map(len, out.splitlines())) <= 80
     assert (

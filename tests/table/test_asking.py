@@ -201,6 +201,11 @@ def test_each_tool_works_from_its_lists(asking):
     with page.expect_response("**/survey") as response:
         press(page, "Survey")
     expect(finding(page)).to_contain_text(f"{response.value.json()['balance']:.2f} balance")
+    with page.expect_response(
+        lambda reply: '"60mm"' in (reply.request.post_data or "")
+    ) as response:
+        page.get_by_label("Base, mm").fill("60")
+    expect(finding(page)).to_contain_text(response.value.json()["worst"])
     expect(page.locator("#ruling img")).to_have_count(0)
 
 

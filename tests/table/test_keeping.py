@@ -12,6 +12,7 @@ from geom.server import running
 from tests.formats.test_zips import ROCK, zip_of
 from tests.table.conftest import PHONE
 from tests.table.pointing import click, drag
+from tests.view.sheet_reading import Reading
 
 FILE = """\
 # Friday's game
@@ -238,6 +239,10 @@ def test_a_picture_is_of_the_ruling_on_show(serve, visit):
     assert "costs 0 to 1 in" in diagram("can reach")
     press(page, "Deploy")
     assert "deploy" in diagram("Deployment").lower()
+    press(page, "File")
+    assert "south Within 6" in Reading(downloaded(page, "Sheet to print")).text.replace(
+        " deployment, capitol", ""
+    )
 
 
 @pytest.mark.parametrize("text", [ROCKY, "mat: uploads/grass.png"])

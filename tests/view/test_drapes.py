@@ -7,6 +7,7 @@ from PIL import ImageColor
 import geom
 from geom.view import drapes
 from geom.view.marks import DEAD_GROUND, shaded
+from geom.view.palette import DARK
 from geom.view.vtk import roofs
 from geom.view.vtk.floor_plans import FloorPlans
 from tests.view.test_evidence import drawn
@@ -41,7 +42,7 @@ def test_floors_are_not_joined_to_each_other():
 
 def test_a_png_has_a_plan_of_each_floor_with_its_colours():
     scene, evidence = viewshed(HOUSE)
-    pixels = np.asarray(FloorPlans(scene, evidence).image(900, 1))
+    pixels = np.asarray(FloorPlans(scene, evidence).image(900, 1, DARK))
     floors = drapes.floors(scene, evidence.drape)
     assert len(floors) == 3
     for floor, third in zip(floors, np.split(pixels, 3), strict=True):

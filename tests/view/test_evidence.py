@@ -200,16 +200,6 @@ def test_a_units_viewshed_is_draped_by_how_many_see():
     assert names == [f"seen by {n}" if n else "unseen" for n in answer.seen_by]
 
 
-def test_a_bare_table_names_each_model_by_its_id():
-    scene = geom.load("crossroads")
-    assert texts(Evidence.of_scene(scene)) == list(scene.models)
-
-
-def test_a_horde_has_the_id_of_each_units_first_model():
-    models = [{"id": f"m{n}", "unit": f"u{n // 50}", "at": [n % 30, n // 30]} for n in range(150)]
-    assert texts(Evidence.of_scene(geom.load({"models": models}))) == ["m0", "m50", "m100"]
-
-
 def test_dashes_cover_about_half_a_path_and_reach_both_its_ends():
     path = np.array([(0, 0, 0), (6, 0, 0), (6, 5, 0)], float)
     cut = dashes(path, 0.5)

@@ -140,7 +140,9 @@ class PrintedPlan:
         for name in sorted(outlines, key=lambda name: round(outlines[name].area)):
             if (whole := self._shown(outlines[name])).area:
                 near = [other for other in smaller if other.intersects(whole)]
-                untagged = whole - shapely.MultiPoint([*anchors.values()]).buffer(_TAG_ROOM, 2)
+                untagged = whole - shapely.MultiPoint([*anchors.values()]).buffer(
+                    _TAG_ROOM, quad_segs=2
+                )
                 rooms = untagged - shapely.union_all(near), untagged, whole
                 room = next(room for room in rooms if room.area > whole.area / 10)
                 anchors[name] = shapely.maximum_inscribed_circle(room, 0.5).coords[0]

@@ -6,9 +6,9 @@ from xml.etree.ElementTree import Element, tostring
 from geom.scene.scene import Scene
 from geom.view import drapes, palette
 from geom.view.evidence import Evidence
-from geom.view.look import Look
 from geom.view.marks import STYLES
 from geom.view.palette import BACKDROP, FAINT_INK, INK
+from geom.view.picture_options import PictureOptions
 from geom.view.plan import symbols
 from geom.view.plan.plan_types import KeyEntry
 from geom.view.svg.annotations import pen
@@ -23,7 +23,7 @@ _ROOM = _WIDTH - 2 * _MARGIN
 _MOST_NOTES = 8
 
 
-def svg(scene: Scene, evidence: Evidence, look: Look = Look()) -> str:
+def svg(scene: Scene, evidence: Evidence, options: PictureOptions = PictureOptions()) -> str:
     """The same scene and evidence always give the same text."""
     cut, page = Cut.of(scene, evidence), _Page(evidence.heading)
     plan, in_plan = plan_view(scene, evidence, cut, _ROOM - AXIS_ROOM)
@@ -42,11 +42,11 @@ def svg(scene: Scene, evidence: Evidence, look: Look = Look()) -> str:
         page.show(upper[n : n + 2])
     page.show([("Side view from A to B, in inches", section)])
     _draw_key(page, scene, evidence, in_plan | in_section)
-    if look.theme != palette.DARK:
+    if options.theme != palette.DARK:
         lighten(
             page.root, [each.colour for each in evidence.drape.legend] if evidence.drape else ()
         )
-    return page.text(look.size)
+    return page.text(options.size)
 
 
 def _notes(evidence: Evidence) -> list[str]:

@@ -10,8 +10,8 @@ from geom.scene.positions import XYZ
 from geom.scene.scene import Scene
 from geom.view.evidence import Evidence
 from geom.view.lettering import Point
-from geom.view.look import CameraAngle
 from geom.view.naming import is_crowded
+from geom.view.picture_options import CameraAngle
 
 _VIEW_ANGLE = 30
 _SWINGS = (-112, 112, -90, 90, -140, 140)  # From the marks' long axis, best first.

@@ -10,7 +10,7 @@ from geom.meshes.primitives import fill
 from geom.scene.scene import Scene, on_table
 from geom.view import axes, drapes, palette
 from geom.view.evidence import Evidence
-from geom.view.lettering import Box, Canvas
+from geom.view.lettering import Box, Lettering
 from geom.view.marks import Drape
 from geom.view.palette import GROUND, INK, Theme
 
@@ -21,7 +21,7 @@ _PIECE = "#4a5158"
 
 
 class FloorPlans:
-    """Lengths are in points, as on a `Canvas`. There are no plans if there is only one level."""
+    """Lengths are in points, as on a `Lettering`. There are no plans if there is only one level."""
 
     def __init__(self, scene: Scene, evidence: Evidence) -> None:
         self._scene, self._evidence = scene, evidence
@@ -40,7 +40,7 @@ class FloorPlans:
         per_inch = min(room[0] / (east - west), room[1] / (north - south))
         wide, down = per_inch * (east - west), per_inch * (north - south) + _ABOVE + _BELOW
         margin = (height / scale - rows * down) / 2
-        canvas = Canvas(image, scale, theme)
+        lettering = Lettering(image, scale, theme)
         for n, floor in enumerate(self._floors):
             left, top = (
                 n % self._columns * across + _LEFT,
@@ -51,11 +51,13 @@ class FloorPlans:
             plan = self._plan(floor, window, per_inch * scale)
             image.paste(plan, (round(left * scale), round(top * scale)))
             caption = drapes.caption(n, floor)
-            canvas.write((left, top - 14), caption, 15, theme.ink, room=across - _LEFT)
+            lettering.write((left, top - 14), caption, 15, theme.ink, room=across - _LEFT)
             for x in axes.ticks(west, east, 36 / per_inch):
-                canvas.number((left + (x - west) * per_inch, top + plan.height / scale + 11), x, 12)
+                lettering.number(
+                    (left + (x - west) * per_inch, top + plan.height / scale + 11), x, 12
+                )
             for y in axes.ticks(south, north, 36 / per_inch):
-                canvas.number((left - 14, top + (north - y) * per_inch), y, 12)
+                lettering.number((left - 14, top + (north - y) * per_inch), y, 12)
         return image
 
     def _window(self) -> Box:

@@ -10,29 +10,29 @@ from pathlib import Path
 from geom.core.errors import GeomError
 from geom.scene.scene import Scene
 from geom.view.evidence import Evidence
-from geom.view.look import Look
+from geom.view.picture_options import PictureOptions
 from geom.view.vtk.opengl import run_python
 
 
-def png(scene: Scene, evidence: Evidence, look: Look) -> bytes:
+def png(scene: Scene, evidence: Evidence, options: PictureOptions) -> bytes:
     """Only a main thread draws: VTK is not safe for threads, and macOS gives others no window."""
     is_main = threading.current_thread() is threading.main_thread()
-    return (_drawn_here if is_main else _drawn_in_subprocess)(scene, evidence, look)
+    return (_drawn_here if is_main else _drawn_in_subprocess)(scene, evidence, options)
 
 
-def _drawn_here(scene: Scene, evidence: Evidence, look: Look) -> bytes:
+def _drawn_here(scene: Scene, evidence: Evidence, options: PictureOptions) -> bytes:
     from geom.view.vtk.picture import picture
 
-    picture(scene, evidence, look).save(file := io.BytesIO(), "png")
+    picture(scene, evidence, options).save(file := io.BytesIO(), "png")
     return file.getvalue()
 
 
-def _drawn_in_subprocess(scene: Scene, evidence: Evidence, look: Look) -> bytes:
+def _drawn_in_subprocess(scene: Scene, evidence: Evidence, options: PictureOptions) -> bytes:
     """The other process reads its job from a file, and overwrites that with the picture, or with
     its refusal."""
     with tempfile.TemporaryDirectory(prefix="geom-") as folder:
         job = Path(folder, "job")
-        job.write_bytes(pickle.dumps((scene, evidence, look)))
+        job.write_bytes(pickle.dumps((scene, evidence, options)))
         painter = run_python("-m", __name__, str(job))
         if painter.returncode:
             raise RuntimeError(f"drawing failed:\n{painter.stderr.decode(errors='replace')}")

@@ -14,11 +14,11 @@ from geom.scene.positions import XYZ
 from geom.scene.scene import Scene, on_table
 from geom.view import axes, palette, tags
 from geom.view.evidence import Evidence
-from geom.view.lettering import Box, Canvas, Point, tag_font_size
-from geom.view.look import CameraAngle, Look
+from geom.view.lettering import Box, Lettering, Point, tag_font_size
 from geom.view.marks import STYLES, Label, Swatch, dashes
 from geom.view.naming import is_crowded
 from geom.view.palette import Theme
+from geom.view.picture_options import CameraAngle, PictureOptions
 from geom.view.vtk import cameras, cutaways, materials, miniatures, overlay, roofs, tabletop
 from geom.view.vtk.floor_plans import FloorPlans
 
@@ -32,10 +32,12 @@ _LARGER = 1.25
 _RIM = 0.6
 
 
-def picture(scene: Scene, evidence: Evidence, look: Look = Look()) -> Image.Image:
+def picture(
+    scene: Scene, evidence: Evidence, options: PictureOptions = PictureOptions()
+) -> Image.Image:
     """It is laid out in points, of which there are at least `WIDTH` by `HEIGHT`. It is drawn larger
     than it is wanted and then shrunk, which smooths the edges."""
-    pixels, theme = look.size or (WIDTH, HEIGHT), look.theme
+    pixels, theme = options.size or (WIDTH, HEIGHT), options.theme
     zoom = min(pixels[0] / WIDTH, pixels[1] / HEIGHT)
     scale, (width, height) = math.ceil(_LARGER * zoom), (round(each / zoom) for each in pixels)
     caption = _caption(scene, evidence, width, scale, theme)
@@ -49,11 +51,11 @@ def picture(scene: Scene, evidence: Evidence, look: Look = Look()) -> Image.Imag
     has_inset = bool(evidence.rays) and evidence.source != evidence.target
     corner = _MARGIN + _INSET if has_inset else 0
     covered = corner / width, plans.width / width
-    translucent = frame_ruling(plotter, scene, evidence, covered, look.camera)
+    translucent = frame_ruling(plotter, scene, evidence, covered, options.camera)
     view = _screenshot(plotter)
     taken: list[Box] = [(0, 0, corner, corner), (width - plans.width, 0, width, height)]
     _annotate(
-        Canvas(view, scale, theme), plotter, scene, evidence, (width, view.height / scale), taken
+        Lettering(view, scale, theme), plotter, scene, evidence, (width, view.height / scale), taken
     )
     if plans.width:
         view.paste(plans.image(view.height, scale, theme), ((width - plans.width) * scale, 0))
@@ -137,7 +139,7 @@ def _screenshot(plotter: pv.Plotter) -> Image.Image:
 
 
 def _annotate(
-    canvas: Canvas,
+    lettering: Lettering,
     plotter: pv.Plotter,
     scene: Scene,
     evidence: Evidence,
@@ -150,24 +152,26 @@ def _annotate(
         style = STYLES[stroke.role]
         dash = overlay.dash_length(evidence) if style.dashed else 0
         for start, end in dashes(np.array(stroke.points), dash).tolist():
-            canvas.trace(project(tuple(start)), project(tuple(end)), style.colour)
+            lettering.trace(project(tuple(start)), project(tuple(end)), style.colour)
     for stop in () if evidence.rays or evidence.drape else evidence.stops:
-        canvas.mark(project(stop.at), blocked=STYLES[stop.role].dashed)
+        lettering.mark(project(stop.at), blocked=STYLES[stop.role].dashed)
     if evidence.is_whole_table:
-        _number_the_edges(canvas, scene, plotter.camera.direction, project)
+        _number_the_edges(lettering, scene, plotter.camera.direction, project)
     size = tag_font_size(len(evidence.labels))
     avoided = tags.to_avoid(scene, strokes, project)
-    wanted = [(project(label.at), canvas.tag_size(label.text, size)) for label in evidence.labels]
+    wanted = [
+        (project(label.at), lettering.tag_size(label.text, size)) for label in evidence.labels
+    ]
     boxes = tags.arrange(wanted, (8, 8, room[0] - 8, room[1] - 8), taken, avoided)
     placed = [(label, box) for label, box in zip(evidence.labels, boxes, strict=True) if box]
     for label, box in placed:
-        canvas.leader(project(label.at), box, _colour_of(scene, label))
+        lettering.leader(project(label.at), box, _colour_of(scene, label))
     for label, box in placed:
-        canvas.tag(box, label.text, _colour_of(scene, label), size)
+        lettering.tag(box, label.text, _colour_of(scene, label), size)
 
 
 def _number_the_edges(
-    canvas: Canvas, scene: Scene, looking: XYZ, project: Callable[[XYZ], Point]
+    lettering: Lettering, scene: Scene, looking: XYZ, project: Callable[[XYZ], Point]
 ) -> None:
     """Along the two that are nearest the camera, in the inches that positions are given in."""
     gap = max(scene.table) / 9
@@ -179,7 +183,7 @@ def _number_the_edges(
             at[across] = scene.table[across] * is_far_side + _RIM * out[across]
             rim, beyond = (np.array(project(tuple(each.tolist()))) for each in (at, at + out))
             x, y = rim + 24 * (beyond - rim) / (np.linalg.norm(beyond - rim) or 1)
-            canvas.number((x, y), inches, 16)
+            lettering.number((x, y), inches, 16)
 
 
 def _colour_of(scene: Scene, label: Label) -> str:
@@ -208,23 +212,23 @@ def _caption(scene: Scene, evidence: Evidence, width: int, scale: int, theme: Th
     drop = _HEADING_ROW * max(len(headings) - 1, 0)
     height = 84 + max(drop + _ROW * len(notes), _ROW * min(len(names), _KEY_ROWS))
     image = Image.new("RGB", (width * scale, height * scale), theme.backdrop)
-    canvas = Canvas(image, scale, theme)
+    lettering = Lettering(image, scale, theme)
     for row, line in enumerate(headings):
         y = 36 + _HEADING_ROW * row
-        canvas.write((_MARGIN, y), line, 30, theme.ink, room=room, bold=True)
+        lettering.write((_MARGIN, y), line, 30, theme.ink, room=room, bold=True)
     for row, note in enumerate(notes):
-        canvas.write((_MARGIN, 78 + drop + _ROW * row), note, 21, theme.faint_ink, room=room)
+        lettering.write((_MARGIN, 78 + drop + _ROW * row), note, 21, theme.faint_ink, room=room)
     title = " · ".join(filter(None, (scene.name, evidence.game))) if evidence.game else ""
-    canvas.write((left, 36), title, 19, theme.ink, room=width - left - 12)
+    lettering.write((left, 36), title, 19, theme.ink, room=width - left - 12)
     for i, name in enumerate(names):
         x, y = left + i // _KEY_ROWS * _KEY_WIDTH, 78 + _ROW * (i % _KEY_ROWS)
         if i < len(evidence.key):
-            canvas.sample((x, y), evidence.key[i])
+            lettering.sample((x, y), evidence.key[i])
         else:
-            canvas.swatch((x, y), legend[i - len(evidence.key)].colour)
+            lettering.swatch((x, y), legend[i - len(evidence.key)].colour)
         if name == palette.STAND_IN_MEANING:
-            canvas.stripes((x, y))
-        canvas.write((x + 54, y), name, 18, theme.faint_ink, room=_KEY_WIDTH - 56)
+            lettering.stripes((x, y))
+        lettering.write((x + 54, y), name, 18, theme.faint_ink, room=_KEY_WIDTH - 56)
     return image
 
 
@@ -234,11 +238,11 @@ def _inset(plotter: pv.Plotter, evidence: Evidence, scale: int, theme: Theme) ->
     plotter.window_size = [_INSET * scale] * 2
     cameras.look_along(plotter, evidence)
     image = _screenshot(plotter)
-    canvas = Canvas(image, scale, theme)
-    canvas.panel(0, _INSET - 34, _INSET, _INSET)
+    lettering = Lettering(image, scale, theme)
+    lettering.panel(0, _INSET - 34, _INSET, _INSET)
     title = f"as {evidence.source.name} sees it"
-    canvas.write((12, _INSET - 18), title, 17, theme.ink, room=_INSET - 24)
+    lettering.write((12, _INSET - 18), title, 17, theme.ink, room=_INSET - 24)
     for ray in evidence.rays:
         at = cameras.on_screen(plotter, (_INSET, _INSET), ray.points[1])
-        canvas.mark(at, blocked=ray.role == "blocked")
+        lettering.mark(at, blocked=ray.role == "blocked")
     return ImageOps.expand(ImageOps.crop(image, 2 * scale), 2 * scale, theme.ink)

@@ -10,10 +10,10 @@ from geom.core.errors import BadValue, printable, quote
 from geom.formats.asking import put
 from geom.scene.scene import Scene, packed_scene
 from geom.view.evidence import Evidence
-from geom.view.look import Look
 from geom.view.marks import STYLES
 from geom.view.naming import named
 from geom.view.palette import Theme
+from geom.view.picture_options import PictureOptions
 from geom.view.renderers import to_draw
 from geom.view.vtk import materials
 from geom.view.vtk.picture import add_scene, frame_ruling
@@ -40,22 +40,22 @@ def plot(
     packed_scene(scene)
     if not isinstance(plotter, pv.BasePlotter | None):
         raise BadValue(f"{quote(plotter)} is not a pyvista.Plotter. Give one, or none.", "plotter")
-    look = Look.read(size=size, labels=labels, theme=theme, camera=camera)
+    options = PictureOptions.read(size=size, labels=labels, theme=theme, camera=camera)
     scene, evidence = to_draw(scene if question is None else put(scene, question))
-    evidence = named(scene, evidence, look.labels)
+    evidence = named(scene, evidence, options.labels)
     if plotter is None:
         materials.light(plotter := pv.Plotter(lighting="none"))
     if theme is not None:
-        plotter.background_color = pv.Color(look.theme.backdrop)
-    if look.size:
-        plotter.window_size = [*look.size]
-    own_camera = plotter.camera.copy() if plotter.camera_set and not look.camera else None
+        plotter.background_color = pv.Color(options.theme.backdrop)
+    if options.size:
+        plotter.window_size = [*options.size]
+    own_camera = plotter.camera.copy() if plotter.camera_set and not options.camera else None
     add_scene(plotter, scene, evidence)
-    frame_ruling(plotter, scene, evidence, camera=look.camera)
+    frame_ruling(plotter, scene, evidence, camera=options.camera)
     if own_camera:
         plotter.camera = own_camera
         plotter.reset_camera_clipping_range()
-    _add_words(plotter, evidence, look.theme)
+    _add_words(plotter, evidence, options.theme)
     return plotter
 
 

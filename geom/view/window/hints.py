@@ -11,7 +11,7 @@ from PIL import Image
 
 from geom.scene.positions import XYZ
 from geom.view import tags
-from geom.view.lettering import Box, Canvas, Point, tag_font_size
+from geom.view.lettering import Box, Lettering, Point, tag_font_size
 from geom.view.marks import STYLES, Label
 from geom.view.palette import FAINT_INK, INK
 from geom.view.vtk import cameras
@@ -26,39 +26,43 @@ def words(plotter: pv.Plotter, state: State) -> Image.Image:
     """An image the size of the window, transparent wherever nothing is written."""
     width, height = plotter.window_size
     image = Image.new("RGBA", (width, height))
-    canvas, project = (
-        Canvas(image, 1),
+    lettering, project = (
+        Lettering(image, 1),
         functools.partial(cameras.on_screen, plotter, (width, height)),
     )
     room = max(1, width - 2 * _MARGIN)
-    canvas.panel(0, 0, width, _TOP)
-    canvas.write((_MARGIN, 20), state.prompt, 18, INK, room=room, bold=True)
-    canvas.write((_MARGIN, 46), _HELP, 15, FAINT_INK, room=room)
-    bottom = _caption(canvas, state, width, height, room)
+    lettering.panel(0, 0, width, _TOP)
+    lettering.write((_MARGIN, 20), state.prompt, 18, INK, room=room, bold=True)
+    lettering.write((_MARGIN, 46), _HELP, 15, FAINT_INK, room=room)
+    bottom = _caption(lettering, state, width, height, room)
     if state.is_at_the_eye:
         for ray in state.evidence.rays:
-            canvas.mark(project(ray.points[1]), blocked=ray.role == "blocked")
+            lettering.mark(project(ray.points[1]), blocked=ray.role == "blocked")
     else:
-        _label(canvas, plotter.camera, project, state, (0, _TOP, width, bottom))
+        _label(lettering, plotter.camera, project, state, (0, _TOP, width, bottom))
     return image
 
 
-def _caption(canvas: Canvas, state: State, width: int, height: int, room: int) -> int:
+def _caption(lettering: Lettering, state: State, width: int, height: int, room: int) -> int:
     """Write the ruling along the bottom of the window, and return the y of its top edge."""
     ghosts = ", ".join(each.name for each in state.evidence.ghosts.legend(state.scene))
     notes = [*state.evidence.notes, state.title + f". Faint: {ghosts}" * bool(ghosts)]
     rows = [row for note in notes for row in textwrap.wrap(note, max(20, room // _LETTER))]
     top = height - 58 - _ROW * len(rows)
-    canvas.panel(0, top, width, height)
+    lettering.panel(0, top, width, height)
     heading = state.evidence.heading
-    canvas.write((_MARGIN, top + 26), heading, 24, INK, room=room, bold=True)
+    lettering.write((_MARGIN, top + 26), heading, 24, INK, room=room, bold=True)
     for i, row in enumerate(rows):
-        canvas.write((_MARGIN, top + 58 + _ROW * i), row, 16, FAINT_INK, room=room)
+        lettering.write((_MARGIN, top + 58 + _ROW * i), row, 16, FAINT_INK, room=room)
     return top
 
 
 def _label(
-    canvas: Canvas, camera: pv.Camera, project: Callable[[XYZ], Point], state: State, frame: Box
+    lettering: Lettering,
+    camera: pv.Camera,
+    project: Callable[[XYZ], Point],
+    state: State,
+    frame: Box,
 ) -> None:
     """Only what is in view is named, and labels keep off lines and models."""
     within, eye = shapely.box(*frame), np.array(camera.position)
@@ -66,11 +70,11 @@ def _label(
     anchors = {label: at for label, at in ahead.items() if shapely.contains_xy(within, *at)}
     avoided = tags.to_avoid(state.scene, state.evidence.strokes, project)
     size = tag_font_size(len(anchors))
-    wanted = [(at, canvas.tag_size(label.text, size)) for label, at in anchors.items()]
+    wanted = [(at, lettering.tag_size(label.text, size)) for label, at in anchors.items()]
     for label, box in zip(anchors, tags.arrange(wanted, frame, marks=avoided), strict=True):
         if box:
-            canvas.leader(anchors[label], box, STYLES[label.role].colour)
-            canvas.tag(box, label.text, STYLES[label.role].colour, size)
+            lettering.leader(anchors[label], box, STYLES[label.role].colour)
+            lettering.tag(box, label.text, STYLES[label.role].colour, size)
 
 
 def _labels(state: State) -> tuple[Label, ...]:

@@ -77,7 +77,9 @@ def _areas(troopers: Troopers, places: Floats) -> Iterator[CutOff]:
         floors.setdefault((piece, int(storey)), []).append(place)
     for (piece, _), rows in floors.items():
         centres = shapely.points(np.array(rows)[:, :2])
-        for part in shapely.get_parts(shapely.union_all(shapely.buffer(centres, 0.8 * SPACING, 2))):
+        for part in shapely.get_parts(
+            shapely.union_all(shapely.buffer(centres, 0.8 * SPACING, quad_segs=2))
+        ):
             if (is_in := shapely.contains(part, centres)).sum() >= _FEWEST_CELLS:
                 cells = np.array(rows)[is_in]
                 x, y, z = cells[

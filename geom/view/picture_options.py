@@ -20,7 +20,7 @@ class CameraAngle(NamedTuple):
     """Degrees below the level."""
 
 
-class Look(NamedTuple):
+class PictureOptions(NamedTuple):
     size: tuple[int, ...] | None = None
     """The width and the height, in pixels."""
     labels: str = "auto"
@@ -28,7 +28,7 @@ class Look(NamedTuple):
     camera: CameraAngle | None = None
 
     @classmethod
-    def read(cls, **given: object) -> "Look":
+    def read(cls, **given: object) -> "PictureOptions":
         """From what a user gave for each field. None is its default."""
         fields = {}
         for key, value in given.items():

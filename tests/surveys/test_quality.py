@@ -1,0 +1,143 @@
+"""Ranking by the game that a table makes, and what a base cannot get through or to."""
+
+import pytest
+import shapely
+
+import geom
+from examples.sixth_game.ruined_city import RuinedCity
+from tests.surveys.test_surveys import GAMES, ZONES, plan, run, screen, with_objective
+
+
+def block(name, west, east, y=12, height=8, **more):
+    return {"id": name, "box": [east - west, 2, height], "at": [(west + east) / 2, y]} | more
+
+
+def one(scene, **options):
+    (row,) = geom.survey(scene, **options)
+    return row
+
+
+def test_bare_tables_and_those_with_their_middles_cleared_rank_below_all_six_layouts(shared):
+    layouts = [geom.load(file) for file in sorted(shared.glob("samples/layouts/*.yaml"))]
+    middle = shapely.Point(30, 22).buffer(8)
+    cleared = [
+        scene.remove(*(p.id for p in scene.terrain.values() if p.footprint.intersects(middle)))
+        for scene in layouts
+    ]
+    bare = [layouts[2].remove(*layouts[2].terrain), geom.load({"table": [60, 44]})]
+    good, worse, worst = (
+        [row["score"] for row in geom.survey(tables, game=RuinedCity())]
+        for tables in (layouts, cleared, bare)
+    )
+    assert (len(good), min(good) > max(worse) + 0.03, min(worse) > 0.3, worst) == (
+        6,
+        True,
+        True,
+        [0, 0],
+    )
+    rows = geom.survey([bare[0], cleared[1], *layouts])
+    assert [row["coverage"] for row in rows[-2:]] < [row["coverage"] for row in rows[-3:-1]]
+    assert rows[-1]["coverage"] == 0
+    assert [warning["code"] for warning in rows[0]["warnings"]] == ["nothing-hides"]
+
+
+def test_what_is_worst_is_said():
+    assert one(plan("open"))["worst"].startswith(
+        "Long lanes are open: 100% of the shots of over 11"
+    )
+    walls = [screen(y, f"wall{y}") | {"box": [18, 0.1, 9]} for y in (7, 17)]
+    row = one(with_objective(12, *walls), move=0)
+    assert row["quality"] == pytest.approx(row["score"], abs=0.01)
+    assert row["long_shots"] < 0.5
+    row = one(with_objective(3, *walls), range=5)
+    assert (row["worst"], row["favours"]) == (row["tilt"], "red")
+
+
+def test_an_exposed_objective_and_a_zone_with_no_safe_place_are_named():
+    combs = [
+        {"id": f"comb{x}", "box": [0.1, 10, 9], "at": [x, 12]} for x in (2, 4, 6, 8, 16, 18, 20, 22)
+    ]
+    assert "exposed at flag" in one(with_objective(12, *combs), range=5)["worst"]
+    near, far = (one(with_objective(12, *combs), range=inches) for inches in (5, 36))
+    assert near["score"] == pytest.approx(2 * far["score"])
+
+
+def test_a_table_that_is_walled_in_two_is_spoilt_but_not_if_a_door_can_be_opened():
+    wall = {"path": [[0, 12], [24, 12]], "height": 30}
+    shut, with_door = (
+        one(plan("split", {"id": "wall", "wall": wall | more}), game="warsurge")
+        for more in ({}, {"doors": [[12, 12]]})
+    )
+    assert shut["worst"] == "No route was found for red to blue."
+    assert shut["quality"] == pytest.approx(with_door["quality"] / 2)
+
+
+def test_a_run_gives_the_move_the_range_and_the_base():
+    """The quarters are 12 in deep and 24 apart."""
+    row = one({"table": [24, 48]}, game="warzone", move="1 ft", range=16, base="50mm")
+    assert (row["first_turn"], row["base"]) == ({"move": 12, "range": 16}, pytest.approx(50 / 25.4))
+    beyond = (12 - 4 - row["base"]) / (12 - row["base"])
+    assert [zone["safe"] for zone in row["zones"]] == pytest.approx([beyond] * 2, abs=0.07)
+
+
+@pytest.mark.parametrize("game", [*GAMES, RuinedCity()], ids=str)
+def test_the_gaps_that_are_narrower_than_the_base_are_named(game):
+    scene = plan("gaps", block("p", 1.5, 8), block("q", 10, 15), block("c", 18, 24))
+    assert (one(scene, game=game)["gaps"], one(scene, game=game, base=1.4)["gaps"]) == (None, [])
+    gaps = one(scene, game=game, base="60mm")["gaps"]
+    assert [(gap["between"], gap["width"], gap["at"][0]) for gap in gaps] == [
+        (["p", "q"], 2, 9),
+        (["p", "the west edge"], 1.5, 0.75),
+    ]
+
+
+def test_a_gap_is_not_named_if_the_base_may_go_over_or_through_a_side():
+    low = plan("low", block("p", 0, 8), block("q", 10, 24, height=0.4))
+    ruins = plan("ruins", block("p", 0, 8, kind="ruins"), block("q", 10, 24, kind="ruins"))
+    assert one(low, base="60mm")["gaps"] == one(ruins, base="60mm", game=RuinedCity())["gaps"] == []
+    assert len(one(ruins, base="60mm", game="warsurge")["gaps"]) == 1
+
+
+def test_a_room_behind_a_narrow_door_is_cut_off_though_a_shut_door_is_no_bar():
+    house = {"size": [8, 6], "doors": [{"id": "door", "at": [0, -3]}], "floor_height": 20}
+    scene = plan("house", {"id": "house", "at": [12, 12], "building": house})
+    small, large = (one(scene, game="warsurge", base=base) for base in ("25mm", "50mm"))
+    assert (small["gaps"], [gap["between"] for gap in large["gaps"]]) == ([], [["door"]])
+    assert [(each["piece"], each["at"][2]) for each in small["cut_off"]] == [("house", 20)]
+    assert [(each["piece"], each["at"][2]) for each in large["cut_off"]] == [
+        ("house", 20),
+        ("house", 0),
+    ]
+    assert large["cut_off"][1]["area"] == pytest.approx(7.5 * 5.5, rel=0.15)
+
+
+def test_the_far_end_of_a_table_that_is_longer_than_one_search_is_not_cut_off():
+    scene = {"table": [200, 24], "regions": ZONES, "terrain": [block("tower", 190, 196, height=40)]}
+    assert [each["piece"] for each in one(scene, game="warsurge", base=1)["cut_off"]] == ["tower"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"base": 32}, "base: .* Did you mean 32mm"),
+        ({"base": {"oval": [3, 2]}}, "Give its width"),
+        ({"move": -1}, "move: .* negative"),
+        ({"move": 100}, "up to 60"),
+        ({"range": "far"}, "range: "),
+    ],
+)
+def test_a_bad_trooper_is_refused_before_any_table_is_read(options, message):
+    with pytest.raises(geom.GeomError, match=message):
+        geom.survey("missing.yaml", **options)
+
+
+def test_the_command_names_the_gaps_within_80_columns(capsys, tmp_path):
+    geom.save(
+        geom.load(plan("gaps", block("p" * 40, 0, 8), block("q" * 40, 10, 24))), tmp_path / "t.json"
+    )
+    _, out, _ = run(
+        capsys, tmp_path, "--base", "60mm", "--move", "8", "--range", "12", "--game", "warsurge"
+    )
+    assert "move of 8 in and shot of 12 in" in out
+    assert "qqq  2.00 in wide  (9.0, " in out
+    assert max(map(len, out.splitlines())) <= 80
