@@ -115,6 +115,12 @@ def html(scene: Scene, question: GivenQuestion = None) -> bytes:
     return _picture(".html", scene, question)
 
 
+@routes.add("POST /pdf", Binary, _ON_CROSSROADS, kind="application/pdf", threads=1)
+def pdf(scene: Scene) -> bytes:
+    """A sheet to print, and to lay the table out from."""
+    return _picture(".pdf", scene, None)
+
+
 @routes.add("POST /survey", gives.SURVEY, _ON_CROSSROADS)
 def survey(
     scene: Scene,

@@ -24,7 +24,7 @@ from geom.view.renderers import render
 
 routes = Endpoints()
 
-_TYPES = {"png": "image/png", "svg": "image/svg+xml", "html": "text/html", "pdf": "application/pdf"}
+_TYPES = {"png": "image/png", "svg": "image/svg+xml", "html": "text/html"}
 _MERGED = "notes", "strokes", "stops", "outlines", "lit", "labels"
 _LONGEST_LINK = 2000
 _EXAMPLE = {"scene": "crossroads", "format": "svg", "questions": [SIGHT]}
@@ -33,7 +33,7 @@ _EXAMPLE = {"scene": "crossroads", "format": "svg", "questions": [SIGHT]}
 @routes.add("POST /picture", Binary, _EXAMPLE, kind=" ".join(_TYPES.values()), threads=1)
 def picture(
     scene: Scene,
-    format: Literal["png", "svg", "html", "pdf"],
+    format: Literal["png", "svg", "html"],
     questions: SkipValidation[list[GivenQuestion] | None] = None,
     heading: parsing.Text | None = None,
 ) -> Response:

@@ -215,7 +215,7 @@ def test_one_picture_has_several_rulings():
         str(geom.rules("warzone").deploy(scene, q["source"]))[:20] in picture(*each).text
         for q in each
     )
-    assert "Survey: balance" in picture({"ask": "survey"}).text
+    assert "Survey: score" in picture({"ask": "survey"}).text
     assert picture(3).status_code == 422
 
 

@@ -3,6 +3,7 @@
 import functools
 import io
 import itertools
+import threading
 import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -25,6 +26,8 @@ _GOOD_PLAN, _PLAN_SHARES = 380, (1, 0.85, 0.7)
 _BESIDE = 27
 """The width of the list of parts, when it is beside the plan, over the size of its type."""
 _STYLE = {"pdf.fonttype": 42, "hatch.linewidth": 0.3}
+_ONE_AT_A_TIME = threading.Lock()
+"""A style is for the whole process."""
 
 
 class Row(NamedTuple):
@@ -53,6 +56,7 @@ def pdf(scene: Scene) -> bytes:
     """The same scene always gives the same file, whatever the caller's own matplotlib style."""
     file = io.BytesIO()
     with (
+        _ONE_AT_A_TIME,
         matplotlib.style.context(["default", _STYLE]),
         warnings.catch_warnings(),
         PdfPages(file, metadata={"Creator": "geom", "CreationDate": None}) as pages,

@@ -12,9 +12,12 @@ on("questions", (shown) => (onShow = shown));
 
 /** @param {string} format */
 export async function downloadPicture(format) {
-  const hasRulings = state.mode === "ask" && format !== "pdf";
-  const body = { scene: state.sceneId, format, ...(hasRulings && onShow) };
+  const body = { scene: state.sceneId, format, ...(state.mode === "ask" && onShow) };
   download(await call("POST", "/picture", body), format);
+}
+
+export async function downloadSheet() {
+  download(await call("POST", "/pdf", { scene: state.sceneId }), "pdf");
 }
 
 export async function downloadScene() {

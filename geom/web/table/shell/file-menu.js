@@ -2,7 +2,7 @@
 import { call, link } from "./api.js";
 import { action, row } from "./controls.js";
 import { byId, el, present } from "./dom.js";
-import { downloadPicture, downloadScene } from "./downloads.js";
+import { downloadPicture, downloadScene, downloadSheet } from "./downloads.js";
 import { openMap, openSaved, openScene, openTable } from "./opening.js";
 import { on, state } from "./state.js";
 
@@ -38,7 +38,7 @@ export function showFileMenu() {
         action("Scene file", downloadScene),
         action("Picture", () => downloadPicture("png")),
         action("Diagram", () => downloadPicture("svg")),
-        action("Sheet to print", () => downloadPicture("pdf")),
+        action("Sheet to print", downloadSheet),
         action("One-file page", () => downloadPicture("html")),
       ),
       el("h3", {}, "Share"),
