@@ -66,7 +66,7 @@ class Reading:
         listing = self.text.split("Zones and objectives\n")[1].split("\nParts")[0]
         rows = re.split(r"\n(?=[A-Z]+ [a-z])", listing)
         (words,) = (row.replace("\n", " ") for row in rows if row.split()[1] == name)
-        points, (x, y) = [*map(self.point, re.findall(POINT, words))], self.table
+        points, (x, y) = np.array([*map(self.point, re.findall(POINT, words))]), self.table
         if found := re.search(r"The footprint of (.*)", words):
             return shapely.union_all([outlines[number] for number in found[1].split(" and ")])
         if found := re.search(rf"Within ({NUMBER}) of the (\w+) edge", words):
@@ -79,7 +79,17 @@ class Reading:
         if found := re.search(rf"({NUMBER}) W to E by ({NUMBER}) S to N", words):
             half = np.array(found.groups(), float) / 2
             return shapely.box(*points[0] - half, *points[0] + half)
-        return shapely.Polygon(points)
+        ring = []
+        for i, step in enumerate(words.split(";")):
+            if found := re.search(rf"arc of radius ({NUMBER})", step):
+                start, end = (points[[i - 1, (i + 1) % len(points)]] - points[i]) @ (1, 1j)
+                turns = np.angle(start) + np.linspace(0, np.angle(end / start), 40)
+                ring += [
+                    *points[i] + float(found[1]) * np.column_stack([np.cos(turns), np.sin(turns)])
+                ]
+            else:
+                ring.append(points[i])
+        return shapely.Polygon(ring)
 
     def overlaps(self):
         """Pairs of letters that cover each other, and letters that are off the paper."""

@@ -64,8 +64,12 @@ def assert_rebuilt(scene, sheet):
         )
         assert float(row["up"] or 0) == pytest.approx(piece.at[2], abs=TOLERANCE)
         assert float(row["height"]) == pytest.approx(np.ptp(piece.bounds[:, 2]), abs=TOLERANCE)
-        box = float(row["length"]) * float(row["width"])
-        assert box == pytest.approx(piece.footprint.oriented_envelope.area, rel=0.06)
+        size = float(row["length"]), float(row["width"])
+        assert size[0] * size[1] == pytest.approx(piece.footprint.oriented_envelope.area, rel=0.03)
+        if piece.form.box and not any(piece.rotation[:2]):
+            assert size == pytest.approx(
+                sorted(piece.placed.shape.bounds[1, :2] * 2)[::-1], abs=0.011
+            )
     assert sorted(names) == sorted(scene.terrain)
     for name, region in scene.regions.items():
         assert gap(sheet.region(name, outlines), region.footprint) <= TOLERANCE, name
@@ -130,15 +134,19 @@ def test_distances_are_from_the_nearest_edges_and_a_circle_is_given_by_its_middl
     assert "A circle 1.57 across, with its middle at 6 E, 3 N; 1 up" in text
 
 
-def test_the_parts_are_counted_however_they_are_turned(shared, read):
-    text = read(geom.load(shared / "samples/layouts/layout-01.yaml")).text
+@pytest.mark.parametrize("number", ["01", "15"])
+def test_the_parts_are_counted_however_they_are_turned(number, shared, read):
+    text = read(geom.load(shared / f"samples/layouts/layout-{number}.yaml")).text
     counts = re.findall(r"(\d) ruins ([\d.]+) x", text.split("Parts")[1])
-    assert sorted((round(float(length)), int(n)) for n, length in counts) == [
-        *[(6, 4)] * 2,
-        (10, 2),
-        (12, 2),
-        (12, 4),
-    ]
+    lengths = sorted((round(float(length), 1), int(n)) for n, length in counts)
+    assert lengths == [(6.1, 4), (6.5, 4), (10.2, 2), (11.5, 4), (11.9, 2)]
+
+
+def test_a_curved_edge_of_a_zone_is_given_as_an_arc(read):
+    outline = shapely.box(0, 0, 18, 18) - shapely.Point(18, 18).buffer(9)
+    text = read(geom.load({"regions": [{"id": "corner", "outline": outline}]})).text
+    assert "an arc of radius 9 round 18 W, 18 S" in text.replace("\n", " ")
+    assert text.count(";") == 5
 
 
 def test_a_table_with_too_many_pieces_for_a_page_runs_on_and_loses_none(read):

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
-from numpy.typing import ArrayLike
 
 from geom.measure.symmetries import Symmetry
 from geom.scene.positions import XY
@@ -15,6 +14,7 @@ from geom.scene.region import Region
 from geom.scene.scene import packed_scene
 from geom.scene.titles import title_of
 from geom.view.plan.floors import upper_floors
+from geom.view.sheet.measures import from_the_edges, inches, round_the_outline
 from geom.view.sheet.placings import Layout, Placing
 from geom.view.sheet.twins import ALIKE
 
@@ -22,8 +22,6 @@ FIRST_CORNER, SECOND_CORNER = "●", "○"
 
 _EDGES = {"W": "west", "E": "east", "S": "south", "N": "north"}
 _SAME_PART = 0.05
-_ROUNDING = 0.011
-"""A figure this near a quarter of an inch is given as that."""
 
 
 class Listing(NamedTuple):
@@ -70,23 +68,6 @@ def letters_of(layout: Layout) -> dict[str, Region]:
     return dict(zip(map("".join, words), layout.scene.regions.values(), strict=False))
 
 
-def inches(length: float) -> str:
-    """
-    >>> inches(12.99), inches(7.543), inches(-0.001)
-    ('13', '7.54', '0')
-    """
-    quarters = round(length * 4) / 4
-    return f"{quarters if abs(length - quarters) <= _ROUNDING else round(length, 2):zg}"
-
-
-def _from_the_edges(point: ArrayLike, table: XY) -> str:
-    figures = (
-        f"{inches(min(at, side - at))} {edges[at > side / 2]}"
-        for at, side, edges in zip(np.asarray(point).tolist(), table, ("WE", "SN"), strict=True)
-    )
-    return ", ".join(figures)
-
-
 def _edge_middles(table: XY) -> dict[str, XY]:
     x, y = table
     return {"W": (0, y / 2), "E": (x, y / 2), "S": (x / 2, 0), "N": (x / 2, y)}
@@ -105,7 +86,7 @@ def pieces(layout: Layout) -> Listing:
     numbers = {each.piece.id: each.number for each in layout.placings}
     rows = []
     for number, piece, _, corners, (length, width, height) in layout.measured:
-        first, *second = (_from_the_edges(at, layout.scene.table) for at in corners)
+        first, *second = (from_the_edges(at, layout.scene.table) for at in corners)
         under = [f"on {numbers[piece.rests_on]}"] if piece.rests_on else []
         under += [f"{inches(piece.at[2])} up"] if inches(piece.at[2]) != "0" else []
         twin = layout.twins.get(number)
@@ -133,7 +114,7 @@ def _where(region: Region, layout: Layout) -> str:
     table, outline = layout.scene.table, region.footprint
     z = packed_scene(layout.scene).terrain.surface(region.middle)[2] if region.is_counter else 0
     up = f"; {inches(z)} up" * (inches(z) != "0")
-    middle = _from_the_edges(region.middle[:2], table)
+    middle = from_the_edges(region.middle[:2], table)
     if region.form.circle:
         diameter = inches(region.form.circle.diameter)
         return f"A circle {diameter} across, with its middle at {middle}{up}"
@@ -151,10 +132,7 @@ def _where(region: Region, layout: Layout) -> str:
             return f"Within {inches(across if edge in 'WE' else deep)} of the {_EDGES[edge]} edge"
     if region.is_counter and _is_same(outline, outline.envelope):
         return f"{inches(across)} W to E by {inches(deep)} S to N, with its middle at {middle}{up}"
-    corners = shapely.get_coordinates(outline.simplify(ALIKE / 2))[:-1]
-    # Spaces that do not break keep each corner's figures on one line.
-    figures = (_from_the_edges(at, table).replace(" ", "\N{NO-BREAK SPACE}") for at in corners)
-    return f"Corners, in order: {'; '.join(figures)}{up}"
+    return f"Corners, in order: {'; '.join(round_the_outline(outline, table))}{up}"
 
 
 def _is_same(one: shapely.Geometry, other: shapely.Geometry) -> bool:

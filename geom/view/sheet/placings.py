@@ -12,12 +12,11 @@ from geom.scene.scene import Scene
 from geom.scene.terrain import Terrain
 from geom.view.plan.plan_pieces import size_of
 from geom.view.plan.slices import DETAIL
+from geom.view.sheet.measures import bends_of
 from geom.view.sheet.twins import halves_of
 
 _FOR_A_RIGHT_ANGLE = 0.2
 """A square corner is worth this share of the distance to the other, since it is easy to find."""
-_SQUARELY = 1.05
-"""A piece's own axes give its size, unless others give a rectangle this many times smaller."""
 
 
 class Placing(NamedTuple):
@@ -74,8 +73,7 @@ def _corners(piece: Terrain, outline: shapely.Geometry) -> Floats:
         return np.array([piece.at[:2]])
     points = shapely.get_coordinates(outline.convex_hull.simplify(DETAIL / 100))[:-1]
     spots = points @ (1, 1j)
-    sides = np.roll(spots, -1) - spots
-    bends = np.minimum(abs(np.angle(sides / np.roll(sides, 1))) / (np.pi / 2), 1)
+    bends = np.minimum(bends_of(points) / (np.pi / 2), 1)
     worth = abs(spots - spots[:, None]) * (1 + _FOR_A_RIGHT_ANGLE * (bends + bends[:, None]))
     if piece.form.ruin:
         first = piece.on_table(shapely.Point(piece.form.ruin.plan().exterior.coords[0]))
@@ -86,11 +84,16 @@ def _corners(piece: Terrain, outline: shapely.Geometry) -> Floats:
 
 
 def _size(piece: Terrain) -> tuple[float, float, float]:
+    """That of the smallest rectangle round it; but a round one's as it was given, since its chords
+    would fit a smaller."""
     outline = _outline_of(piece)
-    turned_back = shapely.get_coordinates(outline) @ (1, 1j)
-    turned_back *= np.exp(-1j * np.radians(piece.rotation[2]))
-    own = np.array([np.ptp(turned_back.real), np.ptp(turned_back.imag)])
-    least = abs(np.diff(shapely.get_coordinates(outline.oriented_envelope)[:3] @ (1, 1j)))
-    width, length = sorted((own if own.prod() <= _SQUARELY * least.prod() else least).tolist())
+    if piece.form.cylinder or getattr(piece.solid_form, "size", None):
+        spots = (
+            shapely.get_coordinates(outline) @ (1, 1j) / np.exp(1j * np.radians(piece.rotation[2]))
+        )
+        sides = np.array([np.ptp(spots.real), np.ptp(spots.imag)])
+    else:
+        sides = abs(np.diff(shapely.get_coordinates(outline.oriented_envelope)[:3] @ (1, 1j)))
+    width, length = sorted(sides.tolist())
     height = float(np.ptp(piece.bounds[:, 2])) if any(piece.rotation[:2]) else size_of(piece)[2]
     return length, width, max(height, piece.form.area.height if piece.form.area else 0)
