@@ -92,7 +92,7 @@ def show(
         Parameter(help="Save a .png, .svg or .html instead; or a .pdf to print."),
     ] = None,
     size: Annotated[str | None, Parameter(help="The picture's pixels, as 1600,1000.")] = None,
-    labels: Annotated[str | None, Parameter(help="auto, units, models or none.")] = None,
+    labels: Annotated[str | None, Parameter(help="auto, units, models, ruling or none.")] = None,
     theme: Annotated[str | None, Parameter(help="dark or light.")] = None,
     camera: Annotated[
         str | None, Parameter(help="south, north, west, east or above; or FACING,PITCH.")
@@ -101,7 +101,12 @@ def show(
     """Open a table in a window. Click a model, then another, for the ruling."""
     from geom.view.window.screen import require_screen
 
-    given = {"size": size, "labels": labels, "theme": theme, "camera": camera}
+    given = {
+        "size": size and size.lower().replace("x", ","),
+        "labels": labels,
+        "theme": theme,
+        "camera": camera,
+    }
     options = {key: value_of(word) for key, word in given.items() if word is not None}
     if options and not out:
         raise BadValue("that is for a picture. Add --out FILE.png, or leave it out.", min(options))
@@ -111,7 +116,7 @@ def show(
         from geom.games.registry import known_game
 
         geom.draw(table._with(game=known_game(game)) if game else table, out, **options)
-        printing.say(f"Saved a picture as {out}")
+        printing.say(f"Saved a {'sheet' if out.suffix.lower() == '.pdf' else 'picture'} as {out}")
         return
     require_screen()
     from geom.view.window.viewer import Viewer

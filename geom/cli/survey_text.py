@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Sequence
 
 from geom.cli import printing
+from geom.core import units
 from geom.core.errors import printable
 from geom.scene.positions import XYZ
 from geom.surveys.objectives import Approach
@@ -11,6 +12,7 @@ from geom.surveys.report import Report
 
 _WIDTH = 80
 _LONGEST_NAME, _LONGEST_ID = 32, 20
+_NOTHING_CUT_OFF = "Each place where it can stand is reached from at least one zone."
 
 
 def show_reports(reports: Sequence[Report]) -> None:
@@ -44,7 +46,7 @@ def _show_report(report: Report) -> None:
     ]
     rows = [("" if i else "longest lanes", *lane) for i, lane in enumerate(lanes or [("none", "")])]
     printing.show_rows(rows)
-    _paragraph(f"{report.long_shots:.0%} of the long shots are open.")
+    _paragraph(f"A trooper is {report.long_shots:.0%} exposed to long shots.")
     _paragraph(f"Terrain covers {report.coverage:.0%} of the table.{_advice(report)}")
     _show_out_of_reach(report)
     printing.show_warnings(report.warnings)
@@ -86,11 +88,11 @@ def _show_out_of_reach(report: Report) -> None:
         (_cut(each.piece or "open ground"), f"{each.area:.0f} sq in", _place(each.at))
         for each in report.cut_off
     ]
-    base = f"a base of {report.base:.2f} in"
+    base = f"a base of {report.base:.2f} in ({report.base / units.inches(1, 'mm'):.0f} mm)"
     printing.say()
     _paragraph(f"Too narrow for {base}:" if gaps else f"No gap is too narrow for {base}.")
     printing.show_rows(gaps)
-    _paragraph("It finds no way to:" if places else "It can get to wherever it can stand.")
+    _paragraph("From no zone does it find a way to:" if places else _NOTHING_CUT_OFF)
     printing.show_rows(places)
 
 

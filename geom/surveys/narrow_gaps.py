@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from geom.core import stopping
-from geom.core.tolerances import CONTACT, KERB
+from geom.core.tolerances import CONTACT, KERB, LIMIT
 from geom.rays.shapes import Floats
 from geom.scene.positions import XYZ
 from geom.scene.scene import Scene
@@ -23,7 +23,7 @@ _SAME_FLOOR = 0.5
 
 class NarrowGap(NamedTuple):
     between: tuple[str, ...]
-    """Two pieces, or a piece and an edge such as "the west edge"; or else one door."""
+    """Two pieces, or a piece and an edge such as "the west edge"; or else one door or piece."""
     width: float
     at: XYZ
 
@@ -55,18 +55,54 @@ def narrow_gaps(troopers: Troopers) -> list[NarrowGap]:
 
 
 def _between_pieces(scene: Scene, base: float) -> Iterator[Throat]:
-    sides = [*_pieces(scene), *_edges(scene)]
-    tree, table = shapely.STRtree([side.outline for side in sides]), shapely.box(0, 0, *scene.table)
-    for i, j in sorted(tree.query(tree.geometries, "dwithin", base - CONTACT).T.tolist()):
-        line = shapely.shortest_line(sides[i].outline, sides[j].outline)
-        if i >= j or line.length < min(_CRACK, base / 2) or not table.contains(line.centroid):
-            continue
-        # A piece that is under the whole of it, such as a hill, does not split it.
-        if {*tree.query(line, "crosses").tolist()} <= {i, j}:
-            start, end = shapely.get_coordinates(line)
-            middle = scene.position(((start + end) / 2).tolist())
-            gap = NarrowGap((sides[i].name, sides[j].name), line.length, middle)
-            yield Throat(gap, (end - start) / line.length, [sides[i], sides[j]])
+    """One for each gap, though a long one is at its narrowest in several places."""
+    sides, found = [*_pieces(scene), *_edges(scene)], dict[tuple[int, int], list[Floats]]()
+    for i, j, ends in _narrows(sides, shapely.box(0, 0, *scene.table), base):
+        both, middle, way = [sides[i], sides[j]], ends.mean(axis=0), ends[1] - ends[0]
+        outlines, others = (
+            shapely.GeometryCollection([s.outline for s in both]),
+            found.setdefault((i, j), []),
+        )
+        if not outlines.intersects(shapely.Point(middle)) and not any(
+            _is_one_gap(middle, other, outlines, base) for other in others
+        ):
+            others.append(middle)
+            names, width = tuple(dict.fromkeys(side.name for side in both)), math.hypot(*way)
+            yield Throat(
+                NarrowGap(names, width, scene.position(middle.tolist())), way / width, both
+            )
+
+
+def _narrows(
+    sides: list[Side], table: shapely.Polygon, base: float
+) -> Iterator[tuple[int, int, Floats]]:
+    """Two sides, and the (2, 2) ends of a short line between them, the shortest first. It is the
+    diameter of a circle that no outline enters, so the way is wider on each side of it."""
+    rims = [
+        shapely.simplify(s.outline.boundary if s.outline.area else s.outline, CONTACT)
+        for s in sides
+    ]
+    lines, owners = shapely.get_parts(rims, return_index=True)
+    points, line = shapely.get_coordinates(lines, return_index=True)
+    is_joined = line[1:] == line[:-1]
+    edges = shapely.linestrings(np.stack([points[:-1], points[1:]], axis=1)[is_joined])
+    owners, tree = owners[line[1:][is_joined]], shapely.STRtree(edges)
+    pairs = tree.query(edges, "dwithin", base - CONTACT)
+    pairs = pairs[:, pairs[0] < pairs[1]]
+    across = shapely.shortest_line(*edges[pairs])
+    widths, middles = shapely.length(across), shapely.centroid(across)
+    rows = np.flatnonzero((widths >= min(_CRACK, base / 2)) & shapely.contains(table, middles))
+    _, room = tree.query_nearest(middles[rows], return_distance=True, all_matches=False)
+    rows = rows[room >= widths[rows] / 2 - LIMIT]
+    for row in rows[np.argsort(widths[rows].round(6), kind="stable")]:
+        yield *owners[pairs[:, row]].tolist(), shapely.get_coordinates(across[row])
+
+
+def _is_one_gap(one: Floats, other: Floats, outlines: shapely.Geometry, base: float) -> bool:
+    """Whether it is narrow all the way from one to the other."""
+    way = shapely.LineString([one, other])
+    steps = shapely.points(shapely.get_coordinates(way.segmentize(base / 2) if way.length else way))
+    return not way.intersects(outlines) and bool(shapely.dwithin(outlines, steps, base / 2).all())
 
 
 def _pieces(scene: Scene) -> Iterator[Side]:
@@ -120,7 +156,14 @@ def _clear_of(troopers: Troopers, throat: Throat, aside: float, way: int) -> lis
     """The nearest place on the gap's level where the base may stand, one way from it."""
     (x, y, z), across = throat.gap.at, throat.across
     along = way * np.array([-across[1], across[0]])
-    found = troopers.at((x, y) + aside * across + _STEPS[:, None] * along)
+    steps = _STEPS[:, None] * along
+    if len(throat.sides) > 1:  # A dead end is no way through, whatever lies behind it.
+        ahead = shapely.LineString(steps[[0, -1]] + (x, y))
+        walls = shapely.intersection(ahead, [side.outline for side in throat.sides])
+        steps = steps[
+            np.fmin.reduce([np.inf, *shapely.distance(shapely.Point(x, y), walls)]) > _STEPS
+        ]
+    found = troopers.at((x, y) + aside * across + steps)
     outlines = [[side.outline] for side in throat.sides]
     is_over = shapely.dwithin(outlines, shapely.points(found.at[:, :2]), troopers.radius).any(
         axis=0

@@ -41,11 +41,10 @@ def long_shots_of(troopers: Troopers) -> LongShots:
 
 
 def _spread(troopers: Troopers, count: int) -> Samples:
-    """The lowest places, at about so many points all over the table."""
+    """Places on the ground, at about so many points all over the table."""
     table = troopers.scene.table
     inside = grown(shapely.box(0, 0, *table), -min(_MARGIN, min(table) / 4))
-    samples = troopers.spread_over(inside, count)
-    return samples.where(samples.is_lowest)
+    return troopers.on_the_ground(troopers.spread_over(inside, count))
 
 
 def _longest(troopers: Troopers) -> list[OpenLane]:

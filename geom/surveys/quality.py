@@ -8,13 +8,18 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import NamedTuple
 
-from geom.surveys.balance import Tilt
+import numpy as np
+
+from geom.surveys.balance import Tilt, mean_by_side
 from geom.surveys.open_lanes import LongShots
+from geom.surveys.zones import Zone
 
 _ARMY = 1 / 3
 """The share of its zone that an army is taken to fill."""
+_IN_VIEW = 1 / 2
+"""The share of the table that a zone should see. With less, the armies grope for each other."""
 _SPOILT = 0.5
-"""The mark of a table with no safe place, or with no way to an objective or to the enemy."""
+"""The mark of a table with no safe place, no sight, or no way to an objective or to the enemy."""
 _SLIGHT = 0.95
 
 
@@ -30,31 +35,48 @@ class Rating(NamedTuple):
 
 def rating_of(
     tilt: Tilt,
-    safe: dict[str, float],
+    zones: list[Zone],
+    areas: list[float],
     exposures: dict[str, float],
     lanes: LongShots,
     barred: str | None,
 ) -> Rating:
-    """`safe` is by side, and `exposures` by objective. `barred` names any route that is lacking."""
-    marks = [Mark(_SPOILT, barred)] if barred else []
-    marks += _lanes(lanes), _safety(safe), *_shelter(exposures)
+    """`areas` are those of the zones, and `exposures` are by objective. `barred` names any route
+    that is lacking, which is the worst of faults."""
+    safe = mean_by_side(zones, areas, [zone.safe for zone in zones])
+    sees = float(np.average([zone.sees for zone in zones], weights=areas))
+    marks = [_lanes(lanes), _safety(safe), _sight(sees), *_shelter(exposures)]
     faults = [Mark(tilt.balance, tilt.sentence)] * bool(tilt.favours) + marks
     worst = min(faults, key=lambda mark: round(mark.value, 2))
     sentence = worst.text if worst.value < _SLIGHT else "Nothing is much amiss."
-    return Rating(math.prod(mark.value for mark in marks), sentence)
+    quality = math.prod(mark.value for mark in marks) * (_SPOILT if barred else 1)
+    return Rating(quality, barred or sentence)
 
 
 def _safety(safe: dict[str, float]) -> Mark:
-    """Of the least safe side. More room than an army needs is worth nothing."""
-    share = safe[side := min(safe, key=lambda side: round(safe[side], 2))]
-    text = f"There is too little room to hide: {share:.0%} of the zone of {side} is safe at first."
-    return Mark(_SPOILT + (1 - _SPOILT) * min(share / _ARMY, 1), text)
+    """Of the least safe side."""
+    shares = {side: f"{share:.0%}" for side, share in safe.items()}
+    side = min(safe, key=safe.__getitem__)
+    zone = f"the zone of {side}" if len({*shares.values()}) > 1 else "each side's zone"
+    text = f"There is too little room to hide: {shares[side]} of {zone} is safe on the first turn."
+    return Mark(_out_of(_ARMY, safe[side]), text)
+
+
+def _sight(sees: float) -> Mark:
+    return Mark(
+        _out_of(_IN_VIEW, sees), f"Too little is in sight: a zone sees {sees:.0%} of the table."
+    )
+
+
+def _out_of(enough: float, share: float) -> float:
+    """More than enough is worth nothing."""
+    return _SPOILT + (1 - _SPOILT) * min(share / enough, 1)
 
 
 def _lanes(lanes: LongShots) -> Mark:
-    text = f"Long lanes are open: {lanes.exposure:.0%} of the shots of over {lanes.long:.0f} in"
+    text = f"a trooper is {lanes.exposure:.0%} exposed to shots of over {lanes.long:.0f} in"
     longest = f", and the longest is {lanes.longest[0].length:.0f} in" if lanes.longest else ""
-    return Mark(1 - lanes.exposure, f"{text}{longest}.")
+    return Mark(1 - lanes.exposure, f"Long lanes are open: {text}{longest}.")
 
 
 def _shelter(exposures: dict[str, float]) -> Iterator[Mark]:

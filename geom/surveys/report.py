@@ -22,7 +22,7 @@ from geom.scene.region import Region
 from geom.scene.scene import Scene, packed_scene
 from geom.scene.terrain import Terrain
 from geom.scene.unread import refuse_partly_read
-from geom.surveys.balance import mean_by_side, tilt_of
+from geom.surveys.balance import tilt_of
 from geom.surveys.narrow_gaps import NarrowGap, narrow_gaps
 from geom.surveys.objectives import Objective, Race
 from geom.surveys.open_lanes import OpenLane, long_shots_of
@@ -30,14 +30,14 @@ from geom.surveys.quality import rating_of
 from geom.surveys.sampling import Troopers
 from geom.surveys.trooper import Trooper
 from geom.surveys.unreached import CutOff, cut_off
-from geom.surveys.zones import Camp, Zone, deployed, regions_of
+from geom.surveys.zones import Camp, Zone, deployed, regions_of, side_of
 
 T = TypeVar("T")
 
 OBSTRUCTS = 0.5
 """A piece this tall is large enough to obstruct sight."""
 
-_CELLS, _SAMPLED_CELLS = 1300, 600
+_CELLS, _SAMPLED_CELLS, _MIDDLE = 1300, 600, 16
 _NO_MOVES = Caution("no-routes", "The game has no rules for moves, so no way is sought.")
 _NOTHING_HIDES = Caution(
     "nothing-hides",
@@ -91,28 +91,31 @@ def report(
     refuse_partly_read(packed_scene(scene))
     empty, warnings = deployed(scene)
     regions, goals = regions_of(empty, DEPLOYMENT), regions_of(empty, OBJECTIVE)
-    step = _counter(name, len(regions) * (2 + len(goals)) + 3)
+    step = _counter(name, len(regions) * (2 + len(goals)) + 4)
     troopers = Troopers(rules, empty, trooper)
     table = troopers.all_over(max(math.sqrt(math.prod(scene.table) / _SAMPLED_CELLS), 1))
     camps = [step(Camp(troopers, region)) for region in regions]
     zones = [step(camp.surveyed(camps, table)) for camp in camps]
 
-    has_moves, race = rules.class_for(Movement) is not Movement, Race(troopers, camps, goals)
+    has_moves = rules.class_for(Movement) is not Movement
+    enemy = empty.regions[camps[0].enemies_in(camps)[0].id]
+    race, barred = Race(troopers, camps, [*goals, enemy]), None
+    opened = functools.cache(lambda: _with_doors_open(troopers, trooper))
     if has_moves:
-        for camp, goal in itertools.product(camps, goals):
+        for camp, goal in (camps[0], enemy), *itertools.product(camps, goals):
             race.search(camp, goal)
             step(None)
+        barred = _missing_route(race, opened, camps, goals, enemy)
     elif goals or trooper.base:
         warnings.append(_NO_MOVES)
-    barred = _missing_route(race, camps, goals, empty) if has_moves else None
     objectives = [race.result(goal) for goal in goals]
 
     lanes, areas = step(long_shots_of(troopers)), [camp.area.area for camp in camps]
     tilt = tilt_of(zones, areas, objectives)
-    safe = mean_by_side(zones, areas, [zone.safe for zone in zones])
-    rating = rating_of(tilt, safe, _exposures(race, objectives, empty), lanes, barred)
+    rating = rating_of(tilt, zones, areas, _exposures(race, objectives, troopers), lanes, barred)
+    is_asked = has_moves and trooper.base
     gaps, places = step(
-        _out_of_reach(troopers, trooper, camps) if has_moves and trooper.base else (None, None)
+        (narrow_gaps(opened()), cut_off(opened(), camps)) if is_asked else (None, None)
     )
     obstructing, advice = _coverage(scene, OBSTRUCTS), rules.terrain_advice
     follows = advice and bool(within(advice[0], obstructing) and within(obstructing, advice[1]))
@@ -144,34 +147,48 @@ def report(
     )
 
 
-def _missing_route(race: Race, camps: list[Camp], goals: list[Region], scene: Scene) -> str | None:
-    """One is sought from each side to each objective, and from the first side to its enemy."""
+def _with_doors_open(troopers: Troopers, trooper: Trooper) -> Troopers:
+    """And hatches, since a model can open those."""
+    shut = [o.id for o in troopers.scene.openings.values() if not o.open and o.kind != "window"]
+    scene = functools.reduce(Scene.open, shut, troopers.scene)
+    return Troopers(troopers.rules, scene, trooper) if shut else troopers
+
+
+def _missing_route(
+    race: Race,
+    opened: Callable[[], Troopers],
+    camps: list[Camp],
+    goals: list[Region],
+    enemy: Region,
+) -> str | None:
+    """From the first side to its enemy's zone, or from any side to an objective."""
     sides = {camp.side: [each for each in camps if each.side == camp.side] for camp in camps}
-    enemy = scene.regions[camps[0].enemies_in(camps)[0].id]
     for side, goal in (camps[0].side, enemy), *itertools.product(sides, goals):
-        if not any(race.joins(camp, goal) for camp in sides[side]):
-            return f"No route was found for {side} to {goal.id}."
+        is_joined = any(race.joins(camp, goal) for camp in sides[side])
+        if not is_joined and opened() is not race.troopers:
+            again = Race(opened(), camps, [goal])
+            for camp in sides[side]:
+                again.search(camp, goal)
+            is_joined = any(again.joins(camp, goal) for camp in sides[side])
+        if not is_joined:
+            where = f"that of {side_of(goal)}" if goal is enemy else f"the objective {goal.id}"
+            return f"No route was found from the zone of {side} to {where}."
     return None
 
 
-def _exposures(race: Race, objectives: list[Objective], scene: Scene) -> dict[str, float]:
+def _exposures(race: Race, objectives: list[Objective], troopers: Troopers) -> dict[str, float]:
     """The mean on each objective that can be held. With none, the middle is fought over."""
     figures = {
         o.id: [a.exposure for a in o.approaches if a.exposure is not None] for o in objectives
     }
     if not any(figures.values()):
-        middle = shapely.box(*np.outer((1 / 3, 2 / 3), scene.table).flat)
-        figures = {"the middle of the table": race.exposures(middle)}
+        middle = shapely.box(*np.outer((1 / 3, 2 / 3), troopers.scene.table).flat)
+        figures = {
+            "the middle of the table": race.exposures(
+                troopers.on_the_ground(troopers.spread_over(middle, _MIDDLE))
+            )
+        }
     return {name: fmean(each) for name, each in figures.items() if each}
-
-
-def _out_of_reach(
-    troopers: Troopers, trooper: Trooper, camps: list[Camp]
-) -> tuple[list[NarrowGap], list[CutOff]]:
-    """With every door and hatch open, since a model can open them."""
-    shut = [o.id for o in troopers.scene.openings.values() if not o.open and o.kind != "window"]
-    opened = Troopers(troopers.rules, functools.reduce(Scene.open, shut, troopers.scene), trooper)
-    return narrow_gaps(opened), cut_off(opened, camps)
 
 
 def _is_only_a_tall_area(piece: Terrain) -> bool:

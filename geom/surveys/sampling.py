@@ -12,15 +12,13 @@ import shapely
 from numpy.typing import NDArray
 
 from geom.core import limits
-from geom.core.lazy import lazy
 from geom.core.tolerances import LIMIT
 from geom.games.rules import Rules
 from geom.measure.body_batch import BodyBatch, Flags
 from geom.measure.footing import supports_of
 from geom.measure.gaps import Indices
 from geom.measure.thresholds import within
-from geom.meshes.footprints import without_holes
-from geom.moves.grid import grid_shape, standing_at
+from geom.moves.grid import grid_shape, places_for, standing_at
 from geom.rays.bodies import NOBODY
 from geom.rays.shapes import Floats
 from geom.referee.referee import Referee
@@ -36,6 +34,8 @@ RUNNER = "\0runner"
 _ENOUGH_ACTIONS = 1000
 _SLOWEST = 1
 """A trooper who moves less than this in the first turn goes at the usual pace after it."""
+_FASTEST = 15
+"""With longer actions, a search would have too few of them for a climb that takes several."""
 _NOWHERE = [-1e5, -1e5, 0]
 _LOOKER, _TARGET = 0, 1
 _FINEST, _MOST_ALONG = 0.25, 200
@@ -72,8 +72,8 @@ class Troopers:
         self.rules, self.scene, usual = rules, empty, rules.first_turn
         self.first_move = float(usual.move if trooper.move is None else trooper.move)
         self.range = float(usual.range if trooper.range is None else trooper.range)
-        is_static = self.first_move < _SLOWEST
-        self.allowance = usual.allowance if is_static else self.first_move / usual.actions
+        pace = min(self.first_move / usual.actions, _FASTEST)
+        self.allowance = usual.allowance if self.first_move < _SLOWEST else pace
         """For one action of a route."""
         self.most_actions = int(limits.SEARCH_INCHES / self.allowance)
         """That one search may have."""
@@ -86,12 +86,6 @@ class Troopers:
         self._table = shapely.box(0, 0, *empty.table)
         self.radius, self.height = packed.models[0].base.width / 2, packed.models[0].height
 
-    @lazy
-    def built(self) -> shapely.Geometry:
-        """The ground that solids cover or enclose, but for hills."""
-        pieces = (p for p in self.scene.terrain.values() if p.solid and p.kind != "hill")
-        return shapely.GeometryCollection([without_holes(piece.shadow) for piece in pieces])
-
     def at(self, points: Floats) -> Samples:
         """On every floor over (n, 2) points."""
         rows = standing_at(self._ground, self._packed.bodies[:1], points)
@@ -102,6 +96,19 @@ class Troopers:
         counts = np.array(grid_shape(self.scene.table, cell)[::-1])
         steps = np.indices(counts.tolist()).reshape(2, -1).T - (counts - 1) / 2
         return self.at(np.divide(self.scene.table, 2) + steps * cell * _STRETCH)
+
+    def in_cells(self, cell: float) -> Floats:
+        """As `places` gives them."""
+        return places_for(self._ground, self._packed.bodies[:1], cell, None).at
+
+    def on_the_ground(self, samples: Samples) -> Samples:
+        """The lowest, but for those on top of a tall block, unless that leaves none."""
+        lowest = samples.where(samples.is_lowest)
+        is_aloft = [
+            piece is not None and piece.kind != "hill" and z - piece.bounds[0, 2] > self.height
+            for piece, z in zip(self.supports(lowest.at), lowest.at[:, 2], strict=True)
+        ]
+        return lowest if all(is_aloft) else lowest.where(~np.array(is_aloft))
 
     def spread_over(self, area: shapely.Geometry, count: int) -> Samples:
         """At about so many points of an area, right up to its bounds."""

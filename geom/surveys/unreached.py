@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
 from geom.meshes.footprints import without_holes
 from geom.moves.search.tiles import SPACING
@@ -13,15 +12,15 @@ from geom.rays.shapes import Floats
 from geom.scene.positions import XYZ
 from geom.scene.scene import Scene
 from geom.scene.terrain import Terrain
-from geom.surveys.sampling import RUNNER, Troopers
+from geom.surveys.roaming import Roaming
+from geom.surveys.sampling import Troopers
 from geom.surveys.zones import Camp
 
 _FEWEST_CELLS = 4
 """Fewer are a perch, and not a place."""
-_WELL_WITHIN = 0.75
-"""A search goes on from each place that takes more than this share of its actions."""
 _LEVEL = 0.25
-_KEY_STEPS = np.array([1 << 40, 1 << 20, 1])
+_MUCH = 0.6
+"""Once this share of the places is reached, short searches find the rest sooner."""
 
 
 class CutOff(NamedTuple):
@@ -33,38 +32,21 @@ class CutOff(NamedTuple):
 
 
 def cut_off(troopers: Troopers, camps: list[Camp]) -> list[CutOff]:
-    """From every zone. The largest is first."""
-    starts = [camp.in_the_open for camp in camps]
-    places = troopers.rules.places(troopers.with_runner(starts[0]), RUNNER, cell=SPACING).places
-    lost = places[~_reached(troopers, starts, places)]
-    return sorted(_areas(troopers, lost), key=lambda each: -round(each.area, 3))
-
-
-def _reached(troopers: Troopers, starts: list[list[float]], places: Floats) -> NDArray[np.bool_]:
-    """One search goes only so far, so a large table takes several."""
-    keys, actions = _keys(places), troopers.most_actions
-    is_reached, is_passed = np.zeros((2, len(places)), bool)
-
-    def search(start: list[float]) -> None:
-        scene = troopers.with_runner(start)
-        found = troopers.rules.reach(
-            scene, RUNNER, allowance=troopers.allowance, actions=actions, cell=SPACING
+    """From anywhere in any zone. The largest is first."""
+    roaming = Roaming(troopers)
+    places, zones = roaming.places, shapely.union_all([camp.area for camp in camps])
+    is_start, is_reached = shapely.intersects_xy(zones, *places.T[:2]), np.zeros(len(places), bool)
+    while (~is_reached & ~is_start).any() and len(left := np.flatnonzero(is_start & ~is_reached)):
+        start = places[lowest := left[places[left, 2].argmin()]].tolist()
+        is_much_known = is_reached.mean() > _MUCH
+        is_reached = (
+            roaming.adding(start, is_reached)
+            if is_much_known
+            else is_reached | roaming.around(start)
         )
-        near = _keys(found.places)[:, None] + (-1, 0, 1)  # Its heights may round the other way.
-        is_reached[np.isin(keys, near)] = True
-        is_passed[np.isin(keys, near[found.actions <= _WELL_WITHIN * actions])] = True
-
-    for start in starts:
-        if not is_reached[np.linalg.norm(places - start, axis=1) <= SPACING].any():
-            search(start)
-    while not is_reached.all() and len(frontier := np.flatnonzero(is_reached & ~is_passed)):
-        is_passed[frontier[0]] = True
-        search(places[frontier[0]].tolist())
-    return np.asarray(is_reached)
-
-
-def _keys(places: Floats) -> NDArray[np.int64]:
-    return np.asarray(np.floor(places / (SPACING, SPACING, _LEVEL)).astype(np.int64) @ _KEY_STEPS)
+        is_reached[lowest] = True
+    lost = places[~is_reached & ~is_start]
+    return sorted(_areas(troopers, lost), key=lambda each: -round(each.area, 3))
 
 
 def _areas(troopers: Troopers, places: Floats) -> Iterator[CutOff]:

@@ -2,11 +2,9 @@
 
 from typing import NamedTuple
 
-import numpy as np
 import shapely
 
 from geom.core.errors import BadValue, quote
-from geom.core.lazy import lazy
 from geom.measure.thresholds import within
 from geom.referee.answers import Caution
 from geom.referee.formation import DEPLOYMENT
@@ -52,13 +50,6 @@ class Camp:
         near = near.where(within(shapely.distance(self.area, shapely.points(near.at[:, :2])), move))
         self.advanced = troopers.after_a_move(self.places, near, move + _BETWEEN_SAMPLES)
         """Where else its side may be when it shoots in the first turn."""
-
-    @lazy
-    def in_the_open(self) -> list[float]:
-        """Its place that is furthest from any solid, and so least likely to be shut in."""
-        places = self.places.at[self.places.is_lowest]
-        room = shapely.distance(self._troopers.built, shapely.points(places[:, :2]))
-        return [*places[np.lexsort((places[:, 2], -np.nan_to_num(room)))[0]].tolist()]
 
     def enemies_in(self, camps: list["Camp"]) -> list["Camp"]:
         return [camp for camp in camps if camp.side != self.side]

@@ -58,7 +58,7 @@ def of_table(scene: Scene) -> Iterator[Part]:
         yield from _solid(piece)
         yield from _area(scene, piece)
     for region in scene.regions.values():
-        colour = palette.of_side(scene, region.side)
+        colour = palette.of_region(scene, region)
         yield from _paint(region.footprint, colour, 0.14)
         yield from _paint(shapely.buffer(region.footprint.boundary, 0.06, quad_segs=1), colour, 0.7)
 

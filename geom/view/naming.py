@@ -7,12 +7,10 @@ from geom.scene.models.model import Model
 from geom.scene.scene import Scene, on_table
 from geom.view.evidence import Evidence
 from geom.view.marks import Label, UnitLabel
-from geom.view.sketches.sketch import end_of, name_of
+from geom.view.sketches.sketch import FEW, end_of, name_of
 
-FEW = 20
-"""More models than this are a crowd."""
 _MOST_UNITS = 40
-_ROUND_THE_MARKS = 2
+_NEAR = 2
 
 
 def is_crowded(scene: Scene) -> bool:
@@ -33,7 +31,7 @@ def named(scene: Scene, evidence: Evidence, naming: str = "auto") -> Evidence:
     else:
         units = [unit for unit in _units(models) if about.isdisjoint(model.id for model in unit)]
         if naming == "auto" and len(units) > _MOST_UNITS:
-            units = [unit for unit in units if unit[1:]]
+            units = sorted((unit for unit in units if unit[1:]), key=len)[-_MOST_UNITS:]
         names = [_name_of_unit(scene, unit) for unit in units]
     return evidence._replace(labels=(*evidence.labels, *names))
 
@@ -49,7 +47,7 @@ def _in_view(scene: Scene, evidence: Evidence) -> list[Model]:
     if evidence.is_whole_table or evidence.is_about_everyone or not len(evidence.points):
         return models
     view = shapely.multipoints(evidence.points[:, :2]).convex_hull
-    return [model for model in models if view.dwithin(model.footprint, _ROUND_THE_MARKS)]
+    return [model for model in models if view.dwithin(model.footprint, _NEAR)]
 
 
 def _units(models: list[Model]) -> list[list[Model]]:
@@ -62,7 +60,8 @@ def _units(models: list[Model]) -> list[list[Model]]:
 
 
 def _name_of_unit(scene: Scene, unit: list[Model]) -> Label:
-    """On the model that is nearest its middle."""
+    """On a model near its middle: the northernmost, so that the label is behind the rest."""
     places = np.array([model.at[:2] for model in unit])
-    model = unit[np.linalg.norm(places - places.mean(axis=0), axis=1).argmin()]
+    gaps = np.linalg.norm(places - places.mean(axis=0), axis=1)
+    model = unit[np.where(gaps <= gaps.min() + _NEAR, places[:, 1], -np.inf).argmax()]
     return UnitLabel(end_of(scene, model.id).up(1), model.unit or model.id, of=model.id)

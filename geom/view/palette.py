@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geom.scene import game_words
+from geom.scene.region import Region
 from geom.scene.scene import Scene
 from geom.scene.terrain import Terrain
 
@@ -15,7 +16,7 @@ MAT, GROUND = "#76825a", "#252d2b"
 GHOST, GHOST_TREE = "#dcf0ff", "#8fd694"
 STAND_IN, STAND_IN_MEANING = "#e6b8d4", "stand-in for a mesh"
 
-STONE = "#a9b0b5"
+STONE, OBJECTIVE = "#a9b0b5", "#f0c05a"
 
 
 class Theme(NamedTuple):
@@ -75,6 +76,11 @@ def of_piece(piece: Terrain) -> str:
 
 def of_ghost(piece: Terrain) -> str:
     return GHOST_TREE if piece.kind == "woods" else GHOST
+
+
+def of_region(scene: Scene, region: Region) -> str:
+    is_neutral = region.kind == "objective" and not region.side
+    return OBJECTIVE if is_neutral else of_side(scene, region.side)
 
 
 def of_side(scene: Scene, side: str | None) -> str:

@@ -77,7 +77,8 @@ def suffix_of(path: str | os.PathLike[str]) -> str:
         raise BadFile(f"{quote(path)} is not a file's name. Give one such as ruling.png.")
     if (suffix := Path(path).suffix.lower()) not in _RENDERERS:
         name = quote(str(path), 300)
-        raise BadFile(f"{name} is not a picture's name. End it with .png, .svg, .html or .pdf.")
+        sheet = ", or for a sheet of the table, .pdf."
+        raise BadFile(f"{name} is not a picture's name. End it with .png, .svg or .html{sheet}")
     return suffix
 
 

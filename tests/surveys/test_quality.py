@@ -42,9 +42,7 @@ def test_bare_tables_and_those_with_their_middles_cleared_rank_below_all_six_lay
 
 
 def test_what_is_worst_is_said():
-    assert one(plan("open"))["worst"].startswith(
-        "Long lanes are open: 100% of the shots of over 11"
-    )
+    assert one(plan("open"))["worst"].startswith("Long lanes are open: a trooper is 100% exposed")
     walls = [screen(y, f"wall{y}") | {"box": [18, 0.1, 9]} for y in (7, 17)]
     row = one(with_objective(12, *walls), move=0)
     assert row["quality"] == pytest.approx(row["score"], abs=0.01)
@@ -59,6 +57,7 @@ def test_an_exposed_objective_and_a_zone_with_no_safe_place_are_named():
     ]
     assert "exposed at flag" in one(with_objective(12, *combs), range=5)["worst"]
     near, far = (one(with_objective(12, *combs), range=inches) for inches in (5, 36))
+    assert "room to hide: 3% of the zone of capitol is safe" in one("old-town")["worst"]
     assert near["score"] == pytest.approx(2 * far["score"])
 
 
@@ -68,7 +67,7 @@ def test_a_table_that_is_walled_in_two_is_spoilt_but_not_if_a_door_can_be_opened
         one(plan("split", {"id": "wall", "wall": wall | more}), game="warsurge")
         for more in ({}, {"doors": [[12, 12]]})
     )
-    assert shut["worst"] == "No route was found for red to blue."
+    assert shut["worst"] == "No route was found from the zone of red to that of blue."
     assert shut["quality"] == pytest.approx(with_door["quality"] / 2)
 
 
@@ -141,3 +140,71 @@ def test_the_command_names_the_gaps_within_80_columns(capsys, tmp_path):
     assert "move of 8 in and shot of 12 in" in out
     assert "qqq  2.00 in wide  (9.0, " in out
     assert max(map(len, out.splitlines())) <= 80
+
+
+def river(west, east):
+    outline = [[west, 0], [east, 0], [east, 24], [west, 24]]
+    area = {"outline": outline, "height": 0}
+    return {"id": "river", "kind": "water", "traits": ["impassable"], "area": area}
+
+
+def test_a_side_may_start_anywhere_in_its_zone():
+    """The strip west of the river is walled across, and most of each zone's nearest places."""
+    row = one(
+        plan("split", river(19, 21), block("wall", 0, 19, height=30)), game="warsurge", base=1
+    )
+    assert [each["piece"] for each in row["cut_off"]] == ["wall"]
+    assert "No route" not in row["worst"]
+
+
+def test_a_route_is_found_when_the_nearest_places_are_shut_in():
+    pen = {"id": "pen", "wall": {"path": [[3, 0], [3, 6.2], [21, 6.2], [21, 0]], "height": 30}}
+    row = one(with_objective(12, pen), game="warsurge")
+    assert 5 < row["objectives"][0]["approaches"][0]["cost"] < 12
+
+
+def test_a_place_behind_a_slim_gap_is_not_cut_off():
+    scene = geom.load("crossroads")
+    assert not [
+        p for p in one(scene, base="60mm")["cut_off"] if p["at"][2] < 0.5 and p["at"][1] > 22
+    ]
+    assert one(scene, base=1, move=60)["cut_off"] == []
+
+
+@pytest.mark.parametrize("diameter", ["30mm", "40mm"])
+def test_a_counter_that_is_in_the_way_is_held_from_beside_it(diameter):
+    flag = {"id": "flag", "kind": "objective", "circle": {"diameter": diameter}, "at": [12, 12]}
+    red, blue = one(plan("flag", regions=[*ZONES, flag]))["objectives"][0]["approaches"]
+    assert (red["exposure"], blue["exposure"]) == (1, 1)
+
+
+def test_the_tops_of_tall_blocks_are_not_lanes():
+    def long_shots(shape):
+        places = [[x, y] for x in (3, 9, 15, 21) for y in (9, 15)]
+        return one(plan("town", *({"id": f"at{at}", "at": at} | shape for at in places)))[
+            "long_shots"
+        ]
+
+    assert long_shots({"box": [5, 5, 6]}) < 0.5
+
+
+def test_a_table_on_which_nobody_sees_is_marked_down():
+    area = {"outline": [[0, 0], [48, 0], [48, 48], [0, 48]], "height": 5}
+    row = one({"table": [48, 48], "terrain": [{"id": "forest", "kind": "woods", "area": area}]})
+    assert (row["worst"].split(":")[0], row["score"] < 0.85) == ("Too little is in sight", True)
+
+
+def test_each_gap_is_named_once_even_between_pieces_that_touch_or_within_one():
+    def wall(name, *path):
+        return {"id": name, "wall": {"path": path, "height": 9, "thickness": 0.2}}
+
+    def gaps(*terrain):
+        found = one(plan("yard", *terrain), game="warsurge", base="50mm")["gaps"]
+        return [(gap["between"], round(gap["width"], 1), round(gap["at"][1])) for gap in found]
+
+    west, east = [[11, 8], [6, 8], [6, 16], [12, 16]], [[12.5, 8], [18, 8], [18, 16], [12, 16]]
+    ((_, width, _),) = touching = gaps(wall("west", *west), wall("east", *east))
+    assert (touching, 1.2 < width < 1.6) == ([(["west", "east"], width, 8)], True)
+    assert gaps(wall("yard", *west[:3], *east[2::-1])) == [(["yard"], width, 8)]
+    assert len(gaps(wall("west", *west), wall("east", *east[:3], [13.2, 16]))) == 2
+    assert gaps(wall("cell", [10, 8], [10, 16], [11.8, 16], [11.8, 8], [10, 8])) == []

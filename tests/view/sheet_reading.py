@@ -76,7 +76,7 @@ class Reading:
             return shapely.box(*strips[found[2]])
         if found := re.search(rf"circle ({NUMBER}) across", words):
             return shapely.Point(points[0]).buffer(float(found[1]) / 2)
-        if found := re.search(rf"({NUMBER}) W to E by ({NUMBER}) S to N", words):
+        if found := re.search(rf"({NUMBER}) wide and ({NUMBER}) deep", words):
             half = np.array(found.groups(), float) / 2
             return shapely.box(*points[0] - half, *points[0] + half)
         ring = []

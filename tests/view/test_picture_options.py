@@ -59,6 +59,8 @@ def test_a_few_models_are_named_and_a_crowd_has_its_units_named():
 def test_a_ruling_names_its_own_models_and_only_the_other_units_near_it():
     assert labels(BATTLE, SIGHT) == ["red-0-4", "blue-0-0"]
     assert labels(BATTLE, SIGHT | {"ask": "range", "target": "red-2-4"})[-1] == "red-1"
+    part = {"ask": "sight_matrix", "sources": ["red-0-0"], "targets": ["blue-0-0", "blue-1-4"]}
+    assert labels(BATTLE, part, "ruling") == ["red-0-0", "blue-0-0", "blue-1-4"]
     viewshed = {"ask": "viewshed", "source": "red-0-0", "cell": 3}
     assert labels(BATTLE, viewshed) == ["red-0-0", *UNITS[1:]]
 
@@ -66,6 +68,8 @@ def test_a_ruling_names_its_own_models_and_only_the_other_units_near_it():
 def test_a_crowd_with_no_units_is_not_buried():
     models = [{"id": f"m{n}", "at": [1 + n % 10 * 2, 1 + n // 10 * 2]} for n in range(60)]
     assert labels(geom.load({"models": models})) == []
+    pairs = [{"id": f"m{n}", "unit": f"u{n // 2}", "at": [n % 20, n // 20]} for n in range(200)]
+    assert len(labels(geom.load({"models": pairs}))) == 40
 
 
 def test_the_labels_can_be_chosen(tmp_path):
@@ -152,7 +156,7 @@ def test_a_bad_choice_is_refused(name, options, message, tmp_path):
 
 
 def test_the_command_takes_them(tmp_path, capsys):
-    words = ["show", "crossroads", "--size", "430,500", "--theme", "light", "--labels", "none"]
+    words = ["show", "crossroads", "--size", "430x500", "--theme", "light", "--labels", "none"]
     for more, code in (["--out", str(tmp_path / "a.svg")], 0), ([], 2):
         with pytest.raises(SystemExit) as stop:
             main(words + more)

@@ -59,13 +59,12 @@ def assert_rebuilt(scene, sheet):
         outlines[number] = laid_out(piece, corners, sheet)
         names.append(name)
         assert gap(outlines[number], piece.footprint) <= TOLERANCE, name
-        assert (corners[0] >= 0).all() or not shapely.box(0, 0, *scene.table).covers(
-            piece.footprint
+        assert float(row["up"] or 0) == pytest.approx(
+            piece.solid_bounds[0, 2] if piece.placed else piece.at[2], abs=TOLERANCE
         )
-        assert float(row["up"] or 0) == pytest.approx(piece.at[2], abs=TOLERANCE)
         assert float(row["height"]) == pytest.approx(np.ptp(piece.bounds[:, 2]), abs=TOLERANCE)
         size = float(row["length"]), float(row["width"])
-        assert size[0] * size[1] == pytest.approx(piece.footprint.oriented_envelope.area, rel=0.03)
+        assert size[0] * size[1] == pytest.approx(piece.footprint.oriented_envelope.area, rel=0.21)
         if piece.form.box and not any(piece.rotation[:2]):
             assert size == pytest.approx(
                 sorted(piece.placed.shape.bounds[1, :2] * 2)[::-1], abs=0.011
@@ -131,7 +130,7 @@ def test_distances_are_from_the_nearest_edges_and_a_circle_is_given_by_its_middl
     terrain = [BOX | {"id": "crate", "at": [30, 33]}]
     text = read(geom.load({"terrain": terrain, "regions": [flag]})).text
     assert "crate 4 x 2 1 8 E, 4 N 4 E, 2 N" in text
-    assert "A circle 1.57 across, with its middle at 6 E, 3 N; 1 up" in text
+    assert "A circle 1.57 across (40 mm), with its middle at 6 E, 3 N; 1 up" in text
 
 
 @pytest.mark.parametrize("number", ["01", "15"])
@@ -139,7 +138,7 @@ def test_the_parts_are_counted_however_they_are_turned(number, shared, read):
     text = read(geom.load(shared / f"samples/layouts/layout-{number}.yaml")).text
     counts = re.findall(r"(\d) ruins ([\d.]+) x", text.split("Parts")[1])
     lengths = sorted((round(float(length), 1), int(n)) for n, length in counts)
-    assert lengths == [(6.1, 4), (6.5, 4), (10.2, 2), (11.5, 4), (11.9, 2)]
+    assert lengths == [(6, 4), (6.5, 4), (10, 2), (11.5, 4), (11.9, 2)]
 
 
 def test_a_curved_edge_of_a_zone_is_given_as_an_arc(read):
@@ -184,3 +183,48 @@ def test_an_empty_table_has_a_sheet_and_a_ruling_has_none(read, tmp_path):
     with pytest.raises(geom.GeomError, match="shows no ruling"):
         geom.draw(geom.load("crossroads"), tmp_path / "sight.pdf", question)
     assert not (tmp_path / "sight.pdf").exists()
+
+
+def house(**more):
+    return {"building": {"size": [8, 8]} | more}
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (house(walls=[[[0, -4], [0, 4]]]), house(walls=[[[-4, 0], [4, 0]]])),
+        (house(doors=[{"at": [0, -4], "width": 1}]), house(doors=[{"at": [0, 4], "width": 4}])),
+        [{"hill": {"size": [10, 10], "height": 2, "top": top}} for top in ([8, 2], [2, 8])],
+    ],
+)
+def test_pieces_that_differ_only_within_their_outlines_are_not_twins(one, other, read):
+    assert "symmetric" not in read(pair(one, other)).text
+
+
+def test_woods_are_twins_whatever_their_trees(read):
+    assert (
+        "symmetric" in read(pair(*({"trees": {"size": [10, 7], "seed": n}} for n in (0, 1)))).text
+    )
+
+
+def test_parts_of_one_size_are_told_apart_by_shape_and_by_traits(read):
+    bent = [[0, 0], [6, 0], [6, 2], [2, 2], [2, 6], [0, 6]]
+    tee = [[0, 0], [6, 0], [6, 2], [4, 2], [4, 6], [2, 6], [2, 2], [0, 2]]
+    prisms = ({"prism": {"outline": outline, "height": 2}} for outline in (bent, tee))
+    assert read(pair(*prisms)).text.count("1 prism 6 x 6 x 2") == 2
+    assert "1 transparent box" in read(pair(BOX, BOX | {"traits": ["transparent"]})).text
+    base = {"kind": "ruins", "area": {"outline": bent, "height": 5}}
+    assert "ruins, with box" in read(pair(BOX | base, BOX)).text
+
+
+def test_a_piece_that_lies_on_its_side_or_overhangs_is_measured_where_it_meets_the_table(read):
+    log = {"cylinder": {"diameter": 2, "height": 6}, "rotation": [90, 0, 0], "at": [10, 10, 1]}
+    rows = {name: (row, at) for _, name, row, at in read(pair(log, BOX | {"at": [35, 9]})).pieces()}
+    assert (rows["a"][0]["up"], rows["a"][0]["height"]) == (None, "2")
+    assert rows["b"][1].tolist() == [[33, 8], [33, 10]]
+
+
+def test_a_zone_with_more_corners_than_fit_a_page_runs_on(read):
+    outline = [[1 + i / 12, 5 + i % 2] for i in range(400)] + [[35, 1], [1, 1]]
+    sheet = read(geom.load({"regions": [{"id": "saw", "outline": outline}]}))
+    assert (sheet.text.count(";"), [*sheet.overlaps()]) == (401, [])

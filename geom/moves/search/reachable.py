@@ -42,9 +42,17 @@ label of the lattice; or if negative, the complement of an index in the other pa
 class Reachable:
     """`places` is (n, 3), by row from the south, by column, and then upward. `ends` is (n,)."""
 
-    def __init__(self, mover: Mover, cell: float, may_end: Callable[[Trace], bool] | None) -> None:
-        """`may_end` has the game's own rules about where a move ends, if any apply."""
-        self._mover, self._lattice = mover, _searched(mover, cell)
+    def __init__(
+        self,
+        mover: Mover,
+        cell: float,
+        may_end: Callable[[Trace], bool] | None,
+        *,
+        hugs_edges: bool = False,
+    ) -> None:
+        """`may_end` has the game's own rules about where a move ends, if any apply. If it
+        `hugs_edges`, it takes longer, and finds the ways through slim gaps that a route does."""
+        self._mover, self._lattice = mover, _searched(mover, cell, hugs_edges)
         self._other_paths: list[list[Via]] = []
         ends = _ends_of(self._lattice)
         if may_end:
@@ -86,7 +94,7 @@ class Reachable:
         return np.array(rows, END)
 
 
-def _searched(mover: Mover, cell: float) -> Lattice:
+def _searched(mover: Mover, cell: float, hugs_edges: bool = False) -> Lattice:
     """With ends at the centres of cells of any size. Those of the lattice's size cost least."""
     start, furthest, ends = np.array(mover.start[:2]), mover.furthest, []
     bounds, is_own = np.array([start - furthest, start + furthest]), cell == SPACING
@@ -99,6 +107,8 @@ def _searched(mover: Mover, cell: float) -> Lattice:
             mover.standing, disc, points[np.hypot(*(points - start).T) <= furthest]
         )
         ends = [Nodes(at, MAY_END | DEAD_END) for at in (floors[:, :3], *lattice.in_the_air(cell))]
+    if hugs_edges:
+        lattice.hug_edges()
     lattice.lay_out(ends)
     lattice.search()
     return lattice

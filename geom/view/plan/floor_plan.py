@@ -77,10 +77,10 @@ def _plan(
 
     def region_plan(region: Region) -> PlanRegion:
         if not region.is_counter:
-            return _region(region, colour_of(region.side), None, on_floor=True)
+            return _region(region, palette.of_region(scene, region), None, on_floor=True)
         at = packed.terrain.surface(region.middle)
         [on_floor] = shows(np.array([at]))
-        return _region(region, colour_of(region.side), round(at[2], 3), on_floor=on_floor)
+        return _region(region, palette.of_region(scene, region), round(at[2], 3), on_floor=on_floor)
 
     on_show = {opening.title for opening in openings}
     on_show |= {f"{piece.solid} up" if piece.on_floor else "on another floor" for piece in pieces}
@@ -106,7 +106,6 @@ def _faint(cut: CutPiece) -> CutPiece:
 
 @functools.lru_cache(maxsize=256)
 def _region(region: Region, colour: str, z: float | None, *, on_floor: bool) -> PlanRegion:
-    colour = symbols.OBJECTIVE if region.kind == "objective" and not region.side else colour
     shape = symbols.of_region(colour, region.kind == "objective").on(rings_of(region.footprint))
     return PlanRegion(
         **vars(shape),

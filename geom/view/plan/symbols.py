@@ -27,7 +27,6 @@ OPENINGS = {
     "closed hatch": Paint("#b8642c", "#e8c9a0"),
 }
 """By name in the key."""
-OBJECTIVE = "#f0c05a"
 ELSEWHERE = Paint(stroke=f"{FAINT_INK}70", opacity=0, dashes=(4, 3))
 """A piece on another floor."""
 

@@ -7,21 +7,23 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import ArrayLike
 
+from geom.core import units
 from geom.measure.symmetries import Symmetry
 from geom.scene.positions import XY
 from geom.scene.region import Region
 from geom.scene.scene import packed_scene
-from geom.scene.titles import title_of
+from geom.view import axes
 from geom.view.plan.floors import upper_floors
 from geom.view.sheet.measures import from_the_edges, inches, round_the_outline
-from geom.view.sheet.placings import Layout, Placing
+from geom.view.sheet.parts import by_part, name_of_part
+from geom.view.sheet.placings import Layout
 from geom.view.sheet.twins import ALIKE
 
 FIRST_CORNER, SECOND_CORNER = "●", "○"
 
 _EDGES = {"W": "west", "E": "east", "S": "south", "N": "north"}
-_SAME_PART = 0.05
 
 
 class Listing(NamedTuple):
@@ -46,10 +48,14 @@ def notes(layout: Layout) -> Iterator[str]:
     )
     terrain = layout.scene.terrain.values()
     key = {
-        f"A line joins the corners {FIRST_CORNER} and {SECOND_CORNER} that place a piece.": terrain,
+        f"The grid is of {grid_step(layout.scene.table)}.": True,
+        f"A piece is placed by its corners {FIRST_CORNER} and {SECOND_CORNER}.": terrain,
+        "A figure below 0 is off the table.": any(
+            _is_off(each.corners, layout.scene.table) for each in layout.measured
+        ),
         f"A ruin is tallest towards {FIRST_CORNER}.": any(piece.form.ruin for piece in terrain),
         "Upper floors are dark.": any(map(upper_floors, terrain)),
-        "Arrows point up.": any(piece.form.stairs or piece.form.ramp for piece in terrain),
+        "Arrows point uphill.": any(piece.form.stairs or piece.form.ramp for piece in terrain),
         "Zones are dashed, and objectives hatched.": layout.scene.regions,
     }
     yield " ".join(filter(key.get, key))
@@ -59,6 +65,14 @@ def notes(layout: Layout) -> Iterator[str]:
             f"The terrain is symmetric {'under a half turn' if is_turned else 'as in a mirror'}, so"
             f" one half is measured. A twin, marked ', has the same figures: swap {_swaps(way)}."
         )
+
+
+def grid_step(table: XY) -> int:
+    return axes.ticks(0, 0, max(table) / 12).step
+
+
+def _is_off(corners: ArrayLike, table: XY) -> bool:
+    return not shapely.box(0, 0, *table).buffer(ALIKE / 2).covers(shapely.multipoints(corners))
 
 
 def letters_of(layout: Layout) -> dict[str, Region]:
@@ -85,15 +99,18 @@ def _swaps(way: Symmetry) -> str:
 def pieces(layout: Layout) -> Listing:
     numbers = {each.piece.id: each.number for each in layout.placings}
     rows = []
-    for number, piece, _, corners, (length, width, height) in layout.measured:
+    sizes = {each.number: alike[0].size for alike in by_part(layout.placings) for each in alike}
+    for number, piece, _, corners, _ in layout.measured:
+        length, width, height = sizes[number]
+        up = inches(piece.solid_bounds[0, 2] if piece.placed else piece.at[2])
         first, *second = (from_the_edges(at, layout.scene.table) for at in corners)
         under = [f"on {numbers[piece.rests_on]}"] if piece.rests_on else []
-        under += [f"{inches(piece.at[2])} up"] if inches(piece.at[2]) != "0" else []
+        under += [f"{up} up"] if up != "0" else []
         twin = layout.twins.get(number)
         row = [number, piece.id, f"{inches(length)} x {inches(width)}", inches(height), first]
         rows.append([*row, *(second or ["(its middle)"]), ", ".join(under)])
         rows[-1].append(twin.piece.id if twin else "")
-    columns = [("No.", 4), ("Name", 21), ("Size", 12), ("Height", 7)]
+    columns = [("No.", 4), ("Name", 20), ("Size", 12), ("Height", 8)]
     columns += [(f"Corner {FIRST_CORNER}", 16), (f"Corner {SECOND_CORNER}", 16)]
     columns += [("Stands", 11), ("Twin", 15)]
     used = [i for i in range(len(columns)) if any(row[i] for row in rows)]
@@ -116,8 +133,9 @@ def _where(region: Region, layout: Layout) -> str:
     up = f"; {inches(z)} up" * (inches(z) != "0")
     middle = from_the_edges(region.middle[:2], table)
     if region.form.circle:
-        diameter = inches(region.form.circle.diameter)
-        return f"A circle {diameter} across, with its middle at {middle}{up}"
+        diameter = region.form.circle.diameter
+        mm = f" ({diameter / units.inches(1, 'mm'):.0f} mm)" * region.is_counter
+        return f"A circle {inches(diameter)} across{mm}, with its middle at {middle}{up}"
     around = outline.buffer(2 * ALIKE)
     under = [each for each in layout.placings if around.covers(each.outline)]
     under = [each for each in under if each.outline.dwithin(outline.boundary, ALIKE)]
@@ -131,7 +149,8 @@ def _where(region: Region, layout: Layout) -> str:
         if _is_same(outline, shapely.box(*bounds)):
             return f"Within {inches(across if edge in 'WE' else deep)} of the {_EDGES[edge]} edge"
     if region.is_counter and _is_same(outline, outline.envelope):
-        return f"{inches(across)} W to E by {inches(deep)} S to N, with its middle at {middle}{up}"
+        size = f"{inches(across)} wide and {inches(deep)} deep"
+        return f"A rectangle {size}, with its middle at {middle}{up}"
     return f"Corners, in order: {'; '.join(round_the_outline(outline, table))}{up}"
 
 
@@ -140,40 +159,14 @@ def _is_same(one: shapely.Geometry, other: shapely.Geometry) -> bool:
 
 
 def parts(layout: Layout) -> Listing:
-    """The largest first."""
-    sets: list[list[Placing]] = []
-    for placing in layout.placings:
-        if alike := next((each for each in sets if _is_same_part(each[0], placing)), None):
-            alike.append(placing)
-        else:
-            sets.append([placing])
     rows = [
         [
             str(len(alike)),
-            _what(alike[0]),
+            name_of_part(alike[0].piece),
             " x ".join(map(inches, alike[0].size)),
             ", ".join(each.number for each in alike),
         ]
-        for alike in sorted(sets, key=lambda alike: -math.prod(alike[0].size[:2]))
+        for alike in by_part(layout.placings)
     ]
-    return Listing(
-        "Parts", [("Qty", 5), ("Part", 13), ("Size and height", 20), ("Pieces", 13)], rows
-    )
-
-
-def _is_same_part(one: Placing, other: Placing) -> bool:
-    areas = one.outline.area, other.outline.area
-    return (
-        _what(one) == _what(other)
-        and np.allclose(one.size, other.size, rtol=0, atol=_SAME_PART)
-        and math.isclose(*areas, abs_tol=_SAME_PART * one.outline.length / 2)
-    )
-
-
-def _what(placing: Placing) -> str:
-    """Such as "ruin", "soft box", "water" or a mesh's file."""
-    piece = placing.piece
-    title = title_of(piece)
-    if piece.form.mesh:
-        return piece.form.mesh.file.name
-    return f"soft {title}" if piece.kind == "soft" else title
+    columns = [("Qty", 5), ("Part", 15), ("Size and height", 20), ("Pieces", 13)]
+    return Listing("Parts", columns, rows)

@@ -121,8 +121,11 @@ def _rows(listing: lists.Listing, size: float, left: float = _MARGIN) -> Iterato
     starts = [left + sum(widths[:i]) for i in range(len(widths))]
     yield _paragraph(listing.title, size + 1.5, True, left)._replace(space_above=size / 2)
     for i, texts in enumerate([headings, *listing.rows]):
-        lines = (lines_of(t, size, w - 2, not i) for t, w in zip(texts, widths, strict=True))
-        yield Row([*zip(starts, lines, strict=True)], size, is_bold=not i, is_ruled=True)
+        cells = [lines_of(t, size, w - 2, not i) for t, w in zip(texts, widths, strict=True)]
+        tallest = max(map(len, cells))
+        for line in range(tallest):  # One by one, so that a page may end within a long row.
+            lines = [(x, cell[line : line + 1]) for x, cell in zip(starts, cells, strict=True)]
+            yield Row(lines, size, is_bold=not i, is_ruled=line == tallest - 1)
 
 
 def _write(paper: Paper, row: Row, top: float) -> float:

@@ -7,6 +7,7 @@ import shapely
 from numpy.typing import ArrayLike
 
 from geom.core import stopping
+from geom.meshes.footprints import without_holes
 from geom.rays.shapes import Floats
 from geom.scene.terrain import Terrain
 from geom.view import axes, tags
@@ -14,7 +15,7 @@ from geom.view.lettering import Box, Point
 from geom.view.plan.floors import Floors, upper_floors
 from geom.view.plan.plan_pieces import cut_piece
 from geom.view.plan.plan_types import PlanShape
-from geom.view.sheet.lists import letters_of
+from geom.view.sheet.lists import grid_step, letters_of
 from geom.view.sheet.paper import Paper, length_of
 from geom.view.sheet.placings import Layout
 
@@ -24,6 +25,7 @@ MARGIN = 16
 _GREYS = {"area": 0.94, "solid": 0.82, "wall": 0.0}
 _UPPER_FLOOR = 0.62
 _TAG_SIZE, _TAG_ROOM, _DOT = 7, 7, 1.9
+_OVERHANG, _SMALL = 4, 18
 _LEADERS = (0, 8, 16, 26, 40)
 
 
@@ -37,6 +39,8 @@ class PrintedPlan:
         self._scale = float((room / table).min())
         west = (left + right - self._scale * table[0]) / 2
         self._origin = west, top + MARGIN + self._scale * table[1]
+        on_paper = shapely.transform(shapely.box(0, 0, *table), self._on_paper)
+        self._window = on_paper.buffer(_OVERHANG, join_style="mitre")
 
     def draw(self) -> None:
         self._draw_table()
@@ -51,17 +55,17 @@ class PrintedPlan:
 
     def _shown(self, shape: shapely.Geometry) -> shapely.Geometry:
         """On the paper, and cut off where it would run out over the words."""
-        left, top, right, bottom = self._box
-        inner = left + MARGIN / 2, top + MARGIN * 0.8, right - MARGIN / 2, bottom - MARGIN * 0.8
-        return shapely.clip_by_rect(shapely.transform(shape, self._on_paper), *inner)
+        return shapely.clip_by_rect(shapely.transform(shape, self._on_paper), *self._window.bounds)
 
     def _trace(self, lines: shapely.Geometry, width: float, **look: Any) -> None:
         parts = shapely.get_parts(self._shown(lines))
-        self._paper.trace(map(shapely.get_coordinates, parts), width, **look)
+        self._paper.trace(
+            map(shapely.get_coordinates, parts[shapely.length(parts) > 0]), width, **look
+        )
 
     def _draw_table(self) -> None:
         paper, (width, depth) = self._paper, self._scene.table
-        gap = 30 / self._scale
+        gap = grid_step(self._scene.table)
         grid: list[list[Point]] = [[(x, 0), (x, depth)] for x in axes.ticks(0, width, gap)]
         grid += [[(0, y), (width, y)] for y in axes.ticks(0, depth, gap)]
         paper.trace(map(self._on_paper, grid), 0.3, grey=0.8)
@@ -93,7 +97,7 @@ class PrintedPlan:
         if grey is not None:
             self._paper.fill(self._shown(shapely.build_area(rings)), grey)
         is_faint = shape.part == "contour" or (shape.part == "mark" and shape.width == 1)
-        self._trace(rings, 0.25 if is_faint else 0.6)
+        self._trace(rings, 0.25 if is_faint else 1.1 if shape.width > 1.5 else 0.6)
 
     def _draw_regions(self) -> None:
         for region in self._scene.regions.values():
@@ -107,11 +111,13 @@ class PrintedPlan:
     def _draw_corners(self) -> None:
         """Where two pieces share a corner, the ring of one goes round the dot of the other."""
         pairs = [each.corners for each in self._layout.placings]
-        self._trace(shapely.MultiLineString([pair for pair in pairs if len(pair) == 2]), 0.35)
+        for each in self._layout.placings:
+            if len(each.corners) == 2:  # A line over it shows whose corners they are.
+                self._trace(shapely.LineString(each.corners) & without_holes(each.outline), 0.35)
         for which, radius, grey in (1, _DOT + 0.8, 1), (0, _DOT, 0):
             for pair in (pair for pair in pairs if which < len(pair)):
                 dot = shapely.Point(self._on_paper(pair[which])).buffer(radius, quad_segs=4)
-                if shapely.box(*self._box).covers(dot):
+                if self._window.covers(dot):
                     self._paper.fill(dot, grey, edgecolor=str(1 - grey), linewidth=0.6)
 
     def _draw_tags(self) -> None:
@@ -126,7 +132,9 @@ class PrintedPlan:
         dots = [(x - _DOT / 2, y - _DOT / 2, x + _DOT / 2, y + _DOT / 2) for x, y in corners]
         left, top, right, bottom = self._box
         frame = left + MARGIN, top + MARGIN, right - MARGIN, bottom - MARGIN
-        boxes = tags.arrange(wanted, frame, dots, leaders=_LEADERS, gap=1.5)
+        shown = (self._shown(outline) for outline in regions.values())
+        small = [each.bounds for each in shown if 0 < each.length < 4 * _SMALL]
+        boxes = tags.arrange(wanted, frame, dots + small, leaders=_LEADERS, gap=1.5)
         placed = {name: shapely.box(*box) for name, box in zip(anchors, boxes, strict=True) if box}
         self._paper.trace(([anchors[n], box.centroid.coords[0]] for n, box in placed.items()), 0.6)
         for name, box in placed.items():

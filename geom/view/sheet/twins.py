@@ -6,6 +6,7 @@ import shapely
 from geom.core import stopping
 from geom.measure.symmetries import Symmetry, symmetries_of
 from geom.rays.shapes import Floats
+from geom.scene.openings import Opening
 from geom.scene.scene import Scene
 from geom.scene.terrain import Terrain
 from geom.scene.titles import title_of
@@ -33,22 +34,28 @@ def halves_of(scene: Scene) -> tuple[Symmetry | None, list[Pair]]:
 def _paired(pieces: list[Terrain], way: Symmetry) -> list[Pair]:
     """No pairs, if any piece has no twin. The first of each is further south, or else west."""
     left, pairs = list(pieces), list[Pair]()
+    boxes = {piece: _box(piece) for piece in pieces}
     while left:
         stopping.check()
         piece = left[0]
-        box = np.sort(way.image_of(piece.bounds), axis=0)
-        near = (other for other in left if abs(other.bounds - box).max() <= ALIKE)
+        box = np.sort(way.image_of(boxes[piece]), axis=0)
+        near = (other for other in left if abs(boxes[other] - box).max() <= ALIKE)
         if not (twin := next((other for other in near if _is_image(other, piece, way)), None)):
             return []
         left = [other for other in left if other not in (piece, twin)]
-        first, second = sorted((piece, twin), key=_from_the_south_west)
+        first, second = sorted(
+            (piece, twin), key=lambda p: boxes[p].mean(axis=0).round(1).tolist()[1::-1]
+        )
         pairs.append((first, None if twin is piece else second))
     return pairs
 
 
-def _from_the_south_west(piece: Terrain) -> list[float]:
-    x, y, _ = piece.bounds.mean(axis=0).round(1).tolist()
-    return [y, x]
+def _box(piece: Terrain) -> Floats:
+    """(2, 3): its bounds; but a wood's by its outline, and not by its trees."""
+    if piece.form.trees and piece.area:
+        heights = piece.at[2] + np.array([0, piece.form.trees.height])
+        return np.column_stack([np.reshape(piece.footprint.bounds, (2, 2)), heights])
+    return piece.bounds
 
 
 def _is_image(twin: Terrain, piece: Terrain, way: Symmetry) -> bool:
@@ -57,17 +64,27 @@ def _is_image(twin: Terrain, piece: Terrain, way: Symmetry) -> bool:
     outlines = shapely.transform(piece.footprint, way.image_of), twin.footprint
     if shapely.hausdorff_distance(*shapely.boundary(outlines)) > ALIKE:
         return False
-    own, others = way.image_of(_landmarks(piece)), _landmarks(twin)
-    gaps = np.linalg.norm(own[:, None] - others, axis=2)
-    return len(own) == len(others) and bool((gaps.min(axis=1, initial=np.inf) <= ALIKE).all())
+    if len(piece.openings) != len(twin.openings) or not all(
+        any(_is_same_opening(other, own, way) for other in twin.openings) for own in piece.openings
+    ):
+        return False
+    if not (piece.solid and twin.solid) or piece.kind == "woods":  # Nobody places each tree.
+        return True
+    moments = moments_of(way.image_of(piece.solid.triangles())), moments_of(twin.solid.triangles())
+    return all(np.allclose(*each, rtol=0, atol=ALIKE) for each in zip(*moments, strict=True))
 
 
-def _landmarks(piece: Terrain) -> Floats:
-    """(n, 3) points that tell which way a solid faces, however it is cut into triangles: its
-    openings, and the centre of its surface. Nobody lays a wood out tree by tree."""
-    points = [np.array(opening.centre) for opening in piece.openings]
-    if piece.solid and piece.kind != "woods":
-        triangles = piece.solid.triangles()
-        areas = np.linalg.norm(np.cross(*np.diff(triangles, axis=1).swapaxes(0, 1)), axis=1)
-        points.append(np.average(triangles.mean(axis=1), axis=0, weights=areas))
-    return np.reshape(points, (-1, 3))
+def _is_same_opening(other: Opening, own: Opening, way: Symmetry) -> bool:
+    image = *way.image_of(own.centre), own.width, own.height
+    is_there = np.allclose(image, (*other.centre, other.width, other.height), rtol=0, atol=ALIKE)
+    return is_there and own.kind == other.kind
+
+
+def moments_of(triangles: Floats) -> tuple[Floats, Floats]:
+    """The centre of a surface, and its (3, 3) spread about that: the square root of its covariance.
+    They are lengths, and tell which way it faces, however it is cut into triangles."""
+    areas = np.linalg.norm(np.cross(*np.diff(triangles, axis=1).swapaxes(0, 1)), axis=1)
+    middles = (triangles + np.roll(triangles, 1, axis=1)).reshape(-1, 3) / 2  # Exact for squares.
+    weights = np.repeat(areas, 3)
+    variances, axes = np.linalg.eigh(np.cov(middles.T, aweights=weights, bias=True))
+    return np.average(middles, axis=0, weights=weights), axes * np.sqrt(variances.clip(0)) @ axes.T

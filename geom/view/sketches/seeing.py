@@ -21,6 +21,7 @@ from geom.view.marks import (
     shaded,
 )
 from geom.view.sketches.sketch import (
+    FEW,
     Marks,
     Sketch,
     between,
@@ -118,6 +119,9 @@ def _matrix(s: Sketch) -> Marks:
             elif (other, one) not in joined:
                 joined.add((one, other))
                 yield Stroke((start, end), role)
+    for ids in answer.sources, answer.targets:
+        if len(ids) < min(len(models), FEW):
+            yield from (name_of(s.end(name)) for name in ids)
 
 
 @draws(Rules.viewshed)

@@ -25,6 +25,9 @@ from geom.view.marks import (
 
 Marks = Iterator[Mark]
 
+FEW = 20
+"""More models than this are a crowd."""
+_MOST_IN_A_HEADING = 5
 _SKETCHES: dict[str, Callable[["Sketch"], Marks]] = {}
 _CELLS = {
     "viewshed": "the target could stand",
@@ -55,6 +58,8 @@ class Sketch:
     def heading(self) -> str:
         if self.ask in _AT_POSITIONS:
             return _AT_POSITIONS[self.ask][0].format(self.question.source)
+        if self.ask == "targets" and (count := len(self.answer.priority)) > _MOST_IN_A_HEADING:
+            return f"{self.question.source} may pick any of {count} targets"
         return "Who sees whom" if self.ask == "sight_matrix" else str(self.answer)
 
     @property

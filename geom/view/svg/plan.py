@@ -49,7 +49,7 @@ def plan_view(scene: Scene, evidence: Evidence, cut: Cut, width: float) -> tuple
     _draw_parts(panel, plan.pieces, lit, "wall", "mark")
     units = [] if evidence.strokes or evidence.drape else plan.units  # They would look like marks.
     for tinted in (*plan.regions, *(shape for unit in units for shape in unit.shapes)):
-        draw_shape(panel, tinted, **({"fill": None} if evidence.drape else {}))
+        draw_shape(panel, tinted, **({"fill": None, "stroke_width": 2.5} if evidence.drape else {}))
     for opening in plan.openings:
         for shape in opening, *opening.marks:
             draw_shape(panel, shape, opening.id)

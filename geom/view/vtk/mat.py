@@ -35,14 +35,14 @@ def mat(scene: Scene, standing: list[Floats]) -> Image.Image:
     cloth.tint(verges, _VERGE, 0 if scene.mat else 0.5, blur=0.1)
     for outline, piece in areas:
         cloth.tint(fill(outline), palette.of_piece(piece), 0.35 if scene.mat else 1)
-    for region in scene.regions.values():
-        colour, outline = palette.of_side(scene, region.side), region.footprint
-        cloth.tint(fill(outline), colour, 0.06 if scene.mat else 0.14)
-        cloth.tint(fill(shapely.buffer(outline.boundary, 0.06)), colour, 0.7)
-        if region.location is not None:
-            cloth.write((outline.centroid.x, outline.bounds[1] + _FONT_SIZE), str(region.location))
     rims = [tile for outline, _ in areas for tile in fill(outline.boundary.buffer(0.05))]
     cloth.tint(rims, _SHADE, 0.55)
+    for region in scene.regions.values():
+        colour, outline = palette.of_region(scene, region), region.footprint
+        cloth.tint(fill(outline), colour, 0.06 if scene.mat else 0.14)
+        cloth.tint(fill(shapely.buffer(outline.boundary, 0.08)), colour, 0.9)
+        if region.location is not None:
+            cloth.write((outline.centroid.x, outline.bounds[1] + _FONT_SIZE), str(region.location))
     cloth.grid()
     if standing:
         triangles = np.concatenate(standing)

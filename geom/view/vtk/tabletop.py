@@ -87,7 +87,7 @@ def _draw_stripes(plotter: pv.Plotter, triangles: Floats) -> None:
 
 def outline_flat_areas(plotter: pv.Plotter, scene: Scene) -> None:
     """Areas and regions, over a drape, which covers what is painted on the mat."""
-    outlines = [(r.footprint, 0.0, palette.of_side(scene, r.side)) for r in scene.regions.values()]
+    outlines = [(r.footprint, 0.03, palette.of_region(scene, r)) for r in scene.regions.values()]
     for piece in scene.terrain.values():
         if piece.area and not piece.is_marker:
             colour = palette.of_piece(piece) if piece.kind in ("water", "woods") else _OVER_A_DRAPE

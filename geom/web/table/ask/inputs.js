@@ -14,7 +14,8 @@ export const numberField = () => el("input", { inputMode: "decimal", autocomplet
  */
 export function readNumber(label, text, { least = 0, most = 120, isWhole, isPositive } = {}) {
   if (!text.trim()) return undefined;
-  const number = Number(text.replace(",", ".").replace(/(?<=\d)\s*(in|"|%)\s*$/, ""));
+  const unit = label.endsWith(", mm") ? /(?<=\d)\s*mm\s*$/ : /(?<=\d)\s*(in|"|%)\s*$/;
+  const number = Number(text.replace(",", ".").replace(unit, ""));
   const isInRange = (isPositive ? number > 0 : number >= least) && number <= most;
   if (isInRange && (!isWhole || Number.isInteger(number))) return number;
   const range = isPositive ? `over 0 and up to ${most}` : `from ${least} to ${most}`;

@@ -7,6 +7,8 @@ import { state } from "../shell/state.js";
 /** @import { Answer, Asker, Drawn, Finding, Tool } from "./types.js" */
 
 const LANE = { colour: "#8df3ff", dashed: false, weight: 1 };
+const GOOD = 0.6; // As tournament layouts score.
+const STOPPED = "#ff6a3d";
 
 const base = numberInput("Base, mm", 30, { least: 10, most: 400 }),
   move = numberInput("First move, in", "usual", { most: 60 }),
@@ -37,8 +39,8 @@ async function run(asker, trooper) {
       [row.balance.toFixed(2), "balance"],
       [say.percent(row.coverage), "is terrain"],
     ),
-    row.worst !== row.tilt && el("p", {}, `Worst: ${row.worst}`),
-    row.tilt && say.verdict(!row.favours, row.tilt),
+    say.verdict(!row.favours && row.score >= GOOD, `Worst: ${row.worst}`),
+    row.worst !== row.tilt && el("p", {}, row.tilt),
     row.advice && advice(row),
     ...zones(row),
     objectives(row),
@@ -48,15 +50,22 @@ async function run(asker, trooper) {
     say.reasons(row),
   ];
   const question = { ask: "survey", game: row.game, ...trooper };
-  return { words, drawn: [{ ...linesOf(row.lanes), question }] };
+  return { words, drawn: [{ ...marksOf(row), question }] };
 }
 
-/** @param {Answer[]} lanes @returns {Drawn} */
-function linesOf(lanes) {
-  const lines = lanes.map(({ start, end }) => [start, end]);
+/** @param {Answer} row @returns {Drawn} */
+function marksOf({ lanes, gaps, cut_off: cutOff }) {
+  const lines = /** @type {Answer[]} */ (lanes).map(({ start, end }) => [start, end]);
+  const stops = [...(gaps ?? []), ...(cutOff ?? [])].map(({ at }) => ({ at }));
   return {
-    plan: { strokes: lines.map((points) => ({ points, ...LANE })) },
-    "3d": { strokes: lines.map((points) => ({ points, role: "clear" })) },
+    plan: {
+      strokes: lines.map((points) => ({ points, ...LANE })),
+      stops: stops.map((stop) => ({ ...stop, colour: STOPPED, cross: true })),
+    },
+    "3d": {
+      strokes: lines.map((points) => ({ points, role: "clear" })),
+      stops: stops.map((stop) => ({ ...stop, role: "blocked" })),
+    },
   };
 }
 
@@ -66,7 +75,7 @@ function advice({ advice: [least, most], follows_advice: follows, obstructing })
   return el(
     "p",
     {},
-    `${say.percent(obstructing)} obstructs, which is ${follows ? "within" : "outside"} the advised ${range}.`,
+    `Of the table, ${say.percent(obstructing)} obstructs, which is ${follows ? "within" : "outside"} the advised ${range}.`,
   );
 }
 

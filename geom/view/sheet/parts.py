@@ -1,0 +1,52 @@
+"""Which pieces are the same part from the box of terrain, and what that is called."""
+
+import math
+
+import numpy as np
+
+from geom.meshes.primitives import fill
+from geom.rays.shapes import Floats
+from geom.scene.terrain import Terrain
+from geom.scene.titles import title_of
+from geom.view.plan.plan_pieces import size_of
+from geom.view.sheet.measures import inches
+from geom.view.sheet.placings import Placing
+from geom.view.sheet.twins import moments_of
+
+_SAME_PART = 0.05
+
+
+def by_part(placings: list[Placing]) -> list[list[Placing]]:
+    """The largest part first."""
+    parts: list[tuple[object, Floats, list[Placing]]] = []
+    for placing in placings:
+        sort, shape = (name_of_part(placing.piece), placing.piece.labels), _shape(placing)
+        same = (
+            alike for s, own, alike in parts if s == sort and abs(own - shape).max() <= _SAME_PART
+        )
+        if alike := next(same, None):
+            alike.append(placing)
+        else:
+            parts.append((sort, shape, [placing]))
+    return sorted((alike for *_, alike in parts), key=lambda alike: -math.prod(alike[0].size[:2]))
+
+
+def name_of_part(piece: Terrain) -> str:
+    """Such as "ruin", "soft box", "wire wall", a mesh's file, or "ruins, with wall 6 x 4 x 3"."""
+    form = piece.form
+    words = [trait for trait, is_on in (form.traits or {}).items() if is_on]
+    words += ["soft"] * (form.kind == "soft")
+    solid = form.mesh.file.name if form.mesh else form.solid_key
+    if solid and form.area:
+        own_size = " x ".join(map(inches, size_of(piece)))
+        is_plain = piece.kind in ("hard", "soft")
+        return " ".join([*words, f"{'area' if is_plain else piece.kind}, with {solid} {own_size}"])
+    return " ".join([*words, solid if form.mesh else title_of(piece)])
+
+
+def _shape(placing: Placing) -> Floats:
+    """Lengths that are the same however its outline is turned or mirrored."""
+    outline = placing.outline
+    _, spread = moments_of(np.insert(fill(outline), 2, 0, axis=2))
+    thickness = 2 * outline.area / outline.length
+    return np.array([*placing.size, thickness, *np.linalg.eigvalsh(2 * spread)])
