@@ -1,7 +1,5 @@
 """Where one model may stand in one game: wherever an ordinary move of its could end."""
 
-from collections.abc import Collection
-
 import numpy as np
 
 from geom.core.lazy import lazy
@@ -11,6 +9,7 @@ from geom.measure.gaps import Indices
 from geom.measure.underfoot import Going, PackedGround
 from geom.rays.bodies import NOBODY
 from geom.referee.movement import Movement, Order
+from geom.referee.price_list import PriceList
 from geom.referee.referee import Referee
 from geom.scene.models.model import Model
 
@@ -22,13 +21,12 @@ class Standing:
         self._referee, self._model, self._packed = referee, model, referee.packed
 
     @lazy
-    def ground(self) -> PackedGround:
-        return self._ground_for(self._movement.standing_by(self._movement.prices()))
+    def prices(self) -> PriceList:
+        return self._movement.prices()
 
-    @property
-    def passes_through(self) -> Collection[str]:
-        """The kinds and traits of the pieces whose walls do not stop it."""
-        return self._movement.prices().passes_through
+    @lazy
+    def ground(self) -> PackedGround:
+        return self._ground_for(self._movement.standing_by(self.prices))
 
     def faults(self, bodies: Records) -> Indices:
         """Why it may not stand as each of these bodies does. See `footing.faults_of`."""

@@ -45,7 +45,9 @@ class Throat(NamedTuple):
 def narrow_gaps(troopers: Troopers) -> list[NarrowGap]:
     """The widest first. One is left out if the game lets the base over or through either side."""
     scene, base = troopers.scene, 2 * troopers.radius
-    no_bar = {p.id for p in scene.terrain.values() if any(map(p.is_a, troopers.passes_through))}
+    no_bar = {
+        p.id for p in scene.terrain.values() if any(map(p.is_a, troopers.prices.passes_through))
+    }
     gaps = [
         throat.gap
         for throat in (*_between_pieces(scene, base), *_doorways(scene, base))
@@ -145,6 +147,8 @@ def _stops(troopers: Troopers, throat: Throat) -> bool:
             blamed.add(move.stopped_by)
     if any(side.name in blamed for side in throat.sides):
         return True
+    if len(throat.sides) == 1 and troopers.prices.size:  # A door's Size counts, and not its width.
+        return False
     head = np.add(throat.gap.at, (0, 0, troopers.height))
     reach = np.append(throat.across, 0) * (throat.gap.width / 2 + KERB)
     return can_get_near and bool(

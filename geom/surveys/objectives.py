@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
+from geom.core.lazy import lazy
 from geom.core.tolerances import CONTACT
 from geom.measure.symmetries import Symmetry, symmetries_of
 from geom.moves.search.tiles import SPACING
@@ -40,42 +41,56 @@ class Race:
     """The cheapest route that has been found from each zone to each objective."""
 
     def __init__(self, troopers: Troopers, camps: list[Camp], goals: list[Region]) -> None:
-        self.troopers, self._camps, self._goals = troopers, camps, goals
+        self._troopers, self._camps, self._goals = troopers, camps, goals
         self._rules, self._scene = troopers.rules, troopers.scene
         self._costs: dict[tuple[str, str], float] = {}
+        self._searched: set[tuple[str, str]] = set()
         self._too_long: set[tuple[str, str]] = set()
         self._roaming = Roaming(troopers)
 
-    def search(self, camp: Camp, goal: Region) -> None:
+    def search(self, camp: Camp, goal: Region, *, any_will_do: bool = False) -> None:
         """From a few of the zone's nearest places, which may all be shut in."""
-        starts = self._starts(camp, goal, _STARTS_APART)
-        for tried, (start, least) in enumerate(itertools.islice(starts, _STARTS)):
-            if least + tried * _WORTH_A_SEARCH >= self._cost(camp, goal):
+        self._searched.add((camp.id, goal.id))
+        for tried, (start, least) in enumerate(itertools.islice(self._starts(camp, goal), _STARTS)):
+            is_enough = any_will_do and self._joins(camp, goal)
+            if is_enough or least + tried * _WORTH_A_SEARCH >= self._cost(camp, goal):
                 return
             if least <= CONTACT:
                 self._try_everywhere(start, [])
                 return
             self._try_everywhere(start, self._route(start, goal).waypoints)
-        if not self.joins(camp, goal):
+        if not self._joins(camp, goal):
             self._search_hard(camp, goal)
 
-    def joins(self, camp: Camp, goal: Region) -> bool:
+    def leads(self, side: str, goal: Region) -> bool:
+        """Whether any way is found from any of a side's zones, even by opening doors."""
+        own = [camp for camp in self._camps if camp.side == side]
+        for camp in own:
+            if not self._joins(camp, goal) and (camp.id, goal.id) not in self._searched:
+                self.search(camp, goal, any_will_do=True)
+            if self._joins(camp, goal):
+                return True
+        has_shut_doors = self._troopers.opened is not self._troopers
+        return has_shut_doors and self._with_doors_open.leads(side, goal)
+
+    @lazy
+    def _with_doors_open(self) -> "Race":
+        return Race(self._troopers.opened, self._camps, self._goals)
+
+    def _joins(self, camp: Camp, goal: Region) -> bool:
         """Whether a way is known. One that is too long for a search has no cost."""
         return (camp.id, goal.id) in self._costs or (camp.id, goal.id) in self._too_long
 
     def _search_hard(self, camp: Camp, goal: Region) -> None:
-        """From the nearest of the zone's places on the ground that leads there at all."""
-        roaming, ground = self._roaming, self.troopers.on_the_ground(camp.places).at.tolist()
-        is_goal = self._gaps(roaming.places, goal) <= SPACING / 2
-        starts = (at for at, _ in self._starts(camp, goal, 0) if at in ground and is_goal.any())
-        for start in itertools.islice(
-            (at for at in starts if roaming.around(at)[is_goal].any()), _STARTS
-        ):
-            route = self._route(start, goal, actions=self.troopers.most_actions)
+        """From the nearest of the zone's places on the ground that lead there at all."""
+        gaps = self._gaps(self._roaming.places, goal)
+        starts = self._roaming.starts_for(gaps <= SPACING / 2, camp.area, gaps)
+        for start in itertools.islice(starts, _STARTS):
+            route = self._route(start, goal, actions=self._troopers.most_actions)
             self._try_everywhere(start, route.waypoints)
             if not route.legal and all(reason.code != "no-route" for reason in route.reasons):
                 self._too_long.add((camp.id, goal.id))
-            if self.joins(camp, goal):
+            if self._joins(camp, goal):
                 return
 
     def result(self, goal: Region) -> Objective:
@@ -91,11 +106,11 @@ class Race:
         """On the lowest floor, to each zone's enemies. With no places, there are none."""
         holders = holders.where(holders.is_lowest)
         lookers = (firing_positions(camp.enemies_in(self._camps)) for camp in self._camps)
-        return [self.troopers.shots(each, holders).exposure for each in lookers if len(holders.at)]
+        return [self._troopers.shots(each, holders).exposure for each in lookers if len(holders.at)]
 
     def _holders(self, goal: Region) -> Samples:
         """Where a trooper touches it: all over it, or all round a counter that is in the way."""
-        troopers = self.troopers
+        troopers = self._troopers
         if not self._is_in_the_way(goal):
             return troopers.spread_over(grown(goal.footprint, troopers.radius), _HOLDERS)
         turns = np.linspace(0, 2 * math.pi, _HOLDERS, endpoint=False)
@@ -108,23 +123,21 @@ class Race:
         return goal.is_counter and self._rules.stance.counters_block
 
     def _route(self, start: list[float], goal: Region, **options: Any) -> Any:
-        scene, allowance = self.troopers.with_runner(start), self.troopers.allowance
+        scene, allowance = self._troopers.with_runner(start), self._troopers.allowance
         return self._rules.route(scene, RUNNER, goal.id, allowance=allowance, **options)
 
-    def _starts(
-        self, camp: Camp, goal: Region, apart: float
-    ) -> Iterator[tuple[list[float], float]]:
-        """Places so far apart, the nearest first, each with its gap from the objective."""
+    def _starts(self, camp: Camp, goal: Region) -> Iterator[tuple[list[float], float]]:
+        """Places well apart, the nearest first, each with its gap from the objective."""
         area, is_in_the_way = camp.area, self._is_in_the_way(goal)
         if is_in_the_way:
-            area = area - grown(goal.footprint, self.troopers.radius)
+            area = area - grown(goal.footprint, self._troopers.radius)
         nearest = shapely.get_coordinates(shapely.shortest_line(area, goal.footprint))[:1]
-        places = np.vstack([self.troopers.at(nearest).at, camp.places.at])
+        places = np.vstack([self._troopers.at(nearest).at, camp.places.at])
         places = places[self._gaps(places, goal) >= -CONTACT] if is_in_the_way else places
         gaps = self._gaps(places, goal)
         tried: list[Floats] = []
         for i in np.argsort(gaps + places[:, 2], kind="stable"):
-            if all(math.dist(places[i], other) >= apart for other in tried):
+            if all(math.dist(places[i], other) >= _STARTS_APART for other in tried):
                 tried.append(places[i])
                 yield places[i].tolist(), gaps[i]
 
@@ -143,11 +156,11 @@ class Race:
         goals = [goal for goal in self._goals if self._gaps(end, goal)[0] <= CONTACT]
         if not (camps and goals):
             return
-        if not self._rules.stand(self.troopers.with_runner(start), RUNNER).legal:
+        if not self._rules.stand(self._troopers.with_runner(start), RUNNER).legal:
             return
         cost = 0.0
         if path:
-            if not (move := self.troopers.move(start, path)).legal:
+            if not (move := self._troopers.move(start, path)).legal:
                 return
             cost = move.cost
         for camp, goal in itertools.product(camps, goals):
@@ -174,4 +187,4 @@ class Race:
 
     def _gaps(self, places: Floats, goal: Region) -> Floats:
         centres = shapely.distance(goal.footprint, shapely.points(places[:, :2]))
-        return np.asarray(centres - self.troopers.radius)
+        return np.asarray(centres - self._troopers.radius)

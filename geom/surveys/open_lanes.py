@@ -44,7 +44,7 @@ def _spread(troopers: Troopers, count: int) -> Samples:
     """Places on the ground, at about so many points all over the table."""
     table = troopers.scene.table
     inside = grown(shapely.box(0, 0, *table), -min(_MARGIN, min(table) / 4))
-    return troopers.on_the_ground(troopers.spread_over(inside, count))
+    return troopers.ground_over(inside, count)
 
 
 def _longest(troopers: Troopers) -> list[OpenLane]:

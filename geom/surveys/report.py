@@ -1,6 +1,5 @@
 """The survey of one table. Its models are taken off first, and standard ones stand in."""
 
-import functools
 import itertools
 import math
 from collections.abc import Callable
@@ -91,7 +90,7 @@ def report(
     refuse_partly_read(packed_scene(scene))
     empty, warnings = deployed(scene)
     regions, goals = regions_of(empty, DEPLOYMENT), regions_of(empty, OBJECTIVE)
-    step = _counter(name, len(regions) * (2 + len(goals)) + 4)
+    step = _counter(name, len(regions) * (2 + len(goals)) + 3)
     troopers = Troopers(rules, empty, trooper)
     table = troopers.all_over(max(math.sqrt(math.prod(scene.table) / _SAMPLED_CELLS), 1))
     camps = [step(Camp(troopers, region)) for region in regions]
@@ -100,12 +99,11 @@ def report(
     has_moves = rules.class_for(Movement) is not Movement
     enemy = empty.regions[camps[0].enemies_in(camps)[0].id]
     race, barred = Race(troopers, camps, [*goals, enemy]), None
-    opened = functools.cache(lambda: _with_doors_open(troopers, trooper))
     if has_moves:
-        for camp, goal in (camps[0], enemy), *itertools.product(camps, goals):
+        for camp, goal in itertools.product(camps, goals):
             race.search(camp, goal)
             step(None)
-        barred = _missing_route(race, opened, camps, goals, enemy)
+        barred = _missing_route(race, camps, goals, enemy)
     elif goals or trooper.base:
         warnings.append(_NO_MOVES)
     objectives = [race.result(goal) for goal in goals]
@@ -115,7 +113,9 @@ def report(
     rating = rating_of(tilt, zones, areas, _exposures(race, objectives, troopers), lanes, barred)
     is_asked = has_moves and trooper.base
     gaps, places = step(
-        (narrow_gaps(opened()), cut_off(opened(), camps)) if is_asked else (None, None)
+        (narrow_gaps(troopers.opened), cut_off(troopers.opened, camps))
+        if is_asked
+        else (None, None)
     )
     obstructing, advice = _coverage(scene, OBSTRUCTS), rules.terrain_advice
     follows = advice and bool(within(advice[0], obstructing) and within(obstructing, advice[1]))
@@ -147,33 +147,15 @@ def report(
     )
 
 
-def _with_doors_open(troopers: Troopers, trooper: Trooper) -> Troopers:
-    """And hatches, since a model can open those."""
-    shut = [o.id for o in troopers.scene.openings.values() if not o.open and o.kind != "window"]
-    scene = functools.reduce(Scene.open, shut, troopers.scene)
-    return Troopers(troopers.rules, scene, trooper) if shut else troopers
-
-
-def _missing_route(
-    race: Race,
-    opened: Callable[[], Troopers],
-    camps: list[Camp],
-    goals: list[Region],
-    enemy: Region,
-) -> str | None:
-    """From the first side to its enemy's zone, or from any side to an objective."""
-    sides = {camp.side: [each for each in camps if each.side == camp.side] for camp in camps}
-    for side, goal in (camps[0].side, enemy), *itertools.product(sides, goals):
-        is_joined = any(race.joins(camp, goal) for camp in sides[side])
-        if not is_joined and opened() is not race.troopers:
-            again = Race(opened(), camps, [goal])
-            for camp in sides[side]:
-                again.search(camp, goal)
-            is_joined = any(again.joins(camp, goal) for camp in sides[side])
-        if not is_joined:
-            where = f"that of {side_of(goal)}" if goal is enemy else f"the objective {goal.id}"
-            return f"No route was found from the zone of {side} to {where}."
-    return None
+def _missing_route(race: Race, camps: list[Camp], goals: list[Region], enemy: Region) -> str | None:
+    """From any side to an objective, or from the first side to its enemy's zone."""
+    for goal, side in itertools.product(goals, dict.fromkeys(camp.side for camp in camps)):
+        if not race.leads(side, goal):
+            return f"No route was found from the zone of {side} to the objective {goal.id}."
+    meet_at_a_counter = any(goal.is_counter for goal in goals)
+    if meet_at_a_counter or race.leads(camps[0].side, enemy):
+        return None
+    return f"No route was found from the zone of {camps[0].side} to that of {side_of(enemy)}."
 
 
 def _exposures(race: Race, objectives: list[Objective], troopers: Troopers) -> dict[str, float]:
@@ -183,11 +165,7 @@ def _exposures(race: Race, objectives: list[Objective], troopers: Troopers) -> d
     }
     if not any(figures.values()):
         middle = shapely.box(*np.outer((1 / 3, 2 / 3), troopers.scene.table).flat)
-        figures = {
-            "the middle of the table": race.exposures(
-                troopers.on_the_ground(troopers.spread_over(middle, _MIDDLE))
-            )
-        }
+        figures = {"the middle of the table": race.exposures(troopers.ground_over(middle, _MIDDLE))}
     return {name: fmean(each) for name, each in figures.items() if each}
 
 

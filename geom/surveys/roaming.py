@@ -1,8 +1,10 @@
 """Everywhere that a trooper can get to, in as many turns as it takes."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
 from geom.core.lazy import lazy
@@ -11,7 +13,7 @@ from geom.moves.search.reachable import Reachable
 from geom.moves.search.tiles import SPACING
 from geom.rays.shapes import Floats
 from geom.rulings.move import movement_of
-from geom.surveys.sampling import RUNNER, Troopers
+from geom.surveys.sampling import RUNNER, Samples, Troopers
 
 _WELL_WITHIN = 0.75
 """The search goes on from each new place that takes more than this share of its actions."""
@@ -33,36 +35,49 @@ class Roaming:
         """(n, 3): where it may stand, at the centres of the search's cells."""
         return self._troopers.in_cells(SPACING)
 
-    def includes(self, reached: Flags, at: list[float]) -> bool:
-        """Whether a place is among them, or next to one."""
-        return bool((np.linalg.norm(self.places[reached] - at, axis=1) <= SPACING).any())
-
-    def around(self, start: list[float]) -> Flags:
-        """All that it gets to from there, or from an earlier start that leads there."""
-        if (found := next((x for x in self._found if self.includes(x, start)), None)) is None:
+    def around(self, start: int) -> Flags:
+        """All that it gets to from one place, or from an earlier start that leads there."""
+        if (found := next((each for each in self._found if each[start]), None)) is None:
             nothing = np.zeros(len(self.places), bool)
             self._found.append(found := self._spread(start, nothing, self._troopers.most_actions))
         return found
 
-    def adding(self, start: list[float], reached: Flags) -> Flags:
+    def starts_for(
+        self, is_goal: Flags, zone: shapely.Geometry, order: Floats
+    ) -> Iterator[list[float]]:
+        """A zone's places on the ground that lead to any goal, the least in `order` first."""
+        xy = self.places[:, :2]
+        is_lowest = np.asarray(np.diff(xy, axis=0, prepend=np.inf).any(axis=1))
+        is_left = self._troopers.is_ground(Samples(self.places, is_lowest))
+        is_left &= shapely.intersects_xy(zone, *xy.T) & is_goal.any()
+        for start in np.argsort(order, kind="stable").tolist():
+            if is_left[start]:
+                if (reached := self.around(start))[is_goal].any():
+                    yield self.places[start].tolist()
+                else:
+                    is_left &= ~reached
+
+    def adding(self, start: int, reached: Flags) -> Flags:
         """Those, and all that it gets to from one more start."""
         actions = max(math.ceil(_NEARBY / self._troopers.allowance), _FEWEST_ACTIONS)
         return self._spread(start, reached, actions)
 
-    def _spread(self, start: list[float], known: Flags, actions: int) -> Flags:
+    def _spread(self, start: int, known: Flags, actions: int) -> Flags:
         """One search goes only so far, so it may take several."""
         troopers, keys = self._troopers, _keys(self.places)
         is_reached, is_passed = known.copy(), known.copy()
         while True:
+            is_reached[start] = is_passed[start] = True
+            scene = troopers.with_runner(self.places[start].tolist())
             order = RUNNER, troopers.allowance, actions, None
-            movement = movement_of(troopers.rules, troopers.with_runner(start), "reach", *order)
+            movement = movement_of(troopers.rules, scene, "reach", *order)
             found = Reachable(movement.mover, SPACING, None, hugs_edges=True)
             near = _keys(found.places)[:, None] + (-1, 0, 1)  # Its heights may round the other way.
             is_reached |= np.isin(keys, near)
             is_passed |= np.isin(keys, near[found.ends["actions"] <= _WELL_WITHIN * actions])
             if is_reached.all() or not len(frontier := np.flatnonzero(is_reached & ~is_passed)):
                 return is_reached
-            is_passed[frontier[0]], start = True, self.places[frontier[0]].tolist()
+            start = int(frontier[0])
 
 
 def _keys(places: Floats) -> NDArray[np.int64]:

@@ -4,6 +4,7 @@ Every lattice is centred on what it covers, so a table that mirrors or turns ont
 that do too. A viewshed's grid, which starts at a corner, would not.
 """
 
+import functools
 import math
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ import shapely
 from numpy.typing import NDArray
 
 from geom.core import limits
+from geom.core.lazy import lazy
 from geom.core.tolerances import LIMIT
 from geom.games.rules import Rules
 from geom.measure.body_batch import BodyBatch, Flags
@@ -69,7 +71,7 @@ class Troopers:
     """Stands a trooper anywhere on a table that has no models."""
 
     def __init__(self, rules: Rules, empty: Scene, trooper: Trooper) -> None:
-        self.rules, self.scene, usual = rules, empty, rules.first_turn
+        self.rules, self.scene, self._trooper, usual = rules, empty, trooper, rules.first_turn
         self.first_move = float(usual.move if trooper.move is None else trooper.move)
         self.range = float(usual.range if trooper.range is None else trooper.range)
         pace = min(self.first_move / usual.actions, _FASTEST)
@@ -82,9 +84,16 @@ class Troopers:
         self._referee = Referee(rules, empty.add(models=pair))
         self._packed = packed = self._referee.packed
         standing = Standing(self._referee, packed.models[0])
-        self._ground, self.passes_through = standing.ground, standing.passes_through
+        self._ground, self.prices = standing.ground, standing.prices
         self._table = shapely.box(0, 0, *empty.table)
         self.radius, self.height = packed.models[0].base.width / 2, packed.models[0].height
+
+    @lazy
+    def opened(self) -> "Troopers":
+        """With every door and hatch open, since a model can open those."""
+        shut = [o.id for o in self.scene.openings.values() if not o.open and o.kind != "window"]
+        scene = functools.reduce(Scene.open, shut, self.scene)
+        return Troopers(self.rules, scene, self._trooper) if shut else self
 
     def at(self, points: Floats) -> Samples:
         """On every floor over (n, 2) points."""
@@ -101,14 +110,19 @@ class Troopers:
         """As `places` gives them."""
         return places_for(self._ground, self._packed.bodies[:1], cell, None).at
 
-    def on_the_ground(self, samples: Samples) -> Samples:
-        """The lowest, but for those on top of a tall block, unless that leaves none."""
-        lowest = samples.where(samples.is_lowest)
-        is_aloft = [
-            piece is not None and piece.kind != "hill" and z - piece.bounds[0, 2] > self.height
-            for piece, z in zip(self.supports(lowest.at), lowest.at[:, 2], strict=True)
+    def is_ground(self, samples: Samples) -> Flags:
+        """Which are the lowest, but for those on top of a tall block, unless that leaves none."""
+        is_low = [
+            piece is None or piece.kind == "hill" or z - piece.bounds[0, 2] <= self.height
+            for piece, z in zip(self.supports(samples.at), samples.at[:, 2], strict=True)
         ]
-        return lowest if all(is_aloft) else lowest.where(~np.array(is_aloft))
+        is_ground = samples.is_lowest & np.array(is_low, bool)
+        return is_ground if is_ground.any() else samples.is_lowest.copy()
+
+    def ground_over(self, area: shapely.Geometry, count: int) -> Samples:
+        """As `spread_over`, on the ground alone."""
+        samples = self.spread_over(area, count)
+        return samples.where(self.is_ground(samples))
 
     def spread_over(self, area: shapely.Geometry, count: int) -> Samples:
         """At about so many points of an area, right up to its bounds."""

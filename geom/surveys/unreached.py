@@ -37,14 +37,13 @@ def cut_off(troopers: Troopers, camps: list[Camp]) -> list[CutOff]:
     places, zones = roaming.places, shapely.union_all([camp.area for camp in camps])
     is_start, is_reached = shapely.intersects_xy(zones, *places.T[:2]), np.zeros(len(places), bool)
     while (~is_reached & ~is_start).any() and len(left := np.flatnonzero(is_start & ~is_reached)):
-        start = places[lowest := left[places[left, 2].argmin()]].tolist()
+        start = int(left[places[left, 2].argmin()])
         is_much_known = is_reached.mean() > _MUCH
         is_reached = (
             roaming.adding(start, is_reached)
             if is_much_known
             else is_reached | roaming.around(start)
         )
-        is_reached[lowest] = True
     lost = places[~is_reached & ~is_start]
     return sorted(_areas(troopers, lost), key=lambda each: -round(each.area, 3))
 

@@ -208,3 +208,7 @@ def test_each_gap_is_named_once_even_between_pieces_that_touch_or_within_one():
     assert gaps(wall("yard", *west[:3], *east[2::-1])) == [(["yard"], width, 8)]
     assert len(gaps(wall("west", *west), wall("east", *east[:3], [13.2, 16]))) == 2
     assert gaps(wall("cell", [10, 8], [10, 16], [11.8, 16], [11.8, 8], [10, 8])) == []
+
+
+def test_a_door_is_not_too_narrow_in_a_game_that_goes_by_its_size():
+    assert "lodge.door1" not in str(one("embassy", game="warzone", base="60mm")["gaps"])

@@ -48,7 +48,7 @@ def notes(layout: Layout) -> Iterator[str]:
     )
     terrain = layout.scene.terrain.values()
     key = {
-        f"The grid is of {grid_step(layout.scene.table)}.": True,
+        f"Grid squares are {grid_step(layout.scene.table)} across.": True,
         f"A piece is placed by its corners {FIRST_CORNER} and {SECOND_CORNER}.": terrain,
         "A figure below 0 is off the table.": any(
             _is_off(each.corners, layout.scene.table) for each in layout.measured

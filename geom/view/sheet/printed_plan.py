@@ -97,7 +97,7 @@ class PrintedPlan:
         if grey is not None:
             self._paper.fill(self._shown(shapely.build_area(rings)), grey)
         is_faint = shape.part == "contour" or (shape.part == "mark" and shape.width == 1)
-        self._trace(rings, 0.25 if is_faint else 1.1 if shape.width > 1.5 else 0.6)
+        self._trace(rings, 0.25 if is_faint else 0.85 if shape.width > 1.5 else 0.6)
 
     def _draw_regions(self) -> None:
         for region in self._scene.regions.values():
