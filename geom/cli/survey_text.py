@@ -74,6 +74,8 @@ def _show_objectives(report: Report) -> None:
         for i, approach in enumerate(objective.approaches)
     ]
     printing.show_rows([("objective", "from", "route", "exposed there"), *rows])
+    if any(each.cost is None for objective in report.objectives for each in objective.approaches):
+        _paragraph("These routes open no doors.", "dim")
 
 
 def _show_out_of_reach(report: Report) -> None:

@@ -109,7 +109,8 @@ def _goal(movement: Movement, target: object) -> Goal:
         is_on_floor = not mover.flies and abs(height - waypoint["floor"]) <= SAME_FLOOR
         return AtSpot(np.array([spot.x, spot.y, waypoint["floor"] if is_on_floor else height]))
     name, packed = parsing.text(target), referee.packed
-    if piece := packed.terrain.by_id.get(name) or packed.regions.get(name):
+    # The region first, since a game may have made a piece of a counter.
+    if piece := packed.regions.get(name) or packed.terrain.by_id.get(name):
         return AgainstPiece(mover, piece)
     if name not in packed.seats:
         known = [*packed.terrain.by_id, *packed.regions, *packed.seats]

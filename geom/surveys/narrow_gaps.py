@@ -31,6 +31,8 @@ class NarrowGap(NamedTuple):
 class Side(NamedTuple):
     name: str
     outline: shapely.Geometry
+    bottom: float = 0
+    top: float = math.inf
 
 
 class Throat(NamedTuple):
@@ -50,16 +52,20 @@ def narrow_gaps(troopers: Troopers) -> list[NarrowGap]:
     }
     gaps = [
         throat.gap
-        for throat in (*_between_pieces(scene, base), *_doorways(scene, base))
+        for throat in (
+            *_between_pieces(scene, base, troopers.height),
+            *_doorways(scene, base),
+            *_bridges(scene, base),
+        )
         if no_bar.isdisjoint(side.name for side in throat.sides) and _stops(troopers, throat)
     ]
     return sorted(gaps, key=lambda gap: -round(gap.width, 3))
 
 
-def _between_pieces(scene: Scene, base: float) -> Iterator[Throat]:
+def _between_pieces(scene: Scene, base: float, height: float) -> Iterator[Throat]:
     """One for each gap, though a long one is at its narrowest in several places."""
     sides, found = [*_pieces(scene), *_edges(scene)], dict[tuple[int, int], list[Floats]]()
-    for i, j, ends in _narrows(sides, shapely.box(0, 0, *scene.table), base):
+    for i, j, ends in _narrows(sides, shapely.box(0, 0, *scene.table), base, height):
         both, middle, way = [sides[i], sides[j]], ends.mean(axis=0), ends[1] - ends[0]
         outlines, others = (
             shapely.GeometryCollection([s.outline for s in both]),
@@ -76,10 +82,11 @@ def _between_pieces(scene: Scene, base: float) -> Iterator[Throat]:
 
 
 def _narrows(
-    sides: list[Side], table: shapely.Polygon, base: float
+    sides: list[Side], table: shapely.Polygon, base: float, height: float
 ) -> Iterator[tuple[int, int, Floats]]:
     """Two sides, and the (2, 2) ends of a short line between them, the shortest first. It is the
-    diameter of a circle that no outline enters, so the way is wider on each side of it."""
+    diameter of a circle that neither enters, so the way is wider on each side of it. Nor does any
+    other piece that is a wall to a model of this height."""
     rims = [
         shapely.simplify(s.outline.boundary if s.outline.area else s.outline, CONTACT)
         for s in sides
@@ -94,8 +101,12 @@ def _narrows(
     across = shapely.shortest_line(*edges[pairs])
     widths, middles = shapely.length(across), shapely.centroid(across)
     rows = np.flatnonzero((widths >= min(_CRACK, base / 2)) & shapely.contains(table, middles))
-    _, room = tree.query_nearest(middles[rows], return_distance=True, all_matches=False)
-    rows = rows[room >= widths[rows] / 2 - LIMIT]
+    near, intruders = tree.query(middles[rows], "dwithin", widths[rows] / 2 - LIMIT)
+    own, intruders = owners[pairs[:, rows[near]]], owners[intruders]
+    bottoms, tops = np.transpose([(side.bottom, side.top) for side in sides])
+    floor = bottoms[own].max(axis=0)
+    is_wall = (bottoms[intruders] <= floor + KERB) & (tops[intruders] >= floor + height)
+    rows = np.delete(rows, near[is_wall | (own == intruders).any(axis=0)])
     for row in rows[np.argsort(widths[rows].round(6), kind="stable")]:
         yield *owners[pairs[:, row]].tolist(), shapely.get_coordinates(across[row])
 
@@ -114,7 +125,8 @@ def _pieces(scene: Scene) -> Iterator[Side]:
         may_be_barred = piece.is_a("impassable") or piece.kind == "water"
         if is_solid or may_be_barred:
             parts = shapely.get_parts(piece.footprint if may_be_barred else piece.shadow)
-            yield from (Side(piece.id, part) for part in parts if part.area)
+            bottom, top = piece.bounds[0, 2], math.inf if may_be_barred else piece.bounds[1, 2]
+            yield from (Side(piece.id, part, bottom, top) for part in parts if part.area)
 
 
 def _edges(scene: Scene) -> Iterator[Side]:
@@ -130,6 +142,17 @@ def _doorways(scene: Scene, base: float) -> Iterator[Throat]:
             gap = NarrowGap((door.id,), door.width, (*door.centre[:2], door.floor))
             wall = Side(door.piece, scene.terrain[door.piece].shadow)
             yield Throat(gap, np.subtract(door.point(0, 1), door.centre[:2]), [wall])
+
+
+def _bridges(scene: Scene, base: float) -> Iterator[Throat]:
+    """Between their parapets."""
+    for piece in scene.terrain.values():
+        bridge = None if any(piece.rotation[:2]) else piece.form.bridge
+        if bridge and bridge.parapet and (width := bridge.deck_width) < base - CONTACT:
+            start, end = shapely.get_coordinates(piece.on_table(shapely.LineString(bridge.path)))
+            (x, y), (east, north) = ((start + end) / 2).tolist(), (end - start) / bridge.length
+            gap = NarrowGap((piece.id,), width, (x, y, piece.at[2] + bridge.height))
+            yield Throat(gap, np.array([north, -east]), [Side(piece.id, piece.shadow)])
 
 
 def _stops(troopers: Troopers, throat: Throat) -> bool:
@@ -161,7 +184,7 @@ def _clear_of(troopers: Troopers, throat: Throat, aside: float, way: int) -> lis
     (x, y, z), across = throat.gap.at, throat.across
     along = way * np.array([-across[1], across[0]])
     steps = _STEPS[:, None] * along
-    if len(throat.sides) > 1:  # A dead end is no way through, whatever lies behind it.
+    if len(throat.sides) > 1:  # What lies behind a wall across its end is not beyond it.
         ahead = shapely.LineString(steps[[0, -1]] + (x, y))
         walls = shapely.intersection(ahead, [side.outline for side in throat.sides])
         steps = steps[

@@ -10,10 +10,14 @@ import shapely
 
 from geom.core.lazy import lazy
 from geom.core.tolerances import CONTACT
+from geom.measure.body_batch import Flags
+from geom.measure.landmarks import Landmark
 from geom.measure.symmetries import Symmetry, symmetries_of
+from geom.moves.search.goals import are_level_with
 from geom.moves.search.tiles import SPACING
 from geom.rays.shapes import Floats
 from geom.scene.region import Region
+from geom.scene.scene import packed_scene
 from geom.surveys.roaming import Roaming
 from geom.surveys.sampling import RUNNER, Samples, Troopers, grown
 from geom.surveys.zones import Camp, firing_positions
@@ -21,6 +25,8 @@ from geom.surveys.zones import Camp, firing_positions
 _STARTS, _STARTS_APART = 3, 4
 _WORTH_A_SEARCH = 2
 """Another start is tried only if it might save this many inches for each that has been tried."""
+_MORE_STARTS, _DETOUR = 12, 3
+"""More are tried while the cheapest route is this many times as long as their straight way."""
 _HOLDERS = 16
 
 
@@ -49,48 +55,54 @@ class Race:
         self._roaming = Roaming(troopers)
 
     def search(self, camp: Camp, goal: Region, *, any_will_do: bool = False) -> None:
-        """From a few of the zone's nearest places, which may all be shut in."""
+        """From a few of the zone's nearest places; and from others, if those are shut in or the way
+        from them is far round."""
         self._searched.add((camp.id, goal.id))
-        for tried, (start, least) in enumerate(itertools.islice(self._starts(camp, goal), _STARTS)):
-            is_enough = any_will_do and self._joins(camp, goal)
+        starts = self._starts(camp, goal)
+        for tried, (start, least) in enumerate(itertools.islice(starts, _STARTS)):
+            is_enough = any_will_do and self._is_known(camp, goal)
             if is_enough or least + tried * _WORTH_A_SEARCH >= self._cost(camp, goal):
                 return
-            if least <= CONTACT:
+            if self._touch(np.array([start]), goal)[0]:
                 self._try_everywhere(start, [])
                 return
             self._try_everywhere(start, self._route(start, goal).waypoints)
-        if not self._joins(camp, goal):
-            self._search_hard(camp, goal)
+        if not self._is_known(camp, goal):
+            self._search_from_anywhere(camp, goal)
+        for start, least in itertools.islice(starts, _MORE_STARTS * (not any_will_do)):
+            if _DETOUR * (least + _WORTH_A_SEARCH) < self._cost(camp, goal) < math.inf:
+                self._try_everywhere(start, self._route(start, goal).waypoints)
 
-    def leads(self, side: str, goal: Region) -> bool:
+    def has_route(self, side: str, goal: Region) -> bool:
         """Whether any way is found from any of a side's zones, even by opening doors."""
         own = [camp for camp in self._camps if camp.side == side]
         for camp in own:
-            if not self._joins(camp, goal) and (camp.id, goal.id) not in self._searched:
+            if not self._is_known(camp, goal) and (camp.id, goal.id) not in self._searched:
                 self.search(camp, goal, any_will_do=True)
-            if self._joins(camp, goal):
+            if self._is_known(camp, goal):
                 return True
         has_shut_doors = self._troopers.opened is not self._troopers
-        return has_shut_doors and self._with_doors_open.leads(side, goal)
+        return has_shut_doors and self._with_doors_open.has_route(side, goal)
 
     @lazy
     def _with_doors_open(self) -> "Race":
         return Race(self._troopers.opened, self._camps, self._goals)
 
-    def _joins(self, camp: Camp, goal: Region) -> bool:
+    def _is_known(self, camp: Camp, goal: Region) -> bool:
         """Whether a way is known. One that is too long for a search has no cost."""
         return (camp.id, goal.id) in self._costs or (camp.id, goal.id) in self._too_long
 
-    def _search_hard(self, camp: Camp, goal: Region) -> None:
+    def _search_from_anywhere(self, camp: Camp, goal: Region) -> None:
         """From the nearest of the zone's places on the ground that lead there at all."""
-        gaps = self._gaps(self._roaming.places, goal)
-        starts = self._roaming.starts_for(gaps <= SPACING / 2, camp.area, gaps)
+        places = self._roaming.places
+        is_goal, gaps = self._touch(places, goal, SPACING), self._gaps(places, goal)
+        starts = self._roaming.starts_for(is_goal, camp.area, gaps)
         for start in itertools.islice(starts, _STARTS):
             route = self._route(start, goal, actions=self._troopers.most_actions)
             self._try_everywhere(start, route.waypoints)
             if not route.legal and all(reason.code != "no-route" for reason in route.reasons):
                 self._too_long.add((camp.id, goal.id))
-            if self._joins(camp, goal):
+            if self._is_known(camp, goal):
                 return
 
     def result(self, goal: Region) -> Objective:
@@ -103,13 +115,19 @@ class Race:
         return Objective(goal.id, approaches)
 
     def exposures(self, holders: Samples) -> list[float]:
-        """On the lowest floor, to each zone's enemies. With no places, there are none."""
-        holders = holders.where(holders.is_lowest)
+        """To each zone's enemies. With no places, there are none."""
         lookers = (firing_positions(camp.enemies_in(self._camps)) for camp in self._camps)
         return [self._troopers.shots(each, holders).exposure for each in lookers if len(holders.at)]
 
     def _holders(self, goal: Region) -> Samples:
-        """Where a trooper touches it: all over it, or all round a counter that is in the way."""
+        """Where a trooper touches it: on a counter's own floor, or else on the lowest."""
+        holders = self._all_round(goal)
+        if not goal.is_counter:
+            return holders.where(holders.is_lowest)
+        return holders.where(self._touch(holders.at, goal, math.inf))
+
+    def _all_round(self, goal: Region) -> Samples:
+        """All over it, or beside a counter that is in the way."""
         troopers = self._troopers
         if not self._is_in_the_way(goal):
             return troopers.spread_over(grown(goal.footprint, troopers.radius), _HOLDERS)
@@ -153,7 +171,7 @@ class Race:
         """Keep it for each zone and objective that it joins, if `move` allows it."""
         at, end = shapely.Point(start[:2]), np.array([self._end_of(path[-1]) if path else start])
         camps = [camp for camp in self._camps if camp.area.dwithin(at, CONTACT)]
-        goals = [goal for goal in self._goals if self._gaps(end, goal)[0] <= CONTACT]
+        goals = [goal for goal in self._goals if self._touch(end, goal)[0]]
         if not (camps and goals):
             return
         if not self._rules.stand(self._troopers.with_runner(start), RUNNER).legal:
@@ -184,6 +202,14 @@ class Race:
 
     def _cost(self, camp: Camp, goal: Region) -> float:
         return self._costs.get((camp.id, goal.id), math.inf)
+
+    def _touch(self, places: Floats, goal: Region, within: float = CONTACT) -> Flags:
+        """As in `route`, a counter is met only on its own floor."""
+        is_near = np.asarray(self._gaps(places, goal) <= within)
+        if not goal.is_counter:
+            return is_near
+        floor = Landmark.of(goal, packed_scene(self._scene).terrain).bottom
+        return is_near & are_level_with(floor, places, 2 * self._troopers.radius)
 
     def _gaps(self, places: Floats, goal: Region) -> Floats:
         centres = shapely.distance(goal.footprint, shapely.points(places[:, :2]))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from geom.measure.gaps import Indices
 from geom.scene.positions import XYZ
 from geom.surveys.sampling import Samples, Troopers, grown
 
@@ -33,11 +34,13 @@ class LongShots(NamedTuple):
     """Of a trooper anywhere, to long shots."""
 
 
-def long_shots_of(troopers: Troopers) -> LongShots:
+def long_shots_of(troopers: Troopers, zones: list[shapely.Geometry]) -> LongShots:
+    """None runs from one place in a zone to another."""
     ends, long = _spread(troopers, _FEWER_ENDS), _LONG * math.hypot(*troopers.scene.table)
     pairs = np.argwhere(np.linalg.norm(ends.at[:, None, :2] - ends.at[:, :2], axis=2) > long)
+    pairs = _leaving_zones(ends, pairs, zones)
     exposure = troopers.shots_between(ends, pairs).exposure if len(pairs) else 0.0
-    return LongShots(_longest(troopers), long, exposure)
+    return LongShots(_longest(troopers, zones), long, exposure)
 
 
 def _spread(troopers: Troopers, count: int) -> Samples:
@@ -47,10 +50,10 @@ def _spread(troopers: Troopers, count: int) -> Samples:
     return troopers.ground_over(inside, count)
 
 
-def _longest(troopers: Troopers) -> list[OpenLane]:
+def _longest(troopers: Troopers, zones: list[shapely.Geometry]) -> list[OpenLane]:
     """With clear sight both ways."""
     lanes: list[OpenLane] = []
-    for lane in _longest_first(troopers, _spread(troopers, _ENDS)):
+    for lane in _longest_first(troopers, _spread(troopers, _ENDS), zones):
         if not any(_is_alongside(lane, other) for other in lanes):
             lanes.append(lane)
         if len(lanes) == _LANES:
@@ -58,9 +61,11 @@ def _longest(troopers: Troopers) -> list[OpenLane]:
     return lanes
 
 
-def _longest_first(troopers: Troopers, ends: Samples) -> Iterator[OpenLane]:
+def _longest_first(
+    troopers: Troopers, ends: Samples, zones: list[shapely.Geometry]
+) -> Iterator[OpenLane]:
     """The shots are judged some at a time, since the short ones are seldom needed."""
-    pairs = np.column_stack(np.triu_indices(len(ends.at), 1))
+    pairs = _leaving_zones(ends, np.column_stack(np.triu_indices(len(ends.at), 1)), zones)
     lengths = np.linalg.norm(ends.at[pairs[:, 0]] - ends.at[pairs[:, 1]], axis=1)
     order = np.argsort(-lengths, kind="stable")
     for first in range(0, len(order), _AT_ONCE):
@@ -69,6 +74,11 @@ def _longest_first(troopers: Troopers, ends: Samples) -> Iterator[OpenLane]:
             rows = rows[troopers.shots_between(ends, pairs[rows][:, way]).level == 0]
         for length, (start, end) in zip(lengths[rows], ends.at[pairs[rows]].tolist(), strict=True):
             yield OpenLane(float(length), tuple(start), tuple(end))
+
+
+def _leaving_zones(ends: Samples, pairs: Indices, zones: list[shapely.Geometry]) -> Indices:
+    is_in = shapely.intersects_xy(np.array(zones)[:, None], *ends.at.T[:2])
+    return np.asarray(pairs[~is_in[:, pairs].all(axis=2).any(axis=0)])
 
 
 def _is_alongside(lane: OpenLane, other: OpenLane) -> bool:

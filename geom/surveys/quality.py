@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import NamedTuple
 
-import numpy as np
-
 from geom.surveys.balance import Tilt, mean_by_side
 from geom.surveys.open_lanes import LongShots
 from geom.surveys.zones import Zone
@@ -17,9 +15,9 @@ from geom.surveys.zones import Zone
 _ARMY = 1 / 3
 """The share of its zone that an army is taken to fill."""
 _IN_VIEW = 1 / 2
-"""The share of the table that a zone should see. With less, the armies grope for each other."""
+"""The share of the rest of the table that a zone should see, for there to be a fight."""
 _SPOILT = 0.5
-"""The mark of a table with no safe place, no sight, or no way to an objective or to the enemy."""
+"""The mark of a table with no safe place, or with no way to an objective or to the enemy."""
 _SLIGHT = 0.95
 
 
@@ -41,11 +39,10 @@ def rating_of(
     lanes: LongShots,
     barred: str | None,
 ) -> Rating:
-    """`areas` are those of the zones, and `exposures` are by objective. `barred` names any route
+    """`areas` are the zones' shares of the table, and `exposures` are by objective. `barred` names any route
     that is lacking, which is the worst of faults."""
     safe = mean_by_side(zones, areas, [zone.safe for zone in zones])
-    sees = float(np.average([zone.sees for zone in zones], weights=areas))
-    marks = [_lanes(lanes), _safety(safe), _sight(sees), *_shelter(exposures)]
+    marks = [_lanes(lanes), _safety(safe), _sight(zones, areas), *_shelter(exposures)]
     faults = [Mark(tilt.balance, tilt.sentence)] * bool(tilt.favours) + marks
     worst = min(faults, key=lambda mark: round(mark.value, 2))
     sentence = worst.text if worst.value < _SLIGHT else "Nothing is much amiss."
@@ -54,23 +51,19 @@ def rating_of(
 
 
 def _safety(safe: dict[str, float]) -> Mark:
-    """Of the least safe side."""
+    """Of the least safe side. More room than an army needs is worth nothing."""
     shares = {side: f"{share:.0%}" for side, share in safe.items()}
     side = min(safe, key=safe.__getitem__)
     zone = f"the zone of {side}" if len({*shares.values()}) > 1 else "each side's zone"
     text = f"There is too little room to hide: {shares[side]} of {zone} is safe on the first turn."
-    return Mark(_out_of(_ARMY, safe[side]), text)
+    return Mark(_SPOILT + (1 - _SPOILT) * min(safe[side] / _ARMY, 1), text)
 
 
-def _sight(sees: float) -> Mark:
-    return Mark(
-        _out_of(_IN_VIEW, sees), f"Too little is in sight: a zone sees {sees:.0%} of the table."
-    )
-
-
-def _out_of(enough: float, share: float) -> float:
-    """More than enough is worth nothing."""
-    return _SPOILT + (1 - _SPOILT) * min(share / enough, 1)
+def _sight(zones: list[Zone], areas: list[float]) -> Mark:
+    sees, own = fmean([zone.sees for zone in zones], areas), fmean(areas, areas)
+    beyond = max(sees - own, 0) / (1 - own) if own < 1 else sees
+    text = f"Too little is in sight: a zone sees about {beyond:.0%} of the rest of the table."
+    return Mark(min(beyond / _IN_VIEW, 1), text)
 
 
 def _lanes(lanes: LongShots) -> Mark:

@@ -97,18 +97,18 @@ def report(
     zones = [step(camp.surveyed(camps, table)) for camp in camps]
 
     has_moves = rules.class_for(Movement) is not Movement
-    enemy = empty.regions[camps[0].enemies_in(camps)[0].id]
-    race, barred = Race(troopers, camps, [*goals, enemy]), None
+    race, barred = Race(troopers, camps, [*goals, *regions]), None
     if has_moves:
         for camp, goal in itertools.product(camps, goals):
             race.search(camp, goal)
             step(None)
-        barred = _missing_route(race, camps, goals, enemy)
+        barred = _missing_route(race, regions, goals)
     elif goals or trooper.base:
         warnings.append(_NO_MOVES)
     objectives = [race.result(goal) for goal in goals]
 
-    lanes, areas = step(long_shots_of(troopers)), [camp.area.area for camp in camps]
+    lanes = step(long_shots_of(troopers, [zone.footprint for zone in regions]))
+    areas = [camp.area.area / math.prod(scene.table) for camp in camps]
     tilt = tilt_of(zones, areas, objectives)
     rating = rating_of(tilt, zones, areas, _exposures(race, objectives, troopers), lanes, barred)
     is_asked = has_moves and trooper.base
@@ -147,15 +147,16 @@ def report(
     )
 
 
-def _missing_route(race: Race, camps: list[Camp], goals: list[Region], enemy: Region) -> str | None:
-    """From any side to an objective, or from the first side to its enemy's zone."""
-    for goal, side in itertools.product(goals, dict.fromkeys(camp.side for camp in camps)):
-        if not race.leads(side, goal):
+def _missing_route(race: Race, zones: list[Region], goals: list[Region]) -> str | None:
+    """From any side to an objective, or from the first side to any other's zones."""
+    first, *others = sides = [*dict.fromkeys(map(side_of, zones))]
+    for goal, side in itertools.product(goals, sides):
+        if not race.has_route(side, goal):
             return f"No route was found from the zone of {side} to the objective {goal.id}."
-    meet_at_a_counter = any(goal.is_counter for goal in goals)
-    if meet_at_a_counter or race.leads(camps[0].side, enemy):
-        return None
-    return f"No route was found from the zone of {camps[0].side} to that of {side_of(enemy)}."
+    for side in others:
+        if not any(race.has_route(first, zone) for zone in zones if side_of(zone) == side):
+            return f"No route was found from the zone of {first} to that of {side}."
+    return None
 
 
 def _exposures(race: Race, objectives: list[Objective], troopers: Troopers) -> dict[str, float]:

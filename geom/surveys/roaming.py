@@ -17,7 +17,8 @@ from geom.surveys.sampling import RUNNER, Samples, Troopers
 
 _WELL_WITHIN = 0.75
 """The search goes on from each new place that takes more than this share of its actions."""
-_LEVEL = 0.25
+_HEIGHT_STEP = 0.25
+"""Places are matched by their cell, and by their height to within this."""
 _KEY_STEPS = np.array([1 << 40, 1 << 20, 1])
 _NEARBY, _FEWEST_ACTIONS = 20, 4
 """The inches, and at least the actions, of a search that only adds to what is known."""
@@ -35,7 +36,7 @@ class Roaming:
         """(n, 3): where it may stand, at the centres of the search's cells."""
         return self._troopers.in_cells(SPACING)
 
-    def around(self, start: int) -> Flags:
+    def reached_from(self, start: int) -> Flags:
         """All that it gets to from one place, or from an earlier start that leads there."""
         if (found := next((each for each in self._found if each[start]), None)) is None:
             nothing = np.zeros(len(self.places), bool)
@@ -52,12 +53,12 @@ class Roaming:
         is_left &= shapely.intersects_xy(zone, *xy.T) & is_goal.any()
         for start in np.argsort(order, kind="stable").tolist():
             if is_left[start]:
-                if (reached := self.around(start))[is_goal].any():
+                if (reached := self.reached_from(start))[is_goal].any():
                     yield self.places[start].tolist()
                 else:
                     is_left &= ~reached
 
-    def adding(self, start: int, reached: Flags) -> Flags:
+    def also_reached_from(self, start: int, reached: Flags) -> Flags:
         """Those, and all that it gets to from one more start."""
         actions = max(math.ceil(_NEARBY / self._troopers.allowance), _FEWEST_ACTIONS)
         return self._spread(start, reached, actions)
@@ -81,4 +82,6 @@ class Roaming:
 
 
 def _keys(places: Floats) -> NDArray[np.int64]:
-    return np.asarray(np.floor(places / (SPACING, SPACING, _LEVEL)).astype(np.int64) @ _KEY_STEPS)
+    return np.asarray(
+        np.floor(places / (SPACING, SPACING, _HEIGHT_STEP)).astype(np.int64) @ _KEY_STEPS
+    )

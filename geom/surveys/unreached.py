@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from geom.core.tolerances import KERB
 from geom.meshes.footprints import without_holes
 from geom.moves.search.tiles import SPACING
 from geom.rays.shapes import Floats
@@ -18,7 +19,6 @@ from geom.surveys.zones import Camp
 
 _FEWEST_CELLS = 4
 """Fewer are a perch, and not a place."""
-_LEVEL = 0.25
 _MUCH = 0.6
 """Once this share of the places is reached, short searches find the rest sooner."""
 
@@ -40,9 +40,9 @@ def cut_off(troopers: Troopers, camps: list[Camp]) -> list[CutOff]:
         start = int(left[places[left, 2].argmin()])
         is_much_known = is_reached.mean() > _MUCH
         is_reached = (
-            roaming.adding(start, is_reached)
+            roaming.also_reached_from(start, is_reached)
             if is_much_known
-            else is_reached | roaming.around(start)
+            else is_reached | roaming.reached_from(start)
         )
     lost = places[~is_reached & ~is_start]
     return sorted(_areas(troopers, lost), key=lambda each: -round(each.area, 3))
@@ -52,9 +52,7 @@ def _areas(troopers: Troopers, places: Floats) -> Iterator[CutOff]:
     """Neighbouring cells are one area, if they are on the same floor of the same piece."""
     floors: dict[tuple[Terrain | None, int], list[Floats]] = {}
     for place, piece in zip(places, troopers.supports(places), strict=True):
-        storey = (
-            np.searchsorted(piece.floor_heights, place[2] - piece.at[2] + _LEVEL) if piece else 0
-        )
+        storey = np.searchsorted(piece.floor_heights, place[2] - piece.at[2] + KERB) if piece else 0
         floors.setdefault((piece, int(storey)), []).append(place)
     for (piece, _), rows in floors.items():
         centres = shapely.points(np.array(rows)[:, :2])
@@ -67,13 +65,14 @@ def _areas(troopers: Troopers, places: Floats) -> Iterator[CutOff]:
                     np.linalg.norm(cells - cells.mean(axis=0), axis=1).argmin()
                 ].tolist()
                 holder = piece or _round_about(troopers.scene, x, y, z)
-                area = part.buffer(troopers.radius - 0.8 * SPACING + SPACING / 2).area
+                covered = part.buffer(troopers.radius - 0.8 * SPACING + SPACING / 2)
+                area = (covered & piece.shadow if piece else covered).area
                 yield CutOff(holder.id if holder else None, (x, y, z), area)
 
 
 def _round_about(scene: Scene, x: float, y: float, z: float) -> Terrain | None:
     """The smallest solid that stands round a place."""
-    solids = (p for p in scene.terrain.values() if p.solid and p.bounds[0, 2] <= z + _LEVEL)
+    solids = (p for p in scene.terrain.values() if p.solid and p.bounds[0, 2] <= z + KERB)
     outlines = {piece: without_holes(piece.shadow) for piece in solids}
     around = [piece for piece in outlines if shapely.intersects_xy(outlines[piece], x, y)]
     return min(around, key=lambda piece: outlines[piece].area, default=None)

@@ -212,3 +212,54 @@ def test_each_gap_is_named_once_even_between_pieces_that_touch_or_within_one():
 
 def test_a_door_is_not_too_narrow_in_a_game_that_goes_by_its_size():
     assert "lodge.door1" not in str(one("embassy", game="warzone", base="60mm")["gaps"])
+
+
+@pytest.mark.parametrize(
+    "third", [{"box": [6, 1, 0.5], "at": [11, 12, 8]}, {"box": [0.4, 0.4, 0.4], "at": [11, 12]}]
+)
+def test_a_lintel_or_a_crate_does_not_hide_a_gap(third):
+    scene = plan("arch", block("p", 0, 10), block("q", 12, 24), third | {"id": "third"})
+    assert ["p", "q"] in [
+        gap["between"] for gap in one(scene, game="warsurge", base="60mm")["gaps"]
+    ]
+
+
+def test_a_long_climb_out_of_the_nearest_places_is_not_taken_for_the_cheapest_route():
+    pen = {"id": "pen", "wall": {"path": [[3, 0], [3, 6.2], [21, 6.2], [21, 0]], "height": 6}}
+    assert one(with_objective(12, pen))["objectives"][0]["approaches"][0]["cost"] < 14
+
+
+def test_any_of_the_enemys_zones_will_do_but_a_counter_under_a_wall_will_not():
+    pen = {"id": "pen", "wall": {"path": [[0, 14], [5, 14], [5, 9], [0, 9]], "height": 30}}
+    extra = ZONES[1] | {"id": "penned", "outline": [[0, 10], [4, 10], [4, 13], [0, 13]]}
+    row = one(plan("two", pen, regions=[ZONES[0], extra, ZONES[1]]), game="warsurge")
+    assert "No route" not in row["worst"]
+    flag = {"id": "flag", "kind": "objective", "circle": {"diameter": "40mm"}, "at": [12, 12.3]}
+    split = plan("split", screen(12) | {"box": [30, 0.1, 30]}, regions=[*ZONES, flag])
+    assert one(split, game="warsurge")["worst"].endswith("to that of blue.")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_counter_indoors_is_not_reached_on_the_roof(game):
+    flag = {"id": "flag", "kind": "objective", "circle": {"diameter": 1.5}, "at": [12, 12]}
+    house = {"id": "house", "at": [12, 12], "building": {"size": [8, 8]}}
+    scene = geom.load(plan("sealed", house, regions=[*ZONES, flag])).move("a", at=[12, 3])
+    assert not geom.rules(game).route(scene, "a", "flag", allowance=6, actions=9).legal
+    assert one(scene, game=game)["worst"].endswith("to the objective flag.")
+
+
+def test_a_bridge_whose_parapets_are_too_close_is_named():
+    area = {"outline": [[0, 10], [24, 10], [24, 14], [0, 14]], "height": 0}
+    bridge = {"id": "span", "bridge": {"path": [[12, 7], [12, 17]], "width": 2.25, "parapet": 2}}
+    scene = plan("ford", river(0, 1) | {"area": area}, bridge)
+    gaps = one(scene, game="warsurge", base="60mm")["gaps"]
+    assert [(gap["between"], gap["width"]) for gap in gaps] == [(["span"], 1.75)]
+
+
+def test_a_table_whose_zones_are_screened_off_is_marked_down_and_has_no_lanes_within_them():
+    row = one(plan("slab", {"id": "slab", "box": [24, 11, 6], "at": [12, 12]}))
+    assert (row["lanes"], row["worst"][:22], row["score"] < 0.25) == (
+        [],
+        "Too little is in sight",
+        True,
+    )

@@ -83,7 +83,8 @@ class Reading:
         for i, step in enumerate(words.split(";")):
             if found := re.search(rf"arc of radius ({NUMBER})", step):
                 start, end = (points[[i - 1, (i + 1) % len(points)]] - points[i]) @ (1, 1j)
-                turns = np.angle(start) + np.linspace(0, np.angle(end / start), 40)
+                sweep = np.angle(end / start) % (2 * np.pi) - 2 * np.pi * ("anti" not in step)
+                turns = np.angle(start) + np.linspace(0, sweep, 100)
                 ring += [
                     *points[i] + float(found[1]) * np.column_stack([np.cos(turns), np.sin(turns)])
                 ]

@@ -164,3 +164,8 @@ def test_the_command_takes_them(tmp_path, capsys):
     assert "Add --out" in capsys.readouterr().err
     text = (tmp_path / "a.svg").read_text()
     assert ('width="430"' in text, ">marine</text>" in text) == (True, False)
+
+
+def test_a_matrix_of_a_crowd_has_one_line_between_two_units():
+    _, evidence = to_draw(put(BATTLE, {"ask": "sight_matrix", "game": "warsurge"}))
+    assert 36 <= len(evidence.strokes) <= 72

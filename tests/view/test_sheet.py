@@ -141,11 +141,21 @@ def test_the_parts_are_counted_however_they_are_turned(number, shared, read):
     assert lengths == [(6, 4), (6.5, 4), (10, 2), (11.5, 4), (11.9, 2)]
 
 
-def test_a_curved_edge_of_a_zone_is_given_as_an_arc(read):
-    outline = shapely.box(0, 0, 18, 18) - shapely.Point(18, 18).buffer(9)
-    text = read(geom.load({"regions": [{"id": "corner", "outline": outline}]})).text
-    assert "an arc of radius 9 round 18 W, 18 S" in text.replace("\n", " ")
-    assert text.count(";") == 5
+@pytest.mark.parametrize("join", [shapely.difference, shapely.union])
+@pytest.mark.parametrize("is_reversed", [False, True])
+def test_a_curved_edge_of_a_zone_is_given_as_an_arc(join, is_reversed, read):
+    outline = join(shapely.box(0, 0, 18, 18), shapely.Point(18, 18).buffer(9))
+    zone = {"id": "corner", "outline": outline.reverse() if is_reversed else outline}
+    assert_rebuilt(scene := geom.load({"regions": [zone]}), sheet := read(scene))
+    assert (sheet.text.replace("\n", " ").count("arc of radius 9,"), sheet.text.count(";")) == (
+        1,
+        5,
+    )
+
+
+def test_a_zone_that_is_all_curve_is_measured(read):
+    scene = geom.load({"regions": [{"id": "ring", "outline": shapely.Point(18, 18).buffer(6)}]})
+    assert "an arc of radius 6," in read(scene).text
 
 
 def test_a_table_with_too_many_pieces_for_a_page_runs_on_and_loses_none(read):
@@ -185,6 +195,10 @@ def test_an_empty_table_has_a_sheet_and_a_ruling_has_none(read, tmp_path):
     assert not (tmp_path / "sight.pdf").exists()
 
 
+SQUARE = {"outline": [[-4, -4], [4, -4], [4, 4], [-4, 4]], "height": 4}
+BASE = {"kind": "ruins", "area": SQUARE}
+
+
 def house(**more):
     return {"building": {"size": [8, 8]} | more}
 
@@ -195,6 +209,9 @@ def house(**more):
         (house(walls=[[[0, -4], [0, 4]]]), house(walls=[[[-4, 0], [4, 0]]])),
         (house(doors=[{"at": [0, -4], "width": 1}]), house(doors=[{"at": [0, 4], "width": 4}])),
         [{"hill": {"size": [10, 10], "height": 2, "top": top}} for top in ([8, 2], [2, 8])],
+        [house(size=[12, 12], walls=[path]) for path in ([[-2, 0], [2, 0]], [[0, -2], [0, 2]])],
+        (BASE | {"box": [6, 0.3, 4]}, BASE),
+        (BASE | {"box": [6, 0.3, 4]}, BASE | {"box": [6, 0.3, 4], "area": SQUARE | {"height": 2}}),
     ],
 )
 def test_pieces_that_differ_only_within_their_outlines_are_not_twins(one, other, read):
@@ -213,6 +230,7 @@ def test_parts_of_one_size_are_told_apart_by_shape_and_by_traits(read):
     prisms = ({"prism": {"outline": outline, "height": 2}} for outline in (bent, tee))
     assert read(pair(*prisms)).text.count("1 prism 6 x 6 x 2") == 2
     assert "1 transparent box" in read(pair(BOX, BOX | {"traits": ["transparent"]})).text
+    assert "2 1-floor building" not in read(pair(house(), house(doors=[[0, 4]]))).text
     base = {"kind": "ruins", "area": {"outline": bent, "height": 5}}
     assert "ruins, with box" in read(pair(BOX | base, BOX)).text
 
@@ -228,3 +246,11 @@ def test_a_zone_with_more_corners_than_fit_a_page_runs_on(read):
     outline = [[1 + i / 12, 5 + i % 2] for i in range(400)] + [[35, 1], [1, 1]]
     sheet = read(geom.load({"regions": [{"id": "saw", "outline": outline}]}))
     assert (sheet.text.count(";"), [*sheet.overlaps()]) == (401, [])
+
+
+def test_a_mesh_whose_slices_touch_themselves_has_a_sheet(shared, read):
+    mesh = {"file": str(shared / "samples/meshes/mountain.obj"), "units": "in"}
+    assert (
+        "mountain.obj"
+        in read(geom.load({"terrain": [{"id": "m", "mesh": mesh, "at": [18, 18]}]})).text
+    )

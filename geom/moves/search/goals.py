@@ -165,10 +165,9 @@ class AgainstPiece(Goal):
         return is_beside and bool(self._are_level(body["at"])[0])
 
     def _are_level(self, places: Floats) -> Flags:
-        """On a slope, a base rests up to its own length above or below what it touches."""
         if self._floor is None:
             return np.ones(len(places), bool)
-        return np.asarray(abs(places[:, 2] - self._floor) <= min(2 * self._reach, _HALF_A_STOREY))
+        return are_level_with(self._floor, places, 2 * self._reach)
 
     def _against(self, origins: Floats, within: float) -> Floats:
         """For each origin near enough, where a base touches the nearest point of the piece."""
@@ -187,6 +186,11 @@ class AgainstPiece(Goal):
         points = (points + away * out[:, None])[is_near]
         near = origins[is_near, 2] if self._floor is None else self._floor
         return np.column_stack([points, mover.floors_at(points, near)])
+
+
+def are_level_with(floor: float, places: Floats, base_length: float) -> Flags:
+    """On a slope, a base rests up to its own length above or below what it touches."""
+    return np.asarray(abs(places[:, 2] - floor) <= min(base_length, _HALF_A_STOREY))
 
 
 @kernel

@@ -25,9 +25,14 @@ class Bridge(Walkway):
     def least_length(self) -> float:
         return 3 * self.height
 
+    @property
+    def deck_width(self) -> float:
+        """Between any parapets."""
+        return self.width - 2 * _THICKNESS * bool(self.parapet)
+
     @pydantic.model_validator(mode="after")
     def _has_a_deck(self) -> Self:
-        if self.parapet and self.width <= 2 * _THICKNESS:
+        if self.deck_width <= 0:
             problem = f"{self.width:.4g} inches leaves no deck between the parapets"
             raise BadValue(f"{problem}. Give over {2 * _THICKNESS:g}.", "width")
         return self

@@ -140,7 +140,12 @@ def _plainer(shape: shapely.Geometry) -> shapely.Geometry:
     parts = shapely.get_parts(shapely.simplify(shape, DETAIL))
     parts = parts[shapely.length(parts) > _SPECK]
     is_area = shapely.get_dimensions(shape) == 2
-    return shapely.MultiPolygon([*parts]) if is_area else shapely.MultiLineString([*parts])
+    if not is_area:
+        return shapely.MultiLineString([*parts])
+    # Parts that touched may overlap once they are simplified.
+    return shapely.make_valid(
+        shapely.MultiPolygon([*parts]), method="structure", keep_collapsed=False
+    )
 
 
 _SLICES: weakref.WeakKeyDictionary[Shape, dict[tuple[float, ...], Slices]]

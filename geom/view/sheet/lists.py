@@ -19,7 +19,7 @@ from geom.view.plan.floors import upper_floors
 from geom.view.sheet.measures import from_the_edges, inches, round_the_outline
 from geom.view.sheet.parts import by_part, name_of_part
 from geom.view.sheet.placings import Layout
-from geom.view.sheet.twins import ALIKE
+from geom.view.sheet.twins import ALIKE, is_same_area
 
 FIRST_CORNER, SECOND_CORNER = "●", "○"
 
@@ -105,7 +105,7 @@ def pieces(layout: Layout) -> Listing:
         up = inches(piece.solid_bounds[0, 2] if piece.placed else piece.at[2])
         first, *second = (from_the_edges(at, layout.scene.table) for at in corners)
         under = [f"on {numbers[piece.rests_on]}"] if piece.rests_on else []
-        under += [f"{up} up"] if up != "0" else []
+        under += [f"{up[1:]} down" if up[0] == "-" else f"{up} up"] if up != "0" else []
         twin = layout.twins.get(number)
         row = [number, piece.id, f"{inches(length)} x {inches(width)}", inches(height), first]
         rows.append([*row, *(second or ["(its middle)"]), ", ".join(under)])
@@ -139,23 +139,19 @@ def _where(region: Region, layout: Layout) -> str:
     around = outline.buffer(2 * ALIKE)
     under = [each for each in layout.placings if around.covers(each.outline)]
     under = [each for each in under if each.outline.dwithin(outline.boundary, ALIKE)]
-    if under and _is_same(outline, shapely.union_all([each.outline for each in under])):
+    if under and is_same_area(outline, shapely.union_all([each.outline for each in under])):
         return f"The footprint of {' and '.join(each.number for each in under)}{up}"
     west, south, east, north = outline.bounds
     (x, y), across, deep = table, east - west, north - south
     strips = {"W": (0, 0, across, y), "E": (x - across, 0, x, y)}
     strips |= {"S": (0, 0, x, deep), "N": (0, y - deep, x, y)}
     for edge, bounds in strips.items():
-        if _is_same(outline, shapely.box(*bounds)):
+        if is_same_area(outline, shapely.box(*bounds)):
             return f"Within {inches(across if edge in 'WE' else deep)} of the {_EDGES[edge]} edge"
-    if region.is_counter and _is_same(outline, outline.envelope):
+    if region.is_counter and is_same_area(outline, outline.envelope):
         size = f"{inches(across)} wide and {inches(deep)} deep"
         return f"A rectangle {size}, with its middle at {middle}{up}"
     return f"Corners, in order: {'; '.join(round_the_outline(outline, table))}{up}"
-
-
-def _is_same(one: shapely.Geometry, other: shapely.Geometry) -> bool:
-    return bool(one.buffer(ALIKE).covers(other) and other.buffer(ALIKE).covers(one))
 
 
 def parts(layout: Layout) -> Listing:

@@ -38,7 +38,7 @@ def from_the_edges(point: ArrayLike, table: XY) -> str:
 def bends_of(ring: Floats) -> Floats:
     """The radians by which an outline turns at each of its (n, 2) points."""
     sides = np.diff(ring @ (1, 1j), append=ring[0] @ (1, 1j))
-    return np.asarray(abs(np.angle(sides / np.roll(sides, 1))))
+    return np.asarray(abs(np.angle(sides * np.roll(sides, 1).conj())))
 
 
 def round_the_outline(outline: shapely.Polygon, table: XY) -> Iterator[str]:
@@ -49,7 +49,8 @@ def round_the_outline(outline: shapely.Polygon, table: XY) -> Iterator[str]:
         run = ring.take(range(start, end + 1), axis=0, mode="wrap")
         if arc := _circle_through(run):
             yield from_the_edges(run[0], table)
-            yield f"an arc of radius {inches(arc[1])} round {from_the_edges(arc[0], table)}"
+            way = "anticlockwise" if shapely.LinearRing(run).is_ccw else "clockwise"
+            yield f"an arc of radius {inches(arc[1])}, {way} round {from_the_edges(arc[0], table)}"
         else:
             points = shapely.LineString(run).simplify(_ROUNDING).coords[:-1]
             yield from (from_the_edges(at, table) for at in points)

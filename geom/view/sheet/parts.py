@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from geom.meshes.footprints import without_holes
 from geom.meshes.primitives import fill
 from geom.rays.shapes import Floats
 from geom.scene.terrain import Terrain
@@ -14,13 +15,15 @@ from geom.view.sheet.placings import Placing
 from geom.view.sheet.twins import moments_of
 
 _SAME_PART = 0.05
+_BASED = 1.1
+"""An area that is this many times its solid's is a base, on which that stands."""
 
 
 def by_part(placings: list[Placing]) -> list[list[Placing]]:
     """The largest part first."""
     parts: list[tuple[object, Floats, list[Placing]]] = []
     for placing in placings:
-        sort, shape = (name_of_part(placing.piece), placing.piece.labels), _shape(placing)
+        sort, shape = _sort_of(placing.piece), _shape(placing)
         same = (
             alike for s, own, alike in parts if s == sort and abs(own - shape).max() <= _SAME_PART
         )
@@ -32,21 +35,29 @@ def by_part(placings: list[Placing]) -> list[list[Placing]]:
 
 
 def name_of_part(piece: Terrain) -> str:
-    """Such as "ruin", "soft box", "wire wall", a mesh's file, or "ruins, with wall 6 x 4 x 3"."""
+    """Such as "2-floor ruin", "soft box", a mesh's file, or "ruins, with wall 6 x 4 x 3"."""
     form = piece.form
     words = [trait for trait, is_on in (form.traits or {}).items() if is_on]
     words += ["soft"] * (form.kind == "soft")
-    solid = form.mesh.file.name if form.mesh else form.solid_key
-    if solid and form.area:
+    words += [f"{house.floors}-floor"] if (house := form.building or form.ruin) else []
+    source = form.mesh or form.heightmap
+    solid = source.file.name if source else form.solid_key
+    if solid and form.area and piece.footprint.area > _BASED * without_holes(piece.shadow).area:
         own_size = " x ".join(map(inches, size_of(piece)))
         is_plain = piece.kind in ("hard", "soft")
         return " ".join([*words, f"{'area' if is_plain else piece.kind}, with {solid} {own_size}"])
-    return " ".join([*words, solid if form.mesh else title_of(piece)])
+    return " ".join([*words, solid if source else title_of(piece)])
+
+
+def _sort_of(piece: Terrain) -> object:
+    return name_of_part(piece), piece.labels, len(piece.openings), len(piece.floor_heights)
 
 
 def _shape(placing: Placing) -> Floats:
-    """Lengths that are the same however its outline is turned or mirrored."""
-    outline = placing.outline
+    """Lengths that are the same however it is turned or mirrored."""
+    outline, piece = placing.outline, placing.piece
+    placed = None if piece.form.trees else piece.placed
+    solid = moments_of(placed.triangles())[1] if placed else np.zeros((3, 3))
     _, spread = moments_of(np.insert(fill(outline), 2, 0, axis=2))
     thickness = 2 * outline.area / outline.length
-    return np.array([*placing.size, thickness, *np.linalg.eigvalsh(2 * spread)])
+    return np.array([*placing.size, thickness, *np.linalg.eigvalsh([2 * spread, 2 * solid]).flat])

@@ -25,7 +25,7 @@ MARGIN = 16
 _GREYS = {"area": 0.94, "solid": 0.82, "wall": 0.0}
 _UPPER_FLOOR = 0.62
 _TAG_SIZE, _TAG_ROOM, _DOT = 7, 7, 1.9
-_OVERHANG, _SMALL = 4, 18
+_OVERHANG, _SMALL = 4, 28
 _LEADERS = (0, 8, 16, 26, 40)
 
 
@@ -87,7 +87,8 @@ class PrintedPlan:
             for deck in solids[1:]:
                 self._draw_shape(deck, _UPPER_FLOOR)
         for shape in (shape for shape in shapes if shape.part not in ("area", "solid")):
-            self._draw_shape(shape, _GREYS.get(shape.part))
+            if not (piece.form.bridge and shape.part == "wall"):  # Its ramps would print as walls.
+                self._draw_shape(shape, _GREYS.get(shape.part))
         for door in cut_piece(piece, 0.0, False).openings:
             if door.kind == "door":
                 self._draw_shape(door, 1)
@@ -95,7 +96,7 @@ class PrintedPlan:
     def _draw_shape(self, shape: PlanShape, grey: float | None) -> None:
         rings = shapely.MultiLineString([[*ring, ring[0]] for ring in shape.rings])
         if grey is not None:
-            self._paper.fill(self._shown(shapely.build_area(rings)), grey)
+            self._paper.fill(self._shown(shapely.build_area(shapely.node(rings))), grey)
         is_faint = shape.part == "contour" or (shape.part == "mark" and shape.width == 1)
         self._trace(rings, 0.25 if is_faint else 0.85 if shape.width > 1.5 else 0.6)
 
@@ -132,7 +133,8 @@ class PrintedPlan:
         dots = [(x - _DOT / 2, y - _DOT / 2, x + _DOT / 2, y + _DOT / 2) for x, y in corners]
         left, top, right, bottom = self._box
         frame = left + MARGIN, top + MARGIN, right - MARGIN, bottom - MARGIN
-        shown = (self._shown(outline) for outline in regions.values())
+        slopes = (p.footprint for p in self._scene.terrain.values() if p.form.stairs or p.form.ramp)
+        shown = map(self._shown, (*regions.values(), *slopes))  # A tag would hide these.
         small = [each.bounds for each in shown if 0 < each.length < 4 * _SMALL]
         boxes = tags.arrange(wanted, frame, dots + small, leaders=_LEADERS, gap=1.5)
         placed = {name: shapely.box(*box) for name, box in zip(anchors, boxes, strict=True) if box}

@@ -1,5 +1,7 @@
 """Finds whether the terrain is symmetric, and pairs each piece with its twin."""
 
+import itertools
+
 import numpy as np
 import shapely
 
@@ -10,6 +12,7 @@ from geom.scene.openings import Opening
 from geom.scene.scene import Scene
 from geom.scene.terrain import Terrain
 from geom.scene.titles import title_of
+from geom.view.plan.slices import CUT_HEIGHT, Slices
 
 Pair = tuple[Terrain, Terrain | None]
 """A piece, and its twin unless it is its own."""
@@ -68,10 +71,39 @@ def _is_image(twin: Terrain, piece: Terrain, way: Symmetry) -> bool:
         any(_is_same_opening(other, own, way) for other in twin.openings) for own in piece.openings
     ):
         return False
-    if not (piece.solid and twin.solid) or piece.kind == "woods":  # Nobody places each tree.
+    if not np.allclose(_heights(piece), _heights(twin), rtol=0, atol=ALIKE):
+        return False
+    if piece.form.trees and twin.form.trees:  # Nobody places each tree.
         return True
-    moments = moments_of(way.image_of(piece.solid.triangles())), moments_of(twin.solid.triangles())
-    return all(np.allclose(*each, rtol=0, atol=ALIKE) for each in zip(*moments, strict=True))
+    if not (piece.placed and twin.placed):
+        return not (piece.placed or twin.placed)
+    moments = (
+        moments_of(way.image_of(piece.placed.triangles())),
+        moments_of(twin.placed.triangles()),
+    )
+    is_like = all(np.allclose(*each, rtol=0, atol=ALIKE) for each in zip(*moments, strict=True))
+    return is_like and all(
+        is_same_area(shapely.transform(own, way.image_of), other)
+        for own, other in itertools.zip_longest(
+            _walls(piece), _walls(twin), fillvalue=shapely.Polygon()
+        )
+    )
+
+
+def _heights(piece: Terrain) -> tuple[float, float]:
+    """Of its area, and of its trees."""
+    area, trees = piece.form.area, piece.form.trees
+    return area.height if area else 0, trees.height if trees else 0
+
+
+def _walls(piece: Terrain) -> list[shapely.Geometry]:
+    """Those that it was built with, on each floor."""
+    floors = piece.floor_heights if piece.form.structure else []
+    return [piece.on_table(Slices.of(piece).cut(floor + CUT_HEIGHT).area) for floor in floors]
+
+
+def is_same_area(one: shapely.Geometry, other: shapely.Geometry) -> bool:
+    return bool((one - other.buffer(ALIKE)).is_empty and (other - one.buffer(ALIKE)).is_empty)
 
 
 def _is_same_opening(other: Opening, own: Opening, way: Symmetry) -> bool:

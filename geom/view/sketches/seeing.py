@@ -1,6 +1,7 @@
 """The marks for lines, sight and viewsheds."""
 
 import itertools
+import math
 from typing import Any
 
 import numpy as np
@@ -110,7 +111,7 @@ def _matrix(s: Sketch) -> Marks:
     levels = dict(zip(pairs, answer.level.ravel().tolist(), strict=True))
     eyes = {name: s.end(name).up(0.8) for name in {*answer.sources, *answer.targets}}
     joined = set()
-    for (one, other), there in levels.items():
+    for (one, other), there in (_best_by_units(s, levels) if s.is_by_units else levels).items():
         if there != unseen and not models[one].is_friend(models[other]):
             start, end, back = eyes[one], eyes[other], levels.get((other, one), there)
             role, role_back = (role_of_level(level, answer.levels) for level in (there, back))
@@ -122,6 +123,17 @@ def _matrix(s: Sketch) -> Marks:
     for ids in answer.sources, answer.targets:
         if len(ids) < min(len(models), FEW):
             yield from (name_of(s.end(name)) for name in ids)
+
+
+def _best_by_units(s: Sketch, levels: dict[tuple[str, str], int]) -> dict[tuple[str, str], int]:
+    """For each two units, the nearest pair of models of those that see best, both ways."""
+    models, best = s.scene.models, dict[frozenset[object], set[str]]()
+    for pair in sorted(
+        levels, key=lambda p: (levels[p], math.dist(*(models[n].at[:2] for n in p)))
+    ):
+        best.setdefault(frozenset(models[name].squad for name in pair), {*pair})
+    kept = {frozenset(pair) for pair in best.values()}
+    return {pair: level for pair, level in levels.items() if frozenset(pair) in kept}
 
 
 @draws(Rules.viewshed)

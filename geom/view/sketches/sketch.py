@@ -65,9 +65,10 @@ class Sketch:
     @property
     def notes(self) -> tuple[str, ...]:
         if self.ask == "sight_matrix":
-            return (
-                "A line joins enemies in sight. Each half shows how the model at that end sees.",
+            joins = (
+                "the best placed models of two units" if self.is_by_units else "enemies in sight"
             )
+            return (f"A line joins {joins}. Each half shows how the model at that end sees.",)
         if self.ask in _AT_POSITIONS:
             return (_AT_POSITIONS[self.ask][1],)
         if self.ask == "viewshed":
@@ -93,6 +94,12 @@ class Sketch:
     @property
     def is_about_everyone(self) -> bool:
         return self.ask == "sight_matrix" or self.ask in _AT_POSITIONS
+
+    @property
+    def is_by_units(self) -> bool:
+        """Whether a matrix has too many pairs to draw each, and has units to stand for them."""
+        ends = self.answer.sources, self.answer.targets
+        return min(map(len, ends)) > FEW and any(self.scene.models[name].unit for name in ends[0])
 
     @property
     def rays(self) -> tuple[Stroke, ...]:
