@@ -39,8 +39,8 @@ def rating_of(
     lanes: LongShots,
     barred: str | None,
 ) -> Rating:
-    """`areas` are the zones' shares of the table, and `exposures` are by objective. `barred` names any route
-    that is lacking, which is the worst of faults."""
+    """`areas` are the zones' shares of the table, and `exposures` are by objective. `barred`
+    names any route that is lacking, which is the worst of faults."""
     safe = mean_by_side(zones, areas, [zone.safe for zone in zones])
     marks = [_lanes(lanes), _safety(safe), _sight(zones, areas), *_shelter(exposures)]
     faults = [Mark(tilt.balance, tilt.sentence)] * bool(tilt.favours) + marks

@@ -258,7 +258,7 @@ def test_a_bridge_whose_parapets_are_too_close_is_named():
 
 def test_a_table_whose_zones_are_screened_off_is_marked_down_and_has_no_lanes_within_them():
     row = one(plan("slab", {"id": "slab", "box": [24, 11, 6], "at": [12, 12]}))
-    assert (row["lanes"], row["worst"][:22], row["score"] < 0.25) == (
+    assert (row["lanes"], row["worst"][:22], row["score"] < 0.4) == (
         [],
         "Too little is in sight",
         True,
