@@ -31,7 +31,7 @@ class Landmark:
     @staticmethod
     def of(thing: Terrain | Region | Opening, terrain: PackedTerrain) -> "Landmark":
         if isinstance(thing, Region) and thing.is_counter:
-            floor = terrain.surface(thing.middle)[2]
+            floor = terrain.place_of_counter(thing.middle)[2]
             return Landmark(thing.id, thing.footprint, floor, floor)
         if isinstance(thing, Region):
             return Landmark(thing.id, thing.footprint)

@@ -105,6 +105,10 @@ class Race:
             if self._is_known(camp, goal):
                 return
 
+    def floor_of(self, goal: Region) -> float:
+        """A counter's height; and 0 for any other."""
+        return Landmark.of(goal, packed_scene(self._scene).terrain).bottom
+
     def result(self, goal: Region) -> Objective:
         approaches = [
             Approach(camp.id, self._costs.get((camp.id, goal.id)), exposure)
@@ -208,8 +212,7 @@ class Race:
         is_near = np.asarray(self._gaps(places, goal) <= within)
         if not goal.is_counter:
             return is_near
-        floor = Landmark.of(goal, packed_scene(self._scene).terrain).bottom
-        return is_near & are_level_with(floor, places, 2 * self._troopers.radius)
+        return is_near & are_level_with(self.floor_of(goal), places, 2 * self._troopers.radius)
 
     def _gaps(self, places: Floats, goal: Region) -> Floats:
         centres = shapely.distance(goal.footprint, shapely.points(places[:, :2]))

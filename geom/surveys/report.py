@@ -11,6 +11,7 @@ import shapely
 
 from geom.core.errors import NoRule
 from geom.core.reporting import report_progress
+from geom.core.tolerances import KERB
 from geom.games.registry import name_of, rules_with
 from geom.games.rules import Rules
 from geom.measure.thresholds import within
@@ -152,7 +153,9 @@ def _missing_route(race: Race, zones: list[Region], goals: list[Region]) -> str 
     first, *others = sides = [*dict.fromkeys(map(side_of, zones))]
     for goal, side in itertools.product(goals, sides):
         if not race.has_route(side, goal):
-            return f"No route was found from the zone of {side} to the objective {goal.id}."
+            up = race.floor_of(goal)
+            where = f"the objective {goal.id}" + f", which lies {up:.1f} in up" * (up > KERB)
+            return f"No route was found from the zone of {side} to {where}."
     for side in others:
         if not any(race.has_route(first, zone) for zone in zones if side_of(zone) == side):
             return f"No route was found from the zone of {first} to that of {side}."

@@ -263,3 +263,20 @@ def test_a_table_whose_zones_are_screened_off_is_marked_down_and_has_no_lanes_wi
         "Too little is in sight",
         True,
     )
+
+
+def counter(name, at):
+    return {"id": name, "kind": "objective", "circle": {"diameter": "40mm"}, "at": at}
+
+
+def test_a_counter_on_the_edge_of_a_block_lies_beside_it_whichever_way_that_faces():
+    blocks = [{"id": f"at{at}", "box": [4, 4, 3], "at": at} for at in ([6, 10], [18, 14])]
+    regions = [*ZONES, counter("f", [8, 10]), counter("g", [16, 14])]
+    row = one(plan("edges", *blocks, regions=regions), game="warsurge")
+    assert (row["balance"] > 0.99, "No route" in row["worst"]) == (True, False)
+
+
+def test_a_counter_that_is_out_of_reach_on_a_wall_is_said_to_be_up_there():
+    wall = {"id": "wall", "wall": {"path": [[9, 12], [15, 12]], "height": 1.5}}
+    row = one(plan("perch", wall, regions=[*ZONES, counter("f", [12, 12])]), game="warsurge")
+    assert row["worst"].endswith("objective f, which lies 1.5 in up.")

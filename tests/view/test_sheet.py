@@ -231,6 +231,7 @@ def test_parts_of_one_size_are_told_apart_by_shape_and_by_traits(read):
     assert read(pair(*prisms)).text.count("1 prism 6 x 6 x 2") == 2
     assert "1 transparent box" in read(pair(BOX, BOX | {"traits": ["transparent"]})).text
     assert "2 1-floor building" not in read(pair(house(), house(doors=[[0, 4]]))).text
+    assert "with box" in read(pair(BASE | {"box": [8, 8, 1]}, BOX)).text
     base = {"kind": "ruins", "area": {"outline": bent, "height": 5}}
     assert "ruins, with box" in read(pair(BOX | base, BOX)).text
 

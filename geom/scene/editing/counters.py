@@ -12,7 +12,9 @@ from geom.scene.scene import Scene, packed_scene
 def place_of(scene: Scene, counter: Region) -> XYZ:
     """On the floor nearest the height that it asks for, since a typed z may be a little out."""
     x, y, z, near = counter.middle
-    return packed_scene(scene).terrain.surface(Position(x, y, None, near if z is None else z))
+    return packed_scene(scene).terrain.place_of_counter(
+        Position(x, y, None, near if z is None else z)
+    )
 
 
 def is_on_a_piece(region: Region) -> bool:

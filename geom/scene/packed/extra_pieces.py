@@ -73,7 +73,7 @@ def marked_out(name: str, area: Area, trait: str) -> Terrain:
 
 def _of_counter(terrain: PackedTerrain, counter: Region) -> Terrain:
     """On a slope it reaches up to any base that is over it."""
-    x, y, floor = terrain.surface(counter.middle)
+    x, y, floor = terrain.place_of_counter(counter.middle)
 
     def slope_to(east: float, north: float) -> float:
         rise = terrain.surface(Position(x + east, y + north, near=floor))[2] - floor

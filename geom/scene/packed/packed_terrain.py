@@ -1,5 +1,6 @@
 """The terrain of a scene, as arrays for the kernels."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from geom.core.lazy import lazy, without_lazy
-from geom.core.tolerances import CONTACT
+from geom.core.tolerances import CONTACT, KERB
 from geom.jit.structs import Records
 from geom.jit.threads import spread
 from geom.meshes.primitives import edges_of
@@ -144,6 +145,16 @@ class PackedTerrain:
 
     def surface(self, position: Position) -> XYZ:
         x, y, z = self.spot(position)["at"][0].tolist()
+        return x, y, z
+
+    def place_of_counter(self, middle: Position) -> XYZ:
+        """One that asks for no height, and is on the very edge of a piece, lies beside that,
+        whichever way the edge faces."""
+        x, y, z = self.surface(middle)
+        if middle[2:] == (None, None) and z > KERB:
+            offsets = itertools.product((-CONTACT, CONTACT), repeat=2)
+            lowest = min(self.surface(Position(x + dx, y + dy))[2] for dx, dy in offsets)
+            z = lowest if lowest < z - KERB else z
         return x, y, z
 
     @lazy

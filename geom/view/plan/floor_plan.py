@@ -78,7 +78,7 @@ def _plan(
     def region_plan(region: Region) -> PlanRegion:
         if not region.is_counter:
             return _region(region, palette.of_region(scene, region), None, on_floor=True)
-        at = packed.terrain.surface(region.middle)
+        at = packed.terrain.place_of_counter(region.middle)
         [on_floor] = shows(np.array([at]))
         return _region(region, palette.of_region(scene, region), round(at[2], 3), on_floor=on_floor)
 

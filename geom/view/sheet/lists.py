@@ -129,7 +129,8 @@ def regions(layout: Layout) -> Listing:
 def _where(region: Region, layout: Layout) -> str:
     """In the plainest words that fix it."""
     table, outline = layout.scene.table, region.footprint
-    z = packed_scene(layout.scene).terrain.surface(region.middle)[2] if region.is_counter else 0
+    terrain = packed_scene(layout.scene).terrain
+    z = terrain.place_of_counter(region.middle)[2] if region.is_counter else 0
     up = f"; {inches(z)} up" * (inches(z) != "0")
     middle = from_the_edges(region.middle[:2], table)
     if region.form.circle:

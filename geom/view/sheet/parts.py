@@ -15,8 +15,7 @@ from geom.view.sheet.placings import Placing
 from geom.view.sheet.twins import moments_of
 
 _SAME_PART = 0.05
-_BASED = 1.1
-"""An area that is this many times its solid's is a base, on which that stands."""
+_WIDER = 1.1
 
 
 def by_part(placings: list[Placing]) -> list[list[Placing]]:
@@ -42,11 +41,18 @@ def name_of_part(piece: Terrain) -> str:
     words += [f"{house.floors}-floor"] if (house := form.building or form.ruin) else []
     source = form.mesh or form.heightmap
     solid = source.file.name if source else form.solid_key
-    if solid and form.area and piece.footprint.area > _BASED * without_holes(piece.shadow).area:
+    if solid and _is_on_a_base(piece):
         own_size = " x ".join(map(inches, size_of(piece)))
         is_plain = piece.kind in ("hard", "soft")
         return " ".join([*words, f"{'area' if is_plain else piece.kind}, with {solid} {own_size}"])
     return " ".join([*words, solid if source else title_of(piece)])
+
+
+def _is_on_a_base(piece: Terrain) -> bool:
+    """Whether it has an area that is wider or taller than its solid."""
+    is_wider = piece.footprint.area > _WIDER * without_holes(piece.shadow).area
+    area = piece.form.area
+    return bool(area and (is_wider or area.height > size_of(piece)[2] + _SAME_PART))
 
 
 def _sort_of(piece: Terrain) -> object:
