@@ -51,7 +51,7 @@ class Race:
         self._rules, self._scene = troopers.rules, troopers.scene
         self._costs: dict[tuple[str, str], float] = {}
         self._searched: set[tuple[str, str]] = set()
-        self._too_long: set[tuple[str, str]] = set()
+        self._found: set[tuple[str, str]] = set()
         self._roaming = Roaming(troopers)
 
     def search(self, camp: Camp, goal: Region, *, any_will_do: bool = False) -> None:
@@ -90,7 +90,7 @@ class Race:
 
     def _is_known(self, camp: Camp, goal: Region) -> bool:
         """Whether a way is known. One that is too long for a search has no cost."""
-        return (camp.id, goal.id) in self._costs or (camp.id, goal.id) in self._too_long
+        return (camp.id, goal.id) in self._costs or (camp.id, goal.id) in self._found
 
     def _search_from_anywhere(self, camp: Camp, goal: Region) -> None:
         """From the nearest of the zone's places on the ground that lead there at all."""
@@ -100,9 +100,8 @@ class Race:
         for start in itertools.islice(starts, _STARTS):
             route = self._route(start, goal, actions=self._troopers.most_actions)
             self._try_everywhere(start, route.waypoints)
-            if not route.legal and all(reason.code != "no-route" for reason in route.reasons):
-                self._too_long.add((camp.id, goal.id))
-            if self._is_known(camp, goal):
+            if all(reason.code != "no-route" for reason in route.reasons):
+                self._found.add((camp.id, goal.id))
                 return
 
     def floor_of(self, goal: Region) -> float:
