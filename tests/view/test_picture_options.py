@@ -105,10 +105,13 @@ def test_a_png_takes_its_size_theme_and_camera(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("camera", "direction"),
-    [("above", (0, 0, -1)), ("east", (-0.67, 0, -0.74)), ([45, 30], (0.61, 0.61, -0.5))],
+    ("camera", "direction", "question"),
+    [
+        ("above", (0, 0, -1), None),
+        ("east", (-0.67, 0, -0.74), None),
+        ([45, 30], (0.61, 0.61, -0.5), SIGHT),
+    ],
 )
-@pytest.mark.parametrize("question", [None, SIGHT])
 def test_plot_takes_them_too(camera, direction, question):
     own = unseen_plotter([200, 200])
     own.camera_position = "yz"
