@@ -123,25 +123,18 @@ class Race:
         return [self._troopers.shots(each, holders).exposure for each in lookers if len(holders.at)]
 
     def _holders(self, goal: Region) -> Samples:
-        """Where a trooper touches it: on a counter's own floor, or else on the lowest."""
-        holders = self._all_round(goal)
-        if not goal.is_counter:
-            return holders.where(holders.is_lowest)
-        return holders.where(self._touch(holders.at, goal, math.inf))
-
-    def _all_round(self, goal: Region) -> Samples:
-        """All over it, or beside a counter that is in the way."""
+        """Where a trooper touches it: all over it, on the lowest floor; or all round a counter, on
+        its own."""
         troopers = self._troopers
-        if not self._is_in_the_way(goal):
-            return troopers.spread_over(grown(goal.footprint, troopers.radius), _HOLDERS)
+        if not goal.is_counter:
+            holders = troopers.spread_over(grown(goal.footprint, troopers.radius), _HOLDERS)
+            return holders.where(holders.is_lowest)
         turns = np.linspace(0, 2 * math.pi, _HOLDERS, endpoint=False)
         ways = np.column_stack([np.cos(turns), np.sin(turns)])
         reach = grown(goal.footprint, troopers.radius + CONTACT / 2)
         afar = shapely.points(goal.middle[:2] + ways * reach.length / 4)
-        return troopers.at(shapely.get_coordinates(shapely.shortest_line(reach, afar))[::2])
-
-    def _is_in_the_way(self, goal: Region) -> bool:
-        return goal.is_counter and self._rules.stance.counters_block
+        holders = troopers.at(shapely.get_coordinates(shapely.shortest_line(reach, afar))[::2])
+        return holders.where(self._touch(holders.at, goal, math.inf))
 
     def _route(self, start: list[float], goal: Region, **options: Any) -> Any:
         scene, allowance = self._troopers.with_runner(start), self._troopers.allowance
@@ -149,7 +142,7 @@ class Race:
 
     def _starts(self, camp: Camp, goal: Region) -> Iterator[tuple[list[float], float]]:
         """Places well apart, the nearest first, each with its gap from the objective."""
-        area, is_in_the_way = camp.area, self._is_in_the_way(goal)
+        area, is_in_the_way = camp.area, goal.is_counter and self._rules.stance.counters_block
         if is_in_the_way:
             area = area - grown(goal.footprint, self._troopers.radius)
         nearest = shapely.get_coordinates(shapely.shortest_line(area, goal.footprint))[:1]

@@ -274,6 +274,22 @@ def test_a_counter_on_the_edge_of_a_block_lies_beside_it_whichever_way_that_face
     regions = [*ZONES, counter("f", [8, 10]), counter("g", [16, 14])]
     row = one(plan("edges", *blocks, regions=regions), game="warsurge")
     assert (row["balance"] > 0.99, "No route" in row["worst"]) == (True, False)
+    assert all(each["exposure"] for flag in row["objectives"] for each in flag["approaches"])
+
+
+@pytest.mark.parametrize(
+    ("at", "z"),
+    [
+        *(([x, 12], 0) for x in (10, 18.01)),
+        *(({"xy": [x, 12], "near": near}, near) for x in (10, 18.01) for near in (0, 3)),
+        ([13.985, 12], 3),
+        ([0, 12], 3),
+    ],
+)
+def test_a_counter_at_an_edge_goes_by_its_near_and_falls_into_no_crack(at, z):
+    blocks = [{"id": f"x{x}", "box": [4, 4, 3], "at": [x, 12]} for x in (2, 12, 16.01)]
+    scene = geom.load(plan("edges", *blocks, regions=[counter("f", at)])).move("a", at=[12, 3])
+    assert geom.rules("warsurge").range(scene, "a", "f").vertical == pytest.approx(z)
 
 
 def test_a_counter_that_is_out_of_reach_on_a_wall_is_said_to_be_up_there():

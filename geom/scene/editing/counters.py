@@ -28,7 +28,7 @@ def put_circle(scene: Scene, region: Region, xy: XY, near: float) -> dict[str, A
     if not region.is_counter:
         return {"at": Position(*xy, *region.middle[2:])}
     terrain, point = packed_scene(scene).terrain, spot(xy)
-    floor = round(terrain.surface(Position(*xy, None, near))[2], 6)
+    floor = round(terrain.place_of_counter(Position(*xy, None, near))[2], 6)
     houses = [p for p in terrain.index.near(point.bounds, 0) if p.is_storeyed]
     return {
         "at": Position(*xy, None, floor if floor or perches_on(houses, point, CONTACT) else None)

@@ -148,13 +148,18 @@ class PackedTerrain:
         return x, y, z
 
     def place_of_counter(self, middle: Position) -> XYZ:
-        """One that asks for no height, and is on the very edge of a piece, lies beside that,
-        whichever way the edge faces."""
+        """On the very edge of a piece, it lies on whichever side is nearer the height that it asks
+        for, or else on the lower. A crack is no side, and nor is what lies off the table."""
         x, y, z = self.surface(middle)
-        if middle[2:] == (None, None) and z > KERB:
-            offsets = itertools.product((-CONTACT, CONTACT), repeat=2)
-            lowest = min(self.surface(Position(x + dx, y + dy))[2] for dx, dy in offsets)
-            z = lowest if lowest < z - KERB else z
+        wanted = middle.near or 0.0
+        if middle.z is None and abs(z - wanted) > KERB:
+            for east, north in itertools.product((-1, 1), repeat=2):
+                probes = (
+                    middle._replace(x=x + east * out, y=y + north * out) for out in (CONTACT, KERB)
+                )
+                close, further = (self.surface(at)[2] if min(at[:2]) >= 0 else z for at in probes)
+                if max(abs(close - wanted), abs(further - wanted)) < abs(z - wanted) - KERB:
+                    z = close
         return x, y, z
 
     @lazy
