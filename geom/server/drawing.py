@@ -15,7 +15,14 @@ from geom.games.cures import with_cures
 from geom.games.registry import rules_with
 from geom.scene.scene import Scene
 from geom.server import drawing_types as gives
-from geom.server.json_types import Binary, FloorHeight, GameName, GameOptions, GivenQuestion
+from geom.server.json_types import (
+    Binary,
+    FloorHeight,
+    GameName,
+    GameOptions,
+    GivenLength,
+    GivenQuestion,
+)
 from geom.server.routing import Endpoints
 from geom.server.scene_routes import SIGHT
 from geom.server.service import answers
@@ -39,9 +46,6 @@ def _read_parts(value: object, origin: parsing.Origin) -> list[str]:
 
 
 Parts = Annotated[Sequence[str], parsing.Field(_read_parts, parsing.array_schema({"enum": _PARTS}))]
-
-
-GivenLength = Annotated[object, parsing.Field(lambda value, origin: value, parsing.LENGTH_SCHEMA)]
 
 
 def _read_pixels(value: object, origin: parsing.Origin) -> tuple[int, ...]:

@@ -16,6 +16,7 @@ Json = dict[str, Any]
 GivenScene = with_schema({"anyOf": [_NAME, {"component": "Scene"}]})
 GivenQuestion = Annotated[Any, WithJsonSchema({"component": "Question"})]
 GameName = Annotated[str | None, parsing.Field(lambda v, _: known_game(v), {"type": "string"})]
+GivenLength = Annotated[Any, WithJsonSchema(parsing.LENGTH_SCHEMA)]
 GivenMapping = Annotated[Any, parsing.Field(lambda v, _: parsing.mapping(v), {"type": "object"})]
 GameOptions = GivenMapping
 FloorHeight = Annotated[float | None, parsing.Field(parsing.length, _FLOOR)]

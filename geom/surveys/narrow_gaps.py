@@ -9,6 +9,7 @@ import shapely
 
 from geom.core import stopping
 from geom.core.tolerances import CONTACT, KERB, LIMIT
+from geom.measure.landmarks import EDGES
 from geom.rays.shapes import Floats
 from geom.scene.positions import XYZ
 from geom.scene.scene import Scene
@@ -67,18 +68,14 @@ def _between_pieces(scene: Scene, base: float, height: float) -> Iterator[Throat
     sides, found = [*_pieces(scene), *_edges(scene)], dict[tuple[int, int], list[Floats]]()
     for i, j, ends in _narrows(sides, shapely.box(0, 0, *scene.table), base, height):
         both, middle, way = [sides[i], sides[j]], ends.mean(axis=0), ends[1] - ends[0]
-        outlines, others = (
-            shapely.GeometryCollection([s.outline for s in both]),
-            found.setdefault((i, j), []),
-        )
-        if not outlines.intersects(shapely.Point(middle)) and not any(
-            _is_one_gap(middle, other, outlines, base) for other in others
-        ):
-            others.append(middle)
-            names, width = tuple(dict.fromkeys(side.name for side in both)), math.hypot(*way)
-            yield Throat(
-                NarrowGap(names, width, scene.position(middle.tolist())), way / width, both
-            )
+        outlines = shapely.GeometryCollection([side.outline for side in both])
+        others = found.setdefault((i, j), [])
+        is_within_a_piece = outlines.intersects(shapely.Point(middle))
+        if is_within_a_piece or any(_is_one_gap(middle, other, outlines, base) for other in others):
+            continue
+        others.append(middle)
+        names, width = tuple(dict.fromkeys(side.name for side in both)), math.hypot(*way)
+        yield Throat(NarrowGap(names, width, scene.position(middle.tolist())), way / width, both)
 
 
 def _narrows(
@@ -132,7 +129,7 @@ def _pieces(scene: Scene) -> Iterator[Side]:
 def _edges(scene: Scene) -> Iterator[Side]:
     x, y = scene.table
     corners = (0, 0), (x, 0), (x, y), (0, y), (0, 0)
-    for i, name in enumerate(("south", "east", "north", "west")):
+    for i, name in enumerate(EDGES):
         yield Side(f"the {name} edge", shapely.LineString(corners[i : i + 2]))
 
 

@@ -10,6 +10,7 @@ import shapely
 from numpy.typing import ArrayLike
 
 from geom.core import units
+from geom.measure.landmarks import Landmark
 from geom.measure.symmetries import Symmetry
 from geom.scene.positions import XY
 from geom.scene.region import Region
@@ -17,8 +18,8 @@ from geom.scene.scene import packed_scene
 from geom.view import axes
 from geom.view.plan.floors import upper_floors
 from geom.view.sheet.measures import from_the_edges, inches, round_the_outline
-from geom.view.sheet.parts import by_part, name_of_part
-from geom.view.sheet.placings import Layout
+from geom.view.sheet.parts import name_of_part
+from geom.view.sheet.placings import Layout, Placing
 from geom.view.sheet.twins import ALIKE, is_same_area
 
 FIRST_CORNER, SECOND_CORNER = "●", "○"
@@ -96,10 +97,11 @@ def _swaps(way: Symmetry) -> str:
     )
 
 
-def pieces(layout: Layout) -> Listing:
+def pieces(layout: Layout, sets: list[list[Placing]]) -> Listing:
+    """Those of one of the `sets`, as `by_part` gives them, have one size."""
     numbers = {each.piece.id: each.number for each in layout.placings}
     rows = []
-    sizes = {each.number: alike[0].size for alike in by_part(layout.placings) for each in alike}
+    sizes = {each.number: alike[0].size for alike in sets for each in alike}
     for number, piece, _, corners, _ in layout.measured:
         length, width, height = sizes[number]
         up = inches(piece.solid_bounds[0, 2] if piece.placed else piece.at[2])
@@ -129,8 +131,7 @@ def regions(layout: Layout) -> Listing:
 def _where(region: Region, layout: Layout) -> str:
     """In the plainest words that fix it."""
     table, outline = layout.scene.table, region.footprint
-    terrain = packed_scene(layout.scene).terrain
-    z = terrain.place_of_counter(region.middle)[2] if region.is_counter else 0
+    z = Landmark.of(region, packed_scene(layout.scene).terrain).bottom
     up = f"; {inches(z)} up" * (inches(z) != "0")
     middle = from_the_edges(region.middle[:2], table)
     if region.form.circle:
@@ -155,7 +156,7 @@ def _where(region: Region, layout: Layout) -> str:
     return f"Corners, in order: {'; '.join(round_the_outline(outline, table))}{up}"
 
 
-def parts(layout: Layout) -> Listing:
+def parts(sets: list[list[Placing]]) -> Listing:
     rows = [
         [
             str(len(alike)),
@@ -163,7 +164,7 @@ def parts(layout: Layout) -> Listing:
             " x ".join(map(inches, alike[0].size)),
             ", ".join(each.number for each in alike),
         ]
-        for alike in by_part(layout.placings)
+        for alike in sets
     ]
     columns = [("Qty", 5), ("Part", 15), ("Size and height", 20), ("Pieces", 13)]
     return Listing("Parts", columns, rows)

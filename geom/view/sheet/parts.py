@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from geom.meshes.footprints import without_holes
-from geom.meshes.primitives import fill
+from geom.meshes.primitives import at_height, fill
 from geom.rays.shapes import Floats
 from geom.scene.terrain import Terrain
 from geom.scene.titles import title_of
@@ -64,6 +64,6 @@ def _shape(placing: Placing) -> Floats:
     outline, piece = placing.outline, placing.piece
     placed = None if piece.form.trees else piece.placed
     solid = moments_of(placed.triangles())[1] if placed else np.zeros((3, 3))
-    _, spread = moments_of(np.insert(fill(outline), 2, 0, axis=2))
+    _, spread = moments_of(at_height(fill(outline), 0))
     thickness = 2 * outline.area / outline.length
     return np.array([*placing.size, thickness, *np.linalg.eigvalsh([2 * spread, 2 * solid]).flat])

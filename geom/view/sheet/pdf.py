@@ -14,6 +14,7 @@ from matplotlib.backends.backend_pdf import PdfPages
 from geom.scene.scene import Scene
 from geom.view.sheet import lists, printed_plan
 from geom.view.sheet.paper import HEIGHT, WIDTH, Paper, lines_of
+from geom.view.sheet.parts import by_part
 from geom.view.sheet.placings import Layout, layout_of
 
 _MARGIN = 32
@@ -31,8 +32,10 @@ _ONE_AT_A_TIME = threading.Lock()
 
 
 class Row(NamedTuple):
-    cells: list[tuple[float, list[str]]]
-    """Where each starts across the page, and its lines."""
+    """One line of type."""
+
+    cells: list[tuple[float, str]]
+    """Each with where it starts across the page."""
     size: float
     is_bold: bool = False
     is_ruled: bool = False
@@ -40,7 +43,7 @@ class Row(NamedTuple):
 
     @property
     def height(self) -> float:
-        return self.space_above + _LEADING * self.size * max(len(each) for _, each in self.cells)
+        return self.space_above + _LEADING * self.size
 
 
 class Setting(NamedTuple):
@@ -70,9 +73,10 @@ def pdf(scene: Scene) -> bytes:
 def _pages(layout: Layout) -> Iterator[Paper]:
     """One, unless the lists would be too small to read. Then they run on to more."""
     paper, y = Paper(), float(_MARGIN)
-    y = _write(paper, _paragraph((layout.scene.name or "Table")[:200], 16, is_bold=True), y)
-    for note in lists.notes(layout):
-        y = _write(paper, _paragraph(note, 7.5), y)
+    heading = _paragraph((layout.scene.name or "Table")[:200], 16, is_bold=True)
+    heading += [row for note in lists.notes(layout) for row in _paragraph(note, 7.5)]
+    for row in heading:
+        y = _write(paper, row, y)
     setting = _fitted(layout, _FOOT - y)
     box = _MARGIN, y, _MARGIN + setting.plan_width, y + setting.plan_height
     printed_plan.PrintedPlan(paper, layout, box).draw()
@@ -90,7 +94,8 @@ def _pages(layout: Layout) -> Iterator[Paper]:
 def _fitted(layout: Layout, room: float) -> Setting:
     """The largest type that leaves a good plan; or failing that, a plan that will do."""
     (width, depth), margins = layout.scene.table, 2 * printed_plan.MARGIN
-    measures, parts = (lists.pieces(layout), lists.regions(layout)), lists.parts(layout)
+    sets = by_part(layout.placings)
+    measures, parts = (lists.pieces(layout, sets), lists.regions(layout)), lists.parts(sets)
 
     @functools.cache
     def setting(size: float, is_beside: bool) -> Setting:
@@ -109,8 +114,8 @@ def _fitted(layout: Layout, room: float) -> Setting:
     return setting(8, False)._replace(plan_height=largest)
 
 
-def _paragraph(text: str, size: float, is_bold: bool = False, left: float = _MARGIN) -> Row:
-    return Row([(left, lines_of(text, size, _RIGHT - left, is_bold))], size, is_bold)
+def _paragraph(text: str, size: float, is_bold: bool = False) -> list[Row]:
+    return [Row([(_MARGIN, line)], size, is_bold) for line in lines_of(text, size, _ROOM, is_bold)]
 
 
 def _rows(listing: lists.Listing, size: float, left: float = _MARGIN) -> Iterator[Row]:
@@ -119,21 +124,20 @@ def _rows(listing: lists.Listing, size: float, left: float = _MARGIN) -> Iterato
     headings, shares = zip(*listing.columns, strict=True)
     widths = [(_RIGHT - left) * share / sum(shares) for share in shares]
     starts = [left + sum(widths[:i]) for i in range(len(widths))]
-    yield _paragraph(listing.title, size + 1.5, True, left)._replace(space_above=size / 2)
+    yield Row([(left, listing.title)], size + 1.5, is_bold=True, space_above=size / 2)
     for i, texts in enumerate([headings, *listing.rows]):
-        cells = [lines_of(t, size, w - 2, not i) for t, w in zip(texts, widths, strict=True)]
-        tallest = max(map(len, cells))
-        for line in range(tallest):  # One by one, so that a page may end within a long row.
-            lines = [(x, cell[line : line + 1]) for x, cell in zip(starts, cells, strict=True)]
-            yield Row(lines, size, is_bold=not i, is_ruled=line == tallest - 1)
+        cells = (lines_of(t, size, w - 2, not i) for t, w in zip(texts, widths, strict=True))
+        lines = [*itertools.zip_longest(*cells, fillvalue="")]
+        for count, line in enumerate(lines, 1):
+            row = [*zip(starts, line, strict=True)]
+            yield Row(row, size, is_bold=not i, is_ruled=count == len(lines))
 
 
 def _write(paper: Paper, row: Row, top: float) -> float:
     """Returns the top of the next."""
-    for x, lines in row.cells:
-        for i, line in enumerate(lines):
-            y = top + row.space_above + (i + 0.5) * _LEADING * row.size
-            paper.write((x, y), line, row.size, weight="bold" if row.is_bold else "normal")
+    y = top + row.space_above + _LEADING * row.size / 2
+    for x, text in row.cells:
+        paper.write((x, y), text, row.size, weight="bold" if row.is_bold else "normal")
     foot = top + row.height
     if row.is_ruled:
         paper.trace([[(row.cells[0][0], foot), (_RIGHT, foot)]], 0.3, 0 if row.is_bold else 0.75)

@@ -55,7 +55,9 @@ def layout_of(scene: Scene) -> Layout:
         stopping.check()
         outline = _outline_of(piece)
         corners = _corners(piece, outline, scene.table)
-        layout.measured.append(own := Placing(str(number), piece, outline, corners, _size(piece)))
+        layout.measured.append(
+            own := Placing(str(number), piece, outline, corners, _size(piece, outline))
+        )
         if symmetry and twin:
             layout.twins[own.number] = Placing(
                 f"{number}'", twin, _outline_of(twin), symmetry.image_of(corners), own.size
@@ -90,10 +92,10 @@ def _corners(piece: Terrain, outline: shapely.Geometry, table: XY) -> Floats:
     return np.asarray(pair[np.lexsort(pair.round(6).T)])
 
 
-def _size(piece: Terrain) -> tuple[float, float, float]:
+def _size(piece: Terrain, outline: shapely.Geometry) -> tuple[float, float, float]:
     """Square to its own axes, if it was made on some, or else to its longest side. But one that
     lies askew of those, as a zigzag does, has the smallest rectangle round it."""
-    outline, is_tilted = _outline_of(piece), any(piece.rotation[:2])
+    is_tilted = any(piece.rotation[:2])
     has_axes = piece.form.cylinder or piece.form.mesh or getattr(piece.solid_form, "size", None)
     turn = np.radians(piece.rotation[2]) if has_axes and not is_tilted else _lie_of(outline)
     sides, least = _extents(outline, turn), _extents(outline, _lie_of(outline.oriented_envelope))

@@ -14,6 +14,6 @@ from geom.view.sketches import (  # noqa: F401
     supposing,
     templates,
 )
-from geom.view.sketches.sketch import Sketch, end_of
+from geom.view.sketches.sketch import Sketch
 
-__all__ = ["Sketch", "end_of"]
+__all__ = ["Sketch"]

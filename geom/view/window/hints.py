@@ -26,10 +26,8 @@ def words(plotter: pv.Plotter, state: State) -> Image.Image:
     """An image the size of the window, transparent wherever nothing is written."""
     width, height = plotter.window_size
     image = Image.new("RGBA", (width, height))
-    lettering, project = (
-        Lettering(image, 1),
-        functools.partial(cameras.on_screen, plotter, (width, height)),
-    )
+    lettering = Lettering(image, 1)
+    project = functools.partial(cameras.on_screen, plotter, (width, height))
     room = max(1, width - 2 * _MARGIN)
     lettering.panel(0, 0, width, _TOP)
     lettering.write((_MARGIN, 20), state.prompt, 18, INK, room=room, bold=True)
